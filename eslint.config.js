@@ -1,0 +1,33 @@
+import js from "@eslint/js";
+import tseslint from "typescript-eslint";
+
+const restrict = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
+const deepImportsOnly = { regex: "^@babylonjs/[^/]+$", message: "Import the module itself, so that games ship only what they use." };
+
+export default tseslint.config(
+    { ignores: ["dist", ".cache", "site", "src/workers/embedded"] },
+    js.configs.recommended,
+    tseslint.configs.recommended,
+    { rules: { "no-undef": "off", eqeqeq: "error" } },
+    { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
+    { files: ["__tests__/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
+    {
+        files: ["src/**/*.ts", "playground/**/*.ts", "bench/**/*.ts"],
+        languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+        rules: {
+            "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+            "@typescript-eslint/no-floating-promises": "error",
+            ...restrict(deepImportsOnly),
+        },
+    },
+    {
+        files: ["src/core/**/*.ts"],
+        rules: {
+            ...restrict(
+                { regex: "^@babylonjs/", message: "core/ runs in workers and in Node, without Babylon." },
+                { regex: "\\.\\./(workers|sources|rendering|material|shadows|gameplay)/", message: "Imports run towards core/." },
+            ),
+            "no-restricted-globals": ["error", "window", "document"],
+        },
+    },
+);

@@ -1,0 +1,13 @@
+/** A rectangle of heights, in the order of an image: row 0 is the top of the picture. */
+export interface HeightGrid {
+    /** Metres, row by row. NaN is a hole; every other value is finite. */
+    heights: Float32Array;
+    columns: number;
+    rows: number;
+    /** Metres from the first column to the last. */
+    width: number;
+    /** Metres from the first row to the last. */
+    depth: number;
+    /** Metres between two neighbouring values that the file could store (1/255 of the range in an 8-bit image); 0 for floats. */
+    step: number;
+}
