@@ -1,0 +1,124 @@
+// Noise that looks eroded. Each octave is phasor noise (Tricard et al., "Procedural Phasor Noise", 2019) whose stripes run
+// down the slope left by the octaves before it, so small gullies branch off the sides of large ones. Stacking stripes in this
+// way, and fading them out on crests and in creases, follows the erosion filters of Clay John, Fewes and Rune Skovbo Johansen.
+import { detailWeight, ease, hash, HASH_TO_UNIT } from "./arithmetic.js";
+
+const OCTAVES = 7;
+/** Distance between the largest spurs, in layout units. */
+const FIRST_WAVELENGTH = 470;
+const LACUNARITY = 2.13;
+/** Height of the largest spurs above the mean surface, in layout units. */
+const FIRST_AMPLITUDE = 58;
+const GAIN = 0.46;
+/** Stripes to a side of a lattice triangle. More gives longer, straighter gullies. */
+const STRIPES = 0.95;
+const SKEW = (Math.sqrt(3) - 1) / 2;
+const UNSKEW = (3 - Math.sqrt(3)) / 6;
+const TRIANGLE_SIDE = Math.sqrt(2 / 3);
+/** Mean of the flank mask over a stripe, which stands in for the mask of an octave too fine to sample. */
+const MEAN_FLANK = 0.8;
+
+/** Close to the sine of `turns` whole turns, and smooth to the first derivative. */
+function wave(turns: number): number {
+    const t = turns - Math.floor(turns + 0.5);
+    const parabola = t * (8 - 16 * Math.abs(t));
+    return parabola * (0.775 + 0.225 * Math.abs(parabola));
+}
+
+/** Set the fields, call `carve`, and read `height`. Numbers passed as arguments would be boxed on every call. */
+export class Gullies {
+    public x = 0.5;
+    public z = 0.5;
+    public step = 0.5;
+    /** Gradient of the uncarved ground. */
+    public slopeX = 0.5;
+    public slopeZ = 0.5;
+    /** Scales the depth of every octave. */
+    public depth = 0.5;
+    /** What level ground turns into: 1 for a summit, -1 for a hollow. */
+    public crest = 0.5;
+    /** How many octaves to carve. A fraction fades the last one. */
+    public octaves = 0.5;
+    /** The change in height, in layout units. */
+    public height = 0.5;
+
+    public constructor(private readonly seed: number) {}
+
+    public carve(): void {
+        const { x, z, step, depth } = this;
+        let { slopeX, slopeZ, crest: profile } = this;
+        const steepness = Math.sqrt(slopeX * slopeX + slopeZ * slopeZ);
+        // Downhill has no direction on level ground, so stripes must vanish there.
+        let mask = Math.min(1, steepness / (0.45 * depth + 0.02));
+        mask *= 2 - mask;
+        const assumed = (0.75 * depth) / (steepness + 1e-9);
+        slopeX *= assumed;
+        slopeZ *= assumed;
+
+        let height = 0;
+        let wavelength = FIRST_WAVELENGTH;
+        let amplitude = FIRST_AMPLITUDE * depth;
+        const octaves = Math.min(OCTAVES, this.octaves);
+        for (let octave = 0; octave < octaves; octave++) {
+            const weight = detailWeight(wavelength, step);
+            let stripe = 0;
+            let flank = MEAN_FLANK;
+            if (weight > 0) {
+                const slope = Math.sqrt(slopeX * slopeX + slopeZ * slopeZ) + 1e-9;
+                const acrossX = -slopeZ / slope;
+                const acrossZ = slopeX / slope;
+                const waveX = acrossX * (STRIPES / TRIANGLE_SIDE);
+                const waveZ = acrossZ * (STRIPES / TRIANGLE_SIDE);
+
+                const frequency = TRIANGLE_SIDE / STRIPES / wavelength;
+                const u = x * frequency + octave * 0.37;
+                const v = z * frequency + octave * 0.61;
+                const skew = (u + v) * SKEW;
+                const i = Math.floor(u + skew);
+                const j = Math.floor(v + skew);
+                const x0 = u - i + (i + j) * UNSKEW;
+                const z0 = v - j + (i + j) * UNSKEW;
+                const side = x0 > z0 ? 1 : 0;
+                const x1 = x0 - side + UNSKEW;
+                const z1 = z0 - 1 + side + UNSKEW;
+                const x2 = x0 - 1 + 2 * UNSKEW;
+                const z2 = z0 - 1 + 2 * UNSKEW;
+
+                const seed = (this.seed + Math.imul(octave, 0x3779b1)) | 0;
+                const phase0 = x0 * waveX + z0 * waveZ + hash(i | 0, j | 0, seed) * HASH_TO_UNIT;
+                const phase1 = x1 * waveX + z1 * waveZ + hash((i + side) | 0, (j + 1 - side) | 0, seed) * HASH_TO_UNIT;
+                const phase2 = x2 * waveX + z2 * waveZ + hash((i + 1) | 0, (j + 1) | 0, seed) * HASH_TO_UNIT;
+                let w0 = Math.max(0, 0.5 - x0 * x0 - z0 * z0);
+                let w1 = Math.max(0, 0.5 - x1 * x1 - z1 * z1);
+                let w2 = Math.max(0, 0.5 - x2 * x2 - z2 * z2);
+                w0 *= w0;
+                w1 *= w1;
+                w2 *= w2;
+                const total = 1 / (w0 + w1 + w2);
+                const sine = (w0 * wave(phase0) + w1 * wave(phase1) + w2 * wave(phase2)) * total;
+                const cosine = (w0 * wave(phase0 + 0.25) + w1 * wave(phase1 + 0.25) + w2 * wave(phase2 + 0.25)) * total;
+
+                const length = Math.sqrt(sine * sine + cosine * cosine) + 1e-9;
+                const contrast = length / Math.sqrt(length * length + 0.15);
+                const c = cosine / length;
+                const toCrest = Math.sqrt(Math.max(0, 0.5 - 0.5 * c));
+                const toCrease = Math.sqrt(Math.max(0, 0.5 + 0.5 * c));
+                stripe = weight * contrast * (1.45 * (0.6366 - toCrest) + 0.55 * (toCrease - 0.6366));
+
+                const s = sine / Math.sqrt(length * length + 0.15);
+                let open = Math.min(1, Math.abs(s) * 1.6);
+                open *= 2 - open;
+                flank += (open - flank) * weight;
+                const turn = ((s / (Math.abs(s) + 0.25)) * weight * 5.5 * amplitude) / wavelength;
+                slopeX -= acrossX * turn;
+                slopeZ -= acrossZ * turn;
+            }
+            profile += (stripe - profile) * mask;
+            height += profile * amplitude * ease(octaves - octave);
+            mask = mask * (1.5 - 0.5 * mask) * flank;
+            wavelength *= 1 / LACUNARITY;
+            amplitude *= GAIN;
+        }
+        this.height = height;
+    }
+}
