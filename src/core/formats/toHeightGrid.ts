@@ -1,0 +1,69 @@
+import type { HeightGrid } from "../heightGrid.js";
+import { TerrainError } from "../terrainError.js";
+import { extentOf } from "./extent.js";
+import type { HeightmapOptions } from "./options.js";
+import type { Meaning, Raster } from "./raster.js";
+import { markVoids } from "./voids.js";
+
+/** The default height range of an image, as a share of its longer side. */
+const DEFAULT_RELIEF = 0.15;
+/** How far past 0..1 a normalised map may stray, as resampling and sculpting make it do. */
+const OVERSHOOT = 0.1;
+
+/** Metres are `value * scale + offset`. */
+interface Mapping {
+    scale: number;
+    offset: number;
+}
+
+/** Turns stored values into metres and holes, and gives the map its size. `Float32Array` values are converted in place. */
+export function toHeightGrid(raster: Raster, options: HeightmapOptions): HeightGrid {
+    const { values, columns, rows, meaning } = raster;
+    const { width, depth } = extentOf(raster, options);
+    const heights = values instanceof Float32Array ? values : new Float32Array(values);
+
+    const noData = Math.fround(options.noData ?? raster.noData ?? NaN);
+    const { min, max } =
+        meaning.kind === "levels" && Number.isNaN(noData)
+            ? { min: 0, max: meaning.fullScale }
+            : markVoids(heights, columns, noData, meaning.kind === "float" && meaning.origin === "array");
+    if (min > max) throw new TerrainError("The heightmap has no ground: every sample is NaN or a no-data value.");
+
+    const { scale, offset } = mappingOf(meaning, min, max, Math.max(width, depth), options);
+    if (![min, max].every((value) => Number.isFinite(Math.fround(value * scale + offset)))) {
+        throw new TerrainError(
+            `Heights overflow when scaled by ${scale} and offset by ${offset}. Check minHeight and maxHeight.`,
+        );
+    }
+    if (scale !== 1 || offset !== 0) rescale(heights, scale, offset);
+
+    const storedStep = meaning.kind === "metres" ? meaning.step : meaning.kind === "levels" ? 1 : 0;
+    return { heights, columns, rows, width, depth, step: storedStep * Math.abs(scale) };
+}
+
+function mappingOf(meaning: Meaning, min: number, max: number, longerSide: number, options: HeightmapOptions): Mapping {
+    const { minHeight = 0, maxHeight } = options;
+    if (meaning.kind === "metres") return { scale: meaning.scale ?? 1, offset: meaning.offset ?? 0 };
+    if (meaning.kind === "levels") {
+        const range = maxHeight === undefined ? DEFAULT_RELIEF * longerSide : maxHeight - minHeight;
+        return { scale: range / meaning.fullScale, offset: minHeight };
+    }
+
+    const isNormalised = min >= -OVERSHOOT && max <= 1 + OVERSHOOT;
+    if (meaning.origin === "survey" && !isNormalised) return { scale: 1, offset: 0 };
+    if (maxHeight !== undefined) return { scale: maxHeight - minHeight, offset: minHeight };
+    if (options.minHeight !== undefined) {
+        throw new TerrainError("Float heights take minHeight only with maxHeight. Set both to map 0..1, or neither for metres.");
+    }
+    if (isNormalised && meaning.origin !== "array") {
+        throw new TerrainError(
+            "The heightmap's values all lie in about 0..1, so it would be nearly flat. Set minHeight and maxHeight " +
+                "to the height range that they stand for (0 and 1 if they really are metres).",
+        );
+    }
+    return { scale: 1, offset: 0 };
+}
+
+function rescale(heights: Float32Array, scale: number, offset: number): void {
+    for (let i = 0; i < heights.length; i++) heights[i] = heights[i] * scale + offset;
+}
