@@ -1,0 +1,120 @@
+import { fromArrayBuffer, type GeoTIFFImage } from "geotiff";
+import { FOOT, inferCellUnit } from "./extent.js";
+import type { HeightmapOptions } from "./options.js";
+import { rasterFromPixels } from "./pixels.js";
+import { checkGridSize, damaged, unreadable, type CellSize, type Meaning, type Raster } from "./raster.js";
+import { readBands } from "./tiffBands.js";
+
+const UNSIGNED = 1;
+const FLOAT = 3;
+const RGB = 2;
+const PALETTE = 3;
+const GEOGRAPHIC_MODEL = 2;
+
+const US_FOOT = 1200 / 3937;
+/** Metres to the unit, by EPSG code. */
+const LENGTH_UNITS: Record<number, number> = { 9001: 1, 9002: FOOT, 9003: US_FOOT, 9036: 1000 };
+/** The same for the usual vertical systems in feet (NGVD29 and NAVD88), whose files need not repeat the unit. */
+const VERTICAL_SYSTEMS: Record<number, number> = { 5702: US_FOOT, 6360: US_FOOT, 8228: FOOT };
+const WEB_MERCATOR = 3857;
+const WEB_MERCATOR_RADIUS = 6378137;
+
+type GeoKeys = Partial<Record<string, number>>;
+
+/** Reads the first image of a TIFF or BigTIFF: its first band, or its colour if it is a picture. */
+export async function decodeGeoTiff(bytes: Uint8Array, fileName: string, options: HeightmapOptions): Promise<Raster> {
+    try {
+        const image = await openImage(bytes);
+        const [columns, rows] = [image.getWidth(), image.getHeight()];
+        checkGridSize(columns, rows);
+        const keys = readGeoKeys(image);
+        const placement = placementOf(image, keys);
+        const declared = image.fileDirectory.getValue("GDAL_NODATA");
+        const noData = declared ? parseFloat(declared) : undefined;
+
+        const photometric = image.fileDirectory.getValue("PhotometricInterpretation");
+        if (photometric === PALETTE && !options.encoding) {
+            throw unreadable(fileName, `it has a colour palette. Set encoding to "red" to take its indices as heights`);
+        }
+        const isInteger = image.getSampleFormat() === UNSIGNED && image.getBitsPerSample() <= 16;
+        const isPacked = options.encoding !== undefined && options.encoding !== "red";
+        const channels = isInteger && image.getSamplesPerPixel() >= 3 && (photometric === RGB || isPacked) ? 3 : 1;
+        const values = await readBands(bytes, image, channels, noData ?? 0);
+
+        // Terrain editors export pictures: unsigned levels with no place on Earth.
+        const isPicture = channels > 1 || isPacked || (isInteger && !placement);
+        const fullScale = 2 ** image.getBitsPerSample() - 1;
+        const raster = isPicture
+            ? rasterFromPixels(
+                  { data: values as Uint8Array | Uint16Array, columns, rows, channels, fullScale },
+                  fileName,
+                  options,
+              )
+            : { values, columns, rows, meaning: await meaningOf(image, keys, placement !== undefined) };
+        if (placement?.isSouthUp) flipRows(raster);
+        return { noData: channels > 1 ? undefined : noData, ...raster, cell: placement?.cell };
+    } catch (error) {
+        throw damaged(fileName, "TIFF", error);
+    }
+}
+
+async function openImage(bytes: Uint8Array): Promise<GeoTIFFImage> {
+    const isWholeBuffer = bytes.buffer instanceof ArrayBuffer && bytes.length === bytes.buffer.byteLength;
+    const tiff = await fromArrayBuffer(isWholeBuffer ? (bytes.buffer as ArrayBuffer) : new Uint8Array(bytes).buffer);
+    // Arrays that the library loads lazily are read as little-endian, whatever the file is.
+    tiff.parser.eager = true;
+    return tiff.getImage();
+}
+
+function readGeoKeys(image: GeoTIFFImage): GeoKeys {
+    const directory = image.fileDirectory.getValue("GeoKeyDirectory");
+    if (directory && directory[3] * 4 > directory.length) throw new Error("its list of geographic keys is incomplete");
+    return image.getGeoKeys() ?? {};
+}
+
+async function meaningOf(image: GeoTIFFImage, keys: GeoKeys, isPlaced: boolean): Promise<Meaning> {
+    const band = ((await image.getGDALMetadata(0)) ?? {}) as Partial<Record<string, string>>;
+    const unit =
+        LENGTH_UNITS[keys.VerticalUnitsGeoKey ?? 0] ??
+        VERTICAL_SYSTEMS[keys.VerticalCSTypeGeoKey ?? 0] ??
+        (/\b(ft|foot|feet)\b/i.test(band.UNITTYPE ?? "") ? FOOT : 1);
+    const scale = Number(band.SCALE ?? 1) * unit;
+    const offset = Number(band.OFFSET ?? 0) * unit;
+    const isFloat = image.getSampleFormat() === FLOAT;
+    if (isFloat && scale === 1 && offset === 0) return { kind: "float", origin: isPlaced ? "survey" : "file" };
+    return { kind: "metres", step: isFloat ? 0 : 1, scale, offset };
+}
+
+/** The cell size and row order of a georeferenced image. */
+function placementOf(image: GeoTIFFImage, keys: GeoKeys): { cell: CellSize; isSouthUp: boolean } | undefined {
+    const scale = image.fileDirectory.getValue("ModelPixelScale");
+    const [tieColumn = 0, tieRow = 0, , tieEast = 0, tieNorth = 0] = image.fileDirectory.getValue("ModelTiepoint") ?? [];
+    const matrix = scale
+        ? [scale[0], 0, 0, tieEast - tieColumn * scale[0], 0, -scale[1], 0, tieNorth + tieRow * scale[1]]
+        : image.fileDirectory.getValue("ModelTransformation");
+    if (!matrix) return undefined;
+
+    const [columns, rows] = [image.getWidth(), image.getHeight()];
+    const [eastByColumn, eastByRow, , firstEast, northByColumn, northByRow, , firstNorth] = matrix;
+    const [x, y] = [Math.hypot(eastByColumn, northByColumn), Math.hypot(eastByRow, northByRow)];
+    const east = firstEast + (eastByColumn * columns + eastByRow * rows) / 2;
+    const north = firstNorth + (northByColumn * columns + northByRow * rows) / 2;
+
+    let unit: CellSize["unit"];
+    if (keys.ProjectedCSTypeGeoKey === WEB_MERCATOR) {
+        // Its metres are true only on the equator: at 60° one of them is half a metre of ground.
+        unit = 1 / Math.cosh(north / WEB_MERCATOR_RADIUS);
+    } else if (keys.GTModelTypeGeoKey === GEOGRAPHIC_MODEL) {
+        unit = "degree";
+    } else if (keys.ProjLinearUnitsGeoKey ?? keys.ProjectedCSTypeGeoKey) {
+        unit = LENGTH_UNITS[keys.ProjLinearUnitsGeoKey ?? 0] ?? keys.ProjLinearUnitSizeGeoKey ?? 1;
+    } else {
+        unit = inferCellUnit(x, y, east, north, columns, rows);
+    }
+    return { cell: { x, y, unit, north }, isSouthUp: eastByColumn > 0 && northByRow > 0 };
+}
+
+function flipRows({ values, columns, rows }: Raster): void {
+    values.reverse();
+    for (let row = 0; row < rows; row++) values.subarray(row * columns, (row + 1) * columns).reverse();
+}

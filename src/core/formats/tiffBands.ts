@@ -1,0 +1,100 @@
+import { BaseDecoder, getDecoder, type GeoTIFFImage } from "geotiff";
+import { swapBytes } from "./byteOrder.js";
+import { checkGridSize, type Samples } from "./raster.js";
+import { expandLzw } from "./tiffLzw.js";
+
+const NONE = 1;
+const LZW = 5;
+const JPEG = 7;
+const LERC = 34887;
+const WEBP = 50001;
+const FLOAT_PREDICTOR = 3;
+const SEPARATE_PLANES = 2;
+const MAX_BANDS = 16;
+
+/**
+ * Reads the first `bands` bands, interleaved, with `fill` in the blocks that a sparse file leaves out.
+ * Unlike `readRasters`, it holds one block at a time and undoes the predictors of big-endian files correctly.
+ */
+export async function readBands(bytes: Uint8Array, image: GeoTIFFImage, bands: number, fill: number): Promise<Samples> {
+    const [columns, rows] = [image.getWidth(), image.getHeight()];
+    const [blockWidth, blockHeight] = [image.getTileWidth(), image.getTileHeight()];
+    if (image.isTiled) checkGridSize(blockWidth, blockHeight);
+    const planes = image.planarConfiguration === SEPARATE_PLANES ? bands : 1;
+    const stride = image.planarConfiguration === SEPARATE_PLANES ? 1 : image.getSamplesPerPixel();
+    if (!(stride >= 1 && stride <= MAX_BANDS)) throw new Error(`it has ${stride} bands`);
+
+    const offsets = await image.fileDirectory.loadValue(image.isTiled ? "TileOffsets" : "StripOffsets");
+    const sizes = await image.fileDirectory.loadValue(image.isTiled ? "TileByteCounts" : "StripByteCounts");
+    const across = Math.ceil(columns / blockWidth);
+    const perPlane = across * Math.ceil(rows / blockHeight);
+    if (!offsets || !sizes || !(Math.min(offsets.length, sizes.length) >= perPlane * planes)) {
+        throw new Error(`it lists too few blocks for ${columns} × ${rows} samples`);
+    }
+
+    const decoder = await createDecoder(image, stride, fill);
+    const values = image.getArrayForSample(0, columns * rows * bands);
+    for (let index = 0; index < perPlane * planes; index++) {
+        const plane = Math.floor(index / perPlane);
+        const [left, top] = [(index % across) * blockWidth, Math.floor((index % perPlane) / across) * blockHeight];
+        const [width, height] = [Math.min(blockWidth, columns - left), Math.min(blockHeight, rows - top)];
+        const [start, end] = [Number(offsets[index]), Number(offsets[index]) + Number(sizes[index])];
+        if (end > bytes.length) throw new Error(`it ends before row ${top + height}`);
+
+        const block =
+            end > start
+                ? image.getArrayForSample(
+                      0,
+                      (await decoder.decode(new Uint8Array(bytes.subarray(start, end)).buffer)) as ArrayBuffer,
+                  )
+                : image.getArrayForSample(0, blockWidth * height * stride).fill(fill);
+        if (block.length < blockWidth * height * stride) throw new Error(`the block at row ${top} is incomplete`);
+        for (let y = 0; y < height; y++) {
+            const [from, to] = [y * blockWidth * stride, ((top + y) * columns + left) * bands + plane];
+            if (stride === bands) {
+                values.set(block.subarray(from, from + width * bands), to);
+                continue;
+            }
+            for (let band = 0; band < bands / planes; band++) {
+                for (let x = 0; x < width; x++) values[to + x * bands + band] = block[from + x * stride + band];
+            }
+        }
+    }
+    return values;
+}
+
+/** A decoder whose blocks come out little-endian. */
+async function createDecoder(image: GeoTIFFImage, stride: number, fill: number): Promise<BaseDecoder> {
+    const directory = image.fileDirectory;
+    const compression = directory.getValue("Compression") ?? NONE;
+    const bits = image.getBitsPerSample();
+    if (![8, 16, 32, 64].includes(bits) || image.getArrayForSample(0, 0).BYTES_PER_ELEMENT * 8 !== bits) {
+        throw new Error(`it has ${bits}-bit samples; save it with 8, 16 or 32-bit integers, or 32 or 64-bit floats`);
+    }
+    // The library needs a canvas for WebP, leaves JPEG colour unconverted and drops the mask in which LERC keeps NaN.
+    if (compression === WEBP || (compression === JPEG && stride > 1) || (compression === LERC && Number.isNaN(fill))) {
+        throw new Error("its compression cannot be read here; save it with Deflate or LZW");
+    }
+
+    const predictor = (await directory.loadValue("Predictor")) ?? 1;
+    const parameters = {
+        tileWidth: image.getTileWidth(),
+        tileHeight: image.getTileHeight(),
+        planarConfiguration: image.planarConfiguration,
+        bitsPerSample: new Array<number>(stride).fill(bits),
+        predictor,
+        JPEGTables: await directory.loadValue("JPEGTables"),
+        LercParameters: await directory.loadValue("LercParameters"),
+    };
+    const blockBytes = (parameters.tileWidth * parameters.tileHeight * stride * bits) / 8;
+    const codec = compression === LZW ? undefined : await getDecoder(compression, parameters);
+
+    const decoder = new BaseDecoder(parameters);
+    decoder.decodeBlock = async (buffer) => {
+        const plain = codec ? await codec.decodeBlock(buffer) : expandLzw(new Uint8Array(buffer), blockBytes).slice().buffer;
+        // The float predictor has a byte order of its own.
+        if (!image.littleEndian && predictor !== FLOAT_PREDICTOR) swapBytes(new Uint8Array(plain), bits / 8);
+        return plain;
+    };
+    return decoder;
+}
