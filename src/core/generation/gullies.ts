@@ -3,13 +3,13 @@
 // way, and fading them out on crests and in creases, follows the erosion filters of Clay John, Fewes and Rune Skovbo Johansen.
 import { detailWeight, ease, hash, HASH_TO_UNIT } from "./arithmetic.js";
 
-const OCTAVES = 7;
+const OCTAVES = 6;
 /** Distance between the largest spurs, in layout units. */
-const FIRST_WAVELENGTH = 470;
+const FIRST_WAVELENGTH = 440;
 const LACUNARITY = 2.13;
 /** Height of the largest spurs above the mean surface, in layout units. */
-const FIRST_AMPLITUDE = 58;
-const GAIN = 0.46;
+const FIRST_AMPLITUDE = 56;
+const GAIN = 0.47;
 /** Stripes to a side of a lattice triangle. More gives longer, straighter gullies. */
 const STRIPES = 0.95;
 const SKEW = (Math.sqrt(3) - 1) / 2;
@@ -39,6 +39,8 @@ export class Gullies {
     public crest = 0.5;
     /** How many octaves to carve. A fraction fades the last one. */
     public octaves = 0.5;
+    /** From 0 for knife-edged spurs to about 0.2 for the rounded ones of soil-covered hills. */
+    public rounding = 0.5;
     /** The change in height, in layout units. */
     public height = 0.5;
 
@@ -49,13 +51,14 @@ export class Gullies {
         let { slopeX, slopeZ, crest: profile } = this;
         const steepness = Math.sqrt(slopeX * slopeX + slopeZ * slopeZ);
         // Downhill has no direction on level ground, so stripes must vanish there.
-        let mask = Math.min(1, steepness / (0.45 * depth + 0.02));
+        let mask = Math.min(1, steepness / (0.45 * depth + 0.13));
         mask *= 2 - mask;
         const assumed = (0.75 * depth) / (steepness + 1e-9);
         slopeX *= assumed;
         slopeZ *= assumed;
 
         let height = 0;
+        const rounding = this.rounding;
         let wavelength = FIRST_WAVELENGTH;
         let amplitude = FIRST_AMPLITUDE * depth;
         const octaves = Math.min(OCTAVES, this.octaves);
@@ -103,19 +106,21 @@ export class Gullies {
                 const c = cosine / length;
                 const toCrest = Math.sqrt(Math.max(0, 0.5 - 0.5 * c));
                 const toCrease = Math.sqrt(Math.max(0, 0.5 + 0.5 * c));
-                stripe = weight * contrast * (1.45 * (0.6366 - toCrest) + 0.55 * (toCrease - 0.6366));
+                // Each term has a corner at one end and is round at the other, so the mix sets which end is sharp.
+                const ridge = Math.sqrt(toCrest * toCrest + rounding) - 0.5 * rounding;
+                stripe = weight * contrast * (1.05 * (0.6366 - ridge) + 0.8 * (toCrease - 0.6366));
 
                 const s = sine / Math.sqrt(length * length + 0.15);
-                let open = Math.min(1, Math.abs(s) * 1.6);
+                let open = Math.min(1, Math.abs(s) * 1.45);
                 open *= 2 - open;
                 flank += (open - flank) * weight;
-                const turn = ((s / (Math.abs(s) + 0.25)) * weight * 5.5 * amplitude) / wavelength;
+                const turn = ((s / (Math.abs(s) + 0.25)) * weight * 5.2 * amplitude) / wavelength;
                 slopeX -= acrossX * turn;
                 slopeZ -= acrossZ * turn;
             }
-            profile += (stripe - profile) * mask;
+            profile = 0.62 * profile * (1 - mask) + stripe * mask;
             height += profile * amplitude * ease(octaves - octave);
-            mask = mask * (1.5 - 0.5 * mask) * flank;
+            mask = mask * (1.7 - 0.7 * mask) * flank;
             wavelength *= 1 / LACUNARITY;
             amplitude *= GAIN;
         }

@@ -1,8 +1,9 @@
 // The built-in landscape, as a pure function of position, so that any part of it can be made alone and at any spacing.
 // A smooth layout of ranges and coasts is carved by slope-aligned gully noise, then given valley floors, cliffs and a shore.
 import { TerrainError } from "../terrainError.js";
-import { createRandom, detailWeight, ease, saturate, smoothMax } from "./arithmetic.js";
+import { createRandom, detailWeight, ease, smoothMax } from "./arithmetic.js";
 import { checkRanges, type Ranges } from "./checkRanges.js";
+import { Crags } from "./crags.js";
 import { Gullies } from "./gullies.js";
 import { createLandforms } from "./landforms.js";
 import { SplineField } from "./splineField.js";
@@ -30,8 +31,10 @@ const DEFAULT_FEATURE_SIZE = 1400;
 const SMALLEST_ISLAND = 3162;
 const LAYOUT_SPACING = 64;
 /** Height of an uplift of 1, before carving, in layout units. */
-const UPLIFT = 450;
+const UPLIFT = 500;
 const SEA_DEPTH = 30;
+const SHELF_WIDTH = 90;
+const SHORE_WOBBLE = 34;
 
 export function createLandscape(
     seed: number,
@@ -55,6 +58,7 @@ export function createLandscape(
     const random = createRandom(seed);
     const layout = new SplineField(createLandforms(random, halfWidth, params.mountains ?? 0.5), LAYOUT_SPACING);
     const detailSeed = Math.floor(random() * 0x20000000);
+    const crags = new Crags(detailSeed + 3);
     const gullies = new Gullies(detailSeed);
 
     return (worldX, worldZ, worldStep = 1) => {
@@ -63,23 +67,62 @@ export function createLandscape(
         const step = worldStep * toLayout;
         layout.sample(x, z);
         const { first: uplift, second: inland, third: cliffs } = layout;
-        if (inland < -130) return -SEA_DEPTH * lowlandScale;
+
+        if (inland < -SHELF_WIDTH - SHORE_WOBBLE) return -SEA_DEPTH * lowlandScale;
 
         let upland = uplift * UPLIFT;
-        if (uplift > 0) {
+        if (uplift > 0 && inland > -SHORE_WOBBLE) {
+            const { firstSlopeX, firstSlopeZ } = layout;
             gullies.x = x;
             gullies.z = z;
             gullies.step = step;
-            gullies.slopeX = layout.firstSlopeX * UPLIFT;
-            gullies.slopeZ = layout.firstSlopeZ * UPLIFT;
-            gullies.depth = (ruggedness * 1.25 * uplift) / (uplift + 0.25);
-            gullies.crest = Math.min(1, 2.2 * uplift - 0.7);
-            gullies.octaves = 3 + 12 * uplift;
+            gullies.slopeX = firstSlopeX * UPLIFT;
+            gullies.slopeZ = firstSlopeZ * UPLIFT;
+            gullies.depth = (ruggedness * 1.35 * uplift) / (uplift + 0.36);
+            gullies.crest = Math.min(0.7, 1.2 * uplift);
+            gullies.octaves = 2.8 + 14 * uplift;
+            gullies.rounding = 0.1 * ease(1 - uplift * 3.5);
             gullies.carve();
-            upland = smoothMax(upland + gullies.height, 0.4 * upland, 0.25 * upland);
+            let carved = upland + gullies.height;
+            // Bedrock shows high up and on spurs. Debris buries it in the gullies and lower down.
+            const rock = ruggedness * ease((carved + 1.5 * gullies.height + 70 * cliffs - 130) / 170);
+            if (rock > 0) {
+                crags.x = x;
+                crags.z = z;
+                crags.step = step;
+                crags.ground = carved;
+                crags.bedding = cliffs;
+                crags.roughen();
+                carved += rock * crags.height;
+            }
+            // Valleys fill with debris up to a floor that rises ever faster towards the peaks.
+            upland = smoothMax(carved, upland * (0.5 + 0.2 * uplift), (0.22 * upland) / (1 + 3 * uplift));
         }
-        const shore = inland + 12 * cliffs * detailWeight(120, step) * valueNoise(x / 60, z / 60, detailSeed);
-        const lowland = shore < 0 ? -SEA_DEPTH * ease(-shore / 110) + 0 * saturate(shore) : (16 * shore) / (shore + 220);
-        return lowland * lowlandScale + upland * reliefScale;
+
+        let shore = inland;
+        let coast = 0;
+        if (inland < 220) {
+            coast = detailWeight(150, step) * 0.6 * valueNoise((0.8 * x + 0.6 * z) / 75, (0.8 * z - 0.6 * x) / 75, detailSeed);
+            if (cliffs > 0) {
+                coast +=
+                    cliffs *
+                    (0.28 *
+                        detailWeight(54, step) *
+                        valueNoise((0.6 * x - 0.8 * z) / 27, (0.6 * z + 0.8 * x) / 27, detailSeed + 1) +
+                        0.12 * detailWeight(18, step) * valueNoise(x / 9, z / 9, detailSeed + 2));
+            }
+            shore += SHORE_WOBBLE * coast * (0.4 + 0.6 * cliffs) * ease((220 - inland) / 100);
+        }
+        if (shore < 0) {
+            const out = Math.min(1, -shore / SHELF_WIDTH);
+            return -SEA_DEPTH * lowlandScale * (0.25 * out * (2 - out) + 0.75 * ease(out) * ease(out));
+        }
+        const roll = detailWeight(260, step) * valueNoise((0.6 * x + 0.8 * z) / 130, (0.6 * z - 0.8 * x) / 130, detailSeed + 7);
+        const plain = ((17 + 3 * roll) * shore) / (shore + 190);
+        upland += 30 * ruggedness * cliffs * cliffs * ease(1 - inland / 520);
+        // The sea cuts the land back to a face: steep behind a thin strand where there are cliffs, gentle behind a wide beach elsewhere.
+        const behind = Math.max(0, shore - 38 + 30 * cliffs);
+        upland *= ease(behind / (24 + 90 * (1 - cliffs) * (1 - cliffs) + 0.25 * upland));
+        return plain * lowlandScale + upland * reliefScale;
     };
 }
