@@ -1,7 +1,8 @@
 import { expect, test } from "@jest/globals";
 import { writeExr as writeCompressedExr } from "hdrify/dist/exr/writeExr.js";
+import { deflateSync } from "node:zlib";
 import { heightsOf, load, refusal, sequence } from "./support/load.js";
-import { writeExr, type ExrSpec } from "./support/write.js";
+import { pack, writeExr, type ExrSpec } from "./support/write.js";
 
 const METRES = sequence(35, (i) => 12.5 * i - 100);
 const SIZE = { columns: 7, rows: 5 };
@@ -26,6 +27,17 @@ test.each([1, 2, 3, 4, 5, 6, 7, 8, 9])("compression %i, with a short last block"
     const { heights } = await load(file, "", { maxHeight: 100 });
     const isLossy = compression >= 6;
     expect(Math.max(...heights.map((height, i) => Math.abs(height - 100 * levels[i])))).toBeLessThanOrEqual(isLossy ? 1 : 0);
+});
+
+test("PXR24 with an odd number of halves in a block", async () => {
+    const [one, two] = [0x3c, 0x40];
+    const differences = [one, 0, two - one, 0, 0, 0];
+    const header = writeExr({ columns: 3, rows: 3, channels: { Y: sequence(9, () => 0) } }).subarray(0, -3 * (8 + 8 + 12));
+    header[header.indexOf("chlist") + 13] = 1;
+    header[header.lastIndexOf("compression") + 16] = 5;
+    const block = deflateSync(Buffer.from([...differences, ...differences, ...differences]), { level: 0 });
+    const file = Buffer.concat([header, pack("BigUint64", [header.length + 8]), pack("Int32", [0, block.length]), block]);
+    expect(await heightsOf(file)).toEqual([1, 1, 2, 1, 1, 2, 1, 1, 2]);
 });
 
 test("a 0..1 map asks for its range", async () => {

@@ -18,6 +18,7 @@ const FILES: Record<string, Uint8Array> = {
     "grey.jpg": jpeg.encode(rgba, 90).data,
     "lzw.tif": writeTiff({ ...grid, compression: "lzw", predictor: true, tile: 16, cell: [1, 1], geoKeys: { 1024: 1 } }),
     "deflate.tif": writeTiff({ ...grid, type: "Float32", compression: "deflate", bigTiff: true, rowsPerStrip: 5 }),
+    "zstd.tif": writeTiff({ ...grid, compression: "zstd", rowsPerStrip: 1 }),
     "tiled.exr": writeExr({ ...grid, channels: { Y: samples }, tile: 8 }),
     "zip.exr": compressedExr(3),
     "piz.exr": compressedExr(4),

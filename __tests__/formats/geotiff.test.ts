@@ -13,6 +13,7 @@ describe.each([false, true])("big-endian: %s", (bigEndian) => {
         { type: "Int32", compression: "lzw" },
         { compression: "lzw", predictor: true, tile: 32 },
         { type: "Float32", compression: "deflate", predictor: true, tile: 16 },
+        { compression: "zstd", predictor: true, rowsPerStrip: 16 },
         { type: "Float64", bigTiff: true, tile: 48 },
     ])("layout %j", async (layout) => {
         const samples = sequence(90 * 70, (i) => (i % 900 < 300 ? 7 : (i * i) % 8191));

@@ -81,7 +81,7 @@ export interface TiffSpec {
     type?: NumberType;
     bigEndian?: boolean;
     bigTiff?: boolean;
-    compression?: "none" | "lzw" | "deflate";
+    compression?: keyof typeof TIFF_CODECS;
     predictor?: boolean;
     /** The side of a tile; strips if left out. */
     tile?: number;
@@ -97,6 +97,13 @@ export interface TiffSpec {
 type Tag = string | [NumberType, number[]];
 const TIFF_TYPES: Partial<Record<NumberType, number>> = { Uint16: 3, Uint32: 4, Float64: 12, BigUint64: 16 };
 
+const TIFF_CODECS = {
+    none: { id: 1, compress: (block: Buffer) => block },
+    lzw: { id: 5, compress: lzw },
+    deflate: { id: 8, compress: (block: Buffer) => deflateSync(block) },
+    zstd: { id: 50000, compress: storedZstd },
+};
+
 export function writeTiff(spec: TiffSpec): Buffer {
     const { columns, rows, samples, type = "Int16", bigEndian, bigTiff, compression = "none", tile, cell, geoKeys } = spec;
     const put = (as: NumberType, ...values: number[]): Buffer => pack(as, values, bigEndian);
@@ -104,7 +111,7 @@ export function writeTiff(spec: TiffSpec): Buffer {
     const bands = samples.length / (columns * rows);
     const parts = tiffBlocks(spec, bands).map((block, index) => {
         if (spec.sparse?.includes(index)) return Buffer.alloc(0);
-        return compression === "deflate" ? deflateSync(block) : compression === "lzw" ? lzw(block) : block;
+        return TIFF_CODECS[compression].compress(block);
     });
     const offsetOf = (part: number): number => parts.slice(0, part).reduce((sum, { length }) => sum + length, 2 * offsetBytes);
     const offsets: Tag = [offsetType, sequence(parts.length, offsetOf)];
@@ -117,7 +124,7 @@ export function writeTiff(spec: TiffSpec): Buffer {
         256: short(columns),
         257: short(rows),
         258: short(...sequence(bands, () => 8 * bytesOf(type))),
-        259: short({ none: 1, lzw: 5, deflate: 8 }[compression]),
+        259: short(TIFF_CODECS[compression].id),
         262: short(bands >= 3 ? 2 : 1),
         277: short(bands),
         284: short(spec.planar ? 2 : 1),
@@ -179,6 +186,12 @@ function tiffBlocks(spec: TiffSpec, bands: number): Buffer[] {
         }
     }
     return blocks;
+}
+
+/** A Zstandard frame of one stored block. */
+function storedZstd(bytes: Buffer): Buffer {
+    const blockHeader = pack("Uint32", [(bytes.length << 3) | 1]).subarray(0, 3);
+    return Buffer.concat([Buffer.of(0x28, 0xb5, 0x2f, 0xfd, 0, 0x58), blockHeader, bytes]);
 }
 
 function lzw(bytes: Buffer): Buffer {

@@ -1,34 +1,12 @@
 // hdrify's own readExr refuses files with one R or Z channel, which terrain tools write, ignores the data window's origin
 // and holds four floats a pixel. So this file walks the blocks itself and uses hdrify's header parser and codecs.
-import { decompressB44 } from "hdrify/dist/exr/decompressB44.js";
-import { decompressDwa } from "hdrify/dist/exr/decompressDwa.js";
-import { decompressPiz } from "hdrify/dist/exr/decompressPiz.js";
-import { decompressPxr24 } from "hdrify/dist/exr/decompressPxr24.js";
-import { decompressRleBlock } from "hdrify/dist/exr/decompressRle.js";
-import { decompressZip } from "hdrify/dist/exr/decompressZip.js";
 import { parseExrHeader } from "hdrify/dist/exr/exrHeader.js";
 import type { ExrChannel } from "hdrify/dist/exr/exrTypes.js";
 import { getHalfToFloatLut } from "hdrify/dist/exr/halfFloat.js";
+import { CODECS, HALF, pixelBytes, UINT, type Decompress } from "./exrCodecs.js";
 import type { HeightmapOptions } from "./options.js";
 import { checkGridSize, damaged, unreadable, type Raster } from "./raster.js";
 
-type Decompress = (data: Uint8Array, width: number, channels: ExrChannel[], dataSize: number, height: number) => Uint8Array;
-
-/** Rows in a block, and the codec, by compression number. */
-const CODECS: [number, Decompress][] = [
-    [1, (data) => data],
-    [1, (data, width, channels, _, height) => decompressRleBlock(data, width * height * pixelBytes(channels))],
-    [1, decompressZip],
-    [16, decompressZip],
-    [32, decompressPiz],
-    [16, decompressPxr24],
-    [32, decompressB44],
-    [32, decompressB44],
-    [32, decompressDwa],
-    [256, decompressDwa],
-];
-const UINT = 0;
-const HALF = 1;
 const TILED_FLAG = 2;
 const LONGEST_HEADER = 1 << 20;
 
@@ -164,8 +142,4 @@ function hasColour(red: Float32Array, other: Float32Array, width: number): boole
         if (other[x] !== 0 && Math.abs(other[x] - red[x]) > 0.02 * (1 + Math.abs(red[x]))) return true;
     }
     return false;
-}
-
-function pixelBytes(channels: ExrChannel[]): number {
-    return channels.reduce((sum, { pixelType }) => sum + (pixelType === HALF ? 2 : 4), 0);
 }

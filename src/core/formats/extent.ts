@@ -39,9 +39,9 @@ function cellInMetres(cell: CellSize, options: HeightmapOptions): [number, numbe
         throw new TerrainError("The heightmap's cells are in degrees, but it gives no valid latitude. Set latitude or cellUnit.");
     }
     const radians = Math.PI / 180;
-    const flattening = 1 - ECCENTRICITY_SQUARED * Math.sin(latitude * radians) ** 2;
-    const parallelRadius = (EQUATOR_RADIUS * Math.cos(latitude * radians)) / Math.sqrt(flattening);
-    const meridianRadius = (EQUATOR_RADIUS * (1 - ECCENTRICITY_SQUARED)) / flattening ** 1.5;
+    const squeeze = 1 - ECCENTRICITY_SQUARED * Math.sin(latitude * radians) ** 2;
+    const parallelRadius = (EQUATOR_RADIUS * Math.cos(latitude * radians)) / Math.sqrt(squeeze);
+    const meridianRadius = (EQUATOR_RADIUS * (1 - ECCENTRICITY_SQUARED)) / squeeze ** 1.5;
     return [cell.x * radians * parallelRadius, cell.y * radians * meridianRadius];
 }
 

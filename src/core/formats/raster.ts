@@ -35,7 +35,7 @@ export interface Raster {
     cell?: CellSize;
 }
 
-export const MAX_SQUARE_SIDE = 16385;
+const MAX_SQUARE_SIDE = 16385;
 const MAX_SIDE = 32769;
 
 /** Refuses a size that is not a grid of cells, or is beyond the limit. Decoders call it before they allocate. */

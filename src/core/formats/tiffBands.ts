@@ -1,4 +1,5 @@
 import { BaseDecoder, getDecoder, type GeoTIFFImage } from "geotiff";
+import { ZSTDDecoder } from "zstddec";
 import { swapBytes } from "./byteOrder.js";
 import { checkGridSize, type Samples } from "./raster.js";
 import { expandLzw } from "./tiffLzw.js";
@@ -7,6 +8,8 @@ const NONE = 1;
 const LZW = 5;
 const JPEG = 7;
 const LERC = 34887;
+const LZMA = 34925;
+const ZSTD = 50000;
 const WEBP = 50001;
 const FLOAT_PREDICTOR = 3;
 const SEPARATE_PLANES = 2;
@@ -71,8 +74,13 @@ async function createDecoder(image: GeoTIFFImage, stride: number, fill: number):
     if (![8, 16, 32, 64].includes(bits) || image.getArrayForSample(0, 0).BYTES_PER_ELEMENT * 8 !== bits) {
         throw new Error(`it has ${bits}-bit samples; save it with 8, 16 or 32-bit integers, or 32 or 64-bit floats`);
     }
-    // The library needs a canvas for WebP, leaves JPEG colour unconverted and drops the mask in which LERC keeps NaN.
-    if (compression === WEBP || (compression === JPEG && stride > 1) || (compression === LERC && Number.isNaN(fill))) {
+    // The library lacks LZMA, needs a canvas for WebP, leaves JPEG colour unconverted and drops LERC's mask of NaN.
+    if (
+        compression === LZMA ||
+        compression === WEBP ||
+        (compression === JPEG && stride > 1) ||
+        (compression === LERC && Number.isNaN(fill))
+    ) {
         throw new Error("its compression cannot be read here; save it with Deflate or LZW");
     }
 
@@ -87,14 +95,30 @@ async function createDecoder(image: GeoTIFFImage, stride: number, fill: number):
         LercParameters: await directory.loadValue("LercParameters"),
     };
     const blockBytes = (parameters.tileWidth * parameters.tileHeight * stride * bits) / 8;
-    const codec = compression === LZW ? undefined : await getDecoder(compression, parameters);
+    const expand = await codecOf(compression, parameters, blockBytes);
 
     const decoder = new BaseDecoder(parameters);
     decoder.decodeBlock = async (buffer) => {
-        const plain = codec ? await codec.decodeBlock(buffer) : expandLzw(new Uint8Array(buffer), blockBytes).slice().buffer;
+        const plain = await expand(buffer);
         // The float predictor has a byte order of its own.
         if (!image.littleEndian && predictor !== FLOAT_PREDICTOR) swapBytes(new Uint8Array(plain), bits / 8);
         return plain;
     };
     return decoder;
+}
+
+/** The library's codec, except for the two that never return from some corrupt blocks. */
+async function codecOf(
+    compression: number,
+    parameters: BaseDecoder["parameters"],
+    blockBytes: number,
+): Promise<BaseDecoder["decodeBlock"]> {
+    if (compression === LZW) return (buffer) => expandLzw(new Uint8Array(buffer), blockBytes).slice().buffer;
+    if (compression === ZSTD) {
+        const zstd = new ZSTDDecoder();
+        await zstd.init();
+        return (buffer) => zstd.decode(new Uint8Array(buffer), blockBytes).buffer;
+    }
+    const codec = await getDecoder(compression, parameters);
+    return (buffer) => codec.decodeBlock(buffer);
 }

@@ -3,7 +3,7 @@ import { TerrainError } from "../terrainError.js";
 import { extentOf } from "./extent.js";
 import type { HeightmapOptions } from "./options.js";
 import type { Meaning, Raster } from "./raster.js";
-import { markVoids } from "./voids.js";
+import { LARGEST_HEIGHT, markVoids } from "./voids.js";
 
 /** The default height range of an image, as a share of its longer side. */
 const DEFAULT_RELIEF = 0.15;
@@ -23,14 +23,14 @@ export function toHeightGrid(raster: Raster, options: HeightmapOptions): HeightG
     const heights = values instanceof Float32Array ? values : new Float32Array(values);
 
     const noData = Math.fround(options.noData ?? raster.noData ?? NaN);
-    const { min, max } =
-        meaning.kind === "levels" && Number.isNaN(noData)
-            ? { min: 0, max: meaning.fullScale }
-            : markVoids(heights, columns, noData, meaning.kind === "float" && meaning.origin === "array");
-    if (min > max) throw new TerrainError("The heightmap has no ground: every sample is NaN or a no-data value.");
+    if (meaning.kind !== "levels" || !Number.isNaN(noData)) {
+        markVoids(heights, columns, noData, meaning.kind === "float" && meaning.origin === "array");
+    }
+    if (heights.every(Number.isNaN))
+        throw new TerrainError("The heightmap has no ground: every sample is NaN or a no-data value.");
 
-    const { scale, offset } = mappingOf(meaning, min, max, Math.max(width, depth), options);
-    if (![min, max].every((value) => Number.isFinite(Math.fround(value * scale + offset)))) {
+    const { scale, offset } = mappingOf(meaning, heights, Math.max(width, depth), options);
+    if (!Number.isFinite(Math.fround(LARGEST_HEIGHT * Math.abs(scale) + Math.abs(offset)))) {
         throw new TerrainError(
             `Heights overflow when scaled by ${scale} and offset by ${offset}. Check minHeight and maxHeight.`,
         );
@@ -41,7 +41,7 @@ export function toHeightGrid(raster: Raster, options: HeightmapOptions): HeightG
     return { heights, columns, rows, width, depth, step: storedStep * Math.abs(scale) };
 }
 
-function mappingOf(meaning: Meaning, min: number, max: number, longerSide: number, options: HeightmapOptions): Mapping {
+function mappingOf(meaning: Meaning, values: Float32Array, longerSide: number, options: HeightmapOptions): Mapping {
     const { minHeight = 0, maxHeight } = options;
     if (meaning.kind === "metres") return { scale: meaning.scale ?? 1, offset: meaning.offset ?? 0 };
     if (meaning.kind === "levels") {
@@ -49,19 +49,25 @@ function mappingOf(meaning: Meaning, min: number, max: number, longerSide: numbe
         return { scale: range / meaning.fullScale, offset: minHeight };
     }
 
-    const isNormalised = min >= -OVERSHOOT && max <= 1 + OVERSHOOT;
-    if (meaning.origin === "survey" && !isNormalised) return { scale: 1, offset: 0 };
+    if (meaning.origin === "survey" && !isNormalised(values)) return { scale: 1, offset: 0 };
     if (maxHeight !== undefined) return { scale: maxHeight - minHeight, offset: minHeight };
     if (options.minHeight !== undefined) {
         throw new TerrainError("Float heights take minHeight only with maxHeight. Set both to map 0..1, or neither for metres.");
     }
-    if (isNormalised && meaning.origin !== "array") {
+    if (meaning.origin !== "array" && isNormalised(values)) {
         throw new TerrainError(
             "The heightmap's values all lie in about 0..1, so it would be nearly flat. Set minHeight and maxHeight " +
                 "to the height range that they stand for (0 and 1 if they really are metres).",
         );
     }
     return { scale: 1, offset: 0 };
+}
+
+function isNormalised(values: Float32Array): boolean {
+    for (let i = 0; i < values.length; i++) {
+        if (values[i] < -OVERSHOOT || values[i] > 1 + OVERSHOOT) return false;
+    }
+    return true;
 }
 
 function rescale(heights: Float32Array, scale: number, offset: number): void {

@@ -4,43 +4,32 @@ import { TerrainError } from "../terrainError.js";
 const isUsualVoid = (value: number): boolean => value === -9999 || value === -32767 || value === -32768 || value === -99999;
 const HIGHEST_USUAL_VOID = -9999;
 /** Beyond this lie only fill values, such as the ±3.4e38 at the ends of the float range. */
-const LARGEST_HEIGHT = 1e30;
+export const LARGEST_HEIGHT = 1e20;
 /** A usual void value that has ground this near to it, in stored units, is part of that ground. */
 const SEA_FLOOR_REACH = 500;
 
-/**
- * Turns missing samples into NaN, in place, and returns the range of the others (`min > max` if there are none).
- * Infinity is missing too, unless `refuseInfinity` makes it an error.
- */
-export function markVoids(
-    values: Float32Array,
-    columns: number,
-    noData: number,
-    refuseInfinity: boolean,
-): { min: number; max: number } {
-    let min = Infinity;
-    let max = -Infinity;
-    for (let i = 0; i < values.length; i++) {
+/** Turns missing samples into NaN, in place. Infinity is missing too, unless `refuseInfinity` makes it an error. */
+export function markVoids(values: Float32Array, columns: number, noData: number, refuseInfinity: boolean): void {
+    for (let i = nextSuspect(values, 0, noData); i < values.length; i = nextSuspect(values, i + 1, noData)) {
         const value = values[i];
         if (value === noData) {
             values[i] = NaN;
-            continue;
+        } else if (Math.abs(value) >= LARGEST_HEIGHT) {
+            if (refuseInfinity && !Number.isFinite(value)) throw infiniteSample(value, i, columns);
+            values[i] = NaN;
+        } else if (isUsualVoid(value)) {
+            i = settleRun(values, columns, i, noData) - 1;
         }
-        if (!(value > HIGHEST_USUAL_VOID && value < LARGEST_HEIGHT)) {
-            if (!(Math.abs(value) < LARGEST_HEIGHT)) {
-                if (refuseInfinity && Math.abs(value) === Infinity) throw infiniteSample(value, i, columns);
-                values[i] = NaN;
-                continue;
-            }
-            if (isUsualVoid(value)) {
-                i = settleRun(values, columns, i, noData) - 1;
-                if (Number.isNaN(values[i])) continue;
-            }
-        }
-        if (value < min) min = value;
-        if (value > max) max = value;
     }
-    return { min, max };
+}
+
+/** Nearly every sample is passed over here, in a loop kept small so that it compiles well. */
+function nextSuspect(values: Float32Array, start: number, noData: number): number {
+    for (let i = start; i < values.length; i++) {
+        const value = values[i];
+        if (value <= HIGHEST_USUAL_VOID || value >= LARGEST_HEIGHT || value === noData) return i;
+    }
+    return values.length;
 }
 
 /** Clears the run of one usual void value that starts at `start`, unless the sea floor leads to it. Returns its end. */
