@@ -18,6 +18,9 @@ const TRIANGLE_SIDE = Math.sqrt(2 / 3);
 /** Mean of the flank mask over a stripe, which stands in for the mask of an octave too fine to sample. */
 const MEAN_FLANK = 0.8;
 
+/** Mean of the magnitude of a sine. Taking it off centres a stripe on zero. */
+const MEAN_ARCH = 2 / Math.PI;
+
 /** Close to the sine of `turns` whole turns, and smooth to the first derivative. */
 function wave(turns: number): number {
     const t = turns - Math.floor(turns + 0.5);
@@ -27,6 +30,7 @@ function wave(turns: number): number {
 
 /** Set the fields, call `carve`, and read `height`. Numbers passed as arguments would be boxed on every call. */
 export class Gullies {
+    // Fields start as fractions so that the engine stores them as doubles from the first.
     public x = 0.5;
     public z = 0.5;
     public step = 0.5;
@@ -53,6 +57,7 @@ export class Gullies {
         // Downhill has no direction on level ground, so stripes must vanish there.
         let mask = Math.min(1, steepness / (0.45 * depth + 0.13));
         mask *= 2 - mask;
+        // Only the direction of the slope is kept, so that branches leave at much the same angle on gentle and steep ground.
         const assumed = (0.75 * depth) / (steepness + 1e-9);
         slopeX *= assumed;
         slopeZ *= assumed;
@@ -73,6 +78,7 @@ export class Gullies {
                 const waveX = acrossX * (STRIPES / TRIANGLE_SIDE);
                 const waveZ = acrossZ * (STRIPES / TRIANGLE_SIDE);
 
+                // Each corner of the lattice triangle sends out a wave across the slope, with a phase of its own.
                 const frequency = TRIANGLE_SIDE / STRIPES / wavelength;
                 const u = x * frequency + octave * 0.37;
                 const v = z * frequency + octave * 0.61;
@@ -101,6 +107,7 @@ export class Gullies {
                 const sine = (w0 * wave(phase0) + w1 * wave(phase1) + w2 * wave(phase2)) * total;
                 const cosine = (w0 * wave(phase0 + 0.25) + w1 * wave(phase1 + 0.25) + w2 * wave(phase2 + 0.25)) * total;
 
+                // The angle of the summed waves places the point between crest and crease. Where they cancel, the stripe fades.
                 const length = Math.sqrt(sine * sine + cosine * cosine) + 1e-9;
                 const contrast = length / Math.sqrt(length * length + 0.15);
                 const c = cosine / length;
@@ -108,16 +115,18 @@ export class Gullies {
                 const toCrease = Math.sqrt(Math.max(0, 0.5 + 0.5 * c));
                 // Each term has a corner at one end and is round at the other, so the mix sets which end is sharp.
                 const ridge = Math.sqrt(toCrest * toCrest + rounding) - 0.5 * rounding;
-                stripe = weight * contrast * (1.05 * (0.6366 - ridge) + 0.8 * (toCrease - 0.6366));
+                stripe = weight * contrast * (1.05 * (MEAN_ARCH - ridge) + 0.8 * (toCrease - MEAN_ARCH));
 
                 const s = sine / Math.sqrt(length * length + 0.15);
                 let open = Math.min(1, Math.abs(s) * 1.45);
                 open *= 2 - open;
                 flank += (open - flank) * weight;
+                // The side of this gully is the slope that the next octave runs down.
                 const turn = ((s / (Math.abs(s) + 0.25)) * weight * 5.2 * amplitude) / wavelength;
                 slopeX -= acrossX * turn;
                 slopeZ -= acrossZ * turn;
             }
+            // On a crest or in a crease the last profile carries on in place of new stripes, which keeps the line unbroken.
             profile = 0.62 * profile * (1 - mask) + stripe * mask;
             height += profile * amplitude * ease(octaves - octave);
             mask = mask * (1.7 - 0.7 * mask) * flank;

@@ -2,13 +2,14 @@
 // Lengths are layout units, which are metres at the default feature size.
 import { createNoise2D } from "simplex-noise";
 import { ease, hash, saturate, smoothMax } from "./arithmetic.js";
+import { OPEN_SEA } from "./coast.js";
 import type { FieldFunction } from "./splineField.js";
 
 /** Distance from the origin to the crest of the range that every world has in view of it. */
 const HOME_CREST = 1020;
-/** Least distance from the shore to the border. The sea bed has levelled out within it. */
-const SEA_MARGIN = 125;
+/** Distance between the great spurs of the home range. */
 const SPUR_SPACING = 760;
+/** Distance between summits. */
 const PEAK_SPACING = 600;
 /** Distance from a crest to the foot of its range. */
 const RANGE_REACH = 1000;
@@ -33,6 +34,7 @@ export function createLandforms(random: () => number, halfWidth: number, mountai
 
     function inlandAt(x: number, z: number, radius: number): number {
         const ragged = 0.58 * noise(x, z, 1350, 0) + 0.29 * noise(x, z, 560, 1) + 0.13 * noise(x, z, 250, 2);
+        // Seas and lakes keep away from the origin.
         const home = 1 - ease((radius - 1800) / 3500);
         const continent = home < 1 ? 0.75 * noise(x, z, 19000, 3) + 0.25 * noise(x, z, 5300, 4) : 0;
         const seas = 3200 * (continent * (1 - home) + (halfWidth < Infinity ? 0.55 : 0.28) + 0.3 * home) + 330 * ragged;
@@ -41,11 +43,12 @@ export function createLandforms(random: () => number, halfWidth: number, mountai
         // A rounded square. Noise only ever cuts into it, so that the shore cannot reach the border.
         const u = (x * x) / (halfWidth * halfWidth);
         const v = (z * z) / (halfWidth * halfWidth);
-        const outline = halfWidth * (1 - Math.sqrt(Math.sqrt(u * u + v * v))) - SEA_MARGIN;
+        const outline = halfWidth * (1 - Math.sqrt(Math.sqrt(u * u + v * v))) - OPEN_SEA - 1;
         const gulfs =
             Math.max(0, halfWidth - 1600) *
             0.11 *
             (1 + 0.7 * noise(x, z, halfWidth * 0.7, 5) + 0.3 * noise(x, z, halfWidth * 0.23, 6));
+        // Bays are shallower behind the home range, to leave it room.
         const sheltered = ease((x * headingX + z * headingZ + 300) / 1000) * home;
         const bays = (300 - 190 * sheltered) * (0.7 + ragged) * (0.7 + ragged);
         return Math.min(seas, outline - gulfs - bays);
@@ -67,6 +70,7 @@ export function createLandforms(random: () => number, halfWidth: number, mountai
         return 0.75 + 1.3 * nearest;
     }
 
+    /** Ranges and hills, as if there were no sea. Both die away at the origin, where cameras start. */
     function upliftAt(x: number, z: number, radius: number): number {
         const warpedX = x + 110 * noise(x, z, 1300, 7);
         const warpedZ = z + 110 * noise(x, z, 1300, 8);
@@ -87,12 +91,14 @@ export function createLandforms(random: () => number, halfWidth: number, mountai
             // Crests follow the zero line of a noise, inside belts that a broader one picks.
             const belt = ease(0.9 * noise(x, z, 11000, 9) + 2.4 * mountains - 0.6);
             const line = noise(warpedX, warpedZ, 4300, 10) + 0.3 * noise(warpedX, warpedZ, 1900, 11);
-            range = Math.max(range, wild * belt * (1.12 - 1.25 * Math.sqrt(line * line + 0.001)));
+            range = Math.max(range, wild * belt * (1.06 - 1.2 * Math.sqrt(line * line + 0.001)));
         }
         const summits = noise(warpedX, warpedZ, 820, 12);
         const rise = Math.max(0, range) * (0.8 + 0.04 * summits + 0.24 * peaksAt(warpedX, warpedZ));
         const swell = saturate(0.42 + 0.5 * noise(warpedX, warpedZ, 1050, 13) + 0.17 * summits);
-        const hills = 0.3 * swell * swell * ease((radius - 120) / 650) * (1 - saturate(rise));
+        // Away from the ranges, hill country gives way to open plains.
+        const hilly = wild > 0 ? 1 - wild * ease(0.62 + 0.9 * noise(x, z, 5200, 16) - 1.5 * range) * 0.95 : 1;
+        const hills = 0.3 * hilly * swell * swell * ease((radius - 120) / 650) * (1 - saturate(rise));
         // Slopes steepen towards the crest, as those cut by rivers do.
         return rise * (0.33 + 0.67 * rise) * ease(radius / 450) + hills;
     }
@@ -102,7 +108,7 @@ export function createLandforms(random: () => number, halfWidth: number, mountai
         const inland = inlandAt(x, z, radius);
         const cliffs = ease(0.3 + 1.3 * noise(x, z, 1150, 14)) * ease((radius - 250) / 450);
         // The land sinks to nothing behind a beach, but is still high where it meets the sea in cliffs.
-        const fromSea = Math.max(0, inland - 20 + 150 * cliffs);
+        const fromSea = Math.max(0, inland - 20 + 105 * cliffs);
         const coastal = (1 - smoothMax(0, 1 - fromSea / 440, 0.6)) * ease(fromSea / 110);
         out[offset] = coastal > 0 ? upliftAt(x, z, radius) * coastal * gain : 0;
         out[offset + 1] = inland;

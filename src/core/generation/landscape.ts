@@ -3,6 +3,7 @@
 import { TerrainError } from "../terrainError.js";
 import { createRandom, detailWeight, ease, smoothMax } from "./arithmetic.js";
 import { checkRanges, type Ranges } from "./checkRanges.js";
+import { cutBySea, OPEN_SEA, seaDepth, shoreDistance } from "./coast.js";
 import { Crags } from "./crags.js";
 import { Gullies } from "./gullies.js";
 import { createLandforms } from "./landforms.js";
@@ -29,13 +30,22 @@ const DEFAULT_RELIEF = 530;
 const DEFAULT_FEATURE_SIZE = 1400;
 /** The narrowest island that holds the layout, in layout units. */
 const SMALLEST_ISLAND = 3162;
+/** Distance between the points at which the layout is evaluated, in layout units. */
 const LAYOUT_SPACING = 64;
 /** Height of an uplift of 1, before carving, in layout units. */
 const UPLIFT = 500;
+/** In metres. */
 const SEA_DEPTH = 30;
-const SHELF_WIDTH = 90;
-const SHORE_WOBBLE = 34;
+/** Height that the plains approach far inland, in metres. */
+const PLAIN_HEIGHT = 17;
+/** Height of sea cliffs where no hill stands behind them, in layout units. */
+const BLUFF_HEIGHT = 30;
 
+/**
+ * Returns the height at (x, z), with the sea at 0 and all lengths in metres. Detail too fine for samples `step` apart fades out.
+ * The world is an island in a square `width` across and centred on the origin, or endless if `width` is Infinity.
+ * The result never depends on earlier calls, but neighbouring samples share work, so rows along X are fastest.
+ */
 export function createLandscape(
     seed: number,
     width: number = SMALLEST_ISLAND,
@@ -52,14 +62,45 @@ export function createLandscape(
     const toLayout = 1 / scale;
     const halfWidth = 0.5 * width * toLayout;
     const reliefScale = params.relief === undefined ? Math.min(1, scale) : params.relief / DEFAULT_RELIEF;
-    const lowlandScale = Math.sqrt(Math.min(1, scale));
+    // The sea bed and the plains shrink less than the rest, so that a small island still stands clear of its beaches.
+    const seaBed = -SEA_DEPTH * Math.sqrt(Math.min(1, scale));
+    const plainScale = Math.sqrt(Math.sqrt(Math.min(1, scale)));
     const ruggedness = params.ruggedness ?? 1;
 
     const random = createRandom(seed);
     const layout = new SplineField(createLandforms(random, halfWidth, params.mountains ?? 0.5), LAYOUT_SPACING);
-    const detailSeed = Math.floor(random() * 0x20000000);
-    const crags = new Crags(detailSeed + 3);
-    const gullies = new Gullies(detailSeed);
+    const [gullySeed, cragSeed, coastSeed, plainSeed] = Array.from({ length: 4 }, () => Math.floor(random() * 0x20000000));
+    const crags = new Crags(cragSeed);
+    const gullies = new Gullies(gullySeed);
+
+    /** Height of the mountains and hills, in layout units, at the point that `layout` last sampled. */
+    function uplandAt(x: number, z: number, step: number): number {
+        const { first: uplift, third: cliffs } = layout;
+        const smooth = uplift * UPLIFT;
+        gullies.x = crags.x = x;
+        gullies.z = crags.z = z;
+        gullies.step = crags.step = step;
+        gullies.slopeX = layout.firstSlopeX * UPLIFT;
+        gullies.slopeZ = layout.firstSlopeZ * UPLIFT;
+        // Low hills have shallow, few and rounded gullies, which also spares time and triangles.
+        gullies.depth = (ruggedness * 1.35 * uplift) / (uplift + 0.36);
+        gullies.crest = Math.min(0.7, 1.2 * uplift);
+        gullies.octaves = 2.8 + 14 * uplift;
+        gullies.rounding = 0.1 * ease(1 - uplift * 3.5);
+        gullies.carve();
+        let carved = smooth + gullies.height;
+
+        // Bedrock shows high up and on spurs. Debris buries it in the gullies and lower down.
+        const rock = ruggedness * ease((carved + 1.5 * gullies.height + 70 * cliffs - 130) / 170);
+        if (rock > 0) {
+            crags.ground = carved;
+            crags.bedding = cliffs;
+            crags.roughen();
+            carved += rock * crags.height;
+        }
+        // Valleys fill with debris up to a floor that rises ever faster towards the peaks.
+        return smoothMax(carved, smooth * (0.5 + 0.2 * uplift), (0.22 * smooth) / (1 + 3 * uplift));
+    }
 
     return (worldX, worldZ, worldStep = 1) => {
         const x = worldX * toLayout;
@@ -67,62 +108,14 @@ export function createLandscape(
         const step = worldStep * toLayout;
         layout.sample(x, z);
         const { first: uplift, second: inland, third: cliffs } = layout;
+        if (inland < -OPEN_SEA) return seaBed;
+        const shore = shoreDistance(x, z, step, inland, cliffs, coastSeed);
+        if (shore < 0) return seaBed * seaDepth(-shore);
 
-        if (inland < -SHELF_WIDTH - SHORE_WOBBLE) return -SEA_DEPTH * lowlandScale;
-
-        let upland = uplift * UPLIFT;
-        if (uplift > 0 && inland > -SHORE_WOBBLE) {
-            const { firstSlopeX, firstSlopeZ } = layout;
-            gullies.x = x;
-            gullies.z = z;
-            gullies.step = step;
-            gullies.slopeX = firstSlopeX * UPLIFT;
-            gullies.slopeZ = firstSlopeZ * UPLIFT;
-            gullies.depth = (ruggedness * 1.35 * uplift) / (uplift + 0.36);
-            gullies.crest = Math.min(0.7, 1.2 * uplift);
-            gullies.octaves = 2.8 + 14 * uplift;
-            gullies.rounding = 0.1 * ease(1 - uplift * 3.5);
-            gullies.carve();
-            let carved = upland + gullies.height;
-            // Bedrock shows high up and on spurs. Debris buries it in the gullies and lower down.
-            const rock = ruggedness * ease((carved + 1.5 * gullies.height + 70 * cliffs - 130) / 170);
-            if (rock > 0) {
-                crags.x = x;
-                crags.z = z;
-                crags.step = step;
-                crags.ground = carved;
-                crags.bedding = cliffs;
-                crags.roughen();
-                carved += rock * crags.height;
-            }
-            // Valleys fill with debris up to a floor that rises ever faster towards the peaks.
-            upland = smoothMax(carved, upland * (0.5 + 0.2 * uplift), (0.22 * upland) / (1 + 3 * uplift));
-        }
-
-        let shore = inland;
-        let coast = 0;
-        if (inland < 220) {
-            coast = detailWeight(150, step) * 0.6 * valueNoise((0.8 * x + 0.6 * z) / 75, (0.8 * z - 0.6 * x) / 75, detailSeed);
-            if (cliffs > 0) {
-                coast +=
-                    cliffs *
-                    (0.28 *
-                        detailWeight(54, step) *
-                        valueNoise((0.6 * x - 0.8 * z) / 27, (0.6 * z + 0.8 * x) / 27, detailSeed + 1) +
-                        0.12 * detailWeight(18, step) * valueNoise(x / 9, z / 9, detailSeed + 2));
-            }
-            shore += SHORE_WOBBLE * coast * (0.4 + 0.6 * cliffs) * ease((220 - inland) / 100);
-        }
-        if (shore < 0) {
-            const out = Math.min(1, -shore / SHELF_WIDTH);
-            return -SEA_DEPTH * lowlandScale * (0.25 * out * (2 - out) + 0.75 * ease(out) * ease(out));
-        }
-        const roll = detailWeight(260, step) * valueNoise((0.6 * x + 0.8 * z) / 130, (0.6 * z - 0.8 * x) / 130, detailSeed + 7);
-        const plain = ((17 + 3 * roll) * shore) / (shore + 190);
-        upland += 30 * ruggedness * cliffs * cliffs * ease(1 - inland / 520);
-        // The sea cuts the land back to a face: steep behind a thin strand where there are cliffs, gentle behind a wide beach elsewhere.
-        const behind = Math.max(0, shore - 38 + 30 * cliffs);
-        upland *= ease(behind / (24 + 90 * (1 - cliffs) * (1 - cliffs) + 0.25 * upland));
-        return plain * lowlandScale + upland * reliefScale;
+        const roll = detailWeight(260, step) * valueNoise((0.6 * x + 0.8 * z) / 130, (0.6 * z - 0.8 * x) / 130, plainSeed);
+        const plain = ((PLAIN_HEIGHT + 3 * roll) * shore) / (shore + 190);
+        const bluff = BLUFF_HEIGHT * ruggedness * cliffs * cliffs * ease(1 - inland / 520);
+        const upland = bluff + (uplift > 0 ? uplandAt(x, z, step) : 0);
+        return plain * plainScale + cutBySea(upland, shore, cliffs) * reliefScale;
     };
 }
