@@ -57,8 +57,10 @@ export class Gullies {
         // Downhill has no direction on level ground, so stripes must vanish there.
         let mask = Math.min(1, steepness / (0.45 * depth + 0.13));
         mask *= 2 - mask;
-        // Only the direction of the slope is kept, so that branches leave at much the same angle on gentle and steep ground.
-        const assumed = (0.75 * depth) / (steepness + 1e-9);
+        // Little but the direction of the slope is kept, so that branches leave at much the same angle on gentle and steep ground.
+        const assumed = (0.85 * depth) / Math.sqrt(steepness * steepness + 0.16 * depth * depth + 1e-12);
+        // Round a summit, downhill swings fast and would squeeze stripes into fins. Softening the unit vector widens them instead.
+        const softening = 0.1 * depth * depth + 1e-12;
         slopeX *= assumed;
         slopeZ *= assumed;
 
@@ -72,7 +74,7 @@ export class Gullies {
             let stripe = 0;
             let flank = MEAN_FLANK;
             if (weight > 0) {
-                const slope = Math.sqrt(slopeX * slopeX + slopeZ * slopeZ) + 1e-9;
+                const slope = Math.sqrt(slopeX * slopeX + slopeZ * slopeZ + softening);
                 const acrossX = -slopeZ / slope;
                 const acrossZ = slopeX / slope;
                 const waveX = acrossX * (STRIPES / TRIANGLE_SIDE);
@@ -122,7 +124,7 @@ export class Gullies {
                 open *= 2 - open;
                 flank += (open - flank) * weight;
                 // The side of this gully is the slope that the next octave runs down.
-                const turn = ((s / (Math.abs(s) + 0.25)) * weight * 5.2 * amplitude) / wavelength;
+                const turn = ((s / (Math.abs(s) + 0.25)) * weight * 5.6 * amplitude) / wavelength;
                 slopeX -= acrossX * turn;
                 slopeZ -= acrossZ * turn;
             }

@@ -92,7 +92,8 @@ export class HydraulicErosion {
             const drop = waterLevel[at] - waterLevel[first] * (1 - share[at]) - waterLevel[second] * share[at];
             const capacity = (CAPACITY * strength * catchment[at] * Math.max(0, drop)) / (0.1 + deposition);
             const dropped =
-                Math.min(Math.max(0, load[at] - capacity) * SETTLING, 0.2 * strength * cell) * Math.min(1, 4 * deposition);
+                Math.min(Math.max(0, load[at] - capacity) * SETTLING, 0.16 * Math.min(1, strength) * cell) *
+                Math.min(1, 4 * deposition);
             settled[at] = dropped;
             heights[at] = Math.min(
                 waterLevel[at],
