@@ -1,0 +1,113 @@
+// Grids of numbers that wrap on both axes. Sides are powers of two, so wrapping is a mask.
+import { hash, HASH_TO_UNIT } from "../../generation/arithmetic.js";
+
+/** A square grid, row by row. */
+export type Field = Float32Array;
+
+/** Soils are designed at this many texels a side. Every length and height in this folder is in such texels. */
+export const DESIGN_SIZE = 512;
+
+export function sideOf(field: Field): number {
+    return Math.sqrt(field.length) | 0;
+}
+
+/** Doubles the length of each of `count` runs of cells, a cell being `stride` numbers, by Chaikin's corner cutting. */
+function subdivide(source: Float32Array, count: number, stride: number): Float32Array {
+    const target = new Float32Array(source.length * 2);
+    const run = source.length / count;
+    for (let start = 0; start < source.length; start += run) subdivideRun(source, target, start, run, stride);
+    return target;
+}
+
+function subdivideRun(source: Float32Array, target: Float32Array, start: number, run: number, stride: number): void {
+    for (let i = 0; i < run; i++) {
+        const own = 0.75 * source[start + i];
+        const at = 2 * start + i + (i & -stride);
+        target[at] = own + 0.25 * source[start + ((i - stride) & (run - 1))];
+        target[at + stride] = own + 0.25 * source[start + ((i + stride) & (run - 1))];
+    }
+}
+
+function addWhiteNoise(values: Float32Array, amplitude: number, seed: number): void {
+    const scale = amplitude * HASH_TO_UNIT;
+    for (let i = 0; i < values.length; i++) values[i] += hash(i, values.length, seed) * scale;
+}
+
+export interface Spectrum {
+    /** Features across the tile in the coarsest octave: a power of two. */
+    columns: number;
+    /** The same down the tile, where it differs. */
+    rows?: number;
+    /** Each octave's amplitude over the one before: 0.5 is a hillside, 1 is grain. */
+    gain: number;
+    octaves?: number;
+}
+
+/** Fractal noise with a mean of 0 and a deviation near 1. Each octave is added at its own resolution, so many cost little. */
+export function fractalNoise(size: number, spectrum: Spectrum, seed: number): Field {
+    const { gain, octaves = Infinity } = spectrum;
+    let { columns, rows = columns } = spectrum;
+    const count = Math.min(octaves, Math.log2(DESIGN_SIZE / Math.max(columns, rows)) + 1);
+    let power = 0;
+    for (let octave = 0; octave < count; octave++) power += gain ** (2 * octave);
+    // Uniform noise deviates by 0.29, and smoothing leaves 0.55 of that.
+    const amplitude = 6.3 / Math.sqrt(power);
+    let values: Float32Array = new Float32Array(columns * rows);
+    for (let octave = 0; values.length < size * size; octave++) {
+        if (octave < count) addWhiteNoise(values, amplitude * gain ** octave, seed);
+        if (columns < size) [values, columns] = [subdivide(values, rows, 1), columns * 2];
+        if (rows < size) [values, rows] = [subdivide(values, 1, columns), rows * 2];
+        // Nothing will smooth an octave at the final resolution, so it starts weaker.
+        if (values.length === size * size && octave + 1 < count) addWhiteNoise(values, 0.55 * amplitude * gain ** (octave + 1), seed);
+    }
+    return values;
+}
+
+/** Averages down, or interpolates up, to `size` cells a side. Returns `field` itself if it has that size. */
+export function resize(field: Field, size: number): Field {
+    const side = sideOf(field);
+    if (side === size) return field;
+    if (side < size) return resize(subdivide(subdivide(field, side, 1), 1, side * 2), size);
+    const target = new Float32Array(size * size);
+    const shift = Math.log2(side / size) | 0;
+    for (let row = 0; row < side; row++) accumulateRow(field, row * side, side, target, (row >> shift) * size, shift);
+    return target;
+}
+
+function accumulateRow(source: Field, from: number, length: number, target: Field, to: number, shift: number): void {
+    const step = 1 << shift;
+    const weight = 1 / (step * step);
+    for (let i = 0; i < length; i += step) {
+        let sum = 0;
+        for (let k = 0; k < step; k++) sum += source[from + i + k];
+        target[to++] += sum * weight;
+    }
+}
+
+/** Keeps only what a grid of `cells` a side can hold. */
+export function blur(field: Field, cells: number): Field {
+    return resize(resize(field, cells), sideOf(field));
+}
+
+export function mean(field: Field): number {
+    return resize(field, 1)[0];
+}
+
+/** Adds `amount` times `source` to `target`, and returns `target`. */
+export function add(target: Field, source: Field, amount: number): Field {
+    for (let i = 0; i < target.length; i++) target[i] += source[i] * amount;
+    return target;
+}
+
+/** The same pattern moved along the diagonal by `fraction` of the tile: as good as new noise, for the price of a copy. */
+export function shifted(field: Field, fraction: number): Field {
+    const side = sideOf(field);
+    const columns = Math.round(fraction * 64) * (side / 64);
+    const target = new Float32Array(field.length);
+    for (let start = 0; start < field.length; start += side) {
+        const from = (start + columns * side) % field.length;
+        target.set(field.subarray(from + columns, from + side), start);
+        target.set(field.subarray(from, from + columns), start + side - columns);
+    }
+    return target;
+}
