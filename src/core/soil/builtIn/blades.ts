@@ -1,7 +1,7 @@
 // Blades are tapering arcs seen from above, drawn through a depth test with smoothed edges.
 import type { Canvas } from "./canvas.js";
 import type { Color } from "./color.js";
-import { DESIGN_SIZE, type Field } from "./field.js";
+import type { Field } from "./field.js";
 
 export interface Tufts {
     count: number;
@@ -25,28 +25,25 @@ export interface Tufts {
 const blade = { x: 0.5, y: 0.5, heading: 0.5, curl: 0.5, length: 0.5, width: 0.5, level: 0.5, rise: 0.5 };
 
 export function plantTufts(canvas: Canvas, tufts: Tufts): void {
-    for (let n = 0; n < tufts.count; n++) plantTuft(canvas, tufts);
+    for (let n = 0; n < tufts.count; n++)
+        plantTuft(canvas, tufts, canvas.spot(n, tufts.count, 0), canvas.spot(n, tufts.count, 1));
 }
 
-function plantTuft(canvas: Canvas, tufts: Tufts): void {
+function plantTuft(canvas: Canvas, tufts: Tufts, x: number, y: number): void {
     const { scale } = canvas;
-    const x = canvas.random() * DESIGN_SIZE;
-    const y = canvas.random() * DESIGN_SIZE;
     const growth = canvas.between(0.7, 1) + 0.12 * tufts.vigor[canvas.indexAt(x, y)];
-    const hue = canvas.random();
+    const hue = canvas.between(0.2, 0.8);
     const lean = canvas.between(0, 2 * Math.PI);
     for (let n = 0; n < tufts.blades; n++) {
-        const heading = lean + canvas.between(-2, 2) + canvas.between(-2, 2);
-        const offset = canvas.random() * tufts.radius;
-        blade.x = (x + offset * Math.cos(heading)) * scale;
-        blade.y = (y + offset * Math.sin(heading)) * scale;
-        blade.heading = heading + canvas.between(-0.7, 0.7);
+        blade.x = (x + canvas.between(-1, 1) * tufts.radius) * scale;
+        blade.y = (y + canvas.between(-1, 1) * tufts.radius) * scale;
+        blade.heading = lean + canvas.between(-1, 1) + canvas.between(-0.8, 0.8);
         blade.length = tufts.length * growth * canvas.between(0.4, 1) * scale;
         blade.curl = canvas.between(-1.2, 1.2) / blade.length;
         blade.width = tufts.width * canvas.between(0.7, 1.2) * scale;
         blade.level = tufts.level;
         blade.rise = tufts.rise * growth * canvas.between(0.5, 1);
-        drawBlade(canvas, canvas.pick(tufts.palette, 0.3, hue + canvas.between(-0.25, 0.25)));
+        drawBlade(canvas, canvas.pick(tufts.palette, 0.3, hue + canvas.between(-0.4, 0.4)));
     }
 }
 
@@ -62,7 +59,7 @@ function drawBlade(canvas: Canvas, color: Color): void {
     let y = blade.y + size;
     let dx = Math.cos(blade.heading);
     let dy = Math.sin(blade.heading);
-    for (let t = 0; t < 1; ) {
+    for (let t = 0; t < 1;) {
         // Step one whole texel along the nearer axis, and cover a span along the other.
         const flat = Math.abs(dx) > Math.abs(dy);
         const step = 1 / Math.abs(flat ? dx : dy);

@@ -2,6 +2,8 @@ import { createRandom, saturate } from "../../generation/arithmetic.js";
 import { add, blur, DESIGN_SIZE, type Field, fractalNoise, type Spectrum } from "./field.js";
 import { type Color, decodeColor } from "./color.js";
 
+const GOLDEN_RATIO = 1.618034;
+
 /** A soil being painted: a height and a colour in linear light for each texel, and the washes that cover all of it. */
 export class Canvas {
     /** Texels of this canvas to one design texel. */
@@ -25,6 +27,12 @@ export class Canvas {
         return low + (high - low) * this.random();
     }
 
+    /** The point for the `n`th of `count` things: jittered, but without the holes and knots of chance, which would repeat. */
+    public spot(n: number, count: number, axis: 0 | 1): number {
+        const even = axis ? n / count : n * GOLDEN_RATIO;
+        return ((even + (1.3 * this.random()) / Math.sqrt(count)) % 1) * DESIGN_SIZE;
+    }
+
     /** A colour somewhere along `palette`, lighter or darker by up to the share `spread`. */
     public pick(palette: Color[], spread: number, position: number = this.random()): Color {
         const along = saturate(position) * 0.999 * (palette.length - 1);
@@ -33,7 +41,11 @@ export class Canvas {
         const gain = this.between(1 - spread, 1 + spread);
         const toShare = (along % 1) * gain;
         const fromShare = gain - toShare;
-        return [from[0] * fromShare + to[0] * toShare, from[1] * fromShare + to[1] * toShare, from[2] * fromShare + to[2] * toShare];
+        return [
+            from[0] * fromShare + to[0] * toShare,
+            from[1] * fromShare + to[1] * toShare,
+            from[2] * fromShare + to[2] * toShare,
+        ];
     }
 
     public noise(spectrum: Spectrum): Field {
@@ -43,7 +55,7 @@ export class Canvas {
     /** The index of the texel under a point in design texels. */
     public indexAt(x: number, y: number): number {
         const { size, scale } = this;
-        return (Math.floor(y) * scale & (size - 1)) * size + (Math.floor(x) * scale & (size - 1));
+        return ((Math.floor(y) * scale) & (size - 1)) * size + ((Math.floor(x) * scale) & (size - 1));
     }
 
     public fill(hex: number): void {
@@ -57,9 +69,12 @@ export class Canvas {
     /** Changes each channel by its share for every unit of `field`. */
     public tint(field: Field, redShare: number, greenShare: number = redShare, blueShare: number = greenShare): void {
         const [red, green, blue] = this.channels;
-        tint(red, field, redShare);
-        tint(green, field, greenShare);
-        tint(blue, field, blueShare);
+        for (let i = 0; i < field.length; i++) {
+            const value = field[i];
+            red[i] *= 1 + value * redShare;
+            green[i] *= 1 + value * greenShare;
+            blue[i] *= 1 + value * blueShare;
+        }
     }
 
     /** Lays a colour over the canvas, from nothing where `field` is `from` to `opacity` where it is `to`. */
@@ -77,15 +92,24 @@ export class Canvas {
     /** Moves every texel by `reach` times two fields, which makes ruled edges ragged. */
     public warp(across: Field, down: Field, reach: number): void {
         const sources = warpSources(across, down, reach * this.scale, this.size);
-        for (const field of [this.height, ...this.channels]) gather(field, field.slice(), sources);
+        const copy = new Float32Array(sources.length);
+        for (const field of [this.height, ...this.channels]) {
+            copy.set(field);
+            gather(field, copy, sources);
+        }
     }
 }
 
-function tint(channel: Field, field: Field, share: number): void {
-    for (let i = 0; i < field.length; i++) channel[i] *= 1 + field[i] * share;
-}
-
-function coat(red: Field, green: Field, blue: Field, field: Field, from: number, rate: number, color: Color, opacity: number): void {
+function coat(
+    red: Field,
+    green: Field,
+    blue: Field,
+    field: Field,
+    from: number,
+    rate: number,
+    color: Color,
+    opacity: number,
+): void {
     for (let i = 0; i < field.length; i++) {
         const cover = (field[i] - from) * rate;
         if (cover <= 0) continue;

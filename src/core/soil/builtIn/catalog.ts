@@ -3,12 +3,12 @@
  * linear light and given as sRGB bytes: far ground shows it before any texture exists.
  */
 export const BUILT_IN_SOILS = {
-    grass: { tileSize: 2, color: [88, 112, 50] },
-    "dry grass": { tileSize: 2, color: [139, 129, 79] },
+    grass: { tileSize: 2, color: [90, 111, 54] },
+    "dry grass": { tileSize: 2, color: [137, 127, 84] },
     rock: { tileSize: 5, color: [129, 124, 114] },
-    cliff: { tileSize: 10, color: [124, 116, 105] },
-    sand: { tileSize: 2.5, color: [198, 180, 143] },
-    dirt: { tileSize: 2, color: [110, 90, 68] },
+    cliff: { tileSize: 10, color: [125, 119, 109] },
+    sand: { tileSize: 2.5, color: [197, 181, 149] },
+    dirt: { tileSize: 2, color: [109, 92, 72] },
     gravel: { tileSize: 2, color: [131, 126, 117] },
     snow: { tileSize: 6, color: [232, 236, 241] },
 } as const;

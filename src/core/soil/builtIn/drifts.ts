@@ -22,7 +22,8 @@ function waves(size: number, across: number, down: number, bend: Field, sway: nu
 
 /** Fades from `first` to `second` as `choice` rises through 0. Where two trains of waves meet, their crests fork. */
 function crossfade(first: Field, second: Field, choice: Field): Field {
-    for (let i = 0; i < first.length; i++) first[i] += (second[i] - first[i]) * (0.5 + choice[i] / (0.8 + 2 * Math.abs(choice[i])));
+    for (let i = 0; i < first.length; i++)
+        first[i] += (second[i] - first[i]) * (0.5 + choice[i] / (0.4 + 2 * Math.abs(choice[i])));
     return first;
 }
 
@@ -30,27 +31,27 @@ export function paintSand(canvas: Canvas): void {
     const { size } = canvas;
     const bend = canvas.noise({ columns: 8, gain: 0.35, octaves: 4 });
     const grain = canvas.noise({ columns: 128, gain: 1.8 });
-    const ripples = crossfade(waves(size, 5, 17, bend, 0.35), waves(size, 4, 21, bend, 0.4), shifted(bend, 0.4));
+    const ripples = crossfade(waves(size, 5, 17, bend, 0.26), waves(size, 6, 20, bend, 0.3), shifted(bend, 0.4));
     canvas.fill(0xc6b48f);
-    canvas.raise(ripples, 1.1);
+    canvas.raise(ripples, 0.9);
     canvas.raise(shifted(bend, 0.7), 0.8);
-    canvas.tint(ripples, 0.035, 0.04, 0.045);
+    canvas.tint(ripples, 0.025, 0.03, 0.035);
     const specks = palette(0x84745c, 0xb09c78, 0xe4dac4);
     const grit = { palette: specks, spread: 0.1, ground: canvas.height, thickness: 0.5, bevel: 1, tilt: 0 };
-    scatterStones(canvas, { ...grit, count: 1000, radius: [0.5, 1.6], level: [0, 0] });
+    scatterStones(canvas, { ...grit, count: 1000, radius: [0.5, 1.3], level: [0, 0] });
     canvas.raise(grain, 0.13);
     canvas.tint(grain, 0.065);
 }
 
 export function paintSnow(canvas: Canvas): void {
     const { size } = canvas;
-    const drifts = canvas.noise({ columns: 4, rows: 8, gain: 0.42 });
-    const scour = canvas.noise({ columns: 16, rows: 32, gain: 0.6 });
+    const drifts = canvas.noise({ columns: 8, rows: 16, gain: 0.4 });
+    const scour = canvas.noise({ columns: 16, rows: 32, gain: 0.45 });
     const grain = canvas.noise({ columns: 128, gain: 1.2 });
     const bend = add(shifted(drifts, 0.4), scour, 0.15);
-    const ridges = crossfade(waves(size, -2, 7, bend, 0.6), scour.slice(), shifted(drifts, 0.7));
+    const ridges = crossfade(waves(size, -2, 7, bend, 0.4), scour.slice(), shifted(drifts, 0.7));
     canvas.fill(0xe8ecf1);
-    canvas.raise(drifts, 2.5);
+    canvas.raise(drifts, 1.6);
     canvas.raise(ridges, 1);
     canvas.raise(grain, 0.07);
     // Light that scatters inside snow comes out blue, so hollows lose red first.

@@ -5,15 +5,15 @@ import { scatterStones } from "./stones.js";
 
 export function paintGravel(canvas: Canvas): void {
     const grain = canvas.noise({ columns: 64, gain: 0.9 });
-    canvas.fill(0x686054);
+    canvas.fill(0x787062);
     canvas.tint(grain, 0.2);
-    const tints = palette(0x62656a, 0x85878a, 0x8c8880, 0xaaa69c, 0x868078, 0x9c8c74, 0x80705e);
-    const stones = { palette: tints, spread: 0.35, thickness: 0.6, bevel: 0.7, tilt: 0.45 };
-    scatterStones(canvas, { ...stones, count: 90, radius: [9, 21], level: [3, 6] });
-    scatterStones(canvas, { ...stones, count: 1500, radius: [4.5, 11], level: [1, 6] });
-    scatterStones(canvas, { ...stones, count: 5000, radius: [2, 5.5], level: [0, 4] });
-    canvas.raise(grain, 0.25);
-    canvas.tint(grain, 0.09);
+    const tints = palette(0x68696a, 0x858584, 0x8c8880, 0xa4a098, 0x868078, 0x988a76, 0x7e7466);
+    const stones = { palette: tints, spread: 0.3, thickness: 0.45, bevel: 0.55, tilt: 0.55, stretch: 1.8 };
+    scatterStones(canvas, { ...stones, count: 130, radius: [8, 15], level: [4, 7] });
+    scatterStones(canvas, { ...stones, count: 1700, radius: [4.5, 10], level: [2, 7] });
+    scatterStones(canvas, { ...stones, count: 4000, radius: [2.5, 6], level: [1, 4.5] });
+    canvas.raise(grain, 0.18);
+    canvas.tint(grain, 0.12);
     canvas.occlude(8, 3);
 }
 
@@ -27,10 +27,10 @@ export function paintDirt(canvas: Canvas): void {
     const clods = { palette: earth, spread: 0.1, ground, density: shifted(lumps, 0.4), thickness: 0.6, bevel: 1, tilt: 0.3 };
     scatterStones(canvas, { ...clods, count: 500, radius: [4, 13], level: [-3, 0] });
     canvas.warp(grain, shifted(grain, 0.3), 1.2);
-    scatterStones(canvas, { ...clods, count: 6000, radius: [1, 4], level: [0, 0.6] });
-    const pebbles = { ...clods, palette: palette(0x645c54, 0x8c7a62, 0x9c9484), spread: 0.25, density: undefined, bevel: 0.7 };
+    scatterStones(canvas, { ...clods, count: 4500, radius: [1.2, 4.5], level: [0, 0.6] });
+    const pebbles = { ...clods, palette: palette(0x645c54, 0x8c7a62, 0x8e8676), spread: 0.25, density: undefined, bevel: 0.7 };
     scatterStones(canvas, { ...pebbles, count: 1200, radius: [0.7, 2.4], level: [0, 1] });
-    scatterStones(canvas, { ...pebbles, count: 110, radius: [2, 8], level: [0, 1] });
+    scatterStones(canvas, { ...pebbles, count: 170, radius: [2, 8], level: [0, 1] });
     canvas.raise(grain, 0.35);
     canvas.tint(grain, 0.1);
     canvas.tint(shifted(lumps, 0.7), 0.05, 0.06, 0.08);

@@ -1,36 +1,52 @@
 // From a painted canvas to the bytes of two textures.
 import { createEncodingTable, LIGHT_STEPS } from "./color.js";
-import { DESIGN_SIZE, type Field, mean, resize, sideOf } from "./field.js";
+import { blur, DESIGN_SIZE, type Field, mean, resize, sideOf } from "./field.js";
 
 /** Blotches wider than a cell of this grid are removed: they are what shows that a texture repeats. */
-const EVEN_CELLS = 4;
+const EVEN_CELLS = 8;
 
-/** For each texel, the gain that brings its neighbourhood to a mean of 1. */
-function evenOut(channel: Field): void {
-    const gains = resize(resize(channel, EVEN_CELLS), sideOf(channel));
-    for (let i = 0; i < channel.length; i++) channel[i] /= gains[i];
+/** Gains that remove blotches vary so slowly that a grid of this many a side needs no interpolation. */
+const GAIN_CELLS = 64;
+
+/** Writes one channel of sRGB albedo, evened out and scaled so that its mean in linear light is `target`. */
+export function encodeAlbedo(channel: Field, target: number, bytes: Uint8Array, offset: number): void {
+    const size = sideOf(channel);
+    const cells = Math.min(size, GAIN_CELLS);
+    const coarse = resize(channel, cells);
+    const blotches = blur(coarse, EVEN_CELLS);
+    const gain = (target * LIGHT_STEPS) / mean(coarse.map((light, i) => light / blotches[i]));
+    const gains = blotches.map((light) => gain / light);
+    applyGains(channel, gains, createEncodingTable(), bytes.subarray(offset));
 }
 
-/** Writes one channel of sRGB albedo, scaled so that its mean in linear light is `target`. Changes `channel`. */
-export function encodeAlbedo(channel: Field, target: number, bytes: Uint8Array, offset: number): void {
-    const table = createEncodingTable();
-    evenOut(channel);
-    const gain = (target / mean(channel)) * LIGHT_STEPS;
-    for (let i = 0; i < channel.length; i++) {
-        const step = (channel[i] * gain) | 0;
-        bytes[4 * i + offset] = table[step < 0 ? 0 : step < LIGHT_STEPS ? step : LIGHT_STEPS - 1];
+function applyGains(channel: Field, gains: Field, table: Uint8Array, bytes: Uint8Array): void {
+    const size = sideOf(channel);
+    const cells = sideOf(gains);
+    const shift = Math.log2(size / cells) | 0;
+    const brightest = table.length - 1;
+    for (let row = 0, i = 0; row < size; row++) {
+        const start = (row >> shift) * cells;
+        for (let column = 0; column < size; column++, i++) {
+            const step = (channel[i] * gains[start + (column >> shift)]) | 0;
+            bytes[i << 2] = table[step < 0 ? 0 : step < brightest ? step : brightest];
+        }
     }
+}
+
+/** The mean distance of a field from `middle`. */
+function spread(field: Field, middle: number): number {
+    let sum = 0;
+    for (let i = 0; i < field.length; i++) sum += Math.abs(field[i] - middle);
+    return sum / field.length;
 }
 
 /** Writes heights into alpha with a mean near 128, and the same spread for every soil, so that none wins every blend. */
 export function encodeHeight(height: Field, bytes: Uint8Array): void {
     const middle = mean(height);
-    let spread = 0;
-    for (let i = 0; i < height.length; i++) spread += Math.abs(height[i] - middle);
-    const rate = (0.4 * height.length) / spread;
+    const rate = 0.5 / spread(height, middle);
     for (let i = 0; i < height.length; i++) {
         const rise = (height[i] - middle) * rate;
-        bytes[4 * i + 3] = 128 + (127 * rise) / Math.sqrt(0.6 + rise * rise);
+        bytes[4 * i + 3] = (128 + (127 * rise) / Math.sqrt(0.6 + rise * rise)) | 0;
     }
 }
 

@@ -11,20 +11,32 @@ export function sideOf(field: Field): number {
     return Math.sqrt(field.length) | 0;
 }
 
-/** Doubles the length of each of `count` runs of cells, a cell being `stride` numbers, by Chaikin's corner cutting. */
-function subdivide(source: Float32Array, count: number, stride: number): Float32Array {
-    const target = new Float32Array(source.length * 2);
-    const run = source.length / count;
-    for (let start = 0; start < source.length; start += run) subdivideRun(source, target, start, run, stride);
+/** Doubles each side of a grid that is shorter than `size`, by Chaikin's corner cutting. */
+function subdivide(source: Float32Array, columns: number, size: number): Float32Array {
+    const rows = source.length / columns;
+    const across = columns < size ? 2 : 1;
+    const down = rows < size ? 1 : 0;
+    const target = new Float32Array((source.length * across) << down);
+    const interpolate = across === 2 ? widenRow : blendRow;
+    for (let row = 0; row < rows << down; row++) {
+        const near = row >> down;
+        const far = (near + (row & 1 ? down : -down)) & (rows - 1);
+        interpolate(source, near * columns, far * columns, columns, target, row * columns * across);
+    }
     return target;
 }
 
-function subdivideRun(source: Float32Array, target: Float32Array, start: number, run: number, stride: number): void {
-    for (let i = 0; i < run; i++) {
-        const own = 0.75 * source[start + i];
-        const at = 2 * start + i + (i & -stride);
-        target[at] = own + 0.25 * source[start + ((i - stride) & (run - 1))];
-        target[at + stride] = own + 0.25 * source[start + ((i + stride) & (run - 1))];
+function blendRow(source: Float32Array, near: number, far: number, columns: number, target: Float32Array, to: number): void {
+    for (let i = 0; i < columns; i++) target[to + i] = 0.75 * source[near + i] + 0.25 * source[far + i];
+}
+
+function widenRow(source: Float32Array, near: number, far: number, columns: number, target: Float32Array, to: number): void {
+    let previous = 0.75 * source[near + columns - 1] + 0.25 * source[far + columns - 1];
+    for (let i = 0; i < columns; i++) {
+        const next = 0.75 * source[near + i] + 0.25 * source[far + i];
+        target[to + ((2 * i - 1) & (2 * columns - 1))] = 0.75 * previous + 0.25 * next;
+        target[to + 2 * i] = 0.25 * previous + 0.75 * next;
+        previous = next;
     }
 }
 
@@ -45,8 +57,8 @@ export interface Spectrum {
 
 /** Fractal noise with a mean of 0 and a deviation near 1. Each octave is added at its own resolution, so many cost little. */
 export function fractalNoise(size: number, spectrum: Spectrum, seed: number): Field {
-    const { gain, octaves = Infinity } = spectrum;
-    let { columns, rows = columns } = spectrum;
+    let { columns } = spectrum;
+    const { rows = columns, gain, octaves = Infinity } = spectrum;
     const count = Math.min(octaves, Math.log2(DESIGN_SIZE / Math.max(columns, rows)) + 1);
     let power = 0;
     for (let octave = 0; octave < count; octave++) power += gain ** (2 * octave);
@@ -55,10 +67,11 @@ export function fractalNoise(size: number, spectrum: Spectrum, seed: number): Fi
     let values: Float32Array = new Float32Array(columns * rows);
     for (let octave = 0; values.length < size * size; octave++) {
         if (octave < count) addWhiteNoise(values, amplitude * gain ** octave, seed);
-        if (columns < size) [values, columns] = [subdivide(values, rows, 1), columns * 2];
-        if (rows < size) [values, rows] = [subdivide(values, 1, columns), rows * 2];
+        values = subdivide(values, columns, size);
+        columns = Math.min(2 * columns, size);
         // Nothing will smooth an octave at the final resolution, so it starts weaker.
-        if (values.length === size * size && octave + 1 < count) addWhiteNoise(values, 0.55 * amplitude * gain ** (octave + 1), seed);
+        if (values.length === size * size && octave + 1 < count)
+            addWhiteNoise(values, 0.55 * amplitude * gain ** (octave + 1), seed);
     }
     return values;
 }
@@ -67,7 +80,7 @@ export function fractalNoise(size: number, spectrum: Spectrum, seed: number): Fi
 export function resize(field: Field, size: number): Field {
     const side = sideOf(field);
     if (side === size) return field;
-    if (side < size) return resize(subdivide(subdivide(field, side, 1), 1, side * 2), size);
+    if (side < size) return resize(subdivide(field, side, size), size);
     const target = new Float32Array(size * size);
     const shift = Math.log2(side / size) | 0;
     for (let row = 0; row < side; row++) accumulateRow(field, row * side, side, target, (row >> shift) * size, shift);
@@ -90,7 +103,9 @@ export function blur(field: Field, cells: number): Field {
 }
 
 export function mean(field: Field): number {
-    return resize(field, 1)[0];
+    let sum = 0;
+    for (let i = 0; i < field.length; i++) sum += field[i];
+    return sum / field.length;
 }
 
 /** Adds `amount` times `source` to `target`, and returns `target`. */

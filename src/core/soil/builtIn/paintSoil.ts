@@ -32,7 +32,7 @@ const RECIPES: Record<BuiltInSoilName, Recipe> = {
     "dry grass": { paint: paintDryGrass, seed: 2, relief: 0.4, roughness: 0.88 },
     rock: { paint: paintRock, seed: 3, relief: 0.8, roughness: 0.82 },
     cliff: { paint: paintCliff, seed: 4, relief: 0.8, roughness: 0.85 },
-    sand: { paint: paintSand, seed: 5, relief: 0.8, roughness: 0.9 },
+    sand: { paint: paintSand, seed: 5, relief: 1, roughness: 0.9 },
     dirt: { paint: paintDirt, seed: 6, relief: 0.8, roughness: 0.93 },
     gravel: { paint: paintGravel, seed: 7, relief: 0.65, roughness: 0.8 },
     snow: { paint: paintSnow, seed: 8, relief: 0.8, roughness: 0.6 },

@@ -1,7 +1,7 @@
 // Stones are convex polygons with bevelled sides, drawn through a depth test. The same shape makes grit, clods and slabs.
 import type { Canvas } from "./canvas.js";
 import type { Color } from "./color.js";
-import { DESIGN_SIZE, type Field } from "./field.js";
+import type { Field } from "./field.js";
 
 export interface Stones {
     count: number;
@@ -30,19 +30,21 @@ export interface Stones {
 
 const SIDES = 7;
 
+/** For 256 directions, none exactly on an axis, where a side would never cross a row. */
+const COSINES = Float64Array.from({ length: 256 }, (_, i) => Math.cos(((i + 0.5) * Math.PI) / 128));
+
 /** One stone, in texels of the canvas. `edges` holds, for each side, its outward normal over its distance from the centre. */
 const stone = { x: 0.5, y: 0.5, reach: 0.5, level: 0.5, thickness: 0.5, slopeX: 0.5, slopeY: 0.5, steepness: 0.5 };
 const edges = new Float64Array(SIDES * 2);
 
 export function scatterStones(canvas: Canvas, stones: Stones): void {
-    for (let n = 0; n < stones.count; n++) placeStone(canvas, stones);
+    for (let n = 0; n < stones.count; n++)
+        placeStone(canvas, stones, canvas.spot(n, stones.count, 0), canvas.spot(n, stones.count, 1));
 }
 
-function placeStone(canvas: Canvas, stones: Stones): void {
+function placeStone(canvas: Canvas, stones: Stones, x: number, y: number): void {
     const { scale } = canvas;
     const { radius: range, level, bedding, tilt, stretch = 1.6 } = stones;
-    const x = canvas.random() * DESIGN_SIZE;
-    const y = canvas.random() * DESIGN_SIZE;
     const at = canvas.indexAt(x, y);
     const radius = range[0] + (range[1] - range[0]) * canvas.random() * canvas.random();
     const elongation = canvas.between(1, stretch);
@@ -51,10 +53,13 @@ function placeStone(canvas: Canvas, stones: Stones): void {
     const sin = Math.sin(heading);
     for (let side = 0; side < SIDES; side++) {
         // A block has four square sides, and its other three chip the corners.
-        const turn = bedding ? (side < 4 ? side : side + 0.5) / 4 + canvas.between(-0.02, 0.02) : (side + canvas.between(0, 0.7)) / SIDES;
+        const turn = bedding
+            ? (side < 4 ? side : side + 0.5) / 4 + canvas.between(-0.02, 0.02)
+            : (side + canvas.between(0, 0.7)) / SIDES;
         const distance = radius * scale * canvas.between(0.7, 1) * (bedding && side > 3 ? 1.3 : 1);
-        const along = Math.cos(turn * 2 * Math.PI) / (distance * elongation);
-        const across = Math.sin(turn * 2 * Math.PI) / distance;
+        const direction = (turn * 256) | 0;
+        const along = COSINES[direction & 255] / (distance * elongation);
+        const across = COSINES[(direction - 64) & 255] / distance;
         edges[2 * side] = along * cos - across * sin;
         edges[2 * side + 1] = along * sin + across * cos;
     }
@@ -82,9 +87,11 @@ function drawRow(canvas: Canvas, row: number, color: Color): void {
         if (edges[k] < 0) left = Math.max(left, crossing);
         else right = Math.min(right, crossing);
     }
+    if (left > right) return;
     const start = (row & (size - 1)) * size;
     const level = stone.level + stone.slopeY * dy;
-    for (let column = Math.ceil(x + left) | 0; column <= x + right; column++) {
+    const last = Math.floor(x + right) | 0;
+    for (let column = Math.ceil(x + left) | 0; column <= last; column++) {
         const i = start + (column & (size - 1));
         const dx = column - x;
         const rim = level + slopeX * dx;
