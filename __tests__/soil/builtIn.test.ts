@@ -106,8 +106,15 @@ describe.each(Object.keys(BUILT_IN_SOILS) as BuiltInSoilName[])("%s", (name) => 
             const [behind, ahead] = [moved(height, -columns, -rows), moved(height, columns, rows)];
             return mapValues(height.length, (i) => behind[i] - ahead[i]);
         };
-        expect(correlation(x, fall(1, 0))).toBeGreaterThan(0.75);
-        expect(correlation(y, fall(0, 1))).toBeGreaterThan(0.75);
+        // Heights are compressed towards their ends, so a slope keeps its sign and not its size.
+        for (const [lean, drop] of [
+            [x, fall(1, 0)],
+            [y, fall(0, 1)],
+        ]) {
+            const agreement = mapValues(lean.length, (i) => (lean[i] - 128) * drop[i]);
+            expect(agreement.some((product) => product < 0)).toBe(false);
+            expect(agreement.filter((product) => product > 0).length).toBeGreaterThan(0.7 * lean.length);
+        }
         expect(z.every((up, i) => up > 128 && abs(hypot(x[i] - 128, y[i] - 128, up - 128) - 127) < 1)).toBe(true);
     });
 });
