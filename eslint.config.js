@@ -2,7 +2,10 @@ import js from "@eslint/js";
 import tseslint from "typescript-eslint";
 
 const restrict = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
-const deepImportsOnly = { regex: "^@babylonjs/[^/]+$", message: "Import the module itself, so that games ship only what they use." };
+const deepImportsOnly = {
+    regex: "^@babylonjs/[^/]+$",
+    message: "Import the module itself, so that games ship only what they use.",
+};
 
 export default tseslint.config(
     { ignores: ["dist", ".cache", "site", "src/workers/embedded"] },

@@ -1,6 +1,7 @@
 export default {
     testEnvironment: "<rootDir>/__tests__/support/environment.cjs",
     roots: ["<rootDir>/__tests__", "<rootDir>/src"],
+    globalSetup: "<rootDir>/__tests__/support/globalSetup.js",
     testMatch: ["**/*.test.ts"],
     testTimeout: 120_000,
     extensionsToTreatAsEsm: [".ts"],

@@ -1,0 +1,26 @@
+import { createNoise2D } from "simplex-noise";
+
+/** The benchmark's terrain: nine octaves of (1 - |noise|)², each weighted by the weighted octave before it. */
+export function ridgedHeights(samples: number, width: number, seed: number): Float32Array {
+    let state = seed;
+    const noise = createNoise2D(() => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32);
+    const cell = width / (samples - 1);
+    const heights = new Float32Array(samples * samples);
+    for (let row = 0, at = 0; row < samples; row++) {
+        for (let column = 0; column < samples; column++) {
+            let height = 0;
+            let weight = 1;
+            for (
+                let octave = 0, frequency = cell / 1300, amplitude = 270;
+                octave < 9;
+                octave++, frequency *= 2.03, amplitude *= 0.45
+            ) {
+                const ridge = 1 - Math.abs(noise(column * frequency, row * frequency));
+                weight *= ridge * ridge;
+                height += weight * amplitude;
+            }
+            heights[at++] = height;
+        }
+    }
+    return heights;
+}

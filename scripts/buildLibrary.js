@@ -1,0 +1,35 @@
+// Writes dist/: one ES module and one declaration file a source file, the worker entry as a bundle, and the licences of what is bundled.
+import { build } from "esbuild";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+
+rmSync("dist", { recursive: true, force: true });
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], { stdio: "inherit" });
+await build({
+    entryPoints: ["src/worker.ts"],
+    bundle: true,
+    format: "esm",
+    target: "es2022",
+    outfile: "dist/worker.js",
+    allowOverwrite: true,
+});
+
+const workers = await build({
+    entryPoints: ["src/workers/*.worker.ts"],
+    bundle: true,
+    outdir: "dist",
+    write: false,
+    metafile: true,
+});
+const folders = Object.keys(workers.metafile.inputs).map((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]);
+const notices = [...new Set(folders.filter(Boolean))].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+    const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+    return [`${name} ${version} (${license})`, ...texts.map((file) => readFileSync(`${folder}/${file}`, "utf8").trim())].join(
+        "\n\n",
+    );
+});
+writeFileSync(
+    "dist/THIRD-PARTY-NOTICES.txt",
+    `These packages are bundled into the workers.\n\n${notices.join("\n\n----\n\n")}\n`,
+);

@@ -1,0 +1,40 @@
+import type { ChunkData } from "./tree/chunkData.js";
+import type { ChunkNode } from "./tree/chunkNode.js";
+import type { Point } from "./tree/view.js";
+
+/** The true surface, which queries read. Coordinates are in the terrain's own space. */
+export interface ExactSurface {
+    /** NaN off the terrain, over a hole, or where the data is not exact yet. */
+    heightAt(x: number, z: number): number;
+    /** Writes the upward normal, of any length. Returns false where `heightAt` gives NaN. */
+    normalAt(x: number, z: number, result: Point): boolean;
+    isExactAt(x: number, z: number): boolean;
+    /** Metres round a camera within which it is worth keeping the ground exact. */
+    readonly cameraRadius: number;
+    /** Only on ground that is not exact everywhere. Keeps a column of it exact until the hold is released. */
+    hold?(): Hold;
+}
+
+/** A claim on exact data. */
+export interface Hold {
+    moveTo(x: number, z: number, radius: number): void;
+    /** Resolves when all within the radius is exact, or the hold is released. */
+    whenReadyAsync(): Promise<void>;
+    readonly isReady: boolean;
+    release(): void;
+}
+
+/** One kind of ground, as the rest of the library sees it. */
+export interface Ground {
+    readonly surface: ExactSurface;
+    /** Metres from a camera beyond which nothing is drawn. */
+    readonly viewDistance: number;
+    /** How many builds it pays to have under way at once. */
+    readonly concurrency: number;
+    /** The roots to hold for viewers at these points. It is the same array for as long as they do not change. */
+    rootsAround(viewers: readonly Point[]): readonly ChunkNode[];
+    /** New nodes for the children of a built node that is no leaf. */
+    childrenOf(node: ChunkNode): ChunkNode[];
+    buildAsync(node: ChunkNode, signal: AbortSignal): Promise<ChunkData>;
+    dispose(): void;
+}

@@ -1,0 +1,159 @@
+import type { Hold } from "../ground.js";
+import { TerrainError } from "../terrainError.js";
+import type { HeightField } from "./heightField.js";
+import { windowOver, type Lattice, type SampleWindow } from "./lattice.js";
+
+const TILE_CELLS = 64;
+/** A hold covers this many cells more than its radius, and is laid out again when it has moved that far. */
+const SLACK_CELLS = 16;
+/** A hold of this radius takes 280 MB. */
+const MAX_RADIUS_CELLS = 4096;
+/** Tiles asked of the workers at once, so that a wide hold does not stall the picture. */
+const TILES_AT_ONCE = 4;
+const KEY_SPAN = 2 ** 26;
+
+interface Tile {
+    key: number;
+    window: SampleWindow;
+    heights?: Float32Array;
+    holders: number;
+    done: Promise<void>;
+    finish(error?: TerrainError): void;
+}
+
+export type GenerateAsync = (samples: SampleWindow) => Promise<Float32Array>;
+
+/** Generated ground. Only the tiles that something holds are exact, and in memory. */
+export class GeneratedField implements HeightField {
+    private readonly _tiles = new Map<number, Tile>();
+    private readonly _waiting = new Set<Tile>();
+    private _generating = 0;
+
+    public constructor(
+        public readonly lattice: Lattice,
+        private readonly _generateAsync: GenerateAsync,
+    ) {}
+
+    public readCell(column: number, row: number, corners: Float64Array): boolean {
+        const tileX = Math.floor(column / TILE_CELLS);
+        const tileZ = Math.floor(row / TILE_CELLS);
+        const tile = this._tiles.get(tileZ * KEY_SPAN + tileX);
+        if (!tile?.heights) return false;
+        const across = tile.window.columns.length;
+        const at = (row - tileZ * TILE_CELLS) * across + column - tileX * TILE_CELLS;
+        corners[0] = tile.heights[at];
+        corners[1] = tile.heights[at + 1];
+        corners[2] = tile.heights[at + across];
+        corners[3] = tile.heights[at + across + 1];
+        return true;
+    }
+
+    public hold(): Hold {
+        const slack = SLACK_CELLS * this.lattice.cellX;
+        let tiles: Tile[] = [];
+        let ready = Promise.resolve();
+        let isReady = true;
+        let wake = (): void => {};
+        const laidOut = { x: NaN, z: NaN, radius: NaN };
+        const take = (wanted: Tile[]): void => {
+            for (const tile of tiles) this._release(tile);
+            tiles = wanted;
+            isReady = false;
+            wake();
+            const all = Promise.all(wanted.map((tile) => tile.done));
+            const replaced = new Promise<void>((resolve) => (wake = resolve));
+            // A hold that moves on waits for its new place.
+            ready = Promise.race([all, replaced]).then(() => (tiles === wanted ? undefined : ready));
+            const markReady = (): void => void (isReady ||= tiles === wanted);
+            all.then(markReady, markReady);
+            ready.catch(() => {});
+        };
+        return {
+            moveTo: (x, z, radius) => {
+                const moved = Math.abs(x - laidOut.x) + Math.abs(z - laidOut.z) + Math.abs(radius - laidOut.radius);
+                if (moved <= slack || !Number.isFinite(x + z)) return;
+                take(this._acquireAround(x, z, radius, slack));
+                Object.assign(laidOut, { x, z, radius });
+            },
+            whenReadyAsync: () => ready,
+            get isReady() {
+                return isReady;
+            },
+            release: () => take([]),
+        };
+    }
+
+    public dispose(): void {
+        for (const tile of this._tiles.values()) tile.finish();
+        this._tiles.clear();
+        this._waiting.clear();
+    }
+
+    private _acquireAround(x: number, z: number, radius: number, slack: number): Tile[] {
+        const { originX, originZ, cellX, first, lastColumn, lastRow } = this.lattice;
+        if (radius / cellX > MAX_RADIUS_CELLS && lastColumn > 2 * MAX_RADIUS_CELLS) {
+            throw new TerrainError(
+                `A focus can have a radius of at most ${MAX_RADIUS_CELLS * cellX} m on this terrain; got ${radius}.`,
+            );
+        }
+        const side = TILE_CELLS * cellX;
+        const [centreX, centreZ, reach] = [(x - originX) / side, (z - originZ) / side, (radius + slack) / side];
+        const span = (centre: number, last: number): number[] => [
+            Math.max(Math.floor(centre - reach), first, -KEY_SPAN / 2),
+            Math.min(Math.floor(centre + reach), Math.ceil(last / TILE_CELLS) - 1, KEY_SPAN / 2 - 1),
+        ];
+        const [[left, right], [near, far]] = [span(centreX, lastColumn), span(centreZ, lastRow)];
+        const found: { tileX: number; tileZ: number; distance: number }[] = [];
+        for (let tileZ = near; tileZ <= far; tileZ++) {
+            for (let tileX = left; tileX <= right; tileX++) {
+                const distance = Math.hypot(
+                    Math.max(tileX - centreX, 0, centreX - tileX - 1),
+                    Math.max(tileZ - centreZ, 0, centreZ - tileZ - 1),
+                );
+                if (distance <= reach) found.push({ tileX, tileZ, distance });
+            }
+        }
+        const tiles = found.sort((a, b) => a.distance - b.distance).map(({ tileX, tileZ }) => this._acquire(tileX, tileZ));
+        this._generateWaiting();
+        return tiles;
+    }
+
+    private _acquire(tileX: number, tileZ: number): Tile {
+        const key = tileZ * KEY_SPAN + tileX;
+        let tile = this._tiles.get(key);
+        if (!tile) {
+            let finish!: Tile["finish"];
+            const done = new Promise<void>((resolve, reject) => (finish = (error) => (error ? reject(error) : resolve())));
+            const square = { column: tileX * TILE_CELLS, row: tileZ * TILE_CELLS, size: TILE_CELLS };
+            tile = { key, window: windowOver(this.lattice, square, 1, 0), holders: 0, done, finish };
+            this._tiles.set(key, tile);
+            this._waiting.add(tile);
+        }
+        tile.holders++;
+        return tile;
+    }
+
+    private _release(tile: Tile): void {
+        if (--tile.holders > 0) return;
+        this._tiles.delete(tile.key);
+        this._waiting.delete(tile);
+    }
+
+    private _generateWaiting(): void {
+        for (const tile of this._waiting) {
+            if (this._generating === TILES_AT_ONCE) return;
+            this._waiting.delete(tile);
+            this._generating++;
+            void this._generateAsync(tile.window)
+                .then((heights) => {
+                    tile.heights = heights;
+                    tile.finish();
+                })
+                .catch((error: unknown) => tile.finish(TerrainError.From(error, "Exact ground could not be generated")))
+                .finally(() => {
+                    this._generating--;
+                    this._generateWaiting();
+                });
+        }
+    }
+}

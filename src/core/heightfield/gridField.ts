@@ -1,0 +1,71 @@
+import { ELEMENTS_PER_TASK, yieldAsync } from "../yieldAsync.js";
+import type { HeightField } from "./heightField.js";
+import type { Lattice, SampleWindow, Samples, Square } from "./lattice.js";
+import type { PreparedGrid } from "./prepareGrid.js";
+import { residualOver } from "./residuals.js";
+
+/** A whole grid in memory: exact everywhere. */
+export class GridField implements HeightField {
+    public readonly lattice: Lattice;
+    private readonly _heights: Float32Array;
+    private readonly _across: number;
+
+    public constructor(private readonly _grid: PreparedGrid) {
+        this.lattice = _grid.lattice;
+        this._heights = _grid.samples.heights;
+        this._across = _grid.lattice.lastColumn + 1;
+    }
+
+    public readCell(column: number, row: number, corners: Float64Array): boolean {
+        const at = row * this._across + column;
+        corners[0] = this._heights[at];
+        corners[1] = this._heights[at + 1];
+        corners[2] = this._heights[at + this._across];
+        corners[3] = this._heights[at + this._across + 1];
+        return true;
+    }
+
+    public readWindow(area: SampleWindow): Samples {
+        const { heights, smoothing, smoothingUnit, flow, sediment } = this._grid.samples;
+        const count = area.columns.length * area.rows.length;
+        return {
+            heights: this._copy(heights, new Float32Array(count), area),
+            smoothing: smoothing && this._copy(smoothing, new Int8Array(count), area),
+            smoothingUnit,
+            flow: flow && this._copy(flow, new Uint8Array(count), area),
+            sediment: sediment && this._copy(sediment, new Uint8Array(count), area),
+        };
+    }
+
+    public async readHeightsAsync(area: SampleWindow): Promise<Float32Array> {
+        const across = area.columns.length;
+        const heights = new Float32Array(across * area.rows.length);
+        const rowsPerTask = Math.ceil(ELEMENTS_PER_TASK / across);
+        for (let row = 0; row < area.rows.length; row += rowsPerTask) {
+            await yieldAsync();
+            this._copy(this._heights, heights.subarray(row * across), {
+                ...area,
+                rows: area.rows.subarray(row, row + rowsPerTask),
+            });
+        }
+        return heights;
+    }
+
+    public residual(square: Square, stride: number): number {
+        return residualOver(this._grid.residuals, square, stride);
+    }
+
+    private _copy<Values extends Float32Array | Int8Array | Uint8Array>(
+        source: Values,
+        result: Values,
+        area: SampleWindow,
+    ): Values {
+        const columns = Int32Array.from(area.columns);
+        for (let row = 0, at = 0; row < area.rows.length; row++, at += columns.length) {
+            const start = (area.rows[row] * this._across) | 0;
+            if (area.stride === 1) result.set(source.subarray(start + columns[0], start + columns[0] + columns.length), at);
+            else for (let step = 0; step < columns.length; step++) result[at + step] = source[start + columns[step]];
+        }
+        return result;
+    }
+}

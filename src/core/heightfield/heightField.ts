@@ -1,0 +1,17 @@
+import type { Hold } from "../ground.js";
+import type { Lattice, SampleWindow, Samples, Square } from "./lattice.js";
+
+/** Heights on a lattice: a grid in memory, or a generator and the parts of it that are exact. */
+export interface HeightField {
+    readonly lattice: Lattice;
+    /** Writes a cell's four corners in the order of `heightInCell`. Returns false if they are not exact yet. */
+    readCell(column: number, row: number, corners: Float64Array): boolean;
+    /** Copies the window's samples, if they are in memory. */
+    readWindow?(samples: SampleWindow): Samples;
+    /** The same for the heights alone, over as many tasks as a large window needs. */
+    readHeightsAsync?(samples: SampleWindow): Promise<Float32Array>;
+    /** How far the exact surface lies from that of every `stride`th sample, if it is known. */
+    residual?(square: Square, stride: number): number;
+    hold?(): Hold;
+    dispose?(): void;
+}

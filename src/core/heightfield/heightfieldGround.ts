@@ -1,0 +1,164 @@
+import type { Ground } from "../ground.js";
+import { geometryBytesOf, type ChunkData } from "../tree/chunkData.js";
+import { ChunkNode } from "../tree/chunkNode.js";
+import type { Point } from "../tree/view.js";
+import { EXACT_CELLS, type ChunkJob } from "./buildChunk.js";
+import type { HeightField } from "./heightField.js";
+import { HeightfieldSurface } from "./heightfieldSurface.js";
+import { windowOver, type Square } from "./lattice.js";
+import { PAGE_GUTTER, PAGE_TEXELS } from "./surfacePage.js";
+
+/** Pages go on finer than the heights until a texel is this many metres, so that soil borders on a coarse map stay sharp. */
+const FINEST_TEXEL = 2;
+/** A node with a page has at least this many cells. */
+const SMALLEST_PAGED_NODE = 4;
+/** Skipping even every other sample can shave metres off a sharp crest, so nodes up to this many cells are fitted to all of them. */
+const LARGEST_UNSTRIDED_NODE = 2048;
+const PAGE_BYTES = Math.ceil(((PAGE_TEXELS + 2 * PAGE_GUTTER) ** 2 * 4 * 4) / 3);
+/** As shares of a root's side: how far beyond the view distance roots are loaded, and how much farther they are kept. */
+const ROOT_LEAD = 0.125;
+const ROOT_LAG = 0.25;
+const ORIGIN: readonly Point[] = [{ x: 0, y: 0, z: 0 }];
+
+/** Runs chunk jobs. The job is made only when a worker is free, because that copies its window. */
+export interface ChunkBuilder {
+    readonly concurrency: number;
+    buildAsync(makeJobAsync: () => Promise<ChunkJob>, signal: AbortSignal): Promise<ChunkData>;
+    dispose(): void;
+}
+
+class QuadNode extends ChunkNode {
+    public constructor(
+        parent: QuadNode | undefined,
+        public readonly square: Square,
+    ) {
+        super(parent);
+    }
+}
+
+/** A heightfield as a quadtree of chunks. A finite one has a single root, unless it is wider than the view. */
+export class HeightfieldGround implements Ground {
+    public readonly surface: HeightfieldSurface;
+    public readonly concurrency: number;
+    private readonly _cell: number;
+    private readonly _rootCells: number;
+    /** Nodes smaller than this share their ancestor's page. */
+    private readonly _finestPageCells: number;
+    private _roots: QuadNode[] = [];
+
+    public constructor(
+        private readonly _field: HeightField,
+        private readonly _builder: ChunkBuilder,
+        public readonly viewDistance = Infinity,
+    ) {
+        const { cellX, cellZ, lastColumn, lastRow } = _field.lattice;
+        this.surface = new HeightfieldSurface(_field);
+        this.concurrency = _builder.concurrency;
+        this._cell = Math.max(cellX, cellZ);
+        const cells = Math.min(Math.max(lastColumn, lastRow), Math.max((2 * viewDistance) / this._cell, PAGE_TEXELS));
+        this._rootCells = 2 ** Math.ceil(Math.log2(cells));
+        const cellsPerTexel = Math.min(1, 2 ** Math.floor(Math.log2(FINEST_TEXEL / this._cell)));
+        this._finestPageCells = Math.min(Math.max(PAGE_TEXELS * cellsPerTexel, SMALLEST_PAGED_NODE), this._rootCells);
+    }
+
+    public rootsAround(viewers: readonly Point[]): readonly ChunkNode[] {
+        const { originX, originZ, cellX, cellZ, first, lastColumn, lastRow } = this._field.lattice;
+        const size = this._rootCells;
+        if (Math.max(lastColumn, lastRow) <= size) {
+            if (this._roots.length === 0) this._roots = [this._createNode(undefined, { column: 0, row: 0, size })];
+            return this._roots;
+        }
+        if (viewers.length === 0) return this._roots.length > 0 ? this._roots : this.rootsAround(ORIGIN);
+
+        const side = size * this._cell;
+        const reach = this.viewDistance + side * ROOT_LEAD;
+        for (let index = 0; index < viewers.length; index++) {
+            const x = viewers[index].x - originX;
+            const z = viewers[index].z - originZ;
+            const endColumn = Math.min((x + reach) / cellX, lastColumn);
+            const endRow = Math.min((z + reach) / cellZ, lastRow);
+            for (let row = Math.max(Math.floor((z - reach) / side) * size, first); row < endRow; row += size) {
+                for (let column = Math.max(Math.floor((x - reach) / side) * size, first); column < endColumn; column += size) {
+                    if (!this._hasRoot(column, row))
+                        this._roots = [...this._roots, this._createNode(undefined, { column, row, size })];
+                }
+            }
+        }
+        for (let index = this._roots.length - 1; index >= 0; index--) {
+            if (!isNearAny(this._roots[index], viewers, reach + side * ROOT_LAG)) this._roots = this._roots.toSpliced(index, 1);
+        }
+        return this._roots;
+    }
+
+    public childrenOf(node: ChunkNode): ChunkNode[] {
+        const { column, row, size } = (node as QuadNode).square;
+        const { lastColumn, lastRow } = this._field.lattice;
+        const half = size / 2;
+        return [0, 1, 2, 3]
+            .map((corner) => ({ column: column + (corner & 1) * half, row: row + (corner >> 1) * half, size: half }))
+            .filter((square) => square.column < lastColumn && square.row < lastRow)
+            .map((square) => this._createNode(node as QuadNode, square));
+    }
+
+    public async buildAsync(node: ChunkNode, signal: AbortSignal): Promise<ChunkData> {
+        const data = await this._builder.buildAsync(() => this._jobForAsync(node as QuadNode), signal);
+        const { size } = (node as QuadNode).square;
+        const isEmpty = data.indices.length === 0 && data.error < this._cell / 2;
+        node.isLeaf = isEmpty || (size <= EXACT_CELLS && size <= this._finestPageCells);
+        return data;
+    }
+
+    public dispose(): void {
+        this._field.dispose?.();
+        this._builder.dispose();
+    }
+
+    private _hasRoot(column: number, row: number): boolean {
+        for (let index = 0; index < this._roots.length; index++) {
+            if (this._roots[index].square.column === column && this._roots[index].square.row === row) return true;
+        }
+        return false;
+    }
+
+    private _createNode(parent: QuadNode | undefined, square: Square): QuadNode {
+        const { originX, originZ, cellX, cellZ } = this._field.lattice;
+        const node = new QuadNode(parent, square);
+        const { column, row, size } = square;
+        node.bounds.minX = originX + column * cellX;
+        node.bounds.maxX = originX + (column + size) * cellX;
+        node.bounds.minZ = originZ + row * cellZ;
+        node.bounds.maxZ = originZ + (row + size) * cellZ;
+        // Below one cell a texel, a finer page sharpens the borders of soils but not the light, so it can wait until nearer.
+        const texel = ((size * this._cell) / PAGE_TEXELS) * (size > PAGE_TEXELS ? 1 : 0.5);
+        node.coarseTexel = size > this._finestPageCells ? texel : 0;
+        node.bytes = (parent?.chunk ? geometryBytesOf(parent.chunk.data) : 0) + (size >= this._finestPageCells ? PAGE_BYTES : 0);
+        return node;
+    }
+
+    private async _jobForAsync({ square, parent }: QuadNode): Promise<ChunkJob> {
+        const field = this._field;
+        const { lattice } = field;
+        const hasPage = square.size >= this._finestPageCells;
+        // Where samples are free, a texel averages four cells. A root is wanted soon and seldom drawn for long, so it reads less.
+        const isThorough = parent !== undefined && field.readWindow !== undefined;
+        const stride = Math.max(1, square.size / PAGE_TEXELS / (isThorough ? 2 : 1));
+        const margin = hasPage ? Math.ceil((PAGE_GUTTER * square.size) / PAGE_TEXELS / stride) + 1 : 0;
+        const job: ChunkJob = { lattice, square, window: windowOver(lattice, square, stride, margin), hasPage };
+        if (isThorough && stride > 1 && square.size <= LARGEST_UNSTRIDED_NODE) {
+            job.allHeights = await field.readHeightsAsync!(windowOver(lattice, square, 1, 0));
+        }
+        return {
+            ...job,
+            samples: field.readWindow?.(job.window),
+            residual: field.residual?.(square, job.allHeights ? 1 : stride),
+        };
+    }
+}
+
+function isNearAny({ bounds }: ChunkNode, viewers: readonly Point[], reach: number): boolean {
+    for (let index = 0; index < viewers.length; index++) {
+        const { x, z } = viewers[index];
+        if (x > bounds.minX - reach && x < bounds.maxX + reach && z > bounds.minZ - reach && z < bounds.maxZ + reach) return true;
+    }
+    return false;
+}

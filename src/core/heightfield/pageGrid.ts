@@ -1,0 +1,79 @@
+import type { Page } from "../tree/chunkData.js";
+import type { Lattice, SampleWindow, Square } from "./lattice.js";
+
+/** For each texel along one axis, the entry before it and how far it lies towards the next. */
+export interface Taps {
+    index: Int32Array;
+    weight: Float32Array;
+}
+
+/** Square texels laid over a node, with a gutter, and their relation to a window of samples. */
+export class PageGrid {
+    /** Texels along a side, gutters included. */
+    public readonly size: number;
+    /** Lattice cells covered by a texel; below 1 where the page is finer than the heights. */
+    public readonly cellsPerTexel: number;
+
+    public constructor(
+        public readonly lattice: Lattice,
+        public readonly square: Square,
+        texels: number,
+        public readonly gutter: number,
+    ) {
+        this.size = texels + 2 * gutter;
+        this.cellsPerTexel = square.size / texels;
+    }
+
+    /** Metres along x and z of the centre of a texel. */
+    public x(texel: number): number {
+        return this.lattice.originX + this._cell(this.square.column, texel) * this.lattice.cellX;
+    }
+
+    public z(texel: number): number {
+        return this.lattice.originZ + this._cell(this.square.row, texel) * this.lattice.cellZ;
+    }
+
+    public get area(): Omit<Page<string>, "images"> {
+        const cells = this.size * this.cellsPerTexel;
+        return { x: this.x(-0.5), z: this.z(-0.5), width: cells * this.lattice.cellX, depth: cells * this.lattice.cellZ };
+    }
+
+    /** Taps into values held at the window's samples or, with `atCells`, at the centres of its cells. */
+    public taps(samples: SampleWindow, atCells: boolean): [Taps, Taps] {
+        const along = (start: number, indices: Float64Array): Taps => {
+            const last = indices.length - (atCells ? 2 : 1);
+            const taps = { index: new Int32Array(this.size), weight: new Float32Array(this.size) };
+            for (let texel = 0; texel < this.size; texel++) {
+                const steps = (this._cell(start, texel) - indices[0]) / samples.stride - (atCells ? 0.5 : 0);
+                const position = Math.min(Math.max(steps, 0), last);
+                taps.index[texel] = Math.floor(position);
+                taps.weight[texel] = position - Math.floor(position);
+            }
+            return taps;
+        };
+        return [along(this.square.column, samples.columns), along(this.square.row, samples.rows)];
+    }
+
+    private _cell(start: number, texel: number): number {
+        return start + (texel + 0.5 - this.gutter) * this.cellsPerTexel;
+    }
+}
+
+/** Bilinear resampling of a field that is `across` values wide. */
+export function resample(field: ArrayLike<number>, across: number, [alongX, alongZ]: [Taps, Taps]): Float32Array {
+    const size = alongX.index.length;
+    const result = new Float32Array(size * alongZ.index.length);
+    for (let row = 0, at = 0; row < alongZ.index.length; row++) {
+        const v = alongZ.weight[row];
+        const near = alongZ.index[row] * across;
+        const far = v > 0 ? near + across : near;
+        for (let column = 0; column < size; column++, at++) {
+            const u = alongX.weight[column];
+            const left = alongX.index[column];
+            const right = u > 0 ? left + 1 : left;
+            const first = field[near + left] + u * (field[near + right] - field[near + left]);
+            result[at] = first + v * (field[far + left] + u * (field[far + right] - field[far + left]) - first);
+        }
+    }
+    return result;
+}

@@ -1,0 +1,89 @@
+import { heightInCell } from "./cell.js";
+import type { Square } from "./lattice.js";
+
+/** Cells along the side of a block. No stride is longer, and no node that is built from a strided window is smaller. */
+const BLOCK = 128;
+
+/** For each stride 2, 4, 8 and so on, and each block of a grid: how far the exact surface can lie from that of the strided samples. */
+export interface Residuals {
+    blocksAcross: number;
+    byStride: Float32Array[];
+}
+
+/** Each stride's triangles are whole triangles of the one before, so the steps between strides add up to a bound. */
+export function measureResiduals(heights: Float32Array, columns: number, rows: number, cell: number): Residuals {
+    const blocksAcross = Math.ceil((columns - 1) / BLOCK);
+    const byStride: Float32Array[] = [];
+    let finer = new Float32Array(blocksAcross * Math.ceil((rows - 1) / BLOCK));
+    for (let stride = 2; stride <= BLOCK; stride *= 2) {
+        finer = finer.map((residual, block) => {
+            const square = { column: (block % blocksAcross) * BLOCK, row: Math.floor(block / blocksAcross) * BLOCK, size: BLOCK };
+            return residual + lossBySkipping(heights, columns, rows, square, stride, cell);
+        });
+        byStride.push(finer);
+    }
+    return { blocksAcross, byStride };
+}
+
+export function residualOver({ blocksAcross, byStride }: Residuals, square: Square, stride: number): number {
+    if (stride === 1) return 0;
+    const blocks = byStride[Math.log2(stride) - 1];
+    const endColumn = Math.min((square.column + square.size) / BLOCK, blocksAcross);
+    const endRow = Math.min((square.row + square.size) / BLOCK, blocks.length / blocksAcross);
+    let worst = 0;
+    for (let row = square.row / BLOCK; row < endRow; row++) {
+        for (let column = square.column / BLOCK; column < endColumn; column++)
+            worst = Math.max(worst, blocks[row * blocksAcross + column]);
+    }
+    return worst;
+}
+
+/**
+ * The largest change, within a square, from keeping every `stride`th sample in place of twice as many.
+ * Where that moves the rim of a hole, the change is how far the rim can move.
+ */
+export function lossBySkipping(
+    heights: Float32Array,
+    columns: number,
+    rows: number,
+    square: Square,
+    stride: number,
+    cell: number,
+): number {
+    const half = stride / 2;
+    const endColumn = Math.min(square.column + square.size, columns - 1);
+    const endRow = Math.min(square.row + square.size, rows - 1);
+    let worst = 0;
+    for (let row = square.row; row < endRow; row += stride) {
+        const down = Math.min(stride, endRow - row);
+        const top = row * columns;
+        const middle = top + Math.min(half, down) * columns;
+        const bottom = top + down * columns;
+        const v = Math.min(half, down) / down;
+        for (let left = square.column; left < endColumn; left += stride) {
+            const right = Math.min(left + stride, endColumn);
+            const centre = Math.min(left + half, endColumn);
+            const u = right - left === stride ? 0.5 : (centre - left) / (right - left);
+            const a = heights[top + left];
+            const b = heights[top + right];
+            const c = heights[bottom + left];
+            const d = heights[bottom + right];
+            const loss = Math.max(
+                Math.abs(heights[top + centre] - a - u * (b - a)),
+                Math.abs(heights[middle + left] - a - v * (c - a)),
+                Math.abs(heights[middle + centre] - heightInCell(a, b, c, d, u, v)),
+                Math.abs(heights[middle + right] - b - v * (d - b)),
+                Math.abs(heights[bottom + centre] - c - u * (d - c)),
+            );
+            if (loss <= worst) continue;
+            if (!Number.isNaN(loss)) worst = loss;
+            else if (worst < stride * cell && hasGround(heights, [top, middle, bottom], [left, centre, right]))
+                worst = stride * cell;
+        }
+    }
+    return worst;
+}
+
+function hasGround(heights: Float32Array, rowStarts: number[], columns: number[]): boolean {
+    return rowStarts.some((start) => columns.some((column) => !Number.isNaN(heights[start + column])));
+}

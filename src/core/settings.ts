@@ -1,0 +1,94 @@
+import { TerrainError } from "./terrainError.js";
+
+interface Described {
+    label: string;
+    /** One sentence, for the manual and for tooltips. */
+    meaning: string;
+}
+
+export interface NumberSetting extends Described {
+    default: number;
+    /** Values outside this are refused. */
+    range: [number, number];
+    /** The part of the range that a slider covers, and its step. */
+    slider: [number, number, number];
+    isInteger?: boolean;
+}
+
+export interface ChoiceSetting<Value extends string = string> extends Described {
+    default: Value;
+    choices: readonly Value[];
+}
+
+export interface SwitchSetting extends Described {
+    default: boolean;
+}
+
+export type Setting = NumberSetting | ChoiceSetting | SwitchSetting;
+
+/** The one declaration of each of a set of live settings. */
+export type SettingsTable<Values> = {
+    [Name in keyof Values]: [Values[Name]] extends [number]
+        ? NumberSetting
+        : [Values[Name]] extends [string]
+          ? ChoiceSetting<Values[Name]>
+          : SwitchSetting;
+};
+
+/** Writes a user's value into a message, with strings in quotes. */
+export function describe(value: unknown): string {
+    return typeof value === "string" ? JSON.stringify(value) : String(value);
+}
+
+export function checkSetting(name: string, setting: Setting, value: unknown): void {
+    let expected: string | false;
+    if ("range" in setting) {
+        const [least, most] = setting.range;
+        const fits =
+            typeof value === "number" && value >= least && value <= most && (!setting.isInteger || Number.isInteger(value));
+        expected =
+            !fits && `a ${least > 0 ? "positive " : ""}${setting.isInteger ? "whole " : ""}number from ${least} to ${most}`;
+    } else if ("choices" in setting) {
+        expected = !setting.choices.includes(value as string) && `one of ${setting.choices.map(describe).join(", ")}`;
+    } else {
+        expected = typeof value !== "boolean" && "true or false";
+    }
+    if (expected) throw new TerrainError(`${name} must be ${expected}; got ${describe(value)}.`);
+}
+
+/** Checks the given values and fills in the rest with defaults. */
+export function resolveSettings<Values>(table: SettingsTable<Values>, given: Partial<Values>): Values {
+    const entries = Object.entries<Setting>(table).map(([name, setting]) => {
+        const value = given[name as keyof Values] ?? setting.default;
+        checkSetting(name, setting, value);
+        return [name, value];
+    });
+    return Object.fromEntries(entries) as Values;
+}
+
+/** Gives `target` a checked property for each setting, kept in `values`. */
+export function exposeSettings<Values>(
+    target: object,
+    table: SettingsTable<Values>,
+    values: Values,
+    onChange: (name: keyof Values) => void,
+): void {
+    for (const [name, setting] of Object.entries<Setting>(table) as [keyof Values & string, Setting][]) {
+        Object.defineProperty(target, name, {
+            configurable: true,
+            get: () => values[name],
+            set: (value: Values[typeof name]) => {
+                checkSetting(name, setting, value);
+                if (value === values[name]) return;
+                values[name] = value;
+                onChange(name);
+            },
+        });
+    }
+}
+
+/** For lengths and the like, which have no upper limit. */
+export function checkPositive(name: string, value: unknown, allowInfinity = false): void {
+    if (typeof value === "number" && value > 0 && (allowInfinity || value < Infinity)) return;
+    throw new TerrainError(`${name} must be a positive number; got ${describe(value)}.`);
+}

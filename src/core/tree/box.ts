@@ -1,0 +1,39 @@
+/** An axis-aligned box in the terrain's own space, in metres. */
+export class Box {
+    public constructor(
+        public minX = Infinity,
+        public minY = Infinity,
+        public minZ = Infinity,
+        public maxX = -Infinity,
+        public maxY = -Infinity,
+        public maxZ = -Infinity,
+    ) {}
+
+    public copyFrom(other: Extent): this {
+        this.minX = other.minX;
+        this.minY = other.minY;
+        this.minZ = other.minZ;
+        this.maxX = other.maxX;
+        this.maxY = other.maxY;
+        this.maxZ = other.maxZ;
+        return this;
+    }
+
+    /** Grows the box until it holds `other`. */
+    public include(other: Extent): void {
+        if (other.minX < this.minX) this.minX = other.minX;
+        if (other.minY < this.minY) this.minY = other.minY;
+        if (other.minZ < this.minZ) this.minZ = other.minZ;
+        if (other.maxX > this.maxX) this.maxX = other.maxX;
+        if (other.maxY > this.maxY) this.maxY = other.maxY;
+        if (other.maxZ > this.maxZ) this.maxZ = other.maxZ;
+    }
+
+    /** True if the two overlap or share a border, seen from above. */
+    public touchesFromAbove(other: Extent): boolean {
+        return this.minX <= other.maxX && other.minX <= this.maxX && this.minZ <= other.maxZ && other.minZ <= this.maxZ;
+    }
+}
+
+/** A box as plain data, as it arrives from a worker. */
+export type Extent = Pick<Box, "minX" | "minY" | "minZ" | "maxX" | "maxY" | "maxZ">;

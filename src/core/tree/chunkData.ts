@@ -1,0 +1,65 @@
+import type { Extent } from "./box.js";
+
+/** Numbers in one vertex: x, y, z and, on a skirt's hem, the y that it hangs from. */
+export const VERTEX_SIZE = 4;
+/** The quantised coordinate that the GPU reads as 1. */
+export const FULL_SCALE = 65535;
+
+/** A square picture of the ground from above, in RGBA bytes, with row 0 at the least z. */
+export interface PageImage {
+    pixels: Uint8Array;
+    size: number;
+}
+
+/** Shading data for the ground under a node. The node's descendants use it until they have their own. */
+export interface Page<Layer extends string> {
+    /** Metres, in the terrain's space, covered by the images with their gutters. */
+    x: number;
+    z: number;
+    width: number;
+    depth: number;
+    images: Record<Layer, PageImage>;
+}
+
+export type SurfaceLayer = "normal";
+
+/** What a worker makes for one node. */
+export interface ChunkData {
+    vertices: Uint16Array;
+    indices: Uint16Array;
+    /** A position is `origin + span * vertex / FULL_SCALE`. */
+    origin: [number, number, number];
+    span: [number, number, number];
+    /** Vertices from this one on are the hem of the skirts. */
+    firstHemVertex: number;
+    /** Least depth of the skirts, in metres. */
+    leastSkirt: number;
+    /** Holds both this chunk and the exact surface under it. */
+    bounds: Extent;
+    /** Largest distance, in metres, from this chunk to the exact surface. */
+    error: number;
+    /** Largest vertical gap, in metres, that its border can leave to the exact surface. Neighbours' skirts must span it. */
+    seamError: number;
+    /** Sine of the slope that nearly all of the chunk stays under. */
+    steepness: number;
+    surface?: Page<SurfaceLayer>;
+}
+
+export function geometryBytesOf(data: ChunkData): number {
+    return data.vertices.byteLength + data.indices.byteLength;
+}
+
+/** Bytes that a chunk's pages take on the GPU, mips included. */
+export function textureBytesOf(data: ChunkData): number {
+    const images = Object.values(data.surface?.images ?? {});
+    return images.reduce((sum, image) => sum + Math.ceil((image.pixels.byteLength * 4) / 3), 0);
+}
+
+/** Moves the hem to `depth` metres below the chunk's border. */
+export function hangSkirts(data: ChunkData, depth: number): void {
+    const { vertices } = data;
+    const steps = Math.ceil((Math.max(depth, data.leastSkirt) * FULL_SCALE) / data.span[1]);
+    for (let at = data.firstHemVertex * VERTEX_SIZE; at < vertices.length; at += VERTEX_SIZE) {
+        vertices[at + 1] = Math.max(0, vertices[at + 3] - steps);
+    }
+}

@@ -1,0 +1,56 @@
+import { Box } from "./box.js";
+import type { ChunkData } from "./chunkData.js";
+
+/** A node's data on the GPU. The renderer implements it. */
+export interface Chunk {
+    readonly data: ChunkData;
+    /** False while drawing it would leave a hole, because its shader is still compiling. */
+    isDrawable(): boolean;
+    /** Adds the chunk to every pass, or takes it out of them all. */
+    setSelected(selected: boolean): void;
+    setSkirtDepth(metres: number): void;
+    dispose(): void;
+}
+
+/** A piece of ground at one level of detail. Its children cover the same ground more finely. */
+export class ChunkNode {
+    /** Holds the exact surface. Until the node is built it is a guess. */
+    public readonly bounds = new Box();
+    /** Holds all that is drawn for this node now, descendants and skirts included. */
+    public readonly drawnBounds = new Box();
+    public readonly depth: number;
+    /** Largest distance, in metres, from this node's chunk to the exact surface. */
+    public error = Infinity;
+    /** Metres covered by a texel of its page, or 0 where its children have no finer page. */
+    public coarseTexel = 0;
+    /** True if only its descendants can be shaded in full detail. */
+    public isFarOnly = false;
+    public isLeaf = false;
+    public children: ChunkNode[] | undefined;
+
+    /** Set from the start of building until the upload. */
+    public request: AbortController | undefined;
+    public chunk: Chunk | undefined;
+    /** GPU bytes; a guess until the node has been built once. */
+    public bytes = 0;
+    public hasFailed = false;
+
+    /** Its children are drawn in its place. */
+    public isSplit = false;
+    /** Above 1, the node is too coarse for some camera. */
+    public urgency = 0;
+    /** The urgency, raised for what a camera is looking at. */
+    public priority = 0;
+    /** Its error in pixels, for the camera that sees it largest. */
+    public pixelError = 0;
+    /** World metres to the nearest camera. */
+    public distance = Infinity;
+    public skirtDepth = 0;
+    /** Number of the last selection that chose it, and of the last culling pass that kept it. */
+    public selectedAt = -1;
+    public visibleAt = -1;
+
+    public constructor(public readonly parent: ChunkNode | undefined) {
+        this.depth = parent ? parent.depth + 1 : 0;
+    }
+}

@@ -1,0 +1,171 @@
+import type { Ground } from "../ground.js";
+import type { ChunkNode } from "./chunkNode.js";
+import { cull } from "./culling.js";
+import type { Frustum } from "./frustum.js";
+import { NodeList } from "./nodeList.js";
+import { Residency, type ResidencyHost } from "./residency.js";
+import { closeSeams } from "./seams.js";
+import { Selection, type SelectionCriteria } from "./selection.js";
+import type { View } from "./view.js";
+
+/** Over budget, a node gives up its children only to one that is this many times more urgent. Less would let them trade for ever. */
+const DISPLACE_RATIO = 1.5;
+
+export interface TreeSettings extends SelectionCriteria {
+    budgetBytes: number;
+}
+
+/** Streams a ground: chooses what to draw, loads the most wrong chunks first, and keeps within the memory budget. */
+export class ChunkTree {
+    public readonly selection: Selection;
+    public readonly residency: Residency;
+    public roots: readonly ChunkNode[] = [];
+    /** The budget cannot hold all that the cameras ask for. */
+    public isOverBudget = false;
+    /** Counts the changes to the set of chosen nodes. */
+    public revision = 0;
+    private readonly _shown = new NodeList();
+    private _views: readonly View[] = [];
+    /** Wanting nodes whose children are yet to be asked for, the least pressing first. */
+    private _queue: ChunkNode[] = [];
+    private _isWaitingForChildren = false;
+
+    public constructor(
+        private readonly _ground: Ground,
+        private readonly _settings: TreeSettings,
+        host: Omit<ResidencyHost, "onBuilt">,
+    ) {
+        this.selection = new Selection(_settings);
+        this.residency = new Residency(_ground, { ...host, onBuilt: () => this._startBuilds() });
+    }
+
+    /** Nothing is left to build, upload or show for the views of the last update. */
+    public get isSettled(): boolean {
+        return this.residency.pending === 0 && this._queue.length === 0 && !this._isWaitingForChildren;
+    }
+
+    public get pending(): number {
+        return this.residency.pending + this._queue.length;
+    }
+
+    /** Does a frame's work. Uploads stop at `deadline`, on the clock of `performance.now`. */
+    public update(views: readonly View[], deadline: number): void {
+        const { residency, selection } = this;
+        this._views = views;
+        this._followRoots();
+        while (residency.committedBytes > this._settings.budgetBytes && this._freeSome(Infinity));
+        if (residency.pending > 0) residency.work(deadline);
+        selection.run(this.roots, views);
+        for (let index = 0; index < selection.forgettable.length; index++) {
+            residency.unloadChildren(selection.forgettable.at(index));
+            selection.forgettable.at(index).children = undefined;
+        }
+        this._queueWanting();
+        this._show();
+    }
+
+    /** Fills `result` with the chosen nodes that touch the frustum's planes in `mask`. */
+    public cull(frustum: Frustum, mask: number, result: NodeList): void {
+        result.clear();
+        cull(this.roots, frustum, mask, result);
+    }
+
+    public dispose(): void {
+        this._queue = [];
+        for (const root of this.roots) this.residency.unload(root);
+        this.roots = [];
+        this._shown.clear();
+        this.residency.work(Infinity);
+    }
+
+    private _followRoots(): void {
+        const roots = this._ground.rootsAround(this._views);
+        if (roots === this.roots) return;
+        for (const root of this.roots) {
+            if (!roots.includes(root)) this.residency.unload(root);
+        }
+        this.roots = roots;
+        for (const root of roots) this.residency.load(root);
+    }
+
+    private _queueWanting(): void {
+        const { wanting } = this.selection;
+        this.isOverBudget = this._isWaitingForChildren = false;
+        if (this._queue.length > 0) this._queue = [];
+        if (wanting.length === 0) return;
+        for (let index = 0; index < wanting.length; index++) {
+            const node = wanting.at(index);
+            if (node.children?.some((child) => child.hasFailed)) continue;
+            if (node.children?.every((child) => child.chunk || child.request)) this._isWaitingForChildren = true;
+            else this._queue.push(node);
+        }
+        this._queue.sort((a, b) => a.priority - b.priority);
+        this._startBuilds(true);
+    }
+
+    /** Runs between frames too, so that workers stay busy. Only a frame may free memory, as that changes what is drawn. */
+    private _startBuilds(mayFree = false): void {
+        const { residency } = this;
+        while (this._queue.length > 0 && residency.building < this._ground.concurrency) {
+            const node = this._queue[this._queue.length - 1];
+            if (!node.chunk) {
+                this._queue.pop();
+                continue;
+            }
+            const children = (node.children ??= this._ground.childrenOf(node));
+            const bytes = children.reduce((sum, child) => (child.chunk || child.request ? sum : sum + child.bytes), 0);
+            if (residency.committedBytes + bytes <= this._settings.budgetBytes) {
+                this._queue.pop();
+                this._isWaitingForChildren = true;
+                for (const child of children) residency.load(child);
+            } else if (!mayFree) {
+                return;
+            } else if (!this._freeSome(node.urgency / DISPLACE_RATIO, node)) {
+                // Nothing less pressing may take the room either: that is what keeps the picture even and still.
+                this.isOverBudget = true;
+                this._queue = [];
+            }
+        }
+    }
+
+    /** Unloads the children of one node whose urgency is under `limit`, the least needed first. False if there is none. */
+    private _freeSome(limit: number, spared?: ChunkNode): boolean {
+        let victim: ChunkNode | undefined;
+        const consider = (node: ChunkNode): void => {
+            const { children } = node;
+            if (!node.chunk || !children || node === spared) return;
+            if (node.isSplit) children.forEach(consider);
+            if (node === spared?.parent || children.some((child) => child.isSplit)) return;
+            if (!children.some((child) => child.chunk || child.request)) return;
+            const isNeeded = node.isSplit || node.urgency > 1;
+            if ((!isNeeded || node.urgency < limit) && (!victim || node.urgency < victim.urgency)) victim = node;
+        };
+        this.roots.forEach(consider);
+        if (!victim) return false;
+        const wasSplit = victim.isSplit;
+        this.residency.unloadChildren(victim);
+        if (wasSplit) this.selection.run(this.roots, this._views);
+        return true;
+    }
+
+    /** Brings the chunks into line with the selection. */
+    private _show(): void {
+        const { chosen, stamp } = this.selection;
+        const shown = this._shown;
+        let hasChanged = chosen.length !== shown.length;
+        for (let index = 0; index < shown.length; index++) {
+            const node = shown.at(index);
+            if (node.selectedAt === stamp && node.skirtDepth > 0) continue;
+            node.chunk?.setSelected(false);
+            hasChanged = true;
+        }
+        if (!hasChanged) return;
+        shown.clear();
+        for (let index = 0; index < chosen.length; index++) {
+            chosen.at(index).chunk!.setSelected(true);
+            shown.push(chosen.at(index));
+        }
+        closeSeams(this.roots, this.roots);
+        this.revision++;
+    }
+}

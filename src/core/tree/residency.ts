@@ -1,0 +1,117 @@
+import type { Ground } from "../ground.js";
+import { TerrainError } from "../terrainError.js";
+import { geometryBytesOf, textureBytesOf, type ChunkData } from "./chunkData.js";
+import type { Chunk, ChunkNode } from "./chunkNode.js";
+
+export interface ResidencyHost {
+    upload(node: ChunkNode, data: ChunkData): Chunk;
+    /** A build has ended, so there is room to start another. */
+    onBuilt(): void;
+    onError(error: TerrainError): void;
+}
+
+/** Takes nodes from unbuilt to built to uploaded and back, and counts their bytes. What to load is decided elsewhere. */
+export class Residency {
+    public geometryBytes = 0;
+    public textureBytes = 0;
+    public chunks = 0;
+    /** Builds under way. */
+    public building = 0;
+    /** Bytes of all that is uploaded or on its way, less what waits to be disposed. */
+    public committedBytes = 0;
+    private readonly _built = new Map<ChunkNode, ChunkData>();
+    private readonly _discarded: Chunk[] = [];
+
+    public constructor(
+        private readonly _ground: Ground,
+        private readonly _host: ResidencyHost,
+    ) {}
+
+    /** Chunks that are being built, or wait to be uploaded or disposed. */
+    public get pending(): number {
+        return this.building + this._built.size + this._discarded.length;
+    }
+
+    public load(node: ChunkNode): void {
+        if (node.chunk || node.request || node.hasFailed) return;
+        const request = (node.request = new AbortController());
+        this.committedBytes += node.bytes;
+        this.building++;
+        void this._ground
+            .buildAsync(node, request.signal)
+            .then((data) => {
+                if (request.signal.aborted) return;
+                const bytes = geometryBytesOf(data) + textureBytesOf(data);
+                this.committedBytes += bytes - node.bytes;
+                node.bytes = bytes;
+                this._built.set(node, data);
+            })
+            .catch((error: unknown) => {
+                if (request.signal.aborted) return;
+                this.unload(node);
+                node.hasFailed = true;
+                this._host.onError(TerrainError.From(error, "A chunk could not be built"));
+            })
+            .finally(() => {
+                this.building--;
+                this._host.onBuilt();
+            });
+    }
+
+    /** Frees a node and all below it. Their GPU resources go in `work`, a few a frame. */
+    public unload(node: ChunkNode): void {
+        this.unloadChildren(node);
+        if (node.chunk || node.request) this.committedBytes -= node.bytes;
+        node.request?.abort();
+        this._built.delete(node);
+        if (node.chunk) {
+            node.chunk.setSelected(false);
+            this._discarded.push(node.chunk);
+        }
+        node.request = node.chunk = undefined;
+        node.skirtDepth = 0;
+    }
+
+    public unloadChildren(node: ChunkNode): void {
+        node.isSplit = false;
+        for (const child of node.children ?? []) {
+            this.unload(child);
+            child.children = undefined;
+        }
+    }
+
+    /** Disposes, then uploads, until the next step would pass `deadline`. It always takes one step, so that loading ends. */
+    public work(deadline: number): void {
+        let now = performance.now();
+        while (this._step()) {
+            const before = now;
+            now = performance.now();
+            if (now + (now - before) > deadline) return;
+        }
+    }
+
+    private _step(): boolean {
+        const discarded = this._discarded.pop();
+        if (discarded) {
+            this._count(discarded.data, -1);
+            discarded.dispose();
+            return true;
+        }
+        for (const [node, data] of this._built) {
+            this._built.delete(node);
+            node.request = undefined;
+            node.bounds.copyFrom(data.bounds);
+            node.error = data.error;
+            node.chunk = this._host.upload(node, data);
+            this._count(data, 1);
+            return true;
+        }
+        return false;
+    }
+
+    private _count(data: ChunkData, sign: number): void {
+        this.chunks += sign;
+        this.geometryBytes += sign * geometryBytesOf(data);
+        this.textureBytes += sign * textureBytesOf(data);
+    }
+}

@@ -1,0 +1,123 @@
+import type { ChunkNode } from "./chunkNode.js";
+import { NodeList } from "./nodeList.js";
+import type { Point, View } from "./view.js";
+
+/** A split node merges only when its urgency falls below this, so that a camera at the threshold causes no flicker. */
+const MERGE_BELOW = 0.8;
+/** Merged children stay on the GPU until the urgency falls below this. */
+const FORGET_BELOW = 0.35;
+const PRIORITY_IN_VIEW = 4;
+/** Pixels a metre, for each pixel of viewport height, of an ordinary lens. Ground out of view never gets more. */
+const ORDINARY_LENS = 1.6;
+/** Detail fades to this share with the angle from the frustum, so that a turn shows ground that is at worst one level coarse. */
+const DETAIL_BEHIND = 0.5;
+
+export interface SelectionCriteria {
+    pixelError: number;
+    /** Pixels that a page's texel may cover. */
+    texelPixels: number;
+    /** World metres within which ground is shaded in full detail. */
+    nearRange: number;
+    /** Metres, in the terrain's space, beyond which nothing is drawn. */
+    viewDistance: number;
+    /** World metres for each metre along the terrain's axes. */
+    scale: Point;
+}
+
+/** Chooses, once a frame and for all cameras, the set of resident nodes that covers the ground exactly once. */
+export class Selection {
+    /** The chosen nodes. */
+    public readonly chosen = new NodeList();
+    /** Chosen nodes that are too coarse, and whose children are not all drawable yet. */
+    public readonly wanting = new NodeList();
+    /** Chosen nodes with children that are not needed now; `forgettable` holds those that will not be needed soon either. */
+    public readonly idle = new NodeList();
+    public readonly forgettable = new NodeList();
+    /** Counts the runs; a node is chosen if its `selectedAt` equals this. */
+    public stamp = 0;
+    private _views: readonly View[] = [];
+
+    public constructor(public readonly criteria: SelectionCriteria) {}
+
+    public run(roots: readonly ChunkNode[], views: readonly View[]): void {
+        this.stamp++;
+        this._views = views;
+        this.chosen.clear();
+        this.wanting.clear();
+        this.idle.clear();
+        this.forgettable.clear();
+        for (let index = 0; index < roots.length; index++) {
+            if (roots[index].chunk) this._visit(roots[index]);
+        }
+    }
+
+    private _visit(node: ChunkNode): void {
+        this._rate(node);
+        const { children } = node;
+        const wantsChildren = !node.isLeaf && node.urgency > (node.isSplit ? MERGE_BELOW : 1);
+        if (wantsChildren && children && (node.isSplit || areDrawable(children))) {
+            node.isSplit = true;
+            for (let index = 0; index < children.length; index++) this._visit(children[index]);
+            return;
+        }
+        merge(node);
+        node.selectedAt = this.stamp;
+        this.chosen.push(node);
+        if (wantsChildren) this.wanting.push(node);
+        else if (children) (node.urgency < FORGET_BELOW ? this.forgettable : this.idle).push(node);
+    }
+
+    private _rate(node: ChunkNode): void {
+        const { bounds } = node;
+        const { scale, pixelError, texelPixels, nearRange, viewDistance } = this.criteria;
+        node.urgency = node.priority = node.pixelError = 0;
+        node.distance = Infinity;
+        for (let index = 0; index < this._views.length; index++) {
+            const view = this._views[index];
+            const localX = Math.max(bounds.minX - view.x, 0, view.x - bounds.maxX);
+            const localZ = Math.max(bounds.minZ - view.z, 0, view.z - bounds.maxZ);
+            const x = localX * scale.x;
+            const y = Math.max(bounds.minY - view.y, 0, view.y - bounds.maxY) * scale.y;
+            const z = localZ * scale.z;
+            const distance = Math.max(Math.sqrt(x * x + y * y + z * z), view.near);
+            if (distance > view.far || localX * localX + localZ * localZ > viewDistance * viewDistance) continue;
+
+            const beside = view.frustum.distanceBeside(bounds) * scale.x;
+            const isInView = beside === 0;
+            const lens = view.height * ORDINARY_LENS;
+            // An orthographic camera sees as an ordinary one would from this far.
+            const standOff = view.isOrthographic ? lens / view.pixelsPerMetre + beside : distance;
+            let pixels = lens / standOff;
+            let facing = 1;
+            if (!view.isOrthographic) {
+                const outOfView = Math.min(view.pixelsPerMetre, lens) * Math.max(1 - beside / distance, DETAIL_BEHIND);
+                pixels = (isInView ? view.pixelsPerMetre : outOfView) / distance;
+                // Ground seen at a grazing angle is read from a coarser mip, where a finer page would not show.
+                const rise = Math.max(view.y - bounds.minY, bounds.maxY - view.y) * scale.y;
+                facing = Math.min(1, rise / distance + node.chunk!.data.steepness);
+            }
+            node.distance = Math.min(node.distance, standOff);
+            const error = node.error * scale.y * pixels;
+            const texel = node.coarseTexel * Math.max(scale.x, scale.z) * pixels * facing;
+            const nearness = node.isFarOnly ? nearRange / node.distance : 0;
+            const urgency = Math.max(error / pixelError, texel / texelPixels, nearness);
+            node.urgency = Math.max(node.urgency, urgency);
+            node.priority = Math.max(node.priority, isInView ? urgency * PRIORITY_IN_VIEW : urgency);
+            if (isInView) node.pixelError = Math.max(node.pixelError, error);
+        }
+    }
+}
+
+function areDrawable(nodes: readonly ChunkNode[]): boolean {
+    for (let index = 0; index < nodes.length; index++) {
+        if (!nodes[index].chunk?.isDrawable()) return false;
+    }
+    return true;
+}
+
+/** Clears `isSplit` on a node and all below it. */
+export function merge(node: ChunkNode): void {
+    if (!node.isSplit) return;
+    node.isSplit = false;
+    for (let index = 0; index < node.children!.length; index++) merge(node.children![index]);
+}

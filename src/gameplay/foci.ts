@@ -1,0 +1,83 @@
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Node } from "@babylonjs/core/node.js";
+import type { ExactSurface, Hold } from "../core/ground.js";
+import { checkPositive, describe } from "../core/settings.js";
+import { TerrainError } from "../core/terrainError.js";
+import type { Point } from "../core/tree/view.js";
+import type { TerrainSpace } from "../rendering/terrainSpace.js";
+
+/** Keeps the ground exact round something. */
+export interface TerrainFocus {
+    /** Resolves when all ground within the radius of where the target is now can be queried, or the focus is disposed. */
+    whenReadyAsync(): Promise<void>;
+    dispose(): void;
+}
+
+interface Focus {
+    target: Node | Vector3;
+    radius: number;
+    hold: Hold | undefined;
+}
+
+/** The places where ground is kept exact: round each camera, and round whatever the user names. */
+export class Foci {
+    private readonly _foci: Focus[] = [];
+    private readonly _cameraHolds: Hold[] = [];
+    private readonly _local: Point = { x: 0.5, y: 0.5, z: 0.5 };
+
+    public constructor(
+        private readonly _surface: ExactSurface,
+        private readonly _space: TerrainSpace,
+    ) {}
+
+    public get pending(): number {
+        return [...this._cameraHolds, ...this._foci.map((focus) => focus.hold)].filter((hold) => hold && !hold.isReady).length;
+    }
+
+    public add(target: Node | Vector3, radius: number): TerrainFocus {
+        checkPositive("The radius of a focus", radius);
+        if (!("getWorldMatrix" in Object(target)) && !Number.isFinite((target as Vector3)?.x + (target as Vector3)?.z)) {
+            throw new TerrainError(`A focus needs a node or a finite position; got ${describe(target)}.`);
+        }
+        const focus = { target, radius, hold: this._surface.hold?.() };
+        this._follow(focus);
+        this._foci.push(focus);
+        return {
+            whenReadyAsync: async () => {
+                if (this._foci.includes(focus)) this._follow(focus);
+                await focus.hold?.whenReadyAsync();
+            },
+            dispose: () => this._remove(focus),
+        };
+    }
+
+    public update(cameras: readonly Point[]): void {
+        const surface = this._surface;
+        if (!surface.hold) return;
+        while (this._cameraHolds.length > cameras.length) this._cameraHolds.pop()!.release();
+        for (let index = 0; index < cameras.length; index++) {
+            (this._cameraHolds[index] ??= surface.hold()).moveTo(cameras[index].x, cameras[index].z, surface.cameraRadius);
+        }
+        for (let index = this._foci.length - 1; index >= 0; index--) this._follow(this._foci[index]);
+    }
+
+    private _follow(focus: Focus): void {
+        const { target, radius, hold } = focus;
+        const { scale } = this._space;
+        this._space.refresh();
+        if (!("getWorldMatrix" in target)) {
+            this._space.pointToLocal(target.x, target.y, target.z, this._local);
+        } else if (target.isDisposed()) {
+            return this._remove(focus);
+        } else {
+            const m = target.computeWorldMatrix(!target.isSynchronized()).m;
+            this._space.pointToLocal(m[12], m[13], m[14], this._local);
+        }
+        hold?.moveTo(this._local.x, this._local.z, radius / Math.min(scale.x, scale.z));
+    }
+
+    private _remove(focus: Focus): void {
+        if (this._foci.includes(focus)) this._foci.splice(this._foci.indexOf(focus), 1);
+        focus.hold?.release();
+    }
+}

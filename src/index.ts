@@ -1,0 +1,13 @@
+export type { HeightmapOptions } from "./core/formats/options.js";
+export type { ErosionOptions } from "./core/generation/erosion.js";
+export type { LandscapeParams } from "./core/generation/landscape.js";
+export { TerrainError } from "./core/terrainError.js";
+export type { TerrainFocus } from "./gameplay/foci.js";
+export { TerrainSurfaceBlock } from "./material/blocks/terrainSurfaceBlock.js";
+export type { TerrainStats } from "./rendering/terrainRenderer.js";
+export { HeightmapSource, type HeightArray, type HeightmapInput } from "./sources/heightmapSource.js";
+export { ProceduralSource, type ProceduralOptions } from "./sources/proceduralSource.js";
+export type { TerrainSource } from "./sources/terrainSource.js";
+export type { TerrainSettings } from "./terrainSettings.js";
+export { TerrainSystem, type TerrainOptions } from "./terrainSystem.js";
+export type { HeightFunction, SampleContext } from "./workers/serveGenerator.js";

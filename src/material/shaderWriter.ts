@@ -1,0 +1,51 @@
+// An adapter: the members of the build state that blocks need are marked internal, and only this file touches them.
+import { NodeMaterialBlockConnectionPointTypes as PortType } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockConnectionPointTypes.js";
+import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
+import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
+import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
+import { toLanguage } from "./shaderDialect.js";
+
+const UNIFORM_TYPES = {
+    float: PortType.Float,
+    vec2: PortType.Vector2,
+    vec3: PortType.Vector3,
+    vec4: PortType.Vector4,
+    mat4: PortType.Matrix,
+};
+
+/** Adds a block's declarations and code, in the dialect of `shaderDialect.ts`, to the shader being built. */
+export class ShaderWriter {
+    public readonly isWgsl: boolean;
+
+    public constructor(private readonly _state: NodeMaterialBuildState) {
+        this.isWgsl = _state.shaderLanguage === ShaderLanguage.WGSL;
+    }
+
+    public uniforms(types: Record<string, keyof typeof UNIFORM_TYPES>): void {
+        for (const [name, type] of Object.entries(types)) this._state._emitUniformFromString(name, UNIFORM_TYPES[type]);
+    }
+
+    public texture(name: string): void {
+        this._state._emit2DSampler(name);
+    }
+
+    /** Functions are written once, however many blocks ask for the same key. */
+    public functions(key: string, code: string): void {
+        this._state._emitFunction(key, toLanguage(code, this.isWgsl), `// ${key}`);
+    }
+
+    public code(code: string): void {
+        this._state.compilationString += `${toLanguage(code, this.isWgsl)}\n`;
+    }
+
+    /** A name that no other block has. */
+    public freeName(stem: string): string {
+        return this._state._getFreeVariableName(stem);
+    }
+
+    /** Declares an output, and returns its variable. */
+    public output(port: NodeMaterialConnectionPoint, expression: string): string {
+        this.code(`${this._state._declareOutput(port)} = ${expression};`);
+        return port.associatedVariableName;
+    }
+}

@@ -1,0 +1,69 @@
+import type { Camera } from "@babylonjs/core/Cameras/camera.js";
+import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import type { Frustum } from "../core/tree/frustum.js";
+import { View } from "../core/tree/view.js";
+import type { TerrainSpace } from "./terrainSpace.js";
+
+const viewProjection = new Matrix();
+const localToClip = new Matrix();
+
+/** Sets a frustum, in the terrain's space, from a matrix that takes the world to clip space. */
+export function fitFrustum(frustum: Frustum, worldToClip: Matrix, space: TerrainSpace, scene: Scene): void {
+    frustum.setFromMatrix(space.toWorld.multiplyToRef(worldToClip, localToClip).m, scene.getEngine().useReverseDepthBuffer);
+}
+
+/** The cameras that will draw the next frame, as the chunk tree sees them. */
+export class CameraViews {
+    public readonly views: View[] = [];
+    /** Only cameras that share a bit with this see the terrain. */
+    public layerMask = 0x0fffffff;
+    private _count = 0;
+
+    public constructor(
+        private readonly _scene: Scene,
+        private readonly _space: TerrainSpace,
+    ) {}
+
+    public refresh(): readonly View[] {
+        const { activeCamera, activeCameras, customRenderTargets } = this._scene;
+        this._count = 0;
+        if (activeCameras?.length) for (let index = 0; index < activeCameras.length; index++) this._addRig(activeCameras[index]);
+        else if (activeCamera) this._addRig(activeCamera);
+        for (let index = 0; index < customRenderTargets.length; index++) {
+            const target = customRenderTargets[index];
+            if (target.activeCamera && target.activeCamera !== activeCamera)
+                this._add(target.activeCamera, target.getRenderHeight());
+        }
+        if (this.views.length > this._count) this.views.length = this._count;
+        return this.views;
+    }
+
+    private _addRig(camera: Camera): void {
+        const { rigCameras } = camera;
+        for (let index = 0; index < rigCameras.length; index++) this._addRig(rigCameras[index]);
+        if (rigCameras.length > 0) return;
+        const height = camera.outputRenderTarget?.getRenderHeight() ?? this._scene.getEngine().getRenderHeight(true);
+        this._add(camera, height * camera.viewport.height);
+    }
+
+    private _add(camera: Camera, height: number): void {
+        if ((camera.layerMask & this.layerMask) === 0 || !(height > 0)) return;
+        const projection = camera.getProjectionMatrix();
+        const m = camera.getViewMatrix().multiplyToRef(projection, viewProjection).m;
+        if (!Number.isFinite(m[0] + m[5] + m[10] + m[12] + m[13] + m[14] + m[15])) return;
+
+        const view = (this.views[this._count++] ??= new View());
+        const { x, y, z } = camera.globalPosition;
+        this._space.pointToLocal(x, y, z, view);
+        fitFrustum(view.frustum, viewProjection, this._space, this._scene);
+        const lens = projection.m;
+        view.isOrthographic = lens[11] === 0;
+        // A corner of the picture is nearer in depth than in distance, so things look this much larger there.
+        const stretch = view.isOrthographic ? 1 : Math.sqrt(1 + 1 / (lens[0] * lens[0]) + 1 / (lens[5] * lens[5]));
+        view.height = height;
+        view.pixelsPerMetre = (Math.abs(lens[5]) * height * stretch) / 2;
+        view.near = Math.max(camera.minZ, 1e-3);
+        view.far = view.isOrthographic || camera.maxZ === 0 || camera.ignoreCameraMaxZ ? Infinity : camera.maxZ * stretch;
+    }
+}

@@ -1,0 +1,65 @@
+import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
+import { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
+import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Geometry } from "@babylonjs/core/Meshes/geometry.js";
+import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { VERTEX_SIZE, type ChunkData } from "../core/tree/chunkData.js";
+import type { ChunkNode } from "../core/tree/chunkNode.js";
+import type { ChunkShading } from "../material/chunkShading.js";
+
+/** The culling pass that is current, while Babylon gathers a camera's meshes. */
+export interface CameraPass {
+    /** -1 at other times. */
+    readonly stamp: number;
+}
+
+/** An ordinary mesh whose world matrix decodes its 16-bit positions, so that every pass of Babylon's draws the same surface. */
+export class ChunkMesh extends Mesh {
+    public constructor(
+        terrain: TransformNode,
+        private readonly _node: ChunkNode,
+        public readonly chunkShading: ChunkShading,
+        private readonly _pass: CameraPass,
+    ) {
+        super(`${terrain.name} chunk`, terrain.getScene(), terrain);
+        const { data } = chunkShading;
+        this.doNotSerialize = true;
+        this.isPickable = false;
+        this.reservedDataStore = { hidden: true };
+        this.position.fromArray(data.origin);
+        this.scaling.fromArray(data.span);
+        this.setEnabled(false);
+        createGeometry(data, this).applyToMesh(this);
+    }
+
+    public override isInFrustum(frustumPlanes: Plane[]): boolean {
+        return this._pass.stamp < 0 ? super.isInFrustum(frustumPlanes) : this._node.visibleAt === this._pass.stamp;
+    }
+}
+
+function createGeometry(data: ChunkData, mesh: Mesh): Geometry {
+    const { bounds } = data;
+    const quantised = (x: number, y: number, z: number): Vector3 =>
+        new Vector3(x, y, z).subtractInPlace(mesh.position).divideInPlace(mesh.scaling);
+    const geometry = new Geometry(Geometry.RandomId(), mesh.getScene());
+    // Left to measure the bounds itself, Babylon would expand every position to floats.
+    geometry.useBoundingInfoFromGeometry = true;
+    geometry._boundingInfo = new BoundingInfo(
+        quantised(bounds.minX, bounds.minY, bounds.minZ),
+        quantised(bounds.maxX, bounds.maxY, bounds.maxZ),
+    );
+    const count = data.vertices.length / VERTEX_SIZE;
+    const layout = {
+        size: 3,
+        type: VertexBuffer.UNSIGNED_SHORT,
+        normalized: true,
+        stride: VERTEX_SIZE * 2,
+        useBytes: true,
+        updatable: true,
+    };
+    geometry.setVerticesBuffer(new VertexBuffer(mesh.getEngine(), data.vertices, VertexBuffer.PositionKind, layout), count);
+    geometry.setIndices(data.indices, count);
+    return geometry;
+}

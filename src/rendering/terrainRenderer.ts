@@ -1,0 +1,123 @@
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import type { Ground } from "../core/ground.js";
+import type { TerrainError } from "../core/terrainError.js";
+import type { ChunkNode } from "../core/tree/chunkNode.js";
+import { ChunkTree, type TreeSettings } from "../core/tree/chunkTree.js";
+import { ALL_PLANES, Frustum } from "../core/tree/frustum.js";
+import { NodeList } from "../core/tree/nodeList.js";
+import type { TerrainSettings } from "../terrainSettings.js";
+import { CameraViews, fitFrustum } from "./cameraViews.js";
+import { SceneChunk, type ChunkStage } from "./sceneChunk.js";
+import { Subscriptions } from "./subscriptions.js";
+import type { TerrainSpace } from "./terrainSpace.js";
+
+/** What a terrain costs now. */
+export interface TerrainStats {
+    /** Drawn in the last frame, over all cameras, mirrors and shadow maps. */
+    triangles: number;
+    drawCalls: number;
+    /** On the GPU. */
+    geometryBytes: number;
+    textureBytes: number;
+    chunks: number;
+    /** Pieces of work not yet done. */
+    pending: number;
+    /** The largest error in view, in pixels. It is above the setting while ground loads, or if the memory budget is too small. */
+    pixelError: number;
+    /** The memory budget cannot hold the detail asked for, so the picture is coarser. */
+    overBudget: boolean;
+}
+
+/** Puts a ground's chunk tree into a scene: updates it for the scene's cameras, and culls it for each of them. */
+export class TerrainRenderer {
+    public readonly tree: ChunkTree;
+    public readonly cameras: CameraViews;
+    private readonly _treeSettings: TreeSettings;
+    private readonly _subscriptions = new Subscriptions();
+    private readonly _frustum = new Frustum();
+    private readonly _visible = new NodeList();
+    private readonly _pass = { stamp: -1 };
+    private _passes = 0;
+    private _triangles = 0;
+    private _drawCalls = 0;
+
+    public constructor(
+        private readonly _terrain: TransformNode,
+        private readonly _space: TerrainSpace,
+        ground: Ground,
+        material: Material,
+        private readonly _settings: TerrainSettings,
+        onError: (error: TerrainError) => void,
+    ) {
+        const scene = _terrain.getScene();
+        const stage: ChunkStage = {
+            terrain: _terrain,
+            normalMatrix: _space.normalMatrix,
+            pass: this._pass,
+            dress: (mesh) => (mesh.material = material),
+            onDraw: (chunk) => {
+                this._drawCalls++;
+                this._triangles += chunk.data.indices.length / 3;
+            },
+        };
+        const { viewDistance } = ground;
+        this._treeSettings = {
+            pixelError: 0.5,
+            texelPixels: 0.5,
+            nearRange: 0.5,
+            budgetBytes: 0.5,
+            viewDistance,
+            scale: _space.scale,
+        };
+        this.cameras = new CameraViews(scene, _space);
+        this.tree = new ChunkTree(ground, this._treeSettings, {
+            upload: (node, data) => new SceneChunk(node, data, stage),
+            onError,
+        });
+        this._subscriptions.add(scene.onBeforeActiveMeshesEvaluationObservable, () => this._cullForCamera());
+        this._subscriptions.add(scene.onAfterActiveMeshesEvaluationObservable, () => (this._pass.stamp = -1));
+    }
+
+    /** True once there is coarse ground under every camera, with its shader compiled. */
+    public get hasGround(): boolean {
+        return this.tree.roots.every((root: ChunkNode) => root.chunk?.isDrawable());
+    }
+
+    public get stats(): TerrainStats {
+        const { residency, selection, pending, isOverBudget } = this.tree;
+        return {
+            triangles: this._triangles,
+            drawCalls: this._drawCalls,
+            geometryBytes: residency.geometryBytes,
+            textureBytes: residency.textureBytes,
+            chunks: residency.chunks,
+            pending,
+            pixelError: selection.chosen.toArray().reduce((worst, node) => Math.max(worst, node.pixelError), 0),
+            overBudget: isOverBudget,
+        };
+    }
+
+    public update(isFrame: boolean): void {
+        const start = performance.now();
+        if (isFrame) this._triangles = this._drawCalls = 0;
+        this._treeSettings.pixelError = this._settings.pixelError;
+        this._treeSettings.texelPixels = this._settings.texelPixels;
+        this._treeSettings.budgetBytes = this._settings.memoryBudgetMB * 1e6;
+        this._space.refresh();
+        this.tree.update(this.cameras.refresh(), start + this._settings.frameBudgetMs);
+    }
+
+    public dispose(): void {
+        this._subscriptions.dispose();
+        this.tree.dispose();
+    }
+
+    private _cullForCamera(): void {
+        const scene = this._terrain.getScene();
+        fitFrustum(this._frustum, scene.getTransformMatrix(), this._space, scene);
+        this.tree.cull(this._frustum, ALL_PLANES, this._visible);
+        this._pass.stamp = ++this._passes;
+        for (let index = 0; index < this._visible.length; index++) this._visible.at(index).visibleAt = this._passes;
+    }
+}

@@ -1,0 +1,54 @@
+import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import type { Point } from "../core/tree/view.js";
+
+const TILT_TOLERANCE = 1e-5;
+
+/** The transform between a terrain's own space and the world, kept in the forms that its parts need. */
+export class TerrainSpace {
+    public readonly toWorld = Matrix.Identity();
+    public readonly toLocal = Matrix.Identity();
+    /** Takes normals to the world. */
+    public readonly normalMatrix = Matrix.Identity();
+    /** World metres for each metre along the terrain's axes. */
+    public readonly scale: Point = { x: 1, y: 1, z: 1 };
+    /** The terrain's up is the world's up, which queries by x and z depend on. */
+    public isUpright = true;
+    /** Counts the changes. */
+    public revision = 0;
+    private _seenFlag = -1;
+
+    public constructor(private readonly _node: TransformNode) {}
+
+    /** Catches up with the node, even if it has moved since the frame began. */
+    public refresh(): void {
+        const node = this._node;
+        const world =
+            node.isWorldMatrixFrozen || node.isSynchronized() ? node.worldMatrixFromCache : node.computeWorldMatrix(true);
+        if (world.updateFlag === this._seenFlag) return;
+        this._seenFlag = world.updateFlag;
+        if (world.equals(this.toWorld)) return;
+        this.revision++;
+        this.toWorld.copyFrom(world).invertToRef(this.toLocal);
+        this.toLocal.transposeToRef(this.normalMatrix);
+        const m = world.m;
+        const { scale } = this;
+        scale.x = Math.hypot(m[0], m[1], m[2]);
+        scale.y = Math.hypot(m[4], m[5], m[6]);
+        scale.z = Math.hypot(m[8], m[9], m[10]);
+        this.isUpright = m[5] > 0 && Math.abs(m[1] / scale.x) + Math.abs(m[9] / scale.z) < TILT_TOLERANCE;
+    }
+
+    /** Subtracts the node's position first, so that a terrain far from the origin loses no precision to the inverse. */
+    public pointToLocal(x: number, y: number, z: number, result: Point): Point {
+        const world = this.toWorld.m;
+        const m = this.toLocal.m;
+        x -= world[12];
+        y -= world[13];
+        z -= world[14];
+        result.x = x * m[0] + y * m[4] + z * m[8];
+        result.y = x * m[1] + y * m[5] + z * m[9];
+        result.z = x * m[2] + y * m[6] + z * m[10];
+        return result;
+    }
+}

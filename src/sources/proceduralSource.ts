@@ -1,0 +1,136 @@
+import type { ErosionOptions } from "../core/generation/erosion.js";
+import type { LandscapeParams } from "../core/generation/landscape.js";
+import type { Ground } from "../core/ground.js";
+import { GeneratedField } from "../core/heightfield/generatedField.js";
+import { GridField } from "../core/heightfield/gridField.js";
+import { HeightfieldGround } from "../core/heightfield/heightfieldGround.js";
+import { centredLattice, endlessLattice, windowOver, type Lattice } from "../core/heightfield/lattice.js";
+import { checkPositive, describe } from "../core/settings.js";
+import { TerrainError } from "../core/terrainError.js";
+import { chunkBuilderOn } from "../workers/chunkBuilder.js";
+import { moved } from "../workers/messages.js";
+import type { GeneratorWorker, HeightFunction } from "../workers/serveGenerator.js";
+import { IS_NODE, startThread, type Thread } from "../workers/threads.js";
+import { WorkerPool } from "../workers/workerPool.js";
+import { TerrainSource, type SourceContext } from "./terrainSource.js";
+
+export interface ProceduralOptions<Params> {
+    /** The same seed gives the same world on every machine. Default 1. */
+    seed?: number;
+    /** Side of the square world in metres, or `Infinity` for an endless one. Default 3162, which is 10 km². */
+    width?: number;
+    /** Metres between exact samples. Default 1; with erosion, a 1024th of the width. */
+    cellSize?: number;
+    /** Metres from a camera to which ground is loaded. Default: all of a finite world, and 16 km of an endless one. */
+    viewDistance?: number;
+    /** Replaces the built-in landscape. It is copied into workers as text, so it can use only its arguments and the globals. */
+    height?: HeightFunction<Params>;
+    /** In place of `height`: the URL of a module that exports it. The workers import it, and it may import others. */
+    heightModule?: string | URL;
+    /** In place of `height`: starts a worker of your own, whose file calls `ServeHeights` from "babylon-terrain-system/worker". */
+    createWorker?: () => Worker;
+    /** Data for the height function, or the character of the built-in landscape. */
+    params?: Params;
+    /** Erodes a finite world before it is shown. It is then held in memory whole, and is exact everywhere. */
+    erosion?: ErosionOptions | boolean;
+}
+
+const DEFAULT_WIDTH = 3162;
+const ENDLESS_VIEW_DISTANCE = 16000;
+const DEFAULT_ERODED_CELLS = 1024;
+const MAX_ERODED_CELLS = 4096;
+/** Beyond this many cells across a view, the tree would have more levels than is useful. */
+const MAX_VIEW_CELLS = 2 ** 24;
+const ROWS_PER_JOB = 64;
+
+/** Generated ground: coarse far away, and exact round each camera and focus. */
+export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
+    public constructor(public readonly options: ProceduralOptions<Params> = {}) {
+        super();
+    }
+
+    /** @internal */
+    public override async _openAsync({ signal, onProgress }: SourceContext): Promise<Ground> {
+        const { seed = 1, width = DEFAULT_WIDTH, erosion = false, params = {}, heightModule } = this.options;
+        const { cellSize = erosion ? width / DEFAULT_ERODED_CELLS : 1 } = this.options;
+        const { viewDistance = width === Infinity ? ENDLESS_VIEW_DISTANCE : Infinity } = this.options;
+        if (!Number.isFinite(seed)) throw new TerrainError(`seed must be a number; got ${describe(seed)}.`);
+        checkPositive("width", width, true);
+        if (erosion && width === Infinity)
+            throw new TerrainError("Erosion needs the whole world at once, so it needs a finite width.");
+        checkPositive("cellSize", cellSize);
+        checkPositive("viewDistance", viewDistance, width < Infinity);
+        const cells = Math.max(Math.round(width / cellSize), 1);
+        if (erosion && cells > MAX_ERODED_CELLS) {
+            throw new TerrainError(
+                `Erosion takes at most ${MAX_ERODED_CELLS} cells a side, and this world has ${cells}: raise cellSize.`,
+            );
+        }
+        if (Math.min(cells, viewDistance / cellSize) > MAX_VIEW_CELLS) {
+            throw new TerrainError(`A view can span at most ${MAX_VIEW_CELLS} cells: lower viewDistance or raise cellSize.`);
+        }
+
+        const setup = { seed, width, params, heightModule: heightModule && absoluteUrl(heightModule) };
+        const pool = new WorkerPool<GeneratorWorker>({
+            start: await this._threadStarterAsync(),
+            setUp: (worker) => worker.setUp(setup),
+            onProgress: (fraction) => onProgress(0.3 + 0.7 * fraction, "Eroding"),
+            signal,
+        });
+        const lattice = width === Infinity ? endlessLattice(cellSize) : centredLattice(cells + 1, cells + 1, width, width);
+        if (!erosion) {
+            const field = new GeneratedField(lattice, (samples) => pool.runAsync((worker) => worker.generate(lattice, samples)));
+            return new HeightfieldGround(field, chunkBuilderOn(pool), viewDistance);
+        }
+        const heights = await generateWholeAsync(pool, lattice, (fraction) => onProgress(0.3 * fraction, "Generating"));
+        const grid = await pool.runAsync((worker) =>
+            worker.erode(lattice, moved(heights), { seed, ...(erosion === true ? {} : erosion) }),
+        );
+        return new HeightfieldGround(new GridField(grid), chunkBuilderOn(pool), viewDistance);
+    }
+
+    private async _threadStarterAsync(): Promise<() => Thread> {
+        const { height, heightModule, createWorker } = this.options;
+        if ([height, heightModule, createWorker].filter((way) => way !== undefined).length > 1) {
+            throw new TerrainError("Give only one of height, heightModule and createWorker.");
+        }
+        if (createWorker) return createWorker;
+        const { default: script } = await import("../workers/embedded/procedural.js");
+        const text = height === undefined ? script : `self.terrainHeight = ${expressionOf(height)};\n${script}`;
+        return () => startThread(text);
+    }
+}
+
+function absoluteUrl(url: string | URL): string {
+    return new URL(url, IS_NODE ? process.getBuiltinModule("node:url").pathToFileURL("./") : location.href).href;
+}
+
+/** The source text of a function, as an expression. */
+function expressionOf(height: unknown): string {
+    if (typeof height !== "function") throw new TerrainError(`height must be a function; got ${describe(height)}.`);
+    const text = String(height);
+    if (/\{\s*\[native code\]\s*\}$/.test(text)) {
+        throw new TerrainError(
+            "The height function is bound or built in, so it has no text to send to a worker: write it out in full.",
+        );
+    }
+    const isMethod = /^(?!function\b|async\b)[\w$]+\s*\(/.test(text);
+    return isMethod ? `Object.values({ ${text}\n})[0]` : `(${text}\n)`;
+}
+
+async function generateWholeAsync(
+    pool: WorkerPool<GeneratorWorker>,
+    lattice: Lattice,
+    onProgress: (fraction: number) => void,
+): Promise<Float32Array> {
+    const { columns, rows } = windowOver(lattice, { column: 0, row: 0, size: lattice.lastColumn }, 1, 0);
+    const heights = new Float32Array(columns.length * rows.length);
+    let done = 0;
+    const strips = Array.from({ length: Math.ceil(rows.length / ROWS_PER_JOB) }, async (_, strip) => {
+        const samples = { stride: 1, columns, rows: rows.slice(strip * ROWS_PER_JOB, (strip + 1) * ROWS_PER_JOB) };
+        heights.set(await pool.runAsync((worker) => worker.generate(lattice, samples)), strip * ROWS_PER_JOB * columns.length);
+        onProgress(++done / strips.length);
+    });
+    await Promise.all(strips);
+    return heights;
+}

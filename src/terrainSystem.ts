@@ -1,0 +1,158 @@
+import { EngineStore } from "@babylonjs/core/Engines/engineStore.js";
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { Logger } from "@babylonjs/core/Misc/logger.js";
+import { Observable } from "@babylonjs/core/Misc/observable.js";
+import type { Node } from "@babylonjs/core/node.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { describe, exposeSettings, resolveSettings } from "./core/settings.js";
+import { TerrainError } from "./core/terrainError.js";
+import type { TerrainFocus } from "./gameplay/foci.js";
+import type { TerrainStats } from "./rendering/terrainRenderer.js";
+import { TerrainSource } from "./sources/terrainSource.js";
+import { TerrainRuntime } from "./terrainRuntime.js";
+import { inspectablesOf, TERRAIN_SETTINGS, type TerrainSettings } from "./terrainSettings.js";
+
+export interface TerrainOptions extends Partial<TerrainSettings> {
+    /** Where the ground comes from. Default: a generated island of 10 km². */
+    source?: TerrainSource;
+    /** Called while `CreateAsync` works, with a fraction that rises to 1 and the name of the stage. */
+    onProgress?: (fraction: number, stage: string) => void;
+    /** Cancels `CreateAsync`. It has no effect afterwards. */
+    signal?: AbortSignal;
+}
+
+// The settings become properties in the constructor.
+// eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type
+export interface TerrainSystem extends TerrainSettings {}
+
+/**
+ * A terrain in a scene. Its position, rotation about Y and positive scale are honoured by drawing and queries alike.
+ * All coordinates in calls are world coordinates, and lengths are metres.
+ */
+// eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging
+export class TerrainSystem extends TransformNode {
+    /** Faults after creation, each reported once. With no observer they are logged. */
+    public readonly onErrorObservable = new Observable<TerrainError>();
+    private readonly _lifetime = new AbortController();
+    private readonly _reported = new Set<string>();
+    private _runtime!: TerrainRuntime;
+
+    private constructor(name: string, settings: TerrainSettings, scene: Scene) {
+        super(name, scene);
+        exposeSettings(this, TERRAIN_SETTINGS, settings, () => {});
+        this.inspectableCustomProperties = inspectablesOf(TERRAIN_SETTINGS);
+    }
+
+    /**
+     * Resolves when coarse ground can be drawn; no render loop is needed. Detail then streams in as frames are rendered.
+     * On failure it rejects with a `TerrainError`, and leaves nothing in the scene.
+     */
+    public static async CreateAsync(
+        name: string,
+        options: TerrainOptions = {},
+        scene = EngineStore.LastCreatedScene,
+    ): Promise<TerrainSystem> {
+        if (!scene || scene.isDisposed) throw new TerrainError("A terrain needs a scene that has not been disposed.");
+        if (options.source !== undefined && !(options.source instanceof TerrainSource)) {
+            throw new TerrainError(`source must be a source, such as new HeightmapSource(url); got ${describe(options.source)}.`);
+        }
+        const settings = resolveSettings(TERRAIN_SETTINGS, options);
+        const terrain = new TerrainSystem(name, settings, scene);
+        scene.addPendingData(terrain);
+        try {
+            await terrain._loadAsync(options, settings);
+            return terrain;
+        } catch (error) {
+            terrain.dispose();
+            throw TerrainError.From(error, "The terrain could not be created");
+        } finally {
+            scene.removePendingData(terrain);
+        }
+    }
+
+    public override getClassName(): string {
+        return "TerrainSystem";
+    }
+
+    public get material(): NodeMaterial {
+        return this._runtime.material;
+    }
+
+    /** A snapshot of what the terrain costs. */
+    public get stats(): TerrainStats {
+        return this._runtime.stats;
+    }
+
+    /** Resolves when, for the cameras as they stand at the next frame, nothing is left to load or build; or on dispose. */
+    public whenSettledAsync(): Promise<void> {
+        return this._runtime.whenSettledAsync();
+    }
+
+    /** Height of the exact surface; undefined off the terrain, over a hole, or where the data is not exact yet. */
+    public getHeightAtCoordinates(x: number, z: number): number | undefined {
+        return this._runtime.queries.heightAt(x, z);
+    }
+
+    /** Unit normal of the exact surface's triangle; undefined where the height is. */
+    public getNormalAtCoordinates(x: number, z: number): Vector3 | undefined {
+        return this.getNormalAtCoordinatesToRef(x, z, new Vector3());
+    }
+
+    /** Returns `result`, or undefined without changing it. */
+    public getNormalAtCoordinatesToRef(x: number, z: number, result: Vector3): Vector3 | undefined {
+        return this._runtime.queries.normalAt(x, z, result);
+    }
+
+    /** Tells "no ground" (true, with no height) from "not ready" (false). */
+    public isExactAt(x: number, z: number): boolean {
+        return this._runtime.queries.isExactAt(x, z);
+    }
+
+    /** Keeps the ground exact within `radius` of a node or position, and follows it. It needs no camera and no render loop. */
+    public addFocus(target: Node | Vector3, radius: number): TerrainFocus {
+        return this._runtime.foci.add(target, radius);
+    }
+
+    /** Stops the workers, and removes all that the terrain added to the scene. It is safe at any moment. */
+    public override dispose(doNotRecurse?: boolean, disposeMaterialAndTextures?: boolean): void {
+        if (this._lifetime.signal.aborted) return;
+        this._lifetime.abort(new TerrainError("The terrain was disposed before it had loaded."));
+        this.onErrorObservable.clear();
+        super.dispose(doNotRecurse, disposeMaterialAndTextures);
+    }
+
+    /** Ends at the first of: success, a fault, the caller's signal, and dispose. */
+    private _loadAsync({ source, signal, onProgress }: TerrainOptions, settings: TerrainSettings): Promise<void> {
+        const lifetime = this._lifetime.signal;
+        let progress = 0;
+        const report = (fraction: number, stage: string): void => {
+            if (!lifetime.aborted) onProgress?.((progress = Math.max(progress, fraction)), stage);
+        };
+        return new Promise((resolve, reject) => {
+            const cancel = (): void => reject(new TerrainError("Loading the terrain was aborted.", { cause: signal?.reason }));
+            if (signal?.aborted) return cancel();
+            signal?.addEventListener("abort", cancel);
+            lifetime.addEventListener("abort", () => reject(lifetime.reason));
+            const onError = (error: TerrainError): void => (this._runtime ? this._report(error) : reject(error));
+            report(0, "Starting");
+            TerrainRuntime.StartAsync(this, { source, settings, lifetime, onProgress: report, onError })
+                .then((runtime) => {
+                    this._runtime = runtime;
+                    report(1, "Ready");
+                })
+                .then(resolve, reject)
+                .finally(() => signal?.removeEventListener("abort", cancel));
+        });
+    }
+
+    private _report(error: TerrainError): void {
+        // One cause fails many chunks, with messages that differ only in their coordinates.
+        const kind = error.message.replace(/-?[\d.]+/g, "");
+        if (this._reported.has(kind)) return;
+        this._reported.add(kind);
+        if (this.onErrorObservable.hasObservers()) this.onErrorObservable.notifyObservers(error);
+        else Logger.Error(error.message);
+    }
+}

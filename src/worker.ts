@@ -1,0 +1,2 @@
+// The entry point "babylon-terrain-system/worker", for a worker file of the user's own.
+export { serveGenerator as ServeHeights, type HeightFunction, type SampleContext } from "./workers/serveGenerator.js";

@@ -1,0 +1,4 @@
+import { decodeExr } from "../core/formats/exr.js";
+import { serveDecoder } from "./serveDecoder.js";
+
+serveDecoder(decodeExr);

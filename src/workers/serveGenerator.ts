@@ -1,0 +1,88 @@
+import { expose } from "comlink";
+import { erode, type ErosionOptions } from "../core/generation/erosion.js";
+import { createLandscape, type LandscapeParams } from "../core/generation/landscape.js";
+import { buildChunk, type ChunkJob } from "../core/heightfield/buildChunk.js";
+import { generateWindow, type Generator } from "../core/heightfield/generate.js";
+import type { Lattice, SampleWindow } from "../core/heightfield/lattice.js";
+import { prepareGrid, type PreparedGrid } from "../core/heightfield/prepareGrid.js";
+import { TerrainError } from "../core/terrainError.js";
+import type { ChunkData } from "../core/tree/chunkData.js";
+import { moved, type ProgressMessage } from "./messages.js";
+
+/** What a height function is told about the samples being taken. The object is reused. */
+export interface SampleContext {
+    seed: number;
+    /** Metres between samples: `cellSize` for exact ground, and more for far ground. Detail finer than this may be left out. */
+    step: number;
+}
+
+/** Returns the height in metres at a point of the terrain's own space, or NaN for a hole. */
+export type HeightFunction<Params = never> = (x: number, z: number, params: Params, context: SampleContext) => number;
+
+export interface GeneratorSetup {
+    seed: number;
+    width: number;
+    params: unknown;
+    /** Absolute URL of a module that exports `height`. */
+    heightModule?: string;
+}
+
+export interface GeneratorWorker {
+    setUp(setup: GeneratorSetup): Promise<void>;
+    generate(lattice: Lattice, samples: SampleWindow): Float32Array;
+    erode(lattice: Lattice, heights: Float32Array, options: ErosionOptions): PreparedGrid;
+    buildChunk(job: ChunkJob): ChunkData;
+}
+
+/** Makes this thread a worker for `ProceduralSource`, generating with `height`, or else with the built-in landscape. */
+export function serveGenerator(height?: HeightFunction): void {
+    let generator: Generator;
+    const api: GeneratorWorker = {
+        async setUp(setup) {
+            const custom = setup.heightModule ? await importHeightAsync(setup.heightModule) : height;
+            generator = custom
+                ? guarded(custom, setup)
+                : createLandscape(setup.seed, setup.width, setup.params as LandscapeParams);
+        },
+        generate: (lattice, samples) => moved(generateWindow(generator, lattice, samples)),
+        erode({ lastColumn, lastRow, cellX, cellZ }, heights, options) {
+            const size = { heights, columns: lastColumn + 1, rows: lastRow + 1 };
+            const traces = erode({ ...size, cellX, cellZ }, options, (progress) =>
+                postMessage({ progress } satisfies ProgressMessage),
+            );
+            const grid = prepareGrid({ ...size, width: lastColumn * cellX, depth: lastRow * cellZ, step: 0 }, false);
+            return moved({ ...grid, samples: { ...grid.samples, ...traces } });
+        },
+        buildChunk: (job) =>
+            moved(buildChunk(job, job.samples ?? { heights: generateWindow(generator, job.lattice, job.window) })),
+    };
+    expose(api);
+}
+
+async function importHeightAsync(url: string): Promise<HeightFunction> {
+    let module: { height?: unknown; default?: unknown };
+    try {
+        module = await import(/* webpackIgnore: true */ /* @vite-ignore */ url);
+    } catch (error) {
+        throw TerrainError.From(error, `The height module ${url} could not be loaded`);
+    }
+    const height = module.height ?? module.default;
+    if (typeof height !== "function") throw new TerrainError(`The height module ${url} must export a function named "height".`);
+    return height as HeightFunction;
+}
+
+function guarded(height: HeightFunction, { seed, params }: GeneratorSetup): Generator {
+    const context = { seed, step: 0 };
+    return (x, z, step) => {
+        context.step = step;
+        try {
+            return height(x, z, params as never, context);
+        } catch (error) {
+            const advice =
+                error instanceof ReferenceError
+                    ? " It runs in a worker, so it cannot capture a variable or an import from outside itself: pass values in `params`."
+                    : "";
+            throw new TerrainError(`The height function threw at (${x}, ${z}): ${String(error)}.${advice}`);
+        }
+    };
+}

@@ -1,0 +1,141 @@
+import { wrap, type Remote } from "comlink";
+import { TerrainError } from "../core/terrainError.js";
+import type { ProgressMessage } from "./messages.js";
+import { countCores, startThread, type Thread } from "./threads.js";
+
+const MAX_THREADS = 6;
+/** A second job waits inside the worker, so that a busy main thread does not leave it idle. */
+const JOBS_PER_THREAD = 2;
+/** A job that has taken down this many workers is given up. */
+const ATTEMPTS = 2;
+
+export interface PoolOptions<Api> {
+    start(): Thread;
+    /** Runs on each new worker before its first job. */
+    setUp?(worker: Remote<Api>): Promise<unknown>;
+    /** Disposes the pool. */
+    signal: AbortSignal;
+    onProgress?(fraction: number): void;
+}
+
+interface Job<Api> {
+    run(worker: Remote<Api>): Promise<unknown>;
+    resolve(value: never): void;
+    reject(error: unknown): void;
+    signal?: AbortSignal;
+    attemptsLeft: number;
+}
+
+interface Member<Api> {
+    thread: Thread;
+    worker: Remote<Api>;
+    ready: Promise<unknown> | undefined;
+    jobs: Set<Job<Api>>;
+}
+
+/** Workers that start when there is work for them, and are replaced if they die. Jobs run in the order given. */
+export class WorkerPool<Api> {
+    private readonly _size = Math.min(Math.max(countCores() - 1, 2), MAX_THREADS);
+    private readonly _members = new Set<Member<Api>>();
+    private readonly _queue: Job<Api>[] = [];
+    private _isDisposed = false;
+
+    public constructor(private readonly _options: PoolOptions<Api>) {
+        _options.signal.throwIfAborted();
+        _options.signal.addEventListener("abort", () => this.dispose());
+        // The first worker loads while the caller prepares its job.
+        this._addMember();
+    }
+
+    /** How many jobs keep every worker busy. */
+    public get capacity(): number {
+        return this._size * JOBS_PER_THREAD;
+    }
+
+    /** Calls `run` when a worker is free, unless `signal` has aborted by then. It is called again if the worker dies. */
+    public runAsync<Result>(run: (worker: Remote<Api>) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+        return new Promise((resolve, reject) => {
+            this._queue.push({ run, resolve, reject, signal, attemptsLeft: ATTEMPTS });
+            this._dispatch();
+        });
+    }
+
+    /** Stops all workers at once. Their jobs reject. */
+    public dispose(): void {
+        this._isDisposed = true;
+        for (const member of this._members) this._remove(member);
+        this._dispatch();
+    }
+
+    private _dispatch(): void {
+        while (this._queue.length > 0) {
+            const [job] = this._queue;
+            try {
+                if (this._isDisposed || job.signal?.aborted) throw new TerrainError("The work was cancelled.");
+                const member = this._findRoom();
+                if (!member) return;
+                void this._runOnAsync(member, job);
+            } catch (error) {
+                job.reject(error);
+            }
+            this._queue.shift();
+        }
+    }
+
+    private _findRoom(): Member<Api> | undefined {
+        const [idlest] = [...this._members].sort((a, b) => a.jobs.size - b.jobs.size);
+        if (this._members.size < this._size && (!idlest || idlest.jobs.size > 0)) return this._addMember();
+        return idlest.jobs.size < JOBS_PER_THREAD ? idlest : undefined;
+    }
+
+    private _addMember(): Member<Api> {
+        const thread = this._options.start();
+        const member: Member<Api> = { thread, worker: wrap<Api>(thread), ready: undefined, jobs: new Set() };
+        thread.addEventListener("message", (event) => {
+            const { progress } = Object((event as MessageEvent).data) as Partial<ProgressMessage>;
+            if (progress !== undefined) this._options.onProgress?.(progress);
+        });
+        thread.addEventListener("error", (event) => {
+            event.preventDefault?.();
+            // A worker that the page may not start says nothing of why.
+            const cause =
+                (event as ErrorEvent).message ||
+                "it could not be started; a Content Security Policy must allow `worker-src blob:`";
+            this._remove(member, new TerrainError(`A terrain worker failed: ${cause}.`));
+            this._dispatch();
+        });
+        thread.keepAlive?.(false);
+        this._members.add(member);
+        return member;
+    }
+
+    private async _runOnAsync(member: Member<Api>, job: Job<Api>): Promise<void> {
+        member.jobs.add(job);
+        member.thread.keepAlive?.(true);
+        try {
+            await (member.ready ??= this._options.setUp?.(member.worker));
+            if (member.jobs.has(job)) job.resolve((await job.run(member.worker)) as never);
+        } catch (error) {
+            job.reject(error);
+        }
+        member.jobs.delete(job);
+        if (member.jobs.size === 0) member.thread.keepAlive?.(false);
+        this._dispatch();
+    }
+
+    private _remove(member: Member<Api>, failure?: TerrainError): void {
+        if (!this._members.delete(member)) return;
+        member.thread.terminate();
+        for (const job of member.jobs) {
+            if (failure && --job.attemptsLeft === 0) job.reject(failure);
+            else this._queue.unshift(job);
+        }
+        member.jobs.clear();
+    }
+}
+
+/** Opens a pool on one of the embedded worker scripts. */
+export async function openPoolAsync<Api>(script: Promise<{ default: string }>, signal: AbortSignal): Promise<WorkerPool<Api>> {
+    const { default: text } = await script;
+    return new WorkerPool<Api>({ start: () => startThread(text), signal });
+}
