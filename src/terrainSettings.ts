@@ -5,12 +5,14 @@ import type { Setting, SettingsTable } from "./core/settings.js";
 export interface TerrainSettings {
     /** How far, in pixels, the drawn surface may lie from the exact one. Default 2. */
     pixelError: number;
-    /** How many pixels a texel of far shading may cover before finer shading is loaded. Default 4. */
+    /** How many pixels a texel of far shading may cover at 1080p before finer shading is loaded. Default 3. */
     texelPixels: number;
     /** Cap on streamed geometry and shading data, in millions of bytes. Default 256. */
     memoryBudgetMB: number;
     /** Main-thread milliseconds a frame for uploads. One chunk a frame is uploaded regardless. Default 2. */
     frameBudgetMs: number;
+    /** Skips chunks that are hidden behind nearer ground. Default true. */
+    occlusionCulling: boolean;
 }
 
 export const TERRAIN_SETTINGS: SettingsTable<TerrainSettings> = {
@@ -23,8 +25,8 @@ export const TERRAIN_SETTINGS: SettingsTable<TerrainSettings> = {
     },
     texelPixels: {
         label: "Texel size (px)",
-        meaning: "How many pixels a texel of far shading may cover before finer shading is loaded.",
-        default: 4,
+        meaning: "How many pixels a texel of far shading may cover at 1080p before finer shading is loaded.",
+        default: 3,
         range: [0.25, 1e6],
         slider: [1, 16, 0.25],
     },
@@ -41,6 +43,11 @@ export const TERRAIN_SETTINGS: SettingsTable<TerrainSettings> = {
         default: 2,
         range: [0.001, 1e6],
         slider: [0.5, 16, 0.5],
+    },
+    occlusionCulling: {
+        label: "Occlusion culling",
+        meaning: "Skips chunks that are hidden behind nearer ground.",
+        default: true,
     },
 };
 

@@ -105,6 +105,11 @@ export class TerrainSystem extends TransformNode {
         return this._runtime.queries.normalAt(x, z, result);
     }
 
+    /** A world-space box round the ground; in an endless world, round the part that is loaded. */
+    public getBounds(): { min: Vector3; max: Vector3 } {
+        return this._runtime.renderer.getBounds();
+    }
+
     /** Tells "no ground" (true, with no height) from "not ready" (false). */
     public isExactAt(x: number, z: number): boolean {
         return this._runtime.queries.isExactAt(x, z);

@@ -18,7 +18,7 @@ export async function watchPage(page, origin) {
 }
 
 /** Gives each test a fresh page, and fails it on any problem that it did not take out of `problems`. */
-export function useBrowser(folders = { "/": ".cache/testPage" }) {
+export function useBrowser(folders = { "/": ".cache/testPage" }, { opensPage = true } = {}) {
     const session: any = { run: (body, argument) => session.page.evaluate(body, argument) };
     let browser, server;
     beforeAll(async () => {
@@ -28,7 +28,7 @@ export function useBrowser(folders = { "/": ".cache/testPage" }) {
     beforeEach(async () => {
         session.page = await browser.newPage({ viewport: { width: 480, height: 270 } });
         session.problems = await watchPage(session.page, server.origin);
-        await session.page.goto(server.origin);
+        if (opensPage) await session.page.goto(server.origin);
     });
     afterEach(async () => {
         await session.page.close();

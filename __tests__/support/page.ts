@@ -5,6 +5,8 @@ import { HemisphericLight } from "@babylonjs/core/Lights/hemisphericLight.js";
 import { Color3, Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Scene } from "@babylonjs/core/scene.js";
+import { encode } from "fast-png";
+import { compareOutlines } from "../../bench/outline.js";
 import { createEngineAsync } from "../../playground/createEngine.js";
 import * as T from "../../src/index.js";
 import * as B from "./babylon.js";
@@ -141,6 +143,15 @@ function exactMesh({ heights, columns, rows }, width, scene) {
     return mesh;
 }
 
+/** A PNG data URL whose pixels are `color(x, y)`, as RGB or RGBA bytes. */
+function image(width, height, color) {
+    const data = new Uint8Array(width * height * 4).fill(255);
+    for (let at = 0; at < width * height; at++) data.set(color(at % width, Math.floor(at / width)), 4 * at);
+    return `data:image/png;base64,${btoa(Array.from(encode({ width, height, data }), (byte) => String.fromCharCode(byte)).join(""))}`;
+}
+
+const checks = () => image(64, 64, (x, y) => ((x ^ y) & 16 ? [230, 220, 200] : [40, 60, 30]));
+
 const pause = (milliseconds = 0) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-Object.assign(globalThis, { T, B, stage, exactMesh, pause, ...terrains });
+Object.assign(globalThis, { T, B, stage, exactMesh, compareOutlines, image, checks, pause, ...terrains });

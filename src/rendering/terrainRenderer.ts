@@ -1,11 +1,17 @@
-import type { Material } from "@babylonjs/core/Materials/material.js";
+import { Camera } from "@babylonjs/core/Cameras/camera.js";
+import { Material } from "@babylonjs/core/Materials/material.js";
+import { BoundingBox } from "@babylonjs/core/Culling/boundingBox.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import type { Scene } from "@babylonjs/core/scene.js";
 import type { Ground } from "../core/ground.js";
 import type { TerrainError } from "../core/terrainError.js";
+import { Box } from "../core/tree/box.js";
 import type { ChunkNode } from "../core/tree/chunkNode.js";
 import { ChunkTree, type TreeSettings } from "../core/tree/chunkTree.js";
 import { ALL_PLANES, Frustum } from "../core/tree/frustum.js";
 import { NodeList } from "../core/tree/nodeList.js";
+import { View } from "../core/tree/view.js";
 import type { TerrainSettings } from "../terrainSettings.js";
 import { CameraViews, fitFrustum } from "./cameraViews.js";
 import { SceneChunk, type ChunkStage } from "./sceneChunk.js";
@@ -20,6 +26,8 @@ export interface TerrainStats {
     /** On the GPU. */
     geometryBytes: number;
     textureBytes: number;
+    /** The part of `textureBytes` that streams. With the geometry, it is what the memory budget caps. */
+    streamedTextureBytes: number;
     chunks: number;
     /** Pieces of work not yet done. */
     pending: number;
@@ -36,6 +44,7 @@ export class TerrainRenderer {
     private readonly _treeSettings: TreeSettings;
     private readonly _subscriptions = new Subscriptions();
     private readonly _frustum = new Frustum();
+    private readonly _eye = new View();
     private readonly _visible = new NodeList();
     private readonly _pass = { stamp: -1 };
     private _passes = 0;
@@ -46,7 +55,7 @@ export class TerrainRenderer {
         private readonly _terrain: TransformNode,
         private readonly _space: TerrainSpace,
         ground: Ground,
-        material: Material,
+        private readonly _material: Material,
         private readonly _settings: TerrainSettings,
         onError: (error: TerrainError) => void,
     ) {
@@ -55,7 +64,7 @@ export class TerrainRenderer {
             terrain: _terrain,
             normalMatrix: _space.normalMatrix,
             pass: this._pass,
-            dress: (mesh) => (mesh.material = material),
+            dress: (mesh) => (mesh.material = _material),
             onDraw: (chunk) => {
                 this._drawCalls++;
                 this._triangles += chunk.data.indices.length / 3;
@@ -91,11 +100,24 @@ export class TerrainRenderer {
             drawCalls: this._drawCalls,
             geometryBytes: residency.geometryBytes,
             textureBytes: residency.textureBytes,
+            streamedTextureBytes: residency.textureBytes,
             chunks: residency.chunks,
             pending,
             pixelError: selection.chosen.toArray().reduce((worst, node) => Math.max(worst, node.pixelError), 0),
             overBudget: isOverBudget,
         };
+    }
+
+    public getBounds(): { min: Vector3; max: Vector3 } {
+        const box = new Box();
+        for (const root of this.tree.roots) if (root.chunk) box.include(root.bounds);
+        this._space.refresh();
+        const world = new BoundingBox(
+            new Vector3(box.minX, box.minY, box.minZ),
+            new Vector3(box.maxX, box.maxY, box.maxZ),
+            this._space.toWorld,
+        );
+        return { min: world.minimumWorld, max: world.maximumWorld };
     }
 
     public update(isFrame: boolean): void {
@@ -116,8 +138,23 @@ export class TerrainRenderer {
     private _cullForCamera(): void {
         const scene = this._terrain.getScene();
         fitFrustum(this._frustum, scene.getTransformMatrix(), this._space, scene);
-        this.tree.cull(this._frustum, ALL_PLANES, this._visible);
+        const camera = scene.activeCamera!;
+        const { x, y, z } = camera.globalPosition;
+        this._space.pointToLocal(x, y, z, this._eye);
+        this._eye.near = camera.minZ;
+        const canHide =
+            this._settings.occlusionCulling && camera.mode === Camera.PERSPECTIVE_CAMERA && isOpaque(this._material, scene);
+        this.tree.cull(this._frustum, ALL_PLANES, this._visible, canHide ? this._eye : undefined);
         this._pass.stamp = ++this._passes;
         for (let index = 0; index < this._visible.length; index++) this._visible.at(index).visibleAt = this._passes;
     }
+}
+
+function isOpaque(material: Material, scene: Scene): boolean {
+    const isFilled = material.fillMode === Material.TriangleFillMode && !scene.forceWireframe && !scene.forcePointsCloud;
+    return isFilled && !material.needAlphaBlending() && !material.needAlphaTesting() && !isClipped(material) && !isClipped(scene);
+}
+
+function isClipped({ clipPlane, clipPlane2, clipPlane3, clipPlane4, clipPlane5, clipPlane6 }: Material | Scene): boolean {
+    return Boolean(clipPlane ?? clipPlane2 ?? clipPlane3 ?? clipPlane4 ?? clipPlane5 ?? clipPlane6);
 }

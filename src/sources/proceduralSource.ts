@@ -19,7 +19,7 @@ export interface ProceduralOptions<Params> {
     seed?: number;
     /** Side of the square world in metres, or `Infinity` for an endless one. Default 3162, which is 10 km². */
     width?: number;
-    /** Metres between exact samples. Default 1; with erosion, a 1024th of the width. */
+    /** Metres between exact samples. Default 1 for your own function, 2 for the built-in landscape, and a 1024th of the width with erosion. */
     cellSize?: number;
     /** Metres from a camera to which ground is loaded. Default: all of a finite world, and 16 km of an endless one. */
     viewDistance?: number;
@@ -36,6 +36,7 @@ export interface ProceduralOptions<Params> {
 }
 
 const DEFAULT_WIDTH = 3162;
+const LANDSCAPE_CELL = 2;
 const ENDLESS_VIEW_DISTANCE = 16000;
 const DEFAULT_ERODED_CELLS = 1024;
 const MAX_ERODED_CELLS = 4096;
@@ -52,7 +53,8 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
     /** @internal */
     public override async _openAsync({ signal, onProgress }: SourceContext): Promise<Ground> {
         const { seed = 1, width = DEFAULT_WIDTH, erosion = false, params = {}, heightModule } = this.options;
-        const { cellSize = erosion ? width / DEFAULT_ERODED_CELLS : 1 } = this.options;
+        const isBuiltIn = !(this.options.height ?? heightModule ?? this.options.createWorker);
+        const { cellSize = erosion ? width / DEFAULT_ERODED_CELLS : isBuiltIn ? LANDSCAPE_CELL : 1 } = this.options;
         const { viewDistance = width === Infinity ? ENDLESS_VIEW_DISTANCE : Infinity } = this.options;
         if (!Number.isFinite(seed)) throw new TerrainError(`seed must be a number; got ${describe(seed)}.`);
         checkPositive("width", width, true);

@@ -4,6 +4,7 @@ import { windowOver, type Lattice, type SampleWindow, type Samples, type Square 
 import { PageGrid } from "./pageGrid.js";
 import { reliefOf } from "./relief.js";
 import { lossBySkipping } from "./residuals.js";
+import { measureSkyline } from "./skyline.js";
 import { bakeSurfacePage, PAGE_GUTTER, PAGE_TEXELS } from "./surfacePage.js";
 import { triangulate, triangulateExactly, type Triangulation } from "./triangulate.js";
 
@@ -74,7 +75,7 @@ export function buildChunk(job: ChunkJob, samples: Samples): ChunkData {
         minZ: lattice.originZ + patch.rows[0] * lattice.cellZ,
         maxZ: lattice.originZ + patch.rows[down - 1] * lattice.cellZ,
     };
-    const data = { ...geometry, bounds, error, seamError, steepness: 1 };
+    const data = { ...geometry, bounds, error, seamError, skyline: measureSkyline(patch, meshError), steepness: 1 };
     if (!job.hasPage) return data;
     const grid = new PageGrid(lattice, square, PAGE_TEXELS, PAGE_GUTTER);
     return { ...data, ...bakeSurfacePage(grid, job.window, reliefOf(samples, job.window, lattice)) };

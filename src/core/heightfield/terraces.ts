@@ -8,7 +8,8 @@ import type { Samples } from "./lattice.js";
 const VISIBLE_SLOPE = 0.02;
 /** Treads up to about 2 to this power cells wide are smoothed. */
 const LEVELS = 5;
-const UNITS_PER_STEP = 254;
+/** In steps. Exactly a half would pin the surface to every corner of the stair, and leave a crease there. */
+const REACH = 0.7;
 
 interface Level {
     values: Float32Array;
@@ -21,8 +22,8 @@ export function smoothTerraces(
     cell: number,
 ): Pick<Samples, "smoothing" | "smoothingUnit"> {
     if (step / cell < VISIBLE_SLOPE) return {};
-    const smooth = relax({ values: heights, columns, rows }, step / 2, LEVELS);
-    const smoothingUnit = step / UNITS_PER_STEP;
+    const smooth = relax({ values: heights, columns, rows }, step * REACH, LEVELS);
+    const smoothingUnit = (step * REACH) / 127;
     const smoothing = new Int8Array(heights.length);
     for (let at = 0; at < heights.length; at++) smoothing[at] = Math.round((smooth[at] - heights[at]) / smoothingUnit);
     return { smoothing, smoothingUnit };
@@ -38,7 +39,7 @@ function relax(level: Level, reach: number, levelsLeft: number): Float32Array {
         smooth = values.slice();
     }
     // Coarse levels are cheap, and decide the slope of wide treads.
-    for (let pass = levelsLeft === LEVELS ? 2 : 6; pass > 0; pass--) blurWithin(smooth, level, reach);
+    for (let pass = levelsLeft === LEVELS ? 2 : 4; pass > 0; pass--) blurWithin(smooth, level, reach);
     return smooth;
 }
 

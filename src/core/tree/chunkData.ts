@@ -4,6 +4,8 @@ import type { Extent } from "./box.js";
 export const VERTEX_SIZE = 4;
 /** The quantised coordinate that the GPU reads as 1. */
 export const FULL_SCALE = 65535;
+/** Blocks along the side of a chunk's skyline. */
+export const SKYLINE_BLOCKS = 5;
 
 /** A square picture of the ground from above, in RGBA bytes, with row 0 at the least z. */
 export interface PageImage {
@@ -42,6 +44,8 @@ export interface ChunkData {
     seamError: number;
     /** Sine of the slope that nearly all of the chunk stays under. */
     steepness: number;
+    /** Least and greatest height of the mesh over each of the blocks that divide its bounds, if it covers them all. */
+    skyline?: Float32Array;
     surface?: Page<SurfaceLayer>;
 }
 

@@ -46,6 +46,8 @@ export class ChunkNode {
     /** World metres to the nearest camera. */
     public distance = Infinity;
     public skirtDepth = 0;
+    /** Scratch for culling: its place, from near to far, among its siblings. */
+    public rank = Infinity;
     /** Number of the last selection that chose it, and of the last culling pass that kept it. */
     public selectedAt = -1;
     public visibleAt = -1;

@@ -2,6 +2,7 @@ import type { Ground } from "../ground.js";
 import type { ChunkNode } from "./chunkNode.js";
 import { cull } from "./culling.js";
 import type { Frustum } from "./frustum.js";
+import { Horizon } from "./horizon.js";
 import { NodeList } from "./nodeList.js";
 import { Residency, type ResidencyHost } from "./residency.js";
 import { closeSeams } from "./seams.js";
@@ -25,6 +26,7 @@ export class ChunkTree {
     /** Counts the changes to the set of chosen nodes. */
     public revision = 0;
     private readonly _shown = new NodeList();
+    private readonly _horizon = new Horizon();
     private _views: readonly View[] = [];
     /** Wanting nodes whose children are yet to be asked for, the least pressing first. */
     private _queue: ChunkNode[] = [];
@@ -64,10 +66,12 @@ export class ChunkTree {
         this._show();
     }
 
-    /** Fills `result` with the chosen nodes that touch the frustum's planes in `mask`. */
-    public cull(frustum: Frustum, mask: number, result: NodeList): void {
+    /** Fills `result` with the chosen nodes that touch the frustum's planes in `mask`; given an eye, less those hidden behind ground. */
+    public cull(frustum: Frustum, mask: number, result: NodeList, eye?: View): void {
         result.clear();
-        cull(this.roots, frustum, mask, result);
+        const isAbove = eye !== undefined && this._isAboveGround(eye, this.roots);
+        if (isAbove) this._horizon.reset(eye);
+        cull(this.roots, frustum, mask, result, isAbove ? this._horizon : undefined);
     }
 
     public dispose(): void {
@@ -76,6 +80,18 @@ export class ChunkTree {
         this.roots = [];
         this._shown.clear();
         this.residency.work(Infinity);
+    }
+
+    /** From under the ground, or beyond its edge, the far side of a hill shows through the near one. */
+    private _isAboveGround(eye: View, nodes: readonly ChunkNode[]): boolean {
+        for (let index = 0; index < nodes.length; index++) {
+            const { bounds, chunk, isSplit, children } = nodes[index];
+            if (!chunk || eye.x < bounds.minX || eye.x > bounds.maxX || eye.z < bounds.minZ || eye.z > bounds.maxZ) continue;
+            if (isSplit) return this._isAboveGround(eye, children!);
+            const clear = eye.y - eye.near / this._settings.scale.y - chunk.data.seamError;
+            return clear > bounds.maxY || clear > this._ground.surface.heightAt(eye.x, eye.z);
+        }
+        return false;
     }
 
     private _followRoots(): void {

@@ -11,10 +11,12 @@ const PRIORITY_IN_VIEW = 4;
 const ORDINARY_LENS = 1.6;
 /** Detail fades to this share with the angle from the frustum, so that a turn shows ground that is at worst one level coarse. */
 const DETAIL_BEHIND = 0.5;
+/** Texels may cover more pixels in a taller viewport, by the square root, so that memory grows with its height and not its area. */
+const REFERENCE_HEIGHT = 1080;
 
 export interface SelectionCriteria {
     pixelError: number;
-    /** Pixels that a page's texel may cover. */
+    /** Pixels that a page's texel may cover in a viewport of the reference height. */
     texelPixels: number;
     /** World metres within which ground is shaded in full detail. */
     nearRange: number;
@@ -99,8 +101,9 @@ export class Selection {
             node.distance = Math.min(node.distance, standOff);
             const error = node.error * scale.y * pixels;
             const texel = node.coarseTexel * Math.max(scale.x, scale.z) * pixels * facing;
+            const texelLimit = texelPixels * Math.sqrt(view.height / REFERENCE_HEIGHT);
             const nearness = node.isFarOnly ? nearRange / node.distance : 0;
-            const urgency = Math.max(error / pixelError, texel / texelPixels, nearness);
+            const urgency = Math.max(error / pixelError, texel / texelLimit, nearness);
             node.urgency = Math.max(node.urgency, urgency);
             node.priority = Math.max(node.priority, isInView ? urgency * PRIORITY_IN_VIEW : urgency);
             if (isInView) node.pixelError = Math.max(node.pixelError, error);

@@ -1,0 +1,84 @@
+/** What the page has asked of WebGL, counted at the calls so that every contender is measured alike. */
+export class GlCounter {
+    public triangles = 0;
+    public drawCalls = 0;
+    private readonly _geometry = new Map<unknown, number>();
+    private readonly _other = new Map<unknown, number>();
+
+    /** Wraps the canvas's context, before the engine gets it. */
+    public constructor(gl: WebGL2RenderingContext) {
+        const bound = new Map<number, unknown>();
+        const units = new Map<string, unknown>();
+        let unit: number = gl.TEXTURE0;
+        const texture = (target: number): unknown => units.get(`${unit} ${target}`);
+        const bytesPerTexel: Record<number, number> = {
+            [gl.R8]: 1,
+            [gl.RG8]: 2,
+            [gl.R16F]: 2,
+            [gl.RG32F]: 8,
+            [gl.RGBA16F]: 8,
+            [gl.RGBA32F]: 16,
+        };
+        const levels = new Map<unknown, number[]>();
+        const allocate = (target: number, level: number, format: number, texels: number, share = 1): void => {
+            const sizes = levels.get(texture(target)) ?? [];
+            sizes[level] = texels * (bytesPerTexel[format] ?? 4) * share;
+            levels.set(texture(target), sizes);
+            this._other.set(
+                texture(target),
+                sizes.reduce((sum, size) => sum + size, 0),
+            );
+        };
+        const draw = (mode: number, count: number, instances = 1): void => {
+            this.drawCalls++;
+            if (mode === gl.TRIANGLES) this.triangles += (count / 3) * instances;
+        };
+        const watchers: Record<string, (...values: never[]) => unknown> = {
+            bindBuffer: (target: number, buffer: unknown) => bound.set(target, buffer),
+            bufferData: (target: number, data: number | ArrayBufferView) => {
+                const ledger = target === gl.UNIFORM_BUFFER ? this._other : this._geometry;
+                ledger.set(bound.get(target), typeof data === "number" ? data : data.byteLength);
+            },
+            deleteBuffer: (buffer: unknown) => this._geometry.delete(buffer) || this._other.delete(buffer),
+            activeTexture: (next: number) => (unit = next),
+            bindTexture: (target: number, next: unknown) => units.set(`${unit} ${target}`, next),
+            texImage2D: (
+                target: number,
+                level: number,
+                format: number,
+                width: number,
+                height: number,
+                image: number | ImageBitmap,
+            ) => allocate(target, level, format, typeof image === "number" ? width * height : image.width * image.height),
+            texImage3D: (target: number, level: number, format: number, width: number, height: number, depth: number) =>
+                allocate(target, level, format, width * height * depth),
+            texStorage2D: (target: number, mips: number, format: number, width: number, height: number) =>
+                allocate(target, 0, format, width * height, mips > 1 ? 4 / 3 : 1),
+            generateMipmap: (target: number) =>
+                this._other.set(texture(target), ((levels.get(texture(target))?.[0] ?? 0) * 4) / 3),
+            deleteTexture: (gone: unknown) => this._other.delete(gone) && levels.delete(gone),
+            drawElements: (mode: number, count: number) => draw(mode, count),
+            drawArrays: (mode: number, _first: number, count: number) => draw(mode, count),
+            drawElementsInstanced: (mode: number, count: number, _type: number, _offset: number, copies: number) =>
+                draw(mode, count, copies),
+        };
+        const context = gl as unknown as Record<string, (...values: never[]) => unknown>;
+        for (const [name, watch] of Object.entries(watchers)) {
+            const original = context[name];
+            context[name] = (...values) => (watch(...values), original.apply(gl, values));
+        }
+    }
+
+    public get geometryBytes(): number {
+        return [...this._geometry.values()].reduce((sum, bytes) => sum + bytes, 0);
+    }
+
+    /** Buffers and textures; not the canvas. */
+    public get allBytes(): number {
+        return [...this._other.values()].reduce((sum, bytes) => sum + bytes, this.geometryBytes);
+    }
+
+    public startFrame(): void {
+        this.triangles = this.drawCalls = 0;
+    }
+}

@@ -1,0 +1,53 @@
+const VIEWS = ["ground", "corner", "high"];
+const STOCK = { chunks: "stock chunks", ground: "stock ground" };
+
+/** Loads a contender afresh for each view. Returns the worst of each measure, and the median time to first ground. */
+export async function worstOfViews(driver, map, contender, views = VIEWS, settings = {}) {
+    const results = [];
+    for (const view of views) results.push(await driver.run("load", { map, view, contender, settings }));
+    const worst = Object.fromEntries(
+        Object.keys(results[0]).map((key) => [key, Math.max(...results.map((result) => result[key]))]),
+    );
+    return { ...worst, firstGround: results.map((result) => result.firstGround).sort((a, b) => a - b)[results.length >> 1] };
+}
+
+/** Ours beside the two stock terrains. The targets are for the ridged map; the real files are reported. */
+export async function lodSuite(driver, table, { data }) {
+    for (const map of data ? ["ridged", "topology", "puget"] : ["ridged"]) {
+        const ours = await worstOfViews(driver, map, "ours");
+        // The stock ground is one mesh, so it costs the same in every view.
+        const stock = {
+            chunks: await worstOfViews(driver, map, "chunks"),
+            ground: await worstOfViews(driver, map, "ground", ["high"]),
+        };
+        const row = (measure, unit, key, target) => {
+            const others = Object.fromEntries(Object.entries(STOCK).map(([contender, name]) => [name, stock[contender][key]]));
+            table.add(map, measure, unit, ours[key], { others, ...(map === "ridged" && target) });
+        };
+        row("Triangles drawn", "count", "triangles", { atMost: 200e3 });
+        row("Draw calls", "count", "drawCalls", { atMost: 64 });
+        row("Geometry on the GPU", "MB", "geometryBytes", { atMost: 7e6 });
+        row("All GPU memory", "MB", "allBytes", { atMost: 64e6 });
+        row("Heap beyond the heights, with workers", "MB", "heap", { atMost: 64e6 });
+        row("Time to first ground", "ms", "firstGround", { timesBetter: { "stock chunks": 2, "stock ground": 10 } });
+        row("Time to full detail", "ms", "settled");
+
+        const both = async (name) => [
+            await driver.run(name, { map, view: "ground", contender: "ours" }),
+            await driver.run(name, { map, view: "ground", contender: "chunks" }),
+        ];
+        const pair = (measure, unit, key, [mine, theirs], atMost) =>
+            table.add(map, measure, unit, mine[key], {
+                others: { [STOCK.chunks]: theirs[key] },
+                ...(map === "ridged" && { atMost }),
+            });
+        const [selection, outline] = [await both("select"), await both("outline")];
+        pair("Selection and culling, a frame", "ms", "time", selection, 0.2);
+        pair("Allocation in them, a frame", "B", "bytes", selection, 0);
+        pair("Crack pixels", "count", "cracks", outline, 0);
+        pair("Outline against the full mesh", "px", "outline", outline, 2);
+        const tasks = await driver.trace("stream", { map, view: "ground" });
+        table.add(map, "Longest task while streaming, CPU time", "ms", tasks.taskCpu, map === "ridged" ? { atMost: 8 } : {});
+        table.add(map, "Longest task while streaming, by the clock", "ms", tasks.taskWall);
+    }
+}

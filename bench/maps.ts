@@ -1,0 +1,57 @@
+import { decode } from "fast-png";
+import { ridgedHeights } from "./ridged.js";
+
+/** A square heightmap in metres. */
+export interface BenchMap {
+    heights: Float32Array;
+    samples: number;
+    width: number;
+}
+
+export type MapName = "ridged" | "ridged 8193" | "topology" | "puget";
+export type ViewName = "ground" | "corner" | "high";
+
+const TEN_SQUARE_KILOMETRES = 3162;
+const FULL_SCALE = 600;
+
+/** Generating takes a while, so each page after the first reads the browser's cache. */
+async function ridgedAsync(samples: number, width: number): Promise<BenchMap> {
+    const cache = await caches.open("maps");
+    const stored = await cache.match(`/ridged-${samples}`);
+    if (stored) return { heights: new Float32Array(await stored.arrayBuffer()), samples, width };
+    const heights = ridgedHeights(samples, width, 1);
+    await cache.put(`/ridged-${samples}`, new Response(heights as BufferSource));
+    return { heights, samples, width };
+}
+
+export async function loadMapAsync(name: MapName): Promise<BenchMap> {
+    if (name === "ridged") return ridgedAsync(2049, TEN_SQUARE_KILOMETRES);
+    if (name === "ridged 8193") return ridgedAsync(8193, 16000);
+    const bytes = await (
+        await fetch(`data/heightmaps/${name === "puget" ? "puget-sound-1025.png" : "topology-1024.raw"}`)
+    ).arrayBuffer();
+    const values = name === "puget" ? decode(bytes).data : new Uint16Array(bytes);
+    return {
+        heights: Float32Array.from(values, (value) => (value / 65535) * FULL_SCALE),
+        samples: Math.sqrt(values.length),
+        width: TEN_SQUARE_KILOMETRES,
+    };
+}
+
+/** The nearest sample. */
+export function heightNear({ heights, samples, width }: BenchMap, x: number, z: number): number {
+    return heights[Math.round((0.5 - z / width) * (samples - 1)) * samples + Math.round((0.5 + x / width) * (samples - 1))];
+}
+
+/** Position and target: eye height looking across the map, 60 m over a corner looking along the diagonal, and the whole map from above. */
+export function viewOf(map: BenchMap, name: ViewName): [number[], number[]] {
+    const { width } = map;
+    if (name === "high")
+        return [
+            [0, 0.4 * width, -0.5 * width],
+            [0, 0, 0],
+        ];
+    const [x, z, lift] = name === "corner" ? [-0.48 * width, -0.48 * width, 60] : [-0.21 * width, -0.17 * width, 2];
+    const y = heightNear(map, x, z) + lift;
+    return [[x, y, z], name === "corner" ? [0, 150, 0] : [0.3 * width, y, 0.4 * width]];
+}

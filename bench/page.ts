@@ -1,0 +1,4 @@
+import * as lodCases from "./lodCases.js";
+import * as scaleCases from "./scaleCases.js";
+
+Object.assign(globalThis, { cases: { ...lodCases, ...scaleCases } });

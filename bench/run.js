@@ -1,0 +1,41 @@
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { openDriver } from "./driver.js";
+import { lodSuite } from "./lodSuite.js";
+import { scaleSuite } from "./scaleSuite.js";
+import { Table } from "./table.js";
+
+const SUITES = { lod: lodSuite, scale: scaleSuite };
+const USAGE = `npm run bench -- [${Object.keys(SUITES).join("] [")}] [--gpu] [--height 1080] [--data FOLDER]
+  --gpu     use the machine's GPU; without it, rendering is in software
+  --height  of the canvas, in pixels
+  --data    a folder with heightmaps/topology-1024.raw and heightmaps/puget-sound-1025.png, to measure them too`;
+
+const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+        gpu: { type: "boolean" },
+        height: { type: "string", default: "1080" },
+        data: { type: "string" },
+        help: { type: "boolean" },
+    },
+});
+if (values.help || positionals.some((name) => !SUITES[name])) {
+    console.log(USAGE);
+    process.exit(values.help ? 0 : 2);
+}
+
+const options = { ...values, height: Number(values.height) };
+const driver = await openDriver(options);
+const table = new Table();
+try {
+    for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES)) await SUITES[name](driver, table, options);
+} finally {
+    const rendering = values.gpu
+        ? "rendered on the GPU"
+        : "rendered in software (SwiftShader), so frame times say little about a GPU";
+    console.log(
+        `Chromium ${driver.version}, ${cpus().length} cores (${cpus()[0].model}), ${options.height}p, ${rendering}.\n\n${table}`,
+    );
+    await driver.close();
+}

@@ -1,0 +1,98 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Scene } from "@babylonjs/core/scene.js";
+import { TerrainSystem, type TerrainSettings } from "../src/index.js";
+import { createEngineAsync, type Backend } from "./createEngine.js";
+import { createFlyCamera } from "./flyCamera.js";
+import { addChoice, addNumber, addSlider, showMessage, showProgress, showStats } from "./panel.js";
+import { Sky } from "./sky.js";
+import { worldFromFile, WORLDS, type ImageScale, type World } from "./worlds.js";
+
+const START_HOUR = 8.2;
+/** Share of the progress bar that first ground takes; the rest is detail. */
+const FIRST_GROUND = 0.5;
+
+const backend: Backend = new URLSearchParams(location.search).get("engine") === "webgpu" ? "webgpu" : "webgl2";
+addChoice("Engine", ["webgl2", "webgpu"], backend, (name) => (location.search = `engine=${name}`));
+const canvas = document.querySelector("canvas")!;
+const engine = await createEngineAsync(canvas, backend, { antialias: true, useLargeWorldRendering: true }).catch(
+    (error: unknown) => {
+        showMessage(`This browser could not start ${backend}: ${String(error)}`);
+        throw error;
+    },
+);
+const scene = new Scene(engine);
+const sky = new Sky(scene);
+sky.hour = START_HOUR;
+let terrain: TerrainSystem | undefined;
+const camera = createFlyCamera(scene, (x, z) => terrain?.getHeightAtCoordinates(x, z));
+const settings: Partial<TerrainSettings> = {};
+let loading = new AbortController();
+
+/** The old terrain stays until the new one can be drawn, so a bad file loses nothing. */
+async function showAsync(world: World): Promise<void> {
+    loading.abort();
+    const { signal } = (loading = new AbortController());
+    showMessage("");
+    try {
+        const onProgress = (fraction: number): void => showProgress(fraction * FIRST_GROUND);
+        const next = await TerrainSystem.CreateAsync("terrain", { source: world.source, ...settings, signal, onProgress }, scene);
+        terrain?.dispose();
+        terrain = next;
+        terrain.onErrorObservable.add((error) => showMessage(error.message));
+        const { min, max } = terrain.getBounds();
+        const size = Math.min(Math.max(max.x - min.x, max.z - min.z), 8000 * (world.view ? 1 : Infinity));
+        const [from, to] = world.view ?? [
+            [0, max.y + 0.12 * size, min.z],
+            [0, min.y, 0.1 * size],
+        ];
+        camera.position.fromArray(from);
+        camera.setTarget(Vector3.FromArray(to));
+        sky.visibility = Math.max(11000, 2 * size);
+
+        const bar = setInterval(() => showProgress(1 - (1 - FIRST_GROUND) / (1 + next.stats.chunks / 40)), 100);
+        await next.whenSettledAsync();
+        clearInterval(bar);
+    } catch (error) {
+        if (!signal.aborted) showMessage((error as Error).message);
+    }
+    if (!signal.aborted) showProgress(1);
+}
+
+function change(values: Partial<TerrainSettings>): void {
+    Object.assign(settings, values);
+    Object.assign(terrain ?? {}, values);
+}
+
+const worldChoice = addChoice(
+    "World",
+    Object.keys(WORLDS) as (keyof typeof WORLDS)[],
+    "island",
+    (name) => void showAsync(WORLDS[name]()),
+);
+addSlider("Pixel error", [0.5, 16, 0.5], 2, (pixelError) => change({ pixelError }));
+
+const imageScale: ImageScale = { width: 8000, maxHeight: 1000, encoding: "grey" };
+let dropped: File | undefined;
+function showDropped(values: Partial<ImageScale>): void {
+    Object.assign(imageScale, values);
+    if (!dropped) return;
+    worldChoice.value = "";
+    void showAsync(worldFromFile(dropped, imageScale));
+}
+addNumber("Map width", imageScale.width, (width) => showDropped({ width }));
+addNumber("Map height", imageScale.maxHeight, (maxHeight) => showDropped({ maxHeight }));
+addChoice("Map colours", ["grey", "red", "terrain-rgb", "terrarium"], imageScale.encoding, (encoding) =>
+    showDropped({ encoding }),
+);
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+    event.preventDefault();
+    dropped = event.dataTransfer?.files[0];
+    showDropped({});
+});
+
+addEventListener("resize", () => engine.resize());
+setInterval(() => terrain && showStats(terrain.stats, engine.isWebGPU ? "WebGPU" : "WebGL2", engine.getFps()), 250);
+engine.runRenderLoop(() => scene.render());
+canvas.focus();
+await showAsync(WORLDS.island());

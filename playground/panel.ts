@@ -1,0 +1,54 @@
+import type { TerrainStats } from "../src/index.js";
+
+const element = <Type extends HTMLElement>(id: string): Type => document.getElementById(id) as Type;
+
+function addRow<Input extends HTMLInputElement | HTMLSelectElement>(title: string, input: Input): Input {
+    const label = document.createElement("label");
+    label.append(title, input);
+    element("controls").lastElementChild!.before(label);
+    // Hands the keys back to the camera.
+    input.addEventListener("change", () => document.querySelector("canvas")!.focus());
+    return input;
+}
+
+export function addChoice<Value extends string>(
+    title: string,
+    values: readonly Value[],
+    value: Value,
+    onChange: (value: Value) => void,
+): HTMLSelectElement {
+    const select = addRow(title, document.createElement("select"));
+    select.append(...values.map((name) => new Option(name, name, false, name === value)));
+    select.addEventListener("change", () => onChange(select.value as Value));
+    return select;
+}
+
+export function addSlider(title: string, [min, max, step]: number[], value: number, onChange: (value: number) => void): void {
+    const input = addRow(title, Object.assign(document.createElement("input"), { type: "range", min, max, step }, { value }));
+    input.addEventListener("input", () => onChange(input.valueAsNumber));
+}
+
+export function addNumber(title: string, value: number, onChange: (value: number) => void): void {
+    const input = addRow(title, Object.assign(document.createElement("input"), { type: "number" }, { value }));
+    input.addEventListener("change", () => onChange(input.valueAsNumber));
+}
+
+export function showProgress(fraction: number): void {
+    Object.assign(element<HTMLProgressElement>("progress"), { value: fraction, hidden: fraction >= 1 });
+}
+
+export function showMessage(text: string): void {
+    element("message").textContent = text;
+}
+
+export function showStats(stats: TerrainStats, engineName: string, framesPerSecond: number): void {
+    element("stats").textContent = [
+        `${engineName}, ${framesPerSecond.toFixed(0)} fps`,
+        `${stats.triangles.toLocaleString("en")} triangles`,
+        `${stats.drawCalls} draw calls`,
+        `${(stats.geometryBytes / 1e6).toFixed(1)} MB geometry`,
+        `${(stats.textureBytes / 1e6).toFixed(1)} MB textures`,
+        `${stats.chunks} chunks, ${stats.pending} pending`,
+        `${stats.pixelError.toFixed(1)} px error${stats.overBudget ? ", over budget" : ""}`,
+    ].join("\n");
+}

@@ -1,0 +1,29 @@
+// Builds and serves the demo. The library itself is compiled by scripts/buildLibrary.js.
+import { fileURLToPath } from "node:url";
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+export default (_, { mode }) => ({
+    entry: { demo: [here("playground/demo.ts"), here("playground/index.html")] },
+    output: { path: here("site"), clean: true },
+    devtool: mode === "development" && "eval-cheap-module-source-map",
+    cache: { type: "filesystem", cacheDirectory: here(".cache/webpack") },
+    resolve: { extensionAlias: { ".js": [".ts", ".js"] } },
+    module: {
+        rules: [
+            {
+                test: /\.ts$/,
+                loader: "ts-loader",
+                // With NodeNext, transpileOnly would emit CommonJS.
+                options: {
+                    transpileOnly: true,
+                    compilerOptions: { module: "ESNext", moduleResolution: "Bundler", noEmit: false },
+                },
+            },
+            { test: /\.html$/, type: "asset/resource", generator: { filename: "[name][ext]" } },
+        ],
+    },
+    performance: false,
+    stats: "minimal",
+    devServer: { host: "localhost", static: false },
+});
