@@ -1,10 +1,15 @@
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Ground } from "./core/ground.js";
-import type { TerrainError } from "./core/terrainError.js";
+import { checkSetting } from "./core/settings.js";
+import type { SoilRule } from "./core/soil/rules.js";
+import { TerrainError } from "./core/terrainError.js";
 import { Foci } from "./gameplay/foci.js";
 import { GroundQueries } from "./gameplay/groundQueries.js";
-import { buildGraphAsync, createTerrainGraph } from "./material/terrainGraph.js";
+import type { TerrainShading } from "./material/chunkShading.js";
+import { createTerrainGraph, LIGHTINGS, type Lighting } from "./material/terrainGraph.js";
+import { TerrainMaterial } from "./material/terrainMaterial.js";
+import { TerrainSoils, type SoilOptions } from "./material/terrainSoils.js";
 import { FrameClock } from "./rendering/frameClock.js";
 import { TerrainRenderer, type TerrainStats } from "./rendering/terrainRenderer.js";
 import { TerrainSpace } from "./rendering/terrainSpace.js";
@@ -15,8 +20,16 @@ import type { TerrainSettings } from "./terrainSettings.js";
 /** Share of the progress bar that opening the source takes. */
 const SOURCE_SHARE = 0.9;
 
-export interface RuntimeInputs {
+/** The options that are fixed once a terrain is made. */
+export interface RuntimeOptions extends SoilOptions {
+    /** Where the ground comes from. Default: a generated island of 10 km². */
     source?: TerrainSource;
+    /** `"lambert"`, the default, lights the ground as a StandardMaterial is lit. `"pbr"` uses roughness and the scene's environment. */
+    lighting?: Lighting;
+}
+
+export interface RuntimeHost {
+    node: TransformNode;
     settings: TerrainSettings;
     /** Aborts when the terrain is disposed. Each part that is made here is undone then. */
     lifetime: AbortSignal;
@@ -30,55 +43,105 @@ export class TerrainRuntime {
     public readonly foci: Foci;
     public readonly renderer: TerrainRenderer;
     private readonly _clock: FrameClock;
+    private _areShadersReady = false;
+    private _wasSoilView: boolean;
+    private _materialChange = new AbortController();
 
     private constructor(
-        node: TransformNode,
+        private readonly _host: RuntimeHost,
         ground: Ground,
-        public readonly material: NodeMaterial,
-        { settings, lifetime, onError }: RuntimeInputs,
+        public readonly soils: TerrainSoils,
+        private readonly _shading: TerrainShading,
+        public material: TerrainMaterial,
     ) {
-        const space = new TerrainSpace(node);
-        this.queries = new GroundQueries(ground.surface, space);
-        this.foci = new Foci(ground.surface, space);
-        this.renderer = new TerrainRenderer(node, space, ground, material, settings, onError);
+        const { node, settings, lifetime, onError } = _host;
+        this._wasSoilView = settings.debugView === "soil";
+        this.queries = new GroundQueries(ground.surface, _shading.space);
+        this.foci = new Foci(ground.surface, _shading.space);
+        this.renderer = new TerrainRenderer(node, ground, _shading, material.graph, onError);
         this._clock = new FrameClock(node.getScene(), (isFrame) => {
+            this._areShadersReady = this.material.update();
             this.renderer.update(isFrame);
             this.foci.update(this.renderer.cameras.views);
         });
+        soils.atlas._onRebuilt.add((error) => (error ? onError(error) : this.material.applySettings()));
         lifetime.addEventListener("abort", () => {
+            this._materialChange.abort();
             this._clock.dispose();
             this.renderer.dispose();
+            this.material.dispose();
             ground.dispose();
         });
     }
 
     /** Resolves when coarse ground can be drawn. */
-    public static async StartAsync(node: TransformNode, inputs: RuntimeInputs): Promise<TerrainRuntime> {
-        const { source = new ProceduralSource(), lifetime, onProgress } = inputs;
+    public static async StartAsync(host: RuntimeHost, options: RuntimeOptions): Promise<TerrainRuntime> {
+        const { node, settings, lifetime, onProgress } = host;
+        const { source = new ProceduralSource(), lighting = "lambert" } = options;
         const scene = node.getScene();
+        checkSetting("lighting", { label: "Lighting", default: "lambert", choices: LIGHTINGS }, lighting);
+        const soils = new TerrainSoils(options, settings, scene);
+        lifetime.addEventListener("abort", () => soils.atlas.dispose());
         const opening = source._openAsync({
             isRightHanded: scene.useRightHandedSystem,
             signal: lifetime,
             onProgress: (fraction, stage) => onProgress(fraction * SOURCE_SHARE, stage),
         });
-        const material = createTerrainGraph(`${node.name} material`, scene);
-        material.doNotSerialize = true;
+        const shading = { settings, space: new TerrainSpace(node), atlas: soils.atlas };
+        const material = new TerrainMaterial(createTerrainGraph(`${node.name} material`, lighting, scene), shading, true);
         lifetime.addEventListener("abort", () => material.dispose());
-        const [ground] = await Promise.all([opening, buildGraphAsync(material)]);
+        const [ground] = await Promise.all([opening, material.prepareAsync(lifetime), soils.loadAsync(opening, lifetime)]);
         lifetime.throwIfAborted();
 
         onProgress(SOURCE_SHARE, "Building ground");
-        const runtime = new TerrainRuntime(node, ground, material, inputs);
+        const runtime = new TerrainRuntime(host, ground, soils, shading, material);
         await runtime._clock.untilAsync(() => runtime.renderer.hasGround, true);
+        if (!soils.atlas.layout && !soils.atlas._isBuilding) soils.atlas._rebuild();
         return runtime;
     }
 
     public get stats(): TerrainStats {
         const { stats } = this.renderer;
-        return { ...stats, pending: stats.pending + this.foci.pending };
+        const { atlas } = this.soils;
+        return {
+            ...stats,
+            textureBytes: stats.textureBytes + atlas.bytes,
+            pending: stats.pending + this.foci.pending + Number(atlas._isBuilding),
+        };
     }
 
     public whenSettledAsync(): Promise<void> {
-        return this._clock.untilAsync(() => this.renderer.tree.isSettled && this.foci.pending === 0);
+        return this._clock.untilAsync(() => this.renderer.tree.isSettled && this._areShadersReady && this.stats.pending === 0);
+    }
+
+    public onSettingChanged(name: keyof TerrainSettings): void {
+        const isSoilView = this._host.settings.debugView === "soil";
+        if (name === "soilTextureSize" || name === "soilMipLevels") this.soils.atlas._rebuild();
+        if (name === "variation" || isSoilView !== this._wasSoilView) this.setRules(this.soils.rules);
+        this._wasSoilView = isSoilView;
+        this.material.applySettings();
+    }
+
+    public setRules(rules: readonly SoilRule[]): void {
+        this.soils.rules = rules;
+        this.renderer.tree.invalidate((node) => node.isFarOnly || node.wantsSoil);
+    }
+
+    /** The old graph is drawn until the new one has compiled, and stays if it does not. */
+    public async setMaterialAsync(graph: NodeMaterial): Promise<void> {
+        this._host.lifetime.throwIfAborted();
+        this._materialChange.abort(new TerrainError("Another material was set before this one was ready."));
+        const { signal } = (this._materialChange = new AbortController());
+        if (graph === this.material.graph) return this.material.prepareAsync(signal);
+        const material = TerrainMaterial.Adopt(graph, this._shading, this._host.node.getScene());
+        try {
+            await material.prepareAsync(signal);
+        } catch (error) {
+            material.dispose();
+            throw TerrainError.From(error, "The material could not be used");
+        }
+        this.renderer.setMaterial(material.graph);
+        this.material.dispose();
+        this.material = material;
     }
 }

@@ -1,54 +1,73 @@
 import { InspectableType, type IInspectable } from "@babylonjs/core/Misc/iInspectable.js";
-import type { Setting, SettingsTable } from "./core/settings.js";
+import type { NumberSetting, Setting, SettingsTable } from "./core/settings.js";
 
-/** Each is an option of `CreateAsync`, and a property that can be changed at any time. */
-export interface TerrainSettings {
-    /** How far, in pixels, the drawn surface may lie from the exact one. Default 2. */
-    pixelError: number;
-    /** How many pixels a texel of far shading may cover at 1080p before finer shading is loaded. Default 3. */
-    texelPixels: number;
-    /** Cap on streamed geometry and shading data, in millions of bytes. Default 256. */
-    memoryBudgetMB: number;
-    /** Main-thread milliseconds a frame for uploads. One chunk a frame is uploaded regardless. Default 2. */
-    frameBudgetMs: number;
-    /** Skips chunks that are hidden behind nearer ground. Default true. */
-    occlusionCulling: boolean;
+export const MIP_METHODS = ["branch", "gradient", "computed", "lookup"] as const;
+export type MipMethod = (typeof MIP_METHODS)[number];
+export const DEBUG_VIEWS = ["off", "albedo", "lod", "soil", "mip", "normal", "shadow", "occlusion"] as const;
+export type DebugView = (typeof DEBUG_VIEWS)[number];
+
+export interface AtlasSettings {
+    /** Texels along the side of each soil in the atlas: a power of two. */
+    soilTextureSize: number;
+    /** Mip levels of each soil. Beyond the last, a soil fades into its mean colour. */
+    soilMipLevels: number;
+    /** Anisotropic filtering of the soils. */
+    anisotropy: number;
 }
 
+/** Each is an option of `CreateAsync`, and a property that can be changed at any time. docs/settings.md has the defaults. */
+export interface TerrainSettings extends AtlasSettings {
+    /** How far, in pixels, the drawn surface may lie from the exact one. */
+    pixelError: number;
+    /** How many pixels a texel of far shading may cover at 1080p before finer shading is loaded. */
+    texelPixels: number;
+    /** Cap on streamed geometry and shading data, in millions of bytes. */
+    memoryBudgetMB: number;
+    /** Main-thread milliseconds a frame for uploads. */
+    frameBudgetMs: number;
+    /** Skips chunks that are hidden behind nearer ground. */
+    occlusionCulling: boolean;
+    /** Metres within which soil textures are blended. Beyond, their cached colour is shown. */
+    nearRange: number;
+    mipMethod: MipMethod;
+    /** Strength, from 0 to 1, of a second, larger tiling of each soil. */
+    secondScale: number;
+    /** Strength, from 0 to 1, of a grey grain right at the feet. */
+    closeDetail: number;
+    /** Strength, from 0 to 1, of the large patches, crags and mottling that hide repetition. */
+    variation: number;
+    /** Projects textures sideways on to steep ground. */
+    cliffProjection: boolean;
+    /** Strength, from 0 to 1, of the baked occlusion of ambient light. */
+    ambientOcclusion: number;
+    debugView: DebugView;
+}
+
+export function strength(label: string, value: number): NumberSetting {
+    return { label, default: value, range: [0, 1], slider: [0, 1, 0.05] };
+}
+
+export const ATLAS_SETTINGS: SettingsTable<AtlasSettings> = {
+    soilTextureSize: { label: "Soil texture size", default: 512, choices: [32, 64, 128, 256, 512, 1024, 2048] },
+    soilMipLevels: { label: "Soil mip levels", default: 6, range: [1, 10], slider: [1, 10, 1], isInteger: true },
+    anisotropy: { label: "Anisotropy", default: 4, range: [1, 16], slider: [1, 16, 1], isInteger: true },
+};
+
 export const TERRAIN_SETTINGS: SettingsTable<TerrainSettings> = {
-    pixelError: {
-        label: "Pixel error",
-        meaning: "How far, in pixels, the drawn surface may lie from the exact one.",
-        default: 2,
-        range: [0.001, 1e6],
-        slider: [0.5, 16, 0.1],
-    },
-    texelPixels: {
-        label: "Texel size (px)",
-        meaning: "How many pixels a texel of far shading may cover at 1080p before finer shading is loaded.",
-        default: 3,
-        range: [0.25, 1e6],
-        slider: [1, 16, 0.25],
-    },
-    memoryBudgetMB: {
-        label: "Memory budget (MB)",
-        meaning: "Cap on streamed geometry and shading data. The coarsest ground is kept regardless.",
-        default: 256,
-        range: [0.001, 1e6],
-        slider: [16, 1024, 8],
-    },
-    frameBudgetMs: {
-        label: "Frame budget (ms)",
-        meaning: "Main-thread time a frame for uploads. One chunk a frame is uploaded regardless.",
-        default: 2,
-        range: [0.001, 1e6],
-        slider: [0.5, 16, 0.5],
-    },
-    occlusionCulling: {
-        label: "Occlusion culling",
-        meaning: "Skips chunks that are hidden behind nearer ground.",
-        default: true,
-    },
+    pixelError: { label: "Pixel error", default: 2, range: [0.001, 1e6], slider: [0.5, 16, 0.1] },
+    texelPixels: { label: "Texel size (px)", default: 3, range: [0.25, 1e6], slider: [1, 16, 0.25] },
+    memoryBudgetMB: { label: "Memory budget (MB)", default: 256, range: [0.001, 1e6], slider: [16, 1024, 8] },
+    frameBudgetMs: { label: "Frame budget (ms)", default: 2, range: [0.001, 1e6], slider: [0.5, 16, 0.5] },
+    occlusionCulling: { label: "Occlusion culling", default: true },
+    nearRange: { label: "Near range (m)", default: 250, range: [0, 1e6], slider: [0, 1000, 10] },
+    mipMethod: { label: "Mip method", default: "branch", choices: MIP_METHODS },
+    ...ATLAS_SETTINGS,
+    secondScale: strength("Second tiling scale", 0.6),
+    closeDetail: strength("Close detail", 0.7),
+    variation: strength("Variation", 1),
+    cliffProjection: { label: "Cliff projection", default: true },
+    ambientOcclusion: strength("Ambient occlusion", 1),
+    debugView: { label: "Debug view", default: "off", choices: DEBUG_VIEWS },
 };
 
 /** Rows for the Inspector's "Custom" section. */
@@ -56,7 +75,11 @@ export function inspectablesOf(table: Record<string, Setting>): IInspectable[] {
     return Object.entries(table).map(([propertyName, setting]) => {
         const row = { label: setting.label, propertyName };
         if ("choices" in setting) {
-            return { ...row, type: InspectableType.Options, options: setting.choices.map((value) => ({ label: value, value })) };
+            return {
+                ...row,
+                type: InspectableType.Options,
+                options: setting.choices.map((value) => ({ label: String(value), value })),
+            };
         }
         if (!("slider" in setting)) return { ...row, type: InspectableType.Checkbox };
         const [min, max, step] = setting.slider;

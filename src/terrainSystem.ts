@@ -1,5 +1,6 @@
 import { EngineStore } from "@babylonjs/core/Engines/engineStore.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
@@ -7,16 +8,16 @@ import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { describe, exposeSettings, resolveSettings } from "./core/settings.js";
+import type { SoilRule } from "./core/soil/rules.js";
 import { TerrainError } from "./core/terrainError.js";
 import type { TerrainFocus } from "./gameplay/foci.js";
+import type { SoilAtlas } from "./material/soilAtlas.js";
 import type { TerrainStats } from "./rendering/terrainRenderer.js";
 import { TerrainSource } from "./sources/terrainSource.js";
-import { TerrainRuntime } from "./terrainRuntime.js";
+import { TerrainRuntime, type RuntimeOptions } from "./terrainRuntime.js";
 import { inspectablesOf, TERRAIN_SETTINGS, type TerrainSettings } from "./terrainSettings.js";
 
-export interface TerrainOptions extends Partial<TerrainSettings> {
-    /** Where the ground comes from. Default: a generated island of 10 km². */
-    source?: TerrainSource;
+export interface TerrainOptions extends RuntimeOptions, Partial<TerrainSettings> {
     /** Called while `CreateAsync` works, with a fraction that rises to 1 and the name of the stage. */
     onProgress?: (fraction: number, stage: string) => void;
     /** Cancels `CreateAsync`. It has no effect afterwards. */
@@ -41,7 +42,12 @@ export class TerrainSystem extends TransformNode {
 
     private constructor(name: string, settings: TerrainSettings, scene: Scene) {
         super(name, scene);
-        exposeSettings(this, TERRAIN_SETTINGS, settings, () => {});
+        exposeSettings(
+            this,
+            TERRAIN_SETTINGS,
+            settings,
+            (setting) => this.isDisposed() || this._runtime?.onSettingChanged(setting),
+        );
         this.inspectableCustomProperties = inspectablesOf(TERRAIN_SETTINGS);
     }
 
@@ -76,8 +82,37 @@ export class TerrainSystem extends TransformNode {
         return "TerrainSystem";
     }
 
+    /** The graph that shades the ground at every distance. */
     public get material(): NodeMaterial {
-        return this._runtime.material;
+        return this._runtime.material.graph;
+    }
+
+    /** For the atlas blocks, on meshes of your own. */
+    public get atlas(): SoilAtlas {
+        return this._runtime.soils.atlas;
+    }
+
+    /** Assign a new array to change them. Queries follow at once, and the picture as its pages are baked again. */
+    public get rules(): readonly SoilRule[] {
+        return this._runtime.soils.rules;
+    }
+
+    public set rules(rules: readonly SoilRule[]) {
+        this._runtime.setRules(rules);
+    }
+
+    /** Shades the ground with an edited graph. If it does not compile, this rejects and the old one stays. Yours is never disposed. */
+    public setMaterialAsync(material: NodeMaterial): Promise<void> {
+        return this._runtime.setMaterialAsync(material);
+    }
+
+    /** Draws the ground into mirrors and the like, such as a WaterMaterial's two textures, culled for each. */
+    public addToRenderTargets(...targets: RenderTargetTexture[]): void {
+        for (const target of targets) this._runtime.renderer.setRenderTarget(target, !this.isDisposed());
+    }
+
+    public removeFromRenderTargets(...targets: RenderTargetTexture[]): void {
+        for (const target of targets) this._runtime.renderer.setRenderTarget(target, false);
     }
 
     /** A snapshot of what the terrain costs. */
@@ -105,6 +140,11 @@ export class TerrainSystem extends TransformNode {
         return this._runtime.queries.normalAt(x, z, result);
     }
 
+    /** The name of the soil that shows most; undefined where the height is. */
+    public getSoilAtCoordinates(x: number, z: number): string | undefined {
+        return this._runtime.soils.names[this._runtime.queries.soilAt(x, z)];
+    }
+
     /** A world-space box round the ground; in an endless world, round the part that is loaded. */
     public getBounds(): { min: Vector3; max: Vector3 } {
         return this._runtime.renderer.getBounds();
@@ -129,7 +169,8 @@ export class TerrainSystem extends TransformNode {
     }
 
     /** Ends at the first of: success, a fault, the caller's signal, and dispose. */
-    private _loadAsync({ source, signal, onProgress }: TerrainOptions, settings: TerrainSettings): Promise<void> {
+    private _loadAsync(options: TerrainOptions, settings: TerrainSettings): Promise<void> {
+        const { signal, onProgress } = options;
         const lifetime = this._lifetime.signal;
         let progress = 0;
         const report = (fraction: number, stage: string): void => {
@@ -142,7 +183,7 @@ export class TerrainSystem extends TransformNode {
             lifetime.addEventListener("abort", () => reject(lifetime.reason));
             const onError = (error: TerrainError): void => (this._runtime ? this._report(error) : reject(error));
             report(0, "Starting");
-            TerrainRuntime.StartAsync(this, { source, settings, lifetime, onProgress: report, onError })
+            TerrainRuntime.StartAsync({ node: this, settings, lifetime, onProgress: report, onError }, options)
                 .then((runtime) => {
                     this._runtime = runtime;
                     report(1, "Ready");

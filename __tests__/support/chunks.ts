@@ -4,13 +4,15 @@ import { GridField } from "../../src/core/heightfield/gridField.js";
 import { HeightfieldGround } from "../../src/core/heightfield/heightfieldGround.js";
 import { prepareGrid } from "../../src/core/heightfield/prepareGrid.js";
 
-export function groundOf(map, cell = 1, step = 0) {
+export function groundOf(map, cell = 1, step = 0, plan = {}) {
     const prepared = prepareGrid({ ...map, width: (map.columns - 1) * cell, depth: (map.rows - 1) * cell, step }, false);
     const buildAsync = async (makeJobAsync) => {
         const job = await makeJobAsync();
         return buildChunk(job, job.samples);
     };
-    return new HeightfieldGround(new GridField(prepared), { concurrency: 4, buildAsync, dispose() {} });
+    const ground = new HeightfieldGround(new GridField(prepared), { concurrency: 4, buildAsync, dispose() {} });
+    ground.setSoilPlan({ looks: [{ color: [90, 90, 90], variation: 0 }], rules: [], maps: [], ...plan });
+    return ground;
 }
 
 /** Builds the nodes down to `depth`, each after its parent. */

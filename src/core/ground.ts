@@ -1,3 +1,4 @@
+import type { Area, SoilPlan } from "./soil/soilPlan.js";
 import type { ChunkData } from "./tree/chunkData.js";
 import type { ChunkNode } from "./tree/chunkNode.js";
 import type { Point } from "./tree/view.js";
@@ -8,6 +9,8 @@ export interface ExactSurface {
     heightAt(x: number, z: number): number;
     /** Writes the upward normal, of any length. Returns false where `heightAt` gives NaN. */
     normalAt(x: number, z: number, result: Point): boolean;
+    /** Index of the soil with the most weight; -1 where `heightAt` gives NaN. */
+    soilAt(x: number, z: number): number;
     isExactAt(x: number, z: number): boolean;
     /** Metres round a camera within which it is worth keeping the ground exact. */
     readonly cameraRadius: number;
@@ -31,6 +34,12 @@ export interface Ground {
     readonly viewDistance: number;
     /** How many builds it pays to have under way at once. */
     readonly concurrency: number;
+    /** What it covers, seen from above; undefined if it is endless. */
+    readonly area: Area | undefined;
+    /** A few thousand heights from all over it, to suit the default soils to. */
+    sampleHeightsAsync(): Promise<Float32Array>;
+    /** Must be called before the first build. Nodes built before a later call keep the old soils until they are built again. */
+    setSoilPlan(plan: SoilPlan): void;
     /** The roots to hold for viewers at these points. It is the same array for as long as they do not change. */
     rootsAround(viewers: readonly Point[]): readonly ChunkNode[];
     /** New nodes for the children of a built node that is no leaf. */

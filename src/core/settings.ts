@@ -2,8 +2,6 @@ import { TerrainError } from "./terrainError.js";
 
 interface Described {
     label: string;
-    /** One sentence, for the manual and for tooltips. */
-    meaning: string;
 }
 
 export interface NumberSetting extends Described {
@@ -15,7 +13,7 @@ export interface NumberSetting extends Described {
     isInteger?: boolean;
 }
 
-export interface ChoiceSetting<Value extends string = string> extends Described {
+export interface ChoiceSetting<Value extends string | number = string | number> extends Described {
     default: Value;
     choices: readonly Value[];
 }
@@ -29,7 +27,7 @@ export type Setting = NumberSetting | ChoiceSetting | SwitchSetting;
 /** The one declaration of each of a set of live settings. */
 export type SettingsTable<Values> = {
     [Name in keyof Values]: [Values[Name]] extends [number]
-        ? NumberSetting
+        ? NumberSetting | ChoiceSetting<number>
         : [Values[Name]] extends [string]
           ? ChoiceSetting<Values[Name]>
           : SwitchSetting;
@@ -37,6 +35,7 @@ export type SettingsTable<Values> = {
 
 /** Writes a user's value into a message, with strings in quotes. */
 export function describe(value: unknown): string {
+    if (Array.isArray(value)) return `[${value.slice(0, 8).map(describe).join(", ")}]`;
     return typeof value === "string" ? JSON.stringify(value) : String(value);
 }
 

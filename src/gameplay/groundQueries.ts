@@ -26,6 +26,12 @@ export class GroundQueries {
         return Vector3.TransformNormalFromFloatsToRef(local.x, local.y, local.z, this._space.normalMatrix, result).normalize();
     }
 
+    /** The soil's index, or -1. */
+    public soilAt(x: number, z: number): number {
+        const local = this._under(x, z);
+        return this._surface.soilAt(local.x, local.z);
+    }
+
     public isExactAt(x: number, z: number): boolean {
         const local = this._under(x, z);
         return this._surface.isExactAt(local.x, local.z);

@@ -1,24 +1,44 @@
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
-import type { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { ChunkData, SurfaceLayer } from "../core/tree/chunkData.js";
+import type { ChunkData, Page, SoilLayer, SurfaceLayer } from "../core/tree/chunkData.js";
+import type { TerrainSpace } from "../rendering/terrainSpace.js";
+import type { TerrainSettings } from "../terrainSettings.js";
+import type { SoilAtlas } from "./soilAtlas.js";
 
-/** A page on the GPU, as one chunk reads it. */
-export interface PageBinding<Layer extends string> {
-    textures: Record<Layer, BaseTexture>;
-    /** Scale in x and z, then offset, from the chunk's quantised position to the page's texture coordinates. */
-    frame: [number, number, number, number];
+export interface PageOnGpu<Layer extends string> {
+    readonly page: Page<Layer>;
+    readonly textures: Record<Layer, BaseTexture>;
+}
+
+/** What all chunks of a terrain are shaded with. */
+export interface TerrainShading {
+    readonly settings: Readonly<TerrainSettings>;
+    readonly space: TerrainSpace;
+    readonly atlas: SoilAtlas;
 }
 
 /** What the blocks read from the chunk being drawn. */
 export interface ChunkShading {
+    readonly terrain: TerrainShading;
     readonly data: ChunkData;
-    readonly surface: PageBinding<SurfaceLayer>;
-    /** Takes normals from the terrain's space to the world's. */
-    readonly normalMatrix: Matrix;
+    /** Levels below its root. */
+    readonly depth: number;
+    readonly surface: PageOnGpu<SurfaceLayer>;
+    /** Undefined while the chunk is too far away to show soil textures. */
+    readonly soil: PageOnGpu<SoilLayer> | undefined;
 }
 
 /** Undefined for a mesh that is no chunk, such as the Node Material Editor's preview. */
 export function shadingOf(mesh: AbstractMesh | undefined): ChunkShading | undefined {
     return (mesh as { chunkShading?: ChunkShading } | undefined)?.chunkShading;
+}
+
+/** Whether a chunk gets the near variant of the shader, which blends soils from the atlas. */
+export function isShadedNear({ soil, terrain }: ChunkShading): boolean {
+    return (
+        soil !== undefined &&
+        terrain.atlas._textures !== undefined &&
+        terrain.settings.nearRange > 0 &&
+        terrain.settings.debugView !== "soil"
+    );
 }

@@ -1,5 +1,5 @@
 // Shader logic is written once, in the part of GLSL that WGSL also has, and rewritten here. To stay inside that part:
-// put a function's header on one line, give every variable a first value, brace every branch and loop, and use no `?:`, `mod`,
+// put a function's header on one line, give every variable but a global a first value, brace every branch and loop, and use no `?:`, `mod`,
 // swizzle on the left of `=`, assignment to a parameter, or scalar bound in `min`, `max` or `clamp` of a vector.
 // A uniform is written `$name`. A texture is named, never passed as a parameter.
 
@@ -42,6 +42,10 @@ export function toLanguage(code: string, isWgsl: boolean): string {
                 );
                 return `fn ${name}(${parameters})${result ? ` -> ${WGSL_TYPES[result]}` : ""} {`;
             },
+        )
+        .replace(
+            new RegExp(`^${TYPE} (\\w+);`, "gm"),
+            (_, type: string, name: string) => `var<private> ${name}: ${WGSL_TYPES[type]};`,
         )
         .replace(new RegExp(`\\b${TYPE} (\\w+) =`, "g"), (_, type: string, name: string) => `var ${name}: ${WGSL_TYPES[type]} =`)
         .replace(new RegExp(`\\b${TYPE}\\(`, "g"), (_, type: string) => `${WGSL_TYPES[type]}(`)

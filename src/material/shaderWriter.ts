@@ -25,8 +25,17 @@ export class ShaderWriter {
         for (const [name, type] of Object.entries(types)) this._state._emitUniformFromString(name, UNIFORM_TYPES[type]);
     }
 
-    public texture(name: string): void {
-        this._state._emit2DSampler(name);
+    /** An array of vec4, declared only under a define. */
+    public uniformArray(name: string, length: number, define: string): void {
+        if (this._state.uniforms.includes(name)) return;
+        this._state.uniforms.push(name);
+        const declaration = this.isWgsl ? `uniform ${name}: array<vec4f, ${length}>;` : `uniform vec4 ${name}[${length}];`;
+        this._state._uniformDeclaration += `#ifdef ${define}\n${declaration}\n#endif\n`;
+    }
+
+    /** WebGPU refuses a draw unless every declared texture is bound, so they are declared only under a condition. */
+    public textures(condition: string, ...names: string[]): void {
+        for (const name of names) this._state._emit2DSampler(name, condition);
     }
 
     /** Functions are written once, however many blocks ask for the same key. */

@@ -1,44 +1,40 @@
-import { Constants } from "@babylonjs/core/Engines/constants.js";
-import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
+import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import type { ChunkData, Page } from "../core/tree/chunkData.js";
-import type { PageBinding } from "../material/chunkShading.js";
+import { bytesOfPage, type Page } from "../core/tree/chunkData.js";
+import { createByteTexture } from "../material/byteTextures.js";
+import type { PageOnGpu } from "../material/chunkShading.js";
 
-/** A page on the GPU. Babylon keeps the pixels, and uploads them again after a context loss. */
-export class PageTextures<Layer extends string> {
-    private readonly _textures = {} as Record<Layer, RawTexture>;
+/** A page, with textures of its own while it is in use. */
+export class PageTextures<Layer extends string> implements PageOnGpu<Layer> {
+    public readonly textures = {} as Record<Layer, RawTexture>;
+    private _isUploaded = false;
 
     public constructor(
-        private readonly _page: Page<Layer>,
-        scene: Scene,
-    ) {
-        for (const layer of Object.keys(_page.images) as Layer[]) {
-            const { pixels, size } = _page.images[layer];
-            const texture = RawTexture.CreateRGBATexture(
+        public readonly page: Page<Layer>,
+        private readonly _scene: Scene,
+        private readonly _ledger: { pageBytes: number },
+    ) {}
+
+    public upload(): void {
+        if (this._isUploaded) return;
+        this._isUploaded = true;
+        this._ledger.pageBytes += bytesOfPage(this.page);
+        for (const layer of Object.keys(this.page.images) as Layer[]) {
+            const { pixels, columns, rows, isData } = this.page.images[layer];
+            const channels = pixels.length / (columns * rows);
+            this.textures[layer] = createByteTexture(
+                `terrain ${layer} page`,
                 pixels,
-                size,
-                size,
-                scene,
-                true,
-                false,
-                Constants.TEXTURE_TRILINEAR_SAMPLINGMODE,
+                { columns, rows, channels, isData },
+                this._scene,
             );
-            texture.name = `terrain ${layer} page`;
-            texture.anisotropicFilteringLevel = 1;
-            texture.reservedDataStore = { hidden: true };
-            this._textures[layer] = texture;
         }
     }
 
-    public bindingFor({ origin, span }: ChunkData): PageBinding<Layer> {
-        const { x, z, width, depth } = this._page;
-        return {
-            textures: this._textures,
-            frame: [span[0] / width, span[2] / depth, (origin[0] - x) / width, (origin[2] - z) / depth],
-        };
-    }
-
-    public dispose(): void {
-        for (const texture of Object.values<RawTexture>(this._textures)) texture.dispose();
+    public release(): void {
+        if (!this._isUploaded) return;
+        this._isUploaded = false;
+        this._ledger.pageBytes -= bytesOfPage(this.page);
+        for (const texture of Object.values<RawTexture>(this.textures)) texture.dispose();
     }
 }

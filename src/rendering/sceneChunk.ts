@@ -1,19 +1,20 @@
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import type {} from "@babylonjs/core/Culling/Octrees/octreeSceneComponent.js";
-import type { Material } from "@babylonjs/core/Materials/material.js";
-import type { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import { hangSkirts, type ChunkData, type SurfaceLayer } from "../core/tree/chunkData.js";
+import { hangSkirts, type ChunkData, type SoilLayer, type SurfaceLayer } from "../core/tree/chunkData.js";
 import type { Chunk, ChunkNode } from "../core/tree/chunkNode.js";
-import type { ChunkShading, PageBinding } from "../material/chunkShading.js";
+import type { ChunkShading, TerrainShading } from "../material/chunkShading.js";
+import { isReadyToDraw } from "../material/terrainMaterial.js";
 import { ChunkMesh, type CameraPass } from "./chunkMesh.js";
 import { PageTextures } from "./pageTextures.js";
 
 /** What all chunks of one terrain share. */
 export interface ChunkStage {
-    readonly terrain: TransformNode;
-    readonly normalMatrix: Matrix;
+    readonly node: TransformNode;
+    readonly shading: TerrainShading;
     readonly pass: CameraPass;
+    /** Of all pages on the GPU. */
+    pageBytes: number;
     /** Gives a new mesh its material and the terrain's flags. */
     dress(mesh: ChunkMesh): void;
     onDraw(chunk: SceneChunk): void;
@@ -23,30 +24,54 @@ export interface ChunkStage {
 export class SceneChunk implements Chunk, ChunkShading {
     /** Undefined where the node is all hole. */
     public readonly mesh: ChunkMesh | undefined;
-    public readonly surface: PageBinding<SurfaceLayer>;
-    public readonly normalMatrix: Matrix;
-    private readonly _surfacePage: PageTextures<SurfaceLayer>;
+    public readonly terrain: TerrainShading;
+    public readonly depth: number;
+    private readonly _surface: PageTextures<SurfaceLayer> | undefined;
+    private readonly _soil: PageTextures<SoilLayer> | undefined;
 
     public constructor(
-        node: ChunkNode,
+        private readonly _node: ChunkNode,
         public readonly data: ChunkData,
         stage: ChunkStage,
     ) {
-        const parent = node.parent?.chunk as SceneChunk | undefined;
-        this._surfacePage = data.surface ? new PageTextures(data.surface, stage.terrain.getScene()) : parent!._surfacePage;
-        this.surface = this._surfacePage.bindingFor(data);
-        this.normalMatrix = stage.normalMatrix;
+        const scene = stage.node.getScene();
+        this.terrain = stage.shading;
+        this.depth = _node.depth;
+        this._surface = data.surface && new PageTextures(data.surface, scene, stage);
+        this._soil = data.soil && new PageTextures(data.soil, scene, stage);
+        if (!this._isPageCovered) this._surface?.upload();
+        this._soil?.upload();
         if (data.indices.length === 0) return;
-        this.mesh = new ChunkMesh(stage.terrain, node, this, stage.pass);
+        this.mesh = new ChunkMesh(stage.node, _node, this, stage.pass);
         this.mesh.onBeforeDrawObservable.add(() => stage.onDraw(this));
         stage.dress(this.mesh);
     }
 
+    /** Its own page, or the nearest ancestor's. An ancestor can be built again, so it is looked up each time. */
+    public get surface(): PageTextures<SurfaceLayer> {
+        return this._surface ?? this._parent!.surface;
+    }
+
+    public get soil(): PageTextures<SoilLayer> | undefined {
+        return this._surface ? undefined : (this._soil ?? this._parent?.soil);
+    }
+
+    private get _parent(): SceneChunk | undefined {
+        return this._node.parent?.chunk as SceneChunk | undefined;
+    }
+
+    /** Its children are drawn in its place, with pages of their own. */
+    private get _isPageCovered(): boolean {
+        return this._node.isSplit && this._node.children![0].isFarOnly;
+    }
+
     public isDrawable(): boolean {
-        return !this.mesh || isReadyToDraw(this.mesh, this.mesh.material!);
+        return !this.mesh || isReadyToDraw(this.mesh);
     }
 
     public setSelected(selected: boolean): void {
+        if (selected) this.surface.upload();
+        else if (this._isPageCovered) this._surface?.release();
         if (!this.mesh || this.mesh.isEnabled(false) === selected) return;
         this.mesh.setEnabled(selected);
         // The host's selection octree knows only the meshes that existed when it was made.
@@ -63,17 +88,7 @@ export class SceneChunk implements Chunk, ChunkShading {
 
     public dispose(): void {
         this.mesh?.dispose();
-        if (this.data.surface) this._surfacePage.dispose();
+        this._surface?.release();
+        this._soil?.release();
     }
-}
-
-/** Starts compiling the material for the active camera's pass if need be, and says whether that is done. */
-export function isReadyToDraw(mesh: ChunkMesh, material: Material): boolean {
-    const scene = mesh.getScene();
-    const engine = scene.getEngine();
-    const { currentRenderPassId } = engine;
-    engine.currentRenderPassId = (scene.activeCameras?.[0] ?? scene.activeCamera)?.renderPassId ?? currentRenderPassId;
-    const isReady = material.isReadyForSubMesh(mesh, mesh.subMeshes[0], false);
-    engine.currentRenderPassId = currentRenderPassId;
-    return isReady;
 }

@@ -1,7 +1,9 @@
 import { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { Material } from "@babylonjs/core/Materials/material.js";
 import { BoundingBox } from "@babylonjs/core/Culling/boundingBox.js";
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Ground } from "../core/ground.js";
@@ -12,8 +14,11 @@ import { ChunkTree, type TreeSettings } from "../core/tree/chunkTree.js";
 import { ALL_PLANES, Frustum } from "../core/tree/frustum.js";
 import { NodeList } from "../core/tree/nodeList.js";
 import { View } from "../core/tree/view.js";
+import type { TerrainShading } from "../material/chunkShading.js";
 import type { TerrainSettings } from "../terrainSettings.js";
 import { CameraViews, fitFrustum } from "./cameraViews.js";
+import { ChunkMesh } from "./chunkMesh.js";
+import { joinRenderTarget } from "./renderTargets.js";
 import { SceneChunk, type ChunkStage } from "./sceneChunk.js";
 import { Subscriptions } from "./subscriptions.js";
 import type { TerrainSpace } from "./terrainSpace.js";
@@ -50,26 +55,31 @@ export class TerrainRenderer {
     private _passes = 0;
     private _triangles = 0;
     private _drawCalls = 0;
+    private readonly _space: TerrainSpace;
+    private readonly _settings: Readonly<TerrainSettings>;
+    private readonly _stage: ChunkStage;
+    private readonly _leaveTargets = new Map<RenderTargetTexture, () => void>();
 
     public constructor(
         private readonly _terrain: TransformNode,
-        private readonly _space: TerrainSpace,
         ground: Ground,
-        private readonly _material: Material,
-        private readonly _settings: TerrainSettings,
+        shading: TerrainShading,
+        private _material: Material,
         onError: (error: TerrainError) => void,
     ) {
         const scene = _terrain.getScene();
-        const stage: ChunkStage = {
-            terrain: _terrain,
-            normalMatrix: _space.normalMatrix,
+        const { space } = ({ space: this._space, settings: this._settings } = shading);
+        const stage: ChunkStage = (this._stage = {
+            node: _terrain,
+            shading,
             pass: this._pass,
-            dress: (mesh) => (mesh.material = _material),
+            pageBytes: 0,
+            dress: (mesh) => Object.assign(mesh, { material: this._material, receiveShadows: true }),
             onDraw: (chunk) => {
                 this._drawCalls++;
                 this._triangles += chunk.data.indices.length / 3;
             },
-        };
+        });
         const { viewDistance } = ground;
         this._treeSettings = {
             pixelError: 0.5,
@@ -77,9 +87,9 @@ export class TerrainRenderer {
             nearRange: 0.5,
             budgetBytes: 0.5,
             viewDistance,
-            scale: _space.scale,
+            scale: space.scale,
         };
-        this.cameras = new CameraViews(scene, _space);
+        this.cameras = new CameraViews(scene, space);
         this.tree = new ChunkTree(ground, this._treeSettings, {
             upload: (node, data) => new SceneChunk(node, data, stage),
             onError,
@@ -99,8 +109,8 @@ export class TerrainRenderer {
             triangles: this._triangles,
             drawCalls: this._drawCalls,
             geometryBytes: residency.geometryBytes,
-            textureBytes: residency.textureBytes,
-            streamedTextureBytes: residency.textureBytes,
+            textureBytes: this._stage.pageBytes,
+            streamedTextureBytes: this._stage.pageBytes,
             chunks: residency.chunks,
             pending,
             pixelError: selection.chosen.toArray().reduce((worst, node) => Math.max(worst, node.pixelError), 0),
@@ -125,12 +135,39 @@ export class TerrainRenderer {
         if (isFrame) this._triangles = this._drawCalls = 0;
         this._treeSettings.pixelError = this._settings.pixelError;
         this._treeSettings.texelPixels = this._settings.texelPixels;
+        this._treeSettings.nearRange = this._settings.nearRange;
         this._treeSettings.budgetBytes = this._settings.memoryBudgetMB * 1e6;
         this._space.refresh();
         this.tree.update(this.cameras.refresh(), start + this._settings.frameBudgetMs);
     }
 
+    public setMaterial(material: Material): void {
+        this._material = material;
+        for (const mesh of this._terrain.getChildMeshes(true)) if (mesh instanceof ChunkMesh) this._stage.dress(mesh);
+    }
+
+    /** Adds to `list` the meshes of the chunks that touch the planes, in `mask`, of a world-to-clip matrix. */
+    public gather(worldToClip: Matrix, mask: number, list: AbstractMesh[]): void {
+        if (!this._terrain.isEnabled()) return;
+        fitFrustum(this._frustum, worldToClip, this._space, this._terrain.getScene());
+        this.tree.cull(this._frustum, mask, this._visible);
+        for (let index = 0; index < this._visible.length; index++) {
+            const { mesh } = this._visible.at(index).chunk as SceneChunk;
+            if (mesh) list.push(mesh);
+        }
+    }
+
+    public setRenderTarget(target: RenderTargetTexture, isDrawnInto: boolean): void {
+        this._leaveTargets.get(target)?.();
+        this._leaveTargets.delete(target);
+        // A mirror has set the scene's matrices to its own by the time it asks for its list.
+        const gather = (list: AbstractMesh[]): void =>
+            this.gather(this._terrain.getScene().getTransformMatrix(), ALL_PLANES, list);
+        if (isDrawnInto) this._leaveTargets.set(target, joinRenderTarget(target, gather));
+    }
+
     public dispose(): void {
+        for (const leave of this._leaveTargets.values()) leave();
         this._subscriptions.dispose();
         this.tree.dispose();
     }

@@ -10,6 +10,8 @@ export class TerrainSpace {
     public readonly toLocal = Matrix.Identity();
     /** Takes normals to the world. */
     public readonly normalMatrix = Matrix.Identity();
+    /** The turn alone. */
+    public readonly rotation = Matrix.Identity();
     /** World metres for each metre along the terrain's axes. */
     public readonly scale: Point = { x: 1, y: 1, z: 1 };
     /** The terrain's up is the world's up, which queries by x and z depend on. */
@@ -36,6 +38,9 @@ export class TerrainSpace {
         scale.x = Math.hypot(m[0], m[1], m[2]);
         scale.y = Math.hypot(m[4], m[5], m[6]);
         scale.z = Math.hypot(m[8], m[9], m[10]);
+        Matrix.ScalingToRef(1 / scale.x, 1 / scale.y, 1 / scale.z, this.rotation)
+            .multiplyToRef(world, this.rotation)
+            .setTranslationFromFloats(0, 0, 0);
         this.isUpright = m[5] > 0 && Math.abs(m[1] / scale.x) + Math.abs(m[9] / scale.z) < TILT_TOLERANCE;
     }
 

@@ -1,9 +1,10 @@
 import { TerrainError } from "../core/terrainError.js";
 import { ELEMENTS_PER_TASK, yieldAsync } from "../core/yieldAsync.js";
+import type { ImageFile } from "../workers/soil.worker.js";
 import { IS_NODE } from "../workers/threads.js";
 
 /** A URL as an error message shows it. */
-export function labelOf(url: string): string {
+function labelOf(url: string): string {
     return url.startsWith("data:") ? "the data URL" : `"${url}"`;
 }
 
@@ -12,6 +13,7 @@ export async function loadBytesAsync(
     url: string,
     signal: AbortSignal,
     onProgress?: (fraction: number) => void,
+    label = labelOf(url),
 ): Promise<Uint8Array> {
     try {
         if (IS_NODE && !/^(https?|data|blob):/i.test(url)) {
@@ -31,8 +33,14 @@ export async function loadBytesAsync(
         });
         return new Uint8Array(await new Response(response.body?.pipeThrough(counter)).arrayBuffer());
     } catch (error) {
-        throw TerrainError.From(error, `Could not load ${labelOf(url)}`);
+        throw TerrainError.From(error, `Could not load ${label}`);
     }
+}
+
+/** `purpose` says what the image is for, such as "the tile map". */
+export async function loadImageFileAsync(url: string, purpose: string, signal: AbortSignal): Promise<ImageFile> {
+    const label = `${purpose} (${labelOf(url)})`;
+    return { bytes: await loadBytesAsync(url, signal, undefined, label), label };
 }
 
 /** Copies the caller's array a slice a task, so that a large one does not freeze the page. */

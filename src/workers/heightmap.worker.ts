@@ -20,11 +20,11 @@ export type HeightmapContent =
     | { raster: Raster };
 
 const api = {
-    async prepare(content: HeightmapContent, options: HeightmapOptions, reverseRows: boolean): Promise<PreparedGrid> {
+    async prepare(content: HeightmapContent, options: HeightmapOptions, isTopDown: boolean): Promise<PreparedGrid> {
         let raster: Raster;
         if ("bytes" in content) raster = await DECODERS[content.format](content.bytes, content.fileName, options);
         else raster = "raster" in content ? content.raster : rasterFromArray(content);
-        return moved(prepareGrid(toHeightGrid(raster, options), reverseRows));
+        return moved(prepareGrid(toHeightGrid(raster, options), isTopDown));
     },
 
     buildChunk(job: ChunkJob): ChunkData {

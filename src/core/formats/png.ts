@@ -11,17 +11,18 @@ const MAX_DEFLATE_RATIO = 1032;
 /** Reads a PNG of any depth and colour type. */
 export function decodePng(bytes: Uint8Array, fileName: string, options: HeightmapOptions): Raster {
     try {
-        return rasterFromPixels(readPixels(bytes, fileName), fileName, options);
+        return rasterFromPixels(readPngPixels(bytes, fileName, checkGridSize), fileName, options);
     } catch (error) {
         throw damaged(fileName, "PNG", error);
     }
 }
 
-function readPixels(bytes: Uint8Array, fileName: string): Pixels {
+/** `checkSize` sees the header before anything is allocated. */
+export function readPngPixels(bytes: Uint8Array, fileName: string, checkSize: (columns: number, rows: number) => void): Pixels {
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     if (typeAt(bytes, 8) !== "IHDR") throw new Error("the header is missing");
     const [columns, rows, depth, colourType] = [view.getUint32(16), view.getUint32(20), bytes[24], bytes[25]];
-    checkGridSize(columns, rows);
+    checkSize(columns, rows);
     const channels = CHANNELS[colourType];
     if (!channels || (depth < 8 && channels > 1)) throw new Error(`colour type ${colourType} at ${depth} bits`);
 

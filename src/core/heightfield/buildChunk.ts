@@ -1,15 +1,14 @@
+import type { Horizons } from "../light/skyCone.js";
+import type { SoilPlan } from "../soil/soilPlan.js";
 import { FULL_SCALE, type ChunkData } from "../tree/chunkData.js";
+import { bakePages } from "./bakePages.js";
 import { packGeometry, type Patch } from "./chunkGeometry.js";
 import { windowOver, type Lattice, type SampleWindow, type Samples, type Square } from "./lattice.js";
-import { PageGrid } from "./pageGrid.js";
-import { reliefOf } from "./relief.js";
+import { EXACT_CELLS } from "./levels.js";
+import type { PageKind } from "./pageGrid.js";
 import { lossBySkipping } from "./residuals.js";
 import { measureSkyline } from "./skyline.js";
-import { bakeSurfacePage, PAGE_GUTTER, PAGE_TEXELS } from "./surfacePage.js";
 import { triangulate, triangulateExactly, type Triangulation } from "./triangulate.js";
-
-/** A node of this many cells or fewer is the exact surface. */
-export const EXACT_CELLS = 32;
 
 // A node's error, as a share of its width, sets the distance at which it splits and so the number of draws. Rough ground stops at
 // the required error and pays in draws; smooth ground goes on to the desired one, since triangles cost it little.
@@ -34,7 +33,8 @@ export interface ChunkJob {
     allHeights?: Float32Array;
     /** How far the exact surface lies from the one that the mesh is fitted to; left out where nobody knows. */
     residual?: number;
-    hasPage: boolean;
+    /** Left out where the node shares its ancestors' pages. */
+    page?: { kind: PageKind; plan: SoilPlan; horizons?: Horizons; isFinest: boolean };
 }
 
 export function buildChunk(job: ChunkJob, samples: Samples): ChunkData {
@@ -75,10 +75,7 @@ export function buildChunk(job: ChunkJob, samples: Samples): ChunkData {
         minZ: lattice.originZ + patch.rows[0] * lattice.cellZ,
         maxZ: lattice.originZ + patch.rows[down - 1] * lattice.cellZ,
     };
-    const data = { ...geometry, bounds, error, seamError, skyline: measureSkyline(patch, meshError), steepness: 1 };
-    if (!job.hasPage) return data;
-    const grid = new PageGrid(lattice, square, PAGE_TEXELS, PAGE_GUTTER);
-    return { ...data, ...bakeSurfacePage(grid, job.window, reliefOf(samples, job.window, lattice)) };
+    return { ...geometry, bounds, error, seamError, skyline: measureSkyline(patch, meshError), ...bakePages(job, samples) };
 }
 
 function patchOf({ stride, columns, rows }: SampleWindow, source: Float32Array, square: Square): Patch {

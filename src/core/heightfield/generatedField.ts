@@ -31,7 +31,7 @@ export class GeneratedField implements HeightField {
 
     public constructor(
         public readonly lattice: Lattice,
-        private readonly _generateAsync: GenerateAsync,
+        public readonly readHeightsAsync: GenerateAsync,
     ) {}
 
     public readCell(column: number, row: number, corners: Float64Array): boolean {
@@ -144,7 +144,7 @@ export class GeneratedField implements HeightField {
             if (this._generating === TILES_AT_ONCE) return;
             this._waiting.delete(tile);
             this._generating++;
-            void this._generateAsync(tile.window)
+            void this.readHeightsAsync(tile.window)
                 .then((heights) => {
                     tile.heights = heights;
                     tile.finish();

@@ -1,12 +1,16 @@
 import type { Ground } from "../ground.js";
+import { horizonsForChild } from "../light/skyCone.js";
+import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
 import { geometryBytesOf, type ChunkData } from "../tree/chunkData.js";
 import { ChunkNode } from "../tree/chunkNode.js";
 import type { Point } from "../tree/view.js";
-import { EXACT_CELLS, type ChunkJob } from "./buildChunk.js";
+import type { ChunkJob } from "./buildChunk.js";
 import type { HeightField } from "./heightField.js";
 import { HeightfieldSurface } from "./heightfieldSurface.js";
 import { windowOver, type Square } from "./lattice.js";
-import { PAGE_GUTTER, PAGE_TEXELS } from "./surfacePage.js";
+import { EXACT_CELLS, PAGE_GUTTER, PAGE_TEXELS, SOIL_TEXELS } from "./levels.js";
+import { pageGridFor, type PageKind } from "./pageGrid.js";
+import { curvatureReach } from "./sites.js";
 
 /** Pages go on finer than the heights until a texel is this many metres, so that soil borders on a coarse map stay sharp. */
 const FINEST_TEXEL = 2;
@@ -14,10 +18,12 @@ const FINEST_TEXEL = 2;
 const SMALLEST_PAGED_NODE = 4;
 /** Skipping even every other sample can shave metres off a sharp crest, so nodes up to this many cells are fitted to all of them. */
 const LARGEST_UNSTRIDED_NODE = 2048;
-const PAGE_BYTES = Math.ceil(((PAGE_TEXELS + 2 * PAGE_GUTTER) ** 2 * 4 * 4) / 3);
+/** Near enough to plan the budget by: bytes a texel, mips included. */
+const PAGE_BYTES = { surface: 9.4 * (PAGE_TEXELS + 2 * PAGE_GUTTER) ** 2, soil: 13.7 * SOIL_TEXELS ** 2 };
 /** As shares of a root's side: how far beyond the view distance roots are loaded, and how much farther they are kept. */
 const ROOT_LEAD = 0.125;
 const ROOT_LAG = 0.25;
+const SURVEY_STEPS = 48;
 const ORIGIN: readonly Point[] = [{ x: 0, y: 0, z: 0 }];
 
 /** Runs chunk jobs. The job is made only when a worker is free, because that copies its window. */
@@ -43,7 +49,8 @@ export class HeightfieldGround implements Ground {
     private readonly _cell: number;
     private readonly _rootCells: number;
     /** Nodes smaller than this share their ancestor's page. */
-    private readonly _finestPageCells: number;
+    private _finestPageCells = 0;
+    private _plan!: SoilPlan;
     private _roots: QuadNode[] = [];
 
     public constructor(
@@ -55,10 +62,34 @@ export class HeightfieldGround implements Ground {
         this.surface = new HeightfieldSurface(_field);
         this.concurrency = _builder.concurrency;
         this._cell = Math.max(cellX, cellZ);
-        const cells = Math.min(Math.max(lastColumn, lastRow), Math.max((2 * viewDistance) / this._cell, PAGE_TEXELS));
+        const cells = Math.min(
+            Math.max(lastColumn, lastRow, SMALLEST_PAGED_NODE),
+            Math.max((2 * viewDistance) / this._cell, PAGE_TEXELS),
+        );
         this._rootCells = 2 ** Math.ceil(Math.log2(cells));
-        const cellsPerTexel = Math.min(1, 2 ** Math.floor(Math.log2(FINEST_TEXEL / this._cell)));
-        this._finestPageCells = Math.min(Math.max(PAGE_TEXELS * cellsPerTexel, SMALLEST_PAGED_NODE), this._rootCells);
+    }
+
+    public get area(): Area | undefined {
+        const { originX, originZ, cellX, cellZ, lastColumn, lastRow } = this._field.lattice;
+        return lastColumn === Infinity
+            ? undefined
+            : { x: originX, z: originZ, width: lastColumn * cellX, depth: lastRow * cellZ };
+    }
+
+    public sampleHeightsAsync(): Promise<Float32Array> {
+        const { lattice } = this._field;
+        const size = Math.min(Math.max(lattice.lastColumn, lattice.lastRow), this._rootCells);
+        const start = lattice.lastColumn === Infinity ? -size / 2 : Math.max(0, Math.floor((lattice.lastColumn - size) / 2));
+        const square = { column: start, row: Math.min(start, Math.max(0, lattice.lastRow - size)), size };
+        return this._field.readHeightsAsync(windowOver(lattice, square, Math.ceil(size / SURVEY_STEPS), 0));
+    }
+
+    public setSoilPlan(plan: SoilPlan): void {
+        this._plan = plan;
+        const finest = Math.min(FINEST_TEXEL, ...plan.maps.map((map) => map.width / map.columns));
+        const cellsPerTexel = Math.min(1, 2 ** Math.floor(Math.log2(finest / this._cell) + 0.01));
+        this._finestPageCells ||= Math.min(Math.max(PAGE_TEXELS * cellsPerTexel, SMALLEST_PAGED_NODE), this._rootCells);
+        this.surface.setSoilPlan(plan, this._finestPageCells / PAGE_TEXELS);
     }
 
     public rootsAround(viewers: readonly Point[]): readonly ChunkNode[] {
@@ -104,7 +135,7 @@ export class HeightfieldGround implements Ground {
         const data = await this._builder.buildAsync(() => this._jobForAsync(node as QuadNode), signal);
         const { size } = (node as QuadNode).square;
         const isEmpty = data.indices.length === 0 && data.error < this._cell / 2;
-        node.isLeaf = isEmpty || (size <= EXACT_CELLS && size <= this._finestPageCells);
+        node.isLeaf = isEmpty || (size <= EXACT_CELLS && size < this._finestPageCells);
         return data;
     }
 
@@ -131,21 +162,47 @@ export class HeightfieldGround implements Ground {
         // Below one cell a texel, a finer page sharpens the borders of soils but not the light, so it can wait until nearer.
         const texel = ((size * this._cell) / PAGE_TEXELS) * (size > PAGE_TEXELS ? 1 : 0.5);
         node.coarseTexel = size > this._finestPageCells ? texel : 0;
-        node.bytes = (parent?.chunk ? geometryBytesOf(parent.chunk.data) : 0) + (size >= this._finestPageCells ? PAGE_BYTES : 0);
+        node.isFarOnly = size >= this._finestPageCells;
+        node.canHoldSoil = 2 * size === this._finestPageCells;
+        node.wantsSoil = node.canHoldSoil && parent!.isNear;
+        const kind = pageKindOf(node);
+        node.bytes = (parent?.chunk ? geometryBytesOf(parent.chunk.data) : 0) + (kind ? PAGE_BYTES[kind] : 0);
         return node;
     }
 
-    private async _jobForAsync({ square, parent }: QuadNode): Promise<ChunkJob> {
+    private async _jobForAsync(node: QuadNode): Promise<ChunkJob> {
         const field = this._field;
         const { lattice } = field;
-        const hasPage = square.size >= this._finestPageCells;
+        const { square, parent } = node;
         // Where samples are free, a texel averages four cells. A root is wanted soon and seldom drawn for long, so it reads less.
         const isThorough = parent !== undefined && field.readWindow !== undefined;
         const stride = Math.max(1, square.size / PAGE_TEXELS / (isThorough ? 2 : 1));
-        const margin = hasPage ? Math.ceil((PAGE_GUTTER * square.size) / PAGE_TEXELS / stride) + 1 : 0;
-        const job: ChunkJob = { lattice, square, window: windowOver(lattice, square, stride, margin), hasPage };
+        const job: ChunkJob = { lattice, square, window: windowOver(lattice, square, stride, 0) };
+        const kind = pageKindOf(node);
+        if (kind) {
+            const grid = pageGridFor(kind, lattice, square);
+            const reach = Math.max(
+                grid.gutter * grid.cellsPerTexel,
+                grid.cellsPerTexel + curvatureReach(lattice.cellX, grid.cellsPerTexel),
+            );
+            job.window = windowOver(lattice, square, stride, Math.ceil(reach / stride) + 1);
+            const inherited = parent?.chunk?.data.horizons;
+            job.page = {
+                kind,
+                plan: planFor(this._plan, grid.area, grid.cellsPerTexel * Math.min(lattice.cellX, lattice.cellZ)),
+                horizons:
+                    inherited &&
+                    horizonsForChild(
+                        inherited,
+                        PAGE_GUTTER,
+                        square.column % (2 * square.size) !== 0,
+                        square.row % (2 * square.size) !== 0,
+                    ),
+                isFinest: square.size === this._finestPageCells,
+            };
+        }
         if (isThorough && stride > 1 && square.size <= LARGEST_UNSTRIDED_NODE) {
-            job.allHeights = await field.readHeightsAsync!(windowOver(lattice, square, 1, 0));
+            job.allHeights = await field.readHeightsAsync(windowOver(lattice, square, 1, 0));
         }
         return {
             ...job,
@@ -153,6 +210,10 @@ export class HeightfieldGround implements Ground {
             residual: field.residual?.(square, job.allHeights ? 1 : stride),
         };
     }
+}
+
+function pageKindOf(node: ChunkNode): PageKind | undefined {
+    return node.isFarOnly ? "surface" : node.wantsSoil ? "soil" : undefined;
 }
 
 function isNearAny({ bounds }: ChunkNode, viewers: readonly Point[], reach: number): boolean {

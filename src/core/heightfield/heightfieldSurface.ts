@@ -1,7 +1,12 @@
 import type { ExactSurface, Hold } from "../ground.js";
+import { SoilMixer } from "../soil/soilMixer.js";
+import type { SoilPlan } from "../soil/soilPlan.js";
 import type { Point } from "../tree/view.js";
 import { heightInCell } from "./cell.js";
 import type { HeightField } from "./heightField.js";
+import { windowOver, type SampleWindow, type Samples } from "./lattice.js";
+import { PageGrid } from "./pageGrid.js";
+import { curvatureReach, Sites } from "./sites.js";
 
 /** Cells. A point this close to the edge of the map or of a hole is on the ground: callers' coordinates are rounded. */
 const EDGE_TOLERANCE = 1e-3;
@@ -13,6 +18,8 @@ export class HeightfieldSurface implements ExactSurface {
     public readonly hold?: () => Hold;
     /** The corners of the cell last found, then the point's place in it. */
     private readonly _cell = new Float64Array(6);
+    private _mixer!: SoilMixer;
+    private _cellsPerTexel = 1;
 
     public constructor(private readonly _field: HeightField) {
         this.cameraRadius = CELLS_ROUND_CAMERA * _field.lattice.cellX;
@@ -37,9 +44,43 @@ export class HeightfieldSurface implements ExactSurface {
         return true;
     }
 
+    /** `cellsPerTexel` is that of the finest pages, which the answers are to agree with. */
+    public setSoilPlan(plan: SoilPlan, cellsPerTexel: number): void {
+        this._mixer = new SoilMixer(plan);
+        this._cellsPerTexel = cellsPerTexel;
+    }
+
+    /** Bakes a page of one texel, centred on the point. */
+    public soilAt(x: number, z: number): number {
+        if (Number.isNaN(this.heightAt(x, z))) return -1;
+        const { lattice } = this._field;
+        const size = this._cellsPerTexel;
+        const [u, v] = [(x - lattice.originX) / lattice.cellX, (z - lattice.originZ) / lattice.cellZ];
+        const area = windowOver(
+            lattice,
+            { column: Math.floor(u), row: Math.floor(v), size: 1 },
+            1,
+            curvatureReach(lattice.cellX, size) + 1,
+        );
+        const grid = new PageGrid(lattice, { column: u - size / 2, row: v - size / 2, size }, 1, 0);
+        new Sites(grid, area, this._field.readWindow?.(area) ?? this._readExact(area)).mix(this._mixer, 0, 0);
+        return this._mixer.heaviest;
+    }
+
     /** Off the map there is nothing to wait for, so that is exact too. */
     public isExactAt(x: number, z: number): boolean {
         return this._findCell(x, z) !== false;
+    }
+
+    /** With NaN where the ground is not exact. */
+    private _readExact({ columns, rows }: SampleWindow): Samples {
+        const { lastColumn, lastRow } = this._field.lattice;
+        const heights = new Float32Array(columns.length * rows.length).map((_, at) => {
+            const [column, row] = [columns[at % columns.length], rows[Math.floor(at / columns.length)]];
+            const [right, far] = [Number(column === lastColumn), Number(row === lastRow)];
+            return this._field.readCell(column - right, row - far, this._cell) ? this._cell[right + 2 * far] : NaN;
+        });
+        return { heights };
     }
 
     /** True if found, false if not exact yet, undefined off the map. */

@@ -1,5 +1,6 @@
-import type { Page } from "../tree/chunkData.js";
+import type { Area } from "../soil/soilPlan.js";
 import type { Lattice, SampleWindow, Square } from "./lattice.js";
+import { PAGE_GUTTER, PAGE_TEXELS, SOIL_GUTTER, SOIL_TEXELS } from "./levels.js";
 
 /** For each texel along one axis, the entry before it and how far it lies towards the next. */
 export interface Taps {
@@ -33,13 +34,13 @@ export class PageGrid {
         return this.lattice.originZ + this._cell(this.square.row, texel) * this.lattice.cellZ;
     }
 
-    public get area(): Omit<Page<string>, "images"> {
+    public get area(): Area {
         const cells = this.size * this.cellsPerTexel;
         return { x: this.x(-0.5), z: this.z(-0.5), width: cells * this.lattice.cellX, depth: cells * this.lattice.cellZ };
     }
 
-    /** Taps into values held at the window's samples or, with `atCells`, at the centres of its cells. */
-    public taps(samples: SampleWindow, atCells: boolean): [Taps, Taps] {
+    /** Taps into values held at the window's samples or, with `atCells`, at the centres of its cells; moved by so many lattice cells. */
+    public taps(samples: SampleWindow, atCells: boolean, shiftX = 0, shiftZ = 0): [Taps, Taps] {
         const along = (start: number, indices: Float64Array): Taps => {
             const last = indices.length - (atCells ? 2 : 1);
             const taps = { index: new Int32Array(this.size), weight: new Float32Array(this.size) };
@@ -51,12 +52,20 @@ export class PageGrid {
             }
             return taps;
         };
-        return [along(this.square.column, samples.columns), along(this.square.row, samples.rows)];
+        return [along(this.square.column + shiftX, samples.columns), along(this.square.row + shiftZ, samples.rows)];
     }
 
     private _cell(start: number, texel: number): number {
         return start + (texel + 0.5 - this.gutter) * this.cellsPerTexel;
     }
+}
+
+export type PageKind = "surface" | "soil";
+
+export function pageGridFor(kind: PageKind, lattice: Lattice, square: Square): PageGrid {
+    return kind === "soil"
+        ? new PageGrid(lattice, square, SOIL_TEXELS, SOIL_GUTTER)
+        : new PageGrid(lattice, square, PAGE_TEXELS, PAGE_GUTTER);
 }
 
 /** Bilinear resampling of a field that is `across` values wide. */

@@ -1,4 +1,5 @@
 import type { HeightGrid } from "../heightGrid.js";
+import { reverseRows } from "../reverseRows.js";
 import { centredLattice, type Lattice, type Samples } from "./lattice.js";
 import { measureResiduals, type Residuals } from "./residuals.js";
 import { smoothTerraces } from "./terraces.js";
@@ -10,17 +11,10 @@ export interface PreparedGrid {
     residuals: Residuals;
 }
 
-/** `reverseRows` turns an image's top-down rows into the lattice's order, which runs towards +z. It works in place. */
-export function prepareGrid(grid: HeightGrid, reverseRows: boolean): PreparedGrid {
+/** `isTopDown` says that the first row lies at +z. The lattice runs towards +z, so the rows are then reversed, in place. */
+export function prepareGrid(grid: HeightGrid, isTopDown: boolean): PreparedGrid {
     const { heights, columns, rows } = grid;
-    if (reverseRows) {
-        const spare = new Float32Array(columns);
-        for (let top = 0, bottom = (rows - 1) * columns; top < bottom; top += columns, bottom -= columns) {
-            spare.set(heights.subarray(top, top + columns));
-            heights.copyWithin(top, bottom, bottom + columns);
-            heights.set(spare, bottom);
-        }
-    }
+    if (isTopDown) reverseRows(heights, rows);
     const lattice = centredLattice(columns, rows, grid.width, grid.depth);
     return {
         lattice,

@@ -7,10 +7,13 @@ export const FULL_SCALE = 65535;
 /** Blocks along the side of a chunk's skyline. */
 export const SKYLINE_BLOCKS = 5;
 
-/** A square picture of the ground from above, in RGBA bytes, with row 0 at the least z. */
+/** A picture of the ground from above, in two or four bytes a texel, with row 0 at the least z. */
 export interface PageImage {
     pixels: Uint8Array;
-    size: number;
+    columns: number;
+    rows: number;
+    /** Its bytes are packed fields, so it has no mips and is never filtered. */
+    isData?: boolean;
 }
 
 /** Shading data for the ground under a node. The node's descendants use it until they have their own. */
@@ -23,7 +26,10 @@ export interface Page<Layer extends string> {
     images: Record<Layer, PageImage>;
 }
 
-export type SurfaceLayer = "normal";
+/** What is needed at every distance. */
+export type SurfaceLayer = "normal" | "color" | "sky";
+/** What is needed near a camera. */
+export type SoilLayer = "cells" | "tint";
 
 /** What a worker makes for one node. */
 export interface ChunkData {
@@ -47,16 +53,23 @@ export interface ChunkData {
     /** Least and greatest height of the mesh over each of the blocks that divide its bounds, if it covers them all. */
     skyline?: Float32Array;
     surface?: Page<SurfaceLayer>;
+    soil?: Page<SoilLayer>;
+    /** Handed on to the children's builds. */
+    horizons?: Uint8Array;
 }
 
 export function geometryBytesOf(data: ChunkData): number {
     return data.vertices.byteLength + data.indices.byteLength;
 }
 
-/** Bytes that a chunk's pages take on the GPU, mips included. */
+/** Bytes on the GPU, mips included. */
+export function bytesOfPage(page: Page<string> | undefined): number {
+    const images = Object.values(page?.images ?? {});
+    return images.reduce((sum, { pixels, isData }) => sum + Math.ceil(pixels.byteLength * (isData ? 1 : 4 / 3)), 0);
+}
+
 export function textureBytesOf(data: ChunkData): number {
-    const images = Object.values(data.surface?.images ?? {});
-    return images.reduce((sum, image) => sum + Math.ceil((image.pixels.byteLength * 4) / 3), 0);
+    return bytesOfPage(data.surface) + bytesOfPage(data.soil);
 }
 
 /** Moves the hem to `depth` metres below the chunk's border. */

@@ -25,6 +25,9 @@ export class ChunkNode {
     public coarseTexel = 0;
     /** True if only its descendants can be shaded in full detail. */
     public isFarOnly = false;
+    /** It is of the size that has a soil page, and it has been near enough to a camera to need one. */
+    public canHoldSoil = false;
+    public wantsSoil = false;
     public isLeaf = false;
     public children: ChunkNode[] | undefined;
 
@@ -34,6 +37,8 @@ export class ChunkNode {
     /** GPU bytes; a guess until the node has been built once. */
     public bytes = 0;
     public hasFailed = false;
+    /** Its chunk is out of date, and is drawn only until a new one is built. */
+    public isStale = false;
 
     /** Its children are drawn in its place. */
     public isSplit = false;
@@ -43,8 +48,9 @@ export class ChunkNode {
     public priority = 0;
     /** Its error in pixels, for the camera that sees it largest. */
     public pixelError = 0;
-    /** World metres to the nearest camera. */
+    /** World metres to the nearest camera, fewer through a long lens; and whether that is within reach of full shading. */
     public distance = Infinity;
+    public isNear = false;
     public skirtDepth = 0;
     /** Scratch for culling: its place, from near to far, among its siblings. */
     public rank = Infinity;

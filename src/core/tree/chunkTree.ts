@@ -30,6 +30,8 @@ export class ChunkTree {
     private _views: readonly View[] = [];
     /** Wanting nodes whose children are yet to be asked for, the least pressing first. */
     private _queue: ChunkNode[] = [];
+    /** Likewise, nodes to be built again. */
+    private _stale: ChunkNode[] = [];
     private _isWaitingForChildren = false;
 
     public constructor(
@@ -43,11 +45,11 @@ export class ChunkTree {
 
     /** Nothing is left to build, upload or show for the views of the last update. */
     public get isSettled(): boolean {
-        return this.residency.pending === 0 && this._queue.length === 0 && !this._isWaitingForChildren;
+        return this.pending === 0 && !this._isWaitingForChildren;
     }
 
     public get pending(): number {
-        return this.residency.pending + this._queue.length;
+        return this.residency.pending + this._queue.length + this._stale.length;
     }
 
     /** Does a frame's work. Uploads stop at `deadline`, on the clock of `performance.now`. */
@@ -74,8 +76,16 @@ export class ChunkTree {
         cull(this.roots, frustum, mask, result, isAbove ? this._horizon : undefined);
     }
 
+    /** Builds again, in place and with no hole meanwhile, every node that `isAffected`. */
+    public invalidate(isAffected: (node: ChunkNode) => boolean, nodes = this.roots): void {
+        for (const node of nodes) {
+            node.isStale ||= (node.chunk !== undefined || node.request !== undefined) && isAffected(node);
+            this.invalidate(isAffected, node.children ?? []);
+        }
+    }
+
     public dispose(): void {
-        this._queue = [];
+        this._queue = this._stale = [];
         for (const root of this.roots) this.residency.unload(root);
         this.roots = [];
         this._shown.clear();
@@ -105,10 +115,13 @@ export class ChunkTree {
     }
 
     private _queueWanting(): void {
-        const { wanting } = this.selection;
+        const { wanting, stale } = this.selection;
         this.isOverBudget = this._isWaitingForChildren = false;
         if (this._queue.length > 0) this._queue = [];
-        if (wanting.length === 0) return;
+        if (this._stale.length > 0) this._stale = [];
+        if (wanting.length + stale.length === 0) return;
+        this._stale = stale.toArray().filter((node) => !node.hasFailed);
+        this._stale.sort((a, b) => b.distance - a.distance);
         for (let index = 0; index < wanting.length; index++) {
             const node = wanting.at(index);
             if (node.children?.some((child) => child.hasFailed)) continue;
@@ -122,6 +135,10 @@ export class ChunkTree {
     /** Runs between frames too, so that workers stay busy. Only a frame may free memory, as that changes what is drawn. */
     private _startBuilds(mayFree = false): void {
         const { residency } = this;
+        while (this._stale.length > 0 && residency.building < this._ground.concurrency) {
+            const node = this._stale.pop()!;
+            if (node.chunk) residency.load(node);
+        }
         while (this._queue.length > 0 && residency.building < this._ground.concurrency) {
             const node = this._queue[this._queue.length - 1];
             if (!node.chunk) {

@@ -13,7 +13,6 @@ export interface ResidencyHost {
 /** Takes nodes from unbuilt to built to uploaded and back, and counts their bytes. What to load is decided elsewhere. */
 export class Residency {
     public geometryBytes = 0;
-    public textureBytes = 0;
     public chunks = 0;
     /** Builds under way. */
     public building = 0;
@@ -33,9 +32,10 @@ export class Residency {
     }
 
     public load(node: ChunkNode): void {
-        if (node.chunk || node.request || node.hasFailed) return;
+        if ((node.chunk && !node.isStale) || node.request || node.hasFailed) return;
         const request = (node.request = new AbortController());
-        this.committedBytes += node.bytes;
+        node.isStale = false;
+        if (!node.chunk) this.committedBytes += node.bytes;
         this.building++;
         void this._ground
             .buildAsync(node, request.signal)
@@ -48,7 +48,8 @@ export class Residency {
             })
             .catch((error: unknown) => {
                 if (request.signal.aborted) return;
-                this.unload(node);
+                if (!node.chunk) this.unload(node);
+                node.request = undefined;
                 node.hasFailed = true;
                 this._host.onError(TerrainError.From(error, "A chunk could not be built"));
             })
@@ -64,12 +65,8 @@ export class Residency {
         if (node.chunk || node.request) this.committedBytes -= node.bytes;
         node.request?.abort();
         this._built.delete(node);
-        if (node.chunk) {
-            node.chunk.setSelected(false);
-            this._discarded.push(node.chunk);
-        }
-        node.request = node.chunk = undefined;
-        node.skirtDepth = 0;
+        this._discard(node);
+        node.request = undefined;
     }
 
     public unloadChildren(node: ChunkNode): void {
@@ -90,6 +87,15 @@ export class Residency {
         }
     }
 
+    private _discard(node: ChunkNode): void {
+        if (node.chunk) {
+            node.chunk.setSelected(false);
+            this._discarded.push(node.chunk);
+        }
+        node.chunk = undefined;
+        node.skirtDepth = 0;
+    }
+
     private _step(): boolean {
         const discarded = this._discarded.pop();
         if (discarded) {
@@ -102,6 +108,7 @@ export class Residency {
             node.request = undefined;
             node.bounds.copyFrom(data.bounds);
             node.error = data.error;
+            this._discard(node);
             node.chunk = this._host.upload(node, data);
             this._count(data, 1);
             return true;
@@ -112,6 +119,5 @@ export class Residency {
     private _count(data: ChunkData, sign: number): void {
         this.chunks += sign;
         this.geometryBytes += sign * geometryBytesOf(data);
-        this.textureBytes += sign * textureBytesOf(data);
     }
 }

@@ -7,8 +7,10 @@ const MERGE_BELOW = 0.8;
 /** Merged children stay on the GPU until the urgency falls below this. */
 const FORGET_BELOW = 0.35;
 const PRIORITY_IN_VIEW = 4;
+/** Soil pages are loaded a little before they show. */
+const NEAR_LEAD = 1.1;
 /** Pixels a metre, for each pixel of viewport height, of an ordinary lens. Ground out of view never gets more. */
-const ORDINARY_LENS = 1.6;
+export const ORDINARY_LENS = 1.6;
 /** Detail fades to this share with the angle from the frustum, so that a turn shows ground that is at worst one level coarse. */
 const DETAIL_BEHIND = 0.5;
 /** Texels may cover more pixels in a taller viewport, by the square root, so that memory grows with its height and not its area. */
@@ -32,9 +34,10 @@ export class Selection {
     public readonly chosen = new NodeList();
     /** Chosen nodes that are too coarse, and whose children are not all drawable yet. */
     public readonly wanting = new NodeList();
-    /** Chosen nodes with children that are not needed now; `forgettable` holds those that will not be needed soon either. */
-    public readonly idle = new NodeList();
+    /** Chosen nodes with children that will not be needed soon. */
     public readonly forgettable = new NodeList();
+    /** Nodes in use, chosen or above the chosen, that must be built again. */
+    public readonly stale = new NodeList();
     /** Counts the runs; a node is chosen if its `selectedAt` equals this. */
     public stamp = 0;
     private _views: readonly View[] = [];
@@ -46,7 +49,7 @@ export class Selection {
         this._views = views;
         this.chosen.clear();
         this.wanting.clear();
-        this.idle.clear();
+        this.stale.clear();
         this.forgettable.clear();
         for (let index = 0; index < roots.length; index++) {
             if (roots[index].chunk) this._visit(roots[index]);
@@ -55,6 +58,8 @@ export class Selection {
 
     private _visit(node: ChunkNode): void {
         this._rate(node);
+        if (node.canHoldSoil && node.isNear && !node.wantsSoil) node.wantsSoil = node.isStale = true;
+        if (node.isStale && !node.request) this.stale.push(node);
         const { children } = node;
         const wantsChildren = !node.isLeaf && node.urgency > (node.isSplit ? MERGE_BELOW : 1);
         if (wantsChildren && children && (node.isSplit || areDrawable(children))) {
@@ -66,7 +71,7 @@ export class Selection {
         node.selectedAt = this.stamp;
         this.chosen.push(node);
         if (wantsChildren) this.wanting.push(node);
-        else if (children) (node.urgency < FORGET_BELOW ? this.forgettable : this.idle).push(node);
+        else if (children && node.urgency < FORGET_BELOW) this.forgettable.push(node);
     }
 
     private _rate(node: ChunkNode): void {
@@ -98,16 +103,17 @@ export class Selection {
                 const rise = Math.max(view.y - bounds.minY, bounds.maxY - view.y) * scale.y;
                 facing = Math.min(1, rise / distance + node.chunk!.data.steepness);
             }
-            node.distance = Math.min(node.distance, standOff);
+            node.distance = Math.min(node.distance, standOff, lens / pixels);
             const error = node.error * scale.y * pixels;
             const texel = node.coarseTexel * Math.max(scale.x, scale.z) * pixels * facing;
             const texelLimit = texelPixels * Math.sqrt(view.height / REFERENCE_HEIGHT);
-            const nearness = node.isFarOnly ? nearRange / node.distance : 0;
+            const nearness = node.isFarOnly ? (nearRange * NEAR_LEAD) / node.distance : 0;
             const urgency = Math.max(error / pixelError, texel / texelLimit, nearness);
             node.urgency = Math.max(node.urgency, urgency);
             node.priority = Math.max(node.priority, isInView ? urgency * PRIORITY_IN_VIEW : urgency);
             if (isInView) node.pixelError = Math.max(node.pixelError, error);
         }
+        node.isNear = node.distance < nearRange * NEAR_LEAD;
     }
 }
 

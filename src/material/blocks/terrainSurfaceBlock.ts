@@ -1,69 +1,137 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
-import { NodeMaterialBlockConnectionPointTypes as PortType } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockConnectionPointTypes.js";
-import type { NodeMaterialConnectionPoint as Port } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
+import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
+import { ORDINARY_LENS } from "../../core/tree/selection.js";
 import { shadingOf } from "../chunkShading.js";
 import type { ShaderWriter } from "../shaderWriter.js";
+import { TILING_PERIOD } from "../soilTable.js";
+import { addInput, addOutput, PortType, valueOf } from "./ports.js";
 import { ShaderBlock } from "./shaderBlock.js";
 
-/** Reads the chunk's surface page, which does not change with the level of detail of its triangles. */
+const SURFACE = `
+// An upward unit vector, from the two bytes that hold its x and z, stretched with the terrain.
+vec3 terrainDirection(vec2 bytes) {
+    vec2 lean = bytes * 2.00787 - 1.00787;
+    return normalize(vec3(lean.x, sqrt(max(1.0 - dot(lean, lean), 1e-4)), lean.y) / $terrainScale);
+}`;
+
+/**
+ * Reads the chunk's surface page, which does not depend on its triangles. Positions and directions are along the terrain's own
+ * axes, in world metres.
+ */
 export class TerrainSurfaceBlock extends ShaderBlock {
+    /** The mesh's `position` attribute. */
+    public readonly position = addInput(this, "position", PortType.Vector3);
+    public readonly worldPosition = addInput(this, "worldPosition", PortType.Vector4);
+    public readonly cameraPosition = addInput(this, "cameraPosition", PortType.Vector3);
+    /** `place + anchor` is the position. The anchor is a multiple of 2,400 m, which keeps `place` small and precise. */
+    public readonly place = addOutput(this, "place", PortType.Vector3);
+    public readonly anchor = addOutput(this, "anchor", PortType.Vector3);
+    /** The ground's normal. */
+    public readonly facing = addOutput(this, "facing", PortType.Vector3);
+    /** The soils' mean colour. */
+    public readonly farColor = addOutput(this, "farColor", PortType.Color3);
+    /** 1 where soil textures show, falling patchily to 0 at the near range. */
+    public readonly nearness = addOutput(this, "nearness", PortType.Float);
+    /** For a `TerrainGrainBlock`. */
+    public readonly grain = addOutput(this, "grain", PortType.Float);
+    /** The share of ambient light that reaches the ground. */
+    public readonly occlusion = addOutput(this, "occlusion", PortType.Float);
+    /** The axis of the cone of open sky. */
+    public readonly skyDirection = addOutput(this, "skyDirection", PortType.Vector3);
+    /** Turns directions to the world's axes. */
+    public readonly toWorld = addOutput(this, "toWorld", PortType.Matrix);
+
     public constructor(name = "Terrain surface") {
         super(name);
-        this.registerInput("position", PortType.Vector3);
-        this.registerOutput("worldNormal", PortType.Vector4);
-        this.registerOutput("color", PortType.Color3);
     }
 
     public override getClassName(): string {
         return "TerrainSurfaceBlock";
     }
 
-    /** The mesh's `position` attribute. */
-    public get position(): Port {
-        return this._inputs[0];
-    }
-
-    public get worldNormal(): Port {
-        return this._outputs[0];
-    }
-
-    /** Colour by slope and height. */
-    public get color(): Port {
-        return this._outputs[1];
+    public override prepareDefines(defines: NodeMaterialDefines, _material: NodeMaterial, mesh?: AbstractMesh): void {
+        const settings = shadingOf(mesh)?.terrain.settings;
+        defines.setValue("TERRAIN_CHUNK", settings !== undefined, true);
+        defines.setValue("TERRAIN_SKY", settings !== undefined && settings.ambientOcclusion + settings.variation > 0, true);
+        defines.setValue("TERRAIN_FLAT_PROJECTION", settings?.cliffProjection === false, true);
     }
 
     protected override _write(shader: ShaderWriter): void {
-        shader.uniforms({ terrainSurfaceFrame: "vec4", terrainHeightFrame: "vec2", terrainNormalMatrix: "mat4" });
-        shader.texture("terrainNormalPage");
-        shader.functions(
-            "terrainSurface",
-            `vec3 terrainNormal(vec3 place) {
-                vec2 uv = place.xz * $terrainSurfaceFrame.xy + $terrainSurfaceFrame.zw;
-                vec2 lean = (texture(terrainNormalPage, uv).xy * 255.0 - 128.0) / 127.0;
-                return vec3(lean.x, sqrt(max(1.0 - dot(lean, lean), 0.0)), lean.y);
-            }
-            vec3 terrainColor(float upward, float height) {
-                vec3 level = mix(vec3(0.76, 0.70, 0.52), vec3(0.33, 0.43, 0.20), smoothstep(2.0, 6.0, height));
-                level = mix(level, vec3(0.93, 0.95, 0.98), smoothstep(360.0, 400.0, height));
-                return mix(vec3(0.45, 0.42, 0.39), level, smoothstep(0.72, 0.84, upward));
-            }`,
+        shader.uniforms({ terrainPageFrame: "vec4", terrainSpan: "vec3", terrainOrigin: "vec3", terrainAnchor: "vec3" });
+        shader.uniforms({ terrainScale: "vec3", terrainRotation: "mat4", terrainRanges: "vec4" });
+        shader.textures("defined(TERRAIN_CHUNK)", "terrainNormalPage", "terrainColorPage");
+        shader.textures("defined(TERRAIN_SKY)", "terrainSkyPage");
+        shader.functions("terrainDirection", SURFACE);
+        const position = valueOf(this.position);
+        const [place, anchor] = [shader.output(this.place, position), shader.output(this.anchor, "vec3(0.0)")];
+        const [facing, sky] = [this.facing, this.skyDirection].map((port) => shader.output(port, "vec3(0.0, 1.0, 0.0)"));
+        const [nearness, occlusion] = [this.nearness, this.occlusion].map((port) => shader.output(port, "1.0"));
+        const [color, grain] = [shader.output(this.farColor, "vec3(0.35, 0.44, 0.21)"), shader.output(this.grain, "0.0")];
+        const toWorld = shader.output(
+            this.toWorld,
+            "mat4(1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0)",
         );
-        const place = this.position.associatedVariableName;
-        const normal = shader.freeName("groundNormal");
-        shader.code(`vec3 ${normal} = terrainNormal(${place});`);
-        shader.output(this.worldNormal, `vec4(normalize(($terrainNormalMatrix * vec4(${normal}, 0.0)).xyz), 0.0)`);
-        shader.output(this.color, `terrainColor(${normal}.y, ${place}.y * $terrainHeightFrame.x + $terrainHeightFrame.y)`);
+        shader.code(`#ifdef TERRAIN_CHUNK
+        {
+            vec2 pageSpot = ${position}.xz * $terrainPageFrame.xy + $terrainPageFrame.zw;
+            vec4 pageColor = texture(terrainColorPage, pageSpot);
+            float pageDistance = distance(${valueOf(this.worldPosition)}.xyz, ${valueOf(this.cameraPosition)}) * $terrainRanges.x + $terrainRanges.y;
+            ${place} = ${position} * $terrainSpan + $terrainOrigin;
+            ${anchor} = $terrainAnchor;
+            ${facing} = terrainDirection(texture(terrainNormalPage, pageSpot).xy);
+            ${sky} = ${facing};
+            ${color} = pageColor.rgb;
+            ${nearness} = smoothstep(0.0, 1.0, 3.5 * (1.0 - pageDistance) - 0.6 * pageColor.a);
+            ${toWorld} = $terrainRotation;
+            #ifdef TERRAIN_SKY
+            vec4 pageSky = texture(terrainSkyPage, pageSpot);
+            ${sky} = normalize(mix(${facing}, terrainDirection(pageSky.xy), $terrainRanges.z));
+            ${occlusion} = mix(1.0, pageSky.z, $terrainRanges.z);
+            ${grain} = pageSky.w * 2.00787 - 1.00787;
+            #endif
+        }
+        #endif`);
     }
 
     protected override _bindDraw(effect: Effect, mesh: AbstractMesh): void {
         const chunk = shadingOf(mesh);
         if (!chunk) return;
-        effect.setTexture("terrainNormalPage", chunk.surface.textures.normal);
-        effect.setFloat4("terrainSurfaceFrame", ...chunk.surface.frame);
-        effect.setFloat2("terrainHeightFrame", chunk.data.span[1], chunk.data.origin[1]);
-        effect.setMatrix("terrainNormalMatrix", chunk.normalMatrix);
+        const { origin, span } = chunk.data;
+        const { page, textures } = chunk.surface;
+        const { space, settings } = chunk.terrain;
+        const { x, y, z } = space.scale;
+        effect.setTexture("terrainNormalPage", textures.normal);
+        effect.setTexture("terrainColorPage", textures.color);
+        effect.setTexture("terrainSkyPage", textures.sky);
+        effect.setFloat4(
+            "terrainPageFrame",
+            span[0] / page.width,
+            span[2] / page.depth,
+            (origin[0] - page.x) / page.width,
+            (origin[2] - page.z) / page.depth,
+        );
+        const anchorX = Math.round((origin[0] * x) / TILING_PERIOD) * TILING_PERIOD;
+        const anchorZ = Math.round((origin[2] * z) / TILING_PERIOD) * TILING_PERIOD;
+        effect.setFloat3("terrainSpan", span[0] * x, span[1] * y, span[2] * z);
+        effect.setFloat3("terrainOrigin", origin[0] * x - anchorX, origin[1] * y, origin[2] * z - anchorZ);
+        effect.setFloat3("terrainAnchor", anchorX, 0, anchorZ);
+        effect.setFloat3("terrainScale", x, y, z);
+        effect.setMatrix("terrainRotation", space.rotation);
+
+        // A long lens brings the ground nearer, and an orthographic one holds it all at one distance.
+        const lens = mesh.getScene().getProjectionMatrix().m;
+        const zoom = (2 * ORDINARY_LENS) / Math.abs(lens[5]);
+        const perRange = 1 / Math.max(settings.nearRange, 1e-6);
+        const isOrthographic = lens[11] === 0;
+        effect.setFloat4(
+            "terrainRanges",
+            isOrthographic ? 0 : Math.min(zoom, 1) * perRange,
+            isOrthographic ? zoom * perRange : 0,
+            settings.ambientOcclusion,
+            0,
+        );
     }
 }
 

@@ -1,0 +1,170 @@
+import { detailWeight, ease } from "../generation/arithmetic.js";
+import { valueNoise } from "../generation/valueNoise.js";
+import { AXES, type PlainRule } from "./rules.js";
+import { RuleTable } from "./ruleTable.js";
+import { MAX_SOILS, type SoilMap, type SoilPlan } from "./soilPlan.js";
+
+const NOISE_AXIS = AXES.indexOf("noise");
+/** Metres across the bends of a ragged border: the largest, and the ratio to each smaller. */
+const RAGGED_SIZE = 60;
+const OCTAVE_RATIO = 2.7;
+const OCTAVES = 3;
+
+/** Noise from -1 to 1 with patches about `size` metres across, less the octaves that samples `spacing` apart could not show. */
+export function patchNoise(x: number, z: number, size: number, spacing: number, seed: number): number {
+    let sum = 0;
+    for (let octave = 0, weight = 0.52; octave < OCTAVES; octave++, size /= OCTAVE_RATIO, weight *= 0.56) {
+        const share = detailWeight(2 * size, spacing);
+        if (share === 0) break;
+        // Each octave is turned from the last, so that the lattice does not show.
+        const turned = 0.8 * x + 0.6 * z;
+        z = 0.8 * z - 0.6 * x;
+        x = turned;
+        sum += weight * share * valueNoise(x / size, z / size, seed + octave);
+    }
+    return sum;
+}
+
+/** Turns rules and maps into the one form that all soil ends in: ids and weights. It is reused from place to place. */
+export class SoilMixer {
+    /** Set before each `mix`: the place's value on each of `AXES` but noise. */
+    public readonly site = new Float64Array(AXES.length);
+    /** After `mix`, the first `count` entries are the soils present, and their weights, which add up to 1. */
+    public readonly ids = new Uint8Array(MAX_SOILS);
+    public readonly weights = new Float64Array(MAX_SOILS);
+    public count = 0;
+    /** After `mix`, what the maps multiply red, green and blue by. */
+    public readonly tint = new Float64Array(3);
+    private readonly _table: RuleTable;
+    private readonly _channels = new Float64Array(4);
+    private _uncovered = 1;
+
+    public constructor(public readonly plan: SoilPlan) {
+        this._table = new RuleTable(plan.rules);
+    }
+
+    /** Works from the top down, and stops once the ground is covered. `spacing` is the distance between the places asked for. */
+    public mix(x: number, z: number, spacing: number, maps = this.plan.maps): void {
+        this.count = 0;
+        this._uncovered = this.tint[0] = this.tint[1] = this.tint[2] = 1;
+        if (maps.length > 0) this._layMaps(x, z, maps);
+        const rules = this._table.rulesAt(this.site[0], this.site[1]);
+        let raggedness = NaN;
+        for (let index = 0; index < rules.length && this._uncovered > 0; index++) {
+            const rule = rules[index];
+            if (rule.ragged > 0 && Number.isNaN(raggedness)) raggedness = patchNoise(x, z, RAGGED_SIZE, spacing, 0);
+            this._cover(rule.soil, this._strengthOf(rule, rule.ragged > 0 ? rule.ragged * raggedness : 0, x, z, spacing));
+        }
+        this._cover(0, 1);
+    }
+
+    /** The id with the most weight. */
+    public get heaviest(): number {
+        let best = 0;
+        for (let index = 1; index < this.count; index++) if (this.weights[index] > this.weights[best]) best = index;
+        return this.ids[best];
+    }
+
+    private _strengthOf(rule: PlainRule, shift: number, x: number, z: number, spacing: number): number {
+        let strength = rule.strength;
+        for (let index = 0; index < rule.tests.length && strength > 0; index++) {
+            const { axis, from, to, blend } = rule.tests[index];
+            const value =
+                axis === NOISE_AXIS
+                    ? 0.5 + 0.5 * patchNoise(x, z, rule.noiseSize, spacing, 16 * (rule.soil + 1))
+                    : this.site[axis];
+            // Level ground stays inside a range of slopes that starts at 0, however ragged the rule.
+            const below = axis === 0 && from <= 0 ? -Infinity : from - value;
+            strength *= ease(1 - Math.max(below / blend - shift, (value - to) / blend + shift));
+        }
+        return strength;
+    }
+
+    /** Covers this share of what is still uncovered. */
+    private _cover(soil: number, share: number): void {
+        const weight = this._uncovered * share;
+        this._add(soil, weight);
+        this._uncovered -= weight;
+    }
+
+    private _add(soil: number, weight: number): void {
+        if (weight <= 0) return;
+        let index = 0;
+        while (index < this.count && this.ids[index] !== soil) index++;
+        if (index === this.count) {
+            this.ids[this.count++] = soil;
+            this.weights[index] = 0;
+        }
+        this.weights[index] += weight;
+    }
+
+    private _layMaps(x: number, z: number, maps: SoilMap[]): void {
+        const channels = this._channels;
+        let total = 0;
+        for (let index = maps.length - 1; index >= 0; index--) {
+            const map = maps[index];
+            sampleMap(map, x, z, channels);
+            if (map.kind === "tiles") {
+                for (let channel = 0; channel < 3; channel++) this.tint[channel] = channels[channel];
+                this._layTiles(map, x, z);
+            } else if (map.kind === "layers") {
+                // As in Babylon's MixMaterial, the fourth layer is where the image is transparent.
+                channels[3] = 1 - channels[3];
+                for (let channel = 3; channel >= 0; channel--)
+                    if (map.soils[channel] >= 0) this._cover(map.soils[channel], channels[channel]);
+            } else {
+                for (let channel = 0; channel < 4; channel++) if (map.soils[channel] >= 0) total += channels[channel];
+            }
+        }
+        if (total === 0) return;
+        for (const map of maps) {
+            if (map.kind !== "weights") continue;
+            sampleMap(map, x, z, channels);
+            for (let channel = 0; channel < 4; channel++) {
+                if (map.soils[channel] >= 0) this._add(map.soils[channel], (this._uncovered * channels[channel]) / total);
+            }
+        }
+        this._uncovered = 0;
+    }
+
+    /** Nine pixels vote by a quadratic B-spline, which rounds the pixels' corners, and the vote is then sharpened. This map is topmost. */
+    private _layTiles({ pixels, columns, rows, ...area }: SoilMap, x: number, z: number): void {
+        const u = ((x - area.x) / area.width) * columns;
+        const v = ((z - area.z) / area.depth) * rows;
+        let abstained = 0;
+        for (let row = Math.floor(v) - 1; row <= v + 1; row++) {
+            for (let column = Math.floor(u) - 1; column <= u + 1; column++) {
+                const soil = pixels[4 * (within(row, rows) * columns + within(column, columns)) + 3];
+                const vote = spline(u - column - 0.5) * spline(v - row - 0.5);
+                if (soil < MAX_SOILS) this._add(soil, vote);
+                else abstained += vote;
+            }
+        }
+        let total = abstained ** 3;
+        for (let index = 0; index < this.count; index++) total += this.weights[index] **= 3;
+        for (let index = 0; index < this.count; index++) this.weights[index] /= total;
+        this._uncovered = abstained ** 3 / total;
+    }
+}
+
+const within = (index: number, count: number): number => Math.min(Math.max(index, 0), count - 1);
+
+function spline(offset: number): number {
+    const distance = Math.abs(offset);
+    return distance < 0.5 ? 0.75 - distance * distance : 0.5 * (1.5 - distance) ** 2;
+}
+
+/** Bilinear, with channels from 0 to 1. */
+function sampleMap(map: SoilMap, x: number, z: number, result: Float64Array): void {
+    const { pixels, columns, rows } = map;
+    const u = within(((x - map.x) / map.width) * columns - 0.5, columns);
+    const v = within(((z - map.z) / map.depth) * rows - 0.5, rows);
+    const [across, down] = [u - Math.floor(u), v - Math.floor(v)];
+    const right = across > 0 ? 4 : 0;
+    const below = down > 0 ? 4 * columns : 0;
+    for (let channel = 0, at = 4 * (Math.floor(v) * columns + Math.floor(u)); channel < 4; channel++, at++) {
+        const near = pixels[at] + across * (pixels[at + right] - pixels[at]);
+        const far = pixels[at + below] + across * (pixels[at + below + right] - pixels[at + below]);
+        result[channel] = (near + down * (far - near)) / 255;
+    }
+}

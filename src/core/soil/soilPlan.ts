@@ -1,0 +1,68 @@
+import type { PlainRule } from "./rules.js";
+
+/** An id takes five bits in a soil page. */
+export const MAX_SOILS = 32;
+
+/** How a soil looks from too far away to see its texture. */
+export interface SoilLook {
+    /** Mean albedo, as sRGB bytes. */
+    color: readonly [number, number, number];
+    /** From 0 to 1: how much of the terrain's large-scale variation it takes. */
+    variation: number;
+    /** From 0 to 1: whether that variation is crags, or the mottling of plants. Left out, it follows the slope. */
+    cragginess?: number;
+}
+
+/** A rectangle in the terrain's own space, in metres. */
+export interface Area {
+    x: number;
+    z: number;
+    width: number;
+    depth: number;
+}
+
+/** An RGBA image laid over an area, with row 0 at the least z. */
+export interface SoilMap extends Area {
+    /** `tiles`: tint, and a soil's index in alpha. `layers`: each channel covers those before. `weights`: shares of the whole. */
+    kind: "tiles" | "layers" | "weights";
+    pixels: Uint8Array;
+    columns: number;
+    rows: number;
+    /** The soil of each channel, or -1 for none. */
+    soils: number[];
+}
+
+/** All that decides where each soil lies. Maps lie over rules, and later ones over earlier. */
+export interface SoilPlan {
+    looks: SoilLook[];
+    rules: PlainRule[];
+    maps: SoilMap[];
+}
+
+/** Pixels beyond an area that filtering can reach. */
+const FILTER_REACH = 2;
+
+/** A copy of the plan with only as much of each map as a page over `area`, with texels `texel` metres wide, can show. */
+export function planFor(plan: SoilPlan, area: Area, texel: number): SoilPlan {
+    return { ...plan, maps: plan.maps.map((map) => cutMap(map, area, texel)) };
+}
+
+function cutMap(map: SoilMap, area: Area, texel: number): SoilMap {
+    const cut = (start: number, length: number, mapStart: number, mapLength: number, count: number): number[] => {
+        const pixel = mapLength / count;
+        const step = Math.min(Math.max(1, Math.floor(texel / pixel)), count);
+        const steps = Math.floor(count / step);
+        const first = Math.min(Math.max(Math.floor((start - mapStart) / pixel / step) - FILTER_REACH, 0), steps - 1);
+        const end = Math.max(Math.min(Math.ceil((start + length - mapStart) / pixel / step) + FILTER_REACH, steps), first + 1);
+        return [first * step + (step >> 1), end - first, step, mapStart + first * step * pixel, (end - first) * step * pixel];
+    };
+    const [left, columns, stepX, x, width] = cut(area.x, area.width, map.x, map.width, map.columns);
+    const [top, rows, stepZ, z, depth] = cut(area.z, area.depth, map.z, map.depth, map.rows);
+    const source = new Uint32Array(map.pixels.buffer, map.pixels.byteOffset, map.columns * map.rows);
+    const pixels = new Uint32Array(columns * rows);
+    for (let row = 0, at = 0; row < rows; row++) {
+        for (let column = 0; column < columns; column++)
+            pixels[at++] = source[(top + row * stepZ) * map.columns + left + column * stepX];
+    }
+    return { ...map, x, z, width, depth, columns, rows, pixels: new Uint8Array(pixels.buffer) };
+}

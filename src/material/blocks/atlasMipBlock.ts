@@ -1,0 +1,177 @@
+// Wrapping makes the coordinates jump at a tile's edge, so the hardware would pick the coarsest mip there and draw a seam.
+// These are the four cures of Pintér's "Large-Scale Terrain Rendering for Outdoor Games" (GPU Pro 2).
+import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { MetadataSymbol } from "@babylonjs/core/Misc/decorators.functions.js";
+import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { checkSetting } from "../../core/settings.js";
+import { MIP_METHODS, TERRAIN_SETTINGS, type MipMethod } from "../../terrainSettings.js";
+import { float } from "../shaderDialect.js";
+import type { ShaderWriter } from "../shaderWriter.js";
+import { LOOKUP_BYTES_PER_LEVEL } from "../soilAtlas.js";
+import type { AtlasWrapBlock } from "./atlasWrapBlock.js";
+import { addInput, addOutput, PortType, valueOf } from "./ports.js";
+import { ShaderBlock } from "./shaderBlock.js";
+
+const DEFINES = MIP_METHODS.map((method) => `ATLAS_MIP_${method.toUpperCase()}`);
+
+const SAMPLING = `
+#define DISABLE_UNIFORMITY_ANALYSIS
+vec4 atlasAlbedo;
+vec4 atlasNormal;
+
+// The level for coordinates that change by dx and dy from pixel to pixel. An explicit level is never anisotropic.
+float atlasLevel(vec2 dx, vec2 dy) {
+    float major = max(max(dot(dx, dx), dot(dy, dy)), 1e-20);
+#if defined(ATLAS_MIP_BRANCH) || defined(ATLAS_MIP_GRADIENT)
+    float area = dx.x * dy.y - dx.y * dy.x;
+    major = max(area * area / major, major / ($atlasMips.y * $atlasMips.y));
+#endif
+    return 0.5 * log2(major * $atlasGrid.w * $atlasGrid.w);
+}
+
+// Reads a tile into atlasAlbedo and atlasNormal. isBroken says that a neighbouring pixel reads another tile or scale.
+void atlasRead(vec2 uv, vec2 dx, vec2 dy, float level, float tile, bool isBroken) {
+#ifdef ATLAS
+    vec2 at = atlasWrap(uv, tile);
+    float lod = level;
+#if defined(ATLAS_MIP_BRANCH) || defined(ATLAS_MIP_GRADIENT)
+    vec2 room = 0.5 - abs(fract(uv) - 0.5);
+#ifndef ATLAS_COLUMNS
+    room.x = 1e6;
+#endif
+#endif
+#ifdef ATLAS_MIP_GRADIENT
+    // Shortened to stay within the last level and, at a seam, within the gutter.
+    float last = exp2($atlasMips.x) / $atlasGrid.w;
+    float reach = max(length(dx), length(dy));
+    float shrink = min(min(exp2($atlasMips.x - level), 1.0), max(min(room.x, room.y), last) / max(reach, 1e-10));
+    atlasAlbedo = textureGrad(atlasAlbedoHeight, at, dx * $atlasTile.xy * shrink, dy * $atlasTile.xy * shrink);
+    atlasNormal = textureGrad(atlasNormalRoughness, at, dx * $atlasTile.xy * shrink, dy * $atlasTile.xy * shrink);
+#else
+#ifdef ATLAS_MIP_BRANCH
+    vec2 spare = room - 1.25 * (abs(dx) + abs(dy));
+    if (!isBroken && min(spare.x, spare.y) > 0.0 && level < $atlasMips.x - 0.2) {
+        atlasAlbedo = texture(atlasAlbedoHeight, at);
+        atlasNormal = texture(atlasNormalRoughness, at);
+        return;
+    }
+#endif
+#ifdef ATLAS_MIP_LOOKUP
+    float found = texture(atlasLevelLookup, uv).x * ${float(255 / LOOKUP_BYTES_PER_LEVEL)};
+    if (!isBroken) {
+        lod = found;
+    }
+#endif
+    atlasAlbedo = textureLod(atlasAlbedoHeight, at, min(lod, $atlasMips.x));
+    atlasNormal = textureLod(atlasNormalRoughness, at, min(lod, $atlasMips.x));
+#endif
+#else
+    atlasAlbedo = vec4(0.5);
+    atlasNormal = vec4(0.5);
+#endif
+}`;
+
+/** Samples the tile of an `AtlasWrapBlock` at the mip level that the hardware would choose for a texture of its own. */
+export class AtlasMipBlock extends ShaderBlock {
+    /** From an `AtlasWrapBlock`. */
+    public readonly wrap = addInput(this, "wrap", PortType.Object);
+    /** For a `SoilBlendBlock`, which samples as often as it needs. */
+    public readonly sampler = addOutput(this, "sampler", PortType.Object);
+    /** The rest are the sample at the wrap block's `uv` and `tile`. */
+    public readonly albedo = addOutput(this, "albedo", PortType.Color3);
+    public readonly height = addOutput(this, "height", PortType.Float);
+    /** In tangent space, from -1 to 1. */
+    public readonly normal = addOutput(this, "normal", PortType.Vector3);
+    public readonly roughness = addOutput(this, "roughness", PortType.Float);
+    public readonly level = addOutput(this, "level", PortType.Float);
+    /** `method` as its place in the list, which is how the Node Material Editor handles a choice. */
+    public methodIndex = MIP_METHODS.indexOf("branch");
+
+    public constructor(name = "Atlas mip") {
+        super(name);
+    }
+
+    public get method(): MipMethod {
+        return MIP_METHODS[this.methodIndex];
+    }
+
+    public set method(method: MipMethod) {
+        checkSetting("method", TERRAIN_SETTINGS.mipMethod, method);
+        this.methodIndex = MIP_METHODS.indexOf(method);
+    }
+
+    public get wrapBlock(): AtlasWrapBlock {
+        return this._upstream(this.wrap, "AtlasWrapBlock");
+    }
+
+    public override getClassName(): string {
+        return "AtlasMipBlock";
+    }
+
+    public override prepareDefines(defines: NodeMaterialDefines): void {
+        for (let index = 0; index < DEFINES.length; index++) defines.setValue(DEFINES[index], index === this.methodIndex, true);
+    }
+
+    public override serialize(): object {
+        return { ...(super.serialize() as object), method: this.method };
+    }
+
+    public override _deserialize(saved: { method: MipMethod }, scene: Scene, rootUrl: string): void {
+        super._deserialize(saved, scene, rootUrl);
+        this.method = saved.method;
+    }
+
+    protected override _dumpPropertiesCode(): string {
+        return `${super._dumpPropertiesCode()}${this._codeVariableName}.method = "${this.method}";\n`;
+    }
+
+    protected override _write(shader: ShaderWriter): void {
+        shader.uniforms({ atlasMips: "vec2" });
+        shader.textures("defined(ATLAS)", "atlasAlbedoHeight", "atlasNormalRoughness");
+        shader.textures("defined(ATLAS) && defined(ATLAS_MIP_LOOKUP)", "atlasLevelLookup");
+        shader.functions("atlasRead", SAMPLING);
+        if (!this.outputs.some((port) => port !== this.sampler && port.hasEndpoints)) return;
+
+        const [uv, tile] = [shader.freeName("atlasCoordinates"), shader.freeName("atlasIndex")];
+        shader.code(
+            `vec2 ${uv} = ${valueOf(this.wrapBlock.uv, "vec2(0.0)")};\nfloat ${tile} = floor(${valueOf(this.wrapBlock.tile)} + 0.5);`,
+        );
+        const level = shader.output(this.level, `atlasLevel(dFdx(${uv}), dFdy(${uv}))`);
+        shader.code(`atlasRead(${uv}, dFdx(${uv}), dFdy(${uv}), ${level}, ${tile}, fwidth(${tile}) > 0.0);`);
+        shader.output(this.albedo, "atlasAlbedo.rgb");
+        shader.output(this.height, "atlasAlbedo.a");
+        shader.output(this.roughness, "atlasNormal.b");
+        const normal = shader.output(this.normal, "vec3((atlasNormal.xy * 255.0 - 128.0) / 127.0, 0.0)");
+        shader.code(`${normal}.z = sqrt(max(1.0 - dot(${normal}, ${normal}), 0.0));`);
+    }
+
+    protected override _bindDraw(effect: Effect, mesh: AbstractMesh): void {
+        const atlas = this.wrapBlock.atlasFor(mesh);
+        if (!atlas) return;
+        if (this.roughness.hasEndpoints) atlas._requireRoughness();
+        const { albedoHeight, normal, levelLookup, layout } = atlas._textures!;
+        const anisotropy = Math.max(1, Math.min(atlas.settings.anisotropy, mesh.getEngine().getCaps().maxAnisotropy));
+        const isExplicit = this.method === "computed" || this.method === "lookup";
+        albedoHeight.texture.anisotropicFilteringLevel = normal.texture.anisotropicFilteringLevel = isExplicit ? 1 : anisotropy;
+        effect.setFloat2("atlasMips", layout.levels - 1, anisotropy);
+        effect.setTexture("atlasAlbedoHeight", albedoHeight.texture);
+        effect.setTexture("atlasNormalRoughness", normal.texture);
+        effect.setTexture("atlasLevelLookup", levelLookup.texture);
+    }
+}
+
+// Called by hand: as a decorator it would tie users' builds to one flavour of decorators.
+const metadata = Object.create(
+    (ShaderBlock as unknown as Record<symbol, object>)[MetadataSymbol] ?? null,
+) as DecoratorMetadataObject;
+editableInPropertyPage("Mip method", PropertyTypeForEdition.List, "ADVANCED", {
+    notifiers: { update: true, rebuild: true },
+    options: MIP_METHODS.map((label, value) => ({ label, value })),
+})(undefined, { name: "methodIndex", metadata });
+Object.defineProperty(AtlasMipBlock, MetadataSymbol, { value: metadata });
+
+RegisterClass("BABYLON.AtlasMipBlock", AtlasMipBlock);

@@ -1,0 +1,79 @@
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
+import { SOIL_GUTTER, SOIL_TEXELS } from "../../core/heightfield/levels.js";
+import { isShadedNear, shadingOf } from "../chunkShading.js";
+import { float } from "../shaderDialect.js";
+import type { ShaderWriter } from "../shaderWriter.js";
+import { addInput, addOutput, PortType, valueOf } from "./ports.js";
+import { ShaderBlock } from "./shaderBlock.js";
+
+const TEXELS = SOIL_TEXELS + 2 * SOIL_GUTTER;
+
+/** Reads which soils lie here from the chunk's soil page. The layout is described in core/heightfield/soilPage.ts. */
+export class SoilPageBlock extends ShaderBlock {
+    /** The mesh's `position` attribute. */
+    public readonly position = addInput(this, "position", PortType.Vector3);
+    public readonly ids = addOutput(this, "ids", PortType.Vector3);
+    public readonly weights = addOutput(this, "weights", PortType.Vector3);
+    public readonly tint = addOutput(this, "tint", PortType.Color3);
+
+    public constructor(name = "Soil page") {
+        super(name);
+    }
+
+    public override getClassName(): string {
+        return "SoilPageBlock";
+    }
+
+    public override prepareDefines(defines: NodeMaterialDefines, _material: NodeMaterial, mesh?: AbstractMesh): void {
+        const chunk = shadingOf(mesh);
+        defines.setValue("TERRAIN_SOIL_PAGE", chunk !== undefined && isShadedNear(chunk), true);
+    }
+
+    protected override _write(shader: ShaderWriter): void {
+        shader.uniforms({ soilPageFrame: "vec4" });
+        shader.textures("defined(TERRAIN_SOIL_PAGE)", "soilCellPage", "soilTintPage");
+        const [ids, weights] = [shader.output(this.ids, "vec3(0.0)"), shader.output(this.weights, "vec3(1.0, 0.0, 0.0)")];
+        const tint = shader.output(this.tint, "vec3(1.0)");
+        shader.code(`#ifdef TERRAIN_SOIL_PAGE
+        {
+            vec2 soilSpot = ${valueOf(this.position)}.xz * $soilPageFrame.xy + $soilPageFrame.zw;
+            // With multisampling, a pixel's centre can lie beyond its triangle, and so beyond the page.
+            vec2 soilAt = clamp(soilSpot * ${float(TEXELS)} - 0.5, vec2(0.0), vec2(${float(TEXELS - 1.001)}));
+            ivec2 soilCell = ivec2(soilAt) * ivec2(2, 1);
+            vec2 soilPart = fract(soilAt);
+            vec4 soilCorners = vec4(1.0 - soilPart.x, soilPart.x, 1.0 - soilPart.x, soilPart.x) * vec4(vec2(1.0 - soilPart.y), soilPart.yy) / 63.0;
+            vec4 soilFirst = texelFetch(soilCellPage, soilCell, 0) * 63.75 + 0.125;
+            vec4 soilSecond = texelFetch(soilCellPage, soilCell + ivec2(1, 0), 0) * 63.75 + 0.125;
+            vec2 soilShares = vec2(dot(floor(soilFirst), soilCorners), dot(floor(soilSecond), soilCorners));
+            vec4 soilDigits = vec4(1.0, 4.0, 16.0, 64.0);
+            vec2 soilBytes = vec2(dot(floor(4.0 * fract(soilFirst)), soilDigits), dot(floor(4.0 * fract(soilSecond)), soilDigits));
+            vec2 soilHigh = floor(soilBytes / 32.0);
+            ${ids} = vec3(soilBytes - 32.0 * soilHigh, soilHigh.x + 8.0 * soilHigh.y);
+            ${weights} = vec3(soilShares, 1.0 - soilShares.x - soilShares.y);
+            ${tint} = textureLod(soilTintPage, soilSpot, 0.0).rgb * 1.9922;
+        }
+        #endif`);
+    }
+
+    protected override _bindDraw(effect: Effect, mesh: AbstractMesh): void {
+        const chunk = shadingOf(mesh);
+        const soil = chunk?.soil;
+        if (!soil) return;
+        const { origin, span } = chunk.data;
+        const { page, textures } = soil;
+        effect.setTexture("soilCellPage", textures.cells);
+        effect.setTexture("soilTintPage", textures.tint);
+        effect.setFloat4(
+            "soilPageFrame",
+            span[0] / page.width,
+            span[2] / page.depth,
+            (origin[0] - page.x) / page.width,
+            (origin[2] - page.z) / page.depth,
+        );
+    }
+}
+
+RegisterClass("BABYLON.SoilPageBlock", SoilPageBlock);

@@ -1,0 +1,74 @@
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
+import { shadingOf } from "../chunkShading.js";
+import type { ShaderWriter } from "../shaderWriter.js";
+import { addInput, addOutput, PortType, valueOf } from "./ports.js";
+import { forEachProjection, PROJECTIONS } from "./projections.js";
+import { ShaderBlock } from "./shaderBlock.js";
+
+/** The tile is 96 m, which divides the tiling period. */
+const GRAIN = `
+#ifdef TERRAIN_GRAIN
+#define DISABLE_UNIFORMITY_ANALYSIS
+// The lean, and what to multiply the albedo by.
+vec4 terrainGrain(vec3 place, vec3 facing, float grain) {
+    vec4 sum = vec4(0.0, 0.0, 0.0, 1.0);
+    float crags = max(grain, 0.0);
+    float mottling = max(-grain, 0.0);
+    ${forEachProjection(
+        "facing",
+        `vec4 texel = texture(terrainFarGrain, vec2(dot(place, across), dot(place, up)) / 96.0) * 2.008 - 1.008;
+        sum += share * vec4((1.3 * crags + 0.3 * mottling) * (texel.x * across + texel.y * up), 0.9 * crags * texel.z + 0.36 * mottling * texel.w);`,
+    )}
+    return sum;
+}
+#endif`;
+
+/** Adds crags to rock and mottling to plants, at the scale between a soil's tile and a page's texel. It is the same near and far. */
+export class TerrainGrainBlock extends ShaderBlock {
+    /** These three come from a `TerrainSurfaceBlock`. */
+    public readonly place = addInput(this, "place", PortType.Vector3);
+    public readonly facing = addInput(this, "facing", PortType.Vector3);
+    public readonly grain = addInput(this, "grain", PortType.Float);
+    public readonly albedo = addInput(this, "albedo", PortType.Color3);
+    public readonly normal = addInput(this, "normal", PortType.Vector3);
+    public readonly grainedAlbedo = addOutput(this, "grainedAlbedo", PortType.Color3);
+    public readonly grainedNormal = addOutput(this, "grainedNormal", PortType.Vector3);
+
+    public constructor(name = "Terrain grain") {
+        super(name);
+    }
+
+    public override getClassName(): string {
+        return "TerrainGrainBlock";
+    }
+
+    public override prepareDefines(defines: NodeMaterialDefines, _material: NodeMaterial, mesh?: AbstractMesh): void {
+        const terrain = shadingOf(mesh)?.terrain;
+        defines.setValue("TERRAIN_GRAIN", terrain?.atlas._textures !== undefined && terrain.settings.variation > 0, true);
+    }
+
+    protected override _write(shader: ShaderWriter): void {
+        shader.textures("defined(TERRAIN_GRAIN)", "terrainFarGrain");
+        shader.functions("projections", PROJECTIONS);
+        shader.functions("terrainGrain", GRAIN);
+        const albedo = shader.output(this.grainedAlbedo, valueOf(this.albedo));
+        const normal = shader.output(this.grainedNormal, valueOf(this.normal));
+        shader.code(`#ifdef TERRAIN_GRAIN
+        {
+            vec4 grainSum = terrainGrain(${valueOf(this.place)}, ${valueOf(this.facing)}, ${valueOf(this.grain)});
+            ${albedo} *= grainSum.w;
+            ${normal} = leanedNormal(${normal}, grainSum.xyz);
+        }
+        #endif`);
+    }
+
+    protected override _bindDraw(effect: Effect, mesh: AbstractMesh): void {
+        const textures = shadingOf(mesh)?.terrain.atlas._textures;
+        if (textures) effect.setTexture("terrainFarGrain", textures.farGrain);
+    }
+}
+
+RegisterClass("BABYLON.TerrainGrainBlock", TerrainGrainBlock);

@@ -1,0 +1,232 @@
+import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
+import { Observable } from "@babylonjs/core/Misc/observable.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { describe, resolveSettings } from "../core/settings.js";
+import { layOutAtlas, type AtlasLayout } from "../core/soil/atlasLayout.js";
+import type { AtlasTile } from "../core/soil/atlasTile.js";
+import type { SoilLook } from "../core/soil/soilPlan.js";
+import { TerrainError } from "../core/terrainError.js";
+import { Subscriptions } from "../rendering/subscriptions.js";
+import { loadImageFileAsync } from "../sources/loadBytes.js";
+import { ATLAS_SETTINGS, type AtlasSettings } from "../terrainSettings.js";
+import type { SoilRecipe, SoilWorker } from "../workers/soil.worker.js";
+import { IS_NODE } from "../workers/threads.js";
+import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
+import { createByteTexture, MippedTexture } from "./byteTextures.js";
+import { builtInOf, checkSoils, DEFAULT_ROUGHNESS, DEFAULT_TILE_SIZE, firstLookOf, type Soil } from "./soils.js";
+import { SOIL_TABLE_ROWS, writeSoilRows } from "./soilTable.js";
+
+const GRAIN_SIZE = 512;
+/** Each level of the lookup texture holds its number times this. */
+export const LOOKUP_BYTES_PER_LEVEL = 16;
+
+/** @internal The textures of one build, which are swapped in together. */
+export interface AtlasTextures {
+    layout: AtlasLayout;
+    albedoHeight: MippedTexture;
+    normal: MippedTexture;
+    levelLookup: MippedTexture;
+    farGrain: BaseTexture;
+    closeGrain: BaseTexture;
+    hasRoughness: boolean;
+}
+
+/** The textures of up to 32 soils, side by side, each with mips of its own. A terrain makes its own; make one to use the blocks without. */
+export class SoilAtlas {
+    /** @internal */
+    public readonly _looks: SoilLook[];
+    /** @internal */
+    public readonly _table = new Float32Array(4 * SOIL_TABLE_ROWS);
+    /** @internal Undefined until the first build, and while the context is lost. */
+    public _textures: AtlasTextures | undefined;
+    /** @internal Fires when a build that nobody awaits ends: with its error, or with nothing. */
+    public readonly _onRebuilt = new Observable<TerrainError | undefined>();
+    private readonly _subscriptions = new Subscriptions();
+    private readonly _lifetime = new AbortController();
+    private _recipes: SoilRecipe[] = [];
+    private _build: AbortController | undefined;
+    private _needsRoughness = false;
+
+    /** @internal */
+    public constructor(
+        public readonly soils: readonly Soil[],
+        public readonly settings: Readonly<AtlasSettings>,
+        private readonly _scene: Scene,
+    ) {
+        checkSoils(soils);
+        this.soils = soils.map((soil) => ({ ...soil }));
+        this._looks = soils.map(firstLookOf);
+        this._subscriptions.add(_scene.onDisposeObservable, () => this.dispose());
+        // The pixels are not kept: they would take as much memory again.
+        this._subscriptions.add(_scene.getEngine().onContextRestoredObservable, () => {
+            this._swap(undefined);
+            this._rebuild();
+        });
+    }
+
+    /** Resolves when the atlas can be drawn with. */
+    public static async CreateAsync(
+        soils: readonly Soil[],
+        scene: Scene,
+        settings: Partial<AtlasSettings> = {},
+    ): Promise<SoilAtlas> {
+        const atlas = new SoilAtlas(soils, resolveSettings(ATLAS_SETTINGS, settings), scene);
+        try {
+            atlas._needsRoughness = true;
+            await atlas._loadAsync();
+            await atlas._buildAsync();
+            return atlas;
+        } catch (error) {
+            atlas.dispose();
+            throw TerrainError.From(error, "The soil atlas could not be made");
+        }
+    }
+
+    /** Where the tiles lie; undefined until the atlas has been built. */
+    public get layout(): Readonly<AtlasLayout> | undefined {
+        return this._textures?.layout;
+    }
+
+    /** On the GPU. */
+    public get bytes(): number {
+        const { albedoHeight, normal, levelLookup } = this._textures ?? {};
+        return albedoHeight
+            ? albedoHeight.bytes + normal!.bytes + levelLookup!.bytes + Math.ceil((4.25 * GRAIN_SIZE ** 2 * 4) / 3)
+            : 0;
+    }
+
+    /** @internal */
+    public get _isBuilding(): boolean {
+        return this._build !== undefined;
+    }
+
+    /** @internal Whether some soil's look is known only once the atlas has been built. */
+    public get _hasImages(): boolean {
+        return this._recipes.some((recipe) => Object.values(recipe).some((part) => "bytes" in Object(part)));
+    }
+
+    public dispose(): void {
+        this._lifetime.abort();
+        this._build?.abort();
+        this._subscriptions.dispose();
+        this._swap(undefined);
+    }
+
+    /** @internal Fetches the images. */
+    public async _loadAsync(): Promise<void> {
+        const recipes = this.soils.map(async (soil, index): Promise<SoilRecipe> => {
+            const builtIn = builtInOf(soil);
+            if (builtIn) return { builtIn };
+            const load = <Other>(
+                part: string,
+                value: string | undefined,
+                other: Other,
+            ): ReturnType<typeof loadImageFileAsync> | Other =>
+                value === undefined
+                    ? other
+                    : loadImageFileAsync(value, `the ${part} of soil ${describe(soil.name)}`, this._lifetime.signal);
+            const url = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+            const [albedo, normal, height, roughness] = await Promise.all([
+                load("albedo", url(soil.albedo), { data: Uint8Array.of(...this._looks[index].color, 255), columns: 1, rows: 1 }),
+                load("normal", soil.normal, undefined),
+                load("height", soil.height, undefined),
+                load("roughness", url(soil.roughness), Number(soil.roughness ?? DEFAULT_ROUGHNESS)),
+            ]);
+            return { albedo, normal, height, roughness, invertNormalY: soil.invertNormalY ?? false };
+        });
+        this._recipes = await Promise.all(recipes);
+    }
+
+    /** @internal Roughness doubles the normal texture, so it is left out until a graph reads it. */
+    public _requireRoughness(): void {
+        if (this._needsRoughness) return;
+        this._needsRoughness = true;
+        if (this._textures ?? this._build) this._rebuild();
+    }
+
+    /** @internal Builds in the background; the old textures serve meanwhile. */
+    public _rebuild(): void {
+        this._buildAsync().then(
+            () => this._onRebuilt.notifyObservers(undefined),
+            (error: unknown) => this._onRebuilt.notifyObservers(TerrainError.From(error, "The soil atlas could not be made")),
+        );
+    }
+
+    /** @internal Node draws nothing, so it builds nothing. A build that another overtakes resolves quietly. */
+    public async _buildAsync(): Promise<void> {
+        if (IS_NODE || this._lifetime.signal.aborted) return;
+        this._build?.abort();
+        const build = (this._build = new AbortController());
+        let textures: Partial<AtlasTextures> = {};
+        try {
+            const pool = await openPoolAsync<SoilWorker>(import("../workers/embedded/soil.js"), build.signal);
+            await this._fillAsync(textures, pool, build.signal);
+            this._swap(textures as AtlasTextures);
+            textures = {};
+        } catch (error) {
+            if (!build.signal.aborted) throw error;
+        } finally {
+            build.abort();
+            disposeTextures(textures);
+            if (this._build === build) this._build = undefined;
+        }
+    }
+
+    private async _fillAsync(textures: Partial<AtlasTextures>, pool: WorkerPool<SoilWorker>, signal: AbortSignal): Promise<void> {
+        const scene = this._scene;
+        const { soilTextureSize, soilMipLevels } = this.settings;
+        const hasRoughness = this._needsRoughness;
+        const layout = layOutAtlas(this.soils.length, soilTextureSize, soilMipLevels, scene.getEngine().getCaps().maxTextureSize);
+        const size = { columns: layout.width, rows: layout.height };
+        const albedoHeight = new MippedTexture("soil albedo and height", { ...size, channels: 4 }, scene);
+        const normal = new MippedTexture("soil normal", { ...size, channels: hasRoughness ? 4 : 2 }, scene);
+        const levelLookup = new MippedTexture(
+            "mip level lookup",
+            { columns: layout.tileSize, rows: layout.tileSize, channels: 1 },
+            scene,
+        );
+        Object.assign(textures, { layout, albedoHeight, normal, levelLookup, hasRoughness });
+
+        const tiles = this._recipes.map(async (recipe, index) => {
+            const tile = await pool.runAsync((worker) => worker.buildTile(recipe, layout, hasRoughness));
+            signal.throwIfAborted();
+            const [width, height] = [layout.width / layout.columns, layout.height / layout.rows];
+            const place = [Math.floor(index / layout.rows) * width, (index % layout.rows) * height, width, height] as const;
+            tile.albedoHeight.forEach((pixels, level) => albedoHeight.write(level, pixels, ...place));
+            tile.normal.forEach((pixels, level) => normal.write(level, pixels, ...place));
+            this._describe(index, tile);
+        });
+        const [grain] = await Promise.all([pool.runAsync((worker) => worker.paintGrain(GRAIN_SIZE)), ...tiles]);
+        signal.throwIfAborted();
+        // Shaders never ask for these levels, but a driver that filters in its own way should find grey there and not black.
+        for (const texture of [albedoHeight, normal]) texture.fillLevels(layout.levels, () => 128);
+        levelLookup.fillLevels(0, (level) => level * LOOKUP_BYTES_PER_LEVEL);
+        const square = (side: number, channels: number): Parameters<typeof createByteTexture>[2] => ({
+            columns: side,
+            rows: side,
+            channels,
+            repeats: true,
+        });
+        textures.farGrain = createByteTexture("far grain", grain.far, square(GRAIN_SIZE, 4), scene);
+        textures.closeGrain = createByteTexture("close grain", grain.close, square(GRAIN_SIZE / 2, 1), scene);
+    }
+
+    private _describe(index: number, { color, roughness }: AtlasTile): void {
+        const soil = this.soils[index];
+        const isVaried = typeof soil.albedo === "string";
+        if (isVaried && !builtInOf(soil)) this._looks[index] = { ...this._looks[index], color };
+        const isTextured = isVaried || [soil.normal, soil.height, soil.roughness].some((part) => typeof part === "string");
+        const tileSize = soil.tileSize ?? DEFAULT_TILE_SIZE;
+        writeSoilRows(this._table, index, { tileSize, isTextured, isVaried, color: this._looks[index].color, roughness });
+    }
+
+    private _swap(textures: AtlasTextures | undefined): void {
+        disposeTextures(this._textures ?? {});
+        this._textures = textures;
+    }
+}
+
+function disposeTextures({ albedoHeight, normal, levelLookup, farGrain, closeGrain }: Partial<AtlasTextures>): void {
+    for (const texture of [albedoHeight?.texture, normal?.texture, levelLookup?.texture, farGrain, closeGrain])
+        texture?.dispose();
+}

@@ -1,0 +1,88 @@
+import { reverseRows } from "../core/reverseRows.js";
+import { describe } from "../core/settings.js";
+import { indexOfSoil } from "../core/soil/rules.js";
+import type { RgbaImage } from "../core/soil/soilImages.js";
+import type { Area, SoilMap } from "../core/soil/soilPlan.js";
+import { TerrainError } from "../core/terrainError.js";
+import { loadImageFileAsync } from "../sources/loadBytes.js";
+import { moved } from "../workers/messages.js";
+import type { SoilWorker } from "../workers/soil.worker.js";
+import { openPoolAsync } from "../workers/workerPool.js";
+
+/** Images whose four channels each lay a soil. They cover the terrain as its heightmap does. */
+export interface SplatMaps {
+    /** The URL of one image, or of several. */
+    maps: string | string[];
+    /** The soil of each channel, four to an image, or null for none. Default: the soils in their order. */
+    soils?: (string | null)[];
+    /**
+     * `"layers"`, the default, reads them as Babylon's TerrainMaterial and MixMaterial do: each channel covers those before it, and
+     * the fourth is where the image is transparent. `"weights"` takes each channel as its soil's share of the whole.
+     */
+    mode?: "layers" | "weights";
+}
+
+export interface SoilMapOptions {
+    /** The URL of an image with a tint in RGB, and in alpha a soil's index, or 255 to leave the soil to the rules. */
+    tileMap?: string;
+    splat?: SplatMaps;
+}
+
+/** A map that is not yet laid over an area. Its top row comes first. */
+export type LoadedMap = Omit<SoilMap, keyof Area>;
+
+/** Alpha from this up is opaque, and names no soil. */
+const OPAQUE = 255;
+
+export async function loadSoilMapsAsync(
+    { tileMap, splat }: SoilMapOptions,
+    soilNames: string[],
+    lifetime: AbortSignal,
+): Promise<LoadedMap[]> {
+    const wanted = [
+        ...splatEntries(splat, soilNames),
+        ...(tileMap === undefined ? [] : [{ url: tileMap, kind: "tiles" as const, soils: [] }]),
+    ];
+    if (wanted.length === 0) return [];
+    const pool = await openPoolAsync<SoilWorker>(import("../workers/embedded/soil.js"), lifetime);
+    const maps = wanted.map(async ({ url, kind, soils }) => {
+        const title = kind === "tiles" ? "the tile map" : "a splat map";
+        if (typeof url !== "string") throw new TerrainError(`The URL of ${title} must be a string; got ${describe(url)}.`);
+        const file = await loadImageFileAsync(url, title, lifetime);
+        const image = await pool.runAsync((worker) => worker.decode(moved(file)));
+        if (kind === "tiles") checkIndices(image, soilNames.length);
+        // An image with no alpha of its own would otherwise give its fourth soil a full share everywhere.
+        if (kind === "weights" && image.alphas.length === 1 && image.alphas[0] === OPAQUE) soils[3] = -1;
+        return { kind, soils, pixels: image.data, columns: image.columns, rows: image.rows };
+    });
+    return Promise.all(maps).finally(() => pool.dispose());
+}
+
+/** Lays a map over the terrain so that, seen from above, it looks like the image. It turns the rows in place. */
+export function layMapOver(map: LoadedMap, area: Area | undefined, isRightHanded: boolean): SoilMap {
+    if (!area) throw new TerrainError("A tile map or splat map covers the whole terrain, so it needs a finite one.");
+    if (!isRightHanded) reverseRows(map.pixels, map.rows);
+    return { ...map, ...area };
+}
+
+function splatEntries(
+    splat: SplatMaps | undefined,
+    soilNames: string[],
+): { url: string; kind: SoilMap["kind"]; soils: number[] }[] {
+    if (splat === undefined) return [];
+    const { maps, soils = soilNames, mode = "layers" } = splat;
+    if (mode !== "layers" && mode !== "weights")
+        throw new TerrainError(`splat.mode must be "layers" or "weights"; got ${describe(mode)}.`);
+    const indices = soils.map((name) => (name === null ? -1 : indexOfSoil(name, soilNames, "splat.soils")));
+    return [maps]
+        .flat()
+        .map((url, map) => ({ url, kind: mode, soils: [0, 1, 2, 3].map((channel) => indices[4 * map + channel] ?? -1) }));
+}
+
+function checkIndices({ alphas }: RgbaImage & { alphas: number[] }, count: number): void {
+    const stray = alphas.find((alpha) => alpha >= count && alpha < OPAQUE);
+    if (stray === undefined) return;
+    throw new TerrainError(
+        `The tile map has an alpha of ${stray}. Alpha is a soil's index, from 0 to ${count - 1}, or 255 for none.`,
+    );
+}

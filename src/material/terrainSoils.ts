@@ -1,0 +1,77 @@
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import type { Ground } from "../core/ground.js";
+import { defaultRulesFor } from "../core/soil/defaultRules.js";
+import { checkRules, type SoilRule } from "../core/soil/rules.js";
+import type { SoilLook, SoilMap } from "../core/soil/soilPlan.js";
+import type { TerrainSettings } from "../terrainSettings.js";
+import { SoilAtlas } from "./soilAtlas.js";
+import { layMapOver, loadSoilMapsAsync, type SoilMapOptions } from "./soilMaps.js";
+import { DEFAULT_SOILS, type Soil } from "./soils.js";
+
+export interface SoilOptions extends SoilMapOptions {
+    /** At most 32. Default: `DEFAULT_SOILS`. */
+    soils?: readonly Soil[];
+    /** Later rules win, and where none matches, the first soil. Default: rules that suit the built-in soils; none with your own. */
+    rules?: readonly SoilRule[];
+}
+
+const GOLDEN_ANGLE = 137.5;
+
+/** A terrain's soils: their atlas, and the rules and maps that say where each lies. */
+export class TerrainSoils {
+    public readonly atlas: SoilAtlas;
+    public readonly names: string[];
+    private _rules: readonly SoilRule[] = [];
+    private _maps: SoilMap[] = [];
+    private _ground: Ground | undefined;
+
+    public constructor(
+        private readonly _options: SoilOptions,
+        private readonly _settings: TerrainSettings,
+        private readonly _scene: Scene,
+    ) {
+        this.atlas = new SoilAtlas(_options.soils ?? DEFAULT_SOILS, _settings, _scene);
+        this.names = this.atlas.soils.map(({ name }) => name);
+    }
+
+    public get rules(): readonly SoilRule[] {
+        return this._rules;
+    }
+
+    /** Keeps a frozen copy, so that a change can only come through here. */
+    public set rules(rules: readonly SoilRule[]) {
+        checkRules(rules, this.names);
+        this._rules = Object.freeze(structuredClone(rules).map((rule) => Object.freeze(rule)));
+        this.publish();
+    }
+
+    /** Resolves when the ground knows all that it needs to bake pages. Built-in soils have known colours, so they need not be painted yet. */
+    public async loadAsync(opening: Promise<Ground>, lifetime: AbortSignal): Promise<void> {
+        const { soils = DEFAULT_SOILS, rules, splat } = this._options;
+        this.rules = rules ?? [];
+        const [ground, maps] = await Promise.all([
+            opening,
+            loadSoilMapsAsync(this._options, this.names, lifetime),
+            this.atlas._loadAsync().then(() => (this.atlas._hasImages ? this.atlas._buildAsync() : undefined)),
+        ]);
+        if (!rules && !splat && soils === DEFAULT_SOILS) this.rules = defaultRulesFor(await ground.sampleHeightsAsync());
+        this._maps = maps.map((map) => layMapOver(map, ground.area, this._scene.useRightHandedSystem));
+        this._ground = ground;
+        this.publish();
+    }
+
+    /** Tells the ground of the present rules and settings. */
+    public publish(): void {
+        const { debugView, variation } = this._settings;
+        const looks = this.atlas._looks.map((look, index) =>
+            debugView === "soil" ? debugLook(index) : { ...look, variation: look.variation * variation },
+        );
+        this._ground?.setSoilPlan({ looks, rules: checkRules(this._rules, this.names), maps: this._maps });
+    }
+}
+
+function debugLook(index: number): SoilLook {
+    const { r, g, b } = Color3.FromHSV((index * GOLDEN_ANGLE) % 360, 0.75, 255);
+    return { color: [r, g, b], variation: 0 };
+}
