@@ -118,7 +118,7 @@ export async function select(options: SceneOptions): Promise<Record<string, numb
             scene.updateTransformMatrix();
             if (!work) continue;
             if (!renderer) scene["_evaluateActiveMeshes"]();
-            renderer?.update(true);
+            renderer?.update(true, 0);
             renderer?.["_cullForCamera"]();
         }
         return { time: (performance.now() - start) / frames, bytes: (heap() - before) / frames };

@@ -1,4 +1,5 @@
+import * as frameCases from "./frameCases.js";
 import * as lodCases from "./lodCases.js";
 import * as scaleCases from "./scaleCases.js";
 
-Object.assign(globalThis, { cases: { ...lodCases, ...scaleCases } });
+Object.assign(globalThis, { cases: { ...lodCases, ...scaleCases, ...frameCases } });

@@ -1,3 +1,4 @@
+import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Ground } from "./core/ground.js";
@@ -13,6 +14,8 @@ import { TerrainSoils, type SoilOptions } from "./material/terrainSoils.js";
 import { FrameClock } from "./rendering/frameClock.js";
 import { TerrainRenderer, type TerrainStats } from "./rendering/terrainRenderer.js";
 import { TerrainSpace } from "./rendering/terrainSpace.js";
+import { supportsCascades } from "./shadows/babylonShadows.js";
+import { checkSun, TerrainShadows } from "./shadows/terrainShadows.js";
 import { ProceduralSource } from "./sources/proceduralSource.js";
 import type { TerrainSource } from "./sources/terrainSource.js";
 import type { TerrainSettings } from "./terrainSettings.js";
@@ -26,6 +29,8 @@ export interface RuntimeOptions extends SoilOptions {
     source?: TerrainSource;
     /** `"lambert"`, the default, lights the ground as a StandardMaterial is lit. `"pbr"` uses roughness and the scene's environment. */
     lighting?: Lighting;
+    /** The light that casts the terrain's shadows. Default: no shadows. */
+    sun?: DirectionalLight;
 }
 
 export interface RuntimeHost {
@@ -44,6 +49,8 @@ export class TerrainRuntime {
     public readonly renderer: TerrainRenderer;
     private readonly _clock: FrameClock;
     private _areShadersReady = false;
+    /** Work that first ground does not need waits for this. */
+    private _hasStarted = false;
     private _wasSoilView: boolean;
     private _materialChange = new AbortController();
 
@@ -51,19 +58,22 @@ export class TerrainRuntime {
         private readonly _host: RuntimeHost,
         ground: Ground,
         public readonly soils: TerrainSoils,
-        private readonly _shading: TerrainShading,
+        public readonly shading: TerrainShading,
         public material: TerrainMaterial,
     ) {
         const { node, settings, lifetime, onError } = _host;
         this._wasSoilView = settings.debugView === "soil";
-        this.queries = new GroundQueries(ground.surface, _shading.space);
-        this.foci = new Foci(ground.surface, _shading.space);
-        this.renderer = new TerrainRenderer(node, ground, _shading, material.graph, onError);
+        this.queries = new GroundQueries(ground.surface, shading.space);
+        this.foci = new Foci(ground.surface, shading.space);
+        this.renderer = new TerrainRenderer(node, ground, shading, material.graph, onError);
         this._clock = new FrameClock(node.getScene(), (isFrame) => {
+            const deadline = performance.now() + settings.frameBudgetMs;
             this._areShadersReady = this.material.update();
-            this.renderer.update(isFrame);
+            this.renderer.update(isFrame, deadline);
+            if (this._hasStarted) shading.shadows?.update(deadline);
             this.foci.update(this.renderer.cameras.views);
         });
+        shading.shadows?.attach(ground, this.renderer);
         soils.atlas._onRebuilt.add((error) => (error ? onError(error) : this.material.applySettings()));
         lifetime.addEventListener("abort", () => {
             this._materialChange.abort();
@@ -77,9 +87,10 @@ export class TerrainRuntime {
     /** Resolves when coarse ground can be drawn. */
     public static async StartAsync(host: RuntimeHost, options: RuntimeOptions): Promise<TerrainRuntime> {
         const { node, settings, lifetime, onProgress } = host;
-        const { source = new ProceduralSource(), lighting = "lambert" } = options;
+        const { source = new ProceduralSource(), lighting = "lambert", sun } = options;
         const scene = node.getScene();
         checkSetting("lighting", { label: "Lighting", default: "lambert", choices: LIGHTINGS }, lighting);
+        checkSun(sun);
         const soils = new TerrainSoils(options, settings, scene);
         lifetime.addEventListener("abort", () => soils.atlas.dispose());
         const opening = source._openAsync({
@@ -87,7 +98,10 @@ export class TerrainRuntime {
             signal: lifetime,
             onProgress: (fraction, stage) => onProgress(fraction * SOURCE_SHARE, stage),
         });
-        const shading = { settings, space: new TerrainSpace(node), atlas: soils.atlas };
+        const unshadowed = { settings, space: new TerrainSpace(node), atlas: soils.atlas };
+        const shadows = sun && supportsCascades(scene) ? new TerrainShadows(sun, unshadowed, host.onError) : undefined;
+        lifetime.addEventListener("abort", () => shadows?.dispose());
+        const shading = { ...unshadowed, shadows };
         const material = new TerrainMaterial(createTerrainGraph(`${node.name} material`, lighting, scene), shading, true);
         lifetime.addEventListener("abort", () => material.dispose());
         const [ground] = await Promise.all([opening, material.prepareAsync(lifetime), soils.loadAsync(opening, lifetime)]);
@@ -96,17 +110,18 @@ export class TerrainRuntime {
         onProgress(SOURCE_SHARE, "Building ground");
         const runtime = new TerrainRuntime(host, ground, soils, shading, material);
         await runtime._clock.untilAsync(() => runtime.renderer.hasGround, true);
+        runtime._hasStarted = true;
         if (!soils.atlas.layout && !soils.atlas._isBuilding) soils.atlas._rebuild();
         return runtime;
     }
 
     public get stats(): TerrainStats {
         const { stats } = this.renderer;
-        const { atlas } = this.soils;
+        const { atlas, shadows } = this.shading;
         return {
             ...stats,
-            textureBytes: stats.textureBytes + atlas.bytes,
-            pending: stats.pending + this.foci.pending + Number(atlas._isBuilding),
+            textureBytes: stats.textureBytes + atlas.bytes + (shadows?.staticShadow?.bytes ?? 0),
+            pending: stats.pending + this.foci.pending + Number(atlas._isBuilding) + Number(shadows?.isSettled === false),
         };
     }
 
@@ -119,6 +134,7 @@ export class TerrainRuntime {
         if (name === "soilTextureSize" || name === "soilMipLevels") this.soils.atlas._rebuild();
         if (name === "variation" || isSoilView !== this._wasSoilView) this.setRules(this.soils.rules);
         this._wasSoilView = isSoilView;
+        this.shading.shadows?.applySettings();
         this.material.applySettings();
     }
 
@@ -133,7 +149,7 @@ export class TerrainRuntime {
         this._materialChange.abort(new TerrainError("Another material was set before this one was ready."));
         const { signal } = (this._materialChange = new AbortController());
         if (graph === this.material.graph) return this.material.prepareAsync(signal);
-        const material = TerrainMaterial.Adopt(graph, this._shading, this._host.node.getScene());
+        const material = TerrainMaterial.Adopt(graph, this.shading, this._host.node.getScene());
         try {
             await material.prepareAsync(signal);
         } catch (error) {

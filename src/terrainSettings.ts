@@ -40,7 +40,25 @@ export interface TerrainSettings extends AtlasSettings {
     cliffProjection: boolean;
     /** Strength, from 0 to 1, of the baked occlusion of ambient light. */
     ambientOcclusion: number;
+    /** Bakes the terrain's shadow for the sun as it stands. Without it, the cone of open sky gives a rough one that needs no baking. */
+    staticShadows: boolean;
+    /** Degrees across the sun, which is how soft the static shadow's edges are. */
+    sunSize: number;
+    /** Draws the chunks into the cascades too, for receivers that cannot read the static shadow. */
+    castIntoCascades: boolean;
     debugView: DebugView;
+}
+
+/** Properties of a `TerrainShadowGenerator`, which can be changed at any time. */
+export interface ShadowSettings {
+    /** Metres from the camera that the cascades reach. */
+    range: number;
+    /** The share of the range, from 0 to 1, over which the cascades fade out. */
+    crossfade: number;
+    /** Width of the blur, from 0 to 1. */
+    softness: number;
+    /** How fast a shadow darkens behind its caster, for each texel's width of distance. Lower is lighter where things touch. */
+    exponent: number;
 }
 
 export function strength(label: string, value: number): NumberSetting {
@@ -67,7 +85,17 @@ export const TERRAIN_SETTINGS: SettingsTable<TerrainSettings> = {
     variation: strength("Variation", 1),
     cliffProjection: { label: "Cliff projection", default: true },
     ambientOcclusion: strength("Ambient occlusion", 1),
+    staticShadows: { label: "Static shadows", default: true },
+    sunSize: { label: "Sun size (°)", default: 0.6, range: [0, 1.9], slider: [0, 1.9, 0.1] },
+    castIntoCascades: { label: "Cast into cascades", default: false },
     debugView: { label: "Debug view", default: "off", choices: DEBUG_VIEWS },
+};
+
+export const SHADOW_SETTINGS: SettingsTable<ShadowSettings> = {
+    range: { label: "Range (m)", default: 200, range: [0.1, 1e6], slider: [20, 1000, 10] },
+    crossfade: strength("Crossfade", 0.3),
+    softness: strength("Softness", 0.5),
+    exponent: { label: "Exponent", default: 1, range: [0.01, 20], slider: [0.05, 4, 0.05] },
 };
 
 /** Rows for the Inspector's "Custom" section. */

@@ -13,6 +13,7 @@ import { TerrainError } from "./core/terrainError.js";
 import type { TerrainFocus } from "./gameplay/foci.js";
 import type { SoilAtlas } from "./material/soilAtlas.js";
 import type { TerrainStats } from "./rendering/terrainRenderer.js";
+import type { TerrainShadowGenerator } from "./shadows/terrainShadowGenerator.js";
 import { TerrainSource } from "./sources/terrainSource.js";
 import { TerrainRuntime, type RuntimeOptions } from "./terrainRuntime.js";
 import { inspectablesOf, TERRAIN_SETTINGS, type TerrainSettings } from "./terrainSettings.js";
@@ -85,6 +86,11 @@ export class TerrainSystem extends TransformNode {
     /** The graph that shades the ground at every distance. */
     public get material(): NodeMaterial {
         return this._runtime.material.graph;
+    }
+
+    /** Add your casters to this. Undefined without a `sun`, and on an engine that cannot draw cascades, such as NullEngine. */
+    public get shadows(): TerrainShadowGenerator | undefined {
+        return this._runtime.shading.shadows?.generator;
     }
 
     /** For the atlas blocks, on meshes of your own. */

@@ -1,3 +1,4 @@
+import type { HeightField } from "./heightfield/heightField.js";
 import type { Area, SoilPlan } from "./soil/soilPlan.js";
 import type { ChunkData } from "./tree/chunkData.js";
 import type { ChunkNode } from "./tree/chunkNode.js";
@@ -36,6 +37,8 @@ export interface Ground {
     readonly concurrency: number;
     /** What it covers, seen from above; undefined if it is endless. */
     readonly area: Area | undefined;
+    /** Only on ground with one height at each place, whose shadow can be swept. */
+    readonly heightField?: HeightField;
     /** A few thousand heights from all over it, to suit the default soils to. */
     sampleHeightsAsync(): Promise<Float32Array>;
     /** Must be called before the first build. Nodes built before a later call keep the old soils until they are built again. */

@@ -17,6 +17,7 @@ export interface ByteTextureOptions {
     repeats?: boolean;
     /** No mips and no filtering. */
     isData?: boolean;
+    hasMips?: boolean;
 }
 
 /** A texture of ours, hidden from the Inspector's list. Babylon keeps `pixels`, and uploads them again after a context loss. */
@@ -26,9 +27,10 @@ export function createByteTexture(
     options: ByteTextureOptions,
     scene: Scene,
 ): RawTexture {
-    const { columns, rows, channels, repeats = false, isData = false } = options;
-    const sampling = isData ? Constants.TEXTURE_NEAREST_SAMPLINGMODE : Constants.TEXTURE_TRILINEAR_SAMPLINGMODE;
-    const texture = new RawTexture(pixels, columns, rows, FORMATS[channels], scene, !isData, false, sampling);
+    const { columns, rows, channels, repeats = false, isData = false, hasMips = !isData } = options;
+    const filtered = hasMips ? Constants.TEXTURE_TRILINEAR_SAMPLINGMODE : Constants.TEXTURE_BILINEAR_SAMPLINGMODE;
+    const sampling = isData ? Constants.TEXTURE_NEAREST_SAMPLINGMODE : filtered;
+    const texture = new RawTexture(pixels, columns, rows, FORMATS[channels], scene, hasMips, false, sampling);
     texture.name = name;
     texture.anisotropicFilteringLevel = 1;
     texture.reservedDataStore = { hidden: true };

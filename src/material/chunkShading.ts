@@ -2,6 +2,7 @@ import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { ChunkData, Page, SoilLayer, SurfaceLayer } from "../core/tree/chunkData.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
+import type { TerrainShadows } from "../shadows/terrainShadows.js";
 import type { TerrainSettings } from "../terrainSettings.js";
 import type { SoilAtlas } from "./soilAtlas.js";
 
@@ -15,6 +16,8 @@ export interface TerrainShading {
     readonly settings: Readonly<TerrainSettings>;
     readonly space: TerrainSpace;
     readonly atlas: SoilAtlas;
+    /** Undefined without a sun. */
+    readonly shadows: TerrainShadows | undefined;
 }
 
 /** What the blocks read from the chunk being drawn. */

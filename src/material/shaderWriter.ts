@@ -38,6 +38,15 @@ export class ShaderWriter {
         for (const name of names) this._state._emit2DSampler(name, condition);
     }
 
+    /** Adds code that is already in the right language, and declares its own uniforms and textures. */
+    public declared(uniforms: string[], textures: string[], uniformCode: string, functionCode: string): void {
+        if (this._state.uniforms.includes(uniforms[0])) return;
+        this._state.uniforms.push(...uniforms);
+        this._state.samplers.push(...textures);
+        this._state._uniformDeclaration += uniformCode;
+        this._state._emitFunction(uniforms[0], functionCode, "");
+    }
+
     /** Functions are written once, however many blocks ask for the same key. */
     public functions(key: string, code: string): void {
         this._state._emitFunction(key, toLanguage(code, this.isWgsl), `// ${key}`);

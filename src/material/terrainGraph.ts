@@ -27,6 +27,7 @@ import { TerrainDebugBlock } from "./blocks/terrainDebugBlock.js";
 import { TerrainGrainBlock } from "./blocks/terrainGrainBlock.js";
 import { TerrainLightBlock } from "./blocks/terrainLightBlock.js";
 import { TerrainPbrBlock } from "./blocks/terrainPbrBlock.js";
+import { TerrainShadowBlock } from "./blocks/terrainShadowBlock.js";
 import { TerrainSurfaceBlock } from "./blocks/terrainSurfaceBlock.js";
 
 export const LIGHTINGS = ["lambert", "pbr"] as const;
@@ -82,11 +83,14 @@ export function createTerrainGraph(name: string, lighting: Lighting, scene: Scen
     const albedo = grained.grainedAlbedo;
     const normal = turned("World normal", grained.grainedNormal, toWorld);
     const bent = wire(new AddBlock("Towards the sky"), { left: grained.grainedNormal, right: surface.skyDirection }).output;
+    const cone = { skyDirection: turned("Sky direction", surface.skyDirection, toWorld).xyz, aperture: surface.aperture };
+    const { sunLight } = wire(new TerrainShadowBlock(), { worldPosition, ...cone });
     const lightInputs = {
         worldPosition,
         cameraPosition,
         view,
         occlusion,
+        sunLight,
         ambientNormal: turned("Ambient normal", bent, toWorld).xyz,
     };
     const fogged = (input: Port): Port =>
@@ -115,7 +119,14 @@ export function createTerrainGraph(name: string, lighting: Lighting, scene: Scen
         });
         color = fogged(Object.assign(lights, { useHorizonOcclusion: false }).lighting);
     }
-    const shown = wire(new TerrainDebugBlock(), { color, albedo, worldNormal: normal.xyz, level: soil.level, occlusion }).output;
+    const shown = wire(new TerrainDebugBlock(), {
+        color,
+        albedo,
+        worldNormal: normal.xyz,
+        level: soil.level,
+        sunLight,
+        occlusion,
+    }).output;
 
     const viewPosition = wire(new TransformBlock("View position"), { vector: worldPosition, transform: view }).output;
     const viewDepth = wire(new VectorSplitterBlock("View depth"), { xyzw: viewPosition }).z;

@@ -130,15 +130,14 @@ export class TerrainRenderer {
         return { min: world.minimumWorld, max: world.maximumWorld };
     }
 
-    public update(isFrame: boolean): void {
-        const start = performance.now();
+    public update(isFrame: boolean, deadline: number): void {
         if (isFrame) this._triangles = this._drawCalls = 0;
         this._treeSettings.pixelError = this._settings.pixelError;
         this._treeSettings.texelPixels = this._settings.texelPixels;
         this._treeSettings.nearRange = this._settings.nearRange;
         this._treeSettings.budgetBytes = this._settings.memoryBudgetMB * 1e6;
         this._space.refresh();
-        this.tree.update(this.cameras.refresh(), start + this._settings.frameBudgetMs);
+        this.tree.update(this.cameras.refresh(), deadline);
     }
 
     public setMaterial(material: Material): void {

@@ -13,6 +13,8 @@ export interface PoolOptions<Api> {
     start(): Thread;
     /** Runs on each new worker before its first job. */
     setUp?(worker: Remote<Api>): Promise<unknown>;
+    /** Defaults to one fewer than the cores, from 2 to 6. */
+    size?: number;
     /** Disposes the pool. */
     signal: AbortSignal;
     onProgress?(fraction: number): void;
@@ -35,12 +37,13 @@ interface Member<Api> {
 
 /** Workers that start when there is work for them, and are replaced if they die. Jobs run in the order given. */
 export class WorkerPool<Api> {
-    private readonly _size = Math.min(Math.max(countCores() - 1, 2), MAX_THREADS);
+    private readonly _size: number;
     private readonly _members = new Set<Member<Api>>();
     private readonly _queue: Job<Api>[] = [];
     private _isDisposed = false;
 
     public constructor(private readonly _options: PoolOptions<Api>) {
+        this._size = _options.size ?? Math.min(Math.max(countCores() - 1, 2), MAX_THREADS);
         _options.signal.throwIfAborted();
         _options.signal.addEventListener("abort", () => this.dispose());
         // The first worker loads while the caller prepares its job.
@@ -135,7 +138,11 @@ export class WorkerPool<Api> {
 }
 
 /** Opens a pool on one of the embedded worker scripts. */
-export async function openPoolAsync<Api>(script: Promise<{ default: string }>, signal: AbortSignal): Promise<WorkerPool<Api>> {
+export async function openPoolAsync<Api>(
+    script: Promise<{ default: string }>,
+    signal: AbortSignal,
+    size?: number,
+): Promise<WorkerPool<Api>> {
     const { default: text } = await script;
-    return new WorkerPool<Api>({ start: () => startThread(text), signal });
+    return new WorkerPool<Api>({ start: () => startThread(text), signal, size });
 }

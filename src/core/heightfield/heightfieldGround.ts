@@ -54,12 +54,12 @@ export class HeightfieldGround implements Ground {
     private _roots: QuadNode[] = [];
 
     public constructor(
-        private readonly _field: HeightField,
+        public readonly heightField: HeightField,
         private readonly _builder: ChunkBuilder,
         public readonly viewDistance = Infinity,
     ) {
-        const { cellX, cellZ, lastColumn, lastRow } = _field.lattice;
-        this.surface = new HeightfieldSurface(_field);
+        const { cellX, cellZ, lastColumn, lastRow } = heightField.lattice;
+        this.surface = new HeightfieldSurface(heightField);
         this.concurrency = _builder.concurrency;
         this._cell = Math.max(cellX, cellZ);
         const cells = Math.min(
@@ -70,18 +70,18 @@ export class HeightfieldGround implements Ground {
     }
 
     public get area(): Area | undefined {
-        const { originX, originZ, cellX, cellZ, lastColumn, lastRow } = this._field.lattice;
+        const { originX, originZ, cellX, cellZ, lastColumn, lastRow } = this.heightField.lattice;
         return lastColumn === Infinity
             ? undefined
             : { x: originX, z: originZ, width: lastColumn * cellX, depth: lastRow * cellZ };
     }
 
     public sampleHeightsAsync(): Promise<Float32Array> {
-        const { lattice } = this._field;
+        const { lattice } = this.heightField;
         const size = Math.min(Math.max(lattice.lastColumn, lattice.lastRow), this._rootCells);
         const start = lattice.lastColumn === Infinity ? -size / 2 : Math.max(0, Math.floor((lattice.lastColumn - size) / 2));
         const square = { column: start, row: Math.min(start, Math.max(0, lattice.lastRow - size)), size };
-        return this._field.readHeightsAsync(windowOver(lattice, square, Math.ceil(size / SURVEY_STEPS), 0));
+        return this.heightField.readHeightsAsync(windowOver(lattice, square, Math.ceil(size / SURVEY_STEPS), 0));
     }
 
     public setSoilPlan(plan: SoilPlan): void {
@@ -93,7 +93,7 @@ export class HeightfieldGround implements Ground {
     }
 
     public rootsAround(viewers: readonly Point[]): readonly ChunkNode[] {
-        const { originX, originZ, cellX, cellZ, first, lastColumn, lastRow } = this._field.lattice;
+        const { originX, originZ, cellX, cellZ, first, lastColumn, lastRow } = this.heightField.lattice;
         const size = this._rootCells;
         if (Math.max(lastColumn, lastRow) <= size) {
             if (this._roots.length === 0) this._roots = [this._createNode(undefined, { column: 0, row: 0, size })];
@@ -123,7 +123,7 @@ export class HeightfieldGround implements Ground {
 
     public childrenOf(node: ChunkNode): ChunkNode[] {
         const { column, row, size } = (node as QuadNode).square;
-        const { lastColumn, lastRow } = this._field.lattice;
+        const { lastColumn, lastRow } = this.heightField.lattice;
         const half = size / 2;
         return [0, 1, 2, 3]
             .map((corner) => ({ column: column + (corner & 1) * half, row: row + (corner >> 1) * half, size: half }))
@@ -140,7 +140,7 @@ export class HeightfieldGround implements Ground {
     }
 
     public dispose(): void {
-        this._field.dispose?.();
+        this.heightField.dispose?.();
         this._builder.dispose();
     }
 
@@ -152,7 +152,7 @@ export class HeightfieldGround implements Ground {
     }
 
     private _createNode(parent: QuadNode | undefined, square: Square): QuadNode {
-        const { originX, originZ, cellX, cellZ } = this._field.lattice;
+        const { originX, originZ, cellX, cellZ } = this.heightField.lattice;
         const node = new QuadNode(parent, square);
         const { column, row, size } = square;
         node.bounds.minX = originX + column * cellX;
@@ -171,7 +171,7 @@ export class HeightfieldGround implements Ground {
     }
 
     private async _jobForAsync(node: QuadNode): Promise<ChunkJob> {
-        const field = this._field;
+        const field = this.heightField;
         const { lattice } = field;
         const { square, parent } = node;
         // Where samples are free, a texel averages four cells. A root is wanted soon and seldom drawn for long, so it reads less.

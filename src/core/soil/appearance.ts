@@ -32,7 +32,10 @@ export class Appearance {
         this.grain = grain / total;
         variation /= total;
         const shade = variation > 0 ? 1 + variation * SHADE * patchNoise(x, z, SHADE_SIZE, spacing, 4) : 1;
-        const warmth = variation > 0 ? variation * WARMTH * patchNoise(x, z, WARMTH_SIZE, 4 * spacing, 8) : 0;
+        const warmth =
+            variation > 0
+                ? (variation - 0.6 * Math.max(this.grain, 0)) * WARMTH * patchNoise(x, z, WARMTH_SIZE, 4 * spacing, 8)
+                : 0;
         tint[0] = mixer.tint[0] * shade * (1 + warmth);
         tint[1] = mixer.tint[1] * shade * (1 + 0.35 * warmth);
         tint[2] = mixer.tint[2] * shade * (1 - 0.35 * warmth);

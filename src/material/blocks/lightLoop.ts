@@ -2,9 +2,12 @@
 // which the sun and the sky are scaled by variables. It depends on the text of that include, and says so if the text has changed.
 import { ShaderStore } from "@babylonjs/core/Engines/shaderStore.js";
 import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
+import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { TerrainError } from "../../core/terrainError.js";
 import { ShaderWriter } from "../shaderWriter.js";
 import { addInput, PortType, valueOf, type Port } from "./ports.js";
+import { TerrainShadowBlock } from "./terrainShadowBlock.js";
 
 const STOCK = "lightFragment";
 const OURS = "terrainLightFragment";
@@ -26,6 +29,15 @@ export function addLightInputs(block: Parameters<typeof addInput>[0]): LightInpu
         occlusion: addInput(block, "occlusion", PortType.Float, true),
         ambientNormal: addInput(block, "ambientNormal", PortType.Vector3, true),
     };
+}
+
+/** Call after the stock block has set its defines. Each shadow block of the graph then takes over the sun's shadow from Babylon. */
+export function overruleDefines(defines: NodeMaterialDefines, material: NodeMaterial, mesh: AbstractMesh | undefined): void {
+    const { attachedBlocks } = material;
+    for (let index = 0; mesh && index < attachedBlocks.length; index++) {
+        const block = attachedBlocks[index];
+        if (block instanceof TerrainShadowBlock) block.overruleDefines(defines, mesh);
+    }
 }
 
 /** Runs `buildStock`, and swaps the loop that it wrote for ours. */

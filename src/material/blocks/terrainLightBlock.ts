@@ -1,7 +1,9 @@
 import { LightBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/lightBlock.js";
 import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
+import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
-import { addLightInputs, buildWithOurLoop } from "./lightLoop.js";
+import { addLightInputs, buildWithOurLoop, overruleDefines } from "./lightLoop.js";
 
 /** Babylon's `LightBlock`, with inputs that dim the sun alone and the sky alone. */
 export class TerrainLightBlock extends LightBlock {
@@ -13,6 +15,11 @@ export class TerrainLightBlock extends LightBlock {
 
     public override getClassName(): string {
         return "TerrainLightBlock";
+    }
+
+    public override prepareDefines(defines: NodeMaterialDefines, material: NodeMaterial, mesh?: AbstractMesh): void {
+        super.prepareDefines(defines, material, mesh);
+        overruleDefines(defines, material, mesh);
     }
 
     protected override _buildBlock(state: NodeMaterialBuildState): this {

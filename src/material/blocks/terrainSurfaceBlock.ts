@@ -40,6 +40,8 @@ export class TerrainSurfaceBlock extends ShaderBlock {
     public readonly occlusion = addOutput(this, "occlusion", PortType.Float);
     /** The axis of the cone of open sky. */
     public readonly skyDirection = addOutput(this, "skyDirection", PortType.Vector3);
+    /** The cosine of the angle from that axis to the cone's edge. */
+    public readonly aperture = addOutput(this, "aperture", PortType.Float);
     /** Turns directions to the world's axes. */
     public readonly toWorld = addOutput(this, "toWorld", PortType.Matrix);
 
@@ -68,7 +70,8 @@ export class TerrainSurfaceBlock extends ShaderBlock {
         const [place, anchor] = [shader.output(this.place, position), shader.output(this.anchor, "vec3(0.0)")];
         const [facing, sky] = [this.facing, this.skyDirection].map((port) => shader.output(port, "vec3(0.0, 1.0, 0.0)"));
         const [nearness, occlusion] = [this.nearness, this.occlusion].map((port) => shader.output(port, "1.0"));
-        const [color, grain] = [shader.output(this.farColor, "vec3(0.35, 0.44, 0.21)"), shader.output(this.grain, "0.0")];
+        const [grain, aperture] = [this.grain, this.aperture].map((port) => shader.output(port, "0.0"));
+        const color = shader.output(this.farColor, "vec3(0.35, 0.44, 0.21)");
         const toWorld = shader.output(
             this.toWorld,
             "mat4(1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0)",
@@ -89,6 +92,8 @@ export class TerrainSurfaceBlock extends ShaderBlock {
             vec4 pageSky = texture(terrainSkyPage, pageSpot);
             ${sky} = normalize(mix(${facing}, terrainDirection(pageSky.xy), $terrainRanges.z));
             ${occlusion} = mix(1.0, pageSky.z, $terrainRanges.z);
+            // An unbroken slope hides about this share of the sky from itself.
+            ${aperture} = 1.0 - ${occlusion} * (1.0 - 0.36 * length(${facing}.xz));
             ${grain} = pageSky.w * 2.00787 - 1.00787;
             #endif
         }

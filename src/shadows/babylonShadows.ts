@@ -1,0 +1,68 @@
+// An adapter: all use of the internal members of Babylon's shadows, lights and scene is here.
+import type { Camera } from "@babylonjs/core/Cameras/camera.js";
+import type { Light } from "@babylonjs/core/Lights/light.js";
+import type { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.js";
+import type { IShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { MaterialPluginBase } from "@babylonjs/core/Materials/materialPluginBase.js";
+import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+
+/** A cascade is this much wider than its slice of the view, which leaves room to blend into the next. */
+const OVERLAP = 1.12;
+
+/** Draws a target among those of the camera that is being rendered. */
+export function renderWithThisCamera(scene: Scene, target: RenderTargetTexture): void {
+    scene["_renderTargets"].pushNoDuplicate(target);
+}
+
+/** Makes a generator the one that the light uses, without disposing the one that was. */
+export function installGenerator(light: Light, camera: Camera | null, generator: IShadowGenerator): void {
+    (light._shadowGenerators ??= new Map()).set(camera, generator);
+    refreshReceivers(light);
+}
+
+export function refreshReceivers(light: Light): void {
+    light._markMeshesAsLightDirty();
+}
+
+export function supportsCascades(scene: Scene): boolean {
+    return scene.getEngine()._features.supportCSM;
+}
+
+/** Babylon has no way to take a plugin off a material. */
+export function removePlugin(material: Material, plugin: MaterialPluginBase): void {
+    const manager = material.pluginManager as unknown as Record<string, MaterialPluginBase[]> | undefined;
+    for (const list of manager ? ["_plugins", "_activePlugins", "_activePluginsForExtraEvents"] : []) {
+        manager![list] = manager![list].filter((other) => other !== plugin);
+    }
+    material.resetDrawCache();
+}
+
+/**
+ * Fits each cascade with a sphere that depends on the lens alone. Babylon measures it from the inverted projection, whose
+ * rounding changes the radius from frame to frame when the far plane is distant, and makes the shadows' edges crawl.
+ */
+export function steadyCascades(generator: CascadedShadowGenerator, cameraOf: () => Camera): void {
+    const forward = new Vector3();
+    generator["_computeFrustumInWorldSpace"] = (): void => {};
+    generator["_computeCascadeFrustum"] = (cascade: number): void => {
+        const camera = cameraOf();
+        const splits = generator["_viewSpaceFrustumsZ"] as number[];
+        const [near, far] = [cascade === 0 ? camera.minZ : splits[cascade - 1], splits[cascade]];
+        const lens = camera.getProjectionMatrix().m;
+        const corner = 1 / lens[0] ** 2 + 1 / lens[5] ** 2;
+        const isOrthographic = lens[11] === 0;
+        const centre = isOrthographic ? (near + far) / 2 : Math.min(((near + far) / 2) * (1 + corner), far);
+        const radius = OVERLAP * Math.sqrt((far - centre) ** 2 + corner * (isOrthographic ? 1 : far * far));
+        const { m } = camera.getViewMatrix();
+        forward
+            .set(m[2], m[6], m[10])
+            .normalize()
+            .scaleInPlace(camera.getScene().useRightHandedSystem ? -centre : centre);
+        (generator["_frustumCenter"] as Vector3[])[cascade].copyFrom(camera.globalPosition).addInPlace(forward);
+        generator.getCascadeMaxExtents(cascade)!.setAll(radius);
+        generator.getCascadeMinExtents(cascade)!.setAll(-radius);
+    };
+}

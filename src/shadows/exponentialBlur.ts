@@ -1,0 +1,143 @@
+// Exponential shadow maps (Annen et al., 2008), blurred in log space so that nothing overflows. Plain ESM needs the ground in the
+// map, or the far background swamps the blur and shadows turn thin and hard. So only texels that hold a caster are averaged, and the
+// share that holds none is kept beside the depth, in the same float:
+//   value = 2 * (share with no caster, in 31sts) + depth, with depth from 0 to 1
+// A caster's own depth is such a value already, and the map is cleared to EMPTY.
+import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
+import { Constants } from "@babylonjs/core/Engines/constants.js";
+import type { Engine } from "@babylonjs/core/Engines/engine.js";
+import type { RenderTargetWrapper } from "@babylonjs/core/Engines/renderTargetWrapper.js";
+import { EffectRenderer, EffectWrapper } from "@babylonjs/core/Materials/effectRenderer.js";
+import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
+import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
+import { Color4 } from "@babylonjs/core/Maths/math.color.js";
+import { toLanguage } from "../material/shaderDialect.js";
+
+export const EMPTY_COLOR = new Color4(62.5, 0, 0, 1);
+/** Taps on each side of the middle one. */
+export const BLUR_RADIUS = 3;
+
+/** Declares a float map that is read without a sampler, and `<name>Texel(at, layer)` to read it. */
+export function declareMap(name: string, isArray: boolean, isWgsl: boolean): string {
+    if (isWgsl) {
+        return `var ${name}: texture_2d${isArray ? "_array" : ""}<f32>;
+            fn ${name}Texel(at: vec2i, layer: i32) -> f32 { return textureLoad(${name}, at, ${isArray ? "layer, " : ""}0).x; }\n`;
+    }
+    return `uniform highp sampler2D${isArray ? "Array" : ""} ${name};
+        float ${name}Texel(ivec2 at, int layer) { return texelFetch(${name}, ${isArray ? "ivec3(at, layer)" : "at"}, 0).x; }\n`;
+}
+
+/** The first pass reads what the casters wrote, which depth clamping can leave below 0. */
+function blurShader(isFirstPass: boolean, isArray: boolean, isWgsl: boolean): string {
+    const read = (tap: number): string => {
+        const at = isFirstPass ? `ivec2(clamp(at.x + ${tap}, 0, last), at.y)` : `ivec2(at.x, clamp(at.y + ${tap}, 0, last))`;
+        return `sourceTexel(${at}, int($blurShape.z))`;
+    };
+    const body = `
+    float blurred(vec2 spot) {
+        ivec2 at = ivec2(spot * $blurShape.y);
+        int last = int($blurShape.y) - 1;
+        vec4 left = max(vec4(${[-3, -2, -1, 0].map(read).join(", ")}), vec4(0.0));
+        vec4 right = max(vec4(${[3, 2, 1].map(read).join(", ")}, 62.5), vec4(0.0));
+        if (dot(left + right, vec4(1.0)) > 499.9) {
+            return 62.5;
+        }
+        vec4 leftGaps = floor(0.5 * left + 0.25);
+        vec4 rightGaps = floor(0.5 * right + 0.25);
+        vec4 leftCover = $blurWeights * (1.0 - leftGaps / 31.0);
+        vec4 rightCover = $blurWeights * (1.0 - rightGaps / 31.0);
+        // Texels with no caster are pushed out of the running for the greatest depth.
+        left -= 2.0 * leftGaps + 9.0 * step(vec4(30.5), leftGaps);
+        right -= 2.0 * rightGaps + 9.0 * step(vec4(30.5), rightGaps);
+        vec4 deeper = max(left, right);
+        float deepest = max(max(deeper.x, deeper.y), max(deeper.z, deeper.w));
+        float cover = max(dot(leftCover + rightCover, vec4(1.0)), 1e-6);
+        float sum = dot(leftCover, exp($blurShape.x * (left - deepest))) + dot(rightCover, exp($blurShape.x * (right - deepest)));
+        float gaps = floor(31.5 - 31.0 * cover);
+        return mix(2.0 * gaps + clamp(deepest + log(max(sum, 1e-30) / cover) / $blurShape.x, 0.0, 1.0), 62.5, step(30.5, gaps));
+    }`;
+    const [head, main] = isWgsl
+        ? [
+              "varying vUV: vec2f;\nuniform blurShape: vec4f;\nuniform blurWeights: vec4f;",
+              "@fragment\nfn main(input: FragmentInputs) -> FragmentOutputs {\nfragmentOutputs.color = vec4f(blurred(input.vUV));\n}",
+          ]
+        : [
+              "varying vec2 vUV;\nuniform vec4 blurShape;\nuniform vec4 blurWeights;",
+              "void main(void) {\ngl_FragColor = vec4(blurred(vUV));\n}",
+          ];
+    return [head, declareMap("source", isArray, isWgsl), toLanguage(body, isWgsl), main].join("\n");
+}
+
+/** Blurs the layers of a shadow map in place. */
+export class ExponentialBlur {
+    private readonly _renderer: EffectRenderer;
+    private readonly _passes: EffectWrapper[];
+    private _scratch: RenderTargetWrapper | undefined;
+
+    public constructor(
+        private readonly _engine: AbstractEngine,
+        isArray: boolean,
+    ) {
+        const { isWebGPU } = _engine;
+        this._renderer = new EffectRenderer(_engine);
+        this._passes = [true, false].map(
+            (isFirstPass) =>
+                new EffectWrapper({
+                    engine: _engine,
+                    name: `terrainShadowBlur${isFirstPass ? "Across" : "Down"}${isArray ? "Layer" : ""}`,
+                    fragmentShader: blurShader(isFirstPass, isFirstPass && isArray, isWebGPU),
+                    uniformNames: ["blurShape", "blurWeights"],
+                    samplerNames: ["source"],
+                    shaderLanguage: isWebGPU ? ShaderLanguage.WGSL : ShaderLanguage.GLSL,
+                }),
+        );
+    }
+
+    public get isReady(): boolean {
+        return this._passes[0].isReady() && this._passes[1].isReady();
+    }
+
+    /** `softness` runs from 0, about a texel, to 1, the kernel's whole width. */
+    public run(map: RenderTargetTexture, layer: number, exponent: number, softness: number): void {
+        const engine = this._engine;
+        const size = map.getRenderSize();
+        if (this._scratch?.width !== size) {
+            this._scratch?.dispose();
+            const format = {
+                type: Constants.TEXTURETYPE_FLOAT,
+                format: Constants.TEXTUREFORMAT_R,
+                samplingMode: Constants.TEXTURE_NEAREST_SAMPLINGMODE,
+            };
+            this._scratch = (engine as Engine).createRenderTargetTexture(size, {
+                ...format,
+                generateDepthBuffer: false,
+                generateMipMaps: false,
+            });
+        }
+        const falloff = Math.exp(-0.5 / (0.45 + 1.9 * softness) ** 2);
+        const total = 1 + 2 * (falloff + falloff ** 4 + falloff ** 9);
+        // On WebGPU the second pass would otherwise overwrite the depths that other materials read.
+        const depthWrite = engine.getDepthWrite();
+        engine.setDepthWrite(false);
+        this._renderer.saveStates();
+        for (let pass = 0; pass < 2; pass++) {
+            const target = pass === 0 ? this._scratch : map.renderTarget!;
+            const { effect } = this._passes[pass];
+            engine.bindFramebuffer(target, 0, undefined, undefined, true, 0, pass === 0 ? 0 : layer);
+            this._renderer.applyEffectWrapper(this._passes[pass]);
+            effect._bindTexture("source", pass === 0 ? map.getInternalTexture() : this._scratch.texture);
+            effect.setFloat4("blurShape", exponent, size, layer, 0);
+            effect.setFloat4("blurWeights", falloff ** 9 / total, falloff ** 4 / total, falloff / total, 1 / total);
+            this._renderer.draw();
+            engine.unBindFramebuffer(target, true);
+        }
+        this._renderer.restoreStates();
+        engine.setDepthWrite(depthWrite);
+    }
+
+    public dispose(): void {
+        this._scratch?.dispose();
+        this._renderer.dispose();
+        for (const pass of this._passes) pass.dispose();
+    }
+}

@@ -1,0 +1,91 @@
+import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
+import { MaterialPluginBase } from "@babylonjs/core/Materials/materialPluginBase.js";
+import type { MultiMaterial } from "@babylonjs/core/Materials/multiMaterial.js";
+import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
+import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { removePlugin } from "./babylonShadows.js";
+import { generatorFor, RECEIVER_DEFINES, setReceiverDefines } from "./shadowReceiver.js";
+import { SUN_LIGHT_SAMPLERS, SUN_LIGHT_UNIFORMS, sunLightCode } from "./sunLight.js";
+
+const NAME = "TerrainShadowReceiver";
+/** The materials whose shaders have the light loop that the plugin edits. */
+const SUPPORTED = ["StandardMaterial", "PBRMaterial", "PBRMetallicRoughnessMaterial", "PBRSpecularGlossinessMaterial"];
+
+/** Gives a Standard or PBR material the exponential cascades and the terrain's static shadow, in place of Babylon's own filter. */
+class ReceiverPlugin extends MaterialPluginBase {
+    public constructor(material: Material) {
+        super(material, NAME, 900, Object.fromEntries(RECEIVER_DEFINES.map((name) => [name, false])));
+        this.doNotSerialize = this.registerForExtraEvents = true;
+        this._enable(true);
+        this.markAllDefinesAsDirty();
+    }
+
+    public override getClassName(): string {
+        return NAME;
+    }
+
+    public override isCompatible(): boolean {
+        return true;
+    }
+
+    public override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
+        setReceiverDefines(defines, mesh, generatorFor(mesh)?._staticShadowOver(mesh) !== undefined);
+    }
+
+    public override getSamplers(samplers: string[]): void {
+        samplers.push(...SUN_LIGHT_SAMPLERS);
+    }
+
+    public override getUniforms(): { externalUniforms: string[] } {
+        return { externalUniforms: SUN_LIGHT_UNIFORMS };
+    }
+
+    /** Unlike the ordinary bind, this one runs for every mesh, and for frozen materials. */
+    public override hardBindForSubMesh(_buffer: UniformBuffer, _scene: Scene, _engine: AbstractEngine, subMesh: SubMesh): void {
+        const mesh = subMesh.getRenderingMesh();
+        const generator = generatorFor(mesh);
+        generator?._bindLookup(subMesh.effect!, generator._staticShadowOver(mesh));
+    }
+
+    public override getCustomCode(shaderType: string, language?: ShaderLanguage): Record<string, string> | null {
+        if (shaderType !== "fragment") return null;
+        const isWgsl = language === ShaderLanguage.WGSL;
+        const { uniforms, functions } = sunLightCode(isWgsl);
+        const lookup = `terrainSunLightAt(${isWgsl ? "fragmentInputs." : ""}vPositionW, 0.0, 1.0)`;
+        return {
+            CUSTOM_FRAGMENT_DEFINITIONS: uniforms + functions,
+            "!(CUSTOM_LIGHT(\\d+)_COLOR[\\s\\S]*?)aggShadow\\+=shadow;": `$1\n#ifdef TERRAIN_SUN$2\nshadow*=${lookup};\n#endif\naggShadow += shadow;`,
+        };
+    }
+}
+
+/** Puts the plugin on the material of every mesh that receives shadows, and takes it off again. */
+export class ReceiverPlugins {
+    private readonly _added = new Map<Material, ReceiverPlugin>();
+
+    /** Once a frame. */
+    public update(meshes: readonly AbstractMesh[], defaultMaterialOf: () => Material): void {
+        for (let index = 0; index < meshes.length; index++) {
+            const mesh = meshes[index];
+            if (mesh.receiveShadows && mesh.subMeshes?.length) this._visit(mesh.material ?? defaultMaterialOf());
+        }
+    }
+
+    public dispose(): void {
+        for (const [material, plugin] of this._added) removePlugin(material, plugin);
+        this._added.clear();
+    }
+
+    private _visit(material: Material | null): void {
+        const parts = (material as MultiMaterial | null)?.subMaterials;
+        for (let index = 0; parts && index < parts.length; index++) this._visit(parts[index]);
+        if (!material || !SUPPORTED.includes(material.getClassName()) || material.pluginManager?.getPlugin(NAME)) return;
+        for (const [old] of this._added) if (!old.pluginManager) this._added.delete(old);
+        this._added.set(material, new ReceiverPlugin(material));
+    }
+}

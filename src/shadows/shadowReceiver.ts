@@ -1,0 +1,49 @@
+import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { TerrainShadowGenerator } from "./terrainShadowGenerator.js";
+
+/** Lights that one material can have the sun among. */
+export const MAX_LIGHTS = 16;
+const SUN_DEFINES = Array.from({ length: MAX_LIGHTS }, (_, index) => `TERRAIN_SUN${index}`);
+const STOCK_DEFINES = Array.from({ length: MAX_LIGHTS }, (_, index) => [
+    `SHADOW${index}`,
+    `SHADOWCSM${index}`,
+    `SHADOWPCF${index}`,
+]);
+export const RECEIVER_DEFINES = ["TERRAIN_SUN", "TERRAIN_CASCADES", "TERRAIN_MESH_MAP", "TERRAIN_SWEEP", ...SUN_DEFINES];
+
+/** The index, among a mesh's lights, of the first that has one of our generators and casts on it; or -1. */
+function sunIndexOf(mesh: AbstractMesh): number {
+    if (!mesh.receiveShadows || !mesh.getScene().shadowsEnabled) return -1;
+    const lights = mesh.lightSources;
+    for (let index = 0; index < Math.min(lights.length, MAX_LIGHTS); index++) {
+        if (lights[index].shadowEnabled && "isExponential" in (lights[index].getShadowGenerator() ?? lights)) return index;
+    }
+    return -1;
+}
+
+export function generatorFor(mesh: AbstractMesh): TerrainShadowGenerator | undefined {
+    const index = sunIndexOf(mesh);
+    return index < 0 ? undefined : (mesh.lightSources[index].getShadowGenerator() as TerrainShadowGenerator);
+}
+
+/** Switches on the parts of the lookup that a mesh needs, and switches off Babylon's own shadow of the same light. */
+export function setReceiverDefines(defines: MaterialDefines, mesh: AbstractMesh, hasStaticShadow: boolean): void {
+    const sun = sunIndexOf(mesh);
+    const generator = generatorFor(mesh);
+    const hasCascades = generator?.isExponential ?? false;
+    set(defines, "TERRAIN_SUN", sun >= 0);
+    set(defines, "TERRAIN_CASCADES", hasCascades);
+    set(defines, "TERRAIN_MESH_MAP", hasCascades && generator!._staticMeshes !== undefined);
+    set(defines, "TERRAIN_SWEEP", sun >= 0 && hasStaticShadow);
+    for (let index = 0; index < MAX_LIGHTS; index++) set(defines, SUN_DEFINES[index], index === sun);
+    for (let index = 0; hasCascades && index < 3; index++) set(defines, STOCK_DEFINES[sun][index], false);
+}
+
+function set(defines: MaterialDefines, name: string, value: boolean): void {
+    if ((defines[name] ?? false) === value) return;
+    const isNew = defines[name] === undefined;
+    defines[name] = value;
+    if (isNew) defines.rebuild();
+    defines.markAsUnprocessed();
+}

@@ -1,0 +1,102 @@
+import { Constants } from "@babylonjs/core/Engines/constants.js";
+import { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
+import { ShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
+import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { renderWithThisCamera } from "./babylonShadows.js";
+import { EMPTY_COLOR, ExponentialBlur } from "./exponentialBlur.js";
+import { exponentFor, type MapFrame } from "./shadowUniforms.js";
+
+const SIZE = 2048;
+const SOFTNESS = 0.25;
+/** Room at the map's edges for the blur and the lookup's margin. */
+const PADDING = 1.05;
+/** It is drawn again when the sun has turned enough to move the shadow of its tallest mesh by this many texels. */
+const TEXELS_OF_DRIFT = 0.5;
+
+class FloatShadowGenerator extends ShadowGenerator {
+    protected override _createTargetRenderTexture(): void {
+        this._textureType = Constants.TEXTURETYPE_FLOAT;
+        super._createTargetRenderTexture();
+    }
+}
+
+/** One blurred exponential map, in the light's space, of meshes that do not move. It takes any shape, overhangs included. */
+export class StaticMeshMap {
+    public readonly frame: MapFrame = { view: new Matrix(), transform: new Matrix(), near: 0, far: 1, width: 1, size: SIZE };
+    public readonly generator: ShadowGenerator;
+    public readonly texture: RenderTargetTexture;
+    /** False until it has been drawn. */
+    public isValid = false;
+    /** A light of its own, outside the scene, since Babylon keeps a map's projection on the light. */
+    private readonly _light: DirectionalLight;
+    private readonly _blur: ExponentialBlur;
+    private _isStale = true;
+    private _tolerance = 0;
+    private _exponent = 1;
+    private _count = 0;
+
+    public constructor(private readonly _scene: Scene) {
+        this._light = Object.assign(new DirectionalLight("static shadow", Vector3.Down(), _scene), {
+            autoUpdateExtends: false,
+            shadowOrthoScale: 0,
+        });
+        _scene.removeLight(this._light);
+        this.generator = new FloatShadowGenerator(SIZE, this._light, true, null, true);
+        this.generator.bias = 0;
+        this.texture = this.generator.getShadowMap()!;
+        this._blur = new ExponentialBlur(_scene.getEngine(), false);
+        this.texture.onClearObservable.clear();
+        this.texture.onClearObservable.add((engine) => engine.clear(EMPTY_COLOR, true, true, false));
+        this.texture.onAfterUnbindObservable.add(() => {
+            this._blur.run(this.texture, 0, exponentFor(this.frame, this._exponent), SOFTNESS);
+            this.frame.transform.copyFrom(this.generator.getTransformMatrix());
+            this.isValid = true;
+        });
+    }
+
+    public get meshes(): AbstractMesh[] {
+        return this.texture.renderList!;
+    }
+
+    public invalidate(): void {
+        this._isStale = true;
+    }
+
+    /** Has the map drawn in this frame if it is out of date. `direction` is the light's, as a unit vector. */
+    public update(direction: Vector3, exponent: number): void {
+        const count = this.meshes.reduce((sum, mesh) => sum + Number(mesh.isEnabled() && mesh.isVisible), 0);
+        const hasTurned = Vector3.Distance(direction, this._light.direction) > this._tolerance;
+        if (!this._isStale && !hasTurned && count === this._count && exponent === this._exponent) return;
+        if (!this._blur.isReady || !this.texture.isReadyForRendering()) return;
+        [this._isStale, this._count, this._exponent] = [false, count, exponent];
+        this._fit(direction);
+        renderWithThisCamera(this._scene, this.texture);
+    }
+
+    public dispose(): void {
+        this._blur.dispose();
+        this._light.dispose();
+    }
+
+    private _fit(direction: Vector3): void {
+        const [min, max] = [new Vector3().setAll(Infinity), new Vector3().setAll(-Infinity)];
+        for (const mesh of this.meshes) {
+            mesh.computeWorldMatrix(true);
+            const { minimumWorld, maximumWorld } = mesh.getBoundingInfo().boundingBox;
+            min.minimizeInPlace(minimumWorld);
+            max.maximizeInPlace(maximumWorld);
+        }
+        const radius = Math.max((PADDING * Vector3.Distance(min, max)) / 2, 1);
+        const light = this._light;
+        // Straight down, Babylon's view matrix would have no side.
+        light.direction = direction.clone().addInPlaceFromFloats(0, 0, direction.x === 0 && direction.z === 0 ? 1e-6 : 0);
+        light.position = Vector3.Center(min, max).subtract(direction.scale(radius));
+        Object.assign(light, { shadowFrustumSize: 2 * radius, shadowMinZ: 0, shadowMaxZ: 2 * radius });
+        Matrix.LookAtLHToRef(light.position, light.position.add(light.direction), Vector3.Up(), this.frame.view);
+        this.frame.far = this.frame.width = 2 * radius;
+        this._tolerance = (TEXELS_OF_DRIFT * 2 * radius) / SIZE / Math.max(max.y - min.y, 1) + 2e-6;
+    }
+}

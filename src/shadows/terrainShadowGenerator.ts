@@ -1,0 +1,267 @@
+import { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
+import { Constants } from "@babylonjs/core/Engines/constants.js";
+import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
+import { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { exposeSettings, resolveSettings } from "../core/settings.js";
+import { Box } from "../core/tree/box.js";
+import { ALL_BUT_NEAR_PLANE, Frustum, OUTSIDE } from "../core/tree/frustum.js";
+import { Subscriptions } from "../rendering/subscriptions.js";
+import { SHADOW_SETTINGS, type ShadowSettings } from "../terrainSettings.js";
+import { refreshReceivers, renderWithThisCamera, steadyCascades } from "./babylonShadows.js";
+import { EMPTY_COLOR, ExponentialBlur } from "./exponentialBlur.js";
+import { HostCasters } from "./hostCasters.js";
+import { ReceiverPlugins } from "./receiverPlugin.js";
+import { exponentFor, ROWS_PER_MAP, writeMapRows, writeValues, type MapFrame } from "./shadowUniforms.js";
+import { StaticMeshMap } from "./staticMeshMap.js";
+import type { StaticShadow } from "./staticShadow.js";
+import { CASCADE_ROW, MAX_CASCADES } from "./sunLight.js";
+
+const DEFAULT_MAP_SIZE = 1024;
+const DEFAULT_CASCADES = 3;
+/** Nearly logarithmic splits, which keep the first cascade sharp at a character's feet. */
+const DEFAULT_LAMBDA = 0.85;
+/** Bounds that hold everything, so that a cascade's depth range does not follow the casters. */
+const EVERYWHERE = 1e9;
+
+/** @internal A terrain, as its generator sees it. */
+export interface ShadowGuest {
+    readonly staticShadow: StaticShadow | undefined;
+    /** Adds the chunks that cast into a cascade. */
+    gatherCasters(worldToClip: Matrix, list: AbstractMesh[]): void;
+    /** Square of the distance, seen from above, from a world point to the terrain. */
+    distanceSquaredTo(point: Vector3): number;
+}
+
+// The settings become properties in the constructor.
+// eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type
+export interface TerrainShadowGenerator extends ShadowSettings {}
+
+/**
+ * Cascaded shadows with blurred exponential maps. It stays in Babylon's PCF mode and blurs the colour array that this mode leaves
+ * idle. Standard and PBR materials on meshes with `receiveShadows` read the blurred maps; other materials keep PCF.
+ */
+// eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging
+export class TerrainShadowGenerator extends CascadedShadowGenerator {
+    /** @internal */
+    public readonly _guests = new Set<ShadowGuest>();
+    /** @internal */
+    public _staticMeshes: StaticMeshMap | undefined;
+    /** @internal The light's direction in this frame, as a unit vector. */
+    public readonly _direction = new Vector3();
+    private readonly _subscriptions = new Subscriptions();
+    private readonly _plugins = new ReceiverPlugins();
+    private readonly _hostCasters: HostCasters;
+    private readonly _blur: ExponentialBlur | undefined;
+    private readonly _rows = new Float32Array(4 * CASCADE_ROW.count);
+    private readonly _eye = new Vector3();
+    private readonly _frustum = new Frustum();
+    private readonly _box = new Box();
+    private readonly _cascadeStates = Array.from({ length: MAX_CASCADES }, () => ({
+        casters: [] as AbstractMesh[],
+        isClear: false,
+        frame: {} as MapFrame,
+    }));
+    private _frameId = -1;
+    private _rowsRenderId = -1;
+
+    public constructor(mapSize: number = DEFAULT_MAP_SIZE, light: DirectionalLight, settings: Partial<ShadowSettings> = {}) {
+        const values = resolveSettings(SHADOW_SETTINGS, settings);
+        const displaced = light.getShadowGenerator();
+        super(mapSize, light, true);
+        const scene = this._scene;
+        exposeSettings(this, SHADOW_SETTINGS, values, () => {});
+        // A saved scene would bring back Babylon's own generator.
+        this.doNotSerialize = this.stabilizeCascades = this.freezeShadowCastersBoundingInfo = true;
+        this.shadowCastersBoundingInfo = new BoundingInfo(new Vector3().setAll(-EVERYWHERE), new Vector3().setAll(EVERYWHERE));
+        this.lambda = DEFAULT_LAMBDA;
+        this.numCascades = DEFAULT_CASCADES;
+        steadyCascades(this, () => this._getCamera()!);
+        this._hostCasters = new HostCasters(this, light, displaced);
+        if (this._hasFloatTargets) this._blur = new ExponentialBlur(scene.getEngine(), true);
+
+        this._subscriptions.add(scene.onBeforeRenderObservable, () => this._prepareFrame());
+        this._subscriptions.add(scene.onBeforeCameraRenderObservable, (camera) => {
+            this.shadowMaxZ = Math.max(Math.min(this.range, camera.maxZ || Infinity), camera.minZ * 2);
+            this.splitFrustum();
+            if (!scene.shadowsEnabled || !light.shadowEnabled || !light.isEnabled()) return;
+            // Babylon draws the map once a frame, which would leave a second view without shadows.
+            if (this._frameId === scene.getFrameId()) return renderWithThisCamera(scene, this._shadowMap!);
+            this._frameId = scene.getFrameId();
+            const direction = this._readDirection();
+            this._staticMeshes?.update(direction, this.exponent);
+        });
+        this._subscriptions.add(scene.getEngine().onContextRestoredObservable, () => {
+            for (const state of this._cascadeStates) state.isClear = false;
+            this._staticMeshes?.invalidate();
+        });
+        this._prepareFrame();
+    }
+
+    /** False where the device cannot render to float textures, or another filter was chosen. Babylon's own filter is used then. */
+    public get isExponential(): boolean {
+        return this._hasFloatTargets && this.usePercentageCloserFiltering;
+    }
+
+    private get _hasFloatTargets(): boolean {
+        return this._scene.getEngine().getCaps().textureFloatRender;
+    }
+
+    /** Adds a caster that does not move. Beyond the cascades' range it goes on casting, from a map that is drawn only when the sun turns. */
+    public addStaticCaster(mesh: AbstractMesh, includeDescendants = true): this {
+        this.addShadowCaster(mesh, includeDescendants);
+        if (!this._hasFloatTargets) return this;
+        if (!this._staticMeshes) refreshReceivers(this._light);
+        (this._staticMeshes ??= new StaticMeshMap(this._scene)).generator.addShadowCaster(mesh, includeDescendants);
+        this.refreshStaticCasters();
+        return this;
+    }
+
+    /** Draws the static casters again, after one has moved after all. */
+    public refreshStaticCasters(): void {
+        this._staticMeshes?.invalidate();
+    }
+
+    public override removeShadowCaster(mesh: AbstractMesh, includeDescendants = true): this {
+        super.removeShadowCaster(mesh, includeDescendants);
+        this._staticMeshes?.generator.removeShadowCaster(mesh, includeDescendants);
+        return this;
+    }
+
+    public override dispose(): void {
+        if (!this._shadowMap) return;
+        this._subscriptions.dispose();
+        this._plugins.dispose();
+        this._blur?.dispose();
+        this._staticMeshes?.dispose();
+        super.dispose();
+        this._hostCasters.dispose();
+    }
+
+    /** @internal */
+    public _readDirection(): Vector3 {
+        this._light.computeTransformedInformation();
+        return this._light.getShadowDirection(0).normalizeToRef(this._direction);
+    }
+
+    /** @internal The static shadow of the terrain nearest to a mesh. */
+    public _staticShadowOver(mesh: AbstractMesh): StaticShadow | undefined {
+        let nearest: StaticShadow | undefined;
+        let least = Infinity;
+        for (const guest of this._guests) {
+            const distance = this._guests.size > 1 ? guest.distanceSquaredTo(mesh.getBoundingInfo().boundingBox.centerWorld) : 0;
+            if (guest.staticShadow && distance < least) [nearest, least] = [guest.staticShadow, distance];
+        }
+        return nearest;
+    }
+
+    /** @internal Binds all that `terrainSunLightAt` reads. */
+    public _bindLookup(effect: Effect, staticShadow: StaticShadow | undefined): void {
+        // The floating origin moves with each camera and mirror, and so does the render id.
+        if (this._rowsRenderId !== this._scene.getRenderId()) this._writeRows();
+        effect.setArray4("terrainCascades", this._rows as unknown as number[]);
+        if (this.isExponential) effect.setTexture("terrainCascadeMap", this._shadowMap);
+        if (this._staticMeshes) effect.setTexture("terrainMeshMap", this._staticMeshes.texture);
+        staticShadow?.bind(effect);
+    }
+
+    // The next three run inside the base constructor, before the fields above exist.
+
+    protected override _createTargetRenderTexture(): void {
+        // Babylon would choose half floats where full ones cannot be filtered, but nothing filters these.
+        if (this._hasFloatTargets) this._textureType = Constants.TEXTURETYPE_FLOAT;
+        super._createTargetRenderTexture();
+    }
+
+    protected override _applyFilterValues(): void {
+        super._applyFilterValues();
+        if (this._hasFloatTargets) this._shadowMap?.updateSamplingMode(Constants.TEXTURE_NEAREST_SAMPLINGMODE);
+        if (this._cascadeStates) for (const state of this._cascadeStates) state.isClear = false;
+    }
+
+    protected override _initializeShadowMap(): void {
+        super._initializeShadowMap();
+        const map = this._shadowMap!;
+        const engine = this._scene.getEngine();
+        const stockClear = map.onClearObservable.observers[0].callback;
+        let layer = 0;
+        map.onBeforeBindObservable.add(() => this._gatherCasters());
+        map.getCustomRenderList = (cascade) => this._cascadeStates[cascade].casters;
+        map.onBeforeRenderObservable.add((cascade) => {
+            layer = cascade;
+            if (this.isExponential) engine.setColorWrite(true);
+        });
+        map.onClearObservable.clear();
+        map.onClearObservable.add((_, event) => {
+            const state = this._cascadeStates[layer];
+            if (state.isClear && state.casters.length === 0) return;
+            state.isClear = state.casters.length === 0;
+            if (this.isExponential) engine.clear(EMPTY_COLOR, true, true, false);
+            else stockClear(engine, event);
+        });
+        map.onAfterUnbindObservable.add(() => {
+            for (let cascade = 0; cascade < this.numCascades && this.isExponential && this._blur!.isReady; cascade++) {
+                const { casters, frame } = this._cascadeStates[cascade];
+                if (casters.length > 0) this._blur!.run(map, cascade, exponentFor(frame, this.exponent), this.softness);
+            }
+        });
+    }
+
+    private _prepareFrame(): void {
+        this._hostCasters.update();
+        this._plugins.update(this._scene.meshes, () => this._scene.defaultMaterial);
+    }
+
+    private _gatherCasters(): void {
+        const meshes = this._shadowMap!.renderList ?? this._scene.meshes;
+        this._eye.copyFrom(this._getCamera()!.globalPosition);
+        for (let cascade = 0; cascade < this.numCascades; cascade++) {
+            const { casters, frame } = this._cascadeStates[cascade];
+            const [min, max] = [this.getCascadeMinExtents(cascade)!, this.getCascadeMaxExtents(cascade)!];
+            frame.view = this.getCascadeViewMatrix(cascade)!;
+            frame.transform = this.getCascadeTransformMatrix(cascade)!;
+            [frame.near, frame.far, frame.width, frame.size] = [min.z, max.z, max.x - min.x, this.mapSize];
+            casters.length = 0;
+            this._frustum.setFromMatrix(frame.transform.m, this._scene.getEngine().useReverseDepthBuffer);
+            for (let index = 0; index < meshes.length; index++) if (this._casts(meshes[index])) casters.push(meshes[index]);
+            for (const guest of this._guests) guest.gatherCasters(frame.transform, casters);
+        }
+    }
+
+    private _casts(mesh: AbstractMesh): boolean {
+        if (!mesh.isEnabled() || !mesh.isVisible || !mesh.subMeshes) return false;
+        if (mesh.alwaysSelectAsActiveMesh) return true;
+        const { minimumWorld: min, maximumWorld: max } = mesh.getBoundingInfo().boundingBox;
+        const box = this._box;
+        [box.minX, box.minY, box.minZ, box.maxX, box.maxY, box.maxZ] = [min.x, min.y, min.z, max.x, max.y, max.z];
+        return this._frustum.classify(box, ALL_BUT_NEAR_PLANE) !== OUTSIDE;
+    }
+
+    private _writeRows(): void {
+        const rows = this._rows;
+        const origin = this._scene.floatingOriginOffset as Vector3;
+        this._rowsRenderId = this._scene.getRenderId();
+        let count = 0;
+        for (let cascade = 0; cascade < this.numCascades; cascade++) {
+            const { casters, frame } = this._cascadeStates[cascade];
+            if (!frame.view) break;
+            writeMapRows(
+                rows,
+                CASCADE_ROW.maps + ROWS_PER_MAP * cascade,
+                frame,
+                this.exponent,
+                this.bias,
+                casters.length > 0,
+                origin,
+            );
+            if (casters.length > 0) count = cascade + 1;
+        }
+        const statics = this._staticMeshes;
+        if (statics) writeMapRows(rows, CASCADE_ROW.staticMeshes, statics.frame, this.exponent, 0, statics.isValid, origin);
+        const range = this.shadowMaxZ;
+        writeValues(rows, CASCADE_ROW.camera, this._eye.x - origin.x, this._eye.y - origin.y, this._eye.z - origin.z, range);
+        writeValues(rows, CASCADE_ROW.fade, Math.max(range * this.crossfade, 1e-3), this.getDarkness(), count, 0);
+    }
+}

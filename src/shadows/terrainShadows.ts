@@ -1,0 +1,94 @@
+import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
+import type { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Ground } from "../core/ground.js";
+import { describe } from "../core/settings.js";
+import { TerrainError } from "../core/terrainError.js";
+import { ALL_PLANES } from "../core/tree/frustum.js";
+import type { TerrainShading } from "../material/chunkShading.js";
+import { Subscriptions } from "../rendering/subscriptions.js";
+import type { TerrainRenderer } from "../rendering/terrainRenderer.js";
+import { refreshReceivers } from "./babylonShadows.js";
+import { StaticShadow } from "./staticShadow.js";
+import { TerrainShadowGenerator, type ShadowGuest } from "./terrainShadowGenerator.js";
+
+/** Generators that a terrain made, and that go when their last terrain does. One that the host made is the host's to dispose. */
+const madeByTerrains = new WeakSet<TerrainShadowGenerator>();
+
+export function checkSun(sun: DirectionalLight | undefined): void {
+    if (sun === undefined || sun?.getClassName?.() === "DirectionalLight") return;
+    throw new TerrainError(`sun must be a DirectionalLight; got ${sun?.getClassName?.() ?? describe(sun)}.`);
+}
+
+/** One terrain's part in the shadows of its sun. Terrains under one sun share a generator. */
+export class TerrainShadows implements ShadowGuest {
+    public readonly generator: TerrainShadowGenerator;
+    public staticShadow: StaticShadow | undefined;
+    private readonly _subscriptions = new Subscriptions();
+    private readonly _local = { x: 0.5, y: 0.5, z: 0.5 };
+    private _renderer: TerrainRenderer | undefined;
+    private _ground: Ground | undefined;
+
+    public constructor(
+        private readonly _sun: DirectionalLight,
+        private readonly _shading: Omit<TerrainShading, "shadows">,
+        private readonly _onError: (error: TerrainError) => void,
+    ) {
+        const present = _sun.getShadowGenerator();
+        this.generator = present instanceof TerrainShadowGenerator ? present : new TerrainShadowGenerator(undefined, _sun);
+        if (this.generator !== present) madeByTerrains.add(this.generator);
+        this.generator._guests.add(this);
+        this._subscriptions.add(_sun.getEngine().onContextRestoredObservable, () => this.staticShadow?.restore());
+    }
+
+    public get isSettled(): boolean {
+        return this.staticShadow?.isSettled ?? true;
+    }
+
+    /** Whether the terrain will have a static shadow once it has ground, which lets its shaders compile beforehand. */
+    public get isBaked(): boolean {
+        return this._shading.settings.staticShadows && !this._sun.isDisposed();
+    }
+
+    public attach(ground: Ground, renderer: TerrainRenderer): void {
+        [this._ground, this._renderer] = [ground, renderer];
+        this.applySettings();
+    }
+
+    public applySettings(): void {
+        const field = this._ground?.heightField;
+        if (!field || this.isBaked === (this.staticShadow !== undefined)) return;
+        this.staticShadow?.dispose();
+        const { viewDistance } = this._ground!;
+        this.staticShadow = this.isBaked
+            ? new StaticShadow(field, viewDistance, this._shading.space, this._sun.getScene(), this._onError)
+            : undefined;
+        refreshReceivers(this._sun);
+    }
+
+    public update(deadline: number): void {
+        if (this._sun.isDisposed()) return this.applySettings();
+        const size = (this._shading.settings.sunSize * Math.PI) / 180;
+        this.staticShadow?.update(this.generator._readDirection(), size, this._renderer!.cameras.views[0], deadline);
+    }
+
+    public gatherCasters(worldToClip: Matrix, list: AbstractMesh[]): void {
+        // Ground nearer the sun than the cascade reaches is left to the static shadow.
+        if (this._shading.settings.castIntoCascades) this._renderer?.gather(worldToClip, ALL_PLANES, list);
+    }
+
+    public distanceSquaredTo(point: Vector3): number {
+        const area = this._ground?.area;
+        if (!area) return 0;
+        const { x, z } = this._shading.space.pointToLocal(point.x, point.y, point.z, this._local);
+        return Math.max(area.x - x, 0, x - area.x - area.width) ** 2 + Math.max(area.z - z, 0, z - area.z - area.depth) ** 2;
+    }
+
+    public dispose(): void {
+        this._subscriptions.dispose();
+        this.staticShadow?.dispose();
+        this.generator._guests.delete(this);
+        if (this.generator._guests.size === 0 && madeByTerrains.has(this.generator)) this.generator.dispose();
+        refreshReceivers(this._sun);
+    }
+}
