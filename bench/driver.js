@@ -1,4 +1,5 @@
 // Runs the page's cases in Chromium, each in a fresh page.
+import { rmSync } from "node:fs";
 import { launchChromium } from "../scripts/chromium.js";
 import { bundlePage, serveFolders } from "../scripts/pages.js";
 
@@ -6,8 +7,10 @@ import { bundlePage, serveFolders } from "../scripts/pages.js";
 const ISOLATED = { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" };
 
 export async function openDriver({ data, gpu, height }) {
-    await bundlePage("bench/page.ts", ".cache/benchPage");
-    const server = await serveFolders({ "/": ".cache/benchPage", ...(data && { "/data/": data }) }, ISOLATED);
+    const folder = `.cache/benchPage${process.pid}`;
+    process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+    await bundlePage("bench/page.ts", folder);
+    const server = await serveFolders({ "/": folder, ...(data && { "/data/": data }) }, ISOLATED);
     const args = ["--enable-blink-features=ForceEagerMeasureMemory", "--enable-precise-memory-info", "--disable-gpu-watchdog"];
     const browser = await launchChromium({ gpu, args });
     const context = await browser.newContext();

@@ -18,7 +18,7 @@ export async function watchPage(page, origin) {
 }
 
 /** Gives each test a fresh page, and fails it on any problem that it did not take out of `problems`. */
-export function useBrowser(folders = { "/": ".cache/testPage" }, { opensPage = true } = {}) {
+export function useBrowser(folders = { "/": process.env.TEST_PAGE }, { opensPage = true } = {}) {
     const session: any = { run: (body, argument) => session.page.evaluate(body, argument) };
     let browser, server;
     beforeAll(async () => {

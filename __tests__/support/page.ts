@@ -10,6 +10,8 @@ import { compareOutlines } from "../../bench/outline.js";
 import { createEngineAsync } from "../../playground/createEngine.js";
 import * as T from "../../src/index.js";
 import * as B from "./babylon.js";
+import * as shadowHelpers from "./shadowPage.js";
+import * as soilHelpers from "./soilPage.js";
 import * as terrains from "./terrains.js";
 
 class Picture {
@@ -154,4 +156,16 @@ const checks = () => image(64, 64, (x, y) => ((x ^ y) & 16 ? [230, 220, 200] : [
 
 const pause = (milliseconds = 0) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-Object.assign(globalThis, { T, B, stage, exactMesh, compareOutlines, image, checks, pause, ...terrains });
+Object.assign(globalThis, {
+    T,
+    B,
+    stage,
+    exactMesh,
+    compareOutlines,
+    image,
+    checks,
+    pause,
+    ...terrains,
+    ...soilHelpers,
+    ...shadowHelpers,
+});
