@@ -1,14 +1,22 @@
 import type { ChunkJob } from "../core/heightfield/buildChunk.js";
 import type { ChunkBuilder } from "../core/heightfield/heightfieldGround.js";
+import type { PlacementJob } from "../core/scatter/heightfieldJobs.js";
 import type { ChunkData } from "../core/tree/chunkData.js";
 import { moved } from "./messages.js";
 import type { WorkerPool } from "./workerPool.js";
 
-export function chunkBuilderOn(pool: WorkerPool<{ buildChunk(job: ChunkJob): ChunkData }>): ChunkBuilder {
+/** What the worker of every heightfield source can do. */
+export interface HeightfieldWorker {
+    buildChunk(job: ChunkJob): ChunkData;
+    placeObjects(job: PlacementJob): Float32Array;
+}
+
+export function chunkBuilderOn(pool: WorkerPool<HeightfieldWorker>): ChunkBuilder {
     return {
         concurrency: pool.capacity,
         buildAsync: (makeJobAsync, signal) =>
             pool.runAsync(async (worker) => worker.buildChunk(moved(await makeJobAsync())), signal),
+        placeAsync: (makeJob, signal) => pool.runAsync((worker) => worker.placeObjects(moved(makeJob())), signal),
         dispose: () => pool.dispose(),
     };
 }

@@ -8,6 +8,8 @@ import { decodeRaw } from "../core/formats/raw.js";
 import { toHeightGrid } from "../core/formats/toHeightGrid.js";
 import { buildChunk, type ChunkJob } from "../core/heightfield/buildChunk.js";
 import { prepareGrid, type PreparedGrid } from "../core/heightfield/prepareGrid.js";
+import type { PlacementJob } from "../core/scatter/heightfieldJobs.js";
+import { placeOnHeightfield } from "../core/scatter/placeOnHeightfield.js";
 import type { ChunkData } from "../core/tree/chunkData.js";
 import { moved } from "./messages.js";
 
@@ -29,6 +31,10 @@ const api = {
 
     buildChunk(job: ChunkJob): ChunkData {
         return moved(buildChunk(job, job.samples!));
+    },
+
+    placeObjects(job: PlacementJob): Float32Array {
+        return moved(placeOnHeightfield(job));
     },
 };
 

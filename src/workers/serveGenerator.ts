@@ -1,12 +1,13 @@
 import { expose } from "comlink";
 import { erode, type ErosionOptions } from "../core/generation/erosion.js";
 import { createLandscape, type LandscapeParams } from "../core/generation/landscape.js";
-import { buildChunk, type ChunkJob } from "../core/heightfield/buildChunk.js";
+import { buildChunk } from "../core/heightfield/buildChunk.js";
 import { generateWindow, type Generator } from "../core/heightfield/generate.js";
 import type { Lattice, SampleWindow } from "../core/heightfield/lattice.js";
 import { prepareGrid, type PreparedGrid } from "../core/heightfield/prepareGrid.js";
+import { placeOnHeightfield } from "../core/scatter/placeOnHeightfield.js";
 import { TerrainError } from "../core/terrainError.js";
-import type { ChunkData } from "../core/tree/chunkData.js";
+import type { HeightfieldWorker } from "./chunkBuilder.js";
 import { moved, type ProgressMessage } from "./messages.js";
 
 /** What a height function is told about the samples being taken. The object is reused. */
@@ -27,11 +28,10 @@ export interface GeneratorSetup {
     heightModule?: string;
 }
 
-export interface GeneratorWorker {
+export interface GeneratorWorker extends HeightfieldWorker {
     setUp(setup: GeneratorSetup): Promise<void>;
     generate(lattice: Lattice, samples: SampleWindow): Float32Array;
     erode(lattice: Lattice, heights: Float32Array, options: ErosionOptions): PreparedGrid;
-    buildChunk(job: ChunkJob): ChunkData;
 }
 
 /** Makes this thread a worker for `ProceduralSource`, generating with `height`, or else with the built-in landscape. */
@@ -55,6 +55,7 @@ export function serveGenerator(height?: HeightFunction): void {
         },
         buildChunk: (job) =>
             moved(buildChunk(job, job.samples ?? { heights: generateWindow(generator, job.lattice, job.window) })),
+        placeObjects: (job) => moved(placeOnHeightfield(job, generator)),
     };
     expose(api);
 }

@@ -1,5 +1,7 @@
 import type { Ground } from "../ground.js";
 import { horizonsForChild } from "../light/skyCone.js";
+import { placeInJobsAsync, type Placer } from "../scatter/heightfieldJobs.js";
+import type { Placed, PlacementRequest } from "../scatter/placement.js";
 import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
 import { geometryBytesOf, type ChunkData } from "../tree/chunkData.js";
 import { ChunkNode } from "../tree/chunkNode.js";
@@ -27,7 +29,7 @@ const SURVEY_STEPS = 48;
 const ORIGIN: readonly Point[] = [{ x: 0, y: 0, z: 0 }];
 
 /** Runs chunk jobs. The job is made only when a worker is free, because that copies its window. */
-export interface ChunkBuilder {
+export interface ChunkBuilder extends Placer {
     readonly concurrency: number;
     buildAsync(makeJobAsync: () => Promise<ChunkJob>, signal: AbortSignal): Promise<ChunkData>;
     dispose(): void;
@@ -137,6 +139,11 @@ export class HeightfieldGround implements Ground {
         const isEmpty = data.indices.length === 0 && data.error < this._cell / 2;
         node.isLeaf = isEmpty || (size <= EXACT_CELLS && size < this._finestPageCells);
         return data;
+    }
+
+    public placeAsync(request: PlacementRequest, signal: AbortSignal): Promise<Placed> {
+        const soils = { plan: this._plan, cellsPerTexel: this._finestPageCells / PAGE_TEXELS };
+        return placeInJobsAsync(request, this.heightField, soils, this._builder, signal);
     }
 
     public dispose(): void {

@@ -1,0 +1,81 @@
+import type { HeightField } from "../heightfield/heightField.js";
+import { windowOver, type Lattice, type SampleWindow, type Samples } from "../heightfield/lattice.js";
+import { curvatureReach } from "../heightfield/sites.js";
+import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
+import type { Placed, PlacementRequest } from "./placement.js";
+import { joinRecords } from "./placeObjects.js";
+
+/** Cells along the side of the largest window that one job copies. */
+const MAX_JOB_CELLS = 256;
+
+/** The soils, as `getSoilAtCoordinates` reads them. */
+export interface SoilQuery {
+    plan: SoilPlan;
+    cellsPerTexel: number;
+}
+
+export interface PlacementJob extends SoilQuery {
+    request: PlacementRequest;
+    /** The part of the request's area that this job fills. */
+    part: Area;
+    lattice: Lattice;
+    /** Left out where the worker generates the ground. */
+    copy?: { window: SampleWindow; samples: Samples };
+}
+
+/** Runs placement jobs. The job is made only when a worker is free, because that copies its samples. */
+export interface Placer {
+    placeAsync(makeJob: () => PlacementJob, signal: AbortSignal): Promise<Float32Array>;
+}
+
+/** One job at a time, so that a wide request does not crowd out the chunks. */
+export async function placeInJobsAsync(
+    request: PlacementRequest,
+    field: HeightField,
+    soils: SoilQuery,
+    placer: Placer,
+    signal: AbortSignal,
+): Promise<Placed> {
+    const parts: Float32Array[] = [];
+    for (const makeJob of jobsFor(request, field, soils)) parts.push(await placer.placeAsync(makeJob, signal));
+    return joinRecords(parts);
+}
+
+/** The samples that queries anywhere in an area can read. */
+export function windowRound(area: Area, lattice: Lattice, cellsPerTexel: number): SampleWindow {
+    const along = (start: number, cell: number, length: number): SampleWindow => {
+        const first = Math.floor(start / cell);
+        const square = { column: first, row: first, size: Math.ceil(length / cell) + 1 };
+        return windowOver(lattice, square, 1, curvatureReach(lattice.cellX, cellsPerTexel) + 2);
+    };
+    return {
+        stride: 1,
+        columns: along(area.x - lattice.originX, lattice.cellX, area.width).columns,
+        rows: along(area.z - lattice.originZ, lattice.cellZ, area.depth).rows,
+    };
+}
+
+function jobsFor(request: PlacementRequest, field: HeightField, soils: SoilQuery): (() => PlacementJob)[] {
+    const { lattice } = field;
+    const { area } = request;
+    const most = field.readWindow ? MAX_JOB_CELLS : Infinity;
+    const cut = (start: number, length: number, origin: number, cell: number, last: number): number[][] => {
+        const end = Math.min(start + length, origin + last * cell);
+        const spans: number[][] = [];
+        for (let from = Math.max(start, origin + lattice.first * cell); from < end; from += most * cell) {
+            spans.push([from, Math.min(most * cell, end - from)]);
+        }
+        return spans;
+    };
+    const across = cut(area.x, area.width, lattice.originX, lattice.cellX, lattice.lastColumn);
+    return cut(area.z, area.depth, lattice.originZ, lattice.cellZ, lattice.lastRow).flatMap(([z, depth]) =>
+        across.map(([x, width]) => (): PlacementJob => {
+            const part = { x, z, width, depth };
+            const plan = planFor(request.rule.soilShares ? soils.plan : { ...soils.plan, maps: [] }, part, 0);
+            const job = { request, part, lattice, plan, cellsPerTexel: soils.cellsPerTexel };
+            if (!field.readWindow) return job;
+            const samples = windowRound(part, lattice, soils.cellsPerTexel);
+            return { ...job, copy: { window: samples, samples: field.readWindow(samples) } };
+        }),
+    );
+}

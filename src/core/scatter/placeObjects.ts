@@ -1,0 +1,75 @@
+import type { ExactSurface } from "../exactSurface.js";
+import { ease } from "../generation/arithmetic.js";
+import type { Range } from "../soil/rules.js";
+import { patchNoise } from "../soil/soilMixer.js";
+import type { Area } from "../soil/soilPlan.js";
+import { Box } from "../tree/box.js";
+import type { Point } from "../tree/view.js";
+import { DRAW, forEachCandidate, type Candidate } from "./candidates.js";
+import { RECORD, type Band, type Placed, type PlacementRequest, type PlacementRule } from "./placement.js";
+
+const DEGREES = 180 / Math.PI;
+
+type Surface = Pick<ExactSurface, "heightAt" | "normalAt" | "soilAt">;
+
+/** Stands a request's objects on a surface. Only those in `part` of its area, if that is given. */
+export function placeObjects(request: PlacementRequest, surface: Surface, part: Area = request.area): Float32Array {
+    const { rule, area } = request;
+    const { clumps, soilShares } = rule;
+    const values: number[] = [];
+    const normal = { x: 0.5, y: 0.5, z: 0.5 };
+    forEachCandidate({ ...request, area: part }, (candidate) => {
+        const { x, z } = candidate;
+        const luck = candidate.random(DRAW.keep);
+        // The tests run from cheap to costly, and each can only lower the chance.
+        let chance = clumps ? shareIn(clumps, 0.5 + 0.5 * patchNoise(x, z, clumps.size, 0, clumps.key)) : 1;
+        if (luck >= chance) return;
+        const y = surface.heightAt(x, z);
+        if (Number.isNaN(y) || luck >= (chance *= shareIn(rule.height, y))) return;
+        surface.normalAt(x, z, normal);
+        chance *= shareIn(rule.slope, Math.atan2(Math.hypot(normal.x, normal.z), normal.y) * DEGREES);
+        if (luck >= chance || (soilShares && luck >= chance * soilShares[surface.soilAt(x, z)])) return;
+        values.push(...axesOf(candidate, rule, normal), x - area.x, y, z - area.z, candidate.rank, candidate.random(DRAW.shade));
+    });
+    return Float32Array.from(values);
+}
+
+/** Joins the records of the parts of one request. */
+export function joinRecords(parts: Float32Array[]): Placed {
+    const records = new Float32Array(parts.reduce((sum, part) => sum + part.length, 0));
+    parts.reduce((at, part) => (records.set(part, at), at + part.length), 0);
+    const bounds = new Box();
+    const foot = new Box();
+    for (let at = RECORD.position; at < records.length; at += RECORD.size) {
+        foot.minX = foot.maxX = records[at];
+        foot.minY = foot.maxY = records[at + 1];
+        foot.minZ = foot.maxZ = records[at + 2];
+        bounds.include(foot);
+    }
+    return { records, bounds };
+}
+
+function shareIn({ range: [from, to], blend }: Band, value: number): number {
+    const beyond = Math.max(from - value, value - to);
+    return beyond <= 0 ? 1 : ease(1 - beyond / blend);
+}
+
+function pick([from, to]: Range, share: number): number {
+    return from + share * (to - from);
+}
+
+/** Turns the object about its own up, then leans it by the shortest way towards the normal. */
+function axesOf(candidate: Candidate, rule: PlacementRule, normal: Point): number[] {
+    const scale = pick(rule.scale, candidate.random(DRAW.scale));
+    const yaw = pick(rule.yaw, candidate.random(DRAW.yaw));
+    const level = Math.hypot(normal.x, normal.z);
+    const lean = rule.tilt * Math.atan2(level, normal.y);
+    const sideways = level > 0 ? Math.sin(lean) / level : 0;
+    const [upX, upY, upZ] = [normal.x * sideways, Math.cos(lean), normal.z * sideways];
+    const leaned = (x: number, z: number): number[] => {
+        const along = x * upX + z * upZ;
+        return [x - (along * upX) / (1 + upY), -along, z - (along * upZ) / (1 + upY)];
+    };
+    const [cos, sin] = [scale * Math.cos(yaw), scale * Math.sin(yaw)];
+    return [...leaned(cos, -sin), scale * upX, scale * upY, scale * upZ, ...leaned(sin, cos)];
+}

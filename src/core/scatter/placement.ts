@@ -1,0 +1,54 @@
+import type { Range } from "../soil/rules.js";
+import type { Area } from "../soil/soilPlan.js";
+import type { Extent } from "../tree/box.js";
+
+/** A range, and how far beyond it objects thin out to none. */
+export interface Band {
+    range: Range;
+    blend: number;
+}
+
+/** All that decides where a layer's objects stand, as plain data. Lengths are in the terrain's own space. */
+export interface PlacementRule {
+    /** 32 bits. */
+    key: number;
+    /** Candidates a square metre. */
+    density: number;
+    /** For each soil, the share of candidates kept on it. Undefined keeps all, without asking for the soil. */
+    soilShares: number[] | undefined;
+    slope: Band;
+    height: Band;
+    clumps: (Band & { size: number; key: number }) | undefined;
+    scale: Range;
+    /** Radians. */
+    yaw: Range;
+    tilt: number;
+}
+
+/** Asks for the objects of one tier whose feet are in an area, its far edges left out. */
+export interface PlacementRequest {
+    rule: PlacementRule;
+    area: Area;
+    tier: number;
+    /** Takes in all higher tiers too. */
+    isTop: boolean;
+}
+
+/** Where each value is in an object's record. */
+export const RECORD = {
+    /** The object's three axes, scaled. */
+    axes: 0,
+    /** The foot. X and z are measured from the corner of the request's area, which keeps them precise. */
+    position: 9,
+    /** From 0 to 1, evenly spread. Thinning drops the highest first. */
+    rank: 12,
+    /** From 0 to 1, and unrelated to all else. */
+    shade: 13,
+    size: 14,
+} as const;
+
+export interface Placed {
+    records: Float32Array;
+    /** Of the feet, measured as in the records. */
+    bounds: Extent;
+}

@@ -1,0 +1,146 @@
+import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Ground } from "../core/ground.js";
+import { RECORD, type PlacementRule } from "../core/scatter/placement.js";
+import { strideOf } from "../core/scatter/tile.js";
+import { TileSet } from "../core/scatter/tileSet.js";
+import { checkPositive } from "../core/settings.js";
+import { TerrainError } from "../core/terrainError.js";
+import type { TerrainSpace } from "../rendering/terrainSpace.js";
+import { LayerRenderer, type LayerStage } from "./layerRenderer.js";
+import { Model } from "./model.js";
+import { MAX_IN_RANGE, refuse, type LayerPlan } from "./scatterOptions.js";
+
+/** What a layer costs now. */
+export interface ScatterStats {
+    /** Placed and held in memory, round the cameras. */
+    objects: number;
+    /** In the last frame, over all cameras, mirrors and cascades. */
+    drawn: number;
+    triangles: number;
+    drawCalls: number;
+    /** Of the objects' data in main memory. */
+    bytes: number;
+    /** Tiles not yet placed. */
+    pending: number;
+}
+
+/** One object, at its full size, in the world. */
+export interface ScatteredObject {
+    position: Vector3;
+    rotation: Quaternion;
+    scaling: Vector3;
+}
+
+/** @internal */
+export interface LayerHost extends LayerStage {
+    ground: Ground;
+    space: TerrainSpace;
+    onDispose(layer: ScatterLayer): void;
+}
+
+/** One kind of object, scattered over a terrain. */
+export class ScatterLayer {
+    public readonly seed: number;
+    /** A hidden layer draws nothing and loads nothing more. */
+    public isVisible = true;
+    public castShadows: boolean;
+    /** @internal */
+    public readonly _tiles: TileSet;
+    /** @internal */
+    public readonly _renderer: LayerRenderer;
+    private readonly _rule: PlacementRule;
+    private readonly _models: Model[];
+    private readonly _lifetime = new AbortController();
+
+    /** @internal */
+    public constructor(
+        plan: LayerPlan,
+        private readonly _host: LayerHost,
+    ) {
+        ({ seed: this.seed, castShadows: this.castShadows, rule: this._rule } = plan);
+        this._models = plan.meshes.map(
+            (mesh, level) => new Model(level ? `lods[${level - 1}].mesh` : "mesh", mesh, _host.terrain),
+        );
+        const appearance = {
+            ...plan.appearance,
+            radius: plan.rule.scale[1] * Math.max(...this._models.map((model) => model.radius)),
+        };
+        this._tiles = new TileSet(plan.rule, appearance, _host.ground.area);
+        this._renderer = new LayerRenderer(_host, this._models, strideOf(appearance), plan.receiveShadows);
+        for (const model of this._models) model.borrow();
+    }
+
+    public get isDisposed(): boolean {
+        return this._lifetime.signal.aborted;
+    }
+
+    public get stats(): ScatterStats {
+        const { filled, wanted } = this._tiles;
+        return {
+            ...this._renderer.counts,
+            objects: filled.reduce((sum, tile) => sum + tile.count, 0),
+            bytes: filled.reduce((sum, tile) => sum + tile.bytes, this._renderer.bytes),
+            pending: wanted.size,
+        };
+    }
+
+    /** All objects within `radius` of a world point, seen from above, nearest first. It needs no camera and no render loop. */
+    public async getObjectsAsync(center: { x: number; z: number }, radius: number): Promise<ScatteredObject[]> {
+        const { space, ground } = this._host;
+        const { x: centerX, z: centerZ } = center ?? {};
+        if (!Number.isFinite(centerX + centerZ)) refuse("center", "a point with a finite x and z", center);
+        checkPositive("radius", radius);
+        this._lifetime.signal.throwIfAborted();
+        space.refreshUpright();
+        const world = space.toWorld.clone();
+        const { x, z } = space.pointToLocal(centerX, 0, centerZ, new Vector3());
+        const [width, depth] = [(2 * radius) / space.scale.x, (2 * radius) / space.scale.z];
+        const area = { x: x - width / 2, z: z - depth / 2, width, depth };
+        const covered = Math.min(width, ground.area?.width ?? width) * Math.min(depth, ground.area?.depth ?? depth);
+        if (covered * this._rule.density > MAX_IN_RANGE) {
+            throw new TerrainError(
+                `Scatter: a radius of ${radius} could hold over ${MAX_IN_RANGE} objects: ask for a smaller one.`,
+            );
+        }
+        // A corner far off the map would cost the records their precision.
+        for (const [start, length] of ground.area
+            ? ([
+                  ["x", "width"],
+                  ["z", "depth"],
+              ] as const)
+            : []) {
+            const skipped = Math.max(ground.area![start] - area[start], 0);
+            area[start] += skipped;
+            area[length] -= skipped;
+        }
+        const { records } = await ground.placeAsync({ rule: this._rule, area, tier: 0, isTop: true }, this._lifetime.signal);
+        const objects = Array.from({ length: records.length / RECORD.size }, (_, index) => {
+            const record = records.subarray(index * RECORD.size);
+            const axis = (row: number): number[] => [...record.subarray(RECORD.axes + 3 * row, RECORD.axes + 3 * row + 3), 0];
+            const foot = Vector3.FromArray(record, RECORD.position).addInPlaceFromFloats(area.x, 0, area.z);
+            const object = {
+                position: Vector3.TransformCoordinates(foot, world),
+                rotation: new Quaternion(),
+                scaling: new Vector3(),
+            };
+            Matrix.FromArray([...axis(0), ...axis(1), ...axis(2), 0, 0, 0, 1])
+                .multiply(world)
+                .decompose(object.scaling, object.rotation);
+            return { object, distance: Math.hypot(object.position.x - centerX, object.position.z - centerZ) };
+        });
+        return objects
+            .filter(({ distance }) => distance <= radius)
+            .sort((a, b) => a.distance - b.distance)
+            .map(({ object }) => object);
+    }
+
+    /** Removes the objects, and enables the user's meshes again. Their materials are left as they are. */
+    public dispose(): void {
+        if (this.isDisposed) return;
+        this._lifetime.abort(new TerrainError("The scatter layer has been disposed."));
+        this._tiles.clear();
+        this._renderer.dispose();
+        for (const model of this._models) model.giveBack();
+        this._host.onDispose(this);
+    }
+}
