@@ -10,7 +10,10 @@ export async function openDriver({ data, gpu, height }) {
     const folder = `.cache/benchPage${process.pid}`;
     process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
     await bundlePage("bench/page.ts", folder);
-    const server = await serveFolders({ "/": folder, ...(data && { "/data/": data }) }, ISOLATED);
+    const server = await serveFolders(
+        { "/": folder, "/havok/": "node_modules/@babylonjs/havok/lib/esm", ...(data && { "/data/": data }) },
+        ISOLATED,
+    );
     const args = ["--enable-blink-features=ForceEagerMeasureMemory", "--enable-precise-memory-info", "--disable-gpu-watchdog"];
     const browser = await launchChromium({ gpu, args });
     const context = await browser.newContext();

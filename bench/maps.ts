@@ -8,7 +8,7 @@ export interface BenchMap {
     width: number;
 }
 
-export type MapName = "ridged" | "ridged 8193" | "topology" | "puget";
+export type MapName = "ridged" | "ridged 1025" | "ridged 4097" | "ridged 8193" | "topology" | "puget";
 export type ViewName = "ground" | "corner" | "high";
 
 const TEN_SQUARE_KILOMETRES = 3162;
@@ -25,8 +25,8 @@ async function ridgedAsync(samples: number, width: number): Promise<BenchMap> {
 }
 
 export async function loadMapAsync(name: MapName): Promise<BenchMap> {
-    if (name === "ridged") return ridgedAsync(2049, TEN_SQUARE_KILOMETRES);
     if (name === "ridged 8193") return ridgedAsync(8193, 16000);
+    if (name.startsWith("ridged")) return ridgedAsync(Number(name.split(" ")[1] ?? 2049), TEN_SQUARE_KILOMETRES);
     const bytes = await (
         await fetch(`data/heightmaps/${name === "puget" ? "puget-sound-1025.png" : "topology-1024.raw"}`)
     ).arrayBuffer();

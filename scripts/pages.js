@@ -4,7 +4,13 @@ import { rm, readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join, normalize } from "node:path";
 
-const TYPES = { ".js": "text/javascript", ".html": "text/html", ".json": "application/json", ".png": "image/png" };
+const TYPES = {
+    ".js": "text/javascript",
+    ".html": "text/html",
+    ".json": "application/json",
+    ".png": "image/png",
+    ".wasm": "application/wasm",
+};
 
 /** Bundles `entry` as `page.js` in `outdir`. */
 export async function bundlePage(entry, outdir) {

@@ -6,7 +6,9 @@ import { checkSetting } from "./core/settings.js";
 import type { SoilRule } from "./core/soil/rules.js";
 import { TerrainError } from "./core/terrainError.js";
 import { Foci } from "./gameplay/foci.js";
+import { GroundProxy } from "./gameplay/groundProxy.js";
 import { GroundQueries } from "./gameplay/groundQueries.js";
+import { TerrainPhysics } from "./gameplay/physics/terrainPhysics.js";
 import type { TerrainShading } from "./material/chunkShading.js";
 import { createTerrainGraph, LIGHTINGS, type Lighting } from "./material/terrainGraph.js";
 import { TerrainMaterial } from "./material/terrainMaterial.js";
@@ -18,7 +20,7 @@ import { supportsCascades } from "./shadows/babylonShadows.js";
 import { checkSun, TerrainShadows } from "./shadows/terrainShadows.js";
 import { ProceduralSource } from "./sources/proceduralSource.js";
 import type { TerrainSource } from "./sources/terrainSource.js";
-import type { TerrainSettings } from "./terrainSettings.js";
+import type { PhysicsSettings, TerrainSettings } from "./terrainSettings.js";
 
 /** Share of the progress bar that opening the source takes. */
 const SOURCE_SHARE = 0.9;
@@ -46,6 +48,8 @@ export interface RuntimeHost {
 export class TerrainRuntime {
     public readonly queries: GroundQueries;
     public readonly foci: Foci;
+    public readonly proxy: GroundProxy;
+    public physics: TerrainPhysics | undefined;
     public readonly renderer: TerrainRenderer;
     private readonly _clock: FrameClock;
     private _areShadersReady = false;
@@ -56,14 +60,15 @@ export class TerrainRuntime {
 
     private constructor(
         private readonly _host: RuntimeHost,
-        ground: Ground,
+        public readonly ground: Ground,
         public readonly soils: TerrainSoils,
         public readonly shading: TerrainShading,
         public material: TerrainMaterial,
     ) {
         const { node, settings, lifetime, onError } = _host;
         this._wasSoilView = settings.debugView === "soil";
-        this.queries = new GroundQueries(ground.surface, shading.space);
+        this.queries = new GroundQueries(ground.surface, shading.space, soils.names);
+        this.proxy = new GroundProxy(node, this.queries, ground.surface, shading.space);
         this.foci = new Foci(ground.surface, shading.space);
         this.renderer = new TerrainRenderer(node, ground, shading, material.graph, onError);
         this._clock = new FrameClock(node.getScene(), (isFrame) => {
@@ -78,6 +83,8 @@ export class TerrainRuntime {
         lifetime.addEventListener("abort", () => {
             this._materialChange.abort();
             this._clock.dispose();
+            this.physics?.dispose();
+            this.proxy.dispose();
             this.renderer.dispose();
             this.material.dispose();
             ground.dispose();
@@ -127,6 +134,20 @@ export class TerrainRuntime {
 
     public whenSettledAsync(): Promise<void> {
         return this._clock.untilAsync(() => this.renderer.tree.isSettled && this._areShadersReady && this.stats.pending === 0);
+    }
+
+    public enablePhysics(settings: Partial<PhysicsSettings>): TerrainPhysics {
+        const { node, lifetime } = this._host;
+        if (lifetime.aborted) throw new TerrainError("The terrain has been disposed.");
+        if (this.physics && !this.physics.isDisposed) return Object.assign(this.physics, settings);
+        return (this.physics = new TerrainPhysics(
+            this.ground.surface,
+            this.shading.space,
+            this.foci,
+            () => node.isEnabled(),
+            node.getScene(),
+            settings,
+        ));
     }
 
     public onSettingChanged(name: keyof TerrainSettings): void {

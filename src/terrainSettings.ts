@@ -61,6 +61,15 @@ export interface ShadowSettings {
     exponent: number;
 }
 
+/** Options of `enablePhysics`, and properties of what it returns. */
+export interface PhysicsSettings {
+    friction: number;
+    restitution: number;
+    /** The collision groups that the ground is in, and those that it collides with, as bits. */
+    membershipMask: number;
+    collideMask: number;
+}
+
 export function strength(label: string, value: number): NumberSetting {
     return { label, default: value, range: [0, 1], slider: [0, 1, 0.05] };
 }
@@ -96,6 +105,22 @@ export const SHADOW_SETTINGS: SettingsTable<ShadowSettings> = {
     crossfade: strength("Crossfade", 0.3),
     softness: strength("Softness", 0.5),
     exponent: { label: "Exponent", default: 1, range: [0.01, 20], slider: [0.05, 4, 0.05] },
+};
+
+const ALL_BITS = 0xffffffff;
+const mask = (label: string): NumberSetting => ({
+    label,
+    default: ALL_BITS,
+    range: [-(2 ** 31), ALL_BITS],
+    slider: [0, 255, 1],
+    isInteger: true,
+});
+
+export const PHYSICS_SETTINGS: SettingsTable<PhysicsSettings> = {
+    friction: { label: "Friction", default: 0.6, range: [0, 1000], slider: [0, 2, 0.05] },
+    restitution: strength("Restitution", 0),
+    membershipMask: mask("Membership mask"),
+    collideMask: mask("Collide mask"),
 };
 
 /** Rows for the Inspector's "Custom" section. */

@@ -1,7 +1,10 @@
+import type { Ray } from "@babylonjs/core/Culling/ray.core.js";
 import { EngineStore } from "@babylonjs/core/Engines/engineStore.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
@@ -11,12 +14,15 @@ import { describe, exposeSettings, resolveSettings } from "./core/settings.js";
 import type { SoilRule } from "./core/soil/rules.js";
 import { TerrainError } from "./core/terrainError.js";
 import type { TerrainFocus } from "./gameplay/foci.js";
+import type { TerrainPhysics } from "./gameplay/physics/terrainPhysics.js";
+import { createRegionMesh, type Region } from "./gameplay/regionMesh.js";
+import { TerrainHit } from "./gameplay/terrainHit.js";
 import type { SoilAtlas } from "./material/soilAtlas.js";
 import type { TerrainStats } from "./rendering/terrainRenderer.js";
 import type { TerrainShadowGenerator } from "./shadows/terrainShadowGenerator.js";
 import { TerrainSource } from "./sources/terrainSource.js";
 import { TerrainRuntime, type RuntimeOptions } from "./terrainRuntime.js";
-import { inspectablesOf, TERRAIN_SETTINGS, type TerrainSettings } from "./terrainSettings.js";
+import { inspectablesOf, TERRAIN_SETTINGS, type PhysicsSettings, type TerrainSettings } from "./terrainSettings.js";
 
 export interface TerrainOptions extends RuntimeOptions, Partial<TerrainSettings> {
     /** Called while `CreateAsync` works, with a fraction that rises to 1 and the name of the stage. */
@@ -133,7 +139,17 @@ export class TerrainSystem extends TransformNode {
 
     /** Height of the exact surface; undefined off the terrain, over a hole, or where the data is not exact yet. */
     public getHeightAtCoordinates(x: number, z: number): number | undefined {
-        return this._runtime.queries.heightAt(x, z);
+        const height = this._runtime.queries.heightAt(x, z);
+        return Number.isNaN(height) ? undefined : height;
+    }
+
+    /** For each pair of x and z, writes the height, or NaN where there is none. It allocates nothing. */
+    public getHeightsAtCoordinatesToRef<Result extends Float32Array | Float64Array>(
+        coordinates: ArrayLike<number>,
+        result: Result,
+    ): Result {
+        this._runtime.queries.heightsAt(coordinates, result);
+        return result;
     }
 
     /** Unit normal of the exact surface's triangle; undefined where the height is. */
@@ -148,7 +164,57 @@ export class TerrainSystem extends TransformNode {
 
     /** The name of the soil that shows most; undefined where the height is. */
     public getSoilAtCoordinates(x: number, z: number): string | undefined {
-        return this._runtime.soils.names[this._runtime.queries.soilAt(x, z)];
+        return this._runtime.queries.soilAt(x, z);
+    }
+
+    /** The first hit, from either side, within the ray's length. Ground that is not exact yet is passed through. */
+    public raycast(ray: Ray): TerrainHit | null {
+        const hit = new TerrainHit();
+        return this.raycastToRef(ray, hit) ? hit : null;
+    }
+
+    /** Returns false, and leaves `result` as it was, on a miss. It allocates nothing. */
+    public raycastToRef(ray: Ray, result: TerrainHit): boolean {
+        return this._runtime.queries.raycast(ray, result);
+    }
+
+    /** For each ray, writes the distance to its hit, or Infinity. It allocates nothing. */
+    public raycastManyToRef<Result extends Float32Array | Float64Array>(rays: readonly Ray[], distances: Result): Result {
+        this._runtime.queries.raycastAll(rays, distances);
+        return distances;
+    }
+
+    /**
+     * The `pickedMesh` of every pick and collision that meets this terrain. It has no geometry. Set `isPickable`, `actionManager`,
+     * `collisionGroup` and the like on it.
+     */
+    public get groundMesh(): AbstractMesh {
+        return this._runtime.proxy;
+    }
+
+    /** Makes the ground solid for cameras and `moveWithCollisions`. Default false, as on a mesh. */
+    public get checkCollisions(): boolean {
+        return this.groundMesh.checkCollisions;
+    }
+
+    public set checkCollisions(value: boolean) {
+        this.groundMesh.checkCollisions = value;
+    }
+
+    /** Gives the ground colliders, in the scene's physics engine, under every moving body and every focus. Dispose the result to stop. */
+    public enablePhysics(settings: Partial<PhysicsSettings> = {}): TerrainPhysics {
+        return this._runtime.enablePhysics(settings);
+    }
+
+    /** A new mesh, which is yours to dispose, of the exact ground that touches a region: for navigation, say. It must all be exact. */
+    public createRegionMesh(region: Region): Mesh {
+        return createRegionMesh(
+            `${this.name} region`,
+            region,
+            this._runtime.ground.surface,
+            this._runtime.shading.space,
+            this.getScene(),
+        );
     }
 
     /** A world-space box round the ground; in an endless world, round the part that is loaded. */

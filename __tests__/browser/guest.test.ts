@@ -10,7 +10,11 @@ onBothEngines("in a host's scene", (session, backend) => {
             for (const rightHanded of [false, true]) {
                 const { create, lookDown, settle, sun } = await stage({ rightHanded });
                 if (rightHanded) sun.direction.z *= -1;
-                const terrain = await create(grid(257, 257, (u, v) => (u < 60 && v < 60 ? NaN : rough(2 * u, 2 * v) / 2)));
+                const terrain = await create(
+                    grid(257, 257, (u, v) => (u < 60 && v < 60 ? NaN : rough(2 * u, 2 * v) / 2)),
+                    {},
+                    PLAIN,
+                );
                 lookDown(256);
                 pictures.push(await settle(terrain));
             }
@@ -33,7 +37,7 @@ onBothEngines("in a host's scene", (session, backend) => {
     test("moving, turning and scaling the terrain with the camera and sun changes nothing", async () => {
         const result = await run(async () => {
             const { create, look, settle, sun } = await stage();
-            const terrain = await create(grid(513, 513, rough), {}, { nearRange: 0 });
+            const terrain = await create(grid(513, 513, rough), {}, PLAIN);
             const view = [
                 [-200, 180, -300],
                 [0, 40, 0],
@@ -169,18 +173,18 @@ onBothEngines("in a host's scene", (session, backend) => {
     test("large-world mode gives the same picture 5,000 km out", async () => {
         const result = await run(async () => {
             const { scene, look, settle } = await stage({ engineOptions: { useLargeWorldRendering: true } });
-            // The ground repeats every 8,192 m, and so does the layout of the chunks.
+            // The ground repeats every 76,800 m, and so do the chunks and the tiles.
             const height = (x, z) =>
                 30 * Math.sin((x * Math.PI) / 128) * Math.cos((z * Math.PI) / 256) + Math.sin((x * Math.PI) / 8);
             const source = new T.ProceduralSource({ height, width: Infinity, viewDistance: 500 });
             const terrain = await T.TerrainSystem.CreateAsync(
                 "terrain",
-                { source, soils: [{ name: "checks", albedo: checks(), tileSize: 4 }] },
+                { source, soils: [{ name: "checks", albedo: checks(), tileSize: 4 }], variation: 0 },
                 scene,
             );
             const shoot = (x, z) => (look([x, 4, z], [x + 30, -8, z + 100]), settle(terrain));
             const home = await shoot(0, 0);
-            const travelled = await shoot(8192 * 610, -8192 * 500);
+            const travelled = await shoot(76800 * 65, -76800 * 52);
             terrain.position.set(5e6, 0, -4e6);
             return { coverage: home.coverage, travelled: travelled.compare(home), moved: (await shoot(5e6, -4e6)).compare(home) };
         });

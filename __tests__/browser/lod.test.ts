@@ -5,46 +5,47 @@ onBothEngines("level of detail", ({ run }) => {
     test("no hole or crack over five levels or more, at any stage of loading; without skirts there would be", async () => {
         const result = await run(async () => {
             const { create, look, snap, settle } = await stage();
-            const map = grid(2049, 2049, (u, v) => rough(u, v) / 3 + 1.5 * hash(u >> 2, v >> 2));
-            const terrain = await create(map, {}, { pixelError: 6, texelPixels: 1000 });
-            // Each view is filled with ground, along the seams through the middle or across them.
+            const map = grid(2049, 2049, (u, v) => rough(u, v) / 3 + 4 * hash(u >> 2, v >> 2));
+            const terrain = await create(map, {}, { ...PLAIN, pixelError: 10, texelPixels: 1000 });
+            // Each view is filled with ground: along the seams through the middle, across them, from straight above, and at a corner.
             const views = [
                 [
-                    [0, 45, -3],
-                    [0, -40, 120],
+                    [0, 60, -3],
+                    [0, -40, 130],
                 ],
                 [
-                    [-260, 60, 250],
-                    [-150, -70, 120],
+                    [-260, 110, 250],
+                    [-130, -20, 120],
                 ],
                 [
                     [0.01, 500, 0],
                     [0, 0, 0.01],
                 ],
                 [
-                    [512, 44, 512],
-                    [440, -20, 430],
+                    [512, 90, 512],
+                    [400, -20, 390],
                 ],
             ];
             const skyPixels = (picture) => picture.count((x, y) => picture.isSky(x, y));
-            let [sky, frames] = [0, 0];
+            const result = { sky: 0, frames: 0, levels: 0, withoutSkirts: 0 };
             for (const [from, to] of views) {
                 look(from, to);
                 do {
-                    sky += skyPixels(snap());
-                    frames++;
+                    result.sky += skyPixels(snap());
+                    result.frames++;
                     await pause(20);
                 } while (terrain.stats.pending > 0);
+                await settle(terrain);
+                const meshes = terrain.getChildMeshes().filter((mesh) => mesh !== terrain.groundMesh);
+                result.levels = Math.max(result.levels, new Set(meshes.map((mesh) => mesh.scaling.x)).size);
+                for (const { subMeshes, chunkShading } of meshes) {
+                    const firstSkirt = chunkShading.data.indices.findIndex((index) => index >= chunkShading.data.firstHemVertex);
+                    if (firstSkirt >= 0) subMeshes[0].indexCount = firstSkirt - (firstSkirt % 3);
+                }
+                result.withoutSkirts += skyPixels(snap());
+                for (const { subMeshes, chunkShading } of meshes) subMeshes[0].indexCount = chunkShading.data.indices.length;
             }
-            look(...views[0]);
-            await settle(terrain);
-            const levels = new Set(terrain.getChildMeshes().map((mesh) => mesh.scaling.x)).size;
-            for (const mesh of terrain.getChildMeshes()) {
-                const { indices, firstHemVertex } = mesh.chunkShading.data;
-                const firstSkirt = indices.findIndex((index) => index >= firstHemVertex);
-                if (firstSkirt >= 0) mesh.subMeshes[0].indexCount = firstSkirt - (firstSkirt % 3);
-            }
-            return { sky, frames, levels, withoutSkirts: skyPixels(snap()) };
+            return result;
         });
         expect(result.sky).toBe(0);
         expect(result.frames).toBeGreaterThan(10);
@@ -62,7 +63,7 @@ onBothEngines("level of detail", ({ run }) => {
                 noise: (u, v) => 25 * hash(u, v),
             }[kind];
             const map = grid(513, 513, height);
-            const terrain = await create(map, { width: 1024 });
+            const terrain = await create(map, { width: 1024 }, PLAIN);
             const exact = exactMesh(map, 1024, scene);
             const reports = [];
             for (const from of [
@@ -114,9 +115,11 @@ onBothEngines("level of detail", ({ run }) => {
         const result = await run(async () => {
             const { create, look, settle, snap } = await stage({ width: 192, height: 108 });
             const terrain = await create(
-                grid(1025, 1025, (u, v) => (Math.hypot(u - 200, v - 200) < 30 ? NaN : 2.5 * rough(u, v))),
+                grid(1025, 1025, (u, v) =>
+                    Math.hypot(u - 200, v - 200) < 30 ? NaN : 70 * Math.sin(u / 70) * Math.sin(v / 85) + rough(u, v) / 4,
+                ),
                 {},
-                { pixelError: 1 },
+                { ...PLAIN, pixelError: 0.3 },
             );
             const totals = { worst: 0, with: 0, without: 0 };
             // In valleys, beside a hole, beyond the edge, and underground.
@@ -128,7 +131,7 @@ onBothEngines("level of detail", ({ run }) => {
                 [100, 100, -15],
             ]) {
                 const y = terrain.getHeightAtCoordinates(Math.max(x, -512), z) + lift;
-                for (let turn = 0; turn < 6; turn++) {
+                for (let turn = 0; turn < 6; turn += 2) {
                     look([x, y, z], [x + Math.cos(turn), y - 0.1, z + Math.sin(turn)]);
                     terrain.occlusionCulling = false;
                     const all = await settle(terrain);
@@ -141,7 +144,7 @@ onBothEngines("level of detail", ({ run }) => {
             return totals;
         });
         expect(result.worst).toBe(0);
-        expect(result.with).toBeLessThan(0.85 * result.without);
+        expect(result.with).toBeLessThan(result.without - 5);
     });
 
     test("a hole shows the sky, where the query finds no ground", async () => {

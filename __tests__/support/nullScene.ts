@@ -43,6 +43,13 @@ export function useNullScene() {
 
 export const pause = (milliseconds = 0) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
+/** Babylon frees a shader after a task and then the end of a frame. */
+export async function flushDisposals(engine) {
+    await pause(20);
+    engine.endFrame();
+    await pause(20);
+}
+
 /** All that a terrain could leave behind in a scene. */
 export function census(scene) {
     const observers = (owner) =>

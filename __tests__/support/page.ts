@@ -154,6 +154,9 @@ function image(width, height, color) {
 
 const checks = () => image(64, 64, (x, y) => ((x ^ y) & 16 ? [230, 220, 200] : [40, 60, 30]));
 
+/** Options for tests that are about geometry: one plain soil, and no textures to make or blend. */
+const PLAIN = { soils: [{ name: "grey", albedo: new Color3(0.7, 0.7, 0.7) }], soilTextureSize: 32, nearRange: 0 };
+
 const pause = (milliseconds = 0) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 Object.assign(globalThis, {
@@ -164,6 +167,7 @@ Object.assign(globalThis, {
     compareOutlines,
     image,
     checks,
+    PLAIN,
     pause,
     ...terrains,
     ...soilHelpers,

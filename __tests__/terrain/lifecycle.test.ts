@@ -4,7 +4,7 @@ import { encode } from "fast-png";
 import { serveFolders } from "../../scripts/pages.js";
 import { TerrainError, TerrainSystem } from "../../src/index.js";
 import { TERRAIN_SETTINGS } from "../../src/terrainSettings.js";
-import { census, countThreads, pause, useNullScene } from "../support/nullScene.js";
+import { census, countThreads, flushDisposals, pause, useNullScene } from "../support/nullScene.js";
 import { grid, hash, rough } from "../support/terrains.js";
 
 const host = useNullScene();
@@ -19,7 +19,7 @@ const PNG = encode({
 
 async function expectNothingLeft(before) {
     for (let tries = 0; tries < 200 && countThreads() > 0; tries++) await pause(10);
-    await pause(20);
+    await flushDisposals(host.engine);
     expect(countThreads()).toBe(0);
     expect(census(host.scene)).toEqual(before);
 }

@@ -5,7 +5,7 @@ import { grid, hash, rough } from "../support/terrains.js";
 
 const host = useNullScene();
 const MAP = grid(1025, 1025, rough);
-const selected = (terrain) => terrain.getChildMeshes().filter((mesh) => mesh.isEnabled());
+const selected = (terrain) => terrain.getChildMeshes().filter((mesh) => mesh.isEnabled() && mesh !== terrain.groundMesh);
 const areaOf = (meshes) =>
     meshes.reduce((sum, mesh) => {
         const size = mesh.computeWorldMatrix(true) && mesh.getBoundingInfo().boundingBox.extendSizeWorld;
@@ -91,7 +91,7 @@ test("chunks that are left behind are freed", async () => {
     expect((await host.settle(terrain)).chunks).toBeGreaterThan(20);
     host.look([0, 40000, 1], [0, 0, 0]);
     expect((await host.settle(terrain)).chunks).toBe(1);
-    expect(host.scene.meshes).toHaveLength(1);
+    expect(host.scene.geometries).toHaveLength(1);
 });
 
 test("over budget the picture gets evenly coarser, says so, and stands still", async () => {

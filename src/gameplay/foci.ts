@@ -1,6 +1,6 @@
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Node } from "@babylonjs/core/node.js";
-import type { ExactSurface, Hold } from "../core/ground.js";
+import type { ExactSurface, Hold } from "../core/exactSurface.js";
 import { checkPositive, describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { Point } from "../core/tree/view.js";
@@ -8,19 +8,29 @@ import type { TerrainSpace } from "../rendering/terrainSpace.js";
 
 /** Keeps the ground exact round something. */
 export interface TerrainFocus {
-    /** Resolves when all ground within the radius of where the target is now can be queried, or the focus is disposed. */
+    /** Resolves when all ground within the radius of where the target is now can be queried and has its colliders, or the focus is disposed. */
     whenReadyAsync(): Promise<void>;
     dispose(): void;
 }
 
-interface Focus {
-    target: Node | Vector3;
+/** A focus in the terrain's own space. */
+export interface FocusArea {
+    x: number;
+    z: number;
     radius: number;
+}
+
+interface Focus extends FocusArea {
+    target: Node | Vector3;
+    worldRadius: number;
     hold: Hold | undefined;
 }
 
 /** The places where ground is kept exact: round each camera, and round whatever the user names. */
 export class Foci {
+    /** Set while there is physics: gives a focus its colliders, for which this many more metres must be exact. */
+    public solidifyAsync: ((focus: FocusArea) => Promise<void>) | undefined;
+    public exactMargin = 0;
     private readonly _foci: Focus[] = [];
     private readonly _cameraHolds: Hold[] = [];
     private readonly _local: Point = { x: 0.5, y: 0.5, z: 0.5 };
@@ -39,13 +49,14 @@ export class Foci {
         if (!("getWorldMatrix" in Object(target)) && !Number.isFinite((target as Vector3)?.x + (target as Vector3)?.z)) {
             throw new TerrainError(`A focus needs a node or a finite position; got ${describe(target)}.`);
         }
-        const focus = { target, radius, hold: this._surface.hold?.() };
+        const focus = { target, worldRadius: radius, x: NaN, z: NaN, radius, hold: this._surface.hold?.() };
         this._follow(focus);
         this._foci.push(focus);
         return {
             whenReadyAsync: async () => {
                 if (this._foci.includes(focus)) this._follow(focus);
                 await focus.hold?.whenReadyAsync();
+                if (this._foci.includes(focus)) await this.solidifyAsync?.(focus);
             },
             dispose: () => this._remove(focus),
         };
@@ -58,11 +69,16 @@ export class Foci {
         for (let index = 0; index < cameras.length; index++) {
             (this._cameraHolds[index] ??= surface.hold()).moveTo(cameras[index].x, cameras[index].z, surface.cameraRadius);
         }
+        this.refreshAreas();
+    }
+
+    public refreshAreas(): readonly FocusArea[] {
         for (let index = this._foci.length - 1; index >= 0; index--) this._follow(this._foci[index]);
+        return this._foci;
     }
 
     private _follow(focus: Focus): void {
-        const { target, radius, hold } = focus;
+        const { target, worldRadius, hold } = focus;
         const { scale } = this._space;
         this._space.refresh();
         if (!("getWorldMatrix" in target)) {
@@ -73,7 +89,10 @@ export class Foci {
             const m = target.computeWorldMatrix(!target.isSynchronized()).m;
             this._space.pointToLocal(m[12], m[13], m[14], this._local);
         }
-        hold?.moveTo(this._local.x, this._local.z, radius / Math.min(scale.x, scale.z));
+        focus.x = this._local.x;
+        focus.z = this._local.z;
+        focus.radius = worldRadius / Math.min(scale.x, scale.z);
+        hold?.moveTo(focus.x, focus.z, focus.radius + this.exactMargin);
     }
 
     private _remove(focus: Focus): void {

@@ -1,4 +1,5 @@
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
+import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
 import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
@@ -32,6 +33,11 @@ export class ChunkMesh extends Mesh {
         this.scaling.fromArray(data.span);
         this.setEnabled(false);
         createGeometry(data, this).applyToMesh(this);
+    }
+
+    /** The terrain is picked as a whole, from its exact surface. Picking a chunk would make Babylon expand and keep its positions. */
+    public override intersects(): PickingInfo {
+        return new PickingInfo();
     }
 
     public override isInFrustum(frustumPlanes: Plane[]): boolean {

@@ -1,5 +1,6 @@
 import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { TerrainError } from "../core/terrainError.js";
 import type { Point } from "../core/tree/view.js";
 
 const TILT_TOLERANCE = 1e-5;
@@ -18,6 +19,8 @@ export class TerrainSpace {
     public isUpright = true;
     /** Counts the changes. */
     public revision = 0;
+    /** The inverse without the move, in doubles: Babylon's floats would be millimetres out at a few kilometres. */
+    private readonly _inverse = Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1);
     private _seenFlag = -1;
 
     public constructor(private readonly _node: TransformNode) {}
@@ -34,6 +37,7 @@ export class TerrainSpace {
         this.toWorld.copyFrom(world).invertToRef(this.toLocal);
         this.toLocal.transposeToRef(this.normalMatrix);
         const m = world.m;
+        this._invert(m);
         const { scale } = this;
         scale.x = Math.hypot(m[0], m[1], m[2]);
         scale.y = Math.hypot(m[4], m[5], m[6]);
@@ -44,16 +48,33 @@ export class TerrainSpace {
         this.isUpright = m[5] > 0 && Math.abs(m[1] / scale.x) + Math.abs(m[9] / scale.z) < TILT_TOLERANCE;
     }
 
+    /** For all that asks by x and z alone. */
+    public refreshUpright(): void {
+        this.refresh();
+        if (!this.isUpright)
+            throw new TerrainError("The terrain is tilted. It can be queried only while it is rotated about Y alone.");
+    }
+
     /** Subtracts the node's position first, so that a terrain far from the origin loses no precision to the inverse. */
     public pointToLocal(x: number, y: number, z: number, result: Point): Point {
         const world = this.toWorld.m;
-        const m = this.toLocal.m;
-        x -= world[12];
-        y -= world[13];
-        z -= world[14];
-        result.x = x * m[0] + y * m[4] + z * m[8];
-        result.y = x * m[1] + y * m[5] + z * m[9];
-        result.z = x * m[2] + y * m[6] + z * m[10];
+        return this.vectorToLocal(x - world[12], y - world[13], z - world[14], result);
+    }
+
+    public vectorToLocal(x: number, y: number, z: number, result: Point): Point {
+        const m = this._inverse;
+        result.x = x * m[0] + y * m[3] + z * m[6];
+        result.y = x * m[1] + y * m[4] + z * m[7];
+        result.z = x * m[2] + y * m[5] + z * m[8];
         return result;
+    }
+
+    private _invert(m: ArrayLike<number>): void {
+        const cofactor = (row: number, column: number): number => {
+            const [r1, r2, c1, c2] = [4 * ((row + 1) % 3), 4 * ((row + 2) % 3), (column + 1) % 3, (column + 2) % 3];
+            return m[r1 + c1] * m[r2 + c2] - m[r1 + c2] * m[r2 + c1];
+        };
+        const determinant = m[0] * cofactor(0, 0) + m[1] * cofactor(0, 1) + m[2] * cofactor(0, 2);
+        for (let at = 0; at < 9; at++) this._inverse[at] = cofactor(at % 3, Math.floor(at / 3)) / determinant;
     }
 }

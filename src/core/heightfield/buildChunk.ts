@@ -3,12 +3,13 @@ import type { SoilPlan } from "../soil/soilPlan.js";
 import { FULL_SCALE, type ChunkData } from "../tree/chunkData.js";
 import { bakePages } from "./bakePages.js";
 import { packGeometry, type Patch } from "./chunkGeometry.js";
+import { triangulateExactly, type Triangulation } from "./exactMesh.js";
 import { windowOver, type Lattice, type SampleWindow, type Samples, type Square } from "./lattice.js";
 import { EXACT_CELLS } from "./levels.js";
 import type { PageKind } from "./pageGrid.js";
 import { lossBySkipping } from "./residuals.js";
 import { measureSkyline } from "./skyline.js";
-import { triangulate, triangulateExactly, type Triangulation } from "./triangulate.js";
+import { triangulate } from "./triangulate.js";
 
 // A node's error, as a share of its width, sets the distance at which it splits and so the number of draws. Rough ground stops at
 // the required error and pays in draws; smooth ground goes on to the desired one, since triangles cost it little.

@@ -1,6 +1,6 @@
 import { FULL_SCALE, VERTEX_SIZE, type ChunkData } from "../tree/chunkData.js";
 import type { Lattice, SampleWindow, Square } from "./lattice.js";
-import type { Triangulation } from "./triangulate.js";
+import type { Triangulation } from "./exactMesh.js";
 
 /** A node spans this many quantised units in x and z, so that cell offsets are whole, with room on both sides for the skirts. */
 const NODE_UNITS = 32768;

@@ -1,9 +1,12 @@
-import type { Hold } from "../ground.js";
+import type { Hold } from "../exactSurface.js";
 import { TerrainError } from "../terrainError.js";
+import { Box } from "../tree/box.js";
 import type { HeightField } from "./heightField.js";
+import { measureRanges, readRange, type HeightRanges } from "./heightRanges.js";
 import { windowOver, type Lattice, type SampleWindow } from "./lattice.js";
 
-const TILE_CELLS = 64;
+const TILE_LEVEL = 6;
+const TILE_CELLS = 1 << TILE_LEVEL;
 /** A hold covers this many cells more than its radius, and is laid out again when it has moved that far. */
 const SLACK_CELLS = 16;
 /** A hold of this radius takes 280 MB. */
@@ -16,6 +19,7 @@ interface Tile {
     key: number;
     window: SampleWindow;
     heights?: Float32Array;
+    ranges?: HeightRanges;
     holders: number;
     done: Promise<void>;
     finish(error?: TerrainError): void;
@@ -27,12 +31,34 @@ export type GenerateAsync = (samples: SampleWindow) => Promise<Float32Array>;
 export class GeneratedField implements HeightField {
     private readonly _tiles = new Map<number, Tile>();
     private readonly _waiting = new Set<Tile>();
+    private _exactCells: Box | undefined;
     private _generating = 0;
 
     public constructor(
         public readonly lattice: Lattice,
         public readonly readHeightsAsync: GenerateAsync,
     ) {}
+
+    public get exactCells(): Box {
+        if (this._exactCells) return this._exactCells;
+        const box = (this._exactCells = new Box());
+        for (const { window: area, ranges } of this._tiles.values()) {
+            const [least, greatest] = ranges?.at(-1)!.ranges ?? [];
+            if (ranges)
+                box.include(new Box(area.columns[0], least, area.rows[0], area.columns.at(-1), greatest, area.rows.at(-1)));
+        }
+        return box;
+    }
+
+    /** Blocks larger than a tile have no range of their own, and a tile that is not exact has an empty one. */
+    public readRange(level: number, column: number, row: number, range: Float64Array): void {
+        const tileX = Math.floor(column / TILE_CELLS);
+        const tileZ = Math.floor(row / TILE_CELLS);
+        const ranges = level > TILE_LEVEL ? undefined : this._tiles.get(tileZ * KEY_SPAN + tileX)?.ranges;
+        if (ranges) return readRange(ranges, level, column - tileX * TILE_CELLS, row - tileZ * TILE_CELLS, range);
+        range[1] = level > TILE_LEVEL ? Infinity : -Infinity;
+        range[0] = -range[1];
+    }
 
     public readCell(column: number, row: number, corners: Float64Array): boolean {
         const tileX = Math.floor(column / TILE_CELLS);
@@ -136,6 +162,7 @@ export class GeneratedField implements HeightField {
     private _release(tile: Tile): void {
         if (--tile.holders > 0) return;
         this._tiles.delete(tile.key);
+        this._exactCells = undefined;
         this._waiting.delete(tile);
     }
 
@@ -147,6 +174,8 @@ export class GeneratedField implements HeightField {
             void this.readHeightsAsync(tile.window)
                 .then((heights) => {
                     tile.heights = heights;
+                    tile.ranges = measureRanges(heights, tile.window.columns.length, tile.window.rows.length);
+                    this._exactCells = undefined;
                     tile.finish();
                 })
                 .catch((error: unknown) => tile.finish(TerrainError.From(error, "Exact ground could not be generated")))

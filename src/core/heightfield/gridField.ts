@@ -1,5 +1,7 @@
+import { Box } from "../tree/box.js";
 import { ELEMENTS_PER_TASK, yieldAsync } from "../yieldAsync.js";
 import type { HeightField } from "./heightField.js";
+import { readRange } from "./heightRanges.js";
 import type { Lattice, SampleWindow, Samples, Square } from "./lattice.js";
 import type { PreparedGrid } from "./prepareGrid.js";
 import { residualOver } from "./residuals.js";
@@ -7,6 +9,7 @@ import { residualOver } from "./residuals.js";
 /** A whole grid in memory: exact everywhere. */
 export class GridField implements HeightField {
     public readonly lattice: Lattice;
+    public readonly exactCells: Box;
     private readonly _heights: Float32Array;
     private readonly _across: number;
 
@@ -14,6 +17,12 @@ export class GridField implements HeightField {
         this.lattice = _grid.lattice;
         this._heights = _grid.samples.heights;
         this._across = _grid.lattice.lastColumn + 1;
+        const [least, greatest] = _grid.ranges.at(-1)!.ranges;
+        this.exactCells = new Box(0, least, 0, _grid.lattice.lastColumn, greatest, _grid.lattice.lastRow);
+    }
+
+    public readRange(level: number, column: number, row: number, range: Float64Array): void {
+        readRange(this._grid.ranges, level, column, row, range);
     }
 
     public readCell(column: number, row: number, corners: Float64Array): boolean {

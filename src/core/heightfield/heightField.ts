@@ -1,9 +1,14 @@
-import type { Hold } from "../ground.js";
+import type { Hold } from "../exactSurface.js";
+import type { Extent } from "../tree/box.js";
 import type { Lattice, SampleWindow, Samples, Square } from "./lattice.js";
 
 /** Heights on a lattice: a grid in memory, or a generator and the parts of it that are exact. */
 export interface HeightField {
     readonly lattice: Lattice;
+    /** Holds all that is exact: x and z in cells, y in metres. Its corner is that of a block at every level that has ranges. */
+    readonly exactCells: Extent;
+    /** Writes bounds on the heights in the block of 2 to the power `level` cells that starts at this cell. */
+    readRange(level: number, column: number, row: number, range: Float64Array): void;
     /** Writes a cell's four corners in the order of `heightInCell`. Returns false if they are not exact yet. */
     readCell(column: number, row: number, corners: Float64Array): boolean;
     /** Copies the window's samples, if they are in memory. */

@@ -1,28 +1,32 @@
-import type { ExactSurface, Hold } from "../ground.js";
+import type { ExactSurface, Hold, LocalRay } from "../exactSurface.js";
 import { SoilMixer } from "../soil/soilMixer.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
 import type { Point } from "../tree/view.js";
 import { heightInCell } from "./cell.js";
+import { ExactPatches } from "./exactPatches.js";
 import type { HeightField } from "./heightField.js";
 import { windowOver, type SampleWindow, type Samples } from "./lattice.js";
 import { PageGrid } from "./pageGrid.js";
+import { EDGE_TOLERANCE, RayWalker } from "./rayWalker.js";
 import { curvatureReach, Sites } from "./sites.js";
 
-/** Cells. A point this close to the edge of the map or of a hole is on the ground: callers' coordinates are rounded. */
-const EDGE_TOLERANCE = 1e-3;
 const CELLS_ROUND_CAMERA = 128;
 
 /** Queries on a heightfield. A triangle exists where none of its three samples is a hole. */
 export class HeightfieldSurface implements ExactSurface {
     public readonly cameraRadius: number;
+    public readonly patches: ExactPatches;
     public readonly hold?: () => Hold;
     /** The corners of the cell last found, then the point's place in it. */
     private readonly _cell = new Float64Array(6);
+    private readonly _walker: RayWalker;
     private _mixer!: SoilMixer;
     private _cellsPerTexel = 1;
 
     public constructor(private readonly _field: HeightField) {
         this.cameraRadius = CELLS_ROUND_CAMERA * _field.lattice.cellX;
+        this.patches = new ExactPatches(_field);
+        this._walker = new RayWalker(_field);
         this.hold = _field.hold?.bind(_field);
     }
 
@@ -44,6 +48,10 @@ export class HeightfieldSurface implements ExactSurface {
         return true;
     }
 
+    public raycast(ray: LocalRay): boolean {
+        return this._walker.cast(ray);
+    }
+
     /** `cellsPerTexel` is that of the finest pages, which the answers are to agree with. */
     public setSoilPlan(plan: SoilPlan, cellsPerTexel: number): void {
         this._mixer = new SoilMixer(plan);
@@ -52,7 +60,6 @@ export class HeightfieldSurface implements ExactSurface {
 
     /** Bakes a page of one texel, centred on the point. */
     public soilAt(x: number, z: number): number {
-        if (Number.isNaN(this.heightAt(x, z))) return -1;
         const { lattice } = this._field;
         const size = this._cellsPerTexel;
         const [u, v] = [(x - lattice.originX) / lattice.cellX, (z - lattice.originZ) / lattice.cellZ];

@@ -1,5 +1,6 @@
 import type { HeightGrid } from "../heightGrid.js";
 import { reverseRows } from "../reverseRows.js";
+import { measureRanges, type HeightRanges } from "./heightRanges.js";
 import { centredLattice, type Lattice, type Samples } from "./lattice.js";
 import { measureResiduals, type Residuals } from "./residuals.js";
 import { smoothTerraces } from "./terraces.js";
@@ -9,6 +10,7 @@ export interface PreparedGrid {
     lattice: Lattice;
     samples: Samples;
     residuals: Residuals;
+    ranges: HeightRanges;
 }
 
 /** `isTopDown` says that the first row lies at +z. The lattice runs towards +z, so the rows are then reversed, in place. */
@@ -19,6 +21,7 @@ export function prepareGrid(grid: HeightGrid, isTopDown: boolean): PreparedGrid 
     return {
         lattice,
         samples: { heights, ...smoothTerraces(grid, Math.min(lattice.cellX, lattice.cellZ)) },
+        ranges: measureRanges(heights, columns, rows),
         residuals: measureResiduals(heights, columns, rows, Math.max(lattice.cellX, lattice.cellZ)),
     };
 }

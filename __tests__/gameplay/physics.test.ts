@@ -1,0 +1,231 @@
+import { CreateNavigationPluginAsync } from "@babylonjs/addons/navigation/factory/factory.single-thread.js";
+import { NullEngine } from "@babylonjs/core/Engines/nullEngine.js";
+import { Ray } from "@babylonjs/core/Culling/ray.js";
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { CreateSphere } from "@babylonjs/core/Meshes/Builders/sphereBuilder.js";
+import "@babylonjs/core/Meshes/thinInstanceMesh.js";
+import { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
+import { PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
+import { PhysicsAggregate } from "@babylonjs/core/Physics/v2/physicsAggregate.js";
+import { Scene } from "@babylonjs/core/scene.js";
+import { expect, test } from "@jest/globals";
+import * as recast from "@recast-navigation/core";
+import * as generators from "@recast-navigation/generators";
+import { readFileSync } from "node:fs";
+import { TerrainError } from "../../src/index.js";
+import { startPhysics } from "../support/havok.js";
+import { census, flushDisposals, pause, useNullScene } from "../support/nullScene.js";
+import { grid, hash, rough } from "../support/terrains.js";
+
+const host = useNullScene();
+const WASM = readFileSync("node_modules/@babylonjs/havok/lib/esm/HavokPhysics.wasm");
+const start = (options?) => startPhysics(host.scene, WASM, options);
+const clearance = (terrain, { position }) => position.y - terrain.getHeightAtCoordinates(position.x, position.z);
+
+test("without a physics engine the error says what to do", async () => {
+    const terrain = await host.heightmap(grid(3, 3, () => 0));
+    expect(() => terrain.enablePhysics()).toThrow(TerrainError);
+    expect(() => terrain.enablePhysics()).toThrow(/scene\.enablePhysics/);
+});
+
+test.each([
+    ["plain", false, () => {}],
+    [
+        "right-handed, moved, turned and scaled",
+        true,
+        (terrain) => (terrain.position.set(9, -40, 5), terrain.scaling.set(1.3, 2, 0.6), (terrain.rotation.y = 2.2)),
+    ],
+])("query, ray and collider agree within 1 cm, holes and borders included: %s", async (_, isRightHanded, place) => {
+    host.scene.useRightHandedSystem = isRightHanded;
+    const physics = await start();
+    const map = grid(150, 75, (u, v) => (Math.hypot(u - 50, v - 40) < 11 ? NaN : rough(4 * u, 4 * v) + 3 * hash(u, v)));
+    const terrain = await host.heightmap(map, { width: 298, depth: 222 });
+    place(terrain);
+    terrain.enablePhysics();
+    await terrain.addFocus(Vector3.Zero(), 400).whenReadyAsync();
+    physics.step();
+    let [worst, misses] = [0, 0];
+    for (let index = 0; index < 4000; index++) {
+        const [x, z] = [340 * hash(index, 1) - 170, 260 * hash(index, 2) - 130];
+        const [query, ray, collider] = [
+            terrain.getHeightAtCoordinates(x, z),
+            terrain.raycast(new Ray(new Vector3(x, 500, z), Vector3.Down()))?.point.y,
+            physics.heightAt(x, z),
+        ];
+        if (query === undefined) misses++;
+        if (query === undefined) expect([ray, collider]).toEqual([undefined, undefined]);
+        else worst = Math.max(worst, Math.abs(ray - query), Math.abs(collider - query));
+    }
+    expect(worst).toBeLessThan(0.01);
+    expect(misses).toBeGreaterThan(300);
+    expect(misses).toBeLessThan(3000);
+});
+
+test.each([
+    [[0, 1, 1, 0], 0],
+    [[1, 0, 0, 1], 1],
+])("one cell with corners %j has the same centre for all three", async (heights, centre) => {
+    const physics = await start();
+    const terrain = await host.heightmap({ heights, columns: 2, rows: 2 });
+    terrain.addFocus(Vector3.Zero(), 5);
+    terrain.enablePhysics();
+    physics.step();
+    const ray = terrain.raycast(new Ray(new Vector3(0, 5, 0), Vector3.Down()));
+    expect([terrain.getHeightAtCoordinates(0, 0), ray.point.y, physics.heightAt(0.001, 0)]).toEqual(
+        Array(3).fill(expect.closeTo(centre, 2)),
+    );
+});
+
+test("bodies land at spawn and at speed, a hole lets one through, and colliders follow and go", async () => {
+    const physics = await start();
+    const terrain = await host.heightmap(
+        grid(1025, 1025, (u, v) => (Math.hypot(u - 900, v - 512) < 6 ? NaN : 10 + 2 * Math.sin(u / 90) * Math.sin(v / 70))),
+    );
+    const ground = terrain.enablePhysics();
+    expect(ground.colliderCount).toBe(0);
+    const balls = Array.from({ length: 40 }, (_, index) => {
+        const [x, z] = [300 * hash(index, 1) - 300, 300 * hash(index, 2) - 150];
+        const ball = physics.ball([x, terrain.getHeightAtCoordinates(x, z) + (index % 2 ? 0.25 : 30), z], 0.2);
+        if (index % 2 === 0) ball.body.setLinearVelocity(new Vector3(5 * index - 100, -170, 20));
+        return ball;
+    });
+    const sinker = physics.ball([388, 14, 0]);
+    for (let step = 0; step < 120; step++) {
+        physics.step();
+        for (const { node } of balls) expect(clearance(terrain, node)).toBeGreaterThan(0);
+    }
+    expect(sinker.node.position.y).toBeLessThan(0);
+    expect(ground.colliderCount).toBeGreaterThan(20);
+    expect(ground.colliderCount).toBeLessThan(400);
+    for (const { node } of [...balls, sinker]) node.dispose();
+    physics.step(120);
+    expect(ground.colliderCount).toBe(0);
+});
+
+test("after a teleport into slow ground, queries say not exact, and the body waits and then lands", async () => {
+    const physics = await start();
+    const slow = (x, z) => {
+        if (x === 5056 && z === 0) for (const until = Date.now() + 500; Date.now() < until;);
+        return x / 500;
+    };
+    const terrain = await host.procedural({ width: Infinity, viewDistance: 300, height: slow });
+    terrain.enablePhysics();
+    const { node, body } = physics.ball([0, 1, 0]);
+    body.disablePreStep = false;
+    physics.step();
+    node.position.set(5050, 12, 5);
+    body.setLinearVelocity(new Vector3(0, -3, 2));
+    physics.step(200);
+    expect([terrain.isExactAt(5050, 5), node.position.asArray()]).toEqual([false, [5050, 12, 5]]);
+    while (node.position.y === 12) {
+        await pause(5);
+        physics.step();
+    }
+    physics.step(60);
+    expect(clearance(terrain, node)).toBeCloseTo(0.5, 1);
+    expect(node.position.z).toBeGreaterThan(6);
+    expect(body.getGravityFactor()).toBe(1);
+});
+
+test("friction, filters and ownership work, live; instances land; and a moved terrain takes its colliders along", async () => {
+    const physics = await start();
+    const terrain = await host.heightmap(grid(257, 257, () => 0));
+    const ground = terrain.enablePhysics({ friction: 0, membershipMask: 2 });
+    const [slider, ghost] = [physics.ball([0, 0.5, 0]), physics.ball([0, 0.5, 20])];
+    ghost.body.shape.filterCollideMask = 1;
+    slider.body.setLinearVelocity(new Vector3(10, 0, 0));
+    const touched = [];
+    slider.body.setCollisionCallbackEnabled(true);
+    slider.body.getCollisionObservable().add(({ collidedAgainst }) => touched.push(ground.owns(collidedAgainst)));
+    host.engine.getCaps().instancedArrays = true;
+    const many = CreateSphere("many", {}, host.scene);
+    many.thinInstanceAdd([-100, 100].map((x) => Matrix.Translation(x, 2, x)));
+    const { body } = new PhysicsAggregate(many, PhysicsShapeType.SPHERE, { mass: 1, restitution: 0 }, host.scene);
+    physics.step(60);
+    expect(slider.body.getLinearVelocity().x).toBeGreaterThan(9.5);
+    expect(ghost.node.position.y).toBeLessThan(-3);
+    expect([touched.length > 0, touched.includes(false), ground.owns(slider.body)]).toEqual([true, false, false]);
+    expect([0, 1].map((instance) => body.getObjectCenterWorld(instance).y)).toEqual(Array(2).fill(expect.closeTo(0.5, 1)));
+    ground.friction = 1;
+    physics.step(60);
+    expect(slider.body.getLinearVelocity().x).toBeLessThan(8);
+    terrain.position.y = -5;
+    physics.step(180);
+    expect(slider.node.position.y).toBeCloseTo(-4.5, 1);
+});
+
+test("a character walks across tiles and stays on the ground", async () => {
+    const physics = await start();
+    const terrain = await host.heightmap(grid(257, 257, (u, v) => 2 * Math.sin(u / 15) + Math.cos(v / 11)));
+    const controller = new PhysicsCharacterController(
+        new Vector3(-60, 5, 0),
+        { capsuleHeight: 1.8, capsuleRadius: 0.4 },
+        host.scene,
+    );
+    terrain.enablePhysics();
+    await terrain.addFocus(controller.getPosition(), 10).whenReadyAsync();
+    for (let step = 0; step < 900; step++) {
+        physics.step();
+        const support = controller.checkSupport(1 / 60, Vector3.Down());
+        controller.setVelocity(new Vector3(8, -4, 1));
+        controller.integrate(1 / 60, support, new Vector3(0, -9.81, 0));
+        if (step > 120) expect(clearance(terrain, { position: controller.getPosition() })).toBeCloseTo(0.95, 0);
+    }
+    expect(controller.getPosition().x).toBeGreaterThan(30);
+});
+
+test("disposing leaves no body, node or observer, before or after the host disables physics", async () => {
+    const physics = await start();
+    physics.ball([0, 3, 0]);
+    physics.step();
+    const before = census(host.scene);
+    for (const isHostFirst of [false, true]) {
+        const terrain = await host.heightmap(grid(65, 65, (u) => (u === 33 ? NaN : 0)));
+        expect(terrain.enablePhysics().colliderCount).toBeGreaterThan(0);
+        if (isHostFirst) host.scene.disablePhysicsEngine();
+        terrain.dispose();
+        if (!isHostFirst) expect(host.scene.getPhysicsEngine().getBodies()).toHaveLength(1);
+        await flushDisposals(host.engine);
+        expect(census(host.scene)).toEqual(before);
+    }
+});
+
+test("Recast finds a path round a cliff on a region's mesh", async () => {
+    const terrain = await host.heightmap(grid(129, 129, (u, v) => (Math.abs(u - 64) < 3 && v > 50 ? 20 : 0) + u / 20));
+    terrain.position.set(300, 10, -200);
+    await recast.init();
+    const navigation = await CreateNavigationPluginAsync({ instance: { ...recast, ...generators } });
+    const mesh = terrain.createRegionMesh({ minX: 270, minZ: -230, maxX: 330, maxZ: -170 });
+    navigation.createNavMesh([mesh], {
+        cs: 0.4,
+        ch: 0.2,
+        walkableSlopeAngle: 40,
+        walkableHeight: 9,
+        walkableClimb: 2,
+        walkableRadius: 1,
+    });
+    const [from, to] = [280, 320].map((x) => new Vector3(x, terrain.getHeightAtCoordinates(x, -210), -210));
+    const path = navigation.computePath(from, to);
+    expect(Vector3.Distance(path.at(-1), to)).toBeLessThan(1);
+    expect(Math.max(...path.map(({ z }) => z))).toBeGreaterThan(-187);
+    for (const position of path) expect(Math.abs(clearance(terrain, { position }))).toBeLessThan(0.7);
+});
+
+// Last, because large-world mode turns every later matrix to doubles.
+test("in large-world mode a body lands 5,000 km out, and rolls on from one of Havok's worlds into the next", async () => {
+    host.engine.dispose();
+    host.engine = new NullEngine({ ...host.engine._options, useHighPrecisionMatrix: true });
+    host.scene = new Scene(host.engine, { useFloatingOrigin: true });
+    const physics = await start({ floatingOriginWorldRadius: 100 });
+    const terrain = await host.procedural({ width: Infinity, viewDistance: 300, height: (x) => 7 + Math.sin(x / 40) });
+    terrain.enablePhysics();
+    const { node, body } = physics.ball([5e6, 9, -4e6]);
+    while (node.position.x < 5e6 + 400) {
+        body.setLinearVelocity(new Vector3(30, Math.min(body.getLinearVelocity().y, 0), 0));
+        physics.step();
+        await pause();
+        expect(node.position.y - 7 - Math.sin(node.position.x / 40)).toBeGreaterThan(0.3);
+    }
+    expect(host.scene.floatingOriginMode).toBe(true);
+    expect(clearance(terrain, node)).toBeLessThan(1);
+});

@@ -1,0 +1,61 @@
+import type { Extent } from "./tree/box.js";
+import type { Point } from "./tree/view.js";
+
+/** A ray in the terrain's own space. Lengths are in multiples of `direction`. */
+export interface LocalRay {
+    origin: Point;
+    direction: Point;
+    length: number;
+    /** Written on a hit: the upward normal, of any length. */
+    normal: Point;
+}
+
+/** Positions are measured from (`x`, 0, `z`), which keeps them precise. Triangles are anticlockwise with x right and z up. */
+export interface Triangles {
+    x: number;
+    z: number;
+    positions: Float32Array;
+    indices: number[];
+}
+
+/** Part of a collider: a square of heights with row 0 at the least z, where the ground allows; otherwise triangles. */
+export type SolidPatch =
+    { heights: Float32Array; samples: number; x: number; z: number; width: number; depth: number } | Triangles;
+
+/** Pieces of the exact surface. */
+export interface Patches {
+    /** Colliders come in tiles of this size from this origin. The extent is of their indices. */
+    readonly tiling: Extent & { originX: number; originZ: number; width: number; depth: number };
+    /** Undefined while any of the tile is not exact. */
+    solidsOf(tileX: number, tileZ: number): SolidPatch[] | undefined;
+    countCellsIn(area: Extent): number;
+    /** All that touches an area, seen from above. If some of it is not exact, that is left out with `skipInexact`, and otherwise the result is undefined. */
+    trianglesIn(area: Extent, skipInexact: boolean): Triangles | undefined;
+}
+
+/** The true surface, which queries read. Coordinates are in the terrain's own space. */
+export interface ExactSurface {
+    /** NaN off the terrain, over a hole, or where the data is not exact yet. */
+    heightAt(x: number, z: number): number;
+    /** Writes the upward normal, of any length. Returns false where `heightAt` gives NaN. */
+    normalAt(x: number, z: number, result: Point): boolean;
+    /** Index of the soil with the most weight at a point on the ground. */
+    soilAt(x: number, z: number): number;
+    isExactAt(x: number, z: number): boolean;
+    /** Hits either side. On a hit, shortens the ray to it and writes the normal. */
+    raycast(ray: LocalRay): boolean;
+    readonly patches: Patches;
+    /** Metres round a camera within which it is worth keeping the ground exact. */
+    readonly cameraRadius: number;
+    /** Only on ground that is not exact everywhere. Keeps a column of it exact until the hold is released. */
+    hold?(): Hold;
+}
+
+/** A claim on exact data. */
+export interface Hold {
+    moveTo(x: number, z: number, radius: number): void;
+    /** Resolves when all within the radius is exact, or the hold is released. */
+    whenReadyAsync(): Promise<void>;
+    readonly isReady: boolean;
+    release(): void;
+}

@@ -1,0 +1,214 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { IPhysicsEngine } from "@babylonjs/core/Physics/IPhysicsEngine.js";
+import type {} from "@babylonjs/core/Physics/joinedPhysicsEngineComponent.js";
+import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
+import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
+import type { PhysicsEngine } from "@babylonjs/core/Physics/v2/physicsEngine.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import type { ExactSurface } from "../../core/exactSurface.js";
+import { exposeSettings, resolveSettings } from "../../core/settings.js";
+import { TerrainError } from "../../core/terrainError.js";
+import { Box } from "../../core/tree/box.js";
+import { yieldAsync } from "../../core/yieldAsync.js";
+import { Subscriptions } from "../../rendering/subscriptions.js";
+import type { TerrainSpace } from "../../rendering/terrainSpace.js";
+import { PHYSICS_SETTINGS, type PhysicsSettings } from "../../terrainSettings.js";
+import type { Foci, FocusArea } from "../foci.js";
+import { ColliderTiles } from "./colliderTiles.js";
+import { worldAt, worldOf } from "./havokWorlds.js";
+import { Mover } from "./mover.js";
+
+/** Seconds of a body's travel that must have colliders now: Babylon's longest step. */
+const NEEDED_TRAVEL = 0.1;
+/** Seconds of travel for which colliders are made while there is time, and for which generated ground is made exact. */
+const WANTED_TRAVEL = 0.3;
+const EXACT_TRAVEL = 1.5;
+/** Metres added round every body. */
+const MARGIN = 1;
+const BUDGET_MS = 2;
+/** A focus has colliders out to at most this many tiles. */
+const MAX_FOCUS_TILES = 32;
+
+// The settings become properties in the constructor.
+// eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type
+export interface TerrainPhysics extends PhysicsSettings {}
+
+/** A terrain's colliders, which come and go under every moving body and every focus. */
+// eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging
+export class TerrainPhysics {
+    private readonly _engine: IPhysicsEngine & PhysicsEngine;
+    private readonly _tiles: ColliderTiles;
+    private readonly _movers = new Map<PhysicsBody, Mover[]>();
+    private readonly _subscriptions = new Subscriptions();
+    private readonly _area = new Box();
+    private readonly _local = new Vector3();
+    private readonly _travel = new Vector3();
+    /** Metres along the longer side of a tile, in the terrain's space. */
+    private readonly _tileSize: number;
+    private _spaceRevision = -1;
+    private _isDisposed = false;
+
+    /** @internal */
+    public constructor(
+        private readonly _surface: ExactSurface,
+        private readonly _space: TerrainSpace,
+        private readonly _foci: Foci,
+        private readonly _isEnabled: () => boolean,
+        private readonly _scene: Scene,
+        settings: Partial<PhysicsSettings>,
+    ) {
+        const engine = _scene.getPhysicsEngine?.();
+        if (engine?.getPluginVersion() !== 2) {
+            throw new TerrainError(
+                "The scene has no physics engine. First call scene.enablePhysics(gravity, new HavokPlugin(true, await HavokPhysics())).",
+            );
+        }
+        const values = resolveSettings(PHYSICS_SETTINGS, settings);
+        _space.refreshUpright();
+        this._engine = engine as TerrainPhysics["_engine"];
+        this._tiles = new ColliderTiles(_surface, _space, values, _scene);
+        this._tileSize = Math.max(_surface.patches.tiling.width, _surface.patches.tiling.depth);
+        exposeSettings(this, PHYSICS_SETTINGS, values, () => this._tiles.applySettings());
+        this._subscriptions.add(_scene.onBeforePhysicsObservable, () => this._step(performance.now() + BUDGET_MS));
+        _foci.solidifyAsync = (focus) => this._solidifyAsync(focus);
+        _foci.exactMargin = 1.5 * this._tileSize;
+        this._step(Infinity);
+    }
+
+    /** Static bodies in the physics engine now. */
+    public get colliderCount(): number {
+        return this._tiles.count;
+    }
+
+    public get isDisposed(): boolean {
+        return this._isDisposed;
+    }
+
+    /** Whether a body, as a collision event or a physics ray names it, is part of this terrain. */
+    public owns(body: PhysicsBody): boolean {
+        return this._tiles.has(body);
+    }
+
+    /** Removes the colliders. */
+    public dispose(): void {
+        if (this._isDisposed) return;
+        this._isDisposed = true;
+        const isAlive = this._isEngineAlive;
+        this._subscriptions.dispose();
+        Object.assign(this._foci, { solidifyAsync: undefined, exactMargin: 0 });
+        for (const body of this._movers.keys()) this._forget(body, isAlive);
+        this._tiles.clear(isAlive);
+    }
+
+    private get _isEngineAlive(): boolean {
+        return this._scene.getPhysicsEngine() === this._engine;
+    }
+
+    private _step(deadline: number): void {
+        if (!this._isEngineAlive) return this.dispose();
+        const isSolid = this._followTerrain();
+        const bodies = this._engine.getBodies();
+        // Tiles that are made on the way join the end of this list, and need no visit.
+        for (let index = 0, count = bodies.length; index < count; index++) {
+            const body = bodies[index];
+            if (this._tiles.has(body)) continue;
+            if (isSolid && body.getMotionType() !== PhysicsMotionType.STATIC) this._follow(body, deadline);
+            else this._forget(body, true);
+        }
+        for (const body of this._movers.keys()) if (body.isDisposed) this._forget(body, false);
+        if (isSolid) for (const focus of this._foci.refreshAreas()) this._coverFocus(focus, deadline);
+        this._tiles.endRound();
+    }
+
+    /** Drops all tiles if the terrain has moved, or is disabled or tilted. Returns whether it can have any. */
+    private _followTerrain(): boolean {
+        this._space.refresh();
+        const isSolid = this._space.isUpright && this._isEnabled();
+        if (!isSolid || this._space.revision !== this._spaceRevision) this._tiles.clear(true);
+        this._spaceRevision = this._space.revision;
+        return isSolid;
+    }
+
+    private _follow(body: PhysicsBody, deadline: number): void {
+        const count = Math.max(body.numInstances, 1);
+        if (this._movers.get(body)?.length !== count) {
+            this._forget(body, true);
+            this._movers.set(
+                body,
+                Array.from({ length: count }, (_, instance) => new Mover(body, instance, this._surface.hold?.())),
+            );
+        }
+        const { scale } = this._space;
+        for (const mover of this._movers.get(body)!) {
+            mover.read();
+            const { position, velocity } = mover;
+            const local = this._space.pointToLocal(position.x, position.y, position.z, this._local);
+            const travel = this._space.vectorToLocal(velocity.x, 0, velocity.z, this._travel);
+            if (!Number.isFinite(local.x + local.z + travel.x + travel.z)) continue;
+            const radius = (mover.radius + MARGIN) / Math.min(scale.x, scale.z);
+            const ahead = EXACT_TRAVEL / 2;
+            const reach = radius + ahead * Math.hypot(travel.x, travel.z) + 1.5 * this._tileSize;
+            mover.hold?.moveTo(
+                local.x + ahead * travel.x,
+                local.z + ahead * travel.z,
+                Math.min(reach, MAX_FOCUS_TILES * this._tileSize),
+            );
+            const world = worldOf(body, mover.instance, this._scene);
+            if (this._tiles.cover(this._sweep(radius, NEEDED_TRAVEL), world, Infinity)) mover.resume();
+            else mover.wait();
+            this._tiles.cover(this._sweep(radius, WANTED_TRAVEL), world, deadline);
+        }
+    }
+
+    /** The area that a disc at `_local` passes over in this many seconds of `_travel`. */
+    private _sweep(radius: number, seconds: number): Box {
+        const [area, { x, z }] = [this._area, this._local];
+        const reach = Math.min(radius, (MAX_FOCUS_TILES / 2) * this._tileSize);
+        area.minX = x - reach + Math.min(this._travel.x * seconds, 0);
+        area.maxX = x + reach + Math.max(this._travel.x * seconds, 0);
+        area.minZ = z - reach + Math.min(this._travel.z * seconds, 0);
+        area.maxZ = z + reach + Math.max(this._travel.z * seconds, 0);
+        return area;
+    }
+
+    /** Covers the disc in strips, the middle one at once and the rest while there is time. */
+    private _coverFocus({ x, z, radius }: FocusArea, deadline: number): boolean {
+        const world = worldAt(
+            Vector3.TransformCoordinatesFromFloatsToRef(x, 0, z, this._space.toWorld, this._local),
+            this._scene,
+        );
+        const reach = Math.min(radius, MAX_FOCUS_TILES * this._tileSize);
+        const area = this._area;
+        const cover = (near: number, far: number, half: number, until: number): boolean => {
+            [area.minX, area.maxX, area.minZ, area.maxZ] = [x - half, x + half, z + near, z + far];
+            return this._tiles.cover(area, world, until);
+        };
+        let isWhole = cover(-MARGIN, MARGIN, MARGIN, Infinity);
+        for (let near = 0, step = this._tileSize / 16; near < reach; near += step) {
+            const [far, half] = [Math.min(near + step, reach), Math.sqrt(reach * reach - near * near)];
+            if (!cover(near, far, half, deadline)) isWhole = false;
+            if (!cover(-far, -near, half, deadline)) isWhole = false;
+        }
+        return isWhole;
+    }
+
+    /** The focus's ground is exact by now, so each pass makes progress; it ends if the focus has moved on meanwhile. */
+    private async _solidifyAsync(focus: FocusArea): Promise<void> {
+        for (
+            let count = -1;
+            count !== this._tiles.count && !this._isDisposed && this._isEngineAlive && this._followTerrain();
+            await yieldAsync()
+        ) {
+            count = this._tiles.count;
+            if (this._coverFocus(focus, performance.now() + 2 * BUDGET_MS)) return;
+        }
+    }
+
+    private _forget(body: PhysicsBody, canResume: boolean): void {
+        for (const mover of this._movers.get(body) ?? []) {
+            if (canResume && !body.isDisposed && mover.instance < Math.max(body.numInstances, 1)) mover.resume();
+            mover.hold?.release();
+        }
+        this._movers.delete(body);
+    }
+}

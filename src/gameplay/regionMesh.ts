@@ -1,0 +1,65 @@
+import { BoundingBox } from "@babylonjs/core/Culling/boundingBox.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import type { ExactSurface, Triangles } from "../core/exactSurface.js";
+import { TerrainError } from "../core/terrainError.js";
+import { Box } from "../core/tree/box.js";
+import type { TerrainSpace } from "../rendering/terrainSpace.js";
+
+/** A region of this many cells makes 8 million triangles. */
+const MAX_CELLS = 2048 * 2048;
+
+/** A rectangle of the world, seen from above. */
+export interface Region {
+    minX: number;
+    minZ: number;
+    maxX: number;
+    maxZ: number;
+}
+
+/** The rectangle in the terrain's own space that holds a region. */
+export function regionToLocal({ minX, minZ, maxX, maxZ }: Region, space: TerrainSpace): Box {
+    space.refreshUpright();
+    const { minimumWorld: min, maximumWorld: max } = new BoundingBox(
+        new Vector3(minX, 0, minZ),
+        new Vector3(maxX, 0, maxZ),
+        space.toLocal,
+    );
+    return new Box(min.x, 0, min.z, max.x, 0, max.z);
+}
+
+/** Turns and scales the positions in place, and returns the world point that they are measured from. */
+export function trianglesToWorld({ x, z, positions }: Triangles, { toWorld }: TerrainSpace): Vector3 {
+    const position = new Vector3();
+    for (let at = 0; at < positions.length; at += 3) {
+        Vector3.TransformNormalFromFloatsToRef(positions[at], positions[at + 1], positions[at + 2], toWorld, position).toArray(
+            positions,
+            at,
+        );
+    }
+    return Vector3.TransformCoordinatesFromFloatsToRef(x, 0, z, toWorld, position);
+}
+
+export function createRegionMesh(name: string, region: Region, surface: ExactSurface, space: TerrainSpace, scene: Scene): Mesh {
+    const { minX, minZ, maxX, maxZ } = Object(region) as Region;
+    if (!Number.isFinite(minX + minZ + maxX + maxZ) || minX >= maxX || minZ >= maxZ) {
+        throw new TerrainError("A region needs finite minX, minZ, maxX and maxZ, each least below its greatest.");
+    }
+    const area = regionToLocal(region, space);
+    const cells = surface.patches.countCellsIn(area);
+    if (cells > MAX_CELLS)
+        throw new TerrainError(`The region has ${cells} cells, and the limit is ${MAX_CELLS}: take it in parts.`);
+    const triangles = surface.patches.trianglesIn(area, false);
+    if (!triangles)
+        throw new TerrainError("Part of the region is not exact yet: add a focus over it, and await its whenReadyAsync().");
+    if (triangles.indices.length === 0) throw new TerrainError("There is no ground in the region.");
+
+    const mesh = new Mesh(name, scene);
+    mesh.position = trianglesToWorld(triangles, space);
+    Object.assign(new VertexData(), { positions: triangles.positions, indices: triangles.indices }).applyToMesh(mesh);
+    mesh.createNormals(false);
+    mesh.computeWorldMatrix(true);
+    return mesh;
+}

@@ -1,0 +1,38 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+
+/** @internal */
+export interface SoilLookup {
+    /** Takes a point in the terrain's own space. */
+    soilUnder(x: number, z: number): string | undefined;
+}
+
+/** Where a ray met the ground, in world coordinates. Make one to reuse with `raycastToRef`. */
+export class TerrainHit {
+    public readonly point = new Vector3();
+    /** The triangle's upward unit normal. */
+    public readonly normal = new Vector3();
+    /** Metres from the ray's origin. */
+    public distance = Infinity;
+    /** The name of the soil there. It is worked out when it is read, since that costs more than the ray. */
+    declare public readonly soil: string;
+    #lookup: SoilLookup | undefined;
+    readonly #local = new Float64Array(2);
+
+    public constructor() {
+        Object.defineProperty(this, "soil", TerrainHit.#soil);
+    }
+
+    static readonly #soil: PropertyDescriptor = {
+        enumerable: true,
+        get(this: TerrainHit): string {
+            return this.#lookup?.soilUnder(this.#local[0], this.#local[1]) ?? "";
+        },
+    };
+
+    /** @internal */
+    public _setPlace(lookup: SoilLookup, local: { x: number; z: number }): void {
+        this.#lookup = lookup;
+        this.#local[0] = local.x;
+        this.#local[1] = local.z;
+    }
+}
