@@ -7,7 +7,7 @@ export const units = {
     µs: (value) => `${significant(value * 1000)} µs`,
     mm: (value) => `${significant(value * 1000)} mm`,
     px: (value) => `${significant(value)} px`,
-    B: (value) => `${Math.round(value)} B`,
+    B: (value) => `${Number(value.toFixed(1))} B`,
     times: (value) => `${significant(value)}×`,
     percent: (value) => `${significant(value * 100)}%`,
 };

@@ -23,6 +23,7 @@ export async function bundlePage(entry, outdir) {
         format: "esm",
         target: "es2022",
         logLevel: "error",
+        external: ["node:*"],
     });
 }
 

@@ -22,6 +22,7 @@ export { SoilAtlas } from "./material/soilAtlas.js";
 export type { SplatMaps } from "./material/soilMaps.js";
 export { DEFAULT_SOILS, type Soil } from "./material/soils.js";
 export type { TerrainStats } from "./rendering/terrainRenderer.js";
+export type { ScatteredObject, ScatterLayer, ScatterMesh, ScatterOptions, ScatterStats } from "./scatter/scatter.js";
 export { TerrainShadowGenerator } from "./shadows/terrainShadowGenerator.js";
 export { HeightmapSource, type HeightArray, type HeightmapInput } from "./sources/heightmapSource.js";
 export { ProceduralSource, type ProceduralOptions } from "./sources/proceduralSource.js";

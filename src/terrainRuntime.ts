@@ -16,6 +16,7 @@ import { TerrainSoils, type SoilOptions } from "./material/terrainSoils.js";
 import { FrameClock } from "./rendering/frameClock.js";
 import { TerrainRenderer, type TerrainStats } from "./rendering/terrainRenderer.js";
 import { TerrainSpace } from "./rendering/terrainSpace.js";
+import { Scatter } from "./scatter/scatter.js";
 import { supportsCascades } from "./shadows/babylonShadows.js";
 import { checkSun, TerrainShadows } from "./shadows/terrainShadows.js";
 import { ProceduralSource } from "./sources/proceduralSource.js";
@@ -48,6 +49,7 @@ export interface RuntimeHost {
 export class TerrainRuntime {
     public readonly queries: GroundQueries;
     public readonly foci: Foci;
+    public readonly scatter: Scatter;
     public readonly proxy: GroundProxy;
     public physics: TerrainPhysics | undefined;
     public readonly renderer: TerrainRenderer;
@@ -71,12 +73,15 @@ export class TerrainRuntime {
         this.proxy = new GroundProxy(node, this.queries, ground.surface, shading.space);
         this.foci = new Foci(ground.surface, shading.space);
         this.renderer = new TerrainRenderer(node, ground, shading, material.graph, onError);
+        this.scatter = new Scatter(node, ground, shading, soils.names, onError);
+        this.renderer.listGuests = (list) => this.scatter.listMeshes(list);
         this._clock = new FrameClock(node.getScene(), (isFrame) => {
             const deadline = performance.now() + settings.frameBudgetMs;
             this._areShadersReady = this.material.update();
             this.renderer.update(isFrame, deadline);
             if (this._hasStarted) shading.shadows?.update(deadline);
             this.foci.update(this.renderer.cameras.views);
+            this.scatter.update(this.renderer.cameras.views, deadline);
         });
         shading.shadows?.attach(ground, this.renderer);
         soils.atlas._onRebuilt.add((error) => (error ? onError(error) : this.material.applySettings()));
@@ -85,6 +90,7 @@ export class TerrainRuntime {
             this._clock.dispose();
             this.physics?.dispose();
             this.proxy.dispose();
+            this.scatter.dispose();
             this.renderer.dispose();
             this.material.dispose();
             ground.dispose();
@@ -128,7 +134,12 @@ export class TerrainRuntime {
         return {
             ...stats,
             textureBytes: stats.textureBytes + atlas.bytes + (shadows?.staticShadow?.bytes ?? 0),
-            pending: stats.pending + this.foci.pending + Number(atlas._isBuilding) + Number(shadows?.isSettled === false),
+            pending:
+                stats.pending +
+                this.foci.pending +
+                this.scatter.pending +
+                Number(atlas._isBuilding) +
+                Number(shadows?.isSettled === false),
         };
     }
 
@@ -153,7 +164,7 @@ export class TerrainRuntime {
     public onSettingChanged(name: keyof TerrainSettings): void {
         const isSoilView = this._host.settings.debugView === "soil";
         if (name === "soilTextureSize" || name === "soilMipLevels") this.soils.atlas._rebuild();
-        if (name === "variation" || isSoilView !== this._wasSoilView) this.setRules(this.soils.rules);
+        if (name === "variation" || isSoilView !== this._wasSoilView) this._bakePagesAgain();
         this._wasSoilView = isSoilView;
         this.shading.shadows?.applySettings();
         this.material.applySettings();
@@ -161,6 +172,12 @@ export class TerrainRuntime {
 
     public setRules(rules: readonly SoilRule[]): void {
         this.soils.rules = rules;
+        this.scatter.invalidate();
+        this._bakePagesAgain();
+    }
+
+    private _bakePagesAgain(): void {
+        this.soils.publish();
         this.renderer.tree.invalidate((node) => node.isFarOnly || node.wantsSoil);
     }
 

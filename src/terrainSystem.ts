@@ -19,6 +19,7 @@ import { createRegionMesh, type Region } from "./gameplay/regionMesh.js";
 import { TerrainHit } from "./gameplay/terrainHit.js";
 import type { SoilAtlas } from "./material/soilAtlas.js";
 import type { TerrainStats } from "./rendering/terrainRenderer.js";
+import type { ScatterLayer, ScatterOptions } from "./scatter/scatter.js";
 import type { TerrainShadowGenerator } from "./shadows/terrainShadowGenerator.js";
 import { TerrainSource } from "./sources/terrainSource.js";
 import { TerrainRuntime, type RuntimeOptions } from "./terrainRuntime.js";
@@ -204,6 +205,15 @@ export class TerrainSystem extends TransformNode {
     /** Gives the ground colliders, in the scene's physics engine, under every moving body and every focus. Dispose the result to stop. */
     public enablePhysics(settings: Partial<PhysicsSettings> = {}): TerrainPhysics {
         return this._runtime.enablePhysics(settings);
+    }
+
+    /** Places copies of a mesh on the ground, by soil, slope, height and density. They stream in round the cameras. */
+    public addScatter(options: ScatterOptions): ScatterLayer {
+        return this._runtime.scatter.add(options);
+    }
+
+    public get scatterLayers(): readonly ScatterLayer[] {
+        return this._runtime.scatter.layers;
     }
 
     /** A new mesh, which is yours to dispose, of the exact ground that touches a region: for navigation, say. It must all be exact. */

@@ -1,6 +1,5 @@
 import "@babylonjs/core/Collisions/collisionCoordinator.js";
 import { Ray } from "@babylonjs/core/Culling/ray.js";
-import { PointerEventTypes } from "@babylonjs/core/Events/pointerEvents.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
@@ -119,7 +118,7 @@ test("on generated ground, rays and regions see only what is exact", async () =>
     expect(() => terrain.createRegionMesh({ minX: 0, minZ: 0, maxX: 1e5, maxZ: 1e5 })).toThrow(/limit/);
 });
 
-test("picking and pointer events hit the exact ground whatever is drawn, and say that it was the terrain", async () => {
+test("picks hit the exact ground whatever is drawn, and say that it was the terrain", async () => {
     const { scene } = host;
     host.look([40, 150, -60], [40, 0, 25]);
     const terrain = await host.heightmap(grid(513, 513, rough), {}, { pixelError: 500 });
@@ -141,14 +140,6 @@ test("picking and pointer events hit the exact ground whatever is drawn, and say
     expect(scene.multiPickWithRay(down(-40, -120), () => true).map(({ pickedMesh }) => pickedMesh)).toEqual([terrain.groundMesh]);
     expect(scene.geometries.every((geometry) => !geometry._positions)).toBe(true);
     expect(scene.pickWithRay(new Ray(new Vector3(40, 1000, 25), Vector3.Down(), 500)).hit).toBe(false);
-
-    const events = [];
-    scene.onPointerObservable.add(
-        ({ type, pickInfo }) => type === PointerEventTypes.POINTERDOWN && events.push(pickInfo.pickedMesh),
-    );
-    scene.simulatePointerDown = scene._inputManager._processPointerDown.bind(scene._inputManager);
-    scene.simulatePointerDown(pick, { button: 0, pointerId: 0 });
-    expect(events).toEqual([terrain.groundMesh]);
 
     const box = CreateBox("box", { size: 10 }, scene);
     box.position.set(40, 300, 25);

@@ -10,6 +10,7 @@ import { compareOutlines } from "../../bench/outline.js";
 import { createEngineAsync } from "../../playground/createEngine.js";
 import * as T from "../../src/index.js";
 import * as B from "./babylon.js";
+import { replay } from "./replay.js";
 import * as shadowHelpers from "./shadowPage.js";
 import * as soilHelpers from "./soilPage.js";
 import * as terrains from "./terrains.js";
@@ -168,6 +169,7 @@ Object.assign(globalThis, {
     image,
     checks,
     PLAIN,
+    replay,
     pause,
     ...terrains,
     ...soilHelpers,

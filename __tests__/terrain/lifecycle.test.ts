@@ -1,6 +1,7 @@
 import { SceneSerializer } from "@babylonjs/core/Misc/sceneSerializer.js";
 import { expect, test } from "@jest/globals";
 import { encode } from "fast-png";
+import { readFileSync } from "node:fs";
 import { serveFolders } from "../../scripts/pages.js";
 import { TerrainError, TerrainSystem } from "../../src/index.js";
 import { TERRAIN_SETTINGS } from "../../src/terrainSettings.js";
@@ -131,4 +132,10 @@ test("a camera that is not finite is ignored until it recovers", async () => {
     await host.settle(terrain);
     host.look([0, 110, 0], [100, 100, 100]);
     expect((await host.settle(terrain)).drawCalls).toBe(drawCalls);
+});
+
+test("the manual lists every setting with its default", () => {
+    const rows = [...readFileSync("docs/settings.md", "utf8").matchAll(/^\| `(\w+)` +\| `(.+?)` +\|/gm)];
+    const declared = Object.entries(TERRAIN_SETTINGS).map(([name, setting]) => [name, JSON.stringify(setting.default)]);
+    expect(rows.map(([, name, value]) => [name, value])).toEqual(declared);
 });

@@ -1,13 +1,16 @@
 import type { Extent } from "./tree/box.js";
 import type { Point } from "./tree/view.js";
 
+/** x, y and z. The hottest calls take these, because a number that is passed or returned is allocated unless the call is inlined. */
+export type Triple = Float64Array;
+
 /** A ray in the terrain's own space. Lengths are in multiples of `direction`. */
-export interface LocalRay {
-    origin: Point;
-    direction: Point;
-    length: number;
+export class LocalRay {
+    public readonly origin: Triple = new Float64Array(3);
+    public readonly direction: Triple = new Float64Array(3);
+    public length = Infinity;
     /** Written on a hit: the upward normal, of any length. */
-    normal: Point;
+    public readonly normal: Triple = new Float64Array(3);
 }
 
 /** Positions are measured from (`x`, 0, `z`), which keeps them precise. Triangles are anticlockwise with x right and z up. */
@@ -37,7 +40,10 @@ export interface Patches {
 export interface ExactSurface {
     /** NaN off the terrain, over a hole, or where the data is not exact yet. */
     heightAt(x: number, z: number): number;
-    /** Writes the upward normal, of any length. Returns false where `heightAt` gives NaN. */
+    /** Writes that height into the point's y. */
+    drop(point: Triple): void;
+    /** Replaces a point by the upward normal there, of any length. Returns false where there is no height. */
+    turnToNormal(point: Triple): boolean;
     normalAt(x: number, z: number, result: Point): boolean;
     /** Index of the soil with the most weight at a point on the ground. */
     soilAt(x: number, z: number): number;

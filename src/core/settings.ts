@@ -65,22 +65,35 @@ export function resolveSettings<Values>(table: SettingsTable<Values>, given: Par
     return Object.fromEntries(entries) as Values;
 }
 
-/** Gives `target` a checked property for each setting, kept in `values`. */
+const STORE = Symbol("settings");
+
+interface Store<Values> {
+    [STORE]: { values: Values; onChange(name: keyof Values): void };
+}
+
+/**
+ * Gives `target` a checked property for each setting, kept in `values`. The accessors go on its class, since accessors of its own
+ * would make every other use of the object slow.
+ */
 export function exposeSettings<Values>(
     target: object,
     table: SettingsTable<Values>,
     values: Values,
     onChange: (name: keyof Values) => void,
 ): void {
+    Object.defineProperty(target, STORE, { value: { values, onChange } });
     for (const [name, setting] of Object.entries<Setting>(table) as [keyof Values & string, Setting][]) {
-        Object.defineProperty(target, name, {
+        if (name in target) continue;
+        Object.defineProperty(Object.getPrototypeOf(target), name, {
             configurable: true,
-            get: () => values[name],
-            set: (value: Values[typeof name]) => {
+            get(this: Store<Values>) {
+                return this[STORE].values[name];
+            },
+            set(this: Store<Values>, value: Values[typeof name]) {
                 checkSetting(name, setting, value);
-                if (value === values[name]) return;
-                values[name] = value;
-                onChange(name);
+                if (value === this[STORE].values[name]) return;
+                this[STORE].values[name] = value;
+                this[STORE].onChange(name);
             },
         });
     }

@@ -1,17 +1,14 @@
 import type { Ray } from "@babylonjs/core/Culling/ray.core.js";
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import type { ExactSurface, LocalRay } from "../core/exactSurface.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { LocalRay, type ExactSurface, type Triple } from "../core/exactSurface.js";
 import { TerrainError } from "../core/terrainError.js";
-import type { Point } from "../core/tree/view.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
 import type { SoilLookup, TerrainHit } from "./terrainHit.js";
 
-const point = (): Point => ({ x: 0.5, y: 0.5, z: 0.5 });
-
 /** Questions about the exact surface, in world coordinates. */
 export class GroundQueries implements SoilLookup {
-    private readonly _local = point();
-    private readonly _ray: LocalRay = { origin: point(), direction: point(), length: 0.5, normal: point() };
+    private readonly _point: Triple = new Float64Array(3);
+    private readonly _ray = new LocalRay();
 
     public constructor(
         private readonly _surface: ExactSurface,
@@ -22,24 +19,33 @@ export class GroundQueries implements SoilLookup {
     /** NaN where there is no exact ground. */
     public heightAt(x: number, z: number): number {
         this._space.refreshUpright();
-        return this._heightAt(x, z);
+        this._point[0] = x;
+        this._point[2] = z;
+        this._dropToWorld();
+        return this._point[1];
     }
 
     public heightsAt(coordinates: ArrayLike<number>, result: Float32Array | Float64Array): void {
         checkRoom(result, coordinates.length / 2);
         this._space.refreshUpright();
-        for (let index = 0; 2 * index < coordinates.length; index++)
-            result[index] = this._heightAt(coordinates[2 * index], coordinates[2 * index + 1]);
+        const point = this._point;
+        for (let index = 0; 2 * index < coordinates.length; index++) {
+            point[0] = coordinates[2 * index];
+            point[2] = coordinates[2 * index + 1];
+            this._dropToWorld();
+            result[index] = point[1];
+        }
     }
 
     public normalAt(x: number, z: number, result: Vector3): Vector3 | undefined {
-        const local = this._under(x, z);
-        return this._surface.normalAt(local.x, local.z, local) ? this._normalToWorld(local, result) : undefined;
+        const point = this._under(x, z);
+        return this._surface.turnToNormal(point) ? this._normalToWorld(point, result) : undefined;
     }
 
     public soilAt(x: number, z: number): string | undefined {
-        const local = this._under(x, z);
-        return Number.isNaN(this._surface.heightAt(local.x, local.z)) ? undefined : this.soilUnder(local.x, local.z);
+        const point = this._under(x, z);
+        this._surface.drop(point);
+        return Number.isNaN(point[1]) ? undefined : this.soilUnder(point[0], point[2]);
     }
 
     public soilUnder(x: number, z: number): string | undefined {
@@ -47,8 +53,8 @@ export class GroundQueries implements SoilLookup {
     }
 
     public isExactAt(x: number, z: number): boolean {
-        const local = this._under(x, z);
-        return this._surface.isExactAt(local.x, local.z);
+        const point = this._under(x, z);
+        return this._surface.isExactAt(point[0], point[2]);
     }
 
     public raycast(ray: Ray, hit: TerrainHit): boolean {
@@ -59,8 +65,10 @@ export class GroundQueries implements SoilLookup {
     public raycastAll(rays: readonly Ray[], distances: Float32Array | Float64Array): void {
         checkRoom(distances, rays.length);
         this._space.refresh();
-        for (let index = 0; index < rays.length; index++)
-            distances[index] = this._castWorld(rays[index]) ? this._ray.length : Infinity;
+        for (let index = 0; index < rays.length; index++) {
+            distances[index] = Infinity;
+            if (this._castWorld(rays[index])) distances[index] = this._ray.length;
+        }
     }
 
     /** For a ray in the terrain's own space, as Babylon's picking gives it. The hit is in the world all the same. */
@@ -69,49 +77,83 @@ export class GroundQueries implements SoilLookup {
         this._space.refresh();
         const { x, y, z } = this._space.scale;
         const metres = Math.hypot(direction.x * x, direction.y * y, direction.z * z);
-        Object.assign(ray.origin, { x: origin.x, y: origin.y, z: origin.z });
-        Object.assign(ray.direction, { x: direction.x / metres, y: direction.y / metres, z: direction.z / metres });
+        read(origin, ray.origin);
+        read(direction.scale(1 / metres), ray.direction);
         ray.length = length * metres;
         return this._surface.raycast(ray) && this._describeHit(hit);
     }
 
     /** The local direction is the image of a world metre, so the ray's length stays in world metres. */
-    private _castWorld({ origin, direction, length }: Ray): boolean {
-        const ray = this._ray;
-        const size = Math.sqrt(direction.x * direction.x + direction.y * direction.y + direction.z * direction.z);
-        this._space.pointToLocal(origin.x, origin.y, origin.z, ray.origin);
-        this._space.vectorToLocal(direction.x / size, direction.y / size, direction.z / size, ray.direction);
-        ray.length = length;
-        return this._surface.raycast(ray);
+    private _castWorld(worldRay: Ray): boolean {
+        const { origin, direction } = this._ray;
+        read(worldRay.origin, origin);
+        read(worldRay.direction, direction);
+        const size = Math.sqrt(direction[0] * direction[0] + direction[1] * direction[1] + direction[2] * direction[2]);
+        for (let axis = 0; axis < 3; axis++) direction[axis] /= size;
+        this._space.toLocalPoint(origin);
+        this._space.toLocalVector(direction);
+        this._ray.length = worldRay.length;
+        return this._surface.raycast(this._ray);
     }
 
     private _describeHit(hit: TerrainHit): true {
         const { origin, direction, length, normal } = this._ray;
-        const local = this._local;
-        local.x = origin.x + direction.x * length;
-        local.y = origin.y + direction.y * length;
-        local.z = origin.z + direction.z * length;
+        const point = this._point;
+        for (let axis = 0; axis < 3; axis++) point[axis] = origin[axis] + direction[axis] * length;
         hit.distance = length;
-        hit._setPlace(this, local);
-        Vector3.TransformCoordinatesFromFloatsToRef(local.x, local.y, local.z, this._space.toWorld, hit.point);
+        hit._setPlace(this, point);
+        transform(point, this._space.toWorld.m, 1);
+        write(point, hit.point);
         this._normalToWorld(normal, hit.normal);
         return true;
     }
 
-    private _heightAt(x: number, z: number): number {
-        const local = this._space.pointToLocal(x, 0, z, this._local);
+    /** Takes a world x and z in `_point`, and leaves the world height in its y. */
+    private _dropToWorld(): void {
+        const point = this._point;
         const { m } = this._space.toWorld;
-        return this._surface.heightAt(local.x, local.z) * m[5] + m[13];
+        point[1] = 0;
+        this._space.toLocalPoint(point);
+        this._surface.drop(point);
+        point[1] = point[1] * m[5] + m[13];
     }
 
-    private _normalToWorld({ x, y, z }: Point, result: Vector3): Vector3 {
-        return Vector3.TransformNormalFromFloatsToRef(x, y, z, this._space.normalMatrix, result).normalize();
+    private _normalToWorld(normal: Triple, result: Vector3): Vector3 {
+        transform(normal, this._space.normalMatrix.m, 0);
+        const size = Math.sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
+        for (let axis = 0; axis < 3; axis++) normal[axis] /= size;
+        return write(normal, result);
     }
 
-    private _under(x: number, z: number): Point {
+    private _under(x: number, z: number): Triple {
         this._space.refreshUpright();
-        return this._space.pointToLocal(x, 0, z, this._local);
+        this._point[0] = x;
+        this._point[1] = 0;
+        this._point[2] = z;
+        this._space.toLocalPoint(this._point);
+        return this._point;
     }
+}
+
+function read(vector: Vector3, result: Triple): void {
+    result[0] = vector.x;
+    result[1] = vector.y;
+    result[2] = vector.z;
+}
+
+function write(triple: Triple, result: Vector3): Vector3 {
+    result.x = triple[0];
+    result.y = triple[1];
+    result.z = triple[2];
+    return result;
+}
+
+/** In place; `w` is 1 for a point and 0 for a direction. */
+function transform(vector: Triple, m: ArrayLike<number>, w: number): void {
+    const x = vector[0];
+    const y = vector[1];
+    const z = vector[2];
+    for (let axis = 0; axis < 3; axis++) vector[axis] = x * m[axis] + y * m[4 + axis] + z * m[8 + axis] + w * m[12 + axis];
 }
 
 function checkRoom(result: ArrayLike<number>, count: number): void {

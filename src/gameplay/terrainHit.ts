@@ -1,4 +1,5 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Triple } from "../core/exactSurface.js";
 
 /** @internal */
 export interface SoilLookup {
@@ -30,9 +31,9 @@ export class TerrainHit {
     };
 
     /** @internal */
-    public _setPlace(lookup: SoilLookup, local: { x: number; z: number }): void {
+    public _setPlace(lookup: SoilLookup, local: Triple): void {
         this.#lookup = lookup;
-        this.#local[0] = local.x;
-        this.#local[1] = local.z;
+        this.#local[0] = local[0];
+        this.#local[1] = local[2];
     }
 }

@@ -5,6 +5,8 @@ import type { Frustum } from "../core/tree/frustum.js";
 import { View } from "../core/tree/view.js";
 import type { TerrainSpace } from "./terrainSpace.js";
 
+/** That of every mesh by default. A camera that shares no bit with it, such as one for a GUI, needs no ground. */
+const LAYER_MASK = 0x0fffffff;
 const viewProjection = new Matrix();
 const localToClip = new Matrix();
 
@@ -16,8 +18,6 @@ export function fitFrustum(frustum: Frustum, worldToClip: Matrix, space: Terrain
 /** The cameras that will draw the next frame, as the chunk tree sees them. */
 export class CameraViews {
     public readonly views: View[] = [];
-    /** Only cameras that share a bit with this see the terrain. */
-    public layerMask = 0x0fffffff;
     private _count = 0;
 
     public constructor(
@@ -48,7 +48,7 @@ export class CameraViews {
     }
 
     private _add(camera: Camera, height: number): void {
-        if ((camera.layerMask & this.layerMask) === 0 || !(height > 0)) return;
+        if ((camera.layerMask & LAYER_MASK) === 0 || !(height > 0)) return;
         const projection = camera.getProjectionMatrix();
         const m = camera.getViewMatrix().multiplyToRef(projection, viewProjection).m;
         if (!Number.isFinite(m[0] + m[5] + m[10] + m[12] + m[13] + m[14] + m[15])) return;

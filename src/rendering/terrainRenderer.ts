@@ -46,6 +46,8 @@ export interface TerrainStats {
 export class TerrainRenderer {
     public readonly tree: ChunkTree;
     public readonly cameras: CameraViews;
+    /** Adds what else of the terrain a mirror should draw. */
+    public listGuests: (list: AbstractMesh[]) => void = () => {};
     private readonly _treeSettings: TreeSettings;
     private readonly _subscriptions = new Subscriptions();
     private readonly _frustum = new Frustum();
@@ -160,8 +162,10 @@ export class TerrainRenderer {
         this._leaveTargets.get(target)?.();
         this._leaveTargets.delete(target);
         // A mirror has set the scene's matrices to its own by the time it asks for its list.
-        const gather = (list: AbstractMesh[]): void =>
+        const gather = (list: AbstractMesh[]): void => {
             this.gather(this._terrain.getScene().getTransformMatrix(), ALL_PLANES, list);
+            this.listGuests(list);
+        };
         if (isDrawnInto) this._leaveTargets.set(target, joinRenderTarget(target, gather));
     }
 

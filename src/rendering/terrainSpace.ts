@@ -1,9 +1,11 @@
 import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import type { Triple } from "../core/exactSurface.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { Point } from "../core/tree/view.js";
 
 const TILT_TOLERANCE = 1e-5;
+const scratch: Triple = new Float64Array(3);
 
 /** The transform between a terrain's own space and the world, kept in the forms that its parts need. */
 export class TerrainSpace {
@@ -19,8 +21,8 @@ export class TerrainSpace {
     public isUpright = true;
     /** Counts the changes. */
     public revision = 0;
-    /** The inverse without the move, in doubles: Babylon's floats would be millimetres out at a few kilometres. */
-    private readonly _inverse = Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1);
+    /** The inverse without the move, and then the move, in doubles: Babylon's floats would be millimetres out at a few kilometres. */
+    private readonly _inverse = Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0);
     private _seenFlag = -1;
 
     public constructor(private readonly _node: TransformNode) {}
@@ -55,17 +57,38 @@ export class TerrainSpace {
             throw new TerrainError("The terrain is tilted. It can be queried only while it is rotated about Y alone.");
     }
 
-    /** Subtracts the node's position first, so that a terrain far from the origin loses no precision to the inverse. */
+    /** In place. It subtracts the node's position first, so that a terrain far from the origin loses no precision to the inverse. */
+    public toLocalPoint(point: Triple): void {
+        const m = this._inverse;
+        point[0] -= m[9];
+        point[1] -= m[10];
+        point[2] -= m[11];
+        this.toLocalVector(point);
+    }
+
+    public toLocalVector(vector: Triple): void {
+        const m = this._inverse;
+        const x = vector[0];
+        const y = vector[1];
+        const z = vector[2];
+        vector[0] = x * m[0] + y * m[3] + z * m[6];
+        vector[1] = x * m[1] + y * m[4] + z * m[7];
+        vector[2] = x * m[2] + y * m[5] + z * m[8];
+    }
+
     public pointToLocal(x: number, y: number, z: number, result: Point): Point {
-        const world = this.toWorld.m;
-        return this.vectorToLocal(x - world[12], y - world[13], z - world[14], result);
+        const m = this._inverse;
+        return this.vectorToLocal(x - m[9], y - m[10], z - m[11], result);
     }
 
     public vectorToLocal(x: number, y: number, z: number, result: Point): Point {
-        const m = this._inverse;
-        result.x = x * m[0] + y * m[3] + z * m[6];
-        result.y = x * m[1] + y * m[4] + z * m[7];
-        result.z = x * m[2] + y * m[5] + z * m[8];
+        scratch[0] = x;
+        scratch[1] = y;
+        scratch[2] = z;
+        this.toLocalVector(scratch);
+        result.x = scratch[0];
+        result.y = scratch[1];
+        result.z = scratch[2];
         return result;
     }
 
@@ -76,5 +99,6 @@ export class TerrainSpace {
         };
         const determinant = m[0] * cofactor(0, 0) + m[1] * cofactor(0, 1) + m[2] * cofactor(0, 2);
         for (let at = 0; at < 9; at++) this._inverse[at] = cofactor(at % 3, Math.floor(at / 3)) / determinant;
+        this._inverse.set([m[12], m[13], m[14]], 9);
     }
 }

@@ -1,4 +1,4 @@
-import type { ExactSurface, Hold, LocalRay } from "../exactSurface.js";
+import type { ExactSurface, Hold, LocalRay, Triple } from "../exactSurface.js";
 import { SoilMixer } from "../soil/soilMixer.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
 import type { Point } from "../tree/view.js";
@@ -19,6 +19,7 @@ export class HeightfieldSurface implements ExactSurface {
     public readonly hold?: () => Hold;
     /** The corners of the cell last found, then the point's place in it. */
     private readonly _cell = new Float64Array(6);
+    private readonly _point: Triple = new Float64Array(3);
     private readonly _walker: RayWalker;
     private _mixer!: SoilMixer;
     private _cellsPerTexel = 1;
@@ -31,20 +32,33 @@ export class HeightfieldSurface implements ExactSurface {
     }
 
     public heightAt(x: number, z: number): number {
-        if (!this._findCell(x, z)) return NaN;
+        this.drop(this._pointAt(x, z));
+        return this._point[1];
+    }
+
+    public drop(point: Triple): void {
         const cell = this._cell;
-        const height = heightInCell(cell[0], cell[1], cell[2], cell[3], cell[4], cell[5]);
-        return Number.isNaN(height) ? this._heightOnRim() : height;
+        point[1] = NaN;
+        if (!this._findCell(point)) return;
+        point[1] = heightInCell(cell[0], cell[1], cell[2], cell[3], cell[4], cell[5]);
+        if (Number.isNaN(point[1])) point[1] = this._heightOnRim();
     }
 
     public normalAt(x: number, z: number, result: Point): boolean {
-        if (Number.isNaN(this.heightAt(x, z))) return false;
+        const isGround = this.turnToNormal(this._pointAt(x, z));
+        [result.x, result.y, result.z] = this._point;
+        return isGround;
+    }
+
+    public turnToNormal(point: Triple): boolean {
+        this.drop(point);
+        if (Number.isNaN(point[1])) return false;
         const cell = this._cell;
         const isNearHalf = cell[4] + cell[5] <= 1;
         // On a rim, a side that runs into the hole counts as level.
-        result.x = (isNearHalf ? cell[0] - cell[1] : cell[2] - cell[3]) / this._field.lattice.cellX || 0;
-        result.y = 1;
-        result.z = (isNearHalf ? cell[0] - cell[2] : cell[1] - cell[3]) / this._field.lattice.cellZ || 0;
+        point[0] = (isNearHalf ? cell[0] - cell[1] : cell[2] - cell[3]) / this._field.lattice.cellX || 0;
+        point[1] = 1;
+        point[2] = (isNearHalf ? cell[0] - cell[2] : cell[1] - cell[3]) / this._field.lattice.cellZ || 0;
         return true;
     }
 
@@ -76,7 +90,13 @@ export class HeightfieldSurface implements ExactSurface {
 
     /** Off the map there is nothing to wait for, so that is exact too. */
     public isExactAt(x: number, z: number): boolean {
-        return this._findCell(x, z) !== false;
+        return this._findCell(this._pointAt(x, z)) !== false;
+    }
+
+    private _pointAt(x: number, z: number): Triple {
+        this._point[0] = x;
+        this._point[2] = z;
+        return this._point;
     }
 
     /** With NaN where the ground is not exact. */
@@ -91,10 +111,10 @@ export class HeightfieldSurface implements ExactSurface {
     }
 
     /** True if found, false if not exact yet, undefined off the map. */
-    private _findCell(x: number, z: number): boolean | undefined {
+    private _findCell(point: Triple): boolean | undefined {
         const { originX, originZ, cellX, cellZ, first, lastColumn, lastRow } = this._field.lattice;
-        const u = (x - originX) / cellX;
-        const v = (z - originZ) / cellZ;
+        const u = (point[0] - originX) / cellX;
+        const v = (point[2] - originZ) / cellZ;
         const least = first - EDGE_TOLERANCE;
         if (!(u >= least && v >= least && u <= lastColumn + EDGE_TOLERANCE && v <= lastRow + EDGE_TOLERANCE)) return undefined;
         const column = Math.max(first, Math.min(Math.floor(u), lastColumn - 1));

@@ -26,12 +26,12 @@ export class RayWalker {
     public cast(ray: LocalRay): boolean {
         const { lattice, exactCells: box } = this._field;
         const { _stack: stack, _values: values, _span: span, _ray: line } = this;
-        const u = (line[0] = (ray.origin.x - lattice.originX) / lattice.cellX);
-        const y = (line[1] = ray.origin.y);
-        const v = (line[2] = (ray.origin.z - lattice.originZ) / lattice.cellZ);
-        const du = (line[3] = ray.direction.x / lattice.cellX);
-        const dy = (line[4] = ray.direction.y);
-        const dv = (line[5] = ray.direction.z / lattice.cellZ);
+        const u = (line[0] = (ray.origin[0] - lattice.originX) / lattice.cellX);
+        const y = (line[1] = ray.origin[1]);
+        const v = (line[2] = (ray.origin[2] - lattice.originZ) / lattice.cellZ);
+        const du = (line[3] = ray.direction[0] / lattice.cellX);
+        const dy = (line[4] = ray.direction[1]);
+        const dv = (line[5] = ray.direction[2] / lattice.cellZ);
         if (!Number.isFinite(u + y + v + du + dy + dv) || (du === 0 && dy === 0 && dv === 0) || !(box.minX < box.maxX))
             return false;
         span[0] = 0;
@@ -55,8 +55,8 @@ export class RayWalker {
         for (let top = ENTRY; top > 0;) {
             top -= ENTRY;
             const level = stack[top] | 0;
-            const column = stack[top + 1];
-            const row = stack[top + 2];
+            const column = stack[top + 1] | 0;
+            const row = stack[top + 2] | 0;
             const from = stack[top + 3];
             let to = stack[top + 4];
             if (level === 0) {
@@ -111,9 +111,9 @@ export class RayWalker {
             const after = clearance + climb * to;
             if (!(Math.min(before, after) <= TOUCH && Math.max(before, after) >= -TOUCH)) continue;
             ray.length = Math.abs(before) <= TOUCH ? from : Math.min(Math.max(-clearance / climb, from), to);
-            ray.normal.x = -riseU / this._field.lattice.cellX;
-            ray.normal.y = 1;
-            ray.normal.z = -riseV / this._field.lattice.cellZ;
+            ray.normal[0] = -riseU / this._field.lattice.cellX;
+            ray.normal[1] = 1;
+            ray.normal[2] = -riseV / this._field.lattice.cellZ;
             return true;
         }
         return false;
