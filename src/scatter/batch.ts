@@ -1,6 +1,8 @@
 import { Buffer, VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
+import type {} from "@babylonjs/core/Culling/Octrees/octreeSceneComponent.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Run } from "../core/scatter/tile.js";
@@ -34,6 +36,7 @@ export class Batch {
     private _hasChanged = false;
     private _instances = new Float32Array(0);
     private _buffer: Buffer | undefined;
+    private _octreeContent: AbstractMesh[] | undefined;
 
     public constructor(
         model: Model,
@@ -77,6 +80,9 @@ export class Batch {
     public end(): void {
         if (this.count > 0 && (this._hasChanged || this._listed !== this._packed)) this._pack();
         this.show(this.count > 0);
+        // The host's selection octree knows only the meshes that existed when it was made.
+        const content = this.meshes[0].getScene().selectionOctree?.dynamicContent;
+        if (content && content !== this._octreeContent) (this._octreeContent = content).push(...this.meshes);
     }
 
     public show(isVisible: boolean): void {
@@ -89,7 +95,11 @@ export class Batch {
     }
 
     public dispose(): void {
-        for (const mesh of this.meshes) mesh.dispose();
+        for (const mesh of this.meshes) {
+            const index = this._octreeContent?.indexOf(mesh) ?? -1;
+            if (index >= 0) this._octreeContent!.splice(index, 1);
+            mesh.dispose();
+        }
         this._buffer?.dispose();
     }
 
