@@ -1,9 +1,10 @@
-import type { ExactSurface, Triple } from "../exactSurface.js";
+import type { ExactSurface } from "../exactSurface.js";
 import { ease } from "../generation/arithmetic.js";
 import type { Range } from "../soil/rules.js";
 import { patchNoise } from "../soil/soilMixer.js";
 import type { Area } from "../soil/soilPlan.js";
 import { Box } from "../tree/box.js";
+import type { Point } from "../tree/view.js";
 import { DRAW, forEachCandidate, type Candidate } from "./candidates.js";
 import { RECORD, type Band, type Placed, type PlacementRequest, type PlacementRule } from "./placement.js";
 
@@ -16,7 +17,7 @@ export function placeObjects(request: PlacementRequest, surface: Surface, part: 
     const { rule, area } = request;
     const { clumps, soilShares } = rule;
     const values: number[] = [];
-    const normal = new Float64Array(3);
+    const normal = { x: 0.5, y: 0.5, z: 0.5 };
     forEachCandidate({ ...request, area: part }, (candidate) => {
         const { x, z } = candidate;
         const luck = candidate.random(DRAW.keep);
@@ -25,8 +26,7 @@ export function placeObjects(request: PlacementRequest, surface: Surface, part: 
         if (luck >= chance) return;
         const y = surface.heightAt(x, z);
         if (Number.isNaN(y) || luck >= (chance *= shareIn(rule.height, y))) return;
-        normal.set([x, y, z]);
-        surface.normalAt(normal);
+        surface.normalAt(x, z, normal);
         chance *= shareIn(rule.slope, slopeOf(normal) * DEGREES);
         if (luck >= chance || (soilShares && luck >= chance * soilShares[surface.soilAt(x, z)])) return;
         values.push(...axesOf(candidate, rule, normal), x - area.x, y, z - area.z, candidate.rank, candidate.random(DRAW.shade));
@@ -55,8 +55,8 @@ function shareIn({ range: [from, to], blend }: Band, value: number): number {
 }
 
 /** Radians from level. */
-function slopeOf(normal: Triple): number {
-    return Math.atan2(Math.hypot(normal[0], normal[2]), normal[1]);
+function slopeOf(normal: Point): number {
+    return Math.atan2(Math.hypot(normal.x, normal.z), normal.y);
 }
 
 function pick([from, to]: Range, share: number): number {
@@ -64,13 +64,13 @@ function pick([from, to]: Range, share: number): number {
 }
 
 /** Turns the object about its own up, then leans it by the shortest way towards the normal. */
-function axesOf(candidate: Candidate, rule: PlacementRule, normal: Triple): number[] {
+function axesOf(candidate: Candidate, rule: PlacementRule, normal: Point): number[] {
     const scale = pick(rule.scale, candidate.random(DRAW.scale));
     const yaw = pick(rule.yaw, candidate.random(DRAW.yaw));
-    const level = Math.hypot(normal[0], normal[2]);
+    const level = Math.hypot(normal.x, normal.z);
     const lean = rule.tilt * slopeOf(normal);
     const sideways = level > 0 ? Math.sin(lean) / level : 0;
-    const [upX, upY, upZ] = [normal[0] * sideways, Math.cos(lean), normal[2] * sideways];
+    const [upX, upY, upZ] = [normal.x * sideways, Math.cos(lean), normal.z * sideways];
     const leaned = (x: number, z: number): number[] => {
         const along = x * upX + z * upZ;
         return [x - (along * upX) / (1 + upY), -along, z - (along * upZ) / (1 + upY)];
