@@ -2,6 +2,7 @@
 import type { TerrainOptions, TerrainSystem } from "../src/index.js";
 import { createOursAsync } from "./lodCases.js";
 import { loadMapAsync, viewOf, type BenchMap, type ViewName } from "./maps.js";
+import { addProps, createStockShadows, type StockShadows } from "./shadowScene.js";
 import { median, Stage, type StageOptions } from "./stage.js";
 import { prepareStockChunks } from "./stock.js";
 import { createSoilImages, createStockMaterial, type SoilImages } from "./stockSoils.js";
@@ -12,6 +13,8 @@ export interface Contender {
     settings?: TerrainOptions;
     /** More soils in the atlas, for "plain". */
     soilCount?: number;
+    /** Switches shadows on, with a few props. Ours always reach over the whole view. */
+    shadows?: StockShadows;
 }
 
 export interface RaceOptions extends StageOptions {
@@ -44,6 +47,19 @@ async function enterAsync(
     return undefined;
 }
 
+async function enterWithShadowsAsync(
+    contender: Contender,
+    stage: Stage,
+    map: BenchMap,
+    images: SoilImages,
+): Promise<TerrainSystem | undefined> {
+    const terrain = await enterAsync({ ...contender, settings: { ...contender.settings, sun: stage.sun } }, stage, map, images);
+    // A stock chunk's coarser levels are meshes of the scene too, and are drawn through it.
+    const chunks = stage.scene.meshes.filter((mesh) => !mesh.isBlocked);
+    addProps(terrain?.shadows ?? createStockShadows(contender.shadows!, chunks, map, stage), map, stage);
+    return terrain;
+}
+
 /** Median frame of each contender in each view, with the camera moving. */
 export async function race({ contenders, views, ...options }: RaceOptions): Promise<Record<string, Record<string, RaceResult>>> {
     const map = await loadMapAsync("ridged");
@@ -52,7 +68,8 @@ export async function race({ contenders, views, ...options }: RaceOptions): Prom
     for (const [name, contender] of Object.entries(contenders)) {
         const stage = await Stage.OpenAsync(options);
         stage.look(viewOf(map, views[0]));
-        runners.push({ name, stage, terrain: await enterAsync(contender, stage, map, images) });
+        const enter = contender.shadows ? enterWithShadowsAsync : enterAsync;
+        runners.push({ name, stage, terrain: await enter(contender, stage, map, images) });
     }
     const results: Record<string, Record<string, RaceResult>> = {};
     for (const view of views) {

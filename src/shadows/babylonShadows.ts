@@ -11,6 +11,10 @@ import type { Scene } from "@babylonjs/core/scene.js";
 
 /** A cascade is this much wider than its slice of the view, which leaves room to blend into the next. */
 const OVERLAP = 1.12;
+/** Metres. The splits are logarithmic from the near plane, so one at zero would give no numbers at all. */
+const LEAST_NEAR = 0.1;
+const EVERYWHERE = 1e9;
+const [min, max] = [new Vector3(), new Vector3()];
 
 /** Draws a target among those of the camera that is being rendered. */
 export function renderWithThisCamera(scene: Scene, target: RenderTargetTexture): void {
@@ -18,13 +22,35 @@ export function renderWithThisCamera(scene: Scene, target: RenderTargetTexture):
 }
 
 /** Makes a generator the one that the light uses, without disposing the one that was. */
-export function installGenerator(light: Light, camera: Camera | null, generator: IShadowGenerator): void {
-    (light._shadowGenerators ??= new Map()).set(camera, generator);
+export function installGenerator(light: Light, generator: IShadowGenerator): void {
+    const generators = (light._shadowGenerators ??= new Map());
+    // As a new entry, it is still visited by a light that is part of the way through disposing its generators.
+    generators.delete(null);
+    generators.set(null, generator);
     refreshReceivers(light);
 }
 
+/** Has materials look at the light's shadows again. Frozen ones too, or they would go on reading maps that are gone. */
 export function refreshReceivers(light: Light): void {
     light._markMeshesAsLightDirty();
+    for (const material of light.getScene().materials) if (material.isFrozen) material.markDirty(true);
+}
+
+/** `shadowMaxZ`, whose getter gives 0 while there is no camera. */
+export function maxDistanceOf(generator: CascadedShadowGenerator): number {
+    return generator["_shadowMaxZ"] as number;
+}
+
+/**
+ * Babylon trims a cascade's depth to these bounds. With depth clamped they hold everything, so that it does not follow the casters.
+ * Contact hardening cannot clamp, and stretches the depth to the bounds instead, so there they must end near the camera.
+ */
+export function boundCasters(generator: CascadedShadowGenerator, camera: Camera): void {
+    const reach = generator.useContactHardeningShadow ? generator.shadowMaxZ : EVERYWHERE;
+    min.setAll(-reach).addInPlace(camera.globalPosition);
+    max.setAll(reach).addInPlace(camera.globalPosition);
+    generator.shadowCastersBoundingInfo.reConstruct(min, max);
+    generator.depthClamp = true;
 }
 
 export function supportsCascades(scene: Scene): boolean {
@@ -44,13 +70,23 @@ export function removePlugin(material: Material, plugin: MaterialPluginBase): vo
  * Fits each cascade with a sphere that depends on the lens alone. Babylon measures it from the inverted projection, whose
  * rounding changes the radius from frame to frame when the far plane is distant, and makes the shadows' edges crawl.
  */
-export function steadyCascades(generator: CascadedShadowGenerator, cameraOf: () => Camera): void {
+export function steadyCascades(generator: CascadedShadowGenerator, cameraOf: () => Camera | null): void {
     const forward = new Vector3();
+    const split = generator["_splitFrustum"] as () => void;
+    generator["_splitFrustum"] = (): void => {
+        const camera = cameraOf();
+        if (!camera) return;
+        const { minZ } = camera;
+        camera.minZ = Math.max(minZ, LEAST_NEAR);
+        split.call(generator);
+        camera.minZ = minZ;
+    };
     generator["_computeFrustumInWorldSpace"] = (): void => {};
     generator["_computeCascadeFrustum"] = (cascade: number): void => {
-        const camera = cameraOf();
+        const camera = cameraOf()!;
         const splits = generator["_viewSpaceFrustumsZ"] as number[];
-        const [near, far] = [cascade === 0 ? camera.minZ : splits[cascade - 1], splits[cascade]];
+        const near = cascade === 0 ? camera.minZ : splits[cascade - 1];
+        const far = splits[cascade];
         const lens = camera.getProjectionMatrix().m;
         const corner = 1 / lens[0] ** 2 + 1 / lens[5] ** 2;
         const isOrthographic = lens[11] === 0;

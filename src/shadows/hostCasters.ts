@@ -1,45 +1,61 @@
-import type { Light } from "@babylonjs/core/Lights/light.js";
 import type { IShadowGenerator, ShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { installGenerator } from "./babylonShadows.js";
+import { isOurs } from "./shadowReceiver.js";
 
 /** A light has room for one generator. This keeps ours in that place, and the casters of the host's in our list. */
 export class HostCasters {
-    private _displaced: IShadowGenerator | undefined;
-    private _borrowed = new Set<AbstractMesh>();
+    /** The last is the one that would have the light if it were not for ours. */
+    private readonly _displaced: IShadowGenerator[] = [];
+    private readonly _theirs: AbstractMesh[] = [];
     private _seen: AbstractMesh[] = [];
+    private _borrowed: AbstractMesh[] = [];
 
     public constructor(
         private readonly _ours: ShadowGenerator,
-        private readonly _light: Light,
         displaced: IShadowGenerator | null,
     ) {
-        this._displaced = displaced ?? undefined;
+        if (displaced) this._displaced.push(displaced);
     }
 
     /** Once a frame. */
     public update(): void {
-        const current = this._light.getShadowGenerator();
+        const light = this._ours.getLight();
+        const current = light.getShadowGenerator();
         if (current !== this._ours) {
-            this._displaced = current ?? this._displaced;
-            installGenerator(this._light, null, this._ours);
+            // Of two of our kind the newer keeps the light, or they would take it from each other in every frame.
+            if (isOurs(current)) return;
+            if (current) this._displaced.push(current);
+            installGenerator(light, this._ours);
         }
-        const theirs = this._displaced?.getShadowMap()?.renderList ?? NONE;
-        if (isSame(theirs, this._seen)) return;
-        this._seen = [...theirs];
+        this._theirs.length = 0;
+        this._displaced.forEach(this._collect);
+        // Generators for one camera stay on the light, but our receivers do not read them.
+        light.getShadowGenerators()!.forEach(this._collect);
+        if (isSame(this._theirs, this._seen)) return;
+        this._seen = [...this._theirs];
         for (const mesh of this._borrowed) this._ours.removeShadowCaster(mesh, false);
         const listed = new Set(this._ours.getShadowMap()!.renderList);
-        this._borrowed = new Set(theirs.filter((mesh) => !listed.has(mesh)));
+        this._borrowed = this._theirs.filter((mesh) => !listed.has(mesh));
         for (const mesh of this._borrowed) this._ours.addShadowCaster(mesh, false);
     }
 
-    /** Gives the light back. Call it after ours has been disposed. */
+    /** Gives the light back. Call it before ours is disposed, so that a light which is itself being disposed finds the host's. */
     public dispose(): void {
-        if (this._displaced?.getShadowMap() && !this._light.isDisposed()) installGenerator(this._light, null, this._displaced);
+        const light = this._ours.getLight();
+        const heir = this._displaced.filter((generator) => generator.getShadowMap()).pop();
+        if (heir && light.getShadowGenerator() === this._ours) installGenerator(light, heir);
     }
-}
 
-const NONE: AbstractMesh[] = [];
+    private readonly _collect = (generator: IShadowGenerator): void => {
+        const meshes = generator === this._ours ? undefined : generator.getShadowMap()?.renderList;
+        // Babylon takes a disposed mesh only out of the generators that it finds on a light.
+        for (let index = 0; meshes && index < meshes.length; index++) {
+            if (meshes[index].isDisposed()) meshes.splice(index--, 1);
+            else this._theirs.push(meshes[index]);
+        }
+    };
+}
 
 function isSame(first: readonly AbstractMesh[], second: readonly AbstractMesh[]): boolean {
     for (let index = 0; index < first.length; index++) if (first[index] !== second[index]) return false;

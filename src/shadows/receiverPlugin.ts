@@ -18,7 +18,10 @@ const SUPPORTED = ["StandardMaterial", "PBRMaterial", "PBRMetallicRoughnessMater
 
 /** Gives a Standard or PBR material the exponential cascades and the terrain's static shadow, in place of Babylon's own filter. */
 class ReceiverPlugin extends MaterialPluginBase {
-    public constructor(material: Material) {
+    public constructor(
+        material: Material,
+        private readonly _onDisposed: () => void,
+    ) {
         super(material, NAME, 900, Object.fromEntries(RECEIVER_DEFINES.map((name) => [name, false])));
         this.doNotSerialize = this.registerForExtraEvents = true;
         this._enable(true);
@@ -27,6 +30,11 @@ class ReceiverPlugin extends MaterialPluginBase {
 
     public override getClassName(): string {
         return NAME;
+    }
+
+    /** Babylon calls this when the material is disposed. */
+    public override dispose(): void {
+        this._onDisposed();
     }
 
     public override isCompatible(): boolean {
@@ -69,10 +77,11 @@ export class ReceiverPlugins {
     private readonly _added = new Map<Material, ReceiverPlugin>();
 
     /** Once a frame. */
-    public update(meshes: readonly AbstractMesh[], defaultMaterialOf: () => Material): void {
+    public update(scene: Scene): void {
+        const { meshes } = scene;
         for (let index = 0; index < meshes.length; index++) {
             const mesh = meshes[index];
-            if (mesh.receiveShadows && mesh.subMeshes?.length) this._visit(mesh.material ?? defaultMaterialOf());
+            if (mesh.receiveShadows && mesh.subMeshes?.length) this._visit(mesh.material ?? scene.defaultMaterial);
         }
     }
 
@@ -85,7 +94,6 @@ export class ReceiverPlugins {
         const parts = (material as MultiMaterial | null)?.subMaterials;
         for (let index = 0; parts && index < parts.length; index++) this._visit(parts[index]);
         if (!material || !SUPPORTED.includes(material.getClassName()) || material.pluginManager?.getPlugin(NAME)) return;
-        for (const [old] of this._added) if (!old.pluginManager) this._added.delete(old);
-        this._added.set(material, new ReceiverPlugin(material));
+        this._added.set(material, new ReceiverPlugin(material, () => this._added.delete(material)));
     }
 }

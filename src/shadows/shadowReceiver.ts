@@ -1,3 +1,4 @@
+import type { IShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { TerrainShadowGenerator } from "./terrainShadowGenerator.js";
@@ -12,12 +13,17 @@ const STOCK_DEFINES = Array.from({ length: MAX_LIGHTS }, (_, index) => [
 ]);
 export const RECEIVER_DEFINES = ["TERRAIN_SUN", "TERRAIN_CASCADES", "TERRAIN_MESH_MAP", "TERRAIN_SWEEP", ...SUN_DEFINES];
 
+/** By shape, since importing the class would make a circle. */
+export function isOurs(generator: IShadowGenerator | null): generator is TerrainShadowGenerator {
+    return generator !== null && "isExponential" in generator;
+}
+
 /** The index, among a mesh's lights, of the first that has one of our generators and casts on it; or -1. */
 function sunIndexOf(mesh: AbstractMesh): number {
     if (!mesh.receiveShadows || !mesh.getScene().shadowsEnabled) return -1;
     const lights = mesh.lightSources;
     for (let index = 0; index < Math.min(lights.length, MAX_LIGHTS); index++) {
-        if (lights[index].shadowEnabled && "isExponential" in (lights[index].getShadowGenerator() ?? lights)) return index;
+        if (lights[index].shadowEnabled && isOurs(lights[index].getShadowGenerator())) return index;
     }
     return -1;
 }

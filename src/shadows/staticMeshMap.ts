@@ -6,10 +6,10 @@ import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { renderWithThisCamera } from "./babylonShadows.js";
+import { isDrawn } from "./cascade.js";
 import { EMPTY_COLOR, ExponentialBlur } from "./exponentialBlur.js";
 import { exponentFor, type MapFrame } from "./shadowUniforms.js";
 
-const SIZE = 2048;
 const SOFTNESS = 0.25;
 /** Room at the map's edges for the blur and the lookup's margin. */
 const PADDING = 1.05;
@@ -25,7 +25,7 @@ class FloatShadowGenerator extends ShadowGenerator {
 
 /** One blurred exponential map, in the light's space, of meshes that do not move. It takes any shape, overhangs included. */
 export class StaticMeshMap {
-    public readonly frame: MapFrame = { view: new Matrix(), transform: new Matrix(), near: 0, far: 1, width: 1, size: SIZE };
+    public readonly frame: MapFrame;
     public readonly generator: ShadowGenerator;
     public readonly texture: RenderTargetTexture;
     /** False until it has been drawn. */
@@ -38,13 +38,17 @@ export class StaticMeshMap {
     private _exponent = 1;
     private _count = 0;
 
-    public constructor(private readonly _scene: Scene) {
+    public constructor(
+        size: number,
+        private readonly _scene: Scene,
+    ) {
+        this.frame = { view: new Matrix(), transform: new Matrix(), near: 0, far: 1, width: 1, size };
         this._light = Object.assign(new DirectionalLight("static shadow", Vector3.Down(), _scene), {
             autoUpdateExtends: false,
             shadowOrthoScale: 0,
         });
         _scene.removeLight(this._light);
-        this.generator = new FloatShadowGenerator(SIZE, this._light, true, null, true);
+        this.generator = new FloatShadowGenerator(size, this._light, true, null, true);
         this.generator.bias = 0;
         this.texture = this.generator.getShadowMap()!;
         this._blur = new ExponentialBlur(_scene.getEngine(), false);
@@ -61,16 +65,26 @@ export class StaticMeshMap {
         return this.texture.renderList!;
     }
 
+    /** Whether the shaders that draw it have compiled. */
+    public get isReady(): boolean {
+        return this._blur.isReady && this.texture.isReadyForRendering();
+    }
+
     public invalidate(): void {
         this._isStale = true;
     }
 
     /** Has the map drawn in this frame if it is out of date. `direction` is the light's, as a unit vector. */
     public update(direction: Vector3, exponent: number): void {
-        const count = this.meshes.reduce((sum, mesh) => sum + Number(mesh.isEnabled() && mesh.isVisible), 0);
+        const count = this._countCasters();
+        if (count === 0) {
+            this.isValid = false;
+            this._count = 0;
+            return;
+        }
         const hasTurned = Vector3.Distance(direction, this._light.direction) > this._tolerance;
         if (!this._isStale && !hasTurned && count === this._count && exponent === this._exponent) return;
-        if (!this._blur.isReady || !this.texture.isReadyForRendering()) return;
+        if (!this.isReady) return;
         [this._isStale, this._count, this._exponent] = [false, count, exponent];
         this._fit(direction);
         renderWithThisCamera(this._scene, this.texture);
@@ -81,9 +95,21 @@ export class StaticMeshMap {
         this._light.dispose();
     }
 
+    /** Babylon does not know of this map's light, so it leaves disposed meshes in the list. */
+    private _countCasters(): number {
+        const { meshes } = this;
+        let count = 0;
+        for (let index = meshes.length - 1; index >= 0; index--) {
+            if (meshes[index].isDisposed()) meshes.splice(index, 1);
+            else if (isDrawn(meshes[index])) count++;
+        }
+        return count;
+    }
+
     private _fit(direction: Vector3): void {
         const [min, max] = [new Vector3().setAll(Infinity), new Vector3().setAll(-Infinity)];
         for (const mesh of this.meshes) {
+            if (!isDrawn(mesh)) continue;
             mesh.computeWorldMatrix(true);
             const { minimumWorld, maximumWorld } = mesh.getBoundingInfo().boundingBox;
             min.minimizeInPlace(minimumWorld);
@@ -97,6 +123,6 @@ export class StaticMeshMap {
         Object.assign(light, { shadowFrustumSize: 2 * radius, shadowMinZ: 0, shadowMaxZ: 2 * radius });
         Matrix.LookAtLHToRef(light.position, light.position.add(light.direction), Vector3.Up(), this.frame.view);
         this.frame.far = this.frame.width = 2 * radius;
-        this._tolerance = (TEXELS_OF_DRIFT * 2 * radius) / SIZE / Math.max(max.y - min.y, 1) + 2e-6;
+        this._tolerance = (TEXELS_OF_DRIFT * 2 * radius) / this.frame.size / Math.max(max.y - min.y, 1) + 2e-6;
     }
 }

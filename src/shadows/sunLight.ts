@@ -18,13 +18,17 @@ export const SWEEP_ROW = { place: 0, blend: 3, bakes: 4, perBake: 7, count: 18 }
 export const SUN_LIGHT_UNIFORMS = ["terrainCascades", "terrainSweep"];
 export const SUN_LIGHT_SAMPLERS = ["terrainCascadeMap", "terrainMeshMap", "terrainSweepMap"];
 
-/** `<name>Light(world, first, layer)` gives the light, and how far inside the map the point is, from 0 to 1. */
-const exponentialLookup = (name: string): string => `
+/**
+ * `<name>Light(world, first, layer)` gives the light, and how far inside the map the point is, from 0 to 1.
+ * A cascade ends in depth too: what lies beyond it is the next one's. The static meshes' map shades all that is behind it.
+ */
+const exponentialLookup = (name: string, endsInDepth: boolean): string => `
 vec2 ${name}Light(vec4 world, int first, int layer) {
     vec4 shape = $terrainCascades[first + 3];
     vec2 spot = vec2(dot($terrainCascades[first], world), dot($terrainCascades[first + 1], world));
-    vec2 margin = 0.5 * shape.y - abs(spot - 0.5 * shape.y) - ${float(BLUR_RADIUS + 1)};
-    float inside = clamp(min(margin.x, margin.y) / (0.06 * shape.y), 0.0, 1.0);
+    float depth = dot($terrainCascades[first + 2], world);
+    vec2 margin = 0.5 - (abs(spot - 0.5 * shape.y) + ${float(BLUR_RADIUS + 1)}) / shape.y;
+    float inside = clamp(min(min(margin.x, margin.y), ${endsInDepth ? "0.5 - abs(depth - 0.5)" : "1.0"}) / ${endsInDepth ? "0.06" : "0.01"}, 0.0, 1.0);
     if (inside * shape.z <= 0.0) {
         return vec2(1.0, inside);
     }
@@ -32,11 +36,11 @@ vec2 ${name}Light(vec4 world, int first, int layer) {
     ivec2 at = ivec2(spot - 0.5);
     vec4 texels = vec4(${name}Texel(at, layer), ${name}Texel(at + ivec2(1, 0), layer), ${name}Texel(at + ivec2(0, 1), layer), ${name}Texel(at + ivec2(1, 1), layer));
     vec4 gaps = floor(0.5 * texels + 0.25);
-    vec4 depths = texels - 2.0 * gaps - dot($terrainCascades[first + 2], world);
-    vec4 light = mix(exp(min(shape.x * depths, vec4(0.0))), vec4(1.0), gaps / 31.0);
     vec2 part = fract(spot - 0.5);
-    vec2 pair = mix(light.xy, light.zw, part.y);
-    return vec2(mix(pair.x, pair.y, part.x), inside);
+    vec4 cover = vec4(1.0 - part.x, part.x, 1.0 - part.x, part.x) * vec4(1.0 - part.y, 1.0 - part.y, part.y, part.y) * (1.0 - gaps / 31.0);
+    // A texel may count for a little more than full light. On a slope it then makes up for its neighbour, and there is no acne.
+    vec4 shade = 1.0 - exp(min(shape.x * (texels - 2.0 * gaps - depth), vec4(1.0)));
+    return vec2(1.0 - max(dot(cover, shade), 0.0), inside);
 }`;
 
 const SWEEP_LOOKUP = `
@@ -106,7 +110,7 @@ float terrainSunLightAt(vec3 spot, float isGround, float unbaked) {
     return mix(fade.y, 1.0, light);
 }`;
 
-/** Declarations and functions, active under the defines that `ShadowReceiver` sets. */
+/** Declarations and functions, active under the defines that `setReceiverDefines` sets. */
 export function sunLightCode(isWgsl: boolean): { uniforms: string; functions: string } {
     const array = (name: string, rows: number): string =>
         isWgsl ? `uniform ${name}: array<vec4f, ${rows}>;` : `uniform vec4 ${name}[${rows}];`;
@@ -122,12 +126,12 @@ export function sunLightCode(isWgsl: boolean): { uniforms: string; functions: st
             under(
                 "TERRAIN_CASCADES",
                 declareMap("terrainCascadeMap", true, isWgsl),
-                toLanguage(exponentialLookup("terrainCascadeMap"), isWgsl),
+                toLanguage(exponentialLookup("terrainCascadeMap", true), isWgsl),
             ),
             under(
                 "TERRAIN_MESH_MAP",
                 declareMap("terrainMeshMap", false, isWgsl),
-                toLanguage(exponentialLookup("terrainMeshMap"), isWgsl),
+                toLanguage(exponentialLookup("terrainMeshMap", false), isWgsl),
             ),
             under("TERRAIN_SWEEP", sweepMap, toLanguage(SWEEP_LOOKUP, isWgsl)),
             under("TERRAIN_SUN", toLanguage(SUN_LIGHT, isWgsl)),

@@ -1,30 +1,33 @@
-import { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
+import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
 import { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { exposeSettings, resolveSettings } from "../core/settings.js";
-import { Box } from "../core/tree/box.js";
-import { ALL_BUT_NEAR_PLANE, Frustum, OUTSIDE } from "../core/tree/frustum.js";
+import { exposeSettings, resolveSettings, type NumberSetting } from "../core/settings.js";
 import { Subscriptions } from "../rendering/subscriptions.js";
 import { SHADOW_SETTINGS, type ShadowSettings } from "../terrainSettings.js";
-import { refreshReceivers, renderWithThisCamera, steadyCascades } from "./babylonShadows.js";
+import { boundCasters, maxDistanceOf, refreshReceivers, renderWithThisCamera, steadyCascades } from "./babylonShadows.js";
+import { Cascade } from "./cascade.js";
 import { EMPTY_COLOR, ExponentialBlur } from "./exponentialBlur.js";
 import { HostCasters } from "./hostCasters.js";
 import { ReceiverPlugins } from "./receiverPlugin.js";
-import { exponentFor, ROWS_PER_MAP, writeMapRows, writeValues, type MapFrame } from "./shadowUniforms.js";
+import { exponentFor, ROWS_PER_MAP, writeMapRows, writeValues } from "./shadowUniforms.js";
 import { StaticMeshMap } from "./staticMeshMap.js";
 import type { StaticShadow } from "./staticShadow.js";
 import { CASCADE_ROW, MAX_CASCADES } from "./sunLight.js";
 
 const DEFAULT_MAP_SIZE = 1024;
+const MAX_STATIC_MAP_SIZE = 4096;
 const DEFAULT_CASCADES = 3;
 /** Nearly logarithmic splits, which keep the first cascade sharp at a character's feet. */
 const DEFAULT_LAMBDA = 0.85;
-/** Bounds that hold everything, so that a cascade's depth range does not follow the casters. */
-const EVERYWHERE = 1e9;
+
+function clampRange(metres: number): number {
+    const [least, most] = (SHADOW_SETTINGS.range as NumberSetting).range;
+    return Math.min(Math.max(metres, least), most);
+}
 
 /** @internal A terrain, as its generator sees it. */
 export interface ShadowGuest {
@@ -45,8 +48,8 @@ export interface TerrainShadowGenerator extends ShadowSettings {}
  */
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging
 export class TerrainShadowGenerator extends CascadedShadowGenerator {
-    /** @internal */
-    public readonly _guests = new Set<ShadowGuest>();
+    /** @internal Shared with any generator of this kind that had the light before. */
+    public readonly _guests: Set<ShadowGuest>;
     /** @internal */
     public _staticMeshes: StaticMeshMap | undefined;
     /** @internal The light's direction in this frame, as a unit vector. */
@@ -57,13 +60,12 @@ export class TerrainShadowGenerator extends CascadedShadowGenerator {
     private readonly _blur: ExponentialBlur | undefined;
     private readonly _rows = new Float32Array(4 * CASCADE_ROW.count);
     private readonly _eye = new Vector3();
-    private readonly _frustum = new Frustum();
-    private readonly _box = new Box();
-    private readonly _cascadeStates = Array.from({ length: MAX_CASCADES }, () => ({
-        casters: [] as AbstractMesh[],
-        isClear: false,
-        frame: {} as MapFrame,
-    }));
+    private readonly _layers = Array.from({ length: MAX_CASCADES }, (_, index) => new Cascade(index));
+    private readonly _readiness = {
+        isReady: (): boolean => (this._blur?.isReady ?? true) && (this._staticMeshes?.isReady ?? true),
+    };
+    /** What `shadowMaxZ` was left at. Any other value was set by the host. */
+    private _appliedRange: number;
     private _frameId = -1;
     private _rowsRenderId = -1;
 
@@ -75,26 +77,19 @@ export class TerrainShadowGenerator extends CascadedShadowGenerator {
         exposeSettings(this, SHADOW_SETTINGS, values, () => {});
         // A saved scene would bring back Babylon's own generator.
         this.doNotSerialize = this.stabilizeCascades = this.freezeShadowCastersBoundingInfo = true;
-        this.shadowCastersBoundingInfo = new BoundingInfo(new Vector3().setAll(-EVERYWHERE), new Vector3().setAll(EVERYWHERE));
         this.lambda = DEFAULT_LAMBDA;
         this.numCascades = DEFAULT_CASCADES;
-        steadyCascades(this, () => this._getCamera()!);
-        this._hostCasters = new HostCasters(this, light, displaced);
+        this._appliedRange = maxDistanceOf(this);
+        steadyCascades(this, () => this._getCamera());
+        this._guests = displaced instanceof TerrainShadowGenerator ? displaced._guests : new Set();
+        this._hostCasters = new HostCasters(this, displaced);
         if (this._hasFloatTargets) this._blur = new ExponentialBlur(scene.getEngine(), true);
 
+        scene.addIsReadyCheck(this._readiness);
         this._subscriptions.add(scene.onBeforeRenderObservable, () => this._prepareFrame());
-        this._subscriptions.add(scene.onBeforeCameraRenderObservable, (camera) => {
-            this.shadowMaxZ = Math.max(Math.min(this.range, camera.maxZ || Infinity), camera.minZ * 2);
-            this.splitFrustum();
-            if (!scene.shadowsEnabled || !light.shadowEnabled || !light.isEnabled()) return;
-            // Babylon draws the map once a frame, which would leave a second view without shadows.
-            if (this._frameId === scene.getFrameId()) return renderWithThisCamera(scene, this._shadowMap!);
-            this._frameId = scene.getFrameId();
-            const direction = this._readDirection();
-            this._staticMeshes?.update(direction, this.exponent);
-        });
+        this._subscriptions.add(scene.onBeforeCameraRenderObservable, (camera) => this._prepareCamera(camera));
         this._subscriptions.add(scene.getEngine().onContextRestoredObservable, () => {
-            for (const state of this._cascadeStates) state.isClear = false;
+            for (const layer of this._layers) layer.isClear = false;
             this._staticMeshes?.invalidate();
         });
         this._prepareFrame();
@@ -109,12 +104,19 @@ export class TerrainShadowGenerator extends CascadedShadowGenerator {
         return this._scene.getEngine().getCaps().textureFloatRender;
     }
 
+    private get _staticMapSize(): number {
+        return Math.min(2 * this.mapSize, MAX_STATIC_MAP_SIZE);
+    }
+
     /** Adds a caster that does not move. Beyond the cascades' range it goes on casting, from a map that is drawn only when the sun turns. */
     public addStaticCaster(mesh: AbstractMesh, includeDescendants = true): this {
         this.addShadowCaster(mesh, includeDescendants);
-        if (!this._hasFloatTargets) return this;
+        if (!this._hasFloatTargets || !this._shadowMap) return this;
         if (!this._staticMeshes) refreshReceivers(this._light);
-        (this._staticMeshes ??= new StaticMeshMap(this._scene)).generator.addShadowCaster(mesh, includeDescendants);
+        (this._staticMeshes ??= new StaticMeshMap(this._staticMapSize, this._scene)).generator.addShadowCaster(
+            mesh,
+            includeDescendants,
+        );
         this.refreshStaticCasters();
         return this;
     }
@@ -130,14 +132,18 @@ export class TerrainShadowGenerator extends CascadedShadowGenerator {
         return this;
     }
 
-    public override dispose(): void {
+    /** Babylon's own setters pass false, when they are about to make the map again. */
+    public override dispose(isFinal = true): void {
         if (!this._shadowMap) return;
+        if (!isFinal) return super.dispose();
+        this._scene.removeIsReadyCheck(this._readiness);
         this._subscriptions.dispose();
         this._plugins.dispose();
         this._blur?.dispose();
         this._staticMeshes?.dispose();
-        super.dispose();
         this._hostCasters.dispose();
+        super.dispose();
+        refreshReceivers(this._light);
     }
 
     /** @internal */
@@ -152,7 +158,9 @@ export class TerrainShadowGenerator extends CascadedShadowGenerator {
         let least = Infinity;
         for (const guest of this._guests) {
             const distance = this._guests.size > 1 ? guest.distanceSquaredTo(mesh.getBoundingInfo().boundingBox.centerWorld) : 0;
-            if (guest.staticShadow && distance < least) [nearest, least] = [guest.staticShadow, distance];
+            if (!guest.staticShadow || distance >= least) continue;
+            nearest = guest.staticShadow;
+            least = distance;
         }
         return nearest;
     }
@@ -164,7 +172,7 @@ export class TerrainShadowGenerator extends CascadedShadowGenerator {
         effect.setArray4("terrainCascades", this._rows as unknown as number[]);
         if (this.isExponential) effect.setTexture("terrainCascadeMap", this._shadowMap);
         if (this._staticMeshes) effect.setTexture("terrainMeshMap", this._staticMeshes.texture);
-        staticShadow?.bind(effect);
+        staticShadow?.texture.bind(effect);
     }
 
     // The next three run inside the base constructor, before the fields above exist.
@@ -178,7 +186,9 @@ export class TerrainShadowGenerator extends CascadedShadowGenerator {
     protected override _applyFilterValues(): void {
         super._applyFilterValues();
         if (this._hasFloatTargets) this._shadowMap?.updateSamplingMode(Constants.TEXTURE_NEAREST_SAMPLINGMODE);
-        if (this._cascadeStates) for (const state of this._cascadeStates) state.isClear = false;
+        if (!this._layers) return;
+        for (const layer of this._layers) layer.isClear = false;
+        refreshReceivers(this._light);
     }
 
     protected override _initializeShadowMap(): void {
@@ -186,57 +196,63 @@ export class TerrainShadowGenerator extends CascadedShadowGenerator {
         const map = this._shadowMap!;
         const engine = this._scene.getEngine();
         const stockClear = map.onClearObservable.observers[0].callback;
-        let layer = 0;
+        let layer: Cascade;
         map.onBeforeBindObservable.add(() => this._gatherCasters());
-        map.getCustomRenderList = (cascade) => this._cascadeStates[cascade].casters;
-        map.onBeforeRenderObservable.add((cascade) => {
-            layer = cascade;
+        map.getCustomRenderList = (index) => this._layers[index].casters;
+        map.onBeforeRenderObservable.add((index) => {
+            layer = this._layers[index];
             if (this.isExponential) engine.setColorWrite(true);
         });
         map.onClearObservable.clear();
         map.onClearObservable.add((_, event) => {
-            const state = this._cascadeStates[layer];
-            if (state.isClear && state.casters.length === 0) return;
-            state.isClear = state.casters.length === 0;
+            if (layer.isClear && layer.casters.length === 0) return;
+            layer.isClear = layer.casters.length === 0;
             if (this.isExponential) engine.clear(EMPTY_COLOR, true, true, false);
             else stockClear(engine, event);
         });
         map.onAfterUnbindObservable.add(() => {
-            for (let cascade = 0; cascade < this.numCascades && this.isExponential && this._blur!.isReady; cascade++) {
-                const { casters, frame } = this._cascadeStates[cascade];
-                if (casters.length > 0) this._blur!.run(map, cascade, exponentFor(frame, this.exponent), this.softness);
+            for (let index = 0; index < this.numCascades && this.isExponential && this._blur!.isReady; index++) {
+                const cascade = this._layers[index];
+                if (cascade.casters.length > 0) this._blur!.run(map, index, exponentFor(cascade, this.exponent), this.softness);
             }
         });
     }
 
     private _prepareFrame(): void {
         this._hostCasters.update();
-        this._plugins.update(this._scene.meshes, () => this._scene.defaultMaterial);
+        this._plugins.update(this._scene);
+        const statics = this._staticMeshes;
+        if (!statics || statics.frame.size === this._staticMapSize) return;
+        this._staticMeshes = new StaticMeshMap(this._staticMapSize, this._scene);
+        for (const mesh of statics.meshes) this._staticMeshes.meshes.push(mesh);
+        statics.dispose();
+    }
+
+    private _prepareCamera(camera: Camera): void {
+        const scene = this._scene;
+        const light = this._light;
+        // Babylon's name for the range works too.
+        if (maxDistanceOf(this) !== this._appliedRange) this.range = clampRange(maxDistanceOf(this));
+        this.shadowMaxZ = Math.max(Math.min(this.range, camera.maxZ || Infinity), camera.minZ * 2);
+        this._appliedRange = maxDistanceOf(this);
+        this.splitFrustum();
+        boundCasters(this, camera);
+        if (!scene.shadowsEnabled || !light.shadowEnabled || !light.isEnabled() || light.getShadowGenerator() !== this) return;
+        // Babylon draws the map once a frame, which would leave a second view without shadows.
+        if (this._frameId === scene.getFrameId()) return renderWithThisCamera(scene, this._shadowMap!);
+        this._frameId = scene.getFrameId();
+        const direction = this._readDirection();
+        this._staticMeshes?.update(direction, this.exponent);
     }
 
     private _gatherCasters(): void {
         const meshes = this._shadowMap!.renderList ?? this._scene.meshes;
         this._eye.copyFrom(this._getCamera()!.globalPosition);
-        for (let cascade = 0; cascade < this.numCascades; cascade++) {
-            const { casters, frame } = this._cascadeStates[cascade];
-            const [min, max] = [this.getCascadeMinExtents(cascade)!, this.getCascadeMaxExtents(cascade)!];
-            frame.view = this.getCascadeViewMatrix(cascade)!;
-            frame.transform = this.getCascadeTransformMatrix(cascade)!;
-            [frame.near, frame.far, frame.width, frame.size] = [min.z, max.z, max.x - min.x, this.mapSize];
-            casters.length = 0;
-            this._frustum.setFromMatrix(frame.transform.m, this._scene.getEngine().useReverseDepthBuffer);
-            for (let index = 0; index < meshes.length; index++) if (this._casts(meshes[index])) casters.push(meshes[index]);
-            for (const guest of this._guests) guest.gatherCasters(frame.transform, casters);
+        for (let index = 0; index < this.numCascades; index++) {
+            const cascade = this._layers[index];
+            cascade.update(this, meshes);
+            for (const guest of this._guests) guest.gatherCasters(cascade.transform, cascade.casters);
         }
-    }
-
-    private _casts(mesh: AbstractMesh): boolean {
-        if (!mesh.isEnabled() || !mesh.isVisible || !mesh.subMeshes) return false;
-        if (mesh.alwaysSelectAsActiveMesh) return true;
-        const { minimumWorld: min, maximumWorld: max } = mesh.getBoundingInfo().boundingBox;
-        const box = this._box;
-        [box.minX, box.minY, box.minZ, box.maxX, box.maxY, box.maxZ] = [min.x, min.y, min.z, max.x, max.y, max.z];
-        return this._frustum.classify(box, ALL_BUT_NEAR_PLANE) !== OUTSIDE;
     }
 
     private _writeRows(): void {
@@ -244,19 +260,11 @@ export class TerrainShadowGenerator extends CascadedShadowGenerator {
         const origin = this._scene.floatingOriginOffset as Vector3;
         this._rowsRenderId = this._scene.getRenderId();
         let count = 0;
-        for (let cascade = 0; cascade < this.numCascades; cascade++) {
-            const { casters, frame } = this._cascadeStates[cascade];
-            if (!frame.view) break;
-            writeMapRows(
-                rows,
-                CASCADE_ROW.maps + ROWS_PER_MAP * cascade,
-                frame,
-                this.exponent,
-                this.bias,
-                casters.length > 0,
-                origin,
-            );
-            if (casters.length > 0) count = cascade + 1;
+        for (let index = 0; index < this.numCascades; index++) {
+            const cascade = this._layers[index];
+            const hasCasters = cascade.casters.length > 0;
+            writeMapRows(rows, CASCADE_ROW.maps + ROWS_PER_MAP * index, cascade, this.exponent, this.bias, hasCasters, origin);
+            if (hasCasters) count = index + 1;
         }
         const statics = this._staticMeshes;
         if (statics) writeMapRows(rows, CASCADE_ROW.staticMeshes, statics.frame, this.exponent, 0, statics.isValid, origin);

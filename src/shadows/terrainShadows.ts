@@ -47,7 +47,8 @@ export class TerrainShadows implements ShadowGuest {
 
     /** Whether the terrain will have a static shadow once it has ground, which lets its shaders compile beforehand. */
     public get isBaked(): boolean {
-        return this._shading.settings.staticShadows && !this._sun.isDisposed();
+        const canBeSwept = !this._ground || this._ground.heightField !== undefined;
+        return this._shading.settings.staticShadows && canBeSwept && this.generator.getShadowMap() !== null;
     }
 
     public attach(ground: Ground, renderer: TerrainRenderer): void {
@@ -67,7 +68,9 @@ export class TerrainShadows implements ShadowGuest {
     }
 
     public update(deadline: number): void {
-        if (this._sun.isDisposed()) return this.applySettings();
+        // The generator goes with its sun.
+        if (!this.generator.getShadowMap()) return this.applySettings();
+        if (this.staticShadow) this.staticShadow.texture.isShown = this._shading.space["_node"].isEnabled();
         const size = (this._shading.settings.sunSize * Math.PI) / 180;
         this.staticShadow?.update(this.generator._readDirection(), size, this._renderer!.cameras.views[0], deadline);
     }

@@ -32,7 +32,7 @@ export interface Sweep {
 }
 
 const NO_SHADOW = -1e9;
-/** Below this slope the sun is taken to graze, so that a step of the ramp from light to dark has some height. */
+/** Ground that meets a shadow's ceiling at less than this slope still takes this much to go from light to dark. */
 const LEAST_SLOPE = 0.05;
 
 /** `outer` is a sweep of a larger grid round this one, whose shadows reach in across the border. */
@@ -57,13 +57,16 @@ export function sweepShadows(grid: SweepGrid, sun: Sun, outer?: Sweep): Sweep {
     const drift = -minor / Math.abs(major);
     const run = level / Math.abs(major);
     const drop = run * Math.tan(elevation);
-    const ramp = run * Math.max(Math.tan(elevation), LEAST_SLOPE);
+    const leastRamp = run * LEAST_SLOPE;
     const spread = sun.size / Math.cos(elevation) ** 2;
 
     const shift = drift > 0 ? Math.ceil(drift * lines) : 0;
     const ceilings = new Float32Array(length + lines + 3).fill(NaN);
     const reaches = new Float32Array(ceilings.length);
+    /** The ground that each ray passed over on the line before. */
+    const grounds = new Float32Array(ceilings.length).fill(NaN);
     const { light, ceiling, reach } = result;
+    let floor = NaN;
     for (let line = 0; line < lines; line++) {
         const start = (major > 0 ? lines - 1 - line : line) * lineStride;
         // Sample i of this line lies between rays i + first and i + first + 1.
@@ -91,11 +94,16 @@ export function sweepShadows(grid: SweepGrid, sun: Sun, outer?: Sweep): Sweep {
             const height = Math.min(near, far) < NO_SHADOW / 2 ? NO_SHADOW : near + part * (far - near);
             ceiling[at] = height;
             reach[at] = reaches[ray] + part * (reaches[ray + 1] - reaches[ray]);
-            const depth = height - heights[at];
-            light[at] = depth > 0 ? Math.max(1 - depth / (ramp + spread * reach[at]), 0) : 1;
+            // A hole is lit as though the ground went on, or the blur would give it a bright rim in the shade.
+            if (!Number.isNaN(heights[at])) floor = heights[at];
+            // The depth in shadow changes by `ramp` in a step. Fading over that, about zero, places the edge between samples.
+            const ramp = Math.abs(floor + drop - grounds[ray] - part * (grounds[ray + 1] - grounds[ray])) || 0;
+            const depth = height - floor + ramp / 2;
+            light[at] = depth > 0 ? Math.max(1 - depth / (Math.max(ramp, leastRamp) + spread * reach[at]), 0) : 1;
         }
         for (let sample = 0, at = start, ray = first + 1; sample < length - 1; sample++, at += sampleStride, ray++) {
             const ground = heights[at + sampleStride] + part * (heights[at] - heights[at + sampleStride]);
+            grounds[ray] = ground;
             if (ground > ceilings[ray]) {
                 ceilings[ray] = ground;
                 reaches[ray] = 0;
@@ -130,7 +138,7 @@ export function encodeSweep({ grid, light, ceiling, reach }: Sweep, sun: Sun, lo
             pixels[4 * at] = (sum * 255) / 25 + 0.5;
             // The middle of the soft edge; or the ground, where that is higher.
             const middle = ceiling[at] - (sun.size * reach[at]) / 2;
-            const steps = Math.min(Math.max(((middle > heights[at] ? middle : heights[at] || low) - low) * scale, 0), 65535);
+            const steps = Math.min(Math.max(((heights[at] > middle ? heights[at] : middle) - low) * scale, 0), 65535);
             pixels[4 * at + 1] = steps >> 8;
             pixels[4 * at + 2] = steps & 255;
         }

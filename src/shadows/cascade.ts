@@ -1,0 +1,58 @@
+import type { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.js";
+import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { Box } from "../core/tree/box.js";
+import { ALL_BUT_NEAR_PLANE, Frustum, OUTSIDE } from "../core/tree/frustum.js";
+import type { MapFrame } from "./shadowUniforms.js";
+
+/** False also for the empty root of an imported model. */
+export function isDrawn(mesh: AbstractMesh): boolean {
+    return mesh.isEnabled() && mesh.isVisible && mesh.subMeshes?.length > 0;
+}
+
+/** One layer of the shadow map in this frame: where it lies, and what casts into it. */
+export class Cascade implements MapFrame {
+    public view = Matrix.Identity();
+    public transform = Matrix.Identity();
+    public near = 0;
+    public far = 1;
+    public width = 1;
+    public size = 1;
+    public readonly casters: AbstractMesh[] = [];
+    /** Whether the layer is known to hold nothing, so that it need not be cleared again. */
+    public isClear = false;
+    private readonly _frustum = new Frustum();
+    private readonly _box = new Box();
+
+    public constructor(private readonly _index: number) {}
+
+    /** Takes its place from the generator, whose matrices must be this frame's, and lists the meshes that reach into it. */
+    public update(generator: CascadedShadowGenerator, meshes: readonly AbstractMesh[]): void {
+        const min = generator.getCascadeMinExtents(this._index)!;
+        const max = generator.getCascadeMaxExtents(this._index)!;
+        this.view = generator.getCascadeViewMatrix(this._index)!;
+        this.transform = generator.getCascadeTransformMatrix(this._index)!;
+        this.near = min.z;
+        this.far = max.z;
+        this.width = max.x - min.x;
+        this.size = generator.mapSize;
+        this._frustum.setFromMatrix(this.transform.m, generator.getLight().getEngine().useReverseDepthBuffer);
+        this.casters.length = 0;
+        for (let index = 0; index < meshes.length; index++) if (this._holds(meshes[index])) this.casters.push(meshes[index]);
+    }
+
+    private _holds(mesh: AbstractMesh): boolean {
+        if (!isDrawn(mesh)) return false;
+        if (mesh.alwaysSelectAsActiveMesh) return true;
+        const { minimumWorld: min, maximumWorld: max } = mesh.getBoundingInfo().boundingBox;
+        const box = this._box;
+        box.minX = min.x;
+        box.minY = min.y;
+        box.minZ = min.z;
+        box.maxX = max.x;
+        box.maxY = max.y;
+        box.maxZ = max.z;
+        // Depth is clamped, so what lies nearer the sun than the cascade still casts into it.
+        return this._frustum.classify(box, ALL_BUT_NEAR_PLANE) !== OUTSIDE;
+    }
+}
