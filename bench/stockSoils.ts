@@ -2,10 +2,10 @@
 import { Texture } from "@babylonjs/core/Materials/Textures/texture.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { TerrainMaterial } from "@babylonjs/materials/terrain/terrainMaterial.js";
-import { encode } from "fast-png";
 import { ease } from "../src/core/generation/arithmetic.js";
 import { paintSoil } from "../src/core/soil/builtIn/paintSoil.js";
 import type { Soil } from "../src/index.js";
+import { urlOf } from "./imageUrl.js";
 import type { BenchMap } from "./maps.js";
 
 const TILE_SIZE = 4;
@@ -14,14 +14,6 @@ const MIX_SIZE = 1024;
 export interface SoilImages {
     soils: (Soil & { albedo: string; normal: string })[];
     mixMap: string;
-}
-
-function urlOf(data: Uint8Array): string {
-    const width = Math.sqrt(data.length / 4);
-    const opaque = data.map((value, at) => (at % 4 === 3 ? 255 : value));
-    return URL.createObjectURL(
-        new Blob([encode({ width, height: width, data: opaque }, { zlib: { level: 0 } }) as BlobPart], { type: "image/png" }),
-    );
 }
 
 /** Grass, with rock on slopes and snow on top. */

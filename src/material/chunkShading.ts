@@ -1,5 +1,7 @@
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Area } from "../core/soil/soilPlan.js";
 import type { ChunkData, Page, SoilLayer, SurfaceLayer } from "../core/tree/chunkData.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
 import type { TerrainShadows } from "../shadows/terrainShadows.js";
@@ -44,4 +46,9 @@ export function isShadedNear({ soil, terrain }: ChunkShading): boolean {
         terrain.settings.nearRange > 0 &&
         terrain.settings.debugView !== "soil"
     );
+}
+
+/** Sets a vec4 to the scale and the offset that turn the x and z of a chunk's `position` attribute into a page's coordinates. */
+export function bindPageFrame(effect: Effect, name: string, { origin, span }: ChunkData, { x, z, width, depth }: Area): void {
+    effect.setFloat4(name, span[0] / width, span[2] / depth, (origin[0] - x) / width, (origin[2] - z) / depth);
 }

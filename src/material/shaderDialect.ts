@@ -61,3 +61,8 @@ export function toLanguage(code: string, isWgsl: boolean): string {
 export function float(value: number): string {
     return Number.isInteger(value) ? value.toFixed(1) : String(value);
 }
+
+/** Reads texture channels as numbers from -1 to 1, in which the byte 128 is exactly 0. */
+export function signed(channels: string): string {
+    return `(${channels} * ${(255 / 127).toFixed(6)} - ${(128 / 127).toFixed(6)})`;
+}

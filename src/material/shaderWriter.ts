@@ -56,6 +56,19 @@ export class ShaderWriter {
         this._state.compilationString += `${toLanguage(code, this.isWgsl)}\n`;
     }
 
+    /** Puts code into what a stock block has written, before the last place where `marker` stands. */
+    public codeBefore(marker: string, code: string): void {
+        const written = this._state.compilationString;
+        const at = written.lastIndexOf(marker);
+        if (at < 0) return this.fail(`This version of Babylon writes no "${marker}", which the terrain relies on.`);
+        this._state.compilationString = `${written.slice(0, at)}${toLanguage(code, this.isWgsl)}\n${written.slice(at)}`;
+    }
+
+    /** Fails the build. Throwing would leave the material waiting for ever for its build to end. */
+    public fail(reason: string): void {
+        this._state.sharedData.raiseBuildError(reason);
+    }
+
     /** A name that no other block has. */
     public freeName(stem: string): string {
         return this._state._getFreeVariableName(stem);

@@ -87,6 +87,11 @@ export class SoilAtlas {
         return this._textures?.layout;
     }
 
+    /** Albedo, with height in alpha, for sampling at `AtlasWrapBlock.atlasUV`. Each build of the atlas replaces it. */
+    public get albedoTexture(): BaseTexture | undefined {
+        return this._textures?.albedoHeight.texture;
+    }
+
     /** On the GPU. */
     public get bytes(): number {
         const { albedoHeight, normal, levelLookup } = this._textures ?? {};

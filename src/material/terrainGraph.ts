@@ -4,17 +4,15 @@ import { FogBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/fogBlock.js
 import { FragmentOutputBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/fragmentOutputBlock.js";
 import { ImageProcessingBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/imageProcessingBlock.js";
 import { PrePassOutputBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/prePassOutputBlock.js";
-import { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
 import { ReflectionBlock } from "@babylonjs/core/Materials/Node/Blocks/PBR/reflectionBlock.js";
 import { PowBlock } from "@babylonjs/core/Materials/Node/Blocks/powBlock.js";
+// For parsing nodeMaterials/atlas.json, whose other blocks this graph has too.
+import "@babylonjs/core/Materials/Node/Blocks/scaleBlock.js";
 import { TransformBlock } from "@babylonjs/core/Materials/Node/Blocks/transformBlock.js";
 import { VectorSplitterBlock } from "@babylonjs/core/Materials/Node/Blocks/vectorSplitterBlock.js";
-import { VertexOutputBlock } from "@babylonjs/core/Materials/Node/Blocks/Vertex/vertexOutputBlock.js";
 import { NodeMaterialBlockTargets } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockTargets.js";
 import { NodeMaterialSystemValues as SystemValue } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialSystemValues.js";
-import { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
-import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
-import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
@@ -29,24 +27,10 @@ import { TerrainLightBlock } from "./blocks/terrainLightBlock.js";
 import { TerrainPbrBlock } from "./blocks/terrainPbrBlock.js";
 import { TerrainShadowBlock } from "./blocks/terrainShadowBlock.js";
 import { TerrainSurfaceBlock } from "./blocks/terrainSurfaceBlock.js";
+import { addVertexStage, constant, createEmptyGraph, systemInput, wire } from "./wiring.js";
 
 export const LIGHTINGS = ["lambert", "pbr"] as const;
 export type Lighting = (typeof LIGHTINGS)[number];
-
-/** Connects each port to the block's input of the same name. */
-function wire<Block extends NodeMaterialBlock>(block: Block, inputs: Record<string, Port>): Block {
-    for (const [name, port] of Object.entries(inputs)) port.connectTo(block.getInputByName(name)!);
-    return block;
-}
-
-/** Large-world mode shifts matrices by the name of their uniform, so each input is named after its system value. */
-function systemInput(value: SystemValue): Port {
-    return new InputBlock(SystemValue[value]).setAsSystemValue(value).output;
-}
-
-function constant(name: string, value: unknown): Port {
-    return Object.assign(new InputBlock(name), { value, isConstant: true }).output;
-}
 
 function turned(name: string, vector: Port, transform: Port): TransformBlock {
     return wire(Object.assign(new TransformBlock(name), { complementW: 0, target: NodeMaterialBlockTargets.Fragment }), {
@@ -55,24 +39,11 @@ function turned(name: string, vector: Port, transform: Port): TransformBlock {
     });
 }
 
-/** A GLSL material on WebGPU would download a compiler. */
-export function createEmptyGraph(name: string, scene: Scene): NodeMaterial {
-    return new NodeMaterial(name, scene, {
-        shaderLanguage: scene.getEngine().isWebGPU ? ShaderLanguage.WGSL : ShaderLanguage.GLSL,
-    });
-}
-
 /** The terrain's graph, not yet built. */
 export function createTerrainGraph(name: string, lighting: Lighting, scene: Scene): NodeMaterial {
-    const position = new InputBlock("position").setAsAttribute("position").output;
-    const [world, view, viewProjection, cameraPosition] = [
-        SystemValue.World,
-        SystemValue.View,
-        SystemValue.ViewProjection,
-        SystemValue.CameraPosition,
-    ].map(systemInput);
-    const worldPosition = wire(new TransformBlock("World position"), { vector: position, transform: world }).output;
-    const clipPosition = wire(new TransformBlock("Clip position"), { vector: worldPosition, transform: viewProjection }).output;
+    const material = createEmptyGraph(name, scene);
+    const { position, world, worldPosition } = addVertexStage(material);
+    const [view, cameraPosition] = [SystemValue.View, SystemValue.CameraPosition].map(systemInput);
 
     const surface = wire(new TerrainSurfaceBlock(), { position, worldPosition, cameraPosition });
     const { place, anchor, facing, farColor, nearness, grain, occlusion, toWorld } = surface;
@@ -93,13 +64,14 @@ export function createTerrainGraph(name: string, lighting: Lighting, scene: Scen
         sunLight,
         ambientNormal: turned("Ambient normal", bent, toWorld).xyz,
     };
-    const fogged = (input: Port): Port =>
-        wire(new FogBlock("Fog"), { worldPosition, view, input, fogColor: systemInput(SystemValue.FogColor) }).output;
+    const fogColor = systemInput(SystemValue.FogColor);
+    const fogged = (input: Port, into: Port): Port =>
+        wire(new FogBlock("Fog"), { worldPosition, view, input, fogColor: into }).output;
 
     let color: Port;
     if (lighting === "lambert") {
         const lights = wire(new TerrainLightBlock(), { ...lightInputs, worldNormal: normal.output, diffuseColor: albedo });
-        color = wire(new ImageProcessingBlock("Image processing"), { color: fogged(lights.diffuseOutput) }).rgb;
+        color = wire(new ImageProcessingBlock("Image processing"), { color: fogged(lights.diffuseOutput, fogColor) }).rgb;
     } else {
         const environment = wire(Object.assign(new ReflectionBlock("Environment"), { forceIrradianceInFragment: true }), {
             position,
@@ -116,8 +88,10 @@ export function createTerrainGraph(name: string, lighting: Lighting, scene: Scen
             roughness: soil.roughness,
             ambientOcc: occlusion,
             reflection: environment.reflection,
+            clearness: fogged(constant("White", Color3.White()), constant("Black", Color3.Black())),
+            fogColor,
         });
-        color = fogged(Object.assign(lights, { useHorizonOcclusion: false }).lighting);
+        color = Object.assign(lights, { useHorizonOcclusion: false }).lighting;
     }
     const shown = wire(new TerrainDebugBlock(), {
         color,
@@ -130,8 +104,6 @@ export function createTerrainGraph(name: string, lighting: Lighting, scene: Scen
 
     const viewPosition = wire(new TransformBlock("View position"), { vector: worldPosition, transform: view }).output;
     const viewDepth = wire(new VectorSplitterBlock("View depth"), { xyzw: viewPosition }).z;
-    const material = createEmptyGraph(name, scene);
-    material.addOutputNode(wire(new VertexOutputBlock("Vertex output"), { vector: clipPosition }));
     material.addOutputNode(wire(new FragmentOutputBlock("Fragment output"), { rgb: shown }));
     material.addOutputNode(wire(new ClipPlanesBlock("Clip planes"), { worldPosition }));
     material.addOutputNode(

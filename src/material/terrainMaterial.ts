@@ -1,3 +1,7 @@
+// Copying a NodeMaterial, by `clone` or through JSON, fails without it.
+import "@babylonjs/core/Materials/colorCurves.js";
+import { ReflectionBlock } from "@babylonjs/core/Materials/Node/Blocks/PBR/reflectionBlock.js";
+import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
@@ -6,20 +10,12 @@ import { TerrainError } from "../core/terrainError.js";
 import { AtlasMipBlock } from "./blocks/atlasMipBlock.js";
 import { SoilBlendBlock } from "./blocks/soilBlendBlock.js";
 import type { TerrainShading } from "./chunkShading.js";
-import { createEmptyGraph } from "./terrainGraph.js";
+import { catchUpWithScene, compilationErrorOf, isReadyToDraw, lateErrorOfAsync } from "./compilation.js";
+import { buildAsync, createEmptyGraph } from "./wiring.js";
+
+export { isReadyToDraw };
 
 const POLL_MS = 4;
-
-/** Starts compiling the mesh's material for the active camera's pass if need be, and says whether that is done. */
-export function isReadyToDraw(mesh: Mesh): boolean {
-    const scene = mesh.getScene();
-    const engine = scene.getEngine();
-    const { currentRenderPassId } = engine;
-    engine.currentRenderPassId = (scene.activeCameras?.[0] ?? scene.activeCamera)?.renderPassId ?? currentRenderPassId;
-    const isReady = mesh.material!.isReadyForSubMesh(mesh, mesh.subMeshes[0], false);
-    engine.currentRenderPassId = currentRenderPassId;
-    return isReady;
-}
 
 /** A graph in use by a terrain. Near and far chunks share it, and differ only in the defines that its blocks set. */
 export class TerrainMaterial {
@@ -28,7 +24,10 @@ export class TerrainMaterial {
      * Babylon from freeing the near one whenever the camera is high.
      */
     private readonly _standIns: Mesh[] = [];
-    private _builtWithLogDepth = false;
+    private _builtFor = 0;
+    private _isNearReady = false;
+    /** A user may have changed the graph. First ground does not wait for the GPU's verdict on ours. */
+    private _isEdited = false;
 
     /** `owned` says that the terrain made the graph, and so disposes it. */
     public constructor(
@@ -43,38 +42,41 @@ export class TerrainMaterial {
     public static Adopt(graph: NodeMaterial, shading: TerrainShading, scene: Scene): TerrainMaterial {
         if (graph?.getClassName?.() !== "NodeMaterial") throw new TerrainError("The terrain's material must be a NodeMaterial.");
         const copy = createEmptyGraph(graph.name, scene);
-        if (graph.shaderLanguage === copy.shaderLanguage && graph.getScene() === scene) {
+        const isUsable = graph.shaderLanguage === copy.shaderLanguage && graph.getScene() === scene;
+        if (isUsable) {
             copy.dispose();
-            return new TerrainMaterial(graph, shading, false);
+        } else {
+            copy.parseSerializedObject(graph.serialize());
+            // Parsing would freeze the scene's exposure and tone mapping as they are now.
+            if (graph.getScene() === scene) copy.imageProcessingConfiguration = graph.imageProcessingConfiguration;
         }
-        copy.parseSerializedObject(graph.serialize());
-        return new TerrainMaterial(copy, shading, true);
+        const material = new TerrainMaterial(isUsable ? graph : copy, shading, !isUsable);
+        material._isEdited = true;
+        return material;
     }
 
-    /** Builds the graph, and resolves when its far shader has compiled. */
+    /** Builds the graph, and resolves when its far shader has compiled; and its near one, if there is an atlas yet. */
     public async prepareAsync(signal: AbortSignal): Promise<void> {
         const { graph } = this;
         // A graph that was just parsed is still building, and would ignore another request.
         while (graph.buildIsInProgress) await pauseAsync(signal);
-        await new Promise<void>((resolve, reject) => {
-            graph.onBuildObservable.addOnce(() => resolve());
-            graph.onBuildErrorObservable.addOnce((reason) =>
-                reject(new TerrainError(`The material could not be built: ${reason}`)),
-            );
-            this._build();
-        });
+        await buildAsync(graph);
+        this._builtFor = this._buildInputs;
         signal.throwIfAborted();
         this.applySettings();
-        const far = this._addStandIn(false);
-        while (!isReadyToDraw(far)) {
-            const pass = (graph.getScene().activeCameras?.[0] ?? graph.getScene().activeCamera)?.renderPassId;
-            const effect = far.subMeshes[0]._getDrawWrapper(pass)?.effect;
-            if (effect?.getCompilationError() && effect.allFallbacksProcessed()) {
-                throw new TerrainError(`The material does not compile: ${effect.getCompilationError()}`);
+        this._disposeStandIns();
+        const check = (error: string): void => {
+            if (error) throw new TerrainError(`The material does not compile: ${error}`);
+        };
+        for (const mesh of [this._addStandIn(false), this._addStandIn(true)]) {
+            while (!isStandInReady(mesh)) {
+                check(compilationErrorOf(mesh));
+                await pauseAsync(signal);
             }
-            await pauseAsync(signal);
+            if (this._isEdited) check(await lateErrorOfAsync(mesh));
+            signal.throwIfAborted();
         }
-        this._addStandIn(true);
+        this._isEdited = true;
     }
 
     /** Passes on the settings that live in blocks, and makes a frozen material notice the rest. */
@@ -84,28 +86,37 @@ export class TerrainMaterial {
             if (block instanceof SoilBlendBlock && block.roughness.hasEndpoints) this._shading.atlas._requireRoughness();
         }
         this.graph.markDirty(true);
+        this._isNearReady = false;
     }
 
     /** Once a frame. Returns whether the near shader, too, is ready. */
     public update(): boolean {
-        // Babylon reads this flag only while it builds.
-        if (this.graph.useLogarithmicDepth !== this._builtWithLogDepth && !this.graph.buildIsInProgress) this._build();
-        return this._standIns.length === 0 || isReadyToDraw(this._standIns[this._standIns.length - 1]);
+        if (!this.graph.buildIsInProgress && this._buildInputs !== this._builtFor) {
+            this._builtFor = this._buildInputs;
+            this._isNearReady = false;
+            this.graph.build();
+        }
+        return (this._isNearReady ||= this._standIns.length === 0 || isStandInReady(this._standIns[this._standIns.length - 1]));
     }
 
     public dispose(): void {
-        for (const mesh of this._standIns.splice(0)) mesh.dispose();
+        this._disposeStandIns();
         const { graph } = this;
         if (!this._isOwned) return;
         // Stock blocks finish a build after their code has loaded, and would throw if the graph were gone.
         if (!graph.buildIsInProgress) return graph.dispose();
         graph.getScene().removeMaterial(graph);
-        graph.onBuildObservable.addOnce(() => queueMicrotask(() => graph.dispose()));
+        for (const end of [graph.onBuildObservable, graph.onBuildErrorObservable])
+            end.addOnce(() => queueMicrotask(() => graph.dispose()));
     }
 
-    private _build(): void {
-        this._builtWithLogDepth = this.graph.useLogarithmicDepth;
-        this.graph.build();
+    /** What Babylon reads only while it builds a graph, as bits: logarithmic depth, and whether there is an environment to reflect. */
+    private get _buildInputs(): number {
+        return (this.graph.useLogarithmicDepth ? 1 : 0) + (this.graph.attachedBlocks.some(hasEnvironment) ? 2 : 0);
+    }
+
+    private _disposeStandIns(): void {
+        for (const mesh of this._standIns.splice(0)) mesh.dispose();
     }
 
     private _addStandIn(isNear: boolean): Mesh {
@@ -122,6 +133,15 @@ export class TerrainMaterial {
         this._standIns.push(mesh);
         return mesh;
     }
+}
+
+function hasEnvironment(block: NodeMaterialBlock): boolean {
+    return block instanceof ReflectionBlock && block.hasTexture;
+}
+
+function isStandInReady(mesh: Mesh): boolean {
+    catchUpWithScene(mesh);
+    return isReadyToDraw(mesh);
 }
 
 async function pauseAsync(signal: AbortSignal): Promise<void> {

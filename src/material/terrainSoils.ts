@@ -73,5 +73,5 @@ export class TerrainSoils {
 
 function debugLook(index: number): SoilLook {
     const { r, g, b } = Color3.FromHSV((index * GOLDEN_ANGLE) % 360, 0.75, 255);
-    return { color: [r, g, b], variation: 0 };
+    return { color: [r, g, b], variation: 0, isFalseColor: true };
 }

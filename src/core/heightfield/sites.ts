@@ -1,5 +1,4 @@
 import type { SoilMixer } from "../soil/soilMixer.js";
-import type { SoilMap } from "../soil/soilPlan.js";
 import type { SampleWindow, Samples } from "./lattice.js";
 import { resample, type PageGrid } from "./pageGrid.js";
 import { reliefOf } from "./relief.js";
@@ -50,7 +49,7 @@ export class Sites {
     }
 
     /** Runs the mixer for one texel. */
-    public mix(mixer: SoilMixer, column: number, row: number, maps?: SoilMap[]): void {
+    public mix(mixer: SoilMixer, column: number, row: number): void {
         const at = row * this.grid.size + column;
         const { site } = mixer;
         site[0] = Math.atan(Math.sqrt(this.slopeX[at] ** 2 + this.slopeZ[at] ** 2)) * DEGREES;
@@ -58,7 +57,7 @@ export class Sites {
         site[2] = this._curvature[at];
         site[3] = this._flow ? this._flow[at] / 255 : 0;
         site[4] = this._sediment ? this._sediment[at] / 255 : 0;
-        mixer.mix(this.grid.x(column), this.grid.z(row), this.spacing, maps);
+        mixer.mix(this.grid.x(column), this.grid.z(row), this.spacing);
     }
 }
 

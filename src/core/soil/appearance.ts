@@ -39,6 +39,7 @@ export class Appearance {
         tint[0] = mixer.tint[0] * shade * (1 + warmth);
         tint[1] = mixer.tint[1] * shade * (1 + 0.35 * warmth);
         tint[2] = mixer.tint[2] * shade * (1 - 0.35 * warmth);
+        if (mixer.plan.looks[0].isFalseColor) tint.fill(1);
         for (let channel = 0; channel < 3; channel++) color[channel] *= tint[channel] / total;
     }
 }

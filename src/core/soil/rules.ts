@@ -65,6 +65,9 @@ export function checkRules(rules: readonly SoilRule[], soilNames: readonly strin
         const soil = indexOfSoil(rule?.soil, soilNames, title);
         const stranger = Object.keys(rule).find((key) => ![...AXES, ...OTHER_KEYS].includes(key));
         if (stranger) throw new TerrainError(`${title} has the unknown property ${describe(stranger)}.`);
+        const widths = rule.blend ?? {};
+        if (typeof widths !== "object" || Object.keys(widths).some((key) => !Object.hasOwn(DEFAULT_BLEND, key)))
+            throw new TerrainError(`${title}: blend must give a width for any of ${AXES.join(", ")}, such as { height: 5 }.`);
         const number = (name: string, value: unknown, least: number, most: number): number => {
             if (typeof value === "number" && value >= least && value <= most) return value;
             throw new TerrainError(`${title}: ${name} must be a number from ${least} to ${most}; got ${describe(value)}.`);

@@ -37,14 +37,17 @@ export class SoilMixer {
     public readonly tint = new Float64Array(3);
     private readonly _table: RuleTable;
     private readonly _channels = new Float64Array(4);
+    private readonly _hasSplat: boolean;
     private _uncovered = 1;
 
     public constructor(public readonly plan: SoilPlan) {
         this._table = new RuleTable(plan.rules);
+        this._hasSplat = plan.maps.some(({ kind }) => kind !== "tiles");
     }
 
     /** Works from the top down, and stops once the ground is covered. `spacing` is the distance between the places asked for. */
-    public mix(x: number, z: number, spacing: number, maps = this.plan.maps): void {
+    public mix(x: number, z: number, spacing: number): void {
+        const { maps } = this.plan;
         this.count = 0;
         this._uncovered = this.tint[0] = this.tint[1] = this.tint[2] = 1;
         if (maps.length > 0) this._layMaps(x, z, maps);
@@ -56,6 +59,7 @@ export class SoilMixer {
             this._cover(rule.soil, this._strengthOf(rule, rule.ragged > 0 ? rule.ragged * raggedness : 0, x, z, spacing));
         }
         this._cover(0, 1);
+        if (this._hasSplat) this._undoSharpening();
     }
 
     /** The id with the most weight. */
@@ -78,6 +82,13 @@ export class SoilMixer {
             strength *= ease(1 - Math.max(below / blend - shift, (value - to) / blend + shift));
         }
         return strength;
+    }
+
+    /** Weights are squared when drawn, but a splat map's values are shares of the picture: a quarter must show as a quarter. */
+    private _undoSharpening(): void {
+        let total = 0;
+        for (let index = 0; index < this.count; index++) total += this.weights[index] = Math.sqrt(this.weights[index]);
+        for (let index = 0; index < this.count; index++) this.weights[index] /= total;
     }
 
     /** Covers this share of what is still uncovered. */

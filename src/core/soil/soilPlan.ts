@@ -11,6 +11,8 @@ export interface SoilLook {
     variation: number;
     /** From 0 to 1: whether that variation is crags, or the mottling of plants. Left out, it follows the slope. */
     cragginess?: number;
+    /** A debug colour, which a tile map does not tint. */
+    isFalseColor?: boolean;
 }
 
 /** A rectangle in the terrain's own space, in metres. */

@@ -9,11 +9,11 @@ import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { checkSetting } from "../../core/settings.js";
 import { MIP_METHODS, TERRAIN_SETTINGS, type MipMethod } from "../../terrainSettings.js";
-import { float } from "../shaderDialect.js";
+import { float, signed } from "../shaderDialect.js";
 import type { ShaderWriter } from "../shaderWriter.js";
-import { LOOKUP_BYTES_PER_LEVEL } from "../soilAtlas.js";
-import type { AtlasWrapBlock } from "./atlasWrapBlock.js";
-import { addInput, addOutput, PortType, valueOf } from "./ports.js";
+import { LOOKUP_BYTES_PER_LEVEL, type SoilAtlas } from "../soilAtlas.js";
+import { AtlasWrapBlock } from "./atlasWrapBlock.js";
+import { addInput, addOutput, blockFeeding, PortType } from "./ports.js";
 import { ShaderBlock } from "./shaderBlock.js";
 
 const DEFINES = MIP_METHODS.map((method) => `ATLAS_MIP_${method.toUpperCase()}`);
@@ -31,6 +31,12 @@ float atlasLevel(vec2 dx, vec2 dy) {
     major = max(area * area / major, major / ($atlasMips.y * $atlasMips.y));
 #endif
     return 0.5 * log2(major * $atlasGrid.w * $atlasGrid.w);
+}
+
+// Whether a value differs anywhere in the four pixels that share a mip level. One derivative misses the pixel diagonally opposite.
+bool atlasIsBroken(float value) {
+    float change = fwidth(value);
+    return change + fwidth(change) > 0.0;
 }
 
 // Reads a tile into atlasAlbedo and atlasNormal. isBroken says that a neighbouring pixel reads another tile or scale.
@@ -104,8 +110,9 @@ export class AtlasMipBlock extends ShaderBlock {
         this.methodIndex = MIP_METHODS.indexOf(method);
     }
 
-    public get wrapBlock(): AtlasWrapBlock {
-        return this._upstream(this.wrap, "AtlasWrapBlock");
+    /** The atlas that a mesh is drawn with; see `AtlasWrapBlock.atlasFor`. */
+    public atlasFor(mesh: AbstractMesh): SoilAtlas | undefined {
+        return blockFeeding(this.wrap, AtlasWrapBlock)?.atlasFor(mesh);
     }
 
     public override getClassName(): string {
@@ -130,6 +137,8 @@ export class AtlasMipBlock extends ShaderBlock {
     }
 
     protected override _write(shader: ShaderWriter): void {
+        const wrap = blockFeeding(this.wrap, AtlasWrapBlock);
+        if (!wrap) shader.fail(`The wrap input of "${this.name}" must come from an AtlasWrapBlock.`);
         shader.uniforms({ atlasMips: "vec2" });
         shader.textures("defined(ATLAS)", "atlasAlbedoHeight", "atlasNormalRoughness");
         shader.textures("defined(ATLAS) && defined(ATLAS_MIP_LOOKUP)", "atlasLevelLookup");
@@ -137,20 +146,18 @@ export class AtlasMipBlock extends ShaderBlock {
         if (!this.outputs.some((port) => port !== this.sampler && port.hasEndpoints)) return;
 
         const [uv, tile] = [shader.freeName("atlasCoordinates"), shader.freeName("atlasIndex")];
-        shader.code(
-            `vec2 ${uv} = ${valueOf(this.wrapBlock.uv, "vec2(0.0)")};\nfloat ${tile} = floor(${valueOf(this.wrapBlock.tile)} + 0.5);`,
-        );
+        shader.code(`vec2 ${uv} = ${wrap?._coordinates};\nfloat ${tile} = ${wrap?._index};`);
         const level = shader.output(this.level, `atlasLevel(dFdx(${uv}), dFdy(${uv}))`);
-        shader.code(`atlasRead(${uv}, dFdx(${uv}), dFdy(${uv}), ${level}, ${tile}, fwidth(${tile}) > 0.0);`);
+        shader.code(`atlasRead(${uv}, dFdx(${uv}), dFdy(${uv}), ${level}, ${tile}, atlasIsBroken(${tile}));`);
         shader.output(this.albedo, "atlasAlbedo.rgb");
         shader.output(this.height, "atlasAlbedo.a");
         shader.output(this.roughness, "atlasNormal.b");
-        const normal = shader.output(this.normal, "vec3((atlasNormal.xy * 255.0 - 128.0) / 127.0, 0.0)");
+        const normal = shader.output(this.normal, `vec3(${signed("atlasNormal.xy")}, 0.0)`);
         shader.code(`${normal}.z = sqrt(max(1.0 - dot(${normal}, ${normal}), 0.0));`);
     }
 
     protected override _bindDraw(effect: Effect, mesh: AbstractMesh): void {
-        const atlas = this.wrapBlock.atlasFor(mesh);
+        const atlas = this.atlasFor(mesh);
         if (!atlas) return;
         if (this.roughness.hasEndpoints) atlas._requireRoughness();
         const { albedoHeight, normal, levelLookup, layout } = atlas._textures!;

@@ -5,6 +5,7 @@ import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import { isShadedNear, shadingOf } from "../chunkShading.js";
 import type { ShaderWriter } from "../shaderWriter.js";
 import type { SoilAtlas } from "../soilAtlas.js";
+import { constant } from "../wiring.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
 import { ShaderBlock } from "./shaderBlock.js";
 
@@ -39,6 +40,21 @@ export class AtlasWrapBlock extends ShaderBlock {
         return "AtlasWrapBlock";
     }
 
+    /** @internal The `uv` input, as shader code. */
+    public get _coordinates(): string {
+        return valueOf(this.uv, "vec2(0.0)");
+    }
+
+    /** @internal The `tile` input, as shader code. */
+    public get _index(): string {
+        return `floor(${valueOf(this.tile)} + 0.5)`;
+    }
+
+    /** Babylon's parser follows wires forwards from the input blocks, and would never restore those of a block that none leads to. */
+    public override autoConfigure(): void {
+        if (!this.uv.isConnected && !this.tile.isConnected) constant("Tile", 0).connectTo(this.tile);
+    }
+
     /** The atlas that a mesh is drawn with, if it is ready and the mesh is near enough to need it. */
     public atlasFor(mesh: AbstractMesh | undefined): SoilAtlas | undefined {
         const chunk = shadingOf(mesh);
@@ -55,8 +71,7 @@ export class AtlasWrapBlock extends ShaderBlock {
     protected override _write(shader: ShaderWriter): void {
         shader.uniforms({ atlasTile: "vec4", atlasGrid: "vec4" });
         shader.functions("atlasWrap", WRAP);
-        if (this.atlasUV.hasEndpoints)
-            shader.output(this.atlasUV, `atlasWrap(${valueOf(this.uv, "vec2(0.0)")}, floor(${valueOf(this.tile)} + 0.5))`);
+        if (this.atlasUV.hasEndpoints) shader.output(this.atlasUV, `atlasWrap(${this._coordinates}, ${this._index})`);
     }
 
     protected override _bindDraw(effect: Effect, mesh: AbstractMesh): void {

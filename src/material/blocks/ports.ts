@@ -19,3 +19,9 @@ export function addOutput(block: NodeMaterialBlock, name: string, type: PortType
 export function valueOf(port: Port, fallback = "0.0"): string {
     return port.isConnected ? port.associatedVariableName : fallback;
 }
+
+/** The block that feeds one of the ports which carry a function and not a value, if it is of the right class. */
+export function blockFeeding<Block>(port: Port, type: new () => Block): Block | undefined {
+    const block = port.connectedPoint?.ownerBlock;
+    return block instanceof type ? block : undefined;
+}

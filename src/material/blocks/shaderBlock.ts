@@ -4,9 +4,7 @@ import { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBl
 import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Observer } from "@babylonjs/core/Misc/observable.js";
-import { TerrainError } from "../../core/terrainError.js";
 import { ShaderWriter } from "../shaderWriter.js";
-import type { Port } from "./ports.js";
 
 /** A fragment block whose code serves both shader languages. */
 export abstract class ShaderBlock extends NodeMaterialBlock {
@@ -22,14 +20,6 @@ export abstract class ShaderBlock extends NodeMaterialBlock {
     }
 
     protected abstract _write(shader: ShaderWriter): void;
-
-    /** The block that feeds one of the ports which carry a function and not a value. */
-    protected _upstream<Block extends NodeMaterialBlock>(port: Port, className: string): Block {
-        const block = port.connectedPoint?.ownerBlock;
-        if (block?.getClassName() !== className)
-            throw new TerrainError(`The ${port.name} input of "${this.name}" must come from an ${className}.`);
-        return block as Block;
-    }
 
     /** Runs before every draw. Babylon's own `bind` is skipped between the meshes of a frozen material. */
     protected _bindDraw?(effect: Effect, mesh: AbstractMesh): void;

@@ -1,12 +1,14 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
+import type { Scene } from "@babylonjs/core/scene.js";
 import { TERRAIN_SETTINGS } from "../../terrainSettings.js";
 import { shadingOf } from "../chunkShading.js";
+import { signed } from "../shaderDialect.js";
 import type { ShaderWriter } from "../shaderWriter.js";
 import { SOIL_TABLE_ROWS } from "../soilTable.js";
-import type { AtlasMipBlock } from "./atlasMipBlock.js";
-import { addInput, addOutput, PortType, valueOf } from "./ports.js";
+import { AtlasMipBlock } from "./atlasMipBlock.js";
+import { addInput, addOutput, blockFeeding, PortType, valueOf } from "./ports.js";
 import { forEachProjection, PROJECTIONS } from "./projections.js";
 import { ShaderBlock } from "./shaderBlock.js";
 
@@ -35,7 +37,7 @@ float soilLayer(float id, vec2 spot, vec2 anchor, vec2 dx, vec2 dy, float levelA
     if (clarity > 0.0) {
         atlasRead(whole * tiling.x, dx * tiling.x, dy * tiling.x, level, id, isBroken);
         layerAlbedo = mix(layerAlbedo, atlasAlbedo, clarity);
-        layerLean = mix(layerLean, vec4(atlasNormal.xy * 2.008 - 1.008, atlasNormal.z, layerLean.w), clarity);
+        layerLean = mix(layerLean, vec4(${signed("atlasNormal.xy")}, atlasNormal.z, layerLean.w), clarity);
     }
     // The second scale comes in as the first grows small: up close, it would show giant blades and pebbles.
     float larger = levelAtOneMetre + log2(max(tiling.y, 1e-9));
@@ -44,7 +46,7 @@ float soilLayer(float id, vec2 spot, vec2 anchor, vec2 dx, vec2 dy, float levelA
         atlasRead(whole * tiling.y, dx * tiling.y, dy * tiling.y, larger, id, isBroken);
         vec3 shade = mix(vec3(1.0), (atlasAlbedo.rgb + 0.02) / (mean.rgb + 0.02), second);
         layerAlbedo = vec4(layerAlbedo.rgb * shade, layerAlbedo.a + (atlasAlbedo.a - 0.5) * second);
-        layerLean += vec4((atlasNormal.xy * 2.008 - 1.008) * second, 0.0, 0.0);
+        layerLean += vec4(${signed("atlasNormal.xy")} * second, 0.0, 0.0);
     }
     return level;
 }
@@ -116,6 +118,9 @@ export class SoilBlendBlock extends ShaderBlock {
     public readonly roughness = addOutput(this, "roughness", PortType.Float);
     /** The mip level read, or 16 where none is. */
     public readonly level = addOutput(this, "level", PortType.Float);
+    /** For a mesh that is no terrain. A terrain has settings of the same names. */
+    public secondScale = TERRAIN_SETTINGS.secondScale.default;
+    public closeDetail = TERRAIN_SETTINGS.closeDetail.default;
 
     public constructor(name = "Soil blend") {
         super(name);
@@ -125,7 +130,18 @@ export class SoilBlendBlock extends ShaderBlock {
         return "SoilBlendBlock";
     }
 
+    public override serialize(): object {
+        return { ...(super.serialize() as object), secondScale: this.secondScale, closeDetail: this.closeDetail };
+    }
+
+    public override _deserialize(saved: { secondScale: number; closeDetail: number }, scene: Scene, rootUrl: string): void {
+        super._deserialize(saved, scene, rootUrl);
+        ({ secondScale: this.secondScale, closeDetail: this.closeDetail } = saved);
+    }
+
     protected override _write(shader: ShaderWriter): void {
+        if (!blockFeeding(this.sampler, AtlasMipBlock))
+            shader.fail(`The sampler input of "${this.name}" must come from an AtlasMipBlock.`);
         shader.uniforms({ soilDetail: "vec2" });
         shader.uniformArray("soilTable", SOIL_TABLE_ROWS, "ATLAS");
         shader.textures("defined(ATLAS)", "soilCloseGrain");
@@ -146,9 +162,10 @@ export class SoilBlendBlock extends ShaderBlock {
             vec3 soilIds = floor(${valueOf(this.ids)} + 0.5);
             vec3 soilAlongX = dFdx(${place});
             vec3 soilAlongY = dFdy(${place});
-            bool soilIsBroken = dot(fwidth(soilIds), vec3(1.0)) > 0.0;
+            vec3 soilWeights = max(${valueOf(this.weights)} - ${LEAST_WEIGHT}, vec3(0.0));
+            // A pixel that skips a soil is as useless to its neighbours' derivatives as one that reads another.
+            bool soilIsBroken = atlasIsBroken(dot((soilIds + 1.0) * sign(soilWeights), vec3(1.0, 64.0, 4096.0)));
             if (${nearness} > 0.0) {
-                vec3 soilWeights = max(${valueOf(this.weights)} - ${LEAST_WEIGHT}, vec3(0.0));
                 blendSoils(${place}, ${valueOf(this.anchor, "vec3(0.0)")}, soilAlongX, soilAlongY, ${normal}, soilIds, soilWeights, soilIsBroken);
                 ${albedo} = mix(${albedo}, blendAlbedo.rgb * ${valueOf(this.tint, "vec3(1.0)")}, ${nearness});
                 ${normal} = leanedNormal(${normal}, blendLean.xyz * ${nearness});
@@ -160,16 +177,11 @@ export class SoilBlendBlock extends ShaderBlock {
     }
 
     protected override _bindDraw(effect: Effect, mesh: AbstractMesh): void {
-        const chunk = shadingOf(mesh);
-        const atlas = this._upstream<AtlasMipBlock>(this.sampler, "AtlasMipBlock").wrapBlock.atlasFor(mesh);
+        const atlas = blockFeeding(this.sampler, AtlasMipBlock)?.atlasFor(mesh);
         if (!atlas) return;
         if (this.roughness.hasEndpoints) atlas._requireRoughness();
-        const settings = chunk?.terrain.settings;
-        effect.setFloat2(
-            "soilDetail",
-            settings?.secondScale ?? TERRAIN_SETTINGS.secondScale.default,
-            settings?.closeDetail ?? TERRAIN_SETTINGS.closeDetail.default,
-        );
+        const { secondScale, closeDetail } = shadingOf(mesh)?.terrain.settings ?? this;
+        effect.setFloat2("soilDetail", secondScale, closeDetail);
         effect.setArray4("soilTable", atlas._table as unknown as number[]);
         effect.setTexture("soilCloseGrain", atlas._textures!.closeGrain);
     }

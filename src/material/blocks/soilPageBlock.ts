@@ -3,7 +3,7 @@ import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Material
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import { SOIL_GUTTER, SOIL_TEXELS } from "../../core/heightfield/levels.js";
-import { isShadedNear, shadingOf } from "../chunkShading.js";
+import { bindPageFrame, isShadedNear, shadingOf } from "../chunkShading.js";
 import { float } from "../shaderDialect.js";
 import type { ShaderWriter } from "../shaderWriter.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
@@ -62,17 +62,10 @@ export class SoilPageBlock extends ShaderBlock {
         const chunk = shadingOf(mesh);
         const soil = chunk?.soil;
         if (!soil) return;
-        const { origin, span } = chunk.data;
         const { page, textures } = soil;
         effect.setTexture("soilCellPage", textures.cells);
         effect.setTexture("soilTintPage", textures.tint);
-        effect.setFloat4(
-            "soilPageFrame",
-            span[0] / page.width,
-            span[2] / page.depth,
-            (origin[0] - page.x) / page.width,
-            (origin[2] - page.z) / page.depth,
-        );
+        bindPageFrame(effect, "soilPageFrame", chunk.data, page);
     }
 }
 

@@ -3,6 +3,7 @@ import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Material
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import { shadingOf } from "../chunkShading.js";
+import { signed } from "../shaderDialect.js";
 import type { ShaderWriter } from "../shaderWriter.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
 import { forEachProjection, PROJECTIONS } from "./projections.js";
@@ -19,7 +20,7 @@ vec4 terrainGrain(vec3 place, vec3 facing, float grain) {
     float mottling = max(-grain, 0.0);
     ${forEachProjection(
         "facing",
-        `vec4 texel = texture(terrainFarGrain, vec2(dot(place, across), dot(place, up)) / 96.0) * 2.008 - 1.008;
+        `vec4 texel = ${signed("texture(terrainFarGrain, vec2(dot(place, across), dot(place, up)) / 96.0)")};
         sum += share * vec4((1.3 * crags + 0.3 * mottling) * (texel.x * across + texel.y * up), 0.9 * crags * texel.z + 0.36 * mottling * texel.w);`,
     )}
     return sum;

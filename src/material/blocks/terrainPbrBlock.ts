@@ -1,13 +1,22 @@
 import { PBRMetallicRoughnessBlock } from "@babylonjs/core/Materials/Node/Blocks/PBR/pbrMetallicRoughnessBlock.js";
+import { NodeMaterialBlockTargets } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockTargets.js";
 import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
+import { ShaderWriter } from "../shaderWriter.js";
 import { addLightInputs, buildWithOurLoop, overruleDefines } from "./lightLoop.js";
+import { addInput, PortType, valueOf } from "./ports.js";
 
-/** Babylon's `PBRMetallicRoughnessBlock`, with inputs that dim the sun alone and the sky alone. */
+/** The first line of the stock block's last step. */
+const IMAGE_PROCESSING = "#if defined(IMAGEPROCESSINGPOSTPROCESS) || defined(SS_SCATTERING)";
+
+/** Babylon's `PBRMetallicRoughnessBlock`, with inputs that dim the sun alone and the sky alone, and with fog. */
 export class TerrainPbrBlock extends PBRMetallicRoughnessBlock {
     public readonly terrainInputs = addLightInputs(this);
+    /** The share of the ground that shows through the fog, and the fog's colour. PBR mixes them in linear light, before tone mapping. */
+    public readonly clearness = addInput(this, "clearness", PortType.Color3, true);
+    public readonly fogColor = addInput(this, "fogColor", PortType.Color3, true);
 
     public constructor(name = "PBR light") {
         super(name);
@@ -24,6 +33,14 @@ export class TerrainPbrBlock extends PBRMetallicRoughnessBlock {
 
     protected override _buildBlock(state: NodeMaterialBuildState): this {
         buildWithOurLoop(state, this.terrainInputs, () => super._buildBlock(state));
+        if (state.target !== NodeMaterialBlockTargets.Fragment || !this.clearness.isConnected) return this;
+        const [fog, clearness] = [valueOf(this.fogColor, "vec3(0.0)"), valueOf(this.clearness)].map(
+            (value) => `pow(${value}, vec3(2.2))`,
+        );
+        new ShaderWriter(state).codeBefore(
+            IMAGE_PROCESSING,
+            `#ifdef FOG\nfinalColor = vec4(mix(${fog}, finalColor.rgb, ${clearness}), finalColor.a);\n#endif`,
+        );
         return this;
     }
 }

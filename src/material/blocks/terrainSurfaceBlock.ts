@@ -3,7 +3,8 @@ import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Material
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import { ORDINARY_LENS } from "../../core/tree/selection.js";
-import { shadingOf } from "../chunkShading.js";
+import { bindPageFrame, shadingOf } from "../chunkShading.js";
+import { signed } from "../shaderDialect.js";
 import type { ShaderWriter } from "../shaderWriter.js";
 import { TILING_PERIOD } from "../soilTable.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
@@ -12,7 +13,7 @@ import { ShaderBlock } from "./shaderBlock.js";
 const SURFACE = `
 // An upward unit vector, from the two bytes that hold its x and z, stretched with the terrain.
 vec3 terrainDirection(vec2 bytes) {
-    vec2 lean = bytes * 2.00787 - 1.00787;
+    vec2 lean = ${signed("bytes")};
     return normalize(vec3(lean.x, sqrt(max(1.0 - dot(lean, lean), 1e-4)), lean.y) / $terrainScale);
 }`;
 
@@ -94,7 +95,7 @@ export class TerrainSurfaceBlock extends ShaderBlock {
             ${occlusion} = mix(1.0, pageSky.z, $terrainRanges.z);
             // An unbroken slope hides about this share of the sky from itself.
             ${aperture} = 1.0 - ${occlusion} * (1.0 - 0.36 * length(${facing}.xz));
-            ${grain} = pageSky.w * 2.00787 - 1.00787;
+            ${grain} = ${signed("pageSky.w")};
             #endif
         }
         #endif`);
@@ -110,13 +111,7 @@ export class TerrainSurfaceBlock extends ShaderBlock {
         effect.setTexture("terrainNormalPage", textures.normal);
         effect.setTexture("terrainColorPage", textures.color);
         effect.setTexture("terrainSkyPage", textures.sky);
-        effect.setFloat4(
-            "terrainPageFrame",
-            span[0] / page.width,
-            span[2] / page.depth,
-            (origin[0] - page.x) / page.width,
-            (origin[2] - page.z) / page.depth,
-        );
+        bindPageFrame(effect, "terrainPageFrame", chunk.data, page);
         const anchorX = Math.round((origin[0] * x) / TILING_PERIOD) * TILING_PERIOD;
         const anchorZ = Math.round((origin[2] * z) / TILING_PERIOD) * TILING_PERIOD;
         effect.setFloat3("terrainSpan", span[0] * x, span[1] * y, span[2] * z);

@@ -1,0 +1,46 @@
+// An adapter: Babylon tells whether a shader is ready, but its faults are only to be had from internal members.
+import type { WebGPUPipelineContext } from "@babylonjs/core/Engines/WebGPU/webgpuPipelineContext.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+
+function cameraPassOf(mesh: Mesh): number {
+    const scene = mesh.getScene();
+    return (scene.activeCameras?.[0] ?? scene.activeCamera)?.renderPassId ?? scene.getEngine().currentRenderPassId;
+}
+
+function effectOf(mesh: Mesh): Effect | undefined {
+    return mesh.subMeshes[0]._getDrawWrapper(cameraPassOf(mesh))?.effect ?? undefined;
+}
+
+/** Starts compiling the mesh's material for the active camera's pass if need be, and says whether that is done. */
+export function isReadyToDraw(mesh: Mesh): boolean {
+    const engine = mesh.getEngine();
+    const { currentRenderPassId } = engine;
+    engine.currentRenderPassId = cameraPassOf(mesh);
+    const isReady = mesh.material!.isReadyForSubMesh(mesh, mesh.subMeshes[0], false);
+    engine.currentRenderPassId = currentRenderPassId;
+    return isReady;
+}
+
+/** Why the mesh will never be ready to draw, or "" while it still may be. */
+export function compilationErrorOf(mesh: Mesh): string {
+    const effect = effectOf(mesh);
+    return effect?.allFallbacksProcessed() ? effect.getCompilationError() : "";
+}
+
+/** On WebGPU an invalid shader counts as ready, and drawing with it blanks the whole frame. Resolves to its fault, or to "". */
+export async function lateErrorOfAsync(mesh: Mesh): Promise<string> {
+    const stages = (effectOf(mesh)?.getPipelineContext() as WebGPUPipelineContext | null | undefined)?.stages;
+    for (const stage of [stages?.vertexStage, stages?.fragmentStage]) {
+        const error = (await stage?.module.getCompilationInfo())?.messages.find(({ type }) => type === "error");
+        if (error) return error.message;
+    }
+    return "";
+}
+
+/** For a mesh that is kept out of the scene, and so is not told when the scene's lights, fog or environment change. */
+export function catchUpWithScene(mesh: Mesh): void {
+    mesh._resyncLightSources();
+    (mesh.subMeshes[0]._getDrawWrapper(cameraPassOf(mesh))?.defines as MaterialDefines | null | undefined)?.markAllAsDirty();
+}
