@@ -50,6 +50,7 @@ function stillGarbage(terrain: TerrainSystem): number {
         const before = heap();
         for (let frame = 0; frame < frames; frame++) {
             scatter.update(renderer.cameras.views, 0);
+            for (let index = 0; index < scatter.layers.length; index++) scatter.layers[index]._renderer.startFrame();
             scatter["_showToCamera"]();
             for (let cascade = 0; cascade < generator.numCascades; cascade++) {
                 scatter["_gather"](scatter["_cascades"], generator.getCascadeTransformMatrix(cascade)!);

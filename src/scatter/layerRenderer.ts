@@ -33,7 +33,7 @@ export class LayerRenderer {
     }
 
     public get bytes(): number {
-        return this._batches.reduce((sum, batch) => sum + batch.bytes, 0);
+        return this._batches.reduce((sum, batch) => sum + batch.slots.instances.byteLength, 0);
     }
 
     public startFrame(): void {
@@ -46,7 +46,7 @@ export class LayerRenderer {
         let batches = this._byPass.get(pass);
         if (!batches) this._byPass.set(pass, (batches = []));
         const levels = this._models.length;
-        for (let level = 0; level < levels; level++) batches[level]?.begin();
+        for (let level = 0; level < levels; level++) batches[level]?.slots.begin();
         for (let index = 0; index < tiles.length; index++) {
             const tile = tiles[index];
             const straddled = pass.frustum.classify(tile.bounds, mask);
@@ -55,15 +55,15 @@ export class LayerRenderer {
             for (let level = 0; level < levels; level++) {
                 const run = tile.runs[level];
                 if (run.count === 0 || pass.frustum.classify(run.bounds, straddled) === OUTSIDE) continue;
-                (batches[level] ??= this._createBatch(level)).add(run);
+                (batches[level] ??= this._createBatch(level)).slots.add(run);
             }
         }
         for (let level = 0; level < levels; level++) {
             const batch = batches[level];
             batch?.end();
-            if (!batch?.count) continue;
-            this.counts.drawn += batch.count;
-            this.counts.triangles += batch.count * this._models[level].triangles;
+            if (!batch?.slots.count) continue;
+            this.counts.drawn += batch.slots.count;
+            this.counts.triangles += batch.slots.count * this._models[level].triangles;
             this.counts.drawCalls += this._models[level].drawCalls;
             for (let part = 0; part < batch.meshes.length; part++) {
                 batch.meshes[part].layerMask = layerMask;
@@ -77,7 +77,7 @@ export class LayerRenderer {
     }
 
     public restore(): void {
-        for (const batch of this._batches) batch.restore();
+        for (const batch of this._batches) batch.createBuffer();
     }
 
     public dispose(): void {
@@ -88,7 +88,7 @@ export class LayerRenderer {
     /** Asking starts the shaders of every model, so that no object vanishes while it changes to one not yet seen. */
     private _compile(): void {
         const meshes = this._byPass.get(this._stage.mainPass)!.flatMap((batch) => batch!.meshes);
-        this._isCompiled = meshes.filter((mesh) => !mesh.isReady(true)).length === 0;
+        this._isCompiled = meshes.filter((mesh) => !mesh.isReady(true, true)).length === 0;
     }
 
     private _createBatch(level: number): Batch {

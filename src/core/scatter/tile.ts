@@ -4,9 +4,9 @@ import { RECORD, type Placed, type PlacementRequest } from "./placement.js";
 import type { Viewers } from "./viewers.js";
 
 /** An object shrinks to nothing over this last share of the distance at which it is seen. */
-export const FADE = 0.25;
+const FADE = 0.25;
 /** As shares of an object's distance: how far the cameras may move before its size, and its mesh, must be chosen again. */
-const FADE_STEP = 0.005;
+const FADE_STEP = 0.008;
 const SWAP_STEP = 0.03;
 /** Objects change mesh up to this share of the distance early, each at its own, so that no line sweeps over the ground. */
 const SWAP_SPREAD = 0.2;
