@@ -106,8 +106,9 @@ export class TerrainMaterial {
         // Stock blocks finish a build after their code has loaded, and would throw if the graph were gone.
         if (!graph.buildIsInProgress) return graph.dispose();
         graph.getScene().removeMaterial(graph);
-        for (const end of [graph.onBuildObservable, graph.onBuildErrorObservable])
-            end.addOnce(() => queueMicrotask(() => graph.dispose()));
+        const disposeSoon = (): void => queueMicrotask(() => graph.dispose());
+        graph.onBuildObservable.addOnce(disposeSoon);
+        graph.onBuildErrorObservable.addOnce(disposeSoon);
     }
 
     /** What Babylon reads only while it builds a graph, as bits: logarithmic depth, and whether there is an environment to reflect. */
