@@ -7,7 +7,8 @@ onBothEngines("the cascades", ({ run }) => {
             const { sun, camera, box, unseenBox, look, settle, read, shades } = await shadowStage();
             box([0, -0.5, 0], [200, 1, 200]);
             const shadows = new T.TerrainShadowGenerator(256, sun, { range: 40 });
-            shadows.addShadowCaster(unseenBox([-5, 5, 0], [6, 0.1, 6]));
+            const slab = unseenBox([-5, 5, 0], [6, 0.1, 6]);
+            shadows.addShadowCaster(slab);
             shadows.addShadowCaster(unseenBox([6.5, 0.5, 0], [3, 0.05, 3]));
             look([0, 14, -10], [0, 0, 0]);
             const shoot = (settings) => (Object.assign(shadows, settings), settle());
@@ -21,6 +22,11 @@ onBothEngines("the cascades", ({ run }) => {
                 ranges: [await probe({ darkness: 0, softness: 0.3, range: 10 }), await probe({ shadowMaxZ: 50 }), shadows.range],
                 maps: [await probe({ numCascades: 2 }), await probe({ numCascades: 4 }), await probe({ mapSize: 512 })],
             };
+            // The blur keeps to the casters' bounds, unless it cannot trust them.
+            look([3, 14, -10], [3, 0, 3]);
+            const confined = await shoot({ softness: 1 });
+            slab.alwaysSelectAsActiveMesh = true;
+            result.confinement = (await settle()).compare(confined).worst;
             Object.assign(camera, { mode: 1, minZ: 0, orthoLeft: -16, orthoRight: 16, orthoTop: 9, orthoBottom: -9 });
             return { ...result, orthographic: await probe({}) };
         });
@@ -30,6 +36,7 @@ onBothEngines("the cascades", ({ run }) => {
         expect(result.darkness).toBeCloseTo(0.4, 1);
         expect(result.ranges).toEqual(["..", "#.", 50]);
         expect(result.maps).toEqual(["#.", "#.", "#."]);
+        expect(result.confinement).toBe(0);
         expect(result.orthographic).toBe("#.");
     });
 
@@ -151,7 +158,9 @@ onBothEngines("the cascades", ({ run }) => {
             const { aim, land, unseenBox, look, settle, snap, shades } = await shadowStage();
             look([0, 30, -12], [0, 0, 0]);
             const terrain = await land(33, 128, () => 0);
-            Object.assign(terrain.shadows, { mapSize: 256, range: 60, contactHardeningLightSizeUVRatio: 0.005 });
+            Object.assign(terrain.shadows, { mapSize: 256, range: 60, contactHardeningLightSizeUVRatio: 0.02 });
+            // Contact hardening would otherwise lighten a shadow with distance from its caster.
+            terrain.shadows.penumbraDarkness = 0;
             terrain.shadows.addShadowCaster(unseenBox([0, 7, 0], [6, 0.2, 6]));
             const seen = {};
             for (const filter of ["FILTER_NONE", "FILTER_PCSS", "FILTER_PCF"]) {

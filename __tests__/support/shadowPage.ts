@@ -66,9 +66,9 @@ export const countLight = (picture, low, high) =>
  * Every kind of shadow in one view, under a sun at 20°: a ridge's on the ground and on a box, a prop's near the camera, and a
  * static slab's beyond the cascades. `probe` gives "#.#.#.#." when all is well. `origin` moves the whole.
  */
-export async function everyShadow(options = {}, { origin = [0, 0, 0], prepare = (_stage) => {}, settings = {} } = {}) {
+export async function everyShadow(options = {}, { origin = [0, 0, 0], prepare, settings = {} } = {}) {
     const s = await shadowStage(options);
-    prepare(s);
+    prepare?.(s);
     const at = (...point) => point.map((value, axis) => value + origin[axis]);
     s.aim(20);
     s.look(at(0, 30, -60), at(0, 0, 0));

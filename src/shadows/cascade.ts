@@ -3,6 +3,7 @@ import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Box } from "../core/tree/box.js";
 import { ALL_BUT_NEAR_PLANE, Frustum, OUTSIDE } from "../core/tree/frustum.js";
+import type { TexelArea } from "./exponentialBlur.js";
 import type { MapFrame } from "./shadowUniforms.js";
 
 /** False also for the empty root of an imported model. */
@@ -24,6 +25,8 @@ export class Cascade implements MapFrame {
     private readonly _frustum = new Frustum();
     private readonly _box = new Box();
 
+    private readonly _area: TexelArea = { left: 0.5, right: 0.5, bottom: 0.5, top: 0.5 };
+
     public constructor(private readonly _index: number) {}
 
     /** Takes its place from the generator, whose matrices must be this frame's, and lists the meshes that reach into it. */
@@ -39,6 +42,35 @@ export class Cascade implements MapFrame {
         this._frustum.setFromMatrix(this.transform.m, generator.getLight().getEngine().useReverseDepthBuffer);
         this.casters.length = 0;
         for (let index = 0; index < meshes.length; index++) if (this._holds(meshes[index])) this.casters.push(meshes[index]);
+    }
+
+    /** The texels that the casters can have written. The result is reused. */
+    public findCoveredArea(): TexelArea {
+        const { m } = this.transform;
+        const half = this.size / 2;
+        const area = this._area;
+        area.left = area.bottom = Infinity;
+        area.right = area.top = -Infinity;
+        for (let index = 0; index < this.casters.length; index++) {
+            const mesh = this.casters[index];
+            const { centerWorld: centre, extendSizeWorld: reach } = mesh.getBoundingInfo().boundingBox;
+            // Bounds do not follow what the vertex shader moves.
+            const isLoose =
+                mesh.alwaysSelectAsActiveMesh ||
+                mesh.skeleton ||
+                mesh.morphTargetManager ||
+                mesh.bakedVertexAnimationManager ||
+                mesh.material?.shadowDepthWrapper;
+            const x = centre.x * m[0] + centre.y * m[4] + centre.z * m[8] + m[12];
+            const y = centre.x * m[1] + centre.y * m[5] + centre.z * m[9] + m[13];
+            const across = isLoose ? Infinity : reach.x * Math.abs(m[0]) + reach.y * Math.abs(m[4]) + reach.z * Math.abs(m[8]);
+            const up = isLoose ? Infinity : reach.x * Math.abs(m[1]) + reach.y * Math.abs(m[5]) + reach.z * Math.abs(m[9]);
+            area.left = Math.min(area.left, (1 + x - across) * half);
+            area.right = Math.max(area.right, (1 + x + across) * half);
+            area.bottom = Math.min(area.bottom, (1 + y - up) * half);
+            area.top = Math.max(area.top, (1 + y + up) * half);
+        }
+        return area;
     }
 
     private _holds(mesh: AbstractMesh): boolean {

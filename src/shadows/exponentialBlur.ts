@@ -7,6 +7,7 @@ import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Engine } from "@babylonjs/core/Engines/engine.js";
 import type { RenderTargetWrapper } from "@babylonjs/core/Engines/renderTargetWrapper.js";
+import "@babylonjs/core/Engines/thinEngine.scissor.js";
 import { EffectRenderer, EffectWrapper } from "@babylonjs/core/Materials/effectRenderer.js";
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
@@ -16,6 +17,16 @@ import { toLanguage } from "../material/shaderDialect.js";
 export const EMPTY_COLOR = new Color4(62.5, 0, 0, 1);
 /** Taps on each side of the middle one. */
 export const BLUR_RADIUS = 3;
+
+/** A rectangle of a map, in texels. It may overhang. */
+export interface TexelArea {
+    left: number;
+    right: number;
+    bottom: number;
+    top: number;
+}
+
+const WHOLE_MAP: TexelArea = { left: 0, right: Infinity, bottom: 0, top: Infinity };
 
 /** Declares a float map that is read without a sampler, and `<name>Texel(at, layer)` to read it. */
 export function declareMap(name: string, isArray: boolean, isWgsl: boolean): string {
@@ -97,8 +108,8 @@ export class ExponentialBlur {
         return this._passes[0].isReady() && this._passes[1].isReady();
     }
 
-    /** `softness` runs from 0, about a texel, to 1, the kernel's whole width. */
-    public run(map: RenderTargetTexture, layer: number, exponent: number, softness: number): void {
+    /** `softness` runs from 0, about a texel, to 1, the kernel's whole width. Outside `area` the map must be empty. */
+    public run(map: RenderTargetTexture, layer: number, exponent: number, softness: number, area = WHOLE_MAP): void {
         const engine = this._engine;
         const size = map.getRenderSize();
         if (this._scratch?.width !== size) {
@@ -128,7 +139,10 @@ export class ExponentialBlur {
             effect._bindTexture("source", pass === 0 ? map.getInternalTexture() : this._scratch.texture);
             effect.setFloat4("blurShape", exponent, size, layer, 0);
             effect.setFloat4("blurWeights", falloff ** 9 / total, falloff ** 4 / total, falloff / total, 1 / total);
+            // The first pass also fills the rows that the second reads beyond its own.
+            this._confine(area, (pass === 0 ? 2 : 1) * BLUR_RADIUS + 1, size);
             this._renderer.draw();
+            (engine as Engine).disableScissor();
             engine.unBindFramebuffer(target, true);
         }
         this._renderer.restoreStates();
@@ -139,5 +153,13 @@ export class ExponentialBlur {
         this._scratch?.dispose();
         this._renderer.dispose();
         for (const pass of this._passes) pass.dispose();
+    }
+
+    private _confine({ left, right, bottom, top }: TexelArea, margin: number, size: number): void {
+        const x = Math.min(Math.max(Math.floor(left) - margin, 0), size - 1);
+        const y = Math.min(Math.max(Math.floor(bottom) - margin, 0), size - 1);
+        const width = Math.max(Math.min(Math.ceil(right) + margin, size) - x, 1);
+        const height = Math.max(Math.min(Math.ceil(top) + margin, size) - y, 1);
+        (this._engine as Engine).enableScissor(x, y, width, height);
     }
 }

@@ -13,7 +13,7 @@ import { exponentFor, type MapFrame } from "./shadowUniforms.js";
 const SOFTNESS = 0.25;
 /** Room at the map's edges for the blur and the lookup's margin. */
 const PADDING = 1.05;
-/** It is drawn again when the sun has turned enough to move the shadow of its tallest mesh by this many texels. */
+/** It is drawn again when the sun has turned enough to move a shadow as long as the map is wide by this many texels. */
 const TEXELS_OF_DRIFT = 0.5;
 
 class FloatShadowGenerator extends ShadowGenerator {
@@ -34,7 +34,6 @@ export class StaticMeshMap {
     private readonly _light: DirectionalLight;
     private readonly _blur: ExponentialBlur;
     private _isStale = true;
-    private _tolerance = 0;
     private _exponent = 1;
     private _count = 0;
 
@@ -82,7 +81,7 @@ export class StaticMeshMap {
             this._count = 0;
             return;
         }
-        const hasTurned = Vector3.Distance(direction, this._light.direction) > this._tolerance;
+        const hasTurned = Vector3.Distance(direction, this._light.direction) > TEXELS_OF_DRIFT / this.frame.size;
         if (!this._isStale && !hasTurned && count === this._count && exponent === this._exponent) return;
         if (!this.isReady) return;
         [this._isStale, this._count, this._exponent] = [false, count, exponent];
@@ -123,6 +122,5 @@ export class StaticMeshMap {
         Object.assign(light, { shadowFrustumSize: 2 * radius, shadowMinZ: 0, shadowMaxZ: 2 * radius });
         Matrix.LookAtLHToRef(light.position, light.position.add(light.direction), Vector3.Up(), this.frame.view);
         this.frame.far = this.frame.width = 2 * radius;
-        this._tolerance = (TEXELS_OF_DRIFT * 2 * radius) / this.frame.size / Math.max(max.y - min.y, 1) + 2e-6;
     }
 }

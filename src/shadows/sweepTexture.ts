@@ -10,7 +10,7 @@ import { writeRow, writeValues } from "./shadowUniforms.js";
 import { SWEEP_ROW } from "./sunLight.js";
 
 const FADE_MS = 300;
-const ROWS_PER_UPLOAD = 128;
+const ROWS_PER_UPLOAD = 64;
 const NO_BAKE: SweepImages = { low: 0, high: 1, levels: [] };
 
 /**

@@ -213,7 +213,8 @@ export class TerrainShadowGenerator extends CascadedShadowGenerator {
         map.onAfterUnbindObservable.add(() => {
             for (let index = 0; index < this.numCascades && this.isExponential && this._blur!.isReady; index++) {
                 const cascade = this._layers[index];
-                if (cascade.casters.length > 0) this._blur!.run(map, index, exponentFor(cascade, this.exponent), this.softness);
+                if (cascade.casters.length === 0) continue;
+                this._blur!.run(map, index, exponentFor(cascade, this.exponent), this.softness, cascade.findCoveredArea());
             }
         });
     }
