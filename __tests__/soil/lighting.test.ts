@@ -164,7 +164,10 @@ onBothEngines("lighting and scene features", ({ run }) => {
             Object.assign(new TAARenderingPipeline("taa", scene, [camera]), { disableOnCameraMove: false, factor: 0.1 });
             at(distance);
             await settle(terrain);
-            for (let frame = 0; frame < 30; frame++) (snap(), await pause());
+            for (let frame = 0; frame < 30; frame++) {
+                snap();
+                await pause();
+            }
             const [changes, triangles] = [[], new Set()];
             for (let step = 0, previous = snap(); step <= 40; step++) {
                 at(distance * (1 - step / 800));

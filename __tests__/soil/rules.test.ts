@@ -143,6 +143,8 @@ test("a soil is named right up to a hole and to the edge of exact ground", async
                 terrain.getSoilAtCoordinates(step / 2 - 10, -5),
             ].join(),
         );
-        expect(new Set(answers)).toEqual(new Set(["true,b", "false,"]));
+        expect(answers).toEqual(expect.arrayContaining(["true,b", "false,"]));
+        const wrong = answers.flatMap((answer, step) => (answer === "true,b" || answer === "false," ? [] : [step / 2 - 10]));
+        expect({ isHoled: terrain === holed, wrong }).toEqual({ isHoled: terrain === holed, wrong: [] });
     }
 });
