@@ -26,8 +26,8 @@ const KINDS = [
     { share: 0.4, scale: 0.7, range: 300, thinFrom: 100, swap: 40 },
 ];
 const OBJECTS = 500_000;
-const WARM_UP_FRAMES = 20;
-const FRAMES = 40;
+const WARM_UP_FRAMES = 15;
+const FRAMES = 25;
 /** Metres and radians a frame: 54 km/h and 17° a second at 60 Hz. */
 const STEP = 0.25;
 const TURN = 0.005;

@@ -59,7 +59,7 @@ function impostorOf(quads: Vertex[][], atlas: TreeAtlas): Vertex[][] {
     const [bottom, top] = [Math.min, Math.max].map((extreme) => extreme(...points.map(({ y }) => y)));
     atlas.photograph(quads, CELLS.side, ({ x, y, z }) => [x / width + 0.5, (y - bottom) / (top - bottom), z]);
     atlas.photograph(quads, CELLS.top, ({ x, y, z }) => [x / width + 0.5, z / width + 0.5, y]);
-    const light: Lighting = ({ x, y, z }) => ({ normal: new Vector3(x, width * (0.15 + (0.45 * y) / top), z), shade: 0.92 });
+    const light: Lighting = ({ x, y, z }) => ({ normal: new Vector3(x, width * (0.15 + (0.45 * y) / top), z), shade: 0.8 });
     const upright = [0, 1, 2].map((turn) =>
         card(
             new Vector3(0, bottom, 0),
@@ -89,7 +89,7 @@ export function createTree(species: Species, scene: Scene): Mesh[] {
         diffuseTexture: atlas.toTexture(species.fringe, scene),
         specularColor: Color3.Black(),
         // Light that has come through the leaves.
-        emissiveColor: new Color3(0.13, 0.14, 0.08),
+        emissiveColor: new Color3(0.1, 0.11, 0.07),
         backFaceCulling: false,
     });
     return [near, middle, far].map((quads) => meshOf(quads, material));
