@@ -4,7 +4,7 @@ import { Scene } from "@babylonjs/core/scene.js";
 
 /** Pixels in the Node Material Editor. */
 const COLUMN_WIDTH = 320;
-const HEADER_HEIGHT = 110;
+const HEADER_HEIGHT = 190;
 const PORT_HEIGHT = 26;
 
 /** Resolves to the text of each file, by name. The library's functions are passed in, so that the tests can give those of src/. */
