@@ -15,6 +15,8 @@ export interface ScatterReport {
     bytes: number;
     /** Milliseconds of main thread added to a frame, Babylon's draws included. */
     time: number;
+    /** The part of that spent culling, fading and uploading. */
+    gatherTime: number;
     /** Bytes that a still frame allocates in scatter's own code. */
     garbage: number;
 }
@@ -40,6 +42,23 @@ function addLayers(terrain: TerrainSystem, width: number): ScatterLayer[] {
         const density = (share * OBJECTS) / width ** 2;
         return terrain.addScatter({ mesh: near, lods: [{ distance: swap, mesh: far }], density, ...options });
     });
+}
+
+/** Returns a function that gives the milliseconds spent in gathering objects for passes since it was last called. */
+function timeGathering(terrain: TerrainSystem): () => number {
+    const { scatter } = terrain["_runtime"];
+    const gather = scatter["_gather"];
+    let total = 0;
+    scatter["_gather"] = (...values): void => {
+        const start = performance.now();
+        gather.apply(scatter, values);
+        total += performance.now() - start;
+    };
+    return () => {
+        const time = total;
+        total = 0;
+        return time;
+    };
 }
 
 function stillGarbage(terrain: TerrainSystem): number {
@@ -71,6 +90,8 @@ export async function scatter(options: StageOptions): Promise<ScatterReport> {
     const terrain = await createOursAsync(map, stage, { sun: stage.sun });
     const layers = addLayers(terrain, map.width);
     await stage.settleAsync(terrain);
+    const garbage = stillGarbage(terrain);
+    const takeGatherTime = timeGathering(terrain);
 
     const frameAsync = async (isVisible: boolean): Promise<{ time: number; drawCalls: number }> => {
         for (const layer of layers) layer.isVisible = isVisible;
@@ -83,6 +104,7 @@ export async function scatter(options: StageOptions): Promise<ScatterReport> {
     const total = (name: "drawn" | "bytes"): number => layers.reduce((sum, layer) => sum + layer.stats[name], 0);
     const most = { drawn: 0, drawCalls: 0, bytes: 0 };
     const times: number[] = [];
+    const gatherTimes: number[] = [];
     for (let frame = -WARM_UP_FRAMES; frame < FRAMES; frame++) {
         camera.position.x += STEP;
         camera.position.y = heightNear(map, camera.position.x, camera.position.z) + 3;
@@ -90,15 +112,15 @@ export async function scatter(options: StageOptions): Promise<ScatterReport> {
         // The first frame at a new place does the terrain's own work for it.
         await frameAsync(false);
         const [bare, full] = [await frameAsync(false), await frameAsync(true)];
+        const gatherTime = takeGatherTime();
         if (frame < 0) continue;
+        gatherTimes.push(gatherTime);
         times.push(full.time - bare.time);
         most.drawCalls = Math.max(most.drawCalls, full.drawCalls - bare.drawCalls);
         most.drawn = Math.max(most.drawn, total("drawn"));
         most.bytes = Math.max(most.bytes, total("bytes"));
     }
-    await stage.settleAsync(terrain);
-    const garbage = stillGarbage(terrain);
     let objects = 0;
     for (const layer of layers) objects += (await layer.getObjectsAsync(terrain.position, map.width)).length;
-    return { ...most, objects, garbage, time: median(times) };
+    return { ...most, objects, garbage, time: median(times), gatherTime: median(gatherTimes) };
 }

@@ -6,6 +6,7 @@ export async function scatterSuite(driver, table) {
     row("Objects drawn, shadows included", "count", "drawn");
     row("More draw calls", "count", "drawCalls", { atMost: 40 });
     row("More main thread, a moving frame", "ms", "time", { atMost: 1 });
+    row("Of that, culling, fading and uploading", "ms", "gatherTime");
     row("Allocation, a still frame", "B", "garbage", { atMost: 0 });
     row("Memory", "MB", "bytes");
 }

@@ -11,6 +11,8 @@ const MAX_PASSES = 32;
 export class Pass {
     public readonly frustum = new Frustum();
     public readonly worldToClip = new Matrix();
+    /** Of the terrain's transform when the frustum was fitted. */
+    public spaceRevision = -1;
 }
 
 /** Hands out the same passes in the same order in every frame, so that a view that has not changed uploads nothing. */
@@ -38,6 +40,8 @@ export class Passes {
         if (index === MAX_PASSES) index = this._used = 0;
         if (index === this._used) this._used++;
         const pass = (this._passes[index] ??= new Pass());
+        if (pass.spaceRevision === this._space.revision && pass.worldToClip.equals(worldToClip)) return pass;
+        pass.spaceRevision = this._space.revision;
         fitFrustum(pass.frustum, pass.worldToClip.copyFrom(worldToClip), this._space, this._scene);
         return pass;
     }
