@@ -1,8 +1,11 @@
 import * as frameCases from "./frameCases.js";
 import * as lodCases from "./lodCases.js";
 import * as mipCases from "./mipCases.js";
+import * as scatterCases from "./scatterCases.js";
 import * as shadowCases from "./shadowCases.js";
 import * as playCases from "./playCases.js";
 import * as scaleCases from "./scaleCases.js";
 
-Object.assign(globalThis, { cases: { ...lodCases, ...scaleCases, ...frameCases, ...mipCases, ...playCases, ...shadowCases } });
+Object.assign(globalThis, {
+    cases: { ...lodCases, ...scaleCases, ...frameCases, ...mipCases, ...playCases, ...scatterCases, ...shadowCases },
+});

@@ -1,13 +1,17 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import { TerrainSystem, type TerrainSettings } from "../src/index.js";
+import { DEBUG_VIEWS } from "../src/terrainSettings.js";
+import { addBalloons } from "./balloons.js";
 import { createEngineAsync, type Backend } from "./createEngine.js";
 import { createFlyCamera } from "./flyCamera.js";
 import { addChoice, addNumber, addSlider, showMessage, showProgress, showStats } from "./panel.js";
+import { Sea } from "./sea.js";
 import { Sky } from "./sky.js";
+import { plant } from "./vegetation/index.js";
 import { worldFromFile, WORLDS, type ImageScale, type World } from "./worlds.js";
 
-const START_HOUR = 8.2;
+const START_HOUR = 16.3;
 /** Share of the progress bar that first ground takes; the rest is detail. */
 const FIRST_GROUND = 0.5;
 
@@ -23,6 +27,7 @@ const engine = await createEngineAsync(canvas, backend, { antialias: true, useLa
 const scene = new Scene(engine);
 const sky = new Sky(scene);
 sky.hour = START_HOUR;
+const sea = new Sea(scene, [sky.dome, sky.clouds]);
 let terrain: TerrainSystem | undefined;
 const camera = createFlyCamera(scene, (x, z) => terrain?.getHeightAtCoordinates(x, z));
 const settings: Partial<TerrainSettings> = {};
@@ -35,10 +40,19 @@ async function showAsync(world: World): Promise<void> {
     showMessage("");
     try {
         const onProgress = (fraction: number): void => showProgress(fraction * FIRST_GROUND);
-        const next = await TerrainSystem.CreateAsync("terrain", { source: world.source, ...settings, signal, onProgress }, scene);
+        const next = await TerrainSystem.CreateAsync(
+            "terrain",
+            { source: world.source, sun: sky.sun, ...settings, signal, onProgress },
+            scene,
+        );
+        stopWalking?.();
+        stopWalking = undefined;
         terrain?.dispose();
         terrain = next;
         terrain.onErrorObservable.add((error) => showMessage(error.message));
+        sea.node.setEnabled(world.hasSea);
+        terrain.addToRenderTargets(sea.mirror);
+        plant(terrain, world.hasSea);
         const { min, max } = terrain.getBounds();
         const size = Math.min(Math.max(max.x - min.x, max.z - min.z), 8000 * (world.view ? 1 : Infinity));
         const [from, to] = world.view ?? [
@@ -47,6 +61,8 @@ async function showAsync(world: World): Promise<void> {
         ];
         camera.position.fromArray(from);
         camera.setTarget(Vector3.FromArray(to));
+        addBalloons(terrain, camera.position, camera.getDirection(Vector3.Forward()));
+        await moveAsync(movement.value);
         sky.visibility = Math.max(11000, 2 * size);
 
         const bar = setInterval(() => showProgress(1 - (1 - FIRST_GROUND) / (1 + next.stats.chunks / 40)), 100);
@@ -56,6 +72,15 @@ async function showAsync(world: World): Promise<void> {
         if (!signal.aborted) showMessage((error as Error).message);
     }
     if (!signal.aborted) showProgress(1);
+}
+
+let stopWalking: (() => void) | undefined;
+/** Havok is loaded only when someone walks. */
+async function moveAsync(mode: string): Promise<void> {
+    const walking = mode === "walk" ? await import("./walking.js") : undefined;
+    await walking?.startPhysicsAsync(scene);
+    stopWalking?.();
+    stopWalking = terrain && movement.value === "walk" ? walking?.walk(terrain, camera) : undefined;
 }
 
 function change(values: Partial<TerrainSettings>): void {
@@ -69,6 +94,9 @@ const worldChoice = addChoice(
     "island",
     (name) => void showAsync(WORLDS[name]()),
 );
+const movement = addChoice("Move", ["fly", "walk"], "fly", (mode) => void moveAsync(mode));
+addSlider("Time of day", [4, 20, 0.02], START_HOUR, (hour) => (sky.hour = hour));
+addChoice("View", DEBUG_VIEWS, "off", (debugView) => change({ debugView }));
 addSlider("Pixel error", [0.5, 16, 0.5], 2, (pixelError) => change({ pixelError }));
 
 const imageScale: ImageScale = { width: 8000, maxHeight: 1000, encoding: "grey" };

@@ -22,6 +22,8 @@ export function createFlyCamera(scene: Scene, groundAt: (x: number, z: number) =
     scene.onKeyboardObservable.add(({ event }) => (isHurrying = event.shiftKey));
     scene.onBeforeRenderObservable.add(() => {
         const { position } = camera;
+        // Walking takes the keys away, and places the camera itself.
+        if (!camera.inputs.attached.keyboard) return;
         const ground = groundAt(position.x, position.z);
         if (ground !== undefined) position.y = Math.max(position.y, ground + EYE_HEIGHT);
         camera.speed = (0.8 + Math.abs(position.y - (ground ?? 0)) / 12) * (isHurrying ? HURRY : 1);

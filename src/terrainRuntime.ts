@@ -109,6 +109,7 @@ export class TerrainRuntime {
         const opening = source._openAsync({
             isRightHanded: scene.useRightHandedSystem,
             signal: lifetime,
+            onError: host.onError,
             onProgress: (fraction, stage) => onProgress(fraction * SOURCE_SHARE, stage),
         });
         const unshadowed = { settings, space: new TerrainSpace(node), atlas: soils.atlas };
@@ -150,12 +151,13 @@ export class TerrainRuntime {
     public enablePhysics(settings: Partial<PhysicsSettings>): TerrainPhysics {
         const { node, lifetime } = this._host;
         if (lifetime.aborted) throw new TerrainError("The terrain has been disposed.");
-        if (this.physics && !this.physics.isDisposed) return Object.assign(this.physics, settings);
+        if (this.physics?.isActive) return Object.assign(this.physics, settings);
+        this.physics?.dispose();
         return (this.physics = new TerrainPhysics(
             this.ground.surface,
             this.shading.space,
             this.foci,
-            () => node.isEnabled(),
+
             node.getScene(),
             settings,
         ));

@@ -69,6 +69,9 @@ export class TerrainSystem extends TransformNode {
         scene = EngineStore.LastCreatedScene,
     ): Promise<TerrainSystem> {
         if (!scene || scene.isDisposed) throw new TerrainError("A terrain needs a scene that has not been disposed.");
+        if (typeof options !== "object" || options === null || "getEngine" in options) {
+            throw new TerrainError("CreateAsync takes a name, an object of options, which may be empty, and a scene.");
+        }
         if (options.source !== undefined && !(options.source instanceof TerrainSource)) {
             throw new TerrainError(`source must be a source, such as new HeightmapSource(url); got ${describe(options.source)}.`);
         }
@@ -227,7 +230,7 @@ export class TerrainSystem extends TransformNode {
         );
     }
 
-    /** A world-space box round the ground; in an endless world, round the part that is loaded. */
+    /** A world-space box round the ground. Where not all of it is loaded, the heights, and in an endless world the sides, are of what is. */
     public getBounds(): { min: Vector3; max: Vector3 } {
         return this._runtime.renderer.getBounds();
     }
@@ -255,10 +258,14 @@ export class TerrainSystem extends TransformNode {
         const { signal, onProgress } = options;
         const lifetime = this._lifetime.signal;
         let progress = 0;
-        const report = (fraction: number, stage: string): void => {
-            if (!lifetime.aborted) onProgress?.((progress = Math.max(progress, fraction)), stage);
-        };
         return new Promise((resolve, reject) => {
+            const report = (fraction: number, stage: string): void => {
+                try {
+                    if (!lifetime.aborted) onProgress?.((progress = Math.max(progress, fraction)), stage);
+                } catch (error) {
+                    reject(TerrainError.From(error, "onProgress threw"));
+                }
+            };
             const cancel = (): void => reject(new TerrainError("Loading the terrain was aborted.", { cause: signal?.reason }));
             if (signal?.aborted) return cancel();
             signal?.addEventListener("abort", cancel);

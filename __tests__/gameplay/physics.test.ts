@@ -154,6 +154,41 @@ test("friction, filters and ownership work, live; instances land; and a moved te
     expect(slider.node.position.y).toBeCloseTo(-4.5, 1);
 });
 
+test("a wide focus has all its colliders when it is ready, on a narrow strip too", async () => {
+    const physics = await start();
+    for (const [columns, rows, z] of [
+        [1025, 1025, 390],
+        [1000, 3, 0],
+    ]) {
+        const terrain = await host.heightmap(grid(columns, rows, () => 4));
+        terrain.enablePhysics();
+        await terrain.addFocus(Vector3.Zero(), 400).whenReadyAsync();
+        physics.step();
+        expect([physics.heightAt(390, 0), physics.heightAt(-1, z), physics.heightAt(-1, -z)]).toEqual(
+            Array(3).fill(expect.closeTo(4, 2)),
+        );
+        terrain.dispose();
+    }
+});
+
+test("no body waits for ever: over two terrains, or large or fast on fine ground, or after physics restarts", async () => {
+    await start();
+    const create = (cellSize) => host.procedural({ width: Infinity, viewDistance: 50, cellSize, height: () => 0 });
+    const terrains = [await create(0.1), await create(1)];
+    for (const terrain of terrains) terrain.enablePhysics();
+    host.scene.disablePhysicsEngine();
+    const physics = await start();
+    for (const terrain of terrains) terrain.enablePhysics();
+    const [large, fast] = [physics.ball([5000, 13, 0], 12), physics.ball([0, 1, 0])];
+    fast.body.setLinearVelocity(new Vector3(150, 0, 0));
+    for (let step = 0; step < 4000 && (large.node.position.y > 12.1 || fast.node.position.x < 30); step++) {
+        physics.step();
+        await pause(2);
+    }
+    expect(large.node.position.y).toBeCloseTo(12, 0);
+    expect([fast.node.position.x >= 30, fast.node.position.y > 0, large.body.getGravityFactor()]).toEqual([true, true, 1]);
+});
+
 test("a character walks across tiles and stays on the ground", async () => {
     const physics = await start();
     const terrain = await host.heightmap(grid(257, 257, (u, v) => 2 * Math.sin(u / 15) + Math.cos(v / 11)));

@@ -177,3 +177,17 @@ test.each([false, true])(
         expect(clearance()).toBeCloseTo(1, 1);
     },
 );
+
+test("queries and picks follow a terrain that is moved between frames, however it is moved", async () => {
+    host.scene.useRightHandedSystem = true;
+    host.look([0, 50, -50], [0, 0, 0]);
+    const terrain = await host.heightmap(grid(65, 65, () => 5));
+    host.scene.render();
+    const [a, b] = [new Vector3(10, 100, 0), new Vector3(0, 200, 3)];
+    for (const position of [a, b, a]) {
+        terrain.position = position;
+        expect(host.scene.pickWithRay(down(1, 1)).pickedPoint.asArray()).toEqual([1, position.y + 5, 1]);
+        expect(terrain.getHeightAtCoordinates(1, 1)).toBe(position.y + 5);
+    }
+    expect(terrain.createRegionMesh({ minX: 0, minZ: 0, maxX: 1, maxZ: 1 }).getVerticesData("normal")[1]).toBe(1);
+});

@@ -117,6 +117,30 @@ test("NaN from a height function is a hole", async () => {
     ]);
 });
 
+test("an island that the coarse samples miss is drawn once the camera is on it", async () => {
+    host.look([32, 14, 32], [60, 10, 40]);
+    const terrain = await host.procedural({ width: Infinity, height: (x, z) => (Math.hypot(x - 32, z - 32) < 40 ? 10 : NaN) });
+    expect((await host.settle(terrain)).triangles).toBeGreaterThan(0);
+});
+
+test("a wide focus does not hold up a small one, and shrinking the terrain under it breaks no frame", async () => {
+    host.look([0, 40, 0], [9, 0, 9]);
+    const terrain = await host.procedural({ ...WAVES, width: Infinity, viewDistance: 100 });
+    const wide = terrain.addFocus(Vector3.Zero(), 2000);
+    await terrain.addFocus(new Vector3(9000, 0, 0), 10).whenReadyAsync();
+    expect([terrain.isExactAt(9000, 0), terrain.isExactAt(1900, 0)]).toEqual([true, false]);
+    terrain.scaling.setAll(0.01);
+    expect(() => host.scene.render()).not.toThrow();
+    wide.dispose();
+});
+
+test("exact ground that cannot be generated is reported", async () => {
+    const terrain = await host.procedural({ width: Infinity, viewDistance: 100, height: (x) => (x > 4000 ? x.no.such : 0) });
+    const reported = new Promise((resolve) => terrain.onErrorObservable.add(resolve));
+    terrain.addFocus(new Vector3(5000, 0, 0), 10);
+    await expect(reported).resolves.toMatchObject({ message: expect.stringMatching(/height function threw/) });
+});
+
 const captured = 5;
 test.each([
     ["throws", { height: () => JSON.parse("{") }, /height function threw at \(.*SyntaxError/],

@@ -29,6 +29,8 @@ export type SolidPatch =
 export interface Patches {
     /** Colliders come in tiles of this size from this origin. The extent is of their indices. */
     readonly tiling: Extent & { originX: number; originZ: number; width: number; depth: number };
+    /** Metres out to which one thing can have colliders. */
+    readonly maxReach: number;
     /** Undefined while any of the tile is not exact. */
     solidsOf(tileX: number, tileZ: number): SolidPatch[] | undefined;
     countCellsIn(area: Extent): number;
@@ -53,6 +55,8 @@ export interface ExactSurface {
     readonly patches: Patches;
     /** Metres round a camera within which it is worth keeping the ground exact. */
     readonly cameraRadius: number;
+    /** A hold reaches no farther than this, in metres. */
+    readonly maxHoldRadius: number;
     /** Only on ground that is not exact everywhere. Keeps a column of it exact until the hold is released. */
     hold?(): Hold;
 }

@@ -4,7 +4,7 @@ import type { ExactSurface, Hold } from "../core/exactSurface.js";
 import { checkPositive, describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { Point } from "../core/tree/view.js";
-import type { TerrainSpace } from "../rendering/terrainSpace.js";
+import { currentWorldMatrix, type TerrainSpace } from "../rendering/terrainSpace.js";
 
 /** Keeps the ground exact round something. */
 export interface TerrainFocus {
@@ -46,9 +46,14 @@ export class Foci {
 
     public add(target: Node | Vector3, radius: number): TerrainFocus {
         checkPositive("The radius of a focus", radius);
-        if (!("getWorldMatrix" in Object(target)) && !Number.isFinite((target as Vector3)?.x + (target as Vector3)?.z)) {
+        const { x, y, z } = Object(target) as Vector3;
+        if (!("getWorldMatrix" in Object(target)) && !Number.isFinite(x + y + z)) {
             throw new TerrainError(`A focus needs a node or a finite position; got ${describe(target)}.`);
         }
+        this._space.refresh();
+        const limit = this._surface.maxHoldRadius * Math.min(this._space.scale.x, this._space.scale.z);
+        if (radius > limit)
+            throw new TerrainError(`A focus can have a radius of at most ${limit} m on this terrain; got ${radius}.`);
         const focus = { target, worldRadius: radius, x: NaN, z: NaN, radius, hold: this._surface.hold?.() };
         this._follow(focus);
         this._foci.push(focus);
@@ -86,7 +91,7 @@ export class Foci {
         } else if (target.isDisposed()) {
             return this._remove(focus);
         } else {
-            const m = target.computeWorldMatrix(!target.isSynchronized()).m;
+            const m = currentWorldMatrix(target).m;
             this._space.pointToLocal(m[12], m[13], m[14], this._local);
         }
         focus.x = this._local.x;

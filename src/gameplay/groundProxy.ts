@@ -2,7 +2,7 @@
 import type { Collider } from "@babylonjs/core/Collisions/collider.js";
 import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import type { Ray } from "@babylonjs/core/Culling/ray.core.js";
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { ExactSurface } from "../core/exactSurface.js";
@@ -49,6 +49,16 @@ export class GroundProxy extends Mesh {
         this.subMeshes = [];
         this.doNotSerialize = true;
         this.reservedDataStore = { hidden: true };
+    }
+
+    /** Picking takes its ray into this space, which must be the one that the hit is taken back from. */
+    public override computeWorldMatrix(force = false): Matrix {
+        this._space?.refresh();
+        return super.computeWorldMatrix(force || !this.isSynchronized());
+    }
+
+    public override getWorldMatrix(): Matrix {
+        return this.computeWorldMatrix();
     }
 
     public override isInFrustum(): boolean {

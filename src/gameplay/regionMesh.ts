@@ -58,8 +58,10 @@ export function createRegionMesh(name: string, region: Region, surface: ExactSur
 
     const mesh = new Mesh(name, scene);
     mesh.position = trianglesToWorld(triangles, space);
-    Object.assign(new VertexData(), { positions: triangles.positions, indices: triangles.indices }).applyToMesh(mesh);
-    mesh.createNormals(false);
+    const { positions, indices } = triangles;
+    const normals = new Float32Array(positions.length);
+    VertexData.ComputeNormals(positions, indices, normals);
+    Object.assign(new VertexData(), { positions, indices, normals }).applyToMesh(mesh);
     mesh.computeWorldMatrix(true);
     return mesh;
 }

@@ -1,5 +1,6 @@
 // Copying a NodeMaterial, by `clone` or through JSON, fails without it.
 import "@babylonjs/core/Materials/colorCurves.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { ReflectionBlock } from "@babylonjs/core/Materials/Node/Blocks/PBR/reflectionBlock.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
@@ -12,8 +13,6 @@ import { SoilBlendBlock } from "./blocks/soilBlendBlock.js";
 import type { TerrainShading } from "./chunkShading.js";
 import { catchUpWithScene, compilationErrorOf, isReadyToDraw, lateErrorOfAsync } from "./compilation.js";
 import { buildAsync, createEmptyGraph } from "./wiring.js";
-
-export { isReadyToDraw };
 
 const POLL_MS = 4;
 
@@ -35,7 +34,12 @@ export class TerrainMaterial {
         private readonly _shading: TerrainShading,
         private readonly _isOwned: boolean,
     ) {
-        if (_isOwned) graph.doNotSerialize = true;
+        if (!_isOwned) return;
+        graph.doNotSerialize = true;
+        // Babylon counts a use of a shader each time a mesh's defines are refreshed, and so would never free ours.
+        const effects = new Set<Effect>();
+        graph.onEffectCreatedObservable.add(({ effect }) => effects.add(effect));
+        graph.onDisposeObservable.add(() => effects.forEach((effect) => effect.dispose(true)));
     }
 
     /** Takes a user's graph. One in the wrong language for the engine, as `NodeMaterial.Parse` gives by default, is copied. */

@@ -4,7 +4,7 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { hangSkirts, type ChunkData, type SoilLayer, type SurfaceLayer } from "../core/tree/chunkData.js";
 import type { Chunk, ChunkNode } from "../core/tree/chunkNode.js";
 import type { ChunkShading, TerrainShading } from "../material/chunkShading.js";
-import { isReadyToDraw } from "../material/terrainMaterial.js";
+import { isReadyToDraw } from "../material/compilation.js";
 import { ChunkMesh, type CameraPass } from "./chunkMesh.js";
 import { PageTextures } from "./pageTextures.js";
 

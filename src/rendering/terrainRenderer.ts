@@ -64,7 +64,7 @@ export class TerrainRenderer {
 
     public constructor(
         private readonly _terrain: TransformNode,
-        ground: Ground,
+        private readonly _ground: Ground,
         shading: TerrainShading,
         private _material: Material,
         onError: (error: TerrainError) => void,
@@ -82,7 +82,7 @@ export class TerrainRenderer {
                 this._triangles += chunk.data.indices.length / 3;
             },
         });
-        const { viewDistance } = ground;
+        const { viewDistance } = _ground;
         this._treeSettings = {
             pixelError: 0.5,
             texelPixels: 0.5,
@@ -92,7 +92,7 @@ export class TerrainRenderer {
             scale: space.scale,
         };
         this.cameras = new CameraViews(scene, space);
-        this.tree = new ChunkTree(ground, this._treeSettings, {
+        this.tree = new ChunkTree(_ground, this._treeSettings, {
             upload: (node, data) => new SceneChunk(node, data, stage),
             onError,
         });
@@ -123,6 +123,9 @@ export class TerrainRenderer {
     public getBounds(): { min: Vector3; max: Vector3 } {
         const box = new Box();
         for (const root of this.tree.roots) if (root.chunk) box.include(root.bounds);
+        const { area } = this._ground;
+        if (box.minY > box.maxY) box.include(new Box(0, 0, 0, 0, 0, 0));
+        if (area) Object.assign(box, { minX: area.x, maxX: area.x + area.width, minZ: area.z, maxZ: area.z + area.depth });
         this._space.refresh();
         const world = new BoundingBox(
             new Vector3(box.minX, box.minY, box.minZ),

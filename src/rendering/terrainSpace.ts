@@ -1,11 +1,18 @@
 import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import type { Node } from "@babylonjs/core/node.js";
 import type { Triple } from "../core/exactSurface.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { Point } from "../core/tree/view.js";
 
 const TILT_TOLERANCE = 1e-5;
 const scratch: Triple = new Float64Array(3);
+
+/** Within one frame Babylon goes on returning the matrix that it has, though the node or a parent has moved. */
+export function currentWorldMatrix(node: Node): Matrix {
+    const isStale = !(node as TransformNode).isWorldMatrixFrozen && !node.isSynchronized();
+    return node.computeWorldMatrix(isStale);
+}
 
 /** The transform between a terrain's own space and the world, kept in the forms that its parts need. */
 export class TerrainSpace {
@@ -27,11 +34,13 @@ export class TerrainSpace {
 
     public constructor(private readonly _node: TransformNode) {}
 
+    public get isEnabled(): boolean {
+        return this._node.isEnabled();
+    }
+
     /** Catches up with the node, even if it has moved since the frame began. */
     public refresh(): void {
-        const node = this._node;
-        const world =
-            node.isWorldMatrixFrozen || node.isSynchronized() ? node.worldMatrixFromCache : node.computeWorldMatrix(true);
+        const world = currentWorldMatrix(this._node);
         if (world.updateFlag === this._seenFlag) return;
         this._seenFlag = world.updateFlag;
         if (world.equals(this.toWorld)) return;

@@ -70,7 +70,7 @@ export class TerrainShadows implements ShadowGuest {
     public update(deadline: number): void {
         // The generator goes with its sun.
         if (!this.generator.getShadowMap()) return this.applySettings();
-        if (this.staticShadow) this.staticShadow.texture.isShown = this._shading.space["_node"].isEnabled();
+        if (this.staticShadow) this.staticShadow.texture.isShown = this._shading.space.isEnabled;
         const size = (this._shading.settings.sunSize * Math.PI) / 180;
         this.staticShadow?.update(this.generator._readDirection(), size, this._renderer!.cameras.views[0], deadline);
     }

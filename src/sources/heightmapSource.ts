@@ -45,7 +45,9 @@ export class HeightmapSource extends TerrainSource {
         const opening = openPoolAsync<HeightmapWorker>(import("../workers/embedded/heightmap.js"), context.signal);
         const [pool, content] = await Promise.all([opening, this._readAsync(context)]);
         context.onProgress(0.6, "Reading heights");
-        const grid = await pool.runAsync((worker) => worker.prepare(moved(content), this.options, !context.isRightHanded));
+        const grid = await pool.runAsync((worker) => worker.prepare(moved(content), this.options, !context.isRightHanded), {
+            attempts: 1,
+        });
         return new HeightfieldGround(new GridField(grid), chunkBuilderOn(pool));
     }
 
@@ -86,7 +88,9 @@ export class HeightmapSource extends TerrainSource {
         if (format !== "jpeg" && format !== "geotiff" && format !== "exr") return { bytes, fileName, format };
         const pool = await openPoolAsync<DecoderWorker>(HEAVY_DECODERS[format](), signal);
         try {
-            return { raster: await pool.runAsync((worker) => worker.decode(moved(bytes), fileName, this.options)) };
+            return {
+                raster: await pool.runAsync((worker) => worker.decode(moved(bytes), fileName, this.options), { attempts: 1 }),
+            };
         } finally {
             pool.dispose();
         }

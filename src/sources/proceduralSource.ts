@@ -1,4 +1,4 @@
-import type { ErosionOptions } from "../core/generation/erosion.js";
+import { validateErosionOptions, type ErosionOptions } from "../core/generation/erosion.js";
 import type { LandscapeParams } from "../core/generation/landscape.js";
 import type { Ground } from "../core/ground.js";
 import { GeneratedField } from "../core/heightfield/generatedField.js";
@@ -51,7 +51,7 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
     }
 
     /** @internal */
-    public override async _openAsync({ signal, onProgress }: SourceContext): Promise<Ground> {
+    public override async _openAsync({ signal, onProgress, onError }: SourceContext): Promise<Ground> {
         const { seed = 1, width = DEFAULT_WIDTH, erosion = false, params = {}, heightModule } = this.options;
         const isBuiltIn = !(this.options.height ?? heightModule ?? this.options.createWorker);
         const { cellSize = erosion ? width / DEFAULT_ERODED_CELLS : isBuiltIn ? LANDSCAPE_CELL : 1 } = this.options;
@@ -60,6 +60,8 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         checkPositive("width", width, true);
         if (erosion && width === Infinity)
             throw new TerrainError("Erosion needs the whole world at once, so it needs a finite width.");
+        const eroding = { seed, ...(typeof erosion === "boolean" ? {} : erosion) };
+        if (erosion) validateErosionOptions(eroding);
         checkPositive("cellSize", cellSize);
         checkPositive("viewDistance", viewDistance, width < Infinity);
         const cells = Math.max(Math.round(width / cellSize), 1);
@@ -81,13 +83,15 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         });
         const lattice = width === Infinity ? endlessLattice(cellSize) : centredLattice(cells + 1, cells + 1, width, width);
         if (!erosion) {
-            const field = new GeneratedField(lattice, (samples) => pool.runAsync((worker) => worker.generate(lattice, samples)));
+            const field = new GeneratedField(
+                lattice,
+                (samples) => pool.runAsync((worker) => worker.generate(lattice, samples)),
+                onError,
+            );
             return new HeightfieldGround(field, chunkBuilderOn(pool), viewDistance);
         }
         const heights = await generateWholeAsync(pool, lattice, (fraction) => onProgress(0.3 * fraction, "Generating"));
-        const grid = await pool.runAsync((worker) =>
-            worker.erode(lattice, moved(heights), { seed, ...(erosion === true ? {} : erosion) }),
-        );
+        const grid = await pool.runAsync((worker) => worker.erode(lattice, moved(heights), eroding), { attempts: 1 });
         return new HeightfieldGround(new GridField(grid), chunkBuilderOn(pool), viewDistance);
     }
 

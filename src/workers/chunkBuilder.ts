@@ -15,8 +15,8 @@ export function chunkBuilderOn(pool: WorkerPool<HeightfieldWorker>): ChunkBuilde
     return {
         concurrency: pool.capacity,
         buildAsync: (makeJobAsync, signal) =>
-            pool.runAsync(async (worker) => worker.buildChunk(moved(await makeJobAsync())), signal),
-        placeAsync: (makeJob, signal) => pool.runAsync((worker) => worker.placeObjects(moved(makeJob())), signal),
+            pool.runAsync(async (worker) => worker.buildChunk(moved(await makeJobAsync())), { signal }),
+        placeAsync: (makeJob, signal) => pool.runAsync((worker) => worker.placeObjects(moved(makeJob())), { signal }),
         dispose: () => pool.dispose(),
     };
 }

@@ -55,10 +55,13 @@ export class WorkerPool<Api> {
         return this._size * JOBS_PER_THREAD;
     }
 
-    /** Calls `run` when a worker is free, unless `signal` has aborted by then. It is called again if the worker dies. */
-    public runAsync<Result>(run: (worker: Remote<Api>) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    /** Calls `run` when a worker is free, unless `signal` has aborted by then. It is called again if the worker dies, so a job that gives its only copy of some data away should have one attempt. */
+    public runAsync<Result>(
+        run: (worker: Remote<Api>) => Promise<Result>,
+        { signal, attempts = ATTEMPTS }: { signal?: AbortSignal; attempts?: number } = {},
+    ): Promise<Result> {
         return new Promise((resolve, reject) => {
-            this._queue.push({ run, resolve, reject, signal, attemptsLeft: ATTEMPTS });
+            this._queue.push({ run, resolve, reject, signal, attemptsLeft: attempts });
             this._dispatch();
         });
     }

@@ -7,6 +7,7 @@ import type { Square } from "./lattice.js";
 /** Cells along the side of a collider's tile, and of the smallest part of one that is split round a hole. */
 const TILE_CELLS = 32;
 const SMALLEST_PART = 8;
+const MAX_REACH_CELLS = 1024;
 
 /** A rectangle of cells: the first column and row, and how many. */
 interface Cells {
@@ -24,6 +25,10 @@ export class ExactPatches implements Patches {
 
     public constructor(private readonly _field: HeightField) {
         this._tileCells = Math.min(TILE_CELLS, _field.lattice.lastColumn, _field.lattice.lastRow);
+    }
+
+    public get maxReach(): number {
+        return MAX_REACH_CELLS * Math.min(this._field.lattice.cellX, this._field.lattice.cellZ);
     }
 
     public get tiling(): Patches["tiling"] {

@@ -31,13 +31,21 @@ export type GenerateAsync = (samples: SampleWindow) => Promise<Float32Array>;
 export class GeneratedField implements HeightField {
     private readonly _tiles = new Map<number, Tile>();
     private readonly _waiting = new Set<Tile>();
+    /** The waiting tiles of each hold, the nearest last. Holds take turns, so that a wide one starves no other. */
+    private readonly _queues: Tile[][] = [];
     private _exactCells: Box | undefined;
     private _generating = 0;
 
     public constructor(
         public readonly lattice: Lattice,
         public readonly readHeightsAsync: GenerateAsync,
+        private readonly _onError: (error: TerrainError) => void,
     ) {}
+
+    /** A world that is no larger than the limit can be held whole. */
+    public get maxHoldRadius(): number {
+        return this.lattice.lastColumn > 2 * MAX_RADIUS_CELLS ? MAX_RADIUS_CELLS * this.lattice.cellX : Infinity;
+    }
 
     public get exactCells(): Box {
         if (this._exactCells) return this._exactCells;
@@ -117,13 +125,12 @@ export class GeneratedField implements HeightField {
 
     private _acquireAround(x: number, z: number, radius: number, slack: number): Tile[] {
         const { originX, originZ, cellX, first, lastColumn, lastRow } = this.lattice;
-        if (radius / cellX > MAX_RADIUS_CELLS && lastColumn > 2 * MAX_RADIUS_CELLS) {
-            throw new TerrainError(
-                `A focus can have a radius of at most ${MAX_RADIUS_CELLS * cellX} m on this terrain; got ${radius}.`,
-            );
-        }
         const side = TILE_CELLS * cellX;
-        const [centreX, centreZ, reach] = [(x - originX) / side, (z - originZ) / side, (radius + slack) / side];
+        const [centreX, centreZ, reach] = [
+            (x - originX) / side,
+            (z - originZ) / side,
+            (Math.min(radius, 1.05 * this.maxHoldRadius) + slack) / side,
+        ];
         const span = (centre: number, last: number): number[] => [
             Math.max(Math.floor(centre - reach), first, -KEY_SPAN / 2),
             Math.min(Math.floor(centre + reach), Math.ceil(last / TILE_CELLS) - 1, KEY_SPAN / 2 - 1),
@@ -140,6 +147,7 @@ export class GeneratedField implements HeightField {
             }
         }
         const tiles = found.sort((a, b) => a.distance - b.distance).map(({ tileX, tileZ }) => this._acquire(tileX, tileZ));
+        this._queues.unshift(tiles.filter((tile) => this._waiting.has(tile)).reverse());
         this._generateWaiting();
         return tiles;
     }
@@ -167,9 +175,11 @@ export class GeneratedField implements HeightField {
     }
 
     private _generateWaiting(): void {
-        for (const tile of this._waiting) {
-            if (this._generating === TILES_AT_ONCE) return;
-            this._waiting.delete(tile);
+        while (this._generating < TILES_AT_ONCE && this._queues.length > 0) {
+            const queue = this._queues.shift()!;
+            const tile = queue.pop();
+            if (queue.length > 0) this._queues.push(queue);
+            if (!tile || !this._waiting.delete(tile)) continue;
             this._generating++;
             void this.readHeightsAsync(tile.window)
                 .then((heights) => {
@@ -178,7 +188,11 @@ export class GeneratedField implements HeightField {
                     this._exactCells = undefined;
                     tile.finish();
                 })
-                .catch((error: unknown) => tile.finish(TerrainError.From(error, "Exact ground could not be generated")))
+                .catch((thrown: unknown) => {
+                    const error = TerrainError.From(thrown, "Exact ground could not be generated");
+                    tile.finish(error);
+                    if (this._tiles.has(tile.key)) this._onError(error);
+                })
                 .finally(() => {
                     this._generating--;
                     this._generateWaiting();

@@ -18,5 +18,6 @@ export interface HeightField {
     /** How far the exact surface lies from that of every `stride`th sample, if it is known. */
     residual?(square: Square, stride: number): number;
     hold?(): Hold;
+    readonly maxHoldRadius?: number;
     dispose?(): void;
 }

@@ -88,8 +88,9 @@ export class HeightfieldGround implements Ground {
 
     public setSoilPlan(plan: SoilPlan): void {
         this._plan = plan;
+        const { cellX, cellZ } = this.heightField.lattice;
         const finest = Math.min(FINEST_TEXEL, ...plan.maps.map((map) => map.width / map.columns));
-        const cellsPerTexel = Math.min(1, 2 ** Math.floor(Math.log2(finest / this._cell) + 0.01));
+        const cellsPerTexel = Math.min(1, 2 ** Math.floor(Math.log2(finest / Math.sqrt(cellX * cellZ)) + 0.01));
         this._finestPageCells ||= Math.min(Math.max(PAGE_TEXELS * cellsPerTexel, SMALLEST_PAGED_NODE), this._rootCells);
         this.surface.setSoilPlan(plan, this._finestPageCells / PAGE_TEXELS);
     }
@@ -136,7 +137,9 @@ export class HeightfieldGround implements Ground {
     public async buildAsync(node: ChunkNode, signal: AbortSignal): Promise<ChunkData> {
         const data = await this._builder.buildAsync(() => this._jobForAsync(node as QuadNode), signal);
         const { size } = (node as QuadNode).square;
-        const isEmpty = data.indices.length === 0 && data.error < this._cell / 2;
+        // A preview can miss an island between its samples.
+        const isKnown = this.heightField.residual !== undefined || size <= PAGE_TEXELS;
+        const isEmpty = isKnown && data.indices.length === 0 && data.error < this._cell / 2;
         node.isLeaf = isEmpty || (size <= EXACT_CELLS && size < this._finestPageCells);
         return data;
     }
@@ -167,7 +170,7 @@ export class HeightfieldGround implements Ground {
         node.bounds.minZ = originZ + row * cellZ;
         node.bounds.maxZ = originZ + (row + size) * cellZ;
         // Below one cell a texel, a finer page sharpens the borders of soils but not the light, so it can wait until nearer.
-        const texel = ((size * this._cell) / PAGE_TEXELS) * (size > PAGE_TEXELS ? 1 : 0.5);
+        const texel = ((size * Math.sqrt(cellX * cellZ)) / PAGE_TEXELS) * (size > PAGE_TEXELS ? 1 : 0.5);
         node.coarseTexel = size > this._finestPageCells ? texel : 0;
         node.isFarOnly = size >= this._finestPageCells;
         node.canHoldSoil = 2 * size === this._finestPageCells;

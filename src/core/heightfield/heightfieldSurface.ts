@@ -15,6 +15,7 @@ const CELLS_ROUND_CAMERA = 128;
 /** Queries on a heightfield. A triangle exists where none of its three samples is a hole. */
 export class HeightfieldSurface implements ExactSurface {
     public readonly cameraRadius: number;
+    public readonly maxHoldRadius: number;
     public readonly patches: ExactPatches;
     public readonly hold?: () => Hold;
     /** The corners of the cell last found, then the point's place in it. */
@@ -26,6 +27,7 @@ export class HeightfieldSurface implements ExactSurface {
 
     public constructor(private readonly _field: HeightField) {
         this.cameraRadius = CELLS_ROUND_CAMERA * _field.lattice.cellX;
+        this.maxHoldRadius = _field.maxHoldRadius ?? Infinity;
         this.patches = new ExactPatches(_field);
         this._walker = new RayWalker(_field);
         this.hold = _field.hold?.bind(_field);
@@ -101,11 +103,16 @@ export class HeightfieldSurface implements ExactSurface {
 
     /** With NaN where the ground is not exact. */
     private _readExact({ columns, rows }: SampleWindow): Samples {
-        const { lastColumn, lastRow } = this._field.lattice;
+        const { first, lastColumn, lastRow } = this._field.lattice;
         const heights = new Float32Array(columns.length * rows.length).map((_, at) => {
             const [column, row] = [columns[at % columns.length], rows[Math.floor(at / columns.length)]];
-            const [right, far] = [Number(column === lastColumn), Number(row === lastRow)];
-            return this._field.readCell(column - right, row - far, this._cell) ? this._cell[right + 2 * far] : NaN;
+            // A sample is known if any of the four cells round it is.
+            for (let corner = 0; corner < 4; corner++) {
+                const [cellX, cellZ] = [column - (corner & 1), row - (corner >> 1)];
+                const isOnMap = Math.min(cellX, cellZ) >= first && cellX < lastColumn && cellZ < lastRow;
+                if (isOnMap && this._field.readCell(cellX, cellZ, this._cell)) return this._cell[corner];
+            }
+            return NaN;
         });
         return { heights };
     }

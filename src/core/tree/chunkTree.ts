@@ -80,6 +80,7 @@ export class ChunkTree {
     public invalidate(isAffected: (node: ChunkNode) => boolean, nodes = this.roots): void {
         for (const node of nodes) {
             node.isStale ||= (node.chunk !== undefined || node.request !== undefined) && isAffected(node);
+            node.hasFailed &&= !node.isStale;
             this.invalidate(isAffected, node.children ?? []);
         }
     }

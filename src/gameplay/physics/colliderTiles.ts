@@ -19,11 +19,14 @@ interface Tile {
 
 /** The colliders that exist now. Each round, callers say what must be covered, and the rest is dropped after a while. */
 export class ColliderTiles {
+    /** Counts the tiles ever made. */
+    public made = 0;
     /** By the origin of the physics world that they are in; there is one world, with no origin, outside large-world mode. */
     private readonly _worlds = new Map<Vector3 | undefined, Map<number, Tile>>();
     private readonly _bodies = new Set<PhysicsBody>();
     private readonly _tiling: Patches["tiling"];
     private _round = 0;
+    private _madeBeforePass = 0;
 
     public constructor(
         private readonly _surface: ExactSurface,
@@ -42,6 +45,11 @@ export class ColliderTiles {
         return this._bodies.has(body);
     }
 
+    /** The first tile of a pass is made whatever the time. Returns `made`. */
+    public startPass(): number {
+        return (this._madeBeforePass = this.made);
+    }
+
     /** Makes the tiles that touch an area of the terrain's space, until `deadline`. Returns whether all of them now exist. */
     public cover(area: Extent, world: Vector3 | undefined, deadline: number): boolean {
         const { originX, originZ, width, depth, minX, maxX, minZ, maxZ } = this._tiling;
@@ -50,12 +58,14 @@ export class ColliderTiles {
         const lastX = Math.min(Math.floor((area.maxX - originX) / width), maxX);
         const lastZ = Math.min(Math.floor((area.maxZ - originZ) / depth), maxZ);
         let isWhole = true;
+        let isLate = false;
         for (let tileZ = Math.max(Math.floor((area.minZ - originZ) / depth), minZ); tileZ <= lastZ; tileZ++) {
             for (let tileX = Math.max(Math.floor((area.minX - originX) / width), minX); tileX <= lastX; tileX++) {
                 const key = tileZ * KEY_SPAN + tileX;
                 const tile = tiles.get(key);
                 if (tile) tile.wantedAt = this._round;
-                else if (performance.now() > deadline || !this._create(tiles, key, tileX, tileZ, world)) isWhole = false;
+                else if ((isLate ||= this.made > this._madeBeforePass && performance.now() > deadline)) isWhole = false;
+                else if (!this._create(tiles, key, tileX, tileZ, world)) isWhole = false;
             }
         }
         return isWhole;
@@ -90,6 +100,7 @@ export class ColliderTiles {
         if (!patches) return false;
         const collider = new TileCollider(patches, this._space, world, this._scene);
         collider.apply(this._settings);
+        this.made++;
         tiles.set(key, { collider, wantedAt: this._round });
         if (collider.body) this._bodies.add(collider.body);
         return true;

@@ -3,7 +3,18 @@ import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlug
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { Hold } from "../../core/exactSurface.js";
+import { currentWorldMatrix } from "../../rendering/terrainSpace.js";
 
+/** The motion that a waiting body will go on with, and who it waits for: it may be over several terrains. */
+interface Pause {
+    velocity: Vector3;
+    spin: Vector3;
+    gravityFactor: number;
+    waiters: Set<Mover>;
+}
+
+/** By instance. */
+const pauses = new WeakMap<PhysicsBody, (Pause | undefined)[]>();
 const spin = new Vector3();
 
 /** A moving body, or one instance of it, that needs ground under it. */
@@ -13,23 +24,26 @@ export class Mover {
     public readonly velocity = new Vector3();
     /** Metres from its position to the farthest part of its shape. */
     public radius = 0;
+    private readonly _pauses: (Pause | undefined)[];
     private _shape: PhysicsShape | null = null;
-    private _waiting: { velocity: Vector3; spin: Vector3; gravityFactor: number } | undefined;
 
     public constructor(
         public readonly body: PhysicsBody,
         public readonly instance: number,
         public readonly hold: Hold | undefined,
-    ) {}
+    ) {
+        pauses.set(body, (this._pauses = pauses.get(body) ?? []));
+    }
 
     public read(): void {
         const { body, instance } = this;
         const node = body.transformNode;
-        // The node is ahead of the engine in the step after a teleport.
-        if (body.numInstances > 0) body.getObjectCenterWorldToRef(this.position, instance);
-        else node.computeWorldMatrix(!node.isSynchronized()).getTranslationToRef(this.position);
+        // The node is ahead of the engine in the step after a teleport, so it is asked where it follows the body.
+        if (body.numInstances > 0 || body.disableSync) body.getObjectCenterWorldToRef(this.position, instance);
+        else currentWorldMatrix(node).getTranslationToRef(this.position);
         body.getLinearVelocityToRef(this.velocity, instance);
-        if (this._waiting && this.velocity.lengthSquared() === 0) this.velocity.copyFrom(this._waiting.velocity);
+        const pause = this._pauses[instance];
+        if (pause && this.velocity.lengthSquared() === 0) this.velocity.copyFrom(pause.velocity);
         if (body.shape === this._shape) return;
         this._shape = body.shape;
         const box = body.shape?.getBoundingBox();
@@ -39,27 +53,30 @@ export class Mover {
     /** Holds it still in the air while there is no ground to land on, and keeps its motion for later. */
     public wait(): void {
         const { body, instance } = this;
-        if (body.getMotionType(instance) !== PhysicsMotionType.DYNAMIC) return;
-        const waiting = (this._waiting ??= {
+        if (body.getMotionType(instance) !== PhysicsMotionType.DYNAMIC) return this.resume();
+        const pause = (this._pauses[instance] ??= {
             velocity: new Vector3(),
             spin: new Vector3(),
             gravityFactor: body.getGravityFactor(instance),
+            waiters: new Set(),
         });
+        pause.waiters.add(this);
         body.getAngularVelocityToRef(spin, instance);
-        if (spin.lengthSquared() > 0) waiting.spin.copyFrom(spin);
-        waiting.velocity.copyFrom(this.velocity);
+        if (spin.lengthSquared() > 0) pause.spin.copyFrom(spin);
+        pause.velocity.copyFrom(this.velocity);
         body.setGravityFactor(0, instance);
         body.setLinearVelocity(Vector3.ZeroReadOnly as Vector3, instance);
         body.setAngularVelocity(Vector3.ZeroReadOnly as Vector3, instance);
     }
 
     public resume(): void {
-        const { body, instance, _waiting: waiting } = this;
-        if (!waiting) return;
-        this._waiting = undefined;
-        body.setGravityFactor(waiting.gravityFactor, instance);
+        const { body, instance } = this;
+        const pause = this._pauses[instance];
+        if (!pause?.waiters.delete(this) || pause.waiters.size > 0) return;
+        this._pauses[instance] = undefined;
+        body.setGravityFactor(pause.gravityFactor, instance);
         body.setLinearVelocity(this.velocity, instance);
-        body.setAngularVelocity(waiting.spin, instance);
+        body.setAngularVelocity(pause.spin, instance);
         // It may have fallen asleep, and only an impulse wakes it.
         body.applyImpulse(Vector3.ZeroReadOnly as Vector3, this.position, instance);
     }

@@ -26,8 +26,6 @@ const EXACT_TRAVEL = 1.5;
 /** Metres added round every body. */
 const MARGIN = 1;
 const BUDGET_MS = 2;
-/** A focus has colliders out to at most this many tiles. */
-const MAX_FOCUS_TILES = 32;
 
 // The settings become properties in the constructor.
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type
@@ -53,7 +51,6 @@ export class TerrainPhysics {
         private readonly _surface: ExactSurface,
         private readonly _space: TerrainSpace,
         private readonly _foci: Foci,
-        private readonly _isEnabled: () => boolean,
         private readonly _scene: Scene,
         settings: Partial<PhysicsSettings>,
     ) {
@@ -80,8 +77,9 @@ export class TerrainPhysics {
         return this._tiles.count;
     }
 
-    public get isDisposed(): boolean {
-        return this._isDisposed;
+    /** False once this, or the scene's physics engine, has been disposed. */
+    public get isActive(): boolean {
+        return !this._isDisposed && this._isEngineAlive;
     }
 
     /** Whether a body, as a collision event or a physics ray names it, is part of this terrain. */
@@ -107,6 +105,7 @@ export class TerrainPhysics {
     private _step(deadline: number): void {
         if (!this._isEngineAlive) return this.dispose();
         const isSolid = this._followTerrain();
+        this._tiles.startPass();
         const bodies = this._engine.getBodies();
         // Tiles that are made on the way join the end of this list, and need no visit.
         for (let index = 0, count = bodies.length; index < count; index++) {
@@ -123,7 +122,7 @@ export class TerrainPhysics {
     /** Drops all tiles if the terrain has moved, or is disabled or tilted. Returns whether it can have any. */
     private _followTerrain(): boolean {
         this._space.refresh();
-        const isSolid = this._space.isUpright && this._isEnabled();
+        const isSolid = this._space.isUpright && this._space.isEnabled;
         if (!isSolid || this._space.revision !== this._spaceRevision) this._tiles.clear(true);
         this._spaceRevision = this._space.revision;
         return isSolid;
@@ -145,13 +144,15 @@ export class TerrainPhysics {
             const local = this._space.pointToLocal(position.x, position.y, position.z, this._local);
             const travel = this._space.vectorToLocal(velocity.x, 0, velocity.z, this._travel);
             if (!Number.isFinite(local.x + local.z + travel.x + travel.z)) continue;
-            const radius = (mover.radius + MARGIN) / Math.min(scale.x, scale.z);
-            const ahead = EXACT_TRAVEL / 2;
-            const reach = radius + ahead * Math.hypot(travel.x, travel.z) + 1.5 * this._tileSize;
+            const { maxReach } = this._surface.patches;
+            const radius = Math.min((mover.radius + MARGIN) / Math.min(scale.x, scale.z), maxReach / 2);
+            // A disc round the box that it sweeps, and round whole tiles at that.
+            const speed = Math.hypot(travel.x, travel.z);
+            const ahead = Math.max(Math.min(EXACT_TRAVEL, maxReach / speed), NEEDED_TRAVEL) / 2;
             mover.hold?.moveTo(
                 local.x + ahead * travel.x,
                 local.z + ahead * travel.z,
-                Math.min(reach, MAX_FOCUS_TILES * this._tileSize),
+                Math.SQRT2 * (radius + this._tileSize) + ahead * speed,
             );
             const world = worldOf(body, mover.instance, this._scene);
             if (this._tiles.cover(this._sweep(radius, NEEDED_TRAVEL), world, Infinity)) mover.resume();
@@ -161,9 +162,8 @@ export class TerrainPhysics {
     }
 
     /** The area that a disc at `_local` passes over in this many seconds of `_travel`. */
-    private _sweep(radius: number, seconds: number): Box {
+    private _sweep(reach: number, seconds: number): Box {
         const [area, { x, z }] = [this._area, this._local];
-        const reach = Math.min(radius, (MAX_FOCUS_TILES / 2) * this._tileSize);
         area.minX = x - reach + Math.min(this._travel.x * seconds, 0);
         area.maxX = x + reach + Math.max(this._travel.x * seconds, 0);
         area.minZ = z - reach + Math.min(this._travel.z * seconds, 0);
@@ -171,36 +171,32 @@ export class TerrainPhysics {
         return area;
     }
 
-    /** Covers the disc in strips, the middle one at once and the rest while there is time. */
+    /** Covers the middle of the disc at once, and the rest, a row of tiles at a time from the middle, while there is time. */
     private _coverFocus({ x, z, radius }: FocusArea, deadline: number): boolean {
         const world = worldAt(
             Vector3.TransformCoordinatesFromFloatsToRef(x, 0, z, this._space.toWorld, this._local),
             this._scene,
         );
-        const reach = Math.min(radius, MAX_FOCUS_TILES * this._tileSize);
-        const area = this._area;
-        const cover = (near: number, far: number, half: number, until: number): boolean => {
-            [area.minX, area.maxX, area.minZ, area.maxZ] = [x - half, x + half, z + near, z + far];
-            return this._tiles.cover(area, world, until);
-        };
-        let isWhole = cover(-MARGIN, MARGIN, MARGIN, Infinity);
-        for (let near = 0, step = this._tileSize / 16; near < reach; near += step) {
-            const [far, half] = [Math.min(near + step, reach), Math.sqrt(reach * reach - near * near)];
-            if (!cover(near, far, half, deadline)) isWhole = false;
-            if (!cover(-far, -near, half, deadline)) isWhole = false;
+        const { maxReach, tiling } = this._surface.patches;
+        const reach = Math.min(radius, maxReach);
+        const cover = (near: number, far: number, half: number, until: number): boolean =>
+            this._tiles.cover(Object.assign(this._area, { minX: x - half, maxX: x + half, minZ: near, maxZ: far }), world, until);
+        let isWhole = cover(z - MARGIN, z + MARGIN, MARGIN, Infinity);
+        const middle = Math.floor((z - tiling.originZ) / tiling.depth);
+        for (let turn = 0; turn <= 2 * Math.ceil(reach / tiling.depth); turn++) {
+            const rowZ = tiling.originZ + (middle + 0.5 + (turn % 2 ? (turn + 1) / 2 : -turn / 2)) * tiling.depth;
+            const gap = Math.max(Math.abs(rowZ - z) - tiling.depth / 2, 0);
+            if (gap <= reach && !cover(rowZ, rowZ, Math.sqrt(reach * reach - gap * gap), deadline)) isWhole = false;
         }
         return isWhole;
     }
 
-    /** The focus's ground is exact by now, so each pass makes progress; it ends if the focus has moved on meanwhile. */
+    /** Each pass makes at least one tile, unless the rest are not exact because the focus has moved on. */
     private async _solidifyAsync(focus: FocusArea): Promise<void> {
-        for (
-            let count = -1;
-            count !== this._tiles.count && !this._isDisposed && this._isEngineAlive && this._followTerrain();
-            await yieldAsync()
-        ) {
-            count = this._tiles.count;
-            if (this._coverFocus(focus, performance.now() + 2 * BUDGET_MS)) return;
+        while (this.isActive && this._followTerrain()) {
+            const made = this._tiles.startPass();
+            if (this._coverFocus(focus, performance.now() + 2 * BUDGET_MS) || this._tiles.made === made) return;
+            await yieldAsync();
         }
     }
 

@@ -5,8 +5,8 @@
 export const BUILT_IN_SOILS = {
     grass: { tileSize: 2, color: [90, 111, 54] },
     "dry grass": { tileSize: 2, color: [137, 127, 84] },
-    rock: { tileSize: 5, color: [129, 124, 114] },
-    cliff: { tileSize: 10, color: [125, 119, 109] },
+    rock: { tileSize: 5, color: [120, 115, 107] },
+    cliff: { tileSize: 10, color: [110, 104, 97] },
     sand: { tileSize: 2.5, color: [197, 181, 149] },
     dirt: { tileSize: 2, color: [109, 92, 72] },
     gravel: { tileSize: 2, color: [131, 126, 117] },

@@ -1,0 +1,102 @@
+import "@babylonjs/core/Physics/joinedPhysicsEngineComponent.js";
+import type { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
+import { KeyboardEventTypes } from "@babylonjs/core/Events/keyboardEvents.js";
+import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { CreateCapsule } from "@babylonjs/core/Meshes/Builders/capsuleBuilder.js";
+import { CreateSphere } from "@babylonjs/core/Meshes/Builders/sphereBuilder.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { CharacterSupportedState, PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
+import { PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
+import { PhysicsAggregate } from "@babylonjs/core/Physics/v2/physicsAggregate.js";
+import { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import HavokPhysics from "@babylonjs/havok";
+import type { TerrainSystem } from "../src/index.js";
+
+const GRAVITY = new Vector3(0, -9.81, 0);
+const HEIGHT = 1.8;
+const EYES = new Vector3(0, 0.75, 0);
+/** Metres a second. */
+const [WALK, RUN, JUMP, THROW] = [4, 12, 5, 16];
+const MAX_BALLS = 60;
+
+let started: Promise<void> | undefined;
+
+export function startPhysicsAsync(scene: Scene): Promise<void> {
+    return (started ??= HavokPhysics().then((havok) => void scene.enablePhysics(GRAVITY, new HavokPlugin(true, havok))));
+}
+
+function throwBall(terrain: TerrainSystem, camera: FreeCamera): Mesh {
+    const scene = terrain.getScene();
+    const ahead = camera.getDirection(Vector3.Forward());
+    const ball = Object.assign(CreateSphere("ball", { diameter: 0.5, segments: 12 }, scene), {
+        position: camera.position.add(ahead),
+        receiveShadows: true,
+    });
+    ball.material = Object.assign(new StandardMaterial("ball", scene), {
+        diffuseColor: Color3.FromHSV(360 * Math.random(), 0.7, 0.9),
+    });
+    const { body } = new PhysicsAggregate(ball, PhysicsShapeType.SPHERE, { mass: 1, restitution: 0.5 }, scene);
+    body.setAngularDamping(0.8);
+    body.setLinearVelocity(ahead.scale(THROW));
+    terrain.shadows?.addShadowCaster(ball);
+    return ball;
+}
+
+/** Puts the camera on the ground under it, in a character's head. Returns the way back to flying. */
+export function walk(terrain: TerrainSystem, camera: FreeCamera): () => void {
+    const scene = terrain.getScene();
+    const physics = terrain.enablePhysics();
+    const keyboard = camera.inputs.attached.keyboard;
+    camera.inputs.remove(keyboard);
+    const { min, max } = terrain.getBounds();
+    // The body is seen only as its shadow.
+    const body = Object.assign(CreateCapsule("walker", { height: HEIGHT, radius: 0.25 }, scene), {
+        layerMask: 0,
+        isPickable: false,
+    });
+    body.position = Vector3.Clamp(camera.position, min.scale(0.95), max.scale(0.95));
+    terrain.shadows?.addShadowCaster(body);
+    const focus = terrain.addFocus(body, 30);
+    const balls: Mesh[] = [];
+    const held = new Set<string>();
+    let character: PhysicsCharacterController | undefined;
+
+    const keys = scene.onKeyboardObservable.add(({ type, event }) => {
+        held[type === KeyboardEventTypes.KEYDOWN ? "add" : "delete"](event.code);
+        if (type !== KeyboardEventTypes.KEYDOWN || event.code !== "KeyF") return;
+        if (balls.push(throwBall(terrain, camera)) > MAX_BALLS) balls.shift()!.dispose(false, true);
+    });
+    const steps = scene.onAfterPhysicsObservable.add(() => {
+        const ground = terrain.getHeightAtCoordinates(body.position.x, body.position.z);
+        if (!character && ground === undefined) return;
+        character ??= new PhysicsCharacterController(
+            new Vector3(body.position.x, ground! + HEIGHT, body.position.z),
+            { capsuleHeight: HEIGHT, capsuleRadius: 0.35 },
+            scene,
+        );
+        const seconds = Math.min(Math.max(scene.deltaTime, 1) / 1000, 0.1);
+        const axis = (more: string, less: string): number => Number(held.has(more)) - Number(held.has(less));
+        const velocity = new Vector3(axis("KeyD", "KeyA"), 0, axis("KeyW", "KeyS"))
+            .normalize()
+            .scaleInPlace(held.has("ShiftLeft") ? RUN : WALK);
+        velocity.applyRotationQuaternionInPlace(new Vector3(0, camera.rotation.y, 0).toQuaternion());
+        const support = character.checkSupport(seconds, Vector3.Down());
+        const slope = support.averageSurfaceNormal;
+        if (support.supportedState !== CharacterSupportedState.SUPPORTED)
+            velocity.y = character.getVelocity().y + GRAVITY.y * seconds;
+        else velocity.y = -(velocity.x * slope.x + velocity.z * slope.z) / slope.y + (held.has("Space") ? JUMP : 0);
+        character.setVelocity(velocity);
+        character.integrate(seconds, support, GRAVITY);
+        body.position.copyFrom(character.getPosition());
+        body.position.addToRef(EYES, camera.position);
+    });
+    return () => {
+        for (const observer of [keys, steps]) observer.remove();
+        for (const part of [character, focus, body, physics]) part?.dispose();
+        for (const ball of balls) ball.dispose(false, true);
+        camera.inputs.add(keyboard);
+    };
+}
