@@ -5,7 +5,7 @@ import type { Frustum } from "../core/tree/frustum.js";
 import { View } from "../core/tree/view.js";
 import type { TerrainSpace } from "./terrainSpace.js";
 
-/** That of every mesh by default. A camera that shares no bit with it, such as one for a GUI, needs no ground. */
+/** That of every mesh by default. */
 const LAYER_MASK = 0x0fffffff;
 const viewProjection = new Matrix();
 const localToClip = new Matrix();
@@ -48,7 +48,7 @@ export class CameraViews {
     }
 
     private _add(camera: Camera, height: number): void {
-        if ((camera.layerMask & LAYER_MASK) === 0 || !(height > 0)) return;
+        if (!seesTerrain(camera) || !(height > 0)) return;
         const projection = camera.getProjectionMatrix();
         const m = camera.getViewMatrix().multiplyToRef(projection, viewProjection).m;
         if (!Number.isFinite(m[0] + m[5] + m[10] + m[12] + m[13] + m[14] + m[15])) return;
@@ -66,4 +66,9 @@ export class CameraViews {
         view.near = Math.max(camera.minZ, 1e-3);
         view.far = view.isOrthographic || camera.maxZ === 0 || camera.ignoreCameraMaxZ ? Infinity : camera.maxZ * stretch;
     }
+}
+
+/** A camera on layers of its own, such as one for a GUI, needs no ground. */
+export function seesTerrain(camera: Camera): boolean {
+    return (camera.layerMask & LAYER_MASK) !== 0;
 }

@@ -18,6 +18,8 @@ export interface CameraPass {
 
 /** An ordinary mesh whose world matrix decodes its 16-bit positions, so that every pass of Babylon's draws the same surface. */
 export class ChunkMesh extends Mesh {
+    public readonly isCulledByTerrain = true;
+
     public constructor(
         terrain: TransformNode,
         private readonly _node: ChunkNode,

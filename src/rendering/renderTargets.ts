@@ -19,8 +19,8 @@ export function joinRenderTarget(target: RenderTargetTexture, gather: Gather): (
             list.length = 0;
             for (let index = 0; index < (hosts?.length ?? count); index++) {
                 const mesh = (hosts ?? listed!)[index];
-                // With no list of its own, a target is given the main camera's meshes, whose chunks are culled for the wrong view.
-                if (!("chunkShading" in mesh)) list.push(mesh);
+                // With no list of its own, a target is given the main camera's meshes, whose chunks and objects are culled for the wrong view.
+                if (!("isCulledByTerrain" in mesh)) list.push(mesh);
             }
             for (const each of gathers) each(list);
             return list;

@@ -42,7 +42,7 @@ export class LayerRenderer {
     }
 
     /** Shows the objects that touch the planes in `mask`, and adds their meshes to `list`. */
-    public gather(tiles: readonly Tile[], pass: Pass, mask: number, layerMask: number, list?: AbstractMesh[]): void {
+    public gather(tiles: readonly Tile[], pass: Pass, mask: number, list?: AbstractMesh[]): void {
         let batches = this._byPass.get(pass);
         if (!batches) this._byPass.set(pass, (batches = []));
         const levels = this._models.length;
@@ -65,10 +65,7 @@ export class LayerRenderer {
             this.counts.drawn += batch.slots.count;
             this.counts.triangles += batch.slots.count * this._models[level].triangles;
             this.counts.drawCalls += this._models[level].drawCalls;
-            for (let part = 0; part < batch.meshes.length; part++) {
-                batch.meshes[part].layerMask = layerMask;
-                list?.push(batch.meshes[part]);
-            }
+            for (let part = 0; part < batch.meshes.length; part++) list?.push(batch.meshes[part]);
         }
     }
 

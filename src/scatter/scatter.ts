@@ -8,6 +8,7 @@ import { TerrainError } from "../core/terrainError.js";
 import { ALL_BUT_NEAR_PLANE, ALL_PLANES } from "../core/tree/frustum.js";
 import type { View } from "../core/tree/view.js";
 import type { TerrainShading } from "../material/chunkShading.js";
+import { seesTerrain } from "../rendering/cameraViews.js";
 import { Subscriptions } from "../rendering/subscriptions.js";
 import type { ShadowGuest } from "../shadows/terrainShadowGenerator.js";
 import { Passes } from "./passes.js";
@@ -19,8 +20,6 @@ export type { ScatterMesh, ScatterOptions } from "./scatterOptions.js";
 
 /** The scatter layers of one terrain: streams them round the cameras, and hands them to each camera, cascade and mirror. */
 export class Scatter {
-    /** Only cameras that share a bit with this see the objects. */
-    public layerMask = 0x0fffffff;
     private _layers: readonly ScatterLayer[] = [];
     private readonly _viewers = new Viewers();
     private readonly _loader: TileLoader;
@@ -135,7 +134,7 @@ export class Scatter {
     private _showToCamera(): void {
         const scene = this._node.getScene();
         for (let index = 0; index < this._layers.length; index++) this._layers[index]._renderer.hide();
-        if (scene.activeCamera!.layerMask & this.layerMask) this._gather(this._cameras, scene.getTransformMatrix());
+        if (seesTerrain(scene.activeCamera!)) this._gather(this._cameras, scene.getTransformMatrix());
     }
 
     private _gather(passes: Passes, worldToClip: Matrix, list?: AbstractMesh[]): void {
@@ -145,7 +144,7 @@ export class Scatter {
         for (let index = 0; index < this._layers.length; index++) {
             const layer = this._layers[index];
             if (!layer.isVisible || (isCascade && !layer.castShadows)) continue;
-            layer._renderer.gather(layer._tiles.filled, pass, isCascade ? ALL_BUT_NEAR_PLANE : ALL_PLANES, this.layerMask, list);
+            layer._renderer.gather(layer._tiles.filled, pass, isCascade ? ALL_BUT_NEAR_PLANE : ALL_PLANES, list);
         }
     }
 }
