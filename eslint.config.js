@@ -3,7 +3,8 @@ import tseslint from "typescript-eslint";
 
 const restrict = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
 const deepImportsOnly = {
-    regex: "^@babylonjs/[^/]+$",
+    // Havok is one module.
+    regex: "^@babylonjs/(?!havok$)[^/]+$",
     message: "Import the module itself, so that games ship only what they use.",
 };
 
@@ -11,7 +12,13 @@ export default tseslint.config(
     { ignores: ["dist", ".cache", "site", "src/workers/embedded"] },
     js.configs.recommended,
     tseslint.configs.recommended,
-    { rules: { "no-undef": "off", eqeqeq: "error" } },
+    {
+        rules: {
+            "no-undef": "off",
+            eqeqeq: "error",
+            "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_" }],
+        },
+    },
     { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
     { files: ["__tests__/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
     {
