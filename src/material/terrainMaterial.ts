@@ -1,6 +1,5 @@
 // Copying a NodeMaterial, by `clone` or through JSON, fails without it.
 import "@babylonjs/core/Materials/colorCurves.js";
-import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { ReflectionBlock } from "@babylonjs/core/Materials/Node/Blocks/PBR/reflectionBlock.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
@@ -12,6 +11,7 @@ import { AtlasMipBlock } from "./blocks/atlasMipBlock.js";
 import { SoilBlendBlock } from "./blocks/soilBlendBlock.js";
 import type { TerrainShading } from "./chunkShading.js";
 import { catchUpWithScene, compilationErrorOf, isReadyToDraw, lateErrorOfAsync } from "./compilation.js";
+import { trackShaders } from "./shaderLifetime.js";
 import { buildAsync, createEmptyGraph } from "./wiring.js";
 
 const POLL_MS = 4;
@@ -23,6 +23,7 @@ export class TerrainMaterial {
      * Babylon from freeing the near one whenever the camera is high.
      */
     private readonly _standIns: Mesh[] = [];
+    private readonly _releaseShaders: (isGone: boolean) => void;
     private _builtFor = 0;
     private _isNearReady = false;
     /** A user may have changed the graph. First ground does not wait for the GPU's verdict on ours. */
@@ -34,12 +35,10 @@ export class TerrainMaterial {
         private readonly _shading: TerrainShading,
         private readonly _isOwned: boolean,
     ) {
+        this._releaseShaders = trackShaders(graph);
         if (!_isOwned) return;
         graph.doNotSerialize = true;
-        // Babylon counts a use of a shader each time a mesh's defines are refreshed, and so would never free ours.
-        const effects = new Set<Effect>();
-        graph.onEffectCreatedObservable.add(({ effect }) => effects.add(effect));
-        graph.onDisposeObservable.add(() => effects.forEach((effect) => effect.dispose(true)));
+        graph.onDisposeObservable.add(() => this._releaseShaders(true));
     }
 
     /** Takes a user's graph. One in the wrong language for the engine, as `NodeMaterial.Parse` gives by default, is copied. */
@@ -106,7 +105,7 @@ export class TerrainMaterial {
     public dispose(): void {
         this._disposeStandIns();
         const { graph } = this;
-        if (!this._isOwned) return;
+        if (!this._isOwned) return this._releaseShaders(false);
         // Stock blocks finish a build after their code has loaded, and would throw if the graph were gone.
         if (!graph.buildIsInProgress) return graph.dispose();
         graph.getScene().removeMaterial(graph);
