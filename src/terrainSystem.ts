@@ -147,7 +147,7 @@ export class TerrainSystem extends TransformNode {
         return Number.isNaN(height) ? undefined : height;
     }
 
-    /** For each pair of x and z, writes the height, or NaN where there is none. It makes no objects. */
+    /** For each pair of x and z, writes the height, or NaN where there is none. It allocates nothing. */
     public getHeightsAtCoordinatesToRef<Result extends Float32Array | Float64Array>(
         coordinates: ArrayLike<number>,
         result: Result,
@@ -177,12 +177,12 @@ export class TerrainSystem extends TransformNode {
         return this.raycastToRef(ray, hit) ? hit : null;
     }
 
-    /** Returns false, and leaves `result` as it was, on a miss. It makes no objects. */
+    /** Returns false, and leaves `result` as it was, on a miss. It allocates nothing. */
     public raycastToRef(ray: Ray, result: TerrainHit): boolean {
         return this._runtime.queries.raycast(ray, result);
     }
 
-    /** For each ray, writes the distance to its hit, or Infinity. It makes no objects. */
+    /** For each ray, writes the distance to its hit, or Infinity. It allocates nothing. */
     public raycastManyToRef<Result extends Float32Array | Float64Array>(rays: readonly Ray[], distances: Result): Result {
         this._runtime.queries.raycastAll(rays, distances);
         return distances;

@@ -4,6 +4,19 @@ import type { Point } from "./tree/view.js";
 /** x, y and z. The hottest calls take these, because a number that is passed or returned is allocated unless the call is inlined. */
 export type Triple = Float64Array;
 
+export function read(point: Readonly<Point>, result: Triple): void {
+    result[0] = point.x;
+    result[1] = point.y;
+    result[2] = point.z;
+}
+
+export function write<Result extends Point>(triple: Triple, result: Result): Result {
+    result.x = triple[0];
+    result.y = triple[1];
+    result.z = triple[2];
+    return result;
+}
+
 /** A ray in the terrain's own space. Lengths are in multiples of `direction`. */
 export class LocalRay {
     public readonly origin: Triple = new Float64Array(3);

@@ -1,4 +1,4 @@
-import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { ExactSurface, Hold } from "../core/exactSurface.js";
 import { checkPositive, describe } from "../core/settings.js";
@@ -33,7 +33,7 @@ export class Foci {
     public exactMargin = 0;
     private readonly _foci: Focus[] = [];
     private readonly _cameraHolds: Hold[] = [];
-    private readonly _local: Point = { x: 0.5, y: 0.5, z: 0.5 };
+    private readonly _local = new Vector3();
 
     public constructor(
         private readonly _surface: ExactSurface,
@@ -87,12 +87,11 @@ export class Foci {
         const { scale } = this._space;
         this._space.refresh();
         if (!("getWorldMatrix" in target)) {
-            this._space.pointToLocal(target.x, target.y, target.z, this._local);
+            this._space.pointToLocal(target, this._local);
         } else if (target.isDisposed()) {
             return this._remove(focus);
         } else {
-            const m = currentWorldMatrix(target).m;
-            this._space.pointToLocal(m[12], m[13], m[14], this._local);
+            this._space.pointToLocal(currentWorldMatrix(target).getTranslationToRef(this._local), this._local);
         }
         focus.x = this._local.x;
         focus.z = this._local.z;

@@ -1,6 +1,6 @@
 import type { Ray } from "@babylonjs/core/Culling/ray.core.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { LocalRay, type ExactSurface, type Triple } from "../core/exactSurface.js";
+import { LocalRay, read, write, type ExactSurface, type Triple } from "../core/exactSurface.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
 import type { SoilLookup, TerrainHit } from "./terrainHit.js";
@@ -133,19 +133,6 @@ export class GroundQueries implements SoilLookup {
         this._space.toLocalPoint(this._point);
         return this._point;
     }
-}
-
-function read(vector: Vector3, result: Triple): void {
-    result[0] = vector.x;
-    result[1] = vector.y;
-    result[2] = vector.z;
-}
-
-function write(triple: Triple, result: Vector3): Vector3 {
-    result.x = triple[0];
-    result.y = triple[1];
-    result.z = triple[2];
-    return result;
 }
 
 /** In place; `w` is 1 for a point and 0 for a direction. */

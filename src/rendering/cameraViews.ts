@@ -54,8 +54,7 @@ export class CameraViews {
         if (!Number.isFinite(m[0] + m[5] + m[10] + m[12] + m[13] + m[14] + m[15])) return;
 
         const view = (this.views[this._count++] ??= new View());
-        const { x, y, z } = camera.globalPosition;
-        this._space.pointToLocal(x, y, z, view);
+        this._space.pointToLocal(camera.globalPosition, view);
         fitFrustum(view.frustum, viewProjection, this._space, this._scene);
         const lens = projection.m;
         view.isOrthographic = lens[11] === 0;
@@ -64,7 +63,8 @@ export class CameraViews {
         view.height = height;
         view.pixelsPerMetre = (Math.abs(lens[5]) * height * stretch) / 2;
         view.near = Math.max(camera.minZ, 1e-3);
-        view.far = view.isOrthographic || camera.maxZ === 0 || camera.ignoreCameraMaxZ ? Infinity : camera.maxZ * stretch;
+        view.far = camera.maxZ * stretch;
+        if (view.isOrthographic || camera.maxZ === 0 || camera.ignoreCameraMaxZ) view.far = Infinity;
     }
 }
 

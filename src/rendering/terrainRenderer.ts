@@ -182,8 +182,7 @@ export class TerrainRenderer {
         const scene = this._terrain.getScene();
         fitFrustum(this._frustum, scene.getTransformMatrix(), this._space, scene);
         const camera = scene.activeCamera!;
-        const { x, y, z } = camera.globalPosition;
-        this._space.pointToLocal(x, y, z, this._eye);
+        this._space.pointToLocal(camera.globalPosition, this._eye);
         this._eye.near = camera.minZ;
         const canHide =
             this._settings.occlusionCulling && camera.mode === Camera.PERSPECTIVE_CAMERA && isOpaque(this._material, scene);

@@ -1,7 +1,7 @@
-import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix, type Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Node } from "@babylonjs/core/node.js";
-import type { Triple } from "../core/exactSurface.js";
+import { read, write, type Triple } from "../core/exactSurface.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { Point } from "../core/tree/view.js";
 
@@ -85,20 +85,16 @@ export class TerrainSpace {
         vector[2] = x * m[2] + y * m[5] + z * m[8];
     }
 
-    public pointToLocal(x: number, y: number, z: number, result: Point): Point {
-        const m = this._inverse;
-        return this.vectorToLocal(x - m[9], y - m[10], z - m[11], result);
+    public pointToLocal(point: Vector3, result: Point): Point {
+        read(point, scratch);
+        this.toLocalPoint(scratch);
+        return write(scratch, result);
     }
 
-    public vectorToLocal(x: number, y: number, z: number, result: Point): Point {
-        scratch[0] = x;
-        scratch[1] = y;
-        scratch[2] = z;
+    public vectorToLocal(vector: Vector3, result: Point): Point {
+        read(vector, scratch);
         this.toLocalVector(scratch);
-        result.x = scratch[0];
-        result.y = scratch[1];
-        result.z = scratch[2];
-        return result;
+        return write(scratch, result);
     }
 
     private _invert(m: ArrayLike<number>): void {

@@ -93,7 +93,7 @@ export class ScatterLayer {
         this._lifetime.signal.throwIfAborted();
         space.refreshUpright();
         const world = space.toWorld.clone();
-        const { x, z } = space.pointToLocal(centerX, 0, centerZ, new Vector3());
+        const { x, z } = space.pointToLocal(new Vector3(centerX, 0, centerZ), new Vector3());
         const [width, depth] = [(2 * radius) / space.scale.x, (2 * radius) / space.scale.z];
         const area = { x: x - width / 2, z: z - depth / 2, width, depth };
         const covered = Math.min(width, ground.area?.width ?? width) * Math.min(depth, ground.area?.depth ?? depth);

@@ -83,7 +83,7 @@ export class TerrainShadows implements ShadowGuest {
     public distanceSquaredTo(point: Vector3): number {
         const area = this._ground?.area;
         if (!area) return 0;
-        const { x, z } = this._shading.space.pointToLocal(point.x, point.y, point.z, this._local);
+        const { x, z } = this._shading.space.pointToLocal(point, this._local);
         return Math.max(area.x - x, 0, x - area.x - area.width) ** 2 + Math.max(area.z - z, 0, z - area.z - area.depth) ** 2;
     }
 

@@ -73,16 +73,19 @@ export class RayWalker {
             }
             // The children go on the stack from the far end. Those beyond the exact cells are folded into their neighbours.
             const half = level < 31 ? 1 << (level - 1) : 2 ** (level - 1);
-            const middleU = column + half < box.maxX ? column + half : Infinity;
-            const middleV = row + half < box.maxZ ? row + half : Infinity;
-            const crossU = du === 0 ? Infinity : (middleU - u) / du;
-            const crossV = dv === 0 ? Infinity : (middleV - v) / dv;
+            const middleU = column + half;
+            const middleV = row + half;
+            const splitsU = middleU < box.maxX;
+            const splitsV = middleV < box.maxZ;
+            // For a ray that never crosses, these are infinite or NaN, and the comparisons below pass over them.
+            const crossU = splitsU ? (middleU - u) / du : from;
+            const crossV = splitsV ? (middleV - v) / dv : from;
             do {
                 const start = Math.max(from, crossU < to ? crossU : from, crossV < to ? crossV : from);
                 const middle = (start + to) / 2;
                 stack[top++] = level - 1;
-                stack[top++] = u + du * middle >= middleU ? middleU : column;
-                stack[top++] = v + dv * middle >= middleV ? middleV : row;
+                stack[top++] = splitsU && u + du * middle >= middleU ? middleU : column;
+                stack[top++] = splitsV && v + dv * middle >= middleV ? middleV : row;
                 stack[top++] = start;
                 stack[top++] = to;
                 to = start;

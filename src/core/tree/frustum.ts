@@ -24,7 +24,8 @@ export class Frustum {
             const y = m[7] + sign * m[4 + axis];
             const z = m[11] + sign * m[8 + axis];
             // An infinite far plane has no normal, and then rejects nothing.
-            const scale = 1 / (Math.sqrt(x * x + y * y + z * z) || Infinity);
+            const size = Math.sqrt(x * x + y * y + z * z);
+            const scale = size > 0 ? 1 / size : 0;
             planes[plane * 4] = x * scale;
             planes[plane * 4 + 1] = y * scale;
             planes[plane * 4 + 2] = z * scale;

@@ -141,8 +141,8 @@ export class TerrainPhysics {
         for (const mover of this._movers.get(body)!) {
             mover.read();
             const { position, velocity } = mover;
-            const local = this._space.pointToLocal(position.x, position.y, position.z, this._local);
-            const travel = this._space.vectorToLocal(velocity.x, 0, velocity.z, this._travel);
+            const local = this._space.pointToLocal(position, this._local);
+            const travel = this._space.vectorToLocal(velocity, this._travel);
             if (!Number.isFinite(local.x + local.z + travel.x + travel.z)) continue;
             const { maxReach } = this._surface.patches;
             const radius = Math.min((mover.radius + MARGIN) / Math.min(scale.x, scale.z), maxReach / 2);
