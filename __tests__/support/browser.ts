@@ -7,8 +7,9 @@ export async function watchPage(page, origin) {
     const problems = [];
     page.on("pageerror", (error) => problems.push(`uncaught: ${error.stack}`));
     page.on("console", (message) => {
-        const isReadbackNotice = /GPU stall due to ReadPixels/.test(message.text());
-        if (["error", "warning"].includes(message.type()) && !isReadbackNotice) problems.push(message.text());
+        // The software renderer's remarks on its own speed.
+        const isSpeedNotice = /GPU stall due to ReadPixels|Running out of reserved outsideRenderPass/.test(message.text());
+        if (["error", "warning"].includes(message.type()) && !isSpeedNotice) problems.push(message.text());
     });
     await page.route(
         (url) => url.origin !== origin && url.protocol.startsWith("http"),
@@ -20,13 +21,16 @@ export async function watchPage(page, origin) {
 /** Gives each test a fresh page, and fails it on any problem that it did not take out of `problems`. */
 export function useBrowser(folders = { "/": process.env.TEST_PAGE }, { opensPage = true } = {}) {
     const session: any = { run: (body, argument) => session.page.evaluate(body, argument) };
-    let browser, server;
+    let browser, context, server;
     beforeAll(async () => {
         [browser, server] = await Promise.all([launchChromium(), serveFolders(folders)]);
         session.origin = server.origin;
+        // A tab opens sooner than a window does, so one stays open.
+        context = await browser.newContext({ viewport: { width: 480, height: 270 } });
+        await context.newPage();
     });
     beforeEach(async () => {
-        session.page = await browser.newPage({ viewport: { width: 480, height: 270 } });
+        session.page = await context.newPage();
         session.problems = await watchPage(session.page, server.origin);
         if (opensPage) await session.page.goto(server.origin);
     });
