@@ -13,14 +13,19 @@ export type ViewName = "ground" | "corner" | "high";
 
 const TEN_SQUARE_KILOMETRES = 3162;
 const FULL_SCALE = 600;
+/** Heights in one entry. Chromium refuses the largest map in one piece. */
+const CACHE_ENTRY = 2 ** 22;
 
 /** Generating takes a while, so each page after the first reads the browser's cache. */
 async function ridgedAsync(samples: number, width: number): Promise<BenchMap> {
     const cache = await caches.open("maps");
-    const stored = await cache.match(`/ridged-${samples}`);
-    if (stored) return { heights: new Float32Array(await stored.arrayBuffer()), samples, width };
-    const heights = ridgedHeights(samples, width, 1);
-    await cache.put(`/ridged-${samples}`, new Response(heights as BufferSource));
+    const keyOf = (start: number): string => `/ridged-${samples}-${start}`;
+    const isStored = await cache.match(keyOf(0));
+    const heights = isStored ? new Float32Array(samples * samples) : ridgedHeights(samples, width, 1);
+    for (let start = 0; start < heights.length; start += CACHE_ENTRY) {
+        if (isStored) heights.set(new Float32Array(await (await cache.match(keyOf(start)))!.arrayBuffer()), start);
+        else await cache.put(keyOf(start), new Response(heights.slice(start, start + CACHE_ENTRY)));
+    }
     return { heights, samples, width };
 }
 
