@@ -149,17 +149,8 @@ onBothEngines("in a host's scene", (session, backend) => {
             const before = await settle(terrain);
             look([200, 110, 200], [0, 40, 0]);
             frame();
-            const restored = new Promise((resolve) => engine.onContextRestoredObservable.addOnce(resolve));
             const settling = terrain.whenSettledAsync();
-            if (engine.isWebGPU) {
-                engine._device.destroy();
-            } else {
-                const extension = engine._gl.getExtension("WEBGL_lose_context");
-                extension.loseContext();
-                await pause(300);
-                extension.restoreContext();
-            }
-            await Promise.all([restored, settling]);
+            await Promise.all([loseContext(engine), settling]);
             look(...view);
             return { coverage: before.coverage, ...(await settle(terrain)).compare(before) };
         });

@@ -133,16 +133,7 @@ onBothEngines("scatter", (session) => {
             const shoot = (x, z) => (terrain.position.set(x, 0, z), look([x, 9, z - 40], [x, 0, z]), settle(terrain));
             const home = await shoot(0, 0);
             const far = await shoot(5e6, -4e6);
-            const restored = new Promise((resolve) => engine.onContextRestoredObservable.addOnce(resolve));
-            if (engine.isWebGPU) {
-                engine._device.destroy();
-            } else {
-                const extension = engine._gl.getExtension("WEBGL_lose_context");
-                extension.loseContext();
-                await pause(300);
-                extension.restoreContext();
-            }
-            await restored;
+            await loseContext(engine);
             const again = (await settle(terrain)).compare(far);
             terrain.dispose();
             return { red: redPixels(home), far: far.compare(home), again, hasGenerator: sun.getShadowGenerator() !== null };

@@ -92,16 +92,7 @@ onBothEngines("shadows in a host's scene", (session) => {
         const result = await run(async () => {
             const { probe, engine } = await everyShadow();
             const before = await probe();
-            const restored = new Promise((resolve) => engine.onContextRestoredObservable.addOnce(resolve));
-            if (engine.isWebGPU) {
-                engine._device.destroy();
-            } else {
-                const extension = engine._gl.getExtension("WEBGL_lose_context");
-                extension.loseContext();
-                await pause(300);
-                extension.restoreContext();
-            }
-            await restored;
+            await loseContext(engine);
             return [before, await probe()];
         });
         session.problems = session.problems.filter(

@@ -160,7 +160,22 @@ const PLAIN = { soils: [{ name: "grey", albedo: new Color3(0.7, 0.7, 0.7) }], so
 
 const pause = (milliseconds = 0) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
+/** Takes the context away, and resolves when the engine has restored it. */
+async function loseContext(engine) {
+    const restored = new Promise((resolve) => engine.onContextRestoredObservable.addOnce(resolve));
+    if (engine.isWebGPU) {
+        engine._device.destroy();
+    } else {
+        const extension = engine._gl.getExtension("WEBGL_lose_context");
+        extension.loseContext();
+        await pause(300);
+        extension.restoreContext();
+    }
+    await restored;
+}
+
 Object.assign(globalThis, {
+    loseContext,
     T,
     B,
     stage,
