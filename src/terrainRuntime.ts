@@ -5,6 +5,7 @@ import type { Ground } from "./core/ground.js";
 import { checkSetting } from "./core/settings.js";
 import type { SoilRule } from "./core/soil/rules.js";
 import { TerrainError } from "./core/terrainError.js";
+import { pauseAsync } from "./core/yieldAsync.js";
 import { Foci } from "./gameplay/foci.js";
 import { GroundProxy } from "./gameplay/groundProxy.js";
 import { GroundQueries } from "./gameplay/groundQueries.js";
@@ -25,6 +26,7 @@ import type { PhysicsSettings, TerrainSettings } from "./terrainSettings.js";
 
 /** Share of the progress bar that opening the source takes. */
 const SOURCE_SHARE = 0.9;
+const WORKER_START_MS = 8;
 
 /** The options that are fixed once a terrain is made. */
 export interface RuntimeOptions extends SoilOptions {
@@ -80,7 +82,7 @@ export class TerrainRuntime {
             this._areShadersReady = this.material.update();
             this.renderer.update(isFrame, deadline);
             if (this._hasStarted) shading.shadows?.update(deadline);
-            this.foci.update(this.renderer.cameras.views);
+            if (this._hasStarted) this.foci.update(this.renderer.cameras.views);
             this.scatter.update(this.renderer.cameras.views, deadline);
         });
         shading.shadows?.attach(ground, this.renderer);
@@ -112,6 +114,9 @@ export class TerrainRuntime {
             onError: host.onError,
             onProgress: (fraction, stage) => onProgress(fraction * SOURCE_SHARE, stage),
         });
+        // Making the graph holds the main thread for a while, and a worker can start only when it is free.
+        opening.catch(() => {});
+        await pauseAsync(WORKER_START_MS, lifetime);
         const unshadowed = { settings, space: new TerrainSpace(node), atlas: soils.atlas };
         const shadows = sun && supportsCascades(scene) ? new TerrainShadows(sun, unshadowed, host.onError) : undefined;
         lifetime.addEventListener("abort", () => shadows?.dispose());

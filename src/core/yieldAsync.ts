@@ -12,3 +12,9 @@ export function yieldAsync(): Promise<void> {
         port2.postMessage(0);
     });
 }
+
+/** Rejects, when the time is up, if the signal has aborted. */
+export async function pauseAsync(milliseconds: number, signal: AbortSignal): Promise<void> {
+    await new Promise((resolve) => setTimeout(resolve, milliseconds));
+    signal.throwIfAborted();
+}

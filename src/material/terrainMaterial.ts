@@ -7,6 +7,7 @@ import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { TerrainError } from "../core/terrainError.js";
+import { pauseAsync } from "../core/yieldAsync.js";
 import { AtlasMipBlock } from "./blocks/atlasMipBlock.js";
 import { SoilBlendBlock } from "./blocks/soilBlendBlock.js";
 import type { TerrainShading } from "./chunkShading.js";
@@ -62,7 +63,7 @@ export class TerrainMaterial {
     public async prepareAsync(signal: AbortSignal): Promise<void> {
         const { graph } = this;
         // A graph that was just parsed is still building, and would ignore another request.
-        while (graph.buildIsInProgress) await pauseAsync(signal);
+        while (graph.buildIsInProgress) await pauseAsync(POLL_MS, signal);
         await buildAsync(graph);
         this._builtFor = this._buildInputs;
         signal.throwIfAborted();
@@ -74,7 +75,7 @@ export class TerrainMaterial {
         for (const mesh of [this._addStandIn(false), this._addStandIn(true)]) {
             while (!isStandInReady(mesh)) {
                 check(compilationErrorOf(mesh));
-                await pauseAsync(signal);
+                await pauseAsync(POLL_MS, signal);
             }
             if (this._isEdited) check(await lateErrorOfAsync(mesh));
             signal.throwIfAborted();
@@ -146,9 +147,4 @@ function hasEnvironment(block: NodeMaterialBlock): boolean {
 function isStandInReady(mesh: Mesh): boolean {
     catchUpWithScene(mesh);
     return isReadyToDraw(mesh);
-}
-
-async function pauseAsync(signal: AbortSignal): Promise<void> {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    signal.throwIfAborted();
 }

@@ -11,8 +11,8 @@ const PRIORITY_IN_VIEW = 4;
 const NEAR_LEAD = 1.1;
 /** Pixels a metre, for each pixel of viewport height, of an ordinary lens. Ground out of view never gets more. */
 export const ORDINARY_LENS = 1.6;
-/** Detail fades to this share with the angle from the frustum, so that a turn shows ground that is at worst one level coarse. */
-const DETAIL_BEHIND = 0.5;
+/** Detail fades to this share with the angle from the frustum, which keeps an endless world within the default budget. */
+const DETAIL_BEHIND = 0.35;
 /** Texels may cover more pixels in a taller viewport, by the square root, so that memory grows with its height and not its area. */
 const REFERENCE_HEIGHT = 1080;
 
