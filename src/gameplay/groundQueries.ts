@@ -45,11 +45,11 @@ export class GroundQueries implements SoilLookup {
     public soilAt(x: number, z: number): string | undefined {
         const point = this._under(x, z);
         this._surface.drop(point);
-        return Number.isNaN(point[1]) ? undefined : this.soilUnder(point[0], point[2]);
+        return Number.isNaN(point[1]) ? undefined : this.soilOn(point);
     }
 
-    public soilUnder(x: number, z: number): string | undefined {
-        return this._soilNames[this._surface.soilAt(x, z)];
+    public soilOn(point: Triple): string | undefined {
+        return this._soilNames[this._surface.soilAt(point[0], point[2], point[1])];
     }
 
     public isExactAt(x: number, z: number): boolean {

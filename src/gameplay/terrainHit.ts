@@ -4,7 +4,7 @@ import type { Triple } from "../core/exactSurface.js";
 /** @internal */
 export interface SoilLookup {
     /** Takes a point in the terrain's own space. */
-    soilUnder(x: number, z: number): string | undefined;
+    soilOn(point: Triple): string | undefined;
 }
 
 /** Where a ray met the ground, in world coordinates. Make one to reuse with `raycastToRef`. */
@@ -17,7 +17,7 @@ export class TerrainHit {
     /** The name of the soil there. It is worked out when it is read, since that costs more than the ray. */
     declare public readonly soil: string;
     #lookup: SoilLookup | undefined;
-    readonly #local = new Float64Array(2);
+    readonly #local = new Float64Array(3);
 
     public constructor() {
         Object.defineProperty(this, "soil", TerrainHit.#soil);
@@ -26,14 +26,13 @@ export class TerrainHit {
     static readonly #soil: PropertyDescriptor = {
         enumerable: true,
         get(this: TerrainHit): string {
-            return this.#lookup?.soilUnder(this.#local[0], this.#local[1]) ?? "";
+            return this.#lookup?.soilOn(this.#local) ?? "";
         },
     };
 
     /** @internal */
     public _setPlace(lookup: SoilLookup, local: Triple): void {
         this.#lookup = lookup;
-        this.#local[0] = local[0];
-        this.#local[1] = local[2];
+        for (let axis = 0; axis < 3; axis++) this.#local[axis] = local[axis];
     }
 }

@@ -28,7 +28,7 @@ export function placeObjects(request: PlacementRequest, surface: Surface, part: 
         if (Number.isNaN(y) || luck >= (chance *= shareIn(rule.height, y))) return;
         surface.normalAt(x, z, normal);
         chance *= shareIn(rule.slope, slopeOf(normal) * DEGREES);
-        if (luck >= chance || (soilShares && luck >= chance * soilShares[surface.soilAt(x, z)])) return;
+        if (luck >= chance || (soilShares && luck >= chance * soilShares[surface.soilAt(x, z, y)])) return;
         values.push(...axesOf(candidate, rule, normal), x - area.x, y, z - area.z, candidate.rank, candidate.random(DRAW.shade));
     });
     return Float32Array.from(values);

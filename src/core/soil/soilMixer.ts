@@ -38,27 +38,39 @@ export class SoilMixer {
     private readonly _table: RuleTable;
     private readonly _channels = new Float64Array(4);
     private readonly _hasSplat: boolean;
+    /** For each soil, and then for none. */
+    private readonly _votes: Float64Array;
     private _uncovered = 1;
 
     public constructor(public readonly plan: SoilPlan) {
         this._table = new RuleTable(plan.rules);
+        this._votes = new Float64Array(plan.looks.length + 1);
         this._hasSplat = plan.maps.some(({ kind }) => kind !== "tiles");
     }
 
     /** Works from the top down, and stops once the ground is covered. `spacing` is the distance between the places asked for. */
     public mix(x: number, z: number, spacing: number): void {
-        const { maps } = this.plan;
+        this.start();
+        this.finish(x, z, spacing);
+    }
+
+    /** `mix` in two halves, between which the caller may lay soils and a tint of its own, over the maps and rules. */
+    public start(): void {
         this.count = 0;
         this._uncovered = this.tint[0] = this.tint[1] = this.tint[2] = 1;
+    }
+
+    public finish(x: number, z: number, spacing: number): void {
+        const { maps } = this.plan;
         if (maps.length > 0) this._layMaps(x, z, maps);
         const rules = this._table.rulesAt(this.site[0], this.site[1]);
         let raggedness = NaN;
         for (let index = 0; index < rules.length && this._uncovered > 0; index++) {
             const rule = rules[index];
             if (rule.ragged > 0 && Number.isNaN(raggedness)) raggedness = patchNoise(x, z, RAGGED_SIZE, spacing, 0);
-            this._cover(rule.soil, this._strengthOf(rule, rule.ragged > 0 ? rule.ragged * raggedness : 0, x, z, spacing));
+            this.cover(rule.soil, this._strengthOf(rule, rule.ragged > 0 ? rule.ragged * raggedness : 0, x, z, spacing));
         }
-        this._cover(0, 1);
+        this.cover(0, 1);
         if (this._hasSplat) this._undoSharpening();
     }
 
@@ -92,7 +104,7 @@ export class SoilMixer {
     }
 
     /** Covers this share of what is still uncovered. */
-    private _cover(soil: number, share: number): void {
+    public cover(soil: number, share: number): void {
         const weight = this._uncovered * share;
         this._add(soil, weight);
         this._uncovered -= weight;
@@ -116,13 +128,13 @@ export class SoilMixer {
             const map = maps[index];
             sampleMap(map, x, z, channels);
             if (map.kind === "tiles") {
-                for (let channel = 0; channel < 3; channel++) this.tint[channel] = channels[channel];
+                for (let channel = 0; channel < 3; channel++) this.tint[channel] *= channels[channel];
                 this._layTiles(map, x, z);
             } else if (map.kind === "layers") {
                 // As in Babylon's MixMaterial, the fourth layer is where the image is transparent.
                 channels[3] = 1 - channels[3];
                 for (let channel = 3; channel >= 0; channel--)
-                    if (map.soils[channel] >= 0) this._cover(map.soils[channel], channels[channel]);
+                    if (map.soils[channel] >= 0) this.cover(map.soils[channel], channels[channel]);
             } else {
                 for (let channel = 0; channel < 4; channel++) if (map.soils[channel] >= 0) total += channels[channel];
             }
@@ -138,23 +150,21 @@ export class SoilMixer {
         this._uncovered = 0;
     }
 
-    /** Nine pixels vote by a quadratic B-spline, which rounds the pixels' corners, and the vote is then sharpened. This map is topmost. */
+    /** Nine pixels vote by a quadratic B-spline, which rounds the pixels' corners, and the vote is then sharpened. */
     private _layTiles({ pixels, columns, rows, ...area }: SoilMap, x: number, z: number): void {
         const u = ((x - area.x) / area.width) * columns;
         const v = ((z - area.z) / area.depth) * rows;
-        let abstained = 0;
+        const votes = this._votes.fill(0);
         for (let row = Math.floor(v) - 1; row <= v + 1; row++) {
             for (let column = Math.floor(u) - 1; column <= u + 1; column++) {
                 const soil = pixels[4 * (within(row, rows) * columns + within(column, columns)) + 3];
-                const vote = spline(u - column - 0.5) * spline(v - row - 0.5);
-                if (soil < MAX_SOILS) this._add(soil, vote);
-                else abstained += vote;
+                votes[Math.min(soil, votes.length - 1)] += spline(u - column - 0.5) * spline(v - row - 0.5);
             }
         }
-        let total = abstained ** 3;
-        for (let index = 0; index < this.count; index++) total += this.weights[index] **= 3;
-        for (let index = 0; index < this.count; index++) this.weights[index] /= total;
-        this._uncovered = abstained ** 3 / total;
+        let total = 0;
+        for (let soil = 0; soil < votes.length; soil++) total += votes[soil] *= votes[soil] * votes[soil];
+        for (let soil = 0; soil < votes.length - 1; soil++) this._add(soil, (this._uncovered * votes[soil]) / total);
+        this._uncovered *= votes[votes.length - 1] / total;
     }
 }
 

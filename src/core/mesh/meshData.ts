@@ -1,0 +1,87 @@
+// The forms that a mesh takes on its way to the screen. In all of them a triangle (a, b, c) faces along (c - a) × (b - a), in
+// either handedness, and positions are in the terrain's own space.
+import type { Extent } from "../tree/box.js";
+
+/** One primitive as an artist left it: it may be unwelded or degenerate. Its transform is already applied. */
+export interface RawMesh {
+    /** For error messages. */
+    name: string;
+    positions: Float32Array;
+    indices: Uint32Array;
+    normals?: Float32Array;
+    /** RGBA bytes. */
+    colors?: Uint8Array;
+    /** With v = 0 at the top of an image. */
+    uvs?: Float32Array;
+    isDoubleSided: boolean;
+}
+
+/** Bits in the fourth byte of a normal. */
+export const VERTEX_FLAG = {
+    /** The artist's normals disagree here, so each triangle keeps its own. */
+    crease: 1,
+    doubleSided: 2,
+} as const;
+
+/** What is known at each vertex. Vertices at one position differ only in colour or sidedness. */
+export interface MeshVertices {
+    positions: Float32Array;
+    /** x, y and z from -127 to 127, then flags. */
+    normals: Int8Array;
+    /** The axis of the open sky, as x, y and z from -127 to 127; then the share of the sky that is seen, from 0 to 127. */
+    sky?: Int8Array;
+    /** RGBA bytes, whose meaning a `VertexPaint` gives. */
+    colors?: Uint8Array;
+}
+
+/** Small enough for 16-bit indices even if every triangle needs vertices of its own. */
+export const MAX_PART_TRIANGLES = 21845;
+
+/** The triangles of one node, with only the vertices that they use. */
+export interface MeshPart extends MeshVertices {
+    indices: Uint16Array;
+    /** Indices from this one on are skirts, which are drawn and are no part of the surface. */
+    firstSkirtIndex?: number;
+}
+
+/** A node of a hierarchy. Its leaves together are the exact surface, and any cut through it has no cracks. */
+export interface MeshNode {
+    /** Holds the exact surface under it. */
+    readonly bounds: Extent;
+    /** Metres from its part to the exact surface, as measured. Never less than a child's, and 0 on a leaf. */
+    readonly error: number;
+    readonly children: readonly MeshNode[];
+}
+
+/** Says how to read vertex colours. */
+export interface VertexPaint {
+    /** `tint`: RGB multiplies the soils. `weights`: each channel is a soil's share. `tiles`: a tint, and a soil's index in alpha. */
+    kind: "tint" | "weights" | "tiles" | "ignore";
+    /** For weights: the soil of each channel, or -1 for none. */
+    soils: number[];
+}
+
+/** A hierarchy, in memory or on a server. */
+export interface MeshTree {
+    readonly root: MeshNode;
+    /** Whether no triangles, some or all are seen from both sides. */
+    readonly doubleSided: "none" | "some" | "all";
+    /** Resolves to arrays that are the caller's to keep. By then the node's error is final, unless the part is a provisional root. */
+    loadAsync(node: MeshNode, signal: AbortSignal): Promise<MeshPart>;
+}
+
+/** Positions on the GPU and in tiles are `origin + step * n`, with n of 16 bits. One grid serves all nodes, so seams match exactly. */
+export interface MeshGrid {
+    origin: [number, number, number];
+    step: number;
+}
+
+/** Metres. A mesh that would need a coarser grid than this keeps 32-bit floats. */
+export const COARSEST_STEP = 1 / 16;
+
+/** The finest grid over some bounds whose step is a power of two, or undefined if that is too coarse. */
+export function gridOver({ minX, minY, minZ, maxX, maxY, maxZ }: Extent): MeshGrid | undefined {
+    const step = 2 ** Math.ceil(Math.log2(Math.max(maxX - minX, maxY - minY, maxZ - minZ, 1e-20) / 65534));
+    const snapped = (value: number): number => Math.floor(value / step) * step;
+    return step > COARSEST_STEP ? undefined : { origin: [snapped(minX), snapped(minY), snapped(minZ)], step };
+}

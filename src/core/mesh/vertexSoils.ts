@@ -1,0 +1,41 @@
+import { SoilMixer } from "../soil/soilMixer.js";
+import { MAX_SOILS, type SoilPlan } from "../soil/soilPlan.js";
+import type { VertexPaint } from "./meshData.js";
+
+const DEGREES = 180 / Math.PI;
+
+/** Runs the soil mixer for places on a mesh. Queries and the picture both come through here, so they agree. */
+export class VertexSoils {
+    public readonly mixer: SoilMixer;
+
+    public constructor(
+        plan: SoilPlan,
+        private readonly _paint: VertexPaint,
+    ) {
+        this.mixer = new SoilMixer(plan);
+    }
+
+    /** `upward` is the y of the unit normal; a ceiling counts as 90° steep. `spacing` is the distance between the places asked for. */
+    public mix(x: number, y: number, z: number, upward: number, spacing: number, colors?: Uint8Array, vertex = 0): void {
+        const { mixer } = this;
+        const { kind, soils } = this._paint;
+        mixer.site[0] = Math.acos(Math.min(Math.max(upward, 0), 1)) * DEGREES;
+        mixer.site[1] = y;
+        mixer.start();
+        const at = 4 * vertex;
+        if (colors && kind === "weights") {
+            let total = 0;
+            for (let channel = 0; channel < 4; channel++) if (soils[channel] >= 0) total += colors[at + channel];
+            // Shares that add up to less than the whole leave the rest to the rules.
+            for (let channel = 0, left = Math.max(total, 255); channel < 4; channel++) {
+                if (soils[channel] < 0 || colors[at + channel] === 0) continue;
+                mixer.cover(soils[channel], colors[at + channel] / left);
+                left -= colors[at + channel];
+            }
+        } else if (colors && kind !== "ignore") {
+            for (let channel = 0; channel < 3; channel++) mixer.tint[channel] = colors[at + channel] / 255;
+            if (kind === "tiles" && colors[at + 3] < Math.min(MAX_SOILS, mixer.plan.looks.length)) mixer.cover(colors[at + 3], 1);
+        }
+        mixer.finish(x, z, spacing);
+    }
+}
