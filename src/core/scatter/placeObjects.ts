@@ -9,29 +9,43 @@ import { DRAW, forEachCandidate, type Candidate } from "./candidates.js";
 import { RECORD, type Band, type Placed, type PlacementRequest, type PlacementRule } from "./placement.js";
 
 const DEGREES = 180 / Math.PI;
+const normal = { x: 0.5, y: 0.5, z: 0.5 };
 
-type Surface = Pick<ExactSurface, "heightAt" | "normalAt" | "soilAt">;
+export type Surface = Pick<ExactSurface, "heightAt" | "normalAt" | "soilAt">;
 
 /** Stands a request's objects on a surface. Only those in `part` of its area, if that is given. */
 export function placeObjects(request: PlacementRequest, surface: Surface, part: Area = request.area): Float32Array {
-    const { rule, area } = request;
-    const { clumps, soilShares } = rule;
     const values: number[] = [];
-    const normal = { x: 0.5, y: 0.5, z: 0.5 };
     forEachCandidate({ ...request, area: part }, (candidate) => {
-        const { x, z } = candidate;
-        const luck = candidate.random(DRAW.keep);
-        // The tests run from cheap to costly, and each can only lower the chance.
-        let chance = clumps ? shareIn(clumps, 0.5 + 0.5 * patchNoise(x, z, clumps.size, 0, clumps.key)) : 1;
-        if (luck >= chance) return;
-        const y = surface.heightAt(x, z);
-        if (Number.isNaN(y) || luck >= (chance *= shareIn(rule.height, y))) return;
-        surface.normalAt(x, z, normal);
-        chance *= shareIn(rule.slope, slopeOf(normal) * DEGREES);
-        if (luck >= chance || (soilShares && luck >= chance * soilShares[surface.soilAt(x, z, y)])) return;
-        values.push(...axesOf(candidate, rule, normal), x - area.x, y, z - area.z, candidate.rank, candidate.random(DRAW.shade));
+        const chance = chanceInClumps(request.rule, candidate);
+        if (chance > 0) standOn(surface, candidate, chance, request, values);
     });
     return Float32Array.from(values);
+}
+
+/** A candidate's chance before the ground is asked, or 0 if that already rules it out. */
+export function chanceInClumps({ clumps }: PlacementRule, candidate: Candidate): number {
+    const chance = clumps ? shareIn(clumps, 0.5 + 0.5 * patchNoise(candidate.x, candidate.z, clumps.size, 0, clumps.key)) : 1;
+    return candidate.random(DRAW.keep) < chance ? chance : 0;
+}
+
+/** Adds a candidate's record to `values`, if the rule lets it stand on the surface. */
+export function standOn(
+    surface: Surface,
+    candidate: Candidate,
+    chance: number,
+    { rule, area }: PlacementRequest,
+    values: number[],
+): void {
+    const { x, z } = candidate;
+    const luck = candidate.random(DRAW.keep);
+    // The tests run from cheap to costly, and each can only lower the chance.
+    const y = surface.heightAt(x, z);
+    if (Number.isNaN(y) || luck >= (chance *= shareIn(rule.height, y))) return;
+    surface.normalAt(x, z, normal);
+    chance *= shareIn(rule.slope, slopeOf(normal) * DEGREES);
+    if (luck >= chance || (rule.soilShares && luck >= chance * rule.soilShares[surface.soilAt(x, z, y)])) return;
+    values.push(...axesOf(candidate, rule, normal), x - area.x, y, z - area.z, candidate.rank, candidate.random(DRAW.shade));
 }
 
 /** Joins the records of the parts of one request. */

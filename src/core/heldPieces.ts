@@ -1,0 +1,182 @@
+import type { Hold } from "./exactSurface.js";
+import { TerrainError } from "./terrainError.js";
+
+/** Pieces that are loaded at once, so that a wide hold does not stall the picture. */
+const PIECES_AT_ONCE = 4;
+
+/** Ground that becomes exact piece by piece. */
+export interface PieceSource<Data> {
+    /** A hold covers this many metres more than its radius, and is laid out again when it has moved that far. */
+    readonly slack: number;
+    /** Opens the message of a failure. */
+    readonly failure: string;
+    /** The pieces that a hold needs, the nearest first. The slack is for this to add. */
+    keysAround(x: number, z: number, radius: number): number[];
+    loadAsync(key: number, signal: AbortSignal): Promise<Data>;
+    /** Milliseconds to wait after so many failures in a row. Without this, a piece is tried once. */
+    retryDelay?(failures: number): number;
+    /** A piece has come or gone. */
+    onChange?(): void;
+}
+
+/** The outcome of one try. */
+interface Attempt {
+    done: Promise<void>;
+    finish(error?: TerrainError): void;
+}
+
+interface Piece<Data> {
+    key: number;
+    data: Data | undefined;
+    holders: number;
+    failures: number;
+    attempt: Attempt;
+    lifetime: AbortController;
+    timer?: ReturnType<typeof setTimeout>;
+}
+
+/** Keeps in memory the pieces that something holds, and no others. */
+export class HeldPieces<Data> {
+    private readonly _pieces = new Map<number, Piece<Data>>();
+    private readonly _waiting = new Set<Piece<Data>>();
+    /** One fault often fails many pieces, and is reported for the first. */
+    private readonly _failing = new Set<Piece<Data>>();
+    /** The waiting pieces of each hold, the nearest last. Holds take turns, so that a wide one starves no other. */
+    private readonly _queues: Piece<Data>[][] = [];
+    private _loading = 0;
+    private _isDisposed = false;
+
+    public constructor(
+        private readonly _source: PieceSource<Data>,
+        private readonly _onError: (error: TerrainError) => void,
+    ) {}
+
+    public get(key: number): Data | undefined {
+        return this._pieces.get(key)?.data;
+    }
+
+    public *loaded(): Iterable<Data> {
+        for (const { data } of this._pieces.values()) if (data) yield data;
+    }
+
+    public hold(): Hold {
+        let pieces: Piece<Data>[] = [];
+        let isReady = true;
+        let wake = (): void => {};
+        let replaced = Promise.resolve();
+        const laidOut = { x: NaN, z: NaN, radius: NaN };
+        const allDone = (): Promise<unknown> => Promise.all(pieces.map((piece) => piece.attempt.done));
+        const take = (wanted: Piece<Data>[]): void => {
+            for (const piece of pieces) this._release(piece);
+            pieces = wanted;
+            isReady = false;
+            wake();
+            replaced = new Promise<void>((resolve) => (wake = resolve));
+            // A piece that has failed is not waited for again, or the scene would not be ready while a server is down.
+            const awaited = wanted.filter((piece) => piece.failures === 0).map((piece) => piece.attempt.done);
+            void Promise.allSettled(awaited).then(() => (isReady ||= pieces === wanted));
+        };
+        return {
+            moveTo: (x, z, radius) => {
+                const moved = Math.abs(x - laidOut.x) + Math.abs(z - laidOut.z) + Math.abs(radius - laidOut.radius);
+                if (moved <= this._source.slack || !Number.isFinite(x + z) || this._isDisposed) return;
+                take(this._acquire(this._source.keysAround(x, z, radius)));
+                Object.assign(laidOut, { x, z, radius });
+            },
+            whenReadyAsync: async () => {
+                // A hold that moves on waits for its new place.
+                for (let awaited; awaited !== pieces;) {
+                    awaited = pieces;
+                    await Promise.race([allDone(), replaced]);
+                }
+            },
+            get isReady() {
+                return isReady;
+            },
+            release: () => take([]),
+        };
+    }
+
+    public dispose(): void {
+        this._isDisposed = true;
+        for (const piece of this._pieces.values()) this._free(piece);
+    }
+
+    private _acquire(keys: number[]): Piece<Data>[] {
+        const pieces = keys.map((key) => {
+            let piece = this._pieces.get(key);
+            if (!piece) {
+                piece = { key, data: undefined, holders: 0, failures: 0, attempt: newAttempt(), lifetime: new AbortController() };
+                this._pieces.set(key, piece);
+                this._waiting.add(piece);
+            }
+            piece.holders++;
+            return piece;
+        });
+        this._queues.unshift(pieces.filter((piece) => this._waiting.has(piece)).reverse());
+        this._loadWaiting();
+        return pieces;
+    }
+
+    private _release(piece: Piece<Data>): void {
+        if (--piece.holders === 0) this._free(piece);
+    }
+
+    private _free(piece: Piece<Data>): void {
+        this._pieces.delete(piece.key);
+        this._waiting.delete(piece);
+        this._failing.delete(piece);
+        clearTimeout(piece.timer);
+        if (!piece.data) piece.lifetime.abort();
+        piece.attempt.finish();
+        this._source.onChange?.();
+    }
+
+    private _loadWaiting(): void {
+        while (this._loading < PIECES_AT_ONCE && this._queues.length > 0) {
+            const queue = this._queues.shift()!;
+            const piece = queue.pop();
+            if (queue.length > 0) this._queues.push(queue);
+            if (piece && this._waiting.delete(piece)) void this._loadAsync(piece);
+        }
+    }
+
+    private async _loadAsync(piece: Piece<Data>): Promise<void> {
+        const { signal } = piece.lifetime;
+        this._loading++;
+        try {
+            piece.data = await this._source.loadAsync(piece.key, signal);
+            this._failing.delete(piece);
+            this._source.onChange?.();
+            piece.attempt.finish();
+        } catch (thrown) {
+            if (!signal.aborted) this._fail(piece, TerrainError.From(thrown, this._source.failure));
+        } finally {
+            this._loading--;
+            this._loadWaiting();
+        }
+    }
+
+    private _fail(piece: Piece<Data>, error: TerrainError): void {
+        const isNews = this._failing.size === 0;
+        this._failing.add(piece);
+        piece.attempt.finish(error);
+        piece.failures++;
+        if (this._source.retryDelay) {
+            piece.attempt = newAttempt();
+            piece.timer = setTimeout(() => {
+                this._waiting.add(piece);
+                this._queues.push([piece]);
+                this._loadWaiting();
+            }, this._source.retryDelay(piece.failures));
+        }
+        if (isNews) this._onError(error);
+    }
+}
+
+function newAttempt(): Attempt {
+    let finish!: Attempt["finish"];
+    const done = new Promise<void>((resolve, reject) => (finish = (error) => (error ? reject(error) : resolve())));
+    done.catch(() => {});
+    return { done, finish };
+}

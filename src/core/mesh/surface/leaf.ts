@@ -1,0 +1,65 @@
+import type { Triple } from "../../exactSurface.js";
+import { Bvh } from "../bvh.js";
+import { VERTEX_FLAG, type MeshPart } from "../meshData.js";
+
+const TRIANGLES_PER_BOX = 8;
+
+/** A leaf of a mesh's hierarchy, ready for queries. */
+export class Leaf {
+    public readonly bvh: Bvh;
+    public readonly positions: Float32Array;
+    public readonly indices: Uint16Array;
+
+    public constructor(
+        public readonly part: MeshPart,
+        private readonly _isAllDoubleSided: boolean,
+    ) {
+        this.positions = part.positions;
+        this.indices = part.indices;
+        this.bvh = Bvh.OfTriangles(part.positions, part.indices, part.firstSkirtIndex ?? part.indices.length, TRIANGLES_PER_BOX);
+    }
+
+    public isDoubleSided(triangle: number): boolean {
+        return this._isAllDoubleSided || (this.part.normals[4 * this.indices[3 * triangle] + 3] & VERTEX_FLAG.doubleSided) !== 0;
+    }
+
+    /** The front's normal, as long as twice the area. */
+    public readNormal(triangle: number, normal: Triple): void {
+        const { positions, indices } = this;
+        const a = 3 * indices[3 * triangle];
+        const b = 3 * indices[3 * triangle + 1];
+        const c = 3 * indices[3 * triangle + 2];
+        for (let axis = 0; axis < 3; axis++) {
+            const u = (axis + 1) % 3;
+            const v = (axis + 2) % 3;
+            normal[axis] =
+                (positions[c + u] - positions[a + u]) * (positions[b + v] - positions[a + v]) -
+                (positions[c + v] - positions[a + v]) * (positions[b + u] - positions[a + u]);
+        }
+    }
+
+    /** If a triangle lies over or under a point, moves the point onto it. Neighbours get the same figure for the edge that they share. */
+    public dropOnto(triangle: number, point: Triple): boolean {
+        const { positions, indices } = this;
+        const a = 3 * indices[3 * triangle];
+        const b = 3 * indices[3 * triangle + 1];
+        const c = 3 * indices[3 * triangle + 2];
+        const ax = positions[a] - point[0];
+        const az = positions[a + 2] - point[2];
+        const bx = positions[b] - point[0];
+        const bz = positions[b + 2] - point[2];
+        const cx = positions[c] - point[0];
+        const cz = positions[c + 2] - point[2];
+        const u = bx * cz - bz * cx;
+        const v = cx * az - cz * ax;
+        const w = ax * bz - az * bx;
+        if (((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0)) || u + v + w === 0) return false;
+        const base = positions[a + 1];
+        point[1] = base + (v * (positions[b + 1] - base) + w * (positions[c + 1] - base)) / (u + v + w);
+        return true;
+    }
+}
+
+export function reverse(vector: Triple): void {
+    for (let axis = 0; axis < 3; axis++) vector[axis] = 0 - vector[axis];
+}

@@ -1,0 +1,120 @@
+import { HeldPieces } from "../../heldPieces.js";
+import type { TerrainError } from "../../terrainError.js";
+import type { Extent } from "../../tree/box.js";
+import { Bvh } from "../bvh.js";
+import type { MeshNode, MeshPart, MeshTree } from "../meshData.js";
+import { Leaf } from "./leaf.js";
+import { BoxWalk } from "./walks.js";
+
+/** More than a number's share that is lost when it becomes a 32-bit float. */
+const FLOAT_ROUNDING = 2 ** -22;
+/** As a share of a typical leaf's width. */
+const HOLD_SLACK = 1 / 8;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 16_000;
+/** Streamed leaves that are kept for scatter, which no hold covers. Each takes about 200 kB. */
+const BORROWED_LEAVES = 16;
+
+/** The leaves of a mesh, by number: all of them if it is in memory, and otherwise those that are held. */
+export class Leaves {
+    public readonly nodes: MeshNode[] = [];
+    /** With one leaf in each of its own. */
+    public readonly bvh: Bvh;
+    /** Metres across the median leaf, seen from above. */
+    public readonly typicalWidth: number;
+    /** Only where the leaves are streamed. */
+    public readonly held: HeldPieces<Leaf> | undefined;
+    private readonly _made: (Leaf | undefined)[];
+    /** The most recently used last. */
+    private readonly _borrowed = new Map<number, Promise<Leaf>>();
+    private readonly _lifetime = new AbortController();
+    private readonly _walk = new BoxWalk();
+
+    public constructor(
+        private readonly _tree: MeshTree,
+        private readonly _leafPart: ((node: MeshNode) => MeshPart) | undefined,
+        onError: (error: TerrainError) => void,
+    ) {
+        const collect = (node: MeshNode): unknown =>
+            node.children.length > 0 ? node.children.forEach(collect) : this.nodes.push(node);
+        collect(_tree.root);
+        const boxes = this.nodes.flatMap(({ bounds: { minX, minY, minZ, maxX, maxY, maxZ } }) =>
+            [minX, minY, minZ, maxX, maxY, maxZ].map((value, at) => value + Math.abs(value) * FLOAT_ROUNDING * (at < 3 ? -1 : 1)),
+        );
+        this.bvh = new Bvh(Float32Array.from(boxes), 1);
+        const widths = this.nodes.map(({ bounds }) => (bounds.maxX - bounds.minX + bounds.maxZ - bounds.minZ) / 2);
+        this.typicalWidth = widths.sort((a, b) => a - b)[widths.length >> 1] || 1;
+        this._made = this.nodes.map(() => undefined);
+        if (_leafPart) return;
+        const slack = HOLD_SLACK * this.typicalWidth;
+        this.held = new HeldPieces(
+            {
+                slack,
+                failure: "Exact ground could not be loaded",
+                keysAround: (x, z, radius) => this._around(x, z, radius + slack),
+                loadAsync: (index, signal) => this._borrowed.get(index) ?? this._loadAsync(index, signal),
+                retryDelay: (failures) => Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LONGEST_RETRY_MS),
+            },
+            onError,
+        );
+    }
+
+    /** Undefined while it is not exact. A leaf in memory is made ready by the first query that meets it. */
+    public get(index: number): Leaf | undefined {
+        return this.held ? this.held.get(index) : (this._made[index] ??= this._leafOf(this._leafPart!(this.nodes[index])));
+    }
+
+    public isExact(index: number): boolean {
+        return !this.held || this.held.get(index) !== undefined;
+    }
+
+    public touching(box: Extent): number[] {
+        const found: number[] = [];
+        this._walk.setBox(box).start(this.bvh);
+        for (let index; (index = this._walk.next()) >= 0;) found.push(index);
+        return found;
+    }
+
+    /** Gets a leaf whether or not it is held, and does not make it exact. */
+    public async borrowAsync(index: number): Promise<Leaf> {
+        const borrowed = this._borrowed;
+        const ready = this.get(index);
+        if (ready) return ready;
+        const loading = borrowed.get(index) ?? this._loadAsync(index, this._lifetime.signal);
+        borrowed.delete(index);
+        borrowed.set(index, loading);
+        if (borrowed.size > BORROWED_LEAVES) borrowed.delete(borrowed.keys().next().value!);
+        loading.catch(() => borrowed.delete(index));
+        return loading;
+    }
+
+    public dispose(): void {
+        this._lifetime.abort();
+        this.held?.dispose();
+        this._borrowed.clear();
+        this._made.fill(undefined);
+    }
+
+    private async _loadAsync(index: number, signal: AbortSignal): Promise<Leaf> {
+        return this._leafOf(await this._tree.loadAsync(this.nodes[index], signal));
+    }
+
+    private _leafOf(part: MeshPart): Leaf {
+        return new Leaf(part, this._tree.doubleSided === "all");
+    }
+
+    private _around(x: number, z: number, reach: number): number[] {
+        const distanceTo = (index: number): number => {
+            const { minX, minZ, maxX, maxZ } = this.nodes[index].bounds;
+            return Math.hypot(Math.max(minX - x, 0, x - maxX), Math.max(minZ - z, 0, z - maxZ));
+        };
+        return this.touching(columnOver(x - reach, z - reach, 2 * reach, 2 * reach))
+            .filter((index) => distanceTo(index) <= reach)
+            .sort((a, b) => distanceTo(a) - distanceTo(b));
+    }
+}
+
+/** All that is over or under a rectangle. */
+export function columnOver(x: number, z: number, width: number, depth: number): Extent {
+    return { minX: x, minY: -Infinity, minZ: z, maxX: x + width, maxY: Infinity, maxZ: z + depth };
+}

@@ -1,0 +1,156 @@
+import { write, type ExactSurface, type Hold, type LocalRay, type Triple } from "../../exactSurface.js";
+import type { Placed, PlacementRequest } from "../../scatter/placement.js";
+import { placeOnMeshAsync } from "../../scatter/placeOnMesh.js";
+import type { TerrainError } from "../../terrainError.js";
+import type { Point } from "../../tree/view.js";
+import type { MeshNode, MeshPart, MeshTree } from "../meshData.js";
+import type { VertexSoils } from "../vertexSoils.js";
+import { reverse, type Leaf } from "./leaf.js";
+import { Leaves } from "./leaves.js";
+import { MeshPatches } from "./meshPatches.js";
+import { MeshRays } from "./meshRays.js";
+import { distanceToTriangle, soilOnTriangle } from "./triangleSoil.js";
+import { BoxWalk } from "./walks.js";
+
+/** In widths of a typical leaf. The widest hold has about 1,300 leaves, and takes 280 MB. */
+const CAMERA_RADIUS = 0.5;
+const MAX_HOLD_RADIUS = 20;
+/** A point counts as on the surface within this share of the mesh's farthest coordinate, which allows for 32-bit floats. */
+const ON_SURFACE = 1e-6;
+
+/** Queries on a mesh. Heights are those of the topmost surface. */
+export class MeshSurface implements ExactSurface {
+    public readonly cameraRadius: number;
+    public readonly maxHoldRadius: number;
+    public readonly patches: MeshPatches;
+    public readonly hold?: () => Hold;
+    private readonly _leaves: Leaves;
+    private readonly _rays: MeshRays;
+    private readonly _overLeaves = new BoxWalk();
+    private readonly _inLeaf = new BoxWalk();
+    private readonly _point: Triple = new Float64Array(3);
+    private readonly _tolerance: number;
+    private readonly _lifetime = new AbortController();
+    private _soils!: VertexSoils;
+    /** What the last search found. */
+    private _leaf: Leaf | undefined;
+    private _triangle = 0;
+
+    /** With `leafPart` it is exact everywhere at once. Without, holds load the leaves of whole columns from the tree. */
+    public constructor(
+        tree: MeshTree,
+        leafPart: ((node: MeshNode) => MeshPart) | undefined,
+        onError: (error: TerrainError) => void,
+    ) {
+        const leaves = (this._leaves = new Leaves(tree, leafPart, onError));
+        this._rays = new MeshRays(leaves);
+        this._tolerance = ON_SURFACE * Math.max(...leaves.bvh.boxes.subarray(0, 6).map(Math.abs));
+        this.patches = new MeshPatches(leaves, tree.root.bounds);
+        this.cameraRadius = CAMERA_RADIUS * leaves.typicalWidth;
+        const isLarge = leaves.held && leaves.nodes.length > Math.PI * MAX_HOLD_RADIUS ** 2;
+        this.maxHoldRadius = isLarge ? Math.ceil(MAX_HOLD_RADIUS * leaves.typicalWidth) : Infinity;
+        this.hold = leaves.held?.hold.bind(leaves.held);
+    }
+
+    public setSoils(soils: VertexSoils): void {
+        this._soils = soils;
+    }
+
+    public heightAt(x: number, z: number): number {
+        this.drop(this._pointAt(x, z));
+        return this._point[1];
+    }
+
+    public drop(point: Triple): void {
+        const { _overLeaves: overLeaves, _inLeaf: inLeaf } = this;
+        let top = -Infinity;
+        this._leaf = undefined;
+        inLeaf.setColumn(point);
+        overLeaves.setColumn(point).start(this._leaves.bvh);
+        for (let index; (index = overLeaves.next()) >= 0;) {
+            const leaf = this._leaves.get(index);
+            if (!leaf) {
+                this._leaf = undefined;
+                break;
+            }
+            inLeaf.start(leaf.bvh);
+            for (let triangle; (triangle = inLeaf.next()) >= 0;) {
+                if (!leaf.dropOnto(triangle, point) || point[1] <= top) continue;
+                inLeaf.box[1] = top = point[1];
+                this._leaf = leaf;
+                this._triangle = triangle;
+            }
+        }
+        point[1] = this._leaf ? top : NaN;
+    }
+
+    public normalAt(x: number, z: number, result: Point): boolean {
+        const isGround = this.turnToNormal(this._pointAt(x, z));
+        write(this._point, result);
+        return isGround;
+    }
+
+    public turnToNormal(point: Triple): boolean {
+        this.drop(point);
+        if (!this._leaf) return false;
+        this._leaf.readNormal(this._triangle, point);
+        if (point[1] < 0) reverse(point);
+        return true;
+    }
+
+    /** For a point that is on no surface, it is the soil of the topmost. */
+    public soilAt(x: number, z: number, y: number): number {
+        const point = this._pointAt(x, z);
+        point[1] = y;
+        if (!this._findNearest(point)) this.drop(point);
+        return this._leaf ? soilOnTriangle(this._leaf, this._triangle, point, this._soils) : 0;
+    }
+
+    /** Off the mesh there is nothing to wait for, so that is exact too. */
+    public isExactAt(x: number, z: number): boolean {
+        const walk = this._overLeaves.setColumn(this._pointAt(x, z));
+        walk.start(this._leaves.bvh);
+        for (let index; (index = walk.next()) >= 0;) if (!this._leaves.isExact(index)) return false;
+        return true;
+    }
+
+    public raycast(ray: LocalRay): boolean {
+        return this._rays.cast(ray);
+    }
+
+    public placeAsync(request: PlacementRequest, signal: AbortSignal): Promise<Placed> {
+        return placeOnMeshAsync(request, this._leaves, this._soils, [signal, this._lifetime.signal]);
+    }
+
+    public dispose(): void {
+        this._lifetime.abort();
+        this._leaves.dispose();
+        this._leaf = undefined;
+    }
+
+    private _pointAt(x: number, z: number): Triple {
+        this._point[0] = x;
+        this._point[2] = z;
+        return this._point;
+    }
+
+    private _findNearest(point: Triple): boolean {
+        const { _overLeaves: overLeaves, _inLeaf: inLeaf } = this;
+        for (let at = 0; at < 6; at++) overLeaves.box[at] = inLeaf.box[at] = point[at % 3] + (at < 3 ? -1 : 1) * this._tolerance;
+        let least = Infinity;
+        overLeaves.start(this._leaves.bvh);
+        for (let index; (index = overLeaves.next()) >= 0;) {
+            const leaf = this._leaves.get(index);
+            if (!leaf) continue;
+            inLeaf.start(leaf.bvh);
+            for (let triangle; (triangle = inLeaf.next()) >= 0;) {
+                const distance = distanceToTriangle(leaf, triangle, point);
+                if (distance >= least) continue;
+                least = distance;
+                this._leaf = leaf;
+                this._triangle = triangle;
+            }
+        }
+        return least < Infinity;
+    }
+}

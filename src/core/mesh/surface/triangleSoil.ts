@@ -1,0 +1,70 @@
+import type { Triple } from "../../exactSurface.js";
+import { MAX_SOILS } from "../../soil/soilPlan.js";
+import { VERTEX_FLAG } from "../meshData.js";
+import type { VertexSoils } from "../vertexSoils.js";
+import type { Leaf } from "./leaf.js";
+
+/** The cosine of the widest angle between a vertex's normal and a triangle's at which the picture still uses the vertex's. */
+const LEAST_AGREEMENT = 0.2;
+
+const normal: Triple = new Float64Array(3);
+const shares: Triple = new Float64Array(3);
+const totals = new Float64Array(MAX_SOILS);
+
+/** Metres from a point to a place on a triangle that is the nearest, or close to it. Infinity if the triangle has no area. */
+export function distanceToTriangle(leaf: Leaf, triangle: number, point: Triple): number {
+    if (!locate(leaf, triangle, point)) return Infinity;
+    let squared = 0;
+    for (let axis = 0; axis < 3; axis++) {
+        let gap = -point[axis];
+        for (let corner = 0; corner < 3; corner++)
+            gap += shares[corner] * leaf.positions[3 * leaf.indices[3 * triangle + corner] + axis];
+        squared += gap * gap;
+    }
+    return Math.sqrt(squared);
+}
+
+/** The heaviest soil at a point on a triangle. As in the picture, soils are mixed at the corners and blended between them. */
+export function soilOnTriangle(leaf: Leaf, triangle: number, point: Triple, soils: VertexSoils): number {
+    const { positions, normals, colors } = leaf.part;
+    const { mixer } = soils;
+    locate(leaf, triangle, point);
+    totals.fill(0);
+    for (let corner = 0; corner < 3; corner++) {
+        const vertex = leaf.indices[3 * triangle + corner];
+        const at = 4 * vertex;
+        const agreement = (normals[at] * normal[0] + normals[at + 1] * normal[1] + normals[at + 2] * normal[2]) / 127;
+        const isFlat = (normals[at + 3] & VERTEX_FLAG.crease) !== 0 || agreement < LEAST_AGREEMENT;
+        const upward = isFlat ? normal[1] : normals[at + 1] / 127;
+        soils.mix(positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2], upward, 1, colors, vertex);
+        for (let index = 0; index < mixer.count; index++) totals[mixer.ids[index]] += shares[corner] * mixer.weights[index];
+    }
+    let heaviest = 0;
+    for (let soil = 1; soil < MAX_SOILS; soil++) if (totals[soil] > totals[heaviest]) heaviest = soil;
+    return heaviest;
+}
+
+/** Leaves the unit normal in `normal`, and each corner's share of the point, none below 0, in `shares`. */
+function locate(leaf: Leaf, triangle: number, point: Triple): boolean {
+    const { positions, indices } = leaf;
+    leaf.readNormal(triangle, normal);
+    const size = Math.sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
+    for (let axis = 0; axis < 3; axis++) normal[axis] /= size;
+    let total = 0;
+    for (let corner = 0; corner < 3; corner++) {
+        const b = 3 * indices[3 * triangle + ((corner + 1) % 3)];
+        const c = 3 * indices[3 * triangle + ((corner + 2) % 3)];
+        let area = 0;
+        for (let axis = 0; axis < 3; axis++) {
+            const u = (axis + 1) % 3;
+            const v = (axis + 2) % 3;
+            area +=
+                normal[axis] *
+                ((positions[c + u] - point[u]) * (positions[b + v] - point[v]) -
+                    (positions[c + v] - point[v]) * (positions[b + u] - point[u]));
+        }
+        total += shares[corner] = Math.max(area, 0);
+    }
+    for (let corner = 0; corner < 3; corner++) shares[corner] /= total;
+    return total > 0;
+}
