@@ -2,6 +2,7 @@ import type { Ground } from "../ground.js";
 import { TerrainError } from "../terrainError.js";
 import { geometryBytesOf, textureBytesOf, type ChunkData } from "./chunkData.js";
 import type { Chunk, ChunkNode } from "./chunkNode.js";
+import { Retries, TransientError } from "./retries.js";
 
 export interface ResidencyHost {
     upload(node: ChunkNode, data: ChunkData): Chunk;
@@ -20,6 +21,10 @@ export class Residency {
     public committedBytes = 0;
     private readonly _built = new Map<ChunkNode, ChunkData>();
     private readonly _discarded: Chunk[] = [];
+    private readonly _retries = new Retries<ChunkNode>(
+        (node) => this._allowAgain(node),
+        (node) => node.request !== undefined,
+    );
 
     public constructor(
         private readonly _ground: Ground,
@@ -45,12 +50,14 @@ export class Residency {
                 this.committedBytes += bytes - node.bytes;
                 node.bytes = bytes;
                 this._built.set(node, data);
+                this._retries.succeeded(node);
             })
             .catch((error: unknown) => {
                 if (request.signal.aborted) return;
                 if (!node.chunk) this.unload(node);
                 node.request = undefined;
                 node.hasFailed = true;
+                if (error instanceof TransientError) this._retries.failed(node);
                 this._host.onError(TerrainError.From(error, "A chunk could not be built"));
             })
             .finally(() => {
@@ -64,6 +71,7 @@ export class Residency {
         this.unloadChildren(node);
         if (node.chunk || node.request) this.committedBytes -= node.bytes;
         node.request?.abort();
+        if (this._retries.forget(node)) node.hasFailed = false;
         this._built.delete(node);
         this._discard(node);
         node.request = undefined;
@@ -85,6 +93,13 @@ export class Residency {
             now = performance.now();
             if (now + (now - before) > deadline) return;
         }
+    }
+
+    /** The next update asks for the node if it is still wanted. Roots are asked for only once, so they start here. */
+    private _allowAgain(node: ChunkNode): void {
+        node.hasFailed = false;
+        if (node.chunk) node.isStale = true;
+        else if (!node.parent) this.load(node);
     }
 
     private _discard(node: ChunkNode): void {

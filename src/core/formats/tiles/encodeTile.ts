@@ -3,7 +3,7 @@ import { MeshoptEncoder } from "meshoptimizer/encoder";
 import { VERTEX_FLAG, type MeshGrid, type MeshPart } from "../../mesh/meshData.js";
 import { TerrainError } from "../../terrainError.js";
 import { checksumOf, COMPONENT, MESHOPT, packGlb, paddedTo4 } from "./glb.js";
-import { EXTRAS_KEY, stepsOn, TILES_VERSION } from "./tileset.js";
+import { EXTRAS_KEY, stepsOn, TILE_LIMITS, TILES_VERSION } from "./tileset.js";
 
 /** Bits for each octahedral coordinate. The sky's cone is wide and soft, so its axis needs few. Readers need not know these. */
 const NORMAL_BITS = 8;
@@ -44,6 +44,10 @@ export async function encodeTileAsync(
     // glTF has no empty accessors.
     if (part.indices.length === 0) {
         return packGlb({ asset: assetOf(new Uint8Array()), scene: 0, scenes: [{ nodes: [0] }], nodes: [{}] }, new Uint8Array());
+    }
+
+    if (part.indices.length > TILE_LIMITS.indices) {
+        throw new TerrainError(`A tile holds at most ${TILE_LIMITS.indices / 3} triangles; got ${part.indices.length / 3}.`);
     }
 
     await MeshoptEncoder.ready;

@@ -1,0 +1,138 @@
+import { readTileset, type TileNode, type Tileset } from "../core/formats/tiles/readTileset.js";
+import { TILE_LIMITS } from "../core/formats/tiles/tileset.js";
+import type { MeshPart, MeshTree } from "../core/mesh/meshData.js";
+import { TerrainError } from "../core/terrainError.js";
+import { LONGEST_WAIT, TransientError } from "../core/tree/retries.js";
+import type { TilesWorker } from "../workers/tiles.worker.js";
+import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
+import { downloadAsync, type Patience } from "./download.js";
+
+const MAX_TILESET_BYTES = 2 ** 28;
+/** Of files as they came, about a hundred tiles. */
+export const CACHE_BYTES = 2 ** 22;
+/** Milliseconds. Failures closer together than this are one fault. */
+const FAULT_GAP = 4 * LONGEST_WAIT;
+
+/** One tile on its way to all who asked for it. */
+interface SharedRequest {
+    part: Promise<MeshPart>;
+    controller: AbortController;
+    askers: number;
+}
+
+/** A baked hierarchy, whose parts are fetched when they are asked for. */
+export class TileTree implements MeshTree {
+    public readonly root: TileNode;
+    public readonly doubleSided: MeshTree["doubleSided"];
+    public readonly hasTileMap: boolean;
+    private readonly _requests = new Map<TileNode, SharedRequest>();
+    /** Sound files only, the least recently used first. */
+    private readonly _cache = new Map<TileNode, Uint8Array>();
+    private _cacheBytes = 0;
+    private _fault: TransientError | undefined;
+    private _failedAt = -Infinity;
+
+    private constructor(
+        private readonly _tileset: Tileset,
+        private readonly _url: URL,
+        private readonly _pool: WorkerPool<TilesWorker>,
+        private readonly _lifetime: AbortSignal,
+        private readonly _patience?: Patience,
+    ) {
+        ({ root: this.root, doubleSided: this.doubleSided, hasTileMap: this.hasTileMap } = _tileset);
+        _lifetime.addEventListener("abort", () => {
+            for (const { controller } of this._requests.values()) controller.abort();
+            this._cache.clear();
+        });
+    }
+
+    /** `signal` ends all requests, and the worker. */
+    public static async OpenAsync(url: URL, isRightHanded: boolean, signal: AbortSignal, patience?: Patience): Promise<TileTree> {
+        const read = (bytes: Uint8Array): Tileset => readTileset(bytes, url, isRightHanded);
+        const [tileset, pool] = await Promise.all([
+            downloadAsync({ url, label: labelOf("tileset", url), mostBytes: MAX_TILESET_BYTES, read, signal, patience }),
+            // Decoding is so much faster than any network that one worker is enough.
+            openPoolAsync<TilesWorker>(import("../workers/embedded/tiles.js"), signal, 1),
+        ]);
+        return new TileTree(tileset, url, pool, signal, patience);
+    }
+
+    public loadAsync(node: TileNode, signal: AbortSignal): Promise<MeshPart> {
+        return new Promise((resolve, reject) => {
+            const cancel = (): void => reject(new TerrainError("The work was cancelled."));
+            if (signal.aborted || this._lifetime.aborted) return cancel();
+            const request = this._requests.get(node) ?? this._startRequest(node);
+            request.askers++;
+            const leave = (): void => {
+                cancel();
+                if (--request.askers > 0) return;
+                request.controller.abort();
+                if (this._requests.get(node) === request) this._requests.delete(node);
+            };
+            signal.addEventListener("abort", leave);
+            request.part
+                .then((part) => {
+                    signal.removeEventListener("abort", leave);
+                    // Each asker keeps its arrays, and the last takes the original.
+                    if (!signal.aborted) resolve(--request.askers > 0 ? structuredClone(part) : part);
+                })
+                .catch((error: unknown) => {
+                    signal.removeEventListener("abort", leave);
+                    reject(error);
+                });
+        });
+    }
+
+    private _startRequest(node: TileNode): SharedRequest {
+        const controller = new AbortController();
+        const part = this._fetchAsync(node, controller.signal).finally(() => {
+            if (this._requests.get(node) === request) this._requests.delete(node);
+        });
+        const request = { part, controller, askers: 0 };
+        this._requests.set(node, request);
+        return request;
+    }
+
+    private async _fetchAsync(node: TileNode, signal: AbortSignal): Promise<MeshPart> {
+        const read = async (bytes: Uint8Array): Promise<MeshPart> => {
+            const part = await this._pool.runAsync((worker) => worker.decode(bytes, this._tileset.mirror), { signal });
+            if (bytes.length !== node.bytes) throw new TerrainError("it belongs to another bake than the tileset does");
+            if (!signal.aborted) this._remember(node, bytes);
+            return part;
+        };
+        const cached = this._cache.get(node);
+        if (cached) return read(cached);
+
+        const url = new URL(node.uri, this._url);
+        url.search = [url.search, this._url.search].flatMap((query) => query.slice(1) || []).join("&");
+        try {
+            const label = labelOf("tile", url);
+            return await downloadAsync({ url, label, mostBytes: TILE_LIMITS.bytes, read, signal, patience: this._patience });
+        } catch (error) {
+            throw signal.aborted ? error : this._faultOf(error as TerrainError);
+        }
+    }
+
+    /** A failing server fails many tiles in many ways. All get the first error, which the terrain then reports once. */
+    private _faultOf({ message, cause }: TerrainError): TransientError {
+        const now = performance.now();
+        if (now - this._failedAt > FAULT_GAP) this._fault = undefined;
+        this._failedAt = now;
+        return (this._fault ??= new TransientError(message, { cause }));
+    }
+
+    private _remember(node: TileNode, bytes: Uint8Array): void {
+        if (!this._cache.delete(node)) this._cacheBytes += bytes.length;
+        this._cache.set(node, bytes);
+        for (const [oldest, { length }] of this._cache) {
+            if (this._cacheBytes <= CACHE_BYTES) break;
+            this._cache.delete(oldest);
+            this._cacheBytes -= length;
+        }
+    }
+}
+
+/** Leaves out the query, which may hold a token. */
+function labelOf(kind: string, { protocol, host, pathname }: URL): string {
+    return `the ${kind} "${protocol}//${host}${pathname}"`;
+}

@@ -1,0 +1,42 @@
+import type { Ground } from "../core/ground.js";
+import { describe } from "../core/settings.js";
+import { TerrainError } from "../core/terrainError.js";
+import { IS_NODE } from "../workers/threads.js";
+import { openMeshGroundAsync, type MeshPaintOptions } from "./meshGrounds.js";
+import { TerrainSource, type SourceContext } from "./terrainSource.js";
+import { TileTree } from "./tileTree.js";
+
+/** Ground that the `bake` command wrote, streamed from any static host. It is exact round each focus and camera. */
+export class TilesSource extends TerrainSource {
+    /** `url` is that of tileset.json; in Node, a path will do. Its query string is sent with every tile too. */
+    public constructor(
+        public readonly url: string | URL,
+        public readonly options: MeshPaintOptions = {},
+    ) {
+        super();
+    }
+
+    /** @internal */
+    public override async _openAsync(context: SourceContext): Promise<Ground> {
+        const tree = await TileTree.OpenAsync(absoluteUrlOf(this.url), context.isRightHanded, context.signal);
+        context.onProgress(0.4, "Downloading");
+        const { vertexColors, colorSoils } = this.options;
+        return openMeshGroundAsync(tree, { vertexColors, colorSoils, hasTileMap: tree.hasTileMap }, context);
+    }
+}
+
+function absoluteUrlOf(input: string | URL): URL {
+    // Duck typing, because a URL from another frame fails `instanceof`.
+    const text: unknown = typeof input === "string" ? input : (input as URL | undefined)?.href;
+    if (typeof text !== "string" || text === "") {
+        throw new TerrainError(`TilesSource needs the URL of a tileset.json; got ${describe(input)}.`);
+    }
+    if (/^(data|blob):/i.test(text))
+        throw new TerrainError("A tileset cannot be a data or blob URL, since its tiles lie beside it.");
+    if (IS_NODE && !/^(https?|file):/i.test(text)) return process.getBuiltinModule("node:url").pathToFileURL(text);
+    try {
+        return new URL(text, globalThis.document?.baseURI ?? globalThis.location?.href);
+    } catch (error) {
+        throw TerrainError.From(error, `The tileset's URL is not valid, ${describe(text)}`);
+    }
+}
