@@ -1,5 +1,6 @@
 // Fetching for a source that streams, where a server's faults are to be expected.
 import { TerrainError } from "../core/terrainError.js";
+import { pauseAsync } from "../core/yieldAsync.js";
 import { IS_NODE } from "../workers/threads.js";
 
 /** Milliseconds. */
@@ -97,17 +98,4 @@ async function readBodyAsync({ body }: Response, mostBytes: number, onData: () =
     const bytes = new Uint8Array(length);
     pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
     return bytes;
-}
-
-/** Ends early if the signal aborts. */
-function pauseAsync(milliseconds: number, signal: AbortSignal): Promise<void> {
-    return new Promise((resolve) => {
-        const end = (): void => {
-            clearTimeout(timer);
-            signal.removeEventListener("abort", end);
-            resolve();
-        };
-        const timer = setTimeout(end, milliseconds);
-        signal.addEventListener("abort", end);
-    });
 }
