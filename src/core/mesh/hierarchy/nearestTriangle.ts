@@ -1,0 +1,134 @@
+import { depthFor, GROUP_TRIANGLES, halvedRanges } from "./kdOrder.js";
+import type { Triangles } from "./patch.js";
+
+/**
+ * Finds the triangle nearest to a point. The triangles must be roughly in kd order, so that a tree of boxes needs no sorting. A
+ * search starts at the last answer and works outwards, which suits points that follow each other closely.
+ */
+export class NearestTriangle {
+    /** The last answer. Set it to start the next search elsewhere. */
+    public triangle = 0;
+    private readonly _positions: Float32Array;
+    private readonly _indices: Uint32Array;
+    private readonly _starts: Uint32Array;
+    /** Node n has the children 2n and 2n + 1. Groups of triangles are the nodes from this one on. */
+    private readonly _firstGroup: number;
+    private readonly _groups: Uint32Array;
+    private readonly _boxes: Float32Array;
+    private readonly _stack = new Int32Array(64);
+
+    public constructor({ positions, indices }: Triangles & { indices: Uint32Array }) {
+        const depth = depthFor(indices.length / 3, GROUP_TRIANGLES);
+        const starts = (this._starts = halvedRanges(indices.length / 3, depth));
+        const firstGroup = (this._firstGroup = 1 << depth);
+        const boxes = (this._boxes = new Float32Array(firstGroup * 12));
+        this._positions = positions;
+        this._indices = indices;
+        this._groups = new Uint32Array(indices.length / 3);
+        for (let group = 0; group < firstGroup; group++) {
+            for (let at = starts[group]; at < starts[group + 1]; at++) this._groups[at] = firstGroup + group;
+            for (let axis = 0; axis < 3; axis++) {
+                let low = Infinity;
+                let high = -Infinity;
+                for (let at = starts[group] * 3, end = starts[group + 1] * 3; at < end; at++) {
+                    const value = positions[indices[at] * 3 + axis];
+                    if (value < low) low = value;
+                    if (value > high) high = value;
+                }
+                boxes[(firstGroup + group) * 6 + axis] = low;
+                boxes[(firstGroup + group) * 6 + 3 + axis] = high;
+            }
+        }
+        for (let node = firstGroup - 1; node > 0; node--) {
+            for (let axis = 0; axis < 3; axis++) {
+                boxes[node * 6 + axis] = Math.min(boxes[node * 12 + axis], boxes[node * 12 + 6 + axis]);
+                boxes[node * 6 + 3 + axis] = Math.max(boxes[node * 12 + 3 + axis], boxes[node * 12 + 9 + axis]);
+            }
+        }
+    }
+
+    /** The distance to the nearest triangle, or to the first one found within `enough`. */
+    public distance(x: number, y: number, z: number, enough: number): number {
+        const limit = enough * enough;
+        const stack = this._stack;
+        let best = this._toTriangle(this.triangle, x, y, z, Infinity);
+        let branch = this._groups[this.triangle];
+        let size = 1;
+        stack[0] = branch;
+        while (best > limit) {
+            if (size === 0) {
+                if (branch === 1) break;
+                stack[size++] = branch ^ 1;
+                branch >>= 1;
+            }
+            const node = stack[--size];
+            if (this._toBox(node, x, y, z) >= best) continue;
+            if (node < this._firstGroup) {
+                const nearer = this._toBox(node * 2, x, y, z) <= this._toBox(node * 2 + 1, x, y, z) ? node * 2 : node * 2 + 1;
+                stack[size++] = nearer ^ 1;
+                stack[size++] = nearer;
+                continue;
+            }
+            const end = this._starts[node - this._firstGroup + 1];
+            for (let triangle = this._starts[node - this._firstGroup]; triangle < end && best > limit; triangle++) {
+                const squared = this._toTriangle(triangle, x, y, z, best);
+                if (squared < best) {
+                    best = squared;
+                    this.triangle = triangle;
+                }
+            }
+        }
+        return Math.sqrt(best);
+    }
+
+    private _toBox(node: number, x: number, y: number, z: number): number {
+        const boxes = this._boxes;
+        const at = node * 6;
+        const dx = x < boxes[at] ? boxes[at] - x : x > boxes[at + 3] ? x - boxes[at + 3] : 0;
+        const dy = y < boxes[at + 1] ? boxes[at + 1] - y : y > boxes[at + 4] ? y - boxes[at + 4] : 0;
+        const dz = z < boxes[at + 2] ? boxes[at + 2] - z : z > boxes[at + 5] ? z - boxes[at + 5] : 0;
+        return dx * dx + dy * dy + dz * dz;
+    }
+
+    /** The squared distance, or `best` if it is surely no less. */
+    private _toTriangle(triangle: number, x: number, y: number, z: number, best: number): number {
+        const positions = this._positions;
+        const a = this._indices[triangle * 3] * 3;
+        const b = this._indices[triangle * 3 + 1] * 3;
+        const c = this._indices[triangle * 3 + 2] * 3;
+        const ux = positions[b] - positions[a];
+        const uy = positions[b + 1] - positions[a + 1];
+        const uz = positions[b + 2] - positions[a + 2];
+        const vx = positions[c] - positions[a];
+        const vy = positions[c + 1] - positions[a + 1];
+        const vz = positions[c + 2] - positions[a + 2];
+        const px = x - positions[a];
+        const py = y - positions[a + 1];
+        const pz = z - positions[a + 2];
+        const uu = ux * ux + uy * uy + uz * uz;
+        const uv = ux * vx + uy * vy + uz * vz;
+        const vv = vx * vx + vy * vy + vz * vz;
+        const pu = px * ux + py * uy + pz * uz;
+        const pv = px * vx + py * vy + pz * vz;
+        // The foot of the point is at (s u + t v) / area. The nearest point is there, or on an edge that the foot lies beyond.
+        const area = uu * vv - uv * uv;
+        const s = vv * pu - uv * pv;
+        const t = uu * pv - uv * pu;
+        const isThin = area <= 1e-12 * uu * vv;
+        if (s >= 0 && t >= 0 && s + t <= area && !isThin) {
+            const height = px * (uy * vz - uz * vy) + py * (uz * vx - ux * vz) + pz * (ux * vy - uy * vx);
+            return (height * height) / area;
+        }
+        const pp = px * px + py * py + pz * pz;
+        if (t < 0 || isThin) best = toEdge(pp, pu, uu, best);
+        if (s < 0 || isThin) best = toEdge(pp, pv, vv, best);
+        if (s + t > area || isThin) best = toEdge(pp - 2 * pu + uu, pv - pu - uv + uu, uu - 2 * uv + vv, best);
+        return best;
+    }
+}
+
+/** From the dot products of a point p and an edge e, both taken from the edge's start. */
+function toEdge(pp: number, pe: number, ee: number, best: number): number {
+    const squared = pe <= 0 ? pp : pe >= ee ? pp - 2 * pe + ee : pp - (pe * pe) / ee;
+    return squared >= best ? best : squared > 0 ? squared : 0;
+}

@@ -1,0 +1,104 @@
+// Soil is worked out at vertices, so a coarse mesh needs more of them. A triangle is halved across its longest edge until none is
+// too long. Whether an edge splits depends on its two ends alone, so the triangles on either side agree.
+import { faceNormal, hasNormal, setUnit, squaredLength, type Soup } from "./soup.js";
+
+/** Each split adds one triangle and one vertex. */
+const MAX_SPLITS = 400_000;
+
+/** Calls `keep` for each final triangle. `split` returns the vertex between two others, or -1 to leave the rest undone. */
+function bisector(
+    positions: Float32Array,
+    longest: number,
+    split: (a: number, b: number, depth: number) => number,
+    keep?: (a: number, b: number, c: number) => void,
+): (a: number, b: number, c: number, depth: number) => void {
+    const bisect = (a: number, b: number, c: number, depth: number): void => {
+        const ab = squaredLength(positions, a, b);
+        const bc = squaredLength(positions, b, c);
+        const ca = squaredLength(positions, c, a);
+        if (Math.max(ab, bc, ca) <= longest * longest) return keep?.(a, b, c);
+        if (ab < bc || ab < ca) return bisect(b, c, a, depth);
+        const middle = split(a, b, depth);
+        if (middle < 0) return;
+        bisect(a, middle, c, depth + 1);
+        bisect(middle, b, c, depth + 1);
+    };
+    return bisect;
+}
+
+function average(values: Float32Array | Uint8Array, size: number, a: number, b: number, target: number): void {
+    for (let at = 0; at < size; at++) values[target * size + at] = (values[a * size + at] + values[b * size + at]) / 2;
+}
+
+function countSplits({ positions, indices }: Soup, longest: number): number {
+    // The triangle's corners, then one midpoint for each depth. Only an edge too short for floats to halve goes deeper.
+    const maxDepth = 100;
+    const points = new Float32Array((3 + maxDepth) * 3);
+    let count = 0;
+    const bisect = bisector(points, longest, (a, b, depth) => {
+        if (depth === maxDepth) count = Infinity;
+        if (++count > MAX_SPLITS) return -1;
+        average(points, 3, a, b, 3 + depth);
+        return 3 + depth;
+    });
+    for (let at = 0; at < indices.length && count <= MAX_SPLITS; at += 3) {
+        for (let corner = 0; corner < 3; corner++)
+            for (let axis = 0; axis < 3; axis++) points[corner * 3 + axis] = positions[indices[at + corner] * 3 + axis];
+        bisect(0, 1, 2, 0);
+    }
+    return count;
+}
+
+export interface SplitPlan {
+    /** Metres. */
+    longest: number;
+    splits: number;
+}
+
+/** Lengthens the wanted edge until the splits fit the budget. */
+export function planSplits(soup: Soup, wanted: number): SplitPlan {
+    for (let longest = wanted; ; longest *= 1.25) {
+        const splits = countSplits(soup, longest);
+        if (splits <= MAX_SPLITS) return { longest, splits };
+    }
+}
+
+function grown<Values extends Float32Array | Uint8Array>(values: Values, extra: number): Values {
+    const result = new (values.constructor as new (length: number) => Values)(values.length + extra);
+    result.set(values);
+    return result;
+}
+
+/** The new vertices are not welded. */
+export function splitEdges(soup: Soup, { longest, splits }: SplitPlan): Soup {
+    const positions = grown(soup.positions, splits * 3);
+    const normals = grown(soup.normals, splits * 3);
+    const flags = grown(soup.flags, splits);
+    const colors = soup.colors && grown(soup.colors, splits * 4);
+    const uvs = soup.uvs && grown(soup.uvs, splits * 2);
+    const indices = new Uint32Array(soup.indices.length + splits * 3);
+    const face = new Float64Array(3);
+    let [vertex, corner] = [soup.flags.length, 0];
+    const normalAt = (end: number, axis: number): number => (hasNormal(normals, end) ? normals[end * 3 + axis] : face[axis]);
+    const split = (a: number, b: number): number => {
+        average(positions, 3, a, b, vertex);
+        if (colors) average(colors, 4, a, b, vertex);
+        if (uvs) average(uvs, 2, a, b, vertex);
+        flags[vertex] = flags[a];
+        if (hasNormal(normals, a) || hasNormal(normals, b)) {
+            const [x, y] = [normalAt(a, 0) + normalAt(b, 0), normalAt(a, 1) + normalAt(b, 1)];
+            setUnit(normals, vertex * 3, x, y, normalAt(a, 2) + normalAt(b, 2));
+        }
+        return vertex++;
+    };
+    const bisect = bisector(positions, longest, split, (a, b, c) => {
+        indices[corner++] = a;
+        indices[corner++] = b;
+        indices[corner++] = c;
+    });
+    for (let at = 0; at < soup.indices.length; at += 3) {
+        faceNormal(positions, soup.indices[at], soup.indices[at + 1], soup.indices[at + 2], face);
+        bisect(soup.indices[at], soup.indices[at + 1], soup.indices[at + 2], 0);
+    }
+    return { positions, normals, flags, colors, uvs, indices };
+}

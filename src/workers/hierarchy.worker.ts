@@ -1,0 +1,30 @@
+import { expose } from "comlink";
+import { MeshoptSimplifier } from "meshoptimizer/simplifier";
+import { buildParent, type Parent, type ParentJob } from "../core/mesh/hierarchy/buildParent.js";
+import { prepareMesh, type PreparedMesh } from "../core/mesh/hierarchy/prepareMesh.js";
+import { skyLight } from "../core/mesh/hierarchy/skyLight.js";
+import { viewSky, type SkyScene } from "../core/mesh/hierarchy/skyViews.js";
+import type { RawMesh } from "../core/mesh/meshData.js";
+import type { RgbaImage } from "../core/soil/soilImages.js";
+import { moved } from "./messages.js";
+
+const api = {
+    async prepare(meshes: RawMesh[], tileMap?: RgbaImage): Promise<PreparedMesh> {
+        await MeshoptSimplifier.ready;
+        return moved(prepareMesh(meshes, tileMap));
+    },
+
+    async buildParent(job: ParentJob): Promise<Parent> {
+        await MeshoptSimplifier.ready;
+        return moved(buildParent(job));
+    },
+
+    viewSky: (scene: SkyScene, batch: number): Uint8Array => moved(viewSky(scene, batch)),
+
+    skyLight: (scene: Omit<SkyScene, "positions">, sites: Uint32Array, seen: Uint8Array[]): Int8Array =>
+        moved(skyLight(scene, sites, seen)),
+};
+
+export type HierarchyWorker = typeof api;
+
+expose(api);
