@@ -7,6 +7,7 @@ import type { SoilRule } from "./core/soil/rules.js";
 import { TerrainError } from "./core/terrainError.js";
 import { pauseAsync } from "./core/yieldAsync.js";
 import { Foci } from "./gameplay/foci.js";
+import { groundOf } from "./gameplay/groundBelow.js";
 import { GroundProxy } from "./gameplay/groundProxy.js";
 import { GroundQueries } from "./gameplay/groundQueries.js";
 import { TerrainPhysics } from "./gameplay/physics/terrainPhysics.js";
@@ -86,8 +87,10 @@ export class TerrainRuntime {
             this.scatter.update(this.renderer.cameras.views, deadline);
         });
         shading.shadows?.attach(ground, this.renderer);
-        soils.atlas._onRebuilt.add((error) => (error ? onError(error) : this.material.applySettings()));
+        const rebuilt = soils.atlas._onRebuilt.add((error) => (error ? onError(error) : this.material.applySettings()));
+        ground.onRevised = (isAffected) => this.renderer.tree.invalidate(isAffected);
         lifetime.addEventListener("abort", () => {
+            rebuilt.remove();
             this._materialChange.abort();
             this._clock.dispose();
             this.physics?.dispose();
@@ -99,25 +102,30 @@ export class TerrainRuntime {
         });
     }
 
-    /** Resolves when coarse ground can be drawn. */
-    public static async StartAsync(host: RuntimeHost, options: RuntimeOptions): Promise<TerrainRuntime> {
+    /** Resolves when coarse ground can be drawn. `lender` is the terrain whose soils it shares. */
+    public static async StartAsync(host: RuntimeHost, options: RuntimeOptions, lender?: TerrainRuntime): Promise<TerrainRuntime> {
         const { node, settings, lifetime, onProgress } = host;
         const { source = new ProceduralSource(), lighting = "lambert", sun } = options;
         const scene = node.getScene();
         checkSetting("lighting", { label: "Lighting", default: "lambert", choices: LIGHTINGS }, lighting);
         checkSun(sun);
-        const soils = new TerrainSoils(options, settings, scene);
-        lifetime.addEventListener("abort", () => soils.atlas.dispose());
+        const soils = new TerrainSoils(options, settings, scene, lender?.soils);
+        lifetime.addEventListener("abort", () => soils.dispose());
+        const space = new TerrainSpace(node);
+        const changes: (() => void)[] = [];
         const opening = source._openAsync({
             isRightHanded: scene.useRightHandedSystem,
+            soilNames: soils.names,
+            groundBelow: lender && groundOf(lender.queries, space),
             signal: lifetime,
             onError: host.onError,
+            onCreated: (change) => changes.push(change),
             onProgress: (fraction, stage) => onProgress(fraction * SOURCE_SHARE, stage),
         });
         // Making the graph holds the main thread for a while, and a worker can start only when it is free.
         opening.catch(() => {});
         await pauseAsync(WORKER_START_MS, lifetime);
-        const unshadowed = { settings, space: new TerrainSpace(node), atlas: soils.atlas };
+        const unshadowed = { settings, space, atlas: soils.atlas, layout: source._layout };
         const shadows = sun && supportsCascades(scene) ? new TerrainShadows(sun, unshadowed, host.onError) : undefined;
         lifetime.addEventListener("abort", () => shadows?.dispose());
         const shading = { ...unshadowed, shadows };
@@ -129,7 +137,9 @@ export class TerrainRuntime {
         onProgress(SOURCE_SHARE, "Building ground");
         const runtime = new TerrainRuntime(host, ground, soils, shading, material);
         await runtime._clock.untilAsync(() => runtime.renderer.hasGround, true);
+        lifetime.throwIfAborted();
         runtime._hasStarted = true;
+        for (const change of changes) change();
         if (!soils.atlas.layout && !soils.atlas._isBuilding) soils.atlas._rebuild();
         return runtime;
     }
@@ -145,6 +155,7 @@ export class TerrainRuntime {
                 this.foci.pending +
                 this.scatter.pending +
                 Number(atlas._isBuilding) +
+                Number(this.ground.isBusy ?? false) +
                 Number(shadows?.isSettled === false),
         };
     }
@@ -185,7 +196,7 @@ export class TerrainRuntime {
 
     private _bakePagesAgain(): void {
         this.soils.publish();
-        this.renderer.tree.invalidate((node) => node.isFarOnly || node.wantsSoil);
+        this.renderer.tree.invalidate((node) => node.isFarOnly || node.wantsSoil || this.shading.layout === "mesh");
     }
 
     /** The old graph is drawn until the new one has compiled, and stays if it does not. */

@@ -26,6 +26,8 @@ import { TerrainRuntime, type RuntimeOptions } from "./terrainRuntime.js";
 import { inspectablesOf, TERRAIN_SETTINGS, type PhysicsSettings, type TerrainSettings } from "./terrainSettings.js";
 
 export interface TerrainOptions extends RuntimeOptions, Partial<TerrainSettings> {
+    /** Another terrain, whose soils, atlas and rules this one takes. A mesh then blends into that ground where the two meet. */
+    soilsFrom?: TerrainSystem;
     /** Called while `CreateAsync` works, with a fraction that rises to 1 and the name of the stage. */
     onProgress?: (fraction: number, stage: string) => void;
     /** Cancels `CreateAsync`. It has no effect afterwards. */
@@ -74,6 +76,13 @@ export class TerrainSystem extends TransformNode {
         }
         if (options.source !== undefined && !(options.source instanceof TerrainSource)) {
             throw new TerrainError(`source must be a source, such as new HeightmapSource(url); got ${describe(options.source)}.`);
+        }
+        const { soilsFrom } = options;
+        if (
+            soilsFrom !== undefined &&
+            !(soilsFrom instanceof TerrainSystem && soilsFrom.getScene() === scene && !soilsFrom.isDisposed())
+        ) {
+            throw new TerrainError("soilsFrom must be a terrain in the same scene that has not been disposed.");
         }
         const settings = resolveSettings(TERRAIN_SETTINGS, options);
         const terrain = new TerrainSystem(name, settings, scene);
@@ -272,7 +281,11 @@ export class TerrainSystem extends TransformNode {
             lifetime.addEventListener("abort", () => reject(lifetime.reason));
             const onError = (error: TerrainError): void => (this._runtime ? this._report(error) : reject(error));
             report(0, "Starting");
-            TerrainRuntime.StartAsync({ node: this, settings, lifetime, onProgress: report, onError }, options)
+            TerrainRuntime.StartAsync(
+                { node: this, settings, lifetime, onProgress: report, onError },
+                options,
+                options.soilsFrom?._runtime,
+            )
                 .then((runtime) => {
                     this._runtime = runtime;
                     report(1, "Ready");

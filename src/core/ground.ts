@@ -17,6 +17,14 @@ export interface Ground {
     readonly area: Area | undefined;
     /** Only on ground with one height at each place, whose shadow can be swept. */
     readonly heightField?: HeightField;
+    /** Some of it is seen from both sides, so that no faces may be culled. */
+    readonly isDoubleSided?: boolean;
+    /** Only on ground with overhangs: all of it, to about this share of its width, to cast the static shadow whatever the cameras load. */
+    loadCastersAsync?(tolerance: number, signal: AbortSignal): Promise<ChunkData[]>;
+    /** Set by the terrain, and called when nodes that have been built are out of date. */
+    onRevised?: (isAffected: (node: ChunkNode) => boolean) => void;
+    /** True while it works on something that it will report through `onRevised`. */
+    readonly isBusy?: boolean;
     /** A few thousand heights from all over it, to suit the default soils to. */
     sampleHeightsAsync(): Promise<Float32Array>;
     /** Must be called before the first build. Nodes built before a later call keep the old soils until they are built again. */

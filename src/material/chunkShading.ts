@@ -2,7 +2,7 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Area } from "../core/soil/soilPlan.js";
-import type { ChunkData, Page, SoilLayer, SurfaceLayer } from "../core/tree/chunkData.js";
+import type { ChunkData, Page, SoilLayer, SurfaceLayer, VertexLayout } from "../core/tree/chunkData.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
 import type { TerrainShadows } from "../shadows/terrainShadows.js";
 import type { TerrainSettings } from "../terrainSettings.js";
@@ -16,6 +16,7 @@ export interface PageOnGpu<Layer extends string> {
 /** What all chunks of a terrain are shaded with. */
 export interface TerrainShading {
     readonly settings: Readonly<TerrainSettings>;
+    readonly layout: VertexLayout;
     readonly space: TerrainSpace;
     readonly atlas: SoilAtlas;
     /** Undefined without a sun. */
@@ -28,9 +29,11 @@ export interface ChunkShading {
     readonly data: ChunkData;
     /** Levels below its root. */
     readonly depth: number;
-    readonly surface: PageOnGpu<SurfaceLayer>;
-    /** Undefined while the chunk is too far away to show soil textures. */
+    /** Undefined where the vertices carry the shading. */
+    readonly surface: PageOnGpu<SurfaceLayer> | undefined;
     readonly soil: PageOnGpu<SoilLayer> | undefined;
+    /** False while the chunk is too far away to show soil textures. */
+    readonly hasSoils: boolean;
 }
 
 /** Undefined for a mesh that is no chunk, such as the Node Material Editor's preview. */
@@ -39,9 +42,9 @@ export function shadingOf(mesh: AbstractMesh | undefined): ChunkShading | undefi
 }
 
 /** Whether a chunk gets the near variant of the shader, which blends soils from the atlas. */
-export function isShadedNear({ soil, terrain }: ChunkShading): boolean {
+export function isShadedNear({ hasSoils, terrain }: ChunkShading): boolean {
     return (
-        soil !== undefined &&
+        hasSoils &&
         terrain.atlas._textures !== undefined &&
         terrain.settings.nearRange > 0 &&
         terrain.settings.debugView !== "soil"

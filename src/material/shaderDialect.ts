@@ -54,6 +54,7 @@ export function toLanguage(code: string, isWgsl: boolean): string {
             (_, call: string, name: string) => `${WGSL_SAMPLING[call]}(${name}, ${name}Sampler,`,
         )
         .replace(/\b(dFdx|dFdy|inversesqrt|texelFetch)\(/g, (_, call: string) => `${WGSL_FUNCTIONS[call]}(`)
+        .replace(/\bgl_FrontFacing\b/g, "fragmentInputs.frontFacing")
         .replace(/\$/g, "uniforms.");
 }
 

@@ -38,6 +38,20 @@ export class ShaderWriter {
         for (const name of names) this._state._emit2DSampler(name, condition);
     }
 
+    /** Hands vertex attributes to the fragment stage, under a define, each as a vec4 whose name is the attribute's with "At" added. */
+    public attributes(define: string, names: readonly string[]): void {
+        const vertex = this._state._vertexState;
+        for (const name of names) {
+            if (!this._state._emitVaryingFromString(`${name}At`, PortType.Vector4, define)) continue;
+            vertex.attributes.push(name);
+            const [declaration, transfer] = this.isWgsl
+                ? [`attribute ${name}: vec4f;`, `vertexOutputs.${name}At = vertexInputs.${name};`]
+                : [`attribute vec4 ${name};`, `${name}At = ${name};`];
+            vertex._attributeDeclaration += `#ifdef ${define}\n${declaration}\n#endif\n`;
+            vertex._varyingTransfer += `#ifdef ${define}\n${transfer}\n#endif\n`;
+        }
+    }
+
     /** Adds code that is already in the right language, and declares its own uniforms and textures. */
     public declared(uniforms: string[], textures: string[], uniformCode: string, functionCode: string): void {
         if (this._state.uniforms.includes(uniforms[0])) return;

@@ -36,7 +36,7 @@ const OPAQUE = 255;
 
 export async function loadSoilMapsAsync(
     { tileMap, splat }: SoilMapOptions,
-    soilNames: string[],
+    soilNames: readonly string[],
     lifetime: AbortSignal,
 ): Promise<LoadedMap[]> {
     const wanted = [
@@ -67,7 +67,7 @@ export function layMapOver(map: LoadedMap, area: Area | undefined, isRightHanded
 
 function splatEntries(
     splat: SplatMaps | undefined,
-    soilNames: string[],
+    soilNames: readonly string[],
 ): { url: string; kind: SoilMap["kind"]; soils: number[] }[] {
     if (splat === undefined) return [];
     const { maps, soils = soilNames, mode = "layers" } = splat;

@@ -131,7 +131,7 @@ export class TerrainMaterial {
             subMeshes: [],
             material: this.graph,
             receiveShadows: true,
-            chunkShading: { terrain: this._shading, soil: isNear ? {} : undefined },
+            chunkShading: { terrain: this._shading, hasSoils: isNear },
         });
         new SubMesh(0, 0, 0, 0, 0, mesh, mesh, false);
         scene.removeMesh(mesh);

@@ -4,6 +4,7 @@ import type { Ground } from "../core/ground.js";
 import { defaultRulesFor } from "../core/soil/defaultRules.js";
 import { checkRules, type SoilRule } from "../core/soil/rules.js";
 import type { SoilLook, SoilMap } from "../core/soil/soilPlan.js";
+import { TerrainError } from "../core/terrainError.js";
 import type { TerrainSettings } from "../terrainSettings.js";
 import { SoilAtlas } from "./soilAtlas.js";
 import { layMapOver, loadSoilMapsAsync, type SoilMapOptions } from "./soilMaps.js";
@@ -23,6 +24,8 @@ export class TerrainSoils {
     public readonly atlas: SoilAtlas;
     public readonly names: string[];
     private _rules: readonly SoilRule[] = [];
+    /** All that use the atlas, which goes with the last of them. */
+    private readonly _sharers: Set<TerrainSoils>;
     private _maps: SoilMap[] = [];
     private _ground: Ground | undefined;
 
@@ -30,8 +33,11 @@ export class TerrainSoils {
         private readonly _options: SoilOptions,
         private readonly _settings: TerrainSettings,
         private readonly _scene: Scene,
+        private readonly _lender?: TerrainSoils,
     ) {
-        this.atlas = new SoilAtlas(_options.soils ?? DEFAULT_SOILS, _settings, _scene);
+        if (_lender && _options.soils) throw new TerrainError("Give only one of soils and soilsFrom.");
+        this.atlas = _lender?.atlas ?? new SoilAtlas(_options.soils ?? DEFAULT_SOILS, _settings, _scene);
+        this._sharers = (_lender?._sharers ?? new Set()).add(this);
         this.names = this.atlas.soils.map(({ name }) => name);
     }
 
@@ -48,17 +54,24 @@ export class TerrainSoils {
 
     /** Resolves when the ground knows all that it needs to bake pages. Built-in soils have known colours, so they need not be painted yet. */
     public async loadAsync(opening: Promise<Ground>, lifetime: AbortSignal): Promise<void> {
-        const { soils = DEFAULT_SOILS, rules, splat } = this._options;
+        const lender = this._lender;
+        const { soils = DEFAULT_SOILS, rules = lender?.rules, splat } = this._options;
         this.rules = rules ?? [];
         const [ground, maps] = await Promise.all([
             opening,
             loadSoilMapsAsync(this._options, this.names, lifetime),
-            this.atlas._loadAsync().then(() => (this.atlas._hasImages ? this.atlas._buildAsync() : undefined)),
+            lender ?? this.atlas._loadAsync().then(() => (this.atlas._hasImages ? this.atlas._buildAsync() : undefined)),
         ]);
         if (!rules && !splat && soils === DEFAULT_SOILS) this.rules = defaultRulesFor(await ground.sampleHeightsAsync());
         this._maps = maps.map((map) => layMapOver(map, ground.area, this._scene.useRightHandedSystem));
+        if (lender && maps.length === 0) this._maps = lender._maps;
         this._ground = ground;
         this.publish();
+    }
+
+    public dispose(): void {
+        this._sharers.delete(this);
+        if (this._sharers.size === 0) this.atlas.dispose();
     }
 
     /** Tells the ground of the present rules and settings. */

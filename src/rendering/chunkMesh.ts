@@ -1,4 +1,4 @@
-import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
+import { Buffer, VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
 import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
@@ -6,7 +6,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Geometry } from "@babylonjs/core/Meshes/geometry.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import { VERTEX_SIZE, type ChunkData } from "../core/tree/chunkData.js";
+import { MESH_ATTRIBUTES, VERTEX_SIZE, type ChunkData } from "../core/tree/chunkData.js";
 import type { ChunkNode } from "../core/tree/chunkNode.js";
 import type { ChunkShading } from "../material/chunkShading.js";
 
@@ -27,14 +27,8 @@ export class ChunkMesh extends Mesh {
         private readonly _pass: CameraPass,
     ) {
         super(`${terrain.name} chunk`, terrain.getScene(), terrain);
-        const { data } = chunkShading;
-        this.doNotSerialize = true;
-        this.isPickable = false;
-        this.reservedDataStore = { hidden: true };
-        this.position.fromArray(data.origin);
-        this.scaling.fromArray(data.span);
         this.setEnabled(false);
-        createGeometry(data, this).applyToMesh(this);
+        applyChunkData(this, chunkShading.data);
     }
 
     /** The terrain is picked as a whole, from its exact surface. Picking a chunk would make Babylon expand and keep its positions. */
@@ -45,6 +39,16 @@ export class ChunkMesh extends Mesh {
     public override isInFrustum(frustumPlanes: Plane[]): boolean {
         return this._pass.stamp < 0 ? super.isInFrustum(frustumPlanes) : this._node.visibleAt === this._pass.stamp;
     }
+}
+
+/** Gives a mesh a chunk's geometry, and keeps it out of saved scenes, picks and the Inspector. */
+export function applyChunkData(mesh: Mesh, data: ChunkData): void {
+    mesh.doNotSerialize = true;
+    mesh.isPickable = false;
+    mesh.reservedDataStore = { hidden: true };
+    mesh.position.fromArray(data.origin);
+    mesh.scaling.fromArray(data.span);
+    createGeometry(data, mesh).applyToMesh(mesh);
 }
 
 function createGeometry(data: ChunkData, mesh: Mesh): Geometry {
@@ -59,15 +63,32 @@ function createGeometry(data: ChunkData, mesh: Mesh): Geometry {
         quantised(bounds.maxX, bounds.maxY, bounds.maxZ),
     );
     const count = data.vertices.length / VERTEX_SIZE;
+    const engine = mesh.getEngine();
+    const isQuantised = data.vertices.BYTES_PER_ELEMENT === 2;
     const layout = {
         size: 3,
-        type: VertexBuffer.UNSIGNED_SHORT,
-        normalized: true,
-        stride: VERTEX_SIZE * 2,
+        type: isQuantised ? VertexBuffer.UNSIGNED_SHORT : VertexBuffer.FLOAT,
+        normalized: isQuantised,
+        stride: VERTEX_SIZE * data.vertices.BYTES_PER_ELEMENT,
         useBytes: true,
-        updatable: true,
+        updatable: data.leastSkirt > 0,
     };
-    geometry.setVerticesBuffer(new VertexBuffer(mesh.getEngine(), data.vertices, VertexBuffer.PositionKind, layout), count);
+    geometry.setVerticesBuffer(new VertexBuffer(engine, data.vertices, VertexBuffer.PositionKind, layout), count);
+    if (data.attributes) {
+        const stride = data.attributes.length / count;
+        const buffer = new Buffer(engine, data.attributes, false, stride, false, false, true);
+        const bytes = {
+            size: 4,
+            type: VertexBuffer.UNSIGNED_BYTE,
+            normalized: true,
+            stride,
+            useBytes: true,
+            takeBufferOwnership: true,
+        };
+        [...MESH_ATTRIBUTES.far, ...(data.hasSoils ? MESH_ATTRIBUTES.near : [])].forEach((name, index) => {
+            geometry.setVerticesBuffer(new VertexBuffer(engine, buffer, name, { ...bytes, offset: 4 * index }));
+        });
+    }
     geometry.setIndices(data.indices, count);
     return geometry;
 }

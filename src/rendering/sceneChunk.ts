@@ -48,12 +48,16 @@ export class SceneChunk implements Chunk, ChunkShading {
     }
 
     /** Its own page, or the nearest ancestor's. An ancestor can be built again, so it is looked up each time. */
-    public get surface(): PageTextures<SurfaceLayer> {
-        return this._surface ?? this._parent!.surface;
+    public get surface(): PageTextures<SurfaceLayer> | undefined {
+        return this._surface ?? this._parent?.surface;
     }
 
     public get soil(): PageTextures<SoilLayer> | undefined {
         return this._surface ? undefined : (this._soil ?? this._parent?.soil);
+    }
+
+    public get hasSoils(): boolean {
+        return this.data.hasSoils ?? this.soil !== undefined;
     }
 
     private get _parent(): SceneChunk | undefined {
@@ -62,7 +66,7 @@ export class SceneChunk implements Chunk, ChunkShading {
 
     /** Its children are drawn in its place, with pages of their own. */
     private get _isPageCovered(): boolean {
-        return this._node.isSplit && this._node.children![0].isFarOnly;
+        return this._node.isSplit && this._node.children![0]?.isFarOnly;
     }
 
     public isDrawable(): boolean {
@@ -70,7 +74,7 @@ export class SceneChunk implements Chunk, ChunkShading {
     }
 
     public setSelected(selected: boolean): void {
-        if (selected) this.surface.upload();
+        if (selected) this.surface?.upload();
         else if (this._isPageCovered) this._surface?.release();
         if (!this.mesh || this.mesh.isEnabled(false) === selected) return;
         this.mesh.setEnabled(selected);

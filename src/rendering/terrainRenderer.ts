@@ -17,7 +17,6 @@ import { View } from "../core/tree/view.js";
 import type { TerrainShading } from "../material/chunkShading.js";
 import type { TerrainSettings } from "../terrainSettings.js";
 import { CameraViews, fitFrustum } from "./cameraViews.js";
-import { ChunkMesh } from "./chunkMesh.js";
 import { joinRenderTarget } from "./renderTargets.js";
 import { SceneChunk, type ChunkStage } from "./sceneChunk.js";
 import { Subscriptions } from "./subscriptions.js";
@@ -60,28 +59,30 @@ export class TerrainRenderer {
     private readonly _space: TerrainSpace;
     private readonly _settings: Readonly<TerrainSettings>;
     private readonly _stage: ChunkStage;
+    private readonly _dressed = new WeakSet<AbstractMesh>();
     private readonly _leaveTargets = new Map<RenderTargetTexture, () => void>();
 
     public constructor(
-        private readonly _terrain: TransformNode,
+        public readonly terrain: TransformNode,
         private readonly _ground: Ground,
         shading: TerrainShading,
         private _material: Material,
         onError: (error: TerrainError) => void,
     ) {
-        const scene = _terrain.getScene();
+        const scene = terrain.getScene();
         const { space } = ({ space: this._space, settings: this._settings } = shading);
         const stage: ChunkStage = (this._stage = {
-            node: _terrain,
+            node: terrain,
             shading,
             pass: this._pass,
             pageBytes: 0,
-            dress: (mesh) => Object.assign(mesh, { material: this._material, receiveShadows: true }),
+            dress: (mesh) => this.dress(mesh),
             onDraw: (chunk) => {
                 this._drawCalls++;
                 this._triangles += chunk.data.indices.length / 3;
             },
         });
+        this.setMaterial(_material);
         const { viewDistance } = _ground;
         this._treeSettings = {
             pixelError: 0.5,
@@ -147,13 +148,19 @@ export class TerrainRenderer {
 
     public setMaterial(material: Material): void {
         this._material = material;
-        for (const mesh of this._terrain.getChildMeshes(true)) if (mesh instanceof ChunkMesh) this._stage.dress(mesh);
+        if (this._ground.isDoubleSided) material.backFaceCulling = false;
+        for (const mesh of this.terrain.getChildMeshes(true)) if (this._dressed.has(mesh)) this.dress(mesh);
+    }
+
+    /** Gives a mesh the terrain's material, now and whenever that changes. */
+    public dress(mesh: AbstractMesh): void {
+        this._dressed.add(Object.assign(mesh, { material: this._material, receiveShadows: true }));
     }
 
     /** Adds to `list` the meshes of the chunks that touch the planes, in `mask`, of a world-to-clip matrix. */
     public gather(worldToClip: Matrix, mask: number, list: AbstractMesh[]): void {
-        if (!this._terrain.isEnabled()) return;
-        fitFrustum(this._frustum, worldToClip, this._space, this._terrain.getScene());
+        if (!this.terrain.isEnabled()) return;
+        fitFrustum(this._frustum, worldToClip, this._space, this.terrain.getScene());
         this.tree.cull(this._frustum, mask, this._visible);
         for (let index = 0; index < this._visible.length; index++) {
             const { mesh } = this._visible.at(index).chunk as SceneChunk;
@@ -166,7 +173,7 @@ export class TerrainRenderer {
         this._leaveTargets.delete(target);
         // A mirror has set the scene's matrices to its own by the time it asks for its list.
         const gather = (list: AbstractMesh[]): void => {
-            this.gather(this._terrain.getScene().getTransformMatrix(), ALL_PLANES, list);
+            this.gather(this.terrain.getScene().getTransformMatrix(), ALL_PLANES, list);
             this.listGuests(list);
         };
         if (isDrawnInto) this._leaveTargets.set(target, joinRenderTarget(target, gather));
@@ -179,7 +186,7 @@ export class TerrainRenderer {
     }
 
     private _cullForCamera(): void {
-        const scene = this._terrain.getScene();
+        const scene = this.terrain.getScene();
         fitFrustum(this._frustum, scene.getTransformMatrix(), this._space, scene);
         const camera = scene.activeCamera!;
         this._space.pointToLocal(camera.globalPosition, this._eye);

@@ -42,7 +42,7 @@ class ReceiverPlugin extends MaterialPluginBase {
     }
 
     public override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
-        setReceiverDefines(defines, mesh, generatorFor(mesh)?._staticShadowOver(mesh) !== undefined);
+        setReceiverDefines(defines, mesh, generatorFor(mesh)?._staticShadowOver(mesh)?.kind);
     }
 
     public override getSamplers(samplers: string[]): void {
@@ -64,7 +64,7 @@ class ReceiverPlugin extends MaterialPluginBase {
         if (shaderType !== "fragment") return null;
         const isWgsl = language === ShaderLanguage.WGSL;
         const { uniforms, functions } = sunLightCode(isWgsl);
-        const lookup = `terrainSunLightAt(${isWgsl ? "fragmentInputs." : ""}vPositionW, 0.0, 1.0)`;
+        const lookup = `terrainSunLightAt(${isWgsl ? "fragmentInputs." : ""}vPositionW, normalW, 0.0, 1.0)`;
         return {
             CUSTOM_FRAGMENT_DEFINITIONS: uniforms + functions,
             "!(CUSTOM_LIGHT(\\d+)_COLOR[\\s\\S]*?)aggShadow\\+=shadow;": `$1\n#ifdef TERRAIN_SUN$2\nshadow*=${lookup};\n#endif\naggShadow += shadow;`,

@@ -1,6 +1,7 @@
 import type { IShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { BakedShadow } from "./bakedShadow.js";
 import type { TerrainShadowGenerator } from "./terrainShadowGenerator.js";
 
 /** Lights that one material can have the sun among. */
@@ -11,7 +12,14 @@ const STOCK_DEFINES = Array.from({ length: MAX_LIGHTS }, (_, index) => [
     `SHADOWCSM${index}`,
     `SHADOWPCF${index}`,
 ]);
-export const RECEIVER_DEFINES = ["TERRAIN_SUN", "TERRAIN_CASCADES", "TERRAIN_MESH_MAP", "TERRAIN_SWEEP", ...SUN_DEFINES];
+export const RECEIVER_DEFINES = [
+    "TERRAIN_SUN",
+    "TERRAIN_CASCADES",
+    "TERRAIN_MESH_MAP",
+    "TERRAIN_SWEEP",
+    "TERRAIN_GROUND_MAP",
+    ...SUN_DEFINES,
+];
 
 /** By shape, since importing the class would make a circle. */
 export function isOurs(generator: IShadowGenerator | null): generator is TerrainShadowGenerator {
@@ -34,14 +42,15 @@ export function generatorFor(mesh: AbstractMesh): TerrainShadowGenerator | undef
 }
 
 /** Switches on the parts of the lookup that a mesh needs, and switches off Babylon's own shadow of the same light. */
-export function setReceiverDefines(defines: MaterialDefines, mesh: AbstractMesh, hasStaticShadow: boolean): void {
+export function setReceiverDefines(defines: MaterialDefines, mesh: AbstractMesh, baked: BakedShadow["kind"] | undefined): void {
     const sun = sunIndexOf(mesh);
     const generator = generatorFor(mesh);
     const hasCascades = generator?.isExponential ?? false;
     set(defines, "TERRAIN_SUN", sun >= 0);
     set(defines, "TERRAIN_CASCADES", hasCascades);
     set(defines, "TERRAIN_MESH_MAP", hasCascades && generator!._staticMeshes !== undefined);
-    set(defines, "TERRAIN_SWEEP", sun >= 0 && hasStaticShadow);
+    set(defines, "TERRAIN_SWEEP", sun >= 0 && baked === "sweep");
+    set(defines, "TERRAIN_GROUND_MAP", sun >= 0 && baked === "map");
     for (let index = 0; index < MAX_LIGHTS; index++) set(defines, SUN_DEFINES[index], index === sun);
     for (let index = 0; hasCascades && index < 3; index++) set(defines, STOCK_DEFINES[sun][index], false);
 }

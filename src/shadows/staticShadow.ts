@@ -1,3 +1,4 @@
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { HeightField } from "../core/heightfield/heightField.js";
@@ -9,6 +10,7 @@ import type { TerrainSpace } from "../rendering/terrainSpace.js";
 import { moved } from "../workers/messages.js";
 import type { SweepWorker } from "../workers/sweep.worker.js";
 import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
+import type { BakedShadow } from "./bakedShadow.js";
 import { SweepTexture } from "./sweepTexture.js";
 
 /** The sun must turn, or grow, by this many radians before the shadow is baked again. */
@@ -16,8 +18,9 @@ const LEAST_TURN = 2e-4;
 const TILES_AT_ONCE = 4;
 
 /** A heightfield's shadow on itself and on all above it. It is swept again, in a worker, when the sun turns or the camera travels. */
-export class StaticShadow {
-    public readonly texture: SweepTexture;
+export class StaticShadow implements BakedShadow {
+    public readonly kind = "sweep";
+    private readonly _texture: SweepTexture;
     private readonly _lifetime = new AbortController();
     private readonly _pool: Promise<WorkerPool<SweepWorker>>;
     private readonly _strides: number[];
@@ -38,40 +41,43 @@ export class StaticShadow {
     ) {
         this._strides = sweepStrides(_field.lattice, viewDistance);
         const largest = sizeOfLevel(_field.lattice, { stride: this._strides.at(-1)!, tileX: 0, tileZ: 0 });
-        this.texture = new SweepTexture(largest, this._strides.length, _space, scene);
+        this._texture = new SweepTexture(largest, this._strides.length, _space, scene);
         this._pool = openPoolAsync(import("../workers/embedded/sweep.js"), this._lifetime.signal, 1);
         this._pool.catch(() => {});
     }
 
     public get isSettled(): boolean {
-        return !this._isBaking && !this.texture.isUploading && !this.texture.isFading;
+        return !this._isBaking && !this._texture.isUploading && !this._texture.isFading;
     }
 
     public get bytes(): number {
-        return this.texture.bytes;
+        return this._texture.bytes;
     }
 
-    /** Once a frame. `direction` is the light's, as a unit vector; `sunSize` is in radians; the eye is in the terrain's space. */
     public update(direction: Vector3, sunSize: number, eye: Point | undefined, deadline: number): void {
-        this.texture.update(deadline);
-        if (this._isBaking || this.texture.isUploading || !(direction.lengthSquared() > 0)) return;
+        this._texture.isShown = this._space.isEnabled;
+        this._texture.update(deadline);
+        if (this._isBaking || this._texture.isUploading || !(direction.lengthSquared() > 0)) return;
         const hasMoved = this._placeLevels(eye);
         const hasTurned = this._placeSun(direction, sunSize);
         if (!hasMoved && !hasTurned) return;
         // The first bake is of the coarsest level alone, so that shadows show soon.
-        this._asked = { sun: { ...this._sun }, levels: this._levels.slice(0, this.texture.isEmpty ? 1 : undefined) };
+        this._asked = { sun: { ...this._sun }, levels: this._levels.slice(0, this._texture.isEmpty ? 1 : undefined) };
         void this._bakeAsync(this._asked.sun, this._asked.levels);
     }
 
-    /** After a context loss. */
+    public bind(effect: Effect): void {
+        this._texture.bind(effect);
+    }
+
     public restore(): void {
-        this.texture.restore();
+        this._texture.restore();
         this._asked = undefined;
     }
 
     public dispose(): void {
         this._lifetime.abort();
-        this.texture.dispose();
+        this._texture.dispose();
     }
 
     /** Returns whether the levels differ from those last baked. */
@@ -122,7 +128,7 @@ export class StaticShadow {
                 await Promise.all(Array.from({ length: TILES_AT_ONCE }, feedAsync));
                 return worker.sweep(lattice, levels, sun);
             });
-            this.texture.receive(images);
+            this._texture.receive(images);
         } catch (error) {
             this._asked = { sun, levels: [...this._levels] };
             if (!this._lifetime.signal.aborted) this._onError(TerrainError.From(error, "The static shadow could not be baked"));

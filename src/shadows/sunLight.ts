@@ -15,18 +15,18 @@ export const CASCADE_ROW = {
 /** Rows of `terrainSweep`: x, y and z in the terrain's space; the share of the newer bake; then each of the two bakes. */
 export const SWEEP_ROW = { place: 0, blend: 3, bakes: 4, perBake: 7, count: 18 };
 
-export const SUN_LIGHT_UNIFORMS = ["terrainCascades", "terrainSweep"];
-export const SUN_LIGHT_SAMPLERS = ["terrainCascadeMap", "terrainMeshMap", "terrainSweepMap"];
+export const SUN_LIGHT_UNIFORMS = ["terrainCascades", "terrainSweep", "terrainGround"];
+export const SUN_LIGHT_SAMPLERS = ["terrainCascadeMap", "terrainMeshMap", "terrainSweepMap", "terrainGroundMap"];
 
 /**
  * `<name>Light(world, first, layer)` gives the light, and how far inside the map the point is, from 0 to 1.
  * A cascade ends in depth too: what lies beyond it is the next one's. The static meshes' map shades all that is behind it.
  */
-const exponentialLookup = (name: string, endsInDepth: boolean): string => `
+const exponentialLookup = (name: string, endsInDepth: boolean, rows = "terrainCascades"): string => `
 vec2 ${name}Light(vec4 world, int first, int layer) {
-    vec4 shape = $terrainCascades[first + 3];
-    vec2 spot = vec2(dot($terrainCascades[first], world), dot($terrainCascades[first + 1], world));
-    float depth = dot($terrainCascades[first + 2], world);
+    vec4 shape = $${rows}[first + 3];
+    vec2 spot = vec2(dot($${rows}[first], world), dot($${rows}[first + 1], world));
+    float depth = dot($${rows}[first + 2], world);
     vec2 margin = 0.5 - (abs(spot - 0.5 * shape.y) + ${float(BLUR_RADIUS + 1)}) / shape.y;
     float inside = clamp(min(min(margin.x, margin.y), ${endsInDepth ? "0.5 - abs(depth - 0.5)" : "1.0"}) / ${endsInDepth ? "0.06" : "0.01"}, 0.0, 1.0);
     if (inside * shape.z <= 0.0) {
@@ -71,8 +71,8 @@ float terrainBakeLight(vec3 place, int first, float isGround, float unbaked) {
 }`;
 
 const SUN_LIGHT = `
-// unbaked is the light to assume where there is no static shadow.
-float terrainSunLightAt(vec3 spot, float isGround, float unbaked) {
+// outwards leads away from the surface. unbaked is the light to assume where there is no static shadow.
+float terrainSunLightAt(vec3 spot, vec3 outwards, float isGround, float unbaked) {
     vec4 world = vec4(spot, 1.0);
     float light = unbaked;
 #ifdef TERRAIN_SWEEP
@@ -82,6 +82,10 @@ float terrainSunLightAt(vec3 spot, float isGround, float unbaked) {
     if (newer < 1.0) {
         light = mix(terrainBakeLight(place, ${SWEEP_ROW.bakes + SWEEP_ROW.perBake}, isGround, unbaked), light, newer);
     }
+#endif
+#ifdef TERRAIN_GROUND_MAP
+    vec4 lift = $terrainGround[${ROWS_PER_MAP}];
+    light = mix(unbaked, terrainGroundMapLight(vec4(spot + outwards * lift.x, 1.0), 0, 0).x, lift.y);
 #endif
     vec4 fade = $terrainCascades[${CASCADE_ROW.fade}];
 #ifdef TERRAIN_CASCADES
@@ -121,7 +125,8 @@ export function sunLightCode(isWgsl: boolean): { uniforms: string; functions: st
     return {
         uniforms:
             under("TERRAIN_SUN", array("terrainCascades", CASCADE_ROW.count)) +
-            under("TERRAIN_SWEEP", array("terrainSweep", SWEEP_ROW.count)),
+            under("TERRAIN_SWEEP", array("terrainSweep", SWEEP_ROW.count)) +
+            under("TERRAIN_GROUND_MAP", array("terrainGround", ROWS_PER_MAP + 1)),
         functions: [
             under(
                 "TERRAIN_CASCADES",
@@ -132,6 +137,11 @@ export function sunLightCode(isWgsl: boolean): { uniforms: string; functions: st
                 "TERRAIN_MESH_MAP",
                 declareMap("terrainMeshMap", false, isWgsl),
                 toLanguage(exponentialLookup("terrainMeshMap", false), isWgsl),
+            ),
+            under(
+                "TERRAIN_GROUND_MAP",
+                declareMap("terrainGroundMap", false, isWgsl),
+                toLanguage(exponentialLookup("terrainGroundMap", false, "terrainGround"), isWgsl),
             ),
             under("TERRAIN_SWEEP", sweepMap, toLanguage(SWEEP_LOOKUP, isWgsl)),
             under("TERRAIN_SUN", toLanguage(SUN_LIGHT, isWgsl)),

@@ -9,13 +9,13 @@ import { exposeSettings, resolveSettings, type NumberSetting } from "../core/set
 import { Subscriptions } from "../rendering/subscriptions.js";
 import { SHADOW_SETTINGS, type ShadowSettings } from "../terrainSettings.js";
 import { boundCasters, maxDistanceOf, refreshReceivers, renderWithThisCamera, steadyCascades } from "./babylonShadows.js";
+import type { BakedShadow } from "./bakedShadow.js";
 import { Cascade } from "./cascade.js";
 import { EMPTY_COLOR, ExponentialBlur } from "./exponentialBlur.js";
 import { HostCasters } from "./hostCasters.js";
 import { ReceiverPlugins } from "./receiverPlugin.js";
 import { exponentFor, ROWS_PER_MAP, writeMapRows, writeValues } from "./shadowUniforms.js";
 import { StaticMeshMap } from "./staticMeshMap.js";
-import type { StaticShadow } from "./staticShadow.js";
 import { CASCADE_ROW, MAX_CASCADES } from "./sunLight.js";
 
 const DEFAULT_MAP_SIZE = 1024;
@@ -31,7 +31,7 @@ function clampRange(metres: number): number {
 
 /** @internal A terrain, as its generator sees it. */
 export interface ShadowGuest {
-    readonly staticShadow: StaticShadow | undefined;
+    readonly staticShadow: BakedShadow | undefined;
     /** Adds the chunks that cast into a cascade. */
     gatherCasters(worldToClip: Matrix, list: AbstractMesh[]): void;
     /** Square of the distance, seen from above, from a world point to the terrain. */
@@ -62,7 +62,10 @@ export class TerrainShadowGenerator extends CascadedShadowGenerator {
     private readonly _eye = new Vector3();
     private readonly _layers = Array.from({ length: MAX_CASCADES }, (_, index) => new Cascade(index));
     private readonly _readiness = {
-        isReady: (): boolean => (this._blur?.isReady ?? true) && (this._staticMeshes?.isReady ?? true),
+        isReady: (): boolean =>
+            (this._blur?.isReady ?? true) &&
+            (this._staticMeshes?.isReady ?? true) &&
+            [...this._guests].every(({ staticShadow }) => staticShadow?.isReady ?? true),
     };
     /** What `shadowMaxZ` was left at. Any other value was set by the host. */
     private _appliedRange: number;
@@ -153,8 +156,8 @@ export class TerrainShadowGenerator extends CascadedShadowGenerator {
     }
 
     /** @internal The static shadow of the terrain nearest to a mesh. */
-    public _staticShadowOver(mesh: AbstractMesh): StaticShadow | undefined {
-        let nearest: StaticShadow | undefined;
+    public _staticShadowOver(mesh: AbstractMesh): BakedShadow | undefined {
+        let nearest: BakedShadow | undefined;
         let least = Infinity;
         for (const guest of this._guests) {
             const distance = this._guests.size > 1 ? guest.distanceSquaredTo(mesh.getBoundingInfo().boundingBox.centerWorld) : 0;
@@ -166,13 +169,13 @@ export class TerrainShadowGenerator extends CascadedShadowGenerator {
     }
 
     /** @internal Binds all that `terrainSunLightAt` reads. */
-    public _bindLookup(effect: Effect, staticShadow: StaticShadow | undefined): void {
+    public _bindLookup(effect: Effect, staticShadow: BakedShadow | undefined, error = 0): void {
         // The floating origin moves with each camera and mirror, and so does the render id.
         if (this._rowsRenderId !== this._scene.getRenderId()) this._writeRows();
         effect.setArray4("terrainCascades", this._rows as unknown as number[]);
         if (this.isExponential) effect.setTexture("terrainCascadeMap", this._shadowMap);
         if (this._staticMeshes) effect.setTexture("terrainMeshMap", this._staticMeshes.texture);
-        staticShadow?.texture.bind(effect);
+        staticShadow?.bind(effect, error);
     }
 
     // The next three run inside the base constructor, before the fields above exist.
@@ -244,6 +247,7 @@ export class TerrainShadowGenerator extends CascadedShadowGenerator {
         this._frameId = scene.getFrameId();
         const direction = this._readDirection();
         this._staticMeshes?.update(direction, this.exponent);
+        for (const guest of this._guests) guest.staticShadow?.draw?.(direction);
     }
 
     private _gatherCasters(): void {

@@ -9,6 +9,8 @@ import type { TerrainShading } from "../material/chunkShading.js";
 import { Subscriptions } from "../rendering/subscriptions.js";
 import type { TerrainRenderer } from "../rendering/terrainRenderer.js";
 import { refreshReceivers } from "./babylonShadows.js";
+import type { BakedShadow } from "./bakedShadow.js";
+import { GroundShadowMap } from "./groundShadowMap.js";
 import { StaticShadow } from "./staticShadow.js";
 import { TerrainShadowGenerator, type ShadowGuest } from "./terrainShadowGenerator.js";
 
@@ -23,7 +25,7 @@ export function checkSun(sun: DirectionalLight | undefined): void {
 /** One terrain's part in the shadows of its sun. Terrains under one sun share a generator. */
 export class TerrainShadows implements ShadowGuest {
     public readonly generator: TerrainShadowGenerator;
-    public staticShadow: StaticShadow | undefined;
+    public staticShadow: BakedShadow | undefined;
     private readonly _subscriptions = new Subscriptions();
     private readonly _local = { x: 0.5, y: 0.5, z: 0.5 };
     private _renderer: TerrainRenderer | undefined;
@@ -45,10 +47,10 @@ export class TerrainShadows implements ShadowGuest {
         return this.staticShadow?.isSettled ?? true;
     }
 
-    /** Whether the terrain will have a static shadow once it has ground, which lets its shaders compile beforehand. */
-    public get isBaked(): boolean {
-        const canBeSwept = !this._ground || this._ground.heightField !== undefined;
-        return this._shading.settings.staticShadows && canBeSwept && this.generator.getShadowMap() !== null;
+    /** The static shadow that the terrain will have once it has ground, which lets its shaders compile beforehand. */
+    public get bakedKind(): BakedShadow["kind"] | undefined {
+        if (!this._shading.settings.staticShadows || !this.generator.getShadowMap()) return undefined;
+        return this._shading.layout === "paged" ? "sweep" : "map";
     }
 
     public attach(ground: Ground, renderer: TerrainRenderer): void {
@@ -57,27 +59,27 @@ export class TerrainShadows implements ShadowGuest {
     }
 
     public applySettings(): void {
-        const field = this._ground?.heightField;
-        if (!field || this.isBaked === (this.staticShadow !== undefined)) return;
+        const [ground, kind, { space }] = [this._ground, this.bakedKind, this._shading];
+        if (!ground || kind === this.staticShadow?.kind) return;
         this.staticShadow?.dispose();
-        const { viewDistance } = this._ground!;
-        this.staticShadow = this.isBaked
-            ? new StaticShadow(field, viewDistance, this._shading.space, this._sun.getScene(), this._onError)
-            : undefined;
+        this.staticShadow =
+            kind === "sweep"
+                ? new StaticShadow(ground.heightField!, ground.viewDistance, space, this._sun.getScene(), this._onError)
+                : kind && new GroundShadowMap(ground, this._renderer!, space, this._onError);
         refreshReceivers(this._sun);
     }
 
     public update(deadline: number): void {
         // The generator goes with its sun.
         if (!this.generator.getShadowMap()) return this.applySettings();
-        if (this.staticShadow) this.staticShadow.texture.isShown = this._shading.space.isEnabled;
         const size = (this._shading.settings.sunSize * Math.PI) / 180;
         this.staticShadow?.update(this.generator._readDirection(), size, this._renderer!.cameras.views[0], deadline);
     }
 
     public gatherCasters(worldToClip: Matrix, list: AbstractMesh[]): void {
         // Ground nearer the sun than the cascade reaches is left to the static shadow.
-        if (this._shading.settings.castIntoCascades) this._renderer?.gather(worldToClip, ALL_PLANES, list);
+        const { settings, layout } = this._shading;
+        if (settings.castIntoCascades || layout !== "paged") this._renderer?.gather(worldToClip, ALL_PLANES, list);
     }
 
     public distanceSquaredTo(point: Vector3): number {

@@ -21,6 +21,8 @@ export const VERTEX_FLAG = {
     /** The artist's normals disagree here, so each triangle keeps its own. */
     crease: 1,
     doubleSided: 2,
+    /** The normal was turned on purpose, and is kept however far it is from its triangles. */
+    leaned: 4,
 } as const;
 
 /** What is known at each vertex. Vertices at one position differ only in colour or sidedness. */

@@ -7,6 +7,15 @@ export const FULL_SCALE = 65535;
 /** Blocks along the side of a chunk's skyline. */
 export const SKYLINE_BLOCKS = 5;
 
+/** Where a chunk's shading comes from: pages of texels, or attributes of its vertices. */
+export type VertexLayout = "paged" | "mesh";
+
+/**
+ * The attributes of a mesh's vertex, four bytes each, in which 128 is 0 where they are signed: normal and grain; far colour and
+ * occlusion; axis of the open sky. Then, near a camera only: three soil ids and the first's weight; tint and the second's weight.
+ */
+export const MESH_ATTRIBUTES = { far: ["terrainNormal", "terrainColor", "terrainSky"], near: ["terrainSoils", "terrainTint"] };
+
 /** A picture of the ground from above, in two or four bytes a texel, with row 0 at the least z. */
 export interface PageImage {
     pixels: Uint8Array;
@@ -33,14 +42,19 @@ export type SoilLayer = "cells" | "tint";
 
 /** What a worker makes for one node. */
 export interface ChunkData {
-    vertices: Uint16Array;
-    indices: Uint16Array;
+    /** Floats where 16 bits would be too coarse; `span` then multiplies them as they are. */
+    vertices: Uint16Array | Float32Array;
+    /** Interleaved `MESH_ATTRIBUTES`. */
+    attributes?: Uint8Array;
+    /** The vertices name their soils. */
+    hasSoils?: boolean;
+    indices: Uint16Array | Uint32Array;
     /** A position is `origin + span * vertex / FULL_SCALE`. */
     origin: [number, number, number];
     span: [number, number, number];
     /** Vertices from this one on are the hem of the skirts. */
     firstHemVertex: number;
-    /** Least depth of the skirts, in metres. */
+    /** Least depth of the skirts, in metres; 0 if the chunk needs none that follow its neighbours. */
     leastSkirt: number;
     /** Holds both this chunk and the exact surface under it. */
     bounds: Extent;
@@ -59,7 +73,7 @@ export interface ChunkData {
 }
 
 export function geometryBytesOf(data: ChunkData): number {
-    return data.vertices.byteLength + data.indices.byteLength;
+    return data.vertices.byteLength + data.indices.byteLength + (data.attributes?.byteLength ?? 0);
 }
 
 /** Bytes on the GPU, mips included. */
@@ -80,3 +94,6 @@ export function hangSkirts(data: ChunkData, depth: number): void {
         vertices[at + 1] = Math.max(0, vertices[at + 3] - steps);
     }
 }
+
+/** The fields of a chunk that has no skirts to hang and no skyline. */
+export const SEAMLESS = { firstHemVertex: Infinity, leastSkirt: 0, seamError: 0, steepness: 1 };

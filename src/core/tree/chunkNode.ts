@@ -34,6 +34,8 @@ export class ChunkNode {
     /** Set from the start of building until the upload. */
     public request: AbortController | undefined;
     public chunk: Chunk | undefined;
+    /** The chunk that was last put into the passes. */
+    public shown: Chunk | undefined;
     /** GPU bytes; a guess until the node has been built once. */
     public bytes = 0;
     public hasFailed = false;

@@ -151,7 +151,10 @@ export class ChunkTree {
             if (residency.committedBytes + bytes <= this._settings.budgetBytes) {
                 this._queue.pop();
                 this._isWaitingForChildren = true;
-                for (const child of children) residency.load(child);
+                for (const child of children) {
+                    if (child.canHoldSoil && !child.chunk && !child.request) child.wantsSoil ||= this.selection.isNear(child);
+                    residency.load(child);
+                }
             } else if (!mayFree) {
                 return;
             } else if (!this._freeSome(node.urgency / DISPLACE_RATIO, node)) {
@@ -189,15 +192,17 @@ export class ChunkTree {
         let hasChanged = chosen.length !== shown.length;
         for (let index = 0; index < shown.length; index++) {
             const node = shown.at(index);
-            if (node.selectedAt === stamp && node.skirtDepth > 0) continue;
+            if (node.selectedAt === stamp && node.shown === node.chunk) continue;
             node.chunk?.setSelected(false);
+            node.shown = undefined;
             hasChanged = true;
         }
         if (!hasChanged) return;
         shown.clear();
         for (let index = 0; index < chosen.length; index++) {
-            chosen.at(index).chunk!.setSelected(true);
-            shown.push(chosen.at(index));
+            const node = chosen.at(index);
+            (node.shown = node.chunk!).setSelected(true);
+            shown.push(node);
         }
         closeSeams(this.roots, this.roots);
         this.revision++;

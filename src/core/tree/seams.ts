@@ -15,6 +15,7 @@ export function closeSeams(nodes: readonly ChunkNode[], roots: readonly ChunkNod
             for (const child of node.children!) node.drawnBounds.include(child.drawnBounds);
             continue;
         }
+        if (node.chunk.data.leastSkirt === 0) continue;
         const gap = Math.max(node.chunk.data.seamError + worstErrorBeside(node.bounds, roots), node.chunk.data.leastSkirt);
         if (gap > node.skirtDepth || gap * 4 < node.skirtDepth) {
             node.skirtDepth = gap * 1.25;

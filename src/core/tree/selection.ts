@@ -56,6 +56,12 @@ export class Selection {
         }
     }
 
+    /** Whether a node that is not in use yet would show its soil textures. */
+    public isNear(node: ChunkNode): boolean {
+        this._rate(node);
+        return node.isNear;
+    }
+
     private _visit(node: ChunkNode): void {
         this._rate(node);
         if (node.canHoldSoil && node.isNear && !node.wantsSoil) node.wantsSoil = node.isStale = true;
@@ -101,7 +107,7 @@ export class Selection {
                 pixels = (isInView ? view.pixelsPerMetre : outOfView) / distance;
                 // Ground seen at a grazing angle is read from a coarser mip, where a finer page would not show.
                 const rise = Math.max(view.y - bounds.minY, bounds.maxY - view.y) * scale.y;
-                facing = Math.min(1, rise / distance + node.chunk!.data.steepness);
+                facing = Math.min(1, rise / distance + (node.chunk?.data.steepness ?? 1));
             }
             node.distance = Math.min(node.distance, standOff, lens / pixels);
             const error = node.error * scale.y * pixels;

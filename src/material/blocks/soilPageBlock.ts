@@ -3,6 +3,7 @@ import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Material
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import { SOIL_GUTTER, SOIL_TEXELS } from "../../core/heightfield/levels.js";
+import { MESH_ATTRIBUTES } from "../../core/tree/chunkData.js";
 import { bindPageFrame, isShadedNear, shadingOf } from "../chunkShading.js";
 import { float } from "../shaderDialect.js";
 import type { ShaderWriter } from "../shaderWriter.js";
@@ -11,7 +12,7 @@ import { ShaderBlock } from "./shaderBlock.js";
 
 const TEXELS = SOIL_TEXELS + 2 * SOIL_GUTTER;
 
-/** Reads which soils lie here from the chunk's soil page. The layout is described in core/heightfield/soilPage.ts. */
+/** Reads which soils lie here from the chunk's vertices or its soil page, whose layout core/heightfield/soilPage.ts gives. */
 export class SoilPageBlock extends ShaderBlock {
     /** The mesh's `position` attribute. */
     public readonly position = addInput(this, "position", PortType.Vector3);
@@ -29,12 +30,15 @@ export class SoilPageBlock extends ShaderBlock {
 
     public override prepareDefines(defines: NodeMaterialDefines, _material: NodeMaterial, mesh?: AbstractMesh): void {
         const chunk = shadingOf(mesh);
-        defines.setValue("TERRAIN_SOIL_PAGE", chunk !== undefined && isShadedNear(chunk), true);
+        const layout = chunk && isShadedNear(chunk) ? chunk.terrain.layout : undefined;
+        defines.setValue("TERRAIN_SOIL_PAGE", layout === "paged", true);
+        defines.setValue("TERRAIN_SOIL_VERTICES", layout === "mesh", true);
     }
 
     protected override _write(shader: ShaderWriter): void {
         shader.uniforms({ soilPageFrame: "vec4" });
         shader.textures("defined(TERRAIN_SOIL_PAGE)", "soilCellPage", "soilTintPage");
+        shader.attributes("TERRAIN_SOIL_VERTICES", MESH_ATTRIBUTES.near);
         const [ids, weights] = [shader.output(this.ids, "vec3(0.0)"), shader.output(this.weights, "vec3(1.0, 0.0, 0.0)")];
         const tint = shader.output(this.tint, "vec3(1.0)");
         shader.code(`#ifdef TERRAIN_SOIL_PAGE
@@ -55,6 +59,11 @@ export class SoilPageBlock extends ShaderBlock {
             ${weights} = vec3(soilShares, 1.0 - soilShares.x - soilShares.y);
             ${tint} = textureLod(soilTintPage, soilSpot, 0.0).rgb * 1.9922;
         }
+        #endif
+        #ifdef TERRAIN_SOIL_VERTICES
+        ${ids} = terrainSoilsAt.xyz * 255.0;
+        ${weights} = vec3(terrainSoilsAt.w, terrainTintAt.w, 1.0 - terrainSoilsAt.w - terrainTintAt.w);
+        ${tint} = terrainTintAt.rgb * 1.9922;
         #endif`);
     }
 

@@ -34,7 +34,7 @@ export class TerrainShadowBlock extends ShaderBlock {
         setReceiverDefines(
             defines,
             mesh,
-            shadingOf(mesh) ? (shadows?.isBaked ?? false) : generatorFor(mesh)?._staticShadowOver(mesh) !== undefined,
+            shadingOf(mesh) ? shadows?.bakedKind : generatorFor(mesh)?._staticShadowOver(mesh)?.kind,
         );
     }
 
@@ -46,7 +46,7 @@ export class TerrainShadowBlock extends ShaderBlock {
         const cone = `smoothstep(-${CONE_SOFTNESS}, 0.0, ${towardsSun})`;
         const light = shader.output(this.sunLight, "1.0");
         shader.code(
-            `#ifdef TERRAIN_SUN\n${light} = terrainSunLightAt(${valueOf(this.worldPosition)}.xyz, $terrainToSun.w, ${cone});\n#endif`,
+            `#ifdef TERRAIN_SUN\n${light} = terrainSunLightAt(${valueOf(this.worldPosition)}.xyz, ${valueOf(this.skyDirection, "vec3(0.0, 1.0, 0.0)")}, $terrainToSun.w, ${cone});\n#endif`,
         );
     }
 
@@ -56,7 +56,8 @@ export class TerrainShadowBlock extends ShaderBlock {
         const chunk = shadingOf(mesh);
         const { x, y, z } = generator._direction;
         effect.setFloat4("terrainToSun", -x, -y, -z, chunk ? 1 : 0);
-        generator._bindLookup(effect, chunk ? chunk.terrain.shadows?.staticShadow : generator._staticShadowOver(mesh));
+        if (!chunk) return generator._bindLookup(effect, generator._staticShadowOver(mesh));
+        generator._bindLookup(effect, chunk.terrain.shadows?.staticShadow, chunk.data.error * chunk.terrain.space.scale.y);
     }
 }
 

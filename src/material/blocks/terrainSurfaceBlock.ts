@@ -2,6 +2,7 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
+import { MESH_ATTRIBUTES } from "../../core/tree/chunkData.js";
 import { ORDINARY_LENS } from "../../core/tree/selection.js";
 import { bindPageFrame, shadingOf } from "../chunkShading.js";
 import { signed } from "../shaderDialect.js";
@@ -18,8 +19,8 @@ vec3 terrainDirection(vec2 bytes) {
 }`;
 
 /**
- * Reads the chunk's surface page, which does not depend on its triangles. Positions and directions are along the terrain's own
- * axes, in world metres.
+ * Reads the chunk's surface: from its page on a heightfield, and from its vertices elsewhere. Positions and directions are along
+ * the terrain's own axes, in world metres.
  */
 export class TerrainSurfaceBlock extends ShaderBlock {
     /** The mesh's `position` attribute. */
@@ -55,17 +56,20 @@ export class TerrainSurfaceBlock extends ShaderBlock {
     }
 
     public override prepareDefines(defines: NodeMaterialDefines, _material: NodeMaterial, mesh?: AbstractMesh): void {
-        const settings = shadingOf(mesh)?.terrain.settings;
+        const { settings, layout } = shadingOf(mesh)?.terrain ?? {};
         defines.setValue("TERRAIN_CHUNK", settings !== undefined, true);
-        defines.setValue("TERRAIN_SKY", settings !== undefined && settings.ambientOcclusion + settings.variation > 0, true);
+        defines.setValue("TERRAIN_PAGED", layout === "paged", true);
+        defines.setValue("TERRAIN_MESH", layout === "mesh", true);
+        defines.setValue("TERRAIN_SKY", layout === "paged" && settings!.ambientOcclusion + settings!.variation > 0, true);
         defines.setValue("TERRAIN_FLAT_PROJECTION", settings?.cliffProjection === false, true);
     }
 
     protected override _write(shader: ShaderWriter): void {
         shader.uniforms({ terrainPageFrame: "vec4", terrainSpan: "vec3", terrainOrigin: "vec3", terrainAnchor: "vec3" });
         shader.uniforms({ terrainScale: "vec3", terrainRotation: "mat4", terrainRanges: "vec4" });
-        shader.textures("defined(TERRAIN_CHUNK)", "terrainNormalPage", "terrainColorPage");
+        shader.textures("defined(TERRAIN_PAGED)", "terrainNormalPage", "terrainColorPage");
         shader.textures("defined(TERRAIN_SKY)", "terrainSkyPage");
+        shader.attributes("TERRAIN_MESH", MESH_ATTRIBUTES.far);
         shader.functions("terrainDirection", SURFACE);
         const position = valueOf(this.position);
         const [place, anchor] = [shader.output(this.place, position), shader.output(this.anchor, "vec3(0.0)")];
@@ -79,24 +83,41 @@ export class TerrainSurfaceBlock extends ShaderBlock {
         );
         shader.code(`#ifdef TERRAIN_CHUNK
         {
-            vec2 pageSpot = ${position}.xz * $terrainPageFrame.xy + $terrainPageFrame.zw;
-            vec4 pageColor = texture(terrainColorPage, pageSpot);
-            float pageDistance = distance(${valueOf(this.worldPosition)}.xyz, ${valueOf(this.cameraPosition)}) * $terrainRanges.x + $terrainRanges.y;
             ${place} = ${position} * $terrainSpan + $terrainOrigin;
             ${anchor} = $terrainAnchor;
+            ${toWorld} = $terrainRotation;
+            float fadeMask = 0.5;
+            #ifdef TERRAIN_PAGED
+            vec2 pageSpot = ${position}.xz * $terrainPageFrame.xy + $terrainPageFrame.zw;
+            vec4 pageColor = texture(terrainColorPage, pageSpot);
             ${facing} = terrainDirection(texture(terrainNormalPage, pageSpot).xy);
             ${sky} = ${facing};
             ${color} = pageColor.rgb;
-            ${nearness} = smoothstep(0.0, 1.0, 3.5 * (1.0 - pageDistance) - 0.6 * pageColor.a);
-            ${toWorld} = $terrainRotation;
+            fadeMask = pageColor.a;
             #ifdef TERRAIN_SKY
             vec4 pageSky = texture(terrainSkyPage, pageSpot);
             ${sky} = normalize(mix(${facing}, terrainDirection(pageSky.xy), $terrainRanges.z));
             ${occlusion} = mix(1.0, pageSky.z, $terrainRanges.z);
-            // An unbroken slope hides about this share of the sky from itself.
-            ${aperture} = 1.0 - ${occlusion} * (1.0 - 0.36 * length(${facing}.xz));
             ${grain} = ${signed("pageSky.w")};
             #endif
+            #endif
+            #ifdef TERRAIN_MESH
+            ${facing} = normalize(${signed("terrainNormalAt.xyz")} / $terrainScale + 1e-6);
+            ${sky} = normalize(mix(${facing}, normalize(${signed("terrainSkyAt.xyz")} / $terrainScale + 1e-6), $terrainRanges.z) + 1e-6);
+            if (!gl_FrontFacing) {
+                ${facing} = -${facing};
+                ${sky} = ${facing};
+            }
+            ${color} = terrainColorAt.rgb;
+            ${occlusion} = mix(1.0, terrainColorAt.a, $terrainRanges.z);
+            ${grain} = ${signed("terrainNormalAt.w")};
+            #endif
+            #if defined(TERRAIN_SKY) || !defined(TERRAIN_PAGED)
+            // An unbroken slope hides about this share of the sky from itself.
+            ${aperture} = 1.0 - ${occlusion} * (1.0 - 0.36 * length(${facing}.xz));
+            #endif
+            float eyeDistance = distance(${valueOf(this.worldPosition)}.xyz, ${valueOf(this.cameraPosition)}) * $terrainRanges.x + $terrainRanges.y;
+            ${nearness} = smoothstep(0.0, 1.0, 3.5 * (1.0 - eyeDistance) - 0.6 * fadeMask);
         }
         #endif`);
     }
@@ -105,13 +126,15 @@ export class TerrainSurfaceBlock extends ShaderBlock {
         const chunk = shadingOf(mesh);
         if (!chunk) return;
         const { origin, span } = chunk.data;
-        const { page, textures } = chunk.surface;
         const { space, settings } = chunk.terrain;
         const { x, y, z } = space.scale;
-        effect.setTexture("terrainNormalPage", textures.normal);
-        effect.setTexture("terrainColorPage", textures.color);
-        effect.setTexture("terrainSkyPage", textures.sky);
-        bindPageFrame(effect, "terrainPageFrame", chunk.data, page);
+        const { surface } = chunk;
+        if (surface) {
+            effect.setTexture("terrainNormalPage", surface.textures.normal);
+            effect.setTexture("terrainColorPage", surface.textures.color);
+            effect.setTexture("terrainSkyPage", surface.textures.sky);
+            bindPageFrame(effect, "terrainPageFrame", chunk.data, surface.page);
+        }
         const anchorX = Math.round((origin[0] * x) / TILING_PERIOD) * TILING_PERIOD;
         const anchorZ = Math.round((origin[2] * z) / TILING_PERIOD) * TILING_PERIOD;
         effect.setFloat3("terrainSpan", span[0] * x, span[1] * y, span[2] * z);

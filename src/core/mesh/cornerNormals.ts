@@ -1,0 +1,68 @@
+import { VERTEX_FLAG, type MeshPart } from "./meshData.js";
+
+/** At a crease, triangles whose normals have at least this cosine between them are shaded as one surface. */
+const SMOOTH_COSINE = 0.995;
+/** Skipping vertices can turn a triangle away from the normal that its corner keeps. Under this cosine, the triangle's own is used. */
+const STALE_COSINE = 0.2;
+
+/** A part's vertices, split wherever its triangles need different normals. */
+export interface Wedges {
+    /** For each index of the part, its wedge. */
+    corners: Uint32Array;
+    /** For each wedge: the part's vertex, and a unit normal. */
+    vertices: number[];
+    normals: number[];
+    /** Metres along a typical edge. */
+    spacing: number;
+}
+
+export function splitAtCreases({ positions, normals, indices, firstSkirtIndex = indices.length }: MeshPart): Wedges {
+    const count = positions.length / 3;
+    const wedges: Wedges = { corners: new Uint32Array(indices.length), vertices: [], normals: [], spacing: 0 };
+    // Each vertex has a smooth wedge, and a chain of sharp ones.
+    const smooth = new Int32Array(count).fill(-1);
+    const firstSharp = new Int32Array(count).fill(-1);
+    const nextSharp: number[] = [];
+    const add = (vertex: number, x: number, y: number, z: number, next: number): number => {
+        wedges.normals.push(x, y, z);
+        nextSharp.push(next);
+        return wedges.vertices.push(vertex) - 1;
+    };
+    let area = 0;
+    for (let first = 0; first < indices.length; first += 3) {
+        const [a, b, c] = [3 * indices[first], 3 * indices[first + 1], 3 * indices[first + 2]];
+        const [ux, uy, uz] = [
+            positions[c] - positions[a],
+            positions[c + 1] - positions[a + 1],
+            positions[c + 2] - positions[a + 2],
+        ];
+        const [vx, vy, vz] = [
+            positions[b] - positions[a],
+            positions[b + 1] - positions[a + 1],
+            positions[b + 2] - positions[a + 2],
+        ];
+        let [x, y, z] = [uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx];
+        const size = Math.sqrt(x * x + y * y + z * z);
+        const isSurface = first < firstSkirtIndex && size > 0;
+        if (isSurface) [x, y, z, area] = [x / size, y / size, z / size, area + size];
+        for (let corner = first; corner < first + 3; corner++) {
+            const vertex = indices[corner];
+            const at = 4 * vertex;
+            const agreement = (x * normals[at] + y * normals[at + 1] + z * normals[at + 2]) / 127;
+            const isSharp = (normals[at + 3] & VERTEX_FLAG.crease) !== 0 || agreement < STALE_COSINE;
+            if (!isSurface || !isSharp || normals[at + 3] & VERTEX_FLAG.leaned) {
+                if (smooth[vertex] < 0)
+                    smooth[vertex] = add(vertex, normals[at] / 127, normals[at + 1] / 127, normals[at + 2] / 127, -1);
+                wedges.corners[corner] = smooth[vertex];
+                continue;
+            }
+            const known = wedges.normals;
+            let wedge = firstSharp[vertex];
+            while (wedge >= 0 && x * known[3 * wedge] + y * known[3 * wedge + 1] + z * known[3 * wedge + 2] < SMOOTH_COSINE)
+                wedge = nextSharp[wedge];
+            wedges.corners[corner] = wedge >= 0 ? wedge : (firstSharp[vertex] = add(vertex, x, y, z, firstSharp[vertex]));
+        }
+    }
+    wedges.spacing = Math.sqrt((3 * area) / Math.max(firstSkirtIndex, 1));
+    return wedges;
+}

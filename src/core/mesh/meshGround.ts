@@ -1,0 +1,153 @@
+import type { Ground } from "../ground.js";
+import type { Placed, PlacementRequest } from "../scatter/placement.js";
+import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
+import type { Extent } from "../tree/box.js";
+import { geometryBytesOf, type ChunkData } from "../tree/chunkData.js";
+import { ChunkNode } from "../tree/chunkNode.js";
+import { packPositions, type MeshChunk, type MeshChunkJob } from "./buildMeshChunk.js";
+import { blendIntoGround, type GroundBelow } from "./contact.js";
+import { gridOver, type MeshNode, type MeshTree, type VertexPaint } from "./meshData.js";
+import type { MeshSurface } from "./surface/meshSurface.js";
+import { VertexSoils } from "./vertexSoils.js";
+
+/** Shading is known only at the vertices, so an edge may look as long as this many of a page's texels. */
+const TEXELS_PER_EDGE = 16;
+/** A tile map is cut down to about this many pixels along a node. */
+const MAP_PIXELS = 256;
+const MAX_CASTERS = 32;
+
+export interface MeshChunkBuilder {
+    readonly concurrency: number;
+    /** The job is made only when a worker is free, and again if that worker dies. */
+    buildAsync(makeJob: () => MeshChunkJob, signal: AbortSignal): Promise<MeshChunk>;
+    dispose(): void;
+}
+
+export interface MeshGroundOptions {
+    paint: VertexPaint;
+    groundBelow?: GroundBelow;
+    /** Resolves when the root is no longer provisional. */
+    whenComplete?: Promise<void>;
+}
+
+class KdNode extends ChunkNode {
+    public constructor(
+        parent: KdNode | undefined,
+        public readonly source: MeshNode,
+    ) {
+        super(parent);
+        this.bounds.copyFrom(source.bounds);
+        this.isLeaf = source.children.length === 0;
+        this.canHoldSoil = true;
+        this.wantsSoil = !parent;
+        this.bytes = parent?.chunk ? geometryBytesOf(parent.chunk.data) : 0;
+    }
+}
+
+function areaOf({ minX, maxX, minZ, maxZ }: Extent): Area {
+    return { x: minX, z: minZ, width: maxX - minX, depth: maxZ - minZ };
+}
+
+/** A hierarchy of mesh parts, in memory or streamed, as a kd-tree of chunks. */
+export class MeshGround implements Ground {
+    public readonly viewDistance = Infinity;
+    public readonly concurrency: number;
+    public readonly area: Area;
+    public readonly isDoubleSided: boolean;
+    public onRevised: Ground["onRevised"];
+    public isBusy: boolean;
+    private readonly _roots: KdNode[];
+    private readonly _lifetime = new AbortController();
+    /** Farthest that the grid moves a vertex. */
+    private readonly _snapping: number;
+    private _plan!: SoilPlan;
+
+    public constructor(
+        private readonly _tree: MeshTree,
+        public readonly surface: MeshSurface,
+        private readonly _builder: MeshChunkBuilder,
+        private readonly _options: MeshGroundOptions,
+    ) {
+        this.concurrency = _builder.concurrency;
+        this.area = areaOf(_tree.root.bounds);
+        this.isDoubleSided = _tree.doubleSided === "all";
+        this._roots = [new KdNode(undefined, _tree.root)];
+        this._snapping = ((gridOver(_tree.root.bounds)?.step ?? 0) * Math.sqrt(3)) / 2;
+        this.isBusy = _options.whenComplete !== undefined;
+        void _options.whenComplete?.then(() => {
+            this.isBusy = false;
+            this.onRevised?.((node) => !node.parent);
+        });
+    }
+
+    public async sampleHeightsAsync(): Promise<Float32Array> {
+        const { positions } = await this._tree.loadAsync(this._tree.root, this._lifetime.signal);
+        const heights = positions.filter((_, at) => at % 3 === 1);
+        // Where a mesh's origin lies says nothing of a sea, so its heights are kept clear of one.
+        return heights.map((height) => Math.max(height, Number.EPSILON));
+    }
+
+    public setSoilPlan(plan: SoilPlan): void {
+        this._plan = plan;
+        this.surface.setSoils(new VertexSoils(plan, this._options.paint));
+    }
+
+    public rootsAround(): readonly ChunkNode[] {
+        return this._roots;
+    }
+
+    public childrenOf(node: ChunkNode): ChunkNode[] {
+        return (node as KdNode).source.children.map((child) => new KdNode(node as KdNode, child));
+    }
+
+    public async buildAsync(node: ChunkNode, signal: AbortSignal): Promise<ChunkData> {
+        const { source } = node as KdNode;
+        const { paint, groundBelow } = this._options;
+        const part = await this._tree.loadAsync(source, signal);
+        if (groundBelow) blendIntoGround(part, groundBelow);
+        const area = areaOf(source.bounds);
+        const makeJob = (): MeshChunkJob => ({
+            part,
+            ...this._placeOf(source),
+            plan: planFor(this._plan, area, node.isLeaf ? 0 : Math.min(area.width, area.depth) / MAP_PIXELS),
+            paint,
+            withSoils: node.wantsSoil,
+            copiesBacks: this._tree.doubleSided === "some",
+        });
+        const chunk = await this._builder.buildAsync(makeJob, signal);
+        node.coarseTexel = chunk.spacing / TEXELS_PER_EDGE;
+        return chunk;
+    }
+
+    public async loadCastersAsync(tolerance: number, signal: AbortSignal): Promise<ChunkData[]> {
+        await this._options.whenComplete;
+        const limit = tolerance * Math.max(this.area.width, this.area.depth);
+        const cut = [this._tree.root];
+        while (cut.length < MAX_CASTERS && cut[0].error > limit) {
+            cut.push(...cut.shift()!.children);
+            cut.sort((a, b) => b.error - a.error);
+        }
+        return Promise.all(
+            cut.map(async (node) => {
+                const { whole, bounds, error } = this._placeOf(node);
+                const part = await this._tree.loadAsync(node, signal);
+                return packPositions({ ...part, indices: part.indices.slice(0, part.firstSkirtIndex) }, whole, bounds, error);
+            }),
+        );
+    }
+
+    public placeAsync(request: PlacementRequest, signal: AbortSignal): Promise<Placed> {
+        return this.surface.placeAsync(request, signal);
+    }
+
+    public dispose(): void {
+        this._lifetime.abort();
+        this.surface.dispose();
+        this._builder.dispose();
+    }
+
+    /** Nothing is finer than a leaf, so its snapping is no reason to split. */
+    private _placeOf({ bounds, error }: MeshNode): Pick<MeshChunkJob, "whole" | "bounds" | "error"> {
+        return { whole: { ...this._tree.root.bounds }, bounds: { ...bounds }, error: error > 0 ? error + this._snapping : 0 };
+    }
+}

@@ -1,0 +1,59 @@
+// Ids cannot be interpolated, so all three corners of a triangle name the same three soils, and only their weights differ. A
+// vertex is copied where its triangles need different triples.
+
+/** Below this sum of weights over its corners, a triangle does without a soil. */
+const LEAST_SHOWN = 0.06;
+
+export interface SoilTriples {
+    /** For each index, its copy. */
+    corners: Uint32Array;
+    /** For each copy: the vertex that it is of, and a set of at most three soils, as bits. */
+    vertices: number[];
+    soilSets: number[];
+}
+
+/** `weights` holds `soils` values for each vertex. */
+export function assignSoilTriples(indices: Uint32Array, weights: Float32Array, soils: number): SoilTriples {
+    const result: SoilTriples = { corners: new Uint32Array(indices.length), vertices: [], soilSets: [] };
+    const firstCopy = new Int32Array(weights.length / soils).fill(-1);
+    const nextCopy: number[] = [];
+    const totals = new Float32Array(soils);
+    const copyWith = (vertex: number, set: number): number => {
+        let copy = firstCopy[vertex];
+        while (copy >= 0 && result.soilSets[copy] !== set) copy = nextCopy[copy];
+        return copy;
+    };
+    for (let first = 0; first < indices.length; first += 3) {
+        const [a, b, c] = [indices[first] * soils, indices[first + 1] * soils, indices[first + 2] * soils];
+        for (let soil = 0; soil < soils; soil++) totals[soil] = weights[a + soil] + weights[b + soil] + weights[c + soil];
+        let needed = 0;
+        for (let slot = 0; slot < 3; slot++) {
+            let best = 0;
+            for (let soil = 1; soil < soils; soil++) if (totals[soil] > totals[best]) best = soil;
+            if (totals[best] < LEAST_SHOWN) break;
+            needed |= 1 << best;
+            totals[best] = 0;
+        }
+        // A triple that its corners already have, and that holds all it needs, saves copies.
+        let [chosen, mostShared] = [needed, 0];
+        for (let corner = first; corner < first + 3; corner++) {
+            for (let copy = firstCopy[indices[corner]]; copy >= 0; copy = nextCopy[copy]) {
+                const set = result.soilSets[copy];
+                if ((set & needed) !== needed) continue;
+                let shared = 0;
+                for (let other = first; other < first + 3; other++) if (copyWith(indices[other], set) >= 0) shared++;
+                if (shared > mostShared) [chosen, mostShared] = [set, shared];
+            }
+        }
+        for (let corner = first; corner < first + 3; corner++) {
+            const vertex = indices[corner];
+            if (copyWith(vertex, chosen) < 0) {
+                nextCopy.push(firstCopy[vertex]);
+                result.soilSets.push(chosen);
+                firstCopy[vertex] = result.vertices.push(vertex) - 1;
+            }
+            result.corners[corner] = copyWith(vertex, chosen);
+        }
+    }
+    return result;
+}

@@ -1,0 +1,17 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { GroundBelow } from "../core/mesh/contact.js";
+import type { TerrainSpace } from "../rendering/terrainSpace.js";
+import type { GroundQueries } from "./groundQueries.js";
+
+/** One terrain's surface, as seen from the space of another that stands on it. */
+export function groundOf(queries: GroundQueries, space: TerrainSpace): GroundBelow {
+    const [world, normal] = [new Vector3(), new Vector3()];
+    return (x, y, z, reach, result) => {
+        space.refresh();
+        Vector3.TransformCoordinatesFromFloatsToRef(x, y, z, space.toWorld, world);
+        const clearance = world.y - queries.heightAt(world.x, world.z);
+        if (!(Math.abs(clearance) < reach)) return Infinity;
+        space.vectorToLocal(queries.normalAt(world.x, world.z, normal)!, result);
+        return clearance;
+    };
+}

@@ -1,0 +1,22 @@
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Point } from "../core/tree/view.js";
+
+/** A terrain's static shadow, as the lookup and the generator see it. */
+export interface BakedShadow {
+    /** A heightfield's is swept. Ground with overhangs has a map in the light's space. */
+    readonly kind: "sweep" | "map";
+    readonly isSettled: boolean;
+    /** False while shaders that it needs are compiling. */
+    readonly isReady?: boolean;
+    readonly bytes: number;
+    /** Once a frame. `direction` is the light's, as a unit vector; `sunSize` is in radians; the eye is in the terrain's space. */
+    update(direction: Vector3, sunSize: number, eye: Point | undefined, deadline: number): void;
+    /** Once a frame, while a camera's targets are being gathered. */
+    draw?(direction: Vector3): void;
+    /** `error` is how far, in world metres, the receiver may lie under the ground that it stands for. */
+    bind(effect: Effect, error: number): void;
+    /** After a context loss. */
+    restore(): void;
+    dispose(): void;
+}

@@ -1,0 +1,101 @@
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { Ground } from "../core/ground.js";
+import { TerrainError } from "../core/terrainError.js";
+import { applyChunkData } from "../rendering/chunkMesh.js";
+import type { TerrainRenderer } from "../rendering/terrainRenderer.js";
+import type { TerrainSpace } from "../rendering/terrainSpace.js";
+import type { BakedShadow } from "./bakedShadow.js";
+import { ROWS_PER_MAP, writeMapRows, writeValues } from "./shadowUniforms.js";
+import { StaticMeshMap } from "./staticMeshMap.js";
+
+const MAP_SIZE = 2048;
+/** Depth and its blurring copy, as floats, and a depth buffer. */
+const BYTES_PER_TEXEL = 12;
+const EXPONENT = 1;
+/** The casters lie within this many texels of the exact surface. */
+const CASTER_TEXELS = 1.5;
+/** A receiver is looked up this many texels out from its surface, which keeps it clear of its own blurred image. */
+const LIFT_TEXELS = 1;
+
+/** The static shadow of ground with overhangs: one blurred exponential map of a coarse copy, which no camera changes. */
+export class GroundShadowMap implements BakedShadow {
+    public readonly kind = "map";
+    public readonly bytes = MAP_SIZE ** 2 * BYTES_PER_TEXEL;
+    public isSettled = false;
+    private readonly _map: StaticMeshMap;
+    private readonly _lifetime = new AbortController();
+    private readonly _rows = new Float32Array(4 * (ROWS_PER_MAP + 1));
+    private _casters: Mesh[] = [];
+    private _casterError = 0;
+    private _hasStarted = false;
+    private _spaceRevision = -1;
+
+    public constructor(
+        private readonly _ground: Ground,
+        private readonly _renderer: TerrainRenderer,
+        private readonly _space: TerrainSpace,
+        private readonly _onError: (error: TerrainError) => void,
+    ) {
+        const scene = _renderer.terrain.getScene();
+        this._map = new StaticMeshMap(MAP_SIZE, scene);
+        // The roof of a cave may have only an inside.
+        this._map.generator.onBeforeShadowMapRenderObservable.add(() => scene.getEngine().setState(false));
+    }
+
+    public get isReady(): boolean {
+        return this._map.isReady;
+    }
+
+    public update(): void {
+        if (!this._hasStarted) void this._loadAsync();
+        if (this._space.revision !== this._spaceRevision) this._map.invalidate();
+        this._spaceRevision = this._space.revision;
+    }
+
+    public draw(direction: Vector3): void {
+        this._map.update(direction, EXPONENT);
+    }
+
+    public bind(effect: Effect, error: number): void {
+        const { frame, isValid, texture } = this._map;
+        const origin = this._renderer.terrain.getScene().floatingOriginOffset as Vector3;
+        const lift = (LIFT_TEXELS * frame.width) / frame.size + this._casterError * this._space.scale.y + error;
+        writeMapRows(this._rows, 0, frame, EXPONENT, 0, isValid, origin);
+        writeValues(this._rows, ROWS_PER_MAP, lift, Number(isValid), 0, 0);
+        effect.setArray4("terrainGround", this._rows as unknown as number[]);
+        effect.setTexture("terrainGroundMap", texture);
+    }
+
+    public restore(): void {
+        this._map.invalidate();
+    }
+
+    public dispose(): void {
+        this._lifetime.abort();
+        this._map.dispose();
+        for (const mesh of this._casters) mesh.dispose();
+    }
+
+    private async _loadAsync(): Promise<void> {
+        const { signal } = this._lifetime;
+        const { terrain } = this._renderer;
+        this._hasStarted = true;
+        try {
+            const chunks = await this._ground.loadCastersAsync!(CASTER_TEXELS / MAP_SIZE, signal);
+            signal.throwIfAborted();
+            this._casterError = Math.max(...chunks.map(({ error }) => error));
+            this._casters = chunks.map((data) => {
+                const mesh = Object.assign(new Mesh(`${terrain.name} caster`, terrain.getScene(), terrain), { layerMask: 0 });
+                applyChunkData(mesh, data);
+                this._renderer.dress(mesh);
+                return mesh;
+            });
+            this._map.meshes.push(...this._casters);
+        } catch (error) {
+            if (!signal.aborted) this._onError(TerrainError.From(error, "The static shadow could not be baked"));
+        }
+        this.isSettled = true;
+    }
+}

@@ -1,0 +1,164 @@
+import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
+import { Material } from "@babylonjs/core/Materials/material.js";
+import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { InstancedMesh } from "@babylonjs/core/Meshes/instancedMesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import { Node } from "@babylonjs/core/node.js";
+import type { RawMesh } from "../core/mesh/meshData.js";
+import { describe } from "../core/settings.js";
+import { TerrainError } from "../core/terrainError.js";
+import { yieldAsync } from "../core/yieldAsync.js";
+
+const SLICE_MS = 4;
+const VERTICES_PER_STEP = 1 << 14;
+
+/** The meshes that have vertices among some nodes and their descendants, each once. */
+export function meshesUnder(given: Node | readonly Node[]): AbstractMesh[] {
+    const nodes = [given].flat();
+    const stray = nodes.findIndex((node) => !(node instanceof Node));
+    if (stray >= 0) throw new TerrainError(`A MeshSource takes a mesh, or an array of meshes; got ${describe(nodes[stray])}.`);
+    const gone = nodes.find((node) => node.isDisposed());
+    if (gone) throw new TerrainError(`The mesh ${describe(gone.name)} has been disposed.`);
+    const all = new Set(nodes.flatMap((node) => [node, ...node.getDescendants()]));
+    const meshes = [...all].filter((node) => node instanceof AbstractMesh && node.getTotalVertices() > 0) as AbstractMesh[];
+    if (meshes.length === 0) throw noTriangles(nodes);
+    return meshes;
+}
+
+function noTriangles(nodes: Node[]): TerrainError {
+    const names = nodes.slice(0, 8).map(({ name }) => describe(name));
+    return new TerrainError(
+        names.length > 0
+            ? `There are no triangles in ${names.join(", ")}.`
+            : "A MeshSource was given no meshes, so it has no triangles.",
+    );
+}
+
+/** Copies each instance of each submesh into the world's space, a few milliseconds' worth a task. */
+export async function copyMeshesAsync(meshes: AbstractMesh[], signal: AbortSignal): Promise<RawMesh[]> {
+    // Transforms are read at once, before anything can move.
+    const placed = meshes.map((mesh) => ({ mesh, places: placesOf(mesh) }));
+    const copies: RawMesh[] = [];
+    let sliceStart = performance.now();
+    for (const { mesh, places } of placed) {
+        const source = (mesh as InstancedMesh).sourceMesh ?? (mesh as Mesh);
+        const local = readVertices(source);
+        for (const place of places) {
+            const count = local.positions.length / 3;
+            const copy = {
+                ...local,
+                positions: new Float32Array(3 * count),
+                normals: local.normals && new Float32Array(3 * count),
+            };
+            for (let first = 0; first < count; first += VERTICES_PER_STEP) {
+                transform(local, copy, place, first, Math.min(first + VERTICES_PER_STEP, count));
+                if (performance.now() - sliceStart < SLICE_MS) continue;
+                await yieldAsync();
+                signal.throwIfAborted();
+                sliceStart = performance.now();
+            }
+            for (const [indices, isDoubleSided] of trianglesOf(source, place)) {
+                // Workers take the arrays, so no two copies may share one.
+                const { positions, normals, colors, uvs } = copy;
+                const own = {
+                    positions: positions.slice(),
+                    normals: normals?.slice(),
+                    colors: colors?.slice(),
+                    uvs: uvs?.slice(),
+                };
+                copies.push({ name: mesh.name, ...own, indices, isDoubleSided });
+            }
+        }
+    }
+    if (copies.length === 0) throw noTriangles(meshes);
+    return copies;
+}
+
+type Vertices = Pick<RawMesh, "positions" | "normals" | "colors" | "uvs">;
+
+function placesOf(mesh: AbstractMesh): Matrix[] {
+    const world = mesh.computeWorldMatrix(true).clone();
+    const storage = mesh.hasThinInstances ? (mesh as Mesh)._thinInstanceDataStorage : undefined;
+    if (!storage?.matrixData) return [world];
+    return Array.from({ length: storage.instancesCount }, (_, index) =>
+        Matrix.FromArray(storage.matrixData!, 16 * index).multiply(world),
+    );
+}
+
+function readVertices(mesh: Mesh): Vertices {
+    const count = mesh.getTotalVertices();
+    const read = (kind: string): Float32Array | undefined => {
+        const values = mesh.getVerticesData(kind);
+        return values ? (ArrayBuffer.isView(values) ? values : Float32Array.from(values)) : undefined;
+    };
+    const positions = read(VertexBuffer.PositionKind);
+    if (!positions) throw new TerrainError(`The mesh ${describe(mesh.name)} has no positions that can be read.`);
+    const stored = mesh.useVertexColors ? read(VertexBuffer.ColorKind) : undefined;
+    const colors = stored && new Uint8ClampedArray(4 * count).fill(255);
+    for (let at = 0, size = stored ? Math.floor(stored.length / count) : 0; at < size * count; at++) {
+        colors![4 * Math.floor(at / size) + (at % size)] = 255 * stored![at];
+    }
+    // Babylon's own meshes have v = 0 at the bottom of an image, and those from glTF at the top.
+    const isFromGltf = Boolean((mesh._internalMetadata ?? mesh.metadata)?.gltf);
+    const uvs = read(VertexBuffer.UVKind)?.map((value, at) => (at % 2 === 1 && !isFromGltf ? 1 - value : value));
+    return { positions, normals: read(VertexBuffer.NormalKind), colors: colors && new Uint8Array(colors.buffer), uvs };
+}
+
+const normalMatrix = new Matrix();
+
+function transform(from: Vertices, to: Vertices, place: Matrix, first: number, end: number): void {
+    const apply = (source: Float32Array, result: Float32Array, { m }: Matrix, w: number): void => {
+        for (let at = 3 * first; at < 3 * end; at += 3) {
+            for (let axis = 0; axis < 3; axis++) {
+                result[at + axis] =
+                    source[at] * m[axis] + source[at + 1] * m[4 + axis] + source[at + 2] * m[8 + axis] + w * m[12 + axis];
+            }
+        }
+    };
+    apply(from.positions, to.positions, place, 1);
+    if (from.normals) apply(from.normals, to.normals!, place.invertToRef(normalMatrix).transposeToRef(normalMatrix), 0);
+}
+
+/** The triangles that are seen from one side and those seen from both, wound so that they face as Babylon draws them. */
+function trianglesOf(mesh: Mesh, place: Matrix): [Uint32Array, boolean][] {
+    const stored = mesh.isUnIndexed ? null : mesh.getIndices();
+    const groups: [number[], number[]] = [[], []];
+    for (const subMesh of mesh.subMeshes ?? []) {
+        const material = mesh.material ? subMesh.getMaterial() : null;
+        const group = groups[Number(material?.backFaceCulling === false)];
+        const isClockwise = (material?.sideOrientation ?? mesh.sideOrientation) === Material.ClockWiseSideOrientation;
+        const flips = [
+            isClockwise,
+            mesh.getScene().useRightHandedSystem,
+            place.determinant() < 0,
+            material?.cullBackFaces === false,
+        ];
+        const [start, count] = stored?.length
+            ? [subMesh.indexStart, subMesh.indexCount]
+            : [subMesh.verticesStart, subMesh.verticesCount];
+        const isReversed = flips.filter(Boolean).length % 2 === 1;
+        forEachTriangle(fillModeOf(mesh, subMesh), count, (a, b, c) => {
+            const [second, third] = isReversed ? [c, b] : [b, c];
+            if (stored?.length) group.push(stored[start + a], stored[start + second], stored[start + third]);
+            else group.push(start + a, start + second, start + third);
+        });
+    }
+    return groups.flatMap((group, side): [Uint32Array, boolean][] =>
+        group.length > 0 ? [[Uint32Array.from(group), side === 1]] : [],
+    );
+}
+
+function fillModeOf(mesh: Mesh, subMesh: SubMesh): number {
+    if (mesh.getClassName() === "LinesMesh") return Material.LineListDrawMode;
+    return mesh.overrideRenderingFillMode ?? (mesh.material && subMesh.getMaterial()?.fillMode) ?? Material.TriangleFillMode;
+}
+
+/** Points and lines have none. */
+function forEachTriangle(mode: number, count: number, visit: (a: number, b: number, c: number) => void): void {
+    if (mode === Material.TriangleStripDrawMode)
+        for (let at = 0; at + 2 < count; at++) visit(at, at + 1 + (at & 1), at + 2 - (at & 1));
+    else if (mode === Material.TriangleFanDrawMode) for (let at = 1; at + 1 < count; at++) visit(0, at, at + 1);
+    else if (mode <= Material.PointFillMode) for (let at = 0; at + 2 < count; at += 3) visit(at, at + 1, at + 2);
+}

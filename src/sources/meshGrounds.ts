@@ -1,0 +1,55 @@
+// What every source whose ground is a mesh has in common.
+import type { Ground } from "../core/ground.js";
+import type { MeshNode, MeshPart, MeshTree, VertexPaint } from "../core/mesh/meshData.js";
+import { MeshGround } from "../core/mesh/meshGround.js";
+import { MeshSurface } from "../core/mesh/surface/meshSurface.js";
+import { checkSetting } from "../core/settings.js";
+import { indexOfSoil } from "../core/soil/rules.js";
+import { TerrainError } from "../core/terrainError.js";
+import type { MeshWorker } from "../workers/mesh.worker.js";
+import { openPoolAsync } from "../workers/workerPool.js";
+import type { SourceContext } from "./terrainSource.js";
+
+const VERTEX_COLORS = ["tint", "weights", "ignore"] as const;
+
+export interface MeshPaintOptions {
+    /** `"tint"` multiplies the soils by the vertex colours. `"weights"` takes each channel as a soil's share. Default: `"weights"` with `colorSoils`, and otherwise `"tint"`. */
+    vertexColors?: (typeof VERTEX_COLORS)[number];
+    /** The soil of red, green, blue and alpha, or null for none. Default: the first three soils. */
+    colorSoils?: (string | null)[];
+}
+
+export interface MeshGroundSetup extends MeshPaintOptions {
+    /** The colours hold a tile map's tint and soil. */
+    hasTileMap?: boolean;
+    /** For a mesh in memory. */
+    leafPart?: (node: MeshNode) => MeshPart;
+    whenComplete?: Promise<void>;
+}
+
+export function paintOf(
+    { colorSoils, vertexColors = colorSoils ? "weights" : "tint", hasTileMap }: MeshGroundSetup,
+    soilNames: readonly string[],
+): VertexPaint {
+    checkSetting("vertexColors", { label: "Vertex colours", default: "tint", choices: VERTEX_COLORS }, vertexColors);
+    const names = colorSoils ?? soilNames.slice(0, 3);
+    if (!Array.isArray(names) || names.length > 4)
+        throw new TerrainError("colorSoils must be an array of at most four soil names.");
+    const soils = [0, 1, 2, 3].map((channel) => (names[channel] ? indexOfSoil(names[channel], soilNames, "colorSoils") : -1));
+    return { kind: hasTileMap ? "tiles" : vertexColors, soils };
+}
+
+export async function openMeshGroundAsync(tree: MeshTree, setup: MeshGroundSetup, context: SourceContext): Promise<Ground> {
+    const paint = paintOf(setup, context.soilNames);
+    const pool = await openPoolAsync<MeshWorker>(import("../workers/embedded/mesh.js"), context.signal);
+    return new MeshGround(
+        tree,
+        new MeshSurface(tree, setup.leafPart, context.onError),
+        {
+            concurrency: pool.capacity,
+            buildAsync: (makeJob, signal) => pool.runAsync((worker) => worker.buildChunk(makeJob()), { signal }),
+            dispose: () => pool.dispose(),
+        },
+        { paint, groundBelow: context.groundBelow, whenComplete: setup.whenComplete },
+    );
+}

@@ -1,0 +1,49 @@
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Node } from "@babylonjs/core/node.js";
+import type { Ground } from "../core/ground.js";
+import type { VertexLayout } from "../core/tree/chunkData.js";
+import { copyMeshesAsync, meshesUnder } from "./copyMeshes.js";
+import type { MeshOptions } from "./rawMeshGround.js";
+import { TerrainSource, type SourceContext } from "./terrainSource.js";
+
+/** Ground from an artist's meshes, with overhangs and caves. It is held in memory whole, and is exact everywhere. */
+export class MeshSource extends TerrainSource {
+    /** Takes these meshes and all below them, as they stand when a terrain is created. They are disabled for as long as it lives. */
+    public constructor(
+        public readonly meshes: Node | readonly Node[],
+        public readonly options: MeshOptions = {},
+    ) {
+        super();
+    }
+
+    /** @internal */
+    public override get _layout(): VertexLayout {
+        return "mesh";
+    }
+
+    /** @internal */
+    public override async _openAsync(context: SourceContext): Promise<Ground> {
+        const originals = meshesUnder(this.meshes);
+        const [raw, { openRawMeshGroundAsync }] = await Promise.all([
+            copyMeshesAsync(originals, context.signal),
+            import("./rawMeshGround.js"),
+        ]);
+        context.onCreated(() => hideUntil(originals, context.signal));
+        return openRawMeshGroundAsync(raw, this.options, context);
+    }
+}
+
+/** How many terrains stand in for each mesh that was disabled here. */
+const standIns = new WeakMap<AbstractMesh, number>();
+
+function hideUntil(originals: AbstractMesh[], lifetime: AbortSignal): void {
+    const hidden = originals.filter((mesh) => mesh.isEnabled(false) || standIns.get(mesh));
+    const count = (change: number): void => {
+        for (const mesh of hidden) {
+            standIns.set(mesh, (standIns.get(mesh) ?? 0) + change);
+            if (!mesh.isDisposed()) mesh.setEnabled(standIns.get(mesh) === 0);
+        }
+    };
+    count(1);
+    lifetime.addEventListener("abort", () => count(-1));
+}

@@ -1,0 +1,72 @@
+import { checkGridSize } from "../core/formats/raster.js";
+import type { Ground } from "../core/ground.js";
+import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
+import type { OffsetPlanes } from "../core/mesh/offsetGrid.js";
+import { checkPositive } from "../core/settings.js";
+import { TerrainError } from "../core/terrainError.js";
+import type { MeshWorker } from "../workers/mesh.worker.js";
+import { moved } from "../workers/messages.js";
+import type { SoilWorker } from "../workers/soil.worker.js";
+import { openPoolAsync } from "../workers/workerPool.js";
+import { loadImageFileAsync } from "./loadBytes.js";
+import { openRawMeshGroundAsync } from "./rawMeshGround.js";
+import type { SourceContext } from "./terrainSource.js";
+
+/** Three offsets at each point of a grid of any size that covers the heightmap: to the picture's right, upwards, and to its top. */
+export type OffsetMap =
+    /** An image: in red, green and blue, 128 is no offset and 255 is `range` metres. */
+    | { url: string; range: number }
+    /** Metres, three at each point, top row first. */
+    | { values: ArrayLike<number>; columns: number; rows: number };
+
+/** A larger map makes more triangles than a page should hold at once. */
+const MAX_SAMPLES = 2049 ** 2;
+
+export async function openOffsetGroundAsync(
+    { lattice, samples }: PreparedGrid,
+    map: OffsetMap,
+    context: SourceContext,
+): Promise<Ground> {
+    const { signal, isRightHanded } = context;
+    if (samples.heights.length > MAX_SAMPLES) {
+        throw new TerrainError(
+            `With offsets, a heightmap can have at most 2049 × 2049 samples; got ${lattice.lastColumn + 1} × ${lattice.lastRow + 1}.`,
+        );
+    }
+    const offsets = await readOffsetsAsync(map, signal);
+    const pool = await openPoolAsync<MeshWorker>(import("../workers/embedded/mesh.js"), signal, 1);
+    const mesh = await pool
+        .runAsync((worker) => worker.offsetGrid(moved(samples.heights), lattice, moved(offsets), !isRightHanded), { attempts: 1 })
+        .finally(() => pool.dispose());
+    return openRawMeshGroundAsync([mesh], {}, context);
+}
+
+async function readOffsetsAsync(map: OffsetMap, signal: AbortSignal): Promise<OffsetPlanes> {
+    const planesOf = (columns: number, rows: number, valueAt: (point: number, axis: number) => number): OffsetPlanes => ({
+        planes: [0, 1, 2].map((axis) => new Float32Array(columns * rows).map((_, point) => valueAt(point, axis))),
+        columns,
+        rows,
+    });
+    const { url, range, values, columns, rows } = Object(map) as {
+        url?: string;
+        range: number;
+        values?: ArrayLike<number>;
+        columns: number;
+        rows: number;
+    };
+    if (typeof url === "string") {
+        checkPositive("offsets.range", range);
+        const file = await loadImageFileAsync(url, "the offset map", signal);
+        const pool = await openPoolAsync<SoilWorker>(import("../workers/embedded/soil.js"), signal, 1);
+        const image = await pool.runAsync((worker) => worker.decode(file)).finally(() => pool.dispose());
+        return planesOf(image.columns, image.rows, (point, axis) => ((image.data[4 * point + axis] - 128) / 127) * range);
+    }
+    if (!values) throw new TerrainError("offsets must be { url, range } or { values, columns, rows }.");
+    checkGridSize(columns, rows);
+    if (values.length !== 3 * columns * rows)
+        throw new TerrainError(`offsets.values must hold 3 × ${columns} × ${rows} numbers; got ${values.length}.`);
+    const offsets = planesOf(columns, rows, (point, axis) => values[3 * point + axis]);
+    if (!offsets.planes.every((plane) => plane.every(Number.isFinite)))
+        throw new TerrainError("offsets.values must all be finite.");
+    return offsets;
+}

@@ -1,0 +1,32 @@
+import type { Ground } from "../core/ground.js";
+import type { RawMesh } from "../core/mesh/meshData.js";
+import { TerrainError } from "../core/terrainError.js";
+import { loadSoilMapsAsync } from "../material/soilMaps.js";
+import { buildHierarchyAsync } from "../workers/meshHierarchy.js";
+import { openMeshGroundAsync, paintOf, type MeshPaintOptions } from "./meshGrounds.js";
+import type { SourceContext } from "./terrainSource.js";
+
+export interface MeshOptions extends MeshPaintOptions {
+    /** The URL of an image that is read through the meshes' UVs: a tint in RGB, and in alpha a soil's index, or 255 to leave it to the rules. */
+    tileMap?: string;
+    /** Bakes ambient occlusion and the cone of open sky into the vertices. Default true. */
+    occlusion?: boolean;
+}
+
+/** Builds the levels of some meshes in workers. It resolves once they are exact, with a rough root to draw. */
+export async function openRawMeshGroundAsync(meshes: RawMesh[], options: MeshOptions, context: SourceContext): Promise<Ground> {
+    const { signal, onProgress, onError, soilNames } = context;
+    paintOf(options, soilNames);
+    const [map] = await loadSoilMapsAsync({ tileMap: options.tileMap }, soilNames, signal);
+    const tileMap = map && { data: map.pixels, columns: map.columns, rows: map.rows };
+    const tree = await buildHierarchyAsync(meshes, { signal, onProgress, tileMap, occlusion: options.occlusion });
+    const report = (error: unknown): void => {
+        if (!signal.aborted) onError(TerrainError.From(error, "The mesh's levels could not be built"));
+    };
+    const whenComplete = tree.isComplete ? undefined : tree.whenComplete.catch(report);
+    return openMeshGroundAsync(
+        tree,
+        { ...options, hasTileMap: map !== undefined, leafPart: (node) => tree.leafPart(node), whenComplete },
+        context,
+    );
+}

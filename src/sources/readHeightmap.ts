@@ -1,0 +1,99 @@
+import { detectFormat } from "../core/formats/detect.js";
+import { validateHeightmapOptions, type HeightmapOptions } from "../core/formats/options.js";
+import { checkGridSize } from "../core/formats/raster.js";
+import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
+import { describe } from "../core/settings.js";
+import { TerrainError } from "../core/terrainError.js";
+import type { HeightmapContent, HeightmapWorker } from "../workers/heightmap.worker.js";
+import { moved } from "../workers/messages.js";
+import type { DecoderWorker } from "../workers/serveDecoder.js";
+import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
+import { copyGentlyAsync, loadBytesAsync } from "./loadBytes.js";
+import type { SourceContext } from "./terrainSource.js";
+
+/** Heights row by row, the first row being the top of the picture. NaN is a hole. */
+export interface HeightArray {
+    heights: ArrayLike<number>;
+    columns: number;
+    rows: number;
+}
+
+export type HeightmapInput = string | URL | Blob | ArrayBuffer | ArrayBufferView | HeightArray;
+
+const HEAVY_DECODERS = {
+    jpeg: () => import("../workers/embedded/jpeg.js"),
+    geotiff: () => import("../workers/embedded/geotiff.js"),
+    exr: () => import("../workers/embedded/exr.js"),
+};
+
+type ReadContext = Pick<SourceContext, "signal" | "onProgress" | "isRightHanded">;
+
+/** Loads, decodes and measures a heightmap. The pool that did so is the caller's to use or dispose. */
+export async function readHeightmapAsync(
+    input: HeightmapInput,
+    options: HeightmapOptions,
+    context: ReadContext,
+): Promise<{ grid: PreparedGrid; pool: WorkerPool<HeightmapWorker> }> {
+    validateHeightmapOptions(options);
+    const opening = openPoolAsync<HeightmapWorker>(import("../workers/embedded/heightmap.js"), context.signal);
+    const [pool, content] = await Promise.all([opening, readContentAsync(input, options, context)]);
+    context.onProgress(0.6, "Reading heights");
+    const grid = await pool.runAsync((worker) => worker.prepare(moved(content), options, !context.isRightHanded), {
+        attempts: 1,
+    });
+    return { grid, pool };
+}
+
+async function readContentAsync(
+    input: HeightmapInput,
+    options: HeightmapOptions,
+    { signal, onProgress }: ReadContext,
+): Promise<HeightmapContent> {
+    if (typeof input === "string" || input instanceof URL) {
+        const url = String(input);
+        const bytes = await loadBytesAsync(url, signal, (fraction) => onProgress(fraction / 2, "Downloading"));
+        return decodeAsync(
+            bytes,
+            /^(data|blob):/.test(url) ? "" : url.replace(/[?#].*/, "").replace(/.*[/\\]/, ""),
+            options,
+            signal,
+        );
+    }
+    // Duck typing, because arrays and files from another frame fail `instanceof`.
+    const parts = Object(input) as Partial<File & HeightArray & ArrayBufferView>;
+    if (parts.arrayBuffer) return decodeAsync(new Uint8Array(await parts.arrayBuffer()), parts.name ?? "", options, signal);
+    if (parts.byteLength !== undefined) {
+        const view = new Uint8Array(parts.buffer ?? (input as ArrayBuffer), parts.byteOffset, parts.byteLength);
+        return decodeAsync(await copyGentlyAsync(view, new Uint8Array(view.length), signal), "", options, signal);
+    }
+    if (parts.heights?.length === undefined) {
+        throw new TerrainError(`A heightmap is a URL, a File, bytes or { heights, columns, rows }; got ${describe(input)}.`);
+    }
+    const { heights, columns, rows } = input as HeightArray;
+    checkGridSize(columns, rows);
+    if (heights.length !== columns * rows) {
+        throw new TerrainError(
+            `The length of heights is ${heights.length}, but ${columns} columns by ${rows} rows need ${columns * rows} values.`,
+        );
+    }
+    return { heights: await copyGentlyAsync(heights, new Float32Array(heights.length), signal), columns, rows };
+}
+
+/** Runs a heavy decoder in a worker of its own. The light formats are left for the heightmap's worker. */
+async function decodeAsync(
+    bytes: Uint8Array,
+    fileName: string,
+    options: HeightmapOptions,
+    signal: AbortSignal,
+): Promise<HeightmapContent> {
+    const format = detectFormat(bytes, fileName, options);
+    if (format !== "jpeg" && format !== "geotiff" && format !== "exr") return { bytes, fileName, format };
+    const pool = await openPoolAsync<DecoderWorker>(HEAVY_DECODERS[format](), signal);
+    try {
+        return {
+            raster: await pool.runAsync((worker) => worker.decode(moved(bytes), fileName, options), { attempts: 1 }),
+        };
+    } finally {
+        pool.dispose();
+    }
+}
