@@ -1,15 +1,28 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { bakeSuite } from "./bakeSuite.js";
 import { openDriver } from "./driver.js";
 import { lodSuite } from "./lodSuite.js";
+import { meshSuite } from "./meshSuite.js";
 import { playSuite } from "./playSuite.js";
 import { scaleSuite } from "./scaleSuite.js";
 import { scatterSuite } from "./scatterSuite.js";
 import { shadowSuite } from "./shadowSuite.js";
 import { soilSuite } from "./soilSuite.js";
 import { Table } from "./table.js";
+import { tilesSuite } from "./tilesSuite.js";
 
-const SUITES = { lod: lodSuite, scale: scaleSuite, soil: soilSuite, shadow: shadowSuite, play: playSuite, scatter: scatterSuite };
+const SUITES = {
+    lod: lodSuite,
+    scale: scaleSuite,
+    soil: soilSuite,
+    shadow: shadowSuite,
+    play: playSuite,
+    scatter: scatterSuite,
+    mesh: meshSuite,
+    tiles: tilesSuite,
+    bake: bakeSuite,
+};
 const USAGE = `npm run bench -- [${Object.keys(SUITES).join("] [")}] [--gpu] [--height 1080] [--data FOLDER]
   --gpu     use the machine's GPU; without it, rendering is in software
   --height  of the canvas, in pixels

@@ -1,7 +1,8 @@
-// Writes dist/: one ES module and one declaration file a source file, the worker entry as a bundle, and the licences of what is bundled.
+// Writes dist/: one ES module and one declaration file a source file, the worker entry and the command as bundles, and the licences of what is bundled.
 import { build } from "esbuild";
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { bundleCommand } from "./bundleCommand.js";
 
 rmSync("dist", { recursive: true, force: true });
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], { stdio: "inherit" });
@@ -14,6 +15,8 @@ await build({
     allowOverwrite: true,
 });
 
+const command = await bundleCommand("dist/cli.js", readdirSync("dist/workers/embedded"));
+
 const workers = await build({
     entryPoints: ["src/workers/*.worker.ts"],
     bundle: true,
@@ -21,15 +24,17 @@ const workers = await build({
     write: false,
     metafile: true,
 });
-const folders = Object.keys(workers.metafile.inputs).map((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]);
+const folders = Object.keys({ ...workers.metafile.inputs, ...command.metafile.inputs }).map(
+    (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0],
+);
 const notices = [...new Set(folders.filter(Boolean))].sort().map((folder) => {
-    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+    const { name, version, license, author } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
     const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
-    return [`${name} ${version} (${license})`, ...texts.map((file) => readFileSync(`${folder}/${file}`, "utf8").trim())].join(
-        "\n\n",
-    );
+    const body = texts.map((file) => readFileSync(`${folder}/${file}`, "utf8").trim()).join("\n\n");
+    const stand = `By ${author?.name ?? author ?? "its authors"}. It ships no licence file; see another ${license} package here for the terms.`;
+    return `${name} ${version} (${license})\n\n${body || stand}`;
 });
 writeFileSync(
     "dist/THIRD-PARTY-NOTICES.txt",
-    `These packages are bundled into the workers.\n\n${notices.join("\n\n----\n\n")}\n`,
+    `These packages are bundled into the workers and the command.\n\n${notices.join("\n\n----\n\n")}\n`,
 );

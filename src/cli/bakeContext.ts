@@ -1,0 +1,39 @@
+import type { Remote } from "comlink";
+import type { TilesetInfo } from "../core/formats/tiles/tileset.js";
+import type { MeshNode } from "../core/mesh/meshData.js";
+import type { BakeWorker } from "../workers/bake.worker.js";
+import script from "../workers/embedded/bake.js";
+import { startThread } from "../workers/threads.js";
+import { WorkerPool } from "../workers/workerPool.js";
+import type { BakeOptions } from "./arguments.js";
+
+export interface BakeContext {
+    options: BakeOptions;
+    /** Stops the workers. */
+    signal: AbortSignal;
+    onProgress(fraction: number, stage: string): void;
+    writeTile(bytes: Uint8Array): TileFile;
+}
+
+export interface TileFile {
+    uri: string;
+    bytes: number;
+}
+
+export interface BakedNode extends MeshNode, TileFile {
+    readonly children: readonly BakedNode[];
+}
+
+/** A hierarchy whose tiles are all on disk. */
+export interface Baked extends TilesetInfo {
+    root: BakedNode;
+    triangles: number;
+    tolerance?: number;
+}
+
+export function openBakePool(
+    { options, signal }: BakeContext,
+    setUp?: (worker: Remote<BakeWorker>) => Promise<unknown>,
+): WorkerPool<BakeWorker> {
+    return new WorkerPool<BakeWorker>({ start: () => startThread(script), setUp, size: options.threads, signal });
+}

@@ -1,0 +1,67 @@
+import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
+import { readPngPixels } from "../core/formats/png.js";
+import { damaged, unreadable } from "../core/formats/raster.js";
+import { gridOver, type MeshNode, type RawMesh } from "../core/mesh/meshData.js";
+import { toRgba, type RgbaImage } from "../core/soil/soilImages.js";
+import { buildHierarchyAsync } from "../workers/meshHierarchy.js";
+import { openBakePool, type BakeContext, type Baked, type BakedNode, type TileFile } from "./bakeContext.js";
+import { checkFileAsync } from "./readInput.js";
+
+/** Where on the progress bar reading ends, and where encoding starts. */
+const READ = 0.05;
+const BUILT = 0.92;
+const MAX_TILE_MAP_SIDE = 16384;
+
+export async function bakeMeshesAsync(meshes: RawMesh[], context: BakeContext): Promise<Baked> {
+    const { options, signal, onProgress } = context;
+    for (const mesh of meshes) {
+        mesh.isDoubleSided ||= options.doubleSided === true;
+        if (!options.flipFaces) continue;
+        mesh.indices.reverse();
+        mesh.normals = mesh.normals?.map((part) => -part);
+    }
+    const tileMap = options.tileMap === undefined ? undefined : await readTileMapAsync(options.tileMap);
+    if (tileMap && !meshes.some(({ uvs }) => uvs))
+        throw unreadable(basename(options.input), "it has no UVs, which --tile-map needs");
+    // The list is emptied, so that nothing here keeps the input in memory.
+    const tree = await buildHierarchyAsync(meshes.splice(0), {
+        signal,
+        tileMap,
+        threads: options.threads,
+        occlusion: !options.noOcclusion,
+        onProgress: (fraction, stage) => onProgress(READ + (BUILT - READ) * fraction, stage),
+    });
+    await tree.whenComplete;
+
+    const grid = options.exact ? undefined : gridOver(tree.root.bounds);
+    const pool = openBakePool(context);
+    let [asked, written] = [0, 0];
+    const writeAsync = async (node: MeshNode): Promise<TileFile> => {
+        asked++;
+        const bytes = await pool.runAsync(async (worker) =>
+            worker.encode(await tree.loadAsync(node, signal), grid, { compress: !options.noCompress }),
+        );
+        onProgress(BUILT + ((1 - BUILT) * ++written) / asked, "Writing tiles");
+        return context.writeTile(bytes);
+    };
+    const bakeNodeAsync = async (node: MeshNode): Promise<BakedNode> => {
+        const [file, children] = await Promise.all([writeAsync(node), Promise.all(node.children.map(bakeNodeAsync))]);
+        return { bounds: node.bounds, error: node.error, children, ...file };
+    };
+    const root = await bakeNodeAsync(tree.root);
+    return { root, grid, doubleSided: tree.doubleSided, colors: tileMap && "tiles", triangles: tree.triangleCount };
+}
+
+async function readTileMapAsync(path: string): Promise<RgbaImage> {
+    await checkFileAsync(path);
+    const checkSize = (columns: number, rows: number): void => {
+        if (Math.max(columns, rows) > MAX_TILE_MAP_SIDE)
+            throw unreadable(path, `it is over ${MAX_TILE_MAP_SIDE} pixels on a side`);
+    };
+    try {
+        return toRgba(readPngPixels(await readFile(path), path, checkSize));
+    } catch (error) {
+        throw damaged(path, "PNG", error);
+    }
+}

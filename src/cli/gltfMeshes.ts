@@ -1,0 +1,144 @@
+import { MathUtils, Primitive, type Accessor, type Document, type mat4, type Node } from "@gltf-transform/core";
+import type { vec3, vec4 } from "@gltf-transform/core";
+import type { InstancedMesh } from "@gltf-transform/extensions";
+import { unreadable } from "../core/formats/raster.js";
+import type { RawMesh } from "../core/mesh/meshData.js";
+import { MAX_MESH_TRIANGLES } from "../workers/meshHierarchy.js";
+
+const { TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode;
+
+/** One mesh for each primitive at each place where the default scene shows it. Points and lines are left out. */
+export function meshesOf(document: Document, fileName: string): RawMesh[] {
+    const root = document.getRoot();
+    const scene = root.getDefaultScene() ?? root.listScenes()[0];
+    const nodes: Node[] = scene ? [] : root.listNodes();
+    scene?.traverse((node) => nodes.push(node));
+
+    const locals = new Map<Primitive, RawMesh | undefined>();
+    const uses: { local: RawMesh; node: Node }[] = [];
+    let triangles = 0;
+    for (const node of nodes) {
+        for (const primitive of node.getMesh()?.listPrimitives() ?? []) {
+            if (!locals.has(primitive)) locals.set(primitive, readPrimitive(primitive));
+            const local = locals.get(primitive);
+            if (!local) continue;
+            uses.push({ local, node });
+            triangles += (local.indices.length / 3) * countInstances(node);
+        }
+    }
+    if (triangles === 0) throw unreadable(fileName, "it has no triangles");
+    // Checked before any copy is made: with instances, a small file can ask for any number.
+    if (triangles > MAX_MESH_TRIANGLES)
+        throw unreadable(fileName, `it has ${triangles} triangles, and the limit is ${MAX_MESH_TRIANGLES}`);
+    return uses.flatMap(({ local, node }) => {
+        const name = node.getName() || node.getMesh()!.getName() || fileName;
+        return matricesOf(node).map((matrix) => ({ ...transformed(local, matrix), name }));
+    });
+}
+
+function readPrimitive(primitive: Primitive): RawMesh | undefined {
+    const mode = primitive.getMode();
+    const position = primitive.getAttribute("POSITION");
+    if (!position || ![TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN].includes(mode)) return undefined;
+    const count = position.getCount();
+    const order = primitive.getIndices()?.getArray() ?? new Uint32Array(count).map((_, vertex) => vertex);
+    const indices = new Uint32Array(3 * Math.max(mode === TRIANGLES ? Math.floor(order.length / 3) : order.length - 2, 0));
+    if (indices.length === 0) return undefined;
+    // The second and third corners change places, because a `RawMesh` is wound the other way.
+    for (let triangle = 0, at = 0; at < indices.length; triangle++, at += 3) {
+        const first = mode === TRIANGLES ? at : triangle;
+        const odd = mode === TRIANGLE_STRIP ? triangle & 1 : 0;
+        indices[at] = order[mode === TRIANGLE_FAN ? 0 : first];
+        indices[at + 1] = order[first + 2 - odd];
+        indices[at + 2] = order[first + 1 + odd];
+    }
+    const read = (semantic: string, size: number): Float32Array | undefined => {
+        const accessor = primitive.getAttribute(semantic);
+        if (accessor && accessor.getCount() !== count) throw new Error(`${semantic} and POSITION differ in length`);
+        return accessor ? floatsOf(accessor, size) : undefined;
+    };
+    const colors = read("COLOR_0", 4);
+    return {
+        name: "",
+        positions: floatsOf(position, 3),
+        indices,
+        normals: read("NORMAL", 3),
+        uvs: read("TEXCOORD_0", 2),
+        colors: colors && new Uint8Array(new Uint8ClampedArray(colors.map((value) => value * 255)).buffer),
+        isDoubleSided: primitive.getMaterial()?.getDoubleSided() ?? false,
+    };
+}
+
+/** `size` numbers an element, padded with ones. */
+function floatsOf(accessor: Accessor, size: number): Float32Array {
+    const values = accessor.getArray()!;
+    const stored = accessor.getElementSize();
+    if (values instanceof Float32Array && stored === size) return values;
+    const scale = accessor.getNormalized() ? MathUtils.decodeNormalizedInt(1, accessor.getComponentType()) : 1;
+    const least = accessor.getNormalized() ? -1 : -Infinity;
+    const result = new Float32Array(accessor.getCount() * size).fill(1);
+    for (let from = 0, to = 0; to < result.length; from += stored, to += size) {
+        for (let axis = 0; axis < Math.min(size, stored); axis++)
+            result[to + axis] = Math.max(values[from + axis] * scale, least);
+    }
+    return result;
+}
+
+const instancesOf = (node: Node): InstancedMesh | null => node.getExtension<InstancedMesh>("EXT_mesh_gpu_instancing");
+const countInstances = (node: Node): number => instancesOf(node)?.listAttributes()[0]?.getCount() ?? 1;
+
+function matricesOf(node: Node): mat4[] {
+    const world = node.getWorldMatrix();
+    const instances = instancesOf(node);
+    if (!instances) return [world];
+    return Array.from({ length: countInstances(node) }, (_, index) => {
+        const read = <Vector extends number[]>(semantic: string, fallback: Vector): Vector =>
+            instances.getAttribute(semantic)?.getElement(index, fallback) ?? fallback;
+        const own = [...world] as mat4;
+        MathUtils.compose(
+            read<vec3>("TRANSLATION", [0, 0, 0]),
+            read<vec4>("ROTATION", [0, 0, 0, 1]),
+            read<vec3>("SCALE", [1, 1, 1]),
+            own,
+        );
+        return own.map((_, at) => [0, 1, 2, 3].reduce((sum, k) => sum + world[4 * k + (at & 3)] * own[(at & 12) + k], 0)) as mat4;
+    });
+}
+
+/** A copy that shares no array with `local`, so that it can be given to a worker. */
+function transformed(local: RawMesh, m: mat4): RawMesh {
+    // The inverse transpose, times the determinant.
+    const cofactors = [0, 1, 2].flatMap((column) => {
+        const [a, b] = [4 * ((column + 1) % 3), 4 * ((column + 2) % 3)];
+        return [
+            m[a + 1] * m[b + 2] - m[a + 2] * m[b + 1],
+            m[a + 2] * m[b] - m[a] * m[b + 2],
+            m[a] * m[b + 1] - m[a + 1] * m[b],
+            0,
+        ];
+    });
+    const isMirrored = m[0] * cofactors[0] + m[1] * cofactors[1] + m[2] * cofactors[2] < 0;
+    const normals = local.normals && multiplied(local.normals, [...cofactors, 0, 0, 0]);
+    for (let at = 0; normals && at < normals.length; at += 3) {
+        const length = Math.sqrt(normals[at] ** 2 + normals[at + 1] ** 2 + normals[at + 2] ** 2) || 1;
+        for (let axis = 0; axis < 3; axis++) normals[at + axis] /= isMirrored ? -length : length;
+    }
+    return {
+        ...local,
+        positions: multiplied(local.positions, m),
+        indices: isMirrored ? local.indices.toReversed() : local.indices.slice(),
+        normals,
+        uvs: local.uvs?.slice(),
+        colors: local.colors?.slice(),
+    };
+}
+
+function multiplied(points: Float32Array, m: number[]): Float32Array {
+    const result = new Float32Array(points.length);
+    for (let at = 0; at < points.length; at += 3) {
+        for (let axis = 0; axis < 3; axis++) {
+            result[at + axis] = m[axis] * points[at] + m[4 + axis] * points[at + 1] + m[8 + axis] * points[at + 2] + m[12 + axis];
+        }
+    }
+    return result;
+}
