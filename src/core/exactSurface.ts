@@ -22,7 +22,7 @@ export class LocalRay {
     public readonly origin: Triple = new Float64Array(3);
     public readonly direction: Triple = new Float64Array(3);
     public length = Infinity;
-    /** Written on a hit: the upward normal, of any length. */
+    /** Written on a hit: the normal of the front, of any length. */
     public readonly normal: Triple = new Float64Array(3);
 }
 
@@ -38,16 +38,19 @@ export interface Triangles {
 export type SolidPatch =
     { heights: Float32Array; samples: number; x: number; z: number; width: number; depth: number } | Triangles;
 
+/** A tile has too many triangles for one collider, and its four quarters are to be asked for instead. */
+export const CROWDED = "crowded";
+
 /** Pieces of the exact surface. */
 export interface Patches {
     /** Colliders come in tiles of this size from this origin. The extent is of their indices. */
     readonly tiling: Extent & { originX: number; originZ: number; width: number; depth: number };
     /** Metres out to which one thing can have colliders. */
     readonly maxReach: number;
-    /** Undefined while any of the tile is not exact. */
-    solidsOf(tileX: number, tileZ: number): SolidPatch[] | undefined;
-    countCellsIn(area: Extent): number;
-    /** All that touches an area, seen from above. If some of it is not exact, that is left out with `skipInexact`, and otherwise the result is undefined. */
+    /** Undefined while any of the tile is not exact. Each level has tiles of half the size, from the same origin. */
+    solidsOf(tileX: number, tileZ: number, level: number): SolidPatch[] | typeof CROWDED | undefined;
+    countTrianglesIn(area: Extent): number;
+    /** All that touches a box, and maybe more. If some of it is not exact, that is left out with `skipInexact`, and otherwise the result is undefined. */
     trianglesIn(area: Extent, skipInexact: boolean): Triangles | undefined;
 }
 

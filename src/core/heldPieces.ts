@@ -1,5 +1,6 @@
 import type { Hold } from "./exactSurface.js";
 import { TerrainError } from "./terrainError.js";
+import { Retries } from "./tree/retries.js";
 
 /** Pieces that are loaded at once, so that a wide hold does not stall the picture. */
 const PIECES_AT_ONCE = 4;
@@ -13,8 +14,8 @@ export interface PieceSource<Data> {
     /** The pieces that a hold needs, the nearest first. The slack is for this to add. */
     keysAround(x: number, z: number, radius: number): number[];
     loadAsync(key: number, signal: AbortSignal): Promise<Data>;
-    /** Milliseconds to wait after so many failures in a row. Without this, a piece is tried once. */
-    retryDelay?(failures: number): number;
+    /** Whether a piece that failed is tried again while it is held. */
+    readonly canRecover?: boolean;
     /** A piece has come or gone. */
     onChange?(): void;
 }
@@ -29,10 +30,8 @@ interface Piece<Data> {
     key: number;
     data: Data | undefined;
     holders: number;
-    failures: number;
     attempt: Attempt;
     lifetime: AbortController;
-    timer?: ReturnType<typeof setTimeout>;
 }
 
 /** Keeps in memory the pieces that something holds, and no others. */
@@ -43,7 +42,11 @@ export class HeldPieces<Data> {
     private readonly _failing = new Set<Piece<Data>>();
     /** The waiting pieces of each hold, the nearest last. Holds take turns, so that a wide one starves no other. */
     private readonly _queues: Piece<Data>[][] = [];
-    private _loading = 0;
+    private readonly _loading = new Set<Piece<Data>>();
+    private readonly _retries = new Retries<Piece<Data>>(
+        (piece) => this._retry(piece),
+        (piece) => this._waiting.has(piece) || this._loading.has(piece),
+    );
     private _isDisposed = false;
 
     public constructor(
@@ -73,7 +76,7 @@ export class HeldPieces<Data> {
             wake();
             replaced = new Promise<void>((resolve) => (wake = resolve));
             // A piece that has failed is not waited for again, or the scene would not be ready while a server is down.
-            const awaited = wanted.filter((piece) => piece.failures === 0).map((piece) => piece.attempt.done);
+            const awaited = wanted.filter((piece) => !this._failing.has(piece)).map((piece) => piece.attempt.done);
             void Promise.allSettled(awaited).then(() => (isReady ||= pieces === wanted));
         };
         return {
@@ -84,6 +87,7 @@ export class HeldPieces<Data> {
                 Object.assign(laidOut, { x, z, radius });
             },
             whenReadyAsync: async () => {
+                for (const piece of pieces) if (this._retries.forget(piece)) this._retry(piece);
                 // A hold that moves on waits for its new place.
                 for (let awaited; awaited !== pieces;) {
                     awaited = pieces;
@@ -106,7 +110,7 @@ export class HeldPieces<Data> {
         const pieces = keys.map((key) => {
             let piece = this._pieces.get(key);
             if (!piece) {
-                piece = { key, data: undefined, holders: 0, failures: 0, attempt: newAttempt(), lifetime: new AbortController() };
+                piece = { key, data: undefined, holders: 0, attempt: newAttempt(), lifetime: new AbortController() };
                 this._pieces.set(key, piece);
                 this._waiting.add(piece);
             }
@@ -126,14 +130,14 @@ export class HeldPieces<Data> {
         this._pieces.delete(piece.key);
         this._waiting.delete(piece);
         this._failing.delete(piece);
-        clearTimeout(piece.timer);
+        this._retries.forget(piece);
         if (!piece.data) piece.lifetime.abort();
         piece.attempt.finish();
         this._source.onChange?.();
     }
 
     private _loadWaiting(): void {
-        while (this._loading < PIECES_AT_ONCE && this._queues.length > 0) {
+        while (this._loading.size < PIECES_AT_ONCE && this._queues.length > 0) {
             const queue = this._queues.shift()!;
             const piece = queue.pop();
             if (queue.length > 0) this._queues.push(queue);
@@ -143,16 +147,17 @@ export class HeldPieces<Data> {
 
     private async _loadAsync(piece: Piece<Data>): Promise<void> {
         const { signal } = piece.lifetime;
-        this._loading++;
+        this._loading.add(piece);
         try {
             piece.data = await this._source.loadAsync(piece.key, signal);
             this._failing.delete(piece);
+            this._retries.succeeded(piece);
             this._source.onChange?.();
             piece.attempt.finish();
         } catch (thrown) {
             if (!signal.aborted) this._fail(piece, TerrainError.From(thrown, this._source.failure));
         } finally {
-            this._loading--;
+            this._loading.delete(piece);
             this._loadWaiting();
         }
     }
@@ -161,16 +166,15 @@ export class HeldPieces<Data> {
         const isNews = this._failing.size === 0;
         this._failing.add(piece);
         piece.attempt.finish(error);
-        piece.failures++;
-        if (this._source.retryDelay) {
-            piece.attempt = newAttempt();
-            piece.timer = setTimeout(() => {
-                this._waiting.add(piece);
-                this._queues.push([piece]);
-                this._loadWaiting();
-            }, this._source.retryDelay(piece.failures));
-        }
+        if (this._source.canRecover) this._retries.failed(piece);
         if (isNews) this._onError(error);
+    }
+
+    private _retry(piece: Piece<Data>): void {
+        piece.attempt = newAttempt();
+        this._waiting.add(piece);
+        this._queues.push([piece]);
+        this._loadWaiting();
     }
 }
 

@@ -91,7 +91,7 @@ export class GroundProxy extends Mesh {
                 Vector3.Maximize(from, to).addInPlace(radius),
             ];
             const triangles = this._surface.patches.trianglesIn(
-                regionToLocal({ minX: min.x, minZ: min.z, maxX: max.x, maxZ: max.z }, this._space),
+                regionToLocal({ minX: min.x, minZ: min.z, maxX: max.x, maxZ: max.z }, this._space, min.y, max.y),
                 true,
             )!;
             const origin = trianglesToWorld(triangles, this._space);

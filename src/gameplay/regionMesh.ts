@@ -8,8 +8,8 @@ import { TerrainError } from "../core/terrainError.js";
 import { Box } from "../core/tree/box.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
 
-/** A region of this many cells makes 8 million triangles. */
-const MAX_CELLS = 2048 * 2048;
+/** As many as 2048² cells of a heightmap have. */
+const MAX_TRIANGLES = 2 * 2048 * 2048;
 
 /** A rectangle of the world, seen from above. */
 export interface Region {
@@ -19,15 +19,16 @@ export interface Region {
     maxZ: number;
 }
 
-/** The rectangle in the terrain's own space that holds a region. */
-export function regionToLocal({ minX, minZ, maxX, maxZ }: Region, space: TerrainSpace): Box {
+/** The box in the terrain's own space that holds a region, between two heights in the world. */
+export function regionToLocal({ minX, minZ, maxX, maxZ }: Region, space: TerrainSpace, minY = -Infinity, maxY = Infinity): Box {
     space.refreshUpright();
     const { minimumWorld: min, maximumWorld: max } = new BoundingBox(
         new Vector3(minX, 0, minZ),
         new Vector3(maxX, 0, maxZ),
         space.toLocal,
     );
-    return new Box(min.x, 0, min.z, max.x, 0, max.z);
+    const { m } = space.toWorld;
+    return new Box(min.x, (minY - m[13]) / m[5], min.z, max.x, (maxY - m[13]) / m[5], max.z);
 }
 
 /** Turns and scales the positions in place, and returns the world point that they are measured from. */
@@ -48,9 +49,9 @@ export function createRegionMesh(name: string, region: Region, surface: ExactSur
         throw new TerrainError("A region needs finite minX, minZ, maxX and maxZ, each least below its greatest.");
     }
     const area = regionToLocal(region, space);
-    const cells = surface.patches.countCellsIn(area);
-    if (cells > MAX_CELLS)
-        throw new TerrainError(`The region has ${cells} cells, and the limit is ${MAX_CELLS}: take it in parts.`);
+    const count = surface.patches.countTrianglesIn(area);
+    if (count > MAX_TRIANGLES)
+        throw new TerrainError(`The region has ${count} triangles, and the limit is ${MAX_TRIANGLES}: take it in parts.`);
     const triangles = surface.patches.trianglesIn(area, false);
     if (!triangles)
         throw new TerrainError("Part of the region is not exact yet: add a focus over it, and await its whenReadyAsync().");

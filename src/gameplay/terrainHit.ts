@@ -10,7 +10,7 @@ export interface SoilLookup {
 /** Where a ray met the ground, in world coordinates. Make one to reuse with `raycastToRef`. */
 export class TerrainHit {
     public readonly point = new Vector3();
-    /** The triangle's upward unit normal. */
+    /** The unit normal of the triangle's front. On a double-sided triangle, that is the side that was hit. */
     public readonly normal = new Vector3();
     /** Metres from the ray's origin. */
     public distance = Infinity;

@@ -60,9 +60,9 @@ export class ExactPatches implements Patches {
         });
     }
 
-    public countCellsIn(area: Extent): number {
+    public countTrianglesIn(area: Extent): number {
         const { across, down } = this._cellsIn(area);
-        return across * down;
+        return 2 * across * down;
     }
 
     public trianglesIn(area: Extent, skipInexact: boolean): Triangles | undefined {

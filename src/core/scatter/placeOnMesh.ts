@@ -5,6 +5,8 @@ import { columnOver, type Leaves } from "../mesh/surface/leaves.js";
 import { soilOnTriangle } from "../mesh/surface/triangleSoil.js";
 import { BoxWalk } from "../mesh/surface/walks.js";
 import type { VertexSoils } from "../mesh/vertexSoils.js";
+import type { Area } from "../soil/soilPlan.js";
+import type { Extent } from "../tree/box.js";
 import type { Point } from "../tree/view.js";
 import { yieldAsync } from "../yieldAsync.js";
 import { Candidate, forEachCandidate } from "./candidates.js";
@@ -12,11 +14,14 @@ import type { Placed, PlacementRequest } from "./placement.js";
 import { chanceInClumps, joinRecords, standOn, type Surface } from "./placeObjects.js";
 
 const SLICE_MS = 1;
+/** A larger area is halved. Listing or joining this many takes about one slice. */
+const PART_CANDIDATES = 1024;
 
 /** A place where the upright line through a candidate meets the mesh. */
 interface Crossing {
     y: number;
     facesUp: boolean;
+    isClosedBelow: boolean;
     /** The object that would stand there, or nothing. */
     record: number[];
 }
@@ -41,26 +46,44 @@ export async function placeOnMeshAsync(
         for (const signal of signals) signal.throwIfAborted();
         deadline = performance.now() + SLICE_MS;
     };
-    await restAsync();
-    const { x, z, width, depth } = request.area;
-    const touched = leaves.touching(columnOver(x, z, width, depth));
-    const columns = touched.length > 0 ? columnsOf(request) : [];
     const floor = new Floor(request, soils);
-    for (const index of touched) {
+    const parts: Float32Array[] = [];
+    for (const part of partsOf(within(request.area, leaves.bounds), request.rule.density / 4 ** request.tier)) {
         if (isLate()) await restAsync();
-        const { minX, minZ, maxX, maxZ } = leaves.nodes[index].bounds;
-        const over = columns.filter(({ candidate: { x, z } }) => x >= minX && x <= maxX && z >= minZ && z <= maxZ);
-        if (over.length === 0) continue;
-        const leaf = await leaves.borrowAsync(index);
-        for (let at = 0; at < over.length; at++) {
-            if (at % 8 === 0 && isLate()) await restAsync();
-            floor.cross(leaf, over[at]);
+        const touched = leaves.touching(columnOver(part.x, part.z, part.width, part.depth));
+        if (touched.length === 0) continue;
+        const columns = columnsOf({ ...request, area: part });
+        for (const index of touched) {
+            if (isLate()) await restAsync();
+            const { minX, minZ, maxX, maxZ } = leaves.nodes[index].bounds;
+            const over = columns.filter(({ candidate: { x, z } }) => x >= minX && x <= maxX && z >= minZ && z <= maxZ);
+            if (over.length === 0) continue;
+            const leaf = await leaves.borrowAsync(index);
+            for (let at = 0; at < over.length; at++) {
+                if (at % 8 === 0 && isLate()) await restAsync();
+                floor.cross(leaf, over[at]);
+            }
         }
+        if (isLate()) await restAsync();
+        const values: number[] = [];
+        for (const { crossings } of columns) takeOpenFloors(crossings, values);
+        parts.push(new Float32Array(values));
     }
-    await restAsync();
-    const values: number[] = [];
-    for (const { crossings } of columns) takeOpenFloors(crossings, values);
-    return joinRecords([new Float32Array(values)]);
+    return joinRecords(parts);
+}
+
+function within(area: Area, { minX, minZ, maxX, maxZ }: Extent): Area {
+    const [x, z] = [Math.max(area.x, minX), Math.max(area.z, minZ)];
+    return { x, z, width: Math.min(area.x + area.width, maxX) - x, depth: Math.min(area.z + area.depth, maxZ) - z };
+}
+
+/** Parts that follow one another lie close together, and so need the same leaves. */
+function partsOf(area: Area, density: number): Area[] {
+    if (!(area.width > 0 && area.depth > 0)) return [];
+    if (area.width * area.depth * density <= PART_CANDIDATES) return [area];
+    const [start, side] = area.width > area.depth ? (["x", "width"] as const) : (["z", "depth"] as const);
+    const half = area[side] / 2;
+    return [0, half].flatMap((offset) => partsOf({ ...area, [start]: area[start] + offset, [side]: half }, density));
 }
 
 function columnsOf(request: PlacementRequest): Column[] {
@@ -73,17 +96,21 @@ function columnsOf(request: PlacementRequest): Column[] {
     return columns;
 }
 
-/** Going down, a face that looks up leads into rock and one that looks down leads out, so a floor inside other rock is known. */
+/** A floor is inside closed rock if that rock is entered from above it, by a face that looks up, and from below, by one that looks down. */
 function takeOpenFloors(crossings: Crossing[], values: number[]): void {
-    // Where blocks are stacked, the lower is entered before the upper is left.
-    if (crossings.length > 1) crossings.sort((a, b) => b.y - a.y || Number(b.facesUp) - Number(a.facesUp));
+    if (crossings.length > 1) {
+        // Where blocks are stacked, the lower is entered before the upper is left. A face that is there twice counts once.
+        const order = (a: Crossing, b: Crossing): number => b.y - a.y || Number(b.facesUp) - Number(a.facesUp);
+        crossings = crossings.sort(order).filter((crossing, at, all) => at === 0 || order(crossing, all[at - 1]) !== 0);
+    }
+    for (let at = crossings.length - 1, depth = 0; at >= 0; at--) {
+        crossings[at].isClosedBelow = depth > 0 || !crossings[at].facesUp;
+        depth = Math.max(depth + (crossings[at].facesUp ? -1 : 1), 0);
+    }
     let depth = 0;
-    let last: Crossing | undefined;
-    for (const crossing of crossings) {
-        if (crossing.y === last?.y && crossing.facesUp === last.facesUp) continue;
-        if (depth === 0) values.push(...crossing.record);
-        depth = Math.max(depth + (crossing.facesUp ? 1 : -1), 0);
-        last = crossing;
+    for (const { facesUp, isClosedBelow, record } of crossings) {
+        if (depth === 0 || !isClosedBelow) values.push(...record);
+        depth = Math.max(depth + (facesUp ? 1 : -1), 0);
     }
 }
 
@@ -110,7 +137,7 @@ class Floor implements Surface {
         while ((this._triangle = this._walk.next()) >= 0) {
             if (!leaf.dropOnto(this._triangle, point)) continue;
             leaf.readNormal(this._triangle, normal);
-            const crossing = { y: point[1], facesUp: normal[1] > 0, record: [] };
+            const crossing = { y: point[1], facesUp: normal[1] > 0, isClosedBelow: false, record: [] };
             crossings.push(crossing);
             if (!crossing.facesUp && leaf.isDoubleSided(this._triangle)) reverse(normal);
             if (normal[1] > 0) standOn(this, candidate, chance, this._request, crossing.record);

@@ -1,8 +1,8 @@
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import type { ExactSurface, Patches } from "../../core/exactSurface.js";
-import type { Extent } from "../../core/tree/box.js";
+import { CROWDED, type ExactSurface, type Patches } from "../../core/exactSurface.js";
+import { Box, type Extent } from "../../core/tree/box.js";
 import type { TerrainSpace } from "../../rendering/terrainSpace.js";
 import type { PhysicsSettings } from "../../terrainSettings.js";
 import { TileCollider } from "./tileCollider.js";
@@ -12,9 +12,18 @@ const GRACE = 60;
 const DROPS_PER_ROUND = 16;
 const KEY_SPAN = 2 ** 26;
 
+/** A crowded tile has no collider, and has those of its quarters that have been called for. */
 interface Tile {
-    collider: TileCollider;
+    collider?: TileCollider;
+    quarters?: Group;
     wantedAt: number;
+}
+
+/** The tiles of one level within a range of indices. */
+interface Group {
+    tiles: Map<number, Tile>;
+    level: number;
+    indices: Extent;
 }
 
 /** The colliders that exist now. Each round, callers say what must be covered, and the rest is dropped after a while. */
@@ -22,11 +31,12 @@ export class ColliderTiles {
     /** Counts the tiles ever made. */
     public made = 0;
     /** By the origin of the physics world that they are in; there is one world, with no origin, outside large-world mode. */
-    private readonly _worlds = new Map<Vector3 | undefined, Map<number, Tile>>();
+    private readonly _worlds = new Map<Vector3 | undefined, Group>();
     private readonly _bodies = new Set<PhysicsBody>();
     private readonly _tiling: Patches["tiling"];
     private _round = 0;
     private _madeBeforePass = 0;
+    private _dropsLeft = 0;
 
     public constructor(
         private readonly _surface: ExactSurface,
@@ -52,57 +62,76 @@ export class ColliderTiles {
 
     /** Makes the tiles that touch an area of the terrain's space, until `deadline`. Returns whether all of them now exist. */
     public cover(area: Extent, world: Vector3 | undefined, deadline: number): boolean {
-        const { originX, originZ, width, depth, minX, maxX, minZ, maxZ } = this._tiling;
-        let tiles = this._worlds.get(world);
-        if (!tiles) this._worlds.set(world, (tiles = new Map()));
-        const lastX = Math.min(Math.floor((area.maxX - originX) / width), maxX);
-        const lastZ = Math.min(Math.floor((area.maxZ - originZ) / depth), maxZ);
+        let top = this._worlds.get(world);
+        if (!top) this._worlds.set(world, (top = { tiles: new Map(), level: 0, indices: this._tiling }));
+        return this._coverIn(top, area, world, deadline);
+    }
+
+    public endRound(): void {
+        if (++this._round % 4 !== 0) return;
+        this._dropsLeft = 4 * DROPS_PER_ROUND;
+        for (const [world, top] of this._worlds) if (this._dropStale(top)) this._worlds.delete(world);
+    }
+
+    public applySettings(): void {
+        for (const top of this._worlds.values()) for (const collider of collidersIn(top)) collider.apply(this._settings);
+    }
+
+    public clear(isEngineAlive: boolean): void {
+        for (const top of this._worlds.values()) for (const collider of collidersIn(top)) collider.dispose(isEngineAlive);
+        this._worlds.clear();
+        this._bodies.clear();
+    }
+
+    private _coverIn({ tiles, level, indices }: Group, area: Extent, world: Vector3 | undefined, deadline: number): boolean {
+        const { originX, originZ } = this._tiling;
+        const width = this._tiling.width / (1 << level);
+        const depth = this._tiling.depth / (1 << level);
+        const lastX = Math.min(Math.floor((area.maxX - originX) / width), indices.maxX);
+        const lastZ = Math.min(Math.floor((area.maxZ - originZ) / depth), indices.maxZ);
         let isWhole = true;
         let isLate = false;
-        for (let tileZ = Math.max(Math.floor((area.minZ - originZ) / depth), minZ); tileZ <= lastZ; tileZ++) {
-            for (let tileX = Math.max(Math.floor((area.minX - originX) / width), minX); tileX <= lastX; tileX++) {
+        for (let tileZ = Math.max(Math.floor((area.minZ - originZ) / depth), indices.minZ); tileZ <= lastZ; tileZ++) {
+            for (let tileX = Math.max(Math.floor((area.minX - originX) / width), indices.minX); tileX <= lastX; tileX++) {
                 const key = tileZ * KEY_SPAN + tileX;
-                const tile = tiles.get(key);
+                let tile = tiles.get(key);
+                if (!tile && !(isLate ||= this.made > this._madeBeforePass && performance.now() > deadline)) {
+                    if ((tile = this._create(tileX, tileZ, level, world))) tiles.set(key, tile);
+                }
                 if (tile) tile.wantedAt = this._round;
-                else if ((isLate ||= this.made > this._madeBeforePass && performance.now() > deadline)) isWhole = false;
-                else if (!this._create(tiles, key, tileX, tileZ, world)) isWhole = false;
+                if (!tile || (tile.quarters && !this._coverIn(tile.quarters, area, world, deadline))) isWhole = false;
             }
         }
         return isWhole;
     }
 
-    public endRound(): void {
-        if (++this._round % 4 !== 0) return;
-        let drops = 4 * DROPS_PER_ROUND;
-        for (const [world, tiles] of this._worlds) {
-            for (const [key, { collider, wantedAt }] of tiles) {
-                if (this._round - wantedAt < GRACE || drops-- <= 0) continue;
-                tiles.delete(key);
-                this._bodies.delete(collider.body!);
-                collider.dispose(true);
-            }
-            if (tiles.size === 0) this._worlds.delete(world);
+    /** Returns whether none are left. */
+    private _dropStale({ tiles }: Group): boolean {
+        for (const [key, { collider, quarters, wantedAt }] of tiles) {
+            if (quarters && !this._dropStale(quarters)) continue;
+            if (this._round - wantedAt < GRACE || this._dropsLeft-- <= 0) continue;
+            tiles.delete(key);
+            if (collider?.body) this._bodies.delete(collider.body);
+            collider?.dispose(true);
         }
+        return tiles.size === 0;
     }
 
-    public applySettings(): void {
-        for (const tiles of this._worlds.values()) for (const { collider } of tiles.values()) collider.apply(this._settings);
-    }
-
-    public clear(isEngineAlive: boolean): void {
-        for (const tiles of this._worlds.values()) for (const { collider } of tiles.values()) collider.dispose(isEngineAlive);
-        this._worlds.clear();
-        this._bodies.clear();
-    }
-
-    private _create(tiles: Map<number, Tile>, key: number, tileX: number, tileZ: number, world: Vector3 | undefined): boolean {
-        const patches = this._surface.patches.solidsOf(tileX, tileZ);
-        if (!patches) return false;
+    private _create(tileX: number, tileZ: number, level: number, world: Vector3 | undefined): Tile | undefined {
+        const patches = this._surface.patches.solidsOf(tileX, tileZ, level);
+        if (!patches) return undefined;
+        if (patches === CROWDED) {
+            const indices = new Box(2 * tileX, 0, 2 * tileZ, 2 * tileX + 1, 0, 2 * tileZ + 1);
+            return { quarters: { tiles: new Map(), level: level + 1, indices }, wantedAt: this._round };
+        }
         const collider = new TileCollider(patches, this._space, world, this._scene);
         collider.apply(this._settings);
         this.made++;
-        tiles.set(key, { collider, wantedAt: this._round });
         if (collider.body) this._bodies.add(collider.body);
-        return true;
+        return { collider, wantedAt: this._round };
     }
+}
+
+function collidersIn({ tiles }: Group): TileCollider[] {
+    return [...tiles.values()].flatMap(({ collider, quarters }) => collider ?? collidersIn(quarters!));
 }

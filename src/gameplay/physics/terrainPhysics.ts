@@ -186,7 +186,12 @@ export class TerrainPhysics {
         for (let turn = 0; turn <= 2 * Math.ceil(reach / tiling.depth); turn++) {
             const rowZ = tiling.originZ + (middle + 0.5 + (turn % 2 ? (turn + 1) / 2 : -turn / 2)) * tiling.depth;
             const gap = Math.max(Math.abs(rowZ - z) - tiling.depth / 2, 0);
-            if (gap <= reach && !cover(rowZ, rowZ, Math.sqrt(reach * reach - gap * gap), deadline)) isWhole = false;
+            // Just short of the next rows, and over all the parts of a tile that is split.
+            const [near, far] = [
+                Math.max(rowZ - 0.499999 * tiling.depth, z - reach),
+                Math.min(rowZ + 0.499999 * tiling.depth, z + reach),
+            ];
+            if (gap <= reach && !cover(near, far, Math.sqrt(reach * reach - gap * gap), deadline)) isWhole = false;
         }
         return isWhole;
     }

@@ -1,4 +1,5 @@
 import type { Triple } from "../../exactSurface.js";
+import type { Extent } from "../../tree/box.js";
 import { Bvh } from "../bvh.js";
 import { VERTEX_FLAG, type MeshPart } from "../meshData.js";
 
@@ -21,6 +22,19 @@ export class Leaf {
 
     public isDoubleSided(triangle: number): boolean {
         return this._isAllDoubleSided || (this.part.normals[4 * this.indices[3 * triangle] + 3] & VERTEX_FLAG.doubleSided) !== 0;
+    }
+
+    public readBox(triangle: number, box: Extent): void {
+        const { positions, indices } = this;
+        const a = 3 * indices[3 * triangle];
+        const b = 3 * indices[3 * triangle + 1];
+        const c = 3 * indices[3 * triangle + 2];
+        box.minX = Math.min(positions[a], positions[b], positions[c]);
+        box.minY = Math.min(positions[a + 1], positions[b + 1], positions[c + 1]);
+        box.minZ = Math.min(positions[a + 2], positions[b + 2], positions[c + 2]);
+        box.maxX = Math.max(positions[a], positions[b], positions[c]);
+        box.maxY = Math.max(positions[a + 1], positions[b + 1], positions[c + 1]);
+        box.maxZ = Math.max(positions[a + 2], positions[b + 2], positions[c + 2]);
     }
 
     /** The front's normal, as long as twice the area. */

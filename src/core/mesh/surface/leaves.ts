@@ -10,8 +10,6 @@ import { BoxWalk } from "./walks.js";
 const FLOAT_ROUNDING = 2 ** -22;
 /** As a share of a typical leaf's width. */
 const HOLD_SLACK = 1 / 8;
-const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 16_000;
 /** Streamed leaves that are kept for scatter, which no hold covers. Each takes about 200 kB. */
 const BORROWED_LEAVES = 16;
 
@@ -53,10 +51,14 @@ export class Leaves {
                 failure: "Exact ground could not be loaded",
                 keysAround: (x, z, radius) => this._around(x, z, radius + slack),
                 loadAsync: (index, signal) => this._borrowed.get(index) ?? this._loadAsync(index, signal),
-                retryDelay: (failures) => Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LONGEST_RETRY_MS),
+                canRecover: true,
             },
             onError,
         );
+    }
+
+    public get bounds(): Extent {
+        return this._tree.root.bounds;
     }
 
     /** Undefined while it is not exact. A leaf in memory is made ready by the first query that meets it. */

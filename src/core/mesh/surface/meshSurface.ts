@@ -45,7 +45,7 @@ export class MeshSurface implements ExactSurface {
         const leaves = (this._leaves = new Leaves(tree, leafPart, onError));
         this._rays = new MeshRays(leaves);
         this._tolerance = ON_SURFACE * Math.max(...leaves.bvh.boxes.subarray(0, 6).map(Math.abs));
-        this.patches = new MeshPatches(leaves, tree.root.bounds);
+        this.patches = new MeshPatches(leaves);
         this.cameraRadius = CAMERA_RADIUS * leaves.typicalWidth;
         const isLarge = leaves.held && leaves.nodes.length > Math.PI * MAX_HOLD_RADIUS ** 2;
         this.maxHoldRadius = isLarge ? Math.ceil(MAX_HOLD_RADIUS * leaves.typicalWidth) : Infinity;
