@@ -13,6 +13,8 @@ import { openPoolAsync, type WorkerPool } from "./workerPool.js";
 export const MAX_MESH_TRIANGLES = 16_000_000;
 /** A mesh with fewer triangles is finished too soon to need a provisional root. */
 const SMALL_MESH = 30_000;
+/** Moving buffers costs the square of their number, so more meshes than this are copied. */
+const MOST_MOVED = 1000;
 /** Shares of the progress. Parents have the rest. */
 const PREPARING = 0.15;
 const LIGHTING = 0.3;
@@ -168,7 +170,8 @@ export async function buildHierarchyAsync(meshes: RawMesh[], options: HierarchyO
     const pool = await openPoolAsync<HierarchyWorker>(import("./embedded/hierarchy.js"), options.signal, options.threads);
     try {
         options.onProgress?.(0, "Welding");
-        const mesh = await pool.runAsync((worker) => worker.prepare(moved(meshes), options.tileMap), { attempts: 1 });
+        const input = meshes.length > MOST_MOVED ? meshes : moved(meshes);
+        const mesh = await pool.runAsync((worker) => worker.prepare(input, options.tileMap), { attempts: 1 });
         options.onProgress?.(PREPARING, "Welding");
         const hierarchy = new Hierarchy(mesh, sided === 0 ? "none" : sided < meshes.length ? "some" : "all", pool, options);
         if (hierarchy.triangleCount < SMALL_MESH) await hierarchy.whenComplete;

@@ -8,7 +8,7 @@ import type { PreparedMesh } from "./prepareMesh.js";
  * A node is measured against its descendants this many levels down, and adds their error, which is a small part of its own. So
  * no job grows with the mesh, and the whole build is linear.
  */
-const MEASURED_LEVELS = 5;
+const MEASURED_LEVELS = 4;
 /** Of a node's diagonal: its error until that is measured. */
 const GUESSED_ERROR = 1 / 200;
 

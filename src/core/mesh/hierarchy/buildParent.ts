@@ -5,15 +5,16 @@ import { NearestTriangle } from "./nearestTriangle.js";
 import { ParentInput, type ChildPart } from "./parentInput.js";
 import { concatenate, toPatch, type Patch, type Triangles } from "./patch.js";
 
-const E = (globalThis as any).process?.env ?? {};
 /** Of a node's diagonal. A node with this error is drawn from about twice its diagonal away, at 2 px and 1080p. */
-const ERROR_LIMIT = 1 / +(E.LIM ?? 400);
+const ERROR_LIMIT = 1 / 400;
 const LEAST_ERROR = 1e-6;
-/** Vertices are locked where the error is more than this many times the simplifier's figure. */
-const OUTLIER = +(E.OUT ?? 1.3);
-/** Passes that look at vertices only, and then passes that measure everything. */
-const QUICK_PASSES = +(E.QP ?? 2);
-const FULL_PASSES = +(E.FP ?? 3);
+/** How many times the simplifier's figure the true error usually is. Places that are worse are locked. */
+const UNDERESTIMATE = 2;
+/** Another pass is not worth its time for an error within this many times the usual. */
+const ACCEPTED = 1.3;
+const MAX_PASSES = 5;
+/** Of a part's room, what the first pass may fill. The rest is for repairs. */
+const FIRST_FILL = 0.85;
 /** For what may lie between the samples. */
 const MARGIN = 1.04;
 
@@ -33,14 +34,15 @@ export interface Parent extends Patch {
     error: number;
 }
 
-/** Simplifies within the limit, or within as much more as it takes to fit a part with room for repairs. */
-function firstTry(input: ParentInput, triangles: number, wanted: number, diagonal: number) {
-    for (let limit = wanted; limit < diagonal * 2; limit *= 1.5) {
+/** Simplifies within the limit, or within as much more as it takes to fit a part. Returns nothing if no limit will do. */
+function firstPass(input: ParentInput, { triangles, diagonal, childError }: ParentJob): [Uint32Array, number] | undefined {
+    // What the children could not keep is lost anyway, so the limit always leaves room above their error.
+    for (let limit = Math.max(diagonal * ERROR_LIMIT, childError * 1.25); ; limit *= 1.5) {
         input.unlock();
-        const [indices, estimate] = input.simplify(triangles, limit / OUTLIER);
-        if (indices.length <= MAX_PART_TRIANGLES * 3 * 0.85) return { indices, limit, estimate };
+        const result = input.simplify(triangles, limit / UNDERESTIMATE);
+        if (result[0].length <= MAX_PART_TRIANGLES * 3 * FIRST_FILL) return result;
+        if (limit > diagonal) return undefined;
     }
-    return { indices: input.cluster(triangles, MAX_PART_TRIANGLES), limit: Infinity, estimate: Infinity };
 }
 
 /** Locks the worst place in each triangle; with `everywhere`, all places. Returns whether anything changed. */
@@ -61,35 +63,27 @@ function lockStrays(input: ParentInput, indices: Uint32Array, strays: number[], 
 export function buildParent(job: ParentJob): Parent {
     const { triangles, diagonal, childError, referenceError } = job;
     const input = new ParentInput(job.children, job.hasTiles);
-    const { positions } = input;
     const fine = concatenate(job.reference);
     const nearestFine = new NearestTriangle(fine);
-    const first = firstTry(input, triangles, Math.max(diagonal * ERROR_LIMIT, childError * 1.25), diagonal);
-    const floor = Math.max(childError, diagonal * LEAST_ERROR);
-    const tolerance = Math.max(first.estimate * OUTLIER, floor);
-    let { indices } = first;
-    let best: { indices: Uint32Array; worst: number } | undefined;
-    for (let pass = first.limit < Infinity ? -QUICK_PASSES : FULL_PASSES - 1; pass < FULL_PASSES; pass++) {
+    const first = firstPass(input, job);
+    const estimate = first?.[1] ?? 0;
+    const tolerance = Math.max(estimate * UNDERESTIMATE, childError - referenceError, diagonal * LEAST_ERROR);
+    let indices = first?.[0] ?? input.cluster(triangles, MAX_PART_TRIANGLES);
+    let best = { indices, worst: Infinity };
+    for (let pass = 1; indices.length <= MAX_PART_TRIANGLES * 3; pass++) {
+        const { positions } = input;
         // Specks can all vanish, and a part is never empty.
         const coarse = { positions, indices: kdOrder(positions, indices.length ? indices : input.indices.subarray(0, 3)) };
-        const nearestCoarse = new NearestTriangle(coarse);
-        const deviation = new Deviation(first.limit < Infinity ? tolerance : floor);
-        if (pass < 0) {
-            deviation.fromVertices(fine, nearestCoarse);
-        } else {
-            deviation.fromFine(fine, nearestCoarse);
-            deviation.fromCoarse(coarse, nearestFine);
-            if (!best || deviation.worst < best.worst) best = { indices: coarse.indices, worst: deviation.worst };
-            if (best.worst <= Math.min(first.limit * 1.25, tolerance * +(E.ACC ?? 2)) || pass === FULL_PASSES - 1) break;
-        }
-        const [next] = lockStrays(input, indices, deviation.strays, pass > 0)
-            ? input.simplify(triangles, first.estimate * 1.001)
-            : [];
-        if (next && next.length <= MAX_PART_TRIANGLES * 3) indices = next;
-        else if (pass < 0) pass = -1;
-        else break;
+        const deviation = new Deviation(tolerance);
+        deviation.fromFine(fine, new NearestTriangle(coarse));
+        deviation.fromCoarse(coarse, nearestFine);
+        if (deviation.worst < best.worst) best = { indices: coarse.indices, worst: deviation.worst };
+        if (!first || best.worst <= tolerance * ACCEPTED || pass === MAX_PASSES) break;
+        if (!lockStrays(input, indices, deviation.strays, pass > 1)) break;
+        // Held to the error that it reached before, the simplifier does not pay for the locks elsewhere.
+        [indices] = input.simplify(triangles, estimate * 1.001);
     }
-    const patch = toPatch(best!.indices, new Uint32Array(input.ids.length));
-    const error = Math.max(best!.worst * MARGIN + referenceError, childError);
+    const patch = toPatch(best.indices, new Uint32Array(input.ids.length));
+    const error = Math.max(best.worst * MARGIN + referenceError, childError);
     return { ids: patch.ids.map((vertex) => input.ids[vertex]), indices: patch.indices, error };
 }

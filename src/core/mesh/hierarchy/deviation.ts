@@ -24,13 +24,6 @@ export class Deviation {
         this.worst = _tolerance;
     }
 
-    /** A quick look: from the vertices of the finer surface alone. */
-    public fromVertices({ positions }: Triangles, coarse: NearestTriangle): void {
-        this._target = coarse;
-        for (let at = 0; at < positions.length; at += 3)
-            this._sample(positions[at], positions[at + 1], positions[at + 2], this._tolerance);
-    }
-
     /** From all of the finer surface. */
     public fromFine({ positions, indices }: Triangles, coarse: NearestTriangle): void {
         const distances = new Float32Array(positions.length / 3);
@@ -106,7 +99,9 @@ export class Deviation {
         const y = (points[middle * 3 + 1] = (points[a * 3 + 1] + points[b * 3 + 1]) / 2);
         const z = (points[middle * 3 + 2] = (points[a * 3 + 2] + points[b * 3 + 2]) / 2);
         if (this._nearest[a] >= 0) this._target.triangle = this._nearest[a];
-        this._distances[middle] = this._sample(x, y, z, this._enough(depth + 1));
+        const bound = this._nearest[a] === this._nearest[b] ? (this._distances[a] + this._distances[b]) / 2 : Infinity;
+        const enough = this._enough(depth + 1);
+        this._distances[middle] = bound <= enough ? bound : this._sample(x, y, z, enough);
         this._nearest[middle] = this._target.triangle;
     }
 }

@@ -1,9 +1,37 @@
 import { depthFor, GROUP_TRIANGLES, halvedRanges } from "./kdOrder.js";
 import type { Triangles } from "./patch.js";
 
+/** How far a search walks across edges before it turns to the boxes. */
+const MAX_STEPS = 12;
+
+/** For the edge that starts at each corner, the triangle across it, or -1. */
+function neighboursOf(indices: Uint32Array, vertexCount: number): Int32Array {
+    const neighbours = new Int32Array(indices.length).fill(-1);
+    // Edges seen so far, listed under their lower vertex.
+    const heads = new Int32Array(vertexCount).fill(-1);
+    const links = new Int32Array(indices.length * 2);
+    for (let edge = 0; edge < indices.length; edge++) {
+        const from = indices[edge];
+        const to = indices[edge % 3 === 2 ? edge - 2 : edge + 1];
+        const low = from < to ? from : to;
+        let other = heads[low];
+        // The count keeps the hub of a huge fan from costing its square.
+        for (let left = 16; other >= 0 && links[other * 2] !== from + to;) other = --left > 0 ? links[other * 2 + 1] : -1;
+        if (other >= 0) {
+            neighbours[edge] = (other / 3) | 0;
+            neighbours[other] = (edge / 3) | 0;
+        } else {
+            links[edge * 2] = from + to;
+            links[edge * 2 + 1] = heads[low];
+            heads[low] = edge;
+        }
+    }
+    return neighbours;
+}
+
 /**
  * Finds the triangle nearest to a point. The triangles must be roughly in kd order, so that a tree of boxes needs no sorting. A
- * search starts at the last answer and works outwards, which suits points that follow each other closely.
+ * search walks from the last answer towards the point, and then works outwards, which suits points that follow each other closely.
  */
 export class NearestTriangle {
     /** The last answer. Set it to start the next search elsewhere. */
@@ -16,6 +44,9 @@ export class NearestTriangle {
     private readonly _groups: Uint32Array;
     private readonly _boxes: Float32Array;
     private readonly _stack = new Int32Array(64);
+    private readonly _neighbours: Int32Array;
+    /** The edge of the triangle last measured that the point lay beyond, or -1. */
+    private _exit = -1;
 
     public constructor({ positions, indices }: Triangles & { indices: Uint32Array }) {
         const depth = depthFor(indices.length / 3, GROUP_TRIANGLES);
@@ -24,6 +55,7 @@ export class NearestTriangle {
         const boxes = (this._boxes = new Float32Array(firstGroup * 12));
         this._positions = positions;
         this._indices = indices;
+        this._neighbours = neighboursOf(indices, positions.length / 3);
         this._groups = new Uint32Array(indices.length / 3);
         for (let group = 0; group < firstGroup; group++) {
             for (let at = starts[group]; at < starts[group + 1]; at++) this._groups[at] = firstGroup + group;
@@ -51,7 +83,16 @@ export class NearestTriangle {
     public distance(x: number, y: number, z: number, enough: number): number {
         const limit = enough * enough;
         const stack = this._stack;
-        let best = this._toTriangle(this.triangle, x, y, z, Infinity);
+        let best = Infinity;
+        for (let step = 0, triangle = this.triangle; step < MAX_STEPS && triangle >= 0; step++) {
+            const squared = this._toTriangle(triangle, x, y, z, Infinity);
+            if (squared < best) {
+                best = squared;
+                this.triangle = triangle;
+                if (best <= limit) return Math.sqrt(best);
+            }
+            triangle = this._exit < 0 ? -1 : this._neighbours[triangle * 3 + this._exit];
+        }
         let branch = this._groups[this.triangle];
         let size = 1;
         stack[0] = branch;
@@ -115,14 +156,17 @@ export class NearestTriangle {
         const s = vv * pu - uv * pv;
         const t = uu * pv - uv * pu;
         const isThin = area <= 1e-12 * uu * vv;
-        if (s >= 0 && t >= 0 && s + t <= area && !isThin) {
+        if (s >= 0 && t >= 0 && area - s - t >= 0 && !isThin) {
+            this._exit = -1;
             const height = px * (uy * vz - uz * vy) + py * (uz * vx - ux * vz) + pz * (ux * vy - uy * vx);
             return (height * height) / area;
         }
+        const r = area - s - t;
+        this._exit = t <= s && t <= r ? 0 : r <= s ? 1 : 2;
         const pp = px * px + py * py + pz * pz;
         if (t < 0 || isThin) best = toEdge(pp, pu, uu, best);
         if (s < 0 || isThin) best = toEdge(pp, pv, vv, best);
-        if (s + t > area || isThin) best = toEdge(pp - 2 * pu + uu, pv - pu - uv + uu, uu - 2 * uv + vv, best);
+        if (r < 0 || isThin) best = toEdge(pp - 2 * pu + uu, pv - pu - uv + uu, uu - 2 * uv + vv, best);
         return best;
     }
 }

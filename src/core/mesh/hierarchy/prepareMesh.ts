@@ -17,6 +17,9 @@ const ROUGH_TRIANGLES = 16000;
 const WELD_TOLERANCE = 2 ** -21;
 /** No edge is longer than the side of a square, of which this many would cover the mesh; or than 1 m, on a small mesh. */
 const SOIL_SQUARES = 15000;
+/** The most triangles that are added. Slivers would otherwise take many times what their area calls for. */
+const SOIL_BUDGET = 130_000;
+const TILE_BUDGET = 400_000;
 
 export interface PreparedMesh extends WeldedMesh {
     /** A power of two of them, in kd order. */
@@ -35,9 +38,10 @@ function clean(meshes: RawMesh[], tileMap?: RgbaImage): WeldedMesh {
     if (area === 0) throw new TerrainError(`The mesh "${meshes[0].name}" has no triangles with any area.`);
     const texelDiagonal = tileMap ? 1.45 * Math.sqrt(area / texelsCovered(soup, soup.uvs!, tileMap)) : Infinity;
     // A map far finer than the budget allows must not make the search for a length long.
-    const shortest = Math.sqrt(area / (soup.indices.length + 400_000));
-    const plan = planSplits(soup, Math.min(Math.max(1, Math.sqrt(area / SOIL_SQUARES)), Math.max(texelDiagonal, shortest)));
-    if (plan.splits > 0) {
+    const shortest = Math.sqrt(area / (soup.indices.length + TILE_BUDGET));
+    const longest = Math.min(Math.max(1, Math.sqrt(area / SOIL_SQUARES)), Math.max(texelDiagonal, shortest));
+    const plan = planSplits(soup, longest, tileMap ? TILE_BUDGET : SOIL_BUDGET);
+    if (plan) {
         fillNormals(soup, sites);
         soup = splitEdges(soup, plan);
         sites = findSites(soup.positions, tolerance);

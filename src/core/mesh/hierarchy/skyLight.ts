@@ -1,5 +1,5 @@
 // Turns what each vertex sees into its share of the sky and the axis of that opening.
-import { HORIZON_BATCH, SKY_DIRECTIONS, VIEWS_PER_BATCH, type SkyScene } from "./skyViews.js";
+import { HORIZON_BATCH, SKY_DIRECTIONS, turnUpright, VIEWS_PER_BATCH, type SkyScene } from "./skyViews.js";
 import { setUnit } from "./soup.js";
 
 /** Level ground's cosines add up to 18. A ceiling has few directions in front of it, and is judged as if they came to this. */
@@ -68,6 +68,7 @@ function smooth(light: Float32Array, indices: Uint32Array, sites: Uint32Array): 
 
 /** Returns `MeshVertices.sky`, given every batch of `viewSky`. */
 export function skyLight({ normals, indices }: Omit<SkyScene, "positions">, sites: Uint32Array, seen: Uint8Array[]): Int8Array {
+    turnUpright(normals);
     let light = gather(normals, seen);
     for (let pass = 0; pass < SMOOTHING_PASSES; pass++) light = smooth(light, indices, sites);
     const sky = new Int8Array(normals.length);

@@ -1,4 +1,5 @@
 // Which directions each vertex sees the sky in, from one orthographic depth map for each direction.
+import { VERTEX_FLAG } from "../meshData.js";
 import { setUnit } from "./soup.js";
 
 export const VIEWS_PER_BATCH = 8;
@@ -19,12 +20,20 @@ for (let view = 0; view < SKY_BATCHES * VIEWS_PER_BATCH; view++) {
     SKY_DIRECTIONS.set([level * Math.cos(bearing), y, level * Math.sin(bearing)], view * 3);
 }
 
-/** The whole mesh. */
+/** A copy of the whole mesh. */
 export interface SkyScene {
     positions: Float32Array;
     normals: Int8Array;
     indices: Uint32Array;
     diagonal: number;
+}
+
+/** Double-sided ground that was modelled face down is seen from above all the same, so its normals are turned over, in place. */
+export function turnUpright(normals: Int8Array): void {
+    let surplus = 0;
+    for (let at = 0; at < normals.length; at += 4) if (normals[at + 3] & VERTEX_FLAG.doubleSided) surplus -= normals[at + 1] + 50;
+    for (let at = 0; surplus > 0 && at < normals.length; at += 4)
+        if (normals[at + 3] & VERTEX_FLAG.doubleSided) for (let axis = 0; axis < 3; axis++) normals[at + axis] *= -1;
 }
 
 /** Writes each vertex's column, row and height towards the viewer, in texels, and returns the size of the map. */
@@ -87,8 +96,9 @@ function rasterise(points: Float32Array, indices: Uint32Array, map: Float32Array
 
 /** Returns a byte for each vertex, with a bit set for each direction of the batch that is open. */
 export function viewSky({ positions, normals, indices, diagonal }: SkyScene, batch: number): Uint8Array {
+    turnUpright(normals);
     const seen = new Uint8Array(positions.length / 3);
-    const side = Math.min(Math.max(Math.sqrt(indices.length), 512), 3072);
+    const side = Math.min(Math.max(0.8 * Math.sqrt(indices.length), 512), 3072);
     const points = new Float32Array(positions.length);
     const map = new Float32Array(Math.ceil(side + 9) ** 2);
     const axes = new Float64Array(9);

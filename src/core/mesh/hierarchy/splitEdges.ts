@@ -2,9 +2,6 @@
 // too long. Whether an edge splits depends on its two ends alone, so the triangles on either side agree.
 import { faceNormal, hasNormal, setUnit, squaredLength, type Soup } from "./soup.js";
 
-/** Each split adds one triangle and one vertex. */
-const MAX_SPLITS = 400_000;
-
 /** Calls `keep` for each final triangle. `split` returns the vertex between two others, or -1 to leave the rest undone. */
 function bisector(
     positions: Float32Array,
@@ -30,18 +27,18 @@ function average(values: Float32Array | Uint8Array, size: number, a: number, b: 
     for (let at = 0; at < size; at++) values[target * size + at] = (values[a * size + at] + values[b * size + at]) / 2;
 }
 
-function countSplits({ positions, indices }: Soup, longest: number): number {
+function countSplits({ positions, indices }: Soup, longest: number, budget: number): number {
     // The triangle's corners, then one midpoint for each depth. Only an edge too short for floats to halve goes deeper.
     const maxDepth = 100;
     const points = new Float32Array((3 + maxDepth) * 3);
     let count = 0;
     const bisect = bisector(points, longest, (a, b, depth) => {
         if (depth === maxDepth) count = Infinity;
-        if (++count > MAX_SPLITS) return -1;
+        if (++count > budget) return -1;
         average(points, 3, a, b, 3 + depth);
         return 3 + depth;
     });
-    for (let at = 0; at < indices.length && count <= MAX_SPLITS; at += 3) {
+    for (let at = 0; at < indices.length && count <= budget; at += 3) {
         for (let corner = 0; corner < 3; corner++)
             for (let axis = 0; axis < 3; axis++) points[corner * 3 + axis] = positions[indices[at + corner] * 3 + axis];
         bisect(0, 1, 2, 0);
@@ -55,11 +52,15 @@ export interface SplitPlan {
     splits: number;
 }
 
-/** Lengthens the wanted edge until the splits fit the budget. */
-export function planSplits(soup: Soup, wanted: number): SplitPlan {
-    for (let longest = wanted; ; longest *= 1.25) {
-        const splits = countSplits(soup, longest);
-        if (splits <= MAX_SPLITS) return { longest, splits };
+/**
+ * Lengthens the wanted edge until the splits, each of which adds a triangle and a vertex, fit the budget. Returns nothing for a
+ * mesh that is nearly fine enough as it is.
+ */
+export function planSplits(soup: Soup, wanted: number, budget: number): SplitPlan | undefined {
+    if (countSplits(soup, wanted * 2, 0) === 0) return undefined;
+    for (let longest = wanted; ; longest *= 1.2) {
+        const splits = countSplits(soup, longest, budget);
+        if (splits <= budget) return { longest, splits };
     }
 }
 
