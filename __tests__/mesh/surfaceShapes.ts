@@ -36,4 +36,4 @@ export const boulder = (radius, cells) =>
     );
 
 /** Ground at 0 out to ±50, with a roof from 6 to 8 over x and z from -20 to 20, and a wall from x = 10 to 12 under it. */
-export const CAVE = [...level(0, 50, 80), ...block([-20, 6, -20], [20, 8, 20], 16), ...block([10, -1, -20], [12, 7, 20], 4)];
+export const CAVE = [...level(0, 50, 60), ...block([-20, 6, -20], [20, 8, 20], 16), ...block([10, -1, -20], [12, 7, 20], 4)];
