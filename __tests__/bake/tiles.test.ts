@@ -135,7 +135,7 @@ test.each([KHRDracoMeshCompression, EXTMeshoptCompression])("%p is decoded", asy
     );
     const triangles = (await leavesOf("packed")).flatMap(trianglesOf);
     expect(areaOf(triangles)).toBeCloseTo(81, 1);
-    for (const [x, y, z] of triangles.flatMap(({ corners }) => corners)) expect(Math.abs(y - hills(x, z))).toBeLessThan(0.1);
+    expect(triangles.flatMap(({ corners }) => corners).filter(([x, y, z]) => Math.abs(y - hills(x, z)) > 0.1)).toEqual([]);
 });
 
 test("a tile map is read through an OBJ file's UVs", async () => {
@@ -191,14 +191,16 @@ describe("a heightmap with a hole", () => {
         host.scene.useRightHandedSystem = isRightHanded;
         const original = await host.heightmap({ heights, columns, rows });
         await withTerrain("map", (terrain) => {
+            let worst = 0;
             for (let z = -61; z < 65; z += 3) {
                 for (let x = -97.5; x < 99; x += 3) {
                     const [ours, theirs] = [terrain, original].map((each) => each.getHeightAtCoordinates(x, z) ?? -1);
                     // On the rim of a hole, either answer is right.
                     const isRim = Math.abs(x + 34.5) === 6 || [46, 39].includes(Math.abs(z));
-                    if (!isRim) expect(Math.abs(ours - theirs)).toBeLessThan(0.073);
+                    if (!isRim) worst = Math.max(worst, Math.abs(ours - theirs));
                 }
             }
+            expect(worst).toBeLessThan(0.073);
         });
     });
 });

@@ -54,7 +54,7 @@ const FLAGS: Record<Group, Flags> = {
         noData: ["N", "the stored value that marks a hole"],
         cellUnit: ["NAME", "of the file's cell size: metre, foot or degree"],
         latitude: ["DEGREES", "of the map's centre, for cells in degrees"],
-    } satisfies Record<keyof HeightmapOptions | "tolerance", unknown>,
+    } satisfies Record<keyof HeightmapOptions | "tolerance", Flags[string]>,
 };
 
 const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;

@@ -12,8 +12,8 @@ import { SampleShading } from "./sampleShading.js";
 
 /** A node of this many cells is always a leaf: with every sample it has 8,192 triangles. */
 export const LEAF_CELLS = 64;
-/** A larger node is fitted to a window that skips samples, so that all levels together read each sample only a few times. */
-const WINDOW_CELLS = 512;
+/** A larger node is fitted to a window that skips samples, which bounds the time and memory of one job. */
+const WINDOW_CELLS = 2048;
 const MAX_LEAF_VERTICES = 4500;
 /** Shares of rough samples: under the first, a node of twice the leaf size may fit; over the second, few samples could go. */
 const SMOOTH = 0.1;
@@ -124,7 +124,7 @@ export class HeightmapParts {
         }
         const firstHem = indices.findIndex((vertex) => vertex >= firstHemVertex);
         const firstSkirtIndex = firstHem < 0 ? undefined : firstHem - (firstHem % 3);
-        return { part: { positions, normals, sky, indices, firstSkirtIndex }, bounds };
+        return { part: { positions, normals, sky, indices: indices as Uint16Array, firstSkirtIndex }, bounds };
     }
 }
 
