@@ -67,14 +67,15 @@ export function buildParent(job: ParentJob): Parent {
     const nearestFine = new NearestTriangle(fine);
     const first = firstPass(input, job);
     const estimate = first?.[1] ?? 0;
-    const tolerance = Math.max(estimate * UNDERESTIMATE, childError - referenceError, diagonal * LEAST_ERROR);
+    const least = Math.max((childError - referenceError) / MARGIN, diagonal * LEAST_ERROR);
+    const tolerance = Math.max(estimate * UNDERESTIMATE, least);
     let indices = first?.[0] ?? input.cluster(triangles, MAX_PART_TRIANGLES);
     let best = { indices, worst: Infinity };
     for (let pass = 1; indices.length <= MAX_PART_TRIANGLES * 3; pass++) {
         const { positions } = input;
         // Specks can all vanish, and a part is never empty.
         const coarse = { positions, indices: kdOrder(positions, indices.length ? indices : input.indices.subarray(0, 3)) };
-        const deviation = new Deviation(tolerance);
+        const deviation = new Deviation(least, tolerance);
         deviation.fromFine(fine, new NearestTriangle(coarse));
         deviation.fromCoarse(coarse, nearestFine);
         if (deviation.worst < best.worst) best = { indices: coarse.indices, worst: deviation.worst };

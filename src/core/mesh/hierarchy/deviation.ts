@@ -8,8 +8,6 @@ const SUSPECT = [0, 0.6, 0.8, 0.9];
 
 /** Measures how far surfaces stray from each other. */
 export class Deviation {
-    /** The largest distance found, or the tolerance if that is more. */
-    public worst: number;
     /** Samples beyond the tolerance: x, y, z, distance, and the triangle of the coarser surface there. */
     public readonly strays: number[] = [];
     /** The corners of the triangle in hand, then three midpoints for each depth. */
@@ -20,9 +18,11 @@ export class Deviation {
     /** The triangle in hand if it is the coarser surface's, and otherwise -1. */
     private _coarse = -1;
 
-    public constructor(private readonly _tolerance: number) {
-        this.worst = _tolerance;
-    }
+    public constructor(
+        /** The largest distance found. Nothing under its first value is looked for. */
+        public worst: number,
+        private readonly _tolerance: number,
+    ) {}
 
     /** From all of the finer surface. */
     public fromFine({ positions, indices }: Triangles, coarse: NearestTriangle): void {
@@ -67,10 +67,9 @@ export class Deviation {
 
     private _sample(x: number, y: number, z: number, enough: number): number {
         const distance = this._target.distance(x, y, z, enough);
-        if (distance > this._tolerance) {
+        if (distance > this.worst) this.worst = distance;
+        if (distance > this._tolerance)
             this.strays.push(x, y, z, distance, this._coarse < 0 ? this._target.triangle : this._coarse);
-            if (distance > this.worst) this.worst = distance;
-        }
         return distance;
     }
 

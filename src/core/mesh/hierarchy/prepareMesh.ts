@@ -39,9 +39,11 @@ function clean(meshes: RawMesh[], tileMap?: RgbaImage): WeldedMesh {
     const texelDiagonal = tileMap ? 1.45 * Math.sqrt(area / texelsCovered(soup, soup.uvs!, tileMap)) : Infinity;
     // A map far finer than the budget allows must not make the search for a length long.
     const shortest = Math.sqrt(area / (soup.indices.length + TILE_BUDGET));
-    const longest = Math.min(Math.max(1, Math.sqrt(area / SOIL_SQUARES)), Math.max(texelDiagonal, shortest));
+    // A mesh that has the vertices already is cut only where an edge is far too long.
+    const forSoil = Math.max(1, Math.sqrt(area / SOIL_SQUARES)) * (soup.indices.length / 3 < 2 * SOIL_SQUARES ? 1 : 3);
+    const longest = Math.min(forSoil, Math.max(texelDiagonal, shortest));
     const plan = planSplits(soup, longest, tileMap ? TILE_BUDGET : SOIL_BUDGET);
-    if (plan) {
+    if (plan.splits > 0) {
         fillNormals(soup, sites);
         soup = splitEdges(soup, plan);
         sites = findSites(soup.positions, tolerance);

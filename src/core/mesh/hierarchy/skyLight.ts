@@ -7,8 +7,7 @@ const LEAST_WEIGHT = 6;
 /** What a ceiling gains from each open level direction, for the light that the ground beyond throws back. */
 const BOUNCE = 0.4;
 const SMOOTHING_PASSES = 2;
-/** Steps of the stored bytes. Coarse steps repeat from vertex to vertex, and so compress. */
-const AXIS_STEP = 8;
+/** Coarse steps repeat from vertex to vertex, and so compress. */
 const SHARE_STEP = 2;
 
 /** Four numbers a vertex: the sum of the open directions, and the share. */
@@ -76,8 +75,7 @@ export function skyLight({ normals, indices }: Omit<SkyScene, "positions">, site
     for (let vertex = 0; vertex < sites.length; vertex++) {
         const at = sites[vertex] * 4;
         if (setUnit(axis, 0, light[at], light[at + 1], light[at + 2]) === 0) axis[1] = 1;
-        for (let channel = 0; channel < 3; channel++)
-            sky[vertex * 4 + channel] = Math.max(Math.min(Math.round((axis[channel] * 127) / AXIS_STEP) * AXIS_STEP, 127), -127);
+        for (let channel = 0; channel < 3; channel++) sky[vertex * 4 + channel] = Math.round(axis[channel] * 127);
         sky[vertex * 4 + 3] = Math.min(Math.round((light[at + 3] * 127) / SHARE_STEP + 0.01) * SHARE_STEP, 127);
     }
     return sky;

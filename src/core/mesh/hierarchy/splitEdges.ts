@@ -52,12 +52,8 @@ export interface SplitPlan {
     splits: number;
 }
 
-/**
- * Lengthens the wanted edge until the splits, each of which adds a triangle and a vertex, fit the budget. Returns nothing for a
- * mesh that is nearly fine enough as it is.
- */
-export function planSplits(soup: Soup, wanted: number, budget: number): SplitPlan | undefined {
-    if (countSplits(soup, wanted * 2, 0) === 0) return undefined;
+/** Lengthens the wanted edge until the splits, each of which adds a triangle and a vertex, fit the budget. */
+export function planSplits(soup: Soup, wanted: number, budget: number): SplitPlan {
     for (let longest = wanted; ; longest *= 1.2) {
         const splits = countSplits(soup, longest, budget);
         if (splits <= budget) return { longest, splits };
