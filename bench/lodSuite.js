@@ -1,10 +1,15 @@
-const VIEWS = ["ground", "corner", "high"];
+export const VIEWS = ["ground", "corner", "high"];
 const STOCK = { chunks: "stock chunks", ground: "stock ground" };
 
-/** Loads a contender afresh for each view. Returns the worst of each measure, and the median time to first ground. */
+/** Loads a contender afresh for each view. */
 export async function worstOfViews(driver, map, contender, views = VIEWS, settings = {}) {
     const results = [];
     for (const view of views) results.push(await driver.run("load", { map, view, contender, settings }));
+    return worstOf(results);
+}
+
+/** The worst of each measure, and the median time to first ground. */
+export function worstOf(results) {
     const worst = Object.fromEntries(
         Object.keys(results[0]).map((key) => [key, Math.max(...results.map((result) => result[key]))]),
     );

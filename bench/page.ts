@@ -1,11 +1,23 @@
 import * as frameCases from "./frameCases.js";
 import * as lodCases from "./lodCases.js";
+import * as meshCases from "./meshCases.js";
 import * as mipCases from "./mipCases.js";
 import * as scatterCases from "./scatterCases.js";
 import * as shadowCases from "./shadowCases.js";
 import * as playCases from "./playCases.js";
 import * as scaleCases from "./scaleCases.js";
+import * as tilesCases from "./tilesCases.js";
 
 Object.assign(globalThis, {
-    cases: { ...lodCases, ...scaleCases, ...frameCases, ...mipCases, ...playCases, ...scatterCases, ...shadowCases },
+    cases: {
+        ...lodCases,
+        ...meshCases,
+        ...scaleCases,
+        ...frameCases,
+        ...mipCases,
+        ...playCases,
+        ...scatterCases,
+        ...shadowCases,
+        ...tilesCases,
+    },
 });

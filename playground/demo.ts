@@ -29,30 +29,30 @@ const sky = new Sky(scene);
 sky.hour = START_HOUR;
 const sea = new Sea(scene, [sky.dome, sky.clouds]);
 let terrain: TerrainSystem | undefined;
-const camera = createFlyCamera(scene, (x, z) => terrain?.getHeightAtCoordinates(x, z));
+const camera = createFlyCamera(scene, () => terrain);
 const settings: Partial<TerrainSettings> = {};
 let loading = new AbortController();
 
 /** The old terrain stays until the new one can be drawn, so a bad file loses nothing. */
-async function showAsync(world: World): Promise<void> {
+async function showAsync(making: World | Promise<World>): Promise<void> {
     loading.abort();
     const { signal } = (loading = new AbortController());
     showMessage("");
     try {
         const onProgress = (fraction: number): void => showProgress(fraction * FIRST_GROUND);
-        const next = await TerrainSystem.CreateAsync(
-            "terrain",
-            { source: world.source, sun: sky.sun, ...settings, signal, onProgress },
-            scene,
-        );
+        const world = await making;
+        const { source, soils, rules } = world;
+        const options = { source, soils, rules, sun: sky.sun, ...settings, signal, onProgress };
+        const next = await TerrainSystem.CreateAsync("terrain", options, scene).finally(world.onLoaded);
         stopWalking?.();
         stopWalking = undefined;
         terrain?.dispose();
         terrain = next;
         terrain.onErrorObservable.add((error) => showMessage(error.message));
+        if (world.hour) sky.hour = clock.valueAsNumber = world.hour;
         sea.node.setEnabled(world.hasSea);
         terrain.addToRenderTargets(sea.mirror);
-        plant(terrain, world.hasSea);
+        if (!world.isBare) plant(terrain, world.hasSea);
         const { min, max } = terrain.getBounds();
         const size = Math.min(Math.max(max.x - min.x, max.z - min.z), 8000 * (world.view ? 1 : Infinity));
         const [from, to] = world.view ?? [
@@ -61,7 +61,7 @@ async function showAsync(world: World): Promise<void> {
         ];
         camera.position.fromArray(from);
         camera.setTarget(Vector3.FromArray(to));
-        addBalloons(terrain, camera.position, camera.getDirection(Vector3.Forward()));
+        if (!world.isBare) addBalloons(terrain, camera.position, camera.getDirection(Vector3.Forward()));
         await moveAsync(movement.value);
         sky.visibility = Math.max(11000, 2 * size);
 
@@ -92,23 +92,24 @@ const worldChoice = addChoice(
     "World",
     Object.keys(WORLDS) as (keyof typeof WORLDS)[],
     "island",
-    (name) => void showAsync(WORLDS[name]()),
+    (name) => void showAsync(WORLDS[name](scene)),
 );
 const movement = addChoice("Move", ["fly", "walk"], "fly", (mode) => void moveAsync(mode));
-addSlider("Time of day", [4, 20, 0.02], START_HOUR, (hour) => (sky.hour = hour));
+const clock = addSlider("Time of day", [4, 20, 0.02], START_HOUR, (hour) => (sky.hour = hour));
 addChoice("View", DEBUG_VIEWS, "off", (debugView) => change({ debugView }));
 addSlider("Pixel error", [0.5, 16, 0.5], 2, (pixelError) => change({ pixelError }));
 
-const imageScale: ImageScale = { width: 8000, maxHeight: 1000, encoding: "grey" };
+const imageScale: ImageScale = { width: 8000, modelWidth: 400, maxHeight: 1000, encoding: "grey" };
 let dropped: File | undefined;
 function showDropped(values: Partial<ImageScale>): void {
     Object.assign(imageScale, values);
     if (!dropped) return;
     worldChoice.value = "";
-    void showAsync(worldFromFile(dropped, imageScale));
+    void showAsync(worldFromFile(dropped, imageScale, scene));
 }
 addNumber("Map width", imageScale.width, (width) => showDropped({ width }));
 addNumber("Map height", imageScale.maxHeight, (maxHeight) => showDropped({ maxHeight }));
+addNumber("Model width", imageScale.modelWidth, (modelWidth) => showDropped({ modelWidth }));
 addChoice("Map colours", ["grey", "red", "terrain-rgb", "terrarium"], imageScale.encoding, (encoding) =>
     showDropped({ encoding }),
 );

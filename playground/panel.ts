@@ -23,9 +23,15 @@ export function addChoice<Value extends string>(
     return select;
 }
 
-export function addSlider(title: string, [min, max, step]: number[], value: number, onChange: (value: number) => void): void {
+export function addSlider(
+    title: string,
+    [min, max, step]: number[],
+    value: number,
+    onChange: (value: number) => void,
+): HTMLInputElement {
     const input = addRow(title, Object.assign(document.createElement("input"), { type: "range", min, max, step }, { value }));
     input.addEventListener("input", () => onChange(input.valueAsNumber));
+    return input;
 }
 
 export function addNumber(title: string, value: number, onChange: (value: number) => void): void {

@@ -14,6 +14,7 @@ import { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import HavokPhysics from "@babylonjs/havok";
 import type { TerrainSystem } from "../src/index.js";
+import { floorAt } from "./flyCamera.js";
 
 const GRAVITY = new Vector3(0, -9.81, 0);
 const HEIGHT = 1.8;
@@ -70,7 +71,7 @@ export function walk(terrain: TerrainSystem, camera: FreeCamera): () => void {
         if (balls.push(throwBall(terrain, camera)) > MAX_BALLS) balls.shift()!.dispose(false, true);
     });
     const steps = scene.onAfterPhysicsObservable.add(() => {
-        const ground = terrain.getHeightAtCoordinates(body.position.x, body.position.z);
+        const ground = floorAt(terrain, body.position);
         if (!character && ground === undefined) return;
         character ??= new PhysicsCharacterController(
             new Vector3(body.position.x, ground! + HEIGHT, body.position.z),

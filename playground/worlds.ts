@@ -1,10 +1,16 @@
-import { HeightmapSource, ProceduralSource, type HeightmapOptions, type TerrainSource } from "../src/index.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { HeightmapSource, MeshSource, ProceduralSource, type HeightmapOptions, type TerrainOptions } from "../src/index.js";
 
-export interface World {
-    source: TerrainSource;
+export interface World extends Pick<TerrainOptions, "source" | "soils" | "rules"> {
     /** Where the camera starts and what it looks at. Left out, it looks over the whole terrain. */
     view?: [number[], number[]];
     hasSea: boolean;
+    /** The time of day at which it looks its best. */
+    hour?: number;
+    /** It has no trees and grass. */
+    isBare?: boolean;
+    /** Frees what the terrain was made from. */
+    onLoaded?(): void;
 }
 
 export const WORLDS = {
@@ -32,16 +38,56 @@ export const WORLDS = {
         ],
         hasSea: true,
     }),
+    canyon: async (scene: Scene): Promise<World> => {
+        const [{ createCanyonAsync }, { desertSoils }] = await Promise.all([
+            import("./canyon/canyonMesh.js"),
+            import("./canyon/desertSoils.js"),
+        ]);
+        const mesh = await createCanyonAsync(scene);
+        return {
+            source: new MeshSource(mesh),
+            ...desertSoils(),
+            view: [
+                [4, 14, -165],
+                [0, 36, 0],
+            ],
+            hasSea: false,
+            isBare: true,
+            hour: 13.6,
+            onLoaded: () => mesh.dispose(),
+        };
+    },
 };
 
-/** How a dropped image is read. Elevation files say all this themselves. */
+/** How a dropped image or model is read. Elevation files say all this themselves. */
 export interface ImageScale {
     width: number;
+    modelWidth: number;
     maxHeight: number;
     encoding: "grey" | NonNullable<HeightmapOptions["encoding"]>;
 }
 
-export function worldFromFile(file: File, { width, maxHeight, encoding }: ImageScale): World {
+/** A model is scaled to the width given, since many are made in units of their own. */
+async function worldFromModelAsync(file: File, width: number, scene: Scene): Promise<World> {
+    const [{ LoadAssetContainerAsync }] = await Promise.all([
+        import("@babylonjs/core/Loading/sceneLoader.js"),
+        import("@babylonjs/loaders/glTF/2.0/glTFLoader.js"),
+    ]);
+    const model = await LoadAssetContainerAsync(file, scene);
+    const [root] = model.meshes;
+    const { min, max } = root.getHierarchyBoundingVectors();
+    root.scaling.scaleInPlace(width / Math.max(max.x - min.x, max.z - min.z));
+    const placed = root.getHierarchyBoundingVectors();
+    root.position.set(-(placed.min.x + placed.max.x) / 2, -placed.min.y, -(placed.min.z + placed.max.z) / 2);
+    return { source: new MeshSource(root), hasSea: false, isBare: true, onLoaded: () => model.dispose() };
+}
+
+export function worldFromFile(
+    file: File,
+    { width, modelWidth, maxHeight, encoding }: ImageScale,
+    scene: Scene,
+): World | Promise<World> {
+    if (/\.glb$/i.test(file.name)) return worldFromModelAsync(file, modelWidth, scene);
     const isElevationFile = /\.(tiff?|hgt|asc)$/i.test(file.name);
     const options = isElevationFile ? {} : { width, maxHeight, encoding: encoding === "grey" ? undefined : encoding };
     return { source: new HeightmapSource(file, options), hasSea: false };

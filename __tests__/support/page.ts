@@ -10,6 +10,7 @@ import { compareOutlines } from "../../bench/outline.js";
 import { createEngineAsync } from "../../playground/createEngine.js";
 import * as T from "../../src/index.js";
 import * as B from "./babylon.js";
+import * as meshes from "./meshes.js";
 import { replay } from "./replay.js";
 import * as shadowHelpers from "./shadowPage.js";
 import * as soilHelpers from "./soilPage.js";
@@ -187,6 +188,7 @@ Object.assign(globalThis, {
     replay,
     pause,
     ...terrains,
+    ...meshes,
     ...soilHelpers,
     ...shadowHelpers,
 });

@@ -11,9 +11,11 @@ import { openPoolAsync } from "../workers/workerPool.js";
 import type { SourceContext } from "./terrainSource.js";
 
 const VERTEX_COLORS = ["tint", "weights", "ignore"] as const;
+/** The share of pure black vertices from which colours are taken for masks. */
+const MASK_BLACKNESS = 0.25;
 
 export interface MeshPaintOptions {
-    /** `"tint"` multiplies the soils by the vertex colours. `"weights"` takes each channel as a soil's share. Default: `"weights"` with `colorSoils`, and otherwise `"tint"`. */
+    /** `"tint"` multiplies the soils by the vertex colours. `"weights"` takes each channel as a soil's share. Default: `"weights"` with `colorSoils`, and otherwise `"tint"`, unless much of the mesh is pure black. */
     vertexColors?: (typeof VERTEX_COLORS)[number];
     /** The soil of red, green, blue and alpha, or null for none. Default: the first three soils. */
     colorSoils?: (string | null)[];
@@ -39,8 +41,17 @@ export function paintOf(
     return { kind: hasTileMap ? "tiles" : vertexColors, soils };
 }
 
+/** Artists keep masks for their own shaders in vertex colours too. Those are black wherever they are unpainted, as no tint is. */
+function areMasks(colors: Uint8Array | undefined): boolean {
+    let black = 0;
+    for (let at = 0; colors && at < colors.length; at += 4) if (colors[at] + colors[at + 1] + colors[at + 2] === 0) black++;
+    return black > (MASK_BLACKNESS * (colors?.length ?? 0)) / 4;
+}
+
 export async function openMeshGroundAsync(tree: MeshTree, setup: MeshGroundSetup, context: SourceContext): Promise<Ground> {
     const paint = paintOf(setup, context.soilNames);
+    if (paint.kind === "tint" && !setup.vertexColors && areMasks((await tree.loadAsync(tree.root, context.signal)).colors))
+        paint.kind = "ignore";
     const pool = await openPoolAsync<MeshWorker>(import("../workers/embedded/mesh.js"), context.signal);
     return new MeshGround(
         tree,

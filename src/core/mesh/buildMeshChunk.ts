@@ -9,7 +9,7 @@ import { VertexSoils } from "./vertexSoils.js";
 
 const FAR_BYTES = 4 * MESH_ATTRIBUTES.far.length;
 const NEAR_BYTES = FAR_BYTES + 4 * MESH_ATTRIBUTES.near.length;
-/** The share of ambient light that bounces into the deepest cave. */
+/** What hides the sky also bounces light, so shade grows with the square of it, and this share reaches the deepest cave. */
 const DARKEST = 0.16;
 
 export interface MeshChunkJob {
@@ -111,7 +111,7 @@ function shade(
             bytes[at + 16 + axis] = 128 * look.tint[axis];
         }
         bytes[at + 3] = 128 + 127 * look.grain;
-        bytes[at + 7] = 255 * (sky ? DARKEST + ((1 - DARKEST) * sky[4 * vertex + 3]) / 127 : 1);
+        bytes[at + 7] = 255 * (sky ? DARKEST + (1 - DARKEST) * (1 - (1 - sky[4 * vertex + 3] / 127) ** 2) : 1);
         for (let index = 0; withSoils && index < mixer.count; index++)
             weights[wedge * plan.looks.length + mixer.ids[index]] = mixer.weights[index];
     }

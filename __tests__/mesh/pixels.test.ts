@@ -1,0 +1,64 @@
+import { expect, test } from "@jest/globals";
+import { onBothEngines } from "../support/browser.js";
+
+onBothEngines("a mesh terrain", ({ run }, backend) => {
+    test("keeps the original's outline with fewer triangles, and textures its ceilings without stretching", async () => {
+        const result = await run(async (rightHanded) => {
+            const { scene, look, settle, snap, canvas } = await stage({ rightHanded });
+            const original = boulder(200, 70, scene);
+            const soils = [{ name: "checks", albedo: checks(), tileSize: 8 }];
+            const options = { soils, soilTextureSize: 64, variation: 0, nearRange: 100, debugView: "albedo" };
+            const terrain = await T.TerrainSystem.CreateAsync("rock", { source: new T.MeshSource(original), ...options }, scene);
+            look([300, -250, -700], [0, 0, 0]);
+            const far = await settle(terrain);
+            const share = terrain.stats.triangles / (original.getTotalIndices() / 3);
+            look([0, -235, -1], [0, 0, 0]);
+            const under = await settle(terrain);
+            const edges = (dx, dy) =>
+                under.count(
+                    (x, y) =>
+                        x + dx < under.width &&
+                        y + dy < under.height &&
+                        under.at(x, y)[0] > 135 !== under.at(x + dx, y + dy)[0] > 135,
+                );
+            terrain.dispose();
+            look([300, -250, -700], [0, 0, 0]);
+            await settle();
+            return { share, across: edges(1, 0), down: edges(0, 1), ...compareOutlines(far.data, snap().data, canvas.width, 2) };
+        }, backend === "webgpu");
+        expect(result.cracks).toBe(0);
+        expect(result.outline).toBeLessThanOrEqual(2);
+        expect(result.share).toBeLessThan(0.6);
+        expect(result.across).toBeGreaterThan(500);
+        expect(Math.abs(Math.log(result.across / result.down))).toBeLessThan(0.3);
+    });
+
+    test("shades the ground and the host's meshes under a roof, near and beyond the cascades, and bakes the roof's occlusion", async () => {
+        const result = await run(async () => {
+            const { scene, look, settle, aim, box, shades, read, terrainOptions } = await shadowStage();
+            aim(80);
+            const source = new T.MeshSource(roofedGround(scene));
+            const terrain = await T.TerrainSystem.CreateAsync(
+                "cave",
+                { source, ...terrainOptions, soilTextureSize: 32, nearRange: 0 },
+                scene,
+            );
+            box([8, 0.5, -5], [5, 1, 8]);
+            const points = [
+                [-4, 0, -5],
+                [8, 1, -5],
+                [-30, 0, -5],
+                [0, 12, 0],
+            ];
+            look([0, 35, -75], [0, 0, 0]);
+            const near = shades(await settle(terrain), ...points);
+            terrain.shadows.range = 5;
+            const far = shades(await settle(terrain), ...points);
+            Object.assign(terrain, { debugView: "occlusion", ambientOcclusion: 1 });
+            return { near, far, sky: read(await settle(terrain), [0, 0, -3], [-35, 0, -15]) };
+        });
+        expect([result.near, result.far]).toEqual(["##..", "##.."]);
+        expect(result.sky[0]).toBeLessThan(0.55);
+        expect(result.sky[1]).toBeGreaterThan(0.9);
+    });
+});
