@@ -1,6 +1,7 @@
 import { HeldPieces } from "../../heldPieces.js";
 import type { TerrainError } from "../../terrainError.js";
 import type { Extent } from "../../tree/box.js";
+import { yieldAsync } from "../../yieldAsync.js";
 import { Bvh } from "../bvh.js";
 import type { MeshNode, MeshPart, MeshTree } from "../meshData.js";
 import { Leaf } from "./leaf.js";
@@ -12,6 +13,8 @@ const FLOAT_ROUNDING = 2 ** -22;
 const HOLD_SLACK = 1 / 8;
 /** Streamed leaves that are kept for scatter, which no hold covers. Each takes about 200 kB. */
 const BORROWED_LEAVES = 16;
+/** Until it is compiled, the code that makes a leaf ready is about ten times slower, and a first ray may need it for dozens. */
+const WARM_UP_LEAVES = 4;
 
 /** The leaves of a mesh, by number: all of them if it is in memory, and otherwise those that are held. */
 export class Leaves {
@@ -43,7 +46,10 @@ export class Leaves {
         const widths = this.nodes.map(({ bounds }) => (bounds.maxX - bounds.minX + bounds.maxZ - bounds.minZ) / 2);
         this.typicalWidth = widths.sort((a, b) => a - b)[widths.length >> 1] || 1;
         this._made = this.nodes.map(() => undefined);
-        if (_leafPart) return;
+        if (_leafPart) {
+            void this._warmUpAsync();
+            return;
+        }
         const slack = HOLD_SLACK * this.typicalWidth;
         this.held = new HeldPieces(
             {
@@ -95,6 +101,13 @@ export class Leaves {
         this.held?.dispose();
         this._borrowed.clear();
         this._made.fill(undefined);
+    }
+
+    private async _warmUpAsync(): Promise<void> {
+        for (let index = 0; index < Math.min(WARM_UP_LEAVES, this.nodes.length); index++) {
+            await yieldAsync();
+            if (!this._lifetime.signal.aborted) this.get(index);
+        }
     }
 
     private async _loadAsync(index: number, signal: AbortSignal): Promise<Leaf> {
