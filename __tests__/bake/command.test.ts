@@ -49,6 +49,12 @@ test.each([
     [3, "nan.obj", "v 0 0 nan", "not finite"],
     [3, "cut.glb", "glTF\x02\0\0\0\0\x10\0\0\0\x08\0\0JSON{", "truncated"],
     [3, "none.gltf", '{"asset":{"version":"2.0"}}', '"none.gltf": it has no triangles'],
+    [
+        3,
+        "past.gltf",
+        '{"asset":{"version":"2.0"},"accessors":[{"bufferView":0,"type":"VEC3","componentType":5126}]}',
+        "accessor 0",
+    ],
     [3, "far.gltf", '{"asset":{"version":"2.0"},"buffers":[{"uri":"ftp:a.bin"}]}', "not a local file"],
 ])("exit code %i, one line and no folder for %s", async (code, line, content, reason) => {
     const args = line.split(" ");

@@ -1,4 +1,4 @@
-import { Logger, NodeIO, GLB_BUFFER, type Document, type GLTF, type JSONDocument } from "@gltf-transform/core";
+import { Accessor, Logger, NodeIO, GLB_BUFFER, type Document, type GLTF, type JSONDocument } from "@gltf-transform/core";
 import { EXTMeshGPUInstancing, EXTMeshoptCompression, KHRDracoMeshCompression } from "@gltf-transform/extensions";
 import createDracoDecoder from "draco3dgltf/draco_decoder_gltf_nodejs.js";
 import dracoBinary from "draco3dgltf/draco_decoder_gltf.wasm";
@@ -23,6 +23,7 @@ export async function readGltfAsync(bytes: Buffer<ArrayBuffer>, path: string): P
     try {
         const file = unpack(bytes, fileName);
         keepGeometry(file.json, fileName);
+        checkRanges(file.json, fileName);
         await loadBuffersAsync(file, path);
         return meshesOf(await decodeAsync(file), fileName);
     } catch (error) {
@@ -48,6 +49,18 @@ function keepGeometry(json: GLTF.IGLTF, fileName: string): void {
     if (unknown) throw unreadable(fileName, `it needs the extension ${unknown}. Export it without that`);
     json.materials = json.materials?.map(({ doubleSided }) => ({ doubleSided }));
     json.images = json.textures = json.animations = undefined;
+}
+
+/** The library would read on into the next data without a word. */
+function checkRanges({ accessors = [], bufferViews = [], buffers = [] }: GLTF.IGLTF, fileName: string): void {
+    accessors.forEach(({ bufferView, byteOffset = 0, count, type, componentType }, index) => {
+        if (bufferView === undefined) return;
+        const view = bufferViews[bufferView];
+        const size = Accessor.getElementSize(type) * Accessor.getComponentSize(componentType);
+        const fitsView = view && byteOffset + (count - 1) * (view.byteStride ?? size) + size <= view.byteLength;
+        if (fitsView && (view.byteOffset ?? 0) + view.byteLength <= buffers[view.buffer]?.byteLength) return;
+        throw unreadable(fileName, `accessor ${index} reaches past the end of its data`);
+    });
 }
 
 async function loadBuffersAsync({ json, resources }: JSONDocument, path: string): Promise<void> {
