@@ -1,6 +1,5 @@
 // Fetching for a source that streams, where a server's faults are to be expected.
 import { TerrainError } from "../core/terrainError.js";
-import { pauseAsync } from "../core/yieldAsync.js";
 import { IS_NODE } from "../workers/threads.js";
 
 /** Milliseconds. */
@@ -44,7 +43,7 @@ export async function downloadAsync<Result>(download: Download<Result>): Promise
             }
         }
         // The spread keeps a crowd of requests from coming back together.
-        await pauseAsync(patience.pauses[attempt] * (1 + Math.random() / 4), signal);
+        await backOffAsync(patience.pauses[attempt] * (1 + Math.random() / 4), signal);
     }
 }
 
@@ -98,4 +97,17 @@ async function readBodyAsync({ body }: Response, mostBytes: number, onData: () =
     const bytes = new Uint8Array(length);
     pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
     return bytes;
+}
+
+/** Ends early if the signal aborts, so that no timer outlives a terrain. */
+function backOffAsync(milliseconds: number, signal: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+        const end = (): void => {
+            clearTimeout(timer);
+            signal.removeEventListener("abort", end);
+            resolve();
+        };
+        const timer = setTimeout(end, milliseconds);
+        signal.addEventListener("abort", end);
+    });
 }
