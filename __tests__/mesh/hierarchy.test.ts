@@ -1,3 +1,5 @@
+import { Deviation } from "../../src/core/mesh/hierarchy/deviation.js";
+import { NearestTriangle } from "../../src/core/mesh/hierarchy/nearestTriangle.js";
 import { MAX_PART_TRIANGLES, VERTEX_FLAG } from "../../src/core/mesh/meshData.js";
 import { TerrainError } from "../../src/core/terrainError.js";
 import { buildHierarchyAsync, MAX_MESH_TRIANGLES } from "../../src/workers/meshHierarchy.js";
@@ -72,6 +74,21 @@ describe("the levels of hilly ground", () => {
             expect(worst).toBeGreaterThan(0.4 * node.error);
         }
     });
+});
+
+test("a capped hole is measured, though all its corners and edges are on the surface", () => {
+    const positions = Float32Array.of(0, 0, 0, 4, 0, 0, 0, 0, 3, 2, 0, -1, 4, 0, 3, -1, 0, 1);
+    const rim = { positions, indices: Uint32Array.of(0, 3, 1, 1, 4, 2, 2, 5, 0) };
+    const capped = { positions, indices: Uint32Array.of(...rim.indices, 0, 1, 2) };
+    for (const [fine, coarse] of [
+        [rim, capped],
+        [capped, rim],
+    ]) {
+        const deviation = new Deviation(1e-6, Infinity);
+        deviation.measure(fine, new NearestTriangle(fine), coarse, new NearestTriangle(coarse));
+        // The radius of the circle in a 3-4-5 triangle.
+        expect(deviation.worst).toBeCloseTo(1, 1);
+    }
 });
 
 describe("awkward input", () => {

@@ -76,8 +76,7 @@ export function buildParent(job: ParentJob): Parent {
         // Specks can all vanish, and a part is never empty.
         const coarse = { positions, indices: kdOrder(positions, indices.length ? indices : input.indices.subarray(0, 3)) };
         const deviation = new Deviation(least, tolerance);
-        deviation.fromFine(fine, new NearestTriangle(coarse));
-        deviation.fromCoarse(coarse, nearestFine);
+        deviation.measure(fine, nearestFine, coarse, new NearestTriangle(coarse));
         if (deviation.worst < best.worst) best = { indices: coarse.indices, worst: deviation.worst };
         if (!first || best.worst <= tolerance * ACCEPTED || pass === MAX_PASSES) break;
         if (!lockStrays(input, indices, deviation.strays, pass > 1)) break;

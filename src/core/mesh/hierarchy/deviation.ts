@@ -6,6 +6,9 @@ import { squaredLength } from "./soup.js";
 /** A triangle is quartered, and sampled again, while a sample on it exceeds this share of the worst distance: by depth. */
 const SUSPECT = [0, 0.6, 0.8, 0.9];
 
+/** In edges of the finer surface: the widest gap between samples on the coarser one, which may cover a notch or a hole. */
+const GAP = 2;
+
 /** Measures how far surfaces stray from each other. */
 export class Deviation {
     /** Samples beyond the tolerance: x, y, z, distance, and the triangle of the coarser surface there. */
@@ -17,6 +20,7 @@ export class Deviation {
     private _target!: NearestTriangle;
     /** The triangle in hand if it is the coarser surface's, and otherwise -1. */
     private _coarse = -1;
+    private _squaredGap = Infinity;
 
     public constructor(
         /** The largest distance found. Nothing under its first value is looked for. */
@@ -24,8 +28,17 @@ export class Deviation {
         private readonly _tolerance: number,
     ) {}
 
-    /** From all of the finer surface. */
-    public fromFine({ positions, indices }: Triangles, coarse: NearestTriangle): void {
+    /** Samples each surface against the other. */
+    public measure(fine: Triangles, nearestFine: NearestTriangle, coarse: Triangles, nearestCoarse: NearestTriangle): void {
+        let sum = 0;
+        for (let at = 0; at < fine.indices.length; at += 3)
+            sum += Math.sqrt(squaredLength(fine.positions, fine.indices[at], fine.indices[at + 1]));
+        this._squaredGap = ((GAP * sum * 3) / fine.indices.length) ** 2;
+        this._fromFine(fine, nearestCoarse);
+        this._fromCoarse(coarse, nearestFine);
+    }
+
+    private _fromFine({ positions, indices }: Triangles, coarse: NearestTriangle): void {
         const distances = new Float32Array(positions.length / 3);
         const nearest = new Int32Array(positions.length / 3);
         this._target = coarse;
@@ -45,8 +58,8 @@ export class Deviation {
         }
     }
 
-    /** From all of the coarser surface, whose vertices are on the exact one. */
-    public fromCoarse({ positions, indices }: Triangles, fine: NearestTriangle): void {
+    /** The coarser surface's vertices are on the finer one. */
+    private _fromCoarse({ positions, indices }: Triangles, fine: NearestTriangle): void {
         this._target = fine;
         for (let at = 0; at < indices.length; at += 3) {
             for (let corner = 0; corner < 3; corner++) {
@@ -73,23 +86,39 @@ export class Deviation {
         return distance;
     }
 
-    private _quarter(a: number, b: number, c: number, depth: number): void {
+    /** `inside` is a distance known to occur in or beside the triangle. */
+    private _quarter(a: number, b: number, c: number, depth: number, inside = 0): void {
         const { _points: points, _distances: distances, _nearest: nearest } = this;
         // The distance to one triangle is convex, so it peaks at a corner.
         if (depth === SUSPECT.length || (nearest[a] === nearest[b] && nearest[b] === nearest[c])) return;
         const farthest = Math.max(distances[a], distances[b], distances[c]);
-        if (farthest < this.worst * SUSPECT[depth]) return;
         // No point is farther from a corner than the longest edge over √3.
         const longest = Math.max(squaredLength(points, a, b), squaredLength(points, b, c), squaredLength(points, c, a));
         if (longest < 3 * (this.worst - farthest) ** 2) return;
+        const isWide = this._coarse >= 0 && longest > this._squaredGap;
+        if (!isWide && Math.max(farthest, inside) < this.worst * SUSPECT[depth]) {
+            // On blocky ground, samples fall on the edges of the blocks and see nothing between them.
+            if (this._coarse >= 0 && farthest * farthest < 1e-8 * longest) this._sampleCentre(a, b, c);
+            return;
+        }
         const ab = 3 * depth + 3;
         this._sampleBetween(a, b, ab, depth);
         this._sampleBetween(b, c, ab + 1, depth);
         this._sampleBetween(c, a, ab + 2, depth);
-        this._quarter(a, ab, ab + 2, depth + 1);
-        this._quarter(b, ab + 1, ab, depth + 1);
-        this._quarter(c, ab + 2, ab + 1, depth + 1);
-        this._quarter(ab, ab + 1, ab + 2, depth + 1);
+        // A face that vanished, or a hole that was capped, can have all its edges on the other surface.
+        const isBounded = nearest[a] === nearest[ab + 1] || nearest[b] === nearest[ab + 2] || nearest[c] === nearest[ab];
+        const centre = depth === 0 && !isBounded ? this._sampleCentre(a, b, c) : 0;
+        this._quarter(a, ab, ab + 2, depth + 1, centre);
+        this._quarter(b, ab + 1, ab, depth + 1, centre);
+        this._quarter(c, ab + 2, ab + 1, depth + 1, centre);
+        this._quarter(ab, ab + 1, ab + 2, depth + 1, Math.max(centre, inside));
+    }
+
+    private _sampleCentre(a: number, b: number, c: number): number {
+        const points = this._points;
+        const x = (points[a * 3] + points[b * 3] + points[c * 3]) / 3;
+        const y = (points[a * 3 + 1] + points[b * 3 + 1] + points[c * 3 + 1]) / 3;
+        return this._sample(x, y, (points[a * 3 + 2] + points[b * 3 + 2] + points[c * 3 + 2]) / 3, this._enough(1));
     }
 
     private _sampleBetween(a: number, b: number, middle: number, depth: number): void {
