@@ -94,7 +94,8 @@ export async function streamTiles(options: TilesOptions): Promise<Record<string,
     stage.look(first);
     await stage.frameAsync();
     // Filling pixels in software would set the pace of both, so only one is filled.
-    stage.engine.enableScissor(0, 0, 1, 1);
+    scene.onBeforeDrawPhaseObservable.add(() => stage.engine.enableScissor(0, 0, 1, 1));
+    scene.onAfterDrawPhaseObservable.add(() => stage.engine.disableScissor());
 
     let start = performance.now();
     const contender = await open(stage, options);

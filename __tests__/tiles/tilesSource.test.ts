@@ -7,7 +7,7 @@ import "@babylonjs/loaders/glTF/2.0/glTFLoader.js";
 import "@babylonjs/loaders/glTF/2.0/Extensions/KHR_mesh_quantization.js";
 import { expect, test } from "@jest/globals";
 import { encodeTileAsync } from "../../src/core/formats/tiles/encodeTile.js";
-import { TerrainError, TerrainSystem, TilesSource } from "../../src/index.js";
+import { MeshSource, TerrainError, TerrainSystem, TilesSource } from "../../src/index.js";
 import { useNullScene } from "../support/nullScene.js";
 import { bakeAsync, encode, FAULTS, heightOf, until, useServer } from "./support.js";
 
@@ -68,6 +68,10 @@ test("through every fault at once, coarse ground stays and one error is reported
     await until(() => (host.scene.render(), terrain.stats.triangles === 16 * TILE_TRIANGLES && terrain.isExactAt(-40, 16)));
     expect(terrain.getHeightAtCoordinates(-40, 16)).toBeCloseTo(heightOf(40, 16), 3);
     expect(errors.map((error) => error.message)).toEqual([expect.stringMatching(/Could not load the tile/)]);
+});
+
+test("is shaded from its vertices, as a mesh is", () => {
+    expect(new TilesSource(server.url)._layout).toBe(new MeshSource([])._layout);
 });
 
 test("dispose ends the requests under way, quietly", async () => {

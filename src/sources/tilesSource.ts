@@ -1,6 +1,7 @@
 import type { Ground } from "../core/ground.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
+import type { VertexLayout } from "../core/tree/chunkData.js";
 import { IS_NODE } from "../workers/threads.js";
 import { openMeshGroundAsync, type MeshPaintOptions } from "./meshGrounds.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
@@ -14,6 +15,11 @@ export class TilesSource extends TerrainSource {
         public readonly options: MeshPaintOptions = {},
     ) {
         super();
+    }
+
+    /** @internal */
+    public override get _layout(): VertexLayout {
+        return "mesh";
     }
 
     /** @internal */
