@@ -86,8 +86,9 @@ test("a capped hole is measured, though all its corners and edges are on the sur
     ]) {
         const deviation = new Deviation(1e-6, Infinity);
         deviation.measure(fine, new NearestTriangle(fine), coarse, new NearestTriangle(coarse));
-        // The radius of the circle in a 3-4-5 triangle.
-        expect(deviation.worst).toBeCloseTo(1, 1);
+        // The circle in a 3-4-5 triangle has a radius of 1, which samples approach from below.
+        expect(deviation.worst).toBeGreaterThan(0.9);
+        expect(deviation.worst).toBeLessThanOrEqual(1);
     }
 });
 
