@@ -6,7 +6,7 @@ import { bundleCommand } from "../scripts/bundleCommand.js";
 /** Vertices along a side of the chapter's mesh, and of one with ten times the triangles. */
 const CHAPTER = 549;
 const TENFOLD = 1734;
-const REPORT_MEMORY = "data:text/javascript,process.on('exit', () => console.log(process.resourceUsage().maxRSS * 1024))";
+const REPORT_USAGE = "data:text/javascript,process.on('exit', () => console.log(JSON.stringify(process.resourceUsage())))";
 
 export async function bakeSuite(_driver, table) {
     const folder = `.cache/benchBake${process.pid}`;
@@ -15,18 +15,24 @@ export async function bakeSuite(_driver, table) {
     const outfile = `${folder}/cases.js`;
     await build({ entryPoints: ["bench/bakeCases.ts"], bundle: true, format: "esm", packages: "external", outfile });
     const lastLine = (...args) => {
-        process.stderr.write(`${args.slice(args.indexOf(REPORT_MEMORY) + 2).join(" ")}\n`);
+        process.stderr.write(`${args.slice(args.indexOf(REPORT_USAGE) + 2).join(" ")}\n`);
         return JSON.parse(execFileSync(process.execPath, args, { encoding: "utf8" }).trim().split("\n").at(-1));
     };
     const run = (name, options) => lastLine(outfile, name, JSON.stringify(options));
     const bake = (input, ...flags) => {
         const out = `${folder}/out`;
         const start = performance.now();
-        const memory = lastLine("--import", REPORT_MEMORY, `${folder}/cli.js`, "bake", input, "--out", out, "--quiet", ...flags);
+        const usage = lastLine("--import", REPORT_USAGE, `${folder}/cli.js`, "bake", input, "--out", out, "--quiet", ...flags);
         const time = performance.now() - start;
         const files = readdirSync(out, { recursive: true }).map((name) => statSync(`${out}/${name}`));
         rmSync(out, { recursive: true });
-        return { time, memory, bytes: files.reduce((sum, file) => sum + (file.isFile() ? file.size : 0), 0) };
+        const cpu = usage.userCPUTime + usage.systemCPUTime;
+        return {
+            time,
+            cpu,
+            memory: usage.maxRSS * 1024,
+            bytes: files.reduce((sum, file) => sum + (file.isFile() ? file.size : 0), 0),
+        };
     };
 
     const ours = run("ours", { side: CHAPTER });
@@ -47,6 +53,7 @@ export async function bakeSuite(_driver, table) {
         table.add(scene, "On disk, all levels", "MB", small.bytes, { atMost: diskTarget });
         // "About" allows a fifth more.
         table.add(larger, "Bake time, against that", "times", large.time / small.time, { atMost: 1.2 * growth });
+        table.add(larger, "CPU time, against that", "times", large.cpu / small.cpu, { atMost: 1.2 * growth });
         table.add(larger, "Peak memory, against that", "times", large.memory / small.memory, { atMost: growth });
     };
     const [mesh, tenfold] = [CHAPTER, TENFOLD].map((side) => {
