@@ -10,7 +10,7 @@ const ERROR_LIMIT = 1 / 400;
 const LEAST_ERROR = 1e-6;
 /** How many times the simplifier's figure the true error usually is. Places that are worse are locked. */
 const UNDERESTIMATE = 2;
-/** Another pass is not worth its time for an error within this many times the usual. */
+/** Another pass is not worth its time for an error within this many times the usual, or within half the limit. */
 const ACCEPTED = 1.3;
 const MAX_PASSES = 5;
 /** Of a part's room, what the first pass may fill. The rest is for repairs. */
@@ -69,6 +69,7 @@ export function buildParent(job: ParentJob): Parent {
     const estimate = first?.[1] ?? 0;
     const least = Math.max((childError - referenceError) / MARGIN, diagonal * LEAST_ERROR);
     const tolerance = Math.max(estimate * UNDERESTIMATE, least);
+    const accepted = Math.max(tolerance * ACCEPTED, (diagonal * ERROR_LIMIT) / 2);
     let indices = first?.[0] ?? input.cluster(triangles, MAX_PART_TRIANGLES);
     let best = { indices, worst: Infinity };
     for (let pass = 1; indices.length <= MAX_PART_TRIANGLES * 3; pass++) {
@@ -78,7 +79,7 @@ export function buildParent(job: ParentJob): Parent {
         const deviation = new Deviation(least, tolerance);
         deviation.measure(fine, nearestFine, coarse, new NearestTriangle(coarse));
         if (deviation.worst < best.worst) best = { indices: coarse.indices, worst: deviation.worst };
-        if (!first || best.worst <= tolerance * ACCEPTED || pass === MAX_PASSES) break;
+        if (!first || best.worst <= accepted || pass === MAX_PASSES) break;
         if (!lockStrays(input, indices, deviation.strays, pass > 1)) break;
         // Held to the error that it reached before, the simplifier does not pay for the locks elsewhere.
         [indices] = input.simplify(triangles, estimate * 1.001);
