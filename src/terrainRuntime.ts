@@ -89,6 +89,12 @@ export class TerrainRuntime {
         shading.shadows?.attach(ground, this.renderer);
         const rebuilt = soils.atlas._onRebuilt.add((error) => (error ? onError(error) : this.material.applySettings()));
         ground.onRevised = (isAffected) => this.renderer.tree.invalidate(isAffected);
+        ground.onEdited = (box, isAffected) => {
+            this.renderer.tree.invalidate(isAffected, true);
+            this.physics?._invalidate(box);
+            this.scatter.invalidate(box);
+            shading.shadows?.staticShadow?.invalidate(box);
+        };
         lifetime.addEventListener("abort", () => {
             rebuilt.remove();
             this._materialChange.abort();
@@ -196,7 +202,8 @@ export class TerrainRuntime {
 
     private _bakePagesAgain(): void {
         this.soils.publish();
-        this.renderer.tree.invalidate((node) => node.isFarOnly || node.wantsSoil || this.shading.layout === "mesh");
+        const isMesh = this.shading.layout === "mesh";
+        this.renderer.tree.invalidate((node) => isMesh || !node.parent || node.isFarOnly || node.wantsSoil);
     }
 
     /** The old graph is drawn until the new one has compiled, and stays if it does not. */

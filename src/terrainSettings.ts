@@ -3,7 +3,7 @@ import type { NumberSetting, Setting, SettingsTable } from "./core/settings.js";
 
 export const MIP_METHODS = ["branch", "gradient", "computed", "lookup"] as const;
 export type MipMethod = (typeof MIP_METHODS)[number];
-export const DEBUG_VIEWS = ["off", "albedo", "lod", "soil", "mip", "normal", "shadow", "occlusion"] as const;
+export const DEBUG_VIEWS = ["off", "albedo", "lod", "log", "soil", "mip", "normal", "shadow", "occlusion"] as const;
 export type DebugView = (typeof DEBUG_VIEWS)[number];
 
 export interface AtlasSettings {
@@ -21,6 +21,8 @@ export interface TerrainSettings extends AtlasSettings {
     pixelError: number;
     /** How many pixels a texel of far shading may cover at 1080p before finer shading is loaded. */
     texelPixels: number;
+    /** How many pixels a merged block of a voxel world may cover. */
+    blockPixels: number;
     /** Cap on streamed geometry and shading data, in millions of bytes. */
     memoryBudgetMB: number;
     /** Main-thread milliseconds a frame for uploads. */
@@ -83,6 +85,7 @@ export const ATLAS_SETTINGS: SettingsTable<AtlasSettings> = {
 export const TERRAIN_SETTINGS: SettingsTable<TerrainSettings> = {
     pixelError: { label: "Pixel error", default: 2, range: [0.001, 1e6], slider: [0.5, 16, 0.1] },
     texelPixels: { label: "Texel size (px)", default: 3, range: [0.25, 1e6], slider: [1, 16, 0.25] },
+    blockPixels: { label: "Block size (px)", default: 10, range: [0.001, 1e6], slider: [2, 40, 1] },
     memoryBudgetMB: { label: "Memory budget (MB)", default: 256, range: [0.001, 1e6], slider: [16, 1024, 8] },
     frameBudgetMs: { label: "Frame budget (ms)", default: 2, range: [0.001, 1e6], slider: [0.5, 16, 0.5] },
     occlusionCulling: { label: "Occlusion culling", default: true },

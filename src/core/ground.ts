@@ -2,6 +2,7 @@ import type { ExactSurface } from "./exactSurface.js";
 import type { HeightField } from "./heightfield/heightField.js";
 import type { Placed, PlacementRequest } from "./scatter/placement.js";
 import type { Area, SoilPlan } from "./soil/soilPlan.js";
+import type { Extent } from "./tree/box.js";
 import type { ChunkData } from "./tree/chunkData.js";
 import type { ChunkNode } from "./tree/chunkNode.js";
 import type { Point } from "./tree/view.js";
@@ -23,6 +24,10 @@ export interface Ground {
     loadCastersAsync?(tolerance: number, signal: AbortSignal): Promise<ChunkData[]>;
     /** Set by the terrain, and called when nodes that have been built are out of date. */
     onRevised?: (isAffected: (node: ChunkNode) => boolean) => void;
+    /** Likewise, when the exact surface has changed within a box. */
+    onEdited?: (box: Extent, isAffected: (node: ChunkNode) => boolean) => void;
+    /** Only where chunks have border faces: a bit for each side on which a chosen node meets another level. */
+    bordersOf?(node: ChunkNode): number;
     /** True while it works on something that it will report through `onRevised`. */
     readonly isBusy?: boolean;
     /** A few thousand heights from all over it, to suit the default soils to. */

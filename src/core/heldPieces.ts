@@ -14,6 +14,8 @@ export interface PieceSource<Data> {
     /** The pieces that a hold needs, the nearest first. The slack is for this to add. */
     keysAround(x: number, z: number, radius: number): number[];
     loadAsync(key: number, signal: AbortSignal): Promise<Data>;
+    /** Runs in the very task in which the data becomes readable. */
+    onLoaded?(data: Data): void;
     /** Whether a piece that failed is tried again while it is held. */
     readonly canRecover?: boolean;
     /** A piece has come or gone. */
@@ -150,6 +152,7 @@ export class HeldPieces<Data> {
         this._loading.add(piece);
         try {
             piece.data = await this._source.loadAsync(piece.key, signal);
+            this._source.onLoaded?.(piece.data);
             this._failing.delete(piece);
             this._retries.succeeded(piece);
             this._source.onChange?.();

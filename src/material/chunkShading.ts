@@ -32,6 +32,7 @@ export interface ChunkShading {
     /** Undefined where the vertices carry the shading. */
     readonly surface: PageOnGpu<SurfaceLayer> | undefined;
     readonly soil: PageOnGpu<SoilLayer> | undefined;
+    readonly palette: PageOnGpu<"blocks"> | undefined;
     /** False while the chunk is too far away to show soil textures. */
     readonly hasSoils: boolean;
 }

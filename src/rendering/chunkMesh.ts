@@ -6,7 +6,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Geometry } from "@babylonjs/core/Meshes/geometry.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import { MESH_ATTRIBUTES, VERTEX_SIZE, type ChunkData } from "../core/tree/chunkData.js";
+import { BLOCK_ATTRIBUTE, MESH_ATTRIBUTES, VERTEX_SIZE, type ChunkData, type ChunkPiece } from "../core/tree/chunkData.js";
 import type { ChunkNode } from "../core/tree/chunkNode.js";
 import type { ChunkShading } from "../material/chunkShading.js";
 
@@ -19,16 +19,35 @@ export interface CameraPass {
 /** An ordinary mesh whose world matrix decodes its 16-bit positions, so that every pass of Babylon's draws the same surface. */
 export class ChunkMesh extends Mesh {
     public readonly isCulledByTerrain = true;
+    private _sides = -1;
 
     public constructor(
         terrain: TransformNode,
         private readonly _node: ChunkNode,
         public readonly chunkShading: ChunkShading,
         private readonly _pass: CameraPass,
+        private readonly _piece: ChunkPiece,
     ) {
         super(`${terrain.name} chunk`, terrain.getScene(), terrain);
         this.setEnabled(false);
-        applyChunkData(this, chunkShading.data);
+        applyChunkData(this, chunkShading.data, _piece);
+    }
+
+    /** Moves the faces of these sides up behind the surface's, and draws no further. */
+    public setBorders(sides: number): void {
+        const { indices, borderStarts } = this._piece;
+        if (!borderStarts || sides === this._sides) return;
+        const drawn = sides === 0 ? indices : indices.slice();
+        let count = borderStarts[0];
+        for (let side = 0; side < 6; side++) {
+            if (!(sides & (1 << side))) continue;
+            drawn.set(indices.subarray(borderStarts[side], borderStarts[side + 1]), count);
+            count += borderStarts[side + 1] - borderStarts[side];
+        }
+        if (count > borderStarts[0]) this.updateIndices(drawn);
+        this._sides = sides;
+        this.subMeshes[0].indexCount = count;
+        this.isVisible = count > 0;
     }
 
     /** The terrain is picked as a whole, from its exact surface. Picking a chunk would make Babylon expand and keep its positions. */
@@ -42,13 +61,13 @@ export class ChunkMesh extends Mesh {
 }
 
 /** Gives a mesh a chunk's geometry, and keeps it out of saved scenes, picks and the Inspector. */
-export function applyChunkData(mesh: Mesh, data: ChunkData): void {
+export function applyChunkData(mesh: Mesh, data: ChunkData, piece: ChunkPiece = data): void {
     mesh.doNotSerialize = true;
     mesh.isPickable = false;
     mesh.reservedDataStore = { hidden: true };
     mesh.position.fromArray(data.origin);
     mesh.scaling.fromArray(data.span);
-    createGeometry(data, mesh).applyToMesh(mesh);
+    createGeometry({ ...data, ...piece }, mesh).applyToMesh(mesh);
 }
 
 function createGeometry(data: ChunkData, mesh: Mesh): Geometry {
@@ -73,22 +92,19 @@ function createGeometry(data: ChunkData, mesh: Mesh): Geometry {
         useBytes: true,
         updatable: data.leastSkirt > 0,
     };
-    geometry.setVerticesBuffer(new VertexBuffer(engine, data.vertices, VertexBuffer.PositionKind, layout), count);
+    const positions = new VertexBuffer(engine, data.vertices, VertexBuffer.PositionKind, layout);
+    geometry.setVerticesBuffer(positions, count);
+    const addBytes = (buffer: Buffer, name: string, offset: number): void => {
+        const bytes = { size: 4, type: VertexBuffer.UNSIGNED_BYTE, normalized: true, stride: buffer.byteStride, useBytes: true };
+        geometry.setVerticesBuffer(new VertexBuffer(engine, buffer, name, { ...bytes, offset, takeBufferOwnership: true }));
+    };
+    if (data.cells) addBytes(positions.getWrapperBuffer(), BLOCK_ATTRIBUTE, 4);
     if (data.attributes) {
-        const stride = data.attributes.length / count;
-        const buffer = new Buffer(engine, data.attributes, false, stride, false, false, true);
-        const bytes = {
-            size: 4,
-            type: VertexBuffer.UNSIGNED_BYTE,
-            normalized: true,
-            stride,
-            useBytes: true,
-            takeBufferOwnership: true,
-        };
-        [...MESH_ATTRIBUTES.far, ...(data.hasSoils ? MESH_ATTRIBUTES.near : [])].forEach((name, index) => {
-            geometry.setVerticesBuffer(new VertexBuffer(engine, buffer, name, { ...bytes, offset: 4 * index }));
-        });
+        const buffer = new Buffer(engine, data.attributes, false, data.attributes.length / count, false, false, true);
+        [...MESH_ATTRIBUTES.far, ...(data.hasSoils ? MESH_ATTRIBUTES.near : [])].forEach((name, index) =>
+            addBytes(buffer, name, 4 * index),
+        );
     }
-    geometry.setIndices(data.indices, count);
+    geometry.setIndices(data.indices, count, data.borderStarts !== undefined);
     return geometry;
 }

@@ -1,7 +1,7 @@
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import type {} from "@babylonjs/core/Culling/Octrees/octreeSceneComponent.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import { hangSkirts, type ChunkData, type SoilLayer, type SurfaceLayer } from "../core/tree/chunkData.js";
+import { hangSkirts, piecesOf, type ChunkData, type SoilLayer, type SurfaceLayer } from "../core/tree/chunkData.js";
 import type { Chunk, ChunkNode } from "../core/tree/chunkNode.js";
 import type { ChunkShading, TerrainShading } from "../material/chunkShading.js";
 import { isReadyToDraw } from "../material/compilation.js";
@@ -17,17 +17,19 @@ export interface ChunkStage {
     pageBytes: number;
     /** Gives a new mesh its material and the terrain's flags. */
     dress(mesh: ChunkMesh): void;
-    onDraw(chunk: SceneChunk): void;
+    onDraw(mesh: ChunkMesh): void;
 }
 
 /** A node's mesh and pages in the scene. */
 export class SceneChunk implements Chunk, ChunkShading {
-    /** Undefined where the node is all hole. */
-    public readonly mesh: ChunkMesh | undefined;
+    /** None where the node is all hole. */
+    public readonly meshes: ChunkMesh[];
     public readonly terrain: TerrainShading;
     public readonly depth: number;
     private readonly _surface: PageTextures<SurfaceLayer> | undefined;
     private readonly _soil: PageTextures<SoilLayer> | undefined;
+
+    private readonly _palette: PageTextures<"blocks"> | undefined;
 
     public constructor(
         private readonly _node: ChunkNode,
@@ -41,10 +43,14 @@ export class SceneChunk implements Chunk, ChunkShading {
         this._soil = data.soil && new PageTextures(data.soil, scene, stage);
         if (!this._isPageCovered) this._surface?.upload();
         this._soil?.upload();
-        if (data.indices.length === 0) return;
-        this.mesh = new ChunkMesh(stage.node, _node, this, stage.pass);
-        this.mesh.onBeforeDrawObservable.add(() => stage.onDraw(this));
-        stage.dress(this.mesh);
+        this._palette = data.palette && new PageTextures(data.palette, scene, stage);
+        this._palette?.upload();
+        this.meshes = piecesOf(data).map((piece) => {
+            const mesh = new ChunkMesh(stage.node, _node, this, stage.pass, piece);
+            mesh.onBeforeDrawObservable.add(() => stage.onDraw(mesh));
+            stage.dress(mesh);
+            return mesh;
+        });
     }
 
     /** Its own page, or the nearest ancestor's. An ancestor can be built again, so it is looked up each time. */
@@ -54,6 +60,10 @@ export class SceneChunk implements Chunk, ChunkShading {
 
     public get soil(): PageTextures<SoilLayer> | undefined {
         return this._surface ? undefined : (this._soil ?? this._parent?.soil);
+    }
+
+    public get palette(): PageTextures<"blocks"> | undefined {
+        return this._palette ?? this._parent?.palette;
     }
 
     public get hasSoils(): boolean {
@@ -70,29 +80,34 @@ export class SceneChunk implements Chunk, ChunkShading {
     }
 
     public isDrawable(): boolean {
-        return !this.mesh || isReadyToDraw(this.mesh);
+        return this.meshes.every(isReadyToDraw);
     }
 
     public setSelected(selected: boolean): void {
         if (selected) this.surface?.upload();
         else if (this._isPageCovered) this._surface?.release();
-        if (!this.mesh || this.mesh.isEnabled(false) === selected) return;
-        this.mesh.setEnabled(selected);
-        // The host's selection octree knows only the meshes that existed when it was made.
-        const dynamicContent = this.mesh.getScene().selectionOctree?.dynamicContent;
-        const index = dynamicContent?.indexOf(this.mesh) ?? -1;
-        if (selected && index < 0) dynamicContent?.push(this.mesh);
-        else if (!selected && index >= 0) dynamicContent?.splice(index, 1);
+        for (const mesh of this.meshes) {
+            if (mesh.isEnabled(false) === selected) continue;
+            mesh.setEnabled(selected);
+            // The host's selection octree knows only the meshes that existed when it was made.
+            const dynamicContent = mesh.getScene().selectionOctree?.dynamicContent;
+            const index = dynamicContent?.indexOf(mesh) ?? -1;
+            if (selected && index < 0) dynamicContent?.push(mesh);
+            else if (!selected && index >= 0) dynamicContent?.splice(index, 1);
+        }
     }
 
     public setSkirtDepth(metres: number): void {
         hangSkirts(this.data, metres);
-        this.mesh?.getVertexBuffer(VertexBuffer.PositionKind)?.update(this.data.vertices);
+        this.meshes[0]?.getVertexBuffer(VertexBuffer.PositionKind)?.update(this.data.vertices);
+    }
+
+    public setBorders(sides: number): void {
+        for (const mesh of this.meshes) mesh.setBorders(sides);
     }
 
     public dispose(): void {
-        this.mesh?.dispose();
-        this._surface?.release();
-        this._soil?.release();
+        for (const mesh of this.meshes) mesh.dispose();
+        for (const page of [this._surface, this._soil, this._palette]) page?.release();
     }
 }

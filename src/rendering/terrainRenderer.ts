@@ -77,9 +77,9 @@ export class TerrainRenderer {
             pass: this._pass,
             pageBytes: 0,
             dress: (mesh) => this.dress(mesh),
-            onDraw: (chunk) => {
+            onDraw: (mesh) => {
                 this._drawCalls++;
-                this._triangles += chunk.data.indices.length / 3;
+                this._triangles += mesh.subMeshes[0].indexCount / 3;
             },
         });
         this.setMaterial(_material);
@@ -87,6 +87,7 @@ export class TerrainRenderer {
         this._treeSettings = {
             pixelError: 0.5,
             texelPixels: 0.5,
+            blockPixels: 0.5,
             nearRange: 0.5,
             budgetBytes: 0.5,
             viewDistance,
@@ -140,6 +141,7 @@ export class TerrainRenderer {
         if (isFrame) this._triangles = this._drawCalls = 0;
         this._treeSettings.pixelError = this._settings.pixelError;
         this._treeSettings.texelPixels = this._settings.texelPixels;
+        this._treeSettings.blockPixels = this._settings.blockPixels;
         this._treeSettings.nearRange = this._settings.nearRange;
         this._treeSettings.budgetBytes = this._settings.memoryBudgetMB * 1e6;
         this._space.refresh();
@@ -163,8 +165,8 @@ export class TerrainRenderer {
         fitFrustum(this._frustum, worldToClip, this._space, this.terrain.getScene());
         this.tree.cull(this._frustum, mask, this._visible);
         for (let index = 0; index < this._visible.length; index++) {
-            const { mesh } = this._visible.at(index).chunk as SceneChunk;
-            if (mesh) list.push(mesh);
+            const { meshes } = this._visible.at(index).chunk as SceneChunk;
+            for (let piece = 0; piece < meshes.length; piece++) if (meshes[piece].isVisible) list.push(meshes[piece]);
         }
     }
 

@@ -2,9 +2,11 @@ import type { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Ground } from "../core/ground.js";
+import type { Tile } from "../core/scatter/tile.js";
 import { TileLoader } from "../core/scatter/tileLoader.js";
 import { Viewers } from "../core/scatter/viewers.js";
 import { TerrainError } from "../core/terrainError.js";
+import { Box, type Extent } from "../core/tree/box.js";
 import { ALL_BUT_NEAR_PLANE, ALL_PLANES } from "../core/tree/frustum.js";
 import type { View } from "../core/tree/view.js";
 import type { TerrainShading } from "../material/chunkShading.js";
@@ -92,10 +94,12 @@ export class Scatter {
         if (this.pending > 0 && (this._loader.isIdle || performance.now() < deadline)) this._loader.dispatch();
     }
 
-    /** After the soil rules have changed. */
-    public invalidate(): void {
-        this._loader.cancel();
-        for (const layer of this._layers) layer._tiles.invalidate();
+    /** After the soil rules have changed, or the ground in a box. */
+    public invalidate(box?: Extent): void {
+        const isAffected = ({ request: { area } }: Tile): boolean =>
+            !box || new Box(area.x, 0, area.z, area.x + area.width, 0, area.z + area.depth).touchesFromAbove(box);
+        this._loader.cancel(isAffected);
+        for (const layer of this._layers) layer._tiles.invalidate(isAffected);
     }
 
     /** Adds the meshes for the view that the scene's matrices hold, as they do a mirror's when it asks for its list. */

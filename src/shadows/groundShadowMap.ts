@@ -1,5 +1,5 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
-import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Ground } from "../core/ground.js";
 import { TerrainError } from "../core/terrainError.js";
@@ -19,7 +19,13 @@ const CASTER_TEXELS = 1.5;
 /** A receiver is looked up this many texels out from its surface, which keeps it clear of its own blurred image. */
 const LIFT_TEXELS = 1;
 
-/** The static shadow of ground with overhangs: one blurred exponential map of a coarse copy, which no camera changes. */
+/** Milliseconds between drawings of the map while the chunks that cast into it change. */
+const REDRAW_MS = 700;
+
+/**
+ * The static shadow of ground with overhangs: one blurred exponential map. A mesh casts from a coarse copy, which no camera changes.
+ * Blocks cast as they are drawn, since any other copy would stand out of them.
+ */
 export class GroundShadowMap implements BakedShadow {
     public readonly kind = "map";
     public readonly bytes = MAP_SIZE ** 2 * BYTES_PER_TEXEL;
@@ -31,6 +37,9 @@ export class GroundShadowMap implements BakedShadow {
     private _casterError = 0;
     private _hasStarted = false;
     private _spaceRevision = -1;
+    private _treeRevision = -1;
+    private _drawnAt = -Infinity;
+    private readonly _direction = new Vector3();
 
     public constructor(
         private readonly _ground: Ground,
@@ -49,14 +58,27 @@ export class GroundShadowMap implements BakedShadow {
     }
 
     public update(): void {
-        if (!this._hasStarted) void this._loadAsync();
+        if (!this._ground.loadCastersAsync) this.isSettled = true;
+        else if (!this._hasStarted) void this._loadAsync();
         if (this._space.revision !== this._spaceRevision) this._map.invalidate();
         this._spaceRevision = this._space.revision;
     }
 
     public draw(direction: Vector3): void {
+        if (this._ground.loadCastersAsync) return this._map.update(direction, EXPONENT);
+        const { tree } = this._renderer;
+        const isDue = tree.revision !== this._treeRevision && (tree.isSettled || performance.now() > this._drawnAt + REDRAW_MS);
+        if (!isDue && direction.equals(this._direction) && this._map.isCurrent) return;
+        this._map.meshes.length = 0;
+        this._renderer.gather(Matrix.IdentityReadOnly as Matrix, 0, this._map.meshes);
+        if (isDue) this._map.invalidate();
         this._map.update(direction, EXPONENT);
+        this._direction.copyFrom(direction);
+        [this._treeRevision, this._drawnAt] = [tree.revision, performance.now()];
     }
+
+    /** Blocks are followed through the tree, and a mesh keeps its shape. */
+    public invalidate(): void {}
 
     public bind(effect: Effect, error: number): void {
         const { frame, isValid, texture } = this._map;

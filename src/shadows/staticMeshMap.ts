@@ -69,6 +69,10 @@ export class StaticMeshMap {
         return this._blur.isReady && this.texture.isReadyForRendering();
     }
 
+    public get isCurrent(): boolean {
+        return !this._isStale;
+    }
+
     public invalidate(): void {
         this._isStale = true;
     }

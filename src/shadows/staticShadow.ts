@@ -2,9 +2,11 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { HeightField } from "../core/heightfield/heightField.js";
+import type { SampleWindow } from "../core/heightfield/lattice.js";
 import type { Sun } from "../core/light/sweep.js";
 import { placeLevel, sizeOfLevel, sweepStrides, tilesOf, type SweepLevel } from "../core/light/sweepLevels.js";
 import { TerrainError } from "../core/terrainError.js";
+import { Box, type Extent } from "../core/tree/box.js";
 import type { Point } from "../core/tree/view.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
 import { moved } from "../workers/messages.js";
@@ -31,6 +33,8 @@ export class StaticShadow implements BakedShadow {
     /** What the last bake was asked for; undefined if it must be done again regardless. */
     private _asked: { sun: Sun; levels: SweepLevel[] } | undefined;
     private _isBaking = false;
+    /** Where the heights that the worker keeps are out of date. */
+    private readonly _edited: Box[] = [];
 
     public constructor(
         private readonly _field: HeightField,
@@ -47,7 +51,7 @@ export class StaticShadow implements BakedShadow {
     }
 
     public get isSettled(): boolean {
-        return !this._isBaking && !this._texture.isUploading && !this._texture.isFading;
+        return !this._isBaking && this._edited.length === 0 && !this._texture.isUploading && !this._texture.isFading;
     }
 
     public get bytes(): number {
@@ -60,7 +64,7 @@ export class StaticShadow implements BakedShadow {
         if (this._isBaking || this._texture.isUploading || !(direction.lengthSquared() > 0)) return;
         const hasMoved = this._placeLevels(eye);
         const hasTurned = this._placeSun(direction, sunSize);
-        if (!hasMoved && !hasTurned) return;
+        if (!hasMoved && !hasTurned && this._edited.length === 0) return;
         // The first bake is of the coarsest level alone, so that shadows show soon.
         this._asked = { sun: { ...this._sun }, levels: this._levels.slice(0, this._texture.isEmpty ? 1 : undefined) };
         void this._bakeAsync(this._asked.sun, this._asked.levels);
@@ -68,6 +72,10 @@ export class StaticShadow implements BakedShadow {
 
     public bind(effect: Effect): void {
         this._texture.bind(effect);
+    }
+
+    public invalidate(box: Extent): void {
+        this._edited.push(new Box().copyFrom(box));
     }
 
     public restore(): void {
@@ -113,13 +121,21 @@ export class StaticShadow implements BakedShadow {
 
     private async _bakeAsync(sun: Sun, levels: SweepLevel[]): Promise<void> {
         const { lattice } = this._field;
+        const edited = this._edited.splice(0);
+        const isEdited = ({ columns, rows }: SampleWindow): boolean => {
+            const [minX, maxX] = [columns[0], columns.at(-1)!].map((column) => lattice.originX + column * lattice.cellX);
+            const [minZ, maxZ] = [rows[0], rows.at(-1)!].map((row) => lattice.originZ + row * lattice.cellZ);
+            return edited.some((box) => box.touchesFromAbove(new Box(minX, 0, minZ, maxX, 0, maxZ)));
+        };
         this._isBaking = true;
         try {
             const pool = await this._pool;
             // One job, so that it starts afresh if the worker dies and its tiles are lost.
             const images = await pool.runAsync(async (worker) => {
                 const kept = await worker.keepOnly(lattice, levels);
-                const missing = levels.flatMap((level) => tilesOf(lattice, level)).filter(({ key }) => !kept.includes(key));
+                const missing = levels
+                    .flatMap((level) => tilesOf(lattice, level))
+                    .filter((tile) => !kept.includes(tile.key) || isEdited(tile.window));
                 const feedAsync = async (): Promise<void> => {
                     for (let tile = missing.pop(); tile; tile = missing.pop()) {
                         await worker.setTile(tile.key, moved(await this._field.readHeightsAsync(tile.window)));

@@ -10,9 +10,9 @@ import { TerrainError } from "../core/terrainError.js";
 import { chunkBuilderOn } from "../workers/chunkBuilder.js";
 import { moved } from "../workers/messages.js";
 import type { GeneratorWorker, HeightFunction } from "../workers/serveGenerator.js";
-import { IS_NODE, startThread, type Thread } from "../workers/threads.js";
 import { WorkerPool } from "../workers/workerPool.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
+import { absoluteUrl, threadStarterAsync } from "./userThreads.js";
 
 export interface ProceduralOptions<Params> {
     /** The same seed gives the same world on every machine. Default 1. */
@@ -52,8 +52,16 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
 
     /** @internal */
     public override async _openAsync({ signal, onProgress, onError }: SourceContext): Promise<Ground> {
-        const { seed = 1, width = DEFAULT_WIDTH, erosion = false, params = {}, heightModule } = this.options;
-        const isBuiltIn = !(this.options.height ?? heightModule ?? this.options.createWorker);
+        const {
+            seed = 1,
+            width = DEFAULT_WIDTH,
+            erosion = false,
+            params = {},
+            height,
+            heightModule,
+            createWorker,
+        } = this.options;
+        const isBuiltIn = !(height ?? heightModule ?? createWorker);
         const { cellSize = erosion ? width / DEFAULT_ERODED_CELLS : isBuiltIn ? LANDSCAPE_CELL : 1 } = this.options;
         const { viewDistance = width === Infinity ? ENDLESS_VIEW_DISTANCE : Infinity } = this.options;
         if (!Number.isFinite(seed)) throw new TerrainError(`seed must be a number; got ${describe(seed)}.`);
@@ -76,7 +84,11 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
 
         const setup = { seed, width, params, heightModule: heightModule && absoluteUrl(heightModule) };
         const pool = new WorkerPool<GeneratorWorker>({
-            start: await this._threadStarterAsync(),
+            start: await threadStarterAsync(
+                "height",
+                { code: height, module: heightModule, createWorker },
+                () => import("../workers/embedded/procedural.js"),
+            ),
             setUp: (worker) => worker.setUp(setup),
             onProgress: (fraction) => onProgress(0.3 + 0.7 * fraction, "Eroding"),
             signal,
@@ -94,34 +106,6 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         const grid = await pool.runAsync((worker) => worker.erode(lattice, moved(heights), eroding), { attempts: 1 });
         return new HeightfieldGround(new GridField(grid), chunkBuilderOn(pool), viewDistance);
     }
-
-    private async _threadStarterAsync(): Promise<() => Thread> {
-        const { height, heightModule, createWorker } = this.options;
-        if ([height, heightModule, createWorker].filter((way) => way !== undefined).length > 1) {
-            throw new TerrainError("Give only one of height, heightModule and createWorker.");
-        }
-        if (createWorker) return createWorker;
-        const { default: script } = await import("../workers/embedded/procedural.js");
-        const text = height === undefined ? script : `self.terrainHeight = ${expressionOf(height)};\n${script}`;
-        return () => startThread(text);
-    }
-}
-
-function absoluteUrl(url: string | URL): string {
-    return new URL(url, IS_NODE ? process.getBuiltinModule("node:url").pathToFileURL("./") : location.href).href;
-}
-
-/** The source text of a function, as an expression. */
-function expressionOf(height: unknown): string {
-    if (typeof height !== "function") throw new TerrainError(`height must be a function; got ${describe(height)}.`);
-    const text = String(height);
-    if (/\{\s*\[native code\]\s*\}$/.test(text)) {
-        throw new TerrainError(
-            "The height function is bound or built in, so it has no text to send to a worker: write it out in full.",
-        );
-    }
-    const isMethod = /^(?!function\b|async\b)[\w$]+\s*\(/.test(text);
-    return isMethod ? `Object.values({ ${text}\n})[0]` : `(${text}\n)`;
 }
 
 async function generateWholeAsync(

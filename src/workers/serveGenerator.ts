@@ -6,9 +6,9 @@ import { generateWindow, type Generator } from "../core/heightfield/generate.js"
 import type { Lattice, SampleWindow } from "../core/heightfield/lattice.js";
 import { prepareGrid, type PreparedGrid } from "../core/heightfield/prepareGrid.js";
 import { placeOnHeightfield } from "../core/scatter/placeOnHeightfield.js";
-import { TerrainError } from "../core/terrainError.js";
 import type { HeightfieldWorker } from "./chunkBuilder.js";
 import { moved, type ProgressMessage } from "./messages.js";
+import { explainThrow, importFunctionAsync } from "./userFunctions.js";
 
 /** What a height function is told about the samples being taken. The object is reused. */
 export interface SampleContext {
@@ -39,7 +39,7 @@ export function serveGenerator(height?: HeightFunction): void {
     let generator: Generator;
     const api: GeneratorWorker = {
         async setUp(setup) {
-            const custom = setup.heightModule ? await importHeightAsync(setup.heightModule) : height;
+            const custom = setup.heightModule ? await importFunctionAsync<HeightFunction>("height", setup.heightModule) : height;
             generator = custom
                 ? guarded(custom, setup)
                 : createLandscape(setup.seed, setup.width, setup.params as LandscapeParams);
@@ -60,18 +60,6 @@ export function serveGenerator(height?: HeightFunction): void {
     expose(api);
 }
 
-async function importHeightAsync(url: string): Promise<HeightFunction> {
-    let module: { height?: unknown; default?: unknown };
-    try {
-        module = await import(/* webpackIgnore: true */ /* @vite-ignore */ url);
-    } catch (error) {
-        throw TerrainError.From(error, `The height module ${url} could not be loaded`);
-    }
-    const height = module.height ?? module.default;
-    if (typeof height !== "function") throw new TerrainError(`The height module ${url} must export a function named "height".`);
-    return height as HeightFunction;
-}
-
 function guarded(height: HeightFunction, { seed, params }: GeneratorSetup): Generator {
     const context = { seed, step: 0 };
     return (x, z, step) => {
@@ -79,11 +67,7 @@ function guarded(height: HeightFunction, { seed, params }: GeneratorSetup): Gene
         try {
             return height(x, z, params as never, context);
         } catch (error) {
-            const advice =
-                error instanceof ReferenceError
-                    ? " It runs in a worker, so it cannot capture a variable or an import from outside itself: pass values in `params`."
-                    : "";
-            throw new TerrainError(`The height function threw at (${x}, ${z}): ${String(error)}.${advice}`);
+            throw explainThrow("height", [x, z], error);
         }
     };
 }

@@ -35,7 +35,7 @@ interface Member<Api> {
     jobs: Set<Job<Api>>;
 }
 
-/** Workers that start when there is work for them, and are replaced if they die. Jobs run in the order given. */
+/** Workers that start when there is work for them, and are replaced if they die. Jobs run in the order given, the urgent first. */
 export class WorkerPool<Api> {
     private readonly _size: number;
     private readonly _members = new Set<Member<Api>>();
@@ -58,10 +58,10 @@ export class WorkerPool<Api> {
     /** Calls `run` when a worker is free, unless `signal` has aborted by then. It is called again if the worker dies, so a job that gives its only copy of some data away should have one attempt. */
     public runAsync<Result>(
         run: (worker: Remote<Api>) => Promise<Result>,
-        { signal, attempts = ATTEMPTS }: { signal?: AbortSignal; attempts?: number } = {},
+        { signal, attempts = ATTEMPTS, isUrgent }: { signal?: AbortSignal; attempts?: number; isUrgent?: boolean } = {},
     ): Promise<Result> {
         return new Promise((resolve, reject) => {
-            this._queue.push({ run, resolve, reject, signal, attemptsLeft: attempts });
+            this._queue[isUrgent ? "unshift" : "push"]({ run, resolve, reject, signal, attemptsLeft: attempts });
             this._dispatch();
         });
     }

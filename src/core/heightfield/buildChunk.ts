@@ -76,7 +76,16 @@ export function buildChunk(job: ChunkJob, samples: Samples): ChunkData {
         minZ: lattice.originZ + patch.rows[0] * lattice.cellZ,
         maxZ: lattice.originZ + patch.rows[down - 1] * lattice.cellZ,
     };
-    return { ...geometry, bounds, error, seamError, skyline: measureSkyline(patch, meshError), ...bakePages(job, samples) };
+    const generationLevel = job.samples ? 0 : Math.log2(patch.stride);
+    return {
+        ...geometry,
+        bounds,
+        error,
+        seamError,
+        generationLevel,
+        skyline: measureSkyline(patch, meshError),
+        ...bakePages(job, samples),
+    };
 }
 
 function patchOf({ stride, columns, rows }: SampleWindow, source: Float32Array, square: Square): Patch {

@@ -1,6 +1,7 @@
 import type { Hold } from "../exactSurface.js";
 import { HeldPieces } from "../heldPieces.js";
 import type { TerrainError } from "../terrainError.js";
+import { keyOfTile, tileOfKey, tilesWithin } from "../tileKeys.js";
 import { Box } from "../tree/box.js";
 import type { HeightField } from "./heightField.js";
 import { measureRanges, readRange, type HeightRanges } from "./heightRanges.js";
@@ -12,7 +13,6 @@ const TILE_CELLS = 1 << TILE_LEVEL;
 const SLACK_CELLS = 16;
 /** A hold of this radius takes 280 MB. */
 const MAX_RADIUS_CELLS = 4096;
-const KEY_SPAN = 2 ** 26;
 
 interface Tile {
     window: SampleWindow;
@@ -64,7 +64,7 @@ export class GeneratedField implements HeightField {
     public readRange(level: number, column: number, row: number, range: Float64Array): void {
         const tileX = Math.floor(column / TILE_CELLS);
         const tileZ = Math.floor(row / TILE_CELLS);
-        const ranges = level > TILE_LEVEL ? undefined : this._tiles.get(tileZ * KEY_SPAN + tileX)?.ranges;
+        const ranges = level > TILE_LEVEL ? undefined : this._tiles.get(keyOfTile(tileX, tileZ))?.ranges;
         if (ranges) return readRange(ranges, level, column - tileX * TILE_CELLS, row - tileZ * TILE_CELLS, range);
         range[1] = level > TILE_LEVEL ? Infinity : -Infinity;
         range[0] = -range[1];
@@ -73,7 +73,7 @@ export class GeneratedField implements HeightField {
     public readCell(column: number, row: number, corners: Float64Array): boolean {
         const tileX = Math.floor(column / TILE_CELLS);
         const tileZ = Math.floor(row / TILE_CELLS);
-        const tile = this._tiles.get(tileZ * KEY_SPAN + tileX);
+        const tile = this._tiles.get(keyOfTile(tileX, tileZ));
         if (!tile) return false;
         const across = tile.window.columns.length;
         const at = (row - tileZ * TILE_CELLS) * across + column - tileX * TILE_CELLS;
@@ -95,32 +95,14 @@ export class GeneratedField implements HeightField {
     private _keysAround(x: number, z: number, radius: number, slack: number): number[] {
         const { originX, originZ, cellX, first, lastColumn, lastRow } = this.lattice;
         const side = TILE_CELLS * cellX;
-        const [centreX, centreZ, reach] = [
-            (x - originX) / side,
-            (z - originZ) / side,
-            (Math.min(radius, 1.05 * this.maxHoldRadius) + slack) / side,
-        ];
-        const span = (centre: number, last: number): number[] => [
-            Math.max(Math.floor(centre - reach), first, -KEY_SPAN / 2),
-            Math.min(Math.floor(centre + reach), Math.ceil(last / TILE_CELLS) - 1, KEY_SPAN / 2 - 1),
-        ];
-        const [[left, right], [near, far]] = [span(centreX, lastColumn), span(centreZ, lastRow)];
-        const found: { tileX: number; tileZ: number; distance: number }[] = [];
-        for (let tileZ = near; tileZ <= far; tileZ++) {
-            for (let tileX = left; tileX <= right; tileX++) {
-                const distance = Math.hypot(
-                    Math.max(tileX - centreX, 0, centreX - tileX - 1),
-                    Math.max(tileZ - centreZ, 0, centreZ - tileZ - 1),
-                );
-                if (distance <= reach) found.push({ tileX, tileZ, distance });
-            }
-        }
-        return found.sort((a, b) => a.distance - b.distance).map(({ tileX, tileZ }) => tileZ * KEY_SPAN + tileX);
+        const reach = (Math.min(radius, 1.05 * this.maxHoldRadius) + slack) / side;
+        const [lastX, lastZ] = [lastColumn, lastRow].map((last) => Math.ceil(last / TILE_CELLS) - 1);
+        return tilesWithin((x - originX) / side, (z - originZ) / side, reach, first, lastX, lastZ);
     }
 
     private async _generateAsync(key: number): Promise<Tile> {
-        const tileZ = Math.round(key / KEY_SPAN) + 0;
-        const square = { column: (key - tileZ * KEY_SPAN) * TILE_CELLS, row: tileZ * TILE_CELLS, size: TILE_CELLS };
+        const [tileX, tileZ] = tileOfKey(key);
+        const square = { column: tileX * TILE_CELLS, row: tileZ * TILE_CELLS, size: TILE_CELLS };
         const area = windowOver(this.lattice, square, 1, 0);
         const heights = await this.readHeightsAsync(area);
         return { window: area, heights, ranges: measureRanges(heights, area.columns.length, area.rows.length) };

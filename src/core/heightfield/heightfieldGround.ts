@@ -5,6 +5,7 @@ import type { Placed, PlacementRequest } from "../scatter/placement.js";
 import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
 import { geometryBytesOf, type ChunkData } from "../tree/chunkData.js";
 import { ChunkNode } from "../tree/chunkNode.js";
+import { RootGrid } from "../tree/rootGrid.js";
 import type { Point } from "../tree/view.js";
 import type { ChunkJob } from "./buildChunk.js";
 import type { HeightField } from "./heightField.js";
@@ -22,11 +23,7 @@ const SMALLEST_PAGED_NODE = 4;
 const LARGEST_UNSTRIDED_NODE = 2048;
 /** Near enough to plan the budget by: bytes a texel, mips included. */
 const PAGE_BYTES = { surface: 9.4 * (PAGE_TEXELS + 2 * PAGE_GUTTER) ** 2, soil: 13.7 * SOIL_TEXELS ** 2 };
-/** As shares of a root's side: how far beyond the view distance roots are loaded, and how much farther they are kept. */
-const ROOT_LEAD = 0.125;
-const ROOT_LAG = 0.25;
 const SURVEY_STEPS = 48;
-const ORIGIN: readonly Point[] = [{ x: 0, y: 0, z: 0 }];
 
 /** Runs chunk jobs. The job is made only when a worker is free, because that copies its window. */
 export interface ChunkBuilder extends Placer {
@@ -53,14 +50,15 @@ export class HeightfieldGround implements Ground {
     /** Nodes smaller than this share their ancestor's page. */
     private _finestPageCells = 0;
     private _plan!: SoilPlan;
-    private _roots: QuadNode[] = [];
+    private readonly _grid: RootGrid<QuadNode> | undefined;
+    private _onlyRoot: QuadNode[] | undefined;
 
     public constructor(
         public readonly heightField: HeightField,
         private readonly _builder: ChunkBuilder,
         public readonly viewDistance = Infinity,
     ) {
-        const { cellX, cellZ, lastColumn, lastRow } = heightField.lattice;
+        const { originX, originZ, cellX, cellZ, first, lastColumn, lastRow } = heightField.lattice;
         this.surface = new HeightfieldSurface(heightField);
         this.concurrency = _builder.concurrency;
         this._cell = Math.max(cellX, cellZ);
@@ -68,7 +66,10 @@ export class HeightfieldGround implements Ground {
             Math.max(lastColumn, lastRow, SMALLEST_PAGED_NODE),
             Math.max((2 * viewDistance) / this._cell, PAGE_TEXELS),
         );
-        this._rootCells = 2 ** Math.ceil(Math.log2(cells));
+        const size = (this._rootCells = 2 ** Math.ceil(Math.log2(cells)));
+        const frame = { originX, originZ, side: size * this._cell, first, endX: lastColumn / size, endZ: lastRow / size };
+        if (Math.max(lastColumn, lastRow) > size)
+            this._grid = new RootGrid(frame, viewDistance, (x, z) => this._createRoot(x, z));
     }
 
     public get area(): Area | undefined {
@@ -96,32 +97,7 @@ export class HeightfieldGround implements Ground {
     }
 
     public rootsAround(viewers: readonly Point[]): readonly ChunkNode[] {
-        const { originX, originZ, cellX, cellZ, first, lastColumn, lastRow } = this.heightField.lattice;
-        const size = this._rootCells;
-        if (Math.max(lastColumn, lastRow) <= size) {
-            if (this._roots.length === 0) this._roots = [this._createNode(undefined, { column: 0, row: 0, size })];
-            return this._roots;
-        }
-        if (viewers.length === 0) return this._roots.length > 0 ? this._roots : this.rootsAround(ORIGIN);
-
-        const side = size * this._cell;
-        const reach = this.viewDistance + side * ROOT_LEAD;
-        for (let index = 0; index < viewers.length; index++) {
-            const x = viewers[index].x - originX;
-            const z = viewers[index].z - originZ;
-            const endColumn = Math.min((x + reach) / cellX, lastColumn);
-            const endRow = Math.min((z + reach) / cellZ, lastRow);
-            for (let row = Math.max(Math.floor((z - reach) / side) * size, first); row < endRow; row += size) {
-                for (let column = Math.max(Math.floor((x - reach) / side) * size, first); column < endColumn; column += size) {
-                    if (!this._hasRoot(column, row))
-                        this._roots = [...this._roots, this._createNode(undefined, { column, row, size })];
-                }
-            }
-        }
-        for (let index = this._roots.length - 1; index >= 0; index--) {
-            if (!isNearAny(this._roots[index], viewers, reach + side * ROOT_LAG)) this._roots = this._roots.toSpliced(index, 1);
-        }
-        return this._roots;
+        return this._grid?.around(viewers) ?? (this._onlyRoot ??= [this._createRoot(0, 0)]);
     }
 
     public childrenOf(node: ChunkNode): ChunkNode[] {
@@ -154,11 +130,9 @@ export class HeightfieldGround implements Ground {
         this._builder.dispose();
     }
 
-    private _hasRoot(column: number, row: number): boolean {
-        for (let index = 0; index < this._roots.length; index++) {
-            if (this._roots[index].square.column === column && this._roots[index].square.row === row) return true;
-        }
-        return false;
+    private _createRoot(x: number, z: number): QuadNode {
+        const size = this._rootCells;
+        return this._createNode(undefined, { column: x * size, row: z * size, size });
     }
 
     private _createNode(parent: QuadNode | undefined, square: Square): QuadNode {
@@ -224,12 +198,4 @@ export class HeightfieldGround implements Ground {
 
 function pageKindOf(node: ChunkNode): PageKind | undefined {
     return node.isFarOnly ? "surface" : node.wantsSoil ? "soil" : undefined;
-}
-
-function isNearAny({ bounds }: ChunkNode, viewers: readonly Point[], reach: number): boolean {
-    for (let index = 0; index < viewers.length; index++) {
-        const { x, z } = viewers[index];
-        if (x > bounds.minX - reach && x < bounds.maxX + reach && z > bounds.minZ - reach && z < bounds.maxZ + reach) return true;
-    }
-    return false;
 }

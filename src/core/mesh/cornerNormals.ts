@@ -3,7 +3,7 @@ import { VERTEX_FLAG, type MeshPart } from "./meshData.js";
 /** At a crease, triangles whose normals have at least this cosine between them are shaded as one surface. */
 const SMOOTH_COSINE = 0.995;
 /** Skipping vertices can turn a triangle away from the normal that its corner keeps. Under this cosine, the triangle's own is used. */
-const STALE_COSINE = 0.2;
+export const STALE_COSINE = 0.2;
 
 /** A part's vertices, split wherever its triangles need different normals. */
 export interface Wedges {

@@ -45,8 +45,8 @@ export class TileLoader {
     }
 
     /** Drops the results of the jobs under way. Their tiles are placed again if they are still wanted. */
-    public cancel(): void {
-        for (const job of this._loading.values()) job.abort();
+    public cancel(isAffected: (tile: Tile) => boolean = () => true): void {
+        for (const [tile, job] of this._loading) if (isAffected(tile)) job.abort();
     }
 
     private async _loadAsync(set: TileSet, tile: Tile): Promise<void> {

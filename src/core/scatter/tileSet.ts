@@ -59,9 +59,9 @@ export class TileSet {
         if (index >= 0 && tile.count === 0) this.filled.splice(index, 1);
     }
 
-    /** Wants every tile again. Each keeps its objects until the new ones come. */
-    public invalidate(): void {
-        for (const { tiles } of this._tiers) for (const tile of tiles.values()) this.wanted.add(tile);
+    /** Wants some tiles again. Each keeps its objects until the new ones come. */
+    public invalidate(isAffected: (tile: Tile) => boolean): void {
+        for (const { tiles } of this._tiers) for (const tile of tiles.values()) if (isAffected(tile)) this.wanted.add(tile);
     }
 
     public clear(): void {

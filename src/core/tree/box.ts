@@ -29,6 +29,25 @@ export class Box {
         if (other.maxZ > this.maxZ) this.maxZ = other.maxZ;
     }
 
+    public grow(metres: number): this {
+        return this.copyFrom(
+            new Box(
+                this.minX - metres,
+                this.minY - metres,
+                this.minZ - metres,
+                this.maxX + metres,
+                this.maxY + metres,
+                this.maxZ + metres,
+            ),
+        );
+    }
+
+    /** True if the two share some volume. */
+    public overlaps(other: Extent): boolean {
+        const isLevel = this.minY < other.maxY && other.minY < this.maxY;
+        return isLevel && this.minX < other.maxX && other.minX < this.maxX && this.minZ < other.maxZ && other.minZ < this.maxZ;
+    }
+
     /** True if the two overlap or share a border, seen from above. */
     public touchesFromAbove(other: Extent): boolean {
         return this.minX <= other.maxX && other.minX <= this.maxX && this.minZ <= other.maxZ && other.minZ <= this.maxZ;

@@ -8,13 +8,16 @@ export const FULL_SCALE = 65535;
 export const SKYLINE_BLOCKS = 5;
 
 /** Where a chunk's shading comes from: pages of texels, or attributes of its vertices. */
-export type VertexLayout = "paged" | "mesh";
+export type VertexLayout = "paged" | "mesh" | "blocks";
 
 /**
  * The attributes of a mesh's vertex, four bytes each, in which 128 is 0 where they are signed: normal and grain; far colour and
  * occlusion; axis of the open sky. Then, near a camera only: three soil ids and the first's weight; tint and the second's weight.
  */
 export const MESH_ATTRIBUTES = { far: ["terrainNormal", "terrainColor", "terrainSky"], near: ["terrainSoils", "terrainTint"] };
+
+/** The last four bytes of a block's vertex. */
+export const BLOCK_ATTRIBUTE = "terrainBlock";
 
 /** A picture of the ground from above, in two or four bytes a texel, with row 0 at the least z. */
 export interface PageImage {
@@ -40,15 +43,27 @@ export type SurfaceLayer = "normal" | "color" | "sky";
 /** What is needed near a camera. */
 export type SoilLayer = "cells" | "tint";
 
-/** What a worker makes for one node. */
-export interface ChunkData {
+/** What one draw call takes. */
+export interface ChunkPiece {
     /** Floats where 16 bits would be too coarse; `span` then multiplies them as they are. */
     vertices: Uint16Array | Float32Array;
+    indices: Uint16Array | Uint32Array;
+    /** Where the indices of each of the six sides' border faces start, and where the last end. They are drawn only where levels meet. */
+    borderStarts?: number[];
+}
+
+/** What a worker makes for one node. */
+export interface ChunkData extends ChunkPiece {
+    /** Further pieces, where one would overflow 16-bit indices. */
+    more?: ChunkPiece[];
+    /** Of blocks: the cells along `span`. */
+    cells?: number;
+    /** Samples were generated 2 to this power apart. */
+    generationLevel?: number;
     /** Interleaved `MESH_ATTRIBUTES`. */
     attributes?: Uint8Array;
     /** The vertices name their soils. */
     hasSoils?: boolean;
-    indices: Uint16Array | Uint32Array;
     /** A position is `origin + span * vertex / FULL_SCALE`. */
     origin: [number, number, number];
     span: [number, number, number];
@@ -68,12 +83,21 @@ export interface ChunkData {
     skyline?: Float32Array;
     surface?: Page<SurfaceLayer>;
     soil?: Page<SoilLayer>;
+    /** How each kind of block looks. Only roots have it. */
+    palette?: Page<"blocks">;
     /** Handed on to the children's builds. */
     horizons?: Uint8Array;
 }
 
+export function piecesOf(data: ChunkData): ChunkPiece[] {
+    return [data, ...(data.more ?? [])].filter(({ indices }) => indices.length > 0);
+}
+
 export function geometryBytesOf(data: ChunkData): number {
-    return data.vertices.byteLength + data.indices.byteLength + (data.attributes?.byteLength ?? 0);
+    return piecesOf(data).reduce(
+        (sum, { vertices, indices }) => sum + vertices.byteLength + indices.byteLength,
+        data.attributes?.byteLength ?? 0,
+    );
 }
 
 /** Bytes on the GPU, mips included. */

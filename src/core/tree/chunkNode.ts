@@ -9,6 +9,8 @@ export interface Chunk {
     /** Adds the chunk to every pass, or takes it out of them all. */
     setSelected(selected: boolean): void;
     setSkirtDepth(metres: number): void;
+    /** A bit for each side on which the border faces are drawn. */
+    setBorders(sides: number): void;
     dispose(): void;
 }
 
@@ -23,6 +25,8 @@ export class ChunkNode {
     public error = Infinity;
     /** Metres covered by a texel of its page, or 0 where its children have no finer page. */
     public coarseTexel = 0;
+    /** Metres along the side of its blocks, or 0 if it has none. */
+    public blockSize = 0;
     /** True if only its descendants can be shaded in full detail. */
     public isFarOnly = false;
     /** It is of the size that has a soil page, and it has been near enough to a camera to need one. */
@@ -41,6 +45,9 @@ export class ChunkNode {
     public hasFailed = false;
     /** Its chunk is out of date, and is drawn only until a new one is built. */
     public isStale = false;
+    /** It is stale because of an edit; and it is being built ahead of all else, to be swapped in with its neighbours. */
+    public isEdited = false;
+    public isUrgent = false;
 
     /** Its children are drawn in its place. */
     public isSplit = false;

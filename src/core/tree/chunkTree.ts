@@ -76,13 +76,18 @@ export class ChunkTree {
         cull(this.roots, frustum, mask, result, isAbove ? this._horizon : undefined);
     }
 
-    /** Builds again, in place and with no hole meanwhile, every node that `isAffected`. */
-    public invalidate(isAffected: (node: ChunkNode) => boolean, nodes = this.roots): void {
-        for (const node of nodes) {
-            node.isStale ||= (node.chunk !== undefined || node.request !== undefined) && isAffected(node);
+    /** Builds again, in place and with no hole meanwhile, every node that `isAffected`. After an edit, those on show start at once. */
+    public invalidate(isAffected: (node: ChunkNode) => boolean, isEdit = false): void {
+        const visit = (node: ChunkNode): void => {
+            const isTouched = (node.chunk !== undefined || node.request !== undefined) && isAffected(node);
+            node.isStale ||= isTouched;
+            node.isEdited ||= isTouched && isEdit;
             node.hasFailed &&= !node.isStale;
-            this.invalidate(isAffected, node.children ?? []);
-        }
+            if (isTouched || !isEdit) node.children?.forEach(visit);
+        };
+        this.roots.forEach(visit);
+        // One edit may come as many boxes.
+        if (isEdit) queueMicrotask(() => this._rebuildEdited());
     }
 
     public dispose(): void {
@@ -91,6 +96,11 @@ export class ChunkTree {
         this.roots = [];
         this._shown.clear();
         this.residency.work(Infinity);
+    }
+
+    private _rebuildEdited(): void {
+        if (this.residency.isSwapping) return;
+        this.residency.rebuildTogether(this.selection.chosen.toArray().filter((node) => node.isEdited && node.chunk));
     }
 
     /** From under the ground, or beyond its edge, the far side of a hill shows through the near one. */
@@ -121,8 +131,9 @@ export class ChunkTree {
         if (this._queue.length > 0) this._queue = [];
         if (this._stale.length > 0) this._stale = [];
         if (wanting.length + stale.length === 0) return;
-        this._stale = stale.toArray().filter((node) => !node.hasFailed);
-        this._stale.sort((a, b) => b.distance - a.distance);
+        if (stale.length > 0) this._rebuildEdited();
+        this._stale = stale.toArray().filter((node) => !node.hasFailed && !(node.isEdited && !node.isSplit));
+        this._stale.sort((a, b) => b.distance - a.distance || a.depth - b.depth);
         for (let index = 0; index < wanting.length; index++) {
             const node = wanting.at(index);
             if (node.children?.some((child) => child.hasFailed)) continue;
@@ -204,7 +215,7 @@ export class ChunkTree {
             (node.shown = node.chunk!).setSelected(true);
             shown.push(node);
         }
-        closeSeams(this.roots, this.roots);
+        closeSeams(this.roots, this.roots, this._ground);
         this.revision++;
     }
 }

@@ -11,7 +11,8 @@ export function cull(nodes: readonly ChunkNode[], frustum: Frustum, mask: number
     if (horizon) for (let index = 0; index < nodes.length; index++) horizon.rank(nodes[index]);
     for (let index = 0; index < nodes.length; index++) {
         const node = horizon ? takeNearest(nodes) : nodes[index];
-        if (!node.chunk) continue;
+        // Beyond the view distance nothing is refined, and blocks would look huge.
+        if (!node.chunk || (node.blockSize > 0 && node.distance === Infinity)) continue;
         const straddled = mask === 0 ? 0 : frustum.classify(node.drawnBounds, mask);
         if (straddled === OUTSIDE) continue;
         if (node.isSplit) cull(node.children!, frustum, straddled, result, horizon);

@@ -20,6 +20,8 @@ export class Residency {
     /** Bytes of all that is uploaded or on its way, less what waits to be disposed. */
     public committedBytes = 0;
     private readonly _built = new Map<ChunkNode, ChunkData>();
+    /** Nodes that are being built again after an edit. None is shown until all can be, or cracks would open between them. */
+    private _swapping: ChunkNode[] = [];
     private readonly _discarded: Chunk[] = [];
     private readonly _retries = new Retries<ChunkNode>(
         (node) => this._allowAgain(node),
@@ -33,13 +35,27 @@ export class Residency {
 
     /** Chunks that are being built, or wait to be uploaded or disposed. */
     public get pending(): number {
-        return this.building + this._built.size + this._discarded.length;
+        return this.building + this._built.size + this._discarded.length + Number(this.isSwapping);
+    }
+
+    public get isSwapping(): boolean {
+        return this._swapping.length > 0;
+    }
+
+    public rebuildTogether(nodes: ChunkNode[]): void {
+        this._swapping = nodes;
+        for (const node of nodes) {
+            node.request?.abort();
+            this._built.delete(node);
+            Object.assign(node, { request: undefined, isStale: true, isUrgent: true });
+            this.load(node);
+        }
     }
 
     public load(node: ChunkNode): void {
         if ((node.chunk && !node.isStale) || node.request || node.hasFailed) return;
         const request = (node.request = new AbortController());
-        node.isStale = false;
+        node.isStale = node.isEdited = false;
         if (!node.chunk) this.committedBytes += node.bytes;
         this.building++;
         void this._ground
@@ -87,6 +103,12 @@ export class Residency {
 
     /** Disposes, then uploads, until the next step would pass `deadline`. It always takes one step, so that loading ends. */
     public work(deadline: number): void {
+        if (this.isSwapping && this._swapping.every((node) => !node.request || this._built.has(node))) {
+            for (const node of this._swapping.splice(0)) {
+                node.isUrgent = false;
+                if (this._built.has(node)) this._upload(node);
+            }
+        }
         let now = performance.now();
         while (this._step()) {
             const before = now;
@@ -111,24 +133,29 @@ export class Residency {
         node.skirtDepth = 0;
     }
 
+    /** A root comes before all else, since nothing is drawn in its place. */
     private _step(): boolean {
-        const discarded = this._discarded.pop();
+        let next: ChunkNode | undefined;
+        for (const node of this._built.keys()) if (!node.isUrgent && (!next || (next.parent && !node.parent))) next = node;
+        const discarded = next && !next.parent ? undefined : this._discarded.pop();
         if (discarded) {
             this._count(discarded.data, -1);
             discarded.dispose();
-            return true;
+        } else if (next) {
+            this._upload(next);
         }
-        for (const [node, data] of this._built) {
-            this._built.delete(node);
-            node.request = undefined;
-            node.bounds.copyFrom(data.bounds);
-            node.error = data.error;
-            this._discard(node);
-            node.chunk = this._host.upload(node, data);
-            this._count(data, 1);
-            return true;
-        }
-        return false;
+        return (discarded ?? next) !== undefined;
+    }
+
+    private _upload(node: ChunkNode): void {
+        const data = this._built.get(node)!;
+        this._built.delete(node);
+        node.request = undefined;
+        node.bounds.copyFrom(data.bounds);
+        node.error = data.error;
+        this._discard(node);
+        node.chunk = this._host.upload(node, data);
+        this._count(data, 1);
     }
 
     private _count(data: ChunkData, sign: number): void {

@@ -20,6 +20,8 @@ export interface SelectionCriteria {
     pixelError: number;
     /** Pixels that a page's texel may cover in a viewport of the reference height. */
     texelPixels: number;
+    /** Pixels that a merged block may cover. */
+    blockPixels: number;
     /** World metres within which ground is shaded in full detail. */
     nearRange: number;
     /** Metres, in the terrain's space, beyond which nothing is drawn. */
@@ -82,7 +84,7 @@ export class Selection {
 
     private _rate(node: ChunkNode): void {
         const { bounds } = node;
-        const { scale, pixelError, texelPixels, nearRange, viewDistance } = this.criteria;
+        const { scale, pixelError, texelPixels, blockPixels, nearRange, viewDistance } = this.criteria;
         node.urgency = node.priority = node.pixelError = 0;
         node.distance = Infinity;
         for (let index = 0; index < this._views.length; index++) {
@@ -114,7 +116,8 @@ export class Selection {
             const texel = node.coarseTexel * Math.max(scale.x, scale.z) * pixels * facing;
             const texelLimit = texelPixels * Math.sqrt(view.height / REFERENCE_HEIGHT);
             const nearness = node.isFarOnly ? (nearRange * NEAR_LEAD) / node.distance : 0;
-            const urgency = Math.max(error / pixelError, texel / texelLimit, nearness);
+            const block = node.blockSize * Math.max(scale.x, scale.y, scale.z) * pixels;
+            const urgency = Math.max(error / pixelError, block / blockPixels, texel / texelLimit, nearness);
             node.urgency = Math.max(node.urgency, urgency);
             node.priority = Math.max(node.priority, isInView ? urgency * PRIORITY_IN_VIEW : urgency);
             if (isInView) node.pixelError = Math.max(node.pixelError, error);

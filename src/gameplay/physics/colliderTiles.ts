@@ -2,6 +2,7 @@ import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { CROWDED, type ExactSurface, type Patches } from "../../core/exactSurface.js";
+import { keyOfTile, tileOfKey } from "../../core/tileKeys.js";
 import { Box, type Extent } from "../../core/tree/box.js";
 import type { TerrainSpace } from "../../rendering/terrainSpace.js";
 import type { PhysicsSettings } from "../../terrainSettings.js";
@@ -10,7 +11,6 @@ import { TileCollider } from "./tileCollider.js";
 /** Rounds that a tile outlives the last call for it, so that a body at a border does not make and drop it by turns. */
 const GRACE = 60;
 const DROPS_PER_ROUND = 16;
-const KEY_SPAN = 2 ** 26;
 
 /** A crowded tile has no collider, and has those of its quarters that have been called for. */
 interface Tile {
@@ -77,6 +77,28 @@ export class ColliderTiles {
         for (const top of this._worlds.values()) for (const collider of collidersIn(top)) collider.apply(this._settings);
     }
 
+    /** Drops the tiles that touch a box, for the next call to make afresh. */
+    public dropIn(box: Extent): void {
+        const { originX, originZ, width, depth } = this._tiling;
+        for (const { tiles } of this._worlds.values()) {
+            for (const [key, tile] of tiles) {
+                const [x, z] = tileOfKey(key);
+                // The last tile of a row is moved back, by less than its size.
+                const covered = new Box(
+                    originX + (x - Number(x === this._tiling.maxX)) * width,
+                    0,
+                    originZ + (z - Number(z === this._tiling.maxZ)) * depth,
+                    originX + (x + 1) * width,
+                    0,
+                    originZ + (z + 1) * depth,
+                );
+                if (!covered.touchesFromAbove(box)) continue;
+                tiles.delete(key);
+                for (const collider of tile.collider ? [tile.collider] : collidersIn(tile.quarters!)) this._drop(collider);
+            }
+        }
+    }
+
     public clear(isEngineAlive: boolean): void {
         for (const top of this._worlds.values()) for (const collider of collidersIn(top)) collider.dispose(isEngineAlive);
         this._worlds.clear();
@@ -93,7 +115,7 @@ export class ColliderTiles {
         let isLate = false;
         for (let tileZ = Math.max(Math.floor((area.minZ - originZ) / depth), indices.minZ); tileZ <= lastZ; tileZ++) {
             for (let tileX = Math.max(Math.floor((area.minX - originX) / width), indices.minX); tileX <= lastX; tileX++) {
-                const key = tileZ * KEY_SPAN + tileX;
+                const key = keyOfTile(tileX, tileZ);
                 let tile = tiles.get(key);
                 if (!tile && !(isLate ||= this.made > this._madeBeforePass && performance.now() > deadline)) {
                     if ((tile = this._create(tileX, tileZ, level, world))) tiles.set(key, tile);
@@ -111,10 +133,14 @@ export class ColliderTiles {
             if (quarters && !this._dropStale(quarters)) continue;
             if (this._round - wantedAt < GRACE || this._dropsLeft-- <= 0) continue;
             tiles.delete(key);
-            if (collider?.body) this._bodies.delete(collider.body);
-            collider?.dispose(true);
+            if (collider) this._drop(collider);
         }
         return tiles.size === 0;
+    }
+
+    private _drop(collider: TileCollider): void {
+        if (collider.body) this._bodies.delete(collider.body);
+        collider.dispose(true);
     }
 
     private _create(tileX: number, tileZ: number, level: number, world: Vector3 | undefined): Tile | undefined {

@@ -77,7 +77,11 @@ export class Mover {
         body.setGravityFactor(pause.gravityFactor, instance);
         body.setLinearVelocity(this.velocity, instance);
         body.setAngularVelocity(pause.spin, instance);
-        // It may have fallen asleep, and only an impulse wakes it.
-        body.applyImpulse(Vector3.ZeroReadOnly as Vector3, this.position, instance);
+        this.wake();
+    }
+
+    /** It may have fallen asleep, and only an impulse wakes it. */
+    public wake(): void {
+        this.body.applyImpulse(Vector3.ZeroReadOnly as Vector3, this.position, this.instance);
     }
 }

@@ -8,7 +8,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import type { ExactSurface } from "../../core/exactSurface.js";
 import { exposeSettings, resolveSettings } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
-import { Box } from "../../core/tree/box.js";
+import { Box, type Extent } from "../../core/tree/box.js";
 import { yieldAsync } from "../../core/yieldAsync.js";
 import { Subscriptions } from "../../rendering/subscriptions.js";
 import type { TerrainSpace } from "../../rendering/terrainSpace.js";
@@ -85,6 +85,18 @@ export class TerrainPhysics {
     /** Whether a body, as a collision event or a physics ray names it, is part of this terrain. */
     public owns(body: PhysicsBody): boolean {
         return this._tiles.has(body);
+    }
+
+    /** @internal The ground in a box has changed. Its colliders are made again before the next step. */
+    public _invalidate(box: Extent): void {
+        if (!this.isActive) return;
+        this._tiles.dropIn(box);
+        const { scale } = this._space;
+        for (const mover of [...this._movers.values()].flat()) {
+            const { x, z } = this._space.pointToLocal(mover.position, this._local);
+            const reach = new Box(x, 0, z, x, 0, z).grow((mover.radius + MARGIN) / Math.min(scale.x, scale.z));
+            if (!mover.body.isDisposed && reach.touchesFromAbove(box)) mover.wake();
+        }
     }
 
     /** Removes the colliders. */

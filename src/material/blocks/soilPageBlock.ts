@@ -4,9 +4,11 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import { SOIL_GUTTER, SOIL_TEXELS } from "../../core/heightfield/levels.js";
 import { MESH_ATTRIBUTES } from "../../core/tree/chunkData.js";
+import { PALETTE_ROW } from "../../core/voxel/blockFormat.js";
 import { bindPageFrame, isShadedNear, shadingOf } from "../chunkShading.js";
 import { float } from "../shaderDialect.js";
 import type { ShaderWriter } from "../shaderWriter.js";
+import { declareBlockFace } from "./blockFace.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
 import { ShaderBlock } from "./shaderBlock.js";
 
@@ -64,6 +66,15 @@ export class SoilPageBlock extends ShaderBlock {
         ${ids} = terrainSoilsAt.xyz * 255.0;
         ${weights} = vec3(terrainSoilsAt.w, terrainTintAt.w, 1.0 - terrainSoilsAt.w - terrainTintAt.w);
         ${tint} = terrainTintAt.rgb * 1.9922;
+        #endif
+        #ifdef TERRAIN_BLOCKS
+        {
+            ${declareBlockFace(shader, valueOf(this.position))}
+            vec4 blockSoil = blockTexel(${PALETTE_ROW.soil} + blockPart.y);
+            ${ids} = vec3(blockSoil.a, blockTexel(${PALETTE_ROW.soil}).a, 0.0) * 255.0;
+            ${weights} = vec3(1.0 - blockFringe, blockFringe, 0.0);
+            ${tint} = blockSoil.rgb * 1.9922 * blockShade;
+        }
         #endif`);
     }
 

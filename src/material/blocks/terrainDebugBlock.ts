@@ -40,7 +40,7 @@ export class TerrainDebugBlock extends ShaderBlock {
     }
 
     protected override _write(shader: ShaderWriter): void {
-        shader.uniforms({ terrainDepth: "float" });
+        shader.uniforms({ terrainLevels: "vec2" });
         shader.functions("terrainDebugColor", PALETTE);
         const [albedo, normal] = [valueOf(this.albedo, "vec3(0.5)"), valueOf(this.worldNormal, "vec3(0.0, 1.0, 0.0)")];
         const level = valueOf(this.level, "16.0");
@@ -48,7 +48,8 @@ export class TerrainDebugBlock extends ShaderBlock {
             albedo,
             // The pages are baked in false colours for this view.
             soil: albedo,
-            lod: `terrainDebugColor($terrainDepth) * (0.55 + 0.45 * ${normal}.y)`,
+            lod: `terrainDebugColor($terrainLevels.x) * (0.55 + 0.45 * ${normal}.y)`,
+            log: `terrainDebugColor($terrainLevels.y) * (0.55 + 0.45 * ${normal}.y)`,
             mip: `mix(terrainDebugColor(floor(max(${level}, 0.0))), vec3(0.3), step(12.0, ${level}))`,
             normal: `0.5 + 0.5 * ${normal}`,
             shadow: `vec3(${valueOf(this.sunLight, "1.0")})`,
@@ -60,7 +61,9 @@ export class TerrainDebugBlock extends ShaderBlock {
     }
 
     protected override _bindDraw(effect: Effect, mesh: AbstractMesh): void {
-        effect.setFloat("terrainDepth", shadingOf(mesh)?.depth ?? 0);
+        const { depth = 0, data } = shadingOf(mesh) ?? {};
+        // Blocks count their levels from the finest, so that the two views can be compared.
+        effect.setFloat2("terrainLevels", data?.cells ? Math.log2(data.span[0] / data.cells) : depth, data?.generationLevel ?? 0);
     }
 }
 

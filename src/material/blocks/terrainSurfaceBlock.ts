@@ -4,10 +4,12 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import { MESH_ATTRIBUTES } from "../../core/tree/chunkData.js";
 import { ORDINARY_LENS } from "../../core/tree/selection.js";
+import { PALETTE_ROW } from "../../core/voxel/blockFormat.js";
 import { bindPageFrame, shadingOf } from "../chunkShading.js";
 import { signed } from "../shaderDialect.js";
 import type { ShaderWriter } from "../shaderWriter.js";
 import { TILING_PERIOD } from "../soilTable.js";
+import { declareBlockFace } from "./blockFace.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
 import { ShaderBlock } from "./shaderBlock.js";
 
@@ -60,8 +62,9 @@ export class TerrainSurfaceBlock extends ShaderBlock {
         defines.setValue("TERRAIN_CHUNK", settings !== undefined, true);
         defines.setValue("TERRAIN_PAGED", layout === "paged", true);
         defines.setValue("TERRAIN_MESH", layout === "mesh", true);
+        defines.setValue("TERRAIN_BLOCKS", layout === "blocks", true);
         defines.setValue("TERRAIN_SKY", layout === "paged" && settings!.ambientOcclusion + settings!.variation > 0, true);
-        defines.setValue("TERRAIN_FLAT_PROJECTION", settings?.cliffProjection === false, true);
+        defines.setValue("TERRAIN_FLAT_PROJECTION", settings?.cliffProjection === false && layout === "paged", true);
     }
 
     protected override _write(shader: ShaderWriter): void {
@@ -72,6 +75,7 @@ export class TerrainSurfaceBlock extends ShaderBlock {
         shader.attributes("TERRAIN_MESH", MESH_ATTRIBUTES.far);
         shader.functions("terrainDirection", SURFACE);
         const position = valueOf(this.position);
+        const readBlock = declareBlockFace(shader, position);
         const [place, anchor] = [shader.output(this.place, position), shader.output(this.anchor, "vec3(0.0)")];
         const [facing, sky] = [this.facing, this.skyDirection].map((port) => shader.output(port, "vec3(0.0, 1.0, 0.0)"));
         const [nearness, occlusion] = [this.nearness, this.occlusion].map((port) => shader.output(port, "1.0"));
@@ -112,6 +116,15 @@ export class TerrainSurfaceBlock extends ShaderBlock {
             ${occlusion} = mix(1.0, terrainColorAt.a, $terrainRanges.z);
             ${grain} = ${signed("terrainNormalAt.w")};
             #endif
+            #ifdef TERRAIN_BLOCKS
+            ${readBlock}
+            vec4 blockColor = blockTexel(${PALETTE_ROW.color} + blockPart.y);
+            ${facing} = blockFacing;
+            ${sky} = blockFacing;
+            ${color} = mix(blockColor.rgb, blockTexel(${PALETTE_ROW.fringe}).rgb, blockFringe) * blockShade;
+            ${occlusion} = mix(1.0, blockOcclusion, $terrainRanges.z);
+            ${grain} = ${signed("blockColor.a")};
+            #endif
             #if defined(TERRAIN_SKY) || !defined(TERRAIN_PAGED)
             // An unbroken slope hides about this share of the sky from itself.
             ${aperture} = 1.0 - ${occlusion} * (1.0 - 0.36 * length(${facing}.xz));
@@ -128,7 +141,8 @@ export class TerrainSurfaceBlock extends ShaderBlock {
         const { origin, span } = chunk.data;
         const { space, settings } = chunk.terrain;
         const { x, y, z } = space.scale;
-        const { surface } = chunk;
+        const { surface, palette } = chunk;
+        if (palette) effect.setTexture("terrainPalette", palette.textures.blocks);
         if (surface) {
             effect.setTexture("terrainNormalPage", surface.textures.normal);
             effect.setTexture("terrainColorPage", surface.textures.color);
@@ -153,7 +167,7 @@ export class TerrainSurfaceBlock extends ShaderBlock {
             isOrthographic ? 0 : Math.min(zoom, 1) * perRange,
             isOrthographic ? zoom * perRange : 0,
             settings.ambientOcclusion,
-            0,
+            chunk.data.cells ?? 0,
         );
     }
 }

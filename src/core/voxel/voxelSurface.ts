@@ -1,0 +1,108 @@
+import type { ExactSurface, Hold, LocalRay, Triple } from "../exactSurface.js";
+import type { Point } from "../tree/view.js";
+import { BlockPatches } from "./blockPatches.js";
+import type { PlainBlock } from "./blockTypes.js";
+import type { ExactBlocks } from "./exactBlocks.js";
+import { AIR } from "./volume.js";
+
+/** Metres from a face within which a point is on it. */
+const ON_FACE = 1e-4;
+
+/** Queries on the exact blocks. A preview is never read: to them it is not there yet. */
+export class VoxelSurface implements ExactSurface {
+    public readonly cameraRadius = 48;
+    public readonly maxHoldRadius = 512;
+    public readonly patches: BlockPatches;
+    /** For the ray being walked, along each axis: its block, the distance to the next, and the distance between blocks. */
+    private readonly _block = new Float64Array(3);
+    private readonly _next = new Float64Array(3);
+    private readonly _pitch = new Float64Array(3);
+
+    public constructor(
+        private readonly _blocks: ExactBlocks,
+        private readonly _types: PlainBlock[],
+    ) {
+        this.patches = new BlockPatches(_blocks);
+    }
+
+    public heightAt(x: number, z: number): number {
+        return this._blocks.topOf(Math.floor(x), Math.floor(z));
+    }
+
+    public drop(point: Triple): void {
+        point[1] = this.heightAt(point[0], point[2]);
+    }
+
+    public turnToNormal(point: Triple): boolean {
+        if (Number.isNaN(this.heightAt(point[0], point[2]))) return false;
+        point.fill(0)[1] = 1;
+        return true;
+    }
+
+    public normalAt(x: number, z: number, result: Point): boolean {
+        [result.x, result.y, result.z] = [0, 1, 0];
+        return !Number.isNaN(this.heightAt(x, z));
+    }
+
+    /** Tries the top of the block below, the bottom of the one above, and then the sides. */
+    public soilAt(x: number, z: number, y: number): number {
+        const at = (dx: number, dy: number, dz: number): number =>
+            this._blocks.get(Math.floor(x + dx * ON_FACE), Math.floor(y + dy * ON_FACE), Math.floor(z + dz * ON_FACE)) ?? AIR;
+        const [below, above] = [at(0, -1, 0), at(0, 1, 0)];
+        if ((below === AIR) !== (above === AIR))
+            return below === AIR ? this._types[above - 1].soils[2] : this._types[below - 1].soils[0];
+        return this._types[(at(1, 0, 1) || at(-1, 0, -1) || 1) - 1].soils[1];
+    }
+
+    public isExactAt(x: number, z: number): boolean {
+        return this._blocks.stackAt(Math.floor(x), Math.floor(z)) !== undefined;
+    }
+
+    /** Amanatides and Woo's walk through a grid. From inside the ground, it hits the face by which it leaves. */
+    public raycast(ray: LocalRay): boolean {
+        const { origin, direction } = ray;
+        const { bounds } = this._blocks;
+        const block = this._block;
+        const next = this._next;
+        const pitch = this._pitch;
+        let distance = 0;
+        let end = ray.length;
+        for (let axis = 0; axis < 3; axis++) {
+            // It starts outside, so that it finds the faces on the bounds too.
+            const least = (axis === 0 ? bounds.minX : axis === 1 ? bounds.minY : bounds.minZ) - 0.5;
+            const most = (axis === 0 ? bounds.maxX : axis === 1 ? bounds.maxY : bounds.maxZ) + 0.5;
+            const near = ((direction[axis] < 0 ? most : least) - origin[axis]) / (direction[axis] + 0);
+            const far = ((direction[axis] < 0 ? least : most) - origin[axis]) / (direction[axis] + 0);
+            distance = Math.max(distance, near);
+            end = Math.min(end, far);
+        }
+        if (!(distance <= end && end < Infinity)) return false;
+        for (let axis = 0; axis < 3; axis++) {
+            const start = origin[axis] + distance * direction[axis];
+            // A ray that starts on a face counts as coming to it.
+            block[axis] = direction[axis] > 0 ? Math.ceil(start) - 1 : Math.floor(start);
+            pitch[axis] = Math.abs(1 / direction[axis]);
+            next[axis] =
+                direction[axis] === 0 ? Infinity : (block[axis] + (direction[axis] > 0 ? 1 : 0) - origin[axis]) / direction[axis];
+        }
+        for (let before = this._blocks.get(block[0], block[1], block[2]); ;) {
+            const axis = next[0] < next[1] ? (next[0] < next[2] ? 0 : 2) : next[1] <= next[2] ? 1 : 2;
+            distance = next[axis];
+            if (distance > end) return false;
+            const sign = direction[axis] > 0 ? 1 : -1;
+            block[axis] += sign;
+            next[axis] += pitch[axis];
+            const id = this._blocks.get(block[0], block[1], block[2]);
+            if (id !== undefined && before !== undefined && (id === AIR) !== (before === AIR)) {
+                ray.length = distance + 0;
+                ray.normal.fill(0)[axis] = id === AIR ? sign : -sign;
+                return true;
+            }
+            before = id;
+        }
+    }
+
+    public hold(): Hold {
+        return this._blocks.hold();
+    }
+}

@@ -1,0 +1,146 @@
+// Where the corner of one quad lies on the side of another, rounding opens pinholes that sparkle. So each quad is drawn as a polygon
+// through every such corner. On the volume's own sides the neighbour's corners are unknown, and every lattice point is taken.
+import { FULL_SCALE, VERTEX_SIZE, type ChunkPiece } from "../tree/chunkData.js";
+import type { Point } from "../tree/view.js";
+import { FACE_STEP, LIGHT_STEP } from "./blockFormat.js";
+import { BIT_AXIS, isRowsFirst, QUAD, readCorner, ROW_AXIS, type QuadList } from "./greedyQuads.js";
+
+/** The last index is left unused, as it would restart the strip. */
+const MAX_VERTICES = 65535;
+
+/** `groups` are the surface, then the six borders. Positions are shares of `cells`, the side of a whole chunk. */
+export function weaveQuads(groups: QuadList[], size: Readonly<Point>, cells: number): ChunkPiece[] {
+    const weaver = new Weaver([size.x, size.y, size.z], cells);
+    groups.forEach((quads, group) => weaver.mark(quads, group === 0));
+    groups.forEach((quads, group) => weaver.draw(quads, group));
+    return weaver.finish();
+}
+
+const vertices = new Uint16Array(MAX_VERTICES * VERTEX_SIZE);
+let indices = new Uint16Array(1 << 16);
+/** For each lattice point: 0 if no quad has a corner there, and otherwise 1 more than the vertex last made for it. */
+let points = new Uint16Array(0);
+
+class Weaver {
+    private readonly _pieces: ChunkPiece[] = [];
+    private readonly _strides: number[];
+    private readonly _quantised: Uint16Array;
+    private readonly _place = new Int32Array(3);
+    private _vertexCount = 0;
+    private _indexCount = 0;
+    private _borderStarts: number[] = [];
+
+    public constructor(
+        private readonly _size: number[],
+        cells: number,
+    ) {
+        this._strides = [_size[1] + 1, 1, (_size[1] + 1) * (_size[0] + 1)];
+        const count = this._strides[2] * (_size[2] + 1);
+        points = points.length < count ? new Uint16Array(count) : points.fill(0, 0, count);
+        // Both ends are exact on the GPU, so that neighbours meet to the last bit.
+        this._quantised = new Uint16Array(cells + 1).map((_, cell) => Math.round((cell * FULL_SCALE) / cells));
+    }
+
+    public mark({ values, length }: QuadList, isSurface: boolean): void {
+        const place = this._place;
+        for (let at = 0; at < length; at += QUAD.size) {
+            readCorner(values, at, place);
+            const axis = values[at] >> 1;
+            const isFlush = this._isOnSide(axis);
+            for (let side = 0; side < 4; side++) {
+                const along = side & 1 ? BIT_AXIS[axis] : ROW_AXIS[axis];
+                const steps = values[at + (side & 1 ? QUAD.bits : QUAD.rows)];
+                const isShared = isSurface && (isFlush || this._isOnSide(3 - axis - along));
+                const first = this._point();
+                const sign = side < 2 ? 1 : -1;
+                for (let step = 0; step < (isShared ? steps : 1); step++) points[first + sign * step * this._strides[along]] = 1;
+                place[along] += sign * steps;
+            }
+        }
+    }
+
+    public draw({ values, length }: QuadList, group: number): void {
+        if (group > 0) this._borderStarts.push(this._indexCount);
+        const place = this._place;
+        const ring = new Uint16Array(4 * Math.max(...this._size));
+        for (let at = 0; at < length; at += QUAD.size) {
+            if (this._vertexCount + ring.length > MAX_VERTICES) this._endPiece(group);
+            readCorner(values, at, place);
+            const face = values[at];
+            const key = values[at + QUAD.key];
+            let count = 0;
+            for (let side = 0; side < 4; side++) {
+                const along = side & 1 ? BIT_AXIS[face >> 1] : ROW_AXIS[face >> 1];
+                const steps = values[at + (side & 1 ? QUAD.bits : QUAD.rows)];
+                const sign = side < 2 ? 1 : -1;
+                // A side longer than one cell has the same light at both ends, or its faces would not have merged.
+                const light = (key >> (8 + 2 * (side ^ (side >> 1)))) & 3;
+                const look = (key & 255) | ((face * FACE_STEP + (light + 1) * LIGHT_STEP) << 8);
+                for (
+                    let step = 0, point = this._point();
+                    step < steps;
+                    step++, point += sign * this._strides[along], place[along] += sign
+                ) {
+                    if (points[point] !== 0) ring[count++] = this._vertexAt(point, look);
+                }
+            }
+            // The diagonal joins the two corners that differ least, so that a dark corner stays in its corner.
+            const isTurned = Math.abs(((key >> 8) & 3) - ((key >> 14) & 3)) > Math.abs(((key >> 10) & 3) - ((key >> 12) & 3));
+            this._addFan(ring, count, isTurned ? 1 : 0, isRowsFirst(face));
+        }
+    }
+
+    public finish(): ChunkPiece[] {
+        this._endPiece(0);
+        return this._pieces;
+    }
+
+    private _isOnSide(axis: number): boolean {
+        return this._place[axis] === 0 || this._place[axis] === this._size[axis];
+    }
+
+    private _point(): number {
+        return this._place[0] * this._strides[0] + this._place[1] + this._place[2] * this._strides[2];
+    }
+
+    /** Quads of one plane come one after another, so the vertex last made at a point is the one that is likely to suit. */
+    private _vertexAt(point: number, look: number): number {
+        const x = this._quantised[this._place[0]];
+        const y = this._quantised[this._place[1]];
+        const z = this._quantised[this._place[2]];
+        let at = (points[point] - 1) * VERTEX_SIZE;
+        const suits = vertices[at + 3] === look && vertices[at] === x && vertices[at + 1] === y && vertices[at + 2] === z;
+        if (suits && points[point] <= this._vertexCount) return points[point] - 1;
+        at = this._vertexCount * VERTEX_SIZE;
+        vertices[at] = x;
+        vertices[at + 1] = y;
+        vertices[at + 2] = z;
+        vertices[at + 3] = look;
+        return (points[point] = ++this._vertexCount) - 1;
+    }
+
+    private _addFan(ring: Uint16Array, count: number, apex: number, isForwards: boolean): void {
+        if (this._indexCount + 3 * count > indices.length) {
+            const old = indices;
+            (indices = new Uint16Array(2 * old.length)).set(old);
+        }
+        for (let next = apex + 1; next < apex + count - 1; next++) {
+            const after = next + 1 < count ? next + 1 : 0;
+            indices[this._indexCount++] = ring[apex];
+            indices[this._indexCount++] = ring[isForwards ? next : after];
+            indices[this._indexCount++] = ring[isForwards ? after : next];
+        }
+    }
+
+    /** The next piece goes on with `group`, and has nothing of those before it. */
+    private _endPiece(group: number): void {
+        const borderStarts = Array.from({ length: 7 }, (_, side) => this._borderStarts[side] ?? this._indexCount);
+        this._pieces.push({
+            vertices: vertices.slice(0, this._vertexCount * VERTEX_SIZE),
+            indices: indices.slice(0, this._indexCount),
+            borderStarts,
+        });
+        this._vertexCount = this._indexCount = 0;
+        this._borderStarts = new Array<number>(group).fill(0);
+    }
+}

@@ -1,0 +1,45 @@
+// The shader's side of a block's vertex and of the palette.
+import { BLOCK_ATTRIBUTE } from "../../core/tree/chunkData.js";
+import { FACE_STEP, LIGHT_STEP, PALETTE_ROW } from "../../core/voxel/blockFormat.js";
+import { float } from "../shaderDialect.js";
+import type { ShaderWriter } from "../shaderWriter.js";
+
+const BLOCK_FACE = `
+#ifdef TERRAIN_BLOCKS
+vec3 blockFacing;
+// The id; and 0 on the top, 1 on a side, 2 on the bottom.
+ivec2 blockPart;
+float blockOcclusion;
+// How much of the top's soil shows here; and what to multiply the colour by.
+float blockFringe;
+float blockShade;
+
+vec4 blockTexel(int row) {
+    return texelFetch(terrainPalette, ivec2(blockPart.x, row), 0);
+}
+
+void readBlockFace(vec2 bytes, vec3 cell) {
+    float face = floor(bytes.y / ${float(FACE_STEP)});
+    float axis = floor(0.5 * face);
+    float light = clamp((bytes.y - face * ${float(FACE_STEP)}) / ${float(3 * LIGHT_STEP)} - 0.3333, 0.0, 1.0);
+    blockFacing = (2.0 * face - 4.0 * axis - 1.0) * max(1.0 - abs(vec3(0.0, 1.0, 2.0) - axis), vec3(0.0));
+    blockPart = ivec2(int(bytes.x + 0.5), int(1.5 - blockFacing.y));
+    blockOcclusion = mix(0.3, 1.0, light);
+    vec3 inside = cell - 0.5 * blockFacing;
+    float blur = 0.12 + abs(dFdx(inside.y)) + abs(dFdy(inside.y));
+    float turf = mix(smoothstep(0.66 - blur, 0.66 + blur, fract(inside.y)), 0.5, min(2.0 * blur - 0.24, 1.0));
+    blockFringe = turf * blockTexel(${PALETTE_ROW.fringe}).a * (1.0 - abs(blockFacing.y));
+    // Each block has a shade of its own, and its corners are dark in the sun too, which keeps a slope of them readable.
+    float dice = fract(43.7 * fract(dot(floor(inside), vec3(0.7548, 0.5698, 0.3183))) * fract(dot(floor(inside), vec3(0.137, 0.291, 0.619))));
+    blockShade = (0.955 + 0.09 * dice) * mix(1.0, 0.62 + 0.38 * light, $terrainRanges.z);
+}
+#endif`;
+
+/** Returns the call that sets the `block…` globals, which is valid under TERRAIN_BLOCKS. `position` is the mesh's attribute. */
+export function declareBlockFace(shader: ShaderWriter, position: string): string {
+    shader.uniforms({ terrainRanges: "vec4" });
+    shader.attributes("TERRAIN_BLOCKS", [BLOCK_ATTRIBUTE]);
+    shader.textures("defined(TERRAIN_BLOCKS)", "terrainPalette");
+    shader.functions("readBlockFace", BLOCK_FACE);
+    return `readBlockFace(${BLOCK_ATTRIBUTE}At.zw * 255.0, ${position} * $terrainRanges.w);`;
+}

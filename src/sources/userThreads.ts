@@ -1,0 +1,42 @@
+// The three ways in which a user's generator gets into workers.
+import { describe } from "../core/settings.js";
+import { TerrainError } from "../core/terrainError.js";
+import { IS_NODE, startThread, type Thread } from "../workers/threads.js";
+
+export interface UserCode {
+    code: unknown;
+    module: string | URL | undefined;
+    createWorker: (() => Worker) | undefined;
+}
+
+/** `name` is that of the option which takes the function. */
+export async function threadStarterAsync(
+    name: string,
+    { code, module, createWorker }: UserCode,
+    loadScript: () => Promise<{ default: string }>,
+): Promise<() => Thread> {
+    if ([code, module, createWorker].filter((way) => way !== undefined).length > 1) {
+        throw new TerrainError(`Give only one of ${name}, ${name}Module and createWorker.`);
+    }
+    if (createWorker) return createWorker;
+    const { default: script } = await loadScript();
+    const text = code === undefined ? script : `self.terrainGenerator = ${expressionOf(name, code)};\n${script}`;
+    return () => startThread(text);
+}
+
+export function absoluteUrl(url: string | URL): string {
+    return new URL(url, IS_NODE ? process.getBuiltinModule("node:url").pathToFileURL("./") : location.href).href;
+}
+
+/** The source text of a function, as an expression. */
+function expressionOf(name: string, code: unknown): string {
+    if (typeof code !== "function") throw new TerrainError(`${name} must be a function; got ${describe(code)}.`);
+    const text = String(code);
+    if (/\{\s*\[native code\]\s*\}$/.test(text)) {
+        throw new TerrainError(
+            `The ${name} function is bound or built in, so it has no text to send to a worker: write it out in full.`,
+        );
+    }
+    const isMethod = /^(?!function\b|async\b)[\w$]+\s*\(/.test(text);
+    return isMethod ? `Object.values({ ${text}\n})[0]` : `(${text}\n)`;
+}

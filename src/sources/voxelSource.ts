@@ -1,0 +1,136 @@
+import type { LandscapeParams } from "../core/generation/landscape.js";
+import type { Ground } from "../core/ground.js";
+import { checkPositive, checkSetting, describe } from "../core/settings.js";
+import { TerrainError } from "../core/terrainError.js";
+import type { VertexLayout } from "../core/tree/chunkData.js";
+import type { Point } from "../core/tree/view.js";
+import { BlockEditor, type BlockChange } from "../core/voxel/blockEditor.js";
+import { checkBlocks, DEFAULT_BLOCKS, type BlockType } from "../core/voxel/blockTypes.js";
+import { VoxelGround, type VoxelBuilder } from "../core/voxel/voxelGround.js";
+import type { BlockFunction, BlockWorker } from "../workers/serveBlocks.js";
+import { WorkerPool } from "../workers/workerPool.js";
+import { TerrainSource, type SourceContext } from "./terrainSource.js";
+import { absoluteUrl, threadStarterAsync } from "./userThreads.js";
+
+export interface VoxelOptions<Params> {
+    /** The same seed gives the same world on every machine. Default 1. */
+    seed?: number;
+    /** Metres from a camera to which blocks are drawn. Default 2048. */
+    viewDistance?: number;
+    /** Replaces the built-in world. It is copied into workers as text, so it can use only its arguments and the globals. */
+    generate?: BlockFunction<Params>;
+    /** In place of `generate`: the URL of a module that exports it. */
+    generateModule?: string | URL;
+    /** In place of `generate`: starts a worker of your own, whose file calls `ServeBlocks` from "babylon-terrain-system/worker". */
+    createWorker?: () => Worker;
+    /** Data for the generator, or the character of the built-in world. */
+    params?: Params;
+    /** The kinds of block, for the ids from 1 up. Default: `DEFAULT_BLOCKS`. */
+    blocks?: readonly BlockType[];
+    /** Cells along the side of a chunk: a power of two from 8 to 128. Default 64. */
+    chunkSize?: number;
+    /** The lowest block's y, and the first y that is always air. Defaults: -32 and 224. */
+    minY?: number;
+    maxY?: number;
+    /** Levels by which far chunks are generated more finely than they are meshed. Each costs eight times the work. Default 0. */
+    previewDetail?: number;
+}
+
+const MAX_LAYERS = 4096;
+const MAX_VIEW_DISTANCE = 2 ** 17;
+
+/** An endless world of blocks: merged and coarse far away, and exact round each camera and focus. */
+export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
+    /** Of the living terrains that were made from it, the newest last. */
+    private readonly _grounds: VoxelGround[] = [];
+
+    public constructor(public readonly options: VoxelOptions<Params> = {}) {
+        super();
+    }
+
+    /** @internal */
+    public override get _layout(): VertexLayout {
+        return "blocks";
+    }
+
+    /** The id of the block that holds a point of the terrain's own space: 0 for air, and undefined where it is not exact. */
+    public getBlock(x: number, y: number, z: number): number | undefined {
+        return this._grounds[this._grounds.length - 1]?.blocks.get(Math.floor(x), Math.floor(y), Math.floor(z));
+    }
+
+    /** Places a block, or digs one with id 0. It rejects where the world is not exact, and resolves when queries show the change. */
+    public setBlockAsync(x: number, y: number, z: number, id: number): Promise<void> {
+        return this.setBlocksAsync([{ x, y, z, id }]);
+    }
+
+    /** Many at once. If any is refused, none is changed. */
+    public async setBlocksAsync(changes: Iterable<BlockChange>): Promise<void> {
+        this._editor.set(changes);
+    }
+
+    /** Sets every block of a box, both corners included. */
+    public async fillAsync(from: Point, to: Point, id: number): Promise<void> {
+        this._editor.fill(from, to, id);
+    }
+
+    /** @internal */
+    public override async _openAsync({ signal, soilNames, onError, onCreated }: SourceContext): Promise<Ground> {
+        const {
+            seed = 1,
+            viewDistance = 2048,
+            chunkSize = 64,
+            minY = -32,
+            maxY = 224,
+            previewDetail = 0,
+            params = {},
+        } = this.options;
+        const { generate, generateModule, createWorker, blocks = DEFAULT_BLOCKS } = this.options;
+        if (!Number.isFinite(seed)) throw new TerrainError(`seed must be a number; got ${describe(seed)}.`);
+        if (![8, 16, 32, 64, 128].includes(chunkSize))
+            throw new TerrainError(`chunkSize must be a power of two from 8 to 128; got ${describe(chunkSize)}.`);
+        checkPositive("viewDistance", viewDistance);
+        checkWithin("viewDistance", Math.ceil(viewDistance), 1, MAX_VIEW_DISTANCE);
+        checkWithin("minY", minY, -(2 ** 20), 2 ** 20);
+        checkWithin("maxY", maxY, minY + 1, minY + MAX_LAYERS);
+        checkWithin("previewDetail", previewDetail, 0, 16);
+        const types = checkBlocks(blocks, soilNames);
+        const layers = { minY, maxY };
+        const setup = {
+            seed,
+            params,
+            layers,
+            lastId: types.length,
+            generateModule: generateModule && absoluteUrl(generateModule),
+        };
+        const code = { code: generate, module: generateModule, createWorker };
+        const pool = new WorkerPool<BlockWorker>({
+            start: await threadStarterAsync("generate", code, () => import("../workers/embedded/voxel.js")),
+            setUp: (worker) => worker.setUp(setup),
+            signal,
+        });
+        const builder: VoxelBuilder = {
+            concurrency: pool.capacity,
+            buildAsync: (makeJob, signal, isUrgent) =>
+                pool.runAsync((worker) => worker.buildChunk(makeJob()), { signal, isUrgent }),
+            generateAsync: (x, z, signal) => pool.runAsync((worker) => worker.generateStack(x, z, layers), { signal }),
+            placeAsync: (makeJob, signal) => pool.runAsync((worker) => worker.placeObjects(makeJob()), { signal }),
+            dispose: () => pool.dispose(),
+        };
+        const ground = new VoxelGround({ ...layers, chunkSize, viewDistance, previewDetail, types }, builder, onError);
+        onCreated(() => {
+            this._grounds.push(ground);
+            signal.addEventListener("abort", () => this._grounds.splice(this._grounds.indexOf(ground), 1));
+        });
+        return ground;
+    }
+
+    private get _editor(): BlockEditor {
+        const ground = this._grounds.at(-1);
+        if (!ground) throw new TerrainError("No terrain has been made from this source, or it has been disposed.");
+        return new BlockEditor(ground);
+    }
+}
+
+function checkWithin(name: string, value: number, least: number, most: number): void {
+    checkSetting(name, { label: name, default: least, range: [least, most], slider: [least, most, 1], isInteger: true }, value);
+}

@@ -1,0 +1,4 @@
+import { serveBlocks, type BlockFunction } from "./serveBlocks.js";
+
+// The user's function, if there is one, is written in front of this script.
+serveBlocks((globalThis as { terrainGenerator?: BlockFunction }).terrainGenerator);
