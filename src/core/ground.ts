@@ -14,6 +14,8 @@ export interface Ground {
     readonly viewDistance: number;
     /** How many builds it pays to have under way at once. */
     readonly concurrency: number;
+    /** A node's error is known, and its children can be made, before it is built. Several levels then load at once. */
+    readonly knowsErrors?: boolean;
     /** What it covers, seen from above; undefined if it is endless. */
     readonly area: Area | undefined;
     /** Only on ground with one height at each place, whose shadow can be swept. */

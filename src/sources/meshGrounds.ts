@@ -10,6 +10,7 @@ import type { MeshWorker } from "../workers/mesh.worker.js";
 import { openPoolAsync } from "../workers/workerPool.js";
 import type { SourceContext } from "./terrainSource.js";
 
+const STREAMED_AT_ONCE = 16;
 const VERTEX_COLORS = ["tint", "weights", "ignore"] as const;
 /** The share of pure black vertices from which colours are taken for masks. */
 const MASK_BLACKNESS = 0.25;
@@ -57,7 +58,8 @@ export async function openMeshGroundAsync(tree: MeshTree, setup: MeshGroundSetup
         tree,
         new MeshSurface(tree, setup.leafPart, context.onError),
         {
-            concurrency: pool.capacity,
+            // A streamed part spends most of its time on the network.
+            concurrency: setup.leafPart ? pool.capacity : Math.max(pool.capacity, STREAMED_AT_ONCE),
             buildAsync: (makeJob, signal) => pool.runAsync((worker) => worker.buildChunk(makeJob()), { signal }),
             dispose: () => pool.dispose(),
         },

@@ -40,7 +40,9 @@ class KdNode extends ChunkNode {
         this.isLeaf = source.children.length === 0;
         this.canHoldSoil = true;
         this.wantsSoil = !parent;
-        this.bytes = parent?.chunk ? geometryBytesOf(parent.chunk.data) : 0;
+        this.bytes = parent?.chunk ? geometryBytesOf(parent.chunk.data) : (parent?.bytes ?? 0);
+        // A guess until it is built, and never too high.
+        if (parent) this.error = Number.isFinite(source.error) ? source.error : 0;
     }
 }
 
@@ -51,6 +53,7 @@ function areaOf({ minX, maxX, minZ, maxZ }: Extent): Area {
 /** A hierarchy of mesh parts, in memory or streamed, as a kd-tree of chunks. */
 export class MeshGround implements Ground {
     public readonly viewDistance = Infinity;
+    public readonly knowsErrors = true;
     public readonly concurrency: number;
     public readonly area: Area;
     public readonly isDoubleSided: boolean;

@@ -12,6 +12,8 @@ import type { View } from "./view.js";
 /** Over budget, a node gives up its children only to one that is this many times more urgent. Less would let them trade for ever. */
 const DISPLACE_RATIO = 1.5;
 
+const byPriority = (a: ChunkNode, b: ChunkNode): number => a.priority - b.priority;
+
 export interface TreeSettings extends SelectionCriteria {
     budgetBytes: number;
 }
@@ -134,14 +136,19 @@ export class ChunkTree {
         if (stale.length > 0) this._rebuildEdited();
         this._stale = stale.toArray().filter((node) => !node.hasFailed && !(node.isEdited && !node.isSplit));
         this._stale.sort((a, b) => b.distance - a.distance || a.depth - b.depth);
-        for (let index = 0; index < wanting.length; index++) {
-            const node = wanting.at(index);
-            if (node.children?.some((child) => child.hasFailed)) continue;
-            if (node.children?.every((child) => child.chunk || child.request)) this._isWaitingForChildren = true;
-            else this._queue.push(node);
-        }
-        this._queue.sort((a, b) => a.priority - b.priority);
+        for (let index = 0; index < wanting.length; index++) this._enqueue(wanting.at(index));
+        this._queue.sort(byPriority);
         this._startBuilds(true);
+    }
+
+    /** Queues a node whose children are yet to be asked for; or else those of them that are known to be too coarse. */
+    private _enqueue(node: ChunkNode): void {
+        const { children } = node;
+        if (children?.some((child) => child.hasFailed)) return;
+        if (!children?.every((child) => child.chunk || child.request)) return void this._queue.push(node);
+        this._isWaitingForChildren = true;
+        if (!this._ground.knowsErrors) return;
+        for (const child of children) if (this.selection.isTooCoarse(child)) this._enqueue(child);
     }
 
     /** Runs between frames too, so that workers stay busy. Only a frame may free memory, as that changes what is drawn. */
@@ -153,7 +160,7 @@ export class ChunkTree {
         }
         while (this._queue.length > 0 && residency.building < this._ground.concurrency) {
             const node = this._queue[this._queue.length - 1];
-            if (!node.chunk) {
+            if (!node.chunk && !node.request) {
                 this._queue.pop();
                 continue;
             }
@@ -166,6 +173,12 @@ export class ChunkTree {
                     if (child.canHoldSoil && !child.chunk && !child.request) child.wantsSoil ||= this.selection.isNear(child);
                     residency.load(child);
                 }
+                if (!this._ground.knowsErrors) continue;
+                this._enqueue(node);
+                this._queue.sort(byPriority);
+            } else if (this._ground.knowsErrors && node.selectedAt !== this.selection.stamp) {
+                // Looking ahead takes room from no one.
+                this._queue.pop();
             } else if (!mayFree) {
                 return;
             } else if (!this._freeSome(node.urgency / DISPLACE_RATIO, node)) {

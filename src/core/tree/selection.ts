@@ -64,6 +64,12 @@ export class Selection {
         return node.isNear;
     }
 
+    /** Whether a node that is not in use yet would be split at once. */
+    public isTooCoarse(node: ChunkNode): boolean {
+        this._rate(node);
+        return !node.isLeaf && node.urgency > 1;
+    }
+
     private _visit(node: ChunkNode): void {
         this._rate(node);
         if (node.canHoldSoil && node.isNear && !node.wantsSoil) node.wantsSoil = node.isStale = true;
