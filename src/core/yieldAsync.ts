@@ -13,8 +13,17 @@ export function yieldAsync(): Promise<void> {
     });
 }
 
-/** Rejects, when the time is up, if the signal has aborted. */
+/** Rejects as soon as the signal aborts, so that no timer outlives a terrain. */
 export async function pauseAsync(milliseconds: number, signal: AbortSignal): Promise<void> {
-    await new Promise((resolve) => setTimeout(resolve, milliseconds));
+    signal.throwIfAborted();
+    await new Promise<void>((resolve) => {
+        const end = (): void => {
+            clearTimeout(timer);
+            signal.removeEventListener("abort", end);
+            resolve();
+        };
+        const timer = setTimeout(end, milliseconds);
+        signal.addEventListener("abort", end);
+    });
     signal.throwIfAborted();
 }

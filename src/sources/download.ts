@@ -1,6 +1,7 @@
 // Fetching for a source that streams, where a server's faults are to be expected.
 import { TerrainError } from "../core/terrainError.js";
-import { IS_NODE } from "../workers/threads.js";
+import { pauseAsync } from "../core/yieldAsync.js";
+import { isOnDisk, readUrlAsync } from "./loadBytes.js";
 
 /** Milliseconds. */
 export interface Patience {
@@ -10,7 +11,7 @@ export interface Patience {
     silence: number;
 }
 
-export const PATIENCE: Patience = { pauses: [150, 600], silence: 8000 };
+const PATIENCE: Patience = { pauses: [150, 600], silence: 8000 };
 
 export interface Download<Result> {
     url: URL;
@@ -28,11 +29,11 @@ class Silence extends TerrainError {}
 /** Fetches and reads a file, in a few attempts. */
 export async function downloadAsync<Result>(download: Download<Result>): Promise<Result> {
     const { url, label, read, signal, patience = PATIENCE } = download;
-    const isLocal = IS_NODE && url.protocol === "file:";
+    const isLocal = isOnDisk(url.href);
     for (let attempt = 0, silences = 0; ; attempt++) {
         try {
             signal.throwIfAborted();
-            if (isLocal) return await read(await readLocalAsync(download));
+            if (isLocal) return await read(await readUrlAsync(url.href, { signal }));
             // The browser may have cached a bad answer.
             return await read(await fetchAsync(download, patience.silence * 2 ** silences, attempt > 0 ? "reload" : "default"));
         } catch (error) {
@@ -43,14 +44,11 @@ export async function downloadAsync<Result>(download: Download<Result>): Promise
             }
         }
         // The spread keeps a crowd of requests from coming back together.
-        await backOffAsync(patience.pauses[attempt] * (1 + Math.random() / 4), signal);
+        await pauseAsync(patience.pauses[attempt] * (1 + Math.random() / 4), signal);
     }
 }
 
-async function readLocalAsync({ url, signal }: Download<unknown>): Promise<Uint8Array> {
-    return new Uint8Array(await process.getBuiltinModule("node:fs/promises").readFile(url, { signal }));
-}
-
+/** One attempt, which ends if the server is silent for `silence` milliseconds. */
 async function fetchAsync(
     { url, mostBytes, signal }: Download<unknown>,
     silence: number,
@@ -66,48 +64,9 @@ async function fetchAsync(
     signal.addEventListener("abort", cancel);
     try {
         listen();
-        const response = await fetch(url, { signal: request.signal, cache });
-        if (!response.ok) throw new TerrainError(`the server answered ${response.status} ${response.statusText}`.trim());
-        return await readBodyAsync(response, mostBytes, listen);
-    } catch (cause) {
-        const fault: unknown = request.signal.aborted ? request.signal.reason : cause;
-        // Frees the connection of a body that was not read.
-        cancel();
-        if (fault instanceof TerrainError || signal.aborted) throw fault;
-        throw new TerrainError(`the connection failed${IS_NODE ? "" : ", or the server does not allow this origin (CORS)"}`, {
-            cause,
-        });
+        return await readUrlAsync(url.href, { signal: request.signal, cache, mostBytes, onData: listen });
     } finally {
         clearTimeout(timer);
         signal.removeEventListener("abort", cancel);
     }
-}
-
-async function readBodyAsync({ body }: Response, mostBytes: number, onData: () => void): Promise<Uint8Array> {
-    const pieces: Uint8Array[] = [];
-    let length = 0;
-    for (const reader = body?.getReader(); reader;) {
-        onData();
-        const { done, value } = await reader.read();
-        if (done) break;
-        length += value.length;
-        if (length > mostBytes) throw new TerrainError(`it is longer than the limit of ${mostBytes} bytes`);
-        pieces.push(value);
-    }
-    const bytes = new Uint8Array(length);
-    pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
-    return bytes;
-}
-
-/** Ends early if the signal aborts, so that no timer outlives a terrain. */
-function backOffAsync(milliseconds: number, signal: AbortSignal): Promise<void> {
-    return new Promise((resolve) => {
-        const end = (): void => {
-            clearTimeout(timer);
-            signal.removeEventListener("abort", end);
-            resolve();
-        };
-        const timer = setTimeout(end, milliseconds);
-        signal.addEventListener("abort", end);
-    });
 }

@@ -8,30 +8,68 @@ function labelOf(url: string): string {
     return url.startsWith("data:") ? "the data URL" : `"${url}"`;
 }
 
-/** Fetches a URL. In Node, a path or a `file:` URL is read from disk. */
+export interface ReadOptions {
+    signal: AbortSignal;
+    cache?: RequestCache;
+    /** A longer answer is refused. */
+    mostBytes?: number;
+    /** Runs whenever the server has sent something. `total` is 0 if it is not known. */
+    onData?(received: number, total: number): void;
+}
+
+/** In Node, a path or a `file:` URL is read from disk. */
+export function isOnDisk(url: string): boolean {
+    return IS_NODE && !/^(https?|data|blob):/i.test(url);
+}
+
+/** One attempt. Its errors give a cause, and leave it to the caller to name the file. */
+export async function readUrlAsync(url: string, options: ReadOptions): Promise<Uint8Array> {
+    const { signal, cache, mostBytes = Infinity, onData } = options;
+    if (isOnDisk(url)) {
+        const { readFile } = process.getBuiltinModule("node:fs/promises");
+        return new Uint8Array(await readFile(url.startsWith("file:") ? new URL(url) : url, { signal }));
+    }
+    const explain = (cause: unknown): never => {
+        signal.throwIfAborted();
+        if (/^(data|blob):/i.test(url)) throw cause;
+        throw new Error(`the connection failed${IS_NODE ? "" : ", or the server does not allow this origin (CORS)"}`, { cause });
+    };
+    const { ok, status, statusText, headers, body } = await fetch(url, { signal, cache }).catch(explain);
+    const reader = body?.getReader();
+    const total = Number(headers.get("content-length"));
+    const pieces: Uint8Array[] = [];
+    let length = 0;
+    try {
+        if (!ok) throw new Error(`the server answered ${status} ${statusText}`.trim());
+        for (;;) {
+            onData?.(length, total);
+            const piece = (await reader?.read().catch(explain))?.value;
+            if (!piece) break;
+            length += piece.length;
+            if (length > mostBytes) throw new Error(`it is longer than the limit of ${mostBytes} bytes`);
+            pieces.push(piece);
+        }
+    } finally {
+        // Frees the connection of a body that was not read.
+        reader?.cancel().catch(() => {});
+    }
+    const bytes = new Uint8Array(length);
+    pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
+    return bytes;
+}
+
+/** Reads a URL once. `label` names it in errors. */
 export async function loadBytesAsync(
     url: string,
     signal: AbortSignal,
     onProgress?: (fraction: number) => void,
     label = labelOf(url),
 ): Promise<Uint8Array> {
+    const onData = (received: number, total: number): void => {
+        if (received > 0 && total > 0) onProgress?.(Math.min(received / total, 1));
+    };
     try {
-        if (IS_NODE && !/^(https?|data|blob):/i.test(url)) {
-            const { readFile } = process.getBuiltinModule("node:fs/promises");
-            return new Uint8Array(await readFile(url.startsWith("file:") ? new URL(url) : url, { signal }));
-        }
-        const response = await fetch(url, { signal });
-        if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
-        const total = Number(response.headers.get("content-length"));
-        let received = 0;
-        const counter = new TransformStream<Uint8Array, Uint8Array>({
-            transform(part, stream) {
-                received += part.length;
-                if (total > 0) onProgress?.(Math.min(received / total, 1));
-                stream.enqueue(part);
-            },
-        });
-        return new Uint8Array(await new Response(response.body?.pipeThrough(counter)).arrayBuffer());
+        return await readUrlAsync(url, { signal, onData });
     } catch (error) {
         throw TerrainError.From(error, `Could not load ${label}`);
     }

@@ -2,7 +2,7 @@ import type { Ground } from "../core/ground.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
-import { IS_NODE } from "../workers/threads.js";
+import { isOnDisk } from "./loadBytes.js";
 import { openMeshGroundAsync, type MeshPaintOptions } from "./meshGrounds.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
 import { TileTree } from "./tileTree.js";
@@ -39,7 +39,7 @@ function absoluteUrlOf(input: string | URL): URL {
     }
     if (/^(data|blob):/i.test(text))
         throw new TerrainError("A tileset cannot be a data or blob URL, since its tiles lie beside it.");
-    if (IS_NODE && !/^(https?|file):/i.test(text)) return process.getBuiltinModule("node:url").pathToFileURL(text);
+    if (isOnDisk(text) && !/^file:/i.test(text)) return process.getBuiltinModule("node:url").pathToFileURL(text);
     try {
         return new URL(text, globalThis.document?.baseURI ?? globalThis.location?.href);
     } catch (error) {
