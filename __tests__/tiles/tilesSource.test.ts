@@ -1,13 +1,17 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { LoadAssetContainerAsync } from "@babylonjs/core/Loading/sceneLoader.js";
+import "@babylonjs/core/Materials/standardMaterial.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import "@babylonjs/loaders/glTF/2.0/glTFLoader.js";
 import "@babylonjs/loaders/glTF/2.0/Extensions/KHR_mesh_quantization.js";
 import { expect, test } from "@jest/globals";
 import { encodeTileAsync } from "../../src/core/formats/tiles/encodeTile.js";
 import { MeshSource, TerrainError, TerrainSystem, TilesSource } from "../../src/index.js";
+import { crate } from "../scatter/support.js";
+import { startPhysics } from "../support/havok.js";
 import { useNullScene } from "../support/nullScene.js";
 import { bakeAsync, encode, FAULTS, heightOf, until, useServer } from "./support.js";
 
@@ -68,6 +72,64 @@ test("through every fault at once, coarse ground stays and one error is reported
     await until(() => (host.scene.render(), terrain.stats.triangles === 16 * TILE_TRIANGLES && terrain.isExactAt(-40, 16)));
     expect(terrain.getHeightAtCoordinates(-40, 16)).toBeCloseTo(heightOf(40, 16), 3);
     expect(errors.map((error) => error.message)).toEqual([expect.stringMatching(/Could not load the tile/)]);
+});
+
+test.each([false, true])(
+    "a focus brings exact rays and colliders to a moved terrain, and takes them away (right-handed: %s)",
+    async (isRightHanded) => {
+        host.scene.useRightHandedSystem = isRightHanded;
+        host.look([0, 9000, 5000], [0, 0, 0]);
+        const terrain = await openAsync();
+        terrain.position.set(100, -20, 7);
+        terrain.scaling.set(2, 0.5, 2);
+        const world = (x, z) => new Vector3(100 + 2 * (isRightHanded ? x : -x), heightOf(x, z) / 2 - 20, 7 + 2 * z);
+        const [near, far] = [world(12, -12), world(68, 44)];
+        const isExact = ({ x, z }) => terrain.isExactAt(x, z);
+        await host.settle(terrain);
+        expect([near, far].map(isExact)).toEqual([false, false]);
+
+        const focus = terrain.addFocus(near, 6);
+        await focus.whenReadyAsync();
+        expect([near, far].map(isExact)).toEqual([true, false]);
+        const way = new Vector3(1, -8, 2).normalize();
+        expect(terrain.raycast(new Ray(near.subtract(way.scale(10)), way))!.distance).toBeCloseTo(10, 3);
+
+        const physics = await startPhysics(host.scene, readFileSync("node_modules/@babylonjs/havok/lib/esm/HavokPhysics.wasm"));
+        const ground = terrain.enablePhysics();
+        await focus.whenReadyAsync();
+        physics.step();
+        expect(physics.heightAt(near.x, near.z)).toBeCloseTo(near.y, 2);
+
+        // A body holds the ground round itself, and must not fall through while that is on its way.
+        server.faultOf = () => FAULTS.slow;
+        const { node } = physics.ball([far.x, far.y + 2, far.z]);
+        await until(() => (physics.step(2), isExact(far)));
+        await until(() => (physics.step(2), node.position.y < far.y + 1));
+        physics.step(20);
+        expect(node.position.y).toBeGreaterThan(terrain.getHeightAtCoordinates(node.position.x, node.position.z)! + 0.4);
+
+        node.dispose();
+        focus.dispose();
+        physics.step(80);
+        await host.settle(terrain);
+        expect([ground.colliderCount, isExact(near), isExact(far)]).toEqual([0, false, false]);
+    },
+);
+
+test("objects whose ground did not come are scattered when the server recovers", async () => {
+    server.files = (await bakeAsync(1)).files;
+    server.faultOf = (name) => /r\w+\.glb/.test(name) && FAULTS[500];
+    host.look([-40, 30, -20], [-40, 10, 16]);
+    const terrain = await openAsync(server.url, server.files);
+    const errors: Error[] = [];
+    terrain.onErrorObservable.add((error) => errors.push(error));
+    const layer = terrain.addScatter({ mesh: crate(host.scene), density: 0.05, range: 400, thinFrom: 400 });
+    await host.settle(terrain);
+    expect(layer.stats.objects).toBe(0);
+
+    server.faultOf = () => undefined;
+    await until(() => (host.scene.render(), layer.stats.objects > 150));
+    expect(errors.length).toBe(1);
 });
 
 test("is shaded from its vertices, as a mesh is", () => {

@@ -1,5 +1,6 @@
 import type { Ground } from "../ground.js";
 import { TerrainError } from "../terrainError.js";
+import { Retries, TransientError } from "../tree/retries.js";
 import type { Tile } from "./tile.js";
 import type { TileSet } from "./tileSet.js";
 import type { Viewers } from "./viewers.js";
@@ -10,6 +11,12 @@ export class TileLoader {
     private readonly _loading = new Map<Tile, AbortController>();
     /** A fault that recurs in every tile is reported once. */
     private readonly _failed = new WeakSet<TileSet>();
+    /** Tiles whose ground did not come. They are not wanted until their next round, so that the terrain can settle. */
+    private readonly _postponed = new Map<Tile, TileSet>();
+    private readonly _retries = new Retries<Tile>(
+        (tile) => this._wantAgain(tile),
+        (tile) => this._loading.has(tile),
+    );
 
     public constructor(
         private readonly _ground: Ground,
@@ -47,6 +54,14 @@ export class TileLoader {
     /** Drops the results of the jobs under way. Their tiles are placed again if they are still wanted. */
     public cancel(isAffected: (tile: Tile) => boolean = () => true): void {
         for (const [tile, job] of this._loading) if (isAffected(tile)) job.abort();
+        for (const tile of this._postponed.keys())
+            if (isAffected(tile) && this._retries.forget(tile)) this._postponed.delete(tile);
+    }
+
+    /** A tile that its set has dropped meanwhile stays dropped. */
+    private _wantAgain(tile: Tile): void {
+        this._postponed.get(tile)!.invalidate((other) => other === tile);
+        this._postponed.delete(tile);
     }
 
     private async _loadAsync(set: TileSet, tile: Tile): Promise<void> {
@@ -56,8 +71,13 @@ export class TileLoader {
         try {
             const placed = await this._ground.placeAsync(tile.request, job.signal);
             if (isWanted()) tile.fill(placed);
+            this._retries.succeeded(tile);
         } catch (error) {
-            if (isWanted() && !this._failed.has(set)) {
+            if (isWanted() && error instanceof TransientError) {
+                this._postponed.set(tile, set);
+                this._retries.failed(tile);
+                this._onError(error);
+            } else if (isWanted() && !this._failed.has(set)) {
                 this._failed.add(set);
                 this._onError(TerrainError.From(error, "Objects could not be scattered"));
             }
