@@ -140,6 +140,12 @@ describe("awkward input", () => {
         expect(outline).toBeCloseTo(60 + 2 * Math.hypot(40, 10), 2);
     });
 
+    test("long slivers gain no more than 40,000 triangles", async () => {
+        const { tree } = await build([sheet(30, (u, v) => [3000 * u + 9000 * v, 0, 300 * v])]);
+        expect(tree.triangleCount).toBeGreaterThan(10_000);
+        expect(tree.triangleCount).toBeLessThanOrEqual(41_800);
+    });
+
     test("a tile map is read through the UVs, top row first, to its far edges", async () => {
         const data = new Uint8Array(16 * 16 * 4).map((_, at) => (at % 4 === 3 ? at >> 2 : 200));
         const { vertices } = await build([sheet(1, (u, v) => [u, 0, v])], { tileMap: { data, columns: 16, rows: 16 } });
@@ -169,6 +175,16 @@ describe("the sky", () => {
     test("double-sided ground that faces down is open too", async () => {
         const { vertices } = await build([sheet(4, (u, v) => [v, 0, u], { isDoubleSided: true })], { occlusion: true });
         expect(vertices.every(({ sky }) => sky![1] > 120 && sky![3] === 127)).toBe(true);
+    });
+
+    test("a closed cave has no occlusion, which would leave it all dark", async () => {
+        const ball = (u, v) => [
+            Math.sin(Math.PI * v) * Math.cos(2 * Math.PI * u),
+            Math.cos(Math.PI * v),
+            Math.sin(Math.PI * v) * Math.sin(2 * Math.PI * u),
+        ];
+        const hasSky = async (shape) => (await build([sheet(24, shape)], { occlusion: true })).vertices.some(({ sky }) => sky);
+        expect([await hasSky((u, v) => ball(v, u)), await hasSky(ball)]).toEqual([true, false]);
     });
 
     test("under a roof it darkens inwards, the opening leans out, and the ceiling is dim", async () => {

@@ -21,7 +21,7 @@ const api = {
 
     viewSky: (scene: SkyScene, batch: number): Uint8Array => moved(viewSky(scene, batch)),
 
-    skyLight: (scene: Omit<SkyScene, "positions">, sites: Uint32Array, seen: Uint8Array[]): Int8Array =>
+    skyLight: (scene: Omit<SkyScene, "positions">, sites: Uint32Array, seen: Uint8Array[]): Int8Array | undefined =>
         moved(skyLight(scene, sites, seen)),
 };
 

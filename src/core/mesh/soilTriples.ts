@@ -12,12 +12,23 @@ export interface SoilTriples {
     soilSets: number[];
 }
 
+/** The three soils that cover most. */
+function commonest(weights: Float32Array, soils: number): number[] {
+    const totals = new Float64Array(soils);
+    for (let at = 0; at < weights.length; at++) totals[at % soils] += weights[at];
+    return [...totals.keys()]
+        .filter((soil) => totals[soil] > 0)
+        .sort((a, b) => totals[b] - totals[a])
+        .slice(0, 3);
+}
+
 /** `weights` holds `soils` values for each vertex. */
 export function assignSoilTriples(indices: Uint32Array, weights: Float32Array, soils: number): SoilTriples {
     const result: SoilTriples = { corners: new Uint32Array(indices.length), vertices: [], soilSets: [] };
     const firstCopy = new Int32Array(weights.length / soils).fill(-1);
     const nextCopy: number[] = [];
     const totals = new Float32Array(soils);
+    const fillers = commonest(weights, soils);
     const copyWith = (vertex: number, set: number): number => {
         let copy = firstCopy[vertex];
         while (copy >= 0 && result.soilSets[copy] !== set) copy = nextCopy[copy];
@@ -26,8 +37,8 @@ export function assignSoilTriples(indices: Uint32Array, weights: Float32Array, s
     for (let first = 0; first < indices.length; first += 3) {
         const [a, b, c] = [indices[first] * soils, indices[first + 1] * soils, indices[first + 2] * soils];
         for (let soil = 0; soil < soils; soil++) totals[soil] = weights[a + soil] + weights[b + soil] + weights[c + soil];
-        let needed = 0;
-        for (let slot = 0; slot < 3; slot++) {
+        let [needed, slot] = [0, 0];
+        for (; slot < 3; slot++) {
             let best = 0;
             for (let soil = 1; soil < soils; soil++) if (totals[soil] > totals[best]) best = soil;
             if (totals[best] < LEAST_SHOWN) break;
@@ -44,6 +55,11 @@ export function assignSoilTriples(indices: Uint32Array, weights: Float32Array, s
                 for (let other = first; other < first + 3; other++) if (copyWith(indices[other], set) >= 0) shared++;
                 if (shared > mostShared) [chosen, mostShared] = [set, shared];
             }
+        }
+        // A new triple is filled up with the soils that its neighbours are most likely to need.
+        for (let at = 0; mostShared === 0 && slot < 3 && at < fillers.length; at++) {
+            if (!(chosen & (1 << fillers[at]))) slot++;
+            chosen |= 1 << fillers[at];
         }
         for (let corner = first; corner < first + 3; corner++) {
             const vertex = indices[corner];

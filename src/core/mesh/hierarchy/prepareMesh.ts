@@ -15,10 +15,10 @@ const MAX_LEAF_TRIANGLES = 8000;
 const ROUGH_TRIANGLES = 16000;
 /** Of the mesh's diagonal: a few steps of a 32-bit float. */
 const WELD_TOLERANCE = 2 ** -21;
-/** No edge is longer than the side of a square, of which this many would cover the mesh; or than 1 m, on a small mesh. */
+/** As far as the budget allows, no edge is longer than the side of a square, of which this many would cover the mesh; or than 1 m, on a small mesh. */
 const SOIL_SQUARES = 15000;
 /** The most triangles that are added. Slivers would otherwise take many times what their area calls for. */
-const SOIL_BUDGET = 130_000;
+const SOIL_BUDGET = 40_000;
 const TILE_BUDGET = 400_000;
 
 export interface PreparedMesh extends WeldedMesh {
@@ -41,8 +41,9 @@ function clean(meshes: RawMesh[], tileMap?: RgbaImage): WeldedMesh {
     const shortest = Math.sqrt(area / (soup.indices.length + TILE_BUDGET));
     // A mesh that has the vertices already is cut only where an edge is far too long.
     const forSoil = Math.max(1, Math.sqrt(area / SOIL_SQUARES)) * (soup.indices.length / 3 < 2 * SOIL_SQUARES ? 1 : 3);
-    const longest = Math.min(forSoil, Math.max(texelDiagonal, shortest));
-    const plan = planSplits(soup, longest, tileMap ? TILE_BUDGET : SOIL_BUDGET);
+    const forTiles = Math.max(texelDiagonal, shortest);
+    let plan = planSplits(soup, forSoil, SOIL_BUDGET);
+    if (forTiles < plan.longest) plan = planSplits(soup, forTiles, TILE_BUDGET);
     if (plan.splits > 0) {
         fillNormals(soup, sites);
         soup = splitEdges(soup, plan);

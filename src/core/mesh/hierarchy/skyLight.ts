@@ -9,6 +9,8 @@ const BOUNCE = 0.4;
 const SMOOTHING_PASSES = 2;
 /** Coarse steps repeat from vertex to vertex, and so compress. */
 const SHARE_STEP = 2;
+/** A mesh is closed in if fewer than this share of its vertices see a quarter of the sky. */
+const LEAST_OPEN = 0.001;
 
 /** Four numbers a vertex: the sum of the open directions, and the share. */
 function gather(normals: Int8Array, seen: Uint8Array[]): Float32Array {
@@ -65,11 +67,18 @@ function smooth(light: Float32Array, indices: Uint32Array, sites: Uint32Array): 
     return sums;
 }
 
-/** Returns `MeshVertices.sky`, given every batch of `viewSky`. */
-export function skyLight({ normals, indices }: Omit<SkyScene, "positions">, sites: Uint32Array, seen: Uint8Array[]): Int8Array {
+/** Returns `MeshVertices.sky`, given every batch of `viewSky`; or nothing for a mesh that is closed in, which it would only blacken. */
+export function skyLight(
+    { normals, indices }: Omit<SkyScene, "positions">,
+    sites: Uint32Array,
+    seen: Uint8Array[],
+): Int8Array | undefined {
     turnUpright(normals);
     let light = gather(normals, seen);
     for (let pass = 0; pass < SMOOTHING_PASSES; pass++) light = smooth(light, indices, sites);
+    let open = 0;
+    for (const site of sites) if (light[site * 4 + 3] > 0.25) open++;
+    if (open < LEAST_OPEN * sites.length) return undefined;
     const sky = new Int8Array(normals.length);
     const axis = new Float64Array(3);
     for (let vertex = 0; vertex < sites.length; vertex++) {
