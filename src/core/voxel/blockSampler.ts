@@ -21,11 +21,15 @@ export function sampleBlocks(blockAt: BlockAt, { minY, maxY }: Layers): ColumnGe
         const key = `${x} ${z} ${step}`;
         if (probes.has(key)) return probes.get(key)!;
         const found: [number, number] = [Infinity, -Infinity];
+        let isEmpty = true;
         for (let y = minY, run = 0; y <= maxY; y++) {
             const isSolid = read(x, y, z, step) !== AIR;
             if (!isSolid && run > 0 && run < step) [found[0], found[1]] = [Math.min(found[0], y - run), y];
             run = isSolid ? run + 1 : 0;
+            isEmpty &&= !isSolid;
         }
+        // A sheet may have left the world here, or an island lie nearby, at any height.
+        if (isEmpty) [found[0], found[1]] = [minY, maxY];
         if (probes.size > MAX_PROBES) probes.clear();
         probes.set(key, found);
         return found;

@@ -1,6 +1,9 @@
 import type { Point } from "../tree/view.js";
 import { AIR, Volume, type ColumnGenerator, type Layers } from "./volume.js";
 
+/** Ground that is thinner than this many cells of the mesh is a sheet: on a slope, it may fill half of no cell. */
+const SHEET_CELLS = 2;
+
 /** A level of detail and a level of generation. Each halves the cells along a side. */
 export interface Levels {
     lod: number;
@@ -30,9 +33,11 @@ export function generateVolume(
     // The margins are left out where they are beyond the world.
     const first = corner.y > minY ? -1 : 0;
     const count = Math.min(size.y + 1, Math.ceil((maxY - corner.y) / cell)) - first;
-    const bottom = corner.y + first * cell;
-    const fine = new Uint8Array(Math.min(count * sample, Math.ceil((maxY - bottom) / step)));
-    const coarsener = sample > 1 ? new Coarsener(count, sample) : undefined;
+    // Merging looks below and above a cell. A margin must see as much, or it would differ from the chunk that it lies in.
+    const below = sample > 1 ? Math.min(SHEET_CELLS, (corner.y - minY) / cell + first) : 0;
+    const bottom = corner.y + (first - below) * cell;
+    const fine = new Uint8Array(Math.min((below + count) * sample + (sample > 1 ? 1 : 0), Math.ceil((maxY - bottom) / step)));
+    const coarsener = sample > 1 ? new Coarsener(below, count, sample) : undefined;
     for (let z = -1; z <= size.z; z++) {
         for (let x = -1; x <= size.x; x++) {
             const at = volume.indexOf(x, first, z);
@@ -56,46 +61,51 @@ export function generateVolume(
 
 /** Merges columns of fine cells into one of coarse cells, which keep the look of the surface. */
 class Coarsener {
-    /** For each coarse cell: its solid cells; the columns in which it holds a top, and an underside; and what to show. */
+    /** For each coarse cell: its solid cells; the tops of sheets in it; and the ids of a top and of any cell. */
     private readonly _solid: Int32Array;
-    private readonly _tops: Int32Array;
-    private readonly _undersides: Int32Array;
+    private readonly _sheets: Int32Array;
     private readonly _topIds: Uint8Array;
     private readonly _ids: Uint8Array;
     private readonly _result: Uint8Array;
 
+    /** A column starts `_below` coarse cells under the first of the `count` that are wanted. */
     public constructor(
+        private readonly _below: number,
         count: number,
         private readonly _sample: number,
     ) {
-        [this._solid, this._tops, this._undersides] = [0, 1, 2].map(() => new Int32Array(count));
-        [this._topIds, this._ids, this._result] = [0, 1, 2].map(() => new Uint8Array(count));
+        [this._solid, this._sheets] = [0, 1].map(() => new Int32Array(_below + count + 1));
+        [this._topIds, this._ids] = [0, 1].map(() => new Uint8Array(_below + count + 1));
+        this._result = new Uint8Array(count);
     }
 
     public add(fine: Uint8Array): void {
         const shift = Math.log2(this._sample);
-        for (let at = 0; at < fine.length; at++) {
-            if (fine[at] === AIR) continue;
+        // Ground on the world's floor is a sheet only while it is within the first cell.
+        for (let at = 0, run = (SHEET_CELLS - 1) << shift; at < fine.length; at++) {
+            run = fine[at] === AIR ? 0 : run + 1;
+            if (run === 0) continue;
             const cell = at >> shift;
             this._solid[cell]++;
             this._ids[cell] = fine[at];
-            if (at > 0 && fine[at - 1] === AIR) this._undersides[cell]++;
             if (at + 1 < fine.length && fine[at + 1] !== AIR) continue;
-            this._tops[cell]++;
+            if (run < SHEET_CELLS << shift) this._sheets[cell]++;
             this._topIds[cell] = fine[at];
         }
     }
 
-    /** A cell is solid if half of it is, or if a sheet spans it. One with air above takes the id of the nearest top. */
+    /** A cell is solid if half of it is, or if a sheet covers a quarter of it. One with air above takes the id of the nearest top. */
     public take(): Uint8Array {
-        const [result, area] = [this._result, this._sample ** 2];
-        for (let cell = 0; cell < result.length; cell++) {
-            const rests = cell > 0 && result[cell - 1] !== AIR && this._undersides[cell] * 2 < area;
-            const isSolid = 2 * this._solid[cell] >= area * this._sample || (!rests && 4 * this._tops[cell] >= area);
-            result[cell] = isSolid ? this._topIds[cell] || this._ids[cell] : AIR;
-            if (!isSolid && rests && this._topIds[cell] !== AIR) result[cell - 1] = this._topIds[cell];
+        const result = this._result;
+        const area = this._sample ** 2;
+        for (let at = 0, cell = this._below; at < result.length; at++, cell++) {
+            const isSolid = 2 * this._solid[cell] >= area * this._sample || 4 * this._sheets[cell] >= area;
+            result[at] = isSolid ? this._topIds[cell] || this._ids[cell] : AIR;
+            if (!isSolid && at > 0 && result[at - 1] !== AIR) result[at - 1] = this._topIds[cell] || result[at - 1];
         }
-        for (const counts of [this._solid, this._tops, this._undersides, this._topIds]) counts.fill(0);
+        this._solid.fill(0);
+        this._sheets.fill(0);
+        this._topIds.fill(0);
         return result;
     }
 }

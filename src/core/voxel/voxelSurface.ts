@@ -51,7 +51,8 @@ export class VoxelSurface implements ExactSurface {
         const [below, above] = [at(0, -1, 0), at(0, 1, 0)];
         if ((below === AIR) !== (above === AIR))
             return below === AIR ? this._types[above - 1].soils[2] : this._types[below - 1].soils[0];
-        return this._types[(at(1, 0, 1) || at(-1, 0, -1) || 1) - 1].soils[1];
+        // A point on the line between two blocks belongs to the greater, as a ray along that line does.
+        return this._types[(at(1, 0, 1) || at(-1, 0, 1) || at(1, 0, -1) || at(-1, 0, -1) || 1) - 1].soils[1];
     }
 
     public isExactAt(x: number, z: number): boolean {
@@ -93,7 +94,9 @@ export class VoxelSurface implements ExactSurface {
             block[axis] += sign;
             next[axis] += pitch[axis];
             const id = this._blocks.get(block[0], block[1], block[2]);
-            if (id !== undefined && before !== undefined && (id === AIR) !== (before === AIR)) {
+            // The world has no underside: none is drawn, and none collides.
+            const isUnderside = axis === 1 && block[1] === bounds.minY - (sign > 0 ? 0 : 1);
+            if (id !== undefined && before !== undefined && (id === AIR) !== (before === AIR) && !isUnderside) {
                 ray.length = distance + 0;
                 ray.normal.fill(0)[axis] = id === AIR ? sign : -sign;
                 return true;
