@@ -22,15 +22,15 @@ export interface BlockType {
 /** The blocks of the built-in world. */
 export const DEFAULT_BLOCKS: readonly Readonly<BlockType>[] = Object.freeze(
     [
-        { name: "stone", soil: "rock", tint: { r: 1.1, g: 1.1, b: 1.12 } },
-        { name: "dirt", soil: "dirt", tint: { r: 1.15, g: 1.1, b: 1 } },
-        { name: "grass", soil: "dirt", top: "grass", tint: { r: 1.15, g: 1.15, b: 1 } },
+        { name: "stone", soil: "rock", tint: { r: 1.08, g: 1.1, b: 1.13 } },
+        { name: "dirt", soil: "dirt", tint: { r: 1.35, g: 1.25, b: 1.05 } },
+        { name: "grass", soil: "dirt", top: "grass", tint: { r: 1.2, g: 1.18, b: 1.05 } },
         { name: "sand", soil: "sand" },
-        { name: "snow", soil: "snow" },
+        { name: "snow", soil: "snow", tint: { r: 0.87, g: 0.88, b: 0.9 } },
         { name: "gravel", soil: "gravel" },
         { name: "wood", soil: "cliff", tint: { r: 0.9, g: 0.66, b: 0.45 } },
-        { name: "leaves", soil: "grass", tint: { r: 0.82, g: 0.98, b: 0.66 } },
-        { name: "needles", soil: "grass", tint: { r: 0.52, g: 0.72, b: 0.9 } },
+        { name: "leaves", soil: "grass", tint: { r: 0.85, g: 1.08, b: 0.7 } },
+        { name: "needles", soil: "grass", tint: { r: 0.62, g: 0.8, b: 0.88 } },
         { name: "brick", soil: "gravel", tint: { r: 1.3, g: 0.7, b: 0.55 } },
     ].map((type) => Object.freeze(type)),
 );
@@ -56,7 +56,7 @@ export function checkBlocks(types: readonly BlockType[], soilNames: readonly str
             tint = { r: 1, g: 1, b: 1 },
         } = Object(type) as BlockType;
         if (side === undefined) throw new TerrainError(`${title} needs a soil, or a top, side and bottom.`);
-        const parts = [tint.r, tint.g, tint.b];
+        const parts = [tint?.r, tint?.g, tint?.b];
         if (!parts.every((part) => part >= 0 && part <= 2))
             throw new TerrainError(`${title}: tint must be a Color3 with parts from 0 to 2.`);
         const isLenient = DEFAULT_BLOCKS.includes(type);

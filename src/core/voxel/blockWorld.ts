@@ -1,24 +1,25 @@
-// The built-in world of blocks: the built-in landscape at a third of its size, with ledges, tunnels and woods. Every column is a pure
+// The built-in world of blocks: the built-in landscape at half its width, with benches, ledges, tunnels and woods. Every column is a pure
 // function of its place, so any part can be made alone and at any step.
 import { createRandom, ease, hash, HASH_TO_UNIT } from "../generation/arithmetic.js";
 import { createLandscape, type LandscapeParams } from "../generation/landscape.js";
 import { valueNoise } from "../generation/valueNoise.js";
 import { AIR, type ColumnGenerator } from "./volume.js";
 
-/** Raised whenever a seed's blocks change, since saved edits lie over them. */
-export const BLOCK_WORLD_VERSION = 1;
-
 const [STONE, DIRT, GRASS, SAND, SNOW, GRAVEL, WOOD, LEAVES, NEEDLES] = [1, 2, 3, 4, 5, 6, 7, 8, 9];
 /** The greatest id that the world uses. */
 export const BLOCK_WORLD_IDS = NEEDLES;
-const DEFAULTS = { featureSize: 560, relief: 170 };
-const [TREE_LINE, SNOW_LINE] = [78, 118];
+const DEFAULTS = { featureSize: 700, relief: 172, ruggedness: 0.9 };
+const [TREE_LINE, SNOW_LINE] = [92, 132];
 /** Heights about which the tunnels run. All are above the sea. */
-const TUNNELS = [13, 40, 72];
-/** Blocks from one ledge of a cliff to the next, and how far one can jut out. */
-const [LEDGE, OVERHANG] = [5, 8];
+const TUNNELS = [12, 38, 70];
+/** Blocks under the surface at which a tunnel ends. A chunk with a cave in it is drawn, though no one may see it. */
+const CAVE_DEPTH = 34;
+/** Blocks from one bench of the hills to the next; from one ledge of a cliff to the next; and how far one can jut out. */
+const [BENCH, LEDGE, OVERHANG] = [24, 6, 9];
 /** One tree at most stands in each square of this side, and no crown reaches farther than half of it. */
-const PLOT = 7;
+const PLOT = 8;
+/** The height of woods that are too far away for single trees. */
+const CANOPY = 6;
 const CACHE_SIDE = 128;
 
 /** Remembers one result for each place in a square, so that neighbouring columns need not ask again. */
@@ -40,99 +41,152 @@ export function createBlockWorld(seed: number, params: LandscapeParams = {}): Co
     const landscape = createLandscape(seed, Infinity, { ...DEFAULTS, ...params });
     const key = Math.floor(createRandom(seed)() * 0x20000000);
     const noise = (x: number, z: number, size: number, layer: number): number => valueNoise(x / size, z / size, key + layer);
-    const heightOf = cached((i, j, step) => {
-        const [x, z] = [(i + 0.5) * step, (j + 0.5) * step];
-        const height = landscape(x, z, step);
-        return height + ease(height / 9) * (5 + 6 * noise(x, z, 90, 0) + 2 * noise(z, x, 31, 1));
+    const postHeight = cached((i, j, spacing) => {
+        const x = i * spacing;
+        const z = j * spacing;
+        const land = landscape(x, z, spacing);
+        const height = land + ease(land / 8) * (8 + 7 * noise(x, z, 110, 0) + 2 * noise(z, x, 37, 1));
+        // In places, slopes gather into cliffs with level ground between them.
+        const bench = height / BENCH + 0.45 * noise(x, z, 75, 8);
+        const share = bench - Math.floor(bench);
+        const benching = ease(2.5 * noise(x, z, 120, 7) - 0.1) * ease((height - BENCH) / 8) * ease((SNOW_LINE - height) / 30);
+        return height + benching * BENCH * (ease((share - 0.42) / 0.16) - share);
     });
-    const slopeOf = (i: number, j: number, step: number): number => {
-        const [across, down] = [heightOf(i - 1, j, step) - heightOf(i, j, step), heightOf(i, j - 1, step) - heightOf(i, j, step)];
-        return Math.sqrt(across * across + down * down) / step;
+    /** What `survey` last found. Blocks cannot show fine relief, so it is interpolated between posts. */
+    const ground = { height: 0, slope: 0.5 };
+    const survey = (x: number, z: number, step: number): void => {
+        const spacing = Math.max(4, 2 * step);
+        const i = Math.floor(x / spacing);
+        const j = Math.floor(z / spacing);
+        const u = x / spacing - i;
+        const v = z / spacing - j;
+        const first = postHeight(i, j, spacing);
+        const across = postHeight(i + 1, j, spacing) - first;
+        const down = postHeight(i, j + 1, spacing) - first;
+        const twist = postHeight(i + 1, j + 1, spacing) - first - across - down;
+        ground.height = Math.round(first + u * across + v * down + u * v * twist);
+        ground.slope = lengthOf(across + v * twist, down + u * twist) / spacing;
     };
     /** Half the height of a tunnel over a place, or 0; and the height of its middle. */
     const tunnelReach = (x: number, z: number, level: number): number => {
+        const line = noise(0.8 * x + 0.6 * z, 0.8 * z - 0.6 * x, 130, 20 + level);
+        if (Math.abs(line) > 0.13) return 0;
         const room = ease(4 * noise(x, z, 60, 10 + level) - 2);
-        const off = noise(0.8 * x + 0.6 * z, 0.8 * z - 0.6 * x, 110, 20 + level) / (0.045 + 0.1 * room);
-        return off * off < 1 ? (2.8 + 3 * room) * Math.sqrt(1 - off * off) : 0;
+        const off = line / (0.04 + 0.09 * room);
+        return off * off < 1 ? (3 + 3 * room) * Math.sqrt(1 - off * off) : 0;
     };
-    const tunnelMiddle = (x: number, z: number, level: number): number => TUNNELS[level] + 5 * noise(x, z, 45, 30 + level);
+    const tunnelMiddle = (x: number, z: number, level: number): number => TUNNELS[level] + 4 * noise(x, z, 55, 30 + level);
 
+    /** The share of plots that have a tree, on the ground last surveyed. There is a glade at the origin. */
+    const woodiness = (x: number, z: number): number => {
+        const { height, slope } = ground;
+        if (height < 5 || height > TREE_LINE + 12 || slope > 0.95) return 0;
+        const patch = 2.4 * noise(x, z, 85, 2) + noise(x, z, 33, 3) + 0.6 * ease((height - 25) / 20) + 0.3;
+        return (0.03 + 0.8 * ease(patch - 4 * ease((height - TREE_LINE + 14) / 26))) * ease((lengthOf(x, z) - 12) / 50);
+    };
+    const isConifer = (x: number, z: number, height: number): boolean => height > 44 + 26 * noise(x, z, 45, 4);
     const treeX = (i: number, j: number): number => i * PLOT + 1 + ((hash(i, j, key) >>> 8) % (PLOT - 2));
     const treeZ = (i: number, j: number): number => j * PLOT + 1 + ((hash(i, j, key) >>> 16) % (PLOT - 2));
-    /** The height at which a plot's tree stands, or NaN if it has none. */
+    const diceAt = (i: number, j: number): number => hash(j, i, key + 1) * HASH_TO_UNIT + 0.5;
+    /** The height at which a plot's tree stands, or 0 if it has none. */
     const treeFoot = cached((i, j, step) => {
         const [x, z] = [treeX(i, j), treeZ(i, j)];
-        if (hash(j, i, key + 1) * HASH_TO_UNIT + 0.5 > 0.015 + 0.8 * ease(3 * noise(x, z, 170, 2) + noise(x, z, 40, 3)))
-            return NaN;
-        const [u, v] = [Math.floor(x / step), Math.floor(z / step)];
-        const height = Math.round(heightOf(u, v, step));
-        const isUndermined = TUNNELS.some((middle, level) => Math.abs(middle - height) < 12 && tunnelReach(x, z, level) > 0);
-        return height > 4 && height < TREE_LINE + 12 * noise(x, z, 50, 4) && !isUndermined && slopeOf(u, v, step) < 0.9
-            ? height
-            : NaN;
+        survey(x + 0.5, z + 0.5, step);
+        const { height } = ground;
+        if (diceAt(i, j) >= woodiness(x, z)) return 0;
+        return TUNNELS.some((middle, level) => Math.abs(middle - height) < 12 && tunnelReach(x, z, level) > 0) ? 0 : height;
     });
 
-    return (left, bottom, near, step, column) => {
-        const i = Math.floor(left / step);
-        const j = Math.floor(near / step);
-        const x = left + (step >> 1);
-        const z = near + (step >> 1);
-        /** The first cell whose middle is at this height or above. */
-        const cellAt = (y: number): number => Math.min(Math.max(Math.ceil((y - bottom) / step - 0.5), 0), column.length);
-        const height = Math.round(heightOf(i, j, step));
-        const slope = slopeOf(i, j, step);
-        const overhang = OVERHANG * ease((slope - 1) / 0.8);
-        if (bottom > height + overhang + 16 + step) return;
+    // The column being made.
+    let [column, bottom, step]: [Uint8Array, number, number] = [new Uint8Array(), 0, 1];
+    /** The first cell whose middle is at this height or above. */
+    const cellAt = (y: number): number => Math.min(Math.max(Math.ceil((y - bottom) / step - 0.5), 0), column.length);
+    const grow = (from: number, to: number, id: number): void => {
+        for (let cell = cellAt(from), end = cellAt(to); cell < end; cell++)
+            if (column[cell] === AIR || id === WOOD) column[cell] = id;
+    };
 
-        column.fill(STONE, 0, cellAt(height - overhang));
+    function coverAt(x: number, z: number, height: number, slope: number): number {
+        if (height > 5 && height < TREE_LINE - 20 && slope < 1) return GRASS;
+        const wander = noise(x, z, 31, 5) + 0.25 * noise(x, z, 7, 6);
+        if (height > SNOW_LINE + 12 * wander + 26 * (slope - 1)) return SNOW;
+        if (slope > 1.35 - 0.9 * ease((height - TREE_LINE + 8) / 30) + 0.2 * wander) return STONE;
+        return height < 3 + wander ? SAND : height > TREE_LINE + 22 + 10 * wander ? GRAVEL : GRASS;
+    }
+
+    /** Hard beds jut out of a cliff, and soft ones are worn back. */
+    function addLedges(x: number, z: number, height: number, overhang: number): void {
         for (let cell = cellAt(height - overhang), end = cellAt(height + overhang); cell < end; cell++) {
             const y = bottom + (cell + 0.5) * step;
-            const ledge = Math.floor(y / LEDGE);
-            const share = y / LEDGE - ledge;
-            if (y < height + overhang * (noise(x, z, 16, 64 + ledge) * (1 - share) + noise(x, z, 16, 65 + ledge) * share))
-                column[cell] = STONE;
+            const bed = Math.floor(y / LEDGE);
+            const jut = (bed & 1 ? 0.55 : -0.55) + 0.45 * noise(x, z, 24, 64 + bed);
+            column[cell] = y < height + overhang * jut ? STONE : AIR;
         }
-        const wander = noise(x, z, 23, 5) + 0.4 * noise(x, z, 5, 6);
-        const isSnowy = height > SNOW_LINE + 12 * wander;
-        const isStony = slope > (isSnowy ? 1.7 : 1.15 - 0.7 * ease((height - TREE_LINE) / 35)) + 0.2 * wander;
-        const top = isStony
-            ? STONE
-            : isSnowy
-              ? SNOW
-              : height < 3 + wander
-                ? SAND
-                : height > TREE_LINE + 24 + 12 * wander
-                  ? GRAVEL
-                  : GRASS;
-        const topCell = Math.ceil((height - bottom) / step - 0.5) - 1;
-        if (top !== STONE && column[topCell] === STONE) {
-            column.fill(top === GRASS ? DIRT : top, cellAt(height - 3), topCell);
-            column[topCell] = top;
-        }
-        for (let level = 0; level < TUNNELS.length && step <= 2 && height > TUNNELS[level]; level++) {
-            const reach = tunnelReach(x, z, level);
-            if (reach > 0)
-                column.fill(AIR, cellAt(tunnelMiddle(x, z, level) - 0.7 * reach), cellAt(tunnelMiddle(x, z, level) + reach));
-        }
+    }
 
-        const grow = (from: number, to: number, id: number): void => {
-            for (let cell = cellAt(from), end = cellAt(to); cell < end; cell++)
-                if (column[cell] === AIR || id === WOOD) column[cell] = id;
-        };
-        for (let corner = 0; corner < 4 && height > 0 && height < TREE_LINE + 20; corner++) {
-            const plotX = Math.floor(x / PLOT - 0.5) + (corner & 1);
-            const plotZ = Math.floor(z / PLOT - 0.5) + (corner >> 1);
-            const away = Math.sqrt((x - treeX(plotX, plotZ)) ** 2 + (z - treeZ(plotX, plotZ)) ** 2);
-            const foot = away < 3.3 ? treeFoot(plotX, plotZ, step) : NaN;
-            if (Number.isNaN(foot)) continue;
-            const dice = hash(plotX, plotZ, key + 2) >>> 16;
-            const isConifer = foot > 22 + (dice % 29);
-            const crown = foot + (isConifer ? 8 + (dice % 5) : 5 + (dice % 3));
-            const depth = isConifer ? 0 : 0.85 * Math.sqrt(10.9 - away * away) - (hash(x | 0, z | 0, key) & 1) * 0.6;
-            const [from, to] = isConifer ? [foot + 2.5, crown + 2 - 3.3 * away] : [crown - 0.8 * depth, crown + depth];
+    /** Tunnels come out on hillsides only. From afar, only their mouths are made. */
+    function digTunnels(x: number, z: number, height: number, slope: number): void {
+        for (let level = 0; level < TUNNELS.length && height > TUNNELS[level] - 4; level++) {
+            const reach = height < TUNNELS[level] + (step === 1 ? CAVE_DEPTH : 18) ? tunnelReach(x, z, level) : 0;
+            if (reach === 0) continue;
+            const middle = tunnelMiddle(x, z, level);
+            const taper = ease((TUNNELS[level] + CAVE_DEPTH - height) / 4);
+            const open = reach * taper * Math.max(ease((height - middle - 7) / 4), ease((slope - 0.5) / 0.25));
+            column.fill(AIR, cellAt(middle - 0.7 * open), cellAt(middle + open));
+        }
+    }
+
+    function addTrees(x: number, z: number, height: number): void {
+        for (let corner = 0; corner < 4; corner++) {
+            const i = Math.floor(x / PLOT - 0.5) + (corner & 1);
+            const j = Math.floor(z / PLOT - 0.5) + (corner >> 1);
+            const foot = treeFoot(i, j, step);
+            const away = foot === 0 ? PLOT : lengthOf(x - treeX(i, j), z - treeZ(i, j));
+            if (away > 3.7) continue;
+            const dice = hash(i, j, key + 2) >>> 16;
+            const hasNeedles = isConifer(i * PLOT, j * PLOT, foot);
+            const crown = foot + (hasNeedles ? 9 + (dice % 5) : 5 + (dice % 3));
+            const depth = 0.85 * Math.sqrt(Math.max((dice & 64 ? 13.9 : 9.9) - away * away, 0));
             // From afar a trunk is too thin to show, and the crown stands on the ground.
-            grow(step > 1 && away < 1.5 * step ? height : from, to, isConifer ? NEEDLES : LEAVES);
+            const from = step > 1 && away < 1.5 ? height : hasNeedles ? foot + 2 : crown - 0.6 * depth;
+            if (!hasNeedles) grow(from, crown + depth, LEAVES);
+            else if (away < 3) grow(from, crown + 2 - 3.3 * away, NEEDLES);
             if (away === 0 && step === 1) grow(foot, crown - 2, WOOD);
         }
+    }
+
+    return (left, least, near, cellSize, cells) => {
+        survey(left + cellSize / 2, near + cellSize / 2, cellSize);
+        const { height, slope } = ground;
+        if (least > height + 24 + cellSize) return;
+        column = cells;
+        bottom = least;
+        step = cellSize;
+        const x = left + (step >> 1);
+        const z = near + (step >> 1);
+        column.fill(STONE, 0, cellAt(height));
+        const overhang = step <= 2 && height < TREE_LINE + 15 ? OVERHANG * ease((slope - 1.3) / 1.2) : 0;
+        if (overhang > 0) addLedges(x, z, height, overhang);
+        const top = Math.ceil((height - bottom) / step - 0.5) - 1;
+        const cover = coverAt(x, z, height, slope);
+        if (cover !== STONE) {
+            // Deep enough to cover the steps of a slope.
+            const under = cover === GRASS && (step === 1 || slope < 0.7) ? DIRT : cover;
+            for (let cell = cellAt(height - 3 - step * slope), end = cellAt(height); cell < end; cell++)
+                if (column[cell] === STONE) column[cell] = cell === top ? cover : under;
+            if (column[top] === STONE) column[top] = cover;
+        }
+        if (step <= 2) {
+            digTunnels(x, z, height, slope);
+            if (height > 0 && height < TREE_LINE + 24) addTrees(x, z, height);
+        } else if (diceAt(Math.floor(x / PLOT), Math.floor(z / PLOT)) < 1.3 * woodiness(x, z)) {
+            const id = isConifer(x, z, height) ? NEEDLES : LEAVES;
+            grow(height, height + CANOPY, id);
+            if (column[top] === GRASS) column[top] = id;
+        }
     };
+}
+
+function lengthOf(x: number, z: number): number {
+    return Math.sqrt(x * x + z * z);
 }

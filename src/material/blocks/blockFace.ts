@@ -18,28 +18,34 @@ vec4 blockTexel(int row) {
     return texelFetch(terrainPalette, ivec2(blockPart.x, row), 0);
 }
 
-void readBlockFace(vec2 bytes, vec3 cell) {
+void readBlockFace(vec2 bytes, vec3 cell, float cellSize) {
     float face = floor(bytes.y / ${float(FACE_STEP)});
     float axis = floor(0.5 * face);
     float light = clamp((bytes.y - face * ${float(FACE_STEP)}) / ${float(3 * LIGHT_STEP)} - 0.3333, 0.0, 1.0);
     blockFacing = (2.0 * face - 4.0 * axis - 1.0) * max(1.0 - abs(vec3(0.0, 1.0, 2.0) - axis), vec3(0.0));
     blockPart = ivec2(int(bytes.x + 0.5), int(1.5 - blockFacing.y));
-    blockOcclusion = mix(0.3, 1.0, light);
     vec3 inside = cell - 0.5 * blockFacing;
-    float blur = 0.12 + abs(dFdx(inside.y)) + abs(dFdy(inside.y));
-    float turf = mix(smoothstep(0.66 - blur, 0.66 + blur, fract(inside.y)), 0.5, min(2.0 * blur - 0.24, 1.0));
-    blockFringe = turf * blockTexel(${PALETTE_ROW.fringe}).a * (1.0 - abs(blockFacing.y));
+    // Where blocks are small on screen, the sides of their steps would stripe a slope, so they are lit and coloured more as its top is.
+    float metresPerPixel = min(length(dFdx(cell)), length(dFdy(cell))) * cellSize;
+    float far = smoothstep(0.015, 0.14, metresPerPixel);
+    float side = 1.0 - abs(blockFacing.y);
+    light = mix(light, 1.0, 0.25 * far + 0.75 * smoothstep(0.25, 0.5, metresPerPixel));
+    blockOcclusion = mix(0.4, 1.0, light);
+    blockFacing = normalize(blockFacing + vec3(0.0, side * (0.15 + 0.6 * far), 0.0));
+    float blur = 0.06 + abs(dFdx(inside.y)) + abs(dFdy(inside.y));
+    float edge = 0.62 - far;
+    blockFringe = smoothstep(edge - blur, edge + blur, fract(inside.y)) * blockTexel(${PALETTE_ROW.fringe}).a * side;
     // Each block has a shade of its own, and its corners are dark in the sun too, which keeps a slope of them readable.
     float dice = fract(43.7 * fract(dot(floor(inside), vec3(0.7548, 0.5698, 0.3183))) * fract(dot(floor(inside), vec3(0.137, 0.291, 0.619))));
-    blockShade = (0.955 + 0.09 * dice) * mix(1.0, 0.62 + 0.38 * light, $terrainRanges.z);
+    blockShade = (0.965 + 0.07 * dice) * mix(1.0, 0.68 + 0.32 * light, $terrainRanges.z);
 }
 #endif`;
 
 /** Returns the call that sets the `block…` globals, which is valid under TERRAIN_BLOCKS. `position` is the mesh's attribute. */
 export function declareBlockFace(shader: ShaderWriter, position: string): string {
-    shader.uniforms({ terrainRanges: "vec4" });
+    shader.uniforms({ terrainRanges: "vec4", terrainSpan: "vec3" });
     shader.attributes("TERRAIN_BLOCKS", [BLOCK_ATTRIBUTE]);
     shader.textures("defined(TERRAIN_BLOCKS)", "terrainPalette");
     shader.functions("readBlockFace", BLOCK_FACE);
-    return `readBlockFace(${BLOCK_ATTRIBUTE}At.zw * 255.0, ${position} * $terrainRanges.w);`;
+    return `readBlockFace(${BLOCK_ATTRIBUTE}At.zw * 255.0, ${position} * $terrainRanges.w, $terrainSpan.x / $terrainRanges.w);`;
 }
