@@ -1,8 +1,9 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Scene } from "@babylonjs/core/scene.js";
-import { TerrainSystem, type TerrainSettings } from "../src/index.js";
+import { TerrainSystem, VoxelSource, type TerrainSettings } from "../src/index.js";
 import { DEBUG_VIEWS } from "../src/terrainSettings.js";
 import { addBalloons } from "./balloons.js";
+import { startBuilding } from "./building.js";
 import { createEngineAsync, type Backend } from "./createEngine.js";
 import { createFlyCamera } from "./flyCamera.js";
 import { addChoice, addNumber, addSlider, showMessage, showProgress, showStats } from "./panel.js";
@@ -31,6 +32,7 @@ const sea = new Sea(scene, [sky.dome, sky.clouds]);
 let terrain: TerrainSystem | undefined;
 const camera = createFlyCamera(scene, () => terrain);
 const settings: Partial<TerrainSettings> = {};
+let stopBuilding: (() => void) | undefined;
 let loading = new AbortController();
 
 /** The old terrain stays until the new one can be drawn, so a bad file loses nothing. */
@@ -46,8 +48,10 @@ async function showAsync(making: World | Promise<World>): Promise<void> {
         const next = await TerrainSystem.CreateAsync("terrain", options, scene).finally(world.onLoaded);
         stopWalking?.();
         stopWalking = undefined;
+        stopBuilding?.();
         terrain?.dispose();
         terrain = next;
+        stopBuilding = source instanceof VoxelSource ? startBuilding(terrain, source, camera) : undefined;
         terrain.onErrorObservable.add((error) => showMessage(error.message));
         if (world.hour) sky.hour = clock.valueAsNumber = world.hour;
         sea.node.setEnabled(world.hasSea);
@@ -63,7 +67,7 @@ async function showAsync(making: World | Promise<World>): Promise<void> {
         camera.setTarget(Vector3.FromArray(to));
         if (!world.isBare) addBalloons(terrain, camera.position, camera.getDirection(Vector3.Forward()));
         await moveAsync(movement.value);
-        sky.visibility = Math.max(11000, 2 * size);
+        sky.visibility = world.visibility ?? Math.max(11000, 2 * size);
 
         const bar = setInterval(() => showProgress(1 - (1 - FIRST_GROUND) / (1 + next.stats.chunks / 40)), 100);
         await next.whenSettledAsync();
@@ -80,7 +84,7 @@ async function moveAsync(mode: string): Promise<void> {
     const walking = mode === "walk" ? await import("./walking.js") : undefined;
     await walking?.startPhysicsAsync(scene);
     stopWalking?.();
-    stopWalking = terrain && movement.value === "walk" ? walking?.walk(terrain, camera) : undefined;
+    stopWalking = terrain && movement.value === "walk" ? walking?.walk(terrain, camera, stopBuilding !== undefined) : undefined;
 }
 
 function change(values: Partial<TerrainSettings>): void {

@@ -39,6 +39,13 @@ export function addNumber(title: string, value: number, onChange: (value: number
     input.addEventListener("change", () => onChange(input.valueAsNumber));
 }
 
+/** Returns the way to take it away. */
+export function addHint(text: string): () => void {
+    const hint = Object.assign(document.createElement("p"), { textContent: text });
+    element("controls").lastElementChild!.before(hint);
+    return () => hint.remove();
+}
+
 export function showProgress(fraction: number): void {
     Object.assign(element<HTMLProgressElement>("progress"), { value: fraction, hidden: fraction >= 1 });
 }

@@ -21,6 +21,8 @@ const HEIGHT = 1.8;
 const EYES = new Vector3(0, 0.75, 0);
 /** Metres a second. */
 const [WALK, RUN, JUMP, THROW] = [4, 12, 5, 16];
+/** A little over one block. */
+const STEP = 1.1;
 const MAX_BALLS = 60;
 
 let started: Promise<void> | undefined;
@@ -47,7 +49,7 @@ function throwBall(terrain: TerrainSystem, camera: FreeCamera): Mesh {
 }
 
 /** Puts the camera on the ground under it, in a character's head. Returns the way back to flying. */
-export function walk(terrain: TerrainSystem, camera: FreeCamera): () => void {
+export function walk(terrain: TerrainSystem, camera: FreeCamera, climbsBlocks: boolean): () => void {
     const scene = terrain.getScene();
     const physics = terrain.enablePhysics();
     const keyboard = camera.inputs.attached.keyboard;
@@ -78,6 +80,7 @@ export function walk(terrain: TerrainSystem, camera: FreeCamera): () => void {
             { capsuleHeight: HEIGHT, capsuleRadius: 0.35 },
             scene,
         );
+        character.maxStepHeight = climbsBlocks ? STEP : 0;
         const seconds = Math.min(Math.max(scene.deltaTime, 1) / 1000, 0.1);
         const axis = (more: string, less: string): number => Number(held.has(more)) - Number(held.has(less));
         const velocity = new Vector3(axis("KeyD", "KeyA"), 0, axis("KeyW", "KeyS"))

@@ -1,5 +1,12 @@
 import type { Scene } from "@babylonjs/core/scene.js";
-import { HeightmapSource, MeshSource, ProceduralSource, type HeightmapOptions, type TerrainOptions } from "../src/index.js";
+import {
+    HeightmapSource,
+    MeshSource,
+    ProceduralSource,
+    VoxelSource,
+    type HeightmapOptions,
+    type TerrainOptions,
+} from "../src/index.js";
 
 export interface World extends Pick<TerrainOptions, "source" | "soils" | "rules"> {
     /** Where the camera starts and what it looks at. Left out, it looks over the whole terrain. */
@@ -7,6 +14,8 @@ export interface World extends Pick<TerrainOptions, "source" | "soils" | "rules"
     hasSea: boolean;
     /** The time of day at which it looks its best. */
     hour?: number;
+    /** Metres at which haze hides most of the ground. Left out, it follows the size of the terrain. */
+    visibility?: number;
     /** It has no trees and grass. */
     isBare?: boolean;
     /** Frees what the terrain was made from. */
@@ -57,6 +66,17 @@ export const WORLDS = {
             onLoaded: () => mesh.dispose(),
         };
     },
+    voxels: (): World => ({
+        source: new VoxelSource(),
+        view: [
+            [20, 52, -70],
+            [-200, 62, 400],
+        ],
+        hasSea: true,
+        isBare: true,
+        hour: 15.2,
+        visibility: 3000,
+    }),
 };
 
 /** How a dropped image or model is read. Elevation files say all this themselves. */
