@@ -7,6 +7,8 @@ import * as shadowCases from "./shadowCases.js";
 import * as playCases from "./playCases.js";
 import * as scaleCases from "./scaleCases.js";
 import * as tilesCases from "./tilesCases.js";
+import * as voxelCases from "./voxelCases.js";
+import * as voxelMeshCases from "./voxelMeshCases.js";
 
 Object.assign(globalThis, {
     cases: {
@@ -19,5 +21,7 @@ Object.assign(globalThis, {
         ...scatterCases,
         ...shadowCases,
         ...tilesCases,
+        ...voxelCases,
+        ...voxelMeshCases,
     },
 });

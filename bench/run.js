@@ -11,6 +11,7 @@ import { shadowSuite } from "./shadowSuite.js";
 import { soilSuite } from "./soilSuite.js";
 import { Table } from "./table.js";
 import { tilesSuite } from "./tilesSuite.js";
+import { voxelSuite } from "./voxelSuite.js";
 
 const SUITES = {
     lod: lodSuite,
@@ -22,6 +23,7 @@ const SUITES = {
     mesh: meshSuite,
     tiles: tilesSuite,
     bake: bakeSuite,
+    voxel: voxelSuite,
 };
 const USAGE = `npm run bench -- [${Object.keys(SUITES).join("] [")}] [--gpu] [--height 1080] [--data FOLDER]
   --gpu     use the machine's GPU; without it, rendering is in software
