@@ -28,8 +28,9 @@ export { HeightmapSource, type HeightmapSourceOptions } from "./sources/heightma
 export type { MeshPaintOptions } from "./sources/meshGrounds.js";
 export { MeshSource } from "./sources/meshSource.js";
 export type { MeshOptions } from "./sources/rawMeshGround.js";
-export type { OffsetMap } from "./sources/offsetGround.js";
-export type { HeightArray, HeightmapInput } from "./sources/readHeightmap.js";
+export type { OffsetMap } from "./core/mesh/offsetGrid.js";
+export type { HeightArray } from "./core/heightGrid.js";
+export type { HeightmapInput } from "./sources/readHeightmap.js";
 export { ProceduralSource, type ProceduralOptions } from "./sources/proceduralSource.js";
 export { VoxelSource, type VoxelOptions } from "./sources/voxelSource.js";
 export { DEFAULT_BLOCKS, type BlockType } from "./core/voxel/blockTypes.js";
@@ -38,5 +39,16 @@ export type { BlockFunction } from "./workers/serveBlocks.js";
 export type { TerrainSource } from "./sources/terrainSource.js";
 export { TilesSource } from "./sources/tilesSource.js";
 export type { AtlasSettings, DebugView, MipMethod, PhysicsSettings, ShadowSettings, TerrainSettings } from "./terrainSettings.js";
-export { TerrainSystem, type TerrainOptions } from "./terrainSystem.js";
+export type { SculptMode } from "./core/edit/brushes.js";
+export type {
+    BrushOptions,
+    ErodeOptions,
+    PaintOptions,
+    PathOptions,
+    SculptOptions,
+    StampOptions,
+} from "./editing/editOptions.js";
+export type { ExportedHeightmap, HeightmapExportOptions } from "./saving/exportHeightmap.js";
+export type { SerializedTerrain } from "./saving/savedTerrain.js";
+export { TerrainSystem, type ParseOptions, type TerrainOptions } from "./terrainSystem.js";
 export type { HeightFunction, SampleContext } from "./workers/serveGenerator.js";

@@ -1,11 +1,14 @@
 import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { EditQueue } from "./core/edit/editQueue.js";
+import { loadEdits, type SavedEdits } from "./core/formats/saved/savedEdits.js";
 import type { Ground } from "./core/ground.js";
-import { checkSetting } from "./core/settings.js";
+import { checkChoice } from "./core/settings.js";
 import type { SoilRule } from "./core/soil/rules.js";
 import { TerrainError } from "./core/terrainError.js";
 import { pauseAsync } from "./core/yieldAsync.js";
+import { TerrainEditor } from "./editing/terrainEditor.js";
 import { Foci } from "./gameplay/foci.js";
 import { groundOf } from "./gameplay/groundBelow.js";
 import { GroundProxy } from "./gameplay/groundProxy.js";
@@ -18,11 +21,11 @@ import { TerrainSoils, type SoilOptions } from "./material/terrainSoils.js";
 import { FrameClock } from "./rendering/frameClock.js";
 import { TerrainRenderer, type TerrainStats } from "./rendering/terrainRenderer.js";
 import { TerrainSpace } from "./rendering/terrainSpace.js";
+import { readBlobsAsync } from "./saving/blobUrls.js";
 import { Scatter } from "./scatter/scatter.js";
 import { supportsCascades } from "./shadows/babylonShadows.js";
 import { checkSun, TerrainShadows } from "./shadows/terrainShadows.js";
-import { ProceduralSource } from "./sources/proceduralSource.js";
-import type { TerrainSource } from "./sources/terrainSource.js";
+import type { SavedSource, TerrainSource } from "./sources/terrainSource.js";
 import type { PhysicsSettings, TerrainSettings } from "./terrainSettings.js";
 
 /** Share of the progress bar that opening the source takes. */
@@ -46,11 +49,14 @@ export interface RuntimeHost {
     lifetime: AbortSignal;
     onProgress(fraction: number, stage: string): void;
     onError(error: TerrainError): void;
+    /** From a save. */
+    edits?: SavedEdits;
 }
 
 /** The working parts of one terrain, wired together. */
 export class TerrainRuntime {
     public readonly queries: GroundQueries;
+    public readonly editor: TerrainEditor;
     public readonly foci: Foci;
     public readonly scatter: Scatter;
     public readonly proxy: GroundProxy;
@@ -69,11 +75,17 @@ export class TerrainRuntime {
         public readonly soils: TerrainSoils,
         public readonly shading: TerrainShading,
         public material: TerrainMaterial,
+        edits: EditQueue,
+        /** What a save needs of how it was made. */
+        public readonly options: RuntimeOptions,
+        public readonly describeSource: () => SavedSource,
+        public readonly blobs: ReadonlyMap<string, Uint8Array>,
     ) {
         const { node, settings, lifetime, onError } = _host;
         this._wasSoilView = settings.debugView === "soil";
         this.queries = new GroundQueries(ground.surface, shading.space, soils.names);
         this.proxy = new GroundProxy(node, this.queries, ground.surface, shading.space);
+        this.editor = new TerrainEditor(edits, ground, soils, shading.space, node.getScene().useRightHandedSystem);
         this.foci = new Foci(ground.surface, shading.space);
         this.renderer = new TerrainRenderer(node, ground, shading, material.graph, onError);
         this.scatter = new Scatter(node, ground, shading, soils.names, onError);
@@ -109,18 +121,26 @@ export class TerrainRuntime {
     }
 
     /** Resolves when coarse ground can be drawn. `lender` is the terrain whose soils it shares. */
-    public static async StartAsync(host: RuntimeHost, options: RuntimeOptions, lender?: TerrainRuntime): Promise<TerrainRuntime> {
+    public static async StartAsync(
+        host: RuntimeHost,
+        options: RuntimeOptions & { source: TerrainSource },
+        lender?: TerrainRuntime,
+    ): Promise<TerrainRuntime> {
         const { node, settings, lifetime, onProgress } = host;
-        const { source = new ProceduralSource(), lighting = "lambert", sun } = options;
+        const { source, lighting = "lambert", sun } = options;
         const scene = node.getScene();
-        checkSetting("lighting", { label: "Lighting", default: "lambert", choices: LIGHTINGS }, lighting);
+        checkChoice("lighting", lighting, LIGHTINGS);
         checkSun(sun);
         const soils = new TerrainSoils(options, settings, scene, lender?.soils);
         lifetime.addEventListener("abort", () => soils.dispose());
         const space = new TerrainSpace(node);
         const changes: (() => void)[] = [];
+        const edits = new EditQueue(() => settings.historyMB * 1e6, lifetime);
+        let describeSource!: () => SavedSource;
         const opening = source._openAsync({
             isRightHanded: scene.useRightHandedSystem,
+            edits,
+            describe: (describe) => (describeSource = describe),
             soilNames: soils.names,
             groundBelow: lender && groundOf(lender.queries, space),
             signal: lifetime,
@@ -137,11 +157,17 @@ export class TerrainRuntime {
         const shading = { ...unshadowed, shadows };
         const material = new TerrainMaterial(createTerrainGraph(`${node.name} material`, lighting, scene), shading, true);
         lifetime.addEventListener("abort", () => material.dispose());
-        const [ground] = await Promise.all([opening, material.prepareAsync(lifetime), soils.loadAsync(opening, lifetime)]);
+        const [ground, blobs] = await Promise.all([
+            opening,
+            readBlobsAsync(options, lifetime),
+            material.prepareAsync(lifetime),
+            soils.loadAsync(opening, lifetime),
+        ]);
         lifetime.throwIfAborted();
+        if (host.edits) loadEdits(host.edits, ground, soils.paint, soils.names.length);
 
         onProgress(SOURCE_SHARE, "Building ground");
-        const runtime = new TerrainRuntime(host, ground, soils, shading, material);
+        const runtime = new TerrainRuntime(host, ground, soils, shading, material, edits, { ...options }, describeSource, blobs);
         await runtime._clock.untilAsync(() => runtime.renderer.hasGround, true);
         lifetime.throwIfAborted();
         runtime._hasStarted = true;
@@ -159,6 +185,7 @@ export class TerrainRuntime {
             pending:
                 stats.pending +
                 this.foci.pending +
+                this.editor.queue.pending +
                 this.scatter.pending +
                 Number(atlas._isBuilding) +
                 Number(this.ground.isBusy ?? false) +
@@ -187,6 +214,7 @@ export class TerrainRuntime {
 
     public onSettingChanged(name: keyof TerrainSettings): void {
         const isSoilView = this._host.settings.debugView === "soil";
+        if (name === "historyMB") this.editor.queue.history.trim();
         if (name === "soilTextureSize" || name === "soilMipLevels") this.soils.atlas._rebuild();
         if (name === "variation" || isSoilView !== this._wasSoilView) this._bakePagesAgain();
         this._wasSoilView = isSoilView;

@@ -27,6 +27,8 @@ export interface TerrainSettings extends AtlasSettings {
     memoryBudgetMB: number;
     /** Main-thread milliseconds a frame for uploads. */
     frameBudgetMs: number;
+    /** Cap on what is kept for undo, in millions of bytes. The oldest steps go first. */
+    historyMB: number;
     /** Skips chunks that are hidden behind nearer ground. */
     occlusionCulling: boolean;
     /** Metres within which soil textures are blended. Beyond, their cached colour is shown. */
@@ -88,6 +90,7 @@ export const TERRAIN_SETTINGS: SettingsTable<TerrainSettings> = {
     blockPixels: { label: "Block size (px)", default: 10, range: [0.001, 1e6], slider: [2, 40, 1] },
     memoryBudgetMB: { label: "Memory budget (MB)", default: 256, range: [0.001, 1e6], slider: [16, 1024, 8] },
     frameBudgetMs: { label: "Frame budget (ms)", default: 2, range: [0.001, 1e6], slider: [0.5, 16, 0.5] },
+    historyMB: { label: "Undo memory (MB)", default: 64, range: [0, 1e6], slider: [0, 512, 8] },
     occlusionCulling: { label: "Occlusion culling", default: true },
     nearRange: { label: "Near range (m)", default: 250, range: [0, 1e6], slider: [0, 1000, 10] },
     mipMethod: { label: "Mip method", default: "branch", choices: MIP_METHODS },

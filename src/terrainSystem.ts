@@ -1,11 +1,7 @@
-import type { Ray } from "@babylonjs/core/Culling/ray.core.js";
 import { EngineStore } from "@babylonjs/core/Engines/engineStore.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Node } from "@babylonjs/core/node.js";
@@ -13,26 +9,29 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { describe, exposeSettings, resolveSettings } from "./core/settings.js";
 import type { SoilRule } from "./core/soil/rules.js";
 import { TerrainError } from "./core/terrainError.js";
-import type { TerrainFocus } from "./gameplay/foci.js";
-import type { TerrainPhysics } from "./gameplay/physics/terrainPhysics.js";
-import { createRegionMesh, type Region } from "./gameplay/regionMesh.js";
-import { TerrainHit } from "./gameplay/terrainHit.js";
+import type { Region } from "./gameplay/regionMesh.js";
 import type { SoilAtlas } from "./material/soilAtlas.js";
 import type { TerrainStats } from "./rendering/terrainRenderer.js";
+import type { ExportedHeightmap, HeightmapExportOptions } from "./saving/exportHeightmap.js";
+import { readSave, type ReadSave, type Supplies } from "./saving/readSave.js";
+import { SAVE_VERSION, type SerializedTerrain } from "./saving/savedTerrain.js";
+import { followSceneMembership, registerSceneParser } from "./saving/sceneFiles.js";
+import { writeSave } from "./saving/writeSave.js";
 import type { ScatterLayer, ScatterOptions } from "./scatter/scatter.js";
 import type { TerrainShadowGenerator } from "./shadows/terrainShadowGenerator.js";
+import { ProceduralSource } from "./sources/proceduralSource.js";
 import { TerrainSource } from "./sources/terrainSource.js";
+import { superviseLoadingAsync, type LoadingOptions } from "./terrainLoading.js";
+import { TerrainNode } from "./terrainNode.js";
 import { TerrainRuntime, type RuntimeOptions } from "./terrainRuntime.js";
-import { inspectablesOf, TERRAIN_SETTINGS, type PhysicsSettings, type TerrainSettings } from "./terrainSettings.js";
+import { inspectablesOf, TERRAIN_SETTINGS, type TerrainSettings } from "./terrainSettings.js";
 
-export interface TerrainOptions extends RuntimeOptions, Partial<TerrainSettings> {
+export interface TerrainOptions extends RuntimeOptions, LoadingOptions, Partial<TerrainSettings> {
     /** Another terrain, whose soils, atlas and rules this one takes. A mesh then blends into that ground where the two meet. */
     soilsFrom?: TerrainSystem;
-    /** Called while `CreateAsync` works, with a fraction that rises to 1 and the name of the stage. */
-    onProgress?: (fraction: number, stage: string) => void;
-    /** Cancels `CreateAsync`. It has no effect afterwards. */
-    signal?: AbortSignal;
 }
+
+export interface ParseOptions extends Supplies, LoadingOptions {}
 
 // The settings become properties in the constructor.
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type
@@ -43,22 +42,51 @@ export interface TerrainSystem extends TerrainSettings {}
  * All coordinates in calls are world coordinates, and lengths are metres.
  */
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging
-export class TerrainSystem extends TransformNode {
+export class TerrainSystem extends TerrainNode {
+    /** Fires for each terrain in a scene file, before it loads. Put into `options` what you would pass to `ParseAsync`. */
+    public static readonly OnParseObservable = new Observable<{ name: string; scene: Scene; options: ParseOptions }>();
+
     /** Faults after creation, each reported once. With no observer they are logged. */
     public readonly onErrorObservable = new Observable<TerrainError>();
+    public readonly source: TerrainSource;
+    private readonly _lender: TerrainSystem | undefined;
     private readonly _lifetime = new AbortController();
     private readonly _reported = new Set<string>();
-    private _runtime!: TerrainRuntime;
+    private readonly _loading: Promise<void>;
 
-    private constructor(name: string, settings: TerrainSettings, scene: Scene) {
+    /** Starts loading. If that fails, it disposes itself. */
+    private constructor(name: string, options: TerrainOptions, scene: Scene, save?: ReadSave) {
+        const settings = resolveSettings(TERRAIN_SETTINGS, options);
         super(name, scene);
         exposeSettings(
             this,
             TERRAIN_SETTINGS,
             settings,
-            (setting) => this.isDisposed() || this._runtime?.onSettingChanged(setting),
+            (setting) => this.isDisposed() || this._loaded?.onSettingChanged(setting),
         );
         this.inspectableCustomProperties = inspectablesOf(TERRAIN_SETTINGS);
+        this.source = options.source ?? new ProceduralSource();
+        this._lender = options.soilsFrom;
+        save?.place(this);
+        const lifetime = this._lifetime.signal;
+        followSceneMembership(this, lifetime);
+        scene.addPendingData(this._lifetime);
+        this._loading = superviseLoadingAsync(options, lifetime, async (onProgress, fail) => {
+            const onError = (error: TerrainError): void => (this._loaded ? this._report(error) : fail(error));
+            const host = { node: this, settings, lifetime, onProgress, onError, edits: save?.edits };
+            if (this._lender) await this._lender._loading;
+            const runtime = await TerrainRuntime.StartAsync(host, { ...options, source: this.source }, this._lender?._runtime);
+            save?.finish(runtime);
+            this._loaded = runtime;
+        })
+            .catch((error: unknown) => {
+                // The user's own nodes may hang from a terrain that came in a scene file.
+                for (const child of this.getChildren((node) => !node.doNotSerialize))
+                    if (!this.isDisposed()) child.parent = this.parent;
+                this.dispose();
+                throw TerrainError.From(error, "The terrain could not be created");
+            })
+            .finally(() => scene.removePendingData(this._lifetime));
     }
 
     /**
@@ -70,32 +98,50 @@ export class TerrainSystem extends TransformNode {
         options: TerrainOptions = {},
         scene = EngineStore.LastCreatedScene,
     ): Promise<TerrainSystem> {
-        if (!scene || scene.isDisposed) throw new TerrainError("A terrain needs a scene that has not been disposed.");
+        checkScene(scene);
         if (typeof options !== "object" || options === null || "getEngine" in options) {
             throw new TerrainError("CreateAsync takes a name, an object of options, which may be empty, and a scene.");
         }
-        if (options.source !== undefined && !(options.source instanceof TerrainSource)) {
-            throw new TerrainError(`source must be a source, such as new HeightmapSource(url); got ${describe(options.source)}.`);
+        const { source, soilsFrom } = options;
+        if (source !== undefined && !(source instanceof TerrainSource)) {
+            throw new TerrainError(`source must be a source, such as new HeightmapSource(url); got ${describe(source)}.`);
         }
-        const { soilsFrom } = options;
         if (
             soilsFrom !== undefined &&
             !(soilsFrom instanceof TerrainSystem && soilsFrom.getScene() === scene && !soilsFrom.isDisposed())
         ) {
             throw new TerrainError("soilsFrom must be a terrain in the same scene that has not been disposed.");
         }
-        const settings = resolveSettings(TERRAIN_SETTINGS, options);
-        const terrain = new TerrainSystem(name, settings, scene);
-        scene.addPendingData(terrain);
-        try {
-            await terrain._loadAsync(options, settings);
-            return terrain;
-        } catch (error) {
-            terrain.dispose();
-            throw TerrainError.From(error, "The terrain could not be created");
-        } finally {
-            scene.removePendingData(terrain);
-        }
+        return new TerrainSystem(name, options, scene).whenLoadedAsync();
+    }
+
+    /** Makes a terrain from what `serialize` gave, or from its text. Relative URLs in it follow `rootUrl`. */
+    public static async ParseAsync(
+        json: unknown,
+        scene = EngineStore.LastCreatedScene,
+        rootUrl = "",
+        options: ParseOptions = {},
+    ): Promise<TerrainSystem> {
+        checkScene(scene);
+        return TerrainSystem._Open(readSave(json, scene, rootUrl, options), scene, options).whenLoadedAsync();
+    }
+
+    static {
+        registerSceneParser((saved, scene, rootUrl, nearby) => {
+            const options: ParseOptions = {};
+            TerrainSystem.OnParseObservable.notifyObservers({ name: saved.name, scene, options });
+            return TerrainSystem._Open(readSave(saved, scene, rootUrl, options, nearby), scene, options)._logFailure();
+        });
+    }
+
+    private static _Open(save: ReadSave, scene: Scene, { signal, onProgress }: LoadingOptions): TerrainSystem {
+        const shared = save.lender && { soilsFrom: save.lender as TerrainSystem, soils: undefined };
+        return new TerrainSystem(save.name, { ...save.options, ...shared, signal, onProgress }, scene, save);
+    }
+
+    /** For a terrain from a scene file or from `clone`, which is handed over before it has loaded. */
+    public whenLoadedAsync(): Promise<this> {
+        return this._loading.then(() => this);
     }
 
     public override getClassName(): string {
@@ -147,76 +193,7 @@ export class TerrainSystem extends TransformNode {
 
     /** Resolves when, for the cameras as they stand at the next frame, nothing is left to load or build; or on dispose. */
     public whenSettledAsync(): Promise<void> {
-        return this._runtime.whenSettledAsync();
-    }
-
-    /** Height of the exact surface; undefined off the terrain, over a hole, or where the data is not exact yet. */
-    public getHeightAtCoordinates(x: number, z: number): number | undefined {
-        const height = this._runtime.queries.heightAt(x, z);
-        return Number.isNaN(height) ? undefined : height;
-    }
-
-    /** For each pair of x and z, writes the height, or NaN where there is none. It allocates nothing. */
-    public getHeightsAtCoordinatesToRef<Result extends Float32Array | Float64Array>(
-        coordinates: ArrayLike<number>,
-        result: Result,
-    ): Result {
-        this._runtime.queries.heightsAt(coordinates, result);
-        return result;
-    }
-
-    /** Unit normal of the exact surface's triangle; undefined where the height is. */
-    public getNormalAtCoordinates(x: number, z: number): Vector3 | undefined {
-        return this.getNormalAtCoordinatesToRef(x, z, new Vector3());
-    }
-
-    /** Returns `result`, or undefined without changing it. */
-    public getNormalAtCoordinatesToRef(x: number, z: number, result: Vector3): Vector3 | undefined {
-        return this._runtime.queries.normalAt(x, z, result);
-    }
-
-    /** The name of the soil that shows most; undefined where the height is. */
-    public getSoilAtCoordinates(x: number, z: number): string | undefined {
-        return this._runtime.queries.soilAt(x, z);
-    }
-
-    /** The first hit, from either side, within the ray's length. Ground that is not exact yet is passed through. */
-    public raycast(ray: Ray): TerrainHit | null {
-        const hit = new TerrainHit();
-        return this.raycastToRef(ray, hit) ? hit : null;
-    }
-
-    /** Returns false, and leaves `result` as it was, on a miss. It allocates nothing. */
-    public raycastToRef(ray: Ray, result: TerrainHit): boolean {
-        return this._runtime.queries.raycast(ray, result);
-    }
-
-    /** For each ray, writes the distance to its hit, or Infinity. It allocates nothing. */
-    public raycastManyToRef<Result extends Float32Array | Float64Array>(rays: readonly Ray[], distances: Result): Result {
-        this._runtime.queries.raycastAll(rays, distances);
-        return distances;
-    }
-
-    /**
-     * The `pickedMesh` of every pick and collision that meets this terrain. It has no geometry. Set `isPickable`, `actionManager`,
-     * `collisionGroup` and the like on it.
-     */
-    public get groundMesh(): AbstractMesh {
-        return this._runtime.proxy;
-    }
-
-    /** Makes the ground solid for cameras and `moveWithCollisions`. Default false, as on a mesh. */
-    public get checkCollisions(): boolean {
-        return this.groundMesh.checkCollisions;
-    }
-
-    public set checkCollisions(value: boolean) {
-        this.groundMesh.checkCollisions = value;
-    }
-
-    /** Gives the ground colliders, in the scene's physics engine, under every moving body and every focus. Dispose the result to stop. */
-    public enablePhysics(settings: Partial<PhysicsSettings> = {}): TerrainPhysics {
-        return this._runtime.enablePhysics(settings);
+        return this._loaded?.whenSettledAsync() ?? this._loading.then(() => this.whenSettledAsync());
     }
 
     /** Places copies of a mesh on the ground, by soil, slope, height and density. They stream in round the cameras. */
@@ -228,30 +205,50 @@ export class TerrainSystem extends TransformNode {
         return this._runtime.scatter.layers;
     }
 
-    /** A new mesh, which is yours to dispose, of the exact ground that touches a region: for navigation, say. It must all be exact. */
-    public createRegionMesh(region: Region): Mesh {
-        return createRegionMesh(
-            `${this.name} region`,
-            region,
-            this._runtime.ground.surface,
-            this._runtime.shading.space,
-            this.getScene(),
+    /** Plain JSON of the source, settings, soils, rules, scatter and all edits that have resolved. It holds no code. */
+    public override serialize(into?: object): SerializedTerrain {
+        const terrain = writeSave(this._runtime, this._lender?.name);
+        return { ...JSON.parse(JSON.stringify(super.serialize(into))), version: SAVE_VERSION, terrain } as SerializedTerrain;
+    }
+
+    /** The heights, edits included, as a 16-bit file. */
+    public async exportHeightmapAsync(options: HeightmapExportOptions = {}): Promise<ExportedHeightmap> {
+        const { ground, shading, editor } = this._runtime;
+        const isRightHanded = this.getScene().useRightHandedSystem;
+        return editor.queue.runAsync(async () => {
+            const { exportHeightmapAsync } = await import("./saving/exportHeightmap.js");
+            return exportHeightmapAsync(ground, shading.space, isRightHanded, options, this._lifetime.signal);
+        });
+    }
+
+    /** The exact ground that touches a region, which is made exact first, with its soils' colours in the vertices. */
+    public async exportGlbAsync(region: Region): Promise<Uint8Array> {
+        return this._runtime.editor.queue.runAsync(async () =>
+            (await import("./saving/exportGlb.js")).exportGlbAsync(this, region),
         );
     }
 
-    /** A world-space box round the ground. Where not all of it is loaded, the heights, and in an endless world the sides, are of what is. */
-    public getBounds(): { min: Vector3; max: Vector3 } {
-        return this._runtime.renderer.getBounds();
+    /** A terrain of its own, with copies of the edits. It is still loading when it is returned. */
+    public override clone(name: string, parent: Node | null = this.parent, doNotCloneChildren = false): TerrainSystem {
+        const { sun } = this._runtime.options;
+        const supplies: Supplies = { ...(this.source as ProceduralSource<never>).options, sun };
+        const save = readSave({ ...this.serialize(), name, id: name }, this.getScene(), undefined, supplies);
+        const copy = Object.assign(TerrainSystem._Open(save, this.getScene(), {})._logFailure(), {
+            parent: parent ?? this.parent,
+        });
+        for (const child of doNotCloneChildren ? [] : this.getChildren((node) => !node.doNotSerialize))
+            child.clone(`${name}.${child.name}`, copy);
+        return copy;
     }
 
-    /** Tells "no ground" (true, with no height) from "not ready" (false). */
-    public isExactAt(x: number, z: number): boolean {
-        return this._runtime.queries.isExactAt(x, z);
-    }
-
-    /** Keeps the ground exact within `radius` of a node or position, and follows it. It needs no camera and no render loop. */
-    public addFocus(target: Node | Vector3, radius: number): TerrainFocus {
-        return this._runtime.foci.add(target, radius);
+    public override instantiateHierarchy(
+        ...[parent, options, onCreated]: Parameters<TransformNode["instantiateHierarchy"]>
+    ): TerrainSystem {
+        const copy = this.clone(`Clone of ${this.name}`, parent, true);
+        onCreated?.(this, copy);
+        for (const child of this.getChildTransformNodes(true, (node) => !node.doNotSerialize))
+            child.instantiateHierarchy(copy, options, onCreated);
+        return copy;
     }
 
     /** Stops the workers, and removes all that the terrain added to the scene. It is safe at any moment. */
@@ -262,37 +259,10 @@ export class TerrainSystem extends TransformNode {
         super.dispose(doNotRecurse, disposeMaterialAndTextures);
     }
 
-    /** Ends at the first of: success, a fault, the caller's signal, and dispose. */
-    private _loadAsync(options: TerrainOptions, settings: TerrainSettings): Promise<void> {
-        const { signal, onProgress } = options;
-        const lifetime = this._lifetime.signal;
-        let progress = 0;
-        return new Promise((resolve, reject) => {
-            const report = (fraction: number, stage: string): void => {
-                try {
-                    if (!lifetime.aborted) onProgress?.((progress = Math.max(progress, fraction)), stage);
-                } catch (error) {
-                    reject(TerrainError.From(error, "onProgress threw"));
-                }
-            };
-            const cancel = (): void => reject(new TerrainError("Loading the terrain was aborted.", { cause: signal?.reason }));
-            if (signal?.aborted) return cancel();
-            signal?.addEventListener("abort", cancel);
-            lifetime.addEventListener("abort", () => reject(lifetime.reason));
-            const onError = (error: TerrainError): void => (this._runtime ? this._report(error) : reject(error));
-            report(0, "Starting");
-            TerrainRuntime.StartAsync(
-                { node: this, settings, lifetime, onProgress: report, onError },
-                options,
-                options.soilsFrom?._runtime,
-            )
-                .then((runtime) => {
-                    this._runtime = runtime;
-                    report(1, "Ready");
-                })
-                .then(resolve, reject)
-                .finally(() => signal?.removeEventListener("abort", cancel));
-        });
+    /** For a loading that nobody may be waiting for. */
+    private _logFailure(): this {
+        this._loading.catch((error: TerrainError) => error === this._lifetime.signal.reason || Logger.Error(error.message));
+        return this;
     }
 
     private _report(error: TerrainError): void {
@@ -303,4 +273,8 @@ export class TerrainSystem extends TransformNode {
         if (this.onErrorObservable.hasObservers()) this.onErrorObservable.notifyObservers(error);
         else Logger.Error(error.message);
     }
+}
+
+function checkScene(scene: Scene | null): asserts scene is Scene {
+    if (!scene || scene.isDisposed) throw new TerrainError("A terrain needs a scene that has not been disposed.");
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
-import { createLandscape, LANDSCAPE_VERSION, type LandscapeParams } from "../../src/core/generation/landscape.js";
+import { createLandscape, type LandscapeParams } from "../../src/core/generation/landscape.js";
+import { LANDSCAPE_VERSION } from "../../src/core/generation/versions.js";
 import { TerrainError } from "../../src/core/terrainError.js";
 import { checksum, largest, mean } from "./measures.js";
 

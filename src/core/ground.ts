@@ -1,3 +1,4 @@
+import type { HeightEditor } from "./edit/heightEditor.js";
 import type { ExactSurface } from "./exactSurface.js";
 import type { HeightField } from "./heightfield/heightField.js";
 import type { Placed, PlacementRequest } from "./scatter/placement.js";
@@ -6,6 +7,7 @@ import type { Extent } from "./tree/box.js";
 import type { ChunkData } from "./tree/chunkData.js";
 import type { ChunkNode } from "./tree/chunkNode.js";
 import type { Point } from "./tree/view.js";
+import type { BlockEditor } from "./voxel/blockEditor.js";
 
 /** One kind of ground, as the rest of the library sees it. */
 export interface Ground {
@@ -20,6 +22,9 @@ export interface Ground {
     readonly area: Area | undefined;
     /** Only on ground with one height at each place, whose shadow can be swept. */
     readonly heightField?: HeightField;
+    /** Each only on the ground that it suits. */
+    readonly heightEditor?: HeightEditor;
+    readonly blockEditor?: BlockEditor;
     /** Some of it is seen from both sides, so that no faces may be culled. */
     readonly isDoubleSided?: boolean;
     /** Only on ground with overhangs: all of it, to about this share of its width, to cast the static shadow whatever the cameras load. */
@@ -43,5 +48,7 @@ export interface Ground {
     buildAsync(node: ChunkNode, signal: AbortSignal): Promise<ChunkData>;
     /** Stands scattered objects on the exact surface, whether or not that part of it is in memory. */
     placeAsync(request: PlacementRequest, signal: AbortSignal): Promise<Placed>;
+    /** Has all follow a change, within a box, to the surface or its paint. */
+    announce(box: Extent): void;
     dispose(): void;
 }

@@ -11,3 +11,10 @@ export interface HeightGrid {
     /** Metres between two neighbouring values that the file could store (1/255 of the range in an 8-bit image); 0 for floats. */
     step: number;
 }
+
+/** Heights row by row, the first row being the top of the picture. NaN is a hole. */
+export interface HeightArray {
+    heights: ArrayLike<number>;
+    columns: number;
+    rows: number;
+}

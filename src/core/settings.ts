@@ -104,3 +104,11 @@ export function checkPositive(name: string, value: unknown, allowInfinity = fals
     if (typeof value === "number" && value > 0 && (allowInfinity || value < Infinity)) return;
     throw new TerrainError(`${name} must be a positive number; got ${describe(value)}.`);
 }
+
+export function checkNumber(name: string, value: unknown, least: number, most: number, isInteger = false): void {
+    checkSetting(name, { label: name, default: least, range: [least, most], slider: [least, most, 1], isInteger }, value);
+}
+
+export function checkChoice(name: string, value: unknown, choices: readonly string[]): void {
+    checkSetting(name, { label: name, default: choices[0], choices }, value);
+}

@@ -43,12 +43,14 @@ export function trianglesToWorld({ x, z, positions }: Triangles, { toWorld }: Te
     return Vector3.TransformCoordinatesFromFloatsToRef(x, 0, z, toWorld, position);
 }
 
-export function createRegionMesh(name: string, region: Region, surface: ExactSurface, space: TerrainSpace, scene: Scene): Mesh {
+export function checkRegion(region: Region): Region {
     const { minX, minZ, maxX, maxZ } = Object(region) as Region;
-    if (!Number.isFinite(minX + minZ + maxX + maxZ) || minX >= maxX || minZ >= maxZ) {
-        throw new TerrainError("A region needs finite minX, minZ, maxX and maxZ, each least below its greatest.");
-    }
-    const area = regionToLocal(region, space);
+    if (Number.isFinite(minX + minZ + maxX + maxZ) && minX < maxX && minZ < maxZ) return region;
+    throw new TerrainError("A region needs finite minX, minZ, maxX and maxZ, each least below its greatest.");
+}
+
+export function createRegionMesh(name: string, region: Region, surface: ExactSurface, space: TerrainSpace, scene: Scene): Mesh {
+    const area = regionToLocal(checkRegion(region), space);
     const count = surface.patches.countTrianglesIn(area);
     if (count > MAX_TRIANGLES)
         throw new TerrainError(`The region has ${count} triangles, and the limit is ${MAX_TRIANGLES}: take it in parts.`);

@@ -1,5 +1,6 @@
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { PaintLayer } from "../core/edit/paintLayer.js";
 import type { Ground } from "../core/ground.js";
 import { defaultRulesFor } from "../core/soil/defaultRules.js";
 import { checkRules, type SoilRule } from "../core/soil/rules.js";
@@ -23,6 +24,9 @@ const GOLDEN_ANGLE = 137.5;
 export class TerrainSoils {
     public readonly atlas: SoilAtlas;
     public readonly names: string[];
+    public readonly paint = new PaintLayer((box) => this._ground?.announce(box));
+    /** The rules are those that suit the built-in soils to this ground, which a save need not hold. */
+    public hasDefaultRules = false;
     private _rules: readonly SoilRule[] = [];
     /** All that use the atlas, which goes with the last of them. */
     private readonly _sharers: Set<TerrainSoils>;
@@ -49,6 +53,7 @@ export class TerrainSoils {
     public set rules(rules: readonly SoilRule[]) {
         checkRules(rules, this.names);
         this._rules = Object.freeze(structuredClone(rules).map((rule) => Object.freeze(rule)));
+        this.hasDefaultRules = false;
         this.publish();
     }
 
@@ -62,7 +67,10 @@ export class TerrainSoils {
             loadSoilMapsAsync(this._options, this.names, lifetime),
             lender ?? this.atlas._loadAsync().then(() => (this.atlas._hasImages ? this.atlas._buildAsync() : undefined)),
         ]);
-        if (!rules && !splat && soils === DEFAULT_SOILS) this.rules = defaultRulesFor(await ground.sampleHeightsAsync());
+        if (!rules && !splat && soils === DEFAULT_SOILS) {
+            this.rules = defaultRulesFor(await ground.sampleHeightsAsync());
+            this.hasDefaultRules = true;
+        }
         this._maps = maps.map((map) => layMapOver(map, ground.area, this._scene.useRightHandedSystem));
         if (lender && maps.length === 0) this._maps = lender._maps;
         this._ground = ground;
@@ -80,7 +88,7 @@ export class TerrainSoils {
         const looks = this.atlas._looks.map((look, index) =>
             debugView === "soil" ? debugLook(index) : { ...look, variation: look.variation * variation },
         );
-        this._ground?.setSoilPlan({ looks, rules: checkRules(this._rules, this.names), maps: this._maps });
+        this._ground?.setSoilPlan({ looks, rules: checkRules(this._rules, this.names), maps: this._maps, paint: this.paint });
     }
 }
 

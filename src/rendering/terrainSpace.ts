@@ -85,7 +85,7 @@ export class TerrainSpace {
         vector[2] = x * m[2] + y * m[5] + z * m[8];
     }
 
-    public pointToLocal(point: Vector3, result: Point): Point {
+    public pointToLocal(point: Readonly<Point>, result: Point): Point {
         read(point, scratch);
         this.toLocalPoint(scratch);
         return write(scratch, result);

@@ -8,7 +8,7 @@ import { TerrainError } from "../core/terrainError.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
 import { LayerRenderer, type LayerStage } from "./layerRenderer.js";
 import { Model } from "./model.js";
-import { MAX_IN_RANGE, refuse, type LayerPlan } from "./scatterOptions.js";
+import { MAX_IN_RANGE, refuse, type LayerPlan, type ScatterOptions } from "./scatterOptions.js";
 
 /** What a layer costs now. */
 export interface ScatterStats {
@@ -45,6 +45,8 @@ export class ScatterLayer {
     public isVisible = true;
     public castShadows: boolean;
     /** @internal */
+    public readonly _options: ScatterOptions;
+    /** @internal */
     public readonly _tiles: TileSet;
     /** @internal */
     public readonly _renderer: LayerRenderer;
@@ -57,7 +59,7 @@ export class ScatterLayer {
         plan: LayerPlan,
         private readonly _host: LayerHost,
     ) {
-        ({ seed: this.seed, castShadows: this.castShadows, rule: this._rule } = plan);
+        ({ options: this._options, seed: this.seed, castShadows: this.castShadows, rule: this._rule } = plan);
         this._models = plan.meshes.map(
             (mesh, level) => new Model(level ? `lods[${level - 1}].mesh` : "mesh", mesh, _host.terrain),
         );

@@ -59,6 +59,8 @@ export interface ScatterOptions {
 
 /** Checked options. */
 export interface LayerPlan {
+    /** As they were given. */
+    options: ScatterOptions;
     seed: number;
     rule: PlacementRule;
     appearance: Omit<Appearance, "radius">;
@@ -116,7 +118,15 @@ export function planLayer(
         tilt: number("tilt", options.tilt ?? 0, 0, 1),
     };
     const meshes = [options.mesh, ...lods.map((lod) => lod.mesh)];
-    return { seed, rule, appearance: { range, thinFrom, swaps, tint: channels }, meshes, castShadows, receiveShadows };
+    return {
+        options: { ...options },
+        seed,
+        rule,
+        appearance: { range, thinFrom, swaps, tint: channels },
+        meshes,
+        castShadows,
+        receiveShadows,
+    };
 }
 
 export function refuse(name: string, expected: string, value: unknown): never {

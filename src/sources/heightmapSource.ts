@@ -2,11 +2,13 @@ import type { HeightmapOptions } from "../core/formats/options.js";
 import type { Ground } from "../core/ground.js";
 import { GridField } from "../core/heightfield/gridField.js";
 import { HeightfieldGround } from "../core/heightfield/heightfieldGround.js";
+import type { Lattice } from "../core/heightfield/lattice.js";
+import type { OffsetMap } from "../core/mesh/offsetGrid.js";
+import { reverseRows } from "../core/reverseRows.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
 import { chunkBuilderOn } from "../workers/chunkBuilder.js";
-import type { OffsetMap } from "./offsetGround.js";
 import { readHeightmapAsync, type HeightmapInput } from "./readHeightmap.js";
-import { TerrainSource, type SourceContext } from "./terrainSource.js";
+import { TerrainSource, type SavedSource, type SourceContext } from "./terrainSource.js";
 
 export interface HeightmapSourceOptions extends HeightmapOptions {
     /** Pushes each sample sideways and up, which gives a grid overhangs. The ground is then built as a mesh is. */
@@ -31,10 +33,32 @@ export class HeightmapSource extends TerrainSource {
     /** @internal */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
         const { offsets, ...options } = this.options;
-        const { grid, pool } = await readHeightmapAsync(this.input, options, context);
+        const url = typeof this.input === "string" || this.input instanceof URL ? String(this.input) : undefined;
+        let file: { input: string | Uint8Array; fileName?: string } | undefined = url === undefined ? undefined : { input: url };
+        const onFile = (input: Uint8Array, fileName: string): void => void (file = { input, fileName });
+        const { grid, pool } = await readHeightmapAsync(this.input, options, { ...context, onFile });
+        // The workers of a mesh take the heights away.
+        const kept = file || offsets === undefined ? grid.samples.heights : grid.samples.heights.slice();
+        context.describe(() =>
+            file
+                ? { kind: "heightmap", ...file, options: { ...options, offsets } }
+                : describeArray(kept, grid.lattice, offsets, context.isRightHanded),
+        );
         if (offsets === undefined) return new HeightfieldGround(new GridField(grid), chunkBuilderOn(pool));
         pool.dispose();
         const { openOffsetGroundAsync } = await import("./offsetGround.js");
         return openOffsetGroundAsync(grid, offsets, context);
     }
+}
+
+/** The caller's array is not kept, so this is the terrain's own copy. Edits that it already shows do no harm under the saved ones. */
+function describeArray(
+    live: Float32Array,
+    { lastColumn, lastRow, originX, originZ }: Lattice,
+    offsets: OffsetMap | undefined,
+    isRightHanded: boolean,
+): SavedSource {
+    const input = { heights: live.slice(), columns: lastColumn + 1, rows: lastRow + 1 };
+    if (!isRightHanded) reverseRows(input.heights, input.rows);
+    return { kind: "heightmap", input, options: { width: -2 * originX, depth: -2 * originZ, offsets } };
 }

@@ -3,7 +3,7 @@ import type { Ground } from "../core/ground.js";
 import type { MeshNode, MeshPart, MeshTree, VertexPaint } from "../core/mesh/meshData.js";
 import { MeshGround } from "../core/mesh/meshGround.js";
 import { MeshSurface } from "../core/mesh/surface/meshSurface.js";
-import { checkSetting } from "../core/settings.js";
+import { checkChoice } from "../core/settings.js";
 import { indexOfSoil } from "../core/soil/rules.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { MeshWorker } from "../workers/mesh.worker.js";
@@ -34,7 +34,7 @@ export function paintOf(
     { colorSoils, vertexColors = colorSoils ? "weights" : "tint", hasTileMap }: MeshGroundSetup,
     soilNames: readonly string[],
 ): VertexPaint {
-    checkSetting("vertexColors", { label: "Vertex colours", default: "tint", choices: VERTEX_COLORS }, vertexColors);
+    checkChoice("vertexColors", vertexColors, VERTEX_COLORS);
     const names = colorSoils ?? soilNames.slice(0, 3);
     if (!Array.isArray(names) || names.length > 4)
         throw new TerrainError("colorSoils must be an array of at most four soil names.");
@@ -60,7 +60,8 @@ export async function openMeshGroundAsync(tree: MeshTree, setup: MeshGroundSetup
         {
             // A streamed part spends most of its time on the network.
             concurrency: setup.leafPart ? pool.capacity : Math.max(pool.capacity, STREAMED_AT_ONCE),
-            buildAsync: (makeJob, signal) => pool.runAsync((worker) => worker.buildChunk(makeJob()), { signal }),
+            buildAsync: (makeJob, signal, isUrgent) =>
+                pool.runAsync((worker) => worker.buildChunk(makeJob()), { signal, isUrgent }),
             dispose: () => pool.dispose(),
         },
         { paint, groundBelow: context.groundBelow, whenComplete: setup.whenComplete },

@@ -2,6 +2,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Ground } from "../core/ground.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
+import { CopiedMeshSource } from "./copiedMeshSource.js";
 import { copyMeshesAsync, meshesUnder } from "./copyMeshes.js";
 import type { MeshOptions } from "./rawMeshGround.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
@@ -24,12 +25,9 @@ export class MeshSource extends TerrainSource {
     /** @internal */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
         const originals = meshesUnder(this.meshes);
-        const [raw, { openRawMeshGroundAsync }] = await Promise.all([
-            copyMeshesAsync(originals, context.signal),
-            import("./rawMeshGround.js"),
-        ]);
+        const copies = await copyMeshesAsync(originals, context.signal);
         context.onCreated(() => hideUntil(originals, context.signal));
-        return openRawMeshGroundAsync(raw, this.options, context);
+        return new CopiedMeshSource(copies, this.options)._openAsync(context);
     }
 }
 

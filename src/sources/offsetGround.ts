@@ -1,7 +1,7 @@
 import { checkGridSize } from "../core/formats/raster.js";
 import type { Ground } from "../core/ground.js";
 import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
-import type { OffsetPlanes } from "../core/mesh/offsetGrid.js";
+import type { OffsetMap, OffsetPlanes } from "../core/mesh/offsetGrid.js";
 import { checkPositive } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { MeshWorker } from "../workers/mesh.worker.js";
@@ -11,13 +11,6 @@ import { openPoolAsync } from "../workers/workerPool.js";
 import { loadImageFileAsync } from "./loadBytes.js";
 import { openRawMeshGroundAsync } from "./rawMeshGround.js";
 import type { SourceContext } from "./terrainSource.js";
-
-/** Three offsets at each point of a grid of any size that covers the heightmap: to the picture's right, upwards, and to its top. */
-export type OffsetMap =
-    /** An image: in red, green and blue, 128 is no offset and 255 is `range` metres. */
-    | { url: string; range: number }
-    /** Metres, three at each point, top row first. */
-    | { values: ArrayLike<number>; columns: number; rows: number };
 
 /** A larger map makes more triangles than a page should hold at once. */
 const MAX_SAMPLES = 2049 ** 2;

@@ -1,5 +1,6 @@
 import { validateErosionOptions, type ErosionOptions } from "../core/generation/erosion.js";
 import type { LandscapeParams } from "../core/generation/landscape.js";
+import { LANDSCAPE_VERSION } from "../core/generation/versions.js";
 import type { Ground } from "../core/ground.js";
 import { GeneratedField } from "../core/heightfield/generatedField.js";
 import { GridField } from "../core/heightfield/gridField.js";
@@ -12,7 +13,7 @@ import { moved } from "../workers/messages.js";
 import type { GeneratorWorker, HeightFunction } from "../workers/serveGenerator.js";
 import { WorkerPool } from "../workers/workerPool.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
-import { absoluteUrl, threadStarterAsync } from "./userThreads.js";
+import { absoluteUrl, hasCode, threadStarterAsync } from "./userThreads.js";
 
 export interface ProceduralOptions<Params> {
     /** The same seed gives the same world on every machine. Default 1. */
@@ -51,7 +52,8 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
     }
 
     /** @internal */
-    public override async _openAsync({ signal, onProgress, onError }: SourceContext): Promise<Ground> {
+    public override async _openAsync(context: SourceContext): Promise<Ground> {
+        const { signal, onProgress, onError } = context;
         const {
             seed = 1,
             width = DEFAULT_WIDTH,
@@ -61,7 +63,8 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
             heightModule,
             createWorker,
         } = this.options;
-        const isBuiltIn = !(height ?? heightModule ?? createWorker);
+        const code = { code: height, module: heightModule, createWorker };
+        const isBuiltIn = !hasCode(code);
         const { cellSize = erosion ? width / DEFAULT_ERODED_CELLS : isBuiltIn ? LANDSCAPE_CELL : 1 } = this.options;
         const { viewDistance = width === Infinity ? ENDLESS_VIEW_DISTANCE : Infinity } = this.options;
         if (!Number.isFinite(seed)) throw new TerrainError(`seed must be a number; got ${describe(seed)}.`);
@@ -82,13 +85,11 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
             throw new TerrainError(`A view can span at most ${MAX_VIEW_CELLS} cells: lower viewDistance or raise cellSize.`);
         }
 
+        const options = { seed, width, cellSize, viewDistance, params, erosion };
+        context.describe(() => ({ kind: "procedural", options, hasCode: !isBuiltIn, generator: LANDSCAPE_VERSION }));
         const setup = { seed, width, params, heightModule: heightModule && absoluteUrl(heightModule) };
         const pool = new WorkerPool<GeneratorWorker>({
-            start: await threadStarterAsync(
-                "height",
-                { code: height, module: heightModule, createWorker },
-                () => import("../workers/embedded/procedural.js"),
-            ),
+            start: await threadStarterAsync("height", code, () => import("../workers/embedded/procedural.js")),
             setUp: (worker) => worker.setUp(setup),
             onProgress: (fraction) => onProgress(0.3 + 0.7 * fraction, "Eroding"),
             signal,

@@ -2,6 +2,7 @@ import { detectFormat } from "../core/formats/detect.js";
 import { validateHeightmapOptions, type HeightmapOptions } from "../core/formats/options.js";
 import { checkGridSize } from "../core/formats/raster.js";
 import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
+import type { HeightArray } from "../core/heightGrid.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { HeightmapContent, HeightmapWorker } from "../workers/heightmap.worker.js";
@@ -11,13 +12,6 @@ import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
 import { copyGentlyAsync, loadBytesAsync } from "./loadBytes.js";
 import type { SourceContext } from "./terrainSource.js";
 
-/** Heights row by row, the first row being the top of the picture. NaN is a hole. */
-export interface HeightArray {
-    heights: ArrayLike<number>;
-    columns: number;
-    rows: number;
-}
-
 export type HeightmapInput = string | URL | Blob | ArrayBuffer | ArrayBufferView | HeightArray;
 
 const HEAVY_DECODERS = {
@@ -26,7 +20,10 @@ const HEAVY_DECODERS = {
     exr: () => import("../workers/embedded/exr.js"),
 };
 
-type ReadContext = Pick<SourceContext, "signal" | "onProgress" | "isRightHanded">;
+type ReadContext = Pick<SourceContext, "signal" | "onProgress" | "isRightHanded"> & {
+    /** Is given a copy of a file that has no URL. */
+    onFile?(bytes: Uint8Array, fileName: string): void;
+};
 
 /** Loads, decodes and measures a heightmap. The pool that did so is the caller's to use or dispose. */
 export async function readHeightmapAsync(
@@ -47,7 +44,7 @@ export async function readHeightmapAsync(
 async function readContentAsync(
     input: HeightmapInput,
     options: HeightmapOptions,
-    { signal, onProgress }: ReadContext,
+    { signal, onProgress, onFile }: ReadContext,
 ): Promise<HeightmapContent> {
     if (typeof input === "string" || input instanceof URL) {
         const url = String(input);
@@ -61,10 +58,13 @@ async function readContentAsync(
     }
     // Duck typing, because arrays and files from another frame fail `instanceof`.
     const parts = Object(input) as Partial<File & HeightArray & ArrayBufferView>;
-    if (parts.arrayBuffer) return decodeAsync(new Uint8Array(await parts.arrayBuffer()), parts.name ?? "", options, signal);
-    if (parts.byteLength !== undefined) {
-        const view = new Uint8Array(parts.buffer ?? (input as ArrayBuffer), parts.byteOffset, parts.byteLength);
-        return decodeAsync(await copyGentlyAsync(view, new Uint8Array(view.length), signal), "", options, signal);
+    if (parts.arrayBuffer || parts.byteLength !== undefined) {
+        const view = parts.arrayBuffer
+            ? new Uint8Array(await parts.arrayBuffer())
+            : new Uint8Array(parts.buffer ?? (input as ArrayBuffer), parts.byteOffset, parts.byteLength);
+        const copyAsync = (): Promise<Uint8Array> => copyGentlyAsync(view, new Uint8Array(view.length), signal);
+        onFile?.(parts.arrayBuffer ? view : await copyAsync(), parts.name ?? "");
+        return decodeAsync(await copyAsync(), parts.name ?? "", options, signal);
     }
     if (parts.heights?.length === undefined) {
         throw new TerrainError(`A heightmap is a URL, a File, bytes or { heights, columns, rows }; got ${describe(input)}.`);

@@ -1,10 +1,30 @@
+import type { EditQueue } from "../core/edit/editQueue.js";
+import type { HeightmapOptions } from "../core/formats/options.js";
 import type { Ground } from "../core/ground.js";
+import type { HeightArray } from "../core/heightGrid.js";
 import type { GroundBelow } from "../core/mesh/contact.js";
+import type { RawMesh } from "../core/mesh/meshData.js";
+import type { OffsetMap } from "../core/mesh/offsetGrid.js";
 import type { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
 
+/** A source as a save holds it. Options are as the source's constructor takes them, less any code. */
+export type SavedSource =
+    | {
+          kind: "heightmap";
+          input: string | Uint8Array | HeightArray;
+          fileName?: string;
+          options: HeightmapOptions & { offsets?: OffsetMap };
+      }
+    | { kind: "procedural" | "voxel"; options: object; hasCode: boolean; generator: number }
+    | { kind: "mesh"; meshes: RawMesh[]; options: { tileMap?: string } }
+    | { kind: "tiles"; url: string; options: object };
+
 export interface SourceContext {
+    /** Every source calls this once, with the way to describe itself for a save. */
+    describe(describeSource: () => SavedSource): void;
     isRightHanded: boolean;
+    edits: EditQueue;
     soilNames: readonly string[];
     /** The terrain whose soils this one shares, for a mesh to blend into. */
     groundBelow?: GroundBelow;

@@ -27,6 +27,7 @@ export class TilesSource extends TerrainSource {
         const tree = await TileTree.OpenAsync(absoluteUrlOf(this.url), context.isRightHanded, context.signal);
         context.onProgress(0.4, "Downloading");
         const { vertexColors, colorSoils } = this.options;
+        context.describe(() => ({ kind: "tiles", url: String(this.url), options: { vertexColors, colorSoils } }));
         return openMeshGroundAsync(tree, { vertexColors, colorSoils, hasTileMap: tree.hasTileMap }, context);
     }
 }

@@ -9,6 +9,10 @@ export interface UserCode {
     createWorker: (() => Worker) | undefined;
 }
 
+export function hasCode({ code, module, createWorker }: UserCode): boolean {
+    return (code ?? module ?? createWorker) !== undefined;
+}
+
 /** `name` is that of the option which takes the function. */
 export async function threadStarterAsync(
     name: string,

@@ -1,16 +1,19 @@
+import type { EditQueue } from "../core/edit/editQueue.js";
+import type { History } from "../core/edit/history.js";
 import type { LandscapeParams } from "../core/generation/landscape.js";
+import { BLOCK_WORLD_VERSION } from "../core/generation/versions.js";
 import type { Ground } from "../core/ground.js";
-import { checkPositive, checkSetting, describe } from "../core/settings.js";
+import { checkNumber, checkPositive, describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
 import type { Point } from "../core/tree/view.js";
-import { BlockEditor, type BlockChange } from "../core/voxel/blockEditor.js";
+import type { BlockChange, BlockEditor } from "../core/voxel/blockEditor.js";
 import { checkBlocks, DEFAULT_BLOCKS, type BlockType } from "../core/voxel/blockTypes.js";
 import { VoxelGround, type VoxelBuilder } from "../core/voxel/voxelGround.js";
 import type { BlockFunction, BlockWorker } from "../workers/serveBlocks.js";
 import { WorkerPool } from "../workers/workerPool.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
-import { absoluteUrl, threadStarterAsync } from "./userThreads.js";
+import { absoluteUrl, hasCode, threadStarterAsync } from "./userThreads.js";
 
 export interface VoxelOptions<Params> {
     /** The same seed gives the same world on every machine. Default 1. */
@@ -42,7 +45,7 @@ const MAX_VIEW_DISTANCE = 2 ** 17;
 /** An endless world of blocks: merged and coarse far away, and exact round each camera and focus. */
 export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
     /** Of the living terrains that were made from it, the newest last. */
-    private readonly _grounds: VoxelGround[] = [];
+    private readonly _terrains: { ground: VoxelGround; edits: EditQueue }[] = [];
 
     public constructor(public readonly options: VoxelOptions<Params> = {}) {
         super();
@@ -55,7 +58,7 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
 
     /** The id of the block that holds a point of the terrain's own space: 0 for air, and undefined where it is not exact. */
     public getBlock(x: number, y: number, z: number): number | undefined {
-        return this._grounds[this._grounds.length - 1]?.blocks.get(Math.floor(x), Math.floor(y), Math.floor(z));
+        return this._terrains[this._terrains.length - 1]?.ground.blocks.get(Math.floor(x), Math.floor(y), Math.floor(z));
     }
 
     /** Places a block, or digs one with id 0. It rejects where the world is not exact, and resolves when queries show the change. */
@@ -64,17 +67,18 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
     }
 
     /** Many at once. If any is refused, none is changed. */
-    public async setBlocksAsync(changes: Iterable<BlockChange>): Promise<void> {
-        this._editor.set(changes);
+    public setBlocksAsync(changes: Iterable<BlockChange>): Promise<void> {
+        return this._editAsync((editor, history) => editor.set(changes, history));
     }
 
     /** Sets every block of a box, both corners included. */
-    public async fillAsync(from: Point, to: Point, id: number): Promise<void> {
-        this._editor.fill(from, to, id);
+    public fillAsync(from: Point, to: Point, id: number): Promise<void> {
+        return this._editAsync((editor, history) => editor.fill(from, to, id, history));
     }
 
     /** @internal */
-    public override async _openAsync({ signal, soilNames, onError, onCreated }: SourceContext): Promise<Ground> {
+    public override async _openAsync(context: SourceContext): Promise<Ground> {
+        const { signal, soilNames, onError, onCreated, edits } = context;
         const {
             seed = 1,
             viewDistance = 2048,
@@ -89,10 +93,10 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
         if (![8, 16, 32, 64, 128].includes(chunkSize))
             throw new TerrainError(`chunkSize must be a power of two from 8 to 128; got ${describe(chunkSize)}.`);
         checkPositive("viewDistance", viewDistance);
-        checkWithin("viewDistance", Math.ceil(viewDistance), 1, MAX_VIEW_DISTANCE);
-        checkWithin("minY", minY, -(2 ** 20), 2 ** 20);
-        checkWithin("maxY", maxY, minY + 1, minY + MAX_LAYERS);
-        checkWithin("previewDetail", previewDetail, 0, 16);
+        checkNumber("viewDistance", Math.ceil(viewDistance), 1, MAX_VIEW_DISTANCE, true);
+        checkNumber("minY", minY, -(2 ** 20), 2 ** 20, true);
+        checkNumber("maxY", maxY, minY + 1, minY + MAX_LAYERS, true);
+        checkNumber("previewDetail", previewDetail, 0, 16, true);
         const types = checkBlocks(blocks, soilNames);
         const layers = { minY, maxY };
         const setup = {
@@ -103,6 +107,17 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
             generateModule: generateModule && absoluteUrl(generateModule),
         };
         const code = { code: generate, module: generateModule, createWorker };
+        const options = {
+            seed,
+            viewDistance,
+            chunkSize,
+            minY,
+            maxY,
+            previewDetail,
+            params,
+            blocks: blocks === DEFAULT_BLOCKS ? undefined : blocks,
+        };
+        context.describe(() => ({ kind: "voxel", options, hasCode: hasCode(code), generator: BLOCK_WORLD_VERSION }));
         const pool = new WorkerPool<BlockWorker>({
             start: await threadStarterAsync("generate", code, () => import("../workers/embedded/voxel.js")),
             setUp: (worker) => worker.setUp(setup),
@@ -118,19 +133,16 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
         };
         const ground = new VoxelGround({ ...layers, chunkSize, viewDistance, previewDetail, types }, builder, onError);
         onCreated(() => {
-            this._grounds.push(ground);
-            signal.addEventListener("abort", () => this._grounds.splice(this._grounds.indexOf(ground), 1));
+            const terrain = { ground, edits };
+            this._terrains.push(terrain);
+            signal.addEventListener("abort", () => this._terrains.splice(this._terrains.indexOf(terrain), 1));
         });
         return ground;
     }
 
-    private get _editor(): BlockEditor {
-        const ground = this._grounds.at(-1);
+    private async _editAsync(edit: (editor: BlockEditor, history: History) => void): Promise<void> {
+        const { ground, edits } = this._terrains.at(-1) ?? {};
         if (!ground) throw new TerrainError("No terrain has been made from this source, or it has been disposed.");
-        return new BlockEditor(ground);
+        return edits!.runAsync((history) => edit(ground.blockEditor, history));
     }
-}
-
-function checkWithin(name: string, value: number, least: number, most: number): void {
-    checkSetting(name, { label: name, default: least, range: [least, most], slider: [least, most, 1], isInteger: true }, value);
 }

@@ -1,5 +1,6 @@
 import type { ChunkJob } from "../core/heightfield/buildChunk.js";
 import type { ChunkBuilder } from "../core/heightfield/heightfieldGround.js";
+import type { TouchUp, TouchUpJob } from "../core/heightfield/touchUp.js";
 import type { PlacementJob } from "../core/scatter/heightfieldJobs.js";
 import type { ChunkData } from "../core/tree/chunkData.js";
 import { moved } from "./messages.js";
@@ -8,14 +9,17 @@ import type { WorkerPool } from "./workerPool.js";
 /** What the worker of every heightfield source can do. */
 export interface HeightfieldWorker {
     buildChunk(job: ChunkJob): ChunkData;
+    touchUp(job: TouchUpJob): TouchUp;
     placeObjects(job: PlacementJob): Float32Array;
 }
 
 export function chunkBuilderOn(pool: WorkerPool<HeightfieldWorker>): ChunkBuilder {
     return {
         concurrency: pool.capacity,
-        buildAsync: (makeJobAsync, signal) =>
-            pool.runAsync(async (worker) => worker.buildChunk(moved(await makeJobAsync())), { signal }),
+        buildAsync: (makeJobAsync, signal, isUrgent) =>
+            pool.runAsync(async (worker) => worker.buildChunk(moved(await makeJobAsync())), { signal, isUrgent }),
+        touchUpAsync: (makeJob, signal) =>
+            pool.runAsync((worker) => worker.touchUp(moved(makeJob())), { signal, isUrgent: true }),
         placeAsync: (makeJob, signal) => pool.runAsync((worker) => worker.placeObjects(moved(makeJob())), { signal }),
         dispose: () => pool.dispose(),
     };

@@ -8,6 +8,7 @@ import { decodeRaw } from "../core/formats/raw.js";
 import { toHeightGrid } from "../core/formats/toHeightGrid.js";
 import { buildChunk, type ChunkJob } from "../core/heightfield/buildChunk.js";
 import { prepareGrid, type PreparedGrid } from "../core/heightfield/prepareGrid.js";
+import { bakeTouchUp, type TouchUp, type TouchUpJob } from "../core/heightfield/touchUp.js";
 import type { PlacementJob } from "../core/scatter/heightfieldJobs.js";
 import { placeOnHeightfield } from "../core/scatter/placeOnHeightfield.js";
 import type { ChunkData } from "../core/tree/chunkData.js";
@@ -31,6 +32,10 @@ const api = {
 
     buildChunk(job: ChunkJob): ChunkData {
         return moved(buildChunk(job, job.samples!));
+    },
+
+    touchUp(job: TouchUpJob): TouchUp {
+        return moved(bakeTouchUp(job, job.samples!));
     },
 
     placeObjects(job: PlacementJob): Float32Array {

@@ -5,7 +5,7 @@ export interface ProgressMessage {
     progress: number;
 }
 
-/** Marks the buffers of all typed arrays in `value` to be moved to the other thread, not copied. */
+/** Marks the buffers of all typed arrays in `value` to be moved to the other thread, not copied. Those inside a Map are copied. */
 export function moved<Value>(value: Value): Value {
     const buffers = new Set<ArrayBufferLike>();
     const collect = (part: unknown): void => {

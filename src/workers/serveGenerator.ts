@@ -1,10 +1,12 @@
 import { expose } from "comlink";
+import { withEdits } from "../core/edit/heightEdits.js";
 import { erode, type ErosionOptions } from "../core/generation/erosion.js";
 import { createLandscape, type LandscapeParams } from "../core/generation/landscape.js";
-import { buildChunk } from "../core/heightfield/buildChunk.js";
+import { buildChunk, type ChunkJob } from "../core/heightfield/buildChunk.js";
 import { generateWindow, type Generator } from "../core/heightfield/generate.js";
-import type { Lattice, SampleWindow } from "../core/heightfield/lattice.js";
+import type { Lattice, SampleWindow, Samples } from "../core/heightfield/lattice.js";
 import { prepareGrid, type PreparedGrid } from "../core/heightfield/prepareGrid.js";
+import { bakeTouchUp, type TouchUpJob } from "../core/heightfield/touchUp.js";
 import { placeOnHeightfield } from "../core/scatter/placeOnHeightfield.js";
 import type { HeightfieldWorker } from "./chunkBuilder.js";
 import { moved, type ProgressMessage } from "./messages.js";
@@ -37,6 +39,8 @@ export interface GeneratorWorker extends HeightfieldWorker {
 /** Makes this thread a worker for `ProceduralSource`, generating with `height`, or else with the built-in landscape. */
 export function serveGenerator(height?: HeightFunction): void {
     let generator: Generator;
+    const samplesOf = ({ samples, lattice, window: area, edits }: ChunkJob | TouchUpJob): Samples =>
+        samples ?? withEdits({ heights: generateWindow(generator, lattice, area) }, area, edits);
     const api: GeneratorWorker = {
         async setUp(setup) {
             const custom = setup.heightModule ? await importFunctionAsync<HeightFunction>("height", setup.heightModule) : height;
@@ -53,8 +57,8 @@ export function serveGenerator(height?: HeightFunction): void {
             const grid = prepareGrid({ ...size, width: lastColumn * cellX, depth: lastRow * cellZ, step: 0 }, false);
             return moved({ ...grid, samples: { ...grid.samples, ...traces } });
         },
-        buildChunk: (job) =>
-            moved(buildChunk(job, job.samples ?? { heights: generateWindow(generator, job.lattice, job.window) })),
+        buildChunk: (job) => moved(buildChunk(job, samplesOf(job))),
+        touchUp: (job) => moved(bakeTouchUp(job, samplesOf(job))),
         placeObjects: (job) => moved(placeOnHeightfield(job, generator)),
     };
     expose(api);

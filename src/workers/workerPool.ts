@@ -26,6 +26,7 @@ interface Job<Api> {
     reject(error: unknown): void;
     signal?: AbortSignal;
     attemptsLeft: number;
+    isUrgent?: boolean;
 }
 
 interface Member<Api> {
@@ -40,6 +41,7 @@ export class WorkerPool<Api> {
     private readonly _size: number;
     private readonly _members = new Set<Member<Api>>();
     private readonly _queue: Job<Api>[] = [];
+    private _reserve: Member<Api> | undefined;
     private _isDisposed = false;
 
     public constructor(private readonly _options: PoolOptions<Api>) {
@@ -61,7 +63,7 @@ export class WorkerPool<Api> {
         { signal, attempts = ATTEMPTS, isUrgent }: { signal?: AbortSignal; attempts?: number; isUrgent?: boolean } = {},
     ): Promise<Result> {
         return new Promise((resolve, reject) => {
-            this._queue[isUrgent ? "unshift" : "push"]({ run, resolve, reject, signal, attemptsLeft: attempts });
+            this._queue[isUrgent ? "unshift" : "push"]({ run, resolve, reject, signal, attemptsLeft: attempts, isUrgent });
             this._dispatch();
         });
     }
@@ -78,7 +80,7 @@ export class WorkerPool<Api> {
             const [job] = this._queue;
             try {
                 if (this._isDisposed || job.signal?.aborted) throw new TerrainError("The work was cancelled.");
-                const member = this._findRoom();
+                const member = job.isUrgent ? this._findUrgentRoom() : this._findRoom();
                 if (!member) return;
                 void this._runOnAsync(member, job);
             } catch (error) {
@@ -89,9 +91,17 @@ export class WorkerPool<Api> {
     }
 
     private _findRoom(): Member<Api> | undefined {
-        const [idlest] = [...this._members].sort((a, b) => a.jobs.size - b.jobs.size);
-        if (this._members.size < this._size && (!idlest || idlest.jobs.size > 0)) return this._addMember();
+        const members = [...this._members].filter((member) => member !== this._reserve);
+        const [idlest] = members.sort((a, b) => a.jobs.size - b.jobs.size);
+        if (members.length < this._size && (!idlest || idlest.jobs.size > 0)) return this._addMember();
         return idlest.jobs.size < JOBS_PER_THREAD ? idlest : undefined;
+    }
+
+    /** A long job cannot be interrupted, so urgent ones have a worker of their own, from the first time that all others are busy. */
+    private _findUrgentRoom(): Member<Api> {
+        if (this._reserve && !this._members.has(this._reserve)) this._reserve = undefined;
+        const members = [...this._members].filter(({ jobs }) => [...jobs].every((job) => job.isUrgent));
+        return members.sort((a, b) => a.jobs.size - b.jobs.size)[0] ?? (this._reserve ??= this._addMember());
     }
 
     private _addMember(): Member<Api> {
@@ -148,4 +158,14 @@ export async function openPoolAsync<Api>(
 ): Promise<WorkerPool<Api>> {
     const { default: text } = await script;
     return new WorkerPool<Api>({ start: () => startThread(text), signal, size });
+}
+
+/** Starts a worker for one job. */
+export async function runOnceAsync<Api, Result>(
+    script: Promise<{ default: string }>,
+    signal: AbortSignal,
+    run: (worker: Remote<Api>) => Promise<Result>,
+): Promise<Result> {
+    const pool = await openPoolAsync<Api>(script, signal, 1);
+    return pool.runAsync(run, { attempts: 1 }).finally(() => pool.dispose());
 }

@@ -22,9 +22,6 @@ export interface LandscapeParams {
     ruggedness?: number;
 }
 
-/** Raised whenever a seed's heights change, since saved edits are differences from them. */
-export const LANDSCAPE_VERSION = 1;
-
 const RANGES: Ranges<LandscapeParams> = { relief: [0, 9000], featureSize: [50, 50000], mountains: [0, 1], ruggedness: [0, 1.5] };
 const DEFAULT_RELIEF = 530;
 const DEFAULT_FEATURE_SIZE = 1400;

@@ -1,3 +1,4 @@
+import type { HeightEdits } from "../edit/heightEdits.js";
 import type { Horizons } from "../light/skyCone.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
 import { FULL_SCALE, type ChunkData } from "../tree/chunkData.js";
@@ -30,6 +31,8 @@ export interface ChunkJob {
     window: SampleWindow;
     /** Left out where the worker generates them. */
     samples?: Samples;
+    /** To be laid over generated samples. */
+    edits?: HeightEdits;
     /** Every height in the square, where the window skips some. The mesh is then fitted to these. */
     allHeights?: Float32Array;
     /** How far the exact surface lies from the one that the mesh is fitted to; left out where nobody knows. */

@@ -1,10 +1,11 @@
+import { withEdits, type HeightEdits, type SampleRange } from "../edit/heightEdits.js";
 import type { Hold } from "../exactSurface.js";
 import { HeldPieces } from "../heldPieces.js";
 import type { TerrainError } from "../terrainError.js";
 import { keyOfTile, tileOfKey, tilesWithin } from "../tileKeys.js";
 import { Box } from "../tree/box.js";
-import type { HeightField } from "./heightField.js";
-import { measureRanges, readRange, type HeightRanges } from "./heightRanges.js";
+import type { EditableField, Rewrite } from "./heightField.js";
+import { measureRanges, readRange, rewriteGrid, type HeightRanges } from "./heightRanges.js";
 import { windowOver, type Lattice, type SampleWindow } from "./lattice.js";
 
 const TILE_LEVEL = 6;
@@ -23,13 +24,14 @@ interface Tile {
 export type GenerateAsync = (samples: SampleWindow) => Promise<Float32Array>;
 
 /** Generated ground. Only the tiles that something holds are exact, and in memory. */
-export class GeneratedField implements HeightField {
+export class GeneratedField implements EditableField {
+    public readonly edits: HeightEdits = new Map();
     private readonly _tiles: HeldPieces<Tile>;
     private _exactCells: Box | undefined;
 
     public constructor(
         public readonly lattice: Lattice,
-        public readonly readHeightsAsync: GenerateAsync,
+        private readonly _generateHeightsAsync: GenerateAsync,
         onError: (error: TerrainError) => void,
     ) {
         const slack = SLACK_CELLS * lattice.cellX;
@@ -39,6 +41,10 @@ export class GeneratedField implements HeightField {
                 failure: "Exact ground could not be generated",
                 keysAround: (x, z, radius) => this._keysAround(x, z, radius, slack),
                 loadAsync: (key) => this._generateAsync(key),
+                onLoaded: (tile) => {
+                    withEdits(tile, tile.window, this.edits);
+                    tile.ranges = measureRanges(tile.heights, tile.window.columns.length, tile.window.rows.length);
+                },
                 onChange: () => (this._exactCells = undefined),
             },
             onError,
@@ -84,6 +90,30 @@ export class GeneratedField implements HeightField {
         return true;
     }
 
+    public async readHeightsAsync(area: SampleWindow): Promise<Float32Array> {
+        return withEdits({ heights: await this._generateHeightsAsync(area) }, area, this.edits).heights;
+    }
+
+    public readExact(range: SampleRange): Float32Array {
+        const columns = range.right - range.left + 1;
+        const heights = new Float32Array(columns * (range.far - range.near + 1)).fill(NaN);
+        this._forEachTileIn(range, ({ window: area, heights: source }) => {
+            const [left, right] = [Math.max(range.left, area.columns[0]), Math.min(range.right, area.columns.at(-1)!)];
+            for (let row = Math.max(range.near, area.rows[0]); row <= Math.min(range.far, area.rows.at(-1)!); row++) {
+                const start = (row - area.rows[0]) * area.columns.length - area.columns[0];
+                heights.set(source.subarray(start + left, start + right + 1), (row - range.near) * columns + left - range.left);
+            }
+        });
+        return heights;
+    }
+
+    public rewrite(range: SampleRange, change: Rewrite): void {
+        this._forEachTileIn(range, (tile) =>
+            rewriteGrid(tile, tile.window.columns.length, [tile.window.columns[0], tile.window.rows[0]], range, change),
+        );
+        this._exactCells = undefined;
+    }
+
     public hold(): Hold {
         return this._tiles.hold();
     }
@@ -104,7 +134,16 @@ export class GeneratedField implements HeightField {
         const [tileX, tileZ] = tileOfKey(key);
         const square = { column: tileX * TILE_CELLS, row: tileZ * TILE_CELLS, size: TILE_CELLS };
         const area = windowOver(this.lattice, square, 1, 0);
-        const heights = await this.readHeightsAsync(area);
-        return { window: area, heights, ranges: measureRanges(heights, area.columns.length, area.rows.length) };
+        return { window: area, heights: await this._generateHeightsAsync(area), ranges: [] };
+    }
+
+    /** Tiles share the samples on their borders. */
+    private _forEachTileIn(range: SampleRange, visit: (tile: Tile) => void): void {
+        for (let tileZ = Math.floor((range.near - 1) / TILE_CELLS); tileZ <= range.far / TILE_CELLS; tileZ++) {
+            for (let tileX = Math.floor((range.left - 1) / TILE_CELLS); tileX <= range.right / TILE_CELLS; tileX++) {
+                const tile = this._tiles.get(keyOfTile(tileX, tileZ));
+                if (tile) visit(tile);
+            }
+        }
     }
 }

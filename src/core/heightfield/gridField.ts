@@ -1,17 +1,21 @@
+import { withEdits, type HeightEdits, type SampleRange } from "../edit/heightEdits.js";
 import { Box } from "../tree/box.js";
 import { ELEMENTS_PER_TASK, yieldAsync } from "../yieldAsync.js";
-import type { HeightField } from "./heightField.js";
-import { readRange } from "./heightRanges.js";
+import type { EditableField, Rewrite } from "./heightField.js";
+import { readRange, rewriteGrid } from "./heightRanges.js";
 import type { Lattice, SampleWindow, Samples, Square } from "./lattice.js";
 import type { PreparedGrid } from "./prepareGrid.js";
-import { residualOver } from "./residuals.js";
+import { blocksOver, measureBlock, residualOver } from "./residuals.js";
 
 /** A whole grid in memory: exact everywhere. */
-export class GridField implements HeightField {
+export class GridField implements EditableField {
+    public readonly edits: HeightEdits = new Map();
     public readonly lattice: Lattice;
     public readonly exactCells: Box;
     private readonly _heights: Float32Array;
     private readonly _across: number;
+    /** Blocks whose residuals wait to be measured again until a coarse node asks. */
+    private readonly _unmeasured = new Set<number>();
 
     public constructor(private readonly _grid: PreparedGrid) {
         this.lattice = _grid.lattice;
@@ -37,13 +41,14 @@ export class GridField implements HeightField {
     public readWindow(area: SampleWindow): Samples {
         const { heights, smoothing, smoothingUnit, flow, sediment } = this._grid.samples;
         const count = area.columns.length * area.rows.length;
-        return {
+        const samples = {
             heights: this._copy(heights, new Float32Array(count), area),
             smoothing: smoothing && this._copy(smoothing, new Int8Array(count), area),
             smoothingUnit,
             flow: flow && this._copy(flow, new Uint8Array(count), area),
             sediment: sediment && this._copy(sediment, new Uint8Array(count), area),
         };
+        return smoothing ? withEdits(samples, area, this.edits) : samples;
     }
 
     public async readHeightsAsync(area: SampleWindow): Promise<Float32Array> {
@@ -61,7 +66,29 @@ export class GridField implements HeightField {
     }
 
     public residual(square: Square, stride: number): number {
+        if (stride === 1) return 0;
+        const cell = Math.max(this.lattice.cellX, this.lattice.cellZ);
+        for (const block of this._unmeasured) measureBlock(this._grid.residuals, block, this._heights, this._across, cell);
+        this._unmeasured.clear();
         return residualOver(this._grid.residuals, square, stride);
+    }
+
+    public readExact({ left, right, near, far }: SampleRange): Float32Array {
+        const columns = right - left + 1;
+        const heights = new Float32Array(columns * (far - near + 1));
+        for (let row = near; row <= far; row++)
+            heights.set(
+                this._heights.subarray(row * this._across + left, row * this._across + right + 1),
+                (row - near) * columns,
+            );
+        return heights;
+    }
+
+    public rewrite(range: SampleRange, change: Rewrite): void {
+        const { ranges, residuals } = this._grid;
+        rewriteGrid({ heights: this._heights, ranges }, this._across, [0, 0], range, change);
+        [this.exactCells.minY, this.exactCells.maxY] = ranges.at(-1)!.ranges;
+        for (const block of blocksOver(residuals, range)) this._unmeasured.add(block);
     }
 
     private _copy<Values extends Float32Array | Int8Array | Uint8Array>(

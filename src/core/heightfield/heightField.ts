@@ -1,3 +1,4 @@
+import type { HeightEdits, SampleRange } from "../edit/heightEdits.js";
 import type { Hold } from "../exactSurface.js";
 import type { Extent } from "../tree/box.js";
 import type { Lattice, SampleWindow, Samples, Square } from "./lattice.js";
@@ -21,3 +22,14 @@ export interface HeightField {
     readonly maxHoldRadius?: number;
     dispose?(): void;
 }
+
+export interface EditableField extends HeightField {
+    /** Every read lays these over the source. */
+    readonly edits: HeightEdits;
+    /** NaN where it is not exact. */
+    readExact(range: SampleRange): Float32Array;
+    /** Replaces each height of a range in the exact copy, where there is one. */
+    rewrite(range: SampleRange, change: Rewrite): void;
+}
+
+export type Rewrite = (column: number, row: number, height: number) => number;

@@ -1,3 +1,6 @@
+import type { SampleRange } from "../edit/heightEdits.js";
+import type { Rewrite } from "./heightField.js";
+
 /** Blocks of the finest level have 2 to this power cells a side. */
 export const FINEST_RANGE_LEVEL = 3;
 
@@ -6,39 +9,81 @@ export type HeightRanges = { across: number; ranges: Float32Array }[];
 
 /** A block that is all hole has its least above its greatest. */
 export function measureRanges(heights: Float32Array, columns: number, rows: number): HeightRanges {
-    const size = 1 << FINEST_RANGE_LEVEL;
-    let [across, down] = [Math.ceil((columns - 1) / size), Math.ceil((rows - 1) / size)];
-    const finest = new Float32Array(2 * across * down);
-    for (let top = 0, block = 0; top < rows - 1; top += size) {
-        const end = Math.min(top + size + 1, rows) * columns;
-        for (let left = 0; left < columns - 1; left += size) {
-            const count = Math.min(size + 1, columns - left);
-            let least = Infinity;
-            let greatest = -Infinity;
-            for (let start = top * columns + left; start < end; start += columns) {
-                for (let at = start; at < start + count; at++) {
-                    const height = heights[at];
-                    if (height < least) least = height;
-                    if (height > greatest) greatest = height;
-                }
-            }
-            finest[block++] = least;
-            finest[block++] = greatest;
-        }
+    const levels: HeightRanges = [];
+    for (let size = 1 << FINEST_RANGE_LEVEL; levels.at(-1)?.ranges.length !== 2; size *= 2) {
+        const across = Math.ceil((columns - 1) / size);
+        levels.push({ across, ranges: new Float32Array(2 * across * Math.ceil((rows - 1) / size)) });
     }
-    const levels = [{ across, ranges: finest }];
-    while (across > 1 || down > 1) {
-        const finer = levels.at(-1)!;
-        [across, down] = [Math.ceil(across / 2), Math.ceil(down / 2)];
-        const ranges = new Float32Array(2 * across * down).map((_, at) => (at % 2 === 0 ? Infinity : -Infinity));
-        for (let block = 0; block < finer.ranges.length / 2; block++) {
-            const at = 2 * ((Math.floor(block / finer.across) >> 1) * across + ((block % finer.across) >> 1));
-            ranges[at] = Math.min(ranges[at], finer.ranges[2 * block]);
-            ranges[at + 1] = Math.max(ranges[at + 1], finer.ranges[2 * block + 1]);
-        }
-        levels.push({ across, ranges });
-    }
+    remeasureRanges(levels, heights, columns, { left: 0, right: columns - 1, near: 0, far: rows - 1 });
     return levels;
+}
+
+/** After these samples have changed. */
+export function remeasureRanges(levels: HeightRanges, heights: Float32Array, columns: number, range: SampleRange): void {
+    levels.forEach(({ across, ranges }, index) => {
+        const level = FINEST_RANGE_LEVEL + index;
+        const lastX = Math.min(range.right >> level, across - 1);
+        const lastZ = Math.min(range.far >> level, ranges.length / 2 / across - 1);
+        for (let z = Math.max(range.near - 1, 0) >> level; z <= lastZ; z++) {
+            for (let x = Math.max(range.left - 1, 0) >> level; x <= lastX; x++) {
+                if (index === 0) measureBlock(heights, columns, x << level, z << level, ranges, 2 * (z * across + x));
+                else joinBlocks(levels[index - 1], 2 * x, 2 * z, ranges, 2 * (z * across + x));
+            }
+        }
+    });
+}
+
+function measureBlock(
+    heights: Float32Array,
+    columns: number,
+    left: number,
+    top: number,
+    ranges: Float32Array,
+    block: number,
+): void {
+    const side = (1 << FINEST_RANGE_LEVEL) + 1;
+    const count = Math.min(side, columns - left);
+    const end = Math.min((top + side) * columns, heights.length);
+    let least = Infinity;
+    let greatest = -Infinity;
+    for (let start = top * columns + left; start < end; start += columns) {
+        for (let at = start; at < start + count; at++) {
+            const height = heights[at];
+            if (height < least) least = height;
+            if (height > greatest) greatest = height;
+        }
+    }
+    ranges[block] = least;
+    ranges[block + 1] = greatest;
+}
+
+function joinBlocks(finer: HeightRanges[number], left: number, top: number, ranges: Float32Array, block: number): void {
+    ranges[block] = Infinity;
+    ranges[block + 1] = -Infinity;
+    for (let corner = 0; corner < 4; corner++) {
+        const at = 2 * ((top + (corner >> 1)) * finer.across + left + (corner & 1));
+        if (left + (corner & 1) >= finer.across || at >= finer.ranges.length) continue;
+        ranges[block] = Math.min(ranges[block], finer.ranges[at]);
+        ranges[block + 1] = Math.max(ranges[block + 1], finer.ranges[at + 1]);
+    }
+}
+
+/** Changes the part of a range that lies in a grid whose first sample is at `corner`, and measures that part again. */
+export function rewriteGrid(
+    grid: { heights: Float32Array; ranges: HeightRanges },
+    columns: number,
+    corner: [number, number],
+    range: SampleRange,
+    change: Rewrite,
+): void {
+    const { heights, ranges } = grid;
+    const [left, right] = [Math.max(range.left - corner[0], 0), Math.min(range.right - corner[0], columns - 1)];
+    const [near, far] = [Math.max(range.near - corner[1], 0), Math.min(range.far - corner[1], heights.length / columns - 1)];
+    for (let row = near; row <= far; row++) {
+        for (let column = left, at = row * columns + left; column <= right; column++, at++)
+            heights[at] = change(corner[0] + column, corner[1] + row, heights[at]);
+    }
+    remeasureRanges(ranges, heights, columns, { left, right, near, far });
 }
 
 /** Writes the range of the block of 2 to the power `level` cells that starts at this cell. */

@@ -1,50 +1,52 @@
+import { HeightEditor } from "../edit/heightEditor.js";
 import type { Ground } from "../ground.js";
-import { horizonsForChild } from "../light/skyCone.js";
 import { placeInJobsAsync, type Placer } from "../scatter/heightfieldJobs.js";
 import type { Placed, PlacementRequest } from "../scatter/placement.js";
-import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
+import type { Area, SoilPlan } from "../soil/soilPlan.js";
+import { Box, type Extent } from "../tree/box.js";
 import { geometryBytesOf, type ChunkData } from "../tree/chunkData.js";
-import { ChunkNode } from "../tree/chunkNode.js";
+import type { ChunkNode } from "../tree/chunkNode.js";
 import { RootGrid } from "../tree/rootGrid.js";
 import type { Point } from "../tree/view.js";
 import type { ChunkJob } from "./buildChunk.js";
-import type { HeightField } from "./heightField.js";
+import { chunkJobAsync, touchUpJob } from "./chunkJobs.js";
+import type { EditableField } from "./heightField.js";
 import { HeightfieldSurface } from "./heightfieldSurface.js";
 import { windowOver, type Square } from "./lattice.js";
 import { EXACT_CELLS, PAGE_GUTTER, PAGE_TEXELS, SOIL_TEXELS } from "./levels.js";
-import { pageGridFor, type PageKind } from "./pageGrid.js";
-import { curvatureReach } from "./sites.js";
+import { pageGridFor } from "./pageGrid.js";
+import { QuadNode } from "./quadNode.js";
+import { texelsUnder, touchedUp, type TouchUp, type TouchUpJob } from "./touchUp.js";
 
 /** Pages go on finer than the heights until a texel is this many metres, so that soil borders on a coarse map stay sharp. */
 const FINEST_TEXEL = 2;
 /** A node with a page has at least this many cells. */
 const SMALLEST_PAGED_NODE = 4;
-/** Skipping even every other sample can shave metres off a sharp crest, so nodes up to this many cells are fitted to all of them. */
-const LARGEST_UNSTRIDED_NODE = 2048;
 /** Near enough to plan the budget by: bytes a texel, mips included. */
 const PAGE_BYTES = { surface: 9.4 * (PAGE_TEXELS + 2 * PAGE_GUTTER) ** 2, soil: 13.7 * SOIL_TEXELS ** 2 };
 const SURVEY_STEPS = 48;
+const REST_MS = 300;
+/** A change in height alters occlusion this many times as far round it, up to so many metres. */
+const OCCLUSION_REACH = 6;
+const MAX_OCCLUSION_REACH = 2000;
 
 /** Runs chunk jobs. The job is made only when a worker is free, because that copies its window. */
 export interface ChunkBuilder extends Placer {
     readonly concurrency: number;
-    buildAsync(makeJobAsync: () => Promise<ChunkJob>, signal: AbortSignal): Promise<ChunkData>;
+    buildAsync(makeJobAsync: () => Promise<ChunkJob>, signal: AbortSignal, isUrgent?: boolean): Promise<ChunkData>;
+    touchUpAsync(makeJob: () => TouchUpJob, signal: AbortSignal): Promise<TouchUp>;
     dispose(): void;
-}
-
-class QuadNode extends ChunkNode {
-    public constructor(
-        parent: QuadNode | undefined,
-        public readonly square: Square,
-    ) {
-        super(parent);
-    }
 }
 
 /** A heightfield as a quadtree of chunks. A finite one has a single root, unless it is wider than the view. */
 export class HeightfieldGround implements Ground {
     public readonly surface: HeightfieldSurface;
     public readonly concurrency: number;
+    public readonly heightEditor: HeightEditor;
+    public onRevised: Ground["onRevised"];
+    public onEdited: Ground["onEdited"];
+    private readonly _unfinished: Box[] = [];
+    private _restTimer: ReturnType<typeof setTimeout> | undefined;
     private readonly _cell: number;
     private readonly _rootCells: number;
     /** Nodes smaller than this share their ancestor's page. */
@@ -54,12 +56,13 @@ export class HeightfieldGround implements Ground {
     private _onlyRoot: QuadNode[] | undefined;
 
     public constructor(
-        public readonly heightField: HeightField,
+        public readonly heightField: EditableField,
         private readonly _builder: ChunkBuilder,
         public readonly viewDistance = Infinity,
     ) {
         const { originX, originZ, cellX, cellZ, first, lastColumn, lastRow } = heightField.lattice;
         this.surface = new HeightfieldSurface(heightField);
+        this.heightEditor = new HeightEditor(heightField, (box) => this.announce(box));
         this.concurrency = _builder.concurrency;
         this._cell = Math.max(cellX, cellZ);
         const cells = Math.min(
@@ -111,8 +114,16 @@ export class HeightfieldGround implements Ground {
     }
 
     public async buildAsync(node: ChunkNode, signal: AbortSignal): Promise<ChunkData> {
-        const data = await this._builder.buildAsync(() => this._jobForAsync(node as QuadNode), signal);
-        const { size } = (node as QuadNode).square;
+        const quad = node as QuadNode;
+        const {
+            square: { size },
+            pageKind: kind,
+        } = quad;
+        const page = (): Parameters<typeof chunkJobAsync>[2] =>
+            kind && { kind, plan: this._plan, isFinest: size === this._finestPageCells };
+        const data = await (node.isUrgent && node.chunk
+            ? this._touchUpAsync(quad, node.chunk.data, signal)
+            : this._builder.buildAsync(() => chunkJobAsync(quad, this.heightField, page()), signal));
         // A preview can miss an island between its samples.
         const isKnown = this.heightField.residual !== undefined || size <= PAGE_TEXELS;
         const isEmpty = isKnown && data.indices.length === 0 && data.error < this._cell / 2;
@@ -125,7 +136,27 @@ export class HeightfieldGround implements Ground {
         return placeInJobsAsync(request, this.heightField, soils, this._builder, signal);
     }
 
+    public get isBusy(): boolean {
+        return this._unfinished.length > 0;
+    }
+
+    /** What is on show follows at once. Occlusion, and the coarser levels, follow when the brush has rested. */
+    public announce(box: Extent): void {
+        this.onEdited?.(box, (node) => {
+            const quad = node as QuadNode;
+            const isAffected = this._isUnder(quad, box, this._gutterOf(quad));
+            if (isAffected) quad.unbaked.include(box);
+            return isAffected;
+        });
+        const last = this._unfinished.at(-1);
+        if (last?.touchesFromAbove(box)) last.include(box);
+        else this._unfinished.push(new Box().copyFrom(box));
+        clearTimeout(this._restTimer);
+        this._restTimer = setTimeout(() => this._finishEdits(), REST_MS);
+    }
+
     public dispose(): void {
+        clearTimeout(this._restTimer);
         this.heightField.dispose?.();
         this._builder.dispose();
     }
@@ -149,53 +180,54 @@ export class HeightfieldGround implements Ground {
         node.isFarOnly = size >= this._finestPageCells;
         node.canHoldSoil = 2 * size === this._finestPageCells;
         node.wantsSoil = node.canHoldSoil && parent!.isNear;
-        const kind = pageKindOf(node);
+        const kind = node.pageKind;
         node.bytes = (parent?.chunk ? geometryBytesOf(parent.chunk.data) : 0) + (kind ? PAGE_BYTES[kind] : 0);
         return node;
     }
 
-    private async _jobForAsync(node: QuadNode): Promise<ChunkJob> {
+    /** The triangles if they are on show, and the texels under the edit. */
+    private async _touchUpAsync(node: QuadNode, old: ChunkData, signal: AbortSignal): Promise<ChunkData> {
         const field = this.heightField;
-        const { lattice } = field;
-        const { square, parent } = node;
-        // Where samples are free, a texel averages four cells. A root is wanted soon and seldom drawn for long, so it reads less.
-        const isThorough = parent !== undefined && field.readWindow !== undefined;
-        const stride = Math.max(1, square.size / PAGE_TEXELS / (isThorough ? 2 : 1));
-        const job: ChunkJob = { lattice, square, window: windowOver(lattice, square, stride, 0) };
-        const kind = pageKindOf(node);
-        if (kind) {
-            const grid = pageGridFor(kind, lattice, square);
-            const reach = Math.max(
-                grid.gutter * grid.cellsPerTexel,
-                grid.cellsPerTexel + curvatureReach(lattice.cellX, grid.cellsPerTexel),
-            );
-            job.window = windowOver(lattice, square, stride, Math.ceil(reach / stride) + 1);
-            const inherited = parent?.chunk?.data.horizons;
-            job.page = {
-                kind,
-                plan: planFor(this._plan, grid.area, grid.cellsPerTexel * Math.min(lattice.cellX, lattice.cellZ)),
-                horizons:
-                    inherited &&
-                    horizonsForChild(
-                        inherited,
-                        PAGE_GUTTER,
-                        square.column % (2 * square.size) !== 0,
-                        square.row % (2 * square.size) !== 0,
-                    ),
-                isFinest: square.size === this._finestPageCells,
-            };
-        }
-        if (isThorough && stride > 1 && square.size <= LARGEST_UNSTRIDED_NODE) {
-            job.allHeights = await field.readHeightsAsync(windowOver(lattice, square, 1, 0));
-        }
+        const kind = old.surface ? "surface" : old.soil && "soil";
+        const texels = kind && texelsUnder(pageGridFor(kind, field.lattice, node.square), node.unbaked);
+        node.unbaked = new Box();
+        const [geometry, images] = await Promise.all([
+            node.isSplit ? undefined : this._builder.buildAsync(() => chunkJobAsync(node, field), signal, true),
+            kind && this._builder.touchUpAsync(() => touchUpJob(node, field, kind, texels!, this._plan), signal),
+        ]);
+        const surface = old.surface && touchedUp(old.surface, images!, texels!);
         return {
-            ...job,
-            samples: field.readWindow?.(job.window),
-            residual: field.residual?.(square, job.allHeights ? 1 : stride),
+            ...old,
+            ...geometry,
+            steepness: old.steepness,
+            surface,
+            soil: old.soil && touchedUp(old.soil, images!, texels!),
         };
     }
-}
 
-function pageKindOf(node: ChunkNode): PageKind | undefined {
-    return node.isFarOnly ? "surface" : node.wantsSoil ? "soil" : undefined;
+    private _isUnder({ square }: QuadNode, box: Extent, metres: number): boolean {
+        const { originX, originZ, cellX, cellZ } = this.heightField.lattice;
+        const [x, z] = [originX + square.column * cellX, originZ + square.row * cellZ];
+        return new Box(x, 0, z, x + square.size * cellX, 0, z + square.size * cellZ).grow(metres).touchesFromAbove(box);
+    }
+
+    /** Metres round a node that its page shows or reads. */
+    private _gutterOf(node: QuadNode): number {
+        return node.pageKind ? ((2 * PAGE_GUTTER * node.square.size) / PAGE_TEXELS + 6) * this._cell : 0;
+    }
+
+    private _finishEdits(): void {
+        const boxes = this._unfinished.splice(0);
+        const reachOf = ({ minY, maxY }: Extent): number =>
+            Math.min(OCCLUSION_REACH * Math.max(maxY - minY, 0), MAX_OCCLUSION_REACH);
+        this.onRevised?.((node) => {
+            const quad = node as QuadNode;
+            return (
+                boxes.some((box) =>
+                    this._isUnder(quad, box, this._gutterOf(quad) + (node.isFarOnly && box.maxY < Infinity ? reachOf(box) : 0)),
+                ) &&
+                (node.isFarOnly || node.isSplit || node.isEdited)
+            );
+        });
+    }
 }

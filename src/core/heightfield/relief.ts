@@ -30,7 +30,7 @@ export function reliefOf(samples: Samples, { columns, rows }: SampleWindow, latt
 }
 
 /** Floods each hole from its rim inwards. A window that is all hole becomes level. */
-function withHolesFilled(source: Float32Array, across: number): Float32Array {
+export function withHolesFilled(source: Float32Array, across: number): Float32Array {
     const heights = source.slice();
     const queue = new Int32Array(heights.length);
     let end = 0;

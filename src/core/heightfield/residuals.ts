@@ -1,3 +1,4 @@
+import type { SampleRange } from "../edit/heightEdits.js";
 import { heightInCell } from "./cell.js";
 import type { Square } from "./lattice.js";
 
@@ -13,16 +14,35 @@ export interface Residuals {
 /** Each stride's triangles are whole triangles of the one before, so the steps between strides add up to a bound. */
 export function measureResiduals(heights: Float32Array, columns: number, rows: number, cell: number): Residuals {
     const blocksAcross = Math.ceil((columns - 1) / BLOCK);
-    const byStride: Float32Array[] = [];
-    let finer = new Float32Array(blocksAcross * Math.ceil((rows - 1) / BLOCK));
-    for (let stride = 2; stride <= BLOCK; stride *= 2) {
-        finer = finer.map((residual, block) => {
-            const square = { column: (block % blocksAcross) * BLOCK, row: Math.floor(block / blocksAcross) * BLOCK, size: BLOCK };
-            return residual + lossBySkipping(heights, columns, rows, square, stride, cell);
-        });
-        byStride.push(finer);
+    const count = blocksAcross * Math.ceil((rows - 1) / BLOCK);
+    const residuals = { blocksAcross, byStride: Array.from({ length: Math.log2(BLOCK) }, () => new Float32Array(count)) };
+    for (let block = 0; block < count; block++) measureBlock(residuals, block, heights, columns, cell);
+    return residuals;
+}
+
+export function measureBlock(
+    { blocksAcross, byStride }: Residuals,
+    block: number,
+    heights: Float32Array,
+    columns: number,
+    cell: number,
+): void {
+    const square = { column: (block % blocksAcross) * BLOCK, row: Math.floor(block / blocksAcross) * BLOCK, size: BLOCK };
+    byStride.forEach((blocks, level) => {
+        blocks[block] =
+            (byStride[level - 1]?.[block] ?? 0) +
+            lossBySkipping(heights, columns, heights.length / columns, square, 2 << level, cell);
+    });
+}
+
+/** The blocks that read any of these samples. */
+export function blocksOver({ blocksAcross, byStride }: Residuals, { left, right, near, far }: SampleRange): number[] {
+    const blocks: number[] = [];
+    for (let row = Math.floor(Math.max(near - 1, 0) / BLOCK); row <= far / BLOCK; row++) {
+        for (let column = Math.floor(Math.max(left - 1, 0) / BLOCK); column <= right / BLOCK && column < blocksAcross; column++)
+            blocks.push(row * blocksAcross + column);
     }
-    return { blocksAcross, byStride };
+    return blocks.filter((block) => block < byStride[0].length);
 }
 
 export function residualOver({ blocksAcross, byStride }: Residuals, square: Square, stride: number): number {

@@ -27,11 +27,11 @@ export function bakeNormals({ slopeX, slopeZ, grid }: Sites): { image: PageImage
 }
 
 /** The far colour, with the blend mask in alpha. Also writes the grain into the alpha of `sky`, which has half the side. */
-export function bakeColors(sites: Sites, mixer: SoilMixer, sky: PageImage): PageImage {
+export function bakeColors(sites: Sites, mixer: SoilMixer, sky?: PageImage): PageImage {
     const { grid, spacing } = sites;
     const { size } = grid;
     const pixels = new Uint8ClampedArray(size * size * 4);
-    const grain = new Float32Array(sky.columns * sky.rows);
+    const grain = new Float32Array(sky ? sky.columns * sky.rows : 0);
     const look = new Appearance();
     for (let row = 0, at = 0; row < size; row++) {
         const z = grid.z(row);
@@ -41,9 +41,9 @@ export function bakeColors(sites: Sites, mixer: SoilMixer, sky: PageImage): Page
             look.read(mixer, x, z, spacing);
             for (let channel = 0; channel < 3; channel++) pixels[at + channel] = look.color[channel];
             pixels[at + 3] = spacing < MASK_SIZE ? 128 + 127 * valueNoise(x / MASK_SIZE, z / MASK_SIZE, 12) : 128;
-            grain[(row >> 1) * sky.columns + (column >> 1)] += look.grain / 4;
+            if (sky) grain[(row >> 1) * sky.columns + (column >> 1)] += look.grain / 4;
         }
     }
-    for (let at = 0; at < grain.length; at++) sky.pixels[4 * at + 3] = 128.5 + 127 * grain[at];
+    for (let at = 0; at < grain.length; at++) sky!.pixels[4 * at + 3] = 128.5 + 127 * grain[at];
     return { pixels: new Uint8Array(pixels.buffer), columns: size, rows: size };
 }

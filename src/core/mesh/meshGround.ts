@@ -1,7 +1,7 @@
 import type { Ground } from "../ground.js";
 import type { Placed, PlacementRequest } from "../scatter/placement.js";
 import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
-import type { Extent } from "../tree/box.js";
+import { Box, type Extent } from "../tree/box.js";
 import { geometryBytesOf, type ChunkData } from "../tree/chunkData.js";
 import { ChunkNode } from "../tree/chunkNode.js";
 import { packPositions, type MeshChunk, type MeshChunkJob } from "./buildMeshChunk.js";
@@ -19,7 +19,7 @@ const MAX_CASTERS = 32;
 export interface MeshChunkBuilder {
     readonly concurrency: number;
     /** The job is made only when a worker is free, and again if that worker dies. */
-    buildAsync(makeJob: () => MeshChunkJob, signal: AbortSignal): Promise<MeshChunk>;
+    buildAsync(makeJob: () => MeshChunkJob, signal: AbortSignal, isUrgent: boolean): Promise<MeshChunk>;
     dispose(): void;
 }
 
@@ -58,6 +58,7 @@ export class MeshGround implements Ground {
     public readonly area: Area;
     public readonly isDoubleSided: boolean;
     public onRevised: Ground["onRevised"];
+    public onEdited: Ground["onEdited"];
     public isBusy: boolean;
     private readonly _roots: KdNode[];
     private readonly _lifetime = new AbortController();
@@ -117,7 +118,7 @@ export class MeshGround implements Ground {
             withSoils: node.wantsSoil,
             copiesBacks: this._tree.doubleSided === "some",
         });
-        const chunk = await this._builder.buildAsync(makeJob, signal);
+        const chunk = await this._builder.buildAsync(makeJob, signal, node.isUrgent);
         node.coarseTexel = chunk.spacing / TEXELS_PER_EDGE;
         return chunk;
     }
@@ -141,6 +142,10 @@ export class MeshGround implements Ground {
 
     public placeAsync(request: PlacementRequest, signal: AbortSignal): Promise<Placed> {
         return this.surface.placeAsync(request, signal);
+    }
+
+    public announce(box: Extent): void {
+        this.onEdited?.(box, (node) => new Box().copyFrom(box).overlaps((node as KdNode).source.bounds));
     }
 
     public dispose(): void {

@@ -3,6 +3,13 @@ import { resample, type Taps } from "../heightfield/pageGrid.js";
 import type { Lattice } from "../heightfield/lattice.js";
 import type { RawMesh } from "./meshData.js";
 
+/** Three offsets at each point of a grid of any size that covers the heightmap: to the picture's right, upwards, and to its top. */
+export type OffsetMap =
+    /** An image: in red, green and blue, 128 is no offset and 255 is `range` metres. */
+    | { url: string; range: number }
+    /** Metres, three at each point, top row first. */
+    | { values: ArrayLike<number>; columns: number; rows: number };
+
 /** Metres along the picture's right, up out of it, and its top; one plane each, top row first. */
 export interface OffsetPlanes {
     planes: Float32Array[];

@@ -1,4 +1,5 @@
-import type { HeightField } from "../heightfield/heightField.js";
+import { editsIn, rangeOf, type HeightEdits } from "../edit/heightEdits.js";
+import type { EditableField } from "../heightfield/heightField.js";
 import { windowOver, type Lattice, type SampleWindow, type Samples } from "../heightfield/lattice.js";
 import { curvatureReach } from "../heightfield/sites.js";
 import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
@@ -21,6 +22,7 @@ export interface PlacementJob extends SoilQuery {
     lattice: Lattice;
     /** Left out where the worker generates the ground. */
     copy?: { window: SampleWindow; samples: Samples };
+    edits?: HeightEdits;
 }
 
 /** Runs placement jobs. The job is made only when a worker is free, because that copies its samples. */
@@ -31,7 +33,7 @@ export interface Placer {
 /** One job at a time, so that a wide request does not crowd out the chunks. */
 export async function placeInJobsAsync(
     request: PlacementRequest,
-    field: HeightField,
+    field: EditableField,
     soils: SoilQuery,
     placer: Placer,
     signal: AbortSignal,
@@ -55,7 +57,7 @@ export function windowRound(area: Area, lattice: Lattice, cellsPerTexel: number)
     };
 }
 
-function jobsFor(request: PlacementRequest, field: HeightField, soils: SoilQuery): (() => PlacementJob)[] {
+function jobsFor(request: PlacementRequest, field: EditableField, soils: SoilQuery): (() => PlacementJob)[] {
     const { lattice } = field;
     const { area } = request;
     const most = field.readWindow ? MAX_JOB_CELLS : Infinity;
@@ -73,8 +75,9 @@ function jobsFor(request: PlacementRequest, field: HeightField, soils: SoilQuery
             const part = { x, z, width, depth };
             const plan = planFor(request.rule.soilShares ? soils.plan : { ...soils.plan, maps: [] }, part, 0);
             const job = { request, part, lattice, plan, cellsPerTexel: soils.cellsPerTexel };
-            if (!field.readWindow) return job;
+            if (!field.readWindow && field.edits.size === 0) return job;
             const samples = windowRound(part, lattice, soils.cellsPerTexel);
+            if (!field.readWindow) return { ...job, edits: editsIn(field.edits, rangeOf(samples)) };
             return { ...job, copy: { window: samples, samples: field.readWindow(samples) } };
         }),
     );

@@ -1,4 +1,5 @@
 // A worker asks the same `HeightfieldSurface` that the queries use, so that objects and queries cannot disagree.
+import { withEdits } from "../edit/heightEdits.js";
 import { generateWindow, type Generator } from "../heightfield/generate.js";
 import type { HeightField } from "../heightfield/heightField.js";
 import { HeightfieldSurface } from "../heightfield/heightfieldSurface.js";
@@ -21,13 +22,13 @@ export function placeOnHeightfield(job: PlacementJob, generator?: Generator): Fl
 type ReadWindow = (samples: SampleWindow) => Samples;
 
 /** Dense objects share samples, which are then generated once. Sparse ones get only their own. */
-function generated({ request, part, lattice, cellsPerTexel }: PlacementJob, generator: Generator): ReadWindow {
+function generated({ request, part, lattice, cellsPerTexel, edits }: PlacementJob, generator: Generator): ReadWindow {
     const candidatesPerCell = (request.rule.density / 4 ** request.tier) * lattice.cellX * lattice.cellZ;
     if (candidatesPerCell * SAMPLES_READ[request.rule.soilShares ? "soil" : "plain"] < 1) {
-        return (samples) => ({ heights: generateCross(generator, lattice, samples) });
+        return (samples) => withEdits({ heights: generateCross(generator, lattice, samples) }, samples, edits);
     }
     const whole = windowRound(part, lattice, cellsPerTexel);
-    return cutFrom(whole, { heights: generateWindow(generator, lattice, whole) });
+    return cutFrom(whole, withEdits({ heights: generateWindow(generator, lattice, whole) }, whole, edits));
 }
 
 /** A soil query measures slope and curvature along x and z, so the corners of its window matter only for filling in holes. */

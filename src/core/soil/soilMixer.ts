@@ -1,3 +1,4 @@
+import { PaintReader } from "../edit/paintReader.js";
 import { detailWeight, ease } from "../generation/arithmetic.js";
 import { valueNoise } from "../generation/valueNoise.js";
 import { AXES, type PlainRule } from "./rules.js";
@@ -40,6 +41,7 @@ export class SoilMixer {
     private readonly _hasSplat: boolean;
     /** For each soil, and then for none. */
     private readonly _votes: Float64Array;
+    private _paint: PaintReader | undefined;
     private _uncovered = 1;
 
     public constructor(public readonly plan: SoilPlan) {
@@ -50,14 +52,18 @@ export class SoilMixer {
 
     /** Works from the top down, and stops once the ground is covered. `spacing` is the distance between the places asked for. */
     public mix(x: number, z: number, spacing: number): void {
-        this.start();
+        this.start(x, z);
         this.finish(x, z, spacing);
     }
 
-    /** `mix` in two halves, between which the caller may lay soils and a tint of its own, over the maps and rules. */
-    public start(): void {
+    /** `mix` in two halves, between which the caller may lay soils and multiply the tint: under the paint, and over the maps and rules. */
+    public start(x: number, z: number): void {
         this.count = 0;
         this._uncovered = this.tint[0] = this.tint[1] = this.tint[2] = 1;
+        const dabs = this.plan.paint?.dabs;
+        if (!dabs?.length) return;
+        if (this._paint?.dabs !== dabs) this._paint = new PaintReader(dabs);
+        this._paint.read(x, this.site[1], z, this);
     }
 
     public finish(x: number, z: number, spacing: number): void {
@@ -105,7 +111,11 @@ export class SoilMixer {
 
     /** Covers this share of what is still uncovered. */
     public cover(soil: number, share: number): void {
-        const weight = this._uncovered * share;
+        this.lay(soil, this._uncovered * share);
+    }
+
+    /** Covers this share of the whole. */
+    public lay(soil: number, weight: number): void {
         this._add(soil, weight);
         this._uncovered -= weight;
     }

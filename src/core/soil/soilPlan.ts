@@ -1,3 +1,5 @@
+import { paintIn, type Paint } from "../edit/paintLayer.js";
+import { Box } from "../tree/box.js";
 import type { PlainRule } from "./rules.js";
 
 /** An id takes five bits in a soil page. */
@@ -39,14 +41,17 @@ export interface SoilPlan {
     looks: SoilLook[];
     rules: PlainRule[];
     maps: SoilMap[];
+    /** It lies over all else. */
+    paint?: Paint;
 }
 
 /** Pixels beyond an area that filtering can reach. */
 const FILTER_REACH = 2;
 
-/** A copy of the plan with only as much of each map as a page over `area`, with texels `texel` metres wide, can show. */
+/** A copy of the plan with only as much of its maps and paint as a page over `area`, with texels `texel` metres wide, can show. */
 export function planFor(plan: SoilPlan, area: Area, texel: number): SoilPlan {
-    return { ...plan, maps: plan.maps.map((map) => cutMap(map, area, texel)) };
+    const paint = plan.paint && paintIn(plan.paint, new Box(area.x, 0, area.z, area.x + area.width, 0, area.z + area.depth));
+    return { ...plan, maps: plan.maps.map((map) => cutMap(map, area, texel)), paint };
 }
 
 function cutMap(map: SoilMap, area: Area, texel: number): SoilMap {

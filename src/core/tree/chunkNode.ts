@@ -45,7 +45,7 @@ export class ChunkNode {
     public hasFailed = false;
     /** Its chunk is out of date, and is drawn only until a new one is built. */
     public isStale = false;
-    /** It is stale because of an edit; and it is being built ahead of all else, to be swapped in with its neighbours. */
+    /** An edit has touched it; and it is being built ahead of all else, to be swapped in with its neighbours. */
     public isEdited = false;
     public isUrgent = false;
 
@@ -69,5 +69,12 @@ export class ChunkNode {
 
     public constructor(public readonly parent: ChunkNode | undefined) {
         this.depth = parent ? parent.depth + 1 : 0;
+    }
+
+    /** Whether an edit to it shows: in its triangles, or in a page that its descendants use. */
+    public get showsEdit(): boolean {
+        if (!this.isEdited || !this.chunk || this.hasFailed) return false;
+        const { soil, surface } = this.chunk.data;
+        return !this.isSplit || soil !== undefined || (surface !== undefined && !this.children![0].isFarOnly);
     }
 }

@@ -14,6 +14,10 @@ const DISPLACE_RATIO = 1.5;
 
 const byPriority = (a: ChunkNode, b: ChunkNode): number => a.priority - b.priority;
 
+/** A page inherits its far horizons from its parent's, which must therefore be built first. */
+const awaitsHorizons = ({ parent, isFarOnly }: ChunkNode): boolean =>
+    isFarOnly && parent !== undefined && !parent.hasFailed && (parent.isStale || parent.request !== undefined);
+
 export interface TreeSettings extends SelectionCriteria {
     budgetBytes: number;
 }
@@ -35,6 +39,7 @@ export class ChunkTree {
     /** Likewise, nodes to be built again. */
     private _stale: ChunkNode[] = [];
     private _isWaitingForChildren = false;
+    private _isEditPending = false;
 
     public constructor(
         private readonly _ground: Ground,
@@ -51,7 +56,7 @@ export class ChunkTree {
     }
 
     public get pending(): number {
-        return this.residency.pending + this._queue.length + this._stale.length;
+        return this.residency.pending + this._queue.length + this._stale.length + Number(this._isEditPending);
     }
 
     /** Does a frame's work. Uploads stop at `deadline`, on the clock of `performance.now`. */
@@ -66,6 +71,7 @@ export class ChunkTree {
             residency.unloadChildren(selection.forgettable.at(index));
             selection.forgettable.at(index).children = undefined;
         }
+        if (selection.edited.length > 0) this._rebuildEdited(selection.edited.toArray());
         this._queueWanting();
         this._show();
     }
@@ -78,18 +84,23 @@ export class ChunkTree {
         cull(this.roots, frustum, mask, result, isAbove ? this._horizon : undefined);
     }
 
-    /** Builds again, in place and with no hole meanwhile, every node that `isAffected`. After an edit, those on show start at once. */
+    /** Builds again, in place and with no hole meanwhile, every node that `isAffected`. After an edit, those on show start at once, and the rest when they come to be. */
     public invalidate(isAffected: (node: ChunkNode) => boolean, isEdit = false): void {
         const visit = (node: ChunkNode): void => {
             const isTouched = (node.chunk !== undefined || node.request !== undefined) && isAffected(node);
-            node.isStale ||= isTouched;
-            node.isEdited ||= isTouched && isEdit;
-            node.hasFailed &&= !node.isStale;
+            if (isTouched) Object.assign(node, { [isEdit ? "isEdited" : "isStale"]: true, hasFailed: false });
             if (isTouched || !isEdit) node.children?.forEach(visit);
         };
         this.roots.forEach(visit);
         // One edit may come as many boxes.
-        if (isEdit) queueMicrotask(() => this._rebuildEdited());
+        if (!isEdit || this._isEditPending) return;
+        this._isEditPending = true;
+        queueMicrotask(() => {
+            const inUse = (node: ChunkNode): ChunkNode[] =>
+                node.isEdited ? [node, ...(node.isSplit ? node.children!.flatMap(inUse) : [])] : [];
+            this._isEditPending = false;
+            this._rebuildEdited(this.roots.flatMap(inUse));
+        });
     }
 
     public dispose(): void {
@@ -100,9 +111,8 @@ export class ChunkTree {
         this.residency.work(Infinity);
     }
 
-    private _rebuildEdited(): void {
-        if (this.residency.isSwapping) return;
-        this.residency.rebuildTogether(this.selection.chosen.toArray().filter((node) => node.isEdited && node.chunk));
+    private _rebuildEdited(inUse: ChunkNode[]): void {
+        if (!this.residency.isSwapping) this.residency.rebuildTogether(inUse.filter((node) => node.showsEdit));
     }
 
     /** From under the ground, or beyond its edge, the far side of a hill shows through the near one. */
@@ -133,8 +143,7 @@ export class ChunkTree {
         if (this._queue.length > 0) this._queue = [];
         if (this._stale.length > 0) this._stale = [];
         if (wanting.length + stale.length === 0) return;
-        if (stale.length > 0) this._rebuildEdited();
-        this._stale = stale.toArray().filter((node) => !node.hasFailed && !(node.isEdited && !node.isSplit));
+        this._stale = stale.toArray().filter((node) => !node.hasFailed && !awaitsHorizons(node));
         this._stale.sort((a, b) => b.distance - a.distance || a.depth - b.depth);
         for (let index = 0; index < wanting.length; index++) this._enqueue(wanting.at(index));
         this._queue.sort(byPriority);

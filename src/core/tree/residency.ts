@@ -45,10 +45,13 @@ export class Residency {
     public rebuildTogether(nodes: ChunkNode[]): void {
         this._swapping = nodes;
         for (const node of nodes) {
+            // An urgent build may be a partial one, so a full one that was due still is.
+            const isStale = node.isStale || node.request !== undefined;
             node.request?.abort();
             this._built.delete(node);
             Object.assign(node, { request: undefined, isStale: true, isUrgent: true });
             this.load(node);
+            node.isStale = isStale;
         }
     }
 

@@ -40,6 +40,8 @@ export class Selection {
     public readonly forgettable = new NodeList();
     /** Nodes in use, chosen or above the chosen, that must be built again. */
     public readonly stale = new NodeList();
+    /** Likewise, those that an edit has touched. */
+    public readonly edited = new NodeList();
     /** Counts the runs; a node is chosen if its `selectedAt` equals this. */
     public stamp = 0;
     private _views: readonly View[] = [];
@@ -52,6 +54,7 @@ export class Selection {
         this.chosen.clear();
         this.wanting.clear();
         this.stale.clear();
+        this.edited.clear();
         this.forgettable.clear();
         for (let index = 0; index < roots.length; index++) {
             if (roots[index].chunk) this._visit(roots[index]);
@@ -74,6 +77,7 @@ export class Selection {
         this._rate(node);
         if (node.canHoldSoil && node.isNear && !node.wantsSoil) node.wantsSoil = node.isStale = true;
         if (node.isStale && !node.request) this.stale.push(node);
+        if (node.isEdited) this.edited.push(node);
         const { children } = node;
         const wantsChildren = !node.isLeaf && node.urgency > (node.isSplit ? MERGE_BELOW : 1);
         if (wantsChildren && children && (node.isSplit || areDrawable(children))) {

@@ -1,10 +1,10 @@
+import type { History, Snapshot } from "../edit/history.js";
 import { TerrainError } from "../terrainError.js";
 import { Box } from "../tree/box.js";
 import type { Point } from "../tree/view.js";
-import { BRICK, indexInBrick, type Brick } from "./blockEdits.js";
+import { BRICK, forEachEdit, indexInBrick, UNEDITED, type Brick } from "./blockEdits.js";
 import { unknownBlock } from "./blockTypes.js";
-import { CUBE } from "./exactBlocks.js";
-import type { VoxelGround } from "./voxelGround.js";
+import { CUBE, type ExactBlocks } from "./exactBlocks.js";
 
 const MAX_FILL = 256 ** 3;
 
@@ -14,10 +14,15 @@ export interface BlockChange extends Point {
 
 /** Places and digs. Every call is checked whole before anything is changed. */
 export class BlockEditor {
-    public constructor(private readonly _ground: VoxelGround) {}
+    public constructor(
+        public readonly blocks: ExactBlocks,
+        /** The greatest id that has a type. */
+        public readonly lastId: number,
+        private readonly _onChange: (box: Box) => void,
+    ) {}
 
-    public set(changes: Iterable<BlockChange>): void {
-        const { blocks } = this._ground;
+    public set(changes: Iterable<BlockChange>, history: History): void {
+        const { blocks } = this;
         const checked = Array.from(changes, ({ x, y, z, id }) => {
             const block = { x: Math.floor(x), y: Math.floor(y), z: Math.floor(z), id };
             this._checkId(id);
@@ -28,16 +33,16 @@ export class BlockEditor {
         const touched = new Map<Brick, Box>();
         for (const { x, y, z, id } of checked) {
             const brick = blocks.edits.brickAt(x, y, z);
-            this._put(brick, x, y, z, id);
+            this._put(brick, x, y, z, id, history);
             if (!touched.has(brick)) touched.set(brick, new Box());
             touched.get(brick)!.include(new Box(x, y, z, x + 1, y + 1, z + 1));
         }
-        for (const box of touched.values()) this._ground.announce(box);
+        for (const box of touched.values()) this._onChange(box);
     }
 
     /** Both corners are included. */
-    public fill(from: Point, to: Point, id: number): void {
-        const { blocks } = this._ground;
+    public fill(from: Point, to: Point, id: number, history: History): void {
+        const { blocks } = this;
         const box = new Box();
         this._checkId(id);
         for (const corner of [from, to]) {
@@ -51,19 +56,35 @@ export class BlockEditor {
         forEachPart(box, BRICK, ({ minX, minY, minZ, maxX, maxY, maxZ }) => {
             const brick = blocks.edits.brickAt(minX, minY, minZ);
             for (let z = minZ; z < maxZ; z++)
-                for (let x = minX; x < maxX; x++) for (let y = minY; y < maxY; y++) this._put(brick, x, y, z, id);
+                for (let x = minX; x < maxX; x++) for (let y = minY; y < maxY; y++) this._put(brick, x, y, z, id, history);
         });
-        this._ground.announce(box);
+        this._onChange(box);
     }
 
     private _checkId(id: number): void {
-        const count = this._ground.world.types.length;
-        if (!Number.isInteger(id) || id < 0 || id > count) throw unknownBlock(id, count);
+        if (!Number.isInteger(id) || id < 0 || id > this.lastId) throw unknownBlock(id, this.lastId);
     }
 
-    private _put(brick: Brick, x: number, y: number, z: number, id: number): void {
-        brick.ids[indexInBrick(x, y, z)] = id;
-        this._ground.blocks.put(x, y, z, id);
+    private _put(brick: Brick, x: number, y: number, z: number, id: number, history: History): void {
+        const [at, before] = [indexInBrick(x, y, z), this.blocks.get(x, y, z)!];
+        if (before === id) return;
+        const { generated } = history.remember(brick, () => this._snapshot(brick));
+        if (brick.ids[at] === UNEDITED) generated[at] = before;
+        brick.ids[at] = id;
+        this.blocks.put(x, y, z, id);
+    }
+
+    /** `generated` holds what the generator made, wherever the step is the first to change it. */
+    private _snapshot(brick: Brick): Snapshot & { generated: Uint8Array } {
+        const generated = new Uint8Array(brick.ids.length);
+        let other: Uint8Array = brick.ids.slice();
+        const swap = (): void => {
+            [brick.ids, other] = [other, brick.ids];
+            const differences = brick.ids.map((id, at) => (id === other[at] ? UNEDITED : id === UNEDITED ? generated[at] : id));
+            forEachEdit({ ...brick, ids: differences }, (x, y, z, id) => this.blocks.put(x, y, z, id));
+            this._onChange(new Box(brick.x, brick.y, brick.z, brick.x + BRICK, brick.y + BRICK, brick.z + BRICK));
+        };
+        return { bytes: 2 * generated.length, generated, swap };
     }
 }
 

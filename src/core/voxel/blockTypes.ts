@@ -23,13 +23,13 @@ export interface BlockType {
 export const DEFAULT_BLOCKS: readonly Readonly<BlockType>[] = Object.freeze(
     [
         { name: "stone", soil: "rock", tint: { r: 1.08, g: 1.1, b: 1.13 } },
-        { name: "dirt", soil: "dirt", tint: { r: 1.35, g: 1.25, b: 1.05 } },
+        { name: "dirt", soil: "dirt", tint: { r: 1.15, g: 1.15, b: 1.08 } },
         { name: "grass", soil: "dirt", top: "grass", tint: { r: 1.2, g: 1.18, b: 1.05 } },
         { name: "sand", soil: "sand" },
         { name: "snow", soil: "snow", tint: { r: 0.87, g: 0.88, b: 0.9 } },
         { name: "gravel", soil: "gravel" },
-        { name: "wood", soil: "cliff", tint: { r: 0.9, g: 0.66, b: 0.45 } },
-        { name: "leaves", soil: "grass", tint: { r: 0.85, g: 1.08, b: 0.7 } },
+        { name: "wood", soil: "cliff", tint: { r: 0.74, g: 0.62, b: 0.48 } },
+        { name: "leaves", soil: "grass", tint: { r: 0.8, g: 0.95, b: 0.68 } },
         { name: "needles", soil: "grass", tint: { r: 0.62, g: 0.8, b: 0.88 } },
         { name: "brick", soil: "gravel", tint: { r: 1.3, g: 0.7, b: 0.55 } },
     ].map((type) => Object.freeze(type)),

@@ -82,7 +82,7 @@ export function createBlockWorld(seed: number, params: LandscapeParams = {}): Co
         const { height, slope } = ground;
         if (height < 5 || height > TREE_LINE + 12 || slope > 0.95) return 0;
         const patch = 2.4 * noise(x, z, 85, 2) + noise(x, z, 33, 3) + 0.6 * ease((height - 25) / 20) + 0.3;
-        return (0.03 + 0.8 * ease(patch - 4 * ease((height - TREE_LINE + 14) / 26))) * ease((lengthOf(x, z) - 12) / 50);
+        return (0.025 + 0.62 * ease(patch - 4 * ease((height - TREE_LINE + 14) / 26))) * ease((lengthOf(x, z) - 12) / 50);
     };
     const isConifer = (x: number, z: number, height: number): boolean => height > 44 + 26 * noise(x, z, 45, 4);
     const treeX = (i: number, j: number): number => i * PLOT + 1 + ((hash(i, j, key) >>> 8) % (PLOT - 2));
@@ -171,7 +171,7 @@ export function createBlockWorld(seed: number, params: LandscapeParams = {}): Co
         const cover = coverAt(x, z, height, slope);
         if (cover !== STONE) {
             // Deep enough to cover the steps of a slope.
-            const under = cover === GRASS && (step === 1 || slope < 0.7) ? DIRT : cover;
+            const under = cover === GRASS && step === 1 && slope < 1 ? DIRT : cover;
             for (let cell = cellAt(height - 3 - step * slope), end = cellAt(height); cell < end; cell++)
                 if (column[cell] === STONE) column[cell] = cell === top ? cover : under;
             if (column[top] === STONE) column[top] = cover;
@@ -179,7 +179,7 @@ export function createBlockWorld(seed: number, params: LandscapeParams = {}): Co
         if (step <= 2) {
             digTunnels(x, z, height, slope);
             if (height > 0 && height < TREE_LINE + 24) addTrees(x, z, height);
-        } else if (diceAt(Math.floor(x / PLOT), Math.floor(z / PLOT)) < 1.3 * woodiness(x, z)) {
+        } else if (diceAt(Math.floor(x / PLOT), Math.floor(z / PLOT)) < 1.45 * woodiness(x, z)) {
             const id = isConifer(x, z, height) ? NEEDLES : LEAVES;
             grow(height, height + CANOPY, id);
             if (column[top] === GRASS) column[top] = id;

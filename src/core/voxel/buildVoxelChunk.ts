@@ -9,8 +9,6 @@ import { weaveQuads } from "./weaveQuads.js";
 
 /** A neighbour of another level can have its surface this many cells from where this chunk would. */
 const LEVEL_REACH = 4;
-/** Larger cells are too far away for their ambient occlusion to show, and merge better without it. */
-const MAX_SHADED_CELL = 2;
 
 export interface VoxelJob extends Levels {
     /** The least block, and how many there are along a side. */
@@ -28,7 +26,8 @@ export function buildVoxelChunk(job: VoxelJob, generator: ColumnGenerator): Chun
     const volume = generateVolume(generator, corner, size, job, layers);
     applyEdits(volume, corner, cell, job.bricks);
     const mesher = new GreedyMesher(volume);
-    const surface = mesher.surface(cell <= MAX_SHADED_CELL);
+    // Ambient occlusion has faded out where cells are larger than a block, and they merge better without it.
+    const surface = mesher.surface(cell === 1);
     const isSolid = surface.length === 0 && volume.cells[volume.indexOf(0, 0, 0)] !== AIR;
     const hasBorders = surface.length > 0 || (isSolid && isNearAir(job, generator));
     const isBeyondWorld = [false, false, corner.y === layers.minY, corner.y + side >= layers.maxY, false, false];

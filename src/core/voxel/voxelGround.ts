@@ -8,6 +8,7 @@ import { geometryBytesOf, type ChunkData } from "../tree/chunkData.js";
 import { ChunkNode } from "../tree/chunkNode.js";
 import { RootGrid } from "../tree/rootGrid.js";
 import type { Point } from "../tree/view.js";
+import { BlockEditor } from "./blockEditor.js";
 import { bakePalette, type PlainBlock } from "./blockTypes.js";
 import type { VoxelJob } from "./buildVoxelChunk.js";
 import { ExactBlocks, type Stack } from "./exactBlocks.js";
@@ -60,6 +61,7 @@ class OctNode extends ChunkNode {
 export class VoxelGround implements Ground {
     public readonly surface: VoxelSurface;
     public readonly blocks: ExactBlocks;
+    public readonly blockEditor: BlockEditor;
     public readonly viewDistance: number;
     public readonly concurrency: number;
     public readonly area = undefined;
@@ -76,6 +78,7 @@ export class VoxelGround implements Ground {
         this.viewDistance = viewDistance;
         this.concurrency = _builder.concurrency;
         this.blocks = new ExactBlocks({ minY, maxY }, (x, z, signal) => _builder.generateAsync(x, z, signal), onError);
+        this.blockEditor = new BlockEditor(this.blocks, world.types.length, (box) => this.announce(box));
         this.surface = new VoxelSurface(this.blocks, world.types);
         const lod = Math.max(Math.ceil(Math.log2(Math.max(viewDistance, maxY - minY) / chunkSize)), 0);
         const side = chunkSize << lod;
@@ -148,7 +151,6 @@ export class VoxelGround implements Ground {
         ]);
     }
 
-    /** After the blocks in a box have changed. */
     public announce(box: Extent): void {
         this.onEdited?.(box, (node) => (node as OctNode).reach.overlaps(box));
     }

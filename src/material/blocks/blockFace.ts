@@ -29,7 +29,7 @@ void readBlockFace(vec2 bytes, vec3 cell, float cellSize) {
     float metresPerPixel = min(length(dFdx(cell)), length(dFdy(cell))) * cellSize;
     float far = smoothstep(0.015, 0.14, metresPerPixel);
     float side = 1.0 - abs(blockFacing.y);
-    light = mix(light, 1.0, 0.25 * far + 0.75 * smoothstep(0.25, 0.5, metresPerPixel));
+    light = mix(light, 1.0, 0.8 * smoothstep(0.05, 0.25, metresPerPixel));
     blockOcclusion = mix(0.4, 1.0, light);
     blockFacing = normalize(blockFacing + vec3(0.0, side * (0.15 + 0.6 * far), 0.0));
     float blur = 0.06 + abs(dFdx(inside.y)) + abs(dFdy(inside.y));
@@ -37,7 +37,9 @@ void readBlockFace(vec2 bytes, vec3 cell, float cellSize) {
     blockFringe = smoothstep(edge - blur, edge + blur, fract(inside.y)) * blockTexel(${PALETTE_ROW.fringe}).a * side;
     // Each block has a shade of its own, and its corners are dark in the sun too, which keeps a slope of them readable.
     float dice = fract(43.7 * fract(dot(floor(inside), vec3(0.7548, 0.5698, 0.3183))) * fract(dot(floor(inside), vec3(0.137, 0.291, 0.619))));
-    blockShade = (0.965 + 0.07 * dice) * mix(1.0, 0.68 + 0.32 * light, $terrainRanges.z);
+    // Beds of rock give a cliff lines where its single blocks are too small to.
+    float bed = side * (1.0 - blockFringe) * (fract(17.3 * fract(0.618 * floor(inside.y)) * fract(0.271 * floor(inside.y))) - 0.6);
+    blockShade = (0.965 + 0.07 * dice + 0.22 * far * bed) * mix(1.0, 0.68 + 0.32 * light, $terrainRanges.z);
 }
 #endif`;
 

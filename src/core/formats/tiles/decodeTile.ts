@@ -2,7 +2,8 @@
 import { MeshoptDecoder } from "meshoptimizer/decoder";
 import type { MeshPart } from "../../mesh/meshData.js";
 import { TerrainError } from "../../terrainError.js";
-import { checksumOf, COMPONENT, MESHOPT, unpackGlb } from "./glb.js";
+import { checksumOf } from "../checksum.js";
+import { COMPONENT, MESHOPT, unpackGlb } from "./glb.js";
 import { isCount, isVector, ourExtrasIn, TILE_LIMITS, type MirrorAxis } from "./tileset.js";
 
 interface Range {

@@ -2,7 +2,8 @@
 import { MeshoptEncoder } from "meshoptimizer/encoder";
 import { VERTEX_FLAG, type MeshGrid, type MeshPart } from "../../mesh/meshData.js";
 import { TerrainError } from "../../terrainError.js";
-import { checksumOf, COMPONENT, MESHOPT, packGlb, paddedTo4 } from "./glb.js";
+import { checksumOf } from "../checksum.js";
+import { COMPONENT, MESHOPT, packGlb, paddedTo4 } from "./glb.js";
 import { EXTRAS_KEY, stepsOn, TILE_LIMITS, TILES_VERSION } from "./tileset.js";
 
 /** Bits for each octahedral coordinate. The sky's cone is wide and soft, so its axis needs few. Readers need not know these. */

@@ -1,0 +1,201 @@
+// What each tool does to a canvas. Tools are measured in the world, which a frame relates to the canvas.
+import { ease } from "../generation/arithmetic.js";
+import { heightInCell } from "../heightfield/cell.js";
+import type { Lattice } from "../heightfield/lattice.js";
+import { withHolesFilled } from "../heightfield/relief.js";
+import type { Point } from "../tree/view.js";
+import type { Canvas } from "./heightEditor.js";
+import { EDIT_FLAG } from "./heightEdits.js";
+
+export const SCULPT_MODES = ["raise", "lower", "smooth", "flatten", "hole", "fill"] as const;
+export type SculptMode = (typeof SCULPT_MODES)[number];
+
+/** Smoothing averages this many pairs of samples along each axis, out to this share of the radius. */
+const SMOOTHING_TAPS = 4;
+const SMOOTHING_REACH = 0.25;
+const FILL_PASSES = 24;
+
+/** The terrain's row-major matrix, which turns only about y, and its lattice. */
+export interface Frame {
+    toWorld: ArrayLike<number>;
+    lattice: Lattice;
+}
+
+export interface Disc {
+    center: Point;
+    radius: number;
+    /** The share of the radius that has the full effect. */
+    hardness: number;
+}
+
+/** From 1 at a distance of `hardness` to 0 at a distance of 1. */
+export function falloff(distance: number, hardness: number): number {
+    return distance <= hardness ? 1 : ease((1 - distance) / (1 - hardness));
+}
+
+const toLocalHeight = (y: number, { toWorld: m }: Frame): number => (y - m[13]) / m[5];
+
+function forEachSample(
+    canvas: Canvas,
+    { toWorld: m, lattice }: Frame,
+    visit: (at: number, worldX: number, worldZ: number) => void,
+): void {
+    for (let row = 0, at = 0; row < canvas.rows; row++) {
+        const z = lattice.originZ + (canvas.near + row) * lattice.cellZ;
+        for (let column = 0; column < canvas.columns; column++, at++) {
+            const x = lattice.originX + (canvas.left + column) * lattice.cellX;
+            visit(at, x * m[0] + z * m[8] + m[12], x * m[2] + z * m[10] + m[14]);
+        }
+    }
+}
+
+function forEachInDisc(
+    canvas: Canvas,
+    frame: Frame,
+    { center, radius, hardness }: Disc,
+    visit: (at: number, weight: number) => void,
+): void {
+    forEachSample(canvas, frame, (at, x, z) => {
+        const distance = Math.sqrt((x - center.x) ** 2 + (z - center.z) ** 2) / radius;
+        if (distance <= 1) visit(at, falloff(distance, hardness));
+    });
+}
+
+/** Moves a sample this share of the way to a height, but no farther than `most`. A hole in the source stays. */
+function approach(canvas: Canvas, at: number, target: number, share: number, most = Infinity): void {
+    const height = canvas.heights[at];
+    if (!(share > 0) || Number.isNaN(height + target)) return;
+    canvas.heights[at] = height + share * Math.min(Math.max(target - height, -most), most);
+    if (share > 0.5 && canvas.heights[at] !== height) canvas.flags[at] |= EDIT_FLAG.levelled;
+}
+
+/** `amount` is the farthest, in world metres, that the centre moves. */
+export function sculpt(canvas: Canvas, frame: Frame, mode: SculptMode, disc: Disc, amount: number): void {
+    const { heights, flags } = canvas;
+    const most = amount / frame.toWorld[5];
+    const level = toLocalHeight(disc.center.y, frame);
+    const targets =
+        mode === "smooth"
+            ? blurred(canvas, heights, smoothingStep(frame, disc))
+            : mode === "fill"
+              ? filled(canvas, level)
+              : heights;
+    forEachInDisc(canvas, frame, disc, (at, weight) => {
+        if (mode === "raise" || mode === "lower") heights[at] += (mode === "raise" ? most : -most) * weight;
+        else if (mode === "hole") flags[at] |= EDIT_FLAG.cut;
+        else if (mode === "fill") [heights[at], flags[at]] = [targets[at], flags[at] & ~EDIT_FLAG.cut];
+        else approach(canvas, at, mode === "flatten" ? level : targets[at], weight, Math.abs(most));
+    });
+}
+
+function smoothingStep({ toWorld: m, lattice }: Frame, { radius }: Disc): number {
+    return (SMOOTHING_REACH * radius) / (SMOOTHING_TAPS * lattice.cellX * Math.hypot(m[0], m[2]));
+}
+
+/** Samples beyond a disc that a mode reads. */
+export function marginOf(mode: SculptMode, frame: Frame, disc: Disc): number {
+    return mode === "smooth" ? Math.ceil(smoothingStep(frame, disc) * SMOOTHING_TAPS) + 1 : mode === "fill" ? 2 : 0;
+}
+
+/** Samples count only in opposite pairs, so an even slope stays as it is, at an edge or a hole too. */
+function blurred({ columns, rows }: Canvas, heights: Float32Array, step: number): Float32Array {
+    const offsets = [...new Set(Array.from({ length: SMOOTHING_TAPS }, (_, tap) => Math.max(Math.round((tap + 1) * step), 1)))];
+    const along = (source: Float32Array, stride: number, count: number): Float32Array =>
+        source.map((height, at) => {
+            const place = Math.floor(at / stride) % count;
+            let sum = 0;
+            let weight = 1;
+            for (const offset of offsets) {
+                const bend =
+                    offset <= place && place + offset < count
+                        ? source[at - offset * stride] + source[at + offset * stride] - 2 * height
+                        : NaN;
+                if (Number.isNaN(bend)) continue;
+                sum += bend;
+                weight += 2;
+            }
+            return height + sum / weight;
+        });
+    return along(along(heights, 1, columns), columns, rows);
+}
+
+/** With the source's holes spanned from their rims, or at `level` if no rim is in reach. */
+function filled(canvas: Canvas, level: number): Float32Array {
+    const { heights } = canvas;
+    if (!heights.includes(NaN)) return heights;
+    if (heights.every(Number.isNaN)) return heights.map(() => level);
+    let result = withHolesFilled(heights, canvas.columns);
+    for (let pass = 0; pass < FILL_PASSES; pass++) {
+        result = blurred(canvas, result, 0).map((height, at) => (Number.isNaN(heights[at]) ? height : heights[at]));
+    }
+    return result;
+}
+
+/** Fades from the canvas's heights at the disc's rim to others at its centre. */
+export function blendInto(canvas: Canvas, frame: Frame, disc: Disc, targets: Float32Array): void {
+    forEachInDisc(canvas, frame, disc, (at, weight) => approach(canvas, at, targets[at], weight));
+}
+
+export const STAMP_MODES = ["add", "set", "max", "min"] as const;
+
+export interface Stamp {
+    heights: Float32Array;
+    lattice: Lattice;
+    center: Point;
+    /** Radians about y. */
+    rotation: number;
+    mode: (typeof STAMP_MODES)[number];
+    hardness: number;
+}
+
+export function stamp(canvas: Canvas, frame: Frame, { heights, lattice, center, rotation, mode, hardness }: Stamp): void {
+    const { originX, originZ, cellX, cellZ, lastColumn, lastRow } = lattice;
+    const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+    forEachSample(canvas, frame, (at, worldX, worldZ) => {
+        const x = (worldX - center.x) * cos - (worldZ - center.z) * sin;
+        const z = (worldX - center.x) * sin + (worldZ - center.z) * cos;
+        const weight = falloff(Math.abs(x / originX), hardness) * falloff(Math.abs(z / originZ), hardness);
+        if (!(weight > 0)) return;
+        const [u, v] = [(x - originX) / cellX, (z - originZ) / cellZ];
+        const [column, row] = [Math.min(Math.floor(u), lastColumn - 1), Math.min(Math.floor(v), lastRow - 1)];
+        const corner = row * (lastColumn + 1) + column;
+        const rise = heightInCell(
+            heights[corner],
+            heights[corner + 1],
+            heights[corner + lastColumn + 1],
+            heights[corner + lastColumn + 2],
+            u - column,
+            v - row,
+        );
+        if (Number.isNaN(rise)) return;
+        const target = toLocalHeight(center.y + rise, frame);
+        if (mode === "add") canvas.heights[at] += (weight * rise) / frame.toWorld[5];
+        else approach(canvas, at, mode === "set" ? target : Math[mode](target, canvas.heights[at]), weight);
+    });
+}
+
+export interface Road {
+    /** The two ends of each stretch. */
+    stretches: [Point, Point][];
+    /** Metres from the middle that are level, and from there to where the ground is as it was. */
+    halfWidth: number;
+    shoulder: number;
+}
+
+export function layRoad(canvas: Canvas, frame: Frame, { stretches, halfWidth, shoulder }: Road): void {
+    const reach = halfWidth + shoulder;
+    forEachSample(canvas, frame, (at, x, z) => {
+        let nearest = reach;
+        let height = NaN;
+        for (const [from, to] of stretches) {
+            const dx = to.x - from.x;
+            const dz = to.z - from.z;
+            const along = Math.min(Math.max(((x - from.x) * dx + (z - from.z) * dz) / (dx * dx + dz * dz) || 0, 0), 1);
+            const distance = Math.sqrt((from.x + along * dx - x) ** 2 + (from.z + along * dz - z) ** 2);
+            if (distance > nearest) continue;
+            nearest = distance;
+            height = from.y + along * (to.y - from.y);
+        }
+        approach(canvas, at, toLocalHeight(height, frame), falloff(nearest / reach, halfWidth / reach));
+    });
+}

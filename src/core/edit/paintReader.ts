@@ -1,0 +1,95 @@
+import { Box } from "../tree/box.js";
+import { falloff } from "./brushes.js";
+import { boxOfDab, DAB, ERASER } from "./paintLayer.js";
+
+/** A square with this many dabs or fewer is not split. */
+const FEW = 6;
+const MAX_DEPTH = 40;
+/** Paint that shows through less than this is not looked at. */
+const HIDDEN = 1e-3;
+
+/** A quadtree whose squares are made when they are first asked for. */
+interface Square {
+    box: Box;
+    /** Where the dabs that touch it start, the newest first. */
+    dabs: number[];
+    /** Undefined if it is not split. */
+    quarters?: (Square | undefined)[];
+}
+
+/** What takes the soils that lie at a place. */
+export interface PaintTarget {
+    readonly tint: Float64Array;
+    /** This share of the whole. */
+    lay(soil: number, weight: number): void;
+}
+
+/** Finds the paint at a place, in a time that depends on the dabs there and not on all the others. */
+export class PaintReader {
+    private readonly _root: Square;
+    private _last: Square;
+
+    public constructor(public readonly dabs: Float64Array) {
+        const [all, box] = [new Box(), new Box()];
+        const starts = Array.from({ length: dabs.length / DAB.size }, (_, index) => dabs.length - (index + 1) * DAB.size);
+        for (const at of starts) all.include(boxOfDab(dabs, at, box));
+        this._last = this._root = this._squareOver(all, starts, 0);
+    }
+
+    /** Lays the soils, and multiplies the tint. */
+    public read(x: number, y: number, z: number, target: PaintTarget): void {
+        const { dabs } = this;
+        const found = this._find(x, z)?.dabs;
+        if (!found) return;
+        let soilLeft = 1;
+        let tintLeft = 1;
+        for (let index = 0; index < found.length && soilLeft + tintLeft > HIDDEN; index++) {
+            const at = found[index];
+            const dx = (x - dabs[at]) * dabs[at + DAB.scale];
+            const dy = (y - dabs[at + 1]) * dabs[at + DAB.scale + 1];
+            const dz = (z - dabs[at + 2]) * dabs[at + DAB.scale + 2];
+            const squared = dx * dx + dy * dy + dz * dz;
+            if (!(squared < 1)) continue;
+            const share = dabs[at + DAB.strength] * falloff(Math.sqrt(squared), dabs[at + DAB.hardness]);
+            const soil = dabs[at + DAB.soil];
+            const hasTint = dabs[at + DAB.tint] >= 0;
+            if (soil >= 0) target.lay(soil, soilLeft * share);
+            for (let channel = 0; channel < 3 && hasTint; channel++)
+                target.tint[channel] += tintLeft * share * (dabs[at + DAB.tint + channel] - 1);
+            if (soil >= 0 || soil === ERASER) soilLeft *= 1 - share;
+            if (hasTint || soil === ERASER) tintLeft *= 1 - share;
+        }
+    }
+
+    private _find(x: number, z: number): Square | undefined {
+        if (!this._last.quarters && holds(this._last.box, x, z)) return this._last;
+        if (!holds(this._root.box, x, z)) return undefined;
+        let square = this._root;
+        for (let depth = 1; square.quarters; depth++) {
+            const { minX, maxX, minZ, maxZ } = square.box;
+            const middleX = (minX + maxX) / 2;
+            const middleZ = (minZ + maxZ) / 2;
+            const isRight = x >= middleX;
+            const isFar = z >= middleZ;
+            square = square.quarters[Number(isRight) + 2 * Number(isFar)] ??= this._squareOver(
+                new Box(isRight ? middleX : minX, 0, isFar ? middleZ : minZ, isRight ? maxX : middleX, 0, isFar ? maxZ : middleZ),
+                square.dabs,
+                depth,
+            );
+        }
+        return (this._last = square);
+    }
+
+    private _squareOver(box: Box, candidates: number[], depth: number): Square {
+        const reach = new Box();
+        const dabs = candidates.filter((at) => boxOfDab(this.dabs, at, reach).touchesFromAbove(box));
+        const side = Math.max(box.maxX - box.minX, box.maxZ - box.minZ);
+        const isWorthSplitting =
+            dabs.length > FEW && depth < MAX_DEPTH && dabs.some((at) => side * this.dabs[at + DAB.scale] > 0.5);
+        return { box, dabs, quarters: isWorthSplitting ? [] : undefined };
+    }
+}
+
+function holds({ minX, maxX, minZ, maxZ }: Box, x: number, z: number): boolean {
+    return x >= minX && x <= maxX && z >= minZ && z <= maxZ;
+}

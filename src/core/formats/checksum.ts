@@ -1,0 +1,10 @@
+/** Adler-32, as in RFC 1950. A damaged stream, of meshopt or deflate, often decodes, to nonsense. */
+export function checksumOf(bytes: Uint8Array): number {
+    let low = 1;
+    let high = 0;
+    for (let at = 0; at < bytes.length; low %= 65521, high %= 65521) {
+        // The longest run whose sums stay within 31 bits.
+        for (const end = Math.min(at + 3800, bytes.length); at < end; at++) high += low += bytes[at];
+    }
+    return high * 65536 + low;
+}

@@ -1,0 +1,84 @@
+// What the main thread copies for a worker, which keeps no map.
+import { editsIn, rangeOf } from "../edit/heightEdits.js";
+import { horizonsForChild } from "../light/skyCone.js";
+import { planFor, type SoilPlan } from "../soil/soilPlan.js";
+import type { ChunkJob } from "./buildChunk.js";
+import type { EditableField } from "./heightField.js";
+import { windowOver, type SampleWindow, type Square } from "./lattice.js";
+import { PAGE_GUTTER, PAGE_TEXELS } from "./levels.js";
+import { PageGrid, pageGridFor, type PageKind } from "./pageGrid.js";
+import type { QuadNode } from "./quadNode.js";
+import { curvatureReach } from "./sites.js";
+import type { Texels, TouchUpJob } from "./touchUp.js";
+
+/** Skipping even every other sample can shave metres off a sharp crest, so nodes up to this many cells are fitted to all of them. */
+const LARGEST_UNSTRIDED_NODE = 2048;
+
+/** Where samples are free, a texel averages four cells. A root is wanted soon and seldom drawn for long, so it reads less. */
+const isThorough = (node: QuadNode, field: EditableField): boolean => node.parent !== undefined && field.readWindow !== undefined;
+const strideOf = (node: QuadNode, field: EditableField): number =>
+    Math.max(1, node.square.size / PAGE_TEXELS / (isThorough(node, field) ? 2 : 1));
+
+function windowFor(grid: PageGrid, square: Square, stride: number): SampleWindow {
+    const { lattice, gutter, cellsPerTexel } = grid;
+    const reach = Math.max(gutter * cellsPerTexel, cellsPerTexel + curvatureReach(lattice.cellX, cellsPerTexel));
+    return windowOver(lattice, square, stride, Math.ceil(reach / stride) + 1);
+}
+
+function planOver(plan: SoilPlan, { area, cellsPerTexel, lattice }: PageGrid): SoilPlan {
+    return planFor(plan, area, cellsPerTexel * Math.min(lattice.cellX, lattice.cellZ));
+}
+
+/** The samples if they are in memory, and otherwise the edits to lay over those that the worker generates. */
+function contentOf(field: EditableField, area: SampleWindow): Pick<ChunkJob, "samples" | "edits"> {
+    return field.readWindow ? { samples: field.readWindow(area) } : { edits: editsIn(field.edits, rangeOf(area)) };
+}
+
+/** Without a `page`, the job is for the triangles alone. */
+export async function chunkJobAsync(
+    node: QuadNode,
+    field: EditableField,
+    page?: { kind: PageKind; plan: SoilPlan; isFinest: boolean },
+): Promise<ChunkJob> {
+    const { lattice } = field;
+    const { square, parent } = node;
+    const stride = strideOf(node, field);
+    const job: ChunkJob = { lattice, square, window: windowOver(lattice, square, stride, 0) };
+    if (page) {
+        const grid = pageGridFor(page.kind, lattice, square);
+        const inherited = parent?.chunk?.data.horizons;
+        const [isRight, isFar] = [square.column, square.row].map((start) => start % (2 * square.size) !== 0);
+        job.window = windowFor(grid, square, stride);
+        job.page = {
+            ...page,
+            plan: planOver(page.plan, grid),
+            horizons: inherited && horizonsForChild(inherited, PAGE_GUTTER, isRight, isFar),
+        };
+    }
+    if (isThorough(node, field) && stride > 1 && square.size <= LARGEST_UNSTRIDED_NODE) {
+        job.allHeights = await field.readHeightsAsync(windowOver(lattice, square, 1, 0));
+    }
+    return { ...job, ...contentOf(field, job.window), residual: field.residual?.(square, job.allHeights ? 1 : stride) };
+}
+
+export function touchUpJob(node: QuadNode, field: EditableField, kind: PageKind, texels: Texels, plan: SoilPlan): TouchUpJob {
+    const { lattice } = field;
+    const { gutter, cellsPerTexel } = pageGridFor(kind, lattice, node.square);
+    const stride = strideOf(node, field);
+    const square = {
+        column: node.square.column + (texels.column - gutter) * cellsPerTexel,
+        row: node.square.row + (texels.row - gutter) * cellsPerTexel,
+        size: texels.size * cellsPerTexel,
+    };
+    const grid = new PageGrid(lattice, square, texels.size, 0);
+    // The window keeps to the samples that the whole page was baked from, and to the lattice, which a page may overhang.
+    const snapped = (start: number, last: number): number =>
+        stride * Math.floor(Math.max(Math.min(start, last - 1), lattice.first) / stride);
+    const cells = {
+        column: snapped(square.column, lattice.lastColumn),
+        row: snapped(square.row, lattice.lastRow),
+        size: stride * (Math.ceil(square.size / stride) + 1),
+    };
+    const area = windowFor(grid, cells, stride);
+    return { lattice, kind, square, texels: texels.size, window: area, plan: planOver(plan, grid), ...contentOf(field, area) };
+}

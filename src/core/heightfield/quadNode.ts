@@ -1,0 +1,20 @@
+import { Box } from "../tree/box.js";
+import { ChunkNode } from "../tree/chunkNode.js";
+import type { Square } from "./lattice.js";
+import type { PageKind } from "./pageGrid.js";
+
+export class QuadNode extends ChunkNode {
+    /** Holds the edits that its page does not show yet. */
+    public unbaked = new Box();
+
+    public constructor(
+        parent: QuadNode | undefined,
+        public readonly square: Square,
+    ) {
+        super(parent);
+    }
+
+    public get pageKind(): PageKind | undefined {
+        return this.isFarOnly ? "surface" : this.wantsSoil ? "soil" : undefined;
+    }
+}

@@ -1,0 +1,67 @@
+// A whole page takes longer to bake than a brush can wait. So an edit first bakes only the texels under it, into a copy of the page.
+// Occlusion reaches farther, and is left to the full build that follows.
+import { SoilMixer } from "../soil/soilMixer.js";
+import type { SoilPlan } from "../soil/soilPlan.js";
+import type { Extent } from "../tree/box.js";
+import type { Page, PageImage } from "../tree/chunkData.js";
+import type { HeightEdits } from "../edit/heightEdits.js";
+import type { Lattice, SampleWindow, Samples, Square } from "./lattice.js";
+import { PageGrid, type PageKind } from "./pageGrid.js";
+import { curvatureReach, Sites } from "./sites.js";
+import { bakeSoilPage } from "./soilPage.js";
+import { bakeColors, bakeNormals } from "./surfacePage.js";
+
+/** A square of a page's texels: its first column and row, and its side. */
+export type Texels = Square;
+
+export interface TouchUpJob {
+    lattice: Lattice;
+    kind: PageKind;
+    /** The cells under the texels, and how many texels span them. */
+    square: Square;
+    texels: number;
+    window: SampleWindow;
+    plan: SoilPlan;
+    samples?: Samples;
+    edits?: HeightEdits;
+}
+
+export type TouchUp = Record<string, PageImage>;
+
+/** The texels whose slope, curvature or paint can depend on what is in a box. */
+export function texelsUnder(grid: PageGrid, { minX, maxX, minZ, maxZ }: Extent): Texels {
+    const { x, z, width, depth } = grid.area;
+    const margin = (curvatureReach(grid.lattice.cellX, grid.cellsPerTexel) + 1) / grid.cellsPerTexel + 2;
+    const span = (from: number, to: number): number[] =>
+        [Math.floor(from * grid.size - margin), Math.ceil(to * grid.size + margin)].map((texel) =>
+            Math.min(Math.max(texel, 0), grid.size),
+        );
+    const [[left, right], [near, far]] = [
+        span((minX - x) / width, (maxX - x) / width),
+        span((minZ - z) / depth, (maxZ - z) / depth),
+    ];
+    const size = Math.max(right - left, far - near, 2);
+    return { column: Math.min(left, grid.size - size), row: Math.min(near, grid.size - size), size };
+}
+
+export function bakeTouchUp(job: TouchUpJob, samples: Samples): TouchUp {
+    const sites = new Sites(new PageGrid(job.lattice, job.square, job.texels, 0), job.window, samples);
+    const mixer = new SoilMixer(job.plan);
+    return job.kind === "soil"
+        ? bakeSoilPage(sites, mixer).images
+        : { normal: bakeNormals(sites).image, color: bakeColors(sites, mixer) };
+}
+
+export function touchedUp<Layer extends string>(page: Page<Layer>, images: TouchUp, { column, row }: Texels): Page<Layer> {
+    const result = { ...page, images: { ...page.images } };
+    for (const [layer, { pixels, rows }] of Object.entries(images)) {
+        const old = page.images[layer as Layer];
+        const copy = old.pixels.slice();
+        const [line, oldLine] = [pixels.length / rows, copy.length / old.rows];
+        const texelBytes = line / rows;
+        for (let at = 0; at < rows; at++)
+            copy.set(pixels.subarray(at * line, (at + 1) * line), (row + at) * oldLine + column * texelBytes);
+        result.images[layer as Layer] = { ...old, pixels: copy };
+    }
+    return result;
+}

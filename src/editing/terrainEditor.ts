@@ -1,0 +1,218 @@
+import {
+    blendInto,
+    layRoad,
+    marginOf,
+    sculpt,
+    SCULPT_MODES,
+    stamp,
+    STAMP_MODES,
+    type Disc,
+    type Frame,
+} from "../core/edit/brushes.js";
+import type { EditQueue } from "../core/edit/editQueue.js";
+import type { Canvas, HeightEditor } from "../core/edit/heightEditor.js";
+import type { History } from "../core/edit/history.js";
+import { ERASER, NO_SOIL } from "../core/edit/paintLayer.js";
+import { partsOfRoad } from "../core/edit/roadParts.js";
+import type { Ground } from "../core/ground.js";
+import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
+import { checkChoice, checkNumber, checkPositive, describe } from "../core/settings.js";
+import { indexOfSoil } from "../core/soil/rules.js";
+import { TerrainError } from "../core/terrainError.js";
+import { Box } from "../core/tree/box.js";
+import type { Point } from "../core/tree/view.js";
+import type { TerrainSoils } from "../material/terrainSoils.js";
+import type { TerrainSpace } from "../rendering/terrainSpace.js";
+import { HeightmapSource } from "../sources/heightmapSource.js";
+import { readHeightmapAsync } from "../sources/readHeightmap.js";
+import type { EditWorker } from "../workers/edit.worker.js";
+import { runOnceAsync } from "../workers/workerPool.js";
+import type { BrushOptions, ErodeOptions, PaintOptions, PathOptions, SculptOptions, StampOptions } from "./editOptions.js";
+
+/** The least radius of a dab, in metres. */
+const LEAST_RADIUS = 1e-6;
+
+/** Checks what the user asks of each tool, and applies it in the terrain's own space. Options are read when the call is made. */
+export class TerrainEditor {
+    /** Each is decoded once. */
+    private readonly _stamps = new WeakMap<HeightmapSource, PreparedGrid>();
+
+    public constructor(
+        public readonly queue: EditQueue,
+        private readonly _ground: Ground,
+        private readonly _soils: TerrainSoils,
+        private readonly _space: TerrainSpace,
+        private readonly _isRightHanded: boolean,
+    ) {}
+
+    public async sculptAsync(options: SculptOptions): Promise<void> {
+        const { mode } = Object(options) as SculptOptions;
+        checkChoice("mode", mode, SCULPT_MODES);
+        const isPush = mode === "raise" || mode === "lower";
+        const [frame, disc] = [this._frame("sculpted"), discOf(options, isPush ? 0.2 : 0.5)];
+        const { amount = isPush ? 1 : Infinity } = options;
+        if (isPush || amount !== Infinity) checkNumber("amount", amount, -1e7, 1e7);
+        const area = this._areaRound(disc.center, disc.radius);
+        return this.queue.runAsync((history) =>
+            this._editAsync(area, marginOf(mode, frame, disc), history, (canvas) => sculpt(canvas, frame, mode, disc, amount)),
+        );
+    }
+
+    public async erodeAsync(options: ErodeOptions): Promise<void> {
+        const [frame, disc] = [this._frame("eroded"), discOf(options, 0.5)];
+        const erosion = Object.fromEntries(Object.entries(options).filter(([name]) => !(name in disc)));
+        const { cellX, cellZ } = frame.lattice;
+        const brushAsync = async (canvas: Canvas): Promise<void> => {
+            const { heights, columns, rows } = canvas;
+            if (Math.min(columns, rows) < 3) return;
+            const grid = { heights, columns, rows, cellX, cellZ };
+            const script = import("../workers/embedded/edit.js");
+            blendInto(
+                canvas,
+                frame,
+                disc,
+                await runOnceAsync<EditWorker, Float32Array>(script, this.queue.lifetime, (worker) =>
+                    worker.erode(grid, erosion),
+                ),
+            );
+        };
+        const area = this._areaRound(disc.center, disc.radius);
+        return this.queue.runAsync((history) => this._editAsync(area, 0, history, brushAsync));
+    }
+
+    public async stampAsync(options: StampOptions): Promise<void> {
+        const frame = this._frame("stamped");
+        const { heightmap, mode = "add", rotation = 0, hardness = 0.8 } = Object(options) as StampOptions;
+        if (!(heightmap instanceof HeightmapSource))
+            throw new TerrainError(`heightmap must be a HeightmapSource; got ${describe(heightmap)}.`);
+        checkChoice("mode", mode, STAMP_MODES);
+        checkNumber("rotation", rotation, -1e6, 1e6);
+        checkNumber("hardness", hardness, 0, 1);
+        const center = pointOf("center", options.center);
+        return this.queue.runAsync(async (history) => {
+            const { samples, lattice } = await this._readStampAsync(heightmap);
+            const area = this._areaRound(center, Math.hypot(lattice.originX, lattice.originZ));
+            await this._editAsync(area, 0, history, (canvas) =>
+                stamp(canvas, frame, { heights: samples.heights, lattice, center, rotation, mode, hardness }),
+            );
+        });
+    }
+
+    public async flattenPathAsync(options: PathOptions): Promise<void> {
+        const frame = this._frame("flattened");
+        const { points, width, shoulder = width } = Object(options) as PathOptions;
+        if (!Array.isArray(points) || points.length < 2)
+            throw new TerrainError("points must be an array of at least two Vector3s.");
+        checkPositive("width", width);
+        checkNumber("shoulder", shoulder, 0, 1e7);
+        const path = points.map((point: Point, index) => pointOf(`points[${index}]`, point));
+        const editor = this._ground.heightEditor!;
+        const { x, z } = this._space.scale;
+        const local = path.map((point) => this._toLocal(point));
+        const parts = partsOfRoad(local, (width / 2 + shoulder) / Math.min(x, z), editor);
+        return this.queue.runAsync(async (history) => {
+            for (const { range, stretches } of parts) {
+                const road = {
+                    stretches: stretches.map((at): [Point, Point] => [path[at], path[at + 1]]),
+                    halfWidth: width / 2,
+                    shoulder,
+                };
+                await editor.editAsync(range, (canvas) => layRoad(canvas, frame, road), history, this.queue.lifetime);
+            }
+        });
+    }
+
+    public async paintAsync(options: PaintOptions): Promise<void> {
+        if (this._ground.blockEditor)
+            throw new TerrainError(
+                "A voxel world cannot be painted: its blocks name their soils. Use the source's setBlockAsync.",
+            );
+        const { center, radius, hardness } = discOf(options, 0.5);
+        const { soil, tint, erase = false, strength = 1 } = options;
+        if (erase === (soil !== undefined || tint !== undefined))
+            throw new TerrainError("Paint needs a soil, a tint or both; or else erase.");
+        checkNumber("strength", strength, 0, 1);
+        const color = tint ? [tint.r, tint.g, tint.b] : [-1, -1, -1];
+        if (tint) for (const part of color) checkNumber("Each part of tint", part, 0, 2);
+        const index = erase ? ERASER : soil === undefined ? NO_SOIL : indexOfSoil(soil, this._soils.names, "The paint");
+        this._space.refreshUpright();
+        const [{ x, y, z }, { scale }, { area, heightField }] = [this._toLocal(center), this._space, this._ground];
+        const covered = area ? new Box(area.x, 0, area.z, area.x + area.width, 0, area.z + area.depth) : undefined;
+        if (strength === 0 || covered?.touchesFromAbove(this._areaRound(center, radius)) === false) return;
+        const reach = Math.min(Math.max(radius, LEAST_RADIUS), 1 / LEAST_RADIUS ** 2);
+        const dab = [
+            x,
+            y,
+            z,
+            scale.x / reach,
+            heightField ? 0 : scale.y / reach,
+            scale.z / reach,
+            strength,
+            hardness,
+            index,
+            ...color,
+        ];
+        return this.queue.runAsync((history) => this._soils.paint.add(dab, history));
+    }
+
+    /** Throws unless the ground has heights to change. */
+    private _frame(verb: string): Frame {
+        const { heightEditor, blockEditor } = this._ground;
+        if (!heightEditor) {
+            const reason = blockEditor
+                ? "A voxel world is made of blocks, which the source's setBlockAsync changes"
+                : "A mesh keeps the shape that it was given";
+            throw new TerrainError(`${reason}, so it cannot be ${verb}. Only heightmaps and generated worlds can.`);
+        }
+        this._space.refreshUpright();
+        return { toWorld: [...this._space.toWorld.m], lattice: heightEditor.field.lattice };
+    }
+
+    private _toLocal(point: Point): Point {
+        return this._space.pointToLocal(point, { x: 0, y: 0, z: 0 });
+    }
+
+    private _areaRound(center: Point, radius: number): Box {
+        const [{ x, z }, { scale }] = [this._toLocal(center), this._space];
+        return new Box(x - radius / scale.x, 0, z - radius / scale.z, x + radius / scale.x, 0, z + radius / scale.z);
+    }
+
+    private _editAsync(
+        area: Box,
+        margin: number,
+        history: History,
+        brush: Parameters<HeightEditor["editAsync"]>[1],
+    ): Promise<void> | undefined {
+        const range = this._ground.heightEditor!.rangeOver(area, margin);
+        return range && this._ground.heightEditor!.editAsync(range, brush, history, this.queue.lifetime);
+    }
+
+    private async _readStampAsync(source: HeightmapSource): Promise<PreparedGrid> {
+        if (!this._stamps.has(source)) {
+            const reading = new AbortController();
+            const context = {
+                signal: AbortSignal.any([this.queue.lifetime, reading.signal]),
+                isRightHanded: this._isRightHanded,
+                onProgress() {},
+            };
+            this._stamps.set(
+                source,
+                (await readHeightmapAsync(source.input, source.options, context).finally(() => reading.abort())).grid,
+            );
+        }
+        return this._stamps.get(source)!;
+    }
+}
+
+function pointOf(name: string, point: Point): Point {
+    const { x, y, z } = Object(point) as Point;
+    if (![x, y, z].every(Number.isFinite)) throw new TerrainError(`${name} must be a finite Vector3; got ${describe(point)}.`);
+    return { x, y, z };
+}
+
+function discOf(options: BrushOptions, usualHardness: number): Disc {
+    const { center, radius, hardness = usualHardness } = Object(options) as BrushOptions;
+    checkPositive("radius", radius);
+    checkNumber("hardness", hardness, 0, 1);
+    return { center: pointOf("center", center), radius, hardness };
+}

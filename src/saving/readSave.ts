@@ -1,0 +1,156 @@
+import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
+import { Quaternion } from "@babylonjs/core/Maths/math.vector.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import type { Node } from "@babylonjs/core/node.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { fromPlainJson } from "../core/formats/saved/plainJson.js";
+import { describe, resolveSettings } from "../core/settings.js";
+import { TerrainError } from "../core/terrainError.js";
+import type { Soil } from "../material/soils.js";
+import type { ScatterMesh, ScatterOptions } from "../scatter/scatterOptions.js";
+import type { RuntimeOptions, TerrainRuntime } from "../terrainRuntime.js";
+import { SHADOW_SETTINGS, TERRAIN_SETTINGS, type TerrainSettings } from "../terrainSettings.js";
+import { readSource, type SuppliedCode } from "./readSource.js";
+import { SAVE_VERSION, type SavedLayer, type SavedTerrain, type SerializedTerrain } from "./savedTerrain.js";
+import { resolveSavedUrl } from "./savedUrls.js";
+import { labelOf } from "./writeSave.js";
+
+/** What a save cannot hold. */
+export interface Supplies extends SuppliedCode {
+    /** Default: the scene's light of the saved name, if it has one. */
+    sun?: DirectionalLight;
+    /** The model for one level of a scatter layer. Default: the scene's nodes of the saved names. */
+    scatterMesh?(name: string, layer: number, level: number): ScatterMesh | undefined;
+}
+
+export interface ReadSave {
+    name: string;
+    options: RuntimeOptions & TerrainSettings;
+    /** The terrain whose soils it shared, if there is one of that name. */
+    lender: Node | undefined;
+    edits: SavedTerrain["edits"];
+    /** Gives the node its place. */
+    place(node: TransformNode): void;
+    /** Adds what needs a working terrain. */
+    finish(runtime: TerrainRuntime): void;
+}
+
+/** With no `rootUrl`, URLs are trusted as they are. `nearby` are nodes to search before the scene's, such as those of the same file. */
+export function readSave(
+    json: unknown,
+    scene: Scene,
+    rootUrl: string | undefined,
+    supplies: Supplies,
+    nearby: Node[] = [],
+): ReadSave {
+    try {
+        const file = Object(typeof json === "string" ? JSON.parse(json.trim()) : json) as SerializedTerrain;
+        if (!Number.isInteger(file.version) || file.version < 1)
+            throw new TerrainError("This is no saved terrain: it has no version.");
+        if (file.version > SAVE_VERSION) {
+            throw new TerrainError(
+                `The save has version ${file.version}, which is newer than this library's ${SAVE_VERSION}: update babylon-terrain-system.`,
+            );
+        }
+        return readVersion1(file, scene, rootUrl, supplies, [...nearby, ...scene.getNodes()]);
+    } catch (error) {
+        throw TerrainError.From(error, "The save is damaged");
+    }
+}
+
+function readVersion1(
+    file: SerializedTerrain,
+    scene: Scene,
+    rootUrl: string | undefined,
+    supplies: Supplies,
+    nodes: Node[],
+): ReadSave {
+    const saved = Object(fromPlainJson(file.terrain)) as SavedTerrain;
+    for (const part of ["source", "settings", "scatter", "edits"] as const) {
+        if (typeof saved[part] !== "object" || saved[part] === null) throw new Error(`it has no ${part}`);
+    }
+    checkHandedness(saved, scene);
+    const resolve = (url: string): string => (rootUrl === undefined ? url : resolveSavedUrl(url, rootUrl));
+    const named = (name: string | undefined, className: string): Node | undefined =>
+        nodes.find((node) => node.name === name && node.getClassName() === className);
+    const { soils, rules, tileMap, splat, lighting } = saved;
+    const resolveSoil = (soil: Soil): Soil => ({
+        ...soil,
+        ...Object.fromEntries(
+            (["albedo", "normal", "height", "roughness"] as const).flatMap((part) =>
+                typeof soil[part] === "string" ? [[part, resolve(soil[part])]] : [],
+            ),
+        ),
+    });
+    const options = {
+        ...resolveSettings(TERRAIN_SETTINGS, saved.settings),
+        source: readSource(saved.source, supplies, resolve),
+        soils: soils?.map(resolveSoil),
+        rules,
+        tileMap: tileMap && resolve(tileMap),
+        splat: splat && { ...splat, maps: [splat.maps].flat().map(resolve) },
+        lighting,
+        sun: supplies.sun ?? (named(saved.sun, "DirectionalLight") as DirectionalLight | undefined),
+    };
+    const layers = saved.scatter.map((layer, index) => readLayer(layer, index, supplies, nodes));
+    const shadows = resolveSettings(SHADOW_SETTINGS, saved.shadows ?? {});
+    const [position, rotation, scaling, turn] = ["position", "rotation", "scaling", "rotationQuaternion"].map((name) =>
+        numbersIn(file, name),
+    );
+    return {
+        name: String(file.name),
+        options,
+        lender: named(saved.soilsFrom, "TerrainSystem"),
+        edits: saved.edits,
+        place(node) {
+            Object.assign(node, {
+                id: String(file.id ?? node.id),
+                metadata: file.metadata ?? null,
+                rotationQuaternion: turn ? Quaternion.FromArray(turn) : null,
+            });
+            if (position) node.position.fromArray(position);
+            if (rotation && !turn) node.rotation.fromArray(rotation);
+            if (scaling) node.scaling.fromArray(scaling);
+            node.setEnabled(file.isEnabled !== false);
+        },
+        finish(runtime) {
+            if (saved.shadows) Object.assign(runtime.shading.shadows?.generator ?? {}, shadows);
+            runtime.proxy.checkCollisions = saved.checkCollisions === true;
+            layers.forEach((layer, index) => (runtime.scatter.add(layer).isVisible = saved.scatter[index].isVisible !== false));
+        },
+    };
+}
+
+/** A picture is turned over between the two, and would leave its edits behind. */
+function checkHandedness({ isRightHanded, source, edits }: SavedTerrain, scene: Scene): void {
+    const isTied =
+        source.kind === "mesh" || ((source.kind === "heightmap" || source.kind === "tiles") && Object.keys(edits).length > 0);
+    if (!isTied || isRightHanded === scene.useRightHandedSystem) return;
+    throw new TerrainError(
+        `The terrain was saved from a ${isRightHanded ? "right" : "left"}-handed scene, and this one is not: set scene.useRightHandedSystem to ${Boolean(isRightHanded)}.`,
+    );
+}
+
+function numbersIn(file: SerializedTerrain, name: string): number[] | undefined {
+    const values = file[name] ?? undefined;
+    const isSound =
+        Array.isArray(values) && values.length === (name === "rotationQuaternion" ? 4 : 3) && values.every(Number.isFinite);
+    if (values !== undefined && !isSound) throw new Error(`its ${name} is ${describe(values)}`);
+    return values as number[] | undefined;
+}
+
+function readLayer({ options, levels }: SavedLayer, layer: number, supplies: Supplies, nodes: Node[]): ScatterOptions {
+    const [first, ...lods] = levels.map(({ distance, nodes: labels }, level) => {
+        const name = labels[0].split("/")[0];
+        const find = (label: string): Node | undefined =>
+            nodes.find((node) => label.startsWith(node.name) && "getPivotMatrix" in node && labelOf(node) === label);
+        const mesh = supplies.scatterMesh?.(name, layer, level) ?? (labels.map(find) as TransformNode[]);
+        if (![mesh].flat().every(Boolean)) {
+            throw new TerrainError(
+                `The saved terrain scatters the mesh ${describe(name)}, which is not in the scene: add it first, or supply scatterMesh.`,
+            );
+        }
+        return { distance, mesh };
+    });
+    return { ...options, mesh: first.mesh, lods };
+}

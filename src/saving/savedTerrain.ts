@@ -1,0 +1,38 @@
+// The saved form of a terrain, before it is made plain JSON. docs/saved-format.md describes it.
+import type { SavedEdits } from "../core/formats/saved/savedEdits.js";
+import type { SoilOptions } from "../material/terrainSoils.js";
+import type { Lighting } from "../material/terrainGraph.js";
+import type { ScatterOptions } from "../scatter/scatterOptions.js";
+import type { SavedSource } from "../sources/terrainSource.js";
+import type { ShadowSettings, TerrainSettings } from "../terrainSettings.js";
+
+export const SAVE_VERSION = 1;
+
+export interface SavedLayer {
+    options: Omit<ScatterOptions, "mesh" | "lods">;
+    /** For each level, nearest first: its distance, and the labels of its nodes. */
+    levels: { distance: number; nodes: string[] }[];
+    isVisible: boolean;
+}
+
+export interface SavedTerrain extends SoilOptions {
+    isRightHanded: boolean;
+    source: SavedSource;
+    /** Those that differ from their defaults. */
+    settings: Partial<TerrainSettings>;
+    lighting?: Lighting;
+    /** The names of a light, and of the terrain whose soils are shared. */
+    sun?: string;
+    soilsFrom?: string;
+    shadows?: Partial<ShadowSettings>;
+    checkCollisions?: boolean;
+    scatter: SavedLayer[];
+    edits: SavedEdits;
+}
+
+/** What `serialize` returns: the fields of a TransformNode, and these. */
+export interface SerializedTerrain extends Record<string, unknown> {
+    version: number;
+    name: string;
+    terrain: object;
+}

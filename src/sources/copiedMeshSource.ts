@@ -1,0 +1,43 @@
+import type { Ground } from "../core/ground.js";
+import type { RawMesh } from "../core/mesh/meshData.js";
+import { TerrainError } from "../core/terrainError.js";
+import type { VertexLayout } from "../core/tree/chunkData.js";
+import type { MeshOptions } from "./rawMeshGround.js";
+import { TerrainSource, type SourceContext } from "./terrainSource.js";
+
+/** Meshes that are plain arrays already: a `MeshSource`'s copy, or one from a save. */
+export class CopiedMeshSource extends TerrainSource {
+    public constructor(
+        private readonly _meshes: RawMesh[],
+        public readonly options: MeshOptions,
+    ) {
+        super();
+    }
+
+    public override get _layout(): VertexLayout {
+        return "mesh";
+    }
+
+    /** The workers get a copy, since the originals may be gone by the time the terrain is saved. */
+    public override async _openAsync(context: SourceContext): Promise<Ground> {
+        const [meshes, options] = [this._meshes, { ...this.options }];
+        if (!Array.isArray(meshes) || !meshes.every(isWhole))
+            throw new TerrainError("The save is damaged: its meshes are not valid.");
+        context.describe(() => ({ kind: "mesh", meshes, options }));
+        const { openRawMeshGroundAsync } = await import("./rawMeshGround.js");
+        return openRawMeshGroundAsync(structuredClone(meshes), options, context);
+    }
+}
+
+function isWhole(mesh: RawMesh): boolean {
+    const { positions, indices, normals, colors, uvs } = Object(mesh) as RawMesh;
+    const fits = (values: ArrayBufferView | undefined, bytes: number): boolean =>
+        values === undefined || 12 * values.byteLength === bytes * positions.byteLength;
+    return (
+        positions?.BYTES_PER_ELEMENT === 4 &&
+        indices?.BYTES_PER_ELEMENT === 4 &&
+        fits(normals, 12) &&
+        fits(colors, 4) &&
+        fits(uvs, 8)
+    );
+}
