@@ -30,21 +30,26 @@ export function splitAtCreases({ positions, normals, indices, firstSkirtIndex = 
     };
     let area = 0;
     for (let first = 0; first < indices.length; first += 3) {
-        const [a, b, c] = [3 * indices[first], 3 * indices[first + 1], 3 * indices[first + 2]];
-        const [ux, uy, uz] = [
-            positions[c] - positions[a],
-            positions[c + 1] - positions[a + 1],
-            positions[c + 2] - positions[a + 2],
-        ];
-        const [vx, vy, vz] = [
-            positions[b] - positions[a],
-            positions[b + 1] - positions[a + 1],
-            positions[b + 2] - positions[a + 2],
-        ];
-        let [x, y, z] = [uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx];
+        const a = 3 * indices[first];
+        const b = 3 * indices[first + 1];
+        const c = 3 * indices[first + 2];
+        const ux = positions[c] - positions[a];
+        const uy = positions[c + 1] - positions[a + 1];
+        const uz = positions[c + 2] - positions[a + 2];
+        const vx = positions[b] - positions[a];
+        const vy = positions[b + 1] - positions[a + 1];
+        const vz = positions[b + 2] - positions[a + 2];
+        let x = uy * vz - uz * vy;
+        let y = uz * vx - ux * vz;
+        let z = ux * vy - uy * vx;
         const size = Math.sqrt(x * x + y * y + z * z);
         const isSurface = first < firstSkirtIndex && size > 0;
-        if (isSurface) [x, y, z, area] = [x / size, y / size, z / size, area + size];
+        if (isSurface) {
+            x /= size;
+            y /= size;
+            z /= size;
+            area += size;
+        }
         for (let corner = first; corner < first + 3; corner++) {
             const vertex = indices[corner];
             const at = 4 * vertex;

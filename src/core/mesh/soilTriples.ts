@@ -35,9 +35,12 @@ export function assignSoilTriples(indices: Uint32Array, weights: Float32Array, s
         return copy;
     };
     for (let first = 0; first < indices.length; first += 3) {
-        const [a, b, c] = [indices[first] * soils, indices[first + 1] * soils, indices[first + 2] * soils];
+        const a = indices[first] * soils;
+        const b = indices[first + 1] * soils;
+        const c = indices[first + 2] * soils;
         for (let soil = 0; soil < soils; soil++) totals[soil] = weights[a + soil] + weights[b + soil] + weights[c + soil];
-        let [needed, slot] = [0, 0];
+        let needed = 0;
+        let slot = 0;
         for (; slot < 3; slot++) {
             let best = 0;
             for (let soil = 1; soil < soils; soil++) if (totals[soil] > totals[best]) best = soil;
@@ -46,14 +49,17 @@ export function assignSoilTriples(indices: Uint32Array, weights: Float32Array, s
             totals[best] = 0;
         }
         // A triple that its corners already have, and that holds all it needs, saves copies.
-        let [chosen, mostShared] = [needed, 0];
-        for (let corner = first; corner < first + 3; corner++) {
+        let chosen = needed;
+        let mostShared = 0;
+        for (let corner = first; corner < first + 3 && mostShared < 3; corner++) {
             for (let copy = firstCopy[indices[corner]]; copy >= 0; copy = nextCopy[copy]) {
                 const set = result.soilSets[copy];
                 if ((set & needed) !== needed) continue;
                 let shared = 0;
                 for (let other = first; other < first + 3; other++) if (copyWith(indices[other], set) >= 0) shared++;
-                if (shared > mostShared) [chosen, mostShared] = [set, shared];
+                if (shared <= mostShared) continue;
+                chosen = set;
+                mostShared = shared;
             }
         }
         // A new triple is filled up with the soils that its neighbours are most likely to need.
