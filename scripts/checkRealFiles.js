@@ -1,24 +1,27 @@
 // Usage: node scripts/checkRealFiles.js FOLDER, after `npm run build:library`.
 // Opens every heightmap and mesh that FOLDER/expected.json lists through the public API, and compares it with an independent
-// reader's values.
+// reader's values. A mesh is also drawn in Chromium, and its outline compared with the original's.
 import { NullEngine } from "@babylonjs/core/Engines/nullEngine.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkHeightmapAsync } from "./realFiles/heightmap.js";
 import { checkMeshAsync } from "./realFiles/mesh.js";
+import { openOutlineCheckAsync } from "./realFiles/outline.js";
 
 const CHECKS = { heightmaps: checkHeightmapAsync, meshes: checkMeshAsync };
 
 const folder = process.argv[2];
 const listed = JSON.parse(readFileSync(join(folder, "expected.json"), "utf8"));
 const engine = new NullEngine();
+const outlines = await openOutlineCheckAsync(folder);
 const totals = { passed: 0, failed: 0 };
 for (const [kind, checkAsync] of Object.entries(CHECKS)) {
     for (const [name, expected] of Object.entries(listed[kind] ?? {})) {
         const scene = new Scene(engine);
         try {
             await checkAsync(join(folder, name), expected, scene);
+            if (kind === "meshes") await outlines.checkAsync(name);
             totals.passed++;
         } catch (error) {
             console.error(`${name}: ${error.message}`);
@@ -27,5 +30,6 @@ for (const [kind, checkAsync] of Object.entries(CHECKS)) {
         scene.dispose();
     }
 }
+await outlines.closeAsync();
 console.log(`${totals.passed} passed, ${totals.failed} failed`);
 process.exit(totals.failed > 0 || totals.passed === 0 ? 1 : 0);
