@@ -1,0 +1,2 @@
+// What dist/babylon.terrain.js puts on the global BABYLON_TERRAIN.
+export * from "./index.js";
