@@ -1,5 +1,6 @@
 import "@babylonjs/core/Physics/joinedPhysicsEngineComponent.js";
 import type { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
+import { Ray } from "@babylonjs/core/Culling/ray.core.js";
 import { KeyboardEventTypes } from "@babylonjs/core/Events/keyboardEvents.js";
 import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
@@ -21,8 +22,8 @@ const HEIGHT = 1.8;
 const EYES = new Vector3(0, 0.75, 0);
 /** Metres a second. */
 const [WALK, RUN, JUMP, THROW] = [4, 12, 5, 16];
-/** A little over one block. */
-const STEP = 1.1;
+/** Metres ahead at which a step is hopped onto. */
+const STEP_REACH = 1.1;
 const MAX_BALLS = 60;
 
 let started: Promise<void> | undefined;
@@ -46,6 +47,14 @@ function throwBall(terrain: TerrainSystem, camera: FreeCamera): Mesh {
     body.setLinearVelocity(ahead.scale(THROW));
     terrain.shadows?.addShadowCaster(ball);
     return ball;
+}
+
+/** Whether one block, and no more, is in the way. The controller's own stepping slips off so tall an edge. */
+function isStepAhead(terrain: TerrainSystem, middle: Vector3, velocity: Vector3): boolean {
+    const ahead = velocity.normalizeToNew();
+    const isBlocked = (overFeet: number): boolean =>
+        terrain.raycast(new Ray(middle.add(new Vector3(0, overFeet - HEIGHT / 2, 0)), ahead, STEP_REACH)) !== null;
+    return velocity.lengthSquared() > 0 && isBlocked(0.5) && !isBlocked(1.5);
 }
 
 /** Puts the camera on the ground under it, in a character's head. Returns the way back to flying. */
@@ -80,18 +89,18 @@ export function walk(terrain: TerrainSystem, camera: FreeCamera, climbsBlocks: b
             { capsuleHeight: HEIGHT, capsuleRadius: 0.35 },
             scene,
         );
-        character.maxStepHeight = climbsBlocks ? STEP : 0;
-        const seconds = Math.min(Math.max(scene.deltaTime, 1) / 1000, 0.1);
+        const seconds = Math.min(Math.max(scene.getEngine().getDeltaTime(), 1) / 1000, 0.1);
         const axis = (more: string, less: string): number => Number(held.has(more)) - Number(held.has(less));
         const velocity = new Vector3(axis("KeyD", "KeyA"), 0, axis("KeyW", "KeyS"))
             .normalize()
             .scaleInPlace(held.has("ShiftLeft") ? RUN : WALK);
         velocity.applyRotationQuaternionInPlace(new Vector3(0, camera.rotation.y, 0).toQuaternion());
+        const jumps = held.has("Space") || (climbsBlocks && isStepAhead(terrain, body.position, velocity));
         const support = character.checkSupport(seconds, Vector3.Down());
         const slope = support.averageSurfaceNormal;
         if (support.supportedState !== CharacterSupportedState.SUPPORTED)
             velocity.y = character.getVelocity().y + GRAVITY.y * seconds;
-        else velocity.y = -(velocity.x * slope.x + velocity.z * slope.z) / slope.y + (held.has("Space") ? JUMP : 0);
+        else velocity.y = -(velocity.x * slope.x + velocity.z * slope.z) / slope.y + (jumps ? JUMP : 0);
         character.setVelocity(velocity);
         character.integrate(seconds, support, GRAVITY);
         body.position.copyFrom(character.getPosition());

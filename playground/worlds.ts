@@ -69,8 +69,8 @@ export const WORLDS = {
     voxels: (): World => ({
         source: new VoxelSource(),
         view: [
-            [20, 52, -70],
-            [-200, 62, 400],
+            [-18, 50, 5],
+            [-170, 80, 400],
         ],
         hasSea: true,
         isBare: true,
