@@ -1,3 +1,4 @@
+import * as editCases from "./editCases.js";
 import * as frameCases from "./frameCases.js";
 import * as lodCases from "./lodCases.js";
 import * as meshCases from "./meshCases.js";
@@ -16,6 +17,7 @@ Object.assign(globalThis, {
         ...meshCases,
         ...scaleCases,
         ...frameCases,
+        ...editCases,
         ...mipCases,
         ...playCases,
         ...scatterCases,

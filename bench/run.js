@@ -2,6 +2,7 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { bakeSuite } from "./bakeSuite.js";
 import { openDriver } from "./driver.js";
+import { editSuite } from "./editSuite.js";
 import { lodSuite } from "./lodSuite.js";
 import { meshSuite } from "./meshSuite.js";
 import { playSuite } from "./playSuite.js";
@@ -24,6 +25,7 @@ const SUITES = {
     tiles: tilesSuite,
     bake: bakeSuite,
     voxel: voxelSuite,
+    edit: editSuite,
 };
 const USAGE = `npm run bench -- [${Object.keys(SUITES).join("] [")}] [--gpu] [--height 1080] [--data FOLDER]
   --gpu     use the machine's GPU; without it, rendering is in software
