@@ -1,8 +1,10 @@
-// Writes dist/: one ES module and one declaration file a source file, the worker entry and the command as bundles, and the licences of what is bundled.
+// Writes dist/: one ES module and one declaration file a source file, the worker entry, the script and the command as
+// bundles, the workers as files, and the licences of what is bundled.
 import { build } from "esbuild";
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { bundleCommand } from "./bundleCommand.js";
+import { bundleScript } from "./bundleScript.js";
 
 rmSync("dist", { recursive: true, force: true });
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], { stdio: "inherit" });
@@ -15,7 +17,15 @@ await build({
     allowOverwrite: true,
 });
 
-const command = await bundleCommand("dist/cli.js", readdirSync("dist/workers/embedded"));
+const embedded = readdirSync("dist/workers/embedded").filter((file) => file.endsWith(".js"));
+const command = await bundleCommand("dist/cli.js", embedded);
+const script = await bundleScript("dist/babylon.terrain.js");
+
+const textOf = async (file) => (await import(`../dist/workers/embedded/${file}`)).default;
+const stamp = await textOf("stamp.js");
+mkdirSync("dist/worker-files");
+for (const file of embedded.filter((file) => file !== "stamp.js"))
+    writeFileSync(`dist/worker-files/${file.replace(".js", `.${stamp}.js`)}`, await textOf(file));
 
 const workers = await build({
     entryPoints: ["src/workers/*.worker.ts"],
@@ -24,7 +34,7 @@ const workers = await build({
     write: false,
     metafile: true,
 });
-const folders = Object.keys({ ...workers.metafile.inputs, ...command.metafile.inputs }).map(
+const folders = Object.keys({ ...workers.metafile.inputs, ...command.metafile.inputs, ...script.metafile.inputs }).map(
     (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0],
 );
 const notices = [...new Set(folders.filter(Boolean))].sort().map((folder) => {
@@ -36,5 +46,5 @@ const notices = [...new Set(folders.filter(Boolean))].sort().map((folder) => {
 });
 writeFileSync(
     "dist/THIRD-PARTY-NOTICES.txt",
-    `These packages are bundled into the workers and the command.\n\n${notices.join("\n\n----\n\n")}\n`,
+    `These packages are bundled into the workers, the script and the command.\n\n${notices.join("\n\n----\n\n")}\n`,
 );

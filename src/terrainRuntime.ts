@@ -85,7 +85,14 @@ export class TerrainRuntime {
         this._wasSoilView = settings.debugView === "soil";
         this.queries = new GroundQueries(ground.surface, shading.space, soils.names);
         this.proxy = new GroundProxy(node, this.queries, ground.surface, shading.space);
-        this.editor = new TerrainEditor(edits, ground, soils, shading.space, node.getScene().useRightHandedSystem);
+        this.editor = new TerrainEditor(
+            edits,
+            ground,
+            soils,
+            shading.space,
+            node.getScene().useRightHandedSystem,
+            options.workersUrl,
+        );
         this.foci = new Foci(ground.surface, shading.space);
         this.renderer = new TerrainRenderer(node, ground, shading, material.graph, onError);
         this.scatter = new Scatter(node, ground, shading, soils.names, onError);
@@ -127,7 +134,7 @@ export class TerrainRuntime {
         lender?: TerrainRuntime,
     ): Promise<TerrainRuntime> {
         const { node, settings, lifetime, onProgress } = host;
-        const { source, lighting = "lambert", sun } = options;
+        const { source, lighting = "lambert", sun, workersUrl } = options;
         const scene = node.getScene();
         checkChoice("lighting", lighting, LIGHTINGS);
         checkSun(sun);
@@ -144,6 +151,7 @@ export class TerrainRuntime {
             soilNames: soils.names,
             groundBelow: lender && groundOf(lender.queries, space),
             signal: lifetime,
+            workersUrl,
             onError: host.onError,
             onCreated: (change) => changes.push(change),
             onProgress: (fraction, stage) => onProgress(fraction * SOURCE_SHARE, stage),
@@ -152,7 +160,8 @@ export class TerrainRuntime {
         opening.catch(() => {});
         await pauseAsync(WORKER_START_MS, lifetime);
         const unshadowed = { settings, space, atlas: soils.atlas, layout: source._layout };
-        const shadows = sun && supportsCascades(scene) ? new TerrainShadows(sun, unshadowed, host.onError) : undefined;
+        const shadows =
+            sun && supportsCascades(scene) ? new TerrainShadows(sun, unshadowed, host.onError, workersUrl) : undefined;
         lifetime.addEventListener("abort", () => shadows?.dispose());
         const shading = { ...unshadowed, shadows };
         const material = new TerrainMaterial(createTerrainGraph(`${node.name} material`, lighting, scene), shading, true);

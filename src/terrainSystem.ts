@@ -215,9 +215,10 @@ export class TerrainSystem extends TerrainNode {
     public async exportHeightmapAsync(options: HeightmapExportOptions = {}): Promise<ExportedHeightmap> {
         const { ground, shading, editor } = this._runtime;
         const isRightHanded = this.getScene().useRightHandedSystem;
+        const owner = { signal: this._lifetime.signal, workersUrl: this._runtime.options.workersUrl };
         return editor.queue.runAsync(async () => {
             const { exportHeightmapAsync } = await import("./saving/exportHeightmap.js");
-            return exportHeightmapAsync(ground, shading.space, isRightHanded, options, this._lifetime.signal);
+            return exportHeightmapAsync(ground, shading.space, isRightHanded, options, owner);
         });
     }
 
@@ -230,8 +231,8 @@ export class TerrainSystem extends TerrainNode {
 
     /** A terrain of its own, with copies of the edits. It is still loading when it is returned. */
     public override clone(name: string, parent: Node | null = this.parent, doNotCloneChildren = false): TerrainSystem {
-        const { sun } = this._runtime.options;
-        const supplies: Supplies = { ...(this.source as ProceduralSource<never>).options, sun };
+        const { sun, workersUrl } = this._runtime.options;
+        const supplies: Supplies = { ...(this.source as ProceduralSource<never>).options, sun, workersUrl };
         const save = readSave({ ...this.serialize(), name, id: name }, this.getScene(), undefined, supplies);
         const copy = Object.assign(TerrainSystem._Open(save, this.getScene(), {})._logFailure(), {
             parent: parent ?? this.parent,

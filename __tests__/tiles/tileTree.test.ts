@@ -18,7 +18,7 @@ async function openAsync({ query = "", files = baked.files, silence = 60_000 } =
     server.files = files;
     lifetime = new AbortController();
     const patience = { pauses: [1, 2], silence: 60_000 };
-    const tree = await TileTree.OpenAsync(new URL(server.url + query), true, lifetime.signal, patience);
+    const tree = await TileTree.OpenAsync(new URL(server.url + query), true, lifetime, patience);
     patience.silence = silence;
     server.requests.length = 0;
     return tree;

@@ -43,6 +43,7 @@ export class TerrainEditor {
         private readonly _soils: TerrainSoils,
         private readonly _space: TerrainSpace,
         private readonly _isRightHanded: boolean,
+        private readonly _workersUrl?: string | URL,
     ) {}
 
     public async sculptAsync(options: SculptOptions): Promise<void> {
@@ -66,14 +67,12 @@ export class TerrainEditor {
             const { heights, columns, rows } = canvas;
             if (Math.min(columns, rows) < 3) return;
             const grid = { heights, columns, rows, cellX, cellZ };
-            const script = import("../workers/embedded/edit.js");
+            const owner = { signal: this.queue.lifetime, workersUrl: this._workersUrl };
             blendInto(
                 canvas,
                 frame,
                 disc,
-                await runOnceAsync<EditWorker, Float32Array>(script, this.queue.lifetime, (worker) =>
-                    worker.erode(grid, erosion),
-                ),
+                await runOnceAsync<EditWorker, Float32Array>("edit", owner, (worker) => worker.erode(grid, erosion)),
             );
         };
         const area = this._areaRound(disc.center, disc.radius);
@@ -192,6 +191,7 @@ export class TerrainEditor {
             const reading = new AbortController();
             const context = {
                 signal: AbortSignal.any([this.queue.lifetime, reading.signal]),
+                workersUrl: this._workersUrl,
                 isRightHanded: this._isRightHanded,
                 onProgress() {},
             };

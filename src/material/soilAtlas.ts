@@ -12,6 +12,7 @@ import { ATLAS_SETTINGS, type AtlasSettings } from "../terrainSettings.js";
 import type { SoilRecipe, SoilWorker } from "../workers/soil.worker.js";
 import { IS_NODE } from "../workers/threads.js";
 import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
+import type { WorkerOptions } from "../workers/workerScripts.js";
 import { createByteTexture, MippedTexture } from "./byteTextures.js";
 import { builtInOf, checkSoils, DEFAULT_ROUGHNESS, DEFAULT_TILE_SIZE, firstLookOf, type Soil } from "./soils.js";
 import { SOIL_TABLE_ROWS, writeSoilRows } from "./soilTable.js";
@@ -52,6 +53,7 @@ export class SoilAtlas {
         public readonly soils: readonly Soil[],
         public readonly settings: Readonly<AtlasSettings>,
         private readonly _scene: Scene,
+        private readonly _workersUrl?: string | URL,
     ) {
         checkSoils(soils);
         this.soils = soils.map((soil) => ({ ...soil }));
@@ -68,9 +70,9 @@ export class SoilAtlas {
     public static async CreateAsync(
         soils: readonly Soil[],
         scene: Scene,
-        settings: Partial<AtlasSettings> = {},
+        settings: Partial<AtlasSettings> & WorkerOptions = {},
     ): Promise<SoilAtlas> {
-        const atlas = new SoilAtlas(soils, resolveSettings(ATLAS_SETTINGS, settings), scene);
+        const atlas = new SoilAtlas(soils, resolveSettings(ATLAS_SETTINGS, settings), scene, settings.workersUrl);
         try {
             atlas._needsRoughness = true;
             await atlas._loadAsync();
@@ -164,7 +166,8 @@ export class SoilAtlas {
         const build = (this._build = new AbortController());
         let textures: Partial<AtlasTextures> = {};
         try {
-            const pool = await openPoolAsync<SoilWorker>(import("../workers/embedded/soil.js"), build.signal);
+            const worker = this._recipes.every((recipe) => "builtIn" in recipe) ? "painter" : "soil";
+            const pool = await openPoolAsync<SoilWorker>(worker, { signal: build.signal, workersUrl: this._workersUrl });
             await this._fillAsync(textures, pool, build.signal);
             this._swap(textures as AtlasTextures);
             textures = {};

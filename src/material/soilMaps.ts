@@ -7,7 +7,7 @@ import { TerrainError } from "../core/terrainError.js";
 import { loadImageFileAsync } from "../sources/loadBytes.js";
 import { moved } from "../workers/messages.js";
 import type { SoilWorker } from "../workers/soil.worker.js";
-import { openPoolAsync } from "../workers/workerPool.js";
+import { openPoolAsync, type PoolOwner } from "../workers/workerPool.js";
 
 /** Images whose four channels each lay a soil. They cover the terrain as its heightmap does. */
 export interface SplatMaps {
@@ -37,18 +37,18 @@ const OPAQUE = 255;
 export async function loadSoilMapsAsync(
     { tileMap, splat }: SoilMapOptions,
     soilNames: readonly string[],
-    lifetime: AbortSignal,
+    owner: PoolOwner,
 ): Promise<LoadedMap[]> {
     const wanted = [
         ...splatEntries(splat, soilNames),
         ...(tileMap === undefined ? [] : [{ url: tileMap, kind: "tiles" as const, soils: [] }]),
     ];
     if (wanted.length === 0) return [];
-    const pool = await openPoolAsync<SoilWorker>(import("../workers/embedded/soil.js"), lifetime);
+    const pool = await openPoolAsync<SoilWorker>("soil", owner);
     const maps = wanted.map(async ({ url, kind, soils }) => {
         const title = kind === "tiles" ? "the tile map" : "a splat map";
         if (typeof url !== "string") throw new TerrainError(`The URL of ${title} must be a string; got ${describe(url)}.`);
-        const file = await loadImageFileAsync(url, title, lifetime);
+        const file = await loadImageFileAsync(url, title, owner.signal);
         const image = await pool.runAsync((worker) => worker.decode(moved(file)));
         if (kind === "tiles") checkIndices(image, soilNames.length);
         // An image with no alpha of its own would otherwise give its fourth soil a full share everywhere.

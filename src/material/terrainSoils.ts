@@ -7,11 +7,12 @@ import { checkRules, type SoilRule } from "../core/soil/rules.js";
 import type { SoilLook, SoilMap } from "../core/soil/soilPlan.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { TerrainSettings } from "../terrainSettings.js";
+import type { WorkerOptions } from "../workers/workerScripts.js";
 import { SoilAtlas } from "./soilAtlas.js";
 import { layMapOver, loadSoilMapsAsync, type SoilMapOptions } from "./soilMaps.js";
 import { DEFAULT_SOILS, type Soil } from "./soils.js";
 
-export interface SoilOptions extends SoilMapOptions {
+export interface SoilOptions extends SoilMapOptions, WorkerOptions {
     /** At most 32. Default: `DEFAULT_SOILS`. */
     soils?: readonly Soil[];
     /** Later rules win, and where none matches, the first soil. Default: rules that suit the built-in soils; none with your own. */
@@ -40,7 +41,7 @@ export class TerrainSoils {
         private readonly _lender?: TerrainSoils,
     ) {
         if (_lender && _options.soils) throw new TerrainError("Give only one of soils and soilsFrom.");
-        this.atlas = _lender?.atlas ?? new SoilAtlas(_options.soils ?? DEFAULT_SOILS, _settings, _scene);
+        this.atlas = _lender?.atlas ?? new SoilAtlas(_options.soils ?? DEFAULT_SOILS, _settings, _scene, _options.workersUrl);
         this._sharers = (_lender?._sharers ?? new Set()).add(this);
         this.names = this.atlas.soils.map(({ name }) => name);
     }
@@ -64,7 +65,7 @@ export class TerrainSoils {
         this.rules = rules ?? [];
         const [ground, maps] = await Promise.all([
             opening,
-            loadSoilMapsAsync(this._options, this.names, lifetime),
+            loadSoilMapsAsync(this._options, this.names, { signal: lifetime, workersUrl: this._options.workersUrl }),
             lender ?? this.atlas._loadAsync().then(() => (this.atlas._hasImages ? this.atlas._buildAsync() : undefined)),
         ]);
         if (!rules && !splat && soils === DEFAULT_SOILS) {

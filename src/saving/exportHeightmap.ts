@@ -8,7 +8,7 @@ import { checkRegion, regionToLocal, type Region } from "../gameplay/regionMesh.
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
 import type { EditWorker } from "../workers/edit.worker.js";
 import { moved } from "../workers/messages.js";
-import { runOnceAsync } from "../workers/workerPool.js";
+import { runOnceAsync, type PoolOwner } from "../workers/workerPool.js";
 
 const MAX_SAMPLES = 16385 ** 2;
 const SAMPLES_PER_READ = 1 << 18;
@@ -32,7 +32,7 @@ export async function exportHeightmapAsync(
     space: TerrainSpace,
     isRightHanded: boolean,
     { format = "png", region }: HeightmapExportOptions,
-    signal: AbortSignal,
+    owner: PoolOwner,
 ): Promise<ExportedHeightmap> {
     const editor = ground.heightEditor;
     checkChoice("format", format, ["png", "raw"]);
@@ -55,14 +55,14 @@ export async function exportHeightmapAsync(
             rows: along(range.near + row, Math.min(count, rows - row)),
         };
         heights.set(await editor.field.readHeightsAsync(strip), row * columns);
-        signal.throwIfAborted();
+        owner.signal.throwIfAborted();
     }
     if (!isRightHanded) reverseRows(heights, rows);
     const { levels, ...scale } = toLevels(heights);
     const { cellX, cellZ } = editor.field.lattice;
     const options = { width: (columns - 1) * cellX, depth: (rows - 1) * cellZ, ...scale };
     if (format === "raw") return { bytes: new Uint8Array(levels.buffer), options: { ...options, format: "r16", columns, rows } };
-    const bytes = await runOnceAsync<EditWorker, Uint8Array>(import("../workers/embedded/edit.js"), signal, (worker) =>
+    const bytes = await runOnceAsync<EditWorker, Uint8Array>("edit", owner, (worker) =>
         worker.encodePng(moved(levels), columns, rows),
     );
     return { bytes, options };

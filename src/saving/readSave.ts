@@ -10,13 +10,14 @@ import type { Soil } from "../material/soils.js";
 import type { ScatterMesh, ScatterOptions } from "../scatter/scatterOptions.js";
 import type { RuntimeOptions, TerrainRuntime } from "../terrainRuntime.js";
 import { SHADOW_SETTINGS, TERRAIN_SETTINGS, type TerrainSettings } from "../terrainSettings.js";
+import type { WorkerOptions } from "../workers/workerScripts.js";
 import { readSource, type SuppliedCode } from "./readSource.js";
 import { SAVE_VERSION, type SavedLayer, type SavedTerrain, type SerializedTerrain } from "./savedTerrain.js";
 import { resolveSavedUrl } from "./savedUrls.js";
 import { labelOf } from "./writeSave.js";
 
 /** What a save cannot hold. */
-export interface Supplies extends SuppliedCode {
+export interface Supplies extends SuppliedCode, WorkerOptions {
     /** Default: the scene's light of the saved name, if it has one. */
     sun?: DirectionalLight;
     /** The model for one level of a scatter layer. Default: the scene's nodes of the saved names. */
@@ -90,6 +91,7 @@ function readVersion1(
         tileMap: tileMap && resolve(tileMap),
         splat: splat && { ...splat, maps: [splat.maps].flat().map(resolve) },
         lighting,
+        workersUrl: supplies.workersUrl,
         sun: supplies.sun ?? (named(saved.sun, "DirectionalLight") as DirectionalLight | undefined),
     };
     const layers = saved.scatter.map((layer, index) => readLayer(layer, index, supplies, nodes));

@@ -42,11 +42,12 @@ export class StaticShadow implements BakedShadow {
         private readonly _space: TerrainSpace,
         scene: Scene,
         private readonly _onError: (error: TerrainError) => void,
+        workersUrl?: string | URL,
     ) {
         this._strides = sweepStrides(_field.lattice, viewDistance);
         const largest = sizeOfLevel(_field.lattice, { stride: this._strides.at(-1)!, tileX: 0, tileZ: 0 });
         this._texture = new SweepTexture(largest, this._strides.length, _space, scene);
-        this._pool = openPoolAsync(import("../workers/embedded/sweep.js"), this._lifetime.signal, 1);
+        this._pool = openPoolAsync("sweep", { signal: this._lifetime.signal, workersUrl }, 1);
         this._pool.catch(() => {});
     }
 

@@ -35,6 +35,7 @@ export class TerrainShadows implements ShadowGuest {
         private readonly _sun: DirectionalLight,
         private readonly _shading: Omit<TerrainShading, "shadows">,
         private readonly _onError: (error: TerrainError) => void,
+        private readonly _workersUrl?: string | URL,
     ) {
         const present = _sun.getShadowGenerator();
         this.generator = present instanceof TerrainShadowGenerator ? present : new TerrainShadowGenerator(undefined, _sun);
@@ -64,7 +65,14 @@ export class TerrainShadows implements ShadowGuest {
         this.staticShadow?.dispose();
         this.staticShadow =
             kind === "sweep"
-                ? new StaticShadow(ground.heightField!, ground.viewDistance, space, this._sun.getScene(), this._onError)
+                ? new StaticShadow(
+                      ground.heightField!,
+                      ground.viewDistance,
+                      space,
+                      this._sun.getScene(),
+                      this._onError,
+                      this._workersUrl,
+                  )
                 : kind && new GroundShadowMap(ground, this._renderer!, space, this._onError);
         refreshReceivers(this._sun);
     }

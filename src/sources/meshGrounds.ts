@@ -53,7 +53,7 @@ export async function openMeshGroundAsync(tree: MeshTree, setup: MeshGroundSetup
     const paint = paintOf(setup, context.soilNames);
     if (paint.kind === "tint" && !setup.vertexColors && areMasks((await tree.loadAsync(tree.root, context.signal)).colors))
         paint.kind = "ignore";
-    const pool = await openPoolAsync<MeshWorker>(import("../workers/embedded/mesh.js"), context.signal);
+    const pool = await openPoolAsync<MeshWorker>("mesh", context);
     return new MeshGround(
         tree,
         new MeshSurface(tree, setup.leafPart, context.onError),

@@ -20,21 +20,21 @@ export async function openOffsetGroundAsync(
     map: OffsetMap,
     context: SourceContext,
 ): Promise<Ground> {
-    const { signal, isRightHanded } = context;
+    const { isRightHanded } = context;
     if (samples.heights.length > MAX_SAMPLES) {
         throw new TerrainError(
             `With offsets, a heightmap can have at most 2049 × 2049 samples; got ${lattice.lastColumn + 1} × ${lattice.lastRow + 1}.`,
         );
     }
-    const offsets = await readOffsetsAsync(map, signal);
-    const pool = await openPoolAsync<MeshWorker>(import("../workers/embedded/mesh.js"), signal, 1);
+    const offsets = await readOffsetsAsync(map, context);
+    const pool = await openPoolAsync<MeshWorker>("mesh", context, 1);
     const mesh = await pool
         .runAsync((worker) => worker.offsetGrid(moved(samples.heights), lattice, moved(offsets), !isRightHanded), { attempts: 1 })
         .finally(() => pool.dispose());
     return openRawMeshGroundAsync([mesh], {}, context);
 }
 
-async function readOffsetsAsync(map: OffsetMap, signal: AbortSignal): Promise<OffsetPlanes> {
+async function readOffsetsAsync(map: OffsetMap, context: SourceContext): Promise<OffsetPlanes> {
     const planesOf = (columns: number, rows: number, valueAt: (point: number, axis: number) => number): OffsetPlanes => ({
         planes: [0, 1, 2].map((axis) => new Float32Array(columns * rows).map((_, point) => valueAt(point, axis))),
         columns,
@@ -49,8 +49,8 @@ async function readOffsetsAsync(map: OffsetMap, signal: AbortSignal): Promise<Of
     };
     if (typeof url === "string") {
         checkPositive("offsets.range", range);
-        const file = await loadImageFileAsync(url, "the offset map", signal);
-        const pool = await openPoolAsync<SoilWorker>(import("../workers/embedded/soil.js"), signal, 1);
+        const file = await loadImageFileAsync(url, "the offset map", context.signal);
+        const pool = await openPoolAsync<SoilWorker>("soil", context, 1);
         const image = await pool.runAsync((worker) => worker.decode(file)).finally(() => pool.dispose());
         return planesOf(image.columns, image.rows, (point, axis) => ((image.data[4 * point + axis] - 128) / 127) * range);
     }

@@ -89,7 +89,7 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         context.describe(() => ({ kind: "procedural", options, hasCode: !isBuiltIn, generator: LANDSCAPE_VERSION }));
         const setup = { seed, width, params, heightModule: heightModule && absoluteUrl(heightModule) };
         const pool = new WorkerPool<GeneratorWorker>({
-            start: await threadStarterAsync("height", code, () => import("../workers/embedded/procedural.js")),
+            start: await threadStarterAsync("height", code, "procedural", context),
             setUp: (worker) => worker.setUp(setup),
             onProgress: (fraction) => onProgress(0.3 + 0.7 * fraction, "Eroding"),
             signal,

@@ -15,11 +15,11 @@ export interface MeshOptions extends MeshPaintOptions {
 
 /** Builds the levels of some meshes in workers. It resolves once they are exact, with a rough root to draw. */
 export async function openRawMeshGroundAsync(meshes: RawMesh[], options: MeshOptions, context: SourceContext): Promise<Ground> {
-    const { signal, onProgress, onError, soilNames } = context;
+    const { signal, workersUrl, onProgress, onError, soilNames } = context;
     paintOf(options, soilNames);
-    const [map] = await loadSoilMapsAsync({ tileMap: options.tileMap }, soilNames, signal);
+    const [map] = await loadSoilMapsAsync({ tileMap: options.tileMap }, soilNames, context);
     const tileMap = map && { data: map.pixels, columns: map.columns, rows: map.rows };
-    const tree = await buildHierarchyAsync(meshes, { signal, onProgress, tileMap, occlusion: options.occlusion });
+    const tree = await buildHierarchyAsync(meshes, { signal, workersUrl, onProgress, tileMap, occlusion: options.occlusion });
     const report = (error: unknown): void => {
         if (!signal.aborted) onError(TerrainError.From(error, "The mesh's levels could not be built"));
     };

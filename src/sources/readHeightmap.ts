@@ -14,13 +14,7 @@ import type { SourceContext } from "./terrainSource.js";
 
 export type HeightmapInput = string | URL | Blob | ArrayBuffer | ArrayBufferView | HeightArray;
 
-const HEAVY_DECODERS = {
-    jpeg: () => import("../workers/embedded/jpeg.js"),
-    geotiff: () => import("../workers/embedded/geotiff.js"),
-    exr: () => import("../workers/embedded/exr.js"),
-};
-
-type ReadContext = Pick<SourceContext, "signal" | "onProgress" | "isRightHanded"> & {
+type ReadContext = Pick<SourceContext, "signal" | "workersUrl" | "onProgress" | "isRightHanded"> & {
     /** Is given a copy of a file that has no URL. */
     onFile?(bytes: Uint8Array, fileName: string): void;
 };
@@ -32,7 +26,7 @@ export async function readHeightmapAsync(
     context: ReadContext,
 ): Promise<{ grid: PreparedGrid; pool: WorkerPool<HeightmapWorker> }> {
     validateHeightmapOptions(options);
-    const opening = openPoolAsync<HeightmapWorker>(import("../workers/embedded/heightmap.js"), context.signal);
+    const opening = openPoolAsync<HeightmapWorker>("heightmap", context);
     const [pool, content] = await Promise.all([opening, readContentAsync(input, options, context)]);
     context.onProgress(0.6, "Reading heights");
     const grid = await pool.runAsync((worker) => worker.prepare(moved(content), options, !context.isRightHanded), {
@@ -44,8 +38,9 @@ export async function readHeightmapAsync(
 async function readContentAsync(
     input: HeightmapInput,
     options: HeightmapOptions,
-    { signal, onProgress, onFile }: ReadContext,
+    context: ReadContext,
 ): Promise<HeightmapContent> {
+    const { signal, onProgress, onFile } = context;
     if (typeof input === "string" || input instanceof URL) {
         const url = String(input);
         const bytes = await loadBytesAsync(url, signal, (fraction) => onProgress(fraction / 2, "Downloading"));
@@ -53,7 +48,7 @@ async function readContentAsync(
             bytes,
             /^(data|blob):/.test(url) ? "" : url.replace(/[?#].*/, "").replace(/.*[/\\]/, ""),
             options,
-            signal,
+            context,
         );
     }
     // Duck typing, because arrays and files from another frame fail `instanceof`.
@@ -64,7 +59,7 @@ async function readContentAsync(
             : new Uint8Array(parts.buffer ?? (input as ArrayBuffer), parts.byteOffset, parts.byteLength);
         const copyAsync = (): Promise<Uint8Array> => copyGentlyAsync(view, new Uint8Array(view.length), signal);
         onFile?.(parts.arrayBuffer ? view : await copyAsync(), parts.name ?? "");
-        return decodeAsync(await copyAsync(), parts.name ?? "", options, signal);
+        return decodeAsync(await copyAsync(), parts.name ?? "", options, context);
     }
     if (parts.heights?.length === undefined) {
         throw new TerrainError(`A heightmap is a URL, a File, bytes or { heights, columns, rows }; got ${describe(input)}.`);
@@ -84,11 +79,11 @@ async function decodeAsync(
     bytes: Uint8Array,
     fileName: string,
     options: HeightmapOptions,
-    signal: AbortSignal,
+    context: ReadContext,
 ): Promise<HeightmapContent> {
     const format = detectFormat(bytes, fileName, options);
     if (format !== "jpeg" && format !== "geotiff" && format !== "exr") return { bytes, fileName, format };
-    const pool = await openPoolAsync<DecoderWorker>(HEAVY_DECODERS[format](), signal);
+    const pool = await openPoolAsync<DecoderWorker>(format, context);
     try {
         return {
             raster: await pool.runAsync((worker) => worker.decode(moved(bytes), fileName, options), { attempts: 1 }),

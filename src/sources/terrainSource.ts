@@ -7,6 +7,7 @@ import type { RawMesh } from "../core/mesh/meshData.js";
 import type { OffsetMap } from "../core/mesh/offsetGrid.js";
 import type { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
+import type { WorkerOptions } from "../workers/workerScripts.js";
 
 /** A source as a save holds it. Options are as the source's constructor takes them, less any code. */
 export type SavedSource =
@@ -20,7 +21,7 @@ export type SavedSource =
     | { kind: "mesh"; meshes: RawMesh[]; options: { tileMap?: string } }
     | { kind: "tiles"; url: string; options: object };
 
-export interface SourceContext {
+export interface SourceContext extends WorkerOptions {
     /** Every source calls this once, with the way to describe itself for a save. */
     describe(describeSource: () => SavedSource): void;
     isRightHanded: boolean;

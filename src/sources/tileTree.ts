@@ -4,7 +4,7 @@ import type { MeshPart, MeshTree } from "../core/mesh/meshData.js";
 import { TerrainError } from "../core/terrainError.js";
 import { LONGEST_WAIT, TransientError } from "../core/tree/retries.js";
 import type { TilesWorker } from "../workers/tiles.worker.js";
-import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
+import { openPoolAsync, type PoolOwner, type WorkerPool } from "../workers/workerPool.js";
 import { downloadAsync, type Patience } from "./download.js";
 
 const MAX_TILESET_BYTES = 2 ** 28;
@@ -46,13 +46,14 @@ export class TileTree implements MeshTree {
         });
     }
 
-    /** `signal` ends all requests, and the worker. */
-    public static async OpenAsync(url: URL, isRightHanded: boolean, signal: AbortSignal, patience?: Patience): Promise<TileTree> {
+    /** The owner's signal ends all requests, and the worker. */
+    public static async OpenAsync(url: URL, isRightHanded: boolean, owner: PoolOwner, patience?: Patience): Promise<TileTree> {
+        const { signal } = owner;
         const read = (bytes: Uint8Array): Tileset => readTileset(bytes, url, isRightHanded);
         const [tileset, pool] = await Promise.all([
             downloadAsync({ url, label: labelOf("tileset", url), mostBytes: MAX_TILESET_BYTES, read, signal, patience }),
             // Decoding is so much faster than any network that one worker is enough.
-            openPoolAsync<TilesWorker>(import("../workers/embedded/tiles.js"), signal, 1),
+            openPoolAsync<TilesWorker>("tiles", owner, 1),
         ]);
         return new TileTree(tileset, url, pool, signal, patience);
     }

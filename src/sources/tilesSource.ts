@@ -3,9 +3,8 @@ import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
 import { isOnDisk } from "./loadBytes.js";
-import { openMeshGroundAsync, type MeshPaintOptions } from "./meshGrounds.js";
+import type { MeshPaintOptions } from "./meshGrounds.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
-import { TileTree } from "./tileTree.js";
 
 /** Ground that the `bake` command wrote, streamed from any static host. It is exact round each focus and camera. */
 export class TilesSource extends TerrainSource {
@@ -24,7 +23,10 @@ export class TilesSource extends TerrainSource {
 
     /** @internal */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
-        const tree = await TileTree.OpenAsync(absoluteUrlOf(this.url), context.isRightHanded, context.signal);
+        const url = absoluteUrlOf(this.url);
+        // Any game can open a save, and so has this class; few need what it imports.
+        const [{ TileTree }, { openMeshGroundAsync }] = await Promise.all([import("./tileTree.js"), import("./meshGrounds.js")]);
+        const tree = await TileTree.OpenAsync(url, context.isRightHanded, context);
         context.onProgress(0.4, "Downloading");
         const { vertexColors, colorSoils } = this.options;
         context.describe(() => ({ kind: "tiles", url: String(this.url), options: { vertexColors, colorSoils } }));

@@ -1,7 +1,8 @@
 // The three ways in which a user's generator gets into workers.
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
-import { IS_NODE, startThread, type Thread } from "../workers/threads.js";
+import { IS_NODE, type Thread } from "../workers/threads.js";
+import { loadWorkerAsync, usesFiles, type WorkerName, type WorkerOptions } from "../workers/workerScripts.js";
 
 export interface UserCode {
     code: unknown;
@@ -17,15 +18,20 @@ export function hasCode({ code, module, createWorker }: UserCode): boolean {
 export async function threadStarterAsync(
     name: string,
     { code, module, createWorker }: UserCode,
-    loadScript: () => Promise<{ default: string }>,
+    worker: WorkerName,
+    options: WorkerOptions,
 ): Promise<() => Thread> {
     if ([code, module, createWorker].filter((way) => way !== undefined).length > 1) {
         throw new TerrainError(`Give only one of ${name}, ${name}Module and createWorker.`);
     }
     if (createWorker) return createWorker;
-    const { default: script } = await loadScript();
-    const text = code === undefined ? script : `self.terrainGenerator = ${expressionOf(name, code)};\n${script}`;
-    return () => startThread(text);
+    if (code === undefined) return loadWorkerAsync(worker, options);
+    if (usesFiles(options)) {
+        throw new TerrainError(
+            `The ${name} function travels as text, which a worker from workersUrl cannot run: give ${name}Module or createWorker instead.`,
+        );
+    }
+    return loadWorkerAsync(worker, options, `self.terrainGenerator = ${expressionOf(name, code)};\n`);
 }
 
 export function absoluteUrl(url: string | URL): string {

@@ -9,7 +9,7 @@ import type { VertexLayout } from "../core/tree/chunkData.js";
 import type { Point } from "../core/tree/view.js";
 import type { BlockChange, BlockEditor } from "../core/voxel/blockEditor.js";
 import { checkBlocks, DEFAULT_BLOCKS, type BlockType } from "../core/voxel/blockTypes.js";
-import { VoxelGround, type VoxelBuilder } from "../core/voxel/voxelGround.js";
+import type { VoxelBuilder, VoxelGround } from "../core/voxel/voxelGround.js";
 import type { BlockFunction, BlockWorker } from "../workers/serveBlocks.js";
 import { WorkerPool } from "../workers/workerPool.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
@@ -118,8 +118,12 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
             blocks: blocks === DEFAULT_BLOCKS ? undefined : blocks,
         };
         context.describe(() => ({ kind: "voxel", options, hasCode: hasCode(code), generator: BLOCK_WORLD_VERSION }));
+        const [start, { VoxelGround }] = await Promise.all([
+            threadStarterAsync("generate", code, "voxel", context),
+            import("../core/voxel/voxelGround.js"),
+        ]);
         const pool = new WorkerPool<BlockWorker>({
-            start: await threadStarterAsync("generate", code, () => import("../workers/embedded/voxel.js")),
+            start,
             setUp: (worker) => worker.setUp(setup),
             signal,
         });

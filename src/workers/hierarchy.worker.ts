@@ -6,16 +6,17 @@ import { skyLight } from "../core/mesh/hierarchy/skyLight.js";
 import { viewSky, type SkyScene } from "../core/mesh/hierarchy/skyViews.js";
 import type { RawMesh } from "../core/mesh/meshData.js";
 import type { RgbaImage } from "../core/soil/soilImages.js";
+import { startWasmAsync } from "../core/startWasm.js";
 import { moved } from "./messages.js";
 
 const api = {
     async prepare(meshes: RawMesh[], tileMap?: RgbaImage): Promise<PreparedMesh> {
-        await MeshoptSimplifier.ready;
+        await startWasmAsync(MeshoptSimplifier.ready, "The mesh simplifier");
         return moved(prepareMesh(meshes, tileMap));
     },
 
     async buildParent(job: ParentJob): Promise<Parent> {
-        await MeshoptSimplifier.ready;
+        await startWasmAsync(MeshoptSimplifier.ready, "The mesh simplifier");
         return moved(buildParent(job));
     },
 

@@ -8,7 +8,7 @@ import { TerrainError } from "../core/terrainError.js";
 import { ELEMENTS_PER_TASK, yieldAsync } from "../core/yieldAsync.js";
 import type { HierarchyWorker } from "./hierarchy.worker.js";
 import { moved } from "./messages.js";
-import { openPoolAsync, type WorkerPool } from "./workerPool.js";
+import { openPoolAsync, type PoolOwner, type WorkerPool } from "./workerPool.js";
 
 export const MAX_MESH_TRIANGLES = 16_000_000;
 /** A mesh with fewer triangles is finished too soon to need a provisional root. */
@@ -20,8 +20,7 @@ const PREPARING = 0.15;
 const LIGHTING = 0.3;
 const FAILURE = "The mesh's levels of detail could not be built";
 
-export interface HierarchyOptions {
-    signal: AbortSignal;
+export interface HierarchyOptions extends PoolOwner {
     threads?: number;
     onProgress?(fraction: number, stage: string): void;
     /** RGBA, top row first. It is sampled through the meshes' UVs into `colors`. Alpha is a soil's index, or 255 for none. */
@@ -167,7 +166,7 @@ function checkSize(meshes: RawMesh[]): void {
 export async function buildHierarchyAsync(meshes: RawMesh[], options: HierarchyOptions): Promise<MeshHierarchy> {
     checkSize(meshes);
     const sided = meshes.filter(({ isDoubleSided }) => isDoubleSided).length;
-    const pool = await openPoolAsync<HierarchyWorker>(import("./embedded/hierarchy.js"), options.signal, options.threads);
+    const pool = await openPoolAsync<HierarchyWorker>("hierarchy", options, options.threads);
     try {
         options.onProgress?.(0, "Welding");
         const input = meshes.length > MOST_MOVED ? meshes : moved(meshes);

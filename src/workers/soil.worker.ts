@@ -1,13 +1,12 @@
 import { expose } from "comlink";
 import { readPngPixels } from "../core/formats/png.js";
 import type { AtlasLayout } from "../core/soil/atlasLayout.js";
-import { buildAtlasTile, type AtlasTile, type SoilTexels } from "../core/soil/atlasTile.js";
+import { buildAtlasTile, type AtlasTile } from "../core/soil/atlasTile.js";
 import type { BuiltInSoilName } from "../core/soil/builtIn/catalog.js";
-import { paintGrain, type Grain } from "../core/soil/builtIn/grain.js";
-import { paintSoil } from "../core/soil/builtIn/paintSoil.js";
-import { enlarged, packSoil, toRgba, type RgbaImage } from "../core/soil/soilImages.js";
+import { packSoil, toRgba, type RgbaImage } from "../core/soil/soilImages.js";
 import { TerrainError } from "../core/terrainError.js";
 import { moved } from "./messages.js";
+import { paintingApi } from "./paintSoils.js";
 
 /** An image file, and what to call it in an error. */
 export interface ImageFile {
@@ -27,7 +26,6 @@ export type SoilRecipe =
       };
 
 const PNG_SIGNATURE = [0x89, 0x50, 0x4e, 0x47];
-const LARGEST_PAINTING = 1024;
 const MAX_IMAGE_SIDE = 16384;
 
 function checkSize(columns: number, rows: number): void {
@@ -52,16 +50,9 @@ async function decodeAsync({ bytes, label }: ImageFile): Promise<RgbaImage> {
     }
 }
 
-function paintAtSize(name: BuiltInSoilName, size: number): SoilTexels {
-    if (size <= LARGEST_PAINTING) return paintSoil(name, size);
-    const { albedoHeight, normalRoughness } = paintSoil(name, LARGEST_PAINTING);
-    return { albedoHeight: enlarged(albedoHeight, size), normalRoughness: enlarged(normalRoughness, size) };
-}
-
 const api = {
     async buildTile(recipe: SoilRecipe, layout: AtlasLayout, withRoughness: boolean): Promise<AtlasTile> {
-        if ("builtIn" in recipe)
-            return moved(buildAtlasTile(paintAtSize(recipe.builtIn, layout.tileSize), layout, withRoughness));
+        if ("builtIn" in recipe) return paintingApi.buildTile(recipe, layout, withRoughness);
         const { albedo, normal, height, roughness, invertNormalY } = recipe;
         const images = {
             albedo: "bytes" in albedo ? await decodeAsync(albedo) : albedo,
@@ -81,7 +72,7 @@ const api = {
         return moved({ ...image, alphas: [...seen.keys()].filter((alpha) => seen[alpha]) });
     },
 
-    paintGrain: (size: number): Grain => moved(paintGrain(size)),
+    paintGrain: paintingApi.paintGrain,
 };
 
 export type SoilWorker = typeof api;

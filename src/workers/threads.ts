@@ -1,4 +1,4 @@
-// Starts a worker from text, in a browser or in Node. Node's modules are reached through `process`, not imported, so that bundlers
+// Starts a worker in a browser or in Node. Node's modules are reached through `process`, not imported, so that bundlers
 // need no setting for them.
 
 /** What the pool needs of a worker. */
@@ -9,6 +9,8 @@ export interface Thread {
     terminate(): void;
     /** In Node, whether the thread keeps the process running. */
     keepAlive?(keep: boolean): void;
+    /** What to check if it fails to start, since a browser then says nothing of why. */
+    advice?: string;
 }
 
 export const IS_NODE = typeof Worker === "undefined";
@@ -28,10 +30,16 @@ export function startThread(script: string): Thread {
     if (IS_NODE) return startNodeThread(script);
     const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
     try {
-        return new Worker(url, { name: "terrain" });
+        const advice = "a Content Security Policy must allow `worker-src blob:`, or else set workersUrl";
+        return Object.assign(new Worker(url, { name: "terrain" }), { advice });
     } finally {
         URL.revokeObjectURL(url);
     }
+}
+
+export function startFileThread(url: string): Thread {
+    const advice = `${url} must be that file of this version's dist/worker-files, and a Content Security Policy must allow it`;
+    return Object.assign(new Worker(url, { name: "terrain" }), { advice });
 }
 
 function startNodeThread(script: string): Thread {

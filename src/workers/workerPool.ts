@@ -1,7 +1,8 @@
 import { wrap, type Remote } from "comlink";
 import { TerrainError } from "../core/terrainError.js";
 import type { ProgressMessage } from "./messages.js";
-import { countCores, startThread, type Thread } from "./threads.js";
+import { countCores, type Thread } from "./threads.js";
+import { loadWorkerAsync, type WorkerName, type WorkerOptions } from "./workerScripts.js";
 
 const MAX_THREADS = 6;
 /** A second job waits inside the worker, so that a busy main thread does not leave it idle. */
@@ -113,10 +114,9 @@ export class WorkerPool<Api> {
         });
         thread.addEventListener("error", (event) => {
             event.preventDefault?.();
-            // A worker that the page may not start says nothing of why.
             const cause =
                 (event as ErrorEvent).message ||
-                "it could not be started; a Content Security Policy must allow `worker-src blob:`";
+                `it could not be started; ${thread.advice ?? "its file must exist, and a Content Security Policy must allow it"}`;
             this._remove(member, new TerrainError(`A terrain worker failed: ${cause}.`));
             this._dispatch();
         });
@@ -150,22 +150,22 @@ export class WorkerPool<Api> {
     }
 }
 
-/** Opens a pool on one of the embedded worker scripts. */
-export async function openPoolAsync<Api>(
-    script: Promise<{ default: string }>,
-    signal: AbortSignal,
-    size?: number,
-): Promise<WorkerPool<Api>> {
-    const { default: text } = await script;
-    return new WorkerPool<Api>({ start: () => startThread(text), signal, size });
+/** Whom a pool works for. `signal` disposes it. */
+export interface PoolOwner extends WorkerOptions {
+    signal: AbortSignal;
+}
+
+/** Opens a pool on one of the library's workers. */
+export async function openPoolAsync<Api>(name: WorkerName, owner: PoolOwner, size?: number): Promise<WorkerPool<Api>> {
+    return new WorkerPool<Api>({ start: await loadWorkerAsync(name, owner), signal: owner.signal, size });
 }
 
 /** Starts a worker for one job. */
 export async function runOnceAsync<Api, Result>(
-    script: Promise<{ default: string }>,
-    signal: AbortSignal,
+    name: WorkerName,
+    owner: PoolOwner,
     run: (worker: Remote<Api>) => Promise<Result>,
 ): Promise<Result> {
-    const pool = await openPoolAsync<Api>(script, signal, 1);
+    const pool = await openPoolAsync<Api>(name, owner, 1);
     return pool.runAsync(run, { attempts: 1 }).finally(() => pool.dispose());
 }

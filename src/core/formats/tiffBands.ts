@@ -1,5 +1,6 @@
 import { BaseDecoder, getDecoder, type GeoTIFFImage } from "geotiff";
 import { ZSTDDecoder } from "zstddec";
+import { startWasmAsync } from "../startWasm.js";
 import { swapBytes } from "./byteOrder.js";
 import { checkGridSize, type Samples } from "./raster.js";
 import { expandLzw } from "./tiffLzw.js";
@@ -116,7 +117,7 @@ async function codecOf(
     if (compression === LZW) return (buffer) => expandLzw(new Uint8Array(buffer), blockBytes).slice().buffer;
     if (compression === ZSTD) {
         const zstd = new ZSTDDecoder();
-        await zstd.init();
+        await startWasmAsync(zstd.init(), "The Zstandard decoder");
         return (buffer) => zstd.decode(new Uint8Array(buffer), blockBytes).buffer;
     }
     const codec = await getDecoder(compression, parameters);

@@ -1,6 +1,7 @@
 // Reads a tile that encodeTile.ts wrote. It is no general glTF reader, and trusts nothing in the file.
 import { MeshoptDecoder } from "meshoptimizer/decoder";
 import type { MeshPart } from "../../mesh/meshData.js";
+import { startWasmAsync } from "../../startWasm.js";
 import { TerrainError } from "../../terrainError.js";
 import { checksumOf } from "../checksum.js";
 import { COMPONENT, MESHOPT, unpackGlb } from "./glb.js";
@@ -21,11 +22,7 @@ interface TileJson {
 
 /** Errors give the cause alone, such as "it is cut short", for the caller to put after the tile's name. */
 export async function decodeTileAsync(bytes: Uint8Array, mirror?: MirrorAxis): Promise<MeshPart> {
-    try {
-        await MeshoptDecoder.ready;
-    } catch (error) {
-        throw TerrainError.From(error, "its decoder did not start; a Content Security Policy must allow 'wasm-unsafe-eval'");
-    }
+    await startWasmAsync(MeshoptDecoder.ready, "its decoder");
     try {
         const { json, data } = unpackGlb(bytes);
         return readPart(json as TileJson, data, mirror);
