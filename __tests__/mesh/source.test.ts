@@ -11,7 +11,7 @@ import { expect, test } from "@jest/globals";
 import { encode } from "fast-png";
 import { assignSoilTriples } from "../../src/core/mesh/soilTriples.js";
 import { MeshSource, TerrainSystem } from "../../src/index.js";
-import { roofedGround } from "../support/meshes.js";
+import { boulder, roofedGround } from "../support/meshes.js";
 import { useNullScene } from "../support/nullScene.js";
 
 const host = useNullScene();
@@ -178,4 +178,11 @@ test("a mesh too wide for 16 bits keeps floats, and only double-sided triangles 
     const mixed = await create([sheet, Object.assign(ground(), { position: new Vector3(0, -5, 0) })]);
     expect(chunksOf(mixed)[0].indices.length).toBe(3 * chunksOf(one)[0].indices.length);
     expect([one, await create(ground(9000))].map((terrain) => chunksOf(terrain)[0].vertices.BYTES_PER_ELEMENT)).toEqual([2, 4]);
+});
+
+test("too many instances are refused before any is copied", async () => {
+    const rock = boulder(1, 100, host.scene);
+    host.engine.getCaps().instancedArrays = true;
+    rock.thinInstanceSetBuffer("matrix", new Float32Array(16 * 50_000));
+    await expect(create(rock)).rejects.toThrow(/"boulder" has \d{10} triangles, and the limit is 16000000/);
 });

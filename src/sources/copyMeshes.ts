@@ -10,6 +10,7 @@ import type { RawMesh } from "../core/mesh/meshData.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import { yieldAsync } from "../core/yieldAsync.js";
+import { checkMeshSize } from "../workers/meshHierarchy.js";
 
 const SLICE_MS = 4;
 const VERTICES_PER_STEP = 1 << 14;
@@ -40,6 +41,8 @@ function noTriangles(nodes: Node[]): TerrainError {
 export async function copyMeshesAsync(meshes: AbstractMesh[], signal: AbortSignal): Promise<RawMesh[]> {
     // Transforms are read at once, before anything can move.
     const placed = meshes.map((mesh) => ({ mesh, places: placesOf(mesh) }));
+    // Instances can stand for far more than memory holds.
+    checkMeshSize(meshes, (mesh, index) => (mesh.getTotalIndices() || mesh.getTotalVertices()) * placed[index].places.length);
     const copies: RawMesh[] = [];
     let sliceStart = performance.now();
     for (const { mesh, places } of placed) {

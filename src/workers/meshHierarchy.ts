@@ -154,9 +154,13 @@ class Hierarchy implements MeshHierarchy {
     }
 }
 
-function checkSize(meshes: RawMesh[]): void {
+/** `cornersOf` counts three for each triangle. */
+export function checkMeshSize<Mesh extends { name: string }>(
+    meshes: Mesh[],
+    cornersOf: (mesh: Mesh, index: number) => number,
+): void {
     if (meshes.length === 0) throw new TerrainError("There is no mesh to make a terrain from.");
-    const triangles = Math.floor(meshes.reduce((sum, { indices }) => sum + indices.length, 0) / 3);
+    const triangles = Math.floor(meshes.reduce((sum, mesh, index) => sum + cornersOf(mesh, index), 0) / 3);
     if (triangles <= MAX_MESH_TRIANGLES) return;
     const subject = `The mesh "${meshes[0].name}" ${meshes.length > 1 ? `and ${meshes.length - 1} more have` : "has"}`;
     throw new TerrainError(`${subject} ${triangles} triangles, and the limit is ${MAX_MESH_TRIANGLES}.`);
@@ -164,7 +168,7 @@ function checkSize(meshes: RawMesh[]): void {
 
 /** Resolves as soon as the leaves and a rough provisional root exist. Takes ownership of the meshes' arrays. */
 export async function buildHierarchyAsync(meshes: RawMesh[], options: HierarchyOptions): Promise<MeshHierarchy> {
-    checkSize(meshes);
+    checkMeshSize(meshes, ({ indices }) => indices.length);
     const sided = meshes.filter(({ isDoubleSided }) => isDoubleSided).length;
     const pool = await openPoolAsync<HierarchyWorker>("hierarchy", options, options.threads);
     try {

@@ -1,3 +1,4 @@
+import { faceNormal } from "./hierarchy/soup.js";
 import { VERTEX_FLAG, type MeshPart } from "./meshData.js";
 
 /** At a crease, triangles whose normals have at least this cosine between them are shaded as one surface. */
@@ -28,28 +29,15 @@ export function splitAtCreases({ positions, normals, indices, firstSkirtIndex = 
         nextSharp.push(next);
         return wedges.vertices.push(vertex) - 1;
     };
+    const face = new Float64Array(3);
     let area = 0;
     for (let first = 0; first < indices.length; first += 3) {
-        const a = 3 * indices[first];
-        const b = 3 * indices[first + 1];
-        const c = 3 * indices[first + 2];
-        const ux = positions[c] - positions[a];
-        const uy = positions[c + 1] - positions[a + 1];
-        const uz = positions[c + 2] - positions[a + 2];
-        const vx = positions[b] - positions[a];
-        const vy = positions[b + 1] - positions[a + 1];
-        const vz = positions[b + 2] - positions[a + 2];
-        let x = uy * vz - uz * vy;
-        let y = uz * vx - ux * vz;
-        let z = ux * vy - uy * vx;
-        const size = Math.sqrt(x * x + y * y + z * z);
+        const size = faceNormal(positions, indices[first], indices[first + 1], indices[first + 2], face);
+        const x = face[0];
+        const y = face[1];
+        const z = face[2];
         const isSurface = first < firstSkirtIndex && size > 0;
-        if (isSurface) {
-            x /= size;
-            y /= size;
-            z /= size;
-            area += size;
-        }
+        if (isSurface) area += size;
         for (let corner = first; corner < first + 3; corner++) {
             const vertex = indices[corner];
             const at = 4 * vertex;
