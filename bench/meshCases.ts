@@ -1,4 +1,7 @@
 // The cases about an artist's mesh.
+import { Ray } from "@babylonjs/core/Culling/ray.js";
+import "@babylonjs/core/Materials/standardMaterial.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import { patchNoise } from "../src/core/soil/soilMixer.js";
@@ -18,14 +21,14 @@ function paint(positions: Float32Array): Float32Array {
     });
 }
 
-function viewOn(terrain: TerrainSystem, view: ViewName): [number[], number[]] {
+function viewOn(mesh: Mesh, view: ViewName): [number[], number[]] {
     if (view === "high")
         return [
             [0, 1265, -1581],
             [0, 0, 0],
         ];
     const [x, z, lift] = view === "corner" ? [-1518, -1518, 60] : [-664, -538, 2];
-    const y = terrain.getHeightAtCoordinates(x, z)! + lift;
+    const y = new Ray(new Vector3(x, 2000, z), Vector3.Down()).intersectsMesh(mesh).pickedPoint!.y + lift;
     return [[x, y, z], view === "corner" ? [0, 150, 0] : [949, y, 1265]];
 }
 
@@ -47,11 +50,11 @@ export async function meshView(options: StageOptions & { view: ViewName; isPaint
     }).applyToMesh(original);
     const wholeBytes = counter.geometryBytes - bytesBefore;
     original.isVisible = false;
+    stage.look(viewOn(original, options.view));
 
     const start = performance.now();
     const source = new MeshSource(original, options.isPainted ? { colorSoils: ["grass", "dirt", "gravel"] } : {});
     const terrain = await TerrainSystem.CreateAsync("terrain", { source, pixelError: PIXEL_ERROR }, stage.scene);
-    stage.look(viewOn(terrain, options.view));
     await stage.frameAsync();
     const firstGround = performance.now() - start;
     await stage.settleAsync(terrain);
