@@ -47,6 +47,10 @@ export class TerrainRenderer {
     public readonly cameras: CameraViews;
     /** Adds what else of the terrain a mirror should draw. */
     public listGuests: (list: AbstractMesh[]) => void = () => {};
+    /** For looking at either from outside: they go on with the cameras as they last stood. */
+    public isLodFrozen = false;
+    public isCullingFrozen = false;
+    private readonly _cameraFrustum = new Frustum();
     private readonly _treeSettings: TreeSettings;
     private readonly _subscriptions = new Subscriptions();
     private readonly _frustum = new Frustum();
@@ -125,7 +129,9 @@ export class TerrainRenderer {
     public getBounds(): { min: Vector3; max: Vector3 } {
         const box = new Box();
         for (const root of this.tree.roots) if (root.chunk) box.include(root.bounds);
-        const { area } = this._ground;
+        const { area, heightField } = this._ground;
+        // The roots follow an edit only when the brush rests.
+        if (heightField) box.include({ ...box, minY: heightField.exactCells.minY, maxY: heightField.exactCells.maxY });
         if (box.minY > box.maxY) box.include(new Box(0, 0, 0, 0, 0, 0));
         if (area) Object.assign(box, { minX: area.x, maxX: area.x + area.width, minZ: area.z, maxZ: area.z + area.depth });
         this._space.refresh();
@@ -145,7 +151,7 @@ export class TerrainRenderer {
         this._treeSettings.nearRange = this._settings.nearRange;
         this._treeSettings.budgetBytes = this._settings.memoryBudgetMB * 1e6;
         this._space.refresh();
-        this.tree.update(this.cameras.refresh(), deadline);
+        this.tree.update(this.isLodFrozen ? this.cameras.views : this.cameras.refresh(), deadline);
     }
 
     public setMaterial(material: Material): void {
@@ -189,13 +195,15 @@ export class TerrainRenderer {
 
     private _cullForCamera(): void {
         const scene = this.terrain.getScene();
-        fitFrustum(this._frustum, scene.getTransformMatrix(), this._space, scene);
         const camera = scene.activeCamera!;
-        this._space.pointToLocal(camera.globalPosition, this._eye);
-        this._eye.near = camera.minZ;
+        if (!this.isCullingFrozen) {
+            fitFrustum(this._cameraFrustum, scene.getTransformMatrix(), this._space, scene);
+            this._space.pointToLocal(camera.globalPosition, this._eye);
+            this._eye.near = camera.minZ;
+        }
         const canHide =
             this._settings.occlusionCulling && camera.mode === Camera.PERSPECTIVE_CAMERA && isOpaque(this._material, scene);
-        this.tree.cull(this._frustum, ALL_PLANES, this._visible, canHide ? this._eye : undefined);
+        this.tree.cull(this._cameraFrustum, ALL_PLANES, this._visible, canHide ? this._eye : undefined);
         this._pass.stamp = ++this._passes;
         for (let index = 0; index < this._visible.length; index++) this._visible.at(index).visibleAt = this._passes;
     }

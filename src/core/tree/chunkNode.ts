@@ -48,6 +48,9 @@ export class ChunkNode {
     /** An edit has touched it; and it is being built ahead of all else, to be swapped in with its neighbours. */
     public isEdited = false;
     public isUrgent = false;
+    /** Its triangles are from before an edit; and the build under way will not change that. */
+    public isBehind = false;
+    public staysBehind = false;
 
     /** Its children are drawn in its place. */
     public isSplit = false;

@@ -89,6 +89,9 @@ export class ChunkTree {
         const visit = (node: ChunkNode): void => {
             const isTouched = (node.chunk !== undefined || node.request !== undefined) && isAffected(node);
             if (isTouched) Object.assign(node, { [isEdit ? "isEdited" : "isStale"]: true, hasFailed: false });
+            if (isTouched && isEdit) node.isBehind = true;
+            // Children that are kept only in case the camera comes back would then show the old ground.
+            if (isTouched && isEdit && !node.isSplit && node.urgency <= 1) this.residency.unloadChildren(node);
             if (isTouched || !isEdit) node.children?.forEach(visit);
         };
         this.roots.forEach(visit);
@@ -101,6 +104,15 @@ export class ChunkTree {
             this._isEditPending = false;
             this._rebuildEdited(this.roots.flatMap(inUse));
         });
+    }
+
+    /** For ground that is all new. It streams in from its roots, as it did at first. */
+    public restart(): void {
+        for (const root of this.roots) {
+            this.residency.unloadChildren(root);
+            root.children = undefined;
+        }
+        this.invalidate(() => true);
     }
 
     public dispose(): void {

@@ -59,6 +59,7 @@ export class Residency {
         if ((node.chunk && !node.isStale) || node.request || node.hasFailed) return;
         const request = (node.request = new AbortController());
         node.isStale = node.isEdited = false;
+        node.staysBehind = node.isUrgent && node.isSplit;
         if (!node.chunk) this.committedBytes += node.bytes;
         this.building++;
         void this._ground
@@ -154,6 +155,7 @@ export class Residency {
         const data = this._built.get(node)!;
         this._built.delete(node);
         node.request = undefined;
+        node.isBehind = node.isEdited || node.staysBehind;
         node.bounds.copyFrom(data.bounds);
         node.error = data.error;
         this._discard(node);

@@ -76,11 +76,14 @@ export class Selection {
     private _visit(node: ChunkNode): void {
         this._rate(node);
         if (node.canHoldSoil && node.isNear && !node.wantsSoil) node.wantsSoil = node.isStale = true;
+        const wantsChildren = !node.isLeaf && node.urgency > (node.isSplit ? MERGE_BELOW : 1);
+        // A merge must not bring back the ground as it was before an edit, so it waits for the node to be built again.
+        const isHeld = node.isBehind && node.isSplit && !wantsChildren && !node.hasFailed;
+        if (!node.request && (isHeld || (node.isBehind && !node.isSplit && !node.isEdited))) node.isStale = true;
         if (node.isStale && !node.request) this.stale.push(node);
         if (node.isEdited) this.edited.push(node);
         const { children } = node;
-        const wantsChildren = !node.isLeaf && node.urgency > (node.isSplit ? MERGE_BELOW : 1);
-        if (wantsChildren && children && (node.isSplit || areDrawable(children))) {
+        if ((wantsChildren || isHeld) && children && (node.isSplit || areDrawable(children))) {
             node.isSplit = true;
             for (let index = 0; index < children.length; index++) this._visit(children[index]);
             return;
