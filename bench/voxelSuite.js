@@ -6,33 +6,48 @@ const EXACT_DISTANCES = [192, 512];
 const ALL_EXACT = "no LOD or LOG (extrapolated)";
 const PEER = "greedy-mesher";
 
+/** Adds the processor time that the page and its workers take, which other work on the machine does not lengthen. */
+async function withProcessorTime(page, call) {
+    const session = await page.context().browser().newBrowserCDPSession();
+    const read = async () => (await session.send("SystemInfo.getProcessInfo")).processInfo;
+    const before = new Map((await read()).map(({ id, cpuTime }) => [id, cpuTime]));
+    const result = await call();
+    const spent = (await read())
+        .filter(({ type }) => type === "renderer")
+        .map(({ id, cpuTime }) => cpuTime - (before.get(id) ?? 0));
+    return { ...result, processor: 1000 * Math.max(...spent) };
+}
+
 async function worstOfViews(driver, options) {
     const views = [];
-    for (const altitude of [EYE, HIGH]) views.push(await driver.run("voxelView", { altitude, ...options }));
+    for (const altitude of [EYE, HIGH]) views.push(await driver.run("voxelView", { altitude, ...options }, withProcessorTime));
     return Object.fromEntries(Object.keys(views[0]).map((key) => [key, Math.max(...views.map((view) => view[key]))]));
 }
 
 async function addView(driver, table) {
-    const ours = await worstOfViews(driver, { viewDistance: VIEW_DISTANCE, turns: true });
+    const turned = await worstOfViews(driver, { viewDistance: VIEW_DISTANCE, turns: true });
+    const ours = await worstOfViews(driver, { viewDistance: VIEW_DISTANCE });
     const exact = [];
     for (const viewDistance of EXACT_DISTANCES)
-        exact.push(await driver.run("voxelView", { viewDistance, altitude: EYE, blockPixels: 0.001 }));
+        exact.push(await driver.run("voxelView", { viewDistance, altitude: EYE, blockPixels: 0.001 }, withProcessorTime));
     const [small, large] = exact;
     const share = (Math.PI * VIEW_DISTANCE ** 2 - small.exactArea) / (large.exactArea - small.exactArea);
     const others = (key) => ({ [ALL_EXACT]: small[key] + share * (large[key] - small[key]) });
     const scene = "voxels, 2,048 m";
-    table.add(scene, "Draw calls, worst heading", "count", ours.mostDraws, { others: others("drawCalls"), atMost: 150 });
+    table.add(scene, "Draw calls, worst heading", "count", turned.mostDraws, { others: others("drawCalls"), atMost: 150 });
     table.add(scene, "Geometry on the GPU", "MB", ours.geometryBytes, { others: others("geometryBytes"), atMost: 80e6 });
-    table.add(scene, "Geometry after a full turn", "MB", ours.turnedBytes, { atMost: 80e6 });
-    table.add(scene, "Heap, with workers", "MB", Math.max(ours.heap, ours.turnedHeap), { atMost: 300e6 });
+    table.add(scene, "Geometry after a full turn", "MB", turned.turnedBytes, { atMost: 80e6 });
+    table.add(scene, "Heap, with workers", "MB", Math.max(turned.heap, turned.turnedHeap), { atMost: 300e6 });
     table.add(scene, "Time to the horizon", "ms", ours.horizon);
     table.add(scene, "Time to fill the view", "ms", ours.filled, { others: others("filled"), timesBetter: { [ALL_EXACT]: 20 } });
+    table.add(scene, "Processor time to fill it", "ms", ours.processor, { others: others("processor") });
 
     const doubled = await worstOfViews(driver, { viewDistance: 2 * VIEW_DISTANCE });
     for (const [measure, key] of [
         ["Draw calls", "drawCalls"],
         ["Geometry", "geometryBytes"],
         ["Time to fill", "filled"],
+        ["Processor time", "processor"],
     ]) {
         table.add("voxels, 4,096 m", `${measure} against 2,048 m`, "times", doubled[key] / ours[key], { atMost: 1.4 });
     }
