@@ -33,8 +33,8 @@ export async function dragBrush(options: DragOptions): Promise<Record<string, nu
     ]);
     const source = new HeightmapSource({ heights: map.heights, columns: map.samples, rows: map.samples }, { width: map.width });
     const terrain = await TerrainSystem.CreateAsync("terrain", { source, pixelError: PIXEL_ERROR, soilTextureSize: 64 }, scene);
-    // Drawing in software would set the pace and take the workers' cores, so only the terrain's own work is done in a frame.
     await terrain.whenSettledAsync();
+    // Drawing in software would set the pace and take the workers' cores, so a frame does all but the draw calls themselves.
     scene.onBeforeDrawPhaseObservable.add(() => engine.enableScissor(0, 0, 1, 1));
     await stage.settleAsync(terrain);
     engine.drawElementsType = () => {};

@@ -10,7 +10,7 @@ import {
     type Frame,
 } from "../core/edit/brushes.js";
 import type { EditQueue } from "../core/edit/editQueue.js";
-import type { Canvas, HeightEditor } from "../core/edit/heightEditor.js";
+import { checkHeight, type Canvas, type HeightEditor } from "../core/edit/heightEditor.js";
 import type { History } from "../core/edit/history.js";
 import { ERASER, NO_SOIL } from "../core/edit/paintLayer.js";
 import { partsOfRoad } from "../core/edit/roadParts.js";
@@ -108,6 +108,7 @@ export class TerrainEditor {
         const editor = this._ground.heightEditor!;
         const { x, z } = this._space.scale;
         const local = path.map((point) => this._toLocal(point));
+        local.forEach(({ y }) => checkHeight(y));
         const parts = partsOfRoad(local, (width / 2 + shoulder) / Math.min(x, z), editor);
         return this.queue.runAsync(async (history) => {
             for (const { range, stretches } of parts) {

@@ -129,9 +129,7 @@ export class TerrainRenderer {
     public getBounds(): { min: Vector3; max: Vector3 } {
         const box = new Box();
         for (const root of this.tree.roots) if (root.chunk) box.include(root.bounds);
-        const { area, heightField } = this._ground;
-        // The roots follow an edit only when the brush rests.
-        if (heightField) box.include({ ...box, minY: heightField.exactCells.minY, maxY: heightField.exactCells.maxY });
+        const { area } = this._ground;
         if (box.minY > box.maxY) box.include(new Box(0, 0, 0, 0, 0, 0));
         if (area) Object.assign(box, { minX: area.x, maxX: area.x + area.width, minZ: area.z, maxZ: area.z + area.depth });
         this._space.refresh();

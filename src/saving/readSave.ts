@@ -30,6 +30,11 @@ export interface ReadSave {
     /** The terrain whose soils it shared, if there is one of that name. */
     lender: Node | undefined;
     edits: SavedTerrain["edits"];
+    /** For each URL that was resolved, the one in the save, which is written when it is saved again. */
+    savedUrls: Map<string, string>;
+    /** As it was given, and a way to read another save as this one was read. They serve a terrain until it has loaded. */
+    terrain: object;
+    readAlike(json: unknown): ReadSave;
     /** Gives the node its place. */
     place(node: TransformNode): void;
     /** Adds what needs a working terrain. */
@@ -71,7 +76,12 @@ function readVersion1(
         if (typeof saved[part] !== "object" || saved[part] === null) throw new Error(`it has no ${part}`);
     }
     checkHandedness(saved, scene);
-    const resolve = (url: string): string => (rootUrl === undefined ? url : resolveSavedUrl(url, rootUrl));
+    const savedUrls = new Map<string, string>();
+    const resolve = (url: string): string => {
+        const resolved = rootUrl === undefined ? url : resolveSavedUrl(url, rootUrl);
+        if (resolved !== url) savedUrls.set(resolved, url);
+        return resolved;
+    };
     const named = (name: string | undefined, className: string): Node | undefined =>
         nodes.find((node) => node.name === name && node.getClassName() === className);
     const { soils, rules, tileMap, splat, lighting } = saved;
@@ -104,6 +114,9 @@ function readVersion1(
         options,
         lender: named(saved.soilsFrom, "TerrainSystem"),
         edits: saved.edits,
+        savedUrls,
+        terrain: file.terrain,
+        readAlike: (json) => readSave(json, scene, rootUrl, supplies, nodes),
         place(node) {
             Object.assign(node, {
                 id: String(file.id ?? node.id),

@@ -35,8 +35,8 @@ export function registerSceneParser(
     );
 }
 
-/** A container takes a terrain out of the scene without knowing of its chunks. So the terrain is disabled for as long as it is out. */
-export function followSceneMembership(node: TransformNode, lifetime: AbortSignal): void {
+/** A container takes a terrain out of the scene without knowing of its chunks. So the terrain is disabled for as long as it is out. The result tells whether it is. */
+export function followSceneMembership(node: TransformNode, lifetime: AbortSignal): () => boolean {
     const scene = node.getScene();
     const subscriptions = new Subscriptions();
     let isSuspended = false;
@@ -50,4 +50,5 @@ export function followSceneMembership(node: TransformNode, lifetime: AbortSignal
     subscriptions.add(scene.onNewTransformNodeAddedObservable, follow);
     subscriptions.add(scene.onBeforeRenderObservable, follow);
     lifetime.addEventListener("abort", () => subscriptions.dispose());
+    return () => isSuspended;
 }

@@ -29,7 +29,11 @@ function saveLayer({ _options: options, seed, castShadows, isVisible }: ScatterL
     return { options: { ...plain, seed, castShadows }, levels, isVisible };
 }
 
-export function writeSave(runtime: TerrainRuntime, lenderName: string | undefined): object {
+export function writeSave(
+    runtime: TerrainRuntime,
+    lenderName: string | undefined,
+    savedUrls: Iterable<[string, string]> = [],
+): object {
     const { options, soils, shading, ground } = runtime;
     const saved: SavedTerrain = {
         isRightHanded: runtime.proxy.getScene().useRightHandedSystem,
@@ -52,7 +56,7 @@ export function writeSave(runtime: TerrainRuntime, lenderName: string | undefine
         edits: saveEdits(ground, soils.paint),
     };
     try {
-        return toPlainJson(saved, runtime.blobs) as object;
+        return toPlainJson(saved, new Map<string, Uint8Array | string>([...savedUrls, ...runtime.blobs])) as object;
     } catch (error) {
         throw TerrainError.From(error, "The terrain could not be saved");
     }

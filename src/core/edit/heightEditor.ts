@@ -7,6 +7,10 @@ import type { History } from "./history.js";
 
 const MAX_SAMPLES = 2049 ** 2;
 
+export function checkHeight(height: number): void {
+    if (Math.abs(height) > 1e7) throw new TerrainError("The edit would take the ground beyond 10,000 km.");
+}
+
 /** A copy of some exact samples for a brush to change. A cut sample has the height that it would have if it were filled. */
 export interface Canvas extends SampleRange {
     columns: number;
@@ -62,8 +66,7 @@ export class HeightEditor {
             const brushing = brush(after);
             if (brushing) await brushing;
             signal.throwIfAborted();
-            if (after.heights.some((height) => Math.abs(height) > 1e7))
-                throw new TerrainError("The edit would take the ground beyond 10,000 km.");
+            after.heights.forEach(checkHeight);
             this._commit(before, after, history);
         } finally {
             hold?.release();
@@ -91,7 +94,7 @@ export class HeightEditor {
 
     private _commit(before: Canvas, after: Canvas, history: History): void {
         const { left, right, near, far, columns } = before;
-        const changed = new Box();
+        const [changed, sample] = [new Box(), new Box()];
         for (let row = EDIT_TILE * Math.floor(near / EDIT_TILE); row <= far; row += EDIT_TILE) {
             for (let column = EDIT_TILE * Math.floor(left / EDIT_TILE); column <= right; column += EDIT_TILE) {
                 let tile: EditTile | undefined;
@@ -106,16 +109,20 @@ export class HeightEditor {
                         if (tile.flags[inTile] === 0) earlier!.heights[inTile] = before.heights[at];
                         tile.heights[inTile] = after.heights[at];
                         tile.flags[inTile] = after.flags[at] | EDIT_FLAG.edited;
-                        for (const height of [before.heights[at], after.heights[at]])
-                            changed.include({ minX: u, maxX: u, minY: height, maxY: height, minZ: v, maxZ: v });
+                        sample.minX = sample.maxX = u;
+                        sample.minZ = sample.maxZ = v;
+                        sample.minY = sample.maxY = before.heights[at];
+                        changed.include(sample);
+                        sample.minY = sample.maxY = after.heights[at];
+                        changed.include(sample);
                     }
                 }
-                if (tile) this._write(tile, (at) => tile.flags[at] !== 0);
             }
         }
         if (changed.minX > changed.maxX) return;
-        const box = this._boxOf({ left: changed.minX, right: changed.maxX, near: changed.minZ, far: changed.maxZ });
-        this._onChange(Object.assign(box, { minY: changed.minY, maxY: changed.maxY }));
+        const range = { left: changed.minX, right: changed.maxX, near: changed.minZ, far: changed.maxZ };
+        this.field.rewrite(range, (u, v) => heightOf(after, (v - near) * columns + u - left));
+        this._onChange(Object.assign(this._boxOf(range), { minY: changed.minY, maxY: changed.maxY }));
     }
 
     /** Returns a tile, and the copy of it that the open step holds. */
@@ -140,7 +147,11 @@ export class HeightEditor {
         const isTouched = (at: number): boolean => (tile.flags[at] | other.flags[at]) !== 0;
         const box = this._boxOf(this._write(tile, isTouched));
         for (const { heights } of [tile, other]) {
-            heights.forEach((height, at) => isTouched(at) && box.include({ ...box, minY: height, maxY: height }));
+            for (let at = 0; at < heights.length; at++) {
+                if (!isTouched(at)) continue;
+                if (heights[at] < box.minY) box.minY = heights[at];
+                if (heights[at] > box.maxY) box.maxY = heights[at];
+            }
         }
         this._onChange(box);
     }

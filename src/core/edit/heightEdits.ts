@@ -77,7 +77,7 @@ export function forEachEdited(
     }
 }
 
-export function heightOf({ heights, flags }: EditTile, inTile: number): number {
+export function heightOf({ heights, flags }: Pick<EditTile, "heights" | "flags">, inTile: number): number {
     return flags[inTile] & EDIT_FLAG.cut ? NaN : heights[inTile];
 }
 

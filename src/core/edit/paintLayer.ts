@@ -49,6 +49,8 @@ export function paintIn({ dabs }: Paint, area: Extent): Paint {
 
 export class PaintLayer implements Paint {
     public dabs: Float64Array = new Float64Array();
+    /** True while it announces a change, which leaves the ground's shape as it is. */
+    public isChanging = false;
     /** Beyond `dabs`, it holds those that can be redone. */
     private _store = this.dabs;
 
@@ -78,6 +80,8 @@ export class PaintLayer implements Paint {
     private _setLength(length: number): void {
         const [from, to] = [Math.min(length, this.dabs.length), Math.max(length, this.dabs.length)];
         this.dabs = this._store.subarray(0, length);
+        this.isChanging = true;
         for (let at = from; at < to; at += DAB.size) this._onChange(boxOfDab(this._store, at));
+        this.isChanging = false;
     }
 }

@@ -16,7 +16,7 @@ import { windowOver, type Square } from "./lattice.js";
 import { EXACT_CELLS, PAGE_GUTTER, PAGE_TEXELS, SOIL_TEXELS } from "./levels.js";
 import { pageGridFor } from "./pageGrid.js";
 import { QuadNode } from "./quadNode.js";
-import { texelsUnder, touchedUp, type TouchUp, type TouchUpJob } from "./touchUp.js";
+import { texelsUnder, touchUpPage, type TouchUp, type TouchUpJob } from "./touchUp.js";
 
 /** Pages go on finer than the heights until a texel is this many metres, so that soil borders on a coarse map stay sharp. */
 const FINEST_TEXEL = 2;
@@ -142,11 +142,15 @@ export class HeightfieldGround implements Ground {
 
     /** What is on show follows at once. Occlusion, and the coarser levels, follow when the brush has rested. */
     public announce(box: Extent): void {
+        const isPaint = box.maxY === Infinity;
         this.onEdited?.(box, (node) => {
             const quad = node as QuadNode;
-            const isAffected = this._isUnder(quad, box, this._gutterOf(quad));
-            if (isAffected) quad.unbaked.include(box);
-            return isAffected;
+            if ((isPaint && !quad.pageKind) || !this._isUnder(quad, box, this._gutterOf(quad))) return false;
+            quad.unbaked.include(box);
+            if (isPaint || !this._isUnder(quad, box, 0)) return true;
+            quad.bounds.minY = Math.min(quad.bounds.minY, box.minY);
+            quad.bounds.maxY = Math.max(quad.bounds.maxY, box.maxY);
+            return (quad.isReshaped = true);
         });
         const last = this._unfinished.at(-1);
         if (last?.touchesFromAbove(box)) last.include(box);
@@ -185,24 +189,20 @@ export class HeightfieldGround implements Ground {
         return node;
     }
 
-    /** The triangles if they are on show, and the texels under the edit. */
+    /** The triangles if they have changed and are on show, and the texels under the edit. */
     private async _touchUpAsync(node: QuadNode, old: ChunkData, signal: AbortSignal): Promise<ChunkData> {
         const field = this.heightField;
         const kind = old.surface ? "surface" : old.soil && "soil";
         const texels = kind && texelsUnder(pageGridFor(kind, field.lattice, node.square), node.unbaked);
+        const isRemeshed = node.isReshaped && !node.isSplit;
         node.unbaked = new Box();
+        node.isReshaped &&= !isRemeshed;
         const [geometry, images] = await Promise.all([
-            node.isSplit ? undefined : this._builder.buildAsync(() => chunkJobAsync(node, field), signal, true),
+            isRemeshed ? this._builder.buildAsync(() => chunkJobAsync(node, field), signal, true) : undefined,
             kind && this._builder.touchUpAsync(() => touchUpJob(node, field, kind, texels!, this._plan), signal),
         ]);
-        const surface = old.surface && touchedUp(old.surface, images!, texels!);
-        return {
-            ...old,
-            ...geometry,
-            steepness: old.steepness,
-            surface,
-            soil: old.soil && touchedUp(old.soil, images!, texels!),
-        };
+        if (images) touchUpPage(old[kind!]!, images, texels!);
+        return { ...old, ...geometry, steepness: old.steepness, surface: old.surface, soil: old.soil };
     }
 
     private _isUnder({ square }: QuadNode, box: Extent, metres: number): boolean {

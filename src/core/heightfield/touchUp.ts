@@ -1,4 +1,4 @@
-// A whole page takes longer to bake than a brush can wait. So an edit first bakes only the texels under it, into a copy of the page.
+// A whole page takes longer to bake than a brush can wait. So an edit first bakes only the texels under it.
 // Occlusion reaches farther, and is left to the full build that follows.
 import { SoilMixer } from "../soil/soilMixer.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
@@ -52,16 +52,13 @@ export function bakeTouchUp(job: TouchUpJob, samples: Samples): TouchUp {
         : { normal: bakeNormals(sites).image, color: bakeColors(sites, mixer) };
 }
 
-export function touchedUp<Layer extends string>(page: Page<Layer>, images: TouchUp, { column, row }: Texels): Page<Layer> {
-    const result = { ...page, images: { ...page.images } };
+/** In place: the chunk that shows the page has its own copy on the GPU. */
+export function touchUpPage(page: Page<string>, images: TouchUp, { column, row }: Texels): void {
     for (const [layer, { pixels, rows }] of Object.entries(images)) {
-        const old = page.images[layer as Layer];
-        const copy = old.pixels.slice();
-        const [line, oldLine] = [pixels.length / rows, copy.length / old.rows];
+        const whole = page.images[layer];
+        const [line, wholeLine] = [pixels.length / rows, whole.pixels.length / whole.rows];
         const texelBytes = line / rows;
         for (let at = 0; at < rows; at++)
-            copy.set(pixels.subarray(at * line, (at + 1) * line), (row + at) * oldLine + column * texelBytes);
-        result.images[layer as Layer] = { ...old, pixels: copy };
+            whole.pixels.set(pixels.subarray(at * line, (at + 1) * line), (row + at) * wholeLine + column * texelBytes);
     }
-    return result;
 }

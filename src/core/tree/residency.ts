@@ -156,7 +156,9 @@ export class Residency {
         this._built.delete(node);
         node.request = undefined;
         node.isBehind = node.isEdited || node.staysBehind;
-        node.bounds.copyFrom(data.bounds);
+        // Bounds that an edit has stretched must go on holding it.
+        if (node.isBehind) node.bounds.include(data.bounds);
+        else node.bounds.copyFrom(data.bounds);
         node.error = data.error;
         this._discard(node);
         node.chunk = this._host.upload(node, data);

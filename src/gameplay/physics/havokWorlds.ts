@@ -1,6 +1,8 @@
 // An adapter. In large-world mode Havok's plugin keeps several worlds, each with its own origin, and bodies in different worlds do
 // not collide. Where their borders overlap, nothing public says which one a body is in.
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { PhysicsPrestepType, type IPhysicsEnginePluginV2 } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 
@@ -19,4 +21,16 @@ export function worldAt(point: Vector3, scene: Scene): Vector3 | undefined {
     if (!scene.floatingOriginMode) return undefined;
     const plugin = scene.getPhysicsEngine()!.getPhysicsPlugin() as { _getOrCreateWorldRegion?(point: Vector3): World };
     return plugin._getOrCreateWorldRegion?.(point).floatingOrigin;
+}
+
+/** Moves a body, or one of its instances, straight up at once. The plugin takes a new place only from the node. */
+export function raiseBody(body: PhysicsBody, instance: number, metres: number): void {
+    const node = body.transformNode;
+    if (body.numInstances > 0) (node as Mesh)._thinInstanceDataStorage.matrixData![16 * instance + 13] += metres;
+    else node.setAbsolutePosition(node.computeWorldMatrix(true).getTranslation().addInPlaceFromFloats(0, metres, 0));
+    node.computeWorldMatrix(true);
+    const prestep = body.getPrestepType();
+    body.setPrestepType(PhysicsPrestepType.TELEPORT);
+    (node.getScene().getPhysicsEngine()!.getPhysicsPlugin() as IPhysicsEnginePluginV2).setPhysicsBodyTransformation(body, node);
+    body.setPrestepType(prestep);
 }

@@ -4,6 +4,7 @@ import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { Hold } from "../../core/exactSurface.js";
 import { currentWorldMatrix } from "../../rendering/terrainSpace.js";
+import { raiseBody } from "./havokWorlds.js";
 
 /** The motion that a waiting body will go on with, and who it waits for: it may be over several terrains. */
 interface Pause {
@@ -24,6 +25,8 @@ export class Mover {
     public readonly velocity = new Vector3();
     /** Metres from its position to the farthest part of its shape. */
     public radius = 0;
+    /** The height of a heightfield under it, in the terrain's space; NaN where there is none. */
+    public floor = NaN;
     private readonly _pauses: (Pause | undefined)[];
     private _shape: PhysicsShape | null = null;
 
@@ -78,6 +81,13 @@ export class Mover {
         body.setLinearVelocity(this.velocity, instance);
         body.setAngularVelocity(pause.spin, instance);
         this.wake();
+    }
+
+    /** Keeps its motion. A body that its owner animates is left where it is. */
+    public lift(metres: number): void {
+        if (this.body.getMotionType(this.instance) !== PhysicsMotionType.DYNAMIC || this.body.disableSync) return;
+        raiseBody(this.body, this.instance, metres);
+        this.position.y += metres;
     }
 
     /** It may have fallen asleep, and only an impulse wakes it. */

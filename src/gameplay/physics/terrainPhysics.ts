@@ -6,6 +6,7 @@ import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsEngine } from "@babylonjs/core/Physics/v2/physicsEngine.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { ExactSurface } from "../../core/exactSurface.js";
+import type { Ground } from "../../core/ground.js";
 import { exposeSettings, resolveSettings } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
 import { Box, type Extent } from "../../core/tree/box.js";
@@ -16,6 +17,7 @@ import { PHYSICS_SETTINGS, type PhysicsSettings } from "../../terrainSettings.js
 import type { Foci, FocusArea } from "../foci.js";
 import { ColliderTiles } from "./colliderTiles.js";
 import { worldAt, worldOf } from "./havokWorlds.js";
+import { liftOf } from "./lifting.js";
 import { Mover } from "./mover.js";
 
 /** Seconds of a body's travel that must have colliders now: Babylon's longest step. */
@@ -35,6 +37,7 @@ export interface TerrainPhysics extends PhysicsSettings {}
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging
 export class TerrainPhysics {
     private readonly _engine: IPhysicsEngine & PhysicsEngine;
+    private readonly _surface: ExactSurface;
     private readonly _tiles: ColliderTiles;
     private readonly _movers = new Map<PhysicsBody, Mover[]>();
     private readonly _subscriptions = new Subscriptions();
@@ -48,7 +51,7 @@ export class TerrainPhysics {
 
     /** @internal */
     public constructor(
-        private readonly _surface: ExactSurface,
+        private readonly _ground: Ground,
         private readonly _space: TerrainSpace,
         private readonly _foci: Foci,
         private readonly _scene: Scene,
@@ -63,8 +66,9 @@ export class TerrainPhysics {
         const values = resolveSettings(PHYSICS_SETTINGS, settings);
         _space.refreshUpright();
         this._engine = engine as TerrainPhysics["_engine"];
-        this._tiles = new ColliderTiles(_surface, _space, values, _scene);
-        this._tileSize = Math.max(_surface.patches.tiling.width, _surface.patches.tiling.depth);
+        const surface = (this._surface = _ground.surface);
+        this._tiles = new ColliderTiles(surface, _space, values, _scene);
+        this._tileSize = Math.max(surface.patches.tiling.width, surface.patches.tiling.depth);
         exposeSettings(this, PHYSICS_SETTINGS, values, () => this._tiles.applySettings());
         this._subscriptions.add(_scene.onBeforePhysicsObservable, () => this._step(performance.now() + BUDGET_MS));
         _foci.solidifyAsync = (focus) => this._solidifyAsync(focus);
@@ -93,9 +97,14 @@ export class TerrainPhysics {
         this._tiles.dropIn(box);
         const { scale } = this._space;
         for (const mover of [...this._movers.values()].flat()) {
-            const { x, z } = this._space.pointToLocal(mover.position, this._local);
+            const local = this._space.pointToLocal(mover.position, this._local);
+            const { x, z } = local;
             const reach = new Box(x, 0, z, x, 0, z).grow((mover.radius + MARGIN) / Math.min(scale.x, scale.z));
-            if (!mover.body.isDisposed && reach.touchesFromAbove(box)) mover.wake();
+            if (mover.body.isDisposed || !reach.touchesFromAbove(box)) continue;
+            const lift = liftOf(this._ground, local, mover.radius / scale.y, mover.floor);
+            if (lift > 0) mover.lift(lift * scale.y);
+            this._noteFloor(mover, local);
+            mover.wake();
         }
     }
 
@@ -156,6 +165,7 @@ export class TerrainPhysics {
             const local = this._space.pointToLocal(position, this._local);
             const travel = this._space.vectorToLocal(velocity, this._travel);
             if (!Number.isFinite(local.x + local.z + travel.x + travel.z)) continue;
+            this._noteFloor(mover, local);
             const { maxReach } = this._surface.patches;
             const radius = Math.min((mover.radius + MARGIN) / Math.min(scale.x, scale.z), maxReach / 2);
             // A disc round the box that it sweeps, and round whole tiles at that.
@@ -171,6 +181,10 @@ export class TerrainPhysics {
             else mover.wait();
             this._tiles.cover(this._sweep(radius, WANTED_TRAVEL), world, deadline);
         }
+    }
+
+    private _noteFloor(mover: Mover, { x, z }: Vector3): void {
+        if (this._ground.heightEditor) mover.floor = this._surface.heightAt(x, z);
     }
 
     /** The area that a disc at `_local` passes over in this many seconds of `_travel`. */

@@ -8,11 +8,14 @@ const MAX_DEPTH = 64;
 const mapValues = (object: object, change: (value: unknown) => unknown): object =>
     Object.fromEntries(Object.entries(object).flatMap(([key, value]) => (value === undefined ? [] : [[key, change(value)]])));
 
-/** `embedded` holds the files behind URLs that will not outlive the page. */
-export function toPlainJson(value: unknown, embedded: ReadonlyMap<string, Uint8Array>, depth = 0): unknown {
-    const inner = (part: unknown): unknown => toPlainJson(part, embedded, depth + 1);
+/** `urls` gives what to write for some: another URL, or the file behind one that will not outlive the page. */
+export function toPlainJson(value: unknown, urls: ReadonlyMap<string, Uint8Array | string>, depth = 0): unknown {
+    const inner = (part: unknown): unknown => toPlainJson(part, urls, depth + 1);
     if (typeof value === "number") return Number.isFinite(value) ? value : { $: "number", value: String(value) };
-    if (typeof value === "string") return embedded.has(value) ? { $: "file", value: packArray(embedded.get(value)!) } : value;
+    if (typeof value === "string") {
+        const standIn = urls.get(value) ?? value;
+        return typeof standIn === "string" ? standIn : { $: "file", value: packArray(standIn) };
+    }
     if (value === undefined || value === null || typeof value === "boolean") return value ?? null;
     if (ArrayBuffer.isView(value) && "length" in value && typeof (value as NumberArray)[0] !== "bigint")
         return packArray(value as NumberArray);

@@ -1,0 +1,14 @@
+// Colliders are thin, so a body that an edit buries would fall for ever. It is put back on top.
+import type { Ground } from "../../core/ground.js";
+import type { Point } from "../../core/tree/view.js";
+
+/**
+ * How far to lift a body, in the terrain's space. `reach` is from its position to its farthest part, and `floor` is the height that a
+ * heightfield had under it before the edit. A body that was beneath that, as in a tunnel, stays.
+ */
+export function liftOf({ surface, blockEditor }: Ground, { x, y, z }: Point, reach: number, floor: number): number {
+    if (!blockEditor) return y > floor ? Math.max(surface.heightAt(x, z) - Math.max(y - reach, floor), 0) || 0 : 0;
+    let top = Math.floor(y);
+    while (blockEditor.blocks.get(Math.floor(x), top, Math.floor(z))) top++;
+    return top > y ? top + Math.min(reach, 0.5) - y : 0;
+}
