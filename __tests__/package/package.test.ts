@@ -1,42 +1,113 @@
-import { beforeAll, expect, test } from "@jest/globals";
+// scripts/checkPackage.js runs this on a git URL, or on another Babylon.
+import { afterAll, afterEach, beforeAll, describe, expect, test } from "@jest/globals";
 import { build } from "esbuild";
-import { encode } from "jpeg-js";
-import { execSync } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { useBrowser } from "../support/browser.js";
+import { encode as encodePng } from "fast-png";
+import { encode as encodeJpeg } from "jpeg-js";
+import { spawn } from "node:child_process";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
+import { bundlePage, serveFolders } from "../../scripts/pages.js";
+import { useBrowser, watchPage } from "../support/browser.js";
+import { installAsync, shellAsync } from "./install.js";
 
-const HOME = ".cache/consumer";
+/** Gzipped bytes that a heightmap game may download beyond Babylon. It stops growth: the aim, 120,000, is not met. */
+const SIZE_CEILING = 160_000;
+const HOME = realpathSync(mkdtempSync(join(tmpdir(), "terrain-consumer-")));
 const INSTALLED = `${HOME}/node_modules/babylon-terrain-system`;
-const shell = (command, cwd = HOME) => execSync(command, { cwd, encoding: "utf8", stdio: "pipe" });
+const VITE = resolve("node_modules/vite/bin/vite.js");
+const ICON = '<!doctype html><link rel="icon" href="data:,">';
+const JPEG = [...encodeJpeg({ width: 16, height: 16, data: new Uint8Array(1024).fill(40) }, 100).data];
+const PNG = [...encodePng({ width: 16, height: 16, data: new Uint8Array(256).fill(40), channels: 1 })];
+const HEIGHTS = { file: 40, function: 12, module: 23, worker: 34 };
+const { PACKAGE_FROM: from, PACKAGE_BABYLON: babylon } = process.env;
 
-beforeAll(() => {
-    rmSync(HOME, { recursive: true, force: true });
-    mkdirSync(INSTALLED, { recursive: true });
-    cpSync("__tests__/package/consumer", HOME, { recursive: true });
-    writeFileSync(`${HOME}/package.json`, '{ "type": "module" }');
-    const tarball = shell(`npm pack --silent --pack-destination ${HOME}`, ".").trim().split("\n").at(-1);
-    shell(`tar -xzf ${tarball} --strip-components 1 -C node_modules/babylon-terrain-system`);
+const node = (script, args = "") => shellAsync(`node "${resolve(script)}" ${args}`, HOME);
+const closers = [];
+
+beforeAll(() => installAsync(HOME, { from, babylon }), 900_000);
+afterEach(() => closers.splice(0).forEach((close) => close()));
+afterAll(() => rmSync(HOME, { recursive: true, force: true }));
+
+const session = useBrowser({ "/": HOME }, { opensPage: false });
+
+async function openAsync(origin, path = "/") {
+    await session.page.unrouteAll();
+    session.problems = await watchPage(session.page, origin);
+    await session.page.goto(origin + path);
+}
+
+/** Opens a folder of the consumer's as a site of its own. */
+async function openSiteAsync(folder, headers = {}, path = "/") {
+    const { origin, close } = await serveFolders({ "/": `${HOME}/${folder}` }, headers);
+    closers.push(close);
+    await openAsync(origin, path);
+}
+
+const play = (kind, options = {}) => session.run((args) => globalThis.play(...args), [kind, JPEG, options]);
+
+async function expectGround(...kinds) {
+    for (const kind of kinds) expect({ kind, ...(await play(kind)) }).toEqual({ kind, height: HEIGHTS[kind], isGrass: true });
+}
+
+test("webpack needs no configuration", async () => {
     // Production mode, for its tree shaking. Minifying would take minutes.
-    shell(
-        "node ../../node_modules/webpack/bin/webpack.js ./game.js --mode production --no-optimization-minimize --output-filename page.js",
-    );
-    writeFileSync(`${HOME}/dist/index.html`, '<link rel="icon" href="data:,"><script src="page.js"></script>');
-}, 300_000);
-
-const { run } = useBrowser({ "/": `${HOME}/dist`, "/consumer/": HOME });
-const JPEG = [...encode({ width: 16, height: 16, data: new Uint8Array(1024).fill(40) }, 100).data];
-
-test.each([
-    ["file", 40],
-    ["function", 12],
-    ["module", 23],
-    ["worker", 34],
-])("webpack takes the tarball with no configuration, and a %s gives ground", async (kind, height) => {
-    expect(await run(([kind, bytes]) => play(kind, bytes), [kind, JPEG])).toEqual({ height, isGrass: true });
+    await node("node_modules/webpack/bin/webpack.js", "./game.js --mode production --no-optimization-minimize -o webpack");
+    writeFileSync(`${HOME}/webpack/index.html`, `${ICON}<script src="main.js"></script>`);
+    cpSync(`${HOME}/heights.js`, `${HOME}/webpack/heights.js`);
+    await openSiteAsync("webpack");
+    await expectGround("file", "function", "module", "worker");
 });
 
-test("it imports only its declared dependencies, and no module of Node's", async () => {
-    const { dependencies, peerDependencies } = JSON.parse(readFileSync(`${INSTALLED}/package.json`, "utf8"));
+test("Vite's build needs no configuration", async () => {
+    await node(VITE, "build --outDir vite");
+    await openSiteAsync("vite");
+    await expectGround("file", "function", "worker");
+});
+
+test("Vite's dev server needs no configuration", async () => {
+    const env = { ...process.env, NODE_ENV: undefined, NO_COLOR: "1" };
+    const server = spawn(process.execPath, [VITE, "--host", "127.0.0.1"], { cwd: HOME, env });
+    closers.push(() => server.kill());
+    const origin = await new Promise((resolve, reject) => {
+        let output = "";
+        server.stderr.on("data", (text) => (output += text));
+        server.stdout.on("data", (text) => /http:\/\/[\d.]+:\d+(?=\/)/.exec((output += text))?.forEach(resolve));
+        server.on("exit", () => reject(new Error(output)));
+    });
+    await openAsync(origin);
+    await expectGround("file");
+    await session.page.goto("about:blank");
+});
+
+test("a heightmap game downloads no more than its ceiling, and none of the Inspector", async () => {
+    const rolldownOptions = `{ input: "heightmapGame.js", external: /^@babylonjs\\/core\\//, output: { entryFileNames: "game.js" } }`;
+    writeFileSync(
+        `${HOME}/size.config.js`,
+        `export default { base: "./", build: { outDir: "size", rolldownOptions: ${rolldownOptions} } };`,
+    );
+    await node(VITE, "build --config size.config.js");
+    const importMap = JSON.stringify({ imports: { "@babylonjs/core/": "/node_modules/@babylonjs/core/" } });
+    const html = `${ICON}<script type="importmap">${importMap}</script><script type="module" src="game.js"></script>`;
+    writeFileSync(`${HOME}/size/index.html`, html);
+    const fetched = new Set();
+    // Routing would slow Babylon's hundreds of modules down.
+    await session.page.unrouteAll();
+    session.page.on("request", (request) => /\/size\/.*\.js$/.exec(request.url())?.forEach((path) => fetched.add(path)));
+    await session.page.goto(`${session.origin}/size/index.html`);
+    expect(await session.run((bytes) => globalThis.play(bytes), PNG)).toEqual({ height: 40, isGrass: true });
+
+    const sizes = [...fetched].map((path) => [path, gzipSync(readFileSync(HOME + path), { level: 9 }).length]);
+    const total = sizes.reduce((sum, [, size]) => sum + size, 0);
+    if (from)
+        process.stdout.write(`${sizes.map((entry) => entry.join(" ")).join("\n")}\nGzipped beyond Babylon: ${total} bytes\n`);
+    for (const worker of ["heightmap", "painter", "sweep"]) expect([...fetched].join()).toContain(`/${worker}-`);
+    expect(total).toBeLessThan(SIZE_CEILING);
+});
+
+test("without its inspector entry it imports only its dependencies and Babylon: no Inspector, React or module of Node's", async () => {
+    const { dependencies } = JSON.parse(readFileSync(`${INSTALLED}/package.json`, "utf8"));
     const entryPoints = ["index", "worker"].map((name) => `${INSTALLED}/dist/${name}.js`);
     const { metafile } = await build({
         entryPoints,
@@ -50,19 +121,109 @@ test("it imports only its declared dependencies, and no module of Node's", async
     const imported = Object.values(metafile.outputs).flatMap(({ imports }) =>
         imports.map(({ path }) => /^(@[^/]+\/)?[^/]+/.exec(path)[0]),
     );
-    expect(new Set(imported)).toEqual(new Set(Object.keys({ ...dependencies, ...peerDependencies })));
-    expect(readFileSync(`${INSTALLED}/dist/THIRD-PARTY-NOTICES.txt`, "utf8")).toContain("delatin");
+    expect(new Set(imported)).toEqual(new Set([...Object.keys(dependencies), "@babylonjs/core"]));
+    expect(Object.keys(metafile.inputs).filter((path) => path.includes("dist/inspector/"))).toEqual([]);
+    expect(readdirSync(`${HOME}/node_modules`)).not.toContain("react");
 });
 
-test("Node answers a query, and exits without a dispose", () => {
-    writeFileSync(
-        `${HOME}/server.js`,
-        `import { NullEngine } from "@babylonjs/core/Engines/nullEngine.js";
-        import { Scene } from "@babylonjs/core/scene.js";
-        import { HeightmapSource, TerrainSystem } from "babylon-terrain-system";
-        const source = new HeightmapSource({ heights: [0, 4, 0, 4], columns: 2, rows: 2 });
-        const terrain = await TerrainSystem.CreateAsync("terrain", { source }, new Scene(new NullEngine()));
-        console.log("height", terrain.getHeightAtCoordinates(0.25, 0));`,
+test("Node answers a query, and exits without a dispose", async () => {
+    expect(await node(`${HOME}/server.js`)).toContain("height 3");
+});
+
+test("npx runs the command", async () => {
+    expect(await shellAsync("npx --no -- babylon-terrain-system bake --help", HOME)).toMatch(/usage.*bake/is);
+});
+
+test("publint passes, and the types resolve", async () => {
+    expect(await node("node_modules/publint/src/cli.js", `run "${INSTALLED}" --strict --pack false --level warning`)).toContain(
+        "All good",
     );
-    expect(execSync("node server.js", { cwd: HOME, encoding: "utf8", timeout: 60_000 })).toContain("height 3");
+    expect(await node("__tests__/package/checkTypes.js")).toBe("NodeNext: no errors\nBundler: no errors\n");
+});
+
+test("the licences ship", () => {
+    expect(readFileSync(`${INSTALLED}/LICENSE`, "utf8")).toContain("Permission is hereby granted");
+    const notices = readFileSync(`${INSTALLED}/dist/THIRD-PARTY-NOTICES.txt`, "utf8");
+    for (const name of ["comlink", "delatin", "fast-png", "fflate", "geotiff", "meshoptimizer"])
+        expect(notices).toMatch(new RegExp(`^${name} [\\d.]+ \\(`, "m"));
+});
+
+async function expectShadows(measure) {
+    for (const backend of ["webgl2", "webgpu"]) {
+        const { sun, ridge, box } = await session.run(measure, backend);
+        expect(sun).toBeGreaterThan(140);
+        expect(Math.max(ridge, box)).toBeLessThan(30);
+    }
+}
+
+// The rest of the suite draws with the checkout's own Babylon.
+if (babylon) {
+    test(`the modules of Babylon ${babylon} draw shadows on both engines`, async () => {
+        const page = `import * as B from "@babylonjs/core"; import * as T from "babylon-terrain-system";
+            import { measureShadowsAsync } from "./shadow.js";
+            globalThis.measure = (backend) => measureShadowsAsync(B, T, backend);`;
+        writeFileSync(`${HOME}/shadowPage.js`, page);
+        await bundlePage(`${HOME}/shadowPage.js`, `${HOME}/shadows`);
+        await openSiteAsync("shadows");
+        await expectShadows((backend) => globalThis.measure(backend));
+    });
+}
+
+describe("from a script tag", () => {
+    const STRICT = { "content-security-policy": "script-src 'self'" };
+    const WITH_WASM = { "content-security-policy": "script-src 'self' 'wasm-unsafe-eval'" };
+
+    beforeAll(() => {
+        const files = {
+            "babylon.js": "node_modules/babylonjs/babylon.js",
+            "babylon.terrain.js": `${INSTALLED}/dist/babylon.terrain.js`,
+            workers: `${INSTALLED}/dist/worker-files`,
+            tiles: "__tests__/tiles/version1",
+            ...Object.fromEntries(["shadow.js", "heights.js", "policy.js"].map((name) => [name, `${HOME}/${name}`])),
+        };
+        for (const [name, path] of Object.entries(files)) cpSync(path, `${HOME}/tag/${name}`, { recursive: true });
+        writeFileSync(
+            `${HOME}/tag/index.html`,
+            `${ICON}<script src="babylon.js"></script><script src="babylon.terrain.js"></script>`,
+        );
+    });
+
+    const attempt = (name, options) =>
+        session.run(async (args) => (await import("/policy.js")).attemptAsync(...args), [name, options, { JPEG, PNG }]);
+
+    test("the oldest Babylon of the peer range draws shadows on both engines", async () => {
+        await openSiteAsync("tag");
+        const { peerDependencies } = JSON.parse(readFileSync(`${INSTALLED}/package.json`, "utf8"));
+        expect(`^${await session.run(() => BABYLON.Engine.Version)}`).toBe(peerDependencies["@babylonjs/core"]);
+        await expectShadows(async (backend) =>
+            (await import("/shadow.js")).measureShadowsAsync(BABYLON, BABYLON_TERRAIN, backend),
+        );
+    });
+
+    test("under a strict policy, workersUrl reaches every pool", async () => {
+        await openSiteAsync("tag", WITH_WASM);
+        const started = new Set();
+        session.page.on("worker", (worker) => started.add(/\/workers\/(\w+)\.\w+\.js$/.exec(worker.url())?.[1] ?? worker.url()));
+        for (const name of ["heightmap", "tools", "atlas", "module", "voxels", "offsets", "tiles"])
+            expect([name, await attempt(name, { workersUrl: "workers" })]).toEqual([name, "done"]);
+        // These two are opened by the line that opens the JPEG decoder.
+        const shipped = readdirSync(`${HOME}/tag/workers`).map((file) => file.split(".")[0]);
+        expect(new Set([...started, "exr", "geotiff"])).toEqual(new Set(shipped));
+    });
+
+    test("under a strict policy, what cannot work says why", async () => {
+        await openSiteAsync("tag", STRICT);
+        const workersUrl = "/workers/";
+        expect(await attempt("heightmap", { workersUrl })).toBe("done");
+        expect(session.problems).toEqual([]);
+        expect(await attempt("heightmap", {})).toMatch(/^TerrainError: .*worker-src blob:.*workersUrl/);
+        expect(await attempt("function", { workersUrl })).toMatch(/^TerrainError: .*give heightModule or createWorker/);
+        for (const name of ["offsets", "tiles"])
+            expect(await attempt(name, { workersUrl })).toMatch(/^TerrainError: .*must allow 'wasm-unsafe-eval'/);
+        expect(await attempt("module", { workersUrl: "stale" })).toMatch(/^TerrainError: .*\/stale\/procedural\.\w+\.js must be/);
+        for (const wrong of [session.origin, null, 3])
+            expect(await attempt("module", { workersUrl: wrong })).toMatch(/^TerrainError: workersUrl must be .* own origin/);
+        // The browser logs each refusal.
+        session.problems.splice(0, Infinity, ...session.problems.filter((text) => !/Content Security Policy|404/i.test(text)));
+    });
 });

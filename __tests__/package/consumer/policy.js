@@ -1,0 +1,45 @@
+// Between them, these start every pool of workers. They run on the globals of the script build.
+const { HeightmapSource, ProceduralSource, SoilAtlas, TerrainSystem, TilesSource, VoxelSource, DEFAULT_SOILS } = BABYLON_TERRAIN;
+const { Color3, DirectionalLight, Engine, FreeCamera, Scene, Vector3 } = BABYLON;
+
+const SIZE = { width: 16, maxHeight: 255 };
+const urlOf = (bytes) => URL.createObjectURL(new Blob([new Uint8Array(bytes)]));
+
+const ATTEMPTS = {
+    async heightmap({ create, scene, JPEG }) {
+        const sun = new DirectionalLight("sun", new Vector3(1, -2, 1), scene);
+        await (await create(new HeightmapSource(urlOf(JPEG), SIZE), { sun })).whenSettledAsync();
+    },
+    async tools({ create, scene, options, PNG }) {
+        const heightmap = new HeightmapSource(urlOf(PNG), SIZE);
+        const soils = [{ name: "plain", albedo: Color3.Gray() }];
+        const terrain = await create(heightmap, { soils, splat: { maps: urlOf(PNG) } });
+        await terrain.erodeAsync({ center: Vector3.Zero(), radius: 6 });
+        await terrain.stampAsync({ heightmap, center: Vector3.Zero() });
+        await terrain.exportHeightmapAsync();
+        await terrain.clone("copy").whenLoadedAsync();
+        await TerrainSystem.ParseAsync(terrain.serialize(), scene, "", options);
+    },
+    atlas: ({ scene, options }) => SoilAtlas.CreateAsync(DEFAULT_SOILS, scene, { soilTextureSize: 32, ...options }),
+    function: ({ create }) => create(new ProceduralSource({ width: 16, height: () => 1 })),
+    module: ({ create }) => create(new ProceduralSource({ width: 16, heightModule: "heights.js" })),
+    voxels: ({ create }) => create(new VoxelSource({ viewDistance: 16, chunkSize: 16, minY: 0, maxY: 16 })),
+    offsets: ({ create, PNG }) => create(new HeightmapSource(urlOf(PNG), { ...SIZE, offsets: { url: urlOf(PNG), range: 1 } })),
+    tiles: ({ create }) => create(new TilesSource("tiles/tileset.json")),
+};
+
+/** Resolves to "done", or to the error. */
+export async function attemptAsync(name, options, files) {
+    const engine = new Engine(Object.assign(document.createElement("canvas"), { width: 8, height: 8 }));
+    const scene = new Scene(engine);
+    new FreeCamera("camera", new Vector3(0, 60, 0), scene);
+    const create = (source, more) => TerrainSystem.CreateAsync(name, { source, soilTextureSize: 32, ...options, ...more }, scene);
+    try {
+        await ATTEMPTS[name]({ create, scene, options, ...files });
+        return "done";
+    } catch (error) {
+        return String(error);
+    } finally {
+        engine.dispose();
+    }
+}

@@ -1,0 +1,14 @@
+import type { Scene } from "@babylonjs/core/scene.js";
+import { HeightmapSource, TerrainSystem } from "babylon-terrain-system";
+import { ShowTerrainInspector } from "babylon-terrain-system/inspector";
+import { ServeHeights } from "babylon-terrain-system/worker";
+
+export async function heightAsync(scene: Scene): Promise<number | undefined> {
+    const terrain = await TerrainSystem.CreateAsync("terrain", { source: new HeightmapSource("alps.png"), pixelError: 3 }, scene);
+    // @ts-expect-error Were the types not found, anything would pass.
+    terrain.pixelError = "fine";
+    await ShowTerrainInspector(scene).dispose();
+    return terrain.getHeightAtCoordinates(0, 0);
+}
+
+ServeHeights((x, z) => x + z);

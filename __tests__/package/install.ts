@@ -1,0 +1,31 @@
+// Installs the package into a copy of ./consumer, outside the checkout, so that none of our own packages can stand in for a missing one.
+import { exec } from "node:child_process";
+import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+
+/** Resolves to what the command printed. */
+export async function shellAsync(command, cwd) {
+    try {
+        // Jest sets NODE_ENV, which would keep Vite from building for production.
+        return (await promisify(exec)(command, { cwd, env: { ...process.env, NODE_ENV: undefined } })).stdout;
+    } catch (error) {
+        throw new Error(`${error.message}\n${error.stdout}`);
+    }
+}
+
+/** With no `babylon` version, the checkout's own copy is linked, which saves a download. */
+export async function installAsync(home, { from, babylon }) {
+    cpSync("__tests__/package/consumer", home, { recursive: true });
+    writeFileSync(`${home}/package.json`, '{ "type": "module", "private": true }');
+    const spec =
+        from === "git"
+            ? `git+${pathToFileURL(".")}`
+            : `./${(await shellAsync(`npm pack --silent --ignore-scripts --pack-destination "${home}"`, ".")).trim().split("\n").at(-1)}`;
+    const peer = babylon ? `@babylonjs/core@${babylon}` : "--legacy-peer-deps";
+    await shellAsync(`npm install --prefer-offline --no-audit --no-fund "${spec}" ${peer}`, home);
+    if (babylon) return;
+    mkdirSync(`${home}/node_modules/@babylonjs`);
+    symlinkSync(resolve("node_modules/@babylonjs/core"), `${home}/node_modules/@babylonjs/core`, "junction");
+}
