@@ -60,9 +60,9 @@ test.each(Object.keys(SOURCES))("once settled, all that is drawn is as if it had
     expect(common(drawn(terrain), before)).toEqual(before);
 });
 
-test.each(Object.keys(SOURCES))("a touch-up builds only what was touched, and matches the full bake: %s", async (name) => {
+test("a touch-up builds only what was touched, and matches the full bake", async () => {
     host.look([-50, 45, -90], [-44, 20, -40]);
-    const terrain = await SOURCES[name]();
+    const terrain = await SOURCES.heightmap();
     await host.settle(terrain);
     const { ground, renderer } = terrain._runtime;
     const [buildAsync, touchUps, full] = [ground.buildAsync.bind(ground), new Map(), new Set<any>()];

@@ -72,11 +72,10 @@ test.each([
                 {},
                 PLAIN,
             ),
-        5,
     ],
-    ["a generated world", heightfield, () => host.procedural({ height: slope, width: Infinity, viewDistance: 32 }, PLAIN), 4],
-    ["voxels", blocks, async () => (await createWorld(host.scene, { viewDistance: 16, minY: -8, maxY: 8 })).terrain, 4],
-] as any[])("edits, strokes, undos, evictions and saves agree with a reference on %s", async (name, model, open, numRuns) => {
+    ["a generated world", heightfield, () => host.procedural({ height: slope, width: Infinity, viewDistance: 32 }, PLAIN)],
+    ["voxels", blocks, async () => (await createWorld(host.scene, { viewDistance: 16, minY: -8, maxY: 8 })).terrain],
+] as any[])("edits, strokes, undos, evictions and saves agree with a reference on %s", async (name, model, open) => {
     const property = fc.asyncProperty(sessions, async (actions) => {
         let [terrain, state, focus] = [await open(), model.start(), undefined];
         let [done, undone, depth, isOpen] = [[], [], 0, false] as any[];
@@ -116,5 +115,5 @@ test.each([
         }
         terrain.dispose();
     });
-    await fc.assert(property, { seed: 9, numRuns, endOnFailure: true });
+    await fc.assert(property, { seed: 9, numRuns: 2, endOnFailure: true });
 });

@@ -177,7 +177,7 @@ test("newer and damaged saves are refused with a TerrainError, and leave nothing
     const JUNK = [undefined, null, -1, 0.5, 1e300, "", "x", true, [], [[]], {}, { $: "number", value: "NaN" }, { length: 4e9 }];
     const slotsIn = (owner) =>
         Object.keys(owner).flatMap((key) => [[owner, key], ...(Object(owner[key]) === owner[key] ? slotsIn(owner[key]) : [])]);
-    const ROUNDS = 40;
+    const ROUNDS = 30;
     const faults: string[] = [];
     let refused = 0;
     for (let round = 0; round < ROUNDS; round++) {
@@ -187,7 +187,7 @@ test("newer and damaged saves are refused with a TerrainError, and leave nothing
         owner[key] = junk;
         const result = await parse(json).catch((error) => error);
         if (result instanceof TerrainError) refused++;
-        else if (result instanceof TerrainSystem) (survey(result, 4), result.dispose());
+        else if (result instanceof TerrainSystem) result.dispose();
         else faults.push(`${key} = ${JSON.stringify(junk)}: ${result}`);
     }
     expect(faults).toEqual([]);

@@ -2,8 +2,9 @@
 // not collide. Where their borders overlap, nothing public says which one a body is in.
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import { PhysicsPrestepType, type IPhysicsEnginePluginV2 } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
+import { PhysicsPrestepType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
+import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 
 interface World {
@@ -31,6 +32,6 @@ export function raiseBody(body: PhysicsBody, instance: number, metres: number): 
     node.computeWorldMatrix(true);
     const prestep = body.getPrestepType();
     body.setPrestepType(PhysicsPrestepType.TELEPORT);
-    (node.getScene().getPhysicsEngine()!.getPhysicsPlugin() as IPhysicsEnginePluginV2).setPhysicsBodyTransformation(body, node);
+    (node.getScene().getPhysicsEngine()!.getPhysicsPlugin() as HavokPlugin).setPhysicsBodyTransformation(body, node);
     body.setPrestepType(prestep);
 }

@@ -10,6 +10,7 @@ import type { Ground } from "../../core/ground.js";
 import { exposeSettings, resolveSettings } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
 import { Box, type Extent } from "../../core/tree/box.js";
+import type { Point } from "../../core/tree/view.js";
 import { yieldAsync } from "../../core/yieldAsync.js";
 import { Subscriptions } from "../../rendering/subscriptions.js";
 import type { TerrainSpace } from "../../rendering/terrainSpace.js";
@@ -183,7 +184,7 @@ export class TerrainPhysics {
         }
     }
 
-    private _noteFloor(mover: Mover, { x, z }: Vector3): void {
+    private _noteFloor(mover: Mover, { x, z }: Point): void {
         if (this._ground.heightEditor) mover.floor = this._surface.heightAt(x, z);
     }
 
