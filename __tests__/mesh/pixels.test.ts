@@ -33,6 +33,25 @@ onBothEngines("a mesh terrain", ({ run }, backend) => {
         expect(Math.abs(Math.log(result.across / result.down))).toBeLessThan(0.3);
     });
 
+    test("is lit from above when it is double-sided, in either handedness", async () => {
+        const shades = await run(async () => {
+            const found = [];
+            for (const rightHanded of [false, true]) {
+                const { scene, settle } = await stage({ width: 32, height: 18, rightHanded });
+                const [floor, roof] = roofedGround(scene);
+                roof.dispose();
+                floor.scaling.setAll(3);
+                floor.material = Object.assign(new B.StandardMaterial("both sides", scene), { backFaceCulling: false });
+                const source = new T.MeshSource(floor, { occlusion: false });
+                const terrain = await T.TerrainSystem.CreateAsync("sheet", { source, ...PLAIN }, scene);
+                found.push((await settle(terrain)).at(16, 9)[1]);
+            }
+            return found;
+        });
+        expect(shades[0]).toBeGreaterThan(100);
+        expect(shades).toEqual(Array(2).fill(shades[0]));
+    });
+
     test("shades the ground and the host's meshes under a roof, near and beyond the cascades, and bakes the roof's occlusion", async () => {
         const result = await run(async () => {
             const { scene, look, settle, aim, box, shades, read, terrainOptions } = await shadowStage();

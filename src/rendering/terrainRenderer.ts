@@ -154,7 +154,13 @@ export class TerrainRenderer {
 
     public setMaterial(material: Material): void {
         this._material = material;
-        if (this._ground.isDoubleSided) material.backFaceCulling = false;
+        if (this._ground.isDoubleSided) {
+            material.backFaceCulling = false;
+            // Without culling, Babylon works out which side is the front only for a material that names one.
+            material.sideOrientation = this.terrain.getScene().useRightHandedSystem
+                ? Material.ClockWiseSideOrientation
+                : Material.CounterClockWiseSideOrientation;
+        }
         for (const mesh of this.terrain.getChildMeshes(true)) if (this._dressed.has(mesh)) this.dress(mesh);
     }
 

@@ -38,7 +38,7 @@ class KdNode extends ChunkNode {
         super(parent);
         this.bounds.copyFrom(source.bounds);
         this.isLeaf = source.children.length === 0;
-        this.canHoldSoil = true;
+        this.canHoldSoil = this.isFreeForm = true;
         this.wantsSoil = !parent;
         this.bytes = parent?.chunk ? geometryBytesOf(parent.chunk.data) : (parent?.bytes ?? 0);
         // A guess until it is built, and never too high.

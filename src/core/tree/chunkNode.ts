@@ -32,6 +32,8 @@ export class ChunkNode {
     /** It is of the size that has a soil page, and it has been near enough to a camera to need one. */
     public canHoldSoil = false;
     public wantsSoil = false;
+    /** Its error lies in any direction, and not only upright. */
+    public isFreeForm = false;
     public isLeaf = false;
     public children: ChunkNode[] | undefined;
 

@@ -6,6 +6,8 @@ import type { Point, View } from "./view.js";
 const MERGE_BELOW = 0.8;
 /** Merged children stay on the GPU until the urgency falls below this. */
 const FORGET_BELOW = 0.35;
+/** Blocks weigh more for the same view, so they go sooner. */
+const FORGET_BLOCKS_BELOW = 0.45;
 const PRIORITY_IN_VIEW = 4;
 /** Soil pages are loaded a little before they show. */
 const NEAR_LEAD = 1.1;
@@ -92,7 +94,8 @@ export class Selection {
         node.selectedAt = this.stamp;
         this.chosen.push(node);
         if (wantsChildren) this.wanting.push(node);
-        else if (children && node.urgency < FORGET_BELOW) this.forgettable.push(node);
+        else if (children && node.urgency < (node.blockSize > 0 ? FORGET_BLOCKS_BELOW : FORGET_BELOW))
+            this.forgettable.push(node);
     }
 
     private _rate(node: ChunkNode): void {
@@ -125,7 +128,7 @@ export class Selection {
                 facing = Math.min(1, rise / distance + (node.chunk?.data.steepness ?? 1));
             }
             node.distance = Math.min(node.distance, standOff, lens / pixels);
-            const error = node.error * scale.y * pixels;
+            const error = node.error * (node.isFreeForm ? Math.max(scale.x, scale.y, scale.z) : scale.y) * pixels;
             const texel = node.coarseTexel * Math.max(scale.x, scale.z) * pixels * facing;
             const texelLimit = texelPixels * Math.sqrt(view.height / REFERENCE_HEIGHT);
             const nearness = node.isFarOnly ? (nearRange * NEAR_LEAD) / node.distance : 0;
