@@ -7,6 +7,7 @@ import type { Ground } from "./core/ground.js";
 import { checkChoice } from "./core/settings.js";
 import type { SoilRule } from "./core/soil/rules.js";
 import { TerrainError } from "./core/terrainError.js";
+import { Box } from "./core/tree/box.js";
 import { pauseAsync } from "./core/yieldAsync.js";
 import { TerrainEditor } from "./editing/terrainEditor.js";
 import { Foci } from "./gameplay/foci.js";
@@ -25,6 +26,7 @@ import { readBlobsAsync } from "./saving/blobUrls.js";
 import { Scatter } from "./scatter/scatter.js";
 import { supportsCascades } from "./shadows/babylonShadows.js";
 import { checkSun, TerrainShadows } from "./shadows/terrainShadows.js";
+import type { GeneratorControl, GeneratorValues } from "./sources/generatorControl.js";
 import type { SavedSource, TerrainSource } from "./sources/terrainSource.js";
 import type { PhysicsSettings, TerrainSettings } from "./terrainSettings.js";
 
@@ -60,6 +62,8 @@ export class TerrainRuntime {
     public readonly foci: Foci;
     public readonly scatter: Scatter;
     public readonly proxy: GroundProxy;
+    /** Only where the ground is generated. */
+    public generator: GeneratorControl | undefined;
     public physics: TerrainPhysics | undefined;
     public readonly renderer: TerrainRenderer;
     private readonly _clock: FrameClock;
@@ -110,8 +114,9 @@ export class TerrainRuntime {
         ground.onRevised = (isAffected) => this.renderer.tree.invalidate(isAffected);
         ground.onEdited = (box, isAffected) => {
             this.renderer.tree.invalidate(isAffected, true);
-            this.physics?._invalidate(box);
             this.scatter.invalidate(box);
+            if (soils.paint.isChanging) return;
+            this.physics?._invalidate(box);
             shading.shadows?.staticShadow?.invalidate(box);
         };
         lifetime.addEventListener("abort", () => {
@@ -143,10 +148,12 @@ export class TerrainRuntime {
         const space = new TerrainSpace(node);
         const changes: (() => void)[] = [];
         const edits = new EditQueue(() => settings.historyMB * 1e6, lifetime);
+        let generator: GeneratorControl | undefined;
         let describeSource!: () => SavedSource;
         const opening = source._openAsync({
             isRightHanded: scene.useRightHandedSystem,
             edits,
+            offerGenerator: (control) => (generator = control),
             describe: (describe) => (describeSource = describe),
             soilNames: soils.names,
             groundBelow: lender && groundOf(lender.queries, space),
@@ -177,6 +184,7 @@ export class TerrainRuntime {
 
         onProgress(SOURCE_SHARE, "Building ground");
         const runtime = new TerrainRuntime(host, ground, soils, shading, material, edits, { ...options }, describeSource, blobs);
+        runtime.generator = generator;
         await runtime._clock.untilAsync(() => runtime.renderer.hasGround, true);
         lifetime.throwIfAborted();
         runtime._hasStarted = true;
@@ -211,14 +219,7 @@ export class TerrainRuntime {
         if (lifetime.aborted) throw new TerrainError("The terrain has been disposed.");
         if (this.physics?.isActive) return Object.assign(this.physics, settings);
         this.physics?.dispose();
-        return (this.physics = new TerrainPhysics(
-            this.ground.surface,
-            this.shading.space,
-            this.foci,
-
-            node.getScene(),
-            settings,
-        ));
+        return (this.physics = new TerrainPhysics(this.ground, this.shading.space, this.foci, node.getScene(), settings));
     }
 
     public onSettingChanged(name: keyof TerrainSettings): void {
@@ -237,19 +238,48 @@ export class TerrainRuntime {
         this._bakePagesAgain();
     }
 
+    public regenerateAsync(values: Partial<GeneratorValues>): Promise<void> {
+        return this.editor.queue.runAsync(async (history) => {
+            if (!this.generator)
+                throw new TerrainError("Only a ProceduralSource or a VoxelSource has a seed and params to change.");
+            await this.generator.changeAsync({ ...values });
+            history.clear();
+            if (this.soils.hasDefaultRules) await this.soils.suitRulesAsync(this.ground);
+            this.renderer.tree.restart();
+            this.ground.onEdited!(new Box(-Infinity, -Infinity, -Infinity, Infinity, Infinity, Infinity), () => false);
+        });
+    }
+
+    public async setLightingAsync(lighting: Lighting): Promise<void> {
+        checkChoice("lighting", lighting, LIGHTINGS);
+        const { node } = this._host;
+        await this._swapMaterialAsync(
+            () => new TerrainMaterial(createTerrainGraph(`${node.name} material`, lighting, node.getScene()), this.shading, true),
+        );
+        this.options.lighting = lighting;
+    }
+
     private _bakePagesAgain(): void {
         this.soils.publish();
         const isMesh = this.shading.layout === "mesh";
         this.renderer.tree.invalidate((node) => isMesh || !node.parent || node.isFarOnly || node.wantsSoil);
     }
 
+    public setMaterialAsync(graph: NodeMaterial): Promise<void> {
+        return this._swapMaterialAsync(() =>
+            graph === this.material.graph
+                ? this.material
+                : TerrainMaterial.Adopt(graph, this.shading, this._host.node.getScene()),
+        );
+    }
+
     /** The old graph is drawn until the new one has compiled, and stays if it does not. */
-    public async setMaterialAsync(graph: NodeMaterial): Promise<void> {
+    private async _swapMaterialAsync(make: () => TerrainMaterial): Promise<void> {
         this._host.lifetime.throwIfAborted();
         this._materialChange.abort(new TerrainError("Another material was set before this one was ready."));
         const { signal } = (this._materialChange = new AbortController());
-        if (graph === this.material.graph) return this.material.prepareAsync(signal);
-        const material = TerrainMaterial.Adopt(graph, this.shading, this._host.node.getScene());
+        const material = make();
+        if (material === this.material) return material.prepareAsync(signal);
         try {
             await material.prepareAsync(signal);
         } catch (error) {

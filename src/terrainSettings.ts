@@ -84,26 +84,47 @@ export const ATLAS_SETTINGS: SettingsTable<AtlasSettings> = {
     anisotropy: { label: "Anisotropy", default: 4, range: [1, 16], slider: [1, 16, 1], isInteger: true },
 };
 
+export type SettingGroup = "detail" | "tiling" | "lighting" | "shadows" | "debug";
+
+function inGroup<Name extends keyof TerrainSettings>(
+    group: SettingGroup,
+    table: Pick<SettingsTable<TerrainSettings>, Name>,
+): typeof table {
+    return Object.fromEntries(
+        Object.entries<Setting>(table).map(([name, setting]) => [name, { ...setting, group }]),
+    ) as typeof table;
+}
+
 export const TERRAIN_SETTINGS: SettingsTable<TerrainSettings> = {
-    pixelError: { label: "Pixel error", default: 2, range: [0.001, 1e6], slider: [0.5, 16, 0.1] },
-    texelPixels: { label: "Texel size (px)", default: 3, range: [0.25, 1e6], slider: [1, 16, 0.25] },
-    blockPixels: { label: "Block size (px)", default: 10, range: [0.001, 1e6], slider: [2, 40, 1] },
-    memoryBudgetMB: { label: "Memory budget (MB)", default: 256, range: [0.001, 1e6], slider: [16, 1024, 8] },
-    frameBudgetMs: { label: "Frame budget (ms)", default: 2, range: [0.001, 1e6], slider: [0.5, 16, 0.5] },
-    historyMB: { label: "Undo memory (MB)", default: 64, range: [0, 1e6], slider: [0, 512, 8] },
-    occlusionCulling: { label: "Occlusion culling", default: true },
-    nearRange: { label: "Near range (m)", default: 250, range: [0, 1e6], slider: [0, 1000, 10] },
-    mipMethod: { label: "Mip method", default: "branch", choices: MIP_METHODS },
-    ...ATLAS_SETTINGS,
-    secondScale: strength("Second tiling scale", 0.6),
-    closeDetail: strength("Close detail", 0.7),
-    variation: strength("Variation", 1),
-    cliffProjection: { label: "Cliff projection", default: true },
-    ambientOcclusion: strength("Ambient occlusion", 1),
-    staticShadows: { label: "Static shadows", default: true },
-    sunSize: { label: "Sun size (°)", default: 0.6, range: [0, 1.9], slider: [0, 1.9, 0.1] },
-    castIntoCascades: { label: "Cast into cascades", default: false },
-    debugView: { label: "Debug view", default: "off", choices: DEBUG_VIEWS },
+    ...inGroup("detail", {
+        pixelError: { label: "Pixel error", default: 2, range: [0.001, 1e6], slider: [0.5, 16, 0.1] },
+        texelPixels: { label: "Texel size (px)", default: 3, range: [0.25, 1e6], slider: [1, 16, 0.25] },
+        blockPixels: { label: "Block size (px)", default: 10, range: [0.001, 1e6], slider: [2, 40, 1] },
+        memoryBudgetMB: { label: "Memory budget (MB)", default: 256, range: [0.001, 1e6], slider: [16, 1024, 8] },
+        frameBudgetMs: { label: "Frame budget (ms)", default: 2, range: [0.001, 1e6], slider: [0.5, 16, 0.5] },
+        historyMB: { label: "Undo memory (MB)", default: 64, range: [0, 1e6], slider: [0, 512, 8] },
+        occlusionCulling: { label: "Occlusion culling", default: true },
+    }),
+    ...inGroup("tiling", {
+        nearRange: { label: "Near range (m)", default: 250, range: [0, 1e6], slider: [0, 1000, 10] },
+        mipMethod: { label: "Mip method", default: "branch", choices: MIP_METHODS },
+        ...ATLAS_SETTINGS,
+        secondScale: strength("Second tiling scale", 0.6),
+        closeDetail: strength("Close detail", 0.7),
+        variation: strength("Variation", 1),
+        cliffProjection: { label: "Cliff projection", default: true },
+    }),
+    ...inGroup("lighting", {
+        ambientOcclusion: strength("Ambient occlusion", 1),
+    }),
+    ...inGroup("shadows", {
+        staticShadows: { label: "Static shadows", default: true },
+        sunSize: { label: "Sun size (°)", default: 0.6, range: [0, 1.9], slider: [0, 1.9, 0.1] },
+        castIntoCascades: { label: "Cast into cascades", default: false },
+    }),
+    ...inGroup("debug", {
+        debugView: { label: "Debug view", default: "off", choices: DEBUG_VIEWS },
+    }),
 };
 
 export const SHADOW_SETTINGS: SettingsTable<ShadowSettings> = {

@@ -11,6 +11,7 @@ import type { SoilRule } from "./core/soil/rules.js";
 import { TerrainError } from "./core/terrainError.js";
 import type { Region } from "./gameplay/regionMesh.js";
 import type { SoilAtlas } from "./material/soilAtlas.js";
+import type { Lighting } from "./material/terrainGraph.js";
 import type { TerrainStats } from "./rendering/terrainRenderer.js";
 import type { ExportedHeightmap, HeightmapExportOptions } from "./saving/exportHeightmap.js";
 import { readSave, type ReadSave, type Supplies } from "./saving/readSave.js";
@@ -50,6 +51,10 @@ export class TerrainSystem extends TerrainNode {
     public readonly onErrorObservable = new Observable<TerrainError>();
     public readonly source: TerrainSource;
     private readonly _lender: TerrainSystem | undefined;
+    private readonly _savedUrls: Map<string, string> | undefined;
+    /** What it is loading from. */
+    private _opening: ReadSave | undefined;
+    private readonly _isSuspended: () => boolean;
     private readonly _lifetime = new AbortController();
     private readonly _reported = new Set<string>();
     private readonly _loading: Promise<void>;
@@ -67,9 +72,11 @@ export class TerrainSystem extends TerrainNode {
         this.inspectableCustomProperties = inspectablesOf(TERRAIN_SETTINGS);
         this.source = options.source ?? new ProceduralSource();
         this._lender = options.soilsFrom;
+        this._savedUrls = save?.savedUrls;
+        this._opening = save;
         save?.place(this);
         const lifetime = this._lifetime.signal;
-        followSceneMembership(this, lifetime);
+        this._isSuspended = followSceneMembership(this, lifetime);
         scene.addPendingData(this._lifetime);
         this._loading = superviseLoadingAsync(options, lifetime, async (onProgress, fail) => {
             const onError = (error: TerrainError): void => (this._loaded ? this._report(error) : fail(error));
@@ -77,7 +84,7 @@ export class TerrainSystem extends TerrainNode {
             if (this._lender) await this._lender._loading;
             const runtime = await TerrainRuntime.StartAsync(host, { ...options, source: this.source }, this._lender?._runtime);
             save?.finish(runtime);
-            this._loaded = runtime;
+            [this._loaded, this._opening] = [runtime, undefined];
         })
             .catch((error: unknown) => {
                 // The user's own nodes may hang from a terrain that came in a scene file.
@@ -139,6 +146,10 @@ export class TerrainSystem extends TerrainNode {
         return new TerrainSystem(save.name, { ...save.options, ...shared, signal, onProgress }, scene, save);
     }
 
+    public get isLoaded(): boolean {
+        return this._loaded !== undefined;
+    }
+
     /** For a terrain from a scene file or from `clone`, which is handed over before it has loaded. */
     public whenLoadedAsync(): Promise<this> {
         return this._loading.then(() => this);
@@ -148,9 +159,9 @@ export class TerrainSystem extends TerrainNode {
         return "TerrainSystem";
     }
 
-    /** The graph that shades the ground at every distance. */
+    /** The graph that shades the ground at every distance. Babylon asks any node for this, so until it has loaded it is undefined and no error. */
     public get material(): NodeMaterial {
-        return this._runtime.material.graph;
+        return this._loaded?.material.graph as NodeMaterial;
     }
 
     /** Add your casters to this. Undefined without a `sun`, and on an engine that cannot draw cascades, such as NullEngine. */
@@ -175,6 +186,16 @@ export class TerrainSystem extends TerrainNode {
     /** Shades the ground with an edited graph. If it does not compile, this rejects and the old one stays. Yours is never disposed. */
     public setMaterialAsync(material: NodeMaterial): Promise<void> {
         return this._runtime.setMaterialAsync(material);
+    }
+
+    /** Replaces the material, an edited one too, by the built-in graph of that kind. */
+    public setLightingAsync(lighting: Lighting): Promise<void> {
+        return this._runtime.setLightingAsync(lighting);
+    }
+
+    /** Gives a generated world another seed or other params. Edits stay where they are, and can no longer be undone. */
+    public regenerateAsync(values: { seed?: number; params?: unknown }): Promise<void> {
+        return this._runtime.regenerateAsync(values);
     }
 
     /** Draws the ground into mirrors and the like, such as a WaterMaterial's two textures, culled for each. */
@@ -207,8 +228,17 @@ export class TerrainSystem extends TerrainNode {
 
     /** Plain JSON of the source, settings, soils, rules, scatter and all edits that have resolved. It holds no code. */
     public override serialize(into?: object): SerializedTerrain {
-        const terrain = writeSave(this._runtime, this._lender?.name);
-        return { ...JSON.parse(JSON.stringify(super.serialize(into))), version: SAVE_VERSION, terrain } as SerializedTerrain;
+        return this._serialize(into, this._savedUrls);
+    }
+
+    private _serialize(into?: object, savedUrls?: Map<string, string>): SerializedTerrain {
+        const terrain = this._opening?.terrain ?? writeSave(this._runtime, this._lender?.name, savedUrls);
+        return {
+            ...JSON.parse(JSON.stringify(super.serialize(into))),
+            ...(this._isSuspended() && { isEnabled: true }),
+            version: SAVE_VERSION,
+            terrain,
+        } as SerializedTerrain;
     }
 
     /** The heights, edits included, as a 16-bit file. */
@@ -231,9 +261,11 @@ export class TerrainSystem extends TerrainNode {
 
     /** A terrain of its own, with copies of the edits. It is still loading when it is returned. */
     public override clone(name: string, parent: Node | null = this.parent, doNotCloneChildren = false): TerrainSystem {
-        const { sun, workersUrl } = this._runtime.options;
-        const supplies: Supplies = { ...(this.source as ProceduralSource<never>).options, sun, workersUrl };
-        const save = readSave({ ...this.serialize(), name, id: name }, this.getScene(), undefined, supplies);
+        const json = { ...this._serialize(), name, id: name };
+        const save =
+            this._opening?.readAlike(json) ??
+            readSave(json, this.getScene(), undefined, this._supplies(), this._lender && [this._lender]);
+        save.savedUrls = new Map(this._savedUrls);
         const copy = Object.assign(TerrainSystem._Open(save, this.getScene(), {})._logFailure(), {
             parent: parent ?? this.parent,
         });
@@ -258,6 +290,16 @@ export class TerrainSystem extends TerrainNode {
         this._lifetime.abort(new TerrainError("The terrain was disposed before it had loaded."));
         this.onErrorObservable.clear();
         super.dispose(doNotRecurse, disposeMaterialAndTextures);
+    }
+
+    /** Its own objects, which need not be in the scene nor have names of their own. */
+    private _supplies(): Supplies {
+        const { sun, workersUrl } = this._runtime.options;
+        const scatterMesh: Supplies["scatterMesh"] = (_name, layer, level) => {
+            const { mesh, lods = [] } = this.scatterLayers[layer]._options;
+            return lods[level - 1]?.mesh ?? mesh;
+        };
+        return { ...(this.source as ProceduralSource<never>).options, sun, workersUrl, scatterMesh };
     }
 
     /** For a loading that nobody may be waiting for. */

@@ -103,6 +103,19 @@ export class HeldPieces<Data> {
         };
     }
 
+    /** After the source has changed. Each piece keeps its old data until the new has come. */
+    public async reloadAsync(): Promise<void> {
+        const reloads = [...this._pieces.values()].map(async (piece) => {
+            await piece.attempt.done.catch(() => {});
+            if (this._pieces.get(piece.key) !== piece) return;
+            piece.data = await this._source.loadAsync(piece.key, piece.lifetime.signal);
+            if (this._failing.delete(piece)) (piece.attempt = newAttempt()).finish();
+            this._source.onLoaded?.(piece.data);
+            this._source.onChange?.();
+        });
+        await Promise.all(reloads);
+    }
+
     public dispose(): void {
         this._isDisposed = true;
         for (const piece of this._pieces.values()) this._free(piece);

@@ -2,6 +2,8 @@ import { TerrainError } from "./terrainError.js";
 
 interface Described {
     label: string;
+    /** The section of the Inspector that shows it. */
+    group?: string;
 }
 
 export interface NumberSetting extends Described {

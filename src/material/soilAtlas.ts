@@ -1,9 +1,10 @@
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { describe, resolveSettings } from "../core/settings.js";
+import { checkPositive, describe, resolveSettings } from "../core/settings.js";
 import { layOutAtlas, type AtlasLayout } from "../core/soil/atlasLayout.js";
 import type { AtlasTile } from "../core/soil/atlasTile.js";
+import { indexOfSoil } from "../core/soil/rules.js";
 import type { SoilLook } from "../core/soil/soilPlan.js";
 import { TerrainError } from "../core/terrainError.js";
 import { Subscriptions } from "../rendering/subscriptions.js";
@@ -15,7 +16,7 @@ import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
 import type { WorkerOptions } from "../workers/workerScripts.js";
 import { createByteTexture, MippedTexture } from "./byteTextures.js";
 import { builtInOf, checkSoils, DEFAULT_ROUGHNESS, DEFAULT_TILE_SIZE, firstLookOf, type Soil } from "./soils.js";
-import { SOIL_TABLE_ROWS, writeSoilRows } from "./soilTable.js";
+import { SOIL_TABLE_ROWS, writeSoilRows, type SoilTableEntry } from "./soilTable.js";
 
 const GRAIN_SIZE = 512;
 /** Each level of the lookup texture holds its number times this. */
@@ -44,7 +45,9 @@ export class SoilAtlas {
     public readonly _onRebuilt = new Observable<TerrainError | undefined>();
     private readonly _subscriptions = new Subscriptions();
     private readonly _lifetime = new AbortController();
-    private _recipes: SoilRecipe[] = [];
+    /** @internal */
+    public _recipes: SoilRecipe[] = [];
+    private readonly _entries: SoilTableEntry[] = [];
     private _build: AbortController | undefined;
     private _needsRoughness = false;
 
@@ -53,7 +56,8 @@ export class SoilAtlas {
         public readonly soils: readonly Soil[],
         public readonly settings: Readonly<AtlasSettings>,
         private readonly _scene: Scene,
-        private readonly _workersUrl?: string | URL,
+        /** @internal */
+        public readonly _workersUrl?: string | URL,
     ) {
         checkSoils(soils);
         this.soils = soils.map((soil) => ({ ...soil }));
@@ -110,6 +114,18 @@ export class SoilAtlas {
     /** @internal Whether some soil's look is known only once the atlas has been built. */
     public get _hasImages(): boolean {
         return this._recipes.some((recipe) => Object.values(recipe).some((part) => "bytes" in Object(part)));
+    }
+
+    /** Changes the world metres that one repeat of a soil covers. It shows from the next frame. */
+    public setTileSize(name: string, metres: number): void {
+        const index = indexOfSoil(
+            name,
+            this.soils.map((soil) => soil.name),
+            "setTileSize",
+        );
+        checkPositive("The tile size", metres);
+        this.soils[index].tileSize = metres;
+        if (this._entries[index]) writeSoilRows(this._table, index, { ...this._entries[index], tileSize: metres });
     }
 
     public dispose(): void {
@@ -225,7 +241,8 @@ export class SoilAtlas {
         if (isVaried && !builtInOf(soil)) this._looks[index] = { ...this._looks[index], color };
         const isTextured = isVaried || [soil.normal, soil.height, soil.roughness].some((part) => typeof part === "string");
         const tileSize = soil.tileSize ?? DEFAULT_TILE_SIZE;
-        writeSoilRows(this._table, index, { tileSize, isTextured, isVaried, color: this._looks[index].color, roughness });
+        this._entries[index] = { tileSize, isTextured, isVaried, color: this._looks[index].color, roughness };
+        writeSoilRows(this._table, index, this._entries[index]);
     }
 
     private _swap(textures: AtlasTextures | undefined): void {

@@ -68,14 +68,16 @@ export class TerrainSoils {
             loadSoilMapsAsync(this._options, this.names, { signal: lifetime, workersUrl: this._options.workersUrl }),
             lender ?? this.atlas._loadAsync().then(() => (this.atlas._hasImages ? this.atlas._buildAsync() : undefined)),
         ]);
-        if (!rules && !splat && soils === DEFAULT_SOILS) {
-            this.rules = defaultRulesFor(await ground.sampleHeightsAsync());
-            this.hasDefaultRules = true;
-        }
+        if (!rules && !splat && soils === DEFAULT_SOILS) await this.suitRulesAsync(ground);
         this._maps = maps.map((map) => layMapOver(map, ground.area, this._scene.useRightHandedSystem));
         if (lender && maps.length === 0) this._maps = lender._maps;
         this._ground = ground;
         this.publish();
+    }
+
+    public async suitRulesAsync(ground: Ground): Promise<void> {
+        this.rules = defaultRulesFor(await ground.sampleHeightsAsync());
+        this.hasDefaultRules = true;
     }
 
     public dispose(): void {

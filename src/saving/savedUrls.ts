@@ -6,6 +6,7 @@ import { isOnDisk } from "../sources/loadBytes.js";
 export function resolveSavedUrl(url: string, rootUrl: string): string {
     if (typeof url !== "string") throw new TerrainError(`The save is damaged: it has ${describe(url)} for a URL.`);
     if (/^built-in:[\w-]+$/.test(url)) return url;
+    if (url.startsWith("/") && /^https?:/i.test(rootUrl)) return new URL(url, rootUrl).href;
     const joined = /^([a-z][\w+.-]*:|[/\\])/i.test(url) || rootUrl === "" ? url : rootUrl.replace(/(?<![/\\])$/, "/") + url;
     if (!isOnDisk(joined)) return joined;
     const { isAbsolute, relative, resolve, sep } = process.getBuiltinModule("node:path");

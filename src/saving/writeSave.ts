@@ -35,14 +35,19 @@ export function writeSave(
     savedUrls: Iterable<[string, string]> = [],
 ): object {
     const { options, soils, shading, ground } = runtime;
+    const hasOwnSoils =
+        (options.soils ?? DEFAULT_SOILS) !== DEFAULT_SOILS ||
+        soils.atlas.soils.some(({ tileSize }, index) => tileSize !== DEFAULT_SOILS[index]?.tileSize);
     const saved: SavedTerrain = {
         isRightHanded: runtime.proxy.getScene().useRightHandedSystem,
         source: runtime.describeSource(),
         settings: changedSettings(TERRAIN_SETTINGS, shading.settings),
-        soils: lenderName !== undefined || (options.soils ?? DEFAULT_SOILS) !== DEFAULT_SOILS ? soils.atlas.soils : undefined,
+        soils: lenderName !== undefined || hasOwnSoils ? soils.atlas.soils : undefined,
         // Default rules follow the heights, and a map's own copy has its edits in it.
         rules:
-            soils.hasDefaultRules && !(ground.heightField?.readWindow && ground.heightEditor!.field.edits.size > 0)
+            soils.hasDefaultRules &&
+            !hasOwnSoils &&
+            !(ground.heightField?.readWindow && ground.heightEditor!.field.edits.size > 0)
                 ? undefined
                 : soils.rules,
         tileMap: options.tileMap,

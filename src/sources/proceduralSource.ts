@@ -1,17 +1,19 @@
 import { validateErosionOptions, type ErosionOptions } from "../core/generation/erosion.js";
-import type { LandscapeParams } from "../core/generation/landscape.js";
+import { LANDSCAPE_DEFAULTS, type LandscapeParams } from "../core/generation/landscapeParams.js";
 import { LANDSCAPE_VERSION } from "../core/generation/versions.js";
 import type { Ground } from "../core/ground.js";
 import { GeneratedField } from "../core/heightfield/generatedField.js";
 import { GridField } from "../core/heightfield/gridField.js";
 import { HeightfieldGround } from "../core/heightfield/heightfieldGround.js";
 import { centredLattice, endlessLattice, windowOver, type Lattice } from "../core/heightfield/lattice.js";
+import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
 import { checkPositive, describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import { chunkBuilderOn } from "../workers/chunkBuilder.js";
 import { moved } from "../workers/messages.js";
 import type { GeneratorWorker, HeightFunction } from "../workers/serveGenerator.js";
 import { WorkerPool } from "../workers/workerPool.js";
+import { controlGenerator } from "./generatorControl.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
 import { absoluteUrl, hasCode, threadStarterAsync } from "./userThreads.js";
 
@@ -71,8 +73,8 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         checkPositive("width", width, true);
         if (erosion && width === Infinity)
             throw new TerrainError("Erosion needs the whole world at once, so it needs a finite width.");
-        const eroding = { seed, ...(typeof erosion === "boolean" ? {} : erosion) };
-        if (erosion) validateErosionOptions(eroding);
+        const eroding = typeof erosion === "boolean" ? {} : erosion;
+        if (erosion) validateErosionOptions({ seed, ...eroding });
         checkPositive("cellSize", cellSize);
         checkPositive("viewDistance", viewDistance, width < Infinity);
         const cells = Math.max(Math.round(width / cellSize), 1);
@@ -85,9 +87,11 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
             throw new TerrainError(`A view can span at most ${MAX_VIEW_CELLS} cells: lower viewDistance or raise cellSize.`);
         }
 
-        const options = { seed, width, cellSize, viewDistance, params, erosion };
-        context.describe(() => ({ kind: "procedural", options, hasCode: !isBuiltIn, generator: LANDSCAPE_VERSION }));
         const setup = { seed, width, params, heightModule: heightModule && absoluteUrl(heightModule) };
+        context.describe(() => {
+            const options = { seed: setup.seed, width, cellSize, viewDistance, params: setup.params, erosion };
+            return { kind: "procedural", options, hasCode: !isBuiltIn, generator: LANDSCAPE_VERSION };
+        });
         const pool = new WorkerPool<GeneratorWorker>({
             start: await threadStarterAsync("height", code, "procedural", context),
             setUp: (worker) => worker.setUp(setup),
@@ -95,17 +99,26 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
             signal,
         });
         const lattice = width === Infinity ? endlessLattice(cellSize) : centredLattice(cells + 1, cells + 1, width, width);
+        const offer = (refreshAsync: () => Promise<void>): void =>
+            context.offerGenerator(controlGenerator(pool, setup, isBuiltIn ? LANDSCAPE_DEFAULTS : undefined, refreshAsync));
         if (!erosion) {
             const field = new GeneratedField(
                 lattice,
                 (samples) => pool.runAsync((worker) => worker.generate(lattice, samples)),
                 onError,
             );
+            offer(() => field.reloadAsync());
             return new HeightfieldGround(field, chunkBuilderOn(pool), viewDistance);
         }
-        const heights = await generateWholeAsync(pool, lattice, (fraction) => onProgress(0.3 * fraction, "Generating"));
-        const grid = await pool.runAsync((worker) => worker.erode(lattice, moved(heights), eroding), { attempts: 1 });
-        return new HeightfieldGround(new GridField(grid), chunkBuilderOn(pool), viewDistance);
+        const erodeAsync = async (): Promise<PreparedGrid> => {
+            const heights = await generateWholeAsync(pool, lattice, (fraction) => onProgress(0.3 * fraction, "Generating"));
+            return pool.runAsync((worker) => worker.erode(lattice, moved(heights), { seed: setup.seed, ...eroding }), {
+                attempts: 1,
+            });
+        };
+        const field = new GridField(await erodeAsync());
+        offer(async () => field.replace(await erodeAsync()));
+        return new HeightfieldGround(field, chunkBuilderOn(pool), viewDistance);
     }
 }
 

@@ -8,6 +8,7 @@ import type { OffsetMap } from "../core/mesh/offsetGrid.js";
 import type { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
 import type { WorkerOptions } from "../workers/workerScripts.js";
+import type { GeneratorControl } from "./generatorControl.js";
 
 /** A source as a save holds it. Options are as the source's constructor takes them, less any code. */
 export type SavedSource =
@@ -25,6 +26,8 @@ export interface SourceContext extends WorkerOptions {
     /** Every source calls this once, with the way to describe itself for a save. */
     describe(describeSource: () => SavedSource): void;
     isRightHanded: boolean;
+    /** A generated source calls this once. */
+    offerGenerator(control: GeneratorControl): void;
     edits: EditQueue;
     soilNames: readonly string[];
     /** The terrain whose soils this one shares, for a mesh to blend into. */

@@ -39,7 +39,7 @@ export function absoluteUrl(url: string | URL): string {
 }
 
 /** The source text of a function, as an expression. */
-function expressionOf(name: string, code: unknown): string {
+export function expressionOf(name: string, code: unknown): string {
     if (typeof code !== "function") throw new TerrainError(`${name} must be a function; got ${describe(code)}.`);
     const text = String(code);
     if (/\{\s*\[native code\]\s*\}$/.test(text)) {

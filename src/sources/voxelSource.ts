@@ -1,6 +1,6 @@
 import type { EditQueue } from "../core/edit/editQueue.js";
 import type { History } from "../core/edit/history.js";
-import type { LandscapeParams } from "../core/generation/landscape.js";
+import { BLOCK_WORLD_DEFAULTS, type LandscapeParams } from "../core/generation/landscapeParams.js";
 import { BLOCK_WORLD_VERSION } from "../core/generation/versions.js";
 import type { Ground } from "../core/ground.js";
 import { checkNumber, checkPositive, describe } from "../core/settings.js";
@@ -12,6 +12,7 @@ import { checkBlocks, DEFAULT_BLOCKS, type BlockType } from "../core/voxel/block
 import type { VoxelBuilder, VoxelGround } from "../core/voxel/voxelGround.js";
 import type { BlockFunction, BlockWorker } from "../workers/serveBlocks.js";
 import { WorkerPool } from "../workers/workerPool.js";
+import { controlGenerator } from "./generatorControl.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
 import { absoluteUrl, hasCode, threadStarterAsync } from "./userThreads.js";
 
@@ -42,6 +43,9 @@ export interface VoxelOptions<Params> {
 const MAX_LAYERS = 4096;
 const MAX_VIEW_DISTANCE = 2 ** 17;
 
+/** An edit may wait its turn, while the caller reuses the point. */
+const copyOf = (point: Point): Point => ({ x: point?.x, y: point?.y, z: point?.z });
+
 /** An endless world of blocks: merged and coarse far away, and exact round each camera and focus. */
 export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
     /** Of the living terrains that were made from it, the newest last. */
@@ -67,13 +71,16 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
     }
 
     /** Many at once. If any is refused, none is changed. */
-    public setBlocksAsync(changes: Iterable<BlockChange>): Promise<void> {
-        return this._editAsync((editor, history) => editor.set(changes, history));
+    public async setBlocksAsync(changes: Iterable<BlockChange>): Promise<void> {
+        if (!(Symbol.iterator in Object(changes))) throw new TerrainError(`changes must be a list; got ${describe(changes)}.`);
+        const copies = Array.from(changes, (change) => ({ ...copyOf(change), id: change?.id }));
+        return this._editAsync((editor, history) => editor.set(copies, history));
     }
 
     /** Sets every block of a box, both corners included. */
     public fillAsync(from: Point, to: Point, id: number): Promise<void> {
-        return this._editAsync((editor, history) => editor.fill(from, to, id, history));
+        const [start, end] = [from, to].map(copyOf);
+        return this._editAsync((editor, history) => editor.fill(start, end, id, history));
     }
 
     /** @internal */
@@ -108,16 +115,19 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
         };
         const code = { code: generate, module: generateModule, createWorker };
         const options = {
-            seed,
             viewDistance,
             chunkSize,
             minY,
             maxY,
             previewDetail,
-            params,
             blocks: blocks === DEFAULT_BLOCKS ? undefined : blocks,
         };
-        context.describe(() => ({ kind: "voxel", options, hasCode: hasCode(code), generator: BLOCK_WORLD_VERSION }));
+        context.describe(() => ({
+            kind: "voxel",
+            options: { ...options, seed: setup.seed, params: setup.params },
+            hasCode: hasCode(code),
+            generator: BLOCK_WORLD_VERSION,
+        }));
         const [start, { VoxelGround }] = await Promise.all([
             threadStarterAsync("generate", code, "voxel", context),
             import("../core/voxel/voxelGround.js"),
@@ -136,6 +146,9 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
             dispose: () => pool.dispose(),
         };
         const ground = new VoxelGround({ ...layers, chunkSize, viewDistance, previewDetail, types }, builder, onError);
+        context.offerGenerator(
+            controlGenerator(pool, setup, hasCode(code) ? undefined : BLOCK_WORLD_DEFAULTS, () => ground.blocks.reloadAsync()),
+        );
         onCreated(() => {
             const terrain = { ground, edits };
             this._terrains.push(terrain);

@@ -69,6 +69,11 @@ export class WorkerPool<Api> {
         });
     }
 
+    /** Has `setUp` run on each worker again, before its next job. */
+    public setUpAgain(): void {
+        for (const member of this._members) member.ready = undefined;
+    }
+
     /** Stops all workers at once. Their jobs reject. */
     public dispose(): void {
         this._isDisposed = true;

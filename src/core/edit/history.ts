@@ -51,6 +51,12 @@ export class History {
         return this._move(this._undone, this._done);
     }
 
+    /** For when the ground under the edits has been replaced. */
+    public clear(): void {
+        this._done.length = this._undone.length = this._bytes = 0;
+        this._open.clear();
+    }
+
     public trim(): void {
         while (this._bytes > this._capBytes()) this._bytes -= bytesOf((this._done.shift() ?? this._undone.shift())!);
     }

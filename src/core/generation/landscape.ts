@@ -7,24 +7,14 @@ import { cutBySea, OPEN_SEA, seaDepth, shoreDistance } from "./coast.js";
 import { Crags } from "./crags.js";
 import { Gullies } from "./gullies.js";
 import { createLandforms } from "./landforms.js";
+import { LANDSCAPE_DEFAULTS, type LandscapeParams } from "./landscapeParams.js";
 import { SplineField } from "./splineField.js";
 import { valueNoise } from "./valueNoise.js";
 
-/** The character of the built-in landscape. */
-export interface LandscapeParams {
-    /** Rough height of the peaks in metres, from 0 to 9000. Default 530, or less in proportion where ranges are narrower than 1400 m. */
-    relief?: number;
-    /** Width of a mountain range in metres, from 50 to 50000. All other features scale with it, and shrink to fit a small island. Default 1400. */
-    featureSize?: number;
-    /** How much of a large world is mountainous, from 0 (only the range in view of the origin) to 1. Default 0.5. */
-    mountains?: number;
-    /** Depth of gullies and height of cliffs, from 0 (smooth hills) to 1.5. Default 1. */
-    ruggedness?: number;
-}
+export type { LandscapeParams };
 
 const RANGES: Ranges<LandscapeParams> = { relief: [0, 9000], featureSize: [50, 50000], mountains: [0, 1], ruggedness: [0, 1.5] };
-const DEFAULT_RELIEF = 530;
-const DEFAULT_FEATURE_SIZE = 1400;
+const { relief: DEFAULT_RELIEF, featureSize: DEFAULT_FEATURE_SIZE } = LANDSCAPE_DEFAULTS;
 /** The narrowest island that holds the layout, in layout units. */
 const SMALLEST_ISLAND = 3162;
 /** Distance between the points at which the layout is evaluated, in layout units. */
@@ -62,10 +52,13 @@ export function createLandscape(
     // The sea bed and the plains shrink less than the rest, so that a small island still stands clear of its beaches.
     const seaBed = -SEA_DEPTH * Math.sqrt(Math.min(1, scale));
     const plainScale = Math.sqrt(Math.sqrt(Math.min(1, scale)));
-    const ruggedness = params.ruggedness ?? 1;
+    const ruggedness = params.ruggedness ?? LANDSCAPE_DEFAULTS.ruggedness;
 
     const random = createRandom(seed);
-    const layout = new SplineField(createLandforms(random, halfWidth, params.mountains ?? 0.5), LAYOUT_SPACING);
+    const layout = new SplineField(
+        createLandforms(random, halfWidth, params.mountains ?? LANDSCAPE_DEFAULTS.mountains),
+        LAYOUT_SPACING,
+    );
     const [gullySeed, cragSeed, coastSeed, plainSeed] = Array.from({ length: 4 }, () => Math.floor(random() * 0x20000000));
     const crags = new Crags(cragSeed);
     const gullies = new Gullies(gullySeed);

@@ -118,6 +118,10 @@ export class GeneratedField implements EditableField {
         return this._tiles.hold();
     }
 
+    public reloadAsync(): Promise<void> {
+        return this._tiles.reloadAsync();
+    }
+
     public dispose(): void {
         this._tiles.dispose();
     }

@@ -3,7 +3,7 @@ import { Box } from "../tree/box.js";
 import { ELEMENTS_PER_TASK, yieldAsync } from "../yieldAsync.js";
 import type { EditableField, Rewrite } from "./heightField.js";
 import { readRange, rewriteGrid } from "./heightRanges.js";
-import type { Lattice, SampleWindow, Samples, Square } from "./lattice.js";
+import { windowOver, type Lattice, type SampleWindow, type Samples, type Square } from "./lattice.js";
 import type { PreparedGrid } from "./prepareGrid.js";
 import { blocksOver, measureBlock, residualOver } from "./residuals.js";
 
@@ -82,6 +82,21 @@ export class GridField implements EditableField {
                 (row - near) * columns,
             );
         return heights;
+    }
+
+    /** Takes the samples of another grid of the same size, and keeps its edits over them. */
+    public replace({ samples }: PreparedGrid): void {
+        const { lastColumn, lastRow } = this.lattice;
+        const { heights } = withEdits(
+            samples,
+            windowOver(this.lattice, { column: 0, row: 0, size: Math.max(lastColumn, lastRow) }, 1, 0),
+            this.edits,
+        );
+        Object.assign(this._grid.samples, { ...samples, heights: this._heights });
+        this.rewrite(
+            { left: 0, right: lastColumn, near: 0, far: lastRow },
+            (column, row) => heights[row * this._across + column],
+        );
     }
 
     public rewrite(range: SampleRange, change: Rewrite): void {

@@ -2,13 +2,13 @@
 // function of its place, so any part can be made alone and at any step.
 import { createRandom, ease, hash, HASH_TO_UNIT } from "../generation/arithmetic.js";
 import { createLandscape, type LandscapeParams } from "../generation/landscape.js";
+import { BLOCK_WORLD_DEFAULTS } from "../generation/landscapeParams.js";
 import { valueNoise } from "../generation/valueNoise.js";
 import { AIR, type ColumnGenerator } from "./volume.js";
 
 const [STONE, DIRT, GRASS, SAND, SNOW, GRAVEL, WOOD, LEAVES, NEEDLES] = [1, 2, 3, 4, 5, 6, 7, 8, 9];
 /** The greatest id that the world uses. */
 export const BLOCK_WORLD_IDS = NEEDLES;
-const DEFAULTS = { featureSize: 700, relief: 172, ruggedness: 0.9 };
 const [TREE_LINE, SNOW_LINE] = [92, 132];
 /** Heights about which the tunnels run. All are above the sea. */
 const TUNNELS = [12, 38, 70];
@@ -38,7 +38,7 @@ function cached(compute: (i: number, j: number, step: number) => number): typeof
 }
 
 export function createBlockWorld(seed: number, params: LandscapeParams = {}): ColumnGenerator {
-    const landscape = createLandscape(seed, Infinity, { ...DEFAULTS, ...params });
+    const landscape = createLandscape(seed, Infinity, { ...BLOCK_WORLD_DEFAULTS, ...params });
     const key = Math.floor(createRandom(seed)() * 0x20000000);
     const noise = (x: number, z: number, size: number, layer: number): number => valueNoise(x / size, z / size, key + layer);
     const postHeight = cached((i, j, spacing) => {

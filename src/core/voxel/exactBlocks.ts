@@ -119,6 +119,10 @@ export class ExactBlocks {
         return this._stacks.hold();
     }
 
+    public reloadAsync(): Promise<void> {
+        return this._stacks.reloadAsync();
+    }
+
     public dispose(): void {
         this._stacks.dispose();
     }

@@ -1,0 +1,182 @@
+import "@babylonjs/core/Culling/ray.js";
+import { PointerEventTypes, type PointerInfoPre } from "@babylonjs/core/Events/pointerEvents.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { LinesMesh } from "@babylonjs/core/Meshes/linesMesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { SCULPT_MODES, type SculptMode } from "../core/edit/brushes.js";
+import type { TerrainHit } from "../gameplay/terrainHit.js";
+import { Subscriptions } from "../rendering/subscriptions.js";
+import type { TerrainSystem } from "../terrainSystem.js";
+import { createHelperLines } from "./helperLines.js";
+
+const PAINT_TOOLS = ["paint", "tint", "erase"] as const;
+const BLOCK_TOOLS = ["dig", "place"] as const;
+export type Tool = "off" | SculptMode | (typeof PAINT_TOOLS)[number] | (typeof BLOCK_TOOLS)[number];
+
+const RING_POINTS = 48;
+/** A click counts as this many seconds of a held brush, and no dab as more. */
+const CLICK_SECONDS = 0.12;
+/** Blocks are changed whole, so holding repeats slowly. */
+const BLOCK_REPEAT_MS = 250;
+const MAX_BLOCK_RADIUS = 16;
+
+export function toolsFor({ _runtime: { ground } }: TerrainSystem): Tool[] {
+    return ["off", ...(ground.blockEditor ? BLOCK_TOOLS : [...(ground.heightEditor ? SCULPT_MODES : []), ...PAINT_TOOLS])];
+}
+
+/** Edits the ground under the pointer while the first button is held. A stroke's events never reach the camera. */
+export class Brush {
+    public tool: Tool = "off";
+    public radius = 20;
+    public blockRadius = 0.5;
+    public strength = 0.5;
+    public soil = 0;
+    public block = 1;
+    public tint = new Color3(1, 0.75, 0.5);
+    /** Why the last dab was refused. */
+    public fault = "";
+    private readonly _subscriptions = new Subscriptions();
+    private _pointer: { x: number; y: number } | undefined;
+    private _stroke: { terrain: TerrainSystem; level: number; dabbedAt: number; isBusy: boolean } | undefined;
+    private _cursor: LinesMesh | undefined;
+
+    public constructor(
+        private readonly _scene: Scene,
+        private readonly _terrainOf: () => TerrainSystem | undefined,
+    ) {
+        this._subscriptions.add(_scene.onPrePointerObservable, (info) => this._onPointer(info));
+        this._subscriptions.add(_scene.onBeforeRenderObservable, () => this._update());
+    }
+
+    public dispose(): void {
+        this._subscriptions.dispose();
+        this._endStroke();
+        this._cursor?.dispose();
+    }
+
+    private get _isForBlocks(): boolean {
+        return this.tool === "dig" || this.tool === "place";
+    }
+
+    private _aim(): TerrainHit | null {
+        const terrain = this._stroke?.terrain ?? this._terrainOf();
+        if (this.tool === "off" || !this._pointer || !terrain || terrain.isDisposed() || !toolsFor(terrain).includes(this.tool))
+            return null;
+        const ray = this._scene.createPickingRay(this._pointer.x, this._pointer.y, null, this._scene.cameraToUseForPointers);
+        const hit = terrain.raycast(ray);
+        return hit ?? (this.tool === "fill" || this.tool === "hole" ? this._aimIntoHole(ray.origin, ray.direction) : null);
+    }
+
+    /** A ray finds nothing in a hole, so the brush stays level with where it last was on the ground. */
+    private _aimIntoHole(origin: Vector3, direction: Vector3): TerrainHit | null {
+        const distance = ((this._cursor?.position.y ?? NaN) - origin.y) / direction.y;
+        return distance > 0 ? ({ point: origin.add(direction.scale(distance)), normal: Vector3.Up() } as TerrainHit) : null;
+    }
+
+    private _onPointer(info: PointerInfoPre): void {
+        const { type, event } = info;
+        this._pointer = { x: info.localPosition.x, y: info.localPosition.y };
+        const hit = type === PointerEventTypes.POINTERDOWN && event.button === 0 && !this._stroke ? this._aim() : null;
+        if (hit) {
+            this._stroke = { terrain: this._terrainOf()!, level: hit.point.y, dabbedAt: -Infinity, isBusy: false };
+            this._stroke.terrain.beginStroke();
+            this._dab(hit);
+        }
+        if (!this._stroke || type === PointerEventTypes.POINTERWHEEL) return;
+        info.skipOnPointerObservable = true;
+        // The button may have been let go outside the canvas.
+        if (type === PointerEventTypes.POINTERUP || (type === PointerEventTypes.POINTERMOVE && event.buttons === 0))
+            this._endStroke();
+    }
+
+    private _endStroke(): void {
+        this._stroke?.terrain.endStroke();
+        this._stroke = undefined;
+    }
+
+    private _update(): void {
+        const hit = this._aim();
+        this._cursor?.setEnabled(hit !== null);
+        if (!hit) return;
+        this._showCursor(hit);
+        this._dab(hit);
+    }
+
+    private _dab(hit: TerrainHit): void {
+        const stroke = this._stroke;
+        const elapsed = performance.now() - (stroke?.dabbedAt ?? 0);
+        if (!stroke || stroke.isBusy || (this._isForBlocks && elapsed < BLOCK_REPEAT_MS)) return;
+        Object.assign(stroke, { dabbedAt: performance.now(), isBusy: true });
+        void this._applyAsync(stroke.terrain, hit, stroke.level, Math.min(elapsed / 1000, CLICK_SECONDS))
+            .then(
+                () => "",
+                (error: Error) => error.message,
+            )
+            .then((fault) => ([this.fault, stroke.isBusy] = [fault, false]));
+    }
+
+    private _applyAsync(terrain: TerrainSystem, { point, normal }: TerrainHit, level: number, seconds: number): Promise<void> {
+        const { tool, radius } = this;
+        const center = point.clone();
+        const strength = Math.min(16 * this.strength * seconds, 1);
+        if (tool === "paint")
+            return terrain.paintAsync({
+                center,
+                radius,
+                strength,
+                soil: terrain._runtime.soils.names[this.soil] ?? terrain._runtime.soils.names[0],
+            });
+        if (tool === "tint" || tool === "erase")
+            return terrain.paintAsync({ center, radius, strength, ...(tool === "tint" ? { tint: this.tint } : { erase: true }) });
+        if (tool === "dig" || tool === "place")
+            return this._changeBlocksAsync(terrain, center.addInPlace(normal.scale(tool === "dig" ? -0.01 : 0.01)));
+        if (tool === "flatten" || tool === "fill") center.y = level;
+        return terrain.sculptAsync({ mode: tool as SculptMode, center, radius, amount: radius * this.strength * seconds });
+    }
+
+    private _changeBlocksAsync({ _runtime: { ground, editor, shading } }: TerrainSystem, point: Vector3): Promise<void> {
+        const middle = (shading.space.pointToLocal(point, point) as Vector3).floor();
+        const { minY, maxY } = ground.blockEditor!.blocks.layers;
+        const reach = Math.min(Math.floor(this.blockRadius), MAX_BLOCK_RADIUS);
+        const side = 2 * reach + 1;
+        const changes = Array.from({ length: side ** 3 }, (_, at) =>
+            new Vector3(at % side, Math.floor(at / side) % side, Math.floor(at / side ** 2)).subtractFromFloats(
+                reach,
+                reach,
+                reach,
+            ),
+        )
+            .filter((offset) => offset.length() <= this.blockRadius && middle.y + offset.y >= minY && middle.y + offset.y < maxY)
+            .map((offset) => ({
+                x: middle.x + offset.x,
+                y: middle.y + offset.y,
+                z: middle.z + offset.z,
+                id: this.tool === "dig" ? 0 : this.block,
+            }));
+        return editor.queue.runAsync((history) => ground.blockEditor!.set(changes, history));
+    }
+
+    /** On a heightfield the ring lies on the ground. Elsewhere it lies along the face that is aimed at. */
+    private _showCursor({ point, normal }: TerrainHit): void {
+        const terrain = this._stroke?.terrain ?? this._terrainOf()!;
+        const isDraped = terrain._runtime.ground.heightField !== undefined;
+        const across = isDraped || Math.abs(normal.y) > 0.99 ? Vector3.Right() : Vector3.Up().cross(normal).normalize();
+        const along = isDraped ? Vector3.Forward() : normal.cross(across);
+        const radius = this._isForBlocks ? this.blockRadius : this.radius;
+        const ring = Array.from({ length: RING_POINTS + 1 }, (_, step) => {
+            const angle = (2 * Math.PI * step) / RING_POINTS;
+            const offset = across.scale(radius * Math.cos(angle)).addInPlace(along.scale(radius * Math.sin(angle)));
+            if (isDraped)
+                offset.y = (terrain.getHeightAtCoordinates(point.x + offset.x, point.z + offset.z) ?? point.y) - point.y;
+            return offset;
+        });
+        const lines = [ring, [Vector3.Zero(), normal.scale(radius / 4)]];
+        this._cursor ??= createHelperLines("terrain brush", lines, Color3.White(), true, this._scene);
+        this._cursor.updateVerticesData(
+            "position",
+            lines.flat().flatMap((offset) => offset.asArray()),
+        );
+        this._cursor.position.copyFrom(point);
+    }
+}

@@ -1,0 +1,64 @@
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { LinesMesh } from "@babylonjs/core/Meshes/linesMesh.js";
+import type { Extent } from "../core/tree/box.js";
+import type { TerrainSystem } from "../terrainSystem.js";
+import { createHelperLines } from "./helperLines.js";
+import type { Row } from "./rows.js";
+
+/** The corners of a box, as bits, in an order that draws all its edges in one line. */
+const BOX_PATH = [0, 1, 3, 2, 0, 4, 5, 1, 5, 7, 3, 7, 6, 2, 6, 4];
+
+function outlineOf({ minX, minY, minZ, maxX, maxY, maxZ }: Extent): Vector3[] {
+    return BOX_PATH.map((corner) => new Vector3(corner & 1 ? maxX : minX, corner & 2 ? maxY : minY, corner & 4 ? maxZ : minZ));
+}
+
+/** Ways to look at a terrain's workings. They last only as long as the Inspector is open. */
+export class DebugAids {
+    private _showsBounds = false;
+    private _bounds: LinesMesh | undefined;
+    private _revision = -1;
+
+    public constructor(private readonly _terrain: TerrainSystem) {}
+
+    public get rows(): Row[] {
+        const { renderer } = this._terrain._runtime;
+        return [
+            { kind: "switch", label: "Chunk bounds", value: this._showsBounds, change: (value) => (this._showsBounds = value) },
+            {
+                kind: "switch",
+                label: "Freeze LOD",
+                value: renderer.isLodFrozen,
+                change: (value) => (renderer.isLodFrozen = value),
+            },
+            {
+                kind: "switch",
+                label: "Freeze culling",
+                value: renderer.isCullingFrozen,
+                change: (value) => (renderer.isCullingFrozen = value),
+            },
+        ];
+    }
+
+    public update(): void {
+        const { revision, selection } = this._terrain._runtime.renderer.tree;
+        if (this._revision === (this._showsBounds ? revision : -1)) return;
+        this._revision = this._showsBounds ? revision : -1;
+        this._bounds?.dispose();
+        const nodes = this._showsBounds ? selection.chosen.toArray().filter(({ chunk }) => chunk?.data.indices.length) : [];
+        if (nodes.length === 0) return;
+        this._bounds = createHelperLines(
+            "chunk bounds",
+            nodes.map(({ bounds }) => outlineOf(bounds)),
+            Color3.Yellow(),
+            false,
+            this._terrain.getScene(),
+        );
+        this._bounds.parent = this._terrain;
+    }
+
+    public dispose(): void {
+        this._bounds?.dispose();
+        Object.assign(this._terrain._runtime.renderer, { isLodFrozen: false, isCullingFrozen: false });
+    }
+}

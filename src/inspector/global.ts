@@ -1,0 +1,51 @@
+// An adapter: the Inspector as a page's script has it, on the global INSPECTOR. Its React is private, so elements are made by hand.
+import type { Scene } from "@babylonjs/core/scene.js";
+import { TerrainError } from "../core/terrainError.js";
+import type { InspectorModule, InspectorToken, Kit, ServiceDefinition, TerrainInspectorOptions } from "./kit.js";
+import { defineService, withService } from "./service.js";
+
+export { toPlaygroundSnippet } from "./snippet.js";
+
+interface GlobalInspector extends InspectorModule {
+    BoundProperty: { render(props: object, ref: null): { $$typeof: symbol } };
+}
+
+const page = globalThis as { INSPECTOR?: GlobalInspector };
+
+function kitOf(): Kit {
+    const inspector = page.INSPECTOR;
+    if (!inspector?.ShowInspector)
+        throw new TerrainError("The Inspector is not on this page: load babylonjs-inspector's script first.");
+    const { $$typeof } = inspector.BoundProperty.render({ target: {}, propertyKey: "x" }, null);
+    return {
+        inspector,
+        createElement(type, given, ...children) {
+            const { key = null, ...props } = { ...given } as { key?: string };
+            const content = children.length > 0 && { children: children.length > 1 ? children : children[0] };
+            return { $$typeof, type, key, ref: null, props: { ...props, ...content }, _owner: null };
+        },
+        editGraphAsync: (material) => material.edit(),
+    };
+}
+
+/** Put this among the `serviceDefinitions` of an Inspector that you open yourself. */
+export const TerrainInspectorService: ServiceDefinition = defineService(kitOf);
+
+/** Opens Babylon's Inspector with the terrain's sections and tools. Dispose the result to close it. */
+export function ShowTerrainInspector(scene: Scene, options?: TerrainInspectorOptions): InspectorToken {
+    return kitOf().inspector.ShowInspector(scene, withService(options, TerrainInspectorService));
+}
+
+/**
+ * Gives the terrain's panes to the Inspector that the Playground's own button opens. That has no way in but the global INSPECTOR,
+ * which this replaces until the scene is disposed. Returns false, and does nothing, where there is none.
+ */
+export function AddTerrainToInspector(scene: Scene): boolean {
+    const original = page.INSPECTOR;
+    if (!original?.ShowInspector) return false;
+    const ShowInspector: InspectorModule["ShowInspector"] = (shown, options) =>
+        original.ShowInspector(shown, shown === scene ? withService(options, TerrainInspectorService) : options);
+    const replacement = (page.INSPECTOR = { ...original, ShowInspector });
+    scene.onDisposeObservable.addOnce(() => page.INSPECTOR === replacement && (page.INSPECTOR = original));
+    return true;
+}

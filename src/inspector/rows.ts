@@ -1,0 +1,141 @@
+// A pane is a list of rows as plain data, which is read again a few times a second and drawn when it has changed.
+import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Logger } from "@babylonjs/core/Misc/logger.js";
+import { Observable } from "@babylonjs/core/Misc/observable.js";
+import type { Setting } from "../core/settings.js";
+import type { Component, Kit } from "./kit.js";
+
+const POLL_MS = 250;
+
+/** `isCostly` holds a slider's change back until it is let go. */
+export type Row = { label: string } & (
+    | { kind: "slider"; value: number; range: readonly number[]; isCostly?: boolean; change(value: number): unknown }
+    | { kind: "number"; value: number; change(value: number): unknown }
+    | { kind: "switch"; value: boolean; change(value: boolean): unknown }
+    | { kind: "choice"; value: string; choices: readonly string[]; change(value: string): unknown }
+    | { kind: "color"; value: Color3; change(value: Color3): unknown }
+    | { kind: "button"; isOff?: boolean; change(): unknown }
+    | { kind: "text"; value: string }
+    | { kind: "picture"; url: string | undefined; change?(): unknown }
+    | { kind: "heading" | "note" }
+);
+
+export const text = (label: string, value: string | number): Row => ({ kind: "text", label, value: value.toLocaleString("en") });
+export const button = (label: string, change: () => unknown, isOff = false): Row => ({ kind: "button", label, change, isOff });
+
+/** A row for a property, from its one declaration. */
+export function settingRow(target: object, name: string, setting: Setting): Row {
+    const { label } = setting;
+    const value = (target as Record<string, never>)[name];
+    const change = (next: unknown): unknown => Object.assign(target, { [name]: next });
+    if ("slider" in setting) return { kind: "slider", label, value, range: setting.slider, change };
+    if (!("choices" in setting)) return { kind: "switch", label, value, change };
+    const choices = setting.choices.map(String);
+    return {
+        kind: "choice",
+        label,
+        value: String(value),
+        choices,
+        change: (choice) => change(setting.choices[choices.indexOf(choice)]),
+    };
+}
+
+/** Draws rows with the Inspector's controls. */
+export class RowPainter {
+    private readonly _onChanged = new Observable<void>();
+    /** Why a row's last change was refused, by its label. */
+    private readonly _faults = new Map<string, string>();
+
+    public constructor(private readonly _kit: Kit) {}
+
+    public component<Context extends object>(
+        rowsOf: (context: Context) => Row[],
+        fixed?: Context,
+    ): Component<{ context: Context }> {
+        const { inspector, createElement } = this._kit;
+        // The Inspector's hook wants the same function on every render.
+        const readers = new WeakMap<Context, () => string>();
+        return (props) => {
+            const context = fixed ?? props.context;
+            if (!readers.has(context)) readers.set(context, () => JSON.stringify([rowsOf(context), [...this._faults]]));
+            inspector.useObservableState(readers.get(context)!, inspector.usePollingObservable(POLL_MS), this._onChanged);
+            const rows = rowsOf(context).flatMap((row): Row[] =>
+                this._faults.has(row.label) ? [row, { kind: "note", label: this._faults.get(row.label)! }] : [row],
+            );
+            return createElement("div", null, ...rows.map((row, index) => this._draw(row, `${index} ${row.label}`)));
+        };
+    }
+
+    private async _changeAsync(label: string, change: () => unknown): Promise<void> {
+        this._faults.clear();
+        try {
+            await change();
+        } catch (error) {
+            this._faults.set(label, (error as Error).message);
+            Logger.Warn((error as Error).message);
+        }
+        this._onChanged.notifyObservers();
+    }
+
+    private _draw(row: Row, key: string): unknown {
+        const { inspector, createElement } = this._kit;
+        const { label } = row;
+        const onChange = (value?: unknown): void =>
+            void this._changeAsync(label, () => (row as { change?(value: unknown): unknown }).change?.(value));
+        const line = { key, label, uniqueId: `terrain ${key}`, value: (row as { value?: unknown }).value, onChange };
+        switch (row.kind) {
+            case "slider": {
+                const [min, max, step] = row.range;
+                return createElement(inspector.SyncedSliderPropertyLine, {
+                    ...line,
+                    min,
+                    max,
+                    step,
+                    notifyOnlyOnRelease: row.isCostly,
+                });
+            }
+            case "number":
+                return createElement(inspector.NumberInputPropertyLine, { ...line, step: 1 });
+            case "switch":
+                return createElement(inspector.SwitchPropertyLine, line);
+            case "choice":
+                return createElement(inspector.StringDropdownPropertyLine, {
+                    ...line,
+                    options: row.choices.map((value) => ({ label: value, value })),
+                });
+            case "color":
+                return createElement(inspector.Color3PropertyLine, line);
+            case "button":
+                return createElement(inspector.ButtonLine, {
+                    key,
+                    label,
+                    uniqueId: line.uniqueId,
+                    disabled: row.isOff,
+                    onClick: () => onChange(),
+                });
+            case "text":
+                return createElement(inspector.TextPropertyLine, { key, label, uniqueId: line.uniqueId, value: row.value });
+            case "picture": {
+                const picture =
+                    row.url &&
+                    createElement("img", { src: row.url, alt: label, width: 48, height: 48, style: { borderRadius: 4 } });
+                const style = {
+                    display: "flex",
+                    alignItems: "center",
+                    gap: 10,
+                    minHeight: 48,
+                    marginTop: 8,
+                    cursor: row.change ? "pointer" : undefined,
+                };
+                return createElement("div", { key, style, onClick: () => onChange() }, picture, createElement("b", null, label));
+            }
+            default: {
+                const style =
+                    row.kind === "heading"
+                        ? { fontWeight: 600, margin: "12px 0 4px" }
+                        : { opacity: 0.8, fontSize: 12, margin: "4px 0" };
+                return createElement("div", { key, style }, label);
+            }
+        }
+    }
+}

@@ -1,0 +1,94 @@
+import { AXES, type Range, type SoilRule } from "../core/soil/rules.js";
+import type { TerrainSystem } from "../terrainSystem.js";
+import { button, type Row } from "./rows.js";
+
+const NONE = "…";
+
+/** The ends and step of each condition's sliders. At an end, a range is open. */
+function rangesOf(terrain: TerrainSystem): Record<(typeof AXES)[number], number[]> {
+    const heights = terrain._runtime.renderer.tree.roots
+        .flatMap(({ bounds }) => [bounds.minY, bounds.maxY])
+        .filter(Number.isFinite);
+    const height = [10 * Math.floor(Math.min(0, ...heights) / 10) - 10, 10 * Math.ceil(Math.max(0, ...heights) / 10) + 10, 0.5];
+    return {
+        slope: [0, 90, 1],
+        height,
+        curvature: [-0.2, 0.2, 0.005],
+        flow: [0, 1, 0.01],
+        sediment: [0, 1, 0.01],
+        noise: [0, 1, 0.01],
+    };
+}
+
+/** The rule that each terrain's pane shows. */
+const shown = new WeakMap<TerrainSystem, number>();
+
+export function ruleRows(terrain: TerrainSystem): Row[] {
+    const { rules } = terrain;
+    const { names } = terrain._runtime.soils;
+    const index = Math.min(shown.get(terrain) ?? rules.length, rules.length - 1);
+    const splice = (next: number, start: number, count: number, ...added: SoilRule[]): void => {
+        terrain.rules = terrain.rules.toSpliced(start, count, ...added);
+        shown.set(terrain, Math.max(next, 0));
+    };
+    const add = button("Add rule", () => splice(rules.length, rules.length, 0, { soil: names.at(-1)!, slope: [30, 90] }));
+    if (index < 0) return [add];
+
+    const rule = rules[index];
+    const set = (values: Partial<SoilRule>): void => splice(index, index, 1, { ...terrain.rules[index], ...values });
+    const titles = rules.map((each, at) => `${at + 1}. ${each.soil}`);
+    const ranges = rangesOf(terrain);
+    const conditions = AXES.filter((axis) => rule[axis]).flatMap((axis): Row[] => {
+        const [range, [from, to]] = [ranges[axis], rule[axis]!];
+        const slider = (label: string, value: number, change: (end: number) => Range): Row => ({
+            kind: "slider",
+            label: `${axis} ${label}`,
+            value: Math.min(Math.max(value, range[0]), range[1]),
+            range,
+            isCostly: true,
+            change: (end) => set({ [axis]: change(end <= range[0] ? -Infinity : end >= range[1] ? Infinity : end) }),
+        });
+        return [slider("from", from, (end) => [end, Math.max(end, to)]), slider("to", to, (end) => [Math.min(from, end), end])];
+    });
+    const toggle = (axis: string): void => {
+        const name = axis.slice(2) as (typeof AXES)[number];
+        if (axis !== NONE) set({ [name]: rule[name] ? undefined : [-Infinity, Infinity] });
+    };
+    return [
+        {
+            kind: "choice",
+            label: "Rule",
+            value: titles[index],
+            choices: titles,
+            change: (title) => shown.set(terrain, titles.indexOf(title)),
+        },
+        { kind: "choice", label: "Soil", value: rule.soil, choices: names, change: (soil) => set({ soil }) },
+        ...conditions,
+        {
+            kind: "choice",
+            label: "Conditions",
+            value: NONE,
+            choices: [NONE, ...AXES.map((axis) => `${rule[axis] ? "-" : "+"} ${axis}`)],
+            change: toggle,
+        },
+        {
+            kind: "slider",
+            label: "Strength",
+            value: rule.strength ?? 1,
+            range: [0, 1, 0.05],
+            isCostly: true,
+            change: (strength) => set({ strength }),
+        },
+        {
+            kind: "slider",
+            label: "Ragged",
+            value: rule.ragged ?? 0,
+            range: [0, 3, 0.1],
+            isCostly: true,
+            change: (ragged) => set({ ragged }),
+        },
+        button("Lay over the next rule", () => splice(index + 1, index, 2, rules[index + 1], rule), index + 1 === rules.length),
+        button("Remove rule", () => splice(index - 1, index, 1)),
+        add,
+    ];
+}

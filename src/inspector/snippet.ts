@@ -1,0 +1,90 @@
+import type { HemisphericLight } from "@babylonjs/core/Lights/hemisphericLight.js";
+import type { Light } from "@babylonjs/core/Lights/light.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { TerrainError } from "../core/terrainError.js";
+import type { SuppliedCode } from "../saving/readSource.js";
+import { absoluteUrl, expressionOf } from "../sources/userThreads.js";
+import type { TerrainSystem } from "../terrainSystem.js";
+import { VERSION } from "../version.js";
+
+const SCRIPT_URL = `https://cdn.jsdelivr.net/npm/babylon-terrain-system@${VERSION}/dist/babylon.terrain.js`;
+
+/** A value as code that is only data, whatever its strings hold, and wherever it is pasted. */
+function literal(value: unknown, indent?: number): string {
+    return JSON.stringify(value, null, indent)
+        .replace(/[<\u007f-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)
+        .replace(/^( *)"__proto__":/gm, '$1["__proto__"]:')
+        .replace(/\[\n[-+\d.e,\s]*\]/g, (numbers) => numbers.replace(/\s+/g, "").replace(/,/g, ", "));
+}
+
+const made = (type: string, value: { asArray(): readonly number[] }): string =>
+    `new BABYLON.${type}(${value
+        .asArray()
+        .map((part) => Number(part.toPrecision(7)))
+        .join(", ")})`;
+
+function lightCode(light: Light): string[] {
+    const type = light.getClassName();
+    if (!light.isEnabled() || (type !== "DirectionalLight" && type !== "HemisphericLight")) return [];
+    const { name, direction, intensity, diffuse, groundColor } = light as HemisphericLight;
+    const values = [
+        `intensity: ${Number(intensity)}`,
+        `diffuse: ${made("Color3", diffuse)}`,
+        ...(groundColor ? [`groundColor: ${made("Color3", groundColor)}`] : []),
+    ];
+    return [
+        `Object.assign(new BABYLON.${type}(${literal(name)}, ${made("Vector3", direction)}, scene), { ${values.join(", ")} });`,
+    ];
+}
+
+/** The generator is the user's own code, from the page that they are looking at. */
+function suppliesCode(terrain: TerrainSystem): string[] {
+    const code = Object((terrain.source as { options?: object }).options) as SuppliedCode;
+    if (code.createWorker)
+        throw new TerrainError(
+            "A worker file of your own cannot go into a snippet: give the generator as a function, or as a module's URL.",
+        );
+    return [
+        ...(["height", "generate"] as const).flatMap((name) => (code[name] ? `${name}: ${expressionOf(name, code[name])},` : [])),
+        ...(["heightModule", "generateModule"] as const).flatMap((name) =>
+            code[name] ? `${name}: ${literal(absoluteUrl(code[name]))},` : [],
+        ),
+        ...(terrain.scatterLayers.length > 0
+            ? [
+                  "// Your models are not in the snippet, so cones stand in for them.",
+                  "scatterMesh: (name) => BABYLON.MeshBuilder.CreateCylinder(name, { diameterTop: 0, diameterBottom: 0.5, height: 1.5, tessellation: 5 }, scene),",
+              ]
+            : []),
+    ];
+}
+
+/** Code for Babylon's Playground that shows the terrain as it is now, edits included, under the same lights and from the same place. */
+export function toPlaygroundSnippet(terrain: TerrainSystem): string {
+    const scene = terrain.getScene();
+    const camera = scene.activeCamera;
+    const from = camera?.globalPosition ?? new Vector3(0, 400, -1500);
+    const { version, name, position, rotation, rotationQuaternion, scaling, terrain: body } = terrain.serialize();
+    const lines = [
+        `await BABYLON.Tools.LoadScriptAsync(${literal(SCRIPT_URL)});`,
+        "const scene = new BABYLON.Scene(engine);",
+        `scene.useRightHandedSystem = ${Boolean(scene.useRightHandedSystem)};`,
+        `scene.clearColor = ${made("Color4", scene.clearColor)};`,
+        ...(scene.fogMode
+            ? [
+                  `Object.assign(scene, ${literal({ fogMode: scene.fogMode, fogDensity: scene.fogDensity, fogStart: scene.fogStart, fogEnd: scene.fogEnd })}, { fogColor: ${made("Color3", scene.fogColor)} });`,
+              ]
+            : []),
+        `const camera = new BABYLON.FreeCamera("camera", ${made("Vector3", from)}, scene);`,
+        `camera.setTarget(${made("Vector3", camera ? from.add(camera.getDirection(Vector3.Forward(scene.useRightHandedSystem)).scale(100)) : Vector3.Zero())});`,
+        `Object.assign(camera, ${literal({ minZ: camera?.minZ, maxZ: camera?.maxZ ?? 0, fov: camera?.fov, speed: 8 })}).attachControl(canvas, true);`,
+        ...scene.lights.flatMap(lightCode),
+        "",
+        `await BABYLON_TERRAIN.TerrainSystem.ParseAsync(saved, scene, ${literal(absoluteUrl("./"))}, {`,
+        ...suppliesCode(terrain).map((line) => `    ${line}`),
+        "});",
+        "BABYLON_TERRAIN.AddTerrainToInspector(scene);",
+        "return scene;",
+    ];
+    const saved = literal({ version, name, position, rotation, rotationQuaternion, scaling, terrain: body }, 4);
+    return `export const createScene = async function (engine, canvas) {\n${lines.map((line) => line && `    ${line}`).join("\n")}\n};\n\nconst saved = ${saved};\n`;
+}

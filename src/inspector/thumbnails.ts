@@ -1,0 +1,34 @@
+import { layOutAtlas } from "../core/soil/atlasLayout.js";
+import type { AtlasTile } from "../core/soil/atlasTile.js";
+import type { SoilAtlas } from "../material/soilAtlas.js";
+import type { SoilWorker } from "../workers/soil.worker.js";
+import { runOnceAsync } from "../workers/workerPool.js";
+
+const SIDE = 128;
+const made = new WeakMap<SoilAtlas, string[]>();
+
+/** A data URL; undefined until it has been made, which the first call starts. */
+export function thumbnailOf(atlas: SoilAtlas, index: number, signal: AbortSignal): string | undefined {
+    if (!made.has(atlas)) {
+        const layout = layOutAtlas(1, SIDE, 1, 4 * SIDE);
+        made.set(atlas, []);
+        runOnceAsync<SoilWorker, AtlasTile[]>("soil", { signal, workersUrl: atlas._workersUrl }, (worker) =>
+            Promise.all(atlas._recipes.map((recipe) => worker.buildTile(recipe, layout, false))),
+        ).then(
+            (tiles) =>
+                made.set(
+                    atlas,
+                    tiles.map(({ albedoHeight }) => toUrl(albedoHeight[0], layout.width, layout.height)),
+                ),
+            () => signal.aborted && made.delete(atlas),
+        );
+    }
+    return made.get(atlas)![index];
+}
+
+function toUrl(pixels: Uint8Array, width: number, height: number): string {
+    const canvas = Object.assign(document.createElement("canvas"), { width: SIDE, height: SIDE });
+    const opaque = Uint8ClampedArray.from(pixels, (byte, at) => (at % 4 === 3 ? 255 : byte));
+    canvas.getContext("2d")!.putImageData(new ImageData(opaque, width, height), (SIDE - width) / 2, (SIDE - height) / 2);
+    return canvas.toDataURL("image/jpeg");
+}

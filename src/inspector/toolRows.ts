@@ -1,0 +1,108 @@
+import { Tools } from "@babylonjs/core/Misc/tools.js";
+import { DEFAULT_BLOCKS } from "../core/voxel/blockTypes.js";
+import type { Region } from "../gameplay/regionMesh.js";
+import { VoxelSource } from "../sources/voxelSource.js";
+import type { TerrainSystem } from "../terrainSystem.js";
+import { toolsFor, type Brush, type Tool } from "./brush.js";
+import type { Kit } from "./kit.js";
+import { button, type Row } from "./rows.js";
+import { toPlaygroundSnippet } from "./snippet.js";
+
+/** Metres from the camera that an export reaches: a heightmap of an endless world, and a GLB of any. */
+const HEIGHTMAP_REACH = 1024;
+const GLB_REACH = 256;
+
+function download(terrain: TerrainSystem, suffix: string, content: Uint8Array | string): void {
+    Tools.Download(new Blob([content as BlobPart]), `${terrain.name}${suffix}`);
+}
+
+/** Round the camera, or round the nearest part of the terrain. */
+function regionNear(terrain: TerrainSystem, reach: number): Region {
+    const { min, max } = terrain.getBounds();
+    const { x, z } = terrain.getScene().activeCamera?.globalPosition.clone().maximizeInPlace(min).minimizeInPlace(max) ?? min;
+    return { minX: x - reach, maxX: x + reach, minZ: z - reach, maxZ: z + reach };
+}
+
+async function exportHeightsAsync(terrain: TerrainSystem, format: "png" | "raw"): Promise<void> {
+    const region = terrain._runtime.ground.area ? undefined : regionNear(terrain, HEIGHTMAP_REACH);
+    const { bytes, options } = await terrain.exportHeightmapAsync({ format, region });
+    // The file has no room for its scale, so its name holds that.
+    const [width, low, high] = [options.width!, options.minHeight!, options.maxHeight!].map((metres) =>
+        Number(metres.toFixed(2)),
+    );
+    download(terrain, ` ${width}m wide ${low}m to ${high}m.${format}`, bytes);
+}
+
+function brushRows(terrain: TerrainSystem, brush: Brush): Row[] {
+    const tools = toolsFor(terrain);
+    const tool = tools.includes(brush.tool) ? brush.tool : "off";
+    const rows: Row[] = [
+        { kind: "choice", label: "Brush", value: tool, choices: tools, change: (choice) => (brush.tool = choice as Tool) },
+    ];
+    const pick = (label: string, choices: readonly string[], index: number, change: (index: number) => unknown): Row => ({
+        kind: "choice",
+        label,
+        value: choices[index] ?? choices[0],
+        choices,
+        change: (choice) => change(choices.indexOf(choice)),
+    });
+    if (terrain.source instanceof VoxelSource) {
+        const names = (terrain.source.options.blocks ?? DEFAULT_BLOCKS).map(({ name = "" }, index) => `${index + 1}. ${name}`);
+        rows.push({
+            kind: "slider",
+            label: "Radius (blocks)",
+            value: brush.blockRadius,
+            range: [0.5, 16, 0.5],
+            change: (value) => (brush.blockRadius = value),
+        });
+        if (tool === "place") rows.push(pick("Block", names, brush.block - 1, (index) => (brush.block = index + 1)));
+    } else {
+        rows.push({
+            kind: "slider",
+            label: "Radius (m)",
+            value: brush.radius,
+            range: [1, 300, 1],
+            change: (value) => (brush.radius = value),
+        });
+        rows.push({
+            kind: "slider",
+            label: "Brush strength",
+            value: brush.strength,
+            range: [0.05, 1, 0.05],
+            change: (value) => (brush.strength = value),
+        });
+    }
+    if (tool === "paint") rows.push(pick("Soil", terrain._runtime.soils.names, brush.soil, (index) => (brush.soil = index)));
+    if (tool === "tint") rows.push({ kind: "color", label: "Tint", value: brush.tint, change: (color) => (brush.tint = color) });
+    return [
+        ...rows,
+        {
+            kind: "note",
+            label:
+                brush.fault ||
+                (tool === "off"
+                    ? "Choose a brush, and drag on the ground."
+                    : "Drag with another button, or off the ground, to move the camera."),
+        },
+    ];
+}
+
+export function toolRows(terrain: TerrainSystem | undefined, brush: Brush, kit: Kit): Row[] {
+    if (!terrain) return [{ kind: "note", label: "This scene has no terrain." }];
+    const { heightEditor } = terrain._runtime.ground;
+    return [
+        { kind: "heading", label: terrain.name },
+        ...brushRows(terrain, brush),
+        button("Undo", () => terrain.undoAsync(), !terrain.canUndo),
+        button("Redo", () => terrain.redoAsync(), !terrain.canRedo),
+        { kind: "heading", label: "Keep and share" },
+        button("Save", () => download(terrain, ".terrain.json", JSON.stringify(terrain.serialize()))),
+        button("Export heights as PNG", () => exportHeightsAsync(terrain, "png"), !heightEditor),
+        button("Export heights as RAW", () => exportHeightsAsync(terrain, "raw"), !heightEditor),
+        button("Export nearby ground as GLB", async () =>
+            download(terrain, ".glb", await terrain.exportGlbAsync(regionNear(terrain, GLB_REACH))),
+        ),
+        button("Open in Node Material Editor", () => kit.editGraphAsync(terrain.material)),
+        button("Copy as Playground snippet", () => navigator.clipboard.writeText(toPlaygroundSnippet(terrain))),
+    ];
+}
