@@ -7,9 +7,11 @@ export async function watchPage(page, origin) {
     const problems = [];
     page.on("pageerror", (error) => problems.push(`uncaught: ${error.stack}`));
     page.on("console", (message) => {
-        // The software renderer's remarks on its own speed.
-        const isSpeedNotice = /GPU stall due to ReadPixels|Running out of reserved outsideRenderPass/.test(message.text());
-        if (["error", "warning"].includes(message.type()) && !isSpeedNotice) problems.push(message.text());
+        // The software renderer's remarks on its own speed, and Chromium's on the Inspector's styles.
+        const isRemark = /GPU stall due to ReadPixels|Running out of reserved outsideRenderPass|'slider-vertical'/.test(
+            message.text(),
+        );
+        if (["error", "warning"].includes(message.type()) && !isRemark) problems.push(message.text());
     });
     await page.route(
         (url) => url.origin !== origin && url.protocol.startsWith("http"),

@@ -16,7 +16,9 @@ const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
 function settingRows(terrain: TerrainSystem, group: SettingGroup): Row[] {
     return Object.entries<Setting>(TERRAIN_SETTINGS).flatMap(([name, setting]) =>
-        setting.group === group ? settingRow(terrain, name, setting) : [],
+        setting.group === group && (name !== "blockPixels" || terrain._runtime.ground.blockEditor)
+            ? settingRow(terrain, name, setting)
+            : [],
     );
 }
 

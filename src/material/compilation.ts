@@ -1,8 +1,11 @@
 // An adapter: Babylon tells whether a shader is ready, but its faults are only to be had from internal members.
 import type { WebGPUPipelineContext } from "@babylonjs/core/Engines/WebGPU/webgpuPipelineContext.js";
+import type { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+
+const NUDGE_MS = 50;
 
 function cameraPassOf(mesh: Mesh): number {
     const scene = mesh.getScene();
@@ -32,11 +35,12 @@ export function compilationErrorOf(mesh: Mesh): string {
 /** On WebGPU an invalid shader counts as ready, and drawing with it blanks the whole frame. Resolves to its fault, or to "". */
 export async function lateErrorOfAsync(mesh: Mesh): Promise<string> {
     const stages = (effectOf(mesh)?.getPipelineContext() as WebGPUPipelineContext | null | undefined)?.stages;
-    for (const stage of [stages?.vertexStage, stages?.fragmentStage]) {
-        const error = (await stage?.module.getCompilationInfo())?.messages.find(({ type }) => type === "error");
-        if (error) return error.message;
-    }
-    return "";
+    if (!stages) return "";
+    // Chromium may hold the answer back until something is submitted, and there may be no render loop yet.
+    const nudge = setInterval(() => (mesh.getEngine() as WebGPUEngine)._device.queue.submit([]), NUDGE_MS);
+    const asked = [stages.vertexStage, stages.fragmentStage!].map(({ module }) => module.getCompilationInfo());
+    const answers = await Promise.all(asked).finally(() => clearInterval(nudge));
+    return answers.flatMap(({ messages }) => messages).find(({ type }) => type === "error")?.message ?? "";
 }
 
 /** For a mesh that is kept out of the scene, and so is not told when the scene's lights, fog or environment change. */

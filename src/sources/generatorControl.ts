@@ -1,3 +1,4 @@
+import type { Remote } from "comlink";
 import { checkNumber } from "../core/settings.js";
 import type { WorkerPool } from "../workers/workerPool.js";
 
@@ -14,11 +15,12 @@ export interface GeneratorControl extends Readonly<GeneratorValues> {
     changeAsync(values: Partial<GeneratorValues>): Promise<void>;
 }
 
-/** `setup` is what the pool gives each new worker, and is changed in place. */
-export function controlGenerator<Setup extends GeneratorValues>(
-    pool: WorkerPool<{ setUp(setup: Setup): Promise<void> }>,
+/** `setup` is what the pool gives each new worker, and is changed in place. `tryOut` generates a little, to find bad values early. */
+export function controlGenerator<Setup extends GeneratorValues, Api extends { setUp(setup: Setup): Promise<void> }>(
+    pool: WorkerPool<Api>,
     setup: Setup,
     defaults: object | undefined,
+    tryOut: (worker: Remote<Api>) => Promise<unknown>,
     refreshAsync: () => Promise<void>,
 ): GeneratorControl {
     return {
@@ -32,10 +34,18 @@ export function controlGenerator<Setup extends GeneratorValues>(
         async changeAsync({ seed = setup.seed, params = setup.params }) {
             checkNumber("seed", seed, -Number.MAX_VALUE, Number.MAX_VALUE);
             const next = { ...setup, seed, params: structuredClone(params) };
-            await pool.runAsync((worker) => worker.setUp(next as never));
-            Object.assign(setup, next);
-            pool.setUpAgain();
-            await refreshAsync();
+            const before = { ...setup };
+            const useAsync = (values: Setup): Promise<void> => {
+                Object.assign(setup, values);
+                pool.setUpAgain();
+                return refreshAsync();
+            };
+            await pool.runAsync(async (worker) => {
+                const api = worker as unknown as Api;
+                await api.setUp(next);
+                await tryOut(worker).catch((error: unknown) => api.setUp(before).then(() => Promise.reject(error as Error)));
+            });
+            await useAsync(next).catch((error: unknown) => useAsync(before).then(() => Promise.reject(error as Error)));
         },
     };
 }

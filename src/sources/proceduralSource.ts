@@ -17,6 +17,8 @@ import { controlGenerator } from "./generatorControl.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
 import { absoluteUrl, hasCode, threadStarterAsync } from "./userThreads.js";
 
+const ONE_SAMPLE = { stride: 1, columns: Float64Array.of(0), rows: Float64Array.of(0) };
+
 export interface ProceduralOptions<Params> {
     /** The same seed gives the same world on every machine. Default 1. */
     seed?: number;
@@ -100,7 +102,15 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         });
         const lattice = width === Infinity ? endlessLattice(cellSize) : centredLattice(cells + 1, cells + 1, width, width);
         const offer = (refreshAsync: () => Promise<void>): void =>
-            context.offerGenerator(controlGenerator(pool, setup, isBuiltIn ? LANDSCAPE_DEFAULTS : undefined, refreshAsync));
+            context.offerGenerator(
+                controlGenerator(
+                    pool,
+                    setup,
+                    isBuiltIn ? LANDSCAPE_DEFAULTS : undefined,
+                    (worker) => worker.generate(lattice, ONE_SAMPLE),
+                    refreshAsync,
+                ),
+            );
         if (!erosion) {
             const field = new GeneratedField(
                 lattice,

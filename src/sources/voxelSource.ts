@@ -147,7 +147,13 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
         };
         const ground = new VoxelGround({ ...layers, chunkSize, viewDistance, previewDetail, types }, builder, onError);
         context.offerGenerator(
-            controlGenerator(pool, setup, hasCode(code) ? undefined : BLOCK_WORLD_DEFAULTS, () => ground.blocks.reloadAsync()),
+            controlGenerator(
+                pool,
+                setup,
+                hasCode(code) ? undefined : BLOCK_WORLD_DEFAULTS,
+                (worker) => worker.generateStack(0, 0, layers),
+                () => ground.blocks.reloadAsync(),
+            ),
         );
         onCreated(() => {
             const terrain = { ground, edits };
