@@ -38,7 +38,16 @@ export type { BlockChange } from "./core/voxel/blockEditor.js";
 export type { BlockFunction } from "./workers/serveBlocks.js";
 export type { TerrainSource } from "./sources/terrainSource.js";
 export { TilesSource } from "./sources/tilesSource.js";
-export type { AtlasSettings, DebugView, MipMethod, PhysicsSettings, ShadowSettings, TerrainSettings } from "./terrainSettings.js";
+export type {
+    AtlasSettings,
+    DebugView,
+    MipMethod,
+    PhysicsSettings,
+    ShadowOptions,
+    ShadowSettings,
+    TerrainSettings,
+} from "./terrainSettings.js";
+export type { TerrainPreset } from "./terrainPresets.js";
 export type { SculptMode } from "./core/edit/brushes.js";
 export type {
     BrushOptions,

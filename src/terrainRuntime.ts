@@ -28,7 +28,7 @@ import { supportsCascades } from "./shadows/babylonShadows.js";
 import { checkSun, TerrainShadows } from "./shadows/terrainShadows.js";
 import type { GeneratorControl, GeneratorValues } from "./sources/generatorControl.js";
 import type { SavedSource, TerrainSource } from "./sources/terrainSource.js";
-import type { PhysicsSettings, TerrainSettings } from "./terrainSettings.js";
+import type { PhysicsSettings, ShadowOptions, TerrainSettings } from "./terrainSettings.js";
 
 /** Share of the progress bar that opening the source takes. */
 const SOURCE_SHARE = 0.9;
@@ -42,6 +42,8 @@ export interface RuntimeOptions extends SoilOptions {
     lighting?: Lighting;
     /** The light that casts the terrain's shadows. Default: no shadows. */
     sun?: DirectionalLight;
+    /** How the generator for that sun starts out, unless the sun has a `TerrainShadowGenerator` already. */
+    shadows?: Partial<ShadowOptions>;
 }
 
 export interface RuntimeHost {
@@ -168,7 +170,9 @@ export class TerrainRuntime {
         await pauseAsync(WORKER_START_MS, lifetime);
         const unshadowed = { settings, space, atlas: soils.atlas, layout: source._layout };
         const shadows =
-            sun && supportsCascades(scene) ? new TerrainShadows(sun, unshadowed, host.onError, workersUrl) : undefined;
+            sun && supportsCascades(scene)
+                ? new TerrainShadows(sun, unshadowed, host.onError, workersUrl, options.shadows)
+                : undefined;
         lifetime.addEventListener("abort", () => shadows?.dispose());
         const shading = { ...unshadowed, shadows };
         const material = new TerrainMaterial(createTerrainGraph(`${node.name} material`, lighting, scene), shading, true);

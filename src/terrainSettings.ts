@@ -65,6 +65,13 @@ export interface ShadowSettings {
     exponent: number;
 }
 
+/** The `shadows` option of `CreateAsync`. Each becomes the property of that name on `terrain.shadows`. */
+export interface ShadowOptions extends ShadowSettings {
+    /** Texels along a cascade's side. */
+    mapSize: number;
+    numCascades: number;
+}
+
 /** Options of `enablePhysics`, and properties of what it returns. */
 export interface PhysicsSettings {
     friction: number;
@@ -132,6 +139,12 @@ export const SHADOW_SETTINGS: SettingsTable<ShadowSettings> = {
     crossfade: strength("Crossfade", 0.3),
     softness: strength("Softness", 0.5),
     exponent: { label: "Exponent", default: 1, range: [0.01, 20], slider: [0.05, 4, 0.05] },
+};
+
+export const SHADOW_OPTIONS: SettingsTable<ShadowOptions> = {
+    ...SHADOW_SETTINGS,
+    mapSize: { label: "Map size", default: 1024, range: [1, 16384], slider: [256, 4096, 256], isInteger: true },
+    numCascades: { label: "Cascades", default: 3, choices: [2, 3, 4] },
 };
 
 const ALL_BITS = 0xffffffff;

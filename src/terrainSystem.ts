@@ -24,12 +24,15 @@ import { ProceduralSource } from "./sources/proceduralSource.js";
 import { TerrainSource } from "./sources/terrainSource.js";
 import { superviseLoadingAsync, type LoadingOptions } from "./terrainLoading.js";
 import { TerrainNode } from "./terrainNode.js";
+import { applyPreset, type TerrainPreset } from "./terrainPresets.js";
 import { TerrainRuntime, type RuntimeOptions } from "./terrainRuntime.js";
 import { inspectablesOf, TERRAIN_SETTINGS, type TerrainSettings } from "./terrainSettings.js";
 
 export interface TerrainOptions extends RuntimeOptions, LoadingOptions, Partial<TerrainSettings> {
     /** Another terrain, whose soils, atlas and rules this one takes. A mesh then blends into that ground where the two meet. */
     soilsFrom?: TerrainSystem;
+    /** `"low"` gives the settings and `shadows` defaults that suit a phone. Options that you give win over it. */
+    preset?: TerrainPreset;
 }
 
 export interface ParseOptions extends Supplies, LoadingOptions {}
@@ -119,7 +122,7 @@ export class TerrainSystem extends TerrainNode {
         ) {
             throw new TerrainError("soilsFrom must be a terrain in the same scene that has not been disposed.");
         }
-        return new TerrainSystem(name, options, scene).whenLoadedAsync();
+        return new TerrainSystem(name, applyPreset(options), scene).whenLoadedAsync();
     }
 
     /** Makes a terrain from what `serialize` gave, or from its text. Relative URLs in it follow `rootUrl`. */

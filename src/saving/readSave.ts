@@ -9,7 +9,7 @@ import { TerrainError } from "../core/terrainError.js";
 import type { Soil } from "../material/soils.js";
 import type { ScatterMesh, ScatterOptions } from "../scatter/scatterOptions.js";
 import type { RuntimeOptions, TerrainRuntime } from "../terrainRuntime.js";
-import { SHADOW_SETTINGS, TERRAIN_SETTINGS, type TerrainSettings } from "../terrainSettings.js";
+import { SHADOW_OPTIONS, SHADOW_SETTINGS, TERRAIN_SETTINGS, type TerrainSettings } from "../terrainSettings.js";
 import type { WorkerOptions } from "../workers/workerScripts.js";
 import { readSource, type SuppliedCode } from "./readSource.js";
 import { SAVE_VERSION, type SavedLayer, type SavedTerrain, type SerializedTerrain } from "./savedTerrain.js";
@@ -101,6 +101,7 @@ function readVersion1(
         tileMap: tileMap && resolve(tileMap),
         splat: splat && { ...splat, maps: [splat.maps].flat().map(resolve) },
         lighting,
+        shadows: resolveSettings(SHADOW_OPTIONS, saved.shadows ?? {}),
         workersUrl: supplies.workersUrl,
         sun: supplies.sun ?? (named(saved.sun, "DirectionalLight") as DirectionalLight | undefined),
     };

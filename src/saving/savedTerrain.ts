@@ -4,7 +4,7 @@ import type { SoilOptions } from "../material/terrainSoils.js";
 import type { Lighting } from "../material/terrainGraph.js";
 import type { ScatterOptions } from "../scatter/scatterOptions.js";
 import type { SavedSource } from "../sources/terrainSource.js";
-import type { ShadowSettings, TerrainSettings } from "../terrainSettings.js";
+import type { ShadowOptions, TerrainSettings } from "../terrainSettings.js";
 
 export const SAVE_VERSION = 1;
 
@@ -24,7 +24,7 @@ export interface SavedTerrain extends SoilOptions {
     /** The names of a light, and of the terrain whose soils are shared. */
     sun?: string;
     soilsFrom?: string;
-    shadows?: Partial<ShadowSettings>;
+    shadows?: Partial<ShadowOptions>;
     checkCollisions?: boolean;
     scatter: SavedLayer[];
     edits: SavedEdits;

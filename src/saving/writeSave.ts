@@ -1,12 +1,12 @@
 import type { Node } from "@babylonjs/core/node.js";
 import { toPlainJson } from "../core/formats/saved/plainJson.js";
 import { saveEdits } from "../core/formats/saved/savedEdits.js";
-import type { SettingsTable } from "../core/settings.js";
+import { resolveSettings, type SettingsTable } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import { DEFAULT_SOILS } from "../material/soils.js";
 import type { ScatterLayer } from "../scatter/scatterLayer.js";
 import type { TerrainRuntime } from "../terrainRuntime.js";
-import { SHADOW_SETTINGS, TERRAIN_SETTINGS } from "../terrainSettings.js";
+import { SHADOW_OPTIONS, TERRAIN_SETTINGS } from "../terrainSettings.js";
 import type { SavedLayer, SavedTerrain } from "./savedTerrain.js";
 
 /** Names alone are often alike, as the root of every glTF is. */
@@ -38,6 +38,11 @@ export function writeSave(
     const hasOwnSoils =
         (options.soils ?? DEFAULT_SOILS) !== DEFAULT_SOILS ||
         soils.atlas.soils.some(({ tileSize }, index) => tileSize !== DEFAULT_SOILS[index]?.tileSize);
+    // A server has no generator, and must hand on what it was given.
+    const shadows = changedSettings(
+        SHADOW_OPTIONS,
+        shading.shadows?.generator ?? resolveSettings(SHADOW_OPTIONS, options.shadows ?? {}),
+    );
     const saved: SavedTerrain = {
         isRightHanded: runtime.proxy.getScene().useRightHandedSystem,
         source: runtime.describeSource(),
@@ -55,7 +60,7 @@ export function writeSave(
         lighting: options.lighting,
         sun: options.sun?.name,
         soilsFrom: lenderName,
-        shadows: shading.shadows && changedSettings(SHADOW_SETTINGS, shading.shadows.generator),
+        shadows: shading.shadows || Object.keys(shadows).length > 0 ? shadows : undefined,
         checkCollisions: runtime.proxy.checkCollisions || undefined,
         scatter: runtime.scatter.layers.map(saveLayer),
         edits: saveEdits(ground, soils.paint),

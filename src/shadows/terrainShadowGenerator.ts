@@ -7,7 +7,7 @@ import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { exposeSettings, resolveSettings, type NumberSetting } from "../core/settings.js";
 import { Subscriptions } from "../rendering/subscriptions.js";
-import { SHADOW_SETTINGS, type ShadowSettings } from "../terrainSettings.js";
+import { SHADOW_OPTIONS, SHADOW_SETTINGS, type ShadowSettings } from "../terrainSettings.js";
 import { boundCasters, maxDistanceOf, refreshReceivers, renderWithThisCamera, steadyCascades } from "./babylonShadows.js";
 import type { BakedShadow } from "./bakedShadow.js";
 import { Cascade } from "./cascade.js";
@@ -18,9 +18,7 @@ import { exponentFor, ROWS_PER_MAP, writeMapRows, writeValues } from "./shadowUn
 import { StaticMeshMap } from "./staticMeshMap.js";
 import { CASCADE_ROW, MAX_CASCADES } from "./sunLight.js";
 
-const DEFAULT_MAP_SIZE = 1024;
 const MAX_STATIC_MAP_SIZE = 4096;
-const DEFAULT_CASCADES = 3;
 /** Nearly logarithmic splits, which keep the first cascade sharp at a character's feet. */
 const DEFAULT_LAMBDA = 0.85;
 
@@ -72,7 +70,11 @@ export class TerrainShadowGenerator extends CascadedShadowGenerator {
     private _frameId = -1;
     private _rowsRenderId = -1;
 
-    public constructor(mapSize: number = DEFAULT_MAP_SIZE, light: DirectionalLight, settings: Partial<ShadowSettings> = {}) {
+    public constructor(
+        mapSize: number = SHADOW_OPTIONS.mapSize.default,
+        light: DirectionalLight,
+        settings: Partial<ShadowSettings> = {},
+    ) {
         const values = resolveSettings(SHADOW_SETTINGS, settings);
         const displaced = light.getShadowGenerator();
         super(mapSize, light, true);
@@ -81,7 +83,7 @@ export class TerrainShadowGenerator extends CascadedShadowGenerator {
         // A saved scene would bring back Babylon's own generator.
         this.doNotSerialize = this.stabilizeCascades = this.freezeShadowCastersBoundingInfo = true;
         this.lambda = DEFAULT_LAMBDA;
-        this.numCascades = DEFAULT_CASCADES;
+        this.numCascades = SHADOW_OPTIONS.numCascades.default;
         this._appliedRange = maxDistanceOf(this);
         steadyCascades(this, () => this._getCamera());
         this._guests = displaced instanceof TerrainShadowGenerator ? displaced._guests : new Set();

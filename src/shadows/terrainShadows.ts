@@ -8,6 +8,7 @@ import { ALL_PLANES } from "../core/tree/frustum.js";
 import type { TerrainShading } from "../material/chunkShading.js";
 import { Subscriptions } from "../rendering/subscriptions.js";
 import type { TerrainRenderer } from "../rendering/terrainRenderer.js";
+import type { ShadowOptions } from "../terrainSettings.js";
 import { refreshReceivers } from "./babylonShadows.js";
 import type { BakedShadow } from "./bakedShadow.js";
 import { GroundShadowMap } from "./groundShadowMap.js";
@@ -16,6 +17,13 @@ import { TerrainShadowGenerator, type ShadowGuest } from "./terrainShadowGenerat
 
 /** Generators that a terrain made, and that go when their last terrain does. One that the host made is the host's to dispose. */
 const madeByTerrains = new WeakSet<TerrainShadowGenerator>();
+
+function createGenerator(sun: DirectionalLight, options: Partial<ShadowOptions>): TerrainShadowGenerator {
+    const generator = new TerrainShadowGenerator(options.mapSize, sun, options);
+    generator.numCascades = options.numCascades ?? generator.numCascades;
+    madeByTerrains.add(generator);
+    return generator;
+}
 
 export function checkSun(sun: DirectionalLight | undefined): void {
     if (sun === undefined || sun?.getClassName?.() === "DirectionalLight") return;
@@ -36,10 +44,11 @@ export class TerrainShadows implements ShadowGuest {
         private readonly _shading: Omit<TerrainShading, "shadows">,
         private readonly _onError: (error: TerrainError) => void,
         private readonly _workersUrl?: string | URL,
+        /** For a generator that is made here. One that the sun already has is left as it is. */
+        options: Partial<ShadowOptions> = {},
     ) {
         const present = _sun.getShadowGenerator();
-        this.generator = present instanceof TerrainShadowGenerator ? present : new TerrainShadowGenerator(undefined, _sun);
-        if (this.generator !== present) madeByTerrains.add(this.generator);
+        this.generator = present instanceof TerrainShadowGenerator ? present : createGenerator(_sun, options);
         this.generator._guests.add(this);
         this._subscriptions.add(_sun.getEngine().onContextRestoredObservable, () => this.staticShadow?.restore());
     }
