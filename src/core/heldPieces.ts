@@ -1,6 +1,6 @@
 import type { Hold } from "./exactSurface.js";
 import { TerrainError } from "./terrainError.js";
-import { Retries } from "./tree/retries.js";
+import { Retries, TransientError } from "./tree/retries.js";
 
 /** Pieces that are loaded at once, so that a wide hold does not stall the picture. */
 const PIECES_AT_ONCE = 4;
@@ -16,7 +16,7 @@ export interface PieceSource<Data> {
     loadAsync(key: number, signal: AbortSignal): Promise<Data>;
     /** Runs in the very task in which the data becomes readable. */
     onLoaded?(data: Data): void;
-    /** Whether a piece that failed is tried again while it is held. */
+    /** Whether a piece is tried again while it is held, whatever its failure. After a transient one it always is. */
     readonly canRecover?: boolean;
     /** A piece has come or gone. */
     onChange?(): void;
@@ -182,7 +182,7 @@ export class HeldPieces<Data> {
         const isNews = this._failing.size === 0;
         this._failing.add(piece);
         piece.attempt.finish(error);
-        if (this._source.canRecover) this._retries.failed(piece);
+        if (this._source.canRecover || error instanceof TransientError) this._retries.failed(piece);
         if (isNews) this._onError(error);
     }
 

@@ -1,5 +1,6 @@
 import { wrap, type Remote } from "comlink";
 import { TerrainError } from "../core/terrainError.js";
+import { TransientError } from "../core/tree/retries.js";
 import type { ProgressMessage } from "./messages.js";
 import { countCores, type Thread } from "./threads.js";
 import { loadWorkerAsync, type WorkerName, type WorkerOptions } from "./workerScripts.js";
@@ -43,12 +44,13 @@ export class WorkerPool<Api> {
     private readonly _members = new Set<Member<Api>>();
     private readonly _queue: Job<Api>[] = [];
     private _reserve: Member<Api> | undefined;
+    private readonly _onAbort = (): void => this.dispose();
     private _isDisposed = false;
 
     public constructor(private readonly _options: PoolOptions<Api>) {
         this._size = _options.size ?? Math.min(Math.max(countCores() - 1, 2), MAX_THREADS);
         _options.signal.throwIfAborted();
-        _options.signal.addEventListener("abort", () => this.dispose());
+        _options.signal.addEventListener("abort", this._onAbort);
         // The first worker loads while the caller prepares its job.
         this._addMember();
     }
@@ -77,6 +79,7 @@ export class WorkerPool<Api> {
     /** Stops all workers at once. Their jobs reject. */
     public dispose(): void {
         this._isDisposed = true;
+        this._options.signal.removeEventListener("abort", this._onAbort);
         for (const member of this._members) this._remove(member);
         this._dispatch();
     }
@@ -122,7 +125,7 @@ export class WorkerPool<Api> {
             const cause =
                 (event as ErrorEvent).message ||
                 `it could not be started; ${thread.advice ?? "its file must exist, and a Content Security Policy must allow it"}`;
-            this._remove(member, new TerrainError(`A terrain worker failed: ${cause}.`));
+            this._remove(member, new TransientError(`A terrain worker failed: ${cause}.`));
             this._dispatch();
         });
         thread.keepAlive?.(false);
