@@ -3,9 +3,10 @@ import { AppendSceneAsync, LoadAssetContainerAsync } from "@babylonjs/core/Loadi
 import "@babylonjs/core/Materials/colorCurves.js";
 import "@babylonjs/core/Materials/standardMaterial.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { SceneSerializer } from "@babylonjs/core/Misc/sceneSerializer.js";
 import { Scene } from "@babylonjs/core/scene.js";
-import { expect, test } from "@jest/globals";
+import { expect, jest, test } from "@jest/globals";
 import { TerrainSystem } from "../../src/index.js";
 import { at, hills, PLAIN, survey } from "../editing/support.js";
 import { crate } from "../scatter/support.js";
@@ -65,6 +66,23 @@ test("a generator is supplied through OnParseObservable", async () => {
     const terrain = await host.scene.getTransformNodeByName("world").whenLoadedAsync();
     await terrain.addFocus(at(0, 0, 0), 9).whenReadyAsync();
     expect(terrain.source.getBlock(1, 2, 3)).toBe(GOLD);
+});
+
+test("a terrain that cannot be read is logged, one from 0.1.0 is not, and the rest of the file loads", async () => {
+    const old = { ...new TransformNode("old", host.scene).serialize(), type: "TerrainSystem" };
+    host.scene.getTransformNodeByName("old").dispose();
+    await createWorld(host.scene, { viewDistance: 16 });
+    await host.heightmap(grid(9, 9, hills), {}, PLAIN);
+    const { file } = saveScene();
+    file.transformNodes.unshift(old);
+    const log = jest.spyOn(Logger, "Error").mockImplementation(() => {});
+    await AppendSceneAsync(`data:${JSON.stringify(file)}`, host.scene, { pluginExtension: ".babylon" });
+    const logged = log.mock.calls.flat();
+    log.mockRestore();
+    expect(logged).toEqual([expect.stringMatching(/"world" stays an empty node.*a save holds no code/)]);
+    const nodes = ["old", "world", "terrain"].map((name) => host.scene.getTransformNodeByName(name));
+    expect(nodes.map((node) => node.getClassName())).toEqual(["TransformNode", "TransformNode", "TerrainSystem"]);
+    await nodes[2].whenLoadedAsync();
 });
 
 test("an asset container adds, removes, copies and disposes its terrain", async () => {

@@ -3,10 +3,17 @@
 import type { AssetContainer } from "@babylonjs/core/assetContainer.js";
 import { AddParser } from "@babylonjs/core/Loading/Plugins/babylonFileParser.function.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { Logger } from "@babylonjs/core/Misc/logger.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { describe } from "../core/settings.js";
 import { Subscriptions } from "../rendering/subscriptions.js";
 import type { SerializedTerrain } from "./savedTerrain.js";
+
+/** Version 0.1.0 wrote the type and no ground. Such a node stays a plain one. */
+function holdsTerrain(saved: SerializedTerrain): boolean {
+    return saved.type === "TerrainSystem" && (saved.version ?? saved.terrain) !== undefined;
+}
 
 /** `start` returns a terrain that is loading, or throws. */
 export function registerSceneParser(
@@ -17,10 +24,17 @@ export function registerSceneParser(
         (file: { transformNodes?: SerializedTerrain[] }, scene: Scene, container: AssetContainer, rootUrl: string) => {
             // A terrain that shares another's soils needs that one first.
             const borrows = (saved: SerializedTerrain): number => Number("soilsFrom" in Object(saved.terrain));
-            const entries = [...(file.transformNodes ?? []).entries()].filter(([, saved]) => saved.type === "TerrainSystem");
+            const entries = [...(file.transformNodes ?? []).entries()].filter(([, saved]) => holdsTerrain(saved));
             for (const [index, saved] of entries.sort(([, a], [, b]) => borrows(a) - borrows(b))) {
                 const placeholder = container.transformNodes[index];
-                const terrain = start(saved, scene, rootUrl, container.getNodes());
+                let terrain: TransformNode;
+                try {
+                    terrain = start(saved, scene, rootUrl, container.getNodes());
+                } catch (error) {
+                    // Babylon would drop the error unseen, and skip the rest of the file.
+                    Logger.Error(`The terrain ${describe(saved.name)} stays an empty node. ${(error as Error).message}`);
+                    continue;
+                }
                 terrain.parent = placeholder.parent;
                 terrain.animations = placeholder.animations;
                 for (const child of placeholder.getChildren()) child.parent = terrain;
