@@ -13,7 +13,7 @@ const MATRIX_FLOATS = 16;
 const [least, most] = [new Vector3(), new Vector3()];
 
 /** Draws one part of a model as thin instances. */
-export class ScatterBatchMesh extends Mesh {
+class ScatterBatchMesh extends Mesh {
     public readonly isCulledByTerrain = true;
 
     /** Its own vertices stand nowhere in the picture, so not even a predicate may pick them. */

@@ -5,7 +5,7 @@ import type { BakedShadow } from "./bakedShadow.js";
 import type { TerrainShadowGenerator } from "./terrainShadowGenerator.js";
 
 /** Lights that one material can have the sun among. */
-export const MAX_LIGHTS = 16;
+const MAX_LIGHTS = 16;
 const SUN_DEFINES = Array.from({ length: MAX_LIGHTS }, (_, index) => `TERRAIN_SUN${index}`);
 const STOCK_DEFINES = Array.from({ length: MAX_LIGHTS }, (_, index) => [
     `SHADOW${index}`,

@@ -19,7 +19,7 @@ export function measureRanges(heights: Float32Array, columns: number, rows: numb
 }
 
 /** After these samples have changed. */
-export function remeasureRanges(levels: HeightRanges, heights: Float32Array, columns: number, range: SampleRange): void {
+function remeasureRanges(levels: HeightRanges, heights: Float32Array, columns: number, range: SampleRange): void {
     levels.forEach(({ across, ranges }, index) => {
         const level = FINEST_RANGE_LEVEL + index;
         const lastX = Math.min(range.right >> level, across - 1);

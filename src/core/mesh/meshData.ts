@@ -79,7 +79,7 @@ export interface MeshGrid {
 }
 
 /** Metres. A mesh that would need a coarser grid than this keeps 32-bit floats. */
-export const COARSEST_STEP = 1 / 16;
+const COARSEST_STEP = 1 / 16;
 
 /** The finest grid over some bounds whose step is a power of two, or undefined if that is too coarse. */
 export function gridOver({ minX, minY, minZ, maxX, maxY, maxZ }: Extent): MeshGrid | undefined {
