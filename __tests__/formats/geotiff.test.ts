@@ -55,6 +55,24 @@ test("a file stored from the south is turned north up", async () => {
     expect([...grid.heights, grid.width, grid.depth]).toEqual([40, 50, 60, 10, 20, 30, 60, 20]);
 });
 
+test.each([
+    [-30, -20, [30, 20, 10, 60, 50, 40]],
+    [-30, 20, [60, 50, 40, 30, 20, 10]],
+])("a file stored from the east is not mirrored (steps %i, %i)", async (east, north, heights) => {
+    expect(await heightsOf(writeTiff({ ...SMALL, cell: [east, -north] }))).toEqual(heights);
+});
+
+test("angles in other units than degrees are converted", async () => {
+    const inSeconds = { cell: [3600, 3600], topLeft: [18000, -212400], geoKeys: { [MODEL]: 2, 2054: 9104 } } as Partial<TiffSpec>;
+    expect(Math.round((await load(writeTiff({ ...SMALL, ...inSeconds }))).width)).toBe(2 * 55800);
+});
+
+test("the pixel scale's z applies only with a vertical system", async () => {
+    const tags: TiffSpec["tags"] = { 33550: ["Float64", [30, 20, 0.5]], 33922: ["Float64", [0, 0, 10, 5e5, 4e6, 100]] };
+    expect(await heightsOf(writeTiff({ ...SMALL, tags }))).toEqual(SMALL.samples);
+    expect(await heightsOf(writeTiff({ ...SMALL, tags, geoKeys: { 4096: 5703 } }))).toEqual([100, 105, 110, 115, 120, 125]);
+});
+
 test("a survey in metres ignores the range, and one in 0..1 needs it", async () => {
     expect(await heightsOf(writeTiff({ ...SMALL, type: "Float32" }), "", { maxHeight: 5 })).toEqual(SMALL.samples);
     const normalised = writeTiff({ ...SMALL, type: "Float32", samples: [0, 0.5, 1, 0, 0, -9999] });

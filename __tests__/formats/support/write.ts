@@ -25,6 +25,8 @@ export interface PngSpec {
     chunks?: Record<string, number[]>;
     /** The size that the header claims, if not the true one. */
     claims?: [number, number];
+    /** Compressed data to use in place of the samples. */
+    pixels?: Buffer;
 }
 
 /** The pass of each pixel in an 8 × 8 block. */
@@ -39,6 +41,7 @@ export function writePng({
     interlaced,
     chunks = {},
     claims,
+    pixels,
 }: PngSpec): Buffer {
     const channels = samples.length / (columns * rows);
     const lines: Buffer[] = [];
@@ -57,7 +60,7 @@ export function writePng({
         }
     }
     const header = [...pack("Uint32", claims ?? [columns, rows], true), depth, colourType, 0, 0, interlaced ? 1 : 0];
-    const all = Object.entries({ IHDR: header, ...chunks, IDAT: deflateSync(Buffer.concat(lines)), IEND: [] });
+    const all = Object.entries({ IHDR: header, ...chunks, IDAT: pixels ?? deflateSync(Buffer.concat(lines)), IEND: [] });
     return Buffer.concat([
         Buffer.from("\x89PNG\r\n\x1a\n", "latin1"),
         ...all.map(([type, body]) => pngChunk(type, Buffer.from(body))),

@@ -1,3 +1,15 @@
+const CRC_TABLE = /* @__PURE__ */ Int32Array.from({ length: 256 }, (_, crc) => {
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+    return crc;
+});
+
+/** CRC-32, as PNG's chunks have it. */
+export function crcOf(bytes: Uint8Array): number {
+    let crc = -1;
+    for (let at = 0; at < bytes.length; at++) crc = CRC_TABLE[(crc ^ bytes[at]) & 255] ^ (crc >>> 8);
+    return ~crc >>> 0;
+}
+
 /** Adler-32, as in RFC 1950. A damaged stream, of meshopt or deflate, often decodes, to nonsense. */
 export function checksumOf(bytes: Uint8Array): number {
     let low = 1;

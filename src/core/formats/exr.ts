@@ -9,6 +9,7 @@ import { checkGridSize, damaged, unreadable, type Raster } from "./raster.js";
 
 const TILED_FLAG = 2;
 const LONGEST_HEADER = 1 << 20;
+const MAX_CHANNELS = 256;
 
 /** The blocks that make up the full-size image. Scan lines are blocks as wide as it is. */
 interface Layout {
@@ -22,6 +23,7 @@ interface Layout {
     table: number;
     channels: ExrChannel[];
     decompress: Decompress;
+    bestRatio: number;
 }
 
 /** Reads the height channel of a single-part OpenEXR file. */
@@ -61,10 +63,11 @@ function readLayout(bytes: Uint8Array): Layout {
     const { channels, dataWindow } = header;
     const [columns, rows] = [dataWindow.xMax - dataWindow.xMin + 1, dataWindow.yMax - dataWindow.yMin + 1];
     checkGridSize(columns, rows);
+    if (channels.length > MAX_CHANNELS) throw new Error(`it has ${channels.length} channels, and the limit is ${MAX_CHANNELS}`);
     if (channels.some(({ xSampling, ySampling }) => xSampling !== 1 || ySampling !== 1))
         throw new Error("a channel is subsampled");
-    const [lines, decompress] = CODECS[header.compression];
-    const common = { columns, rows, table, channels, decompress };
+    const [lines, decompress, bestRatio] = CODECS[header.compression];
+    const common = { columns, rows, table, channels, decompress, bestRatio };
     if (!isTiled) return { ...common, firstLine: dataWindow.yMin, blockWidth: columns, blockHeight: lines };
 
     const attribute = "tiles\0tiledesc\0";
@@ -76,15 +79,14 @@ function readLayout(bytes: Uint8Array): Layout {
 
 /** The values of `channel`; undefined if one of `twins` is neither the same picture nor empty. */
 function readChannel(bytes: Uint8Array, layout: Layout, channel: ExrChannel, twins: ExrChannel[]): Float32Array | undefined {
-    const { columns, rows, firstLine, blockWidth, blockHeight, table, channels, decompress } = layout;
+    const { columns, rows, firstLine, blockWidth, blockHeight, table, channels, decompress, bestRatio } = layout;
     const file = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const across = Math.ceil(columns / blockWidth);
     const count = across * Math.ceil(rows / blockHeight);
     if (table + 16 * count > bytes.length) throw new Error("the table of blocks is incomplete");
 
-    const values = new Float32Array(columns * rows);
-    const twinRow = new Float32Array(columns);
-    for (let index = 0; index < count; index++) {
+    // Every block is found before the heights are allocated.
+    const blocks = Array.from({ length: count }, (_, index) => {
         const [left, top] = [(index % across) * blockWidth, Math.floor(index / across) * blockHeight];
         const [width, height] = [Math.min(blockWidth, columns - left), Math.min(blockHeight, rows - top)];
         const start = Number(file.getBigUint64(table + 8 * index, true));
@@ -97,7 +99,13 @@ function readChannel(bytes: Uint8Array, layout: Layout, channel: ExrChannel, twi
         }
         const dataSize = file.getUint32(dataStart - 4, true);
         if (dataStart + dataSize > bytes.length) throw new Error(`it ends in row ${top}`);
+        if (dataSize * bestRatio < width * height * pixelBytes(channels)) throw new Error(`row ${top} is incomplete`);
+        return { left, top, width, height, dataStart, dataSize };
+    });
 
+    const values = new Float32Array(columns * rows);
+    const twinRow = new Float32Array(columns);
+    for (const { left, top, width, height, dataStart, dataSize } of blocks) {
         // Whatever the codec, a block that it could not shrink is stored plain.
         const rowBytes = width * pixelBytes(channels);
         const data = bytes.subarray(dataStart, dataStart + dataSize);

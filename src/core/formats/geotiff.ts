@@ -1,9 +1,10 @@
-import { fromArrayBuffer, type GeoTIFFImage } from "geotiff";
+import type { GeoTIFFImage } from "geotiff";
 import { FOOT, inferCellUnit } from "./extent.js";
 import type { HeightmapOptions } from "./options.js";
 import { rasterFromPixels } from "./pixels.js";
 import { checkGridSize, damaged, unreadable, type CellSize, type Meaning, type Raster } from "./raster.js";
 import { readBands } from "./tiffBands.js";
+import { openImage } from "./tiffDirectory.js";
 
 const UNSIGNED = 1;
 const FLOAT = 3;
@@ -16,10 +17,19 @@ const US_FOOT = 1200 / 3937;
 const LENGTH_UNITS: Record<number, number> = { 9001: 1, 9002: FOOT, 9003: US_FOOT, 9036: 1000 };
 /** The same for the usual vertical systems in feet (NGVD29 and NAVD88), whose files need not repeat the unit. */
 const VERTICAL_SYSTEMS: Record<number, number> = { 5702: US_FOOT, 6360: US_FOOT, 8228: FOOT };
+/** Degrees to the unit, by EPSG code: radians, arc minutes, arc seconds, and grads under their two names. */
+const ANGLE_UNITS: Record<number, number> = { 9101: 180 / Math.PI, 9103: 1 / 60, 9104: 1 / 3600, 9105: 0.9, 9106: 0.9 };
 const WEB_MERCATOR = 3857;
 const WEB_MERCATOR_RADIUS = 6378137;
 
 type GeoKeys = Partial<Record<string, number>>;
+
+interface Placement {
+    cell: CellSize;
+    /** Whether the first row is the southernmost, and whether the first column is the easternmost. */
+    isFromSouth: boolean;
+    isFromEast: boolean;
+}
 
 /** Reads the first image of a TIFF or BigTIFF: its first band, or its colour if it is a picture. */
 export async function decodeGeoTiff(bytes: Uint8Array, fileName: string, options: HeightmapOptions): Promise<Raster> {
@@ -51,19 +61,11 @@ export async function decodeGeoTiff(bytes: Uint8Array, fileName: string, options
                   options,
               )
             : { values, columns, rows, meaning: await meaningOf(image, keys, placement !== undefined) };
-        if (placement?.isSouthUp) flipRows(raster);
+        if (placement) turnNorthUp(raster, placement);
         return { noData: channels > 1 ? undefined : noData, ...raster, cell: placement?.cell };
     } catch (error) {
         throw damaged(fileName, "TIFF", error);
     }
-}
-
-async function openImage(bytes: Uint8Array): Promise<GeoTIFFImage> {
-    const isWholeBuffer = bytes.buffer instanceof ArrayBuffer && bytes.length === bytes.buffer.byteLength;
-    const tiff = await fromArrayBuffer(isWholeBuffer ? (bytes.buffer as ArrayBuffer) : new Uint8Array(bytes).buffer);
-    // Arrays that the library loads lazily are read as little-endian, whatever the file is.
-    tiff.parser.eager = true;
-    return tiff.getImage();
 }
 
 function readGeoKeys(image: GeoTIFFImage): GeoKeys {
@@ -78,15 +80,18 @@ async function meaningOf(image: GeoTIFFImage, keys: GeoKeys, isPlaced: boolean):
         LENGTH_UNITS[keys.VerticalUnitsGeoKey ?? 0] ??
         VERTICAL_SYSTEMS[keys.VerticalCSTypeGeoKey ?? 0] ??
         (/\b(ft|foot|feet)\b/i.test(band.UNITTYPE ?? "") ? FOOT : 1);
-    const scale = Number(band.SCALE ?? 1) * unit;
-    const offset = Number(band.OFFSET ?? 0) * unit;
+    // Writers leave anything in the z of the scale and the tie point unless the file has a vertical system.
+    const scaleZ = keys.VerticalCSTypeGeoKey ? image.fileDirectory.getValue("ModelPixelScale")?.[2] : undefined;
+    const [, , tieValue = 0, , , tieHeight = 0] = image.fileDirectory.getValue("ModelTiepoint") ?? [];
+    const scale = Number(band.SCALE ?? (scaleZ || 1)) * unit;
+    const offset = Number(band.OFFSET ?? (scaleZ ? tieHeight - tieValue * scaleZ : 0)) * unit;
     const isFloat = image.getSampleFormat() === FLOAT;
     if (isFloat && scale === 1 && offset === 0) return { kind: "float", origin: isPlaced ? "survey" : "file" };
     return { kind: "metres", step: isFloat ? 0 : 1, scale, offset };
 }
 
 /** The cell size and row order of a georeferenced image. */
-function placementOf(image: GeoTIFFImage, keys: GeoKeys): { cell: CellSize; isSouthUp: boolean } | undefined {
+function placementOf(image: GeoTIFFImage, keys: GeoKeys): Placement | undefined {
     const scale = image.fileDirectory.getValue("ModelPixelScale");
     const [tieColumn = 0, tieRow = 0, , tieEast = 0, tieNorth = 0] = image.fileDirectory.getValue("ModelTiepoint") ?? [];
     const matrix = scale
@@ -101,20 +106,25 @@ function placementOf(image: GeoTIFFImage, keys: GeoKeys): { cell: CellSize; isSo
     const north = firstNorth + (northByColumn * columns + northByRow * rows) / 2;
 
     let unit: CellSize["unit"];
+    let factor = 1;
     if (keys.ProjectedCSTypeGeoKey === WEB_MERCATOR) {
         // Its metres are true only on the equator: at 60° one of them is half a metre of ground.
         unit = 1 / Math.cosh(north / WEB_MERCATOR_RADIUS);
     } else if (keys.GTModelTypeGeoKey === GEOGRAPHIC_MODEL) {
         unit = "degree";
+        factor = ANGLE_UNITS[keys.GeogAngularUnitsGeoKey ?? 0] ?? 1;
     } else if (keys.ProjLinearUnitsGeoKey ?? keys.ProjectedCSTypeGeoKey) {
         unit = LENGTH_UNITS[keys.ProjLinearUnitsGeoKey ?? 0] ?? keys.ProjLinearUnitSizeGeoKey ?? 1;
     } else {
         unit = inferCellUnit(x, y, east, north, columns, rows);
     }
-    return { cell: { x, y, unit, north }, isSouthUp: eastByColumn > 0 && northByRow > 0 };
+    const cell = { x: x * factor, y: y * factor, unit, north: north * factor };
+    const isAligned = Math.abs(eastByColumn) > Math.abs(northByColumn);
+    return { cell, isFromSouth: isAligned && northByRow > 0, isFromEast: isAligned && eastByColumn < 0 };
 }
 
-function flipRows({ values, columns, rows }: Raster): void {
-    values.reverse();
+function turnNorthUp({ values, columns, rows }: Raster, { isFromSouth, isFromEast }: Placement): void {
+    if (isFromSouth) values.reverse();
+    if (isFromSouth === isFromEast) return;
     for (let row = 0; row < rows; row++) values.subarray(row * columns, (row + 1) * columns).reverse();
 }

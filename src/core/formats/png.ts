@@ -1,12 +1,15 @@
-import { decode } from "fast-png";
+import { crcOf } from "./checksum.js";
 import type { HeightmapOptions } from "./options.js";
 import { rasterFromPixels, type Pixels } from "./pixels.js";
-import { readPackedPng } from "./pngPacked.js";
+import { readPngSamples } from "./pngSamples.js";
 import { checkGridSize, damaged, unreadable, type Raster } from "./raster.js";
 
 /** By PNG colour type. */
 const CHANNELS: Record<number, number> = { 0: 1, 2: 3, 3: 1, 4: 2, 6: 4 };
-const MAX_DEFLATE_RATIO = 1032;
+const PALETTE = 3;
+const FIRST_CHUNK = 8;
+/** Its length, type and checksum. */
+const CHUNK_FRAME = 12;
 
 /** Reads a PNG of any depth and colour type. */
 export function decodePng(bytes: Uint8Array, fileName: string, options: HeightmapOptions): Raster {
@@ -20,26 +23,18 @@ export function decodePng(bytes: Uint8Array, fileName: string, options: Heightma
 /** `checkSize` sees the header before anything is allocated. */
 export function readPngPixels(bytes: Uint8Array, fileName: string, checkSize: (columns: number, rows: number) => void): Pixels {
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    if (typeAt(bytes, 8) !== "IHDR") throw new Error("the header is missing");
+    if (typeAt(bytes, FIRST_CHUNK) !== "IHDR") throw new Error("the header is missing");
     const [columns, rows, depth, colourType] = [view.getUint32(16), view.getUint32(20), bytes[24], bytes[25]];
     checkSize(columns, rows);
     const channels = CHANNELS[colourType];
-    if (!channels || (depth < 8 && channels > 1)) throw new Error(`colour type ${colourType} at ${depth} bits`);
+    const depths = colourType === 0 ? [1, 2, 4, 8, 16] : colourType === PALETTE ? [1, 2, 4, 8] : [8, 16];
+    if (!channels || !depths.includes(depth)) throw new Error(`colour type ${colourType} at ${depth} bits`);
+    if (bytes[26] !== 0 || bytes[27] !== 0 || bytes[28] > 1)
+        throw new Error("its compression, filter or interlace method is unknown");
 
-    const chunks = readChunks(bytes, view, fileName);
-    const compressed = chunks.filter(({ type }) => type === "IDAT").map(({ body }) => body);
-    const compressedSize = compressed.reduce((sum, body) => sum + body.length, 0);
-    const size = rows * (1 + Math.ceil((columns * channels * depth) / 8));
-    if (size > compressedSize * MAX_DEFLATE_RATIO || compressedSize > 4 * size + 1024) {
-        throw new Error(`${compressedSize} bytes cannot be ${columns} × ${rows} pixels`);
-    }
-
-    const data =
-        depth < 8
-            ? readPackedPng(bytes, compressed, columns, rows, depth)
-            : (decode(bytes, { checkCrc: true }).data as Uint8Array | Uint16Array);
-    if (colourType !== 3) return { data, columns, rows, channels, fullScale: 2 ** depth - 1 };
-    const palette = chunks.find(({ type }) => type === "PLTE")?.body ?? new Uint8Array();
+    const { compressed, palette } = readChunks(bytes, view, fileName);
+    const data = readPngSamples(compressed, { columns, rows, channels, depth, isInterlaced: bytes[28] === 1 });
+    if (colourType !== PALETTE) return { data, columns, rows, channels, fullScale: 2 ** depth - 1 };
     return { data: lookUp(data, palette), columns, rows, channels: 3, fullScale: 255 };
 }
 
@@ -47,14 +42,22 @@ function typeAt(bytes: Uint8Array, chunkStart: number): string {
     return String.fromCharCode(...bytes.subarray(chunkStart + 4, chunkStart + 8));
 }
 
-/** The chunks between the header and the end marker. */
-function readChunks(bytes: Uint8Array, view: DataView, fileName: string): { type: string; body: Uint8Array }[] {
-    const chunks = [];
-    for (let start = 33; start + 12 <= bytes.length; start += 12 + view.getUint32(start)) {
+/** The chunks that the pixels need. All others are passed over unread. */
+function readChunks(bytes: Uint8Array, view: DataView, fileName: string): { compressed: Uint8Array; palette: Uint8Array } {
+    const compressed = new Uint8Array(bytes.length);
+    let palette: Uint8Array = new Uint8Array();
+    for (let start = FIRST_CHUNK, length = 0, end; start + CHUNK_FRAME <= bytes.length; start = end) {
+        end = start + CHUNK_FRAME + view.getUint32(start);
         const type = typeAt(bytes, start);
-        if (type === "IEND") return chunks;
-        if (type === "IHDR") throw new Error("there is a second header");
-        chunks.push({ type, body: bytes.subarray(start + 8, start + 8 + view.getUint32(start)) });
+        if (type === "IEND") return { compressed: compressed.subarray(0, length), palette };
+        if (end > bytes.length || (type !== "IHDR" && type !== "PLTE" && type !== "IDAT")) continue;
+        if (type === "IHDR" && start > FIRST_CHUNK) throw new Error("there is a second header");
+        if (crcOf(bytes.subarray(start + 4, end - 4)) !== view.getUint32(end - 4)) throw new Error(`the CRC of ${type} is wrong`);
+        const body = bytes.subarray(start + 8, end - 4);
+        if (type === "PLTE") palette = body;
+        if (type !== "IDAT") continue;
+        compressed.set(body, length);
+        length += body.length;
     }
     throw unreadable(fileName, "the PNG is truncated");
 }

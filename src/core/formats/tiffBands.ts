@@ -1,20 +1,13 @@
-import { BaseDecoder, getDecoder, type GeoTIFFImage } from "geotiff";
-import { ZSTDDecoder } from "zstddec";
-import { startWasmAsync } from "../startWasm.js";
+import { BaseDecoder, type GeoTIFFImage } from "geotiff";
 import { swapBytes } from "./byteOrder.js";
 import { checkGridSize, type Samples } from "./raster.js";
-import { expandLzw } from "./tiffLzw.js";
+import { BEST_RATIOS, codecOf, COMPRESSION } from "./tiffCodecs.js";
 
-const NONE = 1;
-const LZW = 5;
-const JPEG = 7;
-const LERC = 34887;
-const LZMA = 34925;
-const ZSTD = 50000;
-const WEBP = 50001;
 const FLOAT_PREDICTOR = 3;
 const SEPARATE_PLANES = 2;
 const MAX_BANDS = 16;
+/** Tiles may overhang a small image by this many bytes in all. */
+const MAX_PADDING = 2 ** 28;
 
 /**
  * Reads the first `bands` bands, interleaved, with `fill` in the blocks that a sparse file leaves out.
@@ -37,24 +30,40 @@ export async function readBands(bytes: Uint8Array, image: GeoTIFFImage, bands: n
     }
 
     const decoder = await createDecoder(image, stride, fill);
+    const pixelBytes = (stride * image.getBitsPerSample()) / 8;
+    if ((perPlane * blockWidth * blockHeight - 4 * columns * rows) * pixelBytes > MAX_PADDING) {
+        throw new Error(`its tiles of ${blockWidth} × ${blockHeight} are far larger than the image`);
+    }
+    const topOf = (index: number): number => Math.floor((index % perPlane) / across) * blockHeight;
+    const bestRatio = BEST_RATIOS[compressionOf(image)]!;
+    for (let index = 0; index < perPlane * planes; index++) {
+        const [top, size] = [topOf(index), Number(sizes[index])];
+        const height = Math.min(blockHeight, rows - top);
+        if (!(Number(offsets[index]) + size <= bytes.length)) throw new Error(`it ends before row ${top + height}`);
+        if (size !== 0 && size * bestRatio < blockWidth * height * pixelBytes) throw incomplete(top);
+    }
+
     const values = image.getArrayForSample(0, columns * rows * bands);
     for (let index = 0; index < perPlane * planes; index++) {
         const plane = Math.floor(index / perPlane);
-        const [left, top] = [(index % across) * blockWidth, Math.floor((index % perPlane) / across) * blockHeight];
+        const [left, top] = [(index % across) * blockWidth, topOf(index)];
         const [width, height] = [Math.min(blockWidth, columns - left), Math.min(blockHeight, rows - top)];
         const [start, end] = [Number(offsets[index]), Number(offsets[index]) + Number(sizes[index])];
-        if (end > bytes.length) throw new Error(`it ends before row ${top + height}`);
 
-        const block =
+        // One row serves for all those of a block that is left out.
+        const [block, pitch] =
             end > start
-                ? image.getArrayForSample(
-                      0,
-                      (await decoder.decode(new Uint8Array(bytes.subarray(start, end)).buffer)) as ArrayBuffer,
-                  )
-                : image.getArrayForSample(0, blockWidth * height * stride).fill(fill);
-        if (block.length < blockWidth * height * stride) throw new Error(`the block at row ${top} is incomplete`);
+                ? [
+                      image.getArrayForSample(
+                          0,
+                          (await decoder.decode(new Uint8Array(bytes.subarray(start, end)).buffer)) as ArrayBuffer,
+                      ),
+                      blockWidth * stride,
+                  ]
+                : [image.getArrayForSample(0, width * stride).fill(fill), 0];
+        if (block.length < pitch * height) throw incomplete(top);
         for (let y = 0; y < height; y++) {
-            const [from, to] = [y * blockWidth * stride, ((top + y) * columns + left) * bands + plane];
+            const [from, to] = [y * pitch, ((top + y) * columns + left) * bands + plane];
             if (stride === bands) {
                 values.set(block.subarray(from, from + width * bands), to);
                 continue;
@@ -67,20 +76,27 @@ export async function readBands(bytes: Uint8Array, image: GeoTIFFImage, bands: n
     return values;
 }
 
+function incomplete(top: number): Error {
+    return new Error(`the block at row ${top} is incomplete`);
+}
+
+function compressionOf(image: GeoTIFFImage): number {
+    return image.fileDirectory.getValue("Compression") ?? COMPRESSION.none;
+}
+
 /** A decoder whose blocks come out little-endian. */
 async function createDecoder(image: GeoTIFFImage, stride: number, fill: number): Promise<BaseDecoder> {
     const directory = image.fileDirectory;
-    const compression = directory.getValue("Compression") ?? NONE;
+    const compression = compressionOf(image);
     const bits = image.getBitsPerSample();
     if (![8, 16, 32, 64].includes(bits) || image.getArrayForSample(0, 0).BYTES_PER_ELEMENT * 8 !== bits) {
         throw new Error(`it has ${bits}-bit samples; save it with 8, 16 or 32-bit integers, or 32 or 64-bit floats`);
     }
     // The library lacks LZMA, needs a canvas for WebP, leaves JPEG colour unconverted and drops LERC's mask of NaN.
     if (
-        compression === LZMA ||
-        compression === WEBP ||
-        (compression === JPEG && stride > 1) ||
-        (compression === LERC && Number.isNaN(fill))
+        !BEST_RATIOS[compression] ||
+        (compression === COMPRESSION.jpeg && stride > 1) ||
+        (compression === COMPRESSION.lerc && Number.isNaN(fill))
     ) {
         throw new Error("its compression cannot be read here; save it with Deflate or LZW");
     }
@@ -100,26 +116,11 @@ async function createDecoder(image: GeoTIFFImage, stride: number, fill: number):
 
     const decoder = new BaseDecoder(parameters);
     decoder.decodeBlock = async (buffer) => {
-        const plain = await expand(buffer);
+        const view = await expand(new Uint8Array(buffer));
+        const plain = view.length === view.buffer.byteLength ? view.buffer : view.slice().buffer;
         // The float predictor has a byte order of its own.
         if (!image.littleEndian && predictor !== FLOAT_PREDICTOR) swapBytes(new Uint8Array(plain), bits / 8);
         return plain;
     };
     return decoder;
-}
-
-/** The library's codec, except for the two that never return from some corrupt blocks. */
-async function codecOf(
-    compression: number,
-    parameters: BaseDecoder["parameters"],
-    blockBytes: number,
-): Promise<BaseDecoder["decodeBlock"]> {
-    if (compression === LZW) return (buffer) => expandLzw(new Uint8Array(buffer), blockBytes).slice().buffer;
-    if (compression === ZSTD) {
-        const zstd = new ZSTDDecoder();
-        await startWasmAsync(zstd.init(), "The Zstandard decoder");
-        return (buffer) => zstd.decode(new Uint8Array(buffer), blockBytes).buffer;
-    }
-    const codec = await getDecoder(compression, parameters);
-    return (buffer) => codec.decodeBlock(buffer);
 }

@@ -1,0 +1,75 @@
+import { expect, test } from "@jest/globals";
+import fc from "fast-check";
+import { writeExr as writeCompressedExr } from "hdrify/dist/exr/writeExr.js";
+import jpeg from "jpeg-js";
+import { deflateSync } from "node:zlib";
+import { load, sequence } from "../formats/support/load.js";
+import { pack, writeExr, writePng, writeTiff } from "../formats/support/write.js";
+import { damagedBytes, outcomeOf, runs } from "./support.js";
+
+const samples = sequence(18 * 18, (i) => (i * 7) % 16);
+const grid = { columns: 18, rows: 18, samples };
+const rgba = { width: 18, height: 18, data: samples.flatMap((value) => [value, value, value, 1]) };
+const compressedExr = (compression: number): Uint8Array =>
+    writeCompressedExr({ ...rgba, data: Float32Array.from(rgba.data), linearColorSpace: "linear-rec709" }, { compression });
+
+const FILES: Record<string, Uint8Array> = {
+    "grey.png": writePng({ ...grid, depth: 16 }),
+    "packed.png": writePng({ ...grid, depth: 4, interlaced: true }),
+    "grey.jpg": jpeg.encode(rgba, 90).data,
+    "lzw.tif": writeTiff({ ...grid, compression: "lzw", predictor: true, tile: 16, cell: [1, 1], geoKeys: { 1024: 1 } }),
+    "deflate.tif": writeTiff({ ...grid, type: "Float32", compression: "deflate", bigTiff: true, rowsPerStrip: 5 }),
+    "zstd.tif": writeTiff({ ...grid, compression: "zstd", rowsPerStrip: 1 }),
+    "tiled.exr": writeExr({ ...grid, channels: { Y: samples }, tile: 8 }),
+    "zip.exr": compressedExr(3),
+    "piz.exr": compressedExr(4),
+    "pxr24.exr": compressedExr(5),
+    "dwa.exr": compressedExr(8),
+    "grid.asc": Buffer.from(`ncols 18\nnrows 18\ncellsize 5\n${samples.join(" ")}`),
+    "N10E010.hgt": pack("Int16", samples, true),
+    "levels.r16": pack("Uint16", samples),
+    "float.r32": pack("Float32", samples),
+};
+
+async function expectSound(bytes, fileName, options = {}) {
+    const read = await outcomeOf(() => load(bytes, fileName, options));
+    if (read instanceof Error) return;
+    const { heights, columns, rows, width, depth } = read;
+    const isSized = heights.length === columns * rows && width > 0 && depth > 0 && width + depth < Infinity;
+    expect(isSized && !heights.some((height) => Math.abs(height) === Infinity)).toBe(true);
+}
+
+test.each(Object.entries(FILES))("a damaged %s gives a sound grid or a TerrainError", async (fileName, file) => {
+    await load(file, fileName);
+    await fc.assert(
+        fc.asyncProperty(damagedBytes(file), (bytes) => expectSound(bytes, fileName)),
+        runs(80),
+    );
+});
+
+test("so does a PNG of any shape, with valid checksums", async () => {
+    const side = fc.constantFrom(0, 1, 2, 3, 9, 17, 16385, 2 ** 31);
+    const shape = fc.record({
+        claims: fc.tuple(side, side),
+        depth: fc.constantFrom(0, 1, 2, 3, 4, 8, 16, 32),
+        colourType: fc.nat(7),
+        interlaced: fc.boolean(),
+        pixels: fc.array(fc.nat(4), { maxLength: 600, size: "max" }).map((bytes) => deflateSync(Buffer.from(bytes))),
+    });
+    const write = (spec) => writePng({ columns: 1, rows: 1, samples: [0], chunks: { PLTE: sequence(24, (i) => i) }, ...spec });
+    await fc.assert(
+        fc.asyncProperty(shape, (spec) => expectSound(write(spec), "", { encoding: "red" })),
+        runs(150),
+    );
+});
+
+test("so does an ASCII grid with odd words in it", async () => {
+    const words = "ncols 2 nrows 2 xllcorner 10 yllcorner 50 cellsize 0.001 nodata_value -1 1 2 3 4".split(" ");
+    const odd = ["", "0", "-1", "1.5", "32769", "1e999", "1e-999", "1e300", "nan", "-", ",", "1e", "dx", "\0", "9".repeat(400)];
+    const changes = fc.array(fc.tuple(fc.nat(words.length - 1), fc.constantFrom(...odd)), { maxLength: 3 });
+    const write = (list) => list.reduce((all, [at, word]) => all.with(at, word), words).join("\n");
+    await fc.assert(
+        fc.asyncProperty(changes, (list) => expectSound(write(list), "grid.asc")),
+        runs(150),
+    );
+});
