@@ -55,6 +55,20 @@ test.each([
         '{"asset":{"version":"2.0"},"accessors":[{"bufferView":0,"type":"VEC3","componentType":5126}]}',
         "accessor 0",
     ],
+    [3, "circle.gltf", '{"asset":{"version":"2.0"},"nodes":[{"children":[1]},{"children":[0]}]}', "its own ancestor"],
+    [
+        3,
+        "vast.gltf",
+        '{"asset":{"version":"2.0"},"accessors":[{"count":3e8,"type":"VEC3","componentType":5126}]}',
+        "unpacks to more",
+    ],
+    [
+        3,
+        "packed.gltf",
+        '{"asset":{"version":"2.0"},"buffers":[{"byteLength":8}],"bufferViews":[{"byteLength":4e9,"extensions":' +
+            '{"EXT_meshopt_compression":{"buffer":0,"byteLength":8,"byteStride":4,"count":1e9}}}]}',
+        "compressed buffer view 0",
+    ],
     [3, "far.gltf", '{"asset":{"version":"2.0"},"buffers":[{"uri":"ftp:a.bin"}]}', "not a local file"],
 ])("exit code %i, one line and no folder for %s", async (code, line, content, reason) => {
     const args = line.split(" ");

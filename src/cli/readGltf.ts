@@ -8,11 +8,16 @@ import { basename, dirname, resolve } from "node:path";
 import { unescape } from "node:querystring";
 import { damaged, unreadable } from "../core/formats/raster.js";
 import type { RawMesh } from "../core/mesh/meshData.js";
+import { MAX_MESH_TRIANGLES } from "../workers/meshHierarchy.js";
 import { reasonOf } from "./exit.js";
 import { meshesOf } from "./gltfMeshes.js";
 
 const GLB_HEADER = 12;
 const CHUNK_HEADER = 8;
+/** No meshopt stream stands for more bytes than this many times its own. */
+const BEST_MESHOPT_RATIO = 1024;
+/** What the largest mesh takes with three vertices a triangle, each of 16 floats. */
+const MAX_UNPACKED_BYTES = 3 * 64 * MAX_MESH_TRIANGLES;
 const EXTENSIONS = [EXTMeshGPUInstancing, EXTMeshoptCompression, KHRDracoMeshCompression];
 /** Extensions that leave the geometry alone, or need no code to read. */
 const HARMLESS = /^[A-Z]+_(materials|texture|lights)_|^KHR_(mesh_quantization|techniques_webgl|animation_pointer)$/;
@@ -24,6 +29,8 @@ export async function readGltfAsync(bytes: Buffer<ArrayBuffer>, path: string): P
         const file = unpack(bytes, fileName);
         keepGeometry(file.json, fileName);
         checkRanges(file.json, fileName);
+        checkUnpackedSizes(file.json, fileName);
+        checkHierarchy(file.json, fileName);
         await loadBuffersAsync(file, path);
         return meshesOf(await decodeAsync(file), fileName);
     } catch (error) {
@@ -63,11 +70,41 @@ function checkRanges({ accessors = [], bufferViews = [], buffers = [] }: GLTF.IG
     });
 }
 
+/** The library allocates whatever compressed views, and accessors that have no view, claim to hold. */
+function checkUnpackedSizes({ accessors = [], bufferViews = [], buffers = [] }: GLTF.IGLTF, fileName: string): void {
+    bufferViews.forEach((view, index) => {
+        const packed = view.extensions?.EXT_meshopt_compression as Record<string, number> | undefined;
+        if (!packed) return;
+        const { buffer, byteOffset = 0, byteLength, byteStride, count } = packed;
+        const isStored = byteOffset >= 0 && byteOffset + byteLength <= buffers[buffer]?.byteLength;
+        if (isStored && count * byteStride === view.byteLength && view.byteLength <= BEST_MESHOPT_RATIO * byteLength) return;
+        throw unreadable(fileName, `the sizes of compressed buffer view ${index} do not fit its data`);
+    });
+    let total = 0;
+    for (const { count, type, componentType, bufferView } of accessors) {
+        if (bufferView === undefined && !(count <= 3 * MAX_MESH_TRIANGLES)) total = Infinity;
+        total += Math.abs(count) * Accessor.getElementSize(type) * Accessor.getComponentSize(componentType);
+    }
+    if (!(total <= MAX_UNPACKED_BYTES)) {
+        throw unreadable(fileName, `it unpacks to more than a mesh of ${MAX_MESH_TRIANGLES} triangles, which is the limit`);
+    }
+}
+
+/** The library would follow a circle of nodes for ever. */
+function checkHierarchy({ nodes = [] }: GLTF.IGLTF, fileName: string): void {
+    const parents = new Map(nodes.flatMap(({ children = [] }, parent) => children.map((child) => [child, parent])));
+    const reached = new Set([...nodes.keys()].filter((node) => !parents.has(node)));
+    for (const node of reached)
+        for (const child of nodes[node]?.children ?? []) if (parents.get(child) === node) reached.add(child);
+    if (nodes.some((_, node) => !reached.has(node))) throw unreadable(fileName, "a node is its own ancestor");
+}
+
 async function loadBuffersAsync({ json, resources }: JSONDocument, path: string): Promise<void> {
     const fileName = basename(path);
-    for (const { uri, byteLength, extensions } of json.buffers ?? []) {
-        // Such a buffer only stands for what the compressed one decodes to.
-        if (Object(extensions?.EXT_meshopt_compression).fallback) continue;
+    const hasMeshopt = json.extensionsRequired?.includes(EXTMeshoptCompression.EXTENSION_NAME);
+    for (const [index, { uri, byteLength, extensions }] of (json.buffers ?? []).entries()) {
+        // Such a buffer only stands for what the compressed one decodes to. It need not be marked.
+        if (Object(extensions?.EXT_meshopt_compression).fallback || (hasMeshopt && !uri && index > 0)) continue;
         if (uri?.startsWith("data:")) resources[uri] = Buffer.from(uri.slice(uri.indexOf(",") + 1), "base64");
         else if (uri && /^([a-z][a-z\d+.-]+:|[/\\]{2})/i.test(uri)) {
             throw unreadable(

@@ -38,6 +38,8 @@ export type SettingsTable<Values> = {
 /** Writes a user's value into a message, with strings in quotes. */
 export function describe(value: unknown): string {
     if (Array.isArray(value)) return `[${value.slice(0, 8).map(describe).join(", ")}]`;
+    // JSON can give an object a `toString` that is no function.
+    if (typeof value === "object" && value !== null && typeof value.toString !== "function") return "[object Object]";
     return typeof value === "string" ? JSON.stringify(value) : String(value);
 }
 

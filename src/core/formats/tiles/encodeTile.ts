@@ -53,6 +53,9 @@ export async function encodeTileAsync(
 
     await MeshoptEncoder.ready;
     const { indices, order } = reorder(part);
+    if (order.length > TILE_LIMITS.vertices) {
+        throw new TerrainError(`A tile holds at most ${TILE_LIMITS.vertices} vertices; got ${order.length}.`);
+    }
     const streams: Stream[] = [
         { values: indices, stride: 2, accessor: { componentType: COMPONENT.uint16, type: "SCALAR" } },
         positionStream(part.positions, order, grid),

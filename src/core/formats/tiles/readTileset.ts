@@ -31,20 +31,31 @@ interface TileJson {
     content?: { uri?: unknown };
     extras?: { bytes?: unknown };
     transform?: unknown;
+    refine?: unknown;
     children?: unknown;
 }
 
 /** Errors give the cause alone, for the caller to put after the tileset's name. */
 export function readTileset(bytes: Uint8Array, url: URL, isRightHanded: boolean): Tileset {
-    const json = Object(parseJson(bytes)) as { asset?: unknown; extras?: unknown; root?: unknown };
+    const json = Object(parseJson(bytes)) as { asset?: unknown; extras?: unknown; root?: unknown; extensionsRequired?: unknown };
     if (!json.asset || !json.root) throw new TerrainError("it is not a 3D Tiles tileset");
     const { doubleSided, colors, isHeightmap } = ourExtrasIn(json.extras);
+    const [extension] = [json.extensionsRequired ?? []].flat();
+    if (extension) throw new TerrainError(`it needs the extension ${describe(extension)}`);
     if (doubleSided !== "none" && doubleSided !== "some" && doubleSided !== "all") throw damaged("doubleSided");
     const mirror = isRightHanded ? undefined : isHeightmap ? 2 : 0;
     const folder = new URL(".", url).href;
 
     const nodeOf = (tile: unknown, depth: number): TileNode => {
-        const { boundingVolume, geometricError, content, extras, transform, children = [] } = Object(tile) as TileJson;
+        const {
+            boundingVolume,
+            geometricError,
+            content,
+            extras,
+            transform,
+            refine = "REPLACE",
+            children = [],
+        } = Object(tile) as TileJson;
         const uri = content?.uri;
         const bytes = extras?.bytes;
         if (typeof uri !== "string") throw damaged("a tile's content");
@@ -52,6 +63,7 @@ export function readTileset(bytes: Uint8Array, url: URL, isRightHanded: boolean)
             throw new TerrainError(`it names a tile outside its own folder, ${describe(uri)}`);
         }
         if (transform) throw new TerrainError("a tile has a transform; move the terrain's node instead");
+        if (refine !== "REPLACE") throw new TerrainError(`a tile's refine is ${describe(refine)}, and only "REPLACE" is drawn`);
         if (!isCount(bytes, TILE_LIMITS.bytes)) throw damaged("a tile's length");
         if (!Number.isFinite(geometricError) || (geometricError as number) < 0) throw damaged("a tile's geometricError");
         if (!Array.isArray(children) || depth > MAX_DEPTH) throw damaged("a tile's children");

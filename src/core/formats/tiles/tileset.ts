@@ -8,8 +8,8 @@ export const TILES_VERSION = 1;
 /** Our key in the `extras` of a tileset, and in those of a tile's `asset`. */
 export const EXTRAS_KEY = "babylonTerrainSystem";
 
-/** Limits of the format, which bound what a reader allocates. */
-export const TILE_LIMITS = { vertices: 2 ** 16, indices: 3 * 2 ** 17, bytes: 2 ** 23 } as const;
+/** Limits of the format, which bound what a reader allocates. glTF and WebGL2 keep the index 65535 for restarting strips. */
+export const TILE_LIMITS = { vertices: 2 ** 16 - 1, indices: 3 * 2 ** 17, bytes: 2 ** 23 } as const;
 
 /** Metres. Viewers never refine a tile whose error is 0. */
 const LEAST_PARENT_ERROR = 1e-6;
