@@ -1,4 +1,5 @@
 import type { Scene } from "@babylonjs/core/scene.js";
+import type { IGLTFLoaderData } from "@babylonjs/loaders/glTF/glTFFileLoader.js";
 import {
     HeightmapSource,
     MeshSource,
@@ -87,13 +88,37 @@ export interface ImageScale {
     encoding: "grey" | NonNullable<HeightmapOptions["encoding"]>;
 }
 
+/** Extensions that change only how a model looks. The soils take the place of its materials. */
+const LOOKS = /^[A-Z]+_(materials|texture|lights)_/;
+const COMPRESSIONS = /_(draco_mesh|meshopt)_compression$/;
+
+interface ModelJson {
+    extensionsRequired?: string[];
+    materials?: { doubleSided?: boolean }[];
+}
+
+/** Leaves a model nothing but its shape, so that no image is decoded and no decoder is fetched for one. */
+function keepShape({ json }: IGLTFLoaderData): void {
+    const model = json as ModelJson;
+    model.materials = model.materials?.map(({ doubleSided }) => ({ doubleSided }));
+    model.extensionsRequired = model.extensionsRequired?.filter((name) => !LOOKS.test(name));
+    const compression = model.extensionsRequired?.find((name) => COMPRESSIONS.test(name));
+    if (!compression) return;
+    throw new Error(
+        `It is compressed with ${compression}, whose decoder this page would have to download. ` +
+            "Export it without compression, or turn it into tiles with `npx babylon-terrain-system bake`.",
+    );
+}
+
 /** A model is scaled to the width given, since many are made in units of their own. */
 async function worldFromModelAsync(file: File, width: number, scene: Scene): Promise<World> {
     const [{ LoadAssetContainerAsync }] = await Promise.all([
         import("@babylonjs/core/Loading/sceneLoader.js"),
         import("@babylonjs/loaders/glTF/2.0/glTFLoader.js"),
+        import("@babylonjs/loaders/glTF/2.0/Extensions/KHR_mesh_quantization.js"),
+        import("@babylonjs/loaders/glTF/2.0/Extensions/EXT_mesh_gpu_instancing.js"),
     ]);
-    const model = await LoadAssetContainerAsync(file, scene);
+    const model = await LoadAssetContainerAsync(file, scene, { pluginOptions: { gltf: { onParsed: keepShape } } });
     const [root] = model.meshes;
     const { min, max } = root.getHierarchyBoundingVectors();
     root.scaling.scaleInPlace(width / Math.max(max.x - min.x, max.z - min.z));
