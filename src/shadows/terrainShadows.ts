@@ -2,6 +2,7 @@ import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.j
 import type { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Ground } from "../core/ground.js";
+import { MAX_SWEEP_LEVELS, SWEEP_SIZE } from "../core/light/sweepLevels.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import { ALL_PLANES } from "../core/tree/frustum.js";
@@ -60,7 +61,9 @@ export class TerrainShadows implements ShadowGuest {
     /** The static shadow that the terrain will have once it has ground, which lets its shaders compile beforehand. */
     public get bakedKind(): BakedShadow["kind"] | undefined {
         if (!this._shading.settings.staticShadows || !this.generator.getShadowMap()) return undefined;
-        return this._shading.layout === "paged" ? "sweep" : "map";
+        if (this._shading.layout !== "paged") return "map";
+        // WebGL2 promises textures of only 2048 texels a side.
+        return this._sun.getEngine().getCaps().maxTextureSize < MAX_SWEEP_LEVELS * SWEEP_SIZE ? undefined : "sweep";
     }
 
     public attach(ground: Ground, renderer: TerrainRenderer): void {

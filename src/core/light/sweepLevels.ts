@@ -4,7 +4,7 @@ import { heightInCell } from "../heightfield/cell.js";
 import { windowOver, type Lattice, type SampleWindow } from "../heightfield/lattice.js";
 import type { SweepGrid } from "./sweep.js";
 
-const MAX_SWEEP_LEVELS = 3;
+export const MAX_SWEEP_LEVELS = 3;
 const TILE_STEPS = 256;
 const TILES_ACROSS = 4;
 /** Samples along the side of a level, at most. */
