@@ -1,11 +1,14 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Scene } from "@babylonjs/core/scene.js";
-import { TerrainSystem, VoxelSource, type TerrainSettings } from "../src/index.js";
-import { DEBUG_VIEWS } from "../src/terrainSettings.js";
+import { checkNumber } from "../src/core/settings.js";
+import { TerrainSystem, VoxelSource } from "../src/index.js";
+import { DEBUG_VIEWS, TERRAIN_SETTINGS } from "../src/terrainSettings.js";
 import { addBalloons } from "./balloons.js";
 import { startBuilding } from "./building.js";
 import { createEngineAsync, type Backend } from "./createEngine.js";
 import { createFlyCamera } from "./flyCamera.js";
+import { toggleInspectorAsync } from "./inspecting.js";
+import { Link, tweaksOf, type Tweak } from "./link.js";
 import { addChoice, addNumber, addSlider, showMessage, showProgress, showStats } from "./panel.js";
 import { Sea } from "./sea.js";
 import { Sky } from "./sky.js";
@@ -31,12 +34,35 @@ sky.hour = START_HOUR;
 const sea = new Sea(scene, [sky.dome, sky.clouds]);
 let terrain: TerrainSystem | undefined;
 const camera = createFlyCamera(scene, () => terrain);
-const settings: Partial<TerrainSettings> = {};
+let link: Link | undefined;
+let writtenHash = "";
 let stopBuilding: (() => void) | undefined;
 let loading = new AbortController();
 
+const VIEW_TWEAKS: Record<string, Tweak> = {
+    hour: {
+        get: () => clock.valueAsNumber,
+        set: (hour) => (checkNumber("hour", hour, 4, 20), (sky.hour = clock.valueAsNumber = hour)),
+    },
+    camera: {
+        get: () => [...camera.position.asArray(), ...camera.rotation.asArray()].map((value) => Number(value.toFixed(3))),
+        set(values: number[]) {
+            for (let index = 0; index < 6; index++) checkNumber("Each of its six numbers", values[index], -1e7, 1e7);
+            camera.position.fromArray(values);
+            camera.rotation.fromArray(values, 3);
+        },
+    },
+};
+
+/** What carries over to another world. */
+function settingsInUse(): URLSearchParams {
+    return new URLSearchParams(
+        [...(link?.values ?? [])].filter(([name]) => name in TERRAIN_SETTINGS || name.startsWith("shadows.")),
+    );
+}
+
 /** The old terrain stays until the new one can be drawn, so a bad file loses nothing. */
-async function showAsync(making: World | Promise<World>): Promise<void> {
+async function showAsync(name: string, making: World | Promise<World>, values = settingsInUse()): Promise<void> {
     loading.abort();
     const { signal } = (loading = new AbortController());
     showMessage("");
@@ -44,13 +70,14 @@ async function showAsync(making: World | Promise<World>): Promise<void> {
         const onProgress = (fraction: number): void => showProgress(fraction * FIRST_GROUND);
         const world = await making;
         const { source, soils, rules } = world;
-        const options = { source, soils, rules, sun: sky.sun, ...settings, signal, onProgress };
+        const options = { source, soils, rules, sun: sky.sun, signal, onProgress };
         const next = await TerrainSystem.CreateAsync("terrain", options, scene).finally(world.onLoaded);
         stopWalking?.();
         stopWalking = undefined;
         stopBuilding?.();
         terrain?.dispose();
         terrain = next;
+        link = undefined;
         stopBuilding = source instanceof VoxelSource ? startBuilding(terrain, source, camera) : undefined;
         terrain.onErrorObservable.add((error) => showMessage(error.message));
         if (world.hour) sky.hour = clock.valueAsNumber = world.hour;
@@ -66,8 +93,13 @@ async function showAsync(making: World | Promise<World>): Promise<void> {
         camera.position.fromArray(from);
         camera.setTarget(Vector3.FromArray(to));
         if (!world.isBare) addBalloons(terrain, camera.position, camera.getDirection(Vector3.Forward()));
-        await moveAsync(movement.value);
         sky.visibility = world.visibility ?? Math.max(11000, 2 * size);
+        const nextLink = new Link(name, { ...VIEW_TWEAKS, ...tweaksOf(terrain) });
+        const faults = await nextLink.applyAsync(values);
+        if (terrain !== next) return;
+        link = nextLink;
+        if (faults.length > 0) showMessage(faults.join(" "));
+        await moveAsync(movement.value);
 
         const bar = setInterval(() => showProgress(1 - (1 - FIRST_GROUND) / (1 + next.stats.chunks / 40)), 100);
         await next.whenSettledAsync();
@@ -87,21 +119,33 @@ async function moveAsync(mode: string): Promise<void> {
     stopWalking = terrain && movement.value === "walk" ? walking?.walk(terrain, camera, stopBuilding !== undefined) : undefined;
 }
 
-function change(values: Partial<TerrainSettings>): void {
-    Object.assign(settings, values);
-    Object.assign(terrain ?? {}, values);
+function followLinkAsync(): Promise<void> {
+    const values = new URLSearchParams(location.hash.slice(1));
+    const name = Object.hasOwn(WORLDS, values.get("world") ?? "") ? (values.get("world") as keyof typeof WORLDS) : "island";
+    worldChoice.value = name;
+    return showAsync(name, WORLDS[name](scene), values);
+}
+
+/** The Inspector changes things too, so they are read and not recorded. */
+function showState(): void {
+    if (!terrain || !link) return;
+    showStats(terrain.stats, engine.isWebGPU ? "WebGPU" : "WebGL2", engine.getFps());
+    if (document.activeElement !== view) view.value = terrain.debugView;
+    detail.valueAsNumber = terrain.pixelError;
+    const hash = `#${link.values}`;
+    if (hash !== writtenHash) history.replaceState(null, "", (writtenHash = hash));
 }
 
 const worldChoice = addChoice(
     "World",
     Object.keys(WORLDS) as (keyof typeof WORLDS)[],
     "island",
-    (name) => void showAsync(WORLDS[name](scene)),
+    (name) => void showAsync(name, WORLDS[name](scene)),
 );
 const movement = addChoice("Move", ["fly", "walk"], "fly", (mode) => void moveAsync(mode));
 const clock = addSlider("Time of day", [4, 20, 0.02], START_HOUR, (hour) => (sky.hour = hour));
-addChoice("View", DEBUG_VIEWS, "off", (debugView) => change({ debugView }));
-addSlider("Pixel error", [0.5, 16, 0.5], 2, (pixelError) => change({ pixelError }));
+const view = addChoice("View", DEBUG_VIEWS, "off", (debugView) => terrain && (terrain.debugView = debugView));
+const detail = addSlider("Pixel error", [0.5, 16, 0.5], 2, (pixelError) => terrain && (terrain.pixelError = pixelError));
 
 const imageScale: ImageScale = { width: 8000, modelWidth: 400, maxHeight: 1000, encoding: "grey" };
 let dropped: File | undefined;
@@ -109,7 +153,7 @@ function showDropped(values: Partial<ImageScale>): void {
     Object.assign(imageScale, values);
     if (!dropped) return;
     worldChoice.value = "";
-    void showAsync(worldFromFile(dropped, imageScale, scene));
+    void showAsync("file", worldFromFile(dropped, imageScale, scene));
 }
 addNumber("Map width", imageScale.width, (width) => showDropped({ width }));
 addNumber("Map height", imageScale.maxHeight, (maxHeight) => showDropped({ maxHeight }));
@@ -124,8 +168,14 @@ addEventListener("drop", (event) => {
     showDropped({});
 });
 
-addEventListener("resize", () => engine.resize());
-setInterval(() => terrain && showStats(terrain.stats, engine.isWebGPU ? "WebGPU" : "WebGL2", engine.getFps()), 250);
+addEventListener("keydown", ({ code, target, ctrlKey, metaKey, repeat }) => {
+    if (code !== "KeyI" || ctrlKey || metaKey || repeat || (target as Element).matches("input, textarea, select")) return;
+    toggleInspectorAsync(scene).catch((error: unknown) => showMessage(`The Inspector could not be loaded: ${String(error)}`));
+});
+addEventListener("hashchange", () => void followLinkAsync());
+new ResizeObserver(() => engine.resize()).observe(canvas);
+// Browsers limit how often a page may rewrite its address.
+setInterval(showState, 400);
 engine.runRenderLoop(() => scene.render());
 canvas.focus();
-await showAsync(WORLDS.island());
+await followLinkAsync();

@@ -43,31 +43,53 @@ async function settledPicture() {
 
 const difference = (a, b) => a.reduce((sum, value, at) => sum + Math.abs(value - b[at]), 0) / a.length;
 
-test.each(["webgl2", "webgpu"])(
-    "on %s the demo shows the island, flies, refuses a bad file and takes a dropped heightmap",
-    async (engine) => {
-        const { page, origin } = session;
-        await page.setViewportSize({ width: 256, height: 144 });
-        await page.goto(`${origin}/?engine=${engine}`);
-        const island = await settledPicture();
-        expect((await page.textContent("#stats")).toLowerCase()).toContain(engine);
-        expect(new Set(island).size).toBeGreaterThan(120);
+test("the demo shows the island, flies, refuses a bad file and takes a dropped heightmap", async () => {
+    const { page, origin } = session;
+    await page.setViewportSize({ width: 160, height: 90 });
+    await page.goto(origin);
+    const island = await settledPicture();
+    expect((await page.textContent("#stats")).toLowerCase()).toContain("webgl2");
+    expect(new Set(island).size).toBeGreaterThan(120);
 
-        await drop("broken.png", MAP.slice(0, 500));
-        await page.waitForFunction(() => document.querySelector("#message").textContent.includes("broken.png"));
-        expect(difference(await settledPicture(), island)).toBeLessThan(4);
+    await drop("broken.png", MAP.slice(0, 500));
+    await page.waitForFunction(() => document.querySelector("#message").textContent.includes("broken.png"));
+    expect(difference(await settledPicture(), island)).toBeLessThan(4);
 
-        await drop("hills.png", MAP);
-        const hills = await settledPicture();
-        expect(await page.textContent("#message")).toBe("");
-        expect(difference(hills, island)).toBeGreaterThan(8);
+    await drop("hills.png", MAP);
+    const hills = await settledPicture();
+    expect(await page.textContent("#message")).toBe("");
+    expect(difference(hills, island)).toBeGreaterThan(8);
 
-        await page.keyboard.down("w");
-        await page.evaluate(async () => {
-            for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
-        });
-        await page.keyboard.up("w");
-        expect(difference(await settledPicture(), hills)).toBeGreaterThan(1);
-    },
-    400_000,
-);
+    await page.keyboard.down("w");
+    await page.evaluate(async () => {
+        for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
+    });
+    await page.keyboard.up("w");
+    expect(difference(await settledPicture(), hills)).toBeGreaterThan(1);
+}, 400_000);
+
+test("on WebGPU the demo follows a link, opens the Inspector with a key, and keeps what is changed there in its address", async () => {
+    const { page, origin } = session;
+    await page.setViewportSize({ width: 96, height: 54 });
+    await page.goto(`${origin}/?engine=webgpu#world=voxels&pixelError=7&hour=9&blockPixels=40&nearRange="<b>x</b>"`);
+    await page.waitForFunction(() => document.querySelector("#message").textContent !== "", null, { timeout: 100_000 });
+    expect(await page.textContent("#message")).toMatch(/^The link's nearRange was ignored: .*<b>x<\/b>/);
+    await page.waitForFunction(() => location.hash === "#world=voxels&hour=9&pixelError=7&blockPixels=40");
+
+    expect(new Set(await settledPicture()).size).toBeGreaterThan(120);
+    expect(await page.textContent("#stats")).toContain("WebGPU");
+
+    // The software renderer would starve the Inspector.
+    await page.addStyleTag({ content: "#view > canvas { width: 64px !important; height: 36px !important }" });
+    await page.setViewportSize({ width: 1000, height: 700 });
+    await page.keyboard.press("i");
+    await page.getByText("Nodes", { exact: true }).click({ timeout: 100_000 });
+    await page.keyboard.press("ArrowRight");
+    await page.getByRole("tree").getByText("terrain", { exact: true }).click();
+    const field = page.locator(`xpath=//*[text()="Block size (px)"]/ancestor::*[.//input][1]`).getByRole("textbox");
+    await field.fill("30");
+    await field.press("Enter");
+    await page.waitForFunction(() => location.hash.includes("blockPixels=30"));
+    await page.locator("#view > canvas").press("i");
+    await page.getByText("Scene Explorer").waitFor({ state: "detached" });
+}, 400_000);

@@ -1,0 +1,74 @@
+// The page's address holds what has been changed, so that it can be shared. Each value is JSON, checked by the setter it goes to.
+import type { TerrainSystem } from "../src/index.js";
+import { SHADOW_SETTINGS, TERRAIN_SETTINGS } from "../src/terrainSettings.js";
+
+/** Stands for an open end of a rule's range, which JSON cannot write. */
+const FAR = 1e9;
+
+export interface Tweak {
+    get(): unknown;
+    set(value: never): unknown;
+}
+
+const property = (target: object, name: string): Tweak => ({
+    get: () => (target as Record<string, unknown>)[name],
+    set: (value) => Object.assign(target, { [name]: value }),
+});
+
+/** All that the panel and the Inspector can change, but for edits. */
+export function tweaksOf(terrain: TerrainSystem): Record<string, Tweak> {
+    const { shadows, atlas, _runtime: runtime } = terrain;
+    const { generator } = runtime;
+    const tweaks: Record<string, Tweak> = {};
+    for (const name of Object.keys(TERRAIN_SETTINGS)) tweaks[name] = property(terrain, name);
+    if (shadows) for (const name of Object.keys(SHADOW_SETTINGS)) tweaks[`shadows.${name}`] = property(shadows, name);
+    for (const soil of atlas.soils)
+        tweaks[`tileSize.${soil.name}`] = { get: () => soil.tileSize, set: (metres) => atlas.setTileSize(soil.name, metres) };
+    if (generator) {
+        tweaks.seed = { get: () => generator.seed, set: (seed) => terrain.regenerateAsync({ seed }) };
+        tweaks.params = { get: () => generator.params, set: (params) => terrain.regenerateAsync({ params }) };
+    }
+    tweaks.lighting = { get: () => runtime.options.lighting, set: (lighting) => terrain.setLightingAsync(lighting) };
+    tweaks.rules = { ...property(terrain, "rules"), get: () => (runtime.soils.hasDefaultRules ? undefined : terrain.rules) };
+    return tweaks;
+}
+
+function textOf(tweak: Tweak): string | undefined {
+    return JSON.stringify(tweak.get(), (_, value: unknown) =>
+        Math.abs(value as number) === Infinity ? Math.sign(value as number) * FAR : value,
+    );
+}
+
+/** One world's link. It holds the values that differ from those at its making. */
+export class Link {
+    private readonly _initial: Map<string, string | undefined>;
+
+    public constructor(
+        private readonly _world: string,
+        private readonly _tweaks: Record<string, Tweak>,
+    ) {
+        this._initial = new Map(Object.entries(_tweaks).map(([name, tweak]) => [name, textOf(tweak)]));
+    }
+
+    /** Resolves to a sentence for each value that was refused. */
+    public async applyAsync(values: URLSearchParams): Promise<string[]> {
+        const faults: string[] = [];
+        for (const [name, tweak] of Object.entries(this._tweaks)) {
+            try {
+                if (values.has(name)) await tweak.set(JSON.parse(values.get(name)!) as never);
+            } catch (error) {
+                faults.push(`The link's ${name} was ignored: ${(error as Error).message}`);
+            }
+        }
+        return faults;
+    }
+
+    public get values(): URLSearchParams {
+        const values = new URLSearchParams({ world: this._world });
+        for (const [name, tweak] of Object.entries(this._tweaks)) {
+            const text = textOf(tweak);
+            if (text !== undefined && text !== this._initial.get(name)) values.set(name, text);
+        }
+        return values;
+    }
+}
