@@ -28,12 +28,12 @@ class Silence extends TerrainError {}
 
 /** Fetches and reads a file, in a few attempts. */
 export async function downloadAsync<Result>(download: Download<Result>): Promise<Result> {
-    const { url, label, read, signal, patience = PATIENCE } = download;
+    const { url, label, mostBytes, read, signal, patience = PATIENCE } = download;
     const isLocal = isOnDisk(url.href);
     for (let attempt = 0, silences = 0; ; attempt++) {
         try {
             signal.throwIfAborted();
-            if (isLocal) return await read(await readUrlAsync(url.href, { signal }));
+            if (isLocal) return await read(await readUrlAsync(url.href, { signal, mostBytes }));
             // The browser may have cached a bad answer.
             return await read(await fetchAsync(download, patience.silence * 2 ** silences, attempt > 0 ? "reload" : "default"));
         } catch (error) {

@@ -3,6 +3,9 @@ import { ELEMENTS_PER_TASK, yieldAsync } from "../core/yieldAsync.js";
 import type { ImageFile } from "../workers/soil.worker.js";
 import { IS_NODE } from "../workers/threads.js";
 
+/** Ends a download that a server compressed, or that never stops. The largest heightmap fits, even as text. */
+const MAX_FILE_BYTES = 2 ** 32 - 1;
+
 /** A URL as an error message shows it. */
 function labelOf(url: string): string {
     return url.startsWith("data:") ? "the data URL" : `"${url}"`;
@@ -24,10 +27,13 @@ export function isOnDisk(url: string): boolean {
 
 /** One attempt. Its errors give a cause, and leave it to the caller to name the file. */
 export async function readUrlAsync(url: string, options: ReadOptions): Promise<Uint8Array> {
-    const { signal, cache, mostBytes = Infinity, onData } = options;
+    const { signal, cache, mostBytes = MAX_FILE_BYTES, onData } = options;
+    const tooLong = (): Error => new Error(`it is longer than the limit of ${mostBytes} bytes`);
     if (isOnDisk(url)) {
-        const { readFile } = process.getBuiltinModule("node:fs/promises");
-        return new Uint8Array(await readFile(url.startsWith("file:") ? new URL(url) : url, { signal }));
+        const { readFile, stat } = process.getBuiltinModule("node:fs/promises");
+        const path = url.startsWith("file:") ? new URL(url) : url;
+        if ((await stat(path)).size > mostBytes) throw tooLong();
+        return new Uint8Array(await readFile(path, { signal }));
     }
     const explain = (cause: unknown): never => {
         signal.throwIfAborted();
@@ -46,7 +52,7 @@ export async function readUrlAsync(url: string, options: ReadOptions): Promise<U
             const piece = (await reader?.read().catch(explain))?.value;
             if (!piece) break;
             length += piece.length;
-            if (length > mostBytes) throw new Error(`it is longer than the limit of ${mostBytes} bytes`);
+            if (length > mostBytes) throw tooLong();
             pieces.push(piece);
         }
     } finally {
