@@ -1,4 +1,4 @@
-// Whole frames. All contenders of a race live in one page, and take turns frame by frame.
+// Whole frames. All contenders of a race live in one page, and take turns.
 import type { TerrainOptions, TerrainSystem } from "../src/index.js";
 import { createOursAsync } from "./lodCases.js";
 import { loadMapAsync, viewOf, type BenchMap, type ViewName } from "./maps.js";
@@ -20,15 +20,30 @@ export interface Contender {
 export interface RaceOptions extends StageOptions {
     contenders: Record<string, Contender>;
     views: ViewName[];
+    /** Turns that each contender takes in each view. Default 5. */
+    rounds?: number;
+    /** Default: "ridged". */
+    map?: BenchMap;
+    /** Awaited between steps, while nothing is timed. */
+    onProgress?(fraction: number, doing: string): Promise<void>;
 }
 
 export interface RaceResult {
     frame: number;
     drawCalls: number;
     triangles: number;
+    /** On the GPU. Like the two counts, on WebGL2 only. */
+    bytes: number;
 }
 
-const FRAMES = 5;
+interface Runner {
+    name: string;
+    stage: Stage;
+    terrain?: TerrainSystem;
+}
+
+const LEAST_BATCH_MS = 150;
+const SWAY_STEPS = 30;
 const ONLY_STOCK_FEATURES = { secondScale: 0, closeDetail: 0, variation: 0, ambientOcclusion: 0, cliffProjection: false };
 
 async function enterAsync(
@@ -60,38 +75,74 @@ async function enterWithShadowsAsync(
     return terrain;
 }
 
+/** Moves a camera a step a call, out and back, so that any number of frames see the same ground. */
+function swayOf({ camera }: Stage): () => void {
+    let step = 0;
+    return () => {
+        const sign = Math.floor(step++ / SWAY_STEPS) % 2 ? -1 : 1;
+        camera.position.addInPlaceFromFloats(0.05 * sign, 0.02 * sign, 0.05 * sign);
+        camera.rotation.y += 0.002 * sign;
+    };
+}
+
+/** Times a frame, in a batch of at least `LEAST_BATCH_MS`. On a GPU, the wait for one frame's pixels can take longer than drawing them. */
+function timerOf(stage: Stage): () => Promise<number> {
+    const sway = swayOf(stage);
+    let count = 1;
+    return async () => {
+        for (; ; count *= 2) {
+            const frame = await stage.framesAsync(count, sway);
+            if (frame * count >= LEAST_BATCH_MS) return frame;
+        }
+    };
+}
+
+async function raceInViewAsync(
+    runners: Runner[],
+    view: [number[], number[]],
+    rounds: number,
+    onStep: (doing: string) => Promise<void>,
+): Promise<Record<string, RaceResult>> {
+    for (const { name, stage, terrain } of runners) {
+        await onStep(`Settling ${name}`);
+        stage.look(view);
+        await stage.settleAsync(terrain);
+    }
+    const laps = runners.map(({ stage }) => ({ stage, timeAsync: timerOf(stage), times: [] as number[] }));
+    for (let round = 0; round < rounds; round++) {
+        await onStep("Timing");
+        for (const { timeAsync, times } of laps) times.push(await timeAsync());
+    }
+    const results = laps.map(({ stage: { counter }, times }) => ({
+        frame: median(times),
+        drawCalls: counter?.drawCalls ?? NaN,
+        triangles: counter?.triangles ?? NaN,
+        bytes: counter?.allBytes ?? NaN,
+    }));
+    return Object.fromEntries(runners.map(({ name }, index) => [name, results[index]]));
+}
+
 /** Median frame of each contender in each view, with the camera moving. */
-export async function race({ contenders, views, ...options }: RaceOptions): Promise<Record<string, Record<string, RaceResult>>> {
-    const map = await loadMapAsync("ridged");
+export async function race(options: RaceOptions): Promise<Record<string, Record<string, RaceResult>>> {
+    const { contenders, views, rounds = 5, map = await loadMapAsync("ridged"), onProgress } = options;
+    const entries = Object.entries(contenders);
+    let steps = 0;
+    const onStep = async (doing: string): Promise<void> =>
+        onProgress?.(steps++ / (entries.length + views.length * (entries.length + rounds)), doing);
     const images = createSoilImages(map);
-    const runners = [];
-    for (const [name, contender] of Object.entries(contenders)) {
-        const stage = await Stage.OpenAsync(options);
-        stage.look(viewOf(map, views[0]));
-        const enter = contender.shadows ? enterWithShadowsAsync : enterAsync;
-        runners.push({ name, stage, terrain: await enter(contender, stage, map, images) });
-    }
-    const results: Record<string, Record<string, RaceResult>> = {};
-    for (const view of views) {
-        const times = runners.map((): number[] => []);
-        for (const { stage, terrain } of runners) {
-            stage.look(viewOf(map, view));
-            await stage.settleAsync(terrain);
+    const runners: Runner[] = [];
+    try {
+        for (const [name, contender] of entries) {
+            await onStep(`Building ${name}`);
+            const runner: Runner = { name, stage: await Stage.OpenAsync(options) };
+            runners.push(runner);
+            runner.stage.look(viewOf(map, views[0]));
+            runner.terrain = await (contender.shadows ? enterWithShadowsAsync : enterAsync)(contender, runner.stage, map, images);
         }
-        for (let frame = 0; frame < FRAMES; frame++) {
-            for (const [index, { stage }] of runners.entries()) {
-                stage.camera.position.addInPlaceFromFloats(0.05, 0.02, 0.05);
-                stage.camera.rotation.y += 0.002;
-                times[index].push(await stage.frameAsync());
-            }
-        }
-        const counts = runners.map(({ stage: { counter } }) => ({
-            drawCalls: counter?.drawCalls ?? NaN,
-            triangles: counter?.triangles ?? NaN,
-        }));
-        results[view] = Object.fromEntries(
-            runners.map(({ name }, index) => [name, { frame: median(times[index]), ...counts[index] }]),
-        );
+        const results: Record<string, Record<string, RaceResult>> = {};
+        for (const view of views) results[view] = await raceInViewAsync(runners, viewOf(map, view), rounds, onStep);
+        return results;
+    } finally {
+        for (const { stage } of runners) stage.dispose();
     }
-    return results;
 }

@@ -7,10 +7,16 @@ export class GlCounter {
 
     /** Wraps the canvas's context, before the engine gets it. */
     public constructor(gl: WebGL2RenderingContext) {
-        const bound = new Map<number, unknown>();
-        const units = new Map<string, unknown>();
-        let unit: number = gl.TEXTURE0;
-        const texture = (target: number): unknown => units.get(`${unit} ${target}`);
+        // Bindings are asked for when needed. Watching every bind would slow the contender with the most draws.
+        const bindings: Record<number, number> = {
+            [gl.ARRAY_BUFFER]: gl.ARRAY_BUFFER_BINDING,
+            [gl.ELEMENT_ARRAY_BUFFER]: gl.ELEMENT_ARRAY_BUFFER_BINDING,
+            [gl.UNIFORM_BUFFER]: gl.UNIFORM_BUFFER_BINDING,
+            [gl.TEXTURE_2D]: gl.TEXTURE_BINDING_2D,
+            [gl.TEXTURE_2D_ARRAY]: gl.TEXTURE_BINDING_2D_ARRAY,
+            [gl.TEXTURE_3D]: gl.TEXTURE_BINDING_3D,
+        };
+        const bound = (target: number): unknown => bindings[target] && gl.getParameter(bindings[target]);
         const bytesPerTexel: Record<number, number> = {
             [gl.R8]: 1,
             [gl.RG8]: 2,
@@ -21,11 +27,11 @@ export class GlCounter {
         };
         const levels = new Map<unknown, number[]>();
         const allocate = (target: number, level: number, format: number, texels: number, share = 1): void => {
-            const sizes = levels.get(texture(target)) ?? [];
+            const sizes = levels.get(bound(target)) ?? [];
             sizes[level] = texels * (bytesPerTexel[format] ?? 4) * share;
-            levels.set(texture(target), sizes);
+            levels.set(bound(target), sizes);
             this._other.set(
-                texture(target),
+                bound(target),
                 sizes.reduce((sum, size) => sum + size, 0),
             );
         };
@@ -34,14 +40,11 @@ export class GlCounter {
             if (mode === gl.TRIANGLES) this.triangles += (count / 3) * instances;
         };
         const watchers: Record<string, (...values: never[]) => unknown> = {
-            bindBuffer: (target: number, buffer: unknown) => bound.set(target, buffer),
             bufferData: (target: number, data: number | ArrayBufferView) => {
                 const ledger = target === gl.UNIFORM_BUFFER ? this._other : this._geometry;
-                ledger.set(bound.get(target), typeof data === "number" ? data : data.byteLength);
+                ledger.set(bound(target), typeof data === "number" ? data : data.byteLength);
             },
             deleteBuffer: (buffer: unknown) => this._geometry.delete(buffer) || this._other.delete(buffer),
-            activeTexture: (next: number) => (unit = next),
-            bindTexture: (target: number, next: unknown) => units.set(`${unit} ${target}`, next),
             texImage2D: (
                 target: number,
                 level: number,
@@ -54,8 +57,7 @@ export class GlCounter {
                 allocate(target, level, format, width * height * depth),
             texStorage2D: (target: number, mips: number, format: number, width: number, height: number) =>
                 allocate(target, 0, format, width * height, mips > 1 ? 4 / 3 : 1),
-            generateMipmap: (target: number) =>
-                this._other.set(texture(target), ((levels.get(texture(target))?.[0] ?? 0) * 4) / 3),
+            generateMipmap: (target: number) => this._other.set(bound(target), ((levels.get(bound(target))?.[0] ?? 0) * 4) / 3),
             deleteTexture: (gone: unknown) => this._other.delete(gone) && levels.delete(gone),
             drawElements: (mode: number, count: number) => draw(mode, count),
             drawArrays: (mode: number, _first: number, count: number) => draw(mode, count),

@@ -19,7 +19,8 @@ export function createOursAsync(
     options: TerrainOptions = {},
 ): Promise<TerrainSystem> {
     const source = new HeightmapSource({ heights, columns: samples, rows: samples }, { width });
-    return TerrainSystem.CreateAsync("terrain", { source, pixelError: PIXEL_ERROR, ...options }, stage.scene);
+    const pixelError = options.preset ? undefined : PIXEL_ERROR;
+    return TerrainSystem.CreateAsync("terrain", { source, pixelError, ...options }, stage.scene);
 }
 
 /** Bytes held by the page and its workers, after a collection. */

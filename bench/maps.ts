@@ -12,9 +12,19 @@ export type MapName = "ridged" | "ridged 1025" | "ridged 4097" | "ridged 8193" |
 export type ViewName = "ground" | "corner" | "high";
 
 const TEN_SQUARE_KILOMETRES = 3162;
+const USUAL_SAMPLES = 2049;
 const FULL_SCALE = 600;
 /** Heights in one entry. Chromium refuses the largest map in one piece. */
 const CACHE_ENTRY = 2 ** 22;
+
+/** The usual map, for a page that should store nothing. */
+export function createRidgedMap(): BenchMap {
+    return {
+        heights: ridgedHeights(USUAL_SAMPLES, TEN_SQUARE_KILOMETRES, 1),
+        samples: USUAL_SAMPLES,
+        width: TEN_SQUARE_KILOMETRES,
+    };
+}
 
 /** Generating takes a while, so each page after the first reads the browser's cache. */
 async function ridgedAsync(samples: number, width: number): Promise<BenchMap> {
@@ -31,7 +41,7 @@ async function ridgedAsync(samples: number, width: number): Promise<BenchMap> {
 
 export async function loadMapAsync(name: MapName): Promise<BenchMap> {
     if (name === "ridged 8193") return ridgedAsync(8193, 16000);
-    if (name.startsWith("ridged")) return ridgedAsync(Number(name.split(" ")[1] ?? 2049), TEN_SQUARE_KILOMETRES);
+    if (name.startsWith("ridged")) return ridgedAsync(Number(name.split(" ")[1] ?? USUAL_SAMPLES), TEN_SQUARE_KILOMETRES);
     const bytes = await (
         await fetch(`data/heightmaps/${name === "puget" ? "puget-sound-1025.png" : "topology-1024.raw"}`)
     ).arrayBuffer();

@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { bakeSuite } from "./bakeSuite.js";
 import { openDriver } from "./driver.js";
 import { editSuite } from "./editSuite.js";
+import { frameSuite } from "./frameSuite.js";
 import { lodSuite } from "./lodSuite.js";
 import { meshSuite } from "./meshSuite.js";
 import { playSuite } from "./playSuite.js";
@@ -10,11 +11,13 @@ import { scaleSuite } from "./scaleSuite.js";
 import { scatterSuite } from "./scatterSuite.js";
 import { shadowSuite } from "./shadowSuite.js";
 import { soilSuite } from "./soilSuite.js";
+import { surveySuite } from "./surveySuite.js";
 import { Table } from "./table.js";
 import { tilesSuite } from "./tilesSuite.js";
 import { voxelSuite } from "./voxelSuite.js";
 
 const SUITES = {
+    frame: frameSuite,
     lod: lodSuite,
     scale: scaleSuite,
     soil: soilSuite,
@@ -26,11 +29,13 @@ const SUITES = {
     bake: bakeSuite,
     voxel: voxelSuite,
     edit: editSuite,
+    survey: surveySuite,
 };
 const USAGE = `npm run bench -- [${Object.keys(SUITES).join("] [")}] [--gpu] [--height 1080] [--data FOLDER]
   --gpu     use the machine's GPU; without it, rendering is in software
   --height  of the canvas, in pixels
-  --data    a folder with heightmaps/topology-1024.raw and heightmaps/puget-sound-1025.png, to measure them too`;
+  --data    a folder with heightmaps/topology-1024.raw and heightmaps/puget-sound-1025.png, to measure them too;
+            survey takes every heightmap that the folder's expected.json lists`;
 
 const { values, positionals } = parseArgs({
     allowPositionals: true,

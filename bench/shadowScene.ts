@@ -8,8 +8,11 @@ import { Cascade } from "../src/shadows/cascade.js";
 import { heightNear, viewOf, type BenchMap } from "./maps.js";
 import type { Stage } from "./stage.js";
 
-/** Four cascades over the whole map, as Babylon is used today; or our count and range, with the casters culled as ours are. */
-export type StockShadows = "whole view" | "as ours";
+/**
+ * Four cascades over the whole map, as Babylon is used today; or our count and range, with the casters culled as ours are; or
+ * those with the cheapest PCF, which is a single lookup.
+ */
+export type StockShadows = "whole view" | "as ours" | "tuned";
 
 const OUR_CASCADES = { numCascades: 3, shadowMaxZ: 200, lambda: 0.85 };
 const PROPS = 8;
@@ -21,7 +24,8 @@ export function createStockShadows(
     stage: Stage,
 ): CascadedShadowGenerator {
     const generator = new CascadedShadowGenerator(1024, stage.sun);
-    Object.assign(generator, kind === "as ours" ? OUR_CASCADES : { shadowMaxZ: map.width * Math.SQRT2 });
+    Object.assign(generator, kind === "whole view" ? { shadowMaxZ: map.width * Math.SQRT2 } : OUR_CASCADES);
+    if (kind === "tuned") generator.filteringQuality = CascadedShadowGenerator.QUALITY_LOW;
     for (const mesh of stage.scene.meshes) mesh.receiveShadows = true;
     for (const chunk of chunks) generator.addShadowCaster(chunk);
     if (kind === "whole view") return generator;

@@ -30,6 +30,7 @@ export class Stage {
     public readonly scene: Scene;
     public readonly camera: FreeCamera;
     public readonly sun: DirectionalLight;
+    private _wasLost = false;
 
     private constructor(
         public readonly canvas: HTMLCanvasElement,
@@ -37,6 +38,7 @@ export class Stage {
         /** On WebGL2 only. */
         public readonly counter: GlCounter | undefined,
     ) {
+        engine.onContextLostObservable.add(() => (this._wasLost = true));
         this.scene = new Scene(engine);
         this.scene.clearColor = new Color4(1, 0, 1, 1);
         this.camera = Object.assign(new FreeCamera("camera", Vector3.Zero(), this.scene), { minZ: 0.5, maxZ: 25000 });
@@ -73,21 +75,43 @@ export class Stage {
     }
 
     /** Renders a frame and waits for its pixels. Returns the milliseconds taken. */
-    public async frameAsync(): Promise<number> {
-        const start = performance.now();
-        this.render();
-        if (this.engine.isWebGPU) await (this.engine as unknown as { _device: GPUDevice })._device.queue.onSubmittedWorkDone();
-        else await this.engine.readPixels(0, 0, 1, 1);
-        return performance.now() - start;
+    public frameAsync(): Promise<number> {
+        return this.framesAsync(1);
     }
 
+    /** Renders frames back to back, with no regard to the display, and waits for the last one's pixels. Returns the milliseconds a frame. */
+    public async framesAsync(count: number, beforeEach?: () => void): Promise<number> {
+        const start = performance.now();
+        for (let frame = 0; frame < count; frame++) {
+            beforeEach?.();
+            this.render();
+            // Otherwise a tiled GPU could drop a frame that the next one clears.
+            this.engine.flushFramebuffer();
+        }
+        if (this.engine.isWebGPU) await (this.engine as unknown as { _device: GPUDevice })._device.queue.onSubmittedWorkDone();
+        else await this.engine.readPixels(0, 0, 1, 1);
+        const frame = (performance.now() - start) / count;
+        // A lost context draws nothing, very fast.
+        if (this._wasLost || (this.counter && this.canvas.getContext("webgl2")!.isContextLost()))
+            throw new Error("The GPU's context was lost, most likely for lack of memory.");
+        return frame;
+    }
+
+    /** A terrain takes two passes, since its first frame can ask for more. */
     public async settleAsync(terrain?: TerrainSystem): Promise<void> {
-        for (let pass = 0; pass < 2; pass++) {
+        for (let pass = 0; pass < (terrain ? 2 : 1); pass++) {
             await this.frameAsync();
             await terrain?.whenSettledAsync();
             await this.scene.whenReadyAsync(true);
         }
         await this.frameAsync();
+    }
+
+    public dispose(): void {
+        const gl = this.counter && this.canvas.getContext("webgl2");
+        this.engine.dispose();
+        // A page may hold only a few contexts, and the collector is slow to free them.
+        gl?.getExtension("WEBGL_lose_context")?.loseContext();
     }
 
     /** Renders a frame, and returns its RGBA bytes. */

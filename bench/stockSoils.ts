@@ -33,7 +33,7 @@ export function createSoilImages({ heights, samples, width }: BenchMap): SoilIma
     return { soils, mixMap: urlOf(mix) };
 }
 
-/** With default settings, unless `anisotropy` is given. */
+/** With default settings, unless `anisotropy` is given: then the soils have that, and the mix map none, as in ours. */
 export function createStockMaterial(
     { soils, mixMap }: SoilImages,
     { width }: BenchMap,
@@ -48,6 +48,7 @@ export function createStockMaterial(
         );
     const material = new TerrainMaterial("stock", scene);
     material.mixTexture = load(mixMap, 1);
+    if (anisotropy) material.mixTexture.anisotropicFilteringLevel = 1;
     [material.diffuseTexture1, material.diffuseTexture2, material.diffuseTexture3] = soils.map(({ albedo }) =>
         load(albedo, width / TILE_SIZE),
     );

@@ -1,0 +1,97 @@
+// One input's life through the public API, on a NullEngine. Run by surveySuite.js, each input in a process of its own.
+import { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
+import { Ray } from "@babylonjs/core/Culling/ray.js";
+import { NullEngine } from "@babylonjs/core/Engines/nullEngine.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Scene } from "@babylonjs/core/scene.js";
+import {
+    HeightmapSource,
+    ProceduralSource,
+    TerrainHit,
+    TerrainSystem,
+    type HeightmapOptions,
+    type TerrainSource,
+} from "../src/index.js";
+import { ridgedHeights } from "./ridged.js";
+
+type Input =
+    | { kind: "island"; seed: number }
+    | { kind: "file"; path: string; options: HeightmapOptions }
+    | { kind: "ridged"; side: number; seed: number }
+    | { kind: "flat" | "noise" | "waves"; columns: number; rows: number };
+
+const CELL = 3;
+const QUERIES = 20_000;
+const RAYS = 2_000;
+
+function randomOf(seed: number): () => number {
+    return () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+}
+
+function sourceOf(input: Input): TerrainSource {
+    if (input.kind === "island") return new ProceduralSource({ seed: input.seed });
+    if (input.kind === "file") return new HeightmapSource(input.path, input.options);
+    const [columns, rows] = input.kind === "ridged" ? [input.side, input.side] : [input.columns, input.rows];
+    const width = CELL * (columns - 1);
+    const random = randomOf(7);
+    const shapes = {
+        flat: () => 10,
+        noise: () => 30 * random(),
+        waves: (_: unknown, at: number) =>
+            60 * Math.sin((at % columns) / 70) + 4 * Math.sin((at % columns) / 5 + at / columns / 3),
+    };
+    const heights =
+        input.kind === "ridged"
+            ? ridgedHeights(columns, width, input.seed)
+            : Float32Array.from({ length: columns * rows }, shapes[input.kind]);
+    return new HeightmapSource({ heights, columns, rows }, { width });
+}
+
+/** Milliseconds of the processor, over all threads. */
+async function cpuOfAsync(work: () => unknown): Promise<number> {
+    const start = process.cpuUsage();
+    await work();
+    const { user, system } = process.cpuUsage(start);
+    return (user + system) / 1000;
+}
+
+async function surveyAsync(input: Input): Promise<Record<string, number>> {
+    const size = { renderWidth: 960, renderHeight: 540, textureSize: 512 };
+    const scene = new Scene(new NullEngine({ ...size, deterministicLockstep: false, lockstepMaxSteps: 1 }));
+    const source = sourceOf(input);
+    let terrain!: TerrainSystem;
+    const firstGround = await cpuOfAsync(async () => (terrain = await TerrainSystem.CreateAsync("terrain", { source }, scene)));
+
+    const { min, max } = terrain.getBounds();
+    const random = randomOf(1);
+    const anywhere = (): Vector3 => new Vector3(min.x + random() * (max.x - min.x), max.y, min.z + random() * (max.z - min.z));
+    const points = Array.from({ length: QUERIES }, anywhere);
+    // Generated ground has no heights until some of it is asked for.
+    const center =
+        points.find(({ x, z }) => terrain.getHeightAtCoordinates(x, z) !== undefined)?.clone() ?? new Vector3(300, 0, -500);
+    const exact = await cpuOfAsync(() => terrain.addFocus(center, 1).whenReadyAsync());
+    center.y = terrain.getHeightAtCoordinates(center.x, center.z)!;
+    const camera = Object.assign(new FreeCamera("camera", center.add(new Vector3(0, 2, 0)), scene), { minZ: 0.5, maxZ: 25000 });
+    camera.setTarget(new Vector3(0, center.y, 0));
+    const settled = firstGround + exact + (await cpuOfAsync(() => terrain.whenSettledAsync()));
+
+    const hit = new TerrainHit();
+    const rays = points
+        .slice(0, RAYS)
+        .map((from) => Ray.CreateNewFromTo(from.add(Vector3.Up()), Object.assign(anywhere(), { y: min.y - 1 })));
+    const queries = await cpuOfAsync(() => {
+        for (const { x, z } of points) terrain.getHeightAtCoordinates(x, z);
+        for (const { x, z } of points.slice(0, RAYS)) terrain.getSoilAtCoordinates(x, z);
+        for (const ray of rays) terrain.raycastToRef(ray, hit);
+    });
+    const edit = await cpuOfAsync(async () => {
+        await terrain.sculptAsync({ mode: "raise", center, radius: Math.max(20, (max.x - min.x) / 200), amount: 1 });
+        await terrain.whenSettledAsync();
+    });
+    if (!terrain.canUndo) throw new Error("The edit changed nothing.");
+    const save = await cpuOfAsync(() => JSON.stringify(terrain.serialize()));
+    return { firstGround, settled, queries, edit, save };
+}
+
+console.log(JSON.stringify(await surveyAsync(JSON.parse(process.argv[2]) as Input)));
+process.exit();
