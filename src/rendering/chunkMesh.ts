@@ -67,6 +67,8 @@ export function applyChunkData(mesh: Mesh, data: ChunkData, piece: ChunkPiece = 
     mesh.reservedDataStore = { hidden: true };
     mesh.position.fromArray(data.origin);
     mesh.scaling.fromArray(data.span);
+    // The scaling only decodes positions. Left to see it, Babylon would compile a second shader, which inverts matrices at every pixel.
+    mesh.ignoreNonUniformScaling = true;
     createGeometry({ ...data, ...piece }, mesh).applyToMesh(mesh);
 }
 
