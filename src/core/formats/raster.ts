@@ -72,7 +72,7 @@ export function rasterFromArray({
 }
 
 /** How messages refer to a file, which has no name when it came as bare bytes. */
-export function nameOf(fileName: string): string {
+function nameOf(fileName: string): string {
     return fileName ? `"${fileName}"` : "the heightmap";
 }
 
