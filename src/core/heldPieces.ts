@@ -103,17 +103,23 @@ export class HeldPieces<Data> {
         };
     }
 
-    /** After the source has changed. Each piece keeps its old data until the new has come. */
+    /** After the source has changed. The pieces change together once all have come, so a failure leaves them as they were. */
     public async reloadAsync(): Promise<void> {
-        const reloads = [...this._pieces.values()].map(async (piece) => {
+        const pieces = [...this._pieces.values()];
+        const isHeld = (piece: Piece<Data>): boolean => this._pieces.get(piece.key) === piece;
+        const reloads = pieces.map(async (piece) => {
             await piece.attempt.done.catch(() => {});
-            if (this._pieces.get(piece.key) !== piece) return;
-            piece.data = await this._source.loadAsync(piece.key, piece.lifetime.signal);
-            if (this._failing.delete(piece)) (piece.attempt = newAttempt()).finish();
-            this._source.onLoaded?.(piece.data);
-            this._source.onChange?.();
+            return isHeld(piece) ? this._source.loadAsync(piece.key, piece.lifetime.signal) : undefined;
         });
-        await Promise.all(reloads);
+        for (const [index, data] of (await Promise.all(reloads)).entries()) {
+            const piece = pieces[index];
+            if (!isHeld(piece)) continue;
+            piece.data = data as Data;
+            if (this._failing.delete(piece)) (piece.attempt = newAttempt()).finish();
+            this._retries.forget(piece);
+            this._source.onLoaded?.(piece.data);
+        }
+        this._source.onChange?.();
     }
 
     public dispose(): void {
