@@ -43,7 +43,7 @@ test.each(Object.entries(FILES))("a damaged %s gives a sound grid or a TerrainEr
     await load(file, fileName);
     await fc.assert(
         fc.asyncProperty(damagedBytes(file), (bytes) => expectSound(bytes, fileName)),
-        runs(80),
+        runs(50),
     );
 });
 

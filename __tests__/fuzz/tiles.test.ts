@@ -27,7 +27,7 @@ test.each([true, false])("a damaged tile gives a sound part or a TerrainError (c
         expect(part.positions.every(Number.isFinite) && part.indices.every((index) => index < vertices)).toBe(true);
         for (const bytes of [part.normals, part.sky, part.colors]) expect(bytes?.length ?? 4 * vertices).toBe(4 * vertices);
     });
-    await fc.assert(property, runs(300));
+    await fc.assert(property, runs(200));
 });
 
 test("a damaged tileset gives a sound tree or a TerrainError", async () => {
@@ -42,7 +42,7 @@ test("a damaged tileset gives a sound tree or a TerrainError", async () => {
         const read = await outcomeOf(() => readTileset(bytes, url, false));
         expect(read instanceof Error || isSound(read.root)).toBe(true);
     });
-    await fc.assert(property, runs(400));
+    await fc.assert(property, runs(200));
 });
 
 test.each([

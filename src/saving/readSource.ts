@@ -33,11 +33,23 @@ function withCode(
     return { ...saved.options, ...Object.fromEntries(keys.map((key) => [key, saved.hasCode ? supplied[key] : undefined])) };
 }
 
+/** An object in a save can claim any length, and room would be made for it. */
+function checkHeights({ input, options }: Extract<SavedSource, { kind: "heightmap" }>): void {
+    const { heights } = Object(input) as { heights?: unknown };
+    const { values = [] } = Object(options.offsets) as { values?: ArrayLike<number> };
+    const hasHeights = typeof input === "string" || ArrayBuffer.isView(input) || ArrayBuffer.isView(heights);
+    const hasOffsets =
+        ArrayBuffer.isView(values) || Array.isArray(values) || values?.length <= Object.keys(Object(values)).length;
+    if (!hasHeights || !hasOffsets)
+        throw new TerrainError(`The save is damaged: its ${hasHeights ? "offsets" : "heights"} are no array.`);
+}
+
 export function readSource(saved: SavedSource, supplied: SuppliedCode, resolve: (url: string) => string): TerrainSource {
     if (typeof saved?.options !== "object" || saved.options === null)
         throw new TerrainError("The save is damaged: it has no source.");
     switch (saved.kind) {
         case "heightmap": {
+            checkHeights(saved);
             const { input, fileName, options } = saved;
             const offsets =
                 options.offsets && "url" in options.offsets

@@ -32,12 +32,8 @@ export class CopiedMeshSource extends TerrainSource {
 function isWhole(mesh: RawMesh): boolean {
     const { positions, indices, normals, colors, uvs } = Object(mesh) as RawMesh;
     const fits = (values: ArrayBufferView | undefined, bytes: number): boolean =>
-        values === undefined || 12 * values.byteLength === bytes * positions.byteLength;
-    return (
-        positions?.BYTES_PER_ELEMENT === 4 &&
-        indices?.BYTES_PER_ELEMENT === 4 &&
-        fits(normals, 12) &&
-        fits(colors, 4) &&
-        fits(uvs, 8)
-    );
+        values === undefined || (ArrayBuffer.isView(values) && 12 * values.byteLength === bytes * positions.byteLength);
+    const hasWords = (values: Float32Array | Uint32Array): boolean =>
+        ArrayBuffer.isView(values) && values.BYTES_PER_ELEMENT === 4;
+    return hasWords(positions) && hasWords(indices) && fits(normals, 12) && fits(colors, 4) && fits(uvs, 8);
 }

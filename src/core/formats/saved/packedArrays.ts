@@ -1,6 +1,7 @@
-import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
+import { deflateSync, strFromU8, strToU8 } from "fflate";
 import { TerrainError } from "../../terrainError.js";
 import { checksumOf } from "../checksum.js";
+import { BEST_DEFLATE_RATIO, inflateAtMost } from "../inflate.js";
 
 const ARRAYS = {
     Uint8Array,
@@ -15,8 +16,6 @@ const ARRAYS = {
 };
 export type NumberArray = (typeof ARRAYS)[keyof typeof ARRAYS]["prototype"];
 
-/** Deflate cannot shrink anything by more than this. */
-const BEST_RATIO = 1040;
 /** As much as the largest heightmap has. */
 export const MAX_UNPACKED_BYTES = 4 * 16385 ** 2;
 
@@ -46,11 +45,12 @@ export function unpackArray({ $: type, length, checksum, data }: PackedArray, bu
     const Values = ARRAYS[type as keyof typeof ARRAYS];
     const size = Values.BYTES_PER_ELEMENT;
     const deflated = strToU8(atob(data), true);
-    if (!Number.isInteger(length) || length < 0 || length * size > BEST_RATIO * deflated.length)
+    if (!Number.isInteger(length) || length < 0 || length * size > BEST_DEFLATE_RATIO * deflated.length)
         throw new Error("an array's length does not fit its data");
     if ((budget.bytes -= length * size) < 0)
         throw new TerrainError("The save is too large: it unpacks to more than the largest heightmap and its edits.");
-    const planes = length > 0 ? inflateSync(deflated, { out: new Uint8Array(length * size) }) : new Uint8Array();
+    const planes = inflateAtMost(deflated, length * size);
+    if (planes.length < length * size) throw new Error("an array ends early");
     const bytes = new Uint8Array(length * size);
     for (let plane = 0, from = 0; plane < size; plane++) {
         for (let at = plane, last = 0; at < bytes.length; at += size) bytes[at] = last = (last + planes[from++]) & 255;
