@@ -37,6 +37,14 @@ test("an error taken at the samples alone would miss the wrong diagonal", () => 
     expect([error, triangles.filter((vertex) => vertex === 0).length]).toEqual([0, 1]);
 });
 
+test("a small grid that is rough all over is kept whole, and one that is half level is still thinned", () => {
+    const tolerance = { required: 0.1, desired: 0.1, maxVertices: 6000, cheapVertices: 0 };
+    const meshOf = (height) => triangulate(grid(33, 33, height).heights, 33, 33, tolerance);
+    const whole = meshOf((u, v) => 50 * hash(u, v));
+    expect([whole.error, whole.triangles.length / 3]).toEqual([0, 2 * 32 * 32]);
+    expect(meshOf((u, v) => (u < 16 ? 50 * hash(u, v) : 0)).triangles.length).toBeLessThan(0.7 * whole.triangles.length);
+});
+
 test("tiles cut from one steep ramp meet, in position and in normal", async () => {
     const chunks = [];
     for await (const { node, data } of buildLevels(

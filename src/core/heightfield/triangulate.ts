@@ -3,7 +3,7 @@
 // can lie several times farther from the exact surface, so those crossings are measured and mended here.
 import Delatin from "delatin";
 import { heightInCell } from "./cell.js";
-import { withoutHoles, type Triangulation } from "./exactMesh.js";
+import { triangulateExactly, withoutHoles, type Triangulation } from "./exactMesh.js";
 
 /** Holes are triangulated as a plateau this high. The cliff round it forces the rim into the mesh; then the plateau is dropped. */
 const HOLE_HEIGHT = 2 ** 30;
@@ -17,6 +17,9 @@ const LARGE_TRIANGLE = 1024;
 const GLANCE_STEPS = 24;
 const GLARING_MARGIN = 1.5;
 
+/** Where this share of the samples stand out from their neighbours, insertion and mending would keep nearly all. */
+const ROUGH_SHARE = 0.75;
+
 export interface Tolerance {
     /** The error to reach, unless that takes more than `maxVertices`. */
     required: number;
@@ -28,6 +31,8 @@ export interface Tolerance {
 
 /** Approximates a grid of heights, in which NaN is a hole. */
 export function triangulate(heights: Float32Array, columns: number, rows: number, tolerance: Tolerance): Triangulation {
+    if (heights.length <= tolerance.maxVertices && isRoughAllOver(heights, columns, rows, tolerance.required))
+        return triangulateExactly(heights, columns, rows);
     const filled = heights.includes(NaN) ? heights.map((height) => (Number.isNaN(height) ? HOLE_HEIGHT : height)) : heights;
     const mesh = new MendedMesh(filled, columns, rows);
     if (heights.length > LARGE_GRID) mesh.glaringError = tolerance.required * GLARING_MARGIN;
@@ -48,6 +53,19 @@ export function triangulate(heights: Float32Array, columns: number, rows: number
     const isRimLost = error > HOLE_HEIGHT / 2 ** 12;
     const { coords } = mesh;
     return { coords, triangles: withoutHoles(mesh.finish(), coords, heights, columns), error: isRimLost ? Infinity : error };
+}
+
+/** A sample stands out if it lies more than `error` off the line between each pair of its opposite neighbours. */
+function isRoughAllOver(heights: Float32Array, columns: number, rows: number, error: number): boolean {
+    const isOff = (at: number, step: number): boolean =>
+        Math.abs((heights[at - step] + heights[at + step]) / 2 - heights[at]) > error;
+    let count = 0;
+    for (let row = 1; row < rows - 1; row++) {
+        for (let at = row * columns + 1, end = at + columns - 2; at < end; at++) {
+            if (isOff(at, 1) && isOff(at, columns) && isOff(at, columns - 1) && isOff(at, columns + 1)) count++;
+        }
+    }
+    return count > ROUGH_SHARE * heights.length;
 }
 
 const nextEdge = (edge: number): number => (edge % 3 === 2 ? edge - 2 : edge + 1);
