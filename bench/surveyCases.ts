@@ -16,7 +16,7 @@ import { ridgedHeights } from "./ridged.js";
 
 type Input =
     | { kind: "island"; seed: number }
-    | { kind: "file"; path: string; options: HeightmapOptions }
+    | { kind: "file"; path: string; options: HeightmapOptions; columns: number }
     | { kind: "ridged"; side: number; seed: number }
     | { kind: "flat" | "noise" | "waves"; columns: number; rows: number };
 
@@ -84,8 +84,10 @@ async function surveyAsync(input: Input): Promise<Record<string, number>> {
         for (const { x, z } of points.slice(0, RAYS)) terrain.getSoilAtCoordinates(x, z);
         for (const ray of rays) terrain.raycastToRef(ray, hit);
     });
+    // A brush narrower than a cell could fall between the samples.
+    const radius = Math.max(20, input.kind === "file" ? (2 * (max.x - min.x)) / input.columns : 0);
     const edit = await cpuOfAsync(async () => {
-        await terrain.sculptAsync({ mode: "raise", center, radius: Math.max(20, (max.x - min.x) / 200), amount: 1 });
+        await terrain.sculptAsync({ mode: "raise", center, radius, amount: 1 });
         await terrain.whenSettledAsync();
     });
     if (!terrain.canUndo) throw new Error("The edit changed nothing.");

@@ -30,7 +30,10 @@ function filesIn(folder) {
             encoding: /Terrain-RGB|Terrarium/.exec(encoding)?.[0].toLowerCase() ?? (channelsEqual === false ? "red" : undefined),
             ...(name.endsWith(".r32") && { columns: width }),
         };
-        return [basename(name), { input: { kind: "file", path: resolve(folder, name), options }, samples: width * height }];
+        return [
+            basename(name),
+            { input: { kind: "file", path: resolve(folder, name), options, columns: width }, samples: width * height },
+        ];
     });
 }
 
