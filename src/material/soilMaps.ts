@@ -5,7 +5,6 @@ import type { RgbaImage } from "../core/soil/soilImages.js";
 import type { Area, SoilMap } from "../core/soil/soilPlan.js";
 import { TerrainError } from "../core/terrainError.js";
 import { loadImageFileAsync } from "../sources/loadBytes.js";
-import { moved } from "../workers/messages.js";
 import type { SoilWorker } from "../workers/soil.worker.js";
 import { openPoolAsync, type PoolOwner } from "../workers/workerPool.js";
 
@@ -49,7 +48,7 @@ export async function loadSoilMapsAsync(
         const title = kind === "tiles" ? "the tile map" : "a splat map";
         if (typeof url !== "string") throw new TerrainError(`The URL of ${title} must be a string; got ${describe(url)}.`);
         const file = await loadImageFileAsync(url, title, owner.signal);
-        const image = await pool.runAsync((worker) => worker.decode(moved(file)));
+        const image = await pool.runAsync((worker) => worker.decode(file));
         if (kind === "tiles") checkIndices(image, soilNames.length);
         // An image with no alpha of its own would otherwise give its fourth soil a full share everywhere.
         if (kind === "weights" && image.alphas.length === 1 && image.alphas[0] === OPAQUE) soils[3] = -1;
