@@ -16,6 +16,7 @@ import { windowOver, type Square } from "./lattice.js";
 import { EXACT_CELLS, PAGE_GUTTER, PAGE_TEXELS, SOIL_TEXELS } from "./levels.js";
 import { pageGridFor } from "./pageGrid.js";
 import { QuadNode } from "./quadNode.js";
+import { curvatureReach } from "./sites.js";
 import { texelsUnder, touchUpPage, type TouchUp, type TouchUpJob } from "./touchUp.js";
 
 /** Pages go on finer than the heights until a texel is this many metres, so that soil borders on a coarse map stay sharp. */
@@ -213,7 +214,8 @@ export class HeightfieldGround implements Ground {
 
     /** Metres round a node that its page shows or reads. */
     private _gutterOf(node: QuadNode): number {
-        return node.pageKind ? ((2 * PAGE_GUTTER * node.square.size) / PAGE_TEXELS + 6) * this._cell : 0;
+        const cellsRead = curvatureReach(this.heightField.lattice.cellX, 1) + 2;
+        return node.pageKind ? ((2 * PAGE_GUTTER * node.square.size) / PAGE_TEXELS + cellsRead) * this._cell : 0;
     }
 
     private _finishEdits(): void {
