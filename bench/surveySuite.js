@@ -28,6 +28,7 @@ function filesIn(folder) {
     return files.map(([name, { encoding, channelsEqual, width, height }]) => {
         const options = {
             encoding: /Terrain-RGB|Terrarium/.exec(encoding)?.[0].toLowerCase() ?? (channelsEqual === false ? "red" : undefined),
+            ...(name.endsWith(".exr") && { minHeight: 0, maxHeight: 0.15 * width }),
             ...(name.endsWith(".r32") && { columns: width }),
         };
         return [
