@@ -32,7 +32,7 @@ export class OutputFolder {
             if (attempt === CLAIM_ATTEMPTS) throw this._refusal("another bake is running in it");
             await pauseAsync(Math.random() * LONGEST_BACK_OFF);
         }
-        setInterval(() => this._guard(() => this._tiles?.touch()), HEARTBEAT).unref();
+        setInterval(() => tidy(() => this._tiles?.touch()), HEARTBEAT).unref();
     }
 
     /** Returns the tile's URI. */

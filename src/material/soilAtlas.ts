@@ -175,9 +175,9 @@ export class SoilAtlas {
         );
     }
 
-    /** @internal Node draws nothing, so it builds nothing. A build that another overtakes resolves quietly. */
+    /** @internal Node and NullEngine draw nothing, so they build nothing. A build that another overtakes resolves quietly. */
     public async _buildAsync(): Promise<void> {
-        if (IS_NODE || this._lifetime.signal.aborted) return;
+        if (IS_NODE || !this._scene.getEngine().getRenderingCanvas() || this._lifetime.signal.aborted) return;
         this._build?.abort();
         const build = (this._build = new AbortController());
         let textures: Partial<AtlasTextures> = {};

@@ -5,7 +5,7 @@ import { isOnDisk } from "../sources/loadBytes.js";
 /** A relative URL follows `rootUrl`, as in Babylon's own files. A save may come from anyone, so on disk it can name files only under that folder. */
 export function resolveSavedUrl(url: string, rootUrl: string): string {
     if (typeof url !== "string") throw new TerrainError(`The save is damaged: it has ${describe(url)} for a URL.`);
-    if (/^built-in:[\w-]+$/.test(url)) return url;
+    if (/^built-in:[\w -]+$/.test(url)) return url;
     if (url.startsWith("/") && /^https?:/i.test(rootUrl)) return new URL(url, rootUrl).href;
     const joined = /^([a-z][\w+.-]*:|[/\\])/i.test(url) || rootUrl === "" ? url : rootUrl.replace(/(?<![/\\])$/, "/") + url;
     if (!isOnDisk(joined)) return joined;

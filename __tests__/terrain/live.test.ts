@@ -1,0 +1,46 @@
+// What the Inspector changes on a living terrain.
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { expect, test } from "@jest/globals";
+import { DEFAULT_SOILS, ProceduralSource, TerrainSystem, VoxelSource } from "../../src/index.js";
+import { useNullScene } from "../support/nullScene.js";
+import { grid } from "../support/terrains.js";
+
+const host = useNullScene();
+const reopen = (terrain) => TerrainSystem.ParseAsync(JSON.parse(JSON.stringify(terrain.serialize())), host.scene, "");
+
+async function heightsOf(terrain) {
+    await terrain.addFocus(Vector3.Zero(), 12).whenReadyAsync();
+    return [-9, -2, 3, 8].map((x) => terrain.getHeightAtCoordinates(x + 0.5, 0.5 - x));
+}
+
+test.each([
+    ["an endless world", (seed) => new ProceduralSource({ seed, width: Infinity, viewDistance: 200, cellSize: 8 })],
+    ["an eroded world", (seed) => new ProceduralSource({ seed, width: 512, cellSize: 8, erosion: true })],
+    ["voxels", (seed) => new VoxelSource({ seed, viewDistance: 64, generate: (x, y, z, _, context) => +(y < context.seed) })],
+])("%s with another seed is the world that the seed makes", async (title, make) => {
+    const create = (seed) => TerrainSystem.CreateAsync("terrain", { source: make(seed) }, host.scene);
+    const terrain = await create(3);
+    const before = await heightsOf(terrain);
+    await expect(terrain.regenerateAsync({ seed: NaN })).rejects.toThrow("seed");
+    expect(await heightsOf(terrain)).toEqual(before);
+    await terrain.regenerateAsync({ seed: 11 });
+    const after = await heightsOf(terrain);
+    expect(after).not.toEqual(before);
+    expect(after).toEqual(await heightsOf(await create(11)));
+    if (title !== "voxels") expect(await heightsOf(await reopen(terrain))).toEqual(after);
+});
+
+test("a tile size and a lighting model are saved, and the default soils stay as they were", async () => {
+    const terrain = await host.heightmap(
+        grid(9, 9, (u) => 200 * u),
+        { width: 100 },
+    );
+    const { name, tileSize } = DEFAULT_SOILS[0];
+    terrain.atlas.setTileSize(name, 17);
+    await terrain.setLightingAsync("pbr");
+    await expect(terrain.regenerateAsync({ seed: 2 })).rejects.toThrow("Only a ProceduralSource");
+    const copy = await reopen(terrain);
+    expect([copy.atlas.soils[0].tileSize, DEFAULT_SOILS[0].tileSize]).toEqual([17, tileSize]);
+    expect(copy.rules).toEqual(terrain.rules);
+    expect(copy.material.attachedBlocks.map((block) => block.getClassName())).toContain("PBRMetallicRoughnessBlock");
+});
