@@ -42,5 +42,5 @@ test("a tile size and a lighting model are saved, and the default soils stay as 
     const copy = await reopen(terrain);
     expect([copy.atlas.soils[0].tileSize, DEFAULT_SOILS[0].tileSize]).toEqual([17, tileSize]);
     expect(copy.rules).toEqual(terrain.rules);
-    expect(copy.material.attachedBlocks.map((block) => block.getClassName())).toContain("PBRMetallicRoughnessBlock");
+    expect(copy.material.attachedBlocks.map((block) => block.getClassName())).toContain("TerrainPbrBlock");
 });
