@@ -29,6 +29,8 @@ export default (_, { mode }) => ({
             { test: /\.html$/, type: "asset/resource", generator: { filename: "[name][ext]" } },
         ],
     },
+    // Otherwise each page gets its own copy of a module of which it uses other exports.
+    optimization: { splitChunks: { usedExports: false } },
     performance: false,
     stats: "minimal",
     devServer: { host: "localhost", static: false },
