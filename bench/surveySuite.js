@@ -1,7 +1,8 @@
 import { build } from "esbuild";
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { promisify } from "node:util";
 
 const MEASURES = { firstGround: "First ground", settled: "Settled", queries: "Queries", edit: "An edit", save: "A save" };
 /** Sides of the ridged map that the other suites were tuned on. */
@@ -50,30 +51,42 @@ export async function surveySuite(_driver, table, { data }) {
         platform: "node",
         outdir,
     });
-    const results = new Map();
-    const measure = (input) => {
-        const text = JSON.stringify(input);
-        if (!results.has(text)) {
-            const output = execFileSync(process.execPath, [`${outdir}/surveyCases.js`, text], { encoding: "utf8" });
-            results.set(text, JSON.parse(output.trim().split("\n").at(-1)));
-            process.stderr.write(`survey ${text} ${JSON.stringify(results.get(text))}\n`);
-        }
-        return results.get(text);
-    };
-
-    const rows = [...Object.entries(INPUTS), ...(data ? filesIn(data) : [])].map(([scene, { input, samples }]) => {
-        const gap = (side) => Math.abs(Math.log(side ** 2 / samples));
-        const [side] = TUNED_SIDES.toSorted((a, b) => gap(a) - gap(b));
-        const [name, like] = samples
-            ? [`ridged ${side}²`, ridged(side, 1).input]
-            : ["island, seed 1", { kind: "island", seed: 1 }];
-        const [ours, tuned] = [measure(input), measure(like)];
-        const distanceIn = (key) => Math.max(ours[key], LEAST_MS) / Math.max(tuned[key], LEAST_MS);
-        const distance = Math.max(...Object.keys(MEASURES).map(distanceIn));
-        return { scene, name, ours, tuned, distance };
-    });
-    for (const { scene, name, ours, tuned } of rows.sort((a, b) => b.distance - a.distance)) {
+    const rows = [...Object.entries(INPUTS), ...(data ? filesIn(data) : [])].map(([scene, { input, samples }]) => ({
+        scene,
+        input,
+        ...tunedLike(samples),
+    }));
+    const resultOf = await measureAsync(
+        `${outdir}/surveyCases.js`,
+        rows.flatMap(({ input, tuned }) => [input, tuned]),
+    );
+    const timeOf = (input, key) => Math.max(resultOf(input)[key], LEAST_MS);
+    const distanceOf = ({ input, tuned }) =>
+        Math.max(...Object.keys(MEASURES).map((key) => timeOf(input, key) / timeOf(tuned, key)));
+    for (const { scene, input, name, tuned } of rows.sort((a, b) => distanceOf(b) - distanceOf(a))) {
         for (const [key, label] of Object.entries(MEASURES))
-            table.add(scene, `${label}, CPU time`, "ms", ours[key], { others: { [name]: tuned[key] } });
+            table.add(scene, `${label}, CPU time`, "ms", resultOf(input)[key], { others: { [name]: resultOf(tuned)[key] } });
     }
+}
+
+function tunedLike(samples) {
+    if (!samples) return { name: "island, seed 1", tuned: { kind: "island", seed: 1 } };
+    const gap = (side) => Math.abs(Math.log(side ** 2 / samples));
+    const [side] = TUNED_SIDES.toSorted((a, b) => gap(a) - gap(b));
+    return { name: `ridged ${side}²`, tuned: ridged(side, 1).input };
+}
+
+/** Each input once, and two at a time, since each process counts its own CPU time. Returns a way to look the results up. */
+async function measureAsync(script, inputs) {
+    const waiting = [...new Set(inputs.map((input) => JSON.stringify(input)))];
+    const results = new Map();
+    const workAsync = async () => {
+        for (let text = waiting.shift(); text; text = waiting.shift()) {
+            process.stderr.write(`survey ${text}\n`);
+            const { stdout } = await promisify(execFile)(process.execPath, [script, text]);
+            results.set(text, JSON.parse(stdout.trim().split("\n").at(-1)));
+        }
+    };
+    await Promise.all([workAsync(), workAsync()]);
+    return (input) => results.get(JSON.stringify(input));
 }
