@@ -15,7 +15,7 @@ export function labelOf(node: Node): string {
 }
 
 /** The values that differ from their defaults. */
-export function changedSettings<Values>(table: SettingsTable<Values>, values: Readonly<Values>): Partial<Values> {
+function changedSettings<Values>(table: SettingsTable<Values>, values: Readonly<Values>): Partial<Values> {
     const names = (Object.keys(table) as (keyof Values)[]).filter((name) => values[name] !== table[name].default);
     return Object.fromEntries(names.map((name) => [name, values[name]])) as Partial<Values>;
 }
