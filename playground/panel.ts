@@ -1,6 +1,8 @@
 import type { TerrainStats } from "../src/index.js";
 
-const element = <Type extends HTMLElement>(id: string): Type => document.getElementById(id) as Type;
+/** The Inspector takes it out of the document for a moment, when it opens and closes. */
+const VIEW = document.getElementById("view")!;
+const element = <Type extends HTMLElement>(id: string): Type => VIEW.querySelector(`#${id}`) as Type;
 
 function addRow<Input extends HTMLInputElement | HTMLSelectElement>(title: string, input: Input): Input {
     const label = document.createElement("label");

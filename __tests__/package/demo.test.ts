@@ -86,7 +86,7 @@ test("on WebGPU the demo follows a link, opens the Inspector with a key, and kee
     await page.getByText("Nodes", { exact: true }).click({ timeout: 100_000 });
     await page.keyboard.press("ArrowRight");
     await page.getByRole("tree").getByText("terrain", { exact: true }).click();
-    const field = page.locator(`xpath=//*[text()="Block size (px)"]/ancestor::*[.//input][1]`).getByRole("textbox");
+    const field = page.locator(`xpath=//*[text()="Block size (px)"]/ancestor::*[.//input][1]`).first().getByRole("textbox");
     await field.fill("30");
     await field.press("Enter");
     await page.waitForFunction(() => location.hash.includes("blockPixels=30"));
