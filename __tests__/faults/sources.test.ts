@@ -37,7 +37,7 @@ function draw() {
 
 /** Frames run meanwhile, if there is a camera. */
 async function settleAsync(terrain) {
-    const frames = host.camera && setInterval(draw, 4);
+    const frames = host.camera && setInterval(draw, 10);
     await terrain.whenSettledAsync();
     clearInterval(frames);
     return terrain.stats;
@@ -84,7 +84,10 @@ const FAULTS = {
             }
         };
     },
-    "a lost context"() {
+    "a lost context"(terrain) {
+        // Ground is on its way when the fault comes.
+        terrain._runtime.renderer.tree.invalidate((node) => !node.isSplit && !node.isFarOnly);
+        draw();
         host.engine.onContextLostObservable.notifyObservers(host.engine);
         return () => host.engine.onContextRestoredObservable.notifyObservers(host.engine);
     },
@@ -105,9 +108,6 @@ describe.each(useSources())("$name", ({ open, edit, isGenerated }) => {
         await settleAsync(terrain);
         for (const [step, [fault, start]] of Object.entries<any>(FAULTS).entries()) {
             const before = answersOf(terrain);
-            // Ground is on its way when the fault comes.
-            terrain._runtime.renderer.tree.invalidate((node) => !node.isSplit && !node.isFarOnly);
-            draw();
             const end = await start(terrain);
             await edit(terrain, step);
             const edited = answersOf(terrain);
