@@ -61,9 +61,10 @@ export class TerrainShadows implements ShadowGuest {
     /** The static shadow that the terrain will have once it has ground, which lets its shaders compile beforehand. */
     public get bakedKind(): BakedShadow["kind"] | undefined {
         if (!this._shading.settings.staticShadows || !this.generator.getShadowMap()) return undefined;
-        if (this._shading.layout !== "paged") return this.generator.isExponential ? "map" : undefined;
+        const caps = this._sun.getEngine().getCaps();
+        if (this._shading.layout !== "paged") return caps.textureFloatRender ? "map" : undefined;
         // WebGL2 promises textures of only 2048 texels a side.
-        return this._sun.getEngine().getCaps().maxTextureSize < MAX_SWEEP_LEVELS * SWEEP_SIZE ? undefined : "sweep";
+        return caps.maxTextureSize < MAX_SWEEP_LEVELS * SWEEP_SIZE ? undefined : "sweep";
     }
 
     public attach(ground: Ground, renderer: TerrainRenderer): void {
