@@ -51,9 +51,10 @@ function areMasks(colors: Uint8Array | undefined): boolean {
 
 export async function openMeshGroundAsync(tree: MeshTree, setup: MeshGroundSetup, context: SourceContext): Promise<Ground> {
     const paint = paintOf(setup, context.soilNames);
+    // Its first worker starts while the root loads.
+    const pool = await openPoolAsync<MeshWorker>("mesh", context);
     if (paint.kind === "tint" && !setup.vertexColors && areMasks((await tree.loadAsync(tree.root, context.signal)).colors))
         paint.kind = "ignore";
-    const pool = await openPoolAsync<MeshWorker>("mesh", context);
     return new MeshGround(
         tree,
         new MeshSurface(tree, setup.leafPart, context.onError),

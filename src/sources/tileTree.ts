@@ -8,6 +8,7 @@ import { openPoolAsync, type PoolOwner, type WorkerPool } from "../workers/worke
 import { downloadAsync, type Patience } from "./download.js";
 
 const MAX_TILESET_BYTES = 2 ** 28;
+const DECODES_AT_ONCE = 16;
 /** Of files as they came, about a hundred tiles. */
 export const CACHE_BYTES = 2 ** 22;
 /** Milliseconds. Failures closer together than this are one fault. */
@@ -53,7 +54,7 @@ export class TileTree implements MeshTree {
         const [tileset, pool] = await Promise.all([
             downloadAsync({ url, label: labelOf("tileset", url), mostBytes: MAX_TILESET_BYTES, read, signal, patience }),
             // Decoding is so much faster than any network that one worker is enough.
-            openPoolAsync<TilesWorker>("tiles", owner, 1),
+            openPoolAsync<TilesWorker>("tiles", owner, 1, DECODES_AT_ONCE),
         ]);
         return new TileTree(tileset, url, pool, signal, patience);
     }

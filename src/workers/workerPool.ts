@@ -17,6 +17,8 @@ export interface PoolOptions<Api> {
     setUp?(worker: Remote<Api>): Promise<unknown>;
     /** Defaults to one fewer than the cores, from 2 to 6. */
     size?: number;
+    /** Jobs that a worker holds at once. More suit short ones. */
+    jobsPerThread?: number;
     /** Disposes the pool. */
     signal: AbortSignal;
     onProgress?(fraction: number): void;
@@ -41,6 +43,7 @@ interface Member<Api> {
 /** Workers that start when there is work for them, and are replaced if they die. Jobs run in the order given, the urgent first. */
 export class WorkerPool<Api> {
     private readonly _size: number;
+    private readonly _jobsPerThread: number;
     private readonly _members = new Set<Member<Api>>();
     private readonly _queue: Job<Api>[] = [];
     private _reserve: Member<Api> | undefined;
@@ -49,6 +52,7 @@ export class WorkerPool<Api> {
 
     public constructor(private readonly _options: PoolOptions<Api>) {
         this._size = _options.size ?? Math.min(Math.max(countCores() - 1, 2), MAX_THREADS);
+        this._jobsPerThread = _options.jobsPerThread ?? JOBS_PER_THREAD;
         _options.signal.throwIfAborted();
         _options.signal.addEventListener("abort", this._onAbort);
         // The first worker loads while the caller prepares its job.
@@ -57,7 +61,7 @@ export class WorkerPool<Api> {
 
     /** How many jobs keep every worker busy. */
     public get capacity(): number {
-        return this._size * JOBS_PER_THREAD;
+        return this._size * this._jobsPerThread;
     }
 
     /** Calls `run` when a worker is free, unless `signal` has aborted by then. It is called again if the worker dies, so a job that gives its only copy of some data away should have one attempt. */
@@ -103,7 +107,7 @@ export class WorkerPool<Api> {
         const members = [...this._members].filter((member) => member !== this._reserve);
         const [idlest] = members.sort((a, b) => a.jobs.size - b.jobs.size);
         if (members.length < this._size && (!idlest || idlest.jobs.size > 0)) return this._addMember();
-        return idlest.jobs.size < JOBS_PER_THREAD ? idlest : undefined;
+        return idlest.jobs.size < this._jobsPerThread ? idlest : undefined;
     }
 
     /** A long job cannot be interrupted, so urgent ones have a worker of their own, from the first time that all others are busy. */
@@ -164,8 +168,13 @@ export interface PoolOwner extends WorkerOptions {
 }
 
 /** Opens a pool on one of the library's workers. */
-export async function openPoolAsync<Api>(name: WorkerName, owner: PoolOwner, size?: number): Promise<WorkerPool<Api>> {
-    return new WorkerPool<Api>({ start: await loadWorkerAsync(name, owner), signal: owner.signal, size });
+export async function openPoolAsync<Api>(
+    name: WorkerName,
+    owner: PoolOwner,
+    size?: number,
+    jobsPerThread?: number,
+): Promise<WorkerPool<Api>> {
+    return new WorkerPool<Api>({ start: await loadWorkerAsync(name, owner), signal: owner.signal, size, jobsPerThread });
 }
 
 /** Starts a worker for one job. */
