@@ -1,5 +1,6 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { CreatePickingRayToRef, Ray } from "@babylonjs/core/Culling/ray.core.js";
+import { PointerEventTypes } from "@babylonjs/core/Events/pointerEvents.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateLineSystem } from "@babylonjs/core/Meshes/Builders/linesBuilder.js";
@@ -58,7 +59,8 @@ export function startBuilding(terrain: TerrainSystem, source: VoxelSource, camer
     const { signal } = listening;
     let travel = Infinity;
     canvas.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
-    canvas.addEventListener("pointerdown", () => (travel = 0), { signal });
+    // The Inspector's brushes keep their presses from the scene.
+    const pressing = scene.onPointerObservable.add(() => (travel = 0), PointerEventTypes.POINTERDOWN);
     canvas.addEventListener("pointermove", (event) => (travel += Math.hypot(event.movementX, event.movementY)), { signal });
     canvas.addEventListener(
         "pointerup",
@@ -77,6 +79,7 @@ export function startBuilding(terrain: TerrainSystem, source: VoxelSource, camer
     return () => {
         listening.abort();
         aiming.remove();
+        pressing.remove();
         outline.dispose();
         choice.parentElement!.remove();
         removeHint();

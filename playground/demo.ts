@@ -57,7 +57,7 @@ const VIEW_TWEAKS: Record<string, Tweak> = {
 /** What carries over to another world. */
 function settingsInUse(): URLSearchParams {
     return new URLSearchParams(
-        [...(link?.values ?? [])].filter(([name]) => name in TERRAIN_SETTINGS || name.startsWith("shadows.")),
+        [...(link?.values ?? [])].filter(([name]) => name === "hour" || name in TERRAIN_SETTINGS || name.startsWith("shadows.")),
     );
 }
 
@@ -80,7 +80,7 @@ async function showAsync(name: string, making: World | Promise<World>, values = 
         link = undefined;
         stopBuilding = source instanceof VoxelSource ? startBuilding(terrain, source, camera) : undefined;
         terrain.onErrorObservable.add((error) => showMessage(error.message));
-        if (world.hour) sky.hour = clock.valueAsNumber = world.hour;
+        sky.hour = clock.valueAsNumber = world.hour ?? START_HOUR;
         sea.node.setEnabled(world.hasSea);
         terrain.addToRenderTargets(sea.mirror);
         if (!world.isBare) plant(terrain, world.hasSea);

@@ -1,4 +1,5 @@
 // The page's address holds what has been changed, so that it can be shared. Each value is JSON, checked by the setter it goes to.
+import { checkNumber, type Setting } from "../src/core/settings.js";
 import type { TerrainSystem } from "../src/index.js";
 import { SHADOW_SETTINGS, TERRAIN_SETTINGS } from "../src/terrainSettings.js";
 
@@ -6,6 +7,8 @@ import { SHADOW_SETTINGS, TERRAIN_SETTINGS } from "../src/terrainSettings.js";
 const FAR = 1e9;
 
 export interface Tweak {
+    /** Default: what `get` gives when the link is made. */
+    initial?: unknown;
     get(): unknown;
     set(value: never): unknown;
 }
@@ -15,13 +18,26 @@ const property = (target: object, name: string): Tweak => ({
     set: (value) => Object.assign(target, { [name]: value }),
 });
 
-/** All that the panel and the Inspector can change, but for edits. */
+/** A link may ask only for what the slider offers, so that a stranger's cannot lift the budgets. */
+function settingOf(target: object, name: string, setting: Setting): Tweak {
+    return {
+        ...property(target, name),
+        initial: setting.default,
+        set(value) {
+            if ("slider" in setting) checkNumber(name, value, setting.slider[0], setting.slider[1]);
+            Object.assign(target, { [name]: value });
+        },
+    };
+}
+
+/** What the panel and the Inspector can change on the terrain itself, but for edits and scatter. */
 export function tweaksOf(terrain: TerrainSystem): Record<string, Tweak> {
     const { shadows, atlas, _runtime: runtime } = terrain;
     const { generator } = runtime;
     const tweaks: Record<string, Tweak> = {};
-    for (const name of Object.keys(TERRAIN_SETTINGS)) tweaks[name] = property(terrain, name);
-    if (shadows) for (const name of Object.keys(SHADOW_SETTINGS)) tweaks[`shadows.${name}`] = property(shadows, name);
+    for (const [name, setting] of Object.entries<Setting>(TERRAIN_SETTINGS)) tweaks[name] = settingOf(terrain, name, setting);
+    for (const [name, setting] of shadows ? Object.entries<Setting>(SHADOW_SETTINGS) : [])
+        tweaks[`shadows.${name}`] = settingOf(shadows!, name, setting);
     for (const soil of atlas.soils)
         tweaks[`tileSize.${soil.name}`] = { get: () => soil.tileSize, set: (metres) => atlas.setTileSize(soil.name, metres) };
     if (generator) {
@@ -33,10 +49,8 @@ export function tweaksOf(terrain: TerrainSystem): Record<string, Tweak> {
     return tweaks;
 }
 
-function textOf(tweak: Tweak): string | undefined {
-    return JSON.stringify(tweak.get(), (_, value: unknown) =>
-        Math.abs(value as number) === Infinity ? Math.sign(value as number) * FAR : value,
-    );
+function textOf(value: unknown): string | undefined {
+    return JSON.stringify(value, (_, part: unknown) => (part === Infinity ? FAR : part === -Infinity ? -FAR : part));
 }
 
 /** One world's link. It holds the values that differ from those at its making. */
@@ -47,7 +61,7 @@ export class Link {
         private readonly _world: string,
         private readonly _tweaks: Record<string, Tweak>,
     ) {
-        this._initial = new Map(Object.entries(_tweaks).map(([name, tweak]) => [name, textOf(tweak)]));
+        this._initial = new Map(Object.entries(_tweaks).map(([name, tweak]) => [name, textOf(tweak.initial ?? tweak.get())]));
     }
 
     /** Resolves to a sentence for each value that was refused. */
@@ -66,7 +80,7 @@ export class Link {
     public get values(): URLSearchParams {
         const values = new URLSearchParams({ world: this._world });
         for (const [name, tweak] of Object.entries(this._tweaks)) {
-            const text = textOf(tweak);
+            const text = textOf(tweak.get());
             if (text !== undefined && text !== this._initial.get(name)) values.set(name, text);
         }
         return values;

@@ -234,7 +234,8 @@ export class TerrainSystem extends TerrainNode {
         return this._serialize(into, this._savedUrls);
     }
 
-    private _serialize(into?: object, savedUrls?: Map<string, string>): SerializedTerrain {
+    /** @internal Without `savedUrls`, files are named as they were loaded, and not as an earlier save named them. */
+    public _serialize(into?: object, savedUrls?: Map<string, string>): SerializedTerrain {
         const terrain = this._opening?.terrain ?? writeSave(this._runtime, this._lender?.name, savedUrls);
         return {
             ...JSON.parse(JSON.stringify(super.serialize(into))),

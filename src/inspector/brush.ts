@@ -83,7 +83,9 @@ export class Brush {
             this._stroke.terrain.beginStroke();
             this._dab(hit);
         }
-        if (!this._stroke || type === PointerEventTypes.POINTERWHEEL) return;
+        // The camera must hear that a button of its own was let go.
+        const isOthers = type === PointerEventTypes.POINTERWHEEL || (type === PointerEventTypes.POINTERUP && event.button !== 0);
+        if (!this._stroke || isOthers) return;
         info.skipOnPointerObservable = true;
         // The button may have been let go outside the canvas.
         if (type === PointerEventTypes.POINTERUP || (type === PointerEventTypes.POINTERMOVE && event.buttons === 0))
@@ -160,7 +162,7 @@ export class Brush {
     /** On a heightfield the ring lies on the ground. Elsewhere it lies along the face that is aimed at. */
     private _showCursor({ point, normal }: TerrainHit): void {
         const terrain = this._stroke?.terrain ?? this._terrainOf()!;
-        const isDraped = terrain._runtime.ground.heightField !== undefined;
+        const isDraped = terrain._runtime.ground.heightField !== undefined && terrain._runtime.shading.space.isUpright;
         const across = isDraped || Math.abs(normal.y) > 0.99 ? Vector3.Right() : Vector3.Up().cross(normal).normalize();
         const along = isDraped ? Vector3.Forward() : normal.cross(across);
         const radius = this._isForBlocks ? this.blockRadius : this.radius;

@@ -12,6 +12,10 @@ interface GlobalInspector extends InspectorModule {
 
 const page = globalThis as { INSPECTOR?: GlobalInspector };
 
+/** Those given to `AddTerrainToInspector`, which share one wrapper. */
+const scenes = new Set<Scene>();
+let wrapping: Record<"original" | "wrapper", GlobalInspector> | undefined;
+
 function kitOf(): Kit {
     const inspector = page.INSPECTOR;
     if (!inspector?.ShowInspector)
@@ -41,11 +45,17 @@ export function ShowTerrainInspector(scene: Scene, options?: TerrainInspectorOpt
  * which this replaces until the scene is disposed. Returns false, and does nothing, where there is none.
  */
 export function AddTerrainToInspector(scene: Scene): boolean {
-    const original = page.INSPECTOR;
-    if (!original?.ShowInspector) return false;
-    const ShowInspector: InspectorModule["ShowInspector"] = (shown, options) =>
-        original.ShowInspector(shown, shown === scene ? withService(options, TerrainInspectorService) : options);
-    const replacement = (page.INSPECTOR = { ...original, ShowInspector });
-    scene.onDisposeObservable.addOnce(() => page.INSPECTOR === replacement && (page.INSPECTOR = original));
+    const present = page.INSPECTOR;
+    if (!present?.ShowInspector) return false;
+    if (present !== wrapping?.wrapper) {
+        const ShowInspector: InspectorModule["ShowInspector"] = (shown, options) =>
+            present.ShowInspector(shown, scenes.has(shown) ? withService(options, TerrainInspectorService) : options);
+        wrapping = { original: present, wrapper: (page.INSPECTOR = { ...present, ShowInspector }) };
+    }
+    scenes.add(scene);
+    scene.onDisposeObservable.addOnce(() => {
+        scenes.delete(scene);
+        if (scenes.size === 0 && page.INSPECTOR === wrapping!.wrapper) page.INSPECTOR = wrapping!.original;
+    });
     return true;
 }

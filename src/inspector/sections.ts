@@ -46,13 +46,15 @@ function lightRows(terrain: TerrainSystem): Row[] {
         choices: LIGHTINGS,
         change: (choice) => terrain.setLightingAsync(choice as Lighting),
     };
-    if (!sun) return [model];
+    const warning: Row = { kind: "note", label: "Changing this replaces a graph that you have edited." };
+    if (!sun) return [model, warning];
     const { x, y, z } = sun.direction;
     const [elevation, bearing] = [Math.atan2(-y, Math.hypot(x, z)), Math.atan2(-x, -z)];
     const aim = (up: number, round: number): unknown =>
         (sun.direction = new Vector3(-Math.cos(up) * Math.sin(round), -Math.sin(up), -Math.cos(up) * Math.cos(round)));
     return [
         model,
+        warning,
         {
             kind: "slider",
             label: "Sun elevation (°)",
@@ -86,12 +88,20 @@ function shadowRows(terrain: TerrainSystem): Row[] {
     ];
 }
 
+/** The last params asked of each terrain, until it has them. */
+const asked = new WeakMap<TerrainSystem, object>();
+
+function changeParamAsync(terrain: TerrainSystem, name: string, value: unknown): Promise<void> {
+    const params: object = { ...(asked.get(terrain) ?? Object(terrain._runtime.generator!.params)), [name]: value };
+    asked.set(terrain, params);
+    return terrain.regenerateAsync({ params }).finally(() => asked.get(terrain) === params && asked.delete(terrain));
+}
+
 function generatorRows(terrain: TerrainSystem): Row[] {
     const { seed, params, defaults } = terrain._runtime.generator!;
     const values: Record<string, unknown> = { ...defaults, ...Object(params) };
     const paramRows = Object.entries(values).flatMap(([label, value]): Row[] => {
-        const change = (next: unknown): Promise<void> =>
-            terrain.regenerateAsync({ params: { ...Object(params), [label]: next } });
+        const change = (next: unknown): Promise<void> => changeParamAsync(terrain, label, next);
         const range = defaults && LANDSCAPE_SLIDERS[label as keyof typeof LANDSCAPE_SLIDERS];
         if (typeof value === "boolean") return [{ kind: "switch", label, value, change }];
         if (typeof value !== "number") return [];

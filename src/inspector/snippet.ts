@@ -1,6 +1,7 @@
+import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
 import type { HemisphericLight } from "@babylonjs/core/Lights/hemisphericLight.js";
 import type { Light } from "@babylonjs/core/Lights/light.js";
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { SuppliedCode } from "../saving/readSource.js";
 import { absoluteUrl, expressionOf } from "../sources/userThreads.js";
@@ -26,7 +27,8 @@ const made = (type: string, value: { asArray(): readonly number[] }): string =>
 function lightCode(light: Light): string[] {
     const type = light.getClassName();
     if (!light.isEnabled() || (type !== "DirectionalLight" && type !== "HemisphericLight")) return [];
-    const { name, direction, intensity, diffuse, groundColor } = light as HemisphericLight;
+    const { name, intensity, diffuse, groundColor } = light as HemisphericLight;
+    const direction = (light as DirectionalLight).transformedDirection ?? (light as HemisphericLight).direction;
     const values = [
         `intensity: ${Number(intensity)}`,
         `diffuse: ${made("Color3", diffuse)}`,
@@ -58,12 +60,16 @@ function suppliesCode(terrain: TerrainSystem): string[] {
     ];
 }
 
-/** Code for Babylon's Playground that shows the terrain as it is now, edits included, under the same lights and from the same place. */
+/** Code for Babylon's Playground that shows the terrain as it is now, edits included, under its sun and sky light, and from the same place. */
 export function toPlaygroundSnippet(terrain: TerrainSystem): string {
     const scene = terrain.getScene();
     const camera = scene.activeCamera;
     const from = camera?.globalPosition ?? new Vector3(0, 400, -1500);
-    const { version, name, position, rotation, rotationQuaternion, scaling, terrain: body } = terrain.serialize();
+    const { version, name, terrain: body } = terrain._serialize();
+    // Its parents are not in the snippet.
+    const [size, turn, place] = [new Vector3(), new Quaternion(), new Vector3()];
+    terrain.computeWorldMatrix(true).decompose(size, turn, place);
+    const transform = { position: place.asArray(), rotationQuaternion: turn.asArray(), scaling: size.asArray() };
     const lines = [
         `await BABYLON.Tools.LoadScriptAsync(${literal(SCRIPT_URL)});`,
         "const scene = new BABYLON.Scene(engine);",
@@ -85,6 +91,6 @@ export function toPlaygroundSnippet(terrain: TerrainSystem): string {
         "BABYLON_TERRAIN.AddTerrainToInspector(scene);",
         "return scene;",
     ];
-    const saved = literal({ version, name, position, rotation, rotationQuaternion, scaling, terrain: body }, 4);
+    const saved = literal({ version, name, ...transform, terrain: body }, 4);
     return `export const createScene = async function (engine, canvas) {\n${lines.map((line) => line && `    ${line}`).join("\n")}\n};\n\nconst saved = ${saved};\n`;
 }
