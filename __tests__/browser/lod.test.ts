@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { onBothEngines } from "../support/browser.js";
 
-onBothEngines("level of detail", ({ run }) => {
+onBothEngines("level of detail", ({ run, testOnce }) => {
     test("no hole or crack over five levels or more, at any stage of loading; without skirts there would be", async () => {
         const result = await run(async () => {
             const { create, look, snap, settle } = await stage();
@@ -53,7 +53,7 @@ onBothEngines("level of detail", ({ run }) => {
         expect(result.withoutSkirts).toBeGreaterThan(0);
     });
 
-    test.each(["hills", "cliffs", "noise"])("the outline of %s is within the pixel error of the full mesh", async (kind) => {
+    testOnce.each(["hills", "cliffs", "noise"])("the outline of %s is within the pixel error of the full mesh", async (kind) => {
         const reports = await run(async (kind) => {
             const { create, look, settle, snap, scene, canvas } = await stage({ width: 320, height: 180 });
             const height = {
@@ -89,7 +89,7 @@ onBothEngines("level of detail", ({ run }) => {
         }
     });
 
-    test("shading does not change with the triangles", async () => {
+    testOnce("shading does not change with the triangles", async () => {
         const result = await run(async () => {
             const { create, lookDown, settle } = await stage();
             const terrain = await create(
@@ -111,7 +111,7 @@ onBothEngines("level of detail", ({ run }) => {
         expect(result.over).toBeLessThan(0.03);
     });
 
-    test("occlusion culling saves draws in valleys, and never changes a pixel", async () => {
+    testOnce("occlusion culling saves draws in valleys, and never changes a pixel", async () => {
         const result = await run(async () => {
             const { create, look, settle, snap } = await stage({ width: 192, height: 108 });
             const terrain = await create(
@@ -147,7 +147,7 @@ onBothEngines("level of detail", ({ run }) => {
         expect(result.with).toBeLessThan(result.without - 5);
     });
 
-    test("a hole shows the sky, where the query finds no ground", async () => {
+    testOnce("a hole shows the sky, where the query finds no ground", async () => {
         const result = await run(async () => {
             const { create, lookDown, settle, project } = await stage();
             const terrain = await create(grid(129, 129, (u, v) => (Math.hypot(u - 80, v - 50) < 15 ? NaN : 3)));

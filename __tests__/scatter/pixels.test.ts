@@ -21,40 +21,47 @@ function defineHelpers() {
 }
 
 onBothEngines("scatter", (session) => {
-    const { run } = session;
+    const { run, testOnce } = session;
     beforeEach(() => run(defineHelpers));
 
-    test.each([false, true])("objects stand, cast and receive as ordinary meshes do (right-handed: %s)", async (rightHanded) => {
-        const result = await run(async (rightHanded) => {
-            const { terrain, scene, look, settle } = await field({ rightHanded }, (u, v) => 3 * Math.sin(u / 9) + 0.1 * v);
-            terrain.position.set(40, -6, 10);
-            terrain.rotation.y = 0.7;
-            terrain.scaling.setAll(0.8);
-            look([40, 14, -25], [40, 0, 10]);
-            const mesh = post(scene);
-            const layer = terrain.addScatter({ mesh, density: 0.012, scale: [0.7, 1.5], tilt: 0.5, range: 900 });
-            const ours = await settle(terrain);
-            layer.castShadows = false;
-            const shadowless = await settle(terrain);
-            const objects = await layer.getObjectsAsync(terrain.position, 100);
-            layer.dispose();
-            mesh.setEnabled(false);
-            for (const { position, rotation, scaling } of objects) {
-                const holder = Object.assign(new B.Mesh("holder", scene), { position, rotationQuaternion: rotation, scaling });
-                const copy = mesh.clone("copy", holder);
-                copy.setEnabled(true);
-                copy.getChildMeshes()[0].receiveShadows = true;
-                terrain.shadows.addShadowCaster(copy);
-            }
-            const plain = await settle(terrain);
-            return { red: redPixels(ours), ours: ours.compare(plain), shadowless: shadowless.compare(plain) };
-        }, rightHanded);
-        expect(result.red).toBeGreaterThan(2000);
-        expect(result.shadowless.over).toBeGreaterThan(0.05);
-        expect(result.ours.over).toBeLessThan(0.003);
-    });
+    test.each(session.variants([true], [false]))(
+        "objects stand, cast and receive as ordinary meshes do (right-handed: %s)",
+        async (rightHanded) => {
+            const result = await run(async (rightHanded) => {
+                const { terrain, scene, look, settle } = await field({ rightHanded }, (u, v) => 3 * Math.sin(u / 9) + 0.1 * v);
+                terrain.position.set(40, -6, 10);
+                terrain.rotation.y = 0.7;
+                terrain.scaling.setAll(0.8);
+                look([40, 14, -25], [40, 0, 10]);
+                const mesh = post(scene);
+                const layer = terrain.addScatter({ mesh, density: 0.012, scale: [0.7, 1.5], tilt: 0.5, range: 900 });
+                const ours = await settle(terrain);
+                layer.castShadows = false;
+                const shadowless = await settle(terrain);
+                const objects = await layer.getObjectsAsync(terrain.position, 100);
+                layer.dispose();
+                mesh.setEnabled(false);
+                for (const { position, rotation, scaling } of objects) {
+                    const holder = Object.assign(new B.Mesh("holder", scene), {
+                        position,
+                        rotationQuaternion: rotation,
+                        scaling,
+                    });
+                    const copy = mesh.clone("copy", holder);
+                    copy.setEnabled(true);
+                    copy.getChildMeshes()[0].receiveShadows = true;
+                    terrain.shadows.addShadowCaster(copy);
+                }
+                const plain = await settle(terrain);
+                return { red: redPixels(ours), ours: ours.compare(plain), shadowless: shadowless.compare(plain) };
+            }, rightHanded);
+            expect(result.red).toBeGreaterThan(2000);
+            expect(result.shadowless.over).toBeGreaterThan(0.05);
+            expect(result.ours.over).toBeLessThan(0.003);
+        },
+    );
 
-    test("objects and their shadows shrink away together", async () => {
+    testOnce("objects and their shadows shrink away together", async () => {
         const result = await run(async () => {
             const { terrain, scene, camera, look, settle, snap } = await field();
             const layer = terrain.addScatter({ mesh: post(scene), density: 0.001, range: 40, thinFrom: 40 });
@@ -80,7 +87,7 @@ onBothEngines("scatter", (session) => {
         }
     });
 
-    test("leaves are cut out of the picture and of the shadow, and take their tint", async () => {
+    testOnce("leaves are cut out of the picture and of the shadow, and take their tint", async () => {
         const result = await run(async () => {
             const { terrain, scene, look, settle } = await field();
             const half = image(16, 16, (x) => [255, 255, 255, x < 8 ? 255 : 0]);
@@ -105,7 +112,7 @@ onBothEngines("scatter", (session) => {
         }
     });
 
-    test("a render target draws the objects of its own view, which the camera does not see", async () => {
+    testOnce("a render target draws the objects of its own view, which the camera does not see", async () => {
         const result = await run(async () => {
             const { terrain, scene, look, settle } = await field();
             const RenderTargetTexture = terrain.shadows.getShadowMap().constructor;

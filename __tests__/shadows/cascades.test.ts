@@ -1,8 +1,8 @@
 import { expect, test } from "@jest/globals";
 import { onBothEngines } from "../support/browser.js";
 
-onBothEngines("the cascades", ({ run }) => {
-    test("work with no terrain, and follow each setting live", async () => {
+onBothEngines("the cascades", ({ run, testOnce }) => {
+    testOnce("work with no terrain, and follow each setting live", async () => {
         const result = await run(async () => {
             const { sun, camera, box, unseenBox, look, settle, read, shades } = await shadowStage();
             box([0, -0.5, 0], [200, 1, 200]);
@@ -83,7 +83,7 @@ onBothEngines("the cascades", ({ run }) => {
         expect(result.crawl).toEqual([0, 0, 0]);
     });
 
-    test("blend into each other, and carry a shadow through all of them under a low sun behind the camera", async () => {
+    testOnce("blend into each other, and carry a shadow through all of them under a low sun behind the camera", async () => {
         const result = await run(async () => {
             const { sun, aim, box, unseenBox, look, settle, read, shades } = await shadowStage({ width: 480, height: 270 });
             box([0, -0.5, 0], [600, 1, 600]);
@@ -107,7 +107,7 @@ onBothEngines("the cascades", ({ run }) => {
         expect(result.downSun).toBe("#.");
     });
 
-    test("cost nothing while empty, and take only the casters and chunks that reach into each", async () => {
+    testOnce("cost nothing while empty, and take only the casters and chunks that reach into each", async () => {
         const result = await run(async () => {
             const { engine, scene, sun, land, unseenBox, look, settle, frame } = await shadowStage();
             look([0, 120, 0], [0, 100, 100]);

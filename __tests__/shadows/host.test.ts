@@ -4,7 +4,7 @@ import { onBothEngines } from "../support/browser.js";
 const ALL_WELL = "#.#.#.#.";
 
 onBothEngines("shadows in a host's scene", (session) => {
-    const { run } = session;
+    const { run, testOnce } = session;
 
     test("fall on Standard and PBR meshes of every make, near and far, and leave with the terrain", async () => {
         const result = await run(async () => {
@@ -59,26 +59,29 @@ onBothEngines("shadows in a host's scene", (session) => {
         });
     });
 
-    test.each(["right-handed", "reversed depth", "large world", "PBR ground"])("are all there with %s", async (variant) => {
-        const seen = await run(async (variant) => {
-            const { probe } = await {
-                "right-handed": () => everyShadow({ rightHanded: true }),
-                "reversed depth": () => everyShadow({}, { prepare: ({ engine }) => (engine.useReverseDepthBuffer = true) }),
-                "large world": () =>
-                    everyShadow({ engineOptions: { useLargeWorldRendering: true } }, { origin: [5e6, 300, -4e6] }),
-                "PBR ground": () => everyShadow({}, { settings: { lighting: "pbr", debugView: "off" } }).then(brighten),
-            }[variant]();
-            // PBR divides the light by pi.
-            function brighten(made) {
-                made.sun.intensity *= Math.PI;
-                return made;
-            }
-            return probe();
-        }, variant);
-        expect(seen).toBe(ALL_WELL);
-    });
+    test.each(session.variants(["reversed depth", "PBR ground"], ["right-handed", "large world"]))(
+        "are all there with %s",
+        async (variant) => {
+            const seen = await run(async (variant) => {
+                const { probe } = await {
+                    "right-handed": () => everyShadow({ rightHanded: true }),
+                    "reversed depth": () => everyShadow({}, { prepare: ({ engine }) => (engine.useReverseDepthBuffer = true) }),
+                    "large world": () =>
+                        everyShadow({ engineOptions: { useLargeWorldRendering: true } }, { origin: [5e6, 300, -4e6] }),
+                    "PBR ground": () => everyShadow({}, { settings: { lighting: "pbr", debugView: "off" } }).then(brighten),
+                }[variant]();
+                // PBR divides the light by pi.
+                function brighten(made) {
+                    made.sun.intensity *= Math.PI;
+                    return made;
+                }
+                return probe();
+            }, variant);
+            expect(seen).toBe(ALL_WELL);
+        },
+    );
 
-    test("fall back to PCF without float targets", async () => {
+    testOnce("fall back to PCF without float targets", async () => {
         const result = await run(async () => {
             const prepare = ({ engine }) => (engine.getCaps().textureFloatRender = false);
             const { probe, terrain } = await everyShadow({}, { prepare });
@@ -101,7 +104,7 @@ onBothEngines("shadows in a host's scene", (session) => {
         expect(result).toEqual([ALL_WELL, ALL_WELL]);
     });
 
-    test("follow a moved, turned and scaled terrain, and a second one shares the generator", async () => {
+    testOnce("follow a moved, turned and scaled terrain, and a second one shares the generator", async () => {
         const result = await run(async () => {
             const { sun, box, land, look, settle, shades } = await shadowStage();
             look([0, 400, -100], [0, 0, 0]);
@@ -130,7 +133,7 @@ onBothEngines("shadows in a host's scene", (session) => {
         expect(result).toEqual({ seen: ["#.#", ".#.#.", ".#.#."], isShared: true, left: null });
     });
 
-    test("keep the casters of the host's generators, made before or after, and give the light back", async () => {
+    testOnce("keep the casters of the host's generators, made before or after, and give the light back", async () => {
         const result = await run(async () => {
             const { sun, camera, box, unseenBox, land, look, settle, shades } = await shadowStage();
             look([0, 30, -15], [0, 0, 0]);
@@ -181,7 +184,7 @@ onBothEngines("shadows in a host's scene", (session) => {
         expect(result).toEqual([0, 10, 0, 10]);
     });
 
-    test("leave nothing behind, whenever the terrain or its sun is disposed", async () => {
+    testOnce("leave nothing behind, whenever the terrain or its sun is disposed", async () => {
         const result = await run(async () => {
             const { scene, engine, sun, white, box, land, look, frame, settle, shades, terrainOptions } = await shadowStage();
             const census = async () => {

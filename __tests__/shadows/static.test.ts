@@ -1,8 +1,8 @@
 import { expect, test } from "@jest/globals";
 import { onBothEngines } from "../support/browser.js";
 
-onBothEngines("the static shadow", ({ run }) => {
-    test("leaves flat ground of many chunks fully lit under the lowest sun, however it is stretched", async () => {
+onBothEngines("the static shadow", ({ run, testOnce }) => {
+    testOnce("leaves flat ground of many chunks fully lit under the lowest sun, however it is stretched", async () => {
         const result = await run(async () => {
             const { aim, land, look, settle } = await shadowStage();
             look([-100, 52, -100], [0, 30, 0]);
@@ -21,7 +21,7 @@ onBothEngines("the static shadow", ({ run }) => {
         expect(result.dimmed).toEqual([0, 0, 0, 0, 0, 0]);
     });
 
-    test("of a thin ridge barely changes as the camera moves in", async () => {
+    testOnce("of a thin ridge barely changes as the camera moves in", async () => {
         const result = await run(async () => {
             const { aim, land, look, settle, shades } = await shadowStage();
             aim(10);
@@ -37,7 +37,7 @@ onBothEngines("the static shadow", ({ run }) => {
         expect(result).toEqual([".##.", ".##.", ".##."]);
     });
 
-    test("comes from kilometres behind the camera, and follows it through an endless world", async () => {
+    testOnce("comes from kilometres behind the camera, and follows it through an endless world", async () => {
         const result = await run(async () => {
             const { scene, aim, box, look, settle, shades, terrainOptions } = await shadowStage();
             // Ridges 400 m high and 8,192 m apart. Each one's shadow is 3,258 m long.
@@ -102,7 +102,7 @@ onBothEngines("the static shadow", ({ run }) => {
         expect(result.step).toBeLessThan(0.1);
     });
 
-    test("gives way to the cone of open sky when it is switched off, which needs no baking", async () => {
+    testOnce("gives way to the cone of open sky when it is switched off, which needs no baking", async () => {
         const result = await run(async () => {
             const { aim, land, look, settle, snap, shades } = await shadowStage();
             look([0, 400, -20], [0, 0, 0]);

@@ -7,7 +7,7 @@ const FILES = Object.fromEntries(
 );
 
 onBothEngines("graphs", (session) => {
-    const { run } = session;
+    const { run, testOnce } = session;
 
     test("each exported graph, parsed, draws what the one built in code does, and follows the scene's exposure", async () => {
         const results = await run(async (files) => {
@@ -137,7 +137,7 @@ onBothEngines("graphs", (session) => {
         expect(result).toMatchObject({ isKept: true, change: 0, survives: true });
     });
 
-    test("bad input names its cause, and leaves nothing in the scene", async () => {
+    testOnce("bad input names its cause, and leaves nothing in the scene", async () => {
         const result = await run(async () => {
             const { create, scene, engine, snap } = await stage({ width: 32, height: 32 });
             const good = imageSoils("red")[0];

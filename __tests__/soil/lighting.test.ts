@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { onBothEngines } from "../support/browser.js";
 
-onBothEngines("lighting and scene features", ({ run }) => {
+onBothEngines("lighting and scene features", ({ run, testOnce }) => {
     test.each(["lambert", "pbr"])("%s: each feature, added later, draws as on Babylon's own material", async (lighting) => {
         const steps = await run(async (lighting) => {
             const [{ SpotLight }, { PBRMaterial }, { RawCubeTexture }, { SphericalPolynomial }] = await Promise.all(
@@ -82,7 +82,7 @@ onBothEngines("lighting and scene features", ({ run }) => {
         expect(Object.entries<any>(steps).filter(([, { changed, over }]) => changed < 0.02 || over > 0.005)).toEqual([]);
     });
 
-    test("SSAO2 darkens the ground as it does a standard mesh", async () => {
+    testOnce("SSAO2 darkens the ground as it does a standard mesh", async () => {
         const result = await run(async () => {
             const { SSAO2RenderingPipeline } = await extras.ssao();
             const { create, look, settle, scene, camera } = await stage({ width: 128, height: 72 });
@@ -105,7 +105,7 @@ onBothEngines("lighting and scene features", ({ run }) => {
         expect(result.over).toBeLessThan(0.005);
     });
 
-    test("WaterMaterial reflects and refracts the ground as it does a standard mesh, until it is taken out", async () => {
+    testOnce("WaterMaterial reflects and refracts the ground as it does a standard mesh, until it is taken out", async () => {
         const result = await run(async () => {
             const { WaterMaterial } = await extras.water();
             const { Texture } = await extras.texture();
@@ -149,7 +149,7 @@ onBothEngines("lighting and scene features", ({ run }) => {
         expect(result).toMatchObject({ removed: 0, hooks: 0 });
     });
 
-    test("under temporal anti-aliasing the picture is stable while the camera crosses a LOD boundary", async () => {
+    testOnce("under temporal anti-aliasing the picture is stable while the camera crosses a LOD boundary", async () => {
         const result = await run(async () => {
             const { TAARenderingPipeline } = await extras.taa();
             const { create, look, settle, snap, scene, camera } = await stage({ width: 128, height: 72 });

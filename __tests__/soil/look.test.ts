@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { onBothEngines } from "../support/browser.js";
 
-onBothEngines("how soils look", ({ run }) => {
+onBothEngines("how soils look", ({ run, testOnce }) => {
     test("on level ground and on cliffs facing each way, textures are unstretched and normal maps lean the right way", async () => {
         const result = await run(async () => {
             const { create, look, lookDown, settle, snap, camera } = await stage({ width: 96, height: 96 });
@@ -63,69 +63,72 @@ onBothEngines("how soils look", ({ run }) => {
         expect(rounded(result.inverted)).toEqual([-0.2, 0.8, -0.4]);
     });
 
-    test("the change from near to far is unseen, and the second scale and the close detail each show where they should", async () => {
-        const result = await run(async () => {
-            const { create, look, lookDown, settle, camera } = await stage({ width: 192, height: 108 });
-            const speckled = (seed, color) =>
-                image(64, 64, (x, y) => color.map((value) => value * (0.6 + 0.4 * hash(x, y, seed))));
-            const soils = [
-                { name: "turf", albedo: speckled(1, [90, 160, 60]) },
-                { name: "stone", albedo: speckled(2, [200, 180, 170]) },
-            ];
-            const rules = [{ soil: "stone", noise: [0.5, 1], blend: { noise: 0.2 } }];
-            const terrain = await create(
-                grid(257, 257, () => 0),
-                { width: 512 },
-                { soils, rules, soilTextureSize: 64, nearRange: 1000, texelPixels: 1 },
-            );
-            // Steeply, so that pixels are no larger than the pages' texels: far colours are filtered, and soil pages are not.
-            look([0, 110, -110], [0, 0, -20]);
-            const near = await settle(terrain);
-            terrain.nearRange = 200;
-            const mixed = await settle(terrain);
-            const rowOf = (picture, y) => meanOf(pixelsOf(picture).slice(192 * y, 192 * (y + 1)));
-            const bands = Array.from({ length: 108 }, (_, y) =>
-                Math.max(...rowOf(near, y).map((value, channel) => Math.abs(value - rowOf(mixed, y)[channel]))),
-            );
-            const transition = { ...near.compare(mixed), band: Math.max(...bands) };
+    testOnce(
+        "the change from near to far is unseen, and the second scale and the close detail each show where they should",
+        async () => {
+            const result = await run(async () => {
+                const { create, look, lookDown, settle, camera } = await stage({ width: 192, height: 108 });
+                const speckled = (seed, color) =>
+                    image(64, 64, (x, y) => color.map((value) => value * (0.6 + 0.4 * hash(x, y, seed))));
+                const soils = [
+                    { name: "turf", albedo: speckled(1, [90, 160, 60]) },
+                    { name: "stone", albedo: speckled(2, [200, 180, 170]) },
+                ];
+                const rules = [{ soil: "stone", noise: [0.5, 1], blend: { noise: 0.2 } }];
+                const terrain = await create(
+                    grid(257, 257, () => 0),
+                    { width: 512 },
+                    { soils, rules, soilTextureSize: 64, nearRange: 1000, texelPixels: 1 },
+                );
+                // Steeply, so that pixels are no larger than the pages' texels: far colours are filtered, and soil pages are not.
+                look([0, 110, -110], [0, 0, -20]);
+                const near = await settle(terrain);
+                terrain.nearRange = 200;
+                const mixed = await settle(terrain);
+                const rowOf = (picture, y) => meanOf(pixelsOf(picture).slice(192 * y, 192 * (y + 1)));
+                const bands = Array.from({ length: 108 }, (_, y) =>
+                    Math.max(...rowOf(near, y).map((value, channel) => Math.abs(value - rowOf(mixed, y)[channel]))),
+                );
+                const transition = { ...near.compare(mixed), band: Math.max(...bands) };
 
-            Object.assign(terrain, { ...BARE, rules: [], nearRange: 1000, debugView: "albedo" });
-            /** The difference between pixels one tile apart; a pixel is a sixteenth of one. */
-            const unlikeness = (picture) => picture.compare({ at: (x, y) => picture.at(x + 16, y) }, 0, (x) => x < 176).mean;
-            lookDown(27);
-            const repeating = unlikeness(await settle(terrain));
-            terrain.secondScale = 1;
-            const varied = unlikeness(await settle(terrain));
-            const detailFrom = async (height) => {
-                camera.mode = 0;
-                look([0, height, 0], [0, 0, 0.01 * height]);
-                terrain.closeDetail = 0;
-                const without = await settle(terrain);
-                terrain.closeDetail = 1;
-                const detailed = await settle(terrain);
-                const [before, after] = [without, detailed].map((picture) => meanOf(pixelsOf(picture)));
-                const hues = pixelsOf(detailed).filter(([, green]) => green > 60);
-                return {
-                    ...detailed.compare(without),
-                    shift: after[1] / before[1],
-                    hue: spanOf(hues, ([red, green]) => red / green),
+                Object.assign(terrain, { ...BARE, rules: [], nearRange: 1000, debugView: "albedo" });
+                /** The difference between pixels one tile apart; a pixel is a sixteenth of one. */
+                const unlikeness = (picture) => picture.compare({ at: (x, y) => picture.at(x + 16, y) }, 0, (x) => x < 176).mean;
+                lookDown(27);
+                const repeating = unlikeness(await settle(terrain));
+                terrain.secondScale = 1;
+                const varied = unlikeness(await settle(terrain));
+                const detailFrom = async (height) => {
+                    camera.mode = 0;
+                    look([0, height, 0], [0, 0, 0.01 * height]);
+                    terrain.closeDetail = 0;
+                    const without = await settle(terrain);
+                    terrain.closeDetail = 1;
+                    const detailed = await settle(terrain);
+                    const [before, after] = [without, detailed].map((picture) => meanOf(pixelsOf(picture)));
+                    const hues = pixelsOf(detailed).filter(([, green]) => green > 60);
+                    return {
+                        ...detailed.compare(without),
+                        shift: after[1] / before[1],
+                        hue: spanOf(hues, ([red, green]) => red / green),
+                    };
                 };
-            };
-            return { transition, repeating, varied, close: await detailFrom(1.5), distant: await detailFrom(40) };
-        });
-        // The two pictures do differ, by the speckle that fades out, but no row's brightness does.
-        expect(result.transition.worst).toBeGreaterThan(1);
-        expect(result.transition.over).toBeLessThan(0.001);
-        expect(result.transition.band).toBeLessThan(2);
-        expect(result.repeating).toBeLessThan(0.1);
-        expect(result.varied).toBeGreaterThan(2);
-        expect(result.close.mean).toBeGreaterThan(3);
-        expect(Math.abs(result.close.shift - 1)).toBeLessThan(0.03);
-        expect(result.close.hue[1] - result.close.hue[0]).toBeLessThan(0.05);
-        expect(result.distant.worst).toBe(0);
-    });
+                return { transition, repeating, varied, close: await detailFrom(1.5), distant: await detailFrom(40) };
+            });
+            // The two pictures do differ, by the speckle that fades out, but no row's brightness does.
+            expect(result.transition.worst).toBeGreaterThan(1);
+            expect(result.transition.over).toBeLessThan(0.001);
+            expect(result.transition.band).toBeLessThan(2);
+            expect(result.repeating).toBeLessThan(0.1);
+            expect(result.varied).toBeGreaterThan(2);
+            expect(result.close.mean).toBeGreaterThan(3);
+            expect(Math.abs(result.close.shift - 1)).toBeLessThan(0.03);
+            expect(result.close.hue[1] - result.close.hue[0]).toBeLessThan(0.05);
+            expect(result.distant.worst).toBe(0);
+        },
+    );
 
-    test("occlusion dims the sky in a trench and not the sun, and each debug view shows its own thing, unlit", async () => {
+    testOnce("occlusion dims the sky in a trench and not the sun, and each debug view shows its own thing, unlit", async () => {
         const result = await run(async () => {
             const { create, look, lookDown, settle, project, sun, sky, camera } = await stage({ width: 128, height: 128 });
             // A trench 30 m deep, with walls of 56°, along x = 0.

@@ -1,8 +1,8 @@
 import { expect, test } from "@jest/globals";
 import { onBothEngines } from "../support/browser.js";
 
-onBothEngines("where soils lie", ({ run }) => {
-    test("each condition of a rule shows where queries say, near and far, as the rules change", async () => {
+onBothEngines("where soils lie", ({ run, testOnce }) => {
+    testOnce("each condition of a rule shows where queries say, near and far, as the rules change", async () => {
         const results = await run(async () => {
             const { create, lookDown, settle, project } = await stage({ width: 128, height: 128 });
             // A ridge along z, whose flanks are 35° at their steepest, with a hole in one corner.
@@ -56,7 +56,7 @@ onBothEngines("where soils lie", ({ run }) => {
         for (const { differing } of Object.values(results).flat()) expect(differing).toBe(0);
     });
 
-    test("a user's rule blends within 1 m or 2°, on fine and coarse maps, and over more if it asks", async () => {
+    testOnce("a user's rule blends within 1 m or 2°, on fine and coarse maps, and over more if it asks", async () => {
         const results = await run(async () => {
             const { create, lookDown, settle } = await stage({ width: 400, height: 40 });
             const options = { soils: plainSoils("red", "green"), debugView: "albedo" };
@@ -99,146 +99,156 @@ onBothEngines("where soils lie", ({ run }) => {
         expect(results.wide[1] - results.wide[0]).toBeGreaterThan(2);
     });
 
-    test("a tile map lays soils and tint like the image, in either handedness, with smooth borders and no soil between", async () => {
-        const results = await run(async () => {
-            const results = [];
-            for (const rightHanded of [false, true]) {
-                const { create, lookDown, settle } = await stage({ width: 128, height: 128, rightHanded });
-                const soils = Array.from({ length: 32 }, (_, id) => ({ ...imageSoils("green")[0], name: `${id}` }));
-                [soils[0], soils[31], soils[21], soils[10]] = imageSoils("red", "blue", "white", "black");
-                // Red, then blue past a slanting border, above; tinted white, then the rules' black, below.
-                const tileMap = image(32, 32, (x, y) =>
-                    y < 16 ? [255, 255, 255, x > y + 8 ? 31 : 0] : x < 16 ? [128, 64, 255, 21] : [255, 255, 255, 255],
-                );
-                const terrain = await create(
-                    grid(65, 65, () => 0),
-                    {},
-                    { soils, tileMap, rules: [{ soil: "black" }], ...BARE, debugView: "albedo" },
-                );
-                lookDown(64);
-                const up = rightHanded ? -16 : 16;
-                const asked = [
-                    [-16, up],
-                    [16, up],
-                    [-16, -up],
-                    [16, -up],
-                ].map(([x, z]) => terrain.getSoilAtCoordinates(x, z));
-                for (const nearRange of [1000, 0]) {
-                    terrain.nearRange = nearRange;
-                    const picture = await settle(terrain);
-                    // How far right the border lies in each row, less the slant.
-                    const border = Array.from({ length: 32 }, (_, row) => {
-                        const y = 16 + row;
-                        return picture.count((x, each) => each === y && picture.at(x, y)[0] > 127) - y;
-                    });
-                    results.push({
-                        asked,
-                        shown: [
-                            [20, 40],
-                            [110, 20],
-                            [30, 100],
-                            [100, 100],
-                        ].map(([x, y]) => picture.at(x, y)),
-                        greenAbove: spanOf(pixelsOf(picture).slice(0, 128 * 56), ([, green]) => green)[1],
-                        steps: Math.max(...border) - Math.min(...border),
-                    });
-                }
-            }
-            return results;
-        });
-        const colors = [
-            [255, 0, 0],
-            [0, 0, 255],
-            [128, 64, 255],
-            [0, 0, 0],
-        ].flat();
-        for (const { asked, shown, greenAbove, steps } of results) {
-            expect(asked).toEqual(["red", "blue", "white", "black"]);
-            expect(Math.max(...shown.flat().map((value, at) => Math.abs(value - colors[at])))).toBeLessThanOrEqual(2);
-            expect(greenAbove).toBe(0);
-            // A map's pixel is four of the picture's, which is how far a staircase would stray.
-            expect(steps).toBeLessThanOrEqual(1);
-        }
-    });
-
-    test("splat maps draw what TerrainMaterial and MixMaterial draw, or shares of the whole, in either handedness", async () => {
-        const results = await run(async () => {
-            const [{ Texture }, { TerrainMaterial }, { MixMaterial }] = await Promise.all([
-                extras.texture(),
-                extras.terrainMaterial(),
-                extras.mixMaterial(),
-            ]);
-            const soils = imageSoils("red", "green", "blue", "white", "yellow", "cyan", "grey", "black");
-            const ramp = (value) => Math.round(Math.min(Math.max(value, 0), 1) * 255);
-            const three = image(64, 64, (x, y) => [255, ramp(x / 48), ramp((y - 20) / 40)]);
-            const first = image(64, 64, (x, y) => [255, ramp((20 - y) / 20), 0, 255 - ramp((x - 20) / 40)]);
-            const second = image(64, 64, (x, y) => (y < 32 ? [0, 0, 0, 255] : [0, 0, 0, 255].with(x >> 4, x < 48 ? 100 : 155)));
-            const shares = [
-                image(2, 2, (x, y) => (y === 0 ? [20 * x, 0, 0] : [0, 0, 60 * x])),
-                image(2, 2, (x) => [0, 20 * x, 0, 0]),
-            ];
-            const results = { stock: [], shares: [] };
-            for (const rightHanded of [false, true]) {
-                const { create, lookDown, settle, scene, sun, sky } = await stage({ width: 64, height: 64, rightHanded });
-                sun.dispose();
-                sky.intensity = 1;
-                lookDown(64);
-                const draw = async (options) => {
+    testOnce(
+        "a tile map lays soils and tint like the image, in either handedness, with smooth borders and no soil between",
+        async () => {
+            const results = await run(async () => {
+                const results = [];
+                for (const rightHanded of [false, true]) {
+                    const { create, lookDown, settle } = await stage({ width: 128, height: 128, rightHanded });
+                    const soils = Array.from({ length: 32 }, (_, id) => ({ ...imageSoils("green")[0], name: `${id}` }));
+                    [soils[0], soils[31], soils[21], soils[10]] = imageSoils("red", "blue", "white", "black");
+                    // Red, then blue past a slanting border, above; tinted white, then the rules' black, below.
+                    const tileMap = image(32, 32, (x, y) =>
+                        y < 16 ? [255, 255, 255, x > y + 8 ? 31 : 0] : x < 16 ? [128, 64, 255, 21] : [255, 255, 255, 255],
+                    );
                     const terrain = await create(
                         grid(65, 65, () => 0),
                         {},
-                        { ...BARE, ...options },
+                        { soils, tileMap, rules: [{ soil: "black" }], ...BARE, debugView: "albedo" },
                     );
-                    const near = await settle(terrain);
-                    terrain.nearRange = 0;
-                    const far = await settle(terrain);
-                    terrain.dispose();
-                    return [near, far];
-                };
-                const ours = [
-                    await draw({ soils: soils.slice(0, 3), splat: { maps: three } }),
-                    await draw({ soils, splat: { maps: [first, second] } }),
-                ];
-                const splat = { maps: shares, mode: "weights", soils: ["red", null, "blue", "white", null, "green"] };
-                for (const picture of await draw({ soils, splat, rules: [{ soil: "black" }] }))
-                    results.shares.push(
-                        [
-                            [5, 5],
-                            [58, 5],
-                            [58, 58],
-                        ].map(([x, y]) => picture.at(x, y)),
-                    );
-
-                // Stock's ground has its first row at +z in either handedness, so it is drawn in the left-handed scene only.
-                if (!rightHanded) {
-                    const load = (url) => Object.assign(new Texture(url, scene), { wrapU: 0, wrapV: 0 });
-                    const layers = Object.fromEntries(
-                        soils.map(({ albedo }, index) => [`diffuseTexture${index + 1}`, load(albedo)]),
-                    );
-                    const ground = B.MeshBuilder.CreateGround("stock", { width: 64, height: 64 }, scene);
-                    ground.material = Object.assign(new TerrainMaterial("three", scene), layers, { mixTexture: load(three) });
-                    globalThis.stockPictures = [await settle()];
-                    ground.material = Object.assign(new MixMaterial("eight", scene), layers, {
-                        mixTexture1: load(first),
-                        mixTexture2: load(second),
-                    });
-                    stockPictures.push(await settle());
+                    lookDown(64);
+                    const up = rightHanded ? -16 : 16;
+                    const asked = [
+                        [-16, up],
+                        [16, up],
+                        [-16, -up],
+                        [16, -up],
+                    ].map(([x, z]) => terrain.getSoilAtCoordinates(x, z));
+                    for (const nearRange of [1000, 0]) {
+                        terrain.nearRange = nearRange;
+                        const picture = await settle(terrain);
+                        // How far right the border lies in each row, less the slant.
+                        const border = Array.from({ length: 32 }, (_, row) => {
+                            const y = 16 + row;
+                            return picture.count((x, each) => each === y && picture.at(x, y)[0] > 127) - y;
+                        });
+                        results.push({
+                            asked,
+                            shown: [
+                                [20, 40],
+                                [110, 20],
+                                [30, 100],
+                                [100, 100],
+                            ].map(([x, y]) => picture.at(x, y)),
+                            greenAbove: spanOf(pixelsOf(picture).slice(0, 128 * 56), ([, green]) => green)[1],
+                            steps: Math.max(...border) - Math.min(...border),
+                        });
+                    }
                 }
-                results.stock.push(
-                    ...ours.flatMap((pictures, index) => pictures.map((picture) => picture.compare(stockPictures[index], 16))),
-                );
+                return results;
+            });
+            const colors = [
+                [255, 0, 0],
+                [0, 0, 255],
+                [128, 64, 255],
+                [0, 0, 0],
+            ].flat();
+            for (const { asked, shown, greenAbove, steps } of results) {
+                expect(asked).toEqual(["red", "blue", "white", "black"]);
+                expect(Math.max(...shown.flat().map((value, at) => Math.abs(value - colors[at])))).toBeLessThanOrEqual(2);
+                expect(greenAbove).toBe(0);
+                // A map's pixel is four of the picture's, which is how far a staircase would stray.
+                expect(steps).toBeLessThanOrEqual(1);
             }
-            return results;
-        });
-        for (const { mean, over } of results.stock) expect([mean < 5, over < 0.005]).toEqual([true, true]);
-        const shares = [
-            [0, 0, 0],
-            [128, 128, 0],
-            [0, 64, 191],
-        ].flat();
-        for (const shown of results.shares)
-            expect(Math.max(...shown.flat().map((value, at) => Math.abs(value - shares[at])))).toBeLessThanOrEqual(6);
-    });
+        },
+    );
+
+    testOnce(
+        "splat maps draw what TerrainMaterial and MixMaterial draw, or shares of the whole, in either handedness",
+        async () => {
+            const results = await run(async () => {
+                const [{ Texture }, { TerrainMaterial }, { MixMaterial }] = await Promise.all([
+                    extras.texture(),
+                    extras.terrainMaterial(),
+                    extras.mixMaterial(),
+                ]);
+                const soils = imageSoils("red", "green", "blue", "white", "yellow", "cyan", "grey", "black");
+                const ramp = (value) => Math.round(Math.min(Math.max(value, 0), 1) * 255);
+                const three = image(64, 64, (x, y) => [255, ramp(x / 48), ramp((y - 20) / 40)]);
+                const first = image(64, 64, (x, y) => [255, ramp((20 - y) / 20), 0, 255 - ramp((x - 20) / 40)]);
+                const second = image(64, 64, (x, y) =>
+                    y < 32 ? [0, 0, 0, 255] : [0, 0, 0, 255].with(x >> 4, x < 48 ? 100 : 155),
+                );
+                const shares = [
+                    image(2, 2, (x, y) => (y === 0 ? [20 * x, 0, 0] : [0, 0, 60 * x])),
+                    image(2, 2, (x) => [0, 20 * x, 0, 0]),
+                ];
+                const results = { stock: [], shares: [] };
+                for (const rightHanded of [false, true]) {
+                    const { create, lookDown, settle, scene, sun, sky } = await stage({ width: 64, height: 64, rightHanded });
+                    sun.dispose();
+                    sky.intensity = 1;
+                    lookDown(64);
+                    const draw = async (options) => {
+                        const terrain = await create(
+                            grid(65, 65, () => 0),
+                            {},
+                            { ...BARE, ...options },
+                        );
+                        const near = await settle(terrain);
+                        terrain.nearRange = 0;
+                        const far = await settle(terrain);
+                        terrain.dispose();
+                        return [near, far];
+                    };
+                    const ours = [
+                        await draw({ soils: soils.slice(0, 3), splat: { maps: three } }),
+                        await draw({ soils, splat: { maps: [first, second] } }),
+                    ];
+                    const splat = { maps: shares, mode: "weights", soils: ["red", null, "blue", "white", null, "green"] };
+                    for (const picture of await draw({ soils, splat, rules: [{ soil: "black" }] }))
+                        results.shares.push(
+                            [
+                                [5, 5],
+                                [58, 5],
+                                [58, 58],
+                            ].map(([x, y]) => picture.at(x, y)),
+                        );
+
+                    // Stock's ground has its first row at +z in either handedness, so it is drawn in the left-handed scene only.
+                    if (!rightHanded) {
+                        const load = (url) => Object.assign(new Texture(url, scene), { wrapU: 0, wrapV: 0 });
+                        const layers = Object.fromEntries(
+                            soils.map(({ albedo }, index) => [`diffuseTexture${index + 1}`, load(albedo)]),
+                        );
+                        const ground = B.MeshBuilder.CreateGround("stock", { width: 64, height: 64 }, scene);
+                        ground.material = Object.assign(new TerrainMaterial("three", scene), layers, { mixTexture: load(three) });
+                        globalThis.stockPictures = [await settle()];
+                        ground.material = Object.assign(new MixMaterial("eight", scene), layers, {
+                            mixTexture1: load(first),
+                            mixTexture2: load(second),
+                        });
+                        stockPictures.push(await settle());
+                    }
+                    results.stock.push(
+                        ...ours.flatMap((pictures, index) =>
+                            pictures.map((picture) => picture.compare(stockPictures[index], 16)),
+                        ),
+                    );
+                }
+                return results;
+            });
+            for (const { mean, over } of results.stock) expect([mean < 5, over < 0.005]).toEqual([true, true]);
+            const shares = [
+                [0, 0, 0],
+                [128, 128, 0],
+                [0, 64, 191],
+            ].flat();
+            for (const shown of results.shares)
+                expect(Math.max(...shown.flat().map((value, at) => Math.abs(value - shares[at])))).toBeLessThanOrEqual(6);
+        },
+    );
 
     test("on a terrain, soils neither bleed, nor blend through another, nor darken where they meet", async () => {
         const result = await run(async () => {

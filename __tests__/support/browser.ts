@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect } from "@jest/globals";
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "@jest/globals";
 import { launchChromium } from "../../scripts/chromium.js";
 import { serveFolders } from "../../scripts/pages.js";
 
@@ -47,11 +47,20 @@ export function useBrowser(folders = { "/": process.env.TEST_PAGE }, { opensPage
     return session;
 }
 
-/** Declares the tests once for WebGL2 and once for WebGPU. In the page, `stage()` then opens that engine. */
+const declareNothing = Object.assign(() => {}, { each: () => () => {} });
+
+/**
+ * Declares the tests once for WebGL2 and once for WebGPU. In the page, `stage()` then opens that engine. `session.testOnce` is for
+ * what the engine has no part in: it declares its test for WebGL2 alone, unless ALL_ENGINES is set. `session.variants(both, once)`
+ * does the same for rows of a table.
+ */
 export function onBothEngines(title, declare) {
     const session = useBrowser();
     describe.each(["webgl2", "webgpu"])(`${title} on %s`, (backend) => {
         beforeEach(() => session.run((name) => (globalThis.backend = name), backend));
+        const takesAll = backend === "webgl2" || process.env.ALL_ENGINES;
+        session.testOnce = takesAll ? test : declareNothing;
+        session.variants = (both, once) => (takesAll ? [...both, ...once] : both);
         declare(session, backend);
     });
 }
