@@ -31,6 +31,11 @@ export class PageTextures<Layer extends string> implements PageOnGpu<Layer> {
         }
     }
 
+    public refresh(): void {
+        if (!this._isUploaded) return;
+        for (const layer of Object.keys(this.textures) as Layer[]) this.textures[layer].update(this.page.images[layer].pixels);
+    }
+
     public release(): void {
         if (!this._isUploaded) return;
         this._isUploaded = false;

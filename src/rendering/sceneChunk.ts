@@ -26,21 +26,28 @@ export class SceneChunk implements Chunk, ChunkShading {
     public readonly meshes: ChunkMesh[];
     public readonly terrain: TerrainShading;
     public readonly depth: number;
-    private readonly _surface: PageTextures<SurfaceLayer> | undefined;
-    private readonly _soil: PageTextures<SoilLayer> | undefined;
-
+    private _surface: PageTextures<SurfaceLayer> | undefined;
+    private _soil: PageTextures<SoilLayer> | undefined;
     private readonly _palette: PageTextures<"blocks"> | undefined;
 
     public constructor(
         private readonly _node: ChunkNode,
         public readonly data: ChunkData,
         stage: ChunkStage,
+        replaced?: SceneChunk,
     ) {
         const scene = stage.node.getScene();
         this.terrain = stage.shading;
         this.depth = _node.depth;
-        this._surface = data.surface && new PageTextures(data.surface, scene, stage);
-        this._soil = data.soil && new PageTextures(data.soil, scene, stage);
+        if (replaced && replaced.data.surface === data.surface && replaced.data.soil === data.soil) {
+            // An edit has touched up the same pages, so their textures move over.
+            [this._surface, this._soil] = [replaced._surface, replaced._soil];
+            replaced._surface = replaced._soil = undefined;
+            this.refreshPages();
+        } else {
+            this._surface = data.surface && new PageTextures(data.surface, scene, stage);
+            this._soil = data.soil && new PageTextures(data.soil, scene, stage);
+        }
         if (!this._isPageCovered) this._surface?.upload();
         this._soil?.upload();
         this._palette = data.palette && new PageTextures(data.palette, scene, stage);
@@ -95,6 +102,10 @@ export class SceneChunk implements Chunk, ChunkShading {
             if (selected && index < 0) dynamicContent?.push(mesh);
             else if (!selected && index >= 0) dynamicContent?.splice(index, 1);
         }
+    }
+
+    public refreshPages(): void {
+        for (const page of [this._surface, this._soil]) page?.refresh();
     }
 
     public setSkirtDepth(metres: number): void {

@@ -99,7 +99,7 @@ export class TerrainRenderer {
         };
         this.cameras = new CameraViews(scene, space);
         this.tree = new ChunkTree(_ground, this._treeSettings, {
-            upload: (node, data) => new SceneChunk(node, data, stage),
+            upload: (node, data, replaced) => new SceneChunk(node, data, stage, replaced as SceneChunk | undefined),
             onError,
         });
         this._subscriptions.add(scene.onBeforeActiveMeshesEvaluationObservable, () => this._cullForCamera());

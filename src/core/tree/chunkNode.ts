@@ -8,6 +8,8 @@ export interface Chunk {
     isDrawable(): boolean;
     /** Adds the chunk to every pass, or takes it out of them all. */
     setSelected(selected: boolean): void;
+    /** After an edit has changed its pages in place. */
+    refreshPages(): void;
     setSkirtDepth(metres: number): void;
     /** A bit for each side on which the border faces are drawn. */
     setBorders(sides: number): void;

@@ -5,7 +5,8 @@ import type { Chunk, ChunkNode } from "./chunkNode.js";
 import { Retries, TransientError } from "./retries.js";
 
 export interface ResidencyHost {
-    upload(node: ChunkNode, data: ChunkData): Chunk;
+    /** `replaced` is about to be disposed. */
+    upload(node: ChunkNode, data: ChunkData, replaced?: Chunk): Chunk;
     /** A build has ended, so there is room to start another. */
     onBuilt(): void;
     onError(error: TerrainError): void;
@@ -160,8 +161,10 @@ export class Residency {
         if (node.isBehind) node.bounds.include(data.bounds);
         else node.bounds.copyFrom(data.bounds);
         node.error = data.error;
+        const replaced = node.chunk;
+        if (replaced?.data.vertices === data.vertices) return replaced.refreshPages();
         this._discard(node);
-        node.chunk = this._host.upload(node, data);
+        node.chunk = this._host.upload(node, data, replaced);
         this._count(data, 1);
     }
 
