@@ -19,7 +19,7 @@ const RING_POINTS = 48;
 const CLICK_SECONDS = 0.12;
 /** Blocks are changed whole, so holding repeats slowly. */
 const BLOCK_REPEAT_MS = 250;
-const MAX_BLOCK_RADIUS = 16;
+export const MAX_BLOCK_RADIUS = 16;
 
 export function toolsFor({ _runtime: { ground } }: TerrainSystem): Tool[] {
     return ["off", ...(ground.blockEditor ? BLOCK_TOOLS : [...(ground.heightEditor ? SCULPT_MODES : []), ...PAINT_TOOLS])];

@@ -16,7 +16,7 @@ export type Row = { label: string } & (
     | { kind: "color"; value: Color3; change(value: Color3): unknown }
     | { kind: "button"; isOff?: boolean; change(): unknown }
     | { kind: "text"; value: string }
-    | { kind: "picture"; url: string | undefined; change?(): unknown }
+    | { kind: "picture"; url: string | undefined }
     | { kind: "heading" | "note" }
 );
 
@@ -119,15 +119,8 @@ export class RowPainter {
                 const picture =
                     row.url &&
                     createElement("img", { src: row.url, alt: label, width: 48, height: 48, style: { borderRadius: 4 } });
-                const style = {
-                    display: "flex",
-                    alignItems: "center",
-                    gap: 10,
-                    minHeight: 48,
-                    marginTop: 8,
-                    cursor: row.change ? "pointer" : undefined,
-                };
-                return createElement("div", { key, style, onClick: () => onChange() }, picture, createElement("b", null, label));
+                const style = { display: "flex", alignItems: "center", gap: 10, minHeight: 48, marginTop: 8 };
+                return createElement("div", { key, style }, picture, createElement("b", null, label));
             }
             default: {
                 const style =

@@ -22,7 +22,6 @@ export class PartNode extends Node {
 /** What the Inspector adds to one terrain. */
 export class TerrainEntry {
     public readonly aids: DebugAids;
-    public readonly soils: PartNode[];
     private readonly _soilGroup: PartNode;
     private _scatterGroup: PartNode | undefined;
     private _layers: readonly ScatterLayer[] | undefined;
@@ -30,7 +29,7 @@ export class TerrainEntry {
     public constructor(public readonly terrain: TerrainSystem) {
         this.aids = new DebugAids(terrain);
         this._soilGroup = new PartNode("Soils", terrain, terrain);
-        this.soils = terrain.atlas.soils.map(({ name }, index) => new PartNode(name, this._soilGroup, terrain, index));
+        terrain.atlas.soils.forEach(({ name }, index) => new PartNode(name, this._soilGroup, terrain, index));
     }
 
     public update(): void {

@@ -3,7 +3,7 @@ import { DEFAULT_BLOCKS } from "../core/voxel/blockTypes.js";
 import type { Region } from "../gameplay/regionMesh.js";
 import { VoxelSource } from "../sources/voxelSource.js";
 import type { TerrainSystem } from "../terrainSystem.js";
-import { toolsFor, type Brush, type Tool } from "./brush.js";
+import { MAX_BLOCK_RADIUS, toolsFor, type Brush, type Tool } from "./brush.js";
 import type { Kit } from "./kit.js";
 import { button, type Row } from "./rows.js";
 import { toPlaygroundSnippet } from "./snippet.js";
@@ -46,31 +46,19 @@ function brushRows(terrain: TerrainSystem, brush: Brush): Row[] {
         choices,
         change: (choice) => change(choices.indexOf(choice)),
     });
+    const slider = (label: string, name: "radius" | "blockRadius" | "strength", range: number[]): Row => ({
+        kind: "slider",
+        label,
+        value: brush[name],
+        range,
+        change: (value) => (brush[name] = value),
+    });
     if (terrain.source instanceof VoxelSource) {
         const names = (terrain.source.options.blocks ?? DEFAULT_BLOCKS).map(({ name = "" }, index) => `${index + 1}. ${name}`);
-        rows.push({
-            kind: "slider",
-            label: "Radius (blocks)",
-            value: brush.blockRadius,
-            range: [0.5, 16, 0.5],
-            change: (value) => (brush.blockRadius = value),
-        });
+        rows.push(slider("Radius (blocks)", "blockRadius", [0.5, MAX_BLOCK_RADIUS, 0.5]));
         if (tool === "place") rows.push(pick("Block", names, brush.block - 1, (index) => (brush.block = index + 1)));
     } else {
-        rows.push({
-            kind: "slider",
-            label: "Radius (m)",
-            value: brush.radius,
-            range: [1, 300, 1],
-            change: (value) => (brush.radius = value),
-        });
-        rows.push({
-            kind: "slider",
-            label: "Brush strength",
-            value: brush.strength,
-            range: [0.05, 1, 0.05],
-            change: (value) => (brush.strength = value),
-        });
+        rows.push(slider("Radius (m)", "radius", [1, 300, 1]), slider("Brush strength", "strength", [0.05, 1, 0.05]));
     }
     if (tool === "paint") rows.push(pick("Soil", terrain._runtime.soils.names, brush.soil, (index) => (brush.soil = index)));
     if (tool === "tint") rows.push({ kind: "color", label: "Tint", value: brush.tint, change: (color) => (brush.tint = color) });
