@@ -43,9 +43,19 @@ export function controlGenerator<Setup extends GeneratorValues, Api extends { se
             await pool.runAsync(async (worker) => {
                 const api = worker as unknown as Api;
                 await api.setUp(next);
-                await tryOut(worker).catch((error: unknown) => api.setUp(before).then(() => Promise.reject(error as Error)));
+                try {
+                    await tryOut(worker);
+                } catch (error) {
+                    await api.setUp(before);
+                    throw error;
+                }
             });
-            await useAsync(next).catch((error: unknown) => useAsync(before).then(() => Promise.reject(error as Error)));
+            try {
+                await useAsync(next);
+            } catch (error) {
+                await useAsync(before);
+                throw error;
+            }
         },
     };
 }
