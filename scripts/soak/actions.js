@@ -1,16 +1,21 @@
 import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
+import { PhysicsAggregate } from "@babylonjs/core/Physics/v2/physicsAggregate.js";
 import { DEFAULT_SOILS } from "../../src/index.js";
 import { DEBUG_VIEWS, MIP_METHODS } from "../../src/terrainSettings.js";
 
 /** Edits stay within this many metres of the origin, so that what stores them is bounded. */
 export const YARD = 24;
 
-/** The first of each is its value while memory is measured. */
+export const SUNLIGHT = [-0.6, -0.5, 0.4];
+const MOST_CRATES = 8;
+
+/** The first of each is its value while memory is measured. The canvas is tiny, so the sizes in pixels are small too. */
 export const SETTINGS = {
-    pixelError: [4, 1, 2, 12],
+    pixelError: [0.6, 0.15, 0.3, 2],
     texelPixels: [16, 6, 32],
-    blockPixels: [10, 6, 30],
+    blockPixels: [3, 2, 8],
     memoryBudgetMB: [128, 4, 24],
     frameBudgetMs: [8, 1, 16],
     historyMB: [0.5, 0, 2],
@@ -25,13 +30,27 @@ export const SETTINGS = {
     variation: [1, 0],
     cliffProjection: [true, false],
     ambientOcclusion: [1, 0],
+    staticShadows: [true, false],
+    sunSize: [0.6, 0, 1.5],
+    castIntoCascades: [false, true],
     debugView: DEBUG_VIEWS,
 };
 
+export const SHADOW_SETTINGS = {
+    mapSize: [64, 32, 128],
+    numCascades: [3, 2, 4],
+    range: [100, 30, 300],
+    softness: [0.5, 0, 1],
+};
+
 /** What a player or an editor does. Each is a weight and a function. */
-export function actionsOf({ terrain, camera, flight, rock, random, world }) {
+export function actionsOf({ terrain, camera, sun, flight, rock, crates, random, world }) {
     const within = (reach) => reach * (2 * random() - 1);
     const pick = (list) => list[Math.floor(random() * list.length)];
+    const change = (owner, table) => {
+        const name = pick(Object.keys(table));
+        owner[name] = pick(table[name]);
+    };
     const brush = () => {
         const [x, z] = [within(YARD / 2), within(YARD / 2)];
         return { center: new Vector3(x, terrain.getHeightAtCoordinates(x, z) ?? 0, z), radius: 2 + random() * (YARD / 2 - 2) };
@@ -64,13 +83,24 @@ export function actionsOf({ terrain, camera, flight, rock, random, world }) {
                 camera.position.set(within(reach), 100, within(reach));
             },
         ],
-        setting: [
-            4,
+        setting: [4, () => change(terrain, SETTINGS)],
+        shadows: [1, () => change(terrain.shadows, SHADOW_SETTINGS)],
+        sun: [1, () => sun.direction.set(within(1), -0.1 - random(), within(1))],
+        crate: [
+            3,
             () => {
-                const name = pick(Object.keys(SETTINGS));
-                terrain[name] = pick(SETTINGS[name]);
+                if (crates.length === MOST_CRATES) crates.shift().dispose();
+                const crate = rock.clone("crate");
+                crate.setEnabled(true);
+                crate.position = pick([camera.position, brush().center]).add(new Vector3(0, 3, 0));
+                crate.receiveShadows = true;
+                terrain.shadows.addShadowCaster(crate);
+                const { body } = new PhysicsAggregate(crate, PhysicsShapeType.BOX, { mass: 1 });
+                body.setLinearVelocity(new Vector3(within(20), 0, within(20)));
+                crates.push(crate);
             },
         ],
+        physics: [0.5, () => (terrain.enablePhysics().dispose(), terrain.enablePhysics({ friction: random() }))],
         rules: [0.5, () => (terrain.rules = [...terrain.rules])],
         lighting: [0.5, () => terrain.setLightingAsync(pick(["lambert", "pbr"]))],
         scatter: [

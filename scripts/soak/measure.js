@@ -1,62 +1,72 @@
-// Weighs the process after garbage collection, the workers too. It must be imported before any of them starts.
-import threads from "node:worker_threads";
+// What the page can count for itself.
+import { GlCounter } from "../../bench/glCounter.js";
 
-const ANSWER_WHEN_ASKED = `{
-    const { port1: port } = process.getBuiltinModule("node:worker_threads").workerData;
-    port.on("message", () => (gc(), gc(), port.postMessage(process.memoryUsage())));
-}`;
+const GL_OBJECTS = ["Buffer", "Texture", "Framebuffer", "Renderbuffer", "VertexArray", "Program", "Shader", "Sampler", "Query"];
 
-const living = new Set();
+/** Has `watch` told of each call: its result, its first argument and its object. */
+function after(owner, name, watch) {
+    const original = owner[name];
+    owner[name] = function (...values) {
+        const result = original.apply(this, values);
+        watch(result, values[0], this);
+        return result;
+    };
+}
 
-threads.Worker = class extends threads.Worker {
-    constructor(script, options) {
-        const { port1, port2 } = new MessageChannel();
-        super(ANSWER_WHEN_ASKED + script, { ...options, workerData: { port1 }, transferList: [port1] });
-        living.add(port2);
-        port2.once("close", () => living.delete(port2)).unref();
+function watchWebGl(canvas) {
+    const gl = canvas.getContext("webgl2", { antialias: false, stencil: true });
+    const counter = new GlCounter(gl);
+    const living = new Set();
+    for (const kind of GL_OBJECTS) {
+        after(gl, `create${kind}`, (made) => living.add(made));
+        after(gl, `delete${kind}`, (_, gone) => living.delete(gone));
     }
-};
+    return () => ({ gpuMB: counter.allBytes / 1e6, gpuObjects: living.size });
+}
 
-/** A worker that ends meanwhile weighs nothing. */
-function weighAsync(port) {
-    return new Promise((resolve) => {
-        const answer = ({ heapUsed = 0, external = 0 }) => {
-            port.off("message", answer).off("close", answer);
-            resolve(heapUsed + external);
-        };
-        port.on("message", answer).on("close", answer).postMessage("weigh");
+/** Only buffers and textures are destroyed by a call. A texel counts as four bytes, whatever its format. */
+function watchWebGpu() {
+    const living = new Map();
+    after(GPUDevice.prototype, "createBuffer", (buffer) => living.set(buffer, buffer.size));
+    after(GPUDevice.prototype, "createTexture", (texture) => {
+        const { width, height, depthOrArrayLayers, mipLevelCount } = texture;
+        living.set(texture, 4 * width * height * depthOrArrayLayers * (mipLevelCount > 1 ? 4 / 3 : 1));
     });
+    for (const { prototype } of [GPUBuffer, GPUTexture])
+        after(prototype, "destroy", (_result, _value, gone) => living.delete(gone));
+    return () => ({ gpuMB: living.values().reduce((sum, bytes) => sum + bytes, 0) / 1e6, gpuObjects: living.size });
+}
+
+/** Call it before the engine is made. Returns a function that gives what has been made and not yet freed. */
+export function watchGpu(canvas, backend) {
+    return backend === "webgpu" ? watchWebGpu() : watchWebGl(canvas);
+}
+
+export function countHavok(havok) {
+    const [, [havokBodies, havokShapes]] = havok.HP_GetStatistics();
+    return { havokMB: havok.HEAPU8.length / 1e6, havokBodies, havokShapes };
+}
+
+/** The browser collects garbage first. */
+export async function weighWorkersAsync() {
+    const { breakdown } = await performance.measureUserAgentSpecificMemory();
+    const workers = breakdown.filter(({ attribution }) => attribution[0]?.scope === "DedicatedWorkerGlobalScope");
+    if (workers.length === 0) throw new Error("The browser weighed no worker.");
+    return { largestWorkerMB: Math.max(...workers.map(({ bytes }) => bytes)) / 1e6 };
 }
 
 const countObservers = (owner) => Object.values(owner).reduce((sum, value) => sum + (value?.observers?.length ?? 0), 0);
 
-export async function measureAsync(scene) {
+export function countScene(scene) {
     const engine = scene.getEngine();
-    const workers = await Promise.all([...living].map(weighAsync));
-    // Array buffers are freed after the collection that finds them.
-    gc();
-    gc();
-    // `arrayBuffers` would leave out those that came from a worker.
-    const { heapUsed, external, rss } = process.memoryUsage();
-    const owners = [
-        scene,
-        engine,
-        scene.imageProcessingConfiguration,
-        ...scene.lights,
-        ...scene.cameras,
-        ...scene.transformNodes,
-    ];
+    const { imageProcessingConfiguration, lights, cameras, transformNodes, materials } = scene;
+    const owners = [scene, engine, imageProcessingConfiguration, ...lights, ...cameras, ...transformNodes, ...materials];
     return {
-        heapMB: heapUsed / 1e6,
-        buffersMB: external / 1e6,
-        largestWorkerMB: Math.max(0, ...workers) / 1e6,
-        residentMB: rss / 1e6,
-        threads: workers.length,
         meshes: scene.meshes.length,
+        nodes: transformNodes.length,
         geometries: scene.geometries.length,
         textures: scene.textures.length,
-        gpuTextures: engine.getLoadedTexturesCache().length,
-        materials: scene.materials.length,
+        materials: materials.length,
         effects: Object.keys(engine._compiledEffects).length,
         observers: owners.reduce((sum, owner) => sum + countObservers(owner), 0),
     };

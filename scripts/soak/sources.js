@@ -34,7 +34,7 @@ export const SOURCES = {
     tiles: {
         reach: 300,
         edits: ["paint"],
-        open: ({ library, folder }) => new library.TilesSource(`${folder}/tiles/tileset.json`),
+        open: ({ library }) => new library.TilesSource("/tiles/tileset.json"),
     },
     voxels: {
         reach: 200_000,
