@@ -4,7 +4,7 @@ import "@babylonjs/core/Materials/standardMaterial.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
-import { patchNoise } from "../src/core/soil/soilMixer.js";
+import { PatchNoise } from "../src/core/soil/patchNoise.js";
 import { MeshSource, TerrainSystem } from "../src/index.js";
 import { chapterMesh } from "./chapterMesh.js";
 import type { ViewName } from "./maps.js";
@@ -13,11 +13,10 @@ import { median, PIXEL_ERROR, Stage, type StageOptions } from "./stage.js";
 
 /** Three soils in patches of about 40 m, as a brush would leave them. */
 function paint(positions: Float32Array): Float32Array {
+    const noises = [0, 1, 2].map((seed) => new PatchNoise(40, seed));
     return new Float32Array((4 * positions.length) / 3).map((_, at) => {
         const vertex = 3 * (at >> 2);
-        return at % 4 === 3
-            ? 1
-            : Math.min(Math.max(4 * patchNoise(positions[vertex], positions[vertex + 2], 40, 0, at % 4), 0), 1);
+        return at % 4 === 3 ? 1 : Math.min(Math.max(4 * noises[at % 4].at(positions[vertex], positions[vertex + 2]), 0), 1);
     });
 }
 

@@ -82,7 +82,7 @@ test("the table drops no rule that could show, however ragged, and does drop tho
     fc.assert(
         fc.property(anyRules({ ragged: between(0, 3), noise: rangeIn(0, 1) }), anySites, (rules, sites) => {
             const [mixer, unfiltered] = [mixerFor(rules), mixerFor(rules)];
-            Object.assign(unfiltered, { _table: { rulesAt: () => unfiltered.plan.rules.toReversed() } });
+            Object.assign(unfiltered, { _table: { rulesAt: () => unfiltered._rules.toReversed() } });
             return sites.every((site) => gap(weightsOf(mixer, site), weightsOf(unfiltered, site)) < 1e-9);
         }),
     );

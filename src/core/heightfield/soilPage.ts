@@ -21,7 +21,7 @@ export function bakeSoilPage(sites: Sites, mixer: SoilMixer): Page<SoilLayer> {
     for (let row = 0, texel = 0; row < size; row++) {
         for (let column = 0; column < size; column++, texel++) {
             sites.mix(mixer, column, row);
-            look.read(mixer, grid.x(column), grid.z(row), sites.spacing);
+            look.read(mixer);
             for (let index = 0; index < mixer.count; index++) weights[texel * soils + mixer.ids[index]] = mixer.weights[index];
             for (let channel = 0; channel < 3; channel++) tint[4 * texel + channel] = 128 * look.tint[channel];
         }

@@ -38,7 +38,7 @@ export function bakeColors(sites: Sites, mixer: SoilMixer, sky?: PageImage): Pag
         for (let column = 0; column < size; column++, at += 4) {
             const x = grid.x(column);
             sites.mix(mixer, column, row);
-            look.read(mixer, x, z, spacing);
+            look.read(mixer);
             for (let channel = 0; channel < 3; channel++) pixels[at + channel] = look.color[channel];
             pixels[at + 3] = spacing < MASK_SIZE ? 128 + 127 * valueNoise(x / MASK_SIZE, z / MASK_SIZE, 12) : 128;
             if (sky) grain[(row >> 1) * sky.columns + (column >> 1)] += look.grain / 4;

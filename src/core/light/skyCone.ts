@@ -49,6 +49,9 @@ export function bakeSkyCone(terrain: Terrain, inherited: Horizons | undefined): 
     const runX = STEP_X.map((step) => 2 * step * terrain.spacingX);
     const runZ = STEP_Z.map((step) => 2 * step * terrain.spacingZ);
     const runs = runX.map((run, bearing) => Math.hypot(run, runZ[bearing]));
+    const perRun = Float64Array.from(runs, (run) => 1 / run);
+    const [unitX, unitZ] = [runX, runZ].map((along) => Float64Array.from(along, (run, bearing) => run / runs[bearing]));
+    const perStep = Float64Array.from(steps, (step) => 1 / step);
     const part = size / 2 + 2;
     for (let row = 0, at = 0; row < size; row++) {
         for (let column = 0; column < size; column++, at++) {
@@ -56,36 +59,40 @@ export function bakeSkyCone(terrain: Terrain, inherited: Horizons | undefined): 
             const parent = (((row >> 1) + 1) * part + (column >> 1) + 1) * BEARINGS;
             const aside = column & 1 ? BEARINGS : -BEARINGS;
             const along = row & 1 ? part * BEARINGS : -part * BEARINGS;
-            let [open, unbroken, x, y, z] = [0, 0, 0, 0, 0];
+            const height = heights[at];
+            let open = 0;
+            let unbroken = 0;
+            let x = 0;
+            let y = 0;
+            let z = 0;
             for (let bearing = 0; bearing < BEARINGS; bearing++) {
-                const tilt = Math.max((slopeX[at] * runX[bearing] + slopeZ[at] * runZ[bearing]) / runs[bearing], 0);
+                const stepX = STEP_X[bearing];
+                const stepZ = STEP_Z[bearing];
+                const room = Math.min(roomFor(stepX, column, size), roomFor(stepZ, row, size));
+                const stride = stepZ * size + stepX;
                 let rise = 0;
-                for (let index = 0; index < steps.length; index++) {
-                    const u = column + STEP_X[bearing] * steps[index];
-                    const v = row + STEP_Z[bearing] * steps[index];
-                    if (u < 0 || v < 0 || u >= size || v >= size) break;
-                    rise = Math.max(rise, (heights[v * size + u] - heights[at]) / (runs[bearing] * steps[index]));
-                }
-                let sine = rise / Math.sqrt(1 + rise * rise);
+                for (let index = 0; index < steps.length && steps[index] <= room; index++)
+                    rise = Math.max(rise, (heights[at + stride * steps[index]] - height) * perStep[index]);
+                let sine = sineOf(rise * perRun[bearing]);
                 if (inherited) {
                     const from = parent + bearing;
                     const far =
                         9 * inherited[from] +
                         3 * (inherited[from + aside] + inherited[from + along]) +
                         inherited[from + aside + along];
-                    sine = Math.max(sine, far / (16 * 255));
+                    sine = Math.max(sine, far * (1 / (16 * 255)));
                 }
                 horizons[at * BEARINGS + bearing] = sine * 255 + 0.5;
-                const tiltSine = tilt / Math.sqrt(1 + tilt * tilt);
+                const tiltSine = sineOf(slopeX[at] * unitX[bearing] + slopeZ[at] * unitZ[bearing]);
                 const share = 1 - Math.max(sine, tiltSine);
                 unbroken += 1 - tiltSine;
                 open += share;
                 // The middle, by solid angle, of this bearing's open sky.
-                const up = 1 - share / 2;
-                const out = (share * Math.sqrt(1 - up * up)) / runs[bearing];
-                x += out * runX[bearing];
+                const up = 1 - 0.5 * share;
+                const out = share * Math.sqrt(1 - up * up);
+                x += out * unitX[bearing];
                 y += share * up;
-                z += out * runZ[bearing];
+                z += out * unitZ[bearing];
             }
             const scale = 127 / (Math.sqrt(x * x + y * y + z * z) || 1);
             pixels[4 * at] = 128.5 + x * scale;
@@ -95,6 +102,12 @@ export function bakeSkyCone(terrain: Terrain, inherited: Horizons | undefined): 
     }
     return { image: { pixels, columns: size, rows: size }, horizons };
 }
+
+/** Of the elevation that a rise per metre makes; 0 for a fall. */
+const sineOf = (rise: number): number => (rise > 0 ? rise / Math.sqrt(1 + rise * rise) : 0);
+
+/** Steps that stay on the page. */
+const roomFor = (step: number, at: number, size: number): number => (step === 0 ? size : step > 0 ? size - 1 - at : at);
 
 function halved(field: Float32Array, size: number): Float32Array {
     const result = new Float32Array(size * size);

@@ -12,8 +12,8 @@ const NEAR_BYTES = FAR_BYTES + 4 * MESH_ATTRIBUTES.near.length;
 /** What hides the sky also bounces light, so shade grows with the square of it, and this share reaches the deepest cave. */
 const DARKEST = 0.16;
 
-export interface MeshChunkJob {
-    part: MeshPart;
+/** All but the part that a chunk is made from. */
+export interface ChunkRecipe {
     /** Of the whole mesh, which sets the grid; and of this node. */
     whole: Extent;
     bounds: Extent;
@@ -36,12 +36,12 @@ export function packPositions({ positions, indices }: MeshPart, whole: Extent, b
     return { ...SEAMLESS, ...quantise(positions, all, whole), indices, bounds, error };
 }
 
-export function buildMeshChunk(job: MeshChunkJob): MeshChunk {
-    const { part, withSoils } = job;
+export function buildMeshChunk(part: MeshPart, job: ChunkRecipe): MeshChunk {
+    const { withSoils } = job;
     const wedges = splitAtCreases(part);
     if (job.copiesBacks) addBacks(wedges, part);
     const soils = job.plan.looks.length;
-    const { bytes, weights } = shade(job, wedges);
+    const { bytes, weights } = shade(part, job, wedges);
     const copies = withSoils ? assignSoilTriples(wedges.corners, weights, soils) : undefined;
     const sources = copies?.vertices ?? wedges.vertices.map((_, wedge) => wedge);
     const stride = withSoils ? NEAR_BYTES : FAR_BYTES;
@@ -88,7 +88,8 @@ function addBacks(wedges: Wedges, { normals }: MeshPart): void {
 
 /** Each wedge's attributes, but for its soils; and its weight for every soil. */
 function shade(
-    { part, plan, paint, error, withSoils }: MeshChunkJob,
+    part: MeshPart,
+    { plan, paint, error, withSoils }: ChunkRecipe,
     { vertices, normals, spacing }: Wedges,
 ): { bytes: Uint8ClampedArray; weights: Float32Array } {
     const { positions, colors, sky } = part;
@@ -102,7 +103,8 @@ function shade(
         const [x, y, z] = [positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2]];
         // A leaf is mixed as queries are.
         soils.mix(x, y, z, normals[3 * wedge + 1], error > 0 ? spacing / 2 : 1, colors, vertex);
-        look.read(mixer, x, z, spacing / 2);
+        mixer.place[2] = spacing / 2;
+        look.read(mixer);
         for (let axis = 0; axis < 3; axis++) {
             const normal = normals[3 * wedge + axis];
             bytes[at + axis] = 128 + 127 * normal;

@@ -1,7 +1,7 @@
 import type { ExactSurface } from "../exactSurface.js";
 import { ease } from "../generation/arithmetic.js";
 import type { Range } from "../soil/rules.js";
-import { patchNoise } from "../soil/soilMixer.js";
+import { PatchNoise } from "../soil/patchNoise.js";
 import type { Area } from "../soil/soilPlan.js";
 import { Box } from "../tree/box.js";
 import type { Point } from "../tree/view.js";
@@ -16,17 +16,18 @@ export type Surface = Pick<ExactSurface, "heightAt" | "normalAt" | "soilAt">;
 /** Stands a request's objects on a surface. Only those in `part` of its area, if that is given. */
 export function placeObjects(request: PlacementRequest, surface: Surface, part: Area = request.area): Float32Array {
     const values: number[] = [];
-    forEachCandidate({ ...request, area: part }, (candidate) => {
-        const chance = chanceInClumps(request.rule, candidate);
-        if (chance > 0) standOn(surface, candidate, chance, request, values);
-    });
+    forEachInClumps({ ...request, area: part }, (candidate, chance) => standOn(surface, candidate, chance, request, values));
     return Float32Array.from(values);
 }
 
-/** A candidate's chance before the ground is asked, or 0 if that already rules it out. */
-export function chanceInClumps({ clumps }: PlacementRule, candidate: Candidate): number {
-    const chance = clumps ? shareIn(clumps, 0.5 + 0.5 * patchNoise(candidate.x, candidate.z, clumps.size, 0, clumps.key)) : 1;
-    return candidate.random(DRAW.keep) < chance ? chance : 0;
+/** Visits the candidates that the rule's clumps do not rule out, each with its chance before the ground is asked. */
+export function forEachInClumps(request: PlacementRequest, visit: (candidate: Candidate, chance: number) => void): void {
+    const { clumps } = request.rule;
+    const noise = clumps && new PatchNoise(clumps.size, clumps.key);
+    forEachCandidate(request, (candidate) => {
+        const chance = noise ? shareIn(clumps, 0.5 + 0.5 * noise.at(candidate.x, candidate.z)) : 1;
+        if (candidate.random(DRAW.keep) < chance) visit(candidate, chance);
+    });
 }
 
 /** Adds a candidate's record to `values`, if the rule lets it stand on the surface. */

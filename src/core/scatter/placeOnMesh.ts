@@ -9,9 +9,9 @@ import type { Area } from "../soil/soilPlan.js";
 import type { Extent } from "../tree/box.js";
 import type { Point } from "../tree/view.js";
 import { yieldAsync } from "../yieldAsync.js";
-import { Candidate, forEachCandidate } from "./candidates.js";
+import { Candidate } from "./candidates.js";
 import type { Placed, PlacementRequest } from "./placement.js";
-import { chanceInClumps, joinRecords, standOn, type Surface } from "./placeObjects.js";
+import { forEachInClumps, joinRecords, standOn, type Surface } from "./placeObjects.js";
 
 const SLICE_MS = 1;
 /** A larger area is halved. Listing or joining this many takes about one slice. */
@@ -88,10 +88,8 @@ function partsOf(area: Area, density: number): Area[] {
 
 function columnsOf(request: PlacementRequest): Column[] {
     const columns: Column[] = [];
-    forEachCandidate(request, (candidate) => {
-        const chance = chanceInClumps(request.rule, candidate);
-        if (chance > 0)
-            columns.push({ candidate: Object.assign(new Candidate(request.rule.key), candidate), chance, crossings: [] });
+    forEachInClumps(request, (candidate, chance) => {
+        columns.push({ candidate: Object.assign(new Candidate(request.rule.key), candidate), chance, crossings: [] });
     });
     return columns;
 }

@@ -6,40 +6,41 @@ const SLOPE_BINS = 30;
 const HEIGHT_BINS = 64;
 const [SLOPE, HEIGHT] = [0, 1];
 
-export class RuleTable {
-    private readonly _cells: PlainRule[][];
+export class RuleTable<Rule extends PlainRule> {
+    /** Each is filled when it is first asked for, since a page meets few of them. */
+    private readonly _cells = new Array<Rule[] | undefined>(SLOPE_BINS * HEIGHT_BINS).fill(undefined);
     private readonly _lowest: number;
     private readonly _binsPerMetre: number;
 
-    public constructor(rules: readonly PlainRule[]) {
-        const limits = rules
+    public constructor(private readonly _rules: readonly Rule[]) {
+        const limits = _rules
             .flatMap(({ tests }) => tests.filter(({ axis }) => axis === HEIGHT).flatMap(({ from, to }) => [from, to]))
             .filter(Number.isFinite);
         const [low, high] = limits.length > 0 ? [Math.min(...limits), Math.max(...limits)] : [0, 0];
         const margin = (high - low) / 4 + 2;
         this._lowest = low - margin;
         this._binsPerMetre = HEIGHT_BINS / (high - low + 2 * margin);
-        const edge = (bin: number): number =>
-            bin === 0 ? -Infinity : bin === HEIGHT_BINS ? Infinity : this._lowest + bin / this._binsPerMetre;
-        this._cells = Array.from({ length: SLOPE_BINS * HEIGHT_BINS }, (_, cell) => {
-            const [slope, height] = [cell % SLOPE_BINS, Math.floor(cell / SLOPE_BINS)];
-            return rulesShowingIn(rules, [
-                [(slope * 90) / SLOPE_BINS, ((slope + 1) * 90) / SLOPE_BINS],
-                [edge(height), edge(height + 1)],
-            ]);
-        });
     }
 
     /** The rules that can show at this slope and height, topmost first. */
-    public rulesAt(slope: number, height: number): readonly PlainRule[] {
-        const column = Math.min(Math.floor((slope * SLOPE_BINS) / 90), SLOPE_BINS - 1);
-        const row = Math.min(Math.max(Math.floor((height - this._lowest) * this._binsPerMetre), 0), HEIGHT_BINS - 1);
-        return this._cells[row * SLOPE_BINS + column];
+    public rulesAt(slope: number, height: number): readonly Rule[] {
+        const column = Math.min(slope * (SLOPE_BINS / 90), SLOPE_BINS - 1) | 0;
+        const row = Math.min(Math.max((height - this._lowest) * this._binsPerMetre, 0), HEIGHT_BINS - 1) | 0;
+        return this._cells[row * SLOPE_BINS + column] ?? this._fill(column, row);
+    }
+
+    private _fill(column: number, row: number): Rule[] {
+        const edge = (bin: number): number =>
+            bin === 0 ? -Infinity : bin === HEIGHT_BINS ? Infinity : this._lowest + bin / this._binsPerMetre;
+        return (this._cells[row * SLOPE_BINS + column] = rulesShowingIn(this._rules, [
+            [(column * 90) / SLOPE_BINS, ((column + 1) * 90) / SLOPE_BINS],
+            [edge(row), edge(row + 1)],
+        ]));
     }
 }
 
-function rulesShowingIn(rules: readonly PlainRule[], cell: number[][]): PlainRule[] {
-    const showing: PlainRule[] = [];
+function rulesShowingIn<Rule extends PlainRule>(rules: readonly Rule[], cell: number[][]): Rule[] {
+    const showing: Rule[] = [];
     for (const rule of rules.toReversed()) {
         let [touches, covers] = [true, rule.strength === 1];
         for (const { axis, from, to, blend } of rule.tests) {

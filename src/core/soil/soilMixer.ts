@@ -1,42 +1,32 @@
 import { PaintReader } from "../edit/paintReader.js";
-import { detailWeight, ease } from "../generation/arithmetic.js";
-import { valueNoise } from "../generation/valueNoise.js";
+import { ease } from "../generation/arithmetic.js";
+import { PatchNoise, type NoisePlace } from "./patchNoise.js";
 import { AXES, type PlainRule } from "./rules.js";
 import { RuleTable } from "./ruleTable.js";
 import { MAX_SOILS, type SoilMap, type SoilPlan } from "./soilPlan.js";
 
 const NOISE_AXIS = AXES.indexOf("noise");
-/** Metres across the bends of a ragged border: the largest, and the ratio to each smaller. */
+/** Metres across the largest bends of a ragged border. */
 const RAGGED_SIZE = 60;
-const OCTAVE_RATIO = 2.7;
-const OCTAVES = 3;
 
-/** Noise from -1 to 1 with patches about `size` metres across, less the octaves that samples `spacing` apart could not show. */
-export function patchNoise(x: number, z: number, size: number, spacing: number, seed: number): number {
-    let sum = 0;
-    for (let octave = 0, weight = 0.52; octave < OCTAVES; octave++, size /= OCTAVE_RATIO, weight *= 0.56) {
-        const share = detailWeight(2 * size, spacing);
-        if (share === 0) break;
-        // Each octave is turned from the last, so that the lattice does not show.
-        const turned = 0.8 * x + 0.6 * z;
-        z = 0.8 * z - 0.6 * x;
-        x = turned;
-        sum += weight * share * valueNoise(x / size, z / size, seed + octave);
-    }
-    return sum;
-}
+type MixerRule = PlainRule & { noise: PatchNoise };
 
 /** Turns rules and maps into the one form that all soil ends in: ids and weights. It is reused from place to place. */
 export class SoilMixer {
     /** Set before each `mix`: the place's value on each of `AXES` but noise. */
     public readonly site = new Float64Array(AXES.length);
+    /** Where the last `mix` was. */
+    public readonly place: NoisePlace = new Float64Array(3);
     /** After `mix`, the first `count` entries are the soils present, and their weights, which add up to 1. */
     public readonly ids = new Uint8Array(MAX_SOILS);
     public readonly weights = new Float64Array(MAX_SOILS);
     public count = 0;
     /** After `mix`, what the maps multiply red, green and blue by. */
     public readonly tint = new Float64Array(3);
-    private readonly _table: RuleTable;
+    private readonly _rules: MixerRule[];
+    private readonly _table: RuleTable<MixerRule>;
+    private readonly _raggedness = new PatchNoise(RAGGED_SIZE, 0);
+    private _isRaggednessRead = false;
     private readonly _channels = new Float64Array(4);
     private readonly _hasSplat: boolean;
     /** For each soil, and then for none. */
@@ -45,7 +35,8 @@ export class SoilMixer {
     private _uncovered = 1;
 
     public constructor(public readonly plan: SoilPlan) {
-        this._table = new RuleTable(plan.rules);
+        this._rules = plan.rules.map((rule) => ({ ...rule, noise: new PatchNoise(rule.noiseSize, 16 * (rule.soil + 1)) }));
+        this._table = new RuleTable(this._rules);
         this._votes = new Float64Array(plan.looks.length + 1);
         this._hasSplat = plan.maps.some(({ kind }) => kind !== "tiles");
     }
@@ -67,17 +58,10 @@ export class SoilMixer {
     }
 
     public finish(x: number, z: number, spacing: number): void {
-        const { maps } = this.plan;
-        if (maps.length > 0) this._layMaps(x, z, maps);
-        const rules = this._table.rulesAt(this.site[0], this.site[1]);
-        let raggedness = NaN;
-        for (let index = 0; index < rules.length && this._uncovered > 0; index++) {
-            const rule = rules[index];
-            if (rule.ragged > 0 && Number.isNaN(raggedness)) raggedness = patchNoise(x, z, RAGGED_SIZE, spacing, 0);
-            this.cover(rule.soil, this._strengthOf(rule, rule.ragged > 0 ? rule.ragged * raggedness : 0, x, z, spacing));
-        }
-        this.cover(0, 1);
-        if (this._hasSplat) this._undoSharpening();
+        this.place[0] = x;
+        this.place[1] = z;
+        this.place[2] = spacing;
+        this._layMapsAndRules();
     }
 
     /** The id with the most weight. */
@@ -87,19 +71,36 @@ export class SoilMixer {
         return this.ids[best];
     }
 
-    private _strengthOf(rule: PlainRule, shift: number, x: number, z: number, spacing: number): number {
-        let strength = rule.strength;
-        for (let index = 0; index < rule.tests.length && strength > 0; index++) {
-            const { axis, from, to, blend } = rule.tests[index];
-            const value =
-                axis === NOISE_AXIS
-                    ? 0.5 + 0.5 * patchNoise(x, z, rule.noiseSize, spacing, 16 * (rule.soil + 1))
-                    : this.site[axis];
+    private _layMapsAndRules(): void {
+        const { maps } = this.plan;
+        if (maps.length > 0) this._layMaps(this.place[0], this.place[1], maps);
+        const rules = this._table.rulesAt(this.site[0], this.site[1]);
+        this._isRaggednessRead = false;
+        for (let index = 0; index < rules.length && this._uncovered > 0; index++) this._layRule(rules[index]);
+        this.cover(0, 1);
+        if (this._hasSplat) this._undoSharpening();
+    }
+
+    private _layRule({ soil, strength, tests, ragged, noise }: MixerRule): void {
+        for (let index = 0; index < tests.length; index++) {
+            const { axis, from, to, blend } = tests[index];
+            if (axis === NOISE_AXIS) noise.read(this.place);
+            const value = axis === NOISE_AXIS ? 0.5 + 0.5 * noise.value : this.site[axis];
             // Level ground stays inside a range of slopes that starts at 0, however ragged the rule.
             const below = axis === 0 && from <= 0 ? -Infinity : from - value;
-            strength *= ease(1 - Math.max(below / blend - shift, (value - to) / blend + shift));
+            const above = value - to;
+            // Most places are too far from a border for its raggedness to matter.
+            const wander = blend * ragged;
+            if (below >= blend + wander || above >= blend + wander) return;
+            if (below <= -wander && above <= -wander) continue;
+            if (ragged > 0 && !this._isRaggednessRead) {
+                this._raggedness.read(this.place);
+                this._isRaggednessRead = true;
+            }
+            const shift = wander * this._raggedness.value;
+            strength *= ease(1 - Math.max(below - shift, above + shift) / blend);
         }
-        return strength;
+        this.cover(soil, strength);
     }
 
     /** Weights are squared when drawn, but a splat map's values are shares of the picture: a quarter must show as a quarter. */
