@@ -4,7 +4,8 @@ import type { ExactSurface, Hold } from "../core/exactSurface.js";
 import { checkPositive, describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { Point } from "../core/tree/view.js";
-import { currentWorldMatrix, type TerrainSpace } from "../rendering/terrainSpace.js";
+import type { TerrainSpace } from "../rendering/terrainSpace.js";
+import { currentWorldMatrix } from "../rendering/worldMatrix.js";
 
 /** Keeps the ground exact round something. */
 export interface TerrainFocus {

@@ -1,18 +1,12 @@
 import { Matrix, type Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import type { Node } from "@babylonjs/core/node.js";
 import { read, write, type Triple } from "../core/exactSurface.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { Point } from "../core/tree/view.js";
+import { currentWorldMatrix, isWorldMatrixCurrent } from "./worldMatrix.js";
 
 const TILT_TOLERANCE = 1e-5;
 const scratch: Triple = new Float64Array(3);
-
-/** Within one frame Babylon goes on returning the matrix that it has, though the node or a parent has moved. */
-export function currentWorldMatrix(node: Node): Matrix {
-    const isStale = !(node as TransformNode).isWorldMatrixFrozen && !node.isSynchronized();
-    return node.computeWorldMatrix(isStale);
-}
 
 /** The transform between a terrain's own space and the world, kept in the forms that its parts need. */
 export class TerrainSpace {
@@ -40,8 +34,12 @@ export class TerrainSpace {
 
     /** Catches up with the node, even if it has moved since the frame began. */
     public refresh(): void {
+        const node = this._node;
+        if (!isWorldMatrixCurrent(node) || node.worldMatrixFromCache.updateFlag !== this._seenFlag) this._catchUp();
+    }
+
+    private _catchUp(): void {
         const world = currentWorldMatrix(this._node);
-        if (world.updateFlag === this._seenFlag) return;
         this._seenFlag = world.updateFlag;
         if (world.equals(this.toWorld)) return;
         this.revision++;

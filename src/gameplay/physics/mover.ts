@@ -3,7 +3,7 @@ import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlug
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { Hold } from "../../core/exactSurface.js";
-import { currentWorldMatrix } from "../../rendering/terrainSpace.js";
+import { currentWorldMatrix } from "../../rendering/worldMatrix.js";
 import { raiseBody } from "./havokWorlds.js";
 
 /** The motion that a waiting body will go on with, and who it waits for: it may be over several terrains. */
