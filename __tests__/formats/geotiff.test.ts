@@ -2,7 +2,7 @@ import { describe, expect, test } from "@jest/globals";
 import { heightsOf, load, refusal, sequence } from "./support/load.js";
 import { writeTiff, type TiffSpec } from "./support/write.js";
 
-const [MODEL, PROJECTION, LINEAR_UNIT, VERTICAL_UNIT] = [1024, 3072, 3076, 4099];
+const [MODEL, PROJECTION, LINEAR_UNIT, VERTICAL_SYSTEM, VERTICAL_UNIT] = [1024, 3072, 3076, 4096, 4099];
 const [TRANSFORMATION, METADATA, NO_DATA] = [34264, 42112, 42113];
 const SMALL: TiffSpec = { columns: 3, rows: 2, samples: [10, 20, 30, 40, 50, 60], cell: [30, 20] };
 
@@ -38,6 +38,25 @@ test("no-data is compared as stored, then scale, offset and feet apply", async (
     const feet = await load(writeTiff({ ...SMALL, geoKeys: { [MODEL]: 1, [LINEAR_UNIT]: 9002, [VERTICAL_UNIT]: 9002 } }));
     expect(feet.heights[0]).toBeCloseTo(3.048, 5);
     expect(feet.width).toBeCloseTo(18.288, 5);
+});
+
+test.each([
+    ["New York Long Island in US feet", { [PROJECTION]: 2263, [VERTICAL_SYSTEM]: 6360 }, 0.3048006, 0.3048006],
+    ["Oregon North in feet, over mean sea level", { [PROJECTION]: 6559, [VERTICAL_SYSTEM]: 8050 }, 0.3048, 0.3048],
+    ["its twin in metres", { [PROJECTION]: 6558, [VERTICAL_SYSTEM]: 5703 }, 1, 1],
+    ["Trinidad in links", { [PROJECTION]: 30200 }, 0.2011662, 1],
+    ["UTM, with heights in feet", { [PROJECTION]: 26910, [VERTICAL_SYSTEM]: 8052 }, 1, 0.3048006],
+    ["the British National Grid", { [PROJECTION]: 27700, [VERTICAL_SYSTEM]: 5701 }, 1, 1],
+    [
+        "a system in feet with metres stated",
+        { [PROJECTION]: 2263, [LINEAR_UNIT]: 9001, [VERTICAL_SYSTEM]: 6360, [VERTICAL_UNIT]: 9001 },
+        1,
+        1,
+    ],
+])("units follow the EPSG codes of %s", async (_, keys, across, up) => {
+    const { width, heights } = await load(writeTiff({ ...SMALL, geoKeys: { [MODEL]: 1, ...keys } }));
+    expect(width).toBeCloseTo(60 * across, 5);
+    expect(heights[0]).toBeCloseTo(10 * up, 5);
 });
 
 test("cells give the size, as metres on the ground", async () => {

@@ -1,4 +1,5 @@
 import type { GeoTIFFImage } from "geotiff";
+import { metresInSystem, metresInUnit } from "./epsgUnits.js";
 import { FOOT, inferCellUnit } from "./extent.js";
 import type { HeightmapOptions } from "./options.js";
 import { rasterFromPixels } from "./pixels.js";
@@ -12,11 +13,6 @@ const RGB = 2;
 const PALETTE = 3;
 const GEOGRAPHIC_MODEL = 2;
 
-const US_FOOT = 1200 / 3937;
-/** Metres to the unit, by EPSG code. */
-const LENGTH_UNITS: Record<number, number> = { 9001: 1, 9002: FOOT, 9003: US_FOOT, 9036: 1000 };
-/** The same for the usual vertical systems in feet (NGVD29 and NAVD88), whose files need not repeat the unit. */
-const VERTICAL_SYSTEMS: Record<number, number> = { 5702: US_FOOT, 6360: US_FOOT, 8228: FOOT };
 /** Degrees to the unit, by EPSG code: radians, arc minutes, arc seconds, and grads under their two names. */
 const ANGLE_UNITS: Record<number, number> = { 9101: 180 / Math.PI, 9103: 1 / 60, 9104: 1 / 3600, 9105: 0.9, 9106: 0.9 };
 const WEB_MERCATOR = 3857;
@@ -77,8 +73,8 @@ function readGeoKeys(image: GeoTIFFImage): GeoKeys {
 async function meaningOf(image: GeoTIFFImage, keys: GeoKeys, isPlaced: boolean): Promise<Meaning> {
     const band = ((await image.getGDALMetadata(0)) ?? {}) as Partial<Record<string, string>>;
     const unit =
-        LENGTH_UNITS[keys.VerticalUnitsGeoKey ?? 0] ??
-        VERTICAL_SYSTEMS[keys.VerticalCSTypeGeoKey ?? 0] ??
+        metresInUnit(keys.VerticalUnitsGeoKey) ??
+        metresInSystem(keys.VerticalCSTypeGeoKey) ??
         (/\b(ft|foot|feet)\b/i.test(band.UNITTYPE ?? "") ? FOOT : 1);
     // Writers leave anything in the z of the scale and the tie point unless the file has a vertical system.
     const scaleZ = keys.VerticalCSTypeGeoKey ? image.fileDirectory.getValue("ModelPixelScale")?.[2] : undefined;
@@ -114,7 +110,11 @@ function placementOf(image: GeoTIFFImage, keys: GeoKeys): Placement | undefined 
         unit = "degree";
         factor = ANGLE_UNITS[keys.GeogAngularUnitsGeoKey ?? 0] ?? 1;
     } else if (keys.ProjLinearUnitsGeoKey ?? keys.ProjectedCSTypeGeoKey) {
-        unit = LENGTH_UNITS[keys.ProjLinearUnitsGeoKey ?? 0] ?? keys.ProjLinearUnitSizeGeoKey ?? 1;
+        unit =
+            metresInUnit(keys.ProjLinearUnitsGeoKey) ??
+            keys.ProjLinearUnitSizeGeoKey ??
+            metresInSystem(keys.ProjectedCSTypeGeoKey) ??
+            1;
     } else {
         unit = inferCellUnit(x, y, east, north, columns, rows);
     }
