@@ -138,6 +138,24 @@ test.each([KHRDracoMeshCompression, EXTMeshoptCompression])("%p is decoded", asy
     expect(triangles.flatMap(({ corners }) => corners).filter(([x, y, z]) => Math.abs(y - hills(x, z)) > 0.1)).toEqual([]);
 });
 
+test("Draco streams that together declare too many triangles are refused before they are decoded", async () => {
+    // Edgebreaker, with 3 vertices and 5 × 2 ** 21 triangles.
+    const stream = Buffer.from("DRACO\x02\x02\x01\x01\0\0\0\x03\x80\x80\x80\x05", "latin1");
+    const attributes = { POSITION: 0 };
+    const primitive = { attributes, extensions: { KHR_draco_mesh_compression: { bufferView: 0, attributes } } };
+    const json = {
+        asset: { version: "2.0" },
+        extensionsUsed: ["KHR_draco_mesh_compression"],
+        meshes: [{ primitives: [primitive, primitive] }],
+        accessors: [{ count: 3, type: "VEC3", componentType: 5126 }],
+        bufferViews: [{ buffer: 0, byteLength: stream.length }],
+        buffers: [{ uri: `data:;base64,${stream.toString("base64")}`, byteLength: stream.length }],
+    };
+    await expect(bake(write("huge.gltf", JSON.stringify(json)), "huge")).rejects.toThrow(
+        /16000000 triangles, which is the limit/,
+    );
+});
+
 test("a tile map is read through an OBJ file's UVs", async () => {
     write("soils.png", encode({ width: 1, height: 2, data: Uint8Array.of(10, 20, 30, 1, 40, 50, 60, 2) }));
     write("slab.obj", "v 0 0 0\nv 0 0 1\nv 1 0 0\nvt 0.5 0.75\nf 1/1 3/1 2/1");

@@ -9,6 +9,7 @@ import { unescape } from "node:querystring";
 import { damaged, unreadable } from "../core/formats/raster.js";
 import type { RawMesh } from "../core/mesh/meshData.js";
 import { MAX_MESH_TRIANGLES } from "../workers/meshHierarchy.js";
+import { readDracoSizes } from "./dracoHeader.js";
 import { reasonOf } from "./exit.js";
 import { meshesOf } from "./gltfMeshes.js";
 
@@ -18,9 +19,12 @@ const CHUNK_HEADER = 8;
 const BEST_MESHOPT_RATIO = 1024;
 /** What the largest mesh takes with three vertices a triangle, each of 16 floats. */
 const MAX_UNPACKED_BYTES = 3 * 64 * MAX_MESH_TRIANGLES;
+const TOO_LARGE = `it unpacks to more than a mesh of ${MAX_MESH_TRIANGLES} triangles, which is the limit`;
 const EXTENSIONS = [EXTMeshGPUInstancing, EXTMeshoptCompression, KHRDracoMeshCompression];
 /** Extensions that leave the geometry alone, or need no code to read. */
 const HARMLESS = /^[A-Z]+_(materials|texture|lights)_|^KHR_(mesh_quantization|techniques_webgl|animation_pointer)$/;
+
+const usesDraco = (json: GLTF.IGLTF): boolean => json.extensionsUsed?.includes(KHRDracoMeshCompression.EXTENSION_NAME) ?? false;
 
 /** Reads the default scene of a glTF or GLB file. Its images are not opened, and nothing is fetched. */
 export async function readGltfAsync(bytes: Buffer<ArrayBuffer>, path: string): Promise<RawMesh[]> {
@@ -32,6 +36,7 @@ export async function readGltfAsync(bytes: Buffer<ArrayBuffer>, path: string): P
         checkUnpackedSizes(file.json, fileName);
         checkHierarchy(file.json, fileName);
         await loadBuffersAsync(file, path);
+        checkDracoSizes(file, fileName);
         return meshesOf(await decodeAsync(file), fileName);
     } catch (error) {
         throw damaged(fileName, "glTF", error);
@@ -85,8 +90,22 @@ function checkUnpackedSizes({ accessors = [], bufferViews = [], buffers = [] }: 
         if (bufferView === undefined && !(count <= 3 * MAX_MESH_TRIANGLES)) total = Infinity;
         total += Math.abs(count) * Accessor.getElementSize(type) * Accessor.getComponentSize(componentType);
     }
-    if (!(total <= MAX_UNPACKED_BYTES)) {
-        throw unreadable(fileName, `it unpacks to more than a mesh of ${MAX_MESH_TRIANGLES} triangles, which is the limit`);
+    if (!(total <= MAX_UNPACKED_BYTES)) throw unreadable(fileName, TOO_LARGE);
+}
+
+/** The decoder goes by the sizes in a stream, whatever its accessors say, and unpacks it for each primitive that uses it. */
+function checkDracoSizes({ json, resources }: JSONDocument, fileName: string): void {
+    if (!usesDraco(json)) return;
+    let [triangles, vertices] = [0, 0];
+    for (const { extensions } of (json.meshes ?? []).flatMap((mesh) => mesh.primitives ?? [])) {
+        const draco = extensions?.KHR_draco_mesh_compression as { bufferView: number } | undefined;
+        if (!draco) continue;
+        const { buffer, byteOffset = 0, byteLength } = json.bufferViews![draco.bufferView];
+        const data = resources[json.buffers![buffer].uri ?? GLB_BUFFER];
+        const sizes = readDracoSizes(data.subarray(byteOffset, byteOffset + byteLength));
+        triangles += sizes.triangles;
+        vertices += sizes.vertices;
+        if (triangles > MAX_MESH_TRIANGLES || vertices > 3 * MAX_MESH_TRIANGLES) throw unreadable(fileName, TOO_LARGE);
     }
 }
 
@@ -126,14 +145,13 @@ async function loadBuffersAsync({ json, resources }: JSONDocument, path: string)
 }
 
 async function decodeAsync(file: JSONDocument): Promise<Document> {
-    const hasDraco = file.json.extensionsUsed?.includes(KHRDracoMeshCompression.EXTENSION_NAME);
     await MeshoptDecoder.ready;
     return new NodeIO()
         .setLogger(new Logger(Logger.Verbosity.SILENT))
         .registerExtensions(EXTENSIONS)
         .registerDependencies({
             "meshopt.decoder": MeshoptDecoder,
-            "draco3d.decoder": hasDraco && (await createDracoDecoder({ wasmBinary: dracoBinary })),
+            "draco3d.decoder": usesDraco(file.json) && (await createDracoDecoder({ wasmBinary: dracoBinary })),
         })
         .readJSON(file);
 }
