@@ -178,6 +178,26 @@ test("history keeps to its cap, oldest first", async () => {
     expect([terrain.canUndo, terrain.canRedo, ...heightsOf(terrain, [0, 0])]).toEqual([false, false, 31]);
 });
 
+test("an open stroke counts against the cap, and one that outgrows it is never undone in part", async () => {
+    const terrain = await open(() => 0, { historyMB: 0.03 });
+    const { history } = terrain._runtime.editor.queue;
+    const places = [-48, -16, 16, 48].flatMap((x) => [-48, -16, 16].map((z) => [x, z]));
+    // One tile of 5 KB.
+    const raise = ([x, z]) => terrain.sculptAsync({ mode: "raise", center: at(x, 0, z), radius: 3 });
+    await raise(places[0]);
+    terrain.beginStroke();
+    for (const place of places.slice(1)) {
+        await raise(place);
+        const held = [history._open, ...history._done].reduce((sum, step) => sum + step.size, 0);
+        expect(held).toBeLessThanOrEqual(6);
+    }
+    expect(terrain.canUndo).toBe(false);
+    terrain.endStroke();
+    await raise(places[0]);
+    expect([await terrain.undoAsync(), await terrain.undoAsync()]).toEqual([true, false]);
+    expect(heightsOf(terrain, ...places)).toEqual(places.map(() => 1));
+});
+
 test("paint covers its inner half, lies over maps and rules, outlives them, and can be erased", async () => {
     const data = new Uint8Array(4 * 4 * 4).map((_, index) => [255, 0, 0, 255][index % 4]);
     const map = `data:image/png;base64,${Buffer.from(encode({ width: 4, height: 4, data })).toString("base64")}`;

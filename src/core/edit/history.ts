@@ -12,13 +12,16 @@ export class History {
     private readonly _done: Step[] = [];
     private readonly _undone: Step[] = [];
     private _open: Step = new Map();
+    /** Whether the open step has outgrown the cap, and so no longer holds all that it changed. */
+    private _isOpenLost = false;
+    /** Of all steps, the open one too. */
     private _bytes = 0;
     private _depth = 0;
 
     public constructor(private readonly _capBytes: () => number) {}
 
     public get canUndo(): boolean {
-        return this._done.length > 0 || this._open.size > 0;
+        return this._done.length > 0 || (this._open.size > 0 && !this._isOpenLost);
     }
 
     public get canRedo(): boolean {
@@ -38,8 +41,13 @@ export class History {
     /** Call before changing a piece. Only its state at the start of the step is kept, and that is returned. */
     public remember<Taken extends Snapshot>(piece: unknown, take: () => Taken): Taken {
         for (const step of this._undone.splice(0)) this._bytes -= bytesOf(step);
-        if (!this._open.has(piece)) this._open.set(piece, take());
-        return this._open.get(piece) as Taken;
+        if (this._open.has(piece)) return this._open.get(piece) as Taken;
+        // Trimming comes first, so that under any cap a piece is copied once for a run of changes to it.
+        this.trim();
+        const taken = take();
+        this._open.set(piece, taken);
+        this._bytes += taken.bytes;
+        return taken;
     }
 
     /** Each returns false if there was no step. */
@@ -55,15 +63,22 @@ export class History {
     public clear(): void {
         this._done.length = this._undone.length = this._bytes = 0;
         this._open.clear();
+        this._isOpenLost = false;
     }
 
     public trim(): void {
-        while (this._bytes > this._capBytes()) this._bytes -= bytesOf((this._done.shift() ?? this._undone.shift())!);
+        while (this._bytes > this._capBytes()) {
+            const oldest = this._done.shift() ?? this._undone.shift();
+            this._bytes -= bytesOf(oldest ?? this._open);
+            if (oldest) continue;
+            this._open.clear();
+            this._isOpenLost = true;
+        }
     }
 
     private _close(): void {
+        if (this._isOpenLost) this.clear();
         if (this._open.size === 0) return;
-        this._bytes += bytesOf(this._open);
         this._done.push(this._open);
         this._open = new Map();
         this.trim();
