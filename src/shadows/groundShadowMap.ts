@@ -3,6 +3,7 @@ import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Ground } from "../core/ground.js";
 import { TerrainError } from "../core/terrainError.js";
+import { Retries, TransientError } from "../core/tree/retries.js";
 import { applyChunkData } from "../rendering/chunkMesh.js";
 import type { TerrainRenderer } from "../rendering/terrainRenderer.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
@@ -36,6 +37,10 @@ export class GroundShadowMap implements BakedShadow {
     private _casters: Mesh[] = [];
     private _casterError = 0;
     private _hasStarted = false;
+    private readonly _retries = new Retries<this>(
+        () => (this._hasStarted = false),
+        () => !this.isSettled,
+    );
     private _spaceRevision = -1;
     private _treeRevision = -1;
     private _drawnAt = -Infinity;
@@ -96,6 +101,7 @@ export class GroundShadowMap implements BakedShadow {
 
     public dispose(): void {
         this._lifetime.abort();
+        this._retries.forget(this);
         this._map.dispose();
         for (const mesh of this._casters) mesh.dispose();
     }
@@ -103,7 +109,7 @@ export class GroundShadowMap implements BakedShadow {
     private async _loadAsync(): Promise<void> {
         const { signal } = this._lifetime;
         const { terrain } = this._renderer;
-        this._hasStarted = true;
+        [this._hasStarted, this.isSettled] = [true, false];
         try {
             const chunks = await this._ground.loadCastersAsync!(CASTER_TEXELS / MAP_SIZE, signal);
             signal.throwIfAborted();
@@ -116,7 +122,9 @@ export class GroundShadowMap implements BakedShadow {
             });
             this._map.meshes.push(...this._casters);
         } catch (error) {
-            if (!signal.aborted) this._onError(TerrainError.From(error, "The static shadow could not be baked"));
+            if (signal.aborted) return;
+            if (error instanceof TransientError) this._retries.failed(this);
+            this._onError(TerrainError.From(error, "The static shadow could not be baked"));
         }
         this.isSettled = true;
     }

@@ -1,7 +1,7 @@
 import type { IShadowGenerator, ShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { installGenerator } from "./babylonShadows.js";
-import { isOurs } from "./shadowReceiver.js";
+import { ExponentialCascades } from "./exponentialCascades.js";
 
 /** A light has room for one generator. This keeps ours in that place, and the casters of the host's in our list. */
 export class HostCasters {
@@ -24,7 +24,7 @@ export class HostCasters {
         const current = light.getShadowGenerator();
         if (current !== this._ours) {
             // Of two of our kind the newer keeps the light, or they would take it from each other in every frame.
-            if (isOurs(current)) return;
+            if (current instanceof ExponentialCascades) return;
             if (current) this._displaced.push(current);
             installGenerator(light, this._ours);
         }

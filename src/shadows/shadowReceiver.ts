@@ -1,8 +1,7 @@
-import type { IShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { BakedShadow } from "./bakedShadow.js";
-import type { TerrainShadowGenerator } from "./terrainShadowGenerator.js";
+import { ExponentialCascades } from "./exponentialCascades.js";
 
 /** Lights that one material can have the sun among. */
 const MAX_LIGHTS = 16;
@@ -21,24 +20,19 @@ export const RECEIVER_DEFINES = [
     ...SUN_DEFINES,
 ];
 
-/** By shape, since importing the class would make a circle. */
-export function isOurs(generator: IShadowGenerator | null): generator is TerrainShadowGenerator {
-    return generator !== null && "isExponential" in generator;
-}
-
 /** The index, among a mesh's lights, of the first that has one of our generators and casts on it; or -1. */
 function sunIndexOf(mesh: AbstractMesh): number {
     if (!mesh.receiveShadows || !mesh.getScene().shadowsEnabled) return -1;
     const lights = mesh.lightSources;
     for (let index = 0; index < Math.min(lights.length, MAX_LIGHTS); index++) {
-        if (lights[index].shadowEnabled && isOurs(lights[index].getShadowGenerator())) return index;
+        if (lights[index].shadowEnabled && lights[index].getShadowGenerator() instanceof ExponentialCascades) return index;
     }
     return -1;
 }
 
-export function generatorFor(mesh: AbstractMesh): TerrainShadowGenerator | undefined {
+export function generatorFor(mesh: AbstractMesh): ExponentialCascades | undefined {
     const index = sunIndexOf(mesh);
-    return index < 0 ? undefined : (mesh.lightSources[index].getShadowGenerator() as TerrainShadowGenerator);
+    return index < 0 ? undefined : (mesh.lightSources[index].getShadowGenerator() as ExponentialCascades);
 }
 
 /** Switches on the parts of the lookup that a mesh needs, and switches off Babylon's own shadow of the same light. */

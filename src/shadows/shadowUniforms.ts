@@ -1,4 +1,43 @@
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+
+/** Counts the writings of all rows, which tells any two apart. */
+let writings = 0;
+/** By a uniform's name, what was last sent and to which effect. Two terrains may take turns with one effect. */
+const lastSent: Record<string, { writing: number; effectId: number }> = {};
+
+/** A uniform array of vec4s that is the same for every draw of a pass. */
+export class UniformRows {
+    private readonly _values: Float32Array;
+    private _renderId = -1;
+    private _writing = 0;
+
+    public constructor(
+        private readonly _name: string,
+        count: number,
+        private readonly _scene: Scene,
+        private readonly _write: (rows: Float32Array) => void,
+    ) {
+        this._values = new Float32Array(4 * count);
+        lastSent[_name] ??= { writing: 0, effectId: -1 };
+    }
+
+    public bind(effect: Effect): void {
+        // The floating origin moves with each camera and mirror, and so does the render id.
+        if (this._renderId !== this._scene.getRenderId()) {
+            this._renderId = this._scene.getRenderId();
+            this._writing = ++writings;
+            this._write(this._values);
+        }
+        // Babylon skips a vector that has not changed, but never an array.
+        const last = lastSent[this._name];
+        if (last.writing === this._writing && last.effectId === effect.uniqueId) return;
+        last.writing = this._writing;
+        last.effectId = effect.uniqueId;
+        effect.setArray4(this._name, this._values as unknown as number[]);
+    }
+}
 
 /**
  * Writes one row of an affine map from the shader's world positions: column `axis` of `matrix`, scaled and moved.

@@ -7,6 +7,7 @@ import type { Sun } from "../core/light/sweep.js";
 import { placeLevel, sizeOfLevel, sweepStrides, tilesOf, type SweepLevel } from "../core/light/sweepLevels.js";
 import { TerrainError } from "../core/terrainError.js";
 import { Box, type Extent } from "../core/tree/box.js";
+import { Retries, TransientError } from "../core/tree/retries.js";
 import type { Point } from "../core/tree/view.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
 import { moved } from "../workers/messages.js";
@@ -35,6 +36,12 @@ export class StaticShadow implements BakedShadow {
     private _isBaking = false;
     /** Where the heights that the worker keeps are out of date. */
     private readonly _edited: Box[] = [];
+    /** Those that a bake has taken on. They stay until one succeeds. */
+    private _unbaked: Box[] = [];
+    private readonly _retries = new Retries<this>(
+        () => (this._asked = undefined),
+        () => this._isBaking,
+    );
 
     public constructor(
         private readonly _field: HeightField,
@@ -86,6 +93,7 @@ export class StaticShadow implements BakedShadow {
 
     public dispose(): void {
         this._lifetime.abort();
+        this._retries.forget(this);
         this._texture.dispose();
     }
 
@@ -122,7 +130,7 @@ export class StaticShadow implements BakedShadow {
 
     private async _bakeAsync(sun: Sun, levels: SweepLevel[]): Promise<void> {
         const { lattice } = this._field;
-        const edited = this._edited.splice(0);
+        const edited = (this._unbaked = this._unbaked.concat(this._edited.splice(0)));
         const isEdited = ({ columns, rows }: SampleWindow): boolean => {
             const [minX, maxX] = [columns[0], columns.at(-1)!].map((column) => lattice.originX + column * lattice.cellX);
             const [minZ, maxZ] = [rows[0], rows.at(-1)!].map((row) => lattice.originZ + row * lattice.cellZ);
@@ -146,10 +154,16 @@ export class StaticShadow implements BakedShadow {
                 return worker.sweep(lattice, levels, sun);
             });
             this._texture.receive(images);
+            this._unbaked = [];
+            this._retries.forget(this);
+            this._retries.succeeded(this);
         } catch (error) {
             this._asked = { sun, levels: [...this._levels] };
-            if (!this._lifetime.signal.aborted) this._onError(TerrainError.From(error, "The static shadow could not be baked"));
+            if (this._lifetime.signal.aborted) return;
+            if (error instanceof TransientError) this._retries.failed(this);
+            this._onError(TerrainError.From(error, "The static shadow could not be baked"));
+        } finally {
+            this._isBaking = false;
         }
-        this._isBaking = false;
     }
 }

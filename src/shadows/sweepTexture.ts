@@ -6,11 +6,13 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { createByteTexture } from "../material/byteTextures.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
 import type { SweepImages } from "../workers/sweep.worker.js";
-import { writeRow, writeValues } from "./shadowUniforms.js";
+import { UniformRows, writeRow, writeValues } from "./shadowUniforms.js";
 import { SWEEP_ROW } from "./sunLight.js";
 
 const FADE_MS = 300;
 const ROWS_PER_UPLOAD = 64;
+/** A megabyte. The old bake shows meanwhile, so a new one need not take all of a frame's budget. */
+const UPLOADS_PER_FRAME = 4;
 const NO_BAKE: SweepImages = { low: 0, high: 1, levels: [] };
 
 /**
@@ -20,7 +22,7 @@ const NO_BAKE: SweepImages = { low: 0, high: 1, levels: [] };
 export class SweepTexture {
     /** False while the terrain is hidden, when it must shade nothing. */
     public isShown = true;
-    private readonly _rows = new Float32Array(4 * SWEEP_ROW.count);
+    private readonly _rows: UniformRows;
     private _texture: RawTexture;
     private _incoming: { images: SweepImages; level: number; row: number } | undefined;
     /** What each half holds, without its pixels. */
@@ -28,7 +30,6 @@ export class SweepTexture {
     private _newer = 0;
     private _fadeStart = -Infinity;
     private _fade = 1;
-    private _rowsRenderId = -1;
 
     /** `slot` is the size of the largest level. */
     public constructor(
@@ -37,6 +38,7 @@ export class SweepTexture {
         private readonly _space: TerrainSpace,
         private readonly _scene: Scene,
     ) {
+        this._rows = new UniformRows("terrainSweep", SWEEP_ROW.count, _scene, (rows) => this._writeRows(rows));
         this._texture = this._createTexture();
     }
 
@@ -63,7 +65,7 @@ export class SweepTexture {
     /** Once a frame. */
     public update(deadline: number): void {
         this._fade = Math.min((performance.now() - this._fadeStart) / FADE_MS, 1);
-        while (this._incoming && this._fade === 1) {
+        for (let count = 0; count < UPLOADS_PER_FRAME && this._incoming && this._fade === 1; count++) {
             this._uploadStrip(this._incoming);
             if (performance.now() > deadline) break;
         }
@@ -78,8 +80,7 @@ export class SweepTexture {
     }
 
     public bind(effect: Effect): void {
-        if (this._rowsRenderId !== this._scene.getRenderId()) this._writeRows();
-        effect.setArray4("terrainSweep", this._rows as unknown as number[]);
+        this._rows.bind(effect);
         effect.setTexture("terrainSweepMap", this._texture);
     }
 
@@ -110,23 +111,21 @@ export class SweepTexture {
         [this._newer, this._fadeStart, this._fade, this._incoming] = [half, performance.now(), 0, undefined];
     }
 
-    private _writeRows(): void {
-        this._rowsRenderId = this._scene.getRenderId();
+    private _writeRows(rows: Float32Array): void {
         // Positions are measured from the finest level, which keeps them small.
         const finest = this._halves[this._newer].levels.at(-1);
         const x = finest?.x ?? 0;
         const z = finest?.z ?? 0;
         const eye = this._scene.floatingOriginOffset as Vector3;
-        writeRow(this._rows, SWEEP_ROW.place, this._space.toLocal, 0, 1, -x, eye);
-        writeRow(this._rows, SWEEP_ROW.place + 1, this._space.toLocal, 1, 1, 0, eye);
-        writeRow(this._rows, SWEEP_ROW.place + 2, this._space.toLocal, 2, 1, -z, eye);
-        writeValues(this._rows, SWEEP_ROW.blend, this._fade, 0, 0, 0);
-        this._writeBake(SWEEP_ROW.bakes, this._newer, x, z);
-        this._writeBake(SWEEP_ROW.bakes + SWEEP_ROW.perBake, 1 - this._newer, x, z);
+        writeRow(rows, SWEEP_ROW.place, this._space.toLocal, 0, 1, -x, eye);
+        writeRow(rows, SWEEP_ROW.place + 1, this._space.toLocal, 1, 1, 0, eye);
+        writeRow(rows, SWEEP_ROW.place + 2, this._space.toLocal, 2, 1, -z, eye);
+        writeValues(rows, SWEEP_ROW.blend, this._fade, 0, 0, 0);
+        this._writeBake(rows, SWEEP_ROW.bakes, this._newer, x, z);
+        this._writeBake(rows, SWEEP_ROW.bakes + SWEEP_ROW.perBake, 1 - this._newer, x, z);
     }
 
-    private _writeBake(row: number, half: number, x: number, z: number): void {
-        const rows = this._rows;
+    private _writeBake(rows: Float32Array, row: number, half: number, x: number, z: number): void {
         const { width, height } = this._texture.getSize();
         const { levels, low, high } = this.isShown ? this._halves[half] : NO_BAKE;
         writeValues(rows, row++, levels.length, low, high - low, (levels.at(-1)?.stepX ?? 1) / 2);

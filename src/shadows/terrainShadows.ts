@@ -12,9 +12,10 @@ import type { TerrainRenderer } from "../rendering/terrainRenderer.js";
 import type { ShadowOptions } from "../terrainSettings.js";
 import { refreshReceivers } from "./babylonShadows.js";
 import type { BakedShadow } from "./bakedShadow.js";
+import type { ShadowGuest } from "./exponentialCascades.js";
 import { GroundShadowMap } from "./groundShadowMap.js";
 import { StaticShadow } from "./staticShadow.js";
-import { TerrainShadowGenerator, type ShadowGuest } from "./terrainShadowGenerator.js";
+import { TerrainShadowGenerator } from "./terrainShadowGenerator.js";
 
 /** Generators that a terrain made, and that go when their last terrain does. One that the host made is the host's to dispose. */
 const madeByTerrains = new WeakSet<TerrainShadowGenerator>();

@@ -1,0 +1,165 @@
+import { Constants } from "@babylonjs/core/Engines/constants.js";
+import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
+import { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { exposeSettings } from "../core/settings.js";
+import { SHADOW_SETTINGS, type ShadowSettings } from "../terrainSettings.js";
+import { refreshReceivers } from "./babylonShadows.js";
+import type { BakedShadow } from "./bakedShadow.js";
+import { Cascade } from "./cascade.js";
+import { EMPTY_COLOR, ExponentialBlur } from "./exponentialBlur.js";
+import { exponentFor, ROWS_PER_MAP, UniformRows, writeMapRows, writeValues } from "./shadowUniforms.js";
+import type { StaticMeshMap } from "./staticMeshMap.js";
+import { CASCADE_ROW, MAX_CASCADES } from "./sunLight.js";
+
+/** @internal A terrain, as its generator sees it. */
+export interface ShadowGuest {
+    readonly staticShadow: BakedShadow | undefined;
+    /** Adds the chunks that cast into a cascade. */
+    gatherCasters(worldToClip: Matrix, list: AbstractMesh[]): void;
+    /** Square of the distance, seen from above, from a world point to the terrain. */
+    distanceSquaredTo(point: Vector3): number;
+}
+
+// The settings become properties in the constructor.
+// eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type
+export interface ExponentialCascades extends ShadowSettings {}
+
+/**
+ * The half of `TerrainShadowGenerator` that draws the cascades, and that receivers read. It stays in Babylon's PCF mode, and blurs
+ * the colour array that this mode leaves idle.
+ */
+// eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging
+export abstract class ExponentialCascades extends CascadedShadowGenerator {
+    /** @internal Shared with any generator of this kind that had the light before. */
+    public readonly _guests: Set<ShadowGuest>;
+    /** @internal */
+    public _staticMeshes: StaticMeshMap | undefined;
+    /** @internal The light's direction in this frame, as a unit vector. */
+    public readonly _direction = new Vector3();
+    protected readonly _blur: ExponentialBlur | undefined;
+    private readonly _rows = new UniformRows("terrainCascades", CASCADE_ROW.count, this._scene, (rows) => this._writeRows(rows));
+    private readonly _eye = new Vector3();
+    private readonly _layers = Array.from({ length: MAX_CASCADES }, (_, index) => new Cascade(index));
+
+    protected constructor(mapSize: number, light: DirectionalLight, settings: ShadowSettings) {
+        const displaced = light.getShadowGenerator();
+        super(mapSize, light, true);
+        exposeSettings(this, SHADOW_SETTINGS, settings, () => {});
+        this._guests = displaced instanceof ExponentialCascades ? displaced._guests : new Set();
+        if (this._hasFloatTargets) this._blur = new ExponentialBlur(this._scene.getEngine(), true);
+    }
+
+    /** False where the device cannot render to float textures, or another filter was chosen. Babylon's own filter is used then. */
+    public get isExponential(): boolean {
+        return this._hasFloatTargets && this.usePercentageCloserFiltering;
+    }
+
+    protected get _hasFloatTargets(): boolean {
+        return this._scene.getEngine().getCaps().textureFloatRender;
+    }
+
+    /** @internal */
+    public _readDirection(): Vector3 {
+        this._light.computeTransformedInformation();
+        return this._light.getShadowDirection(0).normalizeToRef(this._direction);
+    }
+
+    /** @internal The static shadow of the terrain nearest to a mesh. */
+    public _staticShadowOver(mesh: AbstractMesh): BakedShadow | undefined {
+        let nearest: BakedShadow | undefined;
+        let least = Infinity;
+        for (const guest of this._guests) {
+            const distance = this._guests.size > 1 ? guest.distanceSquaredTo(mesh.getBoundingInfo().boundingBox.centerWorld) : 0;
+            if (!guest.staticShadow || distance >= least) continue;
+            nearest = guest.staticShadow;
+            least = distance;
+        }
+        return nearest;
+    }
+
+    /** @internal Binds all that `terrainSunLightAt` reads. */
+    public _bindLookup(effect: Effect, staticShadow: BakedShadow | undefined, error = 0): void {
+        this._rows.bind(effect);
+        if (this.isExponential) effect.setTexture("terrainCascadeMap", this._shadowMap);
+        if (this._staticMeshes) effect.setTexture("terrainMeshMap", this._staticMeshes.texture);
+        staticShadow?.bind(effect, error);
+    }
+
+    /** For when what the layers hold is no longer known. */
+    protected _clearLayersAgain(): void {
+        for (const layer of this._layers) layer.isClear = false;
+    }
+
+    // The next three run inside the base constructor, before the fields above exist.
+
+    protected override _createTargetRenderTexture(): void {
+        // Babylon would choose half floats where full ones cannot be filtered, but nothing filters these.
+        if (this._hasFloatTargets) this._textureType = Constants.TEXTURETYPE_FLOAT;
+        super._createTargetRenderTexture();
+    }
+
+    protected override _applyFilterValues(): void {
+        super._applyFilterValues();
+        if (this._hasFloatTargets) this._shadowMap?.updateSamplingMode(Constants.TEXTURE_NEAREST_SAMPLINGMODE);
+        if (!this._layers) return;
+        this._clearLayersAgain();
+        refreshReceivers(this._light);
+    }
+
+    protected override _initializeShadowMap(): void {
+        super._initializeShadowMap();
+        const map = this._shadowMap!;
+        const engine = this._scene.getEngine();
+        const stockClear = map.onClearObservable.observers[0].callback;
+        let layer: Cascade;
+        map.onBeforeBindObservable.add(() => this._gatherCasters());
+        map.getCustomRenderList = (index) => this._layers[index].casters;
+        map.onBeforeRenderObservable.add((index) => {
+            layer = this._layers[index];
+            if (this.isExponential) engine.setColorWrite(true);
+        });
+        map.onClearObservable.clear();
+        map.onClearObservable.add((_, event) => {
+            if (layer.isClear && layer.casters.length === 0) return;
+            layer.isClear = layer.casters.length === 0;
+            if (this.isExponential) engine.clear(EMPTY_COLOR, true, true, false);
+            else stockClear(engine, event);
+        });
+        map.onAfterUnbindObservable.add(() => {
+            for (let index = 0; index < this.numCascades && this.isExponential && this._blur!.isReady; index++) {
+                const cascade = this._layers[index];
+                if (cascade.casters.length === 0) continue;
+                this._blur!.run(map, index, exponentFor(cascade, this.exponent), this.softness, cascade.findCoveredArea());
+            }
+        });
+    }
+
+    private _gatherCasters(): void {
+        const meshes = this._shadowMap!.renderList ?? this._scene.meshes;
+        this._eye.copyFrom(this._getCamera()!.globalPosition);
+        for (let index = 0; index < this.numCascades; index++) {
+            const cascade = this._layers[index];
+            cascade.update(this, meshes);
+            for (const guest of this._guests) guest.gatherCasters(cascade.transform, cascade.casters);
+        }
+    }
+
+    private _writeRows(rows: Float32Array): void {
+        const origin = this._scene.floatingOriginOffset as Vector3;
+        let count = 0;
+        for (let index = 0; index < this.numCascades; index++) {
+            const cascade = this._layers[index];
+            const hasCasters = cascade.casters.length > 0;
+            writeMapRows(rows, CASCADE_ROW.maps + ROWS_PER_MAP * index, cascade, this.exponent, this.bias, hasCasters, origin);
+            if (hasCasters) count = index + 1;
+        }
+        const statics = this._staticMeshes;
+        if (statics) writeMapRows(rows, CASCADE_ROW.staticMeshes, statics.frame, this.exponent, 0, statics.isValid, origin);
+        const range = this.shadowMaxZ;
+        writeValues(rows, CASCADE_ROW.camera, this._eye.x - origin.x, this._eye.y - origin.y, this._eye.z - origin.z, range);
+        writeValues(rows, CASCADE_ROW.fade, Math.max(range * this.crossfade, 1e-3), this.getDarkness(), count, 0);
+    }
+}
