@@ -15,9 +15,9 @@ import type { Lighting } from "./material/terrainGraph.js";
 import type { TerrainStats } from "./rendering/terrainRenderer.js";
 import type { ExportedHeightmap, HeightmapExportOptions } from "./saving/exportHeightmap.js";
 import { readSave, type ReadSave, type Supplies } from "./saving/readSave.js";
-import { SAVE_VERSION, type SerializedTerrain } from "./saving/savedTerrain.js";
-import { followSceneMembership, registerSceneParser } from "./saving/sceneFiles.js";
-import { writeSave } from "./saving/writeSave.js";
+import type { SerializedTerrain } from "./saving/savedTerrain.js";
+import { registerSceneParser } from "./saving/sceneFiles.js";
+import { TerrainSaver } from "./saving/terrainSaver.js";
 import type { ScatterLayer, ScatterOptions } from "./scatter/scatter.js";
 import type { TerrainShadowGenerator } from "./shadows/terrainShadowGenerator.js";
 import { ProceduralSource } from "./sources/proceduralSource.js";
@@ -53,11 +53,8 @@ export class TerrainSystem extends TerrainNode {
     /** Faults after creation, each reported once. With no observer they are logged. */
     public readonly onErrorObservable = new Observable<TerrainError>();
     public readonly source: TerrainSource;
-    private readonly _lender: TerrainSystem | undefined;
-    private readonly _savedUrls: Map<string, string> | undefined;
-    /** What it is loading from. */
-    private _opening: ReadSave | undefined;
-    private readonly _isSuspended: () => boolean;
+    /** @internal */
+    public readonly _saver: TerrainSaver;
     private readonly _lifetime = new AbortController();
     private readonly _reported = new Set<string>();
     private readonly _loading: Promise<void>;
@@ -74,25 +71,20 @@ export class TerrainSystem extends TerrainNode {
         );
         this.inspectableCustomProperties = inspectablesOf(TERRAIN_SETTINGS);
         this.source = options.source ?? new ProceduralSource();
-        this._lender = options.soilsFrom;
-        this._savedUrls = save?.savedUrls;
-        this._opening = save;
-        save?.place(this);
-        const lifetime = this._lifetime.signal;
-        this._isSuspended = followSceneMembership(this, lifetime);
+        const [lender, lifetime] = [options.soilsFrom, this._lifetime.signal];
+        this._saver = new TerrainSaver(this, lender, lifetime, save);
         scene.addPendingData(this._lifetime);
         this._loading = superviseLoadingAsync(options, lifetime, async (onProgress, fail) => {
             const onError = (error: TerrainError): void => (this._loaded ? this._report(error) : fail(error));
             const host = { node: this, settings, lifetime, onProgress, onError, edits: save?.edits };
-            if (this._lender) await this._lender._loading;
-            const runtime = await TerrainRuntime.StartAsync(host, { ...options, source: this.source }, this._lender?._runtime);
-            save?.finish(runtime);
-            [this._loaded, this._opening] = [runtime, undefined];
+            if (lender) await lender._loading;
+            const runtime = await TerrainRuntime.StartAsync(host, { ...options, source: this.source }, lender?._runtime);
+            this._saver.finishOpening(runtime);
+            this._loaded = runtime;
         })
             .catch((error: unknown) => {
                 // The user's own nodes may hang from a terrain that came in a scene file.
-                for (const child of this.getChildren((node) => !node.doNotSerialize))
-                    if (!this.isDisposed()) child.parent = this.parent;
+                for (const child of this.getChildren(isUsers)) if (!this.isDisposed()) child.parent = this.parent;
                 this.dispose();
                 throw TerrainError.From(error, "The terrain could not be created");
             })
@@ -231,29 +223,14 @@ export class TerrainSystem extends TerrainNode {
 
     /** Plain JSON of the source, settings, soils, rules, scatter and all edits that have resolved. It holds no code. */
     public override serialize(into?: object): SerializedTerrain {
-        return this._serialize(into, this._savedUrls);
-    }
-
-    /** @internal Without `savedUrls`, files are named as they were loaded, and not as an earlier save named them. */
-    public _serialize(into?: object, savedUrls?: Map<string, string>): SerializedTerrain {
-        const terrain = this._opening?.terrain ?? writeSave(this._runtime, this._lender?.name, savedUrls);
-        return {
-            ...JSON.parse(JSON.stringify(super.serialize(into))),
-            ...(this._isSuspended() && { isEnabled: true }),
-            version: SAVE_VERSION,
-            terrain,
-        } as SerializedTerrain;
+        return this._saver.save(into);
     }
 
     /** The heights, edits included, as a 16-bit file. */
     public async exportHeightmapAsync(options: HeightmapExportOptions = {}): Promise<ExportedHeightmap> {
-        const { ground, shading, editor } = this._runtime;
-        const isRightHanded = this.getScene().useRightHandedSystem;
-        const owner = { signal: this._lifetime.signal, workersUrl: this._runtime.options.workersUrl };
-        return editor.queue.runAsync(async () => {
-            const { exportHeightmapAsync } = await import("./saving/exportHeightmap.js");
-            return exportHeightmapAsync(ground, shading.space, isRightHanded, options, owner);
-        });
+        return this._runtime.editor.queue.runAsync(async () =>
+            (await import("./saving/exportHeightmap.js")).exportHeightmapAsync(this, options),
+        );
     }
 
     /** The exact ground that touches a region, which is made exact first, with its soils' colours in the vertices. */
@@ -265,16 +242,9 @@ export class TerrainSystem extends TerrainNode {
 
     /** A terrain of its own, with copies of the edits. It is still loading when it is returned. */
     public override clone(name: string, parent: Node | null = this.parent, doNotCloneChildren = false): TerrainSystem {
-        const json = { ...this._serialize(), name, id: name };
-        const save =
-            this._opening?.readAlike(json) ??
-            readSave(json, this.getScene(), undefined, this._supplies(), this._lender && [this._lender]);
-        save.savedUrls = new Map(this._savedUrls);
-        const copy = Object.assign(TerrainSystem._Open(save, this.getScene(), {})._logFailure(), {
-            parent: parent ?? this.parent,
-        });
-        for (const child of doNotCloneChildren ? [] : this.getChildren((node) => !node.doNotSerialize))
-            child.clone(`${name}.${child.name}`, copy);
+        const copy = TerrainSystem._Open(this._saver.readCopy(name), this.getScene(), {})._logFailure();
+        copy.parent = parent ?? this.parent;
+        for (const child of doNotCloneChildren ? [] : this.getChildren(isUsers)) child.clone(`${name}.${child.name}`, copy);
         return copy;
     }
 
@@ -283,8 +253,7 @@ export class TerrainSystem extends TerrainNode {
     ): TerrainSystem {
         const copy = this.clone(`Clone of ${this.name}`, parent, true);
         onCreated?.(this, copy);
-        for (const child of this.getChildTransformNodes(true, (node) => !node.doNotSerialize))
-            child.instantiateHierarchy(copy, options, onCreated);
+        for (const child of this.getChildTransformNodes(true, isUsers)) child.instantiateHierarchy(copy, options, onCreated);
         return copy;
     }
 
@@ -294,16 +263,6 @@ export class TerrainSystem extends TerrainNode {
         this._lifetime.abort(new TerrainError("The terrain was disposed before it had loaded."));
         this.onErrorObservable.clear();
         super.dispose(doNotRecurse, disposeMaterialAndTextures);
-    }
-
-    /** Its own objects, which need not be in the scene nor have names of their own. */
-    private _supplies(): Supplies {
-        const { sun, workersUrl } = this._runtime.options;
-        const scatterMesh: Supplies["scatterMesh"] = (_name, layer, level) => {
-            const { mesh, lods = [] } = this.scatterLayers[layer]._options;
-            return lods[level - 1]?.mesh ?? mesh;
-        };
-        return { ...(this.source as ProceduralSource<never>).options, sun, workersUrl, scatterMesh };
     }
 
     /** For a loading that nobody may be waiting for. */
@@ -320,6 +279,11 @@ export class TerrainSystem extends TerrainNode {
         if (this.onErrorObservable.hasObservers()) this.onErrorObservable.notifyObservers(error);
         else Logger.Error(error.message);
     }
+}
+
+/** Tells the nodes that the user hung from a terrain from its chunks and the like. */
+function isUsers(node: Node): boolean {
+    return !node.doNotSerialize;
 }
 
 function checkScene(scene: Scene | null): asserts scene is Scene {

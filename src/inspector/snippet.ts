@@ -65,7 +65,7 @@ export function toPlaygroundSnippet(terrain: TerrainSystem): string {
     const scene = terrain.getScene();
     const camera = scene.activeCamera;
     const from = camera?.globalPosition ?? new Vector3(0, 400, -1500);
-    const { version, name, terrain: body } = terrain._serialize();
+    const { version, name, terrain: body } = terrain._saver.saveAsLoaded();
     // Its parents are not in the snippet.
     const [size, turn, place] = [new Vector3(), new Quaternion(), new Vector3()];
     terrain.computeWorldMatrix(true).decompose(size, turn, place);

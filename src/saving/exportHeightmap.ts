@@ -1,14 +1,13 @@
 import type { HeightmapOptions } from "../core/formats/options.js";
-import type { Ground } from "../core/ground.js";
 import { reverseRows } from "../core/reverseRows.js";
 import { checkChoice } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import { Box } from "../core/tree/box.js";
 import { checkRegion, regionToLocal, type Region } from "../gameplay/regionMesh.js";
-import type { TerrainSpace } from "../rendering/terrainSpace.js";
+import type { TerrainNode } from "../terrainNode.js";
 import type { EditWorker } from "../workers/edit.worker.js";
 import { moved } from "../workers/messages.js";
-import { runOnceAsync, type PoolOwner } from "../workers/workerPool.js";
+import { runOnceAsync } from "../workers/workerPool.js";
 
 const MAX_SAMPLES = 16385 ** 2;
 const SAMPLES_PER_READ = 1 << 18;
@@ -28,18 +27,17 @@ export interface ExportedHeightmap {
 }
 
 export async function exportHeightmapAsync(
-    ground: Ground,
-    space: TerrainSpace,
-    isRightHanded: boolean,
+    terrain: TerrainNode,
     { format = "png", region }: HeightmapExportOptions,
-    owner: PoolOwner,
 ): Promise<ExportedHeightmap> {
+    const { ground, shading } = terrain._runtime;
+    const owner = { signal: terrain._runtime.editor.queue.lifetime, workersUrl: terrain._runtime.options.workersUrl };
     const editor = ground.heightEditor;
     checkChoice("format", format, ["png", "raw"]);
     if (!editor) throw new TerrainError("Ground with overhangs is no heightmap: export a region of it as GLB.");
     if (!region && !ground.area) throw new TerrainError("An endless world can be exported only by a region.");
     const range = editor.rangeOver(
-        region ? regionToLocal(checkRegion(region), space) : new Box(-Infinity, 0, -Infinity, Infinity, 0, Infinity),
+        region ? regionToLocal(checkRegion(region), shading.space) : new Box(-Infinity, 0, -Infinity, Infinity, 0, Infinity),
     );
     const [columns, rows] = range ? [range.right - range.left + 1, range.far - range.near + 1] : [0, 0];
     if (!range || Math.min(columns, rows) < 2) throw new TerrainError("There is no ground in the region.");
@@ -57,7 +55,7 @@ export async function exportHeightmapAsync(
         heights.set(await editor.field.readHeightsAsync(strip), row * columns);
         owner.signal.throwIfAborted();
     }
-    if (!isRightHanded) reverseRows(heights, rows);
+    if (!terrain.getScene().useRightHandedSystem) reverseRows(heights, rows);
     const { levels, ...scale } = toLevels(heights);
     const { cellX, cellZ } = editor.field.lattice;
     const options = { width: (columns - 1) * cellX, depth: (rows - 1) * cellZ, ...scale };
