@@ -1,16 +1,17 @@
 // What every source whose ground is a mesh has in common.
 import type { Ground } from "../core/ground.js";
+import type { ChunkRecipe, MeshChunk } from "../core/mesh/buildMeshChunk.js";
+import { blendIntoGround } from "../core/mesh/contact.js";
 import type { MeshNode, MeshPart, MeshTree, VertexPaint } from "../core/mesh/meshData.js";
-import { MeshGround } from "../core/mesh/meshGround.js";
+import { MeshGround, type MeshChunkBuilder } from "../core/mesh/meshGround.js";
 import { MeshSurface } from "../core/mesh/surface/meshSurface.js";
 import { checkChoice } from "../core/settings.js";
 import { indexOfSoil } from "../core/soil/rules.js";
 import { TerrainError } from "../core/terrainError.js";
-import type { MeshWorker } from "../workers/mesh.worker.js";
-import { openPoolAsync } from "../workers/workerPool.js";
+import type { WorkerPool } from "../workers/workerPool.js";
 import type { SourceContext } from "./terrainSource.js";
 
-const STREAMED_AT_ONCE = 16;
+const STREAMED_AT_ONCE = 24;
 const VERTEX_COLORS = ["tint", "weights", "ignore"] as const;
 /** The share of pure black vertices from which colours are taken for masks. */
 const MASK_BLACKNESS = 0.25;
@@ -28,6 +29,13 @@ export interface MeshGroundSetup extends MeshPaintOptions {
     /** For a mesh in memory. */
     leafPart?: (node: MeshNode) => MeshPart;
     whenComplete?: Promise<void>;
+    /** Builds a node's chunk with no need for its part on this thread. */
+    buildAsync?: MeshChunkBuilder["buildAsync"];
+}
+
+/** What the worker of every mesh source can do. */
+interface ChunkWorker {
+    buildChunk(part: MeshPart, recipe: ChunkRecipe): MeshChunk;
 }
 
 export function paintOf(
@@ -49,22 +57,30 @@ function areMasks(colors: Uint8Array | undefined): boolean {
     return black > (MASK_BLACKNESS * (colors?.length ?? 0)) / 4;
 }
 
-export async function openMeshGroundAsync(tree: MeshTree, setup: MeshGroundSetup, context: SourceContext): Promise<Ground> {
+export async function openMeshGroundAsync(
+    tree: MeshTree,
+    pool: WorkerPool<ChunkWorker>,
+    setup: MeshGroundSetup,
+    context: SourceContext,
+): Promise<Ground> {
+    const { groundBelow } = context;
     const paint = paintOf(setup, context.soilNames);
-    // Its first worker starts while the root loads.
-    const pool = await openPoolAsync<MeshWorker>("mesh", context);
     if (paint.kind === "tint" && !setup.vertexColors && areMasks((await tree.loadAsync(tree.root, context.signal)).colors))
         paint.kind = "ignore";
+    const buildFromPartAsync: MeshChunkBuilder["buildAsync"] = async (node, makeRecipe, signal, isUrgent) => {
+        const part = await tree.loadAsync(node, signal);
+        if (groundBelow) blendIntoGround(part, groundBelow);
+        return pool.runAsync((worker) => worker.buildChunk(part, makeRecipe()), { signal, isUrgent });
+    };
     return new MeshGround(
         tree,
         new MeshSurface(tree, setup.leafPart, context.onError),
         {
             // A streamed part spends most of its time on the network.
-            concurrency: setup.leafPart ? pool.capacity : Math.max(pool.capacity, STREAMED_AT_ONCE),
-            buildAsync: (makeJob, signal, isUrgent) =>
-                pool.runAsync((worker) => worker.buildChunk(makeJob()), { signal, isUrgent }),
+            concurrency: setup.leafPart ? pool.capacity : STREAMED_AT_ONCE,
+            buildAsync: (!groundBelow && setup.buildAsync) || buildFromPartAsync,
             dispose: () => pool.dispose(),
         },
-        { paint, groundBelow: context.groundBelow, whenComplete: setup.whenComplete },
+        { paint, whenComplete: setup.whenComplete },
     );
 }

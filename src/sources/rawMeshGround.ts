@@ -2,7 +2,9 @@ import type { Ground } from "../core/ground.js";
 import type { RawMesh } from "../core/mesh/meshData.js";
 import { TerrainError } from "../core/terrainError.js";
 import { loadSoilMapsAsync } from "../material/soilMaps.js";
+import type { MeshWorker } from "../workers/mesh.worker.js";
 import { buildHierarchyAsync } from "../workers/meshHierarchy.js";
+import { openPoolAsync } from "../workers/workerPool.js";
 import { openMeshGroundAsync, paintOf, type MeshPaintOptions } from "./meshGrounds.js";
 import type { SourceContext } from "./terrainSource.js";
 
@@ -26,6 +28,7 @@ export async function openRawMeshGroundAsync(meshes: RawMesh[], options: MeshOpt
     const whenComplete = tree.isComplete ? undefined : tree.whenComplete.catch(report);
     return openMeshGroundAsync(
         tree,
+        await openPoolAsync<MeshWorker>("mesh", context),
         { ...options, hasTileMap: map !== undefined, leafPart: (node) => tree.leafPart(node), whenComplete },
         context,
     );

@@ -1,6 +1,7 @@
 import { readTileset, type TileNode, type Tileset } from "../core/formats/tiles/readTileset.js";
 import { TILE_LIMITS } from "../core/formats/tiles/tileset.js";
-import type { MeshPart, MeshTree } from "../core/mesh/meshData.js";
+import type { ChunkRecipe, MeshChunk } from "../core/mesh/buildMeshChunk.js";
+import type { MeshNode, MeshPart, MeshTree } from "../core/mesh/meshData.js";
 import { TerrainError } from "../core/terrainError.js";
 import { LONGEST_WAIT, TransientError } from "../core/tree/retries.js";
 import type { TilesWorker } from "../workers/tiles.worker.js";
@@ -8,15 +9,20 @@ import { openPoolAsync, type PoolOwner, type WorkerPool } from "../workers/worke
 import { downloadAsync, type Patience } from "./download.js";
 
 const MAX_TILESET_BYTES = 2 ** 28;
-const DECODES_AT_ONCE = 16;
+/** A tile takes a worker about a millisecond, and a frame can hold the main thread for many. */
+const JOBS_PER_THREAD = 8;
 /** Of files as they came, about a hundred tiles. */
 export const CACHE_BYTES = 2 ** 22;
 /** Milliseconds. Failures closer together than this are one fault. */
 const FAULT_GAP = 4 * LONGEST_WAIT;
 
+/** Makes something of a tile's file. It throws if the file is not sound. */
+type Reader<Result> = (bytes: Uint8Array, signal: AbortSignal) => Promise<Result>;
+
 /** One tile on its way to all who asked for it. */
 interface SharedRequest {
-    part: Promise<MeshPart>;
+    /** The file, and what the first asker's reader made of it. */
+    answer: Promise<{ bytes: Uint8Array; result: unknown }>;
     controller: AbortController;
     askers: number;
 }
@@ -36,7 +42,7 @@ export class TileTree implements MeshTree {
     private constructor(
         private readonly _tileset: Tileset,
         private readonly _url: URL,
-        private readonly _pool: WorkerPool<TilesWorker>,
+        public readonly pool: WorkerPool<TilesWorker>,
         private readonly _lifetime: AbortSignal,
         private readonly _patience?: Patience,
     ) {
@@ -47,64 +53,71 @@ export class TileTree implements MeshTree {
         });
     }
 
-    /** The owner's signal ends all requests, and the worker. */
+    /** The owner's signal ends all requests, and the workers. */
     public static async OpenAsync(url: URL, isRightHanded: boolean, owner: PoolOwner, patience?: Patience): Promise<TileTree> {
         const { signal } = owner;
         const read = (bytes: Uint8Array): Tileset => readTileset(bytes, url, isRightHanded);
         const [tileset, pool] = await Promise.all([
             downloadAsync({ url, label: labelOf("tileset", url), mostBytes: MAX_TILESET_BYTES, read, signal, patience }),
-            // Decoding is so much faster than any network that one worker is enough.
-            openPoolAsync<TilesWorker>("tiles", owner, 1, DECODES_AT_ONCE),
+            openPoolAsync<TilesWorker>("tiles", owner, undefined, JOBS_PER_THREAD),
         ]);
         return new TileTree(tileset, url, pool, signal, patience);
     }
 
-    public loadAsync(node: TileNode, signal: AbortSignal): Promise<MeshPart> {
+    public loadAsync(node: MeshNode, signal: AbortSignal): Promise<MeshPart> {
+        return this._readAsync(node as TileNode, signal, (bytes, signal) =>
+            this.pool.runAsync((worker) => worker.decode(bytes, this._tileset.mirror), { signal }),
+        );
+    }
+
+    /** Decodes a tile and builds its chunk in one trip to a worker. */
+    public buildAsync(node: MeshNode, makeRecipe: () => ChunkRecipe, signal: AbortSignal, isUrgent: boolean): Promise<MeshChunk> {
+        return this._readAsync(node as TileNode, signal, (bytes, signal) =>
+            this.pool.runAsync((worker) => worker.buildTile(bytes, this._tileset.mirror, makeRecipe()), { signal, isUrgent }),
+        );
+    }
+
+    private async _readAsync<Result>(node: TileNode, signal: AbortSignal, read: Reader<Result>): Promise<Result> {
+        if (signal.aborted || this._lifetime.aborted) throw new TerrainError("The work was cancelled.");
+        const cached = this._cache.get(node);
+        if (cached) return read(this._remember(node, cached), signal);
+        const underWay = this._requests.get(node);
+        const { bytes, result } = await this._joinAsync(node, underWay ?? this._startRequest(node, read), signal);
+        return underWay ? read(bytes, signal) : (result as Result);
+    }
+
+    /** A request lasts for as long as anyone waits for it. */
+    private _joinAsync(node: TileNode, request: SharedRequest, signal: AbortSignal): SharedRequest["answer"] {
         return new Promise((resolve, reject) => {
-            const cancel = (): void => reject(new TerrainError("The work was cancelled."));
-            if (signal.aborted || this._lifetime.aborted) return cancel();
-            const request = this._requests.get(node) ?? this._startRequest(node);
-            request.askers++;
             const leave = (): void => {
-                cancel();
+                reject(new TerrainError("The work was cancelled."));
                 if (--request.askers > 0) return;
                 request.controller.abort();
                 if (this._requests.get(node) === request) this._requests.delete(node);
             };
+            request.askers++;
             signal.addEventListener("abort", leave);
-            request.part
-                .then((part) => {
-                    signal.removeEventListener("abort", leave);
-                    // Each asker keeps its arrays, and the last takes the original.
-                    if (!signal.aborted) resolve(--request.askers > 0 ? structuredClone(part) : part);
-                })
-                .catch((error: unknown) => {
-                    signal.removeEventListener("abort", leave);
-                    reject(error);
-                });
+            request.answer.finally(() => signal.removeEventListener("abort", leave)).then(resolve, reject);
         });
     }
 
-    private _startRequest(node: TileNode): SharedRequest {
+    private _startRequest(node: TileNode, read: Reader<unknown>): SharedRequest {
         const controller = new AbortController();
-        const part = this._fetchAsync(node, controller.signal).finally(() => {
+        const answer = this._fetchAsync(node, controller.signal, read).finally(() => {
             if (this._requests.get(node) === request) this._requests.delete(node);
         });
-        const request = { part, controller, askers: 0 };
+        const request = { answer, controller, askers: 0 };
         this._requests.set(node, request);
         return request;
     }
 
-    private async _fetchAsync(node: TileNode, signal: AbortSignal): Promise<MeshPart> {
-        const read = async (bytes: Uint8Array): Promise<MeshPart> => {
-            const part = await this._pool.runAsync((worker) => worker.decode(bytes, this._tileset.mirror), { signal });
+    private async _fetchAsync(node: TileNode, signal: AbortSignal, reader: Reader<unknown>): SharedRequest["answer"] {
+        const read = async (bytes: Uint8Array): SharedRequest["answer"] => {
+            const result = await reader(bytes, signal);
             if (bytes.length !== node.bytes) throw new TerrainError("it belongs to another bake than the tileset does");
             if (!signal.aborted) this._remember(node, bytes);
-            return part;
+            return { bytes, result };
         };
-        const cached = this._cache.get(node);
-        if (cached) return read(cached);
-
         const url = new URL(node.uri, this._url);
         url.search = [url.search, this._url.search].flatMap((query) => query.slice(1) || []).join("&");
         try {
@@ -123,7 +136,7 @@ export class TileTree implements MeshTree {
         return (this._fault ??= new TransientError(message, { cause }));
     }
 
-    private _remember(node: TileNode, bytes: Uint8Array): void {
+    private _remember(node: TileNode, bytes: Uint8Array): Uint8Array {
         if (!this._cache.delete(node)) this._cacheBytes += bytes.length;
         this._cache.set(node, bytes);
         for (const [oldest, { length }] of this._cache) {
@@ -131,6 +144,7 @@ export class TileTree implements MeshTree {
             this._cache.delete(oldest);
             this._cacheBytes -= length;
         }
+        return bytes;
     }
 }
 

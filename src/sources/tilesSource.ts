@@ -30,7 +30,8 @@ export class TilesSource extends TerrainSource {
         context.onProgress(0.4, "Downloading");
         const { vertexColors, colorSoils } = this.options;
         context.describe(() => ({ kind: "tiles", url: String(this.url), options: { vertexColors, colorSoils } }));
-        return openMeshGroundAsync(tree, { vertexColors, colorSoils, hasTileMap: tree.hasTileMap }, context);
+        const setup = { vertexColors, colorSoils, hasTileMap: tree.hasTileMap, buildAsync: tree.buildAsync.bind(tree) };
+        return openMeshGroundAsync(tree, tree.pool, setup, context);
     }
 }
 

@@ -1,6 +1,7 @@
 import { expose } from "comlink";
 import { decodeTileAsync } from "../core/formats/tiles/decodeTile.js";
 import type { MirrorAxis } from "../core/formats/tiles/tileset.js";
+import { buildMeshChunk, type ChunkRecipe, type MeshChunk } from "../core/mesh/buildMeshChunk.js";
 import type { MeshPart } from "../core/mesh/meshData.js";
 import { moved } from "./messages.js";
 
@@ -8,6 +9,12 @@ const api = {
     async decode(bytes: Uint8Array, mirror: MirrorAxis): Promise<MeshPart> {
         return moved(await decodeTileAsync(bytes, mirror));
     },
+
+    async buildTile(bytes: Uint8Array, mirror: MirrorAxis, recipe: ChunkRecipe): Promise<MeshChunk> {
+        return moved(buildMeshChunk(await decodeTileAsync(bytes, mirror), recipe));
+    },
+
+    buildChunk: (part: MeshPart, recipe: ChunkRecipe): MeshChunk => moved(buildMeshChunk(part, recipe)),
 };
 
 export type TilesWorker = typeof api;

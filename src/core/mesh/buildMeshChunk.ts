@@ -4,11 +4,12 @@ import type { Extent } from "../tree/box.js";
 import { FULL_SCALE, MESH_ATTRIBUTES, SEAMLESS, VERTEX_SIZE, type ChunkData } from "../tree/chunkData.js";
 import { splitAtCreases, type Wedges } from "./cornerNormals.js";
 import { gridOver, VERTEX_FLAG, type MeshPart, type VertexPaint } from "./meshData.js";
-import { assignSoilTriples } from "./soilTriples.js";
+import { assignSoilTriples, type SoilTriples } from "./soilTriples.js";
 import { VertexSoils } from "./vertexSoils.js";
 
-const FAR_BYTES = 4 * MESH_ATTRIBUTES.far.length;
-const NEAR_BYTES = FAR_BYTES + 4 * MESH_ATTRIBUTES.near.length;
+/** Of four bytes. */
+const FAR_WORDS = MESH_ATTRIBUTES.far.length;
+const NEAR_WORDS = FAR_WORDS + MESH_ATTRIBUTES.near.length;
 /** What hides the sky also bounces light, so shade grows with the square of it, and this share reaches the deepest cave. */
 const DARKEST = 0.16;
 
@@ -32,110 +33,99 @@ export interface MeshChunk extends ChunkData {
 
 /** A part's positions alone, for casting shadows. */
 export function packPositions({ positions, indices }: MeshPart, whole: Extent, bounds: Extent, error: number): ChunkData {
-    const all = Array.from({ length: positions.length / 3 }, (_, vertex) => vertex);
+    const all = new Uint32Array(positions.length / 3).map((_, vertex) => vertex);
     return { ...SEAMLESS, ...quantise(positions, all, whole), indices, bounds, error };
 }
 
-export function buildMeshChunk(part: MeshPart, job: ChunkRecipe): MeshChunk {
-    const { withSoils } = job;
-    const wedges = splitAtCreases(part);
-    if (job.copiesBacks) addBacks(wedges, part);
-    const soils = job.plan.looks.length;
-    const { bytes, weights } = shade(part, job, wedges);
+export function buildMeshChunk(part: MeshPart, recipe: ChunkRecipe): MeshChunk {
+    const { withSoils, whole, bounds, error } = recipe;
+    const wedges = splitAtCreases(part, recipe.copiesBacks);
+    const soils = recipe.plan.looks.length;
+    const { words, weights } = shade(part, recipe, wedges);
     const copies = withSoils ? assignSoilTriples(wedges.corners, weights, soils) : undefined;
-    const sources = copies?.vertices ?? wedges.vertices.map((_, wedge) => wedge);
-    const stride = withSoils ? NEAR_BYTES : FAR_BYTES;
-    const attributes = new Uint8Array(sources.length * stride);
-    for (let vertex = 0; vertex < sources.length; vertex++) {
-        for (let byte = 0; byte < stride; byte++) attributes[vertex * stride + byte] = bytes[sources[vertex] * NEAR_BYTES + byte];
-        if (copies)
-            writeSoils(attributes, vertex * stride + FAR_BYTES, copies.soilSets[vertex], weights, sources[vertex] * soils);
-    }
-    const corners = copies?.corners ?? wedges.corners;
+    const { corners } = copies ?? wedges;
+    const used = copies ? pick(wedges.vertices, 1, copies.vertices) : wedges.vertices;
+    const attributes = new Uint8Array((copies ? pick(words, NEAR_WORDS, copies.vertices) : words).buffer);
+    if (copies) writeSoils(attributes, copies, weights, soils);
     return {
         ...SEAMLESS,
-        ...quantise(
-            part.positions,
-            sources.map((wedge) => wedges.vertices[wedge]),
-            job.whole,
-        ),
+        ...quantise(part.positions, used, whole),
         attributes,
         hasSoils: withSoils,
         // Only copied backs can take a part past 16 bits.
-        indices: sources.length > FULL_SCALE ? corners : Uint16Array.from(corners),
-        bounds: job.bounds,
-        error: job.error,
+        indices: used.length > FULL_SCALE ? corners : new Uint16Array(corners),
+        bounds,
+        error,
         spacing: wedges.spacing,
     };
 }
 
-function addBacks(wedges: Wedges, { normals }: MeshPart): void {
-    const { corners, vertices } = wedges;
-    const backs = new Map<number, number>();
-    const added: number[] = [];
-    for (let first = 0; first < corners.length; first += 3) {
-        if (!(normals[4 * vertices[corners[first]] + 3] & VERTEX_FLAG.doubleSided)) continue;
-        for (const wedge of corners.slice(first, first + 3).reverse()) {
-            if (!backs.has(wedge)) {
-                backs.set(wedge, vertices.push(vertices[wedge]) - 1);
-                wedges.normals.push(...wedges.normals.slice(3 * wedge, 3 * wedge + 3).map((part) => -part));
-            }
-            added.push(backs.get(wedge)!);
-        }
-    }
-    wedges.corners = Uint32Array.from([...corners, ...added]);
+/** The records, each of `size` words, that `picked` lists. */
+function pick(words: Uint32Array, size: number, picked: number[]): Uint32Array {
+    const result = new Uint32Array(size * picked.length);
+    for (let record = 0, at = 0; record < picked.length; record++)
+        for (let word = 0; word < size; word++) result[at++] = words[size * picked[record] + word];
+    return result;
 }
 
 /** Each wedge's attributes, but for its soils; and its weight for every soil. */
 function shade(
-    part: MeshPart,
+    { positions, colors, sky }: MeshPart,
     { plan, paint, error, withSoils }: ChunkRecipe,
     { vertices, normals, spacing }: Wedges,
-): { bytes: Uint8ClampedArray; weights: Float32Array } {
-    const { positions, colors, sky } = part;
+): { words: Uint32Array; weights: Float32Array } {
     const soils = new VertexSoils(plan, paint);
     const { mixer } = soils;
     const look = new Appearance();
-    const bytes = new Uint8ClampedArray(vertices.length * NEAR_BYTES);
+    const stride = 4 * (withSoils ? NEAR_WORDS : FAR_WORDS);
+    const bytes = new Uint8ClampedArray(vertices.length * stride);
     const weights = new Float32Array(withSoils ? vertices.length * plan.looks.length : 0);
-    for (let wedge = 0, at = 0; wedge < vertices.length; wedge++, at += NEAR_BYTES) {
+    // A leaf is mixed as queries are.
+    const mixSpacing = error > 0 ? spacing / 2 : 1;
+    for (let wedge = 0, at = 0; wedge < vertices.length; wedge++, at += stride) {
         const vertex = vertices[wedge];
-        const [x, y, z] = [positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2]];
-        // A leaf is mixed as queries are.
-        soils.mix(x, y, z, normals[3 * wedge + 1], error > 0 ? spacing / 2 : 1, colors, vertex);
+        const x = positions[3 * vertex];
+        const y = positions[3 * vertex + 1];
+        const z = positions[3 * vertex + 2];
+        soils.mix(x, y, z, normals[3 * wedge + 1], mixSpacing, colors, vertex);
+        // Colour is known only at the vertices, even on a leaf.
         mixer.place[2] = spacing / 2;
         look.read(mixer);
         for (let axis = 0; axis < 3; axis++) {
-            const normal = normals[3 * wedge + axis];
-            bytes[at + axis] = 128 + 127 * normal;
+            const normal = 127 * normals[3 * wedge + axis];
+            bytes[at + axis] = 128 + normal;
             bytes[at + 4 + axis] = look.color[axis];
-            bytes[at + 8 + axis] = 128 + (sky ? sky[4 * vertex + axis] : 127 * normal);
-            bytes[at + 16 + axis] = 128 * look.tint[axis];
+            bytes[at + 8 + axis] = 128 + (sky ? sky[4 * vertex + axis] : normal);
+            if (withSoils) bytes[at + 16 + axis] = 128 * look.tint[axis];
         }
+        const hidden = sky ? 1 - sky[4 * vertex + 3] / 127 : 0;
         bytes[at + 3] = 128 + 127 * look.grain;
-        bytes[at + 7] = 255 * (sky ? DARKEST + (1 - DARKEST) * (1 - (1 - sky[4 * vertex + 3] / 127) ** 2) : 1);
+        bytes[at + 7] = 255 * (1 - (1 - DARKEST) * hidden * hidden);
         for (let index = 0; withSoils && index < mixer.count; index++)
             weights[wedge * plan.looks.length + mixer.ids[index]] = mixer.weights[index];
     }
-    return { bytes, weights };
+    return { words: new Uint32Array(bytes.buffer), weights };
 }
 
-function writeSoils(attributes: Uint8Array, at: number, set: number, weights: Float32Array, start: number): void {
-    // A corner with none of the three falls to the first.
-    let [first, second, total] = [1e-6, 0, 1e-6];
-    for (let slot = 0, left = set; slot < 3; slot++, left &= left - 1) {
-        const soil = left === 0 ? attributes[at] : 31 - Math.clz32(left & -left);
-        const weight = left === 0 ? 0 : weights[start + soil];
-        attributes[at + slot] = soil;
-        total += weight;
-        if (slot === 0) first += weight;
-        if (slot === 1) second = weight;
+function writeSoils(attributes: Uint8Array, { vertices, soilSets }: SoilTriples, weights: Float32Array, soils: number): void {
+    for (let copy = 0, at = 4 * FAR_WORDS; copy < vertices.length; copy++, at += 4 * NEAR_WORDS) {
+        // A corner with none of the three falls to the first.
+        let total = 1e-6;
+        let first = 0;
+        let firstTwo = 0;
+        for (let slot = 0, left = soilSets[copy]; slot < 3; slot++, left &= left - 1) {
+            const soil = left === 0 ? attributes[at] : 31 - Math.clz32(left & -left);
+            attributes[at + slot] = soil;
+            if (left !== 0) total += weights[vertices[copy] * soils + soil];
+            if (slot === 0) first = total;
+            if (slot === 1) firstTwo = total;
+        }
+        attributes[at + 3] = Math.round((255 * first) / total);
+        attributes[at + 7] = Math.round((255 * firstTwo) / total) - attributes[at + 3];
     }
-    attributes[at + 3] = Math.round((255 * first) / total);
-    attributes[at + 7] = Math.round((255 * (first + second)) / total) - attributes[at + 3];
 }
 
-function quantise(positions: Float32Array, used: number[], whole: Extent): Pick<ChunkData, "vertices" | "origin" | "span"> {
+function quantise(positions: Float32Array, used: Uint32Array, whole: Extent): Pick<ChunkData, "vertices" | "origin" | "span"> {
     const grid = gridOver(whole);
     const { origin, step } = grid ?? { origin: [(whole.minX + whole.maxX) / 2, 0, (whole.minZ + whole.maxZ) / 2], step: 1 };
     const vertices = new (grid ? Uint16Array : Float32Array)(used.length * VERTEX_SIZE);

@@ -4,32 +4,35 @@ import { VERTEX_FLAG, type MeshPart } from "./meshData.js";
 /** At a crease, triangles whose normals have at least this cosine between them are shaded as one surface. */
 const SMOOTH_COSINE = 0.995;
 /** Skipping vertices can turn a triangle away from the normal that its corner keeps. Under this cosine, the triangle's own is used. */
-export const STALE_COSINE = 0.2;
+const STALE_COSINE = 0.2;
 
 /** A part's vertices, split wherever its triangles need different normals. */
 export interface Wedges {
     /** For each index of the part, its wedge. */
     corners: Uint32Array;
     /** For each wedge: the part's vertex, and a unit normal. */
-    vertices: number[];
-    normals: number[];
+    vertices: Uint32Array;
+    normals: Float32Array;
     /** Metres along a typical edge. */
     spacing: number;
 }
 
-export function splitAtCreases({ positions, normals, indices, firstSkirtIndex = indices.length }: MeshPart): Wedges {
-    const count = positions.length / 3;
-    const wedges: Wedges = { corners: new Uint32Array(indices.length), vertices: [], normals: [], spacing: 0 };
+/** With `copiesBacks`, each triangle that is seen from both sides gets a reversed copy. */
+export function splitAtCreases(part: MeshPart, copiesBacks: boolean): Wedges {
+    const wedges = splitFronts(part);
+    return copiesBacks ? withBacks(wedges, part) : wedges;
+}
+
+function splitFronts({ positions, normals, indices, firstSkirtIndex = indices.length }: MeshPart): Wedges {
+    const corners = new Uint32Array(indices.length);
+    const vertices = new Uint32Array(indices.length);
+    const known = new Float32Array(3 * indices.length);
     // Each vertex has a smooth wedge, and a chain of sharp ones.
-    const smooth = new Int32Array(count).fill(-1);
-    const firstSharp = new Int32Array(count).fill(-1);
-    const nextSharp: number[] = [];
-    const add = (vertex: number, x: number, y: number, z: number, next: number): number => {
-        wedges.normals.push(x, y, z);
-        nextSharp.push(next);
-        return wedges.vertices.push(vertex) - 1;
-    };
+    const smooth = new Int32Array(positions.length / 3).fill(-1);
+    const firstSharp = smooth.slice();
+    const nextSharp = new Int32Array(indices.length);
     const face = new Float64Array(3);
+    let count = 0;
     let area = 0;
     for (let first = 0; first < indices.length; first += 3) {
         const size = faceNormal(positions, indices[first], indices[first + 1], indices[first + 2], face);
@@ -40,22 +43,55 @@ export function splitAtCreases({ positions, normals, indices, firstSkirtIndex = 
         if (isSurface) area += size;
         for (let corner = first; corner < first + 3; corner++) {
             const vertex = indices[corner];
-            const at = 4 * vertex;
-            const agreement = (x * normals[at] + y * normals[at + 1] + z * normals[at + 2]) / 127;
-            const isSharp = (normals[at + 3] & VERTEX_FLAG.crease) !== 0 || agreement < STALE_COSINE;
-            if (!isSurface || !isSharp || normals[at + 3] & VERTEX_FLAG.leaned) {
-                if (smooth[vertex] < 0)
-                    smooth[vertex] = add(vertex, normals[at] / 127, normals[at + 1] / 127, normals[at + 2] / 127, -1);
-                wedges.corners[corner] = smooth[vertex];
-                continue;
-            }
-            const known = wedges.normals;
-            let wedge = firstSharp[vertex];
-            while (wedge >= 0 && x * known[3 * wedge] + y * known[3 * wedge + 1] + z * known[3 * wedge + 2] < SMOOTH_COSINE)
+            const isSharp = isSurface && takesFaceNormal(normals, vertex, face);
+            let wedge = isSharp ? firstSharp[vertex] : smooth[vertex];
+            while (
+                isSharp &&
+                wedge >= 0 &&
+                x * known[3 * wedge] + y * known[3 * wedge + 1] + z * known[3 * wedge + 2] < SMOOTH_COSINE
+            )
                 wedge = nextSharp[wedge];
-            wedges.corners[corner] = wedge >= 0 ? wedge : (firstSharp[vertex] = add(vertex, x, y, z, firstSharp[vertex]));
+            if (wedge < 0) {
+                wedge = count++;
+                vertices[wedge] = vertex;
+                nextSharp[wedge] = firstSharp[vertex];
+                (isSharp ? firstSharp : smooth)[vertex] = wedge;
+                for (let axis = 0; axis < 3; axis++)
+                    known[3 * wedge + axis] = isSharp ? face[axis] : normals[4 * vertex + axis] / 127;
+            }
+            corners[corner] = wedge;
         }
     }
-    wedges.spacing = Math.sqrt((3 * area) / Math.max(firstSkirtIndex, 1));
-    return wedges;
+    const spacing = Math.sqrt((3 * area) / Math.max(firstSkirtIndex, 1));
+    return { corners, vertices: vertices.subarray(0, count), normals: known.subarray(0, 3 * count), spacing };
+}
+
+/** Whether a triangle with the unit normal `face` is shaded by that at this corner, and not by the vertex's normal. */
+export function takesFaceNormal(normals: Int8Array, vertex: number, face: Float64Array): boolean {
+    const at = 4 * vertex;
+    if (normals[at + 3] & VERTEX_FLAG.leaned) return false;
+    const agreement = face[0] * normals[at] + face[1] * normals[at + 1] + face[2] * normals[at + 2];
+    return (normals[at + 3] & VERTEX_FLAG.crease) !== 0 || agreement < 127 * STALE_COSINE;
+}
+
+function withBacks(fronts: Wedges, part: MeshPart): Wedges {
+    const [corners, vertices, normals] = [[...fronts.corners], [...fronts.vertices], [...fronts.normals]];
+    const backs = new Int32Array(vertices.length).fill(-1);
+    for (let first = 0; first < fronts.corners.length; first += 3) {
+        if (!(part.normals[4 * vertices[corners[first]] + 3] & VERTEX_FLAG.doubleSided)) continue;
+        for (let corner = first + 2; corner >= first; corner--) {
+            const wedge = corners[corner];
+            if (backs[wedge] < 0) {
+                backs[wedge] = vertices.push(vertices[wedge]) - 1;
+                normals.push(-normals[3 * wedge], -normals[3 * wedge + 1], -normals[3 * wedge + 2]);
+            }
+            corners.push(backs[wedge]);
+        }
+    }
+    return {
+        ...fronts,
+        corners: new Uint32Array(corners),
+        vertices: new Uint32Array(vertices),
+        normals: new Float32Array(normals),
+    };
 }

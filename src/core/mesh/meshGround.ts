@@ -4,8 +4,7 @@ import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
 import { Box, type Extent } from "../tree/box.js";
 import { geometryBytesOf, type ChunkData } from "../tree/chunkData.js";
 import { ChunkNode } from "../tree/chunkNode.js";
-import { packPositions, type MeshChunk, type MeshChunkJob } from "./buildMeshChunk.js";
-import { blendIntoGround, type GroundBelow } from "./contact.js";
+import { packPositions, type ChunkRecipe, type MeshChunk } from "./buildMeshChunk.js";
 import { gridOver, type MeshNode, type MeshTree, type VertexPaint } from "./meshData.js";
 import type { MeshSurface } from "./surface/meshSurface.js";
 import { VertexSoils } from "./vertexSoils.js";
@@ -18,14 +17,13 @@ const MAX_CASTERS = 32;
 
 export interface MeshChunkBuilder {
     readonly concurrency: number;
-    /** The job is made only when a worker is free, and again if that worker dies. */
-    buildAsync(makeJob: () => MeshChunkJob, signal: AbortSignal, isUrgent: boolean): Promise<MeshChunk>;
+    /** The recipe is made only when a worker is free, and again if that worker dies. */
+    buildAsync(node: MeshNode, makeRecipe: () => ChunkRecipe, signal: AbortSignal, isUrgent: boolean): Promise<MeshChunk>;
     dispose(): void;
 }
 
 export interface MeshGroundOptions {
     paint: VertexPaint;
-    groundBelow?: GroundBelow;
     /** Resolves when the root is no longer provisional. */
     whenComplete?: Promise<void>;
 }
@@ -41,8 +39,6 @@ class KdNode extends ChunkNode {
         this.canHoldSoil = this.isFreeForm = true;
         this.wantsSoil = !parent;
         this.bytes = parent?.chunk ? geometryBytesOf(parent.chunk.data) : (parent?.bytes ?? 0);
-        // A guess until it is built, and never too high.
-        if (parent) this.error = Number.isFinite(source.error) ? source.error : 0;
     }
 }
 
@@ -101,24 +97,25 @@ export class MeshGround implements Ground {
     }
 
     public childrenOf(node: ChunkNode): ChunkNode[] {
-        return (node as KdNode).source.children.map((child) => new KdNode(node as KdNode, child));
+        return (node as KdNode).source.children.map((source) => {
+            const child = new KdNode(node as KdNode, source);
+            // A guess until it is built, and never too high.
+            child.error = Number.isFinite(source.error) ? this._placeOf(source).error : 0;
+            return child;
+        });
     }
 
     public async buildAsync(node: ChunkNode, signal: AbortSignal): Promise<ChunkData> {
         const { source } = node as KdNode;
-        const { paint, groundBelow } = this._options;
-        const part = await this._tree.loadAsync(source, signal);
-        if (groundBelow) blendIntoGround(part, groundBelow);
         const area = areaOf(source.bounds);
-        const makeJob = (): MeshChunkJob => ({
-            part,
+        const makeRecipe = (): ChunkRecipe => ({
             ...this._placeOf(source),
             plan: planFor(this._plan, area, node.isLeaf ? 0 : Math.min(area.width, area.depth) / MAP_PIXELS),
-            paint,
+            paint: this._options.paint,
             withSoils: node.wantsSoil,
             copiesBacks: this._tree.doubleSided === "some",
         });
-        const chunk = await this._builder.buildAsync(makeJob, signal, node.isUrgent);
+        const chunk = await this._builder.buildAsync(source, makeRecipe, signal, node.isUrgent);
         node.coarseTexel = chunk.spacing / TEXELS_PER_EDGE;
         return chunk;
     }
@@ -155,7 +152,7 @@ export class MeshGround implements Ground {
     }
 
     /** Nothing is finer than a leaf, so its snapping is no reason to split. */
-    private _placeOf({ bounds, error }: MeshNode): Pick<MeshChunkJob, "whole" | "bounds" | "error"> {
+    private _placeOf({ bounds, error }: MeshNode): Pick<ChunkRecipe, "whole" | "bounds" | "error"> {
         return { whole: { ...this._tree.root.bounds }, bounds: { ...bounds }, error: error > 0 ? error + this._snapping : 0 };
     }
 }

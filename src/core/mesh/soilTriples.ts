@@ -12,14 +12,18 @@ export interface SoilTriples {
     soilSets: number[];
 }
 
-/** The three soils that cover most. */
-function commonest(weights: Float32Array, soils: number): number[] {
+/** The soils at each vertex, as bits; and the three that cover most. */
+function survey(weights: Float32Array, soils: number): { present: Int32Array; commonest: number[] } {
+    const present = new Int32Array(weights.length / soils);
     const totals = new Float64Array(soils);
-    for (let at = 0; at < weights.length; at++) totals[at % soils] += weights[at];
-    return [...totals.keys()]
-        .filter((soil) => totals[soil] > 0)
-        .sort((a, b) => totals[b] - totals[a])
-        .slice(0, 3);
+    for (let vertex = 0, at = 0; vertex < present.length; vertex++) {
+        for (let soil = 0; soil < soils; soil++, at++) {
+            totals[soil] += weights[at];
+            if (weights[at] > 0) present[vertex] |= 1 << soil;
+        }
+    }
+    const found = [...totals.keys()].filter((soil) => totals[soil] > 0);
+    return { present, commonest: found.sort((a, b) => totals[b] - totals[a]).slice(0, 3) };
 }
 
 /** `weights` holds `soils` values for each vertex. */
@@ -28,13 +32,14 @@ export function assignSoilTriples(indices: Uint32Array, weights: Float32Array, s
     const firstCopy = new Int32Array(weights.length / soils).fill(-1);
     const nextCopy: number[] = [];
     const totals = new Float32Array(soils);
-    const fillers = commonest(weights, soils);
+    const { present, commonest: fillers } = survey(weights, soils);
+    const common = fillers.reduce((set, soil) => set | (1 << soil), 0);
     const copyWith = (vertex: number, set: number): number => {
         let copy = firstCopy[vertex];
         while (copy >= 0 && result.soilSets[copy] !== set) copy = nextCopy[copy];
         return copy;
     };
-    for (let first = 0; first < indices.length; first += 3) {
+    const choose = (first: number): number => {
         const a = indices[first] * soils;
         const b = indices[first + 1] * soils;
         const c = indices[first + 2] * soils;
@@ -67,14 +72,25 @@ export function assignSoilTriples(indices: Uint32Array, weights: Float32Array, s
             if (!(chosen & (1 << fillers[at]))) slot++;
             chosen |= 1 << fillers[at];
         }
+        return chosen;
+    };
+    for (let first = 0; first < indices.length; first += 3) {
+        // Most triangles need only the commonest soils, and touch no others.
+        let isCommon = true;
+        for (let corner = first; corner < first + 3; corner++) {
+            const copy = firstCopy[indices[corner]];
+            if (present[indices[corner]] & ~common || (copy >= 0 && result.soilSets[copy] !== common)) isCommon = false;
+        }
+        const chosen = isCommon ? common : choose(first);
         for (let corner = first; corner < first + 3; corner++) {
             const vertex = indices[corner];
-            if (copyWith(vertex, chosen) < 0) {
+            let copy = copyWith(vertex, chosen);
+            if (copy < 0) {
                 nextCopy.push(firstCopy[vertex]);
                 result.soilSets.push(chosen);
-                firstCopy[vertex] = result.vertices.push(vertex) - 1;
+                copy = firstCopy[vertex] = result.vertices.push(vertex) - 1;
             }
-            result.corners[corner] = copyWith(vertex, chosen);
+            result.corners[corner] = copy;
         }
     }
     return result;

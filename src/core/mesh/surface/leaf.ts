@@ -7,9 +7,9 @@ const TRIANGLES_PER_BOX = 8;
 
 /** A leaf of a mesh's hierarchy, ready for queries. */
 export class Leaf {
-    public readonly bvh: Bvh;
     public readonly positions: Float32Array;
     public readonly indices: Uint16Array;
+    private _bvh: Bvh | undefined;
 
     public constructor(
         public readonly part: MeshPart,
@@ -17,7 +17,12 @@ export class Leaf {
     ) {
         this.positions = part.positions;
         this.indices = part.indices;
-        this.bvh = Bvh.OfTriangles(part.positions, part.indices, part.firstSkirtIndex ?? part.indices.length, TRIANGLES_PER_BOX);
+    }
+
+    /** Made by the first query that needs it, since most leaves round a camera never meet one. */
+    public get bvh(): Bvh {
+        const { positions, indices, firstSkirtIndex = indices.length } = this.part;
+        return (this._bvh ??= Bvh.OfTriangles(positions, indices, firstSkirtIndex, TRIANGLES_PER_BOX));
     }
 
     public isDoubleSided(triangle: number): boolean {

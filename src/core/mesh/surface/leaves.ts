@@ -106,7 +106,7 @@ export class Leaves {
     private async _warmUpAsync(): Promise<void> {
         for (let index = 0; index < Math.min(WARM_UP_LEAVES, this.nodes.length); index++) {
             await yieldAsync();
-            if (!this._lifetime.signal.aborted) this.get(index);
+            if (!this._lifetime.signal.aborted) void this.get(index)?.bvh;
         }
     }
 

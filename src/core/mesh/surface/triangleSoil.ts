@@ -1,7 +1,6 @@
 import type { Triple } from "../../exactSurface.js";
 import { MAX_SOILS } from "../../soil/soilPlan.js";
-import { STALE_COSINE } from "../cornerNormals.js";
-import { VERTEX_FLAG } from "../meshData.js";
+import { takesFaceNormal } from "../cornerNormals.js";
 import type { VertexSoils } from "../vertexSoils.js";
 import type { Leaf } from "./leaf.js";
 
@@ -30,10 +29,7 @@ export function soilOnTriangle(leaf: Leaf, triangle: number, point: Triple, soil
     totals.fill(0);
     for (let corner = 0; corner < 3; corner++) {
         const vertex = leaf.indices[3 * triangle + corner];
-        const at = 4 * vertex;
-        const agreement = (normals[at] * normal[0] + normals[at + 1] * normal[1] + normals[at + 2] * normal[2]) / 127;
-        const isFlat = (normals[at + 3] & VERTEX_FLAG.crease) !== 0 || agreement < STALE_COSINE;
-        const upward = isFlat ? normal[1] : normals[at + 1] / 127;
+        const upward = takesFaceNormal(normals, vertex, normal) ? normal[1] : normals[4 * vertex + 1] / 127;
         soils.mix(positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2], upward, 1, colors, vertex);
         for (let index = 0; index < mixer.count; index++) totals[mixer.ids[index]] += shares[corner] * mixer.weights[index];
     }
