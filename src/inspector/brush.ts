@@ -5,6 +5,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { LinesMesh } from "@babylonjs/core/Meshes/linesMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { SCULPT_MODES, type SculptMode } from "../core/edit/brushes.js";
+import type { Point } from "../core/tree/view.js";
 import type { TerrainHit } from "../gameplay/terrainHit.js";
 import { Subscriptions } from "../rendering/subscriptions.js";
 import type { TerrainSystem } from "../terrainSystem.js";
@@ -23,6 +24,13 @@ export const MAX_BLOCK_RADIUS = 16;
 
 export function toolsFor({ _runtime: { ground } }: TerrainSystem): Tool[] {
     return ["off", ...(ground.blockEditor ? BLOCK_TOOLS : [...(ground.heightEditor ? SCULPT_MODES : []), ...PAINT_TOOLS])];
+}
+
+/** The offsets of the blocks within a radius of one. */
+function ballOf(radius: number): Point[] {
+    const steps = Array.from({ length: 2 * Math.floor(radius) + 1 }, (_, at) => at - Math.floor(radius));
+    const cube = steps.flatMap((z) => steps.flatMap((y) => steps.map((x) => ({ x, y, z }))));
+    return cube.filter(({ x, y, z }) => x * x + y * y + z * z <= radius * radius);
 }
 
 /** Edits the ground under the pointer while the first button is held. A stroke's events never reach the camera. */
@@ -122,50 +130,41 @@ export class Brush {
         const { tool, radius } = this;
         const center = point.clone();
         const strength = Math.min(16 * this.strength * seconds, 1);
-        if (tool === "paint")
-            return terrain.paintAsync({
-                center,
-                radius,
-                strength,
-                soil: terrain._runtime.soils.names[this.soil] ?? terrain._runtime.soils.names[0],
-            });
-        if (tool === "tint" || tool === "erase")
-            return terrain.paintAsync({ center, radius, strength, ...(tool === "tint" ? { tint: this.tint } : { erase: true }) });
-        if (tool === "dig" || tool === "place")
-            return this._changeBlocksAsync(terrain, center.addInPlace(normal.scale(tool === "dig" ? -0.01 : 0.01)));
+        const { names } = terrain._runtime.soils;
+        if (tool === "paint") return terrain.paintAsync({ center, radius, strength, soil: names[this.soil] ?? names[0] });
+        if (tool === "tint") return terrain.paintAsync({ center, radius, strength, tint: this.tint });
+        if (tool === "erase") return terrain.paintAsync({ center, radius, strength, erase: true });
+        if (this._isForBlocks) return this._changeBlocksAsync(terrain, center, normal);
         if (tool === "flatten" || tool === "fill") center.y = level;
         return terrain.sculptAsync({ mode: tool as SculptMode, center, radius, amount: radius * this.strength * seconds });
     }
 
-    private _changeBlocksAsync({ _runtime: { ground, editor, shading } }: TerrainSystem, point: Vector3): Promise<void> {
-        const middle = (shading.space.pointToLocal(point, point) as Vector3).floor();
-        const { minY, maxY } = ground.blockEditor!.blocks.layers;
-        const reach = Math.min(Math.floor(this.blockRadius), MAX_BLOCK_RADIUS);
-        const side = 2 * reach + 1;
-        const changes = Array.from({ length: side ** 3 }, (_, at) =>
-            new Vector3(at % side, Math.floor(at / side) % side, Math.floor(at / side ** 2)).subtractFromFloats(
-                reach,
-                reach,
-                reach,
-            ),
-        )
-            .filter((offset) => offset.length() <= this.blockRadius && middle.y + offset.y >= minY && middle.y + offset.y < maxY)
-            .map((offset) => ({
-                x: middle.x + offset.x,
-                y: middle.y + offset.y,
-                z: middle.z + offset.z,
-                id: this.tool === "dig" ? 0 : this.block,
-            }));
-        return editor.queue.runAsync((history) => ground.blockEditor!.set(changes, history));
+    private _changeBlocksAsync(
+        { _runtime: { ground, editor, shading } }: TerrainSystem,
+        point: Vector3,
+        normal: Vector3,
+    ): Promise<void> {
+        const { space } = shading;
+        const blockEditor = ground.blockEditor!;
+        const outwards = (space.vectorToLocal(normal, new Vector3()) as Vector3).normalize();
+        const face = space.pointToLocal(point, new Vector3()) as Vector3;
+        const middle = face.add(outwards.scale(this.tool === "dig" ? -0.5 : 0.5)).floor();
+        // The block may have been chosen on another terrain.
+        const id = this.tool === "dig" ? 0 : this.block <= blockEditor.lastId ? this.block : 1;
+        const changes = ballOf(Math.min(this.blockRadius, MAX_BLOCK_RADIUS))
+            .map(({ x, y, z }) => ({ x: middle.x + x, y: middle.y + y, z: middle.z + z, id }))
+            .filter(({ y }) => y >= blockEditor.blocks.layers.minY && y < blockEditor.blocks.layers.maxY);
+        return editor.queue.runAsync((history) => blockEditor.set(changes, history));
     }
 
     /** On a heightfield the ring lies on the ground. Elsewhere it lies along the face that is aimed at. */
     private _showCursor({ point, normal }: TerrainHit): void {
         const terrain = this._stroke?.terrain ?? this._terrainOf()!;
-        const isDraped = terrain._runtime.ground.heightField !== undefined && terrain._runtime.shading.space.isUpright;
+        const { ground, shading } = terrain._runtime;
+        const isDraped = ground.heightField !== undefined && shading.space.isUpright;
         const across = isDraped || Math.abs(normal.y) > 0.99 ? Vector3.Right() : Vector3.Up().cross(normal).normalize();
         const along = isDraped ? Vector3.Forward() : normal.cross(across);
-        const radius = this._isForBlocks ? this.blockRadius : this.radius;
+        const radius = this._isForBlocks ? this.blockRadius * shading.space.scale.x : this.radius;
         const ring = Array.from({ length: RING_POINTS + 1 }, (_, step) => {
             const angle = (2 * Math.PI * step) / RING_POINTS;
             const offset = across.scale(radius * Math.cos(angle)).addInPlace(along.scale(radius * Math.sin(angle)));

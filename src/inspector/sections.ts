@@ -88,13 +88,16 @@ function shadowRows(terrain: TerrainSystem): Row[] {
     ];
 }
 
-/** The last params asked of each terrain, until it has them. */
-const asked = new WeakMap<TerrainSystem, object>();
+/** The last change of a param that was asked of each terrain. */
+const lastChange = new WeakMap<TerrainSystem, Promise<void>>();
 
+/** Each builds on the params as the one before left them, so that a refused value takes no later one with it. */
 function changeParamAsync(terrain: TerrainSystem, name: string, value: unknown): Promise<void> {
-    const params: object = { ...(asked.get(terrain) ?? Object(terrain._runtime.generator!.params)), [name]: value };
-    asked.set(terrain, params);
-    return terrain.regenerateAsync({ params }).finally(() => asked.get(terrain) === params && asked.delete(terrain));
+    const changeAsync = (): Promise<void> =>
+        terrain.regenerateAsync({ params: { ...Object(terrain._runtime.generator!.params), [name]: value } });
+    const change = lastChange.get(terrain)?.then(changeAsync, changeAsync) ?? changeAsync();
+    lastChange.set(terrain, change);
+    return change;
 }
 
 function generatorRows(terrain: TerrainSystem): Row[] {

@@ -3,7 +3,7 @@ import { DEFAULT_BLOCKS } from "../core/voxel/blockTypes.js";
 import type { Region } from "../gameplay/regionMesh.js";
 import { VoxelSource } from "../sources/voxelSource.js";
 import type { TerrainSystem } from "../terrainSystem.js";
-import { MAX_BLOCK_RADIUS, toolsFor, type Brush, type Tool } from "./brush.js";
+import { MAX_BLOCK_RADIUS, toolsFor, type Brush } from "./brush.js";
 import type { Kit } from "./kit.js";
 import { button, type Row } from "./rows.js";
 import { toPlaygroundSnippet } from "./snippet.js";
@@ -11,6 +11,8 @@ import { toPlaygroundSnippet } from "./snippet.js";
 /** Metres from the camera that an export reaches: a heightmap of an endless world, and a GLB of any. */
 const HEIGHTMAP_REACH = 1024;
 const GLB_REACH = 256;
+/** However the terrain is turned, a square of this reach is within the limit on a region's triangles. */
+const GLB_REACH_IN_CELLS = 700;
 
 function download(terrain: TerrainSystem, suffix: string, content: Uint8Array | string): void {
     Tools.Download(new Blob([content as BlobPart]), `${terrain.name}${suffix}`);
@@ -27,17 +29,36 @@ async function exportHeightsAsync(terrain: TerrainSystem, format: "png" | "raw")
     const region = terrain._runtime.ground.area ? undefined : regionNear(terrain, HEIGHTMAP_REACH);
     const { bytes, options } = await terrain.exportHeightmapAsync({ format, region });
     // The file has no room for its scale, so its name holds that.
+    const { columns, rows, noData } = options;
     const [width, low, high] = [options.width!, options.minHeight!, options.maxHeight!].map((metres) =>
         Number(metres.toFixed(2)),
     );
-    download(terrain, ` ${width}m wide ${low}m to ${high}m.${format}`, bytes);
+    const [size, holes] = [columns ? ` ${columns}x${rows}` : "", noData === undefined ? "" : ` noData ${noData}`];
+    download(terrain, `${size} ${width}m wide ${low}m to ${high}m${holes}.${format}`, bytes);
+}
+
+/** Fine ground is taken less far, so that the export is not refused. */
+async function exportGroundAsync(terrain: TerrainSystem): Promise<void> {
+    const { ground, shading } = terrain._runtime;
+    const { cellX = Infinity, cellZ = Infinity } = ground.heightField?.lattice ?? {};
+    shading.space.refresh();
+    // The corners must lie within a focus.
+    const most = Math.min(0.7 * ground.surface.maxHoldRadius, GLB_REACH_IN_CELLS * Math.min(cellX, cellZ));
+    const reach = Math.min(GLB_REACH, most * Math.min(shading.space.scale.x, shading.space.scale.z));
+    download(terrain, ".glb", await terrain.exportGlbAsync(regionNear(terrain, reach)));
 }
 
 function brushRows(terrain: TerrainSystem, brush: Brush): Row[] {
     const tools = toolsFor(terrain);
     const tool = tools.includes(brush.tool) ? brush.tool : "off";
     const rows: Row[] = [
-        { kind: "choice", label: "Brush", value: tool, choices: tools, change: (choice) => (brush.tool = choice as Tool) },
+        {
+            kind: "choice",
+            label: "Brush",
+            value: tool,
+            choices: tools,
+            change: (tool) => Object.assign(brush, { tool, fault: "" }),
+        },
     ];
     const pick = (label: string, choices: readonly string[], index: number, change: (index: number) => unknown): Row => ({
         kind: "choice",
@@ -87,9 +108,7 @@ export function toolRows(terrain: TerrainSystem | undefined, brush: Brush, kit: 
         button("Save", () => download(terrain, ".terrain.json", JSON.stringify(terrain.serialize()))),
         button("Export heights as PNG", () => exportHeightsAsync(terrain, "png"), !heightEditor),
         button("Export heights as RAW", () => exportHeightsAsync(terrain, "raw"), !heightEditor),
-        button("Export nearby ground as GLB", async () =>
-            download(terrain, ".glb", await terrain.exportGlbAsync(regionNear(terrain, GLB_REACH))),
-        ),
+        button("Export nearby ground as GLB", () => exportGroundAsync(terrain)),
         button("Open in Node Material Editor", () => kit.editGraphAsync(terrain.material)),
         button("Copy as Playground snippet", () => navigator.clipboard.writeText(toPlaygroundSnippet(terrain))),
     ];

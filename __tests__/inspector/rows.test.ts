@@ -1,0 +1,199 @@
+// The panes' rows are plain data, so what they do is tested without an Inspector.
+import { PointerEventTypes } from "@babylonjs/core/Events/pointerEvents.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { Tools } from "@babylonjs/core/Misc/tools.js";
+import { NodeIO } from "@gltf-transform/core";
+import { afterEach, expect, jest, test } from "@jest/globals";
+import { TerrainSystem } from "../../src/index.js";
+import { Brush } from "../../src/inspector/brush.js";
+import { DebugAids } from "../../src/inspector/debugAids.js";
+import { ruleRows } from "../../src/inspector/ruleRows.js";
+import { SECTIONS } from "../../src/inspector/sections.js";
+import { toPlaygroundSnippet } from "../../src/inspector/snippet.js";
+import { toolRows } from "../../src/inspector/toolRows.js";
+import { at, hills, PLAIN, reopenAsync, survey } from "../editing/support.js";
+import { useNullScene } from "../support/nullScene.js";
+import { grid } from "../support/terrains.js";
+import { until } from "../tiles/support.js";
+import { createWorld, GOLD, STONE, TURF } from "../voxel/support.js";
+
+const host = useNullScene();
+afterEach(() => void jest.restoreAllMocks());
+
+const open = (height: any = hills, options = {}) => host.heightmap(grid(65, 33, height), {}, { ...PLAIN, ...options });
+/** Reads the rows afresh each time, as the Inspector does. */
+const paneOf = (rowsOf) => (label) => rowsOf().find((row) => row.label === label);
+
+function toolsOf(terrain) {
+    const brush = new Brush(host.scene, () => terrain);
+    const rows = () => toolRows(terrain, brush, undefined as any);
+    return {
+        brush,
+        row: paneOf(rows),
+        notes: () => rows().flatMap(({ kind, label }) => (kind === "note" ? label : [])),
+        /** At the middle of the canvas. */
+        async click() {
+            const event = { button: 0, buttons: 1 };
+            for (const type of [PointerEventTypes.POINTERDOWN, PointerEventTypes.POINTERUP])
+                host.scene.onPrePointerObservable.notifyObservers({ type, event, localPosition: { x: 320, y: 180 } });
+            await until(() => terrain._runtime.editor.queue.pending === 0);
+        },
+        async download(label) {
+            const download = jest.spyOn(Tools, "Download").mockImplementation(() => {});
+            await this.row(label).change();
+            const [blob, name] = download.mock.lastCall!;
+            return { name, bytes: new Uint8Array(await blob.arrayBuffer()) };
+        },
+    };
+}
+
+test.each([1, 0.005])("dig takes the block that is aimed at, and place sets one on it, at a scale of %d", async (scale) => {
+    const { terrain, source, focusOn } = await createWorld(host.scene, { viewDistance: 32 });
+    terrain.scaling.setAll(scale);
+    await focusOn(0, 0, 8 * scale);
+    host.look([2.5 * scale, 10, 3.5 * scale - 10], [2.5 * scale, 0, 3.5 * scale]);
+    const { brush, row, click } = toolsOf(terrain);
+    const column = (x = 2) => [-2, -1, 0, 1].map((y) => source.getBlock(x, y, 3));
+    expect(row("Brush").choices).toEqual(["off", "dig", "place"]);
+
+    row("Brush").change("dig");
+    await click();
+    expect([column(), column(1)]).toEqual([[STONE, 0, 0, 0], [STONE, TURF, 0, 0]]); // prettier-ignore
+    await row("Undo").change();
+
+    // As chosen on a world with more kinds of block.
+    brush.block = 9;
+    row("Brush").change("place");
+    expect(row("Block").value).toBe(row("Block").choices[STONE - 1]);
+    await click();
+    expect(column()).toEqual([STONE, TURF, STONE, 0]);
+    await row("Undo").change();
+
+    row("Block").change(row("Block").choices[GOLD - 1]);
+    row("Radius (blocks)").change(1);
+    await click();
+    expect([column(), column(1)]).toEqual([[STONE, GOLD, GOLD, GOLD], [STONE, TURF, GOLD, 0]]); // prettier-ignore
+    await row("Undo").change();
+    expect([column(), row("Undo").isOff]).toEqual([[STONE, TURF, 0, 0], true]);
+});
+
+test("on tilted ground the ring lies along the slope, and a dab says why it is refused", async () => {
+    const terrain = await open(() => 0);
+    terrain.rotation.z = 0.3;
+    host.look([0, 40, -10], [0, 0, 0]);
+    const { row, notes, click } = toolsOf(terrain);
+    for (const tool of ["raise", "paint"]) {
+        row("Brush").change(tool);
+        await click();
+        await until(() => /tilted/.test(notes()[0]));
+        expect(terrain.canUndo).toBe(false);
+    }
+    host.scene.render();
+    const ring = host.scene.getMeshByName("terrain brush").getVerticesData("position").slice(0, -6);
+    for (let point = 0; point < ring.length; point += 3) {
+        expect(Vector3.FromArray(ring, point).length()).toBeCloseTo(20, 3);
+        expect(Vector3.FromArray(ring, point).dot(terrain.up)).toBeCloseTo(0, 3);
+    }
+    row("Brush").change("off");
+    expect(notes()).toEqual([expect.stringMatching(/Choose a brush/)]);
+});
+
+test.each(["PNG", "RAW"])("the name of an exported %s holds all that is needed to open it", async (format) => {
+    const terrain = await open((x, z) => (Math.hypot(x - 32, z - 16) < 3 ? NaN : hills(x, z)));
+    const { name, bytes } = await toolsOf(terrain).download(`Export heights as ${format}`);
+    const [, columns, rows, width, minHeight, maxHeight, noData] =
+        /^terrain(?: (\d+)x(\d+))? (.+)m wide (.+)m to (.+)m noData (\d)\.\w+$/.exec(name)!.map((text) => text && Number(text));
+    const copy = await host.heightmap(new File([bytes], name), { columns, rows, width, minHeight, maxHeight, noData }, PLAIN);
+    const heights = (each) => survey(each, 15).map(([height]) => height);
+    expect(heights(terrain)).toContain(undefined);
+    expect(heights(copy)).toEqual(heights(terrain).map((height) => height && expect.closeTo(height, 1)));
+});
+
+test("the GLB holds the ground nearest to the camera, and no more of it than can be made exact", async () => {
+    const terrain = await host.procedural({ height: () => 3, width: 8, cellSize: 0.125 }, PLAIN);
+    host.look([5000, 40, 0], [0, 0, 0]);
+    host.scene.render();
+    const { name, bytes } = await toolsOf(terrain).download("Export nearby ground as GLB");
+    const [mesh] = (await new NodeIO().readBinary(bytes)).getRoot().listMeshes();
+    expect([name, mesh.listPrimitives()[0].getIndices()!.getCount()]).toEqual(["terrain.glb", 6 * 64 ** 2]);
+
+    const { terrain: world } = await createWorld(host.scene, { viewDistance: 32 });
+    world.scaling.setAll(0.25);
+    const exporting = jest.spyOn(world, "exportGlbAsync").mockResolvedValue(new Uint8Array());
+    await toolsOf(world).download("Export nearby ground as GLB");
+    const { minX, minZ, maxX, maxZ } = exporting.mock.lastCall![0];
+    const radius = Math.hypot(maxX - minX, maxZ - minZ) / 2;
+    expect(radius).toBeGreaterThan(100);
+    expect(() => world.addFocus(at(0, 0, 0), radius).dispose()).not.toThrow();
+});
+
+test("rules are added, changed, reordered and removed, and queries follow", async () => {
+    const terrain = await open((x) => x, { rules: [{ soil: "loam" }] });
+    const row = paneOf(() => ruleRows(terrain));
+    const soils = (of = terrain) => [-28, 28].map((x) => of.getSoilAtCoordinates(x, 0));
+    row("Add rule").change();
+    expect([row("Rule").value, soils()]).toEqual(["2. rock", ["rock", "rock"]]);
+
+    row("Soil").change("sand");
+    row("Conditions").change("- slope");
+    row("Conditions").change("+ height");
+    row("height from").change(32);
+    expect([terrain.rules[1], soils()]).toEqual([{ soil: "sand", height: [32, Infinity] }, ["loam", "sand"]]);
+    expect(soils(await reopenAsync(terrain, host.scene))).toEqual(soils());
+    row("height to").change(20);
+    expect(terrain.rules[1].height).toEqual([20, 20]);
+    row("height from").change(row("height from").range[0]);
+    expect([terrain.rules[1].height, soils()]).toEqual([[-Infinity, 20], ["sand", "loam"]]); // prettier-ignore
+
+    expect(row("Lay over the next rule").isOff).toBe(true);
+    row("Rule").change("1. loam");
+    row("Lay over the next rule").change();
+    expect([row("Rule").value, soils()]).toEqual(["2. loam", ["loam", "loam"]]);
+    row("Strength").change(0);
+    expect(soils()).toEqual(["sand", "loam"]);
+    row("Remove rule").change();
+    row("Remove rule").change();
+    expect([terrain.rules, ruleRows(terrain).map(({ label }) => label)]).toEqual([[], ["Add rule"]]);
+});
+
+test("frozen culling keeps the chunks in view while the camera turns, and ends with the Inspector", async () => {
+    const terrain = await open();
+    const aids = new DebugAids(terrain);
+    const drawnTowards = async (z) => (host.look([0, 30, -100], [0, 20, z]), (await host.settle(terrain)).drawCalls);
+    const drawn = await drawnTowards(0);
+    expect(drawn).toBeGreaterThan(0);
+    paneOf(() => aids.rows)("Freeze culling").change(true);
+    expect(await drawnTowards(-200)).toBe(drawn);
+    aids.dispose();
+    expect(await drawnTowards(-200)).toBe(0);
+});
+
+test("params that are changed faster than they apply all arrive, though one among them is refused", async () => {
+    const height = (_x, _z, { lift, more, bad, isLow }) => (lift + more + bad) * (isLow ? -1 : 1);
+    const terrain = await host.procedural(
+        { height, width: 32, cellSize: 1, params: { lift: 1, more: 0, bad: 0, isLow: false } },
+        PLAIN,
+    );
+    await terrain.addFocus(at(0, 0, 0), 4).whenReadyAsync();
+    const section = SECTIONS.find(({ title }) => title === "Generator")!;
+    const row = paneOf(() => section.rows({ terrain } as any, undefined as any));
+    const changes = [row("lift").change(10), row("bad").change(1e300), row("more").change(5), row("isLow").change(true)];
+    expect((await Promise.allSettled(changes)).map(({ status }) => status === "fulfilled")).toEqual([true, false, true, true]);
+    expect([terrain.getHeightAtCoordinates(0, 0), row("more").value, row("bad").value]).toEqual([-15, 5, 0]);
+});
+
+test("the snippet of a terrain with a parent puts it in the same place without one", async () => {
+    const terrain = await open();
+    terrain.parent = Object.assign(new TransformNode("island"), {
+        position: at(9, 5, -4),
+        rotation: at(0, 0.7, 0),
+        scaling: at(2, 3, 2),
+    });
+    Object.assign(terrain, { position: at(1, 2, 3), rotation: at(0, -0.2, 0) });
+    const saved = /^const saved = (.*);$/ms.exec(toPlaygroundSnippet(terrain))![1];
+    const copy = await TerrainSystem.ParseAsync(saved, host.scene);
+    const heights = (each) => survey(each).map(([height]) => height);
+    expect(heights(terrain).filter(Boolean).length).toBeGreaterThan(200);
+    expect([copy.parent, heights(copy)]).toEqual([null, heights(terrain).map((height) => height && expect.closeTo(height, 2))]);
+});
