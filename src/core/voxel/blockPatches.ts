@@ -1,7 +1,8 @@
 import type { Patches, SolidPatch, Triangles } from "../exactSurface.js";
 import { Box, type Extent } from "../tree/box.js";
 import type { ExactBlocks } from "./exactBlocks.js";
-import { BIT_AXIS, GreedyMesher, isRowsFirst, QUAD, readCorner, ROW_AXIS } from "./greedyQuads.js";
+import { GreedyMesher } from "./greedyQuads.js";
+import { BIT_AXIS, isRowsFirst, QUAD, readCorner, ROW_AXIS } from "./quads.js";
 import { AIR, Volume } from "./volume.js";
 
 /** Blocks along the side of a collider's tile. */

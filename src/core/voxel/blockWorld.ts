@@ -54,16 +54,28 @@ export function createBlockWorld(seed: number, params: LandscapeParams = {}): Co
     });
     /** What `survey` last found. Blocks cannot show fine relief, so it is interpolated between posts. */
     const ground = { height: 0, slope: 0.5 };
+    /** The square of posts that it last met, as the terms of a bilinear patch. */
+    const square = { i: NaN, j: NaN, spacing: NaN, first: NaN, across: NaN, down: NaN, twist: NaN };
+    const enterSquare = (i: number, j: number, spacing: number): void => {
+        const first = (square.first = postHeight(i, j, spacing));
+        square.across = postHeight(i + 1, j, spacing) - first;
+        square.down = postHeight(i, j + 1, spacing) - first;
+        square.twist = postHeight(i + 1, j + 1, spacing) - first - square.across - square.down;
+        square.i = i;
+        square.j = j;
+        square.spacing = spacing;
+    };
     const survey = (x: number, z: number, step: number): void => {
         const spacing = Math.max(4, 2 * step);
-        const i = Math.floor(x / spacing);
-        const j = Math.floor(z / spacing);
-        const u = x / spacing - i;
-        const v = z / spacing - j;
-        const first = postHeight(i, j, spacing);
-        const across = postHeight(i + 1, j, spacing) - first;
-        const down = postHeight(i, j + 1, spacing) - first;
-        const twist = postHeight(i + 1, j + 1, spacing) - first - across - down;
+        // At the middle of the cell whose least corner is given.
+        const postX = (x + step / 2) / spacing;
+        const postZ = (z + step / 2) / spacing;
+        const i = Math.floor(postX);
+        const j = Math.floor(postZ);
+        if (i !== square.i || j !== square.j || spacing !== square.spacing) enterSquare(i, j, spacing);
+        const { first, across, down, twist } = square;
+        const u = postX - i;
+        const v = postZ - j;
         ground.height = Math.round(first + u * across + v * down + u * v * twist);
         ground.slope = lengthOf(across + v * twist, down + u * twist) / spacing;
     };
@@ -91,7 +103,7 @@ export function createBlockWorld(seed: number, params: LandscapeParams = {}): Co
     /** The height at which a plot's tree stands, or 0 if it has none. */
     const treeFoot = cached((i, j, step) => {
         const [x, z] = [treeX(i, j), treeZ(i, j)];
-        survey(x + 0.5, z + 0.5, step);
+        survey(x + 0.5 - step / 2, z + 0.5 - step / 2, step);
         const { height } = ground;
         if (diceAt(i, j) >= woodiness(x, z)) return 0;
         return TUNNELS.some((middle, level) => Math.abs(middle - height) < 12 && tunnelReach(x, z, level) > 0) ? 0 : height;
@@ -136,12 +148,31 @@ export function createBlockWorld(seed: number, params: LandscapeParams = {}): Co
         }
     }
 
-    function addTrees(x: number, z: number, height: number): void {
+    /** The trees of the four plots round the last column: the foot, x and z of each. */
+    const grove = { i: NaN, j: NaN, step: NaN, trees: new Float64Array(12) };
+    function enterGrove(left: number, near: number): void {
         for (let corner = 0; corner < 4; corner++) {
-            const i = Math.floor(x / PLOT - 0.5) + (corner & 1);
-            const j = Math.floor(z / PLOT - 0.5) + (corner >> 1);
-            const foot = treeFoot(i, j, step);
-            const away = foot === 0 ? PLOT : lengthOf(x - treeX(i, j), z - treeZ(i, j));
+            const i = left + (corner & 1);
+            const j = near + (corner >> 1);
+            grove.trees[3 * corner] = treeFoot(i, j, step);
+            grove.trees[3 * corner + 1] = treeX(i, j);
+            grove.trees[3 * corner + 2] = treeZ(i, j);
+        }
+        grove.i = left;
+        grove.j = near;
+        grove.step = step;
+    }
+
+    function addTrees(x: number, z: number, height: number): void {
+        const left = Math.floor(x / PLOT - 0.5);
+        const near = Math.floor(z / PLOT - 0.5);
+        if (left !== grove.i || near !== grove.j || step !== grove.step) enterGrove(left, near);
+        const { trees } = grove;
+        for (let corner = 0; corner < 4; corner++) {
+            const i = left + (corner & 1);
+            const j = near + (corner >> 1);
+            const foot = trees[3 * corner];
+            const away = foot === 0 ? PLOT : lengthOf(x - trees[3 * corner + 1], z - trees[3 * corner + 2]);
             if (away > 3.7) continue;
             const dice = hash(i, j, key + 2) >>> 16;
             const hasNeedles = isConifer(i * PLOT, j * PLOT, foot);
@@ -156,7 +187,7 @@ export function createBlockWorld(seed: number, params: LandscapeParams = {}): Co
     }
 
     return (left, least, near, cellSize, cells) => {
-        survey(left + cellSize / 2, near + cellSize / 2, cellSize);
+        survey(left, near, cellSize);
         const { height, slope } = ground;
         if (least > height + 24 + cellSize) return;
         column = cells;

@@ -3,7 +3,8 @@ import { FULL_SCALE, SEAMLESS, VERTEX_SIZE, type ChunkData } from "../tree/chunk
 import type { Point } from "../tree/view.js";
 import { applyEdits, type Brick } from "./blockEdits.js";
 import { cellSizeOf, generateVolume, type Levels } from "./generateVolume.js";
-import { GreedyMesher, QuadList } from "./greedyQuads.js";
+import { GreedyMesher } from "./greedyQuads.js";
+import { QuadList } from "./quads.js";
 import { AIR, type ColumnGenerator, type Layers } from "./volume.js";
 import { weaveQuads } from "./weaveQuads.js";
 
@@ -38,9 +39,7 @@ export function buildVoxelChunk(job: VoxelJob, generator: ColumnGenerator): Chun
 
     const bounds = new Box(corner.x, corner.y, corner.z, corner.x + side, corner.y + size.y * cell, corner.z + side);
     if (surface.length > 0) {
-        let top = 0;
-        for (const { vertices } of [first, ...more])
-            for (let at = 1; at < vertices.length; at += VERTEX_SIZE) top = Math.max(top, vertices[at]);
+        const top = Math.max(...[first, ...more].map(({ vertices }) => highestOf(vertices)));
         bounds.maxY = Math.min(bounds.maxY, corner.y + (side * top) / FULL_SCALE + (cell > 1 ? 2 * cell : 0));
     }
     return {
@@ -55,6 +54,12 @@ export function buildVoxelChunk(job: VoxelJob, generator: ColumnGenerator): Chun
         generationLevel: job.log,
         hasSoils: true,
     };
+}
+
+function highestOf(vertices: ChunkData["vertices"]): number {
+    let top = 0;
+    for (let at = 1; at < vertices.length; at += VERTEX_SIZE) top = Math.max(top, vertices[at]);
+    return top;
 }
 
 /** Looks over a wider box, coarsely. */

@@ -25,12 +25,17 @@ export function generateStack(generator: ColumnGenerator, x: number, z: number, 
     const cubes = Array.from({ length: Math.ceil((maxY - minY) / CUBE) }, () => new Uint8Array(CUBE ** 3));
     const padded = new Uint8Array(cubes.length * CUBE);
     const column = padded.subarray(0, maxY - minY);
+    const slices = cubes.map((_, level) => padded.subarray(level * CUBE, (level + 1) * CUBE));
     for (let place = 0; place < CUBE * CUBE; place++) {
         generator(x + (place % CUBE), minY, z + Math.floor(place / CUBE), 1, column.fill(AIR));
-        for (let level = 0; level < cubes.length; level++)
-            cubes[level].set(padded.subarray(level * CUBE, (level + 1) * CUBE), place * CUBE);
+        for (let level = 0; level < cubes.length; level++) cubes[level].set(slices[level], place * CUBE);
     }
-    return { x, z, cubes: cubes.map((ids) => (ids.some((id) => id !== ids[0]) ? ids : ids[0])) };
+    return { x, z, cubes: cubes.map((ids) => (isUniform(ids) ? ids[0] : ids)) };
+}
+
+function isUniform(ids: Uint8Array): boolean {
+    for (let at = 1; at < ids.length; at++) if (ids[at] !== ids[0]) return false;
+    return true;
 }
 
 /** The blocks that gameplay sees: whole columns at level of generation 0, with their edits, wherever something holds them. */

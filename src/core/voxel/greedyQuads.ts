@@ -1,64 +1,46 @@
 // Greedy meshing (Lysenko, "Meshing in a Minecraft Game") on bit masks: a word tells which of 32 cells in a line are solid, so faces
 // are found 32 at a time, and only cells that have one are ever looked at alone.
+import { BIT_AXIS, QUAD, QuadList, ROW_AXIS } from "./quads.js";
 import { AIR, type Volume } from "./volume.js";
 
-/**
- * A quad is seven numbers. Its face is twice its axis, plus 1 if it looks along that axis. It starts at a cell, and spans so many
- * rows and bits along the axes below. Its key is the block's id, and above that two bits of light for each corner, row first.
- */
-export const QUAD = { face: 0, cell: 1, rows: 4, bits: 5, key: 6, size: 7 } as const;
-export const ROW_AXIS = [2, 0, 0] as const;
-export const BIT_AXIS = [1, 2, 1] as const;
 const UNSHADED = 0xff00;
-
-export class QuadList {
-    public values = new Int32Array(QUAD.size << 10);
-    /** In numbers, not quads. */
-    public length = 0;
-
-    /** Returns where the new quad starts. */
-    public add(): number {
-        if (this.length === this.values.length) {
-            const old = this.values;
-            (this.values = new Int32Array(2 * old.length)).set(old);
-        }
-        return (this.length += QUAD.size) - QUAD.size;
-    }
-}
 
 const lowestBit = (word: number): number => 31 - Math.clz32(word & -word);
 /** One bit for each byte of a word that is not zero. */
 const solidBytes = (word: number): number =>
     Math.imul(((((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) >>> 7) & 0x01010101, 0x10204080) >>> 28;
 
+/** For each column, margins included, a bit for each of the 32 cells from `bottom` up. Undefined if all are air. */
+function solidBand(volume: Volume, bottom: number): Int32Array | undefined {
+    const { size, cells, strides } = volume;
+    const words = new Int32Array(cells.buffer);
+    const count = Math.min(32, size.y - bottom);
+    const solid = new Int32Array((size.x + 2) * (size.z + 2));
+    let any = 0;
+    for (let column = 0, at = volume.indexOf(-1, bottom, -1) >> 2; column < solid.length; column++, at += strides[0] >> 2) {
+        let bits = 0;
+        for (let cell = 0; cell < count; cell += 4) {
+            const word = words[at + (cell >> 2)];
+            if (word !== 0) bits |= solidBytes(word) << cell;
+        }
+        any |= solid[column] = bits & (-1 >>> (32 - count));
+    }
+    return any === 0 ? undefined : solid;
+}
+
 export class GreedyMesher {
     private readonly _size: number[];
-    /** For each band of 32 cells along y, a word for each column, margins included. */
-    private readonly _solid: Int32Array[] = [];
+    private readonly _solid: (Int32Array | undefined)[] = [];
     private readonly _masks: Int32Array;
     private readonly _keys: Uint16Array;
     private readonly _cell = [0, 0, 0];
 
     public constructor(private readonly _volume: Volume) {
-        const { size, cells, strides } = _volume;
+        const { size } = _volume;
         this._size = [size.x, size.y, size.z];
         this._masks = new Int32Array(Math.max(size.x, size.z));
         this._keys = new Uint16Array(32 * this._masks.length);
-        const words = new Int32Array(cells.buffer);
-        for (let bottom = 0; bottom < size.y; bottom += 32) {
-            const count = Math.min(32, size.y - bottom);
-            const solid = new Int32Array((size.x + 2) * (size.z + 2));
-            for (
-                let column = 0, at = _volume.indexOf(-1, bottom, -1) >> 2;
-                column < solid.length;
-                column++, at += strides[0] >> 2
-            ) {
-                let bits = 0;
-                for (let cell = 0; cell < count; cell += 4) bits |= solidBytes(words[at + (cell >> 2)]) << cell;
-                solid[column] = bits & (-1 >>> (32 - count));
-            }
-            this._solid.push(solid);
-        }
+        for (let bottom = 0; bottom < size.y; bottom += 32) this._solid.push(solidBand(_volume, bottom));
     }
 
     /** The faces between solid and air. With `isShaded` they carry ambient occlusion, and merge only where that is alike. */
@@ -101,6 +83,7 @@ export class GreedyMesher {
     /** `flip` is -1 for faces against air, and 0 for those against solid. */
     private _addUpright(quads: QuadList, face: number, slice: number, band: number, flip: number, isShaded: boolean): void {
         const solid = this._solid[band];
+        if (!solid) return;
         const masks = this._masks;
         const across = this._size[0] + 2;
         const ahead = face < 2 ? 1 : across;
@@ -118,6 +101,7 @@ export class GreedyMesher {
     private _addLevel(quads: QuadList, face: number, band: number, isShaded: boolean): void {
         const { size, cells, strides } = this._volume;
         const solid = this._solid[band];
+        if (!solid) return;
         const count = Math.min(32, size.y - 32 * band);
         const planes = new Int32Array(32 * size.x);
         for (let near = 0; near < size.z; near += 32) {
@@ -205,12 +189,3 @@ function lightAt(cells: Uint8Array, air: number, rowStride: number, bitStride: n
     }
     return light;
 }
-
-/** Writes the least corner of a quad, on the lattice of the cells' corners. */
-export function readCorner(values: Int32Array, at: number, corner: Int32Array): void {
-    for (let axis = 0; axis < 3; axis++) corner[axis] = values[at + QUAD.cell + axis];
-    corner[values[at] >> 1] += values[at] & 1;
-}
-
-/** Whether going round a face by rows first, then bits, makes it look outwards. */
-export const isRowsFirst = (face: number): boolean => ((face & 1) === 1) !== face >= 4;

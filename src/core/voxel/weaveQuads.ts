@@ -3,7 +3,7 @@
 import { FULL_SCALE, VERTEX_SIZE, type ChunkPiece } from "../tree/chunkData.js";
 import type { Point } from "../tree/view.js";
 import { FACE_STEP, LIGHT_STEP } from "./blockFormat.js";
-import { BIT_AXIS, isRowsFirst, QUAD, readCorner, ROW_AXIS, type QuadList } from "./greedyQuads.js";
+import { BIT_AXIS, isRowsFirst, QUAD, readCorner, ROW_AXIS, type QuadList } from "./quads.js";
 
 /** The last index is left unused, as it would restart the strip. */
 const MAX_VERTICES = 65535;
@@ -16,16 +16,20 @@ export function weaveQuads(groups: QuadList[], size: Readonly<Point>, cells: num
     return weaver.finish();
 }
 
+// Scratch, kept from chunk to chunk.
 const vertices = new Uint16Array(MAX_VERTICES * VERTEX_SIZE);
 let indices = new Uint16Array(1 << 16);
-/** For each lattice point: 0 if no quad has a corner there, and otherwise 1 more than the vertex last made for it. */
-let points = new Uint16Array(0);
+let lattice = new Uint16Array(0);
 
 class Weaver {
     private readonly _pieces: ChunkPiece[] = [];
     private readonly _strides: number[];
     private readonly _quantised: Uint16Array;
     private readonly _place = new Int32Array(3);
+    /** For each lattice point: 0 if no quad has a corner there, and otherwise 1 more than the vertex last made for it. */
+    private readonly _points: Uint16Array;
+    /** The vertices round the quad being drawn. */
+    private readonly _ring: Uint16Array;
     private _vertexCount = 0;
     private _indexCount = 0;
     private _borderStarts: number[] = [];
@@ -36,57 +40,38 @@ class Weaver {
     ) {
         this._strides = [_size[1] + 1, 1, (_size[1] + 1) * (_size[0] + 1)];
         const count = this._strides[2] * (_size[2] + 1);
-        points = points.length < count ? new Uint16Array(count) : points.fill(0, 0, count);
+        this._points = lattice = lattice.length < count ? new Uint16Array(count) : lattice.fill(0, 0, count);
+        this._ring = new Uint16Array(4 * Math.max(..._size));
         // Both ends are exact on the GPU, so that neighbours meet to the last bit.
         this._quantised = new Uint16Array(cells + 1).map((_, cell) => Math.round((cell * FULL_SCALE) / cells));
     }
 
     public mark({ values, length }: QuadList, isSurface: boolean): void {
-        const place = this._place;
+        const { _place: place, _size: size, _strides: strides, _points: points } = this;
         for (let at = 0; at < length; at += QUAD.size) {
-            readCorner(values, at, place);
+            const first = this._start(values, at);
             const axis = values[at] >> 1;
-            const isFlush = this._isOnSide(axis);
-            for (let side = 0; side < 4; side++) {
-                const along = side & 1 ? BIT_AXIS[axis] : ROW_AXIS[axis];
-                const steps = values[at + (side & 1 ? QUAD.bits : QUAD.rows)];
-                const isShared = isSurface && (isFlush || this._isOnSide(3 - axis - along));
-                const first = this._point();
-                const sign = side < 2 ? 1 : -1;
-                for (let step = 0; step < (isShared ? steps : 1); step++) points[first + sign * step * this._strides[along]] = 1;
-                place[along] += sign * steps;
-            }
+            const row = ROW_AXIS[axis];
+            const bit = BIT_AXIS[axis];
+            const rows = values[at + QUAD.rows];
+            const bits = values[at + QUAD.bits];
+            const alongRows = rows * strides[row];
+            const alongBits = bits * strides[bit];
+            points[first] = points[first + alongRows] = points[first + alongBits] = points[first + alongRows + alongBits] = 1;
+            if (!isSurface) continue;
+            const isFlush = place[axis] === 0 || place[axis] === size[axis];
+            if (isFlush || place[bit] === 0) this._markLine(first, strides[row], rows);
+            if (isFlush || place[bit] + bits === size[bit]) this._markLine(first + alongBits, strides[row], rows);
+            if (isFlush || place[row] === 0) this._markLine(first, strides[bit], bits);
+            if (isFlush || place[row] + rows === size[row]) this._markLine(first + alongRows, strides[bit], bits);
         }
     }
 
     public draw({ values, length }: QuadList, group: number): void {
         if (group > 0) this._borderStarts.push(this._indexCount);
-        const place = this._place;
-        const ring = new Uint16Array(4 * Math.max(...this._size));
         for (let at = 0; at < length; at += QUAD.size) {
-            if (this._vertexCount + ring.length > MAX_VERTICES) this._endPiece(group);
-            readCorner(values, at, place);
-            const face = values[at];
-            const key = values[at + QUAD.key];
-            let count = 0;
-            for (let side = 0; side < 4; side++) {
-                const along = side & 1 ? BIT_AXIS[face >> 1] : ROW_AXIS[face >> 1];
-                const steps = values[at + (side & 1 ? QUAD.bits : QUAD.rows)];
-                const sign = side < 2 ? 1 : -1;
-                // A side longer than one cell has the same light at both ends, or its faces would not have merged.
-                const light = (key >> (8 + 2 * (side ^ (side >> 1)))) & 3;
-                const look = (key & 255) | ((face * FACE_STEP + (light + 1) * LIGHT_STEP) << 8);
-                for (
-                    let step = 0, point = this._point();
-                    step < steps;
-                    step++, point += sign * this._strides[along], place[along] += sign
-                ) {
-                    if (points[point] !== 0) ring[count++] = this._vertexAt(point, look);
-                }
-            }
-            // The diagonal joins the two corners that differ least, so that a dark corner stays in its corner.
-            const isTurned = Math.abs(((key >> 8) & 3) - ((key >> 14) & 3)) > Math.abs(((key >> 10) & 3) - ((key >> 12) & 3));
-            this._addFan(ring, count, isTurned ? 1 : 0, isRowsFirst(face));
+            if (this._vertexCount + this._ring.length > MAX_VERTICES) this._endPiece(group);
+            this._drawQuad(values, at);
         }
     }
 
@@ -95,16 +80,47 @@ class Weaver {
         return this._pieces;
     }
 
-    private _isOnSide(axis: number): boolean {
-        return this._place[axis] === 0 || this._place[axis] === this._size[axis];
+    private _drawQuad(values: Int32Array, at: number): void {
+        const { _place: place, _strides: strides, _points: points, _ring: ring } = this;
+        const face = values[at];
+        const key = values[at + QUAD.key];
+        let point = this._start(values, at);
+        let count = 0;
+        for (let side = 0; side < 4; side++) {
+            const along = side & 1 ? BIT_AXIS[face >> 1] : ROW_AXIS[face >> 1];
+            const sign = side < 2 ? 1 : -1;
+            const stride = sign * strides[along];
+            const start = place[along];
+            const end = start + sign * values[at + (side & 1 ? QUAD.bits : QUAD.rows)];
+            // A side longer than one cell has the same light at both ends, or its faces would not have merged.
+            const light = (key >> (8 + 2 * (side ^ (side >> 1)))) & 3;
+            const look = (key & 255) | ((face * FACE_STEP + (light + 1) * LIGHT_STEP) << 8);
+            for (let step = start; step !== end; step += sign, point += stride) {
+                if (points[point] === 0) continue;
+                place[along] = step;
+                ring[count++] = this._vertexAt(point, look);
+            }
+            place[along] = end;
+        }
+        // The diagonal joins the two corners that differ least, so that a dark corner stays in its corner.
+        const isTurned = Math.abs(((key >> 8) & 3) - ((key >> 14) & 3)) > Math.abs(((key >> 10) & 3) - ((key >> 12) & 3));
+        this._addFan(ring, count, isTurned ? 1 : 0, isRowsFirst(face));
     }
 
-    private _point(): number {
-        return this._place[0] * this._strides[0] + this._place[1] + this._place[2] * this._strides[2];
+    /** Goes to a quad's least corner, and returns its point. */
+    private _start(values: Int32Array, at: number): number {
+        const place = this._place;
+        readCorner(values, at, place);
+        return place[0] * this._strides[0] + place[1] + place[2] * this._strides[2];
+    }
+
+    private _markLine(first: number, stride: number, steps: number): void {
+        for (let step = 1; step < steps; step++) this._points[first + step * stride] = 1;
     }
 
     /** Quads of one plane come one after another, so the vertex last made at a point is the one that is likely to suit. */
     private _vertexAt(point: number, look: number): number {
+        const points = this._points;
         const x = this._quantised[this._place[0]];
         const y = this._quantised[this._place[1]];
         const z = this._quantised[this._place[2]];
