@@ -39,8 +39,8 @@ export interface MeshHierarchy extends MeshTree {
     readonly isComplete: boolean;
 }
 
-/** Copies over several tasks. */
-async function copyAsync<Values extends Float32Array | Uint32Array | Int8Array>(values: Values): Promise<Values> {
+/** Copies over several tasks. Jobs get copies, so that they can run again if their worker dies. */
+async function copyAsync<Values extends Float32Array | Uint32Array | Int8Array | Uint8Array>(values: Values): Promise<Values> {
     const copy = new (values.constructor as new (length: number) => Values)(values.length);
     for (let at = 0; at < values.length; at += ELEMENTS_PER_TASK) {
         if (values.length > ELEMENTS_PER_TASK) await yieldAsync();
@@ -122,10 +122,11 @@ class Hierarchy implements MeshHierarchy {
                 return bits;
             }),
         );
-        vertices.sky = await this._pool.runAsync(
-            async (worker) => worker.skyLight(moved(await copySceneAsync()), moved(sites), moved(seen)),
-            { attempts: 1 },
-        );
+        vertices.sky = await this._pool.runAsync(async (worker) => {
+            const copies = [];
+            for (const bits of seen) copies.push(await copyAsync(bits));
+            return worker.skyLight(moved(await copySceneAsync()), moved(await copyAsync(sites)), moved(copies));
+        });
     }
 
     private async _buildAsync(node: BuildNode, ancestors: BuildNode[]): Promise<void> {
