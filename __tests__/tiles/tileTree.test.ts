@@ -1,5 +1,6 @@
 import { afterEach, expect, jest, test } from "@jest/globals";
 import { encodeTileAsync } from "../../src/core/formats/tiles/encodeTile.js";
+import { buildMeshChunk } from "../../src/core/mesh/buildMeshChunk.js";
 import { Retries, TransientError } from "../../src/core/tree/retries.js";
 import { CACHE_BYTES, TileTree } from "../../src/sources/tileTree.js";
 import { bakeAsync, encode, FAULTS, patch, trianglesOf, until, useServer } from "./support.js";
@@ -33,6 +34,21 @@ test("those who ask together share a request, each keeps its arrays, and later o
         part.positions.fill(0);
     }
     expect(server.requests).toEqual(["/world/tiles/r.glb?token=a%2Fb&t=1"]);
+});
+
+test("a chunk and a part share a request, and a damaged file is fetched again for both", async () => {
+    const tree = await openAsync();
+    const { bounds } = tree.root;
+    const plan = { looks: [{ color: [9, 9, 9], variation: 0 }], rules: [], maps: [] };
+    const recipe: any = { whole: bounds, bounds, error: 1, plan, paint: { kind: "tint", soils: [] }, withSoils: true };
+    server.faultOf = () => server.requests.length < 2 && FAULTS.garbage;
+    const [chunk, part] = await Promise.all([
+        tree.buildAsync(tree.root, () => recipe, never, false),
+        tree.loadAsync(tree.root, never),
+    ]);
+    expect(trianglesOf(part)).toEqual(trianglesOf(baked.root.part));
+    expect(chunk.attributes).toEqual(buildMeshChunk(part, recipe).attributes);
+    expect(server.requests.length).toBe(2);
 });
 
 test("the cache is bounded, and drops the oldest tile", async () => {

@@ -37,7 +37,7 @@ function noTriangles(nodes: Node[]): TerrainError {
     );
 }
 
-/** Copies each instance of each submesh into the world's space, a few milliseconds' worth a task. */
+/** Copies each instance of each submesh into the world's space, a few milliseconds' worth a task. Copies may share arrays. */
 export async function copyMeshesAsync(meshes: AbstractMesh[], signal: AbortSignal): Promise<RawMesh[]> {
     // Transforms are read at once, before anything can move.
     const placed = meshes.map((mesh) => ({ mesh, places: placesOf(mesh) }));
@@ -62,17 +62,8 @@ export async function copyMeshesAsync(meshes: AbstractMesh[], signal: AbortSigna
                 signal.throwIfAborted();
                 sliceStart = performance.now();
             }
-            for (const [indices, isDoubleSided] of trianglesOf(source, place)) {
-                // Workers take the arrays, so no two copies may share one.
-                const { positions, normals, colors, uvs } = copy;
-                const own = {
-                    positions: positions.slice(),
-                    normals: normals?.slice(),
-                    colors: colors?.slice(),
-                    uvs: uvs?.slice(),
-                };
-                copies.push({ name: mesh.name, ...own, indices, isDoubleSided });
-            }
+            for (const [indices, isDoubleSided] of trianglesOf(source, place))
+                copies.push({ name: mesh.name, ...copy, indices, isDoubleSided });
         }
     }
     if (copies.length === 0) throw noTriangles(meshes);

@@ -1,13 +1,14 @@
 import { checkGridSize } from "../core/formats/raster.js";
 import type { Ground } from "../core/ground.js";
 import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
+import type { RawMesh } from "../core/mesh/meshData.js";
 import type { OffsetMap, OffsetPlanes } from "../core/mesh/offsetGrid.js";
 import { checkPositive } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { MeshWorker } from "../workers/mesh.worker.js";
 import { moved } from "../workers/messages.js";
 import type { SoilWorker } from "../workers/soil.worker.js";
-import { openPoolAsync } from "../workers/workerPool.js";
+import { openPoolAsync, runOnceAsync } from "../workers/workerPool.js";
 import { loadImageFileAsync } from "./loadBytes.js";
 import { openRawMeshGroundAsync } from "./rawMeshGround.js";
 import type { SourceContext } from "./terrainSource.js";
@@ -27,10 +28,9 @@ export async function openOffsetGroundAsync(
         );
     }
     const offsets = await readOffsetsAsync(map, context);
-    const pool = await openPoolAsync<MeshWorker>("mesh", context, 1);
-    const mesh = await pool
-        .runAsync((worker) => worker.offsetGrid(moved(samples.heights), lattice, moved(offsets), !isRightHanded), { attempts: 1 })
-        .finally(() => pool.dispose());
+    const mesh = await runOnceAsync<MeshWorker, RawMesh>("mesh", context, (worker) =>
+        worker.offsetGrid(moved(samples.heights), lattice, moved(offsets), !isRightHanded),
+    );
     return openRawMeshGroundAsync([mesh], {}, context);
 }
 

@@ -1,5 +1,5 @@
 import { readTileset, type TileNode, type Tileset } from "../core/formats/tiles/readTileset.js";
-import { TILE_LIMITS } from "../core/formats/tiles/tileset.js";
+import { TILE_LIMITS } from "../core/formats/tiles/tileFormat.js";
 import type { ChunkRecipe, MeshChunk } from "../core/mesh/buildMeshChunk.js";
 import type { MeshNode, MeshPart, MeshTree } from "../core/mesh/meshData.js";
 import { TerrainError } from "../core/terrainError.js";

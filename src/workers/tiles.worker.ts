@@ -1,6 +1,6 @@
 import { expose } from "comlink";
 import { decodeTileAsync } from "../core/formats/tiles/decodeTile.js";
-import type { MirrorAxis } from "../core/formats/tiles/tileset.js";
+import type { MirrorAxis } from "../core/formats/tiles/tileFormat.js";
 import { buildMeshChunk, type ChunkRecipe, type MeshChunk } from "../core/mesh/buildMeshChunk.js";
 import type { MeshPart } from "../core/mesh/meshData.js";
 import { moved } from "./messages.js";

@@ -3,7 +3,8 @@ import type { SoilPlan } from "../soil/soilPlan.js";
 import type { Extent } from "../tree/box.js";
 import { FULL_SCALE, MESH_ATTRIBUTES, SEAMLESS, VERTEX_SIZE, type ChunkData } from "../tree/chunkData.js";
 import { splitAtCreases, type Wedges } from "./cornerNormals.js";
-import { gridOver, VERTEX_FLAG, type MeshPart, type VertexPaint } from "./meshData.js";
+import { gather } from "./gather.js";
+import { gridOver, type MeshPart, type VertexPaint } from "./meshData.js";
 import { assignSoilTriples, type SoilTriples } from "./soilTriples.js";
 import { VertexSoils } from "./vertexSoils.js";
 
@@ -41,11 +42,11 @@ export function buildMeshChunk(part: MeshPart, recipe: ChunkRecipe): MeshChunk {
     const { withSoils, whole, bounds, error } = recipe;
     const wedges = splitAtCreases(part, recipe.copiesBacks);
     const soils = recipe.plan.looks.length;
-    const { words, weights } = shade(part, recipe, wedges);
+    const { bytes, weights } = shade(part, recipe, wedges);
     const copies = withSoils ? assignSoilTriples(wedges.corners, weights, soils) : undefined;
     const { corners } = copies ?? wedges;
-    const used = copies ? pick(wedges.vertices, 1, copies.vertices) : wedges.vertices;
-    const attributes = new Uint8Array((copies ? pick(words, NEAR_WORDS, copies.vertices) : words).buffer);
+    const used = copies ? gather(wedges.vertices, 1, copies.vertices) : wedges.vertices;
+    const attributes = copies ? gather(bytes, NEAR_WORDS, copies.vertices) : bytes;
     if (copies) writeSoils(attributes, copies, weights, soils);
     return {
         ...SEAMLESS,
@@ -60,20 +61,12 @@ export function buildMeshChunk(part: MeshPart, recipe: ChunkRecipe): MeshChunk {
     };
 }
 
-/** The records, each of `size` words, that `picked` lists. */
-function pick(words: Uint32Array, size: number, picked: number[]): Uint32Array {
-    const result = new Uint32Array(size * picked.length);
-    for (let record = 0, at = 0; record < picked.length; record++)
-        for (let word = 0; word < size; word++) result[at++] = words[size * picked[record] + word];
-    return result;
-}
-
 /** Each wedge's attributes, but for its soils; and its weight for every soil. */
 function shade(
     { positions, colors, sky }: MeshPart,
     { plan, paint, error, withSoils }: ChunkRecipe,
     { vertices, normals, spacing }: Wedges,
-): { words: Uint32Array; weights: Float32Array } {
+): { bytes: Uint8Array; weights: Float32Array } {
     const soils = new VertexSoils(plan, paint);
     const { mixer } = soils;
     const look = new Appearance();
@@ -104,7 +97,7 @@ function shade(
         for (let index = 0; withSoils && index < mixer.count; index++)
             weights[wedge * plan.looks.length + mixer.ids[index]] = mixer.weights[index];
     }
-    return { words: new Uint32Array(bytes.buffer), weights };
+    return { bytes: new Uint8Array(bytes.buffer), weights };
 }
 
 function writeSoils(attributes: Uint8Array, { vertices, soilSets }: SoilTriples, weights: Float32Array, soils: number): void {

@@ -87,3 +87,13 @@ export function gridOver({ minX, minY, minZ, maxX, maxY, maxZ }: Extent): MeshGr
     const snapped = (value: number): number => Math.floor(value / step) * step;
     return step > COARSEST_STEP ? undefined : { origin: [snapped(minX), snapped(minY), snapped(minZ)], step };
 }
+
+/** The number of steps from the grid's origin to its nearest point along an axis. */
+export function stepsOn(grid: MeshGrid, axis: number, position: number): number {
+    return Math.round((position - grid.origin[axis]) / grid.step);
+}
+
+/** The farthest that a grid moves a vertex. */
+export function snapErrorOf(grid: MeshGrid | undefined): number {
+    return grid ? (grid.step * Math.sqrt(3)) / 2 : 0;
+}

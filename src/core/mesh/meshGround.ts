@@ -5,7 +5,7 @@ import { Box, type Extent } from "../tree/box.js";
 import { geometryBytesOf, type ChunkData } from "../tree/chunkData.js";
 import { ChunkNode } from "../tree/chunkNode.js";
 import { packPositions, type ChunkRecipe, type MeshChunk } from "./buildMeshChunk.js";
-import { gridOver, type MeshNode, type MeshTree, type VertexPaint } from "./meshData.js";
+import { gridOver, snapErrorOf, type MeshNode, type MeshTree, type VertexPaint } from "./meshData.js";
 import type { MeshSurface } from "./surface/meshSurface.js";
 import { VertexSoils } from "./vertexSoils.js";
 
@@ -58,7 +58,6 @@ export class MeshGround implements Ground {
     public isBusy: boolean;
     private readonly _roots: KdNode[];
     private readonly _lifetime = new AbortController();
-    /** Farthest that the grid moves a vertex. */
     private readonly _snapping: number;
     private _plan!: SoilPlan;
 
@@ -72,7 +71,7 @@ export class MeshGround implements Ground {
         this.area = areaOf(_tree.root.bounds);
         this.isDoubleSided = _tree.doubleSided === "all";
         this._roots = [new KdNode(undefined, _tree.root)];
-        this._snapping = ((gridOver(_tree.root.bounds)?.step ?? 0) * Math.sqrt(3)) / 2;
+        this._snapping = snapErrorOf(gridOver(_tree.root.bounds));
         this.isBusy = _options.whenComplete !== undefined;
         void _options.whenComplete?.then(() => {
             this.isBusy = false;

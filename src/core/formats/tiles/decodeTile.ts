@@ -5,7 +5,7 @@ import { startWasmAsync } from "../../startWasm.js";
 import { TerrainError } from "../../terrainError.js";
 import { checksumOf } from "../checksum.js";
 import { COMPONENT, MESHOPT, unpackGlb } from "./glb.js";
-import { isCount, isVector, ourExtrasIn, TILE_LIMITS, type MirrorAxis } from "./tileset.js";
+import { isCount, isVector, ourExtrasIn, TILE_LIMITS, type MirrorAxis } from "./tileFormat.js";
 
 interface Range {
     byteOffset?: number;

@@ -1,10 +1,11 @@
 // Writes one node's triangles as a GLB. docs/tiles.md sets the format out.
 import { MeshoptEncoder } from "meshoptimizer/encoder";
-import { VERTEX_FLAG, type MeshGrid, type MeshPart } from "../../mesh/meshData.js";
+import { gather } from "../../mesh/gather.js";
+import { stepsOn, VERTEX_FLAG, type MeshGrid, type MeshPart } from "../../mesh/meshData.js";
 import { TerrainError } from "../../terrainError.js";
 import { checksumOf } from "../checksum.js";
 import { COMPONENT, MESHOPT, packGlb, paddedTo4 } from "./glb.js";
-import { EXTRAS_KEY, stepsOn, TILE_LIMITS, TILES_VERSION } from "./tileset.js";
+import { EXTRAS_KEY, TILE_LIMITS, TILES_VERSION } from "./tileFormat.js";
 
 /** Bits for each octahedral coordinate. The sky's cone is wide and soft, so its axis needs few. Readers need not know these. */
 const NORMAL_BITS = 8;
@@ -159,8 +160,7 @@ function directionStream(name: string, type: string, source: Int8Array, order: U
 }
 
 function colorStream(colors: Uint8Array, order: Uint32Array): Stream {
-    const values = new Uint8Array(4 * order.length);
-    for (let at = 0; at < values.length; at++) values[at] = colors[4 * order[at >> 2] + (at & 3)];
+    const values = gather(colors, 1, order);
     return { name: "COLOR_0", values, stride: 4, accessor: { componentType: COMPONENT.uint8, type: "VEC4", normalized: true } };
 }
 

@@ -3,7 +3,7 @@ import type { MeshNode, MeshTree } from "../../mesh/meshData.js";
 import { describe } from "../../settings.js";
 import { TerrainError } from "../../terrainError.js";
 import type { Extent } from "../../tree/box.js";
-import { isCount, isVector, ourExtrasIn, TILE_LIMITS, type MirrorAxis } from "./tileset.js";
+import { isCount, isVector, ourExtrasIn, TILE_LIMITS, type MirrorAxis } from "./tileFormat.js";
 
 const MAX_DEPTH = 64;
 /** Names that plainly stay in the folder. Parsing each of thousands as a URL would take longer than all the rest. */

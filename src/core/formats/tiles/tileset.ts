@@ -1,15 +1,7 @@
 // Writes tileset.json, in 3D Tiles 1.1. docs/tiles.md sets the format out.
-import type { MeshGrid, MeshNode, MeshTree } from "../../mesh/meshData.js";
-import { TerrainError } from "../../terrainError.js";
+import { snapErrorOf, stepsOn, type MeshGrid, type MeshNode, type MeshTree } from "../../mesh/meshData.js";
 import type { Extent } from "../../tree/box.js";
-
-/** Rises only with a change that an older reader would get wrong. Every earlier version must still open. */
-export const TILES_VERSION = 1;
-/** Our key in the `extras` of a tileset, and in those of a tile's `asset`. */
-export const EXTRAS_KEY = "babylonTerrainSystem";
-
-/** Limits of the format, which bound what a reader allocates. glTF and WebGL2 keep the index 65535 for restarting strips. */
-export const TILE_LIMITS = { vertices: 2 ** 16 - 1, indices: 3 * 2 ** 17, bytes: 2 ** 23 } as const;
+import { EXTRAS_KEY, TILES_VERSION } from "./tileFormat.js";
 
 /** Metres. Viewers never refine a tile whose error is 0. */
 const LEAST_PARENT_ERROR = 1e-6;
@@ -23,38 +15,6 @@ export interface TilesetInfo {
     isHeightmap?: boolean;
 }
 
-/** The axis, x or z, that is negated to bring glTF's coordinates into a left-handed scene. */
-export type MirrorAxis = 0 | 2 | undefined;
-
-/** Our part of some `extras`, if this library can read that version. */
-export function ourExtrasIn(extras: unknown): Record<string, unknown> {
-    const ours = Object(Object(extras)[EXTRAS_KEY]) as Record<string, unknown>;
-    const { version } = ours;
-    if (!isCount(version, Infinity) || version === 0) {
-        throw new TerrainError("it was not written by `npx babylon-terrain-system bake`");
-    }
-    if (version > TILES_VERSION) {
-        throw new TerrainError(
-            `it has format version ${version}, and this library reads up to ${TILES_VERSION}; update babylon-terrain-system`,
-        );
-    }
-    return ours;
-}
-
-export function isCount(value: unknown, most: number): value is number {
-    return Number.isInteger(value) && (value as number) >= 0 && (value as number) <= most;
-}
-
-/** Whether `value` is an array of so many numbers, each within the range of a 32-bit float. */
-export function isVector(value: unknown, length: number): value is number[] {
-    return Array.isArray(value) && value.length === length && value.every((n) => typeof n === "number" && Math.abs(n) < 1e38);
-}
-
-/** The number of steps from the grid's origin to its nearest point along an axis. */
-export function stepsOn(grid: MeshGrid, axis: number, position: number): number {
-    return Math.round((position - grid.origin[axis]) / grid.step);
-}
-
 /** Nodes are in glTF's coordinates. Their bounds must hold their parts, skirts too. `bytesOf` is the exact length of the file. */
 export function writeTileset(
     root: MeshNode,
@@ -63,9 +23,8 @@ export function writeTileset(
     info: TilesetInfo,
 ): object {
     const { grid, doubleSided, colors, isHeightmap } = info;
-    const snapError = grid ? (grid.step * Math.sqrt(3)) / 2 : 0;
     const errorOf = ({ error, children }: MeshNode): number =>
-        children.length === 0 ? 0 : roundedUp(Math.max(error + snapError, LEAST_PARENT_ERROR));
+        children.length === 0 ? 0 : roundedUp(Math.max(error + snapErrorOf(grid), LEAST_PARENT_ERROR));
     const tileOf = (node: MeshNode): object => ({
         boundingVolume: { box: boxOf(node.bounds, grid) },
         geometricError: errorOf(node),

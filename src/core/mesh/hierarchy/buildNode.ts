@@ -1,7 +1,8 @@
 import { Box, type Extent } from "../../tree/box.js";
+import { gather } from "../gather.js";
 import type { MeshNode } from "../meshData.js";
 import type { ParentJob } from "./buildParent.js";
-import { diagonalOf, gatherPositions, toPart, type Patch } from "./patch.js";
+import { diagonalOf, toPart, type Patch } from "./patch.js";
 import type { PreparedMesh } from "./prepareMesh.js";
 
 /**
@@ -53,7 +54,7 @@ export class BuildNode implements MeshNode {
             }),
             childError: Math.max(...this.children.map(({ error }) => error)),
             reference: reference.map(({ patch }) => ({
-                positions: gatherPositions(vertices.positions, patch!.ids),
+                positions: gather(vertices.positions, 3, patch!.ids),
                 indices: patch!.indices.slice(),
             })),
             referenceError: Math.max(...reference.map(({ error }) => error)),

@@ -1,4 +1,5 @@
 import { Box, type Extent } from "../../tree/box.js";
+import { gather } from "../gather.js";
 import type { MeshPart, MeshVertices } from "../meshData.js";
 
 /** Some triangles of a welded mesh. */
@@ -31,35 +32,12 @@ export function toPatch(corners: Uint32Array, slots: Uint32Array): Patch {
     return { ids: ids.slice(0, count), indices };
 }
 
-export function gatherPositions(positions: Float32Array, ids: Uint32Array): Float32Array {
-    const result = new Float32Array(ids.length * 3);
-    for (let at = 0; at < ids.length; at++) {
-        result[at * 3] = positions[ids[at] * 3];
-        result[at * 3 + 1] = positions[ids[at] * 3 + 1];
-        result[at * 3 + 2] = positions[ids[at] * 3 + 2];
-    }
-    return result;
-}
-
-/** Views four bytes a vertex as one number. */
-export function asWords({ buffer, byteOffset, length }: Int8Array | Uint8Array): Int32Array {
-    return new Int32Array(buffer, byteOffset, length / 4);
-}
-
-/** Picks from an attribute of four bytes a vertex. */
-export function gatherWords(bytes: Int8Array | Uint8Array, ids: Uint32Array): ArrayBuffer {
-    const words = asWords(bytes);
-    const result = new Int32Array(ids.length);
-    for (let at = 0; at < ids.length; at++) result[at] = words[ids[at]];
-    return result.buffer;
-}
-
 export function toPart({ positions, normals, sky, colors }: MeshVertices, { ids, indices }: Patch): MeshPart {
     return {
-        positions: gatherPositions(positions, ids),
-        normals: new Int8Array(gatherWords(normals, ids)),
-        ...(sky && { sky: new Int8Array(gatherWords(sky, ids)) }),
-        ...(colors && { colors: new Uint8Array(gatherWords(colors, ids)) }),
+        positions: gather(positions, 3, ids),
+        normals: gather(normals, 1, ids),
+        ...(sky && { sky: gather(sky, 1, ids) }),
+        ...(colors && { colors: gather(colors, 1, ids) }),
         indices: indices.slice(),
     };
 }

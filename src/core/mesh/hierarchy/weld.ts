@@ -1,6 +1,6 @@
 // A site is a position that vertices share. It is named by the first vertex there.
+import { asWords, gather } from "../gather.js";
 import type { MeshVertices } from "../meshData.js";
-import { asWords, gatherPositions, gatherWords } from "./patch.js";
 import { faceNormal, type Soup } from "./soup.js";
 
 /** In tolerances. Only a vertex near the side of its cell has to look in the next one. */
@@ -108,13 +108,13 @@ export function weld({ positions, flags, colors, indices }: Soup, sites: Uint32A
     }
     const kept = sources.subarray(0, count);
     const keptSites = kept.map((vertex) => sites[vertex]);
-    const normals = new Int8Array(gatherWords(siteNormals, keptSites));
+    const normals = gather(siteNormals, 1, keptSites);
     for (let vertex = 0; vertex < count; vertex++) normals[vertex * 4 + 3] |= flags[kept[vertex]];
     return {
         vertices: {
-            positions: gatherPositions(positions, kept),
+            positions: gather(positions, 3, kept),
             normals,
-            colors: colors && new Uint8Array(gatherWords(colors, kept)),
+            colors: colors && gather(colors, 1, kept),
         },
         indices,
         sites: keptSites.map((site) => firstAtSite[site]),

@@ -1,0 +1,15 @@
+type Attribute = Float32Array | Uint32Array | Int8Array | Uint8Array;
+
+/** Views each four bytes as one number. */
+export function asWords({ buffer, byteOffset, byteLength }: Attribute): Int32Array {
+    return new Int32Array(buffer, byteOffset, byteLength / 4);
+}
+
+/** Copies the listed vertices of an attribute that has `size` words of four bytes for each. */
+export function gather<Values extends Attribute>(values: Values, size: number, vertices: ArrayLike<number>): Values {
+    const words = asWords(values);
+    const result = new Int32Array(size * vertices.length);
+    for (let vertex = 0, at = 0; vertex < vertices.length; vertex++)
+        for (let word = 0; word < size; word++) result[at++] = words[size * vertices[vertex] + word];
+    return new (values.constructor as new (buffer: ArrayBuffer) => Values)(result.buffer);
+}
