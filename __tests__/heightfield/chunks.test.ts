@@ -64,10 +64,12 @@ test("tiles cut from one steep ramp meet, in position and in normal", async () =
     expect(seam(west)).toHaveLength(33);
     expect(seam(west)).toEqual(seam(east));
     const column = ({ surface }, x) => {
-        const { pixels, columns: size } = surface.images.normal;
+        const { color, normal } = surface.images;
+        const size = normal.columns;
         const texel = Math.floor(((x - surface.x) / surface.width) * size);
         return Array.from({ length: size }, (_, row) => [
-            ...pixels.subarray(2 * (row * size + texel), 2 * (row * size + texel) + 2),
+            color.pixels[4 * (row * size + texel) + 3],
+            normal.pixels[row * size + texel],
         ]);
     };
     for (const x of [-3, -1, 1, 3]) expect(column(west, x)).toEqual(column(east, x));
@@ -114,8 +116,8 @@ test("an 8-bit slope is shaded without terraces, and keeps its heights", async (
     const spread = async (step) => {
         const ground = groundOf(map(), 1, step);
         const { value } = await buildLevels(ground, 0).next();
-        const { pixels, columns: size } = value.data.surface.images.normal;
-        const leans = Array.from({ length: 160 }, (_, column) => pixels[2 * (100 * size + 56 + column)]);
+        const { pixels, columns: size } = value.data.surface.images.color;
+        const leans = Array.from({ length: 160 }, (_, column) => pixels[4 * (100 * size + 56 + column) + 3]);
         expect([-128 + 25, -128 + 35].map((x) => ground.surface.heightAt(x, 0))).toEqual([2, 4]);
         return Math.max(...leans) - Math.min(...leans);
     };

@@ -20,14 +20,9 @@ export class PageTextures<Layer extends string> implements PageOnGpu<Layer> {
         this._isUploaded = true;
         this._ledger.pageBytes += bytesOfPage(this.page);
         for (const layer of Object.keys(this.page.images) as Layer[]) {
-            const { pixels, columns, rows, isData } = this.page.images[layer];
-            const channels = pixels.length / (columns * rows);
-            this.textures[layer] = createByteTexture(
-                `terrain ${layer} page`,
-                pixels,
-                { columns, rows, channels, isData },
-                this._scene,
-            );
+            const { pixels, ...shape } = this.page.images[layer];
+            const channels = pixels.length / (shape.columns * shape.rows);
+            this.textures[layer] = createByteTexture(`terrain ${layer} page`, pixels, { ...shape, channels }, this._scene);
         }
     }
 

@@ -1,14 +1,22 @@
-import { bakeSkyCone } from "../light/skyCone.js";
+import { bakeSkyCone, type Horizons } from "../light/skyCone.js";
 import { SoilMixer } from "../soil/soilMixer.js";
+import type { SoilPlan } from "../soil/soilPlan.js";
 import type { ChunkData } from "../tree/chunkData.js";
-import type { ChunkJob } from "./buildChunk.js";
-import type { Samples } from "./lattice.js";
-import { pageGridFor } from "./pageGrid.js";
+import type { Lattice, SampleWindow, Samples, Square } from "./lattice.js";
+import { pageGridFor, type PageKind } from "./pageGrid.js";
 import { Sites } from "./sites.js";
 import { bakeSoilPage } from "./soilPage.js";
-import { bakeColors, bakeNormals } from "./surfacePage.js";
+import { bakeSurface, steepnessOf } from "./surfacePage.js";
 
-export function bakePages(job: ChunkJob, samples: Samples): Pick<ChunkData, "steepness" | "surface" | "soil" | "horizons"> {
+export interface PageJob {
+    lattice: Lattice;
+    square: Square;
+    window: SampleWindow;
+    /** Left out where the node shares its ancestors' pages. */
+    page?: { kind: PageKind; plan: SoilPlan; horizons?: Horizons; isFinest: boolean };
+}
+
+export function bakePages(job: PageJob, samples: Samples): Pick<ChunkData, "steepness" | "surface" | "soil" | "horizons"> {
     const { lattice, square, page } = job;
     if (!page) return { steepness: 1 };
     const grid = pageGridFor(page.kind, lattice, square);
@@ -19,7 +27,6 @@ export function bakePages(job: ChunkJob, samples: Samples): Pick<ChunkData, "ste
     const [spacingX, spacingZ] = [lattice.cellX, lattice.cellZ].map((cell) => cell * grid.cellsPerTexel);
     const { heights, slopeX, slopeZ } = sites;
     const { image: sky, horizons } = bakeSkyCone({ heights, slopeX, slopeZ, size: grid.size, spacingX, spacingZ }, page.horizons);
-    const { image: normal, steepness } = bakeNormals(sites);
-    const surface = { ...grid.area, images: { normal, color: bakeColors(sites, mixer, sky), sky } };
-    return { steepness, surface, horizons: page.isFinest ? undefined : horizons };
+    const surface = { ...grid.area, images: { ...bakeSurface(sites, mixer, sky), sky } };
+    return { steepness: steepnessOf(sites), surface, horizons: page.isFinest ? undefined : horizons };
 }

@@ -1,13 +1,10 @@
 import type { HeightEdits } from "../edit/heightEdits.js";
-import type { Horizons } from "../light/skyCone.js";
-import type { SoilPlan } from "../soil/soilPlan.js";
 import { FULL_SCALE, type ChunkData } from "../tree/chunkData.js";
-import { bakePages } from "./bakePages.js";
+import { bakePages, type PageJob } from "./bakePages.js";
 import { packGeometry, type Patch } from "./chunkGeometry.js";
 import { triangulateExactly, type Triangulation } from "./exactMesh.js";
-import { windowOver, type Lattice, type SampleWindow, type Samples, type Square } from "./lattice.js";
+import { windowOver, type SampleWindow, type Samples, type Square } from "./lattice.js";
 import { EXACT_CELLS } from "./levels.js";
-import type { PageKind } from "./pageGrid.js";
 import { lossBySkipping } from "./residuals.js";
 import { measureSkyline } from "./skyline.js";
 import { triangulate } from "./triangulate.js";
@@ -25,10 +22,7 @@ const UNSEEN_DETAIL = 0.5;
 const ESTIMATE_MARGIN = 2;
 
 /** All that a worker needs to build one node; it keeps no map. */
-export interface ChunkJob {
-    lattice: Lattice;
-    square: Square;
-    window: SampleWindow;
+export interface ChunkJob extends PageJob {
     /** Left out where the worker generates them. */
     samples?: Samples;
     /** To be laid over generated samples. */
@@ -37,8 +31,6 @@ export interface ChunkJob {
     allHeights?: Float32Array;
     /** How far the exact surface lies from the one that the mesh is fitted to; left out where nobody knows. */
     residual?: number;
-    /** Left out where the node shares its ancestors' pages. */
-    page?: { kind: PageKind; plan: SoilPlan; horizons?: Horizons; isFinest: boolean };
 }
 
 export function buildChunk(job: ChunkJob, samples: Samples): ChunkData {

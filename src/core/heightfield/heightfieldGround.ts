@@ -24,7 +24,7 @@ const FINEST_TEXEL = 2;
 /** A node with a page has at least this many cells. */
 const SMALLEST_PAGED_NODE = 4;
 /** Near enough to plan the budget by: bytes a texel, mips included. */
-const PAGE_BYTES = { surface: 9.4 * (PAGE_TEXELS + 2 * PAGE_GUTTER) ** 2, soil: 13.7 * SOIL_TEXELS ** 2 };
+const PAGE_BYTES = { surface: 8 * (PAGE_TEXELS + 2 * PAGE_GUTTER) ** 2, soil: 12.3 * SOIL_TEXELS ** 2 };
 const SURVEY_STEPS = 48;
 const REST_MS = 300;
 /** A change in height alters occlusion this many times as far round it, up to so many metres. */

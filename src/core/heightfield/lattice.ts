@@ -47,7 +47,9 @@ export function windowOver(lattice: Lattice, square: Square, stride: number, mar
     const indices = (start: number, last: number): Float64Array => {
         const from = Math.max(start - margin * stride, lattice.first);
         const to = Math.min(start + square.size + margin * stride, last);
-        return new Float64Array(Math.ceil((to - from) / stride) + 1).map((_, step) => Math.min(from + step * stride, to));
+        const result = new Float64Array(Math.ceil((to - from) / stride) + 1);
+        for (let step = 0; step < result.length; step++) result[step] = Math.min(from + step * stride, to);
+        return result;
     };
     return { stride, columns: indices(square.column, lattice.lastColumn), rows: indices(square.row, lattice.lastRow) };
 }

@@ -80,6 +80,7 @@ export function lossBySkipping(
         const middle = top + Math.min(half, down) * columns;
         const bottom = top + down * columns;
         const v = Math.min(half, down) / down;
+        const isLastRow = row + down === endRow;
         for (let left = square.column; left < endColumn; left += stride) {
             const right = Math.min(left + stride, endColumn);
             const centre = Math.min(left + half, endColumn);
@@ -88,13 +89,14 @@ export function lossBySkipping(
             const b = heights[top + right];
             const c = heights[bottom + left];
             const d = heights[bottom + right];
-            const loss = Math.max(
+            let loss = Math.max(
                 Math.abs(heights[top + centre] - a - u * (b - a)),
                 Math.abs(heights[middle + left] - a - v * (c - a)),
                 Math.abs(heights[middle + centre] - heightInCell(a, b, c, d, u, v)),
-                Math.abs(heights[middle + right] - b - v * (d - b)),
-                Math.abs(heights[bottom + centre] - c - u * (d - c)),
             );
+            // The other two sides are the next cells'.
+            if (right === endColumn) loss = Math.max(loss, Math.abs(heights[middle + right] - b - v * (d - b)));
+            if (isLastRow) loss = Math.max(loss, Math.abs(heights[bottom + centre] - c - u * (d - c)));
             if (loss <= worst) continue;
             if (!Number.isNaN(loss)) worst = loss;
             else if (worst < stride * cell && hasGround(heights, [top, middle, bottom], [left, centre, right]))

@@ -30,7 +30,7 @@ export function bakeSoilPage(sites: Sites, mixer: SoilMixer): Page<SoilLayer> {
         ...grid.area,
         images: {
             cells: { pixels: packCells(weights, size, soils), columns: 2 * (size - 1), rows: size - 1, isData: true },
-            tint: { pixels: new Uint8Array(tint.buffer), columns: size, rows: size },
+            tint: { pixels: new Uint8Array(tint.buffer), columns: size, rows: size, hasMips: false },
         },
     };
 }

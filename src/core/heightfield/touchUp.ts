@@ -9,7 +9,7 @@ import type { Lattice, SampleWindow, Samples, Square } from "./lattice.js";
 import { PageGrid, type PageKind } from "./pageGrid.js";
 import { curvatureReach, Sites } from "./sites.js";
 import { bakeSoilPage } from "./soilPage.js";
-import { bakeColors, bakeNormals } from "./surfacePage.js";
+import { bakeSurface } from "./surfacePage.js";
 
 /** A square of a page's texels: its first column and row, and its side. */
 export type Texels = Square;
@@ -47,9 +47,7 @@ export function texelsUnder(grid: PageGrid, { minX, maxX, minZ, maxZ }: Extent):
 export function bakeTouchUp(job: TouchUpJob, samples: Samples): TouchUp {
     const sites = new Sites(new PageGrid(job.lattice, job.square, job.texels, 0), job.window, samples);
     const mixer = new SoilMixer(job.plan);
-    return job.kind === "soil"
-        ? bakeSoilPage(sites, mixer).images
-        : { normal: bakeNormals(sites).image, color: bakeColors(sites, mixer) };
+    return job.kind === "soil" ? bakeSoilPage(sites, mixer).images : bakeSurface(sites, mixer);
 }
 
 /** In place: the chunk that shows the page has its own copy on the GPU. */

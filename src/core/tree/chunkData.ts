@@ -19,13 +19,15 @@ export const MESH_ATTRIBUTES = { far: ["terrainNormal", "terrainColor", "terrain
 /** The last four bytes of a block's vertex. */
 export const BLOCK_ATTRIBUTE = "terrainBlock";
 
-/** A picture of the ground from above, in two or four bytes a texel, with row 0 at the least z. */
+/** A picture of the ground from above, in one or four bytes a texel, with row 0 at the least z. */
 export interface PageImage {
     pixels: Uint8Array;
     columns: number;
     rows: number;
-    /** Its bytes are packed fields, so it has no mips and is never filtered. */
+    /** Its bytes are packed fields, so it is never filtered. */
     isData?: boolean;
+    /** Default: unless it is data. */
+    hasMips?: boolean;
 }
 
 /** Shading data for the ground under a node. The node's descendants use it until they have their own. */
@@ -103,7 +105,10 @@ export function geometryBytesOf(data: ChunkData): number {
 /** Bytes on the GPU, mips included. */
 export function bytesOfPage(page: Page<string> | undefined): number {
     const images = Object.values(page?.images ?? {});
-    return images.reduce((sum, { pixels, isData }) => sum + Math.ceil(pixels.byteLength * (isData ? 1 : 4 / 3)), 0);
+    return images.reduce(
+        (sum, { pixels, isData, hasMips = !isData }) => sum + Math.ceil(pixels.byteLength * (hasMips ? 4 / 3 : 1)),
+        0,
+    );
 }
 
 export function textureBytesOf(data: ChunkData): number {

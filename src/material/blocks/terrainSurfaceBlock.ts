@@ -18,6 +18,12 @@ const SURFACE = `
 vec3 terrainDirection(vec2 bytes) {
     vec2 lean = ${signed("bytes")};
     return normalize(vec3(lean.x, sqrt(max(1.0 - dot(lean, lean), 1e-4)), lean.y) / $terrainScale);
+}
+
+// From 0 to 1: patches of about 12 m in which near shading gives way to far. Both waves' lengths divide the tiling period.
+float terrainFadeMask(vec2 spot) {
+    vec2 waves = abs(fract(spot / 24.0 + abs(fract(spot.yx / 37.5) - 0.5)) - 0.5);
+    return waves.x + waves.y;
 }`;
 
 /**
@@ -90,14 +96,12 @@ export class TerrainSurfaceBlock extends ShaderBlock {
             ${place} = ${position} * $terrainSpan + $terrainOrigin;
             ${anchor} = $terrainAnchor;
             ${toWorld} = $terrainRotation;
-            float fadeMask = 0.5;
             #ifdef TERRAIN_PAGED
             vec2 pageSpot = ${position}.xz * $terrainPageFrame.xy + $terrainPageFrame.zw;
             vec4 pageColor = texture(terrainColorPage, pageSpot);
-            ${facing} = terrainDirection(texture(terrainNormalPage, pageSpot).xy);
+            ${facing} = terrainDirection(vec2(pageColor.a, texture(terrainNormalPage, pageSpot).x));
             ${sky} = ${facing};
             ${color} = pageColor.rgb;
-            fadeMask = pageColor.a;
             #ifdef TERRAIN_SKY
             vec4 pageSky = texture(terrainSkyPage, pageSpot);
             ${sky} = normalize(mix(${facing}, terrainDirection(pageSky.xy), $terrainRanges.z));
@@ -130,7 +134,7 @@ export class TerrainSurfaceBlock extends ShaderBlock {
             ${aperture} = 1.0 - ${occlusion} * (1.0 - 0.36 * length(${facing}.xz));
             #endif
             float eyeDistance = distance(${valueOf(this.worldPosition)}.xyz, ${valueOf(this.cameraPosition)}) * $terrainRanges.x + $terrainRanges.y;
-            ${nearness} = smoothstep(0.0, 1.0, 3.5 * (1.0 - eyeDistance) - 0.6 * fadeMask);
+            ${nearness} = smoothstep(0.0, 1.0, 3.5 * (1.0 - eyeDistance) - 0.6 * terrainFadeMask(${place}.xz));
         }
         #endif`);
     }
