@@ -48,3 +48,11 @@ export function catchUpWithScene(mesh: Mesh): void {
     mesh._resyncLightSources();
     (mesh.subMeshes[0]._getDrawWrapper(cameraPassOf(mesh))?.defines as MaterialDefines | null | undefined)?.markAllAsDirty();
 }
+
+/** Moves a mesh's shaders to one that replaces it, which spares Babylon from working out all their defines again. */
+export function handOverShaders(from: Mesh, to: Mesh): void {
+    const [giver, taker] = [from.subMeshes[0], to.subMeshes[0]];
+    [giver._drawWrappers, taker._drawWrappers] = [taker._drawWrappers, giver._drawWrappers];
+    // WebGPU may have recorded the old buffers.
+    for (const wrapper of taker._drawWrappers) wrapper?.drawContext?.reset();
+}

@@ -23,7 +23,7 @@ export class ChunkMesh extends Mesh {
 
     public constructor(
         terrain: TransformNode,
-        private readonly _node: ChunkNode,
+        public readonly node: ChunkNode,
         public readonly chunkShading: ChunkShading,
         private readonly _pass: CameraPass,
         private readonly _piece: ChunkPiece,
@@ -56,7 +56,7 @@ export class ChunkMesh extends Mesh {
     }
 
     public override isInFrustum(frustumPlanes: Plane[]): boolean {
-        return this._pass.stamp < 0 ? super.isInFrustum(frustumPlanes) : this._node.visibleAt === this._pass.stamp;
+        return this._pass.stamp < 0 ? super.isInFrustum(frustumPlanes) : this.node.visibleAt === this._pass.stamp;
     }
 }
 

@@ -4,7 +4,7 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { hangSkirts, piecesOf, type ChunkData, type SoilLayer, type SurfaceLayer } from "../core/tree/chunkData.js";
 import type { Chunk, ChunkNode } from "../core/tree/chunkNode.js";
 import type { ChunkShading, TerrainShading } from "../material/chunkShading.js";
-import { isReadyToDraw } from "../material/compilation.js";
+import { handOverShaders, isReadyToDraw } from "../material/compilation.js";
 import { ChunkMesh, type CameraPass } from "./chunkMesh.js";
 import { PageTextures } from "./pageTextures.js";
 
@@ -52,10 +52,11 @@ export class SceneChunk implements Chunk, ChunkShading {
         this._soil?.upload();
         this._palette = data.palette && new PageTextures(data.palette, scene, stage);
         this._palette?.upload();
-        this.meshes = piecesOf(data).map((piece) => {
+        this.meshes = piecesOf(data).map((piece, index) => {
             const mesh = new ChunkMesh(stage.node, _node, this, stage.pass, piece);
             mesh.onBeforeDrawObservable.add(() => stage.onDraw(mesh));
             stage.dress(mesh);
+            if (replaced?.meshes[index]) handOverShaders(replaced.meshes[index], mesh);
             return mesh;
         });
     }
