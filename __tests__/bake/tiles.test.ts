@@ -10,6 +10,7 @@ import validator from "gltf-validator";
 import { MeshoptEncoder } from "meshoptimizer/encoder";
 import { readFileSync } from "node:fs";
 import { serveFolders } from "../../scripts/pages.js";
+import { meshesOf } from "../../src/cli/gltfMeshes.js";
 import { decodeTileAsync } from "../../src/core/formats/tiles/decodeTile.js";
 import { VERTEX_FLAG } from "../../src/core/mesh/meshData.js";
 import { TerrainSystem, TilesSource } from "../../src/index.js";
@@ -136,6 +137,21 @@ test.each([KHRDracoMeshCompression, EXTMeshoptCompression])("%p is decoded", asy
     const triangles = (await leavesOf("packed")).flatMap(trianglesOf);
     expect(areaOf(triangles)).toBeCloseTo(81, 1);
     expect(triangles.flatMap(({ corners }) => corners).filter(([x, y, z]) => Math.abs(y - hills(x, z)) > 0.1)).toEqual([]);
+});
+
+test("a primitive takes from a shared accessor only the vertices that it uses", () => {
+    const { document, scene, node, primitive, accessor } = startGltf();
+    const positions = Float32Array.from({ length: 3000 }, (_, at) => at);
+    const part = primitive(positions, [999, 5, 7, 7, 5, 300]);
+    part.setAttribute("COLOR_0", accessor("VEC3", Uint8Array.from(positions)).setNormalized(true));
+    scene.addChild(node(part));
+    const [mesh] = meshesOf(document, "parts.glb");
+    expect(mesh.positions.length).toBe(3 * 4);
+    expect([...mesh.indices].map((vertex) => [mesh.positions[3 * vertex], mesh.colors[4 * vertex]])).toEqual(
+        [999, 7, 5, 7, 300, 5].map((vertex) => [3 * vertex, (3 * vertex) % 256]),
+    );
+    part.setIndices(accessor("SCALAR", Uint16Array.of(0, 1, 1000)));
+    expect(() => meshesOf(document, "parts.glb")).toThrow(/index 1000, and only 1000 vertices/);
 });
 
 test("Draco streams that together declare too many triangles are refused before they are decoded", async () => {

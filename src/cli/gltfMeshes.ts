@@ -52,15 +52,17 @@ function readPrimitive(primitive: Primitive): RawMesh | undefined {
         indices[at + 1] = order[first + 2 - odd];
         indices[at + 2] = order[first + 1 + odd];
     }
+    // Primitives often share one large accessor, and each use of one is a copy.
+    const used = count > indices.length ? renumber(indices, count) : undefined;
     const read = (semantic: string, size: number): Float32Array | undefined => {
         const accessor = primitive.getAttribute(semantic);
         if (accessor && accessor.getCount() !== count) throw new Error(`${semantic} and POSITION differ in length`);
-        return accessor ? floatsOf(accessor, size) : undefined;
+        return accessor ? floatsOf(accessor, size, used) : undefined;
     };
     const colors = read("COLOR_0", 4);
     return {
         name: "",
-        positions: floatsOf(position, 3),
+        positions: floatsOf(position, 3, used),
         indices,
         normals: read("NORMAL", 3),
         uvs: read("TEXCOORD_0", 2),
@@ -69,15 +71,26 @@ function readPrimitive(primitive: Primitive): RawMesh | undefined {
     };
 }
 
-/** `size` numbers an element, padded with ones. */
-function floatsOf(accessor: Accessor, size: number): Float32Array {
+/** Numbers the vertices that are used from 0, in place, and returns their old numbers. */
+function renumber(indices: Uint32Array, count: number): Uint32Array {
+    const used = indices.toSorted().filter((vertex, at, sorted) => vertex !== sorted[at - 1]);
+    if (used.at(-1)! >= count) throw new Error(`it has the index ${used.at(-1)}, and only ${count} vertices`);
+    const numbers = new Uint32Array(used.at(-1)! - used[0] + 1);
+    used.forEach((vertex, at) => (numbers[vertex - used[0]] = at));
+    indices.forEach((vertex, at) => (indices[at] = numbers[vertex - used[0]]));
+    return used;
+}
+
+/** `size` numbers an element, padded with ones. `used` picks the elements. */
+function floatsOf(accessor: Accessor, size: number, used: Uint32Array | undefined): Float32Array {
     const values = accessor.getArray()!;
     const stored = accessor.getElementSize();
-    if (values instanceof Float32Array && stored === size) return values;
+    if (!used && values instanceof Float32Array && stored === size) return values;
     const scale = accessor.getNormalized() ? MathUtils.decodeNormalizedInt(1, accessor.getComponentType()) : 1;
     const least = accessor.getNormalized() ? -1 : -Infinity;
-    const result = new Float32Array(accessor.getCount() * size).fill(1);
-    for (let from = 0, to = 0; to < result.length; from += stored, to += size) {
+    const result = new Float32Array((used?.length ?? accessor.getCount()) * size).fill(1);
+    for (let element = 0, to = 0; to < result.length; element++, to += size) {
+        const from = stored * (used ? used[element] : element);
         for (let axis = 0; axis < Math.min(size, stored); axis++)
             result[to + axis] = Math.max(values[from + axis] * scale, least);
     }
