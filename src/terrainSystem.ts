@@ -24,8 +24,9 @@ import { ProceduralSource } from "./sources/proceduralSource.js";
 import { TerrainSource } from "./sources/terrainSource.js";
 import { superviseLoadingAsync, type LoadingOptions } from "./terrainLoading.js";
 import { TerrainNode } from "./terrainNode.js";
+import type { RuntimeOptions } from "./terrainParts.js";
 import { applyPreset, type TerrainPreset } from "./terrainPresets.js";
-import { TerrainRuntime, type RuntimeOptions } from "./terrainRuntime.js";
+import { TerrainRuntime } from "./terrainRuntime.js";
 import { inspectablesOf, TERRAIN_SETTINGS, type TerrainSettings } from "./terrainSettings.js";
 
 export interface TerrainOptions extends RuntimeOptions, LoadingOptions, Partial<TerrainSettings> {
@@ -156,7 +157,7 @@ export class TerrainSystem extends TerrainNode {
 
     /** The graph that shades the ground at every distance. Babylon asks any node for this, so until it has loaded it is undefined and no error. */
     public get material(): NodeMaterial {
-        return this._loaded?.material.graph as NodeMaterial;
+        return this._loaded?.material.current.graph as NodeMaterial;
     }
 
     /** Add your casters to this. Undefined without a `sun`, and on an engine that cannot draw cascades, such as NullEngine. */
@@ -180,7 +181,7 @@ export class TerrainSystem extends TerrainNode {
 
     /** Shades the ground with an edited graph. If it does not compile, this rejects and the old one stays. Yours is never disposed. */
     public setMaterialAsync(material: NodeMaterial): Promise<void> {
-        return this._runtime.setMaterialAsync(material);
+        return this._runtime.material.setGraphAsync(material);
     }
 
     /** Replaces the material, an edited one too, by the built-in graph of that kind. */

@@ -4,13 +4,22 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Area } from "../core/soil/soilPlan.js";
 import type { ChunkData, Page, SoilLayer, SurfaceLayer, VertexLayout } from "../core/tree/chunkData.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
-import type { TerrainShadows } from "../shadows/terrainShadows.js";
+import type { BakedShadow } from "../shadows/bakedShadow.js";
+import type { TerrainShadowGenerator } from "../shadows/terrainShadowGenerator.js";
 import type { TerrainSettings } from "../terrainSettings.js";
 import type { SoilAtlas } from "./soilAtlas.js";
 
 export interface PageOnGpu<Layer extends string> {
     readonly page: Page<Layer>;
     readonly textures: Record<Layer, BaseTexture>;
+}
+
+export interface ShadowShading {
+    readonly generator: TerrainShadowGenerator;
+    /** Known before there is a static shadow, so that shaders can compile. */
+    readonly bakedKind: BakedShadow["kind"] | undefined;
+    readonly staticShadow: BakedShadow | undefined;
+    dispose(): void;
 }
 
 /** What all chunks of a terrain are shaded with. */
@@ -20,7 +29,7 @@ export interface TerrainShading {
     readonly space: TerrainSpace;
     readonly atlas: SoilAtlas;
     /** Undefined without a sun. */
-    readonly shadows: TerrainShadows | undefined;
+    readonly shadows: ShadowShading | undefined;
 }
 
 /** What the blocks read from the chunk being drawn. */

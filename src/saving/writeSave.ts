@@ -45,7 +45,7 @@ export function writeSave(
     );
     const saved: SavedTerrain = {
         isRightHanded: runtime.proxy.getScene().useRightHandedSystem,
-        source: runtime.describeSource(),
+        source: runtime.parts.describeSource(),
         settings: changedSettings(TERRAIN_SETTINGS, shading.settings),
         soils: lenderName !== undefined || hasOwnSoils ? soils.atlas.soils : undefined,
         // Default rules follow the heights, and a map's own copy has its edits in it.
@@ -66,7 +66,7 @@ export function writeSave(
         edits: saveEdits(ground, soils.paint),
     };
     try {
-        return toPlainJson(saved, new Map<string, Uint8Array | string>([...savedUrls, ...runtime.blobs])) as object;
+        return toPlainJson(saved, new Map<string, Uint8Array | string>([...savedUrls, ...runtime.parts.blobs])) as object;
     } catch (error) {
         throw TerrainError.From(error, "The terrain could not be saved");
     }

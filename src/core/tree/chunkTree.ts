@@ -1,3 +1,4 @@
+import type { Triple } from "../exactSurface.js";
 import type { Ground } from "../ground.js";
 import type { ChunkNode } from "./chunkNode.js";
 import { cull } from "./culling.js";
@@ -11,6 +12,8 @@ import type { View } from "./view.js";
 
 /** Over budget, a node gives up its children only to one that is this many times more urgent. Less would let them trade for ever. */
 const DISPLACE_RATIO = 1.5;
+
+const underEye: Triple = new Float64Array(3);
 
 const byPriority = (a: ChunkNode, b: ChunkNode): number => a.priority - b.priority;
 
@@ -134,7 +137,11 @@ export class ChunkTree {
             if (!chunk || eye.x < bounds.minX || eye.x > bounds.maxX || eye.z < bounds.minZ || eye.z > bounds.maxZ) continue;
             if (isSplit) return this._isAboveGround(eye, children!);
             const clear = eye.y - eye.near / this._settings.scale.y - chunk.data.seamError;
-            return clear > bounds.maxY || clear > this._ground.surface.heightAt(eye.x, eye.z);
+            if (clear > bounds.maxY) return true;
+            underEye[0] = eye.x;
+            underEye[2] = eye.z;
+            this._ground.surface.drop(underEye);
+            return clear > underEye[1];
         }
         return false;
     }
