@@ -1,42 +1,25 @@
 import { build } from "esbuild";
-import { execFileSync } from "node:child_process";
-import { readdirSync, rmSync, statSync } from "node:fs";
-import { bundleCommand } from "../scripts/bundleCommand.js";
+import { rmSync } from "node:fs";
+import { openBakeAsync, runNodeAsync } from "./bakeCommand.js";
 
 /** Vertices along a side of the chapter's mesh, and of one with ten times the triangles. */
 const CHAPTER = 549;
 const TENFOLD = 1734;
-const REPORT_USAGE = "data:text/javascript,process.on('exit', () => console.log(JSON.stringify(process.resourceUsage())))";
 
 export async function bakeSuite(_driver, table) {
     const folder = `.cache/benchBake${process.pid}`;
     process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-    await bundleCommand(`${folder}/cli.js`);
+    const bakeAsync = await openBakeAsync(folder);
     const outfile = `${folder}/cases.js`;
     await build({ entryPoints: ["bench/bakeCases.ts"], bundle: true, format: "esm", packages: "external", outfile });
-    const lastLine = (...args) => {
-        process.stderr.write(`${args.slice(args.indexOf(REPORT_USAGE) + 2).join(" ")}\n`);
-        return JSON.parse(execFileSync(process.execPath, args, { encoding: "utf8" }).trim().split("\n").at(-1));
-    };
-    const run = (name, options) => lastLine(outfile, name, JSON.stringify(options));
-    const bake = (input, ...flags) => {
-        const out = `${folder}/out`;
-        const start = performance.now();
-        const usage = lastLine("--import", REPORT_USAGE, `${folder}/cli.js`, "bake", input, "--out", out, "--quiet", ...flags);
-        const time = performance.now() - start;
-        const files = readdirSync(out, { recursive: true }).map((name) => statSync(`${out}/${name}`));
-        rmSync(out, { recursive: true });
-        const cpu = usage.userCPUTime + usage.systemCPUTime;
-        return {
-            time,
-            cpu,
-            memory: usage.maxRSS * 1024,
-            bytes: files.reduce((sum, file) => sum + (file.isFile() ? file.size : 0), 0),
-        };
+    const runAsync = (name, options) => runNodeAsync(outfile, name, JSON.stringify(options));
+    const makeAndBakeAsync = async (writer, side, name, ...flags) => {
+        await runAsync(writer, { side, path: `${folder}/${name}` });
+        return bakeAsync(`${folder}/${name}`, ...flags);
     };
 
-    const ours = run("ours", { side: CHAPTER });
-    const stock = run("babylon", { side: CHAPTER, levels: ours.levels });
+    const ours = await runAsync("ours", { side: CHAPTER });
+    const stock = await runAsync("babylon", { side: CHAPTER, levels: ours.levels });
     for (const [measure, key] of [
         ["by the clock", "wall"],
         ["CPU time", "cpu"],
@@ -56,14 +39,8 @@ export async function bakeSuite(_driver, table) {
         table.add(larger, "CPU time, against that", "times", large.cpu / small.cpu, { atMost: 1.2 * growth });
         table.add(larger, "Peak memory, against that", "times", large.memory / small.memory, { atMost: growth });
     };
-    const [mesh, tenfold] = [CHAPTER, TENFOLD].map((side) => {
-        run("writeMesh", { side, path: `${folder}/input.glb` });
-        return bake(`${folder}/input.glb`);
-    });
-    compare("chapter mesh", mesh, "10× the triangles", tenfold, 10, 7e6);
-    const [map, sixteenfold] = [1025, 4097].map((side) => {
-        run("writeHeightmap", { side, path: `${folder}/input.r32` });
-        return bake(`${folder}/input.r32`, "--width", String(2 * (side - 1)));
-    });
-    compare("ridged 1025²", map, "ridged 4097², 16× the samples", sixteenfold, 16);
+    const meshAsync = (side) => makeAndBakeAsync("writeMesh", side, "input.glb");
+    compare("chapter mesh", await meshAsync(CHAPTER), "10× the triangles", await meshAsync(TENFOLD), 10, 7e6);
+    const mapAsync = (side) => makeAndBakeAsync("writeHeightmap", side, "input.r32", "--width", String(2 * (side - 1)));
+    compare("ridged 1025²", await mapAsync(1025), "ridged 4097², 16× the samples", await mapAsync(4097), 16);
 }

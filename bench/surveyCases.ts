@@ -12,39 +12,19 @@ import {
     type HeightmapOptions,
     type TerrainSource,
 } from "../src/index.js";
-import { ridgedHeights } from "./ridged.js";
+import { gridOf, randomOf, type GridInput } from "./surveyInputs.js";
 
 type Input =
-    | { kind: "island"; seed: number }
-    | { kind: "file"; path: string; options: HeightmapOptions; columns: number }
-    | { kind: "ridged"; side: number; seed: number }
-    | { kind: "flat" | "noise" | "waves"; columns: number; rows: number };
+    { kind: "island"; seed: number } | { kind: "file"; path: string; options: HeightmapOptions; columns: number } | GridInput;
 
-const CELL = 3;
 const QUERIES = 20_000;
 const RAYS = 2_000;
-
-function randomOf(seed: number): () => number {
-    return () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
-}
 
 function sourceOf(input: Input): TerrainSource {
     if (input.kind === "island") return new ProceduralSource({ seed: input.seed });
     if (input.kind === "file") return new HeightmapSource(input.path, input.options);
-    const [columns, rows] = input.kind === "ridged" ? [input.side, input.side] : [input.columns, input.rows];
-    const width = CELL * (columns - 1);
-    const random = randomOf(7);
-    const shapes = {
-        flat: () => 10,
-        noise: () => 30 * random(),
-        waves: (_: unknown, at: number) =>
-            60 * Math.sin((at % columns) / 70) + 4 * Math.sin((at % columns) / 5 + at / columns / 3),
-    };
-    const heights =
-        input.kind === "ridged"
-            ? ridgedHeights(columns, width, input.seed)
-            : Float32Array.from({ length: columns * rows }, shapes[input.kind]);
-    return new HeightmapSource({ heights, columns, rows }, { width });
+    const { heights, width } = gridOf(input);
+    return new HeightmapSource({ heights, columns: input.columns, rows: input.rows }, { width });
 }
 
 /** Milliseconds of the processor, over all threads. */

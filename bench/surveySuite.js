@@ -1,8 +1,8 @@
 import { build } from "esbuild";
-import { execFile } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { promisify } from "node:util";
+import { bundleScript } from "../scripts/bundleScript.js";
+import { openBakeAsync, runNodeAsync } from "./bakeCommand.js";
 
 const MEASURES = { firstGround: "First ground", settled: "Settled", queries: "Queries", edit: "An edit", save: "A save" };
 /** Sides of the ridged map that the other suites were tuned on. */
@@ -10,8 +10,8 @@ const TUNED_SIDES = [33, 257, 513, 1025, 2049];
 /** A time below this is mostly noise, and counts as this. */
 const LEAST_MS = 20;
 
-const grid = (kind, columns, rows) => ({ input: { kind, columns, rows }, samples: columns * rows });
-const ridged = (side, seed) => ({ input: { kind: "ridged", side, seed }, samples: side ** 2 });
+const grid = (kind, columns, rows, seed) => ({ input: { kind, columns, rows, seed }, samples: columns * rows });
+const ridged = (side, seed) => grid("ridged", side, side, seed);
 const INPUTS = {
     "ridged 1025², seed 8191": ridged(1025, 8191),
     "island, seed 4242": { input: { kind: "island", seed: 4242 } },
@@ -21,6 +21,8 @@ const INPUTS = {
     "3 × 3": grid("noise", 3, 3),
     "16385 × 17": grid("waves", 16385, 17),
 };
+/** Also run through the script build, beside the modules. */
+const SCRIPTED = ["ridged 1025², seed 8191", "island, seed 4242", "3 × 3"];
 
 /** The files that the folder's expected.json lists, with no more options than a user would have to give. Decoders' test images are left out. */
 function filesIn(folder) {
@@ -39,34 +41,84 @@ function filesIn(folder) {
     });
 }
 
-/** Inputs that nobody tuned to, in CPU time, each beside a tuned one of about its size. The farthest from it comes first. */
+/**
+ * Inputs that nobody tuned to, in CPU time, each beside a tuned one of about its size. For each input and interface there is a row
+ * for the measure that is farthest from it, and the farthest come first.
+ */
 export async function surveySuite(_driver, table, { data }) {
-    const outdir = `.cache/benchSurvey${process.pid}`;
-    process.on("exit", () => rmSync(outdir, { recursive: true, force: true }));
-    await build({
-        entryPoints: ["bench/surveyCases.ts"],
-        bundle: true,
-        splitting: true,
-        format: "esm",
-        platform: "node",
-        outdir,
+    const folder = resolve(`.cache/benchSurvey${process.pid}`);
+    process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+    const { modules, script, bake } = await openInterfacesAsync(folder);
+    const pairs = [...Object.entries(INPUTS), ...(data ? filesIn(data) : [])].flatMap(([scene, { input, samples }]) => {
+        const { name, tuned } = tunedLike(samples);
+        return [
+            { scene, name, runs: [modules(input), modules(tuned)], measures: MEASURES },
+            samples && { scene, name, runs: [bake(input), bake(tuned)], measures: { cpu: "The bake command" } },
+            SCRIPTED.includes(scene) && {
+                scene: `${scene}, script build`,
+                name: "modules",
+                runs: [script(input), modules(input)],
+                measures: MEASURES,
+            },
+        ].filter(Boolean);
     });
-    const rows = [...Object.entries(INPUTS), ...(data ? filesIn(data) : [])].map(([scene, { input, samples }]) => ({
-        scene,
-        input,
-        ...tunedLike(samples),
-    }));
-    const resultOf = await measureAsync(
-        `${outdir}/surveyCases.js`,
-        rows.flatMap(({ input, tuned }) => [input, tuned]),
-    );
-    const timeOf = (input, key) => Math.max(resultOf(input)[key], LEAST_MS);
-    const distanceOf = ({ input, tuned }) =>
-        Math.max(...Object.keys(MEASURES).map((key) => timeOf(input, key) / timeOf(tuned, key)));
-    for (const { scene, input, name, tuned } of rows.sort((a, b) => distanceOf(b) - distanceOf(a))) {
-        for (const [key, label] of Object.entries(MEASURES))
-            table.add(scene, `${label}, CPU time`, "ms", resultOf(input)[key], { others: { [name]: resultOf(tuned)[key] } });
-    }
+    // Two at a time, since each process counts its own CPU time.
+    const rows = [];
+    const workAsync = async () => {
+        for (let pair = pairs.shift(); pair; pair = pairs.shift()) {
+            const [ours, other] = [await pair.runs[0](), await pair.runs[1]()];
+            const distanceOf = (key) => Math.max(ours[key], LEAST_MS) / Math.max(other[key], LEAST_MS);
+            const [key] = Object.keys(pair.measures).sort((a, b) => distanceOf(b) - distanceOf(a));
+            rows.push({ ...pair, label: pair.measures[key], times: [ours[key], other[key]], distance: distanceOf(key) });
+        }
+    };
+    await Promise.all([workAsync(), workAsync()]);
+    for (const { scene, label, name, times } of rows.sort((a, b) => b.distance - a.distance))
+        table.add(scene, label, "ms", times[0], { others: { [name]: times[1] } });
+}
+
+/** For each interface, a call that takes an input and gives a run of it. A run measures only the first time that it is called. */
+async function openInterfacesAsync(folder) {
+    const bundle = { bundle: true, format: "esm", platform: "node" };
+    await build({ ...bundle, entryPoints: ["bench/surveyCases.ts", "bench/surveyInputs.ts"], splitting: true, outdir: folder });
+    await bundleScript(`${folder}/terrain.cjs`);
+    const setup = (plugin) => {
+        plugin.onResolve({ filter: /^@babylonjs|\/src\/index\.js$/ }, () => ({ path: "BABYLON", namespace: "global" }));
+        plugin.onLoad({ filter: /./, namespace: "global" }, () => ({
+            contents: "module.exports = { ...BABYLON, ...BABYLON_TERRAIN };",
+        }));
+    };
+    await build({
+        ...bundle,
+        entryPoints: ["bench/surveyCases.ts"],
+        outfile: `${folder}/scripted.js`,
+        banner: { js: `globalThis.BABYLON = (await import("babylonjs")).default; await import("./terrain.cjs");` },
+        plugins: [{ name: "globals", setup }],
+    });
+    const bakeAsync = await openBakeAsync(folder);
+    const { gridOf } = await import(`${folder}/surveyInputs.js`);
+    const bakeInputAsync = (input) => {
+        if (input.kind === "file") return bakeAsync(input.path, ...flagsOf(input.options));
+        const { heights, width } = gridOf(input);
+        const path = `${folder}/${Object.values(input).join("-")}.r32`;
+        writeFileSync(path, heights);
+        return bakeAsync(path, ...flagsOf({ width, columns: input.columns }));
+    };
+    return {
+        modules: once((input) => runNodeAsync(`${folder}/surveyCases.js`, JSON.stringify(input))),
+        script: once((input) => runNodeAsync(`${folder}/scripted.js`, JSON.stringify(input))),
+        bake: once(bakeInputAsync),
+    };
+}
+
+function once(measureAsync) {
+    const results = {};
+    return (input) => () => (results[JSON.stringify(input)] ??= measureAsync(input));
+}
+
+function flagsOf(options) {
+    const given = Object.entries(options).filter(([, value]) => value !== undefined);
+    return given.map(([name, value]) => `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}=${value}`);
 }
 
 function tunedLike(samples) {
@@ -74,19 +126,4 @@ function tunedLike(samples) {
     const gap = (side) => Math.abs(Math.log(side ** 2 / samples));
     const [side] = TUNED_SIDES.toSorted((a, b) => gap(a) - gap(b));
     return { name: `ridged ${side}²`, tuned: ridged(side, 1).input };
-}
-
-/** Each input once, and two at a time, since each process counts its own CPU time. Returns a way to look the results up. */
-async function measureAsync(script, inputs) {
-    const waiting = [...new Set(inputs.map((input) => JSON.stringify(input)))];
-    const results = new Map();
-    const workAsync = async () => {
-        for (let text = waiting.shift(); text; text = waiting.shift()) {
-            process.stderr.write(`survey ${text}\n`);
-            const { stdout } = await promisify(execFile)(process.execPath, [script, text]);
-            results.set(text, JSON.parse(stdout.trim().split("\n").at(-1)));
-        }
-    };
-    await Promise.all([workAsync(), workAsync()]);
-    return (input) => results.get(JSON.stringify(input));
 }
