@@ -183,6 +183,16 @@ test("a hidden layer or a disabled terrain draws nothing, and a selection octree
     expect((await visit(terrain, 0, 0)).length).toBe(length);
 });
 
+test("objects follow a terrain that is moved just before it is drawn", async () => {
+    const terrain = await plain();
+    scatter(terrain);
+    const heights = (objects) => [...new Set(objects.map(({ position }) => position.y))];
+    expect(heights(await visit(terrain, 0, 0))).toEqual([0]);
+    host.scene.onBeforeCameraRenderObservable.addOnce(() => (terrain.position.y = -1));
+    host.scene.render();
+    expect(heights(drawn())).toEqual([-1]);
+});
+
 test("an imported tree of nodes keeps its transforms, instances and materials", async () => {
     const terrain = await plain();
     const root = new Mesh("__root__", host.scene);

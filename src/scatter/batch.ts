@@ -29,6 +29,9 @@ export class Batch {
     /** The array that the buffer was made for. */
     private _instances: Float32Array | undefined;
     private _buffer: Buffer | undefined;
+    /** As of the last `_place`. */
+    private _spaceRevision = -1;
+    private _slotsRevision = -1;
     private _octreeContent: AbstractMesh[] | undefined;
 
     public constructor(
@@ -56,8 +59,13 @@ export class Batch {
     }
 
     /** Uploads what has changed since the slots' last listing, and shows the objects. */
-    public end(): void {
+    public end(spaceRevision: number): void {
         if (this.slots.end()) this._upload();
+        if (this.slots.count > 0 && (spaceRevision !== this._spaceRevision || this.slots.revision !== this._slotsRevision)) {
+            this._spaceRevision = spaceRevision;
+            this._slotsRevision = this.slots.revision;
+            this._place();
+        }
         this.show(this.slots.count > 0);
         // The host's selection octree knows only the meshes that existed when it was made.
         const content = this.meshes[0].getScene().selectionOctree?.dynamicContent;
@@ -95,18 +103,23 @@ export class Batch {
     }
 
     private _upload(): void {
-        const { instances, changes, bounds, extent } = this.slots;
+        const { instances, changes, extent } = this.slots;
         if (instances !== this._instances) this.createBuffer();
         else
             for (let at = 0; at < changes.length; at += 2)
                 this._buffer!.updateDirectly(instances.subarray(changes[at], changes[at + 1]), changes[at]);
+        for (const mesh of this.meshes) mesh.forcedInstanceCount = extent;
+    }
+
+    /** The matrices are frozen, since Babylon would otherwise check each against its parent's in every pass. */
+    private _place(): void {
+        const { bounds } = this.slots;
         const origin = this.meshes[0].position.set(this.slots.origin.x, 0, this.slots.origin.z);
         least.set(bounds.minX, bounds.minY, bounds.minZ).subtractInPlace(origin);
         most.set(bounds.maxX, bounds.maxY, bounds.maxZ).subtractInPlace(origin);
         for (const mesh of this.meshes) {
             mesh.position.copyFrom(origin);
-            mesh.forcedInstanceCount = extent;
-            mesh.getBoundingInfo().reConstruct(least, most, mesh.computeWorldMatrix(true));
+            mesh.getBoundingInfo().reConstruct(least, most, mesh.freezeWorldMatrix().getWorldMatrix());
         }
     }
 }

@@ -1,8 +1,9 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import type { Tile } from "../core/scatter/tile.js";
+import { CascadeCuller, ViewCuller, type Culler } from "../core/scatter/culling.js";
+import { strideOf, type Run } from "../core/scatter/tile.js";
+import type { TileSet } from "../core/scatter/tileSet.js";
 import type { Viewers } from "../core/scatter/viewers.js";
-import { OUTSIDE } from "../core/tree/frustum.js";
 import { Batch } from "./batch.js";
 import type { Model } from "./model.js";
 import type { Pass } from "./passes.js";
@@ -14,26 +15,34 @@ export interface LayerStage {
     mainPass: Pass;
 }
 
-/** Culls one layer's tiles for each pass, and draws what is left with one batch for each model. */
+/** What a layer keeps for one pass. */
+interface Drawing {
+    culler: Culler;
+    /** By level; made when first needed. */
+    batches: (Batch | undefined)[];
+    take(run: Run): void;
+}
+
+/** Culls one layer for each pass, and draws what is left with one batch for each model. */
 export class LayerRenderer {
     /** Since `startFrame`, over all passes. */
     public readonly counts = { drawn: 0, triangles: 0, drawCalls: 0 };
-    private readonly _byPass = new Map<Pass, (Batch | undefined)[]>();
+    private readonly _byPass = new Map<Pass, Drawing>();
     private readonly _batches: Batch[] = [];
     private _isCompiled = false;
 
     public constructor(
         private readonly _stage: LayerStage,
+        private readonly _tiles: TileSet,
         private readonly _models: Model[],
-        private readonly _stride: number,
         private readonly _receiveShadows: boolean,
     ) {
-        const batches = _models.map((_, level) => this._createBatch(level));
-        this._byPass.set(_stage.mainPass, batches);
+        this._addDrawing(_stage.mainPass).batches.push(..._models.map((_, level) => this._createBatch(level)));
     }
 
     public get bytes(): number {
-        return this._batches.reduce((sum, batch) => sum + batch.slots.instances.byteLength, 0);
+        const culled = [...this._byPass.values()].reduce((sum, { culler }) => sum + culler.bytes, 0);
+        return this._batches.reduce((sum, batch) => sum + batch.slots.instances.byteLength, culled);
     }
 
     public startFrame(): void {
@@ -41,26 +50,14 @@ export class LayerRenderer {
         if (!this._isCompiled) this._compile();
     }
 
-    /** Shows the objects that touch the planes in `mask`, and adds their meshes to `list`. */
-    public gather(tiles: readonly Tile[], pass: Pass, mask: number, list?: AbstractMesh[]): void {
-        let batches = this._byPass.get(pass);
-        if (!batches) this._byPass.set(pass, (batches = []));
-        const levels = this._models.length;
-        for (let level = 0; level < levels; level++) batches[level]?.slots.begin();
-        for (let index = 0; index < tiles.length; index++) {
-            const tile = tiles[index];
-            const straddled = pass.frustum.classify(tile.bounds, mask);
-            if (straddled === OUTSIDE) continue;
-            tile.refresh(this._stage.viewers);
-            for (let level = 0; level < levels; level++) {
-                const run = tile.runs[level];
-                if (run.count === 0 || pass.frustum.classify(run.bounds, straddled) === OUTSIDE) continue;
-                (batches[level] ??= this._createBatch(level)).slots.add(run);
-            }
-        }
-        for (let level = 0; level < levels; level++) {
+    /** Shows the objects that a pass sees, and adds their meshes to `list`. */
+    public gather(pass: Pass, list?: AbstractMesh[]): void {
+        const { culler, batches, take } = this._byPass.get(pass) ?? this._addDrawing(pass);
+        for (let level = 0; level < batches.length; level++) batches[level]?.slots.begin();
+        culler.cull(pass.frustum, this._stage.viewers, take);
+        for (let level = 0; level < batches.length; level++) {
             const batch = batches[level];
-            batch?.end();
+            batch?.end(pass.spaceRevision);
             if (!batch?.slots.count) continue;
             this.counts.drawn += batch.slots.count;
             this.counts.triangles += batch.slots.count * this._models[level].triangles;
@@ -84,12 +81,22 @@ export class LayerRenderer {
 
     /** Asking starts the shaders of every model, so that no object vanishes while it changes to one not yet seen. */
     private _compile(): void {
-        const meshes = this._byPass.get(this._stage.mainPass)!.flatMap((batch) => batch!.meshes);
+        const meshes = this._byPass.get(this._stage.mainPass)!.batches.flatMap((batch) => batch!.meshes);
         this._isCompiled = meshes.filter((mesh) => !mesh.isReady(true, true)).length === 0;
     }
 
+    private _addDrawing(pass: Pass): Drawing {
+        const drawing: Drawing = {
+            culler: new (pass.isCascade ? CascadeCuller : ViewCuller)(this._tiles),
+            batches: [],
+            take: (run) => (drawing.batches[run.level] ??= this._createBatch(run.level)).slots.add(run),
+        };
+        this._byPass.set(pass, drawing);
+        return drawing;
+    }
+
     private _createBatch(level: number): Batch {
-        const batch = new Batch(this._models[level], this._stage.terrain, this._stride, this._receiveShadows);
+        const batch = new Batch(this._models[level], this._stage.terrain, strideOf(this._tiles.appearance), this._receiveShadows);
         this._batches.push(batch);
         return batch;
     }

@@ -13,17 +13,22 @@ export class Pass {
     public readonly worldToClip = new Matrix();
     /** Of the terrain's transform when the frustum was fitted. */
     public spaceRevision = -1;
+
+    public constructor(public readonly isCascade: boolean) {}
 }
 
 /** Hands out the same passes in the same order in every frame, so that a view that has not changed uploads nothing. */
 export class Passes {
-    private readonly _passes: Pass[] = [new Pass()];
+    private readonly _passes: Pass[];
     private _used = 0;
 
     public constructor(
         private readonly _scene: Scene,
         private readonly _space: TerrainSpace,
-    ) {}
+        private readonly _areCascades = false,
+    ) {
+        this._passes = [new Pass(_areCascades)];
+    }
 
     public get first(): Pass {
         return this._passes[0];
@@ -39,7 +44,7 @@ export class Passes {
         while (index < this._used && !this._passes[index].worldToClip.equals(worldToClip)) index++;
         if (index === MAX_PASSES) index = this._used = 0;
         if (index === this._used) this._used++;
-        const pass = (this._passes[index] ??= new Pass());
+        const pass = (this._passes[index] ??= new Pass(this._areCascades));
         if (pass.spaceRevision === this._space.revision && pass.worldToClip.equals(worldToClip)) return pass;
         pass.spaceRevision = this._space.revision;
         fitFrustum(pass.frustum, pass.worldToClip.copyFrom(worldToClip), this._space, this._scene);

@@ -7,7 +7,6 @@ import { TileLoader } from "../core/scatter/tileLoader.js";
 import { Viewers } from "../core/scatter/viewers.js";
 import { TerrainError } from "../core/terrainError.js";
 import { Box, type Extent } from "../core/tree/box.js";
-import { ALL_BUT_NEAR_PLANE, ALL_PLANES } from "../core/tree/frustum.js";
 import type { View } from "../core/tree/view.js";
 import type { TerrainShading } from "../material/chunkShading.js";
 import { seesTerrain } from "../rendering/cameraViews.js";
@@ -47,7 +46,7 @@ export class Scatter {
         const scene = _node.getScene();
         this._loader = new TileLoader(_ground, this._viewers, onError);
         this._cameras = new Passes(scene, _shading.space);
-        this._cascades = new Passes(scene, _shading.space);
+        this._cascades = new Passes(scene, _shading.space, true);
         this._mirrors = new Passes(scene, _shading.space);
         this._subscriptions.add(scene.onBeforeActiveMeshesEvaluationObservable, () => this._showToCamera());
         this._subscriptions.add(scene.getEngine().onContextRestoredObservable, () => {
@@ -138,17 +137,17 @@ export class Scatter {
     private _showToCamera(): void {
         const scene = this._node.getScene();
         for (let index = 0; index < this._layers.length; index++) this._layers[index]._renderer.hide();
+        // The host may have moved the terrain since the frame began.
+        this._shading.space.refresh();
         if (seesTerrain(scene.activeCamera!)) this._gather(this._cameras, scene.getTransformMatrix());
     }
 
     private _gather(passes: Passes, worldToClip: Matrix, list?: AbstractMesh[]): void {
         if (this._layers.length === 0 || !this._node.isEnabled()) return;
         const pass = passes.take(worldToClip);
-        const isCascade = passes === this._cascades;
         for (let index = 0; index < this._layers.length; index++) {
             const layer = this._layers[index];
-            if (!layer.isVisible || (isCascade && !layer.castShadows)) continue;
-            layer._renderer.gather(layer._tiles.filled, pass, isCascade ? ALL_BUT_NEAR_PLANE : ALL_PLANES, list);
+            if (layer.isVisible && (layer.castShadows || !pass.isCascade)) layer._renderer.gather(pass, list);
         }
     }
 }

@@ -1,7 +1,6 @@
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Ground } from "../core/ground.js";
 import { RECORD, type PlacementRule } from "../core/scatter/placement.js";
-import { strideOf } from "../core/scatter/tile.js";
 import { TileSet } from "../core/scatter/tileSet.js";
 import { checkPositive } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
@@ -68,7 +67,7 @@ export class ScatterLayer {
             radius: plan.rule.scale[1] * Math.max(...this._models.map((model) => model.radius)),
         };
         this._tiles = new TileSet(plan.rule, appearance, _host.ground.area);
-        this._renderer = new LayerRenderer(_host, this._models, strideOf(appearance), plan.receiveShadows);
+        this._renderer = new LayerRenderer(_host, this._tiles, this._models, plan.receiveShadows);
         for (const model of this._models) model.borrow();
     }
 

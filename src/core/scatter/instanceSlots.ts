@@ -8,6 +8,8 @@ const SPARE_INSTANCES = 1;
 const MOST_WASTE = 1.3;
 /** Metres from its objects at which the origin moves, so that 32-bit translations stay within a millimetre. */
 const ORIGIN_REACH = 4096;
+/** Floats between two changes that cost less to upload than a second call does. */
+const JOINED_GAP = 2048;
 
 interface Slot {
     run: Run;
@@ -31,7 +33,10 @@ export class InstanceSlots {
     public extent = 0;
     /** Translations are measured from here. */
     public readonly origin = { x: 0, z: 0 };
+    /** Round the objects, and perhaps round some that have gone. */
     public readonly bounds = new Box();
+    /** Counts the changes to `origin` and `bounds`. */
+    public revision = 0;
     /** After `end`, pairs of indices: the first float of each part of the array that has changed, and the one after its last. */
     public readonly changes: number[] = [];
     private readonly _slots = new Map<Run, Slot>();
@@ -75,8 +80,6 @@ export class InstanceSlots {
                 this._vacate(slot);
                 needed += capacityFor(run);
             }
-            if (last) this.bounds.include(run.bounds);
-            else this.bounds.copyFrom(run.bounds);
             last = run;
         }
         const isFar = Math.abs(last.x - this.origin.x) + Math.abs(last.z - this.origin.z) > ORIGIN_REACH;
@@ -93,6 +96,7 @@ export class InstanceSlots {
         const floats = instances * this._stride;
         if (floats > this.instances.length) this.instances = new Float32Array(Math.ceil(1.2 * instances) * this._stride);
         this.extent = 0;
+        this.bounds.copyFrom(new Box());
         for (const slot of this._slots.values()) [slot.capacity, slot.stamp] = [0, -1];
     }
 
@@ -100,7 +104,7 @@ export class InstanceSlots {
         if (slot.capacity === 0) return;
         const [from, to] = [slot.start * this._stride, (slot.start + slot.capacity) * this._stride];
         this.instances.fill(0, from, to);
-        this.changes.push(from, to);
+        this._noteChange(from, to);
         slot.capacity = 0;
     }
 
@@ -112,6 +116,10 @@ export class InstanceSlots {
             this.extent += slot.capacity = capacityFor(run);
         }
         slot.stamp = run.stamp;
+        if (!holds(this.bounds, run.bounds)) {
+            this.bounds.include(run.bounds);
+            this.revision++;
+        }
         const from = slot.start * stride;
         const end = from + run.instances.length;
         const to = from + slot.capacity * stride;
@@ -123,8 +131,24 @@ export class InstanceSlots {
             instances[at + 14] += shiftZ;
         }
         instances.fill(0, end, to);
-        this.changes.push(from, to);
+        this._noteChange(from, to);
     }
+
+    private _noteChange(from: number, to: number): void {
+        const { changes } = this;
+        for (let at = 0; at < changes.length; at += 2) {
+            if (from > changes[at + 1] + JOINED_GAP || to < changes[at] - JOINED_GAP) continue;
+            changes[at] = Math.min(changes[at], from);
+            changes[at + 1] = Math.max(changes[at + 1], to);
+            return;
+        }
+        changes.push(from, to);
+    }
+}
+
+function holds(outer: Box, inner: Box): boolean {
+    const holdsLeast = outer.minX <= inner.minX && outer.minY <= inner.minY && outer.minZ <= inner.minZ;
+    return holdsLeast && outer.maxX >= inner.maxX && outer.maxY >= inner.maxY && outer.maxZ >= inner.maxZ;
 }
 
 function capacityFor({ count }: Run): number {

@@ -36,16 +36,17 @@ export class Run {
     public instances = new Float32Array(0);
     public count = 0;
     public readonly bounds = new Box();
-    /** Unique to the run and its present content. */
+    /** Counts the changes to its content. */
     public stamp = 0;
 
     public constructor(
         public readonly x: number,
         public readonly z: number,
+        /** Which of the layer's meshes. */
+        public readonly level: number,
     ) {}
 }
 
-let stamps = 0;
 let sizes = new Float32Array(0);
 let levels = new Uint8Array(0);
 const NOTHING = new Box();
@@ -64,7 +65,10 @@ export class Tile {
         public readonly request: PlacementRequest,
         private readonly _appearance: Appearance,
     ) {
-        this.runs = Array.from({ length: _appearance.swaps.length + 1 }, () => new Run(request.area.x, request.area.z));
+        this.runs = Array.from(
+            { length: _appearance.swaps.length + 1 },
+            (_, level) => new Run(request.area.x, request.area.z, level),
+        );
     }
 
     public get count(): number {
@@ -91,10 +95,10 @@ export class Tile {
         if (floats > this._instances.length) this._instances = new Float32Array(Math.min(2 * floats, this.count * stride));
         for (let level = 0, start = 0; level < this.runs.length; level++) {
             const run = this.runs[level];
+            run.stamp++;
             if (run.count === 0) continue;
             run.instances = this._instances.subarray(start, (start += run.count * stride));
-            run.stamp = ++stamps;
-            this._write(run, level, stride);
+            this._write(run, stride);
         }
     }
 
@@ -138,7 +142,8 @@ export class Tile {
         this._validUntil = travelled + slack;
     }
 
-    private _write(run: Run, level: number, stride: number): void {
+    private _write(run: Run, stride: number): void {
+        const { level } = run;
         const { records, count } = this;
         const { tint } = this._appearance;
         const out = run.instances;

@@ -28,16 +28,18 @@ interface Tier {
 export class TileSet {
     /** The tiles that have objects. */
     public filled: Tile[] = [];
+    /** Counts the changes to those tiles, and to their bounds. */
+    public revision = 0;
     /** The tiles to be placed. Those that are being placed stay here until they are. */
     public readonly wanted = new Set<Tile>();
     private readonly _tiers: Tier[] = [];
 
     public constructor(
         private readonly _rule: PlacementRule,
-        private readonly _appearance: Appearance,
+        public readonly appearance: Appearance,
         private readonly _area: Area | undefined,
     ) {
-        const { range, thinFrom } = _appearance;
+        const { range, thinFrom } = appearance;
         for (let tier = 0, reach = 0; reach < range; tier++) {
             reach = Math.min(thinFrom * 2 ** (tier + 1), range);
             const side = Math.min(TILE_SHARE * reach, 2 ** tier * Math.sqrt(TILE_CANDIDATES / _rule.density));
@@ -54,6 +56,7 @@ export class TileSet {
     /** Takes note that a wanted tile has been filled. */
     public accept(tile: Tile): void {
         this.wanted.delete(tile);
+        this.revision++;
         const index = this.filled.indexOf(tile);
         if (index < 0 && tile.count > 0) this.filled.push(tile);
         if (index >= 0 && tile.count === 0) this.filled.splice(index, 1);
@@ -81,7 +84,10 @@ export class TileSet {
             this.wanted.delete(tile);
             dropped.add(tile);
         }
-        if (dropped.size > 0) this.filled = this.filled.filter((tile) => !dropped.has(tile));
+        if (dropped.size > 0) {
+            this.filled = this.filled.filter((tile) => !dropped.has(tile));
+            this.revision++;
+        }
 
         const radius = reach * (1 + LEAD);
         const span = (centre: number, start = -Infinity, length = Infinity): number[] => {
@@ -99,7 +105,7 @@ export class TileSet {
                     if (tiles.has(key) || viewers.distanceTo(column * side, row * side, side) > radius) continue;
                     const area = { x: column * side, z: row * side, width: side, depth: side };
                     const isTop = index === this._tiers.length - 1;
-                    const tile = new Tile({ rule: this._rule, area, tier: index, isTop }, this._appearance);
+                    const tile = new Tile({ rule: this._rule, area, tier: index, isTop }, this.appearance);
                     tiles.set(key, tile);
                     this.wanted.add(tile);
                 }
