@@ -4,13 +4,17 @@ import type { ChunkRecipe, MeshChunk } from "../core/mesh/buildMeshChunk.js";
 import type { MeshNode, MeshPart, MeshTree } from "../core/mesh/meshData.js";
 import { TerrainError } from "../core/terrainError.js";
 import { LONGEST_WAIT, TransientError } from "../core/tree/retries.js";
+import { countCores } from "../workers/threads.js";
 import type { TilesWorker } from "../workers/tiles.worker.js";
 import { openPoolAsync, type PoolOwner, type WorkerPool } from "../workers/workerPool.js";
 import { downloadAsync, type Patience } from "./download.js";
 
 const MAX_TILESET_BYTES = 2 ** 28;
-/** A tile takes a worker about a millisecond, and a frame can hold the main thread for many. */
-const JOBS_PER_THREAD = 8;
+/** Warming a worker up costs as much as a hundred tiles, so there are few. */
+const CORES_PER_THREAD = 3;
+const MAX_THREADS = 3;
+/** A tile takes a worker a few milliseconds at most, and a frame can hold the main thread for many. */
+const JOBS_PER_THREAD = 16;
 /** Of files as they came, about a hundred tiles. */
 export const CACHE_BYTES = 2 ** 22;
 /** Milliseconds. Failures closer together than this are one fault. */
@@ -57,9 +61,10 @@ export class TileTree implements MeshTree {
     public static async OpenAsync(url: URL, isRightHanded: boolean, owner: PoolOwner, patience?: Patience): Promise<TileTree> {
         const { signal } = owner;
         const read = (bytes: Uint8Array): Tileset => readTileset(bytes, url, isRightHanded);
+        const threads = Math.min(Math.ceil(countCores() / CORES_PER_THREAD), MAX_THREADS);
         const [tileset, pool] = await Promise.all([
             downloadAsync({ url, label: labelOf("tileset", url), mostBytes: MAX_TILESET_BYTES, read, signal, patience }),
-            openPoolAsync<TilesWorker>("tiles", owner, undefined, JOBS_PER_THREAD),
+            openPoolAsync<TilesWorker>("tiles", owner, threads, JOBS_PER_THREAD),
         ]);
         return new TileTree(tileset, url, pool, signal, patience);
     }
