@@ -1,4 +1,4 @@
-import { wrap, type Remote } from "comlink";
+import { wrap, type Endpoint, type Remote } from "comlink";
 import { TerrainError } from "../core/terrainError.js";
 import { TransientError } from "../core/tree/retries.js";
 import type { ProgressMessage } from "./messages.js";
@@ -38,6 +38,19 @@ interface Member<Api> {
     worker: Remote<Api>;
     ready: Promise<unknown> | undefined;
     jobs: Set<Job<Api>>;
+}
+
+/**
+ * Comlink holds an endpoint for as long as its proxy lives, and a thread's listeners lead back to the proxy. Given the thread itself,
+ * it would keep every ended worker for ever, and with it the pool and its owner.
+ */
+function weakEndpointOf(thread: Thread): Endpoint {
+    const weak = new WeakRef(thread);
+    return {
+        postMessage: (message, transfer) => weak.deref()?.postMessage(message, transfer),
+        addEventListener: (type, listener) => weak.deref()?.addEventListener(type, listener),
+        removeEventListener: (type, listener) => weak.deref()?.removeEventListener(type, listener),
+    };
 }
 
 /** Workers that start when there is work for them, and are replaced if they die. Jobs run in the order given, the urgent first. */
@@ -119,7 +132,7 @@ export class WorkerPool<Api> {
 
     private _addMember(): Member<Api> {
         const thread = this._options.start();
-        const member: Member<Api> = { thread, worker: wrap<Api>(thread), ready: undefined, jobs: new Set() };
+        const member: Member<Api> = { thread, worker: wrap<Api>(weakEndpointOf(thread)), ready: undefined, jobs: new Set() };
         thread.addEventListener("message", (event) => {
             const { progress } = Object((event as MessageEvent).data) as Partial<ProgressMessage>;
             if (progress !== undefined) this._options.onProgress?.(progress);
