@@ -54,7 +54,8 @@ export class SceneChunk implements Chunk, ChunkShading {
         this._palette?.upload();
         this.meshes = piecesOf(data).map((piece, index) => {
             const mesh = new ChunkMesh(stage.node, _node, this, stage.pass, piece);
-            mesh.onBeforeDrawObservable.add(() => stage.onDraw(mesh));
+            // A closure made here would keep `replaced`, and all its data.
+            mesh.onBeforeDrawObservable.add(stage.onDraw.bind(stage, mesh));
             stage.dress(mesh);
             if (replaced?.meshes[index]) handOverShaders(replaced.meshes[index], mesh);
             return mesh;
