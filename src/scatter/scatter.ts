@@ -2,11 +2,12 @@ import type { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Ground } from "../core/ground.js";
+import { boxOver } from "../core/scatter/placement.js";
 import type { Tile } from "../core/scatter/tile.js";
 import { TileLoader } from "../core/scatter/tileLoader.js";
 import { Viewers } from "../core/scatter/viewers.js";
 import { TerrainError } from "../core/terrainError.js";
-import { Box, type Extent } from "../core/tree/box.js";
+import type { Extent } from "../core/tree/box.js";
 import type { View } from "../core/tree/view.js";
 import type { TerrainShading } from "../material/chunkShading.js";
 import { seesTerrain } from "../rendering/cameraViews.js";
@@ -95,8 +96,7 @@ export class Scatter {
 
     /** After the soil rules have changed, or the ground in a box. */
     public invalidate(box?: Extent): void {
-        const isAffected = ({ request: { area } }: Tile): boolean =>
-            !box || new Box(area.x, 0, area.z, area.x + area.width, 0, area.z + area.depth).touchesFromAbove(box);
+        const isAffected = (tile: Tile): boolean => !box || boxOver(tile.request.area).touchesFromAbove(box);
         this._loader.cancel(isAffected);
         for (const layer of this._layers) layer._tiles.invalidate(isAffected);
     }

@@ -1,6 +1,6 @@
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Ground } from "../core/ground.js";
-import { RECORD, type PlacementRule } from "../core/scatter/placement.js";
+import { boxOver, RECORD, within, type PlacementRule } from "../core/scatter/placement.js";
 import { TileSet } from "../core/scatter/tileSet.js";
 import { checkPositive } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
@@ -96,23 +96,14 @@ export class ScatterLayer {
         const world = space.toWorld.clone();
         const { x, z } = space.pointToLocal(new Vector3(centerX, 0, centerZ), new Vector3());
         const [width, depth] = [(2 * radius) / space.scale.x, (2 * radius) / space.scale.z];
-        const area = { x: x - width / 2, z: z - depth / 2, width, depth };
-        const covered = Math.min(width, ground.area?.width ?? width) * Math.min(depth, ground.area?.depth ?? depth);
-        if (covered * this._rule.density > MAX_IN_RANGE) {
+        const square = { x: x - width / 2, z: z - depth / 2, width, depth };
+        // A corner far off the map would cost the records their precision.
+        const area = ground.area ? within(square, boxOver(ground.area)) : square;
+        if (area.width <= 0 || area.depth <= 0) return [];
+        if (area.width * area.depth * this._rule.density > MAX_IN_RANGE) {
             throw new TerrainError(
                 `Scatter: a radius of ${radius} could hold over ${MAX_IN_RANGE} objects: ask for a smaller one.`,
             );
-        }
-        // A corner far off the map would cost the records their precision.
-        for (const [start, length] of ground.area
-            ? ([
-                  ["x", "width"],
-                  ["z", "depth"],
-              ] as const)
-            : []) {
-            const skipped = Math.max(ground.area![start] - area[start], 0);
-            area[start] += skipped;
-            area[length] -= skipped;
         }
         const { records } = await ground.placeAsync({ rule: this._rule, area, tier: 0, isTop: true }, this._lifetime.signal);
         const objects = Array.from({ length: records.length / RECORD.size }, (_, index) => {

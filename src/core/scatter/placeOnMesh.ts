@@ -6,11 +6,10 @@ import { soilOnTriangle } from "../mesh/surface/triangleSoil.js";
 import { BoxWalk } from "../mesh/surface/walks.js";
 import type { VertexSoils } from "../mesh/vertexSoils.js";
 import type { Area } from "../soil/soilPlan.js";
-import type { Extent } from "../tree/box.js";
 import type { Point } from "../tree/view.js";
 import { yieldAsync } from "../yieldAsync.js";
 import { Candidate } from "./candidates.js";
-import type { Placed, PlacementRequest } from "./placement.js";
+import { within, type Placed, type PlacementRequest } from "./placement.js";
 import { forEachInClumps, joinRecords, standOn, type Surface } from "./placeObjects.js";
 
 const SLICE_MS = 1;
@@ -70,11 +69,6 @@ export async function placeOnMeshAsync(
         parts.push(new Float32Array(values));
     }
     return joinRecords(parts);
-}
-
-function within(area: Area, { minX, minZ, maxX, maxZ }: Extent): Area {
-    const [x, z] = [Math.max(area.x, minX), Math.max(area.z, minZ)];
-    return { x, z, width: Math.min(area.x + area.width, maxX) - x, depth: Math.min(area.z + area.depth, maxZ) - z };
 }
 
 /** Parts that follow one another lie close together, and so need the same leaves. */

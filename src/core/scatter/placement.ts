@@ -1,6 +1,6 @@
 import type { Range } from "../soil/rules.js";
 import type { Area } from "../soil/soilPlan.js";
-import type { Extent } from "../tree/box.js";
+import { Box, type Extent } from "../tree/box.js";
 
 /** A range, and how far beyond it objects thin out to none. */
 export interface Band {
@@ -51,4 +51,14 @@ export interface Placed {
     records: Float32Array;
     /** Of the feet, measured as in the records. */
     bounds: Extent;
+}
+
+export function boxOver({ x, z, width, depth }: Area): Box {
+    return new Box(x, 0, z, x + width, 0, z + depth);
+}
+
+/** The part of an area that is over a box. Where there is none, a side is not positive. */
+export function within(area: Area, { minX, minZ, maxX, maxZ }: Extent): Area {
+    const [x, z] = [Math.max(area.x, minX), Math.max(area.z, minZ)];
+    return { x, z, width: Math.min(area.x + area.width, maxX) - x, depth: Math.min(area.z + area.depth, maxZ) - z };
 }

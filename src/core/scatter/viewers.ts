@@ -5,15 +5,13 @@ const LEAP = 1e6;
 
 /** Where the cameras are, and how far they have come. */
 export class Viewers {
-    public count = 0;
     /** Four numbers a camera: x, y, z, and 1 if its height counts towards distances. An orthographic camera's does not. */
     public places = new Float64Array(0);
     /** No distance to the nearest camera has changed by more than this has. */
     public travelled = 0.5;
 
     public update(views: readonly View[]): void {
-        if (views.length !== this.count) {
-            this.count = views.length;
+        if (4 * views.length !== this.places.length) {
             this.places = new Float64Array(4 * views.length);
             this.travelled += LEAP;
         }

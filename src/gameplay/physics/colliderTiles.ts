@@ -94,7 +94,7 @@ export class ColliderTiles {
                 );
                 if (!covered.touchesFromAbove(box)) continue;
                 tiles.delete(key);
-                for (const collider of tile.collider ? [tile.collider] : collidersIn(tile.quarters!)) this._drop(collider);
+                for (const collider of collidersOf(tile)) this._drop(collider);
             }
         }
     }
@@ -159,5 +159,9 @@ export class ColliderTiles {
 }
 
 function collidersIn({ tiles }: Group): TileCollider[] {
-    return [...tiles.values()].flatMap(({ collider, quarters }) => collider ?? collidersIn(quarters!));
+    return [...tiles.values()].flatMap(collidersOf);
+}
+
+function collidersOf({ collider, quarters }: Tile): TileCollider[] {
+    return collider ? [collider] : collidersIn(quarters!);
 }
