@@ -14,6 +14,7 @@ import { openTabAsync } from "./soak/tab.js";
 
 /** Samples of memory: a multiple of four. */
 const SAMPLES = 8;
+const LEAST_ACTIONS = 100;
 /** Minutes beyond its time after which a run is taken to hang. */
 const PATIENCE = 10;
 /** Isolation lets a page measure its workers' memory. */
@@ -84,6 +85,7 @@ async function soakAsync([name, tab]) {
     const { rows = [], counts = {}, error } = await Promise.race([playAsync(name, tab).catch((error) => ({ error })), hang]);
     const faults = rows.filter((row) => !row.isFlat).map((row) => `${row.name} grew`);
     if (tab.logged.size > 0) faults.push(`it logged:\n${[...tab.logged].join("\n").slice(0, 4000)}`);
+    if (counts.actions < LEAST_ACTIONS) faults.push("it did too little to tell: give it more minutes, or fewer sources");
     if (error) faults.push(`it stopped: ${error.message}`);
     const done = Object.entries(counts).map(([action, count]) => `${count} ${action}`);
     console.log(`\n${name}: ${faults.length > 0 ? `FAILED: ${faults.join("; ")}` : "passed"}\n${done.join(", ")}`);

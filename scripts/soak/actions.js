@@ -2,8 +2,9 @@ import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import { PhysicsAggregate } from "@babylonjs/core/Physics/v2/physicsAggregate.js";
-import { DEFAULT_SOILS } from "../../src/index.js";
+import { DEFAULT_SOILS, HeightmapSource, TerrainSystem } from "../../src/index.js";
 import { DEBUG_VIEWS, MIP_METHODS } from "../../src/terrainSettings.js";
+import { hillsOf } from "./sources.js";
 
 /** Edits stay within this many metres of the origin, so that what stores them is bounded. */
 export const YARD = 24;
@@ -127,6 +128,16 @@ export function actionsOf({ terrain, camera, sun, flight, rock, crates, random, 
                     terrain.getSoilAtCoordinates(x, z);
                     terrain.raycast(new Ray(camera.position, new Vector3(within(1), -random(), within(1)).normalize(), 500));
                 }
+            },
+        ],
+        neighbour: [
+            0.5,
+            async () => {
+                const options = { source: new HeightmapSource(hillsOf(257)), sun, soilTextureSize: 32, staticShadows: false };
+                const neighbour = await TerrainSystem.CreateAsync("neighbour", options, terrain.getScene());
+                neighbour.enablePhysics();
+                await neighbour.addFocus(Vector3.Zero(), 10).whenReadyAsync();
+                neighbour.dispose();
             },
         ],
         save: [0.5, () => JSON.stringify(terrain.serialize())],

@@ -50,7 +50,7 @@ async function startAsync({ name, backend, seed, fps }) {
     const crates = [];
     const actions = Object.entries(actionsOf({ terrain, camera, sun, flight, rock, crates, random, world }));
     const deck = actions.flatMap(([action, [weight, act]]) => Array(2 * weight).fill({ action, act }));
-    const counts = { frames: 0 };
+    const counts = { frames: 0, actions: 0 };
 
     function fly(seconds) {
         const { position, rotation } = camera;
@@ -82,7 +82,8 @@ async function startAsync({ name, backend, seed, fps }) {
         for (const part of [...terrain.scatterLayers, ...crates.splice(0)]) part.dispose();
         const isReseeded = world.edits.includes("regenerate") && terrain._runtime.generator.seed !== 1;
         if (isReseeded) await terrain.regenerateAsync({ seed: 1 });
-        await terrain.setLightingAsync("lambert");
+        // A material keeps a shader for each mix of settings that it has met, so a new one is made.
+        for (const lighting of ["pbr", "lambert"]) await terrain.setLightingAsync(lighting);
         camera.position.set(0, 120, 0);
         camera.rotation.set(0.3, 0, 0);
         await terrain.whenSettledAsync();
@@ -102,7 +103,9 @@ async function startAsync({ name, backend, seed, fps }) {
                 const { action, act } = deck[Math.floor(random() * deck.length)];
                 await act();
                 counts[action] = (counts[action] ?? 0) + 1;
-                await framesAsync(1);
+                counts.actions++;
+                // Not a frame, which in software can take seconds.
+                await new Promise((resolve) => setTimeout(resolve, 1000 / fps));
             } while (performance.now() < end);
             await goHomeAsync();
             return counts;
@@ -114,9 +117,13 @@ async function startAsync({ name, backend, seed, fps }) {
     engine.maxFPS = fps;
     engine.runRenderLoop(frame);
     terrain.enablePhysics();
-    // Babylon keeps some things from their first use on, such as the BRDF texture.
+    // Babylon keeps some things from their first use on, such as the rock's shaders with a static shadow and without.
     for (const [, [, act]] of actions) await act();
-    await terrain.setLightingAsync("pbr");
+    for (const staticShadows of [true, false, true]) {
+        terrain.staticShadows = staticShadows;
+        await framesAsync(2);
+        await scene.whenReadyAsync(true);
+    }
 }
 
 globalThis.soak = { startAsync };
