@@ -72,7 +72,7 @@ async function startAsync({ name, backend, seed, fps }) {
         while (count-- > 0) await new Promise((resolve) => engine.onEndFrameObservable.addOnce(resolve));
     }
 
-    /** Comes back to one view with one set of settings, so that samples can be compared. Edits stay. */
+    /** Comes back to one view with one set of settings, so that samples can be compared. */
     async function goHomeAsync() {
         flight.isOn = false;
         // Streaming keeps chunks in case the camera returns. With no room they go, whatever the way here was.
@@ -82,6 +82,8 @@ async function startAsync({ name, backend, seed, fps }) {
         for (const part of [...terrain.scatterLayers, ...crates.splice(0)]) part.dispose();
         const isReseeded = world.edits.includes("regenerate") && terrain._runtime.generator.seed !== 1;
         if (isReseeded) await terrain.regenerateAsync({ seed: 1 });
+        // Blocks that were built in the air would make the number of chunks a matter of luck.
+        if (world.edits.includes("blocks")) await source.fillAsync(new Vector3(-16, -4, -16), new Vector3(16, 64, 16), 1);
         // A material keeps a shader for each mix of settings that it has met, so a new one is made.
         for (const lighting of ["pbr", "lambert"]) await terrain.setLightingAsync(lighting);
         camera.position.set(0, 120, 0);
@@ -117,12 +119,13 @@ async function startAsync({ name, backend, seed, fps }) {
     engine.maxFPS = fps;
     engine.runRenderLoop(frame);
     terrain.enablePhysics();
-    // Babylon keeps some things from their first use on, such as the rock's shaders with a static shadow and without.
+    // Babylon keeps some things from their first use on, such as the rock's shader for each kind of shadow.
     for (const [, [, act]] of actions) await act();
-    for (const staticShadows of [true, false, true]) {
-        terrain.staticShadows = staticShadows;
-        await framesAsync(2);
-        await scene.whenReadyAsync(true);
+    for (terrain.staticShadows of SETTINGS.staticShadows) {
+        for (terrain.shadows.numCascades of SHADOW_SETTINGS.numCascades) {
+            await framesAsync(1);
+            await scene.whenReadyAsync(true);
+        }
     }
 }
 
