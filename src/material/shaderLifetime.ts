@@ -19,7 +19,10 @@ export function trackShaders(graph: NodeMaterial): (isGone: boolean) => void {
         for (const effect of isGone ? effects : []) {
             const graphs = users.get(effect)!;
             graphs.delete(graph);
-            if (graphs.size === 0) effect.dispose(true);
+            if (graphs.size > 0) continue;
+            effect.dispose(true);
+            // On WebGPU, Babylon would keep the shader's uniform buffers, and its source in their name.
+            if (effect.getEngine().isWebGPU) effect.getPipelineContext()?.dispose();
         }
     };
 }
