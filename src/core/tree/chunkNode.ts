@@ -25,6 +25,8 @@ export class ChunkNode {
     public readonly depth: number;
     /** Largest distance, in metres, from this node's chunk to the exact surface. */
     public error = Infinity;
+    /** Its chunk's. V8 would allocate a copy on each read from the data, whose shape varies. */
+    public steepness = 1;
     /** Metres covered by a texel of its page, or 0 where its children have no finer page. */
     public coarseTexel = 0;
     /** Metres along the side of its blocks, or 0 if it has none. */

@@ -161,6 +161,7 @@ export class Residency {
         if (node.isBehind) node.bounds.include(data.bounds);
         else node.bounds.copyFrom(data.bounds);
         node.error = data.error;
+        node.steepness = data.steepness;
         const replaced = node.chunk;
         if (replaced?.data.vertices === data.vertices) return replaced.refreshPages();
         this._discard(node);

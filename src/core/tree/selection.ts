@@ -125,7 +125,7 @@ export class Selection {
                 pixels = (isInView ? view.pixelsPerMetre : outOfView) / distance;
                 // Ground seen at a grazing angle is read from a coarser mip, where a finer page would not show.
                 const rise = Math.max(view.y - bounds.minY, bounds.maxY - view.y) * scale.y;
-                facing = Math.min(1, rise / distance + (node.chunk?.data.steepness ?? 1));
+                facing = Math.min(1, rise / distance + node.steepness);
             }
             node.distance = Math.min(node.distance, standOff, lens / pixels);
             const error = node.error * (node.isFreeForm ? Math.max(scale.x, scale.y, scale.z) : scale.y) * pixels;
