@@ -218,4 +218,12 @@ onBothEngines("how soils look", ({ run, testOnce }) => {
         expect(result.changes[0].saved).toBeGreaterThan(100_000);
         expect(result.leaked).toBe(0);
     });
+
+    test("an atlas of plain colours takes next to no memory", async () => {
+        const bytes = await run(async () => {
+            const soils = [B.Color3.Red(), B.Color3.Blue()].map((albedo, index) => ({ name: `soil ${index}`, albedo }));
+            return (await T.SoilAtlas.CreateAsync(soils, (await stage()).scene)).bytes;
+        });
+        expect([bytes > 0, bytes < 100_000]).toEqual([true, true]);
+    });
 });

@@ -4,6 +4,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { checkPositive, describe, resolveSettings } from "../core/settings.js";
 import { layOutAtlas, type AtlasLayout } from "../core/soil/atlasLayout.js";
 import type { AtlasTile } from "../core/soil/atlasTile.js";
+import type { Grain } from "../core/soil/builtIn/grain.js";
 import { indexOfSoil } from "../core/soil/rules.js";
 import type { SoilLook } from "../core/soil/soilPlan.js";
 import { TerrainError } from "../core/terrainError.js";
@@ -15,10 +16,22 @@ import { IS_NODE } from "../workers/threads.js";
 import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
 import type { WorkerOptions } from "../workers/workerScripts.js";
 import { createByteTexture, MippedTexture } from "./byteTextures.js";
-import { builtInOf, checkSoils, DEFAULT_ROUGHNESS, DEFAULT_TILE_SIZE, firstLookOf, type Soil } from "./soils.js";
+import {
+    builtInOf,
+    checkSoils,
+    DEFAULT_ROUGHNESS,
+    DEFAULT_TILE_SIZE,
+    firstLookOf,
+    isTextured,
+    isVaried,
+    type Soil,
+} from "./soils.js";
 import { SOIL_TABLE_ROWS, writeSoilRows, type SoilTableEntry } from "./soilTable.js";
 
 const GRAIN_SIZE = 512;
+/** Plain colours need no more than these, which take no time to make. */
+const PLAIN_TILE_SIZE = 32;
+const NO_GRAIN: Grain = { size: 2, far: new Uint8Array(16).fill(128), close: Uint8Array.of(128) };
 /** Each level of the lookup texture holds its number times this. */
 export const LOOKUP_BYTES_PER_LEVEL = 16;
 
@@ -30,6 +43,7 @@ export interface AtlasTextures {
     levelLookup: MippedTexture;
     farGrain: BaseTexture;
     closeGrain: BaseTexture;
+    hasGrain: boolean;
     hasRoughness: boolean;
 }
 
@@ -100,9 +114,12 @@ export class SoilAtlas {
 
     /** On the GPU. */
     public get bytes(): number {
-        const { albedoHeight, normal, levelLookup } = this._textures ?? {};
+        const { albedoHeight, normal, levelLookup, hasGrain } = this._textures ?? {};
         return albedoHeight
-            ? albedoHeight.bytes + normal!.bytes + levelLookup!.bytes + Math.ceil((4.25 * GRAIN_SIZE ** 2 * 4) / 3)
+            ? albedoHeight.bytes +
+                  normal!.bytes +
+                  levelLookup!.bytes +
+                  (hasGrain ? Math.ceil((4.25 * GRAIN_SIZE ** 2 * 4) / 3) : 0)
             : 0;
     }
 
@@ -200,7 +217,9 @@ export class SoilAtlas {
         const scene = this._scene;
         const { soilTextureSize, soilMipLevels } = this.settings;
         const hasRoughness = this._needsRoughness;
-        const layout = layOutAtlas(this.soils.length, soilTextureSize, soilMipLevels, scene.getEngine().getCaps().maxTextureSize);
+        const hasGrain = this.soils.some(isVaried);
+        const tileSize = this.soils.some(isTextured) ? soilTextureSize : PLAIN_TILE_SIZE;
+        const layout = layOutAtlas(this.soils.length, tileSize, soilMipLevels, scene.getEngine().getCaps().maxTextureSize);
         const size = { columns: layout.width, rows: layout.height };
         const albedoHeight = new MippedTexture("soil albedo and height", { ...size, channels: 4 }, scene);
         const normal = new MippedTexture("soil normal", { ...size, channels: hasRoughness ? 4 : 2 }, scene);
@@ -209,7 +228,7 @@ export class SoilAtlas {
             { columns: layout.tileSize, rows: layout.tileSize, channels: 1 },
             scene,
         );
-        Object.assign(textures, { layout, albedoHeight, normal, levelLookup, hasRoughness });
+        Object.assign(textures, { layout, albedoHeight, normal, levelLookup, hasGrain, hasRoughness });
 
         const tiles = this._recipes.map(async (recipe, index) => {
             const tile = await pool.runAsync((worker) => worker.buildTile(recipe, layout, hasRoughness));
@@ -220,7 +239,10 @@ export class SoilAtlas {
             tile.normal.forEach((pixels, level) => normal.write(level, pixels, ...place));
             this._describe(index, tile);
         });
-        const [grain] = await Promise.all([pool.runAsync((worker) => worker.paintGrain(GRAIN_SIZE)), ...tiles]);
+        const [grain] = await Promise.all([
+            hasGrain ? pool.runAsync((worker) => worker.paintGrain(GRAIN_SIZE)) : NO_GRAIN,
+            ...tiles,
+        ]);
         signal.throwIfAborted();
         // Shaders never ask for these levels, but a driver that filters in its own way should find grey there and not black.
         for (const texture of [albedoHeight, normal]) texture.fillLevels(layout.levels, () => 128);
@@ -231,17 +253,21 @@ export class SoilAtlas {
             channels,
             repeats: true,
         });
-        textures.farGrain = createByteTexture("far grain", grain.far, square(GRAIN_SIZE, 4), scene);
-        textures.closeGrain = createByteTexture("close grain", grain.close, square(GRAIN_SIZE / 2, 1), scene);
+        textures.farGrain = createByteTexture("far grain", grain.far, square(grain.size, 4), scene);
+        textures.closeGrain = createByteTexture("close grain", grain.close, square(grain.size / 2, 1), scene);
     }
 
     private _describe(index: number, { color, roughness }: AtlasTile): void {
         const soil = this.soils[index];
-        const isVaried = typeof soil.albedo === "string";
-        if (isVaried && !builtInOf(soil)) this._looks[index] = { ...this._looks[index], color };
-        const isTextured = isVaried || [soil.normal, soil.height, soil.roughness].some((part) => typeof part === "string");
+        if (isVaried(soil) && !builtInOf(soil)) this._looks[index] = { ...this._looks[index], color };
         const tileSize = soil.tileSize ?? DEFAULT_TILE_SIZE;
-        this._entries[index] = { tileSize, isTextured, isVaried, color: this._looks[index].color, roughness };
+        this._entries[index] = {
+            tileSize,
+            isTextured: isTextured(soil),
+            isVaried: isVaried(soil),
+            color: this._looks[index].color,
+            roughness,
+        };
         writeSoilRows(this._table, index, this._entries[index]);
     }
 

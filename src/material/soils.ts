@@ -38,6 +38,12 @@ export function builtInOf({ albedo }: Soil): BuiltInSoilName | undefined {
     return Object.hasOwn(BUILT_IN_SOILS, name) ? (name as BuiltInSoilName) : undefined;
 }
 
+/** Whether a soil takes the second scale, the grains and the large-scale variation. A plain colour does not. */
+export const isVaried = ({ albedo }: Soil): boolean => typeof albedo === "string";
+
+export const isTextured = ({ albedo, normal, height, roughness }: Soil): boolean =>
+    [albedo, normal, height, roughness].some((part) => typeof part === "string");
+
 /** A soil's look, as far as it is known without reading an image. */
 export function firstLookOf(soil: Soil): SoilLook {
     const builtIn = builtInOf(soil);

@@ -48,7 +48,7 @@ export class TerrainGrainBlock extends ShaderBlock {
 
     public override prepareDefines(defines: NodeMaterialDefines, _material: NodeMaterial, mesh?: AbstractMesh): void {
         const terrain = shadingOf(mesh)?.terrain;
-        defines.setValue("TERRAIN_GRAIN", terrain?.atlas._textures !== undefined && terrain.settings.variation > 0, true);
+        defines.setValue("TERRAIN_GRAIN", terrain?.atlas._textures?.hasGrain === true && terrain.settings.variation > 0, true);
     }
 
     protected override _write(shader: ShaderWriter): void {
