@@ -27,3 +27,23 @@ export async function pauseAsync(milliseconds: number, signal: AbortSignal): Pro
     });
     signal.throwIfAborted();
 }
+
+/** Copies an array a slice a task, so that a large one does not freeze the page. */
+export async function copyGentlyAsync<Copy extends Pick<Float32Array, "set">>(
+    source: ArrayLike<number>,
+    copy: Copy,
+    signal?: AbortSignal,
+): Promise<Copy> {
+    for (let start = 0; start < source.length; start += ELEMENTS_PER_TASK) {
+        if (source.length > ELEMENTS_PER_TASK) await yieldAsync();
+        signal?.throwIfAborted();
+        const range = [start, start + ELEMENTS_PER_TASK] as const;
+        copy.set(
+            ArrayBuffer.isView(source)
+                ? (source as Float32Array).subarray(...range)
+                : Array.prototype.slice.call(source, ...range),
+            start,
+        );
+    }
+    return copy;
+}

@@ -12,7 +12,7 @@ import type { View } from "../core/tree/view.js";
 import type { TerrainShading } from "../material/chunkShading.js";
 import { seesTerrain } from "../rendering/cameraViews.js";
 import { Subscriptions } from "../rendering/subscriptions.js";
-import type { ShadowGuest } from "../shadows/terrainShadowGenerator.js";
+import type { ShadowGuest } from "../shadows/exponentialCascades.js";
 import { Passes } from "./passes.js";
 import { ScatterLayer } from "./scatterLayer.js";
 import { planLayer, type ScatterOptions } from "./scatterOptions.js";

@@ -10,9 +10,6 @@ import { HostCasters } from "./hostCasters.js";
 import { ReceiverPlugins } from "./receiverPlugin.js";
 import { StaticMeshMap } from "./staticMeshMap.js";
 
-/** @internal */
-export type { ShadowGuest } from "./exponentialCascades.js";
-
 const MAX_STATIC_MAP_SIZE = 4096;
 /** Nearly logarithmic splits, which keep the first cascade sharp at a character's feet. */
 const DEFAULT_LAMBDA = 0.85;

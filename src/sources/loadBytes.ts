@@ -1,5 +1,4 @@
 import { TerrainError } from "../core/terrainError.js";
-import { ELEMENTS_PER_TASK, yieldAsync } from "../core/yieldAsync.js";
 import type { ImageFile } from "../workers/soil.worker.js";
 import { IS_NODE } from "../workers/threads.js";
 
@@ -85,24 +84,4 @@ export async function loadBytesAsync(
 export async function loadImageFileAsync(url: string, purpose: string, signal: AbortSignal): Promise<ImageFile> {
     const label = `${purpose} (${labelOf(url)})`;
     return { bytes: await loadBytesAsync(url, signal, undefined, label), label };
-}
-
-/** Copies the caller's array a slice a task, so that a large one does not freeze the page. */
-export async function copyGentlyAsync<Copy extends Float32Array | Uint8Array>(
-    source: ArrayLike<number>,
-    copy: Copy,
-    signal: AbortSignal,
-): Promise<Copy> {
-    for (let start = 0; start < source.length; start += ELEMENTS_PER_TASK) {
-        await yieldAsync();
-        signal.throwIfAborted();
-        const range = [start, start + ELEMENTS_PER_TASK] as const;
-        copy.set(
-            ArrayBuffer.isView(source)
-                ? (source as Float32Array).subarray(...range)
-                : Array.prototype.slice.call(source, ...range),
-            start,
-        );
-    }
-    return copy;
 }

@@ -5,11 +5,12 @@ import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
 import type { HeightArray } from "../core/heightGrid.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
+import { copyGentlyAsync } from "../core/yieldAsync.js";
 import type { HeightmapContent, HeightmapWorker } from "../workers/heightmap.worker.js";
 import { moved } from "../workers/messages.js";
 import type { DecoderWorker } from "../workers/serveDecoder.js";
 import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
-import { copyGentlyAsync, loadBytesAsync } from "./loadBytes.js";
+import { loadBytesAsync } from "./loadBytes.js";
 import type { SourceContext } from "./terrainSource.js";
 
 export type HeightmapInput = string | URL | Blob | ArrayBuffer | ArrayBufferView | HeightArray;

@@ -5,7 +5,7 @@ import { SKY_BATCHES, type SkyScene } from "../core/mesh/hierarchy/skyViews.js";
 import type { MeshNode, MeshPart, MeshTree, RawMesh } from "../core/mesh/meshData.js";
 import type { RgbaImage } from "../core/soil/soilImages.js";
 import { TerrainError } from "../core/terrainError.js";
-import { ELEMENTS_PER_TASK, yieldAsync } from "../core/yieldAsync.js";
+import { copyGentlyAsync } from "../core/yieldAsync.js";
 import type { HierarchyWorker } from "./hierarchy.worker.js";
 import { moved } from "./messages.js";
 import { openPoolAsync, type PoolOwner, type WorkerPool } from "./workerPool.js";
@@ -40,13 +40,8 @@ export interface MeshHierarchy extends MeshTree {
 }
 
 /** Copies over several tasks. Jobs get copies, so that they can run again if their worker dies. */
-async function copyAsync<Values extends Float32Array | Uint32Array | Int8Array | Uint8Array>(values: Values): Promise<Values> {
-    const copy = new (values.constructor as new (length: number) => Values)(values.length);
-    for (let at = 0; at < values.length; at += ELEMENTS_PER_TASK) {
-        if (values.length > ELEMENTS_PER_TASK) await yieldAsync();
-        copy.set(values.subarray(at, at + ELEMENTS_PER_TASK), at);
-    }
-    return copy;
+function copyAsync<Values extends Float32Array | Uint32Array | Int8Array | Uint8Array>(values: Values): Promise<Values> {
+    return copyGentlyAsync(values, new (values.constructor as new (length: number) => Values)(values.length));
 }
 
 class Hierarchy implements MeshHierarchy {
