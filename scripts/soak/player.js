@@ -95,6 +95,8 @@ async function startAsync({ name, backend, seed, fps }) {
         for (let step = 0; step < 200; step++) scene._advancePhysicsEngineStep(1000 / 60);
         // Babylon frees shaders and removes observers a few frames late.
         await framesAsync(4);
+        // Past their ends, its lists keep whichever meshes were there when they were longest.
+        for (const { _activeMeshes: list } of scene.objectRenderers) list.data.length = list.length;
     }
 
     Object.assign(soak, {
