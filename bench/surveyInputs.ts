@@ -10,7 +10,7 @@ export function randomOf(seed: number): () => number {
 
 export function gridOf({ kind, columns, rows, seed }: GridInput): { heights: Float32Array; width: number } {
     const width = CELL * (columns - 1);
-    if (kind === "ridged") return { heights: ridgedHeights(columns, width, seed), width };
+    if (kind === "ridged") return { heights: ridgedHeights(columns, width, seed!), width };
     const random = randomOf(7);
     const shapes = {
         flat: () => 10,
