@@ -185,6 +185,35 @@ onBothEngines("in a host's scene", (session, backend) => {
         expect(result.moved.over).toBeLessThan(0.01);
     });
 
+    if (backend === "webgpu") {
+        test("streaming does not pile up bind groups", async () => {
+            const { made, kept } = await run(async () => {
+                const { create, lookDown, settle, frame, engine } = await stage({ width: 96, height: 54 });
+                const terrain = await create(
+                    grid(513, 513, () => 0),
+                    {},
+                    { ...PLAIN, pixelError: 16, texelPixels: 4 },
+                );
+                lookDown(48);
+                await settle(terrain);
+                // The root's page leaves the GPU on each split, and comes back as new textures on each merge.
+                const [root] = terrain._runtime.renderer.tree.roots;
+                const [split, merged] = [1.2, 0.6].map((urgency) => (4 * root.urgency) / urgency);
+                const cache = engine._cacheBindGroups.constructor;
+                for (let step = 0; step < 300; step++) {
+                    terrain.texelPixels = step % 2 ? merged : split;
+                    if (step === 0) await settle(terrain);
+                    frame();
+                }
+                const count = (node) =>
+                    Object.values<any>(node.values).reduce((sum, next) => sum + count(next), node.bindGroups ? 1 : 0);
+                return { made: cache.Statistics.totalCreated, kept: count(cache._Cache) };
+            });
+            expect(made).toBeGreaterThan(140);
+            expect(kept).toBeLessThan(made / 2);
+        });
+    }
+
     test("dispose leaves no worker and no GPU texture", async () => {
         await run(async () => {
             globalThis.host = await stage();

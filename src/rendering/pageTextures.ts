@@ -3,6 +3,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { bytesOfPage, type Page } from "../core/tree/chunkData.js";
 import { createByteTexture } from "../material/byteTextures.js";
 import type { PageOnGpu } from "../material/chunkShading.js";
+import { noteRelease } from "./bindGroups.js";
 
 /** A page, with textures of its own while it is in use. */
 export class PageTextures<Layer extends string> implements PageOnGpu<Layer> {
@@ -36,5 +37,6 @@ export class PageTextures<Layer extends string> implements PageOnGpu<Layer> {
         this._isUploaded = false;
         this._ledger.pageBytes -= bytesOfPage(this.page);
         for (const texture of Object.values<RawTexture>(this.textures)) texture.dispose();
+        noteRelease(this._scene.getEngine());
     }
 }

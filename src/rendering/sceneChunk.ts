@@ -5,6 +5,7 @@ import { hangSkirts, piecesOf, type ChunkData, type SoilLayer, type SurfaceLayer
 import type { Chunk, ChunkNode } from "../core/tree/chunkNode.js";
 import type { ChunkShading, TerrainShading } from "../material/chunkShading.js";
 import { handOverShaders, isReadyToDraw } from "../material/compilation.js";
+import { noteRelease } from "./bindGroups.js";
 import { ChunkMesh, type CameraPass } from "./chunkMesh.js";
 import { PageTextures } from "./pageTextures.js";
 
@@ -120,7 +121,10 @@ export class SceneChunk implements Chunk, ChunkShading {
     }
 
     public dispose(): void {
-        for (const mesh of this.meshes) mesh.dispose();
+        for (const mesh of this.meshes) {
+            noteRelease(mesh.getEngine());
+            mesh.dispose();
+        }
         for (const page of [this._surface, this._soil, this._palette]) page?.release();
     }
 }
