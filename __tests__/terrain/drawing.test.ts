@@ -51,3 +51,20 @@ test("a chunk that an edit reshapes keeps its shader, and still follows the scen
     await host.settle(terrain);
     expect(fresh.filter((mesh) => !mesh.subMeshes[0]._getDrawWrapper(host.camera.renderPassId).defines.FOG)).toEqual([]);
 });
+
+test("with a frozen material, a chunk that was loaded from afar takes the near shader when it gets its soils", async () => {
+    host.look([0, 400, -1], [0, 0, 0]);
+    const terrain = await host.heightmap(grid(65, 65, (u, v) => 9 * Math.sin(u / 2) * Math.sin(v / 2)), { width: 256 }); // prettier-ignore
+    Object.assign(terrain, { pixelError: 0.5, nearRange: 100 });
+    await host.settle(terrain);
+    const far = drawnMeshes().map(({ node }) => node);
+    const asked = new Set();
+    const block = terrain.material.getBlockByName("Soil page");
+    block.prepareDefines = (_defines, _material, mesh) => mesh.chunkShading.hasSoils && asked.add(mesh.node);
+    terrain.material.freeze();
+    host.scene.render();
+    host.look([0, 60, -1], [0, 0, 0]);
+    await host.settle(terrain);
+    const upgraded = drawnMeshes().filter(({ node, chunkShading }) => far.includes(node) && chunkShading.hasSoils);
+    expect([upgraded.length > 0, upgraded.filter(({ node }) => !asked.has(node)).length]).toEqual([true, 0]);
+});

@@ -53,6 +53,9 @@ export function catchUpWithScene(mesh: Mesh): void {
 export function handOverShaders(from: Mesh, to: Mesh): void {
     const [giver, taker] = [from.subMeshes[0], to.subMeshes[0]];
     [giver._drawWrappers, taker._drawWrappers] = [taker._drawWrappers, giver._drawWrappers];
-    // WebGPU may have recorded the old buffers.
-    for (const wrapper of taker._drawWrappers) wrapper?.drawContext?.reset();
+    for (const wrapper of taker._drawWrappers.filter(Boolean)) {
+        // A frozen material would not notice that the new chunk has soils, and WebGPU may have recorded the old buffers.
+        Object.assign(wrapper, { _wasPreviouslyReady: false, _forceRebindOnNextCall: true });
+        wrapper.drawContext?.reset();
+    }
 }

@@ -1,3 +1,4 @@
+// An adapter: a geometry's bounds can be given only through an internal member.
 import { Buffer, VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";

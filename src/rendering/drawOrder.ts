@@ -3,30 +3,22 @@
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { SmartArray } from "@babylonjs/core/Misc/smartArray.js";
+import type { ChunkNode } from "../core/tree/chunkNode.js";
 import { ChunkMesh } from "./chunkMesh.js";
 
-const distanceOf = (subMesh: SubMesh): number => (subMesh.getMesh() as ChunkMesh).node.distance;
+const nodeOf = (subMesh: SubMesh): ChunkNode => (subMesh.getMesh() as ChunkMesh).node;
+const nearestFirst = (a: SubMesh, b: SubMesh): number => nodeOf(a).distance - nodeOf(b).distance || 0;
 
 /** Sorts a terrain's chunks from near to far, among the places that they hold in a camera's queue. Nothing else moves. */
-export class DrawOrder {
-    private readonly _places: number[] = [];
-
-    public constructor(private readonly _terrain: TransformNode) {}
-
-    /** Call after the camera's meshes have been gathered. */
-    public sort(renderingGroupId: number): void {
-        const places = this._places;
-        const { data, length } = this._terrain.getScene().renderingManager.getRenderingGroup(renderingGroupId)[
-            "_opaqueSubMeshes"
-        ] as SmartArray<SubMesh>;
-        for (let place = 0, count = 0; place < length; place++) {
-            const subMesh = data[place];
-            const mesh = subMesh.getMesh();
-            if (!(mesh instanceof ChunkMesh) || mesh.parent !== this._terrain) continue;
-            let at = count++;
-            places[at] = place;
-            for (; at > 0 && distanceOf(data[places[at - 1]]) > mesh.node.distance; at--) data[places[at]] = data[places[at - 1]];
-            data[places[at]] = subMesh;
-        }
+export function sortChunks(terrain: TransformNode, renderingGroupId: number): void {
+    const queue = terrain.getScene().renderingManager.getRenderingGroup(renderingGroupId)[
+        "_opaqueSubMeshes"
+    ] as SmartArray<SubMesh>;
+    const places: number[] = [];
+    for (let place = 0; place < queue.length; place++) {
+        const mesh = queue.data[place].getMesh();
+        if (mesh instanceof ChunkMesh && mesh.parent === terrain) places.push(place);
     }
+    const sorted = places.map((place) => queue.data[place]).sort(nearestFirst);
+    places.forEach((place, index) => (queue.data[place] = sorted[index]));
 }

@@ -17,7 +17,7 @@ import { View } from "../core/tree/view.js";
 import type { TerrainShading } from "../material/chunkShading.js";
 import type { TerrainSettings } from "../terrainSettings.js";
 import { CameraViews, fitFrustum } from "./cameraViews.js";
-import { DrawOrder } from "./drawOrder.js";
+import { sortChunks } from "./drawOrder.js";
 import { joinRenderTarget } from "./renderTargets.js";
 import { SceneChunk, type ChunkStage } from "./sceneChunk.js";
 import { Subscriptions } from "./subscriptions.js";
@@ -104,11 +104,10 @@ export class TerrainRenderer {
             onError,
         });
         this._subscriptions.add(scene.onBeforeActiveMeshesEvaluationObservable, () => this._cullForCamera());
-        const order = new DrawOrder(terrain);
         this._subscriptions.add(scene.onAfterActiveMeshesEvaluationObservable, () => {
             this._pass.stamp = -1;
             const chunk = this._visible.length > 0 ? (this._visible.at(0).chunk as SceneChunk | undefined) : undefined;
-            if (chunk?.meshes[0]) order.sort(chunk.meshes[0].renderingGroupId);
+            if (chunk?.meshes[0]) sortChunks(terrain, chunk.meshes[0].renderingGroupId);
         });
     }
 
