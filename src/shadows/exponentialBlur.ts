@@ -13,6 +13,7 @@ import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { toLanguage } from "../material/shaderDialect.js";
+import { watchShader } from "../material/shaderLifetime.js";
 
 export const EMPTY_COLOR = new Color4(62.5, 0, 0, 1);
 /** Taps on each side of the middle one. */
@@ -134,6 +135,7 @@ export class ExponentialBlur {
         for (let pass = 0; pass < 2; pass++) {
             const target = pass === 0 ? this._scratch : map.renderTarget!;
             const { effect } = this._passes[pass];
+            watchShader(effect);
             engine.bindFramebuffer(target, 0, undefined, undefined, true, 0, pass === 0 ? 0 : layer);
             this._renderer.applyEffectWrapper(this._passes[pass]);
             effect._bindTexture("source", pass === 0 ? map.getInternalTexture() : this._scratch.texture);

@@ -5,6 +5,7 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { exposeSettings } from "../core/settings.js";
+import { watchShader } from "../material/shaderLifetime.js";
 import { SHADOW_SETTINGS, type ShadowSettings } from "../terrainSettings.js";
 import { refreshReceivers } from "./babylonShadows.js";
 import type { BakedShadow } from "./bakedShadow.js";
@@ -115,6 +116,8 @@ export abstract class ExponentialCascades extends CascadedShadowGenerator {
         const engine = this._scene.getEngine();
         const stockClear = map.onClearObservable.observers[0].callback;
         let layer: Cascade;
+        this.onBeforeShadowMapRenderObservable.removeCallback(watchShader);
+        this.onBeforeShadowMapRenderObservable.add(watchShader);
         map.onBeforeBindObservable.add(() => this._gatherCasters());
         map.getCustomRenderList = (index) => this._layers[index].casters;
         map.onBeforeRenderObservable.add((index) => {

@@ -5,6 +5,7 @@ import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/ren
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { watchShader } from "../material/shaderLifetime.js";
 import { renderWithThisCamera } from "./babylonShadows.js";
 import { isDrawn } from "./cascade.js";
 import { EMPTY_COLOR, ExponentialBlur } from "./exponentialBlur.js";
@@ -49,6 +50,7 @@ export class StaticMeshMap {
         _scene.removeLight(this._light);
         this.generator = new FloatShadowGenerator(size, this._light, true, null, true);
         this.generator.bias = 0;
+        this.generator.onBeforeShadowMapRenderObservable.add(watchShader);
         this.texture = this.generator.getShadowMap()!;
         this._blur = new ExponentialBlur(_scene.getEngine(), false);
         this.texture.onClearObservable.clear();
