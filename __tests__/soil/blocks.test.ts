@@ -56,6 +56,8 @@ onBothEngines("the atlas blocks on an ordinary mesh", ({ run }) => {
             const soils = Array.from({ length: 9 }, (_, tile) => ({
                 ...plainSoils(tile === 4 ? "red" : "green")[0],
                 name: `${tile}`,
+                // With no image at all, the atlas would have its smallest tiles.
+                height: image(2, 2, () => [128, 128, 128]),
             }));
             // Along each axis and between them, a hand's breadth above the ground.
             const lowViews = [
