@@ -22,10 +22,10 @@ export class Cascade implements MapFrame {
     public readonly casters: AbstractMesh[] = [];
     /** Whether the layer is known to hold nothing, so that it need not be cleared again. */
     public isClear = false;
+    /** The last result of `findCoveredArea`. */
+    public readonly covered: TexelArea = { left: 0.5, right: 0.5, bottom: 0.5, top: 0.5 };
     private readonly _frustum = new Frustum();
     private readonly _box = new Box();
-
-    private readonly _area: TexelArea = { left: 0.5, right: 0.5, bottom: 0.5, top: 0.5 };
 
     public constructor(private readonly _index: number) {}
 
@@ -44,11 +44,11 @@ export class Cascade implements MapFrame {
         for (let index = 0; index < meshes.length; index++) if (this._holds(meshes[index])) this.casters.push(meshes[index]);
     }
 
-    /** The texels that the casters can have written. The result is reused. */
+    /** The texels that the casters can have written. */
     public findCoveredArea(): TexelArea {
         const { m } = this.transform;
         const half = this.size / 2;
-        const area = this._area;
+        const area = this.covered;
         area.left = area.bottom = Infinity;
         area.right = area.top = -Infinity;
         for (let index = 0; index < this.casters.length; index++) {

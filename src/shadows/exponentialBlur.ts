@@ -27,7 +27,7 @@ export interface TexelArea {
     top: number;
 }
 
-const WHOLE_MAP: TexelArea = { left: 0, right: Infinity, bottom: 0, top: Infinity };
+export const WHOLE_MAP: TexelArea = { left: 0, right: Infinity, bottom: 0, top: Infinity };
 
 /** Declares a float map that is read without a sampler, and `<name>Texel(at, layer)` to read it. */
 export function declareMap(name: string, isArray: boolean, isWgsl: boolean): string {

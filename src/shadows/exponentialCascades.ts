@@ -10,7 +10,7 @@ import { SHADOW_SETTINGS, type ShadowSettings } from "../terrainSettings.js";
 import { refreshReceivers } from "./babylonShadows.js";
 import type { BakedShadow } from "./bakedShadow.js";
 import { Cascade } from "./cascade.js";
-import { EMPTY_COLOR, ExponentialBlur } from "./exponentialBlur.js";
+import { EMPTY_COLOR, ExponentialBlur, WHOLE_MAP } from "./exponentialBlur.js";
 import { exponentFor, ROWS_PER_MAP, UniformRows, writeMapRows, writeValues } from "./shadowUniforms.js";
 import type { StaticMeshMap } from "./staticMeshMap.js";
 import { CASCADE_ROW, MAX_CASCADES } from "./sunLight.js";
@@ -155,12 +155,21 @@ export abstract class ExponentialCascades extends CascadedShadowGenerator {
         let count = 0;
         for (let index = 0; index < this.numCascades; index++) {
             const cascade = this._layers[index];
-            const hasCasters = cascade.casters.length > 0;
-            writeMapRows(rows, CASCADE_ROW.maps + ROWS_PER_MAP * index, cascade, this.exponent, this.bias, hasCasters, origin);
-            if (hasCasters) count = index + 1;
+            const covered = cascade.casters.length > 0 ? cascade.covered : undefined;
+            writeMapRows(rows, CASCADE_ROW.maps + ROWS_PER_MAP * index, cascade, this.exponent, this.bias, covered, origin);
+            if (covered) count = index + 1;
         }
         const statics = this._staticMeshes;
-        if (statics) writeMapRows(rows, CASCADE_ROW.staticMeshes, statics.frame, this.exponent, 0, statics.isValid, origin);
+        if (statics)
+            writeMapRows(
+                rows,
+                CASCADE_ROW.staticMeshes,
+                statics.frame,
+                this.exponent,
+                0,
+                statics.isValid ? WHOLE_MAP : undefined,
+                origin,
+            );
         const range = this.shadowMaxZ;
         writeValues(rows, CASCADE_ROW.camera, this._eye.x - origin.x, this._eye.y - origin.y, this._eye.z - origin.z, range);
         writeValues(rows, CASCADE_ROW.fade, Math.max(range * this.crossfade, 1e-3), this.getDarkness(), count, 0);

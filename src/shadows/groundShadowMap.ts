@@ -8,6 +8,7 @@ import { applyChunkData } from "../rendering/chunkMesh.js";
 import type { TerrainRenderer } from "../rendering/terrainRenderer.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
 import type { BakedShadow } from "./bakedShadow.js";
+import { WHOLE_MAP } from "./exponentialBlur.js";
 import { ROWS_PER_MAP, writeMapRows, writeValues } from "./shadowUniforms.js";
 import { StaticMeshMap } from "./staticMeshMap.js";
 
@@ -89,7 +90,7 @@ export class GroundShadowMap implements BakedShadow {
         const { frame, isValid, texture } = this._map;
         const origin = this._renderer.terrain.getScene().floatingOriginOffset as Vector3;
         const lift = (LIFT_TEXELS * frame.width) / frame.size + this._casterError * this._space.scale.y + error;
-        writeMapRows(this._rows, 0, frame, EXPONENT, 0, isValid, origin);
+        writeMapRows(this._rows, 0, frame, EXPONENT, 0, isValid ? WHOLE_MAP : undefined, origin);
         writeValues(this._rows, ROWS_PER_MAP, lift, Number(isValid), 0, 0);
         effect.setArray4("terrainGround", this._rows as unknown as number[]);
         effect.setTexture("terrainGroundMap", texture);

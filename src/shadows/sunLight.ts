@@ -29,7 +29,9 @@ vec2 ${name}Light(vec4 world, int first, int layer) {
     float depth = dot($${rows}[first + 2], world);
     vec2 margin = 0.5 - (abs(spot - 0.5 * shape.y) + ${float(BLUR_RADIUS + 1)}) / shape.y;
     float inside = clamp(min(min(margin.x, margin.y), ${endsInDepth ? "0.5 - abs(depth - 0.5)" : "1.0"}) / ${endsInDepth ? "0.06" : "0.01"}, 0.0, 1.0);
-    if (inside * shape.z <= 0.0) {
+    vec4 covered = $${rows}[first + 4];
+    vec2 beyond = abs(spot - covered.xy) - covered.zw;
+    if (inside <= 0.0 || max(beyond.x, beyond.y) > 0.0) {
         return vec2(1.0, inside);
     }
     // Float maps cannot be filtered on every device, and the exponential must be taken before the filter anyway.
@@ -78,9 +80,12 @@ float terrainSunLightAt(vec3 spot, vec3 outwards, float isGround, float unbaked)
 #ifdef TERRAIN_SWEEP
     vec3 place = vec3(dot($terrainSweep[0], world), dot($terrainSweep[1], world), dot($terrainSweep[2], world));
     float newer = $terrainSweep[${SWEEP_ROW.blend}].x;
-    light = terrainBakeLight(place, ${SWEEP_ROW.bakes}, isGround, unbaked);
-    if (newer < 1.0) {
-        light = mix(terrainBakeLight(place, ${SWEEP_ROW.bakes + SWEEP_ROW.perBake}, isGround, unbaked), light, newer);
+    light = 0.0;
+    for (int older = 0; older < 2; older++) {
+        light += abs(float(older) - newer) * terrainBakeLight(place, ${SWEEP_ROW.bakes} + ${SWEEP_ROW.perBake} * older, isGround, unbaked);
+        if (newer >= 1.0) {
+            break;
+        }
     }
 #endif
 #ifdef TERRAIN_GROUND_MAP
