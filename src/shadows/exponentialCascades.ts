@@ -148,6 +148,8 @@ export abstract class ExponentialCascades extends CascadedShadowGenerator {
             cascade.update(this, meshes);
             for (const guest of this._guests) guest.gatherCasters(cascade.transform, cascade.casters);
         }
+        // A cascade that is no longer used would keep its last casters from the collector.
+        for (let index = this.numCascades; index < MAX_CASCADES; index++) this._layers[index].casters.length = 0;
     }
 
     private _writeRows(rows: Float32Array): void {
