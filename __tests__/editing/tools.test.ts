@@ -1,6 +1,7 @@
 import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { expect, test } from "@jest/globals";
 import { encode } from "fast-png";
 import { HeightmapSource, MeshSource, TerrainError, TerrainSystem, TilesSource } from "../../src/index.js";
@@ -254,4 +255,56 @@ test("on a mesh paint is a ball, and on tiles it reaches the vertices and a save
     expect([tiles, reopened].map((each) => each.getSoilAtCoordinates(-40, 16))).toEqual(["sand", "sand"]);
     expect(shown(tiles)).not.toEqual(before);
     expect(shown(tiles)).toEqual(shown(reopened));
+});
+
+test.each([32, 1000])(
+    "smoothing with a radius of %i cells evens out the finest noise, and leaves no copies of a spike",
+    async (radius) => {
+        const terrain = await open((u, v) => (u === 64 && v === 64 ? 25 : 5 + ((u + v) % 2)));
+        await terrain.sculptAsync({ mode: "smooth", center: at(0, 0, 0), radius });
+        const heights = heightsOf(terrain, ...[0, 1, 2, 3, 4].map((x) => [x, 0]));
+        expect(Math.max(...heights) - Math.min(...heights)).toBeLessThan(0.2);
+    },
+);
+
+test("a stamp stays with a terrain that moves while it is read, and a brush is round under a parent that shears", async () => {
+    const terrain = await open();
+    const stamping = terrain.stampAsync({ heightmap: wedge, center: at(0, 0, 0) });
+    terrain.position.x = 40;
+    expect(heightsOf(terrain, [40, 0])).toEqual([100]);
+    await stamping;
+    expect(heightsOf(terrain, [40, 0])).toEqual([113.5]);
+
+    terrain.parent = Object.assign(new TransformNode("level", host.scene), { scaling: at(3, 1, 1) });
+    terrain.rotation.y = 0.8;
+    await terrain.sculptAsync({ mode: "flatten", center: at(120, 50, 0), radius: 30, hardness: 1 });
+    expect(heightsOf(terrain, [120, 27], [120, -27], [146, 0])).toEqual([50, 50, 50]);
+});
+
+test("a stamp is limited by the samples that it covers, and a road that fails on its way changes nothing", async () => {
+    const height = (x) => {
+        if (x > 5000) throw new Error("no land");
+        return 5;
+    };
+    const terrain = await host.procedural({ height, width: Infinity, viewDistance: 64 }, PLAIN);
+    terrain.onErrorObservable.add(() => {});
+    await terrain.addFocus(at(4800, 0, 0), 8).whenReadyAsync();
+    await expect(terrain.flattenPathAsync({ points: [at(4800, 9, 0), at(5100, 9, 0)], width: 4 })).rejects.toThrow("no land");
+    expect([terrain.getHeightAtCoordinates(4800, 0), terrain.canUndo]).toEqual([5, false]);
+
+    const dyke = (width) => ({
+        heightmap: new HeightmapSource(
+            grid(3, 3, () => 2),
+            { width, depth: 4 },
+        ),
+        center: at(0, 0, 0),
+    });
+    await expect(terrain.stampAsync(dyke(9000))).rejects.toThrow("at most 4097 samples long");
+    const map = await host.heightmap(
+        grid(2100, 2100, () => 5),
+        {},
+        PLAIN,
+    );
+    await map.stampAsync(dyke(2090));
+    expect(heightsOf(map, [800, 0])).toEqual([7]);
 });

@@ -1,4 +1,6 @@
 import {
+    areaOfDisc,
+    areaOfStamp,
     blendInto,
     layRoad,
     marginOf,
@@ -10,7 +12,7 @@ import {
     type Frame,
 } from "../core/edit/brushes.js";
 import type { EditQueue } from "../core/edit/editQueue.js";
-import { checkHeight, type Canvas, type HeightEditor } from "../core/edit/heightEditor.js";
+import { checkHeight, type Canvas, type EditPart } from "../core/edit/heightEditor.js";
 import type { History } from "../core/edit/history.js";
 import { ERASER, NO_SOIL } from "../core/edit/paintLayer.js";
 import { partsOfRoad } from "../core/edit/roadParts.js";
@@ -53,7 +55,7 @@ export class TerrainEditor {
         const [frame, disc] = [this._frame("sculpted"), discOf(options, isPush ? 0.2 : 0.5)];
         const { amount = isPush ? 1 : Infinity } = options;
         if (isPush || amount !== Infinity) checkNumber("amount", amount, -1e7, 1e7);
-        const area = this._areaRound(disc.center, disc.radius);
+        const area = areaOfDisc(disc.center, disc.radius, frame);
         return this.queue.runAsync((history) =>
             this._editAsync(area, marginOf(mode, frame, disc), history, (canvas) => sculpt(canvas, frame, mode, disc, amount)),
         );
@@ -75,7 +77,7 @@ export class TerrainEditor {
                 await runOnceAsync<EditWorker, Float32Array>("edit", owner, (worker) => worker.erode(grid, erosion)),
             );
         };
-        const area = this._areaRound(disc.center, disc.radius);
+        const area = areaOfDisc(disc.center, disc.radius, frame);
         return this.queue.runAsync((history) => this._editAsync(area, 0, history, brushAsync));
     }
 
@@ -90,10 +92,8 @@ export class TerrainEditor {
         const center = pointOf("center", options.center);
         return this.queue.runAsync(async (history) => {
             const { samples, lattice } = await this._readStampAsync(heightmap);
-            const area = this._areaRound(center, Math.hypot(lattice.originX, lattice.originZ));
-            await this._editAsync(area, 0, history, (canvas) =>
-                stamp(canvas, frame, { heights: samples.heights, lattice, center, rotation, mode, hardness }),
-            );
+            const pressed = { heights: samples.heights, lattice, center, rotation, mode, hardness };
+            await this._editAsync(areaOfStamp(pressed, frame), 0, history, (canvas) => stamp(canvas, frame, pressed));
         });
     }
 
@@ -106,20 +106,18 @@ export class TerrainEditor {
         checkNumber("shoulder", shoulder, 0, 1e7);
         const path = points.map((point: Point, index) => pointOf(`points[${index}]`, point));
         const editor = this._ground.heightEditor!;
-        const { x, z } = this._space.scale;
         const local = path.map((point) => this._toLocal(point));
         local.forEach(({ y }) => checkHeight(y));
-        const parts = partsOfRoad(local, (width / 2 + shoulder) / Math.min(x, z), editor);
-        return this.queue.runAsync(async (history) => {
-            for (const { range, stretches } of parts) {
-                const road = {
-                    stretches: stretches.map((at): [Point, Point] => [path[at], path[at + 1]]),
-                    halfWidth: width / 2,
-                    shoulder,
-                };
-                await editor.editAsync(range, (canvas) => layRoad(canvas, frame, road), history, this.queue.lifetime);
-            }
+        const { minX, maxX, minZ, maxZ } = areaOfDisc(path[0], width / 2 + shoulder, frame);
+        const parts = partsOfRoad(local, Math.max(maxX - minX, maxZ - minZ) / 2, editor).map(({ range, stretches }) => {
+            const road = {
+                stretches: stretches.map((at): [Point, Point] => [path[at], path[at + 1]]),
+                halfWidth: width / 2,
+                shoulder,
+            };
+            return { range, brush: (canvas: Canvas) => layRoad(canvas, frame, road) };
         });
+        return this.queue.runAsync((history) => editor.editAsync(parts, history, this.queue.lifetime));
     }
 
     public async paintAsync(options: PaintOptions): Promise<void> {
@@ -138,7 +136,8 @@ export class TerrainEditor {
         this._space.refreshUpright();
         const [{ x, y, z }, { scale }, { area, heightField }] = [this._toLocal(center), this._space, this._ground];
         const covered = area ? new Box(area.x, 0, area.z, area.x + area.width, 0, area.z + area.depth) : undefined;
-        if (strength === 0 || covered?.touchesFromAbove(this._areaRound(center, radius)) === false) return;
+        const touched = areaOfDisc(center, radius, { toWorld: this._space.toWorld.m });
+        if (strength === 0 || covered?.touchesFromAbove(touched) === false) return;
         const reach = Math.min(Math.max(radius, LEAST_RADIUS), 1 / LEAST_RADIUS ** 2);
         const dab = [
             x,
@@ -172,19 +171,9 @@ export class TerrainEditor {
         return this._space.pointToLocal(point, { x: 0, y: 0, z: 0 });
     }
 
-    private _areaRound(center: Point, radius: number): Box {
-        const [{ x, z }, { scale }] = [this._toLocal(center), this._space];
-        return new Box(x - radius / scale.x, 0, z - radius / scale.z, x + radius / scale.x, 0, z + radius / scale.z);
-    }
-
-    private _editAsync(
-        area: Box,
-        margin: number,
-        history: History,
-        brush: Parameters<HeightEditor["editAsync"]>[1],
-    ): Promise<void> | undefined {
+    private _editAsync(area: Box, margin: number, history: History, brush: EditPart["brush"]): Promise<void> | undefined {
         const range = this._ground.heightEditor!.rangeOver(area, margin);
-        return range && this._ground.heightEditor!.editAsync(range, brush, history, this.queue.lifetime);
+        return range && this._ground.heightEditor!.editAsync([{ range, brush }], history, this.queue.lifetime);
     }
 
     private async _readStampAsync(source: HeightmapSource): Promise<PreparedGrid> {

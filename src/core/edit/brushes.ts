@@ -3,6 +3,7 @@ import { ease } from "../generation/arithmetic.js";
 import { heightInCell } from "../heightfield/cell.js";
 import type { Lattice } from "../heightfield/lattice.js";
 import { withHolesFilled } from "../heightfield/relief.js";
+import { Box } from "../tree/box.js";
 import type { Point } from "../tree/view.js";
 import type { Canvas } from "./heightEditor.js";
 import { EDIT_FLAG } from "./heightEdits.js";
@@ -13,6 +14,8 @@ export type SculptMode = (typeof SCULPT_MODES)[number];
 /** Smoothing averages this many pairs of samples along each axis, out to this share of the radius. */
 const SMOOTHING_TAPS = 4;
 const SMOOTHING_REACH = 0.25;
+/** Pairs that are this many samples apart leave gaps, which a finer pass then covers. */
+const SPARSE_STEP = 1.5;
 const FILL_PASSES = 24;
 
 /** The terrain's row-major matrix, which turns only about y, and its lattice. */
@@ -20,6 +23,8 @@ export interface Frame {
     toWorld: ArrayLike<number>;
     lattice: Lattice;
 }
+
+type Placement = Pick<Frame, "toWorld">;
 
 export interface Disc {
     center: Point;
@@ -34,6 +39,23 @@ export function falloff(distance: number, hardness: number): number {
 }
 
 const toLocalHeight = (y: number, { toWorld: m }: Frame): number => (y - m[13]) / m[5];
+
+/** A level vector of the world as x and z of the terrain's space, which a stretched parent may have sheared. */
+function toLocalVector(x: number, z: number, { toWorld: m }: Placement): [number, number] {
+    const determinant = m[0] * m[10] - m[8] * m[2];
+    return [(x * m[10] - z * m[8]) / determinant, (z * m[0] - x * m[2]) / determinant];
+}
+
+function areaAbout(center: Point, reachX: number, reachZ: number, frame: Placement): Box {
+    const [x, z] = toLocalVector(center.x - frame.toWorld[12], center.z - frame.toWorld[14], frame);
+    return new Box(x - reachX, 0, z - reachZ, x + reachX, 0, z + reachZ);
+}
+
+/** The rectangle of the terrain's space that holds a disc of the world. */
+export function areaOfDisc(center: Point, radius: number, frame: Placement): Box {
+    const [u, v] = [toLocalVector(1, 0, frame), toLocalVector(0, 1, frame)];
+    return areaAbout(center, radius * Math.hypot(u[0], v[0]), radius * Math.hypot(u[1], v[1]), frame);
+}
 
 function forEachSample(
     canvas: Canvas,
@@ -76,7 +98,7 @@ export function sculpt(canvas: Canvas, frame: Frame, mode: SculptMode, disc: Dis
     const level = toLocalHeight(disc.center.y, frame);
     const targets =
         mode === "smooth"
-            ? blurred(canvas, heights, smoothingStep(frame, disc))
+            ? smoothingSteps(frame, disc).reduce((source, step) => blurred(canvas, source, step), heights)
             : mode === "fill"
               ? filled(canvas, level)
               : heights;
@@ -88,34 +110,40 @@ export function sculpt(canvas: Canvas, frame: Frame, mode: SculptMode, disc: Dis
     });
 }
 
-function smoothingStep({ toWorld: m, lattice }: Frame, { radius }: Disc): number {
-    return (SMOOTHING_REACH * radius) / (SMOOTHING_TAPS * lattice.cellX * Math.hypot(m[0], m[2]));
+/** Samples between the pairs of each pass, the coarsest first. */
+function smoothingSteps({ toWorld: m, lattice }: Frame, { radius }: Disc): number[] {
+    const reach = (SMOOTHING_REACH * radius) / (lattice.cellX * Math.hypot(m[0], m[2]));
+    const steps = [Math.min(reach, Math.max(lattice.lastColumn, lattice.lastRow), Number.MAX_VALUE) / SMOOTHING_TAPS];
+    while (steps.at(-1)! >= SPARSE_STEP) steps.push(steps.at(-1)! / (2 * SMOOTHING_TAPS));
+    return steps;
 }
 
 /** Samples beyond a disc that a mode reads. */
 export function marginOf(mode: SculptMode, frame: Frame, disc: Disc): number {
-    return mode === "smooth" ? Math.ceil(smoothingStep(frame, disc) * SMOOTHING_TAPS) + 1 : mode === "fill" ? 2 : 0;
+    if (mode !== "smooth") return mode === "fill" ? 2 : 0;
+    return smoothingSteps(frame, disc).reduce((sum, step) => sum + Math.ceil(step * SMOOTHING_TAPS), 1);
 }
 
 /** Samples count only in opposite pairs, so an even slope stays as it is, at an edge or a hole too. */
 function blurred({ columns, rows }: Canvas, heights: Float32Array, step: number): Float32Array {
     const offsets = [...new Set(Array.from({ length: SMOOTHING_TAPS }, (_, tap) => Math.max(Math.round((tap + 1) * step), 1)))];
-    const along = (source: Float32Array, stride: number, count: number): Float32Array =>
-        source.map((height, at) => {
+    const along = (source: Float32Array, stride: number, count: number): Float32Array => {
+        const result = new Float32Array(source.length);
+        for (let at = 0; at < source.length; at++) {
             const place = Math.floor(at / stride) % count;
+            const room = Math.min(place, count - 1 - place);
             let sum = 0;
             let weight = 1;
-            for (const offset of offsets) {
-                const bend =
-                    offset <= place && place + offset < count
-                        ? source[at - offset * stride] + source[at + offset * stride] - 2 * height
-                        : NaN;
+            for (let tap = 0; tap < offsets.length && offsets[tap] <= room; tap++) {
+                const bend = source[at - offsets[tap] * stride] + source[at + offsets[tap] * stride] - 2 * source[at];
                 if (Number.isNaN(bend)) continue;
                 sum += bend;
                 weight += 2;
             }
-            return height + sum / weight;
-        });
+            result[at] = source[at] + sum / weight;
+        }
+        return result;
+    };
     return along(along(heights, 1, columns), columns, rows);
 }
 
@@ -146,6 +174,13 @@ export interface Stamp {
     rotation: number;
     mode: (typeof STAMP_MODES)[number];
     hardness: number;
+}
+
+/** The rectangle of the terrain's space that holds a stamp. */
+export function areaOfStamp({ lattice: { originX, originZ }, center, rotation }: Stamp, frame: Frame): Box {
+    const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+    const [u, v] = [toLocalVector(originX * cos, -originX * sin, frame), toLocalVector(originZ * sin, originZ * cos, frame)];
+    return areaAbout(center, Math.abs(u[0]) + Math.abs(v[0]), Math.abs(u[1]) + Math.abs(v[1]), frame);
 }
 
 export function stamp(canvas: Canvas, frame: Frame, { heights, lattice, center, rotation, mode, hardness }: Stamp): void {

@@ -6,6 +6,8 @@ import { EDIT_FLAG, EDIT_TILE, forEachEdited, heightOf, type EditTile, type Samp
 import type { History } from "./history.js";
 
 const MAX_SAMPLES = 2049 ** 2;
+/** Generated ground is made exact in a disc round the edit, however narrow that is. */
+const MAX_GENERATED_SIDE = 4097;
 
 export function checkHeight(height: number): void {
     if (Math.abs(height) > 1e7) throw new TerrainError("The edit would take the ground beyond 10,000 km.");
@@ -18,6 +20,12 @@ export interface Canvas extends SampleRange {
     heights: Float32Array;
     /** The bits `cut` and `levelled` of `EDIT_FLAG`. */
     flags: Uint8Array;
+}
+
+/** One brush, and the samples that it is given. */
+export interface EditPart {
+    range: SampleRange;
+    brush(canvas: Canvas): void | Promise<void>;
 }
 
 /** Changes a heightfield's samples, and keeps its edits, its exact copy and the history in step. */
@@ -39,35 +47,40 @@ export class HeightEditor {
         return range.left <= range.right && range.near <= range.far ? range : undefined;
     }
 
-    /** Makes the range exact, lets `brush` change a copy of it, and takes over what differs. */
-    public async editAsync(
-        range: SampleRange,
-        brush: (canvas: Canvas) => void | Promise<void>,
-        history: History,
-        signal: AbortSignal,
-    ): Promise<void> {
-        const [columns, rows] = [range.right - range.left + 1, range.far - range.near + 1];
-        if (columns * rows > MAX_SAMPLES)
-            throw new TerrainError(`One edit can cover at most 2049 × 2049 samples, and this one has ${columns} × ${rows}.`);
+    /** Makes each part exact, and lets its brush change a copy of it. If none fails, it takes over what differs. Parts must not overlap. */
+    public async editAsync(parts: EditPart[], history: History, signal: AbortSignal): Promise<void> {
+        const brushed: [Canvas, Canvas][] = [];
         const hold = this.field.hold?.();
         try {
-            const { minX, maxX, minZ, maxZ } = this._boxOf(range);
-            hold?.moveTo((minX + maxX) / 2, (minZ + maxZ) / 2, Math.hypot(maxX - minX, maxZ - minZ) / 2);
-            if (hold) await hold.whenReadyAsync();
-            signal.throwIfAborted();
-            const before = this._read({
-                ...range,
-                columns,
-                rows,
-                heights: this.field.readExact(range),
-                flags: new Uint8Array(columns * rows),
-            });
-            const after = { ...before, heights: before.heights.slice(), flags: before.flags.slice() };
-            const brushing = brush(after);
-            if (brushing) await brushing;
-            signal.throwIfAborted();
-            after.heights.forEach(checkHeight);
-            this._commit(before, after, history);
+            for (const { range, brush } of parts) {
+                const [columns, rows] = [range.right - range.left + 1, range.far - range.near + 1];
+                if (columns * rows > MAX_SAMPLES)
+                    throw new TerrainError(
+                        `One edit can cover at most 2049 × 2049 samples, and this one has ${columns} × ${rows}.`,
+                    );
+                if (hold && Math.max(columns, rows) > MAX_GENERATED_SIDE)
+                    throw new TerrainError(
+                        `On generated ground an edit can be at most ${MAX_GENERATED_SIDE} samples long, and this one has ${columns} × ${rows}.`,
+                    );
+                const { minX, maxX, minZ, maxZ } = this._boxOf(range);
+                hold?.moveTo((minX + maxX) / 2, (minZ + maxZ) / 2, Math.hypot(maxX - minX, maxZ - minZ) / 2);
+                if (hold) await hold.whenReadyAsync();
+                signal.throwIfAborted();
+                const before = this._read({
+                    ...range,
+                    columns,
+                    rows,
+                    heights: this.field.readExact(range),
+                    flags: new Uint8Array(columns * rows),
+                });
+                const after = { ...before, heights: before.heights.slice(), flags: before.flags.slice() };
+                const brushing = brush(after);
+                if (brushing) await brushing;
+                signal.throwIfAborted();
+                after.heights.forEach(checkHeight);
+                brushed.push([before, after]);
+            }
+            for (const [before, after] of brushed) this._commit(before, after, history);
         } finally {
             hold?.release();
         }
