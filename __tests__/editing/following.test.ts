@@ -6,6 +6,7 @@ import { CreateSphere } from "@babylonjs/core/Meshes/Builders/sphereBuilder.js";
 import "@babylonjs/core/Meshes/thinInstanceMesh.js";
 import { PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import { PhysicsAggregate } from "@babylonjs/core/Physics/v2/physicsAggregate.js";
+import { PhysicsShapeSphere } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import { expect, test } from "@jest/globals";
 import { readFileSync } from "node:fs";
 import { crate, drawnObjects, watchUploads } from "../scatter/support.js";
@@ -169,4 +170,17 @@ test("a body that blocks are placed round comes out on top of them", async () =>
     await source.fillAsync(at(-2, 0, -2), at(2, 2, 2), STONE);
     physics.step(120);
     expect(node.position.y).toBeCloseTo(3.4, 1);
+});
+
+test("a body whose position is under its feet rides on raised ground, and so does one that has not had a step", async () => {
+    const physics = await startPhysics(host.scene, WASM);
+    const terrain = await flat();
+    terrain.enablePhysics();
+    const { node, body } = physics.ball([0, 0, 0]);
+    body.shape = new PhysicsShapeSphere(at(0, 0.55, 0), 0.5, host.scene);
+    physics.step(60);
+    const newcomer = physics.ball([4, 0.5, 0]).node;
+    await terrain.sculptAsync({ mode: "flatten", center: at(0, 5, 0), radius: 20 });
+    physics.step(60);
+    expect([node.position.y, newcomer.position.y]).toEqual([expect.closeTo(4.95, 1), expect.closeTo(5.5, 1)]);
 });

@@ -8,6 +8,7 @@ import { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/character
 import { PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import { PhysicsAggregate } from "@babylonjs/core/Physics/v2/physicsAggregate.js";
 import { Scene } from "@babylonjs/core/scene.js";
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { expect, test } from "@jest/globals";
 import * as recast from "@recast-navigation/core";
 import * as generators from "@recast-navigation/generators";
@@ -263,4 +264,20 @@ test("in large-world mode a body lands 5,000 km out, and rolls on from one of Ha
     }
     expect(host.scene.floatingOriginMode).toBe(true);
     expect(clearance(terrain, node)).toBeLessThan(1);
+});
+
+test.each([3, -1])("colliders are the ground under a parent that shears or mirrors it (scaled %i along x)", async (x) => {
+    const physics = await start();
+    const terrain = await host.heightmap(grid(65, 65, rough));
+    terrain.parent = Object.assign(new TransformNode("level", host.scene), { scaling: new Vector3(x, 1, 1) });
+    terrain.rotation.y = 0.8;
+    terrain.enablePhysics();
+    await terrain.addFocus(Vector3.Zero(), 60).whenReadyAsync();
+    physics.step();
+    for (const [u, v] of [
+        [5, 7],
+        [-9, 20],
+        [0.1, 0.1],
+    ])
+        expect(physics.heightAt(u, v)).toBeCloseTo(terrain.getHeightAtCoordinates(u, v), 1);
 });

@@ -1,7 +1,7 @@
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { CROWDED, type ExactSurface, type Patches } from "../../core/exactSurface.js";
+import { CROWDED, type ExactSurface, type Patches, type SolidPatch } from "../../core/exactSurface.js";
 import { keyOfTile, tileOfKey } from "../../core/tileKeys.js";
 import { Box, type Extent } from "../../core/tree/box.js";
 import type { TerrainSpace } from "../../rendering/terrainSpace.js";
@@ -11,6 +11,7 @@ import { TileCollider } from "./tileCollider.js";
 /** Rounds that a tile outlives the last call for it, so that a body at a border does not make and drop it by turns. */
 const GRACE = 60;
 const DROPS_PER_ROUND = 16;
+const SHEAR_TOLERANCE = 1e-5;
 
 /** A crowded tile has no collider, and has those of its quarters that have been called for. */
 interface Tile {
@@ -150,11 +151,23 @@ export class ColliderTiles {
             const indices = new Box(2 * tileX, 0, 2 * tileZ, 2 * tileX + 1, 0, 2 * tileZ + 1);
             return { quarters: { tiles: new Map(), level: level + 1, indices }, wantedAt: this._round };
         }
-        const collider = new TileCollider(patches, this._space, world, this._scene);
+        const collider = new TileCollider(this._fitToSpace(patches), this._space, world, this._scene);
         collider.apply(this._settings);
         this.made++;
         if (collider.body) this._bodies.add(collider.body);
         return { collider, wantedAt: this._round };
+    }
+
+    /** A heightfield shape can be turned and stretched along its axes. Under a parent that shears or mirrors, triangles stand in. */
+    private _fitToSpace(patches: SolidPatch[]): SolidPatch[] {
+        const { m } = this._space.rotation;
+        if (Math.abs(m[0] - m[10]) + Math.abs(m[2] + m[8]) < SHEAR_TOLERANCE) return patches;
+        return patches.map((patch) => {
+            if (!("heights" in patch)) return patch;
+            const { x, z, width, depth, samples } = patch;
+            const inside = new Box(x, 0, z, x + width, 0, z + depth).grow((-0.5 * Math.min(width, depth)) / samples);
+            return this._surface.patches.trianglesIn(inside, true)!;
+        });
     }
 }
 

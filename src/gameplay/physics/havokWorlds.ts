@@ -1,6 +1,6 @@
 // An adapter. In large-world mode Havok's plugin keeps several worlds, each with its own origin, and bodies in different worlds do
 // not collide. Where their borders overlap, nothing public says which one a body is in.
-import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix, Quaternion, type Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { PhysicsPrestepType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
@@ -22,6 +22,14 @@ export function worldAt(point: Vector3, scene: Scene): Vector3 | undefined {
     if (!scene.floatingOriginMode) return undefined;
     const plugin = scene.getPhysicsEngine()!.getPhysicsPlugin() as { _getOrCreateWorldRegion?(point: Vector3): World };
     return plugin._getOrCreateWorldRegion?.(point).floatingOrigin;
+}
+
+/** The rotation of a body, or of one of its instances. */
+export function turnOf({ numInstances, transformNode: node }: PhysicsBody, instance: number): Quaternion {
+    if (numInstances === 0) return node.absoluteRotationQuaternion;
+    const turn = new Quaternion();
+    Matrix.FromArray((node as Mesh)._thinInstanceDataStorage.matrixData!, 16 * instance).decompose(undefined, turn);
+    return turn;
 }
 
 /** Moves a body, or one of its instances, straight up at once. The plugin takes a new place only from the node. */

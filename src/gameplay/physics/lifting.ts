@@ -3,7 +3,7 @@ import type { Ground } from "../../core/ground.js";
 import type { Point } from "../../core/tree/view.js";
 
 /**
- * How far to lift a body, in the terrain's space. `reach` is from its position to its farthest part, and `floor` is the height that a
+ * How far to lift a body, in the terrain's space. The point is level with the middle of its shape, `reach` is to its farthest part, and `floor` is the height that a
  * heightfield had under it before the edit. A body that was beneath that, as in a tunnel, stays.
  */
 export function liftOf({ surface, blockEditor }: Ground, { x, y, z }: Point, reach: number, floor: number): number {

@@ -4,7 +4,7 @@ import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { Hold } from "../../core/exactSurface.js";
 import { currentWorldMatrix } from "../../rendering/worldMatrix.js";
-import { raiseBody } from "./havokWorlds.js";
+import { raiseBody, turnOf } from "./havokWorlds.js";
 
 /** The motion that a waiting body will go on with, and who it waits for: it may be over several terrains. */
 interface Pause {
@@ -25,9 +25,10 @@ export class Mover {
     public readonly velocity = new Vector3();
     /** Metres from its position to the farthest part of its shape. */
     public radius = 0;
-    /** The height of a heightfield under it, in the terrain's space; NaN where there is none. */
-    public floor = NaN;
+    /** The height of a heightfield under it, in the terrain's space; NaN where there is none, and undefined until its first step. */
+    public floor: number | undefined;
     private readonly _pauses: (Pause | undefined)[];
+    private readonly _shapeCenter = new Vector3();
     private _shape: PhysicsShape | null = null;
 
     public constructor(
@@ -51,6 +52,12 @@ export class Mover {
         this._shape = body.shape;
         const box = body.shape?.getBoundingBox();
         this.radius = box ? box.center.length() + box.extendSize.length() : 0;
+        this._shapeCenter.copyFrom(box?.center ?? Vector3.ZeroReadOnly);
+    }
+
+    /** Metres by which the middle of its shape is above its position, which may be at its feet or a little under them. */
+    public get rise(): number {
+        return Math.max(this._shapeCenter.applyRotationQuaternion(turnOf(this.body, this.instance)).y, 0);
     }
 
     /** Holds it still in the air while there is no ground to land on, and keeps its motion for later. */

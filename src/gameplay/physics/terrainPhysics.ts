@@ -97,12 +97,18 @@ export class TerrainPhysics {
         if (!this.isActive) return;
         this._tiles.dropIn(box);
         const { scale } = this._space;
+        // A body that was made since the last step may be buried too.
+        for (const body of this._engine.getBodies()) {
+            if (this._tiles.has(body) || this._movers.has(body) || body.getMotionType() !== PhysicsMotionType.DYNAMIC) continue;
+            for (const mover of this._moversOf(body)) mover.read();
+        }
         for (const mover of [...this._movers.values()].flat()) {
             const local = this._space.pointToLocal(mover.position, this._local);
             const { x, z } = local;
             const reach = new Box(x, 0, z, x, 0, z).grow((mover.radius + MARGIN) / Math.min(scale.x, scale.z));
             if (mover.body.isDisposed || !reach.touchesFromAbove(box)) continue;
-            const lift = liftOf(this._ground, local, mover.radius / scale.y, mover.floor);
+            local.y += mover.rise / scale.y;
+            const lift = liftOf(this._ground, local, mover.radius / scale.y, mover.floor ?? box.minY);
             if (lift > 0) mover.lift(lift * scale.y);
             this._noteFloor(mover, local);
             mover.wake();
@@ -150,7 +156,7 @@ export class TerrainPhysics {
         return isSolid;
     }
 
-    private _follow(body: PhysicsBody, deadline: number): void {
+    private _moversOf(body: PhysicsBody): Mover[] {
         const count = Math.max(body.numInstances, 1);
         if (this._movers.get(body)?.length !== count) {
             this._forget(body, true);
@@ -159,8 +165,12 @@ export class TerrainPhysics {
                 Array.from({ length: count }, (_, instance) => new Mover(body, instance, this._surface.hold?.())),
             );
         }
+        return this._movers.get(body)!;
+    }
+
+    private _follow(body: PhysicsBody, deadline: number): void {
         const { scale } = this._space;
-        for (const mover of this._movers.get(body)!) {
+        for (const mover of this._moversOf(body)) {
             mover.read();
             const { position, velocity } = mover;
             const local = this._space.pointToLocal(position, this._local);
