@@ -105,3 +105,10 @@ test("a block has a soil for its top, its sides and its bottom", async () => {
     expect([0.99, 1, 2].map((x) => terrain.getSoilAtCoordinates(x, 0.5))).toEqual(["rock", "gold", "grass"]);
     expect(terrain.getNormalAtCoordinates(1, 0.5).asArray()).toEqual([0, 1, 0]);
 });
+
+test("a ray from too far away to count blocks ends, and misses", async () => {
+    const { terrain } = await createWorld(host.scene, { generate: rubble });
+    await terrain.addFocus(Vector3.Zero(), 8).whenReadyAsync();
+    expect(cast(terrain, [0.5, 1e12, 0.5], [0, -1, 0])).not.toBeNull();
+    for (const y of [1e17, Number.MAX_VALUE]) expect(cast(terrain, [0.5, y, 0.5], [0, -1, 0])).toBeNull();
+});

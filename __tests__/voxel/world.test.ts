@@ -237,3 +237,11 @@ test("dispose leaves nothing, even in the middle of an edit", async () => {
     await flushDisposals(host.engine);
     expect([countThreads(), census(host.scene)]).toEqual([0, before]);
 });
+
+test("a focus keeps to its limit when the terrain shrinks", async () => {
+    const { terrain } = await createWorld(host.scene, { generate: hills, minY: -1, maxY: 0 });
+    const focus = terrain.addFocus(Vector3.Zero(), 8);
+    terrain.scaling.setAll(0.01);
+    await focus.whenReadyAsync();
+    expect([5, 7].map((x) => terrain.isExactAt(x, 0))).toEqual([true, false]);
+});

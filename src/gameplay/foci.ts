@@ -96,7 +96,8 @@ export class Foci {
         }
         focus.x = this._local.x;
         focus.z = this._local.z;
-        focus.radius = worldRadius / Math.min(scale.x, scale.z);
+        // The terrain may have shrunk since the radius was checked.
+        focus.radius = Math.min(worldRadius / Math.min(scale.x, scale.z), this._surface.maxHoldRadius);
         hold?.moveTo(focus.x, focus.z, focus.radius + this.exactMargin);
     }
 

@@ -7,6 +7,8 @@ import { AIR } from "./volume.js";
 
 /** Metres from a face within which a point is on it. */
 const ON_FACE = 1e-4;
+/** Blocks along a ray beyond which one more step might not add to its distance. */
+const MAX_WALK = 2 ** 50;
 
 /** Queries on the exact blocks. A preview is never read: to them it is not there yet. */
 export class VoxelSurface implements ExactSurface {
@@ -77,7 +79,8 @@ export class VoxelSurface implements ExactSurface {
             distance = Math.max(distance, near);
             end = Math.min(end, far);
         }
-        if (!(distance <= end && end < Infinity)) return false;
+        const pace = Math.abs(direction[0]) + Math.abs(direction[1]) + Math.abs(direction[2]);
+        if (!(distance <= end && end * pace < MAX_WALK)) return false;
         for (let axis = 0; axis < 3; axis++) {
             const start = origin[axis] + distance * direction[axis];
             // A ray that starts on a face counts as coming to it.
