@@ -85,3 +85,22 @@ test("meshes and voxels export as GLB alone, and an empty region is refused", as
     }
     await expect(mesh.exportGlbAsync({ ...REGION, minX: 900, maxX: 950 })).rejects.toThrow(TerrainError);
 });
+
+test("a turned generated world exports its region and no more, and too large a one is refused before it is generated", async () => {
+    const height = (x) => {
+        if (Math.abs(x) > 2000) throw new Error("no land");
+        return 5;
+    };
+    const terrain = await host.procedural({ height, width: Infinity, viewDistance: 64 }, PLAIN);
+    terrain.rotation.y = Math.PI / 4;
+    const glb = await terrain.exportGlbAsync({ minX: -300, minZ: -2, maxX: 300, maxZ: 2 });
+    const positions = (await new NodeIO().readBinary(glb))
+        .getRoot()
+        .listMeshes()[0]
+        .listPrimitives()[0]
+        .getAttribute("POSITION")!;
+    const [least, most] = [positions.getMin([]), positions.getMax([])];
+    expect([(most[0] - least[0]) / 600, (most[2] - least[2]) / 5.7]).toEqual([expect.closeTo(1, 2), expect.closeTo(1, 0)]);
+    await terrain.exportGlbAsync({ minX: -150, minZ: -150, maxX: 150, maxZ: 150 });
+    await expect(terrain.exportGlbAsync({ minX: 0, minZ: 0, maxX: 3000, maxZ: 3000 })).rejects.toThrow("take it in parts");
+});

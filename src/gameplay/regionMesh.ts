@@ -49,19 +49,56 @@ export function checkRegion(region: Region): Region {
     throw new TerrainError("A region needs finite minX, minZ, maxX and maxZ, each least below its greatest.");
 }
 
-export function createRegionMesh(name: string, region: Region, surface: ExactSurface, space: TerrainSpace, scene: Scene): Mesh {
+/** The box of the terrain's space that must be exact for a region's mesh. It throws if that is known to hold too much. */
+export function areaOfRegion(region: Region, surface: ExactSurface, space: TerrainSpace): Box {
     const area = regionToLocal(checkRegion(region), space);
     const count = surface.patches.countTrianglesIn(area);
     if (count > MAX_TRIANGLES)
         throw new TerrainError(`The region has ${count} triangles, and the limit is ${MAX_TRIANGLES}: take it in parts.`);
+    return area;
+}
+
+/** The triangles whose bounds reach into a region, and their vertices alone. Positions are in the world, from `origin`. */
+function keepIn(
+    { minX, minZ, maxX, maxZ }: Region,
+    { positions, indices }: Triangles,
+    origin: Vector3,
+): Pick<Triangles, "positions" | "indices"> {
+    const reaches = (at: number, axis: number, least: number, most: number): boolean => {
+        const a = positions[3 * indices[at] + axis];
+        const b = positions[3 * indices[at + 1] + axis];
+        const c = positions[3 * indices[at + 2] + axis];
+        return Math.max(a, b, c) > least && Math.min(a, b, c) < most;
+    };
+    const renumbered = new Int32Array(positions.length / 3).fill(-1);
+    const kept = { positions: new Float32Array(positions.length), indices: [] as number[] };
+    let count = 0;
+    for (let at = 0; at < indices.length; at += 3) {
+        if (!reaches(at, 0, minX - origin.x, maxX - origin.x) || !reaches(at, 2, minZ - origin.z, maxZ - origin.z)) continue;
+        for (let corner = 0; corner < 3; corner++) {
+            const vertex = indices[at + corner];
+            if (renumbered[vertex] < 0) {
+                for (let axis = 0; axis < 3; axis++) kept.positions[3 * count + axis] = positions[3 * vertex + axis];
+                renumbered[vertex] = count++;
+            }
+            kept.indices.push(renumbered[vertex]);
+        }
+    }
+    return { ...kept, positions: kept.positions.slice(0, 3 * count) };
+}
+
+export function createRegionMesh(name: string, region: Region, surface: ExactSurface, space: TerrainSpace, scene: Scene): Mesh {
+    const area = areaOfRegion(region, surface, space);
     const triangles = surface.patches.trianglesIn(area, false);
     if (!triangles)
         throw new TerrainError("Part of the region is not exact yet: add a focus over it, and await its whenReadyAsync().");
-    if (triangles.indices.length === 0) throw new TerrainError("There is no ground in the region.");
+    const origin = trianglesToWorld(triangles, space);
+    // On a turned terrain the area holds much more than the region.
+    const { positions, indices } = space.toWorld.m[2] === 0 ? triangles : keepIn(region, triangles, origin);
+    if (indices.length === 0) throw new TerrainError("There is no ground in the region.");
 
     const mesh = new Mesh(name, scene);
-    mesh.position = trianglesToWorld(triangles, space);
-    const { positions, indices } = triangles;
+    mesh.position = origin;
     const normals = new Float32Array(positions.length);
     VertexData.ComputeNormals(positions, indices, normals);
     Object.assign(new VertexData(), { positions, indices, normals }).applyToMesh(mesh);

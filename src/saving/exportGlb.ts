@@ -2,7 +2,7 @@ import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { COMPONENT, packGlb } from "../core/formats/tiles/glb.js";
-import { checkRegion, type Region } from "../gameplay/regionMesh.js";
+import { areaOfRegion, type Region } from "../gameplay/regionMesh.js";
 import type { TerrainNode } from "../terrainNode.js";
 
 const SOIL_PATCHES = 256;
@@ -10,11 +10,13 @@ const UINT32 = 5125;
 const [VERTICES, INDICES] = [34962, 34963];
 
 export async function exportGlbAsync(terrain: TerrainNode, region: Region): Promise<Uint8Array> {
-    const { minX, minZ, maxX, maxZ } = checkRegion(region);
     const { shading, ground } = terrain._runtime;
+    const area = areaOfRegion(region, ground.surface, shading.space);
+    const { minX, minZ, maxX, maxZ } = region;
+    const { scale } = shading.space;
     const focus = terrain.addFocus(
         new Vector3((minX + maxX) / 2, 0, (minZ + maxZ) / 2),
-        Math.hypot(maxX - minX, maxZ - minZ) / 2,
+        (Math.hypot(area.maxX - area.minX, area.maxZ - area.minZ) / 2) * Math.min(scale.x, scale.z),
     );
     let mesh: Mesh | undefined;
     try {
