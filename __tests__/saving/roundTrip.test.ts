@@ -1,5 +1,7 @@
 import { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
 import { Quaternion } from "@babylonjs/core/Maths/math.vector.js";
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { Tags } from "@babylonjs/core/Misc/tags.js";
 import { afterAll, expect, test } from "@jest/globals";
 import { encode } from "fast-png";
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -194,4 +196,45 @@ test("newer and damaged saves are refused with a TerrainError, and leave nothing
     expect(refused).toBeGreaterThan(ROUNDS / 2);
     await flushDisposals(host.engine);
     expect(census(host.scene)).toEqual(empty);
+});
+
+test("a pivot, tags and the node's own enabled state come back, and metadata that is no plain data stops only a save", async () => {
+    const terrain = await create(new HeightmapSource(map));
+    terrain.setPivotPoint(at(10, 0, 5)).rotation.y = 1;
+    terrain.parent = new TransformNode("level", host.scene);
+    terrain.parent.setEnabled(false);
+    Tags.AddTagsTo(terrain, "ground");
+    const reopened = await reopenAsync(terrain, host.scene);
+    terrain.metadata = { terrain };
+    expect(() => terrain.serialize()).toThrow(TerrainError);
+    const clone = await terrain.clone("copy").whenLoadedAsync();
+    expect(clone.metadata).toBe(terrain.metadata);
+    for (const copy of [reopened, clone]) {
+        expect([survey(copy), Tags.GetTags(copy), copy.isEnabled(false)]).toEqual([survey(terrain), "ground", true]);
+    }
+});
+
+test("a scene without the sun or the lender of soils hands on their names", async () => {
+    const sun = new DirectionalLight("sun", at(1, -1, 0), host.scene);
+    const lender = await create(new HeightmapSource(map), {}, "lender");
+    const save = plain(await create(new HeightmapSource(map), { sun, soils: undefined, soilsFrom: lender }));
+    for (const node of [sun, lender]) node.dispose();
+    expect(plain(await TerrainSystem.ParseAsync(save, host.scene)).terrain).toMatchObject({ sun: "sun", soilsFrom: "lender" });
+});
+
+test("scatter is saved as it was added: from options that were reused, models of one name, and one that was disposed", async () => {
+    const terrain = await create(new HeightmapSource(map));
+    const pine = () => Object.assign(crate(host.scene), { parent: new TransformNode("pine", host.scene) }).parent;
+    const models = [crate(host.scene), crate(host.scene), pine()];
+    const height: [number, number] = [0, 0];
+    for (const mesh of [...models].reverse()) {
+        height[1] += 10;
+        terrain.addScatter({ mesh, density: 0.02, height });
+    }
+    models.pop()!.dispose();
+    const save = plain(terrain);
+    models.push(pine());
+    const layers = (await TerrainSystem.ParseAsync(save, host.scene)).scatterLayers.map(({ _options }) => _options);
+    expect(layers.map(({ mesh }) => models.indexOf(mesh[0]))).toEqual([2, 1, 0]);
+    expect(layers.map(({ height }) => height![1])).toEqual([10, 20, 30]);
 });

@@ -1,21 +1,22 @@
 import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
-import { Quaternion } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix, Quaternion } from "@babylonjs/core/Maths/math.vector.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { Tags } from "@babylonjs/core/Misc/tags.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { fromPlainJson } from "../core/formats/saved/plainJson.js";
 import { describe, resolveSettings } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { Soil } from "../material/soils.js";
+import { withLabel } from "../scatter/nodeLabels.js";
 import type { ScatterMesh, ScatterOptions } from "../scatter/scatterOptions.js";
 import type { RuntimeOptions } from "../terrainParts.js";
 import type { TerrainRuntime } from "../terrainRuntime.js";
 import { SHADOW_OPTIONS, SHADOW_SETTINGS, TERRAIN_SETTINGS, type TerrainSettings } from "../terrainSettings.js";
 import type { WorkerOptions } from "../workers/workerScripts.js";
 import { readSource, type SuppliedCode } from "./readSource.js";
-import { SAVE_VERSION, type SavedLayer, type SavedTerrain, type SerializedTerrain } from "./savedTerrain.js";
+import { SAVE_VERSION, type SavedLayer, type SavedNames, type SavedTerrain, type SerializedTerrain } from "./savedTerrain.js";
 import { resolveSavedUrl } from "./savedUrls.js";
-import { labelOf } from "./writeSave.js";
 
 /** What a save cannot hold. */
 export interface Supplies extends SuppliedCode, WorkerOptions {
@@ -30,6 +31,8 @@ export interface ReadSave {
     options: RuntimeOptions & TerrainSettings;
     /** The terrain whose soils it shared, if there is one of that name. */
     lender: Node | undefined;
+    /** Written when it is saved again, even from a scene that lacks those nodes, as a server's does. */
+    names: SavedNames;
     edits: SavedTerrain["edits"];
     /** For each URL that was resolved, the one in the save, which is written when it is saved again. */
     savedUrls: Map<string, string>;
@@ -59,7 +62,7 @@ export function readSave(
                 `The save has version ${file.version}, which is newer than this library's ${SAVE_VERSION}: update babylon-terrain-system.`,
             );
         }
-        return readVersion1(file, scene, rootUrl, supplies, [...nearby, ...scene.getNodes()]);
+        return readVersion1(file, scene, rootUrl, supplies, [nearby, scene.getNodes()]);
     } catch (error) {
         throw TerrainError.From(error, "The save is damaged");
     }
@@ -70,7 +73,7 @@ function readVersion1(
     scene: Scene,
     rootUrl: string | undefined,
     supplies: Supplies,
-    nodes: Node[],
+    groups: Node[][],
 ): ReadSave {
     const saved = Object(fromPlainJson(file.terrain)) as SavedTerrain;
     for (const part of ["source", "settings", "scatter", "edits"] as const) {
@@ -84,7 +87,7 @@ function readVersion1(
         return resolved;
     };
     const named = (name: string | undefined, className: string): Node | undefined =>
-        nodes.find((node) => node.name === name && node.getClassName() === className);
+        groups.flat().find((node) => node.name === name && node.getClassName() === className);
     const { soils, rules, tileMap, splat, lighting } = saved;
     const resolveSoil = (soil: Soil): Soil => ({
         ...soil,
@@ -106,19 +109,20 @@ function readVersion1(
         workersUrl: supplies.workersUrl,
         sun: supplies.sun ?? (named(saved.sun, "DirectionalLight") as DirectionalLight | undefined),
     };
-    const layers = saved.scatter.map((layer, index) => readLayer(layer, index, supplies, nodes));
+    const layers = saved.scatter.map((layer, index) => readLayer(layer, index, supplies, groups));
     const shadows = resolveSettings(SHADOW_SETTINGS, saved.shadows ?? {});
-    const [position, rotation, scaling, turn] = ["position", "rotation", "scaling", "rotationQuaternion"].map((name) =>
-        numbersIn(file, name),
-    );
+    const [position, rotation, scaling] = ["position", "rotation", "scaling"].map((name) => numbersIn(file, name, 3));
+    const turn = numbersIn(file, "rotationQuaternion", 4);
+    const [pivot, preTransform] = ["pivotMatrix", "localMatrix"].map((name) => numbersIn(file, name, 16));
     return {
         name: String(file.name),
         options,
         lender: named(saved.soilsFrom, "TerrainSystem"),
+        names: { sun: saved.sun, soilsFrom: saved.soilsFrom },
         edits: saved.edits,
         savedUrls,
         terrain: file.terrain,
-        readAlike: (json) => readSave(json, scene, rootUrl, supplies, nodes),
+        readAlike: (json) => readSave(json, scene, rootUrl, supplies, groups[0]),
         place(node) {
             Object.assign(node, {
                 id: String(file.id ?? node.id),
@@ -128,6 +132,8 @@ function readVersion1(
             if (position) node.position.fromArray(position);
             if (rotation && !turn) node.rotation.fromArray(rotation);
             if (scaling) node.scaling.fromArray(scaling);
+            if (pivot ?? preTransform) node.setPivotMatrix(Matrix.FromArray((pivot ?? preTransform)!), pivot !== undefined);
+            if (typeof file.tags === "string") Tags.AddTagsTo(node, file.tags);
             node.setEnabled(file.isEnabled !== false);
         },
         finish(runtime) {
@@ -148,19 +154,23 @@ function checkHandedness({ isRightHanded, source, edits }: SavedTerrain, scene: 
     );
 }
 
-function numbersIn(file: SerializedTerrain, name: string): number[] | undefined {
-    const values = file[name] ?? undefined;
-    const isSound =
-        Array.isArray(values) && values.length === (name === "rotationQuaternion" ? 4 : 3) && values.every(Number.isFinite);
-    if (values !== undefined && !isSound) throw new Error(`its ${name} is ${describe(values)}`);
-    return values as number[] | undefined;
+/** Babylon's matrices are typed arrays, which JSON turns into objects. */
+function numbersIn(file: SerializedTerrain, name: string, count: number): number[] | undefined {
+    const given = file[name] ?? undefined;
+    if (given === undefined) return undefined;
+    const values = Object.values(given) as number[];
+    const isSound = (Array.isArray(given) || count === 16) && values.length === count && values.every(Number.isFinite);
+    if (!isSound) throw new Error(`its ${name} is ${describe(given)}`);
+    return values;
 }
 
-function readLayer({ options, levels }: SavedLayer, layer: number, supplies: Supplies, nodes: Node[]): ScatterOptions {
-    const [first, ...lods] = levels.map(({ distance, nodes: labels }, level) => {
+function readLayer({ options, levels }: SavedLayer, layer: number, supplies: Supplies, groups: Node[][]): ScatterOptions {
+    const [first, ...lods] = levels.map(({ distance, nodes: labels, ranks }, level) => {
         const name = labels[0].split("/")[0];
-        const find = (label: string): Node | undefined =>
-            nodes.find((node) => label.startsWith(node.name) && "getPivotMatrix" in node && labelOf(node) === label);
+        const find = (label: string, index: number): Node | undefined => {
+            const alike = groups.map((nodes) => withLabel(label, nodes)).find((found) => found.length > 0);
+            return alike?.at(ranks?.[index] ?? 0) ?? alike?.[0];
+        };
         const mesh = supplies.scatterMesh?.(name, layer, level) ?? (labels.map(find) as TransformNode[]);
         if (![mesh].flat().every(Boolean)) {
             throw new TerrainError(

@@ -10,8 +10,8 @@ export const SAVE_VERSION = 1;
 
 export interface SavedLayer {
     options: Omit<ScatterOptions, "mesh" | "lods">;
-    /** For each level, nearest first: its distance, and the labels of its nodes. */
-    levels: { distance: number; nodes: string[] }[];
+    /** For each level, nearest first: its distance, the labels of its nodes, and each one's place by age among scattered nodes of that label. */
+    levels: { distance: number; nodes: string[]; ranks?: number[] }[];
     isVisible: boolean;
 }
 
@@ -29,6 +29,9 @@ export interface SavedTerrain extends SoilOptions {
     scatter: SavedLayer[];
     edits: SavedEdits;
 }
+
+/** The other nodes that a terrain is tied to. */
+export type SavedNames = Pick<SavedTerrain, "sun" | "soilsFrom">;
 
 /** What `serialize` returns: the fields of a TransformNode, and these. */
 export interface SerializedTerrain extends Record<string, unknown> {

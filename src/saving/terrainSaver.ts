@@ -1,16 +1,18 @@
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Node } from "@babylonjs/core/node.js";
+import { TerrainError } from "../core/terrainError.js";
 import type { ProceduralSource } from "../sources/proceduralSource.js";
 import type { TerrainNode } from "../terrainNode.js";
 import type { TerrainRuntime } from "../terrainRuntime.js";
 import { readSave, type ReadSave, type Supplies } from "./readSave.js";
-import { SAVE_VERSION, type SerializedTerrain } from "./savedTerrain.js";
+import { SAVE_VERSION, type SavedNames, type SerializedTerrain } from "./savedTerrain.js";
 import { followSceneMembership } from "./sceneFiles.js";
 import { writeSave } from "./writeSave.js";
 
 /** Saves and copies one terrain. While it is still loading from a save, that save stands for it. */
 export class TerrainSaver {
     private readonly _savedUrls: Map<string, string> | undefined;
+    private readonly _savedNames: SavedNames | undefined;
     private readonly _isSuspended: () => boolean;
 
     /** `_lender` is the terrain whose soils it shares, and `_opening` the save that it starts to load from. */
@@ -21,6 +23,7 @@ export class TerrainSaver {
         private _opening: ReadSave | undefined,
     ) {
         this._savedUrls = _opening?.savedUrls;
+        this._savedNames = _opening?.names;
         _opening?.place(_node);
         this._isSuspended = followSceneMembership(_node, lifetime);
     }
@@ -40,9 +43,9 @@ export class TerrainSaver {
         return this._write(undefined, undefined);
     }
 
-    /** A copy is a save that is read at once. */
+    /** A copy is a save that is read at once. It shares the metadata, as Babylon's copies do. */
     public readCopy(name: string): ReadSave {
-        const json = { ...this.saveAsLoaded(), name, id: name };
+        const json = { ...this._nodeFields(undefined), ...this._ownFields(undefined), name, id: name };
         const copy =
             this._opening?.readAlike(json) ??
             readSave(json, this._node.getScene(), undefined, suppliesOf(this._node._runtime), this._lender && [this._lender]);
@@ -50,13 +53,29 @@ export class TerrainSaver {
     }
 
     private _write(into: object | undefined, savedUrls: Map<string, string> | undefined): SerializedTerrain {
-        const terrain = this._opening?.terrain ?? writeSave(this._node._runtime, this._lender?.name, savedUrls);
+        let fields: SerializedTerrain;
+        try {
+            fields = JSON.parse(JSON.stringify(this._nodeFields(into))) as SerializedTerrain;
+        } catch (error) {
+            throw TerrainError.From(error, "A save holds only plain data, and the terrain's metadata is not");
+        }
+        return { ...fields, ...this._ownFields(savedUrls) };
+    }
+
+    /** Babylon writes a pivot as a plain offset, and a node under a disabled parent as disabled itself. */
+    private _nodeFields(into: object | undefined): object {
+        const node = this._node;
+        const fields = TransformNode.prototype.serialize.call(node, into) as SerializedTerrain;
         return {
-            ...JSON.parse(JSON.stringify(TransformNode.prototype.serialize.call(this._node, into))),
-            ...(this._isSuspended() && { isEnabled: true }),
-            version: SAVE_VERSION,
-            terrain,
-        } as SerializedTerrain;
+            ...fields,
+            ...(node.isUsingPostMultiplyPivotMatrix() && { localMatrix: undefined, pivotMatrix: fields.localMatrix }),
+            isEnabled: this._isSuspended() || node.isEnabled(false),
+        };
+    }
+
+    private _ownFields(savedUrls: Map<string, string> | undefined): Pick<SerializedTerrain, "version" | "terrain"> {
+        const names = { ...this._savedNames, ...(this._lender && { soilsFrom: this._lender.name }) };
+        return { version: SAVE_VERSION, terrain: this._opening?.terrain ?? writeSave(this._node._runtime, names, savedUrls) };
     }
 }
 

@@ -4,15 +4,11 @@ import { saveEdits } from "../core/formats/saved/savedEdits.js";
 import { resolveSettings, type SettingsTable } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import { DEFAULT_SOILS } from "../material/soils.js";
+import { labelOf, withLabel } from "../scatter/nodeLabels.js";
 import type { ScatterLayer } from "../scatter/scatterLayer.js";
 import type { TerrainRuntime } from "../terrainRuntime.js";
 import { SHADOW_OPTIONS, TERRAIN_SETTINGS } from "../terrainSettings.js";
-import type { SavedLayer, SavedTerrain } from "./savedTerrain.js";
-
-/** Names alone are often alike, as the root of every glTF is. */
-export function labelOf(node: Node): string {
-    return [node, ...node.getDescendants().slice(0, 3)].map(({ name }) => name).join("/");
-}
+import type { SavedLayer, SavedNames, SavedTerrain } from "./savedTerrain.js";
 
 /** The values that differ from their defaults. */
 function changedSettings<Values>(table: SettingsTable<Values>, values: Readonly<Values>): Partial<Values> {
@@ -20,18 +16,25 @@ function changedSettings<Values>(table: SettingsTable<Values>, values: Readonly<
     return Object.fromEntries(names.map((name) => [name, values[name]])) as Partial<Values>;
 }
 
-function saveLayer({ _options: options, seed, castShadows, isVisible }: ScatterLayer): SavedLayer {
-    const { mesh, lods = [], ...plain } = options;
-    const levels = [{ distance: 0, mesh }, ...lods].map((level) => ({
-        distance: level.distance,
-        nodes: [level.mesh].flat().map(labelOf),
-    }));
-    return { options: { ...plain, seed, castShadows }, levels, isVisible };
+function levelsOf({ _options: { mesh, lods = [] } }: ScatterLayer): { distance: number; nodes: Node[] }[] {
+    return [{ distance: 0, mesh }, ...lods].map(({ distance, mesh }) => ({ distance, nodes: [mesh].flat() }));
+}
+
+function saveLayers(layers: readonly ScatterLayer[]): SavedLayer[] {
+    const scattered = layers.flatMap(levelsOf).flatMap(({ nodes }) => nodes);
+    return layers.map((layer) => {
+        const { _options: options, seed, castShadows, isVisible } = layer;
+        const levels = levelsOf(layer).map(({ distance, nodes }) => {
+            const ranks = nodes.map((node) => withLabel(labelOf(node), scattered).indexOf(node));
+            return { distance, nodes: nodes.map(labelOf), ranks: ranks.some((rank) => rank > 0) ? ranks : undefined };
+        });
+        return { options: { ...options, mesh: undefined, lods: undefined, seed, castShadows }, levels, isVisible };
+    });
 }
 
 export function writeSave(
     runtime: TerrainRuntime,
-    lenderName: string | undefined,
+    { sun, soilsFrom }: SavedNames,
     savedUrls: Iterable<[string, string]> = [],
 ): object {
     const { options, soils, shading, ground } = runtime;
@@ -47,7 +50,7 @@ export function writeSave(
         isRightHanded: runtime.proxy.getScene().useRightHandedSystem,
         source: runtime.parts.describeSource(),
         settings: changedSettings(TERRAIN_SETTINGS, shading.settings),
-        soils: lenderName !== undefined || hasOwnSoils ? soils.atlas.soils : undefined,
+        soils: soilsFrom !== undefined || hasOwnSoils ? soils.atlas.soils : undefined,
         // Default rules follow the heights, and a map's own copy has its edits in it.
         rules:
             soils.hasDefaultRules &&
@@ -58,11 +61,11 @@ export function writeSave(
         tileMap: options.tileMap,
         splat: options.splat,
         lighting: options.lighting,
-        sun: options.sun?.name,
-        soilsFrom: lenderName,
+        sun: options.sun?.name ?? sun,
+        soilsFrom,
         shadows: shading.shadows || Object.keys(shadows).length > 0 ? shadows : undefined,
         checkCollisions: runtime.proxy.checkCollisions || undefined,
-        scatter: runtime.scatter.layers.map(saveLayer),
+        scatter: saveLayers(runtime.scatter.layers),
         edits: saveEdits(ground, soils.paint),
     };
     try {

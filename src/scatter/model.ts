@@ -8,6 +8,7 @@ import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { TerrainError } from "../core/terrainError.js";
+import { noteLabel } from "./nodeLabels.js";
 import { refuse, type ScatterMesh } from "./scatterOptions.js";
 
 const COPIED = [
@@ -98,6 +99,7 @@ export class Model {
     public borrow(): void {
         for (const node of this._nodes) {
             const loan = borrowed.get(node) ?? { users: 0, wasEnabled: node.isEnabled(false) };
+            noteLabel(node);
             loan.users++;
             borrowed.set(node, loan);
             node.setEnabled(false);

@@ -59,7 +59,7 @@ export interface ScatterOptions {
 
 /** Checked options. */
 export interface LayerPlan {
-    /** As they were given. */
+    /** As they were given, and safe from what the caller does to them later. */
     options: ScatterOptions;
     seed: number;
     rule: PlacementRule;
@@ -119,13 +119,28 @@ export function planLayer(
     };
     const meshes = [options.mesh, ...lods.map((lod) => lod.mesh)];
     return {
-        options: { ...options },
+        options: copyOf(options),
         seed,
         rule,
         appearance: { range, thinFrom, swaps, tint: channels },
         meshes,
         castShadows,
         receiveShadows,
+    };
+}
+
+function copyOf({ mesh, lods, tint, ...plain }: ScatterOptions): ScatterOptions {
+    const copyData = (value: unknown): unknown => {
+        if (typeof value !== "object" || value === null) return value;
+        return Array.isArray(value)
+            ? value.map(copyData)
+            : Object.fromEntries(Object.entries(value).map(([key, part]) => [key, copyData(part)]));
+    };
+    return {
+        ...(copyData(plain) as typeof plain),
+        mesh: [mesh].flat(),
+        lods: lods?.map(({ distance, mesh }) => ({ distance, mesh: [mesh].flat() })),
+        tint: tint?.map(({ r, g, b }) => ({ r, g, b })) as ScatterOptions["tint"],
     };
 }
 
