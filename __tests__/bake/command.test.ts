@@ -42,6 +42,24 @@ test("a negative number is a value", () => {
     expect(parseArguments("bake a -o b --min-height -40".split(" "))).toMatchObject({ input: "a", out: "b", minHeight: -40 });
 });
 
+const gltf = (json) => JSON.stringify({ asset: { version: "2.0" }, ...json });
+const SHORT_SPARSE = {
+    buffers: [{ byteLength: 12, uri: "data:;base64,AAAAAAAAAAAAAAAA" }],
+    bufferViews: [{ buffer: 0, byteLength: 12 }],
+    accessors: [
+        {
+            count: 3,
+            type: "VEC3",
+            componentType: 5126,
+            sparse: { count: 2, indices: { bufferView: 0, componentType: 5121 }, values: { bufferView: 0 } },
+        },
+    ],
+};
+const GIGABYTE_VIEW = {
+    byteLength: 1e9,
+    extensions: { EXT_meshopt_compression: { buffer: 0, byteLength: 1e6, byteStride: 4, count: 2.5e8 } },
+};
+
 test.each([
     [2, "small.r32 --flip-faces", undefined, "--flip-faces is for meshes only"],
     [3, "missing.glb", undefined, 'Cannot read "missing.glb": no such file'],
@@ -69,6 +87,9 @@ test.each([
             '{"EXT_meshopt_compression":{"buffer":0,"byteLength":8,"byteStride":4,"count":1e9}}}]}',
         "compressed buffer view 0",
     ],
+    [3, "twice.gltf", gltf({ nodes: [{}, { children: [0] }, { children: [0] }] }), "node 0 has two parents"],
+    [3, "sparse.gltf", gltf(SHORT_SPARSE), "accessor 0 reaches past"],
+    [3, "views.gltf", gltf({ buffers: [{ byteLength: 1e6 }], bufferViews: Array(4).fill(GIGABYTE_VIEW) }), "unpacks to more"],
     [3, "far.gltf", '{"asset":{"version":"2.0"},"buffers":[{"uri":"ftp:a.bin"}]}', "not a local file"],
 ])("exit code %i, one line and no folder for %s", async (code, line, content, reason) => {
     const args = line.split(" ");

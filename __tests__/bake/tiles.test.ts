@@ -154,22 +154,88 @@ test("a primitive takes from a shared accessor only the vertices that it uses", 
     expect(() => meshesOf(document, "parts.glb")).toThrow(/index 1000, and only 1000 vertices/);
 });
 
-test("Draco streams that together declare too many triangles are refused before they are decoded", async () => {
-    // Edgebreaker, with 3 vertices and 5 × 2 ** 21 triangles.
-    const stream = Buffer.from("DRACO\x02\x02\x01\x01\0\0\0\x03\x80\x80\x80\x05", "latin1");
-    const attributes = { POSITION: 0 };
-    const primitive = { attributes, extensions: { KHR_draco_mesh_compression: { bufferView: 0, attributes } } };
+test("a node's instances make one mesh, and an index cannot reach from one into the next", () => {
+    const { document, scene, node, primitive, accessor } = startGltf();
+    const part = primitive([0, 0, 0, 0, 0, 1, 1, 0, 0]).setAttribute("NORMAL", accessor("VEC3", new Float32Array(9).fill(1)));
+    const instances = document.createExtension(EXTMeshGPUInstancing).createInstancedMesh();
+    instances.setAttribute("SCALE", accessor("VEC3", Float32Array.of(1, 1, 1, -2, 2, 2)));
+    scene.addChild(node(part).setExtension("EXT_mesh_gpu_instancing", instances));
+    const meshes = meshesOf(document, "grass.glb");
+    expect(meshes.map((mesh) => trianglesOf(mesh).map(({ area }) => area))).toEqual([[0.5, 2]]);
+    expect([0, 1, 9, 10].map((at) => Math.sign(meshes[0].normals![at]))).toEqual([1, 1, -1, 1]);
+    part.setIndices(accessor("SCALAR", Uint16Array.of(0, 1, 3)));
+    expect(() => meshesOf(document, "grass.glb")).toThrow(/index 3, and only 3 vertices/);
+});
+
+test("a node that its matrix hides at a scale of 0 is left at a point", () => {
+    const { document, scene, node, grid } = startGltf();
+    scene.addChild(node(grid(2)).setMatrix([0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 5, 5, 1]));
+    expect([...meshesOf(document, "hidden.glb")[0].positions]).toEqual(Array(12).fill(5));
+});
+
+const embedded = (bytes) => ({ uri: `data:;base64,${bytes.toString("base64")}`, byteLength: bytes.length });
+
+test("a sparse accessor's changes are read from their own offsets", async () => {
+    // An index and a spare vertex; the triangle; and the corner that replaces its last.
+    const data = Buffer.from(Float32Array.of(0, 0, 0, 0, 0, 0, 0, 0, 0.25, 0.25, 0, 0, 0.5, 0, 0).buffer).fill(2, 0, 1);
+    const sparse = { count: 1, indices: { bufferView: 0, componentType: 5121 }, values: { bufferView: 1 } };
     const json = {
         asset: { version: "2.0" },
-        extensionsUsed: ["KHR_draco_mesh_compression"],
-        meshes: [{ primitives: [primitive, primitive] }],
-        accessors: [{ count: 3, type: "VEC3", componentType: 5126 }],
-        bufferViews: [{ buffer: 0, byteLength: stream.length }],
-        buffers: [{ uri: `data:;base64,${stream.toString("base64")}`, byteLength: stream.length }],
+        nodes: [{ mesh: 0 }],
+        meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+        accessors: [{ bufferView: 0, byteOffset: 12, count: 3, type: "VEC3", componentType: 5126, sparse }],
+        bufferViews: [
+            { buffer: 0, byteLength: 48 },
+            { buffer: 0, byteOffset: 48, byteLength: 12 },
+        ],
+        buffers: [embedded(data)],
     };
-    await expect(bake(write("huge.gltf", JSON.stringify(json)), "huge")).rejects.toThrow(
-        /16000000 triangles, which is the limit/,
-    );
+    await bake(write("sparse.gltf", JSON.stringify(json)), "sparse", "--no-occlusion");
+    expect(areaOf((await leavesOf("sparse")).flatMap(trianglesOf))).toBe(1 / 16);
+});
+
+describe("a Draco stream", () => {
+    /** Two primitives share the stream. `ids` names its attributes. */
+    function bakeStream(text, ids: Record<string, number> = { POSITION: 0 }) {
+        const stream = Buffer.from(`DRACO\x02\x02\x01${text}`, "latin1");
+        const attributes = Object.fromEntries(Object.keys(ids).map((name) => [name, 0]));
+        const primitive = { attributes, extensions: { KHR_draco_mesh_compression: { bufferView: 0, attributes: ids } } };
+        const json = {
+            asset: { version: "2.0" },
+            extensionsUsed: ["KHR_draco_mesh_compression"],
+            nodes: [{ mesh: 0 }],
+            meshes: [{ primitives: [primitive, primitive] }],
+            accessors: [{ count: 3, type: "VEC3", componentType: 5126 }],
+            bufferViews: [{ buffer: 0, byteLength: stream.length }],
+            buffers: [embedded(stream)],
+        };
+        return bake(write("stream.gltf", JSON.stringify(json)), "stream", "--quiet", "--no-occlusion");
+    }
+
+    /** Sequential, with one triangle, and one attribute of `width` plain bytes at each of `points` (a varint) vertices. */
+    const sequential = (width, points = "\x03", corners = "\0\x01\x02") =>
+        `\0\0\0\x01${points}\x01${corners}\x01\x01\0\x02${String.fromCharCode(width)}\0\0\0` +
+        "\0\0\0\0\0\x01\x01\0\0".padEnd(3 * width, "\0");
+
+    test("that takes the file past the limit of triangles is refused before it is decoded", async () => {
+        // Edgebreaker, with 3 vertices and 5 × 2 ** 21 triangles.
+        await expect(bakeStream("\x01\0\0\0\x03\x80\x80\x80\x05")).rejects.toThrow(/16000000 triangles, which is the limit/);
+    });
+
+    test("gives only the attributes that are used", async () => {
+        await bakeStream(sequential(3), { POSITION: 0, _SPARE: 9 });
+        expect(areaOf((await leavesOf("stream")).flatMap(trianglesOf))).toBe(1);
+    });
+
+    test("with an attribute that is missing or too wide is refused", async () => {
+        await expect(bakeStream(sequential(3), { POSITION: 9 })).rejects.toThrow(/no attribute 9/);
+        await expect(bakeStream(sequential(100))).rejects.toThrow(/100 numbers a vertex/);
+    });
+
+    test("that the decoder has no room for is refused in one line", async () => {
+        // 10 × 2 ** 21 vertices.
+        await expect(bakeStream(sequential(120, "\x80\x80\x80\x0a", "\0".repeat(12)))).rejects.toThrow(/^error: .*2 GiB\n$/);
+    });
 });
 
 test("a tile map is read through an OBJ file's UVs", async () => {

@@ -1,6 +1,13 @@
 // The package ships no types. The bundler turns its binary into bytes.
 declare module "draco3dgltf/draco_decoder_gltf_nodejs.js" {
-    export default function createDecoder(options: { wasmBinary: Uint8Array }): Promise<unknown>;
+    export interface Attribute {
+        ptr: number;
+        num_components(): number;
+    }
+    export interface DecoderModule {
+        Decoder: new () => { GetAttributeByUniqueId(mesh: unknown, id: number): Attribute };
+    }
+    export default function createDecoder(options: { wasmBinary: Uint8Array; onAbort(): void }): Promise<DecoderModule>;
 }
 
 declare module "draco3dgltf/draco_decoder_gltf.wasm" {

@@ -7,12 +7,17 @@ import { MAX_MESH_TRIANGLES } from "../workers/meshHierarchy.js";
 
 const { TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode;
 
-/** One mesh for each primitive at each place where the default scene shows it. Points and lines are left out. */
+/** The attributes of a primitive that are read. */
+export const ATTRIBUTES = ["POSITION", "NORMAL", "TEXCOORD_0", "COLOR_0"] as const;
+
+/** One mesh for each primitive of each node in the default scene, with all its instances. Points and lines are left out. */
 export function meshesOf(document: Document, fileName: string): RawMesh[] {
     const root = document.getRoot();
     const scene = root.getDefaultScene() ?? root.listScenes()[0];
     const nodes: Node[] = scene ? [] : root.listNodes();
     scene?.traverse((node) => nodes.push(node));
+    // A matrix with a scale of 0 has no rotation to find. Babylon gives it none.
+    for (const node of nodes) if (node.getRotation().some(Number.isNaN)) node.setRotation([0, 0, 0, 1]);
 
     const locals = new Map<Primitive, RawMesh | undefined>();
     const uses: { local: RawMesh; node: Node }[] = [];
@@ -21,7 +26,7 @@ export function meshesOf(document: Document, fileName: string): RawMesh[] {
         for (const primitive of node.getMesh()?.listPrimitives() ?? []) {
             if (!locals.has(primitive)) locals.set(primitive, readPrimitive(primitive));
             const local = locals.get(primitive);
-            if (!local) continue;
+            if (!local || countInstances(node) === 0) continue;
             uses.push({ local, node });
             triangles += (local.indices.length / 3) * countInstances(node);
         }
@@ -30,10 +35,10 @@ export function meshesOf(document: Document, fileName: string): RawMesh[] {
     // Checked before any copy is made: with instances, a small file can ask for any number.
     if (triangles > MAX_MESH_TRIANGLES)
         throw unreadable(fileName, `it has ${triangles} triangles, and the limit is ${MAX_MESH_TRIANGLES}`);
-    return uses.flatMap(({ local, node }) => {
-        const name = node.getName() || node.getMesh()!.getName() || fileName;
-        return matricesOf(node).map((matrix) => ({ ...transformed(local, matrix), name }));
-    });
+    return uses.map(({ local, node }) => ({
+        ...placed(local, node),
+        name: node.getName() || node.getMesh()!.getName() || fileName,
+    }));
 }
 
 function readPrimitive(primitive: Primitive): RawMesh | undefined {
@@ -52,9 +57,12 @@ function readPrimitive(primitive: Primitive): RawMesh | undefined {
         indices[at + 1] = order[first + 2 - odd];
         indices[at + 2] = order[first + 1 + odd];
     }
+    // Unchecked, an index past the end would name a vertex of the next instance.
+    const highest = indices.reduce((most, vertex) => Math.max(most, vertex));
+    if (highest >= count) throw new Error(`it has the index ${highest}, and only ${count} vertices`);
     // Primitives often share one large accessor, and each use of one is a copy.
-    const used = count > indices.length ? renumber(indices, count) : undefined;
-    const read = (semantic: string, size: number): Float32Array | undefined => {
+    const used = count > indices.length ? renumber(indices) : undefined;
+    const read = (semantic: (typeof ATTRIBUTES)[number], size: number): Float32Array | undefined => {
         const accessor = primitive.getAttribute(semantic);
         if (accessor && accessor.getCount() !== count) throw new Error(`${semantic} and POSITION differ in length`);
         return accessor ? floatsOf(accessor, size, used) : undefined;
@@ -72,9 +80,8 @@ function readPrimitive(primitive: Primitive): RawMesh | undefined {
 }
 
 /** Numbers the vertices that are used from 0, in place, and returns their old numbers. */
-function renumber(indices: Uint32Array, count: number): Uint32Array {
+function renumber(indices: Uint32Array): Uint32Array {
     const used = indices.toSorted().filter((vertex, at, sorted) => vertex !== sorted[at - 1]);
-    if (used.at(-1)! >= count) throw new Error(`it has the index ${used.at(-1)}, and only ${count} vertices`);
     const numbers = new Uint32Array(used.at(-1)! - used[0] + 1);
     used.forEach((vertex, at) => (numbers[vertex - used[0]] = at));
     indices.forEach((vertex, at) => (indices[at] = numbers[vertex - used[0]]));
@@ -100,26 +107,58 @@ function floatsOf(accessor: Accessor, size: number, used: Uint32Array | undefine
 const instancesOf = (node: Node): InstancedMesh | null => node.getExtension<InstancedMesh>("EXT_mesh_gpu_instancing");
 const countInstances = (node: Node): number => instancesOf(node)?.listAttributes()[0]?.getCount() ?? 1;
 
-function matricesOf(node: Node): mat4[] {
+function* matricesOf(node: Node): Generator<mat4> {
     const world = node.getWorldMatrix();
     const instances = instancesOf(node);
-    if (!instances) return [world];
-    return Array.from({ length: countInstances(node) }, (_, index) => {
-        const read = <Vector extends number[]>(semantic: string, fallback: Vector): Vector =>
-            instances.getAttribute(semantic)?.getElement(index, fallback) ?? fallback;
-        const own = [...world] as mat4;
-        MathUtils.compose(
-            read<vec3>("TRANSLATION", [0, 0, 0]),
-            read<vec4>("ROTATION", [0, 0, 0, 1]),
-            read<vec3>("SCALE", [1, 1, 1]),
-            own,
-        );
-        return own.map((_, at) => [0, 1, 2, 3].reduce((sum, k) => sum + world[4 * k + (at & 3)] * own[(at & 12) + k], 0)) as mat4;
-    });
+    if (!instances) return yield world;
+    const [translations, rotations, scales] = ["TRANSLATION", "ROTATION", "SCALE"].map((name) => instances.getAttribute(name));
+    const [translation, rotation, scale]: [vec3, vec4, vec3] = [
+        [0, 0, 0],
+        [0, 0, 0, 1],
+        [1, 1, 1],
+    ];
+    const own: mat4 = [...world];
+    for (let index = 0, count = countInstances(node); index < count; index++) {
+        translations?.getElement(index, translation);
+        rotations?.getElement(index, rotation);
+        scales?.getElement(index, scale);
+        MathUtils.compose(translation, rotation, scale, own);
+        yield own.map((_, at) => [0, 1, 2, 3].reduce((sum, k) => sum + world[4 * k + (at & 3)] * own[(at & 12) + k], 0)) as mat4;
+    }
 }
 
-/** A copy that shares no array with `local`, so that it can be given to a worker. */
-function transformed(local: RawMesh, m: mat4): RawMesh {
+/** Copies of `local` at each of a node's instances, as one mesh: there can be millions. It shares no array with `local`. */
+function placed(local: RawMesh, node: Node): RawMesh {
+    const count = countInstances(node);
+    const repeated = <Values extends Float32Array | Uint32Array | Uint8Array>(values: Values): Values => {
+        const copies = new (values.constructor as new (length: number) => Values)(count * values.length);
+        for (let copy = 0; copy < count; copy++) copies.set(values, copy * values.length);
+        return copies;
+    };
+    const mesh: RawMesh = {
+        ...local,
+        positions: repeated(local.positions),
+        indices: repeated(local.indices),
+        normals: local.normals && repeated(local.normals),
+        uvs: local.uvs && repeated(local.uvs),
+        colors: local.colors && repeated(local.colors),
+    };
+    const [numbers, corners] = [local.positions.length, local.indices.length];
+    let copy = 0;
+    for (const matrix of matricesOf(node)) {
+        const [start, end] = [copy * numbers, (copy + 1) * numbers];
+        const indices = mesh.indices.subarray(copy * corners, ++copy * corners);
+        for (let at = 0; at < corners; at++) indices[at] += start / 3;
+        transform(
+            { positions: mesh.positions.subarray(start, end), normals: mesh.normals?.subarray(start, end), indices },
+            matrix,
+        );
+    }
+    return mesh;
+}
+
+/** In place. */
+function transform({ positions, normals, indices }: Pick<RawMesh, "positions" | "normals" | "indices">, m: mat4): void {
     // The inverse transpose, times the determinant.
     const cofactors = [0, 1, 2].flatMap((column) => {
         const [a, b] = [4 * ((column + 1) % 3), 4 * ((column + 2) % 3)];
@@ -131,27 +170,18 @@ function transformed(local: RawMesh, m: mat4): RawMesh {
         ];
     });
     const isMirrored = m[0] * cofactors[0] + m[1] * cofactors[1] + m[2] * cofactors[2] < 0;
-    const normals = local.normals && multiplied(local.normals, [...cofactors, 0, 0, 0]);
+    if (isMirrored) indices.reverse();
+    multiply(positions, m);
+    if (normals) multiply(normals, [...cofactors, 0, 0, 0]);
     for (let at = 0; normals && at < normals.length; at += 3) {
         const length = Math.sqrt(normals[at] ** 2 + normals[at + 1] ** 2 + normals[at + 2] ** 2) || 1;
         for (let axis = 0; axis < 3; axis++) normals[at + axis] /= isMirrored ? -length : length;
     }
-    return {
-        ...local,
-        positions: multiplied(local.positions, m),
-        indices: isMirrored ? local.indices.toReversed() : local.indices.slice(),
-        normals,
-        uvs: local.uvs?.slice(),
-        colors: local.colors?.slice(),
-    };
 }
 
-function multiplied(points: Float32Array, m: number[]): Float32Array {
-    const result = new Float32Array(points.length);
+function multiply(points: Float32Array, m: number[]): void {
     for (let at = 0; at < points.length; at += 3) {
-        for (let axis = 0; axis < 3; axis++) {
-            result[at + axis] = m[axis] * points[at] + m[4 + axis] * points[at + 1] + m[8 + axis] * points[at + 2] + m[12 + axis];
-        }
+        const [x, y, z] = [points[at], points[at + 1], points[at + 2]];
+        for (let axis = 0; axis < 3; axis++) points[at + axis] = m[axis] * x + m[4 + axis] * y + m[8 + axis] * z + m[12 + axis];
     }
-    return result;
 }

@@ -1,7 +1,5 @@
 import { Accessor, Logger, NodeIO, GLB_BUFFER, type Document, type GLTF, type JSONDocument } from "@gltf-transform/core";
 import { EXTMeshGPUInstancing, EXTMeshoptCompression, KHRDracoMeshCompression } from "@gltf-transform/extensions";
-import createDracoDecoder from "draco3dgltf/draco_decoder_gltf_nodejs.js";
-import dracoBinary from "draco3dgltf/draco_decoder_gltf.wasm";
 import { MeshoptDecoder } from "meshoptimizer/decoder";
 import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
@@ -9,9 +7,10 @@ import { unescape } from "node:querystring";
 import { damaged, unreadable } from "../core/formats/raster.js";
 import type { RawMesh } from "../core/mesh/meshData.js";
 import { MAX_MESH_TRIANGLES } from "../workers/meshHierarchy.js";
+import { openDracoDecoderAsync } from "./dracoDecoder.js";
 import { readDracoSizes } from "./dracoHeader.js";
 import { reasonOf } from "./exit.js";
-import { meshesOf } from "./gltfMeshes.js";
+import { ATTRIBUTES, meshesOf } from "./gltfMeshes.js";
 
 const GLB_HEADER = 12;
 const CHUNK_HEADER = 8;
@@ -24,6 +23,15 @@ const EXTENSIONS = [EXTMeshGPUInstancing, EXTMeshoptCompression, KHRDracoMeshCom
 /** Extensions that leave the geometry alone, or need no code to read. */
 const HARMLESS = /^[A-Z]+_(materials|texture|lights)_|^KHR_(mesh_quantization|techniques_webgl|animation_pointer)$/;
 
+interface DracoStream {
+    bufferView: number;
+    attributes: Record<string, number>;
+}
+
+const dracoStreamsOf = ({ meshes = [] }: GLTF.IGLTF): DracoStream[] =>
+    meshes
+        .flatMap((mesh) => mesh.primitives ?? [])
+        .flatMap(({ extensions }) => (extensions?.KHR_draco_mesh_compression as DracoStream | undefined) ?? []);
 const usesDraco = (json: GLTF.IGLTF): boolean => json.extensionsUsed?.includes(KHRDracoMeshCompression.EXTENSION_NAME) ?? false;
 
 /** Reads the default scene of a glTF or GLB file. Its images are not opened, and nothing is fetched. */
@@ -61,25 +69,44 @@ function keepGeometry(json: GLTF.IGLTF, fileName: string): void {
     if (unknown) throw unreadable(fileName, `it needs the extension ${unknown}. Export it without that`);
     json.materials = json.materials?.map(({ doubleSided }) => ({ doubleSided }));
     json.images = json.textures = json.animations = undefined;
+    // Each attribute that is named would be copied out of the stream, and any number of names can stand for one.
+    for (const stream of dracoStreamsOf(json)) {
+        const named = Object.entries(stream.attributes ?? {});
+        stream.attributes = Object.fromEntries(named.filter(([name]) => ATTRIBUTES.some((each) => each === name)));
+    }
+    // Where these have no offset, the library gives them their accessor's.
+    for (const { sparse } of json.accessors ?? [])
+        for (const part of sparse ? [sparse.indices, sparse.values] : []) part.byteOffset ??= 0;
 }
 
 /** The library would read on into the next data without a word. */
 function checkRanges({ accessors = [], bufferViews = [], buffers = [] }: GLTF.IGLTF, fileName: string): void {
-    accessors.forEach(({ bufferView, byteOffset = 0, count, type, componentType }, index) => {
-        if (bufferView === undefined) return;
+    type Place = Pick<GLTF.IAccessor, "bufferView" | "byteOffset">;
+    const fits = ({ bufferView = -1, byteOffset = 0 }: Place, count: number, size: number): boolean => {
         const view = bufferViews[bufferView];
-        const size = Accessor.getElementSize(type) * Accessor.getComponentSize(componentType);
         const fitsView = view && byteOffset + (count - 1) * (view.byteStride ?? size) + size <= view.byteLength;
-        if (fitsView && (view.byteOffset ?? 0) + view.byteLength <= buffers[view.buffer]?.byteLength) return;
+        return fitsView && (view.byteOffset ?? 0) + view.byteLength <= buffers[view.buffer]?.byteLength;
+    };
+    accessors.forEach((accessor, index) => {
+        const { bufferView, count, type, componentType, sparse } = accessor;
+        const size = Accessor.getElementSize(type) * Accessor.getComponentSize(componentType);
+        const sparseFits =
+            !sparse ||
+            (sparse.count <= count &&
+                fits(sparse.indices, sparse.count, Accessor.getComponentSize(sparse.indices.componentType)) &&
+                fits(sparse.values, sparse.count, size));
+        if (sparseFits && (bufferView === undefined || fits(accessor, count, size))) return;
         throw unreadable(fileName, `accessor ${index} reaches past the end of its data`);
     });
 }
 
 /** The library allocates whatever compressed views, and accessors that have no view, claim to hold. */
 function checkUnpackedSizes({ accessors = [], bufferViews = [], buffers = [] }: GLTF.IGLTF, fileName: string): void {
+    let inViews = 0;
     bufferViews.forEach((view, index) => {
         const packed = view.extensions?.EXT_meshopt_compression as Record<string, number> | undefined;
         if (!packed) return;
+        inViews += Math.abs(view.byteLength);
         const { buffer, byteOffset = 0, byteLength, byteStride, count } = packed;
         const isStored = byteOffset >= 0 && byteOffset + byteLength <= buffers[buffer]?.byteLength;
         if (isStored && count * byteStride === view.byteLength && view.byteLength <= BEST_MESHOPT_RATIO * byteLength) return;
@@ -90,17 +117,15 @@ function checkUnpackedSizes({ accessors = [], bufferViews = [], buffers = [] }: 
         if (bufferView === undefined && !(count <= 3 * MAX_MESH_TRIANGLES)) total = Infinity;
         total += Math.abs(count) * Accessor.getElementSize(type) * Accessor.getComponentSize(componentType);
     }
-    if (!(total <= MAX_UNPACKED_BYTES)) throw unreadable(fileName, TOO_LARGE);
+    if (!(Math.max(total, inViews) <= MAX_UNPACKED_BYTES)) throw unreadable(fileName, TOO_LARGE);
 }
 
 /** The decoder goes by the sizes in a stream, whatever its accessors say, and unpacks it for each primitive that uses it. */
 function checkDracoSizes({ json, resources }: JSONDocument, fileName: string): void {
     if (!usesDraco(json)) return;
     let [triangles, vertices] = [0, 0];
-    for (const { extensions } of (json.meshes ?? []).flatMap((mesh) => mesh.primitives ?? [])) {
-        const draco = extensions?.KHR_draco_mesh_compression as { bufferView: number } | undefined;
-        if (!draco) continue;
-        const { buffer, byteOffset = 0, byteLength } = json.bufferViews![draco.bufferView];
+    for (const { bufferView } of dracoStreamsOf(json)) {
+        const { buffer, byteOffset = 0, byteLength } = json.bufferViews![bufferView];
         const data = resources[json.buffers![buffer].uri ?? GLB_BUFFER];
         const sizes = readDracoSizes(data.subarray(byteOffset, byteOffset + byteLength));
         triangles += sizes.triangles;
@@ -109,12 +134,14 @@ function checkDracoSizes({ json, resources }: JSONDocument, fileName: string): v
     }
 }
 
-/** The library would follow a circle of nodes for ever. */
+/** The library would follow a circle of nodes for ever, and show a node that has two parents under one of them. */
 function checkHierarchy({ nodes = [] }: GLTF.IGLTF, fileName: string): void {
-    const parents = new Map(nodes.flatMap(({ children = [] }, parent) => children.map((child) => [child, parent])));
+    const links = nodes.flatMap(({ children = [] }, parent) => children.map((child) => [child, parent] as const));
+    const parents = new Map(links);
+    const shared = links.find(([child, parent]) => parents.get(child) !== parent);
+    if (shared) throw unreadable(fileName, `node ${shared[0]} has two parents, which glTF forbids`);
     const reached = new Set([...nodes.keys()].filter((node) => !parents.has(node)));
-    for (const node of reached)
-        for (const child of nodes[node]?.children ?? []) if (parents.get(child) === node) reached.add(child);
+    for (const node of reached) for (const child of nodes[node]?.children ?? []) reached.add(child);
     if (nodes.some((_, node) => !reached.has(node))) throw unreadable(fileName, "a node is its own ancestor");
 }
 
@@ -151,7 +178,7 @@ async function decodeAsync(file: JSONDocument): Promise<Document> {
         .registerExtensions(EXTENSIONS)
         .registerDependencies({
             "meshopt.decoder": MeshoptDecoder,
-            "draco3d.decoder": usesDraco(file.json) && (await createDracoDecoder({ wasmBinary: dracoBinary })),
+            "draco3d.decoder": usesDraco(file.json) && (await openDracoDecoderAsync()),
         })
         .readJSON(file);
 }
