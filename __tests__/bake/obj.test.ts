@@ -42,13 +42,19 @@ test.each([
     for (const pieceLength of [1, 2, 7, Infinity]) expect(cornersOf(read(text, pieceLength))).toEqual(cornersOf(read(CLEAN)));
 });
 
-test("a concave face is covered exactly, from any first corner", () => {
-    const ring = ["0 0 0", "0 0 3", "1 0 3", "1 0 1", "2 0 1", "2 0 3", "3 0 3", "3 0 0"];
+const NOTCHED = ["0 0 0", "0 0 3", "1 0 3", "1 0 1", "2 0 1", "2 0 3", "3 0 3", "3 0 0"];
+
+test.each([
+    ["a notch", NOTCHED, 7],
+    ["its first corner again at the end", [...NOTCHED, NOTCHED[0]], 7],
+    ["every corner twice", NOTCHED.flatMap((corner) => [corner, corner]), 7],
+    ["a cut to a hole", ["0 0 0", "0 0 3", "3 0 3", "3 0 0", "0 0 0", "1 0 1", "2 0 1", "2 0 2", "1 0 2", "1 0 1"], 8],
+])("a concave face with %s is covered exactly, from any first corner", (_, ring, area) => {
     for (let first = 0; first < ring.length; first++) {
         const face = ring.map((_, step) => 1 + ((first + step) % ring.length)).join(" ");
         const areas = areasOf(read(`v ${ring.join("\nv ")}\nf ${face}`));
         expect(Math.min(...areas)).toBeGreaterThanOrEqual(0);
-        expect(areas.reduce((a, b) => a + b)).toBe(7);
+        expect(areas.reduce((a, b) => a + b)).toBe(area);
     }
 });
 

@@ -1,4 +1,4 @@
-/** Ear clipping takes time that grows with the square of the corners, or worse. */
+/** Ear clipping takes time that grows with the square of the corners. */
 export const MAX_CONCAVE_CORNERS = 2000;
 
 /**
@@ -24,6 +24,10 @@ export function splitPolygon(corners: Uint32Array, positions: Float32Array, indi
         if (Math.abs(area) > Math.abs(largest)) [facing, largest] = [axis, area];
     }
     const turn = (a: number, b: number, c: number): number => areaAlong(facing, a, b, c) * Math.sign(largest);
+    const isSamePlace = (a: number, b: number): boolean =>
+        positions[3 * a] === positions[3 * b] &&
+        positions[3 * a + 1] === positions[3 * b + 1] &&
+        positions[3 * a + 2] === positions[3 * b + 2];
     const emit = (a: number, b: number, c: number): void => {
         indices[at++] = a;
         indices[at++] = b;
@@ -33,20 +37,44 @@ export function splitPolygon(corners: Uint32Array, positions: Float32Array, indi
     let ring: Uint32Array | number[] = corners;
     if (corners.some((corner, step) => step > 1 && turn(corners[0], corners[step - 1], corner) < 0)) {
         if (corners.length > MAX_CONCAVE_CORNERS) return false;
-        const left = (ring = Array.from(corners));
-        // A polygon that crosses itself runs out of ears, and the rest of it becomes a fan.
-        for (let step = 0, misses = 0; left.length > 3 && misses < left.length; step = (step + 1) % left.length) {
-            const [a, b, c] = [left.at(step - 1)!, left[step], left[(step + 1) % left.length]];
-            const isInside = (p: number): boolean =>
-                p !== a && p !== b && p !== c && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0;
-            if (turn(a, b, c) <= 0 || left.some(isInside)) misses++;
-            else {
-                emit(a, b, c);
-                left.splice(step, 1);
-                misses = 0;
-            }
-        }
+        ring = clipEars(corners, turn, isSamePlace, emit);
     }
     for (let step = 2; step < ring.length; step++) emit(ring[0], ring[step - 1], ring[step]);
     return true;
+}
+
+/**
+ * Returns the corners that are left: three, or more if the polygon crosses itself and runs out of ears. Corners are compared by
+ * place, because one may be given twice in a row, or on both sides of the cut that leads to a hole.
+ */
+function clipEars(
+    corners: Uint32Array,
+    turn: (a: number, b: number, c: number) => number,
+    isSamePlace: (a: number, b: number) => boolean,
+    emit: (a: number, b: number, c: number) => void,
+): number[] {
+    const left = Array.from(corners);
+    const isEar = (a: number, b: number, c: number): boolean => {
+        const isInside = (p: number): boolean =>
+            turn(c, a, p) >= 0 && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && ![a, b, c].some((end) => isSamePlace(p, end));
+        return turn(a, b, c) > 0 && !left.some(isInside);
+    };
+    const isEmpty = (a: number, b: number, c: number): boolean => isSamePlace(a, b) || isSamePlace(b, c) || isSamePlace(c, a);
+    const around = (step: number): [number, number, number] => [left.at(step - 1)!, left[step], left[(step + 1) % left.length]];
+    for (let step = 0, misses = 0; left.length > 3 && misses < left.length;) {
+        // An empty triangle goes first: its sides would hide which way its neighbours turn.
+        const empty = misses > 0 ? -1 : left.findIndex((_, each) => isEmpty(...around(each)));
+        if (empty >= 0) step = empty;
+        if (empty >= 0 || isEar(...around(step))) {
+            emit(...around(step));
+            left.splice(step, 1);
+            // Only the neighbours can have become ears.
+            step = (step + left.length - 1) % left.length;
+            misses = 0;
+        } else {
+            step = (step + 1) % left.length;
+            misses++;
+        }
+    }
+    return left;
 }
