@@ -68,6 +68,17 @@ test("cells give the size, as metres on the ground", async () => {
     expect((await load(at60North)).width).toBeCloseTo(30, 2);
 });
 
+test.each([
+    ["PCS Name = WGS_1984_Web_Mercator_Auxiliary_Sphere", 30],
+    ["WGS 84 / Pseudo-Mercator", 30],
+    ["WGS_1984_Transverse_Mercator", 60],
+])("a system with no code is known by its name, %s", async (name, width) => {
+    const [DIRECTORY, TEXTS, CITATION] = [34735, 34737, 1026];
+    const keys = [1, 1, 0, 2, CITATION, TEXTS, name.length + 1, 0, LINEAR_UNIT, 0, 1, 9001];
+    const file = writeTiff({ ...SMALL, topLeft: [0, 8399738], tags: { [DIRECTORY]: ["Uint16", keys], [TEXTS]: `${name}|` } });
+    expect((await load(file)).width).toBeCloseTo(width, 2);
+});
+
 test("a file stored from the south is turned north up", async () => {
     const matrix = [30, 0, 0, 5e5, 0, 20, 0, 4e6, 0, 0, 0, 0, 0, 0, 0, 1];
     const grid = await load(writeTiff({ ...SMALL, cell: undefined, tags: { [TRANSFORMATION]: ["Float64", matrix] } }));

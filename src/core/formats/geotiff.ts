@@ -12,10 +12,13 @@ const FLOAT = 3;
 const RGB = 2;
 const PALETTE = 3;
 const GEOGRAPHIC_MODEL = 2;
+const USER_DEFINED = 32767;
 
 /** Degrees to the unit, by EPSG code: radians, arc minutes, arc seconds, and grads under their two names. */
 const ANGLE_UNITS: Record<number, number> = { 9101: 180 / Math.PI, 9103: 1 / 60, 9104: 1 / 3600, 9105: 0.9, 9106: 0.9 };
 const WEB_MERCATOR = 3857;
+/** ArcGIS, and GDAL under the system's older codes, write a name in place of the code. */
+const WEB_MERCATOR_NAME = /(web|pseudo)[ _-]mercator|mercator_auxiliary_sphere/i;
 const WEB_MERCATOR_RADIUS = 6378137;
 
 type GeoKeys = Partial<Record<string, number>>;
@@ -86,6 +89,10 @@ async function meaningOf(image: GeoTIFFImage, keys: GeoKeys, isPlaced: boolean):
     return { kind: "metres", step: isFloat ? 0 : 1, scale, offset };
 }
 
+function isWebMercator({ ProjectedCSTypeGeoKey: code = USER_DEFINED, GTCitationGeoKey, PCSCitationGeoKey }: GeoKeys): boolean {
+    return code === USER_DEFINED ? WEB_MERCATOR_NAME.test(`${GTCitationGeoKey} ${PCSCitationGeoKey}`) : code === WEB_MERCATOR;
+}
+
 /** The cell size and row order of a georeferenced image. */
 function placementOf(image: GeoTIFFImage, keys: GeoKeys): Placement | undefined {
     const scale = image.fileDirectory.getValue("ModelPixelScale");
@@ -103,7 +110,7 @@ function placementOf(image: GeoTIFFImage, keys: GeoKeys): Placement | undefined 
 
     let unit: CellSize["unit"];
     let factor = 1;
-    if (keys.ProjectedCSTypeGeoKey === WEB_MERCATOR) {
+    if (isWebMercator(keys)) {
         // Its metres are true only on the equator: at 60° one of them is half a metre of ground.
         unit = 1 / Math.cosh(north / WEB_MERCATOR_RADIUS);
     } else if (keys.GTModelTypeGeoKey === GEOGRAPHIC_MODEL) {

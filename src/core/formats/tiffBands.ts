@@ -29,7 +29,7 @@ export async function readBands(bytes: Uint8Array, image: GeoTIFFImage, bands: n
         throw new Error(`it lists too few blocks for ${columns} × ${rows} samples`);
     }
 
-    const decoder = await createDecoder(image, stride, fill);
+    const decoder = await createDecoder(image, stride);
     const pixelBytes = (stride * image.getBitsPerSample()) / 8;
     if ((perPlane * blockWidth * blockHeight - 4 * columns * rows) * pixelBytes > MAX_PADDING) {
         throw new Error(`its tiles of ${blockWidth} × ${blockHeight} are far larger than the image`);
@@ -85,19 +85,15 @@ function compressionOf(image: GeoTIFFImage): number {
 }
 
 /** A decoder whose blocks come out little-endian. */
-async function createDecoder(image: GeoTIFFImage, stride: number, fill: number): Promise<BaseDecoder> {
+async function createDecoder(image: GeoTIFFImage, stride: number): Promise<BaseDecoder> {
     const directory = image.fileDirectory;
     const compression = compressionOf(image);
     const bits = image.getBitsPerSample();
     if (![8, 16, 32, 64].includes(bits) || image.getArrayForSample(0, 0).BYTES_PER_ELEMENT * 8 !== bits) {
         throw new Error(`it has ${bits}-bit samples; save it with 8, 16 or 32-bit integers, or 32 or 64-bit floats`);
     }
-    // The library lacks LZMA, needs a canvas for WebP, leaves JPEG colour unconverted and drops LERC's mask of NaN.
-    if (
-        !BEST_RATIOS[compression] ||
-        (compression === COMPRESSION.jpeg && stride > 1) ||
-        (compression === COMPRESSION.lerc && Number.isNaN(fill))
-    ) {
+    // The library lacks LZMA, needs a canvas for WebP and leaves JPEG colour unconverted.
+    if (!BEST_RATIOS[compression] || (compression === COMPRESSION.jpeg && stride > 1)) {
         throw new Error("its compression cannot be read here; save it with Deflate or LZW");
     }
 

@@ -91,6 +91,9 @@ function firstLercBlob(block: Uint8Array, size: number): Uint8Array {
     const shape = version >= 3 ? 14 : 10;
     const [depth, counts] = version >= 4 ? [word(shape + 8), shape + 12] : [1, shape + 8];
     if (word(shape) * word(shape + 4) * Math.max(depth, 1) > size || word(counts + 4) ** 2 > 2 ** 16) throw tooLarge();
+    // The library drops the mask that stands for NaN, and gives 0 there.
+    if (word(counts) < word(shape) * word(shape + 4))
+        throw new Error("its LERC data has NaN for holes; save it with Deflate or LZW");
     return block.subarray(0, word(counts + 8));
 }
 
