@@ -2,6 +2,9 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { expect, test } from "@jest/globals";
 import { encode } from "fast-png";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { TerrainError } from "../../src/index.js";
 import { useNullScene } from "../support/nullScene.js";
 import { grid, hash } from "../support/terrains.js";
@@ -118,6 +121,22 @@ test("a 16-bit ramp keeps its 257 levels as PNG, as RAW in both byte orders, and
         const heights = Array.from({ length: 257 }, (_, column) => terrain.getHeightAtCoordinates(column - 128, 0));
         expect(heights).toEqual([...values.subarray(0, 257)]);
     }
+});
+
+test("a path on disk keeps its extension behind a #", async () => {
+    const folder = mkdtempSync(join(tmpdir(), "C#"));
+    try {
+        writeFileSync(join(folder, "map #2.r32"), new Float32Array(4).fill(7));
+        expect((await host.heightmap(join(folder, "map #2.r32"))).getHeightAtCoordinates(0, 0)).toBe(7);
+    } finally {
+        rmSync(folder, { recursive: true });
+    }
+});
+
+test("a hole that has been through JSON is still a hole", async () => {
+    const heights = JSON.parse(JSON.stringify([NaN, 7, 7, 7, 7, 7, 7, 7, NaN]));
+    const terrain = await host.heightmap({ heights, columns: 3, rows: 3 });
+    expect([-0.9, 0, 0.9].map((x) => terrain.getHeightAtCoordinates(x, -x))).toEqual([undefined, 7, undefined]);
 });
 
 test("the caller's array is neither changed nor detached, nor read again", async () => {

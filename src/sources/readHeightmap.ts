@@ -10,7 +10,7 @@ import type { HeightmapContent, HeightmapWorker } from "../workers/heightmap.wor
 import { moved } from "../workers/messages.js";
 import type { DecoderWorker } from "../workers/serveDecoder.js";
 import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
-import { loadBytesAsync } from "./loadBytes.js";
+import { isOnDisk, loadBytesAsync } from "./loadBytes.js";
 import type { SourceContext } from "./terrainSource.js";
 
 export type HeightmapInput = string | URL | Blob | ArrayBuffer | ArrayBufferView | HeightArray;
@@ -45,12 +45,7 @@ async function readContentAsync(
     if (typeof input === "string" || input instanceof URL) {
         const url = String(input);
         const bytes = await loadBytesAsync(url, signal, (fraction) => onProgress(fraction / 2, "Downloading"));
-        return decodeAsync(
-            bytes,
-            /^(data|blob):/.test(url) ? "" : url.replace(/[?#].*/, "").replace(/.*[/\\]/, ""),
-            options,
-            context,
-        );
+        return decodeAsync(bytes, fileNameOf(url), options, context);
     }
     // Duck typing, because arrays and files from another frame fail `instanceof`.
     const parts = Object(input) as Partial<File & HeightArray & ArrayBufferView>;
@@ -72,7 +67,17 @@ async function readContentAsync(
             `The length of heights is ${heights.length}, but ${columns} columns by ${rows} rows need ${columns * rows} values.`,
         );
     }
-    return { heights: await copyGentlyAsync(heights, new Float32Array(heights.length), signal), columns, rows };
+    const copy = await copyGentlyAsync(heights, new Float32Array(heights.length), signal);
+    // JSON writes NaN as null, which a typed array takes for 0.
+    if (Array.isArray(heights)) for (let at = -1; (at = heights.indexOf(null, at + 1)) >= 0;) copy[at] = NaN;
+    return { heights: copy, columns, rows };
+}
+
+/** In a path on disk, "?" and "#" are part of a name. */
+function fileNameOf(url: string): string {
+    if (/^(data|blob):/.test(url)) return "";
+    const isPath = isOnDisk(url) && !url.startsWith("file:");
+    return (isPath ? url : url.replace(/[?#].*/, "")).replace(/.*[/\\]/, "");
 }
 
 /** Runs a heavy decoder in a worker of its own. The light formats are left for the heightmap's worker. */
