@@ -25,6 +25,8 @@ export const MAX_DABS = 1 << 20;
 export interface Paint {
     /** The oldest first. It is a new array after each change. */
     dabs: Float64Array;
+    /** Counts the changes that were not just more dabs. */
+    removals?: number;
 }
 
 export function boxOfDab(dabs: Float64Array, at: number, result = new Box()): Box {
@@ -49,6 +51,7 @@ export function paintIn({ dabs }: Paint, area: Extent): Paint {
 
 export class PaintLayer implements Paint {
     public dabs: Float64Array = new Float64Array();
+    public removals = 0;
     /** True while it announces a change, which leaves the ground's shape as it is. */
     public isChanging = false;
     /** Beyond `dabs`, it holds those that can be redone. */
@@ -58,6 +61,7 @@ export class PaintLayer implements Paint {
 
     public load(dabs: Float64Array): void {
         this.dabs = this._store = dabs;
+        this.removals++;
     }
 
     public add(dab: number[], history: History): void {
@@ -79,6 +83,7 @@ export class PaintLayer implements Paint {
 
     private _setLength(length: number): void {
         const [from, to] = [Math.min(length, this.dabs.length), Math.max(length, this.dabs.length)];
+        if (length < this.dabs.length) this.removals++;
         this.dabs = this._store.subarray(0, length);
         this.isChanging = true;
         for (let at = from; at < to; at += DAB.size) this._onChange(boxOfDab(this._store, at));

@@ -1,6 +1,6 @@
 import { Box } from "../tree/box.js";
 import { falloff } from "./brushes.js";
-import { boxOfDab, DAB, ERASER } from "./paintLayer.js";
+import { boxOfDab, DAB, ERASER, type Paint } from "./paintLayer.js";
 
 /** A square with this many dabs or fewer is not split. */
 const FEW = 6;
@@ -11,7 +11,7 @@ const HIDDEN = 1e-3;
 /** A quadtree whose squares are made when they are first asked for. */
 interface Square {
     box: Box;
-    /** Where the dabs that touch it start, the newest first. */
+    /** Where the dabs that touch it start, the oldest first. */
     dabs: number[];
     /** Undefined if it is not split. */
     quarters?: (Square | undefined)[];
@@ -26,24 +26,22 @@ export interface PaintTarget {
 
 /** Finds the paint at a place, in a time that depends on the dabs there and not on all the others. */
 export class PaintReader {
-    private readonly _root: Square;
-    private _last: Square;
+    private _dabs: Float64Array = new Float64Array();
+    private _removals: number | undefined;
+    private _root: Square = { box: new Box(), dabs: [] };
+    private _last = this._root;
 
-    public constructor(public readonly dabs: Float64Array) {
-        const [all, box] = [new Box(), new Box()];
-        const starts = Array.from({ length: dabs.length / DAB.size }, (_, index) => dabs.length - (index + 1) * DAB.size);
-        for (const at of starts) all.include(boxOfDab(dabs, at, box));
-        this._last = this._root = this._squareOver(all, starts, 0);
-    }
+    public constructor(private readonly _paint: Paint) {}
 
     /** Lays the soils, and multiplies the tint. */
     public read(x: number, y: number, z: number, target: PaintTarget): void {
-        const { dabs } = this;
+        const { dabs } = this._paint;
+        if (dabs !== this._dabs) this._catchUp();
         const found = this._find(x, z)?.dabs;
         if (!found) return;
         let soilLeft = 1;
         let tintLeft = 1;
-        for (let index = 0; index < found.length && soilLeft + tintLeft > HIDDEN; index++) {
+        for (let index = found.length - 1; index >= 0 && soilLeft + tintLeft > HIDDEN; index--) {
             const at = found[index];
             const dx = (x - dabs[at]) * dabs[at + DAB.scale];
             const dy = (y - dabs[at + 1]) * dabs[at + DAB.scale + 1];
@@ -59,6 +57,30 @@ export class PaintReader {
             if (soil >= 0 || soil === ERASER) soilLeft *= 1 - share;
             if (hasTint || soil === ERASER) tintLeft *= 1 - share;
         }
+    }
+
+    /** New dabs join the squares that there are, so that a game can paint and ask by turns. */
+    private _catchUp(): void {
+        const { dabs, removals } = this._paint;
+        const reach = new Box();
+        let at = removals === this._removals ? this._dabs.length : NaN;
+        [this._dabs, this._removals] = [dabs, removals];
+        for (; at < dabs.length && encloses(this._root.box, boxOfDab(dabs, at, reach)); at += DAB.size)
+            this._add(at, reach, this._root, 0);
+        if (at === dabs.length) return;
+        const all = new Box();
+        const starts = Array.from({ length: dabs.length / DAB.size }, (_, index) => index * DAB.size);
+        for (const start of starts) all.include(boxOfDab(dabs, start, reach));
+        // With room to spare, a trail that runs on starts the tree again ever less often.
+        all.grow(Math.max(all.maxX - all.minX, all.maxZ - all.minZ) / 2);
+        this._last = this._root = this._squareOver(all, starts, 0);
+    }
+
+    private _add(at: number, reach: Box, square: Square | undefined, depth: number): void {
+        if (!square?.box.touchesFromAbove(reach)) return;
+        square.dabs.push(at);
+        for (const quarter of square.quarters ?? []) this._add(at, reach, quarter, depth + 1);
+        if (!square.quarters && this._isWorthSplitting(square, depth)) square.quarters = [];
     }
 
     private _find(x: number, z: number): Square | undefined {
@@ -82,12 +104,18 @@ export class PaintReader {
 
     private _squareOver(box: Box, candidates: number[], depth: number): Square {
         const reach = new Box();
-        const dabs = candidates.filter((at) => boxOfDab(this.dabs, at, reach).touchesFromAbove(box));
-        const side = Math.max(box.maxX - box.minX, box.maxZ - box.minZ);
-        const isWorthSplitting =
-            dabs.length > FEW && depth < MAX_DEPTH && dabs.some((at) => side * this.dabs[at + DAB.scale] > 0.5);
-        return { box, dabs, quarters: isWorthSplitting ? [] : undefined };
+        const square = { box, dabs: candidates.filter((at) => boxOfDab(this._dabs, at, reach).touchesFromAbove(box)) };
+        return { ...square, quarters: this._isWorthSplitting(square, depth) ? [] : undefined };
     }
+
+    private _isWorthSplitting({ box, dabs }: Square, depth: number): boolean {
+        const side = Math.max(box.maxX - box.minX, box.maxZ - box.minZ);
+        return dabs.length > FEW && depth < MAX_DEPTH && dabs.some((at) => side * this._dabs[at + DAB.scale] > 0.5);
+    }
+}
+
+function encloses(box: Box, { minX, maxX, minZ, maxZ }: Box): boolean {
+    return holds(box, minX, minZ) && holds(box, maxX, maxZ);
 }
 
 function holds({ minX, maxX, minZ, maxZ }: Box, x: number, z: number): boolean {

@@ -31,12 +31,13 @@ export class SoilMixer {
     private readonly _hasSplat: boolean;
     /** For each soil, and then for none. */
     private readonly _votes: Float64Array;
-    private _paint: PaintReader | undefined;
+    private readonly _paint: PaintReader | undefined;
     private _uncovered = 1;
 
     public constructor(public readonly plan: SoilPlan) {
         this._rules = plan.rules.map((rule) => ({ ...rule, noise: new PatchNoise(rule.noiseSize, 16 * (rule.soil + 1)) }));
         this._table = new RuleTable(this._rules);
+        this._paint = plan.paint && new PaintReader(plan.paint);
         this._votes = new Float64Array(plan.looks.length + 1);
         this._hasSplat = plan.maps.some(({ kind }) => kind !== "tiles");
     }
@@ -51,10 +52,7 @@ export class SoilMixer {
     public start(x: number, z: number): void {
         this.count = 0;
         this._uncovered = this.tint[0] = this.tint[1] = this.tint[2] = 1;
-        const dabs = this.plan.paint?.dabs;
-        if (!dabs?.length) return;
-        if (this._paint?.dabs !== dabs) this._paint = new PaintReader(dabs);
-        this._paint.read(x, this.site[1], z, this);
+        if (this.plan.paint?.dabs.length) this._paint!.read(x, this.site[1], z, this);
     }
 
     public finish(x: number, z: number, spacing: number): void {
