@@ -58,9 +58,9 @@ test.each([
     await expectNothingLeft(before);
 });
 
-test("a server's 404 is named", async () => {
+test("a server's 404 is named, and the URL's token is not", async () => {
     const server = await serveFolders({ "/": "__tests__" });
-    await expect(host.heightmap(`${server.origin}/gone.png`).finally(server.close)).rejects.toThrow(/gone\.png.*404/);
+    await expect(host.heightmap(`${server.origin}/gone.png?token=7`).finally(server.close)).rejects.toThrow(/gone\.png": .*404/);
 });
 
 test("aborting or disposing at any moment leaves nothing", async () => {
@@ -138,4 +138,8 @@ test("the manual lists every setting with its default", () => {
     const rows = [...readFileSync("docs/settings.md", "utf8").matchAll(/^\| `(\w+)` +\| `(.+?)` +\|/gm)];
     const declared = Object.entries(TERRAIN_SETTINGS).map(([name, setting]) => [name, JSON.stringify(setting.default)]);
     expect(rows.map(([, name, value]) => [name, value])).toEqual(declared);
+});
+
+test("what is no scene is refused", async () => {
+    await expect(TerrainSystem.CreateAsync("terrain", {}, {} as never)).rejects.toThrow(/needs a scene/);
 });

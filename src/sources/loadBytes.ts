@@ -5,9 +5,10 @@ import { IS_NODE } from "../workers/threads.js";
 /** Ends a download that a server compressed, or that never stops. The largest heightmap fits, even as text. */
 const MAX_FILE_BYTES = 2 ** 32 - 1;
 
-/** A URL as an error message shows it. */
-function labelOf(url: string): string {
-    return url.startsWith("data:") ? "the data URL" : `"${url}"`;
+/** A URL as an error message shows it: without its query or password, which may be secret. */
+export function labelOf(url: string): string {
+    if (url.startsWith("data:")) return "the data URL";
+    return `"${isOnDisk(url) ? url : url.replace(/\?.*|(?<=\/\/)[^/?]*@/g, "")}"`;
 }
 
 export interface ReadOptions {

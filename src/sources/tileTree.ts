@@ -8,6 +8,7 @@ import { countCores } from "../workers/threads.js";
 import type { TilesWorker } from "../workers/tiles.worker.js";
 import { openPoolAsync, type PoolOwner, type WorkerPool } from "../workers/workerPool.js";
 import { downloadAsync, type Patience } from "./download.js";
+import { labelOf } from "./loadBytes.js";
 
 const MAX_TILESET_BYTES = 2 ** 28;
 /** Warming a worker up costs as much as a hundred tiles, so there are few. */
@@ -63,7 +64,14 @@ export class TileTree implements MeshTree {
         const read = (bytes: Uint8Array): Tileset => readTileset(bytes, url, isRightHanded);
         const threads = Math.min(Math.ceil(countCores() / CORES_PER_THREAD), MAX_THREADS);
         const [tileset, pool] = await Promise.all([
-            downloadAsync({ url, label: labelOf("tileset", url), mostBytes: MAX_TILESET_BYTES, read, signal, patience }),
+            downloadAsync({
+                url,
+                label: `the tileset ${labelOf(url.href)}`,
+                mostBytes: MAX_TILESET_BYTES,
+                read,
+                signal,
+                patience,
+            }),
             openPoolAsync<TilesWorker>("tiles", owner, threads, JOBS_PER_THREAD),
         ]);
         return new TileTree(tileset, url, pool, signal, patience);
@@ -126,7 +134,7 @@ export class TileTree implements MeshTree {
         const url = new URL(node.uri, this._url);
         url.search = [url.search, this._url.search].flatMap((query) => query.slice(1) || []).join("&");
         try {
-            const label = labelOf("tile", url);
+            const label = `the tile ${labelOf(url.href)}`;
             return await downloadAsync({ url, label, mostBytes: TILE_LIMITS.bytes, read, signal, patience: this._patience });
         } catch (error) {
             throw signal.aborted ? error : this._faultOf(error as TerrainError);
@@ -151,9 +159,4 @@ export class TileTree implements MeshTree {
         }
         return bytes;
     }
-}
-
-/** Leaves out the query, which may hold a token. */
-function labelOf(kind: string, { protocol, host, pathname }: URL): string {
-    return `the ${kind} "${protocol}//${host}${pathname}"`;
 }
