@@ -229,15 +229,17 @@ export class TerrainSystem extends TerrainNode {
 
     /** The heights, edits included, as a 16-bit file. */
     public async exportHeightmapAsync(options: HeightmapExportOptions = {}): Promise<ExportedHeightmap> {
+        const copy = { format: options?.format, region: options?.region && { ...options.region } };
         return this._runtime.editor.queue.runAsync(async () =>
-            (await import("./saving/exportHeightmap.js")).exportHeightmapAsync(this, options),
+            (await import("./saving/exportHeightmap.js")).exportHeightmapAsync(this, copy),
         );
     }
 
     /** The exact ground that touches a region, which is made exact first, with its soils' colours in the vertices. */
     public async exportGlbAsync(region: Region): Promise<Uint8Array> {
+        const copy = { ...region };
         return this._runtime.editor.queue.runAsync(async () =>
-            (await import("./saving/exportGlb.js")).exportGlbAsync(this, region),
+            (await import("./saving/exportGlb.js")).exportGlbAsync(this, copy),
         );
     }
 
@@ -288,5 +290,5 @@ function isUsers(node: Node): boolean {
 }
 
 function checkScene(scene: Scene | null): asserts scene is Scene {
-    if (!scene || scene.isDisposed) throw new TerrainError("A terrain needs a scene that has not been disposed.");
+    if (!scene?.transformNodes || scene.isDisposed) throw new TerrainError("A terrain needs a scene that has not been disposed.");
 }

@@ -238,3 +238,35 @@ test("scatter is saved as it was added: from options that were reused, models of
     expect(layers.map(({ mesh }) => models.indexOf(mesh[0]))).toEqual([2, 1, 0]);
     expect(layers.map(({ height }) => height![1])).toEqual([10, 20, 30]);
 });
+
+test("a map that was cut away whole opens, and can be filled again", async () => {
+    const terrain = await create(new HeightmapSource(grid(3, 3, hills)));
+    const before = terrain.getHeightAtCoordinates(0, 0);
+    await terrain.sculptAsync({ mode: "hole", center: at(0, 0, 0), radius: 50 });
+    const copy = await reopenAsync(terrain, host.scene);
+    expect(copy.getHeightAtCoordinates(0, 0)).toBeUndefined();
+    await copy.sculptAsync({ mode: "fill", center: at(0, 0, 0), radius: 50 });
+    expect(copy.getHeightAtCoordinates(0, 0)).toBe(before);
+});
+
+test("params are saved as they were given, and default rules come back the same after an edit and a new seed", async () => {
+    const params = { relief: 200 };
+    const terrain = await create(new ProceduralSource({ width: 256, params }), { soils: undefined });
+    params.relief = 900;
+    await terrain.sculptAsync({ mode: "raise", amount: 900, center: at(0, 0, 0), radius: 100 });
+    await terrain.regenerateAsync({ seed: 2 });
+    expect(plain(terrain).terrain.source.options.params).toEqual({ relief: 200 });
+    expect((await reopenAsync(terrain, host.scene)).rules).toEqual(terrain.rules);
+});
+
+test("exports that wait their turn keep the region that each was given", async () => {
+    const terrain = await create(new HeightmapSource(map));
+    const region = { minX: 0, minZ: 0, maxX: 4, maxZ: 4 };
+    const first = [terrain.exportHeightmapAsync({ format: "raw", region }), terrain.exportGlbAsync(region)];
+    const expected = [
+        terrain.exportHeightmapAsync({ format: "raw", region: { ...region } }),
+        terrain.exportGlbAsync({ ...region }),
+    ];
+    region.maxX = 20;
+    expect(await Promise.all(first)).toEqual(await Promise.all(expected));
+});

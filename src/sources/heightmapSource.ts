@@ -1,8 +1,9 @@
+import { forEachEdited } from "../core/edit/heightEdits.js";
 import type { HeightmapOptions } from "../core/formats/options.js";
 import type { Ground } from "../core/ground.js";
 import { GridField } from "../core/heightfield/gridField.js";
 import { HeightfieldGround } from "../core/heightfield/heightfieldGround.js";
-import type { Lattice } from "../core/heightfield/lattice.js";
+import { windowOver } from "../core/heightfield/lattice.js";
 import type { OffsetMap } from "../core/mesh/offsetGrid.js";
 import { reverseRows } from "../core/reverseRows.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
@@ -39,12 +40,13 @@ export class HeightmapSource extends TerrainSource {
         const { grid, pool } = await readHeightmapAsync(this.input, options, { ...context, onFile });
         // The workers of a mesh take the heights away.
         const kept = file || offsets === undefined ? grid.samples.heights : grid.samples.heights.slice();
+        const field = new GridField(grid);
         context.describe(() =>
             file
                 ? { kind: "heightmap", ...file, options: { ...options, offsets } }
-                : describeArray(kept, grid.lattice, offsets, context.isRightHanded),
+                : describeArray(kept, field, offsets, context.isRightHanded),
         );
-        if (offsets === undefined) return new HeightfieldGround(new GridField(grid), chunkBuilderOn(pool));
+        if (offsets === undefined) return new HeightfieldGround(field, chunkBuilderOn(pool));
         pool.dispose();
         const { openOffsetGroundAsync } = await import("./offsetGround.js");
         return openOffsetGroundAsync(grid, offsets, context);
@@ -54,11 +56,15 @@ export class HeightmapSource extends TerrainSource {
 /** The caller's array is not kept, so this is the terrain's own copy. Edits that it already shows do no harm under the saved ones. */
 function describeArray(
     live: Float32Array,
-    { lastColumn, lastRow, originX, originZ }: Lattice,
+    { lattice, edits }: GridField,
     offsets: OffsetMap | undefined,
     isRightHanded: boolean,
 ): SavedSource {
+    const { lastColumn, lastRow, originX, originZ } = lattice;
     const input = { heights: live.slice(), columns: lastColumn + 1, rows: lastRow + 1 };
+    // Holes that were cut are left to the edits, since a map that is all hole is refused.
+    const whole = windowOver(lattice, { column: 0, row: 0, size: Math.max(lastColumn, lastRow) }, 1, 0);
+    forEachEdited(edits, whole, (at, tile, inTile) => (input.heights[at] = tile.heights[inTile]));
     if (!isRightHanded) reverseRows(input.heights, input.rows);
     return { kind: "heightmap", input, options: { width: -2 * originX, depth: -2 * originZ, offsets } };
 }

@@ -58,15 +58,9 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
     /** @internal */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
         const { signal, onProgress, onError } = context;
-        const {
-            seed = 1,
-            width = DEFAULT_WIDTH,
-            erosion = false,
-            params = {},
-            height,
-            heightModule,
-            createWorker,
-        } = this.options;
+        const { seed = 1, width = DEFAULT_WIDTH, height, heightModule, createWorker } = this.options;
+        // Later workers and saves must get these as they are now.
+        const { erosion = false, params = {} } = structuredClone({ erosion: this.options.erosion, params: this.options.params });
         const code = { code: height, module: heightModule, createWorker };
         const isBuiltIn = !hasCode(code);
         const { cellSize = erosion ? width / DEFAULT_ERODED_CELLS : isBuiltIn ? LANDSCAPE_CELL : 1 } = this.options;

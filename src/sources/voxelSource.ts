@@ -46,6 +46,11 @@ const MAX_VIEW_DISTANCE = 2 ** 17;
 /** An edit may wait its turn, while the caller reuses the point. */
 const copyOf = (point: Point): Point => ({ x: point?.x, y: point?.y, z: point?.z });
 
+/** Without whatever else a game keeps in it. */
+function copyOfType({ name, soil, top, side, bottom, tint }: BlockType): BlockType {
+    return { name, soil, top, side, bottom, tint: tint && { r: tint.r, g: tint.g, b: tint.b } };
+}
+
 /** An endless world of blocks: merged and coarse far away, and exact round each camera and focus. */
 export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
     /** Of the living terrains that were made from it, the newest last. */
@@ -108,7 +113,7 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
         const layers = { minY, maxY };
         const setup = {
             seed,
-            params,
+            params: structuredClone(params),
             layers,
             lastId: types.length,
             generateModule: generateModule && absoluteUrl(generateModule),
@@ -120,7 +125,7 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
             minY,
             maxY,
             previewDetail,
-            blocks: blocks === DEFAULT_BLOCKS ? undefined : blocks,
+            blocks: blocks === DEFAULT_BLOCKS ? undefined : blocks.map(copyOfType),
         };
         context.describe(() => ({
             kind: "voxel",

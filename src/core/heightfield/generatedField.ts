@@ -90,8 +90,9 @@ export class GeneratedField implements EditableField {
         return true;
     }
 
-    public async readHeightsAsync(area: SampleWindow): Promise<Float32Array> {
-        return withEdits({ heights: await this._generateHeightsAsync(area) }, area, this.edits).heights;
+    public async readHeightsAsync(area: SampleWindow, isBare = false): Promise<Float32Array> {
+        const heights = await this._generateHeightsAsync(area);
+        return isBare ? heights : withEdits({ heights }, area, this.edits).heights;
     }
 
     public readExact(range: SampleRange): Float32Array {

@@ -14,8 +14,8 @@ export interface HeightField {
     readCell(column: number, row: number, corners: Float64Array): boolean;
     /** Copies the window's samples, if they are in memory. */
     readWindow?(samples: SampleWindow): Samples;
-    /** The window's heights, copied over as many tasks as that needs, or generated. */
-    readHeightsAsync(samples: SampleWindow): Promise<Float32Array>;
+    /** The window's heights, copied over as many tasks as that needs, or generated; then without the edits if `isBare`. */
+    readHeightsAsync(samples: SampleWindow, isBare?: boolean): Promise<Float32Array>;
     /** How far the exact surface lies from that of every `stride`th sample, if it is known. */
     residual?(square: Square, stride: number): number;
     hold?(): Hold;

@@ -88,7 +88,7 @@ export class HeightfieldGround implements Ground {
         const size = Math.min(Math.max(lattice.lastColumn, lattice.lastRow), this._rootCells);
         const start = lattice.lastColumn === Infinity ? -size / 2 : Math.max(0, Math.floor((lattice.lastColumn - size) / 2));
         const square = { column: start, row: Math.min(start, Math.max(0, lattice.lastRow - size)), size };
-        return this.heightField.readHeightsAsync(windowOver(lattice, square, Math.ceil(size / SURVEY_STEPS), 0));
+        return this.heightField.readHeightsAsync(windowOver(lattice, square, Math.ceil(size / SURVEY_STEPS), 0), true);
     }
 
     public setSoilPlan(plan: SoilPlan): void {
