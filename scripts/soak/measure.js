@@ -24,6 +24,9 @@ function watchWebGl(canvas) {
     return () => ({ gpuMB: counter.allBytes / 1e6, gpuObjects: living.size });
 }
 
+/** A living shader keeps as many uniform buffers as its busiest frame took, so their number is a matter of luck. */
+const countSpareBuffers = (engine) => engine._uniformBuffers.reduce((sum, { _freeSlots }) => sum + (_freeSlots?.length ?? 0), 0);
+
 /** Only buffers and textures are destroyed by a call. A texel counts as four bytes, whatever its format. */
 function watchWebGpu() {
     const living = new Map();
@@ -34,10 +37,13 @@ function watchWebGpu() {
     });
     for (const { prototype } of [GPUBuffer, GPUTexture])
         after(prototype, "destroy", (_result, _value, gone) => living.delete(gone));
-    return () => ({ gpuMB: living.values().reduce((sum, bytes) => sum + bytes, 0) / 1e6, gpuObjects: living.size });
+    return (engine) => ({
+        gpuMB: living.values().reduce((sum, bytes) => sum + bytes, 0) / 1e6,
+        gpuObjects: living.size - countSpareBuffers(engine),
+    });
 }
 
-/** Call it before the engine is made. Returns a function that gives what has been made and not yet freed. */
+/** Call it before the engine is made. Returns a function that, given the engine, tells what has been made and not yet freed. */
 export function watchGpu(canvas, backend) {
     return backend === "webgpu" ? watchWebGpu() : watchWebGl(canvas);
 }

@@ -114,7 +114,12 @@ async function startAsync({ name, backend, seed, fps }) {
             await goHomeAsync();
             return counts;
         },
-        measureAsync: async () => ({ ...countScene(scene), ...countGpu(), ...countHavok(havok), ...(await weighWorkersAsync()) }),
+        measureAsync: async () => ({
+            ...countScene(scene),
+            ...countGpu(engine),
+            ...countHavok(havok),
+            ...(await weighWorkersAsync()),
+        }),
         stop: () => engine.dispose(),
     });
 
