@@ -167,3 +167,17 @@ test("sparse objects on generated ground ask for few of its samples", () => {
     expect(records.length).toBeGreaterThan(0);
     expect(samples).toBeLessThan(0.5 * 400 ** 2);
 });
+
+test.each([
+    [257, 33],
+    [33, 257],
+])("objects reach both ends of a map of %d × %d samples", async (columns, rows) => {
+    const terrain = await host.heightmap(grid(columns, rows, rough), {}, SOILS);
+    const layer = scatter(terrain, { density: 0.2 });
+    for (const end of [-120, 120]) {
+        const objects = await layer.getObjectsAsync(columns > rows ? { x: end, z: 0 } : { x: 0, z: end }, 8);
+        expect(objects.length).toBeGreaterThan(20);
+        for (const { position } of objects)
+            expect(position.y).toBeCloseTo(terrain.getHeightAtCoordinates(position.x, position.z));
+    }
+});

@@ -45,16 +45,11 @@ export async function placeInJobsAsync(
 
 /** The samples that queries anywhere in an area can read. */
 export function windowRound(area: Area, lattice: Lattice, cellsPerTexel: number): SampleWindow {
-    const along = (start: number, cell: number, length: number): SampleWindow => {
-        const first = Math.floor(start / cell);
-        const square = { column: first, row: first, size: Math.ceil(length / cell) + 1 };
-        return windowOver(lattice, square, 1, curvatureReach(lattice.cellX, cellsPerTexel) + 2);
-    };
-    return {
-        stride: 1,
-        columns: along(area.x - lattice.originX, lattice.cellX, area.width).columns,
-        rows: along(area.z - lattice.originZ, lattice.cellZ, area.depth).rows,
-    };
+    const { originX, originZ, cellX, cellZ } = lattice;
+    const corner = { column: Math.floor((area.x - originX) / cellX), row: Math.floor((area.z - originZ) / cellZ) };
+    const over = (cells: number): SampleWindow =>
+        windowOver(lattice, { ...corner, size: Math.ceil(cells) + 1 }, 1, curvatureReach(cellX, cellsPerTexel) + 2);
+    return { stride: 1, columns: over(area.width / cellX).columns, rows: over(area.depth / cellZ).rows };
 }
 
 function jobsFor(request: PlacementRequest, field: EditableField, soils: SoilQuery): (() => PlacementJob)[] {
