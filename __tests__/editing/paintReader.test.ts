@@ -27,3 +27,20 @@ test("a reader that follows a trail of dabs, with undos, agrees with a new one a
     }
     expect(roots.size).toBeLessThan(20);
 });
+
+test("a dab on a heap of others takes no longer to add than the first", () => {
+    const paint = { dabs: new Float64Array(), removals: 0 };
+    const reader = new PaintReader(paint);
+    let reads = 0;
+    const readsFor = (count) => {
+        const dabs = Array.from({ length: count }, () => [0, 0, 0, 0.1, 0, 0.1, 1, 0.5, 1, 1, 1, 1]).flat();
+        paint.dabs = new Proxy<any>(dabs, { get: (target, key) => (reads++, target[key]) });
+        reads = 0;
+        soilsAt(reader, 1, 1);
+        return reads;
+    };
+    readsFor(10);
+    const first = readsFor(110);
+    readsFor(500);
+    expect(readsFor(600)).toBeLessThan(2 * first);
+});

@@ -80,7 +80,9 @@ export class PaintReader {
         if (!square?.box.touchesFromAbove(reach)) return;
         square.dabs.push(at);
         for (const quarter of square.quarters ?? []) this._add(at, reach, quarter, depth + 1);
-        if (!square.quarters && this._isWorthSplitting(square, depth)) square.quarters = [];
+        if (square.quarters) return;
+        // Where there were many already, none of them was small enough.
+        if (this._isWorthSplitting(square, depth, square.dabs.length > FEW + 1 ? [at] : square.dabs)) square.quarters = [];
     }
 
     private _find(x: number, z: number): Square | undefined {
@@ -108,9 +110,9 @@ export class PaintReader {
         return { ...square, quarters: this._isWorthSplitting(square, depth) ? [] : undefined };
     }
 
-    private _isWorthSplitting({ box, dabs }: Square, depth: number): boolean {
+    private _isWorthSplitting({ box, dabs }: Square, depth: number, untried = dabs): boolean {
         const side = Math.max(box.maxX - box.minX, box.maxZ - box.minZ);
-        return dabs.length > FEW && depth < MAX_DEPTH && dabs.some((at) => side * this._dabs[at + DAB.scale] > 0.5);
+        return dabs.length > FEW && depth < MAX_DEPTH && untried.some((at) => side * this._dabs[at + DAB.scale] > 0.5);
     }
 }
 
