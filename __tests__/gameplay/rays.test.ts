@@ -3,8 +3,9 @@ import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { expect, test } from "@jest/globals";
-import { TerrainHit, TerrainPickingInfo } from "../../src/index.js";
+import { TerrainError, TerrainHit, TerrainPickingInfo } from "../../src/index.js";
 import { useNullScene } from "../support/nullScene.js";
 import { grid, hash, rough } from "../support/terrains.js";
 
@@ -190,4 +191,32 @@ test("queries and picks follow a terrain that is moved between frames, however i
         expect(terrain.getHeightAtCoordinates(1, 1)).toBe(position.y + 5);
     }
     expect(terrain.createRegionMesh({ minX: 0, minZ: 0, maxX: 1, maxZ: 1 }).getVerticesData("normal")[1]).toBe(1);
+});
+
+test("a pick has the distance of the ray under a parent that shears, and tilted ground collides", async () => {
+    const terrain = await host.heightmap(grid(65, 65, () => 5));
+    terrain.parent = Object.assign(new TransformNode("level", host.scene), { scaling: new Vector3(3, 1, 1) });
+    terrain.rotation.y = 0.8;
+    expect(host.scene.pickWithRay(between([-12, 21, 0], [0, 5, 0])).distance).toBeCloseTo(20, 3);
+
+    terrain.parent = null;
+    terrain.rotation.x = Math.PI / 3;
+    terrain.checkCollisions = true;
+    const box = CreateBox("box", {}, host.scene);
+    box.ellipsoid.setAll(1);
+    box.position.y = 30;
+    box.computeWorldMatrix(true);
+    box.moveWithCollisions(new Vector3(0, -60, 0), false);
+    expect(box.position.y).toBeCloseTo(12, 1);
+});
+
+test("what is no ray, hit or array is refused", async () => {
+    const terrain = await host.heightmap(grid(9, 9, () => 5));
+    for (const ask of [
+        () => terrain.raycast(Vector3.Down()),
+        () => terrain.raycastToRef(down(0, 0), {}),
+        () => terrain.raycastManyToRef(down(0, 0).origin, new Float32Array(1)),
+        () => terrain.getHeightsAtCoordinatesToRef([0, 0]),
+    ])
+        expect(ask).toThrow(TerrainError);
 });

@@ -1,3 +1,4 @@
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { SceneSerializer } from "@babylonjs/core/Misc/sceneSerializer.js";
 import { expect, test } from "@jest/globals";
 import { encode } from "fast-png";
@@ -142,4 +143,14 @@ test("the manual lists every setting with its default", () => {
 
 test("what is no scene is refused", async () => {
     await expect(TerrainSystem.CreateAsync("terrain", {}, {} as never)).rejects.toThrow(/needs a scene/);
+});
+
+test("the focus of a disposed node goes, on ground that is exact everywhere too", async () => {
+    const terrain = await host.heightmap(grid(9, 9, rough));
+    const player = new TransformNode("player", host.scene);
+    terrain.addFocus(player, 5);
+    player.dispose();
+    host.look([0, 50, -50], [0, 0, 0]);
+    host.scene.render();
+    expect(terrain._runtime.foci["_foci"].length).toBe(0);
 });

@@ -70,11 +70,11 @@ export class Foci {
 
     public update(cameras: readonly Point[]): void {
         const surface = this._surface;
-        if (!surface.hold) return;
         while (this._cameraHolds.length > cameras.length) this._cameraHolds.pop()!.release();
-        for (let index = 0; index < cameras.length; index++) {
+        for (let index = 0; surface.hold && index < cameras.length; index++) {
             (this._cameraHolds[index] ??= surface.hold()).moveTo(cameras[index].x, cameras[index].z, surface.cameraRadius);
         }
+        // On any ground, so that the foci of disposed nodes go.
         this.refreshAreas();
     }
 

@@ -8,7 +8,7 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { ExactSurface } from "../core/exactSurface.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
 import type { GroundQueries } from "./groundQueries.js";
-import { regionToLocal, trianglesToWorld } from "./regionMesh.js";
+import { boxToLocal, trianglesToWorld } from "./regionMesh.js";
 import { TerrainHit } from "./terrainHit.js";
 
 /** A move is tested in stretches of about this many radii, so that a long diagonal one reads a strip of ground and not a square. */
@@ -90,10 +90,7 @@ export class GroundProxy extends Mesh {
                 Vector3.Minimize(from, to).subtractInPlace(radius),
                 Vector3.Maximize(from, to).addInPlace(radius),
             ];
-            const triangles = this._surface.patches.trianglesIn(
-                regionToLocal({ minX: min.x, minZ: min.z, maxX: max.x, maxZ: max.z }, this._space, min.y, max.y),
-                true,
-            )!;
+            const triangles = this._surface.patches.trianglesIn(boxToLocal(min, max, this._space), true)!;
             const origin = trianglesToWorld(triangles, this._space);
             for (let at = 0; at < triangles.indices.length; at += 3) {
                 const [a, b, c] = corners.map((corner, index) =>

@@ -1,9 +1,10 @@
 import type { Ray } from "@babylonjs/core/Culling/ray.core.js";
-import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { LocalRay, read, write, type ExactSurface, type Triple } from "../core/exactSurface.js";
+import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
-import type { SoilLookup, TerrainHit } from "./terrainHit.js";
+import { TerrainHit, type SoilLookup } from "./terrainHit.js";
 
 /** Questions about the exact surface, in world coordinates. */
 export class GroundQueries implements SoilLookup {
@@ -26,7 +27,7 @@ export class GroundQueries implements SoilLookup {
     }
 
     public heightsAt(coordinates: ArrayLike<number>, result: Float32Array | Float64Array): void {
-        checkRoom(result, coordinates.length / 2);
+        checkRoom(result, lengthOf("coordinates", coordinates) / 2);
         this._space.refreshUpright();
         const point = this._point;
         for (let index = 0; 2 * index < coordinates.length; index++) {
@@ -58,12 +59,13 @@ export class GroundQueries implements SoilLookup {
     }
 
     public raycast(ray: Ray, hit: TerrainHit): boolean {
+        if (!(hit instanceof TerrainHit)) throw new TerrainError(`The result must be a TerrainHit; got ${describe(hit)}.`);
         this._space.refresh();
         return this._castWorld(ray) && this._describeHit(hit);
     }
 
     public raycastAll(rays: readonly Ray[], distances: Float32Array | Float64Array): void {
-        checkRoom(distances, rays.length);
+        checkRoom(distances, lengthOf("rays", rays));
         this._space.refresh();
         for (let index = 0; index < rays.length; index++) {
             distances[index] = Infinity;
@@ -75,8 +77,7 @@ export class GroundQueries implements SoilLookup {
     public raycastLocal({ origin, direction, length }: Ray, hit: TerrainHit): boolean {
         const ray = this._ray;
         this._space.refresh();
-        const { x, y, z } = this._space.scale;
-        const metres = Math.hypot(direction.x * x, direction.y * y, direction.z * z);
+        const metres = Vector3.TransformNormal(direction, this._space.toWorld).length();
         read(origin, ray.origin);
         read(direction.scale(1 / metres), ray.direction);
         ray.length = length * metres;
@@ -85,6 +86,7 @@ export class GroundQueries implements SoilLookup {
 
     /** The local direction is the image of a world metre, so the ray's length stays in world metres. */
     private _castWorld(worldRay: Ray): boolean {
+        if (!worldRay?.origin || !worldRay.direction) throw new TerrainError(`A ray must be a Ray; got ${describe(worldRay)}.`);
         const { origin, direction } = this._ray;
         read(worldRay.origin, origin);
         read(worldRay.direction, direction);
@@ -143,7 +145,13 @@ function transform(vector: Triple, m: ArrayLike<number>, w: number): void {
     for (let axis = 0; axis < 3; axis++) vector[axis] = x * m[axis] + y * m[4 + axis] + z * m[8 + axis] + w * m[12 + axis];
 }
 
+function lengthOf(name: string, list: ArrayLike<unknown>): number {
+    if (typeof list?.length !== "number") throw new TerrainError(`${name} must be an array; got ${describe(list)}.`);
+    return list.length;
+}
+
 function checkRoom(result: ArrayLike<number>, count: number): void {
     if (!Number.isInteger(count)) throw new TerrainError("Coordinates come in pairs of x and z, and these are an odd number.");
-    if (result.length < count) throw new TerrainError(`The result has room for ${result.length} values, and needs ${count}.`);
+    if (lengthOf("The result", result) < count)
+        throw new TerrainError(`The result has room for ${result.length} values, and needs ${count}.`);
 }

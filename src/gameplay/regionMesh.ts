@@ -19,16 +19,18 @@ export interface Region {
     maxZ: number;
 }
 
-/** The box in the terrain's own space that holds a region, between two heights in the world. */
-export function regionToLocal({ minX, minZ, maxX, maxZ }: Region, space: TerrainSpace, minY = -Infinity, maxY = Infinity): Box {
+/** The box in the terrain's own space that holds a box of the world. */
+export function boxToLocal(least: Vector3, greatest: Vector3, space: TerrainSpace): Box {
+    space.refresh();
+    const { minimumWorld: min, maximumWorld: max } = new BoundingBox(least, greatest, space.toLocal);
+    return new Box(min.x, min.y, min.z, max.x, max.y, max.z);
+}
+
+/** Likewise for a region, at all heights. */
+export function regionToLocal({ minX, minZ, maxX, maxZ }: Region, space: TerrainSpace): Box {
     space.refreshUpright();
-    const { minimumWorld: min, maximumWorld: max } = new BoundingBox(
-        new Vector3(minX, 0, minZ),
-        new Vector3(maxX, 0, maxZ),
-        space.toLocal,
-    );
-    const { m } = space.toWorld;
-    return new Box(min.x, (minY - m[13]) / m[5], min.z, max.x, (maxY - m[13]) / m[5], max.z);
+    const box = boxToLocal(new Vector3(minX, 0, minZ), new Vector3(maxX, 0, maxZ), space);
+    return Object.assign(box, { minY: -Infinity, maxY: Infinity });
 }
 
 /** Turns and scales the positions in place, and returns the world point that they are measured from. */
