@@ -44,12 +44,13 @@ export class TerrainRuntime {
         public readonly parts: TerrainParts,
         /** Those that it was made with, for a save. */
         public readonly options: RuntimeOptions,
+        first: TerrainSettings,
     ) {
         const { node, settings, lifetime, onError } = _host;
         const { ground, soils, shading, material, edits } = parts;
         [this.ground, this.soils, this.shading, this.material] = [ground, soils, shading, material];
         this.generator = parts.generator;
-        this._wasSoilView = settings.debugView === "soil";
+        this._wasSoilView = first.debugView === "soil";
         this.queries = new GroundQueries(ground.surface, shading.space, soils.names);
         this.proxy = new GroundProxy(node, this.queries, ground.surface, shading.space);
         this.editor = new TerrainEditor(
@@ -100,14 +101,18 @@ export class TerrainRuntime {
         options: RuntimeOptions & { source: TerrainSource },
         lender?: TerrainRuntime,
     ): Promise<TerrainRuntime> {
-        const { lifetime } = host;
+        const { lifetime, settings } = host;
+        const first = { ...settings };
         const parts = await openPartsAsync(host, options, lender);
         lifetime.throwIfAborted();
-        const runtime = new TerrainRuntime(host, parts, { ...options });
+        const runtime = new TerrainRuntime(host, parts, { ...options }, first);
         await runtime._clock.untilAsync(() => runtime.renderer.hasGround, true);
         lifetime.throwIfAborted();
         runtime._hasStarted = true;
         for (const change of parts.changes) change();
+        // The parts may have read a setting before it was changed.
+        for (const name of Object.keys(first) as (keyof TerrainSettings)[])
+            if (settings[name] !== first[name]) runtime.onSettingChanged(name);
         const { atlas } = parts.soils;
         if (!atlas.layout && !atlas._isBuilding) atlas._rebuild();
         return runtime;
@@ -158,11 +163,18 @@ export class TerrainRuntime {
         this._bakePagesAgain();
     }
 
-    public regenerateAsync(values: Partial<GeneratorValues>): Promise<void> {
+    public async regenerateAsync(values: Partial<GeneratorValues>): Promise<void> {
+        let copy: Partial<GeneratorValues>;
+        try {
+            // It may wait its turn, while the caller reuses them.
+            copy = structuredClone({ seed: values?.seed, params: values?.params });
+        } catch (error) {
+            throw TerrainError.From(error, "The seed and params must be plain data");
+        }
         return this.editor.queue.runAsync(async (history) => {
             if (!this.generator)
                 throw new TerrainError("Only a ProceduralSource or a VoxelSource has a seed and params to change.");
-            await this.generator.changeAsync({ ...values });
+            await this.generator.changeAsync(copy);
             history.clear();
             if (this.soils.hasDefaultRules) await this.soils.suitRulesAsync(this.ground);
             this.renderer.tree.restart();

@@ -263,7 +263,9 @@ export class TerrainSystem extends TerrainNode {
     /** Stops the workers, and removes all that the terrain added to the scene. It is safe at any moment. */
     public override dispose(doNotRecurse?: boolean, disposeMaterialAndTextures?: boolean): void {
         if (this._lifetime.signal.aborted) return;
-        this._lifetime.abort(new TerrainError("The terrain was disposed before it had loaded."));
+        this._lifetime.abort(
+            new TerrainError(this._loaded ? "The terrain has been disposed." : "The terrain was disposed before it had loaded."),
+        );
         this.onErrorObservable.clear();
         super.dispose(doNotRecurse, disposeMaterialAndTextures);
     }

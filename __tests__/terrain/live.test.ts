@@ -44,3 +44,25 @@ test("a tile size and a lighting model are saved, and the default soils stay as 
     expect(copy.rules).toEqual(terrain.rules);
     expect(copy.material.attachedBlocks.map((block) => block.getClassName())).toContain("TerrainPbrBlock");
 });
+
+test("a setting that is changed while a terrain loads takes effect, and is in its saves and clones", async () => {
+    const terrain = await host.heightmap(grid(9, 9, () => 0));
+    const onProgress = (_, stage) => stage === "Building ground" && (host.scene.transformNodes.at(-1).debugView = "soil");
+    const parsed = await TerrainSystem.ParseAsync(terrain.serialize(), host.scene, "", { onProgress });
+    expect(parsed._runtime.ground["_plan"].looks[0].isFalseColor).toBe(true);
+
+    const loading = terrain.clone("loading");
+    loading.pixelError = 9;
+    expect([loading.serialize().terrain.settings, loading.clone("copy").pixelError]).toEqual([{ pixelError: 9 }, 9]);
+    terrain.dispose();
+    await expect(terrain.setLightingAsync("pbr")).rejects.toThrow("has been disposed");
+});
+
+test("regenerating takes the params as they were at the call", async () => {
+    const terrain = await host.procedural({ width: 64, height: (x, z, { level }) => level, params: { level: 1 } });
+    const params = { level: 2 };
+    const changes = [terrain.regenerateAsync({ seed: 2 }), terrain.regenerateAsync({ params })];
+    params.level = 3;
+    await Promise.all(changes);
+    expect(await heightsOf(terrain)).toEqual([2, 2, 2, 2]);
+});

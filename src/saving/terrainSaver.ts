@@ -4,10 +4,11 @@ import { TerrainError } from "../core/terrainError.js";
 import type { ProceduralSource } from "../sources/proceduralSource.js";
 import type { TerrainNode } from "../terrainNode.js";
 import type { TerrainRuntime } from "../terrainRuntime.js";
+import { TERRAIN_SETTINGS, type TerrainSettings } from "../terrainSettings.js";
 import { readSave, type ReadSave, type Supplies } from "./readSave.js";
 import { SAVE_VERSION, type SavedNames, type SerializedTerrain } from "./savedTerrain.js";
 import { followSceneMembership } from "./sceneFiles.js";
-import { writeSave } from "./writeSave.js";
+import { changedSettings, writeSave } from "./writeSave.js";
 
 /** Saves and copies one terrain. While it is still loading from a save, that save stands for it. */
 export class TerrainSaver {
@@ -17,7 +18,7 @@ export class TerrainSaver {
 
     /** `_lender` is the terrain whose soils it shares, and `_opening` the save that it starts to load from. */
     public constructor(
-        private readonly _node: TerrainNode,
+        private readonly _node: TerrainNode & TerrainSettings,
         private readonly _lender: Node | undefined,
         lifetime: AbortSignal,
         private _opening: ReadSave | undefined,
@@ -75,7 +76,10 @@ export class TerrainSaver {
 
     private _ownFields(savedUrls: Map<string, string> | undefined): Pick<SerializedTerrain, "version" | "terrain"> {
         const names = { ...this._savedNames, ...(this._lender && { soilsFrom: this._lender.name }) };
-        return { version: SAVE_VERSION, terrain: this._opening?.terrain ?? writeSave(this._node._runtime, names, savedUrls) };
+        const terrain = this._opening
+            ? { ...this._opening.terrain, settings: changedSettings(TERRAIN_SETTINGS, this._node) }
+            : writeSave(this._node._runtime, names, savedUrls);
+        return { version: SAVE_VERSION, terrain };
     }
 }
 

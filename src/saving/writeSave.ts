@@ -11,7 +11,7 @@ import { SHADOW_OPTIONS, TERRAIN_SETTINGS } from "../terrainSettings.js";
 import type { SavedLayer, SavedNames, SavedTerrain } from "./savedTerrain.js";
 
 /** The values that differ from their defaults. */
-function changedSettings<Values>(table: SettingsTable<Values>, values: Readonly<Values>): Partial<Values> {
+export function changedSettings<Values>(table: SettingsTable<Values>, values: Readonly<Values>): Partial<Values> {
     const names = (Object.keys(table) as (keyof Values)[]).filter((name) => values[name] !== table[name].default);
     return Object.fromEntries(names.map((name) => [name, values[name]])) as Partial<Values>;
 }
