@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { AXES, checkRules } from "../../src/core/soil/rules.js";
 import { RuleTable } from "../../src/core/soil/ruleTable.js";
 import { SoilMixer } from "../../src/core/soil/soilMixer.js";
+import { DEFAULT_SOILS, SoilAtlas } from "../../src/index.js";
 import { useNullScene } from "../support/nullScene.js";
 import { grid } from "../support/terrains.js";
 
@@ -96,6 +97,39 @@ test("the table drops no rule that could show, however ragged, and does drop tho
             [60, 150],
         ].map(([slope, height]) => table.rulesAt(slope, height).map(({ soil }) => NAMES[soil])),
     ).toEqual([["b"], ["c"], ["d"]]);
+});
+
+test.each([
+    [{ slope: [35, 90] }, (step) => [90, step, 0, 0, 0]],
+    [{ flow: [0, 0.3] }, (step) => [0, step, 0, 0, 0]],
+    [{ sediment: [0.5, 1] }, (step) => [0, step, 0, 0, 1]],
+    [{ height: [-Number.MAX_VALUE, -10] }, (step) => [0, -20 - step, 0, 0, 0]],
+])("the ragged range %j has no border at its open end", (range, siteAt) => {
+    const mixer = mixerFor([{ soil: "b", ...range, ragged: 3 }]);
+    for (let step = 0; step < 100; step++) expect(weightsOf(mixer, siteAt(step))).toEqual([0, 1, 0, 0]);
+});
+
+test.each([
+    [{ soils: [{ ...DEFAULT_SOILS[0], roughness: 0.2 }] }, /roughness of soil "grass" must be left out/],
+    [{ splat: "mix.png" }, /splat must be \{ maps \}/],
+    [{ splat: { maps: [] } }, /splat must be \{ maps \}/],
+    [{ splat: { maps: "mix.png", soils: "sand" } }, /splat.soils must be an array/],
+])("the soil options %j are refused", async (options, message) => {
+    await expect(
+        host.heightmap(
+            grid(3, 3, () => 0),
+            {},
+            options,
+        ),
+    ).rejects.toThrow(message);
+});
+
+test("an atlas copies its colours, takes null for no image, and needs a scene", async () => {
+    const albedo = Color3.Gray();
+    const atlas = await SoilAtlas.CreateAsync([{ name: "a", albedo, normal: null }], host.scene);
+    albedo.r = 1;
+    expect(atlas.soils[0].albedo).toEqual(Color3.Gray());
+    await expect(SoilAtlas.CreateAsync(SOILS, undefined)).rejects.toThrow(/needs a scene/);
 });
 
 test.each([

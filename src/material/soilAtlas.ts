@@ -1,4 +1,5 @@
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { checkPositive, describe, resolveSettings } from "../core/settings.js";
@@ -74,7 +75,10 @@ export class SoilAtlas {
         public readonly _workersUrl?: string | URL,
     ) {
         checkSoils(soils);
-        this.soils = soils.map((soil) => ({ ...soil }));
+        this.soils = soils.map((soil) => ({
+            ...soil,
+            albedo: typeof soil.albedo === "string" ? soil.albedo : new Color3().copyFrom(soil.albedo),
+        }));
         this._looks = soils.map(firstLookOf);
         this._subscriptions.add(_scene.onDisposeObservable, () => this.dispose());
         // The pixels are not kept: they would take as much memory again.
@@ -90,6 +94,7 @@ export class SoilAtlas {
         scene: Scene,
         settings: Partial<AtlasSettings> & WorkerOptions = {},
     ): Promise<SoilAtlas> {
+        if (!scene || scene.isDisposed) throw new TerrainError("A soil atlas needs a scene that has not been disposed.");
         const atlas = new SoilAtlas(soils, resolveSettings(ATLAS_SETTINGS, settings), scene, settings.workersUrl);
         try {
             atlas._needsRoughness = true;
@@ -168,8 +173,8 @@ export class SoilAtlas {
             const url = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
             const [albedo, normal, height, roughness] = await Promise.all([
                 load("albedo", url(soil.albedo), { data: Uint8Array.of(...this._looks[index].color, 255), columns: 1, rows: 1 }),
-                load("normal", soil.normal, undefined),
-                load("height", soil.height, undefined),
+                load("normal", url(soil.normal), undefined),
+                load("height", url(soil.height), undefined),
                 load("roughness", url(soil.roughness), Number(soil.roughness ?? DEFAULT_ROUGHNESS)),
             ]);
             return { albedo, normal, height, roughness, invertNormalY: soil.invertNormalY ?? false };

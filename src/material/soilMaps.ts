@@ -32,6 +32,8 @@ export type LoadedMap = Omit<SoilMap, keyof Area>;
 
 /** Alpha from this up is opaque, and names no soil. */
 const OPAQUE = 255;
+/** Metres. An upright sheet has no depth to spread a map over. */
+const THINNEST = 1e-3;
 
 export async function loadSoilMapsAsync(
     { tileMap, splat }: SoilMapOptions,
@@ -61,7 +63,7 @@ export async function loadSoilMapsAsync(
 export function layMapOver(map: LoadedMap, area: Area | undefined, isRightHanded: boolean): SoilMap {
     if (!area) throw new TerrainError("A tile map or splat map covers the whole terrain, so it needs a finite one.");
     if (!isRightHanded) reverseRows(map.pixels, map.rows);
-    return { ...map, ...area };
+    return { ...map, ...area, width: area.width || THINNEST, depth: area.depth || THINNEST };
 }
 
 function splatEntries(
@@ -69,13 +71,14 @@ function splatEntries(
     soilNames: readonly string[],
 ): { url: string; kind: SoilMap["kind"]; soils: number[] }[] {
     if (splat === undefined) return [];
-    const { maps, soils = soilNames, mode = "layers" } = splat;
+    const { maps = [], soils = soilNames, mode = "layers" } = Object(splat) as Partial<SplatMaps>;
+    const urls = [maps].flat();
+    if (urls.length === 0) throw new TerrainError(`splat must be { maps }, with the URL of one image or of several.`);
+    if (!Array.isArray(soils)) throw new TerrainError(`splat.soils must be an array of soil names; got ${describe(soils)}.`);
     if (mode !== "layers" && mode !== "weights")
         throw new TerrainError(`splat.mode must be "layers" or "weights"; got ${describe(mode)}.`);
     const indices = soils.map((name) => (name === null ? -1 : indexOfSoil(name, soilNames, "splat.soils")));
-    return [maps]
-        .flat()
-        .map((url, map) => ({ url, kind: mode, soils: [0, 1, 2, 3].map((channel) => indices[4 * map + channel] ?? -1) }));
+    return urls.map((url, map) => ({ url, kind: mode, soils: [0, 1, 2, 3].map((channel) => indices[4 * map + channel] ?? -1) }));
 }
 
 function checkIndices({ alphas }: RgbaImage & { alphas: number[] }, count: number): void {

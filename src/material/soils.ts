@@ -57,7 +57,7 @@ export function checkSoils(soils: readonly Soil[]): void {
     if (!Array.isArray(soils) || soils.length === 0) throw new TerrainError("soils must be an array with at least one soil.");
     if (soils.length > MAX_SOILS)
         throw new TerrainError(`There are too many soils: ${soils.length}, and the limit is ${MAX_SOILS}.`);
-    soils.forEach((soil: Soil, index) => {
+    Array.from(soils).forEach((soil: Soil, index) => {
         if (typeof soil?.name !== "string" || soil.name === "") throw new TerrainError(`Soil ${index} needs a name.`);
         const title = `soil ${describe(soil.name)}`;
         const refuse = (part: keyof Soil, expected: string): never => {
@@ -71,6 +71,8 @@ export function checkSoils(soils: readonly Soil[]): void {
         const { roughness = DEFAULT_ROUGHNESS } = soil;
         if (typeof roughness !== "string" && !(roughness >= 0 && roughness <= 1))
             refuse("roughness", "a URL or a number from 0 to 1");
+        for (const part of ["normal", "height", "roughness"] as const)
+            if (builtInOf(soil) && soil[part] !== undefined) refuse(part, "left out, since a built-in soil has its own");
         checkPositive(`The tileSize of ${title}`, soil.tileSize ?? DEFAULT_TILE_SIZE);
     });
 }

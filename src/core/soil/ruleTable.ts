@@ -4,6 +4,8 @@ import type { PlainRule } from "./rules.js";
 
 const SLOPE_BINS = 30;
 const HEIGHT_BINS = 64;
+/** Metres. A limit beyond this stands for none, as `Number.MAX_VALUE` does, and would leave the bins no precision. */
+const HIGHEST_LIMIT = 1e7;
 const [SLOPE, HEIGHT] = [0, 1];
 
 export class RuleTable<Rule extends PlainRule> {
@@ -15,7 +17,7 @@ export class RuleTable<Rule extends PlainRule> {
     public constructor(private readonly _rules: readonly Rule[]) {
         const limits = _rules
             .flatMap(({ tests }) => tests.filter(({ axis }) => axis === HEIGHT).flatMap(({ from, to }) => [from, to]))
-            .filter(Number.isFinite);
+            .filter((limit) => Math.abs(limit) <= HIGHEST_LIMIT);
         const [low, high] = limits.length > 0 ? [Math.min(...limits), Math.max(...limits)] : [0, 0];
         const margin = (high - low) / 4 + 2;
         this._lowest = low - margin;

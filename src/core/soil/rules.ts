@@ -35,6 +35,8 @@ export interface SoilRule extends Conditions<Range> {
 
 export const AXES = ["slope", "height", "curvature", "flow", "sediment", "noise"] as const;
 const DEFAULT_BLEND = { slope: 1, height: 0.5, curvature: 0.005, flow: 0.02, sediment: 0.02, noise: 0.02 };
+/** A range that reaches an end of its scale has no border there, for `ragged` to move. */
+const SCALES: Conditions<Range> = { slope: [0, 90], flow: [0, 1], sediment: [0, 1], noise: [0, 1] };
 const OTHER_KEYS = ["soil", "blend", "ragged", "noiseSize", "strength"];
 const MAX_RULES = 255;
 
@@ -81,10 +83,11 @@ export function checkRules(rules: readonly SoilRule[], soilNames: readonly strin
                     `${title}: ${name} must be [from, to], with from no greater than to; got ${describe(range)}.`,
                 );
             }
+            const [least, most] = SCALES[name] ?? [-Infinity, Infinity];
             return {
                 axis,
-                from,
-                to,
+                from: from <= least ? -Infinity : from,
+                to: to >= most ? Infinity : to,
                 blend: Math.max(number(`blend.${name}`, rule.blend?.[name] ?? DEFAULT_BLEND[name], 0, 1e6), 1e-6),
             };
         });
