@@ -106,6 +106,16 @@ describe("awkward input", () => {
         expect(vertices.every(({ normal, flags }) => normal.join() === "0,127,0" && flags === 0)).toBe(true);
     });
 
+    test("a stray triangle far away does not melt the rest", async () => {
+        const { vertices } = await build([sheet(8, (u, v) => [u, 0, v]), sheet(1, (u, v) => [1e5 + u, 1e9, v])]);
+        expect(vertices.filter(({ y }) => y === 0)).toHaveLength(81);
+    });
+
+    test("of a tall pile of copies, one stays", async () => {
+        const { tree } = await build(Array.from({ length: 260 }, () => sheet(4, (u, v) => [u, 0, v])));
+        expect(tree.triangleCount).toBe(32);
+    });
+
     test("vertices are copied only where colour or sidedness differs", async () => {
         const red = new Uint8Array(100).map((_, at) => [255, 0, 0, 255][at % 4]);
         const strip = (x, more) => sheet(4, (u, v) => [x + u, 0, v], more);

@@ -1,6 +1,6 @@
 import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
-import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Color3, Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import "@babylonjs/core/Meshes/instancedMesh.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
@@ -11,6 +11,7 @@ import { expect, test } from "@jest/globals";
 import { encode } from "fast-png";
 import { assignSoilTriples } from "../../src/core/mesh/soilTriples.js";
 import { MeshSource, TerrainSystem } from "../../src/index.js";
+import { copyMeshesAsync } from "../../src/sources/copyMeshes.js";
 import { boulder, roofedGround } from "../support/meshes.js";
 import { useNullScene } from "../support/nullScene.js";
 
@@ -185,4 +186,65 @@ test("too many instances are refused before any is copied", async () => {
     host.engine.getCaps().instancedArrays = true;
     rock.thinInstanceSetBuffer("matrix", new Float32Array(16 * 50_000));
     await expect(create(rock)).rejects.toThrow(/"boulder" has \d{10} triangles, and the limit is 16000000/);
+});
+
+test("a mesh that is built with both sides answers with the side that is seen", async () => {
+    const pathArray = [-5, 0, 5].map((z) => [-5, 0, 5].map((x) => new Vector3(x, x / 7, z)));
+    const ribbon = MeshBuilder.CreateRibbon("both", { pathArray, sideOrientation: Mesh.DOUBLESIDE }, host.scene);
+    const terrain = await create(ribbon, {}, { soils, rules: [{ soil: "b", slope: [50, 90] }] });
+    for (let step = 0; step < 40; step++) {
+        const [x, z] = [4 * Math.sin(step), 4 * Math.cos(3 * step)];
+        const [above, below] = [9, -9].map((y) => terrain.raycast(new Ray(new Vector3(x, y, z), new Vector3(0, -y / 9, 0))));
+        expect([terrain.getSoilAtCoordinates(x, z), above.soil, above.normal.y > 0, below.normal.y < 0]).toEqual([
+            "a",
+            "a",
+            true,
+            true,
+        ]);
+    }
+});
+
+test("only the vertices that a mesh uses are copied, each with its own colour", async () => {
+    const mesh = ground();
+    mesh.setVerticesData(
+        "color",
+        [0, 1, 2, 3].flatMap((vertex) => [vertex / 255, 0, 0, 1]),
+    );
+    mesh.setIndices([3, 2, 0]);
+    const [{ positions, colors, indices }] = await copyMeshesAsync([mesh], new AbortController().signal);
+    expect([...positions]).toEqual([-5, 0, 5, -5, 0, -5, 5, 0, -5]);
+    expect([...indices].map((vertex) => colors[4 * vertex])).toEqual([3, 2, 0]);
+});
+
+test("the colours of instances are not taken for those of vertices", async () => {
+    const mesh = ground();
+    mesh.registerInstancedBuffer("color", 4);
+    mesh.instancedBuffers.color = new Color4(1, 0, 0, 1);
+    expect((await copyMeshesAsync([mesh], new AbortController().signal))[0].colors).toBeUndefined();
+});
+
+test("a mesh's coarser levels are no part of the ground", async () => {
+    const [fine, coarse] = [ground(), Object.assign(ground(), { position: Vector3.Up() })];
+    fine.addLODLevel(100, coarse).addLODLevel(200, null);
+    expect((await create([fine, coarse])).getHeightAtCoordinates(0, 0)).toBe(0);
+});
+
+test("weights are read as the options stood, and leave a mesh without colours to the rules", async () => {
+    const [painted, bare] = [ground(), Object.assign(ground(), { position: new Vector3(20, 0, 0) })];
+    painted.setVerticesData(
+        "color",
+        [0, 1, 2, 3].flatMap(() => [1, 0, 0, 1]),
+    );
+    const colorSoils = ["b"];
+    const creating = create([painted, bare], { colorSoils }, { soils });
+    colorSoils[0] = "c";
+    const terrain = await creating;
+    expect([0, 20].map((x) => terrain.getSoilAtCoordinates(x, 0))).toEqual(["b", "a"]);
+    await expect(create(bare, { occlusion: "false" })).rejects.toThrow(/occlusion must be true or false/);
+});
+
+test("a terrain's map covers an upright sheet", async () => {
+    const wall = MeshBuilder.CreatePlane("wall", { size: 2 }, host.scene);
+    const terrain = await create(wall, {}, { soils, tileMap: png(1, 1, [255, 255, 255, 1]) });
+    expect(terrain.raycast(new Ray(new Vector3(0.3, 0.2, -5), Vector3.Forward())).soil).toBe("b");
 });

@@ -20,7 +20,7 @@ export class CopiedMeshSource extends TerrainSource {
 
     /** The workers get a copy, since the originals may be gone by the time the terrain is saved. */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
-        const [meshes, options] = [this._meshes, { ...this.options }];
+        const [meshes, options] = [this._meshes, this.options];
         if (!Array.isArray(meshes) || !meshes.every(isWhole))
             throw new TerrainError("The save is damaged: its meshes are not valid.");
         context.describe(() => ({ kind: "mesh", meshes, options }));

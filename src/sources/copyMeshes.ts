@@ -6,6 +6,7 @@ import type { InstancedMesh } from "@babylonjs/core/Meshes/instancedMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { Node } from "@babylonjs/core/node.js";
+import { gather } from "../core/mesh/gather.js";
 import type { RawMesh } from "../core/mesh/meshData.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
@@ -15,7 +16,7 @@ import { checkMeshSize } from "../workers/meshHierarchy.js";
 const SLICE_MS = 4;
 const VERTICES_PER_STEP = 1 << 14;
 
-/** The meshes that have vertices among some nodes and their descendants, each once. */
+/** The meshes that have vertices among some nodes and their descendants, each once, less the coarser levels of any of them. */
 export function meshesUnder(given: Node | readonly Node[]): AbstractMesh[] {
     const nodes = [given].flat();
     const stray = nodes.findIndex((node) => !(node instanceof Node));
@@ -23,6 +24,8 @@ export function meshesUnder(given: Node | readonly Node[]): AbstractMesh[] {
     const gone = nodes.find((node) => node.isDisposed());
     if (gone) throw new TerrainError(`The mesh ${describe(gone.name)} has been disposed.`);
     const all = new Set(nodes.flatMap((node) => [node, ...node.getDescendants()]));
+    for (const node of [...all])
+        for (const { mesh } of (node as Mesh).getLODLevels?.() ?? []) if (mesh !== node) all.delete(mesh!);
     const meshes = [...all].filter((node) => node instanceof AbstractMesh && node.getTotalVertices() > 0) as AbstractMesh[];
     if (meshes.length === 0) throw noTriangles(nodes);
     return meshes;
@@ -44,26 +47,31 @@ export async function copyMeshesAsync(meshes: AbstractMesh[], signal: AbortSigna
     // Instances can stand for far more than memory holds.
     checkMeshSize(meshes, (mesh, index) => (mesh.getTotalIndices() || mesh.getTotalVertices()) * placed[index].places.length);
     const copies: RawMesh[] = [];
+    const piecesBySource = new Map<Mesh, Piece[]>();
     let sliceStart = performance.now();
     for (const { mesh, places } of placed) {
         const source = (mesh as InstancedMesh).sourceMesh ?? (mesh as Mesh);
-        const local = readVertices(source);
-        for (const place of places) {
+        if (!piecesBySource.has(source)) piecesBySource.set(source, piecesOf(source));
+        for (const local of piecesBySource.get(source)!) {
             const count = local.positions.length / 3;
-            const copy = {
-                ...local,
-                positions: new Float32Array(3 * count),
-                normals: local.normals && new Float32Array(3 * count),
-            };
-            for (let first = 0; first < count; first += VERTICES_PER_STEP) {
-                transform(local, copy, place, first, Math.min(first + VERTICES_PER_STEP, count));
-                if (performance.now() - sliceStart < SLICE_MS) continue;
-                await yieldAsync();
-                signal.throwIfAborted();
-                sliceStart = performance.now();
+            let mirrored: Uint32Array | undefined;
+            for (const place of places) {
+                const copy = {
+                    ...local,
+                    name: mesh.name,
+                    positions: new Float32Array(3 * count),
+                    normals: local.normals && new Float32Array(3 * count),
+                    indices: place.determinant() < 0 ? (mirrored ??= turnedOver(local.indices)) : local.indices,
+                };
+                for (let first = 0; first < count; first += VERTICES_PER_STEP) {
+                    transform(local, copy, place, first, Math.min(first + VERTICES_PER_STEP, count));
+                    if (performance.now() - sliceStart < SLICE_MS) continue;
+                    await yieldAsync();
+                    signal.throwIfAborted();
+                    sliceStart = performance.now();
+                }
+                copies.push(copy);
             }
-            for (const [indices, isDoubleSided] of trianglesOf(source, place))
-                copies.push({ name: mesh.name, ...copy, indices, isDoubleSided });
         }
     }
     if (copies.length === 0) throw noTriangles(meshes);
@@ -71,6 +79,8 @@ export async function copyMeshesAsync(meshes: AbstractMesh[], signal: AbortSigna
 }
 
 type Vertices = Pick<RawMesh, "positions" | "normals" | "colors" | "uvs">;
+/** In the mesh's own space. */
+type Piece = Omit<RawMesh, "name">;
 
 function placesOf(mesh: AbstractMesh): Matrix[] {
     const world = mesh.computeWorldMatrix(true).clone();
@@ -81,14 +91,49 @@ function placesOf(mesh: AbstractMesh): Matrix[] {
     );
 }
 
-function readVertices(mesh: Mesh): Vertices {
-    const count = mesh.getTotalVertices();
-    const read = (kind: string): Float32Array | undefined => {
-        const values = mesh.getVerticesData(kind);
+function piecesOf(mesh: Mesh): Piece[] {
+    if (mesh.isDisposed()) throw new TerrainError(`The mesh ${describe(mesh.name)} was disposed before it had been copied.`);
+    return trianglesOf(mesh).map(([indices, isDoubleSided]) => ({ ...readVertices(mesh, indices), indices, isDoubleSided }));
+}
+
+/**
+ * Meshes that share one vertex buffer each use a small part of it. This lists that part, and renumbers the indices to suit. It leaves
+ * a faulty mesh alone, so that the error gives the user's own numbers.
+ */
+function renumber(indices: Uint32Array, positions: Float32Array): number[] | undefined {
+    const numbers = new Uint32Array(Math.floor(positions.length / 3));
+    for (let at = 0; at < indices.length; at++) {
+        if (indices[at] >= numbers.length) return undefined;
+        numbers[indices[at]] = 1;
+    }
+    if (!numbers.includes(0)) return undefined;
+    const used: number[] = [];
+    for (let vertex = 0; vertex < numbers.length; vertex++) {
+        if (numbers[vertex] === 0) continue;
+        if (!Number.isFinite(positions[3 * vertex] + positions[3 * vertex + 1] + positions[3 * vertex + 2])) return undefined;
+        numbers[vertex] = used.push(vertex) - 1;
+    }
+    for (let at = 0; at < indices.length; at++) indices[at] = numbers[indices[at]];
+    return used;
+}
+
+/** Those that the indices use. */
+function readVertices(mesh: Mesh, indices: Uint32Array): Vertices {
+    const total = mesh.getTotalVertices();
+    const readAll = (kind: string): Float32Array | undefined => {
+        // A buffer of the same kind may hold a value for each instance.
+        const values = mesh.getVerticesData(kind, false, false, true);
         return values ? (ArrayBuffer.isView(values) ? values : Float32Array.from(values)) : undefined;
     };
-    const positions = read(VertexBuffer.PositionKind);
-    if (!positions) throw new TerrainError(`The mesh ${describe(mesh.name)} has no positions that can be read.`);
+    const all = readAll(VertexBuffer.PositionKind);
+    if (!all) throw new TerrainError(`The mesh ${describe(mesh.name)} has no positions that can be read.`);
+    const used = renumber(indices, all);
+    const count = used?.length ?? total;
+    const read = (kind: string): Float32Array | undefined => {
+        const values = readAll(kind);
+        return values && used ? gather(values, Math.floor(values.length / total), used) : values;
+    };
+    const positions = used ? gather(all, 3, used) : all;
     const stored = mesh.useVertexColors ? read(VertexBuffer.ColorKind) : undefined;
     const colors = stored && new Uint8ClampedArray(4 * count).fill(255);
     for (let at = 0, size = stored ? Math.floor(stored.length / count) : 0; at < size * count; at++) {
@@ -116,19 +161,14 @@ function transform(from: Vertices, to: Vertices, place: Matrix, first: number, e
 }
 
 /** The triangles that are seen from one side and those seen from both, wound so that they face as Babylon draws them. */
-function trianglesOf(mesh: Mesh, place: Matrix): [Uint32Array, boolean][] {
+function trianglesOf(mesh: Mesh): [Uint32Array, boolean][] {
     const stored = mesh.isUnIndexed ? null : mesh.getIndices();
     const groups: [number[], number[]] = [[], []];
     for (const subMesh of mesh.subMeshes ?? []) {
         const material = mesh.material ? subMesh.getMaterial() : null;
         const group = groups[Number(material?.backFaceCulling === false)];
         const isClockwise = (material?.sideOrientation ?? mesh.sideOrientation) === Material.ClockWiseSideOrientation;
-        const flips = [
-            isClockwise,
-            mesh.getScene().useRightHandedSystem,
-            place.determinant() < 0,
-            material?.cullBackFaces === false,
-        ];
+        const flips = [isClockwise, mesh.getScene().useRightHandedSystem, material?.cullBackFaces === false];
         const [start, count] = stored?.length
             ? [subMesh.indexStart, subMesh.indexCount]
             : [subMesh.verticesStart, subMesh.verticesCount];
@@ -142,6 +182,15 @@ function trianglesOf(mesh: Mesh, place: Matrix): [Uint32Array, boolean][] {
     return groups.flatMap((group, side): [Uint32Array, boolean][] =>
         group.length > 0 ? [[Uint32Array.from(group), side === 1]] : [],
     );
+}
+
+function turnedOver(indices: Uint32Array): Uint32Array {
+    const turned = indices.slice();
+    for (let at = 0; at < indices.length; at += 3) {
+        turned[at + 1] = indices[at + 2];
+        turned[at + 2] = indices[at + 1];
+    }
+    return turned;
 }
 
 function fillModeOf(mesh: Mesh, subMesh: SubMesh): number {

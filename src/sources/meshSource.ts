@@ -24,10 +24,13 @@ export class MeshSource extends TerrainSource {
 
     /** @internal */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
+        // The workers and later saves must get these as they are now.
+        const options = { ...this.options };
+        if (Array.isArray(options.colorSoils)) options.colorSoils = [...options.colorSoils];
         const originals = meshesUnder(this.meshes);
         const copies = await copyMeshesAsync(originals, context.signal);
         context.onCreated(() => hideUntil(originals, context.signal));
-        return new CopiedMeshSource(copies, this.options)._openAsync(context);
+        return new CopiedMeshSource(copies, options)._openAsync(context);
     }
 }
 

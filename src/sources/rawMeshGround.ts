@@ -1,5 +1,6 @@
 import type { Ground } from "../core/ground.js";
 import type { RawMesh } from "../core/mesh/meshData.js";
+import { checkSetting } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import { loadSoilMapsAsync } from "../material/soilMaps.js";
 import type { MeshWorker } from "../workers/mesh.worker.js";
@@ -18,7 +19,10 @@ export interface MeshOptions extends MeshPaintOptions {
 /** Builds the levels of some meshes in workers. It resolves once they are exact, with a rough root to draw. */
 export async function openRawMeshGroundAsync(meshes: RawMesh[], options: MeshOptions, context: SourceContext): Promise<Ground> {
     const { signal, workersUrl, onProgress, onError, soilNames } = context;
-    paintOf(options, soilNames);
+    checkSetting("occlusion", { label: "occlusion", default: true }, options.occlusion ?? true);
+    // Beside coloured meshes, one without would be white, which is a full share of every soil.
+    if (paintOf(options, soilNames).kind === "weights" && meshes.some(({ colors }) => colors))
+        for (const mesh of meshes) mesh.colors ??= new Uint8Array(4 * Math.floor(mesh.positions.length / 3));
     const [map] = await loadSoilMapsAsync({ tileMap: options.tileMap }, soilNames, context);
     const tileMap = map && { data: map.pixels, columns: map.columns, rows: map.rows };
     const tree = await buildHierarchyAsync(meshes, { signal, workersUrl, onProgress, tileMap, occlusion: options.occlusion });

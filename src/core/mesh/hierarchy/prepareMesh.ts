@@ -5,16 +5,14 @@ import type { Extent } from "../../tree/box.js";
 import type { RawMesh } from "../meshData.js";
 import { depthFor, halvedRanges, kdOrder } from "./kdOrder.js";
 import { fillNormals, siteNormals } from "./normals.js";
-import { boundsOf, diagonalOf, toPatch, type Patch } from "./patch.js";
+import { boundsOf, toPatch, type Patch } from "./patch.js";
 import { joinMeshes } from "./soup.js";
 import { planSplits, splitEdges } from "./splitEdges.js";
 import { sampleTileMap, texelsCovered } from "./tileMap.js";
-import { dropDegenerates, findSites, weld, type WeldedMesh } from "./weld.js";
+import { dropDegenerates, dropRepeats, findSites, weld, weldTolerance, type WeldedMesh } from "./weld.js";
 
 const MAX_LEAF_TRIANGLES = 8000;
 const ROUGH_TRIANGLES = 16000;
-/** Of the mesh's diagonal: a few steps of a 32-bit float. */
-const WELD_TOLERANCE = 2 ** -21;
 /** As far as the budget allows, no edge is longer than the side of a square, of which this many would cover the mesh; or than 1 m, on a small mesh. */
 const SOIL_SQUARES = 15000;
 /** The most triangles that are added. Slivers would otherwise take many times what their area calls for. */
@@ -32,7 +30,7 @@ export interface PreparedMesh extends WeldedMesh {
 
 function clean(meshes: RawMesh[], tileMap?: RgbaImage): WeldedMesh {
     let soup = joinMeshes(meshes, tileMap !== undefined);
-    const tolerance = diagonalOf(boundsOf(soup.positions, soup.indices)) * WELD_TOLERANCE;
+    const tolerance = weldTolerance(soup);
     let sites = findSites(soup.positions, tolerance);
     const area = dropDegenerates(soup, sites);
     if (area === 0) throw new TerrainError(`The mesh "${meshes[0].name}" has no triangles with any area.`);
@@ -50,6 +48,8 @@ function clean(meshes: RawMesh[], tileMap?: RgbaImage): WeldedMesh {
         sites = findSites(soup.positions, tolerance);
         dropDegenerates(soup, sites);
     }
+    // The time to simplify a pile grows with its square. A single leaf is never simplified.
+    if (soup.indices.length / 3 > MAX_LEAF_TRIANGLES) dropRepeats(soup, sites);
     if (tileMap) soup.colors = sampleTileMap(soup.uvs!, tileMap);
     return weld(soup, sites, siteNormals(soup, sites));
 }

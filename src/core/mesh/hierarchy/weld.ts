@@ -1,10 +1,28 @@
 // A site is a position that vertices share. It is named by the first vertex there.
 import { asWords, gather } from "../gather.js";
 import type { MeshVertices } from "../meshData.js";
-import { faceNormal, type Soup } from "./soup.js";
+import { boundsOf, diagonalOf } from "./patch.js";
+import { faceNormal, squaredLength, type Soup } from "./soup.js";
 
 /** In tolerances. Only a vertex near the side of its cell has to look in the next one. */
 const CELL = 32;
+/** Of the mesh's diagonal: a few steps of a 32-bit float. */
+const ROUNDING = 2 ** -21;
+/** Of a typical edge. One stray triangle far away would otherwise melt all the rest. */
+const MOST_WELDED = 1 / 64;
+const SAMPLED_TRIANGLES = 1000;
+
+/** Metres within which vertices are taken for one. */
+export function weldTolerance({ positions, indices }: Soup): number {
+    const edges: number[] = [];
+    for (let at = 0, stride = 3 * Math.ceil(indices.length / 3 / SAMPLED_TRIANGLES); at < indices.length; at += stride) {
+        const [a, b, c] = indices.subarray(at, at + 3);
+        const longest = Math.max(squaredLength(positions, a, b), squaredLength(positions, b, c), squaredLength(positions, c, a));
+        if (longest > 0) edges.push(Math.sqrt(longest));
+    }
+    const typical = edges.sort((a, b) => a - b)[edges.length >> 1] ?? Infinity;
+    return Math.min(diagonalOf(boundsOf(positions, indices)) * ROUNDING, typical * MOST_WELDED);
+}
 
 /** Returns each vertex's site, and moves it there. The tolerance closes seams that differ by the rounding of a transform. */
 export function findSites(positions: Float32Array, tolerance: number): Uint32Array {
@@ -74,6 +92,29 @@ export function dropDegenerates(soup: Soup, sites: Uint32Array): number {
     }
     soup.indices = indices.subarray(0, count);
     return area;
+}
+
+/** Keeps one of the triangles that have the same corners in the same order, such as those of instances that were never moved apart. */
+export function dropRepeats(soup: Soup, sites: Uint32Array): void {
+    const { indices, flags } = soup;
+    const mask = 2 ** Math.ceil(Math.log2(indices.length / 2)) - 1;
+    const table = new Int32Array(mask + 1).fill(-1);
+    const hasCorners = (at: number, a: number, b: number, c: number): boolean =>
+        sites[indices[at]] === a && sites[indices[at + 1]] === b && sites[indices[at + 2]] === c;
+    let count = 0;
+    for (let at = 0; at < indices.length; at += 3) {
+        const a = sites[indices[at]];
+        const b = sites[indices[at + 1]];
+        const c = sites[indices[at + 2]];
+        const hash = Math.imul(a, 0x9e3779b1) ^ Math.imul(b, 0x85ebca77) ^ Math.imul(c, 0xc2b2ae3d);
+        let slot = (hash ^ (hash >>> 15)) & mask;
+        while (table[slot] >= 0 && !(hasCorners(table[slot], a, b, c) && flags[indices[table[slot]]] === flags[indices[at]]))
+            slot = (slot + 1) & mask;
+        if (table[slot] >= 0) continue;
+        table[slot] = count;
+        for (let corner = 0; corner < 3; corner++) indices[count++] = indices[at + corner];
+    }
+    soup.indices = indices.subarray(0, count);
 }
 
 export interface WeldedMesh {

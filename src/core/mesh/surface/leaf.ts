@@ -57,6 +57,18 @@ export class Leaf {
         }
     }
 
+    /** Whether its front looks down. */
+    public isCeiling(triangle: number): boolean {
+        const { positions, indices } = this;
+        const a = 3 * indices[3 * triangle];
+        const b = 3 * indices[3 * triangle + 1];
+        const c = 3 * indices[3 * triangle + 2];
+        return (
+            (positions[c + 2] - positions[a + 2]) * (positions[b] - positions[a]) <
+            (positions[c] - positions[a]) * (positions[b + 2] - positions[a + 2])
+        );
+    }
+
     /** If a triangle lies over or under a point, moves the point onto it. Neighbours get the same figure for the edge that they share. */
     public dropOnto(triangle: number, point: Triple): boolean {
         const { positions, indices } = this;

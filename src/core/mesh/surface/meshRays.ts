@@ -6,11 +6,16 @@ import { reverse, type Leaf } from "./leaf.js";
 import type { Leaves } from "./leaves.js";
 import { RayWalk } from "./walks.js";
 
+/** Of the distance. Where two triangles lie back to back, as in a `Mesh.DOUBLESIDE`, the one that faces the ray wins by this much. */
+const FRONT_LEAD = 1e-9;
+
 /** Casts rays at the leaves that are exact. */
 export class MeshRays {
     private readonly _overLeaves = new RayWalk();
     private readonly _inLeaf = new RayWalk();
     private readonly _normal: Triple = new Float64Array(3);
+    /** The side of a triangle that the ray has met so far. */
+    private _side: "none" | "front" | "back" = "none";
 
     public constructor(private readonly _leaves: Leaves) {}
 
@@ -21,6 +26,7 @@ export class MeshRays {
         let along = Math.abs(direction[0]) > Math.abs(direction[1]) ? 0 : 1;
         if (Math.abs(direction[2]) > Math.abs(direction[along])) along = 2;
         const { bvh } = this._leaves;
+        this._side = "none";
         let isHit = false;
         this._inLeaf.aim(ray);
         this._overLeaves.aim(ray);
@@ -65,21 +71,23 @@ export class MeshRays {
                 const w = ax * by - ay * bx;
                 if ((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0)) continue;
                 const distance = (u * az + v * bz + w * cz) / ((u + v + w) * direction[along]);
-                if (!(distance >= 0 && distance <= ray.length) || !this._takeNormal(leaf, triangle, ray)) continue;
-                ray.length = distance + 0;
+                if (!(distance >= 0 && distance <= ray.length * (this._side === "back" ? 1 + FRONT_LEAD : 1))) continue;
+                if (!this._takeNormal(leaf, triangle, ray, distance >= ray.length * (1 - FRONT_LEAD))) continue;
+                ray.length = Math.min(distance + 0, ray.length);
                 isHit = true;
             }
         }
         return isHit;
     }
 
-    /** False for a triangle with no area. */
-    private _takeNormal(leaf: Leaf, triangle: number, ray: LocalRay): boolean {
+    /** False for a triangle with no area, and for a back that is no nearer than a front. */
+    private _takeNormal(leaf: Leaf, triangle: number, ray: LocalRay, isTied: boolean): boolean {
         const { _normal: normal } = this;
         const { direction } = ray;
         leaf.readNormal(triangle, normal);
         const facing = normal[0] * direction[0] + normal[1] * direction[1] + normal[2] * direction[2];
-        if (facing === 0) return false;
+        if (facing === 0 || (facing > 0 && isTied && this._side === "front")) return false;
+        this._side = facing > 0 ? "back" : "front";
         if (facing > 0 && leaf.isDoubleSided(triangle)) reverse(normal);
         for (let axis = 0; axis < 3; axis++) ray.normal[axis] = normal[axis];
         return true;

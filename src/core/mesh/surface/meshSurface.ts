@@ -17,6 +17,8 @@ const CAMERA_RADIUS = 0.5;
 const MAX_HOLD_RADIUS = 20;
 /** A point counts as on the surface within this share of the mesh's farthest coordinate, which allows for 32-bit floats. */
 const ON_SURFACE = 1e-6;
+/** Of that tolerance. Where two triangles lie back to back, as in a `Mesh.DOUBLESIDE`, the one that looks up wins by this much. */
+const FLOOR_LEAD = 1e-3;
 
 /** Queries on a mesh. Heights are those of the topmost surface. */
 export class MeshSurface implements ExactSurface {
@@ -30,6 +32,7 @@ export class MeshSurface implements ExactSurface {
     private readonly _inLeaf = new BoxWalk();
     private readonly _point: Triple = new Float64Array(3);
     private readonly _tolerance: number;
+    private readonly _floorLead: number;
     private readonly _lifetime = new AbortController();
     private _soils!: VertexSoils;
     /** What the last search found. */
@@ -45,6 +48,7 @@ export class MeshSurface implements ExactSurface {
         const leaves = (this._leaves = new Leaves(tree, leafPart, onError));
         this._rays = new MeshRays(leaves);
         this._tolerance = ON_SURFACE * Math.max(...leaves.bvh.boxes.subarray(0, 6).map(Math.abs));
+        this._floorLead = FLOOR_LEAD * this._tolerance;
         this.patches = new MeshPatches(leaves);
         this.cameraRadius = CAMERA_RADIUS * leaves.typicalWidth;
         const isLarge = leaves.held && leaves.nodes.length > Math.PI * MAX_HOLD_RADIUS ** 2;
@@ -64,6 +68,7 @@ export class MeshSurface implements ExactSurface {
     public drop(point: Triple): void {
         const { _overLeaves: overLeaves, _inLeaf: inLeaf } = this;
         let top = -Infinity;
+        let best = -Infinity;
         this._leaf = undefined;
         inLeaf.setColumn(point);
         overLeaves.setColumn(point).start(this._leaves.bvh);
@@ -75,8 +80,11 @@ export class MeshSurface implements ExactSurface {
             }
             inLeaf.start(leaf.bvh);
             for (let triangle; (triangle = inLeaf.next()) >= 0;) {
-                if (!leaf.dropOnto(triangle, point) || point[1] <= top) continue;
-                inLeaf.box[1] = top = point[1];
+                if (!leaf.dropOnto(triangle, point)) continue;
+                const rank = leaf.isCeiling(triangle) ? point[1] - this._floorLead : point[1];
+                if (rank <= best) continue;
+                top = point[1];
+                inLeaf.box[1] = best = rank;
                 this._leaf = leaf;
                 this._triangle = triangle;
             }
@@ -144,7 +152,7 @@ export class MeshSurface implements ExactSurface {
             if (!leaf) continue;
             inLeaf.start(leaf.bvh);
             for (let triangle; (triangle = inLeaf.next()) >= 0;) {
-                const distance = distanceToTriangle(leaf, triangle, point);
+                const distance = distanceToTriangle(leaf, triangle, point) + (leaf.isCeiling(triangle) ? this._floorLead : 0);
                 if (distance >= least) continue;
                 least = distance;
                 this._leaf = leaf;
