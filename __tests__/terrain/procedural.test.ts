@@ -96,6 +96,8 @@ test("an endless flight always has ground to the view distance, and its memory i
 
 test.each([
     ["a method", { height(x, z) { return x + 2 * z; } }], // prettier-ignore
+    ["a method with a computed name", { ["height"](x, z) { return x + 2 * z; } }], // prettier-ignore
+    ["a method with an accent in its name", { height: { höhe(x, z) { return x + 2 * z; } }.höhe }], // prettier-ignore
     [
         "a function that is told the step and seed",
         { seed: 4, height: (x, z, _, { step, seed }) => (x + 2 * z) * step + seed - 4 },
@@ -145,6 +147,9 @@ const captured = 5;
 test.each([
     ["throws", { height: () => JSON.parse("{") }, /height function threw at \(.*SyntaxError/],
     ["captures a variable", { height: (x) => x * captured }, /captured is not defined.*cannot capture a variable/],
+    ["reads this", { height(x) { return x / this.size; } }, /this\.size is not defined.*cannot capture/], // prettier-ignore
+    ["is in a module with no URL", { heightModule: "" }, /heightModule must be a URL/],
+    ["is in a worker that is not returned", { createWorker: () => {} }, /createWorker must be a function that returns/],
     ["returns nothing", { height: () => {} }, /returned undefined/],
     ["returns infinity", { height: () => 1 / 0 }, /returned Infinity/],
     ["is bound", { height: waves.bind(null) }, /bound/],

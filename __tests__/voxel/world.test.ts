@@ -150,6 +150,12 @@ test("no merged block in view covers more than blockPixels, and borders are draw
     expect(Math.min(counts.bare, counts.bordered)).toBeGreaterThan(10);
 });
 
+async function userWorkerAsync(code) {
+    const contents = `import { ServeBlocks } from "./src/worker.ts"; ${code}`;
+    const { outputFiles } = await build({ stdin: { contents, resolveDir: "." }, bundle: true, write: false });
+    return { createWorker: () => startThread(outputFiles[0].text) };
+}
+
 const STAIRS = "(x, y, z, { rise }, { seed, step }) => (y < rise * x + seed * step ? 3 : 0)";
 test.each([
     ["a function", async () => ({ generate: (x, y, _, { rise }, { seed, step }) => (y < rise * x + seed * step ? 3 : 0) })],
@@ -157,13 +163,10 @@ test.each([
         "a module",
         async () => ({ generateModule: `data:text/javascript,${encodeURIComponent(`export const generate = ${STAIRS}`)}` }),
     ],
+    ["a worker of the user's", () => userWorkerAsync(`ServeBlocks(${STAIRS});`)],
     [
-        "a worker of the user's",
-        async () => {
-            const contents = `import { ServeBlocks } from "./src/worker.ts"; ServeBlocks(${STAIRS});`;
-            const { outputFiles } = await build({ stdin: { contents, resolveDir: "." }, bundle: true, write: false });
-            return { createWorker: () => startThread(outputFiles[0].text) };
-        },
+        "a worker that serves only after its first message has gone by",
+        () => userWorkerAsync(`addEventListener("message", () => setTimeout(() => ServeBlocks(${STAIRS})), { once: true });`),
     ],
 ])("blocks can come from %s", async (_, optionsAsync) => {
     const options = { generate: undefined, seed: 4, params: { rise: 2 }, ...(await optionsAsync()) };

@@ -5,6 +5,11 @@ export interface ProgressMessage {
     progress: number;
 }
 
+/** Sent by a generator's worker once it listens. */
+export interface ServingMessage {
+    isServing: true;
+}
+
 /** Marks the buffers of all typed arrays in `value` to be moved to the other thread, not copied. Those inside a Map are copied. */
 export function moved<Value>(value: Value): Value {
     const buffers = new Set<ArrayBufferLike>();

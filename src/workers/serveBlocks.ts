@@ -1,4 +1,3 @@
-import { expose } from "comlink";
 import type { LandscapeParams } from "../core/generation/landscape.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { ChunkData } from "../core/tree/chunkData.js";
@@ -11,7 +10,7 @@ import { placeOnBlocks, type BlockPlacementJob } from "../core/voxel/placeOnBloc
 import type { ColumnGenerator, Layers } from "../core/voxel/volume.js";
 import { moved } from "./messages.js";
 import type { SampleContext } from "./serveGenerator.js";
-import { explainThrow, importFunctionAsync } from "./userFunctions.js";
+import { explainThrow, importFunctionAsync, startServing } from "./userFunctions.js";
 
 /** Returns the id of the block whose least corner is at a point of the terrain's own space; 0 is air. */
 export type BlockFunction<Params = never> = (x: number, y: number, z: number, params: Params, context: SampleContext) => number;
@@ -36,7 +35,7 @@ export interface BlockWorker {
 /** Makes this thread a worker for `VoxelSource`, generating with `generate`, or else with the built-in world. */
 export function serveBlocks(generate?: BlockFunction): void {
     let generator: ColumnGenerator;
-    expose({
+    startServing({
         async setUp(setup) {
             const custom = setup.generateModule
                 ? await importFunctionAsync<BlockFunction>("generate", setup.generateModule)

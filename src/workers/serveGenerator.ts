@@ -1,4 +1,3 @@
-import { expose } from "comlink";
 import { withEdits } from "../core/edit/heightEdits.js";
 import { erode, type ErosionOptions } from "../core/generation/erosion.js";
 import { createLandscape, type LandscapeParams } from "../core/generation/landscape.js";
@@ -10,7 +9,7 @@ import { bakeTouchUp, type TouchUpJob } from "../core/heightfield/touchUp.js";
 import { placeOnHeightfield } from "../core/scatter/placeOnHeightfield.js";
 import type { HeightfieldWorker } from "./chunkBuilder.js";
 import { moved, type ProgressMessage } from "./messages.js";
-import { explainThrow, importFunctionAsync } from "./userFunctions.js";
+import { explainThrow, importFunctionAsync, startServing } from "./userFunctions.js";
 
 /** What a height function is told about the samples being taken. The object is reused. */
 export interface SampleContext {
@@ -61,7 +60,7 @@ export function serveGenerator(height?: HeightFunction): void {
         touchUp: (job) => moved(bakeTouchUp(job, samplesOf(job))),
         placeObjects: (job) => moved(placeOnHeightfield(job, generator)),
     };
-    expose(api);
+    startServing(api);
 }
 
 function guarded(height: HeightFunction, { seed, params }: GeneratorSetup): Generator {

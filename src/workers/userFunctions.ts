@@ -1,5 +1,12 @@
 // A user's generator, as a worker sees it. `name` is that of the option which takes the function.
+import { expose } from "comlink";
 import { TerrainError } from "../core/terrainError.js";
+import type { ServingMessage } from "./messages.js";
+
+export function startServing(api: object): void {
+    expose(api);
+    postMessage({ isServing: true } satisfies ServingMessage);
+}
 
 export async function importFunctionAsync<Code>(name: string, url: string): Promise<Code> {
     let module: Record<string, unknown>;
@@ -16,7 +23,7 @@ export async function importFunctionAsync<Code>(name: string, url: string): Prom
 export function explainThrow(name: string, place: number[], error: unknown): TerrainError {
     const advice =
         error instanceof ReferenceError
-            ? " It runs in a worker, so it cannot capture a variable or an import from outside itself: pass values in `params`."
+            ? " It runs in a worker, so it cannot capture a variable, an import or `this` from outside itself: pass values in `params`."
             : "";
     return new TerrainError(`The ${name} function threw at (${place.join(", ")}): ${String(error)}.${advice}`);
 }
