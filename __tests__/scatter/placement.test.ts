@@ -4,6 +4,7 @@ import { describe, expect, test } from "@jest/globals";
 import { forEachCandidate } from "../../src/core/scatter/candidates.js";
 import { placeOnHeightfield } from "../../src/core/scatter/placeOnHeightfield.js";
 import { endlessLattice } from "../../src/core/heightfield/lattice.js";
+import { TerrainError } from "../../src/index.js";
 import { planLayer } from "../../src/scatter/scatterOptions.js";
 import { useNullScene } from "../support/nullScene.js";
 import { grid, rough } from "../support/terrains.js";
@@ -180,4 +181,15 @@ test.each([
         for (const { position } of objects)
             expect(position.y).toBeCloseTo(terrain.getHeightAtCoordinates(position.x, position.z));
     }
+});
+
+test("a query fills its disc under a parent that shears, and fails with a TerrainError", async () => {
+    const height = (x) => (x > 9e4 ? JSON.parse("{") : 0);
+    const terrain = await host.procedural({ height, width: Infinity, viewDistance: 100 }, SOILS);
+    const layer = scatter(terrain, { density: 1 });
+    await expect(layer.getObjectsAsync({ x: 1e5, z: 0 }, 5)).rejects.toBeInstanceOf(TerrainError);
+    terrain.parent = Object.assign(crate(host.scene), { scaling: new Vector3(3, 1, 1) });
+    terrain.rotation.y = 0.8;
+    const near = (await layer.getObjectsAsync(ORIGIN, 40)).filter(({ position }) => Math.hypot(position.x, position.z) <= 10);
+    expect((await layer.getObjectsAsync(ORIGIN, 10)).length).toBe(near.length);
 });

@@ -66,3 +66,15 @@ test("regenerating takes the params as they were at the call", async () => {
     await Promise.all(changes);
     expect(await heightsOf(terrain)).toEqual([2, 2, 2, 2]);
 });
+
+test("params that are refused leave no trace in ground that loads meanwhile", async () => {
+    const generate = (x, y, z, { level }) => (level > 4 && x === 5 && z === 5 ? 999 : +(y < level));
+    const source = new VoxelSource({ generate, params: { level: 4 }, viewDistance: 32, minY: 0, maxY: 16 });
+    const terrain = await TerrainSystem.CreateAsync("terrain", { source }, host.scene);
+    const focus = terrain.addFocus(new Vector3(1000, 0, 0), 200);
+    for (let tries = 0; tries < 5; tries++)
+        await expect(terrain.regenerateAsync({ params: { level: 9 } })).rejects.toThrow("999");
+    await focus.whenReadyAsync();
+    for (let x = 870; x < 1130; x += 32)
+        for (let z = -130; z < 130; z += 32) expect(terrain.getHeightAtCoordinates(x, z)).toBe(4);
+});

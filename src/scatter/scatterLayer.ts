@@ -1,4 +1,5 @@
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { areaOfDisc } from "../core/edit/brushes.js";
 import type { Ground } from "../core/ground.js";
 import { boxOver, RECORD, within, type PlacementRule } from "../core/scatter/placement.js";
 import { TileSet } from "../core/scatter/tileSet.js";
@@ -94,9 +95,8 @@ export class ScatterLayer {
         this._lifetime.signal.throwIfAborted();
         space.refreshUpright();
         const world = space.toWorld.clone();
-        const { x, z } = space.pointToLocal(new Vector3(centerX, 0, centerZ), new Vector3());
-        const [width, depth] = [(2 * radius) / space.scale.x, (2 * radius) / space.scale.z];
-        const square = { x: x - width / 2, z: z - depth / 2, width, depth };
+        const { minX, maxX, minZ, maxZ } = areaOfDisc({ x: centerX, y: 0, z: centerZ }, radius, { toWorld: world.m });
+        const square = { x: minX, z: minZ, width: maxX - minX, depth: maxZ - minZ };
         // A corner far off the map would cost the records their precision.
         const area = ground.area ? within(square, boxOver(ground.area)) : square;
         if (area.width <= 0 || area.depth <= 0) return [];
@@ -105,7 +105,11 @@ export class ScatterLayer {
                 `Scatter: a radius of ${radius} could hold over ${MAX_IN_RANGE} objects: ask for a smaller one.`,
             );
         }
-        const { records } = await ground.placeAsync({ rule: this._rule, area, tier: 0, isTop: true }, this._lifetime.signal);
+        const { records } = await ground
+            .placeAsync({ rule: this._rule, area, tier: 0, isTop: true }, this._lifetime.signal)
+            .catch((error: unknown) => {
+                throw TerrainError.From(error, "Objects could not be scattered");
+            });
         const objects = Array.from({ length: records.length / RECORD.size }, (_, index) => {
             const record = records.subarray(index * RECORD.size);
             const axis = (row: number): number[] => [...record.subarray(RECORD.axes + 3 * row, RECORD.axes + 3 * row + 3), 0];

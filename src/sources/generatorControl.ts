@@ -40,16 +40,19 @@ export function controlGenerator<Setup extends GeneratorValues, Api extends { se
                 pool.setUpAgain();
                 return refreshAsync();
             };
-            await pool.runAsync(async (worker) => {
-                const api = worker as unknown as Api;
-                await api.setUp(next);
-                try {
-                    await tryOut(worker);
-                } catch (error) {
-                    await api.setUp(before);
-                    throw error;
-                }
-            });
+            await pool.runAsync(
+                async (worker) => {
+                    const api = worker as unknown as Api;
+                    await api.setUp(next);
+                    try {
+                        await tryOut(worker);
+                    } catch (error) {
+                        await api.setUp(before);
+                        throw error;
+                    }
+                },
+                { isAlone: true },
+            );
             try {
                 await useAsync(next);
             } catch (error) {

@@ -31,6 +31,15 @@ interface Job<Api> {
     signal?: AbortSignal;
     attemptsLeft: number;
     isUrgent?: boolean;
+    isAlone?: boolean;
+}
+
+interface JobOptions {
+    signal?: AbortSignal;
+    attempts?: number;
+    isUrgent?: boolean;
+    /** Its worker takes no further job until it ends, as one that changes the worker's state needs. */
+    isAlone?: boolean;
 }
 
 interface Member<Api> {
@@ -80,10 +89,18 @@ export class WorkerPool<Api> {
     /** Calls `run` when a worker is free, unless `signal` has aborted by then. It is called again if the worker dies, so a job that gives its only copy of some data away should have one attempt. */
     public runAsync<Result>(
         run: (worker: Remote<Api>) => Promise<Result>,
-        { signal, attempts = ATTEMPTS, isUrgent }: { signal?: AbortSignal; attempts?: number; isUrgent?: boolean } = {},
+        { signal, attempts = ATTEMPTS, isUrgent, isAlone }: JobOptions = {},
     ): Promise<Result> {
         return new Promise((resolve, reject) => {
-            this._queue[isUrgent ? "unshift" : "push"]({ run, resolve, reject, signal, attemptsLeft: attempts, isUrgent });
+            this._queue[isUrgent ? "unshift" : "push"]({
+                run,
+                resolve,
+                reject,
+                signal,
+                attemptsLeft: attempts,
+                isUrgent,
+                isAlone,
+            });
             this._dispatch();
         });
     }
@@ -118,9 +135,10 @@ export class WorkerPool<Api> {
 
     private _findRoom(): Member<Api> | undefined {
         const members = [...this._members].filter((member) => member !== this._reserve);
-        const [idlest] = members.sort((a, b) => a.jobs.size - b.jobs.size);
+        const open = members.filter(({ jobs }) => ![...jobs].some((job) => job.isAlone));
+        const [idlest] = open.sort((a, b) => a.jobs.size - b.jobs.size);
         if (members.length < this._size && (!idlest || idlest.jobs.size > 0)) return this._addMember();
-        return idlest.jobs.size < this._jobsPerThread ? idlest : undefined;
+        return idlest && idlest.jobs.size < this._jobsPerThread ? idlest : undefined;
     }
 
     /** A long job cannot be interrupted, so urgent ones have a worker of their own, from the first time that all others are busy. */
