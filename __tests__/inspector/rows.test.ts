@@ -99,6 +99,16 @@ test("on tilted ground the ring lies along the slope, and a dab says why it is r
     expect(notes()).toEqual([expect.stringMatching(/Choose a brush/)]);
 });
 
+test("the pane says that a brush's reach is short, where far ground is a preview", async () => {
+    const warns = (terrain) => {
+        const { row, notes } = toolsOf(terrain);
+        row("Brush").change("raise");
+        return notes().some((note) => /move closer/.test(note));
+    };
+    expect(warns(await host.procedural({ height: () => 3, width: 64 }, PLAIN))).toBe(true);
+    expect(warns(await open())).toBe(false);
+});
+
 test.each(["PNG", "RAW"])("the name of an exported %s holds all that is needed to open it", async (format) => {
     const terrain = await open((x, z) => (Math.hypot(x - 32, z - 16) < 3 ? NaN : hills(x, z)));
     const { name, bytes } = await toolsOf(terrain).download(`Export heights as ${format}`);

@@ -83,6 +83,8 @@ function brushRows(terrain: TerrainSystem, brush: Brush): Row[] {
     }
     if (tool === "paint") rows.push(pick("Soil", terrain._runtime.soils.names, brush.soil, (index) => (brush.soil = index)));
     if (tool === "tint") rows.push({ kind: "color", label: "Tint", value: brush.tint, change: (color) => (brush.tint = color) });
+    if (tool !== "off" && terrain._runtime.ground.surface.hold)
+        rows.push({ kind: "note", label: "The brush reaches only ground near the camera. If it shows no ring, move closer." });
     return [
         ...rows,
         {
