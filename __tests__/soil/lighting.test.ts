@@ -82,28 +82,39 @@ onBothEngines("lighting and scene features", ({ run, testOnce }) => {
         expect(Object.entries<any>(steps).filter(([, { changed, over }]) => changed < 0.02 || over > 0.005)).toEqual([]);
     });
 
-    testOnce("SSAO2 darkens the ground as it does a standard mesh", async () => {
-        const result = await run(async () => {
-            const { SSAO2RenderingPipeline } = await extras.ssao();
-            const { create, look, settle, scene, camera } = await stage({ width: 128, height: 72 });
-            const map = grid(33, 33, () => 0);
-            const terrain = await create(map, {}, { soils: plainSoils("white"), ...BARE });
-            B.MeshBuilder.CreateBox("box", { size: 4 }, scene).position.y = 2;
-            camera.maxZ = 100;
-            look([-6, 7, -8], [0, 0, 0]);
-            const without = await settle(terrain);
-            Object.assign(new SSAO2RenderingPipeline("ssao", scene, 1, [camera]), { radius: 3, totalStrength: 2 });
-            await settle(terrain);
-            const ours = await settle(terrain);
-            terrain.dispose();
-            const mesh = exactMesh(map, 32, scene);
-            mesh.createNormals(false);
-            mesh.material = new B.StandardMaterial("white", scene);
-            return { darkened: ours.compare(without, 12).over, ...ours.compare(await settle(), 6) };
-        });
-        expect(result.darkened).toBeGreaterThan(0.02);
-        expect(result.over).toBeLessThan(0.005);
-    });
+    testOnce(
+        "SSAO2 darkens the ground as it does a standard mesh; motion blur leaves it sharp, and the prepass goes with it",
+        async () => {
+            const result = await run(async () => {
+                const { SSAO2RenderingPipeline } = await extras.ssao();
+                const { MotionBlurPostProcess } = await extras.motionBlur();
+                const { create, look, settle, scene, camera } = await stage({ width: 128, height: 72 });
+                const map = grid(33, 33, () => 0);
+                const terrain = await create(map, {}, { soils: plainSoils("white"), ...BARE });
+                B.MeshBuilder.CreateBox("box", { size: 4 }, scene).position.y = 2;
+                camera.maxZ = 100;
+                look([-6, 7, -8], [0, 0, 0]);
+                const without = await settle(terrain);
+                const blur = new MotionBlurPostProcess("blur", scene, 1, camera);
+                await settle(terrain);
+                const smeared = (await settle(terrain)).compare(without).over;
+                blur.dispose(camera);
+                await settle(terrain);
+                const keepsPrePass = scene.prePassRenderer.enabled;
+                Object.assign(new SSAO2RenderingPipeline("ssao", scene, 1, [camera]), { radius: 3, totalStrength: 2 });
+                await settle(terrain);
+                const ours = await settle(terrain);
+                terrain.dispose();
+                const mesh = exactMesh(map, 32, scene);
+                mesh.createNormals(false);
+                mesh.material = new B.StandardMaterial("white", scene);
+                return { smeared, keepsPrePass, darkened: ours.compare(without, 12).over, ...ours.compare(await settle(), 6) };
+            });
+            expect(result).toMatchObject({ smeared: 0, keepsPrePass: false });
+            expect(result.darkened).toBeGreaterThan(0.02);
+            expect(result.over).toBeLessThan(0.005);
+        },
+    );
 
     testOnce("WaterMaterial reflects and refracts the ground as it does a standard mesh, until it is taken out", async () => {
         const result = await run(async () => {

@@ -18,6 +18,10 @@ export const extras = {
         await import("@babylonjs/core/Engines/WebGPU/Extensions/engine.multiRender.js");
         return import("@babylonjs/core/PostProcesses/RenderPipeline/Pipelines/ssao2RenderingPipeline.js");
     },
+    motionBlur: async () => {
+        await import("@babylonjs/core/Rendering/prePassRendererSceneComponent.js");
+        return import("@babylonjs/core/PostProcesses/motionBlurPostProcess.js");
+    },
     taa: () => import("@babylonjs/core/PostProcesses/RenderPipeline/Pipelines/taaRenderingPipeline.js"),
     water: () => import("@babylonjs/materials/water/waterMaterial.js"),
     terrainMaterial: () => import("@babylonjs/materials/terrain/terrainMaterial.js"),

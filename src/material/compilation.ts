@@ -3,6 +3,7 @@ import type { WebGPUPipelineContext } from "@babylonjs/core/Engines/WebGPU/webgp
 import type { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 
 const NUDGE_MS = 50;
@@ -21,9 +22,14 @@ export function isReadyToDraw(mesh: Mesh): boolean {
     const engine = mesh.getEngine();
     const { currentRenderPassId } = engine;
     engine.currentRenderPassId = cameraPassOf(mesh);
-    const isReady = mesh.material!.isReadyForSubMesh(mesh, mesh.subMeshes[0], false);
+    const isReady = mesh.material?.isReadyForSubMesh(mesh, mesh.subMeshes[0], false) ?? false;
     engine.currentRenderPassId = currentRenderPassId;
     return isReady;
+}
+
+/** A disposed graph would throw when asked whether it is ready. */
+export function markNeverReady(graph: NodeMaterial): void {
+    graph["_buildWasSuccessful"] = false;
 }
 
 /** Why the mesh will never be ready to draw, or "" while it still may be. */

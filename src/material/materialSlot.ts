@@ -11,19 +11,21 @@ export class MaterialSlot {
     public current: TerrainMaterial;
     public onSwapped: ((graph: NodeMaterial) => void) | undefined;
     private _change = new AbortController();
+    private _changesUnderWay = 0;
 
     public constructor(
         private readonly _terrain: TransformNode,
         private readonly _shading: TerrainShading,
-        lighting: Lighting,
+        private _lighting: Lighting,
         private readonly _lifetime: AbortSignal,
     ) {
-        this.current = this._create(lighting);
+        this.current = this._watch(this._create(_lighting));
     }
 
     public async setLightingAsync(lighting: Lighting): Promise<void> {
         checkChoice("lighting", lighting, LIGHTINGS);
         await this._swapAsync(() => this._create(lighting));
+        this._lighting = lighting;
     }
 
     public setGraphAsync(graph: NodeMaterial): Promise<void> {
@@ -42,20 +44,31 @@ export class MaterialSlot {
         return new TerrainMaterial(graph, this._shading, true);
     }
 
+    /** The built-in graph takes the place of one that the host disposes, unless another is on its way. */
+    private _watch(material: TerrainMaterial): TerrainMaterial {
+        material.onLost = () => {
+            if (this._changesUnderWay === 0) this.setLightingAsync(this._lighting).catch(() => {});
+        };
+        return material;
+    }
+
     private async _swapAsync(make: () => TerrainMaterial): Promise<void> {
         this._lifetime.throwIfAborted();
         this._change.abort(new TerrainError("Another material was set before this one was ready."));
         const { signal } = (this._change = new AbortController());
         const material = make();
         if (material === this.current) return material.prepareAsync(signal);
+        this._changesUnderWay++;
         try {
             await material.prepareAsync(signal);
         } catch (error) {
             material.dispose();
             throw TerrainError.From(error, "The material could not be used");
+        } finally {
+            this._changesUnderWay--;
         }
         this.onSwapped?.(material.graph);
         this.current.dispose();
-        this.current = material;
+        this.current = this._watch(material);
     }
 }

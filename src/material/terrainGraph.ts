@@ -14,7 +14,7 @@ import { NodeMaterialBlockTargets } from "@babylonjs/core/Materials/Node/Enums/n
 import { NodeMaterialSystemValues as SystemValue } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialSystemValues.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
-import { Vector4 } from "@babylonjs/core/Maths/math.vector.js";
+import { Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { AtlasMipBlock } from "./blocks/atlasMipBlock.js";
 import { AtlasWrapBlock } from "./blocks/atlasWrapBlock.js";
@@ -107,7 +107,12 @@ export function createTerrainGraph(name: string, lighting: Lighting, scene: Scen
     material.addOutputNode(wire(new FragmentOutputBlock("Fragment output"), { rgb: shown }));
     material.addOutputNode(wire(new ClipPlanesBlock("Clip planes"), { worldPosition }));
     material.addOutputNode(
-        wire(new PrePassOutputBlock("Prepass"), { viewDepth, viewNormal: turned("View normal", normal.xyz, view).xyz }),
+        wire(new PrePassOutputBlock("Prepass"), {
+            viewDepth,
+            viewNormal: turned("View normal", normal.xyz, view).xyz,
+            // Left open, it is written as zero, which motion blur reads as the greatest speed.
+            velocity: constant("At rest", new Vector3(0.5, 0.5, 0)),
+        }),
     );
     return material;
 }

@@ -2,16 +2,17 @@
 import "@babylonjs/core/Materials/colorCurves.js";
 import { ReflectionBlock } from "@babylonjs/core/Materials/Node/Blocks/PBR/reflectionBlock.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
-import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import type { PrePassRenderer } from "@babylonjs/core/Rendering/prePassRenderer.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { TerrainError } from "../core/terrainError.js";
 import { pauseAsync } from "../core/yieldAsync.js";
 import { AtlasMipBlock } from "./blocks/atlasMipBlock.js";
 import { SoilBlendBlock } from "./blocks/soilBlendBlock.js";
 import type { TerrainShading } from "./chunkShading.js";
-import { catchUpWithScene, compilationErrorOf, isReadyToDraw, lateErrorOfAsync } from "./compilation.js";
+import { catchUpWithScene, compilationErrorOf, isReadyToDraw, lateErrorOfAsync, markNeverReady } from "./compilation.js";
 import { trackShaders } from "./shaderLifetime.js";
 import { buildAsync, createEmptyGraph } from "./wiring.js";
 
@@ -19,12 +20,16 @@ const POLL_MS = 4;
 
 /** A graph in use by a terrain. Near and far chunks share it, and differ only in the defines that its blocks set. */
 export class TerrainMaterial {
+    /** Called once a frame after the host has disposed the graph. */
+    public onLost: (() => void) | undefined;
     /**
      * Stand-ins for a far and a near chunk, kept out of the scene. They let shaders compile before there is ground, and stop
      * Babylon from freeing the near one whenever the camera is high.
      */
     private readonly _standIns: Mesh[] = [];
     private readonly _releaseShaders: (isGone: boolean) => void;
+    private readonly _disposeObserver: { remove(): void };
+    private _isLost = false;
     private _builtFor = 0;
     private _isNearReady = false;
     /** A user may have changed the graph. First ground does not wait for the GPU's verdict on ours. */
@@ -37,9 +42,13 @@ export class TerrainMaterial {
         private readonly _isOwned: boolean,
     ) {
         this._releaseShaders = trackShaders(graph);
-        if (!_isOwned) return;
-        graph.doNotSerialize = true;
-        graph.onDisposeObservable.add(() => this._releaseShaders(true));
+        this._disposeObserver = graph.onDisposeObservable.add(() => {
+            this._isLost = true;
+            markNeverReady(graph);
+            this._releaseShaders(_isOwned);
+        });
+        if (_isOwned) graph.doNotSerialize = true;
+        graph.setPrePassRenderer = askForPrePass;
     }
 
     /** Takes a user's graph. One in the wrong language for the engine, as `NodeMaterial.Parse` gives by default, is copied. */
@@ -70,6 +79,7 @@ export class TerrainMaterial {
         this.applySettings();
         this._disposeStandIns();
         const check = (error: string): void => {
+            if (this._isLost) throw new TerrainError("The material was disposed before it was ready.");
             if (error) throw new TerrainError(`The material does not compile: ${error}`);
         };
         for (const mesh of [this._addStandIn(false), this._addStandIn(true)]) {
@@ -95,6 +105,10 @@ export class TerrainMaterial {
 
     /** Once a frame. Returns whether the near shader, too, is ready. */
     public update(): boolean {
+        if (this._isLost) {
+            this.onLost?.();
+            return false;
+        }
         if (!this.graph.buildIsInProgress && this._buildInputs !== this._builtFor) {
             this._builtFor = this._buildInputs;
             this._isNearReady = false;
@@ -106,7 +120,12 @@ export class TerrainMaterial {
     public dispose(): void {
         this._disposeStandIns();
         const { graph } = this;
-        if (!this._isOwned) return this._releaseShaders(false);
+        if (this._isLost) return;
+        if (!this._isOwned) {
+            this._disposeObserver.remove();
+            Reflect.deleteProperty(graph, "setPrePassRenderer");
+            return this._releaseShaders(false);
+        }
         // Stock blocks finish a build after their code has loaded, and would throw if the graph were gone.
         if (!graph.buildIsInProgress) return graph.dispose();
         graph.getScene().removeMaterial(graph);
@@ -138,6 +157,11 @@ export class TerrainMaterial {
         this._standIns.push(mesh);
         return mesh;
     }
+}
+
+/** Babylon would keep the prepass on, with a texture for each output, for a graph that only writes to it when an effect asks. */
+function askForPrePass(this: NodeMaterial, renderer: PrePassRenderer): boolean {
+    return this.prePassTextureInputs.length > 0 && NodeMaterial.prototype.setPrePassRenderer.call(this, renderer);
 }
 
 function hasEnvironment(block: NodeMaterialBlock): boolean {

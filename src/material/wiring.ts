@@ -54,6 +54,7 @@ export function buildAsync(graph: NodeMaterial): Promise<void> {
         observers.push(
             graph.onBuildObservable.add(() => resolve()),
             graph.onBuildErrorObservable.add((reason) => reject(new TerrainError(`The material could not be built: ${reason}`))),
+            graph.onDisposeObservable.add(() => reject(new TerrainError("The material was disposed before it was built."))),
         );
         graph.build();
     }).finally(() => observers.forEach((observer) => observer.remove()));
