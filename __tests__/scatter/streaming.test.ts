@@ -183,6 +183,18 @@ test("a hidden layer or a disabled terrain draws nothing, and a selection octree
     expect((await visit(terrain, 0, 0)).length).toBe(length);
 });
 
+test("objects stream, and hide, while the scene's active meshes are frozen", async () => {
+    const terrain = await plain();
+    const layer = scatter(terrain);
+    const { length } = await visit(terrain, 300, 0);
+    await visit(terrain, 0, 0);
+    await new Promise((resolve) => host.scene.freezeActiveMeshes(false, resolve));
+    const later = await visit(terrain, 300, 0);
+    expect([later.length, later.every(({ position }) => position.x > 150)]).toEqual([length, true]);
+    layer.isVisible = false;
+    expect(await visit(terrain, 300, 0)).toEqual([]);
+});
+
 test("objects follow a terrain that is moved just before it is drawn", async () => {
     const terrain = await plain();
     scatter(terrain);

@@ -1,12 +1,15 @@
 import "@babylonjs/core/Materials/standardMaterial.js";
+import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
+import { ScenePerformancePriority } from "@babylonjs/core/scene.js";
 import { expect, test } from "@jest/globals";
+import { PLAIN } from "../editing/support.js";
 import { useNullScene } from "../support/nullScene.js";
 import { grid } from "../support/terrains.js";
 
 const host = useNullScene();
-const rough = () => host.heightmap(grid(129, 129, (u, v) => 9 * Math.sin(u / 5) * Math.sin(v / 4))); // prettier-ignore
+const rough = (options = {}) => host.heightmap(grid(129, 129, (u, v) => 9 * Math.sin(u / 5) * Math.sin(v / 4)), {}, options); // prettier-ignore
 
 function drawnMeshes() {
     const drawn = [];
@@ -67,4 +70,60 @@ test("with a frozen material, a chunk that was loaded from afar takes the near s
     await host.settle(terrain);
     const upgraded = drawnMeshes().filter(({ node, chunkShading }) => far.includes(node) && chunkShading.hasSoils);
     expect([upgraded.length > 0, upgraded.filter(({ node }) => !asked.has(node)).length]).toEqual([true, 0]);
+});
+
+/** Comes down from afar to the ground, with a frame for each step of loading. Returns what the last frame drew. */
+async function land(terrain) {
+    host.look([0, 12, 0], [0, 10, 50]);
+    const frames = setInterval(() => host.scene.render(), 5);
+    const { drawCalls, triangles } = await host.settle(terrain).finally(() => clearInterval(frames));
+    return { drawCalls, triangles };
+}
+
+async function seenFromAfar() {
+    host.look([0, 3000, -1], [0, 0, 0]);
+    const terrain = await rough(PLAIN);
+    await host.settle(terrain);
+    return terrain;
+}
+
+test("the same chunks are drawn under each performance priority, and with frozen active meshes", async () => {
+    const box = Object.assign(CreateBox("box", {}, host.scene), { alwaysSelectAsActiveMesh: true });
+    const results = [];
+    for (const mode of ["BackwardCompatible", "Intermediate", "Aggressive", "frozen"]) {
+        host.scene.performancePriority = ScenePerformancePriority[mode] ?? 0;
+        const terrain = await seenFromAfar();
+        if (mode === "frozen") await new Promise((resolve) => host.scene.freezeActiveMeshes(false, resolve));
+        results.push({ ...(await land(terrain)), boxes: drawnMeshes().filter((mesh) => mesh === box).length });
+        terrain.dispose();
+        host.scene.render();
+    }
+    expect(results[0].drawCalls).toBeGreaterThan(1);
+    expect(results).toEqual(Array(4).fill({ ...results[0], boxes: 1 }));
+});
+
+test("a material that the host disposes gives way to the built-in one, or to one that is on its way", async () => {
+    const terrain = await seenFromAfar();
+    const [first, own] = [terrain.material, terrain.material.clone("own")];
+    const swapping = terrain.setMaterialAsync(own);
+    first.dispose();
+    host.scene.render();
+    await swapping;
+    expect(terrain.material).toBe(own);
+    own.dispose();
+    expect((await land(terrain)).drawCalls).toBeGreaterThan(1);
+    expect(terrain.material).not.toBe(own);
+    expect(drawnMeshes().filter((mesh) => mesh.material !== terrain.material)).toEqual([]);
+});
+
+test("a disposed mirror is let go, and disposing every mesh of the scene breaks no frame", async () => {
+    const terrain = await seenFromAfar();
+    const mirror = new RenderTargetTexture("mirror", 8, host.scene);
+    terrain.addToRenderTargets(mirror);
+    mirror.dispose();
+    expect(terrain._runtime.renderer._leaveTargets.size).toBe(0);
+    await land(terrain);
+    while (host.scene.meshes.length > 0) host.scene.meshes[0].dispose();
+    await terrain.sculptAsync({ mode: "raise", center: Vector3.Zero(), radius: 8, amount: 1 });
+    expect((await host.settle(terrain)).pending).toBe(0);
 });

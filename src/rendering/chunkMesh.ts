@@ -1,15 +1,15 @@
 // An adapter: a geometry's bounds can be given only through an internal member.
 import { Buffer, VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
-import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
 import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Geometry } from "@babylonjs/core/Meshes/geometry.js";
-import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { BLOCK_ATTRIBUTE, MESH_ATTRIBUTES, VERTEX_SIZE, type ChunkData, type ChunkPiece } from "../core/tree/chunkData.js";
 import type { ChunkNode } from "../core/tree/chunkNode.js";
 import type { ChunkShading } from "../material/chunkShading.js";
+import { CulledMesh } from "./culledMesh.js";
 
 /** The culling pass that is current, while Babylon gathers a camera's meshes. */
 export interface CameraPass {
@@ -18,8 +18,7 @@ export interface CameraPass {
 }
 
 /** An ordinary mesh whose world matrix decodes its 16-bit positions, so that every pass of Babylon's draws the same surface. */
-export class ChunkMesh extends Mesh {
-    public readonly isCulledByTerrain = true;
+export class ChunkMesh extends CulledMesh {
     private _sides = -1;
 
     public constructor(
@@ -51,11 +50,6 @@ export class ChunkMesh extends Mesh {
         this.isVisible = count > 0;
     }
 
-    /** The terrain is picked as a whole, from its exact surface. Picking a chunk would make Babylon expand and keep its positions. */
-    public override intersects(): PickingInfo {
-        return new PickingInfo();
-    }
-
     public override isInFrustum(frustumPlanes: Plane[]): boolean {
         return this._pass.stamp < 0 ? super.isInFrustum(frustumPlanes) : this.node.visibleAt === this._pass.stamp;
     }
@@ -65,6 +59,8 @@ export class ChunkMesh extends Mesh {
 export function applyChunkData(mesh: Mesh, data: ChunkData, piece: ChunkPiece = data): void {
     mesh.doNotSerialize = true;
     mesh.isPickable = false;
+    // A scene's performance priority sets these. Chunks would not be culled, and shadow maps would be fitted to the wrong bounds.
+    mesh.alwaysSelectAsActiveMesh = mesh.doNotSyncBoundingInfo = false;
     mesh.reservedDataStore = { hidden: true };
     mesh.position.fromArray(data.origin);
     mesh.scaling.fromArray(data.span);

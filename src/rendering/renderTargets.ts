@@ -1,5 +1,6 @@
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { CulledMesh } from "./culledMesh.js";
 
 type Gather = (list: AbstractMesh[]) => void;
 type Hook = RenderTargetTexture["getCustomRenderList"];
@@ -20,7 +21,7 @@ export function joinRenderTarget(target: RenderTargetTexture, gather: Gather): (
             for (let index = 0; index < (hosts?.length ?? count); index++) {
                 const mesh = (hosts ?? listed!)[index];
                 // With no list of its own, a target is given the main camera's meshes, whose chunks and objects are culled for the wrong view.
-                if (!("isCulledByTerrain" in mesh)) list.push(mesh);
+                if (!(mesh instanceof CulledMesh)) list.push(mesh);
             }
             for (const each of gathers) each(list);
             return list;

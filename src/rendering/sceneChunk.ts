@@ -23,8 +23,8 @@ export interface ChunkStage {
 
 /** A node's mesh and pages in the scene. */
 export class SceneChunk implements Chunk, ChunkShading {
-    /** None where the node is all hole. */
-    public readonly meshes: ChunkMesh[];
+    /** None where the node is all hole, or the host has disposed them. */
+    public meshes: ChunkMesh[];
     public readonly terrain: TerrainShading;
     public readonly depth: number;
     private _surface: PageTextures<SurfaceLayer> | undefined;
@@ -57,6 +57,7 @@ export class SceneChunk implements Chunk, ChunkShading {
             const mesh = new ChunkMesh(stage.node, _node, this, stage.pass, piece);
             // A closure made here would keep `replaced`, and all its data.
             mesh.onBeforeDrawObservable.add(stage.onDraw.bind(stage, mesh));
+            mesh.onDisposeObservable.add(this._forget.bind(this, mesh));
             stage.dress(mesh);
             if (replaced?.meshes[index]) handOverShaders(replaced.meshes[index], mesh);
             return mesh;
@@ -126,5 +127,9 @@ export class SceneChunk implements Chunk, ChunkShading {
             mesh.dispose();
         }
         for (const page of [this._surface, this._soil, this._palette]) page?.release();
+    }
+
+    private _forget(gone: ChunkMesh): void {
+        this.meshes = this.meshes.filter((mesh) => mesh !== gone);
     }
 }

@@ -18,6 +18,7 @@ import type { TerrainShading } from "../material/chunkShading.js";
 import type { TerrainSettings } from "../terrainSettings.js";
 import { CameraViews, fitFrustum } from "./cameraViews.js";
 import { sortChunks } from "./drawOrder.js";
+import { beforeMeshesAreChosen, refreshKeptQueues } from "./keptQueues.js";
 import { joinRenderTarget } from "./renderTargets.js";
 import { SceneChunk, type ChunkStage } from "./sceneChunk.js";
 import { Subscriptions } from "./subscriptions.js";
@@ -103,12 +104,10 @@ export class TerrainRenderer {
             upload: (node, data, replaced) => new SceneChunk(node, data, stage, replaced as SceneChunk | undefined),
             onError,
         });
-        this._subscriptions.add(scene.onBeforeActiveMeshesEvaluationObservable, () => this._cullForCamera());
-        this._subscriptions.add(scene.onAfterActiveMeshesEvaluationObservable, () => {
-            this._pass.stamp = -1;
-            const chunk = this._visible.length > 0 ? (this._visible.at(0).chunk as SceneChunk | undefined) : undefined;
-            if (chunk?.meshes[0]) sortChunks(terrain, chunk.meshes[0].renderingGroupId);
-        });
+        beforeMeshesAreChosen(scene, this._subscriptions, () => this._cullForCamera());
+        this._subscriptions.add(scene.onAfterActiveMeshesEvaluationObservable, () => this._endCameraPass());
+        // That does not fire while the active meshes are frozen.
+        this._subscriptions.add(scene.onBeforeRenderTargetsRenderObservable, () => this._endCameraPass());
     }
 
     /** True once there is coarse ground under every camera, with its shader compiled. */
@@ -193,7 +192,13 @@ export class TerrainRenderer {
             this.gather(this.terrain.getScene().getTransformMatrix(), ALL_PLANES, list);
             this.listGuests(list);
         };
-        if (isDrawnInto) this._leaveTargets.set(target, joinRenderTarget(target, gather));
+        if (!isDrawnInto) return;
+        const leave = joinRenderTarget(target, gather);
+        const observer = target.onDisposeObservable.add(() => this.setRenderTarget(target, false));
+        this._leaveTargets.set(target, () => {
+            observer.remove();
+            leave();
+        });
     }
 
     public dispose(): void {
@@ -215,6 +220,14 @@ export class TerrainRenderer {
         this.tree.cull(this._cameraFrustum, ALL_PLANES, this._visible, canHide ? this._eye : undefined);
         this._pass.stamp = ++this._passes;
         for (let index = 0; index < this._visible.length; index++) this._visible.at(index).visibleAt = this._passes;
+    }
+
+    private _endCameraPass(): void {
+        if (this._pass.stamp < 0) return;
+        refreshKeptQueues(this.terrain);
+        this._pass.stamp = -1;
+        const chunk = this._visible.length > 0 ? (this._visible.at(0).chunk as SceneChunk | undefined) : undefined;
+        if (chunk?.meshes[0]) sortChunks(this.terrain, chunk.meshes[0].renderingGroupId);
     }
 }
 

@@ -1,26 +1,16 @@
 import { Buffer, VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
-import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import type {} from "@babylonjs/core/Culling/Octrees/octreeSceneComponent.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { InstanceSlots } from "../core/scatter/instanceSlots.js";
+import { CulledMesh } from "../rendering/culledMesh.js";
 import type { Model } from "./model.js";
 
 const MATRIX_FLOATS = 16;
 
 const [least, most] = [new Vector3(), new Vector3()];
-
-/** Draws one part of a model as thin instances. */
-class ScatterBatchMesh extends Mesh {
-    public readonly isCulledByTerrain = true;
-
-    /** Its own vertices stand nowhere in the picture, so not even a predicate may pick them. */
-    public override intersects(): PickingInfo {
-        return new PickingInfo();
-    }
-}
 
 /** The objects that one pass draws with one model. Its parts share one buffer of instances. */
 export class Batch {
@@ -41,7 +31,7 @@ export class Batch {
         receiveShadows: boolean,
     ) {
         this.meshes = model.parts.map((part) => {
-            const mesh = new ScatterBatchMesh(`${terrain.name} scatter`, terrain.getScene(), terrain);
+            const mesh = new CulledMesh(`${terrain.name} scatter`, terrain.getScene(), terrain);
             part.applyTo(mesh);
             return Object.assign(mesh, {
                 receiveShadows,

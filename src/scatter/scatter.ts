@@ -11,6 +11,7 @@ import type { Extent } from "../core/tree/box.js";
 import type { View } from "../core/tree/view.js";
 import type { TerrainShading } from "../material/chunkShading.js";
 import { seesTerrain } from "../rendering/cameraViews.js";
+import { beforeMeshesAreChosen } from "../rendering/keptQueues.js";
 import { Subscriptions } from "../rendering/subscriptions.js";
 import type { ShadowGuest } from "../shadows/exponentialCascades.js";
 import { Passes } from "./passes.js";
@@ -49,7 +50,7 @@ export class Scatter {
         this._cameras = new Passes(scene, _shading.space);
         this._cascades = new Passes(scene, _shading.space, true);
         this._mirrors = new Passes(scene, _shading.space);
-        this._subscriptions.add(scene.onBeforeActiveMeshesEvaluationObservable, () => this._showToCamera());
+        beforeMeshesAreChosen(scene, this._subscriptions, () => this._showToCamera());
         this._subscriptions.add(scene.getEngine().onContextRestoredObservable, () => {
             for (const layer of this._layers) layer._renderer.restore();
         });

@@ -1,10 +1,11 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Ground } from "../core/ground.js";
 import { TerrainError } from "../core/terrainError.js";
 import { Retries, TransientError } from "../core/tree/retries.js";
 import { applyChunkData } from "../rendering/chunkMesh.js";
+import { CulledMesh } from "../rendering/culledMesh.js";
 import type { TerrainRenderer } from "../rendering/terrainRenderer.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
 import type { BakedShadow } from "./bakedShadow.js";
@@ -116,7 +117,9 @@ export class GroundShadowMap implements BakedShadow {
             signal.throwIfAborted();
             this._casterError = Math.max(...chunks.map(({ error }) => error));
             this._casters = chunks.map((data) => {
-                const mesh = Object.assign(new Mesh(`${terrain.name} caster`, terrain.getScene(), terrain), { layerMask: 0 });
+                const mesh = Object.assign(new CulledMesh(`${terrain.name} caster`, terrain.getScene(), terrain), {
+                    layerMask: 0,
+                });
                 applyChunkData(mesh, data);
                 this._renderer.dress(mesh);
                 return mesh;
