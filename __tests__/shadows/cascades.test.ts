@@ -28,7 +28,9 @@ onBothEngines("the cascades", ({ run, testOnce }) => {
             slab.alwaysSelectAsActiveMesh = true;
             result.confinement = (await settle()).compare(confined).worst;
             Object.assign(camera, { mode: 1, minZ: 0, orthoLeft: -16, orthoRight: 16, orthoTop: 9, orthoBottom: -9 });
-            return { ...result, orthographic: await probe({}) };
+            const orthographic = [await probe({})];
+            Object.assign(camera, { orthoLeft: -45, orthoRight: -13 }).position.x += 29;
+            return { ...result, orthographic: [...orthographic, await probe({ range: 60 })] };
         });
         expect(result.edges[1]).toBeGreaterThan(1.5 * result.edges[0]);
         expect(result.contact[0]).toBeGreaterThan(0.5);
@@ -37,7 +39,7 @@ onBothEngines("the cascades", ({ run, testOnce }) => {
         expect(result.ranges).toEqual(["..", "#.", 50]);
         expect(result.maps).toEqual(["#.", "#.", "#."]);
         expect(result.confinement).toBe(0);
-        expect(result.orthographic).toBe("#.");
+        expect(result.orthographic).toEqual(["#.", "#."]);
     });
 
     test("leave no acne, stay at a walker's feet, and hold still as the camera moves", async () => {

@@ -91,6 +91,24 @@ onBothEngines("shadows in a host's scene", (session) => {
         expect(result).toEqual({ seen: "#.#.#...", isExponential: false });
     });
 
+    testOnce("move to a generator that replaces a disposed one, and break no frame once every texture is disposed", async () => {
+        const result = await run(async () => {
+            const { scene, sun, terrain, aim, frame, probe } = await everyShadow({ width: 128, height: 72 });
+            const casters = [...terrain.shadows.getShadowMap().renderList];
+            terrain.shadows.dispose();
+            frame();
+            const heir = new T.TerrainShadowGenerator(128, sun, { range: 100, crossfade: 0.1 });
+            heir.addShadowCaster(casters[0]).addStaticCaster(casters[1]);
+            const seen = await probe();
+            for (const texture of [...scene.textures]) texture.dispose();
+            aim(30);
+            frame();
+            await terrain.whenSettledAsync();
+            return { seen, hasMoved: terrain.shadows === heir };
+        });
+        expect(result).toEqual({ seen: ALL_WELL, hasMoved: true });
+    });
+
     test("return after the context is lost", async () => {
         const result = await run(async () => {
             const { probe, engine } = await everyShadow();
@@ -135,7 +153,7 @@ onBothEngines("shadows in a host's scene", (session) => {
 
     testOnce("keep the casters of the host's generators, made before or after, and give the light back", async () => {
         const result = await run(async () => {
-            const { sun, camera, box, unseenBox, land, look, settle, shades } = await shadowStage();
+            const { sun, camera, box, unseenBox, land, look, frame, settle, shades } = await shadowStage();
             look([0, 30, -15], [0, 0, 0]);
             box([0, 0.5, 0], [50, 1, 10]);
             const places = [-18, -6, 6, 18];
@@ -152,6 +170,13 @@ onBothEngines("shadows in a host's scene", (session) => {
             forCamera.dispose();
             after.removeShadowCaster(casters[1]).addShadowCaster(casters[3]);
             seen.push(await probe(terrain));
+            // A borrowed caster that is made static stays so when the host's list changes, here by a predicate.
+            terrain.shadows.addStaticCaster(casters[3]);
+            after.getShadowMap().renderListPredicate = (mesh) => casters.indexOf(mesh) >= 2;
+            seen.push(await probe(terrain));
+            const statics = terrain.shadows._staticMeshes.meshes.length;
+            after.getShadowMap().renderListPredicate = undefined;
+            frame();
             const own = new T.TerrainShadowGenerator(256, sun, { range: 60 }).addShadowCaster(casters[1]);
             seen.push(await probe(terrain));
             own.dispose();
@@ -159,14 +184,14 @@ onBothEngines("shadows in a host's scene", (session) => {
             seen.push(await probe(terrain));
             terrain.dispose();
             seen.push(await probe());
-            return { seen, isBack: sun.getShadowGenerator() === before };
+            return { seen, statics, isBack: sun.getShadowGenerator() === before };
         });
-        expect(result).toEqual({ seen: ["#...", "###.", "#..#", "##.#", "#...", "#..."], isBack: true });
+        expect(result).toEqual({ seen: ["#...", "###.", "#..#", "#.##", "##.#", "#...", "#..."], statics: 1, isBack: true });
     });
 
-    test("show in both halves of a split screen", async () => {
+    test("show in both halves of a split screen, and cost a GUI's camera nothing", async () => {
         const result = await run(async () => {
-            const { scene, camera, land, unseenBox, settle } = await shadowStage();
+            const { scene, camera, sun, land, unseenBox, settle, frame } = await shadowStage();
             const second = new B.FreeCamera("second", B.Vector3.Zero(), scene);
             scene.activeCameras = [camera, second];
             const terrain = await land(65, 2048, () => 0, { debugView: "shadow" });
@@ -179,9 +204,15 @@ onBothEngines("shadows in a host's scene", (session) => {
                 terrain.shadows.addShadowCaster(unseenBox([x - 5, 5, 0], [5, 0.2, 5]));
             });
             const picture = await settle(terrain);
-            return [64, 110, 192, 238].map((x) => Math.round(picture.at(x, 72)[1] / 25.5));
+            const gui = Object.assign(new B.FreeCamera("gui", B.Vector3.Zero(), scene), { layerMask: 0x20000000, maxZ: 10 });
+            scene.activeCameras = [camera, second, gui];
+            const work = { maps: 0, dirtyings: 0 };
+            terrain.shadows.getShadowMap().onAfterUnbindObservable.add(() => work.maps++);
+            sun._markMeshesAsLightDirty = () => work.dirtyings++;
+            frame();
+            return { ...work, seen: [64, 110, 192, 238].map((x) => Math.round(picture.at(x, 72)[1] / 25.5)) };
         });
-        expect(result).toEqual([0, 10, 0, 10]);
+        expect(result).toEqual({ seen: [0, 10, 0, 10], maps: 2, dirtyings: 0 });
     });
 
     testOnce("leave nothing behind, whenever the terrain or its sun is disposed", async () => {

@@ -119,7 +119,7 @@ onBothEngines("the static shadow", ({ run, testOnce }) => {
 
     test("keeps an overhang's shape beyond the cascades, with no sign of the crossfade under a low sun", async () => {
         const result = await run(async () => {
-            const { aim, land, unseenBox, look, settle, read, shades } = await shadowStage();
+            const { scene, aim, land, unseenBox, look, settle, snap, read, shades } = await shadowStage();
             aim(5);
             look([0, 25, -20], [0, 0, 30]);
             const terrain = await land(129, 1024, ridgeAt(-304, 24.3, 24), { debugView: "shadow", sunSize: 0 });
@@ -131,6 +131,8 @@ onBothEngines("the static shadow", ({ run, testOnce }) => {
             const along = (x) => Array.from({ length: 30 }, (_, step) => [x, 0, 40 + 5 * step]);
             const crossing = await settle(terrain);
             const lines = [-45, -14, 30].map((x) => read(crossing, ...along(x).slice(x < -40 ? 2 : 0)));
+            for (let count = 0; count < 8; count++) scene.isReady();
+            const drift = snap().compare(crossing).worst;
             const probe = async () => shades(await settle(terrain), [30, 0, 50], [30, 0, 150]);
             bridge.setEnabled(false);
             const changes = [await probe()];
@@ -140,13 +142,23 @@ onBothEngines("the static shadow", ({ run, testOnce }) => {
             changes.push(await probe());
             aim(5);
             changes.push(await probe());
-            bridge.dispose();
+            // Its far half alone takes its place, with bounds that do not follow it.
+            const ruin = Object.assign(unseenBox([-120, bridge.position.y, 170], [60, 0.01, 100]), {
+                doNotSyncBoundingInfo: true,
+            });
+            ruin.isVisible = false;
+            shadows.addStaticCaster(ruin);
+            snap();
+            [bridge.isVisible, ruin.isVisible] = [false, true];
+            changes.push(shades(snap(), [30, 0, 50], [30, 0, 150], [30, 0, 110]));
+            ruin.dispose();
             changes.push(await probe());
-            return { ridge: Math.max(...lines[0]), under: Math.min(...lines[1]), bridge: Math.max(...lines[2]), changes };
+            return { ridge: Math.max(...lines[0]), under: Math.min(...lines[1]), bridge: Math.max(...lines[2]), changes, drift };
         });
         expect(result.ridge).toBeLessThan(0.1);
         expect(result.under).toBeGreaterThan(0.9);
         expect(result.bridge).toBeLessThan(0.1);
-        expect(result.changes).toEqual(["..", "##", "..", "##", ".."]);
+        expect(result.changes).toEqual(["..", "##", "..", "##", ".#.", ".."]);
+        expect(result.drift).toBe(0);
     });
 });

@@ -14,7 +14,7 @@ const OVERLAP = 1.12;
 /** Metres. The splits are logarithmic from the near plane, so one at zero would give no numbers at all. */
 const LEAST_NEAR = 0.1;
 const EVERYWHERE = 1e9;
-const [min, max] = [new Vector3(), new Vector3()];
+const [min, max, step] = [new Vector3(), new Vector3(), new Vector3()];
 
 /** Draws a target among those of the camera that is being rendered. */
 export function renderWithThisCamera(scene: Scene, target: RenderTargetTexture): void {
@@ -39,6 +39,11 @@ export function refreshReceivers(light: Light): void {
 /** `shadowMaxZ`, whose getter gives 0 while there is no camera. */
 export function maxDistanceOf(generator: CascadedShadowGenerator): number {
     return generator["_shadowMaxZ"] as number;
+}
+
+/** Its setter would have every mesh work out its defines again, in each frame if two cameras differ in their far planes. */
+export function setMaxDistance(generator: CascadedShadowGenerator, metres: number): void {
+    generator["_shadowMaxZ"] = metres;
 }
 
 /**
@@ -71,7 +76,6 @@ export function removePlugin(material: Material, plugin: MaterialPluginBase): vo
  * rounding changes the radius from frame to frame when the far plane is distant, and makes the shadows' edges crawl.
  */
 export function steadyCascades(generator: CascadedShadowGenerator, cameraOf: () => Camera | null): void {
-    const forward = new Vector3();
     const split = generator["_splitFrustum"] as () => void;
     generator["_splitFrustum"] = (): void => {
         const camera = cameraOf();
@@ -92,13 +96,23 @@ export function steadyCascades(generator: CascadedShadowGenerator, cameraOf: () 
         const isOrthographic = lens[11] === 0;
         const centre = isOrthographic ? (near + far) / 2 : Math.min(((near + far) / 2) * (1 + corner), far);
         const radius = OVERLAP * Math.sqrt((far - centre) ** 2 + corner * (isOrthographic ? 1 : far * far));
-        const { m } = camera.getViewMatrix();
-        forward
-            .set(m[2], m[6], m[10])
-            .normalize()
-            .scaleInPlace(camera.getScene().useRightHandedSystem ? -centre : centre);
-        (generator["_frustumCenter"] as Vector3[])[cascade].copyFrom(camera.globalPosition).addInPlace(forward);
+        const middle = (generator["_frustumCenter"] as Vector3[])[cascade].copyFrom(camera.globalPosition);
+        const depth = camera.getScene().useRightHandedSystem ? -centre : centre;
+        // The middle of the picture may lie off the camera's axis.
+        moveAlongAxis(middle, camera, 0, -(lens[12] + lens[8] * depth) / lens[0]);
+        moveAlongAxis(middle, camera, 1, -(lens[13] + lens[9] * depth) / lens[5]);
+        moveAlongAxis(middle, camera, 2, depth);
         generator.getCascadeMaxExtents(cascade)!.setAll(radius);
         generator.getCascadeMinExtents(cascade)!.setAll(-radius);
     };
+}
+
+function moveAlongAxis(point: Vector3, camera: Camera, axis: number, metres: number): void {
+    const { m } = camera.getViewMatrix();
+    point.addInPlace(
+        step
+            .set(m[axis], m[4 + axis], m[8 + axis])
+            .normalize()
+            .scaleInPlace(metres),
+    );
 }

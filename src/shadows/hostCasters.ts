@@ -1,5 +1,6 @@
 import type { IShadowGenerator, ShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { CulledMesh } from "../rendering/culledMesh.js";
 import { installGenerator } from "./babylonShadows.js";
 import { ExponentialCascades } from "./exponentialCascades.js";
 
@@ -9,7 +10,7 @@ export class HostCasters {
     private readonly _displaced: IShadowGenerator[] = [];
     private readonly _theirs: AbstractMesh[] = [];
     private _seen: AbstractMesh[] = [];
-    private _borrowed: AbstractMesh[] = [];
+    private readonly _borrowed = new Set<AbstractMesh>();
 
     public constructor(
         private readonly _ours: ShadowGenerator,
@@ -34,10 +35,15 @@ export class HostCasters {
         light.getShadowGenerators()!.forEach(this._collect);
         if (isSame(this._theirs, this._seen)) return;
         this._seen = [...this._theirs];
-        for (const mesh of this._borrowed) this._ours.removeShadowCaster(mesh, false);
+        const wanted = new Set(this._theirs);
+        for (const mesh of this._borrowed)
+            if (!wanted.has(mesh) && this._borrowed.delete(mesh)) this._ours.removeShadowCaster(mesh, false);
         const listed = new Set(this._ours.getShadowMap()!.renderList);
-        this._borrowed = this._theirs.filter((mesh) => !listed.has(mesh));
-        for (const mesh of this._borrowed) this._ours.addShadowCaster(mesh, false);
+        for (const mesh of wanted) {
+            if (listed.has(mesh)) continue;
+            this._borrowed.add(mesh);
+            this._ours.addShadowCaster(mesh, false);
+        }
     }
 
     /** Gives the light back. Call it before ours is disposed, so that a light which is itself being disposed finds the host's. */
@@ -48,7 +54,15 @@ export class HostCasters {
     }
 
     private readonly _collect = (generator: IShadowGenerator): void => {
-        const meshes = generator === this._ours ? undefined : generator.getShadowMap()?.renderList;
+        const map = generator === this._ours ? undefined : generator.getShadowMap();
+        // Babylon would fill the list from the predicate only if it drew that map.
+        const casts = map?.renderListPredicate;
+        if (casts) {
+            for (const mesh of this._ours.getLight().getScene().meshes)
+                if (!(mesh instanceof CulledMesh) && casts(mesh)) this._theirs.push(mesh);
+            return;
+        }
+        const meshes = map?.renderList;
         // Babylon takes a disposed mesh only out of the generators that it finds on a light.
         for (let index = 0; meshes && index < meshes.length; index++) {
             if (meshes[index].isDisposed()) meshes.splice(index--, 1);

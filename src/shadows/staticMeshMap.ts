@@ -16,6 +16,8 @@ const SOFTNESS = 0.25;
 const PADDING = 1.05;
 /** It is drawn again when the sun has turned enough to move a shadow as long as the map is wide by this many texels. */
 const TEXELS_OF_DRIFT = 0.5;
+/** Primes whose product a double holds exactly. */
+const [SIGNATURE_BASE, SIGNATURE_MODULUS] = [1_000_003, 2 ** 31 - 1];
 
 class FloatShadowGenerator extends ShadowGenerator {
     protected override _createTargetRenderTexture(): void {
@@ -36,7 +38,9 @@ export class StaticMeshMap {
     private readonly _blur: ExponentialBlur;
     private _isStale = true;
     private _exponent = 1;
-    private _count = 0;
+    /** Stands for the set of casters that were shown when it was drawn. */
+    private _signature = 0;
+    private _needsBlur = false;
 
     public constructor(
         size: number,
@@ -54,16 +58,23 @@ export class StaticMeshMap {
         this.texture = this.generator.getShadowMap()!;
         this._blur = new ExponentialBlur(_scene.getEngine(), false);
         this.texture.onClearObservable.clear();
-        this.texture.onClearObservable.add((engine) => engine.clear(EMPTY_COLOR, true, true, false));
+        this.texture.onClearObservable.add((engine) => {
+            engine.clear(EMPTY_COLOR, true, true, false);
+            this._needsBlur = true;
+        });
         this.texture.onAfterUnbindObservable.add(() => {
+            // This also fires whenever Babylon is asked whether the map is ready.
+            if (!this._needsBlur) return;
+            this._needsBlur = false;
             this._blur.run(this.texture, 0, exponentFor(this.frame, this._exponent), SOFTNESS);
             this.frame.transform.copyFrom(this.generator.getTransformMatrix());
             this.isValid = true;
         });
     }
 
+    /** None if the host has disposed the texture. */
     public get meshes(): AbstractMesh[] {
-        return this.texture.renderList!;
+        return this.texture.renderList ?? [];
     }
 
     /** Whether the shaders that draw it have compiled. */
@@ -81,16 +92,16 @@ export class StaticMeshMap {
 
     /** Has the map drawn in this frame if it is out of date. `direction` is the light's, as a unit vector. */
     public update(direction: Vector3, exponent: number): void {
-        const count = this._countCasters();
-        if (count === 0) {
+        const signature = this._signCasters();
+        if (signature === 0) {
             this.isValid = false;
-            this._count = 0;
+            this._signature = 0;
             return;
         }
         const hasTurned = Vector3.Distance(direction, this._light.direction) > TEXELS_OF_DRIFT / this.frame.size;
-        if (!this._isStale && !hasTurned && count === this._count && exponent === this._exponent) return;
+        if (!this._isStale && !hasTurned && signature === this._signature && exponent === this._exponent) return;
         if (!this.isReady) return;
-        [this._isStale, this._count, this._exponent] = [false, count, exponent];
+        [this._isStale, this._signature, this._exponent] = [false, signature, exponent];
         this._fit(direction);
         renderWithThisCamera(this._scene, this.texture);
     }
@@ -100,22 +111,24 @@ export class StaticMeshMap {
         this._light.dispose();
     }
 
-    /** Babylon does not know of this map's light, so it leaves disposed meshes in the list. */
-    private _countCasters(): number {
+    /** 0 if none is shown. Babylon does not know of this map's light, so it leaves disposed meshes in the list. */
+    private _signCasters(): number {
         const { meshes } = this;
-        let count = 0;
+        let signature = 0;
         for (let index = meshes.length - 1; index >= 0; index--) {
             if (meshes[index].isDisposed()) meshes.splice(index, 1);
-            else if (isDrawn(meshes[index])) count++;
+            else if (isDrawn(meshes[index]))
+                signature = 1 + ((signature * SIGNATURE_BASE + meshes[index].uniqueId) % SIGNATURE_MODULUS);
         }
-        return count;
+        return signature;
     }
 
     private _fit(direction: Vector3): void {
         const [min, max] = [new Vector3().setAll(Infinity), new Vector3().setAll(-Infinity)];
         for (const mesh of this.meshes) {
             if (!isDrawn(mesh)) continue;
-            mesh.computeWorldMatrix(true);
+            // With `doNotSyncBoundingInfo`, the bounds would not follow by themselves.
+            mesh.getBoundingInfo().update(mesh.computeWorldMatrix(true));
             const { minimumWorld, maximumWorld } = mesh.getBoundingInfo().boundingBox;
             min.minimizeInPlace(minimumWorld);
             max.maximizeInPlace(maximumWorld);

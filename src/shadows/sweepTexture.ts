@@ -101,7 +101,9 @@ export class SweepTexture {
         const strip = pixels.subarray(4 * columns * incoming.row, 4 * columns * (incoming.row + count));
         const [left, top] = [incoming.level * this._slot.columns, half * this._slot.rows + incoming.row];
         const engine = this._scene.getEngine() as ThinEngine;
-        engine.updateTextureData(this._texture.getInternalTexture()!, strip, left, top, columns, count);
+        // The host may have disposed every texture of the scene.
+        const texture = this._texture.getInternalTexture();
+        if (texture) engine.updateTextureData(texture, strip, left, top, columns, count);
         incoming.row += count;
         if (incoming.row < rows) return;
         incoming.row = 0;

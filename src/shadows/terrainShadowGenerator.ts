@@ -1,10 +1,18 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
+import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { resolveSettings, type NumberSetting } from "../core/settings.js";
 import { Subscriptions } from "../rendering/subscriptions.js";
 import { SHADOW_OPTIONS, SHADOW_SETTINGS, type ShadowSettings } from "../terrainSettings.js";
-import { boundCasters, maxDistanceOf, refreshReceivers, renderWithThisCamera, steadyCascades } from "./babylonShadows.js";
+import {
+    boundCasters,
+    maxDistanceOf,
+    refreshReceivers,
+    renderWithThisCamera,
+    setMaxDistance,
+    steadyCascades,
+} from "./babylonShadows.js";
 import { ExponentialCascades } from "./exponentialCascades.js";
 import { HostCasters } from "./hostCasters.js";
 import { ReceiverPlugins } from "./receiverPlugin.js";
@@ -17,6 +25,11 @@ const DEFAULT_LAMBDA = 0.85;
 function clampRange(metres: number): number {
     const [least, most] = (SHADOW_SETTINGS.range as NumberSetting).range;
     return Math.min(Math.max(metres, least), most);
+}
+
+/** False for a camera on layers of its own, such as one for a GUI. */
+function seesReceivers(camera: Camera): boolean {
+    return camera.getScene().meshes.some((mesh) => (mesh.layerMask & camera.layerMask) !== 0 && mesh.receiveShadows);
 }
 
 /**
@@ -89,6 +102,12 @@ export class TerrainShadowGenerator extends ExponentialCascades {
         return this;
     }
 
+    /** The cascades always end at the range, whichever camera's it is when a material asks. */
+    public override prepareDefines(defines: MaterialDefines, lightIndex: number): void {
+        super.prepareDefines(defines, lightIndex);
+        if (defines[`SHADOWCSM${lightIndex}`]) defines[`SHADOWCSMUSESHADOWMAXZ${lightIndex}`] = true;
+    }
+
     /** Babylon's own setters pass false, when they are about to make the map again. */
     public override dispose(isFinal = true): void {
         if (!this._shadowMap) return;
@@ -118,13 +137,16 @@ export class TerrainShadowGenerator extends ExponentialCascades {
         const light = this._light;
         // Babylon's name for the range works too.
         if (maxDistanceOf(this) !== this._appliedRange) this.range = clampRange(maxDistanceOf(this));
-        this.shadowMaxZ = Math.max(Math.min(this.range, camera.maxZ || Infinity), camera.minZ * 2);
+        setMaxDistance(this, Math.max(Math.min(this.range, camera.maxZ || Infinity), camera.minZ * 2));
         this._appliedRange = maxDistanceOf(this);
         this.splitFrustum();
         boundCasters(this, camera);
         if (!scene.shadowsEnabled || !light.shadowEnabled || !light.isEnabled() || light.getShadowGenerator() !== this) return;
         // Babylon draws the map once a frame, which would leave a second view without shadows.
-        if (this._frameId === scene.getFrameId()) return renderWithThisCamera(scene, this._shadowMap!);
+        if (this._frameId === scene.getFrameId()) {
+            if (seesReceivers(camera)) renderWithThisCamera(scene, this._shadowMap!);
+            return;
+        }
         this._frameId = scene.getFrameId();
         const direction = this._readDirection();
         this._staticMeshes?.update(direction, this.exponent);

@@ -34,10 +34,10 @@ export function checkSun(sun: DirectionalLight | undefined): void {
 
 /** One terrain's part in the shadows of its sun. Terrains under one sun share a generator. */
 export class TerrainShadows implements ShadowGuest {
-    public readonly generator: TerrainShadowGenerator;
     public staticShadow: BakedShadow | undefined;
     private readonly _subscriptions = new Subscriptions();
     private readonly _local = { x: 0.5, y: 0.5, z: 0.5 };
+    private _generator: TerrainShadowGenerator;
     private _renderer: TerrainRenderer | undefined;
     private _ground: Ground | undefined;
 
@@ -50,9 +50,20 @@ export class TerrainShadows implements ShadowGuest {
         options: Partial<ShadowOptions> = {},
     ) {
         const present = _sun.getShadowGenerator();
-        this.generator = present instanceof TerrainShadowGenerator ? present : createGenerator(_sun, options);
+        this._generator = present instanceof TerrainShadowGenerator ? present : createGenerator(_sun, options);
         this.generator._guests.add(this);
         this._subscriptions.add(_sun.getEngine().onContextRestoredObservable, () => this.staticShadow?.restore());
+    }
+
+    /** If the host disposes it and makes another on the same light, the terrain moves to that. */
+    public get generator(): TerrainShadowGenerator {
+        const old = this._generator;
+        const heir = old.getShadowMap() ? undefined : old.getLight().getShadowGenerator();
+        if (!(heir instanceof TerrainShadowGenerator)) return old;
+        const guests = [...old._guests];
+        old._guests.clear();
+        for (const guest of guests) heir._guests.add(guest);
+        return (this._generator = heir);
     }
 
     public get isSettled(): boolean {
@@ -88,12 +99,12 @@ export class TerrainShadows implements ShadowGuest {
                       this._workersUrl,
                   )
                 : kind && new GroundShadowMap(ground, this._renderer!, space, this._onError);
-        refreshReceivers(this._sun);
+        refreshReceivers(this.generator.getLight());
     }
 
     public update(deadline: number): void {
-        // The generator goes with its sun.
-        if (!this.generator.getShadowMap()) return this.applySettings();
+        // The generator may have gone, or another have come.
+        this.applySettings();
         const size = (this._shading.settings.sunSize * Math.PI) / 180;
         this.staticShadow?.update(this.generator._readDirection(), size, this._renderer!.cameras.views[0], deadline);
     }
@@ -116,6 +127,6 @@ export class TerrainShadows implements ShadowGuest {
         this.staticShadow?.dispose();
         this.generator._guests.delete(this);
         if (this.generator._guests.size === 0 && madeByTerrains.has(this.generator)) this.generator.dispose();
-        refreshReceivers(this._sun);
+        refreshReceivers(this.generator.getLight());
     }
 }
