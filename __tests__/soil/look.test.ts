@@ -226,4 +226,23 @@ onBothEngines("how soils look", ({ run, testOnce }) => {
         });
         expect([bytes > 0, bytes < 100_000]).toEqual([true, true]);
     });
+
+    testOnce("a copy of a built-in soil keeps its picture, and takes the roughness and normals that it is given", async () => {
+        const [same, dry, tilted] = await run(async () => {
+            const { scene } = await stage({ width: 16, height: 9 });
+            const readAsync = async (more) => {
+                const atlas = await T.SoilAtlas.CreateAsync([{ ...T.DEFAULT_SOILS[0], ...more }], scene, { soilTextureSize: 32 });
+                const layers = await Promise.all([atlas.albedoTexture.readPixels(), atlas._textures.normal.texture.readPixels()]);
+                const [red, lean, roughness] = [
+                    [0, 0],
+                    [1, 0],
+                    [1, 2],
+                ].map(([layer, channel]) => [...layers[layer]].filter((_, at) => at % 4 === channel));
+                return { red, lean, roughness };
+            };
+            return Promise.all([{}, { roughness: 0.2 }, { normal: image(4, 4, () => [200, 128, 230]) }].map(readAsync));
+        });
+        expect(dry).toEqual({ ...same, roughness: same.roughness.map(() => 51) });
+        expect(tilted).toEqual({ ...same, lean: same.lean.map(() => 200) });
+    });
 });

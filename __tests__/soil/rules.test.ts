@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { AXES, checkRules } from "../../src/core/soil/rules.js";
 import { RuleTable } from "../../src/core/soil/ruleTable.js";
 import { SoilMixer } from "../../src/core/soil/soilMixer.js";
-import { DEFAULT_SOILS, SoilAtlas } from "../../src/index.js";
+import { SoilAtlas } from "../../src/index.js";
 import { useNullScene } from "../support/nullScene.js";
 import { grid } from "../support/terrains.js";
 
@@ -110,7 +110,6 @@ test.each([
 });
 
 test.each([
-    [{ soils: [{ ...DEFAULT_SOILS[0], roughness: 0.2 }] }, /roughness of soil "grass" must be left out/],
     [{ splat: "mix.png" }, /splat must be \{ maps \}/],
     [{ splat: { maps: [] } }, /splat must be \{ maps \}/],
     [{ splat: { maps: "mix.png", soils: "sand" } }, /splat.soils must be an array/],

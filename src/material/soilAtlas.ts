@@ -161,7 +161,8 @@ export class SoilAtlas {
     public async _loadAsync(): Promise<void> {
         const recipes = this.soils.map(async (soil, index): Promise<SoilRecipe> => {
             const builtIn = builtInOf(soil);
-            if (builtIn) return { builtIn };
+            const given = soil.roughness ?? (builtIn ? undefined : DEFAULT_ROUGHNESS);
+            if (builtIn && !soil.normal && !soil.height && given === undefined) return { builtIn };
             const load = <Other>(
                 part: string,
                 value: string | undefined,
@@ -172,10 +173,15 @@ export class SoilAtlas {
                     : loadImageFileAsync(value, `the ${part} of soil ${describe(soil.name)}`, this._lifetime.signal);
             const url = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
             const [albedo, normal, height, roughness] = await Promise.all([
-                load("albedo", url(soil.albedo), { data: Uint8Array.of(...this._looks[index].color, 255), columns: 1, rows: 1 }),
+                builtIn ??
+                    load("albedo", url(soil.albedo), {
+                        data: Uint8Array.of(...this._looks[index].color, 255),
+                        columns: 1,
+                        rows: 1,
+                    }),
                 load("normal", url(soil.normal), undefined),
                 load("height", url(soil.height), undefined),
-                load("roughness", url(soil.roughness), Number(soil.roughness ?? DEFAULT_ROUGHNESS)),
+                load("roughness", url(given), typeof given === "number" ? given : undefined),
             ]);
             return { albedo, normal, height, roughness, invertNormalY: soil.invertNormalY ?? false };
         });

@@ -71,8 +71,6 @@ export function checkSoils(soils: readonly Soil[]): void {
         const { roughness = DEFAULT_ROUGHNESS } = soil;
         if (typeof roughness !== "string" && !(roughness >= 0 && roughness <= 1))
             refuse("roughness", "a URL or a number from 0 to 1");
-        for (const part of ["normal", "height", "roughness"] as const)
-            if (builtInOf(soil) && soil[part] !== undefined) refuse(part, "left out, since a built-in soil has its own");
         checkPositive(`The tileSize of ${title}`, soil.tileSize ?? DEFAULT_TILE_SIZE);
     });
 }

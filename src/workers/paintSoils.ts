@@ -8,7 +8,7 @@ import { moved } from "./messages.js";
 
 const LARGEST_PAINTING = 1024;
 
-function paintAtSize(name: BuiltInSoilName, size: number): SoilTexels {
+export function paintAtSize(name: BuiltInSoilName, size: number): SoilTexels {
     if (size <= LARGEST_PAINTING) return paintSoil(name, size);
     const { albedoHeight, normalRoughness } = paintSoil(name, LARGEST_PAINTING);
     return { albedoHeight: enlarged(albedoHeight, size), normalRoughness: enlarged(normalRoughness, size) };

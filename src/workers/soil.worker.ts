@@ -6,7 +6,7 @@ import type { BuiltInSoilName } from "../core/soil/builtIn/catalog.js";
 import { packSoil, toRgba, type RgbaImage } from "../core/soil/soilImages.js";
 import { TerrainError } from "../core/terrainError.js";
 import { moved } from "./messages.js";
-import { paintingApi } from "./paintSoils.js";
+import { paintAtSize, paintingApi } from "./paintSoils.js";
 
 /** An image file, and what to call it in an error. */
 export interface ImageFile {
@@ -18,10 +18,10 @@ export interface ImageFile {
 export type SoilRecipe =
     | { builtIn: BuiltInSoilName }
     | {
-          albedo: ImageFile | RgbaImage;
+          albedo: ImageFile | RgbaImage | BuiltInSoilName;
           normal?: ImageFile;
           height?: ImageFile;
-          roughness: ImageFile | number;
+          roughness?: ImageFile | number;
           invertNormalY: boolean;
       };
 
@@ -55,10 +55,15 @@ const api = {
         if ("builtIn" in recipe) return paintingApi.buildTile(recipe, layout, withRoughness);
         const { albedo, normal, height, roughness, invertNormalY } = recipe;
         const images = {
-            albedo: "bytes" in albedo ? await decodeAsync(albedo) : albedo,
+            albedo:
+                typeof albedo === "string"
+                    ? paintAtSize(albedo, layout.tileSize)
+                    : "bytes" in albedo
+                      ? await decodeAsync(albedo)
+                      : albedo,
             normal: normal && (await decodeAsync(normal)),
             height: height && (await decodeAsync(height)),
-            roughness: typeof roughness === "number" ? roughness : await decodeAsync(roughness),
+            roughness: typeof roughness === "object" ? await decodeAsync(roughness) : roughness,
             invertNormalY,
         };
         return moved(buildAtlasTile(packSoil(images, layout.tileSize), layout, withRoughness));

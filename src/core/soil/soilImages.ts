@@ -9,12 +9,12 @@ export interface RgbaImage {
     rows: number;
 }
 
-/** A soil's images, each of any size. What is missing has a plain value. */
+/** A soil's images, each of any size. What is missing has a plain value, or stays as a painted soil has it. */
 export interface SoilImages {
-    albedo: RgbaImage;
+    albedo: RgbaImage | SoilTexels;
     normal?: RgbaImage;
     height?: RgbaImage;
-    roughness: RgbaImage | number;
+    roughness?: RgbaImage | number;
     invertNormalY: boolean;
 }
 
@@ -32,11 +32,11 @@ export function toRgba({ data, columns, rows, channels, fullScale }: Pixels): Rg
 
 /** Resizes and packs a soil's images. Rows are turned to run upwards, so that pictures stand upright on cliffs. */
 export function packSoil({ albedo, normal, height, roughness, invertNormalY }: SoilImages, size: number): SoilTexels {
-    const albedoHeight = new Uint8Array(size * size * 4).fill(128);
-    const normalRoughness = new Uint8Array(size * size * 4).fill(128);
+    const plain = (): Uint8Array => new Uint8Array(size * size * 4).fill(128);
+    const { albedoHeight, normalRoughness } = "data" in albedo ? { albedoHeight: plain(), normalRoughness: plain() } : albedo;
     const put = (target: Uint8Array, channel: number, values: Float32Array, encode: (value: number) => number): void =>
         values.forEach((value, texel) => (target[4 * texel + channel] = encode(value)));
-    for (let channel = 0; channel < 3; channel++)
+    for (let channel = 0; channel < 3 && "data" in albedo; channel++)
         put(albedoHeight, channel, resized(albedo, channel, size, LINEAR), encodeLinear);
     if (height) put(albedoHeight, 3, resized(height, 0, size), Math.round);
     if (normal) put(normalRoughness, 0, resized(normal, 0, size), Math.round);
@@ -44,12 +44,8 @@ export function packSoil({ albedo, normal, height, roughness, invertNormalY }: S
         put(normalRoughness, 1, resized(normal, 1, size), (value) =>
             Math.round(invertNormalY ? Math.min(256 - value, 255) : value),
         );
-    put(
-        normalRoughness,
-        3,
-        typeof roughness === "number" ? new Float32Array(size * size).fill(255 * roughness) : resized(roughness, 0, size),
-        Math.round,
-    );
+    if (typeof roughness === "number") put(normalRoughness, 3, new Float32Array(size * size).fill(255 * roughness), Math.round);
+    else if (roughness) put(normalRoughness, 3, resized(roughness, 0, size), Math.round);
     return { albedoHeight, normalRoughness };
 }
 
