@@ -13,7 +13,7 @@ import type { TerrainSoils } from "./material/terrainSoils.js";
 import { FrameClock } from "./rendering/frameClock.js";
 import { TerrainRenderer, type TerrainStats } from "./rendering/terrainRenderer.js";
 import { Scatter } from "./scatter/scatter.js";
-import type { GeneratorValues } from "./sources/generatorControl.js";
+import { copyParams, type GeneratorValues } from "./sources/generatorControl.js";
 import type { TerrainSource } from "./sources/terrainSource.js";
 import { openPartsAsync, type RuntimeHost, type RuntimeOptions, type TerrainParts } from "./terrainParts.js";
 import type { PhysicsSettings, TerrainSettings } from "./terrainSettings.js";
@@ -164,13 +164,7 @@ export class TerrainRuntime {
     }
 
     public async regenerateAsync(values: Partial<GeneratorValues>): Promise<void> {
-        let copy: Partial<GeneratorValues>;
-        try {
-            // It may wait its turn, while the caller reuses them.
-            copy = structuredClone({ seed: values?.seed, params: values?.params });
-        } catch (error) {
-            throw TerrainError.From(error, "The seed and params must be plain data");
-        }
+        const copy = { seed: values?.seed, params: copyParams(values?.params) };
         return this.editor.queue.runAsync(async (history) => {
             if (!this.generator)
                 throw new TerrainError("Only a ProceduralSource or a VoxelSource has a seed and params to change.");

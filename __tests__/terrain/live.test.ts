@@ -78,3 +78,17 @@ test("params that are refused leave no trace in ground that loads meanwhile", as
     for (let x = 870; x < 1130; x += 32)
         for (let z = -130; z < 130; z += 32) expect(terrain.getHeightAtCoordinates(x, z)).toBe(4);
 });
+
+test("rules are copied whole, from a proxy too", async () => {
+    const terrain = await host.heightmap(grid(3, 3, () => 0));
+    const rule = { soil: "sand", height: [-1, 1], blend: { height: 2 } };
+    terrain.rules = [new Proxy(rule, {})];
+    expect([terrain.rules, terrain.getSoilAtCoordinates(0, 0)]).toEqual([[rule], "sand"]);
+    expect(() => (terrain.rules[0].height[0] = 5)).toThrow(TypeError);
+});
+
+test("ground beyond the reach of tiles is not taken for that at the origin", async () => {
+    const terrain = await host.procedural({ width: Infinity, viewDistance: 100, height: () => 1 });
+    await heightsOf(terrain);
+    expect(terrain.getHeightAtCoordinates(2 ** 32, -60)).toBeUndefined();
+});

@@ -157,6 +157,7 @@ test.each([
     ["is in a module that is missing", { heightModule: "./no-such-module.js" }, /no-such-module\.js could not be loaded/],
     ["is given twice", { height: waves, heightModule: "a.js" }, /only one/],
     ["has params that cannot be copied", { height: waves, params: { f() {} } }, /could not be cloned/],
+    ["has params that a copy would change", { height: waves, params: { hills: [Vector3.One()] } }, /its _?Vector3 has no x/],
 ])("a height function that %s is named as the cause", async (_, options, cause) => {
     const error = await host.procedural({ width: 500, ...options }).catch((thrown) => thrown);
     expect(error).toBeInstanceOf(TerrainError);

@@ -2,8 +2,9 @@
 
 const KEY_SPAN = 2 ** 26;
 
+/** NaN where it would be another tile's. */
 export function keyOfTile(tileX: number, tileZ: number): number {
-    return tileZ * KEY_SPAN + tileX;
+    return Math.abs(tileX) <= KEY_SPAN / 2 ? tileZ * KEY_SPAN + tileX : NaN;
 }
 
 export function tileOfKey(key: number): [number, number] {

@@ -1,5 +1,6 @@
 import type { Remote } from "comlink";
 import { checkNumber } from "../core/settings.js";
+import { TerrainError } from "../core/terrainError.js";
 import type { WorkerPool } from "../workers/workerPool.js";
 
 export interface GeneratorValues {
@@ -13,6 +14,25 @@ export interface GeneratorControl extends Readonly<GeneratorValues> {
     readonly defaults: object | undefined;
     /** Resolves when the exact ground has followed. If the values are refused, nothing changes. */
     changeAsync(values: Partial<GeneratorValues>): Promise<void>;
+}
+
+/** The params as workers get them. The caller may go on to change its own. */
+export function copyParams<Params>(params: Params): Params {
+    const parts = new Set<unknown>([params]);
+    for (const part of parts) {
+        if (!Array.isArray(part) && Object.prototype.toString.call(part) !== "[object Object]") continue;
+        // A copy has no getters: a Vector3 would have no x, and the world would be all holes.
+        const members = Object.entries(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(part) ?? {}));
+        const getter = members.find(([name, { get }]) => get && name !== "__proto__")?.[0];
+        if (getter)
+            throw new TerrainError(`params must be plain data: a copy of its ${part!.constructor.name} has no ${getter}.`);
+        for (const value of Object.values(part!)) if (typeof value === "object") parts.add(value);
+    }
+    try {
+        return structuredClone(params);
+    } catch (error) {
+        throw TerrainError.From(error, "params must be plain data");
+    }
 }
 
 /** `setup` is what the pool gives each new worker, and is changed in place. `tryOut` generates a little, to find bad values early. */
@@ -33,7 +53,7 @@ export function controlGenerator<Setup extends GeneratorValues, Api extends { se
         defaults,
         async changeAsync({ seed = setup.seed, params = setup.params }) {
             checkNumber("seed", seed, -Number.MAX_VALUE, Number.MAX_VALUE);
-            const next = { ...setup, seed, params: structuredClone(params) };
+            const next = { ...setup, seed, params };
             const before = { ...setup };
             const useAsync = (values: Setup): Promise<void> => {
                 Object.assign(setup, values);

@@ -13,7 +13,7 @@ import { chunkBuilderOn } from "../workers/chunkBuilder.js";
 import { moved } from "../workers/messages.js";
 import type { GeneratorWorker, HeightFunction } from "../workers/serveGenerator.js";
 import { WorkerPool } from "../workers/workerPool.js";
-import { controlGenerator } from "./generatorControl.js";
+import { controlGenerator, copyParams } from "./generatorControl.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
 import { absoluteUrl, hasCode, threadStarterAsync } from "./userThreads.js";
 
@@ -59,8 +59,7 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
     public override async _openAsync(context: SourceContext): Promise<Ground> {
         const { signal, onProgress, onError } = context;
         const { seed = 1, width = DEFAULT_WIDTH, height, heightModule, createWorker } = this.options;
-        // Later workers and saves must get these as they are now.
-        const { erosion = false, params = {} } = structuredClone({ erosion: this.options.erosion, params: this.options.params });
+        const [erosion, params] = [structuredClone(this.options.erosion ?? false), copyParams(this.options.params ?? {})];
         const code = { code: height, module: heightModule, createWorker };
         const isBuiltIn = !hasCode(code);
         const { cellSize = erosion ? width / DEFAULT_ERODED_CELLS : isBuiltIn ? LANDSCAPE_CELL : 1 } = this.options;
@@ -70,7 +69,7 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         if (erosion && width === Infinity)
             throw new TerrainError("Erosion needs the whole world at once, so it needs a finite width.");
         const eroding = typeof erosion === "boolean" ? {} : erosion;
-        if (erosion) validateErosionOptions({ seed, ...eroding });
+        if (erosion) validateErosionOptions({ ...eroding, seed: eroding.seed ?? seed });
         checkPositive("cellSize", cellSize);
         checkPositive("viewDistance", viewDistance, width < Infinity);
         const cells = Math.max(Math.round(width / cellSize), 1);
@@ -116,9 +115,8 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         }
         const erodeAsync = async (): Promise<PreparedGrid> => {
             const heights = await generateWholeAsync(pool, lattice, (fraction) => onProgress(0.3 * fraction, "Generating"));
-            return pool.runAsync((worker) => worker.erode(lattice, moved(heights), { seed: setup.seed, ...eroding }), {
-                attempts: 1,
-            });
+            const options = { ...eroding, seed: eroding.seed ?? setup.seed };
+            return pool.runAsync((worker) => worker.erode(lattice, moved(heights), options), { attempts: 1 });
         };
         const field = new GridField(await erodeAsync());
         offer(async () => field.replace(await erodeAsync()));

@@ -12,7 +12,7 @@ import { checkBlocks, DEFAULT_BLOCKS, type BlockType } from "../core/voxel/block
 import type { VoxelBuilder, VoxelGround } from "../core/voxel/voxelGround.js";
 import type { BlockFunction, BlockWorker } from "../workers/serveBlocks.js";
 import { WorkerPool } from "../workers/workerPool.js";
-import { controlGenerator } from "./generatorControl.js";
+import { controlGenerator, copyParams } from "./generatorControl.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
 import { absoluteUrl, hasCode, threadStarterAsync } from "./userThreads.js";
 
@@ -113,7 +113,7 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
         const layers = { minY, maxY };
         const setup = {
             seed,
-            params: structuredClone(params),
+            params: copyParams(params),
             layers,
             lastId: types.length,
             generateModule: generateModule && absoluteUrl(generateModule),

@@ -84,8 +84,7 @@ export class SoilMixer {
             const { axis, from, to, blend } = tests[index];
             if (axis === NOISE_AXIS) noise.read(this.place);
             const value = axis === NOISE_AXIS ? 0.5 + 0.5 * noise.value : this.site[axis];
-            // Level ground stays inside a range of slopes that starts at 0, however ragged the rule.
-            const below = axis === 0 && from <= 0 ? -Infinity : from - value;
+            const below = from - value;
             const above = value - to;
             // Most places are too far from a border for its raggedness to matter.
             const wander = blend * ragged;
