@@ -73,7 +73,7 @@ export async function openPartsAsync(
     const { source, lighting = "lambert", sun, workersUrl } = options;
     const scene = node.getScene();
     checkChoice("lighting", lighting, LIGHTINGS);
-    checkSun(sun);
+    checkSun(sun, scene);
     const soils = new TerrainSoils(options, settings, scene, lender?.soils);
     lifetime.addEventListener("abort", () => soils.dispose());
     const space = new TerrainSpace(node);

@@ -12,6 +12,7 @@ import { TerrainError } from "./core/terrainError.js";
 import type { Region } from "./gameplay/regionMesh.js";
 import type { SoilAtlas } from "./material/soilAtlas.js";
 import type { Lighting } from "./material/terrainGraph.js";
+import { layersOf, setLayers } from "./rendering/layers.js";
 import type { TerrainStats } from "./rendering/terrainRenderer.js";
 import type { ExportedHeightmap, HeightmapExportOptions } from "./saving/exportHeightmap.js";
 import { readSave, type ReadSave, type Supplies } from "./saving/readSave.js";
@@ -192,6 +193,24 @@ export class TerrainSystem extends TerrainNode {
     /** Gives a generated world another seed or other params. Edits stay where they are, and can no longer be undone. */
     public regenerateAsync(values: { seed?: number; params?: unknown }): Promise<void> {
         return this._runtime.regenerateAsync(values);
+    }
+
+    /** As on a mesh, for the ground and its scatter. */
+    public get layerMask(): number {
+        return layersOf(this).layerMask;
+    }
+
+    public set layerMask(layerMask: number) {
+        setLayers(this, { layerMask });
+    }
+
+    /** As on a mesh, for the ground and its scatter. */
+    public get renderingGroupId(): number {
+        return layersOf(this).renderingGroupId;
+    }
+
+    public set renderingGroupId(renderingGroupId: number) {
+        setLayers(this, { renderingGroupId });
     }
 
     /** Draws the ground into mirrors and the like, such as a WaterMaterial's two textures, culled for each. */

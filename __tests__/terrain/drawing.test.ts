@@ -127,3 +127,18 @@ test("a disposed mirror is let go, and disposing every mesh of the scene breaks 
     await terrain.sculptAsync({ mode: "raise", center: Vector3.Zero(), radius: 8, amount: 1 });
     expect((await host.settle(terrain)).pending).toBe(0);
 });
+
+test("its layer mask and rendering group hold for the meshes that it has and will have, and for a copy", async () => {
+    const terrain = await seenFromAfar();
+    terrain.addScatter({ mesh: CreateBox("rock", {}, host.scene), density: 0.01 });
+    const layers = { layerMask: 0x10000000, renderingGroupId: 2 };
+    Object.assign(terrain, layers);
+    const [{ chunks }, hidden] = [terrain.stats, await land(terrain)];
+    expect([hidden.drawCalls, terrain.stats.chunks <= chunks]).toEqual([0, true]);
+    host.camera.layerMask = layers.layerMask;
+    expect((await land(terrain)).drawCalls).toBeGreaterThan(1);
+    expect(terrain.getChildMeshes().map(({ name }) => name)).toContain("terrain scatter");
+    for (const node of [...terrain.getChildMeshes(), terrain.clone("copy")])
+        expect([node.layerMask, node.renderingGroupId]).toEqual(Object.values(layers));
+    expect(() => (terrain.renderingGroupId = 0.5)).toThrow(/renderingGroupId must be/);
+});

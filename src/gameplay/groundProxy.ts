@@ -6,6 +6,7 @@ import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { ExactSurface } from "../core/exactSurface.js";
+import { followLayers } from "../rendering/layers.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
 import type { GroundQueries } from "./groundQueries.js";
 import { boxToLocal, trianglesToWorld } from "./regionMesh.js";
@@ -46,6 +47,7 @@ export class GroundProxy extends Mesh {
         private readonly _space: TerrainSpace,
     ) {
         super(`${terrain.name} ground`, terrain.getScene(), terrain);
+        followLayers(this);
         this.subMeshes = [];
         this.doNotSerialize = true;
         this.reservedDataStore = { hidden: true };

@@ -1,12 +1,12 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Frustum } from "../core/tree/frustum.js";
 import { View } from "../core/tree/view.js";
+import { seesTerrain } from "./layers.js";
 import type { TerrainSpace } from "./terrainSpace.js";
 
-/** That of every mesh by default. */
-const LAYER_MASK = 0x0fffffff;
 const viewProjection = new Matrix();
 const localToClip = new Matrix();
 
@@ -18,12 +18,15 @@ export function fitFrustum(frustum: Frustum, worldToClip: Matrix, space: Terrain
 /** The cameras that will draw the next frame, as the chunk tree sees them. */
 export class CameraViews {
     public readonly views: View[] = [];
+    private readonly _scene: Scene;
     private _count = 0;
 
     public constructor(
-        private readonly _scene: Scene,
+        private readonly _terrain: Node,
         private readonly _space: TerrainSpace,
-    ) {}
+    ) {
+        this._scene = _terrain.getScene();
+    }
 
     public refresh(): readonly View[] {
         const { activeCamera, activeCameras, customRenderTargets } = this._scene;
@@ -48,7 +51,7 @@ export class CameraViews {
     }
 
     private _add(camera: Camera, height: number): void {
-        if (!seesTerrain(camera) || !(height > 0)) return;
+        if (!seesTerrain(camera, this._terrain) || !(height > 0)) return;
         const projection = camera.getProjectionMatrix();
         const m = camera.getViewMatrix().multiplyToRef(projection, viewProjection).m;
         if (!Number.isFinite(m[0] + m[5] + m[10] + m[12] + m[13] + m[14] + m[15])) return;
@@ -66,9 +69,4 @@ export class CameraViews {
         view.far = camera.maxZ * stretch;
         if (view.isOrthographic || camera.maxZ === 0 || camera.ignoreCameraMaxZ) view.far = Infinity;
     }
-}
-
-/** A camera on layers of its own, such as one for a GUI, needs no ground. */
-export function seesTerrain(camera: Camera): boolean {
-    return (camera.layerMask & LAYER_MASK) !== 0;
 }

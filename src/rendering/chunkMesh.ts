@@ -10,6 +10,7 @@ import { BLOCK_ATTRIBUTE, MESH_ATTRIBUTES, VERTEX_SIZE, type ChunkData, type Chu
 import type { ChunkNode } from "../core/tree/chunkNode.js";
 import type { ChunkShading } from "../material/chunkShading.js";
 import { CulledMesh } from "./culledMesh.js";
+import { followLayers } from "./layers.js";
 
 /** The culling pass that is current, while Babylon gathers a camera's meshes. */
 export interface CameraPass {
@@ -30,6 +31,7 @@ export class ChunkMesh extends CulledMesh {
     ) {
         super(`${terrain.name} chunk`, terrain.getScene(), terrain);
         this.setEnabled(false);
+        followLayers(this);
         applyChunkData(this, chunkShading.data, _piece);
     }
 

@@ -5,12 +5,14 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { SmartArray } from "@babylonjs/core/Misc/smartArray.js";
 import type { ChunkNode } from "../core/tree/chunkNode.js";
 import { ChunkMesh } from "./chunkMesh.js";
+import { layersOf } from "./layers.js";
 
 const nodeOf = (subMesh: SubMesh): ChunkNode => (subMesh.getMesh() as ChunkMesh).node;
 const nearestFirst = (a: SubMesh, b: SubMesh): number => nodeOf(a).distance - nodeOf(b).distance || 0;
 
 /** Sorts a terrain's chunks from near to far, among the places that they hold in a camera's queue. Nothing else moves. */
-export function sortChunks(terrain: TransformNode, renderingGroupId: number): void {
+export function sortChunks(terrain: TransformNode): void {
+    const { renderingGroupId } = layersOf(terrain);
     const queue = terrain.getScene().renderingManager.getRenderingGroup(renderingGroupId)[
         "_opaqueSubMeshes"
     ] as SmartArray<SubMesh>;

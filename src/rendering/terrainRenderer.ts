@@ -99,7 +99,7 @@ export class TerrainRenderer {
             viewDistance,
             scale: space.scale,
         };
-        this.cameras = new CameraViews(scene, space);
+        this.cameras = new CameraViews(terrain, space);
         this.tree = new ChunkTree(_ground, this._treeSettings, {
             upload: (node, data, replaced) => new SceneChunk(node, data, stage, replaced as SceneChunk | undefined),
             onError,
@@ -226,8 +226,7 @@ export class TerrainRenderer {
         if (this._pass.stamp < 0) return;
         refreshKeptQueues(this.terrain);
         this._pass.stamp = -1;
-        const chunk = this._visible.length > 0 ? (this._visible.at(0).chunk as SceneChunk | undefined) : undefined;
-        if (chunk?.meshes[0]) sortChunks(this.terrain, chunk.meshes[0].renderingGroupId);
+        if (this._visible.length > 0) sortChunks(this.terrain);
     }
 }
 

@@ -8,6 +8,7 @@ import { fromPlainJson } from "../core/formats/saved/plainJson.js";
 import { describe, resolveSettings } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { Soil } from "../material/soils.js";
+import { resolveLayers, setLayers, type Layers } from "../rendering/layers.js";
 import { withLabel } from "../scatter/nodeLabels.js";
 import type { ScatterMesh, ScatterOptions } from "../scatter/scatterOptions.js";
 import type { RuntimeOptions } from "../terrainParts.js";
@@ -114,6 +115,7 @@ function readVersion1(
     const [position, rotation, scaling] = ["position", "rotation", "scaling"].map((name) => numbersIn(file, name, 3));
     const turn = numbersIn(file, "rotationQuaternion", 4);
     const [pivot, preTransform] = ["pivotMatrix", "localMatrix"].map((name) => numbersIn(file, name, 16));
+    const drawnOn = resolveLayers(file as Partial<Layers>);
     return {
         name: String(file.name),
         options,
@@ -134,6 +136,7 @@ function readVersion1(
             if (scaling) node.scaling.fromArray(scaling);
             if (pivot ?? preTransform) node.setPivotMatrix(Matrix.FromArray((pivot ?? preTransform)!), pivot !== undefined);
             if (typeof file.tags === "string") Tags.AddTagsTo(node, file.tags);
+            setLayers(node, drawnOn);
             node.setEnabled(file.isEnabled !== false);
         },
         finish(runtime) {

@@ -1,6 +1,7 @@
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Node } from "@babylonjs/core/node.js";
 import { TerrainError } from "../core/terrainError.js";
+import { layersOf } from "../rendering/layers.js";
 import type { ProceduralSource } from "../sources/proceduralSource.js";
 import type { TerrainNode } from "../terrainNode.js";
 import type { TerrainRuntime } from "../terrainRuntime.js";
@@ -69,6 +70,7 @@ export class TerrainSaver {
         const fields = TransformNode.prototype.serialize.call(node, into) as SerializedTerrain;
         return {
             ...fields,
+            ...layersOf(node),
             ...(node.isUsingPostMultiplyPivotMatrix() && { localMatrix: undefined, pivotMatrix: fields.localMatrix }),
             isEnabled: this._isSuspended() || node.isEnabled(false),
         };

@@ -6,6 +6,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { InstanceSlots } from "../core/scatter/instanceSlots.js";
 import { CulledMesh } from "../rendering/culledMesh.js";
+import { followLayers } from "../rendering/layers.js";
 import type { Model } from "./model.js";
 
 const MATRIX_FLOATS = 16;
@@ -33,6 +34,7 @@ export class Batch {
         this.meshes = model.parts.map((part) => {
             const mesh = new CulledMesh(`${terrain.name} scatter`, terrain.getScene(), terrain);
             part.applyTo(mesh);
+            followLayers(mesh);
             return Object.assign(mesh, {
                 receiveShadows,
                 doNotSerialize: true,

@@ -10,8 +10,8 @@ import { TerrainError } from "../core/terrainError.js";
 import type { Extent } from "../core/tree/box.js";
 import type { View } from "../core/tree/view.js";
 import type { TerrainShading } from "../material/chunkShading.js";
-import { seesTerrain } from "../rendering/cameraViews.js";
 import { beforeMeshesAreChosen } from "../rendering/keptQueues.js";
+import { seesTerrain } from "../rendering/layers.js";
 import { Subscriptions } from "../rendering/subscriptions.js";
 import type { ShadowGuest } from "../shadows/exponentialCascades.js";
 import { Passes } from "./passes.js";
@@ -140,7 +140,7 @@ export class Scatter {
         for (let index = 0; index < this._layers.length; index++) this._layers[index]._renderer.hide();
         // The host may have moved the terrain since the frame began.
         this._shading.space.refresh();
-        if (seesTerrain(scene.activeCamera!)) this._gather(this._cameras, scene.getTransformMatrix());
+        if (seesTerrain(scene.activeCamera!, this._node)) this._gather(this._cameras, scene.getTransformMatrix());
     }
 
     private _gather(passes: Passes, worldToClip: Matrix, list?: AbstractMesh[]): void {

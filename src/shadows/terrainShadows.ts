@@ -1,6 +1,7 @@
 import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
 import type { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
 import type { Ground } from "../core/ground.js";
 import { MAX_SWEEP_LEVELS, SWEEP_SIZE } from "../core/light/sweepLevels.js";
 import { describe } from "../core/settings.js";
@@ -27,9 +28,11 @@ function createGenerator(sun: DirectionalLight, options: Partial<ShadowOptions>)
     return generator;
 }
 
-export function checkSun(sun: DirectionalLight | undefined): void {
-    if (sun === undefined || sun?.getClassName?.() === "DirectionalLight") return;
-    throw new TerrainError(`sun must be a DirectionalLight; got ${sun?.getClassName?.() ?? describe(sun)}.`);
+export function checkSun(sun: DirectionalLight | undefined, scene: Scene): void {
+    if (sun === undefined) return;
+    if (sun?.getClassName?.() !== "DirectionalLight")
+        throw new TerrainError(`sun must be a DirectionalLight; got ${sun?.getClassName?.() ?? describe(sun)}.`);
+    if (sun.getScene() !== scene) throw new TerrainError("sun must be a light of the terrain's own scene.");
 }
 
 /** One terrain's part in the shadows of its sun. Terrains under one sun share a generator. */
