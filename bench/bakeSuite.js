@@ -24,7 +24,7 @@ export async function bakeSuite(_driver, table) {
         ["by the clock", "wall"],
         ["CPU time", "cpu"],
     ]) {
-        table.add("chapter mesh", `Building ${ours.levels} levels, ${measure}`, "ms", ours[key], {
+        table.add("600,000 triangles", `Building ${ours.levels} levels, ${measure}`, "ms", ours[key], {
             others: { "mesh.simplify": stock[key] },
             timesBetter: { "mesh.simplify": 2 },
         });
@@ -40,7 +40,7 @@ export async function bakeSuite(_driver, table) {
         table.add(larger, "Peak memory, against that", "times", large.memory / small.memory, { atMost: growth });
     };
     const meshAsync = (side) => makeAndBakeAsync("writeMesh", side, "input.glb");
-    compare("chapter mesh", await meshAsync(CHAPTER), "10× the triangles", await meshAsync(TENFOLD), 10, 7e6);
+    compare("600,000 triangles", await meshAsync(CHAPTER), "10× the triangles", await meshAsync(TENFOLD), 10, 7e6);
     const mapAsync = (side) => makeAndBakeAsync("writeHeightmap", side, "input.r32", "--width", String(2 * (side - 1)));
     compare("ridged 1025²", await mapAsync(1025), "ridged 4097², 16× the samples", await mapAsync(4097), 16);
 }

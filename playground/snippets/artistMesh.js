@@ -1,6 +1,6 @@
 // Any meshes as a terrain, overhangs and all. For a file, take the meshes of await BABYLON.ImportMeshAsync("canyon.glb", scene).
 export async function createScene(engine, canvas) {
-    await BABYLON.Tools.LoadScriptAsync("https://cdn.jsdelivr.net/npm/babylon-terrain-system@0.1.0/dist/babylon.terrain.js");
+    await BABYLON.Tools.LoadScriptAsync("https://cdn.jsdelivr.net/npm/babylon-terrain-system@0.2.0/dist/babylon.terrain.js");
     const { MeshSource, TerrainSystem } = BABYLON_TERRAIN;
 
     const scene = new BABYLON.Scene(engine);

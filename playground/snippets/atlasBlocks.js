@@ -1,6 +1,6 @@
 // The atlas blocks with no terrain: eight soils from one texture, each repeating with no seam at any mip level.
 export async function createScene(engine, canvas) {
-    await BABYLON.Tools.LoadScriptAsync("https://cdn.jsdelivr.net/npm/babylon-terrain-system@0.1.0/dist/babylon.terrain.js");
+    await BABYLON.Tools.LoadScriptAsync("https://cdn.jsdelivr.net/npm/babylon-terrain-system@0.2.0/dist/babylon.terrain.js");
     const { AtlasMipBlock, AtlasWrapBlock, DEFAULT_SOILS, SoilAtlas } = BABYLON_TERRAIN;
 
     const scene = new BABYLON.Scene(engine);

@@ -1,6 +1,6 @@
 // A generated island of 10 km², with its soils and shadows. Open the Inspector to tweak it.
 export async function createScene(engine, canvas) {
-    await BABYLON.Tools.LoadScriptAsync("https://cdn.jsdelivr.net/npm/babylon-terrain-system@0.1.0/dist/babylon.terrain.js");
+    await BABYLON.Tools.LoadScriptAsync("https://cdn.jsdelivr.net/npm/babylon-terrain-system@0.2.0/dist/babylon.terrain.js");
     const { TerrainSystem } = BABYLON_TERRAIN;
 
     const scene = new BABYLON.Scene(engine);

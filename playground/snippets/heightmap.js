@@ -1,6 +1,6 @@
 // A heightmap of your own. For a file, write new HeightmapSource("https://.../alps.png", { width: 2000, maxHeight: 600 }).
 export async function createScene(engine, canvas) {
-    await BABYLON.Tools.LoadScriptAsync("https://cdn.jsdelivr.net/npm/babylon-terrain-system@0.1.0/dist/babylon.terrain.js");
+    await BABYLON.Tools.LoadScriptAsync("https://cdn.jsdelivr.net/npm/babylon-terrain-system@0.2.0/dist/babylon.terrain.js");
     const { HeightmapSource, TerrainSystem } = BABYLON_TERRAIN;
 
     const scene = new BABYLON.Scene(engine);

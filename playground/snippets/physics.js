@@ -1,6 +1,6 @@
 // Balls roll on Havok colliders, which the terrain makes under whatever moves.
 export async function createScene(engine, canvas) {
-    await BABYLON.Tools.LoadScriptAsync("https://cdn.jsdelivr.net/npm/babylon-terrain-system@0.1.0/dist/babylon.terrain.js");
+    await BABYLON.Tools.LoadScriptAsync("https://cdn.jsdelivr.net/npm/babylon-terrain-system@0.2.0/dist/babylon.terrain.js");
     const { ProceduralSource, TerrainSystem } = BABYLON_TERRAIN;
 
     const scene = new BABYLON.Scene(engine);

@@ -1,6 +1,6 @@
 // A soil of your own beside the built-in ones, and rules that say where each lies.
 export async function createScene(engine, canvas) {
-    await BABYLON.Tools.LoadScriptAsync("https://cdn.jsdelivr.net/npm/babylon-terrain-system@0.1.0/dist/babylon.terrain.js");
+    await BABYLON.Tools.LoadScriptAsync("https://cdn.jsdelivr.net/npm/babylon-terrain-system@0.2.0/dist/babylon.terrain.js");
     const { DEFAULT_SOILS, ProceduralSource, TerrainSystem } = BABYLON_TERRAIN;
 
     const scene = new BABYLON.Scene(engine);

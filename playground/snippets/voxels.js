@@ -1,6 +1,6 @@
 // An endless world of blocks. Click near the tower to build, and shift-click to dig.
 export async function createScene(engine, canvas) {
-    await BABYLON.Tools.LoadScriptAsync("https://cdn.jsdelivr.net/npm/babylon-terrain-system@0.1.0/dist/babylon.terrain.js");
+    await BABYLON.Tools.LoadScriptAsync("https://cdn.jsdelivr.net/npm/babylon-terrain-system@0.2.0/dist/babylon.terrain.js");
     const { TerrainSystem, VoxelSource } = BABYLON_TERRAIN;
 
     const scene = new BABYLON.Scene(engine);
