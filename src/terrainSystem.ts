@@ -204,7 +204,7 @@ export class TerrainSystem extends TerrainNode {
         setLayers(this, { layerMask });
     }
 
-    /** As on a mesh, for the ground and its scatter. */
+    /** As on a mesh, for the ground, and for scattered meshes that are in group 0 themselves. */
     public get renderingGroupId(): number {
         return layersOf(this).renderingGroupId;
     }

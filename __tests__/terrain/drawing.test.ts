@@ -142,3 +142,13 @@ test("its layer mask and rendering group hold for the meshes that it has and wil
         expect([node.layerMask, node.renderingGroupId]).toEqual(Object.values(layers));
     expect(() => (terrain.renderingGroupId = 0.5)).toThrow(/renderingGroupId must be/);
 });
+
+test("a scattered mesh that has a rendering group of its own keeps it", async () => {
+    const terrain = await seenFromAfar();
+    terrain.addScatter({ mesh: Object.assign(CreateBox("rock", {}, host.scene), { renderingGroupId: 1 }), density: 0.01 });
+    await land(terrain);
+    const batch = host.scene.getMeshByName("terrain scatter");
+    expect(batch.renderingGroupId).toBe(1);
+    terrain.renderingGroupId = 2;
+    expect(batch.renderingGroupId).toBe(1);
+});

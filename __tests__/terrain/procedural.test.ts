@@ -186,7 +186,8 @@ test("erosion reports progress, changes the ground, and leaves it exact everywhe
     };
     const stages = new Set();
     const eroded = await host.procedural(
-        { ...options, erosion: { hydraulic: 2 } },
+        // A framework's reactive state is a proxy.
+        { ...options, erosion: new Proxy({ hydraulic: 2 }, {}) },
         { onProgress: (_, stage) => stages.add(stage) },
     );
     expect([...stages]).toEqual(expect.arrayContaining(["Generating", "Eroding", "Ready"]));

@@ -1,6 +1,4 @@
 import {
-    areaOfDisc,
-    areaOfStamp,
     blendInto,
     layRoad,
     marginOf,
@@ -16,6 +14,7 @@ import { checkHeight, type Canvas, type EditPart } from "../core/edit/heightEdit
 import type { History } from "../core/edit/history.js";
 import { ERASER, NO_SOIL } from "../core/edit/paintLayer.js";
 import { partsOfRoad } from "../core/edit/roadParts.js";
+import { areaOfDisc, areaOfRectangle } from "../core/localAreas.js";
 import type { Ground } from "../core/ground.js";
 import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
 import { checkChoice, checkNumber, checkPositive, describe } from "../core/settings.js";
@@ -55,7 +54,7 @@ export class TerrainEditor {
         const [frame, disc] = [this._frame("sculpted"), discOf(options, isPush ? 0.2 : 0.5)];
         const { amount = isPush ? 1 : Infinity } = options;
         if (isPush || amount !== Infinity) checkNumber("amount", amount, -1e7, 1e7);
-        const area = areaOfDisc(disc.center, disc.radius, frame);
+        const area = areaOfDisc(disc.center, disc.radius, frame.toWorld);
         return this.queue.runAsync((history) =>
             this._editAsync(area, marginOf(mode, frame, disc), history, (canvas) => sculpt(canvas, frame, mode, disc, amount)),
         );
@@ -77,7 +76,7 @@ export class TerrainEditor {
                 await runOnceAsync<EditWorker, Float32Array>("edit", owner, (worker) => worker.erode(grid, erosion)),
             );
         };
-        const area = areaOfDisc(disc.center, disc.radius, frame);
+        const area = areaOfDisc(disc.center, disc.radius, frame.toWorld);
         return this.queue.runAsync((history) => this._editAsync(area, 0, history, brushAsync));
     }
 
@@ -93,7 +92,8 @@ export class TerrainEditor {
         return this.queue.runAsync(async (history) => {
             const { samples, lattice } = await this._readStampAsync(heightmap);
             const pressed = { heights: samples.heights, lattice, center, rotation, mode, hardness };
-            await this._editAsync(areaOfStamp(pressed, frame), 0, history, (canvas) => stamp(canvas, frame, pressed));
+            const area = areaOfRectangle(center, -lattice.originX, -lattice.originZ, rotation, frame.toWorld);
+            await this._editAsync(area, 0, history, (canvas) => stamp(canvas, frame, pressed));
         });
     }
 
@@ -108,7 +108,7 @@ export class TerrainEditor {
         const editor = this._ground.heightEditor!;
         const local = path.map((point) => this._toLocal(point));
         local.forEach(({ y }) => checkHeight(y));
-        const { minX, maxX, minZ, maxZ } = areaOfDisc(path[0], width / 2 + shoulder, frame);
+        const { minX, maxX, minZ, maxZ } = areaOfDisc(path[0], width / 2 + shoulder, frame.toWorld);
         const parts = partsOfRoad(local, Math.max(maxX - minX, maxZ - minZ) / 2, editor).map(({ range, stretches }) => {
             const road = {
                 stretches: stretches.map((at): [Point, Point] => [path[at], path[at + 1]]),
@@ -136,7 +136,7 @@ export class TerrainEditor {
         this._space.refreshUpright();
         const [{ x, y, z }, { scale }, { area, heightField }] = [this._toLocal(center), this._space, this._ground];
         const covered = area ? new Box(area.x, 0, area.z, area.x + area.width, 0, area.z + area.depth) : undefined;
-        const touched = areaOfDisc(center, radius, { toWorld: this._space.toWorld.m });
+        const touched = areaOfDisc(center, radius, this._space.toWorld.m);
         if (strength === 0 || covered?.touchesFromAbove(touched) === false) return;
         const reach = Math.min(Math.max(radius, LEAST_RADIUS), 1 / LEAST_RADIUS ** 2);
         const dab = [

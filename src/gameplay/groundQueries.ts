@@ -1,5 +1,5 @@
 import type { Ray } from "@babylonjs/core/Culling/ray.core.js";
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { LocalRay, read, write, type ExactSurface, type Triple } from "../core/exactSurface.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
@@ -77,9 +77,13 @@ export class GroundQueries implements SoilLookup {
     public raycastLocal({ origin, direction, length }: Ray, hit: TerrainHit): boolean {
         const ray = this._ray;
         this._space.refresh();
-        const metres = Vector3.TransformNormal(direction, this._space.toWorld).length();
+        const { direction: heading } = ray;
+        read(direction, heading);
+        transform(heading, this._space.toWorld.m, 0);
+        const metres = Math.sqrt(heading[0] ** 2 + heading[1] ** 2 + heading[2] ** 2);
         read(origin, ray.origin);
-        read(direction.scale(1 / metres), ray.direction);
+        read(direction, heading);
+        for (let axis = 0; axis < 3; axis++) heading[axis] /= metres;
         ray.length = length * metres;
         return this._surface.raycast(ray) && this._describeHit(hit);
     }

@@ -4,6 +4,7 @@ import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { ExactSurface, Triangles } from "../core/exactSurface.js";
+import { gather, renumber } from "../core/mesh/gather.js";
 import { TerrainError } from "../core/terrainError.js";
 import { Box } from "../core/tree/box.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
@@ -72,21 +73,12 @@ function keepIn(
         const c = positions[3 * indices[at + 2] + axis];
         return Math.max(a, b, c) > least && Math.min(a, b, c) < most;
     };
-    const renumbered = new Int32Array(positions.length / 3).fill(-1);
-    const kept = { positions: new Float32Array(positions.length), indices: [] as number[] };
-    let count = 0;
+    const kept: number[] = [];
     for (let at = 0; at < indices.length; at += 3) {
-        if (!reaches(at, 0, minX - origin.x, maxX - origin.x) || !reaches(at, 2, minZ - origin.z, maxZ - origin.z)) continue;
-        for (let corner = 0; corner < 3; corner++) {
-            const vertex = indices[at + corner];
-            if (renumbered[vertex] < 0) {
-                for (let axis = 0; axis < 3; axis++) kept.positions[3 * count + axis] = positions[3 * vertex + axis];
-                renumbered[vertex] = count++;
-            }
-            kept.indices.push(renumbered[vertex]);
-        }
+        if (reaches(at, 0, minX - origin.x, maxX - origin.x) && reaches(at, 2, minZ - origin.z, maxZ - origin.z))
+            kept.push(indices[at], indices[at + 1], indices[at + 2]);
     }
-    return { ...kept, positions: kept.positions.slice(0, 3 * count) };
+    return { positions: gather(positions, 3, renumber(kept, positions.length / 3)), indices: kept };
 }
 
 export function createRegionMesh(name: string, region: Region, surface: ExactSurface, space: TerrainSpace, scene: Scene): Mesh {

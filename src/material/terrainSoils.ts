@@ -1,5 +1,6 @@
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { copyData } from "../core/copyData.js";
 import { PaintLayer } from "../core/edit/paintLayer.js";
 import type { Ground } from "../core/ground.js";
 import { defaultRulesFor } from "../core/soil/defaultRules.js";
@@ -53,7 +54,7 @@ export class TerrainSoils {
     /** Keeps a frozen copy, so that a change can only come through here. */
     public set rules(rules: readonly SoilRule[]) {
         checkRules(rules, this.names);
-        this._rules = frozenCopy(rules);
+        this._rules = copyData(rules, Object.freeze);
         this.hasDefaultRules = false;
         this.publish();
     }
@@ -93,13 +94,6 @@ export class TerrainSoils {
         );
         this._ground?.setSoilPlan({ looks, rules: checkRules(this._rules, this.names), maps: this._maps, paint: this.paint });
     }
-}
-
-/** It reads through a proxy, such as a framework's reactive state, which `structuredClone` refuses. */
-function frozenCopy<Value>(value: Value): Value {
-    if (typeof value !== "object" || value === null) return value;
-    const parts = Object.entries(value).map(([key, part]) => [key, frozenCopy(part)]);
-    return Object.freeze(Object.assign(Array.isArray(value) ? [] : {}, Object.fromEntries(parts)));
 }
 
 function debugLook(index: number): SoilLook {

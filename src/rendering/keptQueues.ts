@@ -27,26 +27,38 @@ export function refreshKeptQueues(terrain: TransformNode): void {
     const scene = terrain.getScene();
     const manager = scene.renderingManager;
     if (!manager.maintainStateBetweenFrames && !isFrozen(scene)) return;
-    const isOurs = (mesh: AbstractMesh): boolean => mesh instanceof CulledMesh && mesh.parent === terrain;
     const active = scene.getActiveMeshes();
-    dropFrom(active, isOurs);
-    (manager["_renderingGroups"] as RenderingGroup[]).forEach((group) => {
-        for (const name of QUEUES) dropFrom(group[name] as SmartArray<SubMesh>, (subMesh) => isOurs(subMesh.getMesh()));
-    });
-    for (const mesh of scene.meshes) {
-        if (!isOurs(mesh) || !mesh.isEnabled() || !mesh.isVisible || !(mesh.layerMask & scene.activeCamera!.layerMask)) continue;
+    dropFrom(active, terrain);
+    const groups = manager["_renderingGroups"] as (RenderingGroup | undefined)[];
+    for (let id = 0; id < groups.length; id++) {
+        const group = groups[id];
+        for (let queue = 0; group && queue < QUEUES.length; queue++)
+            dropFrom(group[QUEUES[queue]] as SmartArray<SubMesh>, terrain);
+    }
+    for (let index = 0; index < scene.meshes.length; index++) {
+        const mesh = scene.meshes[index];
+        if (!belongsTo(mesh, terrain) || !mesh.isEnabled() || !mesh.isVisible) continue;
+        if (!(mesh.layerMask & scene.activeCamera!.layerMask)) continue;
         if (!mesh.alwaysSelectAsActiveMesh && !mesh.isInFrustum(scene.frustumPlanes)) continue;
         mesh.computeWorldMatrix();
         active.push(mesh);
-        for (const subMesh of mesh.subMeshes) {
+        for (let part = 0; part < mesh.subMeshes.length; part++) {
+            const subMesh = mesh.subMeshes[part];
             subMesh._wasDispatched = false;
             manager.dispatch(subMesh, mesh);
         }
     }
 }
 
-function dropFrom<Entry>(list: SmartArray<Entry>, isDropped: (entry: Entry) => boolean): void {
+function belongsTo(mesh: AbstractMesh, terrain: TransformNode): boolean {
+    return mesh instanceof CulledMesh && mesh.parent === terrain;
+}
+
+function dropFrom(list: SmartArray<AbstractMesh | SubMesh>, terrain: TransformNode): void {
     let kept = 0;
-    for (let index = 0; index < list.length; index++) if (!isDropped(list.data[index])) list.data[kept++] = list.data[index];
+    for (let index = 0; index < list.length; index++) {
+        const entry = list.data[index];
+        if (!belongsTo("getMesh" in entry ? entry.getMesh() : entry, terrain)) list.data[kept++] = entry;
+    }
     list.length = kept;
 }

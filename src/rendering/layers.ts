@@ -10,7 +10,8 @@ export type Layers = Pick<AbstractMesh, "layerMask" | "renderingGroupId">;
 const DEFAULT_LAYERS: Readonly<Layers> = { layerMask: 0x0fffffff, renderingGroupId: 0 };
 
 const layersByTerrain = new WeakMap<Node, Layers>();
-const followers = new WeakSet<AbstractMesh>();
+/** For each mesh that follows a terrain, the rendering group that it came with. */
+const ownGroups = new WeakMap<AbstractMesh, number>();
 
 export function layersOf(terrain: Node): Readonly<Layers> {
     return layersByTerrain.get(terrain) ?? DEFAULT_LAYERS;
@@ -26,12 +27,19 @@ export function resolveLayers(given: Partial<Layers>, rest = DEFAULT_LAYERS): La
 
 export function setLayers(terrain: Node, change: Partial<Layers>): void {
     layersByTerrain.set(terrain, resolveLayers(change, layersOf(terrain)));
-    for (const mesh of terrain.getChildMeshes(true)) if (followers.has(mesh)) followLayers(mesh);
+    for (const mesh of terrain.getChildMeshes(true)) if (ownGroups.has(mesh)) applyLayers(mesh);
 }
 
-/** Gives a mesh the layers of the terrain that is its parent, now and whenever they change. */
+/** Gives a mesh the layers of the terrain that is its parent, now and whenever they change. It keeps a group other than 0. */
 export function followLayers(mesh: AbstractMesh): void {
-    followers.add(Object.assign(mesh, layersOf(mesh.parent!)));
+    ownGroups.set(mesh, mesh.renderingGroupId);
+    applyLayers(mesh);
+}
+
+function applyLayers(mesh: AbstractMesh): void {
+    const { layerMask, renderingGroupId } = layersOf(mesh.parent!);
+    mesh.layerMask = layerMask;
+    mesh.renderingGroupId = ownGroups.get(mesh) || renderingGroupId;
 }
 
 /** A camera on other layers, such as one for a GUI, needs no ground. */

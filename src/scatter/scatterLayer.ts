@@ -1,6 +1,6 @@
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { areaOfDisc } from "../core/edit/brushes.js";
 import type { Ground } from "../core/ground.js";
+import { areaOfDisc } from "../core/localAreas.js";
 import { boxOver, RECORD, within, type PlacementRule } from "../core/scatter/placement.js";
 import { TileSet } from "../core/scatter/tileSet.js";
 import { checkPositive } from "../core/settings.js";
@@ -95,7 +95,7 @@ export class ScatterLayer {
         this._lifetime.signal.throwIfAborted();
         space.refreshUpright();
         const world = space.toWorld.clone();
-        const { minX, maxX, minZ, maxZ } = areaOfDisc({ x: centerX, y: 0, z: centerZ }, radius, { toWorld: world.m });
+        const { minX, maxX, minZ, maxZ } = areaOfDisc({ x: centerX, z: centerZ }, radius, world.m);
         const square = { x: minX, z: minZ, width: maxX - minX, depth: maxZ - minZ };
         // A corner far off the map would cost the records their precision.
         const area = ground.area ? within(square, boxOver(ground.area)) : square;

@@ -1,5 +1,6 @@
 import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { copyData } from "../core/copyData.js";
 import { createRandom } from "../core/generation/arithmetic.js";
 import type { Band, PlacementRule } from "../core/scatter/placement.js";
 import type { Appearance } from "../core/scatter/tile.js";
@@ -130,14 +131,8 @@ export function planLayer(
 }
 
 function copyOf({ mesh, lods, tint, ...plain }: ScatterOptions): ScatterOptions {
-    const copyData = (value: unknown): unknown => {
-        if (typeof value !== "object" || value === null) return value;
-        return Array.isArray(value)
-            ? value.map(copyData)
-            : Object.fromEntries(Object.entries(value).map(([key, part]) => [key, copyData(part)]));
-    };
     return {
-        ...(copyData(plain) as typeof plain),
+        ...copyData(plain),
         mesh: [mesh].flat(),
         lods: lods?.map(({ distance, mesh }) => ({ distance, mesh: [mesh].flat() })),
         tint: tint?.map(({ r, g, b }) => ({ r, g, b })) as ScatterOptions["tint"],

@@ -29,7 +29,10 @@ function clampRange(metres: number): number {
 
 /** False for a camera on layers of its own, such as one for a GUI. */
 function seesReceivers(camera: Camera): boolean {
-    return camera.getScene().meshes.some((mesh) => (mesh.layerMask & camera.layerMask) !== 0 && mesh.receiveShadows);
+    const { meshes } = camera.getScene();
+    for (let index = 0; index < meshes.length; index++)
+        if ((meshes[index].layerMask & camera.layerMask) !== 0 && meshes[index].receiveShadows) return true;
+    return false;
 }
 
 /**

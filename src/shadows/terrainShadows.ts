@@ -88,8 +88,9 @@ export class TerrainShadows implements ShadowGuest {
     }
 
     public applySettings(): void {
-        const [ground, kind, { space }] = [this._ground, this.bakedKind, this._shading];
+        const { _ground: ground, bakedKind: kind } = this;
         if (!ground || kind === this.staticShadow?.kind) return;
+        const { space } = this._shading;
         this.staticShadow?.dispose();
         this.staticShadow =
             kind === "sweep"

@@ -6,7 +6,7 @@ import type { InstancedMesh } from "@babylonjs/core/Meshes/instancedMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { Node } from "@babylonjs/core/node.js";
-import { gather } from "../core/mesh/gather.js";
+import { gather, renumber } from "../core/mesh/gather.js";
 import type { RawMesh } from "../core/mesh/meshData.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
@@ -96,25 +96,15 @@ function piecesOf(mesh: Mesh): Piece[] {
     return trianglesOf(mesh).map(([indices, isDoubleSided]) => ({ ...readVertices(mesh, indices), indices, isDoubleSided }));
 }
 
-/**
- * Meshes that share one vertex buffer each use a small part of it. This lists that part, and renumbers the indices to suit. It leaves
- * a faulty mesh alone, so that the error gives the user's own numbers.
- */
-function renumber(indices: Uint32Array, positions: Float32Array): number[] | undefined {
-    const numbers = new Uint32Array(Math.floor(positions.length / 3));
+/** Meshes that share a buffer each use a small part of it. A faulty one is left whole, so that its error has the user's numbers. */
+function isWorthTrimming(indices: Uint32Array, positions: Float32Array): boolean {
+    const isUsed = new Uint8Array(positions.length / 3);
     for (let at = 0; at < indices.length; at++) {
-        if (indices[at] >= numbers.length) return undefined;
-        numbers[indices[at]] = 1;
+        const first = 3 * indices[at];
+        if (!Number.isFinite(positions[first] + positions[first + 1] + positions[first + 2])) return false;
+        isUsed[indices[at]] = 1;
     }
-    if (!numbers.includes(0)) return undefined;
-    const used: number[] = [];
-    for (let vertex = 0; vertex < numbers.length; vertex++) {
-        if (numbers[vertex] === 0) continue;
-        if (!Number.isFinite(positions[3 * vertex] + positions[3 * vertex + 1] + positions[3 * vertex + 2])) return undefined;
-        numbers[vertex] = used.push(vertex) - 1;
-    }
-    for (let at = 0; at < indices.length; at++) indices[at] = numbers[indices[at]];
-    return used;
+    return isUsed.includes(0);
 }
 
 /** Those that the indices use. */
@@ -127,7 +117,7 @@ function readVertices(mesh: Mesh, indices: Uint32Array): Vertices {
     };
     const all = readAll(VertexBuffer.PositionKind);
     if (!all) throw new TerrainError(`The mesh ${describe(mesh.name)} has no positions that can be read.`);
-    const used = renumber(indices, all);
+    const used = isWorthTrimming(indices, all) ? renumber(indices, Math.floor(all.length / 3)) : undefined;
     const count = used?.length ?? total;
     const read = (kind: string): Float32Array | undefined => {
         const values = readAll(kind);

@@ -1,3 +1,4 @@
+import { copyData } from "../core/copyData.js";
 import { validateErosionOptions, type ErosionOptions } from "../core/generation/erosion.js";
 import { LANDSCAPE_DEFAULTS, type LandscapeParams } from "../core/generation/landscapeParams.js";
 import { LANDSCAPE_VERSION } from "../core/generation/versions.js";
@@ -59,7 +60,7 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
     public override async _openAsync(context: SourceContext): Promise<Ground> {
         const { signal, onProgress, onError } = context;
         const { seed = 1, width = DEFAULT_WIDTH, height, heightModule, createWorker } = this.options;
-        const [erosion, params] = [structuredClone(this.options.erosion ?? false), copyParams(this.options.params ?? {})];
+        const [erosion, params] = [copyData(this.options.erosion ?? false), copyParams(this.options.params ?? {})];
         const code = { code: height, module: heightModule, createWorker };
         const isBuiltIn = !hasCode(code);
         const { cellSize = erosion ? width / DEFAULT_ERODED_CELLS : isBuiltIn ? LANDSCAPE_CELL : 1 } = this.options;

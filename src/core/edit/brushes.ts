@@ -3,7 +3,6 @@ import { ease } from "../generation/arithmetic.js";
 import { heightInCell } from "../heightfield/cell.js";
 import type { Lattice } from "../heightfield/lattice.js";
 import { withHolesFilled } from "../heightfield/relief.js";
-import { Box } from "../tree/box.js";
 import type { Point } from "../tree/view.js";
 import type { Canvas } from "./heightEditor.js";
 import { EDIT_FLAG } from "./heightEdits.js";
@@ -24,8 +23,6 @@ export interface Frame {
     lattice: Lattice;
 }
 
-type Placement = Pick<Frame, "toWorld">;
-
 export interface Disc {
     center: Point;
     radius: number;
@@ -39,23 +36,6 @@ export function falloff(distance: number, hardness: number): number {
 }
 
 const toLocalHeight = (y: number, { toWorld: m }: Frame): number => (y - m[13]) / m[5];
-
-/** A level vector of the world as x and z of the terrain's space, which a stretched parent may have sheared. */
-function toLocalVector(x: number, z: number, { toWorld: m }: Placement): [number, number] {
-    const determinant = m[0] * m[10] - m[8] * m[2];
-    return [(x * m[10] - z * m[8]) / determinant, (z * m[0] - x * m[2]) / determinant];
-}
-
-function areaAbout(center: Point, reachX: number, reachZ: number, frame: Placement): Box {
-    const [x, z] = toLocalVector(center.x - frame.toWorld[12], center.z - frame.toWorld[14], frame);
-    return new Box(x - reachX, 0, z - reachZ, x + reachX, 0, z + reachZ);
-}
-
-/** The rectangle of the terrain's space that holds a disc of the world. */
-export function areaOfDisc(center: Point, radius: number, frame: Placement): Box {
-    const [u, v] = [toLocalVector(1, 0, frame), toLocalVector(0, 1, frame)];
-    return areaAbout(center, radius * Math.hypot(u[0], v[0]), radius * Math.hypot(u[1], v[1]), frame);
-}
 
 function forEachSample(
     canvas: Canvas,
@@ -174,13 +154,6 @@ export interface Stamp {
     rotation: number;
     mode: (typeof STAMP_MODES)[number];
     hardness: number;
-}
-
-/** The rectangle of the terrain's space that holds a stamp. */
-export function areaOfStamp({ lattice: { originX, originZ }, center, rotation }: Stamp, frame: Frame): Box {
-    const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
-    const [u, v] = [toLocalVector(originX * cos, -originX * sin, frame), toLocalVector(originZ * sin, originZ * cos, frame)];
-    return areaAbout(center, Math.abs(u[0]) + Math.abs(v[0]), Math.abs(u[1]) + Math.abs(v[1]), frame);
 }
 
 export function stamp(canvas: Canvas, frame: Frame, { heights, lattice, center, rotation, mode, hardness }: Stamp): void {

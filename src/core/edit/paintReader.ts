@@ -62,12 +62,19 @@ export class PaintReader {
     /** New dabs join the squares that there are, so that a game can paint and ask by turns. */
     private _catchUp(): void {
         const { dabs, removals } = this._paint;
-        const reach = new Box();
-        let at = removals === this._removals ? this._dabs.length : NaN;
+        const known = removals === this._removals ? this._dabs.length : undefined;
         [this._dabs, this._removals] = [dabs, removals];
-        for (; at < dabs.length && encloses(this._root.box, boxOfDab(dabs, at, reach)); at += DAB.size)
+        if (known === undefined) return this._startAgain();
+        const reach = new Box();
+        for (let at = known; at < dabs.length; at += DAB.size) {
+            if (!encloses(this._root.box, boxOfDab(dabs, at, reach))) return this._startAgain();
             this._add(at, reach, this._root, 0);
-        if (at === dabs.length) return;
+        }
+    }
+
+    private _startAgain(): void {
+        const dabs = this._dabs;
+        const reach = new Box();
         const all = new Box();
         const starts = Array.from({ length: dabs.length / DAB.size }, (_, index) => index * DAB.size);
         for (const start of starts) all.include(boxOfDab(dabs, start, reach));

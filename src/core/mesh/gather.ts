@@ -13,3 +13,13 @@ export function gather<Values extends Attribute>(values: Values, size: number, v
         for (let word = 0; word < size; word++) result[at++] = words[size * vertices[vertex] + word];
     return new (values.constructor as new (buffer: ArrayBuffer) => Values)(result.buffer);
 }
+
+/** Numbers from 0 those of `count` vertices that the indices use, keeping their order, and returns their old numbers. In place. */
+export function renumber(indices: Uint32Array | number[], count: number): number[] {
+    const numbers = new Uint32Array(count);
+    for (let at = 0; at < indices.length; at++) numbers[indices[at]] = 1;
+    const used: number[] = [];
+    for (let vertex = 0; vertex < count; vertex++) if (numbers[vertex] === 1) numbers[vertex] = used.push(vertex) - 1;
+    for (let at = 0; at < indices.length; at++) indices[at] = numbers[indices[at]];
+    return used;
+}

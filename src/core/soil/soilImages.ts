@@ -36,8 +36,9 @@ export function packSoil({ albedo, normal, height, roughness, invertNormalY }: S
     const { albedoHeight, normalRoughness } = "data" in albedo ? { albedoHeight: plain(), normalRoughness: plain() } : albedo;
     const put = (target: Uint8Array, channel: number, values: Float32Array, encode: (value: number) => number): void =>
         values.forEach((value, texel) => (target[4 * texel + channel] = encode(value)));
-    for (let channel = 0; channel < 3 && "data" in albedo; channel++)
-        put(albedoHeight, channel, resized(albedo, channel, size, LINEAR), encodeLinear);
+    if ("data" in albedo)
+        for (let channel = 0; channel < 3; channel++)
+            put(albedoHeight, channel, resized(albedo, channel, size, LINEAR), encodeLinear);
     if (height) put(albedoHeight, 3, resized(height, 0, size), Math.round);
     if (normal) put(normalRoughness, 0, resized(normal, 0, size), Math.round);
     if (normal)
