@@ -1,15 +1,19 @@
 // The panes' rows are plain data, so what they do is tested without an Inspector.
+import { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
 import { PointerEventTypes } from "@babylonjs/core/Events/pointerEvents.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Tools } from "@babylonjs/core/Misc/tools.js";
 import { NodeIO } from "@gltf-transform/core";
 import { afterEach, expect, jest, test } from "@jest/globals";
 import { TerrainSystem } from "../../src/index.js";
 import { Brush } from "../../src/inspector/brush.js";
 import { DebugAids } from "../../src/inspector/debugAids.js";
+import { button, RowPainter } from "../../src/inspector/rows.js";
 import { ruleRows } from "../../src/inspector/ruleRows.js";
 import { SECTIONS } from "../../src/inspector/sections.js";
+import { defineService } from "../../src/inspector/service.js";
 import { toPlaygroundSnippet } from "../../src/inspector/snippet.js";
 import { toolRows } from "../../src/inspector/toolRows.js";
 import { at, hills, PLAIN, reopenAsync, survey } from "../editing/support.js";
@@ -193,17 +197,97 @@ test("params that are changed faster than they apply all arrive, though one amon
     expect([terrain.getHeightAtCoordinates(0, 0), row("more").value, row("bad").value]).toEqual([-15, 5, 0]);
 });
 
-test("the snippet of a terrain with a parent puts it in the same place without one", async () => {
+test("the snippet of a terrain with a parent and a pivot puts it in the same place without them", async () => {
     const terrain = await open();
     terrain.parent = Object.assign(new TransformNode("island"), {
         position: at(9, 5, -4),
         rotation: at(0, 0.7, 0),
         scaling: at(2, 3, 2),
     });
-    Object.assign(terrain, { position: at(1, 2, 3), rotation: at(0, -0.2, 0) });
+    Object.assign(terrain, { position: at(1, 2, 3), rotation: at(0, -0.2, 0) }).setPivotPoint(at(12, 0, 5));
     const saved = /^const saved = (.*);$/ms.exec(toPlaygroundSnippet(terrain))![1];
     const copy = await TerrainSystem.ParseAsync(saved, host.scene);
     const heights = (each) => survey(each).map(([height]) => height);
     expect(heights(terrain).filter(Boolean).length).toBeGreaterThan(200);
     expect([copy.parent, heights(copy)]).toEqual([null, heights(terrain).map((height) => height && expect.closeTo(height, 2))]);
+});
+
+test("the brush, the bounds and the snippet follow the terrain's layers, and the first camera that sees it", async () => {
+    const terrain = await open(() => 0);
+    const layers = { layerMask: 0x10000000, renderingGroupId: 1 };
+    host.look([0, 40, -10], [0, 0, 0]);
+    Object.assign(terrain, layers);
+    const [sky, minimap] = ["sky", "minimap"].map((name) => new FreeCamera(name, at(0, 500, 0)));
+    host.camera.layerMask = minimap.layerMask = layers.layerMask;
+    host.scene.activeCameras = [sky, host.camera, minimap];
+    await host.settle(terrain);
+
+    const [{ row, click }, aids] = [toolsOf(terrain), new DebugAids(terrain)];
+    row("Brush").change("raise");
+    await click();
+    expect(terrain.getHeightAtCoordinates(0, 0)).toBeGreaterThan(0);
+    paneOf(() => aids.rows)("Chunk bounds").change(true);
+    await host.settle(terrain);
+    aids.update();
+    const snippet = toPlaygroundSnippet(terrain);
+    expect(snippet).toMatch(/"camera", new BABYLON.Vector3\(0, 40, -10\).*"layerMask":268435456,"speed"/s);
+    const copy = await TerrainSystem.ParseAsync(/^const saved = (.*);$/ms.exec(snippet)![1], host.scene);
+    for (const node of [copy, host.scene.getMeshByName("terrain brush"), host.scene.getMeshByName("chunk bounds")])
+        expect([node.layerMask, node.renderingGroupId]).toEqual(Object.values(layers));
+});
+
+/** An element is its props and children. */
+const plainKit: any = {
+    inspector: { useObservableState() {}, usePollingObservable() {} },
+    createElement: (_type, props, ...children) => ({ ...props, children }),
+};
+
+test("a refusal is shown for the terrain that gave it, and not for the next that is selected", async () => {
+    jest.spyOn(Logger, "Warn").mockImplementation(() => {});
+    const pane = new RowPainter(plainKit).component(() => [button("Try", () => Promise.reject(new Error("No.")))]);
+    const linesFor = (context) => (pane({ context }) as any).children;
+    const [first, second] = [{}, {}];
+    linesFor(first)[0].onClick();
+    await until(() => linesFor(first).length === 2);
+    expect(linesFor(second)).toHaveLength(1);
+});
+
+test("a terrain that is selected while it loads gets its rows when it has loaded, and loses them when it is disposed", async () => {
+    const terrain = (await open()).clone("loading");
+    const sections = [];
+    const add = () => ({ dispose() {} });
+    const pane = { addSection: add, addSidePane: add, addSectionContent: (section) => (sections.push(section), add()) };
+    const service = (defineService(() => plainKit) as any).factory({ currentScene: host.scene }, {}, pane, pane, pane);
+    const shown = sections.filter(({ predicate }) => predicate?.(terrain));
+    const filled = () =>
+        shown.filter(({ content }) => content[0].component({ context: terrain }).children.length > 0).map(({ key }) => key);
+    try {
+        expect([shown.length > 0, filled()]).toEqual([true, []]);
+        await until(() => filled().length > 0);
+        expect(filled()).toEqual(SECTIONS.map(({ title }) => title).filter((title) => title !== "Generator"));
+        terrain.dispose();
+        expect(filled()).toEqual([]);
+    } finally {
+        service.dispose();
+    }
+});
+
+test("a stroke ends cleanly when the Inspector closes in the middle of it, or its terrain is disposed", async () => {
+    const terrain = await open(() => 0);
+    host.look([0, 40, -10], [0, 0, 0]);
+    const press = async () => {
+        const brush = Object.assign(new Brush(host.scene, () => terrain), { tool: "raise" });
+        const info = { type: PointerEventTypes.POINTERDOWN, event: { button: 0 }, localPosition: { x: 320, y: 180 } };
+        host.scene.onPrePointerObservable.notifyObservers(info);
+        host.scene.render();
+        return brush;
+    };
+    (await press()).dispose();
+    await terrain.sculptAsync({ mode: "raise", center: at(0, 0, 0), radius: 4, amount: 1 });
+    expect([await terrain.undoAsync(), await terrain.undoAsync(), terrain.canUndo]).toEqual([true, true, false]);
+    const brush = await press();
+    terrain.dispose();
+    host.scene.render();
+    brush.dispose();
+    expect(host.scene.meshes).toEqual([]);
 });

@@ -7,9 +7,11 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { SCULPT_MODES, type SculptMode } from "../core/edit/brushes.js";
 import type { Point } from "../core/tree/view.js";
 import type { TerrainHit } from "../gameplay/terrainHit.js";
+import { layersOf } from "../rendering/layers.js";
 import { Subscriptions } from "../rendering/subscriptions.js";
 import type { TerrainSystem } from "../terrainSystem.js";
 import { createHelperLines } from "./helperLines.js";
+import { viewerOf } from "./viewer.js";
 
 const PAINT_TOOLS = ["paint", "tint", "erase"] as const;
 const BLOCK_TOOLS = ["dig", "place"] as const;
@@ -71,7 +73,7 @@ export class Brush {
         const terrain = this._stroke?.terrain ?? this._terrainOf();
         if (this.tool === "off" || !this._pointer || !terrain || terrain.isDisposed() || !toolsFor(terrain).includes(this.tool))
             return null;
-        const ray = this._scene.createPickingRay(this._pointer.x, this._pointer.y, null, this._scene.cameraToUseForPointers);
+        const ray = this._scene.createPickingRay(this._pointer.x, this._pointer.y, null, viewerOf(terrain));
         const hit = terrain.raycast(ray);
         return hit ?? (this.tool === "fill" || this.tool === "hole" ? this._aimIntoHole(ray.origin, ray.direction) : null);
     }
@@ -178,6 +180,6 @@ export class Brush {
             "position",
             lines.flat().flatMap((offset) => offset.asArray()),
         );
-        this._cursor.position.copyFrom(point);
+        Object.assign(this._cursor, layersOf(terrain)).position.copyFrom(point);
     }
 }

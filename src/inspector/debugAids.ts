@@ -2,6 +2,7 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { LinesMesh } from "@babylonjs/core/Meshes/linesMesh.js";
 import type { Extent } from "../core/tree/box.js";
+import { followLayers } from "../rendering/layers.js";
 import type { TerrainSystem } from "../terrainSystem.js";
 import { createHelperLines } from "./helperLines.js";
 import type { Row } from "./rows.js";
@@ -55,6 +56,7 @@ export class DebugAids {
             this._terrain.getScene(),
         );
         this._bounds.parent = this._terrain;
+        followLayers(this._bounds);
     }
 
     public dispose(): void {

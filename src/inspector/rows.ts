@@ -43,8 +43,8 @@ export function settingRow(target: object, name: string, setting: Setting): Row 
 /** Draws rows with the Inspector's controls. */
 export class RowPainter {
     private readonly _onChanged = new Observable<void>();
-    /** Why a row's last change was refused, by its label. */
-    private readonly _faults = new Map<string, string>();
+    /** Why the last change was refused, with the label of its row and what that was shown for. */
+    private _fault: { context: object; label: string; message: string } | undefined;
 
     public constructor(private readonly _kit: Kit) {}
 
@@ -53,35 +53,42 @@ export class RowPainter {
         fixed?: Context,
     ): Component<{ context: Context }> {
         const { inspector, createElement } = this._kit;
+        const shownFor = (context: Context): Row[] =>
+            rowsOf(context).flatMap((row): Row[] =>
+                this._fault?.context === context && this._fault.label === row.label
+                    ? [row, { kind: "note", label: this._fault.message }]
+                    : [row],
+            );
         // The Inspector's hook wants the same function on every render.
         const readers = new WeakMap<Context, () => string>();
         return (props) => {
             const context = fixed ?? props.context;
-            if (!readers.has(context)) readers.set(context, () => JSON.stringify([rowsOf(context), [...this._faults]]));
+            if (!readers.has(context)) readers.set(context, () => JSON.stringify(shownFor(context)));
             inspector.useObservableState(readers.get(context)!, inspector.usePollingObservable(POLL_MS), this._onChanged);
-            const rows = rowsOf(context).flatMap((row): Row[] =>
-                this._faults.has(row.label) ? [row, { kind: "note", label: this._faults.get(row.label)! }] : [row],
+            return createElement(
+                "div",
+                null,
+                ...shownFor(context).map((row, index) => this._draw(context, row, `${index} ${row.label}`)),
             );
-            return createElement("div", null, ...rows.map((row, index) => this._draw(row, `${index} ${row.label}`)));
         };
     }
 
-    private async _changeAsync(label: string, change: () => unknown): Promise<void> {
-        this._faults.clear();
+    private async _changeAsync(context: object, label: string, change: () => unknown): Promise<void> {
+        this._fault = undefined;
         try {
             await change();
         } catch (error) {
-            this._faults.set(label, (error as Error).message);
+            this._fault = { context, label, message: (error as Error).message };
             Logger.Warn((error as Error).message);
         }
         this._onChanged.notifyObservers();
     }
 
-    private _draw(row: Row, key: string): unknown {
+    private _draw(context: object, row: Row, key: string): unknown {
         const { inspector, createElement } = this._kit;
         const { label } = row;
         const onChange = (value?: unknown): void =>
-            void this._changeAsync(label, () => (row as { change?(value: unknown): unknown }).change?.(value));
+            void this._changeAsync(context, label, () => (row as { change?(value: unknown): unknown }).change?.(value));
         const line = { key, label, uniqueId: `terrain ${key}`, value: (row as { value?: unknown }).value, onChange };
         switch (row.kind) {
             case "slider": {

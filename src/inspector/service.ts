@@ -51,15 +51,18 @@ function start(kit: Kit, { scene, selection, properties, stats, shell }: Service
     const rowsFor = (entity: TerrainSystem, rowsOf: (entry: TerrainEntry) => Row[]): Row[] =>
         entries.has(entity) && !entity.isDisposed() ? rowsOf(entries.get(entity)!) : [];
 
-    const added = SECTIONS.flatMap(({ title, isCollapsed, suits, rows }, index) => [
+    const added = SECTIONS.flatMap(({ title, isCollapsed, suits = () => true, rows }, index) => [
         properties.addSection({ identity: title, order: index - SECTIONS.length, collapseByDefault: isCollapsed }),
         properties.addSectionContent({
             key: title,
-            predicate: (entity) => entity instanceof TerrainSystem && entity.isLoaded && (suits?.(entity) ?? true),
+            // The Inspector asks only when the selection changes, so a terrain that is still loading gets every section.
+            predicate: (entity) => entity instanceof TerrainSystem && (!entity.isLoaded || suits(entity)),
             content: [
                 {
                     section: title,
-                    component: painter.component((terrain: TerrainSystem) => rowsFor(terrain, (entry) => rows(entry, signal))),
+                    component: painter.component((terrain: TerrainSystem) =>
+                        rowsFor(terrain, (entry) => (suits(terrain) ? rows(entry, signal) : [])),
+                    ),
                 },
             ],
         }),

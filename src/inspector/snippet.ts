@@ -7,6 +7,7 @@ import type { SuppliedCode } from "../saving/readSource.js";
 import { absoluteUrl, expressionOf } from "../sources/userThreads.js";
 import type { TerrainSystem } from "../terrainSystem.js";
 import { VERSION } from "../version.js";
+import { viewerOf } from "./viewer.js";
 
 const SCRIPT_URL = `https://cdn.jsdelivr.net/npm/babylon-terrain-system@${VERSION}/dist/babylon.terrain.js`;
 
@@ -63,9 +64,9 @@ function suppliesCode(terrain: TerrainSystem): string[] {
 /** Code for Babylon's Playground that shows the terrain as it is now, edits included, under its sun and sky light, and from the same place. */
 export function toPlaygroundSnippet(terrain: TerrainSystem): string {
     const scene = terrain.getScene();
-    const camera = scene.activeCamera;
+    const camera = viewerOf(terrain);
     const from = camera?.globalPosition ?? new Vector3(0, 400, -1500);
-    const { version, name, terrain: body } = terrain._saver.saveAsLoaded();
+    const { version, name, layerMask, renderingGroupId, terrain: body } = terrain._saver.saveAsLoaded();
     // Its parents are not in the snippet.
     const [size, turn, place] = [new Vector3(), new Quaternion(), new Vector3()];
     terrain.computeWorldMatrix(true).decompose(size, turn, place);
@@ -82,7 +83,7 @@ export function toPlaygroundSnippet(terrain: TerrainSystem): string {
             : []),
         `const camera = new BABYLON.FreeCamera("camera", ${made("Vector3", from)}, scene);`,
         `camera.setTarget(${made("Vector3", camera ? from.add(camera.getDirection(Vector3.Forward(scene.useRightHandedSystem)).scale(100)) : Vector3.Zero())});`,
-        `Object.assign(camera, ${literal({ minZ: camera?.minZ, maxZ: camera?.maxZ ?? 0, fov: camera?.fov, speed: 8 })}).attachControl(canvas, true);`,
+        `Object.assign(camera, ${literal({ minZ: camera?.minZ, maxZ: camera?.maxZ ?? 0, fov: camera?.fov, layerMask: camera?.layerMask, speed: 8 })}).attachControl(canvas, true);`,
         ...scene.lights.flatMap(lightCode),
         "",
         `await BABYLON_TERRAIN.TerrainSystem.ParseAsync(saved, scene, ${literal(absoluteUrl("./"))}, {`,
@@ -91,6 +92,6 @@ export function toPlaygroundSnippet(terrain: TerrainSystem): string {
         "BABYLON_TERRAIN.AddTerrainToInspector(scene);",
         "return scene;",
     ];
-    const saved = literal({ version, name, ...transform, terrain: body }, 4);
+    const saved = literal({ version, name, ...transform, layerMask, renderingGroupId, terrain: body }, 4);
     return `export const createScene = async function (engine, canvas) {\n${lines.map((line) => line && `    ${line}`).join("\n")}\n};\n\nconst saved = ${saved};\n`;
 }

@@ -7,6 +7,7 @@ import { MAX_BLOCK_RADIUS, toolsFor, type Brush } from "./brush.js";
 import type { Kit } from "./kit.js";
 import { button, type Row } from "./rows.js";
 import { toPlaygroundSnippet } from "./snippet.js";
+import { viewerOf } from "./viewer.js";
 
 /** Metres from the camera that an export reaches: a heightmap of an endless world, and a GLB of any. */
 const HEIGHTMAP_REACH = 1024;
@@ -21,7 +22,7 @@ function download(terrain: TerrainSystem, suffix: string, content: Uint8Array | 
 /** Round the camera, or round the nearest part of the terrain. */
 function regionNear(terrain: TerrainSystem, reach: number): Region {
     const { min, max } = terrain.getBounds();
-    const { x, z } = terrain.getScene().activeCamera?.globalPosition.clone().maximizeInPlace(min).minimizeInPlace(max) ?? min;
+    const { x, z } = viewerOf(terrain)?.globalPosition.clone().maximizeInPlace(min).minimizeInPlace(max) ?? min;
     return { minX: x - reach, maxX: x + reach, minZ: z - reach, maxZ: z + reach };
 }
 
