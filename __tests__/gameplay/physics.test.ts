@@ -4,12 +4,14 @@ import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateSphere } from "@babylonjs/core/Meshes/Builders/sphereBuilder.js";
 import "@babylonjs/core/Meshes/thinInstanceMesh.js";
+import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
-import { PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
+import { PhysicsMotionType, PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import { PhysicsAggregate } from "@babylonjs/core/Physics/v2/physicsAggregate.js";
+import { PhysicsShapeContainer, PhysicsShapeSphere } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import { expect, test } from "@jest/globals";
+import { expect, jest, test } from "@jest/globals";
 import * as recast from "@recast-navigation/core";
 import * as generators from "@recast-navigation/generators";
 import { readFileSync } from "node:fs";
@@ -280,4 +282,104 @@ test.each([3, -1])("colliders are the ground under a parent that shears or mirro
         [0.1, 0.1],
     ])
         expect(physics.heightAt(u, v)).toBeCloseTo(terrain.getHeightAtCoordinates(u, v), 1);
+});
+
+test("a change of friction or of a filter reaches bodies that are at rest", async () => {
+    const physics = await start();
+    const terrain = await host.heightmap(grid(33, 33, (u) => 0.3 * (u - 16)));
+    const ground = terrain.enablePhysics({ friction: 1 });
+    const { node, body } = physics.ball([0, 0.53, 0]);
+    body.setMassProperties({ mass: 1, inertia: Vector3.Zero() });
+    physics.step(120);
+    expect(node.position.x).toBeCloseTo(0, 0);
+    ground.friction = 0;
+    physics.step(60);
+    expect(node.position.x).toBeLessThan(-1);
+    ground.friction = 1;
+    physics.step(180);
+    ground.collideMask = 0;
+    physics.step(60);
+    expect(clearance(terrain, node)).toBeLessThan(-2);
+});
+
+test("one instance of a static body lands when it is set loose, and needs no ground once it is static again", async () => {
+    const physics = await start();
+    const terrain = await host.heightmap(grid(257, 257, () => 0));
+    const ground = terrain.enablePhysics();
+    host.engine.getCaps().instancedArrays = true;
+    const rocks = CreateSphere("rocks", { segments: 2 }, host.scene);
+    rocks.thinInstanceAdd([-80, 80].map((x) => Matrix.Translation(x, 2, x)));
+    const { body } = new PhysicsAggregate(rocks, PhysicsShapeType.SPHERE, { mass: 0, restitution: 0 }, host.scene);
+    body.setMassProperties({ mass: 1 });
+    body.setMotionType(PhysicsMotionType.DYNAMIC, 1);
+    physics.step(90);
+    expect([body.getObjectCenterWorld(1).y, ground.colliderCount]).toEqual([expect.closeTo(0.5, 1), 1]);
+    body.setMotionType(PhysicsMotionType.STATIC, 1);
+    physics.step(90);
+    expect(ground.colliderCount).toBe(0);
+});
+
+test("parts that join a compound body later have ground under them", async () => {
+    const physics = await start();
+    (await host.heightmap(grid(257, 257, () => 0))).enablePhysics();
+    const { node, body } = physics.ball([16, 1, 16]);
+    const frame = (body.shape = new PhysicsShapeContainer(host.scene));
+    physics.step();
+    for (const x of [-20, 20])
+        for (const z of [-3, 3]) frame.addChild(new PhysicsShapeSphere(new Vector3(x, 0, z), 0.5, host.scene));
+    body.shape = frame;
+    physics.step(90);
+    expect(node.position.y).toBeCloseTo(0.5, 1);
+});
+
+test("a gravity factor that is set while a body waits is kept", async () => {
+    const physics = await start();
+    const ground = (await host.procedural({ width: Infinity, viewDistance: 300, height: () => 0 })).enablePhysics();
+    const { node, body } = physics.ball([5000, 20, 0]);
+    physics.step();
+    body.setGravityFactor(0.25);
+    physics.step(10);
+    ground.dispose();
+    expect([node.position.y, body.getGravityFactor()]).toEqual([20, 0.25]);
+});
+
+test.each(["falling", "rolling", "teleported"])("a %s body is lifted from where it is when the ground rises", async (kind) => {
+    const physics = await start();
+    const terrain = await host.heightmap(grid(129, 129, () => 0));
+    terrain.enablePhysics();
+    const { node, body } = physics.ball([kind === "teleported" ? 40 : -6, kind === "falling" ? 4 : 0.1, 0], 0.1);
+    body.disablePreStep = false;
+    body.setLinearVelocity(new Vector3(kind === "rolling" ? 30 : 0, kind === "falling" ? -12 : 0, 0));
+    physics.step(2);
+    if (kind === "teleported") node.position.x = 0;
+    await terrain.sculptAsync({ mode: "raise", center: Vector3.Zero(), radius: 10, amount: 12 });
+    physics.step(20);
+    expect(clearance(terrain, node)).toBeGreaterThan(0);
+});
+
+test("a hole that closes lifts a body that was sinking into it, and leaves one that is far below", async () => {
+    const physics = await start();
+    const terrain = await host.heightmap(grid(33, 33, () => 0));
+    terrain.enablePhysics();
+    await terrain.sculptAsync({ mode: "hole", center: Vector3.Zero(), radius: 6 });
+    const [sinking, below] = [physics.ball([0, -0.3, 0]), physics.ball([0, -4, 0])];
+    physics.step();
+    await terrain.undoAsync();
+    physics.step(60);
+    expect([sinking.node.position.y, below.node.position.y < -4]).toEqual([expect.closeTo(0.5, 1), true]);
+});
+
+test("a moving trigger that can touch the ground is warned of, once", async () => {
+    const physics = await start();
+    (await host.heightmap(grid(33, 33, () => 0))).enablePhysics({ membershipMask: 2 });
+    const warn = jest.spyOn(Logger, "Warn").mockImplementation(() => {});
+    const { shape } = physics.ball([0, 50, 0]).body;
+    Object.assign(shape, { isTrigger: true, filterCollideMask: ~2 });
+    physics.step(2);
+    const countWhileApart = warn.mock.calls.length;
+    shape.filterCollideMask = ~0;
+    physics.step(2);
+    const { calls } = warn.mock;
+    warn.mockRestore();
+    expect([countWhileApart, calls]).toEqual([0, [[expect.stringMatching(/"ball".*filterCollideMask/)]]]);
 });

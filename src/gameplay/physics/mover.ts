@@ -1,5 +1,5 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
+import { PhysicsMotionType, PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { Hold } from "../../core/exactSurface.js";
@@ -17,6 +17,7 @@ interface Pause {
 /** By instance. */
 const pauses = new WeakMap<PhysicsBody, (Pause | undefined)[]>();
 const spin = new Vector3();
+const place = new Vector3();
 
 /** A moving body, or one instance of it, that needs ground under it. */
 export class Mover {
@@ -25,11 +26,12 @@ export class Mover {
     public readonly velocity = new Vector3();
     /** Metres from its position to the farthest part of its shape. */
     public radius = 0;
-    /** The height of a heightfield under it, in the terrain's space; NaN where there is none, and undefined until its first step. */
+    /** The height of a heightfield under it, in the terrain's space; NaN where there is none, and undefined once it has moved. */
     public floor: number | undefined;
     private readonly _pauses: (Pause | undefined)[];
     private readonly _shapeCenter = new Vector3();
     private _shape: PhysicsShape | null = null;
+    private _partCount = 0;
 
     public constructor(
         public readonly body: PhysicsBody,
@@ -39,16 +41,29 @@ export class Mover {
         pauses.set(body, (this._pauses = pauses.get(body) ?? []));
     }
 
+    public get exists(): boolean {
+        return !this.body.isDisposed && this.instance < Math.max(this.body.numInstances, 1);
+    }
+
+    /** Reads the position alone. */
+    public locate(): void {
+        const { body, instance, position } = this;
+        // The node is ahead of the engine in the step after a teleport, so it is asked where it follows the body.
+        if (body.numInstances > 0 || body.disableSync) body.getObjectCenterWorldToRef(place, instance);
+        else currentWorldMatrix(body.transformNode).getTranslationToRef(place);
+        if (place.x !== position.x || place.z !== position.z) this.floor = undefined;
+        position.copyFrom(place);
+    }
+
     public read(): void {
         const { body, instance } = this;
-        const node = body.transformNode;
-        // The node is ahead of the engine in the step after a teleport, so it is asked where it follows the body.
-        if (body.numInstances > 0 || body.disableSync) body.getObjectCenterWorldToRef(this.position, instance);
-        else currentWorldMatrix(node).getTranslationToRef(this.position);
+        this.locate();
         body.getLinearVelocityToRef(this.velocity, instance);
         const pause = this._pauses[instance];
         if (pause && this.velocity.lengthSquared() === 0) this.velocity.copyFrom(pause.velocity);
-        if (body.shape === this._shape) return;
+        const partCount = body.shape?.type === PhysicsShapeType.CONTAINER ? body.shape.getNumChildren() : 0;
+        if (body.shape === this._shape && partCount === this._partCount) return;
+        this._partCount = partCount;
         this._shape = body.shape;
         const box = body.shape?.getBoundingBox();
         this.radius = box ? box.center.length() + box.extendSize.length() : 0;
@@ -67,13 +82,14 @@ export class Mover {
         const pause = (this._pauses[instance] ??= {
             velocity: new Vector3(),
             spin: new Vector3(),
-            gravityFactor: body.getGravityFactor(instance),
+            gravityFactor: 0,
             waiters: new Set(),
         });
         pause.waiters.add(this);
         body.getAngularVelocityToRef(spin, instance);
         if (spin.lengthSquared() > 0) pause.spin.copyFrom(spin);
         pause.velocity.copyFrom(this.velocity);
+        pause.gravityFactor = body.getGravityFactor(instance) || pause.gravityFactor;
         body.setGravityFactor(0, instance);
         body.setLinearVelocity(Vector3.ZeroReadOnly as Vector3, instance);
         body.setAngularVelocity(Vector3.ZeroReadOnly as Vector3, instance);
@@ -84,7 +100,7 @@ export class Mover {
         const pause = this._pauses[instance];
         if (!pause?.waiters.delete(this) || pause.waiters.size > 0) return;
         this._pauses[instance] = undefined;
-        body.setGravityFactor(pause.gravityFactor, instance);
+        body.setGravityFactor(body.getGravityFactor(instance) || pause.gravityFactor, instance);
         body.setLinearVelocity(this.velocity, instance);
         body.setAngularVelocity(pause.spin, instance);
         this.wake();

@@ -1,4 +1,5 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Logger } from "@babylonjs/core/Misc/logger.js";
 import type { IPhysicsEngine } from "@babylonjs/core/Physics/IPhysicsEngine.js";
 import type {} from "@babylonjs/core/Physics/joinedPhysicsEngineComponent.js";
 import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
@@ -7,10 +8,9 @@ import type { PhysicsEngine } from "@babylonjs/core/Physics/v2/physicsEngine.js"
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { ExactSurface } from "../../core/exactSurface.js";
 import type { Ground } from "../../core/ground.js";
-import { exposeSettings, resolveSettings } from "../../core/settings.js";
+import { describe, exposeSettings, resolveSettings } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
 import { Box, type Extent } from "../../core/tree/box.js";
-import type { Point } from "../../core/tree/view.js";
 import { yieldAsync } from "../../core/yieldAsync.js";
 import { Subscriptions } from "../../rendering/subscriptions.js";
 import type { TerrainSpace } from "../../rendering/terrainSpace.js";
@@ -40,7 +40,8 @@ export class TerrainPhysics {
     private readonly _engine: IPhysicsEngine & PhysicsEngine;
     private readonly _surface: ExactSurface;
     private readonly _tiles: ColliderTiles;
-    private readonly _movers = new Map<PhysicsBody, Mover[]>();
+    /** By body and instance. */
+    private readonly _movers = new Map<PhysicsBody, Map<number, Mover>>();
     private readonly _subscriptions = new Subscriptions();
     private readonly _area = new Box();
     private readonly _local = new Vector3();
@@ -49,6 +50,7 @@ export class TerrainPhysics {
     private readonly _tileSize: number;
     private _spaceRevision = -1;
     private _isDisposed = false;
+    private _hasWarned = false;
 
     /** @internal */
     public constructor(
@@ -70,11 +72,13 @@ export class TerrainPhysics {
         const surface = (this._surface = _ground.surface);
         this._tiles = new ColliderTiles(surface, _space, values, _scene);
         this._tileSize = Math.max(surface.patches.tiling.width, surface.patches.tiling.depth);
-        exposeSettings(this, PHYSICS_SETTINGS, values, () => this._tiles.applySettings());
+        exposeSettings(this, PHYSICS_SETTINGS, values, () => this._applySettings());
         this._subscriptions.add(_scene.onBeforePhysicsObservable, () => this._step(performance.now() + BUDGET_MS));
+        this._subscriptions.add(_scene.onAfterPhysicsObservable, () => this._noteFloors());
         _foci.solidifyAsync = (focus) => this._solidifyAsync(focus);
         _foci.exactMargin = 1.5 * this._tileSize;
         this._step(Infinity);
+        this._noteFloors();
     }
 
     /** Static bodies in the physics engine now. */
@@ -97,20 +101,16 @@ export class TerrainPhysics {
         if (!this.isActive) return;
         this._tiles.dropIn(box);
         const { scale } = this._space;
-        // A body that was made since the last step may be buried too.
-        for (const body of this._engine.getBodies()) {
-            if (this._tiles.has(body) || this._movers.has(body) || body.getMotionType() !== PhysicsMotionType.DYNAMIC) continue;
-            for (const mover of this._moversOf(body)) mover.read();
-        }
-        for (const mover of [...this._movers.values()].flat()) {
+        for (const mover of this._findMovers()) {
+            mover.read();
             const local = this._space.pointToLocal(mover.position, this._local);
             const { x, z } = local;
             const reach = new Box(x, 0, z, x, 0, z).grow((mover.radius + MARGIN) / Math.min(scale.x, scale.z));
-            if (mover.body.isDisposed || !reach.touchesFromAbove(box)) continue;
+            if (!reach.touchesFromAbove(box)) continue;
             local.y += mover.rise / scale.y;
             const lift = liftOf(this._ground, local, mover.radius / scale.y, mover.floor ?? box.minY);
             if (lift > 0) mover.lift(lift * scale.y);
-            this._noteFloor(mover, local);
+            this._noteFloor(mover);
             mover.wake();
         }
     }
@@ -130,19 +130,18 @@ export class TerrainPhysics {
         return this._scene.getPhysicsEngine() === this._engine;
     }
 
+    private _applySettings(): void {
+        if (!this.isActive) return;
+        this._tiles.applySettings();
+        for (const mover of this._findMovers()) mover.wake();
+    }
+
     private _step(deadline: number): void {
         if (!this._isEngineAlive) return this.dispose();
         const isSolid = this._followTerrain();
         this._tiles.startPass();
-        const bodies = this._engine.getBodies();
-        // Tiles that are made on the way join the end of this list, and need no visit.
-        for (let index = 0, count = bodies.length; index < count; index++) {
-            const body = bodies[index];
-            if (this._tiles.has(body)) continue;
-            if (isSolid && body.getMotionType() !== PhysicsMotionType.STATIC) this._follow(body, deadline);
-            else this._forget(body, true);
-        }
-        for (const body of this._movers.keys()) if (body.isDisposed) this._forget(body, false);
+        if (isSolid) for (const mover of this._findMovers()) this._follow(mover, deadline);
+        else for (const body of this._movers.keys()) this._forget(body, true);
         if (isSolid) for (const focus of this._foci.refreshAreas()) this._coverFocus(focus, deadline);
         this._tiles.endRound();
     }
@@ -156,46 +155,77 @@ export class TerrainPhysics {
         return isSolid;
     }
 
-    private _moversOf(body: PhysicsBody): Mover[] {
-        const count = Math.max(body.numInstances, 1);
-        if (this._movers.get(body)?.length !== count) {
-            this._forget(body, true);
-            this._movers.set(
-                body,
-                Array.from({ length: count }, (_, instance) => new Mover(body, instance, this._surface.hold?.())),
-            );
+    /** All that is not static now. The rest is forgotten. */
+    private _findMovers(): Mover[] {
+        const found: Mover[] = [];
+        for (const body of this._engine.getBodies()) {
+            if (this._tiles.has(body)) continue;
+            const count = Math.max(body.numInstances, 1);
+            let movers = this._movers.get(body);
+            // Each instance has its own motion type. A static forest is spared the asking, since none of it can be seen to move.
+            if (!movers && body.disableSync && body.getMotionType() === PhysicsMotionType.STATIC) continue;
+            const foundBefore = found.length;
+            for (let instance = 0; instance < count; instance++) {
+                if (body.getMotionType(instance) === PhysicsMotionType.STATIC) continue;
+                if (!movers) this._movers.set(body, (movers = new Map()));
+                if (!movers.has(instance)) movers.set(instance, new Mover(body, instance, this._surface.hold?.()));
+                found.push(movers.get(instance)!);
+            }
+            if (movers && movers.size > found.length - foundBefore) this._forget(body, true, new Set(found.slice(foundBefore)));
         }
-        return this._movers.get(body)!;
+        for (const body of this._movers.keys()) if (body.isDisposed) this._forget(body, false);
+        return found;
     }
 
-    private _follow(body: PhysicsBody, deadline: number): void {
+    private _follow(mover: Mover, deadline: number): void {
         const { scale } = this._space;
-        for (const mover of this._moversOf(body)) {
-            mover.read();
-            const { position, velocity } = mover;
-            const local = this._space.pointToLocal(position, this._local);
-            const travel = this._space.vectorToLocal(velocity, this._travel);
-            if (!Number.isFinite(local.x + local.z + travel.x + travel.z)) continue;
-            this._noteFloor(mover, local);
-            const { maxReach } = this._surface.patches;
-            const radius = Math.min((mover.radius + MARGIN) / Math.min(scale.x, scale.z), maxReach / 2);
-            // A disc round the box that it sweeps, and round whole tiles at that.
-            const speed = Math.hypot(travel.x, travel.z);
-            const ahead = Math.max(Math.min(EXACT_TRAVEL, maxReach / speed), NEEDED_TRAVEL) / 2;
-            mover.hold?.moveTo(
-                local.x + ahead * travel.x,
-                local.z + ahead * travel.z,
-                Math.SQRT2 * (radius + this._tileSize) + ahead * speed,
-            );
-            const world = worldOf(body, mover.instance, this._scene);
-            if (this._tiles.cover(this._sweep(radius, NEEDED_TRAVEL), world, Infinity)) mover.resume();
-            else mover.wait();
-            this._tiles.cover(this._sweep(radius, WANTED_TRAVEL), world, deadline);
+        mover.read();
+        if (mover.body.shape?.isTrigger && !this._hasWarned) this._warnOfTrigger(mover.body);
+        const { position, velocity } = mover;
+        const local = this._space.pointToLocal(position, this._local);
+        const travel = this._space.vectorToLocal(velocity, this._travel);
+        if (!Number.isFinite(local.x + local.z + travel.x + travel.z)) return;
+        const { maxReach } = this._surface.patches;
+        const radius = Math.min((mover.radius + MARGIN) / Math.min(scale.x, scale.z), maxReach / 2);
+        // A disc round the box that it sweeps, and round whole tiles at that.
+        const speed = Math.hypot(travel.x, travel.z);
+        const ahead = Math.max(Math.min(EXACT_TRAVEL, maxReach / speed), NEEDED_TRAVEL) / 2;
+        mover.hold?.moveTo(
+            local.x + ahead * travel.x,
+            local.z + ahead * travel.z,
+            Math.SQRT2 * (radius + this._tileSize) + ahead * speed,
+        );
+        const world = worldOf(mover.body, mover.instance, this._scene);
+        if (this._tiles.cover(this._sweep(radius, NEEDED_TRAVEL), world, Infinity)) mover.resume();
+        else mover.wait();
+        this._tiles.cover(this._sweep(radius, WANTED_TRAVEL), world, deadline);
+    }
+
+    /** Havok 1.3 can stay in a step for ever once a moving trigger touches a heightfield or a mesh. Only the owner's filters can prevent that. */
+    private _warnOfTrigger({ shape, transformNode }: PhysicsBody): void {
+        if (!(shape!.filterCollideMask & this.membershipMask && shape!.filterMembershipMask & this.collideMask)) return;
+        this._hasWarned = true;
+        Logger.Warn(
+            `The moving trigger ${describe(transformNode.name)} can touch the terrain, which can freeze Havok. Keep them apart, as with terrain.enablePhysics({ membershipMask: 2 }) and shape.filterCollideMask = ~2.`,
+        );
+    }
+
+    /** An edit comes between steps, and has replaced the ground by the time that it is known. */
+    private _noteFloors(): void {
+        if (!this._ground.heightEditor || !this.isActive) return;
+        for (const movers of this._movers.values()) {
+            for (const mover of movers.values()) {
+                if (!mover.exists) continue;
+                mover.locate();
+                this._noteFloor(mover);
+            }
         }
     }
 
-    private _noteFloor(mover: Mover, { x, z }: Point): void {
-        if (this._ground.heightEditor) mover.floor = this._surface.heightAt(x, z);
+    private _noteFloor(mover: Mover): void {
+        if (!this._ground.heightEditor) return;
+        const { x, z } = this._space.pointToLocal(mover.position, this._local);
+        mover.floor = this._surface.heightAt(x, z);
     }
 
     /** The area that a disc at `_local` passes over in this many seconds of `_travel`. */
@@ -242,11 +272,14 @@ export class TerrainPhysics {
         }
     }
 
-    private _forget(body: PhysicsBody, canResume: boolean): void {
-        for (const mover of this._movers.get(body) ?? []) {
-            if (canResume && !body.isDisposed && mover.instance < Math.max(body.numInstances, 1)) mover.resume();
+    private _forget(body: PhysicsBody, canResume: boolean, kept?: Set<Mover>): void {
+        const movers = this._movers.get(body)!;
+        for (const mover of movers.values()) {
+            if (kept?.has(mover)) continue;
+            if (canResume && mover.exists) mover.resume();
             mover.hold?.release();
+            movers.delete(mover.instance);
         }
-        this._movers.delete(body);
+        if (movers.size === 0) this._movers.delete(body);
     }
 }

@@ -48,6 +48,10 @@ export class TileCollider {
     }
 
     public apply({ friction, restitution, membershipMask, collideMask }: PhysicsSettings): void {
+        const container = this.body?.shape;
+        if (!container) return;
+        const isRefiltered =
+            ((container.filterMembershipMask ^ membershipMask) | (container.filterCollideMask ^ collideMask)) !== 0;
         for (const shape of this._shapes) {
             Object.assign(shape, {
                 material: { friction, restitution },
@@ -55,6 +59,8 @@ export class TileCollider {
                 filterCollideMask: collideMask,
             });
         }
+        // Havok filters a pair of bodies only when they come near each other, or one is given another shape.
+        if (isRefiltered) for (const shape of [this._shapes[1], container]) this.body!.shape = shape;
     }
 
     /** `isEngineAlive` is false once the host has disabled physics, which has freed the engine's side already. */
