@@ -1,7 +1,7 @@
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { COMPONENT, packGlb } from "../core/formats/tiles/glb.js";
+import { TerrainError } from "../core/terrainError.js";
 import { areaOfRegion, type Region } from "../gameplay/regionMesh.js";
 import type { TerrainNode } from "../terrainNode.js";
 
@@ -13,14 +13,15 @@ export async function exportGlbAsync(terrain: TerrainNode, region: Region): Prom
     const { shading, ground } = terrain._runtime;
     const area = areaOfRegion(region, ground.surface, shading.space);
     const { minX, minZ, maxX, maxZ } = region;
-    const { scale } = shading.space;
-    const focus = terrain.addFocus(
-        new Vector3((minX + maxX) / 2, 0, (minZ + maxZ) / 2),
-        (Math.hypot(area.maxX - area.minX, area.maxZ - area.minZ) / 2) * Math.min(scale.x, scale.z),
-    );
+    const radius = Math.hypot(area.maxX - area.minX, area.maxZ - area.minZ) / 2;
+    if (radius > ground.surface.maxHoldRadius)
+        throw new TerrainError("The region is wider than this terrain can make exact at once: take it in parts.");
+    // A focus would also be given colliders.
+    const hold = ground.surface.hold?.();
+    hold?.moveTo((area.minX + area.maxX) / 2, (area.minZ + area.maxZ) / 2, radius);
     let mesh: Mesh | undefined;
     try {
-        await focus.whenReadyAsync();
+        await hold?.whenReadyAsync();
         mesh = terrain.createRegionMesh(region);
         // Asking for the soil costs far more than all the rest, so neighbouring vertices share an answer.
         const patch = Math.max(maxX - minX, maxZ - minZ) / SOIL_PATCHES;
@@ -32,7 +33,7 @@ export async function exportGlbAsync(terrain: TerrainNode, region: Region): Prom
             return shading.atlas._looks[soils.get(key)!].color;
         });
     } finally {
-        focus.dispose();
+        hold?.release();
         mesh?.dispose();
     }
 }
