@@ -3,9 +3,9 @@ import type { Ground } from "../../core/ground.js";
 import type { Point } from "../../core/tree/view.js";
 
 /**
- * How far to lift a body, in the terrain's space. The point is level with the middle of its shape, `reach` is to its farthest part, and `floor` is the height that a
- * heightfield had under it before the edit. A body that was beneath that, as in a tunnel, stays. Where there was a hole it is
- * NaN, and a body is lifted if it reaches up to the new ground.
+ * How far to lift a body, in the terrain's space. The point is level with the middle of its shape, and `reach` is to its farthest
+ * part. `floor` is the height that a heightfield had under it before the edit: a body that was beneath that, as in a tunnel, stays.
+ * Where there was a hole it is NaN, and a body is lifted if it reaches up to the new ground.
  */
 export function liftOf({ surface, blockEditor }: Ground, { x, y, z }: Point, reach: number, floor: number): number {
     if (!blockEditor) {
