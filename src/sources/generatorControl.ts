@@ -19,14 +19,18 @@ export interface GeneratorControl extends Readonly<GeneratorValues> {
 /** The params as workers get them. The caller may go on to change its own. */
 export function copyParams<Params>(params: Params): Params {
     const parts = new Set<unknown>([params]);
+    const prototypes = new Set<object | null>();
     for (const part of parts) {
         if (!Array.isArray(part) && Object.prototype.toString.call(part) !== "[object Object]") continue;
-        // A copy has no getters: a Vector3 would have no x, and the world would be all holes.
-        const members = Object.entries(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(part) ?? {}));
+        prototypes.add(Object.getPrototypeOf(part));
+        for (const value of Object.values(part!)) if (typeof value === "object") parts.add(value);
+    }
+    // A copy has no getters: a Vector3 would have no x, and the world would be all holes.
+    for (const prototype of prototypes) {
+        const members = Object.entries(Object.getOwnPropertyDescriptors(prototype ?? {}));
         const getter = members.find(([name, { get }]) => get && name !== "__proto__")?.[0];
         if (getter)
-            throw new TerrainError(`params must be plain data: a copy of its ${part!.constructor.name} has no ${getter}.`);
-        for (const value of Object.values(part!)) if (typeof value === "object") parts.add(value);
+            throw new TerrainError(`params must be plain data: a copy of its ${prototype!.constructor.name} has no ${getter}.`);
     }
     try {
         return structuredClone(params);
