@@ -383,3 +383,11 @@ test("a moving trigger that can touch the ground is warned of, once", async () =
     warn.mockRestore();
     expect([countWhileApart, calls]).toEqual([0, [[expect.stringMatching(/"ball".*filterCollideMask/)]]]);
 });
+
+test("exporting a region makes no colliders", async () => {
+    await start();
+    const terrain = await host.heightmap(grid(65, 65, rough));
+    const ground = terrain.enablePhysics();
+    await terrain.exportGlbAsync({ minX: -20, minZ: -20, maxX: 20, maxZ: 20 });
+    expect(ground.colliderCount).toBe(0);
+});

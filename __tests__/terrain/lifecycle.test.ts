@@ -1,5 +1,8 @@
+import { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { SceneSerializer } from "@babylonjs/core/Misc/sceneSerializer.js";
+import { Scene } from "@babylonjs/core/scene.js";
 import { expect, test } from "@jest/globals";
 import { encode } from "fast-png";
 import { readFileSync } from "node:fs";
@@ -153,4 +156,9 @@ test("the focus of a disposed node goes, on ground that is exact everywhere too"
     host.look([0, 50, -50], [0, 0, 0]);
     host.scene.render();
     expect(terrain._runtime.foci["_foci"].length).toBe(0);
+});
+
+test("a sun of another scene is refused", async () => {
+    const sun = new DirectionalLight("sun", Vector3.Down(), new Scene(host.engine));
+    await expect(TerrainSystem.CreateAsync("terrain", { sun }, host.scene)).rejects.toThrow(/own scene/);
 });
