@@ -1,4 +1,6 @@
+import { jest } from "@jest/globals";
 import { Deviation } from "../../src/core/mesh/hierarchy/deviation.js";
+import { kdOrder } from "../../src/core/mesh/hierarchy/kdOrder.js";
 import { NearestTriangle } from "../../src/core/mesh/hierarchy/nearestTriangle.js";
 import { MAX_PART_TRIANGLES, VERTEX_FLAG } from "../../src/core/mesh/meshData.js";
 import { TerrainError } from "../../src/core/terrainError.js";
@@ -74,6 +76,21 @@ describe("the levels of hilly ground", () => {
             expect(worst).toBeGreaterThan(0.4 * node.error);
         }
     });
+});
+
+test("the nearest of a fan of slivers is found by measuring few of them", () => {
+    const count = 8000;
+    const rim = (turns) => [Math.cos(2 * Math.PI * turns), 0, Math.sin(2 * Math.PI * turns)];
+    const positions = Float32Array.from([0, 1, 0, ...Array.from({ length: count }, (_, at) => rim(at / count)).flat()]);
+    const corners = new Uint32Array(3 * count).map((_, at) => at % 3 && 1 + ((Math.floor(at / 3) + (at % 3)) % count));
+    const cone = new NearestTriangle({ positions, indices: kdOrder(positions, corners) });
+    const measure = jest.spyOn(cone as any, "_toTriangle");
+    const random = seeded(3);
+    for (let sample = 0; sample < 100; sample++) {
+        const [[x, , z], out] = [rim(random()), 0.2 + 0.7 * random()];
+        expect(cone.distance(x * out, 1.1 - out, z * out, 0)).toBeCloseTo(0.1 * Math.SQRT1_2, 4);
+    }
+    expect(measure.mock.calls.length / 100).toBeLessThan(400);
 });
 
 test("a capped hole is measured, though all its corners and edges are on the surface", () => {

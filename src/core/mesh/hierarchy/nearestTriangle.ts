@@ -1,8 +1,11 @@
 import { depthFor, GROUP_TRIANGLES, halvedRanges } from "./kdOrder.js";
 import type { Triangles } from "./patch.js";
+import { fitTurnedBox, toTurnedBox, type TurnedBox } from "./turnedBox.js";
 
 /** How far a search walks across edges before it turns to the boxes. */
 const MAX_STEPS = 12;
+/** A search that has opened this many groups is among slivers or in a pile, and starts again from the root, with turned boxes too. */
+const MANY_GROUPS = 8;
 
 /** For the edge that starts at each corner, the triangle across it, or -1. */
 function neighboursOf(indices: Uint32Array, vertexCount: number): Int32Array {
@@ -43,6 +46,8 @@ export class NearestTriangle {
     private readonly _firstGroup: number;
     private readonly _groups: Uint32Array;
     private readonly _boxes: Float32Array;
+    /** By node. They are fitted as they are needed. */
+    private readonly _turned: (TurnedBox | undefined)[];
     private readonly _stack = new Int32Array(64);
     private readonly _neighbours: Int32Array;
     /** The edge of the triangle last measured that the point lay beyond, or -1. */
@@ -53,6 +58,7 @@ export class NearestTriangle {
         const starts = (this._starts = halvedRanges(indices.length / 3, depth));
         const firstGroup = (this._firstGroup = 1 << depth);
         const boxes = (this._boxes = new Float32Array(firstGroup * 12));
+        this._turned = new Array<undefined>(2 * firstGroup).fill(undefined);
         this._positions = positions;
         this._indices = indices;
         this._neighbours = neighboursOf(indices, positions.length / 3);
@@ -95,6 +101,7 @@ export class NearestTriangle {
         }
         let branch = this._groups[this.triangle];
         let size = 1;
+        let opened = 0;
         stack[0] = branch;
         while (best > limit) {
             if (size === 0) {
@@ -103,13 +110,18 @@ export class NearestTriangle {
                 branch >>= 1;
             }
             const node = stack[--size];
-            if (this._toBox(node, x, y, z) >= best) continue;
+            const isHard = opened >= MANY_GROUPS;
+            if (this._toBox(node, x, y, z) >= best || (isHard && this._toTurned(node, x, y, z) >= best)) continue;
             if (node < this._firstGroup) {
-                const nearer = this._toBox(node * 2, x, y, z) <= this._toBox(node * 2 + 1, x, y, z) ? node * 2 : node * 2 + 1;
+                const lead = isHard
+                    ? this._toTurned(node * 2, x, y, z) - this._toTurned(node * 2 + 1, x, y, z)
+                    : this._toBox(node * 2, x, y, z) - this._toBox(node * 2 + 1, x, y, z);
+                const nearer = lead <= 0 ? node * 2 : node * 2 + 1;
                 stack[size++] = nearer ^ 1;
                 stack[size++] = nearer;
                 continue;
             }
+            if (++opened === MANY_GROUPS) stack[0] = size = branch = 1;
             const end = this._starts[node - this._firstGroup + 1];
             for (let triangle = this._starts[node - this._firstGroup]; triangle < end && best > limit; triangle++) {
                 const squared = this._toTriangle(triangle, x, y, z, best);
@@ -129,6 +141,15 @@ export class NearestTriangle {
         const dy = y < boxes[at + 1] ? boxes[at + 1] - y : y > boxes[at + 4] ? y - boxes[at + 4] : 0;
         const dz = z < boxes[at + 2] ? boxes[at + 2] - z : z > boxes[at + 5] ? z - boxes[at + 5] : 0;
         return dx * dx + dy * dy + dz * dz;
+    }
+
+    private _toTurned(node: number, x: number, y: number, z: number): number {
+        if (!this._turned[node]) {
+            const levels = Math.clz32(node) - Math.clz32(this._firstGroup);
+            const [start, end] = [node, node + 1].map((each) => this._starts[(each << levels) - this._firstGroup]);
+            this._turned[node] = fitTurnedBox({ positions: this._positions, indices: this._indices }, start, end);
+        }
+        return toTurnedBox(this._turned[node], x, y, z);
     }
 
     /** The squared distance, or `best` if it is surely no less. */

@@ -9,6 +9,8 @@ export const HORIZON_BATCH = ABOVE / VIEWS_PER_BATCH;
 export const SKY_BATCHES = HORIZON_BATCH + 2;
 /** Texels by which a vertex is lifted along its normal. A texel's centre is at most 0.71 from it, so no plane shades itself. */
 const LIFT = 1.1;
+/** How far below 0 a corner's weight may be in a texel that its triangle covers, so that rounding opens no gaps. */
+const SLACK = 1e-6;
 
 /** Unit vectors: a spiral over the sky, then a ring on the horizon and one below it. */
 export const SKY_DIRECTIONS = new Float64Array(SKY_BATCHES * VIEWS_PER_BATCH * 3);
@@ -56,6 +58,11 @@ function project(positions: Float32Array, axes: Float64Array, scale: number, poi
     return [size[0], size[1]];
 }
 
+/** How many texels along a row it is until a corner's weight, which gains `slope` at each, is no longer negative. */
+function firstInside(weight: number, slope: number): number {
+    return weight < 0 && slope > 0 ? Math.ceil((-SLACK / 2 - weight) / slope) : 0;
+}
+
 /** Keeps the greatest height at each whole column and row. Both sides of a triangle block the sky. */
 function rasterise(points: Float32Array, indices: Uint32Array, map: Float32Array, columns: number): void {
     for (let at = 0; at < indices.length; at += 3) {
@@ -83,11 +90,16 @@ function rasterise(points: Float32Array, indices: Uint32Array, map: Float32Array
         const toB = points[b + 2] - base;
         const toC = points[c + 2] - base;
         for (let row = top; row <= bottom; row++) {
-            let s = sx * (left - ax) + sy * (row - ay);
-            let t = tx * (left - ax) + ty * (row - ay);
-            for (let texel = row * columns + left, last = texel + right - left; texel <= last; texel++, s += sx, t += tx) {
-                if (!(s >= -1e-6 && t >= -1e-6 && s + t <= 1 + 1e-6)) continue;
-                const height = base + s * toB + t * toC;
+            const s = sx * (left - ax) + sy * (row - ay);
+            const t = tx * (left - ax) + ty * (row - ay);
+            // Only the span is visited, since a slanting sliver fills next to none of its box.
+            const first = Math.max(0, firstInside(s, sx), firstInside(t, tx), firstInside(1 - s - t, -sx - tx));
+            for (let step = first; step <= right - left; step++) {
+                const towardsB = s + step * sx;
+                const towardsC = t + step * tx;
+                if (!(towardsB >= -SLACK && towardsC >= -SLACK && towardsB + towardsC <= 1 + SLACK)) break;
+                const height = base + towardsB * toB + towardsC * toC;
+                const texel = row * columns + left + step;
                 if (height > map[texel]) map[texel] = height;
             }
         }
