@@ -236,6 +236,11 @@ describe("a Draco stream", () => {
         // 10 × 2 ** 21 vertices.
         await expect(bakeStream(sequential(120, "\x80\x80\x80\x0a", "\0".repeat(12)))).rejects.toThrow(/^error: .*2 GiB\n$/);
     });
+
+    test("of one triangle gets no room for millions of vertices", async () => {
+        const stream = sequential(120, "\x80\x80\x80\x01", "\0".repeat(12));
+        await expect(bakeStream(stream)).rejects.toThrow(/more than its triangles can need/);
+    });
 });
 
 test("a tile map is read through an OBJ file's UVs", async () => {

@@ -7,10 +7,13 @@ declare module "draco3dgltf/draco_decoder_gltf_nodejs.js" {
     export interface DecoderModule {
         Decoder: new () => { GetAttributeByUniqueId(mesh: unknown, id: number): Attribute };
     }
-    export default function createDecoder(options: { wasmBinary: Uint8Array; onAbort(): void }): Promise<DecoderModule>;
+    export default function createDecoder(options: {
+        instantiateWasm(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void): void;
+        onAbort(): void;
+    }): Promise<DecoderModule>;
 }
 
 declare module "draco3dgltf/draco_decoder_gltf.wasm" {
-    const bytes: Uint8Array;
+    const bytes: Uint8Array<ArrayBuffer>;
     export default bytes;
 }

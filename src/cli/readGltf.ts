@@ -7,7 +7,7 @@ import { unescape } from "node:querystring";
 import { damaged, unreadable } from "../core/formats/raster.js";
 import type { RawMesh } from "../core/mesh/meshData.js";
 import { MAX_MESH_TRIANGLES } from "../workers/meshHierarchy.js";
-import { openDracoDecoderAsync } from "./dracoDecoder.js";
+import { openDracoDecoderAsync, type DracoTotals } from "./dracoDecoder.js";
 import { readDracoSizes } from "./dracoHeader.js";
 import { reasonOf } from "./exit.js";
 import { ATTRIBUTES, meshesOf } from "./gltfMeshes.js";
@@ -44,8 +44,8 @@ export async function readGltfAsync(bytes: Buffer<ArrayBuffer>, path: string): P
         checkUnpackedSizes(file.json, fileName);
         checkHierarchy(file.json, fileName);
         await loadBuffersAsync(file, path);
-        checkDracoSizes(file, fileName);
-        return meshesOf(await decodeAsync(file), fileName);
+        const draco = usesDraco(file.json) ? await openDracoDecoderAsync(checkDracoSizes(file, fileName)) : undefined;
+        return meshesOf(await decodeAsync(file, draco), fileName);
     } catch (error) {
         throw damaged(fileName, "glTF", error);
     }
@@ -121,17 +121,19 @@ function checkUnpackedSizes({ accessors = [], bufferViews = [], buffers = [] }: 
 }
 
 /** The decoder goes by the sizes in a stream, whatever its accessors say, and unpacks it for each primitive that uses it. */
-function checkDracoSizes({ json, resources }: JSONDocument, fileName: string): void {
-    if (!usesDraco(json)) return;
-    let [triangles, vertices] = [0, 0];
+function checkDracoSizes({ json, resources }: JSONDocument, fileName: string): DracoTotals {
+    let [triangles, vertices, bytes] = [0, 0, 0];
     for (const { bufferView } of dracoStreamsOf(json)) {
         const { buffer, byteOffset = 0, byteLength } = json.bufferViews![bufferView];
         const data = resources[json.buffers![buffer].uri ?? GLB_BUFFER];
-        const sizes = readDracoSizes(data.subarray(byteOffset, byteOffset + byteLength));
+        const stream = data.subarray(byteOffset, byteOffset + byteLength);
+        const sizes = readDracoSizes(stream);
+        bytes += stream.length;
         triangles += sizes.triangles;
         vertices += sizes.vertices;
         if (triangles > MAX_MESH_TRIANGLES || vertices > 3 * MAX_MESH_TRIANGLES) throw unreadable(fileName, TOO_LARGE);
     }
+    return { triangles, bytes };
 }
 
 /** The library would follow a circle of nodes for ever, and show a node that has two parents under one of them. */
@@ -171,14 +173,11 @@ async function loadBuffersAsync({ json, resources }: JSONDocument, path: string)
     for (const buffer of json.buffers ?? []) if (buffer.uri && !(buffer.uri in resources)) buffer.uri = undefined;
 }
 
-async function decodeAsync(file: JSONDocument): Promise<Document> {
+async function decodeAsync(file: JSONDocument, draco: unknown): Promise<Document> {
     await MeshoptDecoder.ready;
     return new NodeIO()
         .setLogger(new Logger(Logger.Verbosity.SILENT))
         .registerExtensions(EXTENSIONS)
-        .registerDependencies({
-            "meshopt.decoder": MeshoptDecoder,
-            "draco3d.decoder": usesDraco(file.json) && (await openDracoDecoderAsync()),
-        })
+        .registerDependencies({ "meshopt.decoder": MeshoptDecoder, "draco3d.decoder": draco })
         .readJSON(file);
 }
