@@ -10,7 +10,7 @@ import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { expect, test } from "@jest/globals";
 import { encode } from "fast-png";
 import { assignSoilTriples } from "../../src/core/mesh/soilTriples.js";
-import { MeshSource, TerrainSystem } from "../../src/index.js";
+import { HeightmapSource, MeshSource, TerrainSystem } from "../../src/index.js";
 import { copyMeshesAsync } from "../../src/sources/copyMeshes.js";
 import { boulder, roofedGround } from "../support/meshes.js";
 import { useNullScene } from "../support/nullScene.js";
@@ -168,6 +168,18 @@ test.each([false, true])(
         await expect(host.heightmap(map, { offsets: { values: [1], columns: 2, rows: 2 } })).rejects.toThrow(/3 × 2 × 2/);
     },
 );
+
+test("offsets are read at the call, as heights are, and saved as they were then", async () => {
+    const [heights, values] = [new Float32Array(4).fill(1), Float32Array.of(0, 2, 0, 0, 2, 0, 0, 2, 0, 0, 2, 0)];
+    const offsets = { values, columns: 2, rows: 2 };
+    const source = new HeightmapSource({ heights, columns: 2, rows: 2 }, { width: 10, offsets });
+    const creating = TerrainSystem.CreateAsync("pushed", { source, soils }, host.scene);
+    for (const array of [heights, values]) array.fill(0);
+    offsets.rows = 7;
+    const terrain = await creating;
+    for (const each of [terrain, await TerrainSystem.ParseAsync(terrain.serialize(), host.scene)])
+        expect(each.getHeightAtCoordinates(0, 0)).toBeCloseTo(3);
+});
 
 test("a mesh too wide for 16 bits keeps floats, and only double-sided triangles get backs", async () => {
     const sheet = Object.assign(ground(), {

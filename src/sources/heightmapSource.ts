@@ -33,7 +33,8 @@ export class HeightmapSource extends TerrainSource {
 
     /** @internal */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
-        const { offsets, ...options } = this.options;
+        const { offsets: given, ...options } = this.options;
+        const offsets = given && copyOffsets(given);
         const url = typeof this.input === "string" || this.input instanceof URL ? String(this.input) : undefined;
         let file: { input: string | Uint8Array; fileName?: string } | undefined = url === undefined ? undefined : { input: url };
         const onFile = (input: Uint8Array, fileName: string): void => void (file = { input, fileName });
@@ -51,6 +52,12 @@ export class HeightmapSource extends TerrainSource {
         const { openOffsetGroundAsync } = await import("./offsetGround.js");
         return openOffsetGroundAsync(grid, offsets, context);
     }
+}
+
+/** The workers and later saves must get the offsets as they are now. They are checked where they are read. */
+function copyOffsets(map: OffsetMap): OffsetMap {
+    const { values } = map as { values?: number[] };
+    return { ...map, ...(values?.slice && { values: values.slice() }) };
 }
 
 /** The caller's array is not kept, so this is the terrain's own copy. Edits that it already shows do no harm under the saved ones. */
