@@ -124,6 +124,8 @@ test("no merged block in view covers more than blockPixels, and borders are draw
         });
         expect(Math.max(...pixels)).toBeLessThanOrEqual(limit);
         expect(Math.max(...pixels)).toBeGreaterThan(limit / 3);
+        expect(terrain.stats.pixelError).toBeGreaterThan(limit / 3);
+        expect(terrain.stats.pixelError).toBeLessThanOrEqual(limit);
     }
 
     const chunks = shownChunks(terrain);

@@ -17,7 +17,8 @@ import { View } from "../core/tree/view.js";
 import type { TerrainShading } from "../material/chunkShading.js";
 import type { TerrainSettings } from "../terrainSettings.js";
 import { CameraViews, fitFrustum } from "./cameraViews.js";
-import { sortChunks } from "./drawOrder.js";
+import { nearestFirst, sortChunks } from "./drawOrder.js";
+import { joinDrawingTasks, listsTerrain } from "./frameGraphs.js";
 import { beforeMeshesAreChosen, refreshKeptQueues } from "./keptQueues.js";
 import { joinRenderTarget } from "./renderTargets.js";
 import { SceneChunk, type ChunkStage } from "./sceneChunk.js";
@@ -37,7 +38,10 @@ export interface TerrainStats {
     chunks: number;
     /** Pieces of work not yet done. */
     pending: number;
-    /** The largest error in view, in pixels. It is above the setting while ground loads, or if the memory budget is too small. */
+    /**
+     * The largest error in view, in pixels. It is above the setting while ground loads, or if the memory budget is too small. On
+     * voxels it is the size of the largest merged block, and its setting is `blockPixels`.
+     */
     pixelError: number;
     /** The memory budget cannot hold the detail asked for, so the picture is coarser. */
     overBudget: boolean;
@@ -47,8 +51,8 @@ export interface TerrainStats {
 export class TerrainRenderer {
     public readonly tree: ChunkTree;
     public readonly cameras: CameraViews;
-    /** Adds what else of the terrain a mirror should draw. */
-    public listGuests: (list: AbstractMesh[]) => void = () => {};
+    /** Adds what else of the terrain a mirror, or a frame graph's camera, should draw. */
+    public listGuests: (list: AbstractMesh[], isCamera: boolean) => void = () => {};
     /** For looking at either from outside: they go on with the cameras as they last stood. */
     public isLodFrozen = false;
     public isCullingFrozen = false;
@@ -104,10 +108,11 @@ export class TerrainRenderer {
             upload: (node, data, replaced) => new SceneChunk(node, data, stage, replaced as SceneChunk | undefined),
             onError,
         });
-        beforeMeshesAreChosen(scene, this._subscriptions, () => this._cullForCamera());
+        beforeMeshesAreChosen(scene, this._subscriptions, () => this._startCameraPass());
         this._subscriptions.add(scene.onAfterActiveMeshesEvaluationObservable, () => this._endCameraPass());
         // That does not fire while the active meshes are frozen.
         this._subscriptions.add(scene.onBeforeRenderTargetsRenderObservable, () => this._endCameraPass());
+        joinDrawingTasks(scene, this._subscriptions, (task, list) => listsTerrain(task, terrain) && this._listForCamera(list));
     }
 
     /** True once there is coarse ground under every camera, with its shader compiled. */
@@ -178,10 +183,7 @@ export class TerrainRenderer {
         if (!this.terrain.isEnabled()) return;
         fitFrustum(this._frustum, worldToClip, this._space, this.terrain.getScene());
         this.tree.cull(this._frustum, mask, this._visible);
-        for (let index = 0; index < this._visible.length; index++) {
-            const { meshes } = this._visible.at(index).chunk as SceneChunk;
-            for (let piece = 0; piece < meshes.length; piece++) if (meshes[piece].isVisible) list.push(meshes[piece]);
-        }
+        for (let index = 0; index < this._visible.length; index++) listMeshesOf(this._visible.at(index), list);
     }
 
     public setRenderTarget(target: RenderTargetTexture, isDrawnInto: boolean): void {
@@ -190,7 +192,7 @@ export class TerrainRenderer {
         // A mirror has set the scene's matrices to its own by the time it asks for its list.
         const gather = (list: AbstractMesh[]): void => {
             this.gather(this.terrain.getScene().getTransformMatrix(), ALL_PLANES, list);
-            this.listGuests(list);
+            this.listGuests(list, false);
         };
         if (!isDrawnInto) return;
         const leave = joinRenderTarget(target, gather);
@@ -218,6 +220,17 @@ export class TerrainRenderer {
         const canHide =
             this._settings.occlusionCulling && camera.mode === Camera.PERSPECTIVE_CAMERA && isOpaque(this._material, scene);
         this.tree.cull(this._cameraFrustum, ALL_PLANES, this._visible, canHide ? this._eye : undefined);
+    }
+
+    private _listForCamera(list: AbstractMesh[]): void {
+        if (!this.terrain.isEnabled()) return;
+        this._cullForCamera();
+        for (const node of this._visible.toArray().sort(nearestFirst)) listMeshesOf(node, list);
+        this.listGuests(list, true);
+    }
+
+    private _startCameraPass(): void {
+        this._cullForCamera();
         this._pass.stamp = ++this._passes;
         for (let index = 0; index < this._visible.length; index++) this._visible.at(index).visibleAt = this._passes;
     }
@@ -228,6 +241,11 @@ export class TerrainRenderer {
         this._pass.stamp = -1;
         if (this._visible.length > 0) sortChunks(this.terrain);
     }
+}
+
+function listMeshesOf({ chunk }: ChunkNode, list: AbstractMesh[]): void {
+    const { meshes } = chunk as SceneChunk;
+    for (let piece = 0; piece < meshes.length; piece++) if (meshes[piece].isVisible) list.push(meshes[piece]);
 }
 
 function isOpaque(material: Material, scene: Scene): boolean {

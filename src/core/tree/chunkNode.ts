@@ -64,7 +64,7 @@ export class ChunkNode {
     public urgency = 0;
     /** The urgency, raised for what a camera is looking at. */
     public priority = 0;
-    /** Its error in pixels, for the camera that sees it largest. */
+    /** Its error or its merged blocks' size in pixels, for the camera that sees it largest. */
     public pixelError = 0;
     /** World metres to the nearest camera, fewer through a long lens; and whether that is within reach of full shading. */
     public distance = Infinity;

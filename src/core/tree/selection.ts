@@ -136,7 +136,7 @@ export class Selection {
             const urgency = Math.max(error / pixelError, block / blockPixels, texel / texelLimit, nearness);
             node.urgency = Math.max(node.urgency, urgency);
             node.priority = Math.max(node.priority, isInView ? urgency * PRIORITY_IN_VIEW : urgency);
-            if (isInView) node.pixelError = Math.max(node.pixelError, error);
+            if (isInView) node.pixelError = Math.max(node.pixelError, error, node.isLeaf ? 0 : block);
         }
         node.isNear = node.distance < nearRange * NEAR_LEAD;
     }
