@@ -65,7 +65,7 @@ export class TerrainRuntime {
         this.renderer = new TerrainRenderer(node, ground, shading, material.current.graph, onError);
         material.onSwapped = (graph) => this.renderer.setMaterial(graph);
         this.scatter = new Scatter(node, ground, shading, soils.names, onError);
-        this.renderer.listGuests = (list) => this.scatter.listMeshes(list);
+        this.renderer.listGuests = (list, isCamera) => this.scatter.listMeshes(list, isCamera);
         this._clock = new FrameClock(node.getScene(), (isFrame) => {
             const deadline = performance.now() + settings.frameBudgetMs;
             this._areShadersReady = material.current.update();

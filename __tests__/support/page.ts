@@ -74,6 +74,8 @@ async function stage({ width = 256, height = 144, rightHanded = false, engineOpt
     const sky = Object.assign(new HemisphericLight("sky", Vector3.Up(), scene), { intensity: 0.3, groundColor: Color3.Black() });
     sun.specular = sky.specular = Color3.Black();
     const copy = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+    // The last picture must not show through a transparent one.
+    copy.globalCompositeOperation = "copy";
 
     const frame = () => {
         engine.beginFrame();

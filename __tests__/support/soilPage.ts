@@ -22,6 +22,7 @@ export const extras = {
         await import("@babylonjs/core/Rendering/prePassRendererSceneComponent.js");
         return import("@babylonjs/core/PostProcesses/motionBlurPostProcess.js");
     },
+    frameGraph: () => import("./frameGraphPage.js"),
     taa: () => import("@babylonjs/core/PostProcesses/RenderPipeline/Pipelines/taaRenderingPipeline.js"),
     water: () => import("@babylonjs/materials/water/waterMaterial.js"),
     terrainMaterial: () => import("@babylonjs/materials/terrain/terrainMaterial.js"),

@@ -10,7 +10,8 @@ const NUDGE_MS = 50;
 
 function cameraPassOf(mesh: Mesh): number {
     const scene = mesh.getScene();
-    return (scene.activeCameras?.[0] ?? scene.activeCamera)?.renderPassId ?? scene.getEngine().currentRenderPassId;
+    const drawer = scene.frameGraph?.findMainObjectRenderer()?.objectRenderer ?? scene.activeCameras?.[0] ?? scene.activeCamera;
+    return drawer?.renderPassId ?? scene.getEngine().currentRenderPassId;
 }
 
 function effectOf(mesh: Mesh): Effect | undefined {
@@ -19,11 +20,20 @@ function effectOf(mesh: Mesh): Effect | undefined {
 
 /** Starts compiling the mesh's material for the active camera's pass if need be, and says whether that is done. */
 export function isReadyToDraw(mesh: Mesh): boolean {
-    const engine = mesh.getEngine();
-    const { currentRenderPassId } = engine;
+    const scene = mesh.getScene();
+    const [engine, imaging] = [scene.getEngine(), scene.imageProcessingConfiguration];
+    const [{ currentRenderPassId }, { applyByPostProcess }, { activeCamera }] = [engine, imaging, scene];
     engine.currentRenderPassId = cameraPassOf(mesh);
+    // The defines that are worked out here last, so the scene must be as a frame graph's task has it while it draws.
+    const task = scene.frameGraph?.findMainObjectRenderer();
+    imaging._applyByPostProcess ||= task?.disableImageProcessing ?? false;
+    scene._activeCamera = task?.camera ?? activeCamera;
     const isReady = mesh.material?.isReadyForSubMesh(mesh, mesh.subMeshes[0], false) ?? false;
-    engine.currentRenderPassId = currentRenderPassId;
+    [engine.currentRenderPassId, imaging._applyByPostProcess, scene._activeCamera] = [
+        currentRenderPassId,
+        applyByPostProcess,
+        activeCamera,
+    ];
     return isReady;
 }
 

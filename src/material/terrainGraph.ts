@@ -1,13 +1,13 @@
 import { AddBlock } from "@babylonjs/core/Materials/Node/Blocks/addBlock.js";
 import { ClipPlanesBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/clipPlanesBlock.js";
 import { FogBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/fogBlock.js";
+import { FragCoordBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/fragCoordBlock.js";
 import { FragmentOutputBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/fragmentOutputBlock.js";
 import { ImageProcessingBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/imageProcessingBlock.js";
 import { PrePassOutputBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/prePassOutputBlock.js";
 import { ReflectionBlock } from "@babylonjs/core/Materials/Node/Blocks/PBR/reflectionBlock.js";
 import { PowBlock } from "@babylonjs/core/Materials/Node/Blocks/powBlock.js";
-// For parsing nodeMaterials/atlas.json, whose other blocks this graph has too.
-import "@babylonjs/core/Materials/Node/Blocks/scaleBlock.js";
+import { ScaleBlock } from "@babylonjs/core/Materials/Node/Blocks/scaleBlock.js";
 import { TransformBlock } from "@babylonjs/core/Materials/Node/Blocks/transformBlock.js";
 import { VectorSplitterBlock } from "@babylonjs/core/Materials/Node/Blocks/vectorSplitterBlock.js";
 import { NodeMaterialBlockTargets } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockTargets.js";
@@ -102,17 +102,26 @@ export function createTerrainGraph(name: string, lighting: Lighting, scene: Scen
         occlusion,
     }).output;
 
-    const viewPosition = wire(new TransformBlock("View position"), { vector: worldPosition, transform: view }).output;
-    const viewDepth = wire(new VectorSplitterBlock("View depth"), { xyzw: viewPosition }).z;
     material.addOutputNode(wire(new FragmentOutputBlock("Fragment output"), { rgb: shown }));
     material.addOutputNode(wire(new ClipPlanesBlock("Clip planes"), { worldPosition }));
-    material.addOutputNode(
-        wire(new PrePassOutputBlock("Prepass"), {
-            viewDepth,
-            viewNormal: turned("View normal", normal.xyz, view).xyz,
-            // Left open, it is written as zero, which motion blur reads as the greatest speed.
-            velocity: constant("At rest", new Vector3(0.5, 0.5, 0)),
-        }),
-    );
+    material.addOutputNode(geometryOutput(worldPosition, normal.xyz, view));
     return material;
+}
+
+/** What screen-space effects read of the ground, encoded as Babylon's own materials do it. */
+function geometryOutput(worldPosition: Port, normal: Port, view: Port): PrePassOutputBlock {
+    const viewPosition = wire(new TransformBlock("View position"), { vector: worldPosition, transform: view }).output;
+    const halved = wire(new ScaleBlock("Half the normal"), { input: normal, factor: constant("Half", 0.5) }).output;
+    return wire(new PrePassOutputBlock("Prepass"), {
+        viewDepth: wire(new VectorSplitterBlock("View depth"), { xyzw: viewPosition }).z,
+        screenDepth: new FragCoordBlock("Screen depth").z,
+        worldPosition,
+        viewNormal: turned("View normal", normal, view).xyz,
+        worldNormal: wire(new AddBlock("Unsigned normal"), {
+            left: halved,
+            right: constant("Middle", new Vector3(0.5, 0.5, 0.5)),
+        }).output,
+        // Left open, it is written as zero, which motion blur reads as the greatest speed.
+        velocity: constant("At rest", new Vector3(0.5, 0.5, 0)),
+    });
 }

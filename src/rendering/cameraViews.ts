@@ -4,6 +4,7 @@ import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Frustum } from "../core/tree/frustum.js";
 import { View } from "../core/tree/view.js";
+import { drawingTasksOf, heightOf } from "./frameGraphs.js";
 import { seesTerrain } from "./layers.js";
 import type { TerrainSpace } from "./terrainSpace.js";
 
@@ -33,6 +34,11 @@ export class CameraViews {
         this._count = 0;
         if (activeCameras?.length) for (let index = 0; index < activeCameras.length; index++) this._addRig(activeCameras[index]);
         else if (activeCamera) this._addRig(activeCamera);
+        const tasks = drawingTasksOf(this._scene);
+        for (let index = 0; index < tasks.length; index++) {
+            const task = tasks[index];
+            if (heightOf(task) > 0) this._addRig(task.camera, heightOf(task));
+        }
         for (let index = 0; index < customRenderTargets.length; index++) {
             const target = customRenderTargets[index];
             if (target.activeCamera && target.activeCamera !== activeCamera)
@@ -42,11 +48,12 @@ export class CameraViews {
         return this.views;
     }
 
-    private _addRig(camera: Camera): void {
+    private _addRig(camera: Camera, targetHeight?: number): void {
         const { rigCameras } = camera;
-        for (let index = 0; index < rigCameras.length; index++) this._addRig(rigCameras[index]);
+        for (let index = 0; index < rigCameras.length; index++) this._addRig(rigCameras[index], targetHeight);
         if (rigCameras.length > 0) return;
-        const height = camera.outputRenderTarget?.getRenderHeight() ?? this._scene.getEngine().getRenderHeight(true);
+        const height =
+            targetHeight ?? camera.outputRenderTarget?.getRenderHeight() ?? this._scene.getEngine().getRenderHeight(true);
         this._add(camera, height * camera.viewport.height);
     }
 

@@ -8,7 +8,7 @@ import { ChunkMesh } from "./chunkMesh.js";
 import { layersOf } from "./layers.js";
 
 const nodeOf = (subMesh: SubMesh): ChunkNode => (subMesh.getMesh() as ChunkMesh).node;
-const nearestFirst = (a: SubMesh, b: SubMesh): number => nodeOf(a).distance - nodeOf(b).distance || 0;
+export const nearestFirst = (a: ChunkNode, b: ChunkNode): number => a.distance - b.distance || 0;
 
 /** Sorts a terrain's chunks from near to far, among the places that they hold in a camera's queue. Nothing else moves. */
 export function sortChunks(terrain: TransformNode): void {
@@ -21,6 +21,6 @@ export function sortChunks(terrain: TransformNode): void {
         const mesh = queue.data[place].getMesh();
         if (mesh instanceof ChunkMesh && mesh.parent === terrain) places.push(place);
     }
-    const sorted = places.map((place) => queue.data[place]).sort(nearestFirst);
+    const sorted = places.map((place) => queue.data[place]).sort((a, b) => nearestFirst(nodeOf(a), nodeOf(b)));
     places.forEach((place, index) => (queue.data[place] = sorted[index]));
 }

@@ -3,13 +3,15 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { CulledMesh } from "./culledMesh.js";
 
 type Gather = (list: AbstractMesh[]) => void;
-type Hook = RenderTargetTexture["getCustomRenderList"];
+/** A render target texture, or the object renderer of a frame graph's task. */
+type Target = Pick<RenderTargetTexture, "getCustomRenderList">;
+type Hook = Target["getCustomRenderList"];
 
 /** The terrains that draw into one of the host's render targets, and the hook that it had before. */
-const guests = new WeakMap<RenderTargetTexture, { gathers: Set<Gather>; hook: Hook; hostHook: Hook }>();
+const guests = new WeakMap<Target, { gathers: Set<Gather>; hook: Hook; hostHook: Hook }>();
 
 /** Makes a render target draw what `gather` adds, after what the host has listed. Returns the way to undo that. */
-export function joinRenderTarget(target: RenderTargetTexture, gather: Gather): () => void {
+export function joinRenderTarget(target: Target, gather: Gather): () => void {
     let entry = guests.get(target);
     if (!entry) {
         const gathers = new Set<Gather>();

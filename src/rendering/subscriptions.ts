@@ -8,6 +8,11 @@ export class Subscriptions {
         this._observers.push(observable.add(callback));
     }
 
+    /** For anything else that must be undone with them. */
+    public defer(remove: () => void): void {
+        this._observers.push({ remove });
+    }
+
     public dispose(): void {
         for (const observer of this._observers.splice(0)) observer.remove();
     }

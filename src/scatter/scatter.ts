@@ -103,7 +103,8 @@ export class Scatter {
     }
 
     /** Adds the meshes for the view that the scene's matrices hold, as they do a mirror's when it asks for its list. */
-    public listMeshes(list: AbstractMesh[]): void {
+    public listMeshes(list: AbstractMesh[], isCamera: boolean): void {
+        if (isCamera) return this._showToCamera(list);
         this._gather(this._mirrors, this._node.getScene().getTransformMatrix(), list);
     }
 
@@ -135,12 +136,12 @@ export class Scatter {
     }
 
     /** Babylon picks a camera's meshes before it draws that camera's cascades and mirrors, so theirs can be hidden here. */
-    private _showToCamera(): void {
+    private _showToCamera(list?: AbstractMesh[]): void {
         const scene = this._node.getScene();
         for (let index = 0; index < this._layers.length; index++) this._layers[index]._renderer.hide();
         // The host may have moved the terrain since the frame began.
         this._shading.space.refresh();
-        if (seesTerrain(scene.activeCamera!, this._node)) this._gather(this._cameras, scene.getTransformMatrix());
+        if (seesTerrain(scene.activeCamera!, this._node)) this._gather(this._cameras, scene.getTransformMatrix(), list);
     }
 
     private _gather(passes: Passes, worldToClip: Matrix, list?: AbstractMesh[]): void {

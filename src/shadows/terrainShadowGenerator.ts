@@ -3,6 +3,7 @@ import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.j
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { resolveSettings, type NumberSetting } from "../core/settings.js";
+import { drawTargetsFor, joinDrawingTasks } from "../rendering/frameGraphs.js";
 import { Subscriptions } from "../rendering/subscriptions.js";
 import { SHADOW_OPTIONS, SHADOW_SETTINGS, type ShadowSettings } from "../terrainSettings.js";
 import {
@@ -52,6 +53,8 @@ export class TerrainShadowGenerator extends ExponentialCascades {
     /** What `shadowMaxZ` was left at. Any other value was set by the host. */
     private _appliedRange: number;
     private _frameId = -1;
+    /** The light's `shadowEnabled`, as the host left it before the frame graph ran. */
+    private _castsInGraph = false;
 
     public constructor(
         mapSize: number = SHADOW_OPTIONS.mapSize.default,
@@ -72,6 +75,13 @@ export class TerrainShadowGenerator extends ExponentialCascades {
         scene.addIsReadyCheck(this._readiness);
         this._subscriptions.add(scene.onBeforeRenderObservable, () => this._prepareFrame());
         this._subscriptions.add(scene.onBeforeCameraRenderObservable, (camera) => this._prepareCamera(camera));
+        this._subscriptions.add(scene.onAfterRenderTargetsRenderObservable, () => this._drawForFrameGraph());
+        // A task switches off the shadows of every light whose generator is not one of the graph's.
+        joinDrawingTasks(
+            scene,
+            this._subscriptions,
+            (task) => (light.shadowEnabled = this._castsInGraph && !task.disableShadows),
+        );
         this._subscriptions.add(scene.getEngine().onContextRestoredObservable, () => {
             this._clearLayersAgain();
             this._staticMeshes?.invalidate();
@@ -81,6 +91,11 @@ export class TerrainShadowGenerator extends ExponentialCascades {
 
     private get _staticMapSize(): number {
         return Math.min(2 * this.mapSize, MAX_STATIC_MAP_SIZE);
+    }
+
+    private get _isCasting(): boolean {
+        const light = this._light;
+        return this._scene.shadowsEnabled && light.shadowEnabled && light.isEnabled() && light.getShadowGenerator() === this;
     }
 
     /** Adds a caster that does not move. Beyond the cascades' range it goes on casting, from a map that is drawn only when the sun turns. */
@@ -135,16 +150,25 @@ export class TerrainShadowGenerator extends ExponentialCascades {
         statics.dispose();
     }
 
+    private _drawForFrameGraph(): void {
+        const camera = this._scene.frameGraph?.findMainCamera();
+        if (!camera) return;
+        this._castsInGraph = this._light.shadowEnabled;
+        drawTargetsFor(camera, () => {
+            this._prepareCamera(camera);
+            if (this._isCasting) renderWithThisCamera(this._scene, this._shadowMap!);
+        });
+    }
+
     private _prepareCamera(camera: Camera): void {
         const scene = this._scene;
-        const light = this._light;
         // Babylon's name for the range works too.
         if (maxDistanceOf(this) !== this._appliedRange) this.range = clampRange(maxDistanceOf(this));
         setMaxDistance(this, Math.max(Math.min(this.range, camera.maxZ || Infinity), camera.minZ * 2));
         this._appliedRange = maxDistanceOf(this);
         this.splitFrustum();
         boundCasters(this, camera);
-        if (!scene.shadowsEnabled || !light.shadowEnabled || !light.isEnabled() || light.getShadowGenerator() !== this) return;
+        if (!this._isCasting) return;
         // Babylon draws the map once a frame, which would leave a second view without shadows.
         if (this._frameId === scene.getFrameId()) {
             if (seesReceivers(camera)) renderWithThisCamera(scene, this._shadowMap!);
