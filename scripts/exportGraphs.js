@@ -1,10 +1,15 @@
-// Writes nodeMaterials/*.json from the built library.
-import { mkdirSync, writeFileSync } from "node:fs";
-import { createAtlasGraph } from "../dist/material/atlasGraph.js";
-import { createTerrainGraph } from "../dist/material/terrainGraph.js";
-import { buildAsync } from "../dist/material/wiring.js";
+// Writes nodeMaterials/*.json from the source.
+import { build } from "esbuild";
+import { writeFileSync } from "node:fs";
 import { serializeGraphsAsync } from "./graphs.js";
 
-mkdirSync("nodeMaterials", { recursive: true });
-for (const [name, text] of Object.entries(await serializeGraphsAsync({ createTerrainGraph, createAtlasGraph, buildAsync })))
-    writeFileSync(`nodeMaterials/${name}`, text);
+const contents = ["atlasGraph", "terrainGraph", "wiring"].map((name) => `export * from "./${name}.js";`).join("");
+await build({
+    stdin: { contents, resolveDir: "src/material" },
+    bundle: true,
+    format: "esm",
+    packages: "external",
+    outfile: ".cache/graphs.js",
+});
+const files = await serializeGraphsAsync(await import("../.cache/graphs.js"));
+for (const [name, text] of Object.entries(files)) writeFileSync(`nodeMaterials/${name}`, text);
