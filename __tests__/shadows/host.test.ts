@@ -81,6 +81,17 @@ onBothEngines("shadows in a host's scene", (session) => {
         },
     );
 
+    test("are whole when an effect leaves blending on", async () => {
+        const seen = await run(async () => {
+            const { scene, engine, probe } = await everyShadow();
+            // As a GlowLayer does.
+            scene.onBeforeRenderTargetsRenderObservable.add(() => engine.setAlphaMode(1));
+            scene.onAfterRenderTargetsRenderObservable.add(() => engine.setAlphaMode(0));
+            return probe();
+        });
+        expect(seen).toBe(ALL_WELL);
+    });
+
     testOnce("fall back to PCF without float targets", async () => {
         const result = await run(async () => {
             const prepare = ({ engine }) => (engine.getCaps().textureFloatRender = false);

@@ -29,6 +29,11 @@ export interface TexelArea {
 
 export const WHOLE_MAP: TexelArea = { left: 0, right: Infinity, bottom: 0, top: Infinity };
 
+/** Glow layers and other effects can leave blending on, which would mix depths, and is an error on WebGPU. */
+export function stopBlending(engine: AbstractEngine): void {
+    engine.setAlphaMode(Constants.ALPHA_DISABLE);
+}
+
 /** Declares a float map that is read without a sampler, and `<name>Texel(at, layer)` to read it. */
 export function declareMap(name: string, isArray: boolean, isWgsl: boolean): string {
     if (isWgsl) {

@@ -10,7 +10,7 @@ import { SHADOW_SETTINGS, type ShadowSettings } from "../terrainSettings.js";
 import { refreshReceivers } from "./babylonShadows.js";
 import type { BakedShadow } from "./bakedShadow.js";
 import { Cascade } from "./cascade.js";
-import { EMPTY_COLOR, ExponentialBlur, WHOLE_MAP } from "./exponentialBlur.js";
+import { EMPTY_COLOR, ExponentialBlur, stopBlending, WHOLE_MAP } from "./exponentialBlur.js";
 import { exponentFor, ROWS_PER_MAP, UniformRows, writeMapRows, writeValues } from "./shadowUniforms.js";
 import type { StaticMeshMap } from "./staticMeshMap.js";
 import { CASCADE_ROW, MAX_CASCADES } from "./sunLight.js";
@@ -122,6 +122,7 @@ export abstract class ExponentialCascades extends CascadedShadowGenerator {
         map.getCustomRenderList = (index) => this._layers[index].casters;
         map.onBeforeRenderObservable.add((index) => {
             layer = this._layers[index];
+            stopBlending(engine);
             if (this.isExponential) engine.setColorWrite(true);
         });
         map.onClearObservable.clear();

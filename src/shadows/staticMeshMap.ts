@@ -8,7 +8,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { watchShader } from "../material/shaderLifetime.js";
 import { renderWithThisCamera } from "./babylonShadows.js";
 import { isDrawn } from "./cascade.js";
-import { EMPTY_COLOR, ExponentialBlur } from "./exponentialBlur.js";
+import { EMPTY_COLOR, ExponentialBlur, stopBlending } from "./exponentialBlur.js";
 import { exponentFor, type MapFrame } from "./shadowUniforms.js";
 
 const SOFTNESS = 0.25;
@@ -59,6 +59,7 @@ export class StaticMeshMap {
         this._blur = new ExponentialBlur(_scene.getEngine(), false);
         this.texture.onClearObservable.clear();
         this.texture.onClearObservable.add((engine) => {
+            stopBlending(engine);
             engine.clear(EMPTY_COLOR, true, true, false);
             this._needsBlur = true;
         });
