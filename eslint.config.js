@@ -31,6 +31,19 @@ export default tseslint.config(
         },
     },
     {
+        files: ["src/**/*.ts"],
+        ignores: ["src/cli/**"],
+        rules: {
+            "no-restricted-syntax": [
+                "error",
+                {
+                    selector: "CallExpression[callee.property.name='remove'][arguments.length=0]",
+                    message: "Removing an observer at once can skip the host's next one. Use Subscriptions, or remove(true).",
+                },
+            ],
+        },
+    },
+    {
         files: ["src/core/**/*.ts"],
         rules: {
             ...restrict(

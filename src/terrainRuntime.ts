@@ -85,7 +85,7 @@ export class TerrainRuntime {
             shading.shadows?.staticShadow?.invalidate(box);
         };
         lifetime.addEventListener("abort", () => {
-            rebuilt.remove();
+            rebuilt.remove(true);
             this._clock.dispose();
             this.physics?.dispose();
             this.proxy.dispose();

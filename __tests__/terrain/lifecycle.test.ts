@@ -162,3 +162,30 @@ test("a sun of another scene is refused", async () => {
     const sun = new DirectionalLight("sun", Vector3.Down(), new Scene(host.engine));
     await expect(TerrainSystem.CreateAsync("terrain", { sun }, host.scene)).rejects.toThrow(/own scene/);
 });
+
+test("the host's observers all run when a terrain goes in the middle of them, and none seems to be left", async () => {
+    const { scene } = host;
+    const calls = [];
+    host.look([0, 50, -50], [0, 0, 0]);
+    const [first] = [await host.heightmap(grid(9, 9, rough)), await host.heightmap(grid(9, 9, rough))];
+    scene.onAfterActiveMeshesEvaluationObservable.addOnce(() => first.dispose());
+    scene.onAfterActiveMeshesEvaluationObservable.addOnce(() => calls.push("frame"));
+    scene.onDisposeObservable.add(() => calls.push("dispose"));
+    scene.render();
+    const { onContextLostObservable } = host.engine;
+    scene.dispose();
+    expect(calls).toEqual(["frame", "dispose"]);
+    expect(onContextLostObservable.hasObservers()).toBe(false);
+});
+
+test("a graph that two terrains share asks for no prepass until the last has gone", async () => {
+    const terrains = [];
+    for (let count = 0; count < 3; count++) terrains.push(await host.heightmap(grid(9, 9, rough)));
+    const graph = terrains.pop().material.clone("shared");
+    for (const terrain of terrains) await terrain.setMaterialAsync(graph);
+    const asks = () => graph.setPrePassRenderer(null);
+    terrains[0].dispose();
+    expect(asks()).toBe(false);
+    terrains[1].dispose();
+    expect(asks()).toBe(true);
+});

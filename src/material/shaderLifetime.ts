@@ -33,7 +33,7 @@ export function trackShaders(graph: NodeMaterial): (isGone: boolean) => void {
         users.set(effect, (users.get(effect) ?? new Set()).add(graph));
     });
     return (isGone) => {
-        observer.remove();
+        observer.remove(true);
         for (const effect of isGone ? effects : []) {
             const graphs = users.get(effect)!;
             graphs.delete(graph);

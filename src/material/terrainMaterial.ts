@@ -1,10 +1,12 @@
 // Copying a NodeMaterial, by `clone` or through JSON, fails without it.
 import "@babylonjs/core/Materials/colorCurves.js";
+import type { Material } from "@babylonjs/core/Materials/material.js";
 import { ReflectionBlock } from "@babylonjs/core/Materials/Node/Blocks/PBR/reflectionBlock.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import type { Observer } from "@babylonjs/core/Misc/observable.js";
 import type { PrePassRenderer } from "@babylonjs/core/Rendering/prePassRenderer.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { TerrainError } from "../core/terrainError.js";
@@ -18,6 +20,9 @@ import { buildAsync, createEmptyGraph } from "./wiring.js";
 
 const POLL_MS = 4;
 
+/** Several terrains may be given one graph. */
+const users = new WeakMap<NodeMaterial, Set<TerrainMaterial>>();
+
 /** A graph in use by a terrain. Near and far chunks share it, and differ only in the defines that its blocks set. */
 export class TerrainMaterial {
     /** Called once a frame after the host has disposed the graph. */
@@ -28,7 +33,7 @@ export class TerrainMaterial {
      */
     private readonly _standIns: Mesh[] = [];
     private readonly _releaseShaders: (isGone: boolean) => void;
-    private readonly _disposeObserver: { remove(): void };
+    private readonly _disposeObserver: Observer<Material>;
     private _isLost = false;
     private _builtFor = 0;
     private _isNearReady = false;
@@ -49,6 +54,7 @@ export class TerrainMaterial {
         });
         if (_isOwned) graph.doNotSerialize = true;
         graph.setPrePassRenderer = askForPrePass;
+        users.set(graph, (users.get(graph) ?? new Set()).add(this));
     }
 
     /** Takes a user's graph. One in the wrong language for the engine, as `NodeMaterial.Parse` gives by default, is copied. */
@@ -122,8 +128,9 @@ export class TerrainMaterial {
         const { graph } = this;
         if (this._isLost) return;
         if (!this._isOwned) {
-            this._disposeObserver.remove();
-            Reflect.deleteProperty(graph, "setPrePassRenderer");
+            this._disposeObserver.remove(true);
+            users.get(graph)!.delete(this);
+            if (users.get(graph)!.size === 0) Reflect.deleteProperty(graph, "setPrePassRenderer");
             return this._releaseShaders(false);
         }
         // Stock blocks finish a build after their code has loaded, and would throw if the graph were gone.

@@ -8,6 +8,7 @@ import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMater
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { TerrainError } from "../core/terrainError.js";
+import { Subscriptions } from "../rendering/subscriptions.js";
 import type { Port, PortType } from "./blocks/ports.js";
 
 /** Connects each port to the block's input of the same name. */
@@ -49,13 +50,15 @@ export function addVertexStage(material: NodeMaterial): { position: Port; world:
 
 /** Babylon's `build` ends later than it returns, because stock blocks import their shader code. */
 export function buildAsync(graph: NodeMaterial): Promise<void> {
-    const observers: { remove(): void }[] = [];
+    const subscriptions = new Subscriptions();
     return new Promise<void>((resolve, reject) => {
-        observers.push(
-            graph.onBuildObservable.add(() => resolve()),
-            graph.onBuildErrorObservable.add((reason) => reject(new TerrainError(`The material could not be built: ${reason}`))),
-            graph.onDisposeObservable.add(() => reject(new TerrainError("The material was disposed before it was built."))),
+        subscriptions.add(graph.onBuildObservable, () => resolve());
+        subscriptions.add(graph.onBuildErrorObservable, (reason) =>
+            reject(new TerrainError(`The material could not be built: ${reason}`)),
+        );
+        subscriptions.add(graph.onDisposeObservable, () =>
+            reject(new TerrainError("The material was disposed before it was built.")),
         );
         graph.build();
-    }).finally(() => observers.forEach((observer) => observer.remove()));
+    }).finally(() => subscriptions.dispose());
 }

@@ -198,7 +198,7 @@ export class TerrainRenderer {
         const leave = joinRenderTarget(target, gather);
         const observer = target.onDisposeObservable.add(() => this.setRenderTarget(target, false));
         this._leaveTargets.set(target, () => {
-            observer.remove();
+            observer.remove(true);
             leave();
         });
     }

@@ -15,7 +15,7 @@ export abstract class ShaderBlock extends NodeMaterialBlock {
     }
 
     public override dispose(): void {
-        this._bindObserver?.remove();
+        this._bindObserver?.remove(true);
         super.dispose();
     }
 
@@ -28,7 +28,7 @@ export abstract class ShaderBlock extends NodeMaterialBlock {
         super._buildBlock(state);
         const material = state.sharedData.nodeMaterial;
         state.sharedData.blocksWithDefines.push(this);
-        this._bindObserver?.remove();
+        this._bindObserver?.remove(true);
         if (this._bindDraw)
             this._bindObserver = material.onBindObservable.add((mesh) => this._bindDraw!(material.getEffect(), mesh));
         this._write(new ShaderWriter(state));
