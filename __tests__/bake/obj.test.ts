@@ -37,6 +37,7 @@ test.each([
     ["faces before vertices", `f 1 2 3 4\n${POSITIONS}`],
     ["exponents, weights and decimal commas", CLEAN.replace("0.5 2", "+5E-1 2,0 1")],
     ["every form of corner", `${POSITIONS}vt 0 0\nvn 0 1 0\nf 1/1 2//1 3/1/1 4//\n`],
+    ["normals that Windows could not print", `vn -1.#IND00 1.#QNAN0 -1.#IND\n${CLEAN}`],
     ["references to stripped normals", `${POSITIONS}f 1/1/1 2/2/2 3/3/3 4/4/4\n`],
 ])("%s make no difference, wherever the pieces end", (_, text) => {
     for (const pieceLength of [1, 2, 7, Infinity]) expect(cornersOf(read(text, pieceLength))).toEqual(cornersOf(read(CLEAN)));
@@ -66,6 +67,11 @@ test("each corner keeps its own UV and normal, with v from the top", () => {
     expect(seen.sort()).toEqual([...Array(3).fill("0.25,0,0"), ...Array(3).fill("0.5,1,1")]);
 });
 
+test("a face without normals leaves the others theirs", () => {
+    const { indices, normals } = read(`${POSITIONS}vn 1 0 0\nf 1//1 2//1 3//1\nf 1 3 4`);
+    expect([...indices].map((index) => normals[3 * index]).sort()).toEqual([0, 0, 0, 1, 1, 1]);
+});
+
 test.each(["1 0.2 0", "255 51 0"])("the colour %s is read, and other vertices are white", (color) => {
     const { colors } = read(CLEAN.replace("0 0 2", `0 0 2 ${color}`));
     expect([...colors]).toEqual([255, 255, 255, 255, 255, 51, 0, 255, ...Array(8).fill(255)]);
@@ -80,6 +86,7 @@ test.each([
     [`${POSITIONS}f 1 2`, "line 5 has a face with fewer than three corners"],
     ["v 1 \\\r\n2 3\r\nv 1 2", "line 3 has too few numbers"],
     ["v 1 two 3", 'line 1 has "two", which is not a number'],
+    ["v 1 2 -1.#IND00", "line 1 has a position that is not finite"],
     ["v 1 nan 3", "line 1 has a position that is not finite"],
 ])("a bad file is refused by name and line (%#)", (text, reason) => {
     expect(() => read(text)).toThrow(`Cannot read "rock.obj": ${reason}`);

@@ -5,7 +5,9 @@ import { NumberScanner } from "./numberScanner.js";
 import { MAX_CONCAVE_CORNERS, splitPolygon } from "./polygon.js";
 import { unreadable } from "./raster.js";
 
-const [LINE_FEED, RETURN, SPACE, HASH, MINUS, SLASH, ZERO, BACKSLASH, F, N, T, V] = new TextEncoder().encode("\n\r #-/0\\fntv");
+const [LINE_FEED, RETURN, SPACE, HASH, MINUS, POINT, SLASH, ZERO, BACKSLASH, F, N, T, V] = new TextEncoder().encode(
+    "\n\r #-./0\\fntv",
+);
 const LONGEST_LINE = 2 ** 24;
 const NONE = -1;
 const KINDS = ["vertex", "texture coordinate", "normal"];
@@ -58,7 +60,8 @@ export class ObjReader {
         for (let at = start, comment = NONE, joined = 0; at < bytes.length - 1; at++) {
             const byte = bytes[at];
             if (byte > HASH) continue;
-            if (byte === HASH && comment === NONE) comment = at;
+            // Windows prints NaN as -1.#IND, which starts no comment.
+            if (byte === HASH && comment === NONE && bytes[at - 1] !== POINT) comment = at;
             if (byte !== LINE_FEED && (byte !== RETURN || bytes[at + 1] === LINE_FEED)) continue;
             let end = comment === NONE ? at : comment;
             while (end > start && bytes[end - 1] <= SPACE) end--;
@@ -80,7 +83,7 @@ export class ObjReader {
     public finish(): RawMesh {
         this.push(Uint8Array.of(LINE_FEED, LINE_FEED, LINE_FEED));
         if (this._faces.length === 0) throw unreadable(this._fileName, "it has no triangles");
-        const { vertexOf, sources, isComplete } = this._shareVertices();
+        const { vertexOf, sources } = this._shareVertices();
         const gather = (kind: number, size: number): Float32Array => {
             const { values } = this._lists[kind];
             const result = new Float32Array(sources.length * size);
@@ -96,7 +99,7 @@ export class ObjReader {
             positions,
             indices: this._triangulate(vertexOf, positions),
             uvs: this._lists[1].length > 0 ? gather(1, 2) : undefined,
-            normals: isComplete[2] ? gather(2, 3) : undefined,
+            normals: this._lists[2].length > 0 ? gather(2, 3) : undefined,
             colors: this._colors.length > 0 ? this._gatherColors(sources) : undefined,
             isDoubleSided: false,
         };
@@ -170,10 +173,9 @@ export class ObjReader {
     }
 
     /** Gives corners that agree in all three indices one vertex. `sources` holds the first corner of each vertex. */
-    private _shareVertices(): { vertexOf: Uint32Array; sources: Int32Array; isComplete: boolean[] } {
+    private _shareVertices(): { vertexOf: Uint32Array; sources: Int32Array } {
         const corners = this._corners.values;
         const counts = this._lists.map(({ length }) => length / 3);
-        const isComplete = KINDS.map(() => true);
         const vertexOf = new Uint32Array(this._corners.length / 3);
         const sources = new List(Int32Array);
         const latest = new Int32Array(counts[0]).fill(NONE);
@@ -183,7 +185,6 @@ export class ObjReader {
                 for (let kind = 0; kind < 3; kind++) {
                     // Files are often stripped of their normals or UVs, and keep the references.
                     if (kind > 0 && counts[kind] === 0) corners[at + kind] = NONE;
-                    if (corners[at + kind] === NONE) isComplete[kind] = false;
                     if (corners[at + kind] < counts[kind]) continue;
                     this._line = this._faces.values[face + 1];
                     throw this._fault(`uses ${KINDS[kind]} ${corners[at + kind] + 1}, but the file has ${counts[kind]}`);
@@ -198,7 +199,7 @@ export class ObjReader {
                 vertexOf[corner] = latest[corners[at]];
             }
         }
-        return { vertexOf, sources: sources.values.subarray(0, sources.length), isComplete };
+        return { vertexOf, sources: sources.values.subarray(0, sources.length) };
     }
 
     private _triangulate(vertexOf: Uint32Array, positions: Float32Array): Uint32Array {
