@@ -136,6 +136,14 @@ test("is shaded from its vertices, as a mesh is", () => {
     expect(new TilesSource(server.url)._layout).toBe(new MeshSource([])._layout);
 });
 
+test("options are read at the call", async () => {
+    server.files = baked.files;
+    const options = { colorSoils: ["rock"] };
+    const creating = TerrainSystem.CreateAsync("tiles", { source: new TilesSource(server.url, options) }, host.scene);
+    options.colorSoils[0] = "sand";
+    expect((await creating).serialize().terrain).toMatchObject({ source: { options: { colorSoils: ["rock"] } } });
+});
+
 test("dispose ends the requests under way, quietly", async () => {
     server.faultOf = (name) => /r\w+\.glb/.test(name) && FAULTS.hang;
     lookFromAbove();

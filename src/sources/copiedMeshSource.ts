@@ -5,6 +5,11 @@ import type { VertexLayout } from "../core/tree/chunkData.js";
 import type { MeshOptions } from "./rawMeshGround.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
 
+/** The workers and later saves must get the options as they are at the call. */
+export function copyMeshOptions(options: MeshOptions): MeshOptions {
+    return { ...options, ...(Array.isArray(options?.colorSoils) && { colorSoils: [...options.colorSoils] }) };
+}
+
 /** Meshes that are plain arrays already: a `MeshSource`'s copy, or one from a save. */
 export class CopiedMeshSource extends TerrainSource {
     public constructor(

@@ -2,7 +2,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Ground } from "../core/ground.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
-import { CopiedMeshSource } from "./copiedMeshSource.js";
+import { CopiedMeshSource, copyMeshOptions } from "./copiedMeshSource.js";
 import { copyMeshesAsync, meshesUnder } from "./copyMeshes.js";
 import type { MeshOptions } from "./rawMeshGround.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
@@ -24,9 +24,7 @@ export class MeshSource extends TerrainSource {
 
     /** @internal */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
-        // The workers and later saves must get these as they are now.
-        const options = { ...this.options };
-        if (Array.isArray(options.colorSoils)) options.colorSoils = [...options.colorSoils];
+        const options = copyMeshOptions(this.options);
         const originals = meshesUnder(this.meshes);
         const copies = await copyMeshesAsync(originals, context.signal);
         context.onCreated(() => hideUntil(originals, context.signal));

@@ -2,6 +2,7 @@ import type { Ground } from "../core/ground.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
+import { copyMeshOptions } from "./copiedMeshSource.js";
 import { isOnDisk } from "./loadBytes.js";
 import type { MeshPaintOptions } from "./meshGrounds.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
@@ -24,11 +25,11 @@ export class TilesSource extends TerrainSource {
     /** @internal */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
         const url = absoluteUrlOf(this.url);
+        const { vertexColors, colorSoils } = copyMeshOptions(this.options);
         // Any game can open a save, and so has this class; few need what it imports.
         const [{ TileTree }, { openMeshGroundAsync }] = await Promise.all([import("./tileTree.js"), import("./meshGrounds.js")]);
         const tree = await TileTree.OpenAsync(url, context.isRightHanded, context);
         context.onProgress(0.4, "Downloading");
-        const { vertexColors, colorSoils } = this.options;
         context.describe(() => ({ kind: "tiles", url: String(this.url), options: { vertexColors, colorSoils } }));
         const setup = { vertexColors, colorSoils, hasTileMap: tree.hasTileMap, buildAsync: tree.buildAsync.bind(tree) };
         return openMeshGroundAsync(tree, tree.pool, setup, context);
