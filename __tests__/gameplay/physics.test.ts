@@ -1,14 +1,18 @@
 import { CreateNavigationPluginAsync } from "@babylonjs/addons/navigation/factory/factory.single-thread.js";
 import { NullEngine } from "@babylonjs/core/Engines/nullEngine.js";
 import { Ray } from "@babylonjs/core/Culling/ray.js";
-import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateSphere } from "@babylonjs/core/Meshes/Builders/sphereBuilder.js";
 import "@babylonjs/core/Meshes/thinInstanceMesh.js";
-import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
-import { PhysicsMotionType, PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
+import { PhysicsMotionType, PhysicsPrestepType, PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import { PhysicsAggregate } from "@babylonjs/core/Physics/v2/physicsAggregate.js";
-import { PhysicsShapeContainer, PhysicsShapeSphere } from "@babylonjs/core/Physics/v2/physicsShape.js";
+import {
+    PhysicsShapeBox,
+    PhysicsShapeCapsule,
+    PhysicsShapeContainer,
+    PhysicsShapeSphere,
+} from "@babylonjs/core/Physics/v2/physicsShape.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { expect, jest, test } from "@jest/globals";
@@ -19,6 +23,7 @@ import { TerrainError } from "../../src/index.js";
 import { startPhysics } from "../support/havok.js";
 import { census, flushDisposals, pause, useNullScene } from "../support/nullScene.js";
 import { grid, hash, rough } from "../support/terrains.js";
+import { createWorld, STONE } from "../voxel/support.js";
 
 const host = useNullScene();
 const WASM = readFileSync("node_modules/@babylonjs/havok/lib/esm/HavokPhysics.wasm");
@@ -369,19 +374,171 @@ test("a hole that closes lifts a body that was sinking into it, and leaves one t
     expect([sinking.node.position.y, below.node.position.y < -4]).toEqual([expect.closeTo(0.5, 1), true]);
 });
 
-test("a moving trigger that can touch the ground is warned of, once", async () => {
+test("a velocity or an impulse acts on a waiting body as on any other, over two terrains too", async () => {
     const physics = await start();
-    (await host.heightmap(grid(33, 33, () => 0))).enablePhysics({ membershipMask: 2 });
-    const warn = jest.spyOn(Logger, "Warn").mockImplementation(() => {});
-    const { shape } = physics.ball([0, 50, 0]).body;
-    Object.assign(shape, { isTrigger: true, filterCollideMask: ~2 });
+    const create = async () => (await host.procedural({ width: Infinity, viewDistance: 50, height: () => 0 })).enablePhysics();
+    const grounds = [await create(), await create()];
+    const balls = [0, 10, 20].map((z) => physics.ball([5000, 20, z]));
+    const [stopped, pushed, driven] = balls.map(({ body }) => body);
+    for (const { body } of balls) body.setLinearVelocity(new Vector3(3, 0, 0));
+    stopped.setAngularVelocity(new Vector3(0, 2, 0));
+    host.scene.onBeforePhysicsObservable.add(() => driven.setLinearVelocity(new Vector3(4, 0, 0)));
     physics.step(2);
-    const countWhileApart = warn.mock.calls.length;
-    shape.filterCollideMask = ~0;
-    physics.step(2);
-    const { calls } = warn.mock;
-    warn.mockRestore();
-    expect([countWhileApart, calls]).toEqual([0, [[expect.stringMatching(/"ball".*filterCollideMask/)]]]);
+    stopped.setLinearVelocity(Vector3.Zero());
+    stopped.setAngularVelocity(Vector3.Zero());
+    stopped.setGravityFactor(0);
+    pushed.applyImpulse(new Vector3(2, 0, 0), balls[1].node.position);
+    physics.step(10);
+    for (const ground of grounds) ground.dispose();
+    expect(balls.map(({ body }) => body.getLinearVelocity().x)).toEqual([0, expect.closeTo(5, 1), expect.closeTo(4, 1)]);
+    expect([stopped.getAngularVelocity().y, stopped.getGravityFactor(), pushed.getGravityFactor()]).toEqual([0, 0, 1]);
+    expect(balls.map(({ node }) => node.position.asArray())).toEqual([0, 10, 20].map((z) => [5000, 20, z]));
+});
+
+test("an edit lifts a walking character that is a focus, by as much as the ground rises", async () => {
+    const physics = await start();
+    const terrain = await host.heightmap(grid(65, 65, (u) => 0.1 * u));
+    const controller = new PhysicsCharacterController(new Vector3(0, 4.5, 0), { capsuleRadius: 0.4 }, host.scene);
+    terrain.enablePhysics();
+    await terrain.addFocus(controller, 10).whenReadyAsync();
+    const walk = () => {
+        for (let step = 0; step < 20; step++) {
+            physics.step();
+            controller.setVelocity(new Vector3(1, -4, 0));
+            controller.integrate(1 / 60, controller.checkSupport(1 / 60, Vector3.Down()), new Vector3(0, -9.81, 0));
+        }
+        return clearance(terrain, { position: controller.getPosition() });
+    };
+    const before = walk();
+    await terrain.sculptAsync({ mode: "raise", center: Vector3.Zero(), radius: 20, amount: 6 });
+    expect(clearance(terrain, { position: controller.getPosition() })).toBeCloseTo(before, 3);
+    expect(walk()).toBeCloseTo(0.95, 0);
+    controller.dispose();
+    physics.step(90);
+    expect(terrain.enablePhysics().colliderCount).toBe(0);
+});
+
+// Havok never returns from a step that gets this wrong, so the trigger first passes high above, to see that the heightfields go.
+test.each(["alone", "in a compound", "filtered out"])("a moving trigger passes over the ground: %s", async (kind) => {
+    const physics = await start();
+    const terrain = await host.heightmap(grid(81, 81, (u, v) => (u === 10 && v === 40 ? NaN : 0)));
+    const ground = terrain.enablePhysics({ membershipMask: 2 });
+    await terrain.addFocus(Vector3.Zero(), 60).whenReadyAsync();
+    const { node, body } = physics.ball([-38, 50, 0]);
+    const trigger = Object.assign(body.shape, { isTrigger: true, filterCollideMask: kind === "filtered out" ? ~2 : ~0 });
+    if (kind === "in a compound") {
+        const frame = new PhysicsShapeContainer(host.scene);
+        for (const part of [new PhysicsShapeSphere(Vector3.Zero(), 0.1, host.scene), trigger]) frame.addChild(part);
+        body.shape = frame;
+    }
+    body.setMotionType(PhysicsMotionType.ANIMATED);
+    body.disablePreStep = false;
+    const engine = host.scene.getPhysicsEngine();
+    const touched = new Set();
+    engine.getPhysicsPlugin().onTriggerCollisionObservable.add(({ collider, collidedAgainst }) => {
+        touched.add(ground.owns(collider) || ground.owns(collidedAgainst));
+    });
+    const first = engine.getBodies().filter((each) => ground.owns(each));
+    let place;
+    host.scene.onBeforePhysicsObservable.add(() => node.position.fromArray(place));
+    const replaced = [-38, 12, 38].map((x) => {
+        place = [x, 50, 0];
+        physics.step();
+        return first.filter((each) => each.isDisposed).length;
+    });
+    // The last two tiles of a row overlap.
+    expect(replaced).toEqual(kind === "filtered out" ? [0, 0, 0] : [2, 6, 6]);
+    for (let x = -38; x < 38; x += 2) {
+        place = [x, 0.3, 0];
+        physics.step();
+    }
+    expect([...touched]).toEqual(kind === "filtered out" ? [] : [true]);
+});
+
+test("a body that is steered to its node has ground on the way there", async () => {
+    const physics = await start();
+    (await host.heightmap(grid(513, 513, () => 0))).enablePhysics();
+    const { node, body } = physics.ball([-200, 50, 0]);
+    body.setPrestepType(PhysicsPrestepType.ACTION);
+    node.position.x = 200;
+    physics.step();
+    expect([physics.heightAt(-185, 0), physics.heightAt(200, 0)]).toEqual([expect.closeTo(0, 2), undefined]);
+});
+
+test("a body that leaves its node behind has ground where it is, and is lifted", async () => {
+    const physics = await start();
+    const terrain = await host.heightmap(grid(257, 257, () => 0));
+    terrain.enablePhysics({ friction: 0 });
+    const { node, body } = physics.ball([-100, 0.5, 0]);
+    body.disableSync = true;
+    body.setLinearVelocity(new Vector3(80, 0, 0));
+    physics.step(120);
+    await terrain.sculptAsync({ mode: "raise", center: Vector3.Zero(), radius: 120, amount: 3, hardness: 1 });
+    body.disableSync = false;
+    physics.step();
+    expect([node.position.x > 0, node.position.y]).toEqual([true, expect.closeTo(3.5, 1)]);
+});
+
+test("lifting instances moves each of them once, though their shape has been disposed", async () => {
+    const physics = await start();
+    const terrain = await host.heightmap(grid(65, 65, () => 0));
+    terrain.enablePhysics();
+    host.engine.getCaps().instancedArrays = true;
+    const balls = CreateSphere("balls", { segments: 2 }, host.scene);
+    balls.thinInstanceAdd([-4, 0, 4].map((x) => Matrix.Translation(x, 0.5, 0)));
+    const { body, shape } = new PhysicsAggregate(balls, PhysicsShapeType.SPHERE, { mass: 1 }, host.scene);
+    physics.step();
+    shape.dispose();
+    const moves = jest.spyOn(host.scene.getPhysicsEngine().getPhysicsPlugin()._hknp, "HP_Body_SetQTransform");
+    await terrain.sculptAsync({ mode: "raise", center: Vector3.Zero(), radius: 30, amount: 3 });
+    const { length } = moves.mock.calls;
+    moves.mockRestore();
+    physics.step(5);
+    expect([length, body.getObjectCenterWorld(2).y]).toEqual([3, expect.closeTo(3.5, 1)]);
+});
+
+test("ground that rises under one end of a plank lifts it, and leaves one that floats clear", async () => {
+    const physics = await start();
+    const terrain = await host.heightmap(grid(65, 65, () => 0));
+    terrain.enablePhysics();
+    const [lying, floating] = [physics.ball([0, 0.2, 0]), physics.ball([5, 4, 0])];
+    for (const { body } of [lying, floating]) {
+        body.shape = new PhysicsShapeBox(Vector3.Zero(), Quaternion.Identity(), new Vector3(12, 0.4, 1), host.scene);
+    }
+    await terrain.sculptAsync({ mode: "raise", center: new Vector3(6, 0, 0), radius: 4, amount: 3 });
+    expect([lying.node.position.y, floating.node.position.y]).toEqual([expect.closeTo(3.2, 2), 4]);
+});
+
+test("a tall body comes to stand on a block that is placed at its feet", async () => {
+    const physics = await start();
+    const { terrain, source, focusOn } = await createWorld(host.scene);
+    terrain.enablePhysics();
+    await focusOn(0, 0);
+    const { node, body } = physics.ball([0.5, 1.1, 0.5]);
+    body.shape = new PhysicsShapeCapsule(new Vector3(0, -0.75, 0), new Vector3(0, 0.75, 0), 0.35, host.scene);
+    body.setMassProperties({ mass: 1, inertia: Vector3.Zero() });
+    await source.setBlockAsync(0, 0, 0, STONE);
+    physics.step(30);
+    expect(node.position.y).toBeCloseTo(2.1, 1);
+});
+
+test("a body comes out on top of a world that is generated again", async () => {
+    const physics = await start();
+    const terrain = await host.procedural({ width: 128, cellSize: 1, params: { y: 0 }, height: (_x, _z, { y }) => y });
+    terrain.enablePhysics();
+    const { node, body } = physics.ball([0, 0.5, 0]);
+    for (const y of [5, 9]) {
+        // The second time, nothing has kept the ground exact.
+        body.setMotionType(y === 5 ? PhysicsMotionType.DYNAMIC : PhysicsMotionType.STATIC);
+        physics.step();
+        body.setMotionType(PhysicsMotionType.DYNAMIC);
+        await terrain.regenerateAsync({ params: { y } });
+        const focus = terrain.addFocus(node, 5);
+        await focus.whenReadyAsync();
+        physics.step(40);
+        focus.dispose();
+        expect(node.position.y).toBeCloseTo(y + 0.5, 1);
+    }
 });
 
 test("exporting a region makes no colliders", async () => {

@@ -1,11 +1,16 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Node } from "@babylonjs/core/node.js";
+import type { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
+import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { ExactSurface, Hold } from "../core/exactSurface.js";
 import { checkPositive, describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { Point } from "../core/tree/view.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
 import { currentWorldMatrix } from "../rendering/worldMatrix.js";
+import { bodyOf } from "./physics/havokWorlds.js";
+
+export type FocusTarget = Node | Vector3 | PhysicsCharacterController;
 
 /** Keeps the ground exact round something. */
 export interface TerrainFocus {
@@ -22,7 +27,7 @@ export interface FocusArea {
 }
 
 interface Focus extends FocusArea {
-    target: Node | Vector3;
+    target: FocusTarget;
     worldRadius: number;
     hold: Hold | undefined;
 }
@@ -45,11 +50,11 @@ export class Foci {
         return [...this._cameraHolds, ...this._foci.map((focus) => focus.hold)].filter((hold) => hold && !hold.isReady).length;
     }
 
-    public add(target: Node | Vector3, radius: number): TerrainFocus {
+    public add(target: FocusTarget, radius: number): TerrainFocus {
         checkPositive("The radius of a focus", radius);
         const { x, y, z } = Object(target) as Vector3;
-        if (!("getWorldMatrix" in Object(target)) && !Number.isFinite(x + y + z)) {
-            throw new TerrainError(`A focus needs a node or a finite position; got ${describe(target)}.`);
+        if (!("getWorldMatrix" in Object(target)) && !isCharacter(target) && !Number.isFinite(x + y + z)) {
+            throw new TerrainError(`A focus needs a node, a character controller or a finite position; got ${describe(target)}.`);
         }
         this._space.refresh();
         const limit = this._surface.maxHoldRadius * Math.min(this._space.scale.x, this._space.scale.z);
@@ -83,8 +88,17 @@ export class Foci {
         return this._foci;
     }
 
+    /** The controller that has this body, if it is a focus. Nothing else leads from the one to the other. */
+    public characterWith(body: PhysicsBody): PhysicsCharacterController | undefined {
+        return this._foci
+            .map(({ target }) => target)
+            .filter(isCharacter)
+            .find((character) => bodyOf(character) === body);
+    }
+
     private _follow(focus: Focus): void {
-        const { target, worldRadius, hold } = focus;
+        const { worldRadius, hold } = focus;
+        const target = isCharacter(focus.target) ? bodyOf(focus.target).transformNode : focus.target;
         const { scale } = this._space;
         this._space.refresh();
         if (!("getWorldMatrix" in target)) {
@@ -105,4 +119,8 @@ export class Foci {
         if (this._foci.includes(focus)) this._foci.splice(this._foci.indexOf(focus), 1);
         focus.hold?.release();
     }
+}
+
+function isCharacter(target: FocusTarget): target is PhysicsCharacterController {
+    return "checkSupport" in Object(target);
 }

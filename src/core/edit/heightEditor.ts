@@ -30,6 +30,9 @@ export interface EditPart {
 
 /** Changes a heightfield's samples, and keeps its edits, its exact copy and the history in step. */
 export class HeightEditor {
+    /** Is told where heights are about to change, while the old ones can still be read. */
+    public onBeforeChange: ((box: Extent) => void) | undefined;
+
     public constructor(
         public readonly field: EditableField,
         private readonly _onChange: (box: Extent) => void,
@@ -134,6 +137,7 @@ export class HeightEditor {
         }
         if (changed.minX > changed.maxX) return;
         const range = { left: changed.minX, right: changed.maxX, near: changed.minZ, far: changed.maxZ };
+        this.onBeforeChange?.(this._boxOf(range));
         this.field.rewrite(range, (u, v) => heightOf(after, (v - near) * columns + u - left));
         this._onChange(Object.assign(this._boxOf(range), { minY: changed.minY, maxY: changed.maxY }));
     }
@@ -178,6 +182,7 @@ export class HeightEditor {
             near: row,
             far: Math.min(row + EDIT_TILE - 1, lastRow),
         };
+        this.onBeforeChange?.(this._boxOf(range));
         this.field.rewrite(range, (u, v, height) => {
             const at = (v - row) * EDIT_TILE + u - column;
             return isTouched(at) ? heightOf(tile, at) : height;

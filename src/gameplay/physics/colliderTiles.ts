@@ -61,11 +61,14 @@ export class ColliderTiles {
         return (this._madeBeforePass = this.made);
     }
 
-    /** Makes the tiles that touch an area of the terrain's space, until `deadline`. Returns whether all of them now exist. */
-    public cover(area: Extent, world: Vector3 | undefined, deadline: number): boolean {
+    /**
+     * Makes the tiles that touch an area of the terrain's space, until `deadline`. Returns whether all of them now exist. For a trigger,
+     * which must touch no heightfield, they are made of triangles, and stay so while they last.
+     */
+    public cover(area: Extent, world: Vector3 | undefined, deadline: number, isForTrigger = false): boolean {
         let top = this._worlds.get(world);
         if (!top) this._worlds.set(world, (top = { tiles: new Map(), level: 0, indices: this._tiling }));
-        return this._coverIn(top, area, world, deadline);
+        return this._coverIn(top, area, world, deadline, isForTrigger);
     }
 
     public endRound(): void {
@@ -106,23 +109,35 @@ export class ColliderTiles {
         this._bodies.clear();
     }
 
-    private _coverIn({ tiles, level, indices }: Group, area: Extent, world: Vector3 | undefined, deadline: number): boolean {
+    private _coverIn(
+        { tiles, level, indices }: Group,
+        area: Extent,
+        world: Vector3 | undefined,
+        deadline: number,
+        isForTrigger: boolean,
+    ): boolean {
         const { originX, originZ } = this._tiling;
         const width = this._tiling.width / (1 << level);
         const depth = this._tiling.depth / (1 << level);
-        const lastX = Math.min(Math.floor((area.maxX - originX) / width), indices.maxX);
-        const lastZ = Math.min(Math.floor((area.maxZ - originZ) / depth), indices.maxZ);
+        // The last tile of a row of heightfields lies over the one before.
+        const lastOf = (index: number, most: number): number => (index >= most - Number(isForTrigger) ? most : index);
+        const lastX = lastOf(Math.floor((area.maxX - originX) / width), indices.maxX);
+        const lastZ = lastOf(Math.floor((area.maxZ - originZ) / depth), indices.maxZ);
         let isWhole = true;
         let isLate = false;
         for (let tileZ = Math.max(Math.floor((area.minZ - originZ) / depth), indices.minZ); tileZ <= lastZ; tileZ++) {
             for (let tileX = Math.max(Math.floor((area.minX - originX) / width), indices.minX); tileX <= lastX; tileX++) {
                 const key = keyOfTile(tileX, tileZ);
                 let tile = tiles.get(key);
-                if (!tile && !(isLate ||= this.made > this._madeBeforePass && performance.now() > deadline)) {
-                    if ((tile = this._create(tileX, tileZ, level, world))) tiles.set(key, tile);
+                const unfit = isForTrigger && tile?.collider?.hasHeightfield ? tile.collider : undefined;
+                if ((!tile || unfit) && !(isLate ||= this.made > this._madeBeforePass && performance.now() > deadline)) {
+                    if (unfit) this._drop(unfit);
+                    if ((tile = this._create(tileX, tileZ, level, world, isForTrigger))) tiles.set(key, tile);
+                    else tiles.delete(key);
                 }
                 if (tile) tile.wantedAt = this._round;
-                if (!tile || (tile.quarters && !this._coverIn(tile.quarters, area, world, deadline))) isWhole = false;
+                if (!tile || (tile.quarters && !this._coverIn(tile.quarters, area, world, deadline, isForTrigger)))
+                    isWhole = false;
             }
         }
         return isWhole;
@@ -144,14 +159,21 @@ export class ColliderTiles {
         collider.dispose(true);
     }
 
-    private _create(tileX: number, tileZ: number, level: number, world: Vector3 | undefined): Tile | undefined {
+    private _create(
+        tileX: number,
+        tileZ: number,
+        level: number,
+        world: Vector3 | undefined,
+        isForTrigger: boolean,
+    ): Tile | undefined {
         const patches = this._surface.patches.solidsOf(tileX, tileZ, level);
         if (!patches) return undefined;
         if (patches === CROWDED) {
             const indices = new Box(2 * tileX, 0, 2 * tileZ, 2 * tileX + 1, 0, 2 * tileZ + 1);
             return { quarters: { tiles: new Map(), level: level + 1, indices }, wantedAt: this._round };
         }
-        const collider = new TileCollider(this._fitToSpace(patches), this._space, world, this._scene);
+        const fitted = isForTrigger || this._isSheared ? patches.map((patch) => this._toTriangles(patch)) : patches;
+        const collider = new TileCollider(fitted, this._space, world, this._scene);
         collider.apply(this._settings);
         this.made++;
         if (collider.body) this._bodies.add(collider.body);
@@ -159,15 +181,16 @@ export class ColliderTiles {
     }
 
     /** A heightfield shape can be turned and stretched along its axes. Under a parent that shears or mirrors, triangles stand in. */
-    private _fitToSpace(patches: SolidPatch[]): SolidPatch[] {
+    private get _isSheared(): boolean {
         const { m } = this._space.rotation;
-        if (Math.abs(m[0] - m[10]) + Math.abs(m[2] + m[8]) < SHEAR_TOLERANCE) return patches;
-        return patches.map((patch) => {
-            if (!("heights" in patch)) return patch;
-            const { x, z, width, depth, samples } = patch;
-            const inside = new Box(x, 0, z, x + width, 0, z + depth).grow((-0.5 * Math.min(width, depth)) / samples);
-            return this._surface.patches.trianglesIn(inside, true)!;
-        });
+        return Math.abs(m[0] - m[10]) + Math.abs(m[2] + m[8]) >= SHEAR_TOLERANCE;
+    }
+
+    private _toTriangles(patch: SolidPatch): SolidPatch {
+        if (!("heights" in patch)) return patch;
+        const { x, z, width, depth, samples } = patch;
+        const inside = new Box(x, 0, z, x + width, 0, z + depth).grow((-0.5 * Math.min(width, depth)) / samples);
+        return this._surface.patches.trianglesIn(inside, true)!;
     }
 }
 

@@ -1,9 +1,12 @@
 // An adapter. In large-world mode Havok's plugin keeps several worlds, each with its own origin, and bodies in different worlds do
-// not collide. Where their borders overlap, nothing public says which one a body is in.
+// not collide. Where their borders overlap, nothing public says which one a body is in. Nor does anything give
+// the engine's own place for a body, the parts of a compound shape, or a character controller's body.
 import { Matrix, Quaternion, type Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import { PhysicsPrestepType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
+import type { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
+import { PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
+import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 
@@ -11,17 +14,51 @@ interface World {
     floatingOrigin: Vector3;
 }
 
-/** The origin of the world that a body, or one of its instances, is in; undefined outside large-world mode. */
-export function worldOf(body: PhysicsBody, instance: number, scene: Scene): Vector3 | undefined {
-    if (!scene.floatingOriginMode) return undefined;
-    return ((body._pluginDataInstances[instance] ?? body._pluginData) as { worldRegion?: World }).worldRegion?.floatingOrigin;
+function pluginOf(scene: Scene): HavokPlugin {
+    return scene.getPhysicsEngine()!.getPhysicsPlugin() as HavokPlugin;
 }
 
-/** The same for a body that would be made at a world point. */
+function dataOf(body: PhysicsBody, instance: number): { hpBodyId: unknown; worldRegion: World } {
+    return body._pluginDataInstances[instance] ?? body._pluginData;
+}
+
+/** The origin of the world that a body, or one of its instances, is in; undefined outside large-world mode. */
+export function worldOf(body: PhysicsBody, instance: number, scene: Scene): Vector3 | undefined {
+    return scene.floatingOriginMode ? dataOf(body, instance).worldRegion.floatingOrigin : undefined;
+}
+
+/** Where the engine has a body, or one of its instances. The body's own methods only ask its node. */
+export function placeOf(body: PhysicsBody, instance: number, result: Vector3): Vector3 {
+    const { hpBodyId, worldRegion } = dataOf(body, instance);
+    const [, [place]] = pluginOf(body.transformNode.getScene())._hknp.HP_Body_GetQTransform(hpBodyId);
+    return result.fromArray(place).addInPlace(worldRegion.floatingOrigin);
+}
+
+/** Half the height of a body's shape when it is turned. A turned box round it would be too tall. */
+export function halfHeightOf(body: PhysicsBody, instance: number, turn: Quaternion): number {
+    const havok = pluginOf(body.transformNode.getScene())._hknp;
+    const [, shape] = havok.HP_Body_GetShape(dataOf(body, instance).hpBodyId);
+    const [, [least, most]] = havok.HP_Shape_GetBoundingBox(shape, [[0, 0, 0], turn.asArray()]);
+    return (most[1] - least[1]) / 2;
+}
+
+/** The origin of the world that a body made at a point would be in; undefined outside large-world mode. */
 export function worldAt(point: Vector3, scene: Scene): Vector3 | undefined {
-    if (!scene.floatingOriginMode) return undefined;
-    const plugin = scene.getPhysicsEngine()!.getPhysicsPlugin() as { _getOrCreateWorldRegion?(point: Vector3): World };
-    return plugin._getOrCreateWorldRegion?.(point).floatingOrigin;
+    return scene.floatingOriginMode ? (pluginOf(scene)["_getOrCreateWorldRegion"](point) as World).floatingOrigin : undefined;
+}
+
+/** The simple shapes that a shape is made of. One that its owner has disposed lives on in the compound, and is undefined. */
+export function leavesOf(shape: PhysicsShape | undefined, scene: Scene): (PhysicsShape | undefined)[] {
+    if (shape?.type !== PhysicsShapeType.CONTAINER) return [shape];
+    const plugin = pluginOf(scene);
+    return Array.from({ length: shape.getNumChildren() }, (_, index) => {
+        const [, [id]] = plugin._hknp.HP_Shape_GetChildShape(shape._pluginData, index);
+        return leavesOf(plugin["_shapes"].get(id), scene);
+    }).flat();
+}
+
+export function bodyOf(character: PhysicsCharacterController): PhysicsBody {
+    return character["_body"];
 }
 
 /** The rotation of a body, or of one of its instances. */
@@ -32,14 +69,13 @@ export function turnOf({ numInstances, transformNode: node }: PhysicsBody, insta
     return turn;
 }
 
-/** Moves a body, or one of its instances, straight up at once. The plugin takes a new place only from the node. */
+/** Moves a body, or one of its instances, straight up at once. The plugin would set the place of every instance. */
 export function raiseBody(body: PhysicsBody, instance: number, metres: number): void {
     const node = body.transformNode;
     if (body.numInstances > 0) (node as Mesh)._thinInstanceDataStorage.matrixData![16 * instance + 13] += metres;
     else node.setAbsolutePosition(node.computeWorldMatrix(true).getTranslation().addInPlaceFromFloats(0, metres, 0));
     node.computeWorldMatrix(true);
-    const prestep = body.getPrestepType();
-    body.setPrestepType(PhysicsPrestepType.TELEPORT);
-    (node.getScene().getPhysicsEngine()!.getPhysicsPlugin() as HavokPlugin).setPhysicsBodyTransformation(body, node);
-    body.setPrestepType(prestep);
+    const [havok, { hpBodyId }] = [pluginOf(node.getScene())._hknp, dataOf(body, instance)];
+    const [, [[x, y, z], turn]] = havok.HP_Body_GetQTransform(hpBodyId);
+    havok.HP_Body_SetQTransform(hpBodyId, [[x, y + metres, z], turn]);
 }

@@ -2,18 +2,36 @@
 import type { Ground } from "../../core/ground.js";
 import type { Point } from "../../core/tree/view.js";
 
+/** On a slope the ground is farther below a body's middle than its lowest point is: 1.41 times for a ball at 45°. */
+const SLOPE_ALLOWANCE = 1.5;
+
+/** Where a body is. */
+export interface Stance {
+    /** The middle of its shape, and then its ends. */
+    points: Point[];
+    /** From the middle down to its lowest part. */
+    depth: number;
+}
+
 /**
- * How far to lift a body, in the terrain's space. The point is level with the middle of its shape, and `reach` is to its farthest
- * part. `floor` is the height that a heightfield had under it before the edit: a body that was beneath that, as in a tunnel, stays.
- * Where there was a hole it is NaN, and a body is lifted if it reaches up to the new ground.
+ * How far to lift a body, in the terrain's space. `floors` are the heights that a heightfield had under its points before the edit:
+ * a point that was beneath that, as in a tunnel, stays. Where there was a hole it is NaN, and a body is lifted if it reaches up to the
+ * new ground. With no floors, all that is under the ground is lifted.
  */
-export function liftOf({ surface, blockEditor }: Ground, { x, y, z }: Point, reach: number, floor: number): number {
-    if (!blockEditor) {
-        const height = surface.heightAt(x, z);
-        const from = Number.isNaN(floor) ? height - reach : floor;
-        return y > from ? Math.max(height - Math.max(y - reach, from), 0) || 0 : 0;
+export function liftOf({ surface, blockEditor }: Ground, { points, depth }: Stance, floors: number[] | undefined): number {
+    if (blockEditor) {
+        const { x, y, z } = points[0];
+        let top = -Infinity;
+        for (let level = Math.floor(y - depth / 2); level <= Math.max(y, top); level++) {
+            if (blockEditor.blocks.get(Math.floor(x), level, Math.floor(z))) top = level + 1;
+        }
+        return Math.max(top + depth - y, 0);
     }
-    let top = Math.floor(y);
-    while (blockEditor.blocks.get(Math.floor(x), top, Math.floor(z))) top++;
-    return top > y ? top + Math.min(reach, 0.5) - y : 0;
+    const reach = SLOPE_ALLOWANCE * depth;
+    const lifts = points.map(({ x, y, z }, index) => {
+        const [height, floor] = [surface.heightAt(x, z), floors?.[index] ?? -Infinity];
+        const from = Number.isNaN(floor) && index === 0 ? height - reach : floor;
+        return y > from ? height - Math.max(y - reach, from) || 0 : 0;
+    });
+    return Math.max(...lifts, 0);
 }

@@ -1,5 +1,4 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { Logger } from "@babylonjs/core/Misc/logger.js";
 import type { IPhysicsEngine } from "@babylonjs/core/Physics/IPhysicsEngine.js";
 import type {} from "@babylonjs/core/Physics/joinedPhysicsEngineComponent.js";
 import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
@@ -8,18 +7,18 @@ import type { PhysicsEngine } from "@babylonjs/core/Physics/v2/physicsEngine.js"
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { ExactSurface } from "../../core/exactSurface.js";
 import type { Ground } from "../../core/ground.js";
-import { describe, exposeSettings, resolveSettings } from "../../core/settings.js";
+import { exposeSettings, resolveSettings } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
 import { Box, type Extent } from "../../core/tree/box.js";
 import { yieldAsync } from "../../core/yieldAsync.js";
-import { Subscriptions } from "../../rendering/subscriptions.js";
 import type { TerrainSpace } from "../../rendering/terrainSpace.js";
 import { PHYSICS_SETTINGS, type PhysicsSettings } from "../../terrainSettings.js";
 import type { Foci, FocusArea } from "../foci.js";
 import { ColliderTiles } from "./colliderTiles.js";
 import { worldAt, worldOf } from "./havokWorlds.js";
-import { liftOf } from "./lifting.js";
+import { liftOf, type Stance } from "./lifting.js";
 import { Mover } from "./mover.js";
+import { observeSteps } from "./stepObservers.js";
 
 /** Seconds of a body's travel that must have colliders now: Babylon's longest step. */
 const NEEDED_TRAVEL = 0.1;
@@ -42,7 +41,9 @@ export class TerrainPhysics {
     private readonly _tiles: ColliderTiles;
     /** By body and instance. */
     private readonly _movers = new Map<PhysicsBody, Map<number, Mover>>();
-    private readonly _subscriptions = new Subscriptions();
+    /** For the bodies that are held through this step, since they have no ground yet. */
+    private readonly _thaws: (() => void)[] = [];
+    private readonly _stopObserving: () => void;
     private readonly _area = new Box();
     private readonly _local = new Vector3();
     private readonly _travel = new Vector3();
@@ -50,7 +51,6 @@ export class TerrainPhysics {
     private readonly _tileSize: number;
     private _spaceRevision = -1;
     private _isDisposed = false;
-    private _hasWarned = false;
 
     /** @internal */
     public constructor(
@@ -73,12 +73,16 @@ export class TerrainPhysics {
         this._tiles = new ColliderTiles(surface, _space, values, _scene);
         this._tileSize = Math.max(surface.patches.tiling.width, surface.patches.tiling.depth);
         exposeSettings(this, PHYSICS_SETTINGS, values, () => this._applySettings());
-        this._subscriptions.add(_scene.onBeforePhysicsObservable, () => this._step(performance.now() + BUDGET_MS));
-        this._subscriptions.add(_scene.onAfterPhysicsObservable, () => this._noteFloors());
+        this._stopObserving = observeSteps(
+            _scene,
+            () => this._step(performance.now() + BUDGET_MS),
+            () => this._thaw(),
+        );
+        if (_ground.heightEditor) _ground.heightEditor.onBeforeChange = (box) => this._noteFloors(box);
         _foci.solidifyAsync = (focus) => this._solidifyAsync(focus);
         _foci.exactMargin = 1.5 * this._tileSize;
         this._step(Infinity);
-        this._noteFloors();
+        this._thaw();
     }
 
     /** Static bodies in the physics engine now. */
@@ -100,17 +104,8 @@ export class TerrainPhysics {
     public _invalidate(box: Extent): void {
         if (!this.isActive) return;
         this._tiles.dropIn(box);
-        const { scale } = this._space;
-        for (const mover of this._findMovers()) {
-            mover.read();
-            const local = this._space.pointToLocal(mover.position, this._local);
-            const { x, z } = local;
-            const reach = new Box(x, 0, z, x, 0, z).grow((mover.radius + MARGIN) / Math.min(scale.x, scale.z));
-            if (!reach.touchesFromAbove(box)) continue;
-            local.y += mover.rise / scale.y;
-            const lift = liftOf(this._ground, local, mover.radius / scale.y, mover.floor ?? box.minY);
-            if (lift > 0) mover.lift(lift * scale.y);
-            this._noteFloor(mover);
+        for (const mover of this._moversOver(box)) {
+            this._lift(mover);
             mover.wake();
         }
     }
@@ -119,11 +114,12 @@ export class TerrainPhysics {
     public dispose(): void {
         if (this._isDisposed) return;
         this._isDisposed = true;
-        const isAlive = this._isEngineAlive;
-        this._subscriptions.dispose();
+        this._stopObserving();
+        this._thaw();
+        if (this._ground.heightEditor) this._ground.heightEditor.onBeforeChange = undefined;
         Object.assign(this._foci, { solidifyAsync: undefined, exactMargin: 0 });
-        for (const body of this._movers.keys()) this._forget(body, isAlive);
-        this._tiles.clear(isAlive);
+        for (const body of this._movers.keys()) this._forget(body);
+        this._tiles.clear(this._isEngineAlive);
     }
 
     private get _isEngineAlive(): boolean {
@@ -141,7 +137,7 @@ export class TerrainPhysics {
         const isSolid = this._followTerrain();
         this._tiles.startPass();
         if (isSolid) for (const mover of this._findMovers()) this._follow(mover, deadline);
-        else for (const body of this._movers.keys()) this._forget(body, true);
+        else for (const body of this._movers.keys()) this._forget(body);
         if (isSolid) for (const focus of this._foci.refreshAreas()) this._coverFocus(focus, deadline);
         this._tiles.endRound();
     }
@@ -171,22 +167,21 @@ export class TerrainPhysics {
                 if (!movers.has(instance)) movers.set(instance, new Mover(body, instance, this._surface.hold?.()));
                 found.push(movers.get(instance)!);
             }
-            if (movers && movers.size > found.length - foundBefore) this._forget(body, true, new Set(found.slice(foundBefore)));
+            if (movers && movers.size > found.length - foundBefore) this._forget(body, new Set(found.slice(foundBefore)));
         }
-        for (const body of this._movers.keys()) if (body.isDisposed) this._forget(body, false);
+        for (const body of this._movers.keys()) if (body.isDisposed) this._forget(body);
         return found;
     }
 
     private _follow(mover: Mover, deadline: number): void {
-        const { scale } = this._space;
         mover.read();
-        if (mover.body.shape?.isTrigger && !this._hasWarned) this._warnOfTrigger(mover.body);
+        if (mover.mayBeBuried) this._lift(mover);
         const { position, velocity } = mover;
         const local = this._space.pointToLocal(position, this._local);
         const travel = this._space.vectorToLocal(velocity, this._travel);
         if (!Number.isFinite(local.x + local.z + travel.x + travel.z)) return;
         const { maxReach } = this._surface.patches;
-        const radius = Math.min((mover.radius + MARGIN) / Math.min(scale.x, scale.z), maxReach / 2);
+        const radius = Math.min(this._reachOf(mover), maxReach / 2);
         // A disc round the box that it sweeps, and round whole tiles at that.
         const speed = Math.hypot(travel.x, travel.z);
         const ahead = Math.max(Math.min(EXACT_TRAVEL, maxReach / speed), NEEDED_TRAVEL) / 2;
@@ -196,36 +191,55 @@ export class TerrainPhysics {
             Math.SQRT2 * (radius + this._tileSize) + ahead * speed,
         );
         const world = worldOf(mover.body, mover.instance, this._scene);
-        if (this._tiles.cover(this._sweep(radius, NEEDED_TRAVEL), world, Infinity)) mover.resume();
-        else mover.wait();
-        this._tiles.cover(this._sweep(radius, WANTED_TRAVEL), world, deadline);
+        const isTrigger = mover.hasTriggerFor(this);
+        const hasGround = this._tiles.cover(this._sweep(radius, NEEDED_TRAVEL), world, Infinity, isTrigger);
+        if (!hasGround && mover.isDynamic) this._thaws.push(mover.freeze());
+        this._tiles.cover(this._sweep(radius, WANTED_TRAVEL), world, deadline, isTrigger);
     }
 
-    /** Havok 1.3 can stay in a step for ever once a moving trigger touches a heightfield or a mesh. Only the owner's filters can prevent that. */
-    private _warnOfTrigger({ shape, transformNode }: PhysicsBody): void {
-        if (!(shape!.filterCollideMask & this.membershipMask && shape!.filterMembershipMask & this.collideMask)) return;
-        this._hasWarned = true;
-        Logger.Warn(
-            `The moving trigger ${describe(transformNode.name)} can touch the terrain, which can freeze Havok. Keep them apart, as with terrain.enablePhysics({ membershipMask: 2 }) and shape.filterCollideMask = ~2.`,
-        );
+    private _thaw(): void {
+        if (this._isEngineAlive) for (const thaw of this._thaws) thaw();
+        this._thaws.length = 0;
     }
 
-    /** An edit comes between steps, and has replaced the ground by the time that it is known. */
-    private _noteFloors(): void {
-        if (!this._ground.heightEditor || !this.isActive) return;
-        for (const movers of this._movers.values()) {
-            for (const mover of movers.values()) {
-                if (!mover.exists) continue;
-                mover.locate();
-                this._noteFloor(mover);
-            }
+    /** Those that can touch a box of the terrain's space, seen from above. */
+    private _moversOver(box: Extent): Mover[] {
+        return this._findMovers().filter((mover) => {
+            mover.read();
+            const { x, z } = this._space.pointToLocal(mover.position, this._local);
+            return new Box(x, 0, z, x, 0, z).grow(this._reachOf(mover)).touchesFromAbove(box);
+        });
+    }
+
+    private _reachOf({ radius }: Mover): number {
+        return (radius + MARGIN) / Math.min(this._space.scale.x, this._space.scale.z);
+    }
+
+    private _noteFloors(box: Extent): void {
+        if (!this.isActive) return;
+        for (const mover of this._moversOver(box)) {
+            mover.floors = this._stanceOf(mover).points.map(({ x, z }) => this._surface.heightAt(x, z));
         }
     }
 
-    private _noteFloor(mover: Mover): void {
-        if (!this._ground.heightEditor) return;
-        const { x, z } = this._space.pointToLocal(mover.position, this._local);
-        mover.floor = this._surface.heightAt(x, z);
+    private _lift(mover: Mover): void {
+        const stance = this._stanceOf(mover);
+        mover.mayBeBuried = !this._surface.isExactAt(stance.points[0].x, stance.points[0].z);
+        if (mover.mayBeBuried) return;
+        const metres = liftOf(this._ground, stance, mover.floors) * this._space.scale.y;
+        mover.floors = undefined;
+        if (metres === 0) return;
+        const character = this._foci.characterWith(mover.body);
+        if (character) character.setPosition(character.getPosition().add(new Vector3(0, metres, 0)));
+        else mover.lift(metres);
+    }
+
+    /** In the terrain's space. */
+    private _stanceOf({ stance: { points, depth } }: Mover): Stance {
+        return {
+            points: points.map((point) => this._space.pointToLocal(point, { x: 0, y: 0, z: 0 })),
+            depth: depth / this._space.scale.y,
+        };
     }
 
     /** The area that a disc at `_local` passes over in this many seconds of `_travel`. */
@@ -272,11 +286,10 @@ export class TerrainPhysics {
         }
     }
 
-    private _forget(body: PhysicsBody, canResume: boolean, kept?: Set<Mover>): void {
+    private _forget(body: PhysicsBody, kept?: Set<Mover>): void {
         const movers = this._movers.get(body)!;
         for (const mover of movers.values()) {
             if (kept?.has(mover)) continue;
-            if (canResume && mover.exists) mover.resume();
             mover.hold?.release();
             movers.delete(mover.instance);
         }

@@ -17,41 +17,46 @@ import { trianglesToWorld } from "../regionMesh.js";
 
 interface Part {
     shape: PhysicsShape;
-    /** In the world. */
-    position: Vector3;
-    rotation: Quaternion;
+    /** From the body. */
+    position?: Vector3;
+    rotation?: Quaternion;
 }
 
-/** One static body for a tile of ground. The terrain's transform is baked into its shapes. */
+/**
+ * One static body for a tile of ground. The terrain's transform is baked into its shapes. Havok 1.3 stays in a step for ever when a
+ * moving trigger touches a heightfield, or a mesh that is alone in a container.
+ */
 export class TileCollider {
     public readonly body: PhysicsBody | undefined;
+    public readonly hasHeightfield: boolean;
     private readonly _shapes: PhysicsShape[] = [];
 
     /** `anchor` is where the body must stand, if that matters: in large-world mode it decides which of Havok's worlds it is in. */
     public constructor(patches: SolidPatch[], space: TerrainSpace, anchor: Vector3 | undefined, scene: Scene) {
+        this.hasHeightfield = patches.some((patch) => "heights" in patch);
         if (patches.length === 0) return;
-        const parts = patches.map((patch) =>
-            "heights" in patch ? heightfieldPart(patch, space, scene) : meshPart(patch, space, scene),
-        );
         const node = Object.assign(new TransformNode("terrain collider", scene), {
             doNotSerialize: true,
             reservedDataStore: { hidden: true },
         });
-        node.position.copyFrom(anchor ?? parts[0].position);
+        const origin = node.position.copyFrom(anchor ?? originOf(patches[0], space));
+        const parts = patches.map((patch) =>
+            "heights" in patch ? heightfieldPart(patch, space, origin, scene) : meshPart(patch, space, origin, scene),
+        );
         const container = new PhysicsShapeContainer(scene);
-        for (const { shape, position, rotation } of parts) container.addChild(shape, position.subtract(node.position), rotation);
+        for (const { shape, position, rotation } of parts) container.addChild(shape, position, rotation);
         this._shapes = [container, ...parts.map(({ shape }) => shape)];
+        const isOneMesh = parts.length === 1 && !this.hasHeightfield;
         this.body = Object.assign(new PhysicsBody(node, PhysicsMotionType.STATIC, false, scene), {
             disableSync: true,
-            shape: container,
+            shape: isOneMesh ? parts[0].shape : container,
         });
     }
 
     public apply({ friction, restitution, membershipMask, collideMask }: PhysicsSettings): void {
-        const container = this.body?.shape;
-        if (!container) return;
-        const isRefiltered =
-            ((container.filterMembershipMask ^ membershipMask) | (container.filterCollideMask ^ collideMask)) !== 0;
+        const own = this.body?.shape;
+        if (!own) return;
+        const isRefiltered = ((own.filterMembershipMask ^ membershipMask) | (own.filterCollideMask ^ collideMask)) !== 0;
         for (const shape of this._shapes) {
             Object.assign(shape, {
                 material: { friction, restitution },
@@ -60,7 +65,7 @@ export class TileCollider {
             });
         }
         // Havok filters a pair of bodies only when they come near each other, or one is given another shape.
-        if (isRefiltered) for (const shape of [this._shapes[1], container]) this.body!.shape = shape;
+        if (isRefiltered) for (const shape of [this._shapes.find((shape) => shape !== own)!, own]) this.body!.shape = shape;
     }
 
     /** `isEngineAlive` is false once the host has disabled physics, which has freed the engine's side already. */
@@ -71,9 +76,14 @@ export class TileCollider {
     }
 }
 
+function originOf(patch: SolidPatch, { toWorld }: TerrainSpace): Vector3 {
+    return Vector3.TransformCoordinates(new Vector3(patch.x, 0, patch.z), toWorld);
+}
+
 function heightfieldPart(
     { heights, samples, x, z, width, depth }: Extract<SolidPatch, { heights: unknown }>,
     space: TerrainSpace,
+    origin: Vector3,
     scene: Scene,
 ): Part {
     const { scale } = space;
@@ -84,17 +94,27 @@ function heightfieldPart(
     );
     return {
         shape: new PhysicsShapeHeightField(width * scale.x, depth * scale.z, samples, samples, data, scene),
-        position: Vector3.TransformCoordinates(new Vector3(x + width / 2, base, z + depth / 2), space.toWorld),
+        position: Vector3.TransformCoordinates(new Vector3(x + width / 2, base, z + depth / 2), space.toWorld).subtractInPlace(
+            origin,
+        ),
         rotation: Quaternion.FromRotationMatrix(space.rotation),
     };
 }
 
-function meshPart(triangles: Exclude<SolidPatch, { heights: unknown }>, space: TerrainSpace, scene: Scene): Part {
-    const position = trianglesToWorld(triangles, space);
+function meshPart(
+    triangles: Exclude<SolidPatch, { heights: unknown }>,
+    space: TerrainSpace,
+    origin: Vector3,
+    scene: Scene,
+): Part {
+    const offset = trianglesToWorld(triangles, space).subtractInPlace(origin).asArray();
     const mesh = new Mesh("terrain collider", scene);
-    mesh.setVerticesData("position", triangles.positions);
+    mesh.setVerticesData(
+        "position",
+        triangles.positions.map((value, at) => value + offset[at % 3]),
+    );
     mesh.setIndices(triangles.indices);
     const shape = new PhysicsShapeMesh(mesh, scene);
     mesh.dispose();
-    return { shape, position, rotation: Quaternion.Identity() };
+    return { shape };
 }
