@@ -448,6 +448,8 @@ test.each(["alone", "in a compound", "filtered out"])("a moving trigger passes o
     });
     // The last two tiles of a row overlap.
     expect(replaced).toEqual(kind === "filtered out" ? [0, 0, 0] : [2, 6, 6]);
+    const meshes = engine.getBodies().filter((each) => ground.owns(each) && !first.includes(each));
+    expect(meshes.filter(({ shape }) => shape.getNumChildren() === 1)).toEqual([]);
     for (let x = -38; x < 38; x += 2) {
         place = [x, 0.3, 0];
         physics.step();

@@ -7,6 +7,7 @@ import {
     PhysicsShapeContainer,
     PhysicsShapeHeightField,
     PhysicsShapeMesh,
+    PhysicsShapeSphere,
     type PhysicsShape,
 } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { Scene } from "@babylonjs/core/scene.js";
@@ -17,9 +18,9 @@ import { trianglesToWorld } from "../regionMesh.js";
 
 interface Part {
     shape: PhysicsShape;
-    /** From the body. */
-    position?: Vector3;
-    rotation?: Quaternion;
+    /** In the world. */
+    position: Vector3;
+    rotation: Quaternion;
 }
 
 /**
@@ -35,28 +36,29 @@ export class TileCollider {
     public constructor(patches: SolidPatch[], space: TerrainSpace, anchor: Vector3 | undefined, scene: Scene) {
         this.hasHeightfield = patches.some((patch) => "heights" in patch);
         if (patches.length === 0) return;
+        const parts = patches.map((patch) =>
+            "heights" in patch ? heightfieldPart(patch, space, scene) : meshPart(patch, space, scene),
+        );
         const node = Object.assign(new TransformNode("terrain collider", scene), {
             doNotSerialize: true,
             reservedDataStore: { hidden: true },
         });
-        const origin = node.position.copyFrom(anchor ?? originOf(patches[0], space));
-        const parts = patches.map((patch) =>
-            "heights" in patch ? heightfieldPart(patch, space, origin, scene) : meshPart(patch, space, origin, scene),
-        );
+        node.position.copyFrom(anchor ?? parts[0].position);
         const container = new PhysicsShapeContainer(scene);
-        for (const { shape, position, rotation } of parts) container.addChild(shape, position, rotation);
+        for (const { shape, position, rotation } of parts) container.addChild(shape, position.subtract(node.position), rotation);
+        if (parts.length === 1 && !this.hasHeightfield) addSpeck(container, parts[0].position.subtract(node.position), scene);
         this._shapes = [container, ...parts.map(({ shape }) => shape)];
-        const isOneMesh = parts.length === 1 && !this.hasHeightfield;
         this.body = Object.assign(new PhysicsBody(node, PhysicsMotionType.STATIC, false, scene), {
             disableSync: true,
-            shape: isOneMesh ? parts[0].shape : container,
+            shape: container,
         });
     }
 
     public apply({ friction, restitution, membershipMask, collideMask }: PhysicsSettings): void {
-        const own = this.body?.shape;
-        if (!own) return;
-        const isRefiltered = ((own.filterMembershipMask ^ membershipMask) | (own.filterCollideMask ^ collideMask)) !== 0;
+        const container = this.body?.shape;
+        if (!container) return;
+        const isRefiltered =
+            ((container.filterMembershipMask ^ membershipMask) | (container.filterCollideMask ^ collideMask)) !== 0;
         for (const shape of this._shapes) {
             Object.assign(shape, {
                 material: { friction, restitution },
@@ -65,7 +67,7 @@ export class TileCollider {
             });
         }
         // Havok filters a pair of bodies only when they come near each other, or one is given another shape.
-        if (isRefiltered) for (const shape of [this._shapes.find((shape) => shape !== own)!, own]) this.body!.shape = shape;
+        if (isRefiltered) for (const shape of [this._shapes[1], container]) this.body!.shape = shape;
     }
 
     /** `isEngineAlive` is false once the host has disabled physics, which has freed the engine's side already. */
@@ -76,14 +78,19 @@ export class TileCollider {
     }
 }
 
-function originOf(patch: SolidPatch, { toWorld }: TerrainSpace): Vector3 {
-    return Vector3.TransformCoordinates(new Vector3(patch.x, 0, patch.z), toWorld);
+/** A second child, which touches nothing. The container keeps it alive. */
+function addSpeck(container: PhysicsShapeContainer, position: Vector3, scene: Scene): void {
+    const speck = Object.assign(new PhysicsShapeSphere(Vector3.Zero(), 0.01, scene), {
+        filterMembershipMask: 0,
+        filterCollideMask: 0,
+    });
+    container.addChild(speck, position);
+    speck.dispose();
 }
 
 function heightfieldPart(
     { heights, samples, x, z, width, depth }: Extract<SolidPatch, { heights: unknown }>,
     space: TerrainSpace,
-    origin: Vector3,
     scene: Scene,
 ): Part {
     const { scale } = space;
@@ -94,27 +101,17 @@ function heightfieldPart(
     );
     return {
         shape: new PhysicsShapeHeightField(width * scale.x, depth * scale.z, samples, samples, data, scene),
-        position: Vector3.TransformCoordinates(new Vector3(x + width / 2, base, z + depth / 2), space.toWorld).subtractInPlace(
-            origin,
-        ),
+        position: Vector3.TransformCoordinates(new Vector3(x + width / 2, base, z + depth / 2), space.toWorld),
         rotation: Quaternion.FromRotationMatrix(space.rotation),
     };
 }
 
-function meshPart(
-    triangles: Exclude<SolidPatch, { heights: unknown }>,
-    space: TerrainSpace,
-    origin: Vector3,
-    scene: Scene,
-): Part {
-    const offset = trianglesToWorld(triangles, space).subtractInPlace(origin).asArray();
+function meshPart(triangles: Exclude<SolidPatch, { heights: unknown }>, space: TerrainSpace, scene: Scene): Part {
+    const position = trianglesToWorld(triangles, space);
     const mesh = new Mesh("terrain collider", scene);
-    mesh.setVerticesData(
-        "position",
-        triangles.positions.map((value, at) => value + offset[at % 3]),
-    );
+    mesh.setVerticesData("position", triangles.positions);
     mesh.setIndices(triangles.indices);
     const shape = new PhysicsShapeMesh(mesh, scene);
     mesh.dispose();
-    return { shape };
+    return { shape, position, rotation: Quaternion.Identity() };
 }
