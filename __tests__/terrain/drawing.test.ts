@@ -2,6 +2,7 @@ import "@babylonjs/core/Materials/standardMaterial.js";
 import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
+import { MergeMeshesOptimization } from "@babylonjs/core/Misc/sceneOptimizer.js";
 import { ScenePerformancePriority } from "@babylonjs/core/scene.js";
 import { expect, test } from "@jest/globals";
 import { PLAIN } from "../editing/support.js";
@@ -151,4 +152,13 @@ test("a scattered mesh that has a rendering group of its own keeps it", async ()
     expect(batch.renderingGroupId).toBe(1);
     terrain.renderingGroupId = 2;
     expect(batch.renderingGroupId).toBe(1);
+});
+
+test("Babylon's SceneOptimizer does not merge the chunks", async () => {
+    host.look([0, 20, -60], [0, 0, 0]);
+    await host.settle(await rough(PLAIN));
+    const before = drawnMeshes();
+    new MergeMeshesOptimization(0).apply(host.scene, null);
+    expect(before.length).toBeGreaterThan(1);
+    expect(drawnMeshes().map((mesh) => mesh.uniqueId)).toEqual(before.map((mesh) => mesh.uniqueId));
 });

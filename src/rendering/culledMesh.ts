@@ -9,6 +9,11 @@ export class CulledMesh extends Mesh {
         return new PickingInfo();
     }
 
+    /** This keeps Babylon's `SceneOptimizer` from merging it with others. */
+    public override get hasLODLevels(): boolean {
+        return true;
+    }
+
     /** Once frozen it would be drawn while hidden, and would keep one shader for good. */
     public override _freeze(): void {}
 }
