@@ -25,6 +25,7 @@ const [WALK, RUN, JUMP, THROW] = [4, 12, 5, 16];
 /** Metres ahead at which a step is hopped onto. */
 const STEP_REACH = 1.1;
 const MAX_BALLS = 60;
+const FOCUS_RADIUS = 30;
 
 let started: Promise<void> | undefined;
 
@@ -71,7 +72,7 @@ export function walk(terrain: TerrainSystem, camera: FreeCamera, climbsBlocks: b
     });
     body.position = Vector3.Clamp(camera.position, min.scale(0.95), max.scale(0.95));
     terrain.shadows?.addShadowCaster(body);
-    const focus = terrain.addFocus(body, 30);
+    let focus = terrain.addFocus(body, FOCUS_RADIUS);
     const balls: Mesh[] = [];
     const held = new Set<string>();
     let character: PhysicsCharacterController | undefined;
@@ -84,11 +85,13 @@ export function walk(terrain: TerrainSystem, camera: FreeCamera, climbsBlocks: b
     const steps = scene.onAfterPhysicsObservable.add(() => {
         const ground = floorAt(terrain, body.position);
         if (!character && ground === undefined) return;
-        character ??= new PhysicsCharacterController(
-            new Vector3(body.position.x, ground! + HEIGHT, body.position.z),
-            { capsuleHeight: HEIGHT, capsuleRadius: 0.35 },
-            scene,
-        );
+        if (!character) {
+            const start = new Vector3(body.position.x, ground! + HEIGHT, body.position.z);
+            character = new PhysicsCharacterController(start, { capsuleHeight: HEIGHT, capsuleRadius: 0.35 }, scene);
+            // As a focus, it is lifted when the ground is raised under it.
+            focus.dispose();
+            focus = terrain.addFocus(character, FOCUS_RADIUS);
+        }
         const seconds = Math.min(Math.max(scene.getEngine().getDeltaTime(), 1) / 1000, 0.1);
         const axis = (more: string, less: string): number => Number(held.has(more)) - Number(held.has(less));
         const velocity = new Vector3(axis("KeyD", "KeyA"), 0, axis("KeyW", "KeyS"))
@@ -107,7 +110,7 @@ export function walk(terrain: TerrainSystem, camera: FreeCamera, climbsBlocks: b
         body.position.addToRef(EYES, camera.position);
     });
     return () => {
-        for (const observer of [keys, steps]) observer.remove();
+        for (const observer of [keys, steps]) observer.remove(true);
         for (const part of [character, focus, body, physics]) part?.dispose();
         for (const ball of balls) ball.dispose(false, true);
         camera.inputs.add(keyboard);

@@ -3,7 +3,7 @@ export type { ErosionOptions } from "./core/generation/erosion.js";
 export type { LandscapeParams } from "./core/generation/landscape.js";
 export type { SoilRule } from "./core/soil/rules.js";
 export { TerrainError } from "./core/terrainError.js";
-export type { TerrainFocus } from "./gameplay/foci.js";
+export type { FocusTarget, TerrainFocus } from "./gameplay/foci.js";
 export { TerrainPickingInfo } from "./gameplay/groundProxy.js";
 export type { TerrainPhysics } from "./gameplay/physics/terrainPhysics.js";
 export type { Region } from "./gameplay/regionMesh.js";

@@ -3,10 +3,9 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import type { Node } from "@babylonjs/core/node.js";
 import { TerrainError } from "./core/terrainError.js";
 import type { ErodeOptions, PaintOptions, PathOptions, SculptOptions, StampOptions } from "./editing/editOptions.js";
-import type { TerrainFocus } from "./gameplay/foci.js";
+import type { FocusTarget, TerrainFocus } from "./gameplay/foci.js";
 import type { TerrainPhysics } from "./gameplay/physics/terrainPhysics.js";
 import { createRegionMesh, type Region } from "./gameplay/regionMesh.js";
 import { TerrainHit } from "./gameplay/terrainHit.js";
@@ -113,8 +112,8 @@ export abstract class TerrainNode extends TransformNode {
         return this._loaded?.queries.isExactAt(x, z) ?? false;
     }
 
-    /** Keeps the ground exact within `radius` of a node or position, and follows it. It needs no camera and no render loop. */
-    public addFocus(target: Node | Vector3, radius: number): TerrainFocus {
+    /** Keeps the ground exact within `radius` of a node, position or character controller, and follows it. It needs no camera and no render loop. */
+    public addFocus(target: FocusTarget, radius: number): TerrainFocus {
         return this._runtime.foci.add(target, radius);
     }
 
