@@ -2,6 +2,7 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { AXES, checkRules } from "../../src/core/soil/rules.js";
+import { NoisePlace, PatchNoise } from "../../src/core/soil/patchNoise.js";
 import { RuleTable } from "../../src/core/soil/ruleTable.js";
 import { SoilMixer } from "../../src/core/soil/soilMixer.js";
 import { SoilAtlas } from "../../src/index.js";
@@ -42,7 +43,8 @@ const anySites = fc.array(fc.tuple(between(0, 90), between(-400, 900), between(-
 
 function weightsOf(mixer, site) {
     mixer.site.set(site);
-    mixer.mix(site[1] * 7, site[0] * 31, 1);
+    mixer.place.moveTo(site[1] * 7, site[0] * 31, 1);
+    mixer.mix();
     const weights = NAMES.map(() => 0);
     for (let index = 0; index < mixer.count; index++) weights[mixer.ids[index]] = mixer.weights[index];
     return weights;
@@ -83,7 +85,7 @@ test("the table drops no rule that could show, however ragged, and does drop tho
     fc.assert(
         fc.property(anyRules({ ragged: between(0, 3), noise: rangeIn(0, 1) }), anySites, (rules, sites) => {
             const [mixer, unfiltered] = [mixerFor(rules), mixerFor(rules)];
-            Object.assign(unfiltered, { _table: { rulesAt: () => unfiltered._rules.toReversed() } });
+            Object.assign(unfiltered, { _table: { rulesAt: () => [...unfiltered.plan.rules.keys()].toReversed() } });
             return sites.every((site) => gap(weightsOf(mixer, site), weightsOf(unfiltered, site)) < 1e-9);
         }),
     );
@@ -95,8 +97,8 @@ test("the table drops no rule that could show, however ragged, and does drop tho
             [10, 0],
             [60, 0],
             [60, 150],
-        ].map(([slope, height]) => table.rulesAt(slope, height).map(({ soil }) => NAMES[soil])),
-    ).toEqual([["b"], ["c"], ["d"]]);
+        ].map(([slope, height]) => table.rulesAt(slope, height)),
+    ).toEqual([[0], [1], [2]]);
 });
 
 test.each([
@@ -180,4 +182,19 @@ test("a soil is named right up to a hole and to the edge of exact ground", async
         const wrong = answers.flatMap((answer, step) => (answer === "true,b" || answer === "false," ? [] : [step / 2 - 10]));
         expect({ isHoled: terrain === holed, wrong }).toEqual({ isHoled: terrain === holed, wrong: [] });
     }
+});
+
+test("noise that is worked out for runs of places is the noise of each place alone", () => {
+    fc.assert(
+        fc.property(fc.integer({ min: -1e6, max: 1e6 }), fc.integer({ min: 1, max: 400 }), (start, size) => {
+            const [inRuns, alone, place] = [new PatchNoise(size / 4, 3), new PatchNoise(size / 4, 3), new NoisePlace()];
+            for (let texel = 0; texel < 120; texel++) {
+                const [x, z] = [start + 1.5 * (texel % 60), Math.floor(texel / 60) - start];
+                Object.assign(place, { following: 59 - (texel % 60), stepX: 1.5 }).moveTo(x, z, 0);
+                if (texel % 7 === 3) continue;
+                inRuns.read(place);
+                expect(inRuns.value).toBeCloseTo(alone.at(x, z), 6);
+            }
+        }),
+    );
 });

@@ -68,21 +68,31 @@ export function pageGridFor(kind: PageKind, lattice: Lattice, square: Square): P
         : new PageGrid(lattice, square, PAGE_TEXELS, PAGE_GUTTER);
 }
 
-/** Bilinear resampling of a field that is `across` values wide. */
+let stretched = [new Float64Array(), new Float64Array()];
+
+/** Bilinear resampling of a field that is `across` values wide. Each of its rows is stretched once, for all the texels that use it. */
 export function resample(field: ArrayLike<number>, across: number, [alongX, alongZ]: [Taps, Taps]): Float32Array {
     const size = alongX.index.length;
     const result = new Float32Array(size * alongZ.index.length);
+    if (stretched[0].length < size) stretched = stretched.map(() => new Float64Array(size));
+    let [near, far] = stretched;
+    let [nearRow, farRow] = [-1, -1];
     for (let row = 0, at = 0; row < alongZ.index.length; row++) {
+        const index = alongZ.index[row];
         const v = alongZ.weight[row];
-        const near = alongZ.index[row] * across;
-        const far = v > 0 ? near + across : near;
-        for (let column = 0; column < size; column++, at++) {
-            const u = alongX.weight[column];
-            const left = alongX.index[column];
-            const right = u > 0 ? left + 1 : left;
-            const first = field[near + left] + u * (field[near + right] - field[near + left]);
-            result[at] = first + v * (field[far + left] + u * (field[far + right] - field[far + left]) - first);
-        }
+        if (index === farRow) [near, far, nearRow, farRow] = [far, near, farRow, nearRow];
+        if (index !== nearRow) stretchRow(field, across * (nearRow = index), alongX, near);
+        if (v > 0 && index + 1 !== farRow) stretchRow(field, across * (farRow = index + 1), alongX, far);
+        const second = v > 0 ? far : near;
+        for (let column = 0; column < size; column++) result[at++] = near[column] + v * (second[column] - near[column]);
     }
     return result;
+}
+
+function stretchRow(field: ArrayLike<number>, start: number, { index, weight }: Taps, result: Float64Array): void {
+    for (let column = 0; column < index.length; column++) {
+        const left = start + index[column];
+        const u = weight[column];
+        result[column] = field[left] + u * (field[u > 0 ? left + 1 : left] - field[left]);
+    }
 }

@@ -15,6 +15,7 @@ export class Sites {
     public readonly slopeZ: Float32Array;
     /** Metres between texels. */
     public readonly spacing: number;
+    private readonly _degrees: Float64Array;
     private readonly _curvature: Float32Array;
     private readonly _flow: Float32Array | undefined;
     private readonly _sediment: Float32Array | undefined;
@@ -41,6 +42,7 @@ export class Sites {
         const [west, east] = [slopeAt(relief.slopeX, -reach, 0), slopeAt(relief.slopeX, reach, 0)];
         const [south, north] = [slopeAt(relief.slopeZ, 0, -reach), slopeAt(relief.slopeZ, 0, reach)];
         this._curvature = west;
+        this._degrees = degreesOf(this.slopeX, this.slopeZ);
         for (let at = 0; at < west.length; at++) {
             const bend = (west[at] - east[at]) / lattice.cellX + (south[at] - north[at]) / lattice.cellZ;
             // On a slope, the same change of gradient is a gentler bend.
@@ -48,20 +50,29 @@ export class Sites {
         }
     }
 
-    /** Runs the mixer for one texel. */
+    /** Runs the mixer for one texel. Those of a row must all be asked for, in order. */
     public mix(mixer: SoilMixer, column: number, row: number): void {
         const at = row * this.grid.size + column;
-        const { site } = mixer;
-        site[0] = Math.atan(Math.sqrt(this.slopeX[at] ** 2 + this.slopeZ[at] ** 2)) * DEGREES;
+        const { site, place } = mixer;
+        site[0] = this._degrees[at];
         site[1] = this.heights[at];
         site[2] = this._curvature[at];
         site[3] = this._flow ? this._flow[at] / 255 : 0;
         site[4] = this._sediment ? this._sediment[at] / 255 : 0;
-        mixer.mix(this.grid.x(column), this.grid.z(row), this.spacing);
+        place.following = this.grid.size - 1 - column;
+        place.stepX = this.grid.cellsPerTexel * this.grid.lattice.cellX;
+        place.moveTo(this.grid.x(column), this.grid.z(row), this.spacing);
+        mixer.mix();
     }
 }
 
 /** Cells each way over which curvature is measured. A window needs this margin beyond its page's texels, and one cell more. */
 export function curvatureReach(cell: number, cellsPerTexel: number): number {
     return Math.max(cellsPerTexel, Math.min(Math.round(CURVATURE_REACH / cell), 4), 1);
+}
+
+function degreesOf(slopeX: Float32Array, slopeZ: Float32Array): Float64Array {
+    const result = new Float64Array(slopeX.length);
+    for (let at = 0; at < result.length; at++) result[at] = Math.atan(Math.sqrt(slopeX[at] ** 2 + slopeZ[at] ** 2)) * DEGREES;
+    return result;
 }

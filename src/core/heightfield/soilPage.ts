@@ -17,11 +17,11 @@ export function bakeSoilPage(sites: Sites, mixer: SoilMixer): Page<SoilLayer> {
     const soils = mixer.plan.looks.length;
     const weights = new Float32Array(size * size * soils);
     const tint = new Uint8ClampedArray(size * size * 4);
-    const look = new Appearance();
+    const look = new Appearance(mixer);
     for (let row = 0, texel = 0; row < size; row++) {
         for (let column = 0; column < size; column++, texel++) {
             sites.mix(mixer, column, row);
-            look.read(mixer);
+            look.read();
             for (let index = 0; index < mixer.count; index++) weights[texel * soils + mixer.ids[index]] = mixer.weights[index];
             for (let channel = 0; channel < 3; channel++) tint[4 * texel + channel] = 128 * look.tint[channel];
         }

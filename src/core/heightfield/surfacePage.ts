@@ -16,11 +16,11 @@ export function bakeSurface(sites: Sites, mixer: SoilMixer, sky?: PageImage): Re
     const color = new Uint8ClampedArray(size * size * 4);
     const normal = new Uint8ClampedArray(size * size);
     const grain = new Float32Array(sky ? sky.columns * sky.rows : 0);
-    const look = new Appearance();
+    const look = new Appearance(mixer);
     for (let row = 0, at = 0; row < size; row++) {
         for (let column = 0; column < size; column++, at++) {
             sites.mix(mixer, column, row);
-            look.read(mixer);
+            look.read();
             const upward = 127 / Math.sqrt(1 + slopeX[at] * slopeX[at] + slopeZ[at] * slopeZ[at]);
             color[4 * at] = look.color[0];
             color[4 * at + 1] = look.color[1];

@@ -69,7 +69,7 @@ function shade(
 ): { bytes: Uint8Array; weights: Float32Array } {
     const soils = new VertexSoils(plan, paint);
     const { mixer } = soils;
-    const look = new Appearance();
+    const look = new Appearance(mixer);
     const stride = 4 * (withSoils ? NEAR_WORDS : FAR_WORDS);
     const bytes = new Uint8ClampedArray(vertices.length * stride);
     const weights = new Float32Array(withSoils ? vertices.length * plan.looks.length : 0);
@@ -82,8 +82,8 @@ function shade(
         const z = positions[3 * vertex + 2];
         soils.mix(x, y, z, normals[3 * wedge + 1], mixSpacing, colors, vertex);
         // Colour is known only at the vertices, even on a leaf.
-        mixer.place[2] = spacing / 2;
-        look.read(mixer);
+        mixer.place.spacing = spacing / 2;
+        look.read();
         for (let axis = 0; axis < 3; axis++) {
             const normal = 127 * normals[3 * wedge + axis];
             bytes[at + axis] = 128 + normal;

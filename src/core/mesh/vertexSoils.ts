@@ -21,7 +21,8 @@ export class VertexSoils {
         const { kind, soils } = this._paint;
         mixer.site[0] = Math.acos(Math.min(Math.max(upward, 0), 1)) * DEGREES;
         mixer.site[1] = y;
-        mixer.start(x, z);
+        mixer.place.moveTo(x, z, spacing);
+        mixer.start();
         const at = 4 * vertex;
         if (colors && kind === "weights") {
             let total = 0;
@@ -36,6 +37,6 @@ export class VertexSoils {
             for (let channel = 0; channel < 3; channel++) mixer.tint[channel] *= colors[at + channel] / 255;
             if (kind === "tiles" && colors[at + 3] < Math.min(MAX_SOILS, mixer.plan.looks.length)) mixer.cover(colors[at + 3], 1);
         }
-        mixer.finish(x, z, spacing);
+        mixer.finish();
     }
 }

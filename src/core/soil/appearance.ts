@@ -19,23 +19,38 @@ export class Appearance {
     private readonly _shade = new PatchNoise(SHADE_SIZE, 4);
     private readonly _warmth = new PatchNoise(WARMTH_SIZE, 8, 4);
 
+    /** For each soil: red, green, blue, variation, and cragginess or NaN. */
+    private readonly _looks: Float64Array;
+    private readonly _isFalseColor: boolean;
+
+    public constructor(private readonly _mixer: SoilMixer) {
+        const { looks } = _mixer.plan;
+        this._looks = Float64Array.from(
+            looks.flatMap(({ color, variation, cragginess = NaN }) => [...color, variation, cragginess]),
+        );
+        this._isFalseColor = looks[0].isFalseColor ?? false;
+    }
+
     /** Reads the mixer's last result. Weights are squared, which is what the shader's blend by height comes to on average. */
-    public read({ site, place, count, ids, weights, plan: { looks }, tint: mapTint }: SoilMixer): void {
-        const { color, tint } = this;
+    public read(): void {
+        const { site, place, count, ids, weights, tint: mapTint } = this._mixer;
+        const { color, tint, _looks: looks } = this;
         const steepness = saturate((site[0] - 30) / 15);
         let total = 0;
         let variation = 0;
         let grain = 0;
-        color[0] = color[1] = color[2] = 0;
+        let red = 0;
+        let green = 0;
+        let blue = 0;
         for (let index = 0; index < count; index++) {
-            const look = looks[ids[index]];
+            const at = 5 * ids[index];
             const weight = weights[index] * weights[index];
             total += weight;
-            variation += weight * look.variation;
-            grain += weight * look.variation * (2 * (look.cragginess ?? steepness) - 1);
-            color[0] += weight * look.color[0];
-            color[1] += weight * look.color[1];
-            color[2] += weight * look.color[2];
+            red += weight * looks[at];
+            green += weight * looks[at + 1];
+            blue += weight * looks[at + 2];
+            variation += weight * looks[at + 3];
+            grain += weight * looks[at + 3] * (2 * (looks[at + 4] >= 0 ? looks[at + 4] : steepness) - 1);
         }
         const share = 1 / total;
         this.grain = grain *= share;
@@ -49,9 +64,9 @@ export class Appearance {
         tint[0] = mapTint[0] * shade * (1 + warmth);
         tint[1] = mapTint[1] * shade * (1 + 0.35 * warmth);
         tint[2] = mapTint[2] * shade * (1 - 0.35 * warmth);
-        if (looks[0].isFalseColor) tint.fill(1);
-        color[0] *= tint[0] * share;
-        color[1] *= tint[1] * share;
-        color[2] *= tint[2] * share;
+        if (this._isFalseColor) tint.fill(1);
+        color[0] = red * tint[0] * share;
+        color[1] = green * tint[1] * share;
+        color[2] = blue * tint[2] * share;
     }
 }

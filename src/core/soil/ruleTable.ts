@@ -8,13 +8,13 @@ const HEIGHT_BINS = 64;
 const HIGHEST_LIMIT = 1e7;
 const [SLOPE, HEIGHT] = [0, 1];
 
-export class RuleTable<Rule extends PlainRule> {
+export class RuleTable {
     /** Each is filled when it is first asked for, since a page meets few of them. */
-    private readonly _cells = new Array<Rule[] | undefined>(SLOPE_BINS * HEIGHT_BINS).fill(undefined);
+    private readonly _cells = new Array<number[] | undefined>(SLOPE_BINS * HEIGHT_BINS).fill(undefined);
     private readonly _lowest: number;
     private readonly _binsPerMetre: number;
 
-    public constructor(private readonly _rules: readonly Rule[]) {
+    public constructor(private readonly _rules: readonly PlainRule[]) {
         const limits = _rules
             .flatMap(({ tests }) => tests.filter(({ axis }) => axis === HEIGHT).flatMap(({ from, to }) => [from, to]))
             .filter((limit) => Math.abs(limit) <= HIGHEST_LIMIT);
@@ -24,14 +24,14 @@ export class RuleTable<Rule extends PlainRule> {
         this._binsPerMetre = HEIGHT_BINS / (high - low + 2 * margin);
     }
 
-    /** The rules that can show at this slope and height, topmost first. */
-    public rulesAt(slope: number, height: number): readonly Rule[] {
+    /** The indices of the rules that can show at this slope and height, topmost first. */
+    public rulesAt(slope: number, height: number): readonly number[] {
         const column = Math.min(slope * (SLOPE_BINS / 90), SLOPE_BINS - 1) | 0;
         const row = Math.min(Math.max((height - this._lowest) * this._binsPerMetre, 0), HEIGHT_BINS - 1) | 0;
         return this._cells[row * SLOPE_BINS + column] ?? this._fill(column, row);
     }
 
-    private _fill(column: number, row: number): Rule[] {
+    private _fill(column: number, row: number): number[] {
         const edge = (bin: number): number =>
             bin === 0 ? -Infinity : bin === HEIGHT_BINS ? Infinity : this._lowest + bin / this._binsPerMetre;
         return (this._cells[row * SLOPE_BINS + column] = rulesShowingIn(this._rules, [
@@ -41,9 +41,10 @@ export class RuleTable<Rule extends PlainRule> {
     }
 }
 
-function rulesShowingIn<Rule extends PlainRule>(rules: readonly Rule[], cell: number[][]): Rule[] {
-    const showing: Rule[] = [];
-    for (const rule of rules.toReversed()) {
+function rulesShowingIn(rules: readonly PlainRule[], cell: number[][]): number[] {
+    const showing: number[] = [];
+    for (let index = rules.length - 1; index >= 0; index--) {
+        const rule = rules[index];
         let [touches, covers] = [true, rule.strength === 1];
         for (const { axis, from, to, blend } of rule.tests) {
             const [low, high] = axis === SLOPE || axis === HEIGHT ? cell[axis] : [-Infinity, Infinity];
@@ -51,7 +52,7 @@ function rulesShowingIn<Rule extends PlainRule>(rules: readonly Rule[], cell: nu
             touches &&= high >= from - blend - wander && low <= to + blend + wander;
             covers &&= low >= from + wander && high <= to - wander;
         }
-        if (touches) showing.push(rule);
+        if (touches) showing.push(index);
         if (covers) break;
     }
     return showing;

@@ -1,32 +1,26 @@
 import { PaintReader } from "../edit/paintReader.js";
-import { ease } from "../generation/arithmetic.js";
-import { PatchNoise, type NoisePlace } from "./patchNoise.js";
-import { AXES, type PlainRule } from "./rules.js";
+import { NoisePlace, PatchNoise } from "./patchNoise.js";
+import { RuleCover } from "./ruleCover.js";
+import { AXES } from "./rules.js";
 import { RuleTable } from "./ruleTable.js";
 import { MAX_SOILS, type SoilMap, type SoilPlan } from "./soilPlan.js";
 
-const NOISE_AXIS = AXES.indexOf("noise");
 /** Metres across the largest bends of a ragged border. */
 const RAGGED_SIZE = 60;
 
-type MixerRule = PlainRule & { noise: PatchNoise };
-
 /** Turns rules and maps into the one form that all soil ends in: ids and weights. It is reused from place to place. */
 export class SoilMixer {
-    /** Set before each `mix`: the place's value on each of `AXES` but noise. */
+    /** Set before each `mix`: the place's value on each of `AXES` but noise, and where it is. */
     public readonly site = new Float64Array(AXES.length);
-    /** Where the last `mix` was. */
-    public readonly place: NoisePlace = new Float64Array(3);
+    public readonly place = new NoisePlace();
     /** After `mix`, the first `count` entries are the soils present, and their weights, which add up to 1. */
     public readonly ids = new Uint8Array(MAX_SOILS);
     public readonly weights = new Float64Array(MAX_SOILS);
     public count = 0;
     /** After `mix`, what the maps multiply red, green and blue by. */
     public readonly tint = new Float64Array(3);
-    private readonly _rules: MixerRule[];
-    private readonly _table: RuleTable<MixerRule>;
-    private readonly _raggedness = new PatchNoise(RAGGED_SIZE, 0);
-    private _isRaggednessRead = false;
+    private readonly _covers: RuleCover[];
+    private readonly _table: RuleTable;
     private readonly _channels = new Float64Array(4);
     private readonly _hasSplat: boolean;
     /** For each soil, and then for none. */
@@ -35,31 +29,37 @@ export class SoilMixer {
     private _uncovered = 1;
 
     public constructor(public readonly plan: SoilPlan) {
-        this._rules = plan.rules.map((rule) => ({ ...rule, noise: new PatchNoise(rule.noiseSize, 16 * (rule.soil + 1)) }));
-        this._table = new RuleTable(this._rules);
+        const raggedness = new PatchNoise(RAGGED_SIZE, 0);
+        this._covers = plan.rules.map((rule) => new RuleCover(rule, raggedness));
+        this._table = new RuleTable(plan.rules);
         this._paint = plan.paint && new PaintReader(plan.paint);
         this._votes = new Float64Array(plan.looks.length + 1);
         this._hasSplat = plan.maps.some(({ kind }) => kind !== "tiles");
     }
 
-    /** Works from the top down, and stops once the ground is covered. `spacing` is the distance between the places asked for. */
-    public mix(x: number, z: number, spacing: number): void {
-        this.start(x, z);
-        this.finish(x, z, spacing);
+    /** Works from the top down, and stops once the ground is covered. */
+    public mix(): void {
+        this.start();
+        this.finish();
     }
 
     /** `mix` in two halves, between which the caller may lay soils and multiply the tint: under the paint, and over the maps and rules. */
-    public start(x: number, z: number): void {
+    public start(): void {
         this.count = 0;
         this._uncovered = this.tint[0] = this.tint[1] = this.tint[2] = 1;
-        if (this.plan.paint?.dabs.length) this._paint!.read(x, this.site[1], z, this);
+        if (this.plan.paint?.dabs.length) this._paint!.read(this.place.x, this.site[1], this.place.z, this);
     }
 
-    public finish(x: number, z: number, spacing: number): void {
-        this.place[0] = x;
-        this.place[1] = z;
-        this.place[2] = spacing;
-        this._layMapsAndRules();
+    public finish(): void {
+        const { site, place, plan } = this;
+        if (plan.maps.length > 0) this._layMaps(place.x, place.z, plan.maps);
+        const rules = this._table.rulesAt(site[0], site[1]);
+        for (let index = 0; index < rules.length && this._uncovered > 0; index++) {
+            const rule = this._covers[rules[index]];
+            if (rule.read(site, place)) this.cover(rule.soil, rule.share);
+        }
+        this.cover(0, 1);
+        if (this._hasSplat) this._undoSharpening();
     }
 
     /** The id with the most weight. */
@@ -67,37 +67,6 @@ export class SoilMixer {
         let best = 0;
         for (let index = 1; index < this.count; index++) if (this.weights[index] > this.weights[best]) best = index;
         return this.ids[best];
-    }
-
-    private _layMapsAndRules(): void {
-        const { maps } = this.plan;
-        if (maps.length > 0) this._layMaps(this.place[0], this.place[1], maps);
-        const rules = this._table.rulesAt(this.site[0], this.site[1]);
-        this._isRaggednessRead = false;
-        for (let index = 0; index < rules.length && this._uncovered > 0; index++) this._layRule(rules[index]);
-        this.cover(0, 1);
-        if (this._hasSplat) this._undoSharpening();
-    }
-
-    private _layRule({ soil, strength, tests, ragged, noise }: MixerRule): void {
-        for (let index = 0; index < tests.length; index++) {
-            const { axis, from, to, blend } = tests[index];
-            if (axis === NOISE_AXIS) noise.read(this.place);
-            const value = axis === NOISE_AXIS ? 0.5 + 0.5 * noise.value : this.site[axis];
-            const below = from - value;
-            const above = value - to;
-            // Most places are too far from a border for its raggedness to matter.
-            const wander = blend * ragged;
-            if (below >= blend + wander || above >= blend + wander) return;
-            if (below <= -wander && above <= -wander) continue;
-            if (ragged > 0 && !this._isRaggednessRead) {
-                this._raggedness.read(this.place);
-                this._isRaggednessRead = true;
-            }
-            const shift = wander * this._raggedness.value;
-            strength *= ease(1 - Math.max(below - shift, above + shift) / blend);
-        }
-        this.cover(soil, strength);
     }
 
     /** Weights are squared when drawn, but a splat map's values are shares of the picture: a quarter must show as a quarter. */
