@@ -48,10 +48,15 @@ export class Gullies {
     /** The change in height, in layout units. */
     public height = 0.5;
 
+    /** How much of each octave shows at the step that they were worked out for. */
+    private readonly _weights = new Float64Array(OCTAVES);
+    private _weighedStep = NaN;
+
     public constructor(private readonly seed: number) {}
 
     public carve(): void {
-        const { x, z, step, depth } = this;
+        if (this.step !== this._weighedStep) this._weigh();
+        const { x, z, depth } = this;
         let { slopeX, slopeZ, crest: profile } = this;
         const steepness = Math.sqrt(slopeX * slopeX + slopeZ * slopeZ);
         // Downhill has no direction on level ground, so stripes must vanish there.
@@ -70,7 +75,7 @@ export class Gullies {
         let amplitude = FIRST_AMPLITUDE * depth;
         const octaves = Math.min(OCTAVES, this.octaves);
         for (let octave = 0; octave < octaves; octave++) {
-            const weight = detailWeight(wavelength, step);
+            const weight = this._weights[octave];
             let stripe = 0;
             let flank = MEAN_FLANK;
             if (weight > 0) {
@@ -136,5 +141,11 @@ export class Gullies {
             amplitude *= GAIN;
         }
         this.height = height;
+    }
+
+    private _weigh(): void {
+        this._weighedStep = this.step;
+        for (let octave = 0, wavelength = FIRST_WAVELENGTH; octave < OCTAVES; octave++, wavelength *= 1 / LACUNARITY)
+            this._weights[octave] = detailWeight(wavelength, this.step);
     }
 }
