@@ -47,7 +47,19 @@ function measureBlock(
     let least = Infinity;
     let greatest = -Infinity;
     for (let start = top * columns + left; start < end; start += columns) {
-        for (let at = start; at < start + count; at++) {
+        let at = start;
+        // Four at a time need no branch for each, unless one is a hole.
+        for (; at + 4 <= start + count; at += 4) {
+            const a = heights[at];
+            const b = heights[at + 1];
+            const c = heights[at + 2];
+            const d = heights[at + 3];
+            const low = Math.min(Math.min(a, b), Math.min(c, d));
+            if (Number.isNaN(low)) break;
+            least = Math.min(least, low);
+            greatest = Math.max(greatest, Math.max(Math.max(a, b), Math.max(c, d)));
+        }
+        for (; at < start + count; at++) {
             const height = heights[at];
             if (height < least) least = height;
             if (height > greatest) greatest = height;
