@@ -30,6 +30,13 @@ const WASM = readFileSync("node_modules/@babylonjs/havok/lib/esm/HavokPhysics.wa
 const start = (options?) => startPhysics(host.scene, WASM, options);
 const clearance = (terrain, { position }) => position.y - terrain.getHeightAtCoordinates(position.x, position.z);
 
+function startLargeWorld() {
+    host.engine.dispose();
+    host.engine = new NullEngine({ ...host.engine._options, useHighPrecisionMatrix: true });
+    host.scene = new Scene(host.engine, { useFloatingOrigin: true });
+    return start({ floatingOriginWorldRadius: 100 });
+}
+
 test("without a physics engine the error says what to do", async () => {
     const terrain = await host.heightmap(grid(3, 3, () => 0));
     expect(() => terrain.enablePhysics()).toThrow(TerrainError);
@@ -256,10 +263,7 @@ test("Recast finds a path round a cliff on a region's mesh", async () => {
 
 // Last, because large-world mode turns every later matrix to doubles.
 test("in large-world mode a body lands 5,000 km out, and rolls on from one of Havok's worlds into the next", async () => {
-    host.engine.dispose();
-    host.engine = new NullEngine({ ...host.engine._options, useHighPrecisionMatrix: true });
-    host.scene = new Scene(host.engine, { useFloatingOrigin: true });
-    const physics = await start({ floatingOriginWorldRadius: 100 });
+    const physics = await startLargeWorld();
     const terrain = await host.procedural({ width: Infinity, viewDistance: 300, height: (x) => 7 + Math.sin(x / 40) });
     terrain.enablePhysics();
     const { node, body } = physics.ball([5e6, 9, -4e6]);
@@ -541,6 +545,88 @@ test("a body comes out on top of a world that is generated again", async () => {
         focus.dispose();
         expect(node.position.y).toBeCloseTo(y + 0.5, 1);
     }
+});
+
+test("ground that stays clear of a body, or is generated again as it was, lifts nothing", async () => {
+    const physics = await start();
+    const terrain = await host.procedural({ width: 128, cellSize: 1, height: () => 0 });
+    terrain.enablePhysics();
+    const [resting, floating] = [physics.ball([30, 1, 0], 1), physics.ball([0, 2, 0], 1)];
+    await terrain.addFocus(Vector3.Zero(), 60).whenReadyAsync();
+    await terrain.sculptAsync({ mode: "raise", center: Vector3.Zero(), radius: 10, amount: 0.4, hardness: 1 });
+    await terrain.regenerateAsync({});
+    await terrain.addFocus(Vector3.Zero(), 60).whenReadyAsync();
+    physics.step();
+    expect([resting.node.position.y, floating.node.position.y]).toEqual([expect.closeTo(1, 1), expect.closeTo(2, 1)]);
+});
+
+test("enabling physics from an observer of the step does not call that observer twice", async () => {
+    const physics = await start();
+    const terrain = await host.heightmap(grid(3, 3, () => 0));
+    const observer = jest.fn(() => terrain.enablePhysics());
+    host.scene.onBeforePhysicsObservable.add(observer);
+    physics.step();
+    expect(observer).toHaveBeenCalledTimes(1);
+});
+
+test.each([0, 1])("a body that waits for two terrains keeps its motion when a collision disposes terrain %i", async (index) => {
+    const physics = await start();
+    const create = async () => (await host.procedural({ width: Infinity, viewDistance: 50, height: () => 0 })).enablePhysics();
+    const grounds = [await create(), await create()];
+    const [waiting, struck] = [5000, 0, 0.5].map((x) => physics.ball([x, 50, 0]).body);
+    waiting.setLinearVelocity(new Vector3(3, 0, 0));
+    struck.setCollisionCallbackEnabled(true);
+    struck.getCollisionObservable().add(() => grounds[index].dispose());
+    physics.step(3);
+    expect([grounds[index].isActive, waiting.getGravityFactor(), waiting.getLinearVelocity().x]).toEqual([false, 1, 3]);
+});
+
+test("a body lands though its shape was disposed before the first step, or is a disposed compound", async () => {
+    const physics = await start();
+    (await host.heightmap(grid(33, 33, () => 0))).enablePhysics();
+    const balls = [0, 5].map((x) => physics.ball([x, 1, 0]));
+    const frame = new PhysicsShapeContainer(host.scene);
+    frame.addChild(balls[1].body.shape);
+    balls[1].body.shape = frame;
+    for (const { body } of balls) body.shape.dispose();
+    physics.step(60);
+    expect(balls.map(({ node }) => node.position.y)).toEqual(Array(2).fill(expect.closeTo(0.5, 1)));
+});
+
+// These triggers stay high above the ground, where a heightfield cannot hang Havok.
+test("heightfields go when a trigger takes the place of a compound's part", async () => {
+    const physics = await start();
+    const ground = (await host.heightmap(grid(33, 33, () => 0))).enablePhysics();
+    const { body } = physics.ball([0, 50, 0]);
+    const frame = new PhysicsShapeContainer(host.scene);
+    for (const part of [body.shape, body.shape]) frame.addChild(part);
+    body.shape = frame;
+    physics.step();
+    const first = host.scene
+        .getPhysicsEngine()
+        .getBodies()
+        .find((each) => ground.owns(each));
+    frame.removeChild(1);
+    frame.addChild(Object.assign(new PhysicsShapeSphere(Vector3.Zero(), 1, host.scene), { isTrigger: true }));
+    physics.step();
+    expect(first.isDisposed).toBe(true);
+});
+
+test("in large-world mode, heightfields go from the world that a trigger is about to enter", async () => {
+    const physics = await startLargeWorld();
+    const terrain = await host.heightmap(grid(513, 33, () => 0));
+    const ground = terrain.enablePhysics();
+    await terrain.addFocus(new Vector3(208, 0, 0), 1).whenReadyAsync();
+    const first = host.scene
+        .getPhysicsEngine()
+        .getBodies()
+        .find((each) => ground.owns(each));
+    const { node, body } = physics.ball([0, 50, 0]);
+    body.shape.isTrigger = true;
+    body.disablePreStep = false;
+    node.position.x = 208;
+    physics.step();
+    expect(first.isDisposed).toBe(true);
 });
 
 test("exporting a region makes no colliders", async () => {

@@ -1,7 +1,7 @@
 // An adapter. In large-world mode Havok's plugin keeps several worlds, each with its own origin, and bodies in different worlds do
 // not collide. Where their borders overlap, nothing public says which one a body is in. Nor does anything give
 // the engine's own place for a body, the parts of a compound shape, or a character controller's body.
-import { Matrix, Quaternion, type Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
 import { PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
@@ -9,6 +9,7 @@ import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import type { PhysicsSettings } from "../../terrainSettings.js";
 
 interface World {
     floatingOrigin: Vector3;
@@ -34,12 +35,14 @@ export function placeOf(body: PhysicsBody, instance: number, result: Vector3): V
     return result.fromArray(place).addInPlace(worldRegion.floatingOrigin);
 }
 
-/** Half the height of a body's shape when it is turned. A turned box round it would be too tall. */
-export function halfHeightOf(body: PhysicsBody, instance: number, turn: Quaternion): number {
+/** The middle and the half sizes of the box round a body's shape when it is turned. It serves for a disposed shape too. */
+export function boundsOf(body: PhysicsBody, instance: number, turn: Quaternion): [Vector3, Vector3] {
+    if (!body.shape) return [new Vector3(), new Vector3()];
     const havok = pluginOf(body.transformNode.getScene())._hknp;
     const [, shape] = havok.HP_Body_GetShape(dataOf(body, instance).hpBodyId);
     const [, [least, most]] = havok.HP_Shape_GetBoundingBox(shape, [[0, 0, 0], turn.asArray()]);
-    return (most[1] - least[1]) / 2;
+    const middle = Vector3.FromArray(least).addInPlace(Vector3.FromArray(most)).scaleInPlace(0.5);
+    return [middle, Vector3.FromArray(most).subtractInPlace(middle)];
 }
 
 /** The origin of the world that a body made at a point would be in; undefined outside large-world mode. */
@@ -47,14 +50,20 @@ export function worldAt(point: Vector3, scene: Scene): Vector3 | undefined {
     return scene.floatingOriginMode ? (pluginOf(scene)["_getOrCreateWorldRegion"](point) as World).floatingOrigin : undefined;
 }
 
-/** The simple shapes that a shape is made of. One that its owner has disposed lives on in the compound, and is undefined. */
-export function leavesOf(shape: PhysicsShape | undefined, scene: Scene): (PhysicsShape | undefined)[] {
-    if (shape?.type !== PhysicsShapeType.CONTAINER) return [shape];
+/** Whether any part of a shape is a trigger that ground with these filters can touch. A disposed part lives on, and may be one. */
+export function hasTrigger(shape: PhysicsShape | undefined, ground: PhysicsSettings, scene: Scene): boolean {
+    if (!shape?._pluginData) return true;
+    if (shape.type !== PhysicsShapeType.CONTAINER)
+        return (
+            shape.isTrigger &&
+            !!(shape.filterCollideMask & ground.membershipMask && shape.filterMembershipMask & ground.collideMask)
+        );
     const plugin = pluginOf(scene);
-    return Array.from({ length: shape.getNumChildren() }, (_, index) => {
+    for (let index = shape.getNumChildren() - 1; index >= 0; index--) {
         const [, [id]] = plugin._hknp.HP_Shape_GetChildShape(shape._pluginData, index);
-        return leavesOf(plugin["_shapes"].get(id), scene);
-    }).flat();
+        if (hasTrigger(plugin["_shapes"].get(id), ground, scene)) return true;
+    }
+    return false;
 }
 
 export function bodyOf(character: PhysicsCharacterController): PhysicsBody {

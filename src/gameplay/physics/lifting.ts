@@ -16,7 +16,7 @@ export interface Stance {
 /**
  * How far to lift a body, in the terrain's space. `floors` are the heights that a heightfield had under its points before the edit:
  * a point that was beneath that, as in a tunnel, stays. Where there was a hole it is NaN, and a body is lifted if it reaches up to the
- * new ground. With no floors, all that is under the ground is lifted.
+ * new ground. With no floors, each point that is under the ground is lifted to it.
  */
 export function liftOf({ surface, blockEditor }: Ground, { points, depth }: Stance, floors: number[] | undefined): number {
     if (blockEditor) {
@@ -29,9 +29,10 @@ export function liftOf({ surface, blockEditor }: Ground, { points, depth }: Stan
     }
     const reach = SLOPE_ALLOWANCE * depth;
     const lifts = points.map(({ x, y, z }, index) => {
-        const [height, floor] = [surface.heightAt(x, z), floors?.[index] ?? -Infinity];
-        const from = Number.isNaN(floor) && index === 0 ? height - reach : floor;
-        return y > from ? height - Math.max(y - reach, from) || 0 : 0;
+        const height = surface.heightAt(x, z);
+        if (!floors) return height - y || 0;
+        const from = Number.isNaN(floors[index]) && index === 0 ? height - reach : floors[index];
+        return y > from ? height - Math.max(Math.max(y, points[0].y) - reach, from) || 0 : 0;
     });
     return Math.max(...lifts, 0);
 }

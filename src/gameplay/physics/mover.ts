@@ -1,12 +1,11 @@
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { PhysicsMotionType, PhysicsPrestepType, PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsEngine } from "@babylonjs/core/Physics/v2/physicsEngine.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { Hold } from "../../core/exactSurface.js";
 import { currentWorldMatrix } from "../../rendering/worldMatrix.js";
-import type { PhysicsSettings } from "../../terrainSettings.js";
-import { halfHeightOf, leavesOf, placeOf, raiseBody, turnOf } from "./havokWorlds.js";
+import { boundsOf, placeOf, raiseBody, turnOf } from "./havokWorlds.js";
 import type { Stance } from "./lifting.js";
 
 const DIRECTIONS = [
@@ -30,11 +29,7 @@ export class Mover {
     public floors: number[] | undefined;
     /** Whether the ground under it has changed, and was not yet exact again. */
     public mayBeBuried = false;
-    private readonly _shapeCenter = new Vector3();
-    private readonly _shapeExtent = new Vector3();
     private _shape: PhysicsShape | null = null;
-    private _partCount = 0;
-    private _leaves: (PhysicsShape | undefined)[] = [];
 
     public constructor(
         public readonly body: PhysicsBody,
@@ -55,41 +50,26 @@ export class Mover {
         else currentWorldMatrix(body.transformNode).getTranslationToRef(position);
         body.getLinearVelocityToRef(this.velocity, instance);
         if (prestep === PhysicsPrestepType.ACTION) this._chaseNode();
-        const partCount = body.shape?.type === PhysicsShapeType.CONTAINER ? body.shape.getNumChildren() : 0;
-        if (body.shape === this._shape && partCount === this._partCount) return;
-        this._partCount = partCount;
+        // Nothing tells of a change in a compound's parts.
+        if (body.shape === this._shape && body.shape?.type !== PhysicsShapeType.CONTAINER) return;
         this._shape = body.shape;
-        this._leaves = body.shape ? leavesOf(body.shape, body.transformNode.getScene()) : [];
-        const box = body.shape?.getBoundingBox();
-        this.radius = box ? box.center.length() + box.extendSize.length() : 0;
-        this._shapeCenter.copyFrom(box?.center ?? Vector3.ZeroReadOnly);
-        this._shapeExtent.copyFrom(box?.extendSize ?? Vector3.ZeroReadOnly);
+        const [middle, extent] = boundsOf(body, instance, Quaternion.Identity());
+        this.radius = middle.length() + extent.length();
     }
 
     /** In the world. Its position is no guide, since that may be at its feet or a little under them. */
     public get stance(): Stance {
         const { body, instance } = this;
         const turn = turnOf(body, instance);
+        const [middle, extent] = boundsOf(body, instance, Quaternion.Identity());
         const points = DIRECTIONS.map((direction) =>
             Vector3.FromArray(direction)
-                .multiplyInPlace(this._shapeExtent)
-                .addInPlace(this._shapeCenter)
+                .multiplyInPlace(extent)
+                .addInPlace(middle)
                 .applyRotationQuaternionInPlace(turn)
                 .addInPlace(this.position),
         );
-        return { points, depth: body.shape ? halfHeightOf(body, instance, turn) : 0 };
-    }
-
-    /** Whether any part of it is a trigger that ground with these filters can touch. A disposed part lives on, and may be one. */
-    public hasTriggerFor({ membershipMask, collideMask }: PhysicsSettings): boolean {
-        for (const leaf of this._leaves) {
-            if (
-                !leaf?._pluginData ||
-                (leaf.isTrigger && leaf.filterCollideMask & membershipMask && leaf.filterMembershipMask & collideMask)
-            )
-                return true;
-        }
-        return false;
+        return { points, depth: boundsOf(body, instance, turn)[1].y };
     }
 
     public get isDynamic(): boolean {
@@ -104,6 +84,8 @@ export class Mover {
             body.getAngularVelocity(instance),
             body.getGravityFactor(instance),
         ];
+        // Another terrain may hold it already, and be the first to let go.
+        if (!gravityFactor && !velocity.length() && !spin.length()) return () => {};
         this._setMotion(Vector3.ZeroReadOnly as Vector3, Vector3.ZeroReadOnly as Vector3, 0);
         return () => {
             if (!this.exists) return;

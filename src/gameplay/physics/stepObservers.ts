@@ -7,7 +7,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 export function observeSteps(scene: Scene, before: () => void, after: () => void): () => void {
     const { onBeforePhysicsObservable: starts, onAfterPhysicsObservable: ends } = scene;
     // An observer cannot move itself while it is being called, so an earlier one does it.
-    const usher = starts.add(() => starts.makeObserverBottomPriority(last), undefined, true);
+    const usher = starts.add(() => starts.makeObserverBottomPriority(last));
     const last = starts.add(() => {
         ends.makeObserverTopPriority(first);
         before();

@@ -15,7 +15,7 @@ import type { TerrainSpace } from "../../rendering/terrainSpace.js";
 import { PHYSICS_SETTINGS, type PhysicsSettings } from "../../terrainSettings.js";
 import type { Foci, FocusArea } from "../foci.js";
 import { ColliderTiles } from "./colliderTiles.js";
-import { worldAt, worldOf } from "./havokWorlds.js";
+import { hasTrigger, worldAt, worldOf } from "./havokWorlds.js";
 import { liftOf, type Stance } from "./lifting.js";
 import { Mover } from "./mover.js";
 import { observeSteps } from "./stepObservers.js";
@@ -191,7 +191,10 @@ export class TerrainPhysics {
             Math.SQRT2 * (radius + this._tileSize) + ahead * speed,
         );
         const world = worldOf(mover.body, mover.instance, this._scene);
-        const isTrigger = mover.hasTriggerFor(this);
+        const isTrigger = !!mover.body.shape && hasTrigger(mover.body.shape, this, this._scene);
+        // The step may begin by moving it to the world where it is, or will be in a second.
+        for (const point of isTrigger && world ? [position, position.add(velocity)] : [])
+            this._tiles.cover(this._sweep(radius, NEEDED_TRAVEL), worldAt(point, this._scene), Infinity, true);
         const hasGround = this._tiles.cover(this._sweep(radius, NEEDED_TRAVEL), world, Infinity, isTrigger);
         if (!hasGround && mover.isDynamic) this._thaws.push(mover.freeze());
         this._tiles.cover(this._sweep(radius, WANTED_TRAVEL), world, deadline, isTrigger);
