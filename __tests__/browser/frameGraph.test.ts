@@ -26,10 +26,15 @@ onBothEngines("under a frame graph", ({ run, testOnce }) => {
         expect(result.hook).toBeFalsy();
     });
 
-    test("every kind of shadow shows, and goes when the host or the task switches it off", async () => {
+    test("every kind of shadow shows in a task that is not the last, and goes when the host or the task switches it off", async () => {
         const result = await run(async () => {
             const s = await everyShadow();
-            const task = await (await extras.frameGraph()).useFrameGraph(s);
+            const laterCamera = new B.FreeCamera("minimap", new B.Vector3(0, 900, 0), s.scene);
+            const task = await (await extras.frameGraph()).useFrameGraph(s, { laterCamera });
+            // Points are projected with the last task's matrices.
+            s.scene.onAfterRenderObservable.add(() =>
+                s.scene.setTransformMatrix(s.camera.getViewMatrix(), s.camera.getProjectionMatrix()),
+            );
             const seen = [await s.probe(), s.sun.shadowEnabled, s.scene.activeCamera];
             s.sun.shadowEnabled = false;
             seen.push(await s.probe(), s.sun.shadowEnabled);
@@ -39,20 +44,65 @@ onBothEngines("under a frame graph", ({ run, testOnce }) => {
         expect(result).toEqual(["#.#.#.#.", true, null, "........", false, "........"]);
     });
 
-    testOnce("a task with a list of its own draws the terrain only if groundMesh is in it", async () => {
+    testOnce("a task with a list of its own, culled or not, draws the terrain only if groundMesh is in it", async () => {
         const coverages = await run(async () => {
             const s = await stage({ width: 64, height: 36 });
             const terrain = await s.create(grid(65, 65, rough), { width: 500 }, PLAIN);
             const task = await (await extras.frameGraph()).useFrameGraph(s);
             const hut = Object.assign(B.MeshBuilder.CreateBox("hut", {}, s.scene), { parent: terrain });
-            const coverageOf = async (...meshes) => (
-                (task.objectList = { meshes, particleSystems: [] }),
+            const coverageOf = async (owner, ...meshes) => (
+                (owner.objectList = { meshes, particleSystems: [] }),
                 (await s.settle(terrain)).coverage
             );
-            return [await coverageOf(hut), await coverageOf(hut, terrain.groundMesh)];
+            const coverages = [];
+            for (const owner of [s.scene.frameGraph.getTaskByName("cull"), task])
+                coverages.push([await coverageOf(owner, hut), await coverageOf(owner, hut, terrain.groundMesh)]);
+            return coverages;
         });
-        expect(coverages[0]).toBe(0);
-        expect(coverages[1]).toBeGreaterThan(0.3);
+        for (const [without, listed] of coverages) {
+            expect(without).toBe(0);
+            expect(listed).toBeGreaterThan(0.3);
+        }
+    });
+
+    testOnce("detail is chosen for a geometry task that is alone", async () => {
+        const { chunks } = await run(async () => {
+            const s = await stage({ width: 64, height: 36 });
+            await (await extras.frameGraph()).useFrameGraph(s, { geometry: "POSITION" });
+            const terrain = await s.create(grid(513, 513, rough), {}, PLAIN);
+            await s.settle(terrain);
+            return terrain.stats;
+        });
+        expect(chunks).toBeGreaterThan(4);
+    });
+
+    testOnce("a chunk shows only once its shader is ready for every task", async () => {
+        const result = await run(async () => {
+            const s = await stage({ width: 64, height: 36 });
+            const task = await (await extras.frameGraph()).useFrameGraph(s, { geometry: "POSITION", laterCamera: s.camera });
+            const terrain = await s.create(grid(65, 65, rough), { width: 500 }, PLAIN);
+            await terrain.whenSettledAsync();
+            const shown = terrain.getChildMeshes().filter((mesh) => mesh.isEnabled() && mesh.subMeshes.length > 0);
+            return shown.map((mesh) => mesh.subMeshes[0]._getDrawWrapper(task.objectRenderer.renderPassId)?.effect?.isReady());
+        });
+        expect([...new Set(result)]).toEqual([true]);
+    });
+
+    testOnce("a host's generator that casts every mesh lends no chunks, however often a build puts it back", async () => {
+        const result = await run(async () => {
+            const s = await shadowStage({ width: 64, height: 36 });
+            const terrain = await s.land(33, 128, () => 0);
+            s.box([0, 5, 0], [1, 1, 1]);
+            const theirs = new ShadowGenerator(64, s.sun);
+            theirs.getShadowMap().renderList = s.scene.meshes;
+            for (let build = 0; build < 3; build++) {
+                s.sun._shadowGenerators.set(null, theirs);
+                s.frame();
+            }
+            const casters = terrain.shadows.getShadowMap().renderList.filter((mesh) => mesh.subMeshes.length > 0);
+            return [casters.map(({ name }) => name), terrain.shadows._hostCasters._displaced.size];
+        });
+        expect(result).toEqual([["box"], 1]);
     });
 
     testOnce.each(["WORLD_NORMAL", "SCREENSPACE_DEPTH", "POSITION"])(

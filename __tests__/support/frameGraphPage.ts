@@ -13,9 +13,9 @@ import { FrameGraphCopyToBackbufferColorTask } from "@babylonjs/core/FrameGraph/
 
 /**
  * Clears, culls, draws in linear light and applies the scene's image processing. With `geometry`, such as `"WORLD_NORMAL"`, it shows
- * that texture of a geometry task instead. Returns the task that draws.
+ * that texture of a geometry task instead. With `laterCamera`, a last task draws that view out of sight. Returns the task that draws.
  */
-export async function useFrameGraph({ scene, camera }, { geometry = "" } = {}) {
+export async function useFrameGraph({ scene, camera }, { geometry = "", laterCamera = undefined } = {}) {
     const graph = new FrameGraph(scene);
     const add = (task, values) => (graph.addTask(Object.assign(task, values)), task);
     const texture = (type, format) =>
@@ -56,6 +56,16 @@ export async function useFrameGraph({ scene, camera }, { geometry = "" } = {}) {
         add(new FrameGraphImageProcessingTask("image", graph), {
             sourceTexture: task.outputTexture,
             targetTexture: backbufferColorTextureHandle,
+        });
+    }
+    if (laterCamera) {
+        const targetTexture = texture(Constants.TEXTURETYPE_UNSIGNED_BYTE, Constants.TEXTUREFORMAT_RGBA);
+        const depthTexture = texture(Constants.TEXTURETYPE_UNSIGNED_BYTE, Constants.TEXTUREFORMAT_DEPTH32_FLOAT);
+        add(new FrameGraphObjectRendererTask("later", graph, scene), {
+            camera: laterCamera,
+            objectList: everything,
+            targetTexture,
+            depthTexture,
         });
     }
     await graph.buildAsync();

@@ -5,12 +5,15 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { drawingTasksOf, heightOf, listsTerrain, type DrawingTask } from "../rendering/frameGraphs.js";
 
 const NUDGE_MS = 50;
 
-function cameraPassOf(mesh: Mesh): number {
+const mainTaskOf = (mesh: Mesh): DrawingTask | null | undefined => mesh.getScene().frameGraph?.findMainObjectRenderer();
+
+function cameraPassOf(mesh: Mesh, task = mainTaskOf(mesh)): number {
     const scene = mesh.getScene();
-    const drawer = scene.frameGraph?.findMainObjectRenderer()?.objectRenderer ?? scene.activeCameras?.[0] ?? scene.activeCamera;
+    const drawer = task?.objectRenderer ?? scene.activeCameras?.[0] ?? scene.activeCamera;
     return drawer?.renderPassId ?? scene.getEngine().currentRenderPassId;
 }
 
@@ -18,14 +21,19 @@ function effectOf(mesh: Mesh): Effect | undefined {
     return mesh.subMeshes[0]._getDrawWrapper(cameraPassOf(mesh))?.effect ?? undefined;
 }
 
-/** Starts compiling the mesh's material for the active camera's pass if need be, and says whether that is done. */
+/** Starts compiling the mesh's material for the active camera, or a frame graph's tasks, and says whether that is done. */
 export function isReadyToDraw(mesh: Mesh): boolean {
+    const isReadyOrIdle = (task: DrawingTask): boolean =>
+        !heightOf(task) || !mesh.parent || !listsTerrain(task, mesh.parent) || isReadyFor(mesh, task);
+    return isReadyFor(mesh, mainTaskOf(mesh)) && drawingTasksOf(mesh.getScene()).every(isReadyOrIdle);
+}
+
+function isReadyFor(mesh: Mesh, task: DrawingTask | null | undefined): boolean {
     const scene = mesh.getScene();
     const [engine, imaging] = [scene.getEngine(), scene.imageProcessingConfiguration];
     const [{ currentRenderPassId }, { applyByPostProcess }, { activeCamera }] = [engine, imaging, scene];
-    engine.currentRenderPassId = cameraPassOf(mesh);
+    engine.currentRenderPassId = cameraPassOf(mesh, task);
     // The defines that are worked out here last, so the scene must be as a frame graph's task has it while it draws.
-    const task = scene.frameGraph?.findMainObjectRenderer();
     imaging._applyByPostProcess ||= task?.disableImageProcessing ?? false;
     scene._activeCamera = task?.camera ?? activeCamera;
     const isReady = mesh.material?.isReadyForSubMesh(mesh, mesh.subMeshes[0], false) ?? false;

@@ -7,7 +7,7 @@ import { ExponentialCascades } from "./exponentialCascades.js";
 /** A light has room for one generator. This keeps ours in that place, and the casters of the host's in our list. */
 export class HostCasters {
     /** The last is the one that would have the light if it were not for ours. */
-    private readonly _displaced: IShadowGenerator[] = [];
+    private readonly _displaced = new Set<IShadowGenerator>();
     private readonly _theirs: AbstractMesh[] = [];
     private _seen: AbstractMesh[] = [];
     private readonly _borrowed = new Set<AbstractMesh>();
@@ -16,7 +16,7 @@ export class HostCasters {
         private readonly _ours: ShadowGenerator,
         displaced: IShadowGenerator | null,
     ) {
-        if (displaced) this._displaced.push(displaced);
+        if (displaced) this._displaced.add(displaced);
     }
 
     /** Once a frame. */
@@ -26,7 +26,9 @@ export class HostCasters {
         if (current !== this._ours) {
             // Of two of our kind the newer keeps the light, or they would take it from each other in every frame.
             if (current instanceof ExponentialCascades) return;
-            if (current) this._displaced.push(current);
+            // A frame graph puts its own back each time that it is built.
+            if (current) this._displaced.delete(current);
+            if (current) this._displaced.add(current);
             installGenerator(light, this._ours);
         }
         this._theirs.length = 0;
@@ -49,7 +51,7 @@ export class HostCasters {
     /** Gives the light back. Call it before ours is disposed, so that a light which is itself being disposed finds the host's. */
     public dispose(): void {
         const light = this._ours.getLight();
-        const heir = this._displaced.filter((generator) => generator.getShadowMap()).pop();
+        const heir = [...this._displaced].filter((generator) => generator.getShadowMap()).pop();
         if (heir && light.getShadowGenerator() === this._ours) installGenerator(light, heir);
     }
 
@@ -66,7 +68,7 @@ export class HostCasters {
         // Babylon takes a disposed mesh only out of the generators that it finds on a light.
         for (let index = 0; meshes && index < meshes.length; index++) {
             if (meshes[index].isDisposed()) meshes.splice(index--, 1);
-            else this._theirs.push(meshes[index]);
+            else if (!(meshes[index] instanceof CulledMesh)) this._theirs.push(meshes[index]);
         }
     };
 }

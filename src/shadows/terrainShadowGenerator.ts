@@ -3,7 +3,7 @@ import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.j
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { resolveSettings, type NumberSetting } from "../core/settings.js";
-import { drawTargetsFor, joinDrawingTasks } from "../rendering/frameGraphs.js";
+import { drawTargetsFor, joinDrawingTasks, type DrawingTask } from "../rendering/frameGraphs.js";
 import { Subscriptions } from "../rendering/subscriptions.js";
 import { SHADOW_OPTIONS, SHADOW_SETTINGS, type ShadowSettings } from "../terrainSettings.js";
 import {
@@ -53,8 +53,10 @@ export class TerrainShadowGenerator extends ExponentialCascades {
     /** What `shadowMaxZ` was left at. Any other value was set by the host. */
     private _appliedRange: number;
     private _frameId = -1;
-    /** The light's `shadowEnabled`, as the host left it before the frame graph ran. */
+    /** The light's `shadowEnabled`, as the host left it before the frame graph's task ran. */
     private _castsInGraph = false;
+    /** The last task's camera that the cascades were drawn for in this frame. */
+    private _taskCamera: Camera | undefined;
 
     public constructor(
         mapSize: number = SHADOW_OPTIONS.mapSize.default,
@@ -75,12 +77,12 @@ export class TerrainShadowGenerator extends ExponentialCascades {
         scene.addIsReadyCheck(this._readiness);
         this._subscriptions.add(scene.onBeforeRenderObservable, () => this._prepareFrame());
         this._subscriptions.add(scene.onBeforeCameraRenderObservable, (camera) => this._prepareCamera(camera));
-        this._subscriptions.add(scene.onAfterRenderTargetsRenderObservable, () => this._drawForFrameGraph());
         // A task switches off the shadows of every light whose generator is not one of the graph's.
         joinDrawingTasks(
             scene,
             this._subscriptions,
             (task) => (light.shadowEnabled = this._castsInGraph && !task.disableShadows),
+            (task) => this._prepareTask(task),
         );
         this._subscriptions.add(scene.getEngine().onContextRestoredObservable, () => {
             this._clearLayersAgain();
@@ -141,6 +143,7 @@ export class TerrainShadowGenerator extends ExponentialCascades {
     }
 
     private _prepareFrame(): void {
+        this._taskCamera = undefined;
         this._hostCasters.update();
         this._plugins.update(this._scene);
         const statics = this._staticMeshes;
@@ -150,14 +153,11 @@ export class TerrainShadowGenerator extends ExponentialCascades {
         statics.dispose();
     }
 
-    private _drawForFrameGraph(): void {
-        const camera = this._scene.frameGraph?.findMainCamera();
-        if (!camera) return;
+    private _prepareTask({ camera, disableShadows }: DrawingTask): void {
         this._castsInGraph = this._light.shadowEnabled;
-        drawTargetsFor(camera, () => {
-            this._prepareCamera(camera);
-            if (this._isCasting) renderWithThisCamera(this._scene, this._shadowMap!);
-        });
+        if (disableShadows || camera === this._taskCamera) return;
+        this._taskCamera = camera;
+        drawTargetsFor(camera, () => this._prepareCamera(camera));
     }
 
     private _prepareCamera(camera: Camera): void {
@@ -169,11 +169,10 @@ export class TerrainShadowGenerator extends ExponentialCascades {
         this.splitFrustum();
         boundCasters(this, camera);
         if (!this._isCasting) return;
-        // Babylon draws the map once a frame, which would leave a second view without shadows.
-        if (this._frameId === scene.getFrameId()) {
-            if (seesReceivers(camera)) renderWithThisCamera(scene, this._shadowMap!);
-            return;
-        }
+        // Babylon draws the map for a frame's first view alone, and under a frame graph for none.
+        const isLater = this._frameId === scene.getFrameId();
+        if ((isLater || scene.frameGraph) && seesReceivers(camera)) renderWithThisCamera(scene, this._shadowMap!);
+        if (isLater) return;
         this._frameId = scene.getFrameId();
         const direction = this._readDirection();
         this._staticMeshes?.update(direction, this.exponent);
