@@ -147,6 +147,32 @@ onBothEngines("level of detail", ({ run, testOnce }) => {
         expect(result.with).toBeLessThan(result.without - 5);
     });
 
+    testOnce("canvases that are rendered in turn get the detail of a split screen", async () => {
+        const [inTurn, split] = await run(async () => {
+            const { engine, scene, camera, create, look, frame, settle } = await stage({ width: 64, height: 36 });
+            look([-1800, 20, -1800], [0, 0, 0]);
+            const other = new B.FreeCamera("other", new B.Vector3(1800, 20, 1800), scene);
+            const terrain = await create(
+                grid(513, 513, (u, v) => rough(u, v) / 9),
+                { width: 4096 },
+                PLAIN,
+            );
+            const shown = () => terrain.getChildMeshes().filter((mesh) => mesh.isEnabled()).length;
+            // What the engine does for each canvas that was given to `registerView`.
+            engine.views = [other, camera].map((camera) => ({ camera, enabled: true, target: { height: 36 } }));
+            for (const view of engine.views) {
+                [engine.activeView, scene.activeCamera] = [view, view.camera];
+                frame();
+            }
+            await settle(terrain);
+            const inTurn = shown();
+            [engine.views, engine.activeView, scene.activeCameras] = [[], null, [other, camera]];
+            await settle(terrain);
+            return [inTurn, shown()];
+        });
+        expect(inTurn).toBe(split);
+    });
+
     testOnce("a hole shows the sky, where the query finds no ground", async () => {
         const result = await run(async () => {
             const { create, lookDown, settle, project } = await stage();

@@ -1,4 +1,5 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
+import type { EngineView } from "@babylonjs/core/Engines/AbstractEngine/abstractEngine.views.js";
 import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
@@ -20,6 +21,8 @@ export function fitFrustum(frustum: Frustum, worldToClip: Matrix, space: Terrain
 export class CameraViews {
     public readonly views: View[] = [];
     private readonly _scene: Scene;
+    /** With `engine.registerView` the scene is rendered once for each canvas, and shows only that one's cameras meanwhile. */
+    private readonly _camerasByCanvas = new WeakMap<EngineView, readonly Camera[]>();
     private _count = 0;
 
     public constructor(
@@ -32,8 +35,11 @@ export class CameraViews {
     public refresh(): readonly View[] {
         const { activeCamera, activeCameras, customRenderTargets } = this._scene;
         this._count = 0;
-        if (activeCameras?.length) for (let index = 0; index < activeCameras.length; index++) this._addRig(activeCameras[index]);
-        else if (activeCamera) this._addRig(activeCamera);
+        const cameras = activeCameras?.length ? activeCameras : activeCamera ? [activeCamera] : [];
+        const { activeView, views: canvases } = this._scene.getEngine();
+        if (activeView) this._camerasByCanvas.set(activeView, cameras);
+        canvases?.forEach((canvas) => canvas.enabled && this._addAll(this._camerasByCanvas.get(canvas), canvas.target.height));
+        if (this._count === 0) this._addAll(cameras);
         const tasks = drawingTasksOf(this._scene);
         for (let index = 0; index < tasks.length; index++) {
             const task = tasks[index];
@@ -48,10 +54,12 @@ export class CameraViews {
         return this.views;
     }
 
+    private _addAll(cameras: readonly Camera[] = [], targetHeight?: number): void {
+        for (let index = 0; index < cameras.length; index++) this._addRig(cameras[index], targetHeight);
+    }
+
     private _addRig(camera: Camera, targetHeight?: number): void {
-        const { rigCameras } = camera;
-        for (let index = 0; index < rigCameras.length; index++) this._addRig(rigCameras[index], targetHeight);
-        if (rigCameras.length > 0) return;
+        if (camera.rigCameras.length > 0) return this._addAll(camera.rigCameras, targetHeight);
         const height =
             targetHeight ?? camera.outputRenderTarget?.getRenderHeight() ?? this._scene.getEngine().getRenderHeight(true);
         this._add(camera, height * camera.viewport.height);
