@@ -65,15 +65,17 @@ onBothEngines("under a frame graph", ({ run, testOnce }) => {
         }
     });
 
-    testOnce("detail is chosen for a geometry task that is alone", async () => {
-        const { chunks } = await run(async () => {
+    testOnce("detail is chosen for a geometry task that is alone, and drawn though active meshes are frozen", async () => {
+        const { chunks, drawCalls } = await run(async () => {
             const s = await stage({ width: 64, height: 36 });
             await (await extras.frameGraph()).useFrameGraph(s, { geometry: "POSITION" });
             const terrain = await s.create(grid(513, 513, rough), {}, PLAIN);
+            await new Promise((resolve, reject) => s.scene.freezeActiveMeshes(false, resolve, reject));
             await s.settle(terrain);
             return terrain.stats;
         });
         expect(chunks).toBeGreaterThan(4);
+        expect(drawCalls).toBeGreaterThan(1);
     });
 
     testOnce("a chunk shows only once its shader is ready for every task", async () => {

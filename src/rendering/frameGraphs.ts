@@ -35,6 +35,11 @@ export function listsTerrain({ objectList }: DrawingTask | CullingTask, terrain:
     return objectList.meshes?.some((mesh) => mesh.parent === terrain && mesh.doNotSerialize) ?? true;
 }
 
+/** With frozen active meshes a task would go on drawing the chunks of the frame that froze them. */
+export function thaw(task: DrawingTask): void {
+    task.objectRenderer._isFrozen = false;
+}
+
 /**
  * Calls `prepare` before each task runs, and `gather` as it is about to draw, with the scene set to its camera. Tasks may come
  * and go.

@@ -18,7 +18,7 @@ import type { TerrainShading } from "../material/chunkShading.js";
 import type { TerrainSettings } from "../terrainSettings.js";
 import { CameraViews, fitFrustum } from "./cameraViews.js";
 import { nearestFirst, sortChunks } from "./drawOrder.js";
-import { joinDrawingTasks, listsTerrain } from "./frameGraphs.js";
+import { joinDrawingTasks, listsTerrain, thaw, type DrawingTask } from "./frameGraphs.js";
 import { beforeMeshesAreChosen, refreshKeptQueues } from "./keptQueues.js";
 import { joinRenderTarget } from "./renderTargets.js";
 import { SceneChunk, type ChunkStage } from "./sceneChunk.js";
@@ -112,7 +112,7 @@ export class TerrainRenderer {
         this._subscriptions.add(scene.onAfterActiveMeshesEvaluationObservable, () => this._endCameraPass());
         // That does not fire while the active meshes are frozen.
         this._subscriptions.add(scene.onBeforeRenderTargetsRenderObservable, () => this._endCameraPass());
-        joinDrawingTasks(scene, this._subscriptions, (task, list) => listsTerrain(task, terrain) && this._listForCamera(list));
+        joinDrawingTasks(scene, this._subscriptions, (task, list) => this._listForTask(task, list));
     }
 
     /** True once there is coarse ground under every camera, with its shader compiled. */
@@ -222,8 +222,12 @@ export class TerrainRenderer {
         this.tree.cull(this._cameraFrustum, ALL_PLANES, this._visible, canHide ? this._eye : undefined);
     }
 
-    private _listForCamera(list: AbstractMesh[]): void {
-        if (!this.terrain.isEnabled()) return;
+    private _listForTask(task: DrawingTask, list: AbstractMesh[]): void {
+        const { terrain } = this;
+        // `freezeActiveMeshes` asks with no camera set.
+        if (!terrain.getScene().activeCamera || !listsTerrain(task, terrain)) return;
+        thaw(task);
+        if (!terrain.isEnabled()) return;
         this._cullForCamera();
         for (const node of this._visible.toArray().sort(nearestFirst)) listMeshesOf(node, list);
         this.listGuests(list, true);
