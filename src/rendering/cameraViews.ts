@@ -35,11 +35,17 @@ export class CameraViews {
     public refresh(): readonly View[] {
         const { activeCamera, activeCameras, customRenderTargets } = this._scene;
         this._count = 0;
-        const cameras = activeCameras?.length ? activeCameras : activeCamera ? [activeCamera] : [];
         const { activeView, views: canvases } = this._scene.getEngine();
-        if (activeView) this._camerasByCanvas.set(activeView, cameras);
-        canvases?.forEach((canvas) => canvas.enabled && this._addAll(this._camerasByCanvas.get(canvas), canvas.target.height));
-        if (this._count === 0) this._addAll(cameras);
+        if (activeView)
+            this._camerasByCanvas.set(activeView, activeCameras?.length ? activeCameras : activeCamera ? [activeCamera] : []);
+        for (let index = 0; canvases && index < canvases.length; index++) {
+            const canvas = canvases[index];
+            if (canvas.enabled) this._addAll(this._camerasByCanvas.get(canvas), canvas.target.height);
+        }
+        if (this._count === 0) {
+            if (activeCameras?.length) this._addAll(activeCameras);
+            else if (activeCamera) this._addRig(activeCamera);
+        }
         const tasks = drawingTasksOf(this._scene);
         for (let index = 0; index < tasks.length; index++) {
             const task = tasks[index];

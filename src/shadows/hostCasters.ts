@@ -27,8 +27,10 @@ export class HostCasters {
             // Of two of our kind the newer keeps the light, or they would take it from each other in every frame.
             if (current instanceof ExponentialCascades) return;
             // A frame graph puts its own back each time that it is built.
-            if (current) this._displaced.delete(current);
-            if (current) this._displaced.add(current);
+            if (current) {
+                this._displaced.delete(current);
+                this._displaced.add(current);
+            }
             installGenerator(light, this._ours);
         }
         this._theirs.length = 0;
