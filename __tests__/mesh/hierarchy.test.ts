@@ -86,11 +86,11 @@ test("the nearest of a fan of slivers is found by measuring few of them", () => 
     const cone = new NearestTriangle({ positions, indices: kdOrder(positions, corners) });
     const measure = jest.spyOn(cone as any, "_toTriangle");
     const random = seeded(3);
-    for (let sample = 0; sample < 100; sample++) {
+    for (let sample = 0; sample < 1000; sample++) {
         const [[x, , z], out] = [rim(random()), 0.2 + 0.7 * random()];
         expect(cone.distance(x * out, 1.1 - out, z * out, 0)).toBeCloseTo(0.1 * Math.SQRT1_2, 4);
     }
-    expect(measure.mock.calls.length / 100).toBeLessThan(400);
+    expect(measure.mock.calls.length / 1000).toBeLessThan(400);
 });
 
 test("a capped hole is measured, though all its corners and edges are on the surface", () => {

@@ -6,6 +6,8 @@ import { fitTurnedBox, toTurnedBox, type TurnedBox } from "./turnedBox.js";
 const MAX_STEPS = 12;
 /** A search that has opened this many groups is among slivers or in a pile, and starts again from the root, with turned boxes too. */
 const MANY_GROUPS = 8;
+/** Fitting a turned box costs about as much as opening this many groups. None is fitted until such searches have cost as much as all would. */
+const FITTING_COST = 4;
 
 /** For the edge that starts at each corner, the triangle across it, or -1. */
 function neighboursOf(indices: Uint32Array, vertexCount: number): Int32Array {
@@ -48,6 +50,8 @@ export class NearestTriangle {
     private readonly _boxes: Float32Array;
     /** By node. They are fitted as they are needed. */
     private readonly _turned: (TurnedBox | undefined)[];
+    /** Groups that searches have opened beyond `MANY_GROUPS`. */
+    private _waste = 0;
     private readonly _stack = new Int32Array(64);
     private readonly _neighbours: Int32Array;
     /** The edge of the triangle last measured that the point lay beyond, or -1. */
@@ -102,6 +106,7 @@ export class NearestTriangle {
         let branch = this._groups[this.triangle];
         let size = 1;
         let opened = 0;
+        let isHard = false;
         stack[0] = branch;
         while (best > limit) {
             if (size === 0) {
@@ -110,7 +115,6 @@ export class NearestTriangle {
                 branch >>= 1;
             }
             const node = stack[--size];
-            const isHard = opened >= MANY_GROUPS;
             if (this._toBox(node, x, y, z) >= best || (isHard && this._toTurned(node, x, y, z) >= best)) continue;
             if (node < this._firstGroup) {
                 const lead = isHard
@@ -121,7 +125,10 @@ export class NearestTriangle {
                 stack[size++] = nearer;
                 continue;
             }
-            if (++opened === MANY_GROUPS) stack[0] = size = branch = 1;
+            if (!isHard && ++opened >= MANY_GROUPS && ++this._waste > FITTING_COST * this._turned.length) {
+                isHard = true;
+                stack[0] = size = branch = 1;
+            }
             const end = this._starts[node - this._firstGroup + 1];
             for (let triangle = this._starts[node - this._firstGroup]; triangle < end && best > limit; triangle++) {
                 const squared = this._toTriangle(triangle, x, y, z, best);
