@@ -56,6 +56,7 @@ export function followSceneMembership(node: TransformNode, lifetime: AbortSignal
     let isSuspended = false;
     const follow = (): void => {
         const isOut = node._indexInSceneTransformNodesArray === -1;
+        if (lifetime.aborted) return;
         if (isOut ? !node.isEnabled(false) : !isSuspended) return;
         isSuspended = isOut;
         node.setEnabled(!isOut);
@@ -63,6 +64,7 @@ export function followSceneMembership(node: TransformNode, lifetime: AbortSignal
     subscriptions.add(scene.onTransformNodeRemovedObservable, follow);
     subscriptions.add(scene.onNewTransformNodeAddedObservable, follow);
     subscriptions.add(scene.onBeforeRenderObservable, follow);
-    lifetime.addEventListener("abort", () => subscriptions.dispose());
+    // Not sooner: an observable keeps the last event that none of its observers answered, and that would be this node.
+    subscriptions.add(node.onDisposeObservable, () => subscriptions.dispose());
     return () => isSuspended;
 }
