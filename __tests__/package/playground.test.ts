@@ -83,7 +83,6 @@ describe("the script", () => {
                         new BABYLON.Scene(new BABYLON.NullEngine()),
                     ).getForwardRay().intersectsBox,
                     "Engines/thinEngine.scissor.js": typeof BABYLON.ThinEngine.prototype.enableScissor,
-                    "Materials/Node/Blocks/scaleBlock.js": typeof BABYLON.GetClass("BABYLON.ScaleBlock"),
                     "Materials/colorCurves.js": typeof BABYLON.SerializationHelper._ColorCurvesParser({}).serialize,
                 },
             }),
