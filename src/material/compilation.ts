@@ -23,9 +23,10 @@ function effectOf(mesh: Mesh): Effect | undefined {
 
 /** Starts compiling the mesh's material for the active camera, or a frame graph's tasks, and says whether that is done. */
 export function isReadyToDraw(mesh: Mesh): boolean {
+    const main = mainTaskOf(mesh);
     const isReadyOrIdle = (task: DrawingTask): boolean =>
-        !heightOf(task) || !mesh.parent || !listsTerrain(task, mesh.parent) || isReadyFor(mesh, task);
-    return isReadyFor(mesh, mainTaskOf(mesh)) && drawingTasksOf(mesh.getScene()).every(isReadyOrIdle);
+        task === main || !heightOf(task) || !mesh.parent || !listsTerrain(task, mesh.parent) || isReadyFor(mesh, task);
+    return isReadyFor(mesh, main) && drawingTasksOf(mesh.getScene()).every(isReadyOrIdle);
 }
 
 function isReadyFor(mesh: Mesh, task: DrawingTask | null | undefined): boolean {
