@@ -91,7 +91,7 @@ test("a touch-up builds only what was touched, and matches the full bake", async
             }),
         ),
     );
-    expect(new Set(layers.map(([layer]) => layer))).toEqual(new Set(["normal", "color", "cells", "tint"]));
+    expect(new Set(layers.map(([layer]) => layer))).toEqual(new Set(["normal", "color", "soils"]));
     expect(layers.filter(([, wrong]) => wrong > 0)).toEqual([]);
 });
 

@@ -1,6 +1,8 @@
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { ThinEngine } from "@babylonjs/core/Engines/thinEngine.js";
+import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
+import { RawTexture2DArray } from "@babylonjs/core/Materials/Textures/rawTexture2DArray.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 
 const FORMATS: Record<number, number> = {
@@ -31,11 +33,23 @@ export function createByteTexture(
     const filtered = hasMips ? Constants.TEXTURE_TRILINEAR_SAMPLINGMODE : Constants.TEXTURE_BILINEAR_SAMPLINGMODE;
     const sampling = isData ? Constants.TEXTURE_NEAREST_SAMPLINGMODE : filtered;
     const texture = new RawTexture(pixels, columns, rows, FORMATS[channels], scene, hasMips, false, sampling);
+    configure(texture, name, repeats);
+    return texture;
+}
+
+/** The same for square RGBA layers, which repeat and have mips. */
+export function createLayeredTexture(name: string, pixels: Uint8Array, layers: number, scene: Scene): BaseTexture {
+    const side = Math.sqrt(pixels.length / (4 * layers));
+    const texture = new RawTexture2DArray(pixels, side, side, layers, FORMATS[4], scene);
+    configure(texture, name, true);
+    return texture;
+}
+
+function configure(texture: BaseTexture, name: string, repeats: boolean): void {
     texture.name = name;
     texture.anisotropicFilteringLevel = 1;
     texture.reservedDataStore = { hidden: true };
     if (repeats) texture.wrapU = texture.wrapV = Constants.TEXTURE_WRAP_ADDRESSMODE;
-    return texture;
 }
 
 /** A repeating texture whose mips are written by hand. `RawTexture.updateMipLevel` ignores the level on WebGL2. */

@@ -1,6 +1,7 @@
 // Shader logic is written once, in the part of GLSL that WGSL also has, and rewritten here. To stay inside that part:
 // put a function's header on one line, give every variable but a global a first value, brace every branch and loop, and use no `?:`, `mod`,
 // swizzle on the left of `=`, assignment to a parameter, or scalar bound in `min`, `max` or `clamp` of a vector.
+// Take derivatives, and call `texture()`, only where every pixel does: in no loop, and in no branch but on a uniform.
 // A uniform is written `$name`. A texture is named, never passed as a parameter.
 
 const WGSL_TYPES: Record<string, string> = {
@@ -55,6 +56,7 @@ export function toLanguage(code: string, isWgsl: boolean): string {
         )
         .replace(/\b(dFdx|dFdy|inversesqrt|texelFetch)\(/g, (_, call: string) => `${WGSL_FUNCTIONS[call]}(`)
         .replace(/\bgl_FrontFacing\b/g, "fragmentInputs.frontFacing")
+        .replace(/\bgl_FragCoord\b/g, "fragmentInputs.position")
         .replace(/\$/g, "uniforms.");
 }
 

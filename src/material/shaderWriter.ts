@@ -35,21 +35,42 @@ export class ShaderWriter {
 
     /** WebGPU refuses a draw unless every declared texture is bound, so they are declared only under a condition. */
     public textures(condition: string, ...names: string[]): void {
-        for (const name of names) this._state._emit2DSampler(name, condition);
+        // In GLSL a texture's values are of low precision unless it says otherwise, which is too little for packed fields.
+        for (const name of names) this._state._emit2DSampler(name, condition, false, undefined, false, "highp");
+    }
+
+    public textureArray(condition: string, name: string): void {
+        this._state._samplerDeclaration += `#if ${condition}\n`;
+        this._state._emit2DArraySampler(name);
+        this._state._samplerDeclaration += "#endif\n";
     }
 
     /** Hands vertex attributes to the fragment stage, under a define, each as a vec4 whose name is the attribute's with "At" added. */
     public attributes(define: string, names: readonly string[]): void {
         const vertex = this._state._vertexState;
         for (const name of names) {
-            if (!this._state._emitVaryingFromString(`${name}At`, PortType.Vector4, define)) continue;
+            if (!this.centroidVarying(define, name, "vec4")) continue;
             vertex.attributes.push(name);
-            const [declaration, transfer] = this.isWgsl
-                ? [`attribute ${name}: vec4f;`, `vertexOutputs.${name}At = vertexInputs.${name};`]
-                : [`attribute vec4 ${name};`, `${name}At = ${name};`];
+            const declaration = this.isWgsl ? `attribute ${name}: vec4f;` : `attribute vec4 ${name};`;
             vertex._attributeDeclaration += `#ifdef ${define}\n${declaration}\n#endif\n`;
-            vertex._varyingTransfer += `#ifdef ${define}\n${transfer}\n#endif\n`;
         }
+    }
+
+    /**
+     * The same for an attribute that is declared elsewhere. Returns false if it has been handed on before.
+     * With multisampling, a pixel's centre can lie outside its triangle, where an ordinary varying takes a value that no vertex has.
+     * A centroid varying is taken inside the triangle. In return, its derivatives are wrong at the triangle's edges.
+     */
+    public centroidVarying(define: string, attribute: string, type: "vec3" | "vec4"): boolean {
+        const name = `${attribute}At`;
+        if (!this._state._emitVaryingFromString(name, UNIFORM_TYPES[type], define)) return false;
+        const shared = this._state.sharedData;
+        const declaration = this.isWgsl ? `varying ${name}:` : `varying ${type} ${name};`;
+        for (const stage of ["varyingDeclaration", "varyingDeclarationFragment"] as const)
+            shared[stage] = shared[stage].replace(declaration, `centroid ${declaration}`);
+        const transfer = this.isWgsl ? `vertexOutputs.${name} = vertexInputs.${attribute};` : `${name} = ${attribute};`;
+        this._state._vertexState._varyingTransfer += `#ifdef ${define}\n${transfer}\n#endif\n`;
+        return true;
     }
 
     /** Adds code that is already in the right language, and declares its own uniforms and textures. */

@@ -5,7 +5,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { checkPositive, describe, resolveSettings } from "../core/settings.js";
 import { layOutAtlas, type AtlasLayout } from "../core/soil/atlasLayout.js";
 import type { AtlasTile } from "../core/soil/atlasTile.js";
-import type { Grain } from "../core/soil/builtIn/grain.js";
+import { GRAIN_LAYER } from "../core/soil/grainLayers.js";
 import { indexOfSoil } from "../core/soil/rules.js";
 import type { SoilLook } from "../core/soil/soilPlan.js";
 import { TerrainError } from "../core/terrainError.js";
@@ -16,7 +16,7 @@ import type { SoilRecipe, SoilWorker } from "../workers/soil.worker.js";
 import { IS_NODE } from "../workers/threads.js";
 import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
 import type { WorkerOptions } from "../workers/workerScripts.js";
-import { createByteTexture, MippedTexture } from "./byteTextures.js";
+import { createLayeredTexture, MippedTexture } from "./byteTextures.js";
 import {
     builtInOf,
     checkSoils,
@@ -32,7 +32,8 @@ import { SOIL_TABLE_ROWS, writeSoilRows, type SoilTableEntry } from "./soilTable
 const GRAIN_SIZE = 512;
 /** Plain colours need no more than these, which take no time to make. */
 const PLAIN_TILE_SIZE = 32;
-const NO_GRAIN: Grain = { size: 2, far: new Uint8Array(16).fill(128), close: Uint8Array.of(128) };
+/** One grey texel in each layer. */
+const NO_GRAIN = new Uint8Array(4 * GRAIN_LAYER.count).fill(128);
 /** Each level of the lookup texture holds its number times this. */
 export const LOOKUP_BYTES_PER_LEVEL = 16;
 
@@ -42,8 +43,7 @@ export interface AtlasTextures {
     albedoHeight: MippedTexture;
     normal: MippedTexture;
     levelLookup: MippedTexture;
-    farGrain: BaseTexture;
-    closeGrain: BaseTexture;
+    grains: BaseTexture;
     hasGrain: boolean;
     hasRoughness: boolean;
 }
@@ -124,7 +124,7 @@ export class SoilAtlas {
             ? albedoHeight.bytes +
                   normal!.bytes +
                   levelLookup!.bytes +
-                  (hasGrain ? Math.ceil((4.25 * GRAIN_SIZE ** 2 * 4) / 3) : 0)
+                  (hasGrain ? Math.ceil((4 * GRAIN_LAYER.count * GRAIN_SIZE ** 2 * 4) / 3) : 0)
             : 0;
     }
 
@@ -257,15 +257,10 @@ export class SoilAtlas {
         signal.throwIfAborted();
         // Shaders never ask for these levels, but a driver that filters in its own way should find grey there and not black.
         for (const texture of [albedoHeight, normal]) texture.fillLevels(layout.levels, () => 128);
+        // No normal leans fully along both axes, so `atlasIsSteady` knows these levels from all others.
+        normal.fillLevels(Math.log2(layout.tileSize), () => 0);
         levelLookup.fillLevels(0, (level) => level * LOOKUP_BYTES_PER_LEVEL);
-        const square = (side: number, channels: number): Parameters<typeof createByteTexture>[2] => ({
-            columns: side,
-            rows: side,
-            channels,
-            repeats: true,
-        });
-        textures.farGrain = createByteTexture("far grain", grain.far, square(grain.size, 4), scene);
-        textures.closeGrain = createByteTexture("close grain", grain.close, square(grain.size / 2, 1), scene);
+        textures.grains = createLayeredTexture("soil grains", grain, GRAIN_LAYER.count, scene);
     }
 
     private _describe(index: number, { color, roughness }: AtlasTile): void {
@@ -288,7 +283,6 @@ export class SoilAtlas {
     }
 }
 
-function disposeTextures({ albedoHeight, normal, levelLookup, farGrain, closeGrain }: Partial<AtlasTextures>): void {
-    for (const texture of [albedoHeight?.texture, normal?.texture, levelLookup?.texture, farGrain, closeGrain])
-        texture?.dispose();
+function disposeTextures({ albedoHeight, normal, levelLookup, grains }: Partial<AtlasTextures>): void {
+    for (const texture of [albedoHeight?.texture, normal?.texture, levelLookup?.texture, grains]) texture?.dispose();
 }

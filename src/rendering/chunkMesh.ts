@@ -11,6 +11,7 @@ import type { ChunkNode } from "../core/tree/chunkNode.js";
 import type { ChunkShading } from "../material/chunkShading.js";
 import { CulledMesh } from "./culledMesh.js";
 import { followLayers } from "./layers.js";
+import { PositionBuffer } from "./positionBuffer.js";
 
 /** The culling pass that is current, while Babylon gathers a camera's meshes. */
 export interface CameraPass {
@@ -84,16 +85,7 @@ function createGeometry(data: ChunkData, mesh: Mesh): Geometry {
     );
     const count = data.vertices.length / VERTEX_SIZE;
     const engine = mesh.getEngine();
-    const isQuantised = data.vertices.BYTES_PER_ELEMENT === 2;
-    const layout = {
-        size: 3,
-        type: isQuantised ? VertexBuffer.UNSIGNED_SHORT : VertexBuffer.FLOAT,
-        normalized: isQuantised,
-        stride: VERTEX_SIZE * data.vertices.BYTES_PER_ELEMENT,
-        useBytes: true,
-        updatable: data.leastSkirt > 0,
-    };
-    const positions = new VertexBuffer(engine, data.vertices, VertexBuffer.PositionKind, layout);
+    const positions = new PositionBuffer(engine, data.vertices, data.leastSkirt > 0);
     geometry.setVerticesBuffer(positions, count);
     const addBytes = (buffer: Buffer, name: string, offset: number): void => {
         const bytes = { size: 4, type: VertexBuffer.UNSIGNED_BYTE, normalized: true, stride: buffer.byteStride, useBytes: true };

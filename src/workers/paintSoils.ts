@@ -1,7 +1,7 @@
 import type { AtlasLayout } from "../core/soil/atlasLayout.js";
 import { buildAtlasTile, type AtlasTile, type SoilTexels } from "../core/soil/atlasTile.js";
 import type { BuiltInSoilName } from "../core/soil/builtIn/catalog.js";
-import { paintGrain, type Grain } from "../core/soil/builtIn/grain.js";
+import { paintGrain } from "../core/soil/builtIn/grain.js";
 import { paintSoil } from "../core/soil/builtIn/paintSoil.js";
 import { enlarged } from "../core/soil/soilImages.js";
 import { moved } from "./messages.js";
@@ -19,5 +19,5 @@ export const paintingApi = {
     buildTile: ({ builtIn }: { builtIn: BuiltInSoilName }, layout: AtlasLayout, withRoughness: boolean): AtlasTile =>
         moved(buildAtlasTile(paintAtSize(builtIn, layout.tileSize), layout, withRoughness)),
 
-    paintGrain: (size: number): Grain => moved(paintGrain(size)),
+    paintGrain: (size: number): Uint8Array => moved(paintGrain(size)),
 };

@@ -3,17 +3,34 @@
 //   first texel:  the first soil's weight at each corner in the high 6 bits of each byte; second texel: the second soil's
 //   the low 2 bits of a texel's bytes, red's lowest, make a byte: its soil's id in bits 0 to 4, and 3 bits of the third id above
 // The third soil has the weight that is left. Any soil so blends with any other, at two fetches.
+// The page is one image, which takes one texture unit: the cells fill its left two thirds, and the tint its right third.
 import { Appearance } from "../soil/appearance.js";
 import type { SoilMixer } from "../soil/soilMixer.js";
 import { MAX_SOILS } from "../soil/soilPlan.js";
-import type { Page, SoilLayer } from "../tree/chunkData.js";
+import type { Page, PageImage, SoilLayer } from "../tree/chunkData.js";
+import { copyImage } from "./copyImage.js";
 import type { Sites } from "./sites.js";
 
 const FULL_WEIGHT = 63;
 
+/** The two parts of a soil page, or of a square of it. There is one row and one column of cells fewer than of tints. */
+export type SoilParts = Record<"cells" | "tint", PageImage>;
+
 export function bakeSoilPage(sites: Sites, mixer: SoilMixer): Page<SoilLayer> {
-    const { grid } = sites;
-    const { size } = grid;
+    const { size, area } = sites.grid;
+    const soils = { pixels: new Uint8Array(3 * size * size * 4), columns: 3 * size, rows: size, hasMips: false };
+    writeSoilParts(soils, bakeSoilParts(sites, mixer), 0, 0);
+    return { ...area, images: { soils } };
+}
+
+/** Writes parts into a page's image, from the given texel of the tint on. */
+export function writeSoilParts(image: PageImage, { cells, tint }: SoilParts, column: number, row: number): void {
+    copyImage(cells, image, 2 * column, row);
+    copyImage(tint, image, 2 * image.rows + column, row);
+}
+
+export function bakeSoilParts(sites: Sites, mixer: SoilMixer): SoilParts {
+    const { size } = sites.grid;
     const soils = mixer.plan.looks.length;
     const weights = new Float32Array(size * size * soils);
     const tint = new Uint8ClampedArray(size * size * 4);
@@ -27,11 +44,8 @@ export function bakeSoilPage(sites: Sites, mixer: SoilMixer): Page<SoilLayer> {
         }
     }
     return {
-        ...grid.area,
-        images: {
-            cells: { pixels: packCells(weights, size, soils), columns: 2 * (size - 1), rows: size - 1, isData: true },
-            tint: { pixels: new Uint8Array(tint.buffer), columns: size, rows: size, hasMips: false },
-        },
+        cells: { pixels: packCells(weights, size, soils), columns: 2 * (size - 1), rows: size - 1 },
+        tint: { pixels: new Uint8Array(tint.buffer), columns: size, rows: size },
     };
 }
 

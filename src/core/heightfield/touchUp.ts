@@ -5,10 +5,11 @@ import type { SoilPlan } from "../soil/soilPlan.js";
 import type { Extent } from "../tree/box.js";
 import type { Page, PageImage } from "../tree/chunkData.js";
 import type { HeightEdits } from "../edit/heightEdits.js";
+import { copyImage } from "./copyImage.js";
 import type { Lattice, SampleWindow, Samples, Square } from "./lattice.js";
 import { PageGrid, type PageKind } from "./pageGrid.js";
 import { curvatureReach, Sites } from "./sites.js";
-import { bakeSoilPage } from "./soilPage.js";
+import { bakeSoilParts, writeSoilParts, type SoilParts } from "./soilPage.js";
 import { bakeSurface } from "./surfacePage.js";
 
 /** A square of a page's texels: its first column and row, and its side. */
@@ -47,16 +48,11 @@ export function texelsUnder(grid: PageGrid, { minX, maxX, minZ, maxZ }: Extent):
 export function bakeTouchUp(job: TouchUpJob, samples: Samples): TouchUp {
     const sites = new Sites(new PageGrid(job.lattice, job.square, job.texels, 0), job.window, samples);
     const mixer = new SoilMixer(job.plan);
-    return job.kind === "soil" ? bakeSoilPage(sites, mixer).images : bakeSurface(sites, mixer);
+    return job.kind === "soil" ? bakeSoilParts(sites, mixer) : bakeSurface(sites, mixer);
 }
 
 /** In place: the chunk that shows the page has its own copy on the GPU. */
 export function touchUpPage(page: Page<string>, images: TouchUp, { column, row }: Texels): void {
-    for (const [layer, { pixels, rows }] of Object.entries(images)) {
-        const whole = page.images[layer];
-        const [line, wholeLine] = [pixels.length / rows, whole.pixels.length / whole.rows];
-        const texelBytes = line / rows;
-        for (let at = 0; at < rows; at++)
-            whole.pixels.set(pixels.subarray(at * line, (at + 1) * line), (row + at) * wholeLine + column * texelBytes);
-    }
+    if (page.images.soils) return writeSoilParts(page.images.soils, images as SoilParts, column, row);
+    for (const [layer, image] of Object.entries(images)) copyImage(image, page.images[layer], column, row);
 }

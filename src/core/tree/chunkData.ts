@@ -43,7 +43,7 @@ export interface Page<Layer extends string> {
 /** What is needed at every distance. */
 export type SurfaceLayer = "normal" | "color" | "sky";
 /** What is needed near a camera. */
-export type SoilLayer = "cells" | "tint";
+export type SoilLayer = "soils";
 
 /** What one draw call takes. */
 export interface ChunkPiece {

@@ -9,77 +9,16 @@ import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { checkSetting } from "../../core/settings.js";
 import { MIP_METHODS, TERRAIN_SETTINGS, type MipMethod } from "../../terrainSettings.js";
-import { float, signed } from "../shaderDialect.js";
+import { signed } from "../shaderDialect.js";
 import type { ShaderWriter } from "../shaderWriter.js";
-import { LOOKUP_BYTES_PER_LEVEL, type SoilAtlas } from "../soilAtlas.js";
+import type { SoilAtlas } from "../soilAtlas.js";
+import { ATLAS_READS } from "./atlasReads.js";
 import { AtlasWrapBlock } from "./atlasWrapBlock.js";
+import { declareDerivativeCheck } from "./derivatives.js";
 import { addInput, addOutput, blockFeeding, PortType } from "./ports.js";
 import { ShaderBlock } from "./shaderBlock.js";
 
 const DEFINES = MIP_METHODS.map((method) => `ATLAS_MIP_${method.toUpperCase()}`);
-
-const SAMPLING = `
-#define DISABLE_UNIFORMITY_ANALYSIS
-vec4 atlasAlbedo;
-vec4 atlasNormal;
-
-// The level for coordinates that change by dx and dy from pixel to pixel. An explicit level is never anisotropic.
-float atlasLevel(vec2 dx, vec2 dy) {
-    float major = max(max(dot(dx, dx), dot(dy, dy)), 1e-20);
-#if defined(ATLAS_MIP_BRANCH) || defined(ATLAS_MIP_GRADIENT)
-    float area = dx.x * dy.y - dx.y * dy.x;
-    major = max(area * area / major, major / ($atlasMips.y * $atlasMips.y));
-#endif
-    return 0.5 * log2(major * $atlasGrid.w * $atlasGrid.w);
-}
-
-// Whether a value differs anywhere in the four pixels that share a mip level. One derivative misses the pixel diagonally opposite.
-bool atlasIsBroken(float value) {
-    float change = fwidth(value);
-    return change + fwidth(change) > 0.0;
-}
-
-// Reads a tile into atlasAlbedo and atlasNormal. isBroken says that a neighbouring pixel reads another tile or scale.
-void atlasRead(vec2 uv, vec2 dx, vec2 dy, float level, float tile, bool isBroken) {
-#ifdef ATLAS
-    vec2 at = atlasWrap(uv, tile);
-    float lod = level;
-#if defined(ATLAS_MIP_BRANCH) || defined(ATLAS_MIP_GRADIENT)
-    vec2 room = 0.5 - abs(fract(uv) - 0.5);
-#ifndef ATLAS_COLUMNS
-    room.x = 1e6;
-#endif
-#endif
-#ifdef ATLAS_MIP_GRADIENT
-    // Shortened to stay within the last level and, at a seam, within the gutter.
-    float last = exp2($atlasMips.x) / $atlasGrid.w;
-    float reach = max(length(dx), length(dy));
-    float shrink = min(min(exp2($atlasMips.x - level), 1.0), max(min(room.x, room.y), last) / max(reach, 1e-10));
-    atlasAlbedo = textureGrad(atlasAlbedoHeight, at, dx * $atlasTile.xy * shrink, dy * $atlasTile.xy * shrink);
-    atlasNormal = textureGrad(atlasNormalRoughness, at, dx * $atlasTile.xy * shrink, dy * $atlasTile.xy * shrink);
-#else
-#ifdef ATLAS_MIP_BRANCH
-    vec2 spare = room - 1.25 * (abs(dx) + abs(dy));
-    if (!isBroken && min(spare.x, spare.y) > 0.0 && level < $atlasMips.x - 0.2) {
-        atlasAlbedo = texture(atlasAlbedoHeight, at);
-        atlasNormal = texture(atlasNormalRoughness, at);
-        return;
-    }
-#endif
-#ifdef ATLAS_MIP_LOOKUP
-    float found = texture(atlasLevelLookup, uv).x * ${float(255 / LOOKUP_BYTES_PER_LEVEL)};
-    if (!isBroken) {
-        lod = found;
-    }
-#endif
-    atlasAlbedo = textureLod(atlasAlbedoHeight, at, min(lod, $atlasMips.x));
-    atlasNormal = textureLod(atlasNormalRoughness, at, min(lod, $atlasMips.x));
-#endif
-#else
-    atlasAlbedo = vec4(0.5);
-    atlasNormal = vec4(0.5);
-#endif
-}`;
 
 /** Samples the tile of an `AtlasWrapBlock` at the mip level that the hardware would choose for a texture of its own. */
 export class AtlasMipBlock extends ShaderBlock {
@@ -142,13 +81,14 @@ export class AtlasMipBlock extends ShaderBlock {
         shader.uniforms({ atlasMips: "vec2" });
         shader.textures("defined(ATLAS)", "atlasAlbedoHeight", "atlasNormalRoughness");
         shader.textures("defined(ATLAS) && defined(ATLAS_MIP_LOOKUP)", "atlasLevelLookup");
-        shader.functions("atlasRead", SAMPLING);
+        declareDerivativeCheck(shader);
+        shader.functions("atlasRead", ATLAS_READS);
         if (!this.outputs.some((port) => port !== this.sampler && port.hasEndpoints)) return;
 
         const [uv, tile] = [shader.freeName("atlasCoordinates"), shader.freeName("atlasIndex")];
         shader.code(`vec2 ${uv} = ${wrap?._coordinates};\nfloat ${tile} = ${wrap?._index};`);
         const level = shader.output(this.level, `atlasLevel(dFdx(${uv}), dFdy(${uv}))`);
-        shader.code(`atlasRead(${uv}, dFdx(${uv}), dFdy(${uv}), ${level}, ${tile}, atlasIsBroken(${tile}));`);
+        shader.code(`atlasReadOnce(${uv}, ${level}, ${tile});`);
         shader.output(this.albedo, "atlasAlbedo.rgb");
         shader.output(this.height, "atlasAlbedo.a");
         shader.output(this.roughness, "atlasNormal.b");

@@ -18,13 +18,14 @@ vec4 blockTexel(int row) {
     return texelFetch(terrainPalette, ivec2(blockPart.x, row), 0);
 }
 
-void readBlockFace(vec2 bytes, vec3 cell, float cellSize) {
+// cell is the position in blocks. cellOnFace is the same, but with multisampling it never lies beyond the face's edges.
+void readBlockFace(vec2 bytes, vec3 cell, vec3 cellOnFace, float cellSize) {
     float face = floor(bytes.y / ${float(FACE_STEP)});
     float axis = floor(0.5 * face);
     float light = clamp((bytes.y - face * ${float(FACE_STEP)}) / ${float(3 * LIGHT_STEP)} - 0.3333, 0.0, 1.0);
     blockFacing = (2.0 * face - 4.0 * axis - 1.0) * max(1.0 - abs(vec3(0.0, 1.0, 2.0) - axis), vec3(0.0));
     blockPart = ivec2(int(bytes.x + 0.5), int(1.5 - blockFacing.y));
-    vec3 inside = cell - 0.5 * blockFacing;
+    vec3 inside = cellOnFace - 0.5 * blockFacing;
     // Where blocks are small on screen, the sides of their steps would stripe a slope, so they are lit and coloured more as its top is.
     float metresPerPixel = min(length(dFdx(cell)), length(dFdy(cell))) * cellSize;
     float far = smoothstep(0.015, 0.14, metresPerPixel);
@@ -32,7 +33,7 @@ void readBlockFace(vec2 bytes, vec3 cell, float cellSize) {
     light = mix(light, 1.0, 0.8 * smoothstep(0.05, 0.25, metresPerPixel));
     blockOcclusion = mix(0.4, 1.0, light);
     blockFacing = normalize(blockFacing + vec3(0.0, side * (0.15 + 0.6 * far), 0.0));
-    float blur = 0.06 + abs(dFdx(inside.y)) + abs(dFdy(inside.y));
+    float blur = 0.06 + abs(dFdx(cell.y)) + abs(dFdy(cell.y));
     float edge = 0.62 - far;
     blockFringe = smoothstep(edge - blur, edge + blur, fract(inside.y)) * blockTexel(${PALETTE_ROW.fringe}).a * side;
     // Each block has a shade of its own, and its corners are dark in the sun too, which keeps a slope of them readable.
@@ -47,7 +48,9 @@ void readBlockFace(vec2 bytes, vec3 cell, float cellSize) {
 export function declareBlockFace(shader: ShaderWriter, position: string): string {
     shader.uniforms({ terrainRanges: "vec4", terrainSpan: "vec3" });
     shader.attributes("TERRAIN_BLOCKS", [BLOCK_ATTRIBUTE]);
+    shader.centroidVarying("TERRAIN_BLOCKS", "position", "vec3");
     shader.textures("defined(TERRAIN_BLOCKS)", "terrainPalette");
     shader.functions("readBlockFace", BLOCK_FACE);
-    return `readBlockFace(${BLOCK_ATTRIBUTE}At.zw * 255.0, ${position} * $terrainRanges.w, $terrainSpan.x / $terrainRanges.w);`;
+    const cells = `${position} * $terrainRanges.w, positionAt * $terrainRanges.w`;
+    return `readBlockFace(${BLOCK_ATTRIBUTE}At.zw * 255.0, ${cells}, $terrainSpan.x / $terrainRanges.w);`;
 }

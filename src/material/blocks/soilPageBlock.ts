@@ -39,7 +39,7 @@ export class SoilPageBlock extends ShaderBlock {
 
     protected override _write(shader: ShaderWriter): void {
         shader.uniforms({ soilPageFrame: "vec4" });
-        shader.textures("defined(TERRAIN_SOIL_PAGE)", "soilCellPage", "soilTintPage");
+        shader.textures("defined(TERRAIN_SOIL_PAGE)", "soilPage");
         shader.attributes("TERRAIN_SOIL_VERTICES", MESH_ATTRIBUTES.near);
         const [ids, weights] = [shader.output(this.ids, "vec3(0.0)"), shader.output(this.weights, "vec3(1.0, 0.0, 0.0)")];
         const tint = shader.output(this.tint, "vec3(1.0)");
@@ -51,21 +51,21 @@ export class SoilPageBlock extends ShaderBlock {
             ivec2 soilCell = ivec2(soilAt) * ivec2(2, 1);
             vec2 soilPart = fract(soilAt);
             vec4 soilCorners = vec4(1.0 - soilPart.x, soilPart.x, 1.0 - soilPart.x, soilPart.x) * vec4(vec2(1.0 - soilPart.y), soilPart.yy) / 63.0;
-            vec4 soilFirst = texelFetch(soilCellPage, soilCell, 0) * 63.75 + 0.125;
-            vec4 soilSecond = texelFetch(soilCellPage, soilCell + ivec2(1, 0), 0) * 63.75 + 0.125;
+            vec4 soilFirst = texelFetch(soilPage, soilCell, 0) * 63.75 + 0.125;
+            vec4 soilSecond = texelFetch(soilPage, soilCell + ivec2(1, 0), 0) * 63.75 + 0.125;
             vec2 soilShares = vec2(dot(floor(soilFirst), soilCorners), dot(floor(soilSecond), soilCorners));
             vec4 soilDigits = vec4(1.0, 4.0, 16.0, 64.0);
             vec2 soilBytes = vec2(dot(floor(4.0 * fract(soilFirst)), soilDigits), dot(floor(4.0 * fract(soilSecond)), soilDigits));
             vec2 soilHigh = floor(soilBytes / 32.0);
             ${ids} = vec3(soilBytes - 32.0 * soilHigh, soilHigh.x + 8.0 * soilHigh.y);
             ${weights} = vec3(soilShares, 1.0 - soilShares.x - soilShares.y);
-            ${tint} = textureLod(soilTintPage, soilSpot, 0.0).rgb * 1.9922;
+            ${tint} = texture(soilPage, (soilAt + 0.5 + vec2(${float(2 * TEXELS)}, 0.0)) / vec2(${float(3 * TEXELS)}, ${float(TEXELS)})).rgb * 1.9922;
         }
         #endif
         #ifdef TERRAIN_SOIL_VERTICES
         ${ids} = terrainSoilsAt.xyz * 255.0;
         ${weights} = vec3(terrainSoilsAt.w, terrainTintAt.w, 1.0 - terrainSoilsAt.w - terrainTintAt.w);
-        ${tint} = terrainTintAt.rgb * 1.9922;
+        ${tint} = max(terrainTintAt.rgb, vec3(0.0)) * 1.9922;
         #endif
         #ifdef TERRAIN_BLOCKS
         {
@@ -83,8 +83,7 @@ export class SoilPageBlock extends ShaderBlock {
         const soil = chunk?.soil;
         if (!soil) return;
         const { page, textures } = soil;
-        effect.setTexture("soilCellPage", textures.cells);
-        effect.setTexture("soilTintPage", textures.tint);
+        effect.setTexture("soilPage", textures.soils);
         bindPageFrame(effect, "soilPageFrame", chunk.data, page);
     }
 }

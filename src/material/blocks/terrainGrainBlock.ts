@@ -2,27 +2,44 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
+import { GRAIN_LAYER } from "../../core/soil/grainLayers.js";
 import { shadingOf } from "../chunkShading.js";
 import { signed } from "../shaderDialect.js";
 import type { ShaderWriter } from "../shaderWriter.js";
+import { declareGrainReads } from "./grainReads.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
-import { forEachProjection, PROJECTIONS } from "./projections.js";
+import { PROJECTIONS } from "./projections.js";
 import { ShaderBlock } from "./shaderBlock.js";
 
 /** The tile is 96 m, which divides the tiling period. */
 const GRAIN = `
 #ifdef TERRAIN_GRAIN
-#define DISABLE_UNIFORMITY_ANALYSIS
-// The lean, and what to multiply the albedo by.
-vec4 terrainGrain(vec3 place, vec3 facing, float grain) {
-    vec4 sum = vec4(0.0, 0.0, 0.0, 1.0);
+// The lean, and what to add to the albedo's factor.
+vec4 grainOfProjection(vec4 bytes, vec3 axis, float grain) {
+    vec4 texel = ${signed("bytes")};
     float crags = max(grain, 0.0);
     float mottling = max(-grain, 0.0);
-    ${forEachProjection(
-        "facing",
-        `vec4 texel = ${signed("texture(terrainFarGrain, vec2(dot(place, across), dot(place, up)) / 96.0)")};
-        sum += share * vec4((1.3 * crags + 0.3 * mottling) * (texel.x * across + texel.y * up), 0.9 * crags * texel.z + 0.36 * mottling * texel.w);`,
-    )}
+    return vec4((1.3 * crags + 0.3 * mottling) * unprojected(texel.xy, axis), 0.9 * crags * texel.z + 0.36 * mottling * texel.w);
+}
+
+// The lean, and what to multiply the albedo by. It takes derivatives, so it must be called in no branch.
+vec4 terrainGrain(vec3 place, vec3 facing, float grain) {
+    vec3 spot = place / 96.0;
+    vec3 dx = dFdx(spot);
+    vec3 dy = dFdy(spot);
+    vec3 shares = projectionShares(facing);
+    vec3 axis = strongestProjection(shares);
+    vec4 bytes = grainReadUniformly(projected(spot, axis), projected(dx, axis), projected(dy, axis), ${GRAIN_LAYER.far});
+    vec4 sum = vec4(0.0, 0.0, 0.0, 1.0);
+    for (int projection = 0; projection < 3; projection++) {
+        sum += dot(shares, axis) * grainOfProjection(bytes, axis, grain);
+        shares *= 1.0 - axis;
+        if (shares.x + shares.y + shares.z <= 0.0) {
+            break;
+        }
+        axis = strongestProjection(shares);
+        bytes = grainRead(projected(spot, axis), projected(dx, axis), projected(dy, axis), ${GRAIN_LAYER.far});
+    }
     return sum;
 }
 #endif`;
@@ -52,7 +69,7 @@ export class TerrainGrainBlock extends ShaderBlock {
     }
 
     protected override _write(shader: ShaderWriter): void {
-        shader.textures("defined(TERRAIN_GRAIN)", "terrainFarGrain");
+        declareGrainReads(shader);
         shader.functions("projections", PROJECTIONS);
         shader.functions("terrainGrain", GRAIN);
         const albedo = shader.output(this.grainedAlbedo, valueOf(this.albedo));
@@ -68,7 +85,7 @@ export class TerrainGrainBlock extends ShaderBlock {
 
     protected override _bindDraw(effect: Effect, mesh: AbstractMesh): void {
         const textures = shadingOf(mesh)?.terrain.atlas._textures;
-        if (textures) effect.setTexture("terrainFarGrain", textures.farGrain);
+        if (textures) effect.setTexture("terrainGrains", textures.grains);
     }
 }
 

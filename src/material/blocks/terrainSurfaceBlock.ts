@@ -116,7 +116,8 @@ export class TerrainSurfaceBlock extends ShaderBlock {
                 ${facing} = -${facing};
                 ${sky} = ${facing};
             }
-            ${color} = terrainColorAt.rgb;
+            // Rounding can take an interpolated 0 below 0, and the power of that is no number.
+            ${color} = max(terrainColorAt.rgb, vec3(0.0));
             ${occlusion} = mix(1.0, terrainColorAt.a, $terrainRanges.z);
             ${grain} = ${signed("terrainNormalAt.w")};
             #endif

@@ -1,3 +1,4 @@
+import { GRAIN_LAYER } from "../grainLayers.js";
 import { paintDetail } from "./detail.js";
 import { fractalNoise, resize } from "./field.js";
 import { paintSoil } from "./paintSoil.js";
@@ -6,16 +7,26 @@ import { paintingSize } from "./size.js";
 /** Bytes for each unit of noise, which is about one deviation. */
 const MOTTLING_CONTRAST = 30;
 
-/** Tiling textures with a mean of 128 that stand in for detail which pages and soils are too coarse to hold. */
-export interface Grain {
-    size: number;
-    /** RGBA, for tens of metres: the lean of crags along columns and rows, their shade, and the mottling of plants. */
-    far: Uint8Array;
-    /** Grey, of half the size, for half a metre. */
-    close: Uint8Array;
+/** The RGBA bytes of each `GRAIN_LAYER`, one layer after the other. */
+export function paintGrain(size: number): Uint8Array {
+    const layerBytes = 4 * size * size;
+    const layers = new Uint8Array(GRAIN_LAYER.count * layerBytes);
+    layers.set(paintFarGrain(size), GRAIN_LAYER.far * layerBytes);
+    layers.set(paintCloseGrain(size), GRAIN_LAYER.close * layerBytes);
+    return layers;
 }
 
-export function paintGrain(size: number): Grain {
+function paintCloseGrain(size: number): Uint8Array {
+    const half = size / 2;
+    const detail = paintDetail(half);
+    const pixels = new Uint8Array(4 * size * size);
+    for (let row = 0; row < size; row++) {
+        for (let column = 0; column < size; column++) pixels[4 * (row * size + column)] = detail[(row % half) * half + (column % half)];
+    }
+    return pixels;
+}
+
+function paintFarGrain(size: number): Uint8Array {
     const { albedoHeight, normalRoughness: far } = paintSoil("rock", size);
     const mottling = resize(fractalNoise(paintingSize(size), { columns: 16, gain: 0.95 }, 21), size);
     const mean = albedoHeight.reduce((sum, value, at) => (at % 4 === 1 ? sum + value : sum), 0) / mottling.length;
@@ -24,5 +35,5 @@ export function paintGrain(size: number): Grain {
         clamped[4 * texel + 2] = (128 * albedoHeight[4 * texel + 1]) / mean;
         clamped[4 * texel + 3] = 128 + mottling[texel] * MOTTLING_CONTRAST;
     }
-    return { size, far, close: paintDetail(size / 2) };
+    return far;
 }
