@@ -29,17 +29,22 @@ export function countCores(): number {
 export function startThread(script: string): Thread {
     if (IS_NODE) return startNodeThread(script);
     const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+    // Safari reads the blob after the constructor has returned, so the URL stays until the worker has answered or ended.
+    const revoke = (): void => URL.revokeObjectURL(url);
     try {
-        const advice = "a Content Security Policy must allow `worker-src blob:`, or else set workersUrl";
-        return Object.assign(new Worker(url, { name: "terrain" }), { advice });
-    } finally {
-        URL.revokeObjectURL(url);
+        const worker = new Worker(url, { name: "terrain" });
+        for (const type of ["message", "error"]) worker.addEventListener(type, revoke, { once: true });
+        return Object.assign(worker, {
+            advice: "a Content Security Policy must allow `worker-src blob:`, or else set workersUrl",
+            terminate(): void {
+                Worker.prototype.terminate.call(worker);
+                revoke();
+            },
+        });
+    } catch (error) {
+        revoke();
+        throw error;
     }
-}
-
-export function startFileThread(url: string): Thread {
-    const advice = `${url} must be that file of this version's dist/worker-files, and a Content Security Policy must allow it`;
-    return Object.assign(new Worker(url, { name: "terrain" }), { advice });
 }
 
 function startNodeThread(script: string): Thread {

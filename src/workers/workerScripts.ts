@@ -1,8 +1,5 @@
 // Where a worker's code comes from: text that the library embeds, or a file that the site hosts.
-import { describe } from "../core/settings.js";
-import { TerrainError } from "../core/terrainError.js";
-import stamp from "./embedded/stamp.js";
-import { IS_NODE, startFileThread, startThread, type Thread } from "./threads.js";
+import { IS_NODE, startThread, type Thread } from "./threads.js";
 
 export interface WorkerOptions {
     /**
@@ -37,23 +34,9 @@ export function usesFiles({ workersUrl }: WorkerOptions): boolean {
 /** `prelude` runs before an embedded script. */
 export async function loadWorkerAsync(name: WorkerName, options: WorkerOptions, prelude = ""): Promise<() => Thread> {
     if (usesFiles(options)) {
-        const url = fileOf(name, options.workersUrl);
-        return () => startFileThread(url);
+        const { findWorkerFile } = await import("./workerFiles.js");
+        return findWorkerFile(name, options.workersUrl);
     }
     const text = prelude + (await EMBEDDED[name]()).default;
     return () => startThread(text);
-}
-
-/** The stamp in its name makes a stale copy fail to load, where it would otherwise misread its jobs. */
-function fileOf(name: WorkerName, workersUrl: unknown): string {
-    const text: unknown = (workersUrl as URL | null)?.href ?? workersUrl;
-    const folder =
-        typeof text === "string" &&
-        URL.canParse(text, location.href) &&
-        new URL(text, globalThis.document?.baseURI ?? location.href);
-    // Browsers start no worker from another origin.
-    if (!folder || folder.origin !== location.origin)
-        throw new TerrainError(`workersUrl must be the URL of a folder on the page's own origin; got ${describe(text)}.`);
-    folder.pathname = folder.pathname.replace(/\/?$/, `/${name}.${stamp}.js`);
-    return folder.href;
 }
