@@ -33,6 +33,7 @@ for (const file of embedded.filter((file) => file !== "stamp.js"))
 const workers = await build({
     entryPoints: ["src/workers/*.worker.ts"],
     bundle: true,
+    loader: { ".wasm": "binary" },
     outdir: "dist",
     write: false,
     metafile: true,
@@ -42,7 +43,9 @@ const folders = Object.keys({ ...workers.metafile.inputs, ...command.metafile.in
 );
 const notices = [...new Set(folders.filter(Boolean))].sort().map((folder) => {
     const { name, version, license, author } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
-    const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+    // jSquash keeps the licence of the C library that it wraps in codec/.
+    const files = readdirSync(folder, { recursive: true }).sort();
+    const texts = files.filter((file) => /^(codec[/\\])?(licen[cs]e|notice)/i.test(file));
     const body = texts.map((file) => readFileSync(`${folder}/${file}`, "utf8").trim()).join("\n\n");
     const stand = `By ${author?.name ?? author ?? "its authors"}. It ships no licence file; see another ${license} package here for the terms.`;
     return `${name} ${version} (${license})\n\n${body || stand}`;

@@ -14,6 +14,7 @@ const { outputFiles } = await build({
     minify: true,
     format: "iife",
     target: "es2022",
+    loader: { ".wasm": "binary" },
     outdir: folder,
     write: false,
 });

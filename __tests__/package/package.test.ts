@@ -20,6 +20,7 @@ const VITE = resolve("node_modules/vite/bin/vite.js");
 const ICON = '<!doctype html><link rel="icon" href="data:,">';
 const JPEG = [...encodeJpeg({ width: 16, height: 16, data: new Uint8Array(1024).fill(40) }, 100).data];
 const PNG = [...encodePng({ width: 16, height: 16, data: new Uint8Array(256).fill(40), channels: 1 })];
+const WEBP = [...readFileSync("__tests__/formats/pictures/lossy.webp")];
 const HEIGHTS = { file: 40, function: 12, module: 23, worker: 34 };
 const { PACKAGE_FROM: from, PACKAGE_BABYLON: babylon } = process.env;
 
@@ -144,8 +145,9 @@ test("publint passes, and the types resolve", async () => {
 test("the licences ship", () => {
     expect(readFileSync(`${INSTALLED}/LICENSE`, "utf8")).toContain("Permission is hereby granted");
     const notices = readFileSync(`${INSTALLED}/dist/THIRD-PARTY-NOTICES.txt`, "utf8");
-    for (const name of ["comlink", "delatin", "fast-png", "fflate", "geotiff", "meshoptimizer"])
+    for (const name of ["comlink", "delatin", "fast-png", "fflate", "geotiff", "meshoptimizer", "@jsquash/jpeg", "@jsquash/webp"])
         expect(notices).toMatch(new RegExp(`^${name} [\\d.]+ \\(`, "m"));
+    expect(notices).toContain("Independent JPEG Group");
 });
 
 async function expectShadows(measure) {
@@ -189,7 +191,7 @@ describe("from a script tag", () => {
     });
 
     const attempt = (name, options) =>
-        session.run(async (args) => (await import("/policy.js")).attemptAsync(...args), [name, options, { JPEG, PNG }]);
+        session.run(async (args) => (await import("/policy.js")).attemptAsync(...args), [name, options, { JPEG, PNG, WEBP }]);
 
     test("the oldest Babylon of the peer range draws shadows on both engines", async () => {
         await openSiteAsync("tag");
@@ -204,7 +206,7 @@ describe("from a script tag", () => {
         await openSiteAsync("tag", WITH_WASM);
         const started = new Set();
         session.page.on("worker", (worker) => started.add(/\/workers\/(\w+)\.\w+\.js$/.exec(worker.url())?.[1] ?? worker.url()));
-        for (const name of ["heightmap", "tools", "atlas", "module", "voxels", "offsets", "tiles"])
+        for (const name of ["heightmap", "tools", "atlas", "jpegSoil", "webpSoil", "module", "voxels", "offsets", "tiles"])
             expect([name, await attempt(name, { workersUrl: "workers" })]).toEqual([name, "done"]);
         // These two are opened by the line that opens the JPEG decoder.
         const shipped = readdirSync(`${HOME}/tag/workers`).map((file) => file.split(".")[0]);
@@ -218,7 +220,7 @@ describe("from a script tag", () => {
         expect(session.problems).toEqual([]);
         expect(await attempt("heightmap", {})).toMatch(/^TerrainError: .*worker-src blob:.*workersUrl/);
         expect(await attempt("function", { workersUrl })).toMatch(/^TerrainError: .*give heightModule or createWorker/);
-        for (const name of ["offsets", "tiles"])
+        for (const name of ["offsets", "tiles", "jpegSoil", "webpSoil"])
             expect(await attempt(name, { workersUrl })).toMatch(/^TerrainError: .*must allow 'wasm-unsafe-eval'/);
         expect(await attempt("module", { workersUrl: "stale" })).toMatch(/^TerrainError: .*\/stale\/procedural\.\w+\.js must be/);
         for (const wrong of [session.origin, null, 3])

@@ -1,10 +1,13 @@
-import { expose } from "comlink";
+import { expose, wrap } from "comlink";
+import { detectImageFormat } from "../core/formats/imageFormat.js";
+import { checkImageSize } from "../core/formats/imageSize.js";
 import { readPngPixels } from "../core/formats/png.js";
 import type { AtlasLayout } from "../core/soil/atlasLayout.js";
 import { buildAtlasTile, type AtlasTile } from "../core/soil/atlasTile.js";
 import type { BuiltInSoilName } from "../core/soil/builtIn/catalog.js";
 import { packSoil, toRgba, type RgbaImage } from "../core/soil/soilImages.js";
 import { TerrainError } from "../core/terrainError.js";
+import type { DecodeImage } from "./imageDecoders.js";
 import { moved } from "./messages.js";
 import { paintAtSize, paintingApi } from "./paintSoils.js";
 
@@ -25,32 +28,24 @@ export type SoilRecipe =
           invertNormalY: boolean;
       };
 
-const PNG_SIGNATURE = [0x89, 0x50, 0x4e, 0x47];
-const MAX_IMAGE_SIDE = 16384;
+let decodeElsewhere: DecodeImage;
 
-function checkSize(columns: number, rows: number): void {
-    if (Math.max(columns, rows) > MAX_IMAGE_SIDE)
-        throw new Error(`it is ${columns} × ${rows}, and the limit is ${MAX_IMAGE_SIDE} a side`);
-}
-
-/** A canvas would multiply colour by alpha, which ruins maps that keep data there; so PNG, the format for those, is read by us. */
+/** No canvas is used: it multiplies colour by alpha, and a browser that resists fingerprinting fills it with noise. */
 async function decodeAsync({ bytes, label }: ImageFile): Promise<RgbaImage> {
     try {
-        if (PNG_SIGNATURE.every((byte, at) => bytes[at] === byte)) return toRgba(readPngPixels(bytes, label, checkSize));
-        if (typeof createImageBitmap === "undefined") throw new Error("outside a browser it must be a PNG");
-        const bitmap = await createImageBitmap(new Blob([bytes as BlobPart]), { colorSpaceConversion: "none" });
-        const { width: columns, height: rows } = bitmap;
-        checkSize(columns, rows);
-        const context = new OffscreenCanvas(columns, rows).getContext("2d", { willReadFrequently: true })!;
-        context.drawImage(bitmap, 0, 0);
-        bitmap.close();
-        return { data: new Uint8Array(context.getImageData(0, 0, columns, rows).data.buffer), columns, rows };
+        const format = detectImageFormat(bytes);
+        if (format === "png") return toRgba(readPngPixels(bytes, label, checkImageSize));
+        return await decodeElsewhere(format, bytes);
     } catch (error) {
         throw TerrainError.From(error, `Could not decode ${label}`);
     }
 }
 
 const api = {
+    connectDecoders(port: MessagePort): void {
+        decodeElsewhere = wrap<DecodeImage>(port);
+    },
+
     async buildTile(recipe: SoilRecipe, layout: AtlasLayout, withRoughness: boolean): Promise<AtlasTile> {
         if ("builtIn" in recipe) return paintingApi.buildTile(recipe, layout, withRoughness);
         const { albedo, normal, height, roughness, invertNormalY } = recipe;

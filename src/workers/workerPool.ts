@@ -2,6 +2,7 @@ import { wrap, type Endpoint, type Remote } from "comlink";
 import { TerrainError } from "../core/terrainError.js";
 import { TransientError } from "../core/tree/retries.js";
 import type { ProgressMessage } from "./messages.js";
+import type { SoilWorker } from "./soil.worker.js";
 import { countCores, type Thread } from "./threads.js";
 import { loadWorkerAsync, type WorkerName, type WorkerOptions } from "./workerScripts.js";
 
@@ -198,14 +199,19 @@ export interface PoolOwner extends WorkerOptions {
     signal: AbortSignal;
 }
 
-/** Opens a pool on one of the library's workers. */
+/** Opens a pool on one of the library's workers. Soil workers are also given the way to the image decoders. */
 export async function openPoolAsync<Api>(
     name: WorkerName,
     owner: PoolOwner,
     size?: number,
     jobsPerThread?: number,
 ): Promise<WorkerPool<Api>> {
-    return new WorkerPool<Api>({ start: await loadWorkerAsync(name, owner), signal: owner.signal, size, jobsPerThread });
+    const start = await loadWorkerAsync(name, owner);
+    const setUp = async (worker: unknown): Promise<void> => {
+        const { connectImageDecodersAsync } = await import("./imageDecoders.js");
+        await connectImageDecodersAsync(worker as Remote<SoilWorker>, owner);
+    };
+    return new WorkerPool<Api>({ start, setUp: name === "soil" ? setUp : undefined, signal: owner.signal, size, jobsPerThread });
 }
 
 /** Starts a worker for one job. */

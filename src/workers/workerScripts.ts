@@ -16,6 +16,7 @@ const EMBEDDED = {
     heightmap: () => import("./embedded/heightmap.js"),
     hierarchy: () => import("./embedded/hierarchy.js"),
     jpeg: () => import("./embedded/jpeg.js"),
+    jpegImage: () => import("./embedded/jpegImage.js"),
     mesh: () => import("./embedded/mesh.js"),
     painter: () => import("./embedded/painter.js"),
     procedural: () => import("./embedded/procedural.js"),
@@ -23,6 +24,7 @@ const EMBEDDED = {
     sweep: () => import("./embedded/sweep.js"),
     tiles: () => import("./embedded/tiles.js"),
     voxel: () => import("./embedded/voxel.js"),
+    webpImage: () => import("./embedded/webpImage.js"),
 };
 
 export type WorkerName = keyof typeof EMBEDDED;

@@ -4,6 +4,8 @@ const { Color3, DirectionalLight, Engine, FreeCamera, Scene, Vector3 } = BABYLON
 
 const SIZE = { width: 16, maxHeight: 255 };
 const urlOf = (bytes) => URL.createObjectURL(new Blob([new Uint8Array(bytes)]));
+const makeImageAtlasAsync = (bytes, scene, options) =>
+    SoilAtlas.CreateAsync([{ name: "image", albedo: urlOf(bytes) }], scene, { soilTextureSize: 32, ...options });
 
 const ATTEMPTS = {
     async heightmap({ create, scene, JPEG }) {
@@ -21,6 +23,8 @@ const ATTEMPTS = {
         await TerrainSystem.ParseAsync(terrain.serialize(), scene, "", options);
     },
     atlas: ({ scene, options }) => SoilAtlas.CreateAsync(DEFAULT_SOILS, scene, { soilTextureSize: 32, ...options }),
+    jpegSoil: ({ scene, options, JPEG }) => makeImageAtlasAsync(JPEG, scene, options),
+    webpSoil: ({ scene, options, WEBP }) => makeImageAtlasAsync(WEBP, scene, options),
     function: ({ create }) => create(new ProceduralSource({ width: 16, height: () => 1 })),
     module: ({ create }) => create(new ProceduralSource({ width: 16, heightModule: "heights.js" })),
     voxels: ({ create }) => create(new VoxelSource({ viewDistance: 16, chunkSize: 16, minY: 0, maxY: 16 })),

@@ -1,0 +1,24 @@
+// A soil worker reads PNG itself, and asks the main thread to have any other image decoded. So a game downloads a decoder only
+// when it has such a file.
+import { expose, transfer, type Remote } from "comlink";
+import type { RgbaImage } from "../core/soil/soilImages.js";
+import { moved } from "./messages.js";
+import type { ImageDecoderWorker } from "./serveImageDecoder.js";
+import type { SoilWorker } from "./soil.worker.js";
+import { runOnceAsync, type PoolOwner } from "./workerPool.js";
+
+export type DecodeImage = (format: "jpeg" | "webp", bytes: Uint8Array) => Promise<RgbaImage>;
+
+/** Each image gets a new worker, since WebAssembly never gives memory back. */
+export function connectImageDecodersAsync(soilWorker: Remote<SoilWorker>, owner: PoolOwner): Promise<void> {
+    const decode: DecodeImage = async (format, bytes) => {
+        const run = (worker: Remote<ImageDecoderWorker>): Promise<RgbaImage> => worker.decode(moved(bytes));
+        return moved(await runOnceAsync(`${format}Image`, owner, run));
+    };
+    // Comlink's own `proxy` would leave its port open when the worker ends, and with it keep the owner.
+    owner.signal.throwIfAborted();
+    const { port1, port2 } = new MessageChannel();
+    expose(decode, port1);
+    owner.signal.addEventListener("abort", () => port1.close());
+    return soilWorker.connectDecoders(transfer(port2, [port2]));
+}

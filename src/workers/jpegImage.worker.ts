@@ -1,0 +1,4 @@
+import { decodeJpegImageAsync } from "../core/formats/jpegImage.js";
+import { serveImageDecoder } from "./serveImageDecoder.js";
+
+serveImageDecoder(decodeJpegImageAsync);
