@@ -1,5 +1,6 @@
 import js from "@eslint/js";
 import tseslint from "typescript-eslint";
+import { NEWER_GLOBALS, oldestBrowsersConfig } from "./scripts/oldestBrowsers.js";
 
 const restrict = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
 const deepImportsOnly = {
@@ -43,6 +44,7 @@ export default tseslint.config(
             ],
         },
     },
+    { files: ["src/**/*.ts", "playground/**/*.ts"], ignores: ["src/cli/**"], ...oldestBrowsersConfig },
     {
         files: ["src/core/**/*.ts"],
         rules: {
@@ -50,7 +52,7 @@ export default tseslint.config(
                 { regex: "^@babylonjs/", message: "core/ runs in workers and in Node, without Babylon." },
                 { regex: "\\.\\./(workers|sources|rendering|material|shadows|gameplay)/", message: "Imports run towards core/." },
             ),
-            "no-restricted-globals": ["error", "window", "document"],
+            "no-restricted-globals": ["error", "window", "document", ...NEWER_GLOBALS],
         },
     },
 );

@@ -178,17 +178,14 @@ export class TerrainEditor {
 
     private async _readStampAsync(source: HeightmapSource): Promise<PreparedGrid> {
         if (!this._stamps.has(source)) {
+            const { lifetime } = this.queue;
+            lifetime.throwIfAborted();
             const reading = new AbortController();
-            const context = {
-                signal: AbortSignal.any([this.queue.lifetime, reading.signal]),
-                workersUrl: this._workersUrl,
-                isRightHanded: this._isRightHanded,
-                onProgress() {},
-            };
-            this._stamps.set(
-                source,
-                (await readHeightmapAsync(source.input, source.options, context).finally(() => reading.abort())).grid,
-            );
+            const { signal } = reading;
+            lifetime.addEventListener("abort", () => reading.abort(), { signal });
+            const context = { signal, workersUrl: this._workersUrl, isRightHanded: this._isRightHanded, onProgress() {} };
+            const { grid } = await readHeightmapAsync(source.input, source.options, context).finally(() => reading.abort());
+            this._stamps.set(source, grid);
         }
         return this._stamps.get(source)!;
     }

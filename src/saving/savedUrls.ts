@@ -7,7 +7,8 @@ export function resolveSavedUrl(url: string, rootUrl: string): string {
     if (typeof url !== "string") throw new TerrainError(`The save is damaged: it has ${describe(url)} for a URL.`);
     if (/^built-in:[\w -]+$/.test(url)) return url;
     if (url.startsWith("/") && /^https?:/i.test(rootUrl)) return new URL(url, rootUrl).href;
-    const joined = /^([a-z][\w+.-]*:|[/\\])/i.test(url) || rootUrl === "" ? url : rootUrl.replace(/(?<![/\\])$/, "/") + url;
+    const folder = /[^/\\]$/.test(rootUrl) ? `${rootUrl}/` : rootUrl;
+    const joined = /^([a-z][\w+.-]*:|[/\\])/i.test(url) ? url : folder + url;
     if (!isOnDisk(joined)) return joined;
     const { isAbsolute, relative, resolve, sep } = process.getBuiltinModule("node:path");
     const pathOf = (place: string): string =>

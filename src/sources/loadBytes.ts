@@ -8,7 +8,7 @@ const MAX_FILE_BYTES = 2 ** 32 - 1;
 /** A URL as an error message shows it: without its query or password, which may be secret. */
 export function labelOf(url: string): string {
     if (url.startsWith("data:")) return "the data URL";
-    return `"${isOnDisk(url) ? url : url.replace(/\?.*|(?<=\/\/)[^/?]*@/g, "")}"`;
+    return `"${isOnDisk(url) ? url : url.replace(/\?.*|(\/\/)[^/?]*@/g, "$1")}"`;
 }
 
 export interface ReadOptions {

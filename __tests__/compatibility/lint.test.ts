@@ -1,0 +1,54 @@
+import { expect, test } from "@jest/globals";
+import { Linter } from "eslint";
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { OLDEST_BROWSERS, oldestBrowsersConfig } from "../../scripts/oldestBrowsers.js";
+
+const TOO_NEW = {
+    "a look-behind": "/(?<=a)b/.test(text)",
+    "a look-behind in a string": 'new RegExp("(?<!a)b")',
+    "a newer flag of regular expressions": "/[a]/v.test(text)",
+    "AbortSignal.any": "AbortSignal.any([])",
+    "URL.canParse": "URL.canParse(text)",
+    "URL.parse": "URL.parse(text)",
+    "a static method of the language": "Promise.withResolvers()",
+    "a method of a string": "text.toWellFormed()",
+    "a method of a set": "new Set([1]).union(new Set([2]))",
+    "a method of an iterator": "new Map().keys().toArray()",
+    "a method of a web class": "new Blob([]).bytes()",
+    "a web class": "new ImageDecoder({ type: text, data: new ArrayBuffer(0) })",
+    "a global function": "requestIdleCallback(() => {})",
+};
+const OLD_ENOUGH = ["AbortSignal.timeout(1)", "[1].toSorted()", "structuredClone(text)", "/(?<name>a)(?=b)/.test(text)"];
+const LINES = ["declare const text: string;", ...[...Object.values(TOO_NEW), ...OLD_ENOUGH].map((code) => `void ${code};`)];
+
+/** The lines that ESLint refuses for the browsers' sake, if they were the text of that file. */
+function refusedAs(file) {
+    const flags = ["--stdin", "--stdin-filename", file, "--format", "json"];
+    const { stdout } = spawnSync(process.execPath, ["node_modules/eslint/bin/eslint.js", ...flags], { input: LINES.join("\n") });
+    const [{ messages }] = JSON.parse(String(stdout));
+    const refusals = messages.filter(({ ruleId }) => /^(es-x|tscompat|no-restricted-)/.test(ruleId));
+    return new Set(refusals.map(({ line }) => LINES[line - 1].slice("void ".length, -1)));
+}
+
+test.each(["src/core/terrainError.ts", "playground/createEngine.ts"])(
+    "in %s the linter refuses each kind of thing that the oldest browsers lack, and nothing older",
+    (file) => expect(refusedAs(file)).toEqual(new Set(Object.values(TOO_NEW))),
+);
+
+test("the packages that are bundled into the workers need nothing newer", async () => {
+    // The first rule needs types. What the second finds, esbuild's loader of binaries calls only where it exists.
+    const rules = { ...oldestBrowsersConfig.rules, "tscompat/tscompat": "off", "es-x/no-uint8array-frombase64": "off" };
+    const faultsOf = (script) => new Linter().verify(script, { ...oldestBrowsersConfig, rules }).map(({ message }) => message);
+    expect(faultsOf("URL.canParse(/(?<=a)/)")).toHaveLength(2);
+    for (const file of readdirSync("src/workers/embedded").filter((name) => name !== "stamp.ts")) {
+        const { default: script } = await import(`../../src/workers/embedded/${file}`);
+        expect([file, ...faultsOf(script)]).toEqual([file]);
+    }
+});
+
+test("the docs name the browsers that the linter holds the code to", () => {
+    const { safari, chrome, firefox } = OLDEST_BROWSERS;
+    for (const page of ["README.md", "docs/limits.md"])
+        expect(readFileSync(page, "utf8")).toContain(`Safari ${safari}, Chrome ${chrome} or Firefox ${firefox}`);
+});
