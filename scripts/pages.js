@@ -3,6 +3,7 @@ import { build } from "esbuild";
 import { rm, readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join, normalize } from "node:path";
+import { text } from "node:stream/consumers";
 
 const TYPES = {
     ".js": "text/javascript",
@@ -27,9 +28,16 @@ export async function bundlePage(entry, outdir) {
     });
 }
 
-/** Serves folders by URL prefix on the loopback address. `/` is an empty page that loads `page.js`, unless a folder has an index. */
-export async function serveFolders(folders, headers = {}) {
+/**
+ * Serves folders by URL prefix on the loopback address. `/` is an empty page that loads `page.js`, unless a folder has an index.
+ * `onPost` takes the text of each POST, which is answered when it resolves.
+ */
+export async function serveFolders(folders, headers = {}, onPost = () => {}) {
     const server = createServer(async (request, response) => {
+        if (request.method === "POST") {
+            await onPost(await text(request));
+            return response.end();
+        }
         const path = decodeURIComponent(new URL(request.url, "http://localhost").pathname);
         const prefix = Object.keys(folders).findLast((start) => path.startsWith(start));
         const file = join(folders[prefix], normalize(`/${path.slice(prefix.length) || "index.html"}`));
