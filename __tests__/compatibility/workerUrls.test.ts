@@ -11,12 +11,12 @@ const session = useBrowser({ "/": FOLDER });
 
 test.each(["answers", "fails", "is terminated"])("a worker's blob URL lasts until the worker %s, and no longer", async (end) => {
     const result = await session.run(async (end) => {
-        const { startThread } = await import("/page.js");
+        const { startBlobThread } = await import("/page.js");
         const live = new Set();
         const { createObjectURL, revokeObjectURL } = URL;
         URL.createObjectURL = (blob) => [...live.add(createObjectURL(blob))].at(-1);
         URL.revokeObjectURL = (url) => (live.delete(url), revokeObjectURL(url));
-        const thread = startThread(end === "fails" ? "onmessage = () => { throw 1; }" : "onmessage = () => postMessage(1)");
+        const thread = startBlobThread(end === "fails" ? "onmessage = () => { throw 1; }" : "onmessage = () => postMessage(1)");
         await new Promise((resolve) => setTimeout(resolve, 50));
         const before = live.size;
         if (end === "is terminated") thread.terminate();
@@ -33,13 +33,13 @@ test.each(["answers", "fails", "is terminated"])("a worker's blob URL lasts unti
 
 test("a worker that the browser refuses to make leaves no blob URL", async () => {
     const result = await session.run(async () => {
-        const { startThread } = await import("/page.js");
+        const { startBlobThread } = await import("/page.js");
         let revoked = 0;
         URL.revokeObjectURL = () => revoked++;
         globalThis.Worker = function () {
             throw new Error("refused");
         };
-        const error = await (async () => startThread(""))().catch(String);
+        const error = await (async () => startBlobThread(""))().catch(String);
         return { error, revoked };
     });
     expect(result).toEqual({ error: "Error: refused", revoked: 1 });

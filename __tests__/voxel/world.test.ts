@@ -4,7 +4,7 @@ import { expect, test } from "@jest/globals";
 import { build } from "esbuild";
 import { piecesOf } from "../../src/core/tree/chunkData.js";
 import { TerrainError, TerrainSystem, VoxelSource } from "../../src/index.js";
-import { startThread } from "../../src/workers/threads.js";
+import { startNodeThread } from "../../src/workers/nodeThread.js";
 import { census, countThreads, flushDisposals, pause, useNullScene } from "../support/nullScene.js";
 import { createWorld, drawnTop, GOLD, shownChunks, shownMeshes, STONE, TURF } from "./support.js";
 
@@ -155,7 +155,7 @@ test("no merged block in view covers more than blockPixels, and borders are draw
 async function userWorkerAsync(code) {
     const contents = `import { ServeBlocks } from "./src/worker.ts"; ${code}`;
     const { outputFiles } = await build({ stdin: { contents, resolveDir: "." }, bundle: true, write: false });
-    return { createWorker: () => startThread(outputFiles[0].text) };
+    return { createWorker: () => startNodeThread(outputFiles[0].text) };
 }
 
 const STAIRS = "(x, y, z, { rise }, { seed, step }) => (y < rise * x + seed * step ? 3 : 0)";

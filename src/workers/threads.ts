@@ -1,5 +1,5 @@
-// Starts a worker in a browser or in Node. Node's modules are reached through `process`, not imported, so that bundlers
-// need no setting for them.
+// What a worker is, in a browser or in Node, and how a browser starts one from text. Node's modules are reached through
+// `process`, not imported, so that bundlers need no setting for them.
 
 /** What the pool needs of a worker. */
 export interface Thread {
@@ -15,19 +15,11 @@ export interface Thread {
 
 export const IS_NODE = typeof Worker === "undefined";
 
-/** Gives a Node thread the globals of a browser's worker. */
-const NODE_PRELUDE = `{
-    const { parentPort } = process.getBuiltinModule("node:worker_threads");
-    globalThis.self = globalThis;
-    for (const name of ["postMessage", "addEventListener", "removeEventListener"]) self[name] = parentPort[name].bind(parentPort);
-}`;
-
 export function countCores(): number {
     return IS_NODE ? process.getBuiltinModule("node:os").availableParallelism() : navigator.hardwareConcurrency;
 }
 
-export function startThread(script: string): Thread {
-    if (IS_NODE) return startNodeThread(script);
+export function startBlobThread(script: string): Thread {
     const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
     // Safari reads the blob after the constructor has returned, so the URL stays until the worker has answered or ended.
     const revoke = (): void => URL.revokeObjectURL(url);
@@ -45,23 +37,4 @@ export function startThread(script: string): Thread {
         revoke();
         throw error;
     }
-}
-
-function startNodeThread(script: string): Thread {
-    const threads = process.getBuiltinModule("node:worker_threads");
-    const worker = new threads.Worker(`${NODE_PRELUDE}\n${script}`, { eval: true, execArgv: [] });
-    const listeners = new Map<unknown, string>();
-    const dispatch = (type: string, event: object): void => {
-        for (const [listener, wanted] of listeners) if (wanted === type) (listener as (event: object) => void)(event);
-    };
-    worker.on("message", (data: unknown) => dispatch("message", { data }));
-    worker.on("error", (error: unknown) => dispatch("error", { message: String(error) }));
-    worker.on("exit", (code) => dispatch("error", { message: `it exited with code ${code}` }));
-    return {
-        postMessage: (message, transfer) => worker.postMessage(message, transfer as ArrayBuffer[]),
-        addEventListener: (type, listener) => listeners.set(listener, type),
-        removeEventListener: (_, listener) => listeners.delete(listener),
-        terminate: () => void worker.terminate(),
-        keepAlive: (keep) => (keep ? worker.ref() : worker.unref()),
-    };
 }

@@ -1,5 +1,5 @@
 // Where a worker's code comes from: text that the library embeds, or a file that the site hosts.
-import { IS_NODE, startThread, type Thread } from "./threads.js";
+import { IS_NODE, startBlobThread, type Thread } from "./threads.js";
 
 export interface WorkerOptions {
     /**
@@ -40,5 +40,6 @@ export async function loadWorkerAsync(name: WorkerName, options: WorkerOptions, 
         return findWorkerFile(name, options.workersUrl);
     }
     const text = prelude + (await EMBEDDED[name]()).default;
-    return () => startThread(text);
+    const start = IS_NODE ? (await import("./nodeThread.js")).startNodeThread : startBlobThread;
+    return () => start(text);
 }
