@@ -41,6 +41,10 @@ export default tseslint.config(
                     selector: "CallExpression[callee.property.name='remove'][arguments.length=0]",
                     message: "Removing an observer at once can skip the host's next one. Use Subscriptions, or remove(true).",
                 },
+                {
+                    selector: "MemberExpression[property.name=/^(getImageData|toDataURL|toBlob|convertToBlob)$/]",
+                    message: "A browser that resists fingerprinting fills a canvas with noise. Use a decoder or an encoder.",
+                },
             ],
         },
     },

@@ -12,6 +12,7 @@ import * as T from "../../src/index.js";
 import * as B from "./babylon.js";
 import * as meshes from "./meshes.js";
 import { replay } from "./replay.js";
+import * as shaderHelpers from "./shaderPage.js";
 import * as shadowHelpers from "./shadowPage.js";
 import * as soilHelpers from "./soilPage.js";
 import * as terrains from "./terrains.js";
@@ -192,5 +193,6 @@ Object.assign(globalThis, {
     ...terrains,
     ...meshes,
     ...soilHelpers,
+    ...shaderHelpers,
     ...shadowHelpers,
 });

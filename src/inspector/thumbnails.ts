@@ -3,6 +3,7 @@ import type { AtlasTile } from "../core/soil/atlasTile.js";
 import type { SoilAtlas } from "../material/soilAtlas.js";
 import type { SoilWorker } from "../workers/soil.worker.js";
 import { runOnceAsync } from "../workers/workerPool.js";
+import { toPngUrl } from "./pngUrl.js";
 
 const SIDE = 128;
 const made = new WeakMap<SoilAtlas, string[]>();
@@ -18,17 +19,10 @@ export function thumbnailOf(atlas: SoilAtlas, index: number, signal: AbortSignal
             (tiles) =>
                 made.set(
                     atlas,
-                    tiles.map(({ albedoHeight }) => toUrl(albedoHeight[0], layout.width, layout.height)),
+                    tiles.map(({ albedoHeight }) => toPngUrl(albedoHeight[0], layout.width, layout.height, SIDE)),
                 ),
             () => signal.aborted && made.delete(atlas),
         );
     }
     return made.get(atlas)![index];
-}
-
-function toUrl(pixels: Uint8Array, width: number, height: number): string {
-    const canvas = Object.assign(document.createElement("canvas"), { width: SIDE, height: SIDE });
-    const opaque = Uint8ClampedArray.from(pixels, (byte, at) => (at % 4 === 3 ? 255 : byte));
-    canvas.getContext("2d")!.putImageData(new ImageData(opaque, width, height), (SIDE - width) / 2, (SIDE - height) / 2);
-    return canvas.toDataURL("image/jpeg");
 }

@@ -45,32 +45,40 @@ export class ShaderWriter {
         this._state._samplerDeclaration += "#endif\n";
     }
 
-    /** Hands vertex attributes to the fragment stage, under a define, each as a vec4 whose name is the attribute's with "At" added. */
-    public attributes(define: string, names: readonly string[]): void {
+    /** Declares a vec4 attribute under a define. Returns its name in the vertex stage. */
+    public attribute(define: string, name: string): string {
         const vertex = this._state._vertexState;
-        for (const name of names) {
-            if (!this.centroidVarying(define, name, "vec4")) continue;
+        if (!vertex.attributes.includes(name)) {
             vertex.attributes.push(name);
             const declaration = this.isWgsl ? `attribute ${name}: vec4f;` : `attribute vec4 ${name};`;
             vertex._attributeDeclaration += `#ifdef ${define}\n${declaration}\n#endif\n`;
         }
+        return this.vertexInput(name);
+    }
+
+    /** An attribute's name in the vertex stage. */
+    public vertexInput(name: string): string {
+        return this.isWgsl ? `vertexInputs.${name}` : name;
     }
 
     /**
-     * The same for an attribute that is declared elsewhere. Returns false if it has been handed on before.
+     * Hands a vec4 from the vertex stage to the fragment stage, under a define.
      * With multisampling, a pixel's centre can lie outside its triangle, where an ordinary varying takes a value that no vertex has.
-     * A centroid varying is taken inside the triangle. In return, its derivatives are wrong at the triangle's edges.
+     * This one is taken inside the triangle. In return, its derivatives are wrong at the triangle's edges.
      */
-    public centroidVarying(define: string, attribute: string, type: "vec3" | "vec4"): boolean {
-        const name = `${attribute}At`;
-        if (!this._state._emitVaryingFromString(name, UNIFORM_TYPES[type], define)) return false;
+    public centroidVarying(define: string, name: string, expression: string): void {
+        if (!this._state._emitVaryingFromString(name, PortType.Vector4, define)) return;
         const shared = this._state.sharedData;
-        const declaration = this.isWgsl ? `varying ${name}:` : `varying ${type} ${name};`;
+        const declaration = this.isWgsl ? `varying ${name}:` : `varying vec4 ${name};`;
         for (const stage of ["varyingDeclaration", "varyingDeclarationFragment"] as const)
             shared[stage] = shared[stage].replace(declaration, `centroid ${declaration}`);
-        const transfer = this.isWgsl ? `vertexOutputs.${name} = vertexInputs.${attribute};` : `${name} = ${attribute};`;
+        const transfer = `${this.isWgsl ? "vertexOutputs." : ""}${name} = ${toLanguage(expression, this.isWgsl)};`;
         this._state._vertexState._varyingTransfer += `#ifdef ${define}\n${transfer}\n#endif\n`;
-        return true;
+    }
+
+    /** Hands on attributes as they are, each under its own name with "At" added. */
+    public attributes(define: string, names: readonly string[]): void {
+        for (const name of names) this.centroidVarying(define, `${name}At`, this.attribute(define, name));
     }
 
     /** Adds code that is already in the right language, and declares its own uniforms and textures. */

@@ -47,6 +47,15 @@ export function setReceiverDefines(defines: MaterialDefines, mesh: AbstractMesh,
     set(defines, "TERRAIN_GROUND_MAP", sun >= 0 && baked === "map");
     for (let index = 0; index < MAX_LIGHTS; index++) set(defines, SUN_DEFINES[index], index === sun);
     for (let index = 0; hasCascades && index < 3; index++) set(defines, STOCK_DEFINES[sun][index], false);
+    // Babylon's shadow functions switch off WGSL's uniformity analysis for the whole shader, so they go unless a light needs them.
+    if (hasCascades && !hasStockShadow(defines, mesh)) set(defines, "SHADOWS", false);
+}
+
+function hasStockShadow(defines: MaterialDefines, mesh: AbstractMesh): boolean {
+    for (let index = 0; index < mesh.lightSources.length; index++) {
+        if (defines[STOCK_DEFINES[index]?.[0] ?? `SHADOW${index}`]) return true;
+    }
+    return false;
 }
 
 function set(defines: MaterialDefines, name: string, value: boolean): void {

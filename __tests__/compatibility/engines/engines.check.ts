@@ -1,4 +1,4 @@
-// `npm run check:browsers` runs this, and leaves each picture in .cache/browsers. It is apart from `npm test`, as it needs Debian.
+// `npm run check:platforms` runs this, and leaves each picture in .cache/browsers. It is apart from `npm test`, as it needs Debian.
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { encode } from "fast-png";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";

@@ -18,14 +18,14 @@ vec4 blockTexel(int row) {
     return texelFetch(terrainPalette, ivec2(blockPart.x, row), 0);
 }
 
-// cell is the position in blocks. cellOnFace is the same, but with multisampling it never lies beyond the face's edges.
-void readBlockFace(vec2 bytes, vec3 cell, vec3 cellOnFace, float cellSize) {
-    float face = floor(bytes.y / ${float(FACE_STEP)});
+// cell is the position in blocks. Unlike it, blockPlaceAt never lies beyond the face's edges.
+void readBlockFace(vec3 cell, float cellSize) {
+    float face = floor(blockLookAt.y + 0.5);
     float axis = floor(0.5 * face);
-    float light = clamp((bytes.y - face * ${float(FACE_STEP)}) / ${float(3 * LIGHT_STEP)} - 0.3333, 0.0, 1.0);
+    float light = clamp((blockLookAt.z - face * ${float(FACE_STEP)}) / ${float(3 * LIGHT_STEP)} - 0.3333, 0.0, 1.0);
     blockFacing = (2.0 * face - 4.0 * axis - 1.0) * max(1.0 - abs(vec3(0.0, 1.0, 2.0) - axis), vec3(0.0));
-    blockPart = ivec2(int(bytes.x + 0.5), int(1.5 - blockFacing.y));
-    vec3 inside = cellOnFace - 0.5 * blockFacing;
+    blockPart = ivec2(int(blockLookAt.x + 0.5), int(1.5 - blockFacing.y));
+    vec3 inside = blockPlaceAt.xyz * $terrainRanges.w - 0.5 * blockFacing;
     // Where blocks are small on screen, the sides of their steps would stripe a slope, so they are lit and coloured more as its top is.
     float metresPerPixel = min(length(dFdx(cell)), length(dFdy(cell))) * cellSize;
     float far = smoothstep(0.015, 0.14, metresPerPixel);
@@ -47,10 +47,12 @@ void readBlockFace(vec2 bytes, vec3 cell, vec3 cellOnFace, float cellSize) {
 /** Returns the call that sets the `block…` globals, which is valid under TERRAIN_BLOCKS. `position` is the mesh's attribute. */
 export function declareBlockFace(shader: ShaderWriter, position: string): string {
     shader.uniforms({ terrainRanges: "vec4", terrainSpan: "vec3" });
-    shader.attributes("TERRAIN_BLOCKS", [BLOCK_ATTRIBUTE]);
-    shader.centroidVarying("TERRAIN_BLOCKS", "position", "vec3");
+    const bytes = `(255.0 * ${shader.attribute("TERRAIN_BLOCKS", BLOCK_ATTRIBUTE)})`;
+    // The id, the face, and the byte that holds face and light. The face is decoded for each vertex, so no change of light can alter it.
+    const look = `vec4(${bytes}.z, floor(${bytes}.w / ${float(FACE_STEP)}), ${bytes}.w, 0.0)`;
+    shader.centroidVarying("TERRAIN_BLOCKS", "blockLookAt", look);
+    shader.centroidVarying("TERRAIN_BLOCKS", "blockPlaceAt", `vec4(${shader.vertexInput("position")}, 0.0)`);
     shader.textures("defined(TERRAIN_BLOCKS)", "terrainPalette");
     shader.functions("readBlockFace", BLOCK_FACE);
-    const cells = `${position} * $terrainRanges.w, positionAt * $terrainRanges.w`;
-    return `readBlockFace(${BLOCK_ATTRIBUTE}At.zw * 255.0, ${cells}, $terrainSpan.x / $terrainRanges.w);`;
+    return `readBlockFace(${position} * $terrainRanges.w, $terrainSpan.x / $terrainRanges.w);`;
 }

@@ -21,7 +21,8 @@ function paintCloseGrain(size: number): Uint8Array {
     const detail = paintDetail(half);
     const pixels = new Uint8Array(4 * size * size);
     for (let row = 0; row < size; row++) {
-        for (let column = 0; column < size; column++) pixels[4 * (row * size + column)] = detail[(row % half) * half + (column % half)];
+        for (let column = 0; column < size; column++)
+            pixels[4 * (row * size + column)] = detail[(row % half) * half + (column % half)];
     }
     return pixels;
 }

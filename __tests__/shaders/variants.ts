@@ -1,0 +1,102 @@
+// Collects the fragment shader of every variant that the library generates, as the browser receives it.
+import { readdirSync, readFileSync } from "node:fs";
+
+/** Runs in the page. */
+async function collectVariants(kind) {
+    const shaders = new Set();
+    interceptShaders((text) => {
+        const isFragment = /@fragment|glFragColor|glFragData/.test(text);
+        if (isFragment && /terrainDirection|terrainSunLightAt|atlasRead|blurShape/.test(text)) shaders.add(text);
+        return text;
+    });
+    const { scene, engine, sun, look, frame, settle } = await stage({ width: 16, height: 9 });
+    look([0, 30, -10], [0, 0, 0]);
+    const defines = new Set();
+    const compile = async (terrain) => {
+        frame();
+        await terrain?.whenSettledAsync();
+        await scene.whenReadyAsync(true);
+        for (const effect of Object.values(engine._compiledEffects)) defines.add(effect.defines);
+    };
+    const METHODS = ["gradient", "computed", "lookup", "branch"];
+
+    if (kind === "ordinary meshes") {
+        const { createTileGraphAsync } = await extras.mips();
+        const plane = B.MeshBuilder.CreateGround("plane", {}, scene);
+        for (const maxTextureSize of [4096, 128]) {
+            engine.getCaps().maxTextureSize = maxTextureSize;
+            const soils = imageSoils("red", "green", "blue", "white");
+            plane.material = await createTileGraphAsync(
+                await T.SoilAtlas.CreateAsync(soils, scene, { soilTextureSize: 32 }),
+                1,
+                scene,
+            );
+            for (const method of METHODS) {
+                plane.material.getBlockByName("Atlas mip").method = method;
+                await settle();
+                await compile();
+            }
+        }
+        return { shaders: [...shaders], defines: [...defines] };
+    }
+
+    const source = {
+        heightfield: () => new T.HeightmapSource(grid(33, 33, rough), { width: 64 }),
+        mesh: () => new T.MeshSource([boulder(10, 8, scene)]),
+        voxels: () => new T.VoxelSource({ viewDistance: 64 }),
+    }[kind]();
+    // The mesh's atlas is laid out in columns.
+    if (kind === "mesh") engine.getCaps().maxTextureSize = 256;
+    const options = { source, sun, shadows: { mapSize: 32 }, soilTextureSize: 32 };
+    const terrain = await T.TerrainSystem.CreateAsync("terrain", options, scene);
+    const change = async (settings) => {
+        Object.assign(terrain, settings);
+        await compile(terrain);
+    };
+    const crates = [new B.StandardMaterial("plain", scene), new PBRMaterial("metal", scene)].map((material) =>
+        Object.assign(B.MeshBuilder.CreateBox("crate", {}, scene), { material, receiveShadows: true }),
+    );
+    terrain.shadows.addStaticCaster(B.MeshBuilder.CreateBox("hut", {}, scene));
+    await settle(terrain);
+    for (const mipMethod of METHODS) await change({ mipMethod });
+    if (kind === "heightfield") {
+        for (const debugView of ["albedo", "lod", "log", "soil", "mip", "normal", "shadow", "occlusion", "off"])
+            await change({ debugView });
+        await change({ cliffProjection: false, variation: 0, ambientOcclusion: 0 });
+        await change({ cliffProjection: true, variation: 1, ambientOcclusion: 1 });
+    }
+    // A clip plane discards pixels, after which no derivative is defined. Babylon's own PBRMaterial does take some there.
+    crates[1].dispose();
+    Object.assign(scene, { fogMode: 3, clipPlane: new B.Plane(0, 1, 0, -500) });
+    await compile(terrain);
+    await terrain.setLightingAsync("pbr");
+    await compile(terrain);
+    scene.shadowsEnabled = false;
+    await compile(terrain);
+    return { shaders: [...shaders], defines: [...defines] };
+}
+
+/** Every define of ours that some shader code tests. */
+function definesInSource() {
+    const files = readdirSync("src", { recursive: true }).filter((file) => /^(material|shadows|scatter)\b.*\.ts$/.test(file));
+    const text = files.map((file) => readFileSync(`src/${file}`, "utf8")).join();
+    const tests = text.matchAll(/(?:#ifdef |#ifndef |defined\(|under\(\s*")((?:ATLAS|TERRAIN)\w*)(?![\w$\{])/g);
+    return [...new Set([...tests].map(([, name]) => name))];
+}
+
+/** The shaders of all kinds of ground, and the defines that were not seen both on and off among them. */
+export async function collectAllVariants(session, backend) {
+    const shaders = new Set();
+    const defines = [];
+    for (const kind of ["ordinary meshes", "heightfield", "mesh", "voxels"]) {
+        await session.page.goto(session.origin);
+        await session.run((name) => (globalThis.backend = name), backend);
+        const found = await session.run(collectVariants, kind);
+        found.shaders.forEach((shader) => shaders.add(shader));
+        defines.push(...found.defines.filter((text) => /ATLAS|TERRAIN/.test(text)));
+    }
+    const untried = definesInSource().filter(
+        (name) => new Set(defines.map((text) => text.includes(`#define ${name}\n`))).size < 2,
+    );
+    return { shaders: [...shaders], untried };
+}
