@@ -6,8 +6,12 @@ async function collectVariants(kind) {
     const shaders = new Set();
     interceptShaders((text) => {
         const isFragment = /@fragment|glFragColor|glFragData/.test(text);
-        if (isFragment && /terrainDirection|terrainSunLightAt|atlasRead|blurShape/.test(text)) shaders.add(text);
-        return text;
+        if (!isFragment || !/terrainDirection|terrainSunLightAt|atlasRead|blurShape/.test(text)) return text;
+        shaders.add(text);
+        // No picture is looked at, and the software renderer takes seconds to prepare each shader that it has to run.
+        return text
+            .replace(/void main\([^]*/, "void main() { glFragColor = vec4(1.0); }")
+            .replace(/(@fragment[^{]*\{)[^]*/, "$1 return fragmentOutputs; }");
     });
     const { scene, engine, sun, look, frame, settle } = await stage({ width: 16, height: 9 });
     look([0, 30, -10], [0, 0, 0]);
