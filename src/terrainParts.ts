@@ -43,6 +43,8 @@ export interface RuntimeHost {
     lifetime: AbortSignal;
     onProgress(fraction: number, stage: string): void;
     onError(error: TerrainError): void;
+    /** For a fault that the terrain can be drawn in spite of. Unlike `onError`, it never fails the loading. */
+    onNotice(notice: TerrainError): void;
     /** From a save. */
     edits?: SavedEdits;
 }
@@ -97,7 +99,7 @@ export async function openPartsAsync(
     // Making the graph holds the main thread for a while, and a worker can start only when it is free.
     opening.catch(() => {});
     await pauseAsync(WORKER_START_MS, lifetime);
-    const unshadowed = { settings, space, atlas: soils.atlas, layout: source._layout };
+    const unshadowed = { settings, space, atlas: soils.atlas, layout: source._layout, onNotice: host.onNotice };
     const shadows =
         sun && supportsCascades(scene)
             ? new TerrainShadows(sun, unshadowed, host.onError, workersUrl, options.shadows)

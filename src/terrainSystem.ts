@@ -78,7 +78,8 @@ export class TerrainSystem extends TerrainNode {
         scene.addPendingData(this._lifetime);
         this._loading = superviseLoadingAsync(options, lifetime, async (onProgress, fail) => {
             const onError = (error: TerrainError): void => (this._loaded ? this._report(error) : fail(error));
-            const host = { node: this, settings, lifetime, onProgress, onError, edits: save?.edits };
+            const onNotice = (notice: TerrainError): void => this._reportLater(notice);
+            const host = { node: this, settings, lifetime, onProgress, onError, onNotice, edits: save?.edits };
             if (lender) await lender._loading;
             const runtime = await TerrainRuntime.StartAsync(host, { ...options, source: this.source }, lender?._runtime);
             this._saver.finishOpening(runtime);
@@ -293,6 +294,12 @@ export class TerrainSystem extends TerrainNode {
     private _logFailure(): this {
         this._loading.catch((error: TerrainError) => error === this._lifetime.signal.reason || Logger.Error(error.message));
         return this;
+    }
+
+    /** Waits until the host has the terrain, and so can have an observer on it. */
+    private _reportLater(error: TerrainError): void {
+        const report = (): unknown => this.isDisposed() || this._report(error);
+        this._loading.then(() => setTimeout(report)).catch(() => {});
     }
 
     private _report(error: TerrainError): void {

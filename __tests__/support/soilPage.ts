@@ -11,6 +11,11 @@ export const extras = {
     multiply: () => import("@babylonjs/core/Materials/Node/Blocks/multiplyBlock.js"),
     output: () => import("@babylonjs/core/Materials/Node/Blocks/Fragment/fragmentOutputBlock.js"),
     texture: () => import("@babylonjs/core/Materials/Textures/texture.js"),
+    textureBlock: () => import("@babylonjs/core/Materials/Node/Blocks/Dual/textureBlock.js"),
+    clusteredLights: async () => {
+        await import("@babylonjs/core/Lights/Clustered/clusteredLightingSceneComponent.js");
+        return import("@babylonjs/core/Lights/Clustered/clusteredLightContainer.js");
+    },
     cube: () => import("@babylonjs/core/Materials/Textures/rawCubeTexture.js"),
     harmonics: () => import("@babylonjs/core/Maths/sphericalPolynomial.js"),
     pbr: () => import("@babylonjs/core/Materials/PBR/pbrMaterial.js"),

@@ -2,6 +2,7 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Area } from "../core/soil/soilPlan.js";
+import type { TerrainError } from "../core/terrainError.js";
 import type { ChunkData, Page, SoilLayer, SurfaceLayer, VertexLayout } from "../core/tree/chunkData.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
 import type { BakedShadow } from "../shadows/bakedShadow.js";
@@ -30,6 +31,8 @@ export interface TerrainShading {
     readonly atlas: SoilAtlas;
     /** Undefined without a sun. */
     readonly shadows: ShadowShading | undefined;
+    /** Reports a fault that the terrain can be drawn in spite of. */
+    readonly onNotice: (notice: TerrainError) => void;
 }
 
 /** What the blocks read from the chunk being drawn. */

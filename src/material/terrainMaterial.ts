@@ -15,6 +15,7 @@ import { AtlasMipBlock } from "./blocks/atlasMipBlock.js";
 import { SoilBlendBlock } from "./blocks/soilBlendBlock.js";
 import type { TerrainShading } from "./chunkShading.js";
 import { catchUpWithScene, compilationErrorOf, isReadyToDraw, lateErrorOfAsync, markNeverReady } from "./compilation.js";
+import { TextureGuard } from "./limits/textureGuard.js";
 import { trackShaders } from "./shaderLifetime.js";
 import { buildAsync, createEmptyGraph } from "./wiring.js";
 
@@ -33,6 +34,7 @@ export class TerrainMaterial {
      */
     private readonly _standIns: Mesh[] = [];
     private readonly _releaseShaders: (isGone: boolean) => void;
+    private readonly _guard: TextureGuard;
     private readonly _disposeObserver: Observer<Material>;
     private _isLost = false;
     private _builtFor = 0;
@@ -47,6 +49,7 @@ export class TerrainMaterial {
         private readonly _isOwned: boolean,
     ) {
         this._releaseShaders = trackShaders(graph);
+        this._guard = new TextureGuard(graph, _shading.onNotice);
         this._disposeObserver = graph.onDisposeObservable.add(() => {
             this._isLost = true;
             markNeverReady(graph);
@@ -125,6 +128,7 @@ export class TerrainMaterial {
 
     public dispose(): void {
         this._disposeStandIns();
+        this._guard.dispose();
         const { graph } = this;
         if (this._isLost) return;
         if (!this._isOwned) {

@@ -5,6 +5,7 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { exposeSettings } from "../core/settings.js";
+import type { TerrainError } from "../core/terrainError.js";
 import { watchShader } from "../material/shaderLifetime.js";
 import { SHADOW_SETTINGS, type ShadowSettings } from "../terrainSettings.js";
 import { refreshReceivers } from "./babylonShadows.js";
@@ -22,6 +23,8 @@ export interface ShadowGuest {
     gatherCasters(worldToClip: Matrix, list: AbstractMesh[]): void;
     /** Square of the distance, seen from above, from a world point to the terrain. */
     distanceSquaredTo(point: Vector3): number;
+    /** Reports a fault of a material that receives the shadows. */
+    onNotice?(notice: TerrainError): void;
 }
 
 // The settings become properties in the constructor.

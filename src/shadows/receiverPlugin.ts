@@ -8,6 +8,8 @@ import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import type { TerrainError } from "../core/terrainError.js";
+import { TextureGuard } from "../material/limits/textureGuard.js";
 import { removePlugin } from "./babylonShadows.js";
 import { generatorFor, RECEIVER_DEFINES, setReceiverDefines } from "./shadowReceiver.js";
 import { SUN_LIGHT_SAMPLERS, SUN_LIGHT_UNIFORMS, sunLightCode } from "./sunLight.js";
@@ -20,6 +22,7 @@ const SUPPORTED = ["StandardMaterial", "PBRMaterial", "PBRMetallicRoughnessMater
 class ReceiverPlugin extends MaterialPluginBase {
     public constructor(
         material: Material,
+        public readonly guard: TextureGuard,
         private readonly _onDisposed: () => void,
     ) {
         super(material, NAME, 900, Object.fromEntries(RECEIVER_DEFINES.map((name) => [name, false])));
@@ -34,6 +37,7 @@ class ReceiverPlugin extends MaterialPluginBase {
 
     /** Babylon calls this when the material is disposed. */
     public override dispose(): void {
+        this.guard.dispose();
         this._onDisposed();
     }
 
@@ -43,6 +47,7 @@ class ReceiverPlugin extends MaterialPluginBase {
 
     public override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
         setReceiverDefines(defines, mesh, generatorFor(mesh)?._staticShadowOver(mesh)?.kind);
+        this.guard.fitter?.attach(defines);
     }
 
     public override getSamplers(samplers: string[]): void {
@@ -76,6 +81,9 @@ class ReceiverPlugin extends MaterialPluginBase {
 export class ReceiverPlugins {
     private readonly _added = new Map<Material, ReceiverPlugin>();
 
+    /** `onNotice` is told when a material has no room for all its textures. */
+    public constructor(private readonly _onNotice: (notice: TerrainError) => void) {}
+
     /** Once a frame. */
     public update(scene: Scene): void {
         const { meshes } = scene;
@@ -86,7 +94,10 @@ export class ReceiverPlugins {
     }
 
     public dispose(): void {
-        for (const [material, plugin] of this._added) removePlugin(material, plugin);
+        for (const [material, plugin] of this._added) {
+            plugin.guard.dispose();
+            removePlugin(material, plugin);
+        }
         this._added.clear();
     }
 
@@ -94,6 +105,7 @@ export class ReceiverPlugins {
         const parts = (material as MultiMaterial | null)?.subMaterials;
         for (let index = 0; parts && index < parts.length; index++) this._visit(parts[index]);
         if (!material || !SUPPORTED.includes(material.getClassName()) || material.pluginManager?.getPlugin(NAME)) return;
-        this._added.set(material, new ReceiverPlugin(material, () => this._added.delete(material)));
+        const guard = new TextureGuard(material, this._onNotice);
+        this._added.set(material, new ReceiverPlugin(material, guard, () => this._added.delete(material)));
     }
 }

@@ -2,6 +2,7 @@ import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { resolveSettings, type NumberSetting } from "../core/settings.js";
 import { drawTargetsFor, joinDrawingTasks, type DrawingTask } from "../rendering/frameGraphs.js";
 import { Subscriptions } from "../rendering/subscriptions.js";
@@ -42,7 +43,10 @@ function seesReceivers(camera: Camera): boolean {
  */
 export class TerrainShadowGenerator extends ExponentialCascades {
     private readonly _subscriptions = new Subscriptions();
-    private readonly _plugins = new ReceiverPlugins();
+    private readonly _plugins = new ReceiverPlugins((notice) => {
+        if (this._guests.size === 0) Logger.Error(notice.message);
+        for (const guest of this._guests) guest.onNotice?.(notice);
+    });
     private readonly _hostCasters: HostCasters;
     private readonly _readiness = {
         isReady: (): boolean =>

@@ -126,6 +126,10 @@ export class TerrainShadows implements ShadowGuest {
         return Math.max(area.x - x, 0, x - area.x - area.width) ** 2 + Math.max(area.z - z, 0, z - area.z - area.depth) ** 2;
     }
 
+    public onNotice(notice: TerrainError): void {
+        this._shading.onNotice(notice);
+    }
+
     public dispose(): void {
         this._subscriptions.dispose();
         this.staticShadow?.dispose();
