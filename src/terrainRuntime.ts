@@ -10,6 +10,7 @@ import { TerrainPhysics } from "./gameplay/physics/terrainPhysics.js";
 import type { MaterialSlot } from "./material/materialSlot.js";
 import type { Lighting } from "./material/terrainGraph.js";
 import type { TerrainSoils } from "./material/terrainSoils.js";
+import { restoreFloatingOrigin } from "./rendering/floatingOrigin.js";
 import { FrameClock } from "./rendering/frameClock.js";
 import { TerrainRenderer, type TerrainStats } from "./rendering/terrainRenderer.js";
 import { Scatter } from "./scatter/scatter.js";
@@ -66,8 +67,12 @@ export class TerrainRuntime {
         material.onSwapped = (graph) => this.renderer.setMaterial(graph);
         this.scatter = new Scatter(node, ground, shading, soils.names, onError);
         this.renderer.listGuests = (list, isCamera) => this.scatter.listMeshes(list, isCamera);
-        this._clock = new FrameClock(node.getScene(), (isFrame) => {
+        const scene = node.getScene();
+        const frameBegun = scene.getEngine().onBeginFrameObservable.add(() => restoreFloatingOrigin(scene));
+        this._clock = new FrameClock(scene, (isFrame) => {
             const deadline = performance.now() + settings.frameBudgetMs;
+            // A host may render its scene without beginning a frame.
+            restoreFloatingOrigin(scene);
             this._areShadersReady = material.current.update();
             this.renderer.update(isFrame, deadline);
             if (this._hasStarted) shading.shadows?.update(deadline);
@@ -86,6 +91,7 @@ export class TerrainRuntime {
         };
         lifetime.addEventListener("abort", () => {
             rebuilt.remove(true);
+            frameBegun.remove(true);
             this._clock.dispose();
             this.physics?.dispose();
             this.proxy.dispose();
