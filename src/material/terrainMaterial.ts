@@ -35,6 +35,7 @@ export class TerrainMaterial {
     private readonly _standIns: Mesh[] = [];
     private readonly _releaseShaders: (isGone: boolean) => void;
     private readonly _guard: TextureGuard;
+    private readonly _buildObserver: Observer<NodeMaterial>;
     private readonly _disposeObserver: Observer<Material>;
     private _isLost = false;
     private _builtFor = 0;
@@ -50,6 +51,8 @@ export class TerrainMaterial {
     ) {
         this._releaseShaders = trackShaders(graph);
         this._guard = new TextureGuard(graph, _shading.onNotice);
+        // After a build Babylon renews the shaders of one pass alone, and a mirror would go on showing the old graph.
+        this._buildObserver = graph.onBuildObservable.add(() => this._renewShaders());
         this._disposeObserver = graph.onDisposeObservable.add(() => {
             this._isLost = true;
             markNeverReady(graph);
@@ -108,8 +111,7 @@ export class TerrainMaterial {
             if (block instanceof AtlasMipBlock) block.method = this._shading.settings.mipMethod;
             if (block instanceof SoilBlendBlock && block.roughness.hasEndpoints) this._shading.atlas._requireRoughness();
         }
-        this.graph.markDirty(true);
-        this._isNearReady = false;
+        this._renewShaders();
     }
 
     /** Once a frame. Returns whether the near shader, too, is ready. */
@@ -129,6 +131,7 @@ export class TerrainMaterial {
     public dispose(): void {
         this._disposeStandIns();
         this._guard.dispose();
+        this._buildObserver.remove(true);
         const { graph } = this;
         if (this._isLost) return;
         if (!this._isOwned) {
@@ -148,6 +151,11 @@ export class TerrainMaterial {
     /** What Babylon reads only while it builds a graph, as bits: logarithmic depth, and whether there is an environment to reflect. */
     private get _buildInputs(): number {
         return (this.graph.useLogarithmicDepth ? 1 : 0) + (this.graph.attachedBlocks.some(hasEnvironment) ? 2 : 0);
+    }
+
+    private _renewShaders(): void {
+        this.graph.markDirty(true);
+        this._isNearReady = false;
     }
 
     private _disposeStandIns(): void {

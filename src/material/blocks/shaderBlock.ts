@@ -3,19 +3,19 @@ import { NodeMaterialBlockTargets } from "@babylonjs/core/Materials/Node/Enums/n
 import { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { Observer } from "@babylonjs/core/Misc/observable.js";
+import { Subscriptions } from "../../rendering/subscriptions.js";
 import { ShaderWriter } from "../shaderWriter.js";
 
 /** A fragment block whose code serves both shader languages. */
 export abstract class ShaderBlock extends NodeMaterialBlock {
-    private _bindObserver: Observer<AbstractMesh> | null = null;
+    private readonly _subscriptions = new Subscriptions();
 
     public constructor(name: string) {
         super(name, NodeMaterialBlockTargets.Fragment);
     }
 
     public override dispose(): void {
-        this._bindObserver?.remove(true);
+        this._subscriptions.dispose();
         super.dispose();
     }
 
@@ -28,9 +28,13 @@ export abstract class ShaderBlock extends NodeMaterialBlock {
         super._buildBlock(state);
         const material = state.sharedData.nodeMaterial;
         state.sharedData.blocksWithDefines.push(this);
-        this._bindObserver?.remove(true);
+        this._subscriptions.dispose();
         if (this._bindDraw)
-            this._bindObserver = material.onBindObservable.add((mesh) => this._bindDraw!(material.getEffect(), mesh));
+            this._subscriptions.add(material.onBindObservable, (mesh) => this._bindDraw!(material.getEffect(), mesh));
+        // Parsing into a graph, as the editor's undo does, drops its blocks without disposing them.
+        this._subscriptions.add(material.onBuildObservable, () => {
+            if (!material.attachedBlocks.includes(this)) this._subscriptions.dispose();
+        });
         this._write(new ShaderWriter(state));
         return this;
     }
