@@ -10,6 +10,7 @@ import { TerrainPhysics } from "./gameplay/physics/terrainPhysics.js";
 import type { MaterialSlot } from "./material/materialSlot.js";
 import type { Lighting } from "./material/terrainGraph.js";
 import type { TerrainSoils } from "./material/terrainSoils.js";
+import { watchForEditor } from "./nodeEditor/editorWatch.js";
 import { restoreFloatingOrigin } from "./rendering/floatingOrigin.js";
 import { FrameClock } from "./rendering/frameClock.js";
 import { TerrainRenderer, type TerrainStats } from "./rendering/terrainRenderer.js";
@@ -73,6 +74,7 @@ export class TerrainRuntime {
             const deadline = performance.now() + settings.frameBudgetMs;
             // A host may render its scene without beginning a frame.
             restoreFloatingOrigin(scene);
+            watchForEditor(scene, shading, lifetime);
             this._areShadersReady = material.current.update();
             this.renderer.update(isFrame, deadline);
             if (this._hasStarted) shading.shadows?.update(deadline);

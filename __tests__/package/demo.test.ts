@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from "@jest/globals";
 import { decode, encode } from "fast-png";
 import { execSync } from "node:child_process";
 import { useBrowser } from "../support/browser.js";
+import { keepEditorOffline, openEditor } from "../support/nodeEditor.js";
 import { grid, rough } from "../support/terrains.js";
 
 beforeAll(() => {
@@ -92,4 +93,33 @@ test("on WebGPU the demo follows a link, opens the Inspector with a key, and kee
     await page.waitForFunction(() => location.hash.includes("blockPixels=30"));
     await page.locator("#view > canvas").press("i");
     await page.getByText("Scene Explorer").waitFor({ state: "detached" });
+}, 400_000);
+
+test("the demo draws on, with the edit, after the Node Material Editor is closed", async () => {
+    const { page, origin } = session;
+    await page.setViewportSize({ width: 48, height: 27 });
+    await page.goto(`${origin}/#world=voxels&pixelError=7&blockPixels=40`);
+    await settledPicture();
+    await keepEditorOffline(page);
+    await page.addStyleTag({ content: "#view > canvas { width: 48px !important; height: 27px !important }" });
+    await page.setViewportSize({ width: 1000, height: 700 });
+    await page.keyboard.press("i");
+    await page.getByRole("radio").nth(1).click({ timeout: 100_000 });
+    const editor = await openEditor(page, () => page.getByRole("button", { name: "Open in Node Material Editor" }).click());
+    await editor.entry("SoilBlend").waitFor();
+    await editor.add("Color3");
+    await editor.wire("Color3", "output", "Fragment output", "rgb");
+    await editor.close();
+
+    // Only a render loop that still runs can fill the resized canvas.
+    await page.locator("#view > canvas").press("i");
+    await page.addStyleTag({ content: "#view > canvas { width: 64px !important; height: 36px !important }" });
+    await page.setViewportSize({ width: 64, height: 36 });
+    await session.run(async () => {
+        const scene = BABYLON.NodeEditor._CurrentState.nodeMaterial.getScene();
+        await scene.whenReadyAsync();
+        for (let frame = 0; frame < 3; frame++) await new Promise((resolve) => scene.onAfterRenderObservable.addOnce(resolve));
+    });
+    const lowerHalf = (await settledPicture()).slice(-3 * 64 * 18);
+    expect(lowerHalf.filter((value) => value === 255).length / lowerHalf.length).toBeGreaterThan(0.5);
 }, 400_000);

@@ -1,0 +1,83 @@
+// An adapter: the editor's list of blocks is fixed, so ours are a section that is added to its page, in its own styles.
+import { TerrainError } from "../core/terrainError.js";
+import type { EditorCanvas, EditorState } from "./editorState.js";
+import type { OfferedBlock } from "./offeredBlocks.js";
+
+/** The type of what is dragged. The editor ignores a drop that is not of its own type. */
+const DRAG_TYPE = "babylon-terrain-block";
+/** Pixels from a new box's corner to the pointer, as for the editor's own blocks. */
+const GRIP = { x: 100, y: 20 };
+
+/** Puts the blocks at the top of the palette, until `signal` aborts. */
+export function addToPalette(editor: EditorState, blocks: readonly OfferedBlock[], signal: AbortSignal): void {
+    const page = editor.hostElement.ownerDocument;
+    const list = page.querySelector("#nmeNodeList .list-container");
+    const filter = page.querySelector<HTMLInputElement>("#nmeNodeList .filter input");
+    const diagram = page.querySelector<HTMLElement>(".diagram-container");
+    const canvas = editor.nodeMaterial.attachedBlocks
+        .map((block) => editor.onGetNodeFromBlock(block))
+        .find(Boolean)?._ownerCanvas;
+    if (!list || !filter || !diagram || !canvas)
+        throw new TerrainError(
+            "The terrain's blocks cannot be offered in this editor: its graph is empty, or its layout is new.",
+        );
+
+    const lines = blocks.map((block) => createLine(page, block));
+    const section = createSection(page, lines);
+    list.prepend(section);
+    signal.addEventListener("abort", () => section.parentNode?.removeChild(section));
+
+    const applyFilter = (): void => {
+        const wanted = filter.value.toLowerCase();
+        const isShown = blocks.map(({ label }) => `${label}Block`.toLowerCase().includes(wanted));
+        lines.forEach((line, index) => (line.style.display = isShown[index] ? "" : "none"));
+        section.style.display = isShown.includes(true) ? "" : "none";
+    };
+    applyFilter();
+    filter.addEventListener("input", applyFilter, { signal });
+
+    const onDrop = (event: DragEvent): void => {
+        const dragged = event.dataTransfer?.getData(DRAG_TYPE);
+        const block = blocks.find(({ label }) => label === dragged);
+        if (!block) return;
+        event.preventDefault();
+        const { left, top } = diagram.getBoundingClientRect();
+        addBlock(editor, canvas, block, event.clientX - left, event.clientY - top);
+    };
+    diagram.addEventListener("drop", onDrop, { signal });
+}
+
+function addBlock(editor: EditorState, canvas: EditorCanvas, offered: OfferedBlock, x: number, y: number): void {
+    const graph = editor.nodeMaterial;
+    const block = offered.create();
+    const className = block.getClassName();
+    if (block.isUnique && graph.attachedBlocks.some((other) => other.getClassName() === className))
+        return editor.stateManager.onErrorMessageDialogRequiredObservable.notifyObservers(
+            `A graph can have only one ${className}.`,
+        );
+    block.autoConfigure(graph);
+    canvas.drop(canvas.props.onEmitNewNode({ data: block }), x, y, GRIP.x, GRIP.y);
+}
+
+function createDiv(page: Document, className: string, ...children: (Node | string)[]): HTMLElement {
+    const div = page.createElement("div");
+    div.className = className;
+    div.append(...children);
+    return div;
+}
+
+function createLine(page: Document, { label, tooltip }: OfferedBlock): HTMLElement {
+    const line = createDiv(page, "draggableLine", label);
+    line.title = tooltip;
+    line.draggable = true;
+    line.addEventListener("dragstart", (event) => event.dataTransfer?.setData(DRAG_TYPE, label));
+    return line;
+}
+
+/** A click on its header folds it away. */
+function createSection(page: Document, lines: HTMLElement[]): HTMLElement {
+    const header = createDiv(page, "header", createDiv(page, "title", "Terrain"));
+    const body = createDiv(page, "paneList", ...lines);
+    header.addEventListener("click", () => (body.style.display = body.style.display ? "" : "none"));
+    return createDiv(page, "paneContainer", createDiv(page, "paneContainer-content", header, body));
+}
