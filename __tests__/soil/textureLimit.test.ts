@@ -50,11 +50,17 @@ async function crowdedStage({ units = 16, kind = "heightmap", lampsFirst = 0 } =
     terrain.onErrorObservable.add(({ message }) => notices.push(message));
     terrain.material.maxSimultaneousLights = 8;
     terrain.shadows.addStaticCaster(hut);
+    /** The old shader is drawn with until a smaller one is ready, so this waits for a frame in which no mesh asks for another. */
     const settle = async () => {
-        await set.settle(terrain);
-        const picture = await set.settle(terrain);
-        await pause();
-        return picture;
+        for (;;) {
+            await set.settle(terrain);
+            let isAsking = false;
+            const observers = scene.materials.map((material) => material.onEffectCreatedObservable.add(() => (isAsking = true)));
+            const picture = set.snap();
+            for (const observer of observers) observer.remove();
+            await pause();
+            if (!isAsking) return picture;
+        }
     };
     return { ...set, terrain, notices, lamps, addLamp, settle, Texture };
 }
