@@ -1,0 +1,29 @@
+import { describe } from "./settings.js";
+import { TerrainError } from "./terrainError.js";
+
+/**
+ * Refuses an option that a call does not have, since a misspelt one would otherwise do nothing without a word.
+ * `owner` names the call in the message. An option whose value is undefined counts as left out.
+ */
+export function checkOptionNames(owner: string, options: unknown, known: readonly string[]): void {
+    if (typeof options !== "object" || options === null)
+        throw new TerrainError(`${owner} takes an object of options; got ${describe(options)}.`);
+    for (const [name, value] of Object.entries(options)) {
+        if (value === undefined || known.includes(name)) continue;
+        const nearest = nearestName(name, known);
+        throw new TerrainError(`${owner} has the unknown option ${describe(name)}. The nearest that it has is "${nearest}".`);
+    }
+}
+
+function nearestName(name: string, known: readonly string[]): string {
+    const likenesses = known.map((other) => likeness(name.toLowerCase(), other.toLowerCase()));
+    return known[likenesses.indexOf(Math.max(...likenesses))];
+}
+
+/** The share of their letters, and of their pairs of neighbouring letters, that two words have in common. */
+function likeness(first: string, second: string): number {
+    const piecesOf = (word: string): Set<string> => new Set([...word].flatMap((letter, at) => [letter, word.slice(at, at + 2)]));
+    const [ours, theirs] = [piecesOf(first), piecesOf(second)];
+    const shared = [...ours].filter((piece) => theirs.has(piece)).length;
+    return shared / (ours.size + theirs.size - shared);
+}
