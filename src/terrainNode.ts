@@ -117,6 +117,11 @@ export abstract class TerrainNode extends TransformNode {
         return this._runtime.foci.add(target, radius);
     }
 
+    /** Metres between exact samples, which is the least radius that a brush can have. Undefined on a mesh, and until it has loaded. */
+    public get cellSize(): number | undefined {
+        return this._loaded?.editor.cellSize;
+    }
+
     /** Changes the shape of a heightmap or a generated world. Like every edit, it resolves when queries show the change. */
     public sculptAsync(options: SculptOptions): Promise<void> {
         return this._runtime.editor.sculptAsync(options);
@@ -139,6 +144,11 @@ export abstract class TerrainNode extends TransformNode {
     /** Lays soil or tint over the rules, or erases it. */
     public paintAsync(options: PaintOptions): Promise<void> {
         return this._runtime.editor.paintAsync(options);
+    }
+
+    /** Drops all sculpting, paint and changes to blocks, as one step to undo. */
+    public clearEditsAsync(): Promise<void> {
+        return this._runtime.editor.clearAsync();
     }
 
     /** Makes all edits until `endStroke` one step to undo, as a drag should be. */

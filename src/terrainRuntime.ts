@@ -173,11 +173,10 @@ export class TerrainRuntime {
 
     public async regenerateAsync(values: Partial<GeneratorValues>): Promise<void> {
         const copy = { seed: values?.seed, params: copyParams(values?.params) };
-        return this.editor.queue.runAsync(async (history) => {
+        return this.editor.queue.runAsync(async () => {
             if (!this.generator)
                 throw new TerrainError("Only a ProceduralSource or a VoxelSource has a seed and params to change.");
             await this.generator.changeAsync(copy);
-            history.clear();
             if (this.soils.hasDefaultRules) await this.soils.suitRulesAsync(this.ground);
             this.renderer.tree.restart();
             this.ground.onEdited!(new Box(-Infinity, -Infinity, -Infinity, Infinity, Infinity, Infinity), () => false);

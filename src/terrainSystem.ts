@@ -191,7 +191,7 @@ export class TerrainSystem extends TerrainNode {
         return this._runtime.setLightingAsync(lighting);
     }
 
-    /** Gives a generated world another seed or other params. Edits stay where they are, and can no longer be undone. */
+    /** Gives a generated world another seed or other params. Edits ride on the new ground, and can still be undone. */
     public regenerateAsync(values: { seed?: number; params?: unknown }): Promise<void> {
         return this._runtime.regenerateAsync(values);
     }

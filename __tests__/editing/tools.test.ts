@@ -127,7 +127,7 @@ test("bad input, and an edit that the source cannot take, are refused with the r
     for (const [edit, reason] of [
         ...everyTool(mesh, disc.center).map((tool, index) => index < 4 && [tool, /A mesh keeps/]),
         ...everyTool(blocks, disc.center).map((tool) => [tool, /voxel world/]),
-        [() => terrain.sculptAsync(), /mode/],
+        [() => terrain.sculptAsync(), /an object of options/],
         [() => terrain.sculptAsync({ ...disc, mode: "raise", radius: -1 }), /radius/],
         [() => terrain.sculptAsync({ ...disc, mode: "raise", amount: NaN }), /amount/],
         [() => terrain.sculptAsync({ ...disc, mode: "raise", center: at(NaN, 0, 0) }), /center/],
@@ -170,8 +170,8 @@ test("history keeps to its cap, oldest first", async () => {
     const raise = () => terrain.sculptAsync({ mode: "raise", center: at(0, 0, 0), radius: 60 });
     for (let step = 0; step < 30; step++) await raise();
     while (await terrain.undoAsync());
-    // Sixteen tiles of 5 KB a step.
-    expect(heightsOf(terrain, [0, 0])).toEqual([30 - 12]);
+    // Sixteen tiles of 6 KB a step.
+    expect(heightsOf(terrain, [0, 0])).toEqual([30 - 10]);
     while (await terrain.redoAsync());
     expect(heightsOf(terrain, [0, 0])).toEqual([30]);
     terrain.historyMB = 0;

@@ -9,14 +9,18 @@ import {
     type Disc,
     type Frame,
 } from "../core/edit/brushes.js";
+import type { Canvas } from "../core/edit/canvas.js";
 import type { EditQueue } from "../core/edit/editQueue.js";
-import { checkHeight, type Canvas, type EditPart } from "../core/edit/heightEditor.js";
+import { checkHeight, type EditPart } from "../core/edit/heightEditor.js";
 import type { History } from "../core/edit/history.js";
 import { ERASER, NO_SOIL } from "../core/edit/paintLayer.js";
 import { partsOfRoad } from "../core/edit/roadParts.js";
+import { EROSION_OPTIONS } from "../core/generation/erosion.js";
 import { areaOfDisc, areaOfRectangle } from "../core/localAreas.js";
 import type { Ground } from "../core/ground.js";
 import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
+import { checkOptionNames } from "../core/optionNames.js";
+import { readPoint } from "../core/readPoint.js";
 import { checkChoice, checkNumber, checkPositive, describe } from "../core/settings.js";
 import { indexOfSoil } from "../core/soil/rules.js";
 import { TerrainError } from "../core/terrainError.js";
@@ -32,6 +36,7 @@ import type { BrushOptions, ErodeOptions, PaintOptions, PathOptions, SculptOptio
 
 /** The least radius of a dab, in metres. */
 const LEAST_RADIUS = 1e-6;
+const DISC_OPTIONS = ["center", "radius", "hardness"];
 
 /** Checks what the user asks of each tool, and applies it in the terrain's own space. Options are read when the call is made. */
 export class TerrainEditor {
@@ -47,20 +52,32 @@ export class TerrainEditor {
         private readonly _workersUrl?: string | URL,
     ) {}
 
+    /** World metres between exact samples or blocks, along the axis on which they lie farther apart. */
+    public get cellSize(): number | undefined {
+        const { heightField, blockEditor } = this._ground;
+        if (!heightField && !blockEditor) return undefined;
+        const { cellX = 1, cellZ = 1 } = heightField?.lattice ?? {};
+        this._space.refresh();
+        return Math.max(cellX * this._space.scale.x, cellZ * this._space.scale.z);
+    }
+
     public async sculptAsync(options: SculptOptions): Promise<void> {
-        const { mode } = Object(options) as SculptOptions;
+        checkOptionNames("sculptAsync", options, [...DISC_OPTIONS, "mode", "amount"]);
+        const { mode } = options;
         checkChoice("mode", mode, SCULPT_MODES);
         const isPush = mode === "raise" || mode === "lower";
         const [frame, disc] = [this._frame("sculpted"), discOf(options, isPush ? 0.2 : 0.5)];
         const { amount = isPush ? 1 : Infinity } = options;
         if (isPush || amount !== Infinity) checkNumber("amount", amount, -1e7, 1e7);
         const area = areaOfDisc(disc.center, disc.radius, frame.toWorld);
+        this._checkCells("radius", disc.radius, area);
         return this.queue.runAsync((history) =>
             this._editAsync(area, marginOf(mode, frame, disc), history, (canvas) => sculpt(canvas, frame, mode, disc, amount)),
         );
     }
 
     public async erodeAsync(options: ErodeOptions): Promise<void> {
+        checkOptionNames("erodeAsync", options, [...DISC_OPTIONS, ...EROSION_OPTIONS]);
         const [frame, disc] = [this._frame("eroded"), discOf(options, 0.5)];
         const erosion = Object.fromEntries(Object.entries(options).filter(([name]) => !(name in disc)));
         const { cellX, cellZ } = frame.lattice;
@@ -77,34 +94,38 @@ export class TerrainEditor {
             );
         };
         const area = areaOfDisc(disc.center, disc.radius, frame.toWorld);
+        this._checkCells("radius", disc.radius, area);
         return this.queue.runAsync((history) => this._editAsync(area, 0, history, brushAsync));
     }
 
     public async stampAsync(options: StampOptions): Promise<void> {
+        checkOptionNames("stampAsync", options, ["heightmap", "center", "mode", "rotation", "hardness"]);
         const frame = this._frame("stamped");
-        const { heightmap, mode = "add", rotation = 0, hardness = 0.8 } = Object(options) as StampOptions;
+        const { heightmap, mode = "add", rotation = 0, hardness = 0.8 } = options;
         if (!(heightmap instanceof HeightmapSource))
             throw new TerrainError(`heightmap must be a HeightmapSource; got ${describe(heightmap)}.`);
         checkChoice("mode", mode, STAMP_MODES);
         checkNumber("rotation", rotation, -1e6, 1e6);
         checkNumber("hardness", hardness, 0, 1);
-        const center = pointOf("center", options.center);
+        const center = readPoint("center", options.center);
         return this.queue.runAsync(async (history) => {
             const { samples, lattice } = await this._readStampAsync(heightmap);
             const pressed = { heights: samples.heights, lattice, center, rotation, mode, hardness };
             const area = areaOfRectangle(center, -lattice.originX, -lattice.originZ, rotation, frame.toWorld);
+            this._checkCells("half of the shorter side", Math.min(-lattice.originX, -lattice.originZ), area);
             await this._editAsync(area, 0, history, (canvas) => stamp(canvas, frame, pressed));
         });
     }
 
     public async flattenPathAsync(options: PathOptions): Promise<void> {
+        checkOptionNames("flattenPathAsync", options, ["points", "width", "shoulder"]);
         const frame = this._frame("flattened");
-        const { points, width, shoulder = width } = Object(options) as PathOptions;
+        const { points, width, shoulder = width } = options;
         if (!Array.isArray(points) || points.length < 2)
             throw new TerrainError("points must be an array of at least two Vector3s.");
         checkPositive("width", width);
         checkNumber("shoulder", shoulder, 0, 1e7);
-        const path = points.map((point: Point, index) => pointOf(`points[${index}]`, point));
+        const path = points.map((point: Point, index) => readPoint(`points[${index}]`, point));
         const editor = this._ground.heightEditor!;
         const local = path.map((point) => this._toLocal(point));
         local.forEach(({ y }) => checkHeight(y));
@@ -117,10 +138,12 @@ export class TerrainEditor {
             };
             return { range, brush: (canvas: Canvas) => layRoad(canvas, frame, road) };
         });
+        if (parts.length > 0) this._checkCells("width", width);
         return this.queue.runAsync((history) => editor.editAsync(parts, history, this.queue.lifetime));
     }
 
     public async paintAsync(options: PaintOptions): Promise<void> {
+        checkOptionNames("paintAsync", options, [...DISC_OPTIONS, "soil", "tint", "erase", "strength"]);
         if (this._ground.blockEditor)
             throw new TerrainError(
                 "A voxel world cannot be painted: its blocks name their soils. Use the source's setBlockAsync.",
@@ -152,6 +175,21 @@ export class TerrainEditor {
             ...color,
         ];
         return this.queue.runAsync((history) => this._soils.paint.add(dab, history));
+    }
+
+    public clearAsync(): Promise<void> {
+        return this.queue.runAsync((history) => this._ground.heightEditor?.clear(history));
+    }
+
+    /** An edit that fits between the samples would do nothing, or something else. One off the terrain is harmless at any size. */
+    private _checkCells(measure: string, metres: number, area?: Box): void {
+        const cell = this.cellSize!;
+        // The cell has been through the terrain's matrix, which is of 32-bit floats.
+        if (metres >= cell * (1 - 1e-6) || (area && !this._ground.heightEditor!.rangeOver(area))) return;
+        const [size, cellSize] = [metres, cell].map((length) => Number(length.toPrecision(3)));
+        throw new TerrainError(
+            `The edit is too small for this terrain's cells of ${cellSize} m: its ${measure} is ${size} m. Make it larger, or give the source a smaller cellSize.`,
+        );
     }
 
     /** Throws unless the ground has heights to change. */
@@ -191,15 +229,9 @@ export class TerrainEditor {
     }
 }
 
-function pointOf(name: string, point: Point): Point {
-    const { x, y, z } = Object(point) as Point;
-    if (![x, y, z].every(Number.isFinite)) throw new TerrainError(`${name} must be a finite Vector3; got ${describe(point)}.`);
-    return { x, y, z };
-}
-
 function discOf(options: BrushOptions, usualHardness: number): Disc {
-    const { center, radius, hardness = usualHardness } = Object(options) as BrushOptions;
+    const { center, radius, hardness = usualHardness } = options;
     checkPositive("radius", radius);
     checkNumber("hardness", hardness, 0, 1);
-    return { center: pointOf("center", center), radius, hardness };
+    return { center: readPoint("center", center), radius, hardness };
 }

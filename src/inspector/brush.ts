@@ -17,6 +17,7 @@ const PAINT_TOOLS = ["paint", "tint", "erase"] as const;
 const BLOCK_TOOLS = ["dig", "place"] as const;
 export type Tool = "off" | SculptMode | (typeof PAINT_TOOLS)[number] | (typeof BLOCK_TOOLS)[number];
 
+const HOLE_TOOLS: Tool[] = ["hole", "fill", "restore"];
 const RING_POINTS = 48;
 /** A click counts as this many seconds of a held brush, and no dab as more. */
 const CLICK_SECONDS = 0.12;
@@ -75,7 +76,7 @@ export class Brush {
             return null;
         const ray = this._scene.createPickingRay(this._pointer.x, this._pointer.y, null, viewerOf(terrain));
         const hit = terrain.raycast(ray);
-        return hit ?? (this.tool === "fill" || this.tool === "hole" ? this._aimIntoHole(ray.origin, ray.direction) : null);
+        return hit ?? (HOLE_TOOLS.includes(this.tool) ? this._aimIntoHole(ray.origin, ray.direction) : null);
     }
 
     /** A ray finds nothing in a hole, so the brush stays level with where it last was on the ground. */

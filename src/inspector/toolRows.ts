@@ -1,4 +1,5 @@
 import { Tools } from "@babylonjs/core/Misc/tools.js";
+import { SCULPT_MODES, type SculptMode } from "../core/edit/brushes.js";
 import { DEFAULT_BLOCKS } from "../core/voxel/blockTypes.js";
 import type { Region } from "../gameplay/regionMesh.js";
 import { VoxelSource } from "../sources/voxelSource.js";
@@ -82,6 +83,11 @@ function brushRows(terrain: TerrainSystem, brush: Brush): Row[] {
     } else {
         rows.push(slider("Radius (m)", "radius", [1, 300, 1]), slider("Brush strength", "strength", [0.05, 1, 0.05]));
     }
+    if (SCULPT_MODES.includes(tool as SculptMode) && brush.radius < terrain.cellSize!) {
+        const cell = Number(terrain.cellSize!.toPrecision(3));
+        const label = `The brush is too small for cells of ${cell} m. Make it larger, or give the source a smaller cellSize.`;
+        return [...rows, { kind: "note", label }];
+    }
     if (tool === "paint") rows.push(pick("Soil", terrain._runtime.soils.names, brush.soil, (index) => (brush.soil = index)));
     if (tool === "tint") rows.push({ kind: "color", label: "Tint", value: brush.tint, change: (color) => (brush.tint = color) });
     if (tool !== "off" && terrain._runtime.ground.surface.hold)
@@ -107,6 +113,7 @@ export function toolRows(terrain: TerrainSystem | undefined, brush: Brush, kit: 
         ...brushRows(terrain, brush),
         button("Undo", () => terrain.undoAsync(), !terrain.canUndo),
         button("Redo", () => terrain.redoAsync(), !terrain.canRedo),
+        button("Clear all edits", () => terrain.clearEditsAsync()),
         { kind: "heading", label: "Keep and share" },
         button("Save", () => download(terrain, ".terrain.json", JSON.stringify(terrain.serialize()))),
         button("Export heights as PNG", () => exportHeightsAsync(terrain, "png"), !heightEditor),

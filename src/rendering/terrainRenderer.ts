@@ -138,7 +138,10 @@ export class TerrainRenderer {
     public getBounds(): { min: Vector3; max: Vector3 } {
         const box = new Box();
         for (const root of this.tree.roots) if (root.chunk) box.include(root.bounds);
-        const { area } = this._ground;
+        const { area, heightField } = this._ground;
+        // A root's bounds allow for what its samples may have missed. A field that is in memory knows better.
+        const exact = heightField?.readWindow && heightField.exactCells;
+        if (exact) Object.assign(box, { minY: exact.minY, maxY: exact.maxY });
         if (box.minY > box.maxY) box.include(new Box(0, 0, 0, 0, 0, 0));
         if (area) Object.assign(box, { minX: area.x, maxX: area.x + area.width, minZ: area.z, maxZ: area.z + area.depth });
         this._space.refresh();

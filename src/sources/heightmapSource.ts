@@ -1,17 +1,23 @@
-import { forEachEdited } from "../core/edit/heightEdits.js";
 import type { HeightmapOptions } from "../core/formats/options.js";
 import type { Ground } from "../core/ground.js";
 import { GridField } from "../core/heightfield/gridField.js";
 import { HeightfieldGround } from "../core/heightfield/heightfieldGround.js";
-import { windowOver } from "../core/heightfield/lattice.js";
+import type { Lattice } from "../core/heightfield/lattice.js";
 import type { OffsetMap } from "../core/mesh/offsetGrid.js";
 import { reverseRows } from "../core/reverseRows.js";
+import { checkPositive } from "../core/settings.js";
+import { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
 import { chunkBuilderOn } from "../workers/chunkBuilder.js";
 import { readHeightmapAsync, type HeightmapInput } from "./readHeightmap.js";
 import { TerrainSource, type SavedSource, type SourceContext } from "./terrainSource.js";
 
 export interface HeightmapSourceOptions extends HeightmapOptions {
+    /**
+     * Resamples the map to cells no larger than this, so that it can take finer edits. The surface passes through the map's own
+     * samples. Only the edited cells take memory.
+     */
+    cellSize?: number;
     /** Pushes each sample sideways and up, which gives a grid overhangs. The ground is then built as a mesh is. */
     offsets?: OffsetMap;
 }
@@ -33,20 +39,30 @@ export class HeightmapSource extends TerrainSource {
 
     /** @internal */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
-        const { offsets: given, ...options } = this.options;
+        const { offsets: given, cellSize, ...options } = this.options;
+        if (cellSize !== undefined) checkPositive("cellSize", cellSize);
+        if (cellSize !== undefined && given !== undefined)
+            throw new TerrainError("A heightmap with offsets is built as a mesh, and has no cells for cellSize to refine.");
         const offsets = given && copyOffsets(given);
         const url = typeof this.input === "string" || this.input instanceof URL ? String(this.input) : undefined;
         let file: { input: string | Uint8Array; fileName?: string } | undefined = url === undefined ? undefined : { input: url };
         const onFile = (input: Uint8Array, fileName: string): void => void (file = { input, fileName });
         const { grid, pool } = await readHeightmapAsync(this.input, options, { ...context, onFile });
-        // The workers of a mesh take the heights away.
-        const kept = file || offsets === undefined ? grid.samples.heights : grid.samples.heights.slice();
         const field = new GridField(grid);
+        const { lattice } = grid;
+        // The workers of a mesh take the heights away.
+        const kept = !file && offsets !== undefined ? grid.samples.heights.slice() : undefined;
+        const copyHeights = (): Float32Array =>
+            kept?.slice() ?? field.readBelow({ left: 0, right: lattice.lastColumn, near: 0, far: lattice.lastRow });
         context.describe(() =>
             file
-                ? { kind: "heightmap", ...file, options: { ...options, offsets } }
-                : describeArray(kept, field, offsets, context.isRightHanded),
+                ? { kind: "heightmap", ...file, options: { ...options, cellSize, offsets } }
+                : describeArray(copyHeights(), lattice, { cellSize, offsets }, context.isRightHanded),
         );
+        if (cellSize !== undefined && cellSize < Math.max(lattice.cellX, lattice.cellZ)) {
+            const { RefinedField } = await import("../core/heightfield/refined/refinedField.js");
+            return new HeightfieldGround(new RefinedField(grid, cellSize), chunkBuilderOn(pool));
+        }
         if (offsets === undefined) return new HeightfieldGround(field, chunkBuilderOn(pool));
         pool.dispose();
         const { openOffsetGroundAsync } = await import("./offsetGround.js");
@@ -60,18 +76,14 @@ function copyOffsets(map: OffsetMap): OffsetMap {
     return { ...map, ...(values?.slice && { values: values.slice() }) };
 }
 
-/** The caller's array is not kept, so this is the terrain's own copy. Edits that it already shows do no harm under the saved ones. */
+/** The caller's array is not kept, so `heights` is a copy of the terrain's own, without the edits. */
 function describeArray(
-    live: Float32Array,
-    { lattice, edits }: GridField,
-    offsets: OffsetMap | undefined,
+    heights: Float32Array,
+    { lastColumn, lastRow, originX, originZ }: Lattice,
+    options: HeightmapSourceOptions,
     isRightHanded: boolean,
 ): SavedSource {
-    const { lastColumn, lastRow, originX, originZ } = lattice;
-    const input = { heights: live.slice(), columns: lastColumn + 1, rows: lastRow + 1 };
-    // Holes that were cut are left to the edits, since a map that is all hole is refused.
-    const whole = windowOver(lattice, { column: 0, row: 0, size: Math.max(lastColumn, lastRow) }, 1, 0);
-    forEachEdited(edits, whole, (at, tile, inTile) => (input.heights[at] = tile.heights[inTile]));
-    if (!isRightHanded) reverseRows(input.heights, input.rows);
-    return { kind: "heightmap", input, options: { width: -2 * originX, depth: -2 * originZ, offsets } };
+    const input = { heights, columns: lastColumn + 1, rows: lastRow + 1 };
+    if (!isRightHanded) reverseRows(heights, input.rows);
+    return { kind: "heightmap", input, options: { width: -2 * originX, depth: -2 * originZ, ...options } };
 }

@@ -39,7 +39,7 @@ export interface GeneratorWorker extends HeightfieldWorker {
 export function serveGenerator(height?: HeightFunction): void {
     let generator: Generator;
     const samplesOf = ({ samples, lattice, window: area, edits }: ChunkJob | TouchUpJob): Samples =>
-        samples ?? withEdits({ heights: generateWindow(generator, lattice, area) }, area, edits);
+        samples ?? { heights: withEdits(generateWindow(generator, lattice, area), area, edits) };
     const api: GeneratorWorker = {
         async setUp(setup) {
             const custom = setup.heightModule ? await importFunctionAsync<HeightFunction>("height", setup.heightModule) : height;

@@ -4,10 +4,10 @@ import { heightInCell } from "../heightfield/cell.js";
 import type { Lattice } from "../heightfield/lattice.js";
 import { withHolesFilled } from "../heightfield/relief.js";
 import type { Point } from "../tree/view.js";
-import type { Canvas } from "./heightEditor.js";
+import type { Canvas } from "./canvas.js";
 import { EDIT_FLAG } from "./heightEdits.js";
 
-export const SCULPT_MODES = ["raise", "lower", "smooth", "flatten", "hole", "fill"] as const;
+export const SCULPT_MODES = ["raise", "lower", "smooth", "flatten", "hole", "fill", "restore"] as const;
 export type SculptMode = (typeof SCULPT_MODES)[number];
 
 /** Smoothing averages this many pairs of samples along each axis, out to this share of the radius. */
@@ -63,31 +63,73 @@ function forEachInDisc(
     });
 }
 
-/** Moves a sample this share of the way to a height, but no farther than `most`. A hole in the source stays. */
-function approach(canvas: Canvas, at: number, target: number, share: number, most = Infinity): void {
+/**
+ * Moves a sample this share of the way to a height, but no farther than `most`. A hole in the source stays.
+ * Its `keep` goes as far towards `targetKeep`: 0 for a height that owes nothing to the source.
+ */
+function approach(canvas: Canvas, at: number, target: number, targetKeep: number, share: number, most = Infinity): void {
     const height = canvas.heights[at];
     if (!(share > 0) || Number.isNaN(height + target)) return;
-    canvas.heights[at] = height + share * Math.min(Math.max(target - height, -most), most);
+    const gap = target - height;
+    const reached = Math.abs(gap) > most ? (share * most) / Math.abs(gap) : share;
+    canvas.heights[at] = height + share * Math.min(Math.max(gap, -most), most);
+    canvas.keep[at] += reached * (targetKeep - canvas.keep[at]);
     if (share > 0.5 && canvas.heights[at] !== height) canvas.flags[at] |= EDIT_FLAG.levelled;
 }
 
 /** `amount` is the farthest, in world metres, that the centre moves. */
 export function sculpt(canvas: Canvas, frame: Frame, mode: SculptMode, disc: Disc, amount: number): void {
-    const { heights, flags } = canvas;
-    const most = amount / frame.toWorld[5];
+    forEachInDisc(canvas, frame, disc, brushFor(canvas, frame, mode, disc, amount / frame.toWorld[5]));
+}
+
+/** What a mode does to one sample, which it reaches with this weight. `amount` is in the terrain's own metres. */
+function brushFor(
+    canvas: Canvas,
+    frame: Frame,
+    mode: SculptMode,
+    disc: Disc,
+    amount: number,
+): (at: number, weight: number) => void {
+    const { heights, keep, flags } = canvas;
     const level = toLocalHeight(disc.center.y, frame);
-    const targets =
-        mode === "smooth"
-            ? smoothingSteps(frame, disc).reduce((source, step) => blurred(canvas, source, step), heights)
-            : mode === "fill"
-              ? filled(canvas, level)
-              : heights;
-    forEachInDisc(canvas, frame, disc, (at, weight) => {
-        if (mode === "raise" || mode === "lower") heights[at] += (mode === "raise" ? most : -most) * weight;
-        else if (mode === "hole") flags[at] |= EDIT_FLAG.cut;
-        else if (mode === "fill") [heights[at], flags[at]] = [targets[at], flags[at] & ~EDIT_FLAG.cut];
-        else approach(canvas, at, mode === "flatten" ? level : targets[at], weight, Math.abs(most));
-    });
+    const most = Math.abs(amount);
+    switch (mode) {
+        case "raise":
+            return (at, weight) => (heights[at] += amount * weight);
+        case "lower":
+            return (at, weight) => (heights[at] -= amount * weight);
+        case "flatten":
+            return (at, weight) => approach(canvas, at, level, 0, weight, most);
+        case "smooth": {
+            // Smoothed ground follows the source as the ground round it does, so the rim of a levelled yard stays smooth too.
+            const smoothed = (values: Float32Array): Float32Array =>
+                smoothingSteps(frame, disc).reduce((source, step) => blurred(canvas, source, step), values);
+            const targets = smoothed(heights);
+            const targetKeep = keep.some((share) => share < 1) ? smoothed(keep) : keep;
+            return (at, weight) => approach(canvas, at, targets[at], targetKeep[at], weight, most);
+        }
+        case "hole":
+            return (at) => (flags[at] |= EDIT_FLAG.cut);
+        case "fill": {
+            const targets = filled(canvas, level);
+            return (at) => {
+                heights[at] = targets[at];
+                flags[at] &= ~EDIT_FLAG.cut;
+            };
+        }
+        case "restore":
+            return (at, weight) => restore(canvas, at, weight, most);
+    }
+}
+
+/** Holes have no halfway: one that was cut closes, and one of the source's that was filled opens. */
+function restore(canvas: Canvas, at: number, weight: number, most: number): void {
+    const below = canvas.below[at];
+    const keptFlags = weight > 0.5 ? 0 : canvas.flags[at] & EDIT_FLAG.levelled;
+    const isWhole = Number.isNaN(below) || (weight === 1 && Math.abs(canvas.heights[at] - below) <= most);
+    approach(canvas, at, below, 1, weight, most);
+    if (isWhole) [canvas.heights[at], canvas.keep[at]] = [below, 1];
+    canvas.flags[at] = keptFlags;
 }
 
 /** Samples between the pairs of each pass, the coarsest first. */
@@ -139,9 +181,9 @@ function filled(canvas: Canvas, level: number): Float32Array {
     return result;
 }
 
-/** Fades from the canvas's heights at the disc's rim to others at its centre. */
+/** Fades from the canvas's heights at the disc's rim to others at its centre, which follow the source as the present ones do. */
 export function blendInto(canvas: Canvas, frame: Frame, disc: Disc, targets: Float32Array): void {
-    forEachInDisc(canvas, frame, disc, (at, weight) => approach(canvas, at, targets[at], weight));
+    forEachInDisc(canvas, frame, disc, (at, weight) => approach(canvas, at, targets[at], canvas.keep[at], weight));
 }
 
 export const STAMP_MODES = ["add", "set", "max", "min"] as const;
@@ -178,7 +220,7 @@ export function stamp(canvas: Canvas, frame: Frame, { heights, lattice, center, 
         if (Number.isNaN(rise)) return;
         const target = toLocalHeight(center.y + rise, frame);
         if (mode === "add") canvas.heights[at] += (weight * rise) / frame.toWorld[5];
-        else approach(canvas, at, mode === "set" ? target : Math[mode](target, canvas.heights[at]), weight);
+        else if (mode === "set" || Math[mode](target, canvas.heights[at]) === target) approach(canvas, at, target, 0, weight);
     });
 }
 
@@ -204,6 +246,6 @@ export function layRoad(canvas: Canvas, frame: Frame, { stretches, halfWidth, sh
             nearest = distance;
             height = from.y + along * (to.y - from.y);
         }
-        approach(canvas, at, toLocalHeight(height, frame), falloff(nearest / reach, halfWidth / reach));
+        approach(canvas, at, toLocalHeight(height, frame), 0, falloff(nearest / reach, halfWidth / reach));
     });
 }

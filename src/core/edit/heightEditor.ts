@@ -1,31 +1,29 @@
+import type { Hold } from "../exactSurface.js";
 import type { EditableField } from "../heightfield/heightField.js";
 import { TerrainError } from "../terrainError.js";
-import { keyOfTile } from "../tileKeys.js";
 import { Box, type Extent } from "../tree/box.js";
-import { EDIT_FLAG, EDIT_TILE, forEachEdited, heightOf, type EditTile, type SampleRange } from "./heightEdits.js";
-import type { History } from "./history.js";
+import { copyCanvas, differsAt, readCanvas, writeSample, type Canvas } from "./canvas.js";
+import { EDIT_TILE, emptyTile, keyOfSample, rangeOfTile, type EditTile, type SampleRange } from "./heightEdits.js";
+import type { History, Snapshot } from "./history.js";
 
 const MAX_SAMPLES = 2049 ** 2;
 /** Generated ground is made exact in a disc round the edit, however narrow that is. */
 const MAX_GENERATED_SIDE = 4097;
+const TILE_BYTES = 6 * EDIT_TILE ** 2;
 
 export function checkHeight(height: number): void {
     if (Math.abs(height) > 1e7) throw new TerrainError("The edit would take the ground beyond 10,000 km.");
-}
-
-/** A copy of some exact samples for a brush to change. A cut sample has the height that it would have if it were filled. */
-export interface Canvas extends SampleRange {
-    columns: number;
-    rows: number;
-    heights: Float32Array;
-    /** The bits `cut` and `levelled` of `EDIT_FLAG`. */
-    flags: Uint8Array;
 }
 
 /** One brush, and the samples that it is given. */
 export interface EditPart {
     range: SampleRange;
     brush(canvas: Canvas): void | Promise<void>;
+}
+
+interface TileSnapshot extends Snapshot {
+    /** The heights that the step moved samples between. They stand in when it is undone where the ground is not exact. */
+    moved: Box;
 }
 
 /** Changes a heightfield's samples, and keeps its edits, its exact copy and the history in step. */
@@ -56,27 +54,11 @@ export class HeightEditor {
         const hold = this.field.hold?.();
         try {
             for (const { range, brush } of parts) {
-                const [columns, rows] = [range.right - range.left + 1, range.far - range.near + 1];
-                if (columns * rows > MAX_SAMPLES)
-                    throw new TerrainError(
-                        `One edit can cover at most 2049 × 2049 samples, and this one has ${columns} × ${rows}.`,
-                    );
-                if (hold && Math.max(columns, rows) > MAX_GENERATED_SIDE)
-                    throw new TerrainError(
-                        `On generated ground an edit can be at most ${MAX_GENERATED_SIDE} samples long, and this one has ${columns} × ${rows}.`,
-                    );
-                const { minX, maxX, minZ, maxZ } = this._boxOf(range);
-                hold?.moveTo((minX + maxX) / 2, (minZ + maxZ) / 2, Math.hypot(maxX - minX, maxZ - minZ) / 2);
-                if (hold) await hold.whenReadyAsync();
+                checkSize(range, hold !== undefined);
+                if (hold) await this._holdAsync(hold, range);
                 signal.throwIfAborted();
-                const before = this._read({
-                    ...range,
-                    columns,
-                    rows,
-                    heights: this.field.readExact(range),
-                    flags: new Uint8Array(columns * rows),
-                });
-                const after = { ...before, heights: before.heights.slice(), flags: before.flags.slice() };
+                const before = readCanvas(this.field, range);
+                const after = copyCanvas(before);
                 const brushing = brush(after);
                 if (brushing) await brushing;
                 signal.throwIfAborted();
@@ -89,105 +71,75 @@ export class HeightEditor {
         }
     }
 
-    /** For a terrain that has just been opened. */
-    public load(tile: EditTile): void {
-        this.field.edits.set(keyOfTile(tile.column / EDIT_TILE, tile.row / EDIT_TILE), tile);
-        this._write(tile, (at) => tile.flags[at] !== 0);
+    /** Drops all edits, wherever the ground is exact or not. */
+    public clear(history: History): void {
+        for (const tile of this.field.edits.values()) {
+            if (!tile.flags.some(Boolean)) continue;
+            const { moved } = this._remember(tile, history);
+            this._exchange(tile, emptyTile(tile.column, tile.row), moved);
+        }
     }
 
-    private _read(canvas: Canvas): Canvas {
-        const along = (first: number, count: number): Float64Array => new Float64Array(count).map((_, step) => first + step);
-        forEachEdited(
-            this.field.edits,
-            { stride: 1, columns: along(canvas.left, canvas.columns), rows: along(canvas.near, canvas.rows) },
-            (at, tile, inTile) => {
-                canvas.heights[at] = tile.heights[inTile];
-                canvas.flags[at] = tile.flags[inTile] & ~EDIT_FLAG.edited;
-            },
-        );
-        return canvas;
+    /** For a terrain that has just been opened. */
+    public load(tile: EditTile): void {
+        this.field.edits.set(keyOfSample(tile.column, tile.row), tile);
+        this.field.applyEdits(rangeOfTile(tile, this.field.lattice));
+    }
+
+    private _holdAsync(hold: Hold, range: SampleRange): Promise<void> {
+        const { minX, maxX, minZ, maxZ } = this._boxOf(range);
+        hold.moveTo((minX + maxX) / 2, (minZ + maxZ) / 2, Math.hypot(maxX - minX, maxZ - minZ) / 2);
+        return hold.whenReadyAsync();
     }
 
     private _commit(before: Canvas, after: Canvas, history: History): void {
-        const { left, right, near, far, columns } = before;
-        const [changed, sample] = [new Box(), new Box()];
-        for (let row = EDIT_TILE * Math.floor(near / EDIT_TILE); row <= far; row += EDIT_TILE) {
-            for (let column = EDIT_TILE * Math.floor(left / EDIT_TILE); column <= right; column += EDIT_TILE) {
-                let tile: EditTile | undefined;
-                let earlier: EditTile | undefined;
-                for (let v = Math.max(row, near); v <= Math.min(row + EDIT_TILE - 1, far); v++) {
-                    for (let u = Math.max(column, left); u <= Math.min(column + EDIT_TILE - 1, right); u++) {
-                        const at = (v - near) * columns + u - left;
-                        if (Object.is(before.heights[at], after.heights[at]) && before.flags[at] === after.flags[at]) continue;
-                        if (!tile) [tile, earlier] = this._open(column, row, history);
-                        const inTile = (v - row) * EDIT_TILE + u - column;
-                        // Undoing has to put back the source's height, which only the exact copy knew.
-                        if (tile.flags[inTile] === 0) earlier!.heights[inTile] = before.heights[at];
-                        tile.heights[inTile] = after.heights[at];
-                        tile.flags[inTile] = after.flags[at] | EDIT_FLAG.edited;
-                        sample.minX = sample.maxX = u;
-                        sample.minZ = sample.maxZ = v;
-                        sample.minY = sample.maxY = before.heights[at];
-                        changed.include(sample);
-                        sample.minY = sample.maxY = after.heights[at];
-                        changed.include(sample);
-                    }
+        const { left, near, columns } = before;
+        const changes = changesByTile(before, after);
+        if (changes.length === 0) return;
+        const changed = new Box();
+        for (const { box } of changes) changed.include(box);
+        const range = { left: changed.minX, right: changed.maxX, near: changed.minZ, far: changed.maxZ };
+        this.onBeforeChange?.(this._boxOf(range));
+        for (const { column, row, box } of changes) {
+            const tile = this._tileAt(column, row);
+            this._remember(tile, history).moved.include(box);
+            for (let v = box.minZ; v <= box.maxZ; v++) {
+                for (let u = box.minX; u <= box.maxX; u++) {
+                    const at = (v - near) * columns + u - left;
+                    if (differsAt(before, after, at)) writeSample(after, at, tile, (v - row) * EDIT_TILE + u - column);
                 }
             }
         }
-        if (changed.minX > changed.maxX) return;
-        const range = { left: changed.minX, right: changed.maxX, near: changed.minZ, far: changed.maxZ };
-        this.onBeforeChange?.(this._boxOf(range));
-        this.field.rewrite(range, (u, v) => heightOf(after, (v - near) * columns + u - left));
+        this.field.applyEdits(range);
         this._onChange(Object.assign(this._boxOf(range), { minY: changed.minY, maxY: changed.maxY }));
     }
 
-    /** Returns a tile, and the copy of it that the open step holds. */
-    private _open(column: number, row: number, history: History): [EditTile, EditTile] {
-        const key = keyOfTile(column / EDIT_TILE, row / EDIT_TILE);
-        const tile = this.field.edits.get(key) ?? {
-            column,
-            row,
-            heights: new Float32Array(EDIT_TILE ** 2),
-            flags: new Uint8Array(EDIT_TILE ** 2),
-        };
-        this.field.edits.set(key, tile);
-        const { other } = history.remember(tile, () => {
-            const other = { ...tile, heights: tile.heights.slice(), flags: tile.flags.slice() };
-            return { other, bytes: 5 * EDIT_TILE ** 2, swap: () => this._swap(tile, other) };
+    private _tileAt(column: number, row: number): EditTile {
+        const { edits } = this.field;
+        const key = keyOfSample(column, row);
+        if (!edits.has(key)) edits.set(key, emptyTile(column, row));
+        return edits.get(key)!;
+    }
+
+    private _remember(tile: EditTile, history: History): TileSnapshot {
+        return history.remember(tile, () => {
+            const other = { ...tile, keep: tile.keep.slice(), add: tile.add.slice(), flags: tile.flags.slice() };
+            const moved = new Box();
+            return { moved, bytes: TILE_BYTES, swap: () => this._exchange(tile, other, moved) };
         });
-        return [tile, other];
     }
 
-    private _swap(tile: EditTile, other: EditTile): void {
-        [tile.heights, tile.flags, other.heights, other.flags] = [other.heights, other.flags, tile.heights, tile.flags];
-        const isTouched = (at: number): boolean => (tile.flags[at] | other.flags[at]) !== 0;
-        const box = this._boxOf(this._write(tile, isTouched));
-        for (const { heights } of [tile, other]) {
-            for (let at = 0; at < heights.length; at++) {
-                if (!isTouched(at)) continue;
-                if (heights[at] < box.minY) box.minY = heights[at];
-                if (heights[at] > box.maxY) box.maxY = heights[at];
-            }
-        }
-        this._onChange(box);
-    }
-
-    private _write(tile: EditTile, isTouched: (at: number) => boolean): SampleRange {
-        const { lastColumn, lastRow } = this.field.lattice;
-        const { column, row } = tile;
-        const range = {
-            left: column,
-            right: Math.min(column + EDIT_TILE - 1, lastColumn),
-            near: row,
-            far: Math.min(row + EDIT_TILE - 1, lastRow),
-        };
+    /** Gives each of two states of a tile the other's samples. The first is the one in use. */
+    private _exchange(tile: EditTile, other: EditTile, moved: Box): void {
+        const range = rangeOfTile(tile, this.field.lattice);
         this.onBeforeChange?.(this._boxOf(range));
-        this.field.rewrite(range, (u, v, height) => {
-            const at = (v - row) * EDIT_TILE + u - column;
-            return isTouched(at) ? heightOf(tile, at) : height;
-        });
-        return range;
+        const before = readCanvas(this.field, range);
+        const present = { ...tile };
+        Object.assign(tile, other);
+        Object.assign(other, present);
+        this.field.applyEdits(range);
+        for (const change of changesByTile(before, readCanvas(this.field, range))) moved.include(change.box);
+        this._onChange(Object.assign(this._boxOf(range), { minY: moved.minY, maxY: moved.maxY }));
     }
 
     /** Covers the cells that touch the samples, and no heights yet. */
@@ -202,4 +154,38 @@ export class HeightEditor {
             originZ + (far + 1) * cellZ,
         );
     }
+}
+
+function checkSize({ left, right, near, far }: SampleRange, isGenerated: boolean): void {
+    const [columns, rows] = [right - left + 1, far - near + 1];
+    const size = `this one has ${columns} × ${rows}`;
+    if (columns * rows > MAX_SAMPLES) throw new TerrainError(`One edit can cover at most 2049 × 2049 samples, and ${size}.`);
+    if (isGenerated && Math.max(columns, rows) > MAX_GENERATED_SIDE)
+        throw new TerrainError(`On generated ground an edit can be at most ${MAX_GENERATED_SIDE} samples long, and ${size}.`);
+}
+
+/** For each tile in which two canvases differ, a box round those samples: x and z in samples, and y in metres. */
+function changesByTile(before: Canvas, after: Canvas): { column: number; row: number; box: Box }[] {
+    const { left, right, near, far, columns } = before;
+    const changes = [];
+    const sample = new Box();
+    for (let row = EDIT_TILE * Math.floor(near / EDIT_TILE); row <= far; row += EDIT_TILE) {
+        for (let column = EDIT_TILE * Math.floor(left / EDIT_TILE); column <= right; column += EDIT_TILE) {
+            const box = new Box();
+            for (let v = Math.max(row, near); v <= Math.min(row + EDIT_TILE - 1, far); v++) {
+                for (let u = Math.max(column, left); u <= Math.min(column + EDIT_TILE - 1, right); u++) {
+                    const at = (v - near) * columns + u - left;
+                    if (!differsAt(before, after, at)) continue;
+                    sample.minX = sample.maxX = u;
+                    sample.minZ = sample.maxZ = v;
+                    sample.minY = sample.maxY = before.heights[at];
+                    box.include(sample);
+                    sample.minY = sample.maxY = after.heights[at];
+                    box.include(sample);
+                }
+            }
+            if (box.minX <= box.maxX) changes.push({ column, row, box });
+        }
+    }
+    return changes;
 }

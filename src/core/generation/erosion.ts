@@ -42,6 +42,7 @@ const RANGES: Ranges<ErosionOptions> = {
     valleyWidth: [1, 100000],
     seed: [Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER],
 };
+export const EROSION_OPTIONS = Object.keys(RANGES);
 const STEPS = 8;
 const SAMPLES_ACROSS_VALLEY = 12;
 /** Sweeps of sliding after each step, at a thermal strength of 1. */

@@ -15,7 +15,8 @@ import type { Texels, TouchUpJob } from "./touchUp.js";
 const LARGEST_UNSTRIDED_NODE = 2048;
 
 /** Where samples are free, a texel averages four cells. A root is wanted soon and seldom drawn for long, so it reads less. */
-const isThorough = (node: QuadNode, field: EditableField): boolean => node.parent !== undefined && field.readWindow !== undefined;
+const isThorough = (node: QuadNode, field: EditableField): boolean =>
+    node.parent !== undefined && field.readWindow !== undefined && !field.isInterpolated;
 const strideOf = (node: QuadNode, field: EditableField): number =>
     Math.max(1, node.square.size / PAGE_TEXELS / (isThorough(node, field) ? 2 : 1));
 

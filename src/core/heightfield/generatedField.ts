@@ -1,10 +1,10 @@
-import { withEdits, type HeightEdits, type SampleRange } from "../edit/heightEdits.js";
+import { editsIn, heightOver, rangeOf, withEdits, type HeightEdits, type SampleRange } from "../edit/heightEdits.js";
 import type { Hold } from "../exactSurface.js";
 import { HeldPieces } from "../heldPieces.js";
 import type { TerrainError } from "../terrainError.js";
 import { keyOfTile, tileOfKey, tilesWithin } from "../tileKeys.js";
 import { Box } from "../tree/box.js";
-import type { EditableField, Rewrite } from "./heightField.js";
+import type { EditableField } from "./heightField.js";
 import { measureRanges, readRange, rewriteGrid, type HeightRanges } from "./heightRanges.js";
 import { windowOver, type Lattice, type SampleWindow } from "./lattice.js";
 
@@ -18,6 +18,8 @@ const MAX_RADIUS_CELLS = 4096;
 interface Tile {
     window: SampleWindow;
     heights: Float32Array;
+    /** The generator's heights, where edits may have changed `heights`. */
+    below?: Float32Array;
     ranges: HeightRanges;
 }
 
@@ -42,7 +44,8 @@ export class GeneratedField implements EditableField {
                 keysAround: (x, z, radius) => this._keysAround(x, z, radius, slack),
                 loadAsync: (key) => this._generateAsync(key),
                 onLoaded: (tile) => {
-                    withEdits(tile, tile.window, this.edits);
+                    if (editsIn(this.edits, rangeOf(tile.window)).size > 0) tile.below = tile.heights.slice();
+                    withEdits(tile.heights, tile.window, this.edits);
                     tile.ranges = measureRanges(tile.heights, tile.window.columns.length, tile.window.rows.length);
                 },
                 onChange: () => (this._exactCells = undefined),
@@ -92,13 +95,14 @@ export class GeneratedField implements EditableField {
 
     public async readHeightsAsync(area: SampleWindow, isBare = false): Promise<Float32Array> {
         const heights = await this._generateHeightsAsync(area);
-        return isBare ? heights : withEdits({ heights }, area, this.edits).heights;
+        return isBare ? heights : withEdits(heights, area, this.edits);
     }
 
-    public readExact(range: SampleRange): Float32Array {
+    public readBelow(range: SampleRange): Float32Array {
         const columns = range.right - range.left + 1;
         const heights = new Float32Array(columns * (range.far - range.near + 1)).fill(NaN);
-        this._forEachTileIn(range, ({ window: area, heights: source }) => {
+        this._forEachTileIn(range, (tile) => {
+            const { window: area, below: source = tile.heights } = tile;
             const [left, right] = [Math.max(range.left, area.columns[0]), Math.min(range.right, area.columns.at(-1)!)];
             for (let row = Math.max(range.near, area.rows[0]); row <= Math.min(range.far, area.rows.at(-1)!); row++) {
                 const start = (row - area.rows[0]) * area.columns.length - area.columns[0];
@@ -108,10 +112,13 @@ export class GeneratedField implements EditableField {
         return heights;
     }
 
-    public rewrite(range: SampleRange, change: Rewrite): void {
-        this._forEachTileIn(range, (tile) =>
-            rewriteGrid(tile, tile.window.columns.length, [tile.window.columns[0], tile.window.rows[0]], range, change),
-        );
+    public applyEdits(range: SampleRange): void {
+        this._forEachTileIn(range, (tile) => {
+            const below = (tile.below ??= tile.heights.slice());
+            const { columns, rows } = tile.window;
+            const heightOf = (column: number, row: number, at: number): number => heightOver(this.edits, column, row, below[at]);
+            rewriteGrid(tile, columns.length, [columns[0], rows[0]], range, heightOf);
+        });
         this._exactCells = undefined;
     }
 

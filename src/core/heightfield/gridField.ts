@@ -1,19 +1,32 @@
-import { withEdits, type HeightEdits, type SampleRange } from "../edit/heightEdits.js";
+import {
+    dropLevelledSmoothing,
+    EDIT_TILE,
+    editsIn,
+    forEachInTiles,
+    heightOver,
+    rangeOfTile,
+    windowOf,
+    type HeightEdits,
+    type SampleRange,
+    type TilePlace,
+} from "../edit/heightEdits.js";
 import { Box } from "../tree/box.js";
-import { ELEMENTS_PER_TASK, yieldAsync } from "../yieldAsync.js";
-import type { EditableField, Rewrite } from "./heightField.js";
+import type { EditableField } from "./heightField.js";
 import { readRange, rewriteGrid } from "./heightRanges.js";
-import { windowOver, type Lattice, type SampleWindow, type Samples, type Square } from "./lattice.js";
+import { type Lattice, type SampleWindow, type Samples, type Square } from "./lattice.js";
 import type { PreparedGrid } from "./prepareGrid.js";
+import { readGentlyAsync } from "./readGently.js";
 import { blocksOver, measureBlock, residualOver } from "./residuals.js";
 
-/** A whole grid in memory: exact everywhere. */
+/** A whole grid in memory, with the edits laid over it: exact everywhere. */
 export class GridField implements EditableField {
     public readonly edits: HeightEdits = new Map();
     public readonly lattice: Lattice;
     public readonly exactCells: Box;
     private readonly _heights: Float32Array;
     private readonly _across: number;
+    /** The source's heights in each tile that edits have been laid over, by the same keys. */
+    private readonly _covered = new Map<number, TilePlace & { below: Float32Array }>();
     /** Blocks whose residuals wait to be measured again until a coarse node asks. */
     private readonly _unmeasured = new Set<number>();
 
@@ -43,26 +56,20 @@ export class GridField implements EditableField {
         const count = area.columns.length * area.rows.length;
         const samples = {
             heights: this._copy(heights, new Float32Array(count), area),
-            smoothing: smoothing && this._copy(smoothing, new Int8Array(count), area),
+            smoothing: smoothing && this._copy(smoothing as Int8Array, new Int8Array(count), area),
             smoothingUnit,
             flow: flow && this._copy(flow, new Uint8Array(count), area),
             sediment: sediment && this._copy(sediment, new Uint8Array(count), area),
         };
-        return smoothing ? withEdits(samples, area, this.edits) : samples;
+        dropLevelledSmoothing(samples, area, this.edits);
+        return samples;
     }
 
-    public async readHeightsAsync(area: SampleWindow): Promise<Float32Array> {
-        const across = area.columns.length;
-        const heights = new Float32Array(across * area.rows.length);
-        const rowsPerTask = Math.ceil(ELEMENTS_PER_TASK / across);
-        for (let row = 0; row < area.rows.length; row += rowsPerTask) {
-            await yieldAsync();
-            this._copy(this._heights, heights.subarray(row * across), {
-                ...area,
-                rows: area.rows.subarray(row, row + rowsPerTask),
-            });
-        }
-        return heights;
+    public readHeightsAsync(area: SampleWindow, isBare = false): Promise<Float32Array> {
+        return readGentlyAsync(area, (strip, heights) => {
+            this._copy(this._heights, heights, strip);
+            if (isBare) this._uncover(heights, strip);
+        });
     }
 
     public residual(square: Square, stride: number): number {
@@ -73,35 +80,53 @@ export class GridField implements EditableField {
         return residualOver(this._grid.residuals, square, stride);
     }
 
-    public readExact({ left, right, near, far }: SampleRange): Float32Array {
-        const columns = right - left + 1;
-        const heights = new Float32Array(columns * (far - near + 1));
-        for (let row = near; row <= far; row++)
-            heights.set(
-                this._heights.subarray(row * this._across + left, row * this._across + right + 1),
-                (row - near) * columns,
-            );
+    public readBelow(range: SampleRange): Float32Array {
+        const area = windowOf(range);
+        const heights = this._copy(this._heights, new Float32Array(area.columns.length * area.rows.length), area);
+        this._uncover(heights, area);
         return heights;
     }
 
     /** Takes the samples of another grid of the same size, and keeps its edits over them. */
     public replace({ samples }: PreparedGrid): void {
-        const { lastColumn, lastRow } = this.lattice;
-        const { heights } = withEdits(
-            samples,
-            windowOver(this.lattice, { column: 0, row: 0, size: Math.max(lastColumn, lastRow) }, 1, 0),
-            this.edits,
-        );
         Object.assign(this._grid.samples, { ...samples, heights: this._heights });
-        this.rewrite(
-            { left: 0, right: lastColumn, near: 0, far: lastRow },
-            (column, row) => heights[row * this._across + column],
-        );
+        this._covered.clear();
+        const whole = { left: 0, right: this.lattice.lastColumn, near: 0, far: this.lattice.lastRow };
+        this._rewrite(whole, (_column, _row, at) => samples.heights[at]);
+        this.applyEdits(whole);
     }
 
-    public rewrite(range: SampleRange, change: Rewrite): void {
+    public applyEdits(range: SampleRange): void {
+        for (const [key, tile] of editsIn(this.edits, range)) {
+            const whole = rangeOfTile(tile, this.lattice);
+            if (!this._covered.has(key)) this._cover(key, whole);
+            const { below } = this._covered.get(key)!;
+            const [left, right] = [Math.max(whole.left, range.left), Math.min(whole.right, range.right)];
+            const [near, far] = [Math.max(whole.near, range.near), Math.min(whole.far, range.far)];
+            this._rewrite({ left, right, near, far }, (column, row) =>
+                heightOver(this.edits, column, row, below[(row - tile.row) * EDIT_TILE + column - tile.column]),
+            );
+        }
+    }
+
+    private _cover(key: number, { left, right, near, far }: SampleRange): void {
+        const below = new Float32Array(EDIT_TILE ** 2);
+        for (let row = near; row <= far; row++)
+            below.set(
+                this._heights.subarray(row * this._across + left, row * this._across + right + 1),
+                (row - near) * EDIT_TILE,
+            );
+        this._covered.set(key, { column: left, row: near, below });
+    }
+
+    /** Puts the source's heights back into a copy of a window. */
+    private _uncover(heights: Float32Array, area: SampleWindow): void {
+        forEachInTiles(this._covered, area, (at, { below }, inTile) => (heights[at] = below[inTile]));
+    }
+
+    private _rewrite(range: SampleRange, heightOf: (column: number, row: number, at: number) => number): void {
         const { ranges, residuals } = this._grid;
-        rewriteGrid({ heights: this._heights, ranges }, this._across, [0, 0], range, change);
+        rewriteGrid({ heights: this._heights, ranges }, this._across, [0, 0], range, heightOf);
         [this.exactCells.minY, this.exactCells.maxY] = ranges.at(-1)!.ranges;
         for (const block of blocksOver(residuals, range)) this._unmeasured.add(block);
     }

@@ -14,7 +14,7 @@ export interface HeightField {
     readCell(column: number, row: number, corners: Float64Array): boolean;
     /** Copies the window's samples, if they are in memory. */
     readWindow?(samples: SampleWindow): Samples;
-    /** The window's heights, copied over as many tasks as that needs, or generated; then without the edits if `isBare`. */
+    /** The window's heights, copied over as many tasks as that needs, or generated. With `isBare`, they are the source's. */
     readHeightsAsync(samples: SampleWindow, isBare?: boolean): Promise<Float32Array>;
     /** How far the exact surface lies from that of every `stride`th sample, if it is known. */
     residual?(square: Square, stride: number): number;
@@ -26,10 +26,10 @@ export interface HeightField {
 export interface EditableField extends HeightField {
     /** Every read lays these over the source. */
     readonly edits: HeightEdits;
-    /** NaN where it is not exact. */
-    readExact(range: SampleRange): Float32Array;
-    /** Replaces each height of a range in the exact copy, where there is one. */
-    rewrite(range: SampleRange, change: Rewrite): void;
+    /** Its samples lie between those of a coarser grid, so reading more of them finds no more detail. */
+    readonly isInterpolated?: boolean;
+    /** The source's heights, beneath the edits; NaN where they are not exact. */
+    readBelow(range: SampleRange): Float32Array;
+    /** Brings the exact surface up to date, after the edits in a range have changed. */
+    applyEdits(range: SampleRange): void;
 }
-
-export type Rewrite = (column: number, row: number, height: number) => number;

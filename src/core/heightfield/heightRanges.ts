@@ -1,5 +1,4 @@
 import type { SampleRange } from "../edit/heightEdits.js";
-import type { Rewrite } from "./heightField.js";
 
 /** Blocks of the finest level have 2 to this power cells a side. */
 export const FINEST_RANGE_LEVEL = 3;
@@ -86,14 +85,14 @@ export function rewriteGrid(
     columns: number,
     corner: [number, number],
     range: SampleRange,
-    change: Rewrite,
+    heightOf: (column: number, row: number, at: number) => number,
 ): void {
     const { heights, ranges } = grid;
     const [left, right] = [Math.max(range.left - corner[0], 0), Math.min(range.right - corner[0], columns - 1)];
     const [near, far] = [Math.max(range.near - corner[1], 0), Math.min(range.far - corner[1], heights.length / columns - 1)];
     for (let row = near; row <= far; row++) {
         for (let column = left, at = row * columns + left; column <= right; column++, at++)
-            heights[at] = change(corner[0] + column, corner[1] + row, heights[at]);
+            heights[at] = heightOf(corner[0] + column, corner[1] + row, at);
     }
     remeasureRanges(ranges, heights, columns, { left, right, near, far });
 }

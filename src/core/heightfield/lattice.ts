@@ -59,7 +59,7 @@ export interface Samples {
     /** Metres; NaN is a hole. */
     heights: Float32Array;
     /** Added to the heights for shading alone, in units of `smoothingUnit` metres, to hide a file's terraces. */
-    smoothing?: Int8Array;
+    smoothing?: Int8Array | Float32Array;
     smoothingUnit?: number;
     /** From erosion, 0 to 255. */
     flow?: Uint8Array;

@@ -3,7 +3,7 @@ import { heightInCell } from "./cell.js";
 import type { Square } from "./lattice.js";
 
 /** Cells along the side of a block. No stride is longer, and no node that is built from a strided window is smaller. */
-const BLOCK = 128;
+export const RESIDUAL_BLOCK = 128;
 
 /** For each stride 2, 4, 8 and so on, and each block of a grid: how far the exact surface can lie from that of the strided samples. */
 export interface Residuals {
@@ -13,9 +13,12 @@ export interface Residuals {
 
 /** Each stride's triangles are whole triangles of the one before, so the steps between strides add up to a bound. */
 export function measureResiduals(heights: Float32Array, columns: number, rows: number, cell: number): Residuals {
-    const blocksAcross = Math.ceil((columns - 1) / BLOCK);
-    const count = blocksAcross * Math.ceil((rows - 1) / BLOCK);
-    const residuals = { blocksAcross, byStride: Array.from({ length: Math.log2(BLOCK) }, () => new Float32Array(count)) };
+    const blocksAcross = Math.ceil((columns - 1) / RESIDUAL_BLOCK);
+    const count = blocksAcross * Math.ceil((rows - 1) / RESIDUAL_BLOCK);
+    const residuals = {
+        blocksAcross,
+        byStride: Array.from({ length: Math.log2(RESIDUAL_BLOCK) }, () => new Float32Array(count)),
+    };
     for (let block = 0; block < count; block++) measureBlock(residuals, block, heights, columns, cell);
     return residuals;
 }
@@ -27,7 +30,11 @@ export function measureBlock(
     columns: number,
     cell: number,
 ): void {
-    const square = { column: (block % blocksAcross) * BLOCK, row: Math.floor(block / blocksAcross) * BLOCK, size: BLOCK };
+    const square = {
+        column: (block % blocksAcross) * RESIDUAL_BLOCK,
+        row: Math.floor(block / blocksAcross) * RESIDUAL_BLOCK,
+        size: RESIDUAL_BLOCK,
+    };
     byStride.forEach((blocks, level) => {
         blocks[block] =
             (byStride[level - 1]?.[block] ?? 0) +
@@ -38,8 +45,12 @@ export function measureBlock(
 /** The blocks that read any of these samples. */
 export function blocksOver({ blocksAcross, byStride }: Residuals, { left, right, near, far }: SampleRange): number[] {
     const blocks: number[] = [];
-    for (let row = Math.floor(Math.max(near - 1, 0) / BLOCK); row <= far / BLOCK; row++) {
-        for (let column = Math.floor(Math.max(left - 1, 0) / BLOCK); column <= right / BLOCK && column < blocksAcross; column++)
+    for (let row = Math.floor(Math.max(near - 1, 0) / RESIDUAL_BLOCK); row <= far / RESIDUAL_BLOCK; row++) {
+        for (
+            let column = Math.floor(Math.max(left - 1, 0) / RESIDUAL_BLOCK);
+            column <= right / RESIDUAL_BLOCK && column < blocksAcross;
+            column++
+        )
             blocks.push(row * blocksAcross + column);
     }
     return blocks.filter((block) => block < byStride[0].length);
@@ -48,11 +59,11 @@ export function blocksOver({ blocksAcross, byStride }: Residuals, { left, right,
 export function residualOver({ blocksAcross, byStride }: Residuals, square: Square, stride: number): number {
     if (stride === 1) return 0;
     const blocks = byStride[Math.log2(stride) - 1];
-    const endColumn = Math.min((square.column + square.size) / BLOCK, blocksAcross);
-    const endRow = Math.min((square.row + square.size) / BLOCK, blocks.length / blocksAcross);
+    const endColumn = Math.min((square.column + square.size) / RESIDUAL_BLOCK, blocksAcross);
+    const endRow = Math.min((square.row + square.size) / RESIDUAL_BLOCK, blocks.length / blocksAcross);
     let worst = 0;
-    for (let row = square.row / BLOCK; row < endRow; row++) {
-        for (let column = square.column / BLOCK; column < endColumn; column++)
+    for (let row = square.row / RESIDUAL_BLOCK; row < endRow; row++) {
+        for (let column = square.column / RESIDUAL_BLOCK; column < endColumn; column++)
             worst = Math.max(worst, blocks[row * blocksAcross + column]);
     }
     return worst;

@@ -25,10 +25,10 @@ type ReadWindow = (samples: SampleWindow) => Samples;
 function generated({ request, part, lattice, cellsPerTexel, edits }: PlacementJob, generator: Generator): ReadWindow {
     const candidatesPerCell = (request.rule.density / 4 ** request.tier) * lattice.cellX * lattice.cellZ;
     if (candidatesPerCell * SAMPLES_READ[request.rule.soilShares ? "soil" : "plain"] < 1) {
-        return (samples) => withEdits({ heights: generateCross(generator, lattice, samples) }, samples, edits);
+        return (samples) => ({ heights: withEdits(generateCross(generator, lattice, samples), samples, edits) });
     }
     const whole = windowRound(part, lattice, cellsPerTexel);
-    return cutFrom(whole, withEdits({ heights: generateWindow(generator, lattice, whole) }, whole, edits));
+    return cutFrom(whole, { heights: withEdits(generateWindow(generator, lattice, whole), whole, edits) });
 }
 
 /** A soil query measures slope and curvature along x and z, so the corners of its window matter only for filling in holes. */

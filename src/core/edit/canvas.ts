@@ -1,0 +1,53 @@
+// A brush works on a plain copy of some samples. This file makes that copy from the layer of edits, and turns it back.
+import type { EditableField } from "../heightfield/heightField.js";
+import { EDIT_FLAG, forEachEdited, KEEP_ALL, uncutHeight, windowOf, type EditTile, type SampleRange } from "./heightEdits.js";
+
+export interface Canvas extends SampleRange {
+    columns: number;
+    rows: number;
+    /** The source's heights, which a brush only reads. */
+    below: Float32Array;
+    /** A cut sample has the height that it would have if it were filled. */
+    heights: Float32Array;
+    /** From 0 to 1: the share of a later change to the source that the sample is to follow. */
+    keep: Float32Array;
+    /** The bits `cut` and `levelled` of `EDIT_FLAG`. */
+    flags: Uint8Array;
+}
+
+export function readCanvas(field: EditableField, range: SampleRange): Canvas {
+    const area = windowOf(range);
+    const below = field.readBelow(range);
+    const heights = below.slice();
+    const keep = new Float32Array(below.length).fill(1);
+    const flags = new Uint8Array(below.length);
+    forEachEdited(field.edits, area, (at, tile, inTile) => {
+        heights[at] = uncutHeight(tile, inTile, below[at]);
+        keep[at] = tile.keep[inTile] / KEEP_ALL;
+        flags[at] = tile.flags[inTile] & ~EDIT_FLAG.edited;
+    });
+    return { ...range, columns: area.columns.length, rows: area.rows.length, below, heights, keep, flags };
+}
+
+export function copyCanvas(canvas: Canvas): Canvas {
+    return { ...canvas, heights: canvas.heights.slice(), keep: canvas.keep.slice(), flags: canvas.flags.slice() };
+}
+
+export function differsAt(before: Canvas, after: Canvas, at: number): boolean {
+    if (!Object.is(before.heights[at], after.heights[at]) || before.flags[at] !== after.flags[at]) return true;
+    return Math.round(before.keep[at] * KEEP_ALL) !== Math.round(after.keep[at] * KEEP_ALL);
+}
+
+/** Sets a tile's `keep` to the canvas's, and its `add` to whatever then gives the canvas's height. */
+export function writeSample(canvas: Canvas, at: number, tile: EditTile, inTile: number): void {
+    const below = canvas.below[at];
+    const height = canvas.heights[at];
+    let keep = Math.round(canvas.keep[at] * KEEP_ALL);
+    let add = height - (keep / KEEP_ALL) * below;
+    if (Number.isNaN(height)) [keep, add] = [KEEP_ALL, 0];
+    else if (Number.isNaN(below)) [keep, add] = [0, height];
+    const isSource = keep === KEEP_ALL && add === 0 && !(canvas.flags[at] & EDIT_FLAG.cut);
+    tile.keep[inTile] = isSource ? 0 : keep;
+    tile.add[inTile] = add;
+    tile.flags[inTile] = isSource ? 0 : canvas.flags[at] | EDIT_FLAG.edited;
+}
