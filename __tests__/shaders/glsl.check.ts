@@ -40,6 +40,6 @@ test("no variant of the GLSL takes a derivative in non-uniform control flow", as
     expect(faulty.map((source) => source.match(/^#define (ATLAS|TERRAIN)\w*/gm)?.join())).toEqual([]);
 
     const near = shaders.find((source) => source.includes("void blendSoils"));
-    const inBranch = near.replace(/textureLod\(atlasAlbedoHeight, at,.*;/, "texture(atlasAlbedoHeight, at);");
+    const inBranch = near.replace(/textureLod\(atlasAlbedoHeight, (\w+),.*;/g, "texture(atlasAlbedoHeight, $1);");
     expect(countUndefinedDerivatives(inBranch)).toBeGreaterThan(0);
 });

@@ -24,7 +24,7 @@ test("every variant passes WGSL's uniformity analysis, which none switches off",
     expect(session.problems).toEqual([]);
 
     const near = shaders.find((code) => code.includes("fn blendSoils"));
-    const faulty = near.replace(/textureSampleLevel\((atlasAlbedoHeight, \w+, at),.*;/, "textureSample($1);");
+    const faulty = near.replace(/textureSampleLevel\((atlasAlbedoHeight, \w+, \w+),.*;/g, "textureSample($1);");
     expect(await errorsOf([faulty])).toEqual([expect.stringContaining("uniform control flow")]);
     session.problems.length = 0;
 });

@@ -47,6 +47,27 @@ onBothEngines("the atlas blocks on an ordinary mesh", ({ run }) => {
         }
     });
 
+    test("at a grazing angle, the branch method comes close to the hardware's anisotropic filter", async () => {
+        const results = await run(async () => {
+            const { scene, camera, look, settle } = await stage();
+            const { createMipRigAsync, differenceOf } = await extras.mips();
+            const { plane, atlas, materials } = await createMipRigAsync(scene);
+            camera.minZ = 0.1;
+            look([0.3, 1, 0.2], [3, 0, 6]);
+            const draw = async (method) => ((plane.material = materials[method]), (await settle()).data);
+            const results = [];
+            for (const anisotropy of [4, 16]) {
+                (atlas.settings as any).anisotropy = anisotropy;
+                const hardware = await draw("gradient");
+                results.push(
+                    [await draw("branch"), await draw("computed")].map((picture) => differenceOf(picture, hardware).mean),
+                );
+            }
+            return results;
+        });
+        for (const [branch, isotropic] of results) expect(branch).toBeLessThan(isotropic / 3);
+    });
+
     test("no neighbour bleeds in at any level, with anisotropy on, in a strip and in columns", async () => {
         const results = await run(async (methods) => {
             const { scene, engine, camera, look, settle, snap } = await stage({ width: 128, height: 72 });

@@ -7,7 +7,6 @@ export { wiring };
 export const extras = {
     mips: () => import("../../bench/mipReference.js"),
     custom: () => import("@babylonjs/core/Materials/Node/Blocks/customBlock.js"),
-    splitter: () => import("@babylonjs/core/Materials/Node/Blocks/vectorSplitterBlock.js"),
     multiply: () => import("@babylonjs/core/Materials/Node/Blocks/multiplyBlock.js"),
     output: () => import("@babylonjs/core/Materials/Node/Blocks/Fragment/fragmentOutputBlock.js"),
     texture: () => import("@babylonjs/core/Materials/Textures/texture.js"),

@@ -56,7 +56,6 @@ export function toLanguage(code: string, isWgsl: boolean): string {
         )
         .replace(/\b(dFdx|dFdy|inversesqrt|texelFetch)\(/g, (_, call: string) => `${WGSL_FUNCTIONS[call]}(`)
         .replace(/\bgl_FrontFacing\b/g, "fragmentInputs.frontFacing")
-        .replace(/\bgl_FragCoord\b/g, "fragmentInputs.position")
         .replace(/\$/g, "uniforms.");
 }
 

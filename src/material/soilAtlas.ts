@@ -29,7 +29,7 @@ import {
 } from "./soils.js";
 import { SOIL_TABLE_ROWS, writeSoilRows, type SoilTableEntry } from "./soilTable.js";
 
-const GRAIN_SIZE = 512;
+export const GRAIN_SIZE = 512;
 /** Plain colours need no more than these, which take no time to make. */
 const PLAIN_TILE_SIZE = 32;
 /** One grey texel in each layer. */
@@ -257,8 +257,6 @@ export class SoilAtlas {
         signal.throwIfAborted();
         // Shaders never ask for these levels, but a driver that filters in its own way should find grey there and not black.
         for (const texture of [albedoHeight, normal]) texture.fillLevels(layout.levels, () => 128);
-        // No normal leans fully along both axes, so `atlasIsSteady` knows these levels from all others.
-        normal.fillLevels(Math.log2(layout.tileSize), () => 0);
         levelLookup.fillLevels(0, (level) => level * LOOKUP_BYTES_PER_LEVEL);
         textures.grains = createLayeredTexture("soil grains", grain, GRAIN_LAYER.count, scene);
     }

@@ -14,7 +14,6 @@ import type { ShaderWriter } from "../shaderWriter.js";
 import type { SoilAtlas } from "../soilAtlas.js";
 import { ATLAS_READS } from "./atlasReads.js";
 import { AtlasWrapBlock } from "./atlasWrapBlock.js";
-import { declareDerivativeCheck } from "./derivatives.js";
 import { addInput, addOutput, blockFeeding, PortType } from "./ports.js";
 import { ShaderBlock } from "./shaderBlock.js";
 
@@ -81,14 +80,13 @@ export class AtlasMipBlock extends ShaderBlock {
         shader.uniforms({ atlasMips: "vec2" });
         shader.textures("defined(ATLAS)", "atlasAlbedoHeight", "atlasNormalRoughness");
         shader.textures("defined(ATLAS) && defined(ATLAS_MIP_LOOKUP)", "atlasLevelLookup");
-        declareDerivativeCheck(shader);
         shader.functions("atlasRead", ATLAS_READS);
         if (!this.outputs.some((port) => port !== this.sampler && port.hasEndpoints)) return;
 
         const [uv, tile] = [shader.freeName("atlasCoordinates"), shader.freeName("atlasIndex")];
         shader.code(`vec2 ${uv} = ${wrap?._coordinates};\nfloat ${tile} = ${wrap?._index};`);
         const level = shader.output(this.level, `atlasLevel(dFdx(${uv}), dFdy(${uv}))`);
-        shader.code(`atlasReadOnce(${uv}, ${level}, ${tile});`);
+        shader.code(`atlasRead(${uv}, dFdx(${uv}), dFdy(${uv}), ${level}, ${tile});`);
         shader.output(this.albedo, "atlasAlbedo.rgb");
         shader.output(this.height, "atlasAlbedo.a");
         shader.output(this.roughness, "atlasNormal.b");
@@ -101,9 +99,11 @@ export class AtlasMipBlock extends ShaderBlock {
         if (!atlas) return;
         if (this.roughness.hasEndpoints) atlas._requireRoughness();
         const { albedoHeight, normal, levelLookup, layout } = atlas._textures!;
-        const anisotropy = Math.max(1, Math.min(atlas.settings.anisotropy, mesh.getEngine().getCaps().maxAnisotropy));
-        const isExplicit = this.method === "computed" || this.method === "lookup";
-        albedoHeight.texture.anisotropicFilteringLevel = normal.texture.anisotropicFilteringLevel = isExplicit ? 1 : anisotropy;
+        // Only the gradient method leaves anisotropy to the hardware.
+        const isByHardware = this.method === "gradient";
+        const most = isByHardware ? Math.max(mesh.getEngine().getCaps().maxAnisotropy, 1) : Infinity;
+        const anisotropy = Math.min(atlas.settings.anisotropy, most);
+        albedoHeight.texture.anisotropicFilteringLevel = normal.texture.anisotropicFilteringLevel = isByHardware ? anisotropy : 1;
         effect.setFloat2("atlasMips", layout.levels - 1, anisotropy);
         effect.setTexture("atlasAlbedoHeight", albedoHeight.texture);
         effect.setTexture("atlasNormalRoughness", normal.texture);

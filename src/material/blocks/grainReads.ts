@@ -1,26 +1,19 @@
 // The shader's side of the two grains, which are the layers of one texture.
+import { float } from "../shaderDialect.js";
 import type { ShaderWriter } from "../shaderWriter.js";
-import { declareDerivativeCheck } from "./derivatives.js";
+import { GRAIN_SIZE } from "../soilAtlas.js";
 
 const CONDITION = "defined(ATLAS) || defined(TERRAIN_GRAIN)";
 
-/** Declares `grainRead`, which may be called anywhere, and `grainReadUniformly`, which is faster and must be called in no branch. */
+/** Declares `grainRead`. It is given the derivatives, so it may be called in a branch or a loop. */
 export function declareGrainReads(shader: ShaderWriter): void {
-    const at = shader.isWgsl ? "uv, layer" : "vec3(uv, layer)";
     shader.textureArray(CONDITION, "terrainGrains");
-    declareDerivativeCheck(shader);
     shader.functions(
         "grainRead",
         `#if ${CONDITION}
         vec4 grainRead(vec2 uv, vec2 dx, vec2 dy, int layer) {
-            return textureGrad(terrainGrains, ${at}, dx, dy);
-        }
-        vec4 grainReadUniformly(vec2 uv, vec2 dx, vec2 dy, int layer) {
-            vec4 texel = texture(terrainGrains, ${at});
-            if (!hasDerivatives(uv, dx, dy)) {
-                texel = grainRead(uv, dx, dy, layer);
-            }
-            return texel;
+            float level = 0.5 * log2(max(max(dot(dx, dx), dot(dy, dy)) * ${float(GRAIN_SIZE ** 2)}, 1.0));
+            return textureLod(terrainGrains, ${shader.isWgsl ? "uv, layer" : "vec3(uv, layer)"}, level);
         }
         #endif`,
     );

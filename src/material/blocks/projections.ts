@@ -1,6 +1,6 @@
 /**
  * Textures are projected along the three axes, so that cliffs are not stretched. Most ground has one share above zero, and pays for
- * one. The shares are for the views along x, y and z. A projection is named by its axis, as a unit vector.
+ * one. The shares are for the views along x, y and z.
  */
 export const PROJECTIONS = `
 vec3 projectionShares(vec3 facing) {
@@ -13,23 +13,35 @@ vec3 projectionShares(vec3 facing) {
 #endif
 }
 
-vec3 strongestProjection(vec3 shares) {
-    float y = step(max(shares.x, shares.z), shares.y);
-    float x = (1.0 - y) * step(shares.z, shares.x);
-    return vec3(x, y, 1.0 - x - y);
-}
-
 // A vector's coordinates in a projection's plane.
-vec2 projected(vec3 vector, vec3 axis) {
-    return vector.zy * axis.x + vector.xz * axis.y + vector.xy * axis.z;
-}
-
-// The vector that has these coordinates in that plane.
-vec3 unprojected(vec2 spot, vec3 axis) {
-    return vec3(0.0, spot.yx) * axis.x + vec3(spot.x, 0.0, spot.y) * axis.y + vec3(spot, 0.0) * axis.z;
+vec2 projected(vec3 vector, vec3 across, vec3 up) {
+    return vec2(dot(vector, across), dot(vector, up));
 }
 
 // Tilts a normal by a lean that was gathered in the projections' planes.
 vec3 leanedNormal(vec3 facing, vec3 lean) {
     return normalize(facing + lean - facing * dot(facing, lean));
 }`;
+
+/**
+ * Runs `body` for each projection in use, with `share`, and the plane's axes as `across` and `up`. The loop ends early, so the body
+ * must take no derivative, and must not call `texture()`, which takes them.
+ */
+export function forEachProjection(facing: string, body: string): string {
+    return `
+    vec3 shares = projectionShares(${facing});
+    vec3 across = vec3(1.0, 0.0, 0.0);
+    vec3 up = vec3(0.0, 0.0, 1.0);
+    for (int axis = 0; axis < 3; axis++) {
+        float share = shares.y;
+        if (share > 0.0) {
+            ${body}
+        }
+        if (shares.x + shares.z <= 0.0) {
+            break;
+        }
+        shares = vec3(0.0, shares.z, shares.x);
+        across = vec3(1.0 - float(axis), 0.0, float(axis));
+        up = vec3(0.0, 1.0, 0.0);
+    }`;
+}

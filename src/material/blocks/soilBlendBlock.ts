@@ -80,8 +80,11 @@ export class SoilBlendBlock extends ShaderBlock {
         {
             vec3 soilIds = floor(${valueOf(this.ids)} + 0.5);
             vec3 soilWeights = max(${valueOf(this.weights)} - ${LEAST_WEIGHT}, vec3(0.0));
-            blendSoils(${place}, ${valueOf(this.anchor, "vec3(0.0)")}, ${normal}, soilIds, soilWeights, ${nearness});
+            // Derivatives are taken before any branch.
+            vec3 soilAlongX = dFdx(${place});
+            vec3 soilAlongY = dFdy(${place});
             if (${nearness} > 0.0) {
+                blendSoils(${place}, ${valueOf(this.anchor, "vec3(0.0)")}, soilAlongX, soilAlongY, ${normal}, soilIds, soilWeights);
                 ${albedo} = mix(${albedo}, blendAlbedo.rgb * ${valueOf(this.tint, "vec3(1.0)")}, ${nearness});
                 ${normal} = leanedNormal(${normal}, blendLean.xyz * ${nearness});
                 ${roughness} = mix(${roughness}, blendLean.w, ${nearness});

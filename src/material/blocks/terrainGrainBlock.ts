@@ -8,38 +8,27 @@ import { signed } from "../shaderDialect.js";
 import type { ShaderWriter } from "../shaderWriter.js";
 import { declareGrainReads } from "./grainReads.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
-import { PROJECTIONS } from "./projections.js";
+import { forEachProjection, PROJECTIONS } from "./projections.js";
 import { ShaderBlock } from "./shaderBlock.js";
 
 /** The tile is 96 m, which divides the tiling period. */
 const GRAIN = `
 #ifdef TERRAIN_GRAIN
-// The lean, and what to add to the albedo's factor.
-vec4 grainOfProjection(vec4 bytes, vec3 axis, float grain) {
-    vec4 texel = ${signed("bytes")};
-    float crags = max(grain, 0.0);
-    float mottling = max(-grain, 0.0);
-    return vec4((1.3 * crags + 0.3 * mottling) * unprojected(texel.xy, axis), 0.9 * crags * texel.z + 0.36 * mottling * texel.w);
-}
-
 // The lean, and what to multiply the albedo by. It takes derivatives, so it must be called in no branch.
 vec4 terrainGrain(vec3 place, vec3 facing, float grain) {
     vec3 spot = place / 96.0;
     vec3 dx = dFdx(spot);
     vec3 dy = dFdy(spot);
-    vec3 shares = projectionShares(facing);
-    vec3 axis = strongestProjection(shares);
-    vec4 bytes = grainReadUniformly(projected(spot, axis), projected(dx, axis), projected(dy, axis), ${GRAIN_LAYER.far});
     vec4 sum = vec4(0.0, 0.0, 0.0, 1.0);
-    for (int projection = 0; projection < 3; projection++) {
-        sum += dot(shares, axis) * grainOfProjection(bytes, axis, grain);
-        shares *= 1.0 - axis;
-        if (shares.x + shares.y + shares.z <= 0.0) {
-            break;
-        }
-        axis = strongestProjection(shares);
-        bytes = grainRead(projected(spot, axis), projected(dx, axis), projected(dy, axis), ${GRAIN_LAYER.far});
-    }
+    float crags = max(grain, 0.0);
+    float mottling = max(-grain, 0.0);
+    ${forEachProjection(
+        "facing",
+        `vec4 bytes = grainRead(projected(spot, across, up), projected(dx, across, up), projected(dy, across, up), ${GRAIN_LAYER.far});
+        vec4 texel = ${signed("bytes")};
+        vec3 lean = (1.3 * crags + 0.3 * mottling) * (texel.x * across + texel.y * up);
+        sum += share * vec4(lean, 0.9 * crags * texel.z + 0.36 * mottling * texel.w);`,
+    )}
     return sum;
 }
 #endif`;
