@@ -10,7 +10,7 @@ import { flat } from "../voxel/support.js";
 import { changed, damagedBytes, jsonChanges, outcomeOf, runs } from "./support.js";
 
 const host = useNullScene();
-const saves = JSON.parse(readFileSync("__tests__/saving/version1.json", "utf8"));
+const saves = JSON.parse(readFileSync("__tests__/fixtures/firstSaves.json", "utf8"));
 const supplies = { height: (x) => x / 4, generate: flat };
 const MARKED = [
     ...["NaN", "Infinity"].map((value) => ({ $: "number", value })),
