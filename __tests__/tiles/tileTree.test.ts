@@ -94,7 +94,6 @@ test("a request lasts as long as anyone waits for it, and no longer", async () =
 });
 
 test.each([
-    ["404", /answered 404/],
     ["500", /answered 500/],
     ["drop", /connection failed/],
     ["cut", /connection failed/],
@@ -112,6 +111,18 @@ test.each([
 
     server.faultOf = () => server.requests.length < 6 && FAULTS[fault];
     expect((await tree.loadAsync(tree.root, never)).indices.length).toBe(96);
+});
+
+test("a missing tile is asked for once, and later past the browser's cache", async () => {
+    const tree = await openAsync();
+    const caching: unknown[] = [];
+    server.faultOf = () => (response, bytes) => {
+        caching.push(response.req.headers["cache-control"]);
+        return caching.length === 1 ? FAULTS[404](response) : response.end(bytes);
+    };
+    await expect(tree.loadAsync(tree.root, never)).rejects.toThrow(/answered 404/);
+    expect((await tree.loadAsync(tree.root, never)).indices.length).toBe(96);
+    expect(caching).toEqual([undefined, "no-cache"]);
 });
 
 test.each(["hang", "stall"])("a request times out on a %s", async (fault) => {

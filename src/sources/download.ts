@@ -1,7 +1,9 @@
-// Fetching for a source that streams, where a server's faults are to be expected.
+// The one policy for every file that comes from a server: which failures are tried again, and when.
 import { TerrainError } from "../core/terrainError.js";
 import { pauseAsync } from "../core/yieldAsync.js";
-import { isOnDisk, readUrlAsync } from "./loadBytes.js";
+import { Host } from "./host.js";
+import { isLocal, readLocalAsync } from "./loadBytes.js";
+import { Busy, Refusal, requestAsync, Silence, type FileRequest } from "./request.js";
 
 /** Milliseconds. */
 export interface Patience {
@@ -12,61 +14,58 @@ export interface Patience {
 }
 
 const PATIENCE: Patience = { pauses: [150, 600], silence: 8000 };
+/** Milliseconds that a busy host is left alone if it names no time. It doubles with each attempt. */
+const BUSY_PAUSE = 1000;
 
-export interface Download<Result> {
-    url: URL;
+export interface Download<Result> extends FileRequest {
     /** Names the file in errors. */
     label: string;
-    mostBytes: number;
     /** If this throws, the file is fetched again. */
     read(bytes: Uint8Array): Result | Promise<Result>;
-    signal: AbortSignal;
+    /** Goes before the others that wait for the same host. */
+    isUrgent?: boolean;
+    /** Says that an earlier download of this file failed. */
+    hasFailed?: boolean;
     patience?: Patience;
 }
 
-class Silence extends TerrainError {}
-
-/** Fetches and reads a file, in a few attempts. */
+/** Fetches and reads a file. One from a server gets a few attempts. */
 export async function downloadAsync<Result>(download: Download<Result>): Promise<Result> {
-    const { url, label, mostBytes, read, signal, patience = PATIENCE } = download;
-    const isLocal = isOnDisk(url.href);
-    for (let attempt = 0, silences = 0; ; attempt++) {
-        try {
-            signal.throwIfAborted();
-            if (isLocal) return await read(await readUrlAsync(url.href, { signal, mostBytes }));
-            // The browser may have cached a bad answer.
-            return await read(await fetchAsync(download, patience.silence * 2 ** silences, attempt > 0 ? "reload" : "default"));
-        } catch (error) {
-            if (error instanceof Silence) silences++;
-            if (isLocal || signal.aborted || silences > 1 || attempt === patience.pauses.length) {
-                const { message } = Object(error) as Partial<Error>;
-                throw new TerrainError(`Could not load ${label}: ${message?.replace(/\.$/, "")}.`, { cause: error });
-            }
-        }
-        // The spread keeps a crowd of requests from coming back together.
-        await pauseAsync(patience.pauses[attempt] * (1 + Math.random() / 4), signal);
+    const { url, label, mostBytes, read, signal } = download;
+    try {
+        if (isLocal(url)) return await read(await readLocalAsync(url, mostBytes, signal));
+        return await keepTryingAsync(download);
+    } catch (error) {
+        if (signal.aborted) throw TerrainError.From(signal.reason, `Could not load ${label}`);
+        const { message } = Object(error) as Partial<Error>;
+        throw new TerrainError(`Could not load ${label}: ${message?.replace(/\.$/, "")}.`, { cause: error });
     }
 }
 
-/** One attempt, which ends if the server is silent for `silence` milliseconds. */
-async function fetchAsync(
-    { url, mostBytes, signal }: Download<unknown>,
-    silence: number,
-    cache: RequestCache,
-): Promise<Uint8Array> {
-    const request = new AbortController();
-    const cancel = (): void => request.abort();
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const listen = (): void => {
-        clearTimeout(timer);
-        timer = setTimeout(() => request.abort(new Silence(`the server sent nothing for ${silence / 1000} s`)), silence);
-    };
-    signal.addEventListener("abort", cancel);
-    try {
-        listen();
-        return await readUrlAsync(url.href, { signal: request.signal, cache, mostBytes, onData: listen });
-    } finally {
-        clearTimeout(timer);
-        signal.removeEventListener("abort", cancel);
+async function keepTryingAsync<Result>(download: Download<Result>): Promise<Result> {
+    const { url, read, signal, isUrgent, hasFailed, patience = PATIENCE } = download;
+    const host = Host.Of(url);
+    let silences = 0;
+    for (let attempt = 0; ; attempt++) {
+        // The browser may have cached a bad answer.
+        const cache = attempt > 0 || hasFailed ? "reload" : "default";
+        const attemptAsync = async (): Promise<Uint8Array> => {
+            try {
+                return await requestAsync(download, patience.silence * 2 ** silences, cache);
+            } catch (error) {
+                // The pause must begin before the next request in the queue gets its turn.
+                if (error instanceof Busy) host.pause(error.wait ?? BUSY_PAUSE * 2 ** attempt);
+                throw error;
+            }
+        };
+        try {
+            const bytes = await host.runAsync(attemptAsync, signal, isUrgent);
+            return await read(bytes);
+        } catch (error) {
+            if (error instanceof Silence) silences++;
+            if (error instanceof Refusal || silences > 1 || attempt === patience.pauses.length) throw error;
+        }
+        // The spread keeps a crowd of requests from coming back together.
+        await pauseAsync(patience.pauses[attempt] * (1 + Math.random() / 4), signal);
     }
 }

@@ -41,6 +41,7 @@ export class TileTree implements MeshTree {
     /** Sound files only, the least recently used first. */
     private readonly _cache = new Map<TileNode, Uint8Array>();
     private _cacheBytes = 0;
+    private readonly _failedTiles = new Set<TileNode>();
     private _fault: TransientError | undefined;
     private _failedAt = -Infinity;
 
@@ -65,7 +66,7 @@ export class TileTree implements MeshTree {
         const threads = Math.min(Math.ceil(countCores() / CORES_PER_THREAD), MAX_THREADS);
         const [tileset, pool] = await Promise.all([
             downloadAsync({
-                url,
+                url: url.href,
                 label: `the tileset ${labelOf(url.href)}`,
                 mostBytes: MAX_TILESET_BYTES,
                 read,
@@ -78,24 +79,30 @@ export class TileTree implements MeshTree {
     }
 
     public loadAsync(node: MeshNode, signal: AbortSignal): Promise<MeshPart> {
-        return this._readAsync(node as TileNode, signal, (bytes, signal) =>
+        // Queries and colliders wait for parts, so these go before the tiles that are only drawn.
+        return this._readAsync(node as TileNode, signal, true, (bytes, signal) =>
             this.pool.runAsync((worker) => worker.decode(bytes, this._tileset.mirror), { signal }),
         );
     }
 
     /** Decodes a tile and builds its chunk in one trip to a worker. */
     public buildAsync(node: MeshNode, makeRecipe: () => ChunkRecipe, signal: AbortSignal, isUrgent: boolean): Promise<MeshChunk> {
-        return this._readAsync(node as TileNode, signal, (bytes, signal) =>
+        return this._readAsync(node as TileNode, signal, isUrgent, (bytes, signal) =>
             this.pool.runAsync((worker) => worker.buildTile(bytes, this._tileset.mirror, makeRecipe()), { signal, isUrgent }),
         );
     }
 
-    private async _readAsync<Result>(node: TileNode, signal: AbortSignal, read: Reader<Result>): Promise<Result> {
+    private async _readAsync<Result>(
+        node: TileNode,
+        signal: AbortSignal,
+        isUrgent: boolean,
+        read: Reader<Result>,
+    ): Promise<Result> {
         if (signal.aborted || this._lifetime.aborted) throw new TerrainError("The work was cancelled.");
         const cached = this._cache.get(node);
         if (cached) return read(this._remember(node, cached), signal);
         const underWay = this._requests.get(node);
-        const { bytes, result } = await this._joinAsync(node, underWay ?? this._startRequest(node, read), signal);
+        const { bytes, result } = await this._joinAsync(node, underWay ?? this._startRequest(node, isUrgent, read), signal);
         return underWay ? read(bytes, signal) : (result as Result);
     }
 
@@ -114,9 +121,9 @@ export class TileTree implements MeshTree {
         });
     }
 
-    private _startRequest(node: TileNode, read: Reader<unknown>): SharedRequest {
+    private _startRequest(node: TileNode, isUrgent: boolean, read: Reader<unknown>): SharedRequest {
         const controller = new AbortController();
-        const answer = this._fetchAsync(node, controller.signal, read).finally(() => {
+        const answer = this._fetchAsync(node, controller.signal, isUrgent, read).finally(() => {
             if (this._requests.get(node) === request) this._requests.delete(node);
         });
         const request = { answer, controller, askers: 0 };
@@ -124,20 +131,36 @@ export class TileTree implements MeshTree {
         return request;
     }
 
-    private async _fetchAsync(node: TileNode, signal: AbortSignal, reader: Reader<unknown>): SharedRequest["answer"] {
+    private async _fetchAsync(
+        node: TileNode,
+        signal: AbortSignal,
+        isUrgent: boolean,
+        reader: Reader<unknown>,
+    ): SharedRequest["answer"] {
         const read = async (bytes: Uint8Array): SharedRequest["answer"] => {
             const result = await reader(bytes, signal);
             if (bytes.length !== node.bytes) throw new TerrainError("it belongs to another bake than the tileset does");
+            this._failedTiles.delete(node);
             if (!signal.aborted) this._remember(node, bytes);
             return { bytes, result };
         };
         const url = new URL(node.uri, this._url);
         url.search = [url.search, this._url.search].flatMap((query) => query.slice(1) || []).join("&");
         try {
-            const label = `the tile ${labelOf(url.href)}`;
-            return await downloadAsync({ url, label, mostBytes: TILE_LIMITS.bytes, read, signal, patience: this._patience });
+            return await downloadAsync({
+                url: url.href,
+                label: `the tile ${labelOf(url.href)}`,
+                mostBytes: TILE_LIMITS.bytes,
+                read,
+                signal,
+                isUrgent,
+                hasFailed: this._failedTiles.has(node),
+                patience: this._patience,
+            });
         } catch (error) {
-            throw signal.aborted ? error : this._faultOf(error as TerrainError);
+            if (signal.aborted) throw error;
+            this._failedTiles.add(node);
+            throw this._faultOf(error as TerrainError);
         }
     }
 

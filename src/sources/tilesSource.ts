@@ -3,7 +3,7 @@ import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
 import { copyMeshOptions } from "./copiedMeshSource.js";
-import { isOnDisk } from "./loadBytes.js";
+import { isOnDisk, labelOf } from "./loadBytes.js";
 import type { MeshPaintOptions } from "./meshGrounds.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
 
@@ -47,7 +47,8 @@ function absoluteUrlOf(input: string | URL): URL {
     if (isOnDisk(text) && !/^file:/i.test(text)) return process.getBuiltinModule("node:url").pathToFileURL(text);
     try {
         return new URL(text, globalThis.document?.baseURI ?? globalThis.location?.href);
-    } catch (error) {
-        throw TerrainError.From(error, `The tileset's URL is not valid, ${describe(text)}`);
+    } catch {
+        // The error of `URL` would show a key in the query.
+        throw new TerrainError(`The tileset's URL is not valid: ${labelOf(text)}.`);
     }
 }

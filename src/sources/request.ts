@@ -1,0 +1,106 @@
+// One request to a server, and the ways in which it can fail. The errors give a cause, and leave it to the caller to name the file.
+import { IS_NODE } from "../workers/threads.js";
+
+/** A failure that asking again would not mend. */
+export class Refusal extends Error {}
+
+/** The server stopped sending. */
+export class Silence extends Error {}
+
+/** The server wants no requests for a while. `wait` is in milliseconds, and is undefined if the server did not say. */
+export class Busy extends Error {
+    public constructor(
+        message: string,
+        public readonly wait: number | undefined,
+    ) {
+        super(message);
+    }
+}
+
+export interface FileRequest {
+    url: string;
+    /** A longer answer is refused. */
+    mostBytes: number;
+    signal: AbortSignal;
+    /** Runs as the body arrives, if its length is known. */
+    onProgress?(fraction: number): void;
+}
+
+const REQUEST_TIMEOUT = 408;
+const TOO_MANY_REQUESTS = 429;
+const FIRST_SERVER_FAULT = 500;
+
+/** It fails once the server has sent nothing for `silence` milliseconds, and never for being slow. */
+export async function requestAsync(request: FileRequest, silence: number, cache: RequestCache): Promise<Uint8Array> {
+    const { url, signal } = request;
+    const connection = new AbortController();
+    const cancel = (): void => connection.abort(signal.reason);
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const restartTimer = (): void => {
+        clearTimeout(timer);
+        timer = setTimeout(() => connection.abort(new Silence(`the server sent nothing for ${silence / 1000} s`)), silence);
+    };
+    const explain = (cause: unknown): never => {
+        connection.signal.throwIfAborted();
+        throw new Error(`the connection failed${IS_NODE ? "" : ", or the server does not allow this origin (CORS)"}`, { cause });
+    };
+    signal.throwIfAborted();
+    signal.addEventListener("abort", cancel);
+    try {
+        restartTimer();
+        const response = await fetch(url, { signal: connection.signal, cache }).catch(explain);
+        if (!response.ok) throw failureOf(response);
+        const reader = response.body?.getReader();
+        const readPieceAsync = async (): Promise<Uint8Array | undefined> => {
+            restartTimer();
+            const result = await reader?.read().catch(explain);
+            return result?.value;
+        };
+        return await readBodyAsync(request, readPieceAsync, Number(response.headers.get("content-length")));
+    } finally {
+        clearTimeout(timer);
+        signal.removeEventListener("abort", cancel);
+        // Frees the connection of a body that was not read.
+        connection.abort();
+    }
+}
+
+async function readBodyAsync(
+    { mostBytes, onProgress }: FileRequest,
+    readPieceAsync: () => Promise<Uint8Array | undefined>,
+    total: number,
+): Promise<Uint8Array> {
+    const pieces: Uint8Array[] = [];
+    let length = 0;
+    for (let piece = await readPieceAsync(); piece; piece = await readPieceAsync()) {
+        length += piece.length;
+        if (length > mostBytes) throw new Refusal(`it is longer than the limit of ${mostBytes} bytes`);
+        pieces.push(piece);
+        if (total > 0) onProgress?.(Math.min(length / total, 1));
+    }
+    const bytes = new Uint8Array(length);
+    let start = 0;
+    for (const piece of pieces) {
+        bytes.set(piece, start);
+        start += piece.length;
+    }
+    return bytes;
+}
+
+function failureOf({ status, statusText, headers }: Response): Error {
+    const message = `the server answered ${status} ${statusText}`.trim();
+    const mayPass = status >= FIRST_SERVER_FAULT || status === REQUEST_TIMEOUT || status === TOO_MANY_REQUESTS;
+    if (!mayPass) return new Refusal(message);
+    const wait = retryAfterOf(headers);
+    return wait !== undefined || status === TOO_MANY_REQUESTS ? new Busy(message, wait) : new Error(message);
+}
+
+/** In milliseconds. The header holds either seconds or a date. */
+function retryAfterOf(headers: Headers): number | undefined {
+    const text = headers.get("retry-after") ?? "";
+    if (/^\d+(\.\d+)?$/.test(text)) return 1000 * Number(text);
+    // A player's clock may be wrong, so the date is measured against the server's own where that can be read.
+    const now = Date.parse(headers.get("date") ?? "") || Date.now();
+    const wait = Date.parse(text) - now;
+    return wait > 0 ? wait : undefined;
+}
