@@ -1,3 +1,4 @@
+import { checkOptionNames } from "./core/optionNames.js";
 import { checkChoice, describe, resolveSettings } from "./core/settings.js";
 import { TerrainError } from "./core/terrainError.js";
 import { SHADOW_OPTIONS, type ShadowOptions, type TerrainSettings } from "./terrainSettings.js";
@@ -42,6 +43,7 @@ export function applyPreset<Options extends PresetValues & { preset?: TerrainPre
             `shadows must be an object such as { mapSize: 512 }; got ${describe(shadows)}. A sun switches shadows on.`,
         );
     }
+    checkOptionNames("shadows", shadows, Object.keys(SHADOW_OPTIONS));
     const preset = PRESETS[name];
     return { ...fillIn(options, preset), shadows: resolveSettings(SHADOW_OPTIONS, fillIn(shadows, preset.shadows)) };
 }

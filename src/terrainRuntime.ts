@@ -1,4 +1,5 @@
 import type { Ground } from "./core/ground.js";
+import { checkOptionNames } from "./core/optionNames.js";
 import type { SoilRule } from "./core/soil/rules.js";
 import { TerrainError } from "./core/terrainError.js";
 import { Box } from "./core/tree/box.js";
@@ -18,7 +19,7 @@ import { Scatter } from "./scatter/scatter.js";
 import { copyParams, type GeneratorValues } from "./sources/generatorControl.js";
 import type { TerrainSource } from "./sources/terrainSource.js";
 import { openPartsAsync, type RuntimeHost, type RuntimeOptions, type TerrainParts } from "./terrainParts.js";
-import type { PhysicsSettings, TerrainSettings } from "./terrainSettings.js";
+import { PHYSICS_SETTINGS, type PhysicsSettings, type TerrainSettings } from "./terrainSettings.js";
 
 /** The working parts of one terrain, wired together. */
 export class TerrainRuntime {
@@ -150,6 +151,7 @@ export class TerrainRuntime {
     public enablePhysics(settings: Partial<PhysicsSettings>): TerrainPhysics {
         const { node, lifetime } = this._host;
         if (lifetime.aborted) throw new TerrainError("The terrain has been disposed.");
+        checkOptionNames("enablePhysics", settings, Object.keys(PHYSICS_SETTINGS));
         if (this.physics?.isActive) return Object.assign(this.physics, settings);
         this.physics?.dispose();
         return (this.physics = new TerrainPhysics(this.ground, this.shading.space, this.foci, node.getScene(), settings));
@@ -172,6 +174,7 @@ export class TerrainRuntime {
     }
 
     public async regenerateAsync(values: Partial<GeneratorValues>): Promise<void> {
+        checkOptionNames("regenerateAsync", values ?? {}, ["seed", "params"]);
         const copy = { seed: values?.seed, params: copyParams(values?.params) };
         return this.editor.queue.runAsync(async () => {
             if (!this.generator)

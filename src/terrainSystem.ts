@@ -6,6 +6,7 @@ import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { checkOptionNames } from "./core/optionNames.js";
 import { describe, exposeSettings, resolveSettings } from "./core/settings.js";
 import type { SoilRule } from "./core/soil/rules.js";
 import { TerrainError } from "./core/terrainError.js";
@@ -36,6 +37,11 @@ export interface TerrainOptions extends RuntimeOptions, LoadingOptions, Partial<
     /** `"low"` gives the settings and `shadows` defaults that suit a phone. Options that you give win over it. */
     preset?: TerrainPreset;
 }
+
+const OPTION_NAMES = [
+    ..."source soils rules tileMap splat soilsFrom lighting sun shadows preset workersUrl onProgress signal".split(" "),
+    ...Object.keys(TERRAIN_SETTINGS),
+];
 
 export interface ParseOptions extends Supplies, LoadingOptions {}
 
@@ -107,6 +113,8 @@ export class TerrainSystem extends TerrainNode {
         if (typeof options !== "object" || options === null || "getEngine" in options) {
             throw new TerrainError("CreateAsync takes a name, an object of options, which may be empty, and a scene.");
         }
+        if (options instanceof TerrainSource) throw new TerrainError("CreateAsync takes a source among its options: { source }.");
+        checkOptionNames("CreateAsync", options, OPTION_NAMES);
         const { source, soilsFrom } = options;
         if (source !== undefined && !(source instanceof TerrainSource)) {
             throw new TerrainError(`source must be a source, such as new HeightmapSource(url); got ${describe(source)}.`);
@@ -249,6 +257,7 @@ export class TerrainSystem extends TerrainNode {
 
     /** The heights, edits included, as a 16-bit file. */
     public async exportHeightmapAsync(options: HeightmapExportOptions = {}): Promise<ExportedHeightmap> {
+        checkOptionNames("exportHeightmapAsync", options ?? {}, ["format", "region"]);
         const copy = { format: options?.format, region: options?.region && { ...options.region } };
         return this._runtime.editor.queue.runAsync(async () =>
             (await import("./saving/exportHeightmap.js")).exportHeightmapAsync(this, copy),

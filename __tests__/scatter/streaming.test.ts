@@ -301,7 +301,7 @@ test("bad options are refused by name, and change nothing", async () => {
             /lods\[1\].distance must be/,
         ],
         [{ lods: [{ distance: 9 }] }, /lods\[0\].mesh must be/],
-        [{ castShadow: true }, /unknown property "castShadow"/],
+        [{ castShadow: true }, /unknown option "castShadow".*"castShadows"/],
     ];
     const { length } = host.scene.meshes;
     for (const [options, message] of cases) {

@@ -136,9 +136,9 @@ test("an atlas copies its colours, takes null for no image, and needs a scene", 
 test.each([
     [{ soil: "lava" }, /unknown soil "lava"/],
     [{ soil: "a", slope: [50, 10] }, /slope must be \[from, to\]/],
-    [{ soil: "a", hieght: [0, 1] }, /unknown property "hieght"/],
+    [{ soil: "a", hieght: [0, 1] }, /unknown option "hieght".*"height"/],
     [{ soil: "a", height: [0, 1], blend: 5 }, /blend must give a width/],
-    [{ soil: "a", height: [0, 1], blend: { hieght: 5 } }, /blend must give a width/],
+    [{ soil: "a", height: [0, 1], blend: { hieght: 5 } }, /blend has the unknown option "hieght".*"height"/],
     [{ soil: "a", strength: 2 }, /strength must be/],
 ])("the rule %j is refused, and the old rules stay", async (rule, message) => {
     const terrain = await host.heightmap(

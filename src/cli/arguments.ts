@@ -1,5 +1,6 @@
 import { parseArgs } from "node:util";
-import { validateHeightmapOptions, type HeightmapOptions } from "../core/formats/options.js";
+import { HEIGHTMAP_OPTION_NAMES, validateHeightmapOptions, type HeightmapOptions } from "../core/formats/options.js";
+import { keepOptions } from "../core/keepOptions.js";
 import { countCores } from "../workers/threads.js";
 import { CommandError, EXIT, reasonOf } from "./exit.js";
 
@@ -111,7 +112,7 @@ export function parseArguments(args: string[]): BakeOptions | "help" | "version"
     }
     if (options.tolerance! < 0) throw misuse(`--tolerance must be 0 or more; got ${options.tolerance}.`);
     try {
-        validateHeightmapOptions(options);
+        validateHeightmapOptions(keepOptions(options, HEIGHTMAP_OPTION_NAMES));
     } catch (error) {
         throw misuse(withFlags(reasonOf(error)));
     }

@@ -35,12 +35,37 @@ export type SettingsTable<Values> = {
           : SwitchSetting;
 };
 
-/** Writes a user's value into a message, with strings in quotes. */
+const MOST_PARTS = 8;
+const MOST_LEVELS = 2;
+
+/** Writes a user's value into a message: strings in quotes, and the first parts of an array or object. */
 export function describe(value: unknown): string {
-    if (Array.isArray(value)) return `[${value.slice(0, 8).map(describe).join(", ")}]`;
-    // JSON can give an object a `toString` that is no function.
-    if (typeof value === "object" && value !== null && typeof value.toString !== "function") return "[object Object]";
-    return typeof value === "string" ? JSON.stringify(value) : String(value);
+    return describeToDepth(value, MOST_LEVELS);
+}
+
+function describeToDepth(value: unknown, levels: number): string {
+    // The query of a URL may hold a key.
+    if (typeof value === "string") return JSON.stringify(value.replace(/\?.*=.*/, "?..."));
+    if (typeof value === "function") return "a function";
+    if (typeof value !== "object" || value === null) return String(value);
+    if (value instanceof URL) return `the URL object ${describe(value.href)}`;
+    if (levels === 0) return "...";
+    const describePart = (part: unknown): string => describeToDepth(part, levels - 1);
+    if (Array.isArray(value)) return `[${listFirst(value, describePart)}]`;
+    const className: unknown = Object.getPrototypeOf(value)?.constructor?.name;
+    // The fields of an instance are its own business, and a typed array can have millions.
+    if (className && className !== "Object") return "x" in value ? describePoint(value) : `an instance of ${className}`;
+    const fields = listFirst(Object.entries(value), ([name, part]) => `${name}: ${describePart(part)}`);
+    return fields ? `{ ${fields} }` : "{}";
+}
+
+function describePoint({ x, y, z }: { x: unknown; y?: unknown; z?: unknown }): string {
+    return describeToDepth({ x, y, z }, 1);
+}
+
+function listFirst<Part>(parts: Part[], describePart: (part: Part) => string): string {
+    const first = parts.slice(0, MOST_PARTS).map(describePart).join(", ");
+    return parts.length > MOST_PARTS ? `${first}, ...` : first;
 }
 
 export function checkSetting(name: string, setting: Setting, value: unknown): void {

@@ -3,14 +3,15 @@ import type { Node } from "@babylonjs/core/node.js";
 import type { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { ExactSurface, Hold } from "../core/exactSurface.js";
-import { checkPositive, describe } from "../core/settings.js";
+import { readPoint } from "../core/readPoint.js";
+import { checkPositive } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { Point } from "../core/tree/view.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
 import { currentWorldMatrix } from "../rendering/worldMatrix.js";
 import { bodyOf } from "./physics/havokWorlds.js";
 
-export type FocusTarget = Node | Vector3 | PhysicsCharacterController;
+export type FocusTarget = Node | Point | PhysicsCharacterController;
 
 /** Keeps the ground exact round something. */
 export interface TerrainFocus {
@@ -50,12 +51,9 @@ export class Foci {
         return [...this._cameraHolds, ...this._foci.map((focus) => focus.hold)].filter((hold) => hold && !hold.isReady).length;
     }
 
-    public add(target: FocusTarget, radius: number): TerrainFocus {
+    public add(given: FocusTarget, radius: number): TerrainFocus {
         checkPositive("The radius of a focus", radius);
-        const { x, y, z } = Object(target) as Vector3;
-        if (!("getWorldMatrix" in Object(target)) && !isCharacter(target) && !Number.isFinite(x + y + z)) {
-            throw new TerrainError(`A focus needs a node, a character controller or a finite position; got ${describe(target)}.`);
-        }
+        const target = readTarget(given);
         this._space.refresh();
         const limit = this._surface.maxHoldRadius * Math.min(this._space.scale.x, this._space.scale.z);
         if (radius > limit)
@@ -119,6 +117,13 @@ export class Foci {
         if (this._foci.includes(focus)) this._foci.splice(this._foci.indexOf(focus), 1);
         focus.hold?.release();
     }
+}
+
+function readTarget(target: FocusTarget): FocusTarget {
+    if ("getWorldMatrix" in Object(target) || isCharacter(target)) return target;
+    const copy = readPoint("A focus that is no node or character controller", target);
+    // The caller's own point is kept where it can be read, so that the focus follows it.
+    return "x" in target ? target : copy;
 }
 
 function isCharacter(target: FocusTarget): target is PhysicsCharacterController {

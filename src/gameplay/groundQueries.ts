@@ -1,8 +1,10 @@
 import type { Ray } from "@babylonjs/core/Culling/ray.core.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { LocalRay, read, write, type ExactSurface, type Triple } from "../core/exactSurface.js";
+import { readPoint } from "../core/readPoint.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
+import type { Point } from "../core/tree/view.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
 import { TerrainHit, type SoilLookup } from "./terrainHit.js";
 
@@ -92,13 +94,14 @@ export class GroundQueries implements SoilLookup {
     private _castWorld(worldRay: Ray): boolean {
         if (!worldRay?.origin || !worldRay.direction) throw new TerrainError(`A ray must be a Ray; got ${describe(worldRay)}.`);
         const { origin, direction } = this._ray;
-        read(worldRay.origin, origin);
-        read(worldRay.direction, direction);
+        read(readablePoint("A ray's origin", worldRay.origin), origin);
+        read(readablePoint("A ray's direction", worldRay.direction), direction);
         const size = Math.sqrt(direction[0] * direction[0] + direction[1] * direction[1] + direction[2] * direction[2]);
         for (let axis = 0; axis < 3; axis++) direction[axis] /= size;
         this._space.toLocalPoint(origin);
         this._space.toLocalVector(direction);
-        this._ray.length = worldRay.length;
+        // JSON writes an infinite length as null.
+        this._ray.length = worldRay.length ?? Number.MAX_VALUE;
         return this._surface.raycast(this._ray);
     }
 
@@ -139,6 +142,11 @@ export class GroundQueries implements SoilLookup {
         this._space.toLocalPoint(this._point);
         return this._point;
     }
+}
+
+/** Copies only a point that has lost its getters, so that an ordinary ray allocates nothing. */
+function readablePoint(name: string, point: Point): Point {
+    return "x" in point ? point : readPoint(name, point);
 }
 
 /** In place; `w` is 1 for a point and 0 for a direction. */

@@ -5,6 +5,7 @@ import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { ExactSurface, Triangles } from "../core/exactSurface.js";
 import { gather, renumber } from "../core/mesh/gather.js";
+import { checkOptionNames } from "../core/optionNames.js";
 import { TerrainError } from "../core/terrainError.js";
 import { Box } from "../core/tree/box.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
@@ -47,7 +48,8 @@ export function trianglesToWorld({ x, z, positions }: Triangles, { toWorld }: Te
 }
 
 export function checkRegion(region: Region): Region {
-    const { minX, minZ, maxX, maxZ } = Object(region) as Region;
+    checkOptionNames("A region", region, ["minX", "minZ", "maxX", "maxZ"]);
+    const { minX, minZ, maxX, maxZ } = region;
     if (Number.isFinite(minX + minZ + maxX + maxZ) && minX < maxX && minZ < maxZ) return region;
     throw new TerrainError("A region needs finite minX, minZ, maxX and maxZ, each least below its greatest.");
 }

@@ -2,6 +2,7 @@ import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { checkOptionNames } from "../core/optionNames.js";
 import { checkPositive, describe, resolveSettings } from "../core/settings.js";
 import { layOutAtlas, type AtlasLayout } from "../core/soil/atlasLayout.js";
 import type { AtlasTile } from "../core/soil/atlasTile.js";
@@ -95,6 +96,7 @@ export class SoilAtlas {
         settings: Partial<AtlasSettings> & WorkerOptions = {},
     ): Promise<SoilAtlas> {
         if (!scene || scene.isDisposed) throw new TerrainError("A soil atlas needs a scene that has not been disposed.");
+        checkOptionNames("SoilAtlas.CreateAsync", settings, [...Object.keys(ATLAS_SETTINGS), "workersUrl"]);
         const atlas = new SoilAtlas(soils, resolveSettings(ATLAS_SETTINGS, settings), scene, settings.workersUrl);
         try {
             atlas._needsRoughness = true;

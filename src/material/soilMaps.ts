@@ -1,3 +1,4 @@
+import { checkOptionNames } from "../core/optionNames.js";
 import { reverseRows } from "../core/reverseRows.js";
 import { describe } from "../core/settings.js";
 import { indexOfSoil } from "../core/soil/rules.js";
@@ -20,6 +21,8 @@ export interface SplatMaps {
      */
     mode?: "layers" | "weights";
 }
+
+export const SPLAT_OPTION_NAMES = ["maps", "soils", "mode"];
 
 export interface SoilMapOptions {
     /** The URL of an image with a tint in RGB, and in alpha a soil's index, or 255 to leave the soil to the rules. */
@@ -71,6 +74,7 @@ function splatEntries(
     soilNames: readonly string[],
 ): { url: string; kind: SoilMap["kind"]; soils: number[] }[] {
     if (splat === undefined) return [];
+    if (typeof splat === "object") checkOptionNames("splat", splat, SPLAT_OPTION_NAMES);
     const { maps = [], soils = soilNames, mode = "layers" } = Object(splat) as Partial<SplatMaps>;
     const urls = [maps].flat();
     if (urls.length === 0) throw new TerrainError(`splat must be { maps }, with the URL of one image or of several.`);

@@ -1,4 +1,5 @@
 import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { checkOptionNames } from "../core/optionNames.js";
 import { checkPositive, describe } from "../core/settings.js";
 import { BUILT_IN_SOILS, type BuiltInSoilName } from "../core/soil/builtIn/catalog.js";
 import { MAX_SOILS, type SoilLook } from "../core/soil/soilPlan.js";
@@ -20,6 +21,8 @@ export interface Soil {
     /** World metres covered by one repeat of the images. Default 4. */
     tileSize?: number;
 }
+
+export const SOIL_OPTION_NAMES = ["name", "albedo", "normal", "invertNormalY", "height", "roughness", "tileSize"];
 
 const BUILT_IN_SCHEME = "built-in:";
 export const DEFAULT_TILE_SIZE = 4;
@@ -60,6 +63,7 @@ export function checkSoils(soils: readonly Soil[]): void {
     Array.from(soils).forEach((soil: Soil, index) => {
         if (typeof soil?.name !== "string" || soil.name === "") throw new TerrainError(`Soil ${index} needs a name.`);
         const title = `soil ${describe(soil.name)}`;
+        checkOptionNames(`The ${title}`, soil, SOIL_OPTION_NAMES);
         const refuse = (part: keyof Soil, expected: string): never => {
             throw new TerrainError(`The ${part} of ${title} must be ${expected}; got ${describe(soil[part])}.`);
         };

@@ -18,6 +18,7 @@ import type { WorkerOptions } from "../workers/workerScripts.js";
 import { readSource, type SuppliedCode } from "./readSource.js";
 import { SAVE_VERSION, type SavedLayer, type SavedNames, type SavedTerrain, type SerializedTerrain } from "./savedTerrain.js";
 import { resolveSavedUrl } from "./savedUrls.js";
+import { dropStrayOptions } from "./strayOptions.js";
 
 /** What a save cannot hold. */
 export interface Supplies extends SuppliedCode, WorkerOptions {
@@ -80,6 +81,7 @@ function readVersion1(
     for (const part of ["source", "settings", "scatter", "edits"] as const) {
         if (typeof saved[part] !== "object" || saved[part] === null) throw new Error(`it has no ${part}`);
     }
+    dropStrayOptions(saved);
     checkHandedness(saved, scene);
     const savedUrls = new Map<string, string>();
     const resolve = (url: string): string => {

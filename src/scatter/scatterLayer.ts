@@ -89,7 +89,9 @@ export class ScatterLayer {
     /** All objects within `radius` of a world point, seen from above, nearest first. It needs no camera and no render loop. */
     public async getObjectsAsync(center: { x: number; z: number }, radius: number): Promise<ScatteredObject[]> {
         const { space, ground } = this._host;
-        const { x: centerX, z: centerZ } = center ?? {};
+        // A Vector3 that has been through JSON or a message keeps only the fields behind its getters.
+        const given = Object(center) as Record<string, number>;
+        const { x: centerX = given._x, z: centerZ = given._z } = given;
         if (!Number.isFinite(centerX + centerZ)) refuse("center", "a point with a finite x and z", center);
         checkPositive("radius", radius);
         this._lifetime.signal.throwIfAborted();

@@ -2,6 +2,7 @@ import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { copyData } from "../core/copyData.js";
 import { createRandom } from "../core/generation/arithmetic.js";
+import { checkOptionNames } from "../core/optionNames.js";
 import type { Band, PlacementRule } from "../core/scatter/placement.js";
 import type { Appearance } from "../core/scatter/tile.js";
 import { countInRange } from "../core/scatter/tileSet.js";
@@ -85,9 +86,9 @@ export function planLayer(
     area: Area | undefined,
     freeSeed: number,
 ): LayerPlan {
-    checkKeys("options", options, KEYS);
+    checkOptionNames("addScatter", options, KEYS.split(" "));
     const { seed = freeSeed, blend = {}, clumps, lods = [], tint, castShadows = true, receiveShadows = true } = options;
-    checkKeys("blend", blend, "slope height");
+    checkOptionNames("Scatter: blend", blend, ["slope", "height"]);
     const density = number("density", options.density, 1e-9, 1e4);
     const range = number("range", options.range ?? 500, 1, MAX_RANGE);
     const thinFrom = Math.min(number("thinFrom", options.thinFrom ?? range / 3, 0.1, Infinity), range);
@@ -98,8 +99,9 @@ export function planLayer(
         );
     }
     if (!Array.isArray(lods) || lods.length > MAX_LODS) refuse("lods", `an array of at most ${MAX_LODS} entries`, lods);
+    lods.forEach((lod, index) => checkOptionNames(`Scatter: lods[${index}]`, lod, ["distance", "mesh"]));
     const swaps = lods.map((lod, index) =>
-        number(`lods[${index}].distance`, lod?.distance, lods[index - 1]?.distance ?? 0, MAX_RANGE),
+        number(`lods[${index}].distance`, lod.distance, lods[index - 1]?.distance ?? 0, MAX_RANGE),
     );
     const channels = Array.isArray(tint) ? tint.flatMap((color) => [color?.r, color?.g, color?.b]) : undefined;
     if (tint !== undefined && !(channels?.length === 6 && channels.every(Number.isFinite))) refuse("tint", "two Color3s", tint);
@@ -143,12 +145,6 @@ export function refuse(name: string, expected: string, value: unknown): never {
     throw new TerrainError(`Scatter: ${name} must be ${expected}; got ${describe(value)}.`);
 }
 
-function checkKeys(name: string, value: unknown, keys: string): void {
-    if (typeof value !== "object" || value === null) refuse(name, "an object", value);
-    const stranger = Object.keys(value).find((key) => !keys.split(" ").includes(key));
-    if (stranger) throw new TerrainError(`Scatter: ${name} has the unknown property ${describe(stranger)}.`);
-}
-
 function number(name: string, value: unknown, least: number, most: number): number {
     if (typeof value === "number" && value >= least && value <= most) return value;
     return refuse(name, `a number from ${least} to ${most}`, value);
@@ -175,7 +171,7 @@ function keyOf(name: string, seed: number): number {
 }
 
 function clumpsOf(clumps: NonNullable<ScatterOptions["clumps"]>): PlacementRule["clumps"] {
-    checkKeys("clumps", clumps, "size noise blend seed");
+    checkOptionNames("Scatter: clumps", clumps, ["size", "noise", "blend", "seed"]);
     return {
         ...band("clumps.noise", clumps.noise ?? [0.5, 1], "clumps.blend", clumps.blend ?? 0.05),
         size: number("clumps.size", clumps.size, 0.01, 1e6),

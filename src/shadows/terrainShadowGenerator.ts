@@ -3,6 +3,7 @@ import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.j
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
+import { checkOptionNames } from "../core/optionNames.js";
 import { resolveSettings, type NumberSetting } from "../core/settings.js";
 import { drawTargetsFor, joinDrawingTasks, type DrawingTask } from "../rendering/frameGraphs.js";
 import { Subscriptions } from "../rendering/subscriptions.js";
@@ -67,6 +68,7 @@ export class TerrainShadowGenerator extends ExponentialCascades {
         light: DirectionalLight,
         settings: Partial<ShadowSettings> = {},
     ) {
+        checkOptionNames("TerrainShadowGenerator", settings, Object.keys(SHADOW_SETTINGS));
         const displaced = light.getShadowGenerator();
         super(mapSize, light, resolveSettings(SHADOW_SETTINGS, settings));
         const scene = this._scene;

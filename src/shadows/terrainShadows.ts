@@ -22,8 +22,9 @@ import { TerrainShadowGenerator } from "./terrainShadowGenerator.js";
 const madeByTerrains = new WeakSet<TerrainShadowGenerator>();
 
 function createGenerator(sun: DirectionalLight, options: Partial<ShadowOptions>): TerrainShadowGenerator {
-    const generator = new TerrainShadowGenerator(options.mapSize, sun, options);
-    generator.numCascades = options.numCascades ?? generator.numCascades;
+    const { mapSize, numCascades, ...settings } = options;
+    const generator = new TerrainShadowGenerator(mapSize, sun, settings);
+    generator.numCascades = numCascades ?? generator.numCascades;
     madeByTerrains.add(generator);
     return generator;
 }

@@ -1,10 +1,12 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Ground } from "../core/ground.js";
+import { checkOptionNames } from "../core/optionNames.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
 import { CopiedMeshSource, copyMeshOptions } from "./copiedMeshSource.js";
 import { copyMeshesAsync, meshesUnder } from "./copyMeshes.js";
 import type { MeshOptions } from "./rawMeshGround.js";
+import { MESH_OPTION_NAMES } from "./sourceOptionNames.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
 
 /** Ground from an artist's meshes, with overhangs and caves. It is held in memory whole, and is exact everywhere. */
@@ -24,6 +26,7 @@ export class MeshSource extends TerrainSource {
 
     /** @internal */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
+        checkOptionNames("MeshSource", this.options, MESH_OPTION_NAMES);
         const options = copyMeshOptions(this.options);
         const originals = meshesUnder(this.meshes);
         const copies = await copyMeshesAsync(originals, context.signal);

@@ -3,6 +3,7 @@ import type { Ground } from "../core/ground.js";
 import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
 import type { RawMesh } from "../core/mesh/meshData.js";
 import type { OffsetMap, OffsetPlanes } from "../core/mesh/offsetGrid.js";
+import { checkOptionNames } from "../core/optionNames.js";
 import { checkPositive } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { MeshWorker } from "../workers/mesh.worker.js";
@@ -11,6 +12,7 @@ import type { SoilWorker } from "../workers/soil.worker.js";
 import { openPoolAsync, runOnceAsync } from "../workers/workerPool.js";
 import { loadImageFileAsync } from "./loadBytes.js";
 import { openRawMeshGroundAsync } from "./rawMeshGround.js";
+import { offsetOptionNames } from "./sourceOptionNames.js";
 import type { SourceContext } from "./terrainSource.js";
 
 /** A larger map makes more triangles than a page should hold at once. */
@@ -35,6 +37,7 @@ export async function openOffsetGroundAsync(
 }
 
 async function readOffsetsAsync(map: OffsetMap, context: SourceContext): Promise<OffsetPlanes> {
+    checkOptionNames("offsets", map, offsetOptionNames(map));
     const planesOf = (columns: number, rows: number, valueAt: (point: number, axis: number) => number): OffsetPlanes => ({
         planes: [0, 1, 2].map((axis) => new Float32Array(columns * rows).map((_, point) => valueAt(point, axis))),
         columns,

@@ -8,6 +8,7 @@ import { GridField } from "../core/heightfield/gridField.js";
 import { HeightfieldGround } from "../core/heightfield/heightfieldGround.js";
 import { centredLattice, endlessLattice, windowOver, type Lattice } from "../core/heightfield/lattice.js";
 import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
+import { checkOptionNames } from "../core/optionNames.js";
 import { checkPositive, describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import { chunkBuilderOn } from "../workers/chunkBuilder.js";
@@ -41,6 +42,7 @@ export interface ProceduralOptions<Params> {
     erosion?: ErosionOptions | boolean;
 }
 
+const OPTION_NAMES = ["seed", "width", "cellSize", "viewDistance", "height", "heightModule", "createWorker", "params", "erosion"];
 const DEFAULT_WIDTH = 3162;
 const LANDSCAPE_CELL = 2;
 const ENDLESS_VIEW_DISTANCE = 16000;
@@ -59,6 +61,7 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
     /** @internal */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
         const { signal, onProgress, onError } = context;
+        checkOptionNames("ProceduralSource", this.options, OPTION_NAMES);
         const { seed = 1, width = DEFAULT_WIDTH, height, heightModule, createWorker } = this.options;
         const [erosion, params] = [copyData(this.options.erosion ?? false), copyParams(this.options.params ?? {})];
         const code = { code: height, module: heightModule, createWorker };

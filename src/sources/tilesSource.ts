@@ -1,10 +1,12 @@
 import type { Ground } from "../core/ground.js";
+import { checkOptionNames } from "../core/optionNames.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
 import { copyMeshOptions } from "./copiedMeshSource.js";
 import { isOnDisk, labelOf } from "./loadBytes.js";
 import type { MeshPaintOptions } from "./meshGrounds.js";
+import { TILES_OPTION_NAMES } from "./sourceOptionNames.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
 
 /** Ground that the `bake` command wrote, streamed from any static host. It is exact round each focus and camera. */
@@ -25,6 +27,7 @@ export class TilesSource extends TerrainSource {
     /** @internal */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
         const url = absoluteUrlOf(this.url);
+        checkOptionNames("TilesSource", this.options, TILES_OPTION_NAMES);
         const { vertexColors, colorSoils } = copyMeshOptions(this.options);
         // Any game can open a save, and so has this class; few need what it imports.
         const [{ TileTree }, { openMeshGroundAsync }] = await Promise.all([import("./tileTree.js"), import("./meshGrounds.js")]);

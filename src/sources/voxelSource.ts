@@ -3,6 +3,8 @@ import type { History } from "../core/edit/history.js";
 import { BLOCK_WORLD_DEFAULTS, type LandscapeParams } from "../core/generation/landscapeParams.js";
 import { BLOCK_WORLD_VERSION } from "../core/generation/versions.js";
 import type { Ground } from "../core/ground.js";
+import { checkOptionNames } from "../core/optionNames.js";
+import { readPoint } from "../core/readPoint.js";
 import { checkNumber, checkPositive, describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
@@ -40,13 +42,10 @@ export interface VoxelOptions<Params> {
     previewDetail?: number;
 }
 
+const OPTION_NAMES = "seed viewDistance generate generateModule createWorker params blocks chunkSize minY maxY previewDetail";
 const MAX_LAYERS = 4096;
 const MAX_VIEW_DISTANCE = 2 ** 17;
 
-/** An edit may wait its turn, while the caller reuses the point. */
-const copyOf = (point: Point): Point => ({ x: point?.x, y: point?.y, z: point?.z });
-
-/** Without whatever else a game keeps in it. */
 function copyOfType({ name, soil, top, side, bottom, tint }: BlockType): BlockType {
     return { name, soil, top, side, bottom, tint: tint && { r: tint.r, g: tint.g, b: tint.b } };
 }
@@ -78,19 +77,20 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
     /** Many at once. If any is refused, none is changed. */
     public async setBlocksAsync(changes: Iterable<BlockChange>): Promise<void> {
         if (!(Symbol.iterator in Object(changes))) throw new TerrainError(`changes must be a list; got ${describe(changes)}.`);
-        const copies = Array.from(changes, (change) => ({ ...copyOf(change), id: change?.id }));
+        const copies = Array.from(changes, (change) => ({ ...readPoint("The place of a block", change), id: change?.id }));
         return this._editAsync((editor, history) => editor.set(copies, history));
     }
 
     /** Sets every block of a box, both corners included. */
-    public fillAsync(from: Point, to: Point, id: number): Promise<void> {
-        const [start, end] = [from, to].map(copyOf);
+    public async fillAsync(from: Point, to: Point, id: number): Promise<void> {
+        const [start, end] = [readPoint("from", from), readPoint("to", to)];
         return this._editAsync((editor, history) => editor.fill(start, end, id, history));
     }
 
     /** @internal */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
         const { signal, soilNames, onError, onCreated, edits } = context;
+        checkOptionNames("VoxelSource", this.options, OPTION_NAMES.split(" "));
         const {
             seed = 1,
             viewDistance = 2048,

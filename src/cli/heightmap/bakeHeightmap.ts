@@ -2,10 +2,12 @@
 // written as soon as it is made. So memory holds the samples and little else.
 import { openAsBlob } from "node:fs";
 import { basename } from "node:path";
+import { HEIGHTMAP_OPTION_NAMES } from "../../core/formats/options.js";
 import { unreadable } from "../../core/formats/raster.js";
 import { readRange } from "../../core/heightfield/heightRanges.js";
 import type { Square } from "../../core/heightfield/lattice.js";
 import type { PreparedGrid } from "../../core/heightfield/prepareGrid.js";
+import { keepOptions } from "../../core/keepOptions.js";
 import { gridOver } from "../../core/mesh/meshData.js";
 import { Box } from "../../core/tree/box.js";
 import { readHeightmapAsync } from "../../sources/readHeightmap.js";
@@ -22,7 +24,8 @@ const PARENT_SHARE = 0.08;
 
 async function readAsync({ options, signal }: BakeContext): Promise<PreparedGrid> {
     const file = new File([await openAsBlob(options.input)], basename(options.input));
-    const { grid, pool } = await readHeightmapAsync(file, options, { signal, onProgress: () => {}, isRightHanded: true });
+    const reading = keepOptions(options, HEIGHTMAP_OPTION_NAMES);
+    const { grid, pool } = await readHeightmapAsync(file, reading, { signal, onProgress: () => {}, isRightHanded: true });
     pool.dispose();
     return shareGrid(grid);
 }

@@ -1,3 +1,5 @@
+import { checkOptionNames } from "../optionNames.js";
+import { describe } from "../settings.js";
 import { TerrainError } from "../terrainError.js";
 
 /** How to read a heightmap, and how large to make it. Lengths are metres. */
@@ -33,8 +35,7 @@ export interface HeightmapOptions {
 
 type Rule = readonly [expected: string, accepts: (value: unknown) => boolean];
 
-const show = (value: unknown): string => (typeof value === "string" ? `"${value}"` : String(value));
-const oneOf = (...values: string[]): Rule => [`one of ${values.map(show).join(", ")}`, (v) => values.includes(v as string)];
+const oneOf = (...values: string[]): Rule => [`one of ${values.map(describe).join(", ")}`, (v) => values.includes(v as string)];
 const number = (expected: string, accepts: (value: number) => boolean): Rule => [
     expected,
     (value) => typeof value === "number" && accepts(value),
@@ -59,15 +60,19 @@ const RULES: Record<keyof HeightmapOptions, Rule> = {
     latitude: number("a number of degrees between -90 and 90", (value) => Math.abs(value) < 90),
 };
 
+/** With those that the source reads for itself. */
+export const HEIGHTMAP_OPTION_NAMES = [...Object.keys(RULES), "cellSize", "offsets"];
+
 /** Throws a `TerrainError` for options that could suit no file. */
 export function validateHeightmapOptions(options: HeightmapOptions): void {
     if (typeof options !== "object" || options === null) {
-        throw new TerrainError(`The heightmap options must be an object; got ${show(options)}.`);
+        throw new TerrainError(`The heightmap options must be an object; got ${describe(options)}.`);
     }
+    checkOptionNames("HeightmapSource", options, HEIGHTMAP_OPTION_NAMES);
     for (const [name, [expected, accepts]] of Object.entries(RULES)) {
         const value = options[name as keyof HeightmapOptions];
         if (value !== undefined && !accepts(value)) {
-            throw new TerrainError(`The heightmap option ${name} must be ${expected}; got ${show(value)}.`);
+            throw new TerrainError(`The heightmap option ${name} must be ${expected}; got ${describe(value)}.`);
         }
     }
     const { minHeight = 0, maxHeight = Infinity } = options;

@@ -52,7 +52,7 @@ const HALF_SEDIMENT = 2;
 
 /** Throws a `TerrainError` that names the first option that is unknown or out of range. */
 export function validateErosionOptions(options: ErosionOptions): void {
-    checkRanges(options, RANGES, "erosion option");
+    checkRanges(options, RANGES, "Erosion", "erosion option");
 }
 
 /** Erodes `grid.heights` in place. Water and its load leave at the border and through holes. `onProgress` rises to 1. */

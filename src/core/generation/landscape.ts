@@ -42,7 +42,7 @@ export function createLandscape(
     if (typeof width !== "number" || !(width > 0)) {
         throw new TerrainError(`The width must be a positive number of metres or Infinity, but got ${String(width)}.`);
     }
-    checkRanges(params, RANGES, "landscape parameter");
+    checkRanges(params, RANGES, "params", "landscape parameter");
 
     /** Metres to a layout unit. */
     const scale = Math.min((params.featureSize ?? DEFAULT_FEATURE_SIZE) / DEFAULT_FEATURE_SIZE, width / SMALLEST_ISLAND);

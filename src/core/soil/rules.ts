@@ -1,3 +1,4 @@
+import { checkOptionNames } from "../optionNames.js";
 import { describe } from "../settings.js";
 import { TerrainError } from "../terrainError.js";
 
@@ -64,12 +65,12 @@ export function checkRules(rules: readonly SoilRule[], soilNames: readonly strin
         throw new TerrainError(`rules must be an array of at most ${MAX_RULES} rules.`);
     return rules.map((rule: SoilRule, index) => {
         const title = `Rule ${index}`;
-        const soil = indexOfSoil(rule?.soil, soilNames, title);
-        const stranger = Object.keys(rule).find((key) => ![...AXES, ...OTHER_KEYS].includes(key));
-        if (stranger) throw new TerrainError(`${title} has the unknown property ${describe(stranger)}.`);
+        checkOptionNames(title, rule, [...AXES, ...OTHER_KEYS]);
+        const soil = indexOfSoil(rule.soil, soilNames, title);
         const widths = rule.blend ?? {};
-        if (typeof widths !== "object" || Object.keys(widths).some((key) => !Object.hasOwn(DEFAULT_BLEND, key)))
+        if (typeof widths !== "object")
             throw new TerrainError(`${title}: blend must give a width for any of ${AXES.join(", ")}, such as { height: 5 }.`);
+        checkOptionNames(`${title}: blend`, widths, AXES);
         const number = (name: string, value: unknown, least: number, most: number): number => {
             if (typeof value === "number" && value >= least && value <= most) return value;
             throw new TerrainError(`${title}: ${name} must be a number from ${least} to ${most}; got ${describe(value)}.`);

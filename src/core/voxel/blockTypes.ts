@@ -1,3 +1,4 @@
+import { checkOptionNames } from "../optionNames.js";
 import { describe } from "../settings.js";
 import { indexOfSoil } from "../soil/rules.js";
 import type { SoilLook } from "../soil/soilPlan.js";
@@ -48,13 +49,8 @@ export function checkBlocks(types: readonly BlockType[], soilNames: readonly str
     }
     return types.map((type: BlockType, index) => {
         const title = `Block ${index + 1}${type?.name ? ` (${describe(type.name)})` : ""}`;
-        const {
-            soil,
-            side = soil,
-            top = soil ?? side,
-            bottom = soil ?? side,
-            tint = { r: 1, g: 1, b: 1 },
-        } = Object(type) as BlockType;
+        checkOptionNames(title, type, ["name", "soil", "top", "side", "bottom", "tint"]);
+        const { soil, side = soil, top = soil ?? side, bottom = soil ?? side, tint = { r: 1, g: 1, b: 1 } } = type;
         if (side === undefined) throw new TerrainError(`${title} needs a soil, or a top, side and bottom.`);
         const parts = [tint?.r, tint?.g, tint?.b];
         if (!parts.every((part) => part >= 0 && part <= 2))
