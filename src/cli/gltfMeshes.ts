@@ -20,14 +20,14 @@ export function meshesOf(document: Document, fileName: string): RawMesh[] {
     for (const node of nodes) if (node.getRotation().some(Number.isNaN)) node.setRotation([0, 0, 0, 1]);
 
     const locals = new Map<Primitive, RawMesh | undefined>();
-    const uses: { local: RawMesh; node: Node }[] = [];
+    const uses: { local: RawMesh; primitive: Primitive; node: Node }[] = [];
     let triangles = 0;
     for (const node of nodes) {
         for (const primitive of node.getMesh()?.listPrimitives() ?? []) {
             if (!locals.has(primitive)) locals.set(primitive, readPrimitive(primitive));
             const local = locals.get(primitive);
             if (!local || countInstances(node) === 0) continue;
-            uses.push({ local, node });
+            uses.push({ local, primitive, node });
             triangles += (local.indices.length / 3) * countInstances(node);
         }
     }
@@ -35,13 +35,15 @@ export function meshesOf(document: Document, fileName: string): RawMesh[] {
     // Checked before any copy is made: with instances, a small file can ask for any number.
     if (triangles > MAX_MESH_TRIANGLES)
         throw unreadable(fileName, `it has ${triangles} triangles, and the limit is ${MAX_MESH_TRIANGLES}`);
-    return uses.map(({ local, node }) => ({
-        ...placed(local, node),
-        name: node.getName() || node.getMesh()!.getName() || fileName,
-    }));
+    return uses.map(({ local, primitive, node }) => {
+        const weights = node.getWeights().length > 0 ? node.getWeights() : node.getMesh()!.getWeights();
+        const shaped = weights.some(Boolean) ? readPrimitive(primitive, weights)! : local;
+        return { ...placed(shaped, node), name: node.getName() || node.getMesh()!.getName() || fileName };
+    });
 }
 
-function readPrimitive(primitive: Primitive): RawMesh | undefined {
+/** `weights` are those of its morph targets. */
+function readPrimitive(primitive: Primitive, weights: number[] = []): RawMesh | undefined {
     const mode = primitive.getMode();
     const position = primitive.getAttribute("POSITION");
     if (!position || ![TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN].includes(mode)) return undefined;
@@ -67,12 +69,21 @@ function readPrimitive(primitive: Primitive): RawMesh | undefined {
         if (accessor && accessor.getCount() !== count) throw new Error(`${semantic} and POSITION differ in length`);
         return accessor ? floatsOf(accessor, size, used) : undefined;
     };
+    const morph = (semantic: "POSITION" | "NORMAL", stored: Float32Array): Float32Array =>
+        primitive.listTargets().reduce((values, target, index) => {
+            const accessor = weights[index] ? target.getAttribute(semantic) : null;
+            if (!accessor) return values;
+            if (accessor.getCount() !== count) throw new Error("a morph target and POSITION differ in length");
+            const offsets = floatsOf(accessor, 3, used);
+            return values.map((value, at) => value + weights[index] * offsets[at]);
+        }, stored);
+    const normals = read("NORMAL", 3);
     const colors = read("COLOR_0", 4);
     return {
         name: "",
-        positions: floatsOf(position, 3, used),
+        positions: morph("POSITION", floatsOf(position, 3, used)),
         indices,
-        normals: read("NORMAL", 3),
+        normals: normals && morph("NORMAL", normals),
         uvs: read("TEXCOORD_0", 2),
         colors: colors && new Uint8Array(new Uint8ClampedArray(colors.map((value) => value * 255)).buffer),
         isDoubleSided: primitive.getMaterial()?.getDoubleSided() ?? false,

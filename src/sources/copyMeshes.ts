@@ -6,6 +6,7 @@ import type { InstancedMesh } from "@babylonjs/core/Meshes/instancedMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { Node } from "@babylonjs/core/node.js";
+import type { FloatArray } from "@babylonjs/core/types.js";
 import { gather, renumber } from "../core/mesh/gather.js";
 import type { RawMesh } from "../core/mesh/meshData.js";
 import { describe } from "../core/settings.js";
@@ -107,12 +108,23 @@ function isWorthTrimming(indices: Uint32Array, positions: Float32Array): boolean
     return isUsed.includes(0);
 }
 
+/** As the mesh is drawn now, with its morph targets and its skeleton's pose. */
+function readPosed(mesh: Mesh, kind: string): FloatArray | null {
+    // A buffer of the same kind may hold a value for each instance.
+    const stored = mesh.getVerticesData(kind, false, false, true);
+    if (!stored || !(mesh.skeleton || mesh.morphTargetManager)) return stored;
+    // Bones that are not applied in a shader have been applied to the buffer.
+    const needsBones = mesh.computeBonesUsingShaders;
+    mesh.skeleton?.prepare(true);
+    if (kind === VertexBuffer.PositionKind) return mesh.getPositionData(needsBones, true, stored);
+    return kind === VertexBuffer.NormalKind ? mesh.getNormalsData(needsBones, true) : stored;
+}
+
 /** Those that the indices use. */
 function readVertices(mesh: Mesh, indices: Uint32Array): Vertices {
     const total = mesh.getTotalVertices();
     const readAll = (kind: string): Float32Array | undefined => {
-        // A buffer of the same kind may hold a value for each instance.
-        const values = mesh.getVerticesData(kind, false, false, true);
+        const values = readPosed(mesh, kind);
         return values ? (ArrayBuffer.isView(values) ? values : Float32Array.from(values)) : undefined;
     };
     const all = readAll(VertexBuffer.PositionKind);
