@@ -1,7 +1,8 @@
 import { Ray } from "@babylonjs/core/Culling/ray.js";
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { expect, test } from "@jest/globals";
 import { describe } from "../../src/core/settings.js";
-import { at } from "../editing/support.js";
+import { at, PLAIN } from "../editing/support.js";
 import { crate } from "../scatter/support.js";
 import { useNullScene } from "../support/nullScene.js";
 import { createWorld, GOLD } from "../voxel/support.js";
@@ -36,6 +37,14 @@ test("a focus follows a plain point that moves", async () => {
     point.x = 500;
     await focus.whenReadyAsync();
     expect(terrain.isExactAt(500, 0)).toBe(true);
+});
+
+test("a focus makes its whole disc exact under a parent that shears", async () => {
+    const terrain = await host.procedural({ width: Infinity, viewDistance: 64, height: () => 1 }, PLAIN);
+    terrain.parent = Object.assign(new TransformNode("level", host.scene), { scaling: at(0.1, 1, 2) });
+    terrain.rotation.y = Math.PI / 4;
+    await terrain.addFocus(at(0, 0, 0), 30).whenReadyAsync();
+    expect([terrain.getHeightAtCoordinates(29, 0), terrain.getHeightAtCoordinates(0, -29)]).toEqual([1, 1]);
 });
 
 const circle: any = {};

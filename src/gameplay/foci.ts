@@ -55,7 +55,7 @@ export class Foci {
         checkPositive("The radius of a focus", radius);
         const target = readTarget(given);
         this._space.refresh();
-        const limit = this._surface.maxHoldRadius * Math.min(this._space.scale.x, this._space.scale.z);
+        const limit = this._surface.maxHoldRadius * this._space.leastLevelScale;
         if (radius > limit)
             throw new TerrainError(`A focus can have a radius of at most ${limit} m on this terrain; got ${radius}.`);
         const focus = { target, worldRadius: radius, x: NaN, z: NaN, radius, hold: this._surface.hold?.() };
@@ -97,7 +97,6 @@ export class Foci {
     private _follow(focus: Focus): void {
         const { worldRadius, hold } = focus;
         const target = isCharacter(focus.target) ? bodyOf(focus.target).transformNode : focus.target;
-        const { scale } = this._space;
         this._space.refresh();
         if (!("getWorldMatrix" in target)) {
             this._space.pointToLocal(target, this._local);
@@ -109,7 +108,7 @@ export class Foci {
         focus.x = this._local.x;
         focus.z = this._local.z;
         // The terrain may have shrunk since the radius was checked.
-        focus.radius = Math.min(worldRadius / Math.min(scale.x, scale.z), this._surface.maxHoldRadius);
+        focus.radius = Math.min(worldRadius / this._space.leastLevelScale, this._surface.maxHoldRadius);
         hold?.moveTo(focus.x, focus.z, focus.radius + this.exactMargin);
     }
 

@@ -6,6 +6,8 @@ import type { Point } from "../core/tree/view.js";
 import { currentWorldMatrix, isWorldMatrixCurrent } from "./worldMatrix.js";
 
 const TILT_TOLERANCE = 1e-5;
+/** The rounding in a matrix of floats that is only turned. */
+const SHEAR_TOLERANCE = 1e-6;
 const scratch: Triple = new Float64Array(3);
 
 /** The transform between a terrain's own space and the world, kept in the forms that its parts need. */
@@ -18,6 +20,8 @@ export class TerrainSpace {
     public readonly rotation = Matrix.Identity();
     /** World metres for each metre along the terrain's axes. */
     public readonly scale: Point = { x: 1, y: 1, z: 1 };
+    /** The fewest world metres that a level metre of the terrain covers, in any direction. */
+    public leastLevelScale = 1;
     /** The terrain's up is the world's up, which queries by x and z depend on. */
     public isUpright = true;
     /** Counts the changes. */
@@ -51,6 +55,7 @@ export class TerrainSpace {
         scale.x = Math.hypot(m[0], m[1], m[2]);
         scale.y = Math.hypot(m[4], m[5], m[6]);
         scale.z = Math.hypot(m[8], m[9], m[10]);
+        this.leastLevelScale = leastLevelScaleOf(m, scale);
         Matrix.ScalingToRef(1 / scale.x, 1 / scale.y, 1 / scale.z, this.rotation)
             .multiplyToRef(world, this.rotation)
             .setTranslationFromFloats(0, 0, 0);
@@ -104,4 +109,12 @@ export class TerrainSpace {
         for (let at = 0; at < 9; at++) this._inverse[at] = cofactor(at % 3, Math.floor(at / 3)) / determinant;
         this._inverse.set([m[12], m[13], m[14]], 9);
     }
+}
+
+/** A stretched parent can shear a terrain that is turned. Its shortest direction then lies between its axes. */
+function leastLevelScaleOf(m: ArrayLike<number>, { x, z }: Point): number {
+    const shear = m[0] * m[8] + m[1] * m[9] + m[2] * m[10];
+    if (Math.abs(shear) <= SHEAR_TOLERANCE * x * z) return Math.min(x, z);
+    // The smaller singular value of the two axes.
+    return Math.sqrt((x * x + z * z) / 2 - Math.hypot((x * x - z * z) / 2, shear));
 }
