@@ -1,5 +1,6 @@
 import { afterEach, expect, jest, test } from "@jest/globals";
 import { encode } from "fast-png";
+import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 import { HeightmapSource, TerrainError } from "../../src/index.js";
 import { downloadAsync } from "../../src/sources/download.js";
@@ -179,4 +180,11 @@ test("no error shows a key, nor do its causes", async () => {
         expect(error.message).toMatch(/^Could not load "http:/);
         expect(inspect(error, { depth: 9 })).not.toContain("SECRET");
     }
+});
+
+test("the error for a generator's module does not show its key", async () => {
+    const heightModule = `${pathToFileURL("absent.js")}?key=SECRET`;
+    const error = await host.procedural({ width: 16, heightModule }, PLAIN).catch((thrown) => thrown);
+    expect(error.message).toMatch(/absent.js could not be loaded/);
+    expect(inspect(error, { depth: 9 })).not.toContain("SECRET");
 });

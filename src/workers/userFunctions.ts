@@ -9,14 +9,18 @@ export function startServing(api: object): void {
 }
 
 export async function importFunctionAsync<Code>(name: string, url: string): Promise<Code> {
+    // The query may hold a key, and the error of a failed import repeats it.
+    const withoutQuery = (text: string): string => text.replaceAll(/\?\S+/g, "");
+    const title = `The ${name} module ${withoutQuery(url)}`;
     let module: Record<string, unknown>;
     try {
         module = await import(/* webpackIgnore: true */ /* @vite-ignore */ url);
     } catch (error) {
-        throw TerrainError.From(error, `The ${name} module ${url} could not be loaded`);
+        const { message = String(error) } = Object(error) as Partial<Error>;
+        throw new TerrainError(`${title} could not be loaded: ${withoutQuery(message)}`);
     }
     const code = module[name] ?? module.default;
-    if (typeof code !== "function") throw new TerrainError(`The ${name} module ${url} must export a function named "${name}".`);
+    if (typeof code !== "function") throw new TerrainError(`${title} must export a function named "${name}".`);
     return code as Code;
 }
 
