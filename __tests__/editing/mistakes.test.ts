@@ -37,3 +37,9 @@ test("options that came through JSON or a message do as well as the originals", 
     expect([terrain.getHeightAtCoordinates(-8, 3), terrain.getHeightAtCoordinates(8, 0)]).toEqual([12, 7]);
     expect(terrain.getSoilAtCoordinates(0, -8)).toBe("sand");
 });
+
+test("a stamp with offsets, which it could not show, is refused", async () => {
+    const terrain = await host.heightmap(level, {}, PLAIN);
+    const heightmap = new HeightmapSource(level, { offsets: { values: Array(12).fill(1), columns: 2, rows: 2 } });
+    await expect(terrain.stampAsync({ heightmap, center: disc.center })).rejects.toThrow("cannot have offsets");
+});

@@ -104,6 +104,8 @@ export class TerrainEditor {
         const { heightmap, mode = "add", rotation = 0, hardness = 0.8 } = options;
         if (!(heightmap instanceof HeightmapSource))
             throw new TerrainError(`heightmap must be a HeightmapSource; got ${describe(heightmap)}.`);
+        if (heightmap.options.offsets !== undefined)
+            throw new TerrainError("A stamp changes heights alone, so its heightmap cannot have offsets.");
         checkChoice("mode", mode, STAMP_MODES);
         checkNumber("rotation", rotation, -1e6, 1e6);
         checkNumber("hardness", hardness, 0, 1);

@@ -8,6 +8,13 @@ export function startServing(api: object): void {
     postMessage({ isServing: true } satisfies ServingMessage);
 }
 
+/** Only for the library's own workers. Each would get other numbers, so chunks, queries and saves would disagree. */
+export function forbidRandom(): void {
+    Math.random = () => {
+        throw new Error("Math.random would give each worker another world, so work from the seed that the function is given");
+    };
+}
+
 export async function importFunctionAsync<Code>(name: string, url: string): Promise<Code> {
     // The query may hold a key, and the error of a failed import repeats it.
     const withoutQuery = (text: string): string => text.replaceAll(/\?\S+/g, "");
