@@ -70,6 +70,19 @@ export function bodyOf(character: PhysicsCharacterController): PhysicsBody {
     return character["_body"];
 }
 
+/** Whether a body is the one that a character controller keeps. */
+export function isOfCharacter(body: PhysicsBody): boolean {
+    return body.transformNode.name === "CCTransformNode";
+}
+
+/** Calls back before each collision or trigger reaches the game, which happens within the step. Returns the way to stop. */
+export function observeContacts(scene: Scene, callback: () => void): () => void {
+    const { onCollisionObservable, onCollisionEndedObservable, onTriggerCollisionObservable } = pluginOf(scene);
+    const observables = [onCollisionObservable, onCollisionEndedObservable, onTriggerCollisionObservable];
+    const observers = observables.map((observable) => observable.add(callback, undefined, true));
+    return () => observers.forEach((observer) => observer.remove(true));
+}
+
 /** The rotation of a body, or of one of its instances. */
 export function turnOf({ numInstances, transformNode: node }: PhysicsBody, instance: number): Quaternion {
     if (numInstances === 0) return node.absoluteRotationQuaternion;

@@ -4,13 +4,44 @@ import type { Point } from "../../core/tree/view.js";
 
 /** On a slope the ground is farther below a body's middle than its lowest point is: 1.41 times for a ball at 45°. */
 const SLOPE_ALLOWANCE = 1.5;
+/** The most points from a body's middle to one of its ends. */
+const MAX_STEPS = 32;
+const MIDDLE_AND_ENDS = [
+    [0, 0, 0],
+    [1, 0, 0],
+    [-1, 0, 0],
+    [0, 1, 0],
+    [0, -1, 0],
+    [0, 0, 1],
+    [0, 0, -1],
+];
 
 /** Where a body is. */
 export interface Stance {
-    /** The middle of its shape, and then its ends. */
+    /** The middle of its shape, then its ends, and then points between them. */
     points: Point[];
     /** From the middle down to its lowest part. */
     depth: number;
+}
+
+/**
+ * The points by which a body is judged, as shares of its half sizes. They cover the plane of its two longest sides, so that a narrow
+ * spike cannot rise between them. Only a box is sure to reach into the corners.
+ */
+export function spreadOver({ x, y, z }: Point, spacing: number, isBox: boolean): number[][] {
+    const halfSizes = [x, y, z];
+    const [along, across] = [0, 1, 2].sort((a, b) => halfSizes[b] - halfSizes[a]);
+    const sharesOf = (axis: number): number[] => {
+        const steps = Math.min(Math.floor(halfSizes[axis] / spacing), MAX_STEPS);
+        return Array.from({ length: 2 * steps + 1 }, (_, step) => (step - steps) / Math.max(steps, 1));
+    };
+    const points = [...MIDDLE_AND_ENDS];
+    for (const u of sharesOf(along)) {
+        for (const v of sharesOf(across)) {
+            if (isBox || u * u + v * v < 1) points.push(Object.assign([0, 0, 0], { [along]: u, [across]: v }));
+        }
+    }
+    return points;
 }
 
 /**

@@ -5,18 +5,9 @@ import type { PhysicsEngine } from "@babylonjs/core/Physics/v2/physicsEngine.js"
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { Hold } from "../../core/exactSurface.js";
 import { currentWorldMatrix } from "../../rendering/worldMatrix.js";
-import { boundsOf, placeOf, raiseBody, turnOf } from "./havokWorlds.js";
-import type { Stance } from "./lifting.js";
-
-const DIRECTIONS = [
-    [0, 0, 0],
-    [1, 0, 0],
-    [-1, 0, 0],
-    [0, 1, 0],
-    [0, -1, 0],
-    [0, 0, 1],
-    [0, 0, -1],
-];
+import { CharacterHandle } from "./characterHandle.js";
+import { boundsOf, isOfCharacter, placeOf, raiseBody, turnOf } from "./havokWorlds.js";
+import { spreadOver, type Stance } from "./lifting.js";
 
 /** A moving body, or one instance of it, that needs ground under it. */
 export class Mover {
@@ -29,13 +20,19 @@ export class Mover {
     public floors: number[] | undefined;
     /** Whether the ground under it has changed, and was not yet exact again. */
     public mayBeBuried = false;
+    /** Whether it was beneath a heightfield, as in a tunnel, when the ground began to be regenerated. */
+    public wasUnderground = false;
+    /** Only for the body of a character controller. */
+    public readonly character: CharacterHandle | undefined;
     private _shape: PhysicsShape | null = null;
 
     public constructor(
         public readonly body: PhysicsBody,
         public readonly instance: number,
         public readonly hold: Hold | undefined,
-    ) {}
+    ) {
+        if (isOfCharacter(body)) this.character = new CharacterHandle(body.transformNode.position);
+    }
 
     public get exists(): boolean {
         return !this.body.isDisposed && this.instance < Math.max(this.body.numInstances, 1);
@@ -57,12 +54,12 @@ export class Mover {
         this.radius = middle.length() + extent.length();
     }
 
-    /** In the world. Its position is no guide, since that may be at its feet or a little under them. */
-    public get stance(): Stance {
+    /** In the world, with points about `spacing` metres apart. Its position is no guide, since that may be at its feet or under them. */
+    public stance(spacing: number): Stance {
         const { body, instance } = this;
         const turn = turnOf(body, instance);
         const [middle, extent] = boundsOf(body, instance, Quaternion.Identity());
-        const points = DIRECTIONS.map((direction) =>
+        const points = spreadOver(extent, spacing, body.shape?.type === PhysicsShapeType.BOX).map((direction) =>
             Vector3.FromArray(direction)
                 .multiplyInPlace(extent)
                 .addInPlace(middle)
@@ -96,14 +93,20 @@ export class Mover {
 
     /** Keeps its motion. A body that its owner animates is left where it is. */
     public lift(metres: number): void {
-        if (!this.isDynamic) return;
-        raiseBody(this.body, this.instance, metres);
+        if (this.character) this.character.lift(metres);
+        else if (this.isDynamic) raiseBody(this.body, this.instance, metres);
+        else return;
         this.position.y += metres;
     }
 
     /** It may have fallen asleep, and only an impulse wakes it. */
     public wake(): void {
         this.body.applyImpulse(Vector3.ZeroReadOnly as Vector3, this.position, this.instance);
+    }
+
+    public dispose(): void {
+        this.hold?.release();
+        this.character?.dispose();
     }
 
     /** Such a body is not put where its node is: it heads there, as fast as the engine allows. */

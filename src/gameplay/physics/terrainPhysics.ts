@@ -15,7 +15,7 @@ import type { TerrainSpace } from "../../rendering/terrainSpace.js";
 import { PHYSICS_SETTINGS, type PhysicsSettings } from "../../terrainSettings.js";
 import type { Foci, FocusArea } from "../foci.js";
 import { ColliderTiles } from "./colliderTiles.js";
-import { hasTrigger, worldAt, worldOf } from "./havokWorlds.js";
+import { hasTrigger, observeContacts, worldAt, worldOf } from "./havokWorlds.js";
 import { liftOf, type Stance } from "./lifting.js";
 import { Mover } from "./mover.js";
 import { observeSteps } from "./stepObservers.js";
@@ -44,6 +44,7 @@ export class TerrainPhysics {
     /** For the bodies that are held through this step, since they have no ground yet. */
     private readonly _thaws: (() => void)[] = [];
     private readonly _stopObserving: () => void;
+    private readonly _stopObservingContacts: () => void;
     private readonly _area = new Box();
     private readonly _local = new Vector3();
     private readonly _travel = new Vector3();
@@ -78,6 +79,8 @@ export class TerrainPhysics {
             () => this._step(performance.now() + BUDGET_MS),
             () => this._thaw(),
         );
+        // What the game does to a waiting body when it is hit must not be undone after the step.
+        this._stopObservingContacts = observeContacts(_scene, () => this._thaw());
         if (_ground.heightEditor) _ground.heightEditor.onBeforeChange = (box) => this._noteFloors(box);
         _foci.solidifyAsync = (focus) => this._solidifyAsync(focus);
         _foci.exactMargin = 1.5 * this._tileSize;
@@ -107,6 +110,18 @@ export class TerrainPhysics {
         for (const mover of this._moversOver(box)) {
             this._lift(mover);
             mover.wake();
+            // The game may move a character before the next step.
+            if (mover.character && this._followTerrain()) this._follow(mover, 0);
+        }
+    }
+
+    /** @internal All the ground is about to be replaced. */
+    public _noteTunnels(): void {
+        if (!this.isActive || !this._ground.heightField) return;
+        for (const mover of this._findMovers()) {
+            mover.read();
+            const { x, y, z } = this._stanceOf(mover).points[0];
+            mover.wasUnderground = y < this._surface.heightAt(x, z);
         }
     }
 
@@ -115,6 +130,7 @@ export class TerrainPhysics {
         if (this._isDisposed) return;
         this._isDisposed = true;
         this._stopObserving();
+        this._stopObservingContacts();
         this._thaw();
         if (this._ground.heightEditor) this._ground.heightEditor.onBeforeChange = undefined;
         Object.assign(this._foci, { solidifyAsync: undefined, exactMargin: 0 });
@@ -230,15 +246,21 @@ export class TerrainPhysics {
         mover.mayBeBuried = !this._surface.isExactAt(stance.points[0].x, stance.points[0].z);
         if (mover.mayBeBuried) return;
         const metres = liftOf(this._ground, stance, mover.floors) * this._space.scale.y;
+        const staysBelow = mover.wasUnderground && !mover.floors;
         mover.floors = undefined;
-        if (metres === 0) return;
-        const character = this._foci.characterWith(mover.body);
-        if (character) character.setPosition(character.getPosition().add(new Vector3(0, metres, 0)));
-        else mover.lift(metres);
+        if (metres === 0 || staysBelow) return;
+        // A controller that is a focus is known, and so moves at once even if it has never moved before.
+        const controller = this._foci.characterWith(mover.body);
+        controller?.setPosition(controller.getPosition());
+        mover.lift(metres);
     }
 
     /** In the terrain's space. */
-    private _stanceOf({ stance: { points, depth } }: Mover): Stance {
+    private _stanceOf(mover: Mover): Stance {
+        const lattice = this._ground.heightField?.lattice;
+        const { scale } = this._space;
+        const spacing = lattice ? Math.min(lattice.cellX * scale.x, lattice.cellZ * scale.z) / 4 : Infinity;
+        const { points, depth } = mover.stance(spacing);
         return {
             points: points.map((point) => this._space.pointToLocal(point, { x: 0, y: 0, z: 0 })),
             depth: depth / this._space.scale.y,
@@ -293,7 +315,7 @@ export class TerrainPhysics {
         const movers = this._movers.get(body)!;
         for (const mover of movers.values()) {
             if (kept?.has(mover)) continue;
-            mover.hold?.release();
+            mover.dispose();
             movers.delete(mover.instance);
         }
         if (movers.size === 0) this._movers.delete(body);
