@@ -1,8 +1,8 @@
-import type { History, Snapshot } from "../edit/history.js";
+import type { History } from "../edit/history.js";
 import { TerrainError } from "../terrainError.js";
 import { Box } from "../tree/box.js";
 import type { Point } from "../tree/view.js";
-import { BRICK, forEachEdit, indexInBrick, UNEDITED, type Brick } from "./blockEdits.js";
+import { BlockEdits, BRICK, forEachEdit, indexInBrick, UNEDITED, type Brick } from "./blockEdits.js";
 import { unknownBlock } from "./blockTypes.js";
 import { CUBE, type ExactBlocks } from "./exactBlocks.js";
 
@@ -11,6 +11,8 @@ const MAX_FILL = 256 ** 3;
 export interface BlockChange extends Point {
     id: number;
 }
+
+type Put = (x: number, y: number, z: number, id: number) => void;
 
 /** Places and digs. Every call is checked whole before anything is changed. */
 export class BlockEditor {
@@ -30,14 +32,15 @@ export class BlockEditor {
             return block;
         });
         // Changes that lie far apart must not have all between them built again.
-        const touched = new Map<Brick, Box>();
+        const touched = new Map<Brick, { box: Box; put: Put }>();
         for (const { x, y, z, id } of checked) {
             const brick = blocks.edits.brickAt(x, y, z);
-            this._put(brick, x, y, z, id, history);
-            if (!touched.has(brick)) touched.set(brick, new Box());
-            touched.get(brick)!.include(new Box(x, y, z, x + 1, y + 1, z + 1));
+            if (!touched.has(brick)) touched.set(brick, { box: new Box(), put: this._open(brick, history) });
+            const { box, put } = touched.get(brick)!;
+            put(x, y, z, id);
+            box.include(new Box(x, y, z, x + 1, y + 1, z + 1));
         }
-        for (const box of touched.values()) this._onChange(box);
+        for (const { box } of touched.values()) this._onChange(box);
     }
 
     /** Both corners are included. */
@@ -54,38 +57,62 @@ export class BlockEditor {
         if (count > MAX_FILL) throw new TerrainError(`One fill can change at most ${MAX_FILL} blocks; this one has ${count}.`);
         forEachPart(box, CUBE, ({ minX, minY, minZ }) => blocks.checkEditable(minX, minY, minZ));
         forEachPart(box, BRICK, ({ minX, minY, minZ, maxX, maxY, maxZ }) => {
-            const brick = blocks.edits.brickAt(minX, minY, minZ);
+            const put = this._open(blocks.edits.brickAt(minX, minY, minZ), history);
             for (let z = minZ; z < maxZ; z++)
-                for (let x = minX; x < maxX; x++) for (let y = minY; y < maxY; y++) this._put(brick, x, y, z, id, history);
+                for (let x = minX; x < maxX; x++) for (let y = minY; y < maxY; y++) put(x, y, z, id);
         });
         this._onChange(box);
+    }
+
+    /** Gives back all that the generator made, within the open step. No ground has to be loaded for it. */
+    public async clearAsync(history: History): Promise<void> {
+        for (const brick of [...this.blocks.edits.bricks.values()]) {
+            if (!hasEdits(brick.ids)) continue;
+            this._remember(brick, history);
+            this._replace(brick, new Uint8Array(BRICK ** 3).fill(UNEDITED));
+        }
     }
 
     private _checkId(id: number): void {
         if (!Number.isInteger(id) || id < 0 || id > this.lastId) throw unknownBlock(id, this.lastId);
     }
 
-    private _put(brick: Brick, x: number, y: number, z: number, id: number, history: History): void {
-        const [at, before] = [indexInBrick(x, y, z), this.blocks.get(x, y, z)!];
-        if (before === id) return;
-        const { generated } = history.remember(brick, () => this._snapshot(brick));
-        if (brick.ids[at] === UNEDITED) generated[at] = before;
-        brick.ids[at] = id;
-        this.blocks.put(x, y, z, id);
+    /** Returns the way to change a brick's blocks. The brick enters the history with its first change. */
+    private _open(brick: Brick, history: History): Put {
+        let isRemembered = false;
+        return (x, y, z, id) => {
+            if (this.blocks.get(x, y, z) === id) return;
+            if (!isRemembered) this._remember(brick, history);
+            isRemembered = true;
+            brick.ids[indexInBrick(x, y, z)] = id;
+            this.blocks.put(x, y, z, id);
+        };
     }
 
-    /** `generated` holds what the generator made, wherever the step is the first to change it. */
-    private _snapshot(brick: Brick): Snapshot & { generated: Uint8Array } {
-        const generated = new Uint8Array(brick.ids.length);
-        let other: Uint8Array = brick.ids.slice();
-        const swap = (): void => {
-            [brick.ids, other] = [other, brick.ids];
-            const differences = brick.ids.map((id, at) => (id === other[at] ? UNEDITED : id === UNEDITED ? generated[at] : id));
-            forEachEdit({ ...brick, ids: differences }, (x, y, z, id) => this.blocks.put(x, y, z, id));
-            this._onChange(new Box(brick.x, brick.y, brick.z, brick.x + BRICK, brick.y + BRICK, brick.z + BRICK));
-        };
-        return { bytes: 2 * generated.length, generated, swap };
+    /** A step holds edits alone and nothing of the generator's, so it stays right when the world is regenerated. */
+    private _remember({ x, y, z, ids }: Brick, history: History): void {
+        const corner = { x, y, z };
+        history.remember(BlockEdits.KeyOf(corner), () => {
+            let other: Uint8Array = ids.slice();
+            return { bytes: other.length, swap: () => (other = this._replace(corner, other)) };
+        });
     }
+
+    /** Gives the brick at a corner other ids, and returns those that it had. */
+    private _replace({ x, y, z }: Point, ids: Uint8Array): Uint8Array {
+        const { edits } = this.blocks;
+        const brick = edits.brickAt(x, y, z);
+        const before = brick.ids;
+        brick.ids = ids;
+        forEachEdit(brick, (...block) => this.blocks.put(...block), before);
+        if (!hasEdits(ids)) edits.bricks.delete(BlockEdits.KeyOf(brick));
+        this._onChange(new Box(x, y, z, x + BRICK, y + BRICK, z + BRICK));
+        return before;
+    }
+}
+
+function hasEdits(ids: Uint8Array): boolean {
+    return ids.some((id) => id !== UNEDITED);
 }
 
 /** Cuts a box along a grid. */

@@ -42,9 +42,14 @@ export function indexInBrick(x: number, y: number, z: number): number {
     return (y & (BRICK - 1)) + BRICK * ((x & (BRICK - 1)) + BRICK * (z & (BRICK - 1)));
 }
 
-export function forEachEdit({ x, y, z, ids }: Brick, visit: (x: number, y: number, z: number, id: number) => void): void {
+/** Visits the blocks that are edited or, given `other` ids, those that differ from them. */
+export function forEachEdit(
+    { x, y, z, ids }: Brick,
+    visit: (x: number, y: number, z: number, id: number) => void,
+    other?: Uint8Array,
+): void {
     for (let at = 0; at < ids.length; at++) {
-        if (ids[at] !== UNEDITED) visit(x + ((at >> 4) & 15), y + (at & 15), z + (at >> 8), ids[at]);
+        if (ids[at] !== (other ? other[at] : UNEDITED)) visit(x + ((at >> 4) & 15), y + (at & 15), z + (at >> 8), ids[at]);
     }
 }
 

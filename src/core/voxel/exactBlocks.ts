@@ -4,7 +4,7 @@ import { describe } from "../settings.js";
 import { TerrainError } from "../terrainError.js";
 import { keyOfTile, tileOfKey, tilesWithin } from "../tileKeys.js";
 import { Box } from "../tree/box.js";
-import { BlockEdits, forEachEdit } from "./blockEdits.js";
+import { BlockEdits, forEachEdit, UNEDITED } from "./blockEdits.js";
 import { AIR, type ColumnGenerator, type Layers } from "./volume.js";
 
 /** Blocks along the side of a cube of exact data. */
@@ -19,6 +19,8 @@ export interface Stack {
     x: number;
     z: number;
     cubes: Cube[];
+    /** By level, what the generator made of each cube that has been changed since. */
+    generated?: Cube[];
 }
 
 export function generateStack(generator: ColumnGenerator, x: number, z: number, { minY, maxY }: Layers): Stack {
@@ -111,13 +113,16 @@ export class ExactBlocks {
             throw new TerrainError(`The block ${place()} is not exact yet: add a focus over it, and await its whenReadyAsync().`);
     }
 
-    /** Changes the exact copy alone, if there is one. */
+    /** Changes the exact copy alone, if there is one. `UNEDITED` gives back the block that the present generator made. */
     public put(x: number, y: number, z: number, id: number, stack = this.stackAt(x, z)): void {
         const level = y - this.layers.minY;
         const cube = stack?.cubes[level >> 5];
-        if (cube === undefined || cube === id) return;
-        const ids = (stack!.cubes[level >> 5] = typeof cube === "number" ? new Uint8Array(CUBE ** 3).fill(cube) : cube);
-        ids[indexInCube(x, level, z)] = id;
+        if (!stack || cube === undefined || cube === id) return;
+        const generated = ((stack.generated ??= [])[level >> 5] ??= typeof cube === "number" ? cube : cube.slice());
+        const ids = (stack.cubes[level >> 5] = typeof cube === "number" ? new Uint8Array(CUBE ** 3).fill(cube) : cube);
+        const at = indexInCube(x, level, z);
+        if (id !== UNEDITED) ids[at] = id;
+        else ids[at] = typeof generated === "number" ? generated : generated[at];
     }
 
     public hold(): Hold {
