@@ -151,13 +151,13 @@ export abstract class TerrainNode extends TransformNode {
         return this._runtime.editor.clearAsync();
     }
 
-    /** Makes all edits until `endStroke` one step to undo, as a drag should be. */
+    /** Makes all edits until `endStroke` one step to undo, as a drag should be. It ends a stroke that is still open. */
     public beginStroke(): void {
-        this._runtime.editor.queue.runAsync((history) => history.begin()).catch(() => {});
+        this._runtime.editor.queue.runAsync((history) => history.beginStroke()).catch(() => {});
     }
 
     public endStroke(): void {
-        this._runtime.editor.queue.runAsync((history) => history.end()).catch(() => {});
+        this._runtime.editor.queue.runAsync((history) => history.endStroke()).catch(() => {});
     }
 
     /** Resolves to false if there was nothing to undo. */

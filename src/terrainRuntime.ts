@@ -179,6 +179,7 @@ export class TerrainRuntime {
         return this.editor.queue.runAsync(async () => {
             if (!this.generator)
                 throw new TerrainError("Only a ProceduralSource or a VoxelSource has a seed and params to change.");
+            this.physics?._noteTunnels();
             await this.generator.changeAsync(copy);
             if (this.soils.hasDefaultRules) await this.soils.suitRulesAsync(this.ground);
             this.renderer.tree.restart();

@@ -6,20 +6,19 @@ import { createRandom } from "../../src/core/generation/arithmetic.js";
 
 function soilsAt(reader, x, z) {
     const laid: number[] = [];
-    reader.read(x, 0, z, { tint: new Float64Array(3), lay: (soil, weight) => laid.push(soil, weight) });
+    reader.read(x, 0, z, { tint: new Float64Array(3), lay: (soil, weight) => weight > 0 && laid.push(soil, weight) });
     return laid;
 }
 
-test("a reader that follows a trail of dabs, with undos, agrees with a new one and seldom starts again", () => {
+test("a reader that follows a trail of dabs, with undos, agrees with a new one and seldom starts again", async () => {
     const [random, history, paint] = [createRandom(5), new History(() => Infinity), new PaintLayer(() => {})];
     const reader = new PaintReader(paint);
     const roots = new Set();
     for (let step = 0; step < 600; step++) {
         const [x, z, scale] = [step / 3, 6 * random(), 1 / (0.5 + 3 * random())];
         if (step % 100 === 99) history.undo();
-        history.begin();
-        paint.add([x, 0, z, scale, 0, scale, 0.5, 0.5, step % 7, -1, -1, -1], history);
-        history.end();
+        await paint.addAsync([x, 0, z, scale, 0, scale, 0.5, 0.5, step % 7, -1, -1, -1], history);
+        history.endEdit();
         const fresh = new PaintReader({ dabs: paint.dabs });
         for (const place of [x, x - 1, x * random()]) expect(soilsAt(reader, place, z)).toEqual(soilsAt(fresh, place, z));
         expect(soilsAt(reader, x, z).slice(0, 2)).toEqual([step % 7, 0.5]);

@@ -78,14 +78,13 @@ test.each([
 ] as any[])("edits, strokes, undos, evictions and saves agree with a reference on %s", async (name, model, open) => {
     const property = fc.asyncProperty(sessions, async (actions) => {
         let [terrain, state, focus] = [await open(), model.start(), undefined];
-        let [done, undone, depth, isOpen] = [[], [], 0, false] as any[];
+        let [done, undone, isInStroke, isOpen] = [[], [], false, false] as any[];
         const holdAsync = () => (focus = terrain.addFocus(at(0, 0, 0), 100)).whenReadyAsync();
         await holdAsync();
         for (const action of actions) {
             if (action === "begin" || action === "end") {
                 terrain[`${action}Stroke`]();
-                depth = Math.max(depth + (action === "begin" ? 1 : -1), 0);
-                isOpen &&= depth > 0;
+                [isInStroke, isOpen] = [action === "begin", false];
             } else if (action === "undo" || action === "redo") {
                 const [from, to] = action === "undo" ? [done, undone] : [undone, done];
                 const isEvicted = actions.length % 2 === 0;
@@ -103,13 +102,13 @@ test.each([
                 terrain = await reopenAsync(old, host.scene, "", { height: slope, generate: flat });
                 old.dispose();
                 await holdAsync();
-                [done, undone, depth, isOpen] = [[], [], 0, false];
+                [done, undone, isInStroke, isOpen] = [[], [], false, false];
             } else {
                 // An edit that changes nothing is no step.
                 const [before, saved] = [state, JSON.stringify(terrain.serialize().terrain.edits)];
                 state = await model.edit(terrain, state, action);
                 if (JSON.stringify(terrain.serialize().terrain.edits) !== saved)
-                    [undone, done, isOpen] = [[], isOpen ? done : [...done, before], depth > 0];
+                    [undone, done, isOpen] = [[], isOpen ? done : [...done, before], isInStroke];
             }
             expect(model.wrong(terrain, state)).toEqual([]);
         }

@@ -176,27 +176,22 @@ test("history keeps to its cap, oldest first", async () => {
     expect(heightsOf(terrain, [0, 0])).toEqual([30]);
     terrain.historyMB = 0;
     await raise();
-    expect([terrain.canUndo, terrain.canRedo, ...heightsOf(terrain, [0, 0])]).toEqual([false, false, 31]);
+    expect([terrain.canUndo, terrain.canRedo, ...heightsOf(terrain, [0, 0])]).toEqual([true, false, 31]);
+    expect([await terrain.undoAsync(), await terrain.undoAsync(), ...heightsOf(terrain, [0, 0])]).toEqual([true, false, 30]);
+    expect([await terrain.redoAsync(), ...heightsOf(terrain, [0, 0])]).toEqual([true, 31]);
 });
 
-test("an open stroke counts against the cap, and one that outgrows it is never undone in part", async () => {
+test("an open stroke counts against the cap, and one that outgrows it is still undone whole", async () => {
     const terrain = await open(() => 0, { historyMB: 0.03 });
-    const { history } = terrain._runtime.editor.queue;
     const places = [-48, -16, 16, 48].flatMap((x) => [-48, -16, 16].map((z) => [x, z]));
     // One tile of 5 KB.
     const raise = ([x, z]) => terrain.sculptAsync({ mode: "raise", center: at(x, 0, z), radius: 3 });
     await raise(places[0]);
     terrain.beginStroke();
-    for (const place of places.slice(1)) {
-        await raise(place);
-        const held = [history._open, ...history._done].reduce((sum, step) => sum + step.size, 0);
-        expect(held).toBeLessThanOrEqual(6);
-    }
-    expect(terrain.canUndo).toBe(false);
+    for (const place of places.slice(1)) await raise(place);
     terrain.endStroke();
-    await raise(places[0]);
     expect([await terrain.undoAsync(), await terrain.undoAsync()]).toEqual([true, false]);
-    expect(heightsOf(terrain, ...places)).toEqual(places.map(() => 1));
+    expect(heightsOf(terrain, ...places)).toEqual(places.map((_, index) => (index === 0 ? 1 : 0)));
 });
 
 test("paint covers its inner half, lies over maps and rules, outlives them, and can be erased", async () => {

@@ -13,7 +13,7 @@ import type { Canvas } from "../core/edit/canvas.js";
 import type { EditQueue } from "../core/edit/editQueue.js";
 import { checkHeight, type EditPart } from "../core/edit/heightEditor.js";
 import type { History } from "../core/edit/history.js";
-import { ERASER, NO_SOIL } from "../core/edit/paintLayer.js";
+import { ERASER, NO_SOIL } from "../core/edit/dabs.js";
 import { partsOfRoad } from "../core/edit/roadParts.js";
 import { EROSION_OPTIONS } from "../core/generation/erosion.js";
 import { areaOfDisc, areaOfRectangle } from "../core/localAreas.js";
@@ -176,7 +176,7 @@ export class TerrainEditor {
             index,
             ...color,
         ];
-        return this.queue.runAsync((history) => this._soils.paint.add(dab, history));
+        return this.queue.runAsync((history) => this._soils.paint.addAsync(dab, history, this.queue.lifetime));
     }
 
     public clearAsync(): Promise<void> {

@@ -18,7 +18,6 @@ export class EditQueue {
     /** With nothing ahead of it, an edit starts before this returns. */
     public runAsync<Result>(edit: (history: History) => Result | Promise<Result>): Promise<Result> {
         const runAsync = async (): Promise<Result> => {
-            this.history.begin();
             try {
                 if (this.lifetime.aborted) throw new TerrainError("The terrain has been disposed.");
                 const result = edit(this.history);
@@ -28,7 +27,7 @@ export class EditQueue {
                     ? new TerrainError("The terrain has been disposed.")
                     : TerrainError.From(error, "The edit failed");
             } finally {
-                this.history.end();
+                this.history.endEdit();
                 this.pending--;
             }
         };

@@ -1,5 +1,6 @@
 /** The other state of one piece of edited data. */
 export interface Snapshot {
+    /** It may change until its step is closed. */
     readonly bytes: number;
     /** Exchanges it with the present state, so that a second call undoes the first. */
     swap(): void;
@@ -7,50 +8,50 @@ export interface Snapshot {
 
 type Step = Map<unknown, Snapshot>;
 
-/** Steps to undo and redo. The oldest are forgotten to keep within a cap on memory. */
+/** Steps to undo and redo. The oldest are forgotten to keep within a cap on memory, but never the latest. */
 export class History {
     private readonly _done: Step[] = [];
     private readonly _undone: Step[] = [];
     private _open: Step = new Map();
-    /** Whether the open step has outgrown the cap, and so no longer holds all that it changed. */
-    private _isOpenLost = false;
-    /** Of all steps, the open one too. */
-    private _bytes = 0;
-    private _depth = 0;
+    /** Of all steps but the open one. */
+    private _closedBytes = 0;
+    private _isInStroke = false;
 
     public constructor(private readonly _capBytes: () => number) {}
 
     public get canUndo(): boolean {
-        return this._done.length > 0 || (this._open.size > 0 && !this._isOpenLost);
+        return this._done.length > 0 || this._open.size > 0;
     }
 
     public get canRedo(): boolean {
         return this._undone.length > 0;
     }
 
-    /** All changes until the matching `end` are one step. */
-    public begin(): void {
-        this._depth++;
+    /** All edits until `endStroke` are one step. Strokes do not nest, so one that was never ended ends here. */
+    public beginStroke(): void {
+        this._close();
+        this._isInStroke = true;
     }
 
-    public end(): void {
-        this._depth = Math.max(this._depth - 1, 0);
-        if (this._depth === 0) this._close();
+    public endStroke(): void {
+        this._close();
+        this._isInStroke = false;
+    }
+
+    /** Call after each edit. Outside a stroke, it ends the step. */
+    public endEdit(): void {
+        if (!this._isInStroke) this._close();
+        this.trim();
     }
 
     /** Call before changing a piece. Only its state at the start of the step is kept, and that is returned. */
     public remember<Taken extends Snapshot>(piece: unknown, take: () => Taken): Taken {
-        for (const step of this._undone.splice(0)) this._bytes -= bytesOf(step);
-        if (this._open.has(piece)) return this._open.get(piece) as Taken;
-        // Trimming comes first, so that under any cap a piece is copied once for a run of changes to it.
-        this.trim();
-        const taken = take();
-        this._open.set(piece, taken);
-        this._bytes += taken.bytes;
-        return taken;
+        for (const step of this._undone.splice(0)) this._closedBytes -= bytesOf(step);
+        if (!this._open.has(piece)) this._open.set(piece, take());
+        return this._open.get(piece) as Taken;
     }
 
-    /** Each returns false if there was no step. */
+    /** Each returns false if there was no step. In a stroke, what is done so far is a step, and the rest will be another. */
     public undo(): boolean {
         return this._move(this._done, this._undone);
     }
@@ -59,29 +60,19 @@ export class History {
         return this._move(this._undone, this._done);
     }
 
-    /** For when the ground under the edits has been replaced. */
-    public clear(): void {
-        this._done.length = this._undone.length = this._bytes = 0;
-        this._open.clear();
-        this._isOpenLost = false;
-    }
-
+    /** Whatever the cap, it leaves one step to undo and one to redo. */
     public trim(): void {
-        while (this._bytes > this._capBytes()) {
-            const oldest = this._done.shift() ?? this._undone.shift();
-            this._bytes -= bytesOf(oldest ?? this._open);
-            if (oldest) continue;
-            this._open.clear();
-            this._isOpenLost = true;
-        }
+        const room = this._capBytes() - bytesOf(this._open);
+        const kept = this._open.size > 0 ? 0 : 1;
+        while (this._closedBytes > room && this._done.length > kept) this._closedBytes -= bytesOf(this._done.shift()!);
+        while (this._closedBytes > room && this._undone.length > 1) this._closedBytes -= bytesOf(this._undone.shift()!);
     }
 
     private _close(): void {
-        if (this._isOpenLost) this.clear();
         if (this._open.size === 0) return;
         this._done.push(this._open);
+        this._closedBytes += bytesOf(this._open);
         this._open = new Map();
-        this.trim();
     }
 
     private _move(from: Step[], to: Step[]): boolean {

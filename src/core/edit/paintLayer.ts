@@ -1,92 +1,168 @@
-// Paint is kept as the dabs that laid it, and is baked into pages and vertices with the rules. So it has no resolution of its own,
-// suits every kind of ground, and costs memory only where someone has painted.
 import { TerrainError } from "../terrainError.js";
 import { Box, type Extent } from "../tree/box.js";
-import type { History } from "./history.js";
+import { boxOfDab, DAB, MAX_DABS, paintIn, type Paint } from "./dabs.js";
+import type { History, Snapshot } from "./history.js";
+import type { PaintPruner } from "./paint/paintPruner.js";
 
-/** Where each value is in a dab's record. */
-export const DAB = {
-    center: 0,
-    /** One over its radius along x, y and z. A y of 0 makes it a column. */
-    scale: 3,
-    strength: 6,
-    hardness: 7,
-    /** An index, or one of the two values below. */
-    soil: 8,
-    /** Red is negative where it has none. */
-    tint: 9,
-    size: 12,
-} as const;
-export const NO_SOIL = -1;
-/** It takes away both soil and tint. */
-export const ERASER = -2;
-export const MAX_DABS = 1 << 20;
+/** About what a step of undo takes for itself, and for each dab that it changed. */
+const STEP_BYTES = 600;
+const CHANGE_BYTES = 200;
+/** A change to more dabs than this is announced as one box. */
+const MAX_BOXES = 256;
 
-export interface Paint {
-    /** The oldest first. It is a new array after each change. */
-    dabs: Float64Array;
-    /** Counts the changes that were not just more dabs. */
-    removals?: number;
-}
+/** Records by serial number. A dab that does not exist has none. */
+type Records = Map<number, number[] | undefined>;
 
-export function boxOfDab(dabs: Float64Array, at: number, result = new Box()): Box {
-    result.minX = dabs[at] - 1 / dabs[at + DAB.scale];
-    result.maxX = dabs[at] + 1 / dabs[at + DAB.scale];
-    result.minY = dabs[at + 1] - 1 / dabs[at + DAB.scale + 1];
-    result.maxY = dabs[at + 1] + 1 / dabs[at + DAB.scale + 1];
-    result.minZ = dabs[at + 2] - 1 / dabs[at + DAB.scale + 2];
-    result.maxZ = dabs[at + 2] + 1 / dabs[at + DAB.scale + 2];
-    return result;
-}
-
-/** A copy of the dabs that touch an area, seen from above. */
-export function paintIn({ dabs }: Paint, area: Extent): Paint {
-    const box = new Box();
-    const kept: number[] = [];
-    for (let at = 0; at < dabs.length; at += DAB.size) if (boxOfDab(dabs, at, box).touchesFromAbove(area)) kept.push(at);
-    const result = new Float64Array(kept.length * DAB.size);
-    for (let at = 0; at < result.length; at++) result[at] = dabs[kept[Math.floor(at / DAB.size)] + (at % DAB.size)];
-    return { dabs: result };
-}
-
+/** A terrain's dabs. Those that no longer show are dropped, and then only the history holds them. */
 export class PaintLayer implements Paint {
     public dabs: Float64Array = new Float64Array();
     public removals = 0;
     /** True while it announces a change, which leaves the ground's shape as it is. */
     public isChanging = false;
-    /** Beyond `dabs`, it holds those that can be redone. */
+    /** Beyond `dabs`, it has room for more. */
     private _store = this.dabs;
+    /** Each record's serial number, by which undo puts a dab back in its place among the others. */
+    private _serials: number[] = [];
+    private _nextSerial = 0;
+    private _dropped = 0;
+    private _pruner: PaintPruner | undefined;
 
     public constructor(private readonly _onChange: (box: Extent) => void) {}
 
+    /** For a terrain that has just been opened. */
     public load(dabs: Float64Array): void {
-        this.dabs = this._store = dabs;
+        this.dabs = this._store = paintIn({ dabs }).dabs;
+        this._serials = Array.from({ length: this.dabs.length / DAB.size }, () => this._nextSerial++);
         this.removals++;
     }
 
-    public add(dab: number[], history: History): void {
-        const { length } = this.dabs;
-        if (length >= MAX_DABS * DAB.size) throw new TerrainError(`A terrain can hold at most ${MAX_DABS} dabs of paint.`);
-        history.remember(this, () => {
-            let other = length;
-            const swap = (): void => {
-                const present = this.dabs.length;
-                this._setLength(other);
-                other = present;
-            };
-            return { bytes: 8 * DAB.size, swap };
-        });
-        if (length === this._store.length) (this._store = new Float64Array(2 * length + DAB.size)).set(this.dabs);
-        this._store.set(dab, length);
-        this._setLength(length + DAB.size);
+    /** Lays a dab, and drops or merges those that it hides. */
+    public async addAsync(dab: number[], history: History, signal?: AbortSignal): Promise<void> {
+        this._pruner ??= new (await import("./paint/paintPruner.js")).PaintPruner(this);
+        signal?.throwIfAborted();
+        const serial = this._nextSerial++;
+        const start = this._append(serial, dab);
+        const changes = this._pruner.changesAfter(start);
+        const dropped = [...changes.values()].filter((record) => !record).length;
+        if (this._serials.length - this._dropped - dropped > MAX_DABS) {
+            this._write(start, undefined);
+            throw new TerrainError(`A terrain can show at most ${MAX_DABS} dabs of paint.`);
+        }
+        // An eraser that finds no paint changes nothing, and so is no step.
+        if (changes.size === 1 && changes.has(start)) {
+            this._write(start, undefined);
+            return this._finish([]);
+        }
+        const { other } = history.remember(this, () => this._snapshot());
+        other.set(serial, undefined);
+        const changed = boxOfDab(dab, 0);
+        for (const [at, record] of changes) {
+            changed.include(boxOfDab(this.dabs, at));
+            this._change(at, record, other);
+        }
+        this._finish([changed]);
     }
 
-    private _setLength(length: number): void {
-        const [from, to] = [Math.min(length, this.dabs.length), Math.max(length, this.dabs.length)];
-        if (length < this.dabs.length) this.removals++;
-        this.dabs = this._store.subarray(0, length);
+    /** Drops all paint, within the open step. */
+    public clear(history: History): void {
+        if (this._serials.length === this._dropped) return;
+        const { other } = history.remember(this, () => this._snapshot());
+        const boxes: Box[] = [];
+        for (let at = 0; at < this.dabs.length; at += DAB.size) {
+            if (this.dabs[at + DAB.strength] === 0) continue;
+            boxes.push(boxOfDab(this.dabs, at));
+            this._change(at, undefined, other);
+        }
+        this._finish(boxes);
+    }
+
+    /** Returns where its record starts. */
+    private _append(serial: number, record: ArrayLike<number>): number {
+        const { length } = this.dabs;
+        if (length === this._store.length) (this._store = new Float64Array(2 * length + DAB.size)).set(this.dabs);
+        this._store.set(record, length);
+        this.dabs = this._store.subarray(0, length + DAB.size);
+        this._serials.push(serial);
+        return length;
+    }
+
+    /** Returns the record that was there. A dab that is dropped keeps its place for now, so that readers need not start again. */
+    private _write(at: number, record: number[] | undefined): number[] | undefined {
+        const before = this.dabs[at + DAB.strength] > 0 ? Array.from(this.dabs.subarray(at, at + DAB.size)) : undefined;
+        if (record) this.dabs.set(record, at);
+        else this.dabs[at + DAB.strength] = 0;
+        this._dropped += Number(!record) - Number(!before);
+        return before;
+    }
+
+    /** Notes in `other` how the dab was at the start of the step. One that has come and gone since needs no note. */
+    private _change(at: number, record: number[] | undefined, other: Records): void {
+        const serial = this._serials[at / DAB.size];
+        const before = this._write(at, record);
+        if (!other.has(serial)) other.set(serial, before);
+        else if (!record && !other.get(serial)) other.delete(serial);
+    }
+
+    private _snapshot(): Snapshot & { other: Records } {
+        const other: Records = new Map();
+        return {
+            other,
+            get bytes() {
+                return STEP_BYTES + CHANGE_BYTES * other.size;
+            },
+            swap: () => this._swap(other),
+        };
+    }
+
+    private _swap(other: Records): void {
+        const boxes: Box[] = [];
+        const unplaced: [serial: number, record: number[]][] = [];
+        for (const [serial, record] of other) {
+            const index = indexInSorted(this._serials, serial);
+            const before = index < 0 ? undefined : this._write(index * DAB.size, record);
+            if (index < 0) unplaced.push([serial, record!]);
+            other.set(serial, before);
+            boxes.push(boxOfDab((record ?? before)!, 0));
+        }
+        let isOutOfOrder = false;
+        for (const [serial, record] of unplaced) {
+            isOutOfOrder ||= serial < this._serials.at(-1)!;
+            this._append(serial, record);
+        }
+        if (isOutOfOrder) this._rebuild();
+        this._finish(boxes);
+    }
+
+    /** Closes the gaps that dropped dabs have left, and sorts the rest by age. */
+    private _rebuild(): void {
+        const { dabs, _serials: serials } = this;
+        const kept = [...serials.keys()].filter((index) => dabs[index * DAB.size + DAB.strength] > 0);
+        kept.sort((a, b) => serials[a] - serials[b]);
+        this.dabs = this._store = new Float64Array(kept.length * DAB.size);
+        kept.forEach((from, to) => this.dabs.set(dabs.subarray(from * DAB.size, (from + 1) * DAB.size), to * DAB.size));
+        this._serials = kept.map((index) => serials[index]);
+        this._dropped = 0;
+        this.removals++;
+    }
+
+    /** Ends a change, and announces the boxes that it touched. */
+    private _finish(boxes: Box[]): void {
+        if (this._dropped > this._serials.length / 4) this._rebuild();
+        const all = new Box();
+        for (const box of boxes) all.include(box);
         this.isChanging = true;
-        for (let at = from; at < to; at += DAB.size) this._onChange(boxOfDab(this._store, at));
+        for (const box of boxes.length > MAX_BOXES ? [all] : boxes) this._onChange(box);
         this.isChanging = false;
     }
+}
+
+/** -1 if the value is not there. */
+function indexInSorted(values: number[], value: number): number {
+    let [low, high] = [0, values.length];
+    while (low < high) {
+        const middle = (low + high) >> 1;
+        if (values[middle] < value) low = middle + 1;
+        else high = middle;
+    }
+    return values[low] === value ? low : -1;
 }

@@ -1,6 +1,6 @@
 import { Box } from "../tree/box.js";
 import { falloff } from "./brushes.js";
-import { boxOfDab, DAB, ERASER, type Paint } from "./paintLayer.js";
+import { boxOfDab, DAB, ERASER, type Paint } from "./dabs.js";
 
 /** A square with this many dabs or fewer is not split. */
 const FEW = 6;

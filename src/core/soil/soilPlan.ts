@@ -1,4 +1,4 @@
-import { paintIn, type Paint } from "../edit/paintLayer.js";
+import { paintIn, type Paint } from "../edit/dabs.js";
 import { Box } from "../tree/box.js";
 import type { PlainRule } from "./rules.js";
 

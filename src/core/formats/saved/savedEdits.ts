@@ -1,4 +1,5 @@
-import { DAB, ERASER, MAX_DABS, type PaintLayer } from "../../edit/paintLayer.js";
+import { DAB, ERASER, MAX_DABS, paintIn } from "../../edit/dabs.js";
+import type { PaintLayer } from "../../edit/paintLayer.js";
 import type { Ground } from "../../ground.js";
 import { BRICK, forEachEdit, UNEDITED } from "../../voxel/blockEdits.js";
 import { check, isArrayOf } from "./savedChecks.js";
@@ -13,7 +14,8 @@ export interface SavedEdits {
     paint?: Float64Array;
 }
 
-export function saveEdits({ heightEditor, blockEditor }: Ground, { dabs }: PaintLayer): SavedEdits {
+export function saveEdits({ heightEditor, blockEditor }: Ground, layer: PaintLayer): SavedEdits {
+    const { dabs } = paintIn(layer);
     const saved: SavedEdits = { paint: dabs.length > 0 ? dabs : undefined };
     if (heightEditor) saved.heights = saveHeights(heightEditor.field);
     const bricks = [...(blockEditor?.blocks.edits.bricks.values() ?? [])].filter(({ ids }) => ids.some((id) => id !== UNEDITED));
