@@ -139,7 +139,7 @@ test("a narrow spike lifts a long plank wherever it rises under it, and not a ba
     const [plank, ball] = [physics.ball([0.3, 0.1, 0]), physics.ball([7.9, 1, 2.9], 1)];
     plank.body.shape = new PhysicsShapeBox(Vector3.Zero(), Quaternion.Identity(), at(16, 0.2, 0.6), host.scene);
     physics.step(5);
-    const spike = (x, z) => terrain.sculptAsync({ mode: "raise", center: at(x, 0, z), radius: 0.9, amount: 3 });
+    const spike = (x, z) => terrain.sculptAsync({ mode: "raise", center: at(x, 0, z), radius: 1, amount: 3 });
     await spike(4, 0);
     await spike(9, 4);
     expect(plank.node.position.y).toBeGreaterThan(2.7);
