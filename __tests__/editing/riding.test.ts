@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { HeightmapSource } from "../../src/index.js";
 import { useNullScene } from "../support/nullScene.js";
 import { grid, hash } from "../support/terrains.js";
+import { createWorld, GOLD } from "../voxel/support.js";
 import { at, hills, PLAIN, reopenAsync, survey } from "./support.js";
 
 const host = useNullScene();
@@ -127,6 +128,7 @@ test.each(["a heightmap", "generated ground that is not in memory"])("clearing a
     };
     const bare = await surveyAsync();
     await editEveryWayAsync(terrain);
+    await terrain.paintAsync({ soil: "sand", center: at(-15, 0, -15), radius: 9 });
     const edited = await surveyAsync();
     await terrain.clearEditsAsync();
     expect([await surveyAsync(), terrain.serialize().terrain.edits]).toEqual([bare, {}]);
@@ -134,4 +136,18 @@ test.each(["a heightmap", "generated ground that is not in memory"])("clearing a
     expect(await surveyAsync()).toEqual(edited);
     await terrain.redoAsync();
     expect(await surveyAsync()).toEqual(bare);
+});
+
+test("clearing all edits of a voxel world is one step", async () => {
+    const { terrain } = await createWorld(host.scene, { viewDistance: 16, minY: -8, maxY: 8 });
+    const { source } = terrain;
+    await terrain.addFocus(at(0, 0, 0), 20).whenReadyAsync();
+    const blocks = () => [source.getBlock(1, 3, 1), source.getBlock(-9, -1, 4)];
+    const generated = blocks();
+    await source.setBlockAsync(1, 3, 1, GOLD);
+    await source.setBlockAsync(-9, -1, 4, 0);
+    await terrain.clearEditsAsync();
+    expect([blocks(), terrain.serialize().terrain.edits]).toEqual([generated, {}]);
+    await terrain.undoAsync();
+    expect(blocks()).toEqual([GOLD, 0]);
 });

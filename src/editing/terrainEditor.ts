@@ -180,7 +180,11 @@ export class TerrainEditor {
     }
 
     public clearAsync(): Promise<void> {
-        return this.queue.runAsync((history) => this._ground.heightEditor?.clear(history));
+        return this.queue.runAsync(async (history) => {
+            await this._ground.blockEditor?.clearAsync(history);
+            this._ground.heightEditor?.clear(history);
+            this._soils.paint.clear(history);
+        });
     }
 
     /** An edit that fits between the samples would do nothing, or something else. One off the terrain is harmless at any size. */
