@@ -96,6 +96,8 @@ export async function openPartsAsync(
         onCreated: (change) => changes.push(change),
         onProgress: (fraction, stage) => onProgress(fraction * SOURCE_SHARE, stage),
     });
+    const readingBlobs = readBlobsAsync(options, lifetime);
+    readingBlobs.catch(() => {});
     // Making the graph holds the main thread for a while, and a worker can start only when it is free.
     opening.catch(() => {});
     await pauseAsync(WORKER_START_MS, lifetime);
@@ -110,7 +112,7 @@ export async function openPartsAsync(
     lifetime.addEventListener("abort", () => material.dispose());
     const [ground, blobs] = await Promise.all([
         opening,
-        readBlobsAsync(options, lifetime),
+        readingBlobs,
         material.current.prepareAsync(lifetime),
         soils.loadAsync(opening, lifetime),
     ]);

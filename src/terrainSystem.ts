@@ -22,8 +22,11 @@ import { registerSceneParser } from "./saving/sceneFiles.js";
 import { TerrainSaver } from "./saving/terrainSaver.js";
 import type { ScatterLayer, ScatterOptions } from "./scatter/scatter.js";
 import type { TerrainShadowGenerator } from "./shadows/terrainShadowGenerator.js";
+import { snapshotOf } from "./sources/heightmapSnapshot.js";
+import { HeightmapSource } from "./sources/heightmapSource.js";
 import { ProceduralSource } from "./sources/proceduralSource.js";
 import { TerrainSource } from "./sources/terrainSource.js";
+import { takeInputs } from "./terrainInputs.js";
 import { superviseLoadingAsync, type LoadingOptions } from "./terrainLoading.js";
 import { TerrainNode } from "./terrainNode.js";
 import type { RuntimeOptions } from "./terrainParts.js";
@@ -68,7 +71,8 @@ export class TerrainSystem extends TerrainNode {
     private readonly _loading: Promise<void>;
 
     /** Starts loading. If that fails, it disposes itself. */
-    private constructor(name: string, options: TerrainOptions, scene: Scene, save?: ReadSave) {
+    private constructor(name: string, given: TerrainOptions, scene: Scene, save?: ReadSave) {
+        const options = takeInputs(given);
         const settings = resolveSettings(TERRAIN_SETTINGS, options);
         super(name, scene);
         exposeSettings(
@@ -86,8 +90,11 @@ export class TerrainSystem extends TerrainNode {
             const onError = (error: TerrainError): void => (this._loaded ? this._report(error) : fail(error));
             const onNotice = (notice: TerrainError): void => this._reportLater(notice);
             const host = { node: this, settings, lifetime, onProgress, onError, onNotice, edits: save?.edits };
-            if (lender) await lender._loading;
-            const runtime = await TerrainRuntime.StartAsync(host, { ...options, source: this.source }, lender?._runtime);
+            // A source copies its inputs as it opens, which is before this call returns unless it must wait for the lender.
+            const mustWait = lender !== undefined && !lender.isLoaded;
+            const source = mustWait && this.source instanceof HeightmapSource ? snapshotOf(this.source) : this.source;
+            if (mustWait) await lender._loading;
+            const runtime = await TerrainRuntime.StartAsync(host, { ...options, source }, lender?._runtime);
             this._saver.finishOpening(runtime);
             this._loaded = runtime;
         })

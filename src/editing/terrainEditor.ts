@@ -28,6 +28,7 @@ import { Box } from "../core/tree/box.js";
 import type { Point } from "../core/tree/view.js";
 import type { TerrainSoils } from "../material/terrainSoils.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
+import { snapshotOf } from "../sources/heightmapSnapshot.js";
 import { HeightmapSource } from "../sources/heightmapSource.js";
 import { readHeightmapAsync } from "../sources/readHeightmap.js";
 import type { EditWorker } from "../workers/edit.worker.js";
@@ -110,8 +111,9 @@ export class TerrainEditor {
         checkNumber("rotation", rotation, -1e6, 1e6);
         checkNumber("hardness", hardness, 0, 1);
         const center = readPoint("center", options.center);
+        const snapshot = snapshotOf(heightmap);
         return this.queue.runAsync(async (history) => {
-            const { samples, lattice } = await this._readStampAsync(heightmap);
+            const { samples, lattice } = await this._readStampAsync(snapshot);
             const pressed = { heights: samples.heights, lattice, center, rotation, mode, hardness };
             const area = areaOfRectangle(center, -lattice.originX, -lattice.originZ, rotation, frame.toWorld);
             this._checkCells("half of the shorter side", Math.min(-lattice.originX, -lattice.originZ), area);

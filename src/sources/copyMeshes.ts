@@ -48,12 +48,12 @@ export async function copyMeshesAsync(meshes: AbstractMesh[], signal: AbortSigna
     // Instances can stand for far more than memory holds.
     checkMeshSize(meshes, (mesh, index) => (mesh.getTotalIndices() || mesh.getTotalVertices()) * placed[index].places.length);
     const copies: RawMesh[] = [];
-    const piecesBySource = new Map<Mesh, Piece[]>();
+    // So are the vertices, which the caller may change between two tasks.
+    const sourceOf = (mesh: AbstractMesh): Mesh => (mesh as InstancedMesh).sourceMesh ?? (mesh as Mesh);
+    const piecesBySource = new Map([...new Set(meshes.map(sourceOf))].map((source) => [source, piecesOf(source)]));
     let sliceStart = performance.now();
     for (const { mesh, places } of placed) {
-        const source = (mesh as InstancedMesh).sourceMesh ?? (mesh as Mesh);
-        if (!piecesBySource.has(source)) piecesBySource.set(source, piecesOf(source));
-        for (const local of piecesBySource.get(source)!) {
+        for (const local of piecesBySource.get(sourceOf(mesh))!) {
             const count = local.positions.length / 3;
             let mirrored: Uint32Array | undefined;
             for (const place of places) {
@@ -93,7 +93,6 @@ function placesOf(mesh: AbstractMesh): Matrix[] {
 }
 
 function piecesOf(mesh: Mesh): Piece[] {
-    if (mesh.isDisposed()) throw new TerrainError(`The mesh ${describe(mesh.name)} was disposed before it had been copied.`);
     return trianglesOf(mesh).map(([indices, isDoubleSided]) => ({ ...readVertices(mesh, indices), indices, isDoubleSided }));
 }
 
@@ -135,7 +134,7 @@ function readVertices(mesh: Mesh, indices: Uint32Array): Vertices {
         const values = readAll(kind);
         return values && used ? gather(values, Math.floor(values.length / total), used) : values;
     };
-    const positions = used ? gather(all, 3, used) : all;
+    const positions = used ? gather(all, 3, used) : all.slice();
     const stored = mesh.useVertexColors ? read(VertexBuffer.ColorKind) : undefined;
     const colors = stored && new Uint8ClampedArray(4 * count).fill(255);
     for (let at = 0, size = stored ? Math.floor(stored.length / count) : 0; at < size * count; at++) {
@@ -144,7 +143,7 @@ function readVertices(mesh: Mesh, indices: Uint32Array): Vertices {
     // Babylon's own meshes have v = 0 at the bottom of an image, and those from glTF at the top.
     const isFromGltf = Boolean((mesh._internalMetadata ?? mesh.metadata)?.gltf);
     const uvs = read(VertexBuffer.UVKind)?.map((value, at) => (at % 2 === 1 && !isFromGltf ? 1 - value : value));
-    return { positions, normals: read(VertexBuffer.NormalKind), colors: colors && new Uint8Array(colors.buffer), uvs };
+    return { positions, normals: read(VertexBuffer.NormalKind)?.slice(), colors: colors && new Uint8Array(colors.buffer), uvs };
 }
 
 const normalMatrix = new Matrix();

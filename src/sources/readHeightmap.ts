@@ -20,7 +20,10 @@ type ReadContext = Pick<SourceContext, "signal" | "workersUrl" | "onProgress" | 
     onFile?(bytes: Uint8Array, fileName: string): void;
 };
 
-/** Loads, decodes and measures a heightmap. The pool that did so is the caller's to use or dispose. */
+/**
+ * Loads, decodes and measures a heightmap. Bytes and arrays are copied before this returns, so the caller may change them.
+ * The pool that did the work is the caller's to use or dispose.
+ */
 export async function readHeightmapAsync(
     input: HeightmapInput,
     options: HeightmapOptions,
@@ -53,9 +56,11 @@ async function readContentAsync(
         const view = parts.arrayBuffer
             ? new Uint8Array(await parts.arrayBuffer())
             : new Uint8Array(parts.buffer ?? (input as ArrayBuffer), parts.byteOffset, parts.byteLength);
-        const copyAsync = (): Promise<Uint8Array> => copyGentlyAsync(view, new Uint8Array(view.length), signal);
-        onFile?.(parts.arrayBuffer ? view : await copyAsync(), parts.name ?? "");
-        return decodeAsync(await copyAsync(), parts.name ?? "", options, context);
+        const bytes = parts.arrayBuffer ? view : view.slice();
+        onFile?.(bytes, parts.name ?? "");
+        // The decoder takes its bytes away.
+        const spare = onFile ? await copyGentlyAsync(bytes, new Uint8Array(bytes.length), signal) : bytes;
+        return decodeAsync(spare, parts.name ?? "", options, context);
     }
     if (parts.heights?.length === undefined) {
         throw new TerrainError(`A heightmap is a URL, a File, bytes or { heights, columns, rows }; got ${describe(input)}.`);
@@ -67,7 +72,7 @@ async function readContentAsync(
             `The length of heights is ${heights.length}, but ${columns} columns by ${rows} rows need ${columns * rows} values.`,
         );
     }
-    const copy = await copyGentlyAsync(heights, new Float32Array(heights.length), signal);
+    const copy = new Float32Array(heights);
     // JSON writes NaN as null, which a typed array takes for 0.
     if (Array.isArray(heights)) for (let at = -1; (at = heights.indexOf(null, at + 1)) >= 0;) copy[at] = NaN;
     return { heights: copy, columns, rows };

@@ -26,14 +26,14 @@ export class TilesSource extends TerrainSource {
 
     /** @internal */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
-        const url = absoluteUrlOf(this.url);
+        const [url, givenUrl] = [absoluteUrlOf(this.url), String(this.url)];
         checkOptionNames("TilesSource", this.options, TILES_OPTION_NAMES);
         const { vertexColors, colorSoils } = copyMeshOptions(this.options);
         // Any game can open a save, and so has this class; few need what it imports.
         const [{ TileTree }, { openMeshGroundAsync }] = await Promise.all([import("./tileTree.js"), import("./meshGrounds.js")]);
         const tree = await TileTree.OpenAsync(url, context.isRightHanded, context);
         context.onProgress(0.4, "Downloading");
-        context.describe(() => ({ kind: "tiles", url: String(this.url), options: { vertexColors, colorSoils } }));
+        context.describe(() => ({ kind: "tiles", url: givenUrl, options: { vertexColors, colorSoils } }));
         const setup = { vertexColors, colorSoils, hasTileMap: tree.hasTileMap, buildAsync: tree.buildAsync.bind(tree) };
         return openMeshGroundAsync(tree, tree.pool, setup, context);
     }
