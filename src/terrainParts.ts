@@ -47,6 +47,10 @@ export interface RuntimeHost {
     onNotice(notice: TerrainError): void;
     /** From a save. */
     edits?: SavedEdits;
+    /** The save had the default rules, which it keeps even if it is given more soils. */
+    hasDefaultRules?: boolean;
+    /** Given for a save, which opens without an image that cannot be read. */
+    onMissing?(error: TerrainError): void;
 }
 
 /** What a terrain must have loaded before it can run. */
@@ -93,6 +97,7 @@ export async function openPartsAsync(
         signal: lifetime,
         workersUrl,
         onError: host.onError,
+        onMissing: host.onMissing,
         onCreated: (change) => changes.push(change),
         onProgress: (fraction, stage) => onProgress(fraction * SOURCE_SHARE, stage),
     });
@@ -110,12 +115,7 @@ export async function openPartsAsync(
     const shading = { ...unshadowed, shadows };
     const material = new MaterialSlot(node, shading, lighting, lifetime);
     lifetime.addEventListener("abort", () => material.dispose());
-    const [ground, blobs] = await Promise.all([
-        opening,
-        readingBlobs,
-        material.current.prepareAsync(lifetime),
-        soils.loadAsync(opening, lifetime),
-    ]);
+    const [ground, blobs] = await Promise.all([opening, readingBlobs, material.prepareAsync(), soils.loadAsync(opening, host)]);
     lifetime.throwIfAborted();
     if (host.edits) loadEdits(host.edits, ground, soils.paint, soils.names.length);
 

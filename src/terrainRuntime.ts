@@ -189,7 +189,7 @@ export class TerrainRuntime {
 
     public async setLightingAsync(lighting: Lighting): Promise<void> {
         await this.material.setLightingAsync(lighting);
-        this.options.lighting = lighting;
+        this.options.lighting = this.material.lighting;
     }
 
     private _bakePagesAgain(): void {

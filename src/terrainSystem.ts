@@ -7,7 +7,7 @@ import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { checkOptionNames } from "./core/optionNames.js";
-import { describe, exposeSettings, resolveSettings } from "./core/settings.js";
+import { checkSetting, describe, exposeSettings, resolveSettings } from "./core/settings.js";
 import type { SoilRule } from "./core/soil/rules.js";
 import { TerrainError } from "./core/terrainError.js";
 import type { Region } from "./gameplay/regionMesh.js";
@@ -18,7 +18,7 @@ import type { TerrainStats } from "./rendering/terrainRenderer.js";
 import type { ExportedHeightmap, HeightmapExportOptions } from "./saving/exportHeightmap.js";
 import { readSave, type ReadSave, type Supplies } from "./saving/readSave.js";
 import type { SerializedTerrain } from "./saving/savedTerrain.js";
-import { registerSceneParser } from "./saving/sceneFiles.js";
+import { isUsers, registerSceneParser } from "./saving/sceneFiles.js";
 import { TerrainSaver } from "./saving/terrainSaver.js";
 import type { ScatterLayer, ScatterOptions } from "./scatter/scatter.js";
 import type { TerrainShadowGenerator } from "./shadows/terrainShadowGenerator.js";
@@ -47,6 +47,21 @@ const OPTION_NAMES = [
 ];
 
 export interface ParseOptions extends Supplies, LoadingOptions {}
+
+const PARSE_OPTIONS: (keyof ParseOptions)[] = [
+    "height",
+    "heightModule",
+    "generate",
+    "generateModule",
+    "createWorker",
+    "workersUrl",
+    "sun",
+    "scatterMesh",
+    "soils",
+    "allowGraph",
+    "signal",
+    "onProgress",
+];
 
 // The settings become properties in the constructor.
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type
@@ -89,17 +104,20 @@ export class TerrainSystem extends TerrainNode {
         this._loading = superviseLoadingAsync(options, lifetime, async (onProgress, fail) => {
             const onError = (error: TerrainError): void => (this._loaded ? this._report(error) : fail(error));
             const onNotice = (notice: TerrainError): void => this._reportLater(notice);
-            const host = { node: this, settings, lifetime, onProgress, onError, onNotice, edits: save?.edits };
+            const onMissing = (error: TerrainError): void => this._reportLater(asMissing(error), error.message);
+            const fromSave = save && { edits: save.edits, hasDefaultRules: save.hasDefaultRules, onMissing };
+            const host = { node: this, settings, lifetime, onProgress, onError, onNotice, ...fromSave };
             // A source copies its inputs as it opens, which is before this call returns unless it must wait for the lender.
             const mustWait = lender !== undefined && !lender.isLoaded;
             const source = mustWait && this.source instanceof HeightmapSource ? snapshotOf(this.source) : this.source;
             if (mustWait) await lender._loading;
             const runtime = await TerrainRuntime.StartAsync(host, { ...options, source }, lender?._runtime);
-            this._saver.finishOpening(runtime);
+            await this._saver.finishOpeningAsync(runtime, onMissing);
             this._loaded = runtime;
         })
             .catch((error: unknown) => {
-                // The user's own nodes may hang from a terrain that came in a scene file.
+                this._saver.leaveStandIn();
+                // The user's own nodes may hang from a clone.
                 for (const child of this.getChildren(isUsers)) if (!this.isDisposed()) child.parent = this.parent;
                 this.dispose();
                 throw TerrainError.From(error, "The terrain could not be created");
@@ -143,6 +161,7 @@ export class TerrainSystem extends TerrainNode {
         options: ParseOptions = {},
     ): Promise<TerrainSystem> {
         checkScene(scene);
+        checkParseOptions(options);
         return TerrainSystem._Open(readSave(json, scene, rootUrl, options), scene, options).whenLoadedAsync();
     }
 
@@ -150,7 +169,9 @@ export class TerrainSystem extends TerrainNode {
         registerSceneParser((saved, scene, rootUrl, nearby) => {
             const options: ParseOptions = {};
             TerrainSystem.OnParseObservable.notifyObservers({ name: saved.name, scene, options });
-            return TerrainSystem._Open(readSave(saved, scene, rootUrl, options, nearby), scene, options)._logFailure();
+            checkParseOptions(options);
+            const save = { ...readSave(saved, scene, rootUrl, options, nearby), sceneEntry: saved };
+            return TerrainSystem._Open(save, scene, options)._logFailure();
         });
     }
 
@@ -201,7 +222,7 @@ export class TerrainSystem extends TerrainNode {
         return this._runtime.material.setGraphAsync(material);
     }
 
-    /** Replaces the material, an edited one too, by the built-in graph of that kind. */
+    /** Replaces the material, an edited one too, by the built-in graph of that kind. With the present lighting it does nothing. */
     public setLightingAsync(lighting: Lighting): Promise<void> {
         return this._runtime.setLightingAsync(lighting);
     }
@@ -257,9 +278,14 @@ export class TerrainSystem extends TerrainNode {
         return this._runtime.scatter.layers;
     }
 
-    /** Plain JSON of the source, settings, soils, rules, scatter and all edits that have resolved. It holds no code. */
+    /** Plain JSON of the source, settings, soils, rules, scatter, an edited graph and all edits that have resolved. It holds no script. */
     public override serialize(into?: object): SerializedTerrain {
         return this._saver.save(into);
+    }
+
+    /** What `serialize` gives once the edits asked for so far have ended, packed off the main thread. */
+    public serializeAsync(): Promise<SerializedTerrain> {
+        return this._saver.saveAsync();
     }
 
     /** The heights, edits included, as a 16-bit file. */
@@ -313,14 +339,13 @@ export class TerrainSystem extends TerrainNode {
     }
 
     /** Waits until the host has the terrain, and so can have an observer on it. */
-    private _reportLater(error: TerrainError): void {
-        const report = (): unknown => this.isDisposed() || this._report(error);
+    private _reportLater(error: TerrainError, kind?: string): void {
+        const report = (): unknown => this.isDisposed() || this._report(error, kind);
         this._loading.then(() => setTimeout(report)).catch(() => {});
     }
 
-    private _report(error: TerrainError): void {
-        // One cause fails many chunks, with messages that differ only in their coordinates.
-        const kind = error.message.replace(/-?[\d.]+/g, "");
+    /** Each kind is reported once. One cause fails many chunks, with messages that differ only in their coordinates. */
+    private _report(error: TerrainError, kind = error.message.replace(/-?[\d.]+/g, "")): void {
         if (this._reported.has(kind)) return;
         this._reported.add(kind);
         if (this.onErrorObservable.hasObservers()) this.onErrorObservable.notifyObservers(error);
@@ -328,9 +353,15 @@ export class TerrainSystem extends TerrainNode {
     }
 }
 
-/** Tells the nodes that the user hung from a terrain from its chunks and the like. */
-function isUsers(node: Node): boolean {
-    return !node.doNotSerialize;
+function asMissing(cause: TerrainError): TerrainError {
+    return new TerrainError(`${cause.message.replace(/\.$/, "")}. The terrain opened without it, and its saves keep it.`, {
+        cause,
+    });
+}
+
+function checkParseOptions(options: ParseOptions): void {
+    checkOptionNames("ParseAsync", options, PARSE_OPTIONS);
+    checkSetting("allowGraph", { label: "allowGraph", default: true }, options.allowGraph ?? true);
 }
 
 function checkScene(scene: Scene | null): asserts scene is Scene {

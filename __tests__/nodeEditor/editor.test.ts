@@ -97,8 +97,11 @@ describe.each([
         "an edit shows, outlives the editor, and can be taken back in the next one",
         async () => {
             const before = await start(backend, lighting);
+            const isGraphSaved = () => run(() => "material" in terrain.serialize().terrain);
             const first = await edit();
+            expect(await isGraphSaved()).toBe(false);
             await paintWhite(first);
+            expect(await isGraphSaved()).toBe(true);
             expectWhiteGround(await settle(), before);
             await first.close();
             expectWhiteGround(await settle(), before);

@@ -83,6 +83,7 @@ describe("the script", () => {
                         new BABYLON.Scene(new BABYLON.NullEngine()),
                     ).getForwardRay().intersectsBox,
                     "Engines/thinEngine.scissor.js": typeof BABYLON.ThinEngine.prototype.enableScissor,
+                    "Materials/Node/Blocks/index.js": typeof BABYLON.GetClass("BABYLON.CustomBlock"),
                     "Materials/colorCurves.js": typeof BABYLON.SerializationHelper._ColorCurvesParser({}).serialize,
                 },
             }),

@@ -15,6 +15,7 @@ import { roofedGround } from "../support/meshes.js";
 import { census, flushDisposals, useNullScene } from "../support/nullScene.js";
 import { grid, hash } from "../support/terrains.js";
 import { bakeAsync } from "../tiles/support.js";
+import { reportsOf } from "./support.js";
 
 const host = useNullScene();
 const map = grid(65, 49, hills);
@@ -102,7 +103,8 @@ test("settings, soils, maps, scatter, the sun and shared soils come back", async
     expect((await TerrainSystem.ParseAsync(saves[1], host.scene)).atlas === again.atlas).toBe(true);
     again.dispose();
     for (const mesh of [...host.scene.meshes]) mesh.name = "other";
-    await expect(TerrainSystem.ParseAsync(saves[0], host.scene)).rejects.toThrow(/supply scatterMesh/);
+    const bare = await TerrainSystem.ParseAsync(saves[0], host.scene);
+    expect([await reportsOf(bare), survey(bare)]).toEqual([[expect.stringMatching(/supply scatterMesh/)], before]);
 });
 
 test("an unedited world is under 2 KB, and a dab adds little", async () => {
@@ -168,7 +170,7 @@ test("newer and damaged saves are refused with a TerrainError, and leave nothing
     await flushDisposals(host.engine);
     const empty = census(host.scene);
     const parse = (json) => TerrainSystem.ParseAsync(json, host.scene);
-    await expect(parse({ ...JSON.parse(text), version: 2 })).rejects.toThrow(/version 2, which is newer/);
+    await expect(parse({ ...JSON.parse(text), version: 3 })).rejects.toThrow(/version 3, which is newer/);
     for (const json of [text.slice(0, -20), "", null, 7, {}, { version: 1 }])
         await expect(parse(json)).rejects.toThrow(TerrainError);
     await expect(parse(text.replace(/"checksum":-?\d+/, '"checksum":1'))).rejects.toThrow(/damaged/);

@@ -3,7 +3,6 @@ import type { HemisphericLight } from "@babylonjs/core/Lights/hemisphericLight.j
 import type { Light } from "@babylonjs/core/Lights/light.js";
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { TerrainError } from "../core/terrainError.js";
-import type { SuppliedCode } from "../saving/readSource.js";
 import { absoluteUrl, expressionOf } from "../sources/userThreads.js";
 import type { TerrainSystem } from "../terrainSystem.js";
 import { VERSION } from "../version.js";
@@ -42,7 +41,7 @@ function lightCode(light: Light): string[] {
 
 /** The generator is the user's own code, from the page that they are looking at. */
 function suppliesCode(terrain: TerrainSystem): string[] {
-    const code = Object((terrain.source as { options?: object }).options) as SuppliedCode;
+    const { code, hasUnusedGraph } = terrain._saver;
     if (code.createWorker)
         throw new TerrainError(
             "A worker file of your own cannot go into a snippet: give the generator as a function, or as a module's URL.",
@@ -52,6 +51,7 @@ function suppliesCode(terrain: TerrainSystem): string[] {
         ...(["heightModule", "generateModule"] as const).flatMap((name) =>
             code[name] ? `${name}: ${literal(absoluteUrl(code[name]))},` : [],
         ),
+        ...(hasUnusedGraph ? ["allowGraph: false,"] : []),
         ...(terrain.scatterLayers.length > 0
             ? [
                   "// Your models are not in the snippet, so cones stand in for them.",

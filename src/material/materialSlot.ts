@@ -3,6 +3,7 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { checkChoice } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { TerrainShading } from "./chunkShading.js";
+import { fingerprintOf, graphJsonOf } from "./graphJson.js";
 import { createTerrainGraph, LIGHTINGS, type Lighting } from "./terrainGraph.js";
 import { TerrainMaterial } from "./terrainMaterial.js";
 
@@ -10,22 +11,39 @@ import { TerrainMaterial } from "./terrainMaterial.js";
 export class MaterialSlot {
     public current: TerrainMaterial;
     public onSwapped: ((graph: NodeMaterial) => void) | undefined;
+    /** Of the graph in use, as it was when it was built here. Undefined if it came from elsewhere. */
+    public builtInFingerprint: string | undefined;
+    /** The kind of the built-in graph that is on its way, if one is. */
+    private _nextLighting: Lighting | undefined;
     private _change = new AbortController();
     private _changesUnderWay = 0;
 
     public constructor(
         private readonly _terrain: TransformNode,
         private readonly _shading: TerrainShading,
-        private _lighting: Lighting,
+        public lighting: Lighting,
         private readonly _lifetime: AbortSignal,
     ) {
-        this.current = this._watch(this._create(_lighting));
+        this.current = this._watch(this._create(lighting));
     }
 
+    /** Resolves when the first material can be drawn with. */
+    public async prepareAsync(): Promise<void> {
+        await this.current.prepareAsync(this._lifetime);
+        this.builtInFingerprint = fingerprintOf(graphJsonOf(this.current.graph));
+    }
+
+    /** The present lighting leaves the graph as it is, and only calls off a change to the other. */
     public async setLightingAsync(lighting: Lighting): Promise<void> {
         checkChoice("lighting", lighting, LIGHTINGS);
-        await this._swapAsync(() => this._create(lighting));
-        this._lighting = lighting;
+        this._lifetime.throwIfAborted();
+        if (lighting !== this.lighting) return this._useBuiltInAsync(lighting);
+        if (this._nextLighting !== undefined && this._nextLighting !== lighting) this._callOffChange();
+    }
+
+    /** For a graph from a save, which is then the terrain's to dispose. */
+    public ownGraphAsync(graph: NodeMaterial): Promise<void> {
+        return this._swapAsync(() => TerrainMaterial.Own(graph, this._shading));
     }
 
     public setGraphAsync(graph: NodeMaterial): Promise<void> {
@@ -39,6 +57,15 @@ export class MaterialSlot {
         this.current.dispose();
     }
 
+    private _useBuiltInAsync(lighting: Lighting): Promise<void> {
+        return this._swapAsync(() => this._create(lighting), lighting);
+    }
+
+    private _callOffChange(): void {
+        this._change.abort(new TerrainError("Another material was set before this one was ready."));
+        this._nextLighting = undefined;
+    }
+
     private _create(lighting: Lighting): TerrainMaterial {
         const graph = createTerrainGraph(`${this._terrain.name} material`, lighting, this._terrain.getScene());
         return new TerrainMaterial(graph, this._shading, true);
@@ -47,14 +74,16 @@ export class MaterialSlot {
     /** The built-in graph takes the place of one that the host disposes, unless another is on its way. */
     private _watch(material: TerrainMaterial): TerrainMaterial {
         material.onLost = () => {
-            if (this._changesUnderWay === 0) this.setLightingAsync(this._lighting).catch(() => {});
+            if (this._changesUnderWay === 0) this._useBuiltInAsync(this.lighting).catch(() => {});
         };
         return material;
     }
 
-    private async _swapAsync(make: () => TerrainMaterial): Promise<void> {
+    /** `lighting` is given if `make` makes a built-in graph. */
+    private async _swapAsync(make: () => TerrainMaterial, lighting?: Lighting): Promise<void> {
         this._lifetime.throwIfAborted();
-        this._change.abort(new TerrainError("Another material was set before this one was ready."));
+        this._callOffChange();
+        this._nextLighting = lighting;
         const { signal } = (this._change = new AbortController());
         const material = make();
         if (material === this.current) return material.prepareAsync(signal);
@@ -70,5 +99,7 @@ export class MaterialSlot {
         this.onSwapped?.(material.graph);
         this.current.dispose();
         this.current = this._watch(material);
+        this.lighting = lighting ?? this.lighting;
+        this.builtInFingerprint = lighting && fingerprintOf(graphJsonOf(material.graph));
     }
 }

@@ -3,7 +3,7 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { checkOptionNames } from "../core/optionNames.js";
-import { checkPositive, describe, resolveSettings } from "../core/settings.js";
+import { checkPositive, resolveSettings } from "../core/settings.js";
 import { layOutAtlas, type AtlasLayout } from "../core/soil/atlasLayout.js";
 import type { AtlasTile } from "../core/soil/atlasTile.js";
 import { GRAIN_LAYER } from "../core/soil/grainLayers.js";
@@ -11,23 +11,14 @@ import { indexOfSoil } from "../core/soil/rules.js";
 import type { SoilLook } from "../core/soil/soilPlan.js";
 import { TerrainError } from "../core/terrainError.js";
 import { Subscriptions } from "../rendering/subscriptions.js";
-import { loadImageFileAsync } from "../sources/loadBytes.js";
 import { ATLAS_SETTINGS, type AtlasSettings } from "../terrainSettings.js";
 import type { SoilRecipe, SoilWorker } from "../workers/soil.worker.js";
 import { IS_NODE } from "../workers/threads.js";
 import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
 import type { WorkerOptions } from "../workers/workerScripts.js";
 import { createLayeredTexture, MippedTexture } from "./byteTextures.js";
-import {
-    builtInOf,
-    checkSoils,
-    DEFAULT_ROUGHNESS,
-    DEFAULT_TILE_SIZE,
-    firstLookOf,
-    isTextured,
-    isVaried,
-    type Soil,
-} from "./soils.js";
+import { dropBadImagesAsync, loadRecipeAsync, type OnMissing } from "./soilRecipes.js";
+import { builtInOf, checkSoils, DEFAULT_TILE_SIZE, firstLookOf, isTextured, isVaried, type Soil } from "./soils.js";
 import { SOIL_TABLE_ROWS, writeSoilRows, type SoilTableEntry } from "./soilTable.js";
 
 export const GRAIN_SIZE = 512;
@@ -66,6 +57,7 @@ export class SoilAtlas {
     private readonly _entries: SoilTableEntry[] = [];
     private _build: AbortController | undefined;
     private _needsRoughness = false;
+    private _onMissing: OnMissing | undefined;
 
     /** @internal */
     public constructor(
@@ -160,34 +152,9 @@ export class SoilAtlas {
     }
 
     /** @internal Fetches the images. */
-    public async _loadAsync(): Promise<void> {
-        const recipes = this.soils.map(async (soil, index): Promise<SoilRecipe> => {
-            const builtIn = builtInOf(soil);
-            const given = soil.roughness ?? (builtIn ? undefined : DEFAULT_ROUGHNESS);
-            if (builtIn && !soil.normal && !soil.height && given === undefined) return { builtIn };
-            const load = <Other>(
-                part: string,
-                value: string | undefined,
-                other: Other,
-            ): ReturnType<typeof loadImageFileAsync> | Other =>
-                value === undefined
-                    ? other
-                    : loadImageFileAsync(value, `the ${part} of soil ${describe(soil.name)}`, this._lifetime.signal);
-            const url = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
-            const [albedo, normal, height, roughness] = await Promise.all([
-                builtIn ??
-                    load("albedo", url(soil.albedo), {
-                        data: Uint8Array.of(...this._looks[index].color, 255),
-                        columns: 1,
-                        rows: 1,
-                    }),
-                load("normal", url(soil.normal), undefined),
-                load("height", url(soil.height), undefined),
-                load("roughness", url(given), typeof given === "number" ? given : undefined),
-            ]);
-            return { albedo, normal, height, roughness, invertNormalY: soil.invertNormalY ?? false };
-        });
-        this._recipes = await Promise.all(recipes);
+    public async _loadAsync(onMissing?: OnMissing): Promise<void> {
+        this._onMissing = onMissing;
+        this._recipes = await Promise.all(this.soils.map((soil) => loadRecipeAsync(soil, this._lifetime.signal, onMissing)));
     }
 
     /** @internal Roughness doubles the normal texture, so it is left out until a graph reads it. */
@@ -244,7 +211,13 @@ export class SoilAtlas {
         Object.assign(textures, { layout, albedoHeight, normal, levelLookup, hasGrain, hasRoughness });
 
         const tiles = this._recipes.map(async (recipe, index) => {
-            const tile = await pool.runAsync((worker) => worker.buildTile(recipe, layout, hasRoughness));
+            const buildAsync = (): Promise<AtlasTile> =>
+                pool.runAsync((worker) => worker.buildTile(recipe, layout, hasRoughness));
+            const tile = await buildAsync().catch(async (error: unknown) => {
+                if (!this._onMissing || signal.aborted) throw error;
+                await dropBadImagesAsync(recipe, this.soils[index], pool, this._onMissing);
+                return buildAsync();
+            });
             signal.throwIfAborted();
             const [width, height] = [layout.width / layout.columns, layout.height / layout.rows];
             const place = [Math.floor(index / layout.rows) * width, (index % layout.rows) * height, width, height] as const;

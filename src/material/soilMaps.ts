@@ -38,10 +38,11 @@ const OPAQUE = 255;
 /** Metres. An upright sheet has no depth to spread a map over. */
 const THINNEST = 1e-3;
 
+/** With `onMissing`, a map that cannot be read is reported to it, and left out. */
 export async function loadSoilMapsAsync(
     { tileMap, splat }: SoilMapOptions,
     soilNames: readonly string[],
-    owner: PoolOwner,
+    owner: PoolOwner & { onMissing?(error: TerrainError): void },
 ): Promise<LoadedMap[]> {
     const wanted = [
         ...splatEntries(splat, soilNames),
@@ -59,7 +60,12 @@ export async function loadSoilMapsAsync(
         if (kind === "weights" && image.alphas.length === 1 && image.alphas[0] === OPAQUE) soils[3] = -1;
         return { kind, soils, pixels: image.data, columns: image.columns, rows: image.rows };
     });
-    return Promise.all(maps).finally(() => pool.dispose());
+    const leaveOut = (error: unknown): undefined => {
+        if (!owner.onMissing || owner.signal.aborted) throw error;
+        owner.onMissing(TerrainError.From(error, "A soil map could not be read"));
+    };
+    const loaded = await Promise.all(maps.map((map) => map.catch(leaveOut))).finally(() => pool.dispose());
+    return loaded.filter((map) => map !== undefined);
 }
 
 /** Lays a map over the terrain so that, seen from above, it looks like the image. It turns the rows in place. */

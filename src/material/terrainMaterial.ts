@@ -80,6 +80,13 @@ export class TerrainMaterial {
         return material;
     }
 
+    /** Takes a graph that the terrain parsed itself. */
+    public static Own(graph: NodeMaterial, shading: TerrainShading): TerrainMaterial {
+        const material = new TerrainMaterial(graph, shading, true);
+        material._isEdited = true;
+        return material;
+    }
+
     /** Builds the graph, and resolves when its far shader has compiled; and its near one, if there is an atlas yet. */
     public async prepareAsync(signal: AbortSignal): Promise<void> {
         const { graph } = this;

@@ -7,6 +7,7 @@ import { defaultRulesFor } from "../core/soil/defaultRules.js";
 import { checkRules, type SoilRule } from "../core/soil/rules.js";
 import type { SoilLook, SoilMap } from "../core/soil/soilPlan.js";
 import { TerrainError } from "../core/terrainError.js";
+import type { RuntimeHost } from "../terrainParts.js";
 import type { TerrainSettings } from "../terrainSettings.js";
 import type { WorkerOptions } from "../workers/workerScripts.js";
 import { SoilAtlas } from "./soilAtlas.js";
@@ -60,16 +61,20 @@ export class TerrainSoils {
     }
 
     /** Resolves when the ground knows all that it needs to bake pages. Built-in soils have known colours, so they need not be painted yet. */
-    public async loadAsync(opening: Promise<Ground>, lifetime: AbortSignal): Promise<void> {
+    public async loadAsync(
+        opening: Promise<Ground>,
+        host: Pick<RuntimeHost, "lifetime" | "hasDefaultRules" | "onMissing">,
+    ): Promise<void> {
+        const { lifetime, hasDefaultRules, onMissing } = host;
         const lender = this._lender;
         const { soils = DEFAULT_SOILS, rules = lender?.rules, splat } = this._options;
         this.rules = rules ?? [];
         const [ground, maps] = await Promise.all([
             opening,
-            loadSoilMapsAsync(this._options, this.names, { signal: lifetime, workersUrl: this._options.workersUrl }),
-            lender ?? this.atlas._loadAsync().then(() => (this.atlas._hasImages ? this.atlas._buildAsync() : undefined)),
+            loadSoilMapsAsync(this._options, this.names, { signal: lifetime, workersUrl: this._options.workersUrl, onMissing }),
+            lender ?? this.atlas._loadAsync(onMissing).then(() => (this.atlas._hasImages ? this.atlas._buildAsync() : undefined)),
         ]);
-        if (!rules && !splat && soils === DEFAULT_SOILS) await this.suitRulesAsync(ground);
+        if (!rules && !splat && (hasDefaultRules || soils === DEFAULT_SOILS)) await this.suitRulesAsync(ground);
         this._maps = maps.map((map) => layMapOver(map, ground.area, this._scene.useRightHandedSystem));
         if (lender && maps.length === 0) this._maps = lender._maps;
         this._ground = ground;

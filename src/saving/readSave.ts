@@ -4,21 +4,23 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Tags } from "@babylonjs/core/Misc/tags.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { fromPlainJson } from "../core/formats/saved/plainJson.js";
+import { copyData } from "../core/copyData.js";
+import { fromPlainJson, toDraft } from "../core/formats/saved/plainJson.js";
 import { describe, resolveSettings } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { Soil } from "../material/soils.js";
 import { resolveLayers, setLayers, type Layers } from "../rendering/layers.js";
-import { withLabel } from "../scatter/nodeLabels.js";
 import type { ScatterMesh, ScatterOptions } from "../scatter/scatterOptions.js";
 import type { RuntimeOptions } from "../terrainParts.js";
-import type { TerrainRuntime } from "../terrainRuntime.js";
 import { SHADOW_OPTIONS, SHADOW_SETTINGS, TERRAIN_SETTINGS, type TerrainSettings } from "../terrainSettings.js";
 import type { WorkerOptions } from "../workers/workerScripts.js";
 import { readSource, type SuppliedCode } from "./readSource.js";
+import { readLayer } from "./savedScatter.js";
+import { readSoils, withColorSoils } from "./savedSoils.js";
 import { SAVE_VERSION, type SavedLayer, type SavedNames, type SavedTerrain, type SerializedTerrain } from "./savedTerrain.js";
 import { resolveSavedUrl } from "./savedUrls.js";
 import { dropStrayOptions } from "./strayOptions.js";
+import type { SaveWriter } from "./writeSave.js";
 
 /** What a save cannot hold. */
 export interface Supplies extends SuppliedCode, WorkerOptions {
@@ -26,6 +28,10 @@ export interface Supplies extends SuppliedCode, WorkerOptions {
     sun?: DirectionalLight;
     /** The model for one level of a scatter layer. Default: the scene's nodes of the saved names. */
     scatterMesh?(name: string, layer: number, level: number): ScatterMesh | undefined;
+    /** Each replaces the saved soil of its name, or is added to them. */
+    soils?: readonly Soil[];
+    /** False keeps the built-in material in the place of a saved graph, which can hold shader code and URLs. Later saves still hold it. Default true. */
+    allowGraph?: boolean;
 }
 
 export interface ReadSave {
@@ -38,13 +44,18 @@ export interface ReadSave {
     edits: SavedTerrain["edits"];
     /** For each URL that was resolved, the one in the save, which is written when it is saved again. */
     savedUrls: Map<string, string>;
+    /** The default rules are wanted even though soils were supplied. */
+    hasDefaultRules: boolean;
+    allowGraph: boolean;
+    /** The whole entry, if it came in a scene file. It stays in the scene even if the terrain fails to load. */
+    sceneEntry?: object;
     /** As it was given, and a way to read another save as this one was read. They serve a terrain until it has loaded. */
-    terrain: object;
+    file: Pick<SerializedTerrain, "version" | "terrain">;
     readAlike(json: unknown): ReadSave;
     /** Gives the node its place. */
     place(node: TransformNode): void;
-    /** Adds what needs a working terrain. */
-    finish(runtime: TerrainRuntime): void;
+    /** Adds what needs a working terrain. What cannot be added is reported, and left with the writer for the next save. */
+    finishAsync(writer: SaveWriter, lifetime: AbortSignal, onMissing: (error: TerrainError) => void): Promise<void>;
 }
 
 /** With no `rootUrl`, URLs are trusted as they are. `nearby` are nodes to search before the scene's, such as those of the same file. */
@@ -64,13 +75,14 @@ export function readSave(
                 `The save has version ${file.version}, which is newer than this library's ${SAVE_VERSION}: update babylon-terrain-system.`,
             );
         }
-        return readVersion1(file, scene, rootUrl, supplies, [nearby, scene.getNodes()]);
+        return readFile(copyData(file), scene, rootUrl, { ...supplies }, [nearby, scene.getNodes()]);
     } catch (error) {
         throw TerrainError.From(error, "The save is damaged");
     }
 }
 
-function readVersion1(
+/** Version 2 only adds to version 1. */
+function readFile(
     file: SerializedTerrain,
     scene: Scene,
     rootUrl: string | undefined,
@@ -91,28 +103,23 @@ function readVersion1(
     };
     const named = (name: string | undefined, className: string): Node | undefined =>
         groups.flat().find((node) => node.name === name && node.getClassName() === className);
-    const { soils, rules, tileMap, splat, lighting } = saved;
-    const resolveSoil = (soil: Soil): Soil => ({
-        ...soil,
-        ...Object.fromEntries(
-            (["albedo", "normal", "height", "roughness"] as const).flatMap((part) =>
-                typeof soil[part] === "string" ? [[part, resolve(soil[part])]] : [],
-            ),
-        ),
-    });
+    const { soils, allowGraph = true } = supplies;
+    const savedSource = soils ? withColorSoils(saved) : saved.source;
+    const source = readSource(savedSource, supplies, resolve);
+    // A source that names no file is written again as it came, with no need to pack it.
+    const isFixed = (savedSource.kind === "heightmap" || savedSource.kind === "mesh") && savedUrls.size === 0;
+    const fixedSource = isFixed ? toDraft(savedSource, true) : undefined;
     const options = {
         ...resolveSettings(TERRAIN_SETTINGS, saved.settings),
-        source: readSource(saved.source, supplies, resolve),
-        soils: soils?.map(resolveSoil),
-        rules,
-        tileMap: tileMap && resolve(tileMap),
-        splat: splat && { ...splat, maps: [splat.maps].flat().map(resolve) },
-        lighting,
+        ...readSoils(saved, soils, resolve),
+        source,
+        lighting: saved.lighting,
         shadows: resolveSettings(SHADOW_OPTIONS, saved.shadows ?? {}),
         workersUrl: supplies.workersUrl,
         sun: supplies.sun ?? (named(saved.sun, "DirectionalLight") as DirectionalLight | undefined),
     };
-    const layers = saved.scatter.map((layer, index) => readLayer(layer, index, supplies, groups));
+    const layers = saved.scatter.map((layer, index) => readLayer(layer, index, supplies.scatterMesh, groups));
+    const suppliedNames = soils?.map(({ name }) => name) ?? [];
     const shadows = resolveSettings(SHADOW_SETTINGS, saved.shadows ?? {});
     const [position, rotation, scaling] = ["position", "rotation", "scaling"].map((name) => numbersIn(file, name, 3));
     const turn = numbersIn(file, "rotationQuaternion", 4);
@@ -125,7 +132,9 @@ function readVersion1(
         names: { sun: saved.sun, soilsFrom: saved.soilsFrom },
         edits: saved.edits,
         savedUrls,
-        terrain: file.terrain,
+        hasDefaultRules: !saved.soils && !saved.rules && !saved.splat,
+        allowGraph,
+        file: { version: file.version, terrain: file.terrain },
         readAlike: (json) => readSave(json, scene, rootUrl, supplies, groups[0]),
         place(node) {
             Object.assign(node, {
@@ -141,12 +150,40 @@ function readVersion1(
             setLayers(node, drawnOn);
             node.setEnabled(file.isEnabled !== false);
         },
-        finish(runtime) {
+        async finishAsync(writer, lifetime, onMissing) {
+            const { runtime } = writer;
+            writer.fixedSource = fixedSource;
             if (saved.shadows) Object.assign(runtime.shading.shadows?.generator ?? {}, shadows);
             runtime.proxy.checkCollisions = saved.checkCollisions === true;
-            layers.forEach((layer, index) => (runtime.scatter.add(layer).isVisible = saved.scatter[index].isVisible !== false));
+            const stray = suppliedNames.find((name) => !runtime.soils.names.includes(name));
+            if (stray) throw new TerrainError(`Give the soil ${describe(stray)} to the terrain whose soils this one shares.`);
+            addLayers(saved.scatter, layers, writer, onMissing);
+            if (!saved.material) return;
+            const { openMaterialAsync } = await import("./openMaterial.js");
+            lifetime.throwIfAborted();
+            const graph = await openMaterialAsync(saved.material, runtime.material, { allowGraph, resolve, lifetime, onMissing });
+            writer.material.noteOpened(saved.material, graph);
         },
     };
+}
+
+function addLayers(
+    saved: SavedLayer[],
+    layers: (ScatterOptions | TerrainError)[],
+    { runtime: { scatter }, missingLayers }: SaveWriter,
+    onMissing: (error: TerrainError) => void,
+): void {
+    layers.forEach((layer, index) => {
+        try {
+            if (layer instanceof TerrainError) throw layer;
+            // A mesh that was found may have no vertices, or may have been disposed while the ground loaded.
+            scatter.add(layer).isVisible = saved[index].isVisible !== false;
+        } catch (error) {
+            missingLayers.set(index, saved[index]);
+            scatter.reservedSeeds.add(saved[index].options?.seed);
+            onMissing(TerrainError.From(error, "A scatter layer could not be added"));
+        }
+    });
 }
 
 /** A picture is turned over between the two, and would leave its edits behind. */
@@ -167,22 +204,4 @@ function numbersIn(file: SerializedTerrain, name: string, count: number): number
     const isSound = (Array.isArray(given) || count === 16) && values.length === count && values.every(Number.isFinite);
     if (!isSound) throw new Error(`its ${name} is ${describe(given)}`);
     return values;
-}
-
-function readLayer({ options, levels }: SavedLayer, layer: number, supplies: Supplies, groups: Node[][]): ScatterOptions {
-    const [first, ...lods] = levels.map(({ distance, nodes: labels, ranks }, level) => {
-        const name = labels[0].split("/")[0];
-        const find = (label: string, index: number): Node | undefined => {
-            const alike = groups.map((nodes) => withLabel(label, nodes)).find((found) => found.length > 0);
-            return alike?.at(ranks?.[index] ?? 0) ?? alike?.[0];
-        };
-        const mesh = supplies.scatterMesh?.(name, layer, level) ?? (labels.map(find) as TransformNode[]);
-        if (![mesh].flat().every(Boolean)) {
-            throw new TerrainError(
-                `The saved terrain scatters the mesh ${describe(name)}, which is not in the scene: add it first, or supply scatterMesh.`,
-            );
-        }
-        return { distance, mesh };
-    });
-    return { ...options, mesh: first.mesh, lods };
 }

@@ -10,12 +10,29 @@ export function resolveSavedUrl(url: string, rootUrl: string): string {
     const folder = /[^/\\]$/.test(rootUrl) ? `${rootUrl}/` : rootUrl;
     const joined = /^([a-z][\w+.-]*:|[/\\])/i.test(url) ? url : folder + url;
     if (!isOnDisk(joined)) return joined;
-    const { isAbsolute, relative, resolve, sep } = process.getBuiltinModule("node:path");
-    const pathOf = (place: string): string =>
-        /^file:/i.test(place) ? process.getBuiltinModule("node:url").fileURLToPath(place) : resolve(place);
-    const way = relative(pathOf(rootUrl), pathOf(joined));
-    if (isOnDisk(rootUrl) && way.split(sep)[0] !== ".." && !isAbsolute(way)) return pathOf(joined);
+    const path = isOnDisk(rootUrl) && findOnDisk(url, joined, rootUrl);
+    if (path) return path;
     throw new TerrainError(
         `The save names the file ${describe(url)}, which is outside its folder. If you trust it, pass the folder that holds that file as rootUrl.`,
     );
+}
+
+/** A save from Node names a file by its path, and one from a browser as a web server that serves `rootUrl` would take it. */
+function findOnDisk(url: string, joined: string, rootUrl: string): string | undefined {
+    const { dirname, isAbsolute, join, relative, resolve, sep } = process.getBuiltinModule("node:path");
+    const pathOf = (place: string): string =>
+        /^file:/i.test(place) ? process.getBuiltinModule("node:url").fileURLToPath(place) : resolve(place);
+    const isUnder = (folder: string, path: string): boolean => {
+        const way = relative(folder, path);
+        return way.split(sep)[0] !== ".." && !isAbsolute(way);
+    };
+    const [root, asPath] = [pathOf(rootUrl), pathOf(joined)];
+    const hasScheme = /^[a-z][\w+.-]*:/i.test(url);
+    const asServed = join(root, process.getBuiltinModule("node:querystring").unescape(url.replace(/[?#].*/, "")));
+    const allowed = (hasScheme ? [asPath] : [asPath, asServed]).filter((path) => isUnder(root, path));
+    const found = allowed.find((path) => process.getBuiltinModule("node:fs").existsSync(path));
+    // A path into a neighbouring folder is meant as a path, and the error should say so. A file of a site may just be absent.
+    const parent = dirname(root);
+    const isNextDoor = !isUnder(root, asPath) && parent !== dirname(parent) && isUnder(parent, asPath);
+    return found ?? (isNextDoor ? undefined : allowed[0]);
 }

@@ -1,13 +1,12 @@
-import type { Node } from "@babylonjs/core/node.js";
-import { toPlainJson } from "../core/formats/saved/plainJson.js";
+import { LazyArray } from "../core/formats/saved/lazyArray.js";
+import { toDraft, type Draft } from "../core/formats/saved/plainJson.js";
 import { saveEdits } from "../core/formats/saved/savedEdits.js";
 import { resolveSettings, type SettingsTable } from "../core/settings.js";
-import { TerrainError } from "../core/terrainError.js";
 import { DEFAULT_SOILS } from "../material/soils.js";
-import { labelOf, withLabel } from "../scatter/nodeLabels.js";
-import type { ScatterLayer } from "../scatter/scatterLayer.js";
 import type { TerrainRuntime } from "../terrainRuntime.js";
 import { SHADOW_OPTIONS, TERRAIN_SETTINGS } from "../terrainSettings.js";
+import { MaterialSaver } from "./materialSaver.js";
+import { saveLayers } from "./savedScatter.js";
 import type { SavedLayer, SavedNames, SavedTerrain } from "./savedTerrain.js";
 
 /** The values that differ from their defaults. */
@@ -16,61 +15,55 @@ export function changedSettings<Values>(table: SettingsTable<Values>, values: Re
     return Object.fromEntries(names.map((name) => [name, values[name]])) as Partial<Values>;
 }
 
-function levelsOf({ _options: { mesh, lods = [] } }: ScatterLayer): { distance: number; nodes: Node[] }[] {
-    return [{ distance: 0, mesh }, ...lods].map(({ distance, mesh }) => ({ distance, nodes: [mesh].flat() }));
-}
+/** Takes down a loaded terrain for a save. It keeps what need not be packed twice, and what an earlier save held that is not in use. */
+export class SaveWriter {
+    public readonly material: MaterialSaver;
+    public readonly missingLayers = new Map<number, SavedLayer>();
+    /** The files behind blob URLs. */
+    public readonly files: [url: string, file: LazyArray][];
+    /** A heightmap or a mesh, which never changes. */
+    public fixedSource: Draft | undefined;
 
-function saveLayers(layers: readonly ScatterLayer[]): SavedLayer[] {
-    const scattered = layers.flatMap(levelsOf).flatMap(({ nodes }) => nodes);
-    return layers.map((layer) => {
-        const { _options: options, seed, castShadows, isVisible } = layer;
-        const levels = levelsOf(layer).map(({ distance, nodes }) => {
-            const ranks = nodes.map((node) => withLabel(labelOf(node), scattered).indexOf(node));
-            return { distance, nodes: nodes.map(labelOf), ranks: ranks.some((rank) => rank > 0) ? ranks : undefined };
-        });
-        return { options: { ...options, mesh: undefined, lods: undefined, seed, castShadows }, levels, isVisible };
-    });
-}
+    public constructor(public readonly runtime: TerrainRuntime) {
+        this.material = new MaterialSaver(runtime.material);
+        this.files = [...runtime.parts.blobs].map(([url, bytes]) => [url, new LazyArray(bytes)]);
+    }
 
-export function writeSave(
-    runtime: TerrainRuntime,
-    { sun, soilsFrom }: SavedNames,
-    savedUrls: Iterable<[string, string]> = [],
-): object {
-    const { options, soils, shading, ground } = runtime;
-    const hasOwnSoils =
-        (options.soils ?? DEFAULT_SOILS) !== DEFAULT_SOILS ||
-        soils.atlas.soils.some(({ tileSize }, index) => tileSize !== DEFAULT_SOILS[index]?.tileSize);
-    // A server has no generator, and must hand on what it was given.
-    const shadows = changedSettings(
-        SHADOW_OPTIONS,
-        shading.shadows?.generator ?? resolveSettings(SHADOW_OPTIONS, options.shadows ?? {}),
-    );
-    const saved: SavedTerrain = {
-        isRightHanded: runtime.proxy.getScene().useRightHandedSystem,
-        source: runtime.parts.describeSource(),
-        settings: changedSettings(TERRAIN_SETTINGS, shading.settings),
-        soils: soilsFrom !== undefined || hasOwnSoils ? soils.atlas.soils : undefined,
-        // Default rules follow the heights, and a map's own copy has its edits in it.
-        rules:
-            soils.hasDefaultRules &&
-            !hasOwnSoils &&
-            !(ground.heightField?.readWindow && ground.heightEditor!.field.edits.size > 0)
-                ? undefined
-                : soils.rules,
-        tileMap: options.tileMap,
-        splat: options.splat,
-        lighting: options.lighting,
-        sun: options.sun?.name ?? sun,
-        soilsFrom,
-        shadows: shading.shadows || Object.keys(shadows).length > 0 ? shadows : undefined,
-        checkCollisions: runtime.proxy.checkCollisions || undefined,
-        scatter: saveLayers(runtime.scatter.layers),
-        edits: saveEdits(ground, soils.paint),
-    };
-    try {
-        return toPlainJson(saved, new Map<string, Uint8Array | string>([...savedUrls, ...runtime.parts.blobs])) as object;
-    } catch (error) {
-        throw TerrainError.From(error, "The terrain could not be saved");
+    public write({ sun, soilsFrom }: SavedNames, asLoaded: boolean): Draft {
+        const { options, soils, shading, ground, proxy, scatter } = this.runtime;
+        const scene = proxy.getScene();
+        const hasOwnSoils =
+            (options.soils ?? DEFAULT_SOILS) !== DEFAULT_SOILS ||
+            soils.atlas.soils.some(({ tileSize }, index) => tileSize !== DEFAULT_SOILS[index]?.tileSize);
+        // A server has no generator, and must hand on what it was given.
+        const shadows = changedSettings(
+            SHADOW_OPTIONS,
+            shading.shadows?.generator ?? resolveSettings(SHADOW_OPTIONS, options.shadows ?? {}),
+        );
+        const saved: Omit<SavedTerrain, "source"> & { source: Draft } = {
+            isRightHanded: scene.useRightHandedSystem,
+            source: this._writeSource(),
+            settings: changedSettings(TERRAIN_SETTINGS, shading.settings),
+            soils: soilsFrom !== undefined || hasOwnSoils ? soils.atlas.soils : undefined,
+            rules: soils.hasDefaultRules && !hasOwnSoils ? undefined : soils.rules,
+            tileMap: options.tileMap,
+            splat: options.splat,
+            lighting: options.lighting,
+            material: this.material.save(asLoaded),
+            sun: options.sun?.name ?? sun,
+            soilsFrom,
+            shadows: shading.shadows || Object.keys(shadows).length > 0 ? shadows : undefined,
+            checkCollisions: proxy.checkCollisions || undefined,
+            scatter: saveLayers(scatter.layers, this.missingLayers, scene.getNodes()),
+            edits: saveEdits(ground, soils.paint),
+        };
+        return toDraft(saved);
+    }
+
+    private _writeSource(): Draft {
+        if (this.fixedSource) return this.fixedSource;
+        const source = this.runtime.parts.describeSource();
+        if (source.kind !== "heightmap" && source.kind !== "mesh") return toDraft(source);
+        return (this.fixedSource = toDraft(source, true));
     }
 }

@@ -23,6 +23,8 @@ export type { ScatterMesh, ScatterOptions } from "./scatterOptions.js";
 
 /** The scatter layers of one terrain: streams them round the cameras, and hands them to each camera, cascade and mirror. */
 export class Scatter {
+    /** Those of saved layers that lack their meshes, and may come back. */
+    public readonly reservedSeeds = new Set<number | undefined>();
     private _layers: readonly ScatterLayer[] = [];
     private readonly _viewers = new Viewers();
     private readonly _loader: TileLoader;
@@ -68,7 +70,7 @@ export class Scatter {
     public add(options: ScatterOptions): ScatterLayer {
         if (this._isDisposed) throw new TerrainError("The terrain has been disposed.");
         let freeSeed = 0;
-        while (this._layers.some((layer) => layer.seed === freeSeed)) freeSeed++;
+        while (this.reservedSeeds.has(freeSeed) || this._layers.some((layer) => layer.seed === freeSeed)) freeSeed++;
         const layer = new ScatterLayer(planLayer(options, this._soilNames, this._ground.area, freeSeed), {
             terrain: this._node,
             ground: this._ground,

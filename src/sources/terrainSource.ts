@@ -39,6 +39,8 @@ export interface SourceContext extends WorkerOptions {
     onCreated(change: () => void): void;
     /** For faults after the source has opened. */
     onError(error: TerrainError): void;
+    /** Given for a save, which opens without a soil map that cannot be read. */
+    onMissing?(error: TerrainError): void;
 }
 
 /** Describes some ground. It holds no resources, and any number of terrains can be made from one. */

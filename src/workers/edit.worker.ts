@@ -1,5 +1,6 @@
 import { expose } from "comlink";
 import { encode } from "fast-png";
+import { packArray } from "../core/formats/saved/packedArrays.js";
 import { erode, type ErosionGrid, type ErosionOptions } from "../core/generation/erosion.js";
 import { moved } from "./messages.js";
 
@@ -11,6 +12,8 @@ const api = {
 
     encodePng: (data: Uint16Array, width: number, height: number): Uint8Array =>
         moved(encode({ width, height, data, depth: 16, channels: 1 })),
+
+    packArray,
 };
 
 export type EditWorker = typeof api;
