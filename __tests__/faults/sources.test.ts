@@ -123,7 +123,8 @@ describe.each(useSources())("$name", ({ open, edit, isGenerated }) => {
             }).toEqual({ fault, isEdited: true, isKept: true, isDrawn: true, hasObjects: true });
         }
         layer.dispose();
-        const copy = await focusAsync(await reopenAsync(terrain, host.scene, `${tmpdir()}/`, (terrain.source as any).options));
+        const { height, generate, createWorker } = (terrain.source as any).options;
+        const copy = await focusAsync(await reopenAsync(terrain, host.scene, `${tmpdir()}/`, { height, generate, createWorker }));
         expect(answersOf(copy)).toEqual(answersOf(terrain));
     });
 
