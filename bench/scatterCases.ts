@@ -46,7 +46,7 @@ function addLayers(terrain: TerrainSystem, width: number): ScatterLayer[] {
 
 /** Returns a function that gives the milliseconds spent in gathering objects for passes since it was last called. */
 function timeGathering(terrain: TerrainSystem): () => number {
-    const { scatter } = terrain["_runtime"];
+    const scatter = terrain["_runtime"].scatter["_renderer"]!;
     const gather = scatter["_gather"];
     let total = 0;
     scatter["_gather"] = (...values): void => {
@@ -63,16 +63,17 @@ function timeGathering(terrain: TerrainSystem): () => number {
 
 function stillGarbage(terrain: TerrainSystem): number {
     const { scatter, renderer, shading } = terrain["_runtime"];
+    const drawer = scatter["_renderer"]!;
     const heap = (): number => (performance as unknown as { memory: { usedJSHeapSize: number } }).memory.usedJSHeapSize;
     const generator = shading.shadows!.generator;
     const run = (frames: number): number => {
         const before = heap();
         for (let frame = 0; frame < frames; frame++) {
             scatter.update(renderer.cameras.views, 0);
-            for (let index = 0; index < scatter.layers.length; index++) scatter.layers[index]._renderer.startFrame();
-            scatter["_showToCamera"]();
+            for (let index = 0; index < scatter.layers.length; index++) scatter.layers[index]._renderer!.startFrame();
+            drawer.showToCamera();
             for (let cascade = 0; cascade < generator.numCascades; cascade++) {
-                scatter["_gather"](scatter["_cascades"], generator.getCascadeTransformMatrix(cascade)!);
+                drawer.listCasters(generator.getCascadeTransformMatrix(cascade)!);
             }
         }
         return heap() - before;

@@ -313,3 +313,21 @@ test("bad options are refused by name, and change nothing", async () => {
     await expect(scatter(terrain).getObjectsAsync(ORIGIN, 1e5)).rejects.toThrow(/smaller/);
     await expect(scatter(terrain).getObjectsAsync({ x: NaN, z: 0 }, 1)).rejects.toThrow(/center must be/);
 });
+
+test("while the code that draws is loading, a layer is pending, and it or its terrain can be disposed", async () => {
+    const terrain = await plain();
+    await visit(terrain, 0, 0);
+    const [gone, kept] = [scatter(terrain), scatter(terrain)];
+    expect([kept.stats.pending, terrain.stats.pending]).toEqual([1, 1]);
+    gone.dispose();
+    expect((await visit(terrain, 0, 0)).length).toBe(kept.stats.drawn);
+    expect([gone.stats.objects, kept.stats.drawn > 0]).toEqual([0, true]);
+
+    const mesh = crate(host.scene);
+    const before = census(host.scene).nodes;
+    const other = await plain();
+    scatter(other, { mesh });
+    other.dispose();
+    await pause(50);
+    expect([census(host.scene).nodes, mesh.isEnabled()]).toEqual([before, true]);
+});

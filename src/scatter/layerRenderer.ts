@@ -7,6 +7,7 @@ import type { Viewers } from "../core/scatter/viewers.js";
 import { Batch } from "./batch.js";
 import type { Model } from "./model.js";
 import type { Pass } from "./passes.js";
+import type { ScatterStats } from "./scatterLayer.js";
 
 export interface LayerStage {
     terrain: TransformNode;
@@ -26,27 +27,34 @@ interface Drawing {
 /** Culls one layer for each pass, and draws what is left with one batch for each model. */
 export class LayerRenderer {
     /** Since `startFrame`, over all passes. */
-    public readonly counts = { drawn: 0, triangles: 0, drawCalls: 0 };
+    private readonly _counts = { drawn: 0, triangles: 0, drawCalls: 0 };
     private readonly _byPass = new Map<Pass, Drawing>();
     private readonly _batches: Batch[] = [];
     private _isCompiled = false;
 
     public constructor(
         private readonly _stage: LayerStage,
-        private readonly _tiles: TileSet,
+        public readonly tiles: TileSet,
         private readonly _models: Model[],
         private readonly _receiveShadows: boolean,
     ) {
         this._addDrawing(_stage.mainPass).batches.push(..._models.map((_, level) => this._createBatch(level)));
     }
 
-    public get bytes(): number {
+    public get stats(): ScatterStats {
+        const { filled, wanted } = this.tiles;
         const culled = [...this._byPass.values()].reduce((sum, { culler }) => sum + culler.bytes, 0);
-        return this._batches.reduce((sum, batch) => sum + batch.slots.instances.byteLength, culled);
+        const batched = this._batches.reduce((sum, batch) => sum + batch.slots.instances.byteLength, 0);
+        return {
+            ...this._counts,
+            objects: filled.reduce((sum, tile) => sum + tile.count, 0),
+            bytes: filled.reduce((sum, tile) => sum + tile.bytes, culled + batched),
+            pending: wanted.size,
+        };
     }
 
     public startFrame(): void {
-        this.counts.drawn = this.counts.triangles = this.counts.drawCalls = 0;
+        this._counts.drawn = this._counts.triangles = this._counts.drawCalls = 0;
         if (!this._isCompiled) this._compile();
     }
 
@@ -59,9 +67,9 @@ export class LayerRenderer {
             const batch = batches[level];
             batch?.end(pass.spaceRevision);
             if (!batch?.slots.count) continue;
-            this.counts.drawn += batch.slots.count;
-            this.counts.triangles += batch.slots.count * this._models[level].triangles;
-            this.counts.drawCalls += this._models[level].drawCalls;
+            this._counts.drawn += batch.slots.count;
+            this._counts.triangles += batch.slots.count * this._models[level].triangles;
+            this._counts.drawCalls += this._models[level].drawCalls;
             for (let part = 0; part < batch.meshes.length; part++) list?.push(batch.meshes[part]);
         }
     }
@@ -75,6 +83,7 @@ export class LayerRenderer {
     }
 
     public dispose(): void {
+        this.tiles.clear();
         for (const batch of this._batches.splice(0)) batch.dispose();
         this._byPass.clear();
     }
@@ -87,7 +96,7 @@ export class LayerRenderer {
 
     private _addDrawing(pass: Pass): Drawing {
         const drawing: Drawing = {
-            culler: new (pass.isCascade ? CascadeCuller : ViewCuller)(this._tiles),
+            culler: new (pass.isCascade ? CascadeCuller : ViewCuller)(this.tiles),
             batches: [],
             take: (run) => (drawing.batches[run.level] ??= this._createBatch(run.level)).slots.add(run),
         };
@@ -96,7 +105,7 @@ export class LayerRenderer {
     }
 
     private _createBatch(level: number): Batch {
-        const batch = new Batch(this._models[level], this._stage.terrain, strideOf(this._tiles.appearance), this._receiveShadows);
+        const batch = new Batch(this._models[level], this._stage.terrain, strideOf(this.tiles.appearance), this._receiveShadows);
         this._batches.push(batch);
         return batch;
     }

@@ -1,12 +1,12 @@
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Ground } from "../core/ground.js";
 import { areaOfDisc } from "../core/localAreas.js";
-import { boxOver, RECORD, within, type PlacementRule } from "../core/scatter/placement.js";
-import { TileSet } from "../core/scatter/tileSet.js";
+import { boxOver, RECORD, within } from "../core/scatter/placement.js";
 import { checkPositive } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { TerrainSpace } from "../rendering/terrainSpace.js";
-import { LayerRenderer, type LayerStage } from "./layerRenderer.js";
+import type { LayerRenderer } from "./layerRenderer.js";
 import { Model } from "./model.js";
 import { MAX_IN_RANGE, refuse, type LayerPlan, type ScatterOptions } from "./scatterOptions.js";
 
@@ -32,9 +32,12 @@ export interface ScatteredObject {
 }
 
 /** @internal */
-export interface LayerHost extends LayerStage {
+export interface LayerHost {
+    terrain: TransformNode;
     ground: Ground;
     space: TerrainSpace;
+    /** What a layer reports as pending until it has a renderer. */
+    countPending(): number;
     onDispose(layer: ScatterLayer): void;
 }
 
@@ -47,11 +50,11 @@ export class ScatterLayer {
     /** @internal */
     public readonly _options: ScatterOptions;
     /** @internal */
-    public readonly _tiles: TileSet;
+    public readonly _plan: LayerPlan;
+    /** @internal Undefined until the code that draws has loaded. */
+    public _renderer: LayerRenderer | undefined;
     /** @internal */
-    public readonly _renderer: LayerRenderer;
-    private readonly _rule: PlacementRule;
-    private readonly _models: Model[];
+    public readonly _models: Model[];
     private readonly _lifetime = new AbortController();
 
     /** @internal */
@@ -59,16 +62,11 @@ export class ScatterLayer {
         plan: LayerPlan,
         private readonly _host: LayerHost,
     ) {
-        ({ options: this._options, seed: this.seed, castShadows: this.castShadows, rule: this._rule } = plan);
+        ({ options: this._options, seed: this.seed, castShadows: this.castShadows } = plan);
+        this._plan = plan;
         this._models = plan.meshes.map(
             (mesh, level) => new Model(level ? `lods[${level - 1}].mesh` : "mesh", mesh, _host.terrain),
         );
-        const appearance = {
-            ...plan.appearance,
-            radius: plan.rule.scale[1] * Math.max(...this._models.map((model) => model.radius)),
-        };
-        this._tiles = new TileSet(plan.rule, appearance, _host.ground.area);
-        this._renderer = new LayerRenderer(_host, this._tiles, this._models, plan.receiveShadows);
         for (const model of this._models) model.borrow();
     }
 
@@ -77,13 +75,8 @@ export class ScatterLayer {
     }
 
     public get stats(): ScatterStats {
-        const { filled, wanted } = this._tiles;
-        return {
-            ...this._renderer.counts,
-            objects: filled.reduce((sum, tile) => sum + tile.count, 0),
-            bytes: filled.reduce((sum, tile) => sum + tile.bytes, this._renderer.bytes),
-            pending: wanted.size,
-        };
+        if (this._renderer) return this._renderer.stats;
+        return { objects: 0, drawn: 0, triangles: 0, drawCalls: 0, bytes: 0, pending: this._host.countPending() };
     }
 
     /** All objects within `radius` of a world point, seen from above, nearest first. It needs no camera and no render loop. */
@@ -102,13 +95,13 @@ export class ScatterLayer {
         // A corner far off the map would cost the records their precision.
         const area = ground.area ? within(square, boxOver(ground.area)) : square;
         if (area.width <= 0 || area.depth <= 0) return [];
-        if (area.width * area.depth * this._rule.density > MAX_IN_RANGE) {
+        if (area.width * area.depth * this._plan.rule.density > MAX_IN_RANGE) {
             throw new TerrainError(
                 `Scatter: a radius of ${radius} could hold over ${MAX_IN_RANGE} objects: ask for a smaller one.`,
             );
         }
         const { records } = await ground
-            .placeAsync({ rule: this._rule, area, tier: 0, isTop: true }, this._lifetime.signal)
+            .placeAsync({ rule: this._plan.rule, area, tier: 0, isTop: true }, this._lifetime.signal)
             .catch((error: unknown) => {
                 throw TerrainError.From(error, "Objects could not be scattered");
             });
@@ -136,8 +129,7 @@ export class ScatterLayer {
     public dispose(): void {
         if (this.isDisposed) return;
         this._lifetime.abort(new TerrainError("The scatter layer has been disposed."));
-        this._tiles.clear();
-        this._renderer.dispose();
+        this._renderer?.dispose();
         for (const model of this._models) model.giveBack();
         this._host.onDispose(this);
     }

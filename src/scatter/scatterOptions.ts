@@ -5,7 +5,6 @@ import { createRandom } from "../core/generation/arithmetic.js";
 import { checkOptionNames } from "../core/optionNames.js";
 import type { Band, PlacementRule } from "../core/scatter/placement.js";
 import type { Appearance } from "../core/scatter/tile.js";
-import { countInRange } from "../core/scatter/tileSet.js";
 import { describe } from "../core/settings.js";
 import { indexOfSoil, type Range } from "../core/soil/rules.js";
 import type { Area } from "../core/soil/soilPlan.js";
@@ -130,6 +129,11 @@ export function planLayer(
         castShadows,
         receiveShadows,
     };
+}
+
+/** How many candidates one camera has within sight, on level ground without end. */
+export function countInRange(density: number, thinFrom: number, range: number): number {
+    return density * Math.PI * thinFrom ** 2 * (1 + 2 * Math.log(range / thinFrom));
 }
 
 function copyOf({ mesh, lods, tint, ...plain }: ScatterOptions): ScatterOptions {

@@ -3,8 +3,7 @@ import type { EditableField } from "../heightfield/heightField.js";
 import { windowOver, type Lattice, type SampleWindow, type Samples } from "../heightfield/lattice.js";
 import { curvatureReach } from "../heightfield/sites.js";
 import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
-import type { Placed, PlacementRequest } from "./placement.js";
-import { joinRecords } from "./placeObjects.js";
+import { joinRecords, type Placed, type PlacementRequest } from "./placement.js";
 
 /** Cells along the side of the largest window that one job copies. */
 const MAX_JOB_CELLS = 256;

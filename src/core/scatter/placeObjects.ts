@@ -3,10 +3,9 @@ import { ease } from "../generation/arithmetic.js";
 import type { Range } from "../soil/rules.js";
 import { PatchNoise } from "../soil/patchNoise.js";
 import type { Area } from "../soil/soilPlan.js";
-import { Box } from "../tree/box.js";
 import type { Point } from "../tree/view.js";
 import { DRAW, forEachCandidate, type Candidate } from "./candidates.js";
-import { RECORD, type Band, type Placed, type PlacementRequest, type PlacementRule } from "./placement.js";
+import type { Band, PlacementRequest, PlacementRule } from "./placement.js";
 
 const DEGREES = 180 / Math.PI;
 const normal = { x: 0.5, y: 0.5, z: 0.5 };
@@ -47,21 +46,6 @@ export function standOn(
     chance *= shareIn(rule.slope, slopeOf(normal) * DEGREES);
     if (luck >= chance || (rule.soilShares && luck >= chance * rule.soilShares[surface.soilAt(x, z, y)])) return;
     values.push(...axesOf(candidate, rule, normal), x - area.x, y, z - area.z, candidate.rank, candidate.random(DRAW.shade));
-}
-
-/** Joins the records of the parts of one request. */
-export function joinRecords(parts: Float32Array[]): Placed {
-    const records = new Float32Array(parts.reduce((sum, part) => sum + part.length, 0));
-    parts.reduce((at, part) => (records.set(part, at), at + part.length), 0);
-    const bounds = new Box();
-    const foot = new Box();
-    for (let at = RECORD.position; at < records.length; at += RECORD.size) {
-        foot.minX = foot.maxX = records[at];
-        foot.minY = foot.maxY = records[at + 1];
-        foot.minZ = foot.maxZ = records[at + 2];
-        bounds.include(foot);
-    }
-    return { records, bounds };
 }
 
 function shareIn({ range: [from, to], blend }: Band, value: number): number {

@@ -9,8 +9,8 @@ import type { Area } from "../soil/soilPlan.js";
 import type { Point } from "../tree/view.js";
 import { yieldAsync } from "../yieldAsync.js";
 import { Candidate } from "./candidates.js";
-import { within, type Placed, type PlacementRequest } from "./placement.js";
-import { forEachInClumps, joinRecords, standOn, type Surface } from "./placeObjects.js";
+import { joinRecords, within, type Placed, type PlacementRequest } from "./placement.js";
+import { forEachInClumps, standOn, type Surface } from "./placeObjects.js";
 
 const SLICE_MS = 1;
 /** A larger area is halved. Listing or joining this many takes about one slice. */

@@ -62,3 +62,18 @@ export function within(area: Area, { minX, minZ, maxX, maxZ }: Extent): Area {
     const [x, z] = [Math.max(area.x, minX), Math.max(area.z, minZ)];
     return { x, z, width: Math.min(area.x + area.width, maxX) - x, depth: Math.min(area.z + area.depth, maxZ) - z };
 }
+
+/** Joins the records of the parts of one request. */
+export function joinRecords(parts: Float32Array[]): Placed {
+    const records = new Float32Array(parts.reduce((sum, part) => sum + part.length, 0));
+    parts.reduce((at, part) => (records.set(part, at), at + part.length), 0);
+    const bounds = new Box();
+    const foot = new Box();
+    for (let at = RECORD.position; at < records.length; at += RECORD.size) {
+        foot.minX = foot.maxX = records[at];
+        foot.minY = foot.maxY = records[at + 1];
+        foot.minZ = foot.maxZ = records[at + 2];
+        bounds.include(foot);
+    }
+    return { records, bounds };
+}

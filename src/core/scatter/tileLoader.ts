@@ -7,7 +7,7 @@ import type { Viewers } from "./viewers.js";
 
 /** Has the workers place the wanted tiles of all layers, nearest first. */
 export class TileLoader {
-    public readonly sets: TileSet[] = [];
+    public sets: TileSet[] = [];
     private readonly _loading = new Map<Tile, AbortController>();
     /** A fault that recurs in every tile is reported once. */
     private readonly _failed = new WeakSet<TileSet>();

@@ -10,11 +10,6 @@ const TILE_CANDIDATES = 2048;
 const LEAD = 0.15;
 const LAG = 0.3;
 
-/** How many candidates one camera has within sight, on level ground without end. */
-export function countInRange(density: number, thinFrom: number, range: number): number {
-    return density * Math.PI * thinFrom ** 2 * (1 + 2 * Math.log(range / thinFrom));
-}
-
 interface Tier {
     /** Metres within which its objects can be seen. */
     reach: number;

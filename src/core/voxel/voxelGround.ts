@@ -1,6 +1,5 @@
 import type { Ground } from "../ground.js";
-import type { Placed, PlacementRequest } from "../scatter/placement.js";
-import { joinRecords } from "../scatter/placeObjects.js";
+import { joinRecords, type Placed, type PlacementRequest } from "../scatter/placement.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
 import type { TerrainError } from "../terrainError.js";
 import { Box, type Extent } from "../tree/box.js";
