@@ -4,7 +4,8 @@ import { kdOrder } from "../../src/core/mesh/hierarchy/kdOrder.js";
 import { NearestTriangle } from "../../src/core/mesh/hierarchy/nearestTriangle.js";
 import { MAX_PART_TRIANGLES, VERTEX_FLAG } from "../../src/core/mesh/meshData.js";
 import { TerrainError } from "../../src/core/terrainError.js";
-import { buildHierarchyAsync, MAX_MESH_TRIANGLES } from "../../src/workers/meshHierarchy.js";
+import { MAX_MESH_TRIANGLES } from "../../src/core/mesh/meshSize.js";
+import { buildHierarchyAsync } from "../../src/workers/meshHierarchy.js";
 import {
     build,
     farthest,

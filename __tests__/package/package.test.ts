@@ -208,9 +208,9 @@ describe("from a script tag", () => {
         session.page.on("worker", (worker) => started.add(/\/workers\/(\w+)\.\w+\.js$/.exec(worker.url())?.[1] ?? worker.url()));
         for (const name of ["heightmap", "tools", "atlas", "jpegSoil", "webpSoil", "module", "voxels", "offsets", "tiles"])
             expect([name, await attempt(name, { workersUrl: "workers" })]).toEqual([name, "done"]);
-        // These two are opened by the line that opens the JPEG decoder.
+        // These are opened by the line that opens the JPEG decoder.
         const shipped = readdirSync(`${HOME}/tag/workers`).map((file) => file.split(".")[0]);
-        expect(new Set([...started, "exr", "geotiff"])).toEqual(new Set(shipped));
+        expect(new Set([...started, "asc", "exr", "geotiff", "hgt", "raw"])).toEqual(new Set(shipped));
     });
 
     test("under a strict policy, what cannot work says why", async () => {

@@ -3,7 +3,7 @@ import type { vec3, vec4 } from "@gltf-transform/core";
 import type { InstancedMesh } from "@gltf-transform/extensions";
 import { unreadable } from "../core/formats/raster.js";
 import type { RawMesh } from "../core/mesh/meshData.js";
-import { MAX_MESH_TRIANGLES } from "../workers/meshHierarchy.js";
+import { MAX_MESH_TRIANGLES } from "../core/mesh/meshSize.js";
 
 const { TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode;
 

@@ -6,7 +6,7 @@ import { basename, dirname, resolve } from "node:path";
 import { unescape } from "node:querystring";
 import { damaged, unreadable } from "../core/formats/raster.js";
 import type { RawMesh } from "../core/mesh/meshData.js";
-import { MAX_MESH_TRIANGLES } from "../workers/meshHierarchy.js";
+import { MAX_MESH_TRIANGLES } from "../core/mesh/meshSize.js";
 import { openDracoDecoderAsync, type DracoTotals } from "./dracoDecoder.js";
 import { readDracoSizes } from "./dracoHeader.js";
 import { reasonOf } from "./exit.js";

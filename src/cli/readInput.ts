@@ -4,7 +4,7 @@ import { basename, extname } from "node:path";
 import { ObjReader } from "../core/formats/obj.js";
 import { unreadable } from "../core/formats/raster.js";
 import type { RawMesh } from "../core/mesh/meshData.js";
-import { MAX_MESH_TRIANGLES } from "../workers/meshHierarchy.js";
+import { MAX_MESH_TRIANGLES } from "../core/mesh/meshSize.js";
 import { reasonOf } from "./exit.js";
 import { readGltfAsync } from "./readGltf.js";
 

@@ -12,7 +12,7 @@ import type { RawMesh } from "../core/mesh/meshData.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import { yieldAsync } from "../core/yieldAsync.js";
-import { checkMeshSize } from "../workers/meshHierarchy.js";
+import { checkMeshSize } from "../core/mesh/meshSize.js";
 
 const SLICE_MS = 4;
 const VERTICES_PER_STEP = 1 << 14;

@@ -3,7 +3,6 @@ import { validateErosionOptions, type ErosionOptions } from "../core/generation/
 import { LANDSCAPE_DEFAULTS, type LandscapeParams } from "../core/generation/landscapeParams.js";
 import { LANDSCAPE_VERSION } from "../core/generation/versions.js";
 import type { Ground } from "../core/ground.js";
-import { GeneratedField } from "../core/heightfield/generatedField.js";
 import { GridField } from "../core/heightfield/gridField.js";
 import { HeightfieldGround } from "../core/heightfield/heightfieldGround.js";
 import { centredLattice, endlessLattice, windowOver, type Lattice } from "../core/heightfield/lattice.js";
@@ -91,8 +90,12 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
             const options = { seed: setup.seed, width, cellSize, viewDistance, params: setup.params, erosion };
             return { kind: "procedural", options, hasCode: !isBuiltIn, generator: LANDSCAPE_VERSION };
         });
+        const [start, { GeneratedField }] = await Promise.all([
+            threadStarterAsync("height", code, "procedural", context),
+            import("../core/heightfield/generatedField.js"),
+        ]);
         const pool = new WorkerPool<GeneratorWorker>({
-            start: await threadStarterAsync("height", code, "procedural", context),
+            start,
             setUp: (worker) => worker.setUp(setup),
             onProgress: (fraction) => onProgress(0.3 + 0.7 * fraction, "Eroding"),
             signal,

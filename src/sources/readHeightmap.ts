@@ -85,7 +85,7 @@ function fileNameOf(url: string): string {
     return (isPath ? url : url.replace(/[?#].*/, "")).replace(/.*[/\\]/, "");
 }
 
-/** Runs a heavy decoder in a worker of its own. The light formats are left for the heightmap's worker. */
+/** Runs a format's decoder in a worker of its own. A PNG, the usual file, is left for the heightmap's worker. */
 async function decodeAsync(
     bytes: Uint8Array,
     fileName: string,
@@ -93,7 +93,7 @@ async function decodeAsync(
     context: ReadContext,
 ): Promise<HeightmapContent> {
     const format = detectFormat(bytes, fileName, options);
-    if (format !== "jpeg" && format !== "geotiff" && format !== "exr") return { bytes, fileName, format };
+    if (format === "png") return { bytes, fileName };
     const pool = await openPoolAsync<DecoderWorker>(format, context);
     try {
         return {

@@ -1,10 +1,7 @@
 import { expose } from "comlink";
-import { decodeAsc } from "../core/formats/asc.js";
-import { decodeHgt } from "../core/formats/hgt.js";
 import type { HeightmapOptions } from "../core/formats/options.js";
 import { decodePng } from "../core/formats/png.js";
 import { rasterFromArray, type Raster } from "../core/formats/raster.js";
-import { decodeRaw } from "../core/formats/raw.js";
 import { toHeightGrid } from "../core/formats/toHeightGrid.js";
 import { buildChunk, type ChunkJob } from "../core/heightfield/buildChunk.js";
 import { prepareGrid, type PreparedGrid } from "../core/heightfield/prepareGrid.js";
@@ -14,18 +11,14 @@ import { placeOnHeightfield } from "../core/scatter/placeOnHeightfield.js";
 import type { ChunkData } from "../core/tree/chunkData.js";
 import { moved } from "./messages.js";
 
-const DECODERS = { png: decodePng, raw: decodeRaw, hgt: decodeHgt, asc: decodeAsc };
-
-/** Heights at one of three stages: a file in a light format, a user's array, or what a heavy decoder made. */
+/** Heights at one of three stages: a PNG file, a user's array, or what another format's decoder made. */
 export type HeightmapContent =
-    | { bytes: Uint8Array; fileName: string; format: keyof typeof DECODERS }
-    | { heights: Float32Array; columns: number; rows: number }
-    | { raster: Raster };
+    { bytes: Uint8Array; fileName: string } | { heights: Float32Array; columns: number; rows: number } | { raster: Raster };
 
 const api = {
     async prepare(content: HeightmapContent, options: HeightmapOptions, isTopDown: boolean): Promise<PreparedGrid> {
         let raster: Raster;
-        if ("bytes" in content) raster = await DECODERS[content.format](content.bytes, content.fileName, options);
+        if ("bytes" in content) raster = await decodePng(content.bytes, content.fileName, options);
         else raster = "raster" in content ? content.raster : rasterFromArray(content);
         return moved(prepareGrid(toHeightGrid(raster, options), isTopDown));
     },

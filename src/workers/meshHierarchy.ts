@@ -3,6 +3,7 @@ import { diagonalOf, toPart } from "../core/mesh/hierarchy/patch.js";
 import type { PreparedMesh } from "../core/mesh/hierarchy/prepareMesh.js";
 import { SKY_BATCHES, type SkyScene } from "../core/mesh/hierarchy/skyViews.js";
 import type { MeshNode, MeshPart, MeshTree, RawMesh } from "../core/mesh/meshData.js";
+import { checkMeshSize } from "../core/mesh/meshSize.js";
 import type { RgbaImage } from "../core/soil/soilImages.js";
 import { TerrainError } from "../core/terrainError.js";
 import { copyGentlyAsync } from "../core/yieldAsync.js";
@@ -10,7 +11,6 @@ import type { HierarchyWorker } from "./hierarchy.worker.js";
 import { moved } from "./messages.js";
 import { openPoolAsync, type PoolOwner, type WorkerPool } from "./workerPool.js";
 
-export const MAX_MESH_TRIANGLES = 16_000_000;
 /** A mesh with fewer triangles is finished too soon to need a provisional root. */
 const SMALL_MESH = 30_000;
 /** Moving buffers costs the square of their number, so more meshes than this are copied. */
@@ -148,18 +148,6 @@ class Hierarchy implements MeshHierarchy {
         this._progress += share;
         this._options.onProgress?.(this._progress, stage);
     }
-}
-
-/** `cornersOf` counts three for each triangle. */
-export function checkMeshSize<Mesh extends { name: string }>(
-    meshes: Mesh[],
-    cornersOf: (mesh: Mesh, index: number) => number,
-): void {
-    if (meshes.length === 0) throw new TerrainError("There is no mesh to make a terrain from.");
-    const triangles = Math.floor(meshes.reduce((sum, mesh, index) => sum + cornersOf(mesh, index), 0) / 3);
-    if (triangles <= MAX_MESH_TRIANGLES) return;
-    const subject = `The mesh "${meshes[0].name}" ${meshes.length > 1 ? `and ${meshes.length - 1} more have` : "has"}`;
-    throw new TerrainError(`${subject} ${triangles} triangles, and the limit is ${MAX_MESH_TRIANGLES}.`);
 }
 
 /** Resolves as soon as the leaves and a rough provisional root exist. Takes ownership of the meshes' arrays. */

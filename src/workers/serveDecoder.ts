@@ -7,7 +7,7 @@ export interface DecoderWorker {
     decode(bytes: Uint8Array, fileName: string, options: HeightmapOptions): Raster | Promise<Raster>;
 }
 
-/** Makes this thread the worker for one heavy file format. */
+/** Makes this thread the worker for one file format. */
 export function serveDecoder(decode: DecoderWorker["decode"]): void {
     expose({ decode: async (bytes, fileName, options) => moved(await decode(bytes, fileName, options)) } satisfies DecoderWorker);
 }

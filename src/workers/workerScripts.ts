@@ -10,16 +10,19 @@ export interface WorkerOptions {
 }
 
 const EMBEDDED = {
+    asc: () => import("./embedded/asc.js"),
     edit: () => import("./embedded/edit.js"),
     exr: () => import("./embedded/exr.js"),
     geotiff: () => import("./embedded/geotiff.js"),
     heightmap: () => import("./embedded/heightmap.js"),
+    hgt: () => import("./embedded/hgt.js"),
     hierarchy: () => import("./embedded/hierarchy.js"),
     jpeg: () => import("./embedded/jpeg.js"),
     jpegImage: () => import("./embedded/jpegImage.js"),
     mesh: () => import("./embedded/mesh.js"),
     painter: () => import("./embedded/painter.js"),
     procedural: () => import("./embedded/procedural.js"),
+    raw: () => import("./embedded/raw.js"),
     soil: () => import("./embedded/soil.js"),
     sweep: () => import("./embedded/sweep.js"),
     tiles: () => import("./embedded/tiles.js"),
