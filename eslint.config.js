@@ -8,6 +8,10 @@ const deepImportsOnly = {
     regex: "^@babylonjs/(?!havok$)[^/]+$",
     message: "Import the module itself, so that games ship only what they use.",
 };
+const noCanvasReads = {
+    selector: "MemberExpression[property.name=/^(getImageData|toDataURL|toBlob|convertToBlob)$/]",
+    message: "A browser that resists fingerprinting fills a canvas with noise. Use a decoder or an encoder.",
+};
 
 export default tseslint.config(
     { ignores: ["dist", ".cache", "site", "src/workers/embedded"] },
@@ -41,13 +45,11 @@ export default tseslint.config(
                     selector: "CallExpression[callee.property.name='remove'][arguments.length=0]",
                     message: "Removing an observer at once can skip the host's next one. Use Subscriptions, or remove(true).",
                 },
-                {
-                    selector: "MemberExpression[property.name=/^(getImageData|toDataURL|toBlob|convertToBlob)$/]",
-                    message: "A browser that resists fingerprinting fills a canvas with noise. Use a decoder or an encoder.",
-                },
+                noCanvasReads,
             ],
         },
     },
+    { files: ["playground/**"], rules: { "no-restricted-syntax": ["error", noCanvasReads] } },
     { files: ["src/**/*.ts", "playground/**/*.ts"], ignores: ["src/cli/**"], ...oldestBrowsersConfig },
     {
         files: ["src/core/**/*.ts"],

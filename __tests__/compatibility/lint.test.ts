@@ -36,6 +36,16 @@ test.each(["src/core/terrainError.ts", "playground/createEngine.ts"])(
     (file) => expect(refusedAs(file)).toEqual(new Set(Object.values(TOO_NEW))),
 );
 
+test.each(["src/core/terrainError.ts", "playground/createEngine.ts", "playground/snippets/soils.js"])(
+    "in %s the linter refuses each way to read a canvas back",
+    (file) => {
+        const { stdout } = spawnSync(process.execPath, ["node_modules/eslint/bin/eslint.js", "--print-config", file]);
+        const rules = { "no-restricted-syntax": JSON.parse(String(stdout)).rules["no-restricted-syntax"] };
+        const code = "a.getImageData(); a.toDataURL(); a.toBlob(); a.convertToBlob(); a.drawImage();";
+        expect(new Linter().verify(code, { rules })).toHaveLength(4);
+    },
+);
+
 test("the packages that are bundled into the workers need nothing newer", async () => {
     // The first rule needs types. What the second finds, esbuild's loader of binaries calls only where it exists.
     const rules = { ...oldestBrowsersConfig.rules, "tscompat/tscompat": "off", "es-x/no-uint8array-frombase64": "off" };

@@ -1,16 +1,15 @@
 import { DEFAULT_SOILS, type TerrainOptions } from "../../src/index.js";
 import { valueNoise } from "../../src/core/generation/valueNoise.js";
+import { toPngUrl } from "../../src/inspector/pngUrl.js";
 import { tilingNoise } from "../noiseTexture.js";
 
 const TEXELS = 256;
 
 function imageUrl(colorAt: (u: number, v: number) => number[]): string {
-    const image = new ImageData(TEXELS, TEXELS);
+    const image = new Uint8ClampedArray(4 * TEXELS ** 2);
     for (let at = 0; at < TEXELS ** 2; at++)
-        image.data.set([...colorAt((at % TEXELS) / TEXELS, Math.floor(at / TEXELS) / TEXELS), 255], 4 * at);
-    const canvas = Object.assign(document.createElement("canvas"), { width: TEXELS, height: TEXELS });
-    canvas.getContext("2d")!.putImageData(image, 0, 0);
-    return canvas.toDataURL();
+        image.set([...colorAt((at % TEXELS) / TEXELS, Math.floor(at / TEXELS) / TEXELS), 255], 4 * at);
+    return toPngUrl(new Uint8Array(image.buffer), TEXELS, TEXELS, TEXELS);
 }
 
 /** Thin, wavering beds over a rough face, from about -1 to 1. */

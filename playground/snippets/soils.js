@@ -15,13 +15,13 @@ export async function createScene(engine, canvas) {
     sun.diffuse = new BABYLON.Color3(1.1, 1, 0.85);
     new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up(), scene).diffuse = new BABYLON.Color3(0.4, 0.47, 0.6);
 
-    // Any image's URL will do. This one is painted here, as layers of sandstone.
-    const image = Object.assign(document.createElement("canvas"), { width: 128, height: 128 }).getContext("2d");
-    for (let row = 0; row < 128; row++) {
-        image.fillStyle = `hsl(22 36% ${45 + 5 * Math.sin((row * Math.PI) / 32) + 4 * Math.sin(row * row)}%)`;
-        image.fillRect(0, row, 128, 1);
-    }
-    const soils = [...DEFAULT_SOILS, { name: "sandstone", albedo: image.canvas.toDataURL(), tileSize: 16 }];
+    // Any image's URL will do. This one holds a PNG of 1 x 128 pixels, with layers of sandstone.
+    const albedo =
+        "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAACACAMAAAD9J/PGAAAAOVBMVEV9UzuAVTyEWD6HWkCLXEGOX0OSYUWVY0aZ" +
+        "ZUicaEmgakujbE2mb06qcVCtc1KvdlWxeVmyfFy0fl8i3yLZAAAAgUlEQVR42iWOCRLFIAxC6aLWpfbX+x/2v9BxMiEEJKq6VTTU1HXxfkYvTN" +
+        "cCN03wQ39Br0LfYApv2jGogvrUAdrpG6oCFpNAmzfZnnDENtuR7IyE4CrpkxrkLOcv8GIKvvu2G9Xj/l2W7Ez8l0nJTqu+KLIPNpe5nfp6gz2c" +
+        "fqr+AW7+BHm5sVynAAAAAElFTkSuQmCC";
+    const soils = [...DEFAULT_SOILS, { name: "sandstone", albedo, tileSize: 16 }];
 
     // Later rules lie over earlier ones.
     const rules = [

@@ -1,7 +1,7 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { hsl } from "./pen.js";
 import { heading, randomFrom, type Vertex } from "./shape.js";
 import { card, limb, type Lighting, type Species } from "./tree.js";
-import { stroke } from "./treeAtlas.js";
 
 const FORK = new Vector3(0.15, 2.1, 0.1);
 const CROWN = new Vector3(0, 5.4, 0);
@@ -18,20 +18,11 @@ export const BROADLEAF: Species = {
         for (let twig = 0; twig < 17; twig++) {
             const [angle, reach] = [twig * GOLDEN_ANGLE, 0.37 * Math.sqrt(1 - twig / 17)];
             const tip = [0.5 + reach * Math.cos(angle), 0.5 + reach * Math.sin(angle)];
-            stroke(pen, "#3f3a2a", 0.006, [0.5, 0.35], tip);
+            pen.line([63, 58, 42], 0.006, [0.5, 0.35], tip);
             for (let leaf = 0; leaf < 19; leaf++) {
-                pen.fillStyle = `hsl(${between(74, 98)} ${between(27, 37)}% ${between(22, 38) + 0.5 * leaf}%)`;
-                pen.beginPath();
-                pen.ellipse(
-                    tip[0] + between(-0.09, 0.09),
-                    tip[1] + between(-0.09, 0.09),
-                    0.026,
-                    0.013,
-                    between(0, 3),
-                    0,
-                    2 * Math.PI,
-                );
-                pen.fill();
+                const color = hsl(between(74, 98), between(27, 37), between(22, 38) + 0.5 * leaf);
+                const center = [tip[0] + between(-0.09, 0.09), tip[1] + between(-0.09, 0.09)];
+                pen.ellipse(color, center, [0.026, 0.013], between(0, 3));
             }
         }
     },

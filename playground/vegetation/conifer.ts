@@ -1,7 +1,8 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { hsl } from "./pen.js";
 import { heading, type Vertex } from "./shape.js";
 import { card, limb, type Lighting, type Species } from "./tree.js";
-import { CELLS, stroke } from "./treeAtlas.js";
+import { CELLS } from "./treeAtlas.js";
 
 const HEIGHT = 16;
 const LOWEST_BOUGH = 2.9;
@@ -22,11 +23,11 @@ export const CONIFER: Species = {
                 const share = needle / count;
                 const [x, y] = [0, 1].map((axis) => from[axis] + share * (to[axis] - from[axis]));
                 const angle = along + between(-1.1, 1.1);
-                const color = `hsl(${between(108, 128) - 26 * share} ${between(19, 29)}% ${between(19, 33) + 13 * share}%)`;
-                stroke(pen, color, 0.007, [x, y], [x + 0.032 * Math.cos(angle), y + 0.032 * Math.sin(angle)]);
+                const color = hsl(between(108, 128) - 26 * share, between(19, 29), between(19, 33) + 13 * share);
+                pen.line(color, 0.007, [x, y], [x + 0.032 * Math.cos(angle), y + 0.032 * Math.sin(angle)]);
             }
         };
-        stroke(pen, "#3d3428", 0.016, [0.5, 0.02], [0.5, 0.85]);
+        pen.line([61, 52, 40], 0.016, [0.5, 0.02], [0.5, 0.85]);
         for (let twig = 0; twig < 22; twig++) {
             const y = 0.06 + twig * 0.036;
             const length = 0.44 * Math.min(0.45 + 2.4 * y, 1, 1.65 * (0.93 - y)) * between(0.7, 1);

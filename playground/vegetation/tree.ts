@@ -4,8 +4,9 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import type { Pen } from "./pen.js";
 import { heading, meshOf, randomFrom, type Between, type Vertex } from "./shape.js";
-import { BARK_SPAN, CELLS, TreeAtlas, uvIn, type Cell, type Pen } from "./treeAtlas.js";
+import { BARK_SPAN, CELLS, TreeAtlas, uvIn, type Cell } from "./treeAtlas.js";
 
 export interface Species {
     name: string;

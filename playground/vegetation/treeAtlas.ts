@@ -2,6 +2,7 @@
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { hsl, Pen } from "./pen.js";
 import type { Between, Vertex } from "./shape.js";
 
 const CELL = 256;
@@ -10,37 +11,26 @@ export const CELLS = { spray: [0, 0], bark: [1, 0], side: [0, 1], top: [1, 1] } 
 /** The part of its cell's width that bark takes, so that small mips do not spread it into the foliage. */
 export const BARK_SPAN = [0.35, 0.65] as const;
 
-export type Pen = OffscreenCanvasRenderingContext2D;
 export type Cell = (typeof CELLS)[keyof typeof CELLS];
 
 export function uvIn([column, row]: Cell, u: number, v: number): number[] {
     return [(column + 0.01 + 0.98 * u) / 2, (row + 0.01 + 0.98 * v) / 2];
 }
 
-export function stroke(pen: Pen, color: string, width: number, [x, y]: number[], [toX, toY]: number[]): void {
-    Object.assign(pen, { strokeStyle: color, lineWidth: width, lineCap: "round" }).beginPath();
-    pen.moveTo(x, y);
-    pen.lineTo(toX, toY);
-    pen.stroke();
-}
-
 export class TreeAtlas {
-    private readonly _pixels: Uint8ClampedArray;
+    private readonly _pixels = new Uint8ClampedArray(4 * SIZE * SIZE);
 
     /** `paintSpray` draws in a unit square, with the stalk at (0.5, 0). */
     public constructor(paintSpray: (pen: Pen) => void, between: Between) {
-        const pen = new OffscreenCanvas(SIZE, SIZE).getContext("2d", { willReadFrequently: true })!;
-        pen.scale(CELL, CELL);
-        paintSpray(pen);
-        pen.translate(...CELLS.bark);
-        stroke(pen, "#665a4c", 0.4, [0.5, 0.02], [0.5, 0.98]);
+        const penFor = ([column, row]: Cell): Pen => new Pen(this._pixels, SIZE, [column * CELL, row * CELL], CELL);
+        paintSpray(penFor(CELLS.spray));
+        const pen = penFor(CELLS.bark);
+        pen.line([102, 90, 76], 0.4, [0.5, 0.02], [0.5, 0.98]);
         for (let furrow = 0; furrow < 500; furrow++) {
             const [x, y] = [between(0.3, 0.7), between(0, 1)];
-            const color = `hsl(${between(25, 50)} 14% ${between(20, 48)}%)`;
-            stroke(pen, color, between(0.004, 0.012), [x, y], [x + between(-0.01, 0.01), y + between(0.03, 0.12)]);
+            const color = hsl(between(25, 50), 14, between(20, 48));
+            pen.line(color, between(0.004, 0.012), [x, y], [x + between(-0.01, 0.01), y + between(0.03, 0.12)]);
         }
-        pen.clearRect(-1, 1, 2, 1);
-        this._pixels = pen.getImageData(0, 0, SIZE, SIZE).data;
     }
 
     /** Draws quads into a cell. `project` gives a point's place in the cell, from 0 to 1, and its nearness. */
