@@ -20,7 +20,8 @@ const snippet = (lighting) => `export async function createScene(engine) {
     new BABYLON.ArcRotateCamera("camera", -1.5, 1.2, 40, new BABYLON.Vector3(5000, 0, 0), scene);
     const sun = new BABYLON.DirectionalLight("sun", new BABYLON.Vector3(0.3, -0.9, 0.35), scene);
     const source = new BABYLON_TERRAIN.ProceduralSource({ width: 64, cellSize: 1, height: (x) => 2 * Math.sin(x / 8) });
-    const options = { source, sun, lighting: "${lighting}", shadows: { mapSize: 32 }, soilTextureSize: 32, mipMethod: "computed" };
+    const options = { source, sun, lighting: "${lighting}", shadows: { mapSize: 32, numCascades: 2 }, soilTextureSize: 32 };
+    Object.assign(options, { mipMethod: "computed", cliffProjection: false, anisotropy: 1 });
     const terrain = await BABYLON_TERRAIN.TerrainSystem.CreateAsync("hill", options, scene);
     terrain.position.x = 5000;
     const box = BABYLON.MeshBuilder.CreateBox("box", { size: 6 }, scene);
@@ -179,11 +180,29 @@ test(
 );
 
 test(
-    "the palette's filter finds the blocks, and they leave it with the terrain",
+    "the search and the palette's filter find the blocks, and they leave with the terrain",
     async () => {
-        await start("webgl2");
+        await session.runSnippet(snippet("lambert"), { width: 48, height: 32, renders: false });
         const editor = await edit();
         await editor.entry("SoilBlend").waitFor();
+        const { keyboard, mouse } = editor.popup;
+        const found = editor.popup.locator(".graph-search-box-list-item");
+        const search = async (text) => {
+            await mouse.move(700, 400);
+            await keyboard.press("Space");
+            await editor.popup.getByPlaceholder("Search...").fill(text);
+            return found.allTextContents();
+        };
+        const countOf = (name) =>
+            run((name) => terrain.material.attachedBlocks.filter((b) => b.getClassName() === name).length, name);
+        expect(await search("grain")).toEqual(["TerrainGrain"]);
+        await keyboard.press("Enter");
+        await found.first().waitFor({ state: "detached" });
+        expect(await search("light")).toEqual(expect.arrayContaining(["LightInformation", "TerrainLight"]));
+        await keyboard.press("Enter");
+        await found.first().waitFor({ state: "detached" });
+        expect([await countOf("TerrainGrainBlock"), await countOf("TerrainLightBlock")]).toEqual([2, 1]);
+
         await editor.popup.getByPlaceholder("Filter").fill("atlas");
         expect(await editor.popup.locator(".draggableLine:visible").allTextContents()).toEqual(["AtlasMip", "AtlasWrap"]);
         await run(() => terrain.dispose());

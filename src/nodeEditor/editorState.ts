@@ -1,6 +1,7 @@
 // An adapter: the Node Material Editor has no way to add blocks to it, so these are the internal members that we use instead.
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
+import type { Observable } from "@babylonjs/core/Misc/observable.js";
 
 /** A block's box on the editor's canvas. */
 export interface EditorNode {
@@ -22,7 +23,11 @@ export interface EditorState {
     /** Set once the editor has been drawn. */
     _previewManager?: unknown;
     onGetNodeFromBlock(block: NodeMaterialBlock): EditorNode | undefined;
-    stateManager: { onErrorMessageDialogRequiredObservable: { notifyObservers(message: string): void } };
+    stateManager: {
+        onErrorMessageDialogRequiredObservable: Observable<string>;
+        /** Gives the pointer's place in the window. */
+        onSearchBoxRequiredObservable: Observable<{ x: number; y: number }>;
+    };
 }
 
 /** The editor that was opened last. Its module and its script both put it on the global BABYLON. */

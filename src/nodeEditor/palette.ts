@@ -2,13 +2,14 @@
 import { TerrainError } from "../core/terrainError.js";
 import type { EditorCanvas, EditorState } from "./editorState.js";
 import type { OfferedBlock } from "./offeredBlocks.js";
+import { addToSearch } from "./searchBox.js";
 
 /** The type of what is dragged. The editor ignores a drop that is not of its own type. */
 const DRAG_TYPE = "babylon-terrain-block";
 /** Pixels from a new box's corner to the pointer, as for the editor's own blocks. */
 const GRIP = { x: 100, y: 20 };
 
-/** Puts the blocks at the top of the palette, until `signal` aborts. */
+/** Puts the blocks at the top of the palette, and into the search, until `signal` aborts. */
 export function addToPalette(editor: EditorState, blocks: readonly OfferedBlock[], signal: AbortSignal): void {
     const page = editor.hostElement.ownerDocument;
     const list = page.querySelector("#nmeNodeList .list-container");
@@ -36,15 +37,23 @@ export function addToPalette(editor: EditorState, blocks: readonly OfferedBlock[
     applyFilter();
     filter.addEventListener("input", applyFilter, { signal });
 
+    const addAt = (block: OfferedBlock, x: number, y: number): void => {
+        const { left, top } = diagram.getBoundingClientRect();
+        addBlock(editor, canvas, block, x - left, y - top);
+    };
     const onDrop = (event: DragEvent): void => {
         const dragged = event.dataTransfer?.getData(DRAG_TYPE);
         const block = blocks.find(({ label }) => label === dragged);
         if (!block) return;
         event.preventDefault();
-        const { left, top } = diagram.getBoundingClientRect();
-        addBlock(editor, canvas, block, event.clientX - left, event.clientY - top);
+        addAt(block, event.clientX, event.clientY);
     };
     diagram.addEventListener("drop", onDrop, { signal });
+
+    let searchedAt = { x: 0, y: 0 };
+    const observer = editor.stateManager.onSearchBoxRequiredObservable.add((point) => (searchedAt = point));
+    signal.addEventListener("abort", () => observer.remove(true));
+    addToSearch(page, blocks, (block) => addAt(block, searchedAt.x, searchedAt.y), signal);
 }
 
 function addBlock(editor: EditorState, canvas: EditorCanvas, offered: OfferedBlock, x: number, y: number): void {
