@@ -3,7 +3,7 @@ import { expect, test } from "@jest/globals";
 import { onBothEngines } from "../support/browser.js";
 
 /** In the page. Ground with every texture that it can have, a hut on it, and `addLamp()`, which adds a spot light with a shadow. */
-async function crowdedStage({ units = 16, kind = "heightmap", lampsFirst = 0 } = {}) {
+async function crowdedStage({ units = 16, kind = "heightmap", lampsFirst = 0, mipMethod = "computed" } = {}) {
     const [{ RawCubeTexture }, { SphericalPolynomial }, { SpotLight }, { Texture }] = await Promise.all([
         extras.cube(),
         extras.harmonics(),
@@ -44,7 +44,9 @@ async function crowdedStage({ units = 16, kind = "heightmap", lampsFirst = 0 } =
                   grid(33, 33, () => 0),
                   { width: 64 },
               );
-    const options = { source, sun, shadows: { mapSize: 32 }, lighting: "pbr", soilTextureSize: 32, anisotropy: 1 };
+    // These settings leave every texture in the shader, and make it as short as it can be. Compiling takes most of the time.
+    const quick = { mipMethod, cliffProjection: false, soilTextureSize: 32, anisotropy: 1, pixelError: 16, texelPixels: 16 };
+    const options = { source, sun, shadows: { mapSize: 32, numCascades: 2 }, lighting: "pbr", ...quick };
     const terrain = await T.TerrainSystem.CreateAsync("terrain", options, scene);
     const notices = [];
     terrain.onErrorObservable.add(({ message }) => notices.push(message));
@@ -77,6 +79,7 @@ onBothEngines("past the limit on textures", (session, backend) => {
         async () => {
             const result = await run(async () => {
                 const { terrain, notices, lamps, addLamp, settle } = await crowdedStage();
+                addLamp({ projects: true });
                 const pictures = [await settle()];
                 while (notices.length === 0 && lamps.length < 7) {
                     addLamp({ projects: true });
@@ -116,7 +119,7 @@ onBothEngines("past the limit on textures", (session, backend) => {
         SLOW,
     );
 
-    test.each(["mesh", "heightmap"])(
+    test.each(session.variants(["mesh"], ["heightmap"]))(
         "a %s is drawn under seven lamps with shadows and textures, and the first keeps its shadow longest",
         async (kind) => {
             const { coverage, gain, notices } = await run(async (kind) => {
@@ -134,7 +137,7 @@ onBothEngines("past the limit on textures", (session, backend) => {
         SLOW,
     );
 
-    test(
+    session.testOnce(
         "a terrain that is made among too many lights loads, and tells an observer that is added afterwards",
         async () => {
             const { coverage, notices } = await run(async () => {
@@ -208,11 +211,16 @@ onBothEngines("past the limit on textures", (session, backend) => {
                     return Object.assign(deck, { material, receiveShadows: true });
                 });
                 const ofDecks = () => notices.filter((notice) => notice.includes('deck"'));
-                let picture;
-                while (ofDecks().length === 0 && lamps.length < 7) {
+                const addDeckLamp = () => {
                     addLamp({ projects: true });
                     lamps.at(-1).includedOnlyMeshes = decks;
                     lamps.at(-1).intensity = className === "PBRMaterial" ? 60 : 0.2;
+                };
+                // These fit, so they are not drawn one by one.
+                for (let count = 0; count < (className === "PBRMaterial" ? 3 : 4); count++) addDeckLamp();
+                let picture;
+                while (ofDecks().length === 0 && lamps.length < 7) {
+                    addDeckLamp();
                     picture = await settle();
                 }
                 const colors = decks.map(({ position }) => picture.at(...project(position.asArray())));
@@ -255,6 +263,42 @@ onBothEngines("past the limit on textures", (session, backend) => {
             expect(result.color[2]).toBeGreaterThan(result.color[0]);
             expect(result.notices.join()).toContain('the shadow of the light "lamp f"');
             expect(result.notices.join()).not.toContain("bulbs");
+        },
+        SLOW,
+    );
+
+    test(
+        "the mip lookup, an IES profile and an area light all give way before the soils do",
+        async () => {
+            const result = await run(async () => {
+                const [{ RectAreaLight }, { SpotLight }] = await Promise.all([extras.areaLight(), extras.spot()]);
+                const { terrain, scene, engine, notices, settle, Texture } = await crowdedStage({ mipMethod: "lookup" });
+                engine.getCaps().maxTexturesImageUnits = 8;
+                const white = new Texture(
+                    image(1, 1, () => COLORS.white),
+                    scene,
+                );
+                // Babylon would download these tables.
+                scene._ltcTextures = { LTC1: white, LTC2: white };
+                new RectAreaLight("panel", new B.Vector3(0, 9, 0), 4, 4, scene);
+                const lamp = new SpotLight("lamp", new B.Vector3(0, 14, 0), B.Vector3.Down(), 2.5, 1, scene);
+                Object.assign(lamp, { diffuse: B.Color3.Blue(), intensity: 900, iesProfileTexture: white });
+                const picture = await settle();
+                const { renderPassId } = scene.activeCamera;
+                const definesOf = (mesh) => mesh.subMeshes?.[0]?._getDrawWrapper(renderPassId)?.effect?.defines ?? "";
+                const near = terrain
+                    .getChildMeshes()
+                    .map(definesOf)
+                    .find((text) => text.includes("#define ATLAS\n"));
+                return { coverage: picture.coverage, color: meanOf(groundOf(picture)), notices: notices.join(), near };
+            });
+            expect(result.coverage).toBe(1);
+            expect(result.color[2]).toBeGreaterThan(result.color[0]);
+            for (const label of ['mipMethod "lookup"', 'the texture of the light "lamp"', 'and the light "panel"'])
+                expect(result.notices).toContain(label);
+            expect(result.notices).not.toContain("soils");
+            expect(result.near).toContain("ATLAS_MIP_COMPUTED");
+            expect(result.near).not.toMatch(/ATLAS_MIP_LOOKUP|IESLIGHTTEXTURE|AREALIGHT\d/);
         },
         SLOW,
     );

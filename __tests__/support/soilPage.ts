@@ -15,6 +15,7 @@ export const extras = {
         await import("@babylonjs/core/Lights/Clustered/clusteredLightingSceneComponent.js");
         return import("@babylonjs/core/Lights/Clustered/clusteredLightContainer.js");
     },
+    areaLight: () => import("@babylonjs/core/Lights/rectAreaLight.js"),
     cube: () => import("@babylonjs/core/Materials/Textures/rawCubeTexture.js"),
     harmonics: () => import("@babylonjs/core/Maths/sphericalPolynomial.js"),
     pbr: () => import("@babylonjs/core/Materials/PBR/pbrMaterial.js"),

@@ -53,6 +53,8 @@ export function without(defines: Defines, inputs: readonly DroppableInput[]): De
         for (const name of matching) kept.delete(name);
         if (standIn && matching.length > 0) kept.set(standIn, "");
     }
+    // Area lights share two textures, which Babylon declares under this name, and so go with the last of them.
+    if (![...kept.keys()].some((name) => /^AREALIGHT\d/.test(name))) kept.delete("AREALIGHTUSED");
     return kept;
 }
 

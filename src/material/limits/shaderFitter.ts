@@ -23,6 +23,8 @@ export interface HeldShader {
 
 /** A disposed shader forgets its code, which another material that shared it has yet to count. */
 const counts = new WeakMap<Effect, ShaderCount>();
+/** The defines of a host's material outlive the terrain, and must not keep it. */
+const fitters = new WeakMap<MaterialDefines, WeakRef<ShaderFitter>>();
 
 const describe = ({ resource, wanted, limit }: Excess): string => `${wanted} ${resource} where this device allows ${limit}`;
 
@@ -33,7 +35,6 @@ const describe = ({ resource, wanted, limit }: Excess): string => `${wanted} ${r
 export class ShaderFitter {
     /** For the text of defines that do not fit, the text to use instead. */
     private readonly _replacements = new Map<string, string>();
-    private readonly _attached = new WeakSet<MaterialDefines>();
     private readonly _reported = new Set<string>();
     private readonly _refused = new Set<Effect>();
     private readonly _graph: NodeMaterial | undefined;
@@ -42,6 +43,7 @@ export class ShaderFitter {
         initializeDefines: (): void => {},
         prepareDefines: (defines: MaterialDefines): void => this.attach(defines),
     };
+    private readonly _weakSelf = new WeakRef(this);
     private _buildId: number | undefined;
 
     public constructor(
@@ -53,11 +55,10 @@ export class ShaderFitter {
 
     /** Call with each mesh's defines before a shader is made from them. */
     public attach(defines: MaterialDefines): void {
-        if (this._attached.has(defines)) return;
-        this._attached.add(defines);
-        const print = defines.toString.bind(defines);
+        const isNew = !fitters.has(defines);
+        fitters.set(defines, this._weakSelf);
         // Were it enumerable, Babylon would take it for a define.
-        Object.defineProperty(defines, "toString", { value: () => this._replace(print()), configurable: true });
+        if (isNew) Object.defineProperty(defines, "toString", { value: ShaderFitter._Print, configurable: true });
     }
 
     /** Finds whether a shader fits after all. If it does not, it is replaced by a smaller one, or else refused. */
@@ -92,6 +93,11 @@ export class ShaderFitter {
         for (const effect of this._refused) effect.dispose(true);
         const blocks = this._blocksWithDefines;
         if (blocks?.includes(this._block)) blocks.splice(blocks.indexOf(this._block), 1);
+    }
+
+    private static _Print(this: MaterialDefines): string {
+        const text = (Object.getPrototypeOf(this) as MaterialDefines).toString.call(this);
+        return fitters.get(this)!.deref()?._replace(text) ?? text;
     }
 
     private get _blocksWithDefines(): object[] | undefined {
