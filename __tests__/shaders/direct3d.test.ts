@@ -30,7 +30,8 @@ const compareWithRewrite = (kind, fault = ["^", ""]) =>
                             blocks: [{ soil: "rock" }],
                         }),
                 }[kind]();
-                const terrain = await T.TerrainSystem.CreateAsync("terrain", { source, sun, soilTextureSize: 128 }, scene);
+                const options = { source, sun, shadows: { mapSize: 32 }, soilTextureSize: 128 };
+                const terrain = await T.TerrainSystem.CreateAsync("terrain", options, scene);
                 await terrain.whenSettledAsync();
                 const height = terrain.getHeightAtCoordinates(0, 0) ?? 0;
                 look([0, height + 4, 0], [6, height - 1, 6]);
