@@ -59,5 +59,6 @@ export type {
 } from "./editing/editOptions.js";
 export type { ExportedHeightmap, HeightmapExportOptions } from "./saving/exportHeightmap.js";
 export type { SerializedTerrain } from "./saving/savedTerrain.js";
-export { TerrainSystem, type ParseOptions, type TerrainOptions } from "./terrainSystem.js";
+export type { ParseOptions, TerrainOptions } from "./terrainOptions.js";
+export { TerrainSystem } from "./terrainSystem.js";
 export type { HeightFunction, SampleContext } from "./workers/serveGenerator.js";

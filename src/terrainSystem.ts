@@ -6,8 +6,7 @@ import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { checkOptionNames } from "./core/optionNames.js";
-import { checkSetting, describe, exposeSettings, resolveSettings } from "./core/settings.js";
+import { exposeSettings, resolveSettings } from "./core/settings.js";
 import type { SoilRule } from "./core/soil/rules.js";
 import { TerrainError } from "./core/terrainError.js";
 import type { Region } from "./gameplay/regionMesh.js";
@@ -16,7 +15,7 @@ import type { Lighting } from "./material/terrainGraph.js";
 import { layersOf, setLayers } from "./rendering/layers.js";
 import type { TerrainStats } from "./rendering/terrainRenderer.js";
 import type { ExportedHeightmap, HeightmapExportOptions } from "./saving/exportHeightmap.js";
-import { readSave, type ReadSave, type Supplies } from "./saving/readSave.js";
+import { readSave, type ReadSave } from "./saving/readSave.js";
 import type { SerializedTerrain } from "./saving/savedTerrain.js";
 import { isUsers, registerSceneParser } from "./saving/sceneFiles.js";
 import { TerrainSaver } from "./saving/terrainSaver.js";
@@ -25,43 +24,13 @@ import type { TerrainShadowGenerator } from "./shadows/terrainShadowGenerator.js
 import { snapshotOf } from "./sources/heightmapSnapshot.js";
 import { HeightmapSource } from "./sources/heightmapSource.js";
 import { ProceduralSource } from "./sources/proceduralSource.js";
-import { TerrainSource } from "./sources/terrainSource.js";
-import { takeInputs } from "./terrainInputs.js";
+import type { TerrainSource } from "./sources/terrainSource.js";
 import { superviseLoadingAsync, type LoadingOptions } from "./terrainLoading.js";
 import { TerrainNode } from "./terrainNode.js";
-import type { RuntimeOptions } from "./terrainParts.js";
-import { applyPreset, type TerrainPreset } from "./terrainPresets.js";
+import { checkCreateOptions, checkParseOptions, takeInputs, type ParseOptions, type TerrainOptions } from "./terrainOptions.js";
+import { applyPreset } from "./terrainPresets.js";
 import { TerrainRuntime } from "./terrainRuntime.js";
 import { inspectablesOf, TERRAIN_SETTINGS, type TerrainSettings } from "./terrainSettings.js";
-
-export interface TerrainOptions extends RuntimeOptions, LoadingOptions, Partial<TerrainSettings> {
-    /** Another terrain, whose soils, atlas and rules this one takes. A mesh then blends into that ground where the two meet. */
-    soilsFrom?: TerrainSystem;
-    /** `"low"` gives the settings and `shadows` defaults that suit a phone. Options that you give win over it. */
-    preset?: TerrainPreset;
-}
-
-const OPTION_NAMES = [
-    ..."source soils rules tileMap splat soilsFrom lighting sun shadows preset workersUrl onProgress signal".split(" "),
-    ...Object.keys(TERRAIN_SETTINGS),
-];
-
-export interface ParseOptions extends Supplies, LoadingOptions {}
-
-const PARSE_OPTIONS: (keyof ParseOptions)[] = [
-    "height",
-    "heightModule",
-    "generate",
-    "generateModule",
-    "createWorker",
-    "workersUrl",
-    "sun",
-    "scatterMesh",
-    "soils",
-    "allowGraph",
-    "signal",
-    "onProgress",
-];
 
 // The settings become properties in the constructor.
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type
@@ -135,21 +104,11 @@ export class TerrainSystem extends TerrainNode {
         scene = EngineStore.LastCreatedScene,
     ): Promise<TerrainSystem> {
         checkScene(scene);
-        if (typeof options !== "object" || options === null || "getEngine" in options) {
-            throw new TerrainError("CreateAsync takes a name, an object of options, which may be empty, and a scene.");
-        }
-        if (options instanceof TerrainSource) throw new TerrainError("CreateAsync takes a source among its options: { source }.");
-        checkOptionNames("CreateAsync", options, OPTION_NAMES);
-        const { source, soilsFrom } = options;
-        if (source !== undefined && !(source instanceof TerrainSource)) {
-            throw new TerrainError(`source must be a source, such as new HeightmapSource(url); got ${describe(source)}.`);
-        }
-        if (
-            soilsFrom !== undefined &&
-            !(soilsFrom instanceof TerrainSystem && soilsFrom.getScene() === scene && !soilsFrom.isDisposed())
-        ) {
+        checkCreateOptions(options);
+        const { soilsFrom } = options;
+        const isLender = soilsFrom instanceof TerrainSystem && soilsFrom.getScene() === scene && !soilsFrom.isDisposed();
+        if (soilsFrom !== undefined && !isLender)
             throw new TerrainError("soilsFrom must be a terrain in the same scene that has not been disposed.");
-        }
         return new TerrainSystem(name, applyPreset(options), scene).whenLoadedAsync();
     }
 
@@ -357,11 +316,6 @@ function asMissing(cause: TerrainError): TerrainError {
     return new TerrainError(`${cause.message.replace(/\.$/, "")}. The terrain opened without it, and its saves keep it.`, {
         cause,
     });
-}
-
-function checkParseOptions(options: ParseOptions): void {
-    checkOptionNames("ParseAsync", options, PARSE_OPTIONS);
-    checkSetting("allowGraph", { label: "allowGraph", default: true }, options.allowGraph ?? true);
 }
 
 function checkScene(scene: Scene | null): asserts scene is Scene {
