@@ -6,6 +6,7 @@ import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { checkOptionNames } from "./core/optionNames.js";
 import { exposeSettings, resolveSettings } from "./core/settings.js";
 import type { SoilRule } from "./core/soil/rules.js";
 import { TerrainError } from "./core/terrainError.js";

@@ -135,7 +135,7 @@ test("bad input, and an edit that the source cannot take, are refused with the r
         [() => endless.sculptAsync({ ...disc, mode: "raise", radius: 1e6 }), /at most/],
         [() => endless.flattenPathAsync({ points: [at(0, 0, 0), at(1e9, 0, 0)], width: 4 }), /at most/],
         [() => terrain.flattenPathAsync({ points: [at(-60, 0, 0), at(30, 0, 0), at(60, 1e9, 0)], width: 4 }), /10,000 km/],
-        [() => terrain.stampAsync({ ...disc, heightmap: "hill.png" }), /HeightmapSource/],
+        [() => terrain.stampAsync({ center: disc.center, heightmap: "hill.png" }), /HeightmapSource/],
         [() => terrain.paintAsync({ ...disc, soil: "lava" }), /lava/],
         [() => terrain.paintAsync(disc), /needs a soil/],
     ].filter(Boolean)) {

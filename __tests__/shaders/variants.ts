@@ -84,7 +84,7 @@ async function collectVariants(kind) {
 function definesInSource() {
     const files = readdirSync("src", { recursive: true }).filter((file) => /^(material|shadows|scatter)\b.*\.ts$/.test(file));
     const text = files.map((file) => readFileSync(`src/${file}`, "utf8")).join();
-    const tests = text.matchAll(/(?:#ifdef |#ifndef |defined\(|under\(\s*")((?:ATLAS|TERRAIN)\w*)(?![\w$\{])/g);
+    const tests = text.matchAll(/(?:#ifdef |#ifndef |defined\(|under\(\s*")((?:ATLAS|TERRAIN)\w*)(?![\w${])/g);
     return [...new Set([...tests].map(([, name]) => name))];
 }
 
