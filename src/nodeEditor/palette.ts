@@ -60,10 +60,10 @@ function addBlock(editor: EditorState, canvas: EditorCanvas, offered: OfferedBlo
     const graph = editor.nodeMaterial;
     const block = offered.create();
     const className = block.getClassName();
-    if (block.isUnique && graph.attachedBlocks.some((other) => other.getClassName() === className))
-        return editor.stateManager.onErrorMessageDialogRequiredObservable.notifyObservers(
-            `A graph can have only one ${className}.`,
-        );
+    if (block.isUnique && graph.attachedBlocks.some((other) => other.getClassName() === className)) {
+        editor.stateManager.onErrorMessageDialogRequiredObservable.notifyObservers(`A graph can have only one ${className}.`);
+        return;
+    }
     block.autoConfigure(graph);
     canvas.drop(canvas.props.onEmitNewNode({ data: block }), x, y, GRIP.x, GRIP.y);
 }
