@@ -2,8 +2,10 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { MAX_SOILS } from "../../core/soil/soilPlan.js";
 import { TERRAIN_SETTINGS } from "../../terrainSettings.js";
 import { shadingOf } from "../chunkShading.js";
+import { float } from "../shaderDialect.js";
 import type { ShaderWriter } from "../shaderWriter.js";
 import { SOIL_TABLE_ROWS } from "../soilTable.js";
 import { AtlasMipBlock } from "./atlasMipBlock.js";
@@ -78,7 +80,7 @@ export class SoilBlendBlock extends ShaderBlock {
         const level = shader.output(this.level, "16.0");
         shader.code(`#ifdef ATLAS
         {
-            vec3 soilIds = floor(${valueOf(this.ids)} + 0.5);
+            vec3 soilIds = clamp(floor(${valueOf(this.ids)} + 0.5), vec3(0.0), vec3(${float(MAX_SOILS - 1)}));
             vec3 soilWeights = max(${valueOf(this.weights)} - ${LEAST_WEIGHT}, vec3(0.0));
             // Derivatives are taken before any branch.
             vec3 soilAlongX = dFdx(${place});
