@@ -93,7 +93,7 @@ function readFile(
     for (const part of ["source", "settings", "scatter", "edits"] as const) {
         if (typeof saved[part] !== "object" || saved[part] === null) throw new Error(`it has no ${part}`);
     }
-    dropStrayOptions(saved);
+    dropStrayOptions(saved, file.version);
     checkHandedness(saved, scene);
     const savedUrls = new Map<string, string>();
     const resolve = (url: string): string => {

@@ -16,7 +16,7 @@ export type SavedSource =
           kind: "heightmap";
           input: string | Uint8Array | HeightArray;
           fileName?: string;
-          options: HeightmapOptions & { offsets?: OffsetMap };
+          options: HeightmapOptions & { cellSize?: number; offsets?: OffsetMap };
       }
     | { kind: "procedural" | "voxel"; options: object; hasCode: boolean; generator: number }
     | { kind: "mesh"; meshes: RawMesh[]; options: { tileMap?: string } }
