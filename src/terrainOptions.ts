@@ -51,6 +51,12 @@ export function checkCreateOptions(options: TerrainOptions): void {
         throw new TerrainError(`source must be a source, such as new HeightmapSource(url); got ${describe(source)}.`);
 }
 
+/** Options that are given in the place of `rootUrl` would be ignored, `allowGraph: false` among them. */
+export function readRootUrl(rootUrl: string | URL | null): string {
+    if (typeof rootUrl === "string" || rootUrl instanceof URL || rootUrl === null) return String(rootUrl ?? "");
+    throw new TerrainError(`ParseAsync takes a save, a scene, a rootUrl, which may be "", and then its options.`);
+}
+
 export function checkParseOptions(options: ParseOptions): void {
     checkOptionNames("ParseAsync", options, PARSE_OPTIONS);
     checkSetting("allowGraph", { label: "allowGraph", default: true }, options.allowGraph ?? true);

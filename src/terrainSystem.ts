@@ -28,7 +28,14 @@ import { ProceduralSource } from "./sources/proceduralSource.js";
 import type { TerrainSource } from "./sources/terrainSource.js";
 import { superviseLoadingAsync, type LoadingOptions } from "./terrainLoading.js";
 import { TerrainNode } from "./terrainNode.js";
-import { checkCreateOptions, checkParseOptions, takeInputs, type ParseOptions, type TerrainOptions } from "./terrainOptions.js";
+import {
+    checkCreateOptions,
+    checkParseOptions,
+    readRootUrl,
+    takeInputs,
+    type ParseOptions,
+    type TerrainOptions,
+} from "./terrainOptions.js";
 import { applyPreset } from "./terrainPresets.js";
 import { TerrainRuntime } from "./terrainRuntime.js";
 import { inspectablesOf, TERRAIN_SETTINGS, type TerrainSettings } from "./terrainSettings.js";
@@ -122,7 +129,8 @@ export class TerrainSystem extends TerrainNode {
     ): Promise<TerrainSystem> {
         checkScene(scene);
         checkParseOptions(options);
-        return TerrainSystem._Open(readSave(json, scene, rootUrl, options), scene, options).whenLoadedAsync();
+        const save = readSave(json, scene, readRootUrl(rootUrl), options);
+        return TerrainSystem._Open(save, scene, options).whenLoadedAsync();
     }
 
     static {

@@ -76,3 +76,10 @@ test("an option that is undefined counts as left out, and a source in place of t
     expect((await create({ other: undefined })).isLoaded).toBe(true);
     await expect(TerrainSystem.CreateAsync("terrain", new HeightmapSource(map) as any)).rejects.toThrow("{ source }");
 });
+
+test("options in the place of ParseAsync's rootUrl are refused", async () => {
+    const save = (await create({})).serialize();
+    await expect(TerrainSystem.ParseAsync(save, host.scene, { allowGraph: false } as any)).rejects.toThrow(
+        "and then its options",
+    );
+});
