@@ -43,3 +43,16 @@ test("a stamp with offsets, which it could not show, is refused", async () => {
     const heightmap = new HeightmapSource(level, { offsets: { values: Array(12).fill(1), columns: 2, rows: 2 } });
     await expect(terrain.stampAsync({ heightmap, center: disc.center })).rejects.toThrow("cannot have offsets");
 });
+
+test("a stamp with a cellSize, which would refine nothing, is refused", async () => {
+    const terrain = await host.heightmap(level, {}, PLAIN);
+    const heightmap = new HeightmapSource(level, { cellSize: 0.1 });
+    await expect(terrain.stampAsync({ heightmap, center: disc.center })).rejects.toThrow("cellSize to the terrain's source");
+});
+
+test("paint that would lay nothing, or both lay and erase, is refused", async () => {
+    const terrain = await host.heightmap(level, {}, PLAIN);
+    for (const options of [{ tint: null }, { erase: 0 }, { erase: null }, { soil: "sand", erase: 1 }])
+        await expect(terrain.paintAsync({ ...disc, ...options })).rejects.toThrow("Paint needs a soil");
+    expect(terrain.canUndo).toBe(false);
+});

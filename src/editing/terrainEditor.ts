@@ -107,6 +107,8 @@ export class TerrainEditor {
             throw new TerrainError(`heightmap must be a HeightmapSource; got ${describe(heightmap)}.`);
         if (heightmap.options.offsets !== undefined)
             throw new TerrainError("A stamp changes heights alone, so its heightmap cannot have offsets.");
+        if (heightmap.options.cellSize !== undefined)
+            throw new TerrainError("A stamp is as fine as the terrain's cells: give cellSize to the terrain's source instead.");
         checkChoice("mode", mode, STAMP_MODES);
         checkNumber("rotation", rotation, -1e6, 1e6);
         checkNumber("hardness", hardness, 0, 1);
@@ -154,8 +156,8 @@ export class TerrainEditor {
             );
         const { center, radius, hardness } = discOf(options, 0.5);
         const { soil, tint, erase = false, strength = 1 } = options;
-        if (erase === (soil !== undefined || tint !== undefined))
-            throw new TerrainError("Paint needs a soil, a tint or both; or else erase.");
+        const laysPaint = soil !== undefined || Boolean(tint);
+        if (Boolean(erase) === laysPaint) throw new TerrainError("Paint needs a soil, a tint or both; or else erase.");
         checkNumber("strength", strength, 0, 1);
         const color = tint ? [tint.r, tint.g, tint.b] : [-1, -1, -1];
         if (tint) for (const part of color) checkNumber("Each part of tint", part, 0, 2);
