@@ -24,7 +24,9 @@ test("every tool refuses an option that it does not have, and names the nearest 
         );
     await expect(terrain.flattenPathAsync({ points, width: 3, soil: "sand" })).rejects.toThrow('unknown option "soil"');
     for (const name of ["strength", "height"])
-        await expect(terrain.sculptAsync({ ...disc, mode: "raise", [name]: 1 })).rejects.toThrow(`unknown option "${name}"`);
+        await expect(terrain.sculptAsync({ ...disc, mode: "raise", [name]: 1 })).rejects.toThrow(
+            new RegExp(`unknown option "${name}".*amount`),
+        );
     expect(terrain.canUndo).toBe(false);
 });
 

@@ -1,6 +1,9 @@
 import { describe } from "./settings.js";
 import { TerrainError } from "./terrainError.js";
 
+/** The nearest in spelling may be far from what was meant, so a call with few options lists them all. */
+const MOST_LISTED = 10;
+
 /**
  * Refuses an option that a call does not have, since a misspelt one would otherwise do nothing without a word.
  * `owner` names the call in the message. An option whose value is undefined counts as left out.
@@ -10,8 +13,9 @@ export function checkOptionNames(owner: string, options: unknown, known: readonl
         throw new TerrainError(`${owner} takes an object of options; got ${describe(options)}.`);
     for (const [name, value] of Object.entries(options)) {
         if (value === undefined || known.includes(name)) continue;
-        const nearest = nearestName(name, known);
-        throw new TerrainError(`${owner} has the unknown option ${describe(name)}. The nearest that it has is "${nearest}".`);
+        const nearest = `The nearest that it has is "${nearestName(name, known)}"`;
+        const all = known.length <= MOST_LISTED ? `, of ${known.join(", ")}` : "";
+        throw new TerrainError(`${owner} has the unknown option ${describe(name)}. ${nearest}${all}.`);
     }
 }
 
