@@ -147,3 +147,15 @@ test("an edit too small for the cells is refused, in the world's metres, and cha
     const mesh = await TerrainSystem.CreateAsync("mesh", { source: new MeshSource(roofedGround(host.scene)), ...PLAIN });
     expect(mesh.cellSize).toBeUndefined();
 });
+
+test("an export has the fine samples, with their edits and holes, in every strip that it reads", async () => {
+    const terrain = await open(1);
+    await terrain.sculptAsync({ mode: "raise", center: at(300, 0, 400), radius: 6, amount: 500 });
+    await terrain.sculptAsync({ mode: "hole", center: at(-300, 0, -400), radius: 3 });
+    const { bytes, options } = await terrain.exportHeightmapAsync({ format: "raw" });
+    expect(options).toMatchObject({ columns: 1281, rows: 961, noData: 0 });
+    const copy = await host.heightmap(bytes, options, PLAIN);
+    for (const [x, z] of [[300, 400], ...scattered(200)])
+        expect(copy.getHeightAtCoordinates(x, z)).toBeCloseTo(terrain.getHeightAtCoordinates(x, z), 1);
+    expect(copy.getHeightAtCoordinates(-300, -400)).toBeUndefined();
+});
