@@ -124,12 +124,15 @@ function editedHeight(tile: EditTile, inTile: number, below: number): number {
     return tile.flags[inTile] & EDIT_FLAG.cut ? NaN : uncutHeight(tile, inTile, below);
 }
 
-/** The height of one sample, edited or not. */
+/** The height of one of a tile's samples, edited or not. */
+export function heightInTile(tile: EditTile, inTile: number, below: number): number {
+    return tile.flags[inTile] === 0 ? below : Math.fround(editedHeight(tile, inTile, below));
+}
+
+/** The same for any sample. */
 export function heightOver(edits: HeightEdits, column: number, row: number, below: number): number {
     const tile = edits.get(keyOfSample(column, row));
-    if (!tile) return below;
-    const inTile = (row - tile.row) * EDIT_TILE + column - tile.column;
-    return tile.flags[inTile] === 0 ? below : Math.fround(editedHeight(tile, inTile, below));
+    return tile ? heightInTile(tile, (row - tile.row) * EDIT_TILE + column - tile.column, below) : below;
 }
 
 /** Lays the edits over the source's heights in a window, in place. */

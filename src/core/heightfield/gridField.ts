@@ -3,7 +3,7 @@ import {
     EDIT_TILE,
     editsIn,
     forEachInTiles,
-    heightOver,
+    heightInTile,
     rangeOfTile,
     windowOf,
     type HeightEdits,
@@ -103,9 +103,10 @@ export class GridField implements EditableField {
             const { below } = this._covered.get(key)!;
             const [left, right] = [Math.max(whole.left, range.left), Math.min(whole.right, range.right)];
             const [near, far] = [Math.max(whole.near, range.near), Math.min(whole.far, range.far)];
-            this._rewrite({ left, right, near, far }, (column, row) =>
-                heightOver(this.edits, column, row, below[(row - tile.row) * EDIT_TILE + column - tile.column]),
-            );
+            this._rewrite({ left, right, near, far }, (column, row) => {
+                const inTile = (row - tile.row) * EDIT_TILE + column - tile.column;
+                return heightInTile(tile, inTile, below[inTile]);
+            });
         }
     }
 
