@@ -291,3 +291,20 @@ test("a stroke ends cleanly when the Inspector closes in the middle of it, or it
     brush.dispose();
     expect(host.scene.meshes).toEqual([]);
 });
+
+test("the tools say when a brush is too small for the cells, and clear all edits", async () => {
+    const terrain = await host.heightmap(grid(65, 33, hills), { width: 1920 }, PLAIN);
+    const brush = Object.assign(new Brush(host.scene, () => terrain), { tool: "lower", radius: 6 });
+    const rows = (): any[] => toolRows(terrain, brush, {} as any);
+    const warnings = () => rows().filter(({ label }) => /too small for cells of 30 m.*cellSize/.test(label)).length;
+    expect(warnings()).toBe(1);
+    brush.radius = 30;
+    expect(warnings()).toBe(0);
+
+    const bare = survey(terrain);
+    await terrain.sculptAsync({ mode: "lower", center: at(0, 0, 0), radius: 60 });
+    expect(survey(terrain)).not.toEqual(bare);
+    await paneOf(rows)("Clear all edits").change();
+    expect(survey(terrain)).toEqual(bare);
+    brush.dispose();
+});
