@@ -1,13 +1,11 @@
 import { TerrainError } from "../terrainError.js";
 import type { HeightmapOptions } from "./options.js";
-import type { CellSize, Raster } from "./raster.js";
+import type { CellSize, Ellipsoid, Raster } from "./raster.js";
 
 export const FOOT = 0.3048;
 const UNITS = { metre: 1, foot: FOOT, degree: "degree" } as const;
 
-// The WGS 84 ellipsoid.
-const EQUATOR_RADIUS = 6378137;
-const ECCENTRICITY_SQUARED = 0.00669437999014;
+const WGS_84: Ellipsoid = { radius: 6378137, flattening: 1 / 298.257223563 };
 
 /** Metres from the first column to the last and from the first row to the last. The options outrank the file. */
 export function extentOf({ columns, rows, cell }: Raster, options: HeightmapOptions): { width: number; depth: number } {
@@ -39,9 +37,11 @@ function cellInMetres(cell: CellSize, options: HeightmapOptions): [number, numbe
         throw new TerrainError("The heightmap's cells are in degrees, but it gives no valid latitude. Set latitude or cellUnit.");
     }
     const radians = Math.PI / 180;
-    const squeeze = 1 - ECCENTRICITY_SQUARED * Math.sin(latitude * radians) ** 2;
-    const parallelRadius = (EQUATOR_RADIUS * Math.cos(latitude * radians)) / Math.sqrt(squeeze);
-    const meridianRadius = (EQUATOR_RADIUS * (1 - ECCENTRICITY_SQUARED)) / squeeze ** 1.5;
+    const { radius, flattening } = cell.ellipsoid ?? WGS_84;
+    const eccentricitySquared = flattening * (2 - flattening);
+    const squeeze = 1 - eccentricitySquared * Math.sin(latitude * radians) ** 2;
+    const parallelRadius = (radius * Math.cos(latitude * radians)) / Math.sqrt(squeeze);
+    const meridianRadius = (radius * (1 - eccentricitySquared)) / squeeze ** 1.5;
     return [cell.x * radians * parallelRadius, cell.y * radians * meridianRadius];
 }
 

@@ -14,6 +14,14 @@ export type Meaning =
      */
     | { kind: "float"; origin: "array" | "file" | "survey" };
 
+/** The shape of a planet or a moon. */
+export interface Ellipsoid {
+    /** Metres from the centre to the equator. */
+    radius: number;
+    /** How much shorter the polar radius is, as a share of `radius`; 0 for a sphere. */
+    flattening: number;
+}
+
 /** The spacing of samples, as the file gives it. */
 export interface CellSize {
     x: number;
@@ -22,6 +30,8 @@ export interface CellSize {
     unit?: "degree" | number;
     /** The north coordinate of the map's centre: its latitude, if the unit is degrees. */
     north?: number;
+    /** The body on which degrees are measured. Left out, it is the Earth. */
+    ellipsoid?: Ellipsoid;
 }
 
 /** A decoded heightmap: the values as stored, row by row from the top, and what the file says about them. */
