@@ -10,6 +10,7 @@ import type { PlacementJob } from "../core/scatter/heightfieldJobs.js";
 import { placeOnHeightfield } from "../core/scatter/placeOnHeightfield.js";
 import type { ChunkData } from "../core/tree/chunkData.js";
 import { moved } from "./messages.js";
+import { sendErrorOptions } from "./sendErrorOptions.js";
 
 /** Heights at one of three stages: a PNG file, a user's array, or what another format's decoder made. */
 export type HeightmapContent =
@@ -38,4 +39,5 @@ const api = {
 
 export type HeightmapWorker = typeof api;
 
+sendErrorOptions();
 expose(api);

@@ -73,6 +73,7 @@ export function detectFormat(bytes: Uint8Array, fileName: string, options: Heigh
     throw unreadable(
         fileName,
         `it is not PNG, JPEG, GeoTIFF, EXR or an ASCII grid. If it is headerless, set format to "r8", "r16", "r32" or "hgt"`,
+        ["format"],
     );
 }
 

@@ -47,7 +47,10 @@ export function decodeExr(bytes: Uint8Array, fileName: string, options: Heightma
         }
         const twins = height === red && !options.encoding ? [green, blue].filter((channel) => channel !== undefined) : [];
         const values = readChannel(bytes, layout, height, twins);
-        if (!values) throw unreadable(fileName, `it is a colour image. Set encoding to "red" to take heights from that channel`);
+        if (!values)
+            throw unreadable(fileName, `it is a colour image. Set encoding to "red" to take heights from that channel`, [
+                "encoding",
+            ]);
         return { values, columns, rows, meaning: { kind: "float", origin: "file" } };
     } catch (error) {
         throw damaged(fileName, "EXR", error);

@@ -14,7 +14,9 @@ export function extentOf({ columns, rows, cell }: Raster, options: HeightmapOpti
     const [cellX, cellY] = cell ? cellInMetres(cell, options) : [1, 1];
     const [ownWidth, ownDepth] = [cellX * (columns - 1), cellY * (rows - 1)];
     if (!(ownWidth > 0 && ownDepth > 0 && ownWidth * ownDepth < Infinity)) {
-        throw new TerrainError(`The heightmap's cell size (${cell?.x} × ${cell?.y}) is unusable. Set width and depth.`);
+        throw new TerrainError(`The heightmap's cell size (${cell?.x} × ${cell?.y}) is unusable. Set width and depth.`, {
+            options: ["width", "depth"],
+        });
     }
     if (width !== undefined) return { width, depth: (width * ownDepth) / ownWidth };
     if (depth !== undefined) return { width: (depth * ownWidth) / ownDepth, depth };
@@ -28,13 +30,17 @@ function cellInMetres(cell: CellSize, options: HeightmapOptions): [number, numbe
         if (options.width !== undefined || options.depth !== undefined) return [cell.x, cell.y];
         throw new TerrainError(
             `The heightmap's cell size of ${cell.x} could be degrees or metres. Set cellUnit to "degree" or "metre", or set width.`,
+            { options: ["cellUnit"] },
         );
     }
     if (unit !== "degree") return [cell.x * unit, cell.y * unit];
 
     const latitude = options.latitude ?? cell.north ?? NaN;
     if (!(Math.abs(latitude) < 90)) {
-        throw new TerrainError("The heightmap's cells are in degrees, but it gives no valid latitude. Set latitude or cellUnit.");
+        throw new TerrainError(
+            "The heightmap's cells are in degrees, but it gives no valid latitude. Set latitude or cellUnit.",
+            { options: ["latitude", "cellUnit"] },
+        );
     }
     const radians = Math.PI / 180;
     const { radius, flattening } = cell.ellipsoid ?? WGS_84;

@@ -43,7 +43,9 @@ export async function decodeGeoTiff(bytes: Uint8Array, fileName: string, options
 
         const photometric = image.fileDirectory.getValue("PhotometricInterpretation");
         if (photometric === PALETTE && !options.encoding) {
-            throw unreadable(fileName, `it has a colour palette. Set encoding to "red" to take its indices as heights`);
+            throw unreadable(fileName, `it has a colour palette. Set encoding to "red" to take its indices as heights`, [
+                "encoding",
+            ]);
         }
         const isInteger = image.getSampleFormat() === UNSIGNED && image.getBitsPerSample() <= 16;
         const isPacked = options.encoding !== undefined && options.encoding !== "red";

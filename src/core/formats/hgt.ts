@@ -12,6 +12,7 @@ export function decodeHgt(bytes: Uint8Array, fileName: string, options: Heightma
         throw unreadable(
             fileName,
             "an HGT tile's size depends on its latitude, which only a file name such as N44W072.hgt gives. Set latitude, or width and depth",
+            ["latitude"],
         );
     }
     return {

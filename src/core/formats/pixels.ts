@@ -15,7 +15,7 @@ export function rasterFromPixels(pixels: Pixels, fileName: string, { encoding }:
     const { data, columns, rows, channels, fullScale } = pixels;
     if (encoding === "terrain-rgb" || encoding === "terrarium") return unpackRgb(pixels, fileName, encoding);
     if (!encoding && !isGrey(pixels, 0)) {
-        throw unreadable(fileName, `it is a colour image. Set encoding to "terrain-rgb", "terrarium" or "red"`);
+        throw unreadable(fileName, `it is a colour image. Set encoding to "terrain-rgb", "terrarium" or "red"`, ["encoding"]);
     }
     let values = data;
     if (channels > 1) {
@@ -41,6 +41,7 @@ function unpackRgb(pixels: Pixels, fileName: string, encoding: "terrain-rgb" | "
         throw unreadable(
             fileName,
             `encoding "${encoding}" needs 8-bit colour, which this is not. Leave encoding out, or use "red"`,
+            ["encoding"],
         );
     }
     const [step, floor] = encoding === "terrain-rgb" ? [0.1, -10000] : [1 / 256, -32768];

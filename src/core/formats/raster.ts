@@ -1,4 +1,5 @@
 import { TerrainError } from "../terrainError.js";
+import type { HeightmapOptions } from "./options.js";
 
 export type Samples = Uint8Array | Int8Array | Uint16Array | Int16Array | Uint32Array | Int32Array | Float32Array | Float64Array;
 
@@ -86,9 +87,9 @@ function nameOf(fileName: string): string {
     return fileName ? `"${fileName}"` : "the heightmap";
 }
 
-/** The error for a file that cannot be read, with `reason` completing the sentence. */
-export function unreadable(fileName: string, reason: string): TerrainError {
-    return new TerrainError(`Cannot read ${nameOf(fileName)}: ${reason}.`);
+/** The error for a file that cannot be read, with `reason` completing the sentence. `options` are those that would settle it. */
+export function unreadable(fileName: string, reason: string, options?: (keyof HeightmapOptions)[]): TerrainError {
+    return new TerrainError(`Cannot read ${nameOf(fileName)}: ${reason}.`, { options });
 }
 
 /** The error for whatever a decoding library threw. Ours pass through. */

@@ -12,7 +12,7 @@ export function decodeRaw(bytes: Uint8Array, fileName: string, options: Heightma
     const size = headerlessSize(bytes, fileName, format, options);
     if (format === "r8") return { ...size, values: bytes, meaning: { kind: "levels", fullScale: 255 } };
     if (format === "r32" && !options.byteOrder && isPlainlyBigEndian(bytes)) {
-        throw unreadable(fileName, `its floats make sense only as big-endian. Set byteOrder to "big"`);
+        throw unreadable(fileName, `its floats make sense only as big-endian. Set byteOrder to "big"`, ["byteOrder"]);
     }
     const buffer = copySamples(bytes, SAMPLE_BYTES[format], options.byteOrder?.startsWith("big") ?? false);
     return format === "r32"
@@ -42,6 +42,7 @@ export function headerlessSize(
             fileName,
             `its ${bytes.length} bytes are not ${shape} "${format}" samples. Unless it is truncated, set columns and rows ` +
                 `to its size${other ? `, or set format to "${other}", which fits` : ""}`,
+            other ? ["columns", "rows", "format"] : ["columns", "rows"],
         );
     }
     checkGridSize(size.columns, size.rows);

@@ -33,6 +33,7 @@ export function toHeightGrid(raster: Raster, options: HeightmapOptions): HeightG
     if (!Number.isFinite(Math.fround(LARGEST_HEIGHT * Math.abs(scale) + Math.abs(offset)))) {
         throw new TerrainError(
             `Heights overflow when scaled by ${scale} and offset by ${offset}. Check minHeight and maxHeight.`,
+            { options: ["minHeight", "maxHeight"] },
         );
     }
     if (scale !== 1 || offset !== 0) rescale(heights, scale, offset);
@@ -52,12 +53,15 @@ function mappingOf(meaning: Meaning, values: Float32Array, longerSide: number, o
     if (meaning.origin === "survey" && !isNormalised(values)) return { scale: 1, offset: 0 };
     if (maxHeight !== undefined) return { scale: maxHeight - minHeight, offset: minHeight };
     if (options.minHeight !== undefined) {
-        throw new TerrainError("Float heights take minHeight only with maxHeight. Set both to map 0..1, or neither for metres.");
+        throw new TerrainError("Float heights take minHeight only with maxHeight. Set both to map 0..1, or neither for metres.", {
+            options: ["minHeight", "maxHeight"],
+        });
     }
     if (meaning.origin !== "array" && isNormalised(values)) {
         throw new TerrainError(
             "The heightmap's values all lie in about 0..1, so it would be nearly flat. Set minHeight and maxHeight " +
                 "to the height range that they stand for (0 and 1 if they really are metres).",
+            { options: ["minHeight", "maxHeight"] },
         );
     }
     return { scale: 1, offset: 0 };
