@@ -3,7 +3,7 @@ import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateGround } from "@babylonjs/core/Meshes/Builders/groundBuilder.js";
 import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
-import { falloff } from "../src/core/edit/brushes.js";
+import { falloff } from "../src/core/edit/falloff.js";
 import { HeightmapSource, TerrainSystem } from "../src/index.js";
 import { heightNear, loadMapAsync, type MapName } from "./maps.js";
 import { median, pause, PIXEL_ERROR, Stage, type StageOptions } from "./stage.js";

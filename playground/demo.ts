@@ -2,7 +2,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import { checkNumber } from "../src/core/settings.js";
 import { TerrainSystem, VoxelSource } from "../src/index.js";
-import { DEBUG_VIEWS, TERRAIN_SETTINGS } from "../src/terrainSettings.js";
+import { DEBUG_VIEWS, TERRAIN_SETTINGS } from "../src/core/terrainSettings.js";
 import { addBalloons } from "./balloons.js";
 import { startBuilding } from "./building.js";
 import { createEngineAsync, type Backend } from "./createEngine.js";

@@ -1,7 +1,7 @@
 // The page's address holds what has been changed, so that it can be shared. Each value is JSON, checked by the setter it goes to.
 import { checkNumber, type Setting } from "../src/core/settings.js";
 import type { TerrainSystem } from "../src/index.js";
-import { SHADOW_SETTINGS, TERRAIN_SETTINGS } from "../src/terrainSettings.js";
+import { SHADOW_SETTINGS, TERRAIN_SETTINGS } from "../src/core/terrainSettings.js";
 
 /** Stands for an open end of a rule's range, which JSON cannot write. */
 const FAR = 1e9;

@@ -20,7 +20,7 @@ await build({
     allowOverwrite: true,
 });
 
-const embedded = readdirSync("dist/workers/embedded").filter((file) => file.endsWith(".js"));
+const embedded = readdirSync("dist/workers/embedded").filter((file) => file.endsWith(".js") && file !== "index.js");
 const command = await bundleCommand("dist/cli.js", embedded);
 const script = await bundleScript("dist/babylon.terrain.js");
 
@@ -31,7 +31,7 @@ for (const file of embedded.filter((file) => file !== "stamp.js"))
     writeFileSync(`dist/worker-files/${file.replace(".js", `.${stamp}.js`)}`, await textOf(file));
 
 const workers = await build({
-    entryPoints: ["src/workers/*.worker.ts"],
+    entryPoints: ["src/**/*.worker.ts"],
     bundle: true,
     loader: { ".wasm": "binary" },
     outdir: "dist",

@@ -5,7 +5,8 @@ export type { SoilRule } from "./core/soil/rules.js";
 export { TerrainError } from "./core/terrainError.js";
 export type { FocusTarget, TerrainFocus } from "./gameplay/foci.js";
 export { TerrainPickingInfo } from "./gameplay/groundProxy.js";
-export type { TerrainPhysics } from "./gameplay/physics/terrainPhysics.js";
+export type { PhysicsSettings } from "./plugins/physics/settings.js";
+export type { TerrainPhysics } from "./plugins/physics/terrainPhysics.js";
 export type { Region } from "./gameplay/regionMesh.js";
 export { TerrainHit } from "./gameplay/terrainHit.js";
 export { AtlasMipBlock } from "./material/blocks/atlasMipBlock.js";
@@ -22,7 +23,7 @@ export { SoilAtlas } from "./material/soilAtlas.js";
 export type { SplatMaps } from "./material/soilMaps.js";
 export { DEFAULT_SOILS, type Soil } from "./material/soils.js";
 export type { TerrainStats } from "./rendering/terrainRenderer.js";
-export type { ScatteredObject, ScatterLayer, ScatterMesh, ScatterOptions, ScatterStats } from "./scatter/scatter.js";
+export type { ScatteredObject, ScatterLayer, ScatterMesh, ScatterOptions, ScatterStats } from "./plugins/scatter/scatter.js";
 export { TerrainShadowGenerator } from "./shadows/terrainShadowGenerator.js";
 export { HeightmapSource, type HeightmapSourceOptions } from "./sources/heightmapSource.js";
 export type { MeshPaintOptions } from "./sources/meshGrounds.js";
@@ -42,13 +43,12 @@ export type {
     AtlasSettings,
     DebugView,
     MipMethod,
-    PhysicsSettings,
     ShadowOptions,
     ShadowSettings,
     TerrainSettings,
-} from "./terrainSettings.js";
-export type { TerrainPreset } from "./terrainPresets.js";
-export type { SculptMode } from "./core/edit/brushes.js";
+} from "./core/terrainSettings.js";
+export type { TerrainPreset } from "./terrain/terrainPresets.js";
+export type { SculptMode } from "./plugins/editing/brushes.js";
 export type {
     BrushOptions,
     ErodeOptions,
@@ -56,9 +56,9 @@ export type {
     PathOptions,
     SculptOptions,
     StampOptions,
-} from "./editing/editOptions.js";
-export type { ExportedHeightmap, HeightmapExportOptions } from "./saving/exportHeightmap.js";
-export type { SerializedTerrain } from "./saving/savedTerrain.js";
-export type { ParseOptions, TerrainOptions } from "./terrainOptions.js";
-export { TerrainSystem } from "./terrainSystem.js";
+} from "./plugins/editing/editOptions.js";
+export type { ExportedHeightmap, HeightmapExportOptions } from "./plugins/saving/exportHeightmap.js";
+export type { SerializedTerrain } from "./plugins/saving/savedTerrain.js";
+export type { ParseOptions, TerrainOptions } from "./terrain/terrainOptions.js";
+export { TerrainSystem } from "./terrain/terrainSystem.js";
 export type { HeightFunction, SampleContext } from "./workers/serveGenerator.js";

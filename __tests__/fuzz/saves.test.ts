@@ -1,10 +1,10 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { readFileSync } from "node:fs";
-import { packArray } from "../../src/core/formats/saved/packedArrays.js";
-import { fromPlainJson } from "../../src/core/formats/saved/plainJson.js";
+import { packArray } from "../../src/plugins/saving/format/packedArrays.js";
+import { fromPlainJson } from "../../src/plugins/saving/format/plainJson.js";
 import { TerrainSystem } from "../../src/index.js";
-import { readSave } from "../../src/saving/readSave.js";
+import { readSave } from "../../src/plugins/saving/readSave.js";
 import { useNullScene } from "../support/nullScene.js";
 import { flat } from "../voxel/support.js";
 import { changed, damagedBytes, jsonChanges, outcomeOf, runs } from "./support.js";

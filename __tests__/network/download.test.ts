@@ -3,7 +3,7 @@ import { encode } from "fast-png";
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 import { HeightmapSource, TerrainError } from "../../src/index.js";
-import { downloadAsync } from "../../src/sources/download.js";
+import { downloadAsync } from "../../src/network/download.js";
 import { at, PLAIN } from "../editing/support.js";
 import { pause, useNullScene } from "../support/nullScene.js";
 import { FAULTS, until, useServer } from "../tiles/support.js";

@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { encode } from "fast-png";
-import { LazyArray } from "../../src/core/formats/saved/lazyArray.js";
+import { LazyArray } from "../../src/plugins/saving/format/lazyArray.js";
 import { HeightmapSource, MeshSource, TerrainSystem } from "../../src/index.js";
 import { at, hills, PLAIN, survey } from "../editing/support.js";
 import { crate } from "../scatter/support.js";

@@ -1,13 +1,13 @@
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { expect, test } from "@jest/globals";
-import { CascadeCuller } from "../../src/core/scatter/culling.js";
-import { InstanceSlots } from "../../src/core/scatter/instanceSlots.js";
+import { CascadeCuller } from "../../src/plugins/scatter/streaming/culling.js";
+import { InstanceSlots } from "../../src/plugins/scatter/streaming/instanceSlots.js";
 import { joinRecords } from "../../src/core/scatter/placement.js";
 import { placeObjects } from "../../src/core/scatter/placeObjects.js";
-import { TileSet } from "../../src/core/scatter/tileSet.js";
-import { Viewers } from "../../src/core/scatter/viewers.js";
+import { TileSet } from "../../src/plugins/scatter/streaming/tileSet.js";
+import { Viewers } from "../../src/plugins/scatter/streaming/viewers.js";
 import { Frustum } from "../../src/core/tree/frustum.js";
-import { planLayer } from "../../src/scatter/scatterOptions.js";
+import { planLayer } from "../../src/plugins/scatter/scatterOptions.js";
 
 const RADIUS = 1.5;
 const HILLS = {

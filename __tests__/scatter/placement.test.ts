@@ -5,7 +5,7 @@ import { forEachCandidate } from "../../src/core/scatter/candidates.js";
 import { placeOnHeightfield } from "../../src/core/scatter/placeOnHeightfield.js";
 import { endlessLattice } from "../../src/core/heightfield/lattice.js";
 import { TerrainError } from "../../src/index.js";
-import { planLayer } from "../../src/scatter/scatterOptions.js";
+import { planLayer } from "../../src/plugins/scatter/scatterOptions.js";
 import { useNullScene } from "../support/nullScene.js";
 import { grid, rough } from "../support/terrains.js";
 import { crate, findAt, ORIGIN } from "./support.js";

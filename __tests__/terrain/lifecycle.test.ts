@@ -8,7 +8,7 @@ import { encode } from "fast-png";
 import { readFileSync } from "node:fs";
 import { serveFolders } from "../../scripts/pages.js";
 import { TerrainError, TerrainSystem } from "../../src/index.js";
-import { TERRAIN_SETTINGS } from "../../src/terrainSettings.js";
+import { TERRAIN_SETTINGS } from "../../src/core/terrainSettings.js";
 import { census, countThreads, flushDisposals, pause, useNullScene } from "../support/nullScene.js";
 import { grid, hash, rough } from "../support/terrains.js";
 

@@ -1,6 +1,6 @@
 // The suite `frame`, for anyone to run on their own GPU.
 import { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
-import { VERSION } from "../../src/version.js";
+import { VERSION } from "../../src/core/version.js";
 import { race } from "../frameCases.js";
 import { ENGINES, frameSuite } from "../frameSuite.js";
 import { createRidgedMap } from "../maps.js";

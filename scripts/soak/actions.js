@@ -3,7 +3,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import { PhysicsAggregate } from "@babylonjs/core/Physics/v2/physicsAggregate.js";
 import { DEFAULT_SOILS, HeightmapSource, TerrainSystem } from "../../src/index.js";
-import { DEBUG_VIEWS, MIP_METHODS } from "../../src/terrainSettings.js";
+import { DEBUG_VIEWS, MIP_METHODS } from "../../src/core/terrainSettings.js";
 import { hillsOf } from "./sources.js";
 
 /** Edits stay within this many metres of the origin, so that what stores them is bounded. */

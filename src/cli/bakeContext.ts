@@ -1,7 +1,7 @@
 import type { Remote } from "comlink";
 import type { TilesetInfo } from "../core/formats/tiles/tileset.js";
 import type { MeshNode } from "../core/mesh/meshData.js";
-import type { BakeWorker } from "../workers/bake.worker.js";
+import type { BakeWorker } from "./bake.worker.js";
 import script from "../workers/embedded/bake.js";
 import { startNodeThread } from "../workers/nodeThread.js";
 import { WorkerPool } from "../workers/workerPool.js";

@@ -7,9 +7,9 @@ import { readPoint } from "../core/readPoint.js";
 import { checkPositive } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { Point } from "../core/tree/view.js";
-import type { TerrainSpace } from "../rendering/terrainSpace.js";
-import { currentWorldMatrix } from "../rendering/worldMatrix.js";
-import { bodyOf } from "./physics/havokWorlds.js";
+import type { TerrainSpace } from "../scene/terrainSpace.js";
+import { currentWorldMatrix } from "../scene/worldMatrix.js";
+import { bodyOf } from "../plugins/physics/havokWorlds.js";
 
 export type FocusTarget = Node | Point | PhysicsCharacterController;
 

@@ -1,6 +1,6 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { GroundBelow } from "../core/mesh/contact.js";
-import type { TerrainSpace } from "../rendering/terrainSpace.js";
+import type { TerrainSpace } from "../scene/terrainSpace.js";
 import type { GroundQueries } from "./groundQueries.js";
 
 /** One terrain's surface, as seen from the space of another that stands on it. */

@@ -5,7 +5,7 @@ import { readPoint } from "../core/readPoint.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { Point } from "../core/tree/view.js";
-import type { TerrainSpace } from "../rendering/terrainSpace.js";
+import type { TerrainSpace } from "../scene/terrainSpace.js";
 import { TerrainHit, type SoilLookup } from "./terrainHit.js";
 
 /** Questions about the exact surface, in world coordinates. */

@@ -8,7 +8,7 @@ import { gather, renumber } from "../core/mesh/gather.js";
 import { checkOptionNames } from "../core/optionNames.js";
 import { TerrainError } from "../core/terrainError.js";
 import { Box } from "../core/tree/box.js";
-import type { TerrainSpace } from "../rendering/terrainSpace.js";
+import type { TerrainSpace } from "../scene/terrainSpace.js";
 
 /** As many as 2048² cells of a heightmap have. */
 const MAX_TRIANGLES = 2 * 2048 * 2048;

@@ -4,12 +4,12 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { LinesMesh } from "@babylonjs/core/Meshes/linesMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { SCULPT_MODES, type SculptMode } from "../core/edit/brushes.js";
+import { SCULPT_MODES, type SculptMode } from "../plugins/editing/brushes.js";
 import type { Point } from "../core/tree/view.js";
 import type { TerrainHit } from "../gameplay/terrainHit.js";
-import { layersOf } from "../rendering/layers.js";
-import { Subscriptions } from "../rendering/subscriptions.js";
-import type { TerrainSystem } from "../terrainSystem.js";
+import { layersOf } from "../scene/layers.js";
+import { Subscriptions } from "../babylon/subscriptions.js";
+import type { TerrainSystem } from "../terrain/terrainSystem.js";
 import { createHelperLines } from "./helperLines.js";
 import { viewerOf } from "./viewer.js";
 

@@ -2,8 +2,8 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { LinesMesh } from "@babylonjs/core/Meshes/linesMesh.js";
 import type { Extent } from "../core/tree/box.js";
-import { followLayers } from "../rendering/layers.js";
-import type { TerrainSystem } from "../terrainSystem.js";
+import { followLayers } from "../scene/layers.js";
+import type { TerrainSystem } from "../terrain/terrainSystem.js";
 import { createHelperLines } from "./helperLines.js";
 import type { Row } from "./rows.js";
 

@@ -1,5 +1,5 @@
 import { AXES, type Range, type SoilRule } from "../core/soil/rules.js";
-import type { TerrainSystem } from "../terrainSystem.js";
+import type { TerrainSystem } from "../terrain/terrainSystem.js";
 import { button, type Row } from "./rows.js";
 
 const NONE = "…";

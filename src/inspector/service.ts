@@ -1,5 +1,5 @@
 import type { IDisposable, Scene } from "@babylonjs/core/scene.js";
-import { TerrainSystem } from "../terrainSystem.js";
+import { TerrainSystem } from "../terrain/terrainSystem.js";
 import { Brush } from "./brush.js";
 import type { Kit, PropertiesService, ServiceDefinition, ShellService, StatsService } from "./kit.js";
 import { RowPainter, type Row } from "./rows.js";

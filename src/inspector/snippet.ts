@@ -4,8 +4,8 @@ import type { Light } from "@babylonjs/core/Lights/light.js";
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { TerrainError } from "../core/terrainError.js";
 import { absoluteUrl, expressionOf } from "../sources/userThreads.js";
-import type { TerrainSystem } from "../terrainSystem.js";
-import { VERSION } from "../version.js";
+import type { TerrainSystem } from "../terrain/terrainSystem.js";
+import { VERSION } from "../core/version.js";
 import { viewerOf } from "./viewer.js";
 
 const SCRIPT_URL = `https://cdn.jsdelivr.net/npm/babylon-terrain-system@${VERSION}/dist/babylon.terrain.js`;

@@ -1,7 +1,7 @@
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Node } from "@babylonjs/core/node.js";
-import type { ScatterLayer } from "../scatter/scatterLayer.js";
-import type { TerrainSystem } from "../terrainSystem.js";
+import type { ScatterLayer } from "../plugins/scatter/scatterLayer.js";
+import type { TerrainSystem } from "../terrain/terrainSystem.js";
 import { DebugAids } from "./debugAids.js";
 
 /** Stands for a soil or a scatter layer under its terrain in the Scene Explorer. */

@@ -1,9 +1,9 @@
 import { Tools } from "@babylonjs/core/Misc/tools.js";
-import { SCULPT_MODES, type SculptMode } from "../core/edit/brushes.js";
+import { SCULPT_MODES, type SculptMode } from "../plugins/editing/brushes.js";
 import { DEFAULT_BLOCKS } from "../core/voxel/blockTypes.js";
 import type { Region } from "../gameplay/regionMesh.js";
 import { VoxelSource } from "../sources/voxelSource.js";
-import type { TerrainSystem } from "../terrainSystem.js";
+import type { TerrainSystem } from "../terrain/terrainSystem.js";
 import { MAX_BLOCK_RADIUS, toolsFor, type Brush } from "./brush.js";
 import type { Kit } from "./kit.js";
 import { button, type Row } from "./rows.js";

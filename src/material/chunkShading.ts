@@ -4,10 +4,10 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Area } from "../core/soil/soilPlan.js";
 import type { TerrainError } from "../core/terrainError.js";
 import type { ChunkData, Page, SoilLayer, SurfaceLayer, VertexLayout } from "../core/tree/chunkData.js";
-import type { TerrainSpace } from "../rendering/terrainSpace.js";
+import type { TerrainSpace } from "../scene/terrainSpace.js";
 import type { BakedShadow } from "../shadows/bakedShadow.js";
 import type { TerrainShadowGenerator } from "../shadows/terrainShadowGenerator.js";
-import type { TerrainSettings } from "../terrainSettings.js";
+import type { TerrainSettings } from "../core/terrainSettings.js";
 import type { SoilAtlas } from "./soilAtlas.js";
 
 export interface PageOnGpu<Layer extends string> {

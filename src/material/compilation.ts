@@ -5,7 +5,7 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import { drawingTasksOf, heightOf, listsTerrain, type DrawingTask } from "../rendering/frameGraphs.js";
+import { drawingTasksOf, heightOf, listsTerrain, type DrawingTask } from "../babylon/frameGraphs.js";
 
 const NUDGE_MS = 50;
 

@@ -5,7 +5,7 @@ import { indexOfSoil } from "../core/soil/rules.js";
 import type { RgbaImage } from "../core/soil/soilImages.js";
 import type { Area, SoilMap } from "../core/soil/soilPlan.js";
 import { TerrainError } from "../core/terrainError.js";
-import { loadImageFileAsync } from "../sources/loadBytes.js";
+import { loadImageFileAsync } from "../network/loadBytes.js";
 import type { SoilWorker } from "../workers/soil.worker.js";
 import { openPoolAsync, type PoolOwner } from "../workers/workerPool.js";
 

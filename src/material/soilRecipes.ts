@@ -2,7 +2,7 @@
 import { describe } from "../core/settings.js";
 import type { RgbaImage } from "../core/soil/soilImages.js";
 import { TerrainError } from "../core/terrainError.js";
-import { loadImageFileAsync } from "../sources/loadBytes.js";
+import { loadImageFileAsync } from "../network/loadBytes.js";
 import type { ImageFile, SoilRecipe, SoilWorker } from "../workers/soil.worker.js";
 import { IS_NODE } from "../workers/threads.js";
 import type { WorkerPool } from "../workers/workerPool.js";

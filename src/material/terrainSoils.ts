@@ -7,8 +7,7 @@ import { defaultRulesFor } from "../core/soil/defaultRules.js";
 import { checkRules, type SoilRule } from "../core/soil/rules.js";
 import type { SoilLook, SoilMap } from "../core/soil/soilPlan.js";
 import { TerrainError } from "../core/terrainError.js";
-import type { RuntimeHost } from "../terrainParts.js";
-import type { TerrainSettings } from "../terrainSettings.js";
+import type { TerrainSettings } from "../core/terrainSettings.js";
 import type { WorkerOptions } from "../workers/workerScripts.js";
 import { SoilAtlas } from "./soilAtlas.js";
 import { layMapOver, loadSoilMapsAsync, type SoilMapOptions } from "./soilMaps.js";
@@ -63,7 +62,7 @@ export class TerrainSoils {
     /** Resolves when the ground knows all that it needs to bake pages. Built-in soils have known colours, so they need not be painted yet. */
     public async loadAsync(
         opening: Promise<Ground>,
-        host: Pick<RuntimeHost, "lifetime" | "hasDefaultRules" | "onMissing">,
+        host: { lifetime: AbortSignal; hasDefaultRules?: boolean; onMissing?(error: TerrainError): void },
     ): Promise<void> {
         const { lifetime, hasDefaultRules, onMissing } = host;
         const lender = this._lender;

@@ -8,7 +8,7 @@ import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMater
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { TerrainError } from "../core/terrainError.js";
-import { Subscriptions } from "../rendering/subscriptions.js";
+import { Subscriptions } from "../babylon/subscriptions.js";
 import type { Port, PortType } from "./blocks/ports.js";
 
 /** Connects each port to the block's input of the same name. */

@@ -1,6 +1,6 @@
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { TerrainShading } from "../material/chunkShading.js";
-import { Subscriptions } from "../rendering/subscriptions.js";
+import { Subscriptions } from "../babylon/subscriptions.js";
 import { offeredBlocks } from "./offeredBlocks.js";
 import type { EditorState } from "./editorState.js";
 import { addToPalette } from "./palette.js";

@@ -9,7 +9,7 @@ import { TerrainLightBlock } from "../material/blocks/terrainLightBlock.js";
 import { TerrainPbrBlock } from "../material/blocks/terrainPbrBlock.js";
 import { TerrainShadowBlock } from "../material/blocks/terrainShadowBlock.js";
 import { TerrainSurfaceBlock } from "../material/blocks/terrainSurfaceBlock.js";
-import type { TerrainSettings } from "../terrainSettings.js";
+import type { TerrainSettings } from "../core/terrainSettings.js";
 
 /** An entry of the editor's palette. */
 export interface OfferedBlock {

@@ -5,9 +5,9 @@ import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Frustum } from "../core/tree/frustum.js";
 import { View } from "../core/tree/view.js";
-import { drawingTasksOf, heightOf } from "./frameGraphs.js";
-import { seesTerrain } from "./layers.js";
-import type { TerrainSpace } from "./terrainSpace.js";
+import { drawingTasksOf, heightOf } from "../babylon/frameGraphs.js";
+import { seesTerrain } from "../scene/layers.js";
+import type { TerrainSpace } from "../scene/terrainSpace.js";
 
 const viewProjection = new Matrix();
 const localToClip = new Matrix();

@@ -10,7 +10,7 @@ import { BLOCK_ATTRIBUTE, MESH_ATTRIBUTES, VERTEX_SIZE, type ChunkData, type Chu
 import type { ChunkNode } from "../core/tree/chunkNode.js";
 import type { ChunkShading } from "../material/chunkShading.js";
 import { CulledMesh } from "./culledMesh.js";
-import { followLayers } from "./layers.js";
+import { followLayers } from "../scene/layers.js";
 import { PositionBuffer } from "./positionBuffer.js";
 
 /** The culling pass that is current, while Babylon gathers a camera's meshes. */

@@ -5,7 +5,7 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { SmartArray } from "@babylonjs/core/Misc/smartArray.js";
 import type { ChunkNode } from "../core/tree/chunkNode.js";
 import { ChunkMesh } from "./chunkMesh.js";
-import { layersOf } from "./layers.js";
+import { layersOf } from "../scene/layers.js";
 
 const nodeOf = (subMesh: SubMesh): ChunkNode => (subMesh.getMesh() as ChunkMesh).node;
 export const nearestFirst = (a: ChunkNode, b: ChunkNode): number => a.distance - b.distance || 0;

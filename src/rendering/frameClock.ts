@@ -1,5 +1,5 @@
 import type { Scene } from "@babylonjs/core/scene.js";
-import { Subscriptions } from "./subscriptions.js";
+import { Subscriptions } from "../babylon/subscriptions.js";
 
 /** Milliseconds without a frame after which the clock ticks by itself, and between its own ticks. */
 const FRAME_PATIENCE = 50;

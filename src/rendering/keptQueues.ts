@@ -7,7 +7,7 @@ import type { SmartArray } from "@babylonjs/core/Misc/smartArray.js";
 import type { RenderingGroup } from "@babylonjs/core/Rendering/renderingGroup.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { CulledMesh } from "./culledMesh.js";
-import type { Subscriptions } from "./subscriptions.js";
+import type { Subscriptions } from "../babylon/subscriptions.js";
 
 const QUEUES = ["_opaqueSubMeshes", "_alphaTestSubMeshes", "_transparentSubMeshes", "_depthOnlySubMeshes"] as const;
 

@@ -15,15 +15,15 @@ import { ALL_PLANES, Frustum } from "../core/tree/frustum.js";
 import { NodeList } from "../core/tree/nodeList.js";
 import { View } from "../core/tree/view.js";
 import type { TerrainShading } from "../material/chunkShading.js";
-import type { TerrainSettings } from "../terrainSettings.js";
+import type { TerrainSettings } from "../core/terrainSettings.js";
 import { CameraViews, fitFrustum } from "./cameraViews.js";
 import { nearestFirst, sortChunks } from "./drawOrder.js";
-import { joinDrawingTasks, listsTerrain, thaw, type DrawingTask } from "./frameGraphs.js";
+import { joinDrawingTasks, listsTerrain, thaw, type DrawingTask } from "../babylon/frameGraphs.js";
 import { beforeMeshesAreChosen, refreshKeptQueues } from "./keptQueues.js";
-import { joinRenderTarget } from "./renderTargets.js";
+import { joinRenderTarget } from "../babylon/renderTargets.js";
 import { SceneChunk, type ChunkStage } from "./sceneChunk.js";
-import { Subscriptions } from "./subscriptions.js";
-import type { TerrainSpace } from "./terrainSpace.js";
+import { Subscriptions } from "../babylon/subscriptions.js";
+import type { TerrainSpace } from "../scene/terrainSpace.js";
 
 /** What a terrain costs now. */
 export interface TerrainStats {

@@ -7,7 +7,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { exposeSettings } from "../core/settings.js";
 import type { TerrainError } from "../core/terrainError.js";
 import { watchShader } from "../material/shaderLifetime.js";
-import { SHADOW_SETTINGS, type ShadowSettings } from "../terrainSettings.js";
+import { SHADOW_SETTINGS, type ShadowSettings } from "../core/terrainSettings.js";
 import { refreshReceivers } from "./babylonShadows.js";
 import type { BakedShadow } from "./bakedShadow.js";
 import { Cascade } from "./cascade.js";

@@ -7,7 +7,7 @@ import { Retries, TransientError } from "../core/tree/retries.js";
 import { applyChunkData } from "../rendering/chunkMesh.js";
 import { CulledMesh } from "../rendering/culledMesh.js";
 import type { TerrainRenderer } from "../rendering/terrainRenderer.js";
-import type { TerrainSpace } from "../rendering/terrainSpace.js";
+import type { TerrainSpace } from "../scene/terrainSpace.js";
 import type { BakedShadow } from "./bakedShadow.js";
 import { WHOLE_MAP } from "./exponentialBlur.js";
 import { ROWS_PER_MAP, writeMapRows, writeValues } from "./shadowUniforms.js";

@@ -9,7 +9,7 @@ import { TerrainError } from "../core/terrainError.js";
 import { Box, type Extent } from "../core/tree/box.js";
 import { Retries, TransientError } from "../core/tree/retries.js";
 import type { Point } from "../core/tree/view.js";
-import type { TerrainSpace } from "../rendering/terrainSpace.js";
+import type { TerrainSpace } from "../scene/terrainSpace.js";
 import { moved } from "../workers/messages.js";
 import type { SweepWorker } from "../workers/sweep.worker.js";
 import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";

@@ -4,7 +4,7 @@ import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.j
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { createByteTexture } from "../material/byteTextures.js";
-import type { TerrainSpace } from "../rendering/terrainSpace.js";
+import type { TerrainSpace } from "../scene/terrainSpace.js";
 import type { SweepImages } from "../workers/sweep.worker.js";
 import { UniformRows, writeRow, writeValues } from "./shadowUniforms.js";
 import { SWEEP_ROW } from "./sunLight.js";

@@ -5,9 +5,9 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { checkOptionNames } from "../core/optionNames.js";
 import { resolveSettings, type NumberSetting } from "../core/settings.js";
-import { drawTargetsFor, joinDrawingTasks, type DrawingTask } from "../rendering/frameGraphs.js";
-import { Subscriptions } from "../rendering/subscriptions.js";
-import { SHADOW_OPTIONS, SHADOW_SETTINGS, type ShadowSettings } from "../terrainSettings.js";
+import { drawTargetsFor, joinDrawingTasks, type DrawingTask } from "../babylon/frameGraphs.js";
+import { Subscriptions } from "../babylon/subscriptions.js";
+import { SHADOW_OPTIONS, SHADOW_SETTINGS, type ShadowSettings } from "../core/terrainSettings.js";
 import {
     boundCasters,
     maxDistanceOf,

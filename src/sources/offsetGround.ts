@@ -10,7 +10,7 @@ import type { MeshWorker } from "../workers/mesh.worker.js";
 import { moved } from "../workers/messages.js";
 import type { SoilWorker } from "../workers/soil.worker.js";
 import { openPoolAsync, runOnceAsync } from "../workers/workerPool.js";
-import { loadImageFileAsync } from "./loadBytes.js";
+import { loadImageFileAsync } from "../network/loadBytes.js";
 import { openRawMeshGroundAsync } from "./rawMeshGround.js";
 import { offsetOptionNames } from "./sourceOptionNames.js";
 import type { SourceContext } from "./terrainSource.js";

@@ -10,7 +10,7 @@ import type { HeightmapContent, HeightmapWorker } from "../workers/heightmap.wor
 import { moved } from "../workers/messages.js";
 import type { DecoderWorker } from "../workers/serveDecoder.js";
 import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
-import { isOnDisk, loadBytesAsync } from "./loadBytes.js";
+import { isOnDisk, loadBytesAsync } from "../network/loadBytes.js";
 import type { SourceContext } from "./terrainSource.js";
 
 export type HeightmapInput = string | URL | Blob | ArrayBuffer | ArrayBufferView | HeightArray;

@@ -7,8 +7,8 @@ import { LONGEST_WAIT, TransientError } from "../core/tree/retries.js";
 import { countCores } from "../workers/threads.js";
 import type { TilesWorker } from "../workers/tiles.worker.js";
 import { openPoolAsync, type PoolOwner, type WorkerPool } from "../workers/workerPool.js";
-import { downloadAsync, type Patience } from "./download.js";
-import { labelOf } from "./loadBytes.js";
+import { downloadAsync, type Patience } from "../network/download.js";
+import { labelOf } from "../network/loadBytes.js";
 
 const MAX_TILESET_BYTES = 2 ** 28;
 /** Warming a worker up costs as much as a hundred tiles, so there are few. */

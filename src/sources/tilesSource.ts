@@ -4,7 +4,7 @@ import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
 import { copyMeshOptions } from "./copiedMeshSource.js";
-import { isOnDisk, labelOf } from "./loadBytes.js";
+import { isOnDisk, labelOf } from "../network/loadBytes.js";
 import type { MeshPaintOptions } from "./meshGrounds.js";
 import { TILES_OPTION_NAMES } from "./sourceOptionNames.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";

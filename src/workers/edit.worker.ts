@@ -1,6 +1,6 @@
 import { expose } from "comlink";
 import { encode } from "fast-png";
-import { packArray } from "../core/formats/saved/packedArrays.js";
+import { packArray } from "../plugins/saving/format/packedArrays.js";
 import { erode, type ErosionGrid, type ErosionOptions } from "../core/generation/erosion.js";
 import { moved } from "./messages.js";
 

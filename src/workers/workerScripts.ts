@@ -1,4 +1,5 @@
 // Where a worker's code comes from: text that the library embeds, or a file that the site hosts.
+import EMBEDDED from "./embedded/index.js";
 import { IS_NODE, startBlobThread, type Thread } from "./threads.js";
 
 export interface WorkerOptions {
@@ -8,27 +9,6 @@ export interface WorkerOptions {
      */
     workersUrl?: string | URL;
 }
-
-const EMBEDDED = {
-    asc: () => import("./embedded/asc.js"),
-    edit: () => import("./embedded/edit.js"),
-    exr: () => import("./embedded/exr.js"),
-    geotiff: () => import("./embedded/geotiff.js"),
-    heightmap: () => import("./embedded/heightmap.js"),
-    hgt: () => import("./embedded/hgt.js"),
-    hierarchy: () => import("./embedded/hierarchy.js"),
-    jpeg: () => import("./embedded/jpeg.js"),
-    jpegImage: () => import("./embedded/jpegImage.js"),
-    mesh: () => import("./embedded/mesh.js"),
-    painter: () => import("./embedded/painter.js"),
-    procedural: () => import("./embedded/procedural.js"),
-    raw: () => import("./embedded/raw.js"),
-    soil: () => import("./embedded/soil.js"),
-    sweep: () => import("./embedded/sweep.js"),
-    tiles: () => import("./embedded/tiles.js"),
-    voxel: () => import("./embedded/voxel.js"),
-    webpImage: () => import("./embedded/webpImage.js"),
-};
 
 export type WorkerName = keyof typeof EMBEDDED;
 

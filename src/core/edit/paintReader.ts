@@ -1,5 +1,5 @@
 import { Box } from "../tree/box.js";
-import { falloff } from "./brushes.js";
+import { falloff } from "./falloff.js";
 import { boxOfDab, DAB, ERASER, type Paint } from "./dabs.js";
 
 /** A square with this many dabs or fewer is not split. */

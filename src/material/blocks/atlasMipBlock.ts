@@ -8,7 +8,7 @@ import { MetadataSymbol } from "@babylonjs/core/Misc/decorators.functions.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { checkSetting } from "../../core/settings.js";
-import { MIP_METHODS, TERRAIN_SETTINGS, type MipMethod } from "../../terrainSettings.js";
+import { MIP_METHODS, TERRAIN_SETTINGS, type MipMethod } from "../../core/terrainSettings.js";
 import { signed } from "../shaderDialect.js";
 import type { ShaderWriter } from "../shaderWriter.js";
 import type { SoilAtlas } from "../soilAtlas.js";

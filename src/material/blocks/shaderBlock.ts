@@ -3,7 +3,7 @@ import { NodeMaterialBlockTargets } from "@babylonjs/core/Materials/Node/Enums/n
 import { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { Subscriptions } from "../../rendering/subscriptions.js";
+import { Subscriptions } from "../../babylon/subscriptions.js";
 import { ShaderWriter } from "../shaderWriter.js";
 
 /** A fragment block whose code serves both shader languages. */

@@ -3,7 +3,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { MAX_SOILS } from "../../core/soil/soilPlan.js";
-import { TERRAIN_SETTINGS } from "../../terrainSettings.js";
+import { TERRAIN_SETTINGS } from "../../core/terrainSettings.js";
 import { shadingOf } from "../chunkShading.js";
 import { float } from "../shaderDialect.js";
 import type { ShaderWriter } from "../shaderWriter.js";

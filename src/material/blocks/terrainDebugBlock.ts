@@ -2,7 +2,7 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
-import { DEBUG_VIEWS, type DebugView } from "../../terrainSettings.js";
+import { DEBUG_VIEWS, type DebugView } from "../../core/terrainSettings.js";
 import { shadingOf } from "../chunkShading.js";
 import type { ShaderWriter } from "../shaderWriter.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";

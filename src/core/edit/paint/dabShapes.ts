@@ -1,5 +1,5 @@
 // Questions about dabs. A dab is named by where its record starts in `dabs`.
-import { falloff } from "../brushes.js";
+import { falloff } from "../falloff.js";
 import { DAB, ERASER } from "../dabs.js";
 
 /** Paint that is covered but for this share cannot be seen. */

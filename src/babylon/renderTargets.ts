@@ -1,0 +1,41 @@
+import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { CulledMesh } from "../rendering/culledMesh.js";
+
+type Gather = (list: AbstractMesh[]) => void;
+/** A render target texture, or the object renderer of a frame graph's task. */
+type Target = Pick<RenderTargetTexture, "getCustomRenderList">;
+type Hook = Target["getCustomRenderList"];
+
+/** The terrains that draw into one of the host's render targets, and the hook that it had before. */
+const guests = new WeakMap<Target, { gathers: Set<Gather>; hook: Hook; hostHook: Hook }>();
+
+/** Makes a render target draw what `gather` adds, after what the host has listed. Returns the way to undo that. */
+export function joinRenderTarget(target: Target, gather: Gather): () => void {
+    let entry = guests.get(target);
+    if (!entry) {
+        const gathers = new Set<Gather>();
+        const hostHook = target.getCustomRenderList;
+        const list: AbstractMesh[] = [];
+        const hook: Hook = (layer, listed, count) => {
+            const hosts = hostHook?.(layer, listed, count);
+            list.length = 0;
+            for (let index = 0; index < (hosts?.length ?? count); index++) {
+                const mesh = (hosts ?? listed!)[index];
+                // With no list of its own, a target is given the main camera's meshes, whose chunks and objects are culled for the wrong view.
+                if (!(mesh instanceof CulledMesh)) list.push(mesh);
+            }
+            for (const each of gathers) each(list);
+            return list;
+        };
+        target.getCustomRenderList = hook;
+        guests.set(target, (entry = { gathers, hook, hostHook }));
+    }
+    const { gathers, hook, hostHook } = entry;
+    gathers.add(gather);
+    return () => {
+        if (!gathers.delete(gather) || gathers.size > 0) return;
+        guests.delete(target);
+        if (target.getCustomRenderList === hook) target.getCustomRenderList = hostHook;
+    };
+}

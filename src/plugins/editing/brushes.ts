@@ -1,0 +1,246 @@
+// What each tool does to a canvas. Tools are measured in the world, which a frame relates to the canvas.
+import { falloff } from "../../core/edit/falloff.js";
+import { heightInCell } from "../../core/heightfield/cell.js";
+import type { Lattice } from "../../core/heightfield/lattice.js";
+import { withHolesFilled } from "../../core/heightfield/relief.js";
+import type { Point } from "../../core/tree/view.js";
+import type { Canvas } from "../../core/edit/canvas.js";
+import { EDIT_FLAG } from "../../core/edit/heightEdits.js";
+
+export const SCULPT_MODES = ["raise", "lower", "smooth", "flatten", "hole", "fill", "restore"] as const;
+export type SculptMode = (typeof SCULPT_MODES)[number];
+
+/** Smoothing averages this many pairs of samples along each axis, out to this share of the radius. */
+const SMOOTHING_TAPS = 4;
+const SMOOTHING_REACH = 0.25;
+/** Pairs that are this many samples apart leave gaps, which a finer pass then covers. */
+const SPARSE_STEP = 1.5;
+const FILL_PASSES = 24;
+
+/** The terrain's row-major matrix, which turns only about y, and its lattice. */
+export interface Frame {
+    toWorld: ArrayLike<number>;
+    lattice: Lattice;
+}
+
+export interface Disc {
+    center: Point;
+    radius: number;
+    /** The share of the radius that has the full effect. */
+    hardness: number;
+}
+
+const toLocalHeight = (y: number, { toWorld: m }: Frame): number => (y - m[13]) / m[5];
+
+function forEachSample(
+    canvas: Canvas,
+    { toWorld: m, lattice }: Frame,
+    visit: (at: number, worldX: number, worldZ: number) => void,
+): void {
+    for (let row = 0, at = 0; row < canvas.rows; row++) {
+        const z = lattice.originZ + (canvas.near + row) * lattice.cellZ;
+        for (let column = 0; column < canvas.columns; column++, at++) {
+            const x = lattice.originX + (canvas.left + column) * lattice.cellX;
+            visit(at, x * m[0] + z * m[8] + m[12], x * m[2] + z * m[10] + m[14]);
+        }
+    }
+}
+
+function forEachInDisc(
+    canvas: Canvas,
+    frame: Frame,
+    { center, radius, hardness }: Disc,
+    visit: (at: number, weight: number) => void,
+): void {
+    forEachSample(canvas, frame, (at, x, z) => {
+        const distance = Math.sqrt((x - center.x) ** 2 + (z - center.z) ** 2) / radius;
+        if (distance <= 1) visit(at, falloff(distance, hardness));
+    });
+}
+
+/**
+ * Moves a sample this share of the way to a height, but no farther than `most`. A hole in the source stays.
+ * Its `keep` goes as far towards `targetKeep`: 0 for a height that owes nothing to the source.
+ */
+function approach(canvas: Canvas, at: number, target: number, targetKeep: number, share: number, most = Infinity): void {
+    const height = canvas.heights[at];
+    if (!(share > 0) || Number.isNaN(height + target)) return;
+    const gap = target - height;
+    const reached = Math.abs(gap) > most ? (share * most) / Math.abs(gap) : share;
+    canvas.heights[at] = height + share * Math.min(Math.max(gap, -most), most);
+    canvas.keep[at] += reached * (targetKeep - canvas.keep[at]);
+    if (share > 0.5 && canvas.heights[at] !== height) canvas.flags[at] |= EDIT_FLAG.levelled;
+}
+
+/** `amount` is the farthest, in world metres, that the centre moves. */
+export function sculpt(canvas: Canvas, frame: Frame, mode: SculptMode, disc: Disc, amount: number): void {
+    forEachInDisc(canvas, frame, disc, brushFor(canvas, frame, mode, disc, amount / frame.toWorld[5]));
+}
+
+/** What a mode does to one sample, which it reaches with this weight. `amount` is in the terrain's own metres. */
+function brushFor(
+    canvas: Canvas,
+    frame: Frame,
+    mode: SculptMode,
+    disc: Disc,
+    amount: number,
+): (at: number, weight: number) => void {
+    const { heights, keep, flags } = canvas;
+    const level = toLocalHeight(disc.center.y, frame);
+    const most = Math.abs(amount);
+    switch (mode) {
+        case "raise":
+            return (at, weight) => (heights[at] += amount * weight);
+        case "lower":
+            return (at, weight) => (heights[at] -= amount * weight);
+        case "flatten":
+            return (at, weight) => approach(canvas, at, level, 0, weight, most);
+        case "smooth": {
+            // Smoothed ground follows the source as the ground round it does, so the rim of a levelled yard stays smooth too.
+            const smoothed = (values: Float32Array): Float32Array =>
+                smoothingSteps(frame, disc).reduce((source, step) => blurred(canvas, source, step), values);
+            const targets = smoothed(heights);
+            const targetKeep = keep.some((share) => share < 1) ? smoothed(keep) : keep;
+            return (at, weight) => approach(canvas, at, targets[at], targetKeep[at], weight, most);
+        }
+        case "hole":
+            return (at) => (flags[at] |= EDIT_FLAG.cut);
+        case "fill": {
+            const targets = filled(canvas, level);
+            return (at) => {
+                heights[at] = targets[at];
+                flags[at] &= ~EDIT_FLAG.cut;
+            };
+        }
+        case "restore":
+            return (at, weight) => restore(canvas, at, weight, most);
+    }
+}
+
+/** Holes have no halfway: one that was cut closes, and one of the source's that was filled opens. */
+function restore(canvas: Canvas, at: number, weight: number, most: number): void {
+    const below = canvas.below[at];
+    const keptFlags = weight > 0.5 ? 0 : canvas.flags[at] & EDIT_FLAG.levelled;
+    const isWhole = Number.isNaN(below) || (weight === 1 && Math.abs(canvas.heights[at] - below) <= most);
+    approach(canvas, at, below, 1, weight, most);
+    if (isWhole) [canvas.heights[at], canvas.keep[at]] = [below, 1];
+    canvas.flags[at] = keptFlags;
+}
+
+/** Samples between the pairs of each pass, the coarsest first. */
+function smoothingSteps({ toWorld: m, lattice }: Frame, { radius }: Disc): number[] {
+    const reach = (SMOOTHING_REACH * radius) / (lattice.cellX * Math.hypot(m[0], m[2]));
+    const steps = [Math.min(reach, Math.max(lattice.lastColumn, lattice.lastRow), Number.MAX_VALUE) / SMOOTHING_TAPS];
+    while (steps.at(-1)! >= SPARSE_STEP) steps.push(steps.at(-1)! / (2 * SMOOTHING_TAPS));
+    return steps;
+}
+
+/** Samples beyond a disc that a mode reads. */
+export function marginOf(mode: SculptMode, frame: Frame, disc: Disc): number {
+    if (mode !== "smooth") return mode === "fill" ? 2 : 0;
+    return smoothingSteps(frame, disc).reduce((sum, step) => sum + Math.ceil(step * SMOOTHING_TAPS), 1);
+}
+
+/** Samples count only in opposite pairs, so an even slope stays as it is, at an edge or a hole too. */
+function blurred({ columns, rows }: Canvas, heights: Float32Array, step: number): Float32Array {
+    const offsets = [...new Set(Array.from({ length: SMOOTHING_TAPS }, (_, tap) => Math.max(Math.round((tap + 1) * step), 1)))];
+    const along = (source: Float32Array, stride: number, count: number): Float32Array => {
+        const result = new Float32Array(source.length);
+        for (let at = 0; at < source.length; at++) {
+            const place = Math.floor(at / stride) % count;
+            const room = Math.min(place, count - 1 - place);
+            let sum = 0;
+            let weight = 1;
+            for (let tap = 0; tap < offsets.length && offsets[tap] <= room; tap++) {
+                const bend = source[at - offsets[tap] * stride] + source[at + offsets[tap] * stride] - 2 * source[at];
+                if (Number.isNaN(bend)) continue;
+                sum += bend;
+                weight += 2;
+            }
+            result[at] = source[at] + sum / weight;
+        }
+        return result;
+    };
+    return along(along(heights, 1, columns), columns, rows);
+}
+
+/** With the source's holes spanned from their rims, or at `level` if no rim is in reach. */
+function filled(canvas: Canvas, level: number): Float32Array {
+    const { heights } = canvas;
+    if (!heights.includes(NaN)) return heights;
+    if (heights.every(Number.isNaN)) return heights.map(() => level);
+    let result = withHolesFilled(heights, canvas.columns);
+    for (let pass = 0; pass < FILL_PASSES; pass++) {
+        result = blurred(canvas, result, 0).map((height, at) => (Number.isNaN(heights[at]) ? height : heights[at]));
+    }
+    return result;
+}
+
+/** Fades from the canvas's heights at the disc's rim to others at its centre, which follow the source as the present ones do. */
+export function blendInto(canvas: Canvas, frame: Frame, disc: Disc, targets: Float32Array): void {
+    forEachInDisc(canvas, frame, disc, (at, weight) => approach(canvas, at, targets[at], canvas.keep[at], weight));
+}
+
+export const STAMP_MODES = ["add", "set", "max", "min"] as const;
+
+export interface Stamp {
+    heights: Float32Array;
+    lattice: Lattice;
+    center: Point;
+    /** Radians about y. */
+    rotation: number;
+    mode: (typeof STAMP_MODES)[number];
+    hardness: number;
+}
+
+export function stamp(canvas: Canvas, frame: Frame, { heights, lattice, center, rotation, mode, hardness }: Stamp): void {
+    const { originX, originZ, cellX, cellZ, lastColumn, lastRow } = lattice;
+    const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+    forEachSample(canvas, frame, (at, worldX, worldZ) => {
+        const x = (worldX - center.x) * cos - (worldZ - center.z) * sin;
+        const z = (worldX - center.x) * sin + (worldZ - center.z) * cos;
+        const weight = falloff(Math.abs(x / originX), hardness) * falloff(Math.abs(z / originZ), hardness);
+        if (!(weight > 0)) return;
+        const [u, v] = [(x - originX) / cellX, (z - originZ) / cellZ];
+        const [column, row] = [Math.min(Math.floor(u), lastColumn - 1), Math.min(Math.floor(v), lastRow - 1)];
+        const corner = row * (lastColumn + 1) + column;
+        const rise = heightInCell(
+            heights[corner],
+            heights[corner + 1],
+            heights[corner + lastColumn + 1],
+            heights[corner + lastColumn + 2],
+            u - column,
+            v - row,
+        );
+        if (Number.isNaN(rise)) return;
+        const target = toLocalHeight(center.y + rise, frame);
+        if (mode === "add") canvas.heights[at] += (weight * rise) / frame.toWorld[5];
+        else if (mode === "set" || Math[mode](target, canvas.heights[at]) === target) approach(canvas, at, target, 0, weight);
+    });
+}
+
+export interface Road {
+    /** The two ends of each stretch. */
+    stretches: [Point, Point][];
+    /** Metres from the middle that are level, and from there to where the ground is as it was. */
+    halfWidth: number;
+    shoulder: number;
+}
+
+export function layRoad(canvas: Canvas, frame: Frame, { stretches, halfWidth, shoulder }: Road): void {
+    const reach = halfWidth + shoulder;
+    forEachSample(canvas, frame, (at, x, z) => {
+        let nearest = reach;
+        let height = NaN;
+        for (const [from, to] of stretches) {
+            const dx = to.x - from.x;
+            const dz = to.z - from.z;
+            const along = Math.min(Math.max(((x - from.x) * dx + (z - from.z) * dz) / (dx * dx + dz * dz) || 0, 0), 1);
+            const distance = Math.sqrt((from.x + along * dx - x) ** 2 + (from.z + along * dz - z) ** 2);
+            if (distance > nearest) continue;
+            nearest = distance;
+            height = from.y + along * (to.y - from.y);
+        }
+        approach(canvas, at, toLocalHeight(height, frame), 0, falloff(nearest / reach, halfWidth / reach));
+    });
+}

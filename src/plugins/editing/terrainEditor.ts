@@ -1,0 +1,237 @@
+import { blendInto, layRoad, marginOf, sculpt, SCULPT_MODES, stamp, STAMP_MODES, type Disc, type Frame } from "./brushes.js";
+import type { Canvas } from "../../core/edit/canvas.js";
+import type { EditQueue } from "../../core/edit/editQueue.js";
+import { checkHeight, type EditPart } from "../../core/edit/heightEditor.js";
+import type { History } from "../../core/edit/history.js";
+import { ERASER, NO_SOIL } from "../../core/edit/dabs.js";
+import { partsOfRoad } from "./roadParts.js";
+import { EROSION_OPTIONS } from "../../core/generation/erosion.js";
+import { areaOfDisc, areaOfRectangle } from "../../core/localAreas.js";
+import type { Ground } from "../../core/ground.js";
+import type { PreparedGrid } from "../../core/heightfield/prepareGrid.js";
+import { checkOptionNames } from "../../core/optionNames.js";
+import { readPoint } from "../../core/readPoint.js";
+import { checkChoice, checkNumber, checkPositive, describe } from "../../core/settings.js";
+import { indexOfSoil } from "../../core/soil/rules.js";
+import { TerrainError } from "../../core/terrainError.js";
+import { Box } from "../../core/tree/box.js";
+import type { Point } from "../../core/tree/view.js";
+import type { TerrainSoils } from "../../material/terrainSoils.js";
+import type { TerrainSpace } from "../../scene/terrainSpace.js";
+import { snapshotOf } from "../../sources/heightmapSnapshot.js";
+import { HeightmapSource } from "../../sources/heightmapSource.js";
+import { readHeightmapAsync } from "../../sources/readHeightmap.js";
+import type { EditWorker } from "../../workers/edit.worker.js";
+import { runOnceAsync } from "../../workers/workerPool.js";
+import type { BrushOptions, ErodeOptions, PaintOptions, PathOptions, SculptOptions, StampOptions } from "./editOptions.js";
+
+/** The least radius of a dab, in metres. */
+const LEAST_RADIUS = 1e-6;
+const DISC_OPTIONS = ["center", "radius", "hardness"];
+
+/** Checks what the user asks of each tool, and applies it in the terrain's own space. Options are read when the call is made. */
+export class TerrainEditor {
+    /** Each is decoded once. */
+    private readonly _stamps = new WeakMap<HeightmapSource, PreparedGrid>();
+
+    public constructor(
+        public readonly queue: EditQueue,
+        private readonly _ground: Ground,
+        private readonly _soils: TerrainSoils,
+        private readonly _space: TerrainSpace,
+        private readonly _isRightHanded: boolean,
+        private readonly _workersUrl?: string | URL,
+    ) {}
+
+    /** World metres between exact samples or blocks, along the axis on which they lie farther apart. */
+    public get cellSize(): number | undefined {
+        const { heightField, blockEditor } = this._ground;
+        if (!heightField && !blockEditor) return undefined;
+        const { cellX = 1, cellZ = 1 } = heightField?.lattice ?? {};
+        this._space.refresh();
+        return Math.max(cellX * this._space.scale.x, cellZ * this._space.scale.z);
+    }
+
+    public async sculptAsync(options: SculptOptions): Promise<void> {
+        checkOptionNames("sculptAsync", options, [...DISC_OPTIONS, "mode", "amount"]);
+        const { mode } = options;
+        checkChoice("mode", mode, SCULPT_MODES);
+        const isPush = mode === "raise" || mode === "lower";
+        const [frame, disc] = [this._frame("sculpted"), discOf(options, isPush ? 0.2 : 0.5)];
+        const { amount = isPush ? 1 : Infinity } = options;
+        if (isPush || amount !== Infinity) checkNumber("amount", amount, -1e7, 1e7);
+        const area = areaOfDisc(disc.center, disc.radius, frame.toWorld);
+        this._checkCells("radius", disc.radius, area);
+        return this.queue.runAsync((history) =>
+            this._editAsync(area, marginOf(mode, frame, disc), history, (canvas) => sculpt(canvas, frame, mode, disc, amount)),
+        );
+    }
+
+    public async erodeAsync(options: ErodeOptions): Promise<void> {
+        checkOptionNames("erodeAsync", options, [...DISC_OPTIONS, ...EROSION_OPTIONS]);
+        const [frame, disc] = [this._frame("eroded"), discOf(options, 0.5)];
+        const erosion = Object.fromEntries(Object.entries(options).filter(([name]) => !(name in disc)));
+        const { cellX, cellZ } = frame.lattice;
+        const brushAsync = async (canvas: Canvas): Promise<void> => {
+            const { heights, columns, rows } = canvas;
+            if (Math.min(columns, rows) < 3) return;
+            const grid = { heights, columns, rows, cellX, cellZ };
+            const owner = { signal: this.queue.lifetime, workersUrl: this._workersUrl };
+            blendInto(
+                canvas,
+                frame,
+                disc,
+                await runOnceAsync<EditWorker, Float32Array>("edit", owner, (worker) => worker.erode(grid, erosion)),
+            );
+        };
+        const area = areaOfDisc(disc.center, disc.radius, frame.toWorld);
+        this._checkCells("radius", disc.radius, area);
+        return this.queue.runAsync((history) => this._editAsync(area, 0, history, brushAsync));
+    }
+
+    public async stampAsync(options: StampOptions): Promise<void> {
+        checkOptionNames("stampAsync", options, ["heightmap", "center", "mode", "rotation", "hardness"]);
+        const frame = this._frame("stamped");
+        const { heightmap, mode = "add", rotation = 0, hardness = 0.8 } = options;
+        if (!(heightmap instanceof HeightmapSource))
+            throw new TerrainError(`heightmap must be a HeightmapSource; got ${describe(heightmap)}.`);
+        if (heightmap.options.offsets !== undefined)
+            throw new TerrainError("A stamp changes heights alone, so its heightmap cannot have offsets.");
+        if (heightmap.options.cellSize !== undefined)
+            throw new TerrainError("A stamp is as fine as the terrain's cells: give cellSize to the terrain's source instead.");
+        checkChoice("mode", mode, STAMP_MODES);
+        checkNumber("rotation", rotation, -1e6, 1e6);
+        checkNumber("hardness", hardness, 0, 1);
+        const center = readPoint("center", options.center);
+        const snapshot = snapshotOf(heightmap);
+        return this.queue.runAsync(async (history) => {
+            const { samples, lattice } = await this._readStampAsync(snapshot);
+            const pressed = { heights: samples.heights, lattice, center, rotation, mode, hardness };
+            const area = areaOfRectangle(center, -lattice.originX, -lattice.originZ, rotation, frame.toWorld);
+            this._checkCells("half of the shorter side", Math.min(-lattice.originX, -lattice.originZ), area);
+            await this._editAsync(area, 0, history, (canvas) => stamp(canvas, frame, pressed));
+        });
+    }
+
+    public async flattenPathAsync(options: PathOptions): Promise<void> {
+        checkOptionNames("flattenPathAsync", options, ["points", "width", "shoulder"]);
+        const frame = this._frame("flattened");
+        const { points, width, shoulder = width } = options;
+        if (!Array.isArray(points) || points.length < 2)
+            throw new TerrainError("points must be an array of at least two Vector3s.");
+        checkPositive("width", width);
+        checkNumber("shoulder", shoulder, 0, 1e7);
+        const path = points.map((point: Point, index) => readPoint(`points[${index}]`, point));
+        const editor = this._ground.heightEditor!;
+        const local = path.map((point) => this._toLocal(point));
+        local.forEach(({ y }) => checkHeight(y));
+        const { minX, maxX, minZ, maxZ } = areaOfDisc(path[0], width / 2 + shoulder, frame.toWorld);
+        const parts = partsOfRoad(local, Math.max(maxX - minX, maxZ - minZ) / 2, editor).map(({ range, stretches }) => {
+            const road = {
+                stretches: stretches.map((at): [Point, Point] => [path[at], path[at + 1]]),
+                halfWidth: width / 2,
+                shoulder,
+            };
+            return { range, brush: (canvas: Canvas) => layRoad(canvas, frame, road) };
+        });
+        if (parts.length > 0) this._checkCells("width", width);
+        return this.queue.runAsync((history) => editor.editAsync(parts, history, this.queue.lifetime));
+    }
+
+    public async paintAsync(options: PaintOptions): Promise<void> {
+        checkOptionNames("paintAsync", options, [...DISC_OPTIONS, "soil", "tint", "erase", "strength"]);
+        if (this._ground.blockEditor)
+            throw new TerrainError(
+                "A voxel world cannot be painted: its blocks name their soils. Use the source's setBlockAsync.",
+            );
+        const { center, radius, hardness } = discOf(options, 0.5);
+        const { soil, tint, erase = false, strength = 1 } = options;
+        const laysPaint = soil !== undefined || Boolean(tint);
+        if (Boolean(erase) === laysPaint) throw new TerrainError("Paint needs a soil, a tint or both; or else erase.");
+        checkNumber("strength", strength, 0, 1);
+        const color = tint ? [tint.r, tint.g, tint.b] : [-1, -1, -1];
+        if (tint) for (const part of color) checkNumber("Each part of tint", part, 0, 2);
+        const index = erase ? ERASER : soil === undefined ? NO_SOIL : indexOfSoil(soil, this._soils.names, "The paint");
+        this._space.refreshUpright();
+        const [{ x, y, z }, { scale }, { area, heightField }] = [this._toLocal(center), this._space, this._ground];
+        const covered = area ? new Box(area.x, 0, area.z, area.x + area.width, 0, area.z + area.depth) : undefined;
+        const touched = areaOfDisc(center, radius, this._space.toWorld.m);
+        if (strength === 0 || covered?.touchesFromAbove(touched) === false) return;
+        const reach = Math.min(Math.max(radius, LEAST_RADIUS), 1 / LEAST_RADIUS ** 2);
+        const dab = [
+            x,
+            y,
+            z,
+            scale.x / reach,
+            heightField ? 0 : scale.y / reach,
+            scale.z / reach,
+            strength,
+            hardness,
+            index,
+            ...color,
+        ];
+        return this.queue.runAsync((history) => this._soils.paint.addAsync(dab, history, this.queue.lifetime));
+    }
+
+    public clearAsync(): Promise<void> {
+        return this.queue.runAsync(async (history) => {
+            await this._ground.blockEditor?.clearAsync(history);
+            this._ground.heightEditor?.clear(history);
+            this._soils.paint.clear(history);
+        });
+    }
+
+    /** An edit that fits between the samples would do nothing, or something else. One off the terrain is harmless at any size. */
+    private _checkCells(measure: string, metres: number, area?: Box): void {
+        const cell = this.cellSize!;
+        // The cell has been through the terrain's matrix, which is of 32-bit floats.
+        if (metres >= cell * (1 - 1e-6) || (area && !this._ground.heightEditor!.rangeOver(area))) return;
+        const [size, cellSize] = [metres, cell].map((length) => Number(length.toPrecision(3)));
+        throw new TerrainError(
+            `The edit is too small for this terrain's cells of ${cellSize} m: its ${measure} is ${size} m. Make it larger, or give the source a smaller cellSize.`,
+        );
+    }
+
+    /** Throws unless the ground has heights to change. */
+    private _frame(verb: string): Frame {
+        const { heightEditor, blockEditor } = this._ground;
+        if (!heightEditor) {
+            const reason = blockEditor
+                ? "A voxel world is made of blocks, which the source's setBlockAsync changes"
+                : "A mesh keeps the shape that it was given";
+            throw new TerrainError(`${reason}, so it cannot be ${verb}. Only heightmaps and generated worlds can.`);
+        }
+        this._space.refreshUpright();
+        return { toWorld: [...this._space.toWorld.m], lattice: heightEditor.field.lattice };
+    }
+
+    private _toLocal(point: Point): Point {
+        return this._space.pointToLocal(point, { x: 0, y: 0, z: 0 });
+    }
+
+    private _editAsync(area: Box, margin: number, history: History, brush: EditPart["brush"]): Promise<void> | undefined {
+        const range = this._ground.heightEditor!.rangeOver(area, margin);
+        return range && this._ground.heightEditor!.editAsync([{ range, brush }], history, this.queue.lifetime);
+    }
+
+    private async _readStampAsync(source: HeightmapSource): Promise<PreparedGrid> {
+        if (!this._stamps.has(source)) {
+            const { lifetime } = this.queue;
+            lifetime.throwIfAborted();
+            const reading = new AbortController();
+            const { signal } = reading;
+            lifetime.addEventListener("abort", () => reading.abort(), { signal });
+            const context = { signal, workersUrl: this._workersUrl, isRightHanded: this._isRightHanded, onProgress() {} };
+            const { grid } = await readHeightmapAsync(source.input, source.options, context).finally(() => reading.abort());
+            this._stamps.set(source, grid);
+        }
+        return this._stamps.get(source)!;
+    }
+}
+
+function discOf(options: BrushOptions, usualHardness: number): Disc {
+    const { center, radius, hardness = usualHardness } = options;
+    checkPositive("radius", radius);
+    checkNumber("hardness", hardness, 0, 1);
+    return { center: readPoint("center", center), radius, hardness };
+}

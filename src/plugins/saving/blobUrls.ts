@@ -1,0 +1,21 @@
+import type { SoilOptions } from "../../material/terrainSoils.js";
+import { loadBytesAsync } from "../../network/loadBytes.js";
+
+/** The options that hold URLs, or lead to them. */
+const URL_KEYS = ["input", "options", "offsets", "url", "tileMap", "maps", "albedo", "normal", "height", "roughness"];
+
+/** A blob URL dies with its page, or sooner, so its file is read now in case the terrain is saved. */
+export async function readBlobsAsync(
+    { source, soils, tileMap, splat }: SoilOptions & { source?: object },
+    signal: AbortSignal,
+): Promise<Map<string, Uint8Array>> {
+    const urls = new Set<string>();
+    const collect = (value: unknown, depth: number): void => {
+        if (typeof value === "string" && value.startsWith("blob:")) urls.add(value);
+        else if (typeof value === "object" && value && depth > 0)
+            for (const key of Array.isArray(value) ? value.slice(0, 64).keys() : URL_KEYS)
+                collect((value as never)[key], depth - 1);
+    };
+    collect([source, soils, tileMap, splat], 4);
+    return new Map(await Promise.all([...urls].map(async (url) => [url, await loadBytesAsync(url, signal)] as const)));
+}

@@ -1,0 +1,56 @@
+import type { HeightmapOptions } from "../../core/formats/options.js";
+import { readLevelsAsync } from "../../core/heightfield/readLevels.js";
+import { checkChoice } from "../../core/settings.js";
+import { TerrainError } from "../../core/terrainError.js";
+import { Box } from "../../core/tree/box.js";
+import { checkRegion, regionToLocal, type Region } from "../../gameplay/regionMesh.js";
+import type { TerrainNode } from "../../terrain/terrainNode.js";
+import type { EditWorker } from "../../workers/edit.worker.js";
+import { moved } from "../../workers/messages.js";
+import { runOnceAsync } from "../../workers/workerPool.js";
+
+const MAX_SAMPLES = 16385 ** 2;
+
+export interface HeightmapExportOptions {
+    /** Both have 16 bits; RAW is little-endian. Default `"png"`. */
+    format?: "png" | "raw";
+    /** Default: all of a finite terrain. */
+    region?: Region;
+}
+
+export interface ExportedHeightmap {
+    bytes: Uint8Array;
+    /** With these, `new HeightmapSource(bytes, options)` gives the same ground, in the terrain's own space. */
+    options: HeightmapOptions;
+}
+
+export async function exportHeightmapAsync(
+    terrain: TerrainNode,
+    { format = "png", region }: HeightmapExportOptions,
+): Promise<ExportedHeightmap> {
+    const { ground, shading } = terrain._runtime;
+    const owner = { signal: terrain._runtime.editor.queue.lifetime, workersUrl: terrain._runtime.options.workersUrl };
+    const editor = ground.heightEditor;
+    checkChoice("format", format, ["png", "raw"]);
+    if (!editor) throw new TerrainError("Ground with overhangs is no heightmap: export a region of it as GLB.");
+    if (!region && !ground.area) throw new TerrainError("An endless world can be exported only by a region.");
+    const range = editor.rangeOver(
+        region ? regionToLocal(checkRegion(region), shading.space) : new Box(-Infinity, 0, -Infinity, Infinity, 0, Infinity),
+    );
+    const [columns, rows] = range ? [range.right - range.left + 1, range.far - range.near + 1] : [0, 0];
+    if (!range || Math.min(columns, rows) < 2) throw new TerrainError("There is no ground in the region.");
+    if (columns * rows > MAX_SAMPLES)
+        throw new TerrainError(
+            `An export can have at most 16385 × 16385 samples; this one has ${columns} × ${rows}. Take it by regions.`,
+        );
+
+    const isTopDown = !terrain.getScene().useRightHandedSystem;
+    const { levels, ...scale } = await readLevelsAsync(editor.field, range, isTopDown, owner.signal);
+    const { cellX, cellZ } = editor.field.lattice;
+    const options = { width: (columns - 1) * cellX, depth: (rows - 1) * cellZ, ...scale };
+    if (format === "raw") return { bytes: new Uint8Array(levels.buffer), options: { ...options, format: "r16", columns, rows } };
+    const bytes = await runOnceAsync<EditWorker, Uint8Array>("edit", owner, (worker) =>
+        worker.encodePng(moved(levels), columns, rows),
+    );
+    return { bytes, options };
+}

@@ -1,0 +1,78 @@
+// JSON has no infinities and no typed arrays. Each is written as an object whose "$" says what it is.
+import { strFromU8 } from "fflate";
+import { copyData } from "../../../core/copyData.js";
+import { TerrainError } from "../../../core/terrainError.js";
+import { LazyArray } from "./lazyArray.js";
+import { MAX_UNPACKED_BYTES, unpackArray, type NumberArray, type PackedArray } from "./packedArrays.js";
+
+const MAX_DEPTH = 64;
+
+const mapValues = (object: object, change: (value: unknown) => unknown): object =>
+    Object.fromEntries(Object.entries(object).flatMap(([key, value]) => (value === undefined ? [] : [[key, change(value)]])));
+
+/** The arrays that came out of a save, so that a source which was opened need not be packed again. */
+const packedForms = new WeakMap<NumberArray, PackedArray>();
+
+/** Plain JSON, but for a `LazyArray` in the place of each typed array. */
+export class Draft {
+    public constructor(public readonly json: unknown) {}
+}
+
+/** Takes down a value as it is now, which is quick. With `isFixed`, its arrays never change, and so are not copied. */
+export function toDraft(value: unknown, isFixed = false): Draft {
+    return new Draft(takeDown(value, isFixed, 0));
+}
+
+function takeDown(value: unknown, isFixed: boolean, depth: number): unknown {
+    const inner = (part: unknown): unknown => takeDown(part, isFixed, depth + 1);
+    if (value instanceof Draft) return value.json;
+    if (typeof value === "number") return Number.isFinite(value) ? value : { $: "number", value: String(value) };
+    if (value === undefined || value === null || typeof value === "boolean" || typeof value === "string") return value ?? null;
+    if (ArrayBuffer.isView(value) && "length" in value && typeof (value as NumberArray)[0] !== "bigint") {
+        const values = value as NumberArray;
+        return new LazyArray(isFixed ? (packedForms.get(values) ?? values) : copyData(values));
+    }
+    const kind = Object.prototype.toString.call(value).slice(8, -1);
+    if ((kind !== "Array" && kind !== "Object") || depth > MAX_DEPTH) {
+        throw new TerrainError(
+            `A save holds only plain data, and the terrain's options have ${depth > MAX_DEPTH ? "a circle" : `a ${kind}`} in them.`,
+        );
+    }
+    if (Array.isArray(value)) return value.map(inner);
+    return Object.hasOwn(value, "$") ? { $: "object", value: mapValues(value, inner) } : mapValues(value, inner);
+}
+
+/** `urls` gives what to write for some: another URL, or the file behind one that will not outlive the page. */
+export function toPlainJson(
+    draft: Draft,
+    urls: ReadonlyMap<string, LazyArray | string>,
+    pack = (array: LazyArray): unknown => ({ ...array.packed }),
+): unknown {
+    const write = (value: unknown): unknown => {
+        if (typeof value === "string") {
+            const standIn = urls.get(value) ?? value;
+            return typeof standIn === "string" ? standIn : { $: "file", value: pack(standIn) };
+        }
+        if (value instanceof LazyArray) return pack(value);
+        if (typeof value !== "object" || value === null) return value;
+        return Array.isArray(value) ? value.map(write) : mapValues(value, write);
+    };
+    return write(draft.json);
+}
+
+export function fromPlainJson(json: unknown, budget = { bytes: 1.5 * MAX_UNPACKED_BYTES }, depth = 0): unknown {
+    const inner = (part: unknown): unknown => fromPlainJson(part, budget, depth + 1);
+    if (typeof json !== "object" || json === null) return json;
+    if (depth > 2 * MAX_DEPTH) throw new Error("it is nested too deeply");
+    if (Array.isArray(json)) return json.map(inner);
+    const { $: kind, value } = json as { $?: string; value: never };
+    if (kind === undefined) return mapValues(json, inner);
+    if (kind === "number") return Number(value);
+    if (kind === "object") return mapValues(value, inner);
+    if (kind === "file") return `data:;base64,${btoa(strFromU8(unpackArray(value, budget) as Uint8Array, true))}`;
+    const { length, checksum, data } = json as PackedArray;
+    const packed = { $: kind, length, checksum, data };
+    const values = unpackArray(packed, budget);
+    packedForms.set(values, packed);
+    return values;
+}

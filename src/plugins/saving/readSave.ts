@@ -1,0 +1,207 @@
+import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
+import { Matrix, Quaternion } from "@babylonjs/core/Maths/math.vector.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { Tags } from "@babylonjs/core/Misc/tags.js";
+import type { Node } from "@babylonjs/core/node.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { copyData } from "../../core/copyData.js";
+import { fromPlainJson, toDraft } from "./format/plainJson.js";
+import { describe, resolveSettings } from "../../core/settings.js";
+import { TerrainError } from "../../core/terrainError.js";
+import type { Soil } from "../../material/soils.js";
+import { resolveLayers, setLayers, type Layers } from "../../scene/layers.js";
+import type { ScatterMesh, ScatterOptions } from "../scatter/scatterOptions.js";
+import type { RuntimeOptions } from "../../terrain/terrainParts.js";
+import { SHADOW_OPTIONS, SHADOW_SETTINGS, TERRAIN_SETTINGS, type TerrainSettings } from "../../core/terrainSettings.js";
+import type { WorkerOptions } from "../../workers/workerScripts.js";
+import { readSource, type SuppliedCode } from "./readSource.js";
+import { readLayer } from "./savedScatter.js";
+import { readSoils, withColorSoils } from "./savedSoils.js";
+import { SAVE_VERSION, type SavedLayer, type SavedNames, type SavedTerrain, type SerializedTerrain } from "./savedTerrain.js";
+import { resolveSavedUrl } from "./savedUrls.js";
+import { dropStrayOptions } from "./strayOptions.js";
+import type { SaveWriter } from "./writeSave.js";
+
+/** What a save cannot hold. */
+export interface Supplies extends SuppliedCode, WorkerOptions {
+    /** Default: the scene's light of the saved name, if it has one. */
+    sun?: DirectionalLight;
+    /** The model for one level of a scatter layer. Default: the scene's nodes of the saved names. */
+    scatterMesh?(name: string, layer: number, level: number): ScatterMesh | undefined;
+    /** Each replaces the saved soil of its name, or is added to them. */
+    soils?: readonly Soil[];
+    /** False keeps the built-in material in the place of a saved graph, which can hold shader code and URLs. Later saves still hold it. Default true. */
+    allowGraph?: boolean;
+}
+
+export interface ReadSave {
+    name: string;
+    options: RuntimeOptions & TerrainSettings;
+    /** The terrain whose soils it shared, if there is one of that name. */
+    lender: Node | undefined;
+    /** Written when it is saved again, even from a scene that lacks those nodes, as a server's does. */
+    names: SavedNames;
+    edits: SavedTerrain["edits"];
+    /** For each URL that was resolved, the one in the save, which is written when it is saved again. */
+    savedUrls: Map<string, string>;
+    /** The default rules are wanted even though soils were supplied. */
+    hasDefaultRules: boolean;
+    allowGraph: boolean;
+    /** The whole entry, if it came in a scene file. It stays in the scene even if the terrain fails to load. */
+    sceneEntry?: object;
+    /** As it was given, and a way to read another save as this one was read. They serve a terrain until it has loaded. */
+    file: Pick<SerializedTerrain, "version" | "terrain">;
+    readAlike(json: unknown): ReadSave;
+    /** Gives the node its place. */
+    place(node: TransformNode): void;
+    /** Adds what needs a working terrain. What cannot be added is reported, and left with the writer for the next save. */
+    finishAsync(writer: SaveWriter, lifetime: AbortSignal, onMissing: (error: TerrainError) => void): Promise<void>;
+}
+
+/** With no `rootUrl`, URLs are trusted as they are. `nearby` are nodes to search before the scene's, such as those of the same file. */
+export function readSave(
+    json: unknown,
+    scene: Scene,
+    rootUrl: string | undefined,
+    supplies: Supplies,
+    nearby: Node[] = [],
+): ReadSave {
+    try {
+        const file = Object(typeof json === "string" ? JSON.parse(json.trim()) : json) as SerializedTerrain;
+        if (!Number.isInteger(file.version) || file.version < 1)
+            throw new TerrainError("This is no saved terrain: it has no version.");
+        if (file.version > SAVE_VERSION) {
+            throw new TerrainError(
+                `The save has version ${file.version}, which is newer than this library's ${SAVE_VERSION}: update babylon-terrain-system.`,
+            );
+        }
+        return readFile(copyData(file), scene, rootUrl, { ...supplies }, [nearby, scene.getNodes()]);
+    } catch (error) {
+        throw TerrainError.From(error, "The save is damaged");
+    }
+}
+
+/** Version 2 only adds to version 1. */
+function readFile(
+    file: SerializedTerrain,
+    scene: Scene,
+    rootUrl: string | undefined,
+    supplies: Supplies,
+    groups: Node[][],
+): ReadSave {
+    const saved = Object(fromPlainJson(file.terrain)) as SavedTerrain;
+    for (const part of ["source", "settings", "scatter", "edits"] as const) {
+        if (typeof saved[part] !== "object" || saved[part] === null) throw new Error(`it has no ${part}`);
+    }
+    dropStrayOptions(saved, file.version);
+    checkHandedness(saved, scene);
+    const savedUrls = new Map<string, string>();
+    const resolve = (url: string): string => {
+        const resolved = rootUrl === undefined ? url : resolveSavedUrl(url, rootUrl);
+        if (resolved !== url) savedUrls.set(resolved, url);
+        return resolved;
+    };
+    const named = (name: string | undefined, className: string): Node | undefined =>
+        groups.flat().find((node) => node.name === name && node.getClassName() === className);
+    const { soils, allowGraph = true } = supplies;
+    const savedSource = soils ? withColorSoils(saved) : saved.source;
+    const source = readSource(savedSource, supplies, resolve);
+    // A source that names no file is written again as it came, with no need to pack it.
+    const isFixed = (savedSource.kind === "heightmap" || savedSource.kind === "mesh") && savedUrls.size === 0;
+    const fixedSource = isFixed ? toDraft(savedSource, true) : undefined;
+    const options = {
+        ...resolveSettings(TERRAIN_SETTINGS, saved.settings),
+        ...readSoils(saved, soils, resolve),
+        source,
+        lighting: saved.lighting,
+        shadows: resolveSettings(SHADOW_OPTIONS, saved.shadows ?? {}),
+        workersUrl: supplies.workersUrl,
+        sun: supplies.sun ?? (named(saved.sun, "DirectionalLight") as DirectionalLight | undefined),
+    };
+    const layers = saved.scatter.map((layer, index) => readLayer(layer, index, supplies.scatterMesh, groups));
+    const suppliedNames = soils?.map(({ name }) => name) ?? [];
+    const shadows = resolveSettings(SHADOW_SETTINGS, saved.shadows ?? {});
+    const [position, rotation, scaling] = ["position", "rotation", "scaling"].map((name) => numbersIn(file, name, 3));
+    const turn = numbersIn(file, "rotationQuaternion", 4);
+    const [pivot, preTransform] = ["pivotMatrix", "localMatrix"].map((name) => numbersIn(file, name, 16));
+    const drawnOn = resolveLayers(file as Partial<Layers>);
+    return {
+        name: String(file.name),
+        options,
+        lender: named(saved.soilsFrom, "TerrainSystem"),
+        names: { sun: saved.sun, soilsFrom: saved.soilsFrom },
+        edits: saved.edits,
+        savedUrls,
+        hasDefaultRules: !saved.soils && !saved.rules && !saved.splat,
+        allowGraph,
+        file: { version: file.version, terrain: file.terrain },
+        readAlike: (json) => readSave(json, scene, rootUrl, supplies, groups[0]),
+        place(node) {
+            Object.assign(node, {
+                id: String(file.id ?? node.id),
+                metadata: file.metadata ?? null,
+                rotationQuaternion: turn ? Quaternion.FromArray(turn) : null,
+            });
+            if (position) node.position.fromArray(position);
+            if (rotation && !turn) node.rotation.fromArray(rotation);
+            if (scaling) node.scaling.fromArray(scaling);
+            if (pivot ?? preTransform) node.setPivotMatrix(Matrix.FromArray((pivot ?? preTransform)!), pivot !== undefined);
+            if (typeof file.tags === "string") Tags.AddTagsTo(node, file.tags);
+            setLayers(node, drawnOn);
+            node.setEnabled(file.isEnabled !== false);
+        },
+        async finishAsync(writer, lifetime, onMissing) {
+            const { runtime } = writer;
+            writer.fixedSource = fixedSource;
+            if (saved.shadows) Object.assign(runtime.shading.shadows?.generator ?? {}, shadows);
+            runtime.proxy.checkCollisions = saved.checkCollisions === true;
+            const stray = suppliedNames.find((name) => !runtime.soils.names.includes(name));
+            if (stray) throw new TerrainError(`Give the soil ${describe(stray)} to the terrain whose soils this one shares.`);
+            addLayers(saved.scatter, layers, writer, onMissing);
+            if (!saved.material) return;
+            const { openMaterialAsync } = await import("./openMaterial.js");
+            lifetime.throwIfAborted();
+            const graph = await openMaterialAsync(saved.material, runtime.material, { allowGraph, resolve, lifetime, onMissing });
+            writer.material.noteOpened(saved.material, graph);
+        },
+    };
+}
+
+function addLayers(
+    saved: SavedLayer[],
+    layers: (ScatterOptions | TerrainError)[],
+    { runtime: { scatter }, missingLayers }: SaveWriter,
+    onMissing: (error: TerrainError) => void,
+): void {
+    layers.forEach((layer, index) => {
+        try {
+            if (layer instanceof TerrainError) throw layer;
+            // A mesh that was found may have no vertices, or may have been disposed while the ground loaded.
+            scatter.add(layer).isVisible = saved[index].isVisible !== false;
+        } catch (error) {
+            missingLayers.set(index, saved[index]);
+            scatter.reservedSeeds.add(saved[index].options?.seed);
+            onMissing(TerrainError.From(error, "A scatter layer could not be added"));
+        }
+    });
+}
+
+/** A picture is turned over between the two, and would leave its edits behind. */
+function checkHandedness({ isRightHanded, source, edits }: SavedTerrain, scene: Scene): void {
+    const isTied =
+        source.kind === "mesh" || ((source.kind === "heightmap" || source.kind === "tiles") && Object.keys(edits).length > 0);
+    if (!isTied || isRightHanded === scene.useRightHandedSystem) return;
+    throw new TerrainError(
+        `The terrain was saved from a ${isRightHanded ? "right" : "left"}-handed scene, and this one is not: set scene.useRightHandedSystem to ${Boolean(isRightHanded)}.`,
+    );
+}
+
+/** Babylon's matrices are typed arrays, which JSON turns into objects. */
+function numbersIn(file: SerializedTerrain, name: string, count: number): number[] | undefined {
+    const given = file[name] ?? undefined;
+    if (given === undefined) return undefined;
+    const values = Object.values(given) as number[];
+    const isSound = (Array.isArray(given) || count === 16) && values.length === count && values.every(Number.isFinite);
+    if (!isSound) throw new Error(`its ${name} is ${describe(given)}`);
+    return values;
+}

@@ -1,0 +1,61 @@
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import type { Node } from "@babylonjs/core/node.js";
+import { describe } from "../../core/settings.js";
+import { TerrainError } from "../../core/terrainError.js";
+import { labelOf, markOf, pickNode, withLabel } from "../scatter/nodeLabels.js";
+import type { ScatterLayer } from "../scatter/scatterLayer.js";
+import type { ScatterMesh, ScatterOptions } from "../scatter/scatterOptions.js";
+import type { SavedLayer } from "./savedTerrain.js";
+
+/** The saved layers that lack a mesh, by their place in the save. They are written back as they came. */
+export type MissingLayers = ReadonlyMap<number, SavedLayer>;
+
+export type MeshSupplier = (name: string, layer: number, level: number) => ScatterMesh | undefined;
+
+/** The live layers, with the missing ones back in their places. */
+export function withMissing(layers: readonly ScatterLayer[], missing: MissingLayers): (ScatterLayer | SavedLayer)[] {
+    const all: (ScatterLayer | SavedLayer)[] = [...layers];
+    for (const [place, layer] of missing) all.splice(place, 0, layer);
+    return all;
+}
+
+export function levelsOf({ _options: { mesh, lods = [] } }: ScatterLayer): { distance: number; nodes: TransformNode[] }[] {
+    return [{ distance: 0, mesh }, ...lods].map(({ distance, mesh }) => ({ distance, nodes: [mesh].flat() }));
+}
+
+export function saveLayers(layers: readonly ScatterLayer[], missing: MissingLayers, sceneNodes: Node[]): SavedLayer[] {
+    const scattered = layers.flatMap(levelsOf).flatMap(({ nodes }) => nodes);
+    return withMissing(layers, missing).map((layer) => {
+        if ("levels" in layer) return layer;
+        const { _options: options, seed, castShadows, isVisible } = layer;
+        const levels = levelsOf(layer).map(({ distance, nodes }) => {
+            const ranks = nodes.map((node) => withLabel(labelOf(node), scattered).indexOf(node));
+            const marks = nodes.map((node) => markOf(node, sceneNodes));
+            return { distance, nodes: nodes.map(labelOf), ranks: ranks.some((rank) => rank > 0) ? ranks : undefined, marks };
+        });
+        return { options: { ...options, mesh: undefined, lods: undefined, seed, castShadows }, levels, isVisible };
+    });
+}
+
+/** The options that add a saved layer, or the error that names a mesh which it lacks. `groups` are searched in turn. */
+export function readLayer(
+    { options, levels }: SavedLayer,
+    layer: number,
+    supply: MeshSupplier | undefined,
+    groups: Node[][],
+): ScatterOptions | TerrainError {
+    const found = levels.map(({ distance, nodes: labels, ranks, marks }, level) => {
+        const name = labels[0].split("/")[0];
+        const find = (label: string, index: number): Node | undefined =>
+            groups.map((nodes) => pickNode(withLabel(label, nodes), ranks?.[index] ?? 0, marks?.[index])).find(Boolean);
+        return { name, distance, mesh: supply?.(name, layer, level) ?? (labels.map(find) as TransformNode[]) };
+    });
+    const lacking = found.find(({ mesh }) => [mesh].flat().some((node) => !node || node.isDisposed?.()));
+    if (lacking) {
+        return new TerrainError(
+            `The saved terrain scatters the mesh ${describe(lacking.name)}, which is not in the scene: add it first, or supply scatterMesh.`,
+        );
+    }
+    const [first, ...lods] = found.map(({ distance, mesh }) => ({ distance, mesh }));
+    return { ...options, mesh: first.mesh, lods };
+}

@@ -1,0 +1,41 @@
+import { copyData } from "../../core/copyData.js";
+import { checkSoils, DEFAULT_SOILS, type Soil } from "../../material/soils.js";
+import type { SoilOptions } from "../../material/terrainSoils.js";
+import type { MeshPaintOptions } from "../../sources/meshGrounds.js";
+import type { SavedSource } from "../../sources/terrainSource.js";
+import type { SavedTerrain } from "./savedTerrain.js";
+
+const IMAGES = ["albedo", "normal", "height", "roughness"] as const;
+
+type Resolve = (url: string) => string;
+
+function resolveSoil(soil: Soil, resolve: Resolve): Soil {
+    const urls = IMAGES.flatMap((part) => (typeof soil[part] === "string" ? [[part, resolve(soil[part])]] : []));
+    return { ...soil, ...Object.fromEntries(urls) };
+}
+
+/**
+ * The saved soils and maps, with the caller's soils. Paint and tile maps name a soil by its index, so each of those takes the
+ * place of the saved soil of its name, or goes at the end.
+ */
+export function readSoils(saved: SavedTerrain, supplied: readonly Soil[] | undefined, resolve: Resolve): SoilOptions {
+    const { rules, tileMap } = saved;
+    const splat = saved.splat && { ...saved.splat, maps: [saved.splat.maps].flat().map(resolve) };
+    const maps = { rules, tileMap: tileMap && resolve(tileMap), splat };
+    if (supplied === undefined || supplied?.length === 0)
+        return { ...maps, soils: saved.soils?.map((soil) => resolveSoil(soil, resolve)) };
+    checkSoils(supplied);
+    const own = saved.soils ?? DEFAULT_SOILS;
+    const names = own.map(({ name }) => name);
+    const replaced = own.map((soil) => supplied.find(({ name }) => name === soil.name) ?? resolveSoil(soil, resolve));
+    const added = supplied.filter(({ name }) => !names.includes(name));
+    // By default a map's channels are the soils in their order, and a channel that had none must not gain one.
+    return { ...maps, soils: copyData([...replaced, ...added]), splat: splat && { soils: names, ...splat } };
+}
+
+/** Vertex colours are the first three soils by default. With fewer saved, a soil that is added must not take a channel. */
+export function withColorSoils({ source, soils = DEFAULT_SOILS }: SavedTerrain): SavedSource {
+    const options = Object(source.options) as MeshPaintOptions;
+    if (options.vertexColors !== "weights" || options.colorSoils || soils.length >= 3) return source;
+    return { ...source, options: { ...options, colorSoils: soils.map(({ name }) => name) } } as SavedSource;
+}

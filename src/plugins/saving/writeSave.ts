@@ -1,0 +1,69 @@
+import { LazyArray } from "./format/lazyArray.js";
+import { toDraft, type Draft } from "./format/plainJson.js";
+import { saveEdits } from "./format/savedEdits.js";
+import { resolveSettings, type SettingsTable } from "../../core/settings.js";
+import { DEFAULT_SOILS } from "../../material/soils.js";
+import type { TerrainRuntime } from "../../terrain/terrainRuntime.js";
+import { SHADOW_OPTIONS, TERRAIN_SETTINGS } from "../../core/terrainSettings.js";
+import { MaterialSaver } from "./materialSaver.js";
+import { saveLayers } from "./savedScatter.js";
+import type { SavedLayer, SavedNames, SavedTerrain } from "./savedTerrain.js";
+
+/** The values that differ from their defaults. */
+export function changedSettings<Values>(table: SettingsTable<Values>, values: Readonly<Values>): Partial<Values> {
+    const names = (Object.keys(table) as (keyof Values)[]).filter((name) => values[name] !== table[name].default);
+    return Object.fromEntries(names.map((name) => [name, values[name]])) as Partial<Values>;
+}
+
+/** Takes down a loaded terrain for a save. It keeps what need not be packed twice, and what an earlier save held that is not in use. */
+export class SaveWriter {
+    public readonly material: MaterialSaver;
+    public readonly missingLayers = new Map<number, SavedLayer>();
+    /** The files behind blob URLs. */
+    public readonly files: [url: string, file: LazyArray][];
+    /** A heightmap or a mesh, which never changes. */
+    public fixedSource: Draft | undefined;
+
+    public constructor(public readonly runtime: TerrainRuntime) {
+        this.material = new MaterialSaver(runtime.material);
+        this.files = [...runtime.parts.blobs].map(([url, bytes]) => [url, new LazyArray(bytes)]);
+    }
+
+    public write({ sun, soilsFrom }: SavedNames, asLoaded: boolean): Draft {
+        const { options, soils, shading, ground, proxy, scatter } = this.runtime;
+        const scene = proxy.getScene();
+        const hasOwnSoils =
+            (options.soils ?? DEFAULT_SOILS) !== DEFAULT_SOILS ||
+            soils.atlas.soils.some(({ tileSize }, index) => tileSize !== DEFAULT_SOILS[index]?.tileSize);
+        // A server has no generator, and must hand on what it was given.
+        const shadows = changedSettings(
+            SHADOW_OPTIONS,
+            shading.shadows?.generator ?? resolveSettings(SHADOW_OPTIONS, options.shadows ?? {}),
+        );
+        const saved: Omit<SavedTerrain, "source"> & { source: Draft } = {
+            isRightHanded: scene.useRightHandedSystem,
+            source: this._writeSource(),
+            settings: changedSettings(TERRAIN_SETTINGS, shading.settings),
+            soils: soilsFrom !== undefined || hasOwnSoils ? soils.atlas.soils : undefined,
+            rules: soils.hasDefaultRules && !hasOwnSoils ? undefined : soils.rules,
+            tileMap: options.tileMap,
+            splat: options.splat,
+            lighting: options.lighting,
+            material: this.material.save(asLoaded),
+            sun: options.sun?.name ?? sun,
+            soilsFrom,
+            shadows: shading.shadows || Object.keys(shadows).length > 0 ? shadows : undefined,
+            checkCollisions: proxy.checkCollisions || undefined,
+            scatter: saveLayers(scatter.layers, this.missingLayers, scene.getNodes()),
+            edits: saveEdits(ground, soils.paint),
+        };
+        return toDraft(saved);
+    }
+
+    private _writeSource(): Draft {
+        if (this.fixedSource) return this.fixedSource;
+        const source = this.runtime.parts.describeSource();
+        if (source.kind !== "heightmap" && source.kind !== "mesh") return toDraft(source);
+        return (this.fixedSource = toDraft(source, true));
+    }
+}

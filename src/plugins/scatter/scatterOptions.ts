@@ -1,0 +1,193 @@
+import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { copyData } from "../../core/copyData.js";
+import { createRandom } from "../../core/generation/arithmetic.js";
+import { checkOptionNames } from "../../core/optionNames.js";
+import type { Band, PlacementRule } from "../../core/scatter/placement.js";
+import type { Appearance } from "./streaming/tile.js";
+import { describe } from "../../core/settings.js";
+import { indexOfSoil, type Range } from "../../core/soil/rules.js";
+import type { Area } from "../../core/soil/soilPlan.js";
+import { TerrainError } from "../../core/terrainError.js";
+
+/** The parts of one object, with their descendants, as they stand in the world. The world's origin is the object's foot. */
+export type ScatterMesh = TransformNode | readonly TransformNode[];
+
+/** Lengths are metres in the terrain's own space, so objects scale with the terrain as its children would. */
+export interface ScatterOptions {
+    /** Its geometry is copied and its materials are shared. It is disabled until the layer is disposed. */
+    mesh: ScatterMesh;
+    /** Objects a square metre, where every condition holds. */
+    density: number;
+    /** The soils to stand on, or the share of the density, from 0 to 1, on each. Default: all. */
+    soils?: readonly string[] | Readonly<Record<string, number>>;
+    /** Degrees from level. */
+    slope?: Range;
+    height?: Range;
+    /** How far beyond each range objects thin out to none. Default 0. */
+    blend?: { slope?: number; height?: number };
+    /** Keeps objects to patches. Layers with the same `size` and `seed` share one pattern. */
+    clumps?: {
+        /** Metres across a patch. */
+        size: number;
+        /** The part of a smooth pattern from 0 to 1, about half of it above 0.5, that has objects. Default [0.5, 1]. */
+        noise?: Range;
+        /** How far beyond `noise` objects thin out to none. Default 0.05. */
+        blend?: number;
+        /** Default 0. */
+        seed?: number;
+    };
+    /** Default: the least whole number that no other layer of the terrain has. */
+    seed?: number;
+    /** A factor, or the range that each object's is drawn from. Default 1. */
+    scale?: number | Range;
+    /** Degrees about the object's up, likewise. Default [0, 360]. */
+    yaw?: number | Range;
+    /** From 0, upright, to 1, along the ground's normal. Default 0. */
+    tilt?: number;
+    /** Each object's colour is multiplied by one between these. */
+    tint?: readonly [Color3, Color3];
+    /** Distance from the nearest camera at which the last objects have shrunk away. Default 500. */
+    range?: number;
+    /** Distance beyond which objects thin out, to a quarter at each doubling. Default: a third of `range`. */
+    thinFrom?: number;
+    /** Simpler meshes, each for the objects beyond a distance, nearest first. */
+    lods?: readonly { distance: number; mesh: ScatterMesh }[];
+    /** Both need the terrain's `sun`. Default true. */
+    castShadows?: boolean;
+    receiveShadows?: boolean;
+}
+
+/** Checked options. */
+export interface LayerPlan {
+    /** As they were given, and safe from what the caller does to them later. */
+    options: ScatterOptions;
+    seed: number;
+    rule: PlacementRule;
+    appearance: Omit<Appearance, "radius">;
+    /** Nearest first. */
+    meshes: ScatterMesh[];
+    castShadows: boolean;
+    receiveShadows: boolean;
+}
+
+/** The most objects that a layer may have in range of one camera, before soil, slope, height and clumps take their share. */
+export const MAX_IN_RANGE = 500_000;
+const MAX_LODS = 7;
+const MAX_RANGE = 100_000;
+const KEYS =
+    "mesh density soils slope height blend clumps seed scale yaw tilt tint range thinFrom lods castShadows receiveShadows";
+const ANY: Range = [-Infinity, Infinity];
+
+export function planLayer(
+    options: ScatterOptions,
+    soilNames: readonly string[],
+    area: Area | undefined,
+    freeSeed: number,
+): LayerPlan {
+    checkOptionNames("addScatter", options, KEYS.split(" "));
+    const { seed = freeSeed, blend = {}, clumps, lods = [], tint, castShadows = true, receiveShadows = true } = options;
+    checkOptionNames("Scatter: blend", blend, ["slope", "height"]);
+    const density = number("density", options.density, 1e-9, 1e4);
+    const range = number("range", options.range ?? 500, 1, MAX_RANGE);
+    const thinFrom = Math.min(number("thinFrom", options.thinFrom ?? range / 3, 0.1, Infinity), range);
+    const count = Math.min(countInRange(density, thinFrom, range), area ? density * area.width * area.depth : Infinity);
+    if (count > MAX_IN_RANGE) {
+        throw new TerrainError(
+            `Scatter: about ${Math.round(count)} objects would be in range of a camera, and a layer can have ${MAX_IN_RANGE}: lower density, thinFrom or range.`,
+        );
+    }
+    if (!Array.isArray(lods) || lods.length > MAX_LODS) refuse("lods", `an array of at most ${MAX_LODS} entries`, lods);
+    lods.forEach((lod, index) => checkOptionNames(`Scatter: lods[${index}]`, lod, ["distance", "mesh"]));
+    const swaps = lods.map((lod, index) =>
+        number(`lods[${index}].distance`, lod.distance, lods[index - 1]?.distance ?? 0, MAX_RANGE),
+    );
+    const channels = Array.isArray(tint) ? tint.flatMap((color) => [color?.r, color?.g, color?.b]) : undefined;
+    if (tint !== undefined && !(channels?.length === 6 && channels.every(Number.isFinite))) refuse("tint", "two Color3s", tint);
+    for (const [name, value] of Object.entries({ castShadows, receiveShadows })) {
+        if (typeof value !== "boolean") refuse(name, "true or false", value);
+    }
+    const [leastYaw, mostYaw] = spread("yaw", options.yaw ?? [0, 360], -1e4, 1e4);
+    const rule: PlacementRule = {
+        key: keyOf("seed", seed),
+        density,
+        soilShares: options.soils === undefined ? undefined : sharesOf(options.soils, soilNames),
+        slope: band("slope", options.slope ?? ANY, "blend.slope", blend.slope ?? 0),
+        height: band("height", options.height ?? ANY, "blend.height", blend.height ?? 0),
+        clumps: clumps === undefined ? undefined : clumpsOf(clumps),
+        scale: spread("scale", options.scale ?? 1, 1e-6, 1e6),
+        yaw: [(leastYaw * Math.PI) / 180, (mostYaw * Math.PI) / 180],
+        tilt: number("tilt", options.tilt ?? 0, 0, 1),
+    };
+    const meshes = [options.mesh, ...lods.map((lod) => lod.mesh)];
+    return {
+        options: copyOf(options),
+        seed,
+        rule,
+        appearance: { range, thinFrom, swaps, tint: channels },
+        meshes,
+        castShadows,
+        receiveShadows,
+    };
+}
+
+/** How many candidates one camera has within sight, on level ground without end. */
+export function countInRange(density: number, thinFrom: number, range: number): number {
+    return density * Math.PI * thinFrom ** 2 * (1 + 2 * Math.log(range / thinFrom));
+}
+
+function copyOf({ mesh, lods, tint, ...plain }: ScatterOptions): ScatterOptions {
+    return {
+        ...copyData(plain),
+        mesh: [mesh].flat(),
+        lods: lods?.map(({ distance, mesh }) => ({ distance, mesh: [mesh].flat() })),
+        tint: tint?.map(({ r, g, b }) => ({ r, g, b })) as ScatterOptions["tint"],
+    };
+}
+
+export function refuse(name: string, expected: string, value: unknown): never {
+    throw new TerrainError(`Scatter: ${name} must be ${expected}; got ${describe(value)}.`);
+}
+
+function number(name: string, value: unknown, least: number, most: number): number {
+    if (typeof value === "number" && value >= least && value <= most) return value;
+    return refuse(name, `a number from ${least} to ${most}`, value);
+}
+
+function pair(name: string, value: unknown): Range {
+    const [from, to] = Array.isArray(value) && value.length === 2 ? value : [];
+    if (typeof from === "number" && typeof to === "number" && from <= to) return [from, to];
+    return refuse(name, "[from, to], with from no greater than to", value);
+}
+
+function spread(name: string, value: number | Range, least: number, most: number): Range {
+    const [from, to] = typeof value === "number" ? [value, value] : pair(name, value);
+    return [number(name, from, least, most), number(name, to, least, most)];
+}
+
+function band(name: string, range: Range, blendName: string, blend: number): Band {
+    return { range: pair(name, range), blend: number(blendName, blend, 0, 1e6) };
+}
+
+function keyOf(name: string, seed: number): number {
+    if (!Number.isFinite(seed)) refuse(name, "a number", seed);
+    return (createRandom(seed)() * 2 ** 32) | 0;
+}
+
+function clumpsOf(clumps: NonNullable<ScatterOptions["clumps"]>): PlacementRule["clumps"] {
+    checkOptionNames("Scatter: clumps", clumps, ["size", "noise", "blend", "seed"]);
+    return {
+        ...band("clumps.noise", clumps.noise ?? [0.5, 1], "clumps.blend", clumps.blend ?? 0.05),
+        size: number("clumps.size", clumps.size, 0.01, 1e6),
+        key: keyOf("clumps.seed", clumps.seed ?? 0),
+    };
+}
+
+function sharesOf(soils: NonNullable<ScatterOptions["soils"]>, soilNames: readonly string[]): number[] {
+    if (typeof soils !== "object" || soils === null) refuse("soils", "an array of names, or a share for each name", soils);
+    const shares = soilNames.map(() => 0);
+    for (const [name, share] of Array.isArray(soils) ? soils.map((name) => [name, 1]) : Object.entries(soils)) {
+        shares[indexOfSoil(name, soilNames, "Scatter")] = number(`soils[${describe(name)}]`, share, 0, 1);
+    }
+    return shares;
+}

@@ -1,0 +1,90 @@
+import type { Ground } from "../../../core/ground.js";
+import { TerrainError } from "../../../core/terrainError.js";
+import { Retries, TransientError } from "../../../core/tree/retries.js";
+import type { Tile } from "./tile.js";
+import type { TileSet } from "./tileSet.js";
+import type { Viewers } from "./viewers.js";
+
+/** Has the workers place the wanted tiles of all layers, nearest first. */
+export class TileLoader {
+    public sets: TileSet[] = [];
+    private readonly _loading = new Map<Tile, AbortController>();
+    /** A fault that recurs in every tile is reported once. */
+    private readonly _failed = new WeakSet<TileSet>();
+    /** Tiles whose ground did not come. They are not wanted until their next round, so that the terrain can settle. */
+    private readonly _postponed = new Map<Tile, TileSet>();
+    private readonly _retries = new Retries<Tile>(
+        (tile) => this._wantAgain(tile),
+        (tile) => this._loading.has(tile),
+    );
+
+    public constructor(
+        private readonly _ground: Ground,
+        private readonly _viewers: Viewers,
+        private readonly _onError: (error: TerrainError) => void,
+    ) {}
+
+    public get pending(): number {
+        let count = 0;
+        for (let index = 0; index < this.sets.length; index++) count += this.sets[index].wanted.size;
+        return count;
+    }
+
+    public get isIdle(): boolean {
+        return this._loading.size === 0;
+    }
+
+    /** Starts as many jobs as leave the chunks half of the workers' time. Each job that ends starts the next. */
+    public dispatch(): void {
+        while (this._loading.size < this._ground.concurrency / 2 && this.pending > 0) {
+            let best: [TileSet, Tile] | undefined;
+            let least = Infinity;
+            for (const set of this.sets) {
+                for (const tile of set.wanted) {
+                    const { x, z, width } = tile.request.area;
+                    const distance = this._viewers.distanceTo(x, z, width) / width;
+                    if (distance < least && !this._loading.has(tile)) [best, least] = [[set, tile], distance];
+                }
+            }
+            if (!best) return;
+            void this._loadAsync(...best);
+        }
+    }
+
+    /** Drops the results of the jobs under way. Their tiles are placed again if they are still wanted. */
+    public cancel(isAffected: (tile: Tile) => boolean = () => true): void {
+        for (const [tile, job] of this._loading) if (isAffected(tile)) job.abort();
+        for (const tile of this._postponed.keys())
+            if (isAffected(tile) && this._retries.forget(tile)) this._postponed.delete(tile);
+    }
+
+    /** A tile that its set has dropped meanwhile stays dropped. */
+    private _wantAgain(tile: Tile): void {
+        this._postponed.get(tile)!.invalidate((other) => other === tile);
+        this._postponed.delete(tile);
+    }
+
+    private async _loadAsync(set: TileSet, tile: Tile): Promise<void> {
+        const job = new AbortController();
+        const isWanted = (): boolean => !job.signal.aborted && set.wanted.has(tile);
+        this._loading.set(tile, job);
+        try {
+            const placed = await this._ground.placeAsync(tile.request, job.signal);
+            if (isWanted()) tile.fill(placed);
+            this._retries.succeeded(tile);
+        } catch (error) {
+            if (isWanted() && error instanceof TransientError) {
+                this._postponed.set(tile, set);
+                this._retries.failed(tile);
+                this._onError(error);
+            } else if (isWanted() && !this._failed.has(set)) {
+                this._failed.add(set);
+                this._onError(TerrainError.From(error, "Objects could not be scattered"));
+            }
+        } finally {
+            if (isWanted()) set.accept(tile);
+            this._loading.delete(tile);
+            this.dispatch();
+        }
+    }
+}

@@ -1,0 +1,110 @@
+import type { Area } from "../../../core/soil/soilPlan.js";
+import type { PlacementRule } from "../../../core/scatter/placement.js";
+import { Tile, type Appearance } from "./tile.js";
+import type { Viewers } from "./viewers.js";
+
+/** A tile is at most this share of its tier's reach across, and has about this many candidates at most. */
+const TILE_SHARE = 0.4;
+const TILE_CANDIDATES = 2048;
+/** As shares of a tier's reach: how far beyond it tiles are loaded, and how far they are kept. */
+const LEAD = 0.15;
+const LAG = 0.3;
+
+interface Tier {
+    /** Metres within which its objects can be seen. */
+    reach: number;
+    side: number;
+    tiles: Map<string, Tile>;
+    /** Its tiles are listed again when the viewers have travelled this far. */
+    validUntil: number;
+}
+
+/** The tiles of one layer round the cameras. Each tier has a quarter of the objects of the last, and reaches twice as far. */
+export class TileSet {
+    /** The tiles that have objects. */
+    public filled: Tile[] = [];
+    /** Counts the changes to those tiles, and to their bounds. */
+    public revision = 0;
+    /** The tiles to be placed. Those that are being placed stay here until they are. */
+    public readonly wanted = new Set<Tile>();
+    private readonly _tiers: Tier[] = [];
+
+    public constructor(
+        private readonly _rule: PlacementRule,
+        public readonly appearance: Appearance,
+        private readonly _area: Area | undefined,
+    ) {
+        const { range, thinFrom } = appearance;
+        for (let tier = 0, reach = 0; reach < range; tier++) {
+            reach = Math.min(thinFrom * 2 ** (tier + 1), range);
+            const side = Math.min(TILE_SHARE * reach, 2 ** tier * Math.sqrt(TILE_CANDIDATES / _rule.density));
+            this._tiers.push({ reach, side, tiles: new Map(), validUntil: -Infinity });
+        }
+    }
+
+    public update(viewers: Viewers): void {
+        for (let tier = 0; tier < this._tiers.length; tier++) {
+            if (viewers.travelled > this._tiers[tier].validUntil) this._layOut(tier, viewers);
+        }
+    }
+
+    /** Takes note that a wanted tile has been filled. */
+    public accept(tile: Tile): void {
+        this.wanted.delete(tile);
+        this.revision++;
+        const index = this.filled.indexOf(tile);
+        if (index < 0 && tile.count > 0) this.filled.push(tile);
+        if (index >= 0 && tile.count === 0) this.filled.splice(index, 1);
+    }
+
+    /** Wants some tiles again. Each keeps its objects until the new ones come. */
+    public invalidate(isAffected: (tile: Tile) => boolean): void {
+        for (const { tiles } of this._tiers) for (const tile of tiles.values()) if (isAffected(tile)) this.wanted.add(tile);
+    }
+
+    public clear(): void {
+        for (const { tiles } of this._tiers) tiles.clear();
+        this.wanted.clear();
+        this.filled = [];
+    }
+
+    private _layOut(index: number, viewers: Viewers): void {
+        const tier = this._tiers[index];
+        const { reach, side, tiles } = tier;
+        tier.validUntil = viewers.travelled + (reach * LEAD) / 3;
+        const dropped = new Set<Tile>();
+        for (const [key, tile] of tiles) {
+            if (viewers.distanceTo(tile.request.area.x, tile.request.area.z, side) <= reach * (1 + LAG)) continue;
+            tiles.delete(key);
+            this.wanted.delete(tile);
+            dropped.add(tile);
+        }
+        if (dropped.size > 0) {
+            this.filled = this.filled.filter((tile) => !dropped.has(tile));
+            this.revision++;
+        }
+
+        const radius = reach * (1 + LEAD);
+        const span = (centre: number, start = -Infinity, length = Infinity): number[] => {
+            const end = length < Infinity ? start + length : Infinity;
+            const ends = [Math.max(centre - radius, start), Math.min(centre + radius, end)].map((x) => Math.floor(x / side));
+            // So far out that tiles cannot be told apart, there are none.
+            return ends.every(Number.isSafeInteger) ? ends : [0, -1];
+        };
+        for (let at = 0; at < viewers.places.length; at += 4) {
+            const [left, right] = span(viewers.places[at], this._area?.x, this._area?.width);
+            const [near, far] = span(viewers.places[at + 2], this._area?.z, this._area?.depth);
+            for (let row = near; row <= far; row++) {
+                for (let column = left; column <= right; column++) {
+                    const key = `${column} ${row}`;
+                    if (tiles.has(key) || viewers.distanceTo(column * side, row * side, side) > radius) continue;
+                    const area = { x: column * side, z: row * side, width: side, depth: side };
+                    const isTop = index === this._tiers.length - 1;
+                    const tile = new Tile({ rule: this._rule, area, tier: index, isTop }, this.appearance);
+                    tiles.set(key, tile);
+                    this.wanted.add(tile);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,44 @@
+import type { View } from "../../../core/tree/view.js";
+
+/** Metres added to `travelled` when cameras come or go: more than any range. */
+const LEAP = 1e6;
+
+/** Where the cameras are, and how far they have come. */
+export class Viewers {
+    /** Four numbers a camera: x, y, z, and 1 if its height counts towards distances. An orthographic camera's does not. */
+    public places = new Float64Array(0);
+    /** No distance to the nearest camera has changed by more than this has. */
+    public travelled = 0.5;
+
+    public update(views: readonly View[]): void {
+        if (4 * views.length !== this.places.length) {
+            this.places = new Float64Array(4 * views.length);
+            this.travelled += LEAP;
+        }
+        const { places } = this;
+        let farthest = 0;
+        for (let index = 0, at = 0; index < views.length; index++, at += 4) {
+            const { x, y, z, isOrthographic } = views[index];
+            const step = Math.sqrt((x - places[at]) ** 2 + (y - places[at + 1]) ** 2 + (z - places[at + 2]) ** 2);
+            // A terrain scaled to nothing puts its cameras nowhere.
+            if (!(step < Infinity)) continue;
+            farthest = Math.max(farthest, places[at + 3] === Number(isOrthographic) ? LEAP : Math.min(step, LEAP));
+            places[at] = x;
+            places[at + 1] = y;
+            places[at + 2] = z;
+            places[at + 3] = Number(!isOrthographic);
+        }
+        this.travelled += farthest;
+    }
+
+    /** From the nearest camera to a square, seen from above. */
+    public distanceTo(x: number, z: number, side: number): number {
+        let least = Infinity;
+        for (let at = 0; at < this.places.length; at += 4) {
+            const alongX = Math.max(x - this.places[at], 0, this.places[at] - x - side);
+            const alongZ = Math.max(z - this.places[at + 2], 0, this.places[at + 2] - z - side);
+            least = Math.min(least, alongX * alongX + alongZ * alongZ);
+        }
+        return Math.sqrt(least);
+    }
+}

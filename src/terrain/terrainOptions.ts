@@ -1,0 +1,79 @@
+// The options that make or open a terrain: their types, their checks, and the copy that the terrain keeps.
+import { copyData } from "../core/copyData.js";
+import { checkOptionNames } from "../core/optionNames.js";
+import { checkSetting, describe } from "../core/settings.js";
+import { TerrainError } from "../core/terrainError.js";
+import { DEFAULT_SOILS } from "../material/soils.js";
+import type { Supplies } from "../plugins/saving/readSave.js";
+import { TerrainSource } from "../sources/terrainSource.js";
+import type { LoadingOptions } from "./terrainLoading.js";
+import type { RuntimeOptions } from "./terrainParts.js";
+import type { TerrainPreset } from "./terrainPresets.js";
+import { TERRAIN_SETTINGS, type TerrainSettings } from "../core/terrainSettings.js";
+import type { TerrainSystem } from "./terrainSystem.js";
+
+export interface TerrainOptions extends RuntimeOptions, LoadingOptions, Partial<TerrainSettings> {
+    /** Another terrain, whose soils, atlas and rules this one takes. A mesh then blends into that ground where the two meet. */
+    soilsFrom?: TerrainSystem;
+    /** `"low"` gives the settings and `shadows` defaults that suit a phone. Options that you give win over it. */
+    preset?: TerrainPreset;
+}
+
+const OPTION_NAMES = [
+    ..."source soils rules tileMap splat soilsFrom lighting sun shadows preset workersUrl onProgress signal".split(" "),
+    ...Object.keys(TERRAIN_SETTINGS),
+];
+
+export interface ParseOptions extends Supplies, LoadingOptions {}
+
+const PARSE_OPTIONS: (keyof ParseOptions)[] = [
+    "height",
+    "heightModule",
+    "generate",
+    "generateModule",
+    "createWorker",
+    "workersUrl",
+    "sun",
+    "scatterMesh",
+    "soils",
+    "allowGraph",
+    "signal",
+    "onProgress",
+];
+
+export function checkCreateOptions(options: TerrainOptions): void {
+    if (typeof options !== "object" || options === null || "getEngine" in options)
+        throw new TerrainError("CreateAsync takes a name, an object of options, which may be empty, and a scene.");
+    if (options instanceof TerrainSource) throw new TerrainError("CreateAsync takes a source among its options: { source }.");
+    checkOptionNames("CreateAsync", options, OPTION_NAMES);
+    const { source } = options;
+    if (source !== undefined && !(source instanceof TerrainSource))
+        throw new TerrainError(`source must be a source, such as new HeightmapSource(url); got ${describe(source)}.`);
+}
+
+/** Options that are given in the place of `rootUrl` would be ignored, `allowGraph: false` among them. */
+export function readRootUrl(rootUrl: string | URL | null): string {
+    if (typeof rootUrl === "string" || rootUrl instanceof URL || rootUrl === null) return String(rootUrl ?? "");
+    throw new TerrainError(`ParseAsync takes a save, a scene, a rootUrl, which may be "", and then its options.`);
+}
+
+export function checkParseOptions(options: ParseOptions): void {
+    checkOptionNames("ParseAsync", options, PARSE_OPTIONS);
+    checkSetting("allowGraph", { label: "allowGraph", default: true }, options.allowGraph ?? true);
+}
+
+/** The options as they are now. Loading reads some of them later, and so does every save. A source copies its own. */
+export function takeInputs<Options extends RuntimeOptions>(options: Options): Options {
+    const { soils, rules, splat, workersUrl } = options;
+    try {
+        return {
+            ...options,
+            ...copyData({ rules, splat }),
+            // The default soils are known by their identity.
+            soils: soils === DEFAULT_SOILS ? soils : copyData(soils),
+            workersUrl: workersUrl instanceof URL ? workersUrl.href : workersUrl,
+        };
+    } catch (error) {
+        throw TerrainError.From(error, "soils, rules and splat must be plain data");
+    }
+}
