@@ -41,6 +41,8 @@ interface JobOptions {
     isUrgent?: boolean;
     /** Its worker takes no further job until it ends, as one that changes the worker's state needs. */
     isAlone?: boolean;
+    /** Fetches what the job needs. It runs once, before the job is queued, so no worker waits for it. If it rejects, so does the job. */
+    prepareAsync?(): Promise<unknown>;
 }
 
 interface Member<Api> {
@@ -88,10 +90,11 @@ export class WorkerPool<Api> {
     }
 
     /** Calls `run` when a worker is free, unless `signal` has aborted by then. It is called again if the worker dies, so a job that gives its only copy of some data away should have one attempt. */
-    public runAsync<Result>(
+    public async runAsync<Result>(
         run: (worker: Remote<Api>) => Promise<Result>,
-        { signal, attempts = ATTEMPTS, isUrgent, isAlone }: JobOptions = {},
+        { signal, attempts = ATTEMPTS, isUrgent, isAlone, prepareAsync }: JobOptions = {},
     ): Promise<Result> {
+        if (prepareAsync) await prepareAsync();
         return new Promise((resolve, reject) => {
             this._queue[isUrgent ? "unshift" : "push"]({
                 run,
