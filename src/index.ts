@@ -1,3 +1,7 @@
+import { RegisterTerrainBlocks } from "./material/blocks/register.js";
+
+RegisterTerrainBlocks();
+
 export type { HeightmapOptions } from "./core/formats/options.js";
 export type { ErosionOptions } from "./core/generation/erosion.js";
 export type { LandscapeParams } from "./core/generation/landscape.js";

@@ -5,8 +5,7 @@ import type { Area } from "../core/soil/soilPlan.js";
 import type { TerrainError } from "../core/terrainError.js";
 import type { ChunkData, Page, SoilLayer, SurfaceLayer, VertexLayout } from "../core/tree/chunkData.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
-import type { BakedShadow } from "../shadows/bakedShadow.js";
-import type { TerrainShadowGenerator } from "../shadows/terrainShadowGenerator.js";
+import type { BakedShadow } from "./bakedShadow.js";
 import type { TerrainSettings } from "../core/terrainSettings.js";
 import type { SoilAtlas } from "./soilAtlas.js";
 
@@ -16,11 +15,9 @@ export interface PageOnGpu<Layer extends string> {
 }
 
 export interface ShadowShading {
-    readonly generator: TerrainShadowGenerator;
     /** Known before there is a static shadow, so that shaders can compile. */
     readonly bakedKind: BakedShadow["kind"] | undefined;
     readonly staticShadow: BakedShadow | undefined;
-    dispose(): void;
 }
 
 /** What all chunks of a terrain are shaded with. */

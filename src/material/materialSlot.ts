@@ -2,6 +2,7 @@ import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.j
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { checkChoice } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
+import { RegisterTerrainBlocks } from "./blocks/register.js";
 import type { TerrainShading } from "./chunkShading.js";
 import { fingerprintOf, graphJsonOf } from "./graphJson.js";
 import { createTerrainGraph, LIGHTINGS, type Lighting } from "./terrainGraph.js";
@@ -24,6 +25,7 @@ export class MaterialSlot {
         public lighting: Lighting,
         private readonly _lifetime: AbortSignal,
     ) {
+        RegisterTerrainBlocks();
         this.current = this._watch(this._create(lighting));
     }
 

@@ -14,10 +14,9 @@ import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/ren
 import { Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { toLanguage } from "../material/shaderDialect.js";
 import { watchShader } from "../material/shaderLifetime.js";
+import { BLUR_RADIUS, declareMap } from "../material/sunLight.js";
 
 export const EMPTY_COLOR = new Color4(62.5, 0, 0, 1);
-/** Taps on each side of the middle one. */
-export const BLUR_RADIUS = 3;
 
 /** A rectangle of a map, in texels. It may overhang. */
 export interface TexelArea {
@@ -32,16 +31,6 @@ export const WHOLE_MAP: TexelArea = { left: 0, right: Infinity, bottom: 0, top: 
 /** Glow layers and other effects can leave blending on, which would mix depths, and is an error on WebGPU. */
 export function stopBlending(engine: AbstractEngine): void {
     engine.setAlphaMode(Constants.ALPHA_DISABLE);
-}
-
-/** Declares a float map that is read without a sampler, and `<name>Texel(at, layer)` to read it. */
-export function declareMap(name: string, isArray: boolean, isWgsl: boolean): string {
-    if (isWgsl) {
-        return `var ${name}: texture_2d${isArray ? "_array" : ""}<f32>;
-            fn ${name}Texel(at: vec2i, layer: i32) -> f32 { return textureLoad(${name}, at, ${isArray ? "layer, " : ""}0).x; }\n`;
-    }
-    return `uniform highp sampler2D${isArray ? "Array" : ""} ${name};
-        float ${name}Texel(ivec2 at, int layer) { return texelFetch(${name}, ${isArray ? "ivec3(at, layer)" : "at"}, 0).x; }\n`;
 }
 
 /** The first pass reads what the casters wrote, which depth clamping can leave below 0. */

@@ -8,13 +8,14 @@ import { exposeSettings } from "../core/settings.js";
 import type { TerrainError } from "../core/terrainError.js";
 import { watchShader } from "../material/shaderLifetime.js";
 import { SHADOW_SETTINGS, type ShadowSettings } from "../core/terrainSettings.js";
+import type { SunShadows } from "../material/shadowReceiver.js";
 import { refreshReceivers } from "./babylonShadows.js";
-import type { BakedShadow } from "./bakedShadow.js";
+import type { BakedShadow } from "../material/bakedShadow.js";
 import { Cascade } from "./cascade.js";
 import { EMPTY_COLOR, ExponentialBlur, stopBlending, WHOLE_MAP } from "./exponentialBlur.js";
-import { exponentFor, ROWS_PER_MAP, UniformRows, writeMapRows, writeValues } from "./shadowUniforms.js";
+import { exponentFor, UniformRows, writeMapRows, writeValues } from "./shadowUniforms.js";
 import type { StaticMeshMap } from "./staticMeshMap.js";
-import { CASCADE_ROW, MAX_CASCADES } from "./sunLight.js";
+import { CASCADE_ROW, MAX_CASCADES, ROWS_PER_MAP } from "../material/sunLight.js";
 
 /** @internal A terrain, as its generator sees it. */
 export interface ShadowGuest {
@@ -36,7 +37,7 @@ export interface ExponentialCascades extends ShadowSettings {}
  * the colour array that this mode leaves idle.
  */
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging
-export abstract class ExponentialCascades extends CascadedShadowGenerator {
+export abstract class ExponentialCascades extends CascadedShadowGenerator implements SunShadows {
     /** @internal Shared with any generator of this kind that had the light before. */
     public readonly _guests: Set<ShadowGuest>;
     /** @internal */

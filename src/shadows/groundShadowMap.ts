@@ -4,13 +4,14 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Ground } from "../core/ground.js";
 import { TerrainError } from "../core/terrainError.js";
 import { Retries, TransientError } from "../core/tree/retries.js";
+import { ROWS_PER_MAP } from "../material/sunLight.js";
 import { applyChunkData } from "../rendering/chunkMesh.js";
 import { CulledMesh } from "../rendering/culledMesh.js";
 import type { TerrainRenderer } from "../rendering/terrainRenderer.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
-import type { BakedShadow } from "./bakedShadow.js";
+import type { BakedShadow } from "../material/bakedShadow.js";
 import { WHOLE_MAP } from "./exponentialBlur.js";
-import { ROWS_PER_MAP, writeMapRows, writeValues } from "./shadowUniforms.js";
+import { writeMapRows, writeValues } from "./shadowUniforms.js";
 import { StaticMeshMap } from "./staticMeshMap.js";
 
 const MAP_SIZE = 2048;

@@ -11,8 +11,8 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import type { TerrainError } from "../core/terrainError.js";
 import { TextureGuard } from "../material/limits/textureGuard.js";
 import { removePlugin } from "./babylonShadows.js";
-import { generatorFor, RECEIVER_DEFINES, setReceiverDefines } from "./shadowReceiver.js";
-import { SUN_LIGHT_SAMPLERS, SUN_LIGHT_UNIFORMS, sunLightCode } from "./sunLight.js";
+import { generatorFor, RECEIVER_DEFINES, setReceiverDefines } from "../material/shadowReceiver.js";
+import { SUN_LIGHT_SAMPLERS, SUN_LIGHT_UNIFORMS, sunLightCode } from "../material/sunLight.js";
 
 const NAME = "TerrainShadowReceiver";
 /** The materials whose shaders have the light loop that the plugin edits. */

@@ -1,7 +1,8 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { BLUR_RADIUS, type TexelArea } from "./exponentialBlur.js";
+import { BLUR_RADIUS } from "../material/sunLight.js";
+import type { TexelArea } from "./exponentialBlur.js";
 
 /** Counts the writings of all rows, which tells any two apart. */
 let writings = 0;
@@ -78,8 +79,6 @@ export interface MapFrame {
     width: number;
     size: number;
 }
-
-export const ROWS_PER_MAP = 5;
 
 /**
  * Three rows that give texels across, texels up and depth; then the exponent for that depth, and the map's size; then the

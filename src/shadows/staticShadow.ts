@@ -13,7 +13,7 @@ import type { TerrainSpace } from "../scene/terrainSpace.js";
 import { moved } from "../workers/messages.js";
 import type { SweepWorker } from "../workers/sweep.worker.js";
 import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
-import type { BakedShadow } from "./bakedShadow.js";
+import type { BakedShadow } from "../material/bakedShadow.js";
 import { SweepTexture } from "./sweepTexture.js";
 
 /** The sun must turn, or grow, by this many radians before the shadow is baked again. */

@@ -7,7 +7,7 @@ import { createByteTexture } from "../material/byteTextures.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
 import type { SweepImages } from "../workers/sweep.worker.js";
 import { UniformRows, writeRow, writeValues } from "./shadowUniforms.js";
-import { SWEEP_ROW } from "./sunLight.js";
+import { SWEEP_ROW } from "../material/sunLight.js";
 
 const FADE_MS = 300;
 const ROWS_PER_UPLOAD = 64;

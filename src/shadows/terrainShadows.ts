@@ -12,7 +12,7 @@ import { Subscriptions } from "../babylon/subscriptions.js";
 import type { TerrainRenderer } from "../rendering/terrainRenderer.js";
 import type { ShadowOptions } from "../core/terrainSettings.js";
 import { refreshReceivers } from "./babylonShadows.js";
-import type { BakedShadow } from "./bakedShadow.js";
+import type { BakedShadow } from "../material/bakedShadow.js";
 import type { ShadowGuest } from "./exponentialCascades.js";
 import { GroundShadowMap } from "./groundShadowMap.js";
 import { StaticShadow } from "./staticShadow.js";

@@ -1,11 +1,8 @@
 // Wrapping makes the coordinates jump at a tile's edge, so the hardware would pick the coarsest mip there and draw a seam.
 // These are the four cures of Pintér's "Large-Scale Terrain Rendering for Outdoor Games" (GPU Pro 2).
-import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { MetadataSymbol } from "@babylonjs/core/Misc/decorators.functions.js";
-import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { checkSetting } from "../../core/settings.js";
 import { MIP_METHODS, TERRAIN_SETTINGS, type MipMethod } from "../../core/terrainSettings.js";
@@ -110,15 +107,3 @@ export class AtlasMipBlock extends ShaderBlock {
         effect.setTexture("atlasLevelLookup", levelLookup.texture);
     }
 }
-
-// Called by hand: as a decorator it would tie users' builds to one flavour of decorators.
-const metadata = Object.create(
-    (ShaderBlock as unknown as Record<symbol, object>)[MetadataSymbol] ?? null,
-) as DecoratorMetadataObject;
-editableInPropertyPage("Mip method", PropertyTypeForEdition.List, "ADVANCED", {
-    notifiers: { update: true, rebuild: true },
-    options: MIP_METHODS.map((label, value) => ({ label, value })),
-})(undefined, { name: "methodIndex", metadata });
-Object.defineProperty(AtlasMipBlock, MetadataSymbol, { value: metadata });
-
-RegisterClass("BABYLON.AtlasMipBlock", AtlasMipBlock);

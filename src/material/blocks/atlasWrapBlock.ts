@@ -1,7 +1,6 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import { isShadedNear, shadingOf } from "../chunkShading.js";
 import type { ShaderWriter } from "../shaderWriter.js";
 import type { SoilAtlas } from "../soilAtlas.js";
@@ -82,5 +81,3 @@ export class AtlasWrapBlock extends ShaderBlock {
         effect.setFloat4("atlasGrid", gutterX / width, gutterY / height, rows, tileSize);
     }
 }
-
-RegisterClass("BABYLON.AtlasWrapBlock", AtlasWrapBlock);

@@ -1,6 +1,5 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { MAX_SOILS } from "../../core/soil/soilPlan.js";
 import { TERRAIN_SETTINGS } from "../../core/terrainSettings.js";
@@ -106,5 +105,3 @@ export class SoilBlendBlock extends ShaderBlock {
         effect.setTexture("terrainGrains", atlas._textures!.grains);
     }
 }
-
-RegisterClass("BABYLON.SoilBlendBlock", SoilBlendBlock);

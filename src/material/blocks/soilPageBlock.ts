@@ -1,7 +1,6 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import { SOIL_GUTTER, SOIL_TEXELS } from "../../core/heightfield/levels.js";
 import { MESH_ATTRIBUTES } from "../../core/tree/chunkData.js";
 import { PALETTE_ROW } from "../../core/voxel/blockFormat.js";
@@ -87,5 +86,3 @@ export class SoilPageBlock extends ShaderBlock {
         bindPageFrame(effect, "soilPageFrame", chunk.data, page);
     }
 }
-
-RegisterClass("BABYLON.SoilPageBlock", SoilPageBlock);

@@ -1,7 +1,6 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import { DEBUG_VIEWS, type DebugView } from "../../core/terrainSettings.js";
 import { shadingOf } from "../chunkShading.js";
 import type { ShaderWriter } from "../shaderWriter.js";
@@ -66,5 +65,3 @@ export class TerrainDebugBlock extends ShaderBlock {
         effect.setFloat2("terrainLevels", data?.cells ? Math.log2(data.span[0] / data.cells) : depth, data?.generationLevel ?? 0);
     }
 }
-
-RegisterClass("BABYLON.TerrainDebugBlock", TerrainDebugBlock);

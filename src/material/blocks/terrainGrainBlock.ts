@@ -1,7 +1,6 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import { GRAIN_LAYER } from "../../core/soil/grainLayers.js";
 import { shadingOf } from "../chunkShading.js";
 import { signed } from "../shaderDialect.js";
@@ -77,5 +76,3 @@ export class TerrainGrainBlock extends ShaderBlock {
         if (textures) effect.setTexture("terrainGrains", textures.grains);
     }
 }
-
-RegisterClass("BABYLON.TerrainGrainBlock", TerrainGrainBlock);

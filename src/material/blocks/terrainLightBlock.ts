@@ -2,7 +2,6 @@ import { LightBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/lightBloc
 import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import { addLightInputs, buildWithOurLoop, overruleDefines } from "./lightLoop.js";
 
 /** Babylon's `LightBlock`, with inputs that dim the sun alone and the sky alone. */
@@ -27,5 +26,3 @@ export class TerrainLightBlock extends LightBlock {
         return this;
     }
 }
-
-RegisterClass("BABYLON.TerrainLightBlock", TerrainLightBlock);

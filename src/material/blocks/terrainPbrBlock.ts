@@ -3,7 +3,6 @@ import { NodeMaterialBlockTargets } from "@babylonjs/core/Materials/Node/Enums/n
 import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import { ShaderWriter } from "../shaderWriter.js";
 import { addLightInputs, buildWithOurLoop, overruleDefines } from "./lightLoop.js";
 import { addInput, PortType, valueOf } from "./ports.js";
@@ -44,5 +43,3 @@ export class TerrainPbrBlock extends PBRMetallicRoughnessBlock {
         return this;
     }
 }
-
-RegisterClass("BABYLON.TerrainPbrBlock", TerrainPbrBlock);

@@ -1,9 +1,8 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
-import { generatorFor, setReceiverDefines } from "../../shadows/shadowReceiver.js";
-import { SUN_LIGHT_SAMPLERS, SUN_LIGHT_UNIFORMS, sunLightCode } from "../../shadows/sunLight.js";
+import { generatorFor, setReceiverDefines } from "../shadowReceiver.js";
+import { SUN_LIGHT_SAMPLERS, SUN_LIGHT_UNIFORMS, sunLightCode } from "../sunLight.js";
 import { shadingOf } from "../chunkShading.js";
 import type { ShaderWriter } from "../shaderWriter.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
@@ -60,5 +59,3 @@ export class TerrainShadowBlock extends ShaderBlock {
         generator._bindLookup(effect, chunk.terrain.shadows?.staticShadow, chunk.data.error * chunk.terrain.space.scale.y);
     }
 }
-
-RegisterClass("BABYLON.TerrainShadowBlock", TerrainShadowBlock);

@@ -1,7 +1,6 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import { MESH_ATTRIBUTES } from "../../core/tree/chunkData.js";
 import { ORDINARY_LENS } from "../../core/tree/selection.js";
 import { PALETTE_ROW } from "../../core/voxel/blockFormat.js";
@@ -176,5 +175,3 @@ export class TerrainSurfaceBlock extends ShaderBlock {
         );
     }
 }
-
-RegisterClass("BABYLON.TerrainSurfaceBlock", TerrainSurfaceBlock);

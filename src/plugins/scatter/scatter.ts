@@ -8,6 +8,7 @@ import type { TerrainShading } from "../../material/chunkShading.js";
 import { beforeMeshesAreChosen } from "../../rendering/keptQueues.js";
 import { Subscriptions } from "../../babylon/subscriptions.js";
 import type { ShadowGuest } from "../../shadows/exponentialCascades.js";
+import type { TerrainShadows } from "../../shadows/terrainShadows.js";
 import { ScatterLayer } from "./scatterLayer.js";
 import { planLayer, type ScatterOptions } from "./scatterOptions.js";
 import type { ScatterRenderer } from "./scatterRenderer.js";
@@ -33,7 +34,7 @@ export class Scatter {
     public constructor(
         private readonly _node: TransformNode,
         private readonly _ground: Ground,
-        private readonly _shading: TerrainShading,
+        private readonly _shading: TerrainShading & { shadows: TerrainShadows | undefined },
         private readonly _soilNames: readonly string[],
         private readonly _onError: (error: TerrainError) => void,
     ) {

@@ -1,7 +1,20 @@
+import type { IShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { BakedShadow } from "./bakedShadow.js";
-import { ExponentialCascades } from "./exponentialCascades.js";
+
+/** The part of a `TerrainShadowGenerator` that a material reads. */
+export interface SunShadows {
+    readonly isExponential: boolean;
+    /** The light's direction, as a unit vector. */
+    readonly _direction: Vector3;
+    /** The shadow map of the static casters, if there are any. */
+    readonly _staticMeshes: object | undefined;
+    _staticShadowOver(mesh: AbstractMesh): BakedShadow | undefined;
+    _bindLookup(effect: Effect, staticShadow: BakedShadow | undefined, error?: number): void;
+}
 
 /** Lights that one material can have the sun among. */
 const MAX_LIGHTS = 16;
@@ -20,19 +33,23 @@ export const RECEIVER_DEFINES = [
     ...SUN_DEFINES,
 ];
 
+function isSunShadows(generator: IShadowGenerator | null): boolean {
+    return generator !== null && "_bindLookup" in generator;
+}
+
 /** The index, among a mesh's lights, of the first that has one of our generators and casts on it; or -1. */
 function sunIndexOf(mesh: AbstractMesh): number {
     if (!mesh.receiveShadows || !mesh.getScene().shadowsEnabled) return -1;
     const lights = mesh.lightSources;
     for (let index = 0; index < Math.min(lights.length, MAX_LIGHTS); index++) {
-        if (lights[index].shadowEnabled && lights[index].getShadowGenerator() instanceof ExponentialCascades) return index;
+        if (lights[index].shadowEnabled && isSunShadows(lights[index].getShadowGenerator())) return index;
     }
     return -1;
 }
 
-export function generatorFor(mesh: AbstractMesh): ExponentialCascades | undefined {
+export function generatorFor(mesh: AbstractMesh): SunShadows | undefined {
     const index = sunIndexOf(mesh);
-    return index < 0 ? undefined : (mesh.lightSources[index].getShadowGenerator() as ExponentialCascades);
+    return index < 0 ? undefined : (mesh.lightSources[index].getShadowGenerator() as IShadowGenerator & SunShadows);
 }
 
 /** Switches on the parts of the lookup that a mesh needs, and switches off Babylon's own shadow of the same light. */

@@ -1,9 +1,11 @@
 // The one lookup of how much sun reaches a point, for the terrain's block and for the plugin on the host's materials.
-import { float, toLanguage } from "../material/shaderDialect.js";
-import { BLUR_RADIUS, declareMap } from "./exponentialBlur.js";
-import { ROWS_PER_MAP } from "./shadowUniforms.js";
+import { float, toLanguage } from "./shaderDialect.js";
 
 export const MAX_CASCADES = 4;
+/** Texels that a shadow map's blur reads on each side of the middle one. */
+export const BLUR_RADIUS = 3;
+/** The vec4s of a uniform array that describe one shadow map. `writeMapRows` gives their layout. */
+export const ROWS_PER_MAP = 5;
 /** Rows of `terrainCascades`: the camera's position and the range; the band, darkness and count; the cascades; the static meshes' map. */
 export const CASCADE_ROW = {
     camera: 0,
@@ -17,6 +19,16 @@ export const SWEEP_ROW = { place: 0, blend: 3, bakes: 4, perBake: 7, count: 18 }
 
 export const SUN_LIGHT_UNIFORMS = ["terrainCascades", "terrainSweep", "terrainGround"];
 export const SUN_LIGHT_SAMPLERS = ["terrainCascadeMap", "terrainMeshMap", "terrainSweepMap", "terrainGroundMap"];
+
+/** Declares a float map that is read without a sampler, and `<name>Texel(at, layer)` to read it. */
+export function declareMap(name: string, isArray: boolean, isWgsl: boolean): string {
+    if (isWgsl) {
+        return `var ${name}: texture_2d${isArray ? "_array" : ""}<f32>;
+            fn ${name}Texel(at: vec2i, layer: i32) -> f32 { return textureLoad(${name}, at, ${isArray ? "layer, " : ""}0).x; }\n`;
+    }
+    return `uniform highp sampler2D${isArray ? "Array" : ""} ${name};
+        float ${name}Texel(ivec2 at, int layer) { return texelFetch(${name}, ${isArray ? "ivec3(at, layer)" : "at"}, 0).x; }\n`;
+}
 
 /**
  * `<name>Light(world, first, layer)` gives the light, and how far inside the map the point is, from 0 to 1.
