@@ -5,6 +5,7 @@ RegisterTerrainBlocks();
 export type { HeightmapOptions } from "./core/formats/options.js";
 export type { ErosionOptions } from "./core/generation/erosion.js";
 export type { LandscapeParams } from "./core/generation/landscape.js";
+export type { GroundChange, GroundChangeKind } from "./core/groundChange.js";
 export type { SoilRule } from "./core/soil/rules.js";
 export { TerrainError } from "./core/terrainError.js";
 export type { FocusTarget, TerrainFocus } from "./gameplay/foci.js";
@@ -51,6 +52,7 @@ export type {
     ShadowSettings,
     TerrainSettings,
 } from "./core/terrainSettings.js";
+export type { GroundBox, GroundChangedEvent } from "./terrain/groundChangeNotifier.js";
 export type { TerrainPreset } from "./terrain/terrainPresets.js";
 export type { SculptMode } from "./plugins/editing/brushes.js";
 export type {

@@ -1,5 +1,7 @@
 import type { HeightEditor } from "./edit/heightEditor.js";
 import type { ExactSurface } from "./exactSurface.js";
+import type { GroundChangeKind, GroundEvents } from "./groundChange.js";
+import type { Listeners } from "./listeners.js";
 import type { HeightField } from "./heightfield/heightField.js";
 import type { Placed, PlacementRequest } from "./scatter/placement.js";
 import type { Area, SoilPlan } from "./soil/soilPlan.js";
@@ -8,6 +10,8 @@ import type { ChunkData } from "./tree/chunkData.js";
 import type { ChunkNode } from "./tree/chunkNode.js";
 import type { Point } from "./tree/view.js";
 import type { BlockEditor } from "./voxel/blockEditor.js";
+
+export type NodeTest = (node: ChunkNode) => boolean;
 
 /** One kind of ground, as the rest of the library sees it. */
 export interface Ground {
@@ -29,13 +33,12 @@ export interface Ground {
     readonly isDoubleSided?: boolean;
     /** Only on ground with overhangs: all of it, to about this share of its width, to cast the static shadow whatever the cameras load. */
     loadCastersAsync?(tolerance: number, signal: AbortSignal): Promise<ChunkData[]>;
-    /** Set by the terrain, and called when nodes that have been built are out of date. */
-    onRevised?: (isAffected: (node: ChunkNode) => boolean) => void;
-    /** Likewise, when the exact surface has changed within a box. */
-    onEdited?: (box: Extent, isAffected: (node: ChunkNode) => boolean) => void;
+    readonly events: GroundEvents;
+    /** Gives a test for the built nodes that have gone out of date some time after an edit, or with no edit at all. */
+    readonly outdated: Listeners<NodeTest>;
     /** Only where chunks have border faces: a bit for each side on which a chosen node meets another level. */
     bordersOf?(node: ChunkNode): number;
-    /** True while it works on something that it will report through `onRevised`. */
+    /** True while it works on something that it will report through `outdated`. */
     readonly isBusy?: boolean;
     /** A few thousand heights from all over it, to suit the default soils to. */
     sampleHeightsAsync(): Promise<Float32Array>;
@@ -48,7 +51,7 @@ export interface Ground {
     buildAsync(node: ChunkNode, signal: AbortSignal): Promise<ChunkData>;
     /** Stands scattered objects on the exact surface, whether or not that part of it is in memory. */
     placeAsync(request: PlacementRequest, signal: AbortSignal): Promise<Placed>;
-    /** Has all follow a change, within a box, to the surface or its paint. */
-    announce(box: Extent): void;
+    /** Notes a change of shape or paint in one box, and returns the test for the nodes that must be built again at once. */
+    markChanged(kind: GroundChangeKind, box: Extent): NodeTest;
     dispose(): void;
 }

@@ -1,6 +1,6 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import type { Extent } from "../core/tree/box.js";
+import type { GroundChange } from "../core/groundChange.js";
 import type { Point } from "../core/tree/view.js";
 
 /** A terrain's static shadow, as the lookup and the generator see it. */
@@ -17,8 +17,8 @@ export interface BakedShadow {
     draw?(direction: Vector3): void;
     /** `error` is how far, in world metres, the receiver may lie under the ground that it stands for. */
     bind(effect: Effect, error: number): void;
-    /** The ground in a box of the terrain's space has changed. */
-    invalidate(box: Extent): void;
+    /** Only for a shadow that does not follow the chunks by itself. */
+    invalidate?(change: GroundChange): void;
     /** After a context loss. */
     restore(): void;
     dispose(): void;

@@ -26,7 +26,7 @@ const GOLDEN_ANGLE = 137.5;
 export class TerrainSoils {
     public readonly atlas: SoilAtlas;
     public readonly names: string[];
-    public readonly paint = new PaintLayer((box) => this._ground?.announce(box));
+    public readonly paint = new PaintLayer((change) => this._ground?.events.afterChange.notify(change));
     /** The rules are those that suit the built-in soils to this ground, which a save need not hold. */
     public hasDefaultRules = false;
     private _rules: readonly SoilRule[] = [];

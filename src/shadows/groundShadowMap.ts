@@ -85,9 +85,6 @@ export class GroundShadowMap implements BakedShadow {
         [this._treeRevision, this._drawnAt] = [tree.revision, performance.now()];
     }
 
-    /** Blocks are followed through the tree, and a mesh keeps its shape. */
-    public invalidate(): void {}
-
     public bind(effect: Effect, error: number): void {
         const { frame, isValid, texture } = this._map;
         const origin = this._renderer.terrain.getScene().floatingOriginOffset as Vector3;

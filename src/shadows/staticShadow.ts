@@ -6,7 +6,8 @@ import type { SampleWindow } from "../core/heightfield/lattice.js";
 import type { Sun } from "../core/light/sweep.js";
 import { placeLevel, sizeOfLevel, sweepStrides, tilesOf, type SweepLevel } from "../core/light/sweepLevels.js";
 import { TerrainError } from "../core/terrainError.js";
-import { Box, type Extent } from "../core/tree/box.js";
+import { changeTouches, type GroundChange } from "../core/groundChange.js";
+import { Box } from "../core/tree/box.js";
 import { Retries, TransientError } from "../core/tree/retries.js";
 import type { Point } from "../core/tree/view.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
@@ -35,9 +36,9 @@ export class StaticShadow implements BakedShadow {
     private _asked: { sun: Sun; levels: SweepLevel[] } | undefined;
     private _isBaking = false;
     /** Where the heights that the worker keeps are out of date. */
-    private readonly _edited: Box[] = [];
+    private readonly _edited: GroundChange[] = [];
     /** Those that a bake has taken on. They stay until one succeeds. */
-    private _unbaked: Box[] = [];
+    private _unbaked: GroundChange[] = [];
     private readonly _retries = new Retries<this>(
         () => (this._asked = undefined),
         () => this._isBaking,
@@ -82,8 +83,8 @@ export class StaticShadow implements BakedShadow {
         this._texture.bind(effect);
     }
 
-    public invalidate(box: Extent): void {
-        this._edited.push(new Box().copyFrom(box));
+    public invalidate(change: GroundChange): void {
+        if (change.kind === "shape" || change.kind === "replaced") this._edited.push(change);
     }
 
     public restore(): void {
@@ -134,7 +135,8 @@ export class StaticShadow implements BakedShadow {
         const isEdited = ({ columns, rows }: SampleWindow): boolean => {
             const [minX, maxX] = [columns[0], columns.at(-1)!].map((column) => lattice.originX + column * lattice.cellX);
             const [minZ, maxZ] = [rows[0], rows.at(-1)!].map((row) => lattice.originZ + row * lattice.cellZ);
-            return edited.some((box) => box.touchesFromAbove(new Box(minX, 0, minZ, maxX, 0, maxZ)));
+            const area = new Box(minX, 0, minZ, maxX, 0, maxZ);
+            return edited.some((change) => changeTouches(change, area));
         };
         this._isBaking = true;
         try {

@@ -1,5 +1,6 @@
 import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import type { Observable } from "@babylonjs/core/Misc/observable.js";
 import { EditQueue } from "../core/edit/editQueue.js";
 import { loadEdits, type SavedEdits } from "../plugins/saving/format/savedEdits.js";
 import type { Ground } from "../core/ground.js";
@@ -19,6 +20,7 @@ import { checkSun, TerrainShadows } from "../shadows/terrainShadows.js";
 import type { GeneratorControl } from "../sources/generatorControl.js";
 import type { SavedSource, TerrainSource } from "../sources/terrainSource.js";
 import type { ShadowOptions, TerrainSettings } from "../core/terrainSettings.js";
+import type { GroundChangedEvent } from "./groundChangeNotifier.js";
 
 /** Share of the progress bar that opening the source takes. */
 const SOURCE_SHARE = 0.9;
@@ -43,6 +45,7 @@ export interface RuntimeHost {
     lifetime: AbortSignal;
     onProgress(fraction: number, stage: string): void;
     onError(error: TerrainError): void;
+    onGroundChanged: Observable<GroundChangedEvent>;
     /** For a fault that the terrain can be drawn in spite of. Unlike `onError`, it never fails the loading. */
     onNotice(notice: TerrainError): void;
     /** From a save. */

@@ -1,8 +1,8 @@
 import type { Ground } from "../core/ground.js";
+import type { GroundChange } from "../core/groundChange.js";
 import { checkOptionNames } from "../core/optionNames.js";
 import type { SoilRule } from "../core/soil/rules.js";
 import { TerrainError } from "../core/terrainError.js";
-import { Box } from "../core/tree/box.js";
 import { TerrainEditor } from "../plugins/editing/terrainEditor.js";
 import { Foci } from "../gameplay/foci.js";
 import { GroundProxy } from "../gameplay/groundProxy.js";
@@ -18,6 +18,7 @@ import { TerrainRenderer, type TerrainStats } from "../rendering/terrainRenderer
 import { Scatter } from "../plugins/scatter/scatter.js";
 import { copyParams, type GeneratorValues } from "../sources/generatorControl.js";
 import type { TerrainSource } from "../sources/terrainSource.js";
+import { GroundChangeNotifier } from "./groundChangeNotifier.js";
 import { openPartsAsync, type RuntimeHost, type RuntimeOptions, type TerrainParts } from "./terrainParts.js";
 import { PHYSICS_SETTINGS, type PhysicsSettings } from "../plugins/physics/settings.js";
 import type { TerrainSettings } from "../core/terrainSettings.js";
@@ -38,6 +39,7 @@ export class TerrainRuntime {
     public physics: TerrainPhysics | undefined;
     public readonly renderer: TerrainRenderer;
     private readonly _clock: FrameClock;
+    private readonly _notifier: GroundChangeNotifier;
     private _areShadersReady = false;
     /** Work that first ground does not need waits for this. */
     private _hasStarted = false;
@@ -85,14 +87,11 @@ export class TerrainRuntime {
         });
         shading.shadows?.attach(ground, this.renderer);
         const rebuilt = soils.atlas._onRebuilt.add((error) => (error ? onError(error) : material.current.applySettings()));
-        ground.onRevised = (isAffected) => this.renderer.tree.invalidate(isAffected);
-        ground.onEdited = (box, isAffected) => {
-            this.renderer.tree.invalidate(isAffected, true);
-            this.scatter.invalidate(box);
-            if (soils.paint.isChanging) return;
-            this.physics?._invalidate(box);
-            shading.shadows?.staticShadow?.invalidate(box);
-        };
+        this._notifier = new GroundChangeNotifier(_host.onGroundChanged, ground.area, shading.space, onError);
+        edits.editEnded.add(() => this._notifier.endEdit());
+        ground.outdated.add((isAffected) => this.renderer.tree.invalidate(isAffected));
+        ground.events.beforeChange.add((change) => this._beforeChange(change));
+        ground.events.afterChange.add((change) => this._afterChange(change));
         lifetime.addEventListener("abort", () => {
             rebuilt.remove(true);
             frameBegun.remove(true);
@@ -170,8 +169,8 @@ export class TerrainRuntime {
 
     public setRules(rules: readonly SoilRule[]): void {
         this.soils.rules = rules;
-        this.scatter.invalidate();
         this._bakePagesAgain();
+        this._afterChange({ kind: "rules", boxes: [] });
     }
 
     public async regenerateAsync(values: Partial<GeneratorValues>): Promise<void> {
@@ -180,17 +179,29 @@ export class TerrainRuntime {
         return this.editor.queue.runAsync(async () => {
             if (!this.generator)
                 throw new TerrainError("Only a ProceduralSource or a VoxelSource has a seed and params to change.");
-            this.physics?._noteTunnels();
+            this._beforeChange({ kind: "replaced", boxes: [] });
             await this.generator.changeAsync(copy);
             if (this.soils.hasDefaultRules) await this.soils.suitRulesAsync(this.ground);
             this.renderer.tree.restart();
-            this.ground.onEdited!(new Box(-Infinity, -Infinity, -Infinity, Infinity, Infinity, Infinity), () => false);
+            this._afterChange({ kind: "replaced", boxes: [] });
         });
     }
 
     public async setLightingAsync(lighting: Lighting): Promise<void> {
         await this.material.setLightingAsync(lighting);
         this.options.lighting = this.material.lighting;
+    }
+
+    private _beforeChange(change: GroundChange): void {
+        this.physics?.beforeChange(change);
+    }
+
+    private _afterChange(change: GroundChange): void {
+        for (const box of change.boxes) this.renderer.tree.invalidate(this.ground.markChanged(change.kind, box), true);
+        this.scatter.invalidate(change);
+        this.physics?.invalidate(change);
+        this.shading.shadows?.staticShadow?.invalidate?.(change);
+        this._notifier.add(change);
     }
 
     private _bakePagesAgain(): void {

@@ -26,6 +26,7 @@ import { snapshotOf } from "../sources/heightmapSnapshot.js";
 import { HeightmapSource } from "../sources/heightmapSource.js";
 import { ProceduralSource } from "../sources/proceduralSource.js";
 import type { TerrainSource } from "../sources/terrainSource.js";
+import type { GroundChangedEvent } from "./groundChangeNotifier.js";
 import { superviseLoadingAsync, type LoadingOptions } from "./terrainLoading.js";
 import { TerrainNode } from "./terrainNode.js";
 import {
@@ -56,6 +57,8 @@ export class TerrainSystem extends TerrainNode {
 
     /** Faults after creation, each reported once. With no observer they are logged. */
     public readonly onErrorObservable = new Observable<TerrainError>();
+    /** Fires once queries show an edit, an undo or redo, new rules or a regenerated world: once for each call and kind of change. */
+    public readonly onGroundChangedObservable = new Observable<GroundChangedEvent>();
     public readonly source: TerrainSource;
     /** @internal */
     public readonly _saver: TerrainSaver;
@@ -84,7 +87,8 @@ export class TerrainSystem extends TerrainNode {
             const onNotice = (notice: TerrainError): void => this._reportLater(notice);
             const onMissing = (error: TerrainError): void => this._reportLater(asMissing(error), error.message);
             const fromSave = save && { edits: save.edits, hasDefaultRules: save.hasDefaultRules, onMissing };
-            const host = { node: this, settings, lifetime, onProgress, onError, onNotice, ...fromSave };
+            const onGroundChanged = this.onGroundChangedObservable;
+            const host = { node: this, settings, lifetime, onProgress, onError, onNotice, onGroundChanged, ...fromSave };
             // A source copies its inputs as it opens, which is before this call returns unless it must wait for the lender.
             const mustWait = lender !== undefined && !lender.isLoaded;
             const source = mustWait && this.source instanceof HeightmapSource ? snapshotOf(this.source) : this.source;
@@ -298,6 +302,7 @@ export class TerrainSystem extends TerrainNode {
             new TerrainError(this._loaded ? "The terrain has been disposed." : "The terrain was disposed before it had loaded."),
         );
         this.onErrorObservable.clear();
+        this.onGroundChangedObservable.clear();
         super.dispose(doNotRecurse, disposeMaterialAndTextures);
     }
 

@@ -1,9 +1,12 @@
+import { Listeners } from "../listeners.js";
 import { TerrainError } from "../terrainError.js";
 import { History } from "./history.js";
 
 /** Runs a terrain's edits one after another in the order asked for, each as one step of its history. */
 export class EditQueue {
     public readonly history: History;
+    /** An edit has ended, whether or not it changed anything. */
+    public readonly editEnded = new Listeners();
     /** Edits that have not ended. */
     public pending = 0;
     private _last: Promise<unknown> = Promise.resolve();
@@ -28,6 +31,7 @@ export class EditQueue {
                     : TerrainError.From(error, "The edit failed");
             } finally {
                 this.history.endEdit();
+                this.editEnded.notify();
                 this.pending--;
             }
         };

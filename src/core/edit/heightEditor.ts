@@ -1,4 +1,5 @@
 import type { Hold } from "../exactSurface.js";
+import type { GroundEvents } from "../groundChange.js";
 import type { EditableField } from "../heightfield/heightField.js";
 import { TerrainError } from "../terrainError.js";
 import { Box, type Extent } from "../tree/box.js";
@@ -28,12 +29,9 @@ interface TileSnapshot extends Snapshot {
 
 /** Changes a heightfield's samples, and keeps its edits, its exact copy and the history in step. */
 export class HeightEditor {
-    /** Is told where heights are about to change, while the old ones can still be read. */
-    public onBeforeChange: ((box: Extent) => void) | undefined;
-
     public constructor(
         public readonly field: EditableField,
-        private readonly _onChange: (box: Extent) => void,
+        private readonly _events: GroundEvents,
     ) {}
 
     /** The samples in a rectangle of the terrain's space, and `margin` more on each side; undefined if there are none. */
@@ -99,7 +97,7 @@ export class HeightEditor {
         const changed = new Box();
         for (const { box } of changes) changed.include(box);
         const range = { left: changed.minX, right: changed.maxX, near: changed.minZ, far: changed.maxZ };
-        this.onBeforeChange?.(this._boxOf(range));
+        this._events.beforeChange.notify({ kind: "shape", boxes: [this._boxOf(range)] });
         for (const { column, row, box } of changes) {
             const tile = this._tileAt(column, row);
             this._remember(tile, history).moved.include(box);
@@ -111,7 +109,7 @@ export class HeightEditor {
             }
         }
         this.field.applyEdits(range);
-        this._onChange(Object.assign(this._boxOf(range), { minY: changed.minY, maxY: changed.maxY }));
+        this._reportChange(range, changed);
     }
 
     private _tileAt(column: number, row: number): EditTile {
@@ -131,15 +129,20 @@ export class HeightEditor {
 
     /** Gives each of two states of a tile the other's samples. The first is the one in use. */
     private _exchange(tile: EditTile, other: EditTile, moved: Box): void {
-        const range = rangeOfTile(tile, this.field.lattice);
-        this.onBeforeChange?.(this._boxOf(range));
+        const range = rangeOfDifference(tile, other);
+        if (!range) return;
+        this._events.beforeChange.notify({ kind: "shape", boxes: [this._boxOf(range)] });
         const before = readCanvas(this.field, range);
         const present = { ...tile };
         Object.assign(tile, other);
         Object.assign(other, present);
         this.field.applyEdits(range);
         for (const change of changesByTile(before, readCanvas(this.field, range))) moved.include(change.box);
-        this._onChange(Object.assign(this._boxOf(range), { minY: moved.minY, maxY: moved.maxY }));
+        this._reportChange(range, moved);
+    }
+
+    private _reportChange(range: SampleRange, { minY, maxY }: Extent): void {
+        this._events.afterChange.notify({ kind: "shape", boxes: [Object.assign(this._boxOf(range), { minY, maxY })] });
     }
 
     /** Covers the cells that touch the samples, and no heights yet. */
@@ -162,6 +165,20 @@ function checkSize({ left, right, near, far }: SampleRange, isGenerated: boolean
     if (columns * rows > MAX_SAMPLES) throw new TerrainError(`One edit can cover at most 2049 × 2049 samples, and ${size}.`);
     if (isGenerated && Math.max(columns, rows) > MAX_GENERATED_SIDE)
         throw new TerrainError(`On generated ground an edit can be at most ${MAX_GENERATED_SIDE} samples long, and ${size}.`);
+}
+
+/** The least range that holds all the samples in which two states of a tile differ; undefined if there are none. */
+function rangeOfDifference(tile: EditTile, other: EditTile): SampleRange | undefined {
+    const range = { left: Infinity, right: -Infinity, near: Infinity, far: -Infinity };
+    for (let at = 0; at < tile.flags.length; at++) {
+        if (tile.flags[at] === other.flags[at] && tile.keep[at] === other.keep[at] && tile.add[at] === other.add[at]) continue;
+        const column = tile.column + (at % EDIT_TILE);
+        range.left = Math.min(range.left, column);
+        range.right = Math.max(range.right, column);
+        range.far = tile.row + Math.floor(at / EDIT_TILE);
+        range.near = Math.min(range.near, range.far);
+    }
+    return range.left <= range.right ? range : undefined;
 }
 
 /** For each tile in which two canvases differ, a box round those samples: x and z in samples, and y in metres. */

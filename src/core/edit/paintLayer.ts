@@ -1,5 +1,6 @@
+import type { GroundChange } from "../groundChange.js";
 import { TerrainError } from "../terrainError.js";
-import { Box, type Extent } from "../tree/box.js";
+import { Box } from "../tree/box.js";
 import { boxOfDab, DAB, MAX_DABS, paintIn, type Paint } from "./dabs.js";
 import type { History, Snapshot } from "./history.js";
 import type { PaintPruner } from "./paint/paintPruner.js";
@@ -17,8 +18,6 @@ type Records = Map<number, number[] | undefined>;
 export class PaintLayer implements Paint {
     public dabs: Float64Array = new Float64Array();
     public removals = 0;
-    /** True while it announces a change, which leaves the ground's shape as it is. */
-    public isChanging = false;
     /** Beyond `dabs`, it has room for more. */
     private _store = this.dabs;
     /** Each record's serial number, by which undo puts a dab back in its place among the others. */
@@ -27,7 +26,7 @@ export class PaintLayer implements Paint {
     private _dropped = 0;
     private _pruner: PaintPruner | undefined;
 
-    public constructor(private readonly _onChange: (box: Extent) => void) {}
+    public constructor(private readonly _onChange: (change: GroundChange) => void) {}
 
     /** For a terrain that has just been opened. */
     public load(dabs: Float64Array): void {
@@ -150,9 +149,7 @@ export class PaintLayer implements Paint {
         if (this._dropped > this._serials.length / 4) this._rebuild();
         const all = new Box();
         for (const box of boxes) all.include(box);
-        this.isChanging = true;
-        for (const box of boxes.length > MAX_BOXES ? [all] : boxes) this._onChange(box);
-        this.isChanging = false;
+        if (boxes.length > 0) this._onChange({ kind: "paint", boxes: boxes.length > MAX_BOXES ? [all] : boxes });
     }
 }
 

@@ -1,5 +1,7 @@
 import { HeightEditor } from "../edit/heightEditor.js";
-import type { Ground } from "../ground.js";
+import type { Ground, NodeTest } from "../ground.js";
+import { GroundEvents, type GroundChangeKind } from "../groundChange.js";
+import { Listeners } from "../listeners.js";
 import { placeInJobsAsync, type Placer } from "../scatter/heightfieldJobs.js";
 import type { Placed, PlacementRequest } from "../scatter/placement.js";
 import type { Area, SoilPlan } from "../soil/soilPlan.js";
@@ -44,9 +46,10 @@ export class HeightfieldGround implements Ground {
     public readonly surface: HeightfieldSurface;
     public readonly concurrency: number;
     public readonly heightEditor: HeightEditor;
-    public onRevised: Ground["onRevised"];
-    public onEdited: Ground["onEdited"];
-    private readonly _unfinished: Box[] = [];
+    public readonly events = new GroundEvents();
+    public readonly outdated = new Listeners<NodeTest>();
+    /** Round each edit since the brush last rested: its box, and the metres beyond it in which occlusion changes. */
+    private readonly _unfinished: { box: Extent; reach: number }[] = [];
     private _restTimer: ReturnType<typeof setTimeout> | undefined;
     private readonly _cell: number;
     private readonly _rootCells: number;
@@ -63,7 +66,7 @@ export class HeightfieldGround implements Ground {
     ) {
         const { originX, originZ, cellX, cellZ, first, lastColumn, lastRow } = heightField.lattice;
         this.surface = new HeightfieldSurface(heightField);
-        this.heightEditor = new HeightEditor(heightField, (box) => this.announce(box));
+        this.heightEditor = new HeightEditor(heightField, this.events);
         this.concurrency = _builder.concurrency;
         this._cell = Math.max(cellX, cellZ);
         const cells = Math.min(
@@ -142,22 +145,22 @@ export class HeightfieldGround implements Ground {
     }
 
     /** What is on show follows at once. Occlusion, and the coarser levels, follow when the brush has rested. */
-    public announce(box: Extent): void {
-        const isPaint = box.maxY === Infinity;
-        this.onEdited?.(box, (node) => {
+    public markChanged(kind: GroundChangeKind, box: Extent): NodeTest {
+        const isPaint = kind === "paint";
+        const rise = isPaint ? 0 : Math.max(box.maxY - box.minY, 0);
+        this._unfinished.push({ box, reach: Math.min(OCCLUSION_REACH * rise, MAX_OCCLUSION_REACH) });
+        clearTimeout(this._restTimer);
+        this._restTimer = setTimeout(() => this._finishEdits(), REST_MS);
+        return (node) => {
             const quad = node as QuadNode;
             if ((isPaint && !quad.pageKind) || !this._isUnder(quad, box, this._gutterOf(quad))) return false;
             quad.unbaked.include(box);
             if (isPaint || !this._isUnder(quad, box, 0)) return true;
             quad.bounds.minY = Math.min(quad.bounds.minY, box.minY);
             quad.bounds.maxY = Math.max(quad.bounds.maxY, box.maxY);
-            return (quad.isReshaped = true);
-        });
-        const last = this._unfinished.at(-1);
-        if (last?.touchesFromAbove(box)) last.include(box);
-        else this._unfinished.push(new Box().copyFrom(box));
-        clearTimeout(this._restTimer);
-        this._restTimer = setTimeout(() => this._finishEdits(), REST_MS);
+            quad.isReshaped = true;
+            return true;
+        };
     }
 
     public dispose(): void {
@@ -208,8 +211,11 @@ export class HeightfieldGround implements Ground {
 
     private _isUnder({ square }: QuadNode, box: Extent, metres: number): boolean {
         const { originX, originZ, cellX, cellZ } = this.heightField.lattice;
-        const [x, z] = [originX + square.column * cellX, originZ + square.row * cellZ];
-        return new Box(x, 0, z, x + square.size * cellX, 0, z + square.size * cellZ).grow(metres).touchesFromAbove(box);
+        const minX = originX + square.column * cellX - metres;
+        const minZ = originZ + square.row * cellZ - metres;
+        const maxX = minX + square.size * cellX + 2 * metres;
+        const maxZ = minZ + square.size * cellZ + 2 * metres;
+        return minX <= box.maxX && box.minX <= maxX && minZ <= box.maxZ && box.minZ <= maxZ;
     }
 
     /** Metres round a node that its page shows or reads. */
@@ -219,17 +225,12 @@ export class HeightfieldGround implements Ground {
     }
 
     private _finishEdits(): void {
-        const boxes = this._unfinished.splice(0);
-        const reachOf = ({ minY, maxY }: Extent): number =>
-            Math.min(OCCLUSION_REACH * Math.max(maxY - minY, 0), MAX_OCCLUSION_REACH);
-        this.onRevised?.((node) => {
+        const edits = this._unfinished.splice(0);
+        this.outdated.notify((node) => {
+            if (!node.isFarOnly && !node.isSplit && !node.isEdited) return false;
             const quad = node as QuadNode;
-            return (
-                boxes.some((box) =>
-                    this._isUnder(quad, box, this._gutterOf(quad) + (node.isFarOnly && box.maxY < Infinity ? reachOf(box) : 0)),
-                ) &&
-                (node.isFarOnly || node.isSplit || node.isEdited)
-            );
+            const gutter = this._gutterOf(quad);
+            return edits.some(({ box, reach }) => this._isUnder(quad, box, gutter + (node.isFarOnly ? reach : 0)));
         });
     }
 }

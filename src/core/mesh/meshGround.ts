@@ -1,4 +1,6 @@
-import type { Ground } from "../ground.js";
+import type { Ground, NodeTest } from "../ground.js";
+import { GroundEvents, type GroundChangeKind } from "../groundChange.js";
+import { Listeners } from "../listeners.js";
 import type { Placed, PlacementRequest } from "../scatter/placement.js";
 import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
 import { Box, type Extent } from "../tree/box.js";
@@ -53,8 +55,8 @@ export class MeshGround implements Ground {
     public readonly concurrency: number;
     public readonly area: Area;
     public readonly isDoubleSided: boolean;
-    public onRevised: Ground["onRevised"];
-    public onEdited: Ground["onEdited"];
+    public readonly events = new GroundEvents();
+    public readonly outdated = new Listeners<NodeTest>();
     public isBusy: boolean;
     private readonly _roots: KdNode[];
     private readonly _lifetime = new AbortController();
@@ -75,7 +77,7 @@ export class MeshGround implements Ground {
         this.isBusy = _options.whenComplete !== undefined;
         void _options.whenComplete?.then(() => {
             this.isBusy = false;
-            this.onRevised?.((node) => !node.parent);
+            this.outdated.notify((node) => !node.parent);
         });
     }
 
@@ -140,8 +142,8 @@ export class MeshGround implements Ground {
         return this.surface.placeAsync(request, signal);
     }
 
-    public announce(box: Extent): void {
-        this.onEdited?.(box, (node) => new Box().copyFrom(box).overlaps((node as KdNode).source.bounds));
+    public markChanged(_kind: GroundChangeKind, box: Extent): NodeTest {
+        return (node) => new Box().copyFrom(box).overlaps((node as KdNode).source.bounds);
     }
 
     public dispose(): void {

@@ -1,4 +1,5 @@
 import type { History } from "../edit/history.js";
+import type { GroundEvents } from "../groundChange.js";
 import { TerrainError } from "../terrainError.js";
 import { Box } from "../tree/box.js";
 import type { Point } from "../tree/view.js";
@@ -20,7 +21,7 @@ export class BlockEditor {
         public readonly blocks: ExactBlocks,
         /** The greatest id that has a type. */
         public readonly lastId: number,
-        private readonly _onChange: (box: Box) => void,
+        private readonly _events: GroundEvents,
     ) {}
 
     public set(changes: Iterable<BlockChange>, history: History): void {
@@ -31,16 +32,17 @@ export class BlockEditor {
             blocks.checkEditable(block.x, block.y, block.z);
             return block;
         });
-        // Changes that lie far apart must not have all between them built again.
-        const touched = new Map<Brick, { box: Box; put: Put }>();
+        // One box for each brick, so that changes far apart do not have all between them built again.
+        const touched = new Map<Brick, { changed: Box; put: Put }>();
         for (const { x, y, z, id } of checked) {
             const brick = blocks.edits.brickAt(x, y, z);
-            if (!touched.has(brick)) touched.set(brick, { box: new Box(), put: this._open(brick, history) });
-            const { box, put } = touched.get(brick)!;
-            put(x, y, z, id);
-            box.include(new Box(x, y, z, x + 1, y + 1, z + 1));
+            if (!touched.has(brick)) {
+                const changed = new Box();
+                touched.set(brick, { changed, put: this._open(brick, history, changed) });
+            }
+            touched.get(brick)!.put(x, y, z, id);
         }
-        for (const { box } of touched.values()) this._onChange(box);
+        for (const { changed } of touched.values()) this._reportChange(changed);
     }
 
     /** Both corners are included. */
@@ -56,12 +58,13 @@ export class BlockEditor {
         const count = (box.maxX - box.minX) * (box.maxY - box.minY) * (box.maxZ - box.minZ);
         if (count > MAX_FILL) throw new TerrainError(`One fill can change at most ${MAX_FILL} blocks; this one has ${count}.`);
         forEachPart(box, CUBE, ({ minX, minY, minZ }) => blocks.checkEditable(minX, minY, minZ));
+        const changed = new Box();
         forEachPart(box, BRICK, ({ minX, minY, minZ, maxX, maxY, maxZ }) => {
-            const put = this._open(blocks.edits.brickAt(minX, minY, minZ), history);
+            const put = this._open(blocks.edits.brickAt(minX, minY, minZ), history, changed);
             for (let z = minZ; z < maxZ; z++)
                 for (let x = minX; x < maxX; x++) for (let y = minY; y < maxY; y++) put(x, y, z, id);
         });
-        this._onChange(box);
+        this._reportChange(changed);
     }
 
     /** Gives back all that the generator made, within the open step. No ground has to be loaded for it. */
@@ -77,15 +80,15 @@ export class BlockEditor {
         if (!Number.isInteger(id) || id < 0 || id > this.lastId) throw unknownBlock(id, this.lastId);
     }
 
-    /** Returns the way to change a brick's blocks. The brick enters the history with its first change. */
-    private _open(brick: Brick, history: History): Put {
+    /** Returns the way to change a brick's blocks. The brick enters the history with its first change, and `changed` grows round each. */
+    private _open(brick: Brick, history: History, changed: Box): Put {
         let isRemembered = false;
         return (x, y, z, id) => {
             if (this.blocks.get(x, y, z) === id) return;
             if (!isRemembered) this._remember(brick, history);
             isRemembered = true;
             brick.ids[indexInBrick(x, y, z)] = id;
-            this.blocks.put(x, y, z, id);
+            this._put(x, y, z, id, changed);
         };
     }
 
@@ -104,10 +107,20 @@ export class BlockEditor {
         const brick = edits.brickAt(x, y, z);
         const before = brick.ids;
         brick.ids = ids;
-        forEachEdit(brick, (...block) => this.blocks.put(...block), before);
+        const changed = new Box();
+        forEachEdit(brick, (...block) => this._put(...block, changed), before);
         if (!hasEdits(ids)) edits.bricks.delete(BlockEdits.KeyOf(brick));
-        this._onChange(new Box(x, y, z, x + BRICK, y + BRICK, z + BRICK));
+        this._reportChange(changed);
         return before;
+    }
+
+    private _put(x: number, y: number, z: number, id: number, changed: Box): void {
+        this.blocks.put(x, y, z, id);
+        changed.include(new Box(x, y, z, x + 1, y + 1, z + 1));
+    }
+
+    private _reportChange(changed: Box): void {
+        if (changed.minX < changed.maxX) this._events.afterChange.notify({ kind: "shape", boxes: [changed] });
     }
 }
 

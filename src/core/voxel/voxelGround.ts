@@ -1,4 +1,6 @@
-import type { Ground } from "../ground.js";
+import type { Ground, NodeTest } from "../ground.js";
+import { GroundEvents, type GroundChangeKind } from "../groundChange.js";
+import { Listeners } from "../listeners.js";
 import { joinRecords, type Placed, type PlacementRequest } from "../scatter/placement.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
 import type { TerrainError } from "../terrainError.js";
@@ -64,7 +66,8 @@ export class VoxelGround implements Ground {
     public readonly viewDistance: number;
     public readonly concurrency: number;
     public readonly area = undefined;
-    public onEdited: Ground["onEdited"];
+    public readonly events = new GroundEvents();
+    public readonly outdated = new Listeners<NodeTest>();
     private readonly _roots: RootGrid<OctNode>;
     private _plan!: SoilPlan;
 
@@ -77,7 +80,7 @@ export class VoxelGround implements Ground {
         this.viewDistance = viewDistance;
         this.concurrency = _builder.concurrency;
         this.blocks = new ExactBlocks({ minY, maxY }, (x, z, signal) => _builder.generateAsync(x, z, signal), onError);
-        this.blockEditor = new BlockEditor(this.blocks, world.types.length, (box) => this.announce(box));
+        this.blockEditor = new BlockEditor(this.blocks, world.types.length, this.events);
         this.surface = new VoxelSurface(this.blocks, world.types);
         const lod = Math.max(Math.ceil(Math.log2(Math.max(viewDistance, maxY - minY) / chunkSize)), 0);
         const side = chunkSize << lod;
@@ -150,8 +153,8 @@ export class VoxelGround implements Ground {
         ]);
     }
 
-    public announce(box: Extent): void {
-        this.onEdited?.(box, (node) => (node as OctNode).reach.overlaps(box));
+    public markChanged(_kind: GroundChangeKind, box: Extent): NodeTest {
+        return (node) => (node as OctNode).reach.overlaps(box);
     }
 
     public dispose(): void {

@@ -3,6 +3,7 @@ import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { CROWDED, type ExactSurface, type Patches, type SolidPatch } from "../../core/exactSurface.js";
 import { keyOfTile, tileOfKey } from "../../core/tileKeys.js";
+import { changeTouches, type GroundChange } from "../../core/groundChange.js";
 import { Box, type Extent } from "../../core/tree/box.js";
 import type { TerrainSpace } from "../../scene/terrainSpace.js";
 import type { PhysicsSettings } from "./settings.js";
@@ -81,8 +82,8 @@ export class ColliderTiles {
         for (const top of this._worlds.values()) for (const collider of collidersIn(top)) collider.apply(this._settings);
     }
 
-    /** Drops the tiles that touch a box, for the next call to make afresh. */
-    public dropIn(box: Extent): void {
+    /** Drops the tiles that a change touches, for the next call to make afresh. */
+    public dropIn(change: GroundChange): void {
         const { originX, originZ, width, depth } = this._tiling;
         for (const { tiles } of this._worlds.values()) {
             for (const [key, tile] of tiles) {
@@ -96,7 +97,7 @@ export class ColliderTiles {
                     0,
                     originZ + (z + 1) * depth,
                 );
-                if (!covered.touchesFromAbove(box)) continue;
+                if (!changeTouches(change, covered)) continue;
                 tiles.delete(key);
                 for (const collider of collidersOf(tile)) this._drop(collider);
             }

@@ -7,9 +7,10 @@ import type { PhysicsEngine } from "@babylonjs/core/Physics/v2/physicsEngine.js"
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { ExactSurface } from "../../core/exactSurface.js";
 import type { Ground } from "../../core/ground.js";
+import { changeTouches, type GroundChange } from "../../core/groundChange.js";
 import { exposeSettings, resolveSettings } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
-import { Box, type Extent } from "../../core/tree/box.js";
+import { Box } from "../../core/tree/box.js";
 import { yieldAsync } from "../../core/yieldAsync.js";
 import type { TerrainSpace } from "../../scene/terrainSpace.js";
 import { PHYSICS_SETTINGS, type PhysicsSettings } from "./settings.js";
@@ -81,7 +82,6 @@ export class TerrainPhysics {
         );
         // What the game does to a waiting body when it is hit must not be undone after the step.
         this._stopObservingContacts = observeContacts(_scene, () => this._thaw());
-        if (_ground.heightEditor) _ground.heightEditor.onBeforeChange = (box) => this._noteFloors(box);
         _foci.solidifyAsync = (focus) => this._solidifyAsync(focus);
         _foci.exactMargin = 1.5 * this._tileSize;
         this._step(Infinity);
@@ -103,11 +103,11 @@ export class TerrainPhysics {
         return this._tiles.has(body);
     }
 
-    /** @internal The ground in a box has changed. Its colliders are made again before the next step. */
-    public _invalidate(box: Extent): void {
-        if (!this.isActive) return;
-        this._tiles.dropIn(box);
-        for (const mover of this._moversOver(box)) {
+    /** @internal Where the shape has changed, colliders are made again before the next step. */
+    public invalidate(change: GroundChange): void {
+        if (!this.isActive || change.kind === "paint" || change.kind === "rules") return;
+        this._tiles.dropIn(change);
+        for (const mover of this._moversOver(change)) {
             this._lift(mover);
             mover.wake();
             // The game may move a character before the next step.
@@ -115,13 +115,14 @@ export class TerrainPhysics {
         }
     }
 
-    /** @internal All the ground is about to be replaced. */
-    public _noteTunnels(): void {
+    /** @internal Notes the heights under each body, so that one that was already underground is not lifted afterwards. */
+    public beforeChange(change: GroundChange): void {
         if (!this.isActive || !this._ground.heightField) return;
-        for (const mover of this._findMovers()) {
-            mover.read();
-            const { x, y, z } = this._stanceOf(mover).points[0];
-            mover.wasUnderground = y < this._surface.heightAt(x, z);
+        for (const mover of this._moversOver(change)) {
+            const { points } = this._stanceOf(mover);
+            const floors = points.map(({ x, z }) => this._surface.heightAt(x, z));
+            if (change.kind === "shape") mover.floors = floors;
+            if (change.kind === "replaced") mover.wasUnderground = points[0].y < floors[0];
         }
     }
 
@@ -132,7 +133,6 @@ export class TerrainPhysics {
         this._stopObserving();
         this._stopObservingContacts();
         this._thaw();
-        if (this._ground.heightEditor) this._ground.heightEditor.onBeforeChange = undefined;
         Object.assign(this._foci, { solidifyAsync: undefined, exactMargin: 0 });
         for (const body of this._movers.keys()) this._forget(body);
         this._tiles.clear(this._isEngineAlive);
@@ -221,24 +221,17 @@ export class TerrainPhysics {
         this._thaws.length = 0;
     }
 
-    /** Those that can touch a box of the terrain's space, seen from above. */
-    private _moversOver(box: Extent): Mover[] {
+    /** Those that can touch a change, seen from above. */
+    private _moversOver(change: GroundChange): Mover[] {
         return this._findMovers().filter((mover) => {
             mover.read();
             const { x, z } = this._space.pointToLocal(mover.position, this._local);
-            return new Box(x, 0, z, x, 0, z).grow(this._reachOf(mover)).touchesFromAbove(box);
+            return changeTouches(change, new Box(x, 0, z, x, 0, z).grow(this._reachOf(mover)));
         });
     }
 
     private _reachOf({ radius }: Mover): number {
         return (radius + MARGIN) / Math.min(this._space.scale.x, this._space.scale.z);
-    }
-
-    private _noteFloors(box: Extent): void {
-        if (!this.isActive) return;
-        for (const mover of this._moversOver(box)) {
-            mover.floors = this._stanceOf(mover).points.map(({ x, z }) => this._surface.heightAt(x, z));
-        }
     }
 
     private _lift(mover: Mover): void {

@@ -2,7 +2,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Ground } from "../../core/ground.js";
 import { TerrainError } from "../../core/terrainError.js";
-import type { Extent } from "../../core/tree/box.js";
+import type { GroundChange } from "../../core/groundChange.js";
 import type { View } from "../../core/tree/view.js";
 import type { TerrainShading } from "../../material/chunkShading.js";
 import { beforeMeshesAreChosen } from "../../rendering/keptQueues.js";
@@ -75,9 +75,9 @@ export class Scatter {
         this._renderer?.update(views, deadline);
     }
 
-    /** After the soil rules have changed, or the ground in a box. */
-    public invalidate(box?: Extent): void {
-        this._renderer?.invalidate(box);
+    /** Places the objects again where the ground has changed. */
+    public invalidate(change: GroundChange): void {
+        this._renderer?.invalidate(change);
     }
 
     /** Adds the meshes for the view that the scene's matrices hold, as they do a mirror's when it asks for its list. */

@@ -8,7 +8,7 @@ import { TileLoader } from "./streaming/tileLoader.js";
 import { TileSet } from "./streaming/tileSet.js";
 import { Viewers } from "./streaming/viewers.js";
 import type { TerrainError } from "../../core/terrainError.js";
-import type { Extent } from "../../core/tree/box.js";
+import { changeTouches, type GroundChange } from "../../core/groundChange.js";
 import type { View } from "../../core/tree/view.js";
 import { seesTerrain } from "../../scene/layers.js";
 import type { TerrainSpace } from "../../scene/terrainSpace.js";
@@ -73,9 +73,9 @@ export class ScatterRenderer {
         if (this.pending > 0 && (this._loader.isIdle || performance.now() < deadline)) this._loader.dispatch();
     }
 
-    /** Places the objects again, in a box or everywhere. */
-    public invalidate(box?: Extent): void {
-        const isAffected = (tile: Tile): boolean => !box || boxOver(tile.request.area).touchesFromAbove(box);
+    /** Places the objects again where the ground has changed. */
+    public invalidate(change: GroundChange): void {
+        const isAffected = (tile: Tile): boolean => changeTouches(change, boxOver(tile.request.area));
         this._loader.cancel(isAffected);
         for (const layer of this._layers) layer._renderer.tiles.invalidate(isAffected);
     }

@@ -1,0 +1,74 @@
+import type { Observable } from "@babylonjs/core/Misc/observable.js";
+import type { GroundChange, GroundChangeKind } from "../core/groundChange.js";
+import type { Area } from "../core/soil/soilPlan.js";
+import { TerrainError } from "../core/terrainError.js";
+import type { Extent } from "../core/tree/box.js";
+import type { TerrainSpace } from "../scene/terrainSpace.js";
+
+/** A rectangle of the world, seen from above. */
+export interface GroundBox {
+    minX: number;
+    minZ: number;
+    maxX: number;
+    maxZ: number;
+}
+
+/** What `onGroundChangedObservable` gives its observers. */
+export interface GroundChangedEvent {
+    kind: GroundChangeKind;
+    /** In world coordinates. For `"rules"` and `"replaced"` there is one box, round the whole terrain. */
+    boxes: GroundBox[];
+}
+
+const ENDLESS: GroundBox = { minX: -Infinity, minZ: -Infinity, maxX: Infinity, maxZ: Infinity };
+
+/** Collects the changes that one call makes, and raises one public event for each kind. */
+export class GroundChangeNotifier {
+    private readonly _collected = new Map<GroundChangeKind, Extent[]>();
+
+    public constructor(
+        private readonly _observable: Observable<GroundChangedEvent>,
+        private readonly _area: Area | undefined,
+        private readonly _space: TerrainSpace,
+        private readonly _onError: (error: TerrainError) => void,
+    ) {}
+
+    /** Rules are set outside the edit queue, so their event is raised at once. The rest wait for `endEdit`. */
+    public add({ kind, boxes }: GroundChange): void {
+        if (kind === "rules") return this._notify(kind, boxes);
+        const collected = this._collected.get(kind) ?? [];
+        collected.push(...boxes);
+        this._collected.set(kind, collected);
+    }
+
+    /** Observers run in a microtask. That is before the edit's promise resolves, and late enough for them to edit too. */
+    public endEdit(): void {
+        for (const [kind, boxes] of this._collected) queueMicrotask(() => this._notify(kind, boxes));
+        this._collected.clear();
+    }
+
+    private _notify(kind: GroundChangeKind, boxes: readonly Extent[]): void {
+        if (!this._observable.hasObservers()) return;
+        this._space.refresh();
+        const local = boxes.length > 0 ? boxes : [ENDLESS];
+        try {
+            this._observable.notifyObservers({ kind, boxes: local.map((box) => this._toWorld(box)) });
+        } catch (error) {
+            this._onError(TerrainError.From(error, "An observer of onGroundChangedObservable failed"));
+        }
+    }
+
+    /** The world's box round the part of a local box that lies on the terrain. */
+    private _toWorld(box: GroundBox): GroundBox {
+        const area = this._area;
+        if (!area && box === ENDLESS) return { ...ENDLESS };
+        const clamp = (value: number, start = 0, size = 0): number =>
+            area ? Math.min(Math.max(value, start), start + size) : value;
+        const xs = [box.minX, box.maxX].map((x) => clamp(x, area?.x, area?.width));
+        const zs = [box.minZ, box.maxZ].map((z) => clamp(z, area?.z, area?.depth));
+        const { m } = this._space.toWorld;
+        const worldXs = xs.flatMap((x) => zs.map((z) => x * m[0] + z * m[8] + m[12]));
+        const worldZs = xs.flatMap((x) => zs.map((z) => x * m[2] + z * m[10] + m[14]));
+        return { minX: Math.min(...worldXs), minZ: Math.min(...worldZs), maxX: Math.max(...worldXs), maxZ: Math.max(...worldZs) };
+    }
+}
