@@ -43,11 +43,11 @@ async function open(triangles, isRightHanded = false, place = (_) => {}) {
 }
 
 test.each(CASES)("rays, picks and heights agree with Babylon's pick of the original: %s", async (_, isRightHanded, place) => {
-    const { terrain, mesh, world } = await open([...boulder(12, 10), ...CAVE], isRightHanded, place);
+    const { terrain, mesh, world } = await open([...boulder(12, 20), ...CAVE], isRightHanded, place);
     mesh.material = new Material("needed for picking", host.scene);
     const pick = (ray) => host.scene.pickWithRay(ray, (each) => each === mesh);
     let hits = 0;
-    for (let index = 0; index < 60; index++) {
+    for (let index = 0; index < 100; index++) {
         const [from, to] = [0, 3].map((k) =>
             world(60 * hash(index, k) - 30, 20 * hash(index, k + 1) - 5, 60 * hash(index, k + 2) - 30),
         );
@@ -60,7 +60,7 @@ test.each(CASES)("rays, picks and heights agree with Babylon's pick of the origi
         hits++;
         expect([hit.distance, picked.distance]).toEqual(Array(2).fill(expect.closeTo(expected.distance, 3)));
     }
-    expect(hits).toBeGreaterThan(30);
+    expect(hits).toBeGreaterThan(50);
     const normals = [Vector3.Up(), Vector3.Down()].map((way) => terrain.raycast(new Ray(world(-17, 3, 0), way)).normal.y);
     expect(normals).toEqual([-1, 1]);
 });
@@ -95,7 +95,7 @@ test.each(CASES)("bodies, colliders and objects are on cave floors as on roofs: 
 });
 
 test.each([
-    ["small triangles", level(0, 100, 50)],
+    ["small triangles", level(0, 100, 100)],
     ["two huge ones", level(0, 8000)],
 ])("a box slides over the borders of tiles without snagging: %s", async (_, triangles) => {
     const { terrain } = await open(triangles);
@@ -114,7 +114,7 @@ test.each([
     expect(node.position.x).toBeGreaterThan(70);
 });
 
-test.each(CASES.slice(1))("built-in collisions stop at floors, walls and ceilings: %s", async (_, isRightHanded, place) => {
+test.each(CASES)("built-in collisions stop at floors, walls and ceilings: %s", async (_, isRightHanded, place) => {
     const { terrain, world } = await open(CAVE, isRightHanded, place);
     terrain.checkCollisions = true;
     const box = CreateBox("box", {}, host.scene);
