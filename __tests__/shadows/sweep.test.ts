@@ -1,7 +1,6 @@
 import { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, test } from "@jest/globals";
-import { heightInCell } from "../../src/core/heightfield/cell.js";
 import { centredLattice, endlessLattice } from "../../src/core/heightfield/lattice.js";
 import { encodeSweep, sweepShadows } from "../../src/core/light/sweep.js";
 import { assembleLevel, placeLevel, sweepStrides, tilesOf } from "../../src/core/light/sweepLevels.js";
@@ -20,16 +19,7 @@ function field(columns, rows, stepX, stepZ, height, x = 0, z = 0) {
     return { ...grid(columns, rows, (u, v) => height(x + u * stepX, z + v * stepZ)), stepX, stepZ, x, z };
 }
 
-/** The surface through a grid's samples, which is all that a sweep of it can know. */
-function surfaceOf({ heights, columns, rows, stepX, stepZ }) {
-    return (x, z) => {
-        const [column, row] = [Math.min(Math.floor(x / stepX), columns - 2), Math.min(Math.floor(z / stepZ), rows - 2)];
-        const [at, u, v] = [row * columns + column, x / stepX - column, z / stepZ - row];
-        return heightInCell(heights[at], heights[at + 1], heights[at + columns], heights[at + columns + 1], u, v);
-    };
-}
-
-/** The plain way: walks from a point towards the sun, until it leaves the area. */
+/** The plain way: walks from a point towards the sun, over the function itself, until it leaves the area. */
 function marchIsLit(height, area, sun, x, z) {
     const start = height(x, z);
     for (let distance = 1; ; distance += 0.5) {
@@ -42,7 +32,7 @@ function marchIsLit(height, area, sun, x, z) {
 /** Shares of the sun-facing samples that are in shadow, and that are wrong though no true edge passes within a sample of them. */
 function judge({ grid: { columns, rows, stepX, stepZ, x, z }, light }, height, area, sun) {
     let [count, wrong, shaded] = [0, 0, 0];
-    for (let at = 0; at < columns * rows; at += 29) {
+    for (let at = 0; at < columns * rows; at += 13) {
         const [u, v] = [x + (at % columns) * stepX, z + Math.floor(at / columns) * stepZ];
         if (!(height(u + sun.x, v + sun.z) < height(u, v) + sun.y)) continue;
         const isLit = marchIsLit(height, area, sun, u, v);
@@ -56,15 +46,14 @@ function judge({ grid: { columns, rows, stepX, stepZ, x, z }, light }, height, a
 }
 
 describe("the sweep", () => {
-    const hills = (x, z) => rough(x, z) / 2;
+    const hills = (x, z) => rough(2 * x, 2 * z) / 2;
 
     test.each([0, 20, 45, 90, 135, 160, 180, 225, 270, 301])("agrees with a ray march at a bearing of %d°", (bearing) => {
         for (const area of [field(401, 401, 1, 1, hills), field(801, 201, 0.5, 2, hills)]) {
             const sun = sunAt(5, bearing);
-            const { wrong, shaded } = judge(sweepShadows(area, sun), surfaceOf(area), area, sun);
+            const { wrong, shaded } = judge(sweepShadows(area, sun), hills, area, sun);
             expect(shaded).toBeGreaterThan(0.1);
-            // What is left is ground within centimetres of the shadow, where a crest lies between two rays.
-            expect(wrong).toBeLessThan(0.005);
+            expect(wrong).toBeLessThan(0.002);
         }
     });
 

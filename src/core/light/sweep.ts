@@ -65,6 +65,8 @@ export function sweepShadows(grid: SweepGrid, sun: Sun, outer?: Sweep): Sweep {
     const reaches = new Float32Array(ceilings.length);
     /** The ground that each ray passed over on the line before. */
     const grounds = new Float32Array(ceilings.length).fill(NaN);
+    /** How far the ground between each ray and the next sank below the straight line that joins them, on the line before. */
+    const sags = new Float32Array(ceilings.length);
     const { light, ceiling, reach } = result;
     let floor = NaN;
     for (let line = 0; line < lines; line++) {
@@ -98,12 +100,15 @@ export function sweepShadows(grid: SweepGrid, sun: Sun, outer?: Sweep): Sweep {
             if (!Number.isNaN(heights[at])) floor = heights[at];
             // The depth in shadow changes by `ramp` in a step. Fading over that, about zero, places the edge between samples.
             const ramp = Math.abs(floor + drop - grounds[ray] - part * (grounds[ray + 1] - grounds[ray])) || 0;
-            const depth = height - floor + ramp / 2;
+            const depth = height - sags[ray] - floor + ramp / 2;
             light[at] = depth > 0 ? Math.max(1 - depth / (Math.max(ramp, leastRamp) + spread * reach[at]), 0) : 1;
         }
         for (let sample = 0, at = start, ray = first + 1; sample < length - 1; sample++, at += sampleStride, ray++) {
             const ground = heights[at + sampleStride] + part * (heights[at] - heights[at + sampleStride]);
             grounds[ray] = ground;
+            // Rays on the two sides of a gully pass above its bed. Without this, the gully would shade itself.
+            const sag = grounds[ray - 1] + part * (ground - grounds[ray - 1]) - heights[at];
+            sags[ray - 1] = sag > 0 ? sag : 0;
             if (ground > ceilings[ray]) {
                 ceilings[ray] = ground;
                 reaches[ray] = 0;
