@@ -11,6 +11,7 @@ export interface BakeOptions extends HeightmapOptions {
     tolerance?: number;
     tileMap?: string;
     doubleSided?: boolean;
+    up?: "y" | "z";
     flipFaces?: boolean;
     exact?: boolean;
     noOcclusion?: boolean;
@@ -39,6 +40,7 @@ const FLAGS: Record<Group, Flags> = {
     Meshes: {
         tileMap: ["PNG", "soil indices, looked up through the mesh's UVs"],
         doubleSided: ["", "draw both sides of every triangle"],
+        up: ["AXIS", "the file's vertical axis: y, or z as survey tools write (default: y, checked against the surface)"],
         flipFaces: ["", "turn every triangle over, for a file that is wound clockwise"],
     },
     Heightmaps: {
@@ -99,6 +101,8 @@ export function parseArguments(args: string[]): BakeOptions | "help" | "version"
     if (values.help) return "help";
     if (values.version) return "version";
 
+    if (typeof values.up === "string") values.up = values.up.toLowerCase();
+
     const [command, input, ...rest] = positionals;
     if (command !== "bake") throw misuse(command ? `There is no command "${command}"; the only one is bake.` : "Give a command.");
     if (!input || rest.length > 0) throw misuse(`bake takes one input file; got ${positionals.length - 1}.`);
@@ -110,6 +114,7 @@ export function parseArguments(args: string[]): BakeOptions | "help" | "version"
     ) {
         throw misuse(`--threads must be a whole number from 1 to ${MAX_THREADS}; got ${options.threads}.`);
     }
+    if (values.up !== undefined && values.up !== "y" && values.up !== "z") throw misuse(`--up must be y or z; got "${options.up}".`);
     if (options.tolerance! < 0) throw misuse(`--tolerance must be 0 or more; got ${options.tolerance}.`);
     try {
         validateHeightmapOptions(keepOptions(options, HEIGHTMAP_OPTION_NAMES));

@@ -1,12 +1,12 @@
 import { writeTileset } from "../core/formats/tiles/tileset.js";
 import { refuseFlags, type BakeOptions } from "./arguments.js";
-import type { BakeContext, BakedNode } from "./bakeContext.js";
+import type { BakeContext, Baked, BakedNode } from "./bakeContext.js";
 import { bakeMeshesAsync } from "./bakeMeshes.js";
 import { bakeHeightmapAsync } from "./heightmap/bakeHeightmap.js";
 import type { OutputFolder } from "./outputFolder.js";
 import { kindOfAsync, readMeshesAsync } from "./readInput.js";
 
-export interface Summary {
+export interface Summary extends Pick<Baked, "origin" | "inputSpacing" | "facesDown"> {
     /** In the finest tiles. */
     triangles: number;
     tiles: number;
@@ -41,9 +41,9 @@ export async function bakeAsync(
     const baked =
         kind === "heightmap"
             ? await bakeHeightmapAsync(context)
-            : await bakeMeshesAsync(await readMeshesAsync(options.input, kind), context);
+            : await bakeMeshesAsync(await readMeshesAsync(options.input, kind, options.up), context);
 
-    const { root, triangles, tolerance, grid } = baked;
+    const { root, triangles, tolerance, grid, origin, inputSpacing, facesDown } = baked;
     const json = writeTileset(
         root,
         (node) => (node as BakedNode).uri,
@@ -53,5 +53,5 @@ export async function bakeAsync(
     const tileset = Buffer.from(JSON.stringify(json));
     output.commit(tileset);
     const bytes = written.bytes + tileset.length;
-    return { triangles, tiles: written.tiles, levels: levelsUnder(root), bytes, step: grid?.step, tolerance };
+    return { triangles, tiles: written.tiles, levels: levelsUnder(root), bytes, step: grid?.step, tolerance, origin, inputSpacing, facesDown };
 }

@@ -29,6 +29,10 @@ export interface Baked extends TilesetInfo {
     root: BakedNode;
     triangles: number;
     tolerance?: number;
+    /** Metres between the 32-bit floats of the input, if they are coarser than the tiles. */
+    inputSpacing?: number;
+    /** Most of the ground faces down. */
+    facesDown?: boolean;
 }
 
 export function openBakePool(

@@ -2,10 +2,14 @@ import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { readPngPixels } from "../core/formats/png.js";
 import { damaged, unreadable } from "../core/formats/raster.js";
-import { gridOver, type MeshNode, type RawMesh } from "../core/mesh/meshData.js";
+import { facingOf } from "../core/mesh/facing.js";
+import { diagonalOf } from "../core/mesh/hierarchy/patch.js";
+import { gridOver, type FileMesh, type MeshNode } from "../core/mesh/meshData.js";
 import { toRgba, type RgbaImage } from "../core/soil/soilImages.js";
 import { buildHierarchyAsync } from "../workers/meshHierarchy.js";
 import { openBakePool, type BakeContext, type Baked, type BakedNode, type TileFile } from "./bakeContext.js";
+import { toFloatMeshes } from "./floatMeshes.js";
+import { orientMeshes } from "./orientMeshes.js";
 import { checkFileAsync } from "./readInput.js";
 
 /** Where on the progress bar reading ends, and where encoding starts. */
@@ -13,18 +17,17 @@ const READ = 0.05;
 const BUILT = 0.92;
 const MAX_TILE_MAP_SIDE = 16384;
 
-export async function bakeMeshesAsync(meshes: RawMesh[], context: BakeContext): Promise<Baked> {
+export async function bakeMeshesAsync(fileMeshes: FileMesh[], context: BakeContext): Promise<Baked> {
     const { options, signal, onProgress } = context;
-    for (const mesh of meshes) {
-        mesh.isDoubleSided ||= options.doubleSided === true;
-        if (!options.flipFaces) continue;
-        mesh.indices.reverse();
-        mesh.normals = mesh.normals?.map((part) => -part);
-    }
+    orientMeshes(fileMeshes, options);
+    const facing = facingOf(fileMeshes);
+    const floatSpacing = fileMeshes.reduce((most, mesh) => Math.max(most, mesh.floatSpacing ?? 0), 0);
+    // Both lists are emptied, so that nothing here keeps the input in memory.
+    const { meshes, origin } = toFloatMeshes(fileMeshes.splice(0));
+    for (const mesh of meshes) mesh.isDoubleSided ||= options.doubleSided === true;
     const tileMap = options.tileMap === undefined ? undefined : await readTileMapAsync(options.tileMap);
     if (tileMap && !meshes.some(({ uvs }) => uvs))
         throw unreadable(basename(options.input), "it has no UVs, which --tile-map needs");
-    // The list is emptied, so that nothing here keeps the input in memory.
     const tree = await buildHierarchyAsync(meshes.splice(0), {
         signal,
         tileMap,
@@ -50,7 +53,11 @@ export async function bakeMeshesAsync(meshes: RawMesh[], context: BakeContext): 
         return { bounds: node.bounds, error: node.error, children, ...file };
     };
     const root = await bakeNodeAsync(tree.root);
-    return { root, grid, doubleSided: tree.doubleSided, colors: tileMap && "tiles", triangles: tree.triangleCount };
+    // Tiles of floats are compared with the step that a grid would have had.
+    const step = grid?.step ?? diagonalOf(root.bounds) / 2 ** 16;
+    return { root, grid, origin, doubleSided: tree.doubleSided, colors: tileMap && "tiles", triangles: tree.triangleCount,
+        inputSpacing: floatSpacing > step ? floatSpacing : undefined,
+        facesDown: facing.isFlipped && !facing.isZUp };
 }
 
 async function readTileMapAsync(path: string): Promise<RgbaImage> {

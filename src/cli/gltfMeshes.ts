@@ -1,17 +1,18 @@
-import { MathUtils, Primitive, type Accessor, type Document, type mat4, type Node } from "@gltf-transform/core";
+import { Accessor, MathUtils, Primitive, type Document, type mat4, type Node } from "@gltf-transform/core";
 import type { vec3, vec4 } from "@gltf-transform/core";
 import type { InstancedMesh } from "@gltf-transform/extensions";
 import { unreadable } from "../core/formats/raster.js";
-import type { RawMesh } from "../core/mesh/meshData.js";
+import type { FileMesh, Positions, RawMesh } from "../core/mesh/meshData.js";
 import { MAX_MESH_TRIANGLES } from "../core/mesh/meshSize.js";
 
 const { TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode;
+const FLOAT_FRACTION_BITS = 23;
 
 /** The attributes of a primitive that are read. */
 export const ATTRIBUTES = ["POSITION", "NORMAL", "TEXCOORD_0", "COLOR_0"] as const;
 
 /** One mesh for each primitive of each node in the default scene, with all its instances. Points and lines are left out. */
-export function meshesOf(document: Document, fileName: string): RawMesh[] {
+export function meshesOf(document: Document, fileName: string): FileMesh[] {
     const root = document.getRoot();
     const scene = root.getDefaultScene() ?? root.listScenes()[0];
     const nodes: Node[] = scene ? [] : root.listNodes();
@@ -38,8 +39,21 @@ export function meshesOf(document: Document, fileName: string): RawMesh[] {
     return uses.map(({ local, primitive, node }) => {
         const weights = node.getWeights().length > 0 ? node.getWeights() : node.getMesh()!.getWeights();
         const shaped = weights.some(Boolean) ? readPrimitive(primitive, weights)! : local;
-        return { ...placed(shaped, node), name: node.getName() || node.getMesh()!.getName() || fileName };
+        const isOfFloats = primitive.getAttribute("POSITION")!.getComponentType() === Accessor.ComponentType.FLOAT;
+        const floatSpacing = isOfFloats ? floatSpacingOf(shaped, node.getWorldMatrix()) : undefined;
+        return { ...placed(shaped, node), floatSpacing, name: node.getName() || node.getMesh()!.getName() || fileName };
     });
+}
+
+/** Metres between neighbouring 32-bit floats at a primitive's farthest vertex, once its node has scaled them. */
+function floatSpacingOf({ positions }: RawMesh, world: mat4): number {
+    const farthest = [0, 0, 0];
+    for (let at = 0; at < positions.length; at++) farthest[at % 3] = Math.max(farthest[at % 3], Math.abs(positions[at]));
+    const spacings = farthest.map((value, axis) => {
+        const scale = Math.hypot(world[4 * axis], world[4 * axis + 1], world[4 * axis + 2]);
+        return scale * 2 ** (Math.floor(Math.log2(value)) - FLOAT_FRACTION_BITS);
+    });
+    return Math.max(...spacings);
 }
 
 /** `weights` are those of its morph targets. */
@@ -139,16 +153,16 @@ function* matricesOf(node: Node): Generator<mat4> {
 }
 
 /** Copies of `local` at each of a node's instances, as one mesh: there can be millions. It shares no array with `local`. */
-function placed(local: RawMesh, node: Node): RawMesh {
+function placed(local: RawMesh, node: Node): FileMesh {
     const count = countInstances(node);
-    const repeated = <Values extends Float32Array | Uint32Array | Uint8Array>(values: Values): Values => {
+    const repeated = <Values extends Positions | Uint32Array | Uint8Array>(values: Values): Values => {
         const copies = new (values.constructor as new (length: number) => Values)(count * values.length);
         for (let copy = 0; copy < count; copy++) copies.set(values, copy * values.length);
         return copies;
     };
-    const mesh: RawMesh = {
+    const mesh: FileMesh = {
         ...local,
-        positions: repeated(local.positions),
+        positions: repeated(new Float64Array(local.positions)),
         indices: repeated(local.indices),
         normals: local.normals && repeated(local.normals),
         uvs: local.uvs && repeated(local.uvs),
@@ -169,7 +183,7 @@ function placed(local: RawMesh, node: Node): RawMesh {
 }
 
 /** In place. */
-function transform({ positions, normals, indices }: Pick<RawMesh, "positions" | "normals" | "indices">, m: mat4): void {
+function transform({ positions, normals, indices }: Pick<FileMesh, "positions" | "normals" | "indices">, m: mat4): void {
     // The inverse transpose, times the determinant.
     const cofactors = [0, 1, 2].flatMap((column) => {
         const [a, b] = [4 * ((column + 1) % 3), 4 * ((column + 2) % 3)];
@@ -190,7 +204,7 @@ function transform({ positions, normals, indices }: Pick<RawMesh, "positions" | 
     }
 }
 
-function multiply(points: Float32Array, m: number[]): void {
+function multiply(points: Positions, m: number[]): void {
     for (let at = 0; at < points.length; at += 3) {
         const [x, y, z] = [points[at], points[at + 1], points[at + 2]];
         for (let axis = 0; axis < 3; axis++) points[at + axis] = m[axis] * x + m[4 + axis] * y + m[8 + axis] * z + m[12 + axis];

@@ -5,12 +5,14 @@ import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
 import { unescape } from "node:querystring";
 import { damaged, unreadable } from "../core/formats/raster.js";
-import type { RawMesh } from "../core/mesh/meshData.js";
+import { isVector } from "../core/formats/tiles/tileFormat.js";
+import type { FileMesh } from "../core/mesh/meshData.js";
 import { MAX_MESH_TRIANGLES } from "../core/mesh/meshSize.js";
 import { openDracoDecoderAsync, type DracoTotals } from "./dracoDecoder.js";
 import { readDracoSizes } from "./dracoHeader.js";
 import { reasonOf } from "./exit.js";
 import { ATTRIBUTES, meshesOf } from "./gltfMeshes.js";
+import { turnZUpToYUp } from "./orientMeshes.js";
 
 const GLB_HEADER = 12;
 const CHUNK_HEADER = 8;
@@ -35,17 +37,20 @@ const dracoStreamsOf = ({ meshes = [] }: GLTF.IGLTF): DracoStream[] =>
 const usesDraco = (json: GLTF.IGLTF): boolean => json.extensionsUsed?.includes(KHRDracoMeshCompression.EXTENSION_NAME) ?? false;
 
 /** Reads the default scene of a glTF or GLB file. Its images are not opened, and nothing is fetched. */
-export async function readGltfAsync(bytes: Buffer<ArrayBuffer>, path: string): Promise<RawMesh[]> {
+export async function readGltfAsync(bytes: Buffer<ArrayBuffer>, path: string, up?: "y" | "z"): Promise<FileMesh[]> {
     const fileName = basename(path);
     try {
         const file = unpack(bytes, fileName);
+        const centre = takeCentre(file.json, fileName, up);
         keepGeometry(file.json, fileName);
         checkRanges(file.json, fileName);
         checkUnpackedSizes(file.json, fileName);
         checkHierarchy(file.json, fileName);
         await loadBuffersAsync(file, path);
         const draco = usesDraco(file.json) ? await openDracoDecoderAsync(checkDracoSizes(file, fileName)) : undefined;
-        return meshesOf(await decodeAsync(file, draco), fileName);
+        const meshes = meshesOf(await decodeAsync(file, draco), fileName);
+        for (const { positions } of centre ? meshes : []) for (let at = 0; at < positions.length; at++) positions[at] += centre![at % 3];
+        return meshes;
     } catch (error) {
         throw damaged(fileName, "glTF", error);
     }
@@ -59,6 +64,16 @@ function unpack(bytes: Buffer<ArrayBuffer>, fileName: string): JSONDocument {
     if (bytes.length < end) throw unreadable(fileName, "it is truncated");
     const json = parse(bytes.subarray(GLB_HEADER + CHUNK_HEADER, end));
     return { json, resources: { [GLB_BUFFER]: bytes.subarray(end + CHUNK_HEADER) } };
+}
+
+/** Takes out `CESIUM_RTC`, and returns its offset in the file's axes. The extension gives it with Z up, whatever the model has. */
+function takeCentre(json: GLTF.IGLTF, fileName: string, up?: "y" | "z"): number[] | undefined {
+    json.extensionsRequired = json.extensionsRequired?.filter((name) => name !== "CESIUM_RTC");
+    const { center } = Object(json.extensions?.CESIUM_RTC) as { center?: unknown };
+    if (center === undefined) return undefined;
+    if (!isVector(center, 3)) throw unreadable(fileName, "its CESIUM_RTC centre is not three numbers");
+    if (up !== "z") turnZUpToYUp(center);
+    return center;
 }
 
 function keepGeometry(json: GLTF.IGLTF, fileName: string): void {

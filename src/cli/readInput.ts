@@ -3,7 +3,7 @@ import { access, open, readFile, stat } from "node:fs/promises";
 import { basename, extname } from "node:path";
 import { ObjReader } from "../core/formats/obj.js";
 import { unreadable } from "../core/formats/raster.js";
-import type { RawMesh } from "../core/mesh/meshData.js";
+import type { FileMesh } from "../core/mesh/meshData.js";
 import { MAX_MESH_TRIANGLES } from "../core/mesh/meshSize.js";
 import { reasonOf } from "./exit.js";
 import { readGltfAsync } from "./readGltf.js";
@@ -38,8 +38,8 @@ export async function kindOfAsync(path: string): Promise<InputKind> {
     return extension === ".obj" ? "obj" : "heightmap";
 }
 
-export async function readMeshesAsync(path: string, kind: "gltf" | "obj"): Promise<RawMesh[]> {
-    if (kind === "gltf") return readGltfAsync(await readFile(path), path);
+export async function readMeshesAsync(path: string, kind: "gltf" | "obj", up?: "y" | "z"): Promise<FileMesh[]> {
+    if (kind === "gltf") return readGltfAsync(await readFile(path), path, up);
     const reader = new ObjReader(basename(path), MAX_MESH_TRIANGLES);
     const mark = (await readHeadAsync(path)).toString("hex", 0, 2);
     // Windows shells redirect text as UTF-16.

@@ -1,5 +1,5 @@
 import type { Ground } from "../core/ground.js";
-import type { RawMesh } from "../core/mesh/meshData.js";
+import type { MeshOrigin, RawMesh } from "../core/mesh/meshData.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
 import type { MeshOptions } from "./rawMeshGround.js";
@@ -15,6 +15,7 @@ export class CopiedMeshSource extends TerrainSource {
     public constructor(
         private readonly _meshes: RawMesh[],
         public readonly options: MeshOptions,
+        private readonly _origin?: MeshOrigin,
     ) {
         super();
     }
@@ -25,12 +26,13 @@ export class CopiedMeshSource extends TerrainSource {
 
     /** The workers get a copy, since the originals may be gone by the time the terrain is saved. */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
-        const [meshes, options] = [this._meshes, this.options];
-        if (!Array.isArray(meshes) || !meshes.every(isWhole))
+        const { _meshes: meshes, _origin: origin, options } = this;
+        const isPlaced = origin === undefined || (origin?.length === 3 && [0, 1, 2].every((axis) => Number.isFinite(origin[axis])));
+        if (!Array.isArray(meshes) || !meshes.every(isWhole) || !isPlaced)
             throw new TerrainError("The save is damaged: its meshes are not valid.");
-        context.describe(() => ({ kind: "mesh", meshes, options }));
+        context.describe(() => ({ kind: "mesh", meshes, origin, options }));
         const { openRawMeshGroundAsync } = await import("./rawMeshGround.js");
-        return openRawMeshGroundAsync(structuredClone(meshes), options, context);
+        return openRawMeshGroundAsync(structuredClone(meshes), options, context, origin);
     }
 }
 

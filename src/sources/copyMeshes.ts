@@ -8,12 +8,16 @@ import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { Node } from "@babylonjs/core/node.js";
 import type { FloatArray } from "@babylonjs/core/types.js";
 import { gather, renumber } from "../core/mesh/gather.js";
-import type { RawMesh } from "../core/mesh/meshData.js";
+import type { MeshOrigin, Positions, RawMesh } from "../core/mesh/meshData.js";
+import { chooseOrigin } from "../core/mesh/meshOrigin.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import { yieldAsync } from "../core/yieldAsync.js";
 import { checkMeshSize } from "../core/mesh/meshSize.js";
+import { Box } from "../core/tree/box.js";
+import { placesOf, type Place } from "./worldPlaces.js";
 
+const AXES = [0, 1, 2];
 const SLICE_MS = 4;
 const VERTICES_PER_STEP = 1 << 14;
 
@@ -41,8 +45,11 @@ function noTriangles(nodes: Node[]): TerrainError {
     );
 }
 
-/** Copies each instance of each submesh into the world's space, a few milliseconds' worth a task. Copies may share arrays. */
-export async function copyMeshesAsync(meshes: AbstractMesh[], signal: AbortSignal): Promise<RawMesh[]> {
+/**
+ * Copies each instance of each submesh into the world's space, a few milliseconds' worth a task. Copies may share arrays. Their
+ * positions are measured from `origin`, if they are far from zero.
+ */
+export async function copyMeshesAsync(meshes: AbstractMesh[], signal: AbortSignal): Promise<{ copies: RawMesh[]; origin?: MeshOrigin }> {
     // Transforms are read at once, before anything can move.
     const placed = meshes.map((mesh) => ({ mesh, places: placesOf(mesh) }));
     // Instances can stand for far more than memory holds.
@@ -51,9 +58,12 @@ export async function copyMeshesAsync(meshes: AbstractMesh[], signal: AbortSigna
     // So are the vertices, which the caller may change between two tasks.
     const sourceOf = (mesh: AbstractMesh): Mesh => (mesh as InstancedMesh).sourceMesh ?? (mesh as Mesh);
     const piecesBySource = new Map([...new Set(meshes.map(sourceOf))].map((source) => [source, piecesOf(source)]));
+    const pieced = placed.map((each) => ({ ...each, pieces: piecesBySource.get(sourceOf(each.mesh))! }));
+    const origin = chooseOrigin(worldBoundsOf(pieced));
+    for (const { places } of origin ? placed : []) for (const place of places) for (const axis of AXES) place[12 + axis] -= origin![axis];
     let sliceStart = performance.now();
-    for (const { mesh, places } of placed) {
-        for (const local of piecesBySource.get(sourceOf(mesh))!) {
+    for (const { mesh, places, pieces } of pieced) {
+        for (const local of pieces) {
             const count = local.positions.length / 3;
             let mirrored: Uint32Array | undefined;
             for (const place of places) {
@@ -62,7 +72,7 @@ export async function copyMeshesAsync(meshes: AbstractMesh[], signal: AbortSigna
                     name: mesh.name,
                     positions: new Float32Array(3 * count),
                     normals: local.normals && new Float32Array(3 * count),
-                    indices: place.determinant() < 0 ? (mirrored ??= turnedOver(local.indices)) : local.indices,
+                    indices: Matrix.FromArray(place).determinant() < 0 ? (mirrored ??= turnedOver(local.indices)) : local.indices,
                 };
                 for (let first = 0; first < count; first += VERTICES_PER_STEP) {
                     transform(local, copy, place, first, Math.min(first + VERTICES_PER_STEP, count));
@@ -76,20 +86,42 @@ export async function copyMeshesAsync(meshes: AbstractMesh[], signal: AbortSigna
         }
     }
     if (copies.length === 0) throw noTriangles(meshes);
-    return copies;
+    return { copies, origin };
 }
 
-type Vertices = Pick<RawMesh, "positions" | "normals" | "colors" | "uvs">;
+type Vertices = Pick<Piece, "positions" | "normals" | "colors" | "uvs">;
 /** In the mesh's own space. */
-type Piece = Omit<RawMesh, "name">;
+type Piece = Omit<RawMesh, "name" | "positions"> & { positions: Positions };
 
-function placesOf(mesh: AbstractMesh): Matrix[] {
-    const world = mesh.computeWorldMatrix(true).clone();
-    const storage = mesh.hasThinInstances ? (mesh as Mesh)._thinInstanceDataStorage : undefined;
-    if (!storage?.matrixData) return [world];
-    return Array.from({ length: storage.instancesCount }, (_, index) =>
-        Matrix.FromArray(storage.matrixData!, 16 * index).multiply(world),
-    );
+/** A box round all the copies that will be made. */
+function worldBoundsOf(placed: { pieces: Piece[]; places: Place[] }[]): Box {
+    const bounds = new Box();
+    const spans = new Map<Piece, { middle: number[]; half: number[] }>();
+    for (const { pieces, places } of placed) {
+        for (const piece of pieces) {
+            if (!spans.has(piece)) spans.set(piece, spanOf(piece.positions));
+            const { middle, half } = spans.get(piece)!;
+            for (const m of places) {
+                const [x, y, z] = AXES.map((axis) => AXES.reduce((sum, from) => sum + middle[from] * m[4 * from + axis], m[12 + axis]));
+                const [dx, dy, dz] = AXES.map((axis) => AXES.reduce((sum, from) => sum + half[from] * Math.abs(m[4 * from + axis]), 0));
+                bounds.include(new Box(x - dx, y - dy, z - dz, x + dx, y + dy, z + dz));
+            }
+        }
+    }
+    return bounds;
+}
+
+function spanOf(positions: Positions): { middle: number[]; half: number[] } {
+    const least = [Infinity, Infinity, Infinity];
+    const greatest = [-Infinity, -Infinity, -Infinity];
+    for (let at = 0; at < positions.length; at++) {
+        least[at % 3] = Math.min(least[at % 3], positions[at]);
+        greatest[at % 3] = Math.max(greatest[at % 3], positions[at]);
+    }
+    return {
+        middle: AXES.map((axis) => (least[axis] + greatest[axis]) / 2),
+        half: AXES.map((axis) => (greatest[axis] - least[axis]) / 2),
+    };
 }
 
 function piecesOf(mesh: Mesh): Piece[] {
@@ -97,7 +129,7 @@ function piecesOf(mesh: Mesh): Piece[] {
 }
 
 /** Meshes that share a buffer each use a small part of it. A faulty one is left whole, so that its error has the user's numbers. */
-function isWorthTrimming(indices: Uint32Array, positions: Float32Array): boolean {
+function isWorthTrimming(indices: Uint32Array, positions: Positions): boolean {
     const isUsed = new Uint8Array(positions.length / 3);
     for (let at = 0; at < indices.length; at++) {
         const first = 3 * indices[at];
@@ -119,6 +151,14 @@ function readPosed(mesh: Mesh, kind: string): FloatArray | null {
     return kind === VertexBuffer.NormalKind ? mesh.getNormalsData(needsBones, true) : stored;
 }
 
+/** Positions that were given as doubles stay doubles. Babylon keeps such an array as it is, but would read a Float64Array as floats. */
+function readPositions(mesh: Mesh): Positions | undefined {
+    const given: unknown = mesh.getVertexBuffer(VertexBuffer.PositionKind)?.getData();
+    if (given instanceof Float64Array && mesh.getVertexBuffer(VertexBuffer.PositionKind)!.getSize() === 3) return given;
+    const values = readPosed(mesh, VertexBuffer.PositionKind) ?? undefined;
+    return Array.isArray(values) ? Float64Array.from(values) : values;
+}
+
 /** Those that the indices use. */
 function readVertices(mesh: Mesh, indices: Uint32Array): Vertices {
     const total = mesh.getTotalVertices();
@@ -126,7 +166,7 @@ function readVertices(mesh: Mesh, indices: Uint32Array): Vertices {
         const values = readPosed(mesh, kind);
         return values ? (ArrayBuffer.isView(values) ? values : Float32Array.from(values)) : undefined;
     };
-    const all = readAll(VertexBuffer.PositionKind);
+    const all = readPositions(mesh);
     if (!all) throw new TerrainError(`The mesh ${describe(mesh.name)} has no positions that can be read.`);
     const used = isWorthTrimming(indices, all) ? renumber(indices, Math.floor(all.length / 3)) : undefined;
     const count = used?.length ?? total;
@@ -134,7 +174,7 @@ function readVertices(mesh: Mesh, indices: Uint32Array): Vertices {
         const values = readAll(kind);
         return values && used ? gather(values, Math.floor(values.length / total), used) : values;
     };
-    const positions = used ? gather(all, 3, used) : all.slice();
+    const positions = used ? gather(all, (3 * all.BYTES_PER_ELEMENT) / 4, used) : all.slice();
     const stored = mesh.useVertexColors ? read(VertexBuffer.ColorKind) : undefined;
     const colors = stored && new Uint8ClampedArray(4 * count).fill(255);
     for (let at = 0, size = stored ? Math.floor(stored.length / count) : 0; at < size * count; at++) {
@@ -148,8 +188,8 @@ function readVertices(mesh: Mesh, indices: Uint32Array): Vertices {
 
 const normalMatrix = new Matrix();
 
-function transform(from: Vertices, to: Vertices, place: Matrix, first: number, end: number): void {
-    const apply = (source: Float32Array, result: Float32Array, { m }: Matrix, w: number): void => {
+function transform(from: Vertices, to: Vertices, place: Place, first: number, end: number): void {
+    const apply = (source: Positions, result: Positions, m: ArrayLike<number>, w: number): void => {
         for (let at = 3 * first; at < 3 * end; at += 3) {
             for (let axis = 0; axis < 3; axis++) {
                 result[at + axis] =
@@ -158,7 +198,9 @@ function transform(from: Vertices, to: Vertices, place: Matrix, first: number, e
         }
     };
     apply(from.positions, to.positions, place, 1);
-    if (from.normals) apply(from.normals, to.normals!, place.invertToRef(normalMatrix).transposeToRef(normalMatrix), 0);
+    if (!from.normals) return;
+    Matrix.FromArrayToRef(place, 0, normalMatrix).invert().transposeToRef(normalMatrix);
+    apply(from.normals, to.normals!, normalMatrix.m, 0);
 }
 
 /** The triangles that are seen from one side and those seen from both, wound so that they face as Babylon draws them. */

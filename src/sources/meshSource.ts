@@ -29,9 +29,9 @@ export class MeshSource extends TerrainSource {
         checkOptionNames("MeshSource", this.options, MESH_OPTION_NAMES);
         const options = copyMeshOptions(this.options);
         const originals = meshesUnder(this.meshes);
-        const copies = await copyMeshesAsync(originals, context.signal);
+        const { copies, origin } = await copyMeshesAsync(originals, context.signal);
         context.onCreated(() => hideUntil(originals, context.signal));
-        return new CopiedMeshSource(copies, options)._openAsync(context);
+        return new CopiedMeshSource(copies, options, origin)._openAsync(context);
     }
 }
 

@@ -1,5 +1,6 @@
 import type { Ground } from "../core/ground.js";
-import type { RawMesh } from "../core/mesh/meshData.js";
+import type { MeshOrigin, RawMesh } from "../core/mesh/meshData.js";
+import { placeTree } from "../core/mesh/meshOrigin.js";
 import { checkSetting } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import { loadSoilMapsAsync } from "../material/soilMaps.js";
@@ -16,8 +17,8 @@ export interface MeshOptions extends MeshPaintOptions {
     occlusion?: boolean;
 }
 
-/** Builds the levels of some meshes in workers. It resolves once they are exact, with a rough root to draw. */
-export async function openRawMeshGroundAsync(meshes: RawMesh[], options: MeshOptions, context: SourceContext): Promise<Ground> {
+/** Builds the levels of some meshes in workers. It resolves once they are exact, with a rough root to draw. `origin` is what their positions are measured from. */
+export async function openRawMeshGroundAsync(meshes: RawMesh[], options: MeshOptions, context: SourceContext, origin?: MeshOrigin): Promise<Ground> {
     const { signal, workersUrl, onProgress, onError, soilNames } = context;
     checkSetting("occlusion", { label: "occlusion", default: true }, options.occlusion ?? true);
     // Beside coloured meshes, one without would be white, which is a full share of every soil.
@@ -30,10 +31,11 @@ export async function openRawMeshGroundAsync(meshes: RawMesh[], options: MeshOpt
         if (!signal.aborted) onError(TerrainError.From(error, "The mesh's levels could not be built"));
     };
     const whenComplete = tree.isComplete ? undefined : tree.whenComplete.catch(report);
+    const placed = origin ? placeTree(tree, origin) : tree;
     return openMeshGroundAsync(
-        tree,
+        placed,
         await openPoolAsync<MeshWorker>("mesh", context),
-        { ...options, hasTileMap: map !== undefined, leafPart: (node) => tree.leafPart(node), whenComplete },
+        { ...options, hasTileMap: map !== undefined, leafPart: (node) => placed.leafPart(node), whenComplete },
         context,
     );
 }

@@ -3,7 +3,7 @@ import type { HeightmapOptions } from "../core/formats/options.js";
 import type { Ground } from "../core/ground.js";
 import type { HeightArray } from "../core/heightGrid.js";
 import type { GroundBelow } from "../core/mesh/contact.js";
-import type { RawMesh } from "../core/mesh/meshData.js";
+import type { MeshOrigin, RawMesh } from "../core/mesh/meshData.js";
 import type { OffsetMap } from "../core/mesh/offsetGrid.js";
 import type { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
@@ -19,7 +19,7 @@ export type SavedSource =
           options: HeightmapOptions & { cellSize?: number; offsets?: OffsetMap };
       }
     | { kind: "procedural" | "voxel"; options: object; hasCode: boolean; generator: number }
-    | { kind: "mesh"; meshes: RawMesh[]; options: { tileMap?: string } }
+    | { kind: "mesh"; meshes: RawMesh[]; origin?: MeshOrigin; options: { tileMap?: string } }
     | { kind: "tiles"; url: string; options: object };
 
 export interface SourceContext extends WorkerOptions {

@@ -79,16 +79,18 @@ export class TileTree implements MeshTree {
     }
 
     public loadAsync(node: MeshNode, signal: AbortSignal): Promise<MeshPart> {
+        const { mirror, origin } = this._tileset;
         // Queries and colliders wait for parts, so these go before the tiles that are only drawn.
         return this._readAsync(node as TileNode, signal, true, (bytes, signal) =>
-            this.pool.runAsync((worker) => worker.decode(bytes, this._tileset.mirror), { signal }),
+            this.pool.runAsync((worker) => worker.decode(bytes, mirror, origin), { signal }),
         );
     }
 
     /** Decodes a tile and builds its chunk in one trip to a worker. */
     public buildAsync(node: MeshNode, makeRecipe: () => ChunkRecipe, signal: AbortSignal, isUrgent: boolean): Promise<MeshChunk> {
+        const { mirror, origin } = this._tileset;
         return this._readAsync(node as TileNode, signal, isUrgent, (bytes, signal) =>
-            this.pool.runAsync((worker) => worker.buildTile(bytes, this._tileset.mirror, makeRecipe()), { signal, isUrgent }),
+            this.pool.runAsync((worker) => worker.buildTile(bytes, mirror, origin, makeRecipe()), { signal, isUrgent }),
         );
     }
 

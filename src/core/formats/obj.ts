@@ -1,5 +1,5 @@
 // Wavefront OBJ, read from bytes a piece at a time, so that no file is too long for a string. Only geometry is kept.
-import type { RawMesh } from "../mesh/meshData.js";
+import type { FileMesh, Positions } from "../mesh/meshData.js";
 import type { TerrainError } from "../terrainError.js";
 import { NumberScanner } from "./numberScanner.js";
 import { MAX_CONCAVE_CORNERS, splitPolygon } from "./polygon.js";
@@ -14,7 +14,7 @@ const KINDS = ["vertex", "texture coordinate", "normal"];
 const TEXT = new TextDecoder();
 
 /** A typed array that grows. */
-class List<Values extends Float32Array | Int32Array> {
+class List<Values extends Float32Array | Float64Array | Int32Array> {
     public length = 0;
     public values: Values;
 
@@ -35,7 +35,7 @@ class List<Values extends Float32Array | Int32Array> {
 /** Takes the file's bytes in pieces of any size. Faces are taken to be anticlockwise in a right-handed space. */
 export class ObjReader {
     /** Three numbers for each position, texture coordinate and normal. */
-    private readonly _lists = KINDS.map(() => new List(Float32Array));
+    private readonly _lists = [new List(Float64Array), new List(Float32Array), new List(Float32Array)];
     /** RGBA for every position up to the last that has a colour. */
     private readonly _colors = new List(Float32Array);
     /** An index into each of the lists for each corner. */
@@ -80,26 +80,26 @@ export class ObjReader {
         if (this._rest.length > LONGEST_LINE) throw this._fault("is too long for this to be an OBJ file");
     }
 
-    public finish(): RawMesh {
+    public finish(): FileMesh {
         this.push(Uint8Array.of(LINE_FEED, LINE_FEED, LINE_FEED));
         if (this._faces.length === 0) throw unreadable(this._fileName, "it has no triangles");
         const { vertexOf, sources } = this._shareVertices();
-        const gather = (kind: number, size: number): Float32Array => {
+        const gather = <Values extends Positions>(kind: number, size: number, type: new (length: number) => Values): Values => {
             const { values } = this._lists[kind];
-            const result = new Float32Array(sources.length * size);
+            const result = new type(sources.length * size);
             for (let vertex = 0; vertex < sources.length; vertex++) {
                 const from = 3 * this._corners.values[3 * sources[vertex] + kind];
                 for (let axis = 0; axis < size && from >= 0; axis++) result[size * vertex + axis] = values[from + axis];
             }
             return result;
         };
-        const positions = gather(0, 3);
+        const positions = gather(0, 3, Float64Array);
         return {
             name: this._fileName,
             positions,
             indices: this._triangulate(vertexOf, positions),
-            uvs: this._lists[1].length > 0 ? gather(1, 2) : undefined,
-            normals: this._lists[2].length > 0 ? gather(2, 3) : undefined,
+            uvs: this._lists[1].length > 0 ? gather(1, 2, Float32Array) : undefined,
+            normals: this._lists[2].length > 0 ? gather(2, 3, Float32Array) : undefined,
             colors: this._colors.length > 0 ? this._gatherColors(sources) : undefined,
             isDoubleSided: false,
         };
@@ -202,7 +202,7 @@ export class ObjReader {
         return { vertexOf, sources: sources.values.subarray(0, sources.length) };
     }
 
-    private _triangulate(vertexOf: Uint32Array, positions: Float32Array): Uint32Array {
+    private _triangulate(vertexOf: Uint32Array, positions: Float64Array): Uint32Array {
         const indices = new Uint32Array(3 * this._triangleCount);
         for (let face = 0, corner = 0, at = 0; face < this._faces.length; face += 2) {
             const count = this._faces.values[face];

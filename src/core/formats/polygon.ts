@@ -5,7 +5,7 @@ export const MAX_CONCAVE_CORNERS = 2000;
  * Writes the triangles of a polygon, two fewer than its corners and wound as it is, to `indices` from `at`.
  * Returns false if it is concave and has too many corners.
  */
-export function splitPolygon(corners: Uint32Array, positions: Float32Array, indices: Uint32Array, at: number): boolean {
+export function splitPolygon(corners: Uint32Array, positions: Float64Array, indices: Uint32Array, at: number): boolean {
     // Twice the area of a triangle, seen along an axis.
     const areaAlong = (axis: number, a: number, b: number, c: number): number => {
         const u = (axis + 1) % 3;

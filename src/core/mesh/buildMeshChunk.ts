@@ -4,7 +4,7 @@ import type { Extent } from "../tree/box.js";
 import { FULL_SCALE, MESH_ATTRIBUTES, SEAMLESS, VERTEX_SIZE, type ChunkData } from "../tree/chunkData.js";
 import { splitAtCreases, type Wedges } from "./cornerNormals.js";
 import { gather } from "./gather.js";
-import { gridOver, type MeshPart, type VertexPaint } from "./meshData.js";
+import { gridOver, type MeshPart, type Positions, type VertexPaint } from "./meshData.js";
 import { assignSoilTriples, type SoilTriples } from "./soilTriples.js";
 import { VertexSoils } from "./vertexSoils.js";
 
@@ -118,9 +118,10 @@ function writeSoils(attributes: Uint8Array, { vertices, soilSets }: SoilTriples,
     }
 }
 
-function quantise(positions: Float32Array, used: Uint32Array, whole: Extent): Pick<ChunkData, "vertices" | "origin" | "span"> {
+function quantise(positions: Positions, used: Uint32Array, whole: Extent): Pick<ChunkData, "vertices" | "origin" | "span"> {
     const grid = gridOver(whole);
-    const { origin, step } = grid ?? { origin: [(whole.minX + whole.maxX) / 2, 0, (whole.minZ + whole.maxZ) / 2], step: 1 };
+    const middle: ChunkData["origin"] = [Math.fround((whole.minX + whole.maxX) / 2), 0, Math.fround((whole.minZ + whole.maxZ) / 2)];
+    const { origin, step } = grid ?? { origin: middle, step: 1 };
     const vertices = new (grid ? Uint16Array : Float32Array)(used.length * VERTEX_SIZE);
     for (let vertex = 0; vertex < used.length; vertex++) {
         for (let axis = 0; axis < 3; axis++) {

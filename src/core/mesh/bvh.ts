@@ -1,5 +1,6 @@
 // After Lauterbach and others, "Fast BVH Construction on GPUs": items are sorted along a Morton curve, and split where their codes
 // first differ. It takes linear time, which lets a query build the hierarchies that it meets.
+import type { Positions } from "./meshData.js";
 
 const AXIS_BITS = 10;
 const CELLS = 1 << AXIS_BITS;
@@ -14,13 +15,13 @@ const SPREAD = Int32Array.from({ length: CELLS }, (_, value) => parseInt([...val
 
 /** A hierarchy of boxes. A box is six numbers: the least x, y and z, and then the greatest. */
 export class Bvh {
-    public readonly boxes: Float32Array;
+    public readonly boxes: Positions;
     /** Above the count: a leaf's first place in `order`, or an inner node's second child. Its first child is the next node. */
     public readonly links: Int32Array;
     public readonly order: Uint16Array | Int32Array;
 
     /** A leaf has up to `leafSize` items, which is at most `COUNT_MASK`. With no items there are no nodes. */
-    public constructor(items: Float32Array, leafSize: number) {
+    public constructor(items: Positions, leafSize: number) {
         const count = items.length / 6;
         const { codes, order } = sortByCode(mortonCodes(items));
         const links = new Int32Array(2 * count);
@@ -30,8 +31,8 @@ export class Bvh {
     }
 
     /** Over the triangles of the first `indexCount` indices. */
-    public static OfTriangles(positions: Float32Array, indices: Uint16Array, indexCount: number, leafSize: number): Bvh {
-        const items = new Float32Array(2 * indexCount);
+    public static OfTriangles(positions: Positions, indices: Uint16Array, indexCount: number, leafSize: number): Bvh {
+        const items = newArrayLike(positions, 2 * indexCount);
         for (let at = 0; at < indexCount; at += 3) {
             const a = 3 * indices[at];
             const b = 3 * indices[at + 1];
@@ -45,8 +46,13 @@ export class Bvh {
     }
 }
 
+/** Boxes are as precise as what they hold, so that rounding leaves nothing outside them. */
+function newArrayLike(values: Positions, length: number): Positions {
+    return values.BYTES_PER_ELEMENT === 8 ? new Float64Array(length) : new Float32Array(length);
+}
+
 /** Of the boxes' centres, in cubic cells, so that flat ground is not split by height. */
-function mortonCodes(items: Float32Array): Int32Array {
+function mortonCodes(items: Positions): Int32Array {
     const least = new Float64Array(3);
     let size = 0;
     for (let axis = 0; axis < 3; axis++) {
@@ -114,8 +120,8 @@ function split(codes: Int32Array, first: number, end: number, leafSize: number, 
     return split(codes, middle, end, leafSize, links, second);
 }
 
-function fitBoxes(links: Int32Array, order: Int32Array, items: Float32Array): Float32Array {
-    const boxes = new Float32Array(6 * links.length);
+function fitBoxes(links: Int32Array, order: Int32Array, items: Positions): Positions {
+    const boxes = newArrayLike(items, 6 * links.length);
     for (let node = links.length - 1; node >= 0; node--) {
         const count = links[node] & COUNT_MASK;
         const link = links[node] >> COUNT_BITS;

@@ -1,6 +1,6 @@
 import { ease } from "../generation/arithmetic.js";
 import type { Point } from "../tree/view.js";
-import { VERTEX_FLAG, type MeshVertices } from "./meshData.js";
+import { VERTEX_FLAG, type MeshPart } from "./meshData.js";
 
 /** Returns how far a point is above some other ground, and writes that ground's normal; or Infinity if it is not within `reach`. */
 export type GroundBelow = (x: number, y: number, z: number, reach: number, normal: Point) => number;
@@ -11,7 +11,7 @@ const BLEND_HEIGHT = 1.2;
 const BURIED_REACH = 20;
 
 /** Leans the normals near the ground to the ground's own. Light and the slope rules both follow the normal, so the joint disappears. */
-export function blendIntoGround({ positions, normals, sky }: MeshVertices, groundBelow: GroundBelow): void {
+export function blendIntoGround({ positions, normals, sky }: MeshPart, groundBelow: GroundBelow): void {
     const up = { x: 0.5, y: 0.5, z: 0.5 };
     for (let vertex = 0; vertex < positions.length / 3; vertex++) {
         const clearance = groundBelow(

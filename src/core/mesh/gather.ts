@@ -1,4 +1,4 @@
-type Attribute = Float32Array | Uint32Array | Int8Array | Uint8Array;
+type Attribute = Float32Array | Float64Array | Uint32Array | Int8Array | Uint8Array;
 
 /** Views each four bytes as one number. */
 export function asWords({ buffer, byteOffset, byteLength }: Attribute): Int32Array {

@@ -2,6 +2,12 @@
 // either handedness, and positions are in the terrain's own space.
 import type { Extent } from "../tree/box.js";
 
+/** Doubles are used only for a mesh that is far from zero, and while a file is read. */
+export type Positions = Float32Array | Float64Array;
+
+/** The point that a mesh's floats are measured from, when the mesh is far from zero. */
+export type MeshOrigin = [number, number, number];
+
 /** One primitive as an artist left it: it may be unwelded or degenerate. Its transform is already applied. */
 export interface RawMesh {
     /** For error messages. */
@@ -14,6 +20,13 @@ export interface RawMesh {
     /** With v = 0 at the top of an image. */
     uvs?: Float32Array;
     isDoubleSided: boolean;
+}
+
+/** A mesh as it is read from a file, before its positions are rounded to floats. */
+export interface FileMesh extends Omit<RawMesh, "positions"> {
+    positions: Float64Array;
+    /** Metres between neighbouring 32-bit floats at its farthest vertex, if the file stores those. */
+    floatSpacing?: number;
 }
 
 /** Bits in the fourth byte of a normal. */
@@ -40,7 +53,8 @@ export interface MeshVertices {
 export const MAX_PART_TRIANGLES = 21845;
 
 /** The triangles of one node, with only the vertices that they use. */
-export interface MeshPart extends MeshVertices {
+export interface MeshPart extends Omit<MeshVertices, "positions"> {
+    positions: Positions;
     indices: Uint16Array;
     /** Indices from this one on are skirts, which are drawn and are no part of the surface. */
     firstSkirtIndex?: number;
@@ -82,10 +96,18 @@ export interface MeshGrid {
 const COARSEST_STEP = 1 / 16;
 
 /** The finest grid over some bounds whose step is a power of two, or undefined if that is too coarse. */
-export function gridOver({ minX, minY, minZ, maxX, maxY, maxZ }: Extent): MeshGrid | undefined {
+export function gridOver(bounds: Extent): MeshGrid | undefined {
+    const { maxX, maxY, maxZ } = bounds;
+    // The grid's origin goes into a chunk's matrix, which may be of 32-bit floats.
+    const [minX, minY, minZ] = [bounds.minX, bounds.minY, bounds.minZ].map(floatAtOrBelow);
     const step = 2 ** Math.ceil(Math.log2(Math.max(maxX - minX, maxY - minY, maxZ - minZ, 1e-20) / 65534));
     const snapped = (value: number): number => Math.floor(value / step) * step;
     return step > COARSEST_STEP ? undefined : { origin: [snapped(minX), snapped(minY), snapped(minZ)], step };
+}
+
+function floatAtOrBelow(value: number): number {
+    const nearest = Math.fround(value);
+    return nearest <= value ? nearest : Math.fround(value - Math.abs(value) * 2 ** -23);
 }
 
 /** The number of steps from the grid's origin to its nearest point along an axis. */

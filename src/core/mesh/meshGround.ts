@@ -83,7 +83,7 @@ export class MeshGround implements Ground {
 
     public async sampleHeightsAsync(): Promise<Float32Array> {
         const { positions } = await this._tree.loadAsync(this._tree.root, this._lifetime.signal);
-        const heights = positions.filter((_, at) => at % 3 === 1);
+        const heights = new Float32Array(positions).filter((_, at) => at % 3 === 1);
         // Where a mesh's origin lies says nothing of a sea, so its heights are kept clear of one.
         return heights.map((height) => Math.max(height, Number.EPSILON));
     }

@@ -66,7 +66,7 @@ export function readSource(saved: SavedSource, supplied: SuppliedCode, resolve: 
             return new TilesSource(resolve(saved.url), saved.options);
         case "mesh": {
             const { tileMap } = saved.options;
-            return new CopiedMeshSource(saved.meshes, { ...saved.options, tileMap: tileMap && resolve(tileMap) });
+            return new CopiedMeshSource(saved.meshes, { ...saved.options, tileMap: tileMap && resolve(tileMap) }, saved.origin);
         }
         default:
             throw new TerrainError(

@@ -1,6 +1,6 @@
 // Reads a tile that encodeTile.ts wrote. It is no general glTF reader, and trusts nothing in the file.
 import { MeshoptDecoder } from "meshoptimizer/decoder";
-import type { MeshPart } from "../../mesh/meshData.js";
+import type { MeshOrigin, MeshPart, Positions } from "../../mesh/meshData.js";
 import { startWasmAsync } from "../../startWasm.js";
 import { TerrainError } from "../../terrainError.js";
 import { checksumOf } from "../checksum.js";
@@ -20,12 +20,15 @@ interface TileJson {
     bufferViews: (Range & { extensions?: { [MESHOPT]?: Range & { mode: string; filter?: string } } })[];
 }
 
-/** Errors give the cause alone, such as "it is cut short", for the caller to put after the tile's name. */
-export async function decodeTileAsync(bytes: Uint8Array, mirror?: MirrorAxis): Promise<MeshPart> {
+/**
+ * `origin` is the tileset's, and is added after the mirror. Errors give the cause alone, such as "it is cut short", for the caller
+ * to put after the tile's name.
+ */
+export async function decodeTileAsync(bytes: Uint8Array, mirror?: MirrorAxis, origin?: MeshOrigin): Promise<MeshPart> {
     await startWasmAsync(MeshoptDecoder.ready, "its decoder");
     try {
         const { json, data } = unpackGlb(bytes);
-        return readPart(json as TileJson, data, mirror);
+        return readPart(json as TileJson, data, mirror, origin);
     } catch (error) {
         throw TerrainError.From(error, "it is damaged");
     }
@@ -35,7 +38,7 @@ function check(isSound: boolean, what: string): asserts isSound {
     if (!isSound) throw new TerrainError(`it is damaged, in its ${what}`);
 }
 
-function readPart(json: TileJson, data: Uint8Array, mirror: MirrorAxis): MeshPart {
+function readPart(json: TileJson, data: Uint8Array, mirror: MirrorAxis, origin: MeshOrigin | undefined): MeshPart {
     const { checksum, firstSkirtIndex } = ourExtrasIn(json.asset.extras);
     check(checksum === checksumOf(data), "data");
     if (data.length === 0) {
@@ -56,7 +59,7 @@ function readPart(json: TileJson, data: Uint8Array, mirror: MirrorAxis): MeshPar
             ? new Float32Array(attribute("POSITION", COMPONENT.float32, 12))
             : new Uint16Array(attribute("POSITION", COMPONENT.uint16, 8));
     const part: MeshPart = {
-        positions: placePositions(stored, vertices, json.nodes[0], mirror),
+        positions: placePositions(stored, vertices, json.nodes[0], mirror, origin),
         normals: new Int8Array(attribute("NORMAL", COMPONENT.int8)),
         indices: new Uint16Array(readAccessor(json, data, indexAccessor, COMPONENT.uint16, count, 2)),
     };
@@ -96,20 +99,21 @@ function placePositions(
     vertices: number,
     { translation = [0, 0, 0], scale = [1, 1, 1] }: TileJson["nodes"][0],
     mirror: MirrorAxis,
-): Float32Array {
+    origin: MeshOrigin | undefined,
+): Positions {
     check(isVector(translation, 3) && isVector(scale, 3), "transform");
     const width = stored.length / vertices;
-    const positions = new Float32Array(3 * vertices);
+    const positions = origin ? new Float64Array(3 * vertices) : new Float32Array(3 * vertices);
     for (let axis = 0; axis < 3; axis++) {
-        const origin = translation[axis];
+        const offset = origin?.[axis] ?? 0;
+        const start = translation[axis];
         const step = scale[axis];
         for (let vertex = 0; vertex < vertices; vertex++) {
-            const position = origin + step * stored[width * vertex + axis];
-            // Subtracting gives no negative zero.
-            positions[3 * vertex + axis] = axis === mirror ? 0 - position : position;
+            const position = start + step * stored[width * vertex + axis];
+            positions[3 * vertex + axis] = axis === mirror ? offset - position : offset + position;
         }
     }
-    for (let at = 0; at < positions.length; at++) check(Number.isFinite(positions[at]), "positions");
+    for (let at = 0; at < positions.length; at++) check(Number.isFinite(Math.fround(positions[at])), "positions");
     return positions;
 }
 

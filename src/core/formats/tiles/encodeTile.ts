@@ -1,7 +1,7 @@
 // Writes one node's triangles as a GLB. docs/tiles.md sets the format out.
 import { MeshoptEncoder } from "meshoptimizer/encoder";
 import { gather } from "../../mesh/gather.js";
-import { stepsOn, VERTEX_FLAG, type MeshGrid, type MeshPart } from "../../mesh/meshData.js";
+import { stepsOn, VERTEX_FLAG, type MeshGrid, type MeshPart, type Positions } from "../../mesh/meshData.js";
 import { TerrainError } from "../../terrainError.js";
 import { checksumOf } from "../checksum.js";
 import { COMPONENT, MESHOPT, packGlb, paddedTo4 } from "./glb.js";
@@ -111,7 +111,7 @@ function inverseOf(remap: Uint32Array, used: number): Uint32Array {
     return inverse;
 }
 
-function positionStream(positions: Float32Array, order: Uint32Array, grid: MeshGrid | undefined): Stream {
+function positionStream(positions: Positions, order: Uint32Array, grid: MeshGrid | undefined): Stream {
     const width = grid ? 4 : 3;
     const values = grid ? new Uint16Array(width * order.length) : new Float32Array(width * order.length);
     const min = [Infinity, Infinity, Infinity];

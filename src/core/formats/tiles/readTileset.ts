@@ -1,9 +1,10 @@
 // Reads what tileset.ts wrote, and trusts nothing in it.
-import type { MeshNode, MeshTree } from "../../mesh/meshData.js";
+import type { MeshNode, MeshOrigin, MeshTree } from "../../mesh/meshData.js";
+import { addOrigin } from "../../mesh/meshOrigin.js";
 import { describe } from "../../settings.js";
 import { TerrainError } from "../../terrainError.js";
 import type { Extent } from "../../tree/box.js";
-import { isCount, isVector, ourExtrasIn, TILE_LIMITS, type MirrorAxis } from "./tileFormat.js";
+import { isCount, isVector, ourExtrasIn, TILE_LIMITS, UNTURNED_AXES, type MirrorAxis } from "./tileFormat.js";
 
 const MAX_DEPTH = 64;
 /** Names that plainly stay in the folder. Parsing each of thousands as a URL would take longer than all the rest. */
@@ -23,6 +24,8 @@ export interface Tileset {
     doubleSided: MeshTree["doubleSided"];
     hasTileMap: boolean;
     mirror: MirrorAxis;
+    /** To be added to the tiles' positions. The nodes' bounds have it already. */
+    origin: MeshOrigin | undefined;
 }
 
 interface TileJson {
@@ -44,6 +47,7 @@ export function readTileset(bytes: Uint8Array, url: URL, isRightHanded: boolean)
     if (extension) throw new TerrainError(`it needs the extension ${describe(extension)}`);
     if (doubleSided !== "none" && doubleSided !== "some" && doubleSided !== "all") throw damaged("doubleSided");
     const mirror = isRightHanded ? undefined : isHeightmap ? 2 : 0;
+    const origin = originOf((json.root as TileJson).transform, mirror);
     const folder = new URL(".", url).href;
 
     const nodeOf = (tile: unknown, depth: number): TileNode => {
@@ -62,16 +66,17 @@ export function readTileset(bytes: Uint8Array, url: URL, isRightHanded: boolean)
         if (!PLAIN_PATH.test(uri) && !leadsUnder(folder, uri)) {
             throw new TerrainError(`it names a tile outside its own folder, ${describe(uri)}`);
         }
-        if (transform) throw new TerrainError("a tile has a transform; move the terrain's node instead");
+        if (transform && depth > 0) throw new TerrainError("a tile below the root has a transform; move the terrain's node instead");
         if (refine !== "REPLACE") throw new TerrainError(`a tile's refine is ${describe(refine)}, and only "REPLACE" is drawn`);
         if (!isCount(bytes, TILE_LIMITS.bytes)) throw damaged("a tile's length");
         if (!Number.isFinite(geometricError) || (geometricError as number) < 0) throw damaged("a tile's geometricError");
         if (!Array.isArray(children) || depth > MAX_DEPTH) throw damaged("a tile's children");
         const nodes = children.map((child) => nodeOf(child, depth + 1));
         const error = nodes.reduce((most, child) => Math.max(most, child.error, geometricError as number), 0);
-        return { bounds: boundsOf(boundingVolume?.box, mirror), error, children: nodes, uri, bytes };
+        const bounds = boundsOf(boundingVolume?.box, mirror);
+        return { bounds: origin ? addOrigin(bounds, origin) : bounds, error, children: nodes, uri, bytes };
     };
-    return { root: nodeOf(json.root, 0), doubleSided, hasTileMap: colors === "tiles", mirror };
+    return { root: nodeOf(json.root, 0), doubleSided, hasTileMap: colors === "tiles", mirror, origin };
 }
 
 function parseJson(bytes: Uint8Array): unknown {
@@ -101,11 +106,22 @@ function leadsUnder(folder: string, uri: string): boolean {
     }
 }
 
+/** Takes a point of the tileset, which has z up, to the scene. */
+function toScene([east, north, up]: number[], mirror: MirrorAxis): MeshOrigin {
+    return [mirror === 0 ? 0 - east : east, up, mirror === 2 ? north : 0 - north];
+}
+
+function originOf(transform: unknown, mirror: MirrorAxis): MeshOrigin | undefined {
+    if (!transform) return undefined;
+    if (!isVector(transform, 16) || transform[15] !== 1) throw damaged("the root's transform");
+    if (UNTURNED_AXES.some((value, at) => transform[at] !== value))
+        throw new TerrainError("its transform turns or scales it; turn or scale the terrain's node instead");
+    return toScene(transform.slice(12), mirror);
+}
+
 function boundsOf(box: unknown, mirror: MirrorAxis): Extent {
     if (!isVector(box, 12)) throw damaged("a tile's boundingVolume");
     const half = (axis: number): number => Math.abs(box[3 + axis]) + Math.abs(box[6 + axis]) + Math.abs(box[9 + axis]);
-    const x = mirror === 0 ? -box[0] : box[0];
-    const y = box[2];
-    const z = mirror === 2 ? box[1] : -box[1];
+    const [x, y, z] = toScene(box, mirror);
     return { minX: x - half(0), minY: y - half(2), minZ: z - half(1), maxX: x + half(0), maxY: y + half(2), maxZ: z + half(1) };
 }

@@ -12,6 +12,9 @@ export const TILE_LIMITS = { vertices: 2 ** 16 - 1, indices: 3 * 2 ** 17, bytes:
 /** The axis, x or z, that is negated to bring glTF's coordinates into a left-handed scene. */
 export type MirrorAxis = 0 | 2 | undefined;
 
+/** A root's `transform` is these twelve numbers, which neither turn nor scale; then its move, with z up; and then 1. */
+export const UNTURNED_AXES = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
+
 /** Our part of some `extras`, if this library can read that version. */
 export function ourExtrasIn(extras: unknown): Record<string, unknown> {
     const ours = Object(Object(extras)[EXTRAS_KEY]) as Record<string, unknown>;

@@ -1,13 +1,15 @@
 // Writes tileset.json, in 3D Tiles 1.1. docs/tiles.md sets the format out.
-import { snapErrorOf, stepsOn, type MeshGrid, type MeshNode, type MeshTree } from "../../mesh/meshData.js";
+import { snapErrorOf, stepsOn, type MeshGrid, type MeshNode, type MeshOrigin, type MeshTree } from "../../mesh/meshData.js";
 import type { Extent } from "../../tree/box.js";
-import { EXTRAS_KEY, TILES_VERSION } from "./tileFormat.js";
+import { EXTRAS_KEY, TILES_VERSION, UNTURNED_AXES } from "./tileFormat.js";
 
 /** Metres. Viewers never refine a tile whose error is 0. */
 const LEAST_PARENT_ERROR = 1e-6;
 
 export interface TilesetInfo {
     grid: MeshGrid | undefined;
+    /** What the nodes and tiles are measured from, if that is not zero. */
+    origin?: MeshOrigin;
     doubleSided: MeshTree["doubleSided"];
     /** "tiles" when a tile map was baked in. */
     colors?: "tiles";
@@ -22,7 +24,7 @@ export function writeTileset(
     bytesOf: (node: MeshNode) => number,
     info: TilesetInfo,
 ): object {
-    const { grid, doubleSided, colors, isHeightmap } = info;
+    const { grid, origin, doubleSided, colors, isHeightmap } = info;
     const errorOf = ({ error, children }: MeshNode): number =>
         children.length === 0 ? 0 : roundedUp(Math.max(error + snapErrorOf(grid), LEAST_PARENT_ERROR));
     const tileOf = (node: MeshNode): object => ({
@@ -38,8 +40,12 @@ export function writeTileset(
         extras: { [EXTRAS_KEY]: { version: TILES_VERSION, grid, doubleSided, colors, isHeightmap } },
         // The error of drawing nothing. CesiumJS draws nothing once this is small on screen.
         geometricError: Math.max(roundedUp(Math.hypot(maxX - minX, maxY - minY, maxZ - minZ)), errorOf(root)),
-        root: { refine: "REPLACE", ...tileOf(root) },
+        root: { refine: "REPLACE", ...(origin && { transform: transformOf(origin) }), ...tileOf(root) },
     };
+}
+
+function transformOf([x, y, z]: MeshOrigin): number[] {
+    return [...UNTURNED_AXES, x, -z, y, 1];
 }
 
 /** To about five digits, which keeps the file short. */

@@ -1,13 +1,13 @@
 import type { Triple } from "../../exactSurface.js";
 import type { Extent } from "../../tree/box.js";
 import { Bvh } from "../bvh.js";
-import { VERTEX_FLAG, type MeshPart } from "../meshData.js";
+import { VERTEX_FLAG, type MeshPart, type Positions } from "../meshData.js";
 
 const TRIANGLES_PER_BOX = 8;
 
 /** A leaf of a mesh's hierarchy, ready for queries. */
 export class Leaf {
-    public readonly positions: Float32Array;
+    public readonly positions: Positions;
     public readonly indices: Uint16Array;
     private _bvh: Bvh | undefined;
 

@@ -115,7 +115,7 @@ export class RayWalk {
     }
 
     /** If the ray meets it. A ray that runs along a side gives NaN there, which the comparisons pass over. */
-    private _push(boxes: Float32Array, node: number): void {
+    private _push(boxes: Bvh["boxes"], node: number): void {
         const { origin } = this._ray;
         let near = 0;
         let far = this._ray.length;
