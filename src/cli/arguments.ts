@@ -69,7 +69,8 @@ const listOf = (flags: Flags): string[] =>
 export const HELP = `Usage: babylon-terrain-system bake INPUT --out DIR [options]
 
 Bakes terrain into 3D Tiles 1.1, for TilesSource or any other viewer.
-INPUT is a mesh (glTF, GLB, OBJ) or a heightmap (PNG, JPEG, GeoTIFF, EXR, ASC, HGT, RAW).
+INPUT is a mesh (glTF, GLB, OBJ) or a heightmap (PNG, JPEG, GeoTIFF, EXR, ASC, XYZ, BIL, DTED, HGT, Terragen, RAW).
+A heightmap may be in a zip or gzip archive. Its .hdr, .prj and world file are read if they lie beside it.
 
 ${Object.entries(FLAGS)
     .map(([group, flags]) => [`${group}:`, ...listOf(flags)].join("\n"))
@@ -114,7 +115,8 @@ export function parseArguments(args: string[]): BakeOptions | "help" | "version"
     ) {
         throw misuse(`--threads must be a whole number from 1 to ${MAX_THREADS}; got ${options.threads}.`);
     }
-    if (values.up !== undefined && values.up !== "y" && values.up !== "z") throw misuse(`--up must be y or z; got "${options.up}".`);
+    if (values.up !== undefined && values.up !== "y" && values.up !== "z")
+        throw misuse(`--up must be y or z; got "${options.up}".`);
     if (options.tolerance! < 0) throw misuse(`--tolerance must be 0 or more; got ${options.tolerance}.`);
     try {
         validateHeightmapOptions(keepOptions(options, HEIGHTMAP_OPTION_NAMES));

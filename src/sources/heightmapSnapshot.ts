@@ -9,25 +9,33 @@ const latest = new WeakMap<HeightmapSource, HeightmapSource>();
  * so whatever was decoded from it can be kept.
  */
 export function snapshotOf(source: HeightmapSource): HeightmapSource {
-    const [input, last] = [plainInputOf(source.input), latest.get(source)];
-    const isFile = typeof (input as Blob)?.arrayBuffer === "function";
-    const hasSameInput = isFile ? input === last?.input : isSameData(input, last?.input);
-    if (last && hasSameInput && isSameData(source.options, last.options)) return last;
-    const snapshot = new HeightmapSource(isFile ? input : copyData(input), copyData(source.options));
+    const input = plainInputOf(source.input);
+    const last = latest.get(source);
+    if (last && isSameData(input, last.input) && isSameData(source.options, last.options)) return last;
+    const copyOf = (part: unknown): unknown => (isBlob(part) ? part : copyData(part));
+    const copy = Array.isArray(input) ? input.map(copyOf) : copyOf(input);
+    const snapshot = new HeightmapSource(copy as HeightmapInput, copyData(source.options));
     latest.set(source, snapshot);
     return snapshot;
 }
 
 /** A URL as text, bytes of any kind as a Uint8Array, and a grid without the caller's other fields. */
 function plainInputOf(input: HeightmapInput): HeightmapInput {
+    if (Array.isArray(input)) return input.map(plainInputOf) as HeightmapInput;
     if (input instanceof URL) return input.href;
     const { buffer = input, byteOffset, byteLength, heights, columns, rows } = Object(input);
     if (byteLength !== undefined) return new Uint8Array(buffer, byteOffset, byteLength);
     return heights ? { heights, columns, rows } : input;
 }
 
+/** A Blob or a File, which never changes. One from another frame fails `instanceof`. */
+function isBlob(input: unknown): boolean {
+    return typeof (input as Blob)?.arrayBuffer === "function";
+}
+
 function isSameData(first: unknown, second: unknown): boolean {
     if (typeof first !== "object" || typeof second !== "object" || !first || !second) return Object.is(first, second);
+    if (isBlob(first)) return first === second;
     if (Array.isArray(first) || ArrayBuffer.isView(first)) {
         const [ours, theirs] = [first as unknown[], second as unknown[]];
         return ours.length === theirs.length && ours.every((value, at) => isSameData(value, theirs[at]));

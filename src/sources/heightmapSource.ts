@@ -1,3 +1,4 @@
+import type { HeightmapFile } from "../core/formats/heightmapFile.js";
 import type { HeightmapOptions } from "../core/formats/options.js";
 import type { Ground } from "../core/ground.js";
 import { GridField } from "../core/heightfield/gridField.js";
@@ -44,19 +45,20 @@ export class HeightmapSource extends TerrainSource {
         if (cellSize !== undefined && given !== undefined)
             throw new TerrainError("A heightmap with offsets is built as a mesh, and has no cells for cellSize to refine.");
         const offsets = given && copyOffsets(given);
-        const url = typeof this.input === "string" || this.input instanceof URL ? String(this.input) : undefined;
-        let file: { input: string | Uint8Array; fileName?: string } | undefined = url === undefined ? undefined : { input: url };
-        const onFile = (input: Uint8Array, fileName: string): void => void (file = { input, fileName });
+        const files: (string | HeightmapFile)[] = [];
+        const onFile = (file: string | HeightmapFile, index: number): void => {
+            files[index] = file;
+        };
         const { grid, pool } = await readHeightmapAsync(this.input, options, { ...context, onFile });
         const field = new GridField(grid);
         const { lattice } = grid;
         // The workers of a mesh take the heights away.
-        const kept = !file && offsets !== undefined ? grid.samples.heights.slice() : undefined;
+        const kept = files.length === 0 && offsets !== undefined ? grid.samples.heights.slice() : undefined;
         const copyHeights = (): Float32Array =>
             kept?.slice() ?? field.readBelow({ left: 0, right: lattice.lastColumn, near: 0, far: lattice.lastRow });
         context.describe(() =>
-            file
-                ? { kind: "heightmap", ...file, options: { ...options, cellSize, offsets } }
+            files.length > 0
+                ? { kind: "heightmap", ...describeFiles(files), options: { ...options, cellSize, offsets } }
                 : describeArray(copyHeights(), lattice, { cellSize, offsets }, context.isRightHanded),
         );
         if (cellSize !== undefined && cellSize < Math.max(lattice.cellX, lattice.cellZ)) {
@@ -74,6 +76,12 @@ export class HeightmapSource extends TerrainSource {
 function copyOffsets(map: OffsetMap): OffsetMap {
     const { values } = map as { values?: number[] };
     return { ...map, ...(values?.slice && { values: values.slice() }) };
+}
+
+function describeFiles(files: (string | HeightmapFile)[]): { input: string | Uint8Array | typeof files; fileName?: string } {
+    const [file] = files;
+    if (files.length > 1) return { input: files };
+    return typeof file === "string" ? { input: file } : { input: file.bytes, fileName: file.fileName };
 }
 
 /** The caller's array is not kept, so `heights` is a copy of the terrain's own, without the edits. */

@@ -1,4 +1,4 @@
-import { detectFormat } from "../core/formats/detect.js";
+import type { HeightmapFile } from "../core/formats/heightmapFile.js";
 import { validateHeightmapOptions, type HeightmapOptions } from "../core/formats/options.js";
 import { checkGridSize } from "../core/formats/raster.js";
 import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
@@ -8,17 +8,22 @@ import { TerrainError } from "../core/terrainError.js";
 import { copyGentlyAsync } from "../core/yieldAsync.js";
 import type { HeightmapContent, HeightmapWorker } from "../workers/heightmap.worker.js";
 import { moved } from "../workers/messages.js";
-import type { DecoderWorker } from "../workers/serveDecoder.js";
 import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
 import { isOnDisk, loadBytesAsync } from "../network/loadBytes.js";
 import type { SourceContext } from "./terrainSource.js";
 
-export type HeightmapInput = string | URL | Blob | ArrayBuffer | ArrayBufferView | HeightArray;
+type FileInput = string | URL | Blob | ArrayBuffer | ArrayBufferView;
+
+/** A file, a list of a file and its sidecars (.hdr, .prj, a world file) in any order, or heights. */
+export type HeightmapInput = FileInput | readonly FileInput[] | HeightArray;
 
 type ReadContext = Pick<SourceContext, "signal" | "workersUrl" | "onProgress" | "isRightHanded"> & {
-    /** Is given a copy of a file that has no URL. */
-    onFile?(bytes: Uint8Array, fileName: string): void;
+    /** Is given the URL of each file, or else a copy of it, with its place in the list. */
+    onFile?(file: string | HeightmapFile, index: number): void;
 };
+
+const MOST_FILES = 64;
+const PNG_SIGNATURE = [0x89, 0x50, 0x4e, 0x47];
 
 /**
  * Loads, decodes and measures a heightmap. Bytes and arrays are copied before this returns, so the caller may change them.
@@ -44,26 +49,20 @@ async function readContentAsync(
     options: HeightmapOptions,
     context: ReadContext,
 ): Promise<HeightmapContent> {
-    const { signal, onProgress, onFile } = context;
-    if (typeof input === "string" || input instanceof URL) {
-        const url = String(input);
-        const bytes = await loadBytesAsync(url, signal, (fraction) => onProgress(fraction / 2, "Downloading"));
-        return decodeAsync(bytes, fileNameOf(url), options, context);
+    const list: unknown[] = Array.isArray(input) ? input : [input];
+    if (list.length > 0 && list.every(isFileInput)) {
+        if (list.length > MOST_FILES) throw new TerrainError(`A heightmap has at most ${MOST_FILES} files; got ${list.length}.`);
+        const files = await loadFilesAsync(list, context);
+        // A PNG, the usual file, is left for the heightmap's worker, and needs no further download.
+        const isPng = PNG_SIGNATURE.every((byte, at) => files[0].bytes[at] === byte);
+        if (files.length === 1 && isPng && !options.format) return files[0];
+        const { decodeFilesAsync } = await import("./decodeFiles.js");
+        return { raster: await decodeFilesAsync(files, options, context) };
     }
-    // Duck typing, because arrays and files from another frame fail `instanceof`.
-    const parts = Object(input) as Partial<File & HeightArray & ArrayBufferView>;
-    if (parts.arrayBuffer || parts.byteLength !== undefined) {
-        const view = parts.arrayBuffer
-            ? new Uint8Array(await parts.arrayBuffer())
-            : new Uint8Array(parts.buffer ?? (input as ArrayBuffer), parts.byteOffset, parts.byteLength);
-        const bytes = parts.arrayBuffer ? view : view.slice();
-        onFile?.(bytes, parts.name ?? "");
-        // The decoder takes its bytes away.
-        const spare = onFile ? await copyGentlyAsync(bytes, new Uint8Array(bytes.length), signal) : bytes;
-        return decodeAsync(spare, parts.name ?? "", options, context);
-    }
-    if (parts.heights?.length === undefined) {
-        throw new TerrainError(`A heightmap is a URL, a File, bytes or { heights, columns, rows }; got ${describe(input)}.`);
+    if (Object(input).heights?.length === undefined) {
+        throw new TerrainError(
+            `A heightmap is a URL, a File, bytes or { heights, columns, rows }, or a list of files; got ${describe(input)}.`,
+        );
     }
     const { heights, columns, rows } = input as HeightArray;
     checkGridSize(columns, rows);
@@ -78,28 +77,42 @@ async function readContentAsync(
     return { heights: copy, columns, rows };
 }
 
+/** Duck typing, because arrays and files from another frame fail `instanceof`. */
+function isFileInput(input: unknown): input is FileInput {
+    const { arrayBuffer, byteLength } = Object(input) as Partial<Blob & ArrayBuffer>;
+    return typeof input === "string" || input instanceof URL || arrayBuffer !== undefined || byteLength !== undefined;
+}
+
+function loadFilesAsync(inputs: FileInput[], { signal, onProgress, onFile }: ReadContext): Promise<HeightmapFile[]> {
+    // Sidecars are small and finish first, so the bar follows the file that is furthest behind.
+    const fractions: number[] = [];
+    const loadAsync = async (input: FileInput, index: number): Promise<HeightmapFile> => {
+        if (typeof input === "string" || input instanceof URL) {
+            const url = String(input);
+            onFile?.(url, index);
+            fractions[index] = 0;
+            const bytes = await loadBytesAsync(url, signal, (fraction) => {
+                fractions[index] = fraction;
+                onProgress(Math.min(...Object.values(fractions)) / 2, "Downloading");
+            });
+            fractions[index] = 1;
+            return { bytes, fileName: fileNameOf(url) };
+        }
+        const parts = input as Partial<File & ArrayBufferView>;
+        const bytes = parts.arrayBuffer
+            ? new Uint8Array(await parts.arrayBuffer())
+            : new Uint8Array(parts.buffer ?? (input as ArrayBuffer), parts.byteOffset, parts.byteLength).slice();
+        const fileName = parts.name ?? "";
+        onFile?.({ bytes, fileName }, index);
+        // The decoder takes its bytes away.
+        return { bytes: onFile ? await copyGentlyAsync(bytes, new Uint8Array(bytes.length), signal) : bytes, fileName };
+    };
+    return Promise.all(inputs.map(loadAsync));
+}
+
 /** In a path on disk, "?" and "#" are part of a name. */
 function fileNameOf(url: string): string {
     if (/^(data|blob):/.test(url)) return "";
     const isPath = isOnDisk(url) && !url.startsWith("file:");
     return (isPath ? url : url.replace(/[?#].*/, "")).replace(/.*[/\\]/, "");
-}
-
-/** Runs a format's decoder in a worker of its own. A PNG, the usual file, is left for the heightmap's worker. */
-async function decodeAsync(
-    bytes: Uint8Array,
-    fileName: string,
-    options: HeightmapOptions,
-    context: ReadContext,
-): Promise<HeightmapContent> {
-    const format = detectFormat(bytes, fileName, options);
-    if (format === "png") return { bytes, fileName };
-    const pool = await openPoolAsync<DecoderWorker>(format, context);
-    try {
-        return {
-            raster: await pool.runAsync((worker) => worker.decode(moved(bytes), fileName, options), { attempts: 1 }),
-        };
-    } finally {
-        pool.dispose();
-    }
 }

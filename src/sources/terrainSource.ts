@@ -1,4 +1,5 @@
 import type { EditQueue } from "../core/edit/editQueue.js";
+import type { HeightmapFile } from "../core/formats/heightmapFile.js";
 import type { HeightmapOptions } from "../core/formats/options.js";
 import type { Ground } from "../core/ground.js";
 import type { HeightArray } from "../core/heightGrid.js";
@@ -14,7 +15,7 @@ import type { GeneratorControl } from "./generatorControl.js";
 export type SavedSource =
     | {
           kind: "heightmap";
-          input: string | Uint8Array | HeightArray;
+          input: string | Uint8Array | HeightArray | (string | HeightmapFile)[];
           fileName?: string;
           options: HeightmapOptions & { cellSize?: number; offsets?: OffsetMap };
       }

@@ -17,6 +17,11 @@ export type HeightmapContent =
     { bytes: Uint8Array; fileName: string } | { heights: Float32Array; columns: number; rows: number } | { raster: Raster };
 
 const api = {
+    /** For a PNG that came in an archive or with sidecars. */
+    decode(bytes: Uint8Array, fileName: string, options: HeightmapOptions): Raster {
+        return moved(decodePng(bytes, fileName, options));
+    },
+
     async prepare(content: HeightmapContent, options: HeightmapOptions, isTopDown: boolean): Promise<PreparedGrid> {
         let raster: Raster;
         if ("bytes" in content) raster = await decodePng(content.bytes, content.fileName, options);

@@ -5,11 +5,12 @@ import { moved } from "./messages.js";
 import { sendErrorOptions } from "./sendErrorOptions.js";
 
 export interface DecoderWorker {
-    decode(bytes: Uint8Array, fileName: string, options: HeightmapOptions): Raster | Promise<Raster>;
+    /** `header` is the text of the .hdr file that came with the bytes, if one did. */
+    decode(bytes: Uint8Array, fileName: string, options: HeightmapOptions, header?: string): Raster | Promise<Raster>;
 }
 
 /** Makes this thread the worker for one file format. */
 export function serveDecoder(decode: DecoderWorker["decode"]): void {
     sendErrorOptions();
-    expose({ decode: async (bytes, fileName, options) => moved(await decode(bytes, fileName, options)) } satisfies DecoderWorker);
+    expose({ decode: async (...file) => moved(await decode(...file)) } satisfies DecoderWorker);
 }

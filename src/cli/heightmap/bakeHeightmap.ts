@@ -1,6 +1,5 @@
 // A heightmap skips the general mesh path: its quadtree is fitted straight to the samples, from the root down, and each tile is
 // written as soon as it is made. So memory holds the samples and little else.
-import { openAsBlob } from "node:fs";
 import { basename } from "node:path";
 import { HEIGHTMAP_OPTION_NAMES } from "../../core/formats/options.js";
 import { unreadable } from "../../core/formats/raster.js";
@@ -13,6 +12,7 @@ import { Box } from "../../core/tree/box.js";
 import { readHeightmapAsync } from "../../sources/readHeightmap.js";
 import { openBakePool, type BakeContext, type Baked, type BakedNode } from "../bakeContext.js";
 import { LEAF_CELLS } from "./heightmapParts.js";
+import { openFilesAsync } from "./openFiles.js";
 import { shareGrid } from "./sharedGrid.js";
 
 /** The default tolerance is the less of a share of a cell and some metres. */
@@ -23,9 +23,9 @@ const READING = 0.05;
 const PARENT_SHARE = 0.08;
 
 async function readAsync({ options, signal }: BakeContext): Promise<PreparedGrid> {
-    const file = new File([await openAsBlob(options.input)], basename(options.input));
+    const files = await openFilesAsync(options.input);
     const reading = keepOptions(options, HEIGHTMAP_OPTION_NAMES);
-    const { grid, pool } = await readHeightmapAsync(file, reading, { signal, onProgress: () => {}, isRightHanded: true });
+    const { grid, pool } = await readHeightmapAsync(files, reading, { signal, onProgress: () => {}, isRightHanded: true });
     pool.dispose();
     return shareGrid(grid);
 }

@@ -1,16 +1,14 @@
+import { convertWithGdal } from "./advice.js";
+import { describeForeignFormat, describeStandIn } from "./foreignFormats.js";
+import { extensionOf, headOf, textHeadOf } from "./heightmapFile.js";
 import type { HeightmapOptions } from "./options.js";
 import { unreadable } from "./raster.js";
+import { headerlessFormat } from "./raw.js";
+import { sidecarKindOf } from "./sidecars/sidecarKinds.js";
+import { findXyzLayout } from "./xyzLayout.js";
 
-export type HeightmapFormat = "png" | "jpeg" | "geotiff" | "exr" | "asc" | "hgt" | "raw";
-
-const HEADERLESS_EXTENSIONS: Record<string, HeightmapOptions["format"]> = {
-    ".r8": "r8",
-    ".raw": "r16",
-    ".r16": "r16",
-    ".r32": "r32",
-    ".f32": "r32",
-    ".hgt": "hgt",
-};
+/** Each is also the name of the worker that reads it. */
+export type HeightmapFormat = "png" | "jpeg" | "geotiff" | "exr" | "asc" | "xyz" | "bil" | "dted" | "terragen" | "hgt" | "raw";
 
 // The patterns match the file's first bytes, read as one character each.
 /* eslint-disable no-control-regex */
@@ -19,64 +17,90 @@ const SIGNATURES: [RegExp, HeightmapFormat][] = [
     [/^\xff\xd8\xff[\xc0-\xfe]/, "jpeg"],
     [/^(II[*+]\0|MM\0[*+])/, "geotiff"],
     [/^v\/1\x01/, "exr"],
-    [/^(\xef\xbb\xbf)?\s*(n(cols|rows)|[xy]ll(corner|cent(er|re))|cellsize|nodata_value)\s/i, "asc"],
+    [/^((VOL|HDR).{77}){0,2}UHL[1 ]\d{7}[EW]/s, "dted"],
+    [/^TERRAGENTERRAIN /, "terragen"],
 ];
-
-/** What a server or a checkout supplies when the file itself is missing. */
-const STAND_INS: [RegExp, string][] = [
-    [/^(\xef\xbb\xbf)?\s*<(!doctype|!--|html|head|body)/i, "an HTML page, probably a server's error page. Check the URL"],
-    [/^(\xef\xbb\xbf)?\s*<(\?xml|svg|error)/i, "an XML document, perhaps a server's error message. Check the URL"],
-    [/^\s*\{\s*"\w+"\s*:/, "JSON, perhaps a server's error message. Check the URL"],
-    [/^version \S+git-lfs/, "a Git LFS pointer. Fetch the file itself with `git lfs pull`"],
-];
-
-const CONVERT = "Convert it to PNG or GeoTIFF";
-const OTHER_FORMATS: [RegExp, string][] = [
-    [/^PK\x03\x04/, "a zip archive. Unpack it first"],
-    [/^\x1f\x8b\x08/, "a gzip archive. Unpack it first"],
-    [/^(7z\xbc\xaf|Rar!)/, "a 7z or RAR archive. Unpack it first"],
-    [/^RIFF.{4}WEBP/s, `a WebP image. ${CONVERT}`],
-    [/^GIF8[79]a/, `a GIF image. ${CONVERT}`],
-    [/^BM.{4}\0{4}.{2}\0\0[\x0c-\x7c]\0{3}/s, `a BMP image. ${CONVERT}`],
-    [/^.{4}ftyp/s, `an AVIF or HEIF image. ${CONVERT}`],
-    [/^8BPS/, `a Photoshop document. ${CONVERT}`],
-    [/^(DDS |\xabKTX)/, `a DDS or KTX texture. ${CONVERT}`],
-    [/^(CDF[\x01\x02]|\x89HDF)/, `a NetCDF or HDF file. ${CONVERT}`],
-    [/^glTF/, "a glTF model. Import it and use MeshSource"],
-    [/^(\xff\xfe|\xfe\xff\0)n\0[cr]\0/i, "an ASCII grid saved as UTF-16. Save it as UTF-8"],
-];
+const CONTROL_CHARACTER = /[\0-\x08\x0e-\x19]/;
+const ARCHIVE_SIGNATURE = /^(PK(\x03\x04|\x05\x06|\x07\x08)|\x1f\x8b\x08[\0-\x1f])/;
 /* eslint-enable no-control-regex */
 
-/** What a headerless file holds, by the `format` option or else by its extension. */
-export function headerlessFormat(fileName: string, options: HeightmapOptions): HeightmapOptions["format"] {
-    return options.format ?? HEADERLESS_EXTENSIONS[extensionOf(fileName)];
+/** The first word of an ASCII grid, as ESRI or GRASS writes it. */
+const ASC_START = /^\s*((n(cols|rows)|[xy]ll(corner|cent(er|re))|cellsize|nodata_value)\s|(north|south|east|west|rows|cols):)/i;
+const EXTENSIONS_WITH_HEADER = /^\.(bil|bip|bsq|flt)$/;
+const EXTENSIONS_WITH_SIGNATURE = /^\.(png|jpe?g|webp|tiff?|exr|dt[0-2]|ter|zip)$/;
+
+/** Whether the bytes are a zip or a gzip archive. */
+export function isArchive(bytes: Uint8Array): boolean {
+    return ARCHIVE_SIGNATURE.test(headOf(bytes.subarray(0, 4)));
 }
 
-/** Picks the decoder. Content outranks the extension; `format` outranks content, since raw samples can spell any signature. */
-export function detectFormat(bytes: Uint8Array, fileName: string, options: HeightmapOptions): HeightmapFormat {
+/**
+ * Picks the decoder, or refuses the file with advice.
+ * @param hasHeader Whether a .hdr file came with it.
+ */
+export function detectFormat(bytes: Uint8Array, fileName: string, options: HeightmapOptions, hasHeader = false): HeightmapFormat {
     if (bytes.length === 0) throw unreadable(fileName, "it is empty");
-    const head = String.fromCharCode(...bytes.subarray(0, 256));
-    const find = <T>(table: [RegExp, T][]): T | undefined => table.find(([pattern]) => pattern.test(head))?.[1];
+    const standIn = describeStandIn(bytes, fileName);
+    if (standIn) throw unreadable(fileName, `it is ${standIn}`);
+    // Raw samples can spell any signature, so the option outranks the content.
+    if (options.format) return options.format === "hgt" ? "hgt" : "raw";
+    const format = recogniseFormat(bytes, fileName, hasHeader);
+    if (format) return format;
 
-    const foreign = find(STAND_INS) ?? (options.format ? undefined : find(OTHER_FORMATS));
+    const foreign = describeForeignFormat(bytes, fileName);
     if (foreign) throw unreadable(fileName, `it is ${foreign}`);
-    const signed = options.format ? undefined : find(SIGNATURES);
-    if (signed) return signed;
-
-    const headerless = headerlessFormat(fileName, options);
-    if (headerless) return headerless === "hgt" ? "hgt" : "raw";
     const extension = extensionOf(fileName);
     if (extension === ".asc") return "asc";
-    if (/^\.(png|jpe?g|tiff?|exr)$/.test(extension)) {
-        throw unreadable(fileName, `it does not start as a ${extension} file does, so it is corrupt or of another format`);
-    }
-    throw unreadable(
-        fileName,
-        `it is not PNG, JPEG, GeoTIFF, EXR or an ASCII grid. If it is headerless, set format to "r8", "r16", "r32" or "hgt"`,
-        ["format"],
-    );
+    if (extension === ".xyz") return "xyz";
+    throw unknownFormat(bytes, fileName);
 }
 
-function extensionOf(fileName: string): string {
-    return /\.\w+$/.exec(fileName)?.[0].toLowerCase() ?? "";
+/** The format of a file that we read, by its content or else by its extension. Only the start of `bytes` is needed. */
+export function recogniseFormat(bytes: Uint8Array, fileName: string, hasHeader: boolean): HeightmapFormat | undefined {
+    const head = headOf(bytes);
+    const signed = SIGNATURES.find(([pattern]) => pattern.test(head));
+    if (signed) return signed[1];
+    if (sidecarKindOf({ bytes, fileName })) return undefined;
+    const text = textHeadOf(bytes);
+    if (ASC_START.test(text)) return "asc";
+
+    const extension = extensionOf(fileName);
+    const headerless = headerlessFormat(fileName, {});
+    const isText = !CONTROL_CHARACTER.test(text);
+    // A header says more than an extension that might hold anything, such as .img, .dem or .raw.
+    const canUseHeader = hasHeader && !EXTENSIONS_WITH_SIGNATURE.test(extension) && (!headerless || extension === ".raw");
+    const isDescribedByHeader = canUseHeader && (!isText || extension === ".raw" || EXTENSIONS_WITH_HEADER.test(extension));
+    // Samples are known by their name alone, so only a signature can make them something else.
+    const isSamples = isDescribedByHeader || headerless !== undefined;
+    if (describeForeignFormat(bytes, fileName, isSamples)) return undefined;
+    if (isDescribedByHeader) return "bil";
+    if (headerless) return headerless === "hgt" ? "hgt" : "raw";
+    return isText && findXyzLayout(text) ? "xyz" : undefined;
+}
+
+function unknownFormat(bytes: Uint8Array, fileName: string): Error {
+    const extension = extensionOf(fileName);
+    const text = textHeadOf(bytes);
+    const sidecar = sidecarKindOf({ bytes, fileName });
+    if (sidecar) {
+        return unreadable(fileName, `it is a ${sidecar} file, which holds no heights. Give it in a list with the file that does`);
+    }
+    if (EXTENSIONS_WITH_HEADER.test(extension)) {
+        const header = fileName.replace(/\.\w+(\.gz)?$/i, ".hdr");
+        const format = extension.slice(1).toUpperCase();
+        return unreadable(fileName, `a ${format} file needs its header. Give both, as ["${fileName}", "${header}"]`);
+    }
+    if (EXTENSIONS_WITH_SIGNATURE.test(extension)) {
+        return unreadable(fileName, `it does not start as a ${extension} file does, so it is corrupt or of another format`);
+    }
+    if (!CONTROL_CHARACTER.test(text) && /[ ,;].*[\r\n]/.test(text)) {
+        const advice = convertWithGdal(fileName);
+        return unreadable(fileName, `it is text, but neither an ASCII grid nor lines of x, y and z. GDAL may read it. ${advice}`);
+    }
+    return unreadable(
+        fileName,
+        `its format is not known. If it is bare samples, give its .hdr file with it, or set format to "r8", "r16", "r32" or ` +
+            `"hgt". If not, GDAL may read it. ${convertWithGdal(fileName)}`,
+        ["format"],
+    );
 }

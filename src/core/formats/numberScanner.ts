@@ -19,15 +19,13 @@ const TEXT = new TextDecoder();
 
 /** Reads words and numbers straight from bytes: a string for each of tens of millions of values is many times slower. */
 export class NumberScanner {
-    private position: number;
+    /** The index of the next byte to read. */
+    public position = 0;
 
     public constructor(
         private readonly bytes: Uint8Array,
         private readonly fileName: string,
-    ) {
-        const hasByteOrderMark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
-        this.position = hasByteOrderMark ? 3 : 0;
-    }
+    ) {}
 
     /** Moves past white space, and tells whether a word follows. */
     public hasWord(): boolean {

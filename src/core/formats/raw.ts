@@ -1,43 +1,65 @@
 import { copySamples } from "./byteOrder.js";
-import { headerlessFormat } from "./detect.js";
+import { extensionOf } from "./heightmapFile.js";
 import type { HeightmapOptions } from "./options.js";
 import { checkGridSize, unreadable, type Raster } from "./raster.js";
+import { arePlainlyFloats, couldBeFloats, isBigEndian16, isPlainlyBigEndianFloats } from "./sampleGuesses.js";
 
-const SAMPLE_BYTES = { r8: 1, r16: 2, r32: 4, hgt: 2 };
+const SAMPLE_BYTES = { r8: 1, r16: 2, r32: 4, hgt: 2, hgts: 4 };
 type Format = keyof typeof SAMPLE_BYTES;
+type Size = { columns: number; rows: number };
+
+const HEADERLESS_EXTENSIONS: Record<string, HeightmapOptions["format"]> = {
+    ".r8": "r8",
+    ".raw": "r16",
+    ".r16": "r16",
+    ".r32": "r32",
+    ".f32": "r32",
+    ".hgt": "hgt",
+    ".hgts": "hgt",
+};
+
+/** What a headerless file holds, by the `format` option or else by its extension. */
+export function headerlessFormat(fileName: string, options: HeightmapOptions): HeightmapOptions["format"] {
+    return options.format ?? HEADERLESS_EXTENSIONS[extensionOf(fileName)];
+}
 
 /** Reads headerless samples: unsigned 8 or 16 bits, or 32-bit floats. */
 export function decodeRaw(bytes: Uint8Array, fileName: string, options: HeightmapOptions): Raster {
-    const format = headerlessFormat(fileName, options) ?? "r16";
+    const mayBeFloats = !options.format && extensionOf(fileName) === ".raw";
+    const format = mayBeFloats && holdsFloats(bytes, options) ? "r32" : (headerlessFormat(fileName, options) ?? "r16");
     const size = headerlessSize(bytes, fileName, format, options);
     if (format === "r8") return { ...size, values: bytes, meaning: { kind: "levels", fullScale: 255 } };
-    if (format === "r32" && !options.byteOrder && isPlainlyBigEndian(bytes)) {
-        throw unreadable(fileName, `its floats make sense only as big-endian. Set byteOrder to "big"`, ["byteOrder"]);
+
+    const isSaidToBeBig = options.byteOrder?.startsWith("big");
+    if (format === "r32") {
+        if (!options.byteOrder && isPlainlyBigEndianFloats(bytes)) {
+            throw unreadable(fileName, `its floats make sense only as big-endian. Set byteOrder to "big"`, ["byteOrder"]);
+        }
+        const values = new Float32Array(copySamples(bytes, 4, isSaidToBeBig ?? false));
+        return { ...size, values, meaning: { kind: "float", origin: "file" } };
     }
-    const buffer = copySamples(bytes, SAMPLE_BYTES[format], options.byteOrder?.startsWith("big") ?? false);
-    return format === "r32"
-        ? { ...size, values: new Float32Array(buffer), meaning: { kind: "float", origin: "file" } }
-        : { ...size, values: new Uint16Array(buffer), meaning: { kind: "levels", fullScale: 65535 } };
+    const isBigEndian = isSaidToBeBig ?? isBigEndian16(bytes, size.columns, fileName);
+    return {
+        ...size,
+        values: new Uint16Array(copySamples(bytes, 2, isBigEndian)),
+        meaning: { kind: "levels", fullScale: 65535 },
+    };
+}
+
+/** A .raw file is usually of 16 bits, but some programs give floats that name too. */
+function holdsFloats(bytes: Uint8Array, options: HeightmapOptions): boolean {
+    const fitsSixteenBits = sizeThatFits(bytes, "r16", options) !== undefined;
+    if (options.columns && options.rows) return sizeThatFits(bytes, "r32", options) !== undefined && couldBeFloats(bytes);
+    return fitsSixteenBits ? arePlainlyFloats(bytes) : arePlainlyFloats(bytes, 1);
 }
 
 /** The columns and rows that fill the file exactly: as given, from the one that is given, or a square. */
-export function headerlessSize(
-    bytes: Uint8Array,
-    fileName: string,
-    format: Format,
-    options: HeightmapOptions,
-): { columns: number; rows: number } {
+export function headerlessSize(bytes: Uint8Array, fileName: string, format: Format, options: HeightmapOptions): Size {
     if (options.columns && options.rows) checkGridSize(options.columns, options.rows);
-    const fit = (candidate: Format): { columns: number; rows: number } | undefined => {
-        const count = bytes.length / SAMPLE_BYTES[candidate];
-        const columns = options.columns ?? (options.rows ? count / options.rows : Math.sqrt(count));
-        const rows = options.rows ?? count / columns;
-        return Number.isInteger(columns) && Number.isInteger(rows) && columns * rows === count ? { columns, rows } : undefined;
-    };
-    const size = fit(format);
+    const size = sizeThatFits(bytes, format, options);
     if (!size) {
         const shape = options.columns || options.rows ? `${options.columns ?? "n"} × ${options.rows ?? "n"}` : "a square of";
-        const other = (["r8", "r16", "r32"] as const).find(fit);
+        const other = plausibleFormats(bytes).find((candidate) => sizeThatFits(bytes, candidate, options));
         throw unreadable(
             fileName,
             `its ${bytes.length} bytes are not ${shape} "${format}" samples. Unless it is truncated, set columns and rows ` +
@@ -49,15 +71,14 @@ export function headerlessSize(
     return size;
 }
 
-/** Floats read in the wrong order take their exponent from the low bits, which scatters them over all magnitudes. */
-function isPlainlyBigEndian(bytes: Uint8Array): boolean {
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    const isAbsurd = (size: number): boolean => (size > 0 && size < 1e-20) || (size > 1e10 && size < 1e38);
-    const stride = 4 * Math.ceil(bytes.length / 4 / 1009);
-    let absurd = 0;
-    for (let offset = 0; offset < bytes.length; offset += stride) {
-        if (isAbsurd(Math.abs(view.getFloat32(offset, false)))) return false;
-        if (isAbsurd(Math.abs(view.getFloat32(offset, true)))) absurd++;
-    }
-    return absurd > bytes.length / stride / 4;
+function sizeThatFits(bytes: Uint8Array, format: Format, options: HeightmapOptions): Size | undefined {
+    const count = bytes.length / SAMPLE_BYTES[format];
+    const columns = options.columns ?? (options.rows ? count / options.rows : Math.sqrt(count));
+    const rows = options.rows ?? count / columns;
+    return Number.isInteger(columns) && Number.isInteger(rows) && columns * rows === count ? { columns, rows } : undefined;
+}
+
+/** Every square of floats is also a square of bytes, so the size alone would give wrong advice. */
+function plausibleFormats(bytes: Uint8Array): Format[] {
+    return arePlainlyFloats(bytes, 1) ? ["r32"] : ["r8", "r16"];
 }

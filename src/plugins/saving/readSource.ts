@@ -37,7 +37,9 @@ function withCode(
 function checkHeights({ input, options }: Extract<SavedSource, { kind: "heightmap" }>): void {
     const { heights } = Object(input) as { heights?: unknown };
     const { values = [] } = Object(options.offsets) as { values?: ArrayLike<number> };
-    const hasHeights = typeof input === "string" || ArrayBuffer.isView(input) || ArrayBuffer.isView(heights);
+    const hasHeights = Array.isArray(input)
+        ? input.every((file) => typeof file === "string" || ArrayBuffer.isView(file?.bytes))
+        : typeof input === "string" || ArrayBuffer.isView(input) || ArrayBuffer.isView(heights);
     const hasOffsets =
         ArrayBuffer.isView(values) || Array.isArray(values) || values?.length <= Object.keys(Object(values)).length;
     if (!hasHeights || !hasOffsets)
@@ -55,6 +57,12 @@ export function readSource(saved: SavedSource, supplied: SuppliedCode, resolve: 
                 options.offsets && "url" in options.offsets
                     ? { ...options.offsets, url: resolve(options.offsets.url) }
                     : options.offsets;
+            if (Array.isArray(input)) {
+                const files = input.map((file) =>
+                    typeof file === "string" ? resolve(file) : new File([file.bytes as BlobPart], file.fileName),
+                );
+                return new HeightmapSource(files, { ...options, offsets });
+            }
             const file = typeof input === "string" ? resolve(input) : fileName ? new File([input as BlobPart], fileName) : input;
             return new HeightmapSource(file, { ...options, offsets });
         }

@@ -1,0 +1,4 @@
+import { decodeTerragen } from "../core/formats/terragen.js";
+import { serveDecoder } from "./serveDecoder.js";
+
+serveDecoder(decodeTerragen);
