@@ -4,7 +4,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import type { HeightField } from "../core/heightfield/heightField.js";
 import type { SampleWindow } from "../core/heightfield/lattice.js";
 import type { Sun } from "../core/light/sweep.js";
-import { placeLevel, sizeOfLevel, sweepStrides, tilesOf, type SweepLevel } from "../core/light/sweepLevels.js";
+import { placeLevel, sizeOfLevel, sweepStrides, tilesOf, type SweepLevel, type SweepTile } from "../core/light/sweepLevels.js";
 import { TerrainError } from "../core/terrainError.js";
 import { changeTouches, type GroundChange } from "../core/groundChange.js";
 import { Box } from "../core/tree/box.js";
@@ -12,7 +12,7 @@ import { Retries, TransientError } from "../core/tree/retries.js";
 import type { Point } from "../core/tree/view.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
 import { moved } from "../workers/messages.js";
-import type { SweepWorker } from "../workers/sweep.worker.js";
+import type { SweepTiles, SweepWorker } from "../workers/sweep.worker.js";
 import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
 import type { BakedShadow } from "../material/bakedShadow.js";
 import { SweepTexture } from "./sweepTexture.js";
@@ -35,7 +35,9 @@ export class StaticShadow implements BakedShadow {
     /** What the last bake was asked for; undefined if it must be done again regardless. */
     private _asked: { sun: Sun; levels: SweepLevel[] } | undefined;
     private _isBaking = false;
-    /** Where the heights that the worker keeps are out of date. */
+    /** The heights of the last bake, kept for the next. */
+    private _tiles: SweepTiles = {};
+    /** Where those heights are out of date. */
     private readonly _edited: GroundChange[] = [];
     /** Those that a bake has taken on. They stay until one succeeds. */
     private _unbaked: GroundChange[] = [];
@@ -129,6 +131,16 @@ export class StaticShadow implements BakedShadow {
         return turn + Math.abs(sun.size - last.size) > LEAST_TURN;
     }
 
+    /** A tile that was moved to a worker, and never came back, is left empty. */
+    private async _readMissingAsync(wanted: SweepTile[], tiles: SweepTiles): Promise<void> {
+        const missing = wanted.filter(({ key }) => !tiles[key]?.length);
+        const readAsync = async (): Promise<void> => {
+            for (let tile = missing.pop(); tile; tile = missing.pop())
+                tiles[tile.key] = await this._field.readHeightsAsync(tile.window);
+        };
+        await Promise.all(Array.from({ length: TILES_AT_ONCE }, readAsync));
+    }
+
     private async _bakeAsync(sun: Sun, levels: SweepLevel[]): Promise<void> {
         const { lattice } = this._field;
         const edited = (this._unbaked = this._unbaked.concat(this._edited.splice(0)));
@@ -141,20 +153,16 @@ export class StaticShadow implements BakedShadow {
         this._isBaking = true;
         try {
             const pool = await this._pool;
-            // One job, so that it starts afresh if the worker dies and its tiles are lost.
-            const images = await pool.runAsync(async (worker) => {
-                const kept = await worker.keepOnly(lattice, levels);
-                const missing = levels
-                    .flatMap((level) => tilesOf(lattice, level))
-                    .filter((tile) => !kept.includes(tile.key) || isEdited(tile.window));
-                const feedAsync = async (): Promise<void> => {
-                    for (let tile = missing.pop(); tile; tile = missing.pop()) {
-                        await worker.setTile(tile.key, moved(await this._field.readHeightsAsync(tile.window)));
-                    }
-                };
-                await Promise.all(Array.from({ length: TILES_AT_ONCE }, feedAsync));
-                return worker.sweep(lattice, levels, sun);
+            const wanted = levels.flatMap((level) => tilesOf(lattice, level));
+            const unchanged = wanted.filter((tile) => !isEdited(tile.window));
+            this._tiles = Object.fromEntries(unchanged.map(({ key }) => [key, this._tiles[key]]));
+            await this._readMissingAsync(wanted, this._tiles);
+            const { tiles, ...images } = await pool.runAsync(async (worker) => {
+                // If this is a second attempt, the tiles were lost with the worker that died.
+                await this._readMissingAsync(wanted, this._tiles);
+                return worker.sweep(lattice, levels, sun, moved({ ...this._tiles }));
             });
+            this._tiles = tiles;
             this._texture.receive(images);
             this._unbaked = [];
             this._retries.forget(this);

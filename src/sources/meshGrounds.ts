@@ -70,7 +70,10 @@ export async function openMeshGroundAsync(
     const buildFromPartAsync: MeshChunkBuilder["buildAsync"] = async (node, makeRecipe, signal, isUrgent) => {
         const part = await tree.loadAsync(node, signal);
         if (groundBelow) blendIntoGround(part, groundBelow);
-        return pool.runAsync((worker) => worker.buildChunk(part, makeRecipe()), { signal, isUrgent });
+        return pool.runAsync((worker) => worker.buildChunk(part, makeRecipe()), {
+            signal,
+            priority: isUrgent ? "edit" : "visible",
+        });
     };
     return new MeshGround(
         tree,

@@ -82,7 +82,7 @@ export class TileTree implements MeshTree {
         const { mirror, origin } = this._tileset;
         // Queries and colliders wait for parts, so these go before the tiles that are only drawn.
         return this._readAsync(node as TileNode, signal, true, (bytes, signal) =>
-            this.pool.runAsync((worker) => worker.decode(bytes, mirror, origin), { signal }),
+            this.pool.runAsync((worker) => worker.decode(bytes, mirror, origin), { signal, priority: "exact" }),
         );
     }
 
@@ -90,7 +90,10 @@ export class TileTree implements MeshTree {
     public buildAsync(node: MeshNode, makeRecipe: () => ChunkRecipe, signal: AbortSignal, isUrgent: boolean): Promise<MeshChunk> {
         const { mirror, origin } = this._tileset;
         return this._readAsync(node as TileNode, signal, isUrgent, (bytes, signal) =>
-            this.pool.runAsync((worker) => worker.buildTile(bytes, mirror, origin, makeRecipe()), { signal, isUrgent }),
+            this.pool.runAsync((worker) => worker.buildTile(bytes, mirror, origin, makeRecipe()), {
+                signal,
+                priority: isUrgent ? "edit" : "visible",
+            }),
         );
     }
 

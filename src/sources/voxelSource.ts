@@ -145,8 +145,9 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
         const builder: VoxelBuilder = {
             concurrency: pool.capacity,
             buildAsync: (makeJob, signal, isUrgent) =>
-                pool.runAsync((worker) => worker.buildChunk(makeJob()), { signal, isUrgent }),
-            generateAsync: (x, z, signal) => pool.runAsync((worker) => worker.generateStack(x, z, layers), { signal }),
+                pool.runAsync((worker) => worker.buildChunk(makeJob()), { signal, priority: isUrgent ? "edit" : "visible" }),
+            generateAsync: (x, z, signal) =>
+                pool.runAsync((worker) => worker.generateStack(x, z, layers), { signal, priority: "exact" }),
             placeAsync: (makeJob, signal) => pool.runAsync((worker) => worker.placeObjects(makeJob()), { signal }),
             dispose: () => pool.dispose(),
         };

@@ -17,9 +17,12 @@ export function chunkBuilderOn(pool: WorkerPool<HeightfieldWorker>): ChunkBuilde
     return {
         concurrency: pool.capacity,
         buildAsync: (makeJobAsync, signal, isUrgent) =>
-            pool.runAsync(async (worker) => worker.buildChunk(moved(await makeJobAsync())), { signal, isUrgent }),
+            pool.runAsync(async (worker) => worker.buildChunk(moved(await makeJobAsync())), {
+                signal,
+                priority: isUrgent ? "edit" : "visible",
+            }),
         touchUpAsync: (makeJob, signal) =>
-            pool.runAsync((worker) => worker.touchUp(moved(makeJob())), { signal, isUrgent: true }),
+            pool.runAsync((worker) => worker.touchUp(moved(makeJob())), { signal, priority: "edit" }),
         placeAsync: (makeJob, signal) => pool.runAsync((worker) => worker.placeObjects(moved(makeJob())), { signal }),
         dispose: () => pool.dispose(),
     };

@@ -13,7 +13,8 @@ export type DecodeImage = (format: "jpeg" | "webp", bytes: Uint8Array) => Promis
 export function connectImageDecodersAsync(soilWorker: Remote<SoilWorker>, owner: PoolOwner): Promise<void> {
     const decode: DecodeImage = async (format, bytes) => {
         const run = (worker: Remote<ImageDecoderWorker>): Promise<RgbaImage> => worker.decode(moved(bytes));
-        return moved(await runOnceAsync(`${format}Image`, owner, run));
+        // The soil worker holds its slot meanwhile, so this job must not wait for one.
+        return moved(await runOnceAsync(`${format}Image`, owner, run, "edit"));
     };
     // Comlink's own `proxy` would leave its port open when the worker ends, and with it keep the owner.
     owner.signal.throwIfAborted();

@@ -18,6 +18,8 @@ const MOST_MOVED = 1000;
 /** Shares of the progress. Parents have the rest. */
 const PREPARING = 0.15;
 const LIGHTING = 0.3;
+/** A rough root is drawn meanwhile, so other terrains' visible ground goes first. */
+const BACKGROUND = { priority: "background" } as const;
 const FAILURE = "The mesh's levels of detail could not be built";
 
 export interface HierarchyOptions extends PoolOwner {
@@ -110,9 +112,10 @@ class Hierarchy implements MeshHierarchy {
         });
         const seen = await Promise.all(
             Array.from({ length: SKY_BATCHES }, async (_, batch) => {
-                const bits = await this._pool.runAsync(async (worker) =>
-                    worker.viewSky(moved({ ...(await copySceneAsync()), positions: await copyAsync(vertices.positions) }), batch),
-                );
+                const bits = await this._pool.runAsync(async (worker) => {
+                    const scene = { ...(await copySceneAsync()), positions: await copyAsync(vertices.positions) };
+                    return worker.viewSky(moved(scene), batch);
+                }, BACKGROUND);
                 this._advance(LIGHTING / SKY_BATCHES, "Measuring the sky");
                 return bits;
             }),
@@ -121,7 +124,7 @@ class Hierarchy implements MeshHierarchy {
             const copies = [];
             for (const bits of seen) copies.push(await copyAsync(bits));
             return worker.skyLight(moved(await copySceneAsync()), moved(await copyAsync(sites)), moved(copies));
-        });
+        }, BACKGROUND);
     }
 
     private async _buildAsync(node: BuildNode, ancestors: BuildNode[]): Promise<void> {
@@ -134,8 +137,9 @@ class Hierarchy implements MeshHierarchy {
                 return built;
             }),
         );
-        const { error, ...patch } = await this._pool.runAsync((worker) =>
-            worker.buildParent(moved(node.jobFor(this._mesh, tileMap !== undefined))),
+        const { error, ...patch } = await this._pool.runAsync(
+            (worker) => worker.buildParent(moved(node.jobFor(this._mesh, tileMap !== undefined))),
+            BACKGROUND,
         );
         node.patch = patch;
         node.error = error;

@@ -15,8 +15,11 @@ export interface Thread {
 
 export const IS_NODE = typeof Worker === "undefined";
 
+let cores: number | undefined;
+
 export function countCores(): number {
-    return IS_NODE ? process.getBuiltinModule("node:os").availableParallelism() : navigator.hardwareConcurrency;
+    cores ??= IS_NODE ? process.getBuiltinModule("node:os").availableParallelism() : navigator.hardwareConcurrency;
+    return cores;
 }
 
 export function startBlobThread(script: string): Thread {

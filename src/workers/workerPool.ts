@@ -2,54 +2,60 @@ import { wrap, type Endpoint, type Remote } from "comlink";
 import { TerrainError } from "../core/terrainError.js";
 import { TransientError } from "../core/tree/retries.js";
 import type { ProgressMessage } from "./messages.js";
+import { hasRoomForThread, makeRoomForThread, PRIORITIES, schedule, trackThread } from "./scheduler.js";
+import type { Priority, ScheduledPool } from "./scheduler.js";
 import type { SoilWorker } from "./soil.worker.js";
 import { countCores, type Thread } from "./threads.js";
 import { loadWorkerAsync, type WorkerName, type WorkerOptions } from "./workerScripts.js";
 
-const MAX_THREADS = 6;
+const MAX_DEFAULT_SIZE = 6;
 /** A second job waits inside the worker, so that a busy main thread does not leave it idle. */
 const JOBS_PER_THREAD = 2;
-/** A job that has taken down this many workers is given up. */
+/** A job fails when this many workers have died while running it. */
 const ATTEMPTS = 2;
 
 export interface PoolOptions<Api> {
     start(): Thread;
-    /** Runs on each new worker before its first job. */
+    /** Runs on each new worker before its first job. Idle workers end, so this must give a worker all the state that jobs rely on. */
     setUp?(worker: Remote<Api>): Promise<unknown>;
-    /** Defaults to one fewer than the cores, from 2 to 6. */
+    /** The most workers, apart from one for edits. Defaults to one fewer than the cores, from 2 to 6. */
     size?: number;
-    /** Jobs that a worker holds at once. More suit short ones. */
+    /** Jobs that a worker holds at once. Short jobs do better with more. */
     jobsPerThread?: number;
     /** Disposes the pool. */
     signal: AbortSignal;
     onProgress?(fraction: number): void;
 }
 
-interface Job<Api> {
-    run(worker: Remote<Api>): Promise<unknown>;
-    resolve(value: never): void;
-    reject(error: unknown): void;
-    signal?: AbortSignal;
-    attemptsLeft: number;
-    isUrgent?: boolean;
-    isAlone?: boolean;
-}
-
 interface JobOptions {
+    /** Cancels the job if it has not started. */
     signal?: AbortSignal;
+    /** Default `"visible"`. An `"edit"` job never waits for a slot. */
+    priority?: Priority;
+    /** A job runs again if its worker dies. Give 1 for a job that moves its only copy of some data to the worker. */
     attempts?: number;
-    isUrgent?: boolean;
-    /** Its worker takes no further job until it ends, as one that changes the worker's state needs. */
+    /** The worker takes no further job until this one ends. For a job that changes the worker's state. */
     isAlone?: boolean;
     /** Fetches what the job needs. It runs once, before the job is queued, so no worker waits for it. If it rejects, so does the job. */
     prepareAsync?(): Promise<unknown>;
 }
 
-interface Member<Api> {
+interface Job<Api> extends JobOptions {
+    run(worker: Remote<Api>): Promise<unknown>;
+    resolve(value: never): void;
+    reject(error: unknown): void;
+    /** Its priority's index in `PRIORITIES`. */
+    rank: number;
+    attemptsLeft: number;
+}
+
+interface PooledWorker<Api> {
     thread: Thread;
-    worker: Remote<Api>;
-    ready: Promise<unknown> | undefined;
-    jobs: Set<Job<Api>>;
+    api: Remote<Api>;
+    /** The result of `setUp`. */
+    ready?: Promise<unknown>;
+    jobs: Job<Api>[];
+    end(): void;
 }
 
 /**
@@ -65,71 +71,75 @@ function weakEndpointOf(thread: Thread): Endpoint {
     };
 }
 
-/** Workers that start when there is work for them, and are replaced if they die. Jobs run in the order given, the urgent first. */
-export class WorkerPool<Api> {
-    private readonly _size: number;
+function leastBusy<Api>(workers: PooledWorker<Api>[]): PooledWorker<Api> | undefined {
+    return workers.sort((a, b) => a.jobs.length - b.jobs.length)[0];
+}
+
+/** Workers of one script. They start when there is work, end when idle, and are replaced if they die. Jobs run by priority, then in order. */
+export class WorkerPool<Api> implements ScheduledPool {
+    public readonly size: number;
     private readonly _jobsPerThread: number;
-    private readonly _members = new Set<Member<Api>>();
+    /** The oldest first. */
+    private _workers: PooledWorker<Api>[] = [];
     private readonly _queue: Job<Api>[] = [];
-    private _reserve: Member<Api> | undefined;
     private readonly _onAbort = (): void => this.dispose();
+    private _hasBeenSetUp = false;
     private _isDisposed = false;
 
     public constructor(private readonly _options: PoolOptions<Api>) {
-        this._size = _options.size ?? Math.min(Math.max(countCores() - 1, 2), MAX_THREADS);
+        this.size = _options.size ?? Math.min(Math.max(countCores() - 1, 2), MAX_DEFAULT_SIZE);
         this._jobsPerThread = _options.jobsPerThread ?? JOBS_PER_THREAD;
         _options.signal.throwIfAborted();
         _options.signal.addEventListener("abort", this._onAbort);
         // The first worker loads while the caller prepares its job.
-        this._addMember();
+        if (hasRoomForThread()) this._startWorker();
     }
 
     /** How many jobs keep every worker busy. */
     public get capacity(): number {
-        return this._size * this._jobsPerThread;
+        return this.size * this._jobsPerThread;
     }
 
-    /** Calls `run` when a worker is free, unless `signal` has aborted by then. It is called again if the worker dies, so a job that gives its only copy of some data away should have one attempt. */
-    public async runAsync<Result>(
-        run: (worker: Remote<Api>) => Promise<Result>,
-        { signal, attempts = ATTEMPTS, isUrgent, isAlone, prepareAsync }: JobOptions = {},
-    ): Promise<Result> {
-        if (prepareAsync) await prepareAsync();
+    public get jobCount(): number {
+        return this._workers.reduce((count, { jobs }) => count + jobs.length, this._queue.length);
+    }
+
+    /** A pool whose jobs are all running comes first, since its slots cannot be taken back. */
+    public get rank(): number {
+        return this._queue[0]?.rank ?? 0;
+    }
+
+    /** Calls `run` when a worker is free. */
+    public async runAsync<Result>(run: (worker: Remote<Api>) => Promise<Result>, options: JobOptions = {}): Promise<Result> {
+        const { priority = "visible", attempts = ATTEMPTS } = options;
+        if (options.prepareAsync) await options.prepareAsync();
         return new Promise((resolve, reject) => {
-            this._queue[isUrgent ? "unshift" : "push"]({
-                run,
-                resolve,
-                reject,
-                signal,
-                attemptsLeft: attempts,
-                isUrgent,
-                isAlone,
-            });
-            this._dispatch();
+            this._enqueue({ ...options, run, resolve, reject, rank: PRIORITIES.indexOf(priority), attemptsLeft: attempts });
+            schedule(this);
         });
     }
 
-    /** Has `setUp` run on each worker again, before its next job. */
+    /** Makes each worker run `setUp` again before its next job. */
     public setUpAgain(): void {
-        for (const member of this._members) member.ready = undefined;
+        for (const worker of this._workers) worker.ready = undefined;
     }
 
     /** Stops all workers at once. Their jobs reject. */
     public dispose(): void {
         this._isDisposed = true;
         this._options.signal.removeEventListener("abort", this._onAbort);
-        for (const member of this._members) this._remove(member);
-        this._dispatch();
+        for (const worker of this._workers) worker.end();
+        schedule(this);
     }
 
-    private _dispatch(): void {
+    public startJobs(slots: number): void {
         while (this._queue.length > 0) {
             const [job] = this._queue;
             try {
                 if (this._isDisposed || job.signal?.aborted) throw new TerrainError("The work was cancelled.");
-                const member = job.isUrgent ? this._findUrgentRoom() : this._findRoom();
-                if (!member) return;
-                void this._runOnAsync(member, job);
+                const worker = job.priority === "edit" ? this._findWorkerForEdit() : this._findWorker(slots);
+                if (!worker) return;
+                void this._runOnAsync(worker, job);
             } catch (error) {
                 job.reject(error);
             }
@@ -137,72 +147,97 @@ export class WorkerPool<Api> {
         }
     }
 
-    private _findRoom(): Member<Api> | undefined {
-        const members = [...this._members].filter((member) => member !== this._reserve);
-        const open = members.filter(({ jobs }) => ![...jobs].some((job) => job.isAlone));
-        const [idlest] = open.sort((a, b) => a.jobs.size - b.jobs.size);
-        if (members.length < this._size && (!idlest || idlest.jobs.size > 0)) return this._addMember();
-        return idlest && idlest.jobs.size < this._jobsPerThread ? idlest : undefined;
+    private _enqueue(job: Job<Api>): void {
+        const previous = this._queue.findLastIndex(({ rank }) => rank <= job.rank);
+        this._queue.splice(previous + 1, 0, job);
     }
 
-    /** A long job cannot be interrupted, so urgent ones have a worker of their own, from the first time that all others are busy. */
-    private _findUrgentRoom(): Member<Api> {
-        if (this._reserve && !this._members.has(this._reserve)) this._reserve = undefined;
-        const members = [...this._members].filter(({ jobs }) => [...jobs].every((job) => job.isUrgent));
-        return members.sort((a, b) => a.jobs.size - b.jobs.size)[0] ?? (this._reserve ??= this._addMember());
+    /** Only the oldest `slots` workers take ordinary jobs. The others stay free for edits, or end. */
+    private _findWorker(slots: number): PooledWorker<Api> | undefined {
+        const count = this._workers.length;
+        if (count === 0) return makeRoomForThread() ? this._startWorker() : undefined;
+        const worker = leastBusy(this._workers.slice(0, slots).filter(({ jobs }) => !jobs.some((job) => job.isAlone)));
+        if (worker?.jobs.length !== 0 && count < slots && hasRoomForThread(this.size)) return this._startWorker();
+        return worker && worker.jobs.length < this._jobsPerThread ? worker : undefined;
     }
 
-    private _addMember(): Member<Api> {
+    /** A long job cannot be interrupted, so an edit gets a new worker if all the others have ordinary jobs. */
+    private _findWorkerForEdit(): PooledWorker<Api> {
+        const free = this._workers.filter(({ jobs }) => jobs.every((job) => job.priority === "edit"));
+        return leastBusy(free) ?? this._startWorker();
+    }
+
+    private _startWorker(): PooledWorker<Api> {
         const thread = this._options.start();
-        const member: Member<Api> = { thread, worker: wrap<Api>(weakEndpointOf(thread)), ready: undefined, jobs: new Set() };
+        const api = wrap<Api>(weakEndpointOf(thread));
+        const worker: PooledWorker<Api> = { thread, api, jobs: [], end: () => this._endWorker(worker) };
         thread.addEventListener("message", (event) => {
             const { progress } = Object((event as MessageEvent).data) as Partial<ProgressMessage>;
             if (progress !== undefined) this._options.onProgress?.(progress);
         });
         thread.addEventListener("error", (event) => {
             event.preventDefault?.();
-            const cause =
-                (event as ErrorEvent).message ||
-                `it could not be started; ${thread.advice ?? "its file must exist, and a Content Security Policy must allow it"}`;
-            this._remove(member, new TransientError(`A terrain worker failed: ${cause}.`));
-            this._dispatch();
+            const advice = thread.advice ?? "its file must exist, and a Content Security Policy must allow it";
+            const cause = (event as ErrorEvent).message || `it could not be started; ${advice}`;
+            this._endWorker(worker, new TransientError(`A terrain worker failed: ${cause}.`));
+            schedule(this);
         });
-        thread.keepAlive?.(false);
-        this._members.add(member);
-        return member;
+        this._workers.push(worker);
+        this._setJobs(worker, []);
+        return worker;
     }
 
-    private async _runOnAsync(member: Member<Api>, job: Job<Api>): Promise<void> {
-        member.jobs.add(job);
-        member.thread.keepAlive?.(true);
+    private _setJobs(worker: PooledWorker<Api>, jobs: Job<Api>[]): void {
+        worker.jobs = jobs;
+        worker.thread.keepAlive?.(jobs.length > 0);
+        trackThread(worker.end, jobs.length > 0 ? "busy" : "idle");
+    }
+
+    private async _runOnAsync(worker: PooledWorker<Api>, job: Job<Api>): Promise<void> {
+        this._setJobs(worker, [...worker.jobs, job]);
         try {
-            await (member.ready ??= this._options.setUp?.(member.worker));
-            if (member.jobs.has(job)) job.resolve((await job.run(member.worker)) as never);
+            worker.ready ??= this._setUpAsync(worker);
+            await worker.ready;
+            if (worker.jobs.includes(job)) job.resolve((await job.run(worker.api)) as never);
         } catch (error) {
             job.reject(error);
         }
-        member.jobs.delete(job);
-        if (member.jobs.size === 0) member.thread.keepAlive?.(false);
-        this._dispatch();
+        const others = worker.jobs.filter((other) => other !== job);
+        if (this._workers.includes(worker)) this._setJobs(worker, others);
+        schedule(this);
     }
 
-    private _remove(member: Member<Api>, failure?: TerrainError): void {
-        if (!this._members.delete(member)) return;
-        member.thread.terminate();
-        for (const job of member.jobs) {
-            if (failure && --job.attemptsLeft === 0) job.reject(failure);
-            else this._queue.unshift(job);
+    /** A set-up that has worked before can still fail, such as when a module cannot be fetched again. That is worth retrying. */
+    private async _setUpAsync(worker: PooledWorker<Api>): Promise<void> {
+        try {
+            await this._options.setUp?.(worker.api);
+            this._hasBeenSetUp = true;
+        } catch (error) {
+            if (!this._hasBeenSetUp) throw error;
+            this._endWorker(worker, new TransientError(`A terrain worker failed: ${(error as Error).message}`, { cause: error }));
         }
-        member.jobs.clear();
+    }
+
+    /** Its jobs go back into the queue, unless this was their last attempt. */
+    private _endWorker(worker: PooledWorker<Api>, failure?: TerrainError): void {
+        if (!this._workers.includes(worker)) return;
+        this._workers = this._workers.filter((other) => other !== worker);
+        trackThread(worker.end, "ended");
+        worker.thread.terminate();
+        for (const job of worker.jobs.splice(0)) {
+            job.attemptsLeft--;
+            if (failure && job.attemptsLeft === 0) job.reject(failure);
+            else this._enqueue(job);
+        }
     }
 }
 
-/** Whom a pool works for. `signal` disposes it. */
+/** The options of a pool's owner. `signal` disposes the pool. */
 export interface PoolOwner extends WorkerOptions {
     signal: AbortSignal;
 }
 
-/** Opens a pool on one of the library's workers. Soil workers are also given the way to the image decoders. */
+/** Opens a pool on one of the library's workers. Soil workers are also connected to the image decoders. */
 export async function openPoolAsync<Api>(
     name: WorkerName,
     owner: PoolOwner,
@@ -222,7 +257,8 @@ export async function runOnceAsync<Api, Result>(
     name: WorkerName,
     owner: PoolOwner,
     run: (worker: Remote<Api>) => Promise<Result>,
+    priority?: Priority,
 ): Promise<Result> {
     const pool = await openPoolAsync<Api>(name, owner, 1);
-    return pool.runAsync(run, { attempts: 1 }).finally(() => pool.dispose());
+    return pool.runAsync(run, { attempts: 1, priority }).finally(() => pool.dispose());
 }
