@@ -56,6 +56,7 @@ const FLAGS: Record<Group, Flags> = {
         byteOrder: ["NAME", "of a RAW file: little or big"],
         noData: ["N", "the stored value that marks a hole"],
         cellUnit: ["NAME", "of the file's cell size: metre, foot or degree"],
+        heightUnit: ["METRES", "in one unit of the file's heights: 0.3048 for feet, -1 for depths"],
         latitude: ["DEGREES", "of the map's centre, for cells in degrees"],
     } satisfies Record<keyof HeightmapOptions | "tolerance", Flags[string]>,
 };
@@ -146,6 +147,6 @@ export function refuseFlags(options: BakeOptions, group: "Meshes" | "Heightmaps"
 /** Respells the options in a library message as flags. Quoted text is the user's, and stays. */
 export function withFlags(message: string): string {
     const names =
-        /"[^"]*"|\b(?:m(?:in|ax)Height|byteOrder|noData|cellUnit)\b|(?<=\b(?:[Ss]et|option|Leave) (?:\w+,? (?:or|and) )*)[a-z]+\b/g;
+        /"[^"]*"|\b(?:m(?:in|ax)Height|byteOrder|noData|cellUnit|heightUnit)\b|(?<=\b(?:[Ss]et|option|Leave) (?:\w+,? (?:or|and) )*)[a-z]+\b/g;
     return message.replace(names, (word) => (Object.hasOwn(FLAGS.Heightmaps, word) ? flagOf(word) : word));
 }

@@ -46,6 +46,6 @@ function outputOf(fileName: string, extension: string): string {
 }
 
 /** Double quotes work in every shell, those of Windows included, so single quotes are kept for the names that need them. */
-function quoted(name: string): string {
+export function quoted(name: string): string {
     return SPECIAL_IN_DOUBLE_QUOTES.test(name) ? `'${name.replaceAll("'", `'\\''`)}'` : `"${name}"`;
 }

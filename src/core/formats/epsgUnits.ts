@@ -6,6 +6,8 @@ import { FOOT } from "./extent.js";
  * every other one, as most systems in feet follow a twin in metres.
  */
 const UNITS: Partial<Record<number, [metres: number, systems: string]>> = {
+    1025: [0.001, ""], // millimetre
+    1033: [0.01, ""], // centimetre
     9001: [1, ""],
     // Foot
     9002: [
@@ -29,6 +31,8 @@ const UNITS: Partial<Record<number, [metres: number, systems: string]>> = {
         32001-32058 32064-32067 32074-32077 32099 32164-32167 32664-32667`,
     ],
     9005: [0.3047972654, "2314 3407 5589 24100"], // Clarke's foot
+    9014: [6 * FOOT, ""], // fathom
+    9030: [1852, ""], // nautical mile
     9031: [1.0000135965, "29371-29385"], // German legal metre
     9036: [1000, "22300"], // kilometre
     9037: [0.9143917962, "5472"], // Clarke's yard
@@ -37,12 +41,20 @@ const UNITS: Partial<Record<number, [metres: number, systems: string]>> = {
     9041: [0.3047994715, "29872"], // British foot (Sears 1922)
     9042: [20.1167651216, "29871"], // British chain (Sears 1922)
     9062: [20.1167824944, "24571"], // British chain (Benoit 1895 B)
+    9080: [0.3047995102, ""], // Indian foot
     9084: [0.9143985307, "24370-24374 24382"], // Indian yard
+    9093: [1609.344, ""], // statute mile
     9094: [0.3047997102, "2136 2159-2160"], // Gold Coast foot
     9095: [0.3048007491, "5754"], // British foot (1936)
+    9096: [3 * FOOT, ""], // yard
+    9097: [66 * FOOT, ""], // chain
     9098: [0.201168, "3139-3140"], // link
     9301: [20.116756, "3167"], // British chain (Sears 1922 truncated)
 };
+
+/** The vertical systems whose axis points down, written as above. */
+const DEPTH_SYSTEMS = `5336 5612 5614 5706 5715 5734 5739 5789 5831 5861-5867 5873 6357-6359 7976 8051 8053 8358 8378 8897 9287-9288
+    9672`;
 
 export function metresInUnit(code: number | undefined): number | undefined {
     return UNITS[code ?? 0]?.[0];
@@ -50,10 +62,18 @@ export function metresInUnit(code: number | undefined): number | undefined {
 
 /** Undefined for a system in metres, as for one that is not known. */
 export function metresInSystem(code: number | undefined): number | undefined {
-    if (!code) return undefined;
-    const holds = (run: string): boolean => {
+    return Object.values(UNITS).find((unit) => holds(unit![1], code))?.[0];
+}
+
+/** Whether a vertical system counts downwards. */
+export function isDepthSystem(code: number | undefined): boolean {
+    return holds(DEPTH_SYSTEMS, code);
+}
+
+function holds(runs: string, code: number | undefined): boolean {
+    if (!code) return false;
+    return runs.split(/\s+/).some((run) => {
         const [first, last = first] = run.split(/[-~]/).map(Number);
         return code >= first && code <= last && !(run.includes("~") && (code - first) % 2 === 1);
-    };
-    return Object.values(UNITS).find((unit) => unit![1].split(/\s+/).some(holds))?.[0];
+    });
 }

@@ -3,11 +3,17 @@
 import { parseExrHeader } from "hdrify/dist/exr/exrHeader.js";
 import type { ExrChannel } from "hdrify/dist/exr/exrTypes.js";
 import { getHalfToFloatLut } from "hdrify/dist/exr/halfFloat.js";
+import { quoted } from "./advice.js";
+import { isCutOut, unpremultiplied, withHoles } from "./alpha.js";
 import { CODECS, HALF, pixelBytes, UINT, type Decompress } from "./exrCodecs.js";
 import type { HeightmapOptions } from "./options.js";
-import { checkGridSize, damaged, unreadable, type Raster } from "./raster.js";
+import { checkGridSize, damaged, unreadable, LARGEST_RELIEF, type Raster } from "./raster.js";
 
+/** The byte of the header that holds these flags. */
+const FLAGS_AT = 5;
 const TILED_FLAG = 2;
+const DEEP_FLAG = 8;
+const MULTI_PART_FLAG = 16;
 const LONGEST_HEADER = 1 << 20;
 const MAX_CHANNELS = 256;
 
@@ -34,6 +40,7 @@ export function decodeExr(bytes: Uint8Array, fileName: string, options: Heightma
             `encoding "${options.encoding}" is for 8-bit images, not EXR. Leave encoding out, or use "red"`,
         );
     }
+    checkIsOneFlatImage(bytes, fileName);
     try {
         const layout = readLayout(bytes);
         const { columns, rows, channels } = layout;
@@ -46,22 +53,42 @@ export function decodeExr(bytes: Uint8Array, fileName: string, options: Heightma
             throw unreadable(fileName, `none of its channels (${names}) is named height, R, Y or Z. Export the heights alone`);
         }
         const twins = height === red && !options.encoding ? [green, blue].filter((channel) => channel !== undefined) : [];
-        const values = readChannel(bytes, layout, height, twins);
+        const alphaName = height.name.replace(/[^.]*$/, "A");
+        const alpha = channels.find((channel) => channel !== height && channel.name === alphaName);
+        const [values, opacity] = readChannels(bytes, layout, alpha ? [height, alpha] : [height], twins) ?? [];
         if (!values)
             throw unreadable(fileName, `it is a colour image. Set encoding to "red" to take heights from that channel`, [
                 "encoding",
             ]);
+        if (opacity && isCutOut(opacity)) {
+            // The format multiplies colour by alpha, and leaves other channels as they are.
+            const cutHoles = height === red || /(^|\.)y$/i.test(height.name) ? unpremultiplied : withHoles;
+            cutHoles(values, opacity);
+        }
+        const holdsLevels = height.pixelType === UINT && values.some((value) => value > LARGEST_RELIEF);
+        if (holdsLevels) return { values, columns, rows, meaning: { kind: "levels", fullScale: 2 ** 32 - 1 } };
         return { values, columns, rows, meaning: { kind: "float", origin: "file" } };
     } catch (error) {
         throw damaged(fileName, "EXR", error);
     }
 }
 
+/** Most builds of GDAL lack EXR, so the advice names OpenImageIO's tool. */
+function checkIsOneFlatImage(bytes: Uint8Array, fileName: string): void {
+    const convert = (flags: string): string => `\`oiiotool ${quoted(fileName.replace(/^-/, "./-") || "heightmap.exr")} ${flags} -o heights.exr\``;
+    if (bytes[FLAGS_AT] & MULTI_PART_FLAG) {
+        throw unreadable(fileName, `it is a multi-part EXR. Save the part with the heights alone: ${convert("--subimage 0")}`);
+    }
+    if (bytes[FLAGS_AT] & DEEP_FLAG) {
+        throw unreadable(fileName, `it is a deep EXR, with many samples a pixel. Flatten it with ${convert("--flatten")}`);
+    }
+}
+
 function readLayout(bytes: Uint8Array): Layout {
     // The parser refuses tiled files by their flag, though their header differs only by one attribute.
     const head = new Uint8Array(bytes.subarray(0, LONGEST_HEADER));
-    const isTiled = (head[5] & TILED_FLAG) !== 0;
-    head[5] &= ~TILED_FLAG;
+    const isTiled = (head[FLAGS_AT] & TILED_FLAG) !== 0;
+    head[FLAGS_AT] &= ~TILED_FLAG;
     const { header, offset: table } = parseExrHeader(head);
     const { channels, dataWindow } = header;
     const [columns, rows] = [dataWindow.xMax - dataWindow.xMin + 1, dataWindow.yMax - dataWindow.yMin + 1];
@@ -80,8 +107,8 @@ function readLayout(bytes: Uint8Array): Layout {
     return { ...common, blockWidth: size.getUint32(0, true), blockHeight: size.getUint32(4, true) };
 }
 
-/** The values of `channel`; undefined if one of `twins` is neither the same picture nor empty. */
-function readChannel(bytes: Uint8Array, layout: Layout, channel: ExrChannel, twins: ExrChannel[]): Float32Array | undefined {
+/** The values of each of `wanted`; undefined if one of `twins` is neither the same picture as the first nor empty. */
+function readChannels(bytes: Uint8Array, layout: Layout, wanted: ExrChannel[], twins: ExrChannel[]): Float32Array[] | undefined {
     const { columns, rows, firstLine, blockWidth, blockHeight, table, channels, decompress, bestRatio } = layout;
     const file = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const across = Math.ceil(columns / blockWidth);
@@ -106,7 +133,7 @@ function readChannel(bytes: Uint8Array, layout: Layout, channel: ExrChannel, twi
         return { left, top, width, height, dataStart, dataSize };
     });
 
-    const values = new Float32Array(columns * rows);
+    const planes = wanted.map(() => new Float32Array(columns * rows));
     const twinRow = new Float32Array(columns);
     for (const { left, top, width, height, dataStart, dataSize } of blocks) {
         // Whatever the codec, a block that it could not shrink is stored plain.
@@ -117,23 +144,20 @@ function readChannel(bytes: Uint8Array, layout: Layout, channel: ExrChannel, twi
         const block = new DataView(plain.buffer, plain.byteOffset, plain.length);
 
         for (let y = 0; y < height; y++) {
-            const read = (wanted: ExrChannel, into: Float32Array): void =>
-                readRow(
-                    block,
-                    y * rowBytes + width * pixelBytes(channels.slice(0, channels.indexOf(wanted))),
-                    wanted,
-                    into,
-                    width,
-                );
-            const row = values.subarray((top + y) * columns + left);
-            read(channel, row);
+            const read = (channel: ExrChannel, into: Float32Array): void => {
+                const start = y * rowBytes + width * pixelBytes(channels.slice(0, channels.indexOf(channel)));
+                readRow(block, start, channel, into, width);
+            };
+            const first = (top + y) * columns + left;
+            wanted.forEach((channel, index) => read(channel, planes[index].subarray(first)));
+            const row = planes[0].subarray(first);
             for (const twin of twins) {
                 read(twin, twinRow);
                 if (hasColour(row, twinRow, width)) return undefined;
             }
         }
     }
-    return values;
+    return planes;
 }
 
 function readRow(block: DataView, start: number, { pixelType }: ExrChannel, into: Float32Array, width: number): void {

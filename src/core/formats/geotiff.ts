@@ -1,41 +1,40 @@
 import type { GeoTIFFImage } from "geotiff";
-import { metresInSystem, metresInUnit } from "./epsgUnits.js";
-import { FOOT, inferCellUnit } from "./extent.js";
+import { channelOf, isBlank, isCutOut, unpremultiplied, withHoles } from "./alpha.js";
 import type { HeightmapOptions } from "./options.js";
-import { rasterFromPixels } from "./pixels.js";
-import { checkGridSize, damaged, unreadable, type CellSize, type Meaning, type Raster } from "./raster.js";
+import { alphaFromKey, rasterFromPixels, type Pixels } from "./pixels.js";
+import { checkGridSize, damaged, unreadable, type Raster, type Samples } from "./raster.js";
+import { asLevelsIfStretched } from "./stretch.js";
 import { readBands } from "./tiffBands.js";
-import { openImage } from "./tiffDirectory.js";
+import { openImage, readGeoKeys, UNSIGNED } from "./tiffDirectory.js";
+import { placementOf, turnNorthUp } from "./tiffPlacement.js";
+import { checkSupported } from "./tiffSupport.js";
+import { meaningOf } from "./tiffUnits.js";
+import { isNormalised } from "./toHeightGrid.js";
+import { unknownHeightUnit } from "./unitNames.js";
 
-const UNSIGNED = 1;
-const FLOAT = 3;
 const RGB = 2;
 const PALETTE = 3;
-const GEOGRAPHIC_MODEL = 2;
-const USER_DEFINED = 32767;
+/** Kinds of extra sample. */
+const PREMULTIPLIED_ALPHA = 1;
+const ALPHA = 2;
 
-/** Degrees to the unit, by EPSG code: radians, arc minutes, arc seconds, and grads under their two names. */
-const ANGLE_UNITS: Record<number, number> = { 9101: 180 / Math.PI, 9103: 1 / 60, 9104: 1 / 3600, 9105: 0.9, 9106: 0.9 };
-const WEB_MERCATOR = 3857;
-/** ArcGIS, and GDAL under the system's older codes, write a name in place of the code. */
-const WEB_MERCATOR_NAME = /(web|pseudo)[ _-]mercator|mercator_auxiliary_sphere/i;
-const WEB_MERCATOR_RADIUS = 6378137;
-
-type GeoKeys = Partial<Record<string, number>>;
-
-interface Placement {
-    cell: CellSize;
-    /** Whether the first row is the southernmost, and whether the first column is the easternmost. */
-    isFromSouth: boolean;
-    isFromEast: boolean;
+/** The samples of an image, and what the file says of their transparency. */
+interface Bands {
+    /** One channel, or interleaved RGB or RGBA. */
+    data: Samples;
+    alpha?: Samples;
+    /** The internal mask, which is 0 in holes. */
+    mask?: Samples;
 }
 
 /** Reads the first image of a TIFF or BigTIFF: its first band, or its colour if it is a picture. */
 export async function decodeGeoTiff(bytes: Uint8Array, fileName: string, options: HeightmapOptions): Promise<Raster> {
     try {
-        const image = await openImage(bytes);
-        const [columns, rows] = [image.getWidth(), image.getHeight()];
+        const { image, maskImage } = await openImage(bytes);
+        const columns = image.getWidth();
+        const rows = image.getHeight();
         checkGridSize(columns, rows);
+        checkSupported(image, maskImage, fileName);
         const keys = readGeoKeys(image);
         const placement = placementOf(image, keys);
         const declared = image.fileDirectory.getValue("GDAL_NODATA");
@@ -47,93 +46,70 @@ export async function decodeGeoTiff(bytes: Uint8Array, fileName: string, options
                 "encoding",
             ]);
         }
-        const isInteger = image.getSampleFormat() === UNSIGNED && image.getBitsPerSample() <= 16;
+        const unsignedBits = image.getSampleFormat() === UNSIGNED ? image.getBitsPerSample() : undefined;
+        const hasPixelDepth = unsignedBits !== undefined && unsignedBits <= 16;
         const isPacked = options.encoding !== undefined && options.encoding !== "red";
-        const channels = isInteger && image.getSamplesPerPixel() >= 3 && (photometric === RGB || isPacked) ? 3 : 1;
-        const values = await readBands(bytes, image, channels, noData ?? 0);
+        const channels = hasPixelDepth && image.getSamplesPerPixel() >= 3 && (photometric === RGB || isPacked) ? 3 : 1;
+        const bands = await readChannels(bytes, image, channels, noData ?? options.noData);
+        if (maskImage) bands.mask = await readBands(bytes, maskImage, [0], 0);
 
+        let raster: Raster;
+        let unknownUnit: string | undefined;
         // Terrain editors export pictures: unsigned levels with no place on Earth.
-        const isPicture = channels > 1 || isPacked || (isInteger && !placement);
-        const fullScale = 2 ** image.getBitsPerSample() - 1;
-        const raster = isPicture
-            ? rasterFromPixels(
-                  { data: values as Uint8Array | Uint16Array, columns, rows, channels, fullScale },
-                  fileName,
-                  options,
-              )
-            : { values, columns, rows, meaning: await meaningOf(image, keys, placement !== undefined) };
+        if (channels > 1 || isPacked || (hasPixelDepth && !placement)) {
+            const fullScale = 2 ** image.getBitsPerSample() - 1;
+            const stride = bands.data.length / (columns * rows);
+            const alpha = bands.alpha ?? bands.mask;
+            const pixels = { data: bands.data, alpha, columns, rows, channels: stride, fullScale } as Pixels;
+            if (channels > 1 && noData !== undefined && options.noData === undefined) {
+                pixels.alpha ??= alphaFromKey(pixels, [noData, noData, noData]);
+            }
+            raster = { noData: channels > 1 ? undefined : noData, ...rasterFromPixels(pixels, fileName, options) };
+        } else {
+            const stated = await meaningOf(image, keys, placement !== undefined);
+            unknownUnit = stated.unknownUnit;
+            raster = { values: bands.data, columns, rows, meaning: stated.meaning, noData };
+        }
+        raster.values = cutHoles(raster, bands, !isPacked && alphaBandOf(image)?.isPremultiplied === true);
         if (placement) turnNorthUp(raster, placement);
-        return { noData: channels > 1 ? undefined : noData, ...raster, cell: placement?.cell };
+        raster = asLevelsIfStretched({ ...raster, cell: placement?.cell }, unsignedBits, options);
+        if (unknownUnit) checkUnitIsSettled(unknownUnit, raster, fileName, options);
+        return raster;
     } catch (error) {
         throw damaged(fileName, "TIFF", error);
     }
 }
 
-function readGeoKeys(image: GeoTIFFImage): GeoKeys {
-    const directory = image.fileDirectory.getValue("GeoKeyDirectory");
-    if (directory && directory[3] * 4 > directory.length) throw new Error("its list of geographic keys is incomplete");
-    return image.getGeoKeys() ?? {};
+function alphaBandOf(image: GeoTIFFImage): { band: number; isPremultiplied: boolean } | undefined {
+    const count = image.getSamplesPerPixel();
+    // Some writers of RGBA leave the tag out.
+    const isRgba = count === 4 && image.fileDirectory.getValue("PhotometricInterpretation") === RGB;
+    const kinds = Array.from(image.fileDirectory.getValue("ExtraSamples") ?? (isRgba ? [ALPHA] : []));
+    const index = kinds.findIndex((kind) => kind === ALPHA || kind === PREMULTIPLIED_ALPHA);
+    const band = count - kinds.length + index;
+    return index >= 0 && band > 0 ? { band, isPremultiplied: kinds[index] === PREMULTIPLIED_ALPHA } : undefined;
 }
 
-async function meaningOf(image: GeoTIFFImage, keys: GeoKeys, isPlaced: boolean): Promise<Meaning> {
-    const band = ((await image.getGDALMetadata(0)) ?? {}) as Partial<Record<string, string>>;
-    const unit =
-        metresInUnit(keys.VerticalUnitsGeoKey) ??
-        metresInSystem(keys.VerticalCSTypeGeoKey) ??
-        (/\b(ft|foot|feet)\b/i.test(band.UNITTYPE ?? "") ? FOOT : 1);
-    // Writers leave anything in the z of the scale and the tie point unless the file has a vertical system.
-    const scaleZ = keys.VerticalCSTypeGeoKey ? image.fileDirectory.getValue("ModelPixelScale")?.[2] : undefined;
-    const [, , tieValue = 0, , , tieHeight = 0] = image.fileDirectory.getValue("ModelTiepoint") ?? [];
-    const scale = Number(band.SCALE ?? (scaleZ || 1)) * unit;
-    const offset = Number(band.OFFSET ?? (scaleZ ? tieHeight - tieValue * scaleZ : 0)) * unit;
-    const isFloat = image.getSampleFormat() === FLOAT;
-    if (isFloat && scale === 1 && offset === 0) return { kind: "float", origin: isPlaced ? "survey" : "file" };
-    return { kind: "metres", step: isFloat ? 0 : 1, scale, offset };
+/** Reads the first `channels` bands, and the alpha band if there is one. */
+async function readChannels(bytes: Uint8Array, image: GeoTIFFImage, channels: number, noData?: number): Promise<Bands> {
+    const wanted = [0, 1, 2].slice(0, channels);
+    const alphaBand = alphaBandOf(image)?.band;
+    if (alphaBand === undefined) return { data: await readBands(bytes, image, wanted, noData) };
+    const all = await readBands(bytes, image, [...wanted, alphaBand], noData);
+    return { data: channels > 1 ? all : channelOf(all, 2, 0), alpha: channelOf(all, channels + 1, channels) };
 }
 
-function isWebMercator({ ProjectedCSTypeGeoKey: code = USER_DEFINED, GTCitationGeoKey, PCSCitationGeoKey }: GeoKeys): boolean {
-    return code === USER_DEFINED ? WEB_MERCATOR_NAME.test(`${GTCitationGeoKey} ${PCSCitationGeoKey}`) : code === WEB_MERCATOR;
-}
-
-/** The cell size and row order of a georeferenced image. */
-function placementOf(image: GeoTIFFImage, keys: GeoKeys): Placement | undefined {
-    const scale = image.fileDirectory.getValue("ModelPixelScale");
-    const [tieColumn = 0, tieRow = 0, , tieEast = 0, tieNorth = 0] = image.fileDirectory.getValue("ModelTiepoint") ?? [];
-    const matrix = scale
-        ? [scale[0], 0, 0, tieEast - tieColumn * scale[0], 0, -scale[1], 0, tieNorth + tieRow * scale[1]]
-        : image.fileDirectory.getValue("ModelTransformation");
-    if (!matrix) return undefined;
-
-    const [columns, rows] = [image.getWidth(), image.getHeight()];
-    const [eastByColumn, eastByRow, , firstEast, northByColumn, northByRow, , firstNorth] = matrix;
-    const [x, y] = [Math.hypot(eastByColumn, northByColumn), Math.hypot(eastByRow, northByRow)];
-    const east = firstEast + (eastByColumn * columns + eastByRow * rows) / 2;
-    const north = firstNorth + (northByColumn * columns + northByRow * rows) / 2;
-
-    let unit: CellSize["unit"];
-    let factor = 1;
-    if (isWebMercator(keys)) {
-        // Its metres are true only on the equator: at 60° one of them is half a metre of ground.
-        unit = 1 / Math.cosh(north / WEB_MERCATOR_RADIUS);
-    } else if (keys.GTModelTypeGeoKey === GEOGRAPHIC_MODEL) {
-        unit = "degree";
-        factor = ANGLE_UNITS[keys.GeogAngularUnitsGeoKey ?? 0] ?? 1;
-    } else if (keys.ProjLinearUnitsGeoKey ?? keys.ProjectedCSTypeGeoKey) {
-        unit =
-            metresInUnit(keys.ProjLinearUnitsGeoKey) ??
-            keys.ProjLinearUnitSizeGeoKey ??
-            metresInSystem(keys.ProjectedCSTypeGeoKey) ??
-            1;
-    } else {
-        unit = inferCellUnit(x, y, east, north, columns, rows);
+function cutHoles({ values, meaning }: Raster, { alpha, mask }: Bands, isPremultiplied: boolean): Samples {
+    let heights = values;
+    if (alpha && (isCutOut(alpha) || (meaning.kind !== "levels" && isBlank(values, alpha)))) {
+        heights = isPremultiplied ? unpremultiplied(values, alpha) : withHoles(values, alpha);
     }
-    const cell = { x: x * factor, y: y * factor, unit, north: north * factor };
-    const isAligned = Math.abs(eastByColumn) > Math.abs(northByColumn);
-    return { cell, isFromSouth: isAligned && northByRow > 0, isFromEast: isAligned && eastByColumn < 0 };
+    return mask ? withHoles(heights, mask) : heights;
 }
 
-function turnNorthUp({ values, columns, rows }: Raster, { isFromSouth, isFromEast }: Placement): void {
-    if (isFromSouth) values.reverse();
-    if (isFromSouth === isFromEast) return;
-    for (let row = 0; row < rows; row++) values.subarray(row * columns, (row + 1) * columns).reverse();
+/** A unit does not matter to values that the user's range maps. */
+function checkUnitIsSettled(unit: string, { meaning, values }: Raster, fileName: string, options: HeightmapOptions): void {
+    if (meaning.kind === "levels" || options.heightUnit !== undefined) return;
+    if (meaning.kind === "float" && options.maxHeight !== undefined && (meaning.origin === "file" || isNormalised(values))) return;
+    throw unknownHeightUnit(fileName, unit);
 }

@@ -29,6 +29,8 @@ export interface HeightmapOptions {
     noData?: number;
     /** The unit of the file's cell size, in place of the one that it declares or suggests. */
     cellUnit?: "metre" | "foot" | "degree";
+    /** Metres in one unit of the file's heights, in place of what it declares: 0.3048 for feet, -1 for depths. Levels ignore it. */
+    heightUnit?: number;
     /** Degrees north of the map's centre, for cells in degrees, in place of what the file or its name says. */
     latitude?: number;
 }
@@ -57,6 +59,7 @@ const RULES: Record<keyof HeightmapOptions, Rule> = {
     byteOrder: oneOf("little", "big", "little-endian", "big-endian"),
     noData: number("a number", () => true),
     cellUnit: oneOf("metre", "foot", "degree"),
+    heightUnit: number("a finite number of metres other than 0", (value) => Number.isFinite(value) && value !== 0),
     latitude: number("a number of degrees between -90 and 90", (value) => Math.abs(value) < 90),
 };
 

@@ -1,3 +1,4 @@
+import { channelOf, isBlank, isCutOut, withHoles } from "./alpha.js";
 import type { HeightmapOptions } from "./options.js";
 import { unreadable, type Raster } from "./raster.js";
 
@@ -8,33 +9,57 @@ export interface Pixels {
     rows: number;
     channels: number;
     fullScale: number;
+    /** Opacity that the file keeps apart from the channels, with one value a pixel. */
+    alpha?: Uint8Array | Uint16Array;
 }
 
-/** Takes heights from an image as stored: no gamma and no alpha. */
+/** How far, out of 255, dithering and colour conversion push the channels of a grey picture apart. */
+const ROUNDING_TINT = 2;
+const WHITE = 0xffffff;
+
+/** Takes heights from an image as stored, with no gamma. Transparent pixels are holes. */
 export function rasterFromPixels(pixels: Pixels, fileName: string, { encoding }: HeightmapOptions): Raster {
     const { data, columns, rows, channels, fullScale } = pixels;
-    if (encoding === "terrain-rgb" || encoding === "terrarium") return unpackRgb(pixels, fileName, encoding);
-    if (!encoding && !isGrey(pixels, 0)) {
+    const alpha = alphaOf(pixels);
+    const mask = alpha && isCutOut(alpha) ? alpha : undefined;
+    if (encoding === "terrain-rgb" || encoding === "terrarium") {
+        const raster = unpackRgb(pixels, fileName, encoding);
+        if (alpha && (mask || isBlank(raster.values, alpha))) raster.values = withHoles(raster.values, alpha);
+        return raster;
+    }
+    if (!encoding && !isGrey(pixels, (ROUNDING_TINT * fullScale) / 255, mask)) {
         throw unreadable(fileName, `it is a colour image. Set encoding to "terrain-rgb", "terrarium" or "red"`, ["encoding"]);
     }
-    let values = data;
-    if (channels > 1) {
-        values = fullScale > 255 ? new Uint16Array(columns * rows) : new Uint8Array(columns * rows);
-        for (let i = 0; i < values.length; i++) values[i] = data[i * channels];
-    }
-    return { values, columns, rows, meaning: { kind: "levels", fullScale } };
+    // Green is nearest to the brightness of a picture that is not quite grey.
+    const levels = channelOf(data, channels, !encoding && channels >= 3 ? 1 : 0);
+    return { values: mask ? withHoles(levels, mask) : levels, columns, rows, meaning: { kind: "levels", fullScale } };
 }
 
-/** Whether red and blue are everywhere within `tolerance` of green. */
-export function isGrey({ data, channels }: Pixels, tolerance: number): boolean {
+/** The opacity of each pixel, if the image has any. */
+export function alphaOf({ data, channels, alpha }: Pixels): Pixels["alpha"] {
+    return alpha ?? (channels % 2 === 0 ? channelOf(data, channels, channels - 1) : undefined);
+}
+
+/** An alpha channel that is 0 wherever a pixel has the colour `key`. */
+export function alphaFromKey({ data, channels }: Pixels, key: number[]): Uint8Array {
+    const alpha = new Uint8Array(data.length / channels);
+    key.forEach((value, channel) => {
+        for (let i = 0; i < alpha.length; i++) if (data[i * channels + channel] !== value) alpha[i] = 1;
+    });
+    return alpha;
+}
+
+/** Whether red and blue are within `tolerance` of green, except where `mask` is 0: a hole may be filled with any colour. */
+export function isGrey({ data, channels }: Pixels, tolerance: number, mask?: Pixels["alpha"]): boolean {
     if (channels < 3) return true;
     for (let i = 0; i < data.length; i += channels) {
-        if (Math.abs(data[i] - data[i + 1]) > tolerance || Math.abs(data[i + 2] - data[i + 1]) > tolerance) return false;
+        const isTinted = Math.abs(data[i] - data[i + 1]) > tolerance || Math.abs(data[i + 2] - data[i + 1]) > tolerance;
+        if (isTinted && mask?.[i / channels] !== 0) return false;
     }
     return true;
 }
 
-/** Both encodings are one 24-bit number, with a different step and floor. Tile makers fill missing data with black. */
+/** Both encodings are one 24-bit number, with a different step and floor. Tile makers fill missing data with black or white. */
 function unpackRgb(pixels: Pixels, fileName: string, encoding: "terrain-rgb" | "terrarium"): Raster {
     const { data, columns, rows, channels, fullScale } = pixels;
     if (channels < 3 || fullScale !== 255) {
@@ -47,7 +72,8 @@ function unpackRgb(pixels: Pixels, fileName: string, encoding: "terrain-rgb" | "
     const [step, floor] = encoding === "terrain-rgb" ? [0.1, -10000] : [1 / 256, -32768];
     const values = new Float32Array(columns * rows);
     for (let i = 0, at = 0; i < values.length; i++, at += channels) {
-        values[i] = floor + step * ((data[at] << 16) | (data[at + 1] << 8) | data[at + 2]);
+        const packed = (data[at] << 16) | (data[at + 1] << 8) | data[at + 2];
+        values[i] = packed === WHITE ? NaN : floor + step * packed;
     }
     return { values, columns, rows, meaning: { kind: "metres", step }, noData: floor };
 }

@@ -1,6 +1,7 @@
+import { copySamples } from "./byteOrder.js";
 import { crcOf } from "./checksum.js";
 import type { HeightmapOptions } from "./options.js";
-import { rasterFromPixels, type Pixels } from "./pixels.js";
+import { alphaFromKey, rasterFromPixels, type Pixels } from "./pixels.js";
 import { readPngSamples } from "./pngSamples.js";
 import { checkGridSize, damaged, unreadable, type Raster } from "./raster.js";
 
@@ -10,6 +11,12 @@ const PALETTE = 3;
 const FIRST_CHUNK = 8;
 /** Its length, type and checksum. */
 const CHUNK_FRAME = 12;
+
+interface Chunks {
+    compressed: Uint8Array;
+    palette: Uint8Array;
+    transparency?: Uint8Array;
+}
 
 /** Reads a PNG of any depth and colour type. */
 export function decodePng(bytes: Uint8Array, fileName: string, options: HeightmapOptions): Raster {
@@ -32,10 +39,19 @@ export function readPngPixels(bytes: Uint8Array, fileName: string, checkSize: (c
     if (bytes[26] !== 0 || bytes[27] !== 0 || bytes[28] > 1)
         throw new Error("its compression, filter or interlace method is unknown");
 
-    const { compressed, palette } = readChunks(bytes, view, fileName);
+    const { compressed, palette, transparency } = readChunks(bytes, view, fileName);
     const data = readPngSamples(compressed, { columns, rows, channels, depth, isInterlaced: bytes[28] === 1 });
-    if (colourType !== PALETTE) return { data, columns, rows, channels, fullScale: 2 ** depth - 1 };
-    return { data: lookUp(data, palette), columns, rows, channels: 3, fullScale: 255 };
+    if (colourType === PALETTE) {
+        // Colours past the end of the list are opaque.
+        const alpha = transparency && data.map((index) => transparency[index] ?? 255);
+        return { data: lookUp(data, palette), columns, rows, channels: 3, fullScale: 255, alpha };
+    }
+    const pixels: Pixels = { data, columns, rows, channels, fullScale: 2 ** depth - 1 };
+    // Grey and RGB may name one transparent colour, in two bytes a channel. GDAL writes its no-data value there.
+    if (channels % 2 === 1 && transparency?.length === 2 * channels) {
+        pixels.alpha = alphaFromKey(pixels, [...new Uint16Array(copySamples(transparency, 2, true))]);
+    }
+    return pixels;
 }
 
 function typeAt(bytes: Uint8Array, chunkStart: number): string {
@@ -43,18 +59,20 @@ function typeAt(bytes: Uint8Array, chunkStart: number): string {
 }
 
 /** The chunks that the pixels need. All others are passed over unread. */
-function readChunks(bytes: Uint8Array, view: DataView, fileName: string): { compressed: Uint8Array; palette: Uint8Array } {
+function readChunks(bytes: Uint8Array, view: DataView, fileName: string): Chunks {
     const compressed = new Uint8Array(bytes.length);
     let palette: Uint8Array = new Uint8Array();
+    let transparency: Uint8Array | undefined;
     for (let start = FIRST_CHUNK, length = 0, end; start + CHUNK_FRAME <= bytes.length; start = end) {
         end = start + CHUNK_FRAME + view.getUint32(start);
         const type = typeAt(bytes, start);
-        if (type === "IEND") return { compressed: compressed.subarray(0, length), palette };
-        if (end > bytes.length || (type !== "IHDR" && type !== "PLTE" && type !== "IDAT")) continue;
+        if (type === "IEND") return { compressed: compressed.subarray(0, length), palette, transparency };
+        if (end > bytes.length || !["IHDR", "PLTE", "tRNS", "IDAT"].includes(type)) continue;
         if (type === "IHDR" && start > FIRST_CHUNK) throw new Error("there is a second header");
         if (crcOf(bytes.subarray(start + 4, end - 4)) !== view.getUint32(end - 4)) throw new Error(`the CRC of ${type} is wrong`);
         const body = bytes.subarray(start + 8, end - 4);
         if (type === "PLTE") palette = body;
+        if (type === "tRNS") transparency = body;
         if (type !== "IDAT") continue;
         compressed.set(body, length);
         length += body.length;

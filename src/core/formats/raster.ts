@@ -5,10 +5,13 @@ export type Samples = Uint8Array | Int8Array | Uint16Array | Int16Array | Uint32
 
 /** What the stored values stand for. */
 export type Meaning =
-    /** Steps from `minHeight` at 0 to `maxHeight` at `fullScale`. */
-    | { kind: "levels"; fullScale: number }
-    /** `value * scale + offset` is metres. `step` is the gap between storable values, in stored units; 0 for floats. */
-    | { kind: "metres"; step: number; scale?: number; offset?: number }
+    /** Steps from `minHeight` at `zero`, which is 0 unless the levels are signed, to `maxHeight` at `fullScale` above it. */
+    | { kind: "levels"; fullScale: number; zero?: number }
+    /**
+     * `(value * scale + offset) * unit` is metres, and `unit` is negative for depths.
+     * `step` is the gap between storable values, in stored units; 0 for floats.
+     */
+    | { kind: "metres"; step: number; scale?: number; offset?: number; unit?: number }
     /**
      * Metres, or 0..1 of a height range. An `"array"` or a `"file"` is mapped whenever a range is given, and a `"survey"`
      * (a georeferenced file) only if it also lies in 0..1. Only an array may lie in 0..1 without a range.
@@ -45,6 +48,9 @@ export interface Raster {
     noData?: number;
     cell?: CellSize;
 }
+
+/** Heights that lie further apart than this many metres, half the radius of the Earth, were misread. */
+export const LARGEST_RELIEF = 3e6;
 
 const MAX_SQUARE_SIDE = 16385;
 const MAX_SIDE = 32769;

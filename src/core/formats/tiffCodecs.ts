@@ -1,10 +1,11 @@
 // The geotiff package's codecs take a block's word for its size, and some never return from a corrupt one. These stop at the
 // size that the file's directory gives.
-import { getDecoder, type BaseDecoder } from "geotiff";
+import { getDecoder, type BaseDecoder, type GeoTIFFImage } from "geotiff";
 import { ZSTDDecoder } from "zstddec";
 import { startWasmAsync } from "../startWasm.js";
 import { BEST_DEFLATE_RATIO, unzlibAtMost } from "./inflate.js";
 import { readFrameSize } from "./jpegFrame.js";
+import { expandLerc, type LercBlock } from "./tiffLerc.js";
 import { expandLzw } from "./tiffLzw.js";
 
 export const COMPRESSION = {
@@ -35,7 +36,11 @@ const AFTER_LERC = [COMPRESSION.none, COMPRESSION.deflate, COMPRESSION.zstd];
 
 /** The result may be a view of the block. */
 type Expand = (block: Uint8Array) => Uint8Array | Promise<Uint8Array>;
-type Parameters = BaseDecoder["parameters"] & { LercParameters?: ArrayLike<number> };
+type Parameters = BaseDecoder["parameters"] & LercBlock & { LercParameters?: ArrayLike<number> };
+
+export function compressionOf(image: GeoTIFFImage): number {
+    return image.fileDirectory.getValue("Compression") ?? COMPRESSION.none;
+}
 
 /** `size` is the length of a whole block. */
 export async function codecOf(compression: number, parameters: Parameters, size: number): Promise<Expand> {
@@ -65,8 +70,7 @@ export async function codecOf(compression: number, parameters: Parameters, size:
         }
         case COMPRESSION.lerc: {
             const unwrap = await codecOf(AFTER_LERC[parameters.LercParameters?.[1] ?? 0], parameters, 2 * size + 1024);
-            const expand = await libraryCodecOf(compression, { ...parameters, LercParameters: [0, 0] });
-            return async (block) => expand(firstLercBlob(await unwrap(block), size));
+            return async (block) => expandLerc(await unwrap(block), size, parameters);
         }
         default:
             throw new Error("its compression is unknown");
@@ -80,21 +84,6 @@ async function libraryCodecOf(compression: number, parameters: Parameters): Prom
 
 function tooLarge(): Error {
     return new Error("a block is larger than the file's directory says");
-}
-
-/** A Lerc2 header is its name and version, a checksum from version 3, rows, columns, a depth from version 4, two counts and a length. */
-function firstLercBlob(block: Uint8Array, size: number): Uint8Array {
-    if (String.fromCharCode(...block.subarray(0, 6)) !== "Lerc2 ") throw new Error("a block is not LERC 2");
-    const view = new DataView(block.buffer, block.byteOffset, block.length);
-    const word = (at: number): number => view.getUint32(at, true);
-    const version = word(6);
-    const shape = version >= 3 ? 14 : 10;
-    const [depth, counts] = version >= 4 ? [word(shape + 8), shape + 12] : [1, shape + 8];
-    if (word(shape) * word(shape + 4) * Math.max(depth, 1) > size || word(counts + 4) ** 2 > 2 ** 16) throw tooLarge();
-    // The library drops the mask that stands for NaN, and gives 0 there.
-    if (word(counts) < word(shape) * word(shape + 4))
-        throw new Error("its LERC data has NaN for holes; save it with Deflate or LZW");
-    return block.subarray(0, word(counts + 8));
 }
 
 /** TIFF 6.0, section 9. */

@@ -2,7 +2,7 @@ import type { HeightGrid } from "../heightGrid.js";
 import { TerrainError } from "../terrainError.js";
 import { extentOf } from "./extent.js";
 import type { HeightmapOptions } from "./options.js";
-import type { Meaning, Raster } from "./raster.js";
+import { LARGEST_RELIEF, type Meaning, type Raster, type Samples } from "./raster.js";
 import { LARGEST_HEIGHT, markVoids } from "./voids.js";
 
 /** The default height range of an image, as a share of its longer side. */
@@ -22,9 +22,10 @@ export function toHeightGrid(raster: Raster, options: HeightmapOptions): HeightG
     const { width, depth } = extentOf(raster, options);
     const heights = values instanceof Float32Array ? values : new Float32Array(values);
 
+    const isArray = meaning.kind === "float" && meaning.origin === "array";
     const noData = Math.fround(options.noData ?? raster.noData ?? NaN);
     if (meaning.kind !== "levels" || !Number.isNaN(noData)) {
-        markVoids(heights, columns, noData, meaning.kind === "float" && meaning.origin === "array");
+        markVoids(heights, columns, noData, isArray);
     }
     if (heights.every(Number.isNaN))
         throw new TerrainError("The heightmap has no ground: every sample is NaN or a no-data value.");
@@ -37,19 +38,25 @@ export function toHeightGrid(raster: Raster, options: HeightmapOptions): HeightG
         );
     }
     if (scale !== 1 || offset !== 0) rescale(heights, scale, offset);
+    if (meaning.kind !== "levels" && !isArray) checkRelief(heights);
 
     const storedStep = meaning.kind === "metres" ? meaning.step : meaning.kind === "levels" ? 1 : 0;
     return { heights, columns, rows, width, depth, step: storedStep * Math.abs(scale) };
 }
 
 function mappingOf(meaning: Meaning, values: Float32Array, longerSide: number, options: HeightmapOptions): Mapping {
-    const { minHeight = 0, maxHeight } = options;
-    if (meaning.kind === "metres") return { scale: meaning.scale ?? 1, offset: meaning.offset ?? 0 };
+    const { minHeight = 0, maxHeight, heightUnit } = options;
+    if (meaning.kind === "metres") {
+        const unit = heightUnit ?? meaning.unit ?? 1;
+        return { scale: (meaning.scale ?? 1) * unit, offset: (meaning.offset ?? 0) * unit };
+    }
     if (meaning.kind === "levels") {
         const range = maxHeight === undefined ? DEFAULT_RELIEF * longerSide : maxHeight - minHeight;
-        return { scale: range / meaning.fullScale, offset: minHeight };
+        const scale = range / meaning.fullScale;
+        return { scale, offset: minHeight - (meaning.zero ?? 0) * scale };
     }
 
+    if (heightUnit !== undefined) return { scale: heightUnit, offset: 0 };
     if (meaning.origin === "survey" && !isNormalised(values)) return { scale: 1, offset: 0 };
     if (maxHeight !== undefined) return { scale: maxHeight - minHeight, offset: minHeight };
     if (options.minHeight !== undefined) {
@@ -67,7 +74,24 @@ function mappingOf(meaning: Meaning, values: Float32Array, longerSide: number, o
     return { scale: 1, offset: 0 };
 }
 
-function isNormalised(values: Float32Array): boolean {
+/** Refuses heights that no ground has. They come of a fill value that the file does not declare, or of a wrong unit or range. */
+function checkRelief(heights: Float32Array): void {
+    let lowest = Infinity;
+    let highest = -Infinity;
+    for (let i = 0; i < heights.length; i++) {
+        if (heights[i] < lowest) lowest = heights[i];
+        if (heights[i] > highest) highest = heights[i];
+    }
+    if (highest - lowest <= LARGEST_RELIEF) return;
+    throw new TerrainError(
+        `The heightmap's heights would run from ${lowest} to ${highest} m, which no ground does. ` +
+            "Set noData if one value marks holes, or heightUnit to the metres in one stored unit.",
+        { options: ["noData", "heightUnit"] },
+    );
+}
+
+/** Whether the values lie in about 0..1. */
+export function isNormalised(values: Samples): boolean {
     for (let i = 0; i < values.length; i++) {
         if (values[i] < -OVERSHOOT || values[i] > 1 + OVERSHOOT) return false;
     }

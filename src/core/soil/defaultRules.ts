@@ -1,3 +1,4 @@
+import { LARGEST_RELIEF } from "../formats/raster.js";
 import type { SoilRule } from "./rules.js";
 
 /** Land lower than this, from sea or valley floor to summit, has no snow. */
@@ -12,7 +13,7 @@ export function defaultRulesFor(sampledHeights: ArrayLike<number>): SoilRule[] {
     const [lowest = 0, highest = 0] = [heights[0], heights[Math.floor(heights.length * 0.998)]];
     const hasSea = heights[Math.floor(heights.length * SEA_SHARE)] <= 0 && highest > COASTAL_RELIEF;
     const floor = hasSea ? 0 : lowest;
-    const relief = Math.max(highest - floor, SNOWY_RELIEF);
+    const relief = Math.min(Math.max(highest - floor, SNOWY_RELIEF), LARGEST_RELIEF);
     const above = (share: number): [number, number] => [floor + share * relief, Infinity];
     const blend = { height: 0.12 * relief };
     const rules: (SoilRule | false)[] = [
