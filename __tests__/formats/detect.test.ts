@@ -15,7 +15,6 @@ test.each([
     ['<?xml version="1.0"?><Error>', "map.png", /XML/],
     ['{"message":"Not Authorized"}', "map.png", /JSON/],
     ["version https://git-lfs.github.com/spec/v1", "map.r16", /Git LFS/],
-    ["RIFF\n\0\0\0WEBP", "map.png", /WebP/],
     ["", "map.png", /empty/],
     ["garbage", "map.png", /corrupt/],
     ["garbage", "", /set format/],

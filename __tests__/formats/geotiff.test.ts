@@ -127,8 +127,9 @@ test.each<[TiffSpec["tags"], RegExp]>([
     [{ 256: ["Uint32", [16000]], 257: ["Uint32", [16000]] }, /too few blocks/],
     [{ 279: ["Uint32", [9000]] }, /truncated.*ends before row 2/],
     [{ 279: ["Uint32", [6]] }, /incomplete/],
-    [{ 259: ["Uint16", [34925]] }, /compression/],
-    [{ 258: ["Uint16", [12]] }, /12-bit/],
+    [{ 259: ["Uint16", [34925]] }, /TIFF with LZMA compression.*`gdal_translate -co COMPRESS=DEFLATE /],
+    [{ 259: ["Uint16", [777]] }, /TIFF with compression 777.*`gdal_translate /],
+    [{ 258: ["Uint16", [12]] }, /TIFF with 12-bit signed integers.*`gdal_translate -ot Float32 /],
 ])("a faulty file is refused with its cause (%#)", async (tags, message) => {
     expect(await refusal(writeTiff({ ...SMALL, tags }))).toMatch(message);
 });

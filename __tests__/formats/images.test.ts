@@ -27,7 +27,7 @@ describe("PNG", () => {
         test.each([2, 4, 8])("a %i-bit palette gives its entries, not its indices", async (depth) => {
             const greys = [200, 10, 255, 77];
             const samples = sequence(63, (i) => i % 4);
-            const chunks = { PLTE: greys.flatMap((grey) => [grey, grey, grey]), tRNS: [0] };
+            const chunks = { PLTE: greys.flatMap((grey) => [grey, grey, grey]) };
             const file = writePng({ columns: 9, rows: 7, depth, colourType: 3, samples, interlaced, chunks });
             expect(await heightsOf(file, "", { maxHeight: 255 })).toEqual(samples.map((index) => greys[index]));
         });
@@ -37,7 +37,7 @@ describe("PNG", () => {
         ["grey and alpha", 4, (v: number) => [v, 0]],
         ["RGB", 2, (v: number) => [v, v, v]],
         ["RGBA", 6, (v: number) => [v, v, v, 9]],
-    ])("%s ignores alpha and gamma", async (_, colourType, pixel) => {
+    ])("%s ignores gamma, and alpha that cuts nothing out", async (_, colourType, pixel) => {
         const levels = [0, 300, 40000, 65535];
         const chunks = { gAMA: [0, 0, 0xb1, 0x8f] };
         const file = writePng({ columns: 2, rows: 2, depth: 16, colourType, samples: levels.flatMap(pixel), chunks });

@@ -210,7 +210,7 @@ describe("from a script tag", () => {
             expect([name, await attempt(name, { workersUrl: "workers" })]).toEqual([name, "done"]);
         // These are opened by the line that opens the JPEG decoder.
         const shipped = readdirSync(`${HOME}/tag/workers`).map((file) => file.split(".")[0]);
-        expect(new Set([...started, "asc", "exr", "geotiff", "hgt", "raw"])).toEqual(new Set(shipped));
+        expect(new Set([...started, "asc", "exr", "geotiff", "hgt", "raw", "webp"])).toEqual(new Set(shipped));
     });
 
     test("under a strict policy, what cannot work says why", async () => {

@@ -1,3 +1,4 @@
+import { Logger } from "@babylonjs/core/Misc/logger.js";
 import type { HeightmapFile } from "../core/formats/heightmapFile.js";
 import type { HeightmapOptions } from "../core/formats/options.js";
 import type { Ground } from "../core/ground.js";
@@ -49,7 +50,8 @@ export class HeightmapSource extends TerrainSource {
         const onFile = (file: string | HeightmapFile, index: number): void => {
             files[index] = file;
         };
-        const { grid, pool } = await readHeightmapAsync(this.input, options, { ...context, onFile });
+        const { grid, pool, warning } = await readHeightmapAsync(this.input, options, { ...context, onFile });
+        if (warning) Logger.Warn(warning);
         const field = new GridField(grid);
         const { lattice } = grid;
         // The workers of a mesh take the heights away.

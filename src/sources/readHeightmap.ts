@@ -33,7 +33,7 @@ export async function readHeightmapAsync(
     input: HeightmapInput,
     options: HeightmapOptions,
     context: ReadContext,
-): Promise<{ grid: PreparedGrid; pool: WorkerPool<HeightmapWorker> }> {
+): Promise<{ grid: PreparedGrid; pool: WorkerPool<HeightmapWorker>; warning?: string }> {
     validateHeightmapOptions(options);
     const opening = openPoolAsync<HeightmapWorker>("heightmap", context);
     const [pool, content] = await Promise.all([opening, readContentAsync(input, options, context)]);
@@ -41,7 +41,7 @@ export async function readHeightmapAsync(
     const grid = await pool.runAsync((worker) => worker.prepare(moved(content), options, !context.isRightHanded), {
         attempts: 1,
     });
-    return { grid, pool };
+    return { grid, pool, warning: "raster" in content ? content.raster.warning : undefined };
 }
 
 async function readContentAsync(

@@ -94,8 +94,13 @@ export interface TiffSpec {
     sparse?: number[];
     cell?: [number, number];
     topLeft?: [number, number];
-    geoKeys?: Record<number, number>;
+    /** Whole numbers under 65536 are codes. Other numbers and text go into tags of their own. */
+    geoKeys?: Record<number, number | string>;
     tags?: Record<number, Tag>;
+    /** Unsigned samples of this many bits, packed into bytes, in place of `type`. */
+    bits?: number;
+    /** The image that follows in the file, such as an overview or a mask. */
+    next?: TiffSpec;
 }
 type Tag = string | [NumberType, number[]];
 const TIFF_TYPES: Partial<Record<NumberType, number>> = { Uint16: 3, Uint32: 4, Float64: 12, BigUint64: 16 };
@@ -107,7 +112,8 @@ const TIFF_CODECS = {
     zstd: { id: 50000, compress: storedZstd },
 };
 
-export function writeTiff(spec: TiffSpec): Buffer {
+/** `start` is where in the file this image begins, if it follows another. */
+export function writeTiff(spec: TiffSpec, start = 0): Buffer {
     const { columns, rows, samples, type = "Int16", bigEndian, bigTiff, compression = "none", tile, cell, geoKeys } = spec;
     const put = (as: NumberType, ...values: number[]): Buffer => pack(as, values, bigEndian);
     const [offsetType, offsetBytes]: [NumberType, number] = bigTiff ? ["BigUint64", 8] : ["Uint32", 4];
@@ -116,17 +122,27 @@ export function writeTiff(spec: TiffSpec): Buffer {
         if (spec.sparse?.includes(index)) return Buffer.alloc(0);
         return TIFF_CODECS[compression].compress(block);
     });
-    const offsetOf = (part: number): number => parts.slice(0, part).reduce((sum, { length }) => sum + length, 2 * offsetBytes);
+    const offsetOf = (part: number): number =>
+        parts.slice(0, part).reduce((sum, { length }) => sum + length, start + 2 * offsetBytes);
     const offsets: Tag = [offsetType, sequence(parts.length, offsetOf)];
     const sizes: Tag = [offsetType, parts.map(({ length }) => length)];
     const short = (...values: number[]): Tag => ["Uint16", values];
-    const keys = Object.entries(geoKeys ?? {}).flatMap(([key, value]) => [Number(key), 0, 1, value]);
+    const doubles: number[] = [];
+    let texts = "";
+    const keys = Object.entries(geoKeys ?? {}).flatMap(([key, value]) => {
+        if (typeof value === "string") {
+            texts += `${value}|`;
+            return [Number(key), 34737, value.length + 1, texts.length - value.length - 1];
+        }
+        const isCode = Number.isInteger(value) && value < 65536;
+        return isCode ? [Number(key), 0, 1, value] : [Number(key), 34736, 1, doubles.push(value) - 1];
+    });
     const isFloat = type.startsWith("Float");
 
     const tags: Record<number, Tag> = {
         256: short(columns),
         257: short(rows),
-        258: short(...sequence(bands, () => 8 * bytesOf(type))),
+        258: short(...sequence(bands, () => spec.bits ?? 8 * bytesOf(type))),
         259: short(TIFF_CODECS[compression].id),
         262: short(bands >= 3 ? 2 : 1),
         277: short(bands),
@@ -138,6 +154,8 @@ export function writeTiff(spec: TiffSpec): Buffer {
             : { 273: offsets, 278: short(spec.rowsPerStrip ?? rows), 279: sizes }),
         ...(cell && { 33550: ["Float64", [...cell, 0]], 33922: ["Float64", [0, 0, 0, ...(spec.topLeft ?? [5e5, 4e6]), 0]] }),
         ...(geoKeys && { 34735: short(1, 1, 0, keys.length / 4, ...keys) }),
+        ...(doubles.length > 0 && { 34736: ["Float64", doubles] }),
+        ...(texts && { 34737: texts }),
         ...spec.tags,
     };
     const entries = Object.entries(tags).flatMap(([id, tag]) => {
@@ -151,15 +169,18 @@ export function writeTiff(spec: TiffSpec): Buffer {
             value,
         ];
     });
-    return Buffer.concat([
+    const image = Buffer.concat([
         Buffer.from(bigEndian ? "MM" : "II"),
         bigTiff ? put("Uint16", 43, 8, 0) : put("Uint16", 42),
         put(offsetType, offsetOf(parts.length)),
         ...parts,
         put(bigTiff ? "BigUint64" : "Uint16", entries.length / 3),
         ...entries,
-        put(offsetType, 0),
     ]);
+    if (!spec.next) return Buffer.concat([image, put(offsetType, 0)]);
+    // The next image is written as a whole file, whose header says where its directory is.
+    const next = writeTiff({ ...spec.next, bigEndian, bigTiff }, start + image.length + offsetBytes);
+    return Buffer.concat([image, next.subarray(offsetBytes, 2 * offsetBytes), next]);
 }
 
 function tiffBlocks(spec: TiffSpec, bands: number): Buffer[] {
@@ -167,6 +188,8 @@ function tiffBlocks(spec: TiffSpec, bands: number): Buffer[] {
     const [width, height, stride] = [tile ?? columns, tile ?? spec.rowsPerStrip ?? rows, planar ? 1 : bands];
     const difference = (values: number[]): number[] => values.map((value, i) => value - (values[i - stride] ?? 0));
     const encode = (row: number[]): Buffer => {
+        const { bits } = spec;
+        if (bits) return packBits(row.map((value) => (value % 2 ** bits).toString(2).padStart(bits, "0")).join(""));
         if (!spec.predictor || !type.startsWith("Float"))
             return pack(type, spec.predictor ? difference(row) : row, spec.bigEndian);
         const bytes = pack(type, row, true);

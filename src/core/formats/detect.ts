@@ -8,13 +8,15 @@ import { sidecarKindOf } from "./sidecars/sidecarKinds.js";
 import { findXyzLayout } from "./xyzLayout.js";
 
 /** Each is also the name of the worker that reads it. */
-export type HeightmapFormat = "png" | "jpeg" | "geotiff" | "exr" | "asc" | "xyz" | "bil" | "dted" | "terragen" | "hgt" | "raw";
+export type HeightmapFormat =
+    "png" | "jpeg" | "webp" | "geotiff" | "exr" | "asc" | "xyz" | "bil" | "dted" | "terragen" | "hgt" | "raw";
 
 // The patterns match the file's first bytes, read as one character each.
 /* eslint-disable no-control-regex */
 const SIGNATURES: [RegExp, HeightmapFormat][] = [
     [/^\x89PNG/, "png"],
     [/^\xff\xd8\xff[\xc0-\xfe]/, "jpeg"],
+    [/^RIFF.{4}WEBP/s, "webp"],
     [/^(II[*+]\0|MM\0[*+])/, "geotiff"],
     [/^v\/1\x01/, "exr"],
     [/^((VOL|HDR).{77}){0,2}UHL[1 ]\d{7}[EW]/s, "dted"],

@@ -75,7 +75,8 @@ export function decodeExr(bytes: Uint8Array, fileName: string, options: Heightma
 
 /** Most builds of GDAL lack EXR, so the advice names OpenImageIO's tool. */
 function checkIsOneFlatImage(bytes: Uint8Array, fileName: string): void {
-    const convert = (flags: string): string => `\`oiiotool ${quoted(fileName.replace(/^-/, "./-") || "heightmap.exr")} ${flags} -o heights.exr\``;
+    const convert = (flags: string): string =>
+        `\`oiiotool ${quoted(fileName.replace(/^-/, "./-") || "heightmap.exr")} ${flags} -o heights.exr\``;
     if (bytes[FLAGS_AT] & MULTI_PART_FLAG) {
         throw unreadable(fileName, `it is a multi-part EXR. Save the part with the heights alone: ${convert("--subimage 0")}`);
     }

@@ -66,7 +66,6 @@ const FOREIGN_FORMATS: ForeignFormat[] = [
         extension: /^\.shp$/,
     },
 
-    { name: "a WebP image", advice: gdal, signature: /^RIFF.{4}WEBP/s },
     { name: "a GIF image", advice: gdalPalette, signature: /^GIF8[79]a/ },
     { name: "a BMP image", advice: gdalPalette, signature: /^BM.{4}\0{4}.{2}\0\0[\x28-\x7c]\0{3}.{10}[\x01\x04\x08]\0/s },
     { name: "a BMP image", advice: gdal, signature: /^BM.{4}\0{4}.{2}\0\0[\x0c-\x7c]\0{3}/s },

@@ -110,6 +110,7 @@ function cutHoles({ values, meaning }: Raster, { alpha, mask }: Bands, isPremult
 /** A unit does not matter to values that the user's range maps. */
 function checkUnitIsSettled(unit: string, { meaning, values }: Raster, fileName: string, options: HeightmapOptions): void {
     if (meaning.kind === "levels" || options.heightUnit !== undefined) return;
-    if (meaning.kind === "float" && options.maxHeight !== undefined && (meaning.origin === "file" || isNormalised(values))) return;
+    if (meaning.kind === "float" && options.maxHeight !== undefined && (meaning.origin === "file" || isNormalised(values)))
+        return;
     throw unknownHeightUnit(fileName, unit);
 }

@@ -12,7 +12,8 @@ export interface HeightmapOptions {
     minHeight?: number;
     /**
      * The height of white in an image, of the full scale in an integer RAW file, and of 1 in float data.
-     * For the first two it defaults to `minHeight` plus 15% of the longer side. Data in metres ignores it.
+     * For the first two it defaults to `minHeight` plus 15% of the longer side. Data in metres ignores it,
+     * but a GeoTIFF that was stretched over its 8, 16 or 32 bits counts as an image.
      */
     maxHeight?: number;
     /** How a colour image holds its heights. A colour image is refused without it. */

@@ -47,6 +47,8 @@ export interface Raster {
     /** The stored value that the file declares as missing. */
     noData?: number;
     cell?: CellSize;
+    /** Something that the user should know, though the file opens. */
+    warning?: string;
 }
 
 /** Heights that lie further apart than this many metres, half the radius of the Earth, were misread. */

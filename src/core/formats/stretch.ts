@@ -36,9 +36,18 @@ export function asLevelsIfStretched(raster: Raster, unsignedBits: number | undef
 
     // A piece cut from a stretched map does not reach the top, but may still be higher than any mountain.
     const ceiling = Math.max(cell?.ellipsoid ? HIGHEST_ELSEWHERE : HIGHEST_ON_EARTH, options.maxHeight ?? 0);
-    const isTooHigh = isWidePicture || unsignedBits === 32 ? highest > LARGEST_RELIEF : highest * unit > ceiling;
-    if (typeTop && isTooHigh) return { ...raster, meaning: { kind: "levels", fullScale: typeTop } };
-    return raster;
+    const isTooHigh = highest * unit > ceiling;
+    // Millimetres with no stated unit need 32 bits too, so there only far larger values are levels.
+    const isLevels = unsignedBits === 32 ? highest > LARGEST_RELIEF : isTooHigh;
+    if (typeTop && isLevels) return { ...raster, meaning: { kind: "levels", fullScale: typeTop } };
+
+    // Low levels look just like metres. They are read as metres, so the user is told that the range had no effect.
+    const isMappedAnyway = meaning.kind === "float" && meaning.origin === "file";
+    if (isMappedAnyway || !(typeTop || isTooHigh)) return raster;
+    const warning =
+        `The heightmap's values, ${lowest} to ${highest}, are read as measured heights, so minHeight and maxHeight are ignored. ` +
+        "Leave them out, and if the values are levels, set heightUnit to the metres in one level.";
+    return { ...raster, warning };
 }
 
 /** Of the values that are not holes. */

@@ -24,7 +24,8 @@ export async function createBlockReader(image: GeoTIFFImage, stride: number, noD
         };
     }
     const decode = (stored: Uint8Array): Promise<ArrayBufferLike> => decoder.decode(new Uint8Array(stored).buffer);
-    if (bits !== 16 || image.getSampleFormat() !== FLOAT) return async (stored) => image.getArrayForSample(0, await decode(stored));
+    if (bits !== 16 || image.getSampleFormat() !== FLOAT)
+        return async (stored) => image.getArrayForSample(0, await decode(stored));
 
     const floats = tabulateHalves(image);
     return async (stored) => {

@@ -39,7 +39,8 @@ function isGeographic(keys: GeoKeys, north: number): boolean {
     if (keys.GTModelTypeGeoKey === GEOGRAPHIC_MODEL) return true;
     const citations = citationsOf(keys);
     const hasDatum = keys.GeographicTypeGeoKey !== undefined || citations.includes("GEOGCS[");
-    const hasProjection = (keys.ProjectedCSTypeGeoKey ?? keys.ProjCoordTransGeoKey) !== undefined || citations.includes("PROJCS[");
+    const hasProjection =
+        (keys.ProjectedCSTypeGeoKey ?? keys.ProjCoordTransGeoKey) !== undefined || citations.includes("PROJCS[");
     return keys.GTModelTypeGeoKey !== PROJECTED_MODEL && hasDatum && !hasProjection && Math.abs(north) <= 90;
 }
 

@@ -36,8 +36,7 @@ export function checkSupported(image: GeoTIFFImage, mask: GeoTIFFImage | undefin
         const format = part.getSampleFormat();
         const bits = part.getBitsPerSample();
         if (!isReadable(format, bits)) {
-            const type = format === UNSIGNED && bits < 32 ? "UInt32 -co NBITS=32" : "Float32 -co NBITS=32";
-            refuse(`${bits}-bit ${FORMAT_NAMES[format] ?? "complex or untyped samples"}`, `-ot ${type}`);
+            refuse(`${bits}-bit ${FORMAT_NAMES[format] ?? "complex or untyped samples"}`, flagsFor32Bits(part));
         }
         const compression = compressionOf(part);
         // The library lacks LZMA, needs a canvas for WebP and leaves JPEG colour unconverted.
@@ -54,4 +53,12 @@ function isReadable(format: number, bits: number): boolean {
     if (format === UNSIGNED) return (bits >= 1 && bits < 24) || bits === 32;
     if (format === SIGNED) return [8, 16, 32].includes(bits);
     return format === FLOAT && [16, 32, 64].includes(bits);
+}
+
+/** The levels of a picture are stretched, so that white stays white. Measured heights keep their values. */
+function flagsFor32Bits(image: GeoTIFFImage): string {
+    const bits = image.getBitsPerSample();
+    const isPlaced = image.fileDirectory.hasTag("ModelPixelScale") || image.fileDirectory.hasTag("ModelTransformation");
+    if (image.getSampleFormat() !== UNSIGNED || bits > 32) return "-ot Float32 -co NBITS=32";
+    return isPlaced ? "-ot UInt32 -co NBITS=32" : `-ot UInt32 -co NBITS=32 -scale 0 ${2 ** bits - 1} 0 ${2 ** 32 - 1}`;
 }

@@ -85,7 +85,7 @@ function checkRelief(heights: Float32Array): void {
     if (highest - lowest <= LARGEST_RELIEF) return;
     throw new TerrainError(
         `The heightmap's heights would run from ${lowest} to ${highest} m, which no ground does. ` +
-            "Set noData if one value marks holes, or heightUnit to the metres in one stored unit.",
+            "Set noData if one value marks holes, or set heightUnit to the metres in one stored unit (1 if they are metres).",
         { options: ["noData", "heightUnit"] },
     );
 }

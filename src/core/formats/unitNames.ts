@@ -13,10 +13,7 @@ const UNIT_NAMES: [pattern: RegExp, metres: number][] = [
     [/^(mm|millimet(er|re)s?)$/, 0.001],
     [/^(km|kilomet(er|re)s?)$/, 1000],
     [/^(international|intl?)?(ft|foot|feet)(international|intl?|i)?$/, FOOT],
-    [
-        /^((us|ussurvey|survey|uss|s)(ft|foot|feet)(us)?|(ft|foot|feet)(us|ussurvey|survey|surveyus))$/,
-        US_SURVEY_FOOT,
-    ],
+    [/^((us|ussurvey|survey|uss|s)(ft|foot|feet)(us)?|(ft|foot|feet)(us|ussurvey|survey|surveyus))$/, US_SURVEY_FOOT],
     [/^(clarkes?f(oo|ee)?t|f(oo|ee)?tcla(rke)?)$/, 0.3047972654],
     [/^(britishfoot|footbritish)1936$/, 0.3048007491],
     [/^(goldcoastfoot|footgoldcoast)$/, 0.3047997102],
@@ -33,7 +30,10 @@ const REMARKS =
 
 /** Metres to the unit called `name`, such as "cm", "Foot_US" or "US survey foot". Undefined for a name that is not known. */
 export function metresInNamedUnit(name: string): number | undefined {
-    const plain = name.toLowerCase().replace(/^masl$/, "m").replace(REMARKS, "");
+    const plain = name
+        .toLowerCase()
+        .replace(/^masl$/, "m")
+        .replace(REMARKS, "");
     // Digits and signs such as "/" stay, so that "0.1 m" and "m/s" match nothing.
     const letters = plain.normalize("NFD").replace(/[\s_.,:()[\]\u0300-\u036f-]/g, "");
     return UNIT_NAMES.find(([pattern]) => pattern.test(letters))?.[1];
