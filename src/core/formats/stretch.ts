@@ -7,7 +7,8 @@ import { LARGEST_RELIEF, type Raster } from "./raster.js";
 const HIGHEST_ON_EARTH = 9000;
 const HIGHEST_ELSEWHERE = 30000;
 /** The tops of the ranges that tools stretch to, whatever type they then save. */
-const USUAL_FULL_SCALES = [2 ** 15 - 1, 2 ** 16 - 1, 2 ** 24 - 1, 2 ** 31 - 1, 2 ** 32 - 1];
+const UNSIGNED_TOPS = [2 ** 16 - 1, 2 ** 24 - 1, 2 ** 32 - 1];
+const SIGNED_TOPS = [2 ** 15 - 1, 2 ** 31 - 1];
 
 /**
  * Takes the values of a raster for levels where they cannot be heights, and otherwise returns it as it is.
@@ -27,7 +28,7 @@ export function asLevelsIfStretched(raster: Raster, unsignedBits: number | undef
     // The very top is often kept for no-data. Floats round a 32-bit top up by one.
     const reaches = (top: number): boolean => Math.abs(highest - top) <= Math.max(1, top * 2 ** -23);
     const typeTop = unsignedBits ? 2 ** unsignedBits - 1 : undefined;
-    const reachedTop = [typeTop, ...USUAL_FULL_SCALES].find((top) => top && reaches(top));
+    const reachedTop = [...(typeTop ? [typeTop] : SIGNED_TOPS), ...UNSIGNED_TOPS].find(reaches);
     if (reachedTop) {
         const isSigned = lowest < -reachedTop / 2;
         const zero = isSigned ? -reachedTop - 1 : 0;

@@ -16,16 +16,16 @@ type BlockReader = (stored: Uint8Array, column: number, row: number, plane: numb
 export async function createBlockReader(image: GeoTIFFImage, stride: number, noData?: number): Promise<BlockReader> {
     const decoder = await createDecoder(image, stride, noData);
     const bits = image.getBitsPerSample();
+    const SampleArray = image.getArrayForSample(0, 0).constructor as new (buffer: ArrayBufferLike) => Samples;
     if (bits % 8 !== 0) {
         // This is the only way to the library's unpacking of samples that share bytes.
         return async (_, column, row, plane) => {
             const { data } = await image.getTileOrStrip(column, row, plane, decoder);
-            return image.getArrayForSample(0, data);
+            return new SampleArray(data);
         };
     }
     const decode = (stored: Uint8Array): Promise<ArrayBufferLike> => decoder.decode(new Uint8Array(stored).buffer);
-    if (bits !== 16 || image.getSampleFormat() !== FLOAT)
-        return async (stored) => image.getArrayForSample(0, await decode(stored));
+    if (bits !== 16 || image.getSampleFormat() !== FLOAT) return async (stored) => new SampleArray(await decode(stored));
 
     const floats = tabulateHalves(image);
     return async (stored) => {
