@@ -88,7 +88,7 @@ test("craters, holes and roads come out at their own size, for queries and rays,
 test("the error that chunks are given covers what their samples miss, of the map and of a small edit", async () => {
     const terrain = await open(0.25);
     await terrain.sculptAsync({ mode: "lower", center: at(-590, 0, -440), radius: 0.5, amount: 40 });
-    const field = terrain._runtime.ground.heightField;
+    const field = terrain._runtime.ground.heights;
     for (const stride of [2, 8, 32, 128, 256]) {
         for (const column of [0, 256 * stride].filter((start) => start < field.lattice.lastColumn)) {
             const square = { column, row: 0, size: 256 * stride };

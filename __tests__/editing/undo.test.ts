@@ -75,8 +75,8 @@ test("clearing blocks is one step, and reaches ground that is not loaded", async
     far.dispose();
     const saved = editsOf(terrain);
     const { editor, ground } = terrain._runtime;
-    await editor.queue.runAsync((history) => ground.blockEditor!.clearAsync(history));
-    expect([editsOf(terrain), ground.blockEditor!.blocks.edits.bricks.size]).toEqual([{}, 0]);
+    await editor.queue.runAsync((history) => ground.edits.blocks!.clearAsync(history));
+    expect([editsOf(terrain), ground.edits.blocks!.blocks.edits.bricks.size]).toEqual([{}, 0]);
     await focusOn(500, 0);
     const blocks = () => [0, 500].flatMap((x) => [source.getBlock(x, -1, 0), source.getBlock(x, 0, 0)]);
     expect(blocks()).toEqual([TURF, 0, TURF, 0]);

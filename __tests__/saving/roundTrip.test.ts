@@ -62,7 +62,7 @@ test.each([
     });
     const look = async (each) => (await each.addFocus(at(0, 0, 0), 60).whenReadyAsync(), survey(each));
     await look(terrain);
-    if (terrain._runtime.ground.heightEditor) {
+    if (terrain._runtime.ground.heights) {
         await terrain.sculptAsync({ mode: "raise", center: at(5, 0, 5), radius: 15, amount: 7 });
         await terrain.sculptAsync({ mode: "hole", center: at(-9, 0, 0), radius: 4 });
     }

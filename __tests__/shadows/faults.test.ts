@@ -36,7 +36,7 @@ test("a sweep that fails is reported, and then done again with the edits that it
     const terrain = await openAsync();
     const { ground, shading } = terrain._runtime;
     const [reports, peaks]: any[] = [[], []];
-    const shadow: any = new StaticShadow(ground.heightField, Infinity, shading.space, host.scene, (error) =>
+    const shadow: any = new StaticShadow(ground.heights, Infinity, shading.space, host.scene, (error) =>
         reports.push(error.message),
     );
     shadow._texture.receive = ({ high }) => peaks.push(Math.round(high - 1));
@@ -48,8 +48,11 @@ test("a sweep that fails is reported, and then done again with the edits that it
 
     // Here the sweep's own worker lives, and keeps the old heights.
     await terrain.sculptAsync({ mode: "raise", center: at(0, 0, 0), radius: 8, amount: 7 });
-    jest.spyOn(ground.heightField, "readHeightsAsync").mockRejectedValueOnce(new TransientError("No heights."));
-    shadow.invalidate({ kind: "shape", boxes: [{ minX: -8, minY: 0, minZ: -8, maxX: 8, maxY: 7, maxZ: 8 }] });
+    jest.spyOn(ground.heights, "readHeightsAsync").mockRejectedValueOnce(new TransientError("No heights."));
+    shadow.invalidate({
+        kind: "shape",
+        boxes: [{ kind: "shape", boxes: [{ minX: -8, minY: 0, minZ: -8, maxX: 8, maxY: 7, maxZ: 8 }] }],
+    });
     await updateUntil(shadow, () => peaks.length > 1);
     expect([reports.at(-1), peaks]).toEqual(["No heights.", [0, 7]]);
     shadow.dispose();
@@ -59,7 +62,7 @@ test("a mesh's casters are asked for again after a fault that may pass", async (
     const { renderer, shading } = (await openAsync())._runtime;
     const loadCastersAsync = jest.fn<any>().mockRejectedValueOnce(new TransientError("No tile.")).mockResolvedValue([]);
     const reports: string[] = [];
-    const shadow = new GroundShadowMap({ loadCastersAsync } as any, renderer, shading.space, (error) =>
+    const shadow = new GroundShadowMap({ from: "copy", loadAsync: loadCastersAsync }, renderer, shading.space, (error) =>
         reports.push(error.message),
     );
     await updateUntil(shadow, () => loadCastersAsync.mock.calls.length === 2 && shadow.isSettled);

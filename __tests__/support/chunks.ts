@@ -1,7 +1,7 @@
 // Builds chunks without workers or Babylon, and measures them by brute force.
 import { buildChunk } from "../../src/core/heightfield/buildChunk.js";
 import { GridField } from "../../src/core/heightfield/gridField.js";
-import { HeightfieldGround } from "../../src/core/heightfield/heightfieldGround.js";
+import { createHeightfieldGround } from "../../src/core/ground/heightfieldGround.js";
 import { prepareGrid } from "../../src/core/heightfield/prepareGrid.js";
 
 export function groundOf(map, cell = 1, step = 0, plan = {}) {
@@ -10,18 +10,18 @@ export function groundOf(map, cell = 1, step = 0, plan = {}) {
         const job = await makeJobAsync();
         return buildChunk(job, job.samples);
     };
-    const ground = new HeightfieldGround(new GridField(prepared), { concurrency: 4, buildAsync, dispose() {} });
+    const ground = createHeightfieldGround(new GridField(prepared), { concurrency: 4, buildAsync, dispose() {} });
     ground.setSoilPlan({ looks: [{ color: [90, 90, 90], variation: 0 }], rules: [], maps: [], ...plan });
     return ground;
 }
 
 /** Builds the nodes down to `depth`, each after its parent. */
-export async function* buildLevels(ground, depth, nodes = ground.rootsAround([])) {
+export async function* buildLevels(ground, depth, nodes = ground.chunks.rootsAround([])) {
     for (const node of nodes) {
-        const data = await ground.buildAsync(node, new AbortController().signal);
+        const data = await ground.chunks.buildAsync(node, new AbortController().signal);
         node.chunk = { data };
         yield { node, data };
-        if (node.depth < depth && !node.isLeaf) yield* buildLevels(ground, depth, ground.childrenOf(node));
+        if (node.depth < depth && !node.isLeaf) yield* buildLevels(ground, depth, ground.chunks.childrenOf(node));
     }
 }
 

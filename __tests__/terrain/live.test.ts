@@ -49,7 +49,7 @@ test("a setting that is changed while a terrain loads takes effect, and is in it
     const terrain = await host.heightmap(grid(9, 9, () => 0));
     const onProgress = (_, stage) => stage === "Building ground" && (host.scene.transformNodes.at(-1).debugView = "soil");
     const parsed = await TerrainSystem.ParseAsync(terrain.serialize(), host.scene, "", { onProgress });
-    expect(parsed._runtime.ground["_plan"].looks[0].isFalseColor).toBe(true);
+    expect(parsed._runtime.ground.chunks["_plan"].looks[0].isFalseColor).toBe(true);
 
     const loading = terrain.clone("loading");
     loading.pixelError = 9;

@@ -53,10 +53,10 @@ describe.each(useSources())("$name", ({ open, edit, isGenerated }) => {
 test("the static shadow reads no heights again after a rest, and all of them if its worker dies", async () => {
     const terrain = await host.heightmap(grid(33, 33, hills), {}, PLAIN);
     const { ground, shading } = terrain._runtime;
-    const shadow: any = new StaticShadow(ground.heightField, Infinity, shading.space, host.scene, (error) => {
+    const shadow: any = new StaticShadow(ground.heights, Infinity, shading.space, host.scene, (error) => {
         throw error;
     });
-    const read = jest.spyOn(ground.heightField, "readHeightsAsync");
+    const read = jest.spyOn(ground.heights, "readHeightsAsync");
     const sweepAsync = async () => {
         let images;
         shadow._texture.receive = (received) => (images = received);

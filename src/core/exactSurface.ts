@@ -68,6 +68,11 @@ export interface ExactSurface {
     isExactAt(x: number, z: number): boolean;
     /** Hits either side. On a hit, shortens the ray to it and writes the normal. */
     raycast(ray: LocalRay): boolean;
+    /**
+     * Only on a surface that can tell its inside from the air: how far a buried body must rise to stand free. `depth` is from the
+     * body's middle down to its lowest part. On other surfaces, physics compares the body with the heights.
+     */
+    liftAt?(middle: Point, depth: number): number;
     readonly patches: Patches;
     /** Metres round a camera within which it is worth keeping the ground exact. */
     readonly cameraRadius: number;

@@ -26,7 +26,13 @@ const BLOCK_REPEAT_MS = 250;
 export const MAX_BLOCK_RADIUS = 16;
 
 export function toolsFor({ _runtime: { ground } }: TerrainSystem): Tool[] {
-    return ["off", ...(ground.blockEditor ? BLOCK_TOOLS : [...(ground.heightEditor ? SCULPT_MODES : []), ...PAINT_TOOLS])];
+    const { unsupported, blocks } = ground.edits;
+    return [
+        "off",
+        ...(unsupported.sculpt ? [] : SCULPT_MODES),
+        ...(unsupported.paint ? [] : PAINT_TOOLS),
+        ...(blocks ? BLOCK_TOOLS : []),
+    ];
 }
 
 /** The offsets of the blocks within a radius of one. */
@@ -148,12 +154,12 @@ export class Brush {
         normal: Vector3,
     ): Promise<void> {
         const { space } = shading;
-        const blockEditor = ground.blockEditor!;
+        const blockEditor = ground.edits.blocks!;
         const outwards = (space.vectorToLocal(normal, new Vector3()) as Vector3).normalize();
         const face = space.pointToLocal(point, new Vector3()) as Vector3;
         const middle = face.add(outwards.scale(this.tool === "dig" ? -0.5 : 0.5)).floor();
         // The block may have been chosen on another terrain.
-        const id = this.tool === "dig" ? 0 : this.block <= blockEditor.lastId ? this.block : 1;
+        const id = this.tool === "dig" ? 0 : this.block <= blockEditor.types.length ? this.block : 1;
         const changes = ballOf(Math.min(this.blockRadius, MAX_BLOCK_RADIUS))
             .map(({ x, y, z }) => ({ x: middle.x + x, y: middle.y + y, z: middle.z + z, id }))
             .filter(({ y }) => y >= blockEditor.blocks.layers.minY && y < blockEditor.blocks.layers.maxY);
@@ -164,7 +170,7 @@ export class Brush {
     private _showCursor({ point, normal }: TerrainHit): void {
         const terrain = this._stroke?.terrain ?? this._terrainOf()!;
         const { ground, shading } = terrain._runtime;
-        const isDraped = ground.heightField !== undefined && shading.space.isUpright;
+        const isDraped = ground.edits.paintShape === "column" && shading.space.isUpright;
         const across = isDraped || Math.abs(normal.y) > 0.99 ? Vector3.Right() : Vector3.Up().cross(normal).normalize();
         const along = isDraped ? Vector3.Forward() : normal.cross(across);
         const radius = this._isForBlocks ? this.blockRadius * shading.space.scale.x : this.radius;

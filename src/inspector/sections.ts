@@ -16,7 +16,7 @@ const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
 function settingRows(terrain: TerrainSystem, group: SettingGroup): Row[] {
     return Object.entries<Setting>(TERRAIN_SETTINGS).flatMap(([name, setting]) =>
-        setting.group === group && (name !== "blockPixels" || terrain._runtime.ground.blockEditor)
+        setting.group === group && (name !== "blockPixels" || terrain._runtime.ground.edits.blocks)
             ? settingRow(terrain, name, setting)
             : [],
     );
@@ -166,7 +166,7 @@ export const SECTIONS: Section[] = [
     {
         title: "Soil Rules",
         isCollapsed: true,
-        suits: (terrain) => !terrain._runtime.ground.blockEditor,
+        suits: (terrain) => terrain._runtime.ground.sampleHeightsAsync !== undefined,
         rows: ({ terrain }) => ruleRows(terrain),
     },
     { title: "Mips and Tiling", isCollapsed: true, rows: ({ terrain }) => settingRows(terrain, "tiling") },

@@ -1,8 +1,6 @@
 import { Tools } from "@babylonjs/core/Misc/tools.js";
 import { SCULPT_MODES, type SculptMode } from "../plugins/editing/brushes.js";
-import { DEFAULT_BLOCKS } from "../core/voxel/blockTypes.js";
 import type { Region } from "../gameplay/regionMesh.js";
-import { VoxelSource } from "../sources/voxelSource.js";
 import type { TerrainSystem } from "../terrain/terrainSystem.js";
 import { MAX_BLOCK_RADIUS, toolsFor, type Brush } from "./brush.js";
 import type { Kit } from "./kit.js";
@@ -42,7 +40,7 @@ async function exportHeightsAsync(terrain: TerrainSystem, format: "png" | "raw")
 /** Fine ground is taken less far, so that the export is not refused. */
 async function exportGroundAsync(terrain: TerrainSystem): Promise<void> {
     const { ground, shading } = terrain._runtime;
-    const { cellX = Infinity, cellZ = Infinity } = ground.heightField?.lattice ?? {};
+    const { cellX = Infinity, cellZ = Infinity } = ground.heights?.lattice ?? {};
     shading.space.refresh();
     // The corners must lie within a focus.
     const most = Math.min(0.7 * ground.surface.maxHoldRadius, GLB_REACH_IN_CELLS * Math.min(cellX, cellZ));
@@ -76,8 +74,9 @@ function brushRows(terrain: TerrainSystem, brush: Brush): Row[] {
         range,
         change: (value) => (brush[name] = value),
     });
-    if (terrain.source instanceof VoxelSource) {
-        const names = (terrain.source.options.blocks ?? DEFAULT_BLOCKS).map(({ name = "" }, index) => `${index + 1}. ${name}`);
+    const { blocks } = terrain._runtime.ground.edits;
+    if (blocks) {
+        const names = blocks.types.map(({ name = "" }, index) => `${index + 1}. ${name}`);
         rows.push(slider("Radius (blocks)", "blockRadius", [0.5, MAX_BLOCK_RADIUS, 0.5]));
         if (tool === "place") rows.push(pick("Block", names, brush.block - 1, (index) => (brush.block = index + 1)));
     } else {
@@ -107,7 +106,7 @@ function brushRows(terrain: TerrainSystem, brush: Brush): Row[] {
 
 export function toolRows(terrain: TerrainSystem | undefined, brush: Brush, kit: Kit): Row[] {
     if (!terrain) return [{ kind: "note", label: "This scene has no terrain." }];
-    const { heightEditor } = terrain._runtime.ground;
+    const { heights } = terrain._runtime.ground;
     return [
         { kind: "heading", label: terrain.name },
         ...brushRows(terrain, brush),
@@ -116,8 +115,8 @@ export function toolRows(terrain: TerrainSystem | undefined, brush: Brush, kit: 
         button("Clear all edits", () => terrain.clearEditsAsync()),
         { kind: "heading", label: "Keep and share" },
         button("Save", () => download(terrain, ".terrain.json", JSON.stringify(terrain.serialize()))),
-        button("Export heights as PNG", () => exportHeightsAsync(terrain, "png"), !heightEditor),
-        button("Export heights as RAW", () => exportHeightsAsync(terrain, "raw"), !heightEditor),
+        button("Export heights as PNG", () => exportHeightsAsync(terrain, "png"), !heights),
+        button("Export heights as RAW", () => exportHeightsAsync(terrain, "raw"), !heights),
         button("Export nearby ground as GLB", () => exportGroundAsync(terrain)),
         button("Open in Node Material Editor", () => kit.editGraphAsync(terrain.material)),
         button("Copy as Playground snippet", () => navigator.clipboard.writeText(toPlaygroundSnippet(terrain))),

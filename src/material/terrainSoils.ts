@@ -2,7 +2,7 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { copyData } from "../core/copyData.js";
 import { PaintLayer } from "../core/edit/paintLayer.js";
-import type { Ground } from "../core/ground.js";
+import type { Ground } from "../core/ground/ground.js";
 import { defaultRulesFor } from "../core/soil/defaultRules.js";
 import { checkRules, type SoilRule } from "../core/soil/rules.js";
 import type { SoilLook, SoilMap } from "../core/soil/soilPlan.js";
@@ -81,7 +81,7 @@ export class TerrainSoils {
     }
 
     public async suitRulesAsync(ground: Ground): Promise<void> {
-        this.rules = defaultRulesFor(await ground.sampleHeightsAsync());
+        this.rules = defaultRulesFor((await ground.sampleHeightsAsync?.()) ?? new Float32Array());
         this.hasDefaultRules = true;
     }
 

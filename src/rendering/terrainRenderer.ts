@@ -6,7 +6,7 @@ import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/ren
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import type { Ground } from "../core/ground.js";
+import type { Ground } from "../core/ground/ground.js";
 import type { TerrainError } from "../core/terrainError.js";
 import { Box } from "../core/tree/box.js";
 import type { ChunkNode } from "../core/tree/chunkNode.js";
@@ -104,7 +104,7 @@ export class TerrainRenderer {
             scale: space.scale,
         };
         this.cameras = new CameraViews(terrain, space);
-        this.tree = new ChunkTree(_ground, this._treeSettings, {
+        this.tree = new ChunkTree(_ground.chunks, _ground.surface, this._treeSettings, {
             upload: (node, data, replaced) => new SceneChunk(node, data, stage, replaced as SceneChunk | undefined),
             onError,
         });
@@ -138,9 +138,9 @@ export class TerrainRenderer {
     public getBounds(): { min: Vector3; max: Vector3 } {
         const box = new Box();
         for (const root of this.tree.roots) if (root.chunk) box.include(root.bounds);
-        const { area, heightField } = this._ground;
+        const { area, heights } = this._ground;
         // A root's bounds allow for what its samples may have missed. A field that is in memory knows better.
-        const exact = heightField?.readWindow && heightField.exactCells;
+        const exact = heights?.readWindow && heights.exactCells;
         if (exact) Object.assign(box, { minY: exact.minY, maxY: exact.maxY });
         if (box.minY > box.maxY) box.include(new Box(0, 0, 0, 0, 0, 0));
         if (area) Object.assign(box, { minX: area.x, maxX: area.x + area.width, minZ: area.z, maxZ: area.z + area.depth });
@@ -166,7 +166,7 @@ export class TerrainRenderer {
 
     public setMaterial(material: Material): void {
         this._material = material;
-        if (this._ground.isDoubleSided) {
+        if (this._ground.chunks.isDoubleSided) {
             material.backFaceCulling = false;
             // Without culling, Babylon works out which side is the front only for a material that names one.
             material.sideOrientation = this.terrain.getScene().useRightHandedSystem

@@ -1,7 +1,7 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import type { Ground } from "../core/ground.js";
+import type { ShadowCasting } from "../core/ground/ground.js";
 import { TerrainError } from "../core/terrainError.js";
 import { Retries, TransientError } from "../core/tree/retries.js";
 import { ROWS_PER_MAP } from "../material/sunLight.js";
@@ -50,7 +50,7 @@ export class GroundShadowMap implements BakedShadow {
     private readonly _direction = new Vector3();
 
     public constructor(
-        private readonly _ground: Ground,
+        private readonly _casting: ShadowCasting,
         private readonly _renderer: TerrainRenderer,
         private readonly _space: TerrainSpace,
         private readonly _onError: (error: TerrainError) => void,
@@ -66,14 +66,14 @@ export class GroundShadowMap implements BakedShadow {
     }
 
     public update(): void {
-        if (!this._ground.loadCastersAsync) this.isSettled = true;
-        else if (!this._hasStarted) void this._loadAsync();
+        if (this._casting.from !== "copy") this.isSettled = true;
+        else if (!this._hasStarted) void this._loadAsync(this._casting);
         if (this._space.revision !== this._spaceRevision) this._map.invalidate();
         this._spaceRevision = this._space.revision;
     }
 
     public draw(direction: Vector3): void {
-        if (this._ground.loadCastersAsync) return this._map.update(direction, EXPONENT);
+        if (this._casting.from === "copy") return this._map.update(direction, EXPONENT);
         const { tree } = this._renderer;
         const isDue = tree.revision !== this._treeRevision && (tree.isSettled || performance.now() > this._drawnAt + REDRAW_MS);
         if (!isDue && direction.equals(this._direction) && this._map.isCurrent) return;
@@ -106,12 +106,12 @@ export class GroundShadowMap implements BakedShadow {
         for (const mesh of this._casters) mesh.dispose();
     }
 
-    private async _loadAsync(): Promise<void> {
+    private async _loadAsync(copy: ShadowCasting & { from: "copy" }): Promise<void> {
         const { signal } = this._lifetime;
         const { terrain } = this._renderer;
         [this._hasStarted, this.isSettled] = [true, false];
         try {
-            const chunks = await this._ground.loadCastersAsync!(CASTER_TEXELS / MAP_SIZE, signal);
+            const chunks = await copy.loadAsync(CASTER_TEXELS / MAP_SIZE, signal);
             signal.throwIfAborted();
             this._casterError = Math.max(...chunks.map(({ error }) => error));
             this._casters = chunks.map((data) => {

@@ -2,7 +2,7 @@ import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.j
 import type { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import type { Ground } from "../core/ground.js";
+import type { Ground } from "../core/ground/ground.js";
 import { MAX_SWEEP_LEVELS, SWEEP_SIZE } from "../core/light/sweepLevels.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
@@ -78,7 +78,7 @@ export class TerrainShadows implements ShadowGuest {
     public get bakedKind(): BakedShadow["kind"] | undefined {
         if (!this._shading.settings.staticShadows || !this.generator.getShadowMap()) return undefined;
         const caps = this._sun.getEngine().getCaps();
-        if (this._shading.layout !== "paged") return caps.textureFloatRender ? "map" : undefined;
+        if (!this._isSwept) return caps.textureFloatRender ? "map" : undefined;
         // WebGL2 promises textures of only 2048 texels a side.
         return caps.maxTextureSize < MAX_SWEEP_LEVELS * SWEEP_SIZE ? undefined : "sweep";
     }
@@ -92,18 +92,20 @@ export class TerrainShadows implements ShadowGuest {
         const { _ground: ground, bakedKind: kind } = this;
         if (!ground || kind === this.staticShadow?.kind) return;
         const { space } = this._shading;
+        const casting = ground.shadowCasting;
         this.staticShadow?.dispose();
         this.staticShadow =
-            kind === "sweep"
+            kind &&
+            (casting.from === "heights"
                 ? new StaticShadow(
-                      ground.heightField!,
-                      ground.viewDistance,
+                      casting.heights,
+                      ground.chunks.viewDistance,
                       space,
                       this._sun.getScene(),
                       this._onError,
                       this._workersUrl,
                   )
-                : kind && new GroundShadowMap(ground, this._renderer!, space, this._onError);
+                : new GroundShadowMap(casting, this._renderer!, space, this._onError));
         refreshReceivers(this.generator.getLight());
     }
 
@@ -116,8 +118,7 @@ export class TerrainShadows implements ShadowGuest {
 
     public gatherCasters(worldToClip: Matrix, list: AbstractMesh[]): void {
         // Ground nearer the sun than the cascade reaches is left to the static shadow.
-        const { settings, layout } = this._shading;
-        if (settings.castIntoCascades || layout !== "paged") this._renderer?.gather(worldToClip, ALL_PLANES, list);
+        if (this._shading.settings.castIntoCascades || !this._isSwept) this._renderer?.gather(worldToClip, ALL_PLANES, list);
     }
 
     public distanceSquaredTo(point: Vector3): number {
@@ -137,5 +138,10 @@ export class TerrainShadows implements ShadowGuest {
         this.generator._guests.delete(this);
         if (this.generator._guests.size === 0 && madeByTerrains.has(this.generator)) this.generator.dispose();
         refreshReceivers(this.generator.getLight());
+    }
+
+    /** Until the ground has opened, the layout of its vertices is the best guess. */
+    private get _isSwept(): boolean {
+        return this._ground ? this._ground.shadowCasting.from === "heights" : this._shading.layout === "paged";
     }
 }

@@ -1,4 +1,4 @@
-import type { Ground } from "../core/ground.js";
+import type { Ground } from "../core/ground/ground.js";
 import type { MeshOrigin, RawMesh } from "../core/mesh/meshData.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
@@ -27,7 +27,8 @@ export class CopiedMeshSource extends TerrainSource {
     /** The workers get a copy, since the originals may be gone by the time the terrain is saved. */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
         const { _meshes: meshes, _origin: origin, options } = this;
-        const isPlaced = origin === undefined || (origin?.length === 3 && [0, 1, 2].every((axis) => Number.isFinite(origin[axis])));
+        const isPlaced =
+            origin === undefined || (origin?.length === 3 && [0, 1, 2].every((axis) => Number.isFinite(origin[axis])));
         if (!Array.isArray(meshes) || !meshes.every(isWhole) || !isPlaced)
             throw new TerrainError("The save is damaged: its meshes are not valid.");
         context.describe(() => ({ kind: "mesh", meshes, origin, options }));

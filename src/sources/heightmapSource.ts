@@ -1,9 +1,9 @@
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import type { HeightmapFile } from "../core/formats/heightmapFile.js";
 import type { HeightmapOptions } from "../core/formats/options.js";
-import type { Ground } from "../core/ground.js";
+import type { Ground } from "../core/ground/ground.js";
 import { GridField } from "../core/heightfield/gridField.js";
-import { HeightfieldGround } from "../core/heightfield/heightfieldGround.js";
+import { createHeightfieldGround } from "../core/ground/heightfieldGround.js";
 import type { Lattice } from "../core/heightfield/lattice.js";
 import type { OffsetMap } from "../core/mesh/offsetGrid.js";
 import { reverseRows } from "../core/reverseRows.js";
@@ -65,9 +65,9 @@ export class HeightmapSource extends TerrainSource {
         );
         if (cellSize !== undefined && cellSize < Math.max(lattice.cellX, lattice.cellZ)) {
             const { RefinedField } = await import("../core/heightfield/refined/refinedField.js");
-            return new HeightfieldGround(new RefinedField(grid, cellSize), chunkBuilderOn(pool));
+            return createHeightfieldGround(new RefinedField(grid, cellSize), chunkBuilderOn(pool));
         }
-        if (offsets === undefined) return new HeightfieldGround(field, chunkBuilderOn(pool));
+        if (offsets === undefined) return createHeightfieldGround(field, chunkBuilderOn(pool));
         pool.dispose();
         const { openOffsetGroundAsync } = await import("./offsetGround.js");
         return openOffsetGroundAsync(grid, offsets, context);

@@ -1,9 +1,10 @@
 // What every source whose ground is a mesh has in common.
-import type { Ground } from "../core/ground.js";
+import type { Ground } from "../core/ground/ground.js";
 import type { ChunkRecipe, MeshChunk } from "../core/mesh/buildMeshChunk.js";
 import { blendIntoGround } from "../core/mesh/contact.js";
 import type { MeshNode, MeshPart, MeshTree, VertexPaint } from "../core/mesh/meshData.js";
-import { MeshGround, type MeshChunkBuilder } from "../core/mesh/meshGround.js";
+import { createMeshGround } from "../core/ground/meshGround.js";
+import type { MeshChunkBuilder } from "../core/mesh/meshChunks.js";
 import { MeshSurface } from "../core/mesh/surface/meshSurface.js";
 import { checkChoice } from "../core/settings.js";
 import { indexOfSoil } from "../core/soil/rules.js";
@@ -75,7 +76,7 @@ export async function openMeshGroundAsync(
             priority: isUrgent ? "edit" : "visible",
         });
     };
-    return new MeshGround(
+    return createMeshGround(
         tree,
         new MeshSurface(tree, setup.leafPart, context.onError),
         {

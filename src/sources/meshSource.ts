@@ -1,6 +1,6 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Node } from "@babylonjs/core/node.js";
-import type { Ground } from "../core/ground.js";
+import type { Ground } from "../core/ground/ground.js";
 import { checkOptionNames } from "../core/optionNames.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
 import { CopiedMeshSource, copyMeshOptions } from "./copiedMeshSource.js";

@@ -1,5 +1,5 @@
 import { checkGridSize } from "../core/formats/raster.js";
-import type { Ground } from "../core/ground.js";
+import type { Ground } from "../core/ground/ground.js";
 import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
 import type { RawMesh } from "../core/mesh/meshData.js";
 import type { OffsetMap, OffsetPlanes } from "../core/mesh/offsetGrid.js";

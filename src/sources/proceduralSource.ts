@@ -2,9 +2,9 @@ import { copyData } from "../core/copyData.js";
 import { validateErosionOptions, type ErosionOptions } from "../core/generation/erosion.js";
 import { LANDSCAPE_DEFAULTS, type LandscapeParams } from "../core/generation/landscapeParams.js";
 import { LANDSCAPE_VERSION } from "../core/generation/versions.js";
-import type { Ground } from "../core/ground.js";
+import type { Ground } from "../core/ground/ground.js";
 import { GridField } from "../core/heightfield/gridField.js";
-import { HeightfieldGround } from "../core/heightfield/heightfieldGround.js";
+import { createHeightfieldGround } from "../core/ground/heightfieldGround.js";
 import { centredLattice, endlessLattice, windowOver, type Lattice } from "../core/heightfield/lattice.js";
 import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
 import { checkOptionNames } from "../core/optionNames.js";
@@ -118,7 +118,7 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
                 onError,
             );
             offer(() => field.reloadAsync());
-            return new HeightfieldGround(field, chunkBuilderOn(pool), viewDistance);
+            return createHeightfieldGround(field, chunkBuilderOn(pool), viewDistance);
         }
         const erodeAsync = async (): Promise<PreparedGrid> => {
             const heights = await generateWholeAsync(pool, lattice, (fraction) => onProgress(0.3 * fraction, "Generating"));
@@ -127,7 +127,7 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         };
         const field = new GridField(await erodeAsync());
         offer(async () => field.replace(await erodeAsync()));
-        return new HeightfieldGround(field, chunkBuilderOn(pool), viewDistance);
+        return createHeightfieldGround(field, chunkBuilderOn(pool), viewDistance);
     }
 }
 

@@ -1,4 +1,4 @@
-import type { Ground } from "../core/ground.js";
+import type { Ground } from "../core/ground/ground.js";
 import type { MeshOrigin, RawMesh } from "../core/mesh/meshData.js";
 import { placeTree } from "../core/mesh/meshOrigin.js";
 import { checkSetting } from "../core/settings.js";
@@ -18,7 +18,12 @@ export interface MeshOptions extends MeshPaintOptions {
 }
 
 /** Builds the levels of some meshes in workers. It resolves once they are exact, with a rough root to draw. `origin` is what their positions are measured from. */
-export async function openRawMeshGroundAsync(meshes: RawMesh[], options: MeshOptions, context: SourceContext, origin?: MeshOrigin): Promise<Ground> {
+export async function openRawMeshGroundAsync(
+    meshes: RawMesh[],
+    options: MeshOptions,
+    context: SourceContext,
+    origin?: MeshOrigin,
+): Promise<Ground> {
     const { signal, workersUrl, onProgress, onError, soilNames } = context;
     checkSetting("occlusion", { label: "occlusion", default: true }, options.occlusion ?? true);
     // Beside coloured meshes, one without would be white, which is a full share of every soil.

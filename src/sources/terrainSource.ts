@@ -1,7 +1,7 @@
 import type { EditQueue } from "../core/edit/editQueue.js";
 import type { HeightmapFile } from "../core/formats/heightmapFile.js";
 import type { HeightmapOptions } from "../core/formats/options.js";
-import type { Ground } from "../core/ground.js";
+import type { Ground } from "../core/ground/ground.js";
 import type { HeightArray } from "../core/heightGrid.js";
 import type { GroundBelow } from "../core/mesh/contact.js";
 import type { MeshOrigin, RawMesh } from "../core/mesh/meshData.js";

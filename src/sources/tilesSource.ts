@@ -1,4 +1,4 @@
-import type { Ground } from "../core/ground.js";
+import type { Ground } from "../core/ground/ground.js";
 import { checkOptionNames } from "../core/optionNames.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";

@@ -2,7 +2,7 @@ import type { EditQueue } from "../core/edit/editQueue.js";
 import type { History } from "../core/edit/history.js";
 import { BLOCK_WORLD_DEFAULTS, type LandscapeParams } from "../core/generation/landscapeParams.js";
 import { BLOCK_WORLD_VERSION } from "../core/generation/versions.js";
-import type { Ground } from "../core/ground.js";
+import type { Ground } from "../core/ground/ground.js";
 import { checkOptionNames } from "../core/optionNames.js";
 import { readPoint } from "../core/readPoint.js";
 import { checkNumber, checkPositive, describe } from "../core/settings.js";
@@ -11,7 +11,7 @@ import type { VertexLayout } from "../core/tree/chunkData.js";
 import type { Point } from "../core/tree/view.js";
 import type { BlockChange, BlockEditor } from "../core/voxel/blockEditor.js";
 import { checkBlocks, DEFAULT_BLOCKS, type BlockType } from "../core/voxel/blockTypes.js";
-import type { VoxelBuilder, VoxelGround } from "../core/voxel/voxelGround.js";
+import type { VoxelBuilder } from "../core/voxel/voxelChunks.js";
 import type { BlockFunction, BlockWorker } from "../workers/serveBlocks.js";
 import { WorkerPool } from "../workers/workerPool.js";
 import { controlGenerator, copyParams } from "./generatorControl.js";
@@ -53,7 +53,7 @@ function copyOfType({ name, soil, top, side, bottom, tint }: BlockType): BlockTy
 /** An endless world of blocks: merged and coarse far away, and exact round each camera and focus. */
 export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
     /** Of the living terrains that were made from it, the newest last. */
-    private readonly _terrains: { ground: VoxelGround; edits: EditQueue }[] = [];
+    private readonly _terrains: { editor: BlockEditor; edits: EditQueue }[] = [];
 
     public constructor(public readonly options: VoxelOptions<Params> = {}) {
         super();
@@ -66,7 +66,7 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
 
     /** The id of the block that holds a point of the terrain's own space: 0 for air, and undefined where it is not exact. */
     public getBlock(x: number, y: number, z: number): number | undefined {
-        return this._terrains[this._terrains.length - 1]?.ground.blocks.get(Math.floor(x), Math.floor(y), Math.floor(z));
+        return this._terrains[this._terrains.length - 1]?.editor.blocks.get(Math.floor(x), Math.floor(y), Math.floor(z));
     }
 
     /** Places a block, or digs one with id 0. It rejects where the world is not exact, and resolves when queries show the change. */
@@ -133,9 +133,9 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
             hasCode: hasCode(code),
             generator: BLOCK_WORLD_VERSION,
         }));
-        const [start, { VoxelGround }] = await Promise.all([
+        const [start, { createVoxelGround }] = await Promise.all([
             threadStarterAsync("generate", code, "voxel", context),
-            import("../core/voxel/voxelGround.js"),
+            import("../core/ground/voxelGround.js"),
         ]);
         const pool = new WorkerPool<BlockWorker>({
             start,
@@ -151,18 +151,19 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
             placeAsync: (makeJob, signal) => pool.runAsync((worker) => worker.placeObjects(makeJob()), { signal }),
             dispose: () => pool.dispose(),
         };
-        const ground = new VoxelGround({ ...layers, chunkSize, viewDistance, previewDetail, types }, builder, onError);
+        const ground = createVoxelGround({ ...layers, chunkSize, viewDistance, previewDetail, types }, builder, onError);
+        const editor = ground.edits.blocks!;
         context.offerGenerator(
             controlGenerator(
                 pool,
                 setup,
                 hasCode(code) ? undefined : BLOCK_WORLD_DEFAULTS,
                 (worker) => worker.generateStack(0, 0, layers),
-                () => ground.blocks.reloadAsync(),
+                () => editor.blocks.reloadAsync(),
             ),
         );
         onCreated(() => {
-            const terrain = { ground, edits };
+            const terrain = { editor, edits };
             this._terrains.push(terrain);
             signal.addEventListener("abort", () => this._terrains.splice(this._terrains.indexOf(terrain), 1));
         });
@@ -170,8 +171,8 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
     }
 
     private async _editAsync(edit: (editor: BlockEditor, history: History) => void): Promise<void> {
-        const { ground, edits } = this._terrains.at(-1) ?? {};
-        if (!ground) throw new TerrainError("No terrain has been made from this source, or it has been disposed.");
-        return edits!.runAsync((history) => edit(ground.blockEditor, history));
+        const { editor, edits } = this._terrains.at(-1) ?? {};
+        if (!editor) throw new TerrainError("No terrain has been made from this source, or it has been disposed.");
+        return edits!.runAsync((history) => edit(editor, history));
     }
 }

@@ -3,7 +3,7 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Observable } from "@babylonjs/core/Misc/observable.js";
 import { EditQueue } from "../core/edit/editQueue.js";
 import { loadEdits, type SavedEdits } from "../plugins/saving/format/savedEdits.js";
-import type { Ground } from "../core/ground.js";
+import type { Ground } from "../core/ground/ground.js";
 import { checkChoice } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import { pauseAsync } from "../core/yieldAsync.js";

@@ -1,4 +1,4 @@
-import type { Ground } from "../core/ground.js";
+import type { Ground } from "../core/ground/ground.js";
 import type { GroundChange } from "../core/groundChange.js";
 import { checkOptionNames } from "../core/optionNames.js";
 import type { SoilRule } from "../core/soil/rules.js";
@@ -89,7 +89,7 @@ export class TerrainRuntime {
         const rebuilt = soils.atlas._onRebuilt.add((error) => (error ? onError(error) : material.current.applySettings()));
         this._notifier = new GroundChangeNotifier(_host.onGroundChanged, ground.area, shading.space, onError);
         edits.editEnded.add(() => this._notifier.endEdit());
-        ground.outdated.add((isAffected) => this.renderer.tree.invalidate(isAffected));
+        ground.chunks.outdated?.add((isAffected) => this.renderer.tree.invalidate(isAffected));
         ground.events.beforeChange.add((change) => this._beforeChange(change));
         ground.events.afterChange.add((change) => this._afterChange(change));
         lifetime.addEventListener("abort", () => {
@@ -139,7 +139,7 @@ export class TerrainRuntime {
                 this.editor.queue.pending +
                 this.scatter.pending +
                 Number(atlas._isBuilding) +
-                Number(this.ground.isBusy ?? false) +
+                Number(this.ground.chunks.isBusy ?? false) +
                 Number(shadows?.isSettled === false),
         };
     }
@@ -197,7 +197,7 @@ export class TerrainRuntime {
     }
 
     private _afterChange(change: GroundChange): void {
-        for (const box of change.boxes) this.renderer.tree.invalidate(this.ground.markChanged(change.kind, box), true);
+        for (const box of change.boxes) this.renderer.tree.invalidate(this.ground.chunks.markChanged(change.kind, box), true);
         this.scatter.invalidate(change);
         this.physics?.invalidate(change);
         this.shading.shadows?.staticShadow?.invalidate?.(change);
@@ -206,7 +206,6 @@ export class TerrainRuntime {
 
     private _bakePagesAgain(): void {
         this.soils.publish();
-        const isMesh = this.shading.layout === "mesh";
-        this.renderer.tree.invalidate((node) => isMesh || !node.parent || node.isFarOnly || node.wantsSoil);
+        this.renderer.tree.invalidate((node) => this.ground.chunks.dependsOnSoils(node));
     }
 }

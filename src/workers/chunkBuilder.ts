@@ -1,5 +1,5 @@
 import type { ChunkJob } from "../core/heightfield/buildChunk.js";
-import type { ChunkBuilder } from "../core/heightfield/heightfieldGround.js";
+import type { ChunkBuilder } from "../core/heightfield/heightfieldChunks.js";
 import type { TouchUp, TouchUpJob } from "../core/heightfield/touchUp.js";
 import type { PlacementJob } from "../core/scatter/heightfieldJobs.js";
 import type { ChunkData } from "../core/tree/chunkData.js";

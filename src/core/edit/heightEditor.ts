@@ -4,7 +4,7 @@ import type { EditableField } from "../heightfield/heightField.js";
 import { TerrainError } from "../terrainError.js";
 import { Box, type Extent } from "../tree/box.js";
 import { copyCanvas, differsAt, readCanvas, writeSample, type Canvas } from "./canvas.js";
-import { EDIT_TILE, emptyTile, keyOfSample, rangeOfTile, type EditTile, type SampleRange } from "./heightEdits.js";
+import { EDIT_TILE, emptyTile, keyOfSample, type EditTile, type SampleRange } from "./heightEdits.js";
 import type { History, Snapshot } from "./history.js";
 
 const MAX_SAMPLES = 2049 ** 2;
@@ -33,18 +33,6 @@ export class HeightEditor {
         public readonly field: EditableField,
         private readonly _events: GroundEvents,
     ) {}
-
-    /** The samples in a rectangle of the terrain's space, and `margin` more on each side; undefined if there are none. */
-    public rangeOver({ minX, maxX, minZ, maxZ }: Extent, margin = 0): SampleRange | undefined {
-        const { originX, originZ, cellX, cellZ, first, lastColumn, lastRow } = this.field.lattice;
-        const range = {
-            left: Math.max(Math.floor((minX - originX) / cellX) - margin, first, -(2 ** 30)),
-            right: Math.min(Math.ceil((maxX - originX) / cellX) + margin, lastColumn, 2 ** 30),
-            near: Math.max(Math.floor((minZ - originZ) / cellZ) - margin, first, -(2 ** 30)),
-            far: Math.min(Math.ceil((maxZ - originZ) / cellZ) + margin, lastRow, 2 ** 30),
-        };
-        return range.left <= range.right && range.near <= range.far ? range : undefined;
-    }
 
     /** Makes each part exact, and lets its brush change a copy of it. If none fails, it takes over what differs. Parts must not overlap. */
     public async editAsync(parts: EditPart[], history: History, signal: AbortSignal): Promise<void> {
@@ -76,12 +64,6 @@ export class HeightEditor {
             const { moved } = this._remember(tile, history);
             this._exchange(tile, emptyTile(tile.column, tile.row), moved);
         }
-    }
-
-    /** For a terrain that has just been opened. */
-    public load(tile: EditTile): void {
-        this.field.edits.set(keyOfSample(tile.column, tile.row), tile);
-        this.field.applyEdits(rangeOfTile(tile, this.field.lattice));
     }
 
     private _holdAsync(hold: Hold, range: SampleRange): Promise<void> {

@@ -2,6 +2,7 @@
 // mound, which keeps all of the ground beneath it, follows that ground when it changes, and a levelled yard, which keeps none, stays.
 import type { Lattice, SampleWindow, Samples } from "../heightfield/lattice.js";
 import { keyOfTile } from "../tileKeys.js";
+import type { Extent } from "../tree/box.js";
 
 /** Samples along the side of a tile. */
 export const EDIT_TILE = 32;
@@ -59,6 +60,18 @@ export function windowOf({ left, right, near, far }: SampleRange): SampleWindow 
     const along = (first: number, last: number): Float64Array =>
         new Float64Array(last - first + 1).map((_, step) => first + step);
     return { stride: 1, columns: along(left, right), rows: along(near, far) };
+}
+
+/** The samples in a rectangle of the terrain's space, and `margin` more on each side; undefined if there are none. */
+export function rangeOver(lattice: Lattice, { minX, maxX, minZ, maxZ }: Extent, margin = 0): SampleRange | undefined {
+    const { originX, originZ, cellX, cellZ, first, lastColumn, lastRow } = lattice;
+    const range = {
+        left: Math.max(Math.floor((minX - originX) / cellX) - margin, first, -(2 ** 30)),
+        right: Math.min(Math.ceil((maxX - originX) / cellX) + margin, lastColumn, 2 ** 30),
+        near: Math.max(Math.floor((minZ - originZ) / cellZ) - margin, first, -(2 ** 30)),
+        far: Math.min(Math.ceil((maxZ - originZ) / cellZ) + margin, lastRow, 2 ** 30),
+    };
+    return range.left <= range.right && range.near <= range.far ? range : undefined;
 }
 
 /** A tile's samples that lie on the lattice. */

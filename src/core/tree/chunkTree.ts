@@ -1,5 +1,5 @@
-import type { Triple } from "../exactSurface.js";
-import type { Ground } from "../ground.js";
+import type { ExactSurface, Triple } from "../exactSurface.js";
+import type { ChunkProvider } from "./chunkProvider.js";
 import type { ChunkNode } from "./chunkNode.js";
 import { cull } from "./culling.js";
 import type { Frustum } from "./frustum.js";
@@ -45,12 +45,13 @@ export class ChunkTree {
     private _isEditPending = false;
 
     public constructor(
-        private readonly _ground: Ground,
+        private readonly _provider: ChunkProvider,
+        private readonly _surface: ExactSurface,
         private readonly _settings: TreeSettings,
         host: Omit<ResidencyHost, "onBuilt">,
     ) {
         this.selection = new Selection(_settings);
-        this.residency = new Residency(_ground, { ...host, onBuilt: () => this._startBuilds() });
+        this.residency = new Residency(_provider, { ...host, onBuilt: () => this._startBuilds() });
     }
 
     /** Nothing is left to build, upload or show for the views of the last update. */
@@ -140,14 +141,14 @@ export class ChunkTree {
             if (clear > bounds.maxY) return true;
             underEye[0] = eye.x;
             underEye[2] = eye.z;
-            this._ground.surface.drop(underEye);
+            this._surface.drop(underEye);
             return clear > underEye[1];
         }
         return false;
     }
 
     private _followRoots(): void {
-        const roots = this._ground.rootsAround(this._views);
+        const roots = this._provider.rootsAround(this._views);
         if (roots === this.roots) return;
         for (const root of this.roots) {
             if (!roots.includes(root)) this.residency.unload(root);
@@ -175,24 +176,24 @@ export class ChunkTree {
         if (children?.some((child) => child.hasFailed)) return;
         if (!children?.every((child) => child.chunk || child.request)) return void this._queue.push(node);
         this._isWaitingForChildren = true;
-        if (!this._ground.knowsErrors) return;
+        if (!this._provider.knowsErrors) return;
         for (const child of children) if (this.selection.isTooCoarse(child)) this._enqueue(child);
     }
 
     /** Runs between frames too, so that workers stay busy. Only a frame may free memory, as that changes what is drawn. */
     private _startBuilds(mayFree = false): void {
         const { residency } = this;
-        while (this._stale.length > 0 && residency.building < this._ground.concurrency) {
+        while (this._stale.length > 0 && residency.building < this._provider.concurrency) {
             const node = this._stale.pop()!;
             if (node.chunk) residency.load(node);
         }
-        while (this._queue.length > 0 && residency.building < this._ground.concurrency) {
+        while (this._queue.length > 0 && residency.building < this._provider.concurrency) {
             const node = this._queue[this._queue.length - 1];
             if (!node.chunk && !node.request) {
                 this._queue.pop();
                 continue;
             }
-            const children = (node.children ??= this._ground.childrenOf(node));
+            const children = (node.children ??= this._provider.childrenOf(node));
             const bytes = children.reduce((sum, child) => (child.chunk || child.request ? sum : sum + child.bytes), 0);
             if (residency.committedBytes + bytes <= this._settings.budgetBytes) {
                 this._queue.pop();
@@ -201,10 +202,10 @@ export class ChunkTree {
                     if (child.canHoldSoil && !child.chunk && !child.request) child.wantsSoil ||= this.selection.isNear(child);
                     residency.load(child);
                 }
-                if (!this._ground.knowsErrors) continue;
+                if (!this._provider.knowsErrors) continue;
                 this._enqueue(node);
                 this._queue.sort(byPriority);
-            } else if (this._ground.knowsErrors && node.selectedAt !== this.selection.stamp) {
+            } else if (this._provider.knowsErrors && node.selectedAt !== this.selection.stamp) {
                 // Looking ahead takes room from no one.
                 this._queue.pop();
             } else if (!mayFree) {
@@ -256,7 +257,7 @@ export class ChunkTree {
             (node.shown = node.chunk!).setSelected(true);
             shown.push(node);
         }
-        closeSeams(this.roots, this.roots, this._ground);
+        closeSeams(this.roots, this.roots, this._provider);
         this.revision++;
     }
 }

@@ -1,4 +1,4 @@
-import type { Ground } from "../ground.js";
+import type { ChunkProvider } from "./chunkProvider.js";
 import { TerrainError } from "../terrainError.js";
 import { geometryBytesOf, textureBytesOf, type ChunkData } from "./chunkData.js";
 import type { Chunk, ChunkNode } from "./chunkNode.js";
@@ -30,7 +30,7 @@ export class Residency {
     );
 
     public constructor(
-        private readonly _ground: Ground,
+        private readonly _provider: ChunkProvider,
         private readonly _host: ResidencyHost,
     ) {}
 
@@ -63,7 +63,7 @@ export class Residency {
         node.staysBehind = node.isUrgent && node.isSplit;
         if (!node.chunk) this.committedBytes += node.bytes;
         this.building++;
-        void this._ground
+        void this._provider
             .buildAsync(node, request.signal)
             .then((data) => {
                 if (request.signal.aborted) return;

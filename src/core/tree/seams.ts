@@ -1,4 +1,4 @@
-import type { Ground } from "../ground.js";
+import type { ChunkProvider } from "./chunkProvider.js";
 import type { Box } from "./box.js";
 import type { ChunkNode } from "./chunkNode.js";
 
@@ -6,17 +6,17 @@ import type { ChunkNode } from "./chunkNode.js";
  * Gives every chosen chunk skirts as deep as the widest gap to its present neighbours, or its border faces, and refits the drawn bounds.
  * A depth fixed at build time would have to suit the coarsest possible neighbour, and would be overdrawn every frame.
  */
-export function closeSeams(nodes: readonly ChunkNode[], roots: readonly ChunkNode[], ground: Ground): void {
+export function closeSeams(nodes: readonly ChunkNode[], roots: readonly ChunkNode[], provider: ChunkProvider): void {
     for (let index = 0; index < nodes.length; index++) {
         const node = nodes[index];
         if (!node.chunk) continue;
         node.drawnBounds.copyFrom(node.bounds);
         if (node.isSplit) {
-            closeSeams(node.children!, roots, ground);
+            closeSeams(node.children!, roots, provider);
             for (const child of node.children!) node.drawnBounds.include(child.drawnBounds);
             continue;
         }
-        if (node.chunk.data.borderStarts) node.chunk.setBorders(ground.bordersOf!(node));
+        if (node.chunk.data.borderStarts) node.chunk.setBorders(provider.bordersOf!(node));
         if (node.chunk.data.leastSkirt === 0) continue;
         const gap = Math.max(node.chunk.data.seamError + worstErrorBeside(node.bounds, roots), node.chunk.data.leastSkirt);
         if (gap > node.skirtDepth || gap * 4 < node.skirtDepth) {

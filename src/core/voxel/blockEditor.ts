@@ -4,7 +4,7 @@ import { TerrainError } from "../terrainError.js";
 import { Box } from "../tree/box.js";
 import type { Point } from "../tree/view.js";
 import { BlockEdits, BRICK, forEachEdit, indexInBrick, UNEDITED, type Brick } from "./blockEdits.js";
-import { unknownBlock } from "./blockTypes.js";
+import { unknownBlock, type PlainBlock } from "./blockTypes.js";
 import { CUBE, type ExactBlocks } from "./exactBlocks.js";
 
 const MAX_FILL = 256 ** 3;
@@ -19,8 +19,8 @@ type Put = (x: number, y: number, z: number, id: number) => void;
 export class BlockEditor {
     public constructor(
         public readonly blocks: ExactBlocks,
-        /** The greatest id that has a type. */
-        public readonly lastId: number,
+        /** For the ids from 1 up. */
+        public readonly types: readonly PlainBlock[],
         private readonly _events: GroundEvents,
     ) {}
 
@@ -77,7 +77,7 @@ export class BlockEditor {
     }
 
     private _checkId(id: number): void {
-        if (!Number.isInteger(id) || id < 0 || id > this.lastId) throw unknownBlock(id, this.lastId);
+        if (!Number.isInteger(id) || id < 0 || id > this.types.length) throw unknownBlock(id, this.types.length);
     }
 
     /** Returns the way to change a brick's blocks. The brick enters the history with its first change, and `changed` grows round each. */

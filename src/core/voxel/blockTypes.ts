@@ -38,6 +38,7 @@ export const DEFAULT_BLOCKS: readonly Readonly<BlockType>[] = Object.freeze(
 
 /** A checked type: the soils of its top, side and bottom, and its tint. */
 export interface PlainBlock {
+    name?: string;
     soils: number[];
     tint: number[];
 }
@@ -59,7 +60,7 @@ export function checkBlocks(types: readonly BlockType[], soilNames: readonly str
         const soils = [top, side, bottom].map((name) =>
             isLenient && !soilNames.includes(name!) ? 0 : indexOfSoil(name, soilNames, title),
         );
-        return { soils, tint: parts };
+        return { name: type.name, soils, tint: parts };
     });
 }
 

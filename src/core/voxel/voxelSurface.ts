@@ -108,6 +108,14 @@ export class VoxelSurface implements ExactSurface {
         }
     }
 
+    public liftAt({ x, y, z }: Point, depth: number): number {
+        let top = -Infinity;
+        for (let level = Math.floor(y - depth / 2); level <= Math.max(y, top); level++) {
+            if (this._blocks.get(Math.floor(x), level, Math.floor(z))) top = level + 1;
+        }
+        return Math.max(top + depth - y, 0);
+    }
+
     public hold(): Hold {
         return this._blocks.hold();
     }

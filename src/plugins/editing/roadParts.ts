@@ -2,8 +2,8 @@ import { TerrainError } from "../../core/terrainError.js";
 import { keyOfTile } from "../../core/tileKeys.js";
 import { Box } from "../../core/tree/box.js";
 import type { Point } from "../../core/tree/view.js";
-import type { HeightEditor } from "../../core/edit/heightEditor.js";
-import type { SampleRange } from "../../core/edit/heightEdits.js";
+import type { Lattice } from "../../core/heightfield/lattice.js";
+import { rangeOver, type SampleRange } from "../../core/edit/heightEdits.js";
 
 /** Samples along the side of a part. */
 const PART = 64;
@@ -17,8 +17,8 @@ export interface RoadPart {
 }
 
 /** Squares that cover all within `reach` of a path without overlapping, so that a long road costs its length and not its area. */
-export function partsOfRoad(path: Point[], reach: number, editor: HeightEditor): RoadPart[] {
-    const { cellX, cellZ, lastColumn, lastRow } = editor.field.lattice;
+export function partsOfRoad(path: Point[], reach: number, lattice: Lattice): RoadPart[] {
+    const { cellX, cellZ, lastColumn, lastRow } = lattice;
     const pace = Math.max(reach, (PART / 4) * Math.min(cellX, cellZ));
     const tooLong = (): TerrainError =>
         new TerrainError(`One path can cover at most ${MAX_PARTS * PART ** 2} samples: lay it in pieces.`);
@@ -29,7 +29,7 @@ export function partsOfRoad(path: Point[], reach: number, editor: HeightEditor):
         if ((walked += steps) > MAX_STEPS) throw tooLong();
         for (let step = 0; step <= steps; step++) {
             const [x, z] = [from.x + ((to.x - from.x) * step) / steps, from.z + ((to.z - from.z) * step) / steps];
-            const near = editor.rangeOver(new Box(x, 0, z, x, 0, z).grow(reach + pace / 2));
+            const near = rangeOver(lattice, new Box(x, 0, z, x, 0, z).grow(reach + pace / 2));
             for (let row = near ? Math.floor(near.near / PART) : 0; near && row * PART <= near.far; row++) {
                 for (let column = Math.floor(near.left / PART); column * PART <= near.right; column++) {
                     const range = {

@@ -1,13 +1,14 @@
 import { blendInto, layRoad, marginOf, sculpt, SCULPT_MODES, stamp, STAMP_MODES, type Disc, type Frame } from "./brushes.js";
 import type { Canvas } from "../../core/edit/canvas.js";
 import type { EditQueue } from "../../core/edit/editQueue.js";
-import { checkHeight, type EditPart } from "../../core/edit/heightEditor.js";
+import { checkHeight, HeightEditor, type EditPart } from "../../core/edit/heightEditor.js";
+import { rangeOver } from "../../core/edit/heightEdits.js";
 import type { History } from "../../core/edit/history.js";
 import { ERASER, NO_SOIL } from "../../core/edit/dabs.js";
 import { partsOfRoad } from "./roadParts.js";
 import { EROSION_OPTIONS } from "../../core/generation/erosion.js";
 import { areaOfDisc, areaOfRectangle } from "../../core/localAreas.js";
-import type { Ground } from "../../core/ground.js";
+import type { Ground } from "../../core/ground/ground.js";
 import type { PreparedGrid } from "../../core/heightfield/prepareGrid.js";
 import { checkOptionNames } from "../../core/optionNames.js";
 import { readPoint } from "../../core/readPoint.js";
@@ -45,11 +46,9 @@ export class TerrainEditor {
 
     /** World metres between exact samples or blocks, along the axis on which they lie farther apart. */
     public get cellSize(): number | undefined {
-        const { heightField, blockEditor } = this._ground;
-        if (!heightField && !blockEditor) return undefined;
-        const { cellX = 1, cellZ = 1 } = heightField?.lattice ?? {};
+        const cell = this._ground.cellSize;
         this._space.refresh();
-        return Math.max(cellX * this._space.scale.x, cellZ * this._space.scale.z);
+        return cell && Math.max(cell.x * this._space.scale.x, cell.z * this._space.scale.z);
     }
 
     public async sculptAsync(options: SculptOptions): Promise<void> {
@@ -122,11 +121,11 @@ export class TerrainEditor {
         checkPositive("width", width);
         checkNumber("shoulder", shoulder, 0, 1e7);
         const path = points.map((point: Point, index) => readPoint(`points[${index}]`, point));
-        const editor = this._ground.heightEditor!;
+        const editor = this._heightEditor!;
         const local = path.map((point) => this._toLocal(point));
         local.forEach(({ y }) => checkHeight(y));
         const { minX, maxX, minZ, maxZ } = areaOfDisc(path[0], width / 2 + shoulder, frame.toWorld);
-        const parts = partsOfRoad(local, Math.max(maxX - minX, maxZ - minZ) / 2, editor).map(({ range, stretches }) => {
+        const parts = partsOfRoad(local, Math.max(maxX - minX, maxZ - minZ) / 2, frame.lattice).map(({ range, stretches }) => {
             const road = {
                 stretches: stretches.map((at): [Point, Point] => [path[at], path[at + 1]]),
                 halfWidth: width / 2,
@@ -140,10 +139,8 @@ export class TerrainEditor {
 
     public async paintAsync(options: PaintOptions): Promise<void> {
         checkOptionNames("paintAsync", options, [...DISC_OPTIONS, "soil", "tint", "erase", "strength"]);
-        if (this._ground.blockEditor)
-            throw new TerrainError(
-                "A voxel world cannot be painted: its blocks name their soils. Use the source's setBlockAsync.",
-            );
+        const { unsupported, paintShape } = this._ground.edits;
+        if (unsupported.paint) throw new TerrainError(`${unsupported.paint}.`);
         const { center, radius, hardness } = discOf(options, 0.5);
         const { soil, tint, erase = false, strength = 1 } = options;
         const laysPaint = soil !== undefined || Boolean(tint);
@@ -153,7 +150,7 @@ export class TerrainEditor {
         if (tint) for (const part of color) checkNumber("Each part of tint", part, 0, 2);
         const index = erase ? ERASER : soil === undefined ? NO_SOIL : indexOfSoil(soil, this._soils.names, "The paint");
         this._space.refreshUpright();
-        const [{ x, y, z }, { scale }, { area, heightField }] = [this._toLocal(center), this._space, this._ground];
+        const [{ x, y, z }, { scale }, { area }] = [this._toLocal(center), this._space, this._ground];
         const covered = area ? new Box(area.x, 0, area.z, area.x + area.width, 0, area.z + area.depth) : undefined;
         const touched = areaOfDisc(center, radius, this._space.toWorld.m);
         if (strength === 0 || covered?.touchesFromAbove(touched) === false) return;
@@ -163,7 +160,7 @@ export class TerrainEditor {
             y,
             z,
             scale.x / reach,
-            heightField ? 0 : scale.y / reach,
+            paintShape === "column" ? 0 : scale.y / reach,
             scale.z / reach,
             strength,
             hardness,
@@ -175,17 +172,22 @@ export class TerrainEditor {
 
     public clearAsync(): Promise<void> {
         return this.queue.runAsync(async (history) => {
-            await this._ground.blockEditor?.clearAsync(history);
-            this._ground.heightEditor?.clear(history);
+            await this._ground.edits.blocks?.clearAsync(history);
+            this._heightEditor?.clear(history);
             this._soils.paint.clear(history);
         });
+    }
+
+    private get _heightEditor(): HeightEditor | undefined {
+        const { heights, events } = this._ground;
+        return heights && new HeightEditor(heights, events);
     }
 
     /** An edit that fits between the samples would do nothing, or something else. One off the terrain is harmless at any size. */
     private _checkCells(measure: string, metres: number, area?: Box): void {
         const cell = this.cellSize!;
         // The cell has been through the terrain's matrix, which is of 32-bit floats.
-        if (metres >= cell * (1 - 1e-6) || (area && !this._ground.heightEditor!.rangeOver(area))) return;
+        if (metres >= cell * (1 - 1e-6) || (area && !rangeOver(this._ground.heights!.lattice, area))) return;
         const [size, cellSize] = [metres, cell].map((length) => Number(length.toPrecision(3)));
         throw new TerrainError(
             `The edit is too small for this terrain's cells of ${cellSize} m: its ${measure} is ${size} m. Make it larger, or give the source a smaller cellSize.`,
@@ -194,15 +196,10 @@ export class TerrainEditor {
 
     /** Throws unless the ground has heights to change. */
     private _frame(verb: string): Frame {
-        const { heightEditor, blockEditor } = this._ground;
-        if (!heightEditor) {
-            const reason = blockEditor
-                ? "A voxel world is made of blocks, which the source's setBlockAsync changes"
-                : "A mesh keeps the shape that it was given";
-            throw new TerrainError(`${reason}, so it cannot be ${verb}. Only heightmaps and generated worlds can.`);
-        }
+        const reason = this._ground.edits.unsupported.sculpt;
+        if (reason) throw new TerrainError(`${reason}, so it cannot be ${verb}. Only heightmaps and generated worlds can.`);
         this._space.refreshUpright();
-        return { toWorld: [...this._space.toWorld.m], lattice: heightEditor.field.lattice };
+        return { toWorld: [...this._space.toWorld.m], lattice: this._ground.heights!.lattice };
     }
 
     private _toLocal(point: Point): Point {
@@ -210,8 +207,8 @@ export class TerrainEditor {
     }
 
     private _editAsync(area: Box, margin: number, history: History, brush: EditPart["brush"]): Promise<void> | undefined {
-        const range = this._ground.heightEditor!.rangeOver(area, margin);
-        return range && this._ground.heightEditor!.editAsync([{ range, brush }], history, this.queue.lifetime);
+        const range = rangeOver(this._ground.heights!.lattice, area, margin);
+        return range && this._heightEditor!.editAsync([{ range, brush }], history, this.queue.lifetime);
     }
 
     private async _readStampAsync(source: HeightmapSource): Promise<PreparedGrid> {

@@ -1,5 +1,5 @@
 // Colliders are thin, so a body that an edit buries would fall for ever. It is put back on top.
-import type { Ground } from "../../core/ground.js";
+import type { ExactSurface } from "../../core/exactSurface.js";
 import type { Point } from "../../core/tree/view.js";
 
 /** On a slope the ground is farther below a body's middle than its lowest point is: 1.41 times for a ball at 45°. */
@@ -49,15 +49,8 @@ export function spreadOver({ x, y, z }: Point, spacing: number, isBox: boolean):
  * a point that was beneath that, as in a tunnel, stays. Where there was a hole it is NaN, and a body is lifted if it reaches up to the
  * new ground. With no floors, each point that is under the ground is lifted to it.
  */
-export function liftOf({ surface, blockEditor }: Ground, { points, depth }: Stance, floors: number[] | undefined): number {
-    if (blockEditor) {
-        const { x, y, z } = points[0];
-        let top = -Infinity;
-        for (let level = Math.floor(y - depth / 2); level <= Math.max(y, top); level++) {
-            if (blockEditor.blocks.get(Math.floor(x), level, Math.floor(z))) top = level + 1;
-        }
-        return Math.max(top + depth - y, 0);
-    }
+export function liftOf(surface: ExactSurface, { points, depth }: Stance, floors: number[] | undefined): number {
+    if (surface.liftAt) return surface.liftAt(points[0], depth);
     const reach = SLOPE_ALLOWANCE * depth;
     const lifts = points.map(({ x, y, z }, index) => {
         const height = surface.heightAt(x, z);

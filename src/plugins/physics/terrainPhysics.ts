@@ -6,7 +6,7 @@ import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsEngine } from "@babylonjs/core/Physics/v2/physicsEngine.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { ExactSurface } from "../../core/exactSurface.js";
-import type { Ground } from "../../core/ground.js";
+import type { Ground } from "../../core/ground/ground.js";
 import { changeTouches, type GroundChange } from "../../core/groundChange.js";
 import { exposeSettings, resolveSettings } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
@@ -117,7 +117,7 @@ export class TerrainPhysics {
 
     /** @internal Notes the heights under each body, so that one that was already underground is not lifted afterwards. */
     public beforeChange(change: GroundChange): void {
-        if (!this.isActive || !this._ground.heightField) return;
+        if (!this.isActive || this._surface.liftAt) return;
         for (const mover of this._moversOver(change)) {
             const { points } = this._stanceOf(mover);
             const floors = points.map(({ x, z }) => this._surface.heightAt(x, z));
@@ -238,7 +238,7 @@ export class TerrainPhysics {
         const stance = this._stanceOf(mover);
         mover.mayBeBuried = !this._surface.isExactAt(stance.points[0].x, stance.points[0].z);
         if (mover.mayBeBuried) return;
-        const metres = liftOf(this._ground, stance, mover.floors) * this._space.scale.y;
+        const metres = liftOf(this._surface, stance, mover.floors) * this._space.scale.y;
         const staysBelow = mover.wasUnderground && !mover.floors;
         mover.floors = undefined;
         if (metres === 0 || staysBelow) return;
@@ -250,7 +250,7 @@ export class TerrainPhysics {
 
     /** In the terrain's space. */
     private _stanceOf(mover: Mover): Stance {
-        const lattice = this._ground.heightField?.lattice;
+        const lattice = this._ground.heights?.lattice;
         const { scale } = this._space;
         const spacing = lattice ? Math.min(lattice.cellX * scale.x, lattice.cellZ * scale.z) / 4 : Infinity;
         const { points, depth } = mover.stance(spacing);

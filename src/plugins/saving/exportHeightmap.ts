@@ -1,3 +1,4 @@
+import { rangeOver } from "../../core/edit/heightEdits.js";
 import type { HeightmapOptions } from "../../core/formats/options.js";
 import { readLevelsAsync } from "../../core/heightfield/readLevels.js";
 import { checkChoice } from "../../core/settings.js";
@@ -30,11 +31,12 @@ export async function exportHeightmapAsync(
 ): Promise<ExportedHeightmap> {
     const { ground, shading } = terrain._runtime;
     const owner = { signal: terrain._runtime.editor.queue.lifetime, workersUrl: terrain._runtime.options.workersUrl };
-    const editor = ground.heightEditor;
+    const { heights } = ground;
     checkChoice("format", format, ["png", "raw"]);
-    if (!editor) throw new TerrainError("Ground with overhangs is no heightmap: export a region of it as GLB.");
+    if (!heights) throw new TerrainError("Ground with overhangs is no heightmap: export a region of it as GLB.");
     if (!region && !ground.area) throw new TerrainError("An endless world can be exported only by a region.");
-    const range = editor.rangeOver(
+    const range = rangeOver(
+        heights.lattice,
         region ? regionToLocal(checkRegion(region), shading.space) : new Box(-Infinity, 0, -Infinity, Infinity, 0, Infinity),
     );
     const [columns, rows] = range ? [range.right - range.left + 1, range.far - range.near + 1] : [0, 0];
@@ -45,8 +47,8 @@ export async function exportHeightmapAsync(
         );
 
     const isTopDown = !terrain.getScene().useRightHandedSystem;
-    const { levels, ...scale } = await readLevelsAsync(editor.field, range, isTopDown, owner.signal);
-    const { cellX, cellZ } = editor.field.lattice;
+    const { levels, ...scale } = await readLevelsAsync(heights, range, isTopDown, owner.signal);
+    const { cellX, cellZ } = heights.lattice;
     const options = { width: (columns - 1) * cellX, depth: (rows - 1) * cellZ, ...scale };
     if (format === "raw") return { bytes: new Uint8Array(levels.buffer), options: { ...options, format: "r16", columns, rows } };
     const bytes = await runOnceAsync<EditWorker, Uint8Array>("edit", owner, (worker) =>

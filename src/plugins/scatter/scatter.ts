@@ -1,6 +1,6 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import type { Ground } from "../../core/ground.js";
+import type { Ground } from "../../core/ground/ground.js";
 import { TerrainError } from "../../core/terrainError.js";
 import type { GroundChange } from "../../core/groundChange.js";
 import type { View } from "../../core/tree/view.js";

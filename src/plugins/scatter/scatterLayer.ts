@@ -1,6 +1,6 @@
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import type { Ground } from "../../core/ground.js";
+import type { Ground } from "../../core/ground/ground.js";
 import { areaOfDisc } from "../../core/localAreas.js";
 import { boxOver, RECORD, within } from "../../core/scatter/placement.js";
 import { checkPositive } from "../../core/settings.js";

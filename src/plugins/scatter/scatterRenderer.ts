@@ -1,7 +1,7 @@
 import type { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import type { Ground } from "../../core/ground.js";
+import type { Ground } from "../../core/ground/ground.js";
 import { boxOver } from "../../core/scatter/placement.js";
 import type { Tile } from "./streaming/tile.js";
 import { TileLoader } from "./streaming/tileLoader.js";

@@ -1,6 +1,6 @@
 import { DAB, ERASER, MAX_DABS, paintIn } from "../../../core/edit/dabs.js";
 import type { PaintLayer } from "../../../core/edit/paintLayer.js";
-import type { Ground } from "../../../core/ground.js";
+import type { Ground } from "../../../core/ground/ground.js";
 import { BRICK, forEachEdit, UNEDITED } from "../../../core/voxel/blockEdits.js";
 import { check, isArrayOf } from "./savedChecks.js";
 import { loadHeights, saveHeights, type SavedHeights } from "./savedHeights.js";
@@ -14,11 +14,11 @@ export interface SavedEdits {
     paint?: Float64Array;
 }
 
-export function saveEdits({ heightEditor, blockEditor }: Ground, layer: PaintLayer): SavedEdits {
+export function saveEdits({ heights, edits }: Ground, layer: PaintLayer): SavedEdits {
     const { dabs } = paintIn(layer);
     const saved: SavedEdits = { paint: dabs.length > 0 ? dabs : undefined };
-    if (heightEditor) saved.heights = saveHeights(heightEditor.field);
-    const bricks = [...(blockEditor?.blocks.edits.bricks.values() ?? [])].filter(({ ids }) => ids.some((id) => id !== UNEDITED));
+    if (heights) saved.heights = saveHeights(heights);
+    const bricks = [...(edits.blocks?.blocks.edits.bricks.values() ?? [])].filter(({ ids }) => ids.some((id) => id !== UNEDITED));
     if (bricks.length > 0) {
         saved.blocks = {
             places: Float64Array.from(bricks.flatMap(({ x, y, z }) => [x, y, z])),
@@ -31,7 +31,7 @@ export function saveEdits({ heightEditor, blockEditor }: Ground, layer: PaintLay
 
 /** For ground that has just been opened. */
 export function loadEdits({ heights, blocks, paint }: SavedEdits, ground: Ground, layer: PaintLayer, soilCount: number): void {
-    if (heights !== undefined) loadHeights(Object(heights) as typeof heights, ground.heightEditor);
+    if (heights !== undefined) loadHeights(Object(heights) as typeof heights, ground.heights);
     if (blocks !== undefined) loadBlocks(Object(blocks) as typeof blocks, ground);
     if (paint === undefined) return;
     check(
@@ -49,7 +49,8 @@ export function loadEdits({ heights, blocks, paint }: SavedEdits, ground: Ground
     layer.load(paint);
 }
 
-function loadBlocks({ places, ids }: NonNullable<SavedEdits["blocks"]>, { blockEditor }: Ground): void {
+function loadBlocks({ places, ids }: NonNullable<SavedEdits["blocks"]>, ground: Ground): void {
+    const blockEditor = ground.edits.blocks;
     check(blockEditor && isArrayOf(places, "Float64Array") && isArrayOf(ids, "Uint8Array"), "edited blocks");
     check(3 * ids.length === places.length * BRICK_BLOCKS && places.every((place) => place % BRICK === 0), "edited blocks");
     const { edits, layers } = blockEditor.blocks;
@@ -57,7 +58,7 @@ function loadBlocks({ places, ids }: NonNullable<SavedEdits["blocks"]>, { blockE
         const brick = edits.brickAt(places[at], places[at + 1], places[at + 2]);
         brick.ids.set(ids.subarray(start, start + BRICK_BLOCKS));
         forEachEdit(brick, (_x, y, _z, id) =>
-            check(id <= blockEditor.lastId && y >= layers.minY && y < layers.maxY, "edited blocks"),
+            check(id <= blockEditor.types.length && y >= layers.minY && y < layers.maxY, "edited blocks"),
         );
     }
 }

@@ -1,5 +1,4 @@
-import type { HeightEditor } from "../../../core/edit/heightEditor.js";
-import { EDIT_FLAG, EDIT_TILE } from "../../../core/edit/heightEdits.js";
+import { EDIT_FLAG, EDIT_TILE, keyOfSample, rangeOfTile } from "../../../core/edit/heightEdits.js";
 import type { EditableField } from "../../../core/heightfield/heightField.js";
 import { TerrainError } from "../../../core/terrainError.js";
 import { check, isArrayOf } from "./savedChecks.js";
@@ -40,11 +39,11 @@ function fromVersion1({ heights, ...rest }: Version1Heights): SavedHeights {
     return { ...rest, keep: new Uint8Array(heights.length), add: heights };
 }
 
-export function loadHeights(saved: SavedHeights | Version1Heights, editor: HeightEditor | undefined): void {
+export function loadHeights(saved: SavedHeights | Version1Heights, field: EditableField | undefined): void {
     const { lastColumn, lastRow, places, keep, add, flags } = "heights" in saved ? fromVersion1(saved) : saved;
-    check(editor && isArrayOf(places, "Int32Array") && isArrayOf(add, "Float32Array"), WHAT);
+    check(field && isArrayOf(places, "Int32Array") && isArrayOf(add, "Float32Array"), WHAT);
     check(isArrayOf(keep, "Uint8Array") && isArrayOf(flags, "Uint8Array"), WHAT);
-    const { lattice } = editor.field;
+    const { lattice } = field;
     if (lastColumn !== lattice.lastColumn || lastRow !== lattice.lastRow) {
         throw new TerrainError(
             `The save's edits are for ${lastColumn + 1} × ${lastRow + 1} samples, and its source now has ${lattice.lastColumn + 1} × ${lattice.lastRow + 1}.`,
@@ -57,6 +56,8 @@ export function loadHeights(saved: SavedHeights | Version1Heights, editor: Heigh
         check(column % EDIT_TILE === 0 && row % EDIT_TILE === 0, WHAT);
         check(Math.min(column, row) >= lattice.first && column <= lastColumn && row <= lastRow, WHAT);
         const end = start + TILE_SAMPLES;
-        editor.load({ column, row, keep: keep.slice(start, end), add: add.slice(start, end), flags: flags.slice(start, end) });
+        const tile = { column, row, keep: keep.slice(start, end), add: add.slice(start, end), flags: flags.slice(start, end) };
+        field.edits.set(keyOfSample(column, row), tile);
+        field.applyEdits(rangeOfTile(tile, lattice));
     }
 }

@@ -1,4 +1,4 @@
-import type { Ground } from "../../../core/ground.js";
+import type { Ground } from "../../../core/ground/ground.js";
 import { TerrainError } from "../../../core/terrainError.js";
 import { Retries, TransientError } from "../../../core/tree/retries.js";
 import type { Tile } from "./tile.js";
@@ -36,7 +36,7 @@ export class TileLoader {
 
     /** Starts as many jobs as leave the chunks half of the workers' time. Each job that ends starts the next. */
     public dispatch(): void {
-        while (this._loading.size < this._ground.concurrency / 2 && this.pending > 0) {
+        while (this._loading.size < this._ground.chunks.concurrency / 2 && this.pending > 0) {
             let best: [TileSet, Tile] | undefined;
             let least = Infinity;
             for (const set of this.sets) {

@@ -1,15 +1,12 @@
-import type { Ground, NodeTest } from "../ground.js";
-import { GroundEvents, type GroundChangeKind } from "../groundChange.js";
+import type { GroundChangeKind } from "../groundChange.js";
 import { Listeners } from "../listeners.js";
-import type { Placed, PlacementRequest } from "../scatter/placement.js";
 import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
 import { Box, type Extent } from "../tree/box.js";
 import { geometryBytesOf, type ChunkData } from "../tree/chunkData.js";
 import { ChunkNode } from "../tree/chunkNode.js";
+import type { ChunkProvider, NodeTest } from "../tree/chunkProvider.js";
 import { packPositions, type ChunkRecipe, type MeshChunk } from "./buildMeshChunk.js";
 import { gridOver, snapErrorOf, type MeshNode, type MeshTree, type VertexPaint } from "./meshData.js";
-import type { MeshSurface } from "./surface/meshSurface.js";
-import { VertexSoils } from "./vertexSoils.js";
 
 /** Shading is known only at the vertices, so an edge may look as long as this many of a page's texels. */
 const TEXELS_PER_EDGE = 16;
@@ -24,7 +21,7 @@ export interface MeshChunkBuilder {
     dispose(): void;
 }
 
-export interface MeshGroundOptions {
+export interface MeshChunkOptions {
     paint: VertexPaint;
     /** Resolves when the root is no longer provisional. */
     whenComplete?: Promise<void>;
@@ -49,25 +46,22 @@ function areaOf({ minX, maxX, minZ, maxZ }: Extent): Area {
 }
 
 /** A hierarchy of mesh parts, in memory or streamed, as a kd-tree of chunks. */
-export class MeshGround implements Ground {
+export class MeshChunks implements ChunkProvider {
     public readonly viewDistance = Infinity;
     public readonly knowsErrors = true;
     public readonly concurrency: number;
     public readonly area: Area;
     public readonly isDoubleSided: boolean;
-    public readonly events = new GroundEvents();
     public readonly outdated = new Listeners<NodeTest>();
     public isBusy: boolean;
+    public plan!: SoilPlan;
     private readonly _roots: KdNode[];
-    private readonly _lifetime = new AbortController();
     private readonly _snapping: number;
-    private _plan!: SoilPlan;
 
     public constructor(
         private readonly _tree: MeshTree,
-        public readonly surface: MeshSurface,
         private readonly _builder: MeshChunkBuilder,
-        private readonly _options: MeshGroundOptions,
+        private readonly _options: MeshChunkOptions,
     ) {
         this.concurrency = _builder.concurrency;
         this.area = areaOf(_tree.root.bounds);
@@ -79,18 +73,6 @@ export class MeshGround implements Ground {
             this.isBusy = false;
             this.outdated.notify((node) => !node.parent);
         });
-    }
-
-    public async sampleHeightsAsync(): Promise<Float32Array> {
-        const { positions } = await this._tree.loadAsync(this._tree.root, this._lifetime.signal);
-        const heights = new Float32Array(positions).filter((_, at) => at % 3 === 1);
-        // Where a mesh's origin lies says nothing of a sea, so its heights are kept clear of one.
-        return heights.map((height) => Math.max(height, Number.EPSILON));
-    }
-
-    public setSoilPlan(plan: SoilPlan): void {
-        this._plan = plan;
-        this.surface.setSoils(new VertexSoils(plan, this._options.paint));
     }
 
     public rootsAround(): readonly ChunkNode[] {
@@ -111,7 +93,7 @@ export class MeshGround implements Ground {
         const area = areaOf(source.bounds);
         const makeRecipe = (): ChunkRecipe => ({
             ...this._placeOf(source),
-            plan: planFor(this._plan, area, node.isLeaf ? 0 : Math.min(area.width, area.depth) / MAP_PIXELS),
+            plan: planFor(this.plan, area, node.isLeaf ? 0 : Math.min(area.width, area.depth) / MAP_PIXELS),
             paint: this._options.paint,
             withSoils: node.wantsSoil,
             copiesBacks: this._tree.doubleSided === "some",
@@ -138,18 +120,13 @@ export class MeshGround implements Ground {
         );
     }
 
-    public placeAsync(request: PlacementRequest, signal: AbortSignal): Promise<Placed> {
-        return this.surface.placeAsync(request, signal);
+    /** Every vertex carries a colour. */
+    public dependsOnSoils(): boolean {
+        return true;
     }
 
     public markChanged(_kind: GroundChangeKind, box: Extent): NodeTest {
         return (node) => new Box().copyFrom(box).overlaps((node as KdNode).source.bounds);
-    }
-
-    public dispose(): void {
-        this._lifetime.abort();
-        this.surface.dispose();
-        this._builder.dispose();
     }
 
     /** Nothing is finer than a leaf, so its snapping is no reason to split. */

@@ -1,21 +1,16 @@
-import type { Ground, NodeTest } from "../ground.js";
-import { GroundEvents, type GroundChangeKind } from "../groundChange.js";
-import { Listeners } from "../listeners.js";
-import { joinRecords, type Placed, type PlacementRequest } from "../scatter/placement.js";
+import type { GroundChangeKind } from "../groundChange.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
-import type { TerrainError } from "../terrainError.js";
 import { Box, type Extent } from "../tree/box.js";
 import { geometryBytesOf, type ChunkData } from "../tree/chunkData.js";
 import { ChunkNode } from "../tree/chunkNode.js";
+import type { ChunkProvider, NodeTest } from "../tree/chunkProvider.js";
 import { RootGrid } from "../tree/rootGrid.js";
 import type { Point } from "../tree/view.js";
-import { BlockEditor } from "./blockEditor.js";
 import { bakePalette, type PlainBlock } from "./blockTypes.js";
 import type { VoxelJob } from "./buildVoxelChunk.js";
-import { ExactBlocks, type Stack } from "./exactBlocks.js";
+import type { ExactBlocks, Stack } from "./exactBlocks.js";
 import type { BlockPlacementJob } from "./placeOnBlocks.js";
 import type { Layers } from "./volume.js";
-import { VoxelSurface } from "./voxelSurface.js";
 
 /** Runs jobs in workers. A job is made only when a worker is free, so that it has the latest edits. */
 export interface VoxelBuilder {
@@ -59,29 +54,20 @@ class OctNode extends ChunkNode {
 }
 
 /** An endless world of blocks as a grid of octrees. */
-export class VoxelGround implements Ground {
-    public readonly surface: VoxelSurface;
-    public readonly blocks: ExactBlocks;
-    public readonly blockEditor: BlockEditor;
+export class VoxelChunks implements ChunkProvider {
     public readonly viewDistance: number;
     public readonly concurrency: number;
-    public readonly area = undefined;
-    public readonly events = new GroundEvents();
-    public readonly outdated = new Listeners<NodeTest>();
+    public plan!: SoilPlan;
     private readonly _roots: RootGrid<OctNode>;
-    private _plan!: SoilPlan;
 
     public constructor(
-        public readonly world: VoxelWorld,
+        private readonly _world: VoxelWorld,
+        private readonly _blocks: ExactBlocks,
         private readonly _builder: VoxelBuilder,
-        onError: (error: TerrainError) => void,
     ) {
-        const { minY, maxY, chunkSize, viewDistance } = world;
+        const { minY, maxY, chunkSize, viewDistance } = _world;
         this.viewDistance = viewDistance;
         this.concurrency = _builder.concurrency;
-        this.blocks = new ExactBlocks({ minY, maxY }, (x, z, signal) => _builder.generateAsync(x, z, signal), onError);
-        this.blockEditor = new BlockEditor(this.blocks, world.types.length, this.events);
-        this.surface = new VoxelSurface(this.blocks, world.types);
         const lod = Math.max(Math.ceil(Math.log2(Math.max(viewDistance, maxY - minY) / chunkSize)), 0);
         const side = chunkSize << lod;
         const frame = { originX: 0, originZ: 0, side, first: -Infinity, endX: Infinity, endZ: Infinity };
@@ -90,15 +76,6 @@ export class VoxelGround implements Ground {
             viewDistance,
             (x, z) => new OctNode(undefined, { x: x * side, y: minY, z: z * side }, side, lod),
         );
-    }
-
-    /** Blocks name their own soils, so rules need no heights. */
-    public async sampleHeightsAsync(): Promise<Float32Array> {
-        return new Float32Array();
-    }
-
-    public setSoilPlan(plan: SoilPlan): void {
-        this._plan = plan;
     }
 
     public rootsAround(viewers: readonly Point[]): readonly ChunkNode[] {
@@ -114,20 +91,20 @@ export class VoxelGround implements Ground {
                 y: corner.y + (part >> 2) * half,
                 z: corner.z + ((part >> 1) & 1) * half,
             }))
-            .filter(({ y }) => y < this.world.maxY)
+            .filter(({ y }) => y < this._world.maxY)
             .map((place) => new OctNode(node as OctNode, place, half, lod - 1));
     }
 
     public async buildAsync(node: ChunkNode, signal: AbortSignal): Promise<ChunkData> {
         const { corner, side, lod, reach } = node as OctNode;
-        const { layers, edits } = this.blocks;
-        const log = Math.max(lod - this.world.previewDetail, 0);
+        const { layers, edits } = this._blocks;
+        const log = Math.max(lod - this._world.previewDetail, 0);
         const data = await this._builder.buildAsync(
             () => ({ corner, side, lod, log, layers, bricks: edits.within(reach) }),
             signal,
             node.isUrgent,
         );
-        return node.parent ? data : { ...data, palette: bakePalette(this.world.types, this._plan.looks) };
+        return node.parent ? data : { ...data, palette: bakePalette(this._world.types, this.plan.looks) };
     }
 
     public bordersOf(node: ChunkNode): number {
@@ -143,23 +120,13 @@ export class VoxelGround implements Ground {
         return borders;
     }
 
-    public async placeAsync(request: PlacementRequest, signal: AbortSignal): Promise<Placed> {
-        const { x, z, width, depth } = request.area;
-        const { layers, edits } = this.blocks;
-        const topSoils = this.world.types.map(({ soils }) => soils[0]);
-        const area = new Box(x, -Infinity, z, x + width, Infinity, z + depth);
-        return joinRecords([
-            await this._builder.placeAsync(() => ({ request, layers, topSoils, bricks: edits.within(area) }), signal),
-        ]);
+    /** Only a root holds the palette of the blocks' colours. */
+    public dependsOnSoils(node: ChunkNode): boolean {
+        return !node.parent;
     }
 
     public markChanged(_kind: GroundChangeKind, box: Extent): NodeTest {
         return (node) => (node as OctNode).reach.overlaps(box);
-    }
-
-    public dispose(): void {
-        this.blocks.dispose();
-        this._builder.dispose();
     }
 }
 

@@ -1,20 +1,17 @@
-import { HeightEditor } from "../edit/heightEditor.js";
-import type { Ground, NodeTest } from "../ground.js";
-import { GroundEvents, type GroundChangeKind } from "../groundChange.js";
+import type { GroundChangeKind } from "../groundChange.js";
 import { Listeners } from "../listeners.js";
-import { placeInJobsAsync, type Placer } from "../scatter/heightfieldJobs.js";
-import type { Placed, PlacementRequest } from "../scatter/placement.js";
-import type { Area, SoilPlan } from "../soil/soilPlan.js";
+import type { Placer } from "../scatter/heightfieldJobs.js";
+import type { SoilPlan } from "../soil/soilPlan.js";
 import { Box, type Extent } from "../tree/box.js";
 import { geometryBytesOf, type ChunkData } from "../tree/chunkData.js";
 import type { ChunkNode } from "../tree/chunkNode.js";
+import type { ChunkProvider, NodeTest } from "../tree/chunkProvider.js";
 import { RootGrid } from "../tree/rootGrid.js";
 import type { Point } from "../tree/view.js";
 import type { ChunkJob } from "./buildChunk.js";
 import { chunkJobAsync, touchUpJob } from "./chunkJobs.js";
 import type { EditableField } from "./heightField.js";
-import { HeightfieldSurface } from "./heightfieldSurface.js";
-import { windowOver, type Square } from "./lattice.js";
+import { windowOver, type SampleWindow, type Square } from "./lattice.js";
 import { EXACT_CELLS, PAGE_GUTTER, PAGE_TEXELS, SOIL_TEXELS } from "./levels.js";
 import { pageGridFor } from "./pageGrid.js";
 import { QuadNode } from "./quadNode.js";
@@ -42,11 +39,8 @@ export interface ChunkBuilder extends Placer {
 }
 
 /** A heightfield as a quadtree of chunks. A finite one has a single root, unless it is wider than the view. */
-export class HeightfieldGround implements Ground {
-    public readonly surface: HeightfieldSurface;
+export class HeightfieldChunks implements ChunkProvider {
     public readonly concurrency: number;
-    public readonly heightEditor: HeightEditor;
-    public readonly events = new GroundEvents();
     public readonly outdated = new Listeners<NodeTest>();
     /** Round each edit since the brush last rested: its box, and the metres beyond it in which occlusion changes. */
     private readonly _unfinished: { box: Extent; reach: number }[] = [];
@@ -60,13 +54,11 @@ export class HeightfieldGround implements Ground {
     private _onlyRoot: QuadNode[] | undefined;
 
     public constructor(
-        public readonly heightField: EditableField,
+        private readonly _field: EditableField,
         private readonly _builder: ChunkBuilder,
-        public readonly viewDistance = Infinity,
+        public readonly viewDistance: number,
     ) {
-        const { originX, originZ, cellX, cellZ, first, lastColumn, lastRow } = heightField.lattice;
-        this.surface = new HeightfieldSurface(heightField);
-        this.heightEditor = new HeightEditor(heightField, this.events);
+        const { originX, originZ, cellX, cellZ, first, lastColumn, lastRow } = _field.lattice;
         this.concurrency = _builder.concurrency;
         this._cell = Math.max(cellX, cellZ);
         const cells = Math.min(
@@ -79,28 +71,26 @@ export class HeightfieldGround implements Ground {
             this._grid = new RootGrid(frame, viewDistance, (x, z) => this._createRoot(x, z));
     }
 
-    public get area(): Area | undefined {
-        const { originX, originZ, cellX, cellZ, lastColumn, lastRow } = this.heightField.lattice;
-        return lastColumn === Infinity
-            ? undefined
-            : { x: originX, z: originZ, width: lastColumn * cellX, depth: lastRow * cellZ };
+    /** Cells along a texel of the finest page. */
+    public get finestCellsPerTexel(): number {
+        return this._finestPageCells / PAGE_TEXELS;
     }
 
-    public sampleHeightsAsync(): Promise<Float32Array> {
-        const { lattice } = this.heightField;
+    /** A coarse window over the middle of the ground, as wide as a root. */
+    public get surveyWindow(): SampleWindow {
+        const { lattice } = this._field;
         const size = Math.min(Math.max(lattice.lastColumn, lattice.lastRow), this._rootCells);
         const start = lattice.lastColumn === Infinity ? -size / 2 : Math.max(0, Math.floor((lattice.lastColumn - size) / 2));
         const square = { column: start, row: Math.min(start, Math.max(0, lattice.lastRow - size)), size };
-        return this.heightField.readHeightsAsync(windowOver(lattice, square, Math.ceil(size / SURVEY_STEPS), 0), true);
+        return windowOver(lattice, square, Math.ceil(size / SURVEY_STEPS), 0);
     }
 
     public setSoilPlan(plan: SoilPlan): void {
         this._plan = plan;
-        const { cellX, cellZ } = this.heightField.lattice;
+        const { cellX, cellZ } = this._field.lattice;
         const finest = Math.min(FINEST_TEXEL, ...plan.maps.map((map) => map.width / map.columns));
         const cellsPerTexel = Math.min(1, 2 ** Math.floor(Math.log2(finest / Math.sqrt(cellX * cellZ)) + 0.01));
         this._finestPageCells ||= Math.min(Math.max(PAGE_TEXELS * cellsPerTexel, SMALLEST_PAGED_NODE), this._rootCells);
-        this.surface.setSoilPlan(plan, this._finestPageCells / PAGE_TEXELS);
     }
 
     public rootsAround(viewers: readonly Point[]): readonly ChunkNode[] {
@@ -109,7 +99,7 @@ export class HeightfieldGround implements Ground {
 
     public childrenOf(node: ChunkNode): ChunkNode[] {
         const { column, row, size } = (node as QuadNode).square;
-        const { lastColumn, lastRow } = this.heightField.lattice;
+        const { lastColumn, lastRow } = this._field.lattice;
         const half = size / 2;
         return [0, 1, 2, 3]
             .map((corner) => ({ column: column + (corner & 1) * half, row: row + (corner >> 1) * half, size: half }))
@@ -127,17 +117,16 @@ export class HeightfieldGround implements Ground {
             kind && { kind, plan: this._plan, isFinest: size === this._finestPageCells };
         const data = await (node.isUrgent && node.chunk
             ? this._touchUpAsync(quad, node.chunk.data, signal)
-            : this._builder.buildAsync(() => chunkJobAsync(quad, this.heightField, page()), signal));
+            : this._builder.buildAsync(() => chunkJobAsync(quad, this._field, page()), signal));
         // A preview can miss an island between its samples.
-        const isKnown = this.heightField.residual !== undefined || size <= PAGE_TEXELS;
+        const isKnown = this._field.residual !== undefined || size <= PAGE_TEXELS;
         const isEmpty = isKnown && data.indices.length === 0 && data.error < this._cell / 2;
         node.isLeaf = isEmpty || (size <= EXACT_CELLS && size < this._finestPageCells);
         return data;
     }
 
-    public placeAsync(request: PlacementRequest, signal: AbortSignal): Promise<Placed> {
-        const soils = { plan: this._plan, cellsPerTexel: this._finestPageCells / PAGE_TEXELS };
-        return placeInJobsAsync(request, this.heightField, soils, this._builder, signal);
+    public dependsOnSoils(node: ChunkNode): boolean {
+        return !node.parent || node.isFarOnly || node.wantsSoil;
     }
 
     public get isBusy(): boolean {
@@ -165,8 +154,6 @@ export class HeightfieldGround implements Ground {
 
     public dispose(): void {
         clearTimeout(this._restTimer);
-        this.heightField.dispose?.();
-        this._builder.dispose();
     }
 
     private _createRoot(x: number, z: number): QuadNode {
@@ -175,7 +162,7 @@ export class HeightfieldGround implements Ground {
     }
 
     private _createNode(parent: QuadNode | undefined, square: Square): QuadNode {
-        const { originX, originZ, cellX, cellZ } = this.heightField.lattice;
+        const { originX, originZ, cellX, cellZ } = this._field.lattice;
         const node = new QuadNode(parent, square);
         const { column, row, size } = square;
         node.bounds.minX = originX + column * cellX;
@@ -195,7 +182,7 @@ export class HeightfieldGround implements Ground {
 
     /** The triangles if they have changed and are on show, and the texels under the edit. */
     private async _touchUpAsync(node: QuadNode, old: ChunkData, signal: AbortSignal): Promise<ChunkData> {
-        const field = this.heightField;
+        const field = this._field;
         const kind = old.surface ? "surface" : old.soil && "soil";
         const texels = kind && texelsUnder(pageGridFor(kind, field.lattice, node.square), node.unbaked);
         const isRemeshed = node.isReshaped && !node.isSplit;
@@ -210,7 +197,7 @@ export class HeightfieldGround implements Ground {
     }
 
     private _isUnder({ square }: QuadNode, box: Extent, metres: number): boolean {
-        const { originX, originZ, cellX, cellZ } = this.heightField.lattice;
+        const { originX, originZ, cellX, cellZ } = this._field.lattice;
         const minX = originX + square.column * cellX - metres;
         const minZ = originZ + square.row * cellZ - metres;
         const maxX = minX + square.size * cellX + 2 * metres;
@@ -220,7 +207,7 @@ export class HeightfieldGround implements Ground {
 
     /** Metres round a node that its page shows or reads. */
     private _gutterOf(node: QuadNode): number {
-        const cellsRead = curvatureReach(this.heightField.lattice.cellX, 1) + 2;
+        const cellsRead = curvatureReach(this._field.lattice.cellX, 1) + 2;
         return node.pageKind ? ((2 * PAGE_GUTTER * node.square.size) / PAGE_TEXELS + cellsRead) * this._cell : 0;
     }
 
