@@ -93,7 +93,7 @@ export class TerrainRenderer {
             },
         });
         this.setMaterial(_material);
-        const { viewDistance } = _ground;
+        const { viewDistance } = _ground.chunks;
         this._treeSettings = {
             pixelError: 0.5,
             texelPixels: 0.5,

@@ -23,9 +23,9 @@ export function createMeshGround(
         events: new GroundEvents(),
         async sampleHeightsAsync() {
             const { positions } = await tree.loadAsync(tree.root, lifetime.signal);
-            const heights = positions.filter((_, at) => at % 3 === 1);
+            const heights = new Float32Array(positions).filter((_, at) => at % 3 === 1);
             // Where a mesh's origin lies says nothing of a sea, so its heights are kept clear of one.
-            return Float32Array.from(heights, (height) => Math.max(height, Number.EPSILON));
+            return heights.map((height) => Math.max(height, Number.EPSILON));
         },
         setSoilPlan(plan) {
             chunks.plan = plan;
