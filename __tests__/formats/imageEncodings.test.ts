@@ -47,7 +47,7 @@ test("a PNG whose red and blue stray by a level is grey", async () => {
 
 test.each([
     [16, /a multi-part EXR.*`oiiotool "a.exr" --subimage 0 /],
-    [8, /a deep EXR.*`oiiotool "a.exr" --flatten /],
+    [8, /a deep EXR.*`oiiotool "a.exr" --ch 0,A=1 --flatten /],
 ])("an EXR with flag %i is refused as what it is", async (flag, message) => {
     const file = writeExr({ columns: 2, rows: 2, channels: { Y: [1, 2, 3, 4] } });
     file[5] = flag;

@@ -108,6 +108,11 @@ describe("a range given for a georeferenced file", () => {
         expect((await rounded({ type: "Uint16", ...spec }))[2]).toBe(height);
     });
 
+    test("maps a stretched ASCII grid too, whose undeclared void stays a hole", async () => {
+        const grid = "ncols 2 nrows 2 cellsize 10 0 13107 65535 -9999";
+        expect(await heightsOf(grid, "", RANGE)).toEqual([100, 220, 700, NaN]);
+    });
+
     const host = useNullScene();
 
     test("is reported as ignored where the values could be levels too", async () => {

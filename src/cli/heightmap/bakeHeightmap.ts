@@ -6,7 +6,7 @@ import { unreadable } from "../../core/formats/raster.js";
 import { readRange } from "../../core/heightfield/heightRanges.js";
 import type { Square } from "../../core/heightfield/lattice.js";
 import type { PreparedGrid } from "../../core/heightfield/prepareGrid.js";
-import { keepOptions } from "../../core/keepOptions.js";
+import { keepOptions, withFlags } from "../../core/keepOptions.js";
 import { gridOver } from "../../core/mesh/meshData.js";
 import { Box } from "../../core/tree/box.js";
 import { readHeightmapAsync } from "../../sources/readHeightmap.js";
@@ -25,8 +25,13 @@ const PARENT_SHARE = 0.08;
 async function readAsync({ options, signal }: BakeContext): Promise<PreparedGrid> {
     const files = await openFilesAsync(options.input);
     const reading = keepOptions(options, HEIGHTMAP_OPTION_NAMES);
-    const { grid, pool } = await readHeightmapAsync(files, reading, { signal, onProgress: () => {}, isRightHanded: true });
+    const { grid, pool, warning } = await readHeightmapAsync(files, reading, {
+        signal,
+        onProgress: () => {},
+        isRightHanded: true,
+    });
     pool.dispose();
+    if (warning) process.stderr.write(`warning: ${withFlags(warning)}\n`);
     return shareGrid(grid);
 }
 

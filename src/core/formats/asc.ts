@@ -3,13 +3,14 @@ import { asciiOf } from "./heightmapFile.js";
 import { NumberScanner } from "./numberScanner.js";
 import type { HeightmapOptions } from "./options.js";
 import { checkGridSize, unreadable, type CellSize, type Raster } from "./raster.js";
+import { asLevelsIfStretched } from "./stretch.js";
 
 const HEADER_KEY =
     /^(ncols|nrows|[xy]ll(corner|center)|cellsize|dx|dy|nodata_value|(north|south|east|west|rows|cols|null|multiplier):)$/;
 type Header = Partial<Record<string, number>>;
 
 /** Reads an ESRI or GRASS ASCII grid. Line breaks carry no meaning in it: writers wrap rows as they please. */
-export const decodeAsc: (bytes: Uint8Array, fileName: string, options: HeightmapOptions) => Raster = (bytes, fileName) => {
+export function decodeAsc(bytes: Uint8Array, fileName: string, options: HeightmapOptions): Raster {
     const scanner = new NumberScanner(asciiOf(bytes), fileName);
     const header = withEsriKeys(readHeader(scanner, fileName));
     const { ncols: columns, nrows: rows } = header;
@@ -30,7 +31,7 @@ export const decodeAsc: (bytes: Uint8Array, fileName: string, options: Heightmap
         values[i] = value;
     }
     if (scanner.hasWord()) throw mismatch(`"${scanner.peekWord()}" follows them on line ${scanner.line()}`);
-    return {
+    const raster: Raster = {
         values,
         columns,
         rows,
@@ -38,7 +39,8 @@ export const decodeAsc: (bytes: Uint8Array, fileName: string, options: Heightmap
         noData: header.nodata_value,
         cell: cellOf(header, columns, rows),
     };
-};
+    return asLevelsIfStretched(raster, undefined, options);
+}
 
 function readHeader(scanner: NumberScanner, fileName: string): Header {
     const header: Header = {};

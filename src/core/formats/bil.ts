@@ -2,6 +2,7 @@ import { readBilHeader, SAMPLE_TYPES, type BilHeader } from "./bilHeader.js";
 import { swapBytes } from "./byteOrder.js";
 import type { HeightmapOptions } from "./options.js";
 import { checkGridSize, unreadable, type Meaning, type Raster, type Samples } from "./raster.js";
+import { asLevelsIfStretched } from "./stretch.js";
 import { isBigEndian16, isPlainlyBigEndianFloats } from "./sampleGuesses.js";
 
 /** No sea is deeper than this, so a lower 16-bit value, other than a void, shows that the samples have no sign. */
@@ -23,7 +24,9 @@ export function decodeBil(bytes: Uint8Array, fileName: string, options: Heightma
 
     const stored = new SAMPLE_TYPES[type](band.buffer);
     const values = header.isSignUnstated ? withLikelySign(stored, noData) : stored;
-    return { values, columns, rows, meaning: meaningOf(header, options), noData, cell };
+    const raster = { values, columns, rows, meaning: meaningOf(header, options), noData, cell };
+    const isUnsigned = type.startsWith("uint") && values === stored;
+    return asLevelsIfStretched(raster, isUnsigned ? 8 * size : undefined, options);
 }
 
 function copyFirstBand(bytes: Uint8Array, header: BilHeader, fileName: string): Uint8Array<ArrayBuffer> {

@@ -81,7 +81,10 @@ function checkIsOneFlatImage(bytes: Uint8Array, fileName: string): void {
         throw unreadable(fileName, `it is a multi-part EXR. Save the part with the heights alone: ${convert("--subimage 0")}`);
     }
     if (bytes[FLAGS_AT] & DEEP_FLAG) {
-        throw unreadable(fileName, `it is a deep EXR, with many samples a pixel. Flatten it with ${convert("--flatten")}`);
+        throw unreadable(
+            fileName,
+            `it is a deep EXR, with many samples a pixel. Flatten its first channel with ${convert("--ch 0,A=1 --flatten")}`,
+        );
     }
 }
 

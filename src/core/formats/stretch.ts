@@ -2,6 +2,7 @@
 // for a game engine. Nothing in the header says which it is, so the values decide.
 import type { HeightmapOptions } from "./options.js";
 import { LARGEST_RELIEF, type Raster } from "./raster.js";
+import { isUsualVoid } from "./voids.js";
 
 /** No ground is higher, in metres. Olympus Mons, the highest elsewhere, rises under 30 km from the lowest ground on Mars. */
 const HIGHEST_ON_EARTH = 9000;
@@ -30,9 +31,11 @@ export function asLevelsIfStretched(raster: Raster, unsignedBits: number | undef
     const typeTop = unsignedBits ? 2 ** unsignedBits - 1 : undefined;
     const reachedTop = [...(typeTop ? [typeTop] : SIGNED_TOPS), ...UNSIGNED_TOPS].find(reaches);
     if (reachedTop) {
-        const isSigned = lowest < -reachedTop / 2;
+        const isSigned = SIGNED_TOPS.includes(reachedTop) && lowest < -reachedTop / 2;
         const zero = isSigned ? -reachedTop - 1 : 0;
-        return { ...raster, meaning: { kind: "levels", fullScale: reachedTop - zero, zero } };
+        const undeclaredVoid = !isSigned && isUsualVoid(lowest) ? lowest : undefined;
+        const noData = raster.noData ?? undeclaredVoid;
+        return { ...raster, noData, meaning: { kind: "levels", fullScale: reachedTop - zero, zero } };
     }
 
     // A piece cut from a stretched map does not reach the top, but may still be higher than any mountain.

@@ -1,7 +1,8 @@
 import { TerrainError } from "../terrainError.js";
 
 /** Values that tools write for "no data" without declaring them. */
-const isUsualVoid = (value: number): boolean => value === -9999 || value === -32767 || value === -32768 || value === -99999;
+export const isUsualVoid = (value: number): boolean =>
+    value === -9999 || value === -32767 || value === -32768 || value === -99999;
 const HIGHEST_USUAL_VOID = -9999;
 /** Beyond this lie only fill values, such as the ±3.4e38 at the ends of the float range. */
 export const LARGEST_HEIGHT = 1e20;

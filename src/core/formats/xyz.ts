@@ -53,7 +53,7 @@ export function decodeXyz(bytes: Uint8Array, fileName: string): Raster {
     const unit = isLongitude ? "degree" : (unitIn(xWords) ?? inferCellUnit(across.step, up.step, east, north, columns, rows));
     const step = points.z.some((height) => height % 1) ? 0 : 1;
     const cell = { x: across.step, y: up.step, north, unit };
-    return { values, columns, rows, meaning: { kind: "metres", step, scale: unitIn(zWords) }, cell };
+    return { values, columns, rows, meaning: { kind: "metres", step, unit: unitIn(zWords) }, cell };
 }
 
 /** Metres to the unit that ends a heading such as "z (ft)" or "height_in_cm". */

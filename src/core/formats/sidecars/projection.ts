@@ -69,6 +69,6 @@ export function projectCell({ x, y, north }: CellSize, horizontal: NonNullable<P
 /** What the raster's values stand for, once each unit of them is `vertical` metres. Levels have no unit. */
 export function projectHeights({ meaning }: Raster, vertical: number): Raster["meaning"] {
     if (vertical === 1 || meaning.kind === "levels") return meaning;
-    if (meaning.kind === "float") return { kind: "metres", step: 0, scale: vertical };
-    return { ...meaning, scale: (meaning.scale ?? 1) * vertical, offset: (meaning.offset ?? 0) * vertical };
+    if (meaning.kind === "float") return { kind: "metres", step: 0, unit: vertical };
+    return { ...meaning, unit: vertical };
 }
