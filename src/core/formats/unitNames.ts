@@ -35,7 +35,7 @@ export function metresInNamedUnit(name: string): number | undefined {
         .replace(/^masl$/, "m")
         .replace(REMARKS, "");
     // Digits and signs such as "/" stay, so that "0.1 m" and "m/s" match nothing.
-    const letters = plain.normalize("NFD").replace(/[\s_.,:()[\]\u0300-\u036f-]/g, "");
+    const letters = plain.normalize("NFD").replace(/\p{M}|[\s_.,:()[\]-]/gu, "");
     return UNIT_NAMES.find(([pattern]) => pattern.test(letters))?.[1];
 }
 
