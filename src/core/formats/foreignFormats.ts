@@ -18,7 +18,7 @@ const gdalLayers = (fileName: string): string =>
     `${convertWithGdal(fileName)}, adding -sds if it holds several variables, to get a file for each`;
 const magick = (fileName: string): string => convertWithImageMagick(fileName, "png");
 const magickFloats = (fileName: string): string =>
-    `${convertWithImageMagick(fileName, "tif", "-define quantum:format=floating-point -depth 32")}. ` +
+    `${convertWithImageMagick(fileName, "tif", "-define quantum:format=floating-point -depth 32 -compress zip")}. ` +
     "ImageMagick 6 clips values to 0..1, so heights in metres need version 7";
 const UNPACK = "Unpack it first: only zip and gzip are opened";
 const EXPORT = "Export it as a 16-bit PNG, a GeoTIFF or an EXR from the program that made it";
