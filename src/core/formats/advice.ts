@@ -28,7 +28,7 @@ export function convertWithImageMagick(fileName: string, extension: string, flag
 
 /** Advice to make a grid of `side` × `side` samples from a text file of points, whose fields have the given names. */
 export function interpolateWithGdal(fileName: string, [x, y, z]: string[], side: number): string {
-    const points = quoted(outputOf(fileName, "gpkg"));
+    const points = quoted(outputOf(fileName, "fgb"));
     const settings = [`X_POSSIBLE_NAMES=${x}`, `Y_POSSIBLE_NAMES=${y}`, `Z_POSSIBLE_NAMES=${z}`, "MERGE_SEPARATOR=YES"];
     const flags = settings.map((setting) => `-oo ${quoted(setting)}`).join(" ");
     const reading = `ogr2ogr ${flags} ${points} ${quoted(`CSV:${inputOf(fileName)}`)}`;

@@ -99,13 +99,13 @@ function readEnvi(text: string, fileName: string): BilHeader {
     const type = ENVI_TYPES[words.get("data type") ?? ""];
     if (!type) throw unreadable(fileName, `its ENVI data type is not read. ${convertWithGdal(fileName, "-ot Float32")}`);
 
+    const { horizontal, vertical } = readProjection(words.get("coordinate system string") ?? "", fileName);
     let cell: CellSize | undefined;
     const place = words.get("map info");
     if (place) {
         // A pixel is tied to a point. Pixels count from 1 at the corner of the first.
         const [, column, row, east, north, x, y] = place.split(",").map(Number);
         cell = cellOf(x, y, east + (1.5 - column) * x, north - (1.5 - row) * y, columns, rows);
-        const { horizontal } = readProjection(words.get("coordinate system string") ?? "", fileName);
         const unit = /units\s*=\s*([^,]+)/i.exec(place)?.[1] ?? "";
         if (horizontal) cell = projectCell(cell, horizontal);
         else cell.unit = /^geographic/i.test(place) ? "degree" : (metresInNamedUnit(unit) ?? cell.unit);
@@ -120,8 +120,8 @@ function readEnvi(text: string, fileName: string): BilHeader {
         isBigEndian: number("byte order") === 1,
         skipBytes: number("header offset") ?? 0,
         noData: number("data ignore value"),
-        scale: number("data gain values"),
-        offset: number("data offset values"),
+        scale: (number("data gain values") ?? 1) * vertical,
+        offset: (number("data offset values") ?? 0) * vertical,
     };
 }
 

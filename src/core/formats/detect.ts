@@ -68,16 +68,16 @@ export function recogniseFormat(bytes: Uint8Array, fileName: string, hasHeader: 
 
     const extension = extensionOf(fileName);
     const headerless = headerlessFormat(fileName, {});
-    const isText = !CONTROL_CHARACTER.test(text);
+    const isXyz = !CONTROL_CHARACTER.test(text) && findXyzLayout(text) !== undefined;
     // A header says more than an extension that might hold anything, such as .img, .dem or .raw.
-    const canUseHeader = hasHeader && !EXTENSIONS_WITH_SIGNATURE.test(extension) && (!headerless || extension === ".raw");
-    const isDescribedByHeader = canUseHeader && (!isText || extension === ".raw" || EXTENSIONS_WITH_HEADER.test(extension));
+    const isExtensionVague = extension === ".raw" || (!headerless && !EXTENSIONS_WITH_SIGNATURE.test(extension));
+    const isDescribedByHeader = hasHeader && isExtensionVague && !isXyz;
     // Samples are known by their name alone, so only a signature can make them something else.
     const isSamples = isDescribedByHeader || headerless !== undefined;
     if (describeForeignFormat(bytes, fileName, isSamples)) return undefined;
     if (isDescribedByHeader) return "bil";
     if (headerless) return headerless === "hgt" ? "hgt" : "raw";
-    return isText && findXyzLayout(text) ? "xyz" : undefined;
+    return isXyz ? "xyz" : undefined;
 }
 
 function unknownFormat(bytes: Uint8Array, fileName: string): Error {

@@ -49,7 +49,7 @@ const FOREIGN_FORMATS: ForeignFormat[] = [
     { name: "a SAGA grid", advice: (fileName) => gdal(fileName.replace(/sgrd$/, "sdat")), extension: /^\.(sdat|sgrd)$/ },
     { name: "an Idrisi raster", advice: gdal, extension: /^\.rst$/ },
     { name: "an ER Mapper raster", advice: gdal, extension: /^\.ers$/ },
-    { name: "a ZMap grid", advice: gdal, signature: /^(!.*\s+)*@.*, *GRID *,/ },
+    { name: "a ZMap grid", advice: gdal, signature: /^(!.*[\r\n]+)*@.*, *GRID *,/ },
     { name: "an L3DT heightfield (HF2)", advice: gdal, signature: /^HF2\0/ },
     { name: "a Leveller heightfield", advice: gdal, signature: /^trrn/ },
     { name: "a PDS or ISIS planetary image", advice: gdal, signature: /^(PDS_VERSION_ID|Object\s*=\s*IsisCube)/ },
@@ -67,8 +67,10 @@ const FOREIGN_FORMATS: ForeignFormat[] = [
     },
 
     { name: "a GIF image", advice: gdalPalette, signature: /^GIF8[79]a/ },
-    { name: "a BMP image", advice: gdalPalette, signature: /^BM.{4}\0{4}.{2}\0\0[\x28-\x7c]\0{3}.{10}[\x01\x04\x08]\0/s },
-    { name: "a BMP image", advice: gdal, signature: /^BM.{4}\0{4}.{2}\0\0[\x0c-\x7c]\0{3}/s },
+    { name: "a BMP image", advice: gdalPalette, signature: /^BM.{4}\0{4}.{2}\0\0\x28\0{3}.{10}[\x01\x04\x08]\0/s },
+    { name: "a BMP image", advice: gdal, signature: /^BM.{4}\0{4}.{2}\0\0\x28\0{3}.{10}\x18\0/s },
+    // GDAL does not read those with a newer header, as GIMP writes them.
+    { name: "a BMP image", advice: magick, signature: /^BM.{4}\0{4}.{2}\0\0[\x0c-\x7c]\0{3}/s },
     { name: "a TGA image", advice: gdal, extension: /^\.tga$/ },
     { name: "a PGM or PPM image", advice: gdal, signature: /^P[56]\s+(#.*\s+)?\d+\s+\d+\s+(255|65535)\s/ },
     // GDAL reads no text ones, and does not scale other depths to white.

@@ -2,7 +2,7 @@ import { copySamples } from "./byteOrder.js";
 import { extensionOf } from "./heightmapFile.js";
 import type { HeightmapOptions } from "./options.js";
 import { checkGridSize, unreadable, type Raster } from "./raster.js";
-import { arePlainlyFloats, couldBeFloats, isBigEndian16, isPlainlyBigEndianFloats } from "./sampleGuesses.js";
+import { arePlainlyFloats, couldBeEightBits, couldBeFloats, isBigEndian16, isPlainlyBigEndianFloats } from "./sampleGuesses.js";
 
 const SAMPLE_BYTES = { r8: 1, r16: 2, r32: 4, hgt: 2, hgts: 4 };
 type Format = keyof typeof SAMPLE_BYTES;
@@ -78,7 +78,8 @@ function sizeThatFits(bytes: Uint8Array, format: Format, options: HeightmapOptio
     return Number.isInteger(columns) && Number.isInteger(rows) && columns * rows === count ? { columns, rows } : undefined;
 }
 
-/** Every square of floats is also a square of bytes, so the size alone would give wrong advice. */
+/** Every square of floats is also a square of bytes, as is 16-bit data of 2:1, so the size alone would give wrong advice. */
 function plausibleFormats(bytes: Uint8Array): Format[] {
-    return arePlainlyFloats(bytes, 1) ? ["r32"] : ["r8", "r16"];
+    if (arePlainlyFloats(bytes, 1)) return ["r32"];
+    return couldBeEightBits(bytes) ? ["r8", "r16"] : ["r16"];
 }

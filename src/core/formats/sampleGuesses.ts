@@ -50,6 +50,17 @@ export function isBigEndian16(bytes: Uint8Array, columns: number, fileName: stri
     ]);
 }
 
+/** In 8-bit samples a byte is most like the next one. In wider samples it is more like one a whole sample on. */
+export function couldBeEightBits(bytes: Uint8Array): boolean {
+    let toNext = 0;
+    let toFourth = 0;
+    for (let at = 0; at + 4 < bytes.length; at += strideFor(bytes.length)) {
+        toNext += Math.abs(bytes[at + 1] - bytes[at]);
+        toFourth += Math.abs(bytes[at + 4] - bytes[at]);
+    }
+    return toNext <= 1.1 * toFourth;
+}
+
 /** A size that no height or mark of a hole has. Other bytes that are read as a float are scattered over all sizes. */
 function isAbsurd(value: number): boolean {
     const size = Math.abs(value);

@@ -41,7 +41,8 @@ function readWellKnownText(text: string): Projection {
 }
 
 function readKeywords(text: string, fileName: string): Projection {
-    const wordAfter = (key: string): string => new RegExp(`^\\s*${key}[ \\t]+(\\S+)`, "im").exec(text)?.[1].toUpperCase() ?? "";
+    const wordAfter = (key: string): string =>
+        new RegExp(`^[ \\t]*${key}[ \\t]+(\\S+)`, "im").exec(text)?.[1].toUpperCase() ?? "";
     // ArcInfo's feet are survey feet, and a number says how many units make a metre.
     const metresIn = (unit: string): number | undefined =>
         unit === "FEET" ? US_SURVEY_FOOT : Number(unit) > 0 ? 1 / Number(unit) : metresInNamedUnit(unit);
