@@ -13,14 +13,14 @@ const TYPES = {
     ".wasm": "application/wasm",
 };
 
-/** Bundles `entry` as `page.js` in `outdir`. */
-export async function bundlePage(entry, outdir) {
+/** Bundles `entry` as `page.js` in `outdir`. With `splitting`, what it imports on demand goes into other files. */
+export async function bundlePage(entry, outdir, { splitting = true } = {}) {
     await rm(outdir, { recursive: true, force: true });
     await build({
         entryPoints: { page: entry },
         outdir,
         bundle: true,
-        splitting: true,
+        splitting,
         format: "esm",
         target: "es2022",
         logLevel: "error",

@@ -34,8 +34,7 @@ afterAll(() => rmSync(HOME, { recursive: true, force: true }));
 const session = useBrowser({ "/": HOME }, { opensPage: false });
 
 async function openAsync(origin, path = "/") {
-    await session.page.unrouteAll();
-    session.problems = await watchPage(session.page, origin);
+    session.problems = watchPage(session.page, origin);
     await session.page.goto(origin + path);
 }
 
@@ -93,8 +92,6 @@ test("a heightmap game downloads no more than its ceiling, and none of the Inspe
     const html = `${ICON}<script type="importmap">${importMap}</script><script type="module" src="game.js"></script>`;
     writeFileSync(`${HOME}/size/index.html`, html);
     const fetched = new Set();
-    // Routing would slow Babylon's hundreds of modules down.
-    await session.page.unrouteAll();
     session.page.on("request", (request) => /\/size\/.*\.js$/.exec(request.url())?.forEach((path) => fetched.add(path)));
     await session.page.goto(`${session.origin}/size/index.html`);
     expect(await session.run((bytes) => globalThis.play(bytes), PNG)).toEqual({ height: 40, isGrass: true });

@@ -2,8 +2,13 @@ import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } fr
 import { launchChromium } from "../../scripts/chromium.js";
 import { serveFolders } from "../../scripts/pages.js";
 
-/** Collects all that should never happen on a page: errors, warnings from the GPU or Babylon, and requests to other hosts. */
-export async function watchPage(page, origin) {
+/** A browser that can reach no other machine. Intercepting requests would do that too, but costs each test over a second. */
+export function launchOffline() {
+    return launchChromium({ args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"] });
+}
+
+/** Collects all that should never happen on a page: errors, warnings from the GPU or Babylon, and requests to other origins. */
+export function watchPage(page, ...origins) {
     const problems = [];
     page.on("pageerror", (error) => problems.push(`uncaught: ${error.stack}`));
     page.on("console", (message) => {
@@ -13,10 +18,10 @@ export async function watchPage(page, origin) {
         );
         if (["error", "warning"].includes(message.type()) && !isRemark) problems.push(message.text());
     });
-    await page.route(
-        (url) => url.origin !== origin && url.protocol.startsWith("http"),
-        (route) => (problems.push(`outside request: ${route.request().url()}`), route.abort()),
-    );
+    page.on("request", (request) => {
+        const url = new URL(request.url());
+        if (url.protocol.startsWith("http") && !origins.includes(url.origin)) problems.push(`outside request: ${url}`);
+    });
     return problems;
 }
 
@@ -25,7 +30,9 @@ export function useBrowser(folders = { "/": process.env.TEST_PAGE }, { opensPage
     const session: any = { run: (body, argument) => session.page.evaluate(body, argument) };
     let browser, context, server;
     beforeAll(async () => {
-        [browser, server] = await Promise.all([launchChromium(), serveFolders(folders)]);
+        // Every test opens the same page, so the browser may keep its script, and the code that it compiled from it.
+        const headers = opensPage ? { "cache-control": "max-age=3600" } : {};
+        [browser, server] = await Promise.all([launchOffline(), serveFolders(folders, headers)]);
         session.origin = server.origin;
         // A tab opens sooner than a window does, so one stays open.
         context = await browser.newContext({ viewport: { width: 480, height: 270 } });
@@ -33,7 +40,7 @@ export function useBrowser(folders = { "/": process.env.TEST_PAGE }, { opensPage
     });
     beforeEach(async () => {
         session.page = await context.newPage();
-        session.problems = await watchPage(session.page, server.origin);
+        session.problems = watchPage(session.page, server.origin);
         if (opensPage) await session.page.goto(server.origin);
     });
     afterEach(async () => {

@@ -2,9 +2,8 @@
 import { afterAll, afterEach, beforeAll, expect } from "@jest/globals";
 import { readFileSync, rmSync } from "node:fs";
 import { bundleScript } from "../../scripts/bundleScript.js";
-import { launchChromium } from "../../scripts/chromium.js";
 import { serveFolders } from "../../scripts/pages.js";
-import { watchPage } from "./browser.js";
+import { launchOffline, watchPage } from "./browser.js";
 
 const { name, version } = JSON.parse(readFileSync("package.json", "utf8"));
 export const SCRIPT_URL = `https://cdn.jsdelivr.net/npm/${name}@${version}/dist/babylon.terrain.js`;
@@ -59,15 +58,14 @@ export function usePlayground({ inspector = false, viewport = { width: 1100, hei
     let browser, site, cdn;
     beforeAll(async () => {
         [browser, site, cdn] = await Promise.all([
-            launchChromium(),
+            launchOffline(),
             serveFolders({ "/": "__tests__/support/playgroundSite", "/m/": "node_modules" }),
             serveFolders({ "/": folder }),
             bundleScript(`${folder}/babylon.terrain.js`),
         ]);
         Object.assign(session, { origin: site.origin, scriptUrl: `${cdn.origin}/babylon.terrain.js` });
         const page = (session.page = await browser.newPage({ viewport }));
-        session.problems = await watchPage(page, site.origin);
-        await page.route(`${cdn.origin}/**`, (route) => route.continue());
+        session.problems = watchPage(page, site.origin, cdn.origin);
         await page.goto(site.origin);
         for (const path of ["babylonjs/babylon.js", ...(inspector ? INSPECTOR_SCRIPTS : [])])
             await page.addScriptTag({ url: `/m/${path}` });
