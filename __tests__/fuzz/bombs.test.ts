@@ -50,7 +50,7 @@ test.each([
 });
 
 const lerc = Buffer.concat([Buffer.from("Lerc2 "), pack("Uint32", [2, 30000, 30000, 0, 8, 58, 1]), Buffer.alloc(28)]);
-/** 4 × 4 samples, of which 15 are valid. */
+/** 4 × 4 samples, of which 15 are valid, and no mask that says which. */
 const maskedLerc = Buffer.concat([Buffer.from("Lerc2 "), pack("Uint32", [2, 4, 4, 15, 8, 58, 1]), Buffer.alloc(28)]);
 const huge = { 256: long(16000), 257: long(16000), 278: long(16000) };
 const hugeJpeg = () => {
@@ -68,7 +68,7 @@ test.each([
     [/far larger/, () => tiffOf(5, Buffer.alloc(2 ** 17), { 322: long(16384), 323: long(16384) }, { tile: 16, type: "Float32" })],
     [/block is larger/, () => tiffOf(7, hugeJpeg())],
     [/block is larger/, () => tiffOf(34887, lerc, { 50674: long(4, 0) })],
-    [/NaN for holes/, () => tiffOf(34887, maskedLerc, { 50674: long(4, 0) })],
+    [/TIFF data is truncated/, () => tiffOf(34887, maskedLerc, { 50674: long(4, 0) })],
     [/not LERC/, () => tiffOf(34887, BOMB, { 50674: long(4, 1) })],
     [/lists more/, () => ((file) => (file.writeUInt32LE(2 ** 29, file.readUInt32LE(4) + 6), file))(writeTiff(small))],
     [
