@@ -9,7 +9,7 @@ import { bundleScript } from "./bundleScript.js";
 rmSync("dist", { recursive: true, force: true });
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], { stdio: "inherit" });
 // A game's minifier cannot tell the comments in a shader's text from its code.
-for (const file of readdirSync("dist", { recursive: true }).filter((file) => /^(material|shadows)\b.*\.js$/.test(file)))
+for (const file of readdirSync("dist", { recursive: true }).filter((file) => /^(babylon|material|shadows)\b.*\.js$/.test(file)))
     writeFileSync(`dist/${file}`, readFileSync(`dist/${file}`, "utf8").replace(/^ *\/\/ .*\n/gm, ""));
 await build({
     entryPoints: ["src/worker.ts"],

@@ -8,7 +8,7 @@ const session = usePlayground({ inspector: true, viewport: { width: 900, height:
 const { run } = session;
 const SLOW = 300_000;
 const BLOCKS = readdirSync("src/material/blocks")
-    .filter((file) => file.endsWith("Block.ts") && file !== "shaderBlock.ts")
+    .filter((file) => file.endsWith("Block.ts"))
     .map((file) => file[0].toUpperCase() + file.slice(1, -"Block.ts".length));
 
 /** A floating origin far from zero, as a large world has, and a mirror, which is a pass with shaders of its own. */

@@ -1,6 +1,6 @@
 // Page globals for the tests that read, or change, the text of the shaders that reach the browser.
 import { addInput, addOutput, PortType, valueOf } from "../../src/material/blocks/ports.js";
-import { ShaderBlock } from "../../src/material/blocks/shaderBlock.js";
+import { ShaderBlock } from "../../src/babylon/shaderBlock.js";
 import { buildAsync, wire } from "../../src/material/wiring.js";
 
 /** From now on, each shader's text passes through `change` on its way to the browser's compiler. */

@@ -1,4 +1,4 @@
-// An adapter. A scene with a frame graph has no active camera, picks no active meshes and gathers no shadow maps: each of the
+// A scene with a frame graph has no active camera, picks no active meshes and gathers no shadow maps: each of the
 // graph's tasks draws a list of meshes for a camera of its own.
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { FrameGraphCullObjectsTask as CullingTask } from "@babylonjs/core/FrameGraph/Tasks/Misc/cullObjectsTask.js";

@@ -1,6 +1,6 @@
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { CulledMesh } from "../rendering/culledMesh.js";
+import { CulledMesh } from "./culledMesh.js";
 
 type Gather = (list: AbstractMesh[]) => void;
 /** A render target texture, or the object renderer of a frame graph's task. */

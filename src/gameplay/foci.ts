@@ -8,8 +8,8 @@ import { checkPositive } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { Point } from "../core/tree/view.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
-import { currentWorldMatrix } from "../scene/worldMatrix.js";
-import { bodyOf } from "../plugins/physics/havokWorlds.js";
+import { currentWorldMatrix } from "../babylon/nodes.js";
+import { bodyOf } from "../babylon/havok.js";
 
 export type FocusTarget = Node | Point | PhysicsCharacterController;
 

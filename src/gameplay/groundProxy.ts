@@ -1,20 +1,16 @@
-// An adapter: Babylon's collider has no public way to be handed triangles.
-import type { Collider } from "@babylonjs/core/Collisions/collider.js";
 import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import type { Ray } from "@babylonjs/core/Culling/ray.core.js";
 import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
-import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { CollidingMesh, type WorldTriangles } from "../babylon/collidingMesh.js";
+import { isSynchronized } from "../babylon/nodes.js";
 import type { ExactSurface } from "../core/exactSurface.js";
 import { followLayers } from "../scene/layers.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
 import type { GroundQueries } from "./groundQueries.js";
 import { boxToLocal, trianglesToWorld } from "./regionMesh.js";
 import { TerrainHit } from "./terrainHit.js";
-
-/** A move is tested in stretches of about this many radii, so that a long diagonal one reads a strip of ground and not a square. */
-const RADII_PER_STRETCH = 32;
-const MAX_STRETCHES = 1024;
 
 /** What `scene.pick` and pointer events give for the terrain. */
 export class TerrainPickingInfo extends PickingInfo {
@@ -37,7 +33,7 @@ export class TerrainPickingInfo extends PickingInfo {
 }
 
 /** A mesh with no geometry that answers Babylon's picking and collisions for the whole terrain, from the exact surface. */
-export class GroundProxy extends Mesh {
+export class GroundProxy extends CollidingMesh {
     private _spareHit = new TerrainHit();
 
     public constructor(
@@ -56,7 +52,7 @@ export class GroundProxy extends Mesh {
     /** Picking takes its ray into this space, which must be the one that the hit is taken back from. */
     public override computeWorldMatrix(force = false): Matrix {
         this._space?.refresh();
-        return super.computeWorldMatrix(force || !this.isSynchronized());
+        return super.computeWorldMatrix(force || !isSynchronized(this));
     }
 
     public override getWorldMatrix(): Matrix {
@@ -74,43 +70,9 @@ export class GroundProxy extends Mesh {
         return new TerrainPickingInfo(hit, this);
     }
 
-    public override _checkCollision(collider: Collider): this {
-        const { _radius: radius, _basePointWorld: start } = collider;
-        const move = (collider["_velocity"] as Vector3).multiply(radius);
-        const stretches = Math.min(
-            Math.ceil(Math.hypot(move.x / radius.x, move.z / radius.z) / RADII_PER_STRETCH) || 1,
-            MAX_STRETCHES,
-        );
-        const corners = [new Vector3(), new Vector3(), new Vector3()];
-        for (
-            let stretch = 0;
-            stretch < stretches && !(stretch > 0 && collider.collidedMesh === this && collider.collisionFound);
-            stretch++
-        ) {
-            const [from, to] = [stretch, stretch + 1].map((part) => start.add(move.scale(part / stretches)));
-            const [min, max] = [
-                Vector3.Minimize(from, to).subtractInPlace(radius),
-                Vector3.Maximize(from, to).addInPlace(radius),
-            ];
-            const triangles = this._surface.patches.trianglesIn(boxToLocal(min, max, this._space), true)!;
-            const origin = trianglesToWorld(triangles, this._space);
-            for (let at = 0; at < triangles.indices.length; at += 3) {
-                const [a, b, c] = corners.map((corner, index) =>
-                    corner.fromArray(triangles.positions, 3 * triangles.indices[at + index]).addInPlace(origin),
-                );
-                if (Math.min(a.y, b.y, c.y) > max.y || Math.max(a.y, b.y, c.y) < min.y) continue;
-                // The collider works in a space where its ellipsoid is a unit sphere.
-                collider._testTriangle(
-                    0,
-                    [],
-                    c.divideInPlace(radius),
-                    b.divideInPlace(radius),
-                    a.divideInPlace(radius),
-                    true,
-                    this,
-                );
-            }
-        }
-        return this;
+    protected override _trianglesIn(min: Vector3, max: Vector3): WorldTriangles {
+        const triangles = this._surface.patches.trianglesIn(boxToLocal(min, max, this._space), true)!;
+        const origin = trianglesToWorld(triangles, this._space);
+        return { positions: triangles.positions, indices: triangles.indices, origin };
     }
 }

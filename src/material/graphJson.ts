@@ -1,4 +1,5 @@
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import { IMAGE_PROCESSING_KEY } from "../babylon/materials.js";
 
 /** What `NodeMaterial.serialize` gives. */
 export interface GraphJson extends Record<string, unknown> {
@@ -27,8 +28,7 @@ export function graphJsonOf(graph: NodeMaterial): GraphJson {
     const fields = graph.serialize() as GraphJson;
     for (const name of Object.keys(MATERIAL_PROPERTIES)) delete fields[name];
     // A copy would no longer follow the scene's exposure and tone mapping.
-    if (graph.imageProcessingConfiguration === graph.getScene().imageProcessingConfiguration)
-        delete fields._imageProcessingConfiguration;
+    if (graph.imageProcessingConfiguration === graph.getScene().imageProcessingConfiguration) delete fields[IMAGE_PROCESSING_KEY];
     return JSON.parse(JSON.stringify(fields, (key, value: unknown) => (PASSING.includes(key) ? undefined : value))) as GraphJson;
 }
 

@@ -1,5 +1,5 @@
 // The one lookup of how much sun reaches a point, for the terrain's block and for the plugin on the host's materials.
-import { float, toLanguage } from "./shaderDialect.js";
+import { float, toLanguage } from "../babylon/shaderDialect.js";
 
 export const MAX_CASCADES = 4;
 /** Texels that a shadow map's blur reads on each side of the middle one. */

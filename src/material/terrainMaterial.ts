@@ -14,7 +14,7 @@ import { pauseAsync } from "../core/yieldAsync.js";
 import { AtlasMipBlock } from "./blocks/atlasMipBlock.js";
 import { SoilBlendBlock } from "./blocks/soilBlendBlock.js";
 import type { TerrainShading } from "./chunkShading.js";
-import { catchUpWithScene, compilationErrorOf, isReadyToDraw, lateErrorOfAsync, markNeverReady } from "./compilation.js";
+import { catchUpWithScene, compilationErrorOf, isReadyToDraw, lateErrorOfAsync, markNeverReady } from "../babylon/compilation.js";
 import { TextureGuard } from "./limits/textureGuard.js";
 import { trackShaders } from "./shaderLifetime.js";
 import { buildAsync, createEmptyGraph } from "./wiring.js";

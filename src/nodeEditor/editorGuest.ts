@@ -2,7 +2,7 @@ import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.j
 import type { TerrainShading } from "../material/chunkShading.js";
 import { Subscriptions } from "../babylon/subscriptions.js";
 import { offeredBlocks } from "./offeredBlocks.js";
-import type { EditorState } from "./editorState.js";
+import type { EditorState } from "../babylon/nodeEditor.js";
 import { addToPalette } from "./palette.js";
 
 /** Serves an open editor until it closes or `lifetime` ends. In the second case it calls `onLeft`, so that another terrain can. */

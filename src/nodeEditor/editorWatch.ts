@@ -1,7 +1,7 @@
 import type { Scene } from "@babylonjs/core/scene.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { TerrainShading } from "../material/chunkShading.js";
-import { currentEditor, type EditorState } from "./editorState.js";
+import { currentEditor, type EditorState } from "../babylon/nodeEditor.js";
 
 /** One terrain serves each editor, however many the scene has. */
 const served = new WeakSet<EditorState>();
@@ -12,7 +12,7 @@ const served = new WeakSet<EditorState>();
  */
 export function watchForEditor(scene: Scene, shading: TerrainShading, lifetime: AbortSignal): void {
     const editor = currentEditor();
-    if (!editor?._previewManager || served.has(editor) || editor.nodeMaterial.getScene() !== scene) return;
+    if (!editor || served.has(editor) || editor.nodeMaterial.getScene() !== scene) return;
     served.add(editor);
     import("./editorGuest.js")
         .then(({ joinEditor }) => joinEditor(editor, shading, lifetime, () => served.delete(editor)))

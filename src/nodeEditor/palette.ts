@@ -1,6 +1,6 @@
-// An adapter: the editor's list of blocks is fixed, so ours are a section that is added to its page, in its own styles.
+// The editor's list of blocks is fixed, so ours are a section that is added to its page, in its own styles.
 import { TerrainError } from "../core/terrainError.js";
-import type { EditorCanvas, EditorState } from "./editorState.js";
+import { canvasOf, type EditorCanvas, type EditorState } from "../babylon/nodeEditor.js";
 import type { OfferedBlock } from "./offeredBlocks.js";
 import { addToSearch } from "./searchBox.js";
 
@@ -15,9 +15,7 @@ export function addToPalette(editor: EditorState, blocks: readonly OfferedBlock[
     const list = page.querySelector("#nmeNodeList .list-container");
     const filter = page.querySelector<HTMLInputElement>("#nmeNodeList .filter input");
     const diagram = page.querySelector<HTMLElement>(".diagram-container");
-    const canvas = editor.nodeMaterial.attachedBlocks
-        .map((block) => editor.onGetNodeFromBlock(block))
-        .find(Boolean)?._ownerCanvas;
+    const canvas = canvasOf(editor);
     if (!list || !filter || !diagram || !canvas)
         throw new TerrainError(
             "The terrain's blocks cannot be offered in this editor: its graph is empty, or its layout is new.",

@@ -1,4 +1,4 @@
-// An adapter: the search that the space bar opens has a fixed list too, so our blocks are lines that are added to its page.
+// The search that the space bar opens has a fixed list too, so our blocks are lines that are added to its page.
 import type { OfferedBlock } from "./offeredBlocks.js";
 
 const FILTER = ".graph-search-box-filter";

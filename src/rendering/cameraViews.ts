@@ -3,6 +3,7 @@ import type { EngineView } from "@babylonjs/core/Engines/AbstractEngine/abstract
 import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { rigCamerasOf } from "../babylon/nodes.js";
 import type { Frustum } from "../core/tree/frustum.js";
 import { View } from "../core/tree/view.js";
 import { drawingTasksOf, heightOf } from "../babylon/frameGraphs.js";
@@ -65,7 +66,8 @@ export class CameraViews {
     }
 
     private _addRig(camera: Camera, targetHeight?: number): void {
-        if (camera.rigCameras.length > 0) return this._addAll(camera.rigCameras, targetHeight);
+        const eyes = rigCamerasOf(camera);
+        if (eyes.length > 0) return this._addAll(eyes, targetHeight);
         const height =
             targetHeight ?? camera.outputRenderTarget?.getRenderHeight() ?? this._scene.getEngine().getRenderHeight(true);
         this._add(camera, height * camera.viewport.height);

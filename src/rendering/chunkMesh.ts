@@ -1,4 +1,3 @@
-// An adapter: a geometry's bounds can be given only through an internal member.
 import { Buffer, VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
 import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
@@ -9,7 +8,7 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { BLOCK_ATTRIBUTE, MESH_ATTRIBUTES, VERTEX_SIZE, type ChunkData, type ChunkPiece } from "../core/tree/chunkData.js";
 import type { ChunkNode } from "../core/tree/chunkNode.js";
 import type { ChunkShading } from "../material/chunkShading.js";
-import { CulledMesh } from "./culledMesh.js";
+import { CulledMesh, setGeometryBounds } from "../babylon/culledMesh.js";
 import { followLayers } from "../scene/layers.js";
 import { PositionBuffer } from "./positionBuffer.js";
 
@@ -77,12 +76,9 @@ function createGeometry(data: ChunkData, mesh: Mesh): Geometry {
     const quantised = (x: number, y: number, z: number): Vector3 =>
         new Vector3(x, y, z).subtractInPlace(mesh.position).divideInPlace(mesh.scaling);
     const geometry = new Geometry(Geometry.RandomId(), mesh.getScene());
-    // Left to measure the bounds itself, Babylon would expand every position to floats.
-    geometry.useBoundingInfoFromGeometry = true;
-    geometry._boundingInfo = new BoundingInfo(
-        quantised(bounds.minX, bounds.minY, bounds.minZ),
-        quantised(bounds.maxX, bounds.maxY, bounds.maxZ),
-    );
+    const min = quantised(bounds.minX, bounds.minY, bounds.minZ);
+    const max = quantised(bounds.maxX, bounds.maxY, bounds.maxZ);
+    setGeometryBounds(geometry, new BoundingInfo(min, max));
     const count = data.vertices.length / VERTEX_SIZE;
     const engine = mesh.getEngine();
     const positions = new PositionBuffer(engine, data.vertices, data.leastSkirt > 0);

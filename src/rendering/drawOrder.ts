@@ -1,8 +1,8 @@
-// An adapter. Babylon draws the opaque meshes of one material in the order in which they were made, which for chunks is roughly
+// Babylon draws the opaque meshes of one material in the order in which they were made, which for chunks is roughly
 // far to near: the worst for the GPU's early depth test. Its only public remedy would replace the host's own sorting.
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import type { SmartArray } from "@babylonjs/core/Misc/smartArray.js";
+import { opaqueQueueOf } from "../babylon/renderQueues.js";
 import type { ChunkNode } from "../core/tree/chunkNode.js";
 import { ChunkMesh } from "./chunkMesh.js";
 import { layersOf } from "../scene/layers.js";
@@ -12,10 +12,7 @@ export const nearestFirst = (a: ChunkNode, b: ChunkNode): number => a.distance -
 
 /** Sorts a terrain's chunks from near to far, among the places that they hold in a camera's queue. Nothing else moves. */
 export function sortChunks(terrain: TransformNode): void {
-    const { renderingGroupId } = layersOf(terrain);
-    const queue = terrain.getScene().renderingManager.getRenderingGroup(renderingGroupId)[
-        "_opaqueSubMeshes"
-    ] as SmartArray<SubMesh>;
+    const queue = opaqueQueueOf(terrain.getScene(), layersOf(terrain).renderingGroupId);
     const places: number[] = [];
     for (let place = 0; place < queue.length; place++) {
         const mesh = queue.data[place].getMesh();

@@ -3,7 +3,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { bytesOfPage, type Page } from "../core/tree/chunkData.js";
 import { createByteTexture } from "../material/byteTextures.js";
 import type { PageOnGpu } from "../material/chunkShading.js";
-import { noteRelease } from "./bindGroups.js";
+import { noteRelease } from "../babylon/bindGroups.js";
 
 /** A page, with textures of its own while it is in use. */
 export class PageTextures<Layer extends string> implements PageOnGpu<Layer> {

@@ -4,8 +4,8 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { hangSkirts, piecesOf, type ChunkData, type SoilLayer, type SurfaceLayer } from "../core/tree/chunkData.js";
 import type { Chunk, ChunkNode } from "../core/tree/chunkNode.js";
 import type { ChunkShading, TerrainShading } from "../material/chunkShading.js";
-import { handOverShaders, isReadyToDraw } from "../material/compilation.js";
-import { noteRelease } from "./bindGroups.js";
+import { handOverShaders, isReadyToDraw } from "../babylon/compilation.js";
+import { noteRelease } from "../babylon/bindGroups.js";
 import { ChunkMesh, type CameraPass } from "./chunkMesh.js";
 import { PageTextures } from "./pageTextures.js";
 

@@ -19,7 +19,7 @@ import type { TerrainSettings } from "../core/terrainSettings.js";
 import { CameraViews, fitFrustum } from "./cameraViews.js";
 import { nearestFirst, sortChunks } from "./drawOrder.js";
 import { joinDrawingTasks, listsTerrain, thaw, type DrawingTask } from "../babylon/frameGraphs.js";
-import { beforeMeshesAreChosen, refreshKeptQueues } from "./keptQueues.js";
+import { beforeMeshesAreChosen, refreshKeptQueues } from "../babylon/renderQueues.js";
 import { joinRenderTarget } from "../babylon/renderTargets.js";
 import { SceneChunk, type ChunkStage } from "./sceneChunk.js";
 import { Subscriptions } from "../babylon/subscriptions.js";

@@ -3,7 +3,7 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { read, write, type Triple } from "../core/exactSurface.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { Point } from "../core/tree/view.js";
-import { currentWorldMatrix, isWorldMatrixCurrent } from "./worldMatrix.js";
+import { currentWorldMatrix, isWorldMatrixCurrent } from "../babylon/nodes.js";
 
 const TILT_TOLERANCE = 1e-5;
 /** The rounding in a matrix of floats that is only turned. */

@@ -12,7 +12,8 @@ import { EffectRenderer, EffectWrapper } from "@babylonjs/core/Materials/effectR
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Color4 } from "@babylonjs/core/Maths/math.color.js";
-import { toLanguage } from "../material/shaderDialect.js";
+import { bindInternalTexture } from "../babylon/materials.js";
+import { toLanguage } from "../babylon/shaderDialect.js";
 import { watchShader } from "../material/shaderLifetime.js";
 import { BLUR_RADIUS, declareMap } from "../material/sunLight.js";
 
@@ -132,7 +133,7 @@ export class ExponentialBlur {
             watchShader(effect);
             engine.bindFramebuffer(target, 0, undefined, undefined, true, 0, pass === 0 ? 0 : layer);
             this._renderer.applyEffectWrapper(this._passes[pass]);
-            effect._bindTexture("source", pass === 0 ? map.getInternalTexture() : this._scratch.texture);
+            bindInternalTexture(effect, "source", pass === 0 ? map.getInternalTexture() : this._scratch.texture);
             effect.setFloat4("blurShape", exponent, size, layer, 0);
             effect.setFloat4("blurWeights", falloff ** 9 / total, falloff ** 4 / total, falloff / total, 1 / total);
             // The first pass also fills the rows that the second reads beyond its own.

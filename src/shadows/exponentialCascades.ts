@@ -1,15 +1,15 @@
-import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
-import { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { FloatCascadedShadowGenerator } from "../babylon/floatShadowGenerators.js";
 import { exposeSettings } from "../core/settings.js";
 import type { TerrainError } from "../core/terrainError.js";
 import { watchShader } from "../material/shaderLifetime.js";
 import { SHADOW_SETTINGS, type ShadowSettings } from "../core/terrainSettings.js";
 import type { SunShadows } from "../material/shadowReceiver.js";
-import { refreshReceivers } from "./babylonShadows.js";
+import { cameraOf, refreshReceivers } from "../babylon/shadows.js";
 import type { BakedShadow } from "../material/bakedShadow.js";
 import { Cascade } from "./cascade.js";
 import { EMPTY_COLOR, ExponentialBlur, stopBlending, WHOLE_MAP } from "./exponentialBlur.js";
@@ -37,7 +37,7 @@ export interface ExponentialCascades extends ShadowSettings {}
  * the colour array that this mode leaves idle.
  */
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging
-export abstract class ExponentialCascades extends CascadedShadowGenerator implements SunShadows {
+export abstract class ExponentialCascades extends FloatCascadedShadowGenerator implements SunShadows {
     /** @internal Shared with any generator of this kind that had the light before. */
     public readonly _guests: Set<ShadowGuest>;
     /** @internal */
@@ -45,7 +45,9 @@ export abstract class ExponentialCascades extends CascadedShadowGenerator implem
     /** @internal The light's direction in this frame, as a unit vector. */
     public readonly _direction = new Vector3();
     protected readonly _blur: ExponentialBlur | undefined;
-    private readonly _rows = new UniformRows("terrainCascades", CASCADE_ROW.count, this._scene, (rows) => this._writeRows(rows));
+    private readonly _rows = new UniformRows("terrainCascades", CASCADE_ROW.count, this._hostScene, (rows) =>
+        this._writeRows(rows),
+    );
     private readonly _eye = new Vector3();
     private readonly _layers = Array.from({ length: MAX_CASCADES }, (_, index) => new Cascade(index));
 
@@ -54,7 +56,7 @@ export abstract class ExponentialCascades extends CascadedShadowGenerator implem
         super(mapSize, light, true);
         exposeSettings(this, SHADOW_SETTINGS, settings, () => {});
         this._guests = displaced instanceof ExponentialCascades ? displaced._guests : new Set();
-        if (this._hasFloatTargets) this._blur = new ExponentialBlur(this._scene.getEngine(), true);
+        if (this._hasFloatTargets) this._blur = new ExponentialBlur(this._hostScene.getEngine(), true);
     }
 
     /** False where the device cannot render to float textures, or another filter was chosen. Babylon's own filter is used then. */
@@ -62,14 +64,10 @@ export abstract class ExponentialCascades extends CascadedShadowGenerator implem
         return this._hasFloatTargets && this.usePercentageCloserFiltering;
     }
 
-    protected get _hasFloatTargets(): boolean {
-        return this._scene.getEngine().getCaps().textureFloatRender;
-    }
-
     /** @internal */
     public _readDirection(): Vector3 {
-        this._light.computeTransformedInformation();
-        return this._light.getShadowDirection(0).normalizeToRef(this._direction);
+        this.getLight().computeTransformedInformation();
+        return this.getLight().getShadowDirection(0).normalizeToRef(this._direction);
     }
 
     /** @internal The static shadow of the terrain nearest to a mesh. */
@@ -88,7 +86,7 @@ export abstract class ExponentialCascades extends CascadedShadowGenerator implem
     /** @internal Binds all that `terrainSunLightAt` reads. */
     public _bindLookup(effect: Effect, staticShadow: BakedShadow | undefined, error = 0): void {
         this._rows.bind(effect);
-        if (this.isExponential) effect.setTexture("terrainCascadeMap", this._shadowMap);
+        if (this.isExponential) effect.setTexture("terrainCascadeMap", this.getShadowMap());
         if (this._staticMeshes) effect.setTexture("terrainMeshMap", this._staticMeshes.texture);
         staticShadow?.bind(effect, error);
     }
@@ -98,26 +96,15 @@ export abstract class ExponentialCascades extends CascadedShadowGenerator implem
         for (const layer of this._layers) layer.isClear = false;
     }
 
-    // The next three run inside the base constructor, before the fields above exist.
-
-    protected override _createTargetRenderTexture(): void {
-        // Babylon would choose half floats where full ones cannot be filtered, but nothing filters these.
-        if (this._hasFloatTargets) this._textureType = Constants.TEXTURETYPE_FLOAT;
-        super._createTargetRenderTexture();
-    }
-
-    protected override _applyFilterValues(): void {
-        super._applyFilterValues();
-        if (this._hasFloatTargets) this._shadowMap?.updateSamplingMode(Constants.TEXTURE_NEAREST_SAMPLINGMODE);
+    protected override _onFilterApplied(): void {
+        // Within the base constructor, there are no layers yet.
         if (!this._layers) return;
         this._clearLayersAgain();
-        refreshReceivers(this._light);
+        refreshReceivers(this.getLight());
     }
 
-    protected override _initializeShadowMap(): void {
-        super._initializeShadowMap();
-        const map = this._shadowMap!;
-        const engine = this._scene.getEngine();
+    protected override _onMapCreated(map: RenderTargetTexture): void {
+        const engine = this._hostScene.getEngine();
         const stockClear = map.onClearObservable.observers[0].callback;
         let layer: Cascade;
         this.onBeforeShadowMapRenderObservable.removeCallback(watchShader);
@@ -146,8 +133,8 @@ export abstract class ExponentialCascades extends CascadedShadowGenerator implem
     }
 
     private _gatherCasters(): void {
-        const meshes = this._shadowMap!.renderList ?? this._scene.meshes;
-        this._eye.copyFrom(this._getCamera()!.globalPosition);
+        const meshes = this.getShadowMap()!.renderList ?? this._hostScene.meshes;
+        this._eye.copyFrom(cameraOf(this)!.globalPosition);
         for (let index = 0; index < this.numCascades; index++) {
             const cascade = this._layers[index];
             cascade.update(this, meshes);
@@ -158,7 +145,7 @@ export abstract class ExponentialCascades extends CascadedShadowGenerator implem
     }
 
     private _writeRows(rows: Float32Array): void {
-        const origin = this._scene.floatingOriginOffset as Vector3;
+        const origin = this._hostScene.floatingOriginOffset as Vector3;
         let count = 0;
         for (let index = 0; index < this.numCascades; index++) {
             const cascade = this._layers[index];

@@ -6,7 +6,7 @@ import { TerrainError } from "../core/terrainError.js";
 import { Retries, TransientError } from "../core/tree/retries.js";
 import { ROWS_PER_MAP } from "../material/sunLight.js";
 import { applyChunkData } from "../rendering/chunkMesh.js";
-import { CulledMesh } from "../rendering/culledMesh.js";
+import { CulledMesh } from "../babylon/culledMesh.js";
 import type { TerrainRenderer } from "../rendering/terrainRenderer.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
 import type { BakedShadow } from "../material/bakedShadow.js";

@@ -1,7 +1,7 @@
 import type { IShadowGenerator, ShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { CulledMesh } from "../rendering/culledMesh.js";
-import { installGenerator } from "./babylonShadows.js";
+import { CulledMesh } from "../babylon/culledMesh.js";
+import { installGenerator } from "../babylon/shadows.js";
 import { ExponentialCascades } from "./exponentialCascades.js";
 
 /** A light has room for one generator. This keeps ours in that place, and the casters of the host's in our list. */

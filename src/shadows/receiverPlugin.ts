@@ -10,7 +10,7 @@ import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { TerrainError } from "../core/terrainError.js";
 import { TextureGuard } from "../material/limits/textureGuard.js";
-import { removePlugin } from "./babylonShadows.js";
+import { enablePlugin, removePlugin } from "../babylon/materials.js";
 import { generatorFor, RECEIVER_DEFINES, setReceiverDefines } from "../material/shadowReceiver.js";
 import { SUN_LIGHT_SAMPLERS, SUN_LIGHT_UNIFORMS, sunLightCode } from "../material/sunLight.js";
 
@@ -27,7 +27,7 @@ class ReceiverPlugin extends MaterialPluginBase {
     ) {
         super(material, NAME, 900, Object.fromEntries(RECEIVER_DEFINES.map((name) => [name, false])));
         this.doNotSerialize = this.registerForExtraEvents = true;
-        this._enable(true);
+        enablePlugin(this);
         this.markAllDefinesAsDirty();
     }
 

@@ -1,12 +1,12 @@
-import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
-import { ShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
+import type { ShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { FloatShadowGenerator } from "../babylon/floatShadowGenerators.js";
 import { watchShader } from "../material/shaderLifetime.js";
-import { renderWithThisCamera } from "./babylonShadows.js";
+import { renderWithThisCamera } from "../babylon/shadows.js";
 import { isDrawn } from "./cascade.js";
 import { EMPTY_COLOR, ExponentialBlur, stopBlending } from "./exponentialBlur.js";
 import { exponentFor, type MapFrame } from "./shadowUniforms.js";
@@ -18,13 +18,6 @@ const PADDING = 1.05;
 const TEXELS_OF_DRIFT = 0.5;
 /** Primes whose product a double holds exactly. */
 const [SIGNATURE_BASE, SIGNATURE_MODULUS] = [1_000_003, 2 ** 31 - 1];
-
-class FloatShadowGenerator extends ShadowGenerator {
-    protected override _createTargetRenderTexture(): void {
-        this._textureType = Constants.TEXTURETYPE_FLOAT;
-        super._createTargetRenderTexture();
-    }
-}
 
 /** One blurred exponential map, in the light's space, of meshes that do not move. It takes any shape, overhangs included. */
 export class StaticMeshMap {

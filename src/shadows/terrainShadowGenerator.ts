@@ -15,7 +15,7 @@ import {
     renderWithThisCamera,
     setMaxDistance,
     steadyCascades,
-} from "./babylonShadows.js";
+} from "../babylon/shadows.js";
 import { ExponentialCascades } from "./exponentialCascades.js";
 import { HostCasters } from "./hostCasters.js";
 import { ReceiverPlugins } from "./receiverPlugin.js";
@@ -71,13 +71,13 @@ export class TerrainShadowGenerator extends ExponentialCascades {
         checkOptionNames("TerrainShadowGenerator", settings, Object.keys(SHADOW_SETTINGS));
         const displaced = light.getShadowGenerator();
         super(mapSize, light, resolveSettings(SHADOW_SETTINGS, settings));
-        const scene = this._scene;
+        const scene = this._hostScene;
         // A saved scene would bring back Babylon's own generator.
         this.doNotSerialize = this.stabilizeCascades = this.freezeShadowCastersBoundingInfo = true;
         this.lambda = DEFAULT_LAMBDA;
         this.numCascades = SHADOW_OPTIONS.numCascades.default;
         this._appliedRange = maxDistanceOf(this);
-        steadyCascades(this, () => this._getCamera());
+        steadyCascades(this);
         this._hostCasters = new HostCasters(this, displaced);
 
         scene.addIsReadyCheck(this._readiness);
@@ -102,16 +102,16 @@ export class TerrainShadowGenerator extends ExponentialCascades {
     }
 
     private get _isCasting(): boolean {
-        const light = this._light;
-        return this._scene.shadowsEnabled && light.shadowEnabled && light.isEnabled() && light.getShadowGenerator() === this;
+        const light = this.getLight();
+        return this._hostScene.shadowsEnabled && light.shadowEnabled && light.isEnabled() && light.getShadowGenerator() === this;
     }
 
     /** Adds a caster that does not move. Beyond the cascades' range it goes on casting, from a map that is drawn only when the sun turns. */
     public addStaticCaster(mesh: AbstractMesh, includeDescendants = true): this {
         this.addShadowCaster(mesh, includeDescendants);
-        if (!this._hasFloatTargets || !this._shadowMap) return this;
-        if (!this._staticMeshes) refreshReceivers(this._light);
-        this._staticMeshes ??= new StaticMeshMap(this._staticMapSize, this._scene);
+        if (!this._hasFloatTargets || !this.getShadowMap()) return this;
+        if (!this._staticMeshes) refreshReceivers(this.getLight());
+        this._staticMeshes ??= new StaticMeshMap(this._staticMapSize, this._hostScene);
         this._staticMeshes.generator.addShadowCaster(mesh, includeDescendants);
         this.refreshStaticCasters();
         return this;
@@ -136,38 +136,38 @@ export class TerrainShadowGenerator extends ExponentialCascades {
 
     /** Babylon's own setters pass false, when they are about to make the map again. */
     public override dispose(isFinal = true): void {
-        if (!this._shadowMap) return;
+        if (!this.getShadowMap()) return;
         if (!isFinal) return super.dispose();
-        this._scene.removeIsReadyCheck(this._readiness);
+        this._hostScene.removeIsReadyCheck(this._readiness);
         this._subscriptions.dispose();
         this._plugins.dispose();
         this._blur?.dispose();
         this._staticMeshes?.dispose();
         this._hostCasters.dispose();
         super.dispose();
-        refreshReceivers(this._light);
+        refreshReceivers(this.getLight());
     }
 
     private _prepareFrame(): void {
         this._taskCamera = undefined;
         this._hostCasters.update();
-        this._plugins.update(this._scene);
+        this._plugins.update(this._hostScene);
         const statics = this._staticMeshes;
         if (!statics || statics.frame.size === this._staticMapSize) return;
-        this._staticMeshes = new StaticMeshMap(this._staticMapSize, this._scene);
+        this._staticMeshes = new StaticMeshMap(this._staticMapSize, this._hostScene);
         for (const mesh of statics.meshes) this._staticMeshes.meshes.push(mesh);
         statics.dispose();
     }
 
     private _prepareTask({ camera, disableShadows }: DrawingTask): void {
-        this._castsInGraph = this._light.shadowEnabled;
+        this._castsInGraph = this.getLight().shadowEnabled;
         if (disableShadows || camera === this._taskCamera) return;
         this._taskCamera = camera;
         drawTargetsFor(camera, () => this._prepareCamera(camera));
     }
 
     private _prepareCamera(camera: Camera): void {
-        const scene = this._scene;
+        const scene = this._hostScene;
         // Babylon's name for the range works too.
         if (maxDistanceOf(this) !== this._appliedRange) this.range = clampRange(maxDistanceOf(this));
         setMaxDistance(this, Math.max(Math.min(this.range, camera.maxZ || Infinity), camera.minZ * 2));
@@ -177,7 +177,7 @@ export class TerrainShadowGenerator extends ExponentialCascades {
         if (!this._isCasting) return;
         // Babylon draws the map for a frame's first view alone, and under a frame graph for none.
         const isLater = this._frameId === scene.getFrameId();
-        if ((isLater || scene.frameGraph) && seesReceivers(camera)) renderWithThisCamera(scene, this._shadowMap!);
+        if ((isLater || scene.frameGraph) && seesReceivers(camera)) renderWithThisCamera(scene, this.getShadowMap()!);
         if (isLater) return;
         this._frameId = scene.getFrameId();
         const direction = this._readDirection();

@@ -11,7 +11,7 @@ import type { TerrainShading } from "../material/chunkShading.js";
 import { Subscriptions } from "../babylon/subscriptions.js";
 import type { TerrainRenderer } from "../rendering/terrainRenderer.js";
 import type { ShadowOptions } from "../core/terrainSettings.js";
-import { refreshReceivers } from "./babylonShadows.js";
+import { refreshReceivers } from "../babylon/shadows.js";
 import type { BakedShadow } from "../material/bakedShadow.js";
 import type { ShadowGuest } from "./exponentialCascades.js";
 import { GroundShadowMap } from "./groundShadowMap.js";

@@ -7,6 +7,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { Node } from "@babylonjs/core/node.js";
 import type { FloatArray } from "@babylonjs/core/types.js";
+import { isFromGltf } from "../babylon/meshData.js";
 import { gather, renumber } from "../core/mesh/gather.js";
 import type { MeshOrigin, Positions, RawMesh } from "../core/mesh/meshData.js";
 import { chooseOrigin } from "../core/mesh/meshOrigin.js";
@@ -49,7 +50,10 @@ function noTriangles(nodes: Node[]): TerrainError {
  * Copies each instance of each submesh into the world's space, a few milliseconds' worth a task. Copies may share arrays. Their
  * positions are measured from `origin`, if they are far from zero.
  */
-export async function copyMeshesAsync(meshes: AbstractMesh[], signal: AbortSignal): Promise<{ copies: RawMesh[]; origin?: MeshOrigin }> {
+export async function copyMeshesAsync(
+    meshes: AbstractMesh[],
+    signal: AbortSignal,
+): Promise<{ copies: RawMesh[]; origin?: MeshOrigin }> {
     // Transforms are read at once, before anything can move.
     const placed = meshes.map((mesh) => ({ mesh, places: placesOf(mesh) }));
     // Instances can stand for far more than memory holds.
@@ -60,7 +64,8 @@ export async function copyMeshesAsync(meshes: AbstractMesh[], signal: AbortSigna
     const piecesBySource = new Map([...new Set(meshes.map(sourceOf))].map((source) => [source, piecesOf(source)]));
     const pieced = placed.map((each) => ({ ...each, pieces: piecesBySource.get(sourceOf(each.mesh))! }));
     const origin = chooseOrigin(worldBoundsOf(pieced));
-    for (const { places } of origin ? placed : []) for (const place of places) for (const axis of AXES) place[12 + axis] -= origin![axis];
+    for (const { places } of origin ? placed : [])
+        for (const place of places) for (const axis of AXES) place[12 + axis] -= origin![axis];
     let sliceStart = performance.now();
     for (const { mesh, places, pieces } of pieced) {
         for (const local of pieces) {
@@ -102,8 +107,12 @@ function worldBoundsOf(placed: { pieces: Piece[]; places: Place[] }[]): Box {
             if (!spans.has(piece)) spans.set(piece, spanOf(piece.positions));
             const { middle, half } = spans.get(piece)!;
             for (const m of places) {
-                const [x, y, z] = AXES.map((axis) => AXES.reduce((sum, from) => sum + middle[from] * m[4 * from + axis], m[12 + axis]));
-                const [dx, dy, dz] = AXES.map((axis) => AXES.reduce((sum, from) => sum + half[from] * Math.abs(m[4 * from + axis]), 0));
+                const [x, y, z] = AXES.map((axis) =>
+                    AXES.reduce((sum, from) => sum + middle[from] * m[4 * from + axis], m[12 + axis]),
+                );
+                const [dx, dy, dz] = AXES.map((axis) =>
+                    AXES.reduce((sum, from) => sum + half[from] * Math.abs(m[4 * from + axis]), 0),
+                );
                 bounds.include(new Box(x - dx, y - dy, z - dz, x + dx, y + dy, z + dz));
             }
         }
@@ -181,8 +190,8 @@ function readVertices(mesh: Mesh, indices: Uint32Array): Vertices {
         colors![4 * Math.floor(at / size) + (at % size)] = 255 * stored![at];
     }
     // Babylon's own meshes have v = 0 at the bottom of an image, and those from glTF at the top.
-    const isFromGltf = Boolean((mesh._internalMetadata ?? mesh.metadata)?.gltf);
-    const uvs = read(VertexBuffer.UVKind)?.map((value, at) => (at % 2 === 1 && !isFromGltf ? 1 - value : value));
+    const isTopDown = isFromGltf(mesh);
+    const uvs = read(VertexBuffer.UVKind)?.map((value, at) => (at % 2 === 1 && !isTopDown ? 1 - value : value));
     return { positions, normals: read(VertexBuffer.NormalKind)?.slice(), colors: colors && new Uint8Array(colors.buffer), uvs };
 }
 

@@ -6,6 +6,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Node } from "@babylonjs/core/node.js";
+import { thinInstancesOf } from "../babylon/meshData.js";
 
 /** Sixteen doubles, in the order of Babylon's `Matrix.m`. */
 export type Place = number[];
@@ -17,10 +18,12 @@ const ROUNDING = 2 ** -20;
 export function placesOf(mesh: AbstractMesh): Place[] {
     mesh.computeWorldMatrix(true);
     const world = worldPlaceOf(mesh);
-    const storage = mesh.hasThinInstances ? (mesh as Mesh)._thinInstanceDataStorage : undefined;
+    const storage = mesh.hasThinInstances ? thinInstancesOf(mesh as Mesh) : undefined;
     const matrices = storage?.matrixData;
     if (!matrices) return [world];
-    return Array.from({ length: storage.instancesCount }, (_, index) => multiply(matrices.slice(16 * index, 16 * index + 16), world));
+    return Array.from({ length: storage.instancesCount }, (_, index) =>
+        multiply(matrices.slice(16 * index, 16 * index + 16), world),
+    );
 }
 
 /** Babylon's own matrix is kept where more than rounding sets it apart: on a billboard, a bone or a frozen node. */

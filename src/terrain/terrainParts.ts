@@ -15,7 +15,7 @@ import { LIGHTINGS, type Lighting } from "../material/terrainGraph.js";
 import { TerrainSoils, type SoilOptions } from "../material/terrainSoils.js";
 import { TerrainSpace } from "../scene/terrainSpace.js";
 import { readBlobsAsync } from "../plugins/saving/blobUrls.js";
-import { supportsCascades } from "../shadows/babylonShadows.js";
+import { supportsCascades } from "../babylon/shadows.js";
 import { checkSun, TerrainShadows } from "../shadows/terrainShadows.js";
 import type { GeneratorControl } from "../sources/generatorControl.js";
 import type { SavedSource, TerrainSource } from "../sources/terrainSource.js";

@@ -12,7 +12,7 @@ import type { MaterialSlot } from "../material/materialSlot.js";
 import type { Lighting } from "../material/terrainGraph.js";
 import type { TerrainSoils } from "../material/terrainSoils.js";
 import { watchForEditor } from "../nodeEditor/editorWatch.js";
-import { restoreFloatingOrigin } from "../rendering/floatingOrigin.js";
+import { restoreFloatingOrigin } from "../babylon/floatingOrigin.js";
 import { FrameClock } from "../rendering/frameClock.js";
 import { TerrainRenderer, type TerrainStats } from "../rendering/terrainRenderer.js";
 import { Scatter } from "../plugins/scatter/scatter.js";

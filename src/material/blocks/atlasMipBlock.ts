@@ -3,16 +3,15 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { Scene } from "@babylonjs/core/scene.js";
 import { checkSetting } from "../../core/settings.js";
 import { MIP_METHODS, TERRAIN_SETTINGS, type MipMethod } from "../../core/terrainSettings.js";
-import { signed } from "../shaderDialect.js";
-import type { ShaderWriter } from "../shaderWriter.js";
+import { signed } from "../../babylon/shaderDialect.js";
+import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import type { SoilAtlas } from "../soilAtlas.js";
 import { ATLAS_READS } from "./atlasReads.js";
 import { AtlasWrapBlock } from "./atlasWrapBlock.js";
 import { addInput, addOutput, blockFeeding, PortType } from "./ports.js";
-import { ShaderBlock } from "./shaderBlock.js";
+import { ShaderBlock } from "../../babylon/shaderBlock.js";
 
 const DEFINES = MIP_METHODS.map((method) => `ATLAS_MIP_${method.toUpperCase()}`);
 
@@ -33,7 +32,7 @@ export class AtlasMipBlock extends ShaderBlock {
     public methodIndex = MIP_METHODS.indexOf("branch");
 
     public constructor(name = "Atlas mip") {
-        super(name);
+        super(name, ["method"]);
     }
 
     public get method(): MipMethod {
@@ -56,19 +55,6 @@ export class AtlasMipBlock extends ShaderBlock {
 
     public override prepareDefines(defines: NodeMaterialDefines): void {
         for (let index = 0; index < DEFINES.length; index++) defines.setValue(DEFINES[index], index === this.methodIndex, true);
-    }
-
-    public override serialize(): object {
-        return { ...(super.serialize() as object), method: this.method };
-    }
-
-    public override _deserialize(saved: { method: MipMethod }, scene: Scene, rootUrl: string): void {
-        super._deserialize(saved, scene, rootUrl);
-        this.method = saved.method;
-    }
-
-    protected override _dumpPropertiesCode(): string {
-        return `${super._dumpPropertiesCode()}${this._codeVariableName}.method = "${this.method}";\n`;
     }
 
     protected override _write(shader: ShaderWriter): void {

@@ -1,6 +1,6 @@
 // How a tile of the atlas is read, for each mip method. `texture()` compares its coordinates with those of the pixels beside it, and
 // so is defined only where every pixel runs it. Soils are read in branches and loops, so each read here states its level or gradients.
-import { float } from "../shaderDialect.js";
+import { float } from "../../babylon/shaderDialect.js";
 import { LOOKUP_BYTES_PER_LEVEL } from "../soilAtlas.js";
 
 export const ATLAS_READS = `

@@ -2,11 +2,11 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { isShadedNear, shadingOf } from "../chunkShading.js";
-import type { ShaderWriter } from "../shaderWriter.js";
+import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import type { SoilAtlas } from "../soilAtlas.js";
 import { constant } from "../wiring.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
-import { ShaderBlock } from "./shaderBlock.js";
+import { ShaderBlock } from "../../babylon/shaderBlock.js";
 
 const WRAP = `
 vec2 atlasWrap(vec2 uv, float tile) {

@@ -1,8 +1,8 @@
 // The shader's side of a block's vertex and of the palette.
 import { BLOCK_ATTRIBUTE } from "../../core/tree/chunkData.js";
 import { FACE_STEP, LIGHT_STEP, PALETTE_ROW } from "../../core/voxel/blockFormat.js";
-import { float } from "../shaderDialect.js";
-import type { ShaderWriter } from "../shaderWriter.js";
+import { float } from "../../babylon/shaderDialect.js";
+import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 
 const BLOCK_FACE = `
 #ifdef TERRAIN_BLOCKS

@@ -1,6 +1,6 @@
 // The shader's side of the two grains, which are the layers of one texture.
-import { float } from "../shaderDialect.js";
-import type { ShaderWriter } from "../shaderWriter.js";
+import { float } from "../../babylon/shaderDialect.js";
+import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { GRAIN_SIZE } from "../soilAtlas.js";
 
 const CONDITION = "defined(ATLAS) || defined(TERRAIN_GRAIN)";

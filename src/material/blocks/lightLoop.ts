@@ -1,11 +1,11 @@
-// An adapter. Babylon's light blocks sum all lights, and have no input that dims just one. So ours run a copy of its light loop in
+// Babylon's light blocks sum all lights, and have no input that dims just one. So ours run a copy of its light loop in
 // which the sun and the sky are scaled by variables. It depends on the text of that include, and says so if the text has changed.
 import { ShaderStore } from "@babylonjs/core/Engines/shaderStore.js";
 import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { TerrainError } from "../../core/terrainError.js";
-import { ShaderWriter } from "../shaderWriter.js";
+import { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { addInput, PortType, valueOf, type Port } from "./ports.js";
 import { TerrainShadowBlock } from "./terrainShadowBlock.js";
 

@@ -1,17 +1,16 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { Scene } from "@babylonjs/core/scene.js";
 import { MAX_SOILS } from "../../core/soil/soilPlan.js";
 import { TERRAIN_SETTINGS } from "../../core/terrainSettings.js";
 import { shadingOf } from "../chunkShading.js";
-import { float } from "../shaderDialect.js";
-import type { ShaderWriter } from "../shaderWriter.js";
+import { float } from "../../babylon/shaderDialect.js";
+import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { SOIL_TABLE_ROWS } from "../soilTable.js";
 import { AtlasMipBlock } from "./atlasMipBlock.js";
 import { declareGrainReads } from "./grainReads.js";
 import { addInput, addOutput, blockFeeding, PortType, valueOf } from "./ports.js";
 import { PROJECTIONS } from "./projections.js";
-import { ShaderBlock } from "./shaderBlock.js";
+import { ShaderBlock } from "../../babylon/shaderBlock.js";
 import { SOIL_BLENDING } from "./soilBlending.js";
 
 /** Soils lighter than this are not sampled. It is taken off every weight, so that a soil has no share where its branch ends. */
@@ -44,20 +43,11 @@ export class SoilBlendBlock extends ShaderBlock {
     public closeDetail = TERRAIN_SETTINGS.closeDetail.default;
 
     public constructor(name = "Soil blend") {
-        super(name);
+        super(name, ["secondScale", "closeDetail"]);
     }
 
     public override getClassName(): string {
         return "SoilBlendBlock";
-    }
-
-    public override serialize(): object {
-        return { ...(super.serialize() as object), secondScale: this.secondScale, closeDetail: this.closeDetail };
-    }
-
-    public override _deserialize(saved: { secondScale: number; closeDetail: number }, scene: Scene, rootUrl: string): void {
-        super._deserialize(saved, scene, rootUrl);
-        ({ secondScale: this.secondScale, closeDetail: this.closeDetail } = saved);
     }
 
     protected override _write(shader: ShaderWriter): void {

@@ -1,6 +1,6 @@
 // The shader code that blends soils. A pixel reads the atlas for each of its projections, soils and scales, in loops that end early.
 import { GRAIN_LAYER } from "../../core/soil/grainLayers.js";
-import { signed } from "../shaderDialect.js";
+import { signed } from "../../babylon/shaderDialect.js";
 import { forEachProjection } from "./projections.js";
 
 export const SOIL_BLENDING = `

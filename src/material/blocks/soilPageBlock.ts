@@ -5,11 +5,11 @@ import { SOIL_GUTTER, SOIL_TEXELS } from "../../core/heightfield/levels.js";
 import { MESH_ATTRIBUTES } from "../../core/tree/chunkData.js";
 import { PALETTE_ROW } from "../../core/voxel/blockFormat.js";
 import { bindPageFrame, isShadedNear, shadingOf } from "../chunkShading.js";
-import { float } from "../shaderDialect.js";
-import type { ShaderWriter } from "../shaderWriter.js";
+import { float } from "../../babylon/shaderDialect.js";
+import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { declareBlockFace } from "./blockFace.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
-import { ShaderBlock } from "./shaderBlock.js";
+import { ShaderBlock } from "../../babylon/shaderBlock.js";
 
 const TEXELS = SOIL_TEXELS + 2 * SOIL_GUTTER;
 

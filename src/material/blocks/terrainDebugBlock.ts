@@ -3,9 +3,9 @@ import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Material
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { DEBUG_VIEWS, type DebugView } from "../../core/terrainSettings.js";
 import { shadingOf } from "../chunkShading.js";
-import type { ShaderWriter } from "../shaderWriter.js";
+import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
-import { ShaderBlock } from "./shaderBlock.js";
+import { ShaderBlock } from "../../babylon/shaderBlock.js";
 
 const DEFINES = DEBUG_VIEWS.map((view) => `TERRAIN_DEBUG_${view.toUpperCase()}`);
 

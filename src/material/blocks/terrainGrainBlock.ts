@@ -3,12 +3,12 @@ import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Material
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { GRAIN_LAYER } from "../../core/soil/grainLayers.js";
 import { shadingOf } from "../chunkShading.js";
-import { signed } from "../shaderDialect.js";
-import type { ShaderWriter } from "../shaderWriter.js";
+import { signed } from "../../babylon/shaderDialect.js";
+import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { declareGrainReads } from "./grainReads.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
 import { forEachProjection, PROJECTIONS } from "./projections.js";
-import { ShaderBlock } from "./shaderBlock.js";
+import { ShaderBlock } from "../../babylon/shaderBlock.js";
 
 /** The tile is 96 m, which divides the tiling period. */
 const GRAIN = `

@@ -1,7 +1,7 @@
 import { LightBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/lightBlock.js";
-import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { wrapBuild } from "../../babylon/shaderBlock.js";
 import { addLightInputs, buildWithOurLoop, overruleDefines } from "./lightLoop.js";
 
 /** Babylon's `LightBlock`, with inputs that dim the sun alone and the sky alone. */
@@ -10,6 +10,7 @@ export class TerrainLightBlock extends LightBlock {
 
     public constructor(name = "Lambert light") {
         super(name);
+        wrapBuild(this, (state, buildStock) => buildWithOurLoop(state, this.terrainInputs, buildStock));
     }
 
     public override getClassName(): string {
@@ -19,10 +20,5 @@ export class TerrainLightBlock extends LightBlock {
     public override prepareDefines(defines: NodeMaterialDefines, material: NodeMaterial, mesh?: AbstractMesh): void {
         super.prepareDefines(defines, material, mesh);
         overruleDefines(defines, material, mesh);
-    }
-
-    protected override _buildBlock(state: NodeMaterialBuildState): this {
-        buildWithOurLoop(state, this.terrainInputs, () => super._buildBlock(state));
-        return this;
     }
 }

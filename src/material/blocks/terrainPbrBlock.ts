@@ -3,7 +3,8 @@ import { NodeMaterialBlockTargets } from "@babylonjs/core/Materials/Node/Enums/n
 import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { ShaderWriter } from "../shaderWriter.js";
+import { wrapBuild } from "../../babylon/shaderBlock.js";
+import { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { addLightInputs, buildWithOurLoop, overruleDefines } from "./lightLoop.js";
 import { addInput, PortType, valueOf } from "./ports.js";
 
@@ -19,6 +20,7 @@ export class TerrainPbrBlock extends PBRMetallicRoughnessBlock {
 
     public constructor(name = "PBR light") {
         super(name);
+        wrapBuild(this, (state, buildStock) => this._buildWithFog(state, buildStock));
     }
 
     public override getClassName(): string {
@@ -30,16 +32,12 @@ export class TerrainPbrBlock extends PBRMetallicRoughnessBlock {
         overruleDefines(defines, material, mesh);
     }
 
-    protected override _buildBlock(state: NodeMaterialBuildState): this {
-        buildWithOurLoop(state, this.terrainInputs, () => super._buildBlock(state));
-        if (state.target !== NodeMaterialBlockTargets.Fragment || !this.clearness.isConnected) return this;
-        const [fog, clearness] = [valueOf(this.fogColor, "vec3(0.0)"), valueOf(this.clearness)].map(
-            (value) => `pow(${value}, vec3(2.2))`,
-        );
-        new ShaderWriter(state).codeBefore(
-            IMAGE_PROCESSING,
-            `#ifdef FOG\nfinalColor = vec4(mix(${fog}, finalColor.rgb, ${clearness}), finalColor.a);\n#endif`,
-        );
-        return this;
+    private _buildWithFog(state: NodeMaterialBuildState, buildStock: () => void): void {
+        buildWithOurLoop(state, this.terrainInputs, buildStock);
+        if (state.target !== NodeMaterialBlockTargets.Fragment || !this.clearness.isConnected) return;
+        const fog = `pow(${valueOf(this.fogColor, "vec3(0.0)")}, vec3(2.2))`;
+        const clearness = `pow(${valueOf(this.clearness)}, vec3(2.2))`;
+        const code = `#ifdef FOG\nfinalColor = vec4(mix(${fog}, finalColor.rgb, ${clearness}), finalColor.a);\n#endif`;
+        new ShaderWriter(state).codeBefore(IMAGE_PROCESSING, code);
     }
 }

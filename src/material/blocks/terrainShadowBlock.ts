@@ -4,9 +4,9 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { generatorFor, setReceiverDefines } from "../shadowReceiver.js";
 import { SUN_LIGHT_SAMPLERS, SUN_LIGHT_UNIFORMS, sunLightCode } from "../sunLight.js";
 import { shadingOf } from "../chunkShading.js";
-import type { ShaderWriter } from "../shaderWriter.js";
+import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
-import { ShaderBlock } from "./shaderBlock.js";
+import { ShaderBlock } from "../../babylon/shaderBlock.js";
 
 /** The cosine, beyond the cone's edge, over which the sun fades. */
 const CONE_SOFTNESS = "0.22";

@@ -5,12 +5,12 @@ import { MESH_ATTRIBUTES } from "../../core/tree/chunkData.js";
 import { ORDINARY_LENS } from "../../core/tree/selection.js";
 import { PALETTE_ROW } from "../../core/voxel/blockFormat.js";
 import { bindPageFrame, shadingOf } from "../chunkShading.js";
-import { signed } from "../shaderDialect.js";
-import type { ShaderWriter } from "../shaderWriter.js";
+import { signed } from "../../babylon/shaderDialect.js";
+import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { TILING_PERIOD } from "../soilTable.js";
 import { declareBlockFace } from "./blockFace.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
-import { ShaderBlock } from "./shaderBlock.js";
+import { ShaderBlock } from "../../babylon/shaderBlock.js";
 
 const SURFACE = `
 // An upward unit vector, from the two bytes that hold its x and z, stretched with the terrain.

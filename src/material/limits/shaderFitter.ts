@@ -1,9 +1,9 @@
-// An adapter: it changes the text that a material's defines turn into, and uses internal members of graphs, shaders and the engine.
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { blocksWithDefinesOf, markFailed, stopWaitingFor } from "../../babylon/materials.js";
 import { TerrainError } from "../../core/terrainError.js";
 import { watchShader } from "../shaderLifetime.js";
 import { chooseDrops, droppableInputs, without, type DroppableInput } from "./droppableInputs.js";
@@ -91,7 +91,7 @@ export class ShaderFitter {
     public dispose(): void {
         this._replacements.clear();
         for (const effect of this._refused) effect.dispose(true);
-        const blocks = this._blocksWithDefines;
+        const blocks = blocksWithDefinesOf(this._graph);
         if (blocks?.includes(this._block)) blocks.splice(blocks.indexOf(this._block), 1);
     }
 
@@ -100,15 +100,11 @@ export class ShaderFitter {
         return fitters.get(this)!.deref()?._replace(text) ?? text;
     }
 
-    private get _blocksWithDefines(): object[] | undefined {
-        return (this._graph?.["_sharedData"] as { blocksWithDefines: object[] } | null | undefined)?.blocksWithDefines;
-    }
-
     /** Each build of a graph has other code, and a new list of blocks. */
     private _followBuild(): void {
         if (this._buildId !== this._graph?.buildId) this._replacements.clear();
         this._buildId = this._graph?.buildId;
-        const blocks = this._blocksWithDefines;
+        const blocks = blocksWithDefinesOf(this._graph);
         if (blocks && !blocks.includes(this._block)) blocks.push(this._block);
     }
 
@@ -117,15 +113,11 @@ export class ShaderFitter {
         return replacement === undefined ? text : this._replace(replacement);
     }
 
-    /** Makes the shader look like one that did not compile. */
     private _refuse(effect: Effect, excess: Excess): void {
         const reason = `Even with all that it can do without left out, it needs ${describe(excess)}. Give it fewer textures.`;
-        effect["_compilationError"] = reason;
-        effect["_allFallbacksProcessed"] = true;
+        markFailed(effect, reason);
+        stopWaitingFor(effect);
         this._refused.add(effect);
-        // The engine keeps it, or it would be made again in every frame, but must not wait for it to be ready.
-        const cache = effect.getEngine()["_compiledEffects"];
-        if (effect.key in cache) Object.defineProperty(cache, effect.key, { enumerable: false });
         this._onNotice(new TerrainError(`The material "${this._material.name}" cannot be drawn. ${reason}`));
     }
 

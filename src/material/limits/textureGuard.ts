@@ -1,9 +1,9 @@
-// An adapter: a shader's processed code is only to be had from internal members, and Babylon has no way to refuse a shader.
 import type { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import { markFailed, processedCodeOf } from "../../babylon/materials.js";
 import { TerrainError } from "../../core/terrainError.js";
 import type { HeldShader, ShaderFitter } from "./shaderFitter.js";
 
@@ -14,7 +14,7 @@ const fitting = new WeakSet<Effect>();
 function mayExceedLimits(effect: Effect): boolean {
     const engine = effect.getEngine() as WebGPUEngine;
     const caps = engine.getCaps();
-    const code = effect._vertexSourceCode + effect._fragmentSourceCode;
+    const code = processedCodeOf(effect);
     const textures = new Set(code.match(/uniform[\w ]+sampler[\w ]+|var +\w+ *: *texture/g)).size;
     const limit = Math.min(caps.maxTexturesImageUnits, engine.currentLimits?.maxSamplersPerShaderStage ?? Infinity);
     return textures > limit || code.includes(`@location(${caps.maxVaryingVectors - 1})`);
@@ -61,7 +61,7 @@ export class TextureGuard {
         effect.isReady = () => {
             // The guard of another material may hold the same shader, and must have its turn.
             wasReady();
-            if (!isCounted && effect._fragmentSourceCode) {
+            if (!isCounted && processedCodeOf(effect)) {
                 isCounted = true;
                 if (mayExceedLimits(effect)) void this._fitAsync(held);
                 else letThrough(effect);
@@ -78,7 +78,7 @@ export class TextureGuard {
         } catch (error) {
             // The code did not load. The shader then counts as one that did not compile, so that nobody waits for it.
             const notice = TerrainError.From(error, "A material has too many textures");
-            Object.assign(held.effect, { _compilationError: notice.message, _allFallbacksProcessed: true });
+            markFailed(held.effect, notice.message);
             this._onNotice(notice);
         }
     }

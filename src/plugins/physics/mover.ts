@@ -4,9 +4,9 @@ import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsEngine } from "@babylonjs/core/Physics/v2/physicsEngine.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { Hold } from "../../core/exactSurface.js";
-import { currentWorldMatrix } from "../../scene/worldMatrix.js";
-import { CharacterHandle } from "./characterHandle.js";
-import { boundsOf, isOfCharacter, placeOf, raiseBody, turnOf } from "./havokWorlds.js";
+import { currentWorldMatrix } from "../../babylon/nodes.js";
+import { CharacterHandle } from "../../babylon/characterHandle.js";
+import { boundsOf, isOfCharacter, placeOf, raiseBody, turnOf } from "../../babylon/havok.js";
 import { spreadOver, type Stance } from "./lifting.js";
 
 /** A moving body, or one instance of it, that needs ground under it. */

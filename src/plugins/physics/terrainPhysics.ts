@@ -16,7 +16,7 @@ import type { TerrainSpace } from "../../scene/terrainSpace.js";
 import { PHYSICS_SETTINGS, type PhysicsSettings } from "./settings.js";
 import type { Foci, FocusArea } from "../../gameplay/foci.js";
 import { ColliderTiles } from "./colliderTiles.js";
-import { hasTrigger, observeContacts, worldAt, worldOf } from "./havokWorlds.js";
+import { hasTrigger, observeContacts, worldAt, worldOf } from "../../babylon/havok.js";
 import { liftOf, type Stance } from "./lifting.js";
 import { Mover } from "./mover.js";
 import { observeSteps } from "./stepObservers.js";

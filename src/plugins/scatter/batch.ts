@@ -5,7 +5,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { InstanceSlots } from "./streaming/instanceSlots.js";
-import { CulledMesh } from "../../rendering/culledMesh.js";
+import { CulledMesh } from "../../babylon/culledMesh.js";
 import { followLayers } from "../../scene/layers.js";
 import type { Model } from "./model.js";
 

@@ -5,7 +5,7 @@ import { TerrainError } from "../../core/terrainError.js";
 import type { GroundChange } from "../../core/groundChange.js";
 import type { View } from "../../core/tree/view.js";
 import type { TerrainShading } from "../../material/chunkShading.js";
-import { beforeMeshesAreChosen } from "../../rendering/keptQueues.js";
+import { beforeMeshesAreChosen } from "../../babylon/renderQueues.js";
 import { Subscriptions } from "../../babylon/subscriptions.js";
 import type { ShadowGuest } from "../../shadows/exponentialCascades.js";
 import type { TerrainShadows } from "../../shadows/terrainShadows.js";

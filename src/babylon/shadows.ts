@@ -1,10 +1,8 @@
-// An adapter: all use of the internal members of Babylon's shadows, lights and scene is here.
+// The internal members of Babylon's lights and shadow generators.
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { Light } from "@babylonjs/core/Lights/light.js";
 import type { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.js";
 import type { IShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
-import type { Material } from "@babylonjs/core/Materials/material.js";
-import type { MaterialPluginBase } from "@babylonjs/core/Materials/materialPluginBase.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
@@ -58,27 +56,23 @@ export function boundCasters(generator: CascadedShadowGenerator, camera: Camera)
     generator.depthClamp = true;
 }
 
-export function supportsCascades(scene: Scene): boolean {
-    return scene.getEngine()._features.supportCSM;
+/** The camera that the cascades are being fitted to. */
+export function cameraOf(generator: CascadedShadowGenerator): Camera | null {
+    return generator["_getCamera"]();
 }
 
-/** Babylon has no way to take a plugin off a material. */
-export function removePlugin(material: Material, plugin: MaterialPluginBase): void {
-    const manager = material.pluginManager as unknown as Record<string, MaterialPluginBase[]> | undefined;
-    for (const list of manager ? ["_plugins", "_activePlugins", "_activePluginsForExtraEvents"] : []) {
-        manager![list] = manager![list].filter((other) => other !== plugin);
-    }
-    material.resetDrawCache();
+export function supportsCascades(scene: Scene): boolean {
+    return scene.getEngine()._features.supportCSM;
 }
 
 /**
  * Fits each cascade with a sphere that depends on the lens alone. Babylon measures it from the inverted projection, whose
  * rounding changes the radius from frame to frame when the far plane is distant, and makes the shadows' edges crawl.
  */
-export function steadyCascades(generator: CascadedShadowGenerator, cameraOf: () => Camera | null): void {
+export function steadyCascades(generator: CascadedShadowGenerator): void {
     const split = generator["_splitFrustum"] as () => void;
     generator["_splitFrustum"] = (): void => {
-        const camera = cameraOf();
+        const camera = cameraOf(generator);
         if (!camera) return;
         const { minZ } = camera;
         camera.minZ = Math.max(minZ, LEAST_NEAR);
@@ -87,7 +81,7 @@ export function steadyCascades(generator: CascadedShadowGenerator, cameraOf: () 
     };
     generator["_computeFrustumInWorldSpace"] = (): void => {};
     generator["_computeCascadeFrustum"] = (cascade: number): void => {
-        const camera = cameraOf()!;
+        const camera = cameraOf(generator)!;
         const splits = generator["_viewSpaceFrustumsZ"] as number[];
         const near = cascade === 0 ? camera.minZ : splits[cascade - 1];
         const far = splits[cascade];

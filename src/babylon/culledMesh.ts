@@ -1,5 +1,6 @@
-// An adapter: only an internal member keeps Babylon from freezing a mesh.
 import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
+import type { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
+import type { Geometry } from "@babylonjs/core/Meshes/geometry.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 
 /** A mesh that its terrain shows, hides and lists for each pass. */
@@ -14,6 +15,12 @@ export class CulledMesh extends Mesh {
         return true;
     }
 
-    /** Once frozen it would be drawn while hidden, and would keep one shader for good. */
+    /** Does nothing. A frozen mesh would be drawn while it is hidden, and would never change its shader. */
     public override _freeze(): void {}
+}
+
+/** Gives a geometry its bounds. To measure them itself, Babylon would expand every position to floats. */
+export function setGeometryBounds(geometry: Geometry, bounds: BoundingInfo): void {
+    geometry.useBoundingInfoFromGeometry = true;
+    geometry._boundingInfo = bounds;
 }

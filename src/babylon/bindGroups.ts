@@ -1,4 +1,4 @@
-// An adapter. On WebGPU, Babylon caches a bind group for each set of textures and buffers that it has drawn with, and never drops
+// On WebGPU, Babylon caches a bind group for each set of textures and buffers that it has drawn with, and never drops
 // one, so streaming would fill the heap. Emptying the cache is safe, since a group that is still wanted is made again. It is also
 // instant, where finding the dead entries would take a long task.
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";

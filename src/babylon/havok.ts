@@ -1,4 +1,4 @@
-// An adapter. In large-world mode Havok's plugin keeps several worlds, each with its own origin, and bodies in different worlds do
+// The internal members of Havok's plugin. In large-world mode Havok's plugin keeps several worlds, each with its own origin, and bodies in different worlds do
 // not collide. Where their borders overlap, nothing public says which one a body is in. Nor does anything give
 // the engine's own place for a body, the parts of a compound shape, or a character controller's body.
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
@@ -9,7 +9,9 @@ import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import type { PhysicsSettings } from "./settings.js";
+
+/** The collision filters of the ground's shapes. */
+type Filters = Record<"membershipMask" | "collideMask", number>;
 
 interface World {
     floatingOrigin: Vector3;
@@ -51,7 +53,7 @@ export function worldAt(point: Vector3, scene: Scene): Vector3 | undefined {
 }
 
 /** Whether any part of a shape is a trigger that ground with these filters can touch. A disposed part lives on, and may be one. */
-export function hasTrigger(shape: PhysicsShape | undefined, ground: PhysicsSettings, scene: Scene): boolean {
+export function hasTrigger(shape: PhysicsShape | undefined, ground: Filters, scene: Scene): boolean {
     if (!shape?._pluginData) return true;
     if (shape.type !== PhysicsShapeType.CONTAINER)
         return (

@@ -1,4 +1,4 @@
-// An adapter. Babylon moves matrices to a floating origin by replacing two methods for the whole page. It puts them back when any
+// Babylon moves matrices to a floating origin by replacing two methods for the whole page. It puts them back when any
 // engine loses its last scene, though another engine's scene still needs them. Closing the Node Material Editor does that, since
 // its preview has an engine of its own. The next frame would then throw.
 import { OverrideMatrixFunctions } from "@babylonjs/core/Materials/floatingOriginMatrixOverrides.js";

@@ -1,11 +1,11 @@
-// An adapter: Babylon tells whether a shader is ready, but its faults are only to be had from internal members.
+// Compiles a mesh's shaders ahead of drawing, and finds out why one fails. Babylon makes public only whether a shader is ready.
 import type { WebGPUPipelineContext } from "@babylonjs/core/Engines/WebGPU/webgpuPipelineContext.js";
 import type { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import { drawingTasksOf, heightOf, listsTerrain, type DrawingTask } from "../babylon/frameGraphs.js";
+import { drawingTasksOf, heightOf, listsTerrain, type DrawingTask } from "./frameGraphs.js";
 
 const NUDGE_MS = 50;
 

@@ -1,4 +1,4 @@
-// An adapter. Nothing leads from a character controller's body to the controller. But after each move the controller copies its own
+// Nothing leads from a character controller's body to the controller. But after each move the controller copies its own
 // position, the very vector that it moves, into its body's node. So that one node's `position.copyFrom` is wrapped, until `dispose`.
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 

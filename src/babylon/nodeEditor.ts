@@ -1,4 +1,4 @@
-// An adapter: the Node Material Editor has no way to add blocks to it, so these are the internal members that we use instead.
+// The Node Material Editor has no way to add blocks to it, so these are the internal members that we use instead.
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import type { Observable } from "@babylonjs/core/Misc/observable.js";
@@ -30,7 +30,17 @@ export interface EditorState {
     };
 }
 
-/** The editor that was opened last. Its module and its script both put it on the global BABYLON. */
+interface EditorGlobal {
+    BABYLON?: { NodeEditor?: { _CurrentState?: EditorState } };
+}
+
+/** The editor that was opened last, once it has been drawn. Its module and its script both put it on the global BABYLON. */
 export function currentEditor(): EditorState | undefined {
-    return (globalThis as { BABYLON?: { NodeEditor?: { _CurrentState?: EditorState } } }).BABYLON?.NodeEditor?._CurrentState;
+    const editor = (globalThis as EditorGlobal).BABYLON?.NodeEditor?._CurrentState;
+    return editor?._previewManager ? editor : undefined;
+}
+
+/** Only a block's box leads to the canvas, so an empty graph gives none. */
+export function canvasOf(editor: EditorState): EditorCanvas | undefined {
+    return editor.nodeMaterial.attachedBlocks.map((block) => editor.onGetNodeFromBlock(block)).find(Boolean)?._ownerCanvas;
 }

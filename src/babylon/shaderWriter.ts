@@ -1,4 +1,4 @@
-// An adapter: the members of the build state that blocks need are marked internal, and only this file touches them.
+// A block writes its shader code through Babylon's build state, nearly all of which is marked internal.
 import { NodeMaterialBlockConnectionPointTypes as PortType } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockConnectionPointTypes.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";

@@ -1,4 +1,4 @@
-// An adapter. With frozen active meshes, or the aggressive performance priority, Babylon keeps its lists of what to draw from frame
+// The lists of what a camera draws. With frozen active meshes, or the aggressive performance priority, Babylon keeps its lists of what to draw from frame
 // to frame. A terrain's meshes come and go, so it keeps its own entries in them up to date.
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
@@ -7,9 +7,14 @@ import type { SmartArray } from "@babylonjs/core/Misc/smartArray.js";
 import type { RenderingGroup } from "@babylonjs/core/Rendering/renderingGroup.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { CulledMesh } from "./culledMesh.js";
-import type { Subscriptions } from "../babylon/subscriptions.js";
+import type { Subscriptions } from "./subscriptions.js";
 
 const QUEUES = ["_opaqueSubMeshes", "_alphaTestSubMeshes", "_transparentSubMeshes", "_depthOnlySubMeshes"] as const;
+
+/** The opaque meshes that the active camera is about to draw in a rendering group, in their order. */
+export function opaqueQueueOf(scene: Scene, renderingGroupId: number): SmartArray<SubMesh> {
+    return scene.renderingManager.getRenderingGroup(renderingGroupId)["_opaqueSubMeshes"];
+}
 
 /** Babylon fills an empty list again, frozen or not. */
 function isFrozen(scene: Scene): boolean {
