@@ -9,6 +9,8 @@ test.each([
     ["with CRLF", PLAIN.replaceAll("\n", "\r\n")],
     ["with CR", PLAIN.replaceAll("\n", "\r")],
     ["with a byte-order mark", `\ufeff${PLAIN}`],
+    ["in UTF-16", Buffer.from(`\ufeff${PLAIN}`, "utf16le")],
+    ["as GRASS writes it", "north: 4100005\nsouth: 4100000\neast: 7.5\nwest: 0\nrows: 2\ncols: 3\n1.5 -2.25 300\n4 * 6\n"],
     ["in capitals", PLAIN.toUpperCase()],
     ["with a centre origin", PLAIN.replaceAll("corner", "center")],
     ["with blank lines, tabs and indents", `\n${PLAIN.replaceAll(" ", "\t").replaceAll("\n", " \n\n  ")}`],

@@ -97,7 +97,10 @@ function unknownFormat(bytes: Uint8Array, fileName: string): Error {
     }
     if (!CONTROL_CHARACTER.test(text) && /[ ,;].*[\r\n]/.test(text)) {
         const advice = convertWithGdal(fileName);
-        return unreadable(fileName, `it is text, but neither an ASCII grid nor lines of x, y and z. GDAL may read it. ${advice}`);
+        return unreadable(
+            fileName,
+            `it is text, but neither an ASCII grid nor lines of x, y and z, as numbers with no thousands separators. GDAL may read it. ${advice}`,
+        );
     }
     return unreadable(
         fileName,

@@ -28,7 +28,11 @@ const MOST_FIELDS = 10;
 /** Samples that have no point are holes. Points that are not on a grid are refused. */
 export function decodeXyz(bytes: Uint8Array, fileName: string): Raster {
     const layout = findXyzLayout(textHeadOf(bytes));
-    if (!layout) throw unreadable(fileName, "an XYZ grid has a point on each line, as three numbers: x, y and z");
+    if (!layout)
+        throw unreadable(
+            fileName,
+            "an XYZ grid has a point on each line, as three numbers with no thousands separators: x, y and z",
+        );
     if (layout.fieldCount > MOST_FIELDS && !layout.headings) {
         throw unreadable(
             fileName,

@@ -25,26 +25,29 @@ const HEADINGS = [
 export function findXyzLayout(text: string): XyzLayout | undefined {
     const lines = [...text.matchAll(/[^\r\n]+/g)].filter(([line]) => /[^\s,;"]/.test(line));
     for (let index = 0; index + 1 < lines.length; index++) {
-        const line = lines[index];
-        // A title may hold numbers too, so the next line must be a point as well.
-        const separator = SEPARATORS.find((each) => isPoint(line[0], each) && isPoint(lines[index + 1][0], each));
+        // A title may hold numbers too, so it takes two points in a row to tell the separator.
+        const separator = SEPARATORS.find((each) => isPoint(lines[index][0], each) && isPoint(lines[index + 1][0], each));
         if (!separator) continue;
-        const fieldCount = fieldsOf(line[0], separator).length;
-        const headings = index > 0 ? fieldsOf(lines[index - 1][0].replace(/^\s*(#|\/\/)/, ""), separator) : [];
-        const named = HEADINGS.map((pattern) =>
-            headings.findIndex((heading) => wordsOf(heading).some((word) => pattern.test(word))),
-        );
-        const fields = headings.length === fieldCount ? completeFields(named, fieldCount) : undefined;
-        if (!fields) return { separator, start: line.index, fields: [0, 1, 2], fieldCount };
-        return { separator, start: line.index, fields, fieldCount, headings: fields.map((field) => headings[field]) };
+        const fieldCount = fieldsOf(lines[index][0], separator).length;
+        // A point with a mistake in it must be refused, and not be passed over as a title.
+        const first = lines.findIndex(([line]) => resemblesPoint(line, separator, fieldCount));
+        const layout = { separator, start: lines[first].index, fieldCount };
+        const above = lines.slice(0, first).map(([line]) => fieldsOf(line.replace(/^\s*(#|\/\/)/, ""), separator));
+        for (const headings of above.reverse()) {
+            const fields = headings.length === fieldCount && findFields(headings);
+            if (fields) return { ...layout, fields, headings: fields.map((field) => headings[field]) };
+        }
+        return { ...layout, fields: [0, 1, 2] };
     }
     return undefined;
 }
 
 /** The heights may have any heading, such as "Band1", and are then taken to follow the coordinates. */
-function completeFields([x, y, z]: number[], fieldCount: number): XyzLayout["fields"] | undefined {
+function findFields(headings: string[]): XyzLayout["fields"] | undefined {
+    const words = headings.map(wordsOf);
+    const [x, y, z] = HEADINGS.map((pattern) => words.findIndex((each) => each.some((word) => pattern.test(word))));
     const height = z >= 0 && z !== x && z !== y ? z : Math.max(x, y) + 1;
-    return x >= 0 && y >= 0 && x !== y && height < fieldCount ? [x, y, height] : undefined;
+    return x >= 0 && y >= 0 && x !== y && height < headings.length ? [x, y, height] : undefined;
 }
 
 /** The words of a heading such as "POINT_X" or "Height (ft)", in lower case. */
@@ -58,6 +61,12 @@ function isPoint(line: string, separator: string): boolean {
     const isNumber = fields.map((field) => NUMBER.test(field));
     const hasCoordinates = isNumber[1] && (isNumber[0] || (isNumber[2] && isNumber[3]));
     return fields.length >= 3 && hasCoordinates && !/^\s*#/.test(line);
+}
+
+function resemblesPoint(line: string, separator: string, fieldCount: number): boolean {
+    const fields = fieldsOf(line, separator);
+    const numbers = fields.filter((field) => NUMBER.test(field));
+    return fields.length === fieldCount && numbers.length >= 2 && !/^\s*#/.test(line);
 }
 
 function fieldsOf(line: string, separator: string): string[] {

@@ -49,7 +49,7 @@ export function chooseFiles(files: HeightmapFile[], source: string): ChosenFiles
     if (candidates.length > 1) {
         throw new TerrainError(
             `Cannot read ${source}: it holds ${candidates.length} files that could be the heightmap: ${namesOf(candidates)}. ` +
-                "Give only one of them, with its sidecars, or merge tiles into one file with gdal_merge.",
+                "Give only one of them, with its sidecars, or merge tiles into one file with gdalwarp.",
         );
     }
     const [heightmap] = candidates;
