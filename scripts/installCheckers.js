@@ -6,7 +6,7 @@ const BROWSERS = ["firefox-esr", "webkit2gtk-driver"];
 const GRAPHICS = ["xvfb", "libgl1-mesa-dri", "libgl1", "libegl1", "libgles2"];
 const SHADER_TOOLS = ["glslang-tools", "spirv-tools"];
 /** The programs that the advice in refusals names. */
-const CONVERTERS = ["gdal-bin", "imagemagick"];
+const CONVERTERS = ["gdal-bin", "imagemagick", "openimageio-tools"];
 
 function isInstalled(name) {
     const { stdout } = spawnSync("dpkg-query", ["--show", "--showformat=${db:Status-Status}", name], { encoding: "utf8" });

@@ -9,7 +9,7 @@ import { HeightmapSource, TerrainSystem } from "../../dist/index.js";
 
 /** Debian's programs, whatever else the machine has by their names. */
 const ENVIRONMENT = { ...process.env, PATH: "/usr/bin:/bin" };
-const COMMAND = /`((?:gdal_translate|convert) [^`]*)`/;
+const COMMAND = /`((?:gdal_translate|convert|oiiotool) [^`]*)`/;
 const PLAIN_LOOK = { soilTextureSize: 32 };
 
 export async function checkEverydayAsync(path, expected, scene) {
