@@ -68,7 +68,8 @@ test("a touch-up builds only what was touched, and matches the full bake", async
     const { ground, renderer } = terrain._runtime;
     const [buildAsync, touchUps, full] = [ground.chunks.buildAsync.bind(ground.chunks), new Map(), new Set<any>()];
     ground.chunks.buildAsync = async (node, signal) => {
-        const [{ isUrgent, chunk }, data] = [{ ...node }, await buildAsync(node, signal)];
+        const { isUrgent, chunk } = node;
+        const data = await buildAsync(node, signal);
         if (isUrgent && !signal.aborted) touchUps.set(node, structuredClone(data));
         else if (chunk) full.add(node);
         return data;

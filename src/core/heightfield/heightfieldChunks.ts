@@ -147,7 +147,7 @@ export class HeightfieldChunks implements ChunkProvider {
             if (isPaint || !this._isUnder(quad, box, 0)) return true;
             quad.bounds.minY = Math.min(quad.bounds.minY, box.minY);
             quad.bounds.maxY = Math.max(quad.bounds.maxY, box.maxY);
-            quad.isReshaped = true;
+            quad.wanted.triangles++;
             return true;
         };
     }
@@ -185,13 +185,17 @@ export class HeightfieldChunks implements ChunkProvider {
         const field = this._field;
         const kind = old.surface ? "surface" : old.soil && "soil";
         const texels = kind && texelsUnder(pageGridFor(kind, field.lattice, node.square), node.unbaked);
-        const isRemeshed = node.isReshaped && !node.isSplit;
+        const isRemeshed = node.built.triangles < node.expected.triangles;
+        const { unbaked } = node;
         node.unbaked = new Box();
-        node.isReshaped &&= !isRemeshed;
         const [geometry, images] = await Promise.all([
             isRemeshed ? this._builder.buildAsync(() => chunkJobAsync(node, field), signal, true) : undefined,
             kind && this._builder.touchUpAsync(() => touchUpJob(node, field, kind, texels!, this._plan), signal),
-        ]);
+        ]).catch((error: unknown) => {
+            // The next attempt must cover these texels too.
+            node.unbaked.include(unbaked);
+            throw error;
+        });
         if (images) touchUpPage(old[kind!]!, images, texels!);
         return { ...old, ...geometry, steepness: old.steepness, surface: old.surface, soil: old.soil };
     }

@@ -6,8 +6,6 @@ import type { PageKind } from "./pageGrid.js";
 export class QuadNode extends ChunkNode {
     /** Holds the edits that its page does not show yet. */
     public unbaked = new Box();
-    /** Its heights have been edited since its triangles were last touched up. */
-    public isReshaped = false;
 
     public constructor(
         parent: QuadNode | undefined,

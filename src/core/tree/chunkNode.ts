@@ -1,5 +1,6 @@
 import { Box } from "./box.js";
 import type { ChunkData } from "./chunkData.js";
+import { IDLE, type Load, type Revisions } from "./loadState.js";
 
 /** A node's data on the GPU. The renderer implements it. */
 export interface Chunk {
@@ -41,22 +42,16 @@ export class ChunkNode {
     public isLeaf = false;
     public children: ChunkNode[] | undefined;
 
-    /** Set from the start of building until the upload. */
-    public request: AbortController | undefined;
+    public load: Load = IDLE;
+    /** The changes that its chunk should show. */
+    public readonly wanted: Revisions = { edit: 0, triangles: 0, full: 0 };
+    /** The changes that its chunk does show. */
+    public built: Readonly<Revisions> = { ...this.wanted };
     public chunk: Chunk | undefined;
     /** The chunk that was last put into the passes. */
     public shown: Chunk | undefined;
     /** GPU bytes; a guess until the node has been built once. */
     public bytes = 0;
-    public hasFailed = false;
-    /** Its chunk is out of date, and is drawn only until a new one is built. */
-    public isStale = false;
-    /** An edit has touched it; and it is being built ahead of all else, to be swapped in with its neighbours. */
-    public isEdited = false;
-    public isUrgent = false;
-    /** Its triangles are from before an edit; and the build under way will not change that. */
-    public isBehind = false;
-    public staysBehind = false;
 
     /** Its children are drawn in its place. */
     public isSplit = false;
@@ -78,6 +73,44 @@ export class ChunkNode {
 
     public constructor(public readonly parent: ChunkNode | undefined) {
         this.depth = parent ? parent.depth + 1 : 0;
+    }
+
+    /** A chunk is being built for it, or waits to be uploaded. */
+    public get isLoading(): boolean {
+        return this.load.state === "building" || this.load.state === "built";
+    }
+
+    /** It has a chunk, or one is on its way. */
+    public get isRequested(): boolean {
+        return this.chunk !== undefined || this.isLoading;
+    }
+
+    public get hasFailed(): boolean {
+        return this.load.state === "failed";
+    }
+
+    public get isUrgent(): boolean {
+        return "isUrgent" in this.load && this.load.isUrgent;
+    }
+
+    /** The changes that it will show once the build under way, if any, is uploaded. */
+    public get expected(): Readonly<Revisions> {
+        return "target" in this.load ? this.load.target : this.built;
+    }
+
+    /** It needs a full build that has not started. */
+    public get isStale(): boolean {
+        return this.expected.full < this.wanted.full;
+    }
+
+    /** An edit has touched it, and no build has started since. */
+    public get isEdited(): boolean {
+        return this.expected.edit < this.wanted.edit;
+    }
+
+    /** Its chunk shows the ground as it was before an edit. */
+    public get isBehind(): boolean {
+        return this.built.edit < this.wanted.edit || this.built.triangles < this.wanted.triangles;
     }
 
     /** Whether an edit to it shows: in its triangles, or in a page that its descendants use. */

@@ -4,6 +4,7 @@ import type { ChunkNode } from "./chunkNode.js";
 import { cull } from "./culling.js";
 import type { Frustum } from "./frustum.js";
 import { Horizon } from "./horizon.js";
+import { IDLE } from "./loadState.js";
 import { NodeList } from "./nodeList.js";
 import { Residency, type ResidencyHost } from "./residency.js";
 import { closeSeams } from "./seams.js";
@@ -19,7 +20,7 @@ const byPriority = (a: ChunkNode, b: ChunkNode): number => a.priority - b.priori
 
 /** A page inherits its far horizons from its parent's, which must therefore be built first. */
 const awaitsHorizons = ({ parent, isFarOnly }: ChunkNode): boolean =>
-    isFarOnly && parent !== undefined && !parent.hasFailed && (parent.isStale || parent.request !== undefined);
+    isFarOnly && parent !== undefined && !parent.hasFailed && (parent.isStale || parent.isLoading);
 
 export interface TreeSettings extends SelectionCriteria {
     budgetBytes: number;
@@ -91,9 +92,9 @@ export class ChunkTree {
     /** Builds again, in place and with no hole meanwhile, every node that `isAffected`. After an edit, those on show start at once, and the rest when they come to be. */
     public invalidate(isAffected: (node: ChunkNode) => boolean, isEdit = false): void {
         const visit = (node: ChunkNode): void => {
-            const isTouched = (node.chunk !== undefined || node.request !== undefined) && isAffected(node);
-            if (isTouched) Object.assign(node, { [isEdit ? "isEdited" : "isStale"]: true, hasFailed: false });
-            if (isTouched && isEdit) node.isBehind = true;
+            const isTouched = node.isRequested && isAffected(node);
+            if (isTouched) node.wanted[isEdit ? "edit" : "full"]++;
+            if (isTouched && node.hasFailed) node.load = IDLE;
             // Children that are kept only in case the camera comes back would then show the old ground.
             if (isTouched && isEdit && !node.isSplit && node.urgency <= 1) this.residency.unloadChildren(node);
             if (isTouched || !isEdit) node.children?.forEach(visit);
@@ -163,7 +164,7 @@ export class ChunkTree {
         if (this._queue.length > 0) this._queue = [];
         if (this._stale.length > 0) this._stale = [];
         if (wanting.length + stale.length === 0) return;
-        this._stale = stale.toArray().filter((node) => !node.hasFailed && !awaitsHorizons(node));
+        this._stale = stale.toArray().filter((node) => !awaitsHorizons(node));
         this._stale.sort((a, b) => b.distance - a.distance || a.depth - b.depth);
         for (let index = 0; index < wanting.length; index++) this._enqueue(wanting.at(index));
         this._queue.sort(byPriority);
@@ -174,7 +175,7 @@ export class ChunkTree {
     private _enqueue(node: ChunkNode): void {
         const { children } = node;
         if (children?.some((child) => child.hasFailed)) return;
-        if (!children?.every((child) => child.chunk || child.request)) return void this._queue.push(node);
+        if (!children?.every((child) => child.isRequested)) return void this._queue.push(node);
         this._isWaitingForChildren = true;
         if (!this._provider.knowsErrors) return;
         for (const child of children) if (this.selection.isTooCoarse(child)) this._enqueue(child);
@@ -189,17 +190,17 @@ export class ChunkTree {
         }
         while (this._queue.length > 0 && residency.building < this._provider.concurrency) {
             const node = this._queue[this._queue.length - 1];
-            if (!node.chunk && !node.request) {
+            if (!node.isRequested) {
                 this._queue.pop();
                 continue;
             }
             const children = (node.children ??= this._provider.childrenOf(node));
-            const bytes = children.reduce((sum, child) => (child.chunk || child.request ? sum : sum + child.bytes), 0);
+            const bytes = children.reduce((sum, child) => (child.isRequested ? sum : sum + child.bytes), 0);
             if (residency.committedBytes + bytes <= this._settings.budgetBytes) {
                 this._queue.pop();
                 this._isWaitingForChildren = true;
                 for (const child of children) {
-                    if (child.canHoldSoil && !child.chunk && !child.request) child.wantsSoil ||= this.selection.isNear(child);
+                    if (child.canHoldSoil && !child.isRequested) child.wantsSoil ||= this.selection.isNear(child);
                     residency.load(child);
                 }
                 if (!this._provider.knowsErrors) continue;
@@ -226,7 +227,7 @@ export class ChunkTree {
             if (!node.chunk || !children || node === spared) return;
             if (node.isSplit) children.forEach(consider);
             if (node === spared?.parent || children.some((child) => child.isSplit)) return;
-            if (!children.some((child) => child.chunk || child.request)) return;
+            if (!children.some((child) => child.isRequested)) return;
             const isNeeded = node.isSplit || node.urgency > 1;
             if ((!isNeeded || node.urgency < limit) && (!victim || node.urgency < victim.urgency)) victim = node;
         };

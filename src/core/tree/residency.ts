@@ -2,6 +2,7 @@ import type { ChunkProvider } from "./chunkProvider.js";
 import { TerrainError } from "../terrainError.js";
 import { geometryBytesOf, textureBytesOf, type ChunkData } from "./chunkData.js";
 import type { Chunk, ChunkNode } from "./chunkNode.js";
+import { FAILED, IDLE } from "./loadState.js";
 import { Retries, TransientError } from "./retries.js";
 
 export interface ResidencyHost {
@@ -20,13 +21,14 @@ export class Residency {
     public building = 0;
     /** Bytes of all that is uploaded or on its way, less what waits to be disposed. */
     public committedBytes = 0;
-    private readonly _built = new Map<ChunkNode, ChunkData>();
+    /** Nodes whose new chunk waits to be uploaded, in the order built. */
+    private readonly _built = new Set<ChunkNode>();
     /** Nodes that are being built again after an edit. None is shown until all can be, or cracks would open between them. */
     private _swapping: ChunkNode[] = [];
     private readonly _discarded: Chunk[] = [];
     private readonly _retries = new Retries<ChunkNode>(
         (node) => this._allowAgain(node),
-        (node) => node.request !== undefined,
+        (node) => node.isLoading,
     );
 
     public constructor(
@@ -46,56 +48,22 @@ export class Residency {
     public rebuildTogether(nodes: ChunkNode[]): void {
         this._swapping = nodes;
         for (const node of nodes) {
-            // An urgent build may be a partial one, so a full one that was due still is.
-            const isStale = node.isStale || node.request !== undefined;
-            node.request?.abort();
-            this._built.delete(node);
-            Object.assign(node, { request: undefined, isStale: true, isUrgent: true });
-            this.load(node);
-            node.isStale = isStale;
+            this._cancel(node);
+            void this._buildAsync(node, true);
         }
     }
 
     public load(node: ChunkNode): void {
-        if ((node.chunk && !node.isStale) || node.request || node.hasFailed) return;
-        const request = (node.request = new AbortController());
-        node.isStale = node.isEdited = false;
-        node.staysBehind = node.isUrgent && node.isSplit;
-        if (!node.chunk) this.committedBytes += node.bytes;
-        this.building++;
-        void this._provider
-            .buildAsync(node, request.signal)
-            .then((data) => {
-                if (request.signal.aborted) return;
-                const bytes = geometryBytesOf(data) + textureBytesOf(data);
-                this.committedBytes += bytes - node.bytes;
-                node.bytes = bytes;
-                this._built.set(node, data);
-                this._retries.succeeded(node);
-            })
-            .catch((error: unknown) => {
-                if (request.signal.aborted) return;
-                if (!node.chunk) this.unload(node);
-                node.request = undefined;
-                node.hasFailed = true;
-                if (error instanceof TransientError) this._retries.failed(node);
-                this._host.onError(TerrainError.From(error, "A chunk could not be built"));
-            })
-            .finally(() => {
-                this.building--;
-                this._host.onBuilt();
-            });
+        if (node.load.state === "idle" && (!node.chunk || node.isStale)) void this._buildAsync(node, false);
     }
 
     /** Frees a node and all below it. Their GPU resources go in `work`, a few a frame. */
     public unload(node: ChunkNode): void {
         this.unloadChildren(node);
-        if (node.chunk || node.request) this.committedBytes -= node.bytes;
-        node.request?.abort();
-        if (this._retries.forget(node)) node.hasFailed = false;
-        this._built.delete(node);
+        if (node.isRequested) this.committedBytes -= node.bytes;
+        this._cancel(node);
+        if (this._retries.forget(node)) node.load = IDLE;
         this._discard(node);
-        node.request = undefined;
     }
 
     public unloadChildren(node: ChunkNode): void {
@@ -108,11 +76,8 @@ export class Residency {
 
     /** Disposes, then uploads, until the next step would pass `deadline`. It always takes one step, so that loading ends. */
     public work(deadline: number): void {
-        if (this.isSwapping && this._swapping.every((node) => !node.request || this._built.has(node))) {
-            for (const node of this._swapping.splice(0)) {
-                node.isUrgent = false;
-                if (this._built.has(node)) this._upload(node);
-            }
+        if (this.isSwapping && this._swapping.every((node) => node.load.state !== "building")) {
+            for (const node of this._swapping.splice(0)) this._upload(node);
         }
         let now = performance.now();
         while (this._step()) {
@@ -122,11 +87,47 @@ export class Residency {
         }
     }
 
+    private async _buildAsync(node: ChunkNode, isUrgent: boolean): Promise<void> {
+        const target = { ...node.wanted };
+        if (isUrgent) target.full = node.built.full;
+        if (isUrgent && node.isSplit) target.triangles = node.built.triangles;
+        const request = new AbortController();
+        node.load = { state: "building", target, isUrgent, request };
+        if (!node.chunk) this.committedBytes += node.bytes;
+        this.building++;
+        try {
+            const data = await this._provider.buildAsync(node, request.signal);
+            if (request.signal.aborted) return;
+            const bytes = geometryBytesOf(data) + textureBytesOf(data);
+            this.committedBytes += bytes - node.bytes;
+            node.bytes = bytes;
+            node.load = { state: "built", target, isUrgent, request, data };
+            this._built.add(node);
+            this._retries.succeeded(node);
+        } catch (error) {
+            if (request.signal.aborted) return;
+            if (!node.chunk) this.unload(node);
+            node.load = FAILED;
+            if (error instanceof TransientError) this._retries.failed(node);
+            this._host.onError(TerrainError.From(error, "A chunk could not be built"));
+        } finally {
+            this.building--;
+            this._host.onBuilt();
+        }
+    }
+
+    /** Drops the node's next chunk. The changes that it was for are then due again. */
+    private _cancel(node: ChunkNode): void {
+        if (!("request" in node.load)) return;
+        node.load.request.abort();
+        node.load = IDLE;
+        this._built.delete(node);
+    }
+
     /** The next update asks for the node if it is still wanted. Roots are asked for only once, so they start here. */
     private _allowAgain(node: ChunkNode): void {
-        node.hasFailed = false;
-        if (node.chunk) node.isStale = true;
-        else if (!node.parent) this.load(node);
+        if (node.hasFailed) node.load = IDLE;
+        if (!node.chunk && !node.parent) this.load(node);
     }
 
     private _discard(node: ChunkNode): void {
@@ -141,7 +142,7 @@ export class Residency {
     /** A root comes before all else, since nothing is drawn in its place. */
     private _step(): boolean {
         let next: ChunkNode | undefined;
-        for (const node of this._built.keys()) if (!node.isUrgent && (!next || (next.parent && !node.parent))) next = node;
+        for (const node of this._built) if (!node.isUrgent && (!next || (next.parent && !node.parent))) next = node;
         const discarded = next && !next.parent ? undefined : this._discarded.pop();
         if (discarded) {
             this._count(discarded.data, -1);
@@ -153,10 +154,11 @@ export class Residency {
     }
 
     private _upload(node: ChunkNode): void {
-        const data = this._built.get(node)!;
+        if (node.load.state !== "built") return;
+        const { data, target } = node.load;
         this._built.delete(node);
-        node.request = undefined;
-        node.isBehind = node.isEdited || node.staysBehind;
+        node.load = IDLE;
+        node.built = target;
         // Bounds that an edit has stretched must go on holding it.
         if (node.isBehind) node.bounds.include(data.bounds);
         else node.bounds.copyFrom(data.bounds);

@@ -77,13 +77,20 @@ export class Selection {
 
     private _visit(node: ChunkNode): void {
         this._rate(node);
-        if (node.canHoldSoil && node.isNear && !node.wantsSoil) node.wantsSoil = node.isStale = true;
+        if (node.canHoldSoil && node.isNear && !node.wantsSoil) {
+            node.wantsSoil = true;
+            node.wanted.full++;
+        }
         const wantsChildren = !node.isLeaf && node.urgency > (node.isSplit ? MERGE_BELOW : 1);
         // A merge must not bring back the ground as it was before an edit, so it waits for the node to be built again.
-        const isHeld = node.isBehind && node.isSplit && !wantsChildren && !node.hasFailed;
-        if (!node.request && (isHeld || (node.isBehind && !node.isSplit && !node.isEdited))) node.isStale = true;
-        if (node.isStale && !node.request) this.stale.push(node);
-        if (node.isEdited) this.edited.push(node);
+        const isHeld = node.isSplit && !wantsChildren && node.isBehind && !node.hasFailed;
+        if (node.load.state === "idle" && !node.isStale) {
+            // An urgent rebuild leaves a split node's triangles old, so they need a full build before they are drawn again.
+            const showsOldTriangles = !node.isSplit && node.isBehind && !node.isEdited;
+            if (isHeld || showsOldTriangles) node.wanted.full++;
+        }
+        if (node.load.state === "idle" && node.isStale) this.stale.push(node);
+        if (node.isEdited && !node.hasFailed) this.edited.push(node);
         const { children } = node;
         if ((wantsChildren || isHeld) && children && (node.isSplit || areDrawable(children))) {
             node.isSplit = true;
