@@ -30,6 +30,7 @@ export { DEFAULT_SOILS, type Soil } from "./material/soils.js";
 export type { TerrainStats } from "./rendering/terrainRenderer.js";
 export type { ScatteredObject, ScatterLayer, ScatterMesh, ScatterOptions, ScatterStats } from "./plugins/scatter/scatter.js";
 export { TerrainShadowGenerator } from "./shadows/terrainShadowGenerator.js";
+export { AsyncHeightSource, type AsyncHeightOptions, type HeightWindow, type ReadHeights } from "./sources/asyncHeightSource.js";
 export { HeightmapSource, type HeightmapSourceOptions } from "./sources/heightmapSource.js";
 export type { MeshPaintOptions } from "./sources/meshGrounds.js";
 export { MeshSource } from "./sources/meshSource.js";

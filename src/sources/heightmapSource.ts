@@ -10,7 +10,7 @@ import { reverseRows } from "../core/reverseRows.js";
 import { checkPositive } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
-import { chunkBuilderOn } from "../workers/chunkBuilder.js";
+import { chunkBuilderOn, placerForSamples } from "../workers/chunkBuilder.js";
 import { readHeightmapAsync, type HeightmapInput } from "./readHeightmap.js";
 import { TerrainSource, type SavedSource, type SourceContext } from "./terrainSource.js";
 
@@ -63,11 +63,12 @@ export class HeightmapSource extends TerrainSource {
                 ? { kind: "heightmap", ...describeFiles(files), options: { ...options, cellSize, offsets } }
                 : describeArray(copyHeights(), lattice, { cellSize, offsets }, context.isRightHanded),
         );
+        const builder = chunkBuilderOn(pool, placerForSamples(context));
         if (cellSize !== undefined && cellSize < Math.max(lattice.cellX, lattice.cellZ)) {
             const { RefinedField } = await import("../core/heightfield/refined/refinedField.js");
-            return createHeightfieldGround(new RefinedField(grid, cellSize), chunkBuilderOn(pool));
+            return createHeightfieldGround(new RefinedField(grid, cellSize), builder);
         }
-        if (offsets === undefined) return createHeightfieldGround(field, chunkBuilderOn(pool));
+        if (offsets === undefined) return createHeightfieldGround(field, builder);
         pool.dispose();
         const { openOffsetGroundAsync } = await import("./offsetGround.js");
         return openOffsetGroundAsync(grid, offsets, context);

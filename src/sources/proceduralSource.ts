@@ -10,13 +10,14 @@ import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
 import { checkOptionNames } from "../core/optionNames.js";
 import { checkPositive, describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
-import { chunkBuilderOn } from "../workers/chunkBuilder.js";
+import { chunkBuilderOn, placerOn } from "../workers/chunkBuilder.js";
 import { moved } from "../workers/messages.js";
 import type { GeneratorWorker, HeightFunction } from "../workers/serveGenerator.js";
 import { WorkerPool } from "../workers/workerPool.js";
 import { controlGenerator, copyParams } from "./generatorControl.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
 import { absoluteUrl, hasCode, threadStarterAsync } from "./userThreads.js";
+import { countCells, resolveViewDistance } from "./worldSize.js";
 
 const ONE_SAMPLE = { stride: 1, columns: Float64Array.of(0), rows: Float64Array.of(0) };
 
@@ -44,11 +45,8 @@ export interface ProceduralOptions<Params> {
 const OPTION_NAMES = ["seed", "width", "cellSize", "viewDistance", "height", "heightModule", "createWorker", "params", "erosion"];
 const DEFAULT_WIDTH = 3162;
 const LANDSCAPE_CELL = 2;
-const ENDLESS_VIEW_DISTANCE = 16000;
 const DEFAULT_ERODED_CELLS = 1024;
 const MAX_ERODED_CELLS = 4096;
-/** Beyond this many cells across a view, the tree would have more levels than is useful. */
-const MAX_VIEW_CELLS = 2 ** 24;
 const ROWS_PER_JOB = 64;
 
 /** Generated ground: coarse far away, and exact round each camera and focus. */
@@ -66,7 +64,6 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         const code = { code: height, module: heightModule, createWorker };
         const isBuiltIn = !hasCode(code);
         const { cellSize = erosion ? width / DEFAULT_ERODED_CELLS : isBuiltIn ? LANDSCAPE_CELL : 1 } = this.options;
-        const { viewDistance = width === Infinity ? ENDLESS_VIEW_DISTANCE : Infinity } = this.options;
         if (!Number.isFinite(seed)) throw new TerrainError(`seed must be a number; got ${describe(seed)}.`);
         checkPositive("width", width, true);
         if (erosion && width === Infinity)
@@ -74,16 +71,13 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         const eroding = typeof erosion === "boolean" ? {} : erosion;
         if (erosion) validateErosionOptions({ ...eroding, seed: eroding.seed ?? seed });
         checkPositive("cellSize", cellSize);
-        checkPositive("viewDistance", viewDistance, width < Infinity);
-        const cells = Math.max(Math.round(width / cellSize), 1);
+        const cells = countCells(width, cellSize);
         if (erosion && cells > MAX_ERODED_CELLS) {
             throw new TerrainError(
                 `Erosion takes at most ${MAX_ERODED_CELLS} cells a side, and this world has ${cells}: raise cellSize.`,
             );
         }
-        if (Math.min(cells, viewDistance / cellSize) > MAX_VIEW_CELLS) {
-            throw new TerrainError(`A view can span at most ${MAX_VIEW_CELLS} cells: lower viewDistance or raise cellSize.`);
-        }
+        const viewDistance = resolveViewDistance(this.options.viewDistance, cells, cellSize);
 
         const setup = { seed, width, params, heightModule: heightModule && absoluteUrl(heightModule) };
         context.describe(() => {
@@ -111,6 +105,7 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
                     refreshAsync,
                 ),
             );
+        const builder = chunkBuilderOn(pool, { ...placerOn(pool), canGenerate: true });
         if (!erosion) {
             const field = new GeneratedField(
                 lattice,
@@ -118,7 +113,7 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
                 onError,
             );
             offer(() => field.reloadAsync());
-            return createHeightfieldGround(field, chunkBuilderOn(pool), viewDistance);
+            return createHeightfieldGround(field, builder, viewDistance);
         }
         const erodeAsync = async (): Promise<PreparedGrid> => {
             const heights = await generateWholeAsync(pool, lattice, (fraction) => onProgress(0.3 * fraction, "Generating"));
@@ -127,7 +122,7 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         };
         const field = new GridField(await erodeAsync());
         offer(async () => field.replace(await erodeAsync()));
-        return createHeightfieldGround(field, chunkBuilderOn(pool), viewDistance);
+        return createHeightfieldGround(field, builder, viewDistance);
     }
 }
 

@@ -21,6 +21,7 @@ export type SavedSource =
       }
     | { kind: "procedural" | "voxel"; options: object; hasCode: boolean; generator: number }
     | { kind: "mesh"; meshes: RawMesh[]; origin?: MeshOrigin; options: { tileMap?: string } }
+    | { kind: "async"; options: object }
     | { kind: "tiles"; url: string; options: object };
 
 export interface SourceContext extends WorkerOptions {

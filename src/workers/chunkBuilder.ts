@@ -1,20 +1,43 @@
 import type { ChunkJob } from "../core/heightfield/buildChunk.js";
 import type { ChunkBuilder } from "../core/heightfield/heightfieldChunks.js";
 import type { TouchUp, TouchUpJob } from "../core/heightfield/touchUp.js";
-import type { PlacementJob } from "../core/scatter/heightfieldJobs.js";
+import type { PlacementJob, Placer } from "../core/scatter/heightfieldJobs.js";
 import type { ChunkData } from "../core/tree/chunkData.js";
 import { moved } from "./messages.js";
-import type { WorkerPool } from "./workerPool.js";
+import { openPoolAsync, type PoolOwner, type WorkerPool } from "./workerPool.js";
 
 /** What the worker of every heightfield source can do. */
 export interface HeightfieldWorker {
     buildChunk(job: ChunkJob): ChunkData;
     touchUp(job: TouchUpJob): TouchUp;
+}
+
+export interface PlacementWorker {
     placeObjects(job: PlacementJob): Float32Array;
 }
 
-export function chunkBuilderOn(pool: WorkerPool<HeightfieldWorker>): ChunkBuilder {
+export function placerOn(pool: WorkerPool<PlacementWorker>): Placer {
+    return { placeAsync: (makeJob, signal) => pool.runAsync((worker) => worker.placeObjects(moved(makeJob())), { signal }) };
+}
+
+/** For jobs that carry their samples. Their worker is loaded when the first object is placed, and `owner.signal` ends it. */
+export function placerForSamples({ signal: lifetime, workersUrl }: PoolOwner): Placer {
+    let opening: Promise<WorkerPool<PlacementWorker>> | undefined;
     return {
+        async placeAsync(makeJob, signal) {
+            opening ??= openPoolAsync("scatter", { signal: lifetime, workersUrl });
+            const pool = await opening.catch((error: unknown) => {
+                opening = undefined;
+                throw error;
+            });
+            return placerOn(pool).placeAsync(makeJob, signal);
+        },
+    };
+}
+
+export function chunkBuilderOn(pool: WorkerPool<HeightfieldWorker>, placer: Placer): ChunkBuilder {
+    return {
+        ...placer,
         concurrency: pool.capacity,
         buildAsync: (makeJobAsync, signal, isUrgent) =>
             pool.runAsync(async (worker) => worker.buildChunk(moved(await makeJobAsync())), {
@@ -23,7 +46,6 @@ export function chunkBuilderOn(pool: WorkerPool<HeightfieldWorker>): ChunkBuilde
             }),
         touchUpAsync: (makeJob, signal) =>
             pool.runAsync((worker) => worker.touchUp(moved(makeJob())), { signal, priority: "edit" }),
-        placeAsync: (makeJob, signal) => pool.runAsync((worker) => worker.placeObjects(moved(makeJob())), { signal }),
         dispose: () => pool.dispose(),
     };
 }

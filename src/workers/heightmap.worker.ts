@@ -6,8 +6,6 @@ import { toHeightGrid } from "../core/formats/toHeightGrid.js";
 import { buildChunk, type ChunkJob } from "../core/heightfield/buildChunk.js";
 import { prepareGrid, type PreparedGrid } from "../core/heightfield/prepareGrid.js";
 import { bakeTouchUp, type TouchUp, type TouchUpJob } from "../core/heightfield/touchUp.js";
-import type { PlacementJob } from "../core/scatter/heightfieldJobs.js";
-import { placeOnHeightfield } from "../core/scatter/placeOnHeightfield.js";
 import type { ChunkData } from "../core/tree/chunkData.js";
 import { moved } from "./messages.js";
 import { sendErrorOptions } from "./sendErrorOptions.js";
@@ -35,10 +33,6 @@ const api = {
 
     touchUp(job: TouchUpJob): TouchUp {
         return moved(bakeTouchUp(job, job.samples!));
-    },
-
-    placeObjects(job: PlacementJob): Float32Array {
-        return moved(placeOnHeightfield(job));
     },
 };
 

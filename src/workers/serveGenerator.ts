@@ -7,7 +7,7 @@ import type { Lattice, SampleWindow, Samples } from "../core/heightfield/lattice
 import { prepareGrid, type PreparedGrid } from "../core/heightfield/prepareGrid.js";
 import { bakeTouchUp, type TouchUpJob } from "../core/heightfield/touchUp.js";
 import { placeOnHeightfield } from "../core/scatter/placeOnHeightfield.js";
-import type { HeightfieldWorker } from "./chunkBuilder.js";
+import type { HeightfieldWorker, PlacementWorker } from "./chunkBuilder.js";
 import { moved, type ProgressMessage } from "./messages.js";
 import { explainThrow, importFunctionAsync, startServing } from "./userFunctions.js";
 
@@ -29,7 +29,7 @@ export interface GeneratorSetup {
     heightModule?: string;
 }
 
-export interface GeneratorWorker extends HeightfieldWorker {
+export interface GeneratorWorker extends HeightfieldWorker, PlacementWorker {
     setUp(setup: GeneratorSetup): Promise<void>;
     generate(lattice: Lattice, samples: SampleWindow): Float32Array;
     erode(lattice: Lattice, heights: Float32Array, options: ErosionOptions): PreparedGrid;

@@ -71,7 +71,7 @@ export function buildChunk(job: ChunkJob, samples: Samples): ChunkData {
         minZ: lattice.originZ + patch.rows[0] * lattice.cellZ,
         maxZ: lattice.originZ + patch.rows[down - 1] * lattice.cellZ,
     };
-    const generationLevel = job.samples ? 0 : Math.log2(patch.stride);
+    const generationLevel = job.residual !== undefined ? 0 : Math.log2(patch.stride);
     return {
         ...geometry,
         bounds,

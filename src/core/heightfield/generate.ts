@@ -6,7 +6,7 @@ import type { Lattice, SampleWindow } from "./lattice.js";
 export type Generator = (x: number, z: number, step: number) => number;
 
 /** Heights beyond this would not survive the trip through 32-bit floats and the triangulation. */
-const MAX_HEIGHT = 1e7;
+export const MAX_HEIGHT = 1e7;
 
 /** Samples a generator over a window. NaN is a hole. */
 export function generateWindow(generator: Generator, lattice: Lattice, { stride, columns, rows }: SampleWindow): Float32Array {

@@ -23,9 +23,9 @@ interface Tile {
     ranges: HeightRanges;
 }
 
-export type GenerateAsync = (samples: SampleWindow) => Promise<Float32Array>;
+export type GenerateAsync = (samples: SampleWindow, signal?: AbortSignal) => Promise<Float32Array>;
 
-/** Generated ground. Only the tiles that something holds are exact, and in memory. */
+/** Generated or fetched ground. Only the tiles that something holds are exact, and in memory. */
 export class GeneratedField implements EditableField {
     public readonly edits: HeightEdits = new Map();
     private readonly _tiles: HeldPieces<Tile>;
@@ -42,7 +42,7 @@ export class GeneratedField implements EditableField {
                 slack,
                 failure: "Exact ground could not be generated",
                 keysAround: (x, z, radius) => this._keysAround(x, z, radius, slack),
-                loadAsync: (key) => this._generateAsync(key),
+                loadAsync: (key, signal) => this._generateAsync(key, signal),
                 onLoaded: (tile) => {
                     if (editsIn(this.edits, rangeOf(tile.window)).size > 0) tile.below = tile.heights.slice();
                     withEdits(tile.heights, tile.window, this.edits);
@@ -56,7 +56,8 @@ export class GeneratedField implements EditableField {
 
     /** A world that is no larger than the limit can be held whole. */
     public get maxHoldRadius(): number {
-        return this.lattice.lastColumn > 2 * MAX_RADIUS_CELLS ? MAX_RADIUS_CELLS * this.lattice.cellX : Infinity;
+        const { lastColumn, lastRow, cellX } = this.lattice;
+        return Math.max(lastColumn, lastRow) > 2 * MAX_RADIUS_CELLS ? MAX_RADIUS_CELLS * cellX : Infinity;
     }
 
     public get exactCells(): Box {
@@ -142,11 +143,11 @@ export class GeneratedField implements EditableField {
         return tilesWithin((x - originX) / side, (z - originZ) / side, reach, first, lastX, lastZ);
     }
 
-    private async _generateAsync(key: number): Promise<Tile> {
+    private async _generateAsync(key: number, signal: AbortSignal): Promise<Tile> {
         const [tileX, tileZ] = tileOfKey(key);
         const square = { column: tileX * TILE_CELLS, row: tileZ * TILE_CELLS, size: TILE_CELLS };
         const area = windowOver(this.lattice, square, 1, 0);
-        return { window: area, heights: await this._generateHeightsAsync(area), ranges: [] };
+        return { window: area, heights: await this._generateHeightsAsync(area, signal), ranges: [] };
     }
 
     /** Tiles share the samples on their borders. */

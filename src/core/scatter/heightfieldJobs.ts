@@ -26,6 +26,8 @@ export interface PlacementJob extends SoilQuery {
 
 /** Runs placement jobs. The job is made only when a worker is free, because that copies its samples. */
 export interface Placer {
+    /** Its workers can generate the ground, so a job on generated ground needs no samples, and may be of any size. */
+    readonly canGenerate?: boolean;
     placeAsync(makeJob: () => PlacementJob, signal: AbortSignal): Promise<Float32Array>;
 }
 
@@ -38,7 +40,8 @@ export async function placeInJobsAsync(
     signal: AbortSignal,
 ): Promise<Placed> {
     const parts: Float32Array[] = [];
-    for (const makeJob of jobsFor(request, field, soils)) parts.push(await placer.placeAsync(makeJob, signal));
+    const mostCells = placer.canGenerate && !field.readWindow ? Infinity : MAX_JOB_CELLS;
+    for (const makeJob of jobsFor(request, field, soils, mostCells)) parts.push(await placer.placeAsync(makeJob, signal));
     return joinRecords(parts);
 }
 
@@ -51,10 +54,9 @@ export function windowRound(area: Area, lattice: Lattice, cellsPerTexel: number)
     return { stride: 1, columns: over(area.width / cellX).columns, rows: over(area.depth / cellZ).rows };
 }
 
-function jobsFor(request: PlacementRequest, field: EditableField, soils: SoilQuery): (() => PlacementJob)[] {
+function jobsFor(request: PlacementRequest, field: EditableField, soils: SoilQuery, most: number): (() => PlacementJob)[] {
     const { lattice } = field;
     const { area } = request;
-    const most = field.readWindow ? MAX_JOB_CELLS : Infinity;
     const cut = (start: number, length: number, origin: number, cell: number, last: number): number[][] => {
         const end = Math.min(start + length, origin + last * cell);
         const spans: number[][] = [];

@@ -1,0 +1,47 @@
+import type { Ground } from "../../core/ground/ground.js";
+import { createHeightfieldGround } from "../../core/ground/heightfieldGround.js";
+import { GeneratedField } from "../../core/heightfield/generatedField.js";
+import { centredLattice, endlessLattice, type Lattice } from "../../core/heightfield/lattice.js";
+import { checkOptionNames } from "../../core/optionNames.js";
+import { checkPositive, describe } from "../../core/settings.js";
+import { TerrainError } from "../../core/terrainError.js";
+import { chunkBuilderOn, placerForSamples, type HeightfieldWorker } from "../../workers/chunkBuilder.js";
+import { openPoolAsync } from "../../workers/workerPool.js";
+import type { AsyncHeightOptions } from "../asyncHeightSource.js";
+import type { SourceContext } from "../terrainSource.js";
+import { countCells, resolveViewDistance } from "../worldSize.js";
+import { fetchingBuilder } from "./fetchingBuilder.js";
+import { HeightCache } from "./heightCache.js";
+import { HeightReader } from "./heightReader.js";
+
+/** Fetched ground is generated ground whose samples are read before each job, and not made inside the worker. */
+export async function openAsyncHeightsAsync(options: AsyncHeightOptions, context: SourceContext): Promise<Ground> {
+    checkOptionNames("AsyncHeightSource", options, ["width", "depth", "cellSize", "viewDistance", "readAsync"]);
+    const { width, depth = width, cellSize = 1, readAsync } = options;
+    if (typeof readAsync !== "function") throw new TerrainError(`readAsync must be a function; got ${describe(readAsync)}.`);
+    const lattice = latticeOf(width, depth, cellSize);
+    const viewDistance = resolveViewDistance(options.viewDistance, Math.max(lattice.lastColumn, lattice.lastRow), cellSize);
+    context.describe(() => ({ kind: "async", options: { width, depth, cellSize, viewDistance } }));
+
+    const pool = await openPoolAsync<HeightfieldWorker>("heightmap", context);
+    const reader = new HeightReader(readAsync);
+    context.onCreated(() => reader.stopRetrying());
+    const cache = new HeightCache(lattice, reader, context.signal);
+    const field = new GeneratedField(lattice, (window, signal) => cache.readAsync(window, signal), context.onError);
+    const builder = fetchingBuilder(chunkBuilderOn(pool, placerForSamples(context)), cache);
+    return createHeightfieldGround(field, builder, viewDistance);
+}
+
+/** A window has one step for both axes, so cells must be square. */
+function latticeOf(width: number, depth: number, cellSize: number): Lattice {
+    checkPositive("width", width, true);
+    checkPositive("depth", depth, true);
+    checkPositive("cellSize", cellSize);
+    if ((width === Infinity) !== (depth === Infinity))
+        throw new TerrainError("width and depth must both be finite, or both be Infinity.");
+    if (width === Infinity) return endlessLattice(cellSize);
+    const columns = countCells(width, cellSize);
+    const cell = width / columns;
+    const rows = countCells(depth, cell);
+    return { ...centredLattice(columns + 1, rows + 1, width, width * (rows / columns)), cellZ: cell };
+}
