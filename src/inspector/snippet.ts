@@ -47,7 +47,9 @@ function suppliesCode(terrain: TerrainSystem): string[] {
             "A worker file of your own cannot go into a snippet: give the generator as a function, or as a module's URL.",
         );
     return [
-        ...(["height", "generate"] as const).flatMap((name) => (code[name] ? `${name}: ${expressionOf(name, code[name])},` : [])),
+        ...(["height", "generate", "readAsync"] as const).flatMap((name) =>
+            code[name] ? `${name}: ${expressionOf(name, code[name])},` : [],
+        ),
         ...(["heightModule", "generateModule"] as const).flatMap((name) =>
             code[name] ? `${name}: ${literal(absoluteUrl(code[name]))},` : [],
         ),

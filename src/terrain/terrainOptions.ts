@@ -31,6 +31,7 @@ const PARSE_OPTIONS: (keyof ParseOptions)[] = [
     "heightModule",
     "generate",
     "generateModule",
+    "readAsync",
     "createWorker",
     "workersUrl",
     "sun",

@@ -1,6 +1,7 @@
 import { LANDSCAPE_VERSION, BLOCK_WORLD_VERSION } from "../../core/generation/versions.js";
 import { describe } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
+import { AsyncHeightSource, type AsyncHeightOptions } from "../../sources/asyncHeightSource.js";
 import { CopiedMeshSource } from "../../sources/copiedMeshSource.js";
 import { HeightmapSource } from "../../sources/heightmapSource.js";
 import { ProceduralSource, type ProceduralOptions } from "../../sources/proceduralSource.js";
@@ -10,7 +11,14 @@ import { VoxelSource, type VoxelOptions } from "../../sources/voxelSource.js";
 
 /** A save never holds code, so a generator of your own is given again, in any of the ways that its source takes. */
 export type SuppliedCode = Pick<ProceduralOptions<never>, "height" | "heightModule" | "createWorker"> &
-    Pick<VoxelOptions<never>, "generate" | "generateModule">;
+    Pick<VoxelOptions<never>, "generate" | "generateModule"> &
+    Partial<Pick<AsyncHeightOptions, "readAsync">>;
+
+function missingCode(name: string): TerrainError {
+    return new TerrainError(
+        `The saved world was made by a generator of your own, and a save holds no code: supply it again, as ParseAsync(json, scene, rootUrl, { ${name} }).`,
+    );
+}
 
 /** Whatever the save says of code is overwritten by what the caller gave. */
 function withCode(
@@ -20,11 +28,7 @@ function withCode(
     newest: number,
 ): object {
     const keys = [name, `${name}Module`, "createWorker"] as const;
-    if (saved.hasCode && keys.every((key) => supplied[key] === undefined)) {
-        throw new TerrainError(
-            `The saved world was made by a generator of your own, and a save holds no code: supply it again, as ParseAsync(json, scene, rootUrl, { ${name} }).`,
-        );
-    }
+    if (saved.hasCode && keys.every((key) => supplied[key] === undefined)) throw missingCode(name);
     if (!saved.hasCode && saved.generator !== newest) {
         throw new TerrainError(
             `The save is for version ${describe(saved.generator)} of the built-in world, and this library has version ${newest}.`,
@@ -70,6 +74,9 @@ export function readSource(saved: SavedSource, supplied: SuppliedCode, resolve: 
             return new ProceduralSource(withCode(saved, "height", supplied, LANDSCAPE_VERSION));
         case "voxel":
             return new VoxelSource(withCode(saved, "generate", supplied, BLOCK_WORLD_VERSION));
+        case "async":
+            if (supplied.readAsync === undefined) throw missingCode("readAsync");
+            return new AsyncHeightSource({ ...(saved.options as AsyncHeightOptions), readAsync: supplied.readAsync });
         case "tiles":
             return new TilesSource(resolve(saved.url), saved.options);
         case "mesh": {

@@ -88,10 +88,11 @@ export class HeightCache {
 
     /** Lists the blocks under two runs, and starts one read for the rectangle round those that are missing. */
     private _request(across: Run, down: Run, stride: number): Block[] {
+        const grid = [stride, across.offset, across.max, down.offset, down.max].join();
         const blocks: Block[] = [];
         for (let near = BLOCK * Math.floor(down.from / BLOCK); near <= down.to; near += BLOCK) {
             for (let left = BLOCK * Math.floor(across.from / BLOCK); left <= across.to; left += BLOCK)
-                blocks.push({ key: `${stride} ${across.offset} ${down.offset} ${left} ${near}`, left, near, across, down });
+                blocks.push({ key: `${grid} ${left} ${near}`, left, near, across, down });
         }
         const missing = blocks.filter(({ key }) => !this._readsByBlock.has(key));
         if (missing.length > 0) this._startRead(missing, stride);
