@@ -3,7 +3,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { beforeEach, describe, expect, jest, test } from "@jest/globals";
 import { TerrainSystem } from "../../src/index.js";
 import { StaticShadow } from "../../src/shadows/staticShadow.js";
-import { IDLE_MS } from "../../src/workers/scheduler.js";
+import { IDLE_MS, STANDBY_MS } from "../../src/workers/scheduler.js";
 import { drawn, hills, PLAIN, survey } from "../editing/support.js";
 import { forbidLogging, SPOT, useSources, useWorkers } from "../faults/support.js";
 import { useNullScene } from "../support/nullScene.js";
@@ -19,14 +19,14 @@ beforeEach(() => {
     const { setTimeout } = globalThis;
     jest.spyOn(globalThis, "setTimeout").mockImplementation(((callback, wait) => {
         const timer = setTimeout(callback, wait);
-        if (wait === IDLE_MS) idleTimers.push({ callback, timer });
+        if (wait === IDLE_MS || wait === STANDBY_MS) idleTimers.push({ callback, timer });
         return timer;
     }) as any);
 });
 
 async function restAsync() {
     expect(idleTimers.filter(({ timer }) => timer.hasRef())).toEqual([]);
-    for (const { callback } of idleTimers.splice(0)) callback();
+    while (idleTimers.length > 0) idleTimers.shift().callback();
     await until(() => workers.living.size === 0);
 }
 

@@ -1,7 +1,7 @@
 // The threads here are stand-ins, and the clock is a fake one, so each test decides when every job ends.
 import { afterEach, beforeEach, expect, jest, test } from "@jest/globals";
 import { TransientError } from "../../src/core/tree/retries.js";
-import { IDLE_MS, MIN_THREAD_LIMIT } from "../../src/workers/scheduler.js";
+import { IDLE_MS, MIN_THREAD_LIMIT, STANDBY_MS } from "../../src/workers/scheduler.js";
 import { countCores } from "../../src/workers/threads.js";
 import { WorkerPool } from "../../src/workers/workerPool.js";
 
@@ -64,6 +64,18 @@ test("a thread ends when idle and never when busy, and the next one is set up ag
     expect([live.size, jest.getTimerCount()]).toEqual([0, 0]);
     expect(await pool.runAsync(async () => "done")).toBe("done");
     expect(setUp).toHaveBeenCalledTimes(2);
+});
+
+test("of all the pools that were edited, the last keeps one thread for a while", async () => {
+    const setUp = jest.fn(async () => {});
+    const pools = [openPool(), openPool(), openPool({ setUp })];
+    const editAsync = (pool) => pool.runAsync(async () => {}, { priority: "edit" });
+    for (const pool of pools) await editAsync(pool);
+    await advanceAsync(STANDBY_MS);
+    await editAsync(pools[2]);
+    expect([live.size, setUp.mock.calls.length]).toEqual([1, 1]);
+    await advanceAsync(IDLE_MS + STANDBY_MS);
+    expect([live.size, jest.getTimerCount()]).toEqual([0, 0]);
 });
 
 test("a set-up that fails only after a rest may be retried, and leaves no broken worker", async () => {

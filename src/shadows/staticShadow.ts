@@ -157,11 +157,14 @@ export class StaticShadow implements BakedShadow {
             const unchanged = wanted.filter((tile) => !isEdited(tile.window));
             this._tiles = Object.fromEntries(unchanged.map(({ key }) => [key, this._tiles[key]]));
             await this._readMissingAsync(wanted, this._tiles);
-            const { tiles, ...images } = await pool.runAsync(async (worker) => {
-                // If this is a second attempt, the tiles were lost with the worker that died.
-                await this._readMissingAsync(wanted, this._tiles);
-                return worker.sweep(lattice, levels, sun, moved({ ...this._tiles }));
-            });
+            const { tiles, ...images } = await pool.runAsync(
+                async (worker) => {
+                    // If this is a second attempt, the tiles were lost with the worker that died.
+                    await this._readMissingAsync(wanted, this._tiles);
+                    return worker.sweep(lattice, levels, sun, moved({ ...this._tiles }));
+                },
+                { priority: "background" },
+            );
             this._tiles = tiles;
             this._texture.receive(images);
             this._unbaked = [];

@@ -8,6 +8,8 @@ export type Priority = (typeof PRIORITIES)[number];
 
 /** A thread ends when it has had no job for this many milliseconds. */
 export const IDLE_MS = 5000;
+/** The standby thread lives this much longer. */
+export const STANDBY_MS = 120_000;
 /** While all threads are busy and some pool has none, one more may start after this many milliseconds. */
 const STARVED_MS = 1000;
 /** The limit on live threads is twice the cores, and at least this. */
@@ -31,6 +33,8 @@ const poolsWithJobs = new Set<ScheduledPool>();
 const liveThreads = new Set<EndThread>();
 /** Each idle thread's timer, the longest idle first. */
 const idleThreads = new Map<EndThread, ReturnType<typeof setTimeout>>();
+/** A new thread's code runs several times slower until it is compiled, so one idle thread in the process is kept for the next edit. */
+let standbyThread: EndThread | undefined;
 let starvedTimer: ReturnType<typeof setTimeout> | undefined;
 let mayExceedLimit = false;
 
@@ -86,12 +90,23 @@ export function makeRoomForThread(): boolean {
 }
 
 /** Records what a thread is doing. The scheduler calls `end` once it has been idle for long, or to make room for another. */
-export function trackThread(end: EndThread, state: "busy" | "idle" | "ended"): void {
+export function trackThread(end: EndThread, state: "busy" | "idle" | "ended", mayStandBy = false): void {
     clearTimeout(idleThreads.get(end));
     idleThreads.delete(end);
+    if (standbyThread === end) standbyThread = undefined;
     if (state === "ended") liveThreads.delete(end);
     else liveThreads.add(end);
+    if (state === "idle") startIdleTimer(end, IDLE_MS, mayStandBy ? () => standBy(end) : end);
+}
+
+function standBy(end: EndThread): void {
+    standbyThread?.();
+    standbyThread = end;
+    startIdleTimer(end, STANDBY_MS, end);
+}
+
+function startIdleTimer(thread: EndThread, milliseconds: number, callback: () => void): void {
     // Under a test's fake timers, a real one cannot be cleared, and so may fire while the thread is busy.
-    const endIfIdle = (): unknown => idleThreads.has(end) && end();
-    if (state === "idle") idleThreads.set(end, startTimer(endIfIdle, IDLE_MS));
+    const timer = startTimer(() => idleThreads.get(thread) === timer && callback(), milliseconds);
+    idleThreads.set(thread, timer);
 }

@@ -5,7 +5,7 @@ import type { ProgressMessage } from "./messages.js";
 import { hasRoomForThread, makeRoomForThread, PRIORITIES, schedule, trackThread } from "./scheduler.js";
 import type { Priority, ScheduledPool } from "./scheduler.js";
 import type { SoilWorker } from "./soil.worker.js";
-import { countCores, type Thread } from "./threads.js";
+import { countCores, IS_NODE, type Thread } from "./threads.js";
 import { loadWorkerAsync, type WorkerName, type WorkerOptions } from "./workerScripts.js";
 
 const MAX_DEFAULT_SIZE = 6;
@@ -83,6 +83,8 @@ export class WorkerPool<Api> implements ScheduledPool {
     private _workers: PooledWorker<Api>[] = [];
     private readonly _queue: Job<Api>[] = [];
     private readonly _onAbort = (): void => this.dispose();
+    /** One of its workers may become the scheduler's standby thread. */
+    private _mayStandBy = false;
     private _hasBeenSetUp = false;
     private _isDisposed = false;
 
@@ -112,6 +114,8 @@ export class WorkerPool<Api> implements ScheduledPool {
     /** Calls `run` when a worker is free. */
     public async runAsync<Result>(run: (worker: Remote<Api>) => Promise<Result>, options: JobOptions = {}): Promise<Result> {
         const { priority = "visible", attempts = ATTEMPTS } = options;
+        // In a browser someone is watching, so even the first edit must show at once.
+        this._mayStandBy ||= IS_NODE ? priority === "edit" : priority !== "background";
         if (options.prepareAsync) await options.prepareAsync();
         return new Promise((resolve, reject) => {
             this._enqueue({ ...options, run, resolve, reject, rank: PRIORITIES.indexOf(priority), attemptsLeft: attempts });
@@ -190,7 +194,7 @@ export class WorkerPool<Api> implements ScheduledPool {
     private _setJobs(worker: PooledWorker<Api>, jobs: Job<Api>[]): void {
         worker.jobs = jobs;
         worker.thread.keepAlive?.(jobs.length > 0);
-        trackThread(worker.end, jobs.length > 0 ? "busy" : "idle");
+        trackThread(worker.end, jobs.length > 0 ? "busy" : "idle", this._mayStandBy);
     }
 
     private async _runOnAsync(worker: PooledWorker<Api>, job: Job<Api>): Promise<void> {
