@@ -6,14 +6,16 @@ import { DEBUG_VIEWS, TERRAIN_SETTINGS } from "../src/core/terrainSettings.js";
 import { addBalloons } from "./balloons.js";
 import { startBuilding } from "./building.js";
 import { createEngineAsync, type Backend } from "./createEngine.js";
+import { addDropControls } from "./drop/dropControls.js";
+import { worldFromDropAsync } from "./drop/worldFromDrop.js";
 import { createFlyCamera } from "./flyCamera.js";
 import { toggleInspectorAsync } from "./inspecting.js";
 import { Link, tweaksOf, type Tweak } from "./link.js";
-import { addChoice, addNumber, addSlider, showMessage, showProgress, showStats } from "./panel.js";
+import { addChoice, addHint, addSlider, element, showMessage, showProgress, showStats } from "./panel.js";
 import { Sea } from "./sea.js";
 import { Sky } from "./sky.js";
 import { plant } from "./vegetation/index.js";
-import { worldFromFile, WORLDS, type ImageScale, type World } from "./worlds.js";
+import { WORLDS, type World } from "./worlds.js";
 
 const START_HOUR = 16.3;
 /** Share of the progress bar that first ground takes; the rest is detail. */
@@ -37,6 +39,7 @@ const camera = createFlyCamera(scene, () => terrain);
 let link: Link | undefined;
 let writtenHash = "";
 let stopBuilding: (() => void) | undefined;
+let removeNote: (() => void) | undefined;
 let loading = new AbortController();
 
 const VIEW_TWEAKS: Record<string, Tweak> = {
@@ -61,52 +64,81 @@ function settingsInUse(): URLSearchParams {
     );
 }
 
-/** The old terrain stays until the new one can be drawn, so a bad file loses nothing. */
-async function showAsync(name: string, making: World | Promise<World>, values = settingsInUse()): Promise<void> {
+function showAsync(name: string, making: World | Promise<World>, values = settingsInUse()): Promise<unknown> {
+    element<HTMLFormElement>("questions").reset();
+    return openAsync(name, making, values).catch((error: Error) => showMessage(error.message));
+}
+
+/**
+ * Resolves to true once the world is shown, or to false if another was asked for meanwhile. The old terrain stays until the new one
+ * can be drawn, so a bad file loses nothing.
+ */
+async function openAsync(name: string, making: World | Promise<World>, values: URLSearchParams): Promise<boolean> {
     loading.abort();
-    const { signal } = (loading = new AbortController());
+    loading = new AbortController();
+    const { signal } = loading;
     showMessage("");
+    showProgress(0);
     try {
-        const onProgress = (fraction: number): void => showProgress(fraction * FIRST_GROUND);
         const world = await making;
-        const { source, soils, rules } = world;
-        const options = { source, soils, rules, sun: sky.sun, signal, onProgress };
-        const next = await TerrainSystem.CreateAsync("terrain", options, scene).finally(world.onLoaded);
-        stopWalking?.();
-        stopWalking = undefined;
-        stopBuilding?.();
-        terrain?.dispose();
-        terrain = next;
-        link = undefined;
-        stopBuilding = source instanceof VoxelSource ? startBuilding(terrain, source, camera) : undefined;
-        terrain.onErrorObservable.add((error) => showMessage(error.message));
-        sky.hour = clock.valueAsNumber = world.hour ?? START_HOUR;
-        sea.node.setEnabled(world.hasSea);
-        terrain.addToRenderTargets(sea.mirror);
-        if (!world.isBare) plant(terrain, world.hasSea);
-        const { min, max } = terrain.getBounds();
-        const size = Math.min(Math.max(max.x - min.x, max.z - min.z), 8000 * (world.view ? 1 : Infinity));
-        const [from, to] = world.view ?? [
-            [0, max.y + 0.12 * size, min.z],
-            [0, min.y, 0.1 * size],
-        ];
-        camera.position.fromArray(from);
-        camera.setTarget(Vector3.FromArray(to));
-        if (!world.isBare) addBalloons(terrain, camera.position, camera.getDirection(Vector3.Forward()));
-        sky.visibility = world.visibility ?? Math.max(11000, 2 * size);
-        const nextLink = new Link(name, { ...VIEW_TWEAKS, ...tweaksOf(terrain) });
-        const faults = await nextLink.applyAsync(values);
-        if (terrain !== next) return;
+        const next = await createTerrainAsync(world, signal).finally(world.onLoaded);
+        replaceTerrain(next, world);
+        const nextLink = new Link(name, { ...VIEW_TWEAKS, ...tweaksOf(next) });
+        // A save brings its own settings.
+        const faults = await nextLink.applyAsync(world.save ? new URLSearchParams() : values);
+        if (terrain !== next) return false;
         link = nextLink;
         if (faults.length > 0) showMessage(faults.join(" "));
         await moveAsync(movement.value);
-
-        const bar = setInterval(() => showProgress(1 - (1 - FIRST_GROUND) / (1 + next.stats.chunks / 40)), 100);
-        await next.whenSettledAsync();
-        clearInterval(bar);
+        void followDetailAsync(next, signal);
+        return true;
     } catch (error) {
-        if (!signal.aborted) showMessage((error as Error).message);
+        if (signal.aborted) return false;
+        showProgress(1);
+        throw error;
     }
+}
+
+function createTerrainAsync({ source, soils, rules, save }: World, signal: AbortSignal): Promise<TerrainSystem> {
+    const onProgress = (fraction: number): void => showProgress(fraction * FIRST_GROUND);
+    const options = { sun: sky.sun, signal, onProgress };
+    if (save) return TerrainSystem.ParseAsync(save, scene, "", { ...options, allowGraph: false });
+    return TerrainSystem.CreateAsync("terrain", { ...options, source, soils, rules }, scene);
+}
+
+function replaceTerrain(next: TerrainSystem, world: World): void {
+    stopWalking?.();
+    stopWalking = undefined;
+    stopBuilding?.();
+    terrain?.dispose();
+    terrain = next;
+    link = undefined;
+    removeNote?.();
+    removeNote = world.note ? addHint(world.note) : undefined;
+    stopBuilding = next.source instanceof VoxelSource ? startBuilding(next, next.source, camera) : undefined;
+    next.onErrorObservable.add((error) => showMessage(error.message));
+    sky.hour = clock.valueAsNumber = world.hour ?? START_HOUR;
+    sea.node.setEnabled(world.hasSea);
+    next.addToRenderTargets(sea.mirror);
+    if (!world.isBare) plant(next, world.hasSea);
+    const { min, max } = next.getBounds();
+    const middle = Vector3.Center(min, max);
+    const size = Math.min(Math.max(max.x - min.x, max.z - min.z), 8000 * (world.view ? 1 : Infinity));
+    const [from, to] = world.view ?? [
+        [middle.x, max.y + 0.12 * size, min.z],
+        [middle.x, min.y, middle.z + 0.1 * size],
+    ];
+    camera.position.fromArray(from);
+    camera.setTarget(Vector3.FromArray(to));
+    if (!world.isBare) addBalloons(next, camera.position, camera.getDirection(Vector3.Forward()));
+    sky.visibility = world.visibility ?? Math.max(11000, 2 * size);
+}
+
+/** Fills the rest of the progress bar. */
+async function followDetailAsync(shown: TerrainSystem, signal: AbortSignal): Promise<void> {
+    const bar = setInterval(() => signal.aborted || showProgress(1 - (1 - FIRST_GROUND) / (1 + shown.stats.chunks / 40)), 100);
+    await shown.whenSettledAsync().catch((error: Error) => signal.aborted || showMessage(error.message));
+    clearInterval(bar);
     if (!signal.aborted) showProgress(1);
 }
 
@@ -119,7 +151,7 @@ async function moveAsync(mode: string): Promise<void> {
     stopWalking = terrain && movement.value === "walk" ? walking?.walk(terrain, camera, stopBuilding !== undefined) : undefined;
 }
 
-function followLinkAsync(): Promise<void> {
+function followLinkAsync(): Promise<unknown> {
     const values = new URLSearchParams(location.hash.slice(1));
     const name = Object.hasOwn(WORLDS, values.get("world") ?? "") ? (values.get("world") as keyof typeof WORLDS) : "island";
     worldChoice.value = name;
@@ -147,25 +179,10 @@ const clock = addSlider("Time of day", [4, 20, 0.02], START_HOUR, (hour) => (sky
 const view = addChoice("View", DEBUG_VIEWS, "off", (debugView) => terrain && (terrain.debugView = debugView));
 const detail = addSlider("Pixel error", [0.5, 16, 0.5], 2, (pixelError) => terrain && (terrain.pixelError = pixelError));
 
-const imageScale: ImageScale = { width: 8000, modelWidth: 400, maxHeight: 1000, encoding: "grey" };
-let dropped: File | undefined;
-function showDropped(values: Partial<ImageScale>): void {
-    Object.assign(imageScale, values);
-    if (!dropped) return;
-    worldChoice.value = "";
-    void showAsync("file", worldFromFile(dropped, imageScale, scene));
-}
-addNumber("Map width", imageScale.width, (width) => showDropped({ width }));
-addNumber("Map height", imageScale.maxHeight, (maxHeight) => showDropped({ maxHeight }));
-addNumber("Model width", imageScale.modelWidth, (modelWidth) => showDropped({ modelWidth }));
-addChoice("Map colours", ["grey", "red", "terrain-rgb", "terrarium"], imageScale.encoding, (encoding) =>
-    showDropped({ encoding }),
-);
-addEventListener("dragover", (event) => event.preventDefault());
-addEventListener("drop", (event) => {
-    event.preventDefault();
-    dropped = event.dataTransfer?.files[0];
-    showDropped({});
+addDropControls(async (drop) => {
+    const isShown = await openAsync("file", worldFromDropAsync(drop, scene), settingsInUse());
+    if (isShown) worldChoice.value = "";
+    return isShown;
 });
 
 addEventListener("keydown", ({ code, target, ctrlKey, metaKey, repeat }) => {

@@ -2,7 +2,7 @@ import type { TerrainStats } from "../src/index.js";
 
 /** The Inspector takes it out of the document for a moment, when it opens and closes. */
 const VIEW = document.getElementById("view")!;
-const element = <Type extends HTMLElement>(id: string): Type => VIEW.querySelector(`#${id}`) as Type;
+export const element = <Type extends HTMLElement>(id: string): Type => VIEW.querySelector(`#${id}`) as Type;
 
 function addRow<Input extends HTMLInputElement | HTMLSelectElement>(title: string, input: Input): Input {
     const label = document.createElement("label");
@@ -39,6 +39,15 @@ export function addSlider(
 export function addNumber(title: string, value: number, onChange: (value: number) => void): void {
     const input = addRow(title, Object.assign(document.createElement("input"), { type: "number" }, { value }));
     input.addEventListener("change", () => onChange(input.valueAsNumber));
+}
+
+export function addFilePicker(title: string, accept: string, onPick: (files: File[]) => void): void {
+    const input = addRow(title, Object.assign(document.createElement("input"), { type: "file", multiple: true, accept }));
+    input.addEventListener("change", () => {
+        onPick(Array.from(input.files ?? []));
+        // The same file can then be picked again.
+        input.value = "";
+    });
 }
 
 /** Returns the way to take it away. */

@@ -1,5 +1,5 @@
 import { Ray } from "@babylonjs/core/Culling/ray.js";
-import { NullEngine } from "@babylonjs/core/Engines/nullEngine.js";
+import { NullEngine, NullEngineOptions } from "@babylonjs/core/Engines/nullEngine.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import { beforeAll, describe, expect, test } from "@jest/globals";
@@ -15,6 +15,9 @@ import { innerPoints, survey, toYUp, UTM, worstOf } from "./survey.js";
 
 const { path, run, bake, write, tilesOf } = useCommand();
 const host = useNullScene();
+// Babylon's scratch matrices keep the precision of the first engine, and a large world needs them as doubles.
+beforeAll(() => createLargeWorldEngine().dispose());
+const createLargeWorldEngine = () => new NullEngine({ ...new NullEngineOptions(), useHighPrecisionMatrix: true });
 const QUICK = ["--no-occlusion", "--threads", "1"];
 
 const clockwise = ({ points, faces }) => ({ points, faces: faces.map((face) => face.toReversed()) });
@@ -46,7 +49,8 @@ const inLeftHandedScene = ([east, north, height]) => [-east, height, -north];
 const heightErrors = (terrain, points) => points.map(([x, y, z]) => terrain.getHeightAtCoordinates(x, z) - y);
 
 describe("which way a surface faces", () => {
-    const facing = ({ points, faces }) => facingOf([{ positions: new Float64Array(points.flat()), indices: faces.flat().reverse() }]);
+    const facing = ({ points, faces }) =>
+        facingOf([{ positions: new Float64Array(points.flat()), indices: faces.flat().reverse() }]);
     const UP = { isZUp: false, isFlipped: false };
     const ramp = (degrees, sign = 1) => survey([0, 0, 0], 3, (_, row) => sign * 0.2 * row * Math.tan((degrees * Math.PI) / 180));
 
@@ -59,6 +63,10 @@ describe("which way a surface faces", () => {
 
     test("is told for very rough ground", () => {
         expect(facing(survey([0, 0, 0], 21, (column) => 0.4 * (column % 2))).isZUp).toBe(true);
+    });
+
+    test("is told for a wide, thin level whose faces mostly cancel out", () => {
+        expect(facing(survey([0, 0, 0], 21, (column) => 1.5 * (column % 2))).isZUp).toBe(true);
     });
 
     test("is left alone on a closed rock, a cave, and a cliff that faces x", () => {
@@ -96,6 +104,13 @@ describe("a surface that does not face up", () => {
         expect(stdout).toMatch(/Facing +down.*add --flip-faces/);
     });
 
+    test("is baked if it is closed, and the summary tells if it is inside out", async () => {
+        const corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n";
+        write("inside.obj", `${corners}f 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3`);
+        expect((await bake("inside.obj", "inside", ...QUICK)).stdout).toMatch(/Facing +inwards.*add --flip-faces/);
+        expect((await bake("inside.obj", "inside", "--flip-faces", ...QUICK)).stdout).not.toContain("Facing");
+    });
+
     test("--up takes y or z", async () => {
         const { code, stderr } = await run("bake", "z.obj", "--out", "x", "--up", "x");
         expect([code, stderr]).toEqual([2, expect.stringContaining("--up must be y or z")]);
@@ -117,7 +132,7 @@ describe("a mesh at UTM coordinates", () => {
         expect(summary).toContain("20,000 at full detail");
         expect(step).toBeLessThan(0.001);
         const { transform } = JSON.parse(readFileSync(path("utm", "tileset.json"), "utf8")).root;
-        expect(transform).toEqual([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 512356, 5213467, 1236, 1]);
+        expect(transform).toEqual([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 512356, 5213467, 1237, 1]);
     });
 
     test.each([false, true])("is exact for queries, rays and picks (right-handed: %s)", async (isRightHanded) => {
@@ -136,12 +151,14 @@ describe("a mesh at UTM coordinates", () => {
         terrain.position.set(512345, -1234, 5213456);
         host.look([-10, 10, -10], [-11, 0, -11]);
         await host.settle(terrain);
-        const errors = terrain.getChildMeshes(true, (mesh) => mesh.name.endsWith("chunk") && mesh.isEnabled()).flatMap((mesh) => {
-            const { vertices } = (mesh as any).chunkShading.data;
-            const [x, y, z] = vertices.subarray(4 * 500);
-            const point = Vector3.TransformCoordinates(new Vector3(x, y, z).scale(1 / 65535), mesh.computeWorldMatrix(true));
-            return heightErrors(terrain, [point.asArray()]);
-        });
+        const errors = terrain
+            .getChildMeshes(true, (mesh) => mesh.name.endsWith("chunk") && mesh.isEnabled())
+            .flatMap((mesh) => {
+                const { vertices } = (mesh as any).chunkShading.data;
+                const [x, y, z] = vertices.subarray(4 * 500);
+                const point = Vector3.TransformCoordinates(new Vector3(x, y, z).scale(1 / 65535), mesh.computeWorldMatrix(true));
+                return heightErrors(terrain, [point.asArray()]);
+            });
         expect(errors.length).toBeGreaterThan(1);
         expect(worstOf(errors)).toBeLessThan(step);
     });
@@ -149,7 +166,12 @@ describe("a mesh at UTM coordinates", () => {
     const near = survey();
     test.each([
         ["a node's translation", () => glbOf(yUp(near), toYUp(UTM)), []],
-        ["CESIUM_RTC", () => glbOf(yUp(near), undefined, { extensionsRequired: ["CESIUM_RTC"], extensions: { CESIUM_RTC: { center: UTM } } }), ["--exact"]],
+        [
+            "CESIUM_RTC",
+            () =>
+                glbOf(yUp(near), undefined, { extensionsRequired: ["CESIUM_RTC"], extensions: { CESIUM_RTC: { center: UTM } } }),
+            ["--exact"],
+        ],
         ["CESIUM_RTC with Z up", () => glbOf(near, undefined, { extensions: { CESIUM_RTC: { center: UTM } } }), ["--up", "z"]],
     ])("may be a GLB that is placed by %s", async (_, make, flags) => {
         const { stdout } = await bake(write("placed.glb", await make()), "placed", ...flags, ...QUICK);
@@ -163,17 +185,25 @@ describe("a mesh at UTM coordinates", () => {
         expect(stdout.match(/steps of \S+ m/g)).toEqual(["steps of 0.5 m"]);
     });
 
-    // Last, since this kind of engine changes Babylon's matrices for good.
     test("has exact colliders in a large world", async () => {
-        const engine = new NullEngine({ ...host.engine._options, useLargeWorldRendering: true });
-        const scene = new Scene(engine);
+        const engine = createLargeWorldEngine();
+        const scene = new Scene(engine, { useFloatingOrigin: true });
         const physics = await startPhysics(scene, readFileSync("node_modules/@babylonjs/havok/lib/esm/HavokPhysics.wasm"));
         const points = probes.map(inLeftHandedScene);
         const terrain = await open("utm", points[0], scene);
         terrain.enablePhysics();
         await terrain.addFocus(Vector3.FromArray(points[0]), 30).whenReadyAsync();
+        // A ray is cast in the one of Havok's worlds that holds the body it ignores.
+        const { body } = physics.ball([points[0][0], points[0][1] + 20, points[0][2]]);
         physics.step(5);
-        const errors = points.map(([x, y, z]) => physics.heightAt(x, z, y + 5)! - y);
+        // Havok's rays can slip through a vertex, so these go beside them.
+        const errors = points.map(([vertexX, y, vertexZ]) => {
+            const [x, z] = [vertexX + 0.03, vertexZ + 0.05];
+            const hit = scene
+                .getPhysicsEngine()!
+                .raycast(new Vector3(x, y + 5, z), new Vector3(x, y - 5, z), { ignoreBody: body });
+            return hit.hitPointWorld.y - terrain.getHeightAtCoordinates(x, z)!;
+        });
         engine.dispose();
         expect(worstOf(errors)).toBeLessThan(step);
     });

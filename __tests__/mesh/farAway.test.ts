@@ -24,7 +24,10 @@ const errorOf = (terrain) => worstOf(innerPoints(far).map(([x, y, z]) => terrain
 
 test.each([
     ["its node", () => meshOf(new Float32Array(near.flat()), { position: PLACE })],
-    ["its parent", () => meshOf(near.flat(), { parent: Object.assign(new TransformNode("site", host.scene), { position: PLACE }) })],
+    [
+        "its parent",
+        () => meshOf(near.flat(), { parent: Object.assign(new TransformNode("site", host.scene), { position: PLACE }) }),
+    ],
     ["an array of numbers", () => meshOf(far.flat())],
     ["an array of numbers with an unused vertex at zero", () => meshOf([...far.flat(), 0, 0, 0])],
     ["a Float64Array", () => meshOf(new Float64Array(far.flat()))],
@@ -32,7 +35,10 @@ test.each([
     [
         "a node with a pivot",
         () => {
-            const mesh = meshOf(near.flat().map((value) => value / 2 + 1), { position: PLACE.subtractFromFloats(1, 1, 1), scaling: new Vector3(2, 2, 2) });
+            const mesh = meshOf(
+                near.flat().map((value) => value / 2 + 1),
+                { position: PLACE.subtractFromFloats(1, 1, 1), scaling: new Vector3(2, 2, 2) },
+            );
             return mesh.setPivotPoint(new Vector3(1, 1, 1));
         },
     ],

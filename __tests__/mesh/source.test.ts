@@ -223,7 +223,7 @@ test("only the vertices that a mesh uses are copied, each with its own colour", 
         [0, 1, 2, 3].flatMap((vertex) => [vertex / 255, 0, 0, 1]),
     );
     mesh.setIndices([3, 2, 0]);
-    const [{ positions, colors, indices }] = await copyMeshesAsync([mesh], new AbortController().signal);
+    const [{ positions, colors, indices }] = (await copyMeshesAsync([mesh], new AbortController().signal)).copies;
     expect([...positions]).toEqual([-5, 0, 5, -5, 0, -5, 5, 0, -5]);
     expect([...indices].map((vertex) => colors[4 * vertex])).toEqual([3, 2, 0]);
 });
@@ -232,7 +232,7 @@ test("the colours of instances are not taken for those of vertices", async () =>
     const mesh = ground();
     mesh.registerInstancedBuffer("color", 4);
     mesh.instancedBuffers.color = new Color4(1, 0, 0, 1);
-    expect((await copyMeshesAsync([mesh], new AbortController().signal))[0].colors).toBeUndefined();
+    expect((await copyMeshesAsync([mesh], new AbortController().signal)).copies[0].colors).toBeUndefined();
 });
 
 test("a mesh's coarser levels are no part of the ground", async () => {

@@ -6,7 +6,7 @@ import { bakeHeightmapAsync } from "./heightmap/bakeHeightmap.js";
 import type { OutputFolder } from "./outputFolder.js";
 import { kindOfAsync, readMeshesAsync } from "./readInput.js";
 
-export interface Summary extends Pick<Baked, "origin" | "inputSpacing" | "facesDown"> {
+export interface Summary extends Pick<Baked, "origin" | "inputSpacing" | "oddFacing"> {
     /** In the finest tiles. */
     triangles: number;
     tiles: number;
@@ -43,7 +43,7 @@ export async function bakeAsync(
             ? await bakeHeightmapAsync(context)
             : await bakeMeshesAsync(await readMeshesAsync(options.input, kind, options.up), context);
 
-    const { root, triangles, tolerance, grid, origin, inputSpacing, facesDown } = baked;
+    const { root, triangles, tolerance, grid, origin, inputSpacing, oddFacing } = baked;
     const json = writeTileset(
         root,
         (node) => (node as BakedNode).uri,
@@ -53,5 +53,15 @@ export async function bakeAsync(
     const tileset = Buffer.from(JSON.stringify(json));
     output.commit(tileset);
     const bytes = written.bytes + tileset.length;
-    return { triangles, tiles: written.tiles, levels: levelsUnder(root), bytes, step: grid?.step, tolerance, origin, inputSpacing, facesDown };
+    return {
+        triangles,
+        tiles: written.tiles,
+        levels: levelsUnder(root),
+        bytes,
+        step: grid?.step,
+        tolerance,
+        origin,
+        inputSpacing,
+        oddFacing,
+    };
 }

@@ -31,8 +31,8 @@ export interface Baked extends TilesetInfo {
     tolerance?: number;
     /** Metres between the 32-bit floats of the input, if they are coarser than the tiles. */
     inputSpacing?: number;
-    /** Most of the ground faces down. */
-    facesDown?: boolean;
+    /** Set where the triangles may be wound the wrong way. */
+    oddFacing?: "down" | "inwards";
 }
 
 export function openBakePool(

@@ -2,14 +2,13 @@ import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { readPngPixels } from "../core/formats/png.js";
 import { damaged, unreadable } from "../core/formats/raster.js";
-import { facingOf } from "../core/mesh/facing.js";
+import { toFloatMeshes } from "../core/mesh/floatMeshes.js";
 import { diagonalOf } from "../core/mesh/hierarchy/patch.js";
 import { gridOver, type FileMesh, type MeshNode } from "../core/mesh/meshData.js";
 import { toRgba, type RgbaImage } from "../core/soil/soilImages.js";
 import { buildHierarchyAsync } from "../workers/meshHierarchy.js";
 import { openBakePool, type BakeContext, type Baked, type BakedNode, type TileFile } from "./bakeContext.js";
-import { toFloatMeshes } from "./floatMeshes.js";
-import { orientMeshes } from "./orientMeshes.js";
+import { oddFacingOf, orientMeshes } from "./orientMeshes.js";
 import { checkFileAsync } from "./readInput.js";
 
 /** Where on the progress bar reading ends, and where encoding starts. */
@@ -20,7 +19,7 @@ const MAX_TILE_MAP_SIDE = 16384;
 export async function bakeMeshesAsync(fileMeshes: FileMesh[], context: BakeContext): Promise<Baked> {
     const { options, signal, onProgress } = context;
     orientMeshes(fileMeshes, options);
-    const facing = facingOf(fileMeshes);
+    const oddFacing = oddFacingOf(fileMeshes);
     const floatSpacing = fileMeshes.reduce((most, mesh) => Math.max(most, mesh.floatSpacing ?? 0), 0);
     // Both lists are emptied, so that nothing here keeps the input in memory.
     const { meshes, origin } = toFloatMeshes(fileMeshes.splice(0));
@@ -55,9 +54,16 @@ export async function bakeMeshesAsync(fileMeshes: FileMesh[], context: BakeConte
     const root = await bakeNodeAsync(tree.root);
     // Tiles of floats are compared with the step that a grid would have had.
     const step = grid?.step ?? diagonalOf(root.bounds) / 2 ** 16;
-    return { root, grid, origin, doubleSided: tree.doubleSided, colors: tileMap && "tiles", triangles: tree.triangleCount,
+    return {
+        root,
+        grid,
+        origin,
+        doubleSided: tree.doubleSided,
+        colors: tileMap && "tiles",
+        triangles: tree.triangleCount,
         inputSpacing: floatSpacing > step ? floatSpacing : undefined,
-        facesDown: facing.isFlipped && !facing.isZUp };
+        oddFacing,
+    };
 }
 
 async function readTileMapAsync(path: string): Promise<RgbaImage> {

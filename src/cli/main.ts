@@ -32,7 +32,7 @@ function fail(error: unknown): never {
 function describe(summary: Summary, options: BakeOptions): string {
     const count = (value: number): string => value.toLocaleString("en");
     const rounded = (value: number): number => Number(value.toPrecision(3));
-    const { step, tolerance, bytes, origin, inputSpacing } = summary;
+    const { step, tolerance, bytes, origin, inputSpacing, oddFacing } = summary;
     const stored = step ? `snapped to steps of ${rounded(step)} m` : "32-bit floats";
     const coarse = inputSpacing && `in steps of ${rounded(inputSpacing)} m, since the input's own 32-bit floats are no finer`;
     const rows = {
@@ -42,7 +42,9 @@ function describe(summary: Summary, options: BakeOptions): string {
         Size: `${rounded(bytes / 1e6)} MB (${count(bytes)} bytes)`,
         Positions: coarse ?? stored,
         ...(origin && { Offset: `x ${origin[0]}, y ${origin[1]}, z ${origin[2]}, kept in the tileset's transform` }),
-        ...(summary.facesDown && { Facing: `down. If this is no ceiling, ${options.flipFaces ? "leave out" : "add"} --flip-faces` }),
+        ...(oddFacing && {
+            Facing: `${oddFacing}. Unless this is a ceiling or a cave, ${options.flipFaces ? "leave out" : "add"} --flip-faces`,
+        }),
         ...(tolerance !== undefined && { Tolerance: `${rounded(tolerance)} m` }),
         Time: `${process.uptime().toFixed(1)} s`,
     };

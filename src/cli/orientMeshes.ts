@@ -1,7 +1,9 @@
 import { basename } from "node:path";
-import { facingOf, forEachFace } from "../core/mesh/facing.js";
-import type { FileMesh, Positions } from "../core/mesh/meshData.js";
+import { facesInwards, facingOf } from "../core/mesh/facing.js";
+import type { FileMesh } from "../core/mesh/meshData.js";
+import { flipFaces, turnZUpToYUp } from "../core/mesh/reorient.js";
 import type { BakeOptions } from "./arguments.js";
+import type { Baked } from "./bakeContext.js";
 import { CommandError, EXIT } from "./exit.js";
 
 /** Applies `--up` and `--flip-faces` in place. Without `--up`, it throws if the ground would be a wall or a ceiling. */
@@ -14,35 +16,22 @@ export function orientMeshes(meshes: FileMesh[], options: BakeOptions): void {
     }
 }
 
-/** In place. East stays +x, and north, which was +y, becomes -z. */
-export function turnZUpToYUp(vectors: Positions | number[]): void {
-    for (let at = 0; at < vectors.length; at += 3) {
-        const north = vectors[at + 1];
-        vectors[at + 1] = vectors[at + 2];
-        vectors[at + 2] = 0 - north;
-    }
+/** A ceiling or a cave may be meant, so it is only reported. */
+export function oddFacingOf(meshes: FileMesh[]): Baked["oddFacing"] {
+    const { isZUp, isFlipped } = facingOf(meshes);
+    if (isFlipped && !isZUp) return "down";
+    return facesInwards(meshes) ? "inwards" : undefined;
 }
 
-function checkFacing(meshes: FileMesh[], { input, flipFaces, doubleSided }: BakeOptions): void {
+function checkFacing(meshes: FileMesh[], options: BakeOptions): void {
     const { isZUp, isFlipped } = facingOf(meshes);
     const refuse = (fault: string, flags: string, shape: string): never => {
         const advice = `Add ${flags}; or, if it really is ${shape}, add --up y.`;
-        throw new CommandError(EXIT.badInput, `The surface of "${basename(input)}" ${fault}. ${advice}`);
+        throw new CommandError(EXIT.badInput, `The surface of "${basename(options.input)}" ${fault}. ${advice}`);
     };
-    if (isZUp && isFlipped) refuse("faces -Z, as ground does that has Z up and is wound clockwise", "--up z --flip-faces", "a cliff");
+    if (isZUp && isFlipped)
+        refuse("faces -Z, as ground does that has Z up and is wound clockwise", "--up z --flip-faces", "a cliff");
     if (isZUp) refuse("faces +Z, as ground does that has Z up", "--up z", "a cliff");
-    if (isFlipped && !flipFaces && !doubleSided) refuse("faces down, as ground does that is wound clockwise", "--flip-faces", "a ceiling");
-}
-
-/** The normals of a clockwise file may follow its winding, or point out of the ground already. They end on the new front. */
-function flipFaces(mesh: FileMesh): void {
-    const { indices, normals } = mesh;
-    indices.reverse();
-    if (!normals) return;
-    let agreement = 0;
-    forEachFace(mesh, (at, x, y, z) => {
-        const first = 3 * indices[at];
-        agreement += x * normals[first] + y * normals[first + 1] + z * normals[first + 2] || 0;
-    });
-    if (agreement < 0) mesh.normals = normals.map((part) => -part);
+    if (isFlipped && !options.flipFaces && !options.doubleSided)
+        refuse("faces down, as ground does that is wound clockwise", "--flip-faces", "a ceiling");
 }

@@ -8,11 +8,11 @@ import { damaged, unreadable } from "../core/formats/raster.js";
 import { isVector } from "../core/formats/tiles/tileFormat.js";
 import type { FileMesh } from "../core/mesh/meshData.js";
 import { MAX_MESH_TRIANGLES } from "../core/mesh/meshSize.js";
+import { turnZUpToYUp } from "../core/mesh/reorient.js";
 import { openDracoDecoderAsync, type DracoTotals } from "./dracoDecoder.js";
 import { readDracoSizes } from "./dracoHeader.js";
 import { reasonOf } from "./exit.js";
 import { ATTRIBUTES, meshesOf } from "./gltfMeshes.js";
-import { turnZUpToYUp } from "./orientMeshes.js";
 
 const GLB_HEADER = 12;
 const CHUNK_HEADER = 8;
@@ -49,7 +49,8 @@ export async function readGltfAsync(bytes: Buffer<ArrayBuffer>, path: string, up
         await loadBuffersAsync(file, path);
         const draco = usesDraco(file.json) ? await openDracoDecoderAsync(checkDracoSizes(file, fileName)) : undefined;
         const meshes = meshesOf(await decodeAsync(file, draco), fileName);
-        for (const { positions } of centre ? meshes : []) for (let at = 0; at < positions.length; at++) positions[at] += centre![at % 3];
+        for (const { positions } of centre ? meshes : [])
+            for (let at = 0; at < positions.length; at++) positions[at] += centre![at % 3];
         return meshes;
     } catch (error) {
         throw damaged(fileName, "glTF", error);

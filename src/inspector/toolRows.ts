@@ -3,6 +3,7 @@ import { SCULPT_MODES, type SculptMode } from "../plugins/editing/brushes.js";
 import type { Region } from "../gameplay/regionMesh.js";
 import type { TerrainSystem } from "../terrain/terrainSystem.js";
 import { MAX_BLOCK_RADIUS, toolsFor, type Brush } from "./brush.js";
+import { writeScaleSuffix } from "./heightmapName.js";
 import type { Kit } from "./kit.js";
 import { button, type Row } from "./rows.js";
 import { toPlaygroundSnippet } from "./snippet.js";
@@ -28,13 +29,8 @@ function regionNear(terrain: TerrainSystem, reach: number): Region {
 async function exportHeightsAsync(terrain: TerrainSystem, format: "png" | "raw"): Promise<void> {
     const region = terrain._runtime.ground.area ? undefined : regionNear(terrain, HEIGHTMAP_REACH);
     const { bytes, options } = await terrain.exportHeightmapAsync({ format, region });
-    // The file has no room for its scale, so its name holds that.
-    const { columns, rows, noData } = options;
-    const [width, low, high] = [options.width!, options.minHeight!, options.maxHeight!].map((metres) =>
-        Number(metres.toFixed(2)),
-    );
-    const [size, holes] = [columns ? ` ${columns}x${rows}` : "", noData === undefined ? "" : ` noData ${noData}`];
-    download(terrain, `${size} ${width}m wide ${low}m to ${high}m${holes}.${format}`, bytes);
+    const { cellX, cellZ } = terrain._runtime.ground.heights!.lattice;
+    download(terrain, writeScaleSuffix(options, format, Math.abs(cellX / cellZ - 1) < 1e-9), bytes);
 }
 
 /** Fine ground is taken less far, so that the export is not refused. */

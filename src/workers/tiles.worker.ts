@@ -10,7 +10,12 @@ const api = {
         return moved(await decodeTileAsync(bytes, mirror, origin));
     },
 
-    async buildTile(bytes: Uint8Array, mirror: MirrorAxis, origin: MeshOrigin | undefined, recipe: ChunkRecipe): Promise<MeshChunk> {
+    async buildTile(
+        bytes: Uint8Array,
+        mirror: MirrorAxis,
+        origin: MeshOrigin | undefined,
+        recipe: ChunkRecipe,
+    ): Promise<MeshChunk> {
         return moved(buildMeshChunk(await decodeTileAsync(bytes, mirror, origin), recipe));
     },
 

@@ -120,7 +120,11 @@ function writeSoils(attributes: Uint8Array, { vertices, soilSets }: SoilTriples,
 
 function quantise(positions: Positions, used: Uint32Array, whole: Extent): Pick<ChunkData, "vertices" | "origin" | "span"> {
     const grid = gridOver(whole);
-    const middle: ChunkData["origin"] = [Math.fround((whole.minX + whole.maxX) / 2), 0, Math.fround((whole.minZ + whole.maxZ) / 2)];
+    const middle: ChunkData["origin"] = [
+        Math.fround((whole.minX + whole.maxX) / 2),
+        0,
+        Math.fround((whole.minZ + whole.maxZ) / 2),
+    ];
     const { origin, step } = grid ?? { origin: middle, step: 1 };
     const vertices = new (grid ? Uint16Array : Float32Array)(used.length * VERTEX_SIZE);
     for (let vertex = 0; vertex < used.length; vertex++) {

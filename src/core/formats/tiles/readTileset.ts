@@ -66,7 +66,8 @@ export function readTileset(bytes: Uint8Array, url: URL, isRightHanded: boolean)
         if (!PLAIN_PATH.test(uri) && !leadsUnder(folder, uri)) {
             throw new TerrainError(`it names a tile outside its own folder, ${describe(uri)}`);
         }
-        if (transform && depth > 0) throw new TerrainError("a tile below the root has a transform; move the terrain's node instead");
+        if (transform && depth > 0)
+            throw new TerrainError("a tile below the root has a transform; move the terrain's node instead");
         if (refine !== "REPLACE") throw new TerrainError(`a tile's refine is ${describe(refine)}, and only "REPLACE" is drawn`);
         if (!isCount(bytes, TILE_LIMITS.bytes)) throw damaged("a tile's length");
         if (!Number.isFinite(geometricError) || (geometricError as number) < 0) throw damaged("a tile's geometricError");

@@ -69,7 +69,13 @@ export function setUnit(target: Float32Array | Float64Array, at: number, x: numb
 }
 
 /** Writes the unit normal of a triangle, given by its vertices, and returns twice its area. */
-export function faceNormal(positions: Float32Array | Float64Array, a: number, b: number, c: number, normal: Float64Array): number {
+export function faceNormal(
+    positions: Float32Array | Float64Array,
+    a: number,
+    b: number,
+    c: number,
+    normal: Float64Array,
+): number {
     const ux = positions[c * 3] - positions[a * 3];
     const uy = positions[c * 3 + 1] - positions[a * 3 + 1];
     const uz = positions[c * 3 + 2] - positions[a * 3 + 2];
