@@ -6,6 +6,7 @@ import type { ScatterLayer, TerrainSystem } from "../src/index.js";
 import { createOursAsync } from "./lodCases.js";
 import { heightNear, loadMapAsync, viewOf } from "./maps.js";
 import { median, Stage, type StageOptions } from "./stage.js";
+import { ScatterPlugin } from "../src/plugins/scatter/scatter.js";
 
 export interface ScatterReport {
     objects: number;
@@ -46,7 +47,7 @@ function addLayers(terrain: TerrainSystem, width: number): ScatterLayer[] {
 
 /** Returns a function that gives the milliseconds spent in gathering objects for passes since it was last called. */
 function timeGathering(terrain: TerrainSystem): () => number {
-    const scatter = terrain["_runtime"].scatter["_renderer"]!;
+    const scatter = terrain.use(ScatterPlugin)["_renderer"]!;
     const gather = scatter["_gather"];
     let total = 0;
     scatter["_gather"] = (...values): void => {
@@ -62,7 +63,8 @@ function timeGathering(terrain: TerrainSystem): () => number {
 }
 
 function stillGarbage(terrain: TerrainSystem): number {
-    const { scatter, renderer, shading } = terrain["_runtime"];
+    const scatter = terrain.use(ScatterPlugin);
+    const { renderer, shading } = terrain["_runtime"];
     const drawer = scatter["_renderer"]!;
     const heap = (): number => (performance as unknown as { memory: { usedJSHeapSize: number } }).memory.usedJSHeapSize;
     const generator = shading.shadows!.generator;

@@ -32,20 +32,19 @@ function settingOf(target: object, name: string, setting: Setting): Tweak {
 
 /** What the panel and the Inspector can change on the terrain itself, but for edits and scatter. */
 export function tweaksOf(terrain: TerrainSystem): Record<string, Tweak> {
-    const { shadows, atlas, _runtime: runtime } = terrain;
-    const { generator } = runtime;
+    const { shadows, atlas } = terrain;
     const tweaks: Record<string, Tweak> = {};
     for (const [name, setting] of Object.entries<Setting>(TERRAIN_SETTINGS)) tweaks[name] = settingOf(terrain, name, setting);
     for (const [name, setting] of shadows ? Object.entries<Setting>(SHADOW_SETTINGS) : [])
         tweaks[`shadows.${name}`] = settingOf(shadows!, name, setting);
     for (const soil of atlas.soils)
         tweaks[`tileSize.${soil.name}`] = { get: () => soil.tileSize, set: (metres) => atlas.setTileSize(soil.name, metres) };
-    if (generator) {
-        tweaks.seed = { get: () => generator.seed, set: (seed) => terrain.regenerateAsync({ seed }) };
-        tweaks.params = { get: () => generator.params, set: (params) => terrain.regenerateAsync({ params }) };
+    if (terrain.generator) {
+        tweaks.seed = { get: () => terrain.generator!.seed, set: (seed) => terrain.regenerateAsync({ seed }) };
+        tweaks.params = { get: () => terrain.generator!.params, set: (params) => terrain.regenerateAsync({ params }) };
     }
-    tweaks.lighting = { get: () => runtime.options.lighting, set: (lighting) => terrain.setLightingAsync(lighting) };
-    tweaks.rules = { ...property(terrain, "rules"), get: () => (runtime.soils.hasDefaultRules ? undefined : terrain.rules) };
+    tweaks.lighting = { get: () => terrain.lighting, set: (lighting) => terrain.setLightingAsync(lighting) };
+    tweaks.rules = { ...property(terrain, "rules"), get: () => (terrain.hasDefaultRules ? undefined : terrain.rules) };
     return tweaks;
 }
 

@@ -3,6 +3,7 @@ import { useNullScene } from "../support/nullScene.js";
 import { grid } from "../support/terrains.js";
 import { createWorld, GOLD, STONE, TURF } from "../voxel/support.js";
 import { at, PLAIN } from "./support.js";
+import { contextOf } from "../support/context.js";
 
 const host = useNullScene();
 const openFlat = (options = {}) => host.heightmap(grid(33, 33, () => 0), {}, { ...PLAIN, ...options }); // prettier-ignore
@@ -74,8 +75,8 @@ test("clearing blocks is one step, and reaches ground that is not loaded", async
     for (const x of [0, 500]) await source.fillAsync(at(x, -1, 0), at(x, 0, 0), GOLD);
     far.dispose();
     const saved = editsOf(terrain);
-    const { editor, ground } = terrain._runtime;
-    await editor.queue.runAsync((history) => ground.edits.blocks!.clearAsync(history));
+    const { edits, ground } = contextOf(terrain);
+    await edits.runAsync((history) => ground.edits.blocks!.clearAsync(history));
     expect([editsOf(terrain), ground.edits.blocks!.blocks.edits.bricks.size]).toEqual([{}, 0]);
     await focusOn(500, 0);
     const blocks = () => [0, 500].flatMap((x) => [source.getBlock(x, -1, 0), source.getBlock(x, 0, 0)]);
@@ -91,8 +92,8 @@ test("erased and cleared paint leaves the save, and comes back with an undo", as
     const brush = { center: at(0, 0, 0), radius: 4 };
     await terrain.paintAsync({ ...brush, soil: "sand" });
     const saved = editsOf(terrain);
-    const { editor, soils } = terrain._runtime;
-    const clearAsync = () => editor.queue.runAsync((history) => soils.paint.clear(history));
+    const { edits, soils } = contextOf(terrain);
+    const clearAsync = () => edits.runAsync((history) => soils.paint.clear(history));
     for (const removeAsync of [() => terrain.paintAsync({ ...brush, erase: true }), clearAsync]) {
         await removeAsync();
         expect([editsOf(terrain), terrain.getSoilAtCoordinates(0, 0)]).toEqual([{}, "loam"]);

@@ -8,19 +8,21 @@ import { Tools } from "@babylonjs/core/Misc/tools.js";
 import { NodeIO } from "@gltf-transform/core";
 import { afterEach, expect, jest, test } from "@jest/globals";
 import { TerrainSystem } from "../../src/index.js";
-import { Brush } from "../../src/inspector/brush.js";
+import { Brush } from "../../src/plugins/editing/inspector/brush.js";
 import { DebugAids } from "../../src/inspector/debugAids.js";
-import { button, RowPainter } from "../../src/inspector/rows.js";
 import { ruleRows } from "../../src/inspector/ruleRows.js";
-import { SECTIONS } from "../../src/inspector/sections.js";
-import { defineService } from "../../src/inspector/service.js";
-import { toPlaygroundSnippet } from "../../src/inspector/snippet.js";
-import { toolRows } from "../../src/inspector/toolRows.js";
+import { defineService, SECTIONS } from "../../src/inspector/service.js";
+import { toPlaygroundSnippet } from "../../src/plugins/saving/inspector/snippet.js";
 import { at, hills, PLAIN, reopenAsync, survey } from "../editing/support.js";
 import { useNullScene } from "../support/nullScene.js";
 import { grid } from "../support/terrains.js";
 import { until } from "../tiles/support.js";
 import { createWorld, GOLD, STONE, TURF } from "../voxel/support.js";
+import { RowPainter } from "../../src/inspector/rows.js";
+import { editingRows } from "../../src/plugins/editing/inspector/panel.js";
+import { savingPanel } from "../../src/plugins/saving/inspector/panel.js";
+import { button } from "../../src/terrain/inspectorRows.js";
+import { contextOf } from "../support/context.js";
 
 const host = useNullScene();
 afterEach(() => void jest.restoreAllMocks());
@@ -29,9 +31,14 @@ const open = (height: any = hills, options = {}) => host.heightmap(grid(65, 33, 
 /** Reads the rows afresh each time, as the Inspector does. */
 const paneOf = (rowsOf) => (label) => rowsOf().find((row) => row.label === label);
 
+function toolRows(terrain, brush): any[] {
+    const context = contextOf(terrain);
+    return [...editingRows(context, brush), ...savingPanel.createTool(host.scene, () => context).rows(context)];
+}
+
 function toolsOf(terrain) {
-    const brush = new Brush(host.scene, () => terrain);
-    const rows = () => toolRows(terrain, brush, undefined as any);
+    const brush = new Brush(host.scene, () => contextOf(terrain));
+    const rows = () => toolRows(terrain, brush);
     return {
         brush,
         row: paneOf(rows),
@@ -41,7 +48,7 @@ function toolsOf(terrain) {
             const event = { button: 0, buttons: 1 };
             for (const type of [PointerEventTypes.POINTERDOWN, PointerEventTypes.POINTERUP])
                 host.scene.onPrePointerObservable.notifyObservers({ type, event, localPosition: { x: 320, y: 180 } });
-            await until(() => terrain._runtime.editor.queue.pending === 0);
+            await until(() => contextOf(terrain).edits.pending === 0);
         },
         async download(label) {
             const download = jest.spyOn(Tools, "Download").mockImplementation(() => {});
@@ -144,7 +151,7 @@ test("the GLB holds the ground nearest to the camera, and no more of it than can
 
 test("rules are added, changed, reordered and removed, and queries follow", async () => {
     const terrain = await open((x) => x, { rules: [{ soil: "loam" }] });
-    const row = paneOf(() => ruleRows(terrain));
+    const row = paneOf(() => ruleRows(contextOf(terrain)));
     const soils = (of = terrain) => [-28, 28].map((x) => of.getSoilAtCoordinates(x, 0));
     row("Add rule").change();
     expect([row("Rule").value, soils()]).toEqual(["2. rock", ["rock", "rock"]]);
@@ -168,12 +175,12 @@ test("rules are added, changed, reordered and removed, and queries follow", asyn
     expect(soils()).toEqual(["sand", "loam"]);
     row("Remove rule").change();
     row("Remove rule").change();
-    expect([terrain.rules, ruleRows(terrain).map(({ label }) => label)]).toEqual([[], ["Add rule"]]);
+    expect([terrain.rules, ruleRows(contextOf(terrain)).map(({ label }) => label)]).toEqual([[], ["Add rule"]]);
 });
 
 test("frozen culling keeps the chunks in view while the camera turns, and ends with the Inspector", async () => {
     const terrain = await open();
-    const aids = new DebugAids(terrain);
+    const aids = new DebugAids(contextOf(terrain));
     const drawnTowards = async (z) => (host.look([0, 30, -100], [0, 20, z]), (await host.settle(terrain)).drawCalls);
     const drawn = await drawnTowards(0);
     expect(drawn).toBeGreaterThan(0);
@@ -191,7 +198,7 @@ test("params that are changed faster than they apply all arrive, though one amon
     );
     await terrain.addFocus(at(0, 0, 0), 4).whenReadyAsync();
     const section = SECTIONS.find(({ title }) => title === "Generator")!;
-    const row = paneOf(() => section.rows({ terrain } as any, undefined as any));
+    const row = paneOf(() => section.rows(contextOf(terrain), undefined as any));
     const changes = [row("lift").change(10), row("bad").change(1e300), row("more").change(5), row("isLow").change(true)];
     expect((await Promise.allSettled(changes)).map(({ status }) => status === "fulfilled")).toEqual([true, false, true, true]);
     expect([terrain.getHeightAtCoordinates(0, 0), row("more").value, row("bad").value]).toEqual([-15, 5, 0]);
@@ -222,7 +229,7 @@ test("the brush, the bounds and the snippet follow the terrain's layers, and the
     host.scene.activeCameras = [sky, host.camera, minimap];
     await host.settle(terrain);
 
-    const [{ row, click }, aids] = [toolsOf(terrain), new DebugAids(terrain)];
+    const [{ row, click }, aids] = [toolsOf(terrain), new DebugAids(contextOf(terrain))];
     row("Brush").change("raise");
     await click();
     expect(terrain.getHeightAtCoordinates(0, 0)).toBeGreaterThan(0);
@@ -276,7 +283,7 @@ test("a stroke ends cleanly when the Inspector closes in the middle of it, or it
     const terrain = await open(() => 0);
     host.look([0, 40, -10], [0, 0, 0]);
     const press = async () => {
-        const brush = Object.assign(new Brush(host.scene, () => terrain), { tool: "raise" });
+        const brush = Object.assign(new Brush(host.scene, () => contextOf(terrain)), { tool: "raise" });
         const info = { type: PointerEventTypes.POINTERDOWN, event: { button: 0 }, localPosition: { x: 320, y: 180 } };
         host.scene.onPrePointerObservable.notifyObservers(info);
         host.scene.render();
@@ -294,8 +301,8 @@ test("a stroke ends cleanly when the Inspector closes in the middle of it, or it
 
 test("the tools say when a brush is too small for the cells, and clear all edits", async () => {
     const terrain = await host.heightmap(grid(65, 33, hills), { width: 1920 }, PLAIN);
-    const brush = Object.assign(new Brush(host.scene, () => terrain), { tool: "lower", radius: 6 });
-    const rows = (): any[] => toolRows(terrain, brush, {} as any);
+    const brush = Object.assign(new Brush(host.scene, () => contextOf(terrain)), { tool: "lower", radius: 6 });
+    const rows = (): any[] => toolRows(terrain, brush);
     const warnings = () => rows().filter(({ label }) => /too small for cells of 30 m.*cellSize/.test(label)).length;
     expect(warnings()).toBe(1);
     brush.radius = 30;

@@ -9,7 +9,7 @@ import { Scene } from "@babylonjs/core/scene.js";
 import { afterEach, expect, jest, test } from "@jest/globals";
 import { resolve } from "node:path";
 import { TerrainSystem } from "../../src/index.js";
-import { toPlaygroundSnippet } from "../../src/inspector/snippet.js";
+import { toPlaygroundSnippet } from "../../src/plugins/saving/inspector/snippet.js";
 import { buildAsync } from "../../src/material/wiring.js";
 import { hills, PLAIN, reopenAsync } from "../editing/support.js";
 import { census, flushDisposals, useNullScene } from "../support/nullScene.js";

@@ -16,6 +16,7 @@ import { census, flushDisposals, useNullScene } from "../support/nullScene.js";
 import { grid, hash } from "../support/terrains.js";
 import { bakeAsync } from "../tiles/support.js";
 import { reportsOf } from "./support.js";
+import { contextOf } from "../support/context.js";
 
 const host = useNullScene();
 const map = grid(65, 49, hills);
@@ -62,7 +63,7 @@ test.each([
     });
     const look = async (each) => (await each.addFocus(at(0, 0, 0), 60).whenReadyAsync(), survey(each));
     await look(terrain);
-    if (terrain._runtime.ground.heights) {
+    if (contextOf(terrain).ground.heights) {
         await terrain.sculptAsync({ mode: "raise", center: at(5, 0, 5), radius: 15, amount: 7 });
         await terrain.sculptAsync({ mode: "hole", center: at(-9, 0, 0), radius: 4 });
     }
@@ -92,7 +93,7 @@ test("settings, soils, maps, scatter, the sun and shared soils come back", async
     for (const each of [rock, terrain]) each.dispose();
     urls.forEach(URL.revokeObjectURL);
     const again = await TerrainSystem.ParseAsync(saves[0], host.scene);
-    expect([survey(again), again.pixelError, again.checkCollisions, again._runtime.options.sun === sun]).toEqual([
+    expect([survey(again), again.pixelError, again.checkCollisions, contextOf(again).origin.options.sun === sun]).toEqual([
         before,
         3,
         true,

@@ -68,7 +68,7 @@ test("a generator is supplied through OnParseObservable", async () => {
     expect(terrain.source.getBlock(1, 2, 3)).toBe(GOLD);
 });
 
-test("a terrain that cannot be read is logged, one from 0.1.0 is not, and the rest of the file loads", async () => {
+test("a terrain that cannot be read is logged, and the rest of the file loads", async () => {
     const old = { ...new TransformNode("old", host.scene).serialize(), type: "TerrainSystem" };
     host.scene.getTransformNodeByName("old").dispose();
     await createWorld(host.scene, { viewDistance: 16 });
@@ -79,7 +79,10 @@ test("a terrain that cannot be read is logged, one from 0.1.0 is not, and the re
     await AppendSceneAsync(`data:${JSON.stringify(file)}`, host.scene, { pluginExtension: ".babylon" });
     const logged = log.mock.calls.flat();
     log.mockRestore();
-    expect(logged).toEqual([expect.stringMatching(/"world" stays an empty node.*a save holds no code/)]);
+    expect(logged).toEqual([
+        expect.stringMatching(/"old" stays an empty node.*no version/),
+        expect.stringMatching(/"world" stays an empty node.*a save holds no code/),
+    ]);
     const nodes = ["old", "world", "terrain"].map((name) => host.scene.getTransformNodeByName(name));
     expect(nodes.map((node) => node.getClassName())).toEqual(["TransformNode", "TransformNode", "TerrainSystem"]);
     await nodes[2].whenLoadedAsync();

@@ -7,6 +7,7 @@ import { crate } from "../scatter/support.js";
 import { useNullScene } from "../support/nullScene.js";
 import { grid } from "../support/terrains.js";
 import { plain } from "./support.js";
+import { contextOf } from "../support/context.js";
 
 const host = useNullScene();
 const raise = (terrain) => terrain.sculptAsync({ mode: "raise", center: at(0, 0, 0), radius: 12, amount: 5 });
@@ -96,7 +97,7 @@ test("so may a mesh's vertices", async () => {
     const creating = TerrainSystem.CreateAsync("terrain", { source: new MeshSource(meshes, { occlusion: false }), ...PLAIN });
     const before = meshes[0].getVerticesData("position")![0];
     for (const mesh of meshes) mesh.getVerticesData("position")![0] = 99;
-    const { meshes: copies } = (await creating)._runtime.parts.describeSource() as any;
+    const { meshes: copies } = contextOf(await creating).origin.describeSource() as any;
     expect(new Set(copies.map(({ positions }) => positions[0]))).toEqual(new Set([before]));
 });
 

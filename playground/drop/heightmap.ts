@@ -1,5 +1,5 @@
 import { HeightmapSource, type HeightmapOptions } from "../../src/index.js";
-import { readScaleSuffix } from "../../src/inspector/heightmapName.js";
+import { readScaleSuffix } from "../../src/plugins/saving/inspector/heightmapName.js";
 import type { World } from "../worlds.js";
 import type { Drop } from "./drops.js";
 

@@ -80,7 +80,7 @@ async function startAsync({ name, backend, seed, fps }) {
         Object.assign(terrain.shadows, usualShadows);
         sun.direction.fromArray(SUNLIGHT);
         for (const part of [...terrain.scatterLayers, ...crates.splice(0)]) part.dispose();
-        const isReseeded = world.edits.includes("regenerate") && terrain._runtime.generator.seed !== 1;
+        const isReseeded = world.edits.includes("regenerate") && terrain.generator.seed !== 1;
         if (isReseeded) await terrain.regenerateAsync({ seed: 1 });
         // Blocks that were built in the air would make the number of chunks a matter of luck.
         if (world.edits.includes("blocks")) await source.fillAsync(new Vector3(-16, -4, -16), new Vector3(16, 64, 16), 1);

@@ -3,9 +3,9 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { LinesMesh } from "@babylonjs/core/Meshes/linesMesh.js";
 import type { Extent } from "../core/tree/box.js";
 import { followLayers } from "../scene/layers.js";
-import type { TerrainSystem } from "../terrain/terrainSystem.js";
-import { createHelperLines } from "./helperLines.js";
-import type { Row } from "./rows.js";
+import type { PluginType, TerrainContext, TerrainPlugin } from "../terrain/plugin.js";
+import { createHelperLines } from "../scene/helperLines.js";
+import type { InspectorRow } from "../terrain/inspectorRows.js";
 
 /** The corners of a box, as bits, in an order that draws all its edges in one line. */
 const BOX_PATH = [0, 1, 3, 2, 0, 4, 5, 1, 5, 7, 3, 7, 6, 2, 6, 4];
@@ -15,15 +15,15 @@ function outlineOf({ minX, minY, minZ, maxX, maxY, maxZ }: Extent): Vector3[] {
 }
 
 /** Ways to look at a terrain's workings. They last only as long as the Inspector is open. */
-export class DebugAids {
+export class DebugAids implements TerrainPlugin {
     private _showsBounds = false;
     private _bounds: LinesMesh | undefined;
     private _revision = -1;
 
-    public constructor(private readonly _terrain: TerrainSystem) {}
+    public constructor(private readonly _context: TerrainContext) {}
 
-    public get rows(): Row[] {
-        const { renderer } = this._terrain._runtime;
+    public get rows(): InspectorRow[] {
+        const { renderer } = this._context;
         return [
             { kind: "switch", label: "Chunk bounds", value: this._showsBounds, change: (value) => (this._showsBounds = value) },
             {
@@ -42,7 +42,7 @@ export class DebugAids {
     }
 
     public update(): void {
-        const { revision, selection } = this._terrain._runtime.renderer.tree;
+        const { revision, selection } = this._context.renderer.tree;
         if (this._revision === (this._showsBounds ? revision : -1)) return;
         this._revision = this._showsBounds ? revision : -1;
         this._bounds?.dispose();
@@ -53,14 +53,16 @@ export class DebugAids {
             nodes.map(({ bounds }) => outlineOf(bounds)),
             Color3.Yellow(),
             false,
-            this._terrain.getScene(),
+            this._context.node.getScene(),
         );
-        this._bounds.parent = this._terrain;
+        this._bounds.parent = this._context.node;
         followLayers(this._bounds);
     }
 
     public dispose(): void {
         this._bounds?.dispose();
-        Object.assign(this._terrain._runtime.renderer, { isLodFrozen: false, isCullingFrozen: false });
+        Object.assign(this._context.renderer, { isLodFrozen: false, isCullingFrozen: false });
     }
 }
+
+export const DebugAidsPlugin: PluginType<DebugAids> = { name: "terrain.debugAids", create: (context) => new DebugAids(context) };

@@ -4,7 +4,7 @@ import { TerrainError } from "../core/terrainError.js";
 import type { InspectorModule, InspectorToken, Kit, ServiceDefinition, TerrainInspectorOptions } from "./kit.js";
 import { defineService, withService } from "./service.js";
 
-export { toPlaygroundSnippet } from "./snippet.js";
+export { toPlaygroundSnippet } from "../plugins/saving/inspector/snippet.js";
 
 interface GlobalInspector extends InspectorModule {
     BoundProperty: { render(props: object, ref: null): { $$typeof: symbol } };

@@ -8,7 +8,7 @@ import type { InspectorModule, InspectorToken, Kit, ServiceDefinition, TerrainIn
 import { defineService, withService } from "./service.js";
 
 export type { InspectorToken, TerrainInspectorOptions } from "./kit.js";
-export { toPlaygroundSnippet } from "./snippet.js";
+export { toPlaygroundSnippet } from "../plugins/saving/inspector/snippet.js";
 
 const kit: Kit = {
     inspector: inspector as unknown as InspectorModule,

@@ -1,44 +1,10 @@
 // A pane is a list of rows as plain data, which is read again a few times a second and drawn when it has changed.
-import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
-import type { Setting } from "../core/settings.js";
+import type { InspectorRow } from "../terrain/inspectorRows.js";
 import type { Component, Kit } from "./kit.js";
 
 const POLL_MS = 250;
-
-/** `isCostly` holds a slider's change back until it is let go. */
-export type Row = { label: string } & (
-    | { kind: "slider"; value: number; range: readonly number[]; isCostly?: boolean; change(value: number): unknown }
-    | { kind: "number"; value: number; change(value: number): unknown }
-    | { kind: "switch"; value: boolean; change(value: boolean): unknown }
-    | { kind: "choice"; value: string; choices: readonly string[]; change(value: string): unknown }
-    | { kind: "color"; value: Color3; change(value: Color3): unknown }
-    | { kind: "button"; isOff?: boolean; change(): unknown }
-    | { kind: "text"; value: string }
-    | { kind: "picture"; url: string | undefined }
-    | { kind: "heading" | "note" }
-);
-
-export const text = (label: string, value: string | number): Row => ({ kind: "text", label, value: value.toLocaleString("en") });
-export const button = (label: string, change: () => unknown, isOff = false): Row => ({ kind: "button", label, change, isOff });
-
-/** A row for a property, from its one declaration. */
-export function settingRow(target: object, name: string, setting: Setting): Row {
-    const { label } = setting;
-    const value = (target as Record<string, never>)[name];
-    const change = (next: unknown): unknown => Object.assign(target, { [name]: next });
-    if ("slider" in setting) return { kind: "slider", label, value, range: setting.slider, change };
-    if (!("choices" in setting)) return { kind: "switch", label, value, change };
-    const choices = setting.choices.map(String);
-    return {
-        kind: "choice",
-        label,
-        value: String(value),
-        choices,
-        change: (choice) => change(setting.choices[choices.indexOf(choice)]),
-    };
-}
 
 /** Draws rows with the Inspector's controls. */
 export class RowPainter {
@@ -49,12 +15,12 @@ export class RowPainter {
     public constructor(private readonly _kit: Kit) {}
 
     public component<Context extends object>(
-        rowsOf: (context: Context) => Row[],
+        rowsOf: (context: Context) => InspectorRow[],
         fixed?: Context,
     ): Component<{ context: Context }> {
         const { inspector, createElement } = this._kit;
-        const shownFor = (context: Context): Row[] =>
-            rowsOf(context).flatMap((row): Row[] =>
+        const shownFor = (context: Context): InspectorRow[] =>
+            rowsOf(context).flatMap((row): InspectorRow[] =>
                 this._fault?.context === context && this._fault.label === row.label
                     ? [row, { kind: "note", label: this._fault.message }]
                     : [row],
@@ -84,7 +50,7 @@ export class RowPainter {
         this._onChanged.notifyObservers();
     }
 
-    private _draw(context: object, row: Row, key: string): unknown {
+    private _draw(context: object, row: InspectorRow, key: string): unknown {
         const { inspector, createElement } = this._kit;
         const { label } = row;
         const onChange = (value?: unknown): void =>

@@ -1,14 +1,13 @@
 import { AXES, type Range, type SoilRule } from "../core/soil/rules.js";
 import type { TerrainSystem } from "../terrain/terrainSystem.js";
-import { button, type Row } from "./rows.js";
+import { button, type InspectorRow } from "../terrain/inspectorRows.js";
+import type { TerrainContext } from "../terrain/plugin.js";
 
 const NONE = "…";
 
 /** The ends and step of each condition's sliders. At an end, a range is open. */
-function rangesOf(terrain: TerrainSystem): Record<(typeof AXES)[number], number[]> {
-    const heights = terrain._runtime.renderer.tree.roots
-        .flatMap(({ bounds }) => [bounds.minY, bounds.maxY])
-        .filter(Number.isFinite);
+function rangesOf({ renderer }: TerrainContext): Record<(typeof AXES)[number], number[]> {
+    const heights = renderer.tree.roots.flatMap(({ bounds }) => [bounds.minY, bounds.maxY]).filter(Number.isFinite);
     const height = [10 * Math.floor(Math.min(0, ...heights) / 10) - 10, 10 * Math.ceil(Math.max(0, ...heights) / 10) + 10, 0.5];
     return {
         slope: [0, 90, 1],
@@ -23,9 +22,10 @@ function rangesOf(terrain: TerrainSystem): Record<(typeof AXES)[number], number[
 /** The rule that each terrain's pane shows. */
 const shown = new WeakMap<TerrainSystem, number>();
 
-export function ruleRows(terrain: TerrainSystem): Row[] {
+export function ruleRows(context: TerrainContext): InspectorRow[] {
+    const terrain = context.node;
     const { rules } = terrain;
-    const { names } = terrain._runtime.soils;
+    const { names } = context.soils;
     const index = Math.min(shown.get(terrain) ?? rules.length, rules.length - 1);
     const splice = (next: number, start: number, count: number, ...added: SoilRule[]): void => {
         terrain.rules = terrain.rules.toSpliced(start, count, ...added);
@@ -37,10 +37,10 @@ export function ruleRows(terrain: TerrainSystem): Row[] {
     const rule = rules[index];
     const set = (values: Partial<SoilRule>): void => splice(index, index, 1, { ...terrain.rules[index], ...values });
     const titles = rules.map((each, at) => `${at + 1}. ${each.soil}`);
-    const ranges = rangesOf(terrain);
-    const conditions = AXES.filter((axis) => rule[axis]).flatMap((axis): Row[] => {
+    const ranges = rangesOf(context);
+    const conditions = AXES.filter((axis) => rule[axis]).flatMap((axis): InspectorRow[] => {
         const [range, [from, to]] = [ranges[axis], rule[axis]!];
-        const slider = (label: string, value: number, change: (end: number) => Range): Row => ({
+        const slider = (label: string, value: number, change: (end: number) => Range): InspectorRow => ({
             kind: "slider",
             label: `${axis} ${label}`,
             value: Math.min(Math.max(value, range[0]), range[1]),

@@ -1,4 +1,4 @@
-// The rows of each property section.
+// What the Inspector shows of the terrain's base. Each plugin has a panel of its own.
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { LANDSCAPE_SLIDERS } from "../core/generation/landscapeParams.js";
 import type { Setting } from "../core/settings.js";
@@ -6,23 +6,30 @@ import { DEFAULT_TILE_SIZE } from "../material/soils.js";
 import { LIGHTINGS, type Lighting } from "../material/terrainGraph.js";
 import { SHADOW_SETTINGS, TERRAIN_SETTINGS, type SettingGroup } from "../core/terrainSettings.js";
 import type { TerrainSystem } from "../terrain/terrainSystem.js";
-import { button, settingRow, text, type Row } from "./rows.js";
 import { ruleRows } from "./ruleRows.js";
-import type { PartNode, TerrainEntry } from "./terrainEntry.js";
 import { thumbnailOf } from "./thumbnails.js";
+import {
+    button,
+    megabytes,
+    settingRow,
+    text,
+    type InspectorGroup,
+    type InspectorPanel,
+    type InspectorRow,
+    type InspectorSection,
+} from "../terrain/inspectorRows.js";
+import type { TerrainContext } from "../terrain/plugin.js";
+import { DebugAidsPlugin } from "./debugAids.js";
 
 const DEGREES = 180 / Math.PI;
-const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
-function settingRows(terrain: TerrainSystem, group: SettingGroup): Row[] {
+function settingRows({ node: terrain, ground }: TerrainContext, group: SettingGroup): InspectorRow[] {
     return Object.entries<Setting>(TERRAIN_SETTINGS).flatMap(([name, setting]) =>
-        setting.group === group && (name !== "blockPixels" || terrain._runtime.ground.edits.blocks)
-            ? settingRow(terrain, name, setting)
-            : [],
+        setting.group === group && (name !== "blockPixels" || ground.edits.blocks) ? settingRow(terrain, name, setting) : [],
     );
 }
 
-function soilRows(terrain: TerrainSystem, index: number, signal: AbortSignal): Row[] {
+function soilRows(terrain: TerrainSystem, index: number, signal: AbortSignal): InspectorRow[] {
     const { atlas } = terrain;
     const { name, tileSize = DEFAULT_TILE_SIZE } = atlas.soils[index];
     return [
@@ -37,16 +44,16 @@ function soilRows(terrain: TerrainSystem, index: number, signal: AbortSignal): R
     ];
 }
 
-function lightRows(terrain: TerrainSystem): Row[] {
-    const { sun, lighting = "lambert" } = terrain._runtime.options;
-    const model: Row = {
+function lightRows({ node: terrain, origin }: TerrainContext): InspectorRow[] {
+    const { sun } = origin.options;
+    const model: InspectorRow = {
         kind: "choice",
         label: "Lighting",
-        value: lighting,
+        value: terrain.lighting,
         choices: LIGHTINGS,
         change: (choice) => terrain.setLightingAsync(choice as Lighting),
     };
-    const warning: Row = { kind: "note", label: "Changing this replaces a graph that you have edited." };
+    const warning: InspectorRow = { kind: "note", label: "Changing this replaces a graph that you have edited." };
     if (!sun) return [model, warning];
     const { x, y, z } = sun.direction;
     const [elevation, bearing] = [Math.atan2(-y, Math.hypot(x, z)), Math.atan2(-x, -z)];
@@ -79,12 +86,12 @@ function lightRows(terrain: TerrainSystem): Row[] {
     ];
 }
 
-function shadowRows(terrain: TerrainSystem): Row[] {
-    const { shadows } = terrain;
+function shadowRows(context: TerrainContext): InspectorRow[] {
+    const { shadows } = context.node;
     if (!shadows) return [{ kind: "note", label: "Give the terrain a sun when you create it, and it casts shadows." }];
     return [
         ...Object.entries<Setting>(SHADOW_SETTINGS).map(([name, setting]) => settingRow(shadows, name, setting)),
-        ...settingRows(terrain, "shadows"),
+        ...settingRows(context, "shadows"),
     ];
 }
 
@@ -92,19 +99,19 @@ function shadowRows(terrain: TerrainSystem): Row[] {
 const lastChange = new WeakMap<TerrainSystem, Promise<void>>();
 
 /** Each builds on the params as the one before left them, so that a refused value takes no later one with it. */
-function changeParamAsync(terrain: TerrainSystem, name: string, value: unknown): Promise<void> {
-    const changeAsync = (): Promise<void> =>
-        terrain.regenerateAsync({ params: { ...Object(terrain._runtime.generator!.params), [name]: value } });
+function changeParamAsync({ node: terrain, generator }: TerrainContext, name: string, value: unknown): Promise<void> {
+    const changeAsync = (): Promise<void> => terrain.regenerateAsync({ params: { ...Object(generator!.params), [name]: value } });
     const change = lastChange.get(terrain)?.then(changeAsync, changeAsync) ?? changeAsync();
     lastChange.set(terrain, change);
     return change;
 }
 
-function generatorRows(terrain: TerrainSystem): Row[] {
-    const { seed, params, defaults } = terrain._runtime.generator!;
+function generatorRows(context: TerrainContext): InspectorRow[] {
+    const terrain = context.node;
+    const { seed, params, defaults } = context.generator!;
     const values: Record<string, unknown> = { ...defaults, ...Object(params) };
-    const paramRows = Object.entries(values).flatMap(([label, value]): Row[] => {
-        const change = (next: unknown): Promise<void> => changeParamAsync(terrain, label, next);
+    const paramRows = Object.entries(values).flatMap(([label, value]): InspectorRow[] => {
+        const change = (next: unknown): Promise<void> => changeParamAsync(context, label, next);
         const range = defaults && LANDSCAPE_SLIDERS[label as keyof typeof LANDSCAPE_SLIDERS];
         if (typeof value === "boolean") return [{ kind: "switch", label, value, change }];
         if (typeof value !== "number") return [];
@@ -119,7 +126,7 @@ function generatorRows(terrain: TerrainSystem): Row[] {
     ];
 }
 
-export function statRows({ stats }: TerrainSystem): Row[] {
+export function statRows({ stats }: TerrainSystem): InspectorRow[] {
     return [
         text("Triangles", stats.triangles),
         text("Draw calls", stats.drawCalls),
@@ -131,51 +138,48 @@ export function statRows({ stats }: TerrainSystem): Row[] {
     ];
 }
 
-export function partRows({ terrain, part }: PartNode, signal: AbortSignal): Row[] {
-    if (typeof part !== "object") return soilRows(terrain, part!, signal);
-    const { objects, drawn, drawCalls, bytes } = part.stats;
-    return [
-        { kind: "switch", label: "Visible", value: part.isVisible, change: (value) => (part.isVisible = value) },
-        { kind: "switch", label: "Casts shadows", value: part.castShadows, change: (value) => (part.castShadows = value) },
-        text("Objects", objects),
-        text("Drawn", drawn),
-        text("Draw calls", drawCalls),
-        text("Memory", megabytes(bytes)),
-    ];
+function pluginRows({ plugins }: TerrainContext): InspectorRow[] {
+    const rows = plugins.inUse.flatMap(({ type, plugin }): InspectorRow[] =>
+        plugin.inspect ? [{ kind: "heading", label: type.name }, ...plugin.inspect()] : [],
+    );
+    return rows.length > 0 ? rows : [{ kind: "note", label: "Your own plugins show their rows here." }];
 }
 
-export interface Section {
-    title: string;
-    isCollapsed?: boolean;
-    suits?(terrain: TerrainSystem): boolean;
-    rows(entry: TerrainEntry, signal: AbortSignal): Row[];
-}
+const soilGroup: InspectorGroup<string> = {
+    title: "Soils",
+    items: ({ soils }) => soils.names,
+    nameOf: (name) => name,
+    rows: (name, { node, soils }, signal) => soilRows(node, soils.names.indexOf(name), signal),
+};
 
-export const SECTIONS: Section[] = [
-    { title: "Level of Detail", rows: ({ terrain }) => settingRows(terrain, "detail") },
+const sections: InspectorSection[] = [
+    { title: "Level of Detail", rows: (context) => settingRows(context, "detail") },
     {
         title: "Generator",
-        suits: (terrain) => terrain._runtime.generator !== undefined,
-        rows: ({ terrain }) => generatorRows(terrain),
+        suits: ({ generator }) => generator !== undefined,
+        rows: generatorRows,
     },
     {
         title: "Soils",
         isCollapsed: true,
-        rows: ({ terrain }, signal) => terrain.atlas.soils.flatMap((_, index) => soilRows(terrain, index, signal)),
+        rows: ({ node: terrain }, signal) => terrain.atlas.soils.flatMap((_, index) => soilRows(terrain, index, signal)),
     },
     {
         title: "Soil Rules",
         isCollapsed: true,
-        suits: (terrain) => terrain._runtime.ground.sampleHeightsAsync !== undefined,
-        rows: ({ terrain }) => ruleRows(terrain),
+        suits: ({ ground }) => ground.sampleHeightsAsync !== undefined,
+        rows: ruleRows,
     },
-    { title: "Mips and Tiling", isCollapsed: true, rows: ({ terrain }) => settingRows(terrain, "tiling") },
+    { title: "Mips and Tiling", isCollapsed: true, rows: (context) => settingRows(context, "tiling") },
     {
         title: "Terrain Lighting",
         isCollapsed: true,
-        rows: ({ terrain }) => [...lightRows(terrain), ...settingRows(terrain, "lighting")],
+        rows: (context) => [...lightRows(context), ...settingRows(context, "lighting")],
     },
-    { title: "Terrain Shadows", isCollapsed: true, rows: ({ terrain }) => shadowRows(terrain) },
-    { title: "Terrain Debug", rows: ({ terrain, aids }) => [...settingRows(terrain, "debug"), ...aids.rows] },
-    { title: "Terrain Statistics", rows: ({ terrain }) => statRows(terrain) },
+    { title: "Terrain Shadows", isCollapsed: true, rows: shadowRows },
+    { title: "Terrain Debug", rows: (context) => [...settingRows(context, "debug"), ...context.use(DebugAidsPlugin).rows] },
+    { title: "Terrain Statistics", rows: ({ node }) => statRows(node) },
+    { title: "Terrain Plugins", isCollapsed: true, rows: pluginRows },
 ];
+
+export const basePanel: InspectorPanel = { sections, groups: [soilGroup] };

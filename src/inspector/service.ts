@@ -1,28 +1,19 @@
 import type { IDisposable, Scene } from "@babylonjs/core/scene.js";
 import { TerrainSystem } from "../terrain/terrainSystem.js";
-import { Brush } from "./brush.js";
 import type { Kit, PropertiesService, ServiceDefinition, ShellService, StatsService } from "./kit.js";
-import { RowPainter, type Row } from "./rows.js";
-import { partRows, SECTIONS, statRows } from "./sections.js";
-import { PartNode, TerrainEntry } from "./terrainEntry.js";
-import { toolRows } from "./toolRows.js";
+import { button, type InspectorRow } from "../terrain/inspectorRows.js";
+import type { TerrainContext } from "../terrain/plugin.js";
+import * as pluginPanels from "./panels.js";
+import { RowPainter } from "./rows.js";
+import { basePanel, statRows } from "./sections.js";
+import { InspectorPlugin, PartNode } from "./terrainEntry.js";
 
 const FOLLOW_MS = 250;
 const MOUNTAINS = "M1 16 7 4l4 7 2-3 6 8z";
 
-/** Keeps an entry for each terrain of a scene that has loaded. */
-class Entries extends Map<unknown, TerrainEntry> {
-    public follow(scene: Scene | undefined): void {
-        const terrains = scene?.transformNodes.filter((node) => node instanceof TerrainSystem && node.isLoaded) ?? [];
-        for (const { terrain } of this.values()) {
-            if (terrains.includes(terrain)) continue;
-            this.get(terrain)!.dispose();
-            this.delete(terrain);
-        }
-        for (const terrain of terrains) if (!this.has(terrain)) this.set(terrain, new TerrainEntry(terrain as TerrainSystem));
-        for (const entry of this.values()) entry.update();
-    }
-}
+const PANELS = [basePanel, ...Object.values(pluginPanels)];
+export const SECTIONS = PANELS.flatMap(({ sections = [] }) => sections);
+const GROUPS = PANELS.flatMap(({ groups = [] }) => groups);
 
 interface Services {
     scene: Scene;
@@ -36,47 +27,69 @@ function start(kit: Kit, { scene, selection, properties, stats, shell }: Service
     const lifetime = new AbortController();
     const { signal } = lifetime;
     const painter = new RowPainter(kit);
-    const entries = new Entries();
-    const timer = setInterval(() => entries.follow(scene), FOLLOW_MS);
-    entries.follow(scene);
-    const living = (): TerrainSystem[] =>
-        [...entries.values()].map(({ terrain }) => terrain).filter((terrain) => !terrain.isDisposed());
-    const current = (): TerrainSystem | undefined => {
-        const selected = selection.selectedEntity;
-        return (
-            living().find((terrain) => terrain === selected || terrain === (selected as PartNode | null)?.terrain) ?? living()[0]
-        );
+    const terrains = new Set<TerrainSystem>();
+    const follow = (): void => {
+        const loaded = scene.transformNodes.filter((node) => node instanceof TerrainSystem && node.isLoaded) as TerrainSystem[];
+        for (const terrain of terrains) if (!loaded.includes(terrain)) terrain.removePlugin(InspectorPlugin);
+        terrains.clear();
+        for (const terrain of loaded) {
+            terrains.add(terrain);
+            terrain.use(InspectorPlugin).showGroups(GROUPS);
+        }
     };
-    const brush = new Brush(scene, current);
-    const rowsFor = (entity: TerrainSystem, rowsOf: (entry: TerrainEntry) => Row[]): Row[] =>
-        entries.has(entity) && !entity.isDisposed() ? rowsOf(entries.get(entity)!) : [];
+    const timer = setInterval(follow, FOLLOW_MS);
+    follow();
+    const contextOf = (terrain: TerrainSystem | undefined): TerrainContext | undefined =>
+        terrain?.findPlugin(InspectorPlugin)?.context;
+    const living = (): TerrainSystem[] => [...terrains].filter((terrain) => !terrain.isDisposed());
+    const current = (): TerrainContext | undefined => {
+        const entity = selection.selectedEntity;
+        const selected = entity instanceof PartNode ? entity.terrain : entity;
+        return contextOf(living().find((terrain) => terrain === selected) ?? living()[0]);
+    };
+    const pluginTools = PANELS.flatMap((panel) => panel.createTool?.(scene, current) ?? []);
+    const toolRows = (): InspectorRow[] => {
+        const context = current();
+        if (!context) return [{ kind: "note", label: "This scene has no terrain." }];
+        return [
+            { kind: "heading", label: context.node.name },
+            ...pluginTools.flatMap((tool) => tool.rows(context)),
+            button("Open in Node Material Editor", () => kit.editGraphAsync(context.node.material)),
+        ];
+    };
 
     const added = SECTIONS.flatMap(({ title, isCollapsed, suits = () => true, rows }, index) => [
         properties.addSection({ identity: title, order: index - SECTIONS.length, collapseByDefault: isCollapsed }),
         properties.addSectionContent({
             key: title,
             // The Inspector asks only when the selection changes, so a terrain that is still loading gets every section.
-            predicate: (entity) => entity instanceof TerrainSystem && (!entity.isLoaded || suits(entity)),
+            predicate(entity) {
+                if (!(entity instanceof TerrainSystem) || entity.isDisposed()) return false;
+                if (!entity.isLoaded) return true;
+                terrains.add(entity);
+                return suits(entity.use(InspectorPlugin).context);
+            },
             content: [
                 {
                     section: title,
-                    component: painter.component((terrain: TerrainSystem) =>
-                        rowsFor(terrain, (entry) => (suits(terrain) ? rows(entry, signal) : [])),
-                    ),
+                    component: painter.component((terrain: TerrainSystem) => {
+                        const context = contextOf(terrain);
+                        return context && suits(context) ? rows(context, signal) : [];
+                    }),
                 },
             ],
         }),
     ]);
-    const tools = painter.component(() => toolRows(current(), brush, kit), brush);
+    const tools = painter.component(toolRows, pluginTools);
     added.push(
         properties.addSection({ identity: "Terrain Part", order: -1 }),
         properties.addSectionContent({
             key: "Terrain Part",
-            predicate: (entity) => entity instanceof PartNode && entity.part !== undefined,
+            predicate: (entity) => entity instanceof PartNode && entity.rows !== undefined,
             content: [
                 {
                     section: "Terrain Part",
-                    component: painter.component((node: PartNode) => rowsFor(node.terrain, () => partRows(node, signal))),
+                    component: painter.component((node: PartNode) => (contextOf(node.terrain) ? node.rows!(signal) : [])),
                 },
             ],
         }),
@@ -85,8 +98,12 @@ function start(kit: Kit, { scene, selection, properties, stats, shell }: Service
             key: "Terrain",
             section: "Terrain",
             component: painter.component(
-                () => living().flatMap((terrain): Row[] => [{ kind: "heading", label: terrain.name }, ...statRows(terrain)]),
-                entries,
+                () =>
+                    living().flatMap((terrain): InspectorRow[] => [
+                        { kind: "heading", label: terrain.name },
+                        ...statRows(terrain),
+                    ]),
+                terrains,
             ),
         }),
         shell.addSidePane({
@@ -110,8 +127,8 @@ function start(kit: Kit, { scene, selection, properties, stats, shell }: Service
         dispose() {
             clearInterval(timer);
             lifetime.abort();
-            for (const part of [...added.reverse(), brush]) part.dispose();
-            entries.follow(undefined);
+            for (const part of [...added.reverse(), ...pluginTools]) part.dispose?.();
+            for (const terrain of terrains) terrain.removePlugin(InspectorPlugin);
         },
     };
 }

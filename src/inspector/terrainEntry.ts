@@ -1,17 +1,18 @@
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Node } from "@babylonjs/core/node.js";
-import type { ScatterLayer } from "../plugins/scatter/scatterLayer.js";
+import type { InspectorGroup, InspectorRow } from "../terrain/inspectorRows.js";
+import type { PluginType, TerrainContext, TerrainPlugin } from "../terrain/plugin.js";
 import type { TerrainSystem } from "../terrain/terrainSystem.js";
-import { DebugAids } from "./debugAids.js";
+import { DebugAidsPlugin } from "./debugAids.js";
 
-/** Stands for a soil or a scatter layer under its terrain in the Scene Explorer. */
+/** Stands for a part of a terrain, such as a soil or a scatter layer, in the Scene Explorer. */
 export class PartNode extends Node {
     public constructor(
         name: string,
         parent: Node,
         public readonly terrain: TerrainSystem,
-        /** A soil's index, or a layer. A group has neither. */
-        public readonly part?: number | ScatterLayer,
+        /** A node that only groups others has no rows. */
+        public readonly rows?: (signal: AbortSignal) => InspectorRow[],
     ) {
         super(name, parent.getScene());
         this.parent = parent;
@@ -19,32 +20,36 @@ export class PartNode extends Node {
     }
 }
 
-/** What the Inspector adds to one terrain. */
-export class TerrainEntry {
-    public readonly aids: DebugAids;
-    private readonly _soilGroup: PartNode;
-    private _scatterGroup: PartNode | undefined;
-    private _layers: readonly ScatterLayer[] | undefined;
+/** What the Inspector adds to one terrain, for as long as it is open. */
+export class TerrainEntry implements TerrainPlugin {
+    private readonly _shown = new Map<InspectorGroup, { items: readonly unknown[]; node?: PartNode }>();
 
-    public constructor(public readonly terrain: TerrainSystem) {
-        this.aids = new DebugAids(terrain);
-        this._soilGroup = new PartNode("Soils", terrain, terrain);
-        terrain.atlas.soils.forEach(({ name }, index) => new PartNode(name, this._soilGroup, terrain, index));
-    }
+    public constructor(public readonly context: TerrainContext) {}
 
-    public update(): void {
-        const { terrain } = this;
-        this.aids.update();
-        if (this._layers === terrain.scatterLayers) return;
-        this._layers = terrain.scatterLayers;
-        this._scatterGroup?.dispose();
-        this._scatterGroup = this._layers.length > 0 ? new PartNode("Scatter", terrain, terrain) : undefined;
-        for (const layer of this._layers) new PartNode([layer._options.mesh].flat()[0].name, this._scatterGroup!, terrain, layer);
-        // The Explorer reads the nodes again only when one of the scene's own comes or goes.
-        new TransformNode("", terrain.getScene()).dispose();
+    /** Brings the terrain's nodes in the Scene Explorer up to date. */
+    public showGroups(groups: readonly InspectorGroup[]): void {
+        const terrain = this.context.node;
+        for (const group of groups) {
+            const items = group.items(this.context);
+            const shown = this._shown.get(group);
+            if (items === shown?.items) continue;
+            shown?.node?.dispose();
+            const node = items.length > 0 ? new PartNode(group.title, terrain, terrain) : undefined;
+            for (const item of items)
+                new PartNode(group.nameOf(item), node!, terrain, (signal) => group.rows(item, this.context, signal));
+            this._shown.set(group, { items, node });
+            // The Explorer reads the nodes again only when one of the scene's own comes or goes.
+            new TransformNode("", terrain.getScene()).dispose();
+        }
     }
 
     public dispose(): void {
-        for (const part of [this.aids, this._soilGroup, this._scatterGroup]) part?.dispose();
+        this.context.node.removePlugin(DebugAidsPlugin);
+        for (const { node } of this._shown.values()) node?.dispose();
     }
 }
+
+export const InspectorPlugin: PluginType<TerrainEntry> = {
+    name: "terrain.inspector",
+    create: (context) => new TerrainEntry(context),
+};

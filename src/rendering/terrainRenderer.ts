@@ -25,6 +25,9 @@ import { SceneChunk, type ChunkStage } from "./sceneChunk.js";
 import { Subscriptions } from "../babylon/subscriptions.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
 
+/** A pass that draws its own list of meshes: a render target, such as a mirror, or a frame graph's camera. */
+export type RenderPass = "renderTarget" | "camera";
+
 /** What a terrain costs now. */
 export interface TerrainStats {
     /** Drawn in the last frame, over all cameras, mirrors and shadow maps. */
@@ -35,6 +38,8 @@ export interface TerrainStats {
     textureBytes: number;
     /** The part of `textureBytes` that streams. With the geometry, it is what the memory budget caps. */
     streamedTextureBytes: number;
+    /** What plugins, such as scatter, report that they hold. */
+    pluginBytes: number;
     chunks: number;
     /** Pieces of work not yet done. */
     pending: number;
@@ -51,8 +56,6 @@ export interface TerrainStats {
 export class TerrainRenderer {
     public readonly tree: ChunkTree;
     public readonly cameras: CameraViews;
-    /** Adds what else of the terrain a mirror, or a frame graph's camera, should draw. */
-    public listGuests: (list: AbstractMesh[], isCamera: boolean) => void = () => {};
     /** For looking at either from outside: they go on with the cameras as they last stood. */
     public isLodFrozen = false;
     public isCullingFrozen = false;
@@ -78,6 +81,8 @@ export class TerrainRenderer {
         shading: TerrainShading,
         private _material: Material,
         onError: (error: TerrainError) => void,
+        /** Adds the terrain's other meshes, such as scattered objects, to a pass that has its own list. */
+        private readonly _gatherOthers: (pass: RenderPass, list: AbstractMesh[]) => void,
     ) {
         const scene = terrain.getScene();
         const { space } = ({ space: this._space, settings: this._settings } = shading);
@@ -120,7 +125,7 @@ export class TerrainRenderer {
         return this.tree.roots.every((root: ChunkNode) => root.chunk?.isDrawable());
     }
 
-    public get stats(): TerrainStats {
+    public get stats(): Omit<TerrainStats, "pluginBytes"> {
         const { residency, selection, pending, isOverBudget } = this.tree;
         return {
             triangles: this._triangles,
@@ -195,7 +200,7 @@ export class TerrainRenderer {
         // A mirror has set the scene's matrices to its own by the time it asks for its list.
         const gather = (list: AbstractMesh[]): void => {
             this.gather(this.terrain.getScene().getTransformMatrix(), ALL_PLANES, list);
-            this.listGuests(list, false);
+            this._gatherOthers("renderTarget", list);
         };
         if (!isDrawnInto) return;
         const leave = joinRenderTarget(target, gather);
@@ -233,7 +238,7 @@ export class TerrainRenderer {
         if (!terrain.isEnabled()) return;
         this._cullForCamera();
         for (const node of this._visible.toArray().sort(nearestFirst)) listMeshesOf(node, list);
-        this.listGuests(list, true);
+        this._gatherOthers("camera", list);
     }
 
     private _startCameraPass(): void {

@@ -1,4 +1,3 @@
-import type { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { GroundChange, GroundChangeKind } from "../core/groundChange.js";
 import type { Area } from "../core/soil/soilPlan.js";
 import { TerrainError } from "../core/terrainError.js";
@@ -27,7 +26,7 @@ export class GroundChangeNotifier {
     private readonly _collected = new Map<GroundChangeKind, Extent[]>();
 
     public constructor(
-        private readonly _observable: Observable<GroundChangedEvent>,
+        private readonly _raise: (event: GroundChangedEvent) => void,
         private readonly _area: Area | undefined,
         private readonly _space: TerrainSpace,
         private readonly _onError: (error: TerrainError) => void,
@@ -48,11 +47,10 @@ export class GroundChangeNotifier {
     }
 
     private _notify(kind: GroundChangeKind, boxes: readonly Extent[]): void {
-        if (!this._observable.hasObservers()) return;
         this._space.refresh();
         const local = boxes.length > 0 ? boxes : [ENDLESS];
         try {
-            this._observable.notifyObservers({ kind, boxes: local.map((box) => this._toWorld(box)) });
+            this._raise({ kind, boxes: local.map((box) => this._toWorld(box)) });
         } catch (error) {
             this._onError(TerrainError.From(error, "An observer of onGroundChangedObservable failed"));
         }

@@ -4,15 +4,16 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { TerrainError } from "../core/terrainError.js";
-import type { ErodeOptions, PaintOptions, PathOptions, SculptOptions, StampOptions } from "../plugins/editing/editOptions.js";
 import type { FocusTarget, TerrainFocus } from "../gameplay/foci.js";
-import type { TerrainPhysics } from "../plugins/physics/terrainPhysics.js";
 import { createRegionMesh, type Region } from "../gameplay/regionMesh.js";
 import { TerrainHit } from "../gameplay/terrainHit.js";
 import type { TerrainRuntime } from "./terrainRuntime.js";
-import type { PhysicsSettings } from "../plugins/physics/settings.js";
+import type { PluginType, TerrainPlugin } from "./plugin.js";
+import type { Node } from "@babylonjs/core/node.js";
 
-/** The half of `TerrainSystem` that asks about the ground and changes it. */
+const NEEDS_SAVING = 'To save or clone a terrain, import "babylon-terrain-system/plugins/saving".';
+
+/** The half of `TerrainSystem` that answers questions about the ground, and holds its history and its plugins. */
 export abstract class TerrainNode extends TransformNode {
     protected _loaded: TerrainRuntime | undefined;
 
@@ -86,11 +87,6 @@ export abstract class TerrainNode extends TransformNode {
         this.groundMesh.checkCollisions = value;
     }
 
-    /** Gives the ground colliders, in the scene's physics engine, under every moving body and every focus. Dispose the result to stop. */
-    public enablePhysics(settings: Partial<PhysicsSettings> = {}): TerrainPhysics {
-        return this._runtime.enablePhysics(settings);
-    }
-
     /** A new mesh, which is yours to dispose, of the exact ground that touches a region: for navigation, say. It must all be exact. */
     public createRegionMesh(region: Region): Mesh {
         return createRegionMesh(
@@ -119,61 +115,66 @@ export abstract class TerrainNode extends TransformNode {
 
     /** Metres between exact samples, which is the least radius that a brush can have. Undefined on a mesh, and until it has loaded. */
     public get cellSize(): number | undefined {
-        return this._loaded?.editor.cellSize;
-    }
-
-    /** Changes the shape of a heightmap or a generated world. Like every edit, it resolves when queries show the change. */
-    public sculptAsync(options: SculptOptions): Promise<void> {
-        return this._runtime.editor.sculptAsync(options);
-    }
-
-    /** Presses a heightmap into the ground. */
-    public stampAsync(options: StampOptions): Promise<void> {
-        return this._runtime.editor.stampAsync(options);
-    }
-
-    public erodeAsync(options: ErodeOptions): Promise<void> {
-        return this._runtime.editor.erodeAsync(options);
-    }
-
-    /** Cuts and banks the ground for a road. */
-    public flattenPathAsync(options: PathOptions): Promise<void> {
-        return this._runtime.editor.flattenPathAsync(options);
-    }
-
-    /** Lays soil or tint over the rules, or erases it. */
-    public paintAsync(options: PaintOptions): Promise<void> {
-        return this._runtime.editor.paintAsync(options);
-    }
-
-    /** Drops all sculpting, paint and changes to blocks, as one step to undo. */
-    public clearEditsAsync(): Promise<void> {
-        return this._runtime.editor.clearAsync();
+        return this._loaded?.cellSize;
     }
 
     /** Makes all edits until `endStroke` one step to undo, as a drag should be. It ends a stroke that is still open. */
     public beginStroke(): void {
-        this._runtime.editor.queue.runAsync((history) => history.beginStroke()).catch(() => {});
+        this._runtime.edits.runAsync((history) => history.beginStroke()).catch(() => {});
     }
 
     public endStroke(): void {
-        this._runtime.editor.queue.runAsync((history) => history.endStroke()).catch(() => {});
+        this._runtime.edits.runAsync((history) => history.endStroke()).catch(() => {});
     }
 
     /** Resolves to false if there was nothing to undo. */
     public undoAsync(): Promise<boolean> {
-        return this._runtime.editor.queue.runAsync((history) => history.undo());
+        return this._runtime.edits.runAsync((history) => history.undo());
     }
 
     public redoAsync(): Promise<boolean> {
-        return this._runtime.editor.queue.runAsync((history) => history.redo());
+        return this._runtime.edits.runAsync((history) => history.redo());
     }
 
     public get canUndo(): boolean {
-        return this._runtime.editor.queue.history.canUndo;
+        return this._runtime.edits.history.canUndo;
     }
 
     public get canRedo(): boolean {
-        return this._runtime.editor.queue.history.canRedo;
+        return this._runtime.edits.history.canRedo;
+    }
+
+    /**
+     * Returns this terrain's plugin of a kind. The first call creates it, with its saved data if the terrain came from a save.
+     * @param type The kind of plugin.
+     */
+    public use<Plugin extends TerrainPlugin, Saved>(type: PluginType<Plugin, Saved>): Plugin {
+        return this._runtime.plugins.use(type);
+    }
+
+    /**
+     * Returns this terrain's plugin of a kind, if it has one.
+     * @param type The kind of plugin.
+     */
+    public findPlugin<Plugin extends TerrainPlugin, Saved>(type: PluginType<Plugin, Saved>): Plugin | undefined {
+        return this._loaded?.plugins.find(type);
+    }
+
+    /**
+     * Disposes this terrain's plugin of a kind, if it has one. Later saves do not hold it.
+     * @param type The kind of plugin.
+     */
+    public removePlugin(type: PluginType): void {
+        this._loaded?.plugins.remove(type);
+    }
+
+    /** Throws, unless the saving plugin has been imported. Babylon's own method would save an empty node. */
+    public override serialize(_into?: object): object {
+        throw new TerrainError(NEEDS_SAVING);
+    }
+
+    /** Throws, unless the saving plugin has been imported. Babylon's own method would make an empty node. */
+    public override clone(_name: string, _parent?: Node | null, _doNotCloneChildren?: boolean): TransformNode {
+        throw new TerrainError(NEEDS_SAVING);
     }
 }

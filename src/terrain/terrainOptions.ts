@@ -1,16 +1,16 @@
-// The options that make or open a terrain: their types, their checks, and the copy that the terrain keeps.
+// The options that make a terrain: their types, their checks, and the copy that the terrain keeps.
 import { copyData } from "../core/copyData.js";
 import { checkOptionNames } from "../core/optionNames.js";
-import { checkSetting, describe } from "../core/settings.js";
+import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import { DEFAULT_SOILS } from "../material/soils.js";
-import type { Supplies } from "../plugins/saving/readSave.js";
 import { TerrainSource } from "../sources/terrainSource.js";
 import type { LoadingOptions } from "./terrainLoading.js";
 import type { RuntimeOptions } from "./terrainParts.js";
 import type { TerrainPreset } from "./terrainPresets.js";
 import { TERRAIN_SETTINGS, type TerrainSettings } from "../core/terrainSettings.js";
 import type { TerrainSystem } from "./terrainSystem.js";
+import type { Scene } from "@babylonjs/core/scene.js";
 
 export interface TerrainOptions extends RuntimeOptions, LoadingOptions, Partial<TerrainSettings> {
     /** Another terrain, whose soils, atlas and rules this one takes. A mesh then blends into that ground where the two meet. */
@@ -24,23 +24,9 @@ const OPTION_NAMES = [
     ...Object.keys(TERRAIN_SETTINGS),
 ];
 
-export interface ParseOptions extends Supplies, LoadingOptions {}
-
-const PARSE_OPTIONS: (keyof ParseOptions)[] = [
-    "height",
-    "heightModule",
-    "generate",
-    "generateModule",
-    "readAsync",
-    "createWorker",
-    "workersUrl",
-    "sun",
-    "scatterMesh",
-    "soils",
-    "allowGraph",
-    "signal",
-    "onProgress",
-];
+export function checkScene(scene: Scene | null): asserts scene is Scene {
+    if (!scene?.transformNodes || scene.isDisposed) throw new TerrainError("A terrain needs a scene that has not been disposed.");
+}
 
 export function checkCreateOptions(options: TerrainOptions): void {
     if (typeof options !== "object" || options === null || "getEngine" in options)
@@ -50,17 +36,6 @@ export function checkCreateOptions(options: TerrainOptions): void {
     const { source } = options;
     if (source !== undefined && !(source instanceof TerrainSource))
         throw new TerrainError(`source must be a source, such as new HeightmapSource(url); got ${describe(source)}.`);
-}
-
-/** Options that are given in the place of `rootUrl` would be ignored, `allowGraph: false` among them. */
-export function readRootUrl(rootUrl: string | URL | null): string {
-    if (typeof rootUrl === "string" || rootUrl instanceof URL || rootUrl === null) return String(rootUrl ?? "");
-    throw new TerrainError(`ParseAsync takes a save, a scene, a rootUrl, which may be "", and then its options.`);
-}
-
-export function checkParseOptions(options: ParseOptions): void {
-    checkOptionNames("ParseAsync", options, PARSE_OPTIONS);
-    checkSetting("allowGraph", { label: "allowGraph", default: true }, options.allowGraph ?? true);
 }
 
 /** The options as they are now. Loading reads some of them later, and so does every save. A source copies its own. */

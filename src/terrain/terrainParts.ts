@@ -1,8 +1,5 @@
 import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
-import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import type { Observable } from "@babylonjs/core/Misc/observable.js";
 import { EditQueue } from "../core/edit/editQueue.js";
-import { loadEdits, type SavedEdits } from "../plugins/saving/format/savedEdits.js";
 import type { Ground } from "../core/ground/ground.js";
 import { checkChoice } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
@@ -14,13 +11,14 @@ import { MaterialSlot } from "../material/materialSlot.js";
 import { LIGHTINGS, type Lighting } from "../material/terrainGraph.js";
 import { TerrainSoils, type SoilOptions } from "../material/terrainSoils.js";
 import { TerrainSpace } from "../scene/terrainSpace.js";
-import { readBlobsAsync } from "../plugins/saving/blobUrls.js";
+import { readBlobsAsync } from "./blobUrls.js";
 import { supportsCascades } from "../babylon/shadows.js";
 import { checkSun, TerrainShadows } from "../shadows/terrainShadows.js";
 import type { GeneratorControl } from "../sources/generatorControl.js";
 import type { SavedSource, TerrainSource } from "../sources/terrainSource.js";
 import type { ShadowOptions, TerrainSettings } from "../core/terrainSettings.js";
-import type { GroundChangedEvent } from "./groundChangeNotifier.js";
+import type { SaveOpening } from "./saveOpening.js";
+import type { TerrainSystem } from "./terrainSystem.js";
 
 /** Share of the progress bar that opening the source takes. */
 const SOURCE_SHARE = 0.9;
@@ -39,21 +37,29 @@ export interface RuntimeOptions extends SoilOptions {
 }
 
 export interface RuntimeHost {
-    node: TransformNode;
+    node: TerrainSystem;
     settings: TerrainSettings;
     /** Aborts when the terrain is disposed. Each part that is made here is undone then. */
     lifetime: AbortSignal;
     onProgress(fraction: number, stage: string): void;
     onError(error: TerrainError): void;
-    onGroundChanged: Observable<GroundChangedEvent>;
     /** For a fault that the terrain can be drawn in spite of. Unlike `onError`, it never fails the loading. */
     onNotice(notice: TerrainError): void;
-    /** From a save. */
-    edits?: SavedEdits;
-    /** The save had the default rules, which it keeps even if it is given more soils. */
-    hasDefaultRules?: boolean;
-    /** Given for a save, which opens without an image that cannot be read. */
-    onMissing?(error: TerrainError): void;
+    /** Reports a part of a save that the terrain must do without, such as an image that cannot be read. */
+    onMissing(error: TerrainError): void;
+    /** Undefined unless the terrain starts from a save. */
+    save: SaveOpening | undefined;
+}
+
+/** What a terrain was made from, which its saves need. */
+export interface TerrainOrigin {
+    /** As they were when the terrain was made, but for the present `lighting`. */
+    options: RuntimeOptions & { soilsFrom?: TerrainSystem };
+    /** Likewise the source's own options, which may hold the user's code. */
+    sourceOptions: object;
+    describeSource: () => SavedSource;
+    /** The files behind its blob URLs. */
+    blobs: ReadonlyMap<string, Uint8Array>;
 }
 
 /** What a terrain must have loaded before it can run. */
@@ -65,25 +71,26 @@ export interface TerrainParts {
     edits: EditQueue;
     /** Only where the ground is generated. */
     generator: GeneratorControl | undefined;
-    /** What a save needs of how it was made. */
-    describeSource: () => SavedSource;
-    blobs: ReadonlyMap<string, Uint8Array>;
+    origin: TerrainOrigin;
     /** What the source changes in the host's scene. It waits until nothing can fail any more. */
     changes: (() => void)[];
 }
 
-/** Opens the source, the soils and the material side by side. `lender` is the terrain whose soils it shares. */
+/** Opens the source, the soils and the material side by side. `soilOwner` is the terrain whose soils it shares. */
 export async function openPartsAsync(
     host: RuntimeHost,
     options: RuntimeOptions & { source: TerrainSource },
-    lender?: { soils: TerrainSoils; queries: GroundQueries },
+    soilOwner?: { soils: TerrainSoils; queries: GroundQueries },
 ): Promise<TerrainParts> {
     const { node, settings, lifetime, onProgress } = host;
     const { source, lighting = "lambert", sun, workersUrl } = options;
     const scene = node.getScene();
+    const sourceOptions = { ...(source as { options?: object }).options };
+    // A new terrain fails to load without a part that a saved one opens without.
+    const onMissing = host.save && host.onMissing;
     checkChoice("lighting", lighting, LIGHTINGS);
     checkSun(sun, scene);
-    const soils = new TerrainSoils(options, settings, scene, lender?.soils);
+    const soils = new TerrainSoils(options, settings, scene, soilOwner?.soils);
     lifetime.addEventListener("abort", () => soils.dispose());
     const space = new TerrainSpace(node);
     const changes: (() => void)[] = [];
@@ -96,11 +103,11 @@ export async function openPartsAsync(
         offerGenerator: (control) => (generator = control),
         describe: (describe) => (describeSource = describe),
         soilNames: soils.names,
-        groundBelow: lender && groundOf(lender.queries, space),
+        groundBelow: soilOwner && groundOf(soilOwner.queries, space),
         signal: lifetime,
         workersUrl,
         onError: host.onError,
-        onMissing: host.onMissing,
+        onMissing,
         onCreated: (change) => changes.push(change),
         onProgress: (fraction, stage) => onProgress(fraction * SOURCE_SHARE, stage),
     });
@@ -118,10 +125,13 @@ export async function openPartsAsync(
     const shading = { ...unshadowed, shadows };
     const material = new MaterialSlot(node, shading, lighting, lifetime);
     lifetime.addEventListener("abort", () => material.dispose());
-    const [ground, blobs] = await Promise.all([opening, readingBlobs, material.prepareAsync(), soils.loadAsync(opening, host)]);
+    const compiling = material.prepareAsync();
+    const loadingSoils = soils.loadAsync(opening, { lifetime, hasDefaultRules: host.save?.hasDefaultRules, onMissing });
+    const [ground, blobs] = await Promise.all([opening, readingBlobs, compiling, loadingSoils]);
     lifetime.throwIfAborted();
-    if (host.edits) loadEdits(host.edits, ground, soils.paint, soils.names.length);
+    await host.save?.restoreEditsAsync(ground, soils);
 
     onProgress(SOURCE_SHARE, "Building ground");
-    return { ground, soils, shading, material, edits, generator, describeSource, blobs, changes };
+    const origin = { options: { ...options }, sourceOptions, describeSource, blobs };
+    return { ground, soils, shading, material, edits, generator, origin, changes };
 }

@@ -1,46 +1,33 @@
 import { EngineStore } from "@babylonjs/core/Engines/engineStore.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
-import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
-import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { checkOptionNames } from "../core/optionNames.js";
 import { exposeSettings, resolveSettings } from "../core/settings.js";
 import type { SoilRule } from "../core/soil/rules.js";
 import { TerrainError } from "../core/terrainError.js";
-import type { Region } from "../gameplay/regionMesh.js";
 import type { SoilAtlas } from "../material/soilAtlas.js";
 import type { Lighting } from "../material/terrainGraph.js";
 import { layersOf, setLayers } from "../scene/layers.js";
 import type { TerrainStats } from "../rendering/terrainRenderer.js";
-import type { ExportedHeightmap, HeightmapExportOptions } from "../plugins/saving/exportHeightmap.js";
-import { readSave, type ReadSave } from "../plugins/saving/readSave.js";
-import type { SerializedTerrain } from "../plugins/saving/savedTerrain.js";
-import { isUsers, registerSceneParser } from "../plugins/saving/sceneFiles.js";
-import { TerrainSaver } from "../plugins/saving/terrainSaver.js";
-import type { ScatterLayer, ScatterOptions } from "../plugins/scatter/scatter.js";
 import type { TerrainShadowGenerator } from "../shadows/terrainShadowGenerator.js";
 import { snapshotOf } from "../sources/heightmapSnapshot.js";
 import { HeightmapSource } from "../sources/heightmapSource.js";
-import { ProceduralSource } from "../sources/proceduralSource.js";
 import type { TerrainSource } from "../sources/terrainSource.js";
 import type { GroundChangedEvent } from "./groundChangeNotifier.js";
-import { superviseLoadingAsync, type LoadingOptions } from "./terrainLoading.js";
 import { TerrainNode } from "./terrainNode.js";
-import {
-    checkCreateOptions,
-    checkParseOptions,
-    readRootUrl,
-    takeInputs,
-    type ParseOptions,
-    type TerrainOptions,
-} from "./terrainOptions.js";
 import { applyPreset } from "./terrainPresets.js";
 import { TerrainRuntime } from "./terrainRuntime.js";
 import { inspectablesOf } from "./inspectables.js";
 import { TERRAIN_SETTINGS, type TerrainSettings } from "../core/terrainSettings.js";
+import { followSceneMembership } from "../babylon/sceneMembership.js";
+import { isUserNode } from "../scene/userNodes.js";
+import type { SaveOpening } from "./saveOpening.js";
+import { superviseLoadingAsync } from "./terrainLoading.js";
+import { checkCreateOptions, checkScene, takeInputs, type TerrainOptions } from "./terrainOptions.js";
+import type { RuntimeHost } from "./terrainParts.js";
+import { copyParams, type GeneratorValues } from "../sources/generatorControl.js";
 
 // The settings become properties in the constructor.
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type
@@ -52,22 +39,19 @@ export interface TerrainSystem extends TerrainSettings {}
  */
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging
 export class TerrainSystem extends TerrainNode {
-    /** Fires for each terrain in a scene file, before it loads. Put into `options` what you would pass to `ParseAsync`. */
-    public static readonly OnParseObservable = new Observable<{ name: string; scene: Scene; options: ParseOptions }>();
-
     /** Faults after creation, each reported once. With no observer they are logged. */
     public readonly onErrorObservable = new Observable<TerrainError>();
     /** Fires once queries show an edit, an undo or redo, new rules or a regenerated world: once for each call and kind of change. */
     public readonly onGroundChangedObservable = new Observable<GroundChangedEvent>();
-    public readonly source: TerrainSource;
-    /** @internal */
-    public readonly _saver: TerrainSaver;
+    /** @internal True while a container has taken it out of the scene, which disables it. */
+    public readonly _isSuspended: () => boolean;
+    private _source: TerrainSource | undefined;
     private readonly _lifetime = new AbortController();
     private readonly _reported = new Set<string>();
     private readonly _loading: Promise<void>;
 
     /** Starts loading. If that fails, it disposes itself. */
-    private constructor(name: string, given: TerrainOptions, scene: Scene, save?: ReadSave) {
+    private constructor(name: string, given: TerrainOptions, scene: Scene, save?: SaveOpening) {
         const options = takeInputs(given);
         const settings = resolveSettings(TERRAIN_SETTINGS, options);
         super(name, scene);
@@ -78,29 +62,27 @@ export class TerrainSystem extends TerrainNode {
             (setting) => this.isDisposed() || this._loaded?.onSettingChanged(setting),
         );
         this.inspectableCustomProperties = inspectablesOf(TERRAIN_SETTINGS);
-        this.source = options.source ?? new ProceduralSource();
-        const [lender, lifetime] = [options.soilsFrom, this._lifetime.signal];
-        this._saver = new TerrainSaver(this, lender, lifetime, save);
+        this._source = options.source;
+        save?.begin(this);
+        const lifetime = this._lifetime.signal;
+        this._isSuspended = followSceneMembership(this, lifetime);
         scene.addPendingData(this._lifetime);
-        this._loading = superviseLoadingAsync(options, lifetime, async (onProgress, fail) => {
-            const onError = (error: TerrainError): void => (this._loaded ? this._report(error) : fail(error));
-            const onNotice = (notice: TerrainError): void => this._reportLater(notice);
-            const onMissing = (error: TerrainError): void => this._reportLater(asMissing(error), error.message);
-            const fromSave = save && { edits: save.edits, hasDefaultRules: save.hasDefaultRules, onMissing };
-            const onGroundChanged = this.onGroundChangedObservable;
-            const host = { node: this, settings, lifetime, onProgress, onError, onNotice, onGroundChanged, ...fromSave };
-            // A source copies its inputs as it opens, which is before this call returns unless it must wait for the lender.
-            const mustWait = lender !== undefined && !lender.isLoaded;
-            const source = mustWait && this.source instanceof HeightmapSource ? snapshotOf(this.source) : this.source;
-            if (mustWait) await lender._loading;
-            const runtime = await TerrainRuntime.StartAsync(host, { ...options, source }, lender?._runtime);
-            await this._saver.finishOpeningAsync(runtime, onMissing);
-            this._loaded = runtime;
-        })
+        this._loading = superviseLoadingAsync(options, lifetime, (onProgress, fail) =>
+            this._loadAsync(options, {
+                node: this,
+                settings,
+                lifetime,
+                save,
+                onProgress,
+                onError: (error) => (this._loaded ? this._report(error) : fail(error)),
+                onNotice: (notice) => this._reportLater(notice),
+                onMissing: (error) => this._reportLater(asMissing(error), error.message),
+            }),
+        )
             .catch((error: unknown) => {
-                this._saver.leaveStandIn();
-                // The user's own nodes may hang from a clone.
-                for (const child of this.getChildren(isUsers)) if (!this.isDisposed()) child.parent = this.parent;
+                if (!lifetime.aborted) save?.fail(this);
+                // The user may have given a clone children of their own.
+                for (const child of this.getChildren(isUserNode)) if (!this.isDisposed()) child.parent = this.parent;
                 this.dispose();
                 throw TerrainError.From(error, "The terrain could not be created");
             })
@@ -119,38 +101,20 @@ export class TerrainSystem extends TerrainNode {
         checkScene(scene);
         checkCreateOptions(options);
         const { soilsFrom } = options;
-        const isLender = soilsFrom instanceof TerrainSystem && soilsFrom.getScene() === scene && !soilsFrom.isDisposed();
-        if (soilsFrom !== undefined && !isLender)
+        const canShare = soilsFrom instanceof TerrainSystem && soilsFrom.getScene() === scene && !soilsFrom.isDisposed();
+        if (soilsFrom !== undefined && !canShare)
             throw new TerrainError("soilsFrom must be a terrain in the same scene that has not been disposed.");
         return new TerrainSystem(name, applyPreset(options), scene).whenLoadedAsync();
     }
 
-    /** Makes a terrain from what `serialize` gave, or from its text. Relative URLs in it follow `rootUrl`. */
-    public static async ParseAsync(
-        json: unknown,
-        scene = EngineStore.LastCreatedScene,
-        rootUrl = "",
-        options: ParseOptions = {},
-    ): Promise<TerrainSystem> {
-        checkScene(scene);
-        checkParseOptions(options);
-        const save = readSave(json, scene, readRootUrl(rootUrl), options);
-        return TerrainSystem._Open(save, scene, options).whenLoadedAsync();
+    /** @internal Returns a terrain that has begun to load from a save. */
+    public static _Open(name: string, options: TerrainOptions, scene: Scene, save: SaveOpening): TerrainSystem {
+        return new TerrainSystem(name, options, scene, save);
     }
 
-    static {
-        registerSceneParser((saved, scene, rootUrl, nearby) => {
-            const options: ParseOptions = {};
-            TerrainSystem.OnParseObservable.notifyObservers({ name: saved.name, scene, options });
-            checkParseOptions(options);
-            const save = { ...readSave(saved, scene, rootUrl, options, nearby), sceneEntry: saved };
-            return TerrainSystem._Open(save, scene, options)._logFailure();
-        });
-    }
-
-    private static _Open(save: ReadSave, scene: Scene, { signal, onProgress }: LoadingOptions): TerrainSystem {
-        const shared = save.lender && { soilsFrom: save.lender as TerrainSystem, soils: undefined };
-        return new TerrainSystem(save.name, { ...save.options, ...shared, signal, onProgress }, scene, save);
+    /** Where the ground comes from. */
+    public get source(): TerrainSource {
+        return this._source!;
     }
 
     public get isLoaded(): boolean {
@@ -188,6 +152,22 @@ export class TerrainSystem extends TerrainNode {
 
     public set rules(rules: readonly SoilRule[]) {
         this._runtime.setRules(rules);
+    }
+
+    /** True while the rules are those that suit the built-in soils to this ground. They then follow `regenerateAsync`. */
+    public get hasDefaultRules(): boolean {
+        return this._runtime.soils.hasDefaultRules;
+    }
+
+    /** The kind of built-in graph that was last asked for. */
+    public get lighting(): Lighting {
+        return this._runtime.origin.options.lighting ?? "lambert";
+    }
+
+    /** The present seed and a copy of the params of a generated world. Undefined for other ground. */
+    public get generator(): GeneratorValues | undefined {
+        const { generator } = this._runtime;
+        return generator && { seed: generator.seed, params: copyParams(generator.params) };
     }
 
     /** Shades the ground with an edited graph. If it does not compile, this rejects and the old one stays. Yours is never disposed. */
@@ -242,59 +222,6 @@ export class TerrainSystem extends TerrainNode {
         return this._loaded?.whenSettledAsync() ?? this._loading.then(() => this.whenSettledAsync());
     }
 
-    /** Places copies of a mesh on the ground, by soil, slope, height and density. They stream in round the cameras. */
-    public addScatter(options: ScatterOptions): ScatterLayer {
-        return this._runtime.scatter.add(options);
-    }
-
-    public get scatterLayers(): readonly ScatterLayer[] {
-        return this._runtime.scatter.layers;
-    }
-
-    /** Plain JSON of the source, settings, soils, rules, scatter, an edited graph and all edits that have resolved. It holds no script. */
-    public override serialize(into?: object): SerializedTerrain {
-        return this._saver.save(into);
-    }
-
-    /** What `serialize` gives once the edits asked for so far have ended, packed off the main thread. */
-    public serializeAsync(): Promise<SerializedTerrain> {
-        return this._saver.saveAsync();
-    }
-
-    /** The heights, edits included, as a 16-bit file. */
-    public async exportHeightmapAsync(options: HeightmapExportOptions = {}): Promise<ExportedHeightmap> {
-        checkOptionNames("exportHeightmapAsync", options ?? {}, ["format", "region"]);
-        const copy = { format: options?.format, region: options?.region && { ...options.region } };
-        return this._runtime.editor.queue.runAsync(async () =>
-            (await import("../plugins/saving/exportHeightmap.js")).exportHeightmapAsync(this, copy),
-        );
-    }
-
-    /** The exact ground that touches a region, which is made exact first, with its soils' colours in the vertices. */
-    public async exportGlbAsync(region: Region): Promise<Uint8Array> {
-        const copy = { ...region };
-        return this._runtime.editor.queue.runAsync(async () =>
-            (await import("../plugins/saving/exportGlb.js")).exportGlbAsync(this, copy),
-        );
-    }
-
-    /** A terrain of its own, with copies of the edits. It is still loading when it is returned. */
-    public override clone(name: string, parent: Node | null = this.parent, doNotCloneChildren = false): TerrainSystem {
-        const copy = TerrainSystem._Open(this._saver.readCopy(name), this.getScene(), {})._logFailure();
-        copy.parent = parent ?? this.parent;
-        for (const child of doNotCloneChildren ? [] : this.getChildren(isUsers)) child.clone(`${name}.${child.name}`, copy);
-        return copy;
-    }
-
-    public override instantiateHierarchy(
-        ...[parent, options, onCreated]: Parameters<TransformNode["instantiateHierarchy"]>
-    ): TerrainSystem {
-        const copy = this.clone(`Clone of ${this.name}`, parent, true);
-        onCreated?.(this, copy);
-        for (const child of this.getChildTransformNodes(true, isUsers)) child.instantiateHierarchy(copy, options, onCreated);
-        return copy;
-    }
-
     /** Stops the workers, and removes all that the terrain added to the scene. It is safe at any moment. */
     public override dispose(doNotRecurse?: boolean, disposeMaterialAndTextures?: boolean): void {
         if (this._lifetime.signal.aborted) return;
@@ -306,10 +233,27 @@ export class TerrainSystem extends TerrainNode {
         super.dispose(doNotRecurse, disposeMaterialAndTextures);
     }
 
-    /** For a loading that nobody may be waiting for. */
-    private _logFailure(): this {
+    /** @internal For a terrain that is handed over while it loads, so that nobody may be waiting for it. */
+    public _logFailure(): this {
         this._loading.catch((error: TerrainError) => error === this._lifetime.signal.reason || Logger.Error(error.message));
         return this;
+    }
+
+    private async _loadAsync(options: TerrainOptions, host: RuntimeHost): Promise<void> {
+        const soilOwner = options.soilsFrom;
+        this._source ??= (await import("./defaultSource.js")).createDefaultSource();
+        let source = this._source;
+        if (soilOwner && !soilOwner.isLoaded) {
+            // A source copies its inputs as it opens. That is usually at once, but here the caller could change them first.
+            if (source instanceof HeightmapSource) source = snapshotOf(source);
+            await soilOwner._loading;
+        }
+        host.lifetime.throwIfAborted();
+        const runtime = await TerrainRuntime.StartAsync(host, { ...options, source }, soilOwner?._runtime);
+        await host.save?.restoreLookAsync(runtime);
+        host.lifetime.throwIfAborted();
+        this._loaded = runtime;
+        host.save?.restorePlugins(runtime, "scene");
     }
 
     /** Waits until the host has the terrain, and so can have an observer on it. */
@@ -331,8 +275,4 @@ function asMissing(cause: TerrainError): TerrainError {
     return new TerrainError(`${cause.message.replace(/\.$/, "")}. The terrain opened without it, and its saves keep it.`, {
         cause,
     });
-}
-
-function checkScene(scene: Scene | null): asserts scene is Scene {
-    if (!scene?.transformNodes || scene.isDisposed) throw new TerrainError("A terrain needs a scene that has not been disposed.");
 }

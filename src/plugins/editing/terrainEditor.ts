@@ -22,34 +22,33 @@ import type { TerrainSpace } from "../../scene/terrainSpace.js";
 import { snapshotOf } from "../../sources/heightmapSnapshot.js";
 import { HeightmapSource } from "../../sources/heightmapSource.js";
 import { readHeightmapAsync } from "../../sources/readHeightmap.js";
-import type { EditWorker } from "../../workers/edit.worker.js";
 import { runOnceAsync } from "../../workers/workerPool.js";
 import type { BrushOptions, ErodeOptions, PaintOptions, PathOptions, SculptOptions, StampOptions } from "./editOptions.js";
+import type { TerrainContext, TerrainPlugin } from "../../terrain/plugin.js";
+import type { ErosionWorker } from "./erosion.worker.js";
 
 /** The least radius of a dab, in metres. */
 const LEAST_RADIUS = 1e-6;
 const DISC_OPTIONS = ["center", "radius", "hardness"];
 
 /** Checks what the user asks of each tool, and applies it in the terrain's own space. Options are read when the call is made. */
-export class TerrainEditor {
+export class TerrainEditor implements TerrainPlugin {
     /** Each is decoded once. */
     private readonly _stamps = new WeakMap<HeightmapSource, PreparedGrid>();
+    private readonly _queue: EditQueue;
+    private readonly _ground: Ground;
+    private readonly _soils: TerrainSoils;
+    private readonly _space: TerrainSpace;
 
-    public constructor(
-        public readonly queue: EditQueue,
-        private readonly _ground: Ground,
-        private readonly _soils: TerrainSoils,
-        private readonly _space: TerrainSpace,
-        private readonly _isRightHanded: boolean,
-        private readonly _workersUrl?: string | URL,
-    ) {}
-
-    /** World metres between exact samples or blocks, along the axis on which they lie farther apart. */
-    public get cellSize(): number | undefined {
-        const cell = this._ground.cellSize;
-        this._space.refresh();
-        return cell && Math.max(cell.x * this._space.scale.x, cell.z * this._space.scale.z);
+    public constructor(private readonly _context: TerrainContext) {
+        this._queue = _context.edits;
+        this._ground = _context.ground;
+        this._soils = _context.soils;
+        this._space = _context.shading.space;
     }
+
+    /** The edits themselves belong to the terrain. */
+    public dispose(): void {}
 
     public async sculptAsync(options: SculptOptions): Promise<void> {
         checkOptionNames("sculptAsync", options, [...DISC_OPTIONS, "mode", "amount"]);
@@ -61,7 +60,7 @@ export class TerrainEditor {
         if (isPush || amount !== Infinity) checkNumber("amount", amount, -1e7, 1e7);
         const area = areaOfDisc(disc.center, disc.radius, frame.toWorld);
         this._checkCells("radius", disc.radius, area);
-        return this.queue.runAsync((history) =>
+        return this._queue.runAsync((history) =>
             this._editAsync(area, marginOf(mode, frame, disc), history, (canvas) => sculpt(canvas, frame, mode, disc, amount)),
         );
     }
@@ -75,17 +74,17 @@ export class TerrainEditor {
             const { heights, columns, rows } = canvas;
             if (Math.min(columns, rows) < 3) return;
             const grid = { heights, columns, rows, cellX, cellZ };
-            const owner = { signal: this.queue.lifetime, workersUrl: this._workersUrl };
+            const owner = { signal: this._queue.lifetime, workersUrl: this._context.origin.options.workersUrl };
             blendInto(
                 canvas,
                 frame,
                 disc,
-                await runOnceAsync<EditWorker, Float32Array>("edit", owner, (worker) => worker.erode(grid, erosion)),
+                await runOnceAsync<ErosionWorker, Float32Array>("erosion", owner, (worker) => worker.erode(grid, erosion)),
             );
         };
         const area = areaOfDisc(disc.center, disc.radius, frame.toWorld);
         this._checkCells("radius", disc.radius, area);
-        return this.queue.runAsync((history) => this._editAsync(area, 0, history, brushAsync));
+        return this._queue.runAsync((history) => this._editAsync(area, 0, history, brushAsync));
     }
 
     public async stampAsync(options: StampOptions): Promise<void> {
@@ -103,7 +102,7 @@ export class TerrainEditor {
         checkNumber("hardness", hardness, 0, 1);
         const center = readPoint("center", options.center);
         const snapshot = snapshotOf(heightmap);
-        return this.queue.runAsync(async (history) => {
+        return this._queue.runAsync(async (history) => {
             const { samples, lattice } = await this._readStampAsync(snapshot);
             const pressed = { heights: samples.heights, lattice, center, rotation, mode, hardness };
             const area = areaOfRectangle(center, -lattice.originX, -lattice.originZ, rotation, frame.toWorld);
@@ -134,7 +133,7 @@ export class TerrainEditor {
             return { range, brush: (canvas: Canvas) => layRoad(canvas, frame, road) };
         });
         if (parts.length > 0) this._checkCells("width", width);
-        return this.queue.runAsync((history) => editor.editAsync(parts, history, this.queue.lifetime));
+        return this._queue.runAsync((history) => editor.editAsync(parts, history, this._queue.lifetime));
     }
 
     public async paintAsync(options: PaintOptions): Promise<void> {
@@ -167,11 +166,11 @@ export class TerrainEditor {
             index,
             ...color,
         ];
-        return this.queue.runAsync((history) => this._soils.paint.addAsync(dab, history, this.queue.lifetime));
+        return this._queue.runAsync((history) => this._soils.paint.addAsync(dab, history, this._queue.lifetime));
     }
 
     public clearAsync(): Promise<void> {
-        return this.queue.runAsync(async (history) => {
+        return this._queue.runAsync(async (history) => {
             await this._ground.edits.blocks?.clearAsync(history);
             this._heightEditor?.clear(history);
             this._soils.paint.clear(history);
@@ -185,7 +184,7 @@ export class TerrainEditor {
 
     /** An edit that fits between the samples would do nothing, or something else. One off the terrain is harmless at any size. */
     private _checkCells(measure: string, metres: number, area?: Box): void {
-        const cell = this.cellSize!;
+        const cell = this._context.node.cellSize!;
         // The cell has been through the terrain's matrix, which is of 32-bit floats.
         if (metres >= cell * (1 - 1e-6) || (area && !rangeOver(this._ground.heights!.lattice, area))) return;
         const [size, cellSize] = [metres, cell].map((length) => Number(length.toPrecision(3)));
@@ -208,17 +207,22 @@ export class TerrainEditor {
 
     private _editAsync(area: Box, margin: number, history: History, brush: EditPart["brush"]): Promise<void> | undefined {
         const range = rangeOver(this._ground.heights!.lattice, area, margin);
-        return range && this._heightEditor!.editAsync([{ range, brush }], history, this.queue.lifetime);
+        return range && this._heightEditor!.editAsync([{ range, brush }], history, this._queue.lifetime);
     }
 
     private async _readStampAsync(source: HeightmapSource): Promise<PreparedGrid> {
         if (!this._stamps.has(source)) {
-            const { lifetime } = this.queue;
+            const { lifetime } = this._queue;
             lifetime.throwIfAborted();
             const reading = new AbortController();
             const { signal } = reading;
             lifetime.addEventListener("abort", () => reading.abort(), { signal });
-            const context = { signal, workersUrl: this._workersUrl, isRightHanded: this._isRightHanded, onProgress() {} };
+            const context = {
+                signal,
+                workersUrl: this._context.origin.options.workersUrl,
+                isRightHanded: this._context.node.getScene().useRightHandedSystem,
+                onProgress() {},
+            };
             const { grid } = await readHeightmapAsync(source.input, source.options, context).finally(() => reading.abort());
             this._stamps.set(source, grid);
         }

@@ -104,7 +104,7 @@ export class TerrainPhysics {
     }
 
     /** @internal Where the shape has changed, colliders are made again before the next step. */
-    public invalidate(change: GroundChange): void {
+    public afterChange(change: GroundChange): void {
         if (!this.isActive || change.kind === "paint" || change.kind === "rules") return;
         this._tiles.dropIn(change);
         for (const mover of this._moversOver(change)) {

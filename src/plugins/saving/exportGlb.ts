@@ -3,14 +3,13 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { COMPONENT, packGlb } from "../../core/formats/tiles/glb.js";
 import { TerrainError } from "../../core/terrainError.js";
 import { areaOfRegion, type Region } from "../../gameplay/regionMesh.js";
-import type { TerrainNode } from "../../terrain/terrainNode.js";
+import type { TerrainContext } from "../../terrain/plugin.js";
 
 const SOIL_PATCHES = 256;
 const UINT32 = 5125;
 const [VERTICES, INDICES] = [34962, 34963];
 
-export async function exportGlbAsync(terrain: TerrainNode, region: Region): Promise<Uint8Array> {
-    const { shading, ground } = terrain._runtime;
+export async function exportGlbAsync({ node: terrain, shading, ground }: TerrainContext, region: Region): Promise<Uint8Array> {
     const area = areaOfRegion(region, ground.surface, shading.space);
     const { minX, minZ, maxX, maxZ } = region;
     const radius = Math.hypot(area.maxX - area.minX, area.maxZ - area.minZ) / 2;

@@ -5,8 +5,8 @@ import { checkChoice } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
 import { Box } from "../../core/tree/box.js";
 import { checkRegion, regionToLocal, type Region } from "../../gameplay/regionMesh.js";
-import type { TerrainNode } from "../../terrain/terrainNode.js";
-import type { EditWorker } from "../../workers/edit.worker.js";
+import type { TerrainContext } from "../../terrain/plugin.js";
+import type { PackingWorker } from "./packing.worker.js";
 import { moved } from "../../workers/messages.js";
 import { runOnceAsync } from "../../workers/workerPool.js";
 
@@ -26,11 +26,10 @@ export interface ExportedHeightmap {
 }
 
 export async function exportHeightmapAsync(
-    terrain: TerrainNode,
+    { node: terrain, ground, shading, lifetime, origin }: TerrainContext,
     { format = "png", region }: HeightmapExportOptions,
 ): Promise<ExportedHeightmap> {
-    const { ground, shading } = terrain._runtime;
-    const owner = { signal: terrain._runtime.editor.queue.lifetime, workersUrl: terrain._runtime.options.workersUrl };
+    const owner = { signal: lifetime, workersUrl: origin.options.workersUrl };
     const { heights } = ground;
     checkChoice("format", format, ["png", "raw"]);
     if (!heights) throw new TerrainError("Ground with overhangs is no heightmap: export a region of it as GLB.");
@@ -51,7 +50,7 @@ export async function exportHeightmapAsync(
     const { cellX, cellZ } = heights.lattice;
     const options = { width: (columns - 1) * cellX, depth: (rows - 1) * cellZ, ...scale };
     if (format === "raw") return { bytes: new Uint8Array(levels.buffer), options: { ...options, format: "r16", columns, rows } };
-    const bytes = await runOnceAsync<EditWorker, Uint8Array>("edit", owner, (worker) =>
+    const bytes = await runOnceAsync<PackingWorker, Uint8Array>("packing", owner, (worker) =>
         worker.encodePng(moved(levels), columns, rows),
     );
     return { bytes, options };

@@ -1,4 +1,8 @@
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { TerrainError } from "../../core/terrainError.js";
+import { layersOf } from "../../scene/layers.js";
+import type { TerrainSystem } from "../../terrain/terrainSystem.js";
+import type { SerializedTerrain } from "./savedTerrain.js";
 
 /** Babylon writes a pivot as a plain offset, and a node under a disabled parent as disabled itself. */
 export function nodeFieldsOf(node: TransformNode, into?: object): Record<string, unknown> {
@@ -8,4 +12,27 @@ export function nodeFieldsOf(node: TransformNode, into?: object): Record<string,
         ...(node.isUsingPostMultiplyPivotMatrix() && { localMatrix: undefined, pivotMatrix: fields.localMatrix }),
         isEnabled: node.isEnabled(false),
     };
+}
+
+/** A terrain that a container has taken out of the scene is disabled only until it comes back. */
+export function isMeantToBeEnabled(terrain: TerrainSystem): boolean {
+    return terrain._isSuspended() || terrain.isEnabled(false);
+}
+
+function terrainFieldsOf(terrain: TerrainSystem, into?: object): object {
+    return { ...nodeFieldsOf(terrain, into), ...layersOf(terrain), isEnabled: isMeantToBeEnabled(terrain) };
+}
+
+/** The fields that a save has for the terrain's node, as plain JSON. */
+export function savedFieldsOf(terrain: TerrainSystem, into?: object): SerializedTerrain {
+    try {
+        return JSON.parse(JSON.stringify(terrainFieldsOf(terrain, into))) as SerializedTerrain;
+    } catch (error) {
+        throw TerrainError.From(error, "A save holds only plain data, and the terrain's metadata is not");
+    }
+}
+
+/** The fields for a clone's node. It is given the metadata afterwards, since that need not be plain data. */
+export function copyFieldsOf(terrain: TerrainSystem, name: string): object {
+    return { ...terrainFieldsOf(terrain), name, id: name, metadata: undefined };
 }

@@ -1,14 +1,14 @@
 import type { LazyArray } from "./format/lazyArray.js";
 import type { NumberArray, PackedArray } from "./format/packedArrays.js";
-import type { EditWorker } from "../../workers/edit.worker.js";
+import type { PackingWorker } from "./packing.worker.js";
 import { openPoolAsync, type WorkerPool } from "../../workers/workerPool.js";
 
 /** The worker does not end with the terrain, since a game may save as it leaves a level. None starts if all are packed already. */
 export async function packInWorkerAsync(arrays: LazyArray[], workersUrl: string | URL | undefined): Promise<void> {
     const work = new AbortController();
-    let opening: Promise<WorkerPool<EditWorker>> | undefined;
+    let opening: Promise<WorkerPool<PackingWorker>> | undefined;
     const packAsync = async (values: NumberArray): Promise<PackedArray> => {
-        opening ??= openPoolAsync<EditWorker>("edit", { signal: work.signal, workersUrl }, 1);
+        opening ??= openPoolAsync<PackingWorker>("packing", { signal: work.signal, workersUrl }, 1);
         return (await opening).runAsync((worker) => worker.packArray(values));
     };
     try {

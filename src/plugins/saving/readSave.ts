@@ -5,29 +5,30 @@ import { Tags } from "@babylonjs/core/Misc/tags.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { copyData } from "../../core/copyData.js";
-import { fromPlainJson, toDraft } from "./format/plainJson.js";
+import { fromPlainJson, toDraft, type Draft } from "./format/plainJson.js";
 import { describe, resolveSettings } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
 import type { Soil } from "../../material/soils.js";
 import { resolveLayers, setLayers, type Layers } from "../../scene/layers.js";
-import type { ScatterMesh, ScatterOptions } from "../scatter/scatterOptions.js";
 import type { RuntimeOptions } from "../../terrain/terrainParts.js";
 import { SHADOW_OPTIONS, SHADOW_SETTINGS, TERRAIN_SETTINGS, type TerrainSettings } from "../../core/terrainSettings.js";
 import type { WorkerOptions } from "../../workers/workerScripts.js";
 import { readSource, type SuppliedCode } from "./readSource.js";
-import { readLayer } from "./savedScatter.js";
 import { readSoils, withColorSoils } from "./savedSoils.js";
-import { SAVE_VERSION, type SavedLayer, type SavedNames, type SavedTerrain, type SerializedTerrain } from "./savedTerrain.js";
+import { SAVE_VERSION, type SavedNames, type SavedTerrain, type SerializedTerrain } from "./savedTerrain.js";
 import { resolveSavedUrl } from "./savedUrls.js";
 import { dropStrayOptions } from "./strayOptions.js";
-import type { SaveWriter } from "./writeSave.js";
+import type { PluginType, TerrainContext } from "../../terrain/plugin.js";
+import type { ScatterSupplies } from "../scatter/savedScatter.js";
+import type { GraphJson } from "../../material/graphJson.js";
+import { SavedPlugins } from "./savedPlugins.js";
 
 /** What a save cannot hold. */
-export interface Supplies extends SuppliedCode, WorkerOptions {
+export interface Supplies extends SuppliedCode, ScatterSupplies, WorkerOptions {
     /** Default: the scene's light of the saved name, if it has one. */
     sun?: DirectionalLight;
-    /** The model for one level of a scatter layer. Default: the scene's nodes of the saved names. */
-    scatterMesh?(name: string, layer: number, level: number): ScatterMesh | undefined;
+    /** Plugins whose data the save may hold, beside those given to `RegisterTerrainPlugin`. */
+    plugins?: readonly PluginType[];
     /** Each replaces the saved soil of its name, or is added to them. */
     soils?: readonly Soil[];
     /** False keeps the built-in material in the place of a saved graph, which can hold shader code and URLs. Later saves still hold it. Default true. */
@@ -38,7 +39,7 @@ export interface ReadSave {
     name: string;
     options: RuntimeOptions & TerrainSettings;
     /** The terrain whose soils it shared, if there is one of that name. */
-    lender: Node | undefined;
+    soilOwner: Node | undefined;
     /** Written when it is saved again, even from a scene that lacks those nodes, as a server's does. */
     names: SavedNames;
     edits: SavedTerrain["edits"];
@@ -54,8 +55,13 @@ export interface ReadSave {
     readAlike(json: unknown): ReadSave;
     /** Gives the node its place. */
     place(node: TransformNode): void;
-    /** Adds what needs a working terrain. What cannot be added is reported, and left with the writer for the next save. */
-    finishAsync(writer: SaveWriter, lifetime: AbortSignal, onMissing: (error: TerrainError) => void): Promise<void>;
+    plugins: SavedPlugins;
+    /** A source that names no file is saved again as it came, with no need to pack it. */
+    fixedSource: Draft | undefined;
+    material: SavedTerrain["material"];
+    /** Restores the shadows' settings and the material. Resolves to the saved graph as it was loaded, if that is in use. */
+    restoreLookAsync(context: TerrainContext): Promise<GraphJson | undefined>;
+    checkCollisions: boolean;
 }
 
 /** With no `rootUrl`, URLs are trusted as they are. `nearby` are nodes to search before the scene's, such as those of the same file. */
@@ -106,7 +112,6 @@ function readFile(
     const { soils, allowGraph = true } = supplies;
     const savedSource = soils ? withColorSoils(saved) : saved.source;
     const source = readSource(savedSource, supplies, resolve);
-    // A source that names no file is written again as it came, with no need to pack it.
     const isFixed = (savedSource.kind === "heightmap" || savedSource.kind === "mesh") && savedUrls.size === 0;
     const fixedSource = isFixed ? toDraft(savedSource, true) : undefined;
     const options = {
@@ -118,7 +123,7 @@ function readFile(
         workersUrl: supplies.workersUrl,
         sun: supplies.sun ?? (named(saved.sun, "DirectionalLight") as DirectionalLight | undefined),
     };
-    const layers = saved.scatter.map((layer, index) => readLayer(layer, index, supplies.scatterMesh, groups));
+    const plugins = new SavedPlugins(saved, supplies.plugins ?? [], { options: supplies, nodeGroups: groups });
     const suppliedNames = soils?.map(({ name }) => name) ?? [];
     const shadows = resolveSettings(SHADOW_SETTINGS, saved.shadows ?? {});
     const [position, rotation, scaling] = ["position", "rotation", "scaling"].map((name) => numbersIn(file, name, 3));
@@ -128,7 +133,7 @@ function readFile(
     return {
         name: String(file.name),
         options,
-        lender: named(saved.soilsFrom, "TerrainSystem"),
+        soilOwner: named(saved.soilsFrom, "TerrainSystem"),
         names: { sun: saved.sun, soilsFrom: saved.soilsFrom },
         edits: saved.edits,
         savedUrls,
@@ -150,40 +155,20 @@ function readFile(
             setLayers(node, drawnOn);
             node.setEnabled(file.isEnabled !== false);
         },
-        async finishAsync(writer, lifetime, onMissing) {
-            const { runtime } = writer;
-            writer.fixedSource = fixedSource;
-            if (saved.shadows) Object.assign(runtime.shading.shadows?.generator ?? {}, shadows);
-            runtime.proxy.checkCollisions = saved.checkCollisions === true;
-            const stray = suppliedNames.find((name) => !runtime.soils.names.includes(name));
+        plugins,
+        fixedSource,
+        material: saved.material,
+        checkCollisions: saved.checkCollisions === true,
+        async restoreLookAsync({ shading, soils, material, lifetime, onMissing }) {
+            if (saved.shadows) Object.assign(shading.shadows?.generator ?? {}, shadows);
+            const stray = suppliedNames.find((name) => !soils.names.includes(name));
             if (stray) throw new TerrainError(`Give the soil ${describe(stray)} to the terrain whose soils this one shares.`);
-            addLayers(saved.scatter, layers, writer, onMissing);
-            if (!saved.material) return;
+            if (!saved.material) return undefined;
             const { openMaterialAsync } = await import("./openMaterial.js");
             lifetime.throwIfAborted();
-            const graph = await openMaterialAsync(saved.material, runtime.material, { allowGraph, resolve, lifetime, onMissing });
-            writer.material.noteOpened(saved.material, graph);
+            return openMaterialAsync(saved.material, material, { allowGraph, resolve, lifetime, onMissing });
         },
     };
-}
-
-function addLayers(
-    saved: SavedLayer[],
-    layers: (ScatterOptions | TerrainError)[],
-    { runtime: { scatter }, missingLayers }: SaveWriter,
-    onMissing: (error: TerrainError) => void,
-): void {
-    layers.forEach((layer, index) => {
-        try {
-            if (layer instanceof TerrainError) throw layer;
-            // A mesh that was found may have no vertices, or may have been disposed while the ground loaded.
-            scatter.add(layer).isVisible = saved[index].isVisible !== false;
-        } catch (error) {
-            missingLayers.set(index, saved[index]);
-            scatter.reservedSeeds.add(saved[index].options?.seed);
-            onMissing(TerrainError.From(error, "A scatter layer could not be added"));
-        }
-    });
 }
 
 /** A picture is turned over between the two, and would leave its edits behind. */

@@ -3,18 +3,17 @@ import type { SavedEdits } from "./format/savedEdits.js";
 import type { GraphJson, MaterialProperties } from "../../material/graphJson.js";
 import type { SoilOptions } from "../../material/terrainSoils.js";
 import type { Lighting } from "../../material/terrainGraph.js";
-import type { NodeMark } from "../scatter/nodeLabels.js";
-import type { ScatterOptions } from "../scatter/scatterOptions.js";
 import type { SavedSource } from "../../sources/terrainSource.js";
 import type { ShadowOptions, TerrainSettings } from "../../core/terrainSettings.js";
+import type { PluginPhase } from "../../terrain/plugin.js";
 
 export const SAVE_VERSION = 2;
 
-export interface SavedLayer {
-    options: Omit<ScatterOptions, "mesh" | "lods">;
-    /** For each level, nearest first: its distance, the labels of its nodes, and each one's place by age among scattered nodes of that label. */
-    levels: { distance: number; nodes: string[]; ranks?: number[]; marks?: NodeMark[] }[];
-    isVisible: boolean;
+/** One plugin's part of a save. */
+export interface SavedPlugin {
+    version: number;
+    phase: PluginPhase;
+    data: unknown;
 }
 
 export interface SavedMaterial extends Partial<MaterialProperties> {
@@ -34,7 +33,10 @@ export interface SavedTerrain extends SoilOptions {
     soilsFrom?: string;
     shadows?: Partial<ShadowOptions>;
     checkCollisions?: boolean;
-    scatter: SavedLayer[];
+    /** The scatter plugin's data. */
+    scatter: unknown[];
+    /** All other plugins, by name. */
+    plugins?: Record<string, SavedPlugin>;
     edits: SavedEdits;
 }
 

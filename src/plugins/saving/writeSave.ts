@@ -3,11 +3,11 @@ import { toDraft, type Draft } from "./format/plainJson.js";
 import { saveEdits } from "./format/savedEdits.js";
 import { resolveSettings, type SettingsTable } from "../../core/settings.js";
 import { DEFAULT_SOILS } from "../../material/soils.js";
-import type { TerrainRuntime } from "../../terrain/terrainRuntime.js";
 import { SHADOW_OPTIONS, TERRAIN_SETTINGS } from "../../core/terrainSettings.js";
 import { MaterialSaver } from "./materialSaver.js";
-import { saveLayers } from "./savedScatter.js";
-import type { SavedLayer, SavedNames, SavedTerrain } from "./savedTerrain.js";
+import type { SavedNames, SavedTerrain } from "./savedTerrain.js";
+import type { TerrainContext } from "../../terrain/plugin.js";
+import { savePlugins, type SavedPlugins } from "./savedPlugins.js";
 
 /** The values that differ from their defaults. */
 export function changedSettings<Values>(table: SettingsTable<Values>, values: Readonly<Values>): Partial<Values> {
@@ -15,23 +15,25 @@ export function changedSettings<Values>(table: SettingsTable<Values>, values: Re
     return Object.fromEntries(names.map((name) => [name, values[name]])) as Partial<Values>;
 }
 
-/** Takes down a loaded terrain for a save. It keeps what need not be packed twice, and what an earlier save held that is not in use. */
+/** Collects the state of a loaded terrain for a save. It keeps what need not be packed twice, and what an earlier save held that is not in use. */
 export class SaveWriter {
     public readonly material: MaterialSaver;
-    public readonly missingLayers = new Map<number, SavedLayer>();
+    /** Those of the save that the terrain came from. */
+    public openedPlugins: SavedPlugins | undefined;
     /** The files behind blob URLs. */
     public readonly files: [url: string, file: LazyArray][];
     /** A heightmap or a mesh, which never changes. */
     public fixedSource: Draft | undefined;
 
-    public constructor(public readonly runtime: TerrainRuntime) {
-        this.material = new MaterialSaver(runtime.material);
-        this.files = [...runtime.parts.blobs].map(([url, bytes]) => [url, new LazyArray(bytes)]);
+    public constructor(private readonly _context: TerrainContext) {
+        this.material = new MaterialSaver(_context.material);
+        this.files = [..._context.origin.blobs].map(([url, bytes]) => [url, new LazyArray(bytes)]);
     }
 
     public write({ sun, soilsFrom }: SavedNames, asLoaded: boolean): Draft {
-        const { options, soils, shading, ground, proxy, scatter } = this.runtime;
-        const scene = proxy.getScene();
+        const { node, origin, soils, shading, ground, plugins } = this._context;
+        const { options } = origin;
+        const scene = node.getScene();
         const hasOwnSoils =
             (options.soils ?? DEFAULT_SOILS) !== DEFAULT_SOILS ||
             soils.atlas.soils.some(({ tileSize }, index) => tileSize !== DEFAULT_SOILS[index]?.tileSize);
@@ -53,8 +55,8 @@ export class SaveWriter {
             sun: options.sun?.name ?? sun,
             soilsFrom,
             shadows: shading.shadows || Object.keys(shadows).length > 0 ? shadows : undefined,
-            checkCollisions: proxy.checkCollisions || undefined,
-            scatter: saveLayers(scatter.layers, this.missingLayers, scene.getNodes()),
+            checkCollisions: node.checkCollisions || undefined,
+            ...savePlugins(plugins, this.openedPlugins),
             edits: saveEdits(ground, soils.paint),
         };
         return toDraft(saved);
@@ -62,8 +64,9 @@ export class SaveWriter {
 
     private _writeSource(): Draft {
         if (this.fixedSource) return this.fixedSource;
-        const source = this.runtime.parts.describeSource();
+        const source = this._context.origin.describeSource();
         if (source.kind !== "heightmap" && source.kind !== "mesh") return toDraft(source);
-        return (this.fixedSource = toDraft(source, true));
+        this.fixedSource = toDraft(source, true);
+        return this.fixedSource;
     }
 }

@@ -1,25 +1,29 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import type { Ground } from "../../core/ground/ground.js";
 import { TerrainError } from "../../core/terrainError.js";
 import type { GroundChange } from "../../core/groundChange.js";
 import type { View } from "../../core/tree/view.js";
-import type { TerrainShading } from "../../material/chunkShading.js";
 import { beforeMeshesAreChosen } from "../../babylon/renderQueues.js";
 import { Subscriptions } from "../../babylon/subscriptions.js";
 import type { ShadowGuest } from "../../shadows/exponentialCascades.js";
-import type { TerrainShadows } from "../../shadows/terrainShadows.js";
 import { ScatterLayer } from "./scatterLayer.js";
 import { planLayer, type ScatterOptions } from "./scatterOptions.js";
 import type { ScatterRenderer } from "./scatterRenderer.js";
-
-export { ScatterLayer, type ScatteredObject, type ScatterStats } from "./scatterLayer.js";
-export type { ScatterMesh, ScatterOptions } from "./scatterOptions.js";
+import type { RenderPass } from "../../rendering/terrainRenderer.js";
+import type { PluginType, TerrainContext, TerrainPlugin } from "../../terrain/plugin.js";
+import {
+    levelsOf,
+    readLayers,
+    saveLayers,
+    withMissing,
+    type ReadLayer,
+    type SavedLayer,
+    type ScatterSupplies,
+} from "./savedScatter.js";
 
 /** The scatter layers of one terrain. The code that streams and draws them is loaded when the first is added. */
-export class Scatter {
-    /** Those of saved layers that lack their meshes, and may come back. */
-    public readonly reservedSeeds = new Set<number | undefined>();
+export class Scatter implements TerrainPlugin {
+    /** The saved layers that lack a mesh, by their place in the save. They keep their seeds, and are saved again as they came. */
+    private readonly _missing = new Map<number, SavedLayer>();
     private _layers: readonly ScatterLayer[] = [];
     private _renderer: ScatterRenderer | undefined;
     private readonly _subscriptions = new Subscriptions();
@@ -29,18 +33,15 @@ export class Scatter {
         gatherCasters: (worldToClip, list) => this._renderer?.listCasters(worldToClip, list),
     };
     private _isLoading = false;
-    private _isDisposed = false;
 
     public constructor(
-        private readonly _node: TransformNode,
-        private readonly _ground: Ground,
-        private readonly _shading: TerrainShading & { shadows: TerrainShadows | undefined },
-        private readonly _soilNames: readonly string[],
-        private readonly _onError: (error: TerrainError) => void,
+        private readonly _context: TerrainContext,
+        saved: readonly ReadLayer[] = [],
     ) {
-        const scene = _node.getScene();
+        const scene = _context.node.getScene();
         beforeMeshesAreChosen(scene, this._subscriptions, () => this._renderer?.showToCamera());
         this._subscriptions.add(scene.getEngine().onContextRestoredObservable, () => this._renderer?.restore());
+        saved.forEach((layer, index) => this._addSaved(layer, index));
     }
 
     public get layers(): readonly ScatterLayer[] {
@@ -52,19 +53,26 @@ export class Scatter {
         return this._renderer?.pending ?? Number(this._isLoading);
     }
 
+    public get bytes(): number {
+        return this._layers.reduce((sum, layer) => sum + layer.stats.bytes, 0);
+    }
+
     public add(options: ScatterOptions): ScatterLayer {
-        if (this._isDisposed) throw new TerrainError("The terrain has been disposed.");
+        const { node, ground, soils, shading } = this._context;
+        const seeds = withMissing(this._layers, this._missing).map((layer) =>
+            "levels" in layer ? layer.options?.seed : layer.seed,
+        );
         let freeSeed = 0;
-        while (this.reservedSeeds.has(freeSeed) || this._layers.some((layer) => layer.seed === freeSeed)) freeSeed++;
-        const layer = new ScatterLayer(planLayer(options, this._soilNames, this._ground.area, freeSeed), {
-            terrain: this._node,
-            ground: this._ground,
-            space: this._shading.space,
+        while (seeds.includes(freeSeed)) freeSeed++;
+        const layer = new ScatterLayer(planLayer(options, soils.names, ground.area, freeSeed), {
+            terrain: node,
+            ground,
+            space: shading.space,
             countPending: () => Number(this._isLoading),
             onDispose: (gone) => this._remove(gone),
         });
         this._layers = [...this._layers, layer];
-        this._shading.shadows?.generator._guests.add(this._guest);
+        shading.shadows?.generator._guests.add(this._guest);
         if (this._renderer) this._renderer.add(layer);
         else if (!this._isLoading) void this._loadRendererAsync();
         return layer;
@@ -76,33 +84,59 @@ export class Scatter {
     }
 
     /** Places the objects again where the ground has changed. */
-    public invalidate(change: GroundChange): void {
+    public afterChange(change: GroundChange): void {
         this._renderer?.invalidate(change);
     }
 
     /** Adds the meshes for the view that the scene's matrices hold, as they do a mirror's when it asks for its list. */
-    public listMeshes(list: AbstractMesh[], isCamera: boolean): void {
-        if (isCamera) this._renderer?.showToCamera(list);
+    public gather(pass: RenderPass, list: AbstractMesh[]): void {
+        if (pass === "camera") this._renderer?.showToCamera(list);
         else this._renderer?.showToMirror(list);
     }
 
+    public save(): SavedLayer[] {
+        return saveLayers(this._layers, this._missing, this._context.node.getScene().getNodes());
+    }
+
+    /** A clone scatters the same nodes, which need not be in the scene nor have names of their own. */
+    public cloneOptions(): ScatterSupplies {
+        const layers = withMissing(this._layers, this._missing);
+        return {
+            scatterMesh(_name, index, level) {
+                const layer = layers[index];
+                return "levels" in layer ? undefined : levelsOf(layer)[level].nodes;
+            },
+        };
+    }
+
     public dispose(): void {
-        this._isDisposed = true;
         this._subscriptions.dispose();
         this._renderer?.cancel();
         for (const layer of this._layers) layer.dispose();
     }
 
+    private _addSaved({ saved, options }: ReadLayer, index: number): void {
+        try {
+            if (options instanceof TerrainError) throw options;
+            // A mesh that was found may have no vertices, or may have been disposed while the ground loaded.
+            this.add(options).isVisible = saved.isVisible !== false;
+        } catch (error) {
+            this._missing.set(index, saved);
+            this._context.onMissing(TerrainError.From(error, "A scatter layer could not be added"));
+        }
+    }
+
     /** If it fails, the next layer to be added tries again. */
     private async _loadRendererAsync(): Promise<void> {
+        const { node, ground, shading, lifetime, onError } = this._context;
         this._isLoading = true;
         try {
             const { ScatterRenderer } = await import("./scatterRenderer.js");
-            if (this._isDisposed) return;
-            this._renderer = new ScatterRenderer(this._node, this._ground, this._shading.space, this._onError);
+            if (lifetime.aborted) return;
+            this._renderer = new ScatterRenderer(node, ground, shading.space, onError);
             for (const layer of this._layers) this._renderer.add(layer);
         } catch (error) {
-            if (!this._isDisposed) this._onError(TerrainError.From(error, "Objects could not be scattered"));
+            if (!lifetime.aborted) onError(TerrainError.From(error, "Objects could not be scattered"));
         } finally {
             this._isLoading = false;
         }
@@ -111,10 +145,16 @@ export class Scatter {
     private _remove(layer: ScatterLayer): void {
         this._renderer?.remove(layer);
         this._layers = this._layers.filter((other) => other !== layer);
-        const { shadows } = this._shading;
+        const { shadows } = this._context.shading;
         if (this._layers.length > 0 || !shadows) return;
         shadows.generator._guests.delete(this._guest);
         // If the terrain's own part in the generator has gone first, it spared the generator for this guest alone.
         if (shadows.generator._guests.size === 0) shadows.dispose();
     }
 }
+
+export const ScatterPlugin: PluginType<Scatter, ReadLayer[]> = {
+    name: "terrain.scatter",
+    read: (layers, { options, nodeGroups }) => readLayers(layers as SavedLayer[], options, nodeGroups),
+    create: (context, saved) => new Scatter(context, saved),
+};

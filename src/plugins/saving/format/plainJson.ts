@@ -34,9 +34,7 @@ function takeDown(value: unknown, isFixed: boolean, depth: number): unknown {
     }
     const kind = Object.prototype.toString.call(value).slice(8, -1);
     if ((kind !== "Array" && kind !== "Object") || depth > MAX_DEPTH) {
-        throw new TerrainError(
-            `A save holds only plain data, and the terrain's options have ${depth > MAX_DEPTH ? "a circle" : `a ${kind}`} in them.`,
-        );
+        throw new TerrainError(`A save holds only plain data, and was given ${depth > MAX_DEPTH ? "a circle" : `a ${kind}`}.`);
     }
     if (Array.isArray(value)) return value.map(inner);
     return Object.hasOwn(value, "$") ? { $: "object", value: mapValues(value, inner) } : mapValues(value, inner);

@@ -1,5 +1,5 @@
 // An exported heightmap has no room for its scale, so its name holds that: "hills 257x129 512m wide -3.5m to 120m noData 0.raw".
-import type { HeightmapOptions } from "../core/formats/options.js";
+import type { HeightmapOptions } from "../../../core/formats/options.js";
 
 const METRES = "(-?\\d+(?:\\.\\d+)?)m";
 /** A browser may add " (1)" to the name of a second download. */

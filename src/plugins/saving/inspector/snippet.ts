@@ -2,11 +2,12 @@ import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.j
 import type { HemisphericLight } from "@babylonjs/core/Lights/hemisphericLight.js";
 import type { Light } from "@babylonjs/core/Lights/light.js";
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { TerrainError } from "../core/terrainError.js";
-import { absoluteUrl, expressionOf } from "../sources/userThreads.js";
-import type { TerrainSystem } from "../terrain/terrainSystem.js";
-import { VERSION } from "../core/version.js";
-import { viewerOf } from "./viewer.js";
+import { TerrainError } from "../../../core/terrainError.js";
+import { absoluteUrl, expressionOf } from "../../../sources/userThreads.js";
+import type { TerrainSystem } from "../../../terrain/terrainSystem.js";
+import { VERSION } from "../../../core/version.js";
+import { viewerOf } from "../../../scene/viewer.js";
+import { SavingPlugin } from "../terrainSaver.js";
 
 const SCRIPT_URL = `https://cdn.jsdelivr.net/npm/babylon-terrain-system@${VERSION}/dist/babylon.terrain.js`;
 
@@ -41,7 +42,7 @@ function lightCode(light: Light): string[] {
 
 /** The generator is the user's own code, from the page that they are looking at. */
 function suppliesCode(terrain: TerrainSystem): string[] {
-    const { code, hasUnusedGraph } = terrain._saver;
+    const { code, hasUnusedGraph } = terrain.use(SavingPlugin);
     if (code.createWorker)
         throw new TerrainError(
             "A worker file of your own cannot go into a snippet: give the generator as a function, or as a module's URL.",
@@ -68,7 +69,7 @@ export function toPlaygroundSnippet(terrain: TerrainSystem): string {
     const scene = terrain.getScene();
     const camera = viewerOf(terrain);
     const from = camera?.globalPosition ?? new Vector3(0, 400, -1500);
-    const { version, name, layerMask, renderingGroupId, terrain: body } = terrain._saver.saveAsLoaded();
+    const { version, name, layerMask, renderingGroupId, terrain: body } = terrain.use(SavingPlugin).serialize(undefined, true);
     // Its parents are not in the snippet.
     const [size, turn, place] = [new Vector3(), new Quaternion(), new Vector3()];
     terrain.computeWorldMatrix(true).decompose(size, turn, place);

@@ -4,14 +4,14 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { LinesMesh } from "@babylonjs/core/Meshes/linesMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { SCULPT_MODES, type SculptMode } from "../plugins/editing/brushes.js";
-import type { Point } from "../core/tree/view.js";
-import type { TerrainHit } from "../gameplay/terrainHit.js";
-import { layersOf } from "../scene/layers.js";
-import { Subscriptions } from "../babylon/subscriptions.js";
-import type { TerrainSystem } from "../terrain/terrainSystem.js";
-import { createHelperLines } from "./helperLines.js";
-import { viewerOf } from "./viewer.js";
+import { SCULPT_MODES, type SculptMode } from "../brushes.js";
+import type { Point } from "../../../core/tree/view.js";
+import type { TerrainHit } from "../../../gameplay/terrainHit.js";
+import { layersOf } from "../../../scene/layers.js";
+import { Subscriptions } from "../../../babylon/subscriptions.js";
+import type { TerrainContext } from "../../../terrain/plugin.js";
+import { createHelperLines } from "../../../scene/helperLines.js";
+import { viewerOf } from "../../../scene/viewer.js";
 
 const PAINT_TOOLS = ["paint", "tint", "erase"] as const;
 const BLOCK_TOOLS = ["dig", "place"] as const;
@@ -25,7 +25,7 @@ const CLICK_SECONDS = 0.12;
 const BLOCK_REPEAT_MS = 250;
 export const MAX_BLOCK_RADIUS = 16;
 
-export function toolsFor({ _runtime: { ground } }: TerrainSystem): Tool[] {
+export function toolsFor({ ground }: TerrainContext): Tool[] {
     const { unsupported, blocks } = ground.edits;
     return [
         "off",
@@ -55,12 +55,12 @@ export class Brush {
     public fault = "";
     private readonly _subscriptions = new Subscriptions();
     private _pointer: { x: number; y: number } | undefined;
-    private _stroke: { terrain: TerrainSystem; level: number; dabbedAt: number; isBusy: boolean } | undefined;
+    private _stroke: { context: TerrainContext; level: number; dabbedAt: number; isBusy: boolean } | undefined;
     private _cursor: LinesMesh | undefined;
 
     public constructor(
         private readonly _scene: Scene,
-        private readonly _terrainOf: () => TerrainSystem | undefined,
+        private readonly _currentContext: () => TerrainContext | undefined,
     ) {
         this._subscriptions.add(_scene.onPrePointerObservable, (info) => this._onPointer(info));
         this._subscriptions.add(_scene.onBeforeRenderObservable, () => this._update());
@@ -77,9 +77,10 @@ export class Brush {
     }
 
     private _aim(): TerrainHit | null {
-        const terrain = this._stroke?.terrain ?? this._terrainOf();
-        if (this.tool === "off" || !this._pointer || !terrain || terrain.isDisposed() || !toolsFor(terrain).includes(this.tool))
-            return null;
+        const context = this._stroke?.context ?? this._currentContext();
+        if (this.tool === "off" || !this._pointer || !context || context.lifetime.aborted) return null;
+        if (!toolsFor(context).includes(this.tool)) return null;
+        const terrain = context.node;
         const ray = this._scene.createPickingRay(this._pointer.x, this._pointer.y, null, viewerOf(terrain));
         const hit = terrain.raycast(ray);
         return hit ?? (HOLE_TOOLS.includes(this.tool) ? this._aimIntoHole(ray.origin, ray.direction) : null);
@@ -96,8 +97,8 @@ export class Brush {
         this._pointer = { x: info.localPosition.x, y: info.localPosition.y };
         const hit = type === PointerEventTypes.POINTERDOWN && event.button === 0 && !this._stroke ? this._aim() : null;
         if (hit) {
-            this._stroke = { terrain: this._terrainOf()!, level: hit.point.y, dabbedAt: -Infinity, isBusy: false };
-            this._stroke.terrain.beginStroke();
+            this._stroke = { context: this._currentContext()!, level: hit.point.y, dabbedAt: -Infinity, isBusy: false };
+            this._stroke.context.node.beginStroke();
             this._dab(hit);
         }
         // The camera must hear that a button of its own was let go.
@@ -110,7 +111,7 @@ export class Brush {
     }
 
     private _endStroke(): void {
-        this._stroke?.terrain.endStroke();
+        this._stroke?.context.node.endStroke();
         this._stroke = undefined;
     }
 
@@ -127,7 +128,7 @@ export class Brush {
         const elapsed = performance.now() - (stroke?.dabbedAt ?? 0);
         if (!stroke || stroke.isBusy || (this._isForBlocks && elapsed < BLOCK_REPEAT_MS)) return;
         Object.assign(stroke, { dabbedAt: performance.now(), isBusy: true });
-        void this._applyAsync(stroke.terrain, hit, stroke.level, Math.min(elapsed / 1000, CLICK_SECONDS))
+        void this._applyAsync(stroke.context, hit, stroke.level, Math.min(elapsed / 1000, CLICK_SECONDS))
             .then(
                 () => "",
                 (error: Error) => error.message,
@@ -135,24 +136,21 @@ export class Brush {
             .then((fault) => ([this.fault, stroke.isBusy] = [fault, false]));
     }
 
-    private _applyAsync(terrain: TerrainSystem, { point, normal }: TerrainHit, level: number, seconds: number): Promise<void> {
+    private _applyAsync(context: TerrainContext, { point, normal }: TerrainHit, level: number, seconds: number): Promise<void> {
         const { tool, radius } = this;
         const center = point.clone();
         const strength = Math.min(16 * this.strength * seconds, 1);
-        const { names } = terrain._runtime.soils;
+        const terrain = context.node;
+        const { names } = context.soils;
         if (tool === "paint") return terrain.paintAsync({ center, radius, strength, soil: names[this.soil] ?? names[0] });
         if (tool === "tint") return terrain.paintAsync({ center, radius, strength, tint: this.tint });
         if (tool === "erase") return terrain.paintAsync({ center, radius, strength, erase: true });
-        if (this._isForBlocks) return this._changeBlocksAsync(terrain, center, normal);
+        if (this._isForBlocks) return this._changeBlocksAsync(context, center, normal);
         if (tool === "flatten" || tool === "fill") center.y = level;
         return terrain.sculptAsync({ mode: tool as SculptMode, center, radius, amount: radius * this.strength * seconds });
     }
 
-    private _changeBlocksAsync(
-        { _runtime: { ground, editor, shading } }: TerrainSystem,
-        point: Vector3,
-        normal: Vector3,
-    ): Promise<void> {
+    private _changeBlocksAsync({ ground, edits, shading }: TerrainContext, point: Vector3, normal: Vector3): Promise<void> {
         const { space } = shading;
         const blockEditor = ground.edits.blocks!;
         const outwards = (space.vectorToLocal(normal, new Vector3()) as Vector3).normalize();
@@ -163,13 +161,12 @@ export class Brush {
         const changes = ballOf(Math.min(this.blockRadius, MAX_BLOCK_RADIUS))
             .map(({ x, y, z }) => ({ x: middle.x + x, y: middle.y + y, z: middle.z + z, id }))
             .filter(({ y }) => y >= blockEditor.blocks.layers.minY && y < blockEditor.blocks.layers.maxY);
-        return editor.queue.runAsync((history) => blockEditor.set(changes, history));
+        return edits.runAsync((history) => blockEditor.set(changes, history));
     }
 
     /** On a heightfield the ring lies on the ground. Elsewhere it lies along the face that is aimed at. */
     private _showCursor({ point, normal }: TerrainHit): void {
-        const terrain = this._stroke?.terrain ?? this._terrainOf()!;
-        const { ground, shading } = terrain._runtime;
+        const { node: terrain, ground, shading } = this._stroke?.context ?? this._currentContext()!;
         const isDraped = ground.edits.paintShape === "column" && shading.space.isUpright;
         const across = isDraped || Math.abs(normal.y) > 0.99 ? Vector3.Right() : Vector3.Up().cross(normal).normalize();
         const along = isDraped ? Vector3.Forward() : normal.cross(across);

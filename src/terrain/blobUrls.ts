@@ -1,5 +1,5 @@
-import type { SoilOptions } from "../../material/terrainSoils.js";
-import { loadBytesAsync } from "../../network/loadBytes.js";
+import type { SoilOptions } from "../material/terrainSoils.js";
+import { loadBytesAsync } from "../network/loadBytes.js";
 
 /** The options that hold URLs, or lead to them. */
 const URL_KEYS = ["input", "options", "offsets", "url", "tileMap", "maps", "albedo", "normal", "height", "roughness"];

@@ -2,15 +2,30 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Node } from "@babylonjs/core/node.js";
 import { describe } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
-import { labelOf, markOf, pickNode, withLabel } from "../scatter/nodeLabels.js";
-import type { ScatterLayer } from "../scatter/scatterLayer.js";
-import type { ScatterMesh, ScatterOptions } from "../scatter/scatterOptions.js";
-import type { SavedLayer } from "./savedTerrain.js";
+import { labelOf, markOf, pickNode, withLabel, type NodeMark } from "./nodeLabels.js";
+import type { ScatterLayer } from "./scatterLayer.js";
+import type { ScatterMesh, ScatterOptions } from "./scatterOptions.js";
+
+export interface SavedLayer {
+    options: Omit<ScatterOptions, "mesh" | "lods">;
+    /** For each level, nearest first: its distance, the labels of its nodes, and each one's place by age among scattered nodes of that label. */
+    levels: { distance: number; nodes: string[]; ranks?: number[]; marks?: NodeMark[] }[];
+    isVisible: boolean;
+}
 
 /** The saved layers that lack a mesh, by their place in the save. They are written back as they came. */
 export type MissingLayers = ReadonlyMap<number, SavedLayer>;
 
-export type MeshSupplier = (name: string, layer: number, level: number) => ScatterMesh | undefined;
+export interface ScatterSupplies {
+    /** The model for one level of a scatter layer. Default: the scene's nodes of the saved names. */
+    scatterMesh?(name: string, layer: number, level: number): ScatterMesh | undefined;
+}
+
+/** A saved layer, with the options that add it, or else the error that names a mesh which it lacks. */
+export interface ReadLayer {
+    saved: SavedLayer;
+    options: ScatterOptions | TerrainError;
+}
 
 /** The live layers, with the missing ones back in their places. */
 export function withMissing(layers: readonly ScatterLayer[], missing: MissingLayers): (ScatterLayer | SavedLayer)[] {
@@ -37,11 +52,15 @@ export function saveLayers(layers: readonly ScatterLayer[], missing: MissingLaye
     });
 }
 
-/** The options that add a saved layer, or the error that names a mesh which it lacks. `groups` are searched in turn. */
-export function readLayer(
+/** Finds the meshes of the saved layers. `groups` are searched in turn. */
+export function readLayers(layers: SavedLayer[], { scatterMesh }: ScatterSupplies, groups: Node[][]): ReadLayer[] {
+    return layers.map((saved, index) => ({ saved, options: readLayer(saved, index, scatterMesh, groups) }));
+}
+
+function readLayer(
     { options, levels }: SavedLayer,
     layer: number,
-    supply: MeshSupplier | undefined,
+    supply: ScatterSupplies["scatterMesh"],
     groups: Node[][],
 ): ScatterOptions | TerrainError {
     const found = levels.map(({ distance, nodes: labels, ranks, marks }, level) => {

@@ -1,9 +1,9 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
-import { seesTerrain } from "../scene/layers.js";
-import type { TerrainSystem } from "../terrain/terrainSystem.js";
+import { seesTerrain } from "./layers.js";
+import type { Node } from "@babylonjs/core/node.js";
 
 /** The camera that the user sees a terrain through. Of several, Babylon leaves the last active, which is a minimap's or a GUI's. */
-export function viewerOf(terrain: TerrainSystem): Camera | null {
+export function viewerOf(terrain: Node): Camera | null {
     const { cameraToUseForPointers, activeCameras, activeCamera, frameGraph } = terrain.getScene();
     return (
         [cameraToUseForPointers, ...(activeCameras ?? [])].find((camera) => camera && seesTerrain(camera, terrain)) ??

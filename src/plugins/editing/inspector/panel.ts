@@ -1,0 +1,84 @@
+import { button, type InspectorPanel, type InspectorRow } from "../../../terrain/inspectorRows.js";
+import type { TerrainContext } from "../../../terrain/plugin.js";
+import { SCULPT_MODES, type SculptMode } from "../brushes.js";
+import "../index.js";
+import { Brush, MAX_BLOCK_RADIUS, toolsFor } from "./brush.js";
+
+function brushRows(context: TerrainContext, brush: Brush): InspectorRow[] {
+    const terrain = context.node;
+    const tools = toolsFor(context);
+    const tool = tools.includes(brush.tool) ? brush.tool : "off";
+    const rows: InspectorRow[] = [
+        {
+            kind: "choice",
+            label: "Brush",
+            value: tool,
+            choices: tools,
+            change: (tool) => Object.assign(brush, { tool, fault: "" }),
+        },
+    ];
+    const pick = (
+        label: string,
+        choices: readonly string[],
+        index: number,
+        change: (index: number) => unknown,
+    ): InspectorRow => ({
+        kind: "choice",
+        label,
+        value: choices[index] ?? choices[0],
+        choices,
+        change: (choice) => change(choices.indexOf(choice)),
+    });
+    const slider = (label: string, name: "radius" | "blockRadius" | "strength", range: number[]): InspectorRow => ({
+        kind: "slider",
+        label,
+        value: brush[name],
+        range,
+        change: (value) => (brush[name] = value),
+    });
+    const { blocks } = context.ground.edits;
+    if (blocks) {
+        const names = blocks.types.map(({ name = "" }, index) => `${index + 1}. ${name}`);
+        rows.push(slider("Radius (blocks)", "blockRadius", [0.5, MAX_BLOCK_RADIUS, 0.5]));
+        if (tool === "place") rows.push(pick("Block", names, brush.block - 1, (index) => (brush.block = index + 1)));
+    } else {
+        rows.push(slider("Radius (m)", "radius", [1, 300, 1]), slider("Brush strength", "strength", [0.05, 1, 0.05]));
+    }
+    if (SCULPT_MODES.includes(tool as SculptMode) && brush.radius < terrain.cellSize!) {
+        const cell = Number(terrain.cellSize!.toPrecision(3));
+        const label = `The brush is too small for cells of ${cell} m. Make it larger, or give the source a smaller cellSize.`;
+        return [...rows, { kind: "note", label }];
+    }
+    if (tool === "paint") rows.push(pick("Soil", context.soils.names, brush.soil, (index) => (brush.soil = index)));
+    if (tool === "tint") rows.push({ kind: "color", label: "Tint", value: brush.tint, change: (color) => (brush.tint = color) });
+    if (tool !== "off" && context.ground.surface.hold)
+        rows.push({ kind: "note", label: "The brush reaches only ground near the camera. If it shows no ring, move closer." });
+    return [
+        ...rows,
+        {
+            kind: "note",
+            label:
+                brush.fault ||
+                (tool === "off"
+                    ? "Choose a brush, and drag on the ground."
+                    : "Drag with another button, or off the ground, to move the camera."),
+        },
+    ];
+}
+
+export function editingRows(context: TerrainContext, brush: Brush): InspectorRow[] {
+    const terrain = context.node;
+    return [
+        ...brushRows(context, brush),
+        button("Undo", () => terrain.undoAsync(), !terrain.canUndo),
+        button("Redo", () => terrain.redoAsync(), !terrain.canRedo),
+        button("Clear all edits", () => terrain.clearEditsAsync()),
+    ];
+}
+
+export const editingPanel: InspectorPanel = {
+    createTool(scene, current) {
+        const brush = new Brush(scene, current);
+        return { rows: (context) => editingRows(context, brush), dispose: () => brush.dispose() };
+    },
+};
