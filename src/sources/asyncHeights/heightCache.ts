@@ -1,10 +1,14 @@
 // A chunk's children, the exact tiles, the shadow and each stroke of a brush all want samples that were read a moment ago. So reads
 // are kept, and indexed by small square blocks. A window is then read only where its blocks are missing.
+import type { SampleRange } from "../../core/edit/heightEdits.js";
 import type { Lattice, SampleWindow } from "../../core/heightfield/lattice.js";
 import type { HeightReader } from "./heightReader.js";
 
 /** Samples along the side of a block. */
 const BLOCK = 16;
+/** The share of a read's samples that must be missing, unless it has so few that a second call would cost more. */
+const LEAST_FILL = 0.7;
+const SMALL_READ = 128 ** 2;
 /** 32 MB. */
 const MAX_KEPT_SAMPLES = 8e6;
 
@@ -86,7 +90,7 @@ export class HeightCache {
         }
     }
 
-    /** Lists the blocks under two runs, and starts one read for the rectangle round those that are missing. */
+    /** Lists the blocks under two runs, and starts reads for those that are missing. */
     private _request(across: Run, down: Run, stride: number): Block[] {
         const grid = [stride, across.offset, across.max, down.offset, down.max].join();
         const blocks: Block[] = [];
@@ -95,16 +99,15 @@ export class HeightCache {
                 blocks.push({ key: `${grid} ${left} ${near}`, left, near, across, down });
         }
         const missing = blocks.filter(({ key }) => !this._readsByBlock.has(key));
-        if (missing.length > 0) this._startRead(missing, stride);
+        for (const group of groupIntoReads(missing)) this._startRead(group, stride);
         return blocks;
     }
 
     private _startRead(blocks: Block[], stride: number): void {
-        const { across, down, near } = blocks[0];
-        const left = blocks.reduce((least, block) => Math.min(least, block.left), Infinity);
-        const right = blocks.reduce((most, block) => Math.max(most, block.left), -Infinity);
-        const columns = Math.min(right + BLOCK - 1, across.max) - left + 1;
-        const rows = Math.min(blocks.at(-1)!.near + BLOCK - 1, down.max) - near + 1;
+        const { across, down } = blocks[0];
+        const { left, right, near, far } = rangeRound(blocks);
+        const columns = Math.min(right, across.max) - left + 1;
+        const rows = Math.min(far, down.max) - near + 1;
         const { originX, originZ, cellX } = this._lattice;
         const x = originX + (across.offset + left * stride) * cellX;
         const z = originZ + (down.offset + near * stride) * cellX;
@@ -143,6 +146,24 @@ export class HeightCache {
         this._sampleCount -= read.columns * read.rows;
         read.request?.abort();
     }
+}
+
+/** In steps. The blocks must be in rows, as `_request` lists them. */
+function rangeRound(blocks: Block[]): SampleRange {
+    const left = blocks.reduce((least, block) => Math.min(least, block.left), Infinity);
+    const right = blocks.reduce((most, block) => Math.max(most, block.left), -Infinity) + BLOCK - 1;
+    return { left, right, near: blocks[0].near, far: blocks.at(-1)!.near + BLOCK - 1 };
+}
+
+/** Blocks that nearly fill a rectangle are one read. Others are halved, so that few samples are read a second time. */
+function groupIntoReads(blocks: Block[]): Block[][] {
+    if (blocks.length === 0) return [];
+    const { left, right, near, far } = rangeRound(blocks);
+    const samples = (right - left + 1) * (far - near + 1);
+    if (samples <= SMALL_READ || blocks.length * BLOCK ** 2 >= LEAST_FILL * samples) return [blocks];
+    const isWide = right - left > far - near;
+    const isInFirstHalf = (block: Block): boolean => (isWide ? 2 * block.left < left + right : 2 * block.near < near + far);
+    return [blocks.filter(isInFirstHalf), blocks.filter((block) => !isInFirstHalf(block))].flatMap(groupIntoReads);
 }
 
 /** Where a window's last step is short, as at the edge of the world, its last sample is a run of its own. */
