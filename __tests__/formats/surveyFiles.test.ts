@@ -58,6 +58,7 @@ describe("XYZ", () => {
     test.each([
         [write(sequence(99, (i) => i).map((i) => [(i * i * 37) % 101, (i * 53) % 103, i])), /scattered.*gdal_grid/],
         [write([...POINTS, [POINTS[0][0], POINTS[0][1], 7]]), /two different heights/],
+        [`#N/A 1 2\n${write(POINTS)}`, /"#N\/A" on line 1/],
         [`x${write(POINTS)}`, /on line 1 is not a number/],
         [`${write(POINTS)}32512000.25 52`, /line 21 lacks/],
         [write([HEIGHTS, HEIGHTS], ","), /table of numbers/],

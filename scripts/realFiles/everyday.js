@@ -1,5 +1,6 @@
 // Checks one of the "everyday" files against its right values. A file of the "rare" group may be refused, and its advice is
 // then followed as a user would follow it.
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
 import { copyFileSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
@@ -10,7 +11,8 @@ import { HeightmapSource, TerrainSystem } from "../../dist/index.js";
 /** Debian's programs, whatever else the machine has by their names. */
 const ENVIRONMENT = { ...process.env, PATH: "/usr/bin:/bin" };
 const COMMAND = /`((?:gdal_translate|convert|oiiotool) [^`]*)`/;
-const PLAIN_LOOK = { soilTextureSize: 32 };
+/** The built-in soils take longer to make than any of the files takes to read. */
+const PLAIN_LOOK = { soils: [{ name: "loam", albedo: Color3.Gray() }], soilTextureSize: 32 };
 
 export async function checkEverydayAsync(path, expected, scene) {
     const open = (input) =>
@@ -30,7 +32,7 @@ async function followAdviceAsync(refusal, path, open) {
     try {
         copyFileSync(path, join(folder, basename(path)));
         execSync(command, { cwd: folder, env: ENVIRONMENT, stdio: "pipe" });
-        const converted = readdirSync(folder).find((name) => /-converted\.\w+$/.test(name));
+        const converted = readdirSync(folder).find((name) => name !== basename(path) && !name.endsWith(".aux.xml"));
         return await open(join(folder, converted));
     } finally {
         rmSync(folder, { recursive: true });

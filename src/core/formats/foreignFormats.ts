@@ -86,6 +86,11 @@ const FOREIGN_FORMATS: ForeignFormat[] = [
     { name: "a NumPy array", advice: `Write it with array.astype("<f4").tofile("map.r32")`, signature: /^\x93NUMPY/ },
     { name: "a PDF document", advice: "Use the elevation data from which it was drawn", signature: /^%PDF-/ },
 
+    {
+        name: "a Babylon scene",
+        advice: "Load it with Babylon's AppendSceneAsync",
+        signature: /^\s*\{.*"(autoClear|producer)"\s*:/s,
+    },
     { name: "a saved terrain", advice: "Open it with TerrainSystem.ParseAsync", signature: /^\s*\{.*"terrain"\s*:\s*\{/s },
     { name: "a 3D Tiles tileset", advice: "Open it with TilesSource", signature: /^\s*\{.*"geometricError"\s*:/s },
     { name: "a glTF model", advice: USE_MESH, signature: /^(glTF|\s*\{.*"(asset|accessors)"\s*:)/s, extension: /^\.(gltf|glb)$/ },

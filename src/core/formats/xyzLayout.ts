@@ -66,7 +66,7 @@ function isPoint(line: string, separator: string): boolean {
 function resemblesPoint(line: string, separator: string, fieldCount: number): boolean {
     const fields = fieldsOf(line, separator);
     const numbers = fields.filter((field) => NUMBER.test(field));
-    return fields.length === fieldCount && numbers.length >= 2 && !/^\s*#/.test(line);
+    return fields.length === fieldCount && numbers.length >= 2 && !/^\s*#\s/.test(line);
 }
 
 function fieldsOf(line: string, separator: string): string[] {

@@ -19,7 +19,7 @@ const FIELD_END = 0x1f;
 /** Two coordinates, the gap between them and a line break. */
 const SHORTEST_LINE = 4;
 
-/** Reads a point from each line. A missing height is NaN. Empty lines and those that start with # are passed over. */
+/** Reads a point from each line. A missing height is NaN. Empty lines and those that start with "# " are passed over. */
 export function readPoints(ascii: Uint8Array, { separator, start, fields }: XyzLayout, fileName: string): Points {
     const isDelimited = separator !== " ";
     const text = isDelimited || ascii.includes(QUOTE) ? markFields(ascii, start, separator) : ascii;
@@ -37,7 +37,8 @@ export function readPoints(ascii: Uint8Array, { separator, start, fields }: XyzL
         let height = NaN;
         let field = 0;
         let lastFilledField = -1;
-        const isComment = text[at] === HASH;
+        // A spreadsheet's errors, such as #N/A, start with # too, but have no space after it.
+        const isComment = text[at] === HASH && text[at + 1] <= SPACE;
         while (at < text.length && text[at] !== LINE_FEED && text[at] !== RETURN) {
             if (isComment || text[at] <= SPACE) {
                 if (text[at] === FIELD_END) field++;
