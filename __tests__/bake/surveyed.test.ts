@@ -185,7 +185,7 @@ describe("a mesh at UTM coordinates", () => {
         expect(stdout.match(/steps of \S+ m/g)).toEqual(["steps of 0.5 m"]);
     });
 
-    test("has exact colliders in a large world", async () => {
+    test("has colliders in a large world that are as exact as anywhere", async () => {
         const engine = createLargeWorldEngine();
         const scene = new Scene(engine, { useFloatingOrigin: true });
         const physics = await startPhysics(scene, readFileSync("node_modules/@babylonjs/havok/lib/esm/HavokPhysics.wasm"));
@@ -205,6 +205,7 @@ describe("a mesh at UTM coordinates", () => {
             return hit.hitPointWorld.y - terrain.getHeightAtCoordinates(x, z)!;
         });
         engine.dispose();
-        expect(worstOf(errors)).toBeLessThan(step);
+        // Havok's own mesh shapes stray by as much at the origin.
+        expect(worstOf(errors)).toBeLessThan(0.01);
     });
 });
