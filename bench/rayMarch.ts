@@ -1,6 +1,6 @@
 // The reference for shadows: a ray from the exact surface to the sun, in small steps. It shares no code with the sweep.
 import { heightInCell } from "../src/core/heightfield/cell.js";
-import type { Point } from "../src/core/tree/view.js";
+import type { Point } from "../src/core/point.js";
 import type { BenchMap } from "./maps.js";
 
 const STEPS_PER_CELL = 2;

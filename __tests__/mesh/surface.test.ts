@@ -5,7 +5,7 @@ import { MeshSurface } from "../../src/core/mesh/surface/meshSurface.js";
 import { VertexSoils } from "../../src/core/mesh/vertexSoils.js";
 import { RECORD } from "../../src/core/scatter/placement.js";
 import { checkRules } from "../../src/core/soil/rules.js";
-import { Box } from "../../src/core/tree/box.js";
+import { Box } from "../../src/core/box.js";
 import { hash } from "../support/terrains.js";
 import { block, boulder, CAVE, flipped, level, sheet } from "./surfaceShapes.js";
 

@@ -2,7 +2,7 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, test } from "@jest/globals";
 import { forEachCandidate } from "../../src/core/scatter/candidates.js";
-import { placeOnHeightfield } from "../../src/core/scatter/placeOnHeightfield.js";
+import { placeOnHeightfield } from "../../src/core/heightfield/placeOnHeightfield.js";
 import { endlessLattice } from "../../src/core/heightfield/lattice.js";
 import { TerrainError } from "../../src/index.js";
 import { planLayer } from "../../src/plugins/scatter/scatterOptions.js";

@@ -1,7 +1,7 @@
 // NullEngine draws no shadows, so each static shadow is made by hand, over a terrain's ground.
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { afterEach, beforeEach, expect, jest, test } from "@jest/globals";
-import { TransientError } from "../../src/core/tree/retries.js";
+import { TransientError } from "../../src/core/retries.js";
 import { GroundShadowMap } from "../../src/shadows/groundShadowMap.js";
 import { UniformRows } from "../../src/shadows/shadowUniforms.js";
 import { StaticShadow } from "../../src/shadows/staticShadow.js";

@@ -2,7 +2,8 @@ import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { layOutAtlas } from "../../src/core/soil/atlasLayout.js";
 import { buildAtlasTile } from "../../src/core/soil/atlasTile.js";
-import { packSoil, toRgba } from "../../src/core/soil/soilImages.js";
+import { toRgba } from "../../src/core/formats/toRgba.js";
+import { packSoil } from "../../src/core/soil/soilImages.js";
 import { TILING_PERIOD, writeSoilRows } from "../../src/material/soilTable.js";
 import { hash } from "../support/terrains.js";
 

@@ -3,7 +3,7 @@ import { afterEach, beforeEach } from "@jest/globals";
 import { encodeTileAsync } from "../../src/core/formats/tiles/encodeTile.js";
 import { writeTileset } from "../../src/core/formats/tiles/tileset.js";
 import { gridOver } from "../../src/core/mesh/meshData.js";
-import { Box } from "../../src/core/tree/box.js";
+import { Box } from "../../src/core/box.js";
 
 /** In glTF's coordinates. It has no symmetry, so any mirror shows. */
 export const heightOf = (x, z) => x / 4 + z / 8 + Math.round(8 * Math.sin(x / 5) * Math.cos(z / 7)) / 4;

@@ -1,7 +1,7 @@
 import { afterEach, expect, jest, test } from "@jest/globals";
 import { encodeTileAsync } from "../../src/core/formats/tiles/encodeTile.js";
 import { buildMeshChunk } from "../../src/core/mesh/buildMeshChunk.js";
-import { Retries, TransientError } from "../../src/core/tree/retries.js";
+import { Retries, TransientError } from "../../src/core/retries.js";
 import { CACHE_BYTES, TileTree } from "../../src/sources/tileTree.js";
 import { bakeAsync, encode, FAULTS, patch, trianglesOf, until, useServer } from "./support.js";
 

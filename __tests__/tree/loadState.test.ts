@@ -1,8 +1,8 @@
 import { afterEach, expect, jest, test } from "@jest/globals";
-import { Box } from "../../src/core/tree/box.js";
+import { Box } from "../../src/core/box.js";
 import { ChunkNode } from "../../src/core/tree/chunkNode.js";
 import { Residency } from "../../src/core/tree/residency.js";
-import { TransientError } from "../../src/core/tree/retries.js";
+import { TransientError } from "../../src/core/retries.js";
 
 afterEach(() => void jest.useRealTimers());
 

@@ -1,6 +1,6 @@
 // The threads here are stand-ins, and the clock is a fake one, so each test decides when every job ends.
 import { afterEach, beforeEach, expect, jest, test } from "@jest/globals";
-import { TransientError } from "../../src/core/tree/retries.js";
+import { TransientError } from "../../src/core/retries.js";
 import { IDLE_MS, MIN_THREAD_LIMIT, STANDBY_MS } from "../../src/workers/scheduler.js";
 import { countCores } from "../../src/workers/threads.js";
 import { WorkerPool } from "../../src/workers/workerPool.js";

@@ -1,5 +1,5 @@
-import type { Extent } from "./tree/box.js";
-import type { Point } from "./tree/view.js";
+import type { Extent } from "./box.js";
+import type { Point } from "./point.js";
 
 /** x, y and z. The hottest calls take these, because a number that is passed or returned is allocated unless the call is inlined. */
 export type Triple = Float64Array;

@@ -1,5 +1,5 @@
 import { Listeners } from "./listeners.js";
-import type { Box, Extent } from "./tree/box.js";
+import type { Box, Extent } from "./box.js";
 
 /**
  * What changed: `"shape"` is heights, holes or blocks; `"paint"` is painted soil or tint; `"rules"` is the soil rules; and

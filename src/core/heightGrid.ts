@@ -1,3 +1,6 @@
+/** Heights that lie further apart than this many metres, half the radius of the Earth, were misread. */
+export const LARGEST_RELIEF = 3e6;
+
 /** A rectangle of heights, in the order of an image: row 0 is the top of the picture. */
 export interface HeightGrid {
     /** Metres, row by row. NaN is a hole; every other value is finite. */

@@ -1,6 +1,6 @@
 import type { Hold } from "./exactSurface.js";
 import { TerrainError } from "./terrainError.js";
-import { Retries, TransientError } from "./tree/retries.js";
+import { Retries, TransientError } from "./retries.js";
 
 /** Pieces that are loaded at once, so that a wide hold does not stall the picture. */
 const PIECES_AT_ONCE = 4;

@@ -1,6 +1,6 @@
 // The rectangle of a terrain's space that holds a level shape of the world. `toWorld` is the terrain's row-major matrix, which turns
 // only about y, though a stretched parent may have sheared it.
-import { Box } from "./tree/box.js";
+import { Box } from "./box.js";
 
 interface Place {
     x: number;

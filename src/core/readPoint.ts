@@ -1,6 +1,6 @@
 import { describe } from "./settings.js";
 import { TerrainError } from "./terrainError.js";
-import type { Point } from "./tree/view.js";
+import type { Point } from "./point.js";
 
 /** Copies a point that a user gave. A Vector3 that has been through JSON or a message keeps only the fields behind its getters. */
 export function readPoint(name: string, value: unknown): Point {

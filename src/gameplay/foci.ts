@@ -6,7 +6,7 @@ import type { ExactSurface, Hold } from "../core/exactSurface.js";
 import { readPoint } from "../core/readPoint.js";
 import { checkPositive } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
-import type { Point } from "../core/tree/view.js";
+import type { Point } from "../core/point.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
 import { currentWorldMatrix } from "../babylon/nodes.js";
 import { bodyOf } from "../babylon/havok.js";

@@ -4,7 +4,7 @@ import { LocalRay, read, write, type ExactSurface, type Triple } from "../core/e
 import { readPoint } from "../core/readPoint.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
-import type { Point } from "../core/tree/view.js";
+import type { Point } from "../core/point.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
 import { TerrainHit, type SoilLookup } from "./terrainHit.js";
 

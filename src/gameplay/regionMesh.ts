@@ -7,7 +7,7 @@ import type { ExactSurface, Triangles } from "../core/exactSurface.js";
 import { gather, renumber } from "../core/mesh/gather.js";
 import { checkOptionNames } from "../core/optionNames.js";
 import { TerrainError } from "../core/terrainError.js";
-import { Box } from "../core/tree/box.js";
+import { Box } from "../core/box.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
 
 /** As many as 2048² cells of a heightmap have. */

@@ -1,7 +1,7 @@
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { LinesMesh } from "@babylonjs/core/Meshes/linesMesh.js";
-import type { Extent } from "../core/tree/box.js";
+import type { Extent } from "../core/box.js";
 import { followLayers } from "../scene/layers.js";
 import type { PluginType, TerrainContext, TerrainPlugin } from "../terrain/plugin.js";
 import { createHelperLines } from "../scene/helperLines.js";

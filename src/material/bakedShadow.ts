@@ -1,7 +1,7 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { GroundChange } from "../core/groundChange.js";
-import type { Point } from "../core/tree/view.js";
+import type { Point } from "../core/point.js";
 
 /** A terrain's static shadow, as the lookup and the generator see it. */
 export interface BakedShadow {

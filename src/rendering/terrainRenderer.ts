@@ -8,7 +8,7 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Ground } from "../core/ground/ground.js";
 import type { TerrainError } from "../core/terrainError.js";
-import { Box } from "../core/tree/box.js";
+import { Box } from "../core/box.js";
 import type { ChunkNode } from "../core/tree/chunkNode.js";
 import { ChunkTree, type TreeSettings } from "../core/tree/chunkTree.js";
 import { ALL_PLANES, Frustum } from "../core/tree/frustum.js";

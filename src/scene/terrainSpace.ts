@@ -2,7 +2,7 @@ import { Matrix, type Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { read, write, type Triple } from "../core/exactSurface.js";
 import { TerrainError } from "../core/terrainError.js";
-import type { Point } from "../core/tree/view.js";
+import type { Point } from "../core/point.js";
 import { currentWorldMatrix, isWorldMatrixCurrent } from "../babylon/nodes.js";
 
 const TILT_TOLERANCE = 1e-5;

@@ -1,7 +1,7 @@
 import type { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.js";
 import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { Box } from "../core/tree/box.js";
+import { Box } from "../core/box.js";
 import { ALL_BUT_NEAR_PLANE, Frustum, OUTSIDE } from "../core/tree/frustum.js";
 import type { TexelArea } from "./exponentialBlur.js";
 import type { MapFrame } from "./shadowUniforms.js";

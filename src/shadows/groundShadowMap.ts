@@ -3,7 +3,7 @@ import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { ShadowCasting } from "../core/ground/ground.js";
 import { TerrainError } from "../core/terrainError.js";
-import { Retries, TransientError } from "../core/tree/retries.js";
+import { Retries, TransientError } from "../core/retries.js";
 import { ROWS_PER_MAP } from "../material/sunLight.js";
 import { applyChunkData } from "../rendering/chunkMesh.js";
 import { CulledMesh } from "../babylon/culledMesh.js";

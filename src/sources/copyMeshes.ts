@@ -15,7 +15,7 @@ import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import { yieldAsync } from "../core/yieldAsync.js";
 import { checkMeshSize } from "../core/mesh/meshSize.js";
-import { Box } from "../core/tree/box.js";
+import { Box } from "../core/box.js";
 import { placesOf, type Place } from "./worldPlaces.js";
 
 const AXES = [0, 1, 2];

@@ -3,7 +3,7 @@ import { TILE_LIMITS } from "../core/formats/tiles/tileFormat.js";
 import type { ChunkRecipe, MeshChunk } from "../core/mesh/buildMeshChunk.js";
 import type { MeshNode, MeshPart, MeshTree } from "../core/mesh/meshData.js";
 import { TerrainError } from "../core/terrainError.js";
-import { LONGEST_WAIT, TransientError } from "../core/tree/retries.js";
+import { LONGEST_WAIT, TransientError } from "../core/retries.js";
 import { countCores } from "../workers/threads.js";
 import type { TilesWorker } from "../workers/tiles.worker.js";
 import { openPoolAsync, type PoolOwner, type WorkerPool } from "../workers/workerPool.js";

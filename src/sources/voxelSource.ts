@@ -8,7 +8,7 @@ import { readPoint } from "../core/readPoint.js";
 import { checkNumber, checkPositive, describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
-import type { Point } from "../core/tree/view.js";
+import type { Point } from "../core/point.js";
 import type { BlockChange, BlockEditor } from "../core/voxel/blockEditor.js";
 import { checkBlocks, DEFAULT_BLOCKS, type BlockType } from "../core/voxel/blockTypes.js";
 import type { VoxelBuilder } from "../core/voxel/voxelChunks.js";

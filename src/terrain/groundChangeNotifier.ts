@@ -1,7 +1,7 @@
 import type { GroundChange, GroundChangeKind } from "../core/groundChange.js";
 import type { Area } from "../core/soil/soilPlan.js";
 import { TerrainError } from "../core/terrainError.js";
-import type { Extent } from "../core/tree/box.js";
+import type { Extent } from "../core/box.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
 
 /** A rectangle of the world, seen from above. */

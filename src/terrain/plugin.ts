@@ -5,7 +5,7 @@ import type { EditQueue } from "../core/edit/editQueue.js";
 import type { Ground } from "../core/ground/ground.js";
 import type { GroundChange } from "../core/groundChange.js";
 import type { TerrainError } from "../core/terrainError.js";
-import type { Point } from "../core/tree/view.js";
+import type { Point } from "../core/point.js";
 import type { Foci } from "../gameplay/foci.js";
 import type { MaterialSlot } from "../material/materialSlot.js";
 import type { TerrainSoils } from "../material/terrainSoils.js";

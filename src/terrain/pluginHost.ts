@@ -2,7 +2,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { GroundChange } from "../core/groundChange.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
-import type { Point } from "../core/tree/view.js";
+import type { Point } from "../core/point.js";
 import type { RenderPass } from "../rendering/terrainRenderer.js";
 import type { PluginType, TerrainContext, TerrainPlugin } from "./plugin.js";
 import { checkPluginType } from "./pluginRegistry.js";

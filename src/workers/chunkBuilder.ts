@@ -1,7 +1,7 @@
 import type { ChunkJob } from "../core/heightfield/buildChunk.js";
 import type { ChunkBuilder } from "../core/heightfield/heightfieldChunks.js";
 import type { TouchUp, TouchUpJob } from "../core/heightfield/touchUp.js";
-import type { PlacementJob, Placer } from "../core/scatter/heightfieldJobs.js";
+import type { PlacementJob, Placer } from "../core/heightfield/placementJobs.js";
 import type { ChunkData } from "../core/tree/chunkData.js";
 import { moved } from "./messages.js";
 import { openPoolAsync, type PoolOwner, type WorkerPool } from "./workerPool.js";

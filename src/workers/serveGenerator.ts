@@ -1,4 +1,4 @@
-import { withEdits } from "../core/edit/heightEdits.js";
+import { withEdits } from "../core/heightfield/heightEdits.js";
 import { erode, type ErosionOptions } from "../core/generation/erosion.js";
 import { createLandscape, type LandscapeParams } from "../core/generation/landscape.js";
 import { buildChunk, type ChunkJob } from "../core/heightfield/buildChunk.js";
@@ -6,7 +6,7 @@ import { generateWindow, type Generator } from "../core/heightfield/generate.js"
 import type { Lattice, SampleWindow, Samples } from "../core/heightfield/lattice.js";
 import { prepareGrid, type PreparedGrid } from "../core/heightfield/prepareGrid.js";
 import { bakeTouchUp, type TouchUpJob } from "../core/heightfield/touchUp.js";
-import { placeOnHeightfield } from "../core/scatter/placeOnHeightfield.js";
+import { placeOnHeightfield } from "../core/heightfield/placeOnHeightfield.js";
 import type { HeightfieldWorker, PlacementWorker } from "./chunkBuilder.js";
 import { moved, type ProgressMessage } from "./messages.js";
 import { explainThrow, importFunctionAsync, startServing } from "./userFunctions.js";

@@ -1,6 +1,6 @@
 import { wrap, type Endpoint, type Remote } from "comlink";
 import { TerrainError } from "../core/terrainError.js";
-import { TransientError } from "../core/tree/retries.js";
+import { TransientError } from "../core/retries.js";
 import type { ProgressMessage } from "./messages.js";
 import { hasRoomForThread, makeRoomForThread, PRIORITIES, schedule, trackThread } from "./scheduler.js";
 import type { Priority, ScheduledPool } from "./scheduler.js";

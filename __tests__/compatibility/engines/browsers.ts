@@ -6,7 +6,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { launchChromium } from "../../../scripts/chromium.js";
-import { toRgba } from "../../../src/core/soil/soilImages.js";
+import { toRgba } from "../../../src/core/formats/toRgba.js";
 
 const FIREFOX_PREFERENCES = {
     "privacy.resistFingerprinting": true,

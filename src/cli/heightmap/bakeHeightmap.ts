@@ -8,7 +8,7 @@ import type { Square } from "../../core/heightfield/lattice.js";
 import type { PreparedGrid } from "../../core/heightfield/prepareGrid.js";
 import { keepOptions } from "../../core/keepOptions.js";
 import { gridOver } from "../../core/mesh/meshData.js";
-import { Box } from "../../core/tree/box.js";
+import { Box } from "../../core/box.js";
 import { readHeightmapAsync } from "../../sources/readHeightmap.js";
 import { withFlags } from "../arguments.js";
 import { openBakePool, type BakeContext, type Baked, type BakedNode } from "../bakeContext.js";

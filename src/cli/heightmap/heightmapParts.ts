@@ -6,7 +6,7 @@ import { windowOver, type Square } from "../../core/heightfield/lattice.js";
 import type { PreparedGrid } from "../../core/heightfield/prepareGrid.js";
 import { triangulate } from "../../core/heightfield/triangulate.js";
 import type { MeshPart } from "../../core/mesh/meshData.js";
-import { Box, type Extent } from "../../core/tree/box.js";
+import { Box, type Extent } from "../../core/box.js";
 import { FULL_SCALE, VERTEX_SIZE } from "../../core/tree/chunkData.js";
 import { SampleShading } from "./sampleShading.js";
 

@@ -1,6 +1,6 @@
 // Paint is kept as the dabs that laid it, and is baked into pages and vertices with the rules. So it has no resolution of its own,
 // suits every kind of ground, and costs memory only where someone has painted.
-import { Box, type Extent } from "../tree/box.js";
+import { Box, type Extent } from "../box.js";
 
 /** Where each value is in a dab's record. */
 export const DAB = {

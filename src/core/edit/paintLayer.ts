@@ -1,6 +1,6 @@
 import type { GroundChange } from "../groundChange.js";
 import { TerrainError } from "../terrainError.js";
-import { Box } from "../tree/box.js";
+import { Box } from "../box.js";
 import { boxOfDab, DAB, MAX_DABS, paintIn, type Paint } from "./dabs.js";
 import type { History, Snapshot } from "./history.js";
 import type { PaintPruner } from "./paint/paintPruner.js";

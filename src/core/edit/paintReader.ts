@@ -1,4 +1,4 @@
-import { Box } from "../tree/box.js";
+import { Box } from "../box.js";
 import { falloff } from "./falloff.js";
 import { boxOfDab, DAB, ERASER, type Paint } from "./dabs.js";
 

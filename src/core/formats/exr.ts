@@ -7,7 +7,8 @@ import { quoted } from "./advice.js";
 import { isCutOut, unpremultiplied, withHoles } from "./alpha.js";
 import { CODECS, HALF, pixelBytes, UINT, type Decompress } from "./exrCodecs.js";
 import type { HeightmapOptions } from "./options.js";
-import { checkGridSize, damaged, unreadable, LARGEST_RELIEF, type Raster } from "./raster.js";
+import { LARGEST_RELIEF } from "../heightGrid.js";
+import { checkGridSize, damaged, unreadable, type Raster } from "./raster.js";
 
 /** The byte of the header that holds these flags. */
 const FLAGS_AT = 5;

@@ -51,9 +51,6 @@ export interface Raster {
     warning?: string;
 }
 
-/** Heights that lie further apart than this many metres, half the radius of the Earth, were misread. */
-export const LARGEST_RELIEF = 3e6;
-
 const MAX_SQUARE_SIDE = 16385;
 const MAX_SIDE = 32769;
 

@@ -1,7 +1,8 @@
 // Tells a file of measured heights from one whose heights were stretched over a type's range, as `gdal_translate -scale` does
 // for a game engine. Nothing in the header says which it is, so the values decide.
 import type { HeightmapOptions } from "./options.js";
-import { LARGEST_RELIEF, type Raster } from "./raster.js";
+import { LARGEST_RELIEF } from "../heightGrid.js";
+import type { Raster } from "./raster.js";
 import { isUsualVoid } from "./voids.js";
 
 /** No ground is higher, in metres. Olympus Mons, the highest elsewhere, rises under 30 km from the lowest ground on Mars. */

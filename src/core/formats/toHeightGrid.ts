@@ -2,7 +2,8 @@ import type { HeightGrid } from "../heightGrid.js";
 import { TerrainError } from "../terrainError.js";
 import { extentOf } from "./extent.js";
 import type { HeightmapOptions } from "./options.js";
-import { LARGEST_RELIEF, type Meaning, type Raster, type Samples } from "./raster.js";
+import { LARGEST_RELIEF } from "../heightGrid.js";
+import type { Meaning, Raster, Samples } from "./raster.js";
 import { LARGEST_HEIGHT, markVoids } from "./voids.js";
 
 /** The default height range of an image, as a share of its longer side. */

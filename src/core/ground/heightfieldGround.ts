@@ -2,7 +2,7 @@ import { GroundEvents } from "../groundChange.js";
 import type { EditableField } from "../heightfield/heightField.js";
 import { HeightfieldChunks, type ChunkBuilder } from "../heightfield/heightfieldChunks.js";
 import { HeightfieldSurface } from "../heightfield/heightfieldSurface.js";
-import type { SoilQuery } from "../scatter/heightfieldJobs.js";
+import type { SoilQuery } from "../heightfield/placementJobs.js";
 import type { Ground } from "./ground.js";
 
 /** Ground with one height at each place: a heightmap, a generated world, or heights that are fetched. */
@@ -27,7 +27,7 @@ export function createHeightfieldGround(heights: EditableField, builder: ChunkBu
             surface.setSoilPlan(plan, soils.cellsPerTexel);
         },
         async placeAsync(request, signal) {
-            const { placeInJobsAsync } = await import("../scatter/heightfieldJobs.js");
+            const { placeInJobsAsync } = await import("../heightfield/placementJobs.js");
             return placeInJobsAsync(request, heights, soils, builder, signal);
         },
         dispose() {

@@ -1,7 +1,7 @@
 import { GroundEvents } from "../groundChange.js";
 import { joinRecords } from "../scatter/placement.js";
 import type { TerrainError } from "../terrainError.js";
-import { Box } from "../tree/box.js";
+import { Box } from "../box.js";
 import { BlockEditor } from "../voxel/blockEditor.js";
 import { ExactBlocks } from "../voxel/exactBlocks.js";
 import { VoxelChunks, type VoxelBuilder, type VoxelWorld } from "../voxel/voxelChunks.js";

@@ -1,4 +1,4 @@
-import { bakeSkyCone, type Horizons } from "../light/skyCone.js";
+import { bakeSkyCone, type Horizons } from "./skyCone.js";
 import { SoilMixer } from "../soil/soilMixer.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
 import type { ChunkData } from "../tree/chunkData.js";

@@ -1,4 +1,4 @@
-import type { HeightEdits } from "../edit/heightEdits.js";
+import type { HeightEdits } from "./heightEdits.js";
 import { FULL_SCALE, type ChunkData } from "../tree/chunkData.js";
 import { bakePages, type PageJob } from "./bakePages.js";
 import { packGeometry, type Patch } from "./chunkGeometry.js";

@@ -1,6 +1,6 @@
 // What the main thread copies for a worker, which keeps no map.
-import { editsIn, rangeOf } from "../edit/heightEdits.js";
-import { horizonsForChild } from "../light/skyCone.js";
+import { editsIn, rangeOf } from "./heightEdits.js";
+import { horizonsForChild } from "./skyCone.js";
 import { planFor, type SoilPlan } from "../soil/soilPlan.js";
 import type { ChunkJob } from "./buildChunk.js";
 import type { EditableField } from "./heightField.js";

@@ -1,5 +1,5 @@
 import type { Patches, SolidPatch, Triangles } from "../exactSurface.js";
-import type { Extent } from "../tree/box.js";
+import type { Extent } from "../box.js";
 import { triangulateExactly } from "./exactMesh.js";
 import type { HeightField } from "./heightField.js";
 import type { Square } from "./lattice.js";

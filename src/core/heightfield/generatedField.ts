@@ -1,9 +1,9 @@
-import { editsIn, heightOver, rangeOf, withEdits, type HeightEdits, type SampleRange } from "../edit/heightEdits.js";
+import { editsIn, heightOver, rangeOf, withEdits, type HeightEdits, type SampleRange } from "./heightEdits.js";
 import type { Hold } from "../exactSurface.js";
 import { HeldPieces } from "../heldPieces.js";
 import type { TerrainError } from "../terrainError.js";
 import { keyOfTile, tileOfKey, tilesWithin } from "../tileKeys.js";
-import { Box } from "../tree/box.js";
+import { Box } from "../box.js";
 import type { EditableField } from "./heightField.js";
 import { measureRanges, readRange, rewriteGrid, type HeightRanges } from "./heightRanges.js";
 import { windowOver, type Lattice, type SampleWindow } from "./lattice.js";

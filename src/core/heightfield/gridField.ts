@@ -9,8 +9,8 @@ import {
     type HeightEdits,
     type SampleRange,
     type TilePlace,
-} from "../edit/heightEdits.js";
-import { Box } from "../tree/box.js";
+} from "./heightEdits.js";
+import { Box } from "../box.js";
 import type { EditableField } from "./heightField.js";
 import { readRange, rewriteGrid } from "./heightRanges.js";
 import { type Lattice, type SampleWindow, type Samples, type Square } from "./lattice.js";

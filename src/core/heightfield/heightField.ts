@@ -1,6 +1,6 @@
-import type { HeightEdits, SampleRange } from "../edit/heightEdits.js";
+import type { HeightEdits, SampleRange } from "./heightEdits.js";
 import type { Hold } from "../exactSurface.js";
-import type { Extent } from "../tree/box.js";
+import type { Extent } from "../box.js";
 import type { Lattice, SampleWindow, Samples, Square } from "./lattice.js";
 
 /** Heights on a lattice: a grid in memory, or a generator and the parts of it that are exact. */

@@ -1,4 +1,4 @@
-import type { SampleRange } from "../edit/heightEdits.js";
+import type { SampleRange } from "./heightEdits.js";
 
 /** Blocks of the finest level have 2 to this power cells a side. */
 export const FINEST_RANGE_LEVEL = 3;

@@ -1,13 +1,13 @@
 import type { GroundChangeKind } from "../groundChange.js";
 import { Listeners } from "../listeners.js";
-import type { Placer } from "../scatter/heightfieldJobs.js";
+import type { Placer } from "./placementJobs.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
-import { Box, type Extent } from "../tree/box.js";
+import { Box, type Extent } from "../box.js";
 import { geometryBytesOf, type ChunkData } from "../tree/chunkData.js";
 import type { ChunkNode } from "../tree/chunkNode.js";
 import type { ChunkProvider, NodeTest } from "../tree/chunkProvider.js";
 import { RootGrid } from "../tree/rootGrid.js";
-import type { Point } from "../tree/view.js";
+import type { Point } from "../point.js";
 import type { ChunkJob } from "./buildChunk.js";
 import { chunkJobAsync, touchUpJob } from "./chunkJobs.js";
 import type { EditableField } from "./heightField.js";

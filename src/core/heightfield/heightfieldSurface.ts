@@ -1,7 +1,7 @@
 import type { ExactSurface, Hold, LocalRay, Triple } from "../exactSurface.js";
 import { SoilMixer } from "../soil/soilMixer.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
-import type { Point } from "../tree/view.js";
+import type { Point } from "../point.js";
 import { heightInCell } from "./cell.js";
 import { ExactPatches } from "./exactPatches.js";
 import type { HeightField } from "./heightField.js";

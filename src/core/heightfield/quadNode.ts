@@ -1,4 +1,4 @@
-import { Box } from "../tree/box.js";
+import { Box } from "../box.js";
 import { ChunkNode } from "../tree/chunkNode.js";
 import type { Square } from "./lattice.js";
 import type { PageKind } from "./pageGrid.js";

@@ -1,5 +1,5 @@
 // Turns ground into 16-bit levels a strip at a time, since a refined map can have far more samples than fit in memory as floats.
-import { windowOf, type SampleRange } from "../edit/heightEdits.js";
+import { windowOf, type SampleRange } from "./heightEdits.js";
 import { TerrainError } from "../terrainError.js";
 import { yieldAsync } from "../yieldAsync.js";
 import type { EditableField } from "./heightField.js";

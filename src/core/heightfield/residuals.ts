@@ -1,4 +1,4 @@
-import type { SampleRange } from "../edit/heightEdits.js";
+import type { SampleRange } from "./heightEdits.js";
 import { heightInCell } from "./cell.js";
 import type { Square } from "./lattice.js";
 

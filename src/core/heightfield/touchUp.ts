@@ -2,9 +2,9 @@
 // Occlusion reaches farther, and is left to the full build that follows.
 import { SoilMixer } from "../soil/soilMixer.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
-import type { Extent } from "../tree/box.js";
+import type { Extent } from "../box.js";
 import type { Page, PageImage } from "../tree/chunkData.js";
-import type { HeightEdits } from "../edit/heightEdits.js";
+import type { HeightEdits } from "./heightEdits.js";
 import { copyImage } from "./copyImage.js";
 import type { Lattice, SampleWindow, Samples, Square } from "./lattice.js";
 import { PageGrid, type PageKind } from "./pageGrid.js";

@@ -1,6 +1,6 @@
 import { Appearance } from "../soil/appearance.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
-import type { Extent } from "../tree/box.js";
+import type { Extent } from "../box.js";
 import { FULL_SCALE, MESH_ATTRIBUTES, SEAMLESS, VERTEX_SIZE, type ChunkData } from "../tree/chunkData.js";
 import { splitAtCreases, type Wedges } from "./cornerNormals.js";
 import { gather } from "./gather.js";

@@ -1,5 +1,5 @@
 import { ease } from "../generation/arithmetic.js";
-import type { Point } from "../tree/view.js";
+import type { Point } from "../point.js";
 import { VERTEX_FLAG, type MeshPart } from "./meshData.js";
 
 /** Returns how far a point is above some other ground, and writes that ground's normal; or Infinity if it is not within `reach`. */

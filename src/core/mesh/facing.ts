@@ -1,6 +1,6 @@
 // Finds out whether a mesh was written with another axis up, or wound the other way. Open ground faces the sky on the whole,
 // however rough it is. The faces of a closed rock or a cave cancel out, and so say nothing.
-import { Box } from "../tree/box.js";
+import { Box } from "../box.js";
 import type { Positions } from "./meshData.js";
 
 /** The mean normal of ground is at least this long, even if all its slopes are of 70°. */

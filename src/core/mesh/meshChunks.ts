@@ -1,7 +1,7 @@
 import type { GroundChangeKind } from "../groundChange.js";
 import { Listeners } from "../listeners.js";
 import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
-import { Box, type Extent } from "../tree/box.js";
+import { Box, type Extent } from "../box.js";
 import { geometryBytesOf, type ChunkData } from "../tree/chunkData.js";
 import { ChunkNode } from "../tree/chunkNode.js";
 import type { ChunkProvider, NodeTest } from "../tree/chunkProvider.js";

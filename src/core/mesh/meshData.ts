@@ -1,6 +1,6 @@
 // The forms that a mesh takes on its way to the screen. In all of them a triangle (a, b, c) faces along (c - a) × (b - a), in
 // either handedness, and positions are in the terrain's own space.
-import type { Extent } from "../tree/box.js";
+import type { Extent } from "../box.js";
 
 /** Doubles are used only for a mesh that is far from zero, and while a file is read. */
 export type Positions = Float32Array | Float64Array;

@@ -1,6 +1,6 @@
 // 32-bit floats are half a metre apart at survey coordinates. A mesh that lies so far out is simplified and stored as floats that
 // are measured from an origin near it. The origin is added again, in doubles, for queries and for drawing.
-import type { Extent } from "../tree/box.js";
+import type { Extent } from "../box.js";
 import type { MeshNode, MeshOrigin, MeshPart, MeshTree } from "./meshData.js";
 
 /** At this many times a mesh's size from zero, floats are nearly as coarse as its 16-bit grid. */

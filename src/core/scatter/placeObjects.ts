@@ -3,7 +3,7 @@ import { ease } from "../generation/arithmetic.js";
 import type { Range } from "../soil/rules.js";
 import { PatchNoise } from "../soil/patchNoise.js";
 import type { Area } from "../soil/soilPlan.js";
-import type { Point } from "../tree/view.js";
+import type { Point } from "../point.js";
 import { DRAW, forEachCandidate, type Candidate } from "./candidates.js";
 import type { Band, PlacementRequest, PlacementRule } from "./placement.js";
 

@@ -1,6 +1,6 @@
 import type { Range } from "../soil/rules.js";
 import type { Area } from "../soil/soilPlan.js";
-import { Box, type Extent } from "../tree/box.js";
+import { Box, type Extent } from "../box.js";
 
 /** A range, and how far beyond it objects thin out to none. */
 export interface Band {

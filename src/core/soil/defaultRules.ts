@@ -1,4 +1,4 @@
-import { LARGEST_RELIEF } from "../formats/raster.js";
+import { LARGEST_RELIEF } from "../heightGrid.js";
 import type { SoilRule } from "./rules.js";
 
 /** Land lower than this, from sea or valley floor to summit, has no snow. */

@@ -1,4 +1,3 @@
-import type { Pixels } from "../formats/pixels.js";
 import { reverseRows } from "../reverseRows.js";
 import { encodeLinear, LINEAR, type SoilTexels } from "./atlasTile.js";
 
@@ -16,18 +15,6 @@ export interface SoilImages {
     height?: RgbaImage;
     roughness?: RgbaImage | number;
     invertNormalY: boolean;
-}
-
-export function toRgba({ data, columns, rows, channels, fullScale }: Pixels): RgbaImage {
-    if (channels === 4 && fullScale === 255) return { data: new Uint8Array(data), columns, rows };
-    const rgba = new Uint8Array(columns * rows * 4).fill(255);
-    const sources = [...(channels < 3 ? [0, 0, 0] : [0, 1, 2]), ...(channels % 2 === 0 ? [channels - 1] : [])];
-    for (let pixel = 0; pixel < columns * rows; pixel++) {
-        for (let channel = 0; channel < sources.length; channel++) {
-            rgba[4 * pixel + channel] = (data[pixel * channels + sources[channel]] * 255) / fullScale + 0.5;
-        }
-    }
-    return { data: rgba, columns, rows };
 }
 
 /** Resizes and packs a soil's images. Rows are turned to run upwards, so that pictures stand upright on cliffs. */

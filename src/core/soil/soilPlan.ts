@@ -1,5 +1,5 @@
 import { paintIn, type Paint } from "../edit/dabs.js";
-import { Box } from "../tree/box.js";
+import { Box } from "../box.js";
 import type { PlainRule } from "./rules.js";
 
 /** An id takes five bits in a soil page. */

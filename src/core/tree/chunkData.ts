@@ -1,4 +1,4 @@
-import type { Extent } from "./box.js";
+import type { Extent } from "../box.js";
 
 /** Numbers in one vertex: x, y, z and, on a skirt's hem, the y that it hangs from. */
 export const VERTEX_SIZE = 4;

@@ -1,4 +1,4 @@
-import { Box } from "./box.js";
+import { Box } from "../box.js";
 import type { ChunkData } from "./chunkData.js";
 import { IDLE, type Load, type Revisions } from "./loadState.js";
 

@@ -1,9 +1,9 @@
 import type { GroundChangeKind } from "../groundChange.js";
 import type { Listeners } from "../listeners.js";
-import type { Extent } from "./box.js";
+import type { Extent } from "../box.js";
 import type { ChunkData } from "./chunkData.js";
 import type { ChunkNode } from "./chunkNode.js";
-import type { Point } from "./view.js";
+import type { Point } from "../point.js";
 
 export type NodeTest = (node: ChunkNode) => boolean;
 

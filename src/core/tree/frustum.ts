@@ -1,4 +1,4 @@
-import type { Box } from "./box.js";
+import type { Box } from "../box.js";
 
 /** One bit for each of the six planes. */
 export const ALL_PLANES = 0b111111;

@@ -2,7 +2,7 @@
 // known to hit ground already visited; a chunk that stays under it everywhere is hidden.
 import { SKYLINE_BLOCKS } from "./chunkData.js";
 import type { ChunkNode } from "./chunkNode.js";
-import type { Point } from "./view.js";
+import type { Point } from "../point.js";
 
 const BEARINGS = 1024;
 const POSTS = SKYLINE_BLOCKS + 1;

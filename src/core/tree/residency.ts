@@ -3,7 +3,7 @@ import { TerrainError } from "../terrainError.js";
 import { geometryBytesOf, textureBytesOf, type ChunkData } from "./chunkData.js";
 import type { Chunk, ChunkNode } from "./chunkNode.js";
 import { FAILED, IDLE } from "./loadState.js";
-import { Retries, TransientError } from "./retries.js";
+import { Retries, TransientError } from "../retries.js";
 
 export interface ResidencyHost {
     /** `replaced` is about to be disposed. */

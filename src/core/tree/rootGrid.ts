@@ -1,5 +1,5 @@
 import type { ChunkNode } from "./chunkNode.js";
-import type { Point } from "./view.js";
+import type { Point } from "../point.js";
 
 /** As shares of a root's side: how far beyond the view distance roots are loaded, and how much farther they are kept. */
 const LEAD = 0.125;

@@ -1,5 +1,5 @@
 import type { ChunkProvider } from "./chunkProvider.js";
-import type { Box } from "./box.js";
+import type { Box } from "../box.js";
 import type { ChunkNode } from "./chunkNode.js";
 
 /**

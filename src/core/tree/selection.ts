@@ -1,6 +1,7 @@
 import type { ChunkNode } from "./chunkNode.js";
 import { NodeList } from "./nodeList.js";
-import type { Point, View } from "./view.js";
+import type { Point } from "../point.js";
+import type { View } from "./view.js";
 
 /** A split node merges only when its urgency falls below this, so that a camera at the threshold causes no flicker. */
 const MERGE_BELOW = 0.8;

@@ -1,11 +1,5 @@
+import type { Point } from "../point.js";
 import { Frustum } from "./frustum.js";
-
-/** A point in the terrain's own space. */
-export interface Point {
-    x: number;
-    y: number;
-    z: number;
-}
 
 /** A camera, as the tree sees it. The position and frustum are in the terrain's space; lengths are world metres. */
 export class View implements Point {

@@ -1,8 +1,8 @@
 import type { History } from "../edit/history.js";
 import type { GroundEvents } from "../groundChange.js";
 import { TerrainError } from "../terrainError.js";
-import { Box } from "../tree/box.js";
-import type { Point } from "../tree/view.js";
+import { Box } from "../box.js";
+import type { Point } from "../point.js";
 import { BlockEdits, BRICK, forEachEdit, indexInBrick, UNEDITED, type Brick } from "./blockEdits.js";
 import { unknownBlock, type PlainBlock } from "./blockTypes.js";
 import { CUBE, type ExactBlocks } from "./exactBlocks.js";

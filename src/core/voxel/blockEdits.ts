@@ -1,5 +1,5 @@
-import type { Extent } from "../tree/box.js";
-import type { Point } from "../tree/view.js";
+import type { Extent } from "../box.js";
+import type { Point } from "../point.js";
 import { AIR, type Volume } from "./volume.js";
 
 export const BRICK = 16;

@@ -1,5 +1,5 @@
 import type { Patches, SolidPatch, Triangles } from "../exactSurface.js";
-import { Box, type Extent } from "../tree/box.js";
+import { Box, type Extent } from "../box.js";
 import type { ExactBlocks } from "./exactBlocks.js";
 import { GreedyMesher } from "./greedyQuads.js";
 import { BIT_AXIS, isRowsFirst, QUAD, readCorner, ROW_AXIS } from "./quads.js";

@@ -1,6 +1,6 @@
-import { Box } from "../tree/box.js";
+import { Box } from "../box.js";
 import { FULL_SCALE, SEAMLESS, VERTEX_SIZE, type ChunkData } from "../tree/chunkData.js";
-import type { Point } from "../tree/view.js";
+import type { Point } from "../point.js";
 import { applyEdits, type Brick } from "./blockEdits.js";
 import { cellSizeOf, generateVolume, type Levels } from "./generateVolume.js";
 import { GreedyMesher } from "./greedyQuads.js";

@@ -3,7 +3,7 @@ import { HeldPieces } from "../heldPieces.js";
 import { describe } from "../settings.js";
 import { TerrainError } from "../terrainError.js";
 import { keyOfTile, tileOfKey, tilesWithin } from "../tileKeys.js";
-import { Box } from "../tree/box.js";
+import { Box } from "../box.js";
 import { BlockEdits, forEachEdit, UNEDITED } from "./blockEdits.js";
 import { AIR, type ColumnGenerator, type Layers } from "./volume.js";
 

@@ -1,4 +1,4 @@
-import type { Point } from "../tree/view.js";
+import type { Point } from "../point.js";
 import { AIR, Volume, type ColumnGenerator, type Layers } from "./volume.js";
 
 /** Ground that is thinner than this many cells of the mesh is a sheet: on a slope, it may fill half of no cell. */

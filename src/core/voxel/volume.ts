@@ -1,4 +1,4 @@
-import type { Point } from "../tree/view.js";
+import type { Point } from "../point.js";
 
 export const AIR = 0;
 /** Bytes before a column's first cell: its margin, and padding that lets the mesher read four cells at a time. */

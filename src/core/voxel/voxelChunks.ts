@@ -1,11 +1,11 @@
 import type { GroundChangeKind } from "../groundChange.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
-import { Box, type Extent } from "../tree/box.js";
+import { Box, type Extent } from "../box.js";
 import { geometryBytesOf, type ChunkData } from "../tree/chunkData.js";
 import { ChunkNode } from "../tree/chunkNode.js";
 import type { ChunkProvider, NodeTest } from "../tree/chunkProvider.js";
 import { RootGrid } from "../tree/rootGrid.js";
-import type { Point } from "../tree/view.js";
+import type { Point } from "../point.js";
 import { bakePalette, type PlainBlock } from "./blockTypes.js";
 import type { VoxelJob } from "./buildVoxelChunk.js";
 import type { ExactBlocks, Stack } from "./exactBlocks.js";

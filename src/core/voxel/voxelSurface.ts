@@ -1,5 +1,5 @@
 import type { ExactSurface, Hold, LocalRay, Triple } from "../exactSurface.js";
-import type { Point } from "../tree/view.js";
+import type { Point } from "../point.js";
 import { BlockPatches } from "./blockPatches.js";
 import type { PlainBlock } from "./blockTypes.js";
 import type { ExactBlocks } from "./exactBlocks.js";

@@ -1,7 +1,7 @@
 // Where the corner of one quad lies on the side of another, rounding opens pinholes that sparkle. So each quad is drawn as a polygon
 // through every such corner. On the volume's own sides the neighbour's corners are unknown, and every lattice point is taken.
 import { FULL_SCALE, VERTEX_SIZE, type ChunkPiece } from "../tree/chunkData.js";
-import type { Point } from "../tree/view.js";
+import type { Point } from "../point.js";
 import { FACE_STEP, LIGHT_STEP } from "./blockFormat.js";
 import { BIT_AXIS, isRowsFirst, QUAD, readCorner, ROW_AXIS, type QuadList } from "./quads.js";
 

@@ -3,9 +3,9 @@ import { falloff } from "../../core/edit/falloff.js";
 import { heightInCell } from "../../core/heightfield/cell.js";
 import type { Lattice } from "../../core/heightfield/lattice.js";
 import { withHolesFilled } from "../../core/heightfield/relief.js";
-import type { Point } from "../../core/tree/view.js";
-import type { Canvas } from "../../core/edit/canvas.js";
-import { EDIT_FLAG } from "../../core/edit/heightEdits.js";
+import type { Point } from "../../core/point.js";
+import type { Canvas } from "./canvas.js";
+import { EDIT_FLAG } from "../../core/heightfield/heightEdits.js";
 
 export const SCULPT_MODES = ["raise", "lower", "smooth", "flatten", "hole", "fill", "restore"] as const;
 export type SculptMode = (typeof SCULPT_MODES)[number];

@@ -2,7 +2,7 @@
 import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { SculptMode, Stamp } from "./brushes.js";
 import type { ErosionOptions } from "../../core/generation/erosion.js";
-import type { Point } from "../../core/tree/view.js";
+import type { Point } from "../../core/point.js";
 import type { HeightmapSource } from "../../sources/heightmapSource.js";
 
 export interface BrushOptions {

@@ -1,9 +1,9 @@
 import { TerrainError } from "../../core/terrainError.js";
 import { keyOfTile } from "../../core/tileKeys.js";
-import { Box } from "../../core/tree/box.js";
-import type { Point } from "../../core/tree/view.js";
+import { Box } from "../../core/box.js";
+import type { Point } from "../../core/point.js";
 import type { Lattice } from "../../core/heightfield/lattice.js";
-import { rangeOver, type SampleRange } from "../../core/edit/heightEdits.js";
+import { rangeOver, type SampleRange } from "../../core/heightfield/heightEdits.js";
 
 /** Samples along the side of a part. */
 const PART = 64;

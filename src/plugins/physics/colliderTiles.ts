@@ -4,7 +4,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { CROWDED, type ExactSurface, type Patches, type SolidPatch } from "../../core/exactSurface.js";
 import { keyOfTile, tileOfKey } from "../../core/tileKeys.js";
 import { changeTouches, type GroundChange } from "../../core/groundChange.js";
-import { Box, type Extent } from "../../core/tree/box.js";
+import { Box, type Extent } from "../../core/box.js";
 import type { TerrainSpace } from "../../scene/terrainSpace.js";
 import type { PhysicsSettings } from "./settings.js";
 import { TileCollider } from "./tileCollider.js";

@@ -1,6 +1,6 @@
 // Colliders are thin, so a body that an edit buries would fall for ever. It is put back on top.
 import type { ExactSurface } from "../../core/exactSurface.js";
-import type { Point } from "../../core/tree/view.js";
+import type { Point } from "../../core/point.js";
 
 /** On a slope the ground is farther below a body's middle than its lowest point is: 1.41 times for a ball at 45°. */
 const SLOPE_ALLOWANCE = 1.5;

@@ -10,7 +10,7 @@ import type { Ground } from "../../core/ground/ground.js";
 import { changeTouches, type GroundChange } from "../../core/groundChange.js";
 import { exposeSettings, resolveSettings } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
-import { Box } from "../../core/tree/box.js";
+import { Box } from "../../core/box.js";
 import { yieldAsync } from "../../core/yieldAsync.js";
 import type { TerrainSpace } from "../../scene/terrainSpace.js";
 import { PHYSICS_SETTINGS, type PhysicsSettings } from "./settings.js";

@@ -1,9 +1,9 @@
-import { rangeOver } from "../../core/edit/heightEdits.js";
+import { rangeOver } from "../../core/heightfield/heightEdits.js";
 import type { HeightmapOptions } from "../../core/formats/options.js";
 import { readLevelsAsync } from "../../core/heightfield/readLevels.js";
 import { checkChoice } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
-import { Box } from "../../core/tree/box.js";
+import { Box } from "../../core/box.js";
 import { checkRegion, regionToLocal, type Region } from "../../gameplay/regionMesh.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
 import type { PackingWorker } from "./packing.worker.js";

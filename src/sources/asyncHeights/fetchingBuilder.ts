@@ -1,7 +1,7 @@
-import { withEdits, type HeightEdits } from "../../core/edit/heightEdits.js";
+import { withEdits, type HeightEdits } from "../../core/heightfield/heightEdits.js";
 import type { ChunkBuilder } from "../../core/heightfield/heightfieldChunks.js";
 import type { Samples, SampleWindow } from "../../core/heightfield/lattice.js";
-import { windowRound } from "../../core/scatter/heightfieldJobs.js";
+import { windowRound } from "../../core/heightfield/placementJobs.js";
 import type { HeightCache } from "./heightCache.js";
 import { READS_AT_ONCE } from "./heightReader.js";
 

@@ -1,6 +1,6 @@
 // A chunk's children, the exact tiles, the shadow and each stroke of a brush all want samples that were read a moment ago. So reads
 // are kept, and indexed by small square blocks. A window is then read only where its blocks are missing.
-import type { SampleRange } from "../../core/edit/heightEdits.js";
+import type { SampleRange } from "../../core/heightfield/heightEdits.js";
 import type { Lattice, SampleWindow } from "../../core/heightfield/lattice.js";
 import type { HeightReader } from "./heightReader.js";
 

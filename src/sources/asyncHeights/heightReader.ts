@@ -2,7 +2,7 @@ import PQueue from "p-queue";
 import { MAX_HEIGHT } from "../../core/heightfield/generate.js";
 import { describe } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
-import { TransientError } from "../../core/tree/retries.js";
+import { TransientError } from "../../core/retries.js";
 import { pauseAsync } from "../../core/yieldAsync.js";
 import type { HeightWindow, ReadHeights } from "../asyncHeightSource.js";
 

@@ -1,4 +1,4 @@
-import { Box, type Extent } from "../../tree/box.js";
+import { Box, type Extent } from "../../box.js";
 import { boxOfDab, DAB, type Paint } from "../dabs.js";
 import { radiusOf } from "./dabShapes.js";
 

@@ -1,5 +1,5 @@
 // Proves that newer dabs together hide an older one, by halving its box until each part is seen to be covered.
-import { Box } from "../../tree/box.js";
+import { Box } from "../../box.js";
 import { boxOfDab, DAB } from "../dabs.js";
 import type { DabGrid } from "./dabGrid.js";
 import { CHANNELS, channelsOf, HIDDEN, shareAt } from "./dabShapes.js";

@@ -1,6 +1,6 @@
 // Soft dabs on one spot never quite hide each other: the faint rims of thousands add up to an edge. So the old ones cannot just be
 // dropped. Two that are nearly alike, and that hardly show, are merged into one harder dab whose rim lays as much as both did.
-import { Box } from "../../tree/box.js";
+import { Box } from "../../box.js";
 import { boxOfDab, DAB } from "../dabs.js";
 import type { DabGrid } from "./dabGrid.js";
 import { channelsOf, HIDDEN, radiusOf, shareAt } from "./dabShapes.js";

@@ -3,7 +3,7 @@ import type { MeshNode, MeshOrigin, MeshTree } from "../../mesh/meshData.js";
 import { addOrigin } from "../../mesh/meshOrigin.js";
 import { describe } from "../../settings.js";
 import { TerrainError } from "../../terrainError.js";
-import type { Extent } from "../../tree/box.js";
+import type { Extent } from "../../box.js";
 import { isCount, isVector, ourExtrasIn, TILE_LIMITS, UNTURNED_AXES, type MirrorAxis } from "./tileFormat.js";
 
 const MAX_DEPTH = 64;

@@ -1,6 +1,6 @@
 // Writes tileset.json, in 3D Tiles 1.1. docs/tiles.md sets the format out.
 import { snapErrorOf, stepsOn, type MeshGrid, type MeshNode, type MeshOrigin, type MeshTree } from "../../mesh/meshData.js";
-import type { Extent } from "../../tree/box.js";
+import type { Extent } from "../../box.js";
 import { EXTRAS_KEY, TILES_VERSION, UNTURNED_AXES } from "./tileFormat.js";
 
 /** Metres. Viewers never refine a tile whose error is 0. */

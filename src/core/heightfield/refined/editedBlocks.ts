@@ -1,5 +1,5 @@
 // What a whole grid measures once, in `heightRanges.ts` and `residuals.ts`, measured for the edited parts of a fine lattice alone.
-import { windowOf, type SampleRange } from "../../edit/heightEdits.js";
+import { windowOf, type SampleRange } from "../heightEdits.js";
 import { keyOfTile, tileOfKey } from "../../tileKeys.js";
 import { measureRanges, readRange, type HeightRanges } from "../heightRanges.js";
 import type { Lattice, SampleWindow, Square } from "../lattice.js";

@@ -1,13 +1,6 @@
-import {
-    dropLevelledSmoothing,
-    heightOver,
-    windowOf,
-    withEdits,
-    type HeightEdits,
-    type SampleRange,
-} from "../../edit/heightEdits.js";
+import { dropLevelledSmoothing, heightOver, windowOf, withEdits, type HeightEdits, type SampleRange } from "../heightEdits.js";
 import { TerrainError } from "../../terrainError.js";
-import { Box } from "../../tree/box.js";
+import { Box } from "../../box.js";
 import type { EditableField } from "../heightField.js";
 import { FINEST_RANGE_LEVEL, readRange } from "../heightRanges.js";
 import type { Lattice, SampleWindow, Samples, Square } from "../lattice.js";

@@ -1,4 +1,4 @@
-import { Box, type Extent } from "../../tree/box.js";
+import { Box, type Extent } from "../../box.js";
 import { gather } from "../gather.js";
 import type { MeshNode } from "../meshData.js";
 import type { ParentJob } from "./buildParent.js";

@@ -1,7 +1,7 @@
 import { MeshoptSimplifier } from "meshoptimizer/simplifier";
 import type { RgbaImage } from "../../soil/soilImages.js";
 import { TerrainError } from "../../terrainError.js";
-import type { Extent } from "../../tree/box.js";
+import type { Extent } from "../../box.js";
 import type { RawMesh } from "../meshData.js";
 import { depthFor, halvedRanges, kdOrder } from "./kdOrder.js";
 import { fillNormals, siteNormals } from "./normals.js";

@@ -1,5 +1,5 @@
 // After Sutherland and Hodgman, "Reentrant Polygon Clipping".
-import type { Extent } from "../../tree/box.js";
+import type { Extent } from "../../box.js";
 
 /** The part of a convex polygon that is in an area, seen from above. Corners are x, y and z. */
 export function clipPolygon(corners: number[][], { minX, minZ, maxX, maxZ }: Extent): number[][] {

@@ -1,5 +1,5 @@
 import type { Triple } from "../../exactSurface.js";
-import type { Extent } from "../../tree/box.js";
+import type { Extent } from "../../box.js";
 import { Bvh } from "../bvh.js";
 import { VERTEX_FLAG, type MeshPart, type Positions } from "../meshData.js";
 

@@ -1,6 +1,6 @@
 import { HeldPieces } from "../../heldPieces.js";
 import type { TerrainError } from "../../terrainError.js";
-import type { Extent } from "../../tree/box.js";
+import type { Extent } from "../../box.js";
 import { yieldAsync } from "../../yieldAsync.js";
 import { Bvh } from "../bvh.js";
 import type { MeshNode, MeshPart, MeshTree } from "../meshData.js";

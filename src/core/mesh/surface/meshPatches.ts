@@ -1,5 +1,5 @@
 import { CROWDED, type Patches, type SolidPatch, type Triangles } from "../../exactSurface.js";
-import { Box, type Extent } from "../../tree/box.js";
+import { Box, type Extent } from "../../box.js";
 import type { MeshNode } from "../meshData.js";
 import { clipPolygon } from "./clip.js";
 import type { Leaf } from "./leaf.js";

@@ -1,8 +1,8 @@
 import { write, type ExactSurface, type Hold, type LocalRay, type Triple } from "../../exactSurface.js";
 import type { Placed, PlacementRequest } from "../../scatter/placement.js";
-import { placeOnMeshAsync } from "../../scatter/placeOnMesh.js";
+import { placeOnMeshAsync } from "./placeOnMesh.js";
 import type { TerrainError } from "../../terrainError.js";
-import type { Point } from "../../tree/view.js";
+import type { Point } from "../../point.js";
 import type { MeshNode, MeshPart, MeshTree } from "../meshData.js";
 import type { VertexSoils } from "../vertexSoils.js";
 import { reverse, type Leaf } from "./leaf.js";

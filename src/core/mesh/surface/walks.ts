@@ -1,6 +1,6 @@
 // Ways through a `Bvh`. They are loops and not callbacks, and keep their numbers in arrays, so that a query allocates nothing.
 import type { LocalRay, Triple } from "../../exactSurface.js";
-import type { Extent } from "../../tree/box.js";
+import type { Extent } from "../../box.js";
 import { COUNT_BITS, COUNT_MASK, MAX_DEPTH, type Bvh } from "../bvh.js";
 
 /** Makes up for rounding, so that a ray through a box's edge is never lost. */

@@ -5,7 +5,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { LinesMesh } from "@babylonjs/core/Meshes/linesMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { SCULPT_MODES, type SculptMode } from "../brushes.js";
-import type { Point } from "../../../core/tree/view.js";
+import type { Point } from "../../../core/point.js";
 import type { TerrainHit } from "../../../gameplay/terrainHit.js";
 import { layersOf } from "../../../scene/layers.js";
 import { Subscriptions } from "../../../babylon/subscriptions.js";

@@ -1,4 +1,4 @@
-import { EDIT_FLAG, EDIT_TILE, keyOfSample, rangeOfTile } from "../../../core/edit/heightEdits.js";
+import { EDIT_FLAG, EDIT_TILE, keyOfSample, rangeOfTile } from "../../../core/heightfield/heightEdits.js";
 import type { EditableField } from "../../../core/heightfield/heightField.js";
 import { TerrainError } from "../../../core/terrainError.js";
 import { check, isArrayOf } from "./savedChecks.js";

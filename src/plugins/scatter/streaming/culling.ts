@@ -1,4 +1,4 @@
-import { Box } from "../../../core/tree/box.js";
+import { Box } from "../../../core/box.js";
 import { ALL_BUT_NEAR_PLANE, ALL_PLANES, Frustum, OUTSIDE } from "../../../core/tree/frustum.js";
 import { Run, strideOf, type Tile } from "./tile.js";
 import type { TileSet } from "./tileSet.js";

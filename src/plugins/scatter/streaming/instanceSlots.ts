@@ -1,4 +1,4 @@
-import { Box } from "../../../core/tree/box.js";
+import { Box } from "../../../core/box.js";
 import type { Run } from "./tile.js";
 
 /** Room that a run gets to grow in: a share of its count, and this many more. */

@@ -1,5 +1,5 @@
 import { ease } from "../../../core/generation/arithmetic.js";
-import { Box, type Extent } from "../../../core/tree/box.js";
+import { Box, type Extent } from "../../../core/box.js";
 import { RECORD, type Placed, type PlacementRequest } from "../../../core/scatter/placement.js";
 import type { Viewers } from "./viewers.js";
 

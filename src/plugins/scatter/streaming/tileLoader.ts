@@ -1,6 +1,6 @@
 import type { Ground } from "../../../core/ground/ground.js";
 import { TerrainError } from "../../../core/terrainError.js";
-import { Retries, TransientError } from "../../../core/tree/retries.js";
+import { Retries, TransientError } from "../../../core/retries.js";
 import type { Tile } from "./tile.js";
 import type { TileSet } from "./tileSet.js";
 import type { Viewers } from "./viewers.js";

@@ -1,12 +1,12 @@
 // A worker asks the same `HeightfieldSurface` that the queries use, so that objects and queries cannot disagree.
-import { withEdits } from "../edit/heightEdits.js";
-import { generateWindow, type Generator } from "../heightfield/generate.js";
-import type { HeightField } from "../heightfield/heightField.js";
-import { HeightfieldSurface } from "../heightfield/heightfieldSurface.js";
-import type { Lattice, SampleWindow, Samples } from "../heightfield/lattice.js";
-import { Box } from "../tree/box.js";
-import { windowRound, type PlacementJob } from "./heightfieldJobs.js";
-import { placeObjects } from "./placeObjects.js";
+import { withEdits } from "./heightEdits.js";
+import { generateWindow, type Generator } from "./generate.js";
+import type { HeightField } from "./heightField.js";
+import { HeightfieldSurface } from "./heightfieldSurface.js";
+import type { Lattice, SampleWindow, Samples } from "./lattice.js";
+import { Box } from "../box.js";
+import { windowRound, type PlacementJob } from "./placementJobs.js";
+import { placeObjects } from "../scatter/placeObjects.js";
 
 /** About how many samples one candidate reads, without and with a question about soil. */
 const SAMPLES_READ = { plain: 8, soil: 40 };

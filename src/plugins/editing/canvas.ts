@@ -1,6 +1,14 @@
 // A brush works on a plain copy of some samples. This file makes that copy from the layer of edits, and turns it back.
-import type { EditableField } from "../heightfield/heightField.js";
-import { EDIT_FLAG, forEachEdited, KEEP_ALL, uncutHeight, windowOf, type EditTile, type SampleRange } from "./heightEdits.js";
+import type { EditableField } from "../../core/heightfield/heightField.js";
+import {
+    EDIT_FLAG,
+    forEachEdited,
+    KEEP_ALL,
+    uncutHeight,
+    windowOf,
+    type EditTile,
+    type SampleRange,
+} from "../../core/heightfield/heightEdits.js";
 
 export interface Canvas extends SampleRange {
     columns: number;

@@ -1,16 +1,16 @@
 // Leaves are visited one at a time, so a request over any area needs only one in memory.
-import { write, type Triple } from "../exactSurface.js";
-import { reverse, type Leaf } from "../mesh/surface/leaf.js";
-import { columnOver, type Leaves } from "../mesh/surface/leaves.js";
-import { soilOnTriangle } from "../mesh/surface/triangleSoil.js";
-import { BoxWalk } from "../mesh/surface/walks.js";
-import type { VertexSoils } from "../mesh/vertexSoils.js";
-import type { Area } from "../soil/soilPlan.js";
-import type { Point } from "../tree/view.js";
-import { yieldAsync } from "../yieldAsync.js";
-import { Candidate } from "./candidates.js";
-import { joinRecords, within, type Placed, type PlacementRequest } from "./placement.js";
-import { forEachInClumps, standOn, type Surface } from "./placeObjects.js";
+import { write, type Triple } from "../../exactSurface.js";
+import { reverse, type Leaf } from "./leaf.js";
+import { columnOver, type Leaves } from "./leaves.js";
+import { soilOnTriangle } from "./triangleSoil.js";
+import { BoxWalk } from "./walks.js";
+import type { VertexSoils } from "../vertexSoils.js";
+import type { Area } from "../../soil/soilPlan.js";
+import type { Point } from "../../point.js";
+import { yieldAsync } from "../../yieldAsync.js";
+import { Candidate } from "../../scatter/candidates.js";
+import { joinRecords, within, type Placed, type PlacementRequest } from "../../scatter/placement.js";
+import { forEachInClumps, standOn, type Surface } from "../../scatter/placeObjects.js";
 
 const SLICE_MS = 1;
 /** A larger area is halved. Listing or joining this many takes about one slice. */

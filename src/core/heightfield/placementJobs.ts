@@ -1,9 +1,9 @@
-import { editsIn, rangeOf, type HeightEdits } from "../edit/heightEdits.js";
-import type { EditableField } from "../heightfield/heightField.js";
-import { windowOver, type Lattice, type SampleWindow, type Samples } from "../heightfield/lattice.js";
-import { curvatureReach } from "../heightfield/sites.js";
+import { editsIn, rangeOf, type HeightEdits } from "./heightEdits.js";
+import type { EditableField } from "./heightField.js";
+import { windowOver, type Lattice, type SampleWindow, type Samples } from "./lattice.js";
+import { curvatureReach } from "./sites.js";
 import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
-import { joinRecords, type Placed, type PlacementRequest } from "./placement.js";
+import { joinRecords, type Placed, type PlacementRequest } from "../scatter/placement.js";
 
 /** Cells along the side of the largest window that one job copies. */
 const MAX_JOB_CELLS = 256;

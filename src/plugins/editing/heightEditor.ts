@@ -1,11 +1,11 @@
-import type { Hold } from "../exactSurface.js";
-import type { GroundEvents } from "../groundChange.js";
-import type { EditableField } from "../heightfield/heightField.js";
-import { TerrainError } from "../terrainError.js";
-import { Box, type Extent } from "../tree/box.js";
+import type { Hold } from "../../core/exactSurface.js";
+import type { GroundEvents } from "../../core/groundChange.js";
+import type { EditableField } from "../../core/heightfield/heightField.js";
+import { TerrainError } from "../../core/terrainError.js";
+import { Box, type Extent } from "../../core/box.js";
 import { copyCanvas, differsAt, readCanvas, writeSample, type Canvas } from "./canvas.js";
-import { EDIT_TILE, emptyTile, keyOfSample, type EditTile, type SampleRange } from "./heightEdits.js";
-import type { History, Snapshot } from "./history.js";
+import { EDIT_TILE, emptyTile, keyOfSample, type EditTile, type SampleRange } from "../../core/heightfield/heightEdits.js";
+import type { History, Snapshot } from "../../core/edit/history.js";
 
 const MAX_SAMPLES = 2049 ** 2;
 /** Generated ground is made exact in a disc round the edit, however narrow that is. */

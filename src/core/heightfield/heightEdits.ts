@@ -1,8 +1,8 @@
 // The layer of sculpting. An edited sample's height is `keep × below + add`, where `below` is the source's height. So a raised
 // mound, which keeps all of the ground beneath it, follows that ground when it changes, and a levelled yard, which keeps none, stays.
-import type { Lattice, SampleWindow, Samples } from "../heightfield/lattice.js";
+import type { Lattice, SampleWindow, Samples } from "./lattice.js";
 import { keyOfTile } from "../tileKeys.js";
-import type { Extent } from "../tree/box.js";
+import type { Extent } from "../box.js";
 
 /** Samples along the side of a tile. */
 export const EDIT_TILE = 32;

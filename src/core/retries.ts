@@ -1,4 +1,4 @@
-import { TerrainError } from "../terrainError.js";
+import { TerrainError } from "./terrainError.js";
 
 /** Milliseconds between rounds. The wait doubles until something succeeds. */
 const FIRST_WAIT = 1000;
