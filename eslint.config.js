@@ -1,5 +1,6 @@
 import js from "@eslint/js";
 import tseslint from "typescript-eslint";
+import { folderOrderConfig } from "./scripts/folderOrder.js";
 import { NEWER_GLOBALS, oldestBrowsersConfig } from "./scripts/oldestBrowsers.js";
 
 const restrict = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
@@ -49,15 +50,13 @@ export default tseslint.config(
             ],
         },
     },
+    { files: ["src/**/*.ts"], ...folderOrderConfig },
     { files: ["playground/**"], rules: { "no-restricted-syntax": ["error", noCanvasReads] } },
     { files: ["src/**/*.ts", "playground/**/*.ts"], ignores: ["src/cli/**"], ...oldestBrowsersConfig },
     {
         files: ["src/core/**/*.ts"],
         rules: {
-            ...restrict(
-                { regex: "^@babylonjs/", message: "core/ runs in workers and in Node, without Babylon." },
-                { regex: "\\.\\./(workers|sources|rendering|material|shadows|gameplay)/", message: "Imports run towards core/." },
-            ),
+            ...restrict({ regex: "^@babylonjs/", message: "core/ runs in workers and in Node, without Babylon." }),
             "no-restricted-globals": ["error", "window", "document", ...NEWER_GLOBALS],
         },
     },

@@ -3,6 +3,8 @@ import { Linter } from "eslint";
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { OLDEST_BROWSERS, oldestBrowsersConfig } from "../../scripts/oldestBrowsers.js";
+import { resolve } from "node:path";
+import { folderOrderConfig } from "../../scripts/folderOrder.js";
 
 const TOO_NEW = {
     "a look-behind": "/(?<=a)b/.test(text)",
@@ -51,10 +53,25 @@ test("the packages that are bundled into the workers need nothing newer", async 
     const rules = { ...oldestBrowsersConfig.rules, "tscompat/tscompat": "off", "es-x/no-uint8array-frombase64": "off" };
     const faultsOf = (script) => new Linter().verify(script, { ...oldestBrowsersConfig, rules }).map(({ message }) => message);
     expect(faultsOf("URL.canParse(/(?<=a)/)")).toHaveLength(2);
-    for (const file of readdirSync("src/workers/embedded").filter((name) => name !== "stamp.ts")) {
+    for (const file of readdirSync("src/workers/embedded").filter((name) => name !== "stamp.ts" && name !== "index.ts")) {
         const { default: script } = await import(`../../src/workers/embedded/${file}`);
         expect([file, ...faultsOf(script)]).toEqual([file]);
     }
+});
+
+test.each([
+    ["src/terrain/a.ts", "../core/tree/box.js", 0],
+    ["src/terrain/a.ts", "../plugins/scatter/index.js", 1],
+    ["src/material/blocks/a.ts", "../../shadows/cascade.js", 1],
+    ["src/material/blocks/a.ts", "../wiring.js", 0],
+    ["src/core/a.ts", "./tree/box.js", 1],
+    ["src/core/soil/a.ts", "../mesh/bvh.js", 1],
+    ["src/plugins/water/a.ts", "../../terrain/plugin.js", 0],
+    ["src/plugins/water/a.ts", "../sky/index.js", 1],
+    ["src/plugins/water/a.ts", "../../index.js", 1],
+])("the linter lets imports run one way: %s, %s", (filename, path, faults) => {
+    const code = `import "${path}"; export * from "${path}"; import("${path}");`;
+    expect(new Linter().verify(code, { files: ["**/*.ts"], ...folderOrderConfig }, resolve(filename))).toHaveLength(3 * faults);
 });
 
 test("the docs name the browsers that the linter holds the code to", () => {

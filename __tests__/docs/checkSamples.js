@@ -7,7 +7,7 @@ import ts from "typescript";
 const read = (path) => readFileSync(path, "utf8");
 const fileOf = (name) => ts.normalizePath(resolve("__tests__/docs", name));
 
-const exported = [...read("src/index.ts").matchAll(/export {([^}]*)}/g)].flatMap(([, names]) =>
+const exported = [...read("src/pure.ts").matchAll(/export {([^}]*)}/g)].flatMap(([, names]) =>
     names.match(/(?<!type )\b\w+(?=\s*(,|$))/g),
 );
 const aliases = exported.map((name) => `export import ${name} = library.${name};`).join("\n");

@@ -13,7 +13,9 @@ for (const [name, mode] of Object.entries(MODES)) {
     const parse = host.getSourceFile;
     host.getSourceFile = (file, ...rest) => parsed.get(file) ?? parsed.set(file, parse(file, ...rest)).get(file);
     const program = ts.createProgram(["types.ts"], options, host);
-    const ours = program.getSourceFiles().filter(({ fileName }) => /^types|node_modules\/babylon-terrain-system/.test(fileName));
+    const ours = program
+        .getSourceFiles()
+        .filter(({ fileName }) => /^types|flags|node_modules\/babylon-terrain-system/.test(fileName));
     const errors = ours.flatMap((file) => program.getSemanticDiagnostics(file));
     console.log(`${name}: ${errors.length > 0 ? ts.formatDiagnostics(errors, host) : "no errors"}`);
 }

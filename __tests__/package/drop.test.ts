@@ -6,11 +6,11 @@ import { Drops } from "../../playground/drop/drops.js";
 import { worldFromDropAsync } from "../../playground/drop/worldFromDrop.js";
 import { packGlb } from "../../src/core/formats/tiles/glb.js";
 import { TerrainSystem } from "../../src/index.js";
-import { Brush } from "../../src/inspector/brush.js";
-import { toolRows } from "../../src/inspector/toolRows.js";
 import { heightsOf, hills, startGltf } from "../bake/support.js";
 import { survey, toYUp, UTM } from "../bake/survey.js";
 import { useNullScene } from "../support/nullScene.js";
+import { savingPanel } from "../../src/plugins/saving/inspector/panel.js";
+import { contextOf } from "../support/context.js";
 
 const host = useNullScene();
 afterEach(() => void jest.restoreAllMocks());
@@ -164,7 +164,7 @@ describe("what the Inspector wrote", () => {
             const terrain = await create();
             await terrain.sculptAsync({ mode: "raise", center: new Vector3(31, 0, 6), radius: 8 });
             const download = jest.spyOn(Tools, "Download").mockImplementation(() => {});
-            const rows: any[] = toolRows(terrain, new Brush(host.scene, () => terrain), undefined as any);
+            const rows: any[] = savingPanel.createTool(host.scene, () => undefined).rows(contextOf(terrain));
             await rows.find((row) => row.label === label).change();
             const [blob, name] = download.mock.lastCall!;
             const page = openPage();

@@ -1,6 +1,7 @@
 // Installs the package into a copy of ./consumer, outside the checkout, so that none of our own packages can stand in for a missing one.
+import { transformSync } from "esbuild";
 import { exec } from "node:child_process";
-import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
@@ -18,6 +19,9 @@ export async function shellAsync(command, cwd) {
 /** With no `babylon` version, the checkout's own copy is linked, which saves a download. */
 export async function installAsync(home, { from, babylon }) {
     cpSync("__tests__/package/consumer", home, { recursive: true });
+    const [, plugin] = /```ts\r?\n([^]*?)```/.exec(readFileSync("docs/plugins.md", "utf8"));
+    writeFileSync(`${home}/flags.ts`, plugin);
+    writeFileSync(`${home}/flags.js`, transformSync(plugin, { loader: "ts" }).code);
     writeFileSync(`${home}/package.json`, '{ "type": "module", "private": true }');
     const spec =
         from === "git"

@@ -11,9 +11,10 @@ import { gzipSync } from "node:zlib";
 import { bundlePage, serveFolders } from "../../scripts/pages.js";
 import { useBrowser, watchPage } from "../support/browser.js";
 import { installAsync, shellAsync } from "./install.js";
+import { measureBabylonAsync } from "./babylonSize.js";
 
-/** Gzipped bytes that a heightmap game may download beyond Babylon. It stops growth: the aim, 120,000, is not met. */
-const SIZE_CEILING = 160_000;
+/** Gzipped bytes that a heightmap game may download beyond Babylon, its workers included. */
+const SIZE_CEILINGS = { heightmapGame: 159_000, pureGame: 120_000 };
 const HOME = realpathSync(mkdtempSync(join(tmpdir(), "terrain-consumer-")));
 const INSTALLED = `${HOME}/node_modules/babylon-terrain-system`;
 const VITE = resolve("node_modules/vite/bin/vite.js");
@@ -81,8 +82,8 @@ test("Vite's dev server needs no configuration", async () => {
     await session.page.goto("about:blank");
 });
 
-test("a heightmap game downloads no more than its ceiling, and none of the Inspector", async () => {
-    const rolldownOptions = `{ input: "heightmapGame.js", external: /^@babylonjs\\/core\\//, output: { entryFileNames: "game.js" } }`;
+test.each(Object.entries(SIZE_CEILINGS))("%s downloads less than %d bytes", async (game, ceiling) => {
+    const rolldownOptions = `{ input: "${game}.js", external: /^@babylonjs\\/core\\//, output: { entryFileNames: "game.js" } }`;
     writeFileSync(
         `${HOME}/size.config.js`,
         `export default { base: "./", build: { outDir: "size", rolldownOptions: ${rolldownOptions} } };`,
@@ -99,9 +100,15 @@ test("a heightmap game downloads no more than its ceiling, and none of the Inspe
     const sizes = [...fetched].map((path) => [path, gzipSync(readFileSync(HOME + path), { level: 9 }).length]);
     const total = sizes.reduce((sum, [, size]) => sum + size, 0);
     if (from)
-        process.stdout.write(`${sizes.map((entry) => entry.join(" ")).join("\n")}\nGzipped beyond Babylon: ${total} bytes\n`);
+        process.stdout.write(
+            `${sizes.map((entry) => entry.join(" ")).join("\n")}\n${game}: ${total} bytes gzipped beyond Babylon, and ${await measureBabylonAsync(`${HOME}/${game}.js`)} of Babylon\n`,
+        );
     for (const worker of ["heightmap", "painter", "sweep"]) expect([...fetched].join()).toContain(`/${worker}-`);
-    expect(total).toBeLessThan(SIZE_CEILING);
+    const code = [...fetched].map((path) => readFileSync(HOME + path, "utf8")).join();
+    for (const plugin of ["editing", "physics", "saving", "scatter"])
+        expect([plugin, code.includes(`terrain.${plugin}`)]).toEqual([plugin, game !== "pureGame"]);
+    expect(code).not.toContain("terrain.inspector");
+    expect(total).toBeLessThan(ceiling);
 });
 
 test("without its inspector entry it imports only its dependencies and Babylon: no Inspector, React or module of Node's", async () => {
@@ -126,6 +133,22 @@ test("without its inspector entry it imports only its dependencies and Babylon: 
 
 test("Node answers a query, and exits without a dispose", async () => {
     expect(await node(`${HOME}/server.js`)).toContain("height 3");
+});
+
+test("the base registers nothing, and works alone or with one plugin", async () => {
+    expect(JSON.parse(await node(`${HOME}/pureServer.js`))).toEqual({
+        registered: false,
+        pure: [],
+        height: 3,
+        refusal: expect.stringContaining('import "babylon-terrain-system/plugins/saving"'),
+        withSaving: ["serializeAsync"],
+        savedHeight: 3,
+    });
+});
+
+test("the manual's plugin follows edits, is saved, and is reopened by another process", async () => {
+    expect(await node(`${HOME}/flagGame.js`, "save")).toBe("[[5,5],[8,5],[]]\n");
+    expect(await node(`${HOME}/flagGame.js`, "open")).toBe("[[8,5],[11,5],[]]\n");
 });
 
 test("npx runs the command", async () => {

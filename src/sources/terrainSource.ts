@@ -47,6 +47,9 @@ export interface SourceContext extends WorkerOptions {
 
 /** Describes some ground. It holds no resources, and any number of terrains can be made from one. */
 export abstract class TerrainSource {
+    /** Keeps any other object from passing for a source, in TypeScript. */
+    declare protected readonly _brand: never;
+
     /** @internal Known before there is ground, so that shaders can compile meanwhile. */
     public get _layout(): VertexLayout {
         return "paged";

@@ -4,7 +4,7 @@ import { Engine } from "@babylonjs/core/Engines/engine.js";
 import { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Scene } from "@babylonjs/core/scene.js";
-import { TerrainSystem } from "babylon-terrain-system";
+import { TerrainSystem } from "babylon-terrain-system/pure";
 
 export async function playAsync(source, options) {
     const engine = new Engine(Object.assign(document.createElement("canvas"), { width: 32, height: 32 }));
