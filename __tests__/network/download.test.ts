@@ -20,8 +20,8 @@ const answer =
 /** Only the tests of silence shorten the wait for it, so that a busy machine fails no other. */
 function fetchAsync(name = "file", { silence = 60_000, signal = new AbortController().signal, ...rest }: any = {}) {
     server.files.set(name.replace(/\?.*/, ""), FILE);
-    const patience = { pauses: [1, 2], silence };
-    return downloadAsync({ url: urlOf(name), label: name, mostBytes: 1000, read: (bytes) => bytes, signal, patience, ...rest });
+    const policy = { pauses: [1, 2], silence };
+    return downloadAsync({ url: urlOf(name), label: name, mostBytes: 1000, read: (bytes) => bytes, signal, policy, ...rest });
 }
 
 /** Stops the clock that pauses and silences are measured by. Sockets go on, and `turnsAsync` gives them time. */

@@ -2,6 +2,7 @@ import { afterEach, expect, jest, test } from "@jest/globals";
 import { encodeTileAsync } from "../../src/core/formats/tiles/encodeTile.js";
 import { buildMeshChunk } from "../../src/core/mesh/buildMeshChunk.js";
 import { Retries, TransientError } from "../../src/core/retries.js";
+import { DEFAULT_RETRY_POLICY } from "../../src/network/download.js";
 import { CACHE_BYTES, TileTree } from "../../src/sources/tileTree.js";
 import { bakeAsync, encode, FAULTS, patch, trianglesOf, until, useServer } from "./support.js";
 
@@ -18,9 +19,9 @@ afterEach(() => {
 async function openAsync({ query = "", files = baked.files, silence = 60_000 } = {}) {
     server.files = files;
     lifetime = new AbortController();
-    const patience = { pauses: [1, 2], silence: 60_000 };
-    const tree = await TileTree.OpenAsync(new URL(server.url + query), true, lifetime, patience);
-    patience.silence = silence;
+    Object.assign(DEFAULT_RETRY_POLICY, { pauses: [1, 2], silence: 60_000 });
+    const tree = await TileTree.OpenAsync(new URL(server.url + query), true, lifetime);
+    DEFAULT_RETRY_POLICY.silence = silence;
     server.requests.length = 0;
     return tree;
 }

@@ -5,15 +5,15 @@ import { Host } from "./host.js";
 import { isLocal, readLocalAsync } from "./loadBytes.js";
 import { Busy, Refusal, requestAsync, Silence, type FileRequest } from "./request.js";
 
-/** Milliseconds. */
-export interface Patience {
+/** How long a download waits, in milliseconds. */
+export interface RetryPolicy {
     /** Before each attempt after the first. */
     pauses: number[];
     /** How long a server may be silent. It gets one more chance, of twice this. */
     silence: number;
 }
 
-const PATIENCE: Patience = { pauses: [150, 600], silence: 8000 };
+export const DEFAULT_RETRY_POLICY: RetryPolicy = { pauses: [150, 600], silence: 8000 };
 /** Milliseconds that a busy host is left alone if it names no time. It doubles with each attempt. */
 const BUSY_PAUSE = 1000;
 
@@ -26,7 +26,7 @@ export interface Download<Result> extends FileRequest {
     isUrgent?: boolean;
     /** Says that an earlier download of this file failed. */
     hasFailed?: boolean;
-    patience?: Patience;
+    policy?: RetryPolicy;
 }
 
 /** Fetches and reads a file. One from a server gets a few attempts. */
@@ -43,7 +43,7 @@ export async function downloadAsync<Result>(download: Download<Result>): Promise
 }
 
 async function keepTryingAsync<Result>(download: Download<Result>): Promise<Result> {
-    const { url, read, signal, isUrgent, hasFailed, patience = PATIENCE } = download;
+    const { url, read, signal, isUrgent, hasFailed, policy = DEFAULT_RETRY_POLICY } = download;
     const host = Host.Of(url);
     let silences = 0;
     for (let attempt = 0; ; attempt++) {
@@ -51,7 +51,7 @@ async function keepTryingAsync<Result>(download: Download<Result>): Promise<Resu
         const cache = attempt > 0 || hasFailed ? "reload" : "default";
         const attemptAsync = async (): Promise<Uint8Array> => {
             try {
-                return await requestAsync(download, patience.silence * 2 ** silences, cache);
+                return await requestAsync(download, policy.silence * 2 ** silences, cache);
             } catch (error) {
                 // The pause must begin before the next request in the queue gets its turn.
                 if (error instanceof Busy) host.pause(error.wait ?? BUSY_PAUSE * 2 ** attempt);
@@ -63,9 +63,9 @@ async function keepTryingAsync<Result>(download: Download<Result>): Promise<Resu
             return await read(bytes);
         } catch (error) {
             if (error instanceof Silence) silences++;
-            if (error instanceof Refusal || silences > 1 || attempt === patience.pauses.length) throw error;
+            if (error instanceof Refusal || silences > 1 || attempt === policy.pauses.length) throw error;
         }
         // The spread keeps a crowd of requests from coming back together.
-        await pauseAsync(patience.pauses[attempt] * (1 + Math.random() / 4), signal);
+        await pauseAsync(policy.pauses[attempt] * (1 + Math.random() / 4), signal);
     }
 }

@@ -7,7 +7,7 @@ import { LONGEST_WAIT, TransientError } from "../core/retries.js";
 import { countCores } from "../workers/threads.js";
 import type { TilesWorker } from "../workers/tiles.worker.js";
 import { openPoolAsync, type PoolOwner, type WorkerPool } from "../workers/workerPool.js";
-import { downloadAsync, type Patience } from "../network/download.js";
+import { downloadAsync } from "../network/download.js";
 import { labelOf } from "../network/loadBytes.js";
 
 const MAX_TILESET_BYTES = 2 ** 28;
@@ -50,7 +50,6 @@ export class TileTree implements MeshTree {
         private readonly _url: URL,
         public readonly pool: WorkerPool<TilesWorker>,
         private readonly _lifetime: AbortSignal,
-        private readonly _patience?: Patience,
     ) {
         ({ root: this.root, doubleSided: this.doubleSided, hasTileMap: this.hasTileMap } = _tileset);
         _lifetime.addEventListener("abort", () => {
@@ -60,7 +59,7 @@ export class TileTree implements MeshTree {
     }
 
     /** The owner's signal ends all requests, and the workers. */
-    public static async OpenAsync(url: URL, isRightHanded: boolean, owner: PoolOwner, patience?: Patience): Promise<TileTree> {
+    public static async OpenAsync(url: URL, isRightHanded: boolean, owner: PoolOwner): Promise<TileTree> {
         const { signal } = owner;
         const read = (bytes: Uint8Array): Tileset => readTileset(bytes, url, isRightHanded);
         const threads = Math.min(Math.ceil(countCores() / CORES_PER_THREAD), MAX_THREADS);
@@ -71,11 +70,10 @@ export class TileTree implements MeshTree {
                 mostBytes: MAX_TILESET_BYTES,
                 read,
                 signal,
-                patience,
             }),
             openPoolAsync<TilesWorker>("tiles", owner, threads, JOBS_PER_THREAD),
         ]);
-        return new TileTree(tileset, url, pool, signal, patience);
+        return new TileTree(tileset, url, pool, signal);
     }
 
     public loadAsync(node: MeshNode, signal: AbortSignal): Promise<MeshPart> {
@@ -160,7 +158,6 @@ export class TileTree implements MeshTree {
                 signal,
                 isUrgent,
                 hasFailed: this._failedTiles.has(node),
-                patience: this._patience,
             });
         } catch (error) {
             if (signal.aborted) throw error;
