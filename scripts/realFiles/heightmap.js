@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { HeightmapSource, TerrainSystem } from "../../dist/index.js";
 
 const METRES_PER_DEGREE = 111_200;
@@ -22,7 +23,23 @@ function checkCells({ cellSize, cellUnit, topLeftCorner, width, height }, size) 
     assert.ok(Math.abs(size.z / ((height - 1) * cellSize[1] * metres[1]) - 1) < (isDegrees ? 0.01 : 1e-5), `depth ${size.z}`);
 }
 
-export async function checkHeightmapAsync(path, expected, scene) {
+/** The list counts a PNG's transparent level as ground, and we read it as holes. GDAL does too, so it gives the values there. */
+function withTransparentHoles(path, listed) {
+    if (!listed.ancillaryChunks?.includes("tRNS")) return listed;
+    const flags = ["-json", "-stats", "-hist", "--config", "GDAL_PAM_ENABLED", "NO"];
+    const [band] = JSON.parse(execFileSync("gdalinfo", [...flags, path], { encoding: "utf8" })).bands;
+    const groundCount = band.histogram.buckets.reduce((sum, count) => sum + count);
+    const undeclaredVoids = {
+        value: band.noDataValue,
+        count: listed.width * listed.height - groundCount,
+        minWithout: band.minimum,
+        meanWithout: band.mean,
+    };
+    return { ...listed, max: band.maximum, undeclaredVoids };
+}
+
+export async function checkHeightmapAsync(path, listed, scene) {
+    const expected = withTransparentHoles(path, listed);
     const { width, height, undeclaredVoids: voids } = expected;
     const create = (options) =>
         TerrainSystem.CreateAsync(
