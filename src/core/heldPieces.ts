@@ -76,10 +76,14 @@ export class HeldPieces<Data> {
             pieces = wanted;
             isReady = false;
             wake();
-            replaced = new Promise<void>((resolve) => (wake = resolve));
+            replaced = new Promise<void>((resolve) => {
+                wake = resolve;
+            });
             // A piece that has failed is not waited for again, or the scene would not be ready while a server is down.
             const awaited = wanted.filter((piece) => !this._failing.has(piece)).map((piece) => piece.attempt.done);
-            void Promise.allSettled(awaited).then(() => (isReady ||= pieces === wanted));
+            void Promise.allSettled(awaited).then(() => {
+                isReady ||= pieces === wanted;
+            });
         };
         return {
             moveTo: (x, z, radius) => {
@@ -115,7 +119,10 @@ export class HeldPieces<Data> {
             const piece = pieces[index];
             if (!isHeld(piece)) continue;
             piece.data = data as Data;
-            if (this._failing.delete(piece)) (piece.attempt = newAttempt()).finish();
+            if (this._failing.delete(piece)) {
+                piece.attempt = newAttempt();
+                piece.attempt.finish();
+            }
             this._retries.forget(piece);
             this._source.onLoaded?.(piece.data);
         }
@@ -202,7 +209,9 @@ export class HeldPieces<Data> {
 
 function newAttempt(): Attempt {
     let finish!: Attempt["finish"];
-    const done = new Promise<void>((resolve, reject) => (finish = (error) => (error ? reject(error) : resolve())));
+    const done = new Promise<void>((resolve, reject) => {
+        finish = (error) => (error ? reject(error) : resolve());
+    });
     done.catch(() => {});
     return { done, finish };
 }

@@ -60,7 +60,8 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         const { signal, onProgress, onError } = context;
         checkOptionNames("ProceduralSource", this.options, OPTION_NAMES);
         const { seed = 1, width = DEFAULT_WIDTH, height, heightModule, createWorker } = this.options;
-        const [erosion, params] = [copyData(this.options.erosion ?? false), copyParams(this.options.params ?? {})];
+        const erosion = copyData(this.options.erosion ?? false);
+        const params = copyParams(this.options.params ?? {});
         const code = { code: height, module: heightModule, createWorker };
         const isBuiltIn = !hasCode(code);
         const { cellSize = erosion ? width / DEFAULT_ERODED_CELLS : isBuiltIn ? LANDSCAPE_CELL : 1 } = this.options;

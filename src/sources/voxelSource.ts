@@ -83,7 +83,8 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
 
     /** Sets every block of a box, both corners included. */
     public async fillAsync(from: Point, to: Point, id: number): Promise<void> {
-        const [start, end] = [readPoint("from", from), readPoint("to", to)];
+        const start = readPoint("from", from);
+        const end = readPoint("to", to);
         return this._editAsync((editor, history) => editor.fill(start, end, id, history));
     }
 

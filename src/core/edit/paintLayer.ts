@@ -30,7 +30,8 @@ export class PaintLayer implements Paint {
 
     /** For a terrain that has just been opened. */
     public load(dabs: Float64Array): void {
-        this.dabs = this._store = paintIn({ dabs }).dabs;
+        this._store = paintIn({ dabs }).dabs;
+        this.dabs = this._store;
         this._serials = Array.from({ length: this.dabs.length / DAB.size }, () => this._nextSerial++);
         this.removals++;
     }
@@ -78,7 +79,10 @@ export class PaintLayer implements Paint {
     /** Returns where its record starts. */
     private _append(serial: number, record: ArrayLike<number>): number {
         const { length } = this.dabs;
-        if (length === this._store.length) (this._store = new Float64Array(2 * length + DAB.size)).set(this.dabs);
+        if (length === this._store.length) {
+            this._store = new Float64Array(2 * length + DAB.size);
+            this._store.set(this.dabs);
+        }
         this._store.set(record, length);
         this.dabs = this._store.subarray(0, length + DAB.size);
         this._serials.push(serial);
@@ -137,7 +141,8 @@ export class PaintLayer implements Paint {
         const { dabs, _serials: serials } = this;
         const kept = [...serials.keys()].filter((index) => dabs[index * DAB.size + DAB.strength] > 0);
         kept.sort((a, b) => serials[a] - serials[b]);
-        this.dabs = this._store = new Float64Array(kept.length * DAB.size);
+        this._store = new Float64Array(kept.length * DAB.size);
+        this.dabs = this._store;
         kept.forEach((from, to) => this.dabs.set(dabs.subarray(from * DAB.size, (from + 1) * DAB.size), to * DAB.size));
         this._serials = kept.map((index) => serials[index]);
         this._dropped = 0;
@@ -155,7 +160,8 @@ export class PaintLayer implements Paint {
 
 /** -1 if the value is not there. */
 function indexInSorted(values: number[], value: number): number {
-    let [low, high] = [0, values.length];
+    let low = 0;
+    let high = values.length;
     while (low < high) {
         const middle = (low + high) >> 1;
         if (values[middle] < value) low = middle + 1;

@@ -63,7 +63,8 @@ export class PaintReader {
     private _catchUp(): void {
         const { dabs, removals } = this._paint;
         const known = removals === this._removals ? this._dabs.length : undefined;
-        [this._dabs, this._removals] = [dabs, removals];
+        this._dabs = dabs;
+        this._removals = removals;
         if (known === undefined) return this._startAgain();
         const reach = new Box();
         for (let at = known; at < dabs.length; at += DAB.size) {
@@ -80,7 +81,8 @@ export class PaintReader {
         for (const start of starts) all.include(boxOfDab(dabs, start, reach));
         // With room to spare, a trail that runs on starts the tree again ever less often.
         all.grow(Math.max(all.maxX - all.minX, all.maxZ - all.minZ) / 2);
-        this._last = this._root = this._squareOver(all, starts, 0);
+        this._root = this._squareOver(all, starts, 0);
+        this._last = this._root;
     }
 
     private _add(at: number, reach: Box, square: Square | undefined, depth: number): void {
@@ -102,13 +104,16 @@ export class PaintReader {
             const middleZ = (minZ + maxZ) / 2;
             const isRight = x >= middleX;
             const isFar = z >= middleZ;
-            square = square.quarters[Number(isRight) + 2 * Number(isFar)] ??= this._squareOver(
+            const quarter = Number(isRight) + 2 * Number(isFar);
+            square.quarters[quarter] ??= this._squareOver(
                 new Box(isRight ? middleX : minX, 0, isFar ? middleZ : minZ, isRight ? maxX : middleX, 0, isFar ? maxZ : middleZ),
                 square.dabs,
                 depth,
             );
+            square = square.quarters[quarter]!;
         }
-        return (this._last = square);
+        this._last = square;
+        return square;
     }
 
     private _squareOver(box: Box, candidates: number[], depth: number): Square {

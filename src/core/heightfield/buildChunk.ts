@@ -38,7 +38,8 @@ export function buildChunk(job: ChunkJob, samples: Samples): ChunkData {
     const patch = job.allHeights
         ? patchOf(windowOver(lattice, square, 1, 0), job.allHeights, square)
         : patchOf(job.window, samples.heights, square);
-    const [across, down] = [patch.columns.length, patch.rows.length];
+    const across = patch.columns.length;
+    const down = patch.rows.length;
     const cell = Math.max(lattice.cellX, lattice.cellZ);
     const width = square.size * Math.sqrt(lattice.cellX * lattice.cellZ);
     const isEstimate = job.residual === undefined && patch.stride > 1;
@@ -84,7 +85,8 @@ export function buildChunk(job: ChunkJob, samples: Samples): ChunkData {
 }
 
 function patchOf({ stride, columns, rows }: SampleWindow, source: Float32Array, square: Square): Patch {
-    const [left, top] = [columns.indexOf(square.column), rows.indexOf(square.row)];
+    const left = columns.indexOf(square.column);
+    const top = rows.indexOf(square.row);
     const steps = square.size / stride;
     const patch = { stride, columns: columns.subarray(left, left + steps + 1), rows: rows.subarray(top, top + steps + 1) };
     const across = patch.columns.length;
@@ -107,7 +109,8 @@ function patchOf({ stride, columns, rows }: SampleWindow, source: Float32Array, 
 
 /** The triangulation takes all steps to be equal. Where the last is short, triangles that reach it tilt by this much more. */
 function lastStepError({ coords, triangles }: Triangulation, { stride, columns, rows, heights }: Patch): number {
-    const [lastX, lastZ] = [columns.length - 1, rows.length - 1];
+    const lastX = columns.length - 1;
+    const lastZ = rows.length - 1;
     const shortX = 1 - (columns[lastX] - columns[lastX - 1]) / stride;
     const shortZ = 1 - (rows[lastZ] - rows[lastZ - 1]) / stride;
     let worst = 0;

@@ -34,7 +34,8 @@ export class ExactPatches implements Patches {
     public get tiling(): Patches["tiling"] {
         const { originX, originZ, cellX, cellZ, first, lastColumn, lastRow } = this._field.lattice;
         const size = this._tileCells;
-        const [maxX, maxZ] = [Math.ceil(lastColumn / size) - 1, Math.ceil(lastRow / size) - 1];
+        const maxX = Math.ceil(lastColumn / size) - 1;
+        const maxZ = Math.ceil(lastRow / size) - 1;
         return {
             originX,
             originZ,

@@ -48,7 +48,9 @@ export class GeneratedField implements EditableField {
                     withEdits(tile.heights, tile.window, this.edits);
                     tile.ranges = measureRanges(tile.heights, tile.window.columns.length, tile.window.rows.length);
                 },
-                onChange: () => (this._exactCells = undefined),
+                onChange: () => {
+                    this._exactCells = undefined;
+                },
             },
             onError,
         );
@@ -62,7 +64,8 @@ export class GeneratedField implements EditableField {
 
     public get exactCells(): Box {
         if (this._exactCells) return this._exactCells;
-        const box = (this._exactCells = new Box());
+        const box = new Box();
+        this._exactCells = box;
         for (const { window: area, ranges } of this._tiles.loaded()) {
             const [least, greatest] = ranges.at(-1)!.ranges;
             box.include(new Box(area.columns[0], least, area.rows[0], area.columns.at(-1), greatest, area.rows.at(-1)));
@@ -104,7 +107,8 @@ export class GeneratedField implements EditableField {
         const heights = new Float32Array(columns * (range.far - range.near + 1)).fill(NaN);
         this._forEachTileIn(range, (tile) => {
             const { window: area, below: source = tile.heights } = tile;
-            const [left, right] = [Math.max(range.left, area.columns[0]), Math.min(range.right, area.columns.at(-1)!)];
+            const left = Math.max(range.left, area.columns[0]);
+            const right = Math.min(range.right, area.columns.at(-1)!);
             for (let row = Math.max(range.near, area.rows[0]); row <= Math.min(range.far, area.rows.at(-1)!); row++) {
                 const start = (row - area.rows[0]) * area.columns.length - area.columns[0];
                 heights.set(source.subarray(start + left, start + right + 1), (row - range.near) * columns + left - range.left);
@@ -115,7 +119,8 @@ export class GeneratedField implements EditableField {
 
     public applyEdits(range: SampleRange): void {
         this._forEachTileIn(range, (tile) => {
-            const below = (tile.below ??= tile.heights.slice());
+            tile.below ??= tile.heights.slice();
+            const below = tile.below;
             const { columns, rows } = tile.window;
             const heightOf = (column: number, row: number, at: number): number => heightOver(this.edits, column, row, below[at]);
             rewriteGrid(tile, columns.length, [columns[0], rows[0]], range, heightOf);

@@ -101,7 +101,8 @@ export class GridField implements EditableField {
             const whole = rangeOfTile(tile, this.lattice);
             if (!this._covered.has(key)) this._cover(key, whole);
             const { below } = this._covered.get(key)!;
-            const [left, right] = [Math.max(whole.left, range.left), Math.min(whole.right, range.right)];
+            const left = Math.max(whole.left, range.left);
+            const right = Math.min(whole.right, range.right);
             const [near, far] = [Math.max(whole.near, range.near), Math.min(whole.far, range.far)];
             this._rewrite({ left, right, near, far }, (column, row) => {
                 const inTile = (row - tile.row) * EDIT_TILE + column - tile.column;
@@ -122,7 +123,9 @@ export class GridField implements EditableField {
 
     /** Puts the source's heights back into a copy of a window. */
     private _uncover(heights: Float32Array, area: SampleWindow): void {
-        forEachInTiles(this._covered, area, (at, { below }, inTile) => (heights[at] = below[inTile]));
+        forEachInTiles(this._covered, area, (at, { below }, inTile) => {
+            heights[at] = below[inTile];
+        });
     }
 
     private _rewrite(range: SampleRange, heightOf: (column: number, row: number, at: number) => number): void {

@@ -76,7 +76,8 @@ export function rangeOver(lattice: Lattice, { minX, maxX, minZ, maxZ }: Extent, 
 
 /** A tile's samples that lie on the lattice. */
 export function rangeOfTile({ column, row }: TilePlace, { lastColumn, lastRow }: Lattice): SampleRange {
-    const [right, far] = [Math.min(column + EDIT_TILE - 1, lastColumn), Math.min(row + EDIT_TILE - 1, lastRow)];
+    const right = Math.min(column + EDIT_TILE - 1, lastColumn);
+    const far = Math.min(row + EDIT_TILE - 1, lastRow);
     return { left: column, right, near: row, far };
 }
 
@@ -150,7 +151,10 @@ export function heightOver(edits: HeightEdits, column: number, row: number, belo
 
 /** Lays the edits over the source's heights in a window, in place. */
 export function withEdits(heights: Float32Array, area: SampleWindow, edits: HeightEdits | undefined): Float32Array {
-    if (edits?.size) forEachEdited(edits, area, (at, tile, inTile) => (heights[at] = editedHeight(tile, inTile, heights[at])));
+    if (edits?.size)
+        forEachEdited(edits, area, (at, tile, inTile) => {
+            heights[at] = editedHeight(tile, inTile, heights[at]);
+        });
     return heights;
 }
 

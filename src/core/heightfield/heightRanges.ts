@@ -88,7 +88,8 @@ export function rewriteGrid(
     heightOf: (column: number, row: number, at: number) => number,
 ): void {
     const { heights, ranges } = grid;
-    const [left, right] = [Math.max(range.left - corner[0], 0), Math.min(range.right - corner[0], columns - 1)];
+    const left = Math.max(range.left - corner[0], 0);
+    const right = Math.min(range.right - corner[0], columns - 1);
     const [near, far] = [Math.max(range.near - corner[1], 0), Math.min(range.far - corner[1], heights.length / columns - 1)];
     for (let row = near; row <= far; row++) {
         for (let column = left, at = row * columns + left; column <= right; column++, at++)

@@ -65,7 +65,8 @@ export class HeightfieldChunks implements ChunkProvider {
             Math.max(lastColumn, lastRow, SMALLEST_PAGED_NODE),
             Math.max((2 * viewDistance) / this._cell, PAGE_TEXELS),
         );
-        const size = (this._rootCells = 2 ** Math.ceil(Math.log2(cells)));
+        const size = 2 ** Math.ceil(Math.log2(cells));
+        this._rootCells = size;
         const frame = { originX, originZ, side: size * this._cell, first, endX: lastColumn / size, endZ: lastRow / size };
         if (Math.max(lastColumn, lastRow) > size)
             this._grid = new RootGrid(frame, viewDistance, (x, z) => this._createRoot(x, z));
@@ -94,7 +95,9 @@ export class HeightfieldChunks implements ChunkProvider {
     }
 
     public rootsAround(viewers: readonly Point[]): readonly ChunkNode[] {
-        return this._grid?.around(viewers) ?? (this._onlyRoot ??= [this._createRoot(0, 0)]);
+        if (this._grid) return this._grid.around(viewers);
+        this._onlyRoot ??= [this._createRoot(0, 0)];
+        return this._onlyRoot;
     }
 
     public childrenOf(node: ChunkNode): ChunkNode[] {

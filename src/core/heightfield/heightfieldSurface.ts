@@ -78,7 +78,8 @@ export class HeightfieldSurface implements ExactSurface {
     public soilAt(x: number, z: number): number {
         const { lattice } = this._field;
         const size = this._cellsPerTexel;
-        const [u, v] = [(x - lattice.originX) / lattice.cellX, (z - lattice.originZ) / lattice.cellZ];
+        const u = (x - lattice.originX) / lattice.cellX;
+        const v = (z - lattice.originZ) / lattice.cellZ;
         const area = windowOver(
             lattice,
             { column: Math.floor(u), row: Math.floor(v), size: 1 },
@@ -105,7 +106,8 @@ export class HeightfieldSurface implements ExactSurface {
     private _readExact({ columns, rows }: SampleWindow): Samples {
         const { first, lastColumn, lastRow } = this._field.lattice;
         const heights = new Float32Array(columns.length * rows.length).map((_, at) => {
-            const [column, row] = [columns[at % columns.length], rows[Math.floor(at / columns.length)]];
+            const column = columns[at % columns.length];
+            const row = rows[Math.floor(at / columns.length)];
             // A sample is known if any of the four cells round it is.
             for (let corner = 0; corner < 4; corner++) {
                 const [cellX, cellZ] = [column - (corner & 1), row - (corner >> 1)];

@@ -12,7 +12,8 @@ export interface Lattice {
 
 /** A lattice centred on the origin, with samples on its edges. */
 export function centredLattice(columns: number, rows: number, width: number, depth: number): Lattice {
-    const [lastColumn, lastRow] = [columns - 1, rows - 1];
+    const lastColumn = columns - 1;
+    const lastRow = rows - 1;
     return {
         originX: -width / 2,
         originZ: -depth / 2,

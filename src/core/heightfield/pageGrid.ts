@@ -76,13 +76,20 @@ export function resample(field: ArrayLike<number>, across: number, [alongX, alon
     const result = new Float32Array(size * alongZ.index.length);
     if (stretched[0].length < size) stretched = stretched.map(() => new Float64Array(size));
     let [near, far] = stretched;
-    let [nearRow, farRow] = [-1, -1];
+    let nearRow = -1;
+    let farRow = -1;
     for (let row = 0, at = 0; row < alongZ.index.length; row++) {
         const index = alongZ.index[row];
         const v = alongZ.weight[row];
         if (index === farRow) [near, far, nearRow, farRow] = [far, near, farRow, nearRow];
-        if (index !== nearRow) stretchRow(field, across * (nearRow = index), alongX, near);
-        if (v > 0 && index + 1 !== farRow) stretchRow(field, across * (farRow = index + 1), alongX, far);
+        if (index !== nearRow) {
+            nearRow = index;
+            stretchRow(field, across * nearRow, alongX, near);
+        }
+        if (v > 0 && index + 1 !== farRow) {
+            farRow = index + 1;
+            stretchRow(field, across * farRow, alongX, far);
+        }
         const second = v > 0 ? far : near;
         for (let column = 0; column < size; column++) result[at++] = near[column] + v * (second[column] - near[column]);
     }

@@ -26,7 +26,8 @@ export class RayWalker {
     public cast(ray: LocalRay): boolean {
         const { lattice, exactCells: box } = this._field;
         const { _stack: stack, _values: values, _span: span, _ray: line } = this;
-        const u = (line[0] = (ray.origin[0] - lattice.originX) / lattice.cellX);
+        const u = (ray.origin[0] - lattice.originX) / lattice.cellX;
+        line[0] = u;
         const y = (line[1] = ray.origin[1]);
         const v = (line[2] = (ray.origin[2] - lattice.originZ) / lattice.cellZ);
         const du = (line[3] = ray.direction[0] / lattice.cellX);

@@ -28,7 +28,8 @@ export class Sites {
         const { lattice } = grid;
         const relief = reliefOf(samples, area, lattice);
         const across = area.columns.length;
-        const [atSamples, atCells] = [grid.taps(area, false), grid.taps(area, true)];
+        const atSamples = grid.taps(area, false);
+        const atCells = grid.taps(area, true);
         this.heights = resample(relief.heights, across, atSamples);
         this.slopeX = resample(relief.slopeX, across - 1, atCells);
         this.slopeZ = resample(relief.slopeZ, across - 1, atCells);

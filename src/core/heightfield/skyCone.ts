@@ -49,7 +49,8 @@ export function bakeSkyCone(terrain: Terrain, inherited: Horizons | undefined): 
     const sines = new Float32Array(size * size);
     const sums = new Float32Array(size * size * SUMS);
     for (let bearing = 0; bearing < BEARINGS; bearing++) {
-        const [runX, runZ] = [2 * STEP_X[bearing] * terrain.spacingX, 2 * STEP_Z[bearing] * terrain.spacingZ];
+        const runX = 2 * STEP_X[bearing] * terrain.spacingX;
+        const runZ = 2 * STEP_Z[bearing] * terrain.spacingZ;
         const run = Math.hypot(runX, runZ);
         sines.fill(0);
         for (const steps of inherited ? NEAR_STEPS : ROOT_STEPS)

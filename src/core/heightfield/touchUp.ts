@@ -37,10 +37,8 @@ export function texelsUnder(grid: PageGrid, { minX, maxX, minZ, maxZ }: Extent):
         [Math.floor(from * grid.size - margin), Math.ceil(to * grid.size + margin)].map((texel) =>
             Math.min(Math.max(texel, 0), grid.size),
         );
-    const [[left, right], [near, far]] = [
-        span((minX - x) / width, (maxX - x) / width),
-        span((minZ - z) / depth, (maxZ - z) / depth),
-    ];
+    const [left, right] = span((minX - x) / width, (maxX - x) / width);
+    const [near, far] = span((minZ - z) / depth, (maxZ - z) / depth);
     const size = Math.max(right - left, far - near, 2);
     return { column: Math.min(left, grid.size - size), row: Math.min(near, grid.size - size), size };
 }

@@ -134,7 +134,8 @@ export function encodeSweep({ grid, light, ceiling, reach }: Sweep, sun: Sun, lo
     const scale = 65535 / (high - low);
     const blurred = new Float32Array(columns);
     for (let row = 0; row < rows; row++) {
-        const [before, after] = [row > 0 ? -columns : 0, row < rows - 1 ? columns : 0];
+        const before = row > 0 ? -columns : 0;
+        const after = row < rows - 1 ? columns : 0;
         for (let column = 0, at = row * columns; column < columns; column++, at++) {
             blurred[column] = light[at + before] + 3 * light[at] + light[at + after];
         }

@@ -82,7 +82,8 @@ export function assembleLevel(lattice: Lattice, level: SweepLevel, heightsOf: (k
     const split = Math.max(1, 1 / stride);
     for (const { key, window: area } of tilesOf(lattice, level)) {
         const source = heightsOf(key);
-        const [across, down] = [area.columns.length, area.rows.length];
+        const across = area.columns.length;
+        const down = area.rows.length;
         const start = (area.rows[0] / stride - tileZ * TILE_STEPS) * columns + area.columns[0] / stride - tileX * TILE_STEPS;
         for (let row = 0; row <= (down - 1) * split; row++) {
             if (split === 1) heights.set(source.subarray(row * across, (row + 1) * across), start + row * columns);
@@ -102,7 +103,8 @@ export function assembleLevel(lattice: Lattice, level: SweepLevel, heightsOf: (k
             }
         }
     }
-    const [stepX, stepZ] = [stride * lattice.cellX, stride * lattice.cellZ];
+    const stepX = stride * lattice.cellX;
+    const stepZ = stride * lattice.cellZ;
     return {
         heights,
         columns,

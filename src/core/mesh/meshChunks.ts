@@ -35,7 +35,8 @@ class KdNode extends ChunkNode {
         super(parent);
         this.bounds.copyFrom(source.bounds);
         this.isLeaf = source.children.length === 0;
-        this.canHoldSoil = this.isFreeForm = true;
+        this.canHoldSoil = true;
+        this.isFreeForm = true;
         this.wantsSoil = !parent;
         this.bytes = parent?.chunk ? geometryBytesOf(parent.chunk.data) : (parent?.bytes ?? 0);
     }

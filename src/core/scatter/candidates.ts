@@ -62,7 +62,8 @@ export class Candidate {
 export function forEachCandidate({ rule, area, tier, isTop }: PlacementRequest, visit: (candidate: Candidate) => void): void {
     const pitch = 1 / Math.sqrt(rule.density);
     const block = pitch * 2 ** tier;
-    const [endX, endZ] = [area.x + area.width, area.z + area.depth];
+    const endX = area.x + area.width;
+    const endZ = area.z + area.depth;
     const candidate = new Candidate(rule.key);
     for (let row = Math.floor(area.z / block); row * block < endZ; row++) {
         for (let column = Math.floor(area.x / block); column * block < endX; column++) {

@@ -41,7 +41,9 @@ export function standOn(
     const luck = candidate.random(DRAW.keep);
     // The tests run from cheap to costly, and each can only lower the chance.
     const y = surface.heightAt(x, z);
-    if (Number.isNaN(y) || luck >= (chance *= shareIn(rule.height, y))) return;
+    if (Number.isNaN(y)) return;
+    chance *= shareIn(rule.height, y);
+    if (luck >= chance) return;
     surface.normalAt(x, z, normal);
     chance *= shareIn(rule.slope, slopeOf(normal) * DEGREES);
     if (luck >= chance || (rule.soilShares && luck >= chance * rule.soilShares[surface.soilAt(x, z, y)])) return;
@@ -69,7 +71,9 @@ function axesOf(candidate: Candidate, rule: PlacementRule, normal: Point): numbe
     const level = Math.hypot(normal.x, normal.z);
     const lean = rule.tilt * slopeOf(normal);
     const sideways = level > 0 ? Math.sin(lean) / level : 0;
-    const [upX, upY, upZ] = [normal.x * sideways, Math.cos(lean), normal.z * sideways];
+    const upX = normal.x * sideways;
+    const upY = Math.cos(lean);
+    const upZ = normal.z * sideways;
     const leaned = (x: number, z: number): number[] => {
         const along = x * upX + z * upZ;
         return [x - (along * upX) / (1 + upY), -along, z - (along * upZ) / (1 + upY)];

@@ -59,7 +59,8 @@ export function boxOver({ x, z, width, depth }: Area): Box {
 
 /** The part of an area that is over a box. Where there is none, a side is not positive. */
 export function within(area: Area, { minX, minZ, maxX, maxZ }: Extent): Area {
-    const [x, z] = [Math.max(area.x, minX), Math.max(area.z, minZ)];
+    const x = Math.max(area.x, minX);
+    const z = Math.max(area.z, minZ);
     return { x, z, width: Math.min(area.x + area.width, maxX) - x, depth: Math.min(area.z + area.depth, maxZ) - z };
 }
 
@@ -70,7 +71,8 @@ export function joinRecords(parts: Float32Array[]): Placed {
     const bounds = new Box();
     const foot = new Box();
     for (let at = RECORD.position; at < records.length; at += RECORD.size) {
-        foot.minX = foot.maxX = records[at];
+        foot.minX = records[at];
+        foot.maxX = records[at];
         foot.minY = foot.maxY = records[at + 1];
         foot.minZ = foot.maxZ = records[at + 2];
         bounds.include(foot);

@@ -53,7 +53,8 @@ export class Appearance {
             grain += weight * looks[at + 3] * (2 * (looks[at + 4] >= 0 ? looks[at + 4] : steepness) - 1);
         }
         const share = 1 / total;
-        this.grain = grain *= share;
+        grain *= share;
+        this.grain = grain;
         variation *= share;
         if (variation > 0) {
             this._shade.read(place);

@@ -64,7 +64,9 @@ function mipChain(pixels: Uint8Array, isColor: boolean): Uint8Array[] {
 }
 
 function frame(pixels: Uint8Array, layout: AtlasLayout, level: number, channels: number[]): Uint8Array {
-    const [size, gutterX, gutterY] = [layout.tileSize >> level, layout.gutterX >> level, layout.gutterY >> level];
+    const size = layout.tileSize >> level;
+    const gutterX = layout.gutterX >> level;
+    const gutterY = layout.gutterY >> level;
     const result = new Uint8Array((size + 2 * gutterX) * (size + 2 * gutterY) * channels.length);
     for (let row = -gutterY, at = 0; row < size + gutterY; row++) {
         for (let column = -gutterX; column < size + gutterX; column++) {

@@ -10,7 +10,8 @@ const COASTAL_RELIEF = 30;
 /** Rules for the built-in soils, with a shore and a snow line that suit the given sample of the terrain's heights. */
 export function defaultRulesFor(sampledHeights: ArrayLike<number>): SoilRule[] {
     const heights = Float32Array.from(sampledHeights).filter(Number.isFinite).sort();
-    const [lowest = 0, highest = 0] = [heights[0], heights[Math.floor(heights.length * 0.998)]];
+    const lowest = heights[0] ?? 0;
+    const highest = heights[Math.floor(heights.length * 0.998)] ?? 0;
     const hasSea = heights[Math.floor(heights.length * SEA_SHARE)] <= 0 && highest > COASTAL_RELIEF;
     const floor = hasSea ? 0 : lowest;
     const relief = Math.min(Math.max(highest - floor, SNOWY_RELIEF), LARGEST_RELIEF);

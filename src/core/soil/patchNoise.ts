@@ -105,7 +105,10 @@ export class PatchNoise {
     private _weigh(spacing: number): void {
         this._spacing = spacing;
         this._octaves = [];
-        let [cosine, sine, size, weight] = [1, 0, this._size, FIRST_WEIGHT];
+        let cosine = 1;
+        let sine = 0;
+        let size = this._size;
+        let weight = FIRST_WEIGHT;
         while (this._octaves.length < OCTAVES) {
             const share = detailWeight(2 * size, this._blur * spacing);
             if (share === 0) break;

@@ -6,7 +6,8 @@ const SLOPE_BINS = 30;
 const HEIGHT_BINS = 64;
 /** Metres. A limit beyond this stands for none, as `Number.MAX_VALUE` does, and would leave the bins no precision. */
 const HIGHEST_LIMIT = 1e7;
-const [SLOPE, HEIGHT] = [0, 1];
+const SLOPE = 0;
+const HEIGHT = 1;
 
 export class RuleTable {
     /** Each is filled when it is first asked for, since a page meets few of them. */
@@ -34,10 +35,12 @@ export class RuleTable {
     private _fill(column: number, row: number): number[] {
         const edge = (bin: number): number =>
             bin === 0 ? -Infinity : bin === HEIGHT_BINS ? Infinity : this._lowest + bin / this._binsPerMetre;
-        return (this._cells[row * SLOPE_BINS + column] = rulesShowingIn(this._rules, [
+        const showing = rulesShowingIn(this._rules, [
             [(column * 90) / SLOPE_BINS, ((column + 1) * 90) / SLOPE_BINS],
             [edge(row), edge(row + 1)],
-        ]));
+        ]);
+        this._cells[row * SLOPE_BINS + column] = showing;
+        return showing;
     }
 }
 

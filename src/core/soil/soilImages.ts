@@ -22,7 +22,9 @@ export function packSoil({ albedo, normal, height, roughness, invertNormalY }: S
     const plain = (): Uint8Array => new Uint8Array(size * size * 4).fill(128);
     const { albedoHeight, normalRoughness } = "data" in albedo ? { albedoHeight: plain(), normalRoughness: plain() } : albedo;
     const put = (target: Uint8Array, channel: number, values: Float32Array, encode: (value: number) => number): void =>
-        values.forEach((value, texel) => (target[4 * texel + channel] = encode(value)));
+        values.forEach((value, texel) => {
+            target[4 * texel + channel] = encode(value);
+        });
     if ("data" in albedo)
         for (let channel = 0; channel < 3; channel++)
             put(albedoHeight, channel, resized(albedo, channel, size, LINEAR), encodeLinear);
@@ -42,9 +44,9 @@ export function enlarged(data: Uint8Array, size: number): Uint8Array {
     const side = Math.sqrt(data.length / 4);
     const result = new Uint8Array(size * size * 4);
     for (let channel = 0; channel < 4; channel++) {
-        resized({ data, columns: side, rows: side }, channel, size).forEach(
-            (value, texel) => (result[4 * texel + channel] = value + 0.5),
-        );
+        resized({ data, columns: side, rows: side }, channel, size).forEach((value, texel) => {
+            result[4 * texel + channel] = value + 0.5;
+        });
     }
     reverseRows(result, size);
     return result;

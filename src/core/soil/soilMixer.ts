@@ -46,7 +46,10 @@ export class SoilMixer {
     /** `mix` in two halves, between which the caller may lay soils and multiply the tint: under the paint, and over the maps and rules. */
     public start(): void {
         this.count = 0;
-        this._uncovered = this.tint[0] = this.tint[1] = this.tint[2] = 1;
+        this._uncovered = 1;
+        this.tint[0] = 1;
+        this.tint[1] = 1;
+        this.tint[2] = 1;
         if (this.plan.paint?.dabs.length) this._paint!.read(this.place.x, this.site[1], this.place.z, this);
     }
 
@@ -72,7 +75,11 @@ export class SoilMixer {
     /** Weights are squared when drawn, but a splat map's values are shares of the picture: a quarter must show as a quarter. */
     private _undoSharpening(): void {
         let total = 0;
-        for (let index = 0; index < this.count; index++) total += this.weights[index] = Math.sqrt(this.weights[index]);
+        for (let index = 0; index < this.count; index++) {
+            const weight = Math.sqrt(this.weights[index]);
+            this.weights[index] = weight;
+            total += weight;
+        }
         for (let index = 0; index < this.count; index++) this.weights[index] /= total;
     }
 
@@ -139,7 +146,11 @@ export class SoilMixer {
             }
         }
         let total = 0;
-        for (let soil = 0; soil < votes.length; soil++) total += votes[soil] *= votes[soil] * votes[soil];
+        for (let soil = 0; soil < votes.length; soil++) {
+            const cubed = votes[soil] * (votes[soil] * votes[soil]);
+            votes[soil] = cubed;
+            total += cubed;
+        }
         for (let soil = 0; soil < votes.length - 1; soil++) this._add(soil, (this._uncovered * votes[soil]) / total);
         this._uncovered *= votes[votes.length - 1] / total;
     }
@@ -157,7 +168,8 @@ function sampleMap(map: SoilMap, x: number, z: number, result: Float64Array): vo
     const { pixels, columns, rows } = map;
     const u = within(((x - map.x) / map.width) * columns - 0.5, columns);
     const v = within(((z - map.z) / map.depth) * rows - 0.5, rows);
-    const [across, down] = [u - Math.floor(u), v - Math.floor(v)];
+    const across = u - Math.floor(u);
+    const down = v - Math.floor(v);
     const right = across > 0 ? 4 : 0;
     const below = down > 0 ? 4 * columns : 0;
     for (let channel = 0, at = 4 * (Math.floor(v) * columns + Math.floor(u)); channel < 4; channel++, at++) {

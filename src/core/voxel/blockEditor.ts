@@ -97,7 +97,12 @@ export class BlockEditor {
         const corner = { x, y, z };
         history.remember(BlockEdits.KeyOf(corner), () => {
             let other: Uint8Array = ids.slice();
-            return { bytes: other.length, swap: () => (other = this._replace(corner, other)) };
+            return {
+                bytes: other.length,
+                swap: () => {
+                    other = this._replace(corner, other);
+                },
+            };
         });
     }
 

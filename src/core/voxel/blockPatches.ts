@@ -37,7 +37,8 @@ export class BlockPatches implements Patches {
 
     public trianglesIn(area: Extent, skipInexact: boolean): Triangles | undefined {
         const { minY, maxY } = this._blocks.layers;
-        const [x, z] = [Math.floor(area.minX), Math.floor(area.minZ)];
+        const x = Math.floor(area.minX);
+        const z = Math.floor(area.minZ);
         const box = new Box(
             x,
             Math.max(Math.floor(area.minY) - 1, minY),
@@ -46,7 +47,8 @@ export class BlockPatches implements Patches {
             Math.min(Math.ceil(area.maxY) + 1, maxY),
             Math.ceil(area.maxZ),
         );
-        const [positions, indices]: number[][] = [[], []];
+        const positions: number[] = [];
+        const indices: number[] = [];
         const corner = new Int32Array(3);
         for (let near = z; near < box.maxZ && box.minY < box.maxY; near += TILE) {
             for (let left = x; left < box.maxX; left += TILE) {

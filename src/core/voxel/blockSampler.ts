@@ -24,12 +24,18 @@ export function sampleBlocks(blockAt: BlockAt, { minY, maxY }: Layers): ColumnGe
         let isEmpty = true;
         for (let y = minY, run = 0; y <= maxY; y++) {
             const isSolid = read(x, y, z, step) !== AIR;
-            if (!isSolid && run > 0 && run < step) [found[0], found[1]] = [Math.min(found[0], y - run), y];
+            if (!isSolid && run > 0 && run < step) {
+                found[0] = Math.min(found[0], y - run);
+                found[1] = y;
+            }
             run = isSolid ? run + 1 : 0;
             isEmpty &&= !isSolid;
         }
         // A sheet may have left the world here, or an island lie nearby, at any height.
-        if (isEmpty) [found[0], found[1]] = [minY, maxY];
+        if (isEmpty) {
+            found[0] = minY;
+            found[1] = maxY;
+        }
         if (probes.size > MAX_PROBES) probes.clear();
         probes.set(key, found);
         return found;
@@ -37,7 +43,8 @@ export function sampleBlocks(blockAt: BlockAt, { minY, maxY }: Layers): ColumnGe
 
     function findThinGround(x: number, z: number, step: number): void {
         const spacing = PROBE_SPACING * step;
-        const [left, near] = [spacing * Math.floor(x / spacing), spacing * Math.floor(z / spacing)];
+        const left = spacing * Math.floor(x / spacing);
+        const near = spacing * Math.floor(z / spacing);
         if (left === last.x && near === last.z && step === last.step) return;
         const found = [0, 1, 2, 3].map((corner) => probe(left + (corner & 1) * spacing, near + (corner >> 1) * spacing, step));
         const [low, high] = [Math.min(...found.map(([low]) => low)), Math.max(...found.map(([, high]) => high))];
@@ -59,7 +66,9 @@ export function sampleBlocks(blockAt: BlockAt, { minY, maxY }: Layers): ColumnGe
                 if ((cell + 1 < column.length ? column[cell + 1] : read(x, middle + step, z, step)) !== AIR) continue;
                 for (let top = middle, jump = half; jump > 0; jump >>= 1) {
                     const id = read(x, top + jump, z, step);
-                    if (id !== AIR) [top, column[cell]] = [top + jump, id];
+                    if (id === AIR) continue;
+                    top += jump;
+                    column[cell] = id;
                 }
             } else if (middle + step > last.low && middle - step < last.high) {
                 // Between this middle and the next, so that the top of thick ground below is not taken for a sheet.

@@ -6,10 +6,19 @@ import { BLOCK_WORLD_DEFAULTS } from "../generation/landscapeParams.js";
 import { valueNoise } from "../generation/valueNoise.js";
 import { AIR, type ColumnGenerator } from "./volume.js";
 
-const [STONE, DIRT, GRASS, SAND, SNOW, GRAVEL, WOOD, LEAVES, NEEDLES] = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+const STONE = 1;
+const DIRT = 2;
+const GRASS = 3;
+const SAND = 4;
+const SNOW = 5;
+const GRAVEL = 6;
+const WOOD = 7;
+const LEAVES = 8;
+const NEEDLES = 9;
 /** The greatest id that the world uses. */
 export const BLOCK_WORLD_IDS = NEEDLES;
-const [TREE_LINE, SNOW_LINE] = [92, 132];
+const TREE_LINE = 92;
+const SNOW_LINE = 132;
 /** Heights about which the tunnels run. All are above the sea. */
 const TUNNELS = [12, 38, 70];
 /** Blocks under the surface at which a tunnel ends. A chunk with a cave in it is drawn, though no one may see it. */
@@ -110,7 +119,9 @@ export function createBlockWorld(seed: number, params: LandscapeParams = {}): Co
     });
 
     // The column being made.
-    let [column, bottom, step]: [Uint8Array, number, number] = [new Uint8Array(), 0, 1];
+    let column: Uint8Array = new Uint8Array();
+    let bottom = 0;
+    let step = 1;
     /** The first cell whose middle is at this height or above. */
     const cellAt = (y: number): number => Math.min(Math.max(Math.ceil((y - bottom) / step - 0.5), 0), column.length);
     const grow = (from: number, to: number, id: number): void => {

@@ -59,7 +59,10 @@ export class ExactBlocks {
             loadAsync: (key: number, signal: AbortSignal) =>
                 generateAsync(...(tileOfKey(key).map((tile) => tile * CUBE) as [number, number]), signal),
             onLoaded: (stack: Stack) => this._applyEdits(stack),
-            onChange: () => (this._last = this._bounds = undefined),
+            onChange: () => {
+                this._last = undefined;
+                this._bounds = undefined;
+            },
         };
         this._stacks = new HeldPieces(source, onError);
     }
@@ -67,7 +70,8 @@ export class ExactBlocks {
     /** Holds all that is exact. */
     public get bounds(): Box {
         if (this._bounds) return this._bounds;
-        const box = (this._bounds = new Box());
+        const box = new Box();
+        this._bounds = box;
         for (const { x, z } of this._stacks.loaded())
             box.include(new Box(x, this.layers.minY, z, x + CUBE, this.layers.maxY, z + CUBE));
         return box;
@@ -76,7 +80,8 @@ export class ExactBlocks {
     public stackAt(x: number, z: number): Stack | undefined {
         const last = this._last;
         if (last && x >= last.x && x < last.x + CUBE && z >= last.z && z < last.z + CUBE) return last;
-        return (this._last = this._stacks.get(keyOfTile(Math.floor(x / CUBE), Math.floor(z / CUBE))));
+        this._last = this._stacks.get(keyOfTile(Math.floor(x / CUBE), Math.floor(z / CUBE)));
+        return this._last;
     }
 
     /** Takes whole numbers. Undefined where the column is not exact, and air above and below the world. */
@@ -118,8 +123,11 @@ export class ExactBlocks {
         const level = y - this.layers.minY;
         const cube = stack?.cubes[level >> 5];
         if (!stack || cube === undefined || cube === id) return;
-        const generated = ((stack.generated ??= [])[level >> 5] ??= typeof cube === "number" ? cube : cube.slice());
-        const ids = (stack.cubes[level >> 5] = typeof cube === "number" ? new Uint8Array(CUBE ** 3).fill(cube) : cube);
+        stack.generated ??= [];
+        stack.generated[level >> 5] ??= typeof cube === "number" ? cube : cube.slice();
+        const generated = stack.generated[level >> 5];
+        const ids = typeof cube === "number" ? new Uint8Array(CUBE ** 3).fill(cube) : cube;
+        stack.cubes[level >> 5] = ids;
         const at = indexInCube(x, level, z);
         if (id !== UNEDITED) ids[at] = id;
         else ids[at] = typeof generated === "number" ? generated : generated[at];

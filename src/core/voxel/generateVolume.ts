@@ -29,7 +29,9 @@ export function generateVolume(
     { minY, maxY }: Layers,
 ): Volume {
     const volume = new Volume(size);
-    const [sample, step, cell] = [meshSample(levels), 1 << levels.log, cellSizeOf(levels)];
+    const sample = meshSample(levels);
+    const step = 1 << levels.log;
+    const cell = cellSizeOf(levels);
     // The margins are left out where they are beyond the world.
     const first = corner.y > minY ? -1 : 0;
     const count = Math.min(size.y + 1, Math.ceil((maxY - corner.y) / cell)) - first;

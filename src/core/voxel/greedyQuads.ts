@@ -23,7 +23,8 @@ function solidBand(volume: Volume, bottom: number): Int32Array | undefined {
             const word = words[at + (cell >> 2)];
             if (word !== 0) bits |= solidBytes(word) << cell;
         }
-        any |= solid[column] = bits & (-1 >>> (32 - count));
+        solid[column] = bits & (-1 >>> (32 - count));
+        any |= solid[column];
     }
     return any === 0 ? undefined : solid;
 }
@@ -92,7 +93,8 @@ export class GreedyMesher {
         const rows = this._size[ROW_AXIS[face >> 1]];
         let any = 0;
         for (let row = 0, at = across + 1 + slice * ahead; row < rows; row++, at += along) {
-            any |= masks[row] = solid[at] & (solid[at + beyond] ^ flip);
+            masks[row] = solid[at] & (solid[at + beyond] ^ flip);
+            any |= masks[row];
         }
         if (any !== 0) this._merge(quads, face, slice, 32 * band, isShaded);
     }

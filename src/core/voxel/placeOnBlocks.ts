@@ -21,7 +21,8 @@ export function placeOnBlocks(
     let top = 0;
     return placeObjects(request, {
         heightAt(worldX, worldZ) {
-            const [x, z] = [Math.floor(worldX), Math.floor(worldZ)];
+            const x = Math.floor(worldX);
+            const z = Math.floor(worldZ);
             generator(x, layers.minY, z, 1, column.fill(AIR));
             for (let y = layers.minY & -BRICK; y < layers.maxY && edited.size > 0; y += BRICK) {
                 const ids = edited.get(BlockEdits.KeyOf({ x: x - (x & (BRICK - 1)), y, z: z - (z & (BRICK - 1)) }));

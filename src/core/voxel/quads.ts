@@ -17,9 +17,11 @@ export class QuadList {
     public add(): number {
         if (this.length === this.values.length) {
             const old = this.values;
-            (this.values = new Int32Array(2 * old.length)).set(old);
+            this.values = new Int32Array(2 * old.length);
+            this.values.set(old);
         }
-        return (this.length += QUAD.size) - QUAD.size;
+        this.length += QUAD.size;
+        return this.length - QUAD.size;
     }
 }
 

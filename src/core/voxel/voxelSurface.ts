@@ -42,7 +42,9 @@ export class VoxelSurface implements ExactSurface {
     }
 
     public normalAt(x: number, z: number, result: Point): boolean {
-        [result.x, result.y, result.z] = [0, 1, 0];
+        result.x = 0;
+        result.y = 1;
+        result.z = 0;
         return !Number.isNaN(this.heightAt(x, z));
     }
 
@@ -50,7 +52,8 @@ export class VoxelSurface implements ExactSurface {
     public soilAt(x: number, z: number, y: number): number {
         const at = (dx: number, dy: number, dz: number): number =>
             this._blocks.get(Math.floor(x + dx * ON_FACE), Math.floor(y + dy * ON_FACE), Math.floor(z + dz * ON_FACE)) ?? AIR;
-        const [below, above] = [at(0, -1, 0), at(0, 1, 0)];
+        const below = at(0, -1, 0);
+        const above = at(0, 1, 0);
         if ((below === AIR) !== (above === AIR))
             return below === AIR ? this._types[above - 1].soils[2] : this._types[below - 1].soils[0];
         // A point on the line between two blocks belongs to the greater, as a ray along that line does.

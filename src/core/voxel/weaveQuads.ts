@@ -40,7 +40,8 @@ class Weaver {
     ) {
         this._strides = [_size[1] + 1, 1, (_size[1] + 1) * (_size[0] + 1)];
         const count = this._strides[2] * (_size[2] + 1);
-        this._points = lattice = lattice.length < count ? new Uint16Array(count) : lattice.fill(0, 0, count);
+        lattice = lattice.length < count ? new Uint16Array(count) : lattice.fill(0, 0, count);
+        this._points = lattice;
         this._ring = new Uint16Array(4 * Math.max(..._size));
         // Both ends are exact on the GPU, so that neighbours meet to the last bit.
         this._quantised = new Uint16Array(cells + 1).map((_, cell) => Math.round((cell * FULL_SCALE) / cells));
@@ -57,7 +58,10 @@ class Weaver {
             const bits = values[at + QUAD.bits];
             const alongRows = rows * strides[row];
             const alongBits = bits * strides[bit];
-            points[first] = points[first + alongRows] = points[first + alongBits] = points[first + alongRows + alongBits] = 1;
+            points[first] = 1;
+            points[first + alongRows] = 1;
+            points[first + alongBits] = 1;
+            points[first + alongRows + alongBits] = 1;
             if (!isSurface) continue;
             const isFlush = place[axis] === 0 || place[axis] === size[axis];
             if (isFlush || place[bit] === 0) this._markLine(first, strides[row], rows);
@@ -132,13 +136,16 @@ class Weaver {
         vertices[at + 1] = y;
         vertices[at + 2] = z;
         vertices[at + 3] = look;
-        return (points[point] = ++this._vertexCount) - 1;
+        this._vertexCount++;
+        points[point] = this._vertexCount;
+        return this._vertexCount - 1;
     }
 
     private _addFan(ring: Uint16Array, count: number, apex: number, isForwards: boolean): void {
         if (this._indexCount + 3 * count > indices.length) {
             const old = indices;
-            (indices = new Uint16Array(2 * old.length)).set(old);
+            indices = new Uint16Array(2 * old.length);
+            indices.set(old);
         }
         for (let next = apex + 1; next < apex + count - 1; next++) {
             const after = next + 1 < count ? next + 1 : 0;
@@ -156,7 +163,8 @@ class Weaver {
             indices: indices.slice(0, this._indexCount),
             borderStarts,
         });
-        this._vertexCount = this._indexCount = 0;
+        this._vertexCount = 0;
+        this._indexCount = 0;
         this._borderStarts = new Array<number>(group).fill(0);
     }
 }

@@ -52,8 +52,10 @@ export function writeSample(canvas: Canvas, at: number, tile: EditTile, inTile: 
     const height = canvas.heights[at];
     let keep = Math.round(canvas.keep[at] * KEEP_ALL);
     let add = height - (keep / KEEP_ALL) * below;
-    if (Number.isNaN(height)) [keep, add] = [KEEP_ALL, 0];
-    else if (Number.isNaN(below)) [keep, add] = [0, height];
+    if (Number.isNaN(height)) {
+        keep = KEEP_ALL;
+        add = 0;
+    } else if (Number.isNaN(below)) [keep, add] = [0, height];
     const isSource = keep === KEEP_ALL && add === 0 && !(canvas.flags[at] & EDIT_FLAG.cut);
     tile.keep[inTile] = isSource ? 0 : keep;
     tile.add[inTile] = add;

@@ -142,7 +142,8 @@ export class HeightEditor {
 }
 
 function checkSize({ left, right, near, far }: SampleRange, isGenerated: boolean): void {
-    const [columns, rows] = [right - left + 1, far - near + 1];
+    const columns = right - left + 1;
+    const rows = far - near + 1;
     const size = `this one has ${columns} × ${rows}`;
     if (columns * rows > MAX_SAMPLES) throw new TerrainError(`One edit can cover at most 2049 × 2049 samples, and ${size}.`);
     if (isGenerated && Math.max(columns, rows) > MAX_GENERATED_SIDE)
@@ -175,7 +176,8 @@ function changesByTile(before: Canvas, after: Canvas): { column: number; row: nu
                 for (let u = Math.max(column, left); u <= Math.min(column + EDIT_TILE - 1, right); u++) {
                     const at = (v - near) * columns + u - left;
                     if (!differsAt(before, after, at)) continue;
-                    sample.minX = sample.maxX = u;
+                    sample.minX = u;
+                    sample.maxX = u;
                     sample.minZ = sample.maxZ = v;
                     sample.minY = sample.maxY = before.heights[at];
                     box.include(sample);

@@ -26,7 +26,9 @@ function isCoveredIn(channel: number, dabs: Float64Array, at: number, grid: DabG
         grid.within(area).filter((other) => other > at && channelsOf(dabs, other) & channel);
     // A grid finds the few dabs at a probe sooner than all those over a large dab.
     for (const [alongX, alongZ] of PROBES) {
-        const [x, y, z] = [center[0] + alongX * radii[0], center[1], center[2] + alongZ * radii[2]];
+        const x = center[0] + alongX * radii[0];
+        const y = center[1];
+        const z = center[2] + alongZ * radii[2];
         if (shareLeft(dabs, dabsOver(new Box(x, y, z, x, y, z)), [x, y, z], POINT) > HIDDEN) return false;
     }
     const all = dabsOver(boxOfDab(dabs, at));

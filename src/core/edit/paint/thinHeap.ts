@@ -75,7 +75,8 @@ function kindOf(dabs: Float64Array, at: number): string {
 /** It lies where the older did. Near its rim, a dab lays in proportion to its strength over the square of its soft width. */
 function merge(older: number[], newer: number[]): number[] {
     const rimOf = (dab: number[]): number => dab[DAB.strength] / (1 - dab[DAB.hardness]) ** 2;
-    const [below, above] = [older[DAB.strength], newer[DAB.strength]];
+    const below = older[DAB.strength];
+    const above = newer[DAB.strength];
     const strength = Math.min(below + above * (1 - below), 1);
     const merged = [...older];
     merged[DAB.strength] = strength;
@@ -119,7 +120,8 @@ class Samples {
     public lay(at: number): { open: number; shown: number } {
         const { _dabs: dabs, _soilLeft: soilLeft, _tintLeft: tintLeft, _counts: counts } = this;
         const channels = channelsOf(dabs, at);
-        const [hasSoil, hasTint] = [channels & 1, channels >> 1];
+        const hasSoil = channels & 1;
+        const hasTint = channels >> 1;
         const [xs, ys, zs] = [0, 1, 2].map((axis) => this._squaresAlong(axis, at));
         let open = 0;
         let shown = 0;

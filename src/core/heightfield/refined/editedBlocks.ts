@@ -74,7 +74,8 @@ export class EditedBlocks {
 
     private _measureBlock(x: number, z: number): void {
         const { lastColumn, lastRow, cellX, cellZ } = this._lattice;
-        const [column, row] = [x * RESIDUAL_BLOCK, z * RESIDUAL_BLOCK];
+        const column = x * RESIDUAL_BLOCK;
+        const row = z * RESIDUAL_BLOCK;
         const [right, far] = [Math.min(column + RESIDUAL_BLOCK, lastColumn), Math.min(row + RESIDUAL_BLOCK, lastRow)];
         const heights = this._readHeights(windowOf({ left: column, right, near: row, far }));
         const [columns, rows] = [right - column + 1, far - row + 1];
