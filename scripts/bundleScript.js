@@ -5,8 +5,6 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 
 const OPTIONS = { entryPoints: ["src/script.ts"], bundle: true, target: "es2022", write: false, legalComments: "none" };
-/** What Babylon's modules export and its global does not. */
-const STAND_INS = { MetadataSymbol: "Symbol.metadata" };
 
 /** The names that the script takes from Babylon, and the modules that it imports only for their side effects. */
 export async function listBabylonImports() {
@@ -15,7 +13,7 @@ export async function listBabylonImports() {
     const lists = [...text.matchAll(/^import \{([^}]+)\} from "@babylonjs\/core\//gm)].flatMap(([, list]) => list.split(","));
     const names = new Set(lists.map((entry) => entry.trim().split(" ")[0]));
     const effects = new Set([...text.matchAll(/^import "@babylonjs\/core\/(.+)";/gm)].map(([, path]) => path));
-    return { names: [...names].filter((name) => !(name in STAND_INS)).sort(), effects: [...effects].sort() };
+    return { names: [...names].sort(), effects: [...effects].sort() };
 }
 
 /** Runs in the page, before anything reads BABYLON. */
@@ -37,7 +35,6 @@ export async function bundleScript(outfile) {
     const contents = [
         `(${checkBabylon})(${JSON.stringify(/[\d.]+/.exec(peerDependencies["@babylonjs/core"])[0])}, ${JSON.stringify(names)});`,
         `export const { ${names} } = BABYLON;`,
-        ...Object.entries(STAND_INS).map(([name, value]) => `export const ${name} = ${value};`),
     ].join("\n");
     const setup = (plugin) => {
         plugin.onResolve({ filter: /^@babylonjs\/core\// }, () => ({ path: "BABYLON", namespace: "global" }));

@@ -1,6 +1,7 @@
 // The real Node Material Editor, as the Playground has it. The demo's test opens the one that is imported as a module.
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { readdirSync } from "node:fs";
+import { EDITOR_MEMBERS } from "../package/consumer/members.js";
 import { keepEditorOffline, openEditor } from "../support/nodeEditor.js";
 import { SCRIPT_URL, usePlayground } from "../support/playground.js";
 
@@ -56,10 +57,19 @@ async function start(backend, lighting = "lambert") {
     return settle();
 }
 
+/** In the page. The private members that we use and that the open editor lacks. */
+function findMissingMembers(members) {
+    const state = BABYLON.NodeEditor._CurrentState;
+    const node = state.onGetNodeFromBlock(state.nodeMaterial.attachedBlocks[0]);
+    const objects = { NodeEditor: BABYLON.NodeEditor, GlobalState: state, GraphNode: node };
+    return Object.entries(members).flatMap(([owner, names]) => names.split(" ").filter((name) => !(name in objects[owner])));
+}
+
 /** The editor finds its palette's new entries in the next frame. */
 async function edit(open = () => run(() => terrain.material.edit())) {
     const editor = await openEditor(session.page, open);
     await run(() => void snap());
+    expect(await run(findMissingMembers, EDITOR_MEMBERS)).toEqual([]);
     return editor;
 }
 

@@ -27,8 +27,9 @@ export async function installAsync(home, { from, babylon }) {
         from === "git"
             ? `git+${pathToFileURL(".")}`
             : `./${(await shellAsync(`npm pack --silent --ignore-scripts --pack-destination "${home}"`, ".")).trim().split("\n").at(-1)}`;
-    const peer = babylon ? `@babylonjs/core@${babylon}` : "--legacy-peer-deps";
-    await shellAsync(`npm install --prefer-offline --no-audit --no-fund "${spec}" ${peer}`, home);
+    // npm's cache may not know of the newest Babylon.
+    const peer = babylon ? `"@babylonjs/core@${babylon}"` : "--legacy-peer-deps --prefer-offline";
+    await shellAsync(`npm install --no-audit --no-fund "${spec}" ${peer}`, home);
     if (babylon) return;
     mkdirSync(`${home}/node_modules/@babylonjs`);
     symlinkSync(resolve("node_modules/@babylonjs/core"), `${home}/node_modules/@babylonjs/core`, "junction");

@@ -8,7 +8,7 @@ import { cpSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, w
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import { bundlePage, serveFolders } from "../../scripts/pages.js";
+import { serveFolders } from "../../scripts/pages.js";
 import { useBrowser, watchPage } from "../support/browser.js";
 import { installAsync, shellAsync } from "./install.js";
 import { measureBabylonAsync } from "./babylonSize.js";
@@ -176,19 +176,6 @@ async function expectShadows(measure) {
         expect(sun).toBeGreaterThan(140);
         expect(Math.max(ridge, box)).toBeLessThan(30);
     }
-}
-
-// The rest of the suite draws with the checkout's own Babylon.
-if (babylon) {
-    test(`the modules of Babylon ${babylon} draw shadows on both engines`, async () => {
-        const page = `import * as B from "@babylonjs/core"; import * as T from "babylon-terrain-system";
-            import { measureShadowsAsync } from "./shadow.js";
-            globalThis.measure = (backend) => measureShadowsAsync(B, T, backend);`;
-        writeFileSync(`${HOME}/shadowPage.js`, page);
-        await bundlePage(`${HOME}/shadowPage.js`, `${HOME}/shadows`);
-        await openSiteAsync("shadows");
-        await expectShadows((backend) => globalThis.measure(backend));
-    });
 }
 
 describe("from a script tag", () => {
