@@ -2,6 +2,7 @@ import js from "@eslint/js";
 import tseslint from "typescript-eslint";
 import { folderOrderConfig } from "./scripts/folderOrder.js";
 import { NEWER_GLOBALS, oldestBrowsersConfig } from "./scripts/oldestBrowsers.js";
+import { privateMembersConfig } from "./scripts/privateMembers.js";
 
 const restrict = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
 const deepImportsOnly = {
@@ -51,6 +52,7 @@ export default tseslint.config(
         },
     },
     { files: ["src/**/*.ts"], ...folderOrderConfig },
+    privateMembersConfig,
     { files: ["playground/**"], rules: { "no-restricted-syntax": ["error", noCanvasReads] } },
     { files: ["src/**/*.ts", "playground/**/*.ts"], ignores: ["src/cli/**"], ...oldestBrowsersConfig },
     {

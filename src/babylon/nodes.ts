@@ -1,5 +1,6 @@
 // What Babylon knows about a node and does not make public.
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
+import type { IAssetContainer } from "@babylonjs/core/IAssetContainer.js";
 import type { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Node } from "@babylonjs/core/node.js";
@@ -22,4 +23,18 @@ export function currentWorldMatrix(node: Node): Matrix {
 /** The eyes of a stereo or VR camera. An ordinary camera has none. */
 export function rigCamerasOf(camera: Camera): readonly Camera[] {
     return camera.rigCameras;
+}
+
+/** False for a node that a container, or the host, has taken out of its scene. */
+export function isInScene(node: TransformNode): boolean {
+    return node._indexInSceneTransformNodesArray !== -1;
+}
+
+/** The container that a node was loaded into, and that it leaves when it is disposed. */
+export function containerOf(node: Node): IAssetContainer | null {
+    return node._parentContainer;
+}
+
+export function setContainer(node: Node, container: IAssetContainer | null): void {
+    node._parentContainer = container;
 }

@@ -1,4 +1,5 @@
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { isInScene } from "./nodes.js";
 import { Subscriptions } from "./subscriptions.js";
 
 /** A container takes a terrain out of the scene without knowing of its chunks. So the terrain is disabled for as long as it is out. The result tells whether it is. */
@@ -7,7 +8,7 @@ export function followSceneMembership(node: TransformNode, lifetime: AbortSignal
     const subscriptions = new Subscriptions();
     let isSuspended = false;
     const follow = (): void => {
-        const isOut = node._indexInSceneTransformNodesArray === -1;
+        const isOut = !isInScene(node);
         if (lifetime.aborted) return;
         if (isOut ? !node.isEnabled(false) : !isSuspended) return;
         isSuspended = isOut;

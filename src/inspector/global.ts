@@ -1,4 +1,4 @@
-// An adapter: the Inspector as a page's script has it, on the global INSPECTOR. Its React is private, so elements are made by hand.
+// The Inspector as a page's script has it, on the global INSPECTOR. Its React is private, so elements are made by hand.
 import type { Scene } from "@babylonjs/core/scene.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { InspectorModule, InspectorToken, Kit, ServiceDefinition, TerrainInspectorOptions } from "./kit.js";
@@ -26,6 +26,7 @@ function kitOf(): Kit {
         createElement(type, given, ...children) {
             const { key = null, ...props } = { ...given } as { key?: string };
             const content = children.length > 0 && { children: children.length > 1 ? children : children[0] };
+            // eslint-disable-next-line babylon/private-members -- `_owner` is a field of every React element.
             return { $$typeof, type, key, ref: null, props: { ...props, ...content }, _owner: null };
         },
         editGraphAsync: (material) => material.edit(),

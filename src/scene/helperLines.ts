@@ -3,6 +3,7 @@ import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateLineSystem } from "@babylonjs/core/Meshes/Builders/linesBuilder.js";
 import type { LinesMesh } from "@babylonjs/core/Meshes/linesMesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 
 /** Lines that are no part of the user's scene. With `isOnTop`, the ground does not hide them. */
@@ -13,7 +14,9 @@ export function createHelperLines(name: string, lines: Vector3[][], color: Color
         doNotSerialize: true,
         alwaysSelectAsActiveMesh: true,
     });
-    mesh.reservedDataStore = mesh.material!.reservedDataStore = { hidden: true };
-    Object.assign(mesh.material!, { doNotSerialize: true }, isOnTop && { depthFunction: Constants.ALWAYS, alpha: 0.99 });
+    const material = (mesh as Mesh).material!;
+    mesh.reservedDataStore = { hidden: true };
+    material.reservedDataStore = { hidden: true };
+    Object.assign(material, { doNotSerialize: true }, isOnTop && { depthFunction: Constants.ALWAYS, alpha: 0.99 });
     return mesh;
 }

@@ -1,4 +1,3 @@
-// An adapter: thin instances' matrices are read from an internal member.
 // Unless the engine has `useLargeWorldRendering`, Babylon's matrices are 32-bit floats, which round a node at survey coordinates
 // to half a metre. Its position, rotation and scaling are doubles all the same, so the matrix is worked out again from those.
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";

@@ -4,9 +4,9 @@ import type { TextureBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/te
 // A graph from the editor can hold any of Babylon's blocks, and the game may have imported none of them.
 import "@babylonjs/core/Materials/Node/Blocks/index.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
-import { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
-import { GetClass } from "@babylonjs/core/Misc/typeStore.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { isRegisteredBlock } from "../../babylon/blockRegistry.js";
+import { IMAGE_PROCESSING_KEY } from "../../babylon/materials.js";
 import { copyData } from "../../core/copyData.js";
 import { describe } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
@@ -26,12 +26,12 @@ export function checkedGraph(saved: GraphJson, resolve: Resolve): GraphJson {
     if (!Array.isArray(json?.blocks)) throw new TerrainError("It has no blocks.");
     for (const block of json.blocks) {
         const { customType, valueType = "number" } = block;
-        if (!(GetClass(customType)?.prototype instanceof NodeMaterialBlock))
+        if (!isRegisteredBlock(customType))
             throw new TerrainError(`Its block ${describe(customType)} is unknown: register that class before you open the save.`);
         if (!VALUE_TYPES.test(String(valueType))) throw new TerrainError(`It has a value of the type ${describe(valueType)}.`);
         checkTexture(block, "texture", resolve);
     }
-    checkTexture(Object(json._imageProcessingConfiguration) as Fields, "colorGradingTexture", resolve);
+    checkTexture(Object(json[IMAGE_PROCESSING_KEY]) as Fields, "colorGradingTexture", resolve);
     return json;
 }
 

@@ -1,4 +1,4 @@
-// An adapter. Babylon saves a terrain as a TransformNode, with all that `serialize` adds, and loads it as a plain one. The parser
+// Babylon saves a terrain as a TransformNode, with all that `serialize` adds, and loads it as a plain one. The parser
 // here puts a terrain in that node's place.
 import type { AssetContainer } from "@babylonjs/core/assetContainer.js";
 import type { IAssetContainer } from "@babylonjs/core/IAssetContainer.js";
@@ -7,6 +7,7 @@ import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { containerOf, isInScene, setContainer } from "../../babylon/nodes.js";
 import { copyData } from "../../core/copyData.js";
 import { describe } from "../../core/settings.js";
 import { nodeFieldsOf } from "./nodeFields.js";
@@ -48,8 +49,8 @@ function replaceNode(old: TransformNode, node: TransformNode, container: IAssetC
     for (const child of old.getChildren(isUserNode)) child.parent = node;
     for (const list of container ? [container.transformNodes, container.rootNodes] : [])
         if (list.includes(old)) list[list.indexOf(old)] = node;
-    old._parentContainer = null;
-    node._parentContainer = container;
+    setContainer(old, null);
+    setContainer(node, container);
 }
 
 /** Makes a plain node, and each copy of it, write a terrain that could not be read. Its name and place are the node's own. */
@@ -70,7 +71,7 @@ export function leaveStandIn(terrain: TransformNode, entry: object): TransformNo
     const scene = terrain.getScene();
     const standIn = TransformNode.Parse({ ...nodeFieldsOf(terrain), parentId: undefined }, scene, "");
     keepUnread(standIn, entry);
-    replaceNode(terrain, standIn, terrain._parentContainer);
-    if (terrain._indexInSceneTransformNodesArray === -1) scene.removeTransformNode(standIn);
+    replaceNode(terrain, standIn, containerOf(terrain));
+    if (!isInScene(terrain)) scene.removeTransformNode(standIn);
     return standIn;
 }

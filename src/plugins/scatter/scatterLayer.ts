@@ -2,6 +2,7 @@ import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.j
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Ground } from "../../core/ground/ground.js";
 import { areaOfDisc } from "../../core/localAreas.js";
+import { coordinatesOf } from "../../core/readPoint.js";
 import { boxOver, RECORD, within } from "../../core/scatter/placement.js";
 import { checkPositive } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
@@ -82,9 +83,7 @@ export class ScatterLayer {
     /** All objects within `radius` of a world point, seen from above, nearest first. It needs no camera and no render loop. */
     public async getObjectsAsync(center: { x: number; z: number }, radius: number): Promise<ScatteredObject[]> {
         const { space, ground } = this._host;
-        // A Vector3 that has been through JSON or a message keeps only the fields behind its getters.
-        const given = Object(center) as Record<string, number>;
-        const { x: centerX = given._x, z: centerZ = given._z } = given;
+        const { x: centerX, z: centerZ } = coordinatesOf(center);
         if (!Number.isFinite(centerX + centerZ)) refuse("center", "a point with a finite x and z", center);
         checkPositive("radius", radius);
         this._lifetime.signal.throwIfAborted();
