@@ -65,8 +65,8 @@ test("a failed rebuild keeps the old chunk, and its edit is due again after a wa
     residency.rebuildTogether([node]);
     builds[1].reject(new TransientError("No answer."));
     await jest.advanceTimersByTimeAsync(0);
-    expect([node.load.state, node.showsEdit]).toEqual(["failed", false]);
+    expect([node.load.state, node.hasVisibleEdit]).toEqual(["failed", false]);
     await jest.advanceTimersByTimeAsync(1000);
-    expect([node.load.state, node.showsEdit, node.chunk === chunk]).toEqual(["idle", true, true]);
+    expect([node.load.state, node.hasVisibleEdit, node.chunk === chunk]).toEqual(["idle", true, true]);
     expect(due()).toEqual(["isEdited", "isBehind"]);
 });

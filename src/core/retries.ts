@@ -4,35 +4,35 @@ import { TerrainError } from "./terrainError.js";
 const FIRST_WAIT = 1000;
 export const LONGEST_WAIT = 16000;
 
-/** A failure that may pass, such as a server's. */
+/** A failure that is worth retrying, such as a server's or a worker's. */
 export class TransientError extends TerrainError {}
 
 /**
- * Holds failed work, and releases it all together after a growing wait. One round ends before the wait for the next begins, so
+ * Retries failed items in rounds, with exponential backoff. One round ends before the wait for the next begins, so
  * that a terrain can settle between them however slowly a server fails.
  */
 export class Retries<Item> {
     private readonly _waiting = new Set<Item>();
-    /** What the last round released. */
-    private _released = new Set<Item>();
+    /** The items that the last round retried. */
+    private _retried = new Set<Item>();
     private _wait = FIRST_WAIT;
     private _timer: ReturnType<typeof setTimeout> | undefined;
 
     public constructor(
-        private readonly _release: (item: Item) => void,
+        private readonly _retry: (item: Item) => void,
         private readonly _isUnderWay: (item: Item) => boolean,
     ) {}
 
     public failed(item: Item): void {
         this._waiting.add(item);
-        if (this._released.has(item) || this._timer === undefined) this._startWait();
+        if (this._retried.has(item) || this._timer === undefined) this._startWait();
     }
 
     public succeeded(item: Item): void {
-        if (this._released.delete(item)) this._wait = FIRST_WAIT;
+        if (this._retried.delete(item)) this._wait = FIRST_WAIT;
     }
 
-    /** Returns whether the item was waiting. With the last one, the timer goes. */
+    /** Returns whether the item was waiting. The timer stops when no item is left. */
     public forget(item: Item): boolean {
         if (!this._waiting.delete(item)) return false;
         if (this._waiting.size === 0) this._stopWait();
@@ -52,11 +52,11 @@ export class Retries<Item> {
     }
 
     private _startRound(): void {
-        if ([...this._released].some(this._isUnderWay)) return this._startWait();
+        if ([...this._retried].some(this._isUnderWay)) return this._startWait();
         this._stopWait();
         this._wait = Math.min(2 * this._wait, LONGEST_WAIT);
-        this._released = new Set(this._waiting);
+        this._retried = new Set(this._waiting);
         this._waiting.clear();
-        for (const item of this._released) this._release(item);
+        for (const item of this._retried) this._retry(item);
     }
 }

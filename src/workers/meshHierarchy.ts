@@ -13,9 +13,9 @@ import { openPoolAsync, type PoolOwner, type WorkerPool } from "./workerPool.js"
 
 /** A mesh with fewer triangles is finished too soon to need a provisional root. */
 const SMALL_MESH = 30_000;
-/** Moving buffers costs the square of their number, so more meshes than this are copied. */
-const MOST_MOVED = 1000;
-/** Shares of the progress. Parents have the rest. */
+/** The time to transfer buffers grows with the square of their number, so more meshes than this are copied. */
+const MAX_TRANSFERRED_MESHES = 1000;
+/** The fractions of the progress that these stages take. Simplifying takes the rest. */
 const PREPARING = 0.15;
 const LIGHTING = 0.3;
 /** A rough root is drawn meanwhile, so other terrains' visible ground goes first. */
@@ -110,7 +110,7 @@ class Hierarchy implements MeshHierarchy {
             indices: await copyAsync(indices),
             diagonal,
         });
-        const seen = await Promise.all(
+        const visibility = await Promise.all(
             Array.from({ length: SKY_BATCHES }, async (_, batch) => {
                 const bits = await this._pool.runAsync(async (worker) => {
                     const scene = { ...(await copySceneAsync()), positions: await copyAsync(vertices.positions) };
@@ -122,7 +122,7 @@ class Hierarchy implements MeshHierarchy {
         );
         vertices.sky = await this._pool.runAsync(async (worker) => {
             const copies = [];
-            for (const bits of seen) copies.push(await copyAsync(bits));
+            for (const bits of visibility) copies.push(await copyAsync(bits));
             return worker.skyLight(moved(await copySceneAsync()), moved(await copyAsync(sites)), moved(copies));
         }, BACKGROUND);
     }
@@ -157,14 +157,15 @@ class Hierarchy implements MeshHierarchy {
 /** Resolves as soon as the leaves and a rough provisional root exist. Takes ownership of the meshes' arrays. */
 export async function buildHierarchyAsync(meshes: RawMesh[], options: HierarchyOptions): Promise<MeshHierarchy> {
     checkMeshSize(meshes, ({ indices }) => indices.length);
-    const sided = meshes.filter(({ isDoubleSided }) => isDoubleSided).length;
+    const doubleSidedCount = meshes.filter(({ isDoubleSided }) => isDoubleSided).length;
     const pool = await openPoolAsync<HierarchyWorker>("hierarchy", options, options.threads);
     try {
         options.onProgress?.(0, "Welding");
-        const input = meshes.length > MOST_MOVED ? meshes : moved(meshes);
+        const input = meshes.length > MAX_TRANSFERRED_MESHES ? meshes : moved(meshes);
         const mesh = await pool.runAsync((worker) => worker.prepare(input, options.tileMap), { attempts: 1 });
         options.onProgress?.(PREPARING, "Welding");
-        const hierarchy = new Hierarchy(mesh, sided === 0 ? "none" : sided < meshes.length ? "some" : "all", pool, options);
+        const doubleSided = doubleSidedCount === 0 ? "none" : doubleSidedCount < meshes.length ? "some" : "all";
+        const hierarchy = new Hierarchy(mesh, doubleSided, pool, options);
         if (hierarchy.triangleCount < SMALL_MESH) await hierarchy.whenComplete;
         return hierarchy;
     } catch (error) {

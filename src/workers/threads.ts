@@ -1,7 +1,7 @@
 // What a worker is, in a browser or in Node, and how a browser starts one from text. Node's modules are reached through
 // `process`, not imported, so that bundlers need no setting for them.
 
-/** What the pool needs of a worker. */
+/** The part of a worker's interface that a pool uses. */
 export interface Thread {
     postMessage(message: unknown, transfer?: Transferable[]): void;
     addEventListener(type: string, listener: EventListenerOrEventListenerObject): void;
@@ -9,7 +9,7 @@ export interface Thread {
     terminate(): void;
     /** In Node, whether the thread keeps the process running. */
     keepAlive?(keep: boolean): void;
-    /** What to check if it fails to start, since a browser then says nothing of why. */
+    /** Advice for the error if it fails to start, since a browser gives no reason. */
     advice?: string;
 }
 

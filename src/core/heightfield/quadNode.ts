@@ -3,8 +3,9 @@ import { ChunkNode } from "../tree/chunkNode.js";
 import type { Square } from "./lattice.js";
 import type { PageKind } from "./pageGrid.js";
 
+/** A node of a heightfield's quadtree. */
 export class QuadNode extends ChunkNode {
-    /** Holds the edits that its page does not show yet. */
+    /** Encloses the edits that its page does not show yet. */
     public unbaked = new Box();
 
     public constructor(

@@ -1,6 +1,6 @@
 import type { Extent } from "../box.js";
 
-/** Numbers in one vertex: x, y, z and, on a skirt's hem, the y that it hangs from. */
+/** Numbers in one vertex: x, y, z and, at the bottom of a skirt, the y of the border vertex above it. */
 export const VERTEX_SIZE = 4;
 /** The quantised coordinate that the GPU reads as 1. */
 export const FULL_SCALE = 65535;
@@ -11,8 +11,12 @@ export const SKYLINE_BLOCKS = 5;
 export type VertexLayout = "paged" | "mesh" | "blocks";
 
 /**
- * The attributes of a mesh's vertex, four bytes each, in which 128 is 0 where they are signed: normal and grain; far colour and
- * occlusion; axis of the open sky. Then, near a camera only: three soil ids and the first's weight; tint and the second's weight.
+ * The attributes of a mesh's vertex, of four bytes each. In a signed value, 128 means 0.
+ * - `terrainNormal`: the normal, and the grain.
+ * - `terrainColor`: the far colour, and the occlusion.
+ * - `terrainSky`: the direction of the open sky.
+ * - `terrainSoils`, near a camera only: three soil ids, and the weight of the first.
+ * - `terrainTint`, near a camera only: the tint, and the weight of the second soil.
  */
 export const MESH_ATTRIBUTES = { far: ["terrainNormal", "terrainColor", "terrainSky"], near: ["terrainSoils", "terrainTint"] };
 
@@ -26,7 +30,7 @@ export interface PageImage {
     rows: number;
     /** Its bytes are packed fields, so it is never filtered. */
     isData?: boolean;
-    /** Default: unless it is data. */
+    /** Default: true, unless it is data. */
     hasMips?: boolean;
 }
 
@@ -40,12 +44,12 @@ export interface Page<Layer extends string> {
     images: Record<Layer, PageImage>;
 }
 
-/** What is needed at every distance. */
+/** The images that are needed at every distance. */
 export type SurfaceLayer = "normal" | "color" | "sky";
-/** What is needed near a camera. */
+/** The image that is needed only near a camera. */
 export type SoilLayer = "soils";
 
-/** What one draw call takes. */
+/** The geometry of one draw call. */
 export interface ChunkPiece {
     /** Floats where 16 bits would be too coarse; `span` then multiplies them as they are. */
     vertices: Uint16Array | Float32Array;
@@ -58,22 +62,22 @@ export interface ChunkPiece {
 export interface ChunkData extends ChunkPiece {
     /** Further pieces, where one would overflow 16-bit indices. */
     more?: ChunkPiece[];
-    /** Of blocks: the cells along `span`. */
+    /** For voxels, the number of cells along `span`. */
     cells?: number;
-    /** Samples were generated 2 to this power apart. */
+    /** The spacing of the generated samples is 2 to this power. */
     generationLevel?: number;
     /** Interleaved `MESH_ATTRIBUTES`. */
     attributes?: Uint8Array;
-    /** The vertices name their soils. */
+    /** The vertices carry soil ids. */
     hasSoils?: boolean;
     /** A position is `origin + span * vertex / FULL_SCALE`. */
     origin: [number, number, number];
     span: [number, number, number];
-    /** Vertices from this one on are the hem of the skirts. */
+    /** Vertices from this one on form the bottom edge of the skirts. */
     firstHemVertex: number;
-    /** Least depth of the skirts, in metres; 0 if the chunk needs none that follow its neighbours. */
+    /** The least depth of the skirts, in metres. It is 0 if their depth does not depend on the neighbours. */
     leastSkirt: number;
-    /** Holds both this chunk and the exact surface under it. */
+    /** Encloses both this chunk and the exact surface under it. */
     bounds: Extent;
     /** Largest distance, in metres, from this chunk to the exact surface. */
     error: number;
@@ -87,7 +91,7 @@ export interface ChunkData extends ChunkPiece {
     soil?: Page<SoilLayer>;
     /** How each kind of block looks. Only roots have it. */
     palette?: Page<"blocks">;
-    /** Handed on to the children's builds. */
+    /** The horizons for occlusion, which the children's builds start from. */
     horizons?: Uint8Array;
 }
 
@@ -115,7 +119,7 @@ export function textureBytesOf(data: ChunkData): number {
     return bytesOfPage(data.surface) + bytesOfPage(data.soil);
 }
 
-/** Moves the hem to `depth` metres below the chunk's border. */
+/** Moves the bottom edge of the skirts to `depth` metres below the chunk's border. */
 export function hangSkirts(data: ChunkData, depth: number): void {
     const { vertices } = data;
     const steps = Math.ceil((Math.max(depth, data.leastSkirt) * FULL_SCALE) / data.span[1]);
@@ -124,5 +128,5 @@ export function hangSkirts(data: ChunkData, depth: number): void {
     }
 }
 
-/** The fields of a chunk that has no skirts to hang and no skyline. */
+/** The fields of a chunk that has no skirts and no skyline. */
 export const SEAMLESS = { firstHemVertex: Infinity, leastSkirt: 0, seamError: 0, steepness: 1 };

@@ -7,37 +7,38 @@ export interface Chunk {
     readonly data: ChunkData;
     /** False while drawing it would leave a hole, because its shader is still compiling. */
     isDrawable(): boolean;
-    /** Adds the chunk to every pass, or takes it out of them all. */
+    /** Adds the chunk to every render pass, or removes it from them. */
     setSelected(selected: boolean): void;
-    /** After an edit has changed its pages in place. */
+    /** Uploads its pages again, after an edit has changed them in place. */
     refreshPages(): void;
     setSkirtDepth(metres: number): void;
-    /** A bit for each side on which the border faces are drawn. */
+    /** `sides` has a bit for each side whose border faces are to be drawn. */
     setBorders(sides: number): void;
     dispose(): void;
 }
 
 /** A piece of ground at one level of detail. Its children cover the same ground more finely. */
 export class ChunkNode {
-    /** Holds the exact surface. Until the node is built it is a guess. */
+    /** Encloses the exact surface. It is an estimate until the node is built. */
     public readonly bounds = new Box();
-    /** Holds all that is drawn for this node now, descendants and skirts included. */
+    /** Encloses what is drawn for this node now, including its descendants and skirts. */
     public readonly drawnBounds = new Box();
     public readonly depth: number;
     /** Largest distance, in metres, from this node's chunk to the exact surface. */
     public error = Infinity;
-    /** Its chunk's. V8 would allocate a copy on each read from the data, whose shape varies. */
+    /** A copy of `chunk.data.steepness`. Reading it there would allocate in V8, since the data's shape varies. */
     public steepness = 1;
     /** Metres covered by a texel of its page, or 0 where its children have no finer page. */
     public coarseTexel = 0;
     /** Metres along the side of its blocks, or 0 if it has none. */
     public blockSize = 0;
-    /** True if only its descendants can be shaded in full detail. */
+    /** It has only the far shading, so it must split before a camera is near enough to see soil textures. */
     public isFarOnly = false;
-    /** It is of the size that has a soil page, and it has been near enough to a camera to need one. */
+    /** It is of the size that can have a soil page. */
     public canHoldSoil = false;
+    /** A camera has come near enough for it to need that page. */
     public wantsSoil = false;
-    /** Its error lies in any direction, and not only upright. */
+    /** Its error can lie in any direction. A heightfield's is vertical. */
     public isFreeForm = false;
     public isLeaf = false;
     public children: ChunkNode[] | undefined;
@@ -48,27 +49,29 @@ export class ChunkNode {
     /** The changes that its chunk does show. */
     public built: Readonly<Revisions> = { ...this.wanted };
     public chunk: Chunk | undefined;
-    /** The chunk that was last put into the passes. */
+    /** The chunk that was last added to the render passes. */
     public shown: Chunk | undefined;
-    /** GPU bytes; a guess until the node has been built once. */
+    /** GPU bytes. It is an estimate until the node has been built once. */
     public bytes = 0;
 
     /** Its children are drawn in its place. */
     public isSplit = false;
-    /** Above 1, the node is too coarse for some camera. */
+    /** Its screen-space error as a multiple of the limit. Above 1, the node is too coarse for some camera. */
     public urgency = 0;
-    /** The urgency, raised for what a camera is looking at. */
+    /** The order of loading: the urgency, raised for nodes in a camera's frustum. */
     public priority = 0;
     /** Its error or its merged blocks' size in pixels, for the camera that sees it largest. */
     public pixelError = 0;
-    /** World metres to the nearest camera, fewer through a long lens; and whether that is within reach of full shading. */
+    /** World metres to the nearest camera. A zoomed camera counts as nearer. */
     public distance = Infinity;
+    /** That distance is within the range where soil textures are drawn. */
     public isNear = false;
     public skirtDepth = 0;
-    /** Scratch for culling: its place, from near to far, among its siblings. */
+    /** The key by which culling sorts siblings from near to far. */
     public rank = Infinity;
-    /** Number of the last selection that chose it, and of the last culling pass that kept it. */
+    /** The number of the last selection that chose it. */
     public selectedAt = -1;
+    /** The number of the last culling pass that kept it. */
     public visibleAt = -1;
 
     public constructor(public readonly parent: ChunkNode | undefined) {
@@ -113,10 +116,11 @@ export class ChunkNode {
         return this.built.edit < this.wanted.edit || this.built.triangles < this.wanted.triangles;
     }
 
-    /** Whether an edit to it shows: in its triangles, or in a page that its descendants use. */
-    public get showsEdit(): boolean {
+    /** It needs an urgent rebuild: an edit has changed its triangles on screen, or a page that its descendants are drawn with. */
+    public get hasVisibleEdit(): boolean {
         if (!this.isEdited || !this.chunk || this.hasFailed) return false;
         const { soil, surface } = this.chunk.data;
-        return !this.isSplit || soil !== undefined || (surface !== undefined && !this.children![0].isFarOnly);
+        if (!this.isSplit || soil) return true;
+        return surface !== undefined && !this.children![0].isFarOnly;
     }
 }

@@ -1,6 +1,6 @@
 import type { ExactSurface, Triple } from "../exactSurface.js";
-import type { ChunkProvider } from "./chunkProvider.js";
 import type { ChunkNode } from "./chunkNode.js";
+import type { ChunkProvider, NodeTest } from "./chunkProvider.js";
 import { cull } from "./culling.js";
 import type { Frustum } from "./frustum.js";
 import { Horizon } from "./horizon.js";
@@ -11,22 +11,28 @@ import { closeSeams } from "./seams.js";
 import { Selection, type SelectionCriteria } from "./selection.js";
 import type { View } from "./view.js";
 
-/** Over budget, a node gives up its children only to one that is this many times more urgent. Less would let them trade for ever. */
-const DISPLACE_RATIO = 1.5;
+/** Over budget, a node's children are evicted only for a node this many times more urgent. A lower ratio would thrash. */
+const EVICTION_RATIO = 1.5;
 
-const underEye: Triple = new Float64Array(3);
+const groundUnderEye: Triple = new Float64Array(3);
 
 const byPriority = (a: ChunkNode, b: ChunkNode): number => a.priority - b.priority;
 
-/** A page inherits its far horizons from its parent's, which must therefore be built first. */
-const awaitsHorizons = ({ parent, isFarOnly }: ChunkNode): boolean =>
+/** A page's occlusion starts from its parent's horizons, so an outdated parent must be rebuilt first. */
+const waitsForParent = ({ parent, isFarOnly }: ChunkNode): boolean =>
     isFarOnly && parent !== undefined && !parent.hasFailed && (parent.isStale || parent.isLoading);
+
+/** The edited nodes at or under `node` that are drawn, or are ancestors of drawn nodes. */
+function listEdited(node: ChunkNode): ChunkNode[] {
+    if (!node.isEdited) return [];
+    return node.isSplit ? [node, ...node.children!.flatMap(listEdited)] : [node];
+}
 
 export interface TreeSettings extends SelectionCriteria {
     budgetBytes: number;
 }
 
-/** Streams a ground: chooses what to draw, loads the most wrong chunks first, and keeps within the memory budget. */
+/** Streams the chunks of one ground: chooses what to draw, loads where the error is largest, and keeps within the memory budget. */
 export class ChunkTree {
     public readonly selection: Selection;
     public readonly residency: Residency;
@@ -38,10 +44,10 @@ export class ChunkTree {
     private readonly _shown = new NodeList();
     private readonly _horizon = new Horizon();
     private _views: readonly View[] = [];
-    /** Wanting nodes whose children are yet to be asked for, the least pressing first. */
-    private _queue: ChunkNode[] = [];
-    /** Likewise, nodes to be built again. */
-    private _stale: ChunkNode[] = [];
+    /** Nodes that are too coarse, and whose children are not loading yet. The highest priority is last. */
+    private _splitQueue: ChunkNode[] = [];
+    /** Nodes that need a full rebuild. The nearest is last. */
+    private _rebuildQueue: ChunkNode[] = [];
     private _isWaitingForChildren = false;
     private _isEditPending = false;
 
@@ -61,27 +67,28 @@ export class ChunkTree {
     }
 
     public get pending(): number {
-        return this.residency.pending + this._queue.length + this._stale.length + Number(this._isEditPending);
+        return this.residency.pending + this._splitQueue.length + this._rebuildQueue.length + Number(this._isEditPending);
     }
 
     /** Does a frame's work. Uploads stop at `deadline`, on the clock of `performance.now`. */
     public update(views: readonly View[], deadline: number): void {
         const { residency, selection } = this;
         this._views = views;
-        this._followRoots();
-        while (residency.committedBytes > this._settings.budgetBytes && this._freeSome(Infinity));
+        this._updateRoots();
+        while (residency.committedBytes > this._settings.budgetBytes) {
+            if (!this._evictOne(Infinity)) break;
+        }
         if (residency.pending > 0) residency.work(deadline);
         selection.run(this.roots, views);
-        for (let index = 0; index < selection.forgettable.length; index++) {
-            residency.unloadChildren(selection.forgettable.at(index));
-            selection.forgettable.at(index).children = undefined;
+        for (let index = 0; index < selection.prunable.length; index++) {
+            this._prune(selection.prunable.at(index));
         }
         if (selection.edited.length > 0) this._rebuildEdited(selection.edited.toArray());
-        this._queueWanting();
-        this._show();
+        this._fillQueues();
+        this._applySelection();
     }
 
-    /** Fills `result` with the chosen nodes that touch the frustum's planes in `mask`; given an eye, less those hidden behind ground. */
+    /** Fills `result` with the chosen nodes that pass the frustum's planes in `mask`. With an `eye`, nodes hidden by ground are left out. */
     public cull(frustum: Frustum, mask: number, result: NodeList, eye?: View): void {
         result.clear();
         const isAbove = eye !== undefined && this._isAboveGround(eye, this.roots);
@@ -89,66 +96,74 @@ export class ChunkTree {
         cull(this.roots, frustum, mask, result, isAbove ? this._horizon : undefined);
     }
 
-    /** Builds again, in place and with no hole meanwhile, every node that `isAffected`. After an edit, those on show start at once, and the rest when they come to be. */
-    public invalidate(isAffected: (node: ChunkNode) => boolean, isEdit = false): void {
+    /**
+     * Rebuilds every node that `isAffected`. Its old chunk is drawn meanwhile.
+     * After an edit, the nodes on screen are rebuilt at once, and the others when they are next drawn.
+     */
+    public invalidate(isAffected: NodeTest, isEdit = false): void {
         const visit = (node: ChunkNode): void => {
-            const isTouched = node.isRequested && isAffected(node);
-            if (isTouched) node.wanted[isEdit ? "edit" : "full"]++;
-            if (isTouched && node.hasFailed) node.load = IDLE;
-            // Children that are kept only in case the camera comes back would then show the old ground.
-            if (isTouched && isEdit && !node.isSplit && node.urgency <= 1) this.residency.unloadChildren(node);
-            if (isTouched || !isEdit) node.children?.forEach(visit);
+            if (node.isRequested && isAffected(node)) {
+                node.wanted[isEdit ? "edit" : "full"]++;
+                if (node.hasFailed) node.load = IDLE;
+                // These children are cached only in case the camera comes back, and would then show the old ground.
+                if (isEdit && !node.isSplit && node.urgency <= 1) this.residency.unloadChildren(node);
+            } else if (isEdit) {
+                // An edit that misses a node misses its descendants too.
+                return;
+            }
+            node.children?.forEach(visit);
         };
         this.roots.forEach(visit);
-        // One edit may come as many boxes.
+        // One edit may come as many boxes, so the rebuild waits for the last of them.
         if (!isEdit || this._isEditPending) return;
         this._isEditPending = true;
         queueMicrotask(() => {
-            const inUse = (node: ChunkNode): ChunkNode[] =>
-                node.isEdited ? [node, ...(node.isSplit ? node.children!.flatMap(inUse) : [])] : [];
             this._isEditPending = false;
-            this._rebuildEdited(this.roots.flatMap(inUse));
+            this._rebuildEdited(this.roots.flatMap(listEdited));
         });
     }
 
-    /** For ground that is all new. It streams in from its roots, as it did at first. */
+    /** Streams the whole tree in again from its roots, for ground that has been replaced. */
     public restart(): void {
-        for (const root of this.roots) {
-            this.residency.unloadChildren(root);
-            root.children = undefined;
-        }
+        for (const root of this.roots) this._prune(root);
         this.invalidate(() => true);
     }
 
     public dispose(): void {
-        this._queue = this._stale = [];
+        this._splitQueue = [];
+        this._rebuildQueue = [];
         for (const root of this.roots) this.residency.unload(root);
         this.roots = [];
         this._shown.clear();
         this.residency.work(Infinity);
     }
 
-    private _rebuildEdited(inUse: ChunkNode[]): void {
-        if (!this.residency.isSwapping) this.residency.rebuildTogether(inUse.filter((node) => node.showsEdit));
+    private _prune(node: ChunkNode): void {
+        this.residency.unloadChildren(node);
+        node.children = undefined;
     }
 
-    /** From under the ground, or beyond its edge, the far side of a hill shows through the near one. */
+    private _rebuildEdited(nodes: ChunkNode[]): void {
+        if (!this.residency.isSwapping) this.residency.rebuildTogether(nodes.filter((node) => node.hasVisibleEdit));
+    }
+
+    /** Horizon culling needs this. From under the ground, or from beyond its edge, a hill hides nothing. */
     private _isAboveGround(eye: View, nodes: readonly ChunkNode[]): boolean {
         for (let index = 0; index < nodes.length; index++) {
             const { bounds, chunk, isSplit, children } = nodes[index];
             if (!chunk || eye.x < bounds.minX || eye.x > bounds.maxX || eye.z < bounds.minZ || eye.z > bounds.maxZ) continue;
             if (isSplit) return this._isAboveGround(eye, children!);
-            const clear = eye.y - eye.near / this._settings.scale.y - chunk.data.seamError;
-            if (clear > bounds.maxY) return true;
-            underEye[0] = eye.x;
-            underEye[2] = eye.z;
-            this._surface.drop(underEye);
-            return clear > underEye[1];
+            const lowestEyeY = eye.y - eye.near / this._settings.scale.y - chunk.data.seamError;
+            if (lowestEyeY > bounds.maxY) return true;
+            groundUnderEye[0] = eye.x;
+            groundUnderEye[2] = eye.z;
+            this._surface.drop(groundUnderEye);
+            return lowestEyeY > groundUnderEye[1];
         }
         return false;
     }
 
-    private _followRoots(): void {
+    private _updateRoots(): void {
         const roots = this._provider.rootsAround(this._views);
         if (roots === this.roots) return;
         for (const root of this.roots) {
@@ -158,69 +173,73 @@ export class ChunkTree {
         for (const root of roots) this.residency.load(root);
     }
 
-    private _queueWanting(): void {
-        const { wanting, stale } = this.selection;
-        this.isOverBudget = this._isWaitingForChildren = false;
-        if (this._queue.length > 0) this._queue = [];
-        if (this._stale.length > 0) this._stale = [];
-        if (wanting.length + stale.length === 0) return;
-        this._stale = stale.toArray().filter((node) => !awaitsHorizons(node));
-        this._stale.sort((a, b) => b.distance - a.distance || a.depth - b.depth);
-        for (let index = 0; index < wanting.length; index++) this._enqueue(wanting.at(index));
-        this._queue.sort(byPriority);
+    private _fillQueues(): void {
+        const { tooCoarse, stale } = this.selection;
+        this.isOverBudget = false;
+        this._isWaitingForChildren = false;
+        // An empty queue is kept, so that a settled frame allocates nothing.
+        if (this._splitQueue.length > 0) this._splitQueue = [];
+        if (this._rebuildQueue.length > 0) this._rebuildQueue = [];
+        if (tooCoarse.length + stale.length === 0) return;
+        this._rebuildQueue = stale.toArray().filter((node) => !waitsForParent(node));
+        this._rebuildQueue.sort((a, b) => b.distance - a.distance || a.depth - b.depth);
+        for (let index = 0; index < tooCoarse.length; index++) this._enqueue(tooCoarse.at(index));
+        this._splitQueue.sort(byPriority);
         this._startBuilds(true);
     }
 
-    /** Queues a node whose children are yet to be asked for; or else those of them that are known to be too coarse. */
+    /** Queues a node to be split. If its children are loading already, queues those that are known to be too coarse themselves. */
     private _enqueue(node: ChunkNode): void {
         const { children } = node;
         if (children?.some((child) => child.hasFailed)) return;
-        if (!children?.every((child) => child.isRequested)) return void this._queue.push(node);
+        if (!children?.every((child) => child.isRequested)) {
+            this._splitQueue.push(node);
+            return;
+        }
         this._isWaitingForChildren = true;
         if (!this._provider.knowsErrors) return;
         for (const child of children) if (this.selection.isTooCoarse(child)) this._enqueue(child);
     }
 
-    /** Runs between frames too, so that workers stay busy. Only a frame may free memory, as that changes what is drawn. */
-    private _startBuilds(mayFree = false): void {
+    /** This also runs between frames, to keep the workers busy. Only a frame may evict, since that changes what is drawn. */
+    private _startBuilds(mayEvict = false): void {
         const { residency } = this;
-        while (this._stale.length > 0 && residency.building < this._provider.concurrency) {
-            const node = this._stale.pop()!;
+        while (this._rebuildQueue.length > 0 && residency.building < this._provider.concurrency) {
+            const node = this._rebuildQueue.pop()!;
             if (node.chunk) residency.load(node);
         }
-        while (this._queue.length > 0 && residency.building < this._provider.concurrency) {
-            const node = this._queue[this._queue.length - 1];
+        while (this._splitQueue.length > 0 && residency.building < this._provider.concurrency) {
+            const node = this._splitQueue[this._splitQueue.length - 1];
             if (!node.isRequested) {
-                this._queue.pop();
+                this._splitQueue.pop();
                 continue;
             }
-            const children = (node.children ??= this._provider.childrenOf(node));
-            const bytes = children.reduce((sum, child) => (child.isRequested ? sum : sum + child.bytes), 0);
+            node.children ??= this._provider.childrenOf(node);
+            const missing = node.children.filter((child) => !child.isRequested);
+            const bytes = missing.reduce((sum, child) => sum + child.bytes, 0);
             if (residency.committedBytes + bytes <= this._settings.budgetBytes) {
-                this._queue.pop();
+                this._splitQueue.pop();
                 this._isWaitingForChildren = true;
-                for (const child of children) {
-                    if (child.canHoldSoil && !child.isRequested) child.wantsSoil ||= this.selection.isNear(child);
-                    residency.load(child);
-                }
+                for (const child of missing) if (child.canHoldSoil) child.wantsSoil ||= this.selection.isNear(child);
+                for (const child of node.children) residency.load(child);
                 if (!this._provider.knowsErrors) continue;
                 this._enqueue(node);
-                this._queue.sort(byPriority);
+                this._splitQueue.sort(byPriority);
             } else if (this._provider.knowsErrors && node.selectedAt !== this.selection.stamp) {
-                // Looking ahead takes room from no one.
-                this._queue.pop();
-            } else if (!mayFree) {
+                // Never evict a chunk to prefetch another.
+                this._splitQueue.pop();
+            } else if (!mayEvict) {
                 return;
-            } else if (!this._freeSome(node.urgency / DISPLACE_RATIO, node)) {
-                // Nothing less pressing may take the room either: that is what keeps the picture even and still.
+            } else if (!this._evictOne(node.urgency / EVICTION_RATIO, node)) {
+                // Less urgent nodes must not load either, even if they fit. That keeps the detail even and stable.
                 this.isOverBudget = true;
-                this._queue = [];
+                this._splitQueue = [];
             }
         }
     }
 
-    /** Unloads the children of one node whose urgency is under `limit`, the least needed first. False if there is none. */
-    private _freeSome(limit: number, spared?: ChunkNode): boolean {
+    /** Unloads the children of the least urgent node, if they are unused or its urgency is under `limit`. Returns whether it did. */
+    private _evictOne(limit: number, spared?: ChunkNode): boolean {
         let victim: ChunkNode | undefined;
         const consider = (node: ChunkNode): void => {
             const { children } = node;
@@ -229,7 +248,8 @@ export class ChunkTree {
             if (node === spared?.parent || children.some((child) => child.isSplit)) return;
             if (!children.some((child) => child.isRequested)) return;
             const isNeeded = node.isSplit || node.urgency > 1;
-            if ((!isNeeded || node.urgency < limit) && (!victim || node.urgency < victim.urgency)) victim = node;
+            const mayEvict = !isNeeded || node.urgency < limit;
+            if (mayEvict && (!victim || node.urgency < victim.urgency)) victim = node;
         };
         this.roots.forEach(consider);
         if (!victim) return false;
@@ -239,8 +259,8 @@ export class ChunkTree {
         return true;
     }
 
-    /** Brings the chunks into line with the selection. */
-    private _show(): void {
+    /** Shows the chosen chunks, hides the others, and closes the seams. */
+    private _applySelection(): void {
         const { chosen, stamp } = this.selection;
         const shown = this._shown;
         let hasChanged = chosen.length !== shown.length;
@@ -255,7 +275,8 @@ export class ChunkTree {
         shown.clear();
         for (let index = 0; index < chosen.length; index++) {
             const node = chosen.at(index);
-            (node.shown = node.chunk!).setSelected(true);
+            node.shown = node.chunk!;
+            node.shown.setSelected(true);
             shown.push(node);
         }
         closeSeams(this.roots, this.roots, this._provider);

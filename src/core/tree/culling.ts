@@ -11,7 +11,7 @@ export function cull(nodes: readonly ChunkNode[], frustum: Frustum, mask: number
     if (horizon) for (let index = 0; index < nodes.length; index++) horizon.rank(nodes[index]);
     for (let index = 0; index < nodes.length; index++) {
         const node = horizon ? takeNearest(nodes) : nodes[index];
-        // Beyond the view distance nothing is refined, and blocks would look huge.
+        // Nodes beyond the view distance are never refined, so their merged blocks would look huge.
         if (!node.chunk || (node.blockSize > 0 && node.distance === Infinity)) continue;
         const straddled = mask === 0 ? 0 : frustum.classify(node.drawnBounds, mask);
         if (straddled === OUTSIDE) continue;
@@ -20,6 +20,7 @@ export function cull(nodes: readonly ChunkNode[], frustum: Frustum, mask: number
     }
 }
 
+/** One step of a selection sort, which allocates nothing. */
 function takeNearest(nodes: readonly ChunkNode[]): ChunkNode {
     let nearest = nodes[0];
     for (let index = 1; index < nodes.length; index++) if (nodes[index].rank < nearest.rank) nearest = nodes[index];

@@ -43,15 +43,15 @@ export class Frustum {
             const z = planes[plane * 4 + 2];
             const centre =
                 x * (box.minX + box.maxX) + y * (box.minY + box.maxY) + z * (box.minZ + box.maxZ) + 2 * planes[plane * 4 + 3];
-            const reach =
+            const radius =
                 Math.abs(x) * (box.maxX - box.minX) + Math.abs(y) * (box.maxY - box.minY) + Math.abs(z) * (box.maxZ - box.minZ);
-            if (centre < -reach) return OUTSIDE;
-            if (centre >= reach) mask &= ~(1 << plane);
+            if (centre < -radius) return OUTSIDE;
+            if (centre >= radius) mask &= ~(1 << plane);
         }
         return mask;
     }
 
-    /** How far, in metres, the box lies beyond the side that it is farthest beyond; 0 if it is between the sides. */
+    /** Metres by which the box lies outside the four side planes, or 0 if it touches the space between them. */
     public distanceBeside(box: Box): number {
         const { planes } = this;
         let distance = 0;

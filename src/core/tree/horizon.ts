@@ -1,17 +1,18 @@
-// Horizon culling. Chunks are visited outwards from the eye. For each bearing, the horizon is the steepest line of sight that is
-// known to hit ground already visited; a chunk that stays under it everywhere is hidden.
+// Horizon culling. Chunks are visited outwards from the eye. For each azimuth, the horizon is the steepest line of sight that is
+// known to hit ground already visited. A chunk that stays under it everywhere is hidden.
 import { SKYLINE_BLOCKS } from "./chunkData.js";
 import type { ChunkNode } from "./chunkNode.js";
 import type { Point } from "../point.js";
 
-const BEARINGS = 1024;
-const POSTS = SKYLINE_BLOCKS + 1;
+const AZIMUTHS = 1024;
+const CORNERS = SKYLINE_BLOCKS + 1;
 
 export class Horizon {
-    private readonly _slopes = new Float32Array(BEARINGS);
-    /** Bearing of each corner of the blocks, in entries of `_slopes`. */
-    private readonly _bearings = new Float64Array(POSTS * POSTS);
-    /** For each block: least and greatest bearing, and the steepest line of sight that must hit it. */
+    /** The horizon: rise over run, for each azimuth. */
+    private readonly _slopes = new Float32Array(AZIMUTHS);
+    /** The azimuth of each corner of a chunk's skyline blocks, as an index into `_slopes`. */
+    private readonly _azimuths = new Float64Array(CORNERS * CORNERS);
+    /** For each block: least and greatest azimuth, and the steepest line of sight that must hit it. */
     private readonly _blocks = new Float64Array(3 * SKYLINE_BLOCKS * SKYLINE_BLOCKS);
     private _eye: Point | undefined;
 
@@ -21,7 +22,7 @@ export class Horizon {
         this._slopes.fill(-Infinity);
     }
 
-    /** Gives the node a rank. Among the cells of a grid, each then comes after all that can hide it. */
+    /** Ranks a node by its Manhattan distance from the eye. In that order, each cell of a grid comes after all that can hide it. */
     public rank(node: ChunkNode): void {
         const { bounds } = node;
         const eye = this._eye;
@@ -30,7 +31,7 @@ export class Horizon {
             : 0;
     }
 
-    /** Says whether the chunk is hidden, and otherwise raises the horizon by it. */
+    /** Returns whether the chunk is hidden. If it is not, it raises the horizon. */
     public hides(node: ChunkNode): boolean {
         const { skyline } = node.chunk!.data;
         // A line of sight that passes through a hole goes on under the ground, and may come out anywhere.
@@ -43,13 +44,13 @@ export class Horizon {
         const near = bounds.minZ - eye.z;
         const width = (bounds.maxX - bounds.minX) / SKYLINE_BLOCKS;
         const depth = (bounds.maxZ - bounds.minZ) / SKYLINE_BLOCKS;
-        const bearings = this._bearings;
-        for (let post = 0; post < POSTS * POSTS; post++) {
-            const x = left + (post % POSTS) * width;
-            const z = near + Math.floor(post / POSTS) * depth;
-            // Rises with the angle, like the arc tangent, from 0 to 4.
-            const share = x / (Math.abs(x) + Math.abs(z) + Number.MIN_VALUE);
-            bearings[post] = ((z >= 0 ? 1 - share : 3 + share) * BEARINGS) / 4;
+        const azimuths = this._azimuths;
+        for (let index = 0; index < CORNERS * CORNERS; index++) {
+            const x = left + (index % CORNERS) * width;
+            const z = near + Math.floor(index / CORNERS) * depth;
+            // A pseudo-angle from 0 to 4. It orders directions as the arc tangent does, and is cheaper.
+            const ratio = x / (Math.abs(x) + Math.abs(z) + Number.MIN_VALUE);
+            azimuths[index] = ((z >= 0 ? 1 - ratio : 3 + ratio) * AZIMUTHS) / 4;
         }
 
         const slopes = this._slopes;
@@ -68,11 +69,11 @@ export class Horizon {
                 let from = Infinity;
                 let to = -Infinity;
                 for (let corner = 0; corner < 4; corner++) {
-                    let bearing = bearings[(row + (corner >> 1)) * POSTS + column + (corner & 1)];
-                    // A block that lies across bearing 0 goes on past the last one.
-                    if (x > 0 && z < 0 && bearing < BEARINGS / 2) bearing += BEARINGS;
-                    from = Math.min(from, bearing);
-                    to = Math.max(to, bearing);
+                    let azimuth = azimuths[(row + (corner >> 1)) * CORNERS + column + (corner & 1)];
+                    // A block that lies across azimuth 0 goes on past the last one.
+                    if (x > 0 && z < 0 && azimuth < AZIMUTHS / 2) azimuth += AZIMUTHS;
+                    from = Math.min(from, azimuth);
+                    to = Math.max(to, azimuth);
                 }
                 const floor = skyline[2 * block] - eye.y;
                 const ceiling = skyline[2 * block + 1] - eye.y;
@@ -81,12 +82,12 @@ export class Horizon {
                 blocks[3 * block + 2] = floor / (floor > 0 ? farthest : nearest);
                 if (nearest === 0) isHidden = false;
                 const top = ceiling / (ceiling > 0 ? nearest : farthest);
-                for (let at = Math.floor(from); isHidden && at <= to; at++) isHidden = slopes[at % BEARINGS] > top;
+                for (let at = Math.floor(from); isHidden && at <= to; at++) isHidden = slopes[at % AZIMUTHS] > top;
             }
         }
         for (let at = 0; at < blocks.length && !isHidden; at += 3) {
-            for (let bearing = Math.ceil(blocks[at]); bearing + 1 <= blocks[at + 1]; bearing++) {
-                if (blocks[at + 2] > slopes[bearing % BEARINGS]) slopes[bearing % BEARINGS] = blocks[at + 2];
+            for (let azimuth = Math.ceil(blocks[at]); azimuth + 1 <= blocks[at + 1]; azimuth++) {
+                if (blocks[at + 2] > slopes[azimuth % AZIMUTHS]) slopes[azimuth % AZIMUTHS] = blocks[at + 2];
             }
         }
         return isHidden;

@@ -1,33 +1,33 @@
-import type { ChunkProvider } from "./chunkProvider.js";
 import { TerrainError } from "../terrainError.js";
 import { geometryBytesOf, textureBytesOf, type ChunkData } from "./chunkData.js";
 import type { Chunk, ChunkNode } from "./chunkNode.js";
+import type { ChunkProvider } from "./chunkProvider.js";
 import { FAILED, IDLE } from "./loadState.js";
 import { Retries, TransientError } from "../retries.js";
 
 export interface ResidencyHost {
-    /** `replaced` is about to be disposed. */
+    /** Puts a chunk on the GPU. `replaced` is the node's old chunk, which is about to be disposed. */
     upload(node: ChunkNode, data: ChunkData, replaced?: Chunk): Chunk;
     /** A build has ended, so there is room to start another. */
     onBuilt(): void;
     onError(error: TerrainError): void;
 }
 
-/** Takes nodes from unbuilt to built to uploaded and back, and counts their bytes. What to load is decided elsewhere. */
+/** Builds, uploads and frees chunks, and counts their bytes. `ChunkTree` decides which. */
 export class Residency {
     public geometryBytes = 0;
     public chunks = 0;
     /** Builds under way. */
     public building = 0;
-    /** Bytes of all that is uploaded or on its way, less what waits to be disposed. */
+    /** Bytes of the chunks that are uploaded or loading. Chunks that wait to be disposed do not count. */
     public committedBytes = 0;
     /** Nodes whose new chunk waits to be uploaded, in the order built. */
     private readonly _built = new Set<ChunkNode>();
-    /** Nodes that are being built again after an edit. None is shown until all can be, or cracks would open between them. */
+    /** Nodes that are being rebuilt after an edit. They are uploaded in one frame, or cracks would open between them. */
     private _swapping: ChunkNode[] = [];
     private readonly _discarded: Chunk[] = [];
     private readonly _retries = new Retries<ChunkNode>(
-        (node) => this._allowAgain(node),
+        (node) => this._retry(node),
         (node) => node.isLoading,
     );
 
@@ -45,6 +45,7 @@ export class Residency {
         return this._swapping.length > 0;
     }
 
+    /** Starts urgent rebuilds, in place of any builds under way. */
     public rebuildTogether(nodes: ChunkNode[]): void {
         this._swapping = nodes;
         for (const node of nodes) {
@@ -53,11 +54,12 @@ export class Residency {
         }
     }
 
+    /** Starts a full build, unless the node is up to date, loading or failed. */
     public load(node: ChunkNode): void {
         if (node.load.state === "idle" && (!node.chunk || node.isStale)) void this._buildAsync(node, false);
     }
 
-    /** Frees a node and all below it. Their GPU resources go in `work`, a few a frame. */
+    /** Frees a node and its descendants. `work` disposes their GPU resources later, a few in each frame. */
     public unload(node: ChunkNode): void {
         this.unloadChildren(node);
         if (node.isRequested) this.committedBytes -= node.bytes;
@@ -74,13 +76,13 @@ export class Residency {
         }
     }
 
-    /** Disposes, then uploads, until the next step would pass `deadline`. It always takes one step, so that loading ends. */
+    /** Disposes and uploads chunks until the next would pass `deadline`. It always does at least one, so that loading ends. */
     public work(deadline: number): void {
         if (this.isSwapping && this._swapping.every((node) => node.load.state !== "building")) {
             for (const node of this._swapping.splice(0)) this._upload(node);
         }
         let now = performance.now();
-        while (this._step()) {
+        while (this._disposeOrUploadOne()) {
             const before = now;
             now = performance.now();
             if (now + (now - before) > deadline) return;
@@ -125,7 +127,7 @@ export class Residency {
     }
 
     /** The next update asks for the node if it is still wanted. Roots are asked for only once, so they start here. */
-    private _allowAgain(node: ChunkNode): void {
+    private _retry(node: ChunkNode): void {
         if (node.hasFailed) node.load = IDLE;
         if (!node.chunk && !node.parent) this.load(node);
     }
@@ -139,18 +141,18 @@ export class Residency {
         node.skirtDepth = 0;
     }
 
-    /** A root comes before all else, since nothing is drawn in its place. */
-    private _step(): boolean {
-        let next: ChunkNode | undefined;
-        for (const node of this._built) if (!node.isUrgent && (!next || (next.parent && !node.parent))) next = node;
-        const discarded = next && !next.parent ? undefined : this._discarded.pop();
-        if (discarded) {
-            this._count(discarded.data, -1);
-            discarded.dispose();
-        } else if (next) {
-            this._upload(next);
+    /** Returns false if there was nothing to do. A root is uploaded first, since nothing is drawn in its place. */
+    private _disposeOrUploadOne(): boolean {
+        const waiting = [...this._built].filter((node) => !node.isUrgent);
+        const root = waiting.find((node) => !node.parent);
+        if (!root && this._discarded.length > 0) {
+            const chunk = this._discarded.pop()!;
+            this._count(chunk.data, -1);
+            chunk.dispose();
+            return true;
         }
-        return (discarded ?? next) !== undefined;
+        if (waiting.length > 0) this._upload(root ?? waiting[0]);
+        return waiting.length > 0;
     }
 
     private _upload(node: ChunkNode): void {
@@ -159,7 +161,7 @@ export class Residency {
         this._built.delete(node);
         node.load = IDLE;
         node.built = target;
-        // Bounds that an edit has stretched must go on holding it.
+        // An edit that this chunk does not show yet has grown the bounds, and they must still enclose it.
         if (node.isBehind) node.bounds.include(data.bounds);
         else node.bounds.copyFrom(data.bounds);
         node.error = data.error;

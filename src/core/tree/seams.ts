@@ -3,7 +3,8 @@ import type { Box } from "../box.js";
 import type { ChunkNode } from "./chunkNode.js";
 
 /**
- * Gives every chosen chunk skirts as deep as the widest gap to its present neighbours, or its border faces, and refits the drawn bounds.
+ * Hides the cracks between levels, and refits the drawn bounds. A voxel chunk turns on its border faces. A heightfield chunk gets
+ * skirts as deep as the widest gap to its current neighbours.
  * A depth fixed at build time would have to suit the coarsest possible neighbour, and would be overdrawn every frame.
  */
 export function closeSeams(nodes: readonly ChunkNode[], roots: readonly ChunkNode[], provider: ChunkProvider): void {
@@ -19,6 +20,7 @@ export function closeSeams(nodes: readonly ChunkNode[], roots: readonly ChunkNod
         if (node.chunk.data.borderStarts) node.chunk.setBorders(provider.bordersOf!(node));
         if (node.chunk.data.leastSkirt === 0) continue;
         const gap = Math.max(node.chunk.data.seamError + worstErrorBeside(node.bounds, roots), node.chunk.data.leastSkirt);
+        // A change uploads vertices, so the depth has some slack both ways.
         if (gap > node.skirtDepth || gap * 4 < node.skirtDepth) {
             node.skirtDepth = gap * 1.25;
             node.chunk.setSkirtDepth(node.skirtDepth);

@@ -6,17 +6,18 @@ import type { View } from "./view.js";
 /** A split node merges only when its urgency falls below this, so that a camera at the threshold causes no flicker. */
 const MERGE_BELOW = 0.8;
 /** Merged children stay on the GPU until the urgency falls below this. */
-const FORGET_BELOW = 0.35;
-/** Blocks weigh more for the same view, so they go sooner. */
-const FORGET_BLOCKS_BELOW = 0.45;
+const PRUNE_BELOW = 0.35;
+/** Voxel chunks take more memory for the same view, so they are freed sooner. */
+const PRUNE_BLOCKS_BELOW = 0.45;
+/** Nodes in a camera's frustum load as if they were this many times more urgent. */
 const PRIORITY_IN_VIEW = 4;
-/** Soil pages are loaded a little before they show. */
-const NEAR_LEAD = 1.1;
-/** Pixels a metre, for each pixel of viewport height, of an ordinary lens. Ground out of view never gets more. */
+/** Soil pages load from this multiple of the near range, so that they are ready before they are seen. */
+const NEAR_PREFETCH = 1.1;
+/** The focal length of an ordinary lens, in viewport heights. Ground outside the frustum gets no more detail than through this. */
 export const ORDINARY_LENS = 1.6;
-/** Detail fades to this share with the angle from the frustum, which keeps an endless world within the default budget. */
+/** Detail falls with the angle from the frustum, down to this fraction. That keeps an endless world within the default budget. */
 const DETAIL_BEHIND = 0.35;
-/** Texels may cover more pixels in a taller viewport, by the square root, so that memory grows with its height and not its area. */
+/** The limit on a texel's pixels grows with the square root of the viewport's height over this, so memory follows height and not area. */
 const REFERENCE_HEIGHT = 1080;
 
 export interface SelectionCriteria {
@@ -38,12 +39,12 @@ export class Selection {
     /** The chosen nodes. */
     public readonly chosen = new NodeList();
     /** Chosen nodes that are too coarse, and whose children are not all drawable yet. */
-    public readonly wanting = new NodeList();
+    public readonly tooCoarse = new NodeList();
     /** Chosen nodes with children that will not be needed soon. */
-    public readonly forgettable = new NodeList();
-    /** Nodes in use, chosen or above the chosen, that must be built again. */
+    public readonly prunable = new NodeList();
+    /** Chosen nodes, and ancestors of theirs, that need a full rebuild. */
     public readonly stale = new NodeList();
-    /** Likewise, those that an edit has touched. */
+    /** Chosen nodes, and ancestors of theirs, that an edit has touched. */
     public readonly edited = new NodeList();
     /** Counts the runs; a node is chosen if its `selectedAt` equals this. */
     public stamp = 0;
@@ -55,45 +56,45 @@ export class Selection {
         this.stamp++;
         this._views = views;
         this.chosen.clear();
-        this.wanting.clear();
+        this.tooCoarse.clear();
         this.stale.clear();
         this.edited.clear();
-        this.forgettable.clear();
+        this.prunable.clear();
         for (let index = 0; index < roots.length; index++) {
             if (roots[index].chunk) this._visit(roots[index]);
         }
     }
 
-    /** Whether a node that is not in use yet would show its soil textures. */
+    /** Whether a node that is not drawn yet is near enough to show its soil textures. */
     public isNear(node: ChunkNode): boolean {
-        this._rate(node);
+        this._measure(node);
         return node.isNear;
     }
 
-    /** Whether a node that is not in use yet would be split at once. */
+    /** Whether a node that is not drawn yet would be split at once. */
     public isTooCoarse(node: ChunkNode): boolean {
-        this._rate(node);
+        this._measure(node);
         return !node.isLeaf && node.urgency > 1;
     }
 
     private _visit(node: ChunkNode): void {
-        this._rate(node);
+        this._measure(node);
         if (node.canHoldSoil && node.isNear && !node.wantsSoil) {
             node.wantsSoil = true;
             node.wanted.full++;
         }
         const wantsChildren = !node.isLeaf && node.urgency > (node.isSplit ? MERGE_BELOW : 1);
         // A merge must not bring back the ground as it was before an edit, so it waits for the node to be built again.
-        const isHeld = node.isSplit && !wantsChildren && node.isBehind && !node.hasFailed;
+        const isMergeDelayed = node.isSplit && !wantsChildren && node.isBehind && !node.hasFailed;
         if (node.load.state === "idle" && !node.isStale) {
             // An urgent rebuild leaves a split node's triangles old, so they need a full build before they are drawn again.
             const showsOldTriangles = !node.isSplit && node.isBehind && !node.isEdited;
-            if (isHeld || showsOldTriangles) node.wanted.full++;
+            if (isMergeDelayed || showsOldTriangles) node.wanted.full++;
         }
         if (node.load.state === "idle" && node.isStale) this.stale.push(node);
         if (node.isEdited && !node.hasFailed) this.edited.push(node);
         const { children } = node;
-        if ((wantsChildren || isHeld) && children && (node.isSplit || areDrawable(children))) {
+        if ((wantsChildren || isMergeDelayed) && children && (node.isSplit || areDrawable(children))) {
             node.isSplit = true;
             for (let index = 0; index < children.length; index++) this._visit(children[index]);
             return;
@@ -101,15 +102,18 @@ export class Selection {
         merge(node);
         node.selectedAt = this.stamp;
         this.chosen.push(node);
-        if (wantsChildren) this.wanting.push(node);
-        else if (children && node.urgency < (node.blockSize > 0 ? FORGET_BLOCKS_BELOW : FORGET_BELOW))
-            this.forgettable.push(node);
+        const pruneBelow = node.blockSize > 0 ? PRUNE_BLOCKS_BELOW : PRUNE_BELOW;
+        if (wantsChildren) this.tooCoarse.push(node);
+        else if (children && node.urgency < pruneBelow) this.prunable.push(node);
     }
 
-    private _rate(node: ChunkNode): void {
+    /** Sets the node's urgency, priority, pixel error and distance, each from the camera that needs the most detail. */
+    private _measure(node: ChunkNode): void {
         const { bounds } = node;
         const { scale, pixelError, texelPixels, blockPixels, nearRange, viewDistance } = this.criteria;
-        node.urgency = node.priority = node.pixelError = 0;
+        node.urgency = 0;
+        node.priority = 0;
+        node.pixelError = 0;
         node.distance = Infinity;
         for (let index = 0; index < this._views.length; index++) {
             const view = this._views[index];
@@ -121,32 +125,33 @@ export class Selection {
             const distance = Math.max(Math.sqrt(x * x + y * y + z * z), view.near);
             if (distance > view.far || localX * localX + localZ * localZ > viewDistance * viewDistance) continue;
 
-            const beside = view.frustum.distanceBeside(bounds) * scale.x;
-            const isInView = beside === 0;
-            const lens = view.height * ORDINARY_LENS;
-            // An orthographic camera sees as an ordinary one would from this far.
-            const standOff = view.isOrthographic ? lens / view.pixelsPerMetre + beside : distance;
-            let pixels = lens / standOff;
+            const metresOutside = view.frustum.distanceBeside(bounds) * scale.x;
+            const isInView = metresOutside === 0;
+            const focalLength = view.height * ORDINARY_LENS;
+            // An orthographic camera counts as an ordinary lens at the distance that gives the same scale.
+            const effectiveDistance = view.isOrthographic ? focalLength / view.pixelsPerMetre + metresOutside : distance;
+            let pixelsPerMetre = focalLength / effectiveDistance;
             let facing = 1;
             if (!view.isOrthographic) {
-                const outOfView = Math.min(view.pixelsPerMetre, lens) * Math.max(1 - beside / distance, DETAIL_BEHIND);
-                pixels = (isInView ? view.pixelsPerMetre : outOfView) / distance;
+                const outOfView =
+                    Math.min(view.pixelsPerMetre, focalLength) * Math.max(1 - metresOutside / distance, DETAIL_BEHIND);
+                pixelsPerMetre = (isInView ? view.pixelsPerMetre : outOfView) / distance;
                 // Ground seen at a grazing angle is read from a coarser mip, where a finer page would not show.
                 const rise = Math.max(view.y - bounds.minY, bounds.maxY - view.y) * scale.y;
                 facing = Math.min(1, rise / distance + node.steepness);
             }
-            node.distance = Math.min(node.distance, standOff, lens / pixels);
-            const error = node.error * (node.isFreeForm ? Math.max(scale.x, scale.y, scale.z) : scale.y) * pixels;
-            const texel = node.coarseTexel * Math.max(scale.x, scale.z) * pixels * facing;
+            node.distance = Math.min(node.distance, effectiveDistance, focalLength / pixelsPerMetre);
+            const error = node.error * (node.isFreeForm ? Math.max(scale.x, scale.y, scale.z) : scale.y) * pixelsPerMetre;
+            const texel = node.coarseTexel * Math.max(scale.x, scale.z) * pixelsPerMetre * facing;
             const texelLimit = texelPixels * Math.sqrt(view.height / REFERENCE_HEIGHT);
-            const nearness = node.isFarOnly ? (nearRange * NEAR_LEAD) / node.distance : 0;
-            const block = node.blockSize * Math.max(scale.x, scale.y, scale.z) * pixels;
+            const nearness = node.isFarOnly ? (nearRange * NEAR_PREFETCH) / node.distance : 0;
+            const block = node.blockSize * Math.max(scale.x, scale.y, scale.z) * pixelsPerMetre;
             const urgency = Math.max(error / pixelError, block / blockPixels, texel / texelLimit, nearness);
             node.urgency = Math.max(node.urgency, urgency);
             node.priority = Math.max(node.priority, isInView ? urgency * PRIORITY_IN_VIEW : urgency);
             if (isInView) node.pixelError = Math.max(node.pixelError, error, node.isLeaf ? 0 : block);
         }
-        node.isNear = node.distance < nearRange * NEAR_LEAD;
+        node.isNear = node.distance < nearRange * NEAR_PREFETCH;
     }
 }
 
@@ -157,8 +162,8 @@ function areDrawable(nodes: readonly ChunkNode[]): boolean {
     return true;
 }
 
-/** Clears `isSplit` on a node and all below it. */
-export function merge(node: ChunkNode): void {
+/** Clears `isSplit` on a node and its descendants. */
+function merge(node: ChunkNode): void {
     if (!node.isSplit) return;
     node.isSplit = false;
     for (let index = 0; index < node.children!.length; index++) merge(node.children![index]);
