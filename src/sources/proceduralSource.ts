@@ -110,7 +110,12 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         if (!erosion) {
             const field = new GeneratedField(
                 lattice,
-                (samples) => pool.runAsync((worker) => worker.generate(lattice, samples)),
+                // Only the exact tiles come with a signal. The other reads, such as the shadow's, must not hold up visible ground.
+                (samples, signal) =>
+                    pool.runAsync((worker) => worker.generate(lattice, samples), {
+                        signal,
+                        priority: signal ? "exact" : "visible",
+                    }),
                 onError,
             );
             offer(() => field.reloadAsync());

@@ -4,6 +4,7 @@ import type { TouchUp, TouchUpJob } from "../core/heightfield/touchUp.js";
 import type { PlacementJob, Placer } from "../core/heightfield/placementJobs.js";
 import type { ChunkData } from "../core/tree/chunkData.js";
 import { moved } from "./messages.js";
+import type { Priority } from "./scheduler.js";
 import { openPoolAsync, type PoolOwner, type WorkerPool } from "./workerPool.js";
 
 /** What the worker of every heightfield source can do. */
@@ -16,8 +17,10 @@ export interface PlacementWorker {
     placeObjects(job: PlacementJob): Float32Array;
 }
 
-export function placerOn(pool: WorkerPool<PlacementWorker>): Placer {
-    return { placeAsync: (makeJob, signal) => pool.runAsync((worker) => worker.placeObjects(moved(makeJob())), { signal }) };
+export function placerOn(pool: WorkerPool<PlacementWorker>, priority?: Priority): Placer {
+    return {
+        placeAsync: (makeJob, signal) => pool.runAsync((worker) => worker.placeObjects(moved(makeJob())), { signal, priority }),
+    };
 }
 
 /** For jobs that carry their samples. Their worker is loaded when the first object is placed, and `owner.signal` ends it. */
@@ -30,7 +33,7 @@ export function placerForSamples({ signal: lifetime, workersUrl }: PoolOwner): P
                 opening = undefined;
                 throw error;
             });
-            return placerOn(pool).placeAsync(makeJob, signal);
+            return placerOn(pool, "background").placeAsync(makeJob, signal);
         },
     };
 }
