@@ -83,7 +83,7 @@ export class WorkerPool<Api> implements ScheduledPool {
     private _workers: PooledWorker<Api>[] = [];
     private readonly _queue: Job<Api>[] = [];
     private readonly _onAbort = (): void => this.dispose();
-    /** One of its workers may become the scheduler's standby thread. */
+    /** Its oldest worker may become the scheduler's standby thread. */
     private _mayStandBy = false;
     private _hasBeenSetUp = false;
     private _isDisposed = false;
@@ -194,7 +194,7 @@ export class WorkerPool<Api> implements ScheduledPool {
     private _setJobs(worker: PooledWorker<Api>, jobs: Job<Api>[]): void {
         worker.jobs = jobs;
         worker.thread.keepAlive?.(jobs.length > 0);
-        trackThread(worker.end, jobs.length > 0 ? "busy" : "idle", this._mayStandBy);
+        trackThread(worker.end, jobs.length > 0 ? "busy" : "idle", this._mayStandBy && worker === this._workers[0]);
     }
 
     private async _runOnAsync(worker: PooledWorker<Api>, job: Job<Api>): Promise<void> {

@@ -86,12 +86,12 @@ export class Selection {
         const wantsChildren = !node.isLeaf && node.urgency > (node.isSplit ? MERGE_BELOW : 1);
         // A merge must not bring back the ground as it was before an edit, so it waits for the node to be built again.
         const isMergeDelayed = node.isSplit && !wantsChildren && node.isBehind && !node.hasFailed;
-        if (node.load.state === "idle" && !node.isStale) {
+        if (node.load.state === "idle") {
             // An urgent rebuild leaves a split node's triangles old, so they need a full build before they are drawn again.
             const showsOldTriangles = !node.isSplit && node.isBehind && !node.isEdited;
-            if (isMergeDelayed || showsOldTriangles) node.wanted.full++;
+            if (isMergeDelayed || showsOldTriangles) node.wanted.full = node.built.full + 1;
+            if (node.isStale) this.stale.push(node);
         }
-        if (node.load.state === "idle" && node.isStale) this.stale.push(node);
         if (node.isEdited && !node.hasFailed) this.edited.push(node);
         const { children } = node;
         if ((wantsChildren || isMergeDelayed) && children && (node.isSplit || areDrawable(children))) {
