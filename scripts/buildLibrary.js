@@ -5,12 +5,12 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { bundleCommand } from "./bundleCommand.js";
 import { bundleScript } from "./bundleScript.js";
+import { compactShaders } from "./compactShaders.js";
 
 rmSync("dist", { recursive: true, force: true });
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], { stdio: "inherit" });
-// A game's minifier cannot tell the comments in a shader's text from its code.
 for (const file of readdirSync("dist", { recursive: true }).filter((file) => /^(babylon|material|shadows)\b.*\.js$/.test(file)))
-    writeFileSync(`dist/${file}`, readFileSync(`dist/${file}`, "utf8").replace(/^ *\/\/ .*\n/gm, ""));
+    writeFileSync(`dist/${file}`, compactShaders(readFileSync(`dist/${file}`, "utf8")));
 await build({
     entryPoints: ["src/worker.ts"],
     bundle: true,

@@ -26,6 +26,8 @@ const HEIGHTS = { file: 40, function: 12, module: 23, worker: 34 };
 const { PACKAGE_FROM: from, PACKAGE_BABYLON: babylon } = process.env;
 
 const node = (script, args = "") => shellAsync(`node "${resolve(script)}" ${args}`, HOME);
+/** The JSON that a script prints last, after Babylon's greeting. */
+const reportOfAsync = async (script, args?) => JSON.parse((await node(`${HOME}/${script}`, args)).trim().split("\n").at(-1));
 const closers = [];
 
 beforeAll(() => installAsync(HOME, { from, babylon }), 900_000);
@@ -136,7 +138,7 @@ test("Node answers a query, and exits without a dispose", async () => {
 });
 
 test("the base registers nothing, and works alone or with one plugin", async () => {
-    expect(JSON.parse(await node(`${HOME}/pureServer.js`))).toEqual({
+    expect(await reportOfAsync("pureServer.js")).toEqual({
         registered: false,
         pure: [],
         height: 3,
@@ -147,8 +149,8 @@ test("the base registers nothing, and works alone or with one plugin", async () 
 });
 
 test("the manual's plugin follows edits, is saved, and is reopened by another process", async () => {
-    expect(await node(`${HOME}/flagGame.js`, "save")).toBe("[[5,5],[8,5],[]]\n");
-    expect(await node(`${HOME}/flagGame.js`, "open")).toBe("[[8,5],[11,5],[]]\n");
+    expect(await reportOfAsync("flagGame.js", "save")).toEqual([[5, 5], [8, 5], []]);
+    expect(await reportOfAsync("flagGame.js", "open")).toEqual([[8, 5], [11, 5], []]);
 });
 
 test("npx runs the command", async () => {

@@ -1,7 +1,6 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Triple } from "../core/exactSurface.js";
 
-/** @internal */
 export interface SoilLookup {
     /** Takes a point in the terrain's own space. */
     soilOn(point: Triple): string | undefined;

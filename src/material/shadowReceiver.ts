@@ -8,11 +8,13 @@ import type { BakedShadow } from "./bakedShadow.js";
 /** The part of a `TerrainShadowGenerator` that a material reads. */
 export interface SunShadows {
     readonly isExponential: boolean;
-    /** The light's direction, as a unit vector. */
+    /** @internal The light's direction, as a unit vector. */
     readonly _direction: Vector3;
-    /** The shadow map of the static casters, if there are any. */
+    /** @internal The shadow map of the static casters, if there are any. */
     readonly _staticMeshes: object | undefined;
+    /** @internal */
     _staticShadowOver(mesh: AbstractMesh): BakedShadow | undefined;
+    /** @internal */
     _bindLookup(effect: Effect, staticShadow: BakedShadow | undefined, error?: number): void;
 }
 

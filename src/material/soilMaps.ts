@@ -8,27 +8,7 @@ import { TerrainError } from "../core/terrainError.js";
 import { loadImageFileAsync } from "../network/loadBytes.js";
 import type { SoilWorker } from "../workers/soil.worker.js";
 import { openPoolAsync, type PoolOwner } from "../workers/workerPool.js";
-
-/** Images whose four channels each lay a soil. They cover the terrain as its heightmap does. */
-export interface SplatMaps {
-    /** The URL of one image, or of several. */
-    maps: string | string[];
-    /** The soil of each channel, four to an image, or null for none. Default: the soils in their order. */
-    soils?: (string | null)[];
-    /**
-     * `"layers"`, the default, reads them as Babylon's TerrainMaterial and MixMaterial do: each channel covers those before it, and
-     * the fourth is where the image is transparent. `"weights"` takes each channel as its soil's share of the whole.
-     */
-    mode?: "layers" | "weights";
-}
-
-export const SPLAT_OPTION_NAMES = ["maps", "soils", "mode"];
-
-export interface SoilMapOptions {
-    /** The URL of an image with a tint in RGB, and in alpha a soil's index, or 255 to leave the soil to the rules. */
-    tileMap?: string;
-    splat?: SplatMaps;
-}
+import { SPLAT_OPTION_NAMES, type SoilMapOptions, type SplatMaps } from "./soilMapOptions.js";
 
 /** A map that is not yet laid over an area. Its top row comes first. */
 export type LoadedMap = Omit<SoilMap, keyof Area>;

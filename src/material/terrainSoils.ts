@@ -10,7 +10,7 @@ import { TerrainError } from "../core/terrainError.js";
 import type { TerrainSettings } from "../core/terrainSettings.js";
 import type { WorkerOptions } from "../workers/workerScripts.js";
 import { SoilAtlas } from "./soilAtlas.js";
-import { layMapOver, loadSoilMapsAsync, type SoilMapOptions } from "./soilMaps.js";
+import type { SoilMapOptions } from "./soilMapOptions.js";
 import { DEFAULT_SOILS, type Soil } from "./soils.js";
 
 export interface SoilOptions extends SoilMapOptions, WorkerOptions {
@@ -70,11 +70,11 @@ export class TerrainSoils {
         this.rules = rules ?? [];
         const [ground, maps] = await Promise.all([
             opening,
-            loadSoilMapsAsync(this._options, this.names, { signal: lifetime, workersUrl: this._options.workersUrl, onMissing }),
+            this._loadMapsAsync(opening, lifetime, onMissing),
             lender ?? this.atlas._loadAsync(onMissing).then(() => (this.atlas._hasImages ? this.atlas._buildAsync() : undefined)),
         ]);
         if (!rules && !splat && (hasDefaultRules || soils === DEFAULT_SOILS)) await this.suitRulesAsync(ground);
-        this._maps = maps.map((map) => layMapOver(map, ground.area, this._scene.useRightHandedSystem));
+        this._maps = maps;
         if (lender && maps.length === 0) this._maps = lender._maps;
         this._ground = ground;
         this.publish();
@@ -97,6 +97,19 @@ export class TerrainSoils {
             debugView === "soil" ? debugLook(index) : { ...look, variation: look.variation * variation },
         );
         this._ground?.setSoilPlan({ looks, rules: checkRules(this._rules, this.names), maps: this._maps, paint: this.paint });
+    }
+
+    private async _loadMapsAsync(
+        opening: Promise<Ground>,
+        signal: AbortSignal,
+        onMissing?: (error: TerrainError) => void,
+    ): Promise<SoilMap[]> {
+        const { tileMap, splat, workersUrl } = this._options;
+        if (tileMap === undefined && splat === undefined) return [];
+        const { layMapOver, loadSoilMapsAsync } = await import("./soilMaps.js");
+        const maps = await loadSoilMapsAsync(this._options, this.names, { signal, workersUrl, onMissing });
+        const { area } = await opening;
+        return maps.map((map) => layMapOver(map, area, this._scene.useRightHandedSystem));
     }
 }
 

@@ -17,7 +17,7 @@ import { exponentFor, UniformRows, writeMapRows, writeValues } from "./shadowUni
 import type { StaticMeshMap } from "./staticMeshMap.js";
 import { CASCADE_ROW, MAX_CASCADES, ROWS_PER_MAP } from "../material/sunLight.js";
 
-/** @internal A terrain, as its generator sees it. */
+/** A terrain, as its generator sees it. */
 export interface ShadowGuest {
     readonly staticShadow: BakedShadow | undefined;
     /** Adds the chunks that cast into a cascade. */

@@ -14,7 +14,7 @@ import type { ShadowOptions } from "../core/terrainSettings.js";
 import { refreshReceivers } from "../babylon/shadows.js";
 import type { BakedShadow } from "../material/bakedShadow.js";
 import type { ShadowGuest } from "./exponentialCascades.js";
-import { GroundShadowMap } from "./groundShadowMap.js";
+import type { GroundShadowMap } from "./groundShadowMap.js";
 import { StaticShadow } from "./staticShadow.js";
 import { TerrainShadowGenerator } from "./terrainShadowGenerator.js";
 
@@ -44,6 +44,7 @@ export class TerrainShadows implements ShadowGuest {
     private _generator: TerrainShadowGenerator;
     private _renderer: TerrainRenderer | undefined;
     private _ground: Ground | undefined;
+    private _GroundShadowMap: typeof GroundShadowMap | undefined;
 
     public constructor(
         private readonly _sun: DirectionalLight,
@@ -83,6 +84,11 @@ export class TerrainShadows implements ShadowGuest {
         return caps.maxTextureSize < MAX_SWEEP_LEVELS * SWEEP_SIZE ? undefined : "sweep";
     }
 
+    /** Call it before `attach`. Only ground with overhangs needs the code that this downloads. */
+    public async prepareAsync({ shadowCasting }: Ground): Promise<void> {
+        if (shadowCasting.from !== "heights") this._GroundShadowMap = (await import("./groundShadowMap.js")).GroundShadowMap;
+    }
+
     public attach(ground: Ground, renderer: TerrainRenderer): void {
         [this._ground, this._renderer] = [ground, renderer];
         this.applySettings();
@@ -105,7 +111,7 @@ export class TerrainShadows implements ShadowGuest {
                       this._onError,
                       this._workersUrl,
                   )
-                : new GroundShadowMap(casting, this._renderer!, space, this._onError));
+                : new this._GroundShadowMap!(casting, this._renderer!, space, this._onError));
         refreshReceivers(this.generator.getLight());
     }
 

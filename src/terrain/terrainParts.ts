@@ -127,7 +127,8 @@ export async function openPartsAsync(
     lifetime.addEventListener("abort", () => material.dispose());
     const compiling = material.prepareAsync();
     const loadingSoils = soils.loadAsync(opening, { lifetime, hasDefaultRules: host.save?.hasDefaultRules, onMissing });
-    const [ground, blobs] = await Promise.all([opening, readingBlobs, compiling, loadingSoils]);
+    const preparingShadows = opening.then((opened) => shadows?.prepareAsync(opened));
+    const [ground, blobs] = await Promise.all([opening, readingBlobs, compiling, loadingSoils, preparingShadows]);
     lifetime.throwIfAborted();
     await host.save?.restoreEditsAsync(ground, soils);
 

@@ -27,8 +27,8 @@ import type { TerrainSystem } from "./terrainSystem.js";
 export class TerrainRuntime implements TerrainContext {
     public readonly node: TerrainSystem;
     public readonly lifetime: AbortSignal;
-    public readonly onError: TerrainContext["onError"];
-    public readonly onMissing: TerrainContext["onMissing"];
+    public readonly onError: (error: TerrainError) => void;
+    public readonly onMissing: (error: TerrainError) => void;
     public readonly ground: Ground;
     public readonly soils: TerrainSoils;
     public readonly shading: TerrainParts["shading"];

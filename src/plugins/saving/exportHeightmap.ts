@@ -26,9 +26,10 @@ export interface ExportedHeightmap {
 }
 
 export async function exportHeightmapAsync(
-    { node: terrain, ground, shading, lifetime, origin }: TerrainContext,
+    context: TerrainContext,
     { format = "png", region }: HeightmapExportOptions,
 ): Promise<ExportedHeightmap> {
+    const { node: terrain, ground, shading, lifetime, origin } = context;
     const owner = { signal: lifetime, workersUrl: origin.options.workersUrl };
     const { heights } = ground;
     checkChoice("format", format, ["png", "raw"]);

@@ -45,7 +45,8 @@ export class SavedPlugins {
     }
 
     /** Creates the plugins of one phase. The data of a scene plugin that is unknown, or fails, waits for a later `use`. */
-    public restore({ plugins, onMissing }: TerrainContext, phase: PluginPhase): void {
+    public restore(context: TerrainContext, phase: PluginPhase): void {
+        const { plugins, onMissing } = context;
         for (const name of phase === "ground" ? this.entries.keys() : []) {
             const known = this._known.get(name);
             plugins.savedData.set(name, (type) => (type === known?.type ? known.data : this._read(name, type)));

@@ -1,6 +1,6 @@
 import { HEIGHTMAP_OPTION_NAMES } from "../../core/formats/options.js";
 import { keepOptions } from "../../core/keepOptions.js";
-import { SPLAT_OPTION_NAMES } from "../../material/soilMaps.js";
+import { SPLAT_OPTION_NAMES } from "../../material/soilMapOptions.js";
 import { SOIL_OPTION_NAMES } from "../../material/soils.js";
 import { MESH_OPTION_NAMES, offsetOptionNames } from "../../sources/sourceOptionNames.js";
 import type { SavedTerrain } from "./savedTerrain.js";

@@ -34,7 +34,8 @@ export function withMissing(layers: readonly ScatterLayer[], missing: MissingLay
     return all;
 }
 
-export function levelsOf({ _options: { mesh, lods = [] } }: ScatterLayer): { distance: number; nodes: TransformNode[] }[] {
+export function levelsOf(layer: ScatterLayer): { distance: number; nodes: TransformNode[] }[] {
+    const { mesh, lods = [] } = layer._options;
     return [{ distance: 0, mesh }, ...lods].map(({ distance, mesh }) => ({ distance, nodes: [mesh].flat() }));
 }
 
