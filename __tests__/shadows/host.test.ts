@@ -108,14 +108,14 @@ onBothEngines("shadows in a host's scene", (session) => {
             const casters = [...terrain.shadows.getShadowMap().renderList];
             terrain.shadows.dispose();
             frame();
-            const heir = new T.TerrainShadowGenerator(128, sun, { range: 100, crossfade: 0.1 });
-            heir.addShadowCaster(casters[0]).addStaticCaster(casters[1]);
+            const replacement = new T.TerrainShadowGenerator(128, sun, { range: 100, crossfade: 0.1 });
+            replacement.addShadowCaster(casters[0]).addStaticCaster(casters[1]);
             const seen = await probe();
             for (const texture of [...scene.textures]) texture.dispose();
             aim(30);
             frame();
             await terrain.whenSettledAsync();
-            return { seen, hasMoved: terrain.shadows === heir };
+            return { seen, hasMoved: terrain.shadows === replacement };
         });
         expect(result).toEqual({ seen: ALL_WELL, hasMoved: true });
     });

@@ -60,7 +60,7 @@ test("the static shadow reads no heights again after a rest, and all of them if 
     const sweepAsync = async () => {
         let images;
         shadow._texture.receive = (received) => (images = received);
-        shadow._asked = undefined;
+        shadow._lastRequest = undefined;
         shadow.update(new Vector3(0.9, -0.3, 0), 0.01, undefined, Infinity);
         await until(() => images !== undefined);
         return images;

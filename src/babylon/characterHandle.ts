@@ -12,8 +12,8 @@ const handlesOf = new WeakMap<Vector3, Set<CharacterHandle>>();
 export class CharacterHandle {
     /** The controller's own position, once it has moved. */
     private _own: Vector3 | undefined;
-    /** Metres that its node was lifted before then. */
-    private _owed = 0;
+    /** Metres that its node was lifted while `_own` was still unknown. */
+    private _pendingLift = 0;
 
     public constructor(private readonly _nodePosition: Vector3) {
         const handles = handlesOf.get(_nodePosition) ?? new Set();
@@ -27,7 +27,7 @@ export class CharacterHandle {
     public lift(metres: number): void {
         this._nodePosition.y += metres;
         if (this._own) this._own.y += metres;
-        else this._owed += metres;
+        else this._pendingLift += metres;
     }
 
     public dispose(): void {
@@ -38,9 +38,10 @@ export class CharacterHandle {
 
     private _onMove(own: Vector3): void {
         const { x, y, z } = this._nodePosition;
-        const isStillBuried = own.y < y && own.y > y - this._owed - ONE_MOVE && Math.hypot(own.x - x, own.z - z) < ONE_MOVE;
-        if (this._owed > 0 && isStillBuried) own.y = y;
+        const isStillBuried =
+            own.y < y && own.y > y - this._pendingLift - ONE_MOVE && Math.hypot(own.x - x, own.z - z) < ONE_MOVE;
+        if (this._pendingLift > 0 && isStillBuried) own.y = y;
         this._own = own;
-        this._owed = 0;
+        this._pendingLift = 0;
     }
 }

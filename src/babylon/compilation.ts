@@ -7,14 +7,15 @@ import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.j
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { drawingTasksOf, heightOf, listsTerrain, type DrawingTask } from "./frameGraphs.js";
 
-const NUDGE_MS = 50;
+/** Milliseconds between the empty submissions that make Chromium report on a shader. */
+const SUBMIT_INTERVAL = 50;
 
 const mainTaskOf = (mesh: Mesh): DrawingTask | null | undefined => mesh.getScene().frameGraph?.findMainObjectRenderer();
 
 function cameraPassOf(mesh: Mesh, task = mainTaskOf(mesh)): number {
     const scene = mesh.getScene();
-    const drawer = task?.objectRenderer ?? scene.activeCameras?.[0] ?? scene.activeCamera;
-    return drawer?.renderPassId ?? scene.getEngine().currentRenderPassId;
+    const renderer = task?.objectRenderer ?? scene.activeCameras?.[0] ?? scene.activeCamera;
+    return renderer?.renderPassId ?? scene.getEngine().currentRenderPassId;
 }
 
 function effectOf(mesh: Mesh): Effect | undefined {
@@ -31,18 +32,19 @@ export function isReadyToDraw(mesh: Mesh): boolean {
 
 function isReadyFor(mesh: Mesh, task: DrawingTask | null | undefined): boolean {
     const scene = mesh.getScene();
-    const [engine, imaging] = [scene.getEngine(), scene.imageProcessingConfiguration];
-    const [{ currentRenderPassId }, { applyByPostProcess }, { activeCamera }] = [engine, imaging, scene];
+    const engine = scene.getEngine();
+    const imageProcessing = scene.imageProcessingConfiguration;
+    const { currentRenderPassId } = engine;
+    const { applyByPostProcess } = imageProcessing;
+    const { activeCamera } = scene;
     engine.currentRenderPassId = cameraPassOf(mesh, task);
-    // The defines that are worked out here last, so the scene must be as a frame graph's task has it while it draws.
-    imaging._applyByPostProcess ||= task?.disableImageProcessing ?? false;
+    // Babylon keeps the defines that it works out here, so the scene must be set up as a frame graph's task sets it up to draw.
+    imageProcessing._applyByPostProcess ||= task?.disableImageProcessing ?? false;
     scene._activeCamera = task?.camera ?? activeCamera;
     const isReady = mesh.material?.isReadyForSubMesh(mesh, mesh.subMeshes[0], false) ?? false;
-    [engine.currentRenderPassId, imaging._applyByPostProcess, scene._activeCamera] = [
-        currentRenderPassId,
-        applyByPostProcess,
-        activeCamera,
-    ];
+    engine.currentRenderPassId = currentRenderPassId;
+    imageProcessing._applyByPostProcess = applyByPostProcess;
+    scene._activeCamera = activeCamera;
     return isReady;
 }
 
@@ -62,9 +64,9 @@ export async function lateErrorOfAsync(mesh: Mesh): Promise<string> {
     const stages = (effectOf(mesh)?.getPipelineContext() as WebGPUPipelineContext | null | undefined)?.stages;
     if (!stages) return "";
     // Chromium may hold the answer back until something is submitted, and there may be no render loop yet.
-    const nudge = setInterval(() => (mesh.getEngine() as WebGPUEngine)._device.queue.submit([]), NUDGE_MS);
-    const asked = [stages.vertexStage, stages.fragmentStage!].map(({ module }) => module.getCompilationInfo());
-    const answers = await Promise.all(asked).finally(() => clearInterval(nudge));
+    const timer = setInterval(() => (mesh.getEngine() as WebGPUEngine)._device.queue.submit([]), SUBMIT_INTERVAL);
+    const requests = [stages.vertexStage, stages.fragmentStage!].map(({ module }) => module.getCompilationInfo());
+    const answers = await Promise.all(requests).finally(() => clearInterval(timer));
     return answers.flatMap(({ messages }) => messages).find(({ type }) => type === "error")?.message ?? "";
 }
 
@@ -76,9 +78,10 @@ export function catchUpWithScene(mesh: Mesh): void {
 
 /** Moves a mesh's shaders to one that replaces it, which spares Babylon from working out all their defines again. */
 export function handOverShaders(from: Mesh, to: Mesh): void {
-    const [giver, taker] = [from.subMeshes[0], to.subMeshes[0]];
-    [giver._drawWrappers, taker._drawWrappers] = [taker._drawWrappers, giver._drawWrappers];
-    for (const wrapper of taker._drawWrappers.filter(Boolean)) {
+    const wrappers = from.subMeshes[0]._drawWrappers;
+    from.subMeshes[0]._drawWrappers = to.subMeshes[0]._drawWrappers;
+    to.subMeshes[0]._drawWrappers = wrappers;
+    for (const wrapper of wrappers.filter(Boolean)) {
         // A frozen material would not notice that the new chunk has soils, and WebGPU may have recorded the old buffers.
         Object.assign(wrapper, { _wasPreviouslyReady: false, _forceRebindOnNextCall: true });
         wrapper.drawContext?.reset();

@@ -19,7 +19,7 @@ export function drawingTasksOf({ frameGraph }: Scene): readonly DrawingTask[] {
     return frameGraph?.getTasksByClassName<DrawingTask>(TASK_CLASSES).filter((task) => !task.disabled) ?? NO_TASKS;
 }
 
-/** In pixels; 0 until the graph has been built. */
+/** The height in pixels of what a task draws into, or 0 until the graph has been built. */
 export function heightOf(task: DrawingTask): number {
     if (task.passes.length === 0) return 0;
     // A geometry task that is given a depth texture notes no height.
@@ -35,8 +35,8 @@ export function listsTerrain({ objectList }: DrawingTask | CullingTask, terrain:
     return objectList.meshes?.some((mesh) => mesh.parent === terrain && mesh.doNotSerialize) ?? true;
 }
 
-/** With frozen active meshes a task would go on drawing the chunks of the frame that froze them. */
-export function thaw(task: DrawingTask): void {
+/** Undoes `freezeActiveMeshes` for a task, which would otherwise go on drawing the chunks of the frame that froze them. */
+export function unfreeze(task: DrawingTask): void {
     task.objectRenderer._isFrozen = false;
 }
 
@@ -69,7 +69,8 @@ export function joinDrawingTasks(
 /** Between a graph's tasks: lets `prepare` ask for targets as it would for an active camera, and draws them. */
 export function drawTargetsFor(camera: Camera, prepare: () => void): void {
     const scene = camera.getScene();
-    const [targets, { activeCamera }] = [scene["_renderTargets"], scene];
+    const targets = scene["_renderTargets"];
+    const { activeCamera } = scene;
     targets.reset();
     // The last task may have switched these off, and the next sets its own.
     scene.getEngine().setDepthBuffer(true);

@@ -1,6 +1,6 @@
 // The internal members of Havok's plugin. In large-world mode Havok's plugin keeps several worlds, each with its own origin, and bodies in different worlds do
 // not collide. Where their borders overlap, nothing public says which one a body is in. Nor does anything give
-// the engine's own place for a body, the parts of a compound shape, or a character controller's body.
+// the engine's own position for a body, the parts of a compound shape, or a character controller's body.
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
@@ -33,16 +33,16 @@ export function worldOf(body: PhysicsBody, instance: number, scene: Scene): Vect
 /** Where the engine has a body, or one of its instances. The body's own methods only ask its node. */
 export function placeOf(body: PhysicsBody, instance: number, result: Vector3): Vector3 {
     const { hpBodyId, worldRegion } = dataOf(body, instance);
-    const [, [place]] = pluginOf(body.transformNode.getScene())._hknp.HP_Body_GetQTransform(hpBodyId);
-    return result.fromArray(place).addInPlace(worldRegion.floatingOrigin);
+    const [, [position]] = pluginOf(body.transformNode.getScene())._hknp.HP_Body_GetQTransform(hpBodyId);
+    return result.fromArray(position).addInPlace(worldRegion.floatingOrigin);
 }
 
-/** The middle and the half sizes of the box round a body's shape when it is turned. It serves for a disposed shape too. */
-export function boundsOf(body: PhysicsBody, instance: number, turn: Quaternion): [Vector3, Vector3] {
+/** The middle and the half sizes of the box round a body's shape when it is rotated. It serves for a disposed shape too. */
+export function boundsOf(body: PhysicsBody, instance: number, rotation: Quaternion): [Vector3, Vector3] {
     if (!body.shape) return [new Vector3(), new Vector3()];
     const havok = pluginOf(body.transformNode.getScene())._hknp;
     const [, shape] = havok.HP_Body_GetShape(dataOf(body, instance).hpBodyId);
-    const [, [least, most]] = havok.HP_Shape_GetBoundingBox(shape, [[0, 0, 0], turn.asArray()]);
+    const [, [least, most]] = havok.HP_Shape_GetBoundingBox(shape, [[0, 0, 0], rotation.asArray()]);
     const middle = Vector3.FromArray(least).addInPlace(Vector3.FromArray(most)).scaleInPlace(0.5);
     return [middle, Vector3.FromArray(most).subtractInPlace(middle)];
 }
@@ -88,18 +88,19 @@ export function observeContacts(scene: Scene, callback: () => void): () => void 
 /** The rotation of a body, or of one of its instances. */
 export function turnOf({ numInstances, transformNode: node }: PhysicsBody, instance: number): Quaternion {
     if (numInstances === 0) return node.absoluteRotationQuaternion;
-    const turn = new Quaternion();
-    Matrix.FromArray((node as Mesh)._thinInstanceDataStorage.matrixData!, 16 * instance).decompose(undefined, turn);
-    return turn;
+    const rotation = new Quaternion();
+    Matrix.FromArray((node as Mesh)._thinInstanceDataStorage.matrixData!, 16 * instance).decompose(undefined, rotation);
+    return rotation;
 }
 
-/** Moves a body, or one of its instances, straight up at once. The plugin would set the place of every instance. */
+/** Moves a body, or one of its instances, straight up at once. The plugin would set the position of every instance. */
 export function raiseBody(body: PhysicsBody, instance: number, metres: number): void {
     const node = body.transformNode;
     if (body.numInstances > 0) (node as Mesh)._thinInstanceDataStorage.matrixData![16 * instance + 13] += metres;
     else node.setAbsolutePosition(node.computeWorldMatrix(true).getTranslation().addInPlaceFromFloats(0, metres, 0));
     node.computeWorldMatrix(true);
-    const [havok, { hpBodyId }] = [pluginOf(node.getScene())._hknp, dataOf(body, instance)];
-    const [, [[x, y, z], turn]] = havok.HP_Body_GetQTransform(hpBodyId);
-    havok.HP_Body_SetQTransform(hpBodyId, [[x, y + metres, z], turn]);
+    const havok = pluginOf(node.getScene())._hknp;
+    const { hpBodyId } = dataOf(body, instance);
+    const [, [[x, y, z], rotation]] = havok.HP_Body_GetQTransform(hpBodyId);
+    havok.HP_Body_SetQTransform(hpBodyId, [[x, y + metres, z], rotation]);
 }

@@ -8,20 +8,20 @@ type Target = Pick<RenderTargetTexture, "getCustomRenderList">;
 type Hook = Target["getCustomRenderList"];
 
 /** The terrains that draw into one of the host's render targets, and the hook that it had before. */
-const guests = new WeakMap<Target, { gathers: Set<Gather>; hook: Hook; hostHook: Hook }>();
+const joinedTargets = new WeakMap<Target, { gathers: Set<Gather>; hook: Hook; hostHook: Hook }>();
 
 /** Makes a render target draw what `gather` adds, after what the host has listed. Returns the way to undo that. */
 export function joinRenderTarget(target: Target, gather: Gather): () => void {
-    let entry = guests.get(target);
+    let entry = joinedTargets.get(target);
     if (!entry) {
         const gathers = new Set<Gather>();
         const hostHook = target.getCustomRenderList;
         const list: AbstractMesh[] = [];
         const hook: Hook = (layer, listed, count) => {
-            const hosts = hostHook?.(layer, listed, count);
+            const hostList = hostHook?.(layer, listed, count);
             list.length = 0;
-            for (let index = 0; index < (hosts?.length ?? count); index++) {
-                const mesh = (hosts ?? listed!)[index];
+            for (let index = 0; index < (hostList?.length ?? count); index++) {
+                const mesh = (hostList ?? listed!)[index];
                 // With no list of its own, a target is given the main camera's meshes, whose chunks and objects are culled for the wrong view.
                 if (!(mesh instanceof CulledMesh)) list.push(mesh);
             }
@@ -29,13 +29,14 @@ export function joinRenderTarget(target: Target, gather: Gather): () => void {
             return list;
         };
         target.getCustomRenderList = hook;
-        guests.set(target, (entry = { gathers, hook, hostHook }));
+        entry = { gathers, hook, hostHook };
+        joinedTargets.set(target, entry);
     }
     const { gathers, hook, hostHook } = entry;
     gathers.add(gather);
     return () => {
         if (!gathers.delete(gather) || gathers.size > 0) return;
-        guests.delete(target);
+        joinedTargets.delete(target);
         if (target.getCustomRenderList === hook) target.getCustomRenderList = hostHook;
     };
 }

@@ -12,7 +12,9 @@ const OVERLAP = 1.12;
 /** Metres. The splits are logarithmic from the near plane, so one at zero would give no numbers at all. */
 const LEAST_NEAR = 0.1;
 const EVERYWHERE = 1e9;
-const [min, max, step] = [new Vector3(), new Vector3(), new Vector3()];
+const min = new Vector3();
+const max = new Vector3();
+const step = new Vector3();
 
 /** Draws a target among those of the camera that is being rendered. */
 export function renderWithThisCamera(scene: Scene, target: RenderTargetTexture): void {
@@ -21,8 +23,9 @@ export function renderWithThisCamera(scene: Scene, target: RenderTargetTexture):
 
 /** Makes a generator the one that the light uses, without disposing the one that was. */
 export function installGenerator(light: Light, generator: IShadowGenerator): void {
-    const generators = (light._shadowGenerators ??= new Map());
-    // As a new entry, it is still visited by a light that is part of the way through disposing its generators.
+    light._shadowGenerators ??= new Map();
+    const generators = light._shadowGenerators;
+    // The light may be looping over its generators to dispose them. Deleting first puts this one at the end, where it is reached.
     generators.delete(null);
     generators.set(null, generator);
     refreshReceivers(light);
@@ -34,12 +37,12 @@ export function refreshReceivers(light: Light): void {
     for (const material of light.getScene().materials) if (material.isFrozen) material.markDirty(true);
 }
 
-/** `shadowMaxZ`, whose getter gives 0 while there is no camera. */
+/** Reads `shadowMaxZ`. Babylon's getter gives 0 while there is no camera. */
 export function maxDistanceOf(generator: CascadedShadowGenerator): number {
     return generator["_shadowMaxZ"] as number;
 }
 
-/** Its setter would have every mesh work out its defines again, in each frame if two cameras differ in their far planes. */
+/** Sets `shadowMaxZ`. Babylon's setter makes every mesh work out its defines again, which two cameras could cause in each frame. */
 export function setMaxDistance(generator: CascadedShadowGenerator, metres: number): void {
     generator["_shadowMaxZ"] = metres;
 }

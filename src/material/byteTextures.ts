@@ -49,7 +49,9 @@ function configure(texture: BaseTexture, name: string, repeats: boolean): void {
     texture.name = name;
     texture.anisotropicFilteringLevel = 1;
     texture.reservedDataStore = { hidden: true };
-    if (repeats) texture.wrapU = texture.wrapV = Constants.TEXTURE_WRAP_ADDRESSMODE;
+    if (!repeats) return;
+    texture.wrapU = Constants.TEXTURE_WRAP_ADDRESSMODE;
+    texture.wrapV = Constants.TEXTURE_WRAP_ADDRESSMODE;
 }
 
 /** A repeating texture whose mips are written by hand. `RawTexture.updateMipLevel` ignores the level on WebGL2. */
@@ -78,7 +80,8 @@ export class MippedTexture {
         columns = this._options.columns,
         rows = this._options.rows,
     ): void {
-        const [width, height] = [Math.max(columns >> level, 1), Math.max(rows >> level, 1)];
+        const width = Math.max(columns >> level, 1);
+        const height = Math.max(rows >> level, 1);
         const engine = this._scene.getEngine() as ThinEngine;
         engine.updateTextureData(
             this.texture.getInternalTexture()!,

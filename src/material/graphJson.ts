@@ -18,9 +18,9 @@ export const MATERIAL_PROPERTIES = {
 export type MaterialProperties = typeof MATERIAL_PROPERTIES;
 
 /** Fields that belong to this run of the program, and not to the graph. */
-const PASSING = ["metadata", "uniqueId", "state", "checkReadyOnlyOnce", "internalTextureLabel"];
+const TRANSIENT_FIELDS = ["metadata", "uniqueId", "state", "checkReadyOnlyOnce", "internalTextureLabel"];
 /** Fields that change though nobody edits: the editor's layout, and the mip method, which follows a setting. */
-const NO_EDITS = ["editorData", "method"];
+const IGNORED_FIELDS = ["editorData", "method"];
 const BLOCK_IDS = ["id", "targetBlockId", "entryPoint"];
 
 /** A graph as plain JSON, less the `MATERIAL_PROPERTIES`. */
@@ -29,7 +29,9 @@ export function graphJsonOf(graph: NodeMaterial): GraphJson {
     for (const name of Object.keys(MATERIAL_PROPERTIES)) delete fields[name];
     // A copy would no longer follow the scene's exposure and tone mapping.
     if (graph.imageProcessingConfiguration === graph.getScene().imageProcessingConfiguration) delete fields[IMAGE_PROCESSING_KEY];
-    return JSON.parse(JSON.stringify(fields, (key, value: unknown) => (PASSING.includes(key) ? undefined : value))) as GraphJson;
+    return JSON.parse(
+        JSON.stringify(fields, (key, value: unknown) => (TRANSIENT_FIELDS.includes(key) ? undefined : value)),
+    ) as GraphJson;
 }
 
 /** Text that is the same for two states of a graph unless it was edited in between. Parsing a graph again, as the editor's undo does, is no edit. */
@@ -39,6 +41,6 @@ export function fingerprintOf(json: GraphJson): string {
     return JSON.stringify({ ...json, name: undefined, outputNodes }, (key, value: unknown) => {
         if (BLOCK_IDS.includes(key)) return places.get(value);
         // Babylon's parser turns one empty value into another.
-        return NO_EDITS.includes(key) ? undefined : value || undefined;
+        return IGNORED_FIELDS.includes(key) ? undefined : value || undefined;
     });
 }

@@ -12,9 +12,9 @@ import { TerrainMaterial } from "./terrainMaterial.js";
 export class MaterialSlot {
     public current: TerrainMaterial;
     public onSwapped: ((graph: NodeMaterial) => void) | undefined;
-    /** Of the graph in use, as it was when it was built here. Undefined if it came from elsewhere. */
+    /** The built-in graph's fingerprint before anyone could edit it. Undefined if the graph came from the user or a save. */
     public builtInFingerprint: string | undefined;
-    /** The kind of the built-in graph that is on its way, if one is. */
+    /** The lighting of the built-in graph that is compiling, if one is. */
     private _nextLighting: Lighting | undefined;
     private _change = new AbortController();
     private _changesUnderWay = 0;
@@ -35,17 +35,17 @@ export class MaterialSlot {
         this.builtInFingerprint = fingerprintOf(graphJsonOf(this.current.graph));
     }
 
-    /** The present lighting leaves the graph as it is, and only calls off a change to the other. */
+    /** Asking for the present lighting leaves the graph as it is, but cancels a change to the other lighting. */
     public async setLightingAsync(lighting: Lighting): Promise<void> {
         checkChoice("lighting", lighting, LIGHTINGS);
         this._lifetime.throwIfAborted();
         if (lighting !== this.lighting) return this._useBuiltInAsync(lighting);
-        if (this._nextLighting !== undefined && this._nextLighting !== lighting) this._callOffChange();
+        if (this._nextLighting !== undefined && this._nextLighting !== lighting) this._cancelChange();
     }
 
     /** For a graph from a save, which is then the terrain's to dispose. */
     public ownGraphAsync(graph: NodeMaterial): Promise<void> {
-        return this._swapAsync(() => TerrainMaterial.Own(graph, this._shading));
+        return this._swapAsync(() => new TerrainMaterial(graph, this._shading, "copy"));
     }
 
     public setGraphAsync(graph: NodeMaterial): Promise<void> {
@@ -63,17 +63,17 @@ export class MaterialSlot {
         return this._swapAsync(() => this._create(lighting), lighting);
     }
 
-    private _callOffChange(): void {
+    private _cancelChange(): void {
         this._change.abort(new TerrainError("Another material was set before this one was ready."));
         this._nextLighting = undefined;
     }
 
     private _create(lighting: Lighting): TerrainMaterial {
         const graph = createTerrainGraph(`${this._terrain.name} material`, lighting, this._terrain.getScene());
-        return new TerrainMaterial(graph, this._shading, true);
+        return new TerrainMaterial(graph, this._shading, "builtIn");
     }
 
-    /** The built-in graph takes the place of one that the host disposes, unless another is on its way. */
+    /** The built-in graph takes the place of one that the host disposes, unless another is already compiling. */
     private _watch(material: TerrainMaterial): TerrainMaterial {
         material.onLost = () => {
             if (this._changesUnderWay === 0) this._useBuiltInAsync(this.lighting).catch(() => {});
@@ -84,9 +84,10 @@ export class MaterialSlot {
     /** `lighting` is given if `make` makes a built-in graph. */
     private async _swapAsync(make: () => TerrainMaterial, lighting?: Lighting): Promise<void> {
         this._lifetime.throwIfAborted();
-        this._callOffChange();
+        this._cancelChange();
         this._nextLighting = lighting;
-        const { signal } = (this._change = new AbortController());
+        this._change = new AbortController();
+        const { signal } = this._change;
         const material = make();
         if (material === this.current) return material.prepareAsync(signal);
         this._changesUnderWay++;

@@ -18,7 +18,7 @@ export interface SunShadows {
     _bindLookup(effect: Effect, staticShadow: BakedShadow | undefined, error?: number): void;
 }
 
-/** Lights that one material can have the sun among. */
+/** The sun is looked for among this many of a mesh's lights. */
 const MAX_LIGHTS = 16;
 const SUN_DEFINES = Array.from({ length: MAX_LIGHTS }, (_, index) => `TERRAIN_SUN${index}`);
 const STOCK_DEFINES = Array.from({ length: MAX_LIGHTS }, (_, index) => [

@@ -81,7 +81,12 @@ export class SoilAtlas {
         });
     }
 
-    /** Resolves when the atlas can be drawn with. */
+    /**
+     * Resolves when the atlas can be drawn with.
+     * @param soils Up to 32. A soil's index here is its tile in the atlas.
+     * @param scene The scene that gets the textures. Disposing it disposes the atlas.
+     * @param settings The textures' size, mip levels and anisotropy, and where the workers' files are.
+     */
     public static async CreateAsync(
         soils: readonly Soil[],
         scene: Scene,
@@ -111,15 +116,12 @@ export class SoilAtlas {
         return this._textures?.albedoHeight.texture;
     }
 
-    /** On the GPU. */
+    /** The memory that its textures take on the GPU. */
     public get bytes(): number {
-        const { albedoHeight, normal, levelLookup, hasGrain } = this._textures ?? {};
-        return albedoHeight
-            ? albedoHeight.bytes +
-                  normal!.bytes +
-                  levelLookup!.bytes +
-                  (hasGrain ? Math.ceil((4 * GRAIN_LAYER.count * GRAIN_SIZE ** 2 * 4) / 3) : 0)
-            : 0;
+        if (!this._textures) return 0;
+        const { albedoHeight, normal, levelLookup, hasGrain } = this._textures;
+        const grainBytes = hasGrain ? Math.ceil((4 * GRAIN_LAYER.count * GRAIN_SIZE ** 2 * 4) / 3) : 0;
+        return albedoHeight.bytes + normal.bytes + levelLookup.bytes + grainBytes;
     }
 
     /** @internal */
@@ -132,7 +134,11 @@ export class SoilAtlas {
         return this._recipes.some((recipe) => Object.values(recipe).some((part) => "bytes" in Object(part)));
     }
 
-    /** Changes the world metres that one repeat of a soil covers. It shows from the next frame. */
+    /**
+     * Changes how large a soil's texture appears, from the next frame.
+     * @param name The soil's name.
+     * @param metres The world metres that one repeat of the texture covers.
+     */
     public setTileSize(name: string, metres: number): void {
         const index = indexOfSoil(
             name,
@@ -176,7 +182,8 @@ export class SoilAtlas {
     public async _buildAsync(): Promise<void> {
         if (IS_NODE || !this._scene.getEngine().getRenderingCanvas() || this._lifetime.signal.aborted) return;
         this._build?.abort();
-        const build = (this._build = new AbortController());
+        const build = new AbortController();
+        this._build = build;
         let textures: Partial<AtlasTextures> = {};
         try {
             const worker = this._recipes.every((recipe) => "builtIn" in recipe) ? "painter" : "soil";
@@ -219,7 +226,8 @@ export class SoilAtlas {
                 return buildAsync();
             });
             signal.throwIfAborted();
-            const [width, height] = [layout.width / layout.columns, layout.height / layout.rows];
+            const width = layout.width / layout.columns;
+            const height = layout.height / layout.rows;
             const place = [Math.floor(index / layout.rows) * width, (index % layout.rows) * height, width, height] as const;
             tile.albedoHeight.forEach((pixels, level) => albedoHeight.write(level, pixels, ...place));
             tile.normal.forEach((pixels, level) => normal.write(level, pixels, ...place));

@@ -8,12 +8,12 @@ import { IS_NODE } from "../workers/threads.js";
 import type { WorkerPool } from "../workers/workerPool.js";
 import { builtInOf, DEFAULT_ROUGHNESS, firstLookOf, type Soil } from "./soils.js";
 
-/** Given for a save, which opens without an image that cannot be read. */
+/** Is told of each image that cannot be read, which is then left out. Only a save passes one: it must open all the same. */
 export type OnMissing = (error: TerrainError) => void;
 
 const IMAGES = ["albedo", "normal", "height", "roughness"] as const;
 
-/** What stands for each image that a soil lacks. */
+/** The default for each image that a soil lacks. */
 function plainPartsOf(soil: Soil): { albedo: RgbaImage; normal?: undefined; height?: undefined; roughness: number } {
     const albedo = { data: Uint8Array.of(...firstLookOf(soil).color, 255), columns: 1, rows: 1 };
     return { albedo, roughness: DEFAULT_ROUGHNESS };

@@ -32,7 +32,8 @@ import { addVertexStage, constant, createEmptyGraph, systemInput, wire } from ".
 export const LIGHTINGS = ["lambert", "pbr"] as const;
 export type Lighting = (typeof LIGHTINGS)[number];
 
-function turned(name: string, vector: Port, transform: Port): TransformBlock {
+/** A block that transforms a direction, in the fragment stage. */
+function transformDirection(name: string, vector: Port, transform: Port): TransformBlock {
     return wire(Object.assign(new TransformBlock(name), { complementW: 0, target: NodeMaterialBlockTargets.Fragment }), {
         vector,
         transform,
@@ -43,7 +44,8 @@ function turned(name: string, vector: Port, transform: Port): TransformBlock {
 export function createTerrainGraph(name: string, lighting: Lighting, scene: Scene): NodeMaterial {
     const material = createEmptyGraph(name, scene);
     const { position, world, worldPosition } = addVertexStage(material);
-    const [view, cameraPosition] = [SystemValue.View, SystemValue.CameraPosition].map(systemInput);
+    const view = systemInput(SystemValue.View);
+    const cameraPosition = systemInput(SystemValue.CameraPosition);
 
     const surface = wire(new TerrainSurfaceBlock(), { position, worldPosition, cameraPosition });
     const { place, anchor, facing, farColor, nearness, grain, occlusion, toWorld } = surface;
@@ -52,9 +54,12 @@ export function createTerrainGraph(name: string, lighting: Lighting, scene: Scen
     const soil = wire(new SoilBlendBlock(), { sampler, place, facing, ids, weights, tint, anchor, farColor, nearness });
     const grained = wire(new TerrainGrainBlock(), { place, facing, grain, albedo: soil.albedo, normal: soil.normal });
     const albedo = grained.grainedAlbedo;
-    const normal = turned("World normal", grained.grainedNormal, toWorld);
+    const normal = transformDirection("World normal", grained.grainedNormal, toWorld);
     const bent = wire(new AddBlock("Towards the sky"), { left: grained.grainedNormal, right: surface.skyDirection }).output;
-    const cone = { skyDirection: turned("Sky direction", surface.skyDirection, toWorld).xyz, aperture: surface.aperture };
+    const cone = {
+        skyDirection: transformDirection("Sky direction", surface.skyDirection, toWorld).xyz,
+        aperture: surface.aperture,
+    };
     const { sunLight } = wire(new TerrainShadowBlock(), { worldPosition, ...cone });
     const lightInputs = {
         worldPosition,
@@ -62,7 +67,7 @@ export function createTerrainGraph(name: string, lighting: Lighting, scene: Scen
         view,
         occlusion,
         sunLight,
-        ambientNormal: turned("Ambient normal", bent, toWorld).xyz,
+        ambientNormal: transformDirection("Ambient normal", bent, toWorld).xyz,
     };
     const fogColor = systemInput(SystemValue.FogColor);
     const fogged = (input: Port, into: Port): Port =>
@@ -116,7 +121,7 @@ function geometryOutput(worldPosition: Port, normal: Port, view: Port): PrePassO
         viewDepth: wire(new VectorSplitterBlock("View depth"), { xyzw: viewPosition }).z,
         screenDepth: new FragCoordBlock("Screen depth").z,
         worldPosition,
-        viewNormal: turned("View normal", normal, view).xyz,
+        viewNormal: transformDirection("View normal", normal, view).xyz,
         worldNormal: wire(new AddBlock("Unsigned normal"), {
             left: halved,
             right: constant("Middle", new Vector3(0.5, 0.5, 0.5)),

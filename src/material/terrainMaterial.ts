@@ -24,6 +24,9 @@ const POLL_MS = 4;
 /** Several terrains may be given one graph. */
 const users = new WeakMap<NodeMaterial, Set<TerrainMaterial>>();
 
+/** A copy is a graph that the terrain parsed, from a save or from the user's. The terrain disposes all but the user's own. */
+type GraphOrigin = "builtIn" | "copy" | "user";
+
 /** A graph in use by a terrain. Near and far chunks share it, and differ only in the defines that its blocks set. */
 export class TerrainMaterial {
     /** Called once a frame after the host has disposed the graph. */
@@ -40,15 +43,15 @@ export class TerrainMaterial {
     private _isLost = false;
     private _builtFor = 0;
     private _isNearReady = false;
-    /** A user may have changed the graph. First ground does not wait for the GPU's verdict on ours. */
-    private _isEdited = false;
+    /** WebGPU reports a shader's errors late. A fresh built-in graph has none, so loading does not wait to hear of them. */
+    private _mayHaveErrors: boolean;
 
-    /** `owned` says that the terrain made the graph, and so disposes it. */
     public constructor(
         public readonly graph: NodeMaterial,
         private readonly _shading: TerrainShading,
-        private readonly _isOwned: boolean,
+        private readonly _origin: GraphOrigin,
     ) {
+        this._mayHaveErrors = _origin !== "builtIn";
         this._releaseShaders = trackShaders(graph);
         this._guard = new TextureGuard(graph, _shading.onNotice);
         // After a build Babylon renews the shaders of one pass alone, and a mirror would go on showing the old graph.
@@ -56,9 +59,9 @@ export class TerrainMaterial {
         this._disposeObserver = graph.onDisposeObservable.add(() => {
             this._isLost = true;
             markNeverReady(graph);
-            this._releaseShaders(_isOwned);
+            this._releaseShaders(_origin !== "user");
         });
-        if (_isOwned) graph.doNotSerialize = true;
+        if (_origin !== "user") graph.doNotSerialize = true;
         graph.setPrePassRenderer = askForPrePass;
         users.set(graph, (users.get(graph) ?? new Set()).add(this));
     }
@@ -75,16 +78,7 @@ export class TerrainMaterial {
             // Parsing would freeze the scene's exposure and tone mapping as they are now.
             if (graph.getScene() === scene) copy.imageProcessingConfiguration = graph.imageProcessingConfiguration;
         }
-        const material = new TerrainMaterial(isUsable ? graph : copy, shading, !isUsable);
-        material._isEdited = true;
-        return material;
-    }
-
-    /** Takes a graph that the terrain parsed itself. */
-    public static Own(graph: NodeMaterial, shading: TerrainShading): TerrainMaterial {
-        const material = new TerrainMaterial(graph, shading, true);
-        material._isEdited = true;
-        return material;
+        return isUsable ? new TerrainMaterial(graph, shading, "user") : new TerrainMaterial(copy, shading, "copy");
     }
 
     /** Builds the graph, and resolves when its far shader has compiled; and its near one, if there is an atlas yet. */
@@ -106,10 +100,10 @@ export class TerrainMaterial {
                 check(compilationErrorOf(mesh));
                 await pauseAsync(POLL_MS, signal);
             }
-            if (this._isEdited) check(await lateErrorOfAsync(mesh));
+            if (this._mayHaveErrors) check(await lateErrorOfAsync(mesh));
             signal.throwIfAborted();
         }
-        this._isEdited = true;
+        this._mayHaveErrors = true;
     }
 
     /** Passes on the settings that live in blocks, and makes a frozen material notice the rest. */
@@ -132,7 +126,8 @@ export class TerrainMaterial {
             this._isNearReady = false;
             this.graph.build();
         }
-        return (this._isNearReady ||= this._standIns.length === 0 || isStandInReady(this._standIns[this._standIns.length - 1]));
+        this._isNearReady ||= this._standIns.length === 0 || isStandInReady(this._standIns.at(-1)!);
+        return this._isNearReady;
     }
 
     public dispose(): void {
@@ -141,7 +136,7 @@ export class TerrainMaterial {
         this._buildObserver.remove(true);
         const { graph } = this;
         if (this._isLost) return;
-        if (!this._isOwned) {
+        if (this._origin === "user") {
             this._disposeObserver.remove(true);
             users.get(graph)!.delete(this);
             if (users.get(graph)!.size === 0) Reflect.deleteProperty(graph, "setPrePassRenderer");

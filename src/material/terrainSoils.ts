@@ -30,8 +30,8 @@ export class TerrainSoils {
     /** The rules are those that suit the built-in soils to this ground, which a save need not hold. */
     public hasDefaultRules = false;
     private _rules: readonly SoilRule[] = [];
-    /** All that use the atlas, which goes with the last of them. */
-    private readonly _sharers: Set<TerrainSoils>;
+    /** The atlas is disposed with the last of these. */
+    private readonly _atlasUsers: Set<TerrainSoils>;
     private _maps: SoilMap[] = [];
     private _ground: Ground | undefined;
 
@@ -39,11 +39,12 @@ export class TerrainSoils {
         private readonly _options: SoilOptions,
         private readonly _settings: TerrainSettings,
         private readonly _scene: Scene,
-        private readonly _lender?: TerrainSoils,
+        /** The soils of the terrain that `soilsFrom` names. */
+        private readonly _owner?: TerrainSoils,
     ) {
-        if (_lender && _options.soils) throw new TerrainError("Give only one of soils and soilsFrom.");
-        this.atlas = _lender?.atlas ?? new SoilAtlas(_options.soils ?? DEFAULT_SOILS, _settings, _scene, _options.workersUrl);
-        this._sharers = (_lender?._sharers ?? new Set()).add(this);
+        if (_owner && _options.soils) throw new TerrainError("Give only one of soils and soilsFrom.");
+        this.atlas = _owner?.atlas ?? new SoilAtlas(_options.soils ?? DEFAULT_SOILS, _settings, _scene, _options.workersUrl);
+        this._atlasUsers = (_owner?._atlasUsers ?? new Set()).add(this);
         this.names = this.atlas.soils.map(({ name }) => name);
     }
 
@@ -65,17 +66,17 @@ export class TerrainSoils {
         host: { lifetime: AbortSignal; hasDefaultRules?: boolean; onMissing?(error: TerrainError): void },
     ): Promise<void> {
         const { lifetime, hasDefaultRules, onMissing } = host;
-        const lender = this._lender;
-        const { soils = DEFAULT_SOILS, rules = lender?.rules, splat } = this._options;
+        const owner = this._owner;
+        const { soils = DEFAULT_SOILS, rules = owner?.rules, splat } = this._options;
         this.rules = rules ?? [];
         const [ground, maps] = await Promise.all([
             opening,
             this._loadMapsAsync(opening, lifetime, onMissing),
-            lender ?? this.atlas._loadAsync(onMissing).then(() => (this.atlas._hasImages ? this.atlas._buildAsync() : undefined)),
+            owner ?? this.atlas._loadAsync(onMissing).then(() => (this.atlas._hasImages ? this.atlas._buildAsync() : undefined)),
         ]);
         if (!rules && !splat && (hasDefaultRules || soils === DEFAULT_SOILS)) await this.suitRulesAsync(ground);
         this._maps = maps;
-        if (lender && maps.length === 0) this._maps = lender._maps;
+        if (owner && maps.length === 0) this._maps = owner._maps;
         this._ground = ground;
         this.publish();
     }
@@ -86,8 +87,8 @@ export class TerrainSoils {
     }
 
     public dispose(): void {
-        this._sharers.delete(this);
-        if (this._sharers.size === 0) this.atlas.dispose();
+        this._atlasUsers.delete(this);
+        if (this._atlasUsers.size === 0) this.atlas.dispose();
     }
 
     /** Tells the ground of the present rules and settings. */

@@ -40,7 +40,8 @@ export function createEmptyGraph(name: string, scene: Scene): NodeMaterial {
 
 /** Gives a graph the vertex stage of an ordinary mesh. */
 export function addVertexStage(material: NodeMaterial): { position: Port; world: Port; worldPosition: Port } {
-    const [position, world] = [attribute("position"), systemInput(SystemValue.World)];
+    const position = attribute("position");
+    const world = systemInput(SystemValue.World);
     const worldPosition = wire(new TransformBlock("World position"), { vector: position, transform: world }).output;
     const transform = systemInput(SystemValue.ViewProjection);
     const clipPosition = wire(new TransformBlock("Clip position"), { vector: worldPosition, transform }).output;

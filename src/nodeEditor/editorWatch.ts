@@ -3,8 +3,8 @@ import { TerrainError } from "../core/terrainError.js";
 import type { TerrainShading } from "../material/chunkShading.js";
 import { currentEditor, type EditorState } from "../babylon/nodeEditor.js";
 
-/** One terrain serves each editor, however many the scene has. */
-const served = new WeakSet<EditorState>();
+/** Editors that have the blocks already. A scene may have several terrains, and only one must add them. */
+const extended = new WeakSet<EditorState>();
 
 /**
  * Once a frame. The Node Material Editor can be opened in several ways, and tells nobody. So this looks for one that has been
@@ -12,9 +12,9 @@ const served = new WeakSet<EditorState>();
  */
 export function watchForEditor(scene: Scene, shading: TerrainShading, lifetime: AbortSignal): void {
     const editor = currentEditor();
-    if (!editor || served.has(editor) || editor.nodeMaterial.getScene() !== scene) return;
-    served.add(editor);
-    import("./editorGuest.js")
-        .then(({ joinEditor }) => joinEditor(editor, shading, lifetime, () => served.delete(editor)))
+    if (!editor || extended.has(editor) || editor.nodeMaterial.getScene() !== scene) return;
+    extended.add(editor);
+    import("./extendEditor.js")
+        .then(({ extendEditor }) => extendEditor(editor, shading, lifetime, () => extended.delete(editor)))
         .catch((error) => shading.onNotice(TerrainError.From(error, "The editor's palette has no terrain blocks")));
 }

@@ -7,7 +7,7 @@ import { addToSearch } from "./searchBox.js";
 /** The type of what is dragged. The editor ignores a drop that is not of its own type. */
 const DRAG_TYPE = "babylon-terrain-block";
 /** Pixels from a new box's corner to the pointer, as for the editor's own blocks. */
-const GRIP = { x: 100, y: 20 };
+const POINTER_OFFSET = { x: 100, y: 20 };
 
 /** Puts the blocks at the top of the palette, and into the search, until `signal` aborts. */
 export function addToPalette(editor: EditorState, blocks: readonly OfferedBlock[], signal: AbortSignal): void {
@@ -29,7 +29,7 @@ export function addToPalette(editor: EditorState, blocks: readonly OfferedBlock[
     const applyFilter = (): void => {
         const wanted = filter.value.toLowerCase();
         const isShown = blocks.map(({ label }) => `${label}Block`.toLowerCase().includes(wanted));
-        lines.forEach((line, index) => (line.style.display = isShown[index] ? "" : "none"));
+        for (const [index, line] of lines.entries()) line.style.display = isShown[index] ? "" : "none";
         section.style.display = isShown.includes(true) ? "" : "none";
     };
     applyFilter();
@@ -49,7 +49,9 @@ export function addToPalette(editor: EditorState, blocks: readonly OfferedBlock[
     diagram.addEventListener("drop", onDrop, { signal });
 
     let searchedAt = { x: 0, y: 0 };
-    const observer = editor.stateManager.onSearchBoxRequiredObservable.add((point) => (searchedAt = point));
+    const observer = editor.stateManager.onSearchBoxRequiredObservable.add((point) => {
+        searchedAt = point;
+    });
     signal.addEventListener("abort", () => observer.remove(true));
     addToSearch(page, blocks, (block) => addAt(block, searchedAt.x, searchedAt.y), signal);
 }
@@ -63,7 +65,7 @@ function addBlock(editor: EditorState, canvas: EditorCanvas, offered: OfferedBlo
         return;
     }
     block.autoConfigure(graph);
-    canvas.drop(canvas.props.onEmitNewNode({ data: block }), x, y, GRIP.x, GRIP.y);
+    canvas.drop(canvas.props.onEmitNewNode({ data: block }), x, y, POINTER_OFFSET.x, POINTER_OFFSET.y);
 }
 
 function createDiv(page: Document, className: string, ...children: (Node | string)[]): HTMLElement {
@@ -85,6 +87,8 @@ function createLine(page: Document, { label, tooltip }: OfferedBlock): HTMLEleme
 function createSection(page: Document, lines: HTMLElement[]): HTMLElement {
     const header = createDiv(page, "header", createDiv(page, "title", "Terrain"));
     const body = createDiv(page, "paneList", ...lines);
-    header.addEventListener("click", () => (body.style.display = body.style.display ? "" : "none"));
+    header.addEventListener("click", () => {
+        body.style.display = body.style.display ? "" : "none";
+    });
     return createDiv(page, "paneContainer", createDiv(page, "paneContainer-content", header, body));
 }

@@ -79,7 +79,8 @@ export class CameraViews {
         const m = camera.getViewMatrix().multiplyToRef(projection, viewProjection).m;
         if (!Number.isFinite(m[0] + m[5] + m[10] + m[12] + m[13] + m[14] + m[15])) return;
 
-        const view = (this.views[this._count++] ??= new View());
+        this.views[this._count] ??= new View();
+        const view = this.views[this._count++];
         this._space.pointToLocal(camera.globalPosition, view);
         fitFrustum(view.frustum, viewProjection, this._space, this._scene);
         const lens = projection.m;

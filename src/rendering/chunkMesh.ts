@@ -62,7 +62,8 @@ export function applyChunkData(mesh: Mesh, data: ChunkData, piece: ChunkPiece = 
     mesh.doNotSerialize = true;
     mesh.isPickable = false;
     // A scene's performance priority sets these. Chunks would not be culled, and shadow maps would be fitted to the wrong bounds.
-    mesh.alwaysSelectAsActiveMesh = mesh.doNotSyncBoundingInfo = false;
+    mesh.alwaysSelectAsActiveMesh = false;
+    mesh.doNotSyncBoundingInfo = false;
     mesh.reservedDataStore = { hidden: true };
     mesh.position.fromArray(data.origin);
     mesh.scaling.fromArray(data.span);

@@ -10,14 +10,14 @@ import { layersOf } from "../scene/layers.js";
 const nodeOf = (subMesh: SubMesh): ChunkNode => (subMesh.getMesh() as ChunkMesh).node;
 export const nearestFirst = (a: ChunkNode, b: ChunkNode): number => a.distance - b.distance || 0;
 
-/** Sorts a terrain's chunks from near to far, among the places that they hold in a camera's queue. Nothing else moves. */
+/** Sorts a terrain's chunks from near to far, among the slots that they hold in a camera's queue. Nothing else moves. */
 export function sortChunks(terrain: TransformNode): void {
     const queue = opaqueQueueOf(terrain.getScene(), layersOf(terrain).renderingGroupId);
-    const places: number[] = [];
-    for (let place = 0; place < queue.length; place++) {
-        const mesh = queue.data[place].getMesh();
-        if (mesh instanceof ChunkMesh && mesh.parent === terrain) places.push(place);
+    const slots: number[] = [];
+    for (let slot = 0; slot < queue.length; slot++) {
+        const mesh = queue.data[slot].getMesh();
+        if (mesh instanceof ChunkMesh && mesh.parent === terrain) slots.push(slot);
     }
-    const sorted = places.map((place) => queue.data[place]).sort((a, b) => nearestFirst(nodeOf(a), nodeOf(b)));
-    places.forEach((place, index) => (queue.data[place] = sorted[index]));
+    const sorted = slots.map((slot) => queue.data[slot]).sort((a, b) => nearestFirst(nodeOf(a), nodeOf(b)));
+    for (let index = 0; index < slots.length; index++) queue.data[slots[index]] = sorted[index];
 }

@@ -1,9 +1,10 @@
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Subscriptions } from "../babylon/subscriptions.js";
 
-/** Milliseconds without a frame after which the clock ticks by itself, and between its own ticks. */
-const FRAME_PATIENCE = 50;
-const OWN_INTERVAL = 2;
+/** Milliseconds without a frame, after which the clock ticks from a timer. */
+const FRAME_TIMEOUT = 50;
+/** Milliseconds between the ticks of that timer. */
+const TIMER_INTERVAL = 2;
 
 interface Waiter {
     isDone(): boolean;
@@ -31,8 +32,12 @@ export class FrameClock {
             this._framesSeen++;
             this._tick(true);
         });
-        this._subscriptions.add(scene.getEngine().onContextLostObservable, () => (this._isContextLost = true));
-        this._subscriptions.add(scene.getEngine().onContextRestoredObservable, () => (this._isContextLost = false));
+        this._subscriptions.add(scene.getEngine().onContextLostObservable, () => {
+            this._isContextLost = true;
+        });
+        this._subscriptions.add(scene.getEngine().onContextRestoredObservable, () => {
+            this._isContextLost = false;
+        });
     }
 
     /** Resolves after the first tick at which `isDone` holds, or on dispose. `atOnce` does not wait to see whether frames come. */
@@ -40,7 +45,7 @@ export class FrameClock {
         if (this._isDisposed) return Promise.resolve();
         return new Promise((resolve) => {
             this._waiters.add({ isDone, resolve });
-            this._schedule(atOnce ? 0 : FRAME_PATIENCE);
+            this._schedule(atOnce ? 0 : FRAME_TIMEOUT);
         });
     }
 
@@ -58,7 +63,7 @@ export class FrameClock {
             this._timer = undefined;
             const isStalled = this._framesSeen === framesSeen;
             if (isStalled) this._tick(false);
-            if (this._waiters.size > 0) this._schedule(isStalled ? OWN_INTERVAL : FRAME_PATIENCE);
+            if (this._waiters.size > 0) this._schedule(isStalled ? TIMER_INTERVAL : FRAME_TIMEOUT);
         }, delay);
     }
 

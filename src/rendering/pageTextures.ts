@@ -13,13 +13,13 @@ export class PageTextures<Layer extends string> implements PageOnGpu<Layer> {
     public constructor(
         public readonly page: Page<Layer>,
         private readonly _scene: Scene,
-        private readonly _ledger: { pageBytes: number },
+        private readonly _totals: { pageBytes: number },
     ) {}
 
     public upload(): void {
         if (this._isUploaded) return;
         this._isUploaded = true;
-        this._ledger.pageBytes += bytesOfPage(this.page);
+        this._totals.pageBytes += bytesOfPage(this.page);
         for (const layer of Object.keys(this.page.images) as Layer[]) {
             const { pixels, ...shape } = this.page.images[layer];
             const channels = pixels.length / (shape.columns * shape.rows);
@@ -35,7 +35,7 @@ export class PageTextures<Layer extends string> implements PageOnGpu<Layer> {
     public release(): void {
         if (!this._isUploaded) return;
         this._isUploaded = false;
-        this._ledger.pageBytes -= bytesOfPage(this.page);
+        this._totals.pageBytes -= bytesOfPage(this.page);
         for (const texture of Object.values<RawTexture>(this.textures)) texture.dispose();
         noteRelease(this._scene.getEngine());
     }

@@ -14,10 +14,10 @@ export interface ChunkStage {
     readonly node: TransformNode;
     readonly shading: TerrainShading;
     readonly pass: CameraPass;
-    /** Of all pages on the GPU. */
+    /** The memory that all its pages take on the GPU. */
     pageBytes: number;
     /** Gives a new mesh its material and the terrain's flags. */
-    dress(mesh: ChunkMesh): void;
+    applyMaterial(mesh: ChunkMesh): void;
     onDraw(mesh: ChunkMesh): void;
 }
 
@@ -41,9 +41,11 @@ export class SceneChunk implements Chunk, ChunkShading {
         this.terrain = stage.shading;
         this.depth = _node.depth;
         if (replaced && replaced.data.surface === data.surface && replaced.data.soil === data.soil) {
-            // An edit has touched up the same pages, so their textures move over.
-            [this._surface, this._soil] = [replaced._surface, replaced._soil];
-            replaced._surface = replaced._soil = undefined;
+            // An edit changed the same pages in place, so their textures can be reused.
+            this._surface = replaced._surface;
+            this._soil = replaced._soil;
+            replaced._surface = undefined;
+            replaced._soil = undefined;
             this.refreshPages();
         } else {
             this._surface = data.surface && new PageTextures(data.surface, scene, stage);
@@ -58,7 +60,7 @@ export class SceneChunk implements Chunk, ChunkShading {
             // A closure made here would keep `replaced`, and all its data.
             mesh.onBeforeDrawObservable.add(stage.onDraw.bind(stage, mesh));
             mesh.onDisposeObservable.add(this._forget.bind(this, mesh));
-            stage.dress(mesh);
+            stage.applyMaterial(mesh);
             if (replaced?.meshes[index]) handOverShaders(replaced.meshes[index], mesh);
             return mesh;
         });
@@ -85,7 +87,7 @@ export class SceneChunk implements Chunk, ChunkShading {
         return this._node.parent?.chunk as SceneChunk | undefined;
     }
 
-    /** Its children are drawn in its place, with pages of their own. */
+    /** True while its children are drawn in its place with pages of their own, so that its page is not needed. */
     private get _isPageCovered(): boolean {
         return this._node.isSplit && this._node.children![0]?.isFarOnly;
     }

@@ -18,7 +18,7 @@ import type { TerrainShading } from "../material/chunkShading.js";
 import type { TerrainSettings } from "../core/terrainSettings.js";
 import { CameraViews, fitFrustum } from "./cameraViews.js";
 import { nearestFirst, sortChunks } from "./drawOrder.js";
-import { joinDrawingTasks, listsTerrain, thaw, type DrawingTask } from "../babylon/frameGraphs.js";
+import { joinDrawingTasks, listsTerrain, unfreeze, type DrawingTask } from "../babylon/frameGraphs.js";
 import { beforeMeshesAreChosen, refreshKeptQueues } from "../babylon/renderQueues.js";
 import { joinRenderTarget } from "../babylon/renderTargets.js";
 import { SceneChunk, type ChunkStage } from "./sceneChunk.js";
@@ -56,7 +56,7 @@ export interface TerrainStats {
 export class TerrainRenderer {
     public readonly tree: ChunkTree;
     public readonly cameras: CameraViews;
-    /** For looking at either from outside: they go on with the cameras as they last stood. */
+    /** For debugging. While frozen, the levels of detail or the culling keep to where the cameras last stood. */
     public isLodFrozen = false;
     public isCullingFrozen = false;
     private readonly _cameraFrustum = new Frustum();
@@ -72,7 +72,7 @@ export class TerrainRenderer {
     private readonly _space: TerrainSpace;
     private readonly _settings: Readonly<TerrainSettings>;
     private readonly _stage: ChunkStage;
-    private readonly _dressed = new WeakSet<AbstractMesh>();
+    private readonly _meshesWithMaterial = new WeakSet<AbstractMesh>();
     private readonly _leaveTargets = new Map<RenderTargetTexture, () => void>();
 
     public constructor(
@@ -85,20 +85,23 @@ export class TerrainRenderer {
         private readonly _gatherOthers: (pass: RenderPass, list: AbstractMesh[]) => void,
     ) {
         const scene = terrain.getScene();
-        const { space } = ({ space: this._space, settings: this._settings } = shading);
-        const stage: ChunkStage = (this._stage = {
+        const { space, settings } = shading;
+        this._space = space;
+        this._settings = settings;
+        this._stage = {
             node: terrain,
             shading,
             pass: this._pass,
             pageBytes: 0,
-            dress: (mesh) => this.dress(mesh),
+            applyMaterial: (mesh) => this.applyMaterial(mesh),
             onDraw: (mesh) => {
                 this._drawCalls++;
                 this._triangles += mesh.subMeshes[0].indexCount / 3;
             },
-        });
+        };
         this.setMaterial(_material);
         const { viewDistance } = _ground.chunks;
+        // `update` fills these in. They start as fractions so that V8 stores them as doubles from the first.
         this._treeSettings = {
             pixelError: 0.5,
             texelPixels: 0.5,
@@ -110,7 +113,7 @@ export class TerrainRenderer {
         };
         this.cameras = new CameraViews(terrain, space);
         this.tree = new ChunkTree(_ground.chunks, _ground.surface, this._treeSettings, {
-            upload: (node, data, replaced) => new SceneChunk(node, data, stage, replaced as SceneChunk | undefined),
+            upload: (node, data, replaced) => new SceneChunk(node, data, this._stage, replaced as SceneChunk | undefined),
             onError,
         });
         beforeMeshesAreChosen(scene, this._subscriptions, () => this._startCameraPass());
@@ -159,7 +162,10 @@ export class TerrainRenderer {
     }
 
     public update(isFrame: boolean, deadline: number): void {
-        if (isFrame) this._triangles = this._drawCalls = 0;
+        if (isFrame) {
+            this._triangles = 0;
+            this._drawCalls = 0;
+        }
         this._treeSettings.pixelError = this._settings.pixelError;
         this._treeSettings.texelPixels = this._settings.texelPixels;
         this._treeSettings.blockPixels = this._settings.blockPixels;
@@ -178,12 +184,12 @@ export class TerrainRenderer {
                 ? Material.ClockWiseSideOrientation
                 : Material.CounterClockWiseSideOrientation;
         }
-        for (const mesh of this.terrain.getChildMeshes(true)) if (this._dressed.has(mesh)) this.dress(mesh);
+        for (const mesh of this.terrain.getChildMeshes(true)) if (this._meshesWithMaterial.has(mesh)) this.applyMaterial(mesh);
     }
 
     /** Gives a mesh the terrain's material, now and whenever that changes. */
-    public dress(mesh: AbstractMesh): void {
-        this._dressed.add(Object.assign(mesh, { material: this._material, receiveShadows: true }));
+    public applyMaterial(mesh: AbstractMesh): void {
+        this._meshesWithMaterial.add(Object.assign(mesh, { material: this._material, receiveShadows: true }));
     }
 
     /** Adds to `list` the meshes of the chunks that touch the planes, in `mask`, of a world-to-clip matrix. */
@@ -234,7 +240,7 @@ export class TerrainRenderer {
         const { terrain } = this;
         // `freezeActiveMeshes` asks with no camera set.
         if (!terrain.getScene().activeCamera || !listsTerrain(task, terrain)) return;
-        thaw(task);
+        unfreeze(task);
         if (!terrain.isEnabled()) return;
         this._cullForCamera();
         for (const node of this._visible.toArray().sort(nearestFirst)) listMeshesOf(node, list);

@@ -16,7 +16,7 @@ export class TerrainSpace {
     public readonly toLocal = Matrix.Identity();
     /** Takes normals to the world. */
     public readonly normalMatrix = Matrix.Identity();
-    /** The turn alone. */
+    /** The rotation alone, with no scaling or translation. */
     public readonly rotation = Matrix.Identity();
     /** World metres for each metre along the terrain's axes. */
     public readonly scale: Point = { x: 1, y: 1, z: 1 };
@@ -26,7 +26,7 @@ export class TerrainSpace {
     public isUpright = true;
     /** Counts the changes. */
     public revision = 0;
-    /** The inverse without the move, and then the move, in doubles: Babylon's floats would be millimetres out at a few kilometres. */
+    /** The inverse of the 3 × 3 part, and then the translation, in doubles: Babylon's floats would be millimetres out at a few kilometres. */
     private readonly _inverse = Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0);
     private _seenFlag = -1;
 
@@ -62,7 +62,7 @@ export class TerrainSpace {
         this.isUpright = m[5] > 0 && Math.abs(m[1] / scale.x) + Math.abs(m[9] / scale.z) < TILT_TOLERANCE;
     }
 
-    /** For all that asks by x and z alone. */
+    /** The same, for queries by x and z. It throws if the terrain is tilted. */
     public refreshUpright(): void {
         this.refresh();
         if (!this.isUpright)
@@ -102,8 +102,8 @@ export class TerrainSpace {
 
     private _invert(m: ArrayLike<number>): void {
         const cofactor = (row: number, column: number): number => {
-            const [r1, r2, c1, c2] = [4 * ((row + 1) % 3), 4 * ((row + 2) % 3), (column + 1) % 3, (column + 2) % 3];
-            return m[r1 + c1] * m[r2 + c2] - m[r1 + c2] * m[r2 + c1];
+            const entry = (down: number, across: number): number => m[4 * ((row + down) % 3) + ((column + across) % 3)];
+            return entry(1, 1) * entry(2, 2) - entry(1, 2) * entry(2, 1);
         };
         const determinant = m[0] * cofactor(0, 0) + m[1] * cofactor(0, 1) + m[2] * cofactor(0, 2);
         for (let at = 0; at < 9; at++) this._inverse[at] = cofactor(at % 3, Math.floor(at / 3)) / determinant;

@@ -49,8 +49,10 @@ export class Cascade implements MapFrame {
         const { m } = this.transform;
         const half = this.size / 2;
         const area = this.covered;
-        area.left = area.bottom = Infinity;
-        area.right = area.top = -Infinity;
+        area.left = Infinity;
+        area.bottom = Infinity;
+        area.right = -Infinity;
+        area.top = -Infinity;
         for (let index = 0; index < this.casters.length; index++) {
             const mesh = this.casters[index];
             const { centerWorld: centre, extendSizeWorld: reach } = mesh.getBoundingInfo().boundingBox;

@@ -17,8 +17,8 @@ import { exponentFor, UniformRows, writeMapRows, writeValues } from "./shadowUni
 import type { StaticMeshMap } from "./staticMeshMap.js";
 import { CASCADE_ROW, MAX_CASCADES, ROWS_PER_MAP } from "../material/sunLight.js";
 
-/** A terrain, as its generator sees it. */
-export interface ShadowGuest {
+/** Something that casts into a generator's cascades and culls its own meshes for them: a terrain, or its scatter. */
+export interface CasterSource {
     readonly staticShadow: BakedShadow | undefined;
     /** Adds the chunks that cast into a cascade. */
     gatherCasters(worldToClip: Matrix, list: AbstractMesh[]): void;
@@ -39,7 +39,7 @@ export interface ExponentialCascades extends ShadowSettings {}
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging
 export abstract class ExponentialCascades extends FloatCascadedShadowGenerator implements SunShadows {
     /** @internal Shared with any generator of this kind that had the light before. */
-    public readonly _guests: Set<ShadowGuest>;
+    public readonly _casterSources: Set<CasterSource>;
     /** @internal */
     public _staticMeshes: StaticMeshMap | undefined;
     /** @internal The light's direction in this frame, as a unit vector. */
@@ -55,7 +55,7 @@ export abstract class ExponentialCascades extends FloatCascadedShadowGenerator i
         const displaced = light.getShadowGenerator();
         super(mapSize, light, true);
         exposeSettings(this, SHADOW_SETTINGS, settings, () => {});
-        this._guests = displaced instanceof ExponentialCascades ? displaced._guests : new Set();
+        this._casterSources = displaced instanceof ExponentialCascades ? displaced._casterSources : new Set();
         if (this._hasFloatTargets) this._blur = new ExponentialBlur(this._hostScene.getEngine(), true);
     }
 
@@ -74,10 +74,11 @@ export abstract class ExponentialCascades extends FloatCascadedShadowGenerator i
     public _staticShadowOver(mesh: AbstractMesh): BakedShadow | undefined {
         let nearest: BakedShadow | undefined;
         let least = Infinity;
-        for (const guest of this._guests) {
-            const distance = this._guests.size > 1 ? guest.distanceSquaredTo(mesh.getBoundingInfo().boundingBox.centerWorld) : 0;
-            if (!guest.staticShadow || distance >= least) continue;
-            nearest = guest.staticShadow;
+        for (const source of this._casterSources) {
+            const distance =
+                this._casterSources.size > 1 ? source.distanceSquaredTo(mesh.getBoundingInfo().boundingBox.centerWorld) : 0;
+            if (!source.staticShadow || distance >= least) continue;
+            nearest = source.staticShadow;
             least = distance;
         }
         return nearest;
@@ -91,7 +92,7 @@ export abstract class ExponentialCascades extends FloatCascadedShadowGenerator i
         staticShadow?.bind(effect, error);
     }
 
-    /** For when what the layers hold is no longer known. */
+    /** Makes even empty layers be cleared again, for when their contents are no longer known. */
     protected _clearLayersAgain(): void {
         for (const layer of this._layers) layer.isClear = false;
     }
@@ -138,7 +139,7 @@ export abstract class ExponentialCascades extends FloatCascadedShadowGenerator i
         for (let index = 0; index < this.numCascades; index++) {
             const cascade = this._layers[index];
             cascade.update(this, meshes);
-            for (const guest of this._guests) guest.gatherCasters(cascade.transform, cascade.casters);
+            for (const source of this._casterSources) source.gatherCasters(cascade.transform, cascade.casters);
         }
         // A cascade that is no longer used would keep its last casters from the collector.
         for (let index = this.numCascades; index < MAX_CASCADES; index++) this._layers[index].casters.length = 0;

@@ -41,7 +41,9 @@ export class GroundShadowMap implements BakedShadow {
     private _casterError = 0;
     private _hasStarted = false;
     private readonly _retries = new Retries<this>(
-        () => (this._hasStarted = false),
+        () => {
+            this._hasStarted = false;
+        },
         () => !this.isSettled,
     );
     private _spaceRevision = -1;
@@ -82,7 +84,8 @@ export class GroundShadowMap implements BakedShadow {
         if (isDue) this._map.invalidate();
         this._map.update(direction, EXPONENT);
         this._direction.copyFrom(direction);
-        [this._treeRevision, this._drawnAt] = [tree.revision, performance.now()];
+        this._treeRevision = tree.revision;
+        this._drawnAt = performance.now();
     }
 
     public bind(effect: Effect, error: number): void {
@@ -109,7 +112,8 @@ export class GroundShadowMap implements BakedShadow {
     private async _loadAsync(copy: ShadowCasting & { from: "copy" }): Promise<void> {
         const { signal } = this._lifetime;
         const { terrain } = this._renderer;
-        [this._hasStarted, this.isSettled] = [true, false];
+        this._hasStarted = true;
+        this.isSettled = false;
         try {
             const chunks = await copy.loadAsync(CASTER_TEXELS / MAP_SIZE, signal);
             signal.throwIfAborted();
@@ -119,7 +123,7 @@ export class GroundShadowMap implements BakedShadow {
                     layerMask: 0,
                 });
                 applyChunkData(mesh, data);
-                this._renderer.dress(mesh);
+                this._renderer.applyMaterial(mesh);
                 return mesh;
             });
             this._map.meshes.push(...this._casters);

@@ -6,11 +6,13 @@ import { ExponentialCascades } from "./exponentialCascades.js";
 
 /** A light has room for one generator. This keeps ours in that place, and the casters of the host's in our list. */
 export class HostCasters {
-    /** The last is the one that would have the light if it were not for ours. */
+    /** The host's generators that ours has replaced on the light, oldest first. */
     private readonly _displaced = new Set<IShadowGenerator>();
+    /** The casters of the host's generators, in this frame and at the last change. */
     private readonly _theirs: AbstractMesh[] = [];
     private _seen: AbstractMesh[] = [];
-    private readonly _borrowed = new Set<AbstractMesh>();
+    /** The casters that are in our list only because they are in one of the host's. */
+    private readonly _copied = new Set<AbstractMesh>();
 
     public constructor(
         private readonly _ours: ShadowGenerator,
@@ -40,12 +42,12 @@ export class HostCasters {
         if (isSame(this._theirs, this._seen)) return;
         this._seen = [...this._theirs];
         const wanted = new Set(this._theirs);
-        for (const mesh of this._borrowed)
-            if (!wanted.has(mesh) && this._borrowed.delete(mesh)) this._ours.removeShadowCaster(mesh, false);
+        for (const mesh of this._copied)
+            if (!wanted.has(mesh) && this._copied.delete(mesh)) this._ours.removeShadowCaster(mesh, false);
         const listed = new Set(this._ours.getShadowMap()!.renderList);
         for (const mesh of wanted) {
             if (listed.has(mesh)) continue;
-            this._borrowed.add(mesh);
+            this._copied.add(mesh);
             this._ours.addShadowCaster(mesh, false);
         }
     }
@@ -53,8 +55,8 @@ export class HostCasters {
     /** Gives the light back. Call it before ours is disposed, so that a light which is itself being disposed finds the host's. */
     public dispose(): void {
         const light = this._ours.getLight();
-        const heir = [...this._displaced].filter((generator) => generator.getShadowMap()).pop();
-        if (heir && light.getShadowGenerator() === this._ours) installGenerator(light, heir);
+        const previous = [...this._displaced].filter((generator) => generator.getShadowMap()).pop();
+        if (previous && light.getShadowGenerator() === this._ours) installGenerator(light, previous);
     }
 
     private readonly _collect = (generator: IShadowGenerator): void => {

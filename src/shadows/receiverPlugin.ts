@@ -26,7 +26,8 @@ class ReceiverPlugin extends MaterialPluginBase {
         private readonly _onDisposed: () => void,
     ) {
         super(material, NAME, 900, Object.fromEntries(RECEIVER_DEFINES.map((name) => [name, false])));
-        this.doNotSerialize = this.registerForExtraEvents = true;
+        this.doNotSerialize = true;
+        this.registerForExtraEvents = true;
         enablePlugin(this);
         this.markAllDefinesAsDirty();
     }

@@ -4,16 +4,16 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { BLUR_RADIUS } from "../material/sunLight.js";
 import type { TexelArea } from "./exponentialBlur.js";
 
-/** Counts the writings of all rows, which tells any two apart. */
-let writings = 0;
+/** Rises whenever any rows are written, and so gives each set of values a number of its own. */
+let lastVersion = 0;
 /** By a uniform's name, what was last sent and to which effect. Two terrains may take turns with one effect. */
-const lastSent: Record<string, { writing: number; effectId: number }> = {};
+const lastSent: Record<string, { version: number; effectId: number }> = {};
 
 /** A uniform array of vec4s that is the same for every draw of a pass. */
 export class UniformRows {
     private readonly _values: Float32Array;
     private _renderId = -1;
-    private _writing = 0;
+    private _version = 0;
 
     public constructor(
         private readonly _name: string,
@@ -22,20 +22,20 @@ export class UniformRows {
         private readonly _write: (rows: Float32Array) => void,
     ) {
         this._values = new Float32Array(4 * count);
-        lastSent[_name] ??= { writing: 0, effectId: -1 };
+        lastSent[_name] ??= { version: 0, effectId: -1 };
     }
 
     public bind(effect: Effect): void {
         // The floating origin moves with each camera and mirror, and so does the render id.
         if (this._renderId !== this._scene.getRenderId()) {
             this._renderId = this._scene.getRenderId();
-            this._writing = ++writings;
+            this._version = ++lastVersion;
             this._write(this._values);
         }
         // Babylon skips a vector that has not changed, but never an array.
         const last = lastSent[this._name];
-        if (last.writing === this._writing && last.effectId === effect.uniqueId) return;
-        last.writing = this._writing;
+        if (last.version === this._version && last.effectId === effect.uniqueId) return;
+        last.version = this._version;
         last.effectId = effect.uniqueId;
         effect.setArray4(this._name, this._values as unknown as number[]);
     }
@@ -100,8 +100,10 @@ export function writeMapRows(
     writeRow(rows, first + 2, map.view, 2, 1 / range, 1.5 * bias - map.near / range, eye);
     writeValues(rows, first + 3, exponentFor(map, exponent), map.size, 0, 0);
     if (!covered) return writeValues(rows, first + 4, 0, 0, -1, -1);
-    const [left, right] = [Math.max(covered.left, 0), Math.min(covered.right, map.size)];
-    const [bottom, top] = [Math.max(covered.bottom, 0), Math.min(covered.top, map.size)];
+    const left = Math.max(covered.left, 0);
+    const right = Math.min(covered.right, map.size);
+    const bottom = Math.max(covered.bottom, 0);
+    const top = Math.min(covered.top, map.size);
     const margin = BLUR_RADIUS + 2;
     writeValues(
         rows,

@@ -17,7 +17,8 @@ const PADDING = 1.05;
 /** It is drawn again when the sun has turned enough to move a shadow as long as the map is wide by this many texels. */
 const TEXELS_OF_DRIFT = 0.5;
 /** Primes whose product a double holds exactly. */
-const [SIGNATURE_BASE, SIGNATURE_MODULUS] = [1_000_003, 2 ** 31 - 1];
+const HASH_BASE = 1_000_003;
+const HASH_MODULUS = 2 ** 31 - 1;
 
 /** One blurred exponential map, in the light's space, of meshes that do not move. It takes any shape, overhangs included. */
 export class StaticMeshMap {
@@ -31,8 +32,8 @@ export class StaticMeshMap {
     private readonly _blur: ExponentialBlur;
     private _isStale = true;
     private _exponent = 1;
-    /** Stands for the set of casters that were shown when it was drawn. */
-    private _signature = 0;
+    /** A hash of the casters that were shown when it was drawn. */
+    private _hash = 0;
     private _needsBlur = false;
 
     public constructor(
@@ -86,16 +87,18 @@ export class StaticMeshMap {
 
     /** Has the map drawn in this frame if it is out of date. `direction` is the light's, as a unit vector. */
     public update(direction: Vector3, exponent: number): void {
-        const signature = this._signCasters();
-        if (signature === 0) {
+        const hash = this._hashCasters();
+        if (hash === 0) {
             this.isValid = false;
-            this._signature = 0;
+            this._hash = 0;
             return;
         }
         const hasTurned = Vector3.Distance(direction, this._light.direction) > TEXELS_OF_DRIFT / this.frame.size;
-        if (!this._isStale && !hasTurned && signature === this._signature && exponent === this._exponent) return;
+        if (!this._isStale && !hasTurned && hash === this._hash && exponent === this._exponent) return;
         if (!this.isReady) return;
-        [this._isStale, this._signature, this._exponent] = [false, signature, exponent];
+        this._isStale = false;
+        this._hash = hash;
+        this._exponent = exponent;
         this._fit(direction);
         renderWithThisCamera(this._scene, this.texture);
     }
@@ -105,20 +108,20 @@ export class StaticMeshMap {
         this._light.dispose();
     }
 
-    /** 0 if none is shown. Babylon does not know of this map's light, so it leaves disposed meshes in the list. */
-    private _signCasters(): number {
+    /** Gives 0 if no caster is shown. Babylon does not know of this map's light, so it leaves disposed meshes in the list. */
+    private _hashCasters(): number {
         const { meshes } = this;
-        let signature = 0;
+        let hash = 0;
         for (let index = meshes.length - 1; index >= 0; index--) {
             if (meshes[index].isDisposed()) meshes.splice(index, 1);
-            else if (isDrawn(meshes[index]))
-                signature = 1 + ((signature * SIGNATURE_BASE + meshes[index].uniqueId) % SIGNATURE_MODULUS);
+            else if (isDrawn(meshes[index])) hash = 1 + ((hash * HASH_BASE + meshes[index].uniqueId) % HASH_MODULUS);
         }
-        return signature;
+        return hash;
     }
 
     private _fit(direction: Vector3): void {
-        const [min, max] = [new Vector3().setAll(Infinity), new Vector3().setAll(-Infinity)];
+        const min = new Vector3().setAll(Infinity);
+        const max = new Vector3().setAll(-Infinity);
         for (const mesh of this.meshes) {
             if (!isDrawn(mesh)) continue;
             // With `doNotSyncBoundingInfo`, the bounds would not follow by themselves.
@@ -134,6 +137,7 @@ export class StaticMeshMap {
         light.position = Vector3.Center(min, max).subtract(direction.scale(radius));
         Object.assign(light, { shadowFrustumSize: 2 * radius, shadowMinZ: 0, shadowMaxZ: 2 * radius });
         Matrix.LookAtLHToRef(light.position, light.position.add(light.direction), Vector3.Up(), this.frame.view);
-        this.frame.far = this.frame.width = 2 * radius;
+        this.frame.far = 2 * radius;
+        this.frame.width = 2 * radius;
     }
 }

@@ -33,7 +33,7 @@ export class StaticShadow implements BakedShadow {
     private readonly _sun: Sun = { x: 0.5, y: 0.5, z: 0.5, size: 0.5 };
     private readonly _levels: SweepLevel[] = [];
     /** What the last bake was asked for; undefined if it must be done again regardless. */
-    private _asked: { sun: Sun; levels: SweepLevel[] } | undefined;
+    private _lastRequest: { sun: Sun; levels: SweepLevel[] } | undefined;
     private _isBaking = false;
     /** The heights of the last bake, kept for the next. */
     private _tiles: SweepTiles = {};
@@ -42,7 +42,9 @@ export class StaticShadow implements BakedShadow {
     /** Those that a bake has taken on. They stay until one succeeds. */
     private _unbaked: GroundChange[] = [];
     private readonly _retries = new Retries<this>(
-        () => (this._asked = undefined),
+        () => {
+            this._lastRequest = undefined;
+        },
         () => this._isBaking,
     );
 
@@ -77,8 +79,8 @@ export class StaticShadow implements BakedShadow {
         const hasTurned = this._placeSun(direction, sunSize);
         if (!hasMoved && !hasTurned && this._edited.length === 0) return;
         // The first bake is of the coarsest level alone, so that shadows show soon.
-        this._asked = { sun: { ...this._sun }, levels: this._levels.slice(0, this._texture.isEmpty ? 1 : undefined) };
-        void this._bakeAsync(this._asked.sun, this._asked.levels);
+        this._lastRequest = { sun: { ...this._sun }, levels: this._levels.slice(0, this._texture.isEmpty ? 1 : undefined) };
+        void this._bakeAsync(this._lastRequest.sun, this._lastRequest.levels);
     }
 
     public bind(effect: Effect): void {
@@ -91,7 +93,7 @@ export class StaticShadow implements BakedShadow {
 
     public restore(): void {
         this._texture.restore();
-        this._asked = undefined;
+        this._lastRequest = undefined;
     }
 
     public dispose(): void {
@@ -108,7 +110,7 @@ export class StaticShadow implements BakedShadow {
             if (eye || !levels[index]) {
                 levels[index] = placeLevel(this._field.lattice, this._strides[index], eye?.x ?? 0, eye?.z ?? 0, levels[index]);
             }
-            hasMoved ||= levels[index] !== this._asked?.levels[index];
+            hasMoved ||= levels[index] !== this._lastRequest?.levels[index];
         }
         return hasMoved;
     }
@@ -125,7 +127,7 @@ export class StaticShadow implements BakedShadow {
         sun.z = -local.z / length;
         // A terrain that is stretched upwards sees a lower sun, whose disc is squashed by as much.
         sun.size = level > 1e-6 ? (size * toLocal.m[5] * Math.sqrt(local.x ** 2 + local.z ** 2)) / (level * length ** 2) : 0;
-        const last = this._asked?.sun;
+        const last = this._lastRequest?.sun;
         if (!last) return true;
         const turn = Math.abs(sun.x - last.x) + Math.abs(sun.y - last.y) + Math.abs(sun.z - last.z);
         return turn + Math.abs(sun.size - last.size) > LEAST_TURN;
@@ -143,7 +145,8 @@ export class StaticShadow implements BakedShadow {
 
     private async _bakeAsync(sun: Sun, levels: SweepLevel[]): Promise<void> {
         const { lattice } = this._field;
-        const edited = (this._unbaked = this._unbaked.concat(this._edited.splice(0)));
+        this._unbaked = this._unbaked.concat(this._edited.splice(0));
+        const edited = this._unbaked;
         const isEdited = ({ columns, rows }: SampleWindow): boolean => {
             const [minX, maxX] = [columns[0], columns.at(-1)!].map((column) => lattice.originX + column * lattice.cellX);
             const [minZ, maxZ] = [rows[0], rows.at(-1)!].map((row) => lattice.originZ + row * lattice.cellZ);
@@ -171,7 +174,7 @@ export class StaticShadow implements BakedShadow {
             this._retries.forget(this);
             this._retries.succeeded(this);
         } catch (error) {
-            this._asked = { sun, levels: [...this._levels] };
+            this._lastRequest = { sun, levels: [...this._levels] };
             if (this._lifetime.signal.aborted) return;
             if (error instanceof TransientError) this._retries.failed(this);
             this._onError(TerrainError.From(error, "The static shadow could not be baked"));

@@ -99,7 +99,8 @@ export class SweepTexture {
         const { pixels, columns, rows } = images.levels[incoming.level];
         const count = Math.min(ROWS_PER_UPLOAD, rows - incoming.row);
         const strip = pixels.subarray(4 * columns * incoming.row, 4 * columns * (incoming.row + count));
-        const [left, top] = [incoming.level * this._slot.columns, half * this._slot.rows + incoming.row];
+        const left = incoming.level * this._slot.columns;
+        const top = half * this._slot.rows + incoming.row;
         const engine = this._scene.getEngine() as ThinEngine;
         // The host may have disposed every texture of the scene.
         const texture = this._texture.getInternalTexture();
@@ -110,7 +111,10 @@ export class SweepTexture {
         if (++incoming.level < images.levels.length) return;
 
         this._halves[half] = { ...images, levels: images.levels.map((level) => ({ ...level, pixels: new Uint8Array() })) };
-        [this._newer, this._fadeStart, this._fade, this._incoming] = [half, performance.now(), 0, undefined];
+        this._newer = half;
+        this._fadeStart = performance.now();
+        this._fade = 0;
+        this._incoming = undefined;
     }
 
     private _writeRows(rows: Float32Array): void {

@@ -45,15 +45,15 @@ function seesReceivers(camera: Camera): boolean {
 export class TerrainShadowGenerator extends ExponentialCascades {
     private readonly _subscriptions = new Subscriptions();
     private readonly _plugins = new ReceiverPlugins((notice) => {
-        if (this._guests.size === 0) Logger.Error(notice.message);
-        for (const guest of this._guests) guest.onNotice?.(notice);
+        if (this._casterSources.size === 0) Logger.Error(notice.message);
+        for (const source of this._casterSources) source.onNotice?.(notice);
     });
     private readonly _hostCasters: HostCasters;
     private readonly _readiness = {
         isReady: (): boolean =>
             (this._blur?.isReady ?? true) &&
             (this._staticMeshes?.isReady ?? true) &&
-            [...this._guests].every(({ staticShadow }) => staticShadow?.isReady ?? true),
+            [...this._casterSources].every(({ staticShadow }) => staticShadow?.isReady ?? true),
     };
     /** What `shadowMaxZ` was left at. Any other value was set by the host. */
     private _appliedRange: number;
@@ -63,6 +63,11 @@ export class TerrainShadowGenerator extends ExponentialCascades {
     /** The last task's camera that the cascades were drawn for in this frame. */
     private _taskCamera: Camera | undefined;
 
+    /**
+     * @param mapSize Texels along a side of each cascade.
+     * @param light The sun. If it has a generator already, this one takes over its casters until it is disposed.
+     * @param settings The first values of the properties of the same names, such as `range`.
+     */
     public constructor(
         mapSize: number = SHADOW_OPTIONS.mapSize.default,
         light: DirectionalLight,
@@ -73,7 +78,9 @@ export class TerrainShadowGenerator extends ExponentialCascades {
         super(mapSize, light, resolveSettings(SHADOW_SETTINGS, settings));
         const scene = this._hostScene;
         // A saved scene would bring back Babylon's own generator.
-        this.doNotSerialize = this.stabilizeCascades = this.freezeShadowCastersBoundingInfo = true;
+        this.doNotSerialize = true;
+        this.stabilizeCascades = true;
+        this.freezeShadowCastersBoundingInfo = true;
         this.lambda = DEFAULT_LAMBDA;
         this.numCascades = SHADOW_OPTIONS.numCascades.default;
         this._appliedRange = maxDistanceOf(this);
@@ -87,7 +94,9 @@ export class TerrainShadowGenerator extends ExponentialCascades {
         joinDrawingTasks(
             scene,
             this._subscriptions,
-            (task) => (light.shadowEnabled = this._castsInGraph && !task.disableShadows),
+            (task) => {
+                light.shadowEnabled = this._castsInGraph && !task.disableShadows;
+            },
             (task) => this._prepareTask(task),
         );
         this._subscriptions.add(scene.getEngine().onContextRestoredObservable, () => {
@@ -106,7 +115,11 @@ export class TerrainShadowGenerator extends ExponentialCascades {
         return this._hostScene.shadowsEnabled && light.shadowEnabled && light.isEnabled() && light.getShadowGenerator() === this;
     }
 
-    /** Adds a caster that does not move. Beyond the cascades' range it goes on casting, from a map that is drawn only when the sun turns. */
+    /**
+     * Adds a caster that does not move. Beyond the cascades' range it goes on casting, from a map that is drawn only when the sun turns.
+     * @param mesh The caster.
+     * @param includeDescendants Whether its child meshes cast too.
+     */
     public addStaticCaster(mesh: AbstractMesh, includeDescendants = true): this {
         this.addShadowCaster(mesh, includeDescendants);
         if (!this._hasFloatTargets || !this.getShadowMap()) return this;
@@ -117,7 +130,7 @@ export class TerrainShadowGenerator extends ExponentialCascades {
         return this;
     }
 
-    /** Draws the static casters again, after one has moved after all. */
+    /** Draws the static casters' map again. Call it if you have moved one of them. */
     public refreshStaticCasters(): void {
         this._staticMeshes?.invalidate();
     }
@@ -128,13 +141,16 @@ export class TerrainShadowGenerator extends ExponentialCascades {
         return this;
     }
 
-    /** The cascades always end at the range, whichever camera's it is when a material asks. */
+    // Babylon decides whether the cascades end at `shadowMaxZ` by the camera that happens to be active. Ours always do.
     public override prepareDefines(defines: MaterialDefines, lightIndex: number): void {
         super.prepareDefines(defines, lightIndex);
         if (defines[`SHADOWCSM${lightIndex}`]) defines[`SHADOWCSMUSESHADOWMAXZ${lightIndex}`] = true;
     }
 
-    /** Babylon's own setters pass false, when they are about to make the map again. */
+    /**
+     * Gives the light back to the generator that it had before.
+     * @param isFinal Leave it out. Babylon's own setters pass false, when they are about to make the map again.
+     */
     public override dispose(isFinal = true): void {
         if (!this.getShadowMap()) return;
         if (!isFinal) return super.dispose();
@@ -182,6 +198,6 @@ export class TerrainShadowGenerator extends ExponentialCascades {
         this._frameId = scene.getFrameId();
         const direction = this._readDirection();
         this._staticMeshes?.update(direction, this.exponent);
-        for (const guest of this._guests) guest.staticShadow?.draw?.(direction);
+        for (const source of this._casterSources) source.staticShadow?.draw?.(direction);
     }
 }

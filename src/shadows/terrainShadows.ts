@@ -13,7 +13,7 @@ import type { TerrainRenderer } from "../rendering/terrainRenderer.js";
 import type { ShadowOptions } from "../core/terrainSettings.js";
 import { refreshReceivers } from "../babylon/shadows.js";
 import type { BakedShadow } from "../material/bakedShadow.js";
-import type { ShadowGuest } from "./exponentialCascades.js";
+import type { CasterSource } from "./exponentialCascades.js";
 import type { GroundShadowMap } from "./groundShadowMap.js";
 import { StaticShadow } from "./staticShadow.js";
 import { TerrainShadowGenerator } from "./terrainShadowGenerator.js";
@@ -37,7 +37,7 @@ export function checkSun(sun: DirectionalLight | undefined, scene: Scene): void 
 }
 
 /** One terrain's part in the shadows of its sun. Terrains under one sun share a generator. */
-export class TerrainShadows implements ShadowGuest {
+export class TerrainShadows implements CasterSource {
     public staticShadow: BakedShadow | undefined;
     private readonly _subscriptions = new Subscriptions();
     private readonly _local = { x: 0.5, y: 0.5, z: 0.5 };
@@ -56,19 +56,20 @@ export class TerrainShadows implements ShadowGuest {
     ) {
         const present = _sun.getShadowGenerator();
         this._generator = present instanceof TerrainShadowGenerator ? present : createGenerator(_sun, options);
-        this.generator._guests.add(this);
+        this.generator._casterSources.add(this);
         this._subscriptions.add(_sun.getEngine().onContextRestoredObservable, () => this.staticShadow?.restore());
     }
 
     /** If the host disposes it and makes another on the same light, the terrain moves to that. */
     public get generator(): TerrainShadowGenerator {
         const old = this._generator;
-        const heir = old.getShadowMap() ? undefined : old.getLight().getShadowGenerator();
-        if (!(heir instanceof TerrainShadowGenerator)) return old;
-        const guests = [...old._guests];
-        old._guests.clear();
-        for (const guest of guests) heir._guests.add(guest);
-        return (this._generator = heir);
+        const replacement = old.getShadowMap() ? undefined : old.getLight().getShadowGenerator();
+        if (!(replacement instanceof TerrainShadowGenerator)) return old;
+        const sources = [...old._casterSources];
+        old._casterSources.clear();
+        for (const source of sources) replacement._casterSources.add(source);
+        this._generator = replacement;
+        return replacement;
     }
 
     public get isSettled(): boolean {
@@ -90,7 +91,8 @@ export class TerrainShadows implements ShadowGuest {
     }
 
     public attach(ground: Ground, renderer: TerrainRenderer): void {
-        [this._ground, this._renderer] = [ground, renderer];
+        this._ground = ground;
+        this._renderer = renderer;
         this.applySettings();
     }
 
@@ -141,8 +143,8 @@ export class TerrainShadows implements ShadowGuest {
     public dispose(): void {
         this._subscriptions.dispose();
         this.staticShadow?.dispose();
-        this.generator._guests.delete(this);
-        if (this.generator._guests.size === 0 && madeByTerrains.has(this.generator)) this.generator.dispose();
+        this.generator._casterSources.delete(this);
+        if (this.generator._casterSources.size === 0 && madeByTerrains.has(this.generator)) this.generator.dispose();
         refreshReceivers(this.generator.getLight());
     }
 

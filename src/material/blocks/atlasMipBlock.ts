@@ -44,7 +44,10 @@ export class AtlasMipBlock extends ShaderBlock {
         this.methodIndex = MIP_METHODS.indexOf(method);
     }
 
-    /** The atlas that a mesh is drawn with; see `AtlasWrapBlock.atlasFor`. */
+    /**
+     * The atlas that a mesh is drawn with; see `AtlasWrapBlock.atlasFor`.
+     * @param mesh A mesh that has this block in its material.
+     */
     public atlasFor(mesh: AbstractMesh): SoilAtlas | undefined {
         return blockFeeding(this.wrap, AtlasWrapBlock)?.atlasFor(mesh);
     }
@@ -66,7 +69,8 @@ export class AtlasMipBlock extends ShaderBlock {
         shader.functions("atlasRead", ATLAS_READS);
         if (!this.outputs.some((port) => port !== this.sampler && port.hasEndpoints)) return;
 
-        const [uv, tile] = [shader.freeName("atlasCoordinates"), shader.freeName("atlasIndex")];
+        const uv = shader.freeName("atlasCoordinates");
+        const tile = shader.freeName("atlasIndex");
         shader.code(`vec2 ${uv} = ${wrap?._coordinates};\nfloat ${tile} = ${wrap?._index};`);
         const level = shader.output(this.level, `atlasLevel(dFdx(${uv}), dFdy(${uv}))`);
         shader.code(`atlasRead(${uv}, dFdx(${uv}), dFdy(${uv}), ${level}, ${tile});`);
@@ -86,7 +90,8 @@ export class AtlasMipBlock extends ShaderBlock {
         const isByHardware = this.method === "gradient";
         const most = isByHardware ? Math.max(mesh.getEngine().getCaps().maxAnisotropy, 1) : Infinity;
         const anisotropy = Math.min(atlas.settings.anisotropy, most);
-        albedoHeight.texture.anisotropicFilteringLevel = normal.texture.anisotropicFilteringLevel = isByHardware ? anisotropy : 1;
+        albedoHeight.texture.anisotropicFilteringLevel = isByHardware ? anisotropy : 1;
+        normal.texture.anisotropicFilteringLevel = isByHardware ? anisotropy : 1;
         effect.setFloat2("atlasMips", layout.levels - 1, anisotropy);
         effect.setTexture("atlasAlbedoHeight", albedoHeight.texture);
         effect.setTexture("atlasNormalRoughness", normal.texture);

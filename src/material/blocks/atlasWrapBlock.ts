@@ -54,7 +54,10 @@ export class AtlasWrapBlock extends ShaderBlock {
         if (!this.uv.isConnected && !this.tile.isConnected) constant("Tile", 0).connectTo(this.tile);
     }
 
-    /** The atlas that a mesh is drawn with, if it is ready and the mesh is near enough to need it. */
+    /**
+     * The atlas that a mesh is drawn with, if it is ready and the mesh is near enough to need it.
+     * @param mesh A mesh that has this block in its material.
+     */
     public atlasFor(mesh: AbstractMesh | undefined): SoilAtlas | undefined {
         const chunk = shadingOf(mesh);
         if (chunk) return isShadedNear(chunk) ? chunk.terrain.atlas : undefined;

@@ -58,11 +58,9 @@ export class SoilBlendBlock extends ShaderBlock {
         declareGrainReads(shader);
         shader.functions("projections", PROJECTIONS);
         shader.functions("blendSoils", SOIL_BLENDING);
-        const [place, facing, nearness] = [
-            valueOf(this.place),
-            `normalize(${valueOf(this.facing)})`,
-            valueOf(this.nearness, "1.0"),
-        ];
+        const place = valueOf(this.place);
+        const facing = `normalize(${valueOf(this.facing)})`;
+        const nearness = valueOf(this.nearness, "1.0");
         const albedo = shader.output(this.albedo, valueOf(this.farColor, "vec3(0.5)"));
         const normal = shader.output(this.normal, facing);
         const roughness = shader.output(this.roughness, "0.9");

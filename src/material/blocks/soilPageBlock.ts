@@ -40,7 +40,8 @@ export class SoilPageBlock extends ShaderBlock {
         shader.uniforms({ soilPageFrame: "vec4" });
         shader.textures("defined(TERRAIN_SOIL_PAGE)", "soilPage");
         shader.attributes("TERRAIN_SOIL_VERTICES", MESH_ATTRIBUTES.near);
-        const [ids, weights] = [shader.output(this.ids, "vec3(0.0)"), shader.output(this.weights, "vec3(1.0, 0.0, 0.0)")];
+        const ids = shader.output(this.ids, "vec3(0.0)");
+        const weights = shader.output(this.weights, "vec3(1.0, 0.0, 0.0)");
         const tint = shader.output(this.tint, "vec3(1.0)");
         shader.code(`#ifdef TERRAIN_SOIL_PAGE
         {

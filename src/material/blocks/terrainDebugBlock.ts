@@ -41,7 +41,8 @@ export class TerrainDebugBlock extends ShaderBlock {
     protected override _write(shader: ShaderWriter): void {
         shader.uniforms({ terrainLevels: "vec2" });
         shader.functions("terrainDebugColor", PALETTE);
-        const [albedo, normal] = [valueOf(this.albedo, "vec3(0.5)"), valueOf(this.worldNormal, "vec3(0.0, 1.0, 0.0)")];
+        const albedo = valueOf(this.albedo, "vec3(0.5)");
+        const normal = valueOf(this.worldNormal, "vec3(0.0, 1.0, 0.0)");
         const level = valueOf(this.level, "16.0");
         const views: Record<Exclude<DebugView, "off">, string> = {
             albedo,

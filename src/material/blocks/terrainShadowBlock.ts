@@ -27,7 +27,7 @@ export class TerrainShadowBlock extends ShaderBlock {
         return "TerrainShadowBlock";
     }
 
-    /** It overrules defines that the light block sets, so that block calls it after its own. */
+    /** @internal Replaces the shadow defines that the light block has set. That block calls it, so that it runs second. */
     public overruleDefines(defines: NodeMaterialDefines, mesh: AbstractMesh): void {
         const shadows = shadingOf(mesh)?.terrain.shadows;
         setReceiverDefines(

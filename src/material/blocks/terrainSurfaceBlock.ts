@@ -81,10 +81,14 @@ export class TerrainSurfaceBlock extends ShaderBlock {
         shader.functions("terrainDirection", SURFACE);
         const position = valueOf(this.position);
         const readBlock = declareBlockFace(shader, position);
-        const [place, anchor] = [shader.output(this.place, position), shader.output(this.anchor, "vec3(0.0)")];
-        const [facing, sky] = [this.facing, this.skyDirection].map((port) => shader.output(port, "vec3(0.0, 1.0, 0.0)"));
-        const [nearness, occlusion] = [this.nearness, this.occlusion].map((port) => shader.output(port, "1.0"));
-        const [grain, aperture] = [this.grain, this.aperture].map((port) => shader.output(port, "0.0"));
+        const place = shader.output(this.place, position);
+        const anchor = shader.output(this.anchor, "vec3(0.0)");
+        const facing = shader.output(this.facing, "vec3(0.0, 1.0, 0.0)");
+        const sky = shader.output(this.skyDirection, "vec3(0.0, 1.0, 0.0)");
+        const nearness = shader.output(this.nearness, "1.0");
+        const occlusion = shader.output(this.occlusion, "1.0");
+        const grain = shader.output(this.grain, "0.0");
+        const aperture = shader.output(this.aperture, "0.0");
         const color = shader.output(this.farColor, "vec3(0.35, 0.44, 0.21)");
         const toWorld = shader.output(
             this.toWorld,

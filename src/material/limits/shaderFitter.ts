@@ -23,7 +23,7 @@ export interface HeldShader {
 
 /** A disposed shader forgets its code, which another material that shared it has yet to count. */
 const counts = new WeakMap<Effect, ShaderCount>();
-/** The defines of a host's material outlive the terrain, and must not keep it. */
+/** The defines of a host's material outlive the terrain, and must not keep it from being collected. */
 const fitters = new WeakMap<MaterialDefines, WeakRef<ShaderFitter>>();
 
 const describe = ({ resource, wanted, limit }: Excess): string => `${wanted} ${resource} where this device allows ${limit}`;
@@ -38,7 +38,7 @@ export class ShaderFitter {
     private readonly _reported = new Set<string>();
     private readonly _refused = new Set<Effect>();
     private readonly _graph: NodeMaterial | undefined;
-    /** A graph shows this the defines of each mesh, as it does its blocks. */
+    /** Joins a graph's list of blocks, in order to be called with each mesh's defines. */
     private readonly _block = {
         initializeDefines: (): void => {},
         prepareDefines: (defines: MaterialDefines): void => this.attach(defines),

@@ -20,7 +20,7 @@ function mayExceedLimits(effect: Effect): boolean {
     return textures > limit || code.includes(`@location(${caps.maxVaryingVectors - 1})`);
 }
 
-function letThrough(effect: Effect): void {
+function markFitting(effect: Effect): void {
     fitting.add(effect);
     Reflect.deleteProperty(effect, "isReady");
 }
@@ -64,7 +64,7 @@ export class TextureGuard {
             if (!isCounted && processedCodeOf(effect)) {
                 isCounted = true;
                 if (mayExceedLimits(effect)) void this._fitAsync(held);
-                else letThrough(effect);
+                else markFitting(effect);
             }
             return fitting.has(effect) && effect.isReady();
         };
@@ -74,7 +74,7 @@ export class TextureGuard {
         try {
             const { ShaderFitter } = await import("./shaderFitter.js");
             if (!this._isDisposed) this.fitter ??= new ShaderFitter(this._material, this._onNotice);
-            if (this._isDisposed || this.fitter!.review(held) === "fits") letThrough(held.effect);
+            if (this._isDisposed || this.fitter!.review(held) === "fits") markFitting(held.effect);
         } catch (error) {
             // The code did not load. The shader then counts as one that did not compile, so that nobody waits for it.
             const notice = TerrainError.From(error, "A material has too many textures");

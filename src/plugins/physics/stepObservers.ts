@@ -7,12 +7,12 @@ import type { Scene } from "@babylonjs/core/scene.js";
 export function observeSteps(scene: Scene, before: () => void, after: () => void): () => void {
     const { onBeforePhysicsObservable: starts, onAfterPhysicsObservable: ends } = scene;
     // An observer cannot move itself while it is being called, so an earlier one does it.
-    const usher = starts.add(() => starts.makeObserverBottomPriority(last));
+    const reorder = starts.add(() => starts.makeObserverBottomPriority(last));
     const last = starts.add(() => {
         ends.makeObserverTopPriority(first);
         before();
     });
     const first = ends.add(after);
     // Removing at once would skip the next observer, if this is called from one.
-    return () => [usher, last, first].forEach((observer) => observer.remove(true));
+    return () => [reorder, last, first].forEach((observer) => observer.remove(true));
 }

@@ -4,7 +4,7 @@ import type { GroundChange } from "../../core/groundChange.js";
 import type { View } from "../../core/tree/view.js";
 import { beforeMeshesAreChosen } from "../../babylon/renderQueues.js";
 import { Subscriptions } from "../../babylon/subscriptions.js";
-import type { ShadowGuest } from "../../shadows/exponentialCascades.js";
+import type { CasterSource } from "../../shadows/exponentialCascades.js";
 import { ScatterLayer } from "./scatterLayer.js";
 import { planLayer, type ScatterOptions } from "./scatterOptions.js";
 import type { ScatterRenderer } from "./scatterRenderer.js";
@@ -27,7 +27,7 @@ export class Scatter implements TerrainPlugin {
     private _layers: readonly ScatterLayer[] = [];
     private _renderer: ScatterRenderer | undefined;
     private readonly _subscriptions = new Subscriptions();
-    private readonly _guest: ShadowGuest = {
+    private readonly _casterSource: CasterSource = {
         staticShadow: undefined,
         distanceSquaredTo: () => Infinity,
         gatherCasters: (worldToClip, list) => this._renderer?.listCasters(worldToClip, list),
@@ -72,7 +72,7 @@ export class Scatter implements TerrainPlugin {
             onDispose: (gone) => this._remove(gone),
         });
         this._layers = [...this._layers, layer];
-        shading.shadows?.generator._guests.add(this._guest);
+        shading.shadows?.generator._casterSources.add(this._casterSource);
         if (this._renderer) this._renderer.add(layer);
         else if (!this._isLoading) void this._loadRendererAsync();
         return layer;
@@ -147,9 +147,9 @@ export class Scatter implements TerrainPlugin {
         this._layers = this._layers.filter((other) => other !== layer);
         const { shadows } = this._context.shading;
         if (this._layers.length > 0 || !shadows) return;
-        shadows.generator._guests.delete(this._guest);
-        // If the terrain's own part in the generator has gone first, it spared the generator for this guest alone.
-        if (shadows.generator._guests.size === 0) shadows.dispose();
+        shadows.generator._casterSources.delete(this._casterSource);
+        // If the terrain left the generator first, it kept the generator alive only because the scatter still used it.
+        if (shadows.generator._casterSources.size === 0) shadows.dispose();
     }
 }
 

@@ -5,17 +5,22 @@ import { offeredBlocks } from "./offeredBlocks.js";
 import type { EditorState } from "../babylon/nodeEditor.js";
 import { addToPalette } from "./palette.js";
 
-/** Serves an open editor until it closes or `lifetime` ends. In the second case it calls `onLeft`, so that another terrain can. */
-export function joinEditor(editor: EditorState, shading: TerrainShading, lifetime: AbortSignal, onLeft: () => void): void {
-    if (lifetime.aborted) return onLeft();
+/** Adds the terrain's blocks to an open editor, until it closes or `lifetime` ends. After the latter, another terrain may add them. */
+export function extendEditor(
+    editor: EditorState,
+    shading: TerrainShading,
+    lifetime: AbortSignal,
+    onTerrainDisposed: () => void,
+): void {
+    if (lifetime.aborted) return onTerrainDisposed();
     if (editor.hostWindow.closed) return;
     const subscriptions = new Subscriptions();
-    const stay = new AbortController();
-    const { signal } = stay;
+    const connection = new AbortController();
+    const { signal } = connection;
     signal.addEventListener("abort", () => subscriptions.dispose());
-    editor.hostWindow.addEventListener("pagehide", () => stay.abort(), { signal });
-    lifetime.addEventListener("abort", onLeft, { signal });
-    lifetime.addEventListener("abort", () => stay.abort(), { signal });
+    editor.hostWindow.addEventListener("pagehide", () => connection.abort(), { signal });
+    lifetime.addEventListener("abort", onTerrainDisposed, { signal });
+    lifetime.addEventListener("abort", () => connection.abort(), { signal });
 
     keepImageProcessing(editor.nodeMaterial, subscriptions);
     addToPalette(editor, offeredBlocks(shading.settings), signal);
