@@ -44,7 +44,7 @@ async function settledPicture() {
 
 const difference = (a, b) => a.reduce((sum, value, at) => sum + Math.abs(value - b[at]), 0) / a.length;
 
-test("the demo shows the island, flies, refuses a bad file and takes a dropped heightmap", async () => {
+test("the demo shows the island, flies, refuses a bad file, asks what a RAW file lacks and takes a dropped heightmap", async () => {
     const { page, origin } = session;
     await page.setViewportSize({ width: 160, height: 90 });
     await page.goto(origin);
@@ -56,7 +56,14 @@ test("the demo shows the island, flies, refuses a bad file and takes a dropped h
     await page.waitForFunction(() => document.querySelector("#message").textContent.includes("broken.png"));
     expect(difference(await settledPicture(), island)).toBeLessThan(4);
 
+    await drop("<b>strip.r16", new Uint8Array(12));
+    await page.waitForFunction(() => document.activeElement.name === "columns", null, { polling: 50 });
+    await page.keyboard.type("4\n");
+    await page.waitForFunction(() => /<b>strip.r16.*not 4 × n/.test(document.querySelector("#message").textContent));
+    expect(await page.inputValue("#questions [name=columns]")).toBe("4");
+
     await drop("hills.png", MAP);
+    expect(await page.isHidden("#questions")).toBe(true);
     const hills = await settledPicture();
     expect(await page.textContent("#message")).toBe("");
     expect(difference(hills, island)).toBeGreaterThan(8);

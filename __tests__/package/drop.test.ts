@@ -1,4 +1,5 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { Tools } from "@babylonjs/core/Misc/tools.js";
 import { afterEach, describe, expect, jest, test } from "@jest/globals";
 import { encode } from "fast-png";
@@ -174,6 +175,15 @@ describe("what the Inspector wrote", () => {
             expect(probe(page.terrain)).toEqual(probe(terrain).map((height) => height && expect.closeTo(height, 2)));
         },
     );
+
+    test("comes back with its sea, and with trees to plant again, if it was the demo's island", async () => {
+        const terrain = await host.procedural({ width: 200, seed: 5 });
+        terrain.addScatter({ mesh: CreateBox("tree", {}, host.scene), density: 0.001, height: [-Infinity, 40] });
+        const page = openPage();
+        await page.drop(["island.json", JSON.stringify(terrain.serialize())]);
+        expect([page.message, page.world.hasSea, page.world.isBare]).toEqual(["", true, false]);
+        expect(page.terrain.source.options).toMatchObject({ width: 200, seed: 5 });
+    });
 
     test("can fetch nothing and lift no budget, if a stranger has changed it", async () => {
         const save = (await create()).serialize();

@@ -5,10 +5,7 @@ import { ACCEPTED_FILES } from "./worldFromDrop.js";
 
 /** Takes files that are dropped on the page or picked, and adds the panel's rows for them. */
 export function addDropControls(showAsync: DropPage["showAsync"]): void {
-    const form = new QuestionForm(element("questions"), (answers) => {
-        document.querySelector("canvas")!.focus();
-        void drops.answerAsync(answers);
-    });
+    const form: QuestionForm = new QuestionForm(element("questions"), (answers) => void drops.answerAsync(answers));
     const drops = new Drops({
         showAsync,
         report(message, questions, values) {

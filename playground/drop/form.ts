@@ -36,6 +36,8 @@ export class QuestionForm {
 
     /** With no names, it closes the form. */
     public ask(names: readonly string[], values: HeightmapOptions): void {
+        // Hands the keys back to the camera.
+        if (this._form.contains(document.activeElement)) document.querySelector("canvas")!.focus();
         const known = names.filter((name) => Object.hasOwn(FIELDS, name)) as Name[];
         this._fields = known.map((name) => createField(name, values[name]));
         const labels = this._fields.map((field) => {

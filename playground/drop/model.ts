@@ -76,7 +76,7 @@ function turnUpright(meshes: FileMesh[], up: DropSettings["modelUp"]): string | 
     if (isClockwise) meshes.forEach(flipFaces);
     const guesses = [isZUp && up === "auto" && "has Z up", isClockwise && "is wound clockwise"].filter(Boolean);
     if (guesses.length === 0) return undefined;
-    return `The model seems to be one that ${guesses.join(" and ")}, and was turned. Set "Model up" to y to see it as it is.`;
+    return `The model was turned, since it ${guesses.join(" and ")}. If not, set "Model up" to y.`;
 }
 
 /** Also stands it on the middle of the scene's floor. */

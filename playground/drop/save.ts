@@ -39,7 +39,8 @@ async function readJsonAsync(file: File): Promise<{ terrain: object }> {
         throw new Error(`"${file.name}" is not valid JSON. It may be cut short.`);
     }
     if (json.asset && json.root) throw new Error(`"${file.name}" is a tileset. Serve its folder, and open it with TilesSource.`);
-    if (!json.terrain) throw new Error(`"${file.name}" is JSON, but not a saved terrain.`);
+    // A "$" would make the terrain a wrapper, whose real fields would escape the changes above.
+    if (!json.terrain || "$" in Object(json.terrain)) throw new Error(`"${file.name}" is JSON, but not a saved terrain.`);
     return { ...json, terrain: json.terrain };
 }
 
