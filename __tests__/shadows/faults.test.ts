@@ -46,13 +46,10 @@ test("a sweep that fails is reported, and then done again with the edits that it
     workers.doom(0);
     await updateUntil(shadow, () => peaks.length > 0);
 
-    // Here the sweep's own worker lives, and keeps the old heights.
+    // Here the sweep's own worker lives, and the old heights are kept.
     await terrain.sculptAsync({ mode: "raise", center: at(0, 0, 0), radius: 8, amount: 7 });
     jest.spyOn(ground.heights, "readHeightsAsync").mockRejectedValueOnce(new TransientError("No heights."));
-    shadow.invalidate({
-        kind: "shape",
-        boxes: [{ kind: "shape", boxes: [{ minX: -8, minY: 0, minZ: -8, maxX: 8, maxY: 7, maxZ: 8 }] }],
-    });
+    shadow.invalidate({ kind: "shape", boxes: [{ minX: -8, minY: 0, minZ: -8, maxX: 8, maxY: 7, maxZ: 8 }] });
     await updateUntil(shadow, () => peaks.length > 1);
     expect([reports.at(-1), peaks]).toEqual(["No heights.", [0, 7]]);
     shadow.dispose();
