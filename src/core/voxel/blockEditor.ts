@@ -113,7 +113,7 @@ export class BlockEditor {
         const before = brick.ids;
         brick.ids = ids;
         const changed = new Box();
-        forEachEdit(brick, (...block) => this._put(...block, changed), before);
+        forEachEdit(brick, (x, y, z, id) => this._put(x, y, z, id, changed), before);
         if (!hasEdits(ids)) edits.bricks.delete(BlockEdits.KeyOf(brick));
         this._reportChange(changed);
         return before;
@@ -121,7 +121,12 @@ export class BlockEditor {
 
     private _put(x: number, y: number, z: number, id: number, changed: Box): void {
         this.blocks.put(x, y, z, id);
-        changed.include(new Box(x, y, z, x + 1, y + 1, z + 1));
+        if (x < changed.minX) changed.minX = x;
+        if (y < changed.minY) changed.minY = y;
+        if (z < changed.minZ) changed.minZ = z;
+        if (x >= changed.maxX) changed.maxX = x + 1;
+        if (y >= changed.maxY) changed.maxY = y + 1;
+        if (z >= changed.maxZ) changed.maxZ = z + 1;
     }
 
     private _reportChange(changed: Box): void {
