@@ -1,4 +1,6 @@
+import { expose } from "comlink";
 import { decodeJpegImageAsync } from "../core/formats/jpegImage.js";
-import { serveImageDecoder } from "./serveImageDecoder.js";
+import type { ImageDecoderWorker } from "./imageDecoders.js";
+import { moved } from "./messages.js";
 
-serveImageDecoder(decodeJpegImageAsync);
+expose({ decodeImage: async (bytes) => moved(await decodeJpegImageAsync(bytes)) } satisfies ImageDecoderWorker);
