@@ -55,6 +55,14 @@ test("a gzip may have several members, hold its own name, or have been unpacked 
     expect(await heightsOf(HGT, "N46E008.hgt.gz")).toEqual(GRID.samples);
 });
 
+test.each([8, 300, 70000])("a gzip of %d bytes may be padded with zeros, or end with an empty member", (length) => {
+    const file = Uint8Array.from({ length }, (_, at) => at % 251);
+    for (const tail of [...[1, 2, 3, 4, 512, 40000].map((count) => new Uint8Array(count)), gzipSync(new Uint8Array())]) {
+        const { bytes } = open(Buffer.concat([gzipSync(file), tail]), "a.raw.gz").heightmap;
+        expect(Buffer.compare(bytes, file)).toBe(0);
+    }
+});
+
 test.each([
     [zipSync({ "a.tif": TIFF, "b.hgt": HGT }), /2 files.*"a.tif", "b.hgt"/],
     [zipSync({ "readme.txt": text("Hello") }), /no heightmap, only "readme.txt"/],

@@ -27,7 +27,14 @@ const BIL = {
 const filesOf = (contents) => Object.entries(contents).map(([name, content]) => new File([content], name));
 
 const folder = mkdtempSync(join(tmpdir(), "sidecars-"));
-for (const [name, content] of Object.entries({ ...BIL, "dem.tfw": WORLD, "other.hdr": "" })) {
+for (const [name, content] of Object.entries({
+    ...BIL,
+    "dem.tfw": WORLD,
+    "other.hdr": "",
+    "dem.png": "",
+    "dem.pgw": WORLD,
+    "dem.raw": "",
+})) {
     writeFileSync(join(folder, name), content);
 }
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -46,7 +53,15 @@ function expectBil(terrain) {
     expect(terrain.getHeightAtCoordinates(0, 0)).toBeCloseTo(25);
 }
 
+const aux = (band) => `<PAMDataset>\n  <PAMRasterBand band="1">\n${band}\n  </PAMRasterBand>\n</PAMDataset>`;
+const PLACED = `<PAMDataset><SRS a="1">${FEET}</SRS><GeoTransform> 5e+05, 10, 0, 5e+06, 0, -10</GeoTransform></PAMDataset>`;
+const SCALED = aux("<NoDataValue>4.0E+01</NoDataValue><Offset>5</Offset><Scale>2</Scale><UnitType>dm</UnitType>");
+
 test.each([
+    ["a .aux.xml", { "a.asc": ASC, "a.prj": FEET, "a.asc.aux.xml": SCALED }, [0.3, 2.5, 4.5, 6.5, NaN]],
+    ["a PNG's .aux.xml", { "a.png": writePng({ ...GRID, depth: 8 }), "a.png.aux.xml": SCALED }, [1, 2.5, 4.5, 6.5, NaN]],
+    ["the place in a .aux.xml", { "a.tif": writeTiff(GRID), "a.tif.aux.xml": PLACED }, [3.05, 10, 20, 30, 40]],
+    ["no other file's .aux.xml", { "a.asc": ASC, "a.prj": FEET, "b.tif.aux.xml": SCALED }, [0.3, 10, 20, 30, 40]],
     ["a TIFF's world file", { "a.tfw": WORLD, "a.tif": writeTiff(GRID), "a.tif.aux.xml": "<PAMDataset/>" }, [10, 10, 20, 30, 40]],
     ["one that is from the south", { "a.tif": writeTiff(GRID), "a.wld": WORLD.replace("-", "") }, [10, 30, 40, 10, 20]],
     ["a GeoTIFF's own cell", { "a.tif": writeTiff({ ...GRID, cell: [5, 5] }), "a.tfw": WORLD }, [5, 10, 20, 30, 40]],
@@ -70,6 +85,7 @@ test("a PNG with a world file keeps its levels", async () => {
 test.each([
     [{ "a.tif": writeTiff(GRID), "a.tfw": "10 0 0" }, /"a.tfw".*six numbers/],
     [{ "a.asc": ASC, "a.prj": "EPSG:1" }, /"a.prj".*Set cellUnit/],
+    [{ "a.asc": ASC, "a.asc.aux.xml": aux("<UnitType>cubits</UnitType>") }, /"cubits".*Set heightUnit/],
     [{ "a.asc": ASC, "b.asc": ASC }, /"a.asc", "b.asc"/],
     [{ "a.hdr": BIL["dem.hdr"], "a.prj": FEET }, /no heightmap/],
     [{ "a.zip": zipSync({ "b.nc": Buffer.from("CDF\x01") }) }, /NetCDF.*"a.zip", which you must unpack first/],
@@ -120,6 +136,15 @@ test("a stamp takes a list, and reads it again when one of its files is replaced
 });
 
 test("bake finds the sidecars that are named after its input", async () => {
-    const files = await openFilesAsync(join(folder, "dem.bil"));
+    const files = await openFilesAsync(join(folder, "dem.bil"), {});
     expect(files.map(({ name }) => name)).toEqual(["dem.bil", "dem.hdr", "dem.prj"]);
+});
+
+test.each([
+    ["dem.png", { width: 10 }, ["dem.png"]],
+    ["dem.raw", { width: 10, maxHeight: 600 }, ["dem.raw"]],
+    ["dem.raw", { width: 10 }, ["dem.raw", "dem.hdr", "dem.prj"]],
+])("bake lets no sidecar overrule the flags that size %s (%j)", async (input, options, expected) => {
+    const files = await openFilesAsync(join(folder, input), options);
+    expect(files.map(({ name }) => name)).toEqual(expected);
 });

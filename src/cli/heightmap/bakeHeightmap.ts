@@ -24,7 +24,7 @@ const READING = 0.05;
 const PARENT_SHARE = 0.08;
 
 async function readAsync({ options, signal }: BakeContext): Promise<PreparedGrid> {
-    const files = await openFilesAsync(options.input);
+    const files = await openFilesAsync(options.input, options);
     const reading = keepOptions(options, HEIGHTMAP_OPTION_NAMES);
     const { grid, pool, warning } = await readHeightmapAsync(files, reading, {
         signal,

@@ -73,11 +73,11 @@ function withLikelySign(values: Samples, noData = 0): Samples {
     return isUnsigned ? values : signed;
 }
 
-function meaningOf({ type, scale = 1, offset = 0, cell }: BilHeader, options: HeightmapOptions): Meaning {
+function meaningOf({ type, scale = 1, offset = 0, unit = 1, cell }: BilHeader, options: HeightmapOptions): Meaning {
     const isFloat = type.startsWith("float");
-    if (isFloat && scale === 1 && offset === 0) return { kind: "float", origin: cell ? "survey" : "file" };
+    if (isFloat && scale === 1 && offset === 0 && unit === 1) return { kind: "float", origin: cell ? "survey" : "file" };
     if (!cell && options.maxHeight !== undefined && /^uint(8|16)$/.test(type)) {
         return { kind: "levels", fullScale: type === "uint8" ? 255 : 65535 };
     }
-    return { kind: "metres", step: isFloat ? 0 : 1, scale, offset };
+    return { kind: "metres", step: isFloat ? 0 : 1, scale, offset, unit };
 }

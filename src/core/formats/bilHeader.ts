@@ -34,6 +34,8 @@ export interface BilHeader {
     noData?: number;
     scale?: number;
     offset?: number;
+    /** Metres up for each unit of height. */
+    unit?: number;
     cell?: CellSize;
 }
 
@@ -120,8 +122,9 @@ function readEnvi(text: string, fileName: string): BilHeader {
         isBigEndian: number("byte order") === 1,
         skipBytes: number("header offset") ?? 0,
         noData: number("data ignore value"),
-        scale: (number("data gain values") ?? 1) * vertical,
-        offset: (number("data offset values") ?? 0) * vertical,
+        scale: number("data gain values"),
+        offset: number("data offset values"),
+        unit: vertical,
     };
 }
 

@@ -19,7 +19,11 @@ export function nameInGzip(bytes: Uint8Array): string {
 }
 
 /** The unpacked file, or undefined if it is longer than `most` bytes. Throws if it is damaged. */
-export function gunzipAtMost(bytes: Uint8Array, most: number): Uint8Array | undefined {
+export function gunzipAtMost(padded: Uint8Array, most: number): Uint8Array | undefined {
+    // Tape tools and some servers pad a file with zeros. Its last field, the size, may end in three zeros of its own.
+    let contentEnd = padded.length;
+    while (padded[contentEnd - 1] === 0) contentEnd--;
+    const bytes = padded.subarray(0, contentEnd + 3);
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const claimedSize = view.getUint32(bytes.length - 4, true);
     const pieces: Uint8Array[] = [];
@@ -35,7 +39,10 @@ export function gunzipAtMost(bytes: Uint8Array, most: number): Uint8Array | unde
         stream.push(bytes.subarray(at, at + STEP), at + STEP >= bytes.length);
         if (size > most || (claimedSize > most && size > GROWTH_THAT_CONFIRMS * (at + STEP))) return undefined;
     }
-    ends.push({ packed: bytes.length, unpacked: size });
+    const lastSize = size - (ends.at(-1)?.unpacked ?? 0);
+    const zerosInSize = Math.floor(Math.clz32(lastSize) / 8);
+    const isEmptyLast = lastSize === 0 && padded.length - contentEnd >= TRAILER_BYTES;
+    if (!isEmptyLast) ends.push({ packed: contentEnd + zerosInSize, unpacked: size });
 
     const file = new Uint8Array(size);
     let written = 0;

@@ -1,8 +1,9 @@
 import type { HeightmapFormat } from "../detect.js";
-import { inferCellUnit } from "../extent.js";
 import { asciiOf, type HeightmapFile } from "../heightmapFile.js";
 import type { HeightmapOptions } from "../options.js";
+import { placementFrom, turnNorthUp } from "../placement.js";
 import { unreadable, type Raster } from "../raster.js";
+import { applyBandMetadata, textIn, transformIn } from "./auxXml.js";
 import type { ChosenFiles } from "./chooseFiles.js";
 import { projectCell, projectHeights, readProjection } from "./projection.js";
 
@@ -14,44 +15,47 @@ export function textOf({ bytes, fileName }: HeightmapFile): string {
     return new TextDecoder().decode(asciiOf(bytes));
 }
 
-/** Adds what a world file and a .prj file say to a raster, in place. What the heightmap says of itself outranks them. */
+/** Adds what the sidecars say to a raster, in place. What the heightmap says of itself outranks a world file and a .prj. */
 export function applySidecars(
     raster: Raster,
     format: HeightmapFormat,
-    { world, projection }: ChosenFiles["sidecars"],
+    { world, projection, metadata }: ChosenFiles["sidecars"],
     options: HeightmapOptions,
 ): void {
+    // Histograms and tables, which can be long, come after what is needed.
+    const xml = metadata ? textOf({ ...metadata, bytes: metadata.bytes.subarray(0, MOST_SIDECAR_BYTES) }) : "";
     // These formats give coordinates with no unit. So does a GeoTIFF that names no coordinate system, at times.
     const lacksUnit = /^(asc|xyz|bil)$/.test(format) || raster.cell?.unit === undefined;
-    if (world && !raster.cell) {
-        applyWorldFile(raster, world);
+    const transform = !raster.cell && (world ? readWorldFile(world) : transformIn(xml));
+    if (transform) {
+        applyTransform(raster, transform);
         if (format === "geotiff") raster.meaning = meaningOfPlacedTiff(raster, options);
     }
-    if (projection && lacksUnit) applyProjection(raster, projection, options);
+    const system = projection ?? metadata;
+    if (system && lacksUnit)
+        applyProjection(raster, projection ? textOf(projection) : textIn(xml, "SRS"), system.fileName, options);
+    if (metadata) applyBandMetadata(raster, xml, metadata.fileName, options);
 }
 
 /** A world file has six numbers: the steps east and north for a column and for a row, and the centre of the first sample. */
-function applyWorldFile(raster: Raster, file: HeightmapFile): void {
+function readWorldFile(file: HeightmapFile): number[] {
     const words = textOf(file).trim().split(/\s+/).slice(0, 6);
     const numbers = words.map((word) => Number(word.replace(",", ".")));
     if (numbers.length < 6 || !numbers.every(Number.isFinite)) {
         throw unreadable(file.fileName, "a world file holds six numbers, one on each line");
     }
-    const { values, columns, rows } = raster;
-    const [eastByColumn, northByColumn, eastByRow, northByRow, firstEast, firstNorth] = numbers;
-    const x = Math.hypot(eastByColumn, northByColumn);
-    const y = Math.hypot(eastByRow, northByRow);
+    return numbers;
+}
+
+/** `transform` is the six numbers of a world file. */
+function applyTransform(raster: Raster, transform: number[]): void {
+    const { columns, rows } = raster;
+    const [eastByColumn, northByColumn, eastByRow, northByRow, firstEast, firstNorth] = transform;
     const east = firstEast + (eastByColumn * (columns - 1) + eastByRow * (rows - 1)) / 2;
     const north = firstNorth + (northByColumn * (columns - 1) + northByRow * (rows - 1)) / 2;
-    raster.cell = { x, y, north, unit: inferCellUnit(x, y, east, north, columns, rows) };
-
-    const isAligned = Math.abs(eastByColumn) > Math.abs(northByColumn);
-    const isFromSouth = isAligned && northByRow > 0;
-    const isFromEast = isAligned && eastByColumn < 0;
-    // Reversing all the values turns the map both ways, and reversing each row then turns it back in one.
-    if (isFromSouth) values.reverse();
-    if (isFromSouth === isFromEast) return;
-    for (let row = 0; row < rows; row++) values.subarray(row * columns, (row + 1) * columns).reverse();
+    const placement = placementFrom({ eastByColumn, northByColumn, eastByRow, northByRow }, east, north, columns, rows);
+    raster.cell = placement.cell;
+    turnNorthUp(raster, placement);
 }
 
 /** A TIFF that has a place holds metres, as a GeoTIFF does, unless the user has given its levels a range. */
@@ -60,14 +64,13 @@ function meaningOfPlacedTiff({ meaning }: Raster, options: HeightmapOptions): Ra
     return meaning.kind === "levels" && options.maxHeight === undefined ? { kind: "metres", step: 1 } : meaning;
 }
 
-function applyProjection(raster: Raster, file: HeightmapFile, options: HeightmapOptions): void {
-    const text = textOf(file);
+function applyProjection(raster: Raster, text: string, fileName: string, options: HeightmapOptions): void {
     // Some programs write an empty file for a map with no coordinate system.
     if (!text.trim()) return;
-    const { horizontal, vertical } = readProjection(text, file.fileName);
+    const { horizontal, vertical } = readProjection(text, fileName);
     raster.meaning = projectHeights(raster, vertical);
     const isSizeGiven = options.width !== undefined && options.depth !== undefined;
     if (!raster.cell || options.cellUnit || isSizeGiven) return;
-    if (!horizontal) throw unreadable(file.fileName, "it names no unit that is understood. Set cellUnit", ["cellUnit"]);
+    if (!horizontal) throw unreadable(fileName, "it names no unit that is understood. Set cellUnit", ["cellUnit"]);
     raster.cell = projectCell(raster.cell, horizontal);
 }

@@ -54,7 +54,7 @@ export function chooseFiles(files: HeightmapFile[], source: string): ChosenFiles
     }
     const [heightmap] = candidates;
     const chosen: ChosenFiles = { heightmap, sidecars: {} };
-    for (const kind of ["header", "projection", "world"] as const) {
+    for (const kind of ["header", "projection", "world", "metadata"] as const) {
         const ofKind = sidecars.filter((file) => sidecarKindOf(file) === kind);
         const sidecar = findSidecar(heightmap, ofKind, others);
         if (sidecar) chosen.sidecars[kind] = sidecar;
@@ -80,6 +80,8 @@ function rankOf({ bytes, fileName }: HeightmapFile, hasHeader: boolean): Rank {
 function findSidecar(file: HeightmapFile, sidecars: HeightmapFile[], others: HeightmapFile[]): HeightmapFile | undefined {
     const named = sidecars.find((sidecar) => isNamedAfter(sidecar.fileName, file.fileName));
     if (named || sidecars.length !== 1) return named;
+    // A .aux.xml file bears the whole name of its own, and is often left behind by another.
+    if (file.fileName && extensionOf(sidecars[0].fileName) === ".xml") return undefined;
     const isTaken = others.some((other) => isNamedAfter(sidecars[0].fileName, other.fileName));
     return isTaken ? undefined : sidecars[0];
 }

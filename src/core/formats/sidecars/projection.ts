@@ -1,4 +1,5 @@
 // Reads units from a .prj file: well-known text of version 1 or 2, or the lines of keywords that ArcInfo wrote.
+import { WEB_MERCATOR_NAME, webMercatorScaleAt } from "../placement.js";
 import { unreadable, type CellSize, type Ellipsoid, type Raster } from "../raster.js";
 import { metresInNamedUnit, US_SURVEY_FOOT } from "../unitNames.js";
 
@@ -15,8 +16,6 @@ const UNIT = /UNIT\[\s*"[^"]*"\s*,\s*([\d.e+-]+)/gi;
 const ANGLE_UNIT = /(?:\b|ANGLE)UNIT\[\s*"[^"]*"\s*,\s*([\d.e+-]+)/gi;
 const ELLIPSOID = /(?:SPHEROID|ELLIPSOID)\[\s*"[^"]*"\s*,\s*([\d.e+-]+)\s*,\s*([\d.e+-]+)/i;
 const DOWNWARDS = /,\s*down\s*[\],]|"Direction"\s*,\s*-1/i;
-const WEB_MERCATOR_NAME = /(web|pseudo)[ _-]mercator|mercator_auxiliary_sphere/i;
-const WEB_MERCATOR_RADIUS = 6378137;
 
 export function readProjection(text: string, fileName: string): Projection {
     return /^\s*Projection\s/i.test(text) ? readKeywords(text, fileName) : readWellKnownText(text);
@@ -62,9 +61,8 @@ export function projectCell({ x, y, north }: CellSize, horizontal: NonNullable<P
         const { degrees, ellipsoid } = horizontal;
         return { x: x * degrees, y: y * degrees, north: north && north * degrees, unit: "degree", ellipsoid };
     }
-    // Web Mercator's metres are true only on the equator: at 60° one of them is half a metre of ground.
-    const stretch = horizontal.isWebMercator ? Math.cosh((north ?? 0) / WEB_MERCATOR_RADIUS) : 1;
-    return { x, y, north, unit: horizontal.metres / stretch };
+    const scale = horizontal.isWebMercator ? webMercatorScaleAt(north ?? 0) : 1;
+    return { x, y, north, unit: horizontal.metres * scale };
 }
 
 /** What the raster's values stand for, once each unit of them is `vertical` metres. Levels have no unit. */
