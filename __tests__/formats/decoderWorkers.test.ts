@@ -18,3 +18,8 @@ test.each([
     expect(refusal).toBeInstanceOf(TerrainError);
     expect(refusal.message).toContain(name);
 });
+
+test("an array of the wrong length is refused", async () => {
+    const opening = host.heightmap({ heights: new Float32Array(5), columns: 2, rows: 3 }, {}, PLAIN);
+    await expect(opening).rejects.toThrow(/length of heights is 5.*need 6 values/);
+});

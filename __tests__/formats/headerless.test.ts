@@ -31,9 +31,9 @@ describe("RAW", () => {
         expect((await heightsOf(file, "a.r32", { minHeight: 100, maxHeight: 500 })).slice(0, 3)).toEqual([100, 200, 300]);
     });
 
-    test("big-endian floats ask for byteOrder", async () => {
+    test("big-endian floats are found", async () => {
         const file = pack("Float32", [682, 1200, 1300.5, 2543], true);
-        expect(await refusal(file, "a.r32")).toMatch(/byteOrder/);
+        for (const name of ["a.r32", "a.raw"]) expect(await heightsOf(file, name)).toEqual([682, 1200, 1300.5, 2543]);
         expect(await heightsOf(file, "a.r32", { byteOrder: "big" })).toEqual([682, 1200, 1300.5, 2543]);
     });
 });

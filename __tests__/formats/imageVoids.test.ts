@@ -119,3 +119,11 @@ test("an EXR's alpha makes holes, and is divided out of colour but not of other 
     expect(await heightsOf(writeExr({ ...SIZE, channels: { A, Z: LEVELS } }))).toEqual(ONE_HOLE);
     expect(await heightsOf(writeExr({ ...SIZE, channels: { A: A.map(() => 0), Y: LEVELS } }))).toEqual(LEVELS);
 });
+
+test.each([
+    ["PNG", (samples) => writePng({ ...SIZE, samples, colourType: 6 })],
+    ["TIFF", (samples) => writeTiff({ ...SIZE, samples, type: "Uint8", bands: 4, tags: { [EXTRA_SAMPLES]: ["Uint16", [2]] } })],
+])('with encoding "red", the alpha of a %s is other data and cuts no holes', async (_, write) => {
+    const file = write(withAlpha([255, 0, 255, 255, 255, 255], (level) => [level, 1, 200]));
+    expect(await heightsOf(file, "", { ...AS_STORED, encoding: "red" })).toEqual(LEVELS);
+});

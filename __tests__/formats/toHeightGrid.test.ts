@@ -27,7 +27,6 @@ describe("arrays", () => {
         expect(() => fromArray([NaN, NaN, NaN, -9999])).toThrow(/no ground/);
         expect(() => fromArray([0, 1, 2, 3], { minHeight: 5 })).toThrow(/maxHeight/);
         expect(() => fromArray([0, 1, 2, 3], { maxHeight: 1e300 })).toThrow(/overflow/);
-        expect(() => rasterFromArray({ heights: new Float32Array(5), columns: 2, rows: 3 })).toThrow(/6 values; got 5/);
     });
 });
 

@@ -1,5 +1,5 @@
 import type { HeightmapFile } from "../core/formats/heightmapFile.js";
-import { validateHeightmapOptions, type HeightmapOptions } from "../core/formats/options.js";
+import { validateHeightmapOptions, type HeightmapOptions, type ReadOptions } from "../core/formats/options.js";
 import { checkGridSize } from "../core/formats/raster.js";
 import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
 import type { HeightArray } from "../core/heightGrid.js";
@@ -17,7 +17,7 @@ type FileInput = string | URL | Blob | ArrayBuffer | ArrayBufferView;
 /** A file, a list of a file and its sidecars (.hdr, .prj, a world file) in any order, or heights. */
 export type HeightmapInput = FileInput | readonly FileInput[] | HeightArray;
 
-type ReadContext = Pick<SourceContext, "signal" | "workersUrl" | "onProgress" | "isRightHanded"> & {
+type ReadContext = Pick<SourceContext, "signal" | "workersUrl" | "onProgress" | "isRightHanded" | "isFirstReader"> & {
     /** Is given the URL of each file, or else a copy of it, with its place in the list. */
     onFile?(file: string | HeightmapFile, index: number): void;
 };
@@ -31,10 +31,11 @@ const PNG_SIGNATURE = [0x89, 0x50, 0x4e, 0x47];
  */
 export async function readHeightmapAsync(
     input: HeightmapInput,
-    options: HeightmapOptions,
+    given: HeightmapOptions,
     context: ReadContext,
 ): Promise<{ grid: PreparedGrid; pool: WorkerPool<HeightmapWorker>; warning?: string }> {
-    validateHeightmapOptions(options);
+    validateHeightmapOptions(given);
+    const options: ReadOptions = { ...given, isFirstReader: context.isFirstReader };
     const opening = openPoolAsync<HeightmapWorker>("heightmap", context);
     const [pool, content] = await Promise.all([opening, readContentAsync(input, options, context)]);
     context.onProgress(0.6, "Reading heights");

@@ -17,6 +17,8 @@ export type SavedSource =
           kind: "heightmap";
           input: string | Uint8Array | HeightArray | (string | HeightmapFile)[];
           fileName?: string;
+          /** 1 for a file that is read as version 0.2.0 read it. */
+          reader?: number;
           options: HeightmapOptions & { cellSize?: number; offsets?: OffsetMap };
       }
     | { kind: "procedural" | "voxel"; options: object; hasCode: boolean; generator: number }
@@ -41,6 +43,8 @@ export interface SourceContext extends WorkerOptions {
     onCreated(change: () => void): void;
     /** For faults after the source has opened. */
     onError(error: TerrainError): void;
+    /** Set for a heightmap file that version 0.2.0 saved, which is read as it was then. */
+    isFirstReader?: boolean;
     /** Given for a save, which opens without a soil map that cannot be read. */
     onMissing?(error: TerrainError): void;
 }

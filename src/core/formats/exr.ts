@@ -6,7 +6,7 @@ import { getHalfToFloatLut } from "hdrify/dist/exr/halfFloat.js";
 import { quoted } from "./advice.js";
 import { isCutOut, unpremultiplied, withHoles } from "./alpha.js";
 import { CODECS, HALF, pixelBytes, UINT, type Decompress } from "./exrCodecs.js";
-import type { HeightmapOptions } from "./options.js";
+import type { ReadOptions } from "./options.js";
 import { LARGEST_RELIEF } from "../heightGrid.js";
 import { checkGridSize, damaged, unreadable, type Raster } from "./raster.js";
 
@@ -34,7 +34,7 @@ interface Layout {
 }
 
 /** Reads the height channel of a single-part OpenEXR file. */
-export function decodeExr(bytes: Uint8Array, fileName: string, options: HeightmapOptions): Raster {
+export function decodeExr(bytes: Uint8Array, fileName: string, options: ReadOptions): Raster {
     if (options.encoding && options.encoding !== "red") {
         throw unreadable(
             fileName,
@@ -55,7 +55,8 @@ export function decodeExr(bytes: Uint8Array, fileName: string, options: Heightma
         }
         const twins = height === red && !options.encoding ? [green, blue].filter((channel) => channel !== undefined) : [];
         const alphaName = height.name.replace(/[^.]*$/, "A");
-        const alpha = channels.find((channel) => channel !== height && channel.name === alphaName);
+        const usesAlpha = !options.isFirstReader && options.encoding !== "red";
+        const alpha = usesAlpha && channels.find((channel) => channel !== height && channel.name === alphaName);
         const [values, opacity] = readChannels(bytes, layout, alpha ? [height, alpha] : [height], twins) ?? [];
         if (!values)
             throw unreadable(fileName, `it is a colour image. Set encoding to "red" to take heights from that channel`, [
@@ -67,7 +68,8 @@ export function decodeExr(bytes: Uint8Array, fileName: string, options: Heightma
             cutHoles(values, opacity);
         }
         const holdsLevels = height.pixelType === UINT && values.some((value) => value > LARGEST_RELIEF);
-        if (holdsLevels) return { values, columns, rows, meaning: { kind: "levels", fullScale: 2 ** 32 - 1 } };
+        if (holdsLevels && !options.isFirstReader)
+            return { values, columns, rows, meaning: { kind: "levels", fullScale: 2 ** 32 - 1 } };
         return { values, columns, rows, meaning: { kind: "float", origin: "file" } };
     } catch (error) {
         throw damaged(fileName, "EXR", error);

@@ -1,12 +1,14 @@
 import type { GeoTIFFImage } from "geotiff";
 import { channelOf, isBlank, isCutOut, unpremultiplied, withHoles } from "./alpha.js";
-import type { HeightmapOptions } from "./options.js";
+import type { ReadOptions } from "./options.js";
 import { alphaFromKey, rasterFromPixels, type Pixels } from "./pixels.js";
+import { turnNorthUp } from "./placement.js";
 import { checkGridSize, damaged, unreadable, type Raster, type Samples } from "./raster.js";
 import { asLevelsIfStretched } from "./stretch.js";
 import { readBands } from "./tiffBands.js";
 import { openImage, readGeoKeys, UNSIGNED } from "./tiffDirectory.js";
-import { placementOf, turnNorthUp } from "./tiffPlacement.js";
+import { withoutLaterUnits } from "./tiffFirstReader.js";
+import { placementOf } from "./tiffPlacement.js";
 import { checkSupported } from "./tiffSupport.js";
 import { meaningOf } from "./tiffUnits.js";
 import { isNormalised } from "./toHeightGrid.js";
@@ -28,15 +30,16 @@ interface Bands {
 }
 
 /** Reads the first image of a TIFF or BigTIFF: its first band, or its colour if it is a picture. */
-export async function decodeGeoTiff(bytes: Uint8Array, fileName: string, options: HeightmapOptions): Promise<Raster> {
+export async function decodeGeoTiff(bytes: Uint8Array, fileName: string, options: ReadOptions): Promise<Raster> {
+    const { isFirstReader } = options;
     try {
-        const { image, maskImage } = await openImage(bytes);
+        const { image, maskImage } = await openImage(bytes, isFirstReader);
         const columns = image.getWidth();
         const rows = image.getHeight();
         checkGridSize(columns, rows);
         checkSupported(image, maskImage, fileName);
-        const keys = readGeoKeys(image);
-        const placement = placementOf(image, keys);
+        const keys = isFirstReader ? withoutLaterUnits(readGeoKeys(image)) : readGeoKeys(image);
+        const placement = placementOf(image, keys, isFirstReader);
         const declared = image.fileDirectory.getValue("GDAL_NODATA");
         const noData = declared ? parseFloat(declared) : undefined;
 
@@ -50,7 +53,9 @@ export async function decodeGeoTiff(bytes: Uint8Array, fileName: string, options
         const hasPixelDepth = unsignedBits !== undefined && unsignedBits <= 16;
         const isPacked = options.encoding !== undefined && options.encoding !== "red";
         const channels = hasPixelDepth && image.getSamplesPerPixel() >= 3 && (photometric === RGB || isPacked) ? 3 : 1;
-        const bands = await readChannels(bytes, image, channels, noData ?? options.noData);
+        const alphaBand = isFirstReader || options.encoding === "red" ? undefined : alphaBandOf(image);
+        const fill = isFirstReader ? noData : (noData ?? options.noData);
+        const bands = await readChannels(bytes, image, channels, alphaBand?.band, fill);
         if (maskImage) bands.mask = await readBands(bytes, maskImage, [0], 0);
 
         let raster: Raster;
@@ -66,11 +71,11 @@ export async function decodeGeoTiff(bytes: Uint8Array, fileName: string, options
             }
             raster = { noData: channels > 1 ? undefined : noData, ...rasterFromPixels(pixels, fileName, options) };
         } else {
-            const stated = await meaningOf(image, keys, placement !== undefined);
+            const stated = await meaningOf(image, keys, placement !== undefined, isFirstReader);
             unknownUnit = stated.unknownUnit;
             raster = { values: bands.data, columns, rows, meaning: stated.meaning, noData };
         }
-        raster.values = cutHoles(raster, bands, !isPacked && alphaBandOf(image)?.isPremultiplied === true);
+        raster.values = cutHoles(raster, bands, !isPacked && alphaBand?.isPremultiplied === true);
         if (placement) turnNorthUp(raster, placement);
         raster = asLevelsIfStretched({ ...raster, cell: placement?.cell }, unsignedBits, options);
         if (unknownUnit) checkUnitIsSettled(unknownUnit, raster, fileName, options);
@@ -91,9 +96,14 @@ function alphaBandOf(image: GeoTIFFImage): { band: number; isPremultiplied: bool
 }
 
 /** Reads the first `channels` bands, and the alpha band if there is one. */
-async function readChannels(bytes: Uint8Array, image: GeoTIFFImage, channels: number, noData?: number): Promise<Bands> {
+async function readChannels(
+    bytes: Uint8Array,
+    image: GeoTIFFImage,
+    channels: number,
+    alphaBand?: number,
+    noData?: number,
+): Promise<Bands> {
     const wanted = [0, 1, 2].slice(0, channels);
-    const alphaBand = alphaBandOf(image)?.band;
     if (alphaBand === undefined) return { data: await readBands(bytes, image, wanted, noData) };
     const all = await readBands(bytes, image, [...wanted, alphaBand], noData);
     return { data: channels > 1 ? all : channelOf(all, 2, 0), alpha: channelOf(all, channels + 1, channels) };
@@ -108,7 +118,7 @@ function cutHoles({ values, meaning }: Raster, { alpha, mask }: Bands, isPremult
 }
 
 /** A unit does not matter to values that the user's range maps. */
-function checkUnitIsSettled(unit: string, { meaning, values }: Raster, fileName: string, options: HeightmapOptions): void {
+function checkUnitIsSettled(unit: string, { meaning, values }: Raster, fileName: string, options: ReadOptions): void {
     if (meaning.kind === "levels" || options.heightUnit !== undefined) return;
     if (meaning.kind === "float" && options.maxHeight !== undefined && (meaning.origin === "file" || isNormalised(values)))
         return;

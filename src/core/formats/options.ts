@@ -16,7 +16,7 @@ export interface HeightmapOptions {
      * but a GeoTIFF that was stretched over its 8, 16 or 32 bits counts as an image.
      */
     maxHeight?: number;
-    /** How a colour image holds its heights. A colour image is refused without it. */
+    /** How a colour image holds its heights; it is refused without this. `"red"` ignores the other channels, alpha included. */
     encoding?: "terrain-rgb" | "terrarium" | "red";
     /** What a headerless file holds. Left out, the extension decides, `.raw` being `"r16"`. */
     format?: "r8" | "r16" | "r32" | "hgt";
@@ -24,7 +24,7 @@ export interface HeightmapOptions {
     columns?: number;
     /** Rows in a headerless file. Not needed for a square one. */
     rows?: number;
-    /** The byte order of a RAW file. Little-endian if left out. */
+    /** The byte order of a RAW or BIL file. Left out, its header or its samples decide. */
     byteOrder?: "little" | "big" | "little-endian" | "big-endian";
     /** The stored value that marks a hole, in place of the one that the file declares. */
     noData?: number;
@@ -34,6 +34,15 @@ export interface HeightmapOptions {
     heightUnit?: number;
     /** Degrees north of the map's centre, for cells in degrees, in place of what the file or its name says. */
     latitude?: number;
+}
+
+/** @internal What the decoders are given. */
+export interface ReadOptions extends HeightmapOptions {
+    /**
+     * Reads the file as version 0.2.0 did, for a save that it made. Transparency, masks, depths, most units of height and other
+     * bodies than the Earth are then ignored, and nothing is guessed from the samples.
+     */
+    isFirstReader?: boolean;
 }
 
 type Rule = readonly [expected: string, accepts: (value: unknown) => boolean];

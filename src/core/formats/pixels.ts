@@ -1,5 +1,5 @@
 import { channelOf, isBlank, isCutOut, withHoles } from "./alpha.js";
-import type { HeightmapOptions } from "./options.js";
+import type { ReadOptions } from "./options.js";
 import { unreadable, type Raster } from "./raster.js";
 
 /** Interleaved channels: grey, grey and alpha, RGB or RGBA. */
@@ -18,12 +18,13 @@ const ROUNDING_TINT = 2;
 const WHITE = 0xffffff;
 
 /** Takes heights from an image as stored, with no gamma. Transparent pixels are holes. */
-export function rasterFromPixels(pixels: Pixels, fileName: string, { encoding }: HeightmapOptions): Raster {
+export function rasterFromPixels(pixels: Pixels, fileName: string, { encoding, isFirstReader }: ReadOptions): Raster {
     const { data, columns, rows, channels, fullScale } = pixels;
-    const alpha = alphaOf(pixels);
+    // An image that keeps its heights in red keeps other data in the other channels.
+    const alpha = isFirstReader || encoding === "red" ? undefined : alphaOf(pixels);
     const mask = alpha && isCutOut(alpha) ? alpha : undefined;
     if (encoding === "terrain-rgb" || encoding === "terrarium") {
-        const raster = unpackRgb(pixels, fileName, encoding);
+        const raster = unpackRgb(pixels, fileName, encoding, isFirstReader);
         if (alpha && (mask || isBlank(raster.values, alpha))) raster.values = withHoles(raster.values, alpha);
         return raster;
     }
@@ -60,7 +61,7 @@ export function isGrey({ data, channels }: Pixels, tolerance: number, mask?: Pix
 }
 
 /** Both encodings are one 24-bit number, with a different step and floor. Tile makers fill missing data with black or white. */
-function unpackRgb(pixels: Pixels, fileName: string, encoding: "terrain-rgb" | "terrarium"): Raster {
+function unpackRgb(pixels: Pixels, fileName: string, encoding: "terrain-rgb" | "terrarium", keepsWhite?: boolean): Raster {
     const { data, columns, rows, channels, fullScale } = pixels;
     if (channels < 3 || fullScale !== 255) {
         throw unreadable(
@@ -73,7 +74,7 @@ function unpackRgb(pixels: Pixels, fileName: string, encoding: "terrain-rgb" | "
     const values = new Float32Array(columns * rows);
     for (let i = 0, at = 0; i < values.length; i++, at += channels) {
         const packed = (data[at] << 16) | (data[at + 1] << 8) | data[at + 2];
-        values[i] = packed === WHITE ? NaN : floor + step * packed;
+        values[i] = packed === WHITE && !keepsWhite ? NaN : floor + step * packed;
     }
     return { values, columns, rows, meaning: { kind: "metres", step }, noData: floor };
 }

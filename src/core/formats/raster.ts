@@ -67,24 +67,9 @@ export function checkGridSize(columns: number, rows: number): void {
     }
 }
 
-/** Wraps a user's heights. A `Float32Array` is not copied, and `toHeightGrid` will overwrite it. */
-export function rasterFromArray({
-    heights,
-    columns,
-    rows,
-}: {
-    heights: ArrayLike<number>;
-    columns: number;
-    rows: number;
-}): Raster {
-    checkGridSize(columns, rows);
-    if (heights?.length !== columns * rows) {
-        throw new TerrainError(
-            `heights must hold columns × rows = ${columns} × ${rows} = ${columns * rows} values; got ${heights?.length}.`,
-        );
-    }
-    const values = heights instanceof Float32Array ? heights : new Float32Array(heights);
-    return { values, columns, rows, meaning: { kind: "float", origin: "array" } };
+/** Wraps a copy of a user's heights, whose size has been checked. `toHeightGrid` will overwrite it. */
+export function rasterFromArray({ heights, columns, rows }: { heights: Float32Array; columns: number; rows: number }): Raster {
+    return { values: heights, columns, rows, meaning: { kind: "float", origin: "array" } };
 }
 
 /** How messages refer to a file, which has no name when it came as bare bytes. */

@@ -1,6 +1,6 @@
 import { copySamples } from "./byteOrder.js";
 import { extensionOf } from "./heightmapFile.js";
-import type { HeightmapOptions } from "./options.js";
+import type { ReadOptions } from "./options.js";
 import { checkGridSize, unreadable, type Raster } from "./raster.js";
 import { arePlainlyFloats, couldBeEightBits, couldBeFloats, isBigEndian16, isPlainlyBigEndianFloats } from "./sampleGuesses.js";
 
@@ -8,7 +8,7 @@ const SAMPLE_BYTES = { r8: 1, r16: 2, r32: 4, hgt: 2, hgts: 4 };
 type Format = keyof typeof SAMPLE_BYTES;
 type Size = { columns: number; rows: number };
 
-const HEADERLESS_EXTENSIONS: Record<string, HeightmapOptions["format"]> = {
+const HEADERLESS_EXTENSIONS: Record<string, ReadOptions["format"]> = {
     ".r8": "r8",
     ".raw": "r16",
     ".r16": "r16",
@@ -19,23 +19,21 @@ const HEADERLESS_EXTENSIONS: Record<string, HeightmapOptions["format"]> = {
 };
 
 /** What a headerless file holds, by the `format` option or else by its extension. */
-export function headerlessFormat(fileName: string, options: HeightmapOptions): HeightmapOptions["format"] {
+export function headerlessFormat(fileName: string, options: ReadOptions): ReadOptions["format"] {
     return options.format ?? HEADERLESS_EXTENSIONS[extensionOf(fileName)];
 }
 
 /** Reads headerless samples: unsigned 8 or 16 bits, or 32-bit floats. */
-export function decodeRaw(bytes: Uint8Array, fileName: string, options: HeightmapOptions): Raster {
-    const mayBeFloats = !options.format && extensionOf(fileName) === ".raw";
+export function decodeRaw(bytes: Uint8Array, fileName: string, options: ReadOptions): Raster {
+    const mayBeFloats = !options.format && !options.isFirstReader && extensionOf(fileName) === ".raw";
     const format = mayBeFloats && holdsFloats(bytes, options) ? "r32" : (headerlessFormat(fileName, options) ?? "r16");
     const size = headerlessSize(bytes, fileName, format, options);
     if (format === "r8") return { ...size, values: bytes, meaning: { kind: "levels", fullScale: 255 } };
 
-    const isSaidToBeBig = options.byteOrder?.startsWith("big");
+    const byteOrder = options.byteOrder ?? (options.isFirstReader ? "little" : undefined);
+    const isSaidToBeBig = byteOrder?.startsWith("big");
     if (format === "r32") {
-        if (!options.byteOrder && isPlainlyBigEndianFloats(bytes)) {
-            throw unreadable(fileName, `its floats make sense only as big-endian. Set byteOrder to "big"`, ["byteOrder"]);
-        }
-        const values = new Float32Array(copySamples(bytes, 4, isSaidToBeBig ?? false));
+        const values = new Float32Array(copySamples(bytes, 4, isSaidToBeBig ?? isPlainlyBigEndianFloats(bytes)));
         return { ...size, values, meaning: { kind: "float", origin: "file" } };
     }
     const isBigEndian = isSaidToBeBig ?? isBigEndian16(bytes, size.columns, fileName);
@@ -47,14 +45,14 @@ export function decodeRaw(bytes: Uint8Array, fileName: string, options: Heightma
 }
 
 /** A .raw file is usually of 16 bits, but some programs give floats that name too. */
-function holdsFloats(bytes: Uint8Array, options: HeightmapOptions): boolean {
+function holdsFloats(bytes: Uint8Array, options: ReadOptions): boolean {
     const fitsSixteenBits = sizeThatFits(bytes, "r16", options) !== undefined;
     if (options.columns && options.rows) return sizeThatFits(bytes, "r32", options) !== undefined && couldBeFloats(bytes);
     return fitsSixteenBits ? arePlainlyFloats(bytes) : arePlainlyFloats(bytes, 1);
 }
 
 /** The columns and rows that fill the file exactly: as given, from the one that is given, or a square. */
-export function headerlessSize(bytes: Uint8Array, fileName: string, format: Format, options: HeightmapOptions): Size {
+export function headerlessSize(bytes: Uint8Array, fileName: string, format: Format, options: ReadOptions): Size {
     if (options.columns && options.rows) checkGridSize(options.columns, options.rows);
     const size = sizeThatFits(bytes, format, options);
     if (!size) {
@@ -71,7 +69,7 @@ export function headerlessSize(bytes: Uint8Array, fileName: string, format: Form
     return size;
 }
 
-function sizeThatFits(bytes: Uint8Array, format: Format, options: HeightmapOptions): Size | undefined {
+function sizeThatFits(bytes: Uint8Array, format: Format, options: ReadOptions): Size | undefined {
     const count = bytes.length / SAMPLE_BYTES[format];
     const columns = options.columns ?? (options.rows ? count / options.rows : Math.sqrt(count));
     const rows = options.rows ?? count / columns;

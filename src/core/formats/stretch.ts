@@ -1,6 +1,6 @@
 // Tells a file of measured heights from one whose heights were stretched over a type's range, as `gdal_translate -scale` does
 // for a game engine. Nothing in the header says which it is, so the values decide.
-import type { HeightmapOptions } from "./options.js";
+import type { ReadOptions } from "./options.js";
 import { LARGEST_RELIEF } from "../heightGrid.js";
 import type { Raster } from "./raster.js";
 import { isUsualVoid } from "./voids.js";
@@ -16,7 +16,8 @@ const SIGNED_TOPS = [2 ** 15 - 1, 2 ** 31 - 1];
  * Takes the values of a raster for levels where they cannot be heights, and otherwise returns it as it is.
  * @param unsignedBits The bits in a sample, if the samples are unsigned integers.
  */
-export function asLevelsIfStretched(raster: Raster, unsignedBits: number | undefined, options: HeightmapOptions): Raster {
+export function asLevelsIfStretched(raster: Raster, unsignedBits: number | undefined, options: ReadOptions): Raster {
+    if (options.isFirstReader) return raster;
     const { meaning, cell } = raster;
     const { scale = 1, offset = 0, unit = 1 } = meaning.kind === "metres" ? meaning : {};
     const isCalibrated = scale !== 1 || offset !== 0 || options.heightUnit !== undefined;
@@ -56,7 +57,7 @@ export function asLevelsIfStretched(raster: Raster, unsignedBits: number | undef
 }
 
 /** Of the values that are not holes. */
-function rangeOf({ values, noData: declared }: Raster, options: HeightmapOptions): { lowest: number; highest: number } {
+function rangeOf({ values, noData: declared }: Raster, options: ReadOptions): { lowest: number; highest: number } {
     const noData = options.noData ?? declared ?? NaN;
     const roundedNoData = Math.fround(noData);
     let lowest = Infinity;

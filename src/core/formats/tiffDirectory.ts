@@ -20,13 +20,17 @@ const MAX_IMAGES = 64;
 export type GeoKeys = Partial<Record<string, number>>;
 
 /** Reads the directories of a TIFF's first image and of its mask, which may come before or after its overviews. */
-export async function openImage(bytes: Uint8Array): Promise<{ image: GeoTIFFImage; maskImage?: GeoTIFFImage }> {
+export async function openImage(
+    bytes: Uint8Array,
+    ignoresMask = false,
+): Promise<{ image: GeoTIFFImage; maskImage?: GeoTIFFImage }> {
     const isWholeBuffer = bytes.buffer instanceof ArrayBuffer && bytes.length === bytes.buffer.byteLength;
     const tiff = await fromArrayBuffer(isWholeBuffer ? (bytes.buffer as ArrayBuffer) : new Uint8Array(bytes).buffer);
     checkFieldSizes(bytes, tiff, tiff.firstIFDOffset);
     // Arrays that the library loads lazily are read as little-endian, whatever the file is.
     tiff.parser.eager = true;
     const image = await tiff.getImage();
+    if (ignoresMask) return { image };
 
     let offset = image.fileDirectory.nextIFDByteOffset;
     for (let index = 1; offset !== 0 && index < MAX_IMAGES; index++) {

@@ -3,6 +3,7 @@ import type { GeoTIFFImage } from "geotiff";
 import { isDepthSystem, metresInSystem, metresInUnit } from "./epsgUnits.js";
 import type { Meaning } from "./raster.js";
 import { citationsOf, FLOAT, USER_DEFINED, type GeoKeys } from "./tiffDirectory.js";
+import { firstUnitOf } from "./tiffFirstReader.js";
 import { isNoUnit, metresInNamedUnit } from "./unitNames.js";
 
 type BandMetadata = Partial<Record<string, string>>;
@@ -12,11 +13,12 @@ export async function meaningOf(
     image: GeoTIFFImage,
     keys: GeoKeys,
     isPlaced: boolean,
+    isFirstReader = false,
 ): Promise<{ meaning: Meaning; unknownUnit?: string }> {
     const band = ((await image.getGDALMetadata(0)) ?? {}) as BandMetadata;
-    const stated = unitOf(band, keys);
+    const stated = isFirstReader ? firstUnitOf(keys, band.UNITTYPE) : unitOf(band, keys);
     const unknownUnit = typeof stated === "string" ? stated : undefined;
-    const unit = (typeof stated === "number" ? stated : 1) * (isDepth(band, keys) ? -1 : 1);
+    const unit = (typeof stated === "number" ? stated : 1) * (!isFirstReader && isDepth(band, keys) ? -1 : 1);
 
     // Writers leave anything in the z of the scale and the tie point unless the file has a vertical system.
     const scaleZ = keys.VerticalCSTypeGeoKey ? image.fileDirectory.getValue("ModelPixelScale")?.[2] : undefined;

@@ -1,7 +1,7 @@
 import type { HeightGrid } from "../heightGrid.js";
 import { TerrainError } from "../terrainError.js";
 import { extentOf } from "./extent.js";
-import type { HeightmapOptions } from "./options.js";
+import type { ReadOptions } from "./options.js";
 import { LARGEST_RELIEF } from "../heightGrid.js";
 import type { Meaning, Raster, Samples } from "./raster.js";
 import { LARGEST_HEIGHT, markVoids } from "./voids.js";
@@ -18,7 +18,7 @@ interface Mapping {
 }
 
 /** Turns stored values into metres and holes, and gives the map its size. `Float32Array` values are converted in place. */
-export function toHeightGrid(raster: Raster, options: HeightmapOptions): HeightGrid {
+export function toHeightGrid(raster: Raster, options: ReadOptions): HeightGrid {
     const { values, columns, rows, meaning } = raster;
     const { width, depth } = extentOf(raster, options);
     const heights = values instanceof Float32Array ? values : new Float32Array(values);
@@ -39,13 +39,13 @@ export function toHeightGrid(raster: Raster, options: HeightmapOptions): HeightG
         );
     }
     if (scale !== 1 || offset !== 0) rescale(heights, scale, offset);
-    if (meaning.kind !== "levels" && !isArray) checkRelief(heights);
+    if (meaning.kind !== "levels" && !isArray && !options.isFirstReader) checkRelief(heights);
 
     const storedStep = meaning.kind === "metres" ? meaning.step : meaning.kind === "levels" ? 1 : 0;
     return { heights, columns, rows, width, depth, step: storedStep * Math.abs(scale) };
 }
 
-function mappingOf(meaning: Meaning, values: Float32Array, longerSide: number, options: HeightmapOptions): Mapping {
+function mappingOf(meaning: Meaning, values: Float32Array, longerSide: number, options: ReadOptions): Mapping {
     const { minHeight = 0, maxHeight, heightUnit } = options;
     if (meaning.kind === "metres") {
         const unit = heightUnit ?? meaning.unit ?? 1;

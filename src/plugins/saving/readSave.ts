@@ -13,6 +13,7 @@ import { resolveLayers, setLayers, type Layers } from "../../scene/layers.js";
 import type { RuntimeOptions } from "../../terrain/terrainParts.js";
 import { SHADOW_OPTIONS, SHADOW_SETTINGS, TERRAIN_SETTINGS, type TerrainSettings } from "../../core/terrainSettings.js";
 import type { WorkerOptions } from "../../workers/workerScripts.js";
+import { markFirstReader } from "./firstReaderSource.js";
 import { readSource, type SuppliedCode } from "./readSource.js";
 import { readSoils, withColorSoils } from "./savedSoils.js";
 import { SAVE_VERSION, type SavedNames, type SavedTerrain, type SerializedTerrain } from "./savedTerrain.js";
@@ -87,7 +88,7 @@ export function readSave(
     }
 }
 
-/** Version 2 only adds to version 1. */
+/** Version 2 adds to version 1, and reads some heightmap files in another way. */
 function readFile(
     file: SerializedTerrain,
     scene: Scene,
@@ -100,6 +101,7 @@ function readFile(
         if (typeof saved[part] !== "object" || saved[part] === null) throw new Error(`it has no ${part}`);
     }
     dropStrayOptions(saved, file.version);
+    if (file.version === 1) markFirstReader(saved.source);
     checkHandedness(saved, scene);
     const savedUrls = new Map<string, string>();
     const resolve = (url: string): string => {

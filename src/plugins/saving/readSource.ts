@@ -8,6 +8,7 @@ import { ProceduralSource, type ProceduralOptions } from "../../sources/procedur
 import type { SavedSource, TerrainSource } from "../../sources/terrainSource.js";
 import { TilesSource } from "../../sources/tilesSource.js";
 import { VoxelSource, type VoxelOptions } from "../../sources/voxelSource.js";
+import { FirstReaderSource } from "./firstReaderSource.js";
 
 /** A save never holds code, so a generator of your own is given again, in any of the ways that its source takes. */
 export type SuppliedCode = Pick<ProceduralOptions<never>, "height" | "heightModule" | "createWorker"> &
@@ -56,7 +57,7 @@ export function readSource(saved: SavedSource, supplied: SuppliedCode, resolve: 
     switch (saved.kind) {
         case "heightmap": {
             checkHeights(saved);
-            const { input, fileName, options } = saved;
+            const { input, fileName, options, reader } = saved;
             const offsets =
                 options.offsets && "url" in options.offsets
                     ? { ...options.offsets, url: resolve(options.offsets.url) }
@@ -68,7 +69,8 @@ export function readSource(saved: SavedSource, supplied: SuppliedCode, resolve: 
                 return new HeightmapSource(files, { ...options, offsets });
             }
             const file = typeof input === "string" ? resolve(input) : fileName ? new File([input as BlobPart], fileName) : input;
-            return new HeightmapSource(file, { ...options, offsets });
+            const Source = reader === 1 ? FirstReaderSource : HeightmapSource;
+            return new Source(file, { ...options, offsets });
         }
         case "procedural":
             return new ProceduralSource(withCode(saved, "height", supplied, LANDSCAPE_VERSION));

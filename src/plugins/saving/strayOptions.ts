@@ -13,8 +13,11 @@ export function dropStrayOptions(saved: SavedTerrain, version: number): void {
     if (source.kind === "mesh") source.options = keepOptions(source.options, MESH_OPTION_NAMES);
     if (source.kind !== "heightmap") return;
     source.options = keepOptions(source.options, HEIGHTMAP_OPTION_NAMES);
-    // It did not know this one either, so the save's edits are on the map's own cells.
-    if (version === 1) delete source.options?.cellSize;
+    if (version === 1) {
+        // It did not know these either, so the save's edits are on the map's own cells and heights.
+        delete source.options?.cellSize;
+        delete source.options?.heightUnit;
+    }
     const offsets = source.options?.offsets;
     if (offsets) source.options.offsets = keepOptions(offsets, offsetOptionNames(offsets));
 }
