@@ -17,8 +17,6 @@ const SOFTWARE = [
     "--enable-unsafe-swiftshader",
     "--use-webgpu-adapter=swiftshader",
     "--use-vulkan=swiftshader",
-    // Debian's Chromium would paint the page itself on the software GPU, and compile shaders for that.
-    "--disable-gpu-rasterization",
 ];
 
 const onPath = (names) => process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));

@@ -1,6 +1,6 @@
-import { expect, test } from "@jest/globals";
+import { beforeAll, expect, test } from "@jest/globals";
 import { Linter } from "eslint";
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { OLDEST_BROWSERS, oldestBrowsersConfig } from "../../scripts/oldestBrowsers.js";
 import { resolve } from "node:path";
@@ -24,19 +24,56 @@ const TOO_NEW = {
 const OLD_ENOUGH = ["AbortSignal.timeout(1)", "[1].toSorted()", "structuredClone(text)", "/(?<name>a)(?=b)/.test(text)"];
 const LINES = ["declare const text: string;", ...[...Object.values(TOO_NEW), ...OLD_ENOUGH].map((code) => `void ${code};`)];
 
-/** The lines that ESLint refuses for the browsers' sake, if they were the text of that file. */
-function refusedAs(file) {
-    const flags = ["--stdin", "--stdin-filename", file, "--format", "json"];
-    const { stdout } = spawnSync(process.execPath, ["node_modules/eslint/bin/eslint.js", ...flags], { input: LINES.join("\n") });
-    const [{ messages }] = JSON.parse(String(stdout));
-    const refusals = messages.filter(({ ruleId }) => /^(es-x|tscompat|no-restricted-)/.test(ruleId));
-    return new Set(refusals.map(({ line }) => LINES[line - 1].slice("void ".length, -1)));
+const PRIVATE = [
+    'scene["_renderTargets"]',
+    "scene._activeCamera",
+    "scene.activeCamera!.rigCameras",
+    "(scene as any)._plugins",
+    "(scene as unknown as { _scene: number })._scene",
+    "(({ _activeMeshesFrozen: isFrozen }) => isFrozen) satisfies (given: Scene) => boolean",
+    "class extends Scene { public override _isInIntermediateRendering = () => true; }",
+];
+const PUBLIC = ["scene.activeCamera", "class { private _scene = 1; public own = this._scene; }"];
+const MEMBER_LINES = [
+    'import { Scene } from "@babylonjs/core/scene.js"; declare const scene: Scene;',
+    ...[...PRIVATE, ...PUBLIC].map((code) => `void (${code});`),
+];
+/** Each text is linted as if it were that file's. */
+const TEXTS = {
+    "src/core/terrainError.ts": LINES,
+    "playground/createEngine.ts": LINES,
+    "src/scene/layers.ts": MEMBER_LINES,
+    "src/babylon/nodes.ts": MEMBER_LINES,
+};
+
+let messagesByFile;
+// One process lints them all, since reading the project's types takes most of the time.
+beforeAll(() => {
+    const script = `import { ESLint } from "eslint";
+        const eslint = new ESLint();
+        const messages = {};
+        for (const [filePath, lines] of Object.entries(${JSON.stringify(TEXTS)}))
+            messages[filePath] = (await eslint.lintText(lines.join("\\n"), { filePath }))[0].messages;
+        console.log(JSON.stringify(messages));`;
+    messagesByFile = JSON.parse(String(execFileSync(process.execPath, ["--input-type=module"], { input: script })));
+});
+
+/** The expressions that some rules refuse in a file's text. */
+function refusedIn(file, rules) {
+    const refusals = messagesByFile[file].filter(({ ruleId }) => rules.test(ruleId));
+    return new Set(refusals.map(({ line }) => TEXTS[file][line - 1].slice("void ".length, -1)));
 }
 
 test.each(["src/core/terrainError.ts", "playground/createEngine.ts"])(
     "in %s the linter refuses each kind of thing that the oldest browsers lack, and nothing older",
-    (file) => expect(refusedAs(file)).toEqual(new Set(Object.values(TOO_NEW))),
+    (file) => expect(refusedIn(file, /^(es-x|tscompat|no-restricted-)/)).toEqual(new Set(Object.values(TOO_NEW))),
 );
+
+test("the linter allows Babylon's private members only in src/babylon, and there only those that are tested", () => {
+    const bracketed = (list) => new Set(list.map((code) => `(${code})`));
+    expect(refusedIn("src/scene/layers.ts", /^babylon/)).toEqual(bracketed(PRIVATE));
+    expect(refusedIn("src/babylon/nodes.ts", /^babylon/)).toEqual(bracketed(PRIVATE.slice(-1)));
+});
 
 test.each(["src/core/terrainError.ts", "playground/createEngine.ts", "playground/snippets/soils.js"])(
     "in %s the linter refuses each way to read a canvas back",

@@ -2,9 +2,18 @@ import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } fr
 import { launchChromium } from "../../scripts/chromium.js";
 import { serveFolders } from "../../scripts/pages.js";
 
-/** A browser that can reach no other machine. Intercepting requests would do that too, but costs each test over a second. */
+const FLAGS = [
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    // Debian's Chromium would paint the page itself on the software GPU, and compile shaders for that.
+    "--disable-gpu-rasterization",
+    // ANGLE would compile each WebGL pipeline more than once, which pays only on a real GPU.
+    "--disable-angle-features=warmUpPipelineCacheAtLink,preferMonolithicPipelinesOverLibraries,supportsGraphicsPipelineLibrary",
+];
+
+/** A browser that can reach no other machine. Intercepting requests would do that too, but would switch off its cache. */
 export function launchOffline() {
-    return launchChromium({ args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"] });
+    return launchChromium({ args: FLAGS });
 }
 
 /** Collects all that should never happen on a page: errors, warnings from the GPU or Babylon, and requests to other origins. */
