@@ -92,8 +92,8 @@ test("a double-sided triangle faces the ray, and a skirt is not there", () => {
     const surface = surfaceOf(root);
     expect(cast(surface, [1, 9, 0], [0, -1, 0])).toEqual({ distance: 8, normal: [0, 1, 0] });
     expect(cast(surface, [1, 0, 0], [0, 1, 0])).toEqual({ distance: 1, normal: [0, -1, 0] });
-    const normal = { x: 0, y: 0, z: 0 };
-    expect([surface.heightAt(1, 0), surface.normalAt(1, 0, normal), Math.sign(normal.y)]).toEqual([1, true, 1]);
+    const normal = Float64Array.of(1, 0, 0);
+    expect([surface.heightAt(1, 0), surface.turnToNormal(normal), Math.sign(normal[1])]).toEqual([1, true, 1]);
 });
 
 test.each([0.001, 0.5, 8000])("no ray slips through a vertex or an edge of a ball of radius %d", (radius) => {

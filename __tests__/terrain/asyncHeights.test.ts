@@ -1,11 +1,14 @@
 import "@babylonjs/core/Materials/standardMaterial.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { expect, test } from "@jest/globals";
+import { readFileSync } from "node:fs";
 import { centredLattice, endlessLattice, windowOver } from "../../src/core/heightfield/lattice.js";
 import { AsyncHeightSource, TerrainSystem } from "../../src/index.js";
+import { toPlaygroundSnippet } from "../../src/plugins/saving/inspector/snippet.js";
 import { HeightCache } from "../../src/sources/asyncHeights/heightCache.js";
 import { HeightReader } from "../../src/sources/asyncHeights/heightReader.js";
 import { at, drawn, PLAIN, reopenAsync, survey } from "../editing/support.js";
+import { startPhysics } from "../support/havok.js";
 import { pause, useNullScene } from "../support/nullScene.js";
 
 const host = useNullScene();
@@ -107,6 +110,9 @@ test.each([
 test("in an endless world, a read is aborted when its focus goes, and on dispose", async () => {
     const server = createServer();
     const terrain = await openAsync({ width: Infinity, viewDistance: 100, readAsync: server.readAsync });
+    expect((await terrain.clone("copy").whenLoadedAsync()).source).toMatchObject({
+        options: { width: Infinity, viewDistance: 100 },
+    });
     await terrain.addFocus(at(-1e5, 0, 7e4), 10).whenReadyAsync();
     expect(terrain.getHeightAtCoordinates(-1e5, 7e4)).toBe(Math.fround(hills(-1e5, 7e4)));
 
@@ -120,6 +126,19 @@ test("in an endless world, a read is aborted when its focus goes, and on dispose
         await pause();
         expect(server.reads.filter(({ signal }) => !signal.aborted)).toEqual([]);
     }
+});
+
+test("a body waits for its ground to be read, and then lands on it", async () => {
+    const physics = await startPhysics(host.scene, readFileSync("node_modules/@babylonjs/havok/lib/esm/HavokPhysics.wasm"));
+    const readAsync = async ({ columns, rows }) => new Float32Array(columns * rows).fill(7);
+    const terrain = await openAsync({ width: 512, readAsync });
+    terrain.enablePhysics();
+    const { node } = physics.ball([200, 9, -100]);
+    physics.step(30);
+    expect(node.position.y).toBeCloseTo(9);
+    await until(() => (physics.step(), terrain.isExactAt(200, -100) && node.position.y < 8.9));
+    physics.step(120);
+    expect(node.position.y).toBeCloseTo(7.5, 1);
 });
 
 test("a failure while loading is tried again, and a later one is reported once and passes", async () => {
@@ -152,10 +171,11 @@ test.each([
     expect(host.scene.transformNodes).toEqual([]);
 });
 
-test("a save asks for readAsync again, and a clone has it already", async () => {
+test("a save asks for readAsync again, and a clone and a snippet have it already", async () => {
     const { readAsync } = createServer();
-    const terrain = await openAsync({ width: Infinity, cellSize: 2, viewDistance: 100, readAsync });
+    const terrain = await openAsync({ width: 200, depth: 100, cellSize: 2, readAsync });
     await terrain.sculptAsync({ mode: "raise", center: at(0, 0, 0), radius: 10, amount: 3 });
+    expect(toPlaygroundSnippet(terrain)).toContain(`readAsync: (${String(readAsync).split("\n")[0]}`);
     await expect(reopenAsync(terrain, host.scene)).rejects.toThrow("ParseAsync(json, scene, rootUrl, { readAsync })");
     for (const copy of [
         await reopenAsync(terrain, host.scene, "", { readAsync }),

@@ -62,7 +62,6 @@ export interface ExactSurface {
     drop(point: Triple): void;
     /** Replaces a point by the upward normal there, of any length. Returns false where there is no height. */
     turnToNormal(point: Triple): boolean;
-    normalAt(x: number, z: number, result: Point): boolean;
     /** Index of the soil with the most weight at a point on the ground. The y tells apart surfaces that lie above one another. */
     soilAt(x: number, z: number, y: number): number;
     isExactAt(x: number, z: number): boolean;

@@ -8,7 +8,7 @@ import type { PaintPruner } from "./paint/paintPruner.js";
 /** About what a step of undo takes for itself, and for each dab that it changed. */
 const STEP_BYTES = 600;
 const CHANGE_BYTES = 200;
-/** A change to more dabs than this is announced as one box. */
+/** A change to more dabs than this is reported as one box. */
 const MAX_BOXES = 256;
 
 /** Records by serial number. A dab that does not exist has none. */
@@ -149,7 +149,7 @@ export class PaintLayer implements Paint {
         this.removals++;
     }
 
-    /** Ends a change, and announces the boxes that it touched. */
+    /** Ends a change, and reports the boxes that it touched. */
     private _finish(boxes: Box[]): void {
         if (this._dropped > this._serials.length / 4) this._rebuild();
         const all = new Box();

@@ -103,7 +103,8 @@ export class GridField implements EditableField {
             const { below } = this._covered.get(key)!;
             const left = Math.max(whole.left, range.left);
             const right = Math.min(whole.right, range.right);
-            const [near, far] = [Math.max(whole.near, range.near), Math.min(whole.far, range.far)];
+            const near = Math.max(whole.near, range.near);
+            const far = Math.min(whole.far, range.far);
             this._rewrite({ left, right, near, far }, (column, row) => {
                 const inTile = (row - tile.row) * EDIT_TILE + column - tile.column;
                 return heightInTile(tile, inTile, below[inTile]);

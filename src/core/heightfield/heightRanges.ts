@@ -90,7 +90,8 @@ export function rewriteGrid(
     const { heights, ranges } = grid;
     const left = Math.max(range.left - corner[0], 0);
     const right = Math.min(range.right - corner[0], columns - 1);
-    const [near, far] = [Math.max(range.near - corner[1], 0), Math.min(range.far - corner[1], heights.length / columns - 1)];
+    const near = Math.max(range.near - corner[1], 0);
+    const far = Math.min(range.far - corner[1], heights.length / columns - 1);
     for (let row = near; row <= far; row++) {
         for (let column = left, at = row * columns + left; column <= right; column++, at++)
             heights[at] = heightOf(corner[0] + column, corner[1] + row, at);

@@ -110,7 +110,8 @@ export class HeightfieldSurface implements ExactSurface {
             const row = rows[Math.floor(at / columns.length)];
             // A sample is known if any of the four cells round it is.
             for (let corner = 0; corner < 4; corner++) {
-                const [cellX, cellZ] = [column - (corner & 1), row - (corner >> 1)];
+                const cellX = column - (corner & 1);
+                const cellZ = row - (corner >> 1);
                 const isOnMap = Math.min(cellX, cellZ) >= first && cellX < lastColumn && cellZ < lastRow;
                 if (isOnMap && this._field.readCell(cellX, cellZ, this._cell)) return this._cell[corner];
             }

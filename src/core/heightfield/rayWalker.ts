@@ -28,11 +28,16 @@ export class RayWalker {
         const { _stack: stack, _values: values, _span: span, _ray: line } = this;
         const u = (ray.origin[0] - lattice.originX) / lattice.cellX;
         line[0] = u;
-        const y = (line[1] = ray.origin[1]);
-        const v = (line[2] = (ray.origin[2] - lattice.originZ) / lattice.cellZ);
-        const du = (line[3] = ray.direction[0] / lattice.cellX);
-        const dy = (line[4] = ray.direction[1]);
-        const dv = (line[5] = ray.direction[2] / lattice.cellZ);
+        const y = ray.origin[1];
+        line[1] = y;
+        const v = (ray.origin[2] - lattice.originZ) / lattice.cellZ;
+        line[2] = v;
+        const du = ray.direction[0] / lattice.cellX;
+        line[3] = du;
+        const dy = ray.direction[1];
+        line[4] = dy;
+        const dv = ray.direction[2] / lattice.cellZ;
+        line[5] = dv;
         if (!Number.isFinite(u + y + v + du + dy + dv) || (du === 0 && dy === 0 && dv === 0) || !(box.minX < box.maxX))
             return false;
         span[0] = 0;

@@ -40,8 +40,10 @@ export class Sites {
         const reach = curvatureReach(lattice.cellX, grid.cellsPerTexel);
         const slopeAt = (slopes: Float32Array, x: number, z: number): Float32Array =>
             resample(slopes, across - 1, grid.taps(area, true, x, z));
-        const [west, east] = [slopeAt(relief.slopeX, -reach, 0), slopeAt(relief.slopeX, reach, 0)];
-        const [south, north] = [slopeAt(relief.slopeZ, 0, -reach), slopeAt(relief.slopeZ, 0, reach)];
+        const west = slopeAt(relief.slopeX, -reach, 0);
+        const east = slopeAt(relief.slopeX, reach, 0);
+        const south = slopeAt(relief.slopeZ, 0, -reach);
+        const north = slopeAt(relief.slopeZ, 0, reach);
         this._curvature = west;
         this._degrees = degreesOf(this.slopeX, this.slopeZ);
         for (let at = 0; at < west.length; at++) {

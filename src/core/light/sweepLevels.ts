@@ -91,7 +91,8 @@ export function assembleLevel(lattice: Lattice, level: SweepLevel, heightsOf: (k
             for (let column = 0; split > 1 && column <= (across - 1) * split; column++) {
                 const cellX = Math.min(Math.floor(column / split), across - 2);
                 const at = cellZ * across + cellX;
-                const [u, v] = [column / split - cellX, row / split - cellZ];
+                const u = column / split - cellX;
+                const v = row / split - cellZ;
                 heights[start + row * columns + column] = heightInCell(
                     source[at],
                     source[at + 1],

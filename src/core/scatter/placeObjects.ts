@@ -10,7 +10,10 @@ import type { Band, PlacementRequest, PlacementRule } from "./placement.js";
 const DEGREES = 180 / Math.PI;
 const normal = { x: 0.5, y: 0.5, z: 0.5 };
 
-export type Surface = Pick<ExactSurface, "heightAt" | "normalAt" | "soilAt">;
+export interface Surface extends Pick<ExactSurface, "heightAt" | "soilAt"> {
+    /** Writes the upward normal, of any length. Returns false where there is no height. */
+    normalAt(x: number, z: number, result: Point): boolean;
+}
 
 /** Stands a request's objects on a surface. Only those in `part` of its area, if that is given. */
 export function placeObjects(request: PlacementRequest, surface: Surface, part: Area = request.area): Float32Array {
@@ -78,6 +81,7 @@ function axesOf(candidate: Candidate, rule: PlacementRule, normal: Point): numbe
         const along = x * upX + z * upZ;
         return [x - (along * upX) / (1 + upY), -along, z - (along * upZ) / (1 + upY)];
     };
-    const [cos, sin] = [scale * Math.cos(yaw), scale * Math.sin(yaw)];
+    const cos = scale * Math.cos(yaw);
+    const sin = scale * Math.sin(yaw);
     return [...leaned(cos, -sin), scale * upX, scale * upY, scale * upZ, ...leaned(sin, cos)];
 }

@@ -73,8 +73,10 @@ export function joinRecords(parts: Float32Array[]): Placed {
     for (let at = RECORD.position; at < records.length; at += RECORD.size) {
         foot.minX = records[at];
         foot.maxX = records[at];
-        foot.minY = foot.maxY = records[at + 1];
-        foot.minZ = foot.maxZ = records[at + 2];
+        foot.minY = records[at + 1];
+        foot.maxY = records[at + 1];
+        foot.minZ = records[at + 2];
+        foot.maxZ = records[at + 2];
         bounds.include(foot);
     }
     return { records, bounds };

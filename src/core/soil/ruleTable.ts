@@ -48,7 +48,8 @@ function rulesShowingIn(rules: readonly PlainRule[], cell: number[][]): number[]
     const showing: number[] = [];
     for (let index = rules.length - 1; index >= 0; index--) {
         const rule = rules[index];
-        let [touches, covers] = [true, rule.strength === 1];
+        let touches = true;
+        let covers = rule.strength === 1;
         for (const { axis, from, to, blend } of rule.tests) {
             const [low, high] = axis === SLOPE || axis === HEIGHT ? cell[axis] : [-Infinity, Infinity];
             const wander = blend * rule.ragged;

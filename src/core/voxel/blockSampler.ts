@@ -47,7 +47,8 @@ export function sampleBlocks(blockAt: BlockAt, { minY, maxY }: Layers): ColumnGe
         const near = spacing * Math.floor(z / spacing);
         if (left === last.x && near === last.z && step === last.step) return;
         const found = [0, 1, 2, 3].map((corner) => probe(left + (corner & 1) * spacing, near + (corner >> 1) * spacing, step));
-        const [low, high] = [Math.min(...found.map(([low]) => low)), Math.max(...found.map(([, high]) => high))];
+        const low = Math.min(...found.map(([low]) => low));
+        const high = Math.max(...found.map(([, high]) => high));
         // A sheet can rise or sink between probes.
         Object.assign(last, { x: left, z: near, step, low: low - spacing / 4, high: high + spacing / 4 });
     }

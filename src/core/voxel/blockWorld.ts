@@ -24,7 +24,9 @@ const TUNNELS = [12, 38, 70];
 /** Blocks under the surface at which a tunnel ends. A chunk with a cave in it is drawn, though no one may see it. */
 const CAVE_DEPTH = 34;
 /** Blocks from one bench of the hills to the next; from one ledge of a cliff to the next; and how far one can jut out. */
-const [BENCH, LEDGE, OVERHANG] = [24, 6, 9];
+const BENCH = 24;
+const LEDGE = 6;
+const OVERHANG = 9;
 /** One tree at most stands in each square of this side, and no crown reaches farther than half of it. */
 const PLOT = 8;
 /** The height of woods that are too far away for single trees. */
@@ -66,7 +68,8 @@ export function createBlockWorld(seed: number, params: LandscapeParams = {}): Co
     /** The square of posts that it last met, as the terms of a bilinear patch. */
     const square = { i: NaN, j: NaN, spacing: NaN, first: NaN, across: NaN, down: NaN, twist: NaN };
     const enterSquare = (i: number, j: number, spacing: number): void => {
-        const first = (square.first = postHeight(i, j, spacing));
+        const first = postHeight(i, j, spacing);
+        square.first = first;
         square.across = postHeight(i + 1, j, spacing) - first;
         square.down = postHeight(i, j + 1, spacing) - first;
         square.twist = postHeight(i + 1, j + 1, spacing) - first - square.across - square.down;
@@ -111,7 +114,8 @@ export function createBlockWorld(seed: number, params: LandscapeParams = {}): Co
     const diceAt = (i: number, j: number): number => hash(j, i, key + 1) * HASH_TO_UNIT + 0.5;
     /** The height at which a plot's tree stands, or 0 if it has none. */
     const treeFoot = cached((i, j, step) => {
-        const [x, z] = [treeX(i, j), treeZ(i, j)];
+        const x = treeX(i, j);
+        const z = treeZ(i, j);
         survey(x + 0.5 - step / 2, z + 0.5 - step / 2, step);
         const { height } = ground;
         if (diceAt(i, j) >= woodiness(x, z)) return 0;

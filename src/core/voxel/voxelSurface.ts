@@ -41,13 +41,6 @@ export class VoxelSurface implements ExactSurface {
         return true;
     }
 
-    public normalAt(x: number, z: number, result: Point): boolean {
-        result.x = 0;
-        result.y = 1;
-        result.z = 0;
-        return !Number.isNaN(this.heightAt(x, z));
-    }
-
     /** Tries the top of the block below, the bottom of the one above, and then the sides. */
     public soilAt(x: number, z: number, y: number): number {
         const at = (dx: number, dy: number, dz: number): number =>

@@ -178,10 +178,13 @@ function changesByTile(before: Canvas, after: Canvas): { column: number; row: nu
                     if (!differsAt(before, after, at)) continue;
                     sample.minX = u;
                     sample.maxX = u;
-                    sample.minZ = sample.maxZ = v;
-                    sample.minY = sample.maxY = before.heights[at];
+                    sample.minZ = v;
+                    sample.maxZ = v;
+                    sample.minY = before.heights[at];
+                    sample.maxY = before.heights[at];
                     box.include(sample);
-                    sample.minY = sample.maxY = after.heights[at];
+                    sample.minY = after.heights[at];
+                    sample.maxY = after.heights[at];
                     box.include(sample);
                 }
             }

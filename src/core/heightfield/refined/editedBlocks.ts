@@ -76,9 +76,11 @@ export class EditedBlocks {
         const { lastColumn, lastRow, cellX, cellZ } = this._lattice;
         const column = x * RESIDUAL_BLOCK;
         const row = z * RESIDUAL_BLOCK;
-        const [right, far] = [Math.min(column + RESIDUAL_BLOCK, lastColumn), Math.min(row + RESIDUAL_BLOCK, lastRow)];
+        const right = Math.min(column + RESIDUAL_BLOCK, lastColumn);
+        const far = Math.min(row + RESIDUAL_BLOCK, lastRow);
         const heights = this._readHeights(windowOf({ left: column, right, near: row, far }));
-        const [columns, rows] = [right - column + 1, far - row + 1];
+        const columns = right - column + 1;
+        const rows = far - row + 1;
         const ranges = measureRanges(heights, columns, rows);
         const residuals = measureResiduals(heights, columns, rows, Math.max(cellX, cellZ)).byStride.map(([only]) => only);
         this._blocks.set(keyOfTile(x, z), { column, row, ranges, residuals });

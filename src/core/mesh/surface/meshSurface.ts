@@ -1,8 +1,7 @@
-import { write, type ExactSurface, type Hold, type LocalRay, type Triple } from "../../exactSurface.js";
+import type { ExactSurface, Hold, LocalRay, Triple } from "../../exactSurface.js";
 import type { Placed, PlacementRequest } from "../../scatter/placement.js";
 import { placeOnMeshAsync } from "./placeOnMesh.js";
 import type { TerrainError } from "../../terrainError.js";
-import type { Point } from "../../point.js";
 import type { MeshNode, MeshPart, MeshTree } from "../meshData.js";
 import type { VertexSoils } from "../vertexSoils.js";
 import { reverse, type Leaf } from "./leaf.js";
@@ -90,12 +89,6 @@ export class MeshSurface implements ExactSurface {
             }
         }
         point[1] = this._leaf ? top : NaN;
-    }
-
-    public normalAt(x: number, z: number, result: Point): boolean {
-        const isGround = this.turnToNormal(this._pointAt(x, z));
-        write(this._point, result);
-        return isGround;
     }
 
     public turnToNormal(point: Triple): boolean {
