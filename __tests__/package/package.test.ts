@@ -215,11 +215,23 @@ describe("from a script tag", () => {
         await openSiteAsync("tag", WITH_WASM);
         const started = new Set();
         session.page.on("worker", (worker) => started.add(/\/workers\/(\w+)\.\w+\.js$/.exec(worker.url())?.[1] ?? worker.url()));
-        for (const name of ["heightmap", "tools", "atlas", "jpegSoil", "webpSoil", "module", "voxels", "offsets", "tiles"])
+        for (const name of [
+            "heightmap",
+            "archive",
+            "tools",
+            "atlas",
+            "jpegSoil",
+            "webpSoil",
+            "module",
+            "voxels",
+            "offsets",
+            "tiles",
+        ])
             expect([name, await attempt(name, { workersUrl: "workers" })]).toEqual([name, "done"]);
-        // These are opened by the line that opens the JPEG decoder.
         const shipped = readdirSync(`${HOME}/tag/workers`).map((file) => file.split(".")[0]);
-        expect(new Set([...started, "asc", "exr", "geotiff", "hgt", "raw", "webp"])).toEqual(new Set(shipped));
+        // These are opened by the line that opens the JPEG decoder.
+        const decoders = ["asc", "bil", "dted", "exr", "geotiff", "hgt", "raw", "terragen", "xyz"];
+        expect(new Set([...started, ...decoders])).toEqual(new Set(shipped));
     });
 
     test("under a strict policy, what cannot work says why", async () => {

@@ -1,6 +1,6 @@
 // Between them, these start every pool of workers. They run on the globals of the script build.
 const { HeightmapSource, ProceduralSource, SoilAtlas, TerrainSystem, TilesSource, VoxelSource, DEFAULT_SOILS } = BABYLON_TERRAIN;
-const { Color3, DirectionalLight, Engine, FreeCamera, Scene, Vector3 } = BABYLON;
+const { Color3, DirectionalLight, Engine, FreeCamera, MeshBuilder, Scene, Vector3 } = BABYLON;
 
 const SIZE = { width: 16, maxHeight: 255 };
 const urlOf = (bytes) => URL.createObjectURL(new Blob([new Uint8Array(bytes)]));
@@ -12,6 +12,10 @@ const ATTEMPTS = {
         const sun = new DirectionalLight("sun", new Vector3(1, -2, 1), scene);
         await (await create(new HeightmapSource(urlOf(JPEG), SIZE), { sun })).whenSettledAsync();
     },
+    async archive({ create, PNG }) {
+        const packed = new Blob([new Uint8Array(PNG)]).stream().pipeThrough(new CompressionStream("gzip"));
+        await create(new HeightmapSource(await new Response(packed).blob(), SIZE));
+    },
     async tools({ create, scene, options, PNG }) {
         const heightmap = new HeightmapSource(urlOf(PNG), SIZE);
         const soils = [{ name: "plain", albedo: Color3.Gray() }];
@@ -19,6 +23,8 @@ const ATTEMPTS = {
         await terrain.erodeAsync({ center: Vector3.Zero(), radius: 6 });
         await terrain.stampAsync({ heightmap, center: Vector3.Zero() });
         await terrain.exportHeightmapAsync();
+        const layer = terrain.addScatter({ mesh: MeshBuilder.CreateBox("crate", {}, scene), density: 0.1, range: 20 });
+        await layer.getObjectsAsync(Vector3.Zero(), 4);
         await terrain.clone("copy").whenLoadedAsync();
         await TerrainSystem.ParseAsync(terrain.serialize(), scene, "", options);
     },
