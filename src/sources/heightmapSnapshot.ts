@@ -37,7 +37,8 @@ function isSameData(first: unknown, second: unknown): boolean {
     if (typeof first !== "object" || typeof second !== "object" || !first || !second) return Object.is(first, second);
     if (isBlob(first)) return first === second;
     if (Array.isArray(first) || ArrayBuffer.isView(first)) {
-        const [ours, theirs] = [first as unknown[], second as unknown[]];
+        const ours = first as unknown[];
+        const theirs = second as unknown[];
         return ours.length === theirs.length && ours.every((value, at) => isSameData(value, theirs[at]));
     }
     const keys = Object.keys({ ...first, ...second }) as (keyof object)[];

@@ -98,7 +98,8 @@ function readLayout(bytes: Uint8Array): Layout {
     head[FLAGS_AT] &= ~TILED_FLAG;
     const { header, offset: table } = parseExrHeader(head);
     const { channels, dataWindow } = header;
-    const [columns, rows] = [dataWindow.xMax - dataWindow.xMin + 1, dataWindow.yMax - dataWindow.yMin + 1];
+    const columns = dataWindow.xMax - dataWindow.xMin + 1;
+    const rows = dataWindow.yMax - dataWindow.yMin + 1;
     checkGridSize(columns, rows);
     if (channels.length > MAX_CHANNELS) throw new Error(`it has ${channels.length} channels, and the limit is ${MAX_CHANNELS}`);
     if (channels.some(({ xSampling, ySampling }) => xSampling !== 1 || ySampling !== 1))
@@ -124,8 +125,10 @@ function readChannels(bytes: Uint8Array, layout: Layout, wanted: ExrChannel[], t
 
     // Every block is found before the heights are allocated.
     const blocks = Array.from({ length: count }, (_, index) => {
-        const [left, top] = [(index % across) * blockWidth, Math.floor(index / across) * blockHeight];
-        const [width, height] = [Math.min(blockWidth, columns - left), Math.min(blockHeight, rows - top)];
+        const left = (index % across) * blockWidth;
+        const top = Math.floor(index / across) * blockHeight;
+        const width = Math.min(blockWidth, columns - left);
+        const height = Math.min(blockHeight, rows - top);
         const start = Number(file.getBigUint64(table + 8 * index, true));
         const dataStart = start + (firstLine === undefined ? 20 : 8);
         if (

@@ -12,7 +12,8 @@ export function extentOf({ columns, rows, cell }: Raster, options: HeightmapOpti
     const { width, depth } = options;
     if (width !== undefined && depth !== undefined) return { width, depth };
     const [cellX, cellY] = cell ? cellInMetres(cell, options) : [1, 1];
-    const [ownWidth, ownDepth] = [cellX * (columns - 1), cellY * (rows - 1)];
+    const ownWidth = cellX * (columns - 1);
+    const ownDepth = cellY * (rows - 1);
     if (!(ownWidth > 0 && ownDepth > 0 && ownWidth * ownDepth < Infinity)) {
         throw new TerrainError(`The heightmap's cell size (${cell?.x} × ${cell?.y}) is unusable. Set width and depth.`, {
             options: ["width", "depth"],
@@ -63,7 +64,8 @@ export function inferCellUnit(
     columns: number,
     rows: number,
 ): CellSize["unit"] {
-    const [halfWidth, halfDepth] = [(x * (columns - 1)) / 2, (y * (rows - 1)) / 2];
+    const halfWidth = (x * (columns - 1)) / 2;
+    const halfDepth = (y * (rows - 1)) / 2;
     const fitsGlobe = Math.abs(north) + halfDepth <= 90.001 && east - halfWidth >= -180.001 && east + halfWidth <= 360.001;
     if (!fitsGlobe) return 1;
     // Local grids start at the origin; few maps start in the Gulf of Guinea.

@@ -31,7 +31,10 @@ export function decodePng(bytes: Uint8Array, fileName: string, options: Heightma
 export function readPngPixels(bytes: Uint8Array, fileName: string, checkSize: (columns: number, rows: number) => void): Pixels {
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     if (typeAt(bytes, FIRST_CHUNK) !== "IHDR") throw new Error("the header is missing");
-    const [columns, rows, depth, colourType] = [view.getUint32(16), view.getUint32(20), bytes[24], bytes[25]];
+    const columns = view.getUint32(16);
+    const rows = view.getUint32(20);
+    const depth = bytes[24];
+    const colourType = bytes[25];
     checkSize(columns, rows);
     const channels = CHANNELS[colourType];
     const depths = colourType === 0 ? [1, 2, 4, 8, 16] : colourType === PALETTE ? [1, 2, 4, 8] : [8, 16];

@@ -23,14 +23,19 @@ const ADAM7 = [
     [0, 1, 1, 2],
 ];
 const ONE_PASS = [[0, 0, 1, 1]];
-const [NONE, SUB, UP, AVERAGE, PAETH] = [0, 1, 2, 3, 4];
+const NONE = 0;
+const SUB = 1;
+const UP = 2;
+const AVERAGE = 3;
+const PAETH = 4;
 
 /** Samples of under 8 bits get a byte each. */
 export function readPngSamples(compressed: Uint8Array, layout: PngLayout): Uint8Array | Uint16Array {
     const { columns, rows, channels, depth, isInterlaced } = layout;
     const passes = (isInterlaced ? ADAM7 : ONE_PASS)
         .map(([left, top, stepX, stepY]) => {
-            const [width, height] = [Math.ceil((columns - left) / stepX), Math.ceil((rows - top) / stepY)];
+            const width = Math.ceil((columns - left) / stepX);
+            const height = Math.ceil((rows - top) / stepY);
             return { left, top, stepX, stepY, width, height, lineBytes: Math.ceil((width * channels * depth) / 8) };
         })
         .filter(({ width, height }) => width > 0 && height > 0);

@@ -13,8 +13,10 @@ const MAX_PADDING = 2 ** 28;
  * Unlike `readRasters`, it holds one block at a time and undoes the predictors of big-endian files correctly.
  */
 export async function readBands(bytes: Uint8Array, image: GeoTIFFImage, bands: number[], noData?: number): Promise<Samples> {
-    const [columns, rows] = [image.getWidth(), image.getHeight()];
-    const [blockWidth, blockHeight] = [image.getTileWidth(), image.getTileHeight()];
+    const columns = image.getWidth();
+    const rows = image.getHeight();
+    const blockWidth = image.getTileWidth();
+    const blockHeight = image.getTileHeight();
     if (image.isTiled) checkGridSize(blockWidth, blockHeight);
     const isPlanar = image.planarConfiguration === SEPARATE_PLANES;
     const planes = isPlanar ? bands : [0];
