@@ -3,6 +3,7 @@ import tseslint from "typescript-eslint";
 import { folderOrderConfig } from "./scripts/folderOrder.js";
 import { NEWER_GLOBALS, oldestBrowsersConfig } from "./scripts/oldestBrowsers.js";
 import { privateMembersConfig } from "./scripts/privateMembers.js";
+import { publicDocsConfig } from "./scripts/publicDocs.js";
 
 const restrict = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
 const deepImportsOnly = {
@@ -14,6 +15,20 @@ const noCanvasReads = {
     selector: "MemberExpression[property.name=/^(getImageData|toDataURL|toBlob|convertToBlob)$/]",
     message: "A browser that resists fingerprinting fills a canvas with noise. Use a decoder or an encoder.",
 };
+const noImmediateRemoval = {
+    selector: "CallExpression[callee.property.name='remove'][arguments.length=0]",
+    message: "Removing an observer at once can skip the host's next one. Use Subscriptions, or remove(true).",
+};
+const oneStepAStatement = [
+    {
+        selector: "VariableDeclarator[id.type='ArrayPattern'][init.type='ArrayExpression']",
+        message: "Declare each variable in a statement of its own.",
+    },
+    {
+        selector: ":not(ExpressionStatement, ForStatement) > AssignmentExpression",
+        message: "Give the assignment a statement of its own.",
+    },
+];
 
 export default tseslint.config(
     { ignores: ["dist", ".cache", "site", "src/workers/embedded"] },
@@ -41,18 +56,19 @@ export default tseslint.config(
         files: ["src/**/*.ts"],
         ignores: ["src/cli/**"],
         rules: {
-            "no-restricted-syntax": [
-                "error",
-                {
-                    selector: "CallExpression[callee.property.name='remove'][arguments.length=0]",
-                    message: "Removing an observer at once can skip the host's next one. Use Subscriptions, or remove(true).",
-                },
-                noCanvasReads,
-            ],
+            "no-restricted-syntax": ["error", noImmediateRemoval, noCanvasReads],
+        },
+    },
+    {
+        files: ["src/{gameplay,inspector,network,plugins,scene,terrain}/**/*.ts"],
+        rules: {
+            "id-denylist": ["error", "lender", "usher", "heir", "dress"],
+            "no-restricted-syntax": ["error", noImmediateRemoval, noCanvasReads, ...oneStepAStatement],
         },
     },
     { files: ["src/**/*.ts"], ...folderOrderConfig },
     privateMembersConfig,
+    publicDocsConfig,
     { files: ["playground/**"], rules: { "no-restricted-syntax": ["error", noCanvasReads] } },
     { files: ["src/**/*.ts", "playground/**/*.ts"], ignores: ["src/cli/**"], ...oldestBrowsersConfig },
     {

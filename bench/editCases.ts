@@ -7,6 +7,7 @@ import { falloff } from "../src/core/edit/falloff.js";
 import { HeightmapSource, TerrainSystem } from "../src/index.js";
 import { heightNear, loadMapAsync, type MapName } from "./maps.js";
 import { median, pause, PIXEL_ERROR, Stage, type StageOptions } from "./stage.js";
+import { contextOf } from "./context.js";
 
 export interface DragOptions extends StageOptions {
     map: MapName;
@@ -39,7 +40,7 @@ export async function dragBrush(options: DragOptions): Promise<Record<string, nu
     await stage.settleAsync(terrain);
     engine.drawElementsType = () => {};
 
-    const { tree } = terrain._runtime.renderer;
+    const { tree } = contextOf(terrain).renderer;
     /** For each dab, the frames up to the first that shows it. */
     const delays: number[] = [];
     let [frame, due] = [0, performance.now()];

@@ -5,6 +5,7 @@ import { loadMapAsync, viewOf, type BenchMap, type MapName, type ViewName } from
 import { compareOutlines, type OutlineReport } from "./outline.js";
 import { median, pause, PIXEL_ERROR, Stage, type StageOptions } from "./stage.js";
 import { gridMesh, prepareStockChunks, prepareStockGround } from "./stock.js";
+import { contextOf } from "./context.js";
 
 export interface SceneOptions extends StageOptions {
     map: MapName;
@@ -110,7 +111,7 @@ export async function select(options: SceneOptions): Promise<Record<string, numb
     if (!terrain) prepareStockChunks(map)(stage);
     await stage.settleAsync(terrain);
     const { scene, camera } = stage;
-    const renderer = terrain?.["_runtime"].renderer;
+    const renderer = terrain && contextOf(terrain).renderer;
     const heap = (): number => (performance as unknown as { memory: { usedJSHeapSize: number } }).memory.usedJSHeapSize;
     const run = (frames: number, work: boolean): { time: number; bytes: number } => {
         const [start, before] = [performance.now(), heap()];

@@ -7,6 +7,7 @@ import { createOursAsync } from "./lodCases.js";
 import { heightNear, loadMapAsync, viewOf } from "./maps.js";
 import { median, Stage, type StageOptions } from "./stage.js";
 import { ScatterPlugin } from "../src/plugins/scatter/scatter.js";
+import { contextOf } from "./context.js";
 
 export interface ScatterReport {
     objects: number;
@@ -64,7 +65,7 @@ function timeGathering(terrain: TerrainSystem): () => number {
 
 function stillGarbage(terrain: TerrainSystem): number {
     const scatter = terrain.use(ScatterPlugin);
-    const { renderer, shading } = terrain["_runtime"];
+    const { renderer, shading } = contextOf(terrain);
     const drawer = scatter["_renderer"]!;
     const heap = (): number => (performance as unknown as { memory: { usedJSHeapSize: number } }).memory.usedJSHeapSize;
     const generator = shading.shadows!.generator;

@@ -3,6 +3,8 @@ import { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { TerrainSystem, TilesSource } from "../src/index.js";
 import { median, PIXEL_ERROR, Stage, type StageOptions } from "./stage.js";
+import { contextOf } from "./context.js";
+import type { TerrainRuntime } from "../src/terrain/terrainRuntime.js";
 
 type View = [number[], number[]];
 
@@ -30,7 +32,7 @@ async function openOursAsync({ scene }: Stage, { url, contender }: TilesOptions)
         { source: new TilesSource(url), pixelError: PIXEL_ERROR, soils },
         scene,
     );
-    const runtime = terrain["_runtime"];
+    const runtime = contextOf(terrain) as TerrainRuntime;
     return {
         update() {
             runtime["_clock"]["_onTick"](true);

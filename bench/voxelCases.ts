@@ -3,6 +3,7 @@ import { TerrainSystem, VoxelSource } from "../src/index.js";
 import type { ChunkTree } from "../src/core/tree/chunkTree.js";
 import { heapBytesAsync } from "./lodCases.js";
 import { pause, Stage, type StageOptions } from "./stage.js";
+import { contextOf } from "./context.js";
 
 export interface VoxelCaseOptions extends StageOptions {
     viewDistance: number;
@@ -43,7 +44,7 @@ class Game {
     }
 
     public get tree(): ChunkTree {
-        return this.terrain["_runtime"].renderer.tree;
+        return contextOf(this.terrain).renderer.tree;
     }
 
     /** The first heading is towards the nearest mountains. */

@@ -197,7 +197,8 @@ onBothEngines("in a host's scene", (session, backend) => {
                 lookDown(48);
                 await settle(terrain);
                 // The root's page leaves the GPU on each split, and comes back as new textures on each merge.
-                const [root] = terrain._runtime.renderer.tree.roots;
+                const probe = { name: "probe", create: (context) => ({ context, dispose() {} }) };
+                const [root] = terrain.use(probe).context.renderer.tree.roots;
                 const [split, merged] = [1.2, 0.6].map((urgency) => (4 * root.urgency) / urgency);
                 const cache = engine._cacheBindGroups.constructor;
                 for (let step = 0; step < 300; step++) {

@@ -8,6 +8,7 @@ import { roofedGround } from "../support/meshes.js";
 import { useNullScene } from "../support/nullScene.js";
 import { grid, hash } from "../support/terrains.js";
 import { at, PLAIN, reopenAsync, survey } from "./support.js";
+import { contextOf } from "../support/context.js";
 
 const host = useNullScene();
 const mountain = (u, v) => 900 + 200 * Math.sin(u / 7) * Math.cos(v / 5) + 12 * hash(u, v);
@@ -88,7 +89,7 @@ test("craters, holes and roads come out at their own size, for queries and rays,
 test("the error that chunks are given covers what their samples miss, of the map and of a small edit", async () => {
     const terrain = await open(0.25);
     await terrain.sculptAsync({ mode: "lower", center: at(-590, 0, -440), radius: 0.5, amount: 40 });
-    const field = terrain._runtime.ground.heights;
+    const field = contextOf(terrain).ground.heights;
     for (const stride of [2, 8, 32, 128, 256]) {
         for (const column of [0, 256 * stride].filter((start) => start < field.lattice.lastColumn)) {
             const square = { column, row: 0, size: 256 * stride };

@@ -15,6 +15,7 @@ import { pause, useNullScene } from "../support/nullScene.js";
 import { grid } from "../support/terrains.js";
 import { createWorld, shownChunks, STONE } from "../voxel/support.js";
 import { at, drawn, hills, PLAIN, reopenAsync, skies } from "./support.js";
+import { contextOf } from "../support/context.js";
 
 const host = useNullScene();
 const WASM = readFileSync("node_modules/@babylonjs/havok/lib/esm/HavokPhysics.wasm");
@@ -65,7 +66,7 @@ test("a touch-up builds only what was touched, and matches the full bake", async
     host.look([-50, 45, -90], [-44, 20, -40]);
     const terrain = await SOURCES.heightmap();
     await host.settle(terrain);
-    const { ground, renderer } = terrain._runtime;
+    const { ground, renderer } = contextOf(terrain);
     const [buildAsync, touchUps, full] = [ground.chunks.buildAsync.bind(ground.chunks), new Map(), new Set<any>()];
     ground.chunks.buildAsync = async (node, signal) => {
         const { isUrgent, chunk } = node;

@@ -2,6 +2,7 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { createHash } from "node:crypto";
 import { TerrainSystem } from "../../src/index.js";
+import { contextOf } from "../support/context.js";
 
 export const at = (x, y, z) => new Vector3(x, y, z);
 
@@ -37,7 +38,7 @@ const placeOf = ({ minX, minZ, maxX }) => `${minX} ${minZ} ${maxX}`;
 /** The data of the chunks on show, and of their ancestors. */
 function inUse(terrain) {
     const lineOf = (node) => (node ? [node.chunk.data, ...lineOf(node.parent)] : []);
-    return [...new Set<any>(terrain._runtime.renderer.tree.selection.chosen.toArray().flatMap(lineOf))];
+    return [...new Set<any>(contextOf(terrain).renderer.tree.selection.chosen.toArray().flatMap(lineOf))];
 }
 
 export const skies = (terrain) =>

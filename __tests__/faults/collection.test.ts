@@ -4,6 +4,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { flushDisposals, useNullScene } from "../support/nullScene.js";
 import { grid } from "../support/terrains.js";
+import { contextOf } from "../support/context.js";
 
 const host = useNullScene();
 setFlagsFromString("--expose-gc");
@@ -20,7 +21,7 @@ test("the ground of a disposed terrain is collected, though its workers had jobs
         host.look([0, 2, 0], [0, 2, 10]);
         host.scene.render();
         expect(terrain.stats.pending).toBeGreaterThan(0);
-        const ground = new WeakRef(terrain._runtime.ground);
+        const ground = new WeakRef(contextOf(terrain).ground);
         terrain.dispose();
         return ground;
     };

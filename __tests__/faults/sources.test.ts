@@ -9,6 +9,7 @@ import { PLAIN, reopenAsync, survey } from "../editing/support.js";
 import { census, flushDisposals, pause, useNullScene } from "../support/nullScene.js";
 import { until } from "../tiles/support.js";
 import { forbidLogging, SPOT, useSources, useWorkers } from "./support.js";
+import { contextOf } from "../support/context.js";
 
 const host = useNullScene();
 const workers = useWorkers();
@@ -22,7 +23,9 @@ const outcomeOf = (promise) =>
     );
 
 const showsEdits = (terrain) =>
-    terrain._runtime.renderer.tree.selection.chosen.toArray().every((node) => !node.hasFailed && !node.isBehind);
+    contextOf(terrain)
+        .renderer.tree.selection.chosen.toArray()
+        .every((node) => !node.hasFailed && !node.isBehind);
 
 async function focusAsync(terrain) {
     await terrain.addFocus(SPOT, 10).whenReadyAsync();
@@ -86,7 +89,7 @@ const FAULTS = {
     },
     "a lost context"(terrain) {
         // Ground is on its way when the fault comes.
-        terrain._runtime.renderer.tree.invalidate((node) => !node.isSplit && !node.isFarOnly);
+        contextOf(terrain).renderer.tree.invalidate((node) => !node.isSplit && !node.isFarOnly);
         draw();
         host.engine.onContextLostObservable.notifyObservers(host.engine);
         return () => host.engine.onContextRestoredObservable.notifyObservers(host.engine);

@@ -151,6 +151,38 @@ test("a registered plugin is restored with no option, and a lazy one loads only 
     expect([loads, reopened.findPlugin(type).data]).toEqual([1, 5]);
 });
 
+test("a lazy plugin that registers itself as it loads is restored in every save that is opening", async () => {
+    const type = holder("eager", { phase: "ground" });
+    const save = await saveWith(type, 5);
+    RegisterTerrainPlugin({ name: "eager", loadAsync: async () => (RegisterTerrainPlugin(type), type) });
+    const terrains: any[] = await Promise.all([parse(save), parse(save)]);
+    expect(terrains.map((terrain) => terrain.findPlugin(type)?.data)).toEqual([5, 5]);
+});
+
+test.each([
+    ["cannot be downloaded", () => Promise.reject(new Error("offline")), /"absent" could not be loaded.*offline/],
+    ["resolves to something else", async () => ({}), /"absent" could not be loaded.*must resolve to the plugin/],
+])("a lazy plugin that %s stops a save only if it is a ground plugin", async (_, loadAsync: any, message) => {
+    RegisterTerrainPlugin({ name: "absent", loadAsync });
+    await expect(parse(await saveWith(holder("absent", { phase: "ground" }), 5))).rejects.toThrow(message);
+    const terrain: any = await parse(await saveWith(holder("absent"), 5));
+    const error: any = await new Promise((resolve) => terrain.onErrorObservable.add(resolve));
+    expect(error.message).toMatch(message);
+    expect(terrain.serialize().terrain.plugins.absent.data).toBe(5);
+});
+
+test("an inspect that throws is reported, and the other plugins keep their rows", async () => {
+    const terrain = await open();
+    const errors = errorsOf(terrain);
+    const withRows = (name, inspect) => ({ name, create: () => ({ inspect, dispose() {} }) });
+    terrain.use(withRows("broken", () => JSON.parse("{")));
+    terrain.use(withRows("sound", () => []));
+    const { rows } = SECTIONS.find(({ title }) => title === "Terrain Plugins");
+    expect(rows(contextOf(terrain), undefined)).toEqual([{ kind: "heading", label: "sound" }]);
+    await until(() => errors.length > 0);
+    expect(errors[0]).toMatch(/The plugin "broken" failed/);
+});
+
 test("a ground plugin is restored before any chunk, and a scene plugin when the terrain can be asked", async () => {
     const seen = {};
     const create = (name) => (context) => {

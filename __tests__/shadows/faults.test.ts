@@ -9,6 +9,7 @@ import { at, PLAIN } from "../editing/support.js";
 import { useWorkers } from "../faults/support.js";
 import { pause, useNullScene } from "../support/nullScene.js";
 import { grid } from "../support/terrains.js";
+import { contextOf } from "../support/context.js";
 
 const host = useNullScene();
 const workers = useWorkers();
@@ -34,7 +35,7 @@ async function updateUntil(shadow, isDone) {
 
 test("a sweep that fails is reported, and then done again with the edits that it was for", async () => {
     const terrain = await openAsync();
-    const { ground, shading } = terrain._runtime;
+    const { ground, shading } = contextOf(terrain);
     const [reports, peaks]: any[] = [[], []];
     const shadow: any = new StaticShadow(ground.heights, Infinity, shading.space, host.scene, (error) =>
         reports.push(error.message),
@@ -56,7 +57,7 @@ test("a sweep that fails is reported, and then done again with the edits that it
 });
 
 test("a mesh's casters are asked for again after a fault that may pass", async () => {
-    const { renderer, shading } = (await openAsync())._runtime;
+    const { renderer, shading } = contextOf(await openAsync());
     const loadCastersAsync = jest.fn<any>().mockRejectedValueOnce(new TransientError("No tile.")).mockResolvedValue([]);
     const reports: string[] = [];
     const shadow = new GroundShadowMap({ from: "copy", loadAsync: loadCastersAsync }, renderer, shading.space, (error) =>

@@ -8,6 +8,7 @@ import { expect, test } from "@jest/globals";
 import { PLAIN } from "../editing/support.js";
 import { useNullScene } from "../support/nullScene.js";
 import { grid } from "../support/terrains.js";
+import { contextOf } from "../support/context.js";
 
 const host = useNullScene();
 const rough = (options = {}) => host.heightmap(grid(129, 129, (u, v) => 9 * Math.sin(u / 5) * Math.sin(v / 4)), {}, options); // prettier-ignore
@@ -122,7 +123,7 @@ test("a disposed mirror is let go, and disposing every mesh of the scene breaks 
     const mirror = new RenderTargetTexture("mirror", 8, host.scene);
     terrain.addToRenderTargets(mirror);
     mirror.dispose();
-    expect(terrain._runtime.renderer._leaveTargets.size).toBe(0);
+    expect(contextOf(terrain).renderer._leaveTargets.size).toBe(0);
     await land(terrain);
     while (host.scene.meshes.length > 0) host.scene.meshes[0].dispose();
     await terrain.sculptAsync({ mode: "raise", center: Vector3.Zero(), radius: 8, amount: 1 });

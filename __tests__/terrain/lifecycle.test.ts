@@ -11,6 +11,7 @@ import { TerrainError, TerrainSystem } from "../../src/index.js";
 import { TERRAIN_SETTINGS } from "../../src/core/terrainSettings.js";
 import { census, countThreads, flushDisposals, pause, useNullScene } from "../support/nullScene.js";
 import { grid, hash, rough } from "../support/terrains.js";
+import { contextOf } from "../support/context.js";
 
 const host = useNullScene();
 const MAP = grid(513, 513, rough);
@@ -155,7 +156,7 @@ test("the focus of a disposed node goes, on ground that is exact everywhere too"
     player.dispose();
     host.look([0, 50, -50], [0, 0, 0]);
     host.scene.render();
-    expect(terrain._runtime.foci["_foci"].length).toBe(0);
+    expect(contextOf(terrain).foci["_foci"].length).toBe(0);
 });
 
 test("a sun of another scene is refused", async () => {

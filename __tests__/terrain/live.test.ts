@@ -4,6 +4,7 @@ import { expect, test } from "@jest/globals";
 import { DEFAULT_SOILS, ProceduralSource, TerrainSystem, VoxelSource } from "../../src/index.js";
 import { useNullScene } from "../support/nullScene.js";
 import { grid } from "../support/terrains.js";
+import { contextOf } from "../support/context.js";
 
 const host = useNullScene();
 const reopen = (terrain) => TerrainSystem.ParseAsync(JSON.parse(JSON.stringify(terrain.serialize())), host.scene, "");
@@ -49,7 +50,7 @@ test("a setting that is changed while a terrain loads takes effect, and is in it
     const terrain = await host.heightmap(grid(9, 9, () => 0));
     const onProgress = (_, stage) => stage === "Building ground" && (host.scene.transformNodes.at(-1).debugView = "soil");
     const parsed = await TerrainSystem.ParseAsync(terrain.serialize(), host.scene, "", { onProgress });
-    expect(parsed._runtime.ground.chunks["_plan"].looks[0].isFalseColor).toBe(true);
+    expect(contextOf(parsed).ground.chunks["_plan"].looks[0].isFalseColor).toBe(true);
 
     const loading = terrain.clone("loading");
     loading.pixelError = 9;

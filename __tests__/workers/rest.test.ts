@@ -9,6 +9,7 @@ import { forbidLogging, SPOT, useSources, useWorkers } from "../faults/support.j
 import { useNullScene } from "../support/nullScene.js";
 import { grid } from "../support/terrains.js";
 import { until } from "../tiles/support.js";
+import { contextOf } from "../support/context.js";
 
 const host = useNullScene();
 const workers = useWorkers();
@@ -52,7 +53,7 @@ describe.each(useSources())("$name", ({ open, edit, isGenerated }) => {
 
 test("the static shadow reads no heights again after a rest, and all of them if its worker dies", async () => {
     const terrain = await host.heightmap(grid(33, 33, hills), {}, PLAIN);
-    const { ground, shading } = terrain._runtime;
+    const { ground, shading } = contextOf(terrain);
     const shadow: any = new StaticShadow(ground.heights, Infinity, shading.space, host.scene, (error) => {
         throw error;
     });

@@ -16,7 +16,11 @@ export class TerrainError extends Error {
         this.options = details?.options ?? [];
     }
 
-    /** Returns `error` if it is one of ours, and otherwise wraps it, with `context` saying what was being done. */
+    /**
+     * Turns anything that was thrown into a `TerrainError`.
+     * @param error It is returned unchanged if it is one already.
+     * @param context What was being done. It becomes the start of the message.
+     */
     public static From(error: unknown, context: string): TerrainError {
         if (error instanceof TerrainError) return error;
         const { name, message = String(error), options } = Object(error) as Partial<TerrainError>;

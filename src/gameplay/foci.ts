@@ -13,10 +13,11 @@ import { bodyOf } from "../babylon/havok.js";
 
 export type FocusTarget = Node | Point | PhysicsCharacterController;
 
-/** Keeps the ground exact round something. */
+/** Keeps the ground exact around a target. */
 export interface TerrainFocus {
-    /** Resolves when all ground within the radius of where the target is now can be queried and has its colliders, or the focus is disposed. */
+    /** Resolves when all ground within the radius can be queried and has its colliders, or when the focus is disposed. */
     whenReadyAsync(): Promise<void>;
+    /** Stops keeping that ground exact. */
     dispose(): void;
 }
 
@@ -33,10 +34,11 @@ interface Focus extends FocusArea {
     hold: Hold | undefined;
 }
 
-/** The places where ground is kept exact: round each camera, and round whatever the user names. */
+/** The places where ground is kept exact: around each camera, and around each target of `addFocus`. */
 export class Foci {
-    /** Set while there is physics: gives a focus its colliders, for which this many more metres must be exact. */
-    public solidifyAsync: ((focus: FocusArea) => Promise<void>) | undefined;
+    /** Set by physics. It creates the colliders within a focus. */
+    public addCollidersAsync: ((focus: FocusArea) => Promise<void>) | undefined;
+    /** Set by physics: how many metres beyond a focus must be exact for its colliders. */
     public exactMargin = 0;
     private readonly _foci: Focus[] = [];
     private readonly _cameraHolds: Hold[] = [];
@@ -65,7 +67,7 @@ export class Foci {
             whenReadyAsync: async () => {
                 if (this._foci.includes(focus)) this._follow(focus);
                 await focus.hold?.whenReadyAsync();
-                if (this._foci.includes(focus)) await this.solidifyAsync?.(focus);
+                if (this._foci.includes(focus)) await this.addCollidersAsync?.(focus);
             },
             dispose: () => this._remove(focus),
         };
@@ -75,9 +77,10 @@ export class Foci {
         const surface = this._surface;
         while (this._cameraHolds.length > cameras.length) this._cameraHolds.pop()!.release();
         for (let index = 0; surface.hold && index < cameras.length; index++) {
-            (this._cameraHolds[index] ??= surface.hold()).moveTo(cameras[index].x, cameras[index].z, surface.cameraRadius);
+            this._cameraHolds[index] ??= surface.hold();
+            this._cameraHolds[index].moveTo(cameras[index].x, cameras[index].z, surface.cameraRadius);
         }
-        // On any ground, so that the foci of disposed nodes go.
+        // This is needed even where all ground is exact, because it also removes the foci of disposed nodes.
         this.refreshAreas();
     }
 
@@ -86,7 +89,7 @@ export class Foci {
         return this._foci;
     }
 
-    /** The controller that has this body, if it is a focus. Nothing else leads from the one to the other. */
+    /** Finds the character controller that owns a body, if it is a focus. Babylon has no link from the body to its controller. */
     public characterWith(body: PhysicsBody): PhysicsCharacterController | undefined {
         return this._foci
             .map(({ target }) => target)
@@ -121,7 +124,7 @@ export class Foci {
 function readTarget(target: FocusTarget): FocusTarget {
     if ("getWorldMatrix" in Object(target) || isCharacter(target)) return target;
     const copy = readPoint("A focus that is no node or character controller", target);
-    // The caller's own point is kept where it can be read, so that the focus follows it.
+    // Keep the caller's own point if it has an x, so that the focus follows it as it moves.
     return "x" in target ? target : copy;
 }
 

@@ -3,9 +3,10 @@ import type { GroundBelow } from "../core/mesh/contact.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
 import type { GroundQueries } from "./groundQueries.js";
 
-/** One terrain's surface, as seen from the space of another that stands on it. */
+/** Lets one terrain query the ground of another that it stands on. `queries` are the other's, and `space` is its own. */
 export function groundOf(queries: GroundQueries, space: TerrainSpace): GroundBelow {
-    const [world, normal] = [new Vector3(), new Vector3()];
+    const world = new Vector3();
+    const normal = new Vector3();
     return (x, y, z, reach, result) => {
         space.refresh();
         Vector3.TransformCoordinatesFromFloatsToRef(x, y, z, space.toWorld, world);

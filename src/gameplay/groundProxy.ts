@@ -11,19 +11,27 @@ import type { TerrainSpace } from "../scene/terrainSpace.js";
 import type { GroundQueries } from "./groundQueries.js";
 import { boxToLocal, trianglesToWorld } from "./regionMesh.js";
 import { TerrainHit } from "./terrainHit.js";
+import { markAsHelper } from "../scene/userNodes.js";
 
 /** What `scene.pick` and pointer events give for the terrain. */
 export class TerrainPickingInfo extends PickingInfo {
+    /** @internal */
     public constructor(
         /** The point, normal and soil, as `raycast` gives them. */
         public readonly terrainHit: TerrainHit,
         mesh: Mesh,
     ) {
         super();
-        Object.assign(this, { hit: true, distance: terrainHit.distance, pickedPoint: terrainHit.point, pickedMesh: mesh });
+        this.hit = true;
+        this.distance = terrainHit.distance;
+        this.pickedPoint = terrainHit.point;
+        this.pickedMesh = mesh;
     }
 
-    /** Always the triangle's own normal. */
+    /**
+     * Returns the normal of the triangle that was hit, never an interpolated one.
+     * @param useWorldCoordinates Default false, for the terrain's own space.
+     */
     public override getNormal(useWorldCoordinates = false): Vector3 {
         const { normal } = this.terrainHit;
         return useWorldCoordinates
@@ -45,11 +53,13 @@ export class GroundProxy extends CollidingMesh {
         super(`${terrain.name} ground`, terrain.getScene(), terrain);
         followLayers(this);
         this.subMeshes = [];
-        this.doNotSerialize = true;
-        this.reservedDataStore = { hidden: true };
+        markAsHelper(this);
     }
 
-    /** Picking takes its ray into this space, which must be the one that the hit is taken back from. */
+    /**
+     * Keeps this matrix in step with the terrain's space. Picking transforms its ray by the one, and the hit goes back by the
+     * other.
+     */
     public override computeWorldMatrix(force = false): Matrix {
         this._space?.refresh();
         return super.computeWorldMatrix(force || !isSynchronized(this));

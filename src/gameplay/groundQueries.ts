@@ -8,7 +8,7 @@ import type { Point } from "../core/point.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
 import { TerrainHit, type SoilLookup } from "./terrainHit.js";
 
-/** Questions about the exact surface, in world coordinates. */
+/** Queries of the exact surface, in world coordinates. */
 export class GroundQueries implements SoilLookup {
     private readonly _point: Triple = new Float64Array(3);
     private readonly _ray = new LocalRay();
@@ -41,12 +41,12 @@ export class GroundQueries implements SoilLookup {
     }
 
     public normalAt(x: number, z: number, result: Vector3): Vector3 | undefined {
-        const point = this._under(x, z);
+        const point = this._toLocalPoint(x, z);
         return this._surface.turnToNormal(point) ? this._normalToWorld(point, result) : undefined;
     }
 
     public soilAt(x: number, z: number): string | undefined {
-        const point = this._under(x, z);
+        const point = this._toLocalPoint(x, z);
         this._surface.drop(point);
         return Number.isNaN(point[1]) ? undefined : this.soilOn(point);
     }
@@ -56,7 +56,7 @@ export class GroundQueries implements SoilLookup {
     }
 
     public isExactAt(x: number, z: number): boolean {
-        const point = this._under(x, z);
+        const point = this._toLocalPoint(x, z);
         return this._surface.isExactAt(point[0], point[2]);
     }
 
@@ -75,7 +75,7 @@ export class GroundQueries implements SoilLookup {
         }
     }
 
-    /** For a ray in the terrain's own space, as Babylon's picking gives it. The hit is in the world all the same. */
+    /** Casts a ray that is in the terrain's own space, as Babylon's picking gives it. The hit is still in world coordinates. */
     public raycastLocal({ origin, direction, length }: Ray, hit: TerrainHit): boolean {
         const ray = this._ray;
         this._space.refresh();
@@ -90,7 +90,7 @@ export class GroundQueries implements SoilLookup {
         return this._surface.raycast(ray) && this._describeHit(hit);
     }
 
-    /** The local direction is the image of a world metre, so the ray's length stays in world metres. */
+    /** The direction is normalised before it is transformed, so that distances along the ray stay in world metres. */
     private _castWorld(worldRay: Ray): boolean {
         if (!worldRay?.origin || !worldRay.direction) throw new TerrainError(`A ray must be a Ray; got ${describe(worldRay)}.`);
         const { origin, direction } = this._ray;
@@ -134,7 +134,8 @@ export class GroundQueries implements SoilLookup {
         return write(normal, result);
     }
 
-    private _under(x: number, z: number): Triple {
+    /** Converts a world x and z to the terrain's space. The result is `_point`, which the next query overwrites. */
+    private _toLocalPoint(x: number, z: number): Triple {
         this._space.refreshUpright();
         this._point[0] = x;
         this._point[1] = 0;
@@ -144,12 +145,12 @@ export class GroundQueries implements SoilLookup {
     }
 }
 
-/** Copies only a point that has lost its getters, so that an ordinary ray allocates nothing. */
+/** A Vector3 that went through JSON or a worker has no `x`, and is copied. Any other point is returned without allocating. */
 function readablePoint(name: string, point: Point): Point {
     return "x" in point ? point : readPoint(name, point);
 }
 
-/** In place; `w` is 1 for a point and 0 for a direction. */
+/** Transforms a vector in place. `w` is 1 for a point and 0 for a direction. */
 function transform(vector: Triple, m: ArrayLike<number>, w: number): void {
     const x = vector[0];
     const y = vector[1];

@@ -10,7 +10,7 @@ import { TerrainError } from "../core/terrainError.js";
 import { Box } from "../core/box.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
 
-/** As many as 2048² cells of a heightmap have. */
+/** The number of triangles in 2048 × 2048 cells of a heightmap. */
 const MAX_TRIANGLES = 2 * 2048 * 2048;
 
 /** A rectangle of the world, seen from above. */
@@ -21,28 +21,26 @@ export interface Region {
     maxZ: number;
 }
 
-/** The box in the terrain's own space that holds a box of the world. */
-export function boxToLocal(least: Vector3, greatest: Vector3, space: TerrainSpace): Box {
+/** The bounding box, in the terrain's own space, of a box in the world. */
+export function boxToLocal(worldMin: Vector3, worldMax: Vector3, space: TerrainSpace): Box {
     space.refresh();
-    const { minimumWorld: min, maximumWorld: max } = new BoundingBox(least, greatest, space.toLocal);
+    const { minimumWorld: min, maximumWorld: max } = new BoundingBox(worldMin, worldMax, space.toLocal);
     return new Box(min.x, min.y, min.z, max.x, max.y, max.z);
 }
 
-/** Likewise for a region, at all heights. */
+/** The bounding box, in the terrain's own space, of a region. It is unbounded in y. */
 export function regionToLocal({ minX, minZ, maxX, maxZ }: Region, space: TerrainSpace): Box {
     space.refreshUpright();
     const box = boxToLocal(new Vector3(minX, 0, minZ), new Vector3(maxX, 0, maxZ), space);
-    return Object.assign(box, { minY: -Infinity, maxY: Infinity });
+    return new Box(box.minX, -Infinity, box.minZ, box.maxX, Infinity, box.maxZ);
 }
 
-/** Turns and scales the positions in place, and returns the world point that they are measured from. */
+/** Rotates and scales the positions in place, and returns the world point that they are relative to. */
 export function trianglesToWorld({ x, z, positions }: Triangles, { toWorld }: TerrainSpace): Vector3 {
     const position = new Vector3();
     for (let at = 0; at < positions.length; at += 3) {
-        Vector3.TransformNormalFromFloatsToRef(positions[at], positions[at + 1], positions[at + 2], toWorld, position).toArray(
-            positions,
-            at,
-        );
+        Vector3.TransformNormalFromFloatsToRef(positions[at], positions[at + 1], positions[at + 2], toWorld, position);
+        position.toArray(positions, at);
     }
     return Vector3.TransformCoordinatesFromFloatsToRef(x, 0, z, toWorld, position);
 }
@@ -54,7 +52,7 @@ export function checkRegion(region: Region): Region {
     throw new TerrainError("A region needs finite minX, minZ, maxX and maxZ, each least below its greatest.");
 }
 
-/** The box of the terrain's space that must be exact for a region's mesh. It throws if that is known to hold too much. */
+/** The box, in the terrain's space, that must be exact for a region's mesh. It throws if the box has too many triangles. */
 export function areaOfRegion(region: Region, surface: ExactSurface, space: TerrainSpace): Box {
     const area = regionToLocal(checkRegion(region), space);
     const count = surface.patches.countTrianglesIn(area);
@@ -63,17 +61,20 @@ export function areaOfRegion(region: Region, surface: ExactSurface, space: Terra
     return area;
 }
 
-/** The triangles whose bounds reach into a region, and their vertices alone. Positions are in the world, from `origin`. */
+/**
+ * Keeps the triangles whose bounds overlap a region, and drops unused vertices. Positions are relative to the world point
+ * `origin`.
+ */
 function keepIn(
     { minX, minZ, maxX, maxZ }: Region,
     { positions, indices }: Triangles,
     origin: Vector3,
 ): Pick<Triangles, "positions" | "indices"> {
-    const reaches = (at: number, axis: number, least: number, most: number): boolean => {
+    const reaches = (at: number, axis: number, min: number, max: number): boolean => {
         const a = positions[3 * indices[at] + axis];
         const b = positions[3 * indices[at + 1] + axis];
         const c = positions[3 * indices[at + 2] + axis];
-        return Math.max(a, b, c) > least && Math.min(a, b, c) < most;
+        return Math.max(a, b, c) > min && Math.min(a, b, c) < max;
     };
     const kept: number[] = [];
     for (let at = 0; at < indices.length; at += 3) {
@@ -89,7 +90,7 @@ export function createRegionMesh(name: string, region: Region, surface: ExactSur
     if (!triangles)
         throw new TerrainError("Part of the region is not exact yet: add a focus over it, and await its whenReadyAsync().");
     const origin = trianglesToWorld(triangles, space);
-    // On a turned terrain the area holds much more than the region.
+    // On a rotated terrain the box is much larger than the region, so the extra triangles are dropped.
     const { positions, indices } = space.toWorld.m[2] === 0 ? triangles : keepIn(region, triangles, origin);
     if (indices.length === 0) throw new TerrainError("There is no ground in the region.");
 

@@ -13,11 +13,12 @@ export class TerrainHit {
     public readonly normal = new Vector3();
     /** Metres from the ray's origin. */
     public distance = Infinity;
-    /** The name of the soil there. It is worked out when it is read, since that costs more than the ray. */
+    /** The name of the soil there. It is computed only when it is read, since that costs more than the raycast. */
     declare public readonly soil: string;
     #lookup: SoilLookup | undefined;
     readonly #local = new Float64Array(3);
 
+    /** Makes an empty hit, for `raycastToRef` to fill in. */
     public constructor() {
         Object.defineProperty(this, "soil", TerrainHit.#soil);
     }

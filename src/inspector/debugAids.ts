@@ -5,7 +5,7 @@ import type { Extent } from "../core/box.js";
 import { followLayers } from "../scene/layers.js";
 import type { PluginType, TerrainContext, TerrainPlugin } from "../terrain/plugin.js";
 import { createHelperLines } from "../scene/helperLines.js";
-import type { InspectorRow } from "../terrain/inspectorRows.js";
+import { settingRow, type InspectorRow } from "../terrain/inspectorRows.js";
 
 /** The corners of a box, as bits, in an order that draws all its edges in one line. */
 const BOX_PATH = [0, 1, 3, 2, 0, 4, 5, 1, 5, 7, 3, 7, 6, 2, 6, 4];
@@ -14,9 +14,9 @@ function outlineOf({ minX, minY, minZ, maxX, maxY, maxZ }: Extent): Vector3[] {
     return BOX_PATH.map((corner) => new Vector3(corner & 1 ? maxX : minX, corner & 2 ? maxY : minY, corner & 4 ? maxZ : minZ));
 }
 
-/** Ways to look at a terrain's workings. They last only as long as the Inspector is open. */
+/** Debug views of a terrain. They last only as long as the Inspector is open. */
 export class DebugAids implements TerrainPlugin {
-    private _showsBounds = false;
+    public showsBounds = false;
     private _bounds: LinesMesh | undefined;
     private _revision = -1;
 
@@ -25,28 +25,19 @@ export class DebugAids implements TerrainPlugin {
     public get rows(): InspectorRow[] {
         const { renderer } = this._context;
         return [
-            { kind: "switch", label: "Chunk bounds", value: this._showsBounds, change: (value) => (this._showsBounds = value) },
-            {
-                kind: "switch",
-                label: "Freeze LOD",
-                value: renderer.isLodFrozen,
-                change: (value) => (renderer.isLodFrozen = value),
-            },
-            {
-                kind: "switch",
-                label: "Freeze culling",
-                value: renderer.isCullingFrozen,
-                change: (value) => (renderer.isCullingFrozen = value),
-            },
+            settingRow(this, "showsBounds", { label: "Chunk bounds", default: false }),
+            settingRow(renderer, "isLodFrozen", { label: "Freeze LOD", default: false }),
+            settingRow(renderer, "isCullingFrozen", { label: "Freeze culling", default: false }),
         ];
     }
 
     public update(): void {
         const { revision, selection } = this._context.renderer.tree;
-        if (this._revision === (this._showsBounds ? revision : -1)) return;
-        this._revision = this._showsBounds ? revision : -1;
+        const wantedRevision = this.showsBounds ? revision : -1;
+        if (this._revision === wantedRevision) return;
+        this._revision = wantedRevision;
         this._bounds?.dispose();
-        const nodes = this._showsBounds ? selection.chosen.toArray().filter(({ chunk }) => chunk?.data.indices.length) : [];
+        const nodes = this.showsBounds ? selection.chosen.toArray().filter(({ chunk }) => chunk?.data.indices.length) : [];
         if (nodes.length === 0) return;
         this._bounds = createHelperLines(
             "chunk bounds",
@@ -61,7 +52,8 @@ export class DebugAids implements TerrainPlugin {
 
     public dispose(): void {
         this._bounds?.dispose();
-        Object.assign(this._context.renderer, { isLodFrozen: false, isCullingFrozen: false });
+        this._context.renderer.isLodFrozen = false;
+        this._context.renderer.isCullingFrozen = false;
     }
 }
 

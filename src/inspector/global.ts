@@ -1,7 +1,13 @@
-// The Inspector as a page's script has it, on the global INSPECTOR. Its React is private, so elements are made by hand.
+// Uses the Inspector that a script tag has put on the global INSPECTOR. That hides its React, so elements are made by hand.
 import type { Scene } from "@babylonjs/core/scene.js";
 import { TerrainError } from "../core/terrainError.js";
-import type { InspectorModule, InspectorToken, Kit, ServiceDefinition, TerrainInspectorOptions } from "./kit.js";
+import type {
+    InspectorModule,
+    InspectorToken,
+    InspectorApi,
+    ServiceDefinition,
+    TerrainInspectorOptions,
+} from "./inspectorApi.js";
 import { defineService, withService } from "./service.js";
 
 export { toPlaygroundSnippet } from "../plugins/saving/inspector/snippet.js";
@@ -12,11 +18,11 @@ interface GlobalInspector extends InspectorModule {
 
 const page = globalThis as { INSPECTOR?: GlobalInspector };
 
-/** Those given to `AddTerrainToInspector`, which share one wrapper. */
+/** The scenes given to `AddTerrainToInspector`. They share one wrapper of the global. */
 const scenes = new Set<Scene>();
 let wrapping: Record<"original" | "wrapper", GlobalInspector> | undefined;
 
-function kitOf(): Kit {
+function getApi(): InspectorApi {
     const inspector = page.INSPECTOR;
     if (!inspector?.ShowInspector)
         throw new TerrainError("The Inspector is not on this page: load babylonjs-inspector's script first.");
@@ -34,16 +40,22 @@ function kitOf(): Kit {
 }
 
 /** Put this among the `serviceDefinitions` of an Inspector that you open yourself. */
-export const TerrainInspectorService: ServiceDefinition = defineService(kitOf);
+export const TerrainInspectorService: ServiceDefinition = defineService(getApi);
 
-/** Opens Babylon's Inspector with the terrain's sections and tools. Dispose the result to close it. */
+/**
+ * Opens Babylon's Inspector with the terrain's sections and tools. Dispose the result to close it.
+ * @param scene The scene to inspect.
+ * @param options The Inspector's own options, which are passed on.
+ */
 export function ShowTerrainInspector(scene: Scene, options?: TerrainInspectorOptions): InspectorToken {
-    return kitOf().inspector.ShowInspector(scene, withService(options, TerrainInspectorService));
+    return getApi().inspector.ShowInspector(scene, withService(options, TerrainInspectorService));
 }
 
 /**
- * Gives the terrain's panes to the Inspector that the Playground's own button opens. That has no way in but the global INSPECTOR,
- * which this replaces until the scene is disposed. Returns false, and does nothing, where there is none.
+ * Adds the terrain's panes to the Inspector that the Playground's own button opens. The only way to do so is to replace the
+ * global INSPECTOR, which is restored when the scene is disposed.
+ * @param scene The scene whose Inspector gets the panes.
+ * @returns False if the page has no such global, in which case nothing is changed.
  */
 export function AddTerrainToInspector(scene: Scene): boolean {
     const present = page.INSPECTOR;
@@ -51,7 +63,8 @@ export function AddTerrainToInspector(scene: Scene): boolean {
     if (present !== wrapping?.wrapper) {
         const ShowInspector: InspectorModule["ShowInspector"] = (shown, options) =>
             present.ShowInspector(shown, scenes.has(shown) ? withService(options, TerrainInspectorService) : options);
-        wrapping = { original: present, wrapper: (page.INSPECTOR = { ...present, ShowInspector }) };
+        page.INSPECTOR = { ...present, ShowInspector };
+        wrapping = { original: present, wrapper: page.INSPECTOR };
     }
     scenes.add(scene);
     scene.onDisposeObservable.addOnce(() => {

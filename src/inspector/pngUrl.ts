@@ -1,4 +1,4 @@
-// Writes a small picture as a PNG. A canvas would fill it with noise in a browser that resists fingerprinting.
+// Encodes a small picture as a PNG. A canvas is not used, since a browser that resists fingerprinting adds noise to it.
 import { zlibSync } from "fflate";
 import { crcOf } from "../core/formats/checksum.js";
 

@@ -1,31 +1,31 @@
-// A pane is a list of rows as plain data, which is read again a few times a second and drawn when it has changed.
+// A pane is a list of rows as plain data. The list is polled a few times a second, and drawn again if it has changed.
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { InspectorRow } from "../terrain/inspectorRows.js";
-import type { Component, Kit } from "./kit.js";
+import type { Component, InspectorApi } from "./inspectorApi.js";
 
 const POLL_MS = 250;
 
 /** Draws rows with the Inspector's controls. */
 export class RowPainter {
     private readonly _onChanged = new Observable<void>();
-    /** Why the last change was refused, with the label of its row and what that was shown for. */
+    /** The error from the last change, if it failed, and the row under which to show it. */
     private _fault: { context: object; label: string; message: string } | undefined;
 
-    public constructor(private readonly _kit: Kit) {}
+    public constructor(private readonly _api: InspectorApi) {}
 
     public component<Context extends object>(
         rowsOf: (context: Context) => InspectorRow[],
         fixed?: Context,
     ): Component<{ context: Context }> {
-        const { inspector, createElement } = this._kit;
+        const { inspector, createElement } = this._api;
         const shownFor = (context: Context): InspectorRow[] =>
             rowsOf(context).flatMap((row): InspectorRow[] =>
                 this._fault?.context === context && this._fault.label === row.label
                     ? [row, { kind: "note", label: this._fault.message }]
                     : [row],
             );
-        // The Inspector's hook wants the same function on every render.
+        // The Inspector's hook needs the same function on every render.
         const readers = new WeakMap<Context, () => string>();
         return (props) => {
             const context = fixed ?? props.context;
@@ -51,7 +51,7 @@ export class RowPainter {
     }
 
     private _draw(context: object, row: InspectorRow, key: string): unknown {
-        const { inspector, createElement } = this._kit;
+        const { inspector, createElement } = this._api;
         const { label } = row;
         const onChange = (value?: unknown): void =>
             void this._changeAsync(context, label, () => (row as { change?(value: unknown): unknown }).change?.(value));

@@ -5,7 +5,7 @@ import type { TerrainContext } from "../terrain/plugin.js";
 
 const NONE = "…";
 
-/** The ends and step of each condition's sliders. At an end, a range is open. */
+/** The minimum, maximum and step of each condition's sliders. A slider at either end means no limit on that side. */
 function rangesOf({ renderer }: TerrainContext): Record<(typeof AXES)[number], number[]> {
     const heights = renderer.tree.roots.flatMap(({ bounds }) => [bounds.minY, bounds.maxY]).filter(Number.isFinite);
     const height = [10 * Math.floor(Math.min(0, ...heights) / 10) - 10, 10 * Math.ceil(Math.max(0, ...heights) / 10) + 10, 0.5];
@@ -19,7 +19,11 @@ function rangesOf({ renderer }: TerrainContext): Record<(typeof AXES)[number], n
     };
 }
 
-/** The rule that each terrain's pane shows. */
+function costlySlider(label: string, value: number, range: number[], change: (value: number) => void): InspectorRow {
+    return { kind: "slider", label, value, range, isCostly: true, change };
+}
+
+/** The index of the rule that is selected in each terrain's pane. */
 const shown = new WeakMap<TerrainSystem, number>();
 
 export function ruleRows(context: TerrainContext): InspectorRow[] {
@@ -39,15 +43,14 @@ export function ruleRows(context: TerrainContext): InspectorRow[] {
     const titles = rules.map((each, at) => `${at + 1}. ${each.soil}`);
     const ranges = rangesOf(context);
     const conditions = AXES.filter((axis) => rule[axis]).flatMap((axis): InspectorRow[] => {
-        const [range, [from, to]] = [ranges[axis], rule[axis]!];
-        const slider = (label: string, value: number, change: (end: number) => Range): InspectorRow => ({
-            kind: "slider",
-            label: `${axis} ${label}`,
-            value: Math.min(Math.max(value, range[0]), range[1]),
-            range,
-            isCostly: true,
-            change: (end) => set({ [axis]: change(end <= range[0] ? -Infinity : end >= range[1] ? Infinity : end) }),
-        });
+        const range = ranges[axis];
+        const [from, to] = rule[axis]!;
+        const [min, max] = range;
+        const slider = (label: string, value: number, rangeWith: (end: number) => Range): InspectorRow => {
+            const change = (end: number): void =>
+                set({ [axis]: rangeWith(end <= min ? -Infinity : end >= max ? Infinity : end) });
+            return costlySlider(`${axis} ${label}`, Math.min(Math.max(value, min), max), range, change);
+        };
         return [slider("from", from, (end) => [end, Math.max(end, to)]), slider("to", to, (end) => [Math.min(from, end), end])];
     });
     const toggle = (axis: string): void => {
@@ -71,22 +74,8 @@ export function ruleRows(context: TerrainContext): InspectorRow[] {
             choices: [NONE, ...AXES.map((axis) => `${rule[axis] ? "-" : "+"} ${axis}`)],
             change: toggle,
         },
-        {
-            kind: "slider",
-            label: "Strength",
-            value: rule.strength ?? 1,
-            range: [0, 1, 0.05],
-            isCostly: true,
-            change: (strength) => set({ strength }),
-        },
-        {
-            kind: "slider",
-            label: "Ragged",
-            value: rule.ragged ?? 0,
-            range: [0, 3, 0.1],
-            isCostly: true,
-            change: (ragged) => set({ ragged }),
-        },
+        costlySlider("Strength", rule.strength ?? 1, [0, 1, 0.05], (strength) => set({ strength })),
+        costlySlider("Ragged", rule.ragged ?? 0, [0, 3, 0.1], (ragged) => set({ ragged })),
         button("Lay over the next rule", () => splice(index + 1, index, 2, rules[index + 1], rule), index + 1 === rules.length),
         button("Remove rule", () => splice(index - 1, index, 1)),
         add,

@@ -1,7 +1,8 @@
 // What the Inspector shows of the terrain's base. Each plugin has a panel of its own.
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { LANDSCAPE_SLIDERS } from "../core/generation/landscapeParams.js";
-import type { Setting } from "../core/settings.js";
+import { describe, type Setting } from "../core/settings.js";
+import { TerrainError } from "../core/terrainError.js";
 import { DEFAULT_TILE_SIZE } from "../material/soils.js";
 import { LIGHTINGS, type Lighting } from "../material/terrainGraph.js";
 import { SHADOW_SETTINGS, TERRAIN_SETTINGS, type SettingGroup } from "../core/terrainSettings.js";
@@ -56,9 +57,11 @@ function lightRows({ node: terrain, origin }: TerrainContext): InspectorRow[] {
     const warning: InspectorRow = { kind: "note", label: "Changing this replaces a graph that you have edited." };
     if (!sun) return [model, warning];
     const { x, y, z } = sun.direction;
-    const [elevation, bearing] = [Math.atan2(-y, Math.hypot(x, z)), Math.atan2(-x, -z)];
-    const aim = (up: number, round: number): unknown =>
-        (sun.direction = new Vector3(-Math.cos(up) * Math.sin(round), -Math.sin(up), -Math.cos(up) * Math.cos(round)));
+    const elevation = Math.atan2(-y, Math.hypot(x, z));
+    const bearing = Math.atan2(-x, -z);
+    const aim = (up: number, around: number): void => {
+        sun.direction = new Vector3(-Math.cos(up) * Math.sin(around), -Math.sin(up), -Math.cos(up) * Math.cos(around));
+    };
     return [
         model,
         warning,
@@ -76,13 +79,7 @@ function lightRows({ node: terrain, origin }: TerrainContext): InspectorRow[] {
             range: [-180, 180, 1],
             change: (degrees) => aim(elevation, degrees / DEGREES),
         },
-        {
-            kind: "slider",
-            label: "Sun intensity",
-            value: sun.intensity,
-            range: [0, 4, 0.05],
-            change: (intensity) => (sun.intensity = intensity),
-        },
+        settingRow(sun, "intensity", { label: "Sun intensity", default: 1, range: [0, Infinity], slider: [0, 4, 0.05] }),
     ];
 }
 
@@ -95,10 +92,10 @@ function shadowRows(context: TerrainContext): InspectorRow[] {
     ];
 }
 
-/** The last change of a param that was asked of each terrain. */
+/** The latest param change that was requested for each terrain. */
 const lastChange = new WeakMap<TerrainSystem, Promise<void>>();
 
-/** Each builds on the params as the one before left them, so that a refused value takes no later one with it. */
+/** Changes run one after another, each from the params that are then in use. So a refused value does not fail later changes. */
 function changeParamAsync({ node: terrain, generator }: TerrainContext, name: string, value: unknown): Promise<void> {
     const changeAsync = (): Promise<void> => terrain.regenerateAsync({ params: { ...Object(generator!.params), [name]: value } });
     const change = lastChange.get(terrain)?.then(changeAsync, changeAsync) ?? changeAsync();
@@ -138,10 +135,15 @@ export function statRows({ stats }: TerrainSystem): InspectorRow[] {
     ];
 }
 
-function pluginRows({ plugins }: TerrainContext): InspectorRow[] {
-    const rows = plugins.inUse.flatMap(({ type, plugin }): InspectorRow[] =>
-        plugin.inspect ? [{ kind: "heading", label: type.name }, ...plugin.inspect()] : [],
-    );
+function pluginRows({ plugins, onError }: TerrainContext): InspectorRow[] {
+    const rows = plugins.inUse.flatMap(({ type, plugin }): InspectorRow[] => {
+        try {
+            return plugin.inspect ? [{ kind: "heading", label: type.name }, ...plugin.inspect()] : [];
+        } catch (error) {
+            onError(TerrainError.From(error, `The plugin ${describe(type.name)} failed`));
+            return [];
+        }
+    });
     return rows.length > 0 ? rows : [{ kind: "note", label: "Your own plugins show their rows here." }];
 }
 
@@ -156,7 +158,7 @@ const sections: InspectorSection[] = [
     { title: "Level of Detail", rows: (context) => settingRows(context, "detail") },
     {
         title: "Generator",
-        suits: ({ generator }) => generator !== undefined,
+        appliesTo: ({ generator }) => generator !== undefined,
         rows: generatorRows,
     },
     {
@@ -167,7 +169,7 @@ const sections: InspectorSection[] = [
     {
         title: "Soil Rules",
         isCollapsed: true,
-        suits: ({ ground }) => ground.sampleHeightsAsync !== undefined,
+        appliesTo: ({ ground }) => ground.sampleHeightsAsync !== undefined,
         rows: ruleRows,
     },
     { title: "Mips and Tiling", isCollapsed: true, rows: (context) => settingRows(context, "tiling") },

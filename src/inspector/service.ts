@@ -1,6 +1,6 @@
 import type { IDisposable, Scene } from "@babylonjs/core/scene.js";
 import { TerrainSystem } from "../terrain/terrainSystem.js";
-import type { Kit, PropertiesService, ServiceDefinition, ShellService, StatsService } from "./kit.js";
+import type { InspectorApi, PropertiesService, ServiceDefinition, ShellService, StatsService } from "./inspectorApi.js";
 import { button, type InspectorRow } from "../terrain/inspectorRows.js";
 import type { TerrainContext } from "../terrain/plugin.js";
 import * as pluginPanels from "./panels.js";
@@ -23,10 +23,10 @@ interface Services {
     shell: ShellService;
 }
 
-function start(kit: Kit, { scene, selection, properties, stats, shell }: Services): IDisposable {
+function start(api: InspectorApi, { scene, selection, properties, stats, shell }: Services): IDisposable {
     const lifetime = new AbortController();
     const { signal } = lifetime;
-    const painter = new RowPainter(kit);
+    const painter = new RowPainter(api);
     const terrains = new Set<TerrainSystem>();
     const follow = (): void => {
         const loaded = scene.transformNodes.filter((node) => node instanceof TerrainSystem && node.isLoaded) as TerrainSystem[];
@@ -41,11 +41,11 @@ function start(kit: Kit, { scene, selection, properties, stats, shell }: Service
     follow();
     const contextOf = (terrain: TerrainSystem | undefined): TerrainContext | undefined =>
         terrain?.findPlugin(InspectorPlugin)?.context;
-    const living = (): TerrainSystem[] => [...terrains].filter((terrain) => !terrain.isDisposed());
+    const liveTerrains = (): TerrainSystem[] => [...terrains].filter((terrain) => !terrain.isDisposed());
     const current = (): TerrainContext | undefined => {
         const entity = selection.selectedEntity;
         const selected = entity instanceof PartNode ? entity.terrain : entity;
-        return contextOf(living().find((terrain) => terrain === selected) ?? living()[0]);
+        return contextOf(liveTerrains().find((terrain) => terrain === selected) ?? liveTerrains()[0]);
     };
     const pluginTools = PANELS.flatMap((panel) => panel.createTool?.(scene, current) ?? []);
     const toolRows = (): InspectorRow[] => {
@@ -54,11 +54,11 @@ function start(kit: Kit, { scene, selection, properties, stats, shell }: Service
         return [
             { kind: "heading", label: context.node.name },
             ...pluginTools.flatMap((tool) => tool.rows(context)),
-            button("Open in Node Material Editor", () => kit.editGraphAsync(context.node.material)),
+            button("Open in Node Material Editor", () => api.editGraphAsync(context.node.material)),
         ];
     };
 
-    const added = SECTIONS.flatMap(({ title, isCollapsed, suits = () => true, rows }, index) => [
+    const added = SECTIONS.flatMap(({ title, isCollapsed, appliesTo = () => true, rows }, index) => [
         properties.addSection({ identity: title, order: index - SECTIONS.length, collapseByDefault: isCollapsed }),
         properties.addSectionContent({
             key: title,
@@ -67,14 +67,14 @@ function start(kit: Kit, { scene, selection, properties, stats, shell }: Service
                 if (!(entity instanceof TerrainSystem) || entity.isDisposed()) return false;
                 if (!entity.isLoaded) return true;
                 terrains.add(entity);
-                return suits(entity.use(InspectorPlugin).context);
+                return appliesTo(entity.use(InspectorPlugin).context);
             },
             content: [
                 {
                     section: title,
                     component: painter.component((terrain: TerrainSystem) => {
                         const context = contextOf(terrain);
-                        return context && suits(context) ? rows(context, signal) : [];
+                        return context && appliesTo(context) ? rows(context, signal) : [];
                     }),
                 },
             ],
@@ -99,7 +99,7 @@ function start(kit: Kit, { scene, selection, properties, stats, shell }: Service
             section: "Terrain",
             component: painter.component(
                 () =>
-                    living().flatMap((terrain): InspectorRow[] => [
+                    liveTerrains().flatMap((terrain): InspectorRow[] => [
                         { kind: "heading", label: terrain.name },
                         ...statRows(terrain),
                     ]),
@@ -110,17 +110,17 @@ function start(kit: Kit, { scene, selection, properties, stats, shell }: Service
             key: "Terrain",
             title: "Terrain Tools",
             icon: () =>
-                kit.createElement(
+                api.createElement(
                     "svg",
                     { viewBox: "0 0 20 20", width: "1em", height: "1em", fill: "currentColor" },
-                    kit.createElement("path", { d: MOUNTAINS }),
+                    api.createElement("path", { d: MOUNTAINS }),
                 ),
             horizontalLocation: "right",
             verticalLocation: "top",
             order: 150,
             teachingMoment: false,
             content: () =>
-                kit.createElement("div", { style: { padding: "0 12px 12px", overflowY: "auto" } }, kit.createElement(tools, {})),
+                api.createElement("div", { style: { padding: "0 12px 12px", overflowY: "auto" } }, api.createElement(tools, {})),
         }),
     );
     return {
@@ -133,12 +133,12 @@ function start(kit: Kit, { scene, selection, properties, stats, shell }: Service
     };
 }
 
-/** `kitOf` is not called until the Inspector starts the service. */
-export function defineService(kitOf: () => Kit): ServiceDefinition {
+/** Makes the service's definition. `getApi` is not called until the Inspector starts the service. */
+export function defineService(getApi: () => InspectorApi): ServiceDefinition {
     return {
         friendlyName: "Terrain",
         get consumes() {
-            const { inspector } = kitOf();
+            const { inspector } = getApi();
             return [
                 inspector.SceneContextIdentity,
                 inspector.SelectionServiceIdentity,
@@ -154,12 +154,12 @@ export function defineService(kitOf: () => Kit): ServiceDefinition {
             stats: StatsService,
             shell: ShellService,
         ) {
-            return scene ? start(kitOf(), { scene, selection, properties, stats, shell }) : undefined;
+            return scene ? start(getApi(), { scene, selection, properties, stats, shell }) : undefined;
         },
     };
 }
 
-/** The Inspector's options, with our service among them once. */
+/** Adds our service to the Inspector's options, unless it is there already. */
 export function withService<Options extends { serviceDefinitions?: object[] }>(
     options: Options | undefined,
     service: ServiceDefinition,

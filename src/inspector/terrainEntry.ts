@@ -5,7 +5,7 @@ import type { PluginType, TerrainContext, TerrainPlugin } from "../terrain/plugi
 import type { TerrainSystem } from "../terrain/terrainSystem.js";
 import { DebugAidsPlugin } from "./debugAids.js";
 
-/** Stands for a part of a terrain, such as a soil or a scatter layer, in the Scene Explorer. */
+/** A node that shows a part of a terrain, such as a soil or a scatter layer, in the Scene Explorer. */
 export class PartNode extends Node {
     public constructor(
         name: string,
@@ -38,7 +38,7 @@ export class TerrainEntry implements TerrainPlugin {
             for (const item of items)
                 new PartNode(group.nameOf(item), node!, terrain, (signal) => group.rows(item, this.context, signal));
             this._shown.set(group, { items, node });
-            // The Explorer reads the nodes again only when one of the scene's own comes or goes.
+            // The Explorer refreshes only when a mesh or transform node is added or removed, so trigger that.
             new TransformNode("", terrain.getScene()).dispose();
         }
     }

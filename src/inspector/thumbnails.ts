@@ -8,7 +8,7 @@ import { toPngUrl } from "./pngUrl.js";
 const SIDE = 128;
 const made = new WeakMap<SoilAtlas, string[]>();
 
-/** A data URL; undefined until it has been made, which the first call starts. */
+/** Returns a soil's thumbnail as a data URL. The first call starts making them all, and until then the result is undefined. */
 export function thumbnailOf(atlas: SoilAtlas, index: number, signal: AbortSignal): string | undefined {
     if (!made.has(atlas)) {
         const layout = layOutAtlas(1, SIDE, 1, 4 * SIDE);

@@ -40,7 +40,10 @@ export interface AtlasTextures {
     hasRoughness: boolean;
 }
 
-/** The textures of up to 32 soils, side by side, each with mips of its own. A terrain makes its own; make one to use the blocks without. */
+/**
+ * The textures of up to 32 soils, side by side, each with mips of its own. A terrain makes its own; make one to use the blocks
+ * without.
+ */
 export class SoilAtlas {
     /** @internal */
     public readonly _looks: SoilLook[];
@@ -150,6 +153,7 @@ export class SoilAtlas {
         if (this._entries[index]) writeSoilRows(this._table, index, { ...this._entries[index], tileSize: metres });
     }
 
+    /** Frees the textures, and cancels any build that is under way. */
     public dispose(): void {
         this._lifetime.abort();
         this._build?.abort();

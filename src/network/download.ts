@@ -3,18 +3,18 @@ import { TerrainError } from "../core/terrainError.js";
 import { pauseAsync } from "../core/yieldAsync.js";
 import { Host } from "./host.js";
 import { isLocal, readLocalAsync } from "./loadBytes.js";
-import { Busy, Refusal, requestAsync, Silence, type FileRequest } from "./request.js";
+import { BusyError, PermanentError, requestAsync, SilenceError, type FileRequest } from "./request.js";
 
 /** How long a download waits, in milliseconds. */
 export interface RetryPolicy {
-    /** Before each attempt after the first. */
+    /** The pause before each retry. */
     pauses: number[];
-    /** How long a server may be silent. It gets one more chance, of twice this. */
+    /** How long a server may send nothing. After that it gets one more attempt, with twice as long. */
     silence: number;
 }
 
 export const DEFAULT_RETRY_POLICY: RetryPolicy = { pauses: [150, 600], silence: 8000 };
-/** Milliseconds that a busy host is left alone if it names no time. It doubles with each attempt. */
+/** Milliseconds to wait for a busy server that sends no Retry-After. It doubles with each attempt. */
 const BUSY_PAUSE = 1000;
 
 export interface Download<Result> extends FileRequest {
@@ -22,14 +22,14 @@ export interface Download<Result> extends FileRequest {
     label: string;
     /** If this throws, the file is fetched again. */
     read(bytes: Uint8Array): Result | Promise<Result>;
-    /** Goes before the others that wait for the same host. */
+    /** Puts it ahead of the other downloads that wait for the same host. */
     isUrgent?: boolean;
-    /** Says that an earlier download of this file failed. */
+    /** Whether an earlier download of this file failed. If so, the browser's cache is bypassed. */
     hasFailed?: boolean;
     policy?: RetryPolicy;
 }
 
-/** Fetches and reads a file. One from a server gets a few attempts. */
+/** Fetches and reads a file. A file from a server is retried a few times. */
 export async function downloadAsync<Result>(download: Download<Result>): Promise<Result> {
     const { url, label, mostBytes, read, signal } = download;
     try {
@@ -54,7 +54,7 @@ async function keepTryingAsync<Result>(download: Download<Result>): Promise<Resu
                 return await requestAsync(download, policy.silence * 2 ** silences, cache);
             } catch (error) {
                 // The pause must begin before the next request in the queue gets its turn.
-                if (error instanceof Busy) host.pause(error.wait ?? BUSY_PAUSE * 2 ** attempt);
+                if (error instanceof BusyError) host.pause(error.wait ?? BUSY_PAUSE * 2 ** attempt);
                 throw error;
             }
         };
@@ -62,10 +62,10 @@ async function keepTryingAsync<Result>(download: Download<Result>): Promise<Resu
             const bytes = await host.runAsync(attemptAsync, signal, isUrgent);
             return await read(bytes);
         } catch (error) {
-            if (error instanceof Silence) silences++;
-            if (error instanceof Refusal || silences > 1 || attempt === policy.pauses.length) throw error;
+            if (error instanceof SilenceError) silences++;
+            if (error instanceof PermanentError || silences > 1 || attempt === policy.pauses.length) throw error;
         }
-        // The spread keeps a crowd of requests from coming back together.
+        // Random jitter keeps many failed requests from being retried at the same moment.
         await pauseAsync(policy.pauses[attempt] * (1 + Math.random() / 4), signal);
     }
 }

@@ -2,7 +2,7 @@ import { TerrainError } from "../core/terrainError.js";
 import type { ImageFile } from "../workers/soil.worker.js";
 import { IS_NODE } from "../workers/threads.js";
 
-/** Ends a download that a server compressed, or that never stops. The largest heightmap fits, even as text. */
+/** Stops a download that never ends, or that inflates without limit. The largest heightmap fits, even as text. */
 const MAX_FILE_BYTES = 2 ** 32 - 1;
 
 /** A URL as an error message shows it: without its query or password, which may be secret. */
@@ -16,12 +16,12 @@ export function isOnDisk(url: string): boolean {
     return IS_NODE && !/^(https?|data|blob):/i.test(url);
 }
 
-/** Whether it can be read with no server. */
+/** Whether a URL can be read without a server. */
 export function isLocal(url: string): boolean {
     return isOnDisk(url) || /^(data|blob):/i.test(url);
 }
 
-/** Its errors give a cause, and leave it to the caller to name the file. */
+/** Reads a file from disk, or a data or blob URL. Its errors give only the cause, and the caller adds the file's name. */
 export async function readLocalAsync(url: string, mostBytes: number, signal: AbortSignal): Promise<Uint8Array> {
     if (!isOnDisk(url)) {
         const response = await fetch(url, { signal });

@@ -1,14 +1,14 @@
-// One request to a server, and the ways in which it can fail. The errors give a cause, and leave it to the caller to name the file.
+// One HTTP request, and the ways in which it can fail. The errors give only the cause, and the caller adds the file's name.
 import { IS_NODE } from "../workers/threads.js";
 
-/** A failure that asking again would not mend. */
-export class Refusal extends Error {}
+/** A failure that a retry would not fix. */
+export class PermanentError extends Error {}
 
-/** The server stopped sending. */
-export class Silence extends Error {}
+/** The server sent nothing for too long. */
+export class SilenceError extends Error {}
 
 /** The server wants no requests for a while. `wait` is in milliseconds, and is undefined if the server did not say. */
-export class Busy extends Error {
+export class BusyError extends Error {
     public constructor(
         message: string,
         public readonly wait: number | undefined,
@@ -30,7 +30,7 @@ const REQUEST_TIMEOUT = 408;
 const TOO_MANY_REQUESTS = 429;
 const FIRST_SERVER_FAULT = 500;
 
-/** It fails once the server has sent nothing for `silence` milliseconds, and never for being slow. */
+/** Fetches a file once. It fails if the server sends nothing for `silence` milliseconds, but never just for being slow. */
 export async function requestAsync(request: FileRequest, silence: number, cache: RequestCache): Promise<Uint8Array> {
     const { url, signal } = request;
     const connection = new AbortController();
@@ -38,7 +38,7 @@ export async function requestAsync(request: FileRequest, silence: number, cache:
     let timer: ReturnType<typeof setTimeout> | undefined;
     const restartTimer = (): void => {
         clearTimeout(timer);
-        timer = setTimeout(() => connection.abort(new Silence(`the server sent nothing for ${silence / 1000} s`)), silence);
+        timer = setTimeout(() => connection.abort(new SilenceError(`the server sent nothing for ${silence / 1000} s`)), silence);
     };
     const explain = (cause: unknown): never => {
         connection.signal.throwIfAborted();
@@ -60,7 +60,7 @@ export async function requestAsync(request: FileRequest, silence: number, cache:
     } finally {
         clearTimeout(timer);
         signal.removeEventListener("abort", cancel);
-        // Frees the connection of a body that was not read.
+        // Closes the connection if the body was not read to its end.
         connection.abort();
     }
 }
@@ -74,7 +74,7 @@ async function readBodyAsync(
     let length = 0;
     for (let piece = await readPieceAsync(); piece; piece = await readPieceAsync()) {
         length += piece.length;
-        if (length > mostBytes) throw new Refusal(`it is longer than the limit of ${mostBytes} bytes`);
+        if (length > mostBytes) throw new PermanentError(`it is longer than the limit of ${mostBytes} bytes`);
         pieces.push(piece);
         if (total > 0) onProgress?.(Math.min(length / total, 1));
     }
@@ -89,10 +89,10 @@ async function readBodyAsync(
 
 function failureOf({ status, statusText, headers }: Response): Error {
     const message = `the server answered ${status} ${statusText}`.trim();
-    const mayPass = status >= FIRST_SERVER_FAULT || status === REQUEST_TIMEOUT || status === TOO_MANY_REQUESTS;
-    if (!mayPass) return new Refusal(message);
+    const isTransient = status >= FIRST_SERVER_FAULT || status === REQUEST_TIMEOUT || status === TOO_MANY_REQUESTS;
+    if (!isTransient) return new PermanentError(message);
     const wait = retryAfterOf(headers);
-    return wait !== undefined || status === TOO_MANY_REQUESTS ? new Busy(message, wait) : new Error(message);
+    return wait !== undefined || status === TOO_MANY_REQUESTS ? new BusyError(message, wait) : new Error(message);
 }
 
 /** In milliseconds. The header holds either seconds or a date. */

@@ -5,18 +5,20 @@ import { CreateLineSystem } from "@babylonjs/core/Meshes/Builders/linesBuilder.j
 import type { LinesMesh } from "@babylonjs/core/Meshes/linesMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { markAsHelper } from "./userNodes.js";
 
-/** Lines that are no part of the user's scene. With `isOnTop`, the ground does not hide them. */
+/** Makes debug lines, which are not picked, saved or listed in the Inspector. With `isOnTop`, the ground does not hide them. */
 export function createHelperLines(name: string, lines: Vector3[][], color: Color3, isOnTop: boolean, scene: Scene): LinesMesh {
-    const mesh = Object.assign(CreateLineSystem(name, { lines, updatable: true }, scene), {
-        color,
-        isPickable: false,
-        doNotSerialize: true,
-        alwaysSelectAsActiveMesh: true,
-    });
+    const mesh = CreateLineSystem(name, { lines, updatable: true }, scene);
+    mesh.color = color;
+    mesh.isPickable = false;
+    mesh.alwaysSelectAsActiveMesh = true;
+    markAsHelper(mesh);
     const material = (mesh as Mesh).material!;
-    mesh.reservedDataStore = { hidden: true };
-    material.reservedDataStore = { hidden: true };
-    Object.assign(material, { doNotSerialize: true }, isOnTop && { depthFunction: Constants.ALWAYS, alpha: 0.99 });
+    markAsHelper(material);
+    if (isOnTop) {
+        material.depthFunction = Constants.ALWAYS;
+        material.alpha = 0.99;
+    }
     return mesh;
 }

@@ -1,4 +1,4 @@
-// A terrain's meshes come and go, so the terrain holds their layer mask and rendering group.
+// A terrain's meshes are created and disposed all the time, so their layer mask and rendering group are kept for the terrain.
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Node } from "@babylonjs/core/node.js";
@@ -6,11 +6,11 @@ import { checkNumber } from "../core/settings.js";
 
 export type Layers = Pick<AbstractMesh, "layerMask" | "renderingGroupId">;
 
-/** Those of every mesh by default. */
+/** Babylon's defaults for a mesh. */
 const DEFAULT_LAYERS: Readonly<Layers> = { layerMask: 0x0fffffff, renderingGroupId: 0 };
 
 const layersByTerrain = new WeakMap<Node, Layers>();
-/** For each mesh that follows a terrain, the rendering group that it came with. */
+/** The rendering group that each mesh had before `followLayers`. */
 const ownGroups = new WeakMap<AbstractMesh, number>();
 
 export function layersOf(terrain: Node): Readonly<Layers> {
@@ -30,7 +30,7 @@ export function setLayers(terrain: Node, change: Partial<Layers>): void {
     for (const mesh of terrain.getChildMeshes(true)) if (ownGroups.has(mesh)) applyLayers(mesh);
 }
 
-/** Gives a mesh the layers of the terrain that is its parent, now and whenever they change. It keeps a group other than 0. */
+/** Gives a mesh the layers of its parent terrain, now and whenever they change. A mesh keeps its own group unless that is 0. */
 export function followLayers(mesh: AbstractMesh): void {
     ownGroups.set(mesh, mesh.renderingGroupId);
     applyLayers(mesh);
@@ -42,7 +42,7 @@ function applyLayers(mesh: AbstractMesh): void {
     mesh.renderingGroupId = ownGroups.get(mesh) || renderingGroupId;
 }
 
-/** A camera on other layers, such as one for a GUI, needs no ground. */
+/** Whether a camera draws the terrain. One on other layers, such as a GUI's camera, does not. */
 export function seesTerrain(camera: Camera, terrain: Node): boolean {
     return (camera.layerMask & layersOf(terrain).layerMask) !== 0;
 }

@@ -6,7 +6,7 @@ import type { Point } from "../core/point.js";
 import { currentWorldMatrix, isWorldMatrixCurrent } from "../babylon/nodes.js";
 
 const TILT_TOLERANCE = 1e-5;
-/** The rounding in a matrix of floats that is only turned. */
+/** Shear below this is only the rounding error of a rotation matrix in 32-bit floats. */
 const SHEAR_TOLERANCE = 1e-6;
 const scratch: Triple = new Float64Array(3);
 
@@ -14,19 +14,22 @@ const scratch: Triple = new Float64Array(3);
 export class TerrainSpace {
     public readonly toWorld = Matrix.Identity();
     public readonly toLocal = Matrix.Identity();
-    /** Takes normals to the world. */
+    /** Transforms normals to the world. */
     public readonly normalMatrix = Matrix.Identity();
     /** The rotation alone, with no scaling or translation. */
     public readonly rotation = Matrix.Identity();
     /** World metres for each metre along the terrain's axes. */
     public readonly scale: Point = { x: 1, y: 1, z: 1 };
-    /** The fewest world metres that a level metre of the terrain covers, in any direction. */
+    /** The smallest scale in any horizontal direction: world metres for each metre of the terrain. */
     public leastLevelScale = 1;
-    /** The terrain's up is the world's up, which queries by x and z depend on. */
+    /** Whether the terrain's y axis points straight up. Queries by x and z need that. */
     public isUpright = true;
-    /** Counts the changes. */
+    /** Goes up by one whenever the transform changes. */
     public revision = 0;
-    /** The inverse of the 3 × 3 part, and then the translation, in doubles: Babylon's floats would be millimetres out at a few kilometres. */
+    /**
+     * The inverse of the 3 × 3 part, followed by the translation. They are doubles, since Babylon's 32-bit floats would be
+     * millimetres off at a few kilometres.
+     */
     private readonly _inverse = Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0);
     private _seenFlag = -1;
 
@@ -36,13 +39,13 @@ export class TerrainSpace {
         return this._node.isEnabled();
     }
 
-    /** Catches up with the node, even if it has moved since the frame began. */
+    /** Reads the node's transform again if it has changed, even in the middle of a frame. */
     public refresh(): void {
         const node = this._node;
-        if (!isWorldMatrixCurrent(node) || node.worldMatrixFromCache.updateFlag !== this._seenFlag) this._catchUp();
+        if (!isWorldMatrixCurrent(node) || node.worldMatrixFromCache.updateFlag !== this._seenFlag) this._recompute();
     }
 
-    private _catchUp(): void {
+    private _recompute(): void {
         const world = currentWorldMatrix(this._node);
         this._seenFlag = world.updateFlag;
         if (world.equals(this.toWorld)) return;
@@ -62,14 +65,16 @@ export class TerrainSpace {
         this.isUpright = m[5] > 0 && Math.abs(m[1] / scale.x) + Math.abs(m[9] / scale.z) < TILT_TOLERANCE;
     }
 
-    /** The same, for queries by x and z. It throws if the terrain is tilted. */
+    /** Like `refresh`, but throws if the terrain is tilted. Queries by x and z call it. */
     public refreshUpright(): void {
         this.refresh();
         if (!this.isUpright)
             throw new TerrainError("The terrain is tilted. It can be queried only while it is rotated about Y alone.");
     }
 
-    /** In place. It subtracts the node's position first, so that a terrain far from the origin loses no precision to the inverse. */
+    /**
+     * Converts a point in place. The translation is subtracted first, so that a terrain far from the origin loses no precision.
+     */
     public toLocalPoint(point: Triple): void {
         const m = this._inverse;
         point[0] -= m[9];
@@ -111,7 +116,7 @@ export class TerrainSpace {
     }
 }
 
-/** A stretched parent can shear a terrain that is turned. Its shortest direction then lies between its axes. */
+/** A non-uniformly scaled parent shears a rotated terrain, and the smallest scale is then along neither of its axes. */
 function leastLevelScaleOf(m: ArrayLike<number>, { x, z }: Point): number {
     const shear = m[0] * m[8] + m[1] * m[9] + m[2] * m[10];
     if (Math.abs(shear) <= SHEAR_TOLERANCE * x * z) return Math.min(x, z);

@@ -26,7 +26,11 @@ export interface HeightmapSourceOptions extends HeightmapOptions {
 
 /** Ground from an image, an elevation file or an array. It is held in memory whole, and is exact everywhere. */
 export class HeightmapSource extends TerrainSource {
-    /** Nothing is read or checked until a terrain is created, and the caller's data is never changed. */
+    /**
+     * Nothing is read or checked until a terrain is created, and the caller's data is never changed.
+     * @param input The heightmap: a URL, a file, its bytes, or an array of heights.
+     * @param options Its size and heights in metres, and how to read it.
+     */
     public constructor(
         public readonly input: HeightmapInput,
         public readonly options: HeightmapSourceOptions = {},

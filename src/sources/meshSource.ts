@@ -11,7 +11,11 @@ import { TerrainSource, type SourceContext } from "./terrainSource.js";
 
 /** Ground from an artist's meshes, with overhangs and caves. It is held in memory whole, and is exact everywhere. */
 export class MeshSource extends TerrainSource {
-    /** Takes these meshes and all below them, as they stand when a terrain is created. They are disabled for as long as it lives. */
+    /**
+     * Uses meshes as they stand when a terrain is created. They are disabled until that terrain is disposed.
+     * @param meshes The meshes. Their descendants are included.
+     * @param options How the meshes are simplified and given soils.
+     */
     public constructor(
         public readonly meshes: Node | readonly Node[],
         public readonly options: MeshOptions = {},

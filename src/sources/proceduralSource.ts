@@ -26,7 +26,10 @@ export interface ProceduralOptions<Params> {
     seed?: number;
     /** Side of the square world in metres, or `Infinity` for an endless one. Default 3162, which is 10 km². */
     width?: number;
-    /** Metres between exact samples. Default 1 for your own function, 2 for the built-in landscape, and a 1024th of the width with erosion. */
+    /**
+     * Metres between exact samples. Default 1 for your own function, 2 for the built-in landscape, and a 1024th of the width with
+     * erosion.
+     */
     cellSize?: number;
     /** Metres from a camera to which ground is loaded. Default: all of a finite world, and 16 km of an endless one. */
     viewDistance?: number;
@@ -34,7 +37,9 @@ export interface ProceduralOptions<Params> {
     height?: HeightFunction<Params>;
     /** In place of `height`: the URL of a module that exports it. The workers import it, and it may import others. */
     heightModule?: string | URL;
-    /** In place of `height`: starts a worker of your own, whose file calls `ServeHeights` from "babylon-terrain-system/worker". */
+    /**
+     * In place of `height`: starts a worker of your own, whose file calls `ServeHeights` from "babylon-terrain-system/worker".
+     */
     createWorker?: () => Worker;
     /** Data for the height function, or the character of the built-in landscape. */
     params?: Params;
@@ -51,6 +56,9 @@ const ROWS_PER_JOB = 64;
 
 /** Generated ground: coarse far away, and exact round each camera and focus. */
 export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
+    /**
+     * @param options The size, seed and generator of the world. Default: the built-in island.
+     */
     public constructor(public readonly options: ProceduralOptions<Params> = {}) {
         super();
     }
@@ -110,7 +118,8 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         if (!erosion) {
             const field = new GeneratedField(
                 lattice,
-                // Only the exact tiles come with a signal. The other reads, such as the shadow's, must not hold up visible ground.
+                // Only the exact tiles come with a signal. The other reads, such as the shadow's, must not hold up visible
+                // ground.
                 (samples, signal) =>
                     pool.runAsync((worker) => worker.generate(lattice, samples), {
                         signal,

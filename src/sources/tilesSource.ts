@@ -11,7 +11,10 @@ import { TerrainSource, type SourceContext } from "./terrainSource.js";
 
 /** Ground that the `bake` command wrote, streamed from any static host. It is exact round each focus and camera. */
 export class TilesSource extends TerrainSource {
-    /** `url` is that of tileset.json; in Node, a path will do. Its query string is sent with every tile too. */
+    /**
+     * @param url The URL of tileset.json or, in Node, its path. Its query string is sent with every tile too.
+     * @param options How the tiles are given soils.
+     */
     public constructor(
         public readonly url: string | URL,
         public readonly options: MeshPaintOptions = {},

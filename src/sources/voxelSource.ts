@@ -27,7 +27,9 @@ export interface VoxelOptions<Params> {
     generate?: BlockFunction<Params>;
     /** In place of `generate`: the URL of a module that exports it. */
     generateModule?: string | URL;
-    /** In place of `generate`: starts a worker of your own, whose file calls `ServeBlocks` from "babylon-terrain-system/worker". */
+    /**
+     * In place of `generate`: starts a worker of your own, whose file calls `ServeBlocks` from "babylon-terrain-system/worker".
+     */
     createWorker?: () => Worker;
     /** Data for the generator, or the character of the built-in world. */
     params?: Params;
@@ -55,6 +57,9 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
     /** Of the living terrains that were made from it, the newest last. */
     private readonly _terrains: { editor: BlockEditor; edits: EditQueue }[] = [];
 
+    /**
+     * @param options The size, seed, block types and generator of the world. Default: the built-in world.
+     */
     public constructor(public readonly options: VoxelOptions<Params> = {}) {
         super();
     }
@@ -64,24 +69,44 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
         return "blocks";
     }
 
-    /** The id of the block that holds a point of the terrain's own space: 0 for air, and undefined where it is not exact. */
+    /**
+     * Reads one block.
+     * @param x The x of a point in the block, in the terrain's own space.
+     * @param y That point's y.
+     * @param z That point's z.
+     * @returns The block's id: 0 for air, and undefined where the world is not exact.
+     */
     public getBlock(x: number, y: number, z: number): number | undefined {
         return this._terrains[this._terrains.length - 1]?.editor.blocks.get(Math.floor(x), Math.floor(y), Math.floor(z));
     }
 
-    /** Places a block, or digs one with id 0. It rejects where the world is not exact, and resolves when queries show the change. */
+    /**
+     * Places or digs one block. It rejects where the world is not exact, and resolves when queries show the change.
+     * @param x The x of a point in the block, in the terrain's own space.
+     * @param y That point's y.
+     * @param z That point's z.
+     * @param id The type of block, or 0 to dig.
+     */
     public setBlockAsync(x: number, y: number, z: number, id: number): Promise<void> {
         return this.setBlocksAsync([{ x, y, z, id }]);
     }
 
-    /** Many at once. If any is refused, none is changed. */
+    /**
+     * Changes many blocks at once. If any change is refused, none is made.
+     * @param changes The position and new id of each block.
+     */
     public async setBlocksAsync(changes: Iterable<BlockChange>): Promise<void> {
         if (!(Symbol.iterator in Object(changes))) throw new TerrainError(`changes must be a list; got ${describe(changes)}.`);
         const copies = Array.from(changes, (change) => ({ ...readPoint("The place of a block", change), id: change?.id }));
         return this._editAsync((editor, history) => editor.set(copies, history));
     }
 
-    /** Sets every block of a box, both corners included. */
+    /**
+     * Sets every block of a box, both corners included.
+     * @param from One corner, in the terrain's own space.
+     * @param to The opposite corner.
+     * @param id The type of block, or 0 to dig.
+     */
     public async fillAsync(from: Point, to: Point, id: number): Promise<void> {
         const start = readPoint("from", from);
         const end = readPoint("to", to);

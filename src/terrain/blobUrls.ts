@@ -1,10 +1,10 @@
 import type { SoilOptions } from "../material/terrainSoils.js";
 import { loadBytesAsync } from "../network/loadBytes.js";
 
-/** The options that hold URLs, or lead to them. */
+/** The names of the options that are URLs, or that hold URLs further down. */
 const URL_KEYS = ["input", "options", "offsets", "url", "tileMap", "maps", "albedo", "normal", "height", "roughness"];
 
-/** A blob URL dies with its page, or sooner, so its file is read now in case the terrain is saved. */
+/** Reads the files behind the options' blob URLs. Such a URL can be revoked at any time, and a later save needs its file. */
 export async function readBlobsAsync(
     { source, soils, tileMap, splat }: SoilOptions & { source?: object },
     signal: AbortSignal,

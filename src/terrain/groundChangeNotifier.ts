@@ -15,7 +15,7 @@ export interface GroundBox {
 /** What `onGroundChangedObservable` gives its observers. */
 export interface GroundChangedEvent {
     kind: GroundChangeKind;
-    /** In world coordinates. For `"rules"` and `"replaced"` there is one box, round the whole terrain. */
+    /** In world coordinates. For `"rules"` and `"replaced"` there is one box, around the whole terrain. */
     boxes: GroundBox[];
 }
 
@@ -32,7 +32,7 @@ export class GroundChangeNotifier {
         private readonly _onError: (error: TerrainError) => void,
     ) {}
 
-    /** Rules are set outside the edit queue, so their event is raised at once. The rest wait for `endEdit`. */
+    /** Rules change outside the edit queue, so their event is raised at once. Other changes wait for `endEdit`. */
     public add({ kind, boxes }: GroundChange): void {
         if (kind === "rules") return this._notify(kind, boxes);
         const collected = this._collected.get(kind) ?? [];
@@ -40,7 +40,9 @@ export class GroundChangeNotifier {
         this._collected.set(kind, collected);
     }
 
-    /** Observers run in a microtask. That is before the edit's promise resolves, and late enough for them to edit too. */
+    /**
+     * Observers run in a microtask: before the edit's promise resolves, yet late enough that they may start edits of their own.
+     */
     public endEdit(): void {
         for (const [kind, boxes] of this._collected) queueMicrotask(() => this._notify(kind, boxes));
         this._collected.clear();
@@ -56,7 +58,7 @@ export class GroundChangeNotifier {
         }
     }
 
-    /** The world's box round the part of a local box that lies on the terrain. */
+    /** Clips a box in the terrain's space to the terrain's area, and returns its bounding box in the world. */
     private _toWorld(box: GroundBox): GroundBox {
         const area = this._area;
         if (!area && box === ENDLESS) return { ...ENDLESS };

@@ -4,7 +4,10 @@ import type { IDisposable, Scene } from "@babylonjs/core/scene.js";
 import type { Setting } from "../core/settings.js";
 import type { TerrainContext } from "./plugin.js";
 
-/** One control in the Inspector. A slider's `range` is its least value, its greatest and its step. `isCostly` holds a slider's change back until it is let go. */
+/**
+ * One control in the Inspector. A slider's `range` is its minimum, maximum and step. With `isCostly`, a slider calls `change`
+ * only when it is released. `isOff` disables a button.
+ */
 export type InspectorRow = { label: string } & (
     | { kind: "slider"; value: number; range: readonly number[]; isCostly?: boolean; change(value: number): unknown }
     | { kind: "number"; value: number; change(value: number): unknown }
@@ -29,7 +32,7 @@ export const button = (label: string, change: () => unknown, isOff = false): Ins
     isOff,
 });
 
-/** A row for a property, from its one declaration. */
+/** Makes the row that edits `target[name]`, from that setting's declaration. */
 export function settingRow(target: object, name: string, setting: Setting): InspectorRow {
     const { label } = setting;
     const value = (target as Record<string, never>)[name];
@@ -53,7 +56,7 @@ export interface InspectorSection {
     title: string;
     isCollapsed?: boolean;
     /** Whether this terrain has the section at all. */
-    suits?(context: TerrainContext): boolean;
+    appliesTo?(context: TerrainContext): boolean;
     rows(context: TerrainContext, signal: AbortSignal): InspectorRow[];
 }
 
@@ -71,7 +74,7 @@ export interface InspectorTool extends Partial<IDisposable> {
     rows(context: TerrainContext): InspectorRow[];
 }
 
-/** @internal All that one feature adds to the Inspector. */
+/** @internal Everything that one feature adds to the Inspector. */
 export interface InspectorPanel {
     sections?: InspectorSection[];
     groups?: InspectorGroup[];

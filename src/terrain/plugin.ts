@@ -17,11 +17,11 @@ import type { TerrainOrigin, TerrainParts } from "./terrainParts.js";
 import type { TerrainSystem } from "./terrainSystem.js";
 import type { GroundChangedEvent } from "./groundChangeNotifier.js";
 
-/** A feature of one terrain. If `update`, `invalidate`, `gather` or `dispose` throws, the terrain reports that and goes on. */
+/** A feature of one terrain. If any method but `save` throws, the terrain reports the error and carries on. */
 export interface TerrainPlugin {
-    /** Pieces of work not yet done. `whenSettledAsync` waits for them. */
+    /** How many pieces of work are unfinished. `whenSettledAsync` waits until this is 0. */
     readonly pending?: number;
-    /** The memory that it holds, for `stats.pluginBytes`. */
+    /** The memory that the plugin holds, for `stats.pluginBytes`. */
     readonly bytes?: number;
     /**
      * Runs once a frame, before anything is drawn.
@@ -35,22 +35,22 @@ export interface TerrainPlugin {
      */
     invalidate?(change: GroundChangedEvent): void;
     /**
-     * Adds its meshes to a pass that has its own list. An ordinary camera finds meshes in the scene, and does not ask.
+     * Adds the plugin's meshes to a pass that has its own list. It is not called for ordinary cameras, which use the scene's.
      * @param pass `"renderTarget"` for a target given to `addToRenderTargets`, and `"camera"` for a frame graph's camera.
      * @param meshes The list to add to.
      */
     gather?(pass: RenderPass, meshes: AbstractMesh[]): void;
-    /** Returns plain data, typed arrays included, for saves and clones to hold. With `undefined` they leave the plugin out. */
+    /** Returns the plain data, typed arrays included, that saves and clones keep. `undefined` leaves the plugin out of them. */
     save?(): unknown;
-    /** Returns its rows for the Inspector, which asks a few times a second. */
+    /** Returns the plugin's rows for the Inspector, which calls this a few times a second. */
     inspect?(): InspectorRow[];
-    /** Removes all that it added to the scene. */
+    /** Removes everything that the plugin added to the scene. */
     dispose(): void;
     /** @internal Runs in the middle of an edit, before each piece of ground changes. Boxes are in the terrain's space. */
     beforeChange?(change: GroundChange): void;
-    /** @internal Likewise, straight after that piece has changed. */
+    /** @internal Runs in the middle of an edit, straight after each piece of ground has changed. */
     afterChange?(change: GroundChange): void;
-    /** @internal Options with which a clone reads its saved data, for what that data only names. */
+    /** @internal Extra parse options for a clone. They supply the objects that the saved data refers to only by name. */
     cloneOptions?(): object;
 }
 
@@ -128,7 +128,7 @@ export interface TerrainContext {
     readonly foci: Foci;
     /** @internal */
     readonly edits: EditQueue;
-    /** @internal Only where the ground is generated. */
+    /** @internal Undefined unless the ground is generated. */
     readonly generator: GeneratorControl | undefined;
     /** @internal */
     readonly origin: TerrainOrigin;

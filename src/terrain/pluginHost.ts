@@ -1,12 +1,7 @@
-import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { GroundChange } from "../core/groundChange.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
-import type { Point } from "../core/point.js";
-import type { RenderPass } from "../rendering/terrainRenderer.js";
 import type { PluginType, TerrainContext, TerrainPlugin } from "./plugin.js";
 import { checkPluginType } from "./pluginRegistry.js";
-import type { GroundChangedEvent } from "./groundChangeNotifier.js";
 
 export interface PluginInUse {
     readonly type: PluginType;
@@ -15,9 +10,12 @@ export interface PluginInUse {
 
 /** The plugins of one terrain. */
 export class PluginHost {
-    /** For each plugin that a save holds and that has not been created yet, the way to read its data. */
+    /** Saved data that no plugin has taken yet, by the plugin's name. Each function returns the data to give to `create`. */
     public readonly savedData = new Map<string, (type: PluginType) => unknown>();
-    /** Ground plugins first, and otherwise the oldest first. It is replaced, never changed, so a hook may add or remove plugins. */
+    /**
+     * Ground plugins come first, and each phase is in order of creation. The array is replaced and never changed, so a hook may
+     * add or remove plugins while a loop runs over it.
+     */
     private _inUse: readonly PluginInUse[] = [];
     private readonly _beingCreated = new Set<PluginType>();
 
@@ -42,32 +40,18 @@ export class PluginHost {
         this._call(entry, () => entry.plugin.dispose());
     }
 
-    /** Adds up what the plugins report. */
+    /** Adds up one field over all plugins. */
     public sum(field: "pending" | "bytes"): number {
         return this._inUse.reduce((sum, { plugin }) => sum + (plugin[field] ?? 0), 0);
     }
 
-    public update(views: readonly Point[], deadline: number): void {
-        this._callAll((plugin) => plugin.update?.(views, deadline));
+    /** Calls a hook of every plugin. An error is reported, and does not stop the others. */
+    public callAll(hook: (plugin: TerrainPlugin) => void): void {
+        // A hook may remove a later plugin, or dispose the terrain.
+        for (const entry of this._inUse) if (this._inUse.includes(entry)) this._call(entry, hook);
     }
 
-    public gather(pass: RenderPass, meshes: AbstractMesh[]): void {
-        this._callAll((plugin) => plugin.gather?.(pass, meshes));
-    }
-
-    public beforeChange(change: GroundChange): void {
-        this._callAll((plugin) => plugin.beforeChange?.(change));
-    }
-
-    public afterChange(change: GroundChange): void {
-        this._callAll((plugin) => plugin.afterChange?.(change));
-    }
-
-    public invalidate(change: GroundChangedEvent): void {
-        this._callAll((plugin) => plugin.invalidate?.(change));
-    }
-
-    /** The newest goes first, since it may need the others. */
+    /** Disposes in the reverse of the order of updates, since a later plugin may depend on an earlier one. */
     public dispose(): void {
         for (const { type } of this._inUse.toReversed()) this.remove(type);
     }
@@ -96,11 +80,6 @@ export class PluginHost {
         const rankOf = (entry: PluginInUse): number => (entry.type.phase === "ground" ? 0 : 1);
         this._inUse = [...this._inUse, { type, plugin }].sort((a, b) => rankOf(a) - rankOf(b));
         return plugin;
-    }
-
-    private _callAll(hook: (plugin: TerrainPlugin) => void): void {
-        // A hook may remove a later plugin, or dispose the terrain.
-        for (const entry of this._inUse) if (this._inUse.includes(entry)) this._call(entry, hook);
     }
 
     private _call({ type, plugin }: PluginInUse, hook: (plugin: TerrainPlugin) => void): void {

@@ -1,11 +1,12 @@
-// The plugins that a save may name. A save never says where code is, so nothing else is ever loaded.
+// The plugins that a save may name. A save holds only their names, so opening one can never load any other code.
 import { checkChoice, checkNumber, describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { PluginType } from "./plugin.js";
 
-/** Stands for a plugin whose code is downloaded only when a save names it. */
+/** A plugin whose code is downloaded only when a save names it. */
 export interface LazyPluginType {
     readonly name: string;
+    /** Downloads the plugin, which must have the same `name`. */
     loadAsync(): Promise<PluginType>;
 }
 

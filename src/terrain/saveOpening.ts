@@ -3,17 +3,17 @@ import type { TerrainSoils } from "../material/terrainSoils.js";
 import type { PluginPhase, TerrainContext } from "./plugin.js";
 import type { TerrainSystem } from "./terrainSystem.js";
 
-/** A save that a terrain is starting from. The saving plugin makes it, and the terrain calls its steps in this order. */
+/** The steps that restore a terrain from a save. The saving plugin implements them, and the terrain calls them in this order. */
 export interface SaveOpening {
-    /** The save had the default rules, which it keeps even if it is given more soils. */
+    /** Whether the save used the default rules. If so, it keeps them even if the caller supplies more soils. */
     readonly hasDefaultRules: boolean;
-    /** The terrain's node exists, and nothing has loaded yet. */
+    /** Called when the terrain's node exists, before anything has loaded. */
     begin(terrain: TerrainSystem): void;
     restoreEditsAsync(ground: Ground, soils: TerrainSoils): Promise<void>;
-    /** Called for the ground's plugins before any chunk is built, and for the scene's as the very last step. */
+    /** Called twice: for ground plugins before any chunk is built, and for scene plugins as the very last step. */
     restorePlugins(context: TerrainContext, phase: PluginPhase): void;
-    /** Coarse ground can be drawn. */
+    /** Restores the material and the shadow settings, once coarse ground can be drawn. */
     restoreLookAsync(context: TerrainContext): Promise<void>;
-    /** Loading has failed, and the terrain is about to dispose itself. */
+    /** Called if loading fails, just before the terrain disposes itself. */
     fail(terrain: TerrainSystem): void;
 }

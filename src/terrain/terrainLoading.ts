@@ -7,7 +7,7 @@ export interface LoadingOptions {
     signal?: AbortSignal;
 }
 
-/** Runs `loadAsync`, and ends at the first of: success, a fault, the caller's signal, and dispose. */
+/** Runs `loadAsync` and reports its progress. It rejects as soon as loading fails, is cancelled, or the terrain is disposed. */
 export function superviseLoadingAsync(
     { signal, onProgress }: LoadingOptions,
     lifetime: AbortSignal,
@@ -16,8 +16,10 @@ export function superviseLoadingAsync(
     let progress = 0;
     return new Promise((resolve, reject) => {
         const report = (fraction: number, stage: string): void => {
+            if (lifetime.aborted || progress >= 1) return;
+            progress = Math.max(progress, fraction);
             try {
-                if (!lifetime.aborted && progress < 1) onProgress?.((progress = Math.max(progress, fraction)), stage);
+                onProgress?.(progress, stage);
             } catch (error) {
                 reject(TerrainError.From(error, "onProgress threw"));
             }

@@ -13,23 +13,33 @@ import type { Node } from "@babylonjs/core/node.js";
 
 const NEEDS_SAVING = 'To save or clone a terrain, import "babylon-terrain-system/plugins/saving".';
 
-/** The half of `TerrainSystem` that answers questions about the ground, and holds its history and its plugins. */
+/** The base class of `TerrainSystem`: ground queries, undo and redo, and plugins. */
 export abstract class TerrainNode extends TransformNode {
     protected _loaded: TerrainRuntime | undefined;
 
     /** @internal */
-    public get _runtime(): TerrainRuntime {
+    protected get _runtime(): TerrainRuntime {
         if (this._loaded) return this._loaded;
         throw new TerrainError("The terrain has not loaded: await its whenLoadedAsync().");
     }
 
-    /** Height of the exact surface; undefined off the terrain, over a hole, or where the data is not exact yet. */
+    /**
+     * Finds the height of the exact surface.
+     * @param x The world x.
+     * @param z The world z.
+     * @returns The world y. It is undefined off the terrain, over a hole, and where the ground is not exact yet.
+     */
     public getHeightAtCoordinates(x: number, z: number): number | undefined {
         const height = this._loaded?.queries.heightAt(x, z) ?? NaN;
         return Number.isNaN(height) ? undefined : height;
     }
 
-    /** For each pair of x and z, writes the height, or NaN where there is none. It allocates nothing. */
+    /**
+     * Finds many heights at once, and allocates nothing.
+     * @param coordinates Pairs of world x and z.
+     * @param result Receives one height for each pair, or NaN where there is none.
+     * @returns `result`.
+     */
     public getHeightsAtCoordinatesToRef<Result extends Float32Array | Float64Array>(
         coordinates: ArrayLike<number>,
         result: Result,
@@ -38,40 +48,71 @@ export abstract class TerrainNode extends TransformNode {
         return result;
     }
 
-    /** Unit normal of the exact surface's triangle; undefined where the height is. */
+    /**
+     * Finds the unit normal of the exact surface's triangle.
+     * @param x The world x.
+     * @param z The world z.
+     * @returns A new vector, or undefined where there is no height.
+     */
     public getNormalAtCoordinates(x: number, z: number): Vector3 | undefined {
         return this.getNormalAtCoordinatesToRef(x, z, new Vector3());
     }
 
-    /** Returns `result`, or undefined without changing it. */
+    /**
+     * Like `getNormalAtCoordinates`, but allocates nothing.
+     * @param x The world x.
+     * @param z The world z.
+     * @param result Receives the normal. It is left unchanged where there is no height.
+     * @returns `result`, or undefined where there is no height.
+     */
     public getNormalAtCoordinatesToRef(x: number, z: number, result: Vector3): Vector3 | undefined {
         return this._runtime.queries.normalAt(x, z, result);
     }
 
-    /** The name of the soil that shows most; undefined where the height is. */
+    /**
+     * Finds the soil that shows most at a point.
+     * @param x The world x.
+     * @param z The world z.
+     * @returns The soil's name, or undefined where there is no height.
+     */
     public getSoilAtCoordinates(x: number, z: number): string | undefined {
         return this._runtime.queries.soilAt(x, z);
     }
 
-    /** The first hit, from either side, within the ray's length. Ground that is not exact yet is passed through. */
+    /**
+     * Finds where a ray first hits the ground, from either side. The ray passes through ground that is not exact yet.
+     * @param ray The ray, in the world. Hits beyond its length do not count.
+     * @returns The hit, or null on a miss.
+     */
     public raycast(ray: Ray): TerrainHit | null {
         const hit = new TerrainHit();
         return this.raycastToRef(ray, hit) ? hit : null;
     }
 
-    /** Returns false, and leaves `result` as it was, on a miss. It allocates nothing. */
+    /**
+     * Like `raycast`, but allocates nothing.
+     * @param ray The ray, in the world.
+     * @param result Receives the hit. It is left unchanged on a miss.
+     * @returns Whether the ray hit.
+     */
     public raycastToRef(ray: Ray, result: TerrainHit): boolean {
         return this._runtime.queries.raycast(ray, result);
     }
 
-    /** For each ray, writes the distance to its hit, or Infinity. It allocates nothing. */
+    /**
+     * Casts many rays at once, and allocates nothing.
+     * @param rays The rays, in the world.
+     * @param distances Receives the distance to each ray's hit, or Infinity for a miss.
+     * @returns `distances`.
+     */
     public raycastManyToRef<Result extends Float32Array | Float64Array>(rays: readonly Ray[], distances: Result): Result {
         this._runtime.queries.raycastAll(rays, distances);
         return distances;
     }
 
     /**
-     * The `pickedMesh` of every pick and collision that meets this terrain. It has no geometry. Set `isPickable`, `actionManager`,
+     * The `pickedMesh` of every pick and collision that meets this terrain. It has no geometry. Set `isPickable`,
+     * `actionManager`,
      * `collisionGroup` and the like on it.
      */
     public get groundMesh(): AbstractMesh {
@@ -87,7 +128,11 @@ export abstract class TerrainNode extends TransformNode {
         this.groundMesh.checkCollisions = value;
     }
 
-    /** A new mesh, which is yours to dispose, of the exact ground that touches a region: for navigation, say. It must all be exact. */
+    /**
+     * Builds a mesh of the exact ground, for navigation for example.
+     * @param region The triangles that touch this are included. It throws unless all of the region is exact.
+     * @returns A new mesh, which you must dispose.
+     */
     public createRegionMesh(region: Region): Mesh {
         return createRegionMesh(
             `${this.name} region`,
@@ -98,40 +143,63 @@ export abstract class TerrainNode extends TransformNode {
         );
     }
 
-    /** A world-space box round the ground. Where not all of it is loaded, the heights, and in an endless world the sides, are of what is. */
+    /**
+     * Returns the ground's bounding box in the world. Its heights, and in an endless world its sides too, cover only what has
+     * loaded.
+     */
     public getBounds(): { min: Vector3; max: Vector3 } {
         return this._runtime.renderer.getBounds();
     }
 
-    /** Tells "no ground" (true, with no height) from "not ready" (false). */
+    /**
+     * Whether queries at a point have their final answer. If this is true and there is no height, there is no ground there.
+     * @param x The world x.
+     * @param z The world z.
+     */
     public isExactAt(x: number, z: number): boolean {
         return this._loaded?.queries.isExactAt(x, z) ?? false;
     }
 
-    /** Keeps the ground exact within `radius` of a node, position or character controller, and follows it. It needs no camera and no render loop. */
+    /**
+     * Keeps the ground exact around a target as it moves. It needs no camera and no render loop.
+     * @param target A node, a position or a character controller.
+     * @param radius In metres.
+     * @returns The focus. Dispose it when it is no longer needed.
+     */
     public addFocus(target: FocusTarget, radius: number): TerrainFocus {
         return this._runtime.foci.add(target, radius);
     }
 
-    /** Metres between exact samples, which is the least radius that a brush can have. Undefined on a mesh, and until it has loaded. */
+    /**
+     * Metres between exact samples, which is also the smallest radius of a brush. Undefined for a mesh, and until the terrain has
+     * loaded.
+     */
     public get cellSize(): number | undefined {
         return this._loaded?.cellSize;
     }
 
-    /** Makes all edits until `endStroke` one step to undo, as a drag should be. It ends a stroke that is still open. */
+    /** Groups all edits until `endStroke` into one undo step, as for a drag. If a stroke is still open, it is ended first. */
     public beginStroke(): void {
         this._runtime.edits.runAsync((history) => history.beginStroke()).catch(() => {});
     }
 
+    /** Ends the undo step that `beginStroke` began. */
     public endStroke(): void {
         this._runtime.edits.runAsync((history) => history.endStroke()).catch(() => {});
     }
 
-    /** Resolves to false if there was nothing to undo. */
+    /**
+     * Undoes the last edit or stroke.
+     * @returns False if there was nothing to undo.
+     */
     public undoAsync(): Promise<boolean> {
         return this._runtime.edits.runAsync((history) => history.undo());
     }
 
+    /**
+     * Repeats the last step that was undone.
+     * @returns False if there was nothing to redo.
+     */
     public redoAsync(): Promise<boolean> {
         return this._runtime.edits.runAsync((history) => history.redo());
     }

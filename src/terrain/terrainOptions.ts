@@ -15,7 +15,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 export interface TerrainOptions extends RuntimeOptions, LoadingOptions, Partial<TerrainSettings> {
     /** Another terrain, whose soils, atlas and rules this one takes. A mesh then blends into that ground where the two meet. */
     soilsFrom?: TerrainSystem;
-    /** `"low"` gives the settings and `shadows` defaults that suit a phone. Options that you give win over it. */
+    /** `"low"` gives the settings and `shadows` defaults for a phone. Options that you give take precedence over it. */
     preset?: TerrainPreset;
 }
 
@@ -38,14 +38,14 @@ export function checkCreateOptions(options: TerrainOptions): void {
         throw new TerrainError(`source must be a source, such as new HeightmapSource(url); got ${describe(source)}.`);
 }
 
-/** The options as they are now. Loading reads some of them later, and so does every save. A source copies its own. */
-export function takeInputs<Options extends RuntimeOptions>(options: Options): Options {
+/** Copies the options, since loading and saving read them later and the caller may change them. A source copies its own. */
+export function copyOptions<Options extends RuntimeOptions>(options: Options): Options {
     const { soils, rules, splat, workersUrl } = options;
     try {
         return {
             ...options,
             ...copyData({ rules, splat }),
-            // The default soils are known by their identity.
+            // The default soils are recognised by identity, so they must not be copied.
             soils: soils === DEFAULT_SOILS ? soils : copyData(soils),
             workersUrl: workersUrl instanceof URL ? workersUrl.href : workersUrl,
         };

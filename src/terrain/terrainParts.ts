@@ -22,28 +22,32 @@ import type { TerrainSystem } from "./terrainSystem.js";
 
 /** Share of the progress bar that opening the source takes. */
 const SOURCE_SHARE = 0.9;
+/** How long the main thread stays idle so that the workers can start. */
 const WORKER_START_MS = 8;
 
 /** The options that are fixed once a terrain is made. */
 export interface RuntimeOptions extends SoilOptions {
     /** Where the ground comes from. Default: a generated island of 10 km². */
     source?: TerrainSource;
-    /** `"lambert"`, the default, lights the ground as a StandardMaterial is lit. `"pbr"` uses roughness and the scene's environment. */
+    /**
+     * `"lambert"`, the default, lights the ground as a StandardMaterial is lit. `"pbr"` uses roughness and the scene's
+     * environment.
+     */
     lighting?: Lighting;
     /** The light that casts the terrain's shadows. Default: no shadows. */
     sun?: DirectionalLight;
-    /** How the generator for that sun starts out, unless the sun has a `TerrainShadowGenerator` already. */
+    /** The first settings of the sun's shadow generator. They are ignored if the sun already has a `TerrainShadowGenerator`. */
     shadows?: Partial<ShadowOptions>;
 }
 
 export interface RuntimeHost {
     node: TerrainSystem;
     settings: TerrainSettings;
-    /** Aborts when the terrain is disposed. Each part that is made here is undone then. */
+    /** Aborts when the terrain is disposed. Every part disposes itself then. */
     lifetime: AbortSignal;
     onProgress(fraction: number, stage: string): void;
     onError(error: TerrainError): void;
-    /** For a fault that the terrain can be drawn in spite of. Unlike `onError`, it never fails the loading. */
+    /** Reports a fault that does not stop the terrain from being drawn. Unlike `onError`, it never fails the loading. */
     onNotice(notice: TerrainError): void;
     /** Reports a part of a save that the terrain must do without, such as an image that cannot be read. */
     onMissing(error: TerrainError): void;
@@ -53,12 +57,12 @@ export interface RuntimeHost {
 
 /** What a terrain was made from, which its saves need. */
 export interface TerrainOrigin {
-    /** As they were when the terrain was made, but for the present `lighting`. */
+    /** The options that the terrain was made with, except that `lighting` is kept up to date. */
     options: RuntimeOptions & { soilsFrom?: TerrainSystem };
-    /** Likewise the source's own options, which may hold the user's code. */
+    /** The options that the source was made with. They may hold the user's generator. */
     sourceOptions: object;
     describeSource: () => SavedSource;
-    /** The files behind its blob URLs. */
+    /** The bytes of each blob URL in the options. */
     blobs: ReadonlyMap<string, Uint8Array>;
 }
 
@@ -69,14 +73,14 @@ export interface TerrainParts {
     shading: TerrainShading & { shadows: TerrainShadows | undefined };
     material: MaterialSlot;
     edits: EditQueue;
-    /** Only where the ground is generated. */
+    /** Undefined unless the ground is generated. */
     generator: GeneratorControl | undefined;
     origin: TerrainOrigin;
-    /** What the source changes in the host's scene. It waits until nothing can fail any more. */
+    /** Changes that the source makes to the user's scene. They are applied only once loading can no longer fail. */
     changes: (() => void)[];
 }
 
-/** Opens the source, the soils and the material side by side. `soilOwner` is the terrain whose soils it shares. */
+/** Loads the source, the soils and the material in parallel. `soilOwner` is the terrain whose soils this one shares. */
 export async function openPartsAsync(
     host: RuntimeHost,
     options: RuntimeOptions & { source: TerrainSource },
@@ -86,7 +90,7 @@ export async function openPartsAsync(
     const { source, lighting = "lambert", sun, workersUrl } = options;
     const scene = node.getScene();
     const sourceOptions = { ...(source as { options?: object }).options };
-    // A new terrain fails to load without a part that a saved one opens without.
+    // A missing file is an error for a new terrain, but a saved terrain opens without it.
     const onMissing = host.save && host.onMissing;
     checkChoice("lighting", lighting, LIGHTINGS);
     checkSun(sun, scene);
@@ -100,8 +104,12 @@ export async function openPartsAsync(
     const opening = source._openAsync({
         isRightHanded: scene.useRightHandedSystem,
         edits,
-        offerGenerator: (control) => (generator = control),
-        describe: (describe) => (describeSource = describe),
+        offerGenerator: (control) => {
+            generator = control;
+        },
+        describe: (describe) => {
+            describeSource = describe;
+        },
         soilNames: soils.names,
         groundBelow: soilOwner && groundOf(soilOwner.queries, space),
         signal: lifetime,
@@ -113,8 +121,8 @@ export async function openPartsAsync(
     });
     const readingBlobs = readBlobsAsync(options, lifetime);
     readingBlobs.catch(() => {});
-    // Making the graph holds the main thread for a while, and a worker can start only when it is free.
     opening.catch(() => {});
+    // Building the material blocks the main thread, and workers can start only while it is free. So let them start first.
     await pauseAsync(WORKER_START_MS, lifetime);
     const unshadowed = { settings, space, atlas: soils.atlas, layout: source._layout, onNotice: host.onNotice };
     const shadows =

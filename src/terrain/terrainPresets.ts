@@ -26,17 +26,18 @@ const PRESETS: Record<TerrainPreset, PresetValues> = {
     },
 };
 
-function fillIn<Values extends object>(given: Values, rest: object = {}): Values {
-    return { ...given, ...Object.fromEntries(Object.entries(rest).filter(([name]) => isLeftOut(given[name as keyof Values]))) };
+/** Takes from `defaults` each value that is undefined or null in `given`. */
+function fillIn<Values extends object>(given: Values, defaults: object = {}): Values {
+    const filled = Object.entries(defaults).map(([name, value]) => [name, given[name as keyof Values] ?? value]);
+    return { ...given, ...Object.fromEntries(filled) };
 }
 
-function isLeftOut(value: unknown): boolean {
-    return value === undefined || value === null;
-}
-
-/** The options, with their preset's values in place of those left out. From here on nothing knows of the preset, a save included. */
+/**
+ * Fills in the options that were left out from their preset. Only the resulting values are kept and saved, not the preset's name.
+ */
 export function applyPreset<Options extends PresetValues & { preset?: TerrainPreset }>(options: Options): Options {
-    const [name, shadows] = [options.preset ?? "default", options.shadows ?? {}];
+    const name = options.preset ?? "default";
+    const shadows = options.shadows ?? {};
     checkChoice("preset", name, Object.keys(PRESETS));
     if (typeof shadows !== "object" || Array.isArray(shadows)) {
         throw new TerrainError(

@@ -44,14 +44,14 @@ export class TerrainRuntime implements TerrainContext {
     private readonly _clock: FrameClock;
     private readonly _notifier: GroundChangeNotifier;
     private _areShadersReady = false;
-    /** Work that first ground does not need waits for this. */
+    /** True once coarse ground can be drawn. Shadows and foci wait for this, so that they do not delay it. */
     private _hasStarted = false;
     private _wasSoilView: boolean;
 
     private constructor(
         private readonly _host: RuntimeHost,
         parts: TerrainParts,
-        first: TerrainSettings,
+        initialSettings: TerrainSettings,
     ) {
         const { node, lifetime, onError } = _host;
         const { ground, soils, shading, material, edits } = parts;
@@ -66,12 +66,12 @@ export class TerrainRuntime implements TerrainContext {
         this.edits = edits;
         this.generator = parts.generator;
         this.origin = parts.origin;
-        this._wasSoilView = first.debugView === "soil";
+        this._wasSoilView = initialSettings.debugView === "soil";
         this.queries = new GroundQueries(ground.surface, shading.space, soils.names);
         this.proxy = new GroundProxy(node, this.queries, ground.surface, shading.space);
         this.foci = new Foci(ground.surface, shading.space);
         this.renderer = new TerrainRenderer(node, ground, shading, material.current.graph, onError, (pass, meshes) =>
-            this.plugins.gather(pass, meshes),
+            this.plugins.callAll((plugin) => plugin.gather?.(pass, meshes)),
         );
         material.onSwapped = (graph) => this.renderer.setMaterial(graph);
         const scene = node.getScene();
@@ -82,7 +82,7 @@ export class TerrainRuntime implements TerrainContext {
         this._notifier = new GroundChangeNotifier((event) => this._publish(event), ground.area, shading.space, onError);
         edits.editEnded.add(() => this._notifier.endEdit());
         ground.chunks.outdated?.add((isAffected) => this.renderer.tree.invalidate(isAffected));
-        ground.events.beforeChange.add((change) => this.plugins.beforeChange(change));
+        ground.events.beforeChange.add((change) => this.plugins.callAll((plugin) => plugin.beforeChange?.(change)));
         ground.events.afterChange.add((change) => this._afterChange(change));
         lifetime.addEventListener("abort", () => {
             rebuilt.remove(true);
@@ -95,25 +95,25 @@ export class TerrainRuntime implements TerrainContext {
         });
     }
 
-    /** Resolves when coarse ground can be drawn. `soilOwner` is the terrain whose soils it shares. */
+    /** Resolves when coarse ground can be drawn. `soilOwner` is the terrain whose soils this one shares. */
     public static async StartAsync(
         host: RuntimeHost,
         options: RuntimeOptions & { source: TerrainSource },
         soilOwner?: TerrainRuntime,
     ): Promise<TerrainRuntime> {
         const { lifetime, settings } = host;
-        const first = { ...settings };
+        const initialSettings = { ...settings };
         const parts = await openPartsAsync(host, options, soilOwner);
         lifetime.throwIfAborted();
-        const runtime = new TerrainRuntime(host, parts, first);
+        const runtime = new TerrainRuntime(host, parts, initialSettings);
         host.save?.restorePlugins(runtime, "ground");
         await runtime._clock.untilAsync(() => runtime.renderer.hasGround, true);
         lifetime.throwIfAborted();
         runtime._hasStarted = true;
         for (const change of parts.changes) change();
-        // The parts may have read a setting before it was changed.
-        for (const name of Object.keys(first) as (keyof TerrainSettings)[])
-            if (settings[name] !== first[name]) runtime.onSettingChanged(name);
+        // The user may have changed a setting during loading, after a part had read it.
+        for (const name of Object.keys(settings) as (keyof TerrainSettings)[])
+            if (settings[name] !== initialSettings[name]) runtime.onSettingChanged(name);
         const { atlas } = parts.soils;
         if (!atlas.layout && !atlas._isBuilding) atlas._rebuild();
         return runtime;
@@ -172,7 +172,7 @@ export class TerrainRuntime implements TerrainContext {
         return this.edits.runAsync(async () => {
             if (!this.generator)
                 throw new TerrainError("Only a ProceduralSource or a VoxelSource has a seed and params to change.");
-            this.plugins.beforeChange({ kind: "replaced", boxes: [] });
+            this.plugins.callAll((plugin) => plugin.beforeChange?.({ kind: "replaced", boxes: [] }));
             await this.generator.changeAsync(copy);
             if (this.soils.hasDefaultRules) await this.soils.suitRulesAsync(this.ground);
             this.renderer.tree.restart();
@@ -189,7 +189,7 @@ export class TerrainRuntime implements TerrainContext {
         const { shading, renderer } = this;
         const scene = this.node.getScene();
         const deadline = performance.now() + this._host.settings.frameBudgetMs;
-        // A host may render its scene without beginning a frame.
+        // A game may render its scene without calling the engine's beginFrame.
         restoreFloatingOrigin(scene);
         watchForEditor(scene, shading, this.lifetime);
         this._areShadersReady = this.material.current.update();
@@ -197,7 +197,7 @@ export class TerrainRuntime implements TerrainContext {
         if (!this._hasStarted) return;
         shading.shadows?.update(deadline);
         this.foci.update(renderer.cameras.views);
-        if (this.node.isLoaded) this.plugins.update(renderer.cameras.views, deadline);
+        if (this.node.isLoaded) this.plugins.callAll((plugin) => plugin.update?.(renderer.cameras.views, deadline));
     }
 
     private _countPending(): number {
@@ -209,13 +209,13 @@ export class TerrainRuntime implements TerrainContext {
     }
 
     private _publish(event: GroundChangedEvent): void {
-        this.plugins.invalidate(event);
+        this.plugins.callAll((plugin) => plugin.invalidate?.(event));
         this.node.onGroundChangedObservable.notifyObservers(event);
     }
 
     private _afterChange(change: GroundChange): void {
         for (const box of change.boxes) this.renderer.tree.invalidate(this.ground.chunks.markChanged(change.kind, box), true);
-        this.plugins.afterChange(change);
+        this.plugins.callAll((plugin) => plugin.afterChange?.(change));
         this.shading.shadows?.staticShadow?.invalidate?.(change);
         this._notifier.add(change);
     }

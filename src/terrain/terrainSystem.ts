@@ -25,7 +25,7 @@ import { followSceneMembership } from "../babylon/sceneMembership.js";
 import { isUserNode } from "../scene/userNodes.js";
 import type { SaveOpening } from "./saveOpening.js";
 import { superviseLoadingAsync } from "./terrainLoading.js";
-import { checkCreateOptions, checkScene, takeInputs, type TerrainOptions } from "./terrainOptions.js";
+import { checkCreateOptions, checkScene, copyOptions, type TerrainOptions } from "./terrainOptions.js";
 import type { RuntimeHost } from "./terrainParts.js";
 import { copyParams, type GeneratorValues } from "../sources/generatorControl.js";
 
@@ -39,20 +39,22 @@ export interface TerrainSystem extends TerrainSettings {}
  */
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging
 export class TerrainSystem extends TerrainNode {
-    /** Faults after creation, each reported once. With no observer they are logged. */
+    /** Reports faults that happen after creation, each one once. If it has no observer, they are logged. */
     public readonly onErrorObservable = new Observable<TerrainError>();
-    /** Fires once queries show an edit, an undo or redo, new rules or a regenerated world: once for each call and kind of change. */
+    /**
+     * Fires once queries show an edit, an undo or redo, new rules or a regenerated world: once for each call and kind of change.
+     */
     public readonly onGroundChangedObservable = new Observable<GroundChangedEvent>();
-    /** @internal True while a container has taken it out of the scene, which disables it. */
+    /** @internal True while an asset container has removed the terrain from the scene, which disables it. */
     public readonly _isSuspended: () => boolean;
     private _source: TerrainSource | undefined;
     private readonly _lifetime = new AbortController();
     private readonly _reported = new Set<string>();
     private readonly _loading: Promise<void>;
 
-    /** Starts loading. If that fails, it disposes itself. */
+    /** Starts loading. If loading fails, the terrain disposes itself. */
     private constructor(name: string, given: TerrainOptions, scene: Scene, save?: SaveOpening) {
-        const options = takeInputs(given);
+        const options = copyOptions(given);
         const settings = resolveSettings(TERRAIN_SETTINGS, options);
         super(name, scene);
         exposeSettings(
@@ -81,7 +83,7 @@ export class TerrainSystem extends TerrainNode {
         )
             .catch((error: unknown) => {
                 if (!lifetime.aborted) save?.fail(this);
-                // The user may have given a clone children of their own.
+                // The user may have added children to a clone while it loaded. They must survive it.
                 for (const child of this.getChildren(isUserNode)) if (!this.isDisposed()) child.parent = this.parent;
                 this.dispose();
                 throw TerrainError.From(error, "The terrain could not be created");
@@ -90,8 +92,11 @@ export class TerrainSystem extends TerrainNode {
     }
 
     /**
-     * Resolves when coarse ground can be drawn; no render loop is needed. Detail then streams in as frames are rendered.
-     * On failure it rejects with a `TerrainError`, and leaves nothing in the scene.
+     * Makes a terrain. It resolves when coarse ground can be drawn, and needs no render loop. Detail then streams in as frames
+     * are rendered. On failure it rejects with a `TerrainError`, and leaves nothing in the scene.
+     * @param name The name of the terrain's node.
+     * @param options The source, soils, sun and settings. Default: a generated island.
+     * @param scene Default: the scene that was made last.
      */
     public static async CreateAsync(
         name: string,
@@ -121,7 +126,7 @@ export class TerrainSystem extends TerrainNode {
         return this._loaded !== undefined;
     }
 
-    /** For a terrain from a scene file or from `clone`, which is handed over before it has loaded. */
+    /** Resolves to the terrain once it has loaded. `clone` and scene files return a terrain that is still loading. */
     public whenLoadedAsync(): Promise<this> {
         return this._loading.then(() => this);
     }
@@ -130,22 +135,30 @@ export class TerrainSystem extends TerrainNode {
         return "TerrainSystem";
     }
 
-    /** The graph that shades the ground at every distance. Babylon asks any node for this, so until it has loaded it is undefined and no error. */
+    /**
+     * The node material that shades the ground. While the terrain loads it is undefined rather than an error, since Babylon reads
+     * it on any node.
+     */
     public get material(): NodeMaterial {
         return this._loaded?.material.current.graph as NodeMaterial;
     }
 
-    /** Add your casters to this. Undefined without a `sun`, and on an engine that cannot draw cascades, such as NullEngine. */
+    /**
+     * Add your shadow casters to this. Undefined without a `sun`, and on an engine that cannot draw cascades, such as NullEngine.
+     */
     public get shadows(): TerrainShadowGenerator | undefined {
         return this._runtime.shading.shadows?.generator;
     }
 
-    /** For the atlas blocks, on meshes of your own. */
+    /** The texture atlas of the soils. Give it to the atlas blocks to use the soils on your own meshes. */
     public get atlas(): SoilAtlas {
         return this._runtime.soils.atlas;
     }
 
-    /** Assign a new array to change them. Queries follow at once, and the picture as its pages are baked again. */
+    /**
+     * The rules that place the soils. Assign a new array to change them. Queries change at once, and the picture within a few
+     * frames.
+     */
     public get rules(): readonly SoilRule[] {
         return this._runtime.soils.rules;
     }
@@ -154,12 +167,15 @@ export class TerrainSystem extends TerrainNode {
         this._runtime.setRules(rules);
     }
 
-    /** True while the rules are those that suit the built-in soils to this ground. They then follow `regenerateAsync`. */
+    /**
+     * True while the terrain uses the rules that it chose itself for the built-in soils. `regenerateAsync` then chooses them
+     * again.
+     */
     public get hasDefaultRules(): boolean {
         return this._runtime.soils.hasDefaultRules;
     }
 
-    /** The kind of built-in graph that was last asked for. */
+    /** The lighting model of the built-in material, as it was last set. */
     public get lighting(): Lighting {
         return this._runtime.origin.options.lighting ?? "lambert";
     }
@@ -170,22 +186,31 @@ export class TerrainSystem extends TerrainNode {
         return generator && { seed: generator.seed, params: copyParams(generator.params) };
     }
 
-    /** Shades the ground with an edited graph. If it does not compile, this rejects and the old one stays. Yours is never disposed. */
+    /**
+     * Shades the ground with an edited graph. If it does not compile, this rejects and the old material stays.
+     * @param material Your graph. The terrain never disposes it.
+     */
     public setMaterialAsync(material: NodeMaterial): Promise<void> {
         return this._runtime.material.setGraphAsync(material);
     }
 
-    /** Replaces the material, an edited one too, by the built-in graph of that kind. With the present lighting it does nothing. */
+    /**
+     * Replaces the material, even an edited one, with a built-in graph.
+     * @param lighting The lighting model. If the terrain already has this one, nothing changes.
+     */
     public setLightingAsync(lighting: Lighting): Promise<void> {
         return this._runtime.setLightingAsync(lighting);
     }
 
-    /** Gives a generated world another seed or other params. Edits ride on the new ground, and can still be undone. */
+    /**
+     * Generates the world again. Edits are kept on top of the new ground, and can still be undone.
+     * @param values The new seed, the new params, or both.
+     */
     public regenerateAsync(values: { seed?: number; params?: unknown }): Promise<void> {
         return this._runtime.regenerateAsync(values);
     }
 
-    /** As on a mesh, for the ground and its scatter. */
+    /** Like a mesh's `layerMask`. It applies to the ground and its scatter. */
     public get layerMask(): number {
         return layersOf(this).layerMask;
     }
@@ -194,7 +219,7 @@ export class TerrainSystem extends TerrainNode {
         setLayers(this, { layerMask });
     }
 
-    /** As on a mesh, for the ground, and for scattered meshes that are in group 0 themselves. */
+    /** Like a mesh's `renderingGroupId`. It applies to the ground, and to scattered meshes whose own group is 0. */
     public get renderingGroupId(): number {
         return layersOf(this).renderingGroupId;
     }
@@ -203,11 +228,18 @@ export class TerrainSystem extends TerrainNode {
         setLayers(this, { renderingGroupId });
     }
 
-    /** Draws the ground into mirrors and the like, such as a WaterMaterial's two textures, culled for each. */
+    /**
+     * Draws the ground into render targets too, culled for each one.
+     * @param targets For example a mirror, or a WaterMaterial's two textures.
+     */
     public addToRenderTargets(...targets: RenderTargetTexture[]): void {
         for (const target of targets) this._runtime.renderer.setRenderTarget(target, !this.isDisposed());
     }
 
+    /**
+     * Stops drawing the ground into render targets.
+     * @param targets Those that were given to `addToRenderTargets`.
+     */
     public removeFromRenderTargets(...targets: RenderTargetTexture[]): void {
         for (const target of targets) this._runtime.renderer.setRenderTarget(target, false);
     }
@@ -217,12 +249,19 @@ export class TerrainSystem extends TerrainNode {
         return this._runtime.stats;
     }
 
-    /** Resolves when, for the cameras as they stand at the next frame, nothing is left to load or build; or on dispose. */
+    /**
+     * Resolves when nothing is left to load or build for the cameras' positions at the next frame, or when the terrain is
+     * disposed.
+     */
     public whenSettledAsync(): Promise<void> {
         return this._loaded?.whenSettledAsync() ?? this._loading.then(() => this.whenSettledAsync());
     }
 
-    /** Stops the workers, and removes all that the terrain added to the scene. It is safe at any moment. */
+    /**
+     * Stops the terrain's work, and removes everything that it added to the scene. It is safe to call at any moment.
+     * @param doNotRecurse Keeps the nodes that you added as children.
+     * @param disposeMaterialAndTextures Also disposes the materials and textures of those children.
+     */
     public override dispose(doNotRecurse?: boolean, disposeMaterialAndTextures?: boolean): void {
         if (this._lifetime.signal.aborted) return;
         this._lifetime.abort(
@@ -233,7 +272,7 @@ export class TerrainSystem extends TerrainNode {
         super.dispose(doNotRecurse, disposeMaterialAndTextures);
     }
 
-    /** @internal For a terrain that is handed over while it loads, so that nobody may be waiting for it. */
+    /** @internal Logs a failure to load. It is for a terrain that is returned while it loads, whose promise nobody may await. */
     public _logFailure(): this {
         this._loading.catch((error: TerrainError) => error === this._lifetime.signal.reason || Logger.Error(error.message));
         return this;
@@ -244,7 +283,7 @@ export class TerrainSystem extends TerrainNode {
         this._source ??= (await import("./defaultSource.js")).createDefaultSource();
         let source = this._source;
         if (soilOwner && !soilOwner.isLoaded) {
-            // A source copies its inputs as it opens. That is usually at once, but here the caller could change them first.
+            // A source copies its inputs when it opens. Here that is delayed, so copy them now, before the caller changes them.
             if (source instanceof HeightmapSource) source = snapshotOf(source);
             await soilOwner._loading;
         }
@@ -256,13 +295,13 @@ export class TerrainSystem extends TerrainNode {
         host.save?.restorePlugins(runtime, "scene");
     }
 
-    /** Waits until the host has the terrain, and so can have an observer on it. */
+    /** Reports an error once loading has resolved, so that the user has had the chance to add an observer. */
     private _reportLater(error: TerrainError, kind?: string): void {
         const report = (): unknown => this.isDisposed() || this._report(error, kind);
         this._loading.then(() => setTimeout(report)).catch(() => {});
     }
 
-    /** Each kind is reported once. One cause fails many chunks, with messages that differ only in their coordinates. */
+    /** Reports each kind of error once. Numbers are ignored, since one cause fails many chunks, each with its own coordinates. */
     private _report(error: TerrainError, kind = error.message.replace(/-?[\d.]+/g, "")): void {
         if (this._reported.has(kind)) return;
         this._reported.add(kind);

@@ -32,7 +32,10 @@ export interface BlockWorker {
     placeObjects(job: BlockPlacementJob): Float32Array;
 }
 
-/** Makes this thread a worker for `VoxelSource`, generating with `generate`, or else with the built-in world. */
+/**
+ * Makes this thread a worker for `VoxelSource`.
+ * @param generate Your generator. Default: the built-in world.
+ */
 export function serveBlocks(generate?: BlockFunction): void {
     let generator: ColumnGenerator;
     startServing({

@@ -35,7 +35,10 @@ export interface GeneratorWorker extends HeightfieldWorker, PlacementWorker {
     erode(lattice: Lattice, heights: Float32Array, options: ErosionOptions): PreparedGrid;
 }
 
-/** Makes this thread a worker for `ProceduralSource`, generating with `height`, or else with the built-in landscape. */
+/**
+ * Makes this thread a worker for `ProceduralSource`.
+ * @param height Your generator. Default: the built-in landscape.
+ */
 export function serveGenerator(height?: HeightFunction): void {
     let generator: Generator;
     const samplesOf = ({ samples, lattice, window: area, edits }: ChunkJob | TouchUpJob): Samples =>

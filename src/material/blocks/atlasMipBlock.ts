@@ -31,6 +31,9 @@ export class AtlasMipBlock extends ShaderBlock {
     /** `method` as its place in the list, which is how the Node Material Editor handles a choice. */
     public methodIndex = MIP_METHODS.indexOf("branch");
 
+    /**
+     * @param name The block's name in the graph.
+     */
     public constructor(name = "Atlas mip") {
         super(name, ["method"]);
     }

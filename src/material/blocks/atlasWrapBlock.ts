@@ -31,6 +31,9 @@ export class AtlasWrapBlock extends ShaderBlock {
     public readonly wrap = addOutput(this, "wrap", PortType.Object);
     public readonly atlasUV = addOutput(this, "atlasUV", PortType.Vector2);
 
+    /**
+     * @param name The block's name in the graph.
+     */
     public constructor(name = "Atlas wrap") {
         super(name);
     }
@@ -49,7 +52,9 @@ export class AtlasWrapBlock extends ShaderBlock {
         return `floor(${valueOf(this.tile)} + 0.5)`;
     }
 
-    /** Babylon's parser follows wires forwards from the input blocks, and would never restore those of a block that none leads to. */
+    /**
+     * Babylon's parser follows wires forwards from the input blocks, and would never restore those of a block that none leads to.
+     */
     public override autoConfigure(): void {
         if (!this.uv.isConnected && !this.tile.isConnected) constant("Tile", 0).connectTo(this.tile);
     }

@@ -42,6 +42,9 @@ export class SoilBlendBlock extends ShaderBlock {
     public secondScale = TERRAIN_SETTINGS.secondScale.default;
     public closeDetail = TERRAIN_SETTINGS.closeDetail.default;
 
+    /**
+     * @param name The block's name in the graph.
+     */
     public constructor(name = "Soil blend") {
         super(name, ["secondScale", "closeDetail"]);
     }

@@ -21,6 +21,9 @@ export class SoilPageBlock extends ShaderBlock {
     public readonly weights = addOutput(this, "weights", PortType.Vector3);
     public readonly tint = addOutput(this, "tint", PortType.Color3);
 
+    /**
+     * @param name The block's name in the graph.
+     */
     public constructor(name = "Soil page") {
         super(name);
     }

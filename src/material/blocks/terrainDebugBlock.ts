@@ -25,6 +25,9 @@ export class TerrainDebugBlock extends ShaderBlock {
     public readonly occlusion = addInput(this, "occlusion", PortType.Float, true);
     public readonly output = addOutput(this, "output", PortType.Color3);
 
+    /**
+     * @param name The block's name in the graph.
+     */
     public constructor(name = "Debug view") {
         super(name);
     }

@@ -32,7 +32,9 @@ vec4 terrainGrain(vec3 place, vec3 facing, float grain) {
 }
 #endif`;
 
-/** Adds crags to rock and mottling to plants, at the scale between a soil's tile and a page's texel. It is the same near and far. */
+/**
+ * Adds crags to rock and mottling to plants, at the scale between a soil's tile and a page's texel. It is the same near and far.
+ */
 export class TerrainGrainBlock extends ShaderBlock {
     /** These three come from a `TerrainSurfaceBlock`. */
     public readonly place = addInput(this, "place", PortType.Vector3);
@@ -43,6 +45,9 @@ export class TerrainGrainBlock extends ShaderBlock {
     public readonly grainedAlbedo = addOutput(this, "grainedAlbedo", PortType.Color3);
     public readonly grainedNormal = addOutput(this, "grainedNormal", PortType.Vector3);
 
+    /**
+     * @param name The block's name in the graph.
+     */
     public constructor(name = "Terrain grain") {
         super(name);
     }

@@ -8,6 +8,9 @@ import { addLightInputs, buildWithOurLoop, overruleDefines } from "./lightLoop.j
 export class TerrainLightBlock extends LightBlock {
     public readonly terrainInputs = addLightInputs(this);
 
+    /**
+     * @param name The block's name in the graph.
+     */
     public constructor(name = "Lambert light") {
         super(name);
         wrapBuild(this, (state, buildStock) => buildWithOurLoop(state, this.terrainInputs, buildStock));

@@ -14,10 +14,16 @@ const IMAGE_PROCESSING = "#if defined(IMAGEPROCESSINGPOSTPROCESS) || defined(SS_
 /** Babylon's `PBRMetallicRoughnessBlock`, with inputs that dim the sun alone and the sky alone, and with fog. */
 export class TerrainPbrBlock extends PBRMetallicRoughnessBlock {
     public readonly terrainInputs = addLightInputs(this);
-    /** The share of the ground that shows through the fog, and the fog's colour. PBR mixes them in linear light, before tone mapping. */
+    /**
+     * The share of the ground that shows through the fog, and the fog's colour. PBR mixes them in linear light, before tone
+     * mapping.
+     */
     public readonly clearness = addInput(this, "clearness", PortType.Color3, true);
     public readonly fogColor = addInput(this, "fogColor", PortType.Color3, true);
 
+    /**
+     * @param name The block's name in the graph.
+     */
     public constructor(name = "PBR light") {
         super(name);
         wrapBuild(this, (state, buildStock) => this._buildWithFog(state, buildStock));

@@ -11,7 +11,10 @@ import { ShaderBlock } from "../../babylon/shaderBlock.js";
 /** The cosine, beyond the cone's edge, over which the sun fades. */
 const CONE_SOFTNESS = "0.22";
 
-/** How much sun reaches a point: the cascades near the camera, crossfading into the static shadows. Feed it to a terrain light block. */
+/**
+ * How much sun reaches a point: the cascades near the camera, crossfading into the static shadows. Feed it to a terrain light
+ * block.
+ */
 export class TerrainShadowBlock extends ShaderBlock {
     public readonly worldPosition = addInput(this, "worldPosition", PortType.Vector4);
     /** The cone of open sky, with its axis in the world. It softly hides the sun wherever no static shadow has been baked. */
@@ -19,6 +22,9 @@ export class TerrainShadowBlock extends ShaderBlock {
     public readonly aperture = addInput(this, "aperture", PortType.Float, true);
     public readonly sunLight = addOutput(this, "sunLight", PortType.Float);
 
+    /**
+     * @param name The block's name in the graph.
+     */
     public constructor(name = "Sun shadow") {
         super(name);
     }

@@ -54,6 +54,9 @@ export class TerrainSurfaceBlock extends ShaderBlock {
     /** Turns directions to the world's axes. */
     public readonly toWorld = addOutput(this, "toWorld", PortType.Matrix);
 
+    /**
+     * @param name The block's name in the graph.
+     */
     public constructor(name = "Terrain surface") {
         super(name);
     }

@@ -1,4 +1,4 @@
-// What each tool does to a canvas. Tools are measured in the world, which a frame relates to the canvas.
+// What each tool does to a canvas, which is a copy of some samples. Brushes are given in world coordinates.
 import { falloff } from "../../core/edit/falloff.js";
 import { heightInCell } from "../../core/heightfield/cell.js";
 import type { Lattice } from "../../core/heightfield/lattice.js";
@@ -10,14 +10,14 @@ import { EDIT_FLAG } from "../../core/heightfield/heightEdits.js";
 export const SCULPT_MODES = ["raise", "lower", "smooth", "flatten", "hole", "fill", "restore"] as const;
 export type SculptMode = (typeof SCULPT_MODES)[number];
 
-/** Smoothing averages this many pairs of samples along each axis, out to this share of the radius. */
+/** Smoothing averages this many pairs of samples along each axis, out to this fraction of the radius. */
 const SMOOTHING_TAPS = 4;
 const SMOOTHING_REACH = 0.25;
 /** Pairs that are this many samples apart leave gaps, which a finer pass then covers. */
 const SPARSE_STEP = 1.5;
 const FILL_PASSES = 24;
 
-/** The terrain's row-major matrix, which turns only about y, and its lattice. */
+/** Places a canvas in the world: the terrain's row-major matrix, which rotates only about y, and its grid of samples. */
 export interface Frame {
     toWorld: ArrayLike<number>;
     lattice: Lattice;
@@ -26,7 +26,7 @@ export interface Frame {
 export interface Disc {
     center: Point;
     radius: number;
-    /** The share of the radius that has the full effect. */
+    /** The fraction of the radius that has the full effect. */
     hardness: number;
 }
 
@@ -59,15 +59,15 @@ function forEachInDisc(
 }
 
 /**
- * Moves a sample this share of the way to a height, but no farther than `most`. A hole in the source stays.
- * Its `keep` goes as far towards `targetKeep`: 0 for a height that owes nothing to the source.
+ * Moves a sample towards the height `target`, by the fraction `share` of the way but by no more than `maxMove` metres. Its `keep`
+ * moves the same fraction towards `targetKeep`, which is 0 for a height that ignores the source. Holes stay holes.
  */
-function approach(canvas: Canvas, at: number, target: number, targetKeep: number, share: number, most = Infinity): void {
+function approach(canvas: Canvas, at: number, target: number, targetKeep: number, share: number, maxMove = Infinity): void {
     const height = canvas.heights[at];
     if (!(share > 0) || Number.isNaN(height + target)) return;
     const gap = target - height;
-    const reached = Math.abs(gap) > most ? (share * most) / Math.abs(gap) : share;
-    canvas.heights[at] = height + share * Math.min(Math.max(gap, -most), most);
+    const reached = Math.abs(gap) > maxMove ? (share * maxMove) / Math.abs(gap) : share;
+    canvas.heights[at] = height + share * Math.min(Math.max(gap, -maxMove), maxMove);
     canvas.keep[at] += reached * (targetKeep - canvas.keep[at]);
     if (share > 0.5 && canvas.heights[at] !== height) canvas.flags[at] |= EDIT_FLAG.levelled;
 }
@@ -77,7 +77,10 @@ export function sculpt(canvas: Canvas, frame: Frame, mode: SculptMode, disc: Dis
     forEachInDisc(canvas, frame, disc, brushFor(canvas, frame, mode, disc, amount / frame.toWorld[5]));
 }
 
-/** What a mode does to one sample, which it reaches with this weight. `amount` is in the terrain's own metres. */
+/**
+ * Returns the function that applies a mode to one sample, given the brush's weight there. `amount` is in the terrain's own
+ * metres.
+ */
 function brushFor(
     canvas: Canvas,
     frame: Frame,
@@ -87,24 +90,30 @@ function brushFor(
 ): (at: number, weight: number) => void {
     const { heights, keep, flags } = canvas;
     const level = toLocalHeight(disc.center.y, frame);
-    const most = Math.abs(amount);
+    const maxMove = Math.abs(amount);
     switch (mode) {
         case "raise":
-            return (at, weight) => (heights[at] += amount * weight);
+            return (at, weight) => {
+                heights[at] += amount * weight;
+            };
         case "lower":
-            return (at, weight) => (heights[at] -= amount * weight);
+            return (at, weight) => {
+                heights[at] -= amount * weight;
+            };
         case "flatten":
-            return (at, weight) => approach(canvas, at, level, 0, weight, most);
+            return (at, weight) => approach(canvas, at, level, 0, weight, maxMove);
         case "smooth": {
-            // Smoothed ground follows the source as the ground round it does, so the rim of a levelled yard stays smooth too.
+            // `keep` is smoothed too, so that the rim of a flattened area stays smooth if the source changes later.
             const smoothed = (values: Float32Array): Float32Array =>
                 smoothingSteps(frame, disc).reduce((source, step) => blurred(canvas, source, step), values);
             const targets = smoothed(heights);
             const targetKeep = keep.some((share) => share < 1) ? smoothed(keep) : keep;
-            return (at, weight) => approach(canvas, at, targets[at], targetKeep[at], weight, most);
+            return (at, weight) => approach(canvas, at, targets[at], targetKeep[at], weight, maxMove);
         }
         case "hole":
-            return (at) => (flags[at] |= EDIT_FLAG.cut);
+            return (at) => {
+                flags[at] |= EDIT_FLAG.cut;
+            };
         case "fill": {
             const targets = filled(canvas, level);
             return (at) => {
@@ -113,21 +122,24 @@ function brushFor(
             };
         }
         case "restore":
-            return (at, weight) => restore(canvas, at, weight, most);
+            return (at, weight) => restore(canvas, at, weight, maxMove);
     }
 }
 
-/** Holes have no halfway: one that was cut closes, and one of the source's that was filled opens. */
-function restore(canvas: Canvas, at: number, weight: number, most: number): void {
+/** Moves a sample back to the source. Holes do not blend: a cut hole closes, and a filled hole of the source opens again. */
+function restore(canvas: Canvas, at: number, weight: number, maxMove: number): void {
     const below = canvas.below[at];
     const keptFlags = weight > 0.5 ? 0 : canvas.flags[at] & EDIT_FLAG.levelled;
-    const isWhole = Number.isNaN(below) || (weight === 1 && Math.abs(canvas.heights[at] - below) <= most);
-    approach(canvas, at, below, 1, weight, most);
-    if (isWhole) [canvas.heights[at], canvas.keep[at]] = [below, 1];
+    const isWhole = Number.isNaN(below) || (weight === 1 && Math.abs(canvas.heights[at] - below) <= maxMove);
+    approach(canvas, at, below, 1, weight, maxMove);
+    if (isWhole) {
+        canvas.heights[at] = below;
+        canvas.keep[at] = 1;
+    }
     canvas.flags[at] = keptFlags;
 }
 
-/** Samples between the pairs of each pass, the coarsest first. */
+/** The distance, in samples, between the taps of each blur pass, the coarsest first. */
 function smoothingSteps({ toWorld: m, lattice }: Frame, { radius }: Disc): number[] {
     const reach = (SMOOTHING_REACH * radius) / (lattice.cellX * Math.hypot(m[0], m[2]));
     const steps = [Math.min(reach, Math.max(lattice.lastColumn, lattice.lastRow), Number.MAX_VALUE) / SMOOTHING_TAPS];
@@ -135,13 +147,13 @@ function smoothingSteps({ toWorld: m, lattice }: Frame, { radius }: Disc): numbe
     return steps;
 }
 
-/** Samples beyond a disc that a mode reads. */
+/** How many samples beyond the brush's disc a mode reads. */
 export function marginOf(mode: SculptMode, frame: Frame, disc: Disc): number {
     if (mode !== "smooth") return mode === "fill" ? 2 : 0;
     return smoothingSteps(frame, disc).reduce((sum, step) => sum + Math.ceil(step * SMOOTHING_TAPS), 1);
 }
 
-/** Samples count only in opposite pairs, so an even slope stays as it is, at an edge or a hole too. */
+/** A separable blur. It uses samples only in opposite pairs, so an even slope is unchanged, even beside an edge or a hole. */
 function blurred({ columns, rows }: Canvas, heights: Float32Array, step: number): Float32Array {
     const offsets = [...new Set(Array.from({ length: SMOOTHING_TAPS }, (_, tap) => Math.max(Math.round((tap + 1) * step), 1)))];
     const along = (source: Float32Array, stride: number, count: number): Float32Array => {
@@ -164,7 +176,7 @@ function blurred({ columns, rows }: Canvas, heights: Float32Array, step: number)
     return along(along(heights, 1, columns), columns, rows);
 }
 
-/** With the source's holes spanned from their rims, or at `level` if no rim is in reach. */
+/** Returns the heights with the source's holes interpolated from their rims, or set to `level` if the canvas has no rim. */
 function filled(canvas: Canvas, level: number): Float32Array {
     const { heights } = canvas;
     if (!heights.includes(NaN)) return heights;
@@ -176,7 +188,7 @@ function filled(canvas: Canvas, level: number): Float32Array {
     return result;
 }
 
-/** Fades from the canvas's heights at the disc's rim to others at its centre, which follow the source as the present ones do. */
+/** Blends the heights towards `targets`, fully at the disc's centre and not at all at its rim. `keep` is unchanged. */
 export function blendInto(canvas: Canvas, frame: Frame, disc: Disc, targets: Float32Array): void {
     forEachInDisc(canvas, frame, disc, (at, weight) => approach(canvas, at, targets[at], canvas.keep[at], weight));
 }
@@ -195,14 +207,17 @@ export interface Stamp {
 
 export function stamp(canvas: Canvas, frame: Frame, { heights, lattice, center, rotation, mode, hardness }: Stamp): void {
     const { originX, originZ, cellX, cellZ, lastColumn, lastRow } = lattice;
-    const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+    const cos = Math.cos(rotation);
+    const sin = Math.sin(rotation);
     forEachSample(canvas, frame, (at, worldX, worldZ) => {
         const x = (worldX - center.x) * cos - (worldZ - center.z) * sin;
         const z = (worldX - center.x) * sin + (worldZ - center.z) * cos;
         const weight = falloff(Math.abs(x / originX), hardness) * falloff(Math.abs(z / originZ), hardness);
         if (!(weight > 0)) return;
-        const [u, v] = [(x - originX) / cellX, (z - originZ) / cellZ];
-        const [column, row] = [Math.min(Math.floor(u), lastColumn - 1), Math.min(Math.floor(v), lastRow - 1)];
+        const u = (x - originX) / cellX;
+        const v = (z - originZ) / cellZ;
+        const column = Math.min(Math.floor(u), lastColumn - 1);
+        const row = Math.min(Math.floor(v), lastRow - 1);
         const corner = row * (lastColumn + 1) + column;
         const rise = heightInCell(
             heights[corner],
@@ -220,19 +235,19 @@ export function stamp(canvas: Canvas, frame: Frame, { heights, lattice, center, 
 }
 
 export interface Road {
-    /** The two ends of each stretch. */
-    stretches: [Point, Point][];
-    /** Metres from the middle that are level, and from there to where the ground is as it was. */
+    /** The two ends of each segment. */
+    segments: [Point, Point][];
+    /** The road is level for `halfWidth` metres from its centre line, and blends into the ground over `shoulder` more. */
     halfWidth: number;
     shoulder: number;
 }
 
-export function layRoad(canvas: Canvas, frame: Frame, { stretches, halfWidth, shoulder }: Road): void {
+export function flattenRoad(canvas: Canvas, frame: Frame, { segments, halfWidth, shoulder }: Road): void {
     const reach = halfWidth + shoulder;
     forEachSample(canvas, frame, (at, x, z) => {
         let nearest = reach;
         let height = NaN;
-        for (const [from, to] of stretches) {
+        for (const [from, to] of segments) {
             const dx = to.x - from.x;
             const dz = to.z - from.z;
             const along = Math.min(Math.max(((x - from.x) * dx + (z - from.z) * dz) / (dx * dx + dz * dz) || 0, 0), 1);

@@ -1,4 +1,4 @@
-// A brush works on a plain copy of some samples. This file makes that copy from the layer of edits, and turns it back.
+// A brush works on a canvas: a plain copy of some samples. This file reads one from the layer of edits, and writes it back.
 import type { EditableField } from "../../core/heightfield/heightField.js";
 import {
     EDIT_FLAG,
@@ -17,7 +17,7 @@ export interface Canvas extends SampleRange {
     below: Float32Array;
     /** A cut sample has the height that it would have if it were filled. */
     heights: Float32Array;
-    /** From 0 to 1: the share of a later change to the source that the sample is to follow. */
+    /** How much the sample follows later changes to the source, from 0 to 1. */
     keep: Float32Array;
     /** The bits `cut` and `levelled` of `EDIT_FLAG`. */
     flags: Uint8Array;
@@ -46,7 +46,7 @@ export function differsAt(before: Canvas, after: Canvas, at: number): boolean {
     return Math.round(before.keep[at] * KEEP_ALL) !== Math.round(after.keep[at] * KEEP_ALL);
 }
 
-/** Sets a tile's `keep` to the canvas's, and its `add` to whatever then gives the canvas's height. */
+/** Writes one sample to its tile. A tile stores a height as `keep` times the source's height, plus `add`. */
 export function writeSample(canvas: Canvas, at: number, tile: EditTile, inTile: number): void {
     const below = canvas.below[at];
     const height = canvas.heights[at];
@@ -55,7 +55,10 @@ export function writeSample(canvas: Canvas, at: number, tile: EditTile, inTile: 
     if (Number.isNaN(height)) {
         keep = KEEP_ALL;
         add = 0;
-    } else if (Number.isNaN(below)) [keep, add] = [0, height];
+    } else if (Number.isNaN(below)) {
+        keep = 0;
+        add = height;
+    }
     const isSource = keep === KEEP_ALL && add === 0 && !(canvas.flags[at] & EDIT_FLAG.cut);
     tile.keep[inTile] = isSource ? 0 : keep;
     tile.add[inTile] = add;

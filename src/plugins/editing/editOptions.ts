@@ -1,4 +1,4 @@
-// The options of the editing tools. Places and lengths are in the world.
+// The options of the editing tools. Positions and lengths are in world coordinates.
 import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { SculptMode, Stamp } from "./brushes.js";
 import type { ErosionOptions } from "../../core/generation/erosion.js";
@@ -8,23 +8,29 @@ import type { HeightmapSource } from "../../sources/heightmapSource.js";
 export interface BrushOptions {
     center: Point;
     radius: number;
-    /** The share of the radius, from 0 to 1, that has the full effect. Default 0.5, and 0.2 for raising and lowering. */
+    /** The fraction of the radius, from 0 to 1, that has the full effect. Default 0.5, and 0.2 for raising and lowering. */
     hardness?: number;
 }
 
 export interface SculptOptions extends BrushOptions {
-    /** `"flatten"` levels towards the centre's y. `"fill"` closes holes, the source's own too. `"restore"` gives back the source's ground. */
+    /**
+     * `"flatten"` levels towards the centre's y. `"fill"` closes holes, including the source's. `"restore"` returns to the
+     * source's ground.
+     */
     mode: SculptMode;
-    /** Metres that the centre is raised or lowered by, 1 by default; or the most that smoothing, flattening or restoring may move it, with no limit by default. */
+    /**
+     * For raising and lowering, the metres that the centre moves. Default 1. For smoothing, flattening and restoring, the most
+     * that it may move. Default: no limit.
+     */
     amount?: number;
 }
 
 export interface PaintOptions extends BrushOptions {
     /** The name of a soil. */
     soil?: string;
-    /** Multiplies the soils; each part is from 0 to 2. */
+    /** Multiplies the soils' colours. Each channel is from 0 to 2. */
     tint?: Color3;
-    /** Takes away painted soil and tint, in place of laying any. */
+    /** Removes painted soil and tint instead of adding any. */
     erase?: boolean;
     /** From 0 to 1. Default 1. */
     strength?: number;
@@ -34,18 +40,21 @@ export interface StampOptions {
     /** Its own options give its size and heights. */
     heightmap: HeightmapSource;
     center: Point;
-    /** `"add"`, the default, adds its heights to the ground. The others stand it at the centre's y, and take it, the higher or the lower. */
+    /**
+     * `"add"`, the default, adds the stamp's heights to the ground. The other modes put its zero at the centre's y. `"set"` then
+     * replaces the ground, `"max"` keeps the higher of the two, and `"min"` the lower.
+     */
     mode?: Stamp["mode"];
     /** Radians about y. Default 0. */
     rotation?: number;
-    /** The share of the way to its edges, from 0 to 1, before it starts to fade. Default 0.8. */
+    /** The fraction of the way to the stamp's edges, from 0 to 1, at which it starts to fade. Default 0.8. */
     hardness?: number;
 }
 
 export interface ErodeOptions extends BrushOptions, ErosionOptions {}
 
 export interface PathOptions {
-    /** The middle of the road, with the height that it is to have. */
+    /** The road's centre line. Each point's y is the road's height there. */
     points: readonly Point[];
     width: number;
     /** Metres on each side over which it blends into the ground. Default: its width. */

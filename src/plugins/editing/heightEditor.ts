@@ -8,7 +8,7 @@ import { EDIT_TILE, emptyTile, keyOfSample, type EditTile, type SampleRange } fr
 import type { History, Snapshot } from "../../core/edit/history.js";
 
 const MAX_SAMPLES = 2049 ** 2;
-/** Generated ground is made exact in a disc round the edit, however narrow that is. */
+/** Generated ground is made exact in a disc around the whole edit, so even a narrow edit needs a limit on its length. */
 const MAX_GENERATED_SIDE = 4097;
 const TILE_BYTES = 6 * EDIT_TILE ** 2;
 
@@ -23,7 +23,7 @@ export interface EditPart {
 }
 
 interface TileSnapshot extends Snapshot {
-    /** The heights that the step moved samples between. They stand in when it is undone where the ground is not exact. */
+    /** Bounds the heights before and after the step. They are reported when the step is undone where the ground is not exact. */
     moved: Box;
 }
 
@@ -34,7 +34,7 @@ export class HeightEditor {
         private readonly _events: GroundEvents,
     ) {}
 
-    /** Makes each part exact, and lets its brush change a copy of it. If none fails, it takes over what differs. Parts must not overlap. */
+    /** Runs each part's brush on a copy of its samples, and commits the changes only if all succeed. Parts must not overlap. */
     public async editAsync(parts: EditPart[], history: History, signal: AbortSignal): Promise<void> {
         const brushed: [Canvas, Canvas][] = [];
         const hold = this.field.hold?.();
@@ -57,7 +57,7 @@ export class HeightEditor {
         }
     }
 
-    /** Drops all edits, wherever the ground is exact or not. */
+    /** Removes all edits, including those where the ground is not exact. */
     public clear(history: History): void {
         for (const tile of this.field.edits.values()) {
             if (!tile.flags.some(Boolean)) continue;
@@ -109,7 +109,7 @@ export class HeightEditor {
         });
     }
 
-    /** Gives each of two states of a tile the other's samples. The first is the one in use. */
+    /** Swaps the samples of `tile`, which is in use, with those of `other`. */
     private _exchange(tile: EditTile, other: EditTile, moved: Box): void {
         const range = rangeOfDifference(tile, other);
         if (!range) return;
@@ -127,7 +127,7 @@ export class HeightEditor {
         this._events.afterChange.notify({ kind: "shape", boxes: [Object.assign(this._boxOf(range), { minY, maxY })] });
     }
 
-    /** Covers the cells that touch the samples, and no heights yet. */
+    /** The box of the cells that touch the samples. Its range of heights is empty. */
     private _boxOf({ left, right, near, far }: SampleRange): Box {
         const { originX, originZ, cellX, cellZ } = this.field.lattice;
         return new Box(
@@ -150,7 +150,7 @@ function checkSize({ left, right, near, far }: SampleRange, isGenerated: boolean
         throw new TerrainError(`On generated ground an edit can be at most ${MAX_GENERATED_SIDE} samples long, and ${size}.`);
 }
 
-/** The least range that holds all the samples in which two states of a tile differ; undefined if there are none. */
+/** The smallest range that holds all the samples in which two states of a tile differ; undefined if there are none. */
 function rangeOfDifference(tile: EditTile, other: EditTile): SampleRange | undefined {
     const range = { left: Infinity, right: -Infinity, near: Infinity, far: -Infinity };
     for (let at = 0; at < tile.flags.length; at++) {
@@ -164,11 +164,10 @@ function rangeOfDifference(tile: EditTile, other: EditTile): SampleRange | undef
     return range.left <= range.right ? range : undefined;
 }
 
-/** For each tile in which two canvases differ, a box round those samples: x and z in samples, and y in metres. */
+/** For each tile in which two canvases differ, the bounds of those samples: x and z in samples, and y in metres. */
 function changesByTile(before: Canvas, after: Canvas): { column: number; row: number; box: Box }[] {
     const { left, right, near, far, columns } = before;
     const changes = [];
-    const sample = new Box();
     for (let row = EDIT_TILE * Math.floor(near / EDIT_TILE); row <= far; row += EDIT_TILE) {
         for (let column = EDIT_TILE * Math.floor(left / EDIT_TILE); column <= right; column += EDIT_TILE) {
             const box = new Box();
@@ -176,20 +175,24 @@ function changesByTile(before: Canvas, after: Canvas): { column: number; row: nu
                 for (let u = Math.max(column, left); u <= Math.min(column + EDIT_TILE - 1, right); u++) {
                     const at = (v - near) * columns + u - left;
                     if (!differsAt(before, after, at)) continue;
-                    sample.minX = u;
-                    sample.maxX = u;
-                    sample.minZ = v;
-                    sample.maxZ = v;
-                    sample.minY = before.heights[at];
-                    sample.maxY = before.heights[at];
-                    box.include(sample);
-                    sample.minY = after.heights[at];
-                    sample.maxY = after.heights[at];
-                    box.include(sample);
+                    growToSample(box, u, before.heights[at], v);
+                    growToSample(box, u, after.heights[at], v);
                 }
             }
             if (box.minX <= box.maxX) changes.push({ column, row, box });
         }
     }
     return changes;
+}
+
+const sample = new Box();
+
+function growToSample(box: Box, x: number, y: number, z: number): void {
+    sample.minX = x;
+    sample.maxX = x;
+    sample.minY = y;
+    sample.maxY = y;
+    sample.minZ = z;
+    sample.maxZ = z;
+    box.include(sample);
 }

@@ -12,35 +12,43 @@ const MAX_STEPS = 1 << 18;
 
 export interface RoadPart {
     range: SampleRange;
-    /** The index of the first point of each stretch that comes near. */
-    stretches: number[];
+    /** The segments that come near this part, each as the index of its first point. */
+    segments: number[];
 }
 
-/** Squares that cover all within `reach` of a path without overlapping, so that a long road costs its length and not its area. */
+/**
+ * Covers everything within `reach` of a path with squares that do not overlap. A long road then costs in proportion to its
+ * length, not to the area of its bounding box.
+ */
 export function partsOfRoad(path: Point[], reach: number, lattice: Lattice): RoadPart[] {
     const { cellX, cellZ, lastColumn, lastRow } = lattice;
     const pace = Math.max(reach, (PART / 4) * Math.min(cellX, cellZ));
     const tooLong = (): TerrainError =>
         new TerrainError(`One path can cover at most ${MAX_PARTS * PART ** 2} samples: lay it in pieces.`);
     const parts = new Map<number, RoadPart>();
-    for (let stretch = 0, walked = 0; stretch + 1 < path.length; stretch++) {
-        const [from, to] = [path[stretch], path[stretch + 1]];
+    for (let segment = 0, walked = 0; segment + 1 < path.length; segment++) {
+        const from = path[segment];
+        const to = path[segment + 1];
         const steps = Math.ceil(Math.hypot(to.x - from.x, to.z - from.z) / pace) || 1;
-        if ((walked += steps) > MAX_STEPS) throw tooLong();
+        walked += steps;
+        if (walked > MAX_STEPS) throw tooLong();
         for (let step = 0; step <= steps; step++) {
-            const [x, z] = [from.x + ((to.x - from.x) * step) / steps, from.z + ((to.z - from.z) * step) / steps];
-            const near = rangeOver(lattice, new Box(x, 0, z, x, 0, z).grow(reach + pace / 2));
-            for (let row = near ? Math.floor(near.near / PART) : 0; near && row * PART <= near.far; row++) {
-                for (let column = Math.floor(near.left / PART); column * PART <= near.right; column++) {
+            const x = from.x + ((to.x - from.x) * step) / steps;
+            const z = from.z + ((to.z - from.z) * step) / steps;
+            const nearby = rangeOver(lattice, new Box(x, 0, z, x, 0, z).grow(reach + pace / 2));
+            if (!nearby) continue;
+            for (let row = Math.floor(nearby.near / PART); row * PART <= nearby.far; row++) {
+                for (let column = Math.floor(nearby.left / PART); column * PART <= nearby.right; column++) {
                     const range = {
                         left: column * PART,
                         right: Math.min((column + 1) * PART - 1, lastColumn),
                         near: row * PART,
                         far: Math.min((row + 1) * PART - 1, lastRow),
                     };
-                    const part = parts.get(keyOfTile(column, row)) ?? { range, stretches: [] };
-                    if (part.stretches.at(-1) !== stretch) part.stretches.push(stretch);
-                    if (parts.set(keyOfTile(column, row), part).size > MAX_PARTS) throw tooLong();
+                    const part = parts.get(keyOfTile(column, row)) ?? { range, segments: [] };
+                    if (part.segments.at(-1) !== segment) part.segments.push(segment);
+                    parts.set(keyOfTile(column, row), part);
+                    if (parts.size > MAX_PARTS) throw tooLong();
                 }
             }
         }

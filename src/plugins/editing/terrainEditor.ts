@@ -1,4 +1,4 @@
-import { blendInto, layRoad, marginOf, sculpt, SCULPT_MODES, stamp, STAMP_MODES, type Disc, type Frame } from "./brushes.js";
+import { blendInto, flattenRoad, marginOf, sculpt, SCULPT_MODES, stamp, STAMP_MODES, type Disc, type Frame } from "./brushes.js";
 import type { Canvas } from "./canvas.js";
 import type { EditQueue } from "../../core/edit/editQueue.js";
 import { checkHeight, HeightEditor, type EditPart } from "./heightEditor.js";
@@ -27,13 +27,15 @@ import type { BrushOptions, ErodeOptions, PaintOptions, PathOptions, SculptOptio
 import type { TerrainContext, TerrainPlugin } from "../../terrain/plugin.js";
 import type { ErosionWorker } from "./erosion.worker.js";
 
-/** The least radius of a dab, in metres. */
+/** The smallest radius of a dab, in metres. */
 const LEAST_RADIUS = 1e-6;
 const DISC_OPTIONS = ["center", "radius", "hardness"];
 
-/** Checks what the user asks of each tool, and applies it in the terrain's own space. Options are read when the call is made. */
+/**
+ * Checks each tool's options, and applies the tool in the terrain's own space. Options are read at the call, not when it runs.
+ */
 export class TerrainEditor implements TerrainPlugin {
-    /** Each is decoded once. */
+    /** The decoded stamps, so that each is decoded only once. */
     private readonly _stamps = new WeakMap<HeightmapSource, PreparedGrid>();
     private readonly _queue: EditQueue;
     private readonly _ground: Ground;
@@ -47,7 +49,7 @@ export class TerrainEditor implements TerrainPlugin {
         this._space = _context.shading.space;
     }
 
-    /** The edits themselves belong to the terrain. */
+    /** There is nothing to free, since the edits belong to the terrain. */
     public dispose(): void {}
 
     public async sculptAsync(options: SculptOptions): Promise<void> {
@@ -55,7 +57,8 @@ export class TerrainEditor implements TerrainPlugin {
         const { mode } = options;
         checkChoice("mode", mode, SCULPT_MODES);
         const isPush = mode === "raise" || mode === "lower";
-        const [frame, disc] = [this._frame("sculpted"), discOf(options, isPush ? 0.2 : 0.5)];
+        const frame = this._frame("sculpted");
+        const disc = discOf(options, isPush ? 0.2 : 0.5);
         const { amount = isPush ? 1 : Infinity } = options;
         if (isPush || amount !== Infinity) checkNumber("amount", amount, -1e7, 1e7);
         const area = areaOfDisc(disc.center, disc.radius, frame.toWorld);
@@ -67,7 +70,8 @@ export class TerrainEditor implements TerrainPlugin {
 
     public async erodeAsync(options: ErodeOptions): Promise<void> {
         checkOptionNames("erodeAsync", options, [...DISC_OPTIONS, ...EROSION_OPTIONS]);
-        const [frame, disc] = [this._frame("eroded"), discOf(options, 0.5)];
+        const frame = this._frame("eroded");
+        const disc = discOf(options, 0.5);
         const erosion = Object.fromEntries(Object.entries(options).filter(([name]) => !(name in disc)));
         const { cellX, cellZ } = frame.lattice;
         const brushAsync = async (canvas: Canvas): Promise<void> => {
@@ -75,12 +79,10 @@ export class TerrainEditor implements TerrainPlugin {
             if (Math.min(columns, rows) < 3) return;
             const grid = { heights, columns, rows, cellX, cellZ };
             const owner = { signal: this._queue.lifetime, workersUrl: this._context.origin.options.workersUrl };
-            blendInto(
-                canvas,
-                frame,
-                disc,
-                await runOnceAsync<ErosionWorker, Float32Array>("erosion", owner, (worker) => worker.erode(grid, erosion)),
+            const eroded = await runOnceAsync<ErosionWorker, Float32Array>("erosion", owner, (worker) =>
+                worker.erode(grid, erosion),
             );
+            blendInto(canvas, frame, disc, eroded);
         };
         const area = areaOfDisc(disc.center, disc.radius, frame.toWorld);
         this._checkCells("radius", disc.radius, area);
@@ -124,13 +126,13 @@ export class TerrainEditor implements TerrainPlugin {
         const local = path.map((point) => this._toLocal(point));
         local.forEach(({ y }) => checkHeight(y));
         const { minX, maxX, minZ, maxZ } = areaOfDisc(path[0], width / 2 + shoulder, frame.toWorld);
-        const parts = partsOfRoad(local, Math.max(maxX - minX, maxZ - minZ) / 2, frame.lattice).map(({ range, stretches }) => {
+        const parts = partsOfRoad(local, Math.max(maxX - minX, maxZ - minZ) / 2, frame.lattice).map(({ range, segments }) => {
             const road = {
-                stretches: stretches.map((at): [Point, Point] => [path[at], path[at + 1]]),
+                segments: segments.map((at): [Point, Point] => [path[at], path[at + 1]]),
                 halfWidth: width / 2,
                 shoulder,
             };
-            return { range, brush: (canvas: Canvas) => layRoad(canvas, frame, road) };
+            return { range, brush: (canvas: Canvas) => flattenRoad(canvas, frame, road) };
         });
         if (parts.length > 0) this._checkCells("width", width);
         return this._queue.runAsync((history) => editor.editAsync(parts, history, this._queue.lifetime));
@@ -142,14 +144,16 @@ export class TerrainEditor implements TerrainPlugin {
         if (unsupported.paint) throw new TerrainError(`${unsupported.paint}.`);
         const { center, radius, hardness } = discOf(options, 0.5);
         const { soil, tint, erase = false, strength = 1 } = options;
-        const laysPaint = soil !== undefined || Boolean(tint);
-        if (Boolean(erase) === laysPaint) throw new TerrainError("Paint needs a soil, a tint or both; or else erase.");
+        const addsPaint = soil !== undefined || Boolean(tint);
+        if (Boolean(erase) === addsPaint) throw new TerrainError("Paint needs a soil, a tint or both; or else erase.");
         checkNumber("strength", strength, 0, 1);
         const color = tint ? [tint.r, tint.g, tint.b] : [-1, -1, -1];
         if (tint) for (const part of color) checkNumber("Each part of tint", part, 0, 2);
         const index = erase ? ERASER : soil === undefined ? NO_SOIL : indexOfSoil(soil, this._soils.names, "The paint");
         this._space.refreshUpright();
-        const [{ x, y, z }, { scale }, { area }] = [this._toLocal(center), this._space, this._ground];
+        const { x, y, z } = this._toLocal(center);
+        const { scale } = this._space;
+        const { area } = this._ground;
         const covered = area ? new Box(area.x, 0, area.z, area.x + area.width, 0, area.z + area.depth) : undefined;
         const touched = areaOfDisc(center, radius, this._space.toWorld.m);
         if (strength === 0 || covered?.touchesFromAbove(touched) === false) return;
@@ -182,10 +186,10 @@ export class TerrainEditor implements TerrainPlugin {
         return heights && new HeightEditor(heights, events);
     }
 
-    /** An edit that fits between the samples would do nothing, or something else. One off the terrain is harmless at any size. */
+    /** Refuses an edit smaller than a cell, which could miss every sample. An edit off the terrain may have any size. */
     private _checkCells(measure: string, metres: number, area?: Box): void {
         const cell = this._context.node.cellSize!;
-        // The cell has been through the terrain's matrix, which is of 32-bit floats.
+        // The tolerance allows for rounding in the terrain's matrix, which holds 32-bit floats.
         if (metres >= cell * (1 - 1e-6) || (area && !rangeOver(this._ground.heights!.lattice, area))) return;
         const [size, cellSize] = [metres, cell].map((length) => Number(length.toPrecision(3)));
         throw new TerrainError(

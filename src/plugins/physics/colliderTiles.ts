@@ -9,15 +9,16 @@ import type { TerrainSpace } from "../../scene/terrainSpace.js";
 import type { PhysicsSettings } from "./settings.js";
 import { TileCollider } from "./tileCollider.js";
 
-/** Rounds that a tile outlives the last call for it, so that a body at a border does not make and drop it by turns. */
+/** How many rounds an unneeded tile is kept, so that a body on a border does not make it be created and dropped repeatedly. */
 const GRACE = 60;
 const DROPS_PER_ROUND = 16;
 const SHEAR_TOLERANCE = 1e-5;
 
-/** A crowded tile has no collider, and has those of its quarters that have been called for. */
+/** A tile has either a collider or, if it has too many triangles for one, up to four quarters that are tiles themselves. */
 interface Tile {
     collider?: TileCollider;
     quarters?: Group;
+    /** The last round in which the tile was needed. */
     wantedAt: number;
 }
 
@@ -28,11 +29,11 @@ interface Group {
     indices: Extent;
 }
 
-/** The colliders that exist now. Each round, callers say what must be covered, and the rest is dropped after a while. */
+/** The colliders that exist now. In each round, callers say which areas need them. The others are dropped after a while. */
 export class ColliderTiles {
     /** Counts the tiles ever made. */
     public made = 0;
-    /** By the origin of the physics world that they are in; there is one world, with no origin, outside large-world mode. */
+    /** The tiles of each physics world, by that world's origin. Outside large-world mode there is one world, with no origin. */
     private readonly _worlds = new Map<Vector3 | undefined, Group>();
     private readonly _bodies = new Set<PhysicsBody>();
     private readonly _tiling: Patches["tiling"];
@@ -57,23 +58,25 @@ export class ColliderTiles {
         return this._bodies.has(body);
     }
 
-    /** The first tile of a pass is made whatever the time. Returns `made`. */
+    /** Starts a pass, whose first tile is created even if the deadline has passed. Returns `made`. */
     public startPass(): number {
-        return (this._madeBeforePass = this.made);
+        this._madeBeforePass = this.made;
+        return this._madeBeforePass;
     }
 
     /**
-     * Makes the tiles that touch an area of the terrain's space, until `deadline`. Returns whether all of them now exist. For a trigger,
-     * which must touch no heightfield, they are made of triangles, and stay so while they last.
+     * Creates the tiles that touch an area of the terrain's space, until `deadline`. Returns whether all of them now exist. A
+     * trigger must not touch a heightfield shape, so with `isForTrigger` the tiles are made of triangles, and stay that way.
      */
     public cover(area: Extent, world: Vector3 | undefined, deadline: number, isForTrigger = false): boolean {
-        let top = this._worlds.get(world);
-        if (!top) this._worlds.set(world, (top = { tiles: new Map(), level: 0, indices: this._tiling }));
+        const top = this._worlds.get(world) ?? { tiles: new Map(), level: 0, indices: this._tiling };
+        this._worlds.set(world, top);
         return this._coverIn(top, area, world, deadline, isForTrigger);
     }
 
     public endRound(): void {
-        if (++this._round % 4 !== 0) return;
+        this._round++;
+        if (this._round % 4 !== 0) return;
         this._dropsLeft = 4 * DROPS_PER_ROUND;
         for (const [world, top] of this._worlds) if (this._dropStale(top)) this._worlds.delete(world);
     }
@@ -82,13 +85,13 @@ export class ColliderTiles {
         for (const top of this._worlds.values()) for (const collider of collidersIn(top)) collider.apply(this._settings);
     }
 
-    /** Drops the tiles that a change touches, for the next call to make afresh. */
+    /** Drops the tiles that a change touches. The next `cover` creates them again. */
     public dropIn(change: GroundChange): void {
         const { originX, originZ, width, depth } = this._tiling;
         for (const { tiles } of this._worlds.values()) {
             for (const [key, tile] of tiles) {
                 const [x, z] = tileOfKey(key);
-                // The last tile of a row is moved back, by less than its size.
+                // The last tile of a row is shifted back to end at the terrain's edge, so it overlaps the one before.
                 const covered = new Box(
                     originX + (x - Number(x === this._tiling.maxX)) * width,
                     0,
@@ -120,8 +123,8 @@ export class ColliderTiles {
         const { originX, originZ } = this._tiling;
         const width = this._tiling.width / (1 << level);
         const depth = this._tiling.depth / (1 << level);
-        // The last tile of a row of heightfields lies over the one before.
-        const lastOf = (index: number, most: number): number => (index >= most - Number(isForTrigger) ? most : index);
+        // The last heightfield of a row overlaps the one before, so a trigger near that one needs both replaced.
+        const lastOf = (index: number, max: number): number => (index >= max - Number(isForTrigger) ? max : index);
         const lastX = lastOf(Math.floor((area.maxX - originX) / width), indices.maxX);
         const lastZ = lastOf(Math.floor((area.maxZ - originZ) / depth), indices.maxZ);
         let isWhole = true;
@@ -131,9 +134,12 @@ export class ColliderTiles {
                 const key = keyOfTile(tileX, tileZ);
                 let tile = tiles.get(key);
                 const unfit = isForTrigger && tile?.collider?.hasHeightfield ? tile.collider : undefined;
-                if ((!tile || unfit) && !(isLate ||= this.made > this._madeBeforePass && performance.now() > deadline)) {
+                const needsCollider = !tile || unfit !== undefined;
+                isLate ||= needsCollider && this.made > this._madeBeforePass && performance.now() > deadline;
+                if (needsCollider && !isLate) {
                     if (unfit) this._drop(unfit);
-                    if ((tile = this._create(tileX, tileZ, level, world, isForTrigger))) tiles.set(key, tile);
+                    tile = this._create(tileX, tileZ, level, world, isForTrigger);
+                    if (tile) tiles.set(key, tile);
                     else tiles.delete(key);
                 }
                 if (tile) tile.wantedAt = this._round;
@@ -144,7 +150,7 @@ export class ColliderTiles {
         return isWhole;
     }
 
-    /** Returns whether none are left. */
+    /** Drops the tiles that have not been needed for a while. Returns whether the group is now empty. */
     private _dropStale({ tiles }: Group): boolean {
         for (const [key, { collider, quarters, wantedAt }] of tiles) {
             if (quarters && !this._dropStale(quarters)) continue;
@@ -181,7 +187,7 @@ export class ColliderTiles {
         return { collider, wantedAt: this._round };
     }
 
-    /** A heightfield shape can be turned and stretched along its axes. Under a parent that shears or mirrors, triangles stand in. */
+    /** A heightfield shape can only be rotated and scaled. Under a parent that shears or mirrors, triangles are used instead. */
     private get _isSheared(): boolean {
         const { m } = this._space.rotation;
         return Math.abs(m[0] - m[10]) + Math.abs(m[2] + m[8]) >= SHEAR_TOLERANCE;

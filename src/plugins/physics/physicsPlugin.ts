@@ -5,7 +5,7 @@ import { PHYSICS_SETTINGS, type PhysicsSettings } from "./settings.js";
 import { TerrainPhysics } from "./terrainPhysics.js";
 
 /** Holds a terrain's colliders, which the user may dispose and then enable again. */
-class PhysicsSwitch implements TerrainPlugin {
+class PhysicsHolder implements TerrainPlugin {
     public physics: TerrainPhysics | undefined;
 
     public constructor(private readonly _context: TerrainContext) {}
@@ -32,7 +32,7 @@ class PhysicsSwitch implements TerrainPlugin {
     }
 }
 
-export const PhysicsPlugin: PluginType<PhysicsSwitch> = {
+export const PhysicsPlugin: PluginType<PhysicsHolder> = {
     name: "terrain.physics",
-    create: (context) => new PhysicsSwitch(context),
+    create: (context) => new PhysicsHolder(context),
 };

@@ -1,8 +1,9 @@
 import type { Scene } from "@babylonjs/core/scene.js";
 
 /**
- * Runs `before` and `after` next to each physics step, inside the game's own observers whenever those were added. So `before` sees all
- * that the game has moved, and the game sees nothing that `after` undoes. Several pairs nest. Returns the way to stop.
+ * Runs `before` just before each physics step and `after` just after it, closer to the step than any of the game's observers. So
+ * `before` sees everything that the game has moved, and the game never sees what `after` undoes. Returns a function that stops
+ * it.
  */
 export function observeSteps(scene: Scene, before: () => void, after: () => void): () => void {
     const { onBeforePhysicsObservable: starts, onAfterPhysicsObservable: ends } = scene;

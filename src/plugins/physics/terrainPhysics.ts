@@ -17,16 +17,17 @@ import { PHYSICS_SETTINGS, type PhysicsSettings } from "./settings.js";
 import type { Foci, FocusArea } from "../../gameplay/foci.js";
 import { ColliderTiles } from "./colliderTiles.js";
 import { hasTrigger, observeContacts, worldAt, worldOf } from "../../babylon/havok.js";
-import { liftOf, type Stance } from "./lifting.js";
-import { Mover } from "./mover.js";
+import { liftOf, type BodySamples } from "./lifting.js";
+import { MovingBody } from "./movingBody.js";
 import { observeSteps } from "./stepObservers.js";
 
-/** Seconds of a body's travel that must have colliders now: Babylon's longest step. */
+/** Colliders must exist for this many seconds of a body's travel. It is the length of Babylon's longest step. */
 const NEEDED_TRAVEL = 0.1;
-/** Seconds of travel for which colliders are made while there is time, and for which generated ground is made exact. */
+/** Colliders are made this many seconds ahead, if the frame's budget allows. */
 const WANTED_TRAVEL = 0.3;
+/** Generated ground is made exact this many seconds ahead. */
 const EXACT_TRAVEL = 1.5;
-/** Metres added round every body. */
+/** Metres added around every body. */
 const MARGIN = 1;
 const BUDGET_MS = 2;
 
@@ -34,16 +35,16 @@ const BUDGET_MS = 2;
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type
 export interface TerrainPhysics extends PhysicsSettings {}
 
-/** A terrain's colliders, which come and go under every moving body and every focus. */
+/** A terrain's colliders. They are created under every moving body and every focus, and dropped when no longer needed. */
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging
 export class TerrainPhysics {
     private readonly _engine: IPhysicsEngine & PhysicsEngine;
     private readonly _surface: ExactSurface;
     private readonly _tiles: ColliderTiles;
     /** By body and instance. */
-    private readonly _movers = new Map<PhysicsBody, Map<number, Mover>>();
-    /** For the bodies that are held through this step, since they have no ground yet. */
-    private readonly _thaws: (() => void)[] = [];
+    private readonly _movingBodies = new Map<PhysicsBody, Map<number, MovingBody>>();
+    /** One function for each body that is frozen for this step because it has no ground yet. Each restores that body's motion. */
+    private readonly _unfreezers: (() => void)[] = [];
     private readonly _stopObserving: () => void;
     private readonly _stopObservingContacts: () => void;
     private readonly _area = new Box();
@@ -71,24 +72,25 @@ export class TerrainPhysics {
         const values = resolveSettings(PHYSICS_SETTINGS, settings);
         _space.refreshUpright();
         this._engine = engine as TerrainPhysics["_engine"];
-        const surface = (this._surface = _ground.surface);
+        const { surface } = _ground;
+        this._surface = surface;
         this._tiles = new ColliderTiles(surface, _space, values, _scene);
         this._tileSize = Math.max(surface.patches.tiling.width, surface.patches.tiling.depth);
         exposeSettings(this, PHYSICS_SETTINGS, values, () => this._applySettings());
         this._stopObserving = observeSteps(
             _scene,
             () => this._step(performance.now() + BUDGET_MS),
-            () => this._thaw(),
+            () => this._unfreezeAll(),
         );
-        // What the game does to a waiting body when it is hit must not be undone after the step.
-        this._stopObservingContacts = observeContacts(_scene, () => this._thaw());
-        _foci.solidifyAsync = (focus) => this._solidifyAsync(focus);
+        // Unfreeze before the game hears of a contact, or restoring the old motion would undo what the game does to the body.
+        this._stopObservingContacts = observeContacts(_scene, () => this._unfreezeAll());
+        _foci.addCollidersAsync = (focus) => this._addCollidersAsync(focus);
         _foci.exactMargin = 1.5 * this._tileSize;
         this._step(Infinity);
-        this._thaw();
+        this._unfreezeAll();
     }
 
-    /** Static bodies in the physics engine now. */
+    /** How many static bodies the terrain has in the physics engine now. */
     public get colliderCount(): number {
         return this._tiles.count;
     }
@@ -98,7 +100,10 @@ export class TerrainPhysics {
         return !this._isDisposed && this._isEngineAlive;
     }
 
-    /** Whether a body, as a collision event or a physics ray names it, is part of this terrain. */
+    /**
+     * Whether a body is one of this terrain's colliders.
+     * @param body A body from a collision event or a physics raycast, for example.
+     */
     public owns(body: PhysicsBody): boolean {
         return this._tiles.has(body);
     }
@@ -107,22 +112,22 @@ export class TerrainPhysics {
     public afterChange(change: GroundChange): void {
         if (!this.isActive || change.kind === "paint" || change.kind === "rules") return;
         this._tiles.dropIn(change);
-        for (const mover of this._moversOver(change)) {
-            this._lift(mover);
-            mover.wake();
+        for (const movingBody of this._movingBodiesOver(change)) {
+            this._lift(movingBody);
+            movingBody.wake();
             // The game may move a character before the next step.
-            if (mover.character && this._followTerrain()) this._follow(mover, 0);
+            if (movingBody.character && this._followTerrain()) this._follow(movingBody, 0);
         }
     }
 
     /** @internal Notes the heights under each body, so that one that was already underground is not lifted afterwards. */
     public beforeChange(change: GroundChange): void {
         if (!this.isActive || this._surface.liftAt) return;
-        for (const mover of this._moversOver(change)) {
-            const { points } = this._stanceOf(mover);
+        for (const movingBody of this._movingBodiesOver(change)) {
+            const { points } = this._samplesOf(movingBody);
             const floors = points.map(({ x, z }) => this._surface.heightAt(x, z));
-            if (change.kind === "shape") mover.floors = floors;
-            if (change.kind === "replaced") mover.wasUnderground = points[0].y < floors[0];
+            if (change.kind === "shape") movingBody.floors = floors;
+            if (change.kind === "replaced") movingBody.wasUnderground = points[0].y < floors[0];
         }
     }
 
@@ -132,9 +137,10 @@ export class TerrainPhysics {
         this._isDisposed = true;
         this._stopObserving();
         this._stopObservingContacts();
-        this._thaw();
-        Object.assign(this._foci, { solidifyAsync: undefined, exactMargin: 0 });
-        for (const body of this._movers.keys()) this._forget(body);
+        this._unfreezeAll();
+        this._foci.addCollidersAsync = undefined;
+        this._foci.exactMargin = 0;
+        for (const body of this._movingBodies.keys()) this._forget(body);
         this._tiles.clear(this._isEngineAlive);
     }
 
@@ -145,16 +151,19 @@ export class TerrainPhysics {
     private _applySettings(): void {
         if (!this.isActive) return;
         this._tiles.applySettings();
-        for (const mover of this._findMovers()) mover.wake();
+        for (const movingBody of this._findMovingBodies()) movingBody.wake();
     }
 
     private _step(deadline: number): void {
         if (!this._isEngineAlive) return this.dispose();
         const isSolid = this._followTerrain();
         this._tiles.startPass();
-        if (isSolid) for (const mover of this._findMovers()) this._follow(mover, deadline);
-        else for (const body of this._movers.keys()) this._forget(body);
-        if (isSolid) for (const focus of this._foci.refreshAreas()) this._coverFocus(focus, deadline);
+        if (isSolid) {
+            for (const movingBody of this._findMovingBodies()) this._follow(movingBody, deadline);
+            for (const focus of this._foci.refreshAreas()) this._coverFocus(focus, deadline);
+        } else {
+            for (const body of this._movingBodies.keys()) this._forget(body);
+        }
         this._tiles.endRound();
     }
 
@@ -167,93 +176,97 @@ export class TerrainPhysics {
         return isSolid;
     }
 
-    /** All that is not static now. The rest is forgotten. */
-    private _findMovers(): Mover[] {
-        const found: Mover[] = [];
+    /** Lists every body and instance that is not static now, and stops tracking the others. */
+    private _findMovingBodies(): MovingBody[] {
+        const found: MovingBody[] = [];
         for (const body of this._engine.getBodies()) {
             if (this._tiles.has(body)) continue;
             const count = Math.max(body.numInstances, 1);
-            let movers = this._movers.get(body);
-            // Each instance has its own motion type. A static forest is spared the asking, since none of it can be seen to move.
-            if (!movers && body.disableSync && body.getMotionType() === PhysicsMotionType.STATIC) continue;
+            let instances = this._movingBodies.get(body);
+            // Each instance has its own motion type. Skip asking for each when the body is static and never moves its node, as a
+            // forest.
+            if (!instances && body.disableSync && body.getMotionType() === PhysicsMotionType.STATIC) continue;
             const foundBefore = found.length;
             for (let instance = 0; instance < count; instance++) {
                 if (body.getMotionType(instance) === PhysicsMotionType.STATIC) continue;
-                if (!movers) this._movers.set(body, (movers = new Map()));
-                if (!movers.has(instance)) movers.set(instance, new Mover(body, instance, this._surface.hold?.()));
-                found.push(movers.get(instance)!);
+                if (!instances) {
+                    instances = new Map();
+                    this._movingBodies.set(body, instances);
+                }
+                if (!instances.has(instance)) instances.set(instance, new MovingBody(body, instance, this._surface.hold?.()));
+                found.push(instances.get(instance)!);
             }
-            if (movers && movers.size > found.length - foundBefore) this._forget(body, new Set(found.slice(foundBefore)));
+            if (instances && instances.size > found.length - foundBefore) this._forget(body, new Set(found.slice(foundBefore)));
         }
-        for (const body of this._movers.keys()) if (body.isDisposed) this._forget(body);
+        for (const body of this._movingBodies.keys()) if (body.isDisposed) this._forget(body);
         return found;
     }
 
-    private _follow(mover: Mover, deadline: number): void {
-        mover.read();
-        if (mover.mayBeBuried) this._lift(mover);
-        const { position, velocity } = mover;
+    private _follow(movingBody: MovingBody, deadline: number): void {
+        movingBody.read();
+        if (movingBody.mayBeBuried) this._lift(movingBody);
+        const { position, velocity } = movingBody;
         const local = this._space.pointToLocal(position, this._local);
         const travel = this._space.vectorToLocal(velocity, this._travel);
         if (!Number.isFinite(local.x + local.z + travel.x + travel.z)) return;
         const { maxReach } = this._surface.patches;
-        const radius = Math.min(this._reachOf(mover), maxReach / 2);
-        // A disc round the box that it sweeps, and round whole tiles at that.
+        const radius = Math.min(this._reachOf(movingBody), maxReach / 2);
+        // Keep a disc exact that holds the body's path, with enough margin for whole tiles.
         const speed = Math.hypot(travel.x, travel.z);
         const ahead = Math.max(Math.min(EXACT_TRAVEL, maxReach / speed), NEEDED_TRAVEL) / 2;
-        mover.hold?.moveTo(
+        movingBody.hold?.moveTo(
             local.x + ahead * travel.x,
             local.z + ahead * travel.z,
             Math.SQRT2 * (radius + this._tileSize) + ahead * speed,
         );
-        const world = worldOf(mover.body, mover.instance, this._scene);
-        const isTrigger = !!mover.body.shape && hasTrigger(mover.body.shape, this, this._scene);
-        // The step may begin by moving it to the world where it is, or will be in a second.
+        const world = worldOf(movingBody.body, movingBody.instance, this._scene);
+        const isTrigger = !!movingBody.body.shape && hasTrigger(movingBody.body.shape, this, this._scene);
+        // In large-world mode, the step may first move a trigger to the world at its position, or at that in one second.
         for (const point of isTrigger && world ? [position, position.add(velocity)] : [])
             this._tiles.cover(this._sweep(radius, NEEDED_TRAVEL), worldAt(point, this._scene), Infinity, true);
         const hasGround = this._tiles.cover(this._sweep(radius, NEEDED_TRAVEL), world, Infinity, isTrigger);
-        if (!hasGround && mover.isDynamic) this._thaws.push(mover.freeze());
+        if (!hasGround && movingBody.isDynamic) this._unfreezers.push(movingBody.freeze());
         this._tiles.cover(this._sweep(radius, WANTED_TRAVEL), world, deadline, isTrigger);
     }
 
-    private _thaw(): void {
-        if (this._isEngineAlive) for (const thaw of this._thaws) thaw();
-        this._thaws.length = 0;
+    private _unfreezeAll(): void {
+        if (this._isEngineAlive) for (const unfreeze of this._unfreezers) unfreeze();
+        this._unfreezers.length = 0;
     }
 
-    /** Those that can touch a change, seen from above. */
-    private _moversOver(change: GroundChange): Mover[] {
-        return this._findMovers().filter((mover) => {
-            mover.read();
-            const { x, z } = this._space.pointToLocal(mover.position, this._local);
-            return changeTouches(change, new Box(x, 0, z, x, 0, z).grow(this._reachOf(mover)));
+    /** The moving bodies that may touch a change, seen from above. */
+    private _movingBodiesOver(change: GroundChange): MovingBody[] {
+        return this._findMovingBodies().filter((movingBody) => {
+            movingBody.read();
+            const { x, z } = this._space.pointToLocal(movingBody.position, this._local);
+            return changeTouches(change, new Box(x, 0, z, x, 0, z).grow(this._reachOf(movingBody)));
         });
     }
 
-    private _reachOf({ radius }: Mover): number {
+    private _reachOf({ radius }: MovingBody): number {
         return (radius + MARGIN) / Math.min(this._space.scale.x, this._space.scale.z);
     }
 
-    private _lift(mover: Mover): void {
-        const stance = this._stanceOf(mover);
-        mover.mayBeBuried = !this._surface.isExactAt(stance.points[0].x, stance.points[0].z);
-        if (mover.mayBeBuried) return;
-        const metres = liftOf(this._surface, stance, mover.floors) * this._space.scale.y;
-        const staysBelow = mover.wasUnderground && !mover.floors;
-        mover.floors = undefined;
+    private _lift(movingBody: MovingBody): void {
+        const samples = this._samplesOf(movingBody);
+        movingBody.mayBeBuried = !this._surface.isExactAt(samples.points[0].x, samples.points[0].z);
+        if (movingBody.mayBeBuried) return;
+        const metres = liftOf(this._surface, samples, movingBody.floors) * this._space.scale.y;
+        const staysBelow = movingBody.wasUnderground && !movingBody.floors;
+        movingBody.floors = undefined;
         if (metres === 0 || staysBelow) return;
-        // A controller that is a focus is known, and so moves at once even if it has never moved before.
-        const controller = this._foci.characterWith(mover.body);
+        // Setting the position makes the handle find its controller, so that even one that has never moved is lifted at once.
+        const controller = this._foci.characterWith(movingBody.body);
         controller?.setPosition(controller.getPosition());
-        mover.lift(metres);
+        movingBody.lift(metres);
     }
 
-    /** In the terrain's space. */
-    private _stanceOf(mover: Mover): Stance {
+    /** A body's sample points, in the terrain's space. */
+    private _samplesOf(movingBody: MovingBody): BodySamples {
         const lattice = this._ground.heights?.lattice;
         const { scale } = this._space;
         const spacing = lattice ? Math.min(lattice.cellX * scale.x, lattice.cellZ * scale.z) / 4 : Infinity;
-        const { points, depth } = mover.stance(spacing);
+        const { points, depth } = movingBody.sample(spacing);
         return {
             points: points.map((point) => this._space.pointToLocal(point, { x: 0, y: 0, z: 0 })),
             depth: depth / this._space.scale.y,
@@ -262,7 +275,8 @@ export class TerrainPhysics {
 
     /** The area that a disc at `_local` passes over in this many seconds of `_travel`. */
     private _sweep(reach: number, seconds: number): Box {
-        const [area, { x, z }] = [this._area, this._local];
+        const area = this._area;
+        const { x, z } = this._local;
         area.minX = x - reach + Math.min(this._travel.x * seconds, 0);
         area.maxX = x + reach + Math.max(this._travel.x * seconds, 0);
         area.minZ = z - reach + Math.min(this._travel.z * seconds, 0);
@@ -270,7 +284,10 @@ export class TerrainPhysics {
         return area;
     }
 
-    /** Covers the middle of the disc at once, and the rest, a row of tiles at a time from the middle, while there is time. */
+    /**
+     * Creates the colliders at a focus's centre at once, and the rest row by row outwards until the deadline. Returns whether all
+     * exist.
+     */
     private _coverFocus({ x, z, radius }: FocusArea, deadline: number): boolean {
         const world = worldAt(
             Vector3.TransformCoordinatesFromFloatsToRef(x, 0, z, this._space.toWorld, this._local),
@@ -278,25 +295,31 @@ export class TerrainPhysics {
         );
         const { maxReach, tiling } = this._surface.patches;
         const reach = Math.min(radius, maxReach);
-        const cover = (near: number, far: number, half: number, until: number): boolean =>
-            this._tiles.cover(Object.assign(this._area, { minX: x - half, maxX: x + half, minZ: near, maxZ: far }), world, until);
+        const cover = (near: number, far: number, half: number, until: number): boolean => {
+            const area = this._area;
+            area.minX = x - half;
+            area.maxX = x + half;
+            area.minZ = near;
+            area.maxZ = far;
+            return this._tiles.cover(area, world, until);
+        };
         let isWhole = cover(z - MARGIN, z + MARGIN, MARGIN, Infinity);
         const middle = Math.floor((z - tiling.originZ) / tiling.depth);
         for (let turn = 0; turn <= 2 * Math.ceil(reach / tiling.depth); turn++) {
             const rowZ = tiling.originZ + (middle + 0.5 + (turn % 2 ? (turn + 1) / 2 : -turn / 2)) * tiling.depth;
             const gap = Math.max(Math.abs(rowZ - z) - tiling.depth / 2, 0);
-            // Just short of the next rows, and over all the parts of a tile that is split.
-            const [near, far] = [
-                Math.max(rowZ - 0.499999 * tiling.depth, z - reach),
-                Math.min(rowZ + 0.499999 * tiling.depth, z + reach),
-            ];
+            // Span nearly the whole row, to reach all quarters of a split tile without touching the next rows.
+            const near = Math.max(rowZ - 0.499999 * tiling.depth, z - reach);
+            const far = Math.min(rowZ + 0.499999 * tiling.depth, z + reach);
             if (gap <= reach && !cover(near, far, Math.sqrt(reach * reach - gap * gap), deadline)) isWhole = false;
         }
         return isWhole;
     }
 
-    /** Each pass makes at least one tile, unless the rest are not exact because the focus has moved on. */
-    private async _solidifyAsync(focus: FocusArea): Promise<void> {
+    /**
+     * Creates a focus's colliders a few at a time. It gives up if a pass creates none, which means that the focus has moved on.
+     */
+    private async _addCollidersAsync(focus: FocusArea): Promise<void> {
         while (this.isActive && this._followTerrain()) {
             const made = this._tiles.startPass();
             if (this._coverFocus(focus, performance.now() + 2 * BUDGET_MS) || this._tiles.made === made) return;
@@ -304,13 +327,13 @@ export class TerrainPhysics {
         }
     }
 
-    private _forget(body: PhysicsBody, kept?: Set<Mover>): void {
-        const movers = this._movers.get(body)!;
-        for (const mover of movers.values()) {
-            if (kept?.has(mover)) continue;
-            mover.dispose();
-            movers.delete(mover.instance);
+    private _forget(body: PhysicsBody, kept?: Set<MovingBody>): void {
+        const instances = this._movingBodies.get(body)!;
+        for (const movingBody of instances.values()) {
+            if (kept?.has(movingBody)) continue;
+            movingBody.dispose();
+            instances.delete(movingBody.instance);
         }
-        if (movers.size === 0) this._movers.delete(body);
+        if (instances.size === 0) this._movingBodies.delete(body);
     }
 }

@@ -15,6 +15,7 @@ import type { SolidPatch } from "../../core/exactSurface.js";
 import type { TerrainSpace } from "../../scene/terrainSpace.js";
 import type { PhysicsSettings } from "./settings.js";
 import { trianglesToWorld } from "../../gameplay/regionMesh.js";
+import { markAsHelper } from "../../scene/userNodes.js";
 
 interface Part {
     shape: PhysicsShape;
@@ -24,34 +25,32 @@ interface Part {
 }
 
 /**
- * One static body for a tile of ground. The terrain's transform is baked into its shapes. Havok 1.3 stays in a step for ever when a
- * moving trigger touches a heightfield, or a mesh that is alone in a container.
+ * One static body for a tile of ground, with the terrain's transform baked into its shapes. Havok 1.3 hangs when a moving trigger
+ * touches a heightfield, or a mesh that is alone in a container, so both cases are avoided.
  */
 export class TileCollider {
     public readonly body: PhysicsBody | undefined;
     public readonly hasHeightfield: boolean;
     private readonly _shapes: PhysicsShape[] = [];
 
-    /** `anchor` is where the body must stand, if that matters: in large-world mode it decides which of Havok's worlds it is in. */
+    /** `anchor` is the body's position in large-world mode, where that decides which of Havok's worlds it is in. */
     public constructor(patches: SolidPatch[], space: TerrainSpace, anchor: Vector3 | undefined, scene: Scene) {
         this.hasHeightfield = patches.some((patch) => "heights" in patch);
         if (patches.length === 0) return;
         const parts = patches.map((patch) =>
             "heights" in patch ? heightfieldPart(patch, space, scene) : meshPart(patch, space, scene),
         );
-        const node = Object.assign(new TransformNode("terrain collider", scene), {
-            doNotSerialize: true,
-            reservedDataStore: { hidden: true },
-        });
+        const node = new TransformNode("terrain collider", scene);
+        markAsHelper(node);
         node.position.copyFrom(anchor ?? parts[0].position);
         const container = new PhysicsShapeContainer(scene);
         for (const { shape, position, rotation } of parts) container.addChild(shape, position.subtract(node.position), rotation);
-        if (parts.length === 1 && !this.hasHeightfield) addSpeck(container, parts[0].position.subtract(node.position), scene);
+        if (parts.length === 1 && !this.hasHeightfield)
+            addDummyChild(container, parts[0].position.subtract(node.position), scene);
         this._shapes = [container, ...parts.map(({ shape }) => shape)];
-        this.body = Object.assign(new PhysicsBody(node, PhysicsMotionType.STATIC, false, scene), {
-            disableSync: true,
-            shape: container,
-        });
+        this.body = new PhysicsBody(node, PhysicsMotionType.STATIC, false, scene);
+        this.body.disableSync = true;
+        this.body.shape = container;
     }
 
     public apply({ friction, restitution, membershipMask, collideMask }: PhysicsSettings): void {
@@ -60,17 +59,15 @@ export class TileCollider {
         const isRefiltered =
             ((container.filterMembershipMask ^ membershipMask) | (container.filterCollideMask ^ collideMask)) !== 0;
         for (const shape of this._shapes) {
-            Object.assign(shape, {
-                material: { friction, restitution },
-                filterMembershipMask: membershipMask,
-                filterCollideMask: collideMask,
-            });
+            shape.material = { friction, restitution };
+            shape.filterMembershipMask = membershipMask;
+            shape.filterCollideMask = collideMask;
         }
-        // Havok filters a pair of bodies only when they come near each other, or one is given another shape.
+        // Havok applies new masks to bodies that already touch only when a shape changes. So swap the shape out and back in.
         if (isRefiltered) for (const shape of [this._shapes[1], container]) this.body!.shape = shape;
     }
 
-    /** `isEngineAlive` is false once the host has disabled physics, which has freed the engine's side already. */
+    /** `isEngineAlive` is false once the game has disabled physics, which has already freed the engine's objects. */
     public dispose(isEngineAlive: boolean): void {
         if (!isEngineAlive) this.body?.transformNode.onDisposeObservable.clear();
         this.body?.transformNode.dispose();
@@ -78,14 +75,13 @@ export class TileCollider {
     }
 }
 
-/** A second child, which touches nothing. The container keeps it alive. */
-function addSpeck(container: PhysicsShapeContainer, position: Vector3, scene: Scene): void {
-    const speck = Object.assign(new PhysicsShapeSphere(Vector3.Zero(), 0.01, scene), {
-        filterMembershipMask: 0,
-        filterCollideMask: 0,
-    });
-    container.addChild(speck, position);
-    speck.dispose();
+/** Adds a tiny child that collides with nothing, so that a mesh is not alone in its container. The container keeps it alive. */
+function addDummyChild(container: PhysicsShapeContainer, position: Vector3, scene: Scene): void {
+    const dummy = new PhysicsShapeSphere(Vector3.Zero(), 0.01, scene);
+    dummy.filterMembershipMask = 0;
+    dummy.filterCollideMask = 0;
+    container.addChild(dummy, position);
+    dummy.dispose();
 }
 
 function heightfieldPart(

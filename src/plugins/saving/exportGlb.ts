@@ -7,7 +7,8 @@ import type { TerrainContext } from "../../terrain/plugin.js";
 
 const SOIL_PATCHES = 256;
 const UINT32 = 5125;
-const [VERTICES, INDICES] = [34962, 34963];
+const VERTICES = 34962;
+const INDICES = 34963;
 
 export async function exportGlbAsync({ node: terrain, shading, ground }: TerrainContext, region: Region): Promise<Uint8Array> {
     const area = areaOfRegion(region, ground.surface, shading.space);
@@ -15,14 +16,14 @@ export async function exportGlbAsync({ node: terrain, shading, ground }: Terrain
     const radius = Math.hypot(area.maxX - area.minX, area.maxZ - area.minZ) / 2;
     if (radius > ground.surface.maxHoldRadius)
         throw new TerrainError("The region is wider than this terrain can make exact at once: take it in parts.");
-    // A focus would also be given colliders.
+    // This uses a hold and not a focus, since a focus would also get colliders.
     const hold = ground.surface.hold?.();
     hold?.moveTo((area.minX + area.maxX) / 2, (area.minZ + area.maxZ) / 2, radius);
     let mesh: Mesh | undefined;
     try {
         await hold?.whenReadyAsync();
         mesh = terrain.createRegionMesh(region);
-        // Asking for the soil costs far more than all the rest, so neighbouring vertices share an answer.
+        // Finding a soil costs far more than the rest of the export, so neighbouring vertices share one answer.
         const patch = Math.max(maxX - minX, maxZ - minZ) / SOIL_PATCHES;
         const soils = new Map<string, number>();
         return toGlb(mesh, (x, y, z) => {
@@ -37,7 +38,10 @@ export async function exportGlbAsync({ node: terrain, shading, ground }: Terrain
     }
 }
 
-/** A region's mesh as a GLB that Babylon imports to where it stands. `colorAt` takes a world position, and gives sRGB bytes. */
+/**
+ * Encodes a region's mesh as a GLB that Babylon imports at the same place. `colorAt` takes a world position, and gives sRGB
+ * bytes.
+ */
 function toGlb(mesh: Mesh, colorAt: (x: number, y: number, z: number) => readonly number[]): Uint8Array {
     // Babylon's import into a left-handed scene negates x.
     const mirror = mesh.getScene().useRightHandedSystem ? 1 : -1;
@@ -45,10 +49,14 @@ function toGlb(mesh: Mesh, colorAt: (x: number, y: number, z: number) => readonl
         mesh.getVerticesData(kind)!,
     );
     const used = new Map<number, number>();
-    const indices = Uint32Array.from(mesh.getIndices()!, (vertex) => used.get(vertex) ?? used.set(vertex, used.size).size - 1);
+    const indices = Uint32Array.from(mesh.getIndices()!, (vertex) => {
+        if (!used.has(vertex)) used.set(vertex, used.size);
+        return used.get(vertex)!;
+    });
     if (mirror > 0) indices.reverse();
     const [positions, normals, colors] = [0, 1, 2].map(() => new Float32Array(3 * used.size));
-    const [min, max] = [Infinity, -Infinity].map((end) => [end, end, end]);
+    const min = [Infinity, Infinity, Infinity];
+    const max = [-Infinity, -Infinity, -Infinity];
     const { x, y, z } = mesh.position;
     for (const [from, to] of used) {
         const color = colorAt(x + allPositions[3 * from], y + allPositions[3 * from + 1], z + allPositions[3 * from + 2]);
@@ -57,7 +65,8 @@ function toGlb(mesh: Mesh, colorAt: (x: number, y: number, z: number) => readonl
             positions[at] = allPositions[3 * from + axis] * (axis === 0 ? mirror : 1);
             normals[at] = isFlat ? Number(axis === 1) : allNormals[3 * from + axis] * (axis === 0 ? mirror : 1);
             colors[at] = (color[axis] / 255) ** 2.2;
-            [min[axis], max[axis]] = [Math.min(min[axis], positions[at]), Math.max(max[axis], positions[at])];
+            min[axis] = Math.min(min[axis], positions[at]);
+            max[axis] = Math.max(max[axis], positions[at]);
         }
     }
     const arrays = [positions, normals, colors, indices];

@@ -39,7 +39,8 @@ export async function exportHeightmapAsync(
         heights.lattice,
         region ? regionToLocal(checkRegion(region), shading.space) : new Box(-Infinity, 0, -Infinity, Infinity, 0, Infinity),
     );
-    const [columns, rows] = range ? [range.right - range.left + 1, range.far - range.near + 1] : [0, 0];
+    const columns = range ? range.right - range.left + 1 : 0;
+    const rows = range ? range.far - range.near + 1 : 0;
     if (!range || Math.min(columns, rows) < 2) throw new TerrainError("There is no ground in the region.");
     if (columns * rows > MAX_SAMPLES)
         throw new TerrainError(

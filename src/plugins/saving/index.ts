@@ -27,7 +27,7 @@ declare module "../../terrain/terrainSystem.js" {
          * @param into As on any node: an object that is given the node's own fields too.
          */
         serialize(into?: object): SerializedTerrain;
-        /** Resolves to what `serialize` gives once the edits asked for so far have ended, packed off the main thread. */
+        /** Like `serialize`, but it waits for the edits requested so far, and packs the data in a worker. */
         serializeAsync(): Promise<SerializedTerrain>;
         /**
          * Writes the heights, edits included, as a 16-bit file.
@@ -50,7 +50,7 @@ declare module "../../terrain/terrainSystem.js" {
 
     // eslint-disable-next-line @typescript-eslint/no-namespace -- Only a namespace can add static members to a class.
     namespace TerrainSystem {
-        /** Fires for each terrain in a scene file, before it loads. Put into `options` what you would pass to `ParseAsync`. */
+        /** Fires for each terrain in a scene file, before it loads. Set on `options` whatever you would pass to `ParseAsync`. */
         let OnParseObservable: Observable<{ name: string; scene: Scene; options: ParseOptions }>;
         /**
          * Makes a terrain from a save.
@@ -109,7 +109,7 @@ extendTerrain({
 
     clone(name, parent, doNotCloneChildren = false) {
         const copy = openSave(saverOf(this).readCopy(name), this.getScene())._logFailure();
-        // Babylon's own copies share the metadata too.
+        // The metadata is shared and not copied, as in Babylon's own clones.
         copy.metadata = this.metadata;
         copy.parent = parent ?? this.parent;
         for (const child of doNotCloneChildren ? [] : this.getChildren(isUserNode)) child.clone(`${name}.${child.name}`, copy);

@@ -5,7 +5,7 @@ import type { SavedMaterial } from "./savedTerrain.js";
 
 const NAMES = Object.keys(MATERIAL_PROPERTIES) as (keyof typeof MATERIAL_PROPERTIES)[];
 
-/** A saved material, and the graph in use as it was once that had been opened. */
+/** A saved material, and the state of the graph in use just after that save was opened. */
 interface Opened {
     saved: SavedMaterial;
     graph: NodeMaterial;
@@ -13,12 +13,12 @@ interface Opened {
     values: unknown[];
 }
 
-/** The layout of an edited graph is the user's work too. */
+/** The editor's layout counts as part of a graph, since the user arranged it. */
 const stateOf = (json: GraphJson): string => fingerprintOf(json) + JSON.stringify(json.editorData);
 
 /**
- * Saves a terrain's material. What came from a save is written as it came until it is changed here, since it may not have
- * taken effect: a host can refuse a graph, and a server's engine ignores some properties.
+ * Saves a terrain's material. Values from an opened save are written back unchanged until the user changes them, since they may
+ * never have taken effect: the caller can refuse a graph, and a server's engine ignores some properties.
  */
 export class MaterialSaver {
     private _opened: Opened | undefined;
@@ -38,7 +38,7 @@ export class MaterialSaver {
         this._loadedGraph = loadedGraph;
     }
 
-    /** Undefined if all is as the library makes it. With `asLoaded`, textures are named as they were loaded. */
+    /** Returns undefined if the material is the unchanged built-in one. With `asLoaded`, textures have their resolved URLs. */
     public save(asLoaded: boolean): SavedMaterial | undefined {
         const { graph } = this._slot.current;
         const opened = this._stillOpened;
@@ -53,7 +53,7 @@ export class MaterialSaver {
         return Object.values(material).some((value) => value !== undefined) ? material : undefined;
     }
 
-    /** The graph in use, unless the host has disposed it, and a built-in one is about to take its place. */
+    /** The graph in use. Undefined if the user has disposed it, in which case a built-in one is about to replace it. */
     private get _liveGraph(): NodeMaterial | undefined {
         const { graph } = this._slot.current;
         return graph.attachedBlocks.length > 0 ? graph : undefined;

@@ -4,7 +4,10 @@ import { layersOf } from "../../scene/layers.js";
 import type { TerrainSystem } from "../../terrain/terrainSystem.js";
 import type { SerializedTerrain } from "./savedTerrain.js";
 
-/** Babylon writes a pivot as a plain offset, and a node under a disabled parent as disabled itself. */
+/**
+ * Serializes a node, and corrects two things: Babylon writes a pivot as a plain offset, and a child of a disabled node as
+ * disabled.
+ */
 export function nodeFieldsOf(node: TransformNode, into?: object): Record<string, unknown> {
     const fields = TransformNode.prototype.serialize.call(node, into) as Record<string, unknown>;
     return {
@@ -14,7 +17,7 @@ export function nodeFieldsOf(node: TransformNode, into?: object): Record<string,
     };
 }
 
-/** A terrain that a container has taken out of the scene is disabled only until it comes back. */
+/** An asset container disables a terrain while it is out of the scene. That is temporary, so it is not saved. */
 export function isMeantToBeEnabled(terrain: TerrainSystem): boolean {
     return terrain._isSuspended() || terrain.isEnabled(false);
 }
@@ -32,7 +35,7 @@ export function savedFieldsOf(terrain: TerrainSystem, into?: object): Serialized
     }
 }
 
-/** The fields for a clone's node. It is given the metadata afterwards, since that need not be plain data. */
+/** The fields for a clone's node. Metadata is left out and assigned afterwards, since it need not be plain data. */
 export function copyFieldsOf(terrain: TerrainSystem, name: string): object {
     return { ...terrainFieldsOf(terrain), name, id: name, metadata: undefined };
 }

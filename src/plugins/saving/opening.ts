@@ -12,7 +12,7 @@ import { loadEdits } from "./format/savedEdits.js";
 import { copyFieldsOf, isMeantToBeEnabled, savedFieldsOf } from "./nodeFields.js";
 import type { ReadSave } from "./readSave.js";
 import type { SerializedTerrain } from "./savedTerrain.js";
-import { leaveStandIn } from "./sceneFiles.js";
+import { leavePlaceholder } from "./sceneFiles.js";
 import { SavingPlugin, type TerrainSaver } from "./terrainSaver.js";
 import { changedSettings } from "./writeSave.js";
 
@@ -24,7 +24,7 @@ export function openSave(save: ReadSave, scene: Scene, { signal, onProgress }: L
     return TerrainSystem._Open(save.name, { ...save.options, ...shared, signal, onProgress }, scene, new Opening(save));
 }
 
-/** While a terrain is still loading from a save, that save stands for it. */
+/** Returns what saves a terrain. For one that is still loading from a save, that is the save itself. */
 export function saverOf(terrain: TerrainSystem): Pick<TerrainSaver, "serialize" | "serializeAsync" | "readCopy"> {
     return openings.get(terrain) ?? terrain.use(SavingPlugin);
 }
@@ -62,10 +62,10 @@ class Opening implements SaveOpening {
         this._loadedGraph = await this._save.restoreLookAsync(context);
     }
 
-    /** A terrain from a scene file leaves a plain node that holds its save. */
+    /** A terrain from a scene file is replaced by a plain node that keeps its save, so that saving the scene loses nothing. */
     public fail(terrain: TerrainSystem): void {
         const { sceneEntry } = this._save;
-        if (sceneEntry) leaveStandIn(terrain, sceneEntry).setEnabled(isMeantToBeEnabled(terrain));
+        if (sceneEntry) leavePlaceholder(terrain, sceneEntry).setEnabled(isMeantToBeEnabled(terrain));
     }
 
     public serialize(into?: object): SerializedTerrain {
@@ -81,7 +81,7 @@ class Opening implements SaveOpening {
         return { ...this._save.readAlike(json), sceneEntry: this._save.sceneEntry && json };
     }
 
-    /** Settings can be changed while a terrain loads. */
+    /** Copies the save, with the present settings, since those can be changed while the terrain loads. */
     private _copyFile(): ReadSave["file"] {
         const { version, terrain } = copyData(this._save.file);
         return { version, terrain: { ...terrain, settings: changedSettings(TERRAIN_SETTINGS, this._terrain) } };

@@ -3,7 +3,10 @@ import type { NumberArray, PackedArray } from "./format/packedArrays.js";
 import type { PackingWorker } from "./packing.worker.js";
 import { openPoolAsync, type WorkerPool } from "../../workers/workerPool.js";
 
-/** The worker does not end with the terrain, since a game may save as it leaves a level. None starts if all are packed already. */
+/**
+ * Packs arrays in a worker, which starts only if one needs it. It outlives the terrain, since a game may save as it leaves a
+ * level.
+ */
 export async function packInWorkerAsync(arrays: LazyArray[], workersUrl: string | URL | undefined): Promise<void> {
     const work = new AbortController();
     let opening: Promise<WorkerPool<PackingWorker>> | undefined;

@@ -4,9 +4,9 @@ import { checkSetting, describe } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
 import { checkPluginType } from "../../terrain/pluginRegistry.js";
 import type { LoadingOptions } from "../../terrain/terrainLoading.js";
-import type { Supplies } from "./readSave.js";
+import type { ReadOptions } from "./readSave.js";
 
-export interface ParseOptions extends Supplies, LoadingOptions {}
+export interface ParseOptions extends ReadOptions, LoadingOptions {}
 
 const PARSE_OPTIONS: (keyof ParseOptions)[] = [
     "height",
@@ -25,7 +25,7 @@ const PARSE_OPTIONS: (keyof ParseOptions)[] = [
     "onProgress",
 ];
 
-/** Options that are given in the place of `rootUrl` would be ignored, `allowGraph: false` among them. */
+/** Refuses options that were passed as `rootUrl` by mistake. They would be ignored, even `allowGraph: false`. */
 export function readRootUrl(rootUrl: string | URL | null): string {
     if (typeof rootUrl === "string" || rootUrl instanceof URL || rootUrl === null) return String(rootUrl ?? "");
     throw new TerrainError(`ParseAsync takes a save, a scene, a rootUrl, which may be "", and then its options.`);

@@ -14,7 +14,7 @@ import type { GraphJson } from "../../material/graphJson.js";
 import { createEmptyGraph } from "../../material/wiring.js";
 
 const VALUE_TYPES = /^(number|BABYLON\.(Vector[234]|Color[34]|Matrix))$/;
-/** Each makes Babylon create something other than an image. */
+/** Each of these fields makes Babylon create something other than an image. */
 const NO_IMAGE = ["customType", "isVideo", "isRenderTarget", "mirrorPlane"];
 
 type Fields = Record<string, unknown>;
@@ -42,7 +42,10 @@ function checkTexture(owner: Fields, key: string, resolve: Resolve): void {
     const { base64String, url, name, files, extensions } = texture;
     // Babylon may keep an embedded image in any of the three.
     const source = [base64String, url, name].find(isDataUrl) ?? url;
-    if (!source && !files) return void delete owner[key];
+    if (!source && !files) {
+        delete owner[key];
+        return;
+    }
     const resolved = source ? resolve(source as string) : "";
     // A cube's faces are named by `files`, or by its URL with each of `extensions`.
     for (const extension of (extensions ?? []) as string[]) resolve(source + extension);
@@ -59,7 +62,7 @@ function isDataUrl(value: unknown): boolean {
     return typeof value === "string" && /^data:[^,]*,/.test(value);
 }
 
-/** The graph is not yet built. Its textures are disposed with it. */
+/** Parses a graph, without building it. Its textures are disposed with it. */
 export function parseGraph(json: GraphJson, scene: Scene): NodeMaterial {
     const graph = createEmptyGraph(String(json.name), scene);
     const disposeTexturesWithGraph = (): void => {

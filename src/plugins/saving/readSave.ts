@@ -20,19 +20,22 @@ import { SAVE_VERSION, type SavedNames, type SavedTerrain, type SerializedTerrai
 import { resolveSavedUrl } from "./savedUrls.js";
 import { dropStrayOptions } from "./strayOptions.js";
 import type { PluginType, TerrainContext } from "../../terrain/plugin.js";
-import type { ScatterSupplies } from "../scatter/savedScatter.js";
+import type { ScatterParseOptions } from "../scatter/savedScatter.js";
 import type { GraphJson } from "../../material/graphJson.js";
 import { SavedPlugins } from "./savedPlugins.js";
 
-/** What a save cannot hold. */
-export interface Supplies extends SuppliedCode, ScatterSupplies, WorkerOptions {
+/** What a save cannot hold, and the caller therefore provides. */
+export interface ReadOptions extends SuppliedCode, ScatterParseOptions, WorkerOptions {
     /** Default: the scene's light of the saved name, if it has one. */
     sun?: DirectionalLight;
     /** Plugins whose data the save may hold, beside those given to `RegisterTerrainPlugin`. */
     plugins?: readonly PluginType[];
     /** Each replaces the saved soil of its name, or is added to them. */
     soils?: readonly Soil[];
-    /** False keeps the built-in material in the place of a saved graph, which can hold shader code and URLs. Later saves still hold it. Default true. */
+    /**
+     * False uses the built-in material instead of a saved graph, which can hold shader code and URLs. Later saves still hold the
+     * graph. Default true.
+     */
     allowGraph?: boolean;
 }
 
@@ -41,23 +44,27 @@ export interface ReadSave {
     options: RuntimeOptions & TerrainSettings;
     /** The terrain whose soils it shared, if there is one of that name. */
     soilOwner: Node | undefined;
-    /** Written when it is saved again, even from a scene that lacks those nodes, as a server's does. */
+    /**
+     * The saved names of the sun and the soils' owner. Later saves keep them even if the scene lacks those nodes, as a server's
+     * does.
+     */
     names: SavedNames;
     edits: SavedTerrain["edits"];
-    /** For each URL that was resolved, the one in the save, which is written when it is saved again. */
+    /** Maps each resolved URL to the URL in the save, which is the one that later saves write. */
     savedUrls: Map<string, string>;
     /** The default rules are wanted even though soils were supplied. */
     hasDefaultRules: boolean;
     allowGraph: boolean;
     /** The whole entry, if it came in a scene file. It stays in the scene even if the terrain fails to load. */
     sceneEntry?: object;
-    /** As it was given, and a way to read another save as this one was read. They serve a terrain until it has loaded. */
+    /** The save as it was given. With `readAlike`, it lets the terrain be saved and cloned while it is still loading. */
     file: Pick<SerializedTerrain, "version" | "terrain">;
+    /** Reads another save with the same scene, root URL and options. */
     readAlike(json: unknown): ReadSave;
-    /** Gives the node its place. */
+    /** Gives the node its saved transform, id, metadata, tags and layers. */
     place(node: TransformNode): void;
     plugins: SavedPlugins;
-    /** A source that names no file is saved again as it came, with no need to pack it. */
+    /** A heightmap or mesh that refers to no file. Later saves write it as it came, without packing it again. */
     fixedSource: Draft | undefined;
     material: SavedTerrain["material"];
     /** Restores the shadows' settings and the material. Resolves to the saved graph as it was loaded, if that is in use. */
@@ -65,12 +72,15 @@ export interface ReadSave {
     checkCollisions: boolean;
 }
 
-/** With no `rootUrl`, URLs are trusted as they are. `nearby` are nodes to search before the scene's, such as those of the same file. */
+/**
+ * Checks and decodes a save. Without a `rootUrl`, its URLs are trusted as they are. Named nodes are looked for in `nearby`, such
+ * as the nodes of the same scene file, and then in the scene.
+ */
 export function readSave(
     json: unknown,
     scene: Scene,
     rootUrl: string | undefined,
-    supplies: Supplies,
+    readOptions: ReadOptions,
     nearby: Node[] = [],
 ): ReadSave {
     try {
@@ -82,7 +92,7 @@ export function readSave(
                 `The save has version ${file.version}, which is newer than this library's ${SAVE_VERSION}: update babylon-terrain-system.`,
             );
         }
-        return readFile(copyData(file), scene, rootUrl, { ...supplies }, [nearby, scene.getNodes()]);
+        return readFile(copyData(file), scene, rootUrl, { ...readOptions }, [nearby, scene.getNodes()]);
     } catch (error) {
         throw TerrainError.From(error, "The save is damaged");
     }
@@ -93,7 +103,7 @@ function readFile(
     file: SerializedTerrain,
     scene: Scene,
     rootUrl: string | undefined,
-    supplies: Supplies,
+    readOptions: ReadOptions,
     groups: Node[][],
 ): ReadSave {
     const saved = Object(fromPlainJson(file.terrain)) as SavedTerrain;
@@ -111,9 +121,9 @@ function readFile(
     };
     const named = (name: string | undefined, className: string): Node | undefined =>
         groups.flat().find((node) => node.name === name && node.getClassName() === className);
-    const { soils, allowGraph = true } = supplies;
+    const { soils, allowGraph = true } = readOptions;
     const savedSource = soils ? withColorSoils(saved) : saved.source;
-    const source = readSource(savedSource, supplies, resolve);
+    const source = readSource(savedSource, readOptions, resolve);
     const isFixed = (savedSource.kind === "heightmap" || savedSource.kind === "mesh") && savedUrls.size === 0;
     const fixedSource = isFixed ? toDraft(savedSource, true) : undefined;
     const options = {
@@ -122,14 +132,14 @@ function readFile(
         source,
         lighting: saved.lighting,
         shadows: resolveSettings(SHADOW_OPTIONS, saved.shadows ?? {}),
-        workersUrl: supplies.workersUrl,
-        sun: supplies.sun ?? (named(saved.sun, "DirectionalLight") as DirectionalLight | undefined),
+        workersUrl: readOptions.workersUrl,
+        sun: readOptions.sun ?? (named(saved.sun, "DirectionalLight") as DirectionalLight | undefined),
     };
-    const plugins = new SavedPlugins(saved, supplies.plugins ?? [], { options: supplies, nodeGroups: groups });
+    const plugins = new SavedPlugins(saved, readOptions.plugins ?? [], { options: readOptions, nodeGroups: groups });
     const suppliedNames = soils?.map(({ name }) => name) ?? [];
     const shadows = resolveSettings(SHADOW_SETTINGS, saved.shadows ?? {});
     const [position, rotation, scaling] = ["position", "rotation", "scaling"].map((name) => numbersIn(file, name, 3));
-    const turn = numbersIn(file, "rotationQuaternion", 4);
+    const quaternion = numbersIn(file, "rotationQuaternion", 4);
     const [pivot, preTransform] = ["pivotMatrix", "localMatrix"].map((name) => numbersIn(file, name, 16));
     const drawnOn = resolveLayers(file as Partial<Layers>);
     return {
@@ -142,15 +152,13 @@ function readFile(
         hasDefaultRules: !saved.soils && !saved.rules && !saved.splat,
         allowGraph,
         file: { version: file.version, terrain: file.terrain },
-        readAlike: (json) => readSave(json, scene, rootUrl, supplies, groups[0]),
+        readAlike: (json) => readSave(json, scene, rootUrl, readOptions, groups[0]),
         place(node) {
-            Object.assign(node, {
-                id: String(file.id ?? node.id),
-                metadata: file.metadata ?? null,
-                rotationQuaternion: turn ? Quaternion.FromArray(turn) : null,
-            });
+            node.id = String(file.id ?? node.id);
+            node.metadata = file.metadata ?? null;
+            node.rotationQuaternion = quaternion ? Quaternion.FromArray(quaternion) : null;
             if (position) node.position.fromArray(position);
-            if (rotation && !turn) node.rotation.fromArray(rotation);
+            if (rotation && !quaternion) node.rotation.fromArray(rotation);
             if (scaling) node.scaling.fromArray(scaling);
             if (pivot ?? preTransform) node.setPivotMatrix(Matrix.FromArray((pivot ?? preTransform)!), pivot !== undefined);
             if (typeof file.tags === "string") Tags.AddTagsTo(node, file.tags);
@@ -173,7 +181,7 @@ function readFile(
     };
 }
 
-/** A picture is turned over between the two, and would leave its edits behind. */
+/** Maps and meshes are mirrored between left- and right-handed scenes, so their saved edits and vertices would be misplaced. */
 function checkHandedness({ isRightHanded, source, edits }: SavedTerrain, scene: Scene): void {
     const isTied =
         source.kind === "mesh" || ((source.kind === "heightmap" || source.kind === "tiles") && Object.keys(edits).length > 0);
@@ -183,12 +191,12 @@ function checkHandedness({ isRightHanded, source, edits }: SavedTerrain, scene: 
     );
 }
 
-/** Babylon's matrices are typed arrays, which JSON turns into objects. */
+/** Reads a vector or matrix of the node. A matrix may be an object, since JSON writes a typed array as one. */
 function numbersIn(file: SerializedTerrain, name: string, count: number): number[] | undefined {
     const given = file[name] ?? undefined;
     if (given === undefined) return undefined;
     const values = Object.values(given) as number[];
-    const isSound = (Array.isArray(given) || count === 16) && values.length === count && values.every(Number.isFinite);
-    if (!isSound) throw new Error(`its ${name} is ${describe(given)}`);
+    const isValid = (Array.isArray(given) || count === 16) && values.length === count && values.every(Number.isFinite);
+    if (!isValid) throw new Error(`its ${name} is ${describe(given)}`);
     return values;
 }

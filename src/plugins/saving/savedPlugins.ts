@@ -4,21 +4,26 @@ import { describe } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
 import type { PluginPhase, PluginReading, PluginType, TerrainContext } from "../../terrain/plugin.js";
 import type { PluginHost } from "../../terrain/pluginHost.js";
-import { findRegistered, isLazy } from "../../terrain/pluginRegistry.js";
+import { findRegistered, isLazy, type LazyPluginType } from "../../terrain/pluginRegistry.js";
 import { toDraft } from "./format/plainJson.js";
 import type { SavedPlugin, SavedTerrain } from "./savedTerrain.js";
 
-/** This plugin's data has a field of its own in the format. */
+/** The scatter plugin's data is not under `plugins`, but in a field of its own. */
 const SCATTER = "terrain.scatter";
 
 type PluginFields = Pick<SavedTerrain, "scatter" | "plugins">;
 
-/** The plugins that one save holds. Those that are known are read at once, and a save that one of them refuses does not open. */
+/**
+ * The plugins that one save holds. The data of known plugins is read at once, and if one refuses its data the save does not open.
+ */
 export class SavedPlugins {
     public readonly entries: Map<string, SavedPlugin>;
     private readonly _known = new Map<string, { type: PluginType; data: unknown }>();
+    private readonly _lazy: LazyPluginType[] = [];
+    /** Why each scene plugin that could not be downloaded is missing. */
+    private readonly _failures = new Map<string, TerrainError>();
 
-    /** `given` are the caller's own plugins, which come before the registered ones. */
+    /** `given` are the caller's own plugins, which take precedence over registered ones. */
     public constructor(
         { scatter, plugins = {} }: PluginFields,
         given: readonly PluginType[],
@@ -29,27 +34,25 @@ export class SavedPlugins {
         for (const [name, entry] of this.entries) {
             const type = given.find((other) => other.name === name) ?? findRegistered(name);
             if (!type && entry?.phase !== "scene") throw unknownPlugin(name);
-            if (type && !isLazy(type)) this._known.set(name, { type, data: this._read(name, type) });
+            if (!type) continue;
+            if (isLazy(type)) this._lazy.push(type);
+            else this._known.set(name, { type, data: this._read(name, type) });
         }
     }
 
     /** Downloads the plugins that were registered to load on demand. */
     public async loadAsync(): Promise<void> {
-        const loadOneAsync = async (name: string): Promise<void> => {
-            const lazy = findRegistered(name);
-            if (this._known.has(name) || !lazy || !isLazy(lazy)) return;
-            const type = await lazy.loadAsync();
-            this._known.set(name, { type, data: this._read(name, type) });
-        };
-        await Promise.all([...this.entries.keys()].map(loadOneAsync));
+        await Promise.all(this._lazy.map((lazy) => this._loadOneAsync(lazy)));
     }
 
     /** Creates the plugins of one phase. The data of a scene plugin that is unknown, or fails, waits for a later `use`. */
     public restore(context: TerrainContext, phase: PluginPhase): void {
         const { plugins, onMissing } = context;
-        for (const name of phase === "ground" ? this.entries.keys() : []) {
-            const known = this._known.get(name);
-            plugins.savedData.set(name, (type) => (type === known?.type ? known.data : this._read(name, type)));
+        if (phase === "ground") {
+            for (const name of this.entries.keys()) {
+                const known = this._known.get(name);
+                plugins.savedData.set(name, (type) => (type === known?.type ? known.data : this._read(name, type)));
+            }
         }
         for (const { type } of this._known.values()) {
             try {
@@ -61,9 +64,25 @@ export class SavedPlugins {
         }
         if (phase === "ground") return;
         for (const name of this.entries.keys()) {
+            if (this._known.has(name)) continue;
             // A game may call `use` as soon as it has the terrain, and then nothing is missing.
-            if (!this._known.has(name)) setTimeout(() => plugins.savedData.has(name) && onMissing(unknownPlugin(name)));
+            setTimeout(() => plugins.savedData.has(name) && onMissing(this._failures.get(name) ?? unknownPlugin(name)));
         }
+    }
+
+    private async _loadOneAsync(lazy: LazyPluginType): Promise<void> {
+        const { name } = lazy;
+        let type: PluginType;
+        try {
+            type = await lazy.loadAsync();
+            if (type?.name !== name) throw new Error("its loadAsync must resolve to the plugin of that name");
+        } catch (cause) {
+            const error = TerrainError.From(cause, `The plugin ${describe(name)} could not be loaded`);
+            if (this.entries.get(name)?.phase !== "scene") throw error;
+            this._failures.set(name, error);
+            return;
+        }
+        this._known.set(name, { type, data: this._read(name, type) });
     }
 
     private _read(name: string, type: PluginType): unknown {
@@ -74,7 +93,7 @@ export class SavedPlugins {
                 `The save has version ${describe(version)} of the plugin ${describe(name)}, and this one reads up to version ${newest}.`,
             );
         }
-        // The entry is saved again if the plugin fails, so the plugin must not change it.
+        // The entry is saved again if the plugin fails, so the plugin gets a copy.
         const copy = copyData(data);
         return type.read ? type.read(copy, { ...this._reading, version }) : copy;
     }
@@ -88,7 +107,7 @@ function unknownPlugin(name: string): TerrainError {
     return new TerrainError(`The save needs the plugin ${describe(name)}: ${advice}.`);
 }
 
-/** The data of the plugins in use, and any that came in a save and has found no plugin yet. */
+/** Collects the data of the plugins in use, and any data from the opened save that no plugin has taken yet. */
 export function savePlugins(host: PluginHost, opened: SavedPlugins | undefined): PluginFields {
     const entries = new Map([...(opened?.entries ?? [])].filter(([name]) => host.savedData.has(name)));
     for (const { type, plugin } of host.inUse) {

@@ -15,8 +15,8 @@ function resolveSoil(soil: Soil, resolve: Resolve): Soil {
 }
 
 /**
- * The saved soils and maps, with the caller's soils. Paint and tile maps name a soil by its index, so each of those takes the
- * place of the saved soil of its name, or goes at the end.
+ * Merges the caller's soils into the saved ones, and resolves the maps' URLs. Paint and tile maps refer to soils by index, so a
+ * supplied soil replaces the saved one of its name, or else goes at the end.
  */
 export function readSoils(saved: SavedTerrain, supplied: readonly Soil[] | undefined, resolve: Resolve): SoilOptions {
     const { rules, tileMap } = saved;
@@ -29,11 +29,14 @@ export function readSoils(saved: SavedTerrain, supplied: readonly Soil[] | undef
     const names = own.map(({ name }) => name);
     const replaced = own.map((soil) => supplied.find(({ name }) => name === soil.name) ?? resolveSoil(soil, resolve));
     const added = supplied.filter(({ name }) => !names.includes(name));
-    // By default a map's channels are the soils in their order, and a channel that had none must not gain one.
+    // By default a splat map's channels are the soils in order. Name the saved ones, so that an added soil gets no channel.
     return { ...maps, soils: copyData([...replaced, ...added]), splat: splat && { soils: names, ...splat } };
 }
 
-/** Vertex colours are the first three soils by default. With fewer saved, a soil that is added must not take a channel. */
+/**
+ * Vertex colours weight the first three soils by default. If fewer were saved, this names them, so that an added soil gets no
+ * channel.
+ */
 export function withColorSoils({ source, soils = DEFAULT_SOILS }: SavedTerrain): SavedSource {
     const options = Object(source.options) as MeshPaintOptions;
     if (options.vertexColors !== "weights" || options.colorSoils || soils.length >= 3) return source;

@@ -40,7 +40,7 @@ export interface SavedTerrain extends SoilOptions {
     edits: SavedEdits;
 }
 
-/** The other nodes that a terrain is tied to. */
+/** The names of the other nodes that a terrain refers to. */
 export type SavedNames = Pick<SavedTerrain, "sun" | "soilsFrom">;
 
 /** What `serialize` returns: the fields of a TransformNode, and these. */

@@ -2,7 +2,10 @@ import { describe } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
 import { isOnDisk } from "../../network/loadBytes.js";
 
-/** A relative URL follows `rootUrl`, as in Babylon's own files. A save may come from anyone, so on disk it can name files only under that folder. */
+/**
+ * Resolves a URL against `rootUrl`, as Babylon's loaders do. A save may come from anyone, so on disk it can name only files under
+ * that folder.
+ */
 export function resolveSavedUrl(url: string, rootUrl: string): string {
     if (typeof url !== "string") throw new TerrainError(`The save is damaged: it has ${describe(url)} for a URL.`);
     if (/^built-in:[\w -]+$/.test(url)) return url;
@@ -17,7 +20,10 @@ export function resolveSavedUrl(url: string, rootUrl: string): string {
     );
 }
 
-/** A save from Node names a file by its path, and one from a browser as a web server that serves `rootUrl` would take it. */
+/**
+ * Tries a URL both as a path, which is what Node saves, and as the URL of a site served from `rootUrl`, which is what a browser
+ * saves.
+ */
 function findOnDisk(url: string, joined: string, rootUrl: string): string | undefined {
     const { dirname, isAbsolute, join, relative, resolve, sep } = process.getBuiltinModule("node:path");
     const pathOf = (place: string): string =>
@@ -26,12 +32,13 @@ function findOnDisk(url: string, joined: string, rootUrl: string): string | unde
         const way = relative(folder, path);
         return way.split(sep)[0] !== ".." && !isAbsolute(way);
     };
-    const [root, asPath] = [pathOf(rootUrl), pathOf(joined)];
+    const root = pathOf(rootUrl);
+    const asPath = pathOf(joined);
     const hasScheme = /^[a-z][\w+.-]*:/i.test(url);
     const asServed = join(root, process.getBuiltinModule("node:querystring").unescape(url.replace(/[?#].*/, "")));
     const allowed = (hasScheme ? [asPath] : [asPath, asServed]).filter((path) => isUnder(root, path));
     const found = allowed.find((path) => process.getBuiltinModule("node:fs").existsSync(path));
-    // A path into a neighbouring folder is meant as a path, and the error should say so. A file of a site may just be absent.
+    // A path into a sibling folder is refused, so that the error says why. Any other missing file fails later, when it is read.
     const parent = dirname(root);
     const isNextDoor = !isUnder(root, asPath) && parent !== dirname(parent) && isUnder(parent, asPath);
     return found ?? (isNextDoor ? undefined : allowed[0]);

@@ -14,7 +14,7 @@ import { nodeFieldsOf } from "./nodeFields.js";
 import type { SerializedTerrain } from "./savedTerrain.js";
 import { isUserNode } from "../../scene/userNodes.js";
 
-/** `start` returns a terrain that is loading, or throws. */
+/** Registers that parser. `start` must return a terrain that has begun to load, or throw. */
 export function registerSceneParser(
     start: (saved: SerializedTerrain, scene: Scene, rootUrl: string, nearby: Node[]) => TransformNode,
 ): void {
@@ -30,7 +30,7 @@ export function registerSceneParser(
                 try {
                     terrain = start(saved, scene, rootUrl, container.getNodes());
                 } catch (error) {
-                    // Babylon would drop the error unseen, and skip the rest of the file.
+                    // If this threw, Babylon would swallow the error and skip the rest of the file.
                     Logger.Error(`The terrain ${describe(saved.name)} stays an empty node. ${(error as Error).message}`);
                     keepUnread(placeholder, saved);
                     continue;
@@ -42,7 +42,7 @@ export function registerSceneParser(
     );
 }
 
-/** Gives a node the place of another among its relatives, and in its container. */
+/** Puts `node` where `old` is in the hierarchy and in its asset container. */
 function replaceNode(old: TransformNode, node: TransformNode, container: IAssetContainer | null): void {
     node.parent = old.parent;
     node.animations = old.animations;
@@ -53,10 +53,12 @@ function replaceNode(old: TransformNode, node: TransformNode, container: IAssetC
     setContainer(node, container);
 }
 
-/** Makes a plain node, and each copy of it, write a terrain that could not be read. Its name and place are the node's own. */
+/**
+ * Makes a plain node, and its clones, serialize as the terrain that could not be read, with the node's own name and transform.
+ */
 function keepUnread(node: TransformNode, entry: object): void {
     const unread: Record<string, unknown> = copyData({ ...entry, metadata: undefined });
-    // These are left out when the node has none, so the file's must not show through.
+    // A node omits these fields when it has no value for them, and the file's old values must not be written instead.
     for (const name of ["parentId", "rotationQuaternion", "pivotMatrix", "tags", "freezeWorldMatrix"]) delete unread[name];
     node.serialize = (into?: object) => ({ ...copyData(unread), ...nodeFieldsOf(node, into), type: unread.type });
     node.clone = (...parameters) => {
@@ -66,12 +68,12 @@ function keepUnread(node: TransformNode, entry: object): void {
     };
 }
 
-/** Puts a plain node that holds its save in the place of a terrain that failed to load. */
-export function leaveStandIn(terrain: TransformNode, entry: object): TransformNode {
+/** Replaces a terrain that failed to load with a plain node that keeps its save. */
+export function leavePlaceholder(terrain: TransformNode, entry: object): TransformNode {
     const scene = terrain.getScene();
-    const standIn = TransformNode.Parse({ ...nodeFieldsOf(terrain), parentId: undefined }, scene, "");
-    keepUnread(standIn, entry);
-    replaceNode(terrain, standIn, containerOf(terrain));
-    if (!isInScene(terrain)) scene.removeTransformNode(standIn);
-    return standIn;
+    const placeholder = TransformNode.Parse({ ...nodeFieldsOf(terrain), parentId: undefined }, scene, "");
+    keepUnread(placeholder, entry);
+    replaceNode(terrain, placeholder, containerOf(terrain));
+    if (!isInScene(terrain)) scene.removeTransformNode(placeholder);
+    return placeholder;
 }

@@ -4,12 +4,12 @@ import type { PluginType, TerrainContext, TerrainPlugin } from "../../terrain/pl
 import type { LazyArray } from "./format/lazyArray.js";
 import { toPlainJson } from "./format/plainJson.js";
 import { copyFieldsOf, savedFieldsOf } from "./nodeFields.js";
-import { readSave, type ReadSave, type Supplies } from "./readSave.js";
+import { readSave, type ReadSave, type ReadOptions } from "./readSave.js";
 import type { SuppliedCode } from "./readSource.js";
 import { SAVE_VERSION, type SavedNames, type SerializedTerrain } from "./savedTerrain.js";
 import { SaveWriter } from "./writeSave.js";
 
-/** A terrain as it was at one moment. The slow work, which is to pack its arrays, is still to do. */
+/** A terrain's state at one moment. Its arrays are not packed yet, since that is the slow part. */
 interface Snapshot {
     arrays: LazyArray[];
     finish(): Pick<SerializedTerrain, "version" | "terrain">;
@@ -18,7 +18,7 @@ interface Snapshot {
 /** Saves and copies one terrain that has loaded. */
 export class TerrainSaver implements TerrainPlugin {
     private readonly _writer: SaveWriter;
-    /** For each URL that was resolved when its save was opened, the URL in that save. */
+    /** Maps each URL that was resolved when the terrain was opened to the URL in its save. */
     private _savedUrls = new Map<string, string>();
     private _savedNames: SavedNames | undefined;
 
@@ -45,7 +45,7 @@ export class TerrainSaver implements TerrainPlugin {
         if (save.material) this._writer.material.noteOpened(save.material, loadedGraph);
     }
 
-    /** Files keep the names that an earlier save gave them. With `asLoaded`, they are named as they were loaded. */
+    /** URLs are written as the opened save had them or, with `asLoaded`, as they were resolved. */
     public serialize(into?: object, asLoaded = false): SerializedTerrain {
         return { ...savedFieldsOf(this.context.node, into), ...this._takeSnapshot(asLoaded).finish() };
     }
@@ -66,16 +66,16 @@ export class TerrainSaver implements TerrainPlugin {
         }
     }
 
-    /** A copy is a save that is read at once. */
+    /** Prepares a clone, by saving the terrain and reading that save at once. */
     public readCopy(name: string): ReadSave {
         const { node, origin } = this.context;
         const { soilsFrom } = origin.options;
         const json = { ...copyFieldsOf(node, name), ...this._takeSnapshot(true).finish() };
-        const copy = readSave(json, node.getScene(), undefined, this._supplies(), soilsFrom && [soilsFrom]);
+        const copy = readSave(json, node.getScene(), undefined, this._readOptions(), soilsFrom && [soilsFrom]);
         return { ...copy, savedUrls: new Map(this._savedUrls) };
     }
 
-    /** It adds nothing to the scene. */
+    /** There is nothing to free. */
     public dispose(): void {}
 
     private _takeSnapshot(asLoaded: boolean): Snapshot {
@@ -93,12 +93,12 @@ export class TerrainSaver implements TerrainPlugin {
     }
 
     /** What a save cannot hold, taken from the terrain itself. */
-    private _supplies(): Supplies {
+    private _readOptions(): ReadOptions {
         const { sun, workersUrl } = this.context.origin.options;
         const { inUse } = this.context.plugins;
         const plugins = inUse.map(({ type }) => type);
-        const supplies = { ...this.code, sun, workersUrl, plugins, allowGraph: !this.hasUnusedGraph };
-        return Object.assign(supplies, ...inUse.map(({ plugin }) => plugin.cloneOptions?.()));
+        const readOptions = { ...this.code, sun, workersUrl, plugins, allowGraph: !this.hasUnusedGraph };
+        return Object.assign(readOptions, ...inUse.map(({ plugin }) => plugin.cloneOptions?.()));
     }
 }
 

@@ -15,14 +15,14 @@ export function changedSettings<Values>(table: SettingsTable<Values>, values: Re
     return Object.fromEntries(names.map((name) => [name, values[name]])) as Partial<Values>;
 }
 
-/** Collects the state of a loaded terrain for a save. It keeps what need not be packed twice, and what an earlier save held that is not in use. */
+/** Collects the state of a loaded terrain for a save. It caches packed data, and keeps the unused parts of the opened save. */
 export class SaveWriter {
     public readonly material: MaterialSaver;
-    /** Those of the save that the terrain came from. */
+    /** The plugins' data in the save that the terrain was opened from. */
     public openedPlugins: SavedPlugins | undefined;
     /** The files behind blob URLs. */
     public readonly files: [url: string, file: LazyArray][];
-    /** A heightmap or a mesh, which never changes. */
+    /** The saved form of a heightmap or a mesh. Those never change, so it is made only once. */
     public fixedSource: Draft | undefined;
 
     public constructor(private readonly _context: TerrainContext) {
@@ -37,7 +37,7 @@ export class SaveWriter {
         const hasOwnSoils =
             (options.soils ?? DEFAULT_SOILS) !== DEFAULT_SOILS ||
             soils.atlas.soils.some(({ tileSize }, index) => tileSize !== DEFAULT_SOILS[index]?.tileSize);
-        // A server has no generator, and must hand on what it was given.
+        // A server has no shadow generator, so it saves the shadow options that it was given.
         const shadows = changedSettings(
             SHADOW_OPTIONS,
             shading.shadows?.generator ?? resolveSettings(SHADOW_OPTIONS, options.shadows ?? {}),

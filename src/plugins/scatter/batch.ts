@@ -8,10 +8,12 @@ import { InstanceSlots } from "./streaming/instanceSlots.js";
 import { CulledMesh } from "../../babylon/culledMesh.js";
 import { followLayers } from "../../scene/layers.js";
 import type { Model } from "./model.js";
+import { markAsHelper } from "../../scene/userNodes.js";
 
 const MATRIX_FLOATS = 16;
 
-const [least, most] = [new Vector3(), new Vector3()];
+const boundsMin = new Vector3();
+const boundsMax = new Vector3();
 
 /** The objects that one pass draws with one model. Its parts share one buffer of instances. */
 export class Batch {
@@ -20,7 +22,7 @@ export class Batch {
     /** The array that the buffer was made for. */
     private _instances: Float32Array | undefined;
     private _buffer: Buffer | undefined;
-    /** As of the last `_place`. */
+    /** The revisions at the last `_place`. */
     private _spaceRevision = -1;
     private _slotsRevision = -1;
     private _octreeContent: AbstractMesh[] | undefined;
@@ -35,22 +37,20 @@ export class Batch {
             const mesh = new CulledMesh(`${terrain.name} scatter`, terrain.getScene(), terrain);
             part.applyTo(mesh);
             followLayers(mesh);
-            return Object.assign(mesh, {
-                receiveShadows,
-                doNotSerialize: true,
-                isPickable: false,
-                isVisible: false,
-                alwaysSelectAsActiveMesh: true,
-                reservedDataStore: { hidden: true },
-                // Never 0, or its shaders would compile for a mesh without instances.
-                forcedInstanceCount: 1,
-            });
+            markAsHelper(mesh);
+            mesh.receiveShadows = receiveShadows;
+            mesh.isPickable = false;
+            mesh.isVisible = false;
+            mesh.alwaysSelectAsActiveMesh = true;
+            // With a count of 0, its shaders would compile for a mesh without instances.
+            mesh.forcedInstanceCount = 1;
+            return mesh;
         });
         this.slots = new InstanceSlots(_stride);
         this.createBuffer();
     }
 
-    /** Uploads what has changed since the slots' last listing, and shows the objects. */
+    /** Uploads the instances that have changed since the last call, and shows the objects. */
     public end(spaceRevision: number): void {
         if (this.slots.end()) this._upload();
         if (this.slots.count > 0 && (spaceRevision !== this._spaceRevision || this.slots.revision !== this._slotsRevision)) {
@@ -59,20 +59,23 @@ export class Batch {
             this._place();
         }
         this.show(this.slots.count > 0);
-        // The host's selection octree knows only the meshes that existed when it was made.
+        // A scene's selection octree knows only the meshes that existed when it was built, so add these as dynamic content.
         const content = this.meshes[0].getScene().selectionOctree?.dynamicContent;
-        if (content && content !== this._octreeContent) (this._octreeContent = content).push(...this.meshes);
+        if (!content || content === this._octreeContent) return;
+        this._octreeContent = content;
+        content.push(...this.meshes);
     }
 
     public show(isVisible: boolean): void {
         for (let index = 0; index < this.meshes.length; index++) this.meshes[index].isVisible = isVisible;
     }
 
-    /** Again after a lost context, since Babylon keeps no copy of a buffer that is updated in parts. */
+    /** This is also called after a lost context, since Babylon cannot restore a buffer that is updated in parts. */
     public createBuffer(): void {
         const old = this._buffer;
         this._instances = this.slots.instances;
-        const buffer = (this._buffer = new Buffer(this.meshes[0].getEngine(), this._instances, true, this._stride, false, true));
+        const buffer = new Buffer(this.meshes[0].getEngine(), this._instances, true, this._stride, false, true);
+        this._buffer = buffer;
         for (const mesh of this.meshes) {
             // Objects do not move, but their order does, so motion vectors must not come from the last frame's buffer.
             for (const kind of ["world", "previousWorld"]) {
@@ -103,15 +106,16 @@ export class Batch {
         for (const mesh of this.meshes) mesh.forcedInstanceCount = extent;
     }
 
-    /** The matrices are frozen, since Babylon would otherwise check each against its parent's in every pass. */
+    /** Updates the meshes' positions and bounds. Their matrices are frozen, or Babylon would check each one in every pass. */
     private _place(): void {
         const { bounds } = this.slots;
         const origin = this.meshes[0].position.set(this.slots.origin.x, 0, this.slots.origin.z);
-        least.set(bounds.minX, bounds.minY, bounds.minZ).subtractInPlace(origin);
-        most.set(bounds.maxX, bounds.maxY, bounds.maxZ).subtractInPlace(origin);
+        boundsMin.set(bounds.minX, bounds.minY, bounds.minZ).subtractInPlace(origin);
+        boundsMax.set(bounds.maxX, bounds.maxY, bounds.maxZ).subtractInPlace(origin);
         for (const mesh of this.meshes) {
             mesh.position.copyFrom(origin);
-            mesh.getBoundingInfo().reConstruct(least, most, mesh.freezeWorldMatrix().getWorldMatrix());
+            mesh.freezeWorldMatrix();
+            mesh.getBoundingInfo().reConstruct(boundsMin, boundsMax, mesh.getWorldMatrix());
         }
     }
 }

@@ -12,7 +12,7 @@ export type { ScatterMesh, ScatterOptions } from "./scatterOptions.js";
 declare module "../../terrain/terrainSystem.js" {
     interface TerrainSystem {
         /**
-         * Places copies of a mesh on the ground. They stream in round the cameras.
+         * Places copies of a mesh on the ground. They stream in around the cameras.
          * @param options The mesh, its density, and the soils, slopes and heights that it grows on.
          */
         addScatter(options: ScatterOptions): ScatterLayer;

@@ -19,14 +19,14 @@ export interface LayerStage {
 /** What a layer keeps for one pass. */
 interface Drawing {
     culler: Culler;
-    /** By level; made when first needed. */
+    /** One for each level of detail, created when first needed. */
     batches: (Batch | undefined)[];
     take(run: Run): void;
 }
 
 /** Culls one layer for each pass, and draws what is left with one batch for each model. */
 export class LayerRenderer {
-    /** Since `startFrame`, over all passes. */
+    /** Totals over all passes since `startFrame`. */
     private readonly _counts = { drawn: 0, triangles: 0, drawCalls: 0 };
     private readonly _byPass = new Map<Pass, Drawing>();
     private readonly _batches: Batch[] = [];
@@ -54,7 +54,9 @@ export class LayerRenderer {
     }
 
     public startFrame(): void {
-        this._counts.drawn = this._counts.triangles = this._counts.drawCalls = 0;
+        this._counts.drawn = 0;
+        this._counts.triangles = 0;
+        this._counts.drawCalls = 0;
         if (!this._isCompiled) this._compile();
     }
 
@@ -88,7 +90,7 @@ export class LayerRenderer {
         this._byPass.clear();
     }
 
-    /** Asking starts the shaders of every model, so that no object vanishes while it changes to one not yet seen. */
+    /** Compiles the shaders of every level of detail ahead of use, so that no object vanishes when it changes level. */
     private _compile(): void {
         const meshes = this._byPass.get(this._stage.mainPass)!.batches.flatMap((batch) => batch!.meshes);
         this._isCompiled = meshes.filter((mesh) => !mesh.isReady(true, true)).length === 0;
@@ -98,7 +100,10 @@ export class LayerRenderer {
         const drawing: Drawing = {
             culler: new (pass.isCascade ? CascadeCuller : ViewCuller)(this.tiles),
             batches: [],
-            take: (run) => (drawing.batches[run.level] ??= this._createBatch(run.level)).slots.add(run),
+            take: (run) => {
+                drawing.batches[run.level] ??= this._createBatch(run.level);
+                drawing.batches[run.level]!.slots.add(run);
+            },
         };
         this._byPass.set(pass, drawing);
         return drawing;

@@ -21,24 +21,27 @@ const COPIED = [
     "visibility",
 ] as const;
 
-/** For each node that models have disabled: how many use it, and whether it was enabled before the first. */
-const borrowed = new WeakMap<TransformNode, { users: number; wasEnabled: boolean }>();
+/** For each node that is disabled because it is scattered: how many models use it, and whether it was enabled before. */
+const disabledNodes = new WeakMap<TransformNode, { users: number; wasEnabled: boolean }>();
 
 /** One of the user's meshes, with its world transform baked in. */
 class Part {
     public readonly data: VertexData;
-    /** Draws that it takes. */
+    /** The submeshes, each of which is one draw call. */
     public readonly sections: Pick<SubMesh, "materialIndex" | "indexStart" | "indexCount">[];
     private readonly _look: Partial<Mesh>;
 
     public constructor(placed: AbstractMesh) {
         const source = placed instanceof Mesh ? placed : (placed as InstancedMesh).sourceMesh;
         const world = placed.computeWorldMatrix(true);
-        const data = (this.data = VertexData.ExtractFromMesh(source, true, true));
-        data.matricesIndices = data.matricesWeights = data.matricesIndicesExtra = data.matricesWeightsExtra = null;
+        const data = VertexData.ExtractFromMesh(source, true, true);
+        this.data = data;
+        // Instances are not skinned.
+        for (const name of ["matricesIndices", "matricesWeights", "matricesIndicesExtra", "matricesWeightsExtra"] as const)
+            data[name] = null;
         const isIndexed = Boolean(data.indices?.length);
         if (!isIndexed) data.indices = Array.from({ length: source.getTotalVertices() }, (_, vertex) => vertex);
-        // Babylon turns the faces of a mirrored mesh, but takes normals through the matrix itself, which skews them.
+        // Babylon's transform flips the faces of a mirrored mesh, but skews normals under uneven scaling. So those are done here.
         const { normals, tangents } = data;
         data.normals = null;
         data.transform(world);
@@ -58,7 +61,8 @@ class Part {
 
     public applyTo(mesh: Mesh): void {
         this.data.applyToMesh(mesh);
-        Object.assign(mesh, this._look).releaseSubMeshes();
+        Object.assign(mesh, this._look);
+        mesh.releaseSubMeshes();
         const vertices = mesh.getTotalVertices();
         for (const { materialIndex, indexStart, indexCount } of this.sections) {
             new SubMesh(materialIndex, 0, vertices, indexStart, indexCount, mesh, mesh, false);
@@ -69,7 +73,7 @@ class Part {
 /** A copy of one of the user's objects. */
 export class Model {
     public readonly parts: Part[];
-    /** Distance from the foot to the farthest vertex. */
+    /** The distance from the model's origin to its farthest vertex. */
     public readonly radius: number = 0;
     public readonly triangles: number = 0;
     public readonly drawCalls: number = 0;
@@ -96,22 +100,23 @@ export class Model {
     }
 
     /** Disables the originals, which would otherwise stand at the origin. */
-    public borrow(): void {
+    public disableOriginals(): void {
         for (const node of this._nodes) {
-            const loan = borrowed.get(node) ?? { users: 0, wasEnabled: node.isEnabled(false) };
+            const usage = disabledNodes.get(node) ?? { users: 0, wasEnabled: node.isEnabled(false) };
             noteLabel(node);
-            loan.users++;
-            borrowed.set(node, loan);
+            usage.users++;
+            disabledNodes.set(node, usage);
             node.setEnabled(false);
         }
     }
 
-    public giveBack(): void {
+    public restoreOriginals(): void {
         for (const node of this._nodes) {
-            const loan = borrowed.get(node)!;
-            if (--loan.users > 0) continue;
-            borrowed.delete(node);
-            if (!node.isDisposed()) node.setEnabled(loan.wasEnabled);
+            const usage = disabledNodes.get(node)!;
+            usage.users--;
+            if (usage.users > 0) continue;
+            disabledNodes.delete(node);
+            if (!node.isDisposed()) node.setEnabled(usage.wasEnabled);
         }
     }
 }

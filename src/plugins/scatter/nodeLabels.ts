@@ -2,16 +2,18 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Node } from "@babylonjs/core/node.js";
 
-/** What tells a node from the others of its label. */
+/** What distinguishes a node from others that have the same label. */
 export interface NodeMark {
     shape: string;
-    /** Its place by age among the scene's nodes of that label and shape, and how many those are. */
+    /** Its index, oldest first, among the scene's nodes of the same label and shape, and the number of those nodes. */
     twin: [place: number, count: number];
     /** The other shapes that nodes of that label had. */
     others: string[];
 }
 
-/** A node loses its descendants and its vertices when it is disposed, and a layer may outlive it. */
+/**
+ * Labels and shapes are recorded here, since a layer may outlive its node, and a disposed node has no descendants or vertices.
+ */
 const noted = new WeakMap<Node, { label: string; shape: string }>();
 const notedIfGone = (node: Node): { label: string; shape: string } | undefined =>
     node.isDisposed() ? noted.get(node) : undefined;
@@ -21,7 +23,7 @@ export function noteLabel(node: Node): void {
     noted.set(node, { label: labelOf(node), shape: shapeOf(node) });
 }
 
-/** Names alone are often alike, as the root of every glTF is. */
+/** Joins the names of a node and its first descendants. One name is not enough: the root of every glTF has the same one. */
 export function labelOf(node: Node): string {
     return (
         notedIfGone(node)?.label ??
@@ -31,7 +33,7 @@ export function labelOf(node: Node): string {
     );
 }
 
-/** For each of its first parts that has vertices: how many, its size, and its material's name. */
+/** A fingerprint of a node's first meshes: the vertex count, size and material name of each. */
 function shapeOf(node: Node): string {
     const meshes = (firstPartsOf(node) as AbstractMesh[]).filter((part) => part.getTotalVertices?.() > 0);
     const describeMesh = (mesh: AbstractMesh): string => {
@@ -41,24 +43,27 @@ function shapeOf(node: Node): string {
     return notedIfGone(node)?.shape ?? meshes.map(describeMesh).join("/");
 }
 
-/** Those of some nodes that have a label, the oldest first. */
+/** Returns the nodes that have this label, the oldest first. */
 export function withLabel(label: string, nodes: readonly Node[]): Node[] {
     const found = nodes.filter((node) => label.startsWith(node.name) && "getPivotMatrix" in node && labelOf(node) === label);
     return [...new Set(found)].sort((a, b) => a.uniqueId - b.uniqueId);
 }
 
 export function markOf(node: Node, sceneNodes: readonly Node[]): NodeMark {
-    const [shape, alike] = [shapeOf(node), withLabel(labelOf(node), [node, ...sceneNodes])];
+    const shape = shapeOf(node);
+    const alike = withLabel(labelOf(node), [node, ...sceneNodes]);
     const twins = alike.filter((other) => shapeOf(other) === shape);
     const others = [...new Set(alike.map(shapeOf))].filter((other) => other !== shape);
     return { shape, twin: [twins.indexOf(node), twins.length], others };
 }
 
-/** Picks a saved node from those that have its label. `rank` was its place among the scattered ones. Version 1 saved no mark. */
+/**
+ * Finds a saved node among those with its label. `rank` was its index among the scattered ones. Version 1 saves have no `mark`.
+ */
 export function pickNode(alike: Node[], rank: number, mark: NodeMark | undefined): Node | undefined {
     const twins = alike.filter((node) => shapeOf(node) === mark?.shape);
     if (twins.length === mark?.twin[1]) return twins[mark.twin[0]];
-    // With no node of its shape, the model may have been changed since. A node that was known to be another is never taken for it.
+    // If no node has the saved shape, the model may have been edited. Accept any whose shape was not another node's when saved.
     const candidates = twins.length > 0 ? twins : alike.filter((node) => !mark?.others.includes(shapeOf(node)));
     return candidates.at(rank) ?? candidates[0];
 }

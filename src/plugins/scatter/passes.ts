@@ -4,14 +4,16 @@ import { Frustum } from "../../core/tree/frustum.js";
 import { fitFrustum } from "../../rendering/cameraViews.js";
 import type { TerrainSpace } from "../../scene/terrainSpace.js";
 
-/** Passes of one kind beyond this many in a frame use the buffers of the first again. */
+/** The most passes of one kind in a frame. Any more reuse the buffers of the first ones. */
 const MAX_PASSES = 32;
 
-/** One camera, cascade or mirror. Each has buffers of its own, since WebGPU draws a whole frame from a buffer's last content. */
+/**
+ * One camera, cascade or mirror. Each needs its own buffers, since WebGPU draws the whole frame with a buffer's final content.
+ */
 export class Pass {
     public readonly frustum = new Frustum();
     public readonly worldToClip = new Matrix();
-    /** Of the terrain's transform when the frustum was fitted. */
+    /** The revision of the terrain's transform that the frustum was computed for. */
     public spaceRevision = -1;
 
     public constructor(public readonly isCascade: boolean) {}
@@ -42,9 +44,13 @@ export class Passes {
         // Babylon asks for a target's meshes again whenever it checks whether the scene is ready.
         let index = 0;
         while (index < this._used && !this._passes[index].worldToClip.equals(worldToClip)) index++;
-        if (index === MAX_PASSES) index = this._used = 0;
+        if (index === MAX_PASSES) {
+            index = 0;
+            this._used = 0;
+        }
         if (index === this._used) this._used++;
-        const pass = (this._passes[index] ??= new Pass(this._areCascades));
+        this._passes[index] ??= new Pass(this._areCascades);
+        const pass = this._passes[index];
         if (pass.spaceRevision === this._space.revision && pass.worldToClip.equals(worldToClip)) return pass;
         pass.spaceRevision = this._space.revision;
         fitFrustum(pass.frustum, pass.worldToClip.copyFrom(worldToClip), this._space, this._scene);

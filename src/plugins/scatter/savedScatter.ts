@@ -8,20 +8,28 @@ import type { ScatterMesh, ScatterOptions } from "./scatterOptions.js";
 
 export interface SavedLayer {
     options: Omit<ScatterOptions, "mesh" | "lods">;
-    /** For each level, nearest first: its distance, the labels of its nodes, and each one's place by age among scattered nodes of that label. */
+    /**
+     * The levels of detail, nearest first. `nodes` are labels, and `ranks` give each node's index, oldest first, among the
+     * scattered nodes of its label.
+     */
     levels: { distance: number; nodes: string[]; ranks?: number[]; marks?: NodeMark[] }[];
     isVisible: boolean;
 }
 
-/** The saved layers that lack a mesh, by their place in the save. They are written back as they came. */
+/** The saved layers whose mesh was not found, by their index in the save. Later saves keep them unchanged. */
 export type MissingLayers = ReadonlyMap<number, SavedLayer>;
 
-export interface ScatterSupplies {
-    /** The model for one level of a scatter layer. Default: the scene's nodes of the saved names. */
+export interface ScatterParseOptions {
+    /**
+     * The model for one level of a scatter layer. Default: the scene's nodes of the saved names.
+     * @param name The saved name of the mesh.
+     * @param layer The layer's index.
+     * @param level The level of detail, from 0 for the nearest.
+     */
     scatterMesh?(name: string, layer: number, level: number): ScatterMesh | undefined;
 }
 
-/** A saved layer, with the options that add it, or else the error that names a mesh which it lacks. */
+/** A saved layer, with either the options that add it or an error that names its missing mesh. */
 export interface ReadLayer {
     saved: SavedLayer;
     options: ScatterOptions | TerrainError;
@@ -54,14 +62,14 @@ export function saveLayers(layers: readonly ScatterLayer[], missing: MissingLaye
 }
 
 /** Finds the meshes of the saved layers. `groups` are searched in turn. */
-export function readLayers(layers: SavedLayer[], { scatterMesh }: ScatterSupplies, groups: Node[][]): ReadLayer[] {
+export function readLayers(layers: SavedLayer[], { scatterMesh }: ScatterParseOptions, groups: Node[][]): ReadLayer[] {
     return layers.map((saved, index) => ({ saved, options: readLayer(saved, index, scatterMesh, groups) }));
 }
 
 function readLayer(
     { options, levels }: SavedLayer,
     layer: number,
-    supply: ScatterSupplies["scatterMesh"],
+    supply: ScatterParseOptions["scatterMesh"],
     groups: Node[][],
 ): ScatterOptions | TerrainError {
     const found = levels.map(({ distance, nodes: labels, ranks, marks }, level) => {

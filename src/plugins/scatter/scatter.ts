@@ -17,12 +17,15 @@ import {
     withMissing,
     type ReadLayer,
     type SavedLayer,
-    type ScatterSupplies,
+    type ScatterParseOptions,
 } from "./savedScatter.js";
 
 /** The scatter layers of one terrain. The code that streams and draws them is loaded when the first is added. */
 export class Scatter implements TerrainPlugin {
-    /** The saved layers that lack a mesh, by their place in the save. They keep their seeds, and are saved again as they came. */
+    /**
+     * The saved layers whose mesh was not found, by their index in the save. Their seeds stay reserved, and later saves keep
+     * them.
+     */
     private readonly _missing = new Map<number, SavedLayer>();
     private _layers: readonly ScatterLayer[] = [];
     private _renderer: ScatterRenderer | undefined;
@@ -48,7 +51,7 @@ export class Scatter implements TerrainPlugin {
         return this._layers;
     }
 
-    /** Tiles not yet placed, as of the last `update`. The loading of the code counts as one. */
+    /** Tiles not yet placed, as of the last `update`. While the renderer's code is loading, this is 1. */
     public get pending(): number {
         return this._renderer?.pending ?? Number(this._isLoading);
     }
@@ -88,7 +91,10 @@ export class Scatter implements TerrainPlugin {
         this._renderer?.invalidate(change);
     }
 
-    /** Adds the meshes for the view that the scene's matrices hold, as they do a mirror's when it asks for its list. */
+    /**
+     * Adds the meshes that the scene's current view matrix sees. Babylon sets that to a mirror's before it asks for the mirror's
+     * list.
+     */
     public gather(pass: RenderPass, list: AbstractMesh[]): void {
         if (pass === "camera") this._renderer?.showToCamera(list);
         else this._renderer?.showToMirror(list);
@@ -98,8 +104,8 @@ export class Scatter implements TerrainPlugin {
         return saveLayers(this._layers, this._missing, this._context.node.getScene().getNodes());
     }
 
-    /** A clone scatters the same nodes, which need not be in the scene nor have names of their own. */
-    public cloneOptions(): ScatterSupplies {
+    /** Gives a clone the very same nodes to scatter, since they may be outside the scene or have no unique names. */
+    public cloneOptions(): ScatterParseOptions {
         const layers = withMissing(this._layers, this._missing);
         return {
             scatterMesh(_name, index, level) {
@@ -119,14 +125,15 @@ export class Scatter implements TerrainPlugin {
         try {
             if (options instanceof TerrainError) throw options;
             // A mesh that was found may have no vertices, or may have been disposed while the ground loaded.
-            this.add(options).isVisible = saved.isVisible !== false;
+            const layer = this.add(options);
+            layer.isVisible = saved.isVisible !== false;
         } catch (error) {
             this._missing.set(index, saved);
             this._context.onMissing(TerrainError.From(error, "A scatter layer could not be added"));
         }
     }
 
-    /** If it fails, the next layer to be added tries again. */
+    /** If loading fails, it is tried again when the next layer is added. */
     private async _loadRendererAsync(): Promise<void> {
         const { node, ground, shading, lifetime, onError } = this._context;
         this._isLoading = true;

@@ -13,13 +13,13 @@ import { MAX_IN_RANGE, refuse, type LayerPlan, type ScatterOptions } from "./sca
 
 /** What a layer costs now. */
 export interface ScatterStats {
-    /** Placed and held in memory, round the cameras. */
+    /** Placed and held in memory, around the cameras. */
     objects: number;
-    /** In the last frame, over all cameras, mirrors and cascades. */
+    /** This and the next two are totals for the last frame, over all cameras, mirrors and cascades. */
     drawn: number;
     triangles: number;
     drawCalls: number;
-    /** Of the objects' data in main memory. */
+    /** The main memory that the objects' data takes. */
     bytes: number;
     /** Tiles not yet placed. */
     pending: number;
@@ -63,12 +63,14 @@ export class ScatterLayer {
         plan: LayerPlan,
         private readonly _host: LayerHost,
     ) {
-        ({ options: this._options, seed: this.seed, castShadows: this.castShadows } = plan);
+        this._options = plan.options;
+        this.seed = plan.seed;
+        this.castShadows = plan.castShadows;
         this._plan = plan;
         this._models = plan.meshes.map(
             (mesh, level) => new Model(level ? `lods[${level - 1}].mesh` : "mesh", mesh, _host.terrain),
         );
-        for (const model of this._models) model.borrow();
+        for (const model of this._models) model.disableOriginals();
     }
 
     public get isDisposed(): boolean {
@@ -80,7 +82,11 @@ export class ScatterLayer {
         return { objects: 0, drawn: 0, triangles: 0, drawCalls: 0, bytes: 0, pending: this._host.countPending() };
     }
 
-    /** All objects within `radius` of a world point, seen from above, nearest first. It needs no camera and no render loop. */
+    /**
+     * Lists the objects near a point, nearest first. It needs no camera and no render loop.
+     * @param center A point in the world.
+     * @param radius Metres from that point, seen from above.
+     */
     public async getObjectsAsync(center: { x: number; z: number }, radius: number): Promise<ScatteredObject[]> {
         const { space, ground } = this._host;
         const { x: centerX, z: centerZ } = coordinatesOf(center);
@@ -91,7 +97,7 @@ export class ScatterLayer {
         const world = space.toWorld.clone();
         const { minX, maxX, minZ, maxZ } = areaOfDisc({ x: centerX, z: centerZ }, radius, world.m);
         const square = { x: minX, z: minZ, width: maxX - minX, depth: maxZ - minZ };
-        // A corner far off the map would cost the records their precision.
+        // Positions are 32-bit floats relative to the area's corner, so clip the area to the terrain to keep them precise.
         const area = ground.area ? within(square, boxOver(ground.area)) : square;
         if (area.width <= 0 || area.depth <= 0) return [];
         if (area.width * area.depth * this._plan.rule.density > MAX_IN_RANGE) {
@@ -129,7 +135,7 @@ export class ScatterLayer {
         if (this.isDisposed) return;
         this._lifetime.abort(new TerrainError("The scatter layer has been disposed."));
         this._renderer?.dispose();
-        for (const model of this._models) model.giveBack();
+        for (const model of this._models) model.restoreOriginals();
         this._host.onDispose(this);
     }
 }

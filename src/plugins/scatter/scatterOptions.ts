@@ -10,16 +10,16 @@ import { indexOfSoil, type Range } from "../../core/soil/rules.js";
 import type { Area } from "../../core/soil/soilPlan.js";
 import { TerrainError } from "../../core/terrainError.js";
 
-/** The parts of one object, with their descendants, as they stand in the world. The world's origin is the object's foot. */
+/** The nodes of one object, with their descendants, as they stand in the world. The world's origin is put on the ground. */
 export type ScatterMesh = TransformNode | readonly TransformNode[];
 
 /** Lengths are metres in the terrain's own space, so objects scale with the terrain as its children would. */
 export interface ScatterOptions {
     /** Its geometry is copied and its materials are shared. It is disabled until the layer is disposed. */
     mesh: ScatterMesh;
-    /** Objects a square metre, where every condition holds. */
+    /** Objects per square metre, where every condition holds. */
     density: number;
-    /** The soils to stand on, or the share of the density, from 0 to 1, on each. Default: all. */
+    /** The soils to stand on, or the fraction of the density, from 0 to 1, on each. Default: all. */
     soils?: readonly string[] | Readonly<Record<string, number>>;
     /** Degrees from level. */
     slope?: Range;
@@ -30,18 +30,20 @@ export interface ScatterOptions {
     clumps?: {
         /** Metres across a patch. */
         size: number;
-        /** The part of a smooth pattern from 0 to 1, about half of it above 0.5, that has objects. Default [0.5, 1]. */
+        /**
+         * Objects stand where a smooth noise is within this range. It runs from 0 to 1, with half above 0.5. Default [0.5, 1].
+         */
         noise?: Range;
         /** How far beyond `noise` objects thin out to none. Default 0.05. */
         blend?: number;
         /** Default 0. */
         seed?: number;
     };
-    /** Default: the least whole number that no other layer of the terrain has. */
+    /** Default: the smallest whole number that no other layer of the terrain has. */
     seed?: number;
-    /** A factor, or the range that each object's is drawn from. Default 1. */
+    /** A scale factor, or the range from which each object's is drawn. Default 1. */
     scale?: number | Range;
-    /** Degrees about the object's up, likewise. Default [0, 360]. */
+    /** Degrees about the object's up axis, or the range from which they are drawn. Default [0, 360]. */
     yaw?: number | Range;
     /** From 0, upright, to 1, along the ground's normal. Default 0. */
     tilt?: number;
@@ -49,7 +51,7 @@ export interface ScatterOptions {
     tint?: readonly [Color3, Color3];
     /** Distance from the nearest camera at which the last objects have shrunk away. Default 500. */
     range?: number;
-    /** Distance beyond which objects thin out, to a quarter at each doubling. Default: a third of `range`. */
+    /** The distance beyond which objects thin out. Each doubling of it leaves a quarter of them. Default: a third of `range`. */
     thinFrom?: number;
     /** Simpler meshes, each for the objects beyond a distance, nearest first. */
     lods?: readonly { distance: number; mesh: ScatterMesh }[];
@@ -60,7 +62,7 @@ export interface ScatterOptions {
 
 /** Checked options. */
 export interface LayerPlan {
-    /** As they were given, and safe from what the caller does to them later. */
+    /** A copy of the options as they were given. */
     options: ScatterOptions;
     seed: number;
     rule: PlacementRule;
@@ -71,7 +73,7 @@ export interface LayerPlan {
     receiveShadows: boolean;
 }
 
-/** The most objects that a layer may have in range of one camera, before soil, slope, height and clumps take their share. */
+/** The most objects that a layer may have in range of one camera, counted before soil, slope, height and clumps reject any. */
 export const MAX_IN_RANGE = 500_000;
 const MAX_LODS = 7;
 const MAX_RANGE = 100_000;
@@ -107,7 +109,7 @@ export function planLayer(
     for (const [name, value] of Object.entries({ castShadows, receiveShadows })) {
         if (typeof value !== "boolean") refuse(name, "true or false", value);
     }
-    const [leastYaw, mostYaw] = spread("yaw", options.yaw ?? [0, 360], -1e4, 1e4);
+    const [minYaw, maxYaw] = spread("yaw", options.yaw ?? [0, 360], -1e4, 1e4);
     const rule: PlacementRule = {
         key: keyOf("seed", seed),
         density,
@@ -116,7 +118,7 @@ export function planLayer(
         height: band("height", options.height ?? ANY, "blend.height", blend.height ?? 0),
         clumps: clumps === undefined ? undefined : clumpsOf(clumps),
         scale: spread("scale", options.scale ?? 1, 1e-6, 1e6),
-        yaw: [(leastYaw * Math.PI) / 180, (mostYaw * Math.PI) / 180],
+        yaw: [(minYaw * Math.PI) / 180, (maxYaw * Math.PI) / 180],
         tilt: number("tilt", options.tilt ?? 0, 0, 1),
     };
     const meshes = [options.mesh, ...lods.map((lod) => lod.mesh)];
@@ -131,7 +133,7 @@ export function planLayer(
     };
 }
 
-/** How many candidates one camera has within sight, on level ground without end. */
+/** How many candidate objects are in range of one camera, on endless flat ground. */
 export function countInRange(density: number, thinFrom: number, range: number): number {
     return density * Math.PI * thinFrom ** 2 * (1 + 2 * Math.log(range / thinFrom));
 }
@@ -149,9 +151,9 @@ export function refuse(name: string, expected: string, value: unknown): never {
     throw new TerrainError(`Scatter: ${name} must be ${expected}; got ${describe(value)}.`);
 }
 
-function number(name: string, value: unknown, least: number, most: number): number {
-    if (typeof value === "number" && value >= least && value <= most) return value;
-    return refuse(name, `a number from ${least} to ${most}`, value);
+function number(name: string, value: unknown, min: number, max: number): number {
+    if (typeof value === "number" && value >= min && value <= max) return value;
+    return refuse(name, `a number from ${min} to ${max}`, value);
 }
 
 function pair(name: string, value: unknown): Range {
@@ -160,9 +162,9 @@ function pair(name: string, value: unknown): Range {
     return refuse(name, "[from, to], with from no greater than to", value);
 }
 
-function spread(name: string, value: number | Range, least: number, most: number): Range {
+function spread(name: string, value: number | Range, min: number, max: number): Range {
     const [from, to] = typeof value === "number" ? [value, value] : pair(name, value);
-    return [number(name, from, least, most), number(name, to, least, most)];
+    return [number(name, from, min, max), number(name, to, min, max)];
 }
 
 function band(name: string, range: Range, blendName: string, blend: number): Band {

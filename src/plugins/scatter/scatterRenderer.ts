@@ -18,7 +18,7 @@ import type { ScatterLayer } from "./scatterLayer.js";
 
 type DrawnLayer = ScatterLayer & { _renderer: LayerRenderer };
 
-/** Streams the scatter layers of one terrain round the cameras, and hands them to each camera, cascade and mirror. */
+/** Streams the scatter layers of one terrain around the cameras, and hands them to each camera, cascade and mirror. */
 export class ScatterRenderer {
     private _layers: readonly DrawnLayer[] = [];
     private readonly _viewers = new Viewers();
@@ -61,7 +61,7 @@ export class ScatterRenderer {
         this._layers = this._layers.filter((other) => other !== layer);
     }
 
-    /** Past the deadline it starts no new job, unless none is under way. */
+    /** Past the deadline it starts no new job, unless no job is running. */
     public update(views: readonly View[], deadline: number): void {
         const layers = this._layers;
         if (layers.length === 0) return;
@@ -80,11 +80,13 @@ export class ScatterRenderer {
         for (const layer of this._layers) layer._renderer.tiles.invalidate(isAffected);
     }
 
-    /** Babylon picks a camera's meshes before it draws that camera's cascades and mirrors, so theirs can be hidden here. */
+    /**
+     * Hides all batches, and shows the active camera's. Babylon picks a camera's meshes before it draws its cascades and mirrors.
+     */
     public showToCamera(list?: AbstractMesh[]): void {
         const scene = this._node.getScene();
         for (let index = 0; index < this._layers.length; index++) this._layers[index]._renderer.hide();
-        // The host may have moved the terrain since the frame began.
+        // The game may have moved the terrain since the frame began.
         this._space.refresh();
         if (seesTerrain(scene.activeCamera!, this._node)) this._gather(this._cameras, scene.getTransformMatrix(), list);
     }
@@ -97,7 +99,7 @@ export class ScatterRenderer {
         this._gather(this._cascades, worldToClip, list);
     }
 
-    /** After a lost context. */
+    /** Creates the buffers again after a lost context. */
     public restore(): void {
         for (const layer of this._layers) layer._renderer.restore();
     }

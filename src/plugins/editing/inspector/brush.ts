@@ -19,9 +19,9 @@ export type Tool = "off" | SculptMode | (typeof PAINT_TOOLS)[number] | (typeof B
 
 const HOLE_TOOLS: Tool[] = ["hole", "fill", "restore"];
 const RING_POINTS = 48;
-/** A click counts as this many seconds of a held brush, and no dab as more. */
+/** A click has the effect of holding the brush for this many seconds. No single dab has more. */
 const CLICK_SECONDS = 0.12;
-/** Blocks are changed whole, so holding repeats slowly. */
+/** A dab changes whole blocks, so a held brush repeats only this often. */
 const BLOCK_REPEAT_MS = 250;
 export const MAX_BLOCK_RADIUS = 16;
 
@@ -35,14 +35,14 @@ export function toolsFor({ ground }: TerrainContext): Tool[] {
     ];
 }
 
-/** The offsets of the blocks within a radius of one. */
+/** The offsets of all blocks within a radius of the block at the origin. */
 function ballOf(radius: number): Point[] {
     const steps = Array.from({ length: 2 * Math.floor(radius) + 1 }, (_, at) => at - Math.floor(radius));
     const cube = steps.flatMap((z) => steps.flatMap((y) => steps.map((x) => ({ x, y, z }))));
     return cube.filter(({ x, y, z }) => x * x + y * y + z * z <= radius * radius);
 }
 
-/** Edits the ground under the pointer while the first button is held. A stroke's events never reach the camera. */
+/** Edits the ground under the pointer while the primary button is held. The camera does not get a stroke's pointer events. */
 export class Brush {
     public tool: Tool = "off";
     public radius = 20;
@@ -86,7 +86,7 @@ export class Brush {
         return hit ?? (HOLE_TOOLS.includes(this.tool) ? this._aimIntoHole(ray.origin, ray.direction) : null);
     }
 
-    /** A ray finds nothing in a hole, so the brush stays level with where it last was on the ground. */
+    /** A ray hits nothing in a hole, so the brush stays at the height where it last touched the ground. */
     private _aimIntoHole(origin: Vector3, direction: Vector3): TerrainHit | null {
         const distance = ((this._cursor?.position.y ?? NaN) - origin.y) / direction.y;
         return distance > 0 ? ({ point: origin.add(direction.scale(distance)), normal: Vector3.Up() } as TerrainHit) : null;
@@ -101,11 +101,12 @@ export class Brush {
             this._stroke.context.node.beginStroke();
             this._dab(hit);
         }
-        // The camera must hear that a button of its own was let go.
-        const isOthers = type === PointerEventTypes.POINTERWHEEL || (type === PointerEventTypes.POINTERUP && event.button !== 0);
-        if (!this._stroke || isOthers) return;
+        // The camera must still get the wheel, and the release of any other button.
+        const isForCamera =
+            type === PointerEventTypes.POINTERWHEEL || (type === PointerEventTypes.POINTERUP && event.button !== 0);
+        if (!this._stroke || isForCamera) return;
         info.skipOnPointerObservable = true;
-        // The button may have been let go outside the canvas.
+        // The button may have been released outside the canvas.
         if (type === PointerEventTypes.POINTERUP || (type === PointerEventTypes.POINTERMOVE && event.buttons === 0))
             this._endStroke();
     }
@@ -127,13 +128,17 @@ export class Brush {
         const stroke = this._stroke;
         const elapsed = performance.now() - (stroke?.dabbedAt ?? 0);
         if (!stroke || stroke.isBusy || (this._isForBlocks && elapsed < BLOCK_REPEAT_MS)) return;
-        Object.assign(stroke, { dabbedAt: performance.now(), isBusy: true });
+        stroke.dabbedAt = performance.now();
+        stroke.isBusy = true;
         void this._applyAsync(stroke.context, hit, stroke.level, Math.min(elapsed / 1000, CLICK_SECONDS))
             .then(
                 () => "",
                 (error: Error) => error.message,
             )
-            .then((fault) => ([this.fault, stroke.isBusy] = [fault, false]));
+            .then((fault) => {
+                this.fault = fault;
+                stroke.isBusy = false;
+            });
     }
 
     private _applyAsync(context: TerrainContext, { point, normal }: TerrainHit, level: number, seconds: number): Promise<void> {
@@ -184,6 +189,7 @@ export class Brush {
             "position",
             lines.flat().flatMap((offset) => offset.asArray()),
         );
-        Object.assign(this._cursor, layersOf(terrain)).position.copyFrom(point);
+        this._cursor.position.copyFrom(point);
+        Object.assign(this._cursor, layersOf(terrain));
     }
 }

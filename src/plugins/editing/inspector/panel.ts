@@ -14,33 +14,36 @@ function brushRows(context: TerrainContext, brush: Brush): InspectorRow[] {
             label: "Brush",
             value: tool,
             choices: tools,
-            change: (tool) => Object.assign(brush, { tool, fault: "" }),
+            change(choice) {
+                brush.tool = choice as Brush["tool"];
+                brush.fault = "";
+            },
         },
     ];
-    const pick = (
-        label: string,
-        choices: readonly string[],
-        index: number,
-        change: (index: number) => unknown,
-    ): InspectorRow => ({
+    /** A choice among `choices`, which sets a property of the brush to the chosen index plus `first`. */
+    const pick = (label: string, choices: readonly string[], name: "block" | "soil", first: number): InspectorRow => ({
         kind: "choice",
         label,
-        value: choices[index] ?? choices[0],
+        value: choices[brush[name] - first] ?? choices[0],
         choices,
-        change: (choice) => change(choices.indexOf(choice)),
+        change(choice) {
+            brush[name] = choices.indexOf(choice) + first;
+        },
     });
     const slider = (label: string, name: "radius" | "blockRadius" | "strength", range: number[]): InspectorRow => ({
         kind: "slider",
         label,
         value: brush[name],
         range,
-        change: (value) => (brush[name] = value),
+        change(value) {
+            brush[name] = value;
+        },
     });
     const { blocks } = context.ground.edits;
     if (blocks) {
         const names = blocks.types.map(({ name = "" }, index) => `${index + 1}. ${name}`);
         rows.push(slider("Radius (blocks)", "blockRadius", [0.5, MAX_BLOCK_RADIUS, 0.5]));
-        if (tool === "place") rows.push(pick("Block", names, brush.block - 1, (index) => (brush.block = index + 1)));
+        if (tool === "place") rows.push(pick("Block", names, "block", 1));
     } else {
         rows.push(slider("Radius (m)", "radius", [1, 300, 1]), slider("Brush strength", "strength", [0.05, 1, 0.05]));
     }
@@ -49,21 +52,23 @@ function brushRows(context: TerrainContext, brush: Brush): InspectorRow[] {
         const label = `The brush is too small for cells of ${cell} m. Make it larger, or give the source a smaller cellSize.`;
         return [...rows, { kind: "note", label }];
     }
-    if (tool === "paint") rows.push(pick("Soil", context.soils.names, brush.soil, (index) => (brush.soil = index)));
-    if (tool === "tint") rows.push({ kind: "color", label: "Tint", value: brush.tint, change: (color) => (brush.tint = color) });
+    if (tool === "paint") rows.push(pick("Soil", context.soils.names, "soil", 0));
+    if (tool === "tint")
+        rows.push({
+            kind: "color",
+            label: "Tint",
+            value: brush.tint,
+            change: (color) => {
+                brush.tint = color;
+            },
+        });
     if (tool !== "off" && context.ground.surface.hold)
         rows.push({ kind: "note", label: "The brush reaches only ground near the camera. If it shows no ring, move closer." });
-    return [
-        ...rows,
-        {
-            kind: "note",
-            label:
-                brush.fault ||
-                (tool === "off"
-                    ? "Choose a brush, and drag on the ground."
-                    : "Drag with another button, or off the ground, to move the camera."),
-        },
-    ];
+    const hint =
+        tool === "off"
+            ? "Choose a brush, and drag on the ground."
+            : "Drag with another button, or off the ground, to move the camera.";
+    return [...rows, { kind: "note", label: brush.fault || hint }];
 }
 
 export function editingRows(context: TerrainContext, brush: Brush): InspectorRow[] {

@@ -1,6 +1,6 @@
 import { packArray, type NumberArray, type PackedArray } from "./packedArrays.js";
 
-/** An array that nothing changes any more, on its way into a save. It is packed at most once, and its values are then let go. */
+/** An unchanging array that is to be saved. It is packed at most once, and only the packed form is then kept. */
 export class LazyArray {
     private _packing: Promise<void> | undefined;
 
@@ -11,12 +11,16 @@ export class LazyArray {
         return this._content;
     }
 
-    /** Has it packed elsewhere, so that `packed` takes no time. Saves that overlap share the work. */
+    /** Packs it with `packAsync`, so that reading `packed` later takes no time. Saves that overlap share the work. */
     public async prepareAsync(packAsync: (values: NumberArray) => Promise<PackedArray>): Promise<void> {
         if (!ArrayBuffer.isView(this._content)) return;
         this._packing ??= packAsync(this._content)
-            .then((packed) => void (this._content = packed))
-            .finally(() => (this._packing = undefined));
+            .then((packed) => {
+                this._content = packed;
+            })
+            .finally(() => {
+                this._packing = undefined;
+            });
         await this._packing;
     }
 }

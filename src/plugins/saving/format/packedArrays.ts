@@ -16,7 +16,7 @@ const ARRAYS = {
 };
 export type NumberArray = (typeof ARRAYS)[keyof typeof ARRAYS]["prototype"];
 
-/** As much as the largest heightmap has. */
+/** The size of the largest heightmap. */
 export const MAX_UNPACKED_BYTES = 4 * 16385 ** 2;
 
 export interface PackedArray {
@@ -24,7 +24,10 @@ export interface PackedArray {
     length: number;
     /** Adler-32 of the array's bytes. */
     checksum: number;
-    /** Each element's first bytes, then their second and so on, each as the difference from the one before; deflated; in base64. */
+    /**
+     * The array split into byte planes (all first bytes, then all second bytes, and so on), delta-encoded, deflated, and in
+     * base64.
+     */
     data: string;
 }
 
@@ -33,13 +36,17 @@ export function packArray(values: NumberArray): PackedArray {
     const planes = new Uint8Array(bytes.length);
     const size = values.BYTES_PER_ELEMENT;
     for (let plane = 0, to = 0; plane < size; plane++) {
-        for (let at = plane, last = 0; at < bytes.length; last = bytes[at], at += size) planes[to++] = bytes[at] - last;
+        let last = 0;
+        for (let at = plane; at < bytes.length; at += size) {
+            planes[to++] = bytes[at] - last;
+            last = bytes[at];
+        }
     }
     const data = btoa(strFromU8(deflateSync(planes, { level: 3 }), true));
     return { $: values[Symbol.toStringTag], length: values.length, checksum: checksumOf(bytes), data };
 }
 
-/** `budget` is what the save may still unpack, and is lowered by this array. */
+/** `budget` is how many bytes the save may still unpack. This array's size is subtracted from it. */
 export function unpackArray({ $: type, length, checksum, data }: PackedArray, budget: { bytes: number }): NumberArray {
     if (!Object.hasOwn(ARRAYS, type)) throw new Error("it holds a value of an unknown kind");
     const Values = ARRAYS[type as keyof typeof ARRAYS];
@@ -47,13 +54,17 @@ export function unpackArray({ $: type, length, checksum, data }: PackedArray, bu
     const deflated = strToU8(atob(data), true);
     if (!Number.isInteger(length) || length < 0 || length * size > BEST_DEFLATE_RATIO * deflated.length)
         throw new Error("an array's length does not fit its data");
-    if ((budget.bytes -= length * size) < 0)
+    budget.bytes -= length * size;
+    if (budget.bytes < 0)
         throw new TerrainError("The save is too large: it unpacks to more than the largest heightmap and its edits.");
     const planes = inflateAtMost(deflated, length * size);
     if (planes.length < length * size) throw new Error("an array ends early");
     const bytes = new Uint8Array(length * size);
     for (let plane = 0, from = 0; plane < size; plane++) {
-        for (let at = plane, last = 0; at < bytes.length; at += size) bytes[at] = last = (last + planes[from++]) & 255;
+        for (let at = plane, last = 0; at < bytes.length; at += size) {
+            last = (last + planes[from++]) & 255;
+            bytes[at] = last;
+        }
     }
     if (checksumOf(bytes) !== checksum) throw new Error("an array does not match its checksum");
     return new Values(bytes.buffer);

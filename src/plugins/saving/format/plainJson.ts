@@ -10,21 +10,21 @@ const MAX_DEPTH = 64;
 const mapValues = (object: object, change: (value: unknown) => unknown): object =>
     Object.fromEntries(Object.entries(object).flatMap(([key, value]) => (value === undefined ? [] : [[key, change(value)]])));
 
-/** The arrays that came out of a save, so that a source which was opened need not be packed again. */
+/** The packed form of each array that was read from a save, so that saving it again need not pack it. */
 const packedForms = new WeakMap<NumberArray, PackedArray>();
 
-/** Plain JSON, but for a `LazyArray` in the place of each typed array. */
+/** Plain JSON, except that each typed array is a `LazyArray` that is still to be packed. */
 export class Draft {
     public constructor(public readonly json: unknown) {}
 }
 
-/** Takes down a value as it is now, which is quick. With `isFixed`, its arrays never change, and so are not copied. */
+/** Takes a quick snapshot of a value. `isFixed` promises that its arrays never change, so they are not copied. */
 export function toDraft(value: unknown, isFixed = false): Draft {
-    return new Draft(takeDown(value, isFixed, 0));
+    return new Draft(snapshotValue(value, isFixed, 0));
 }
 
-function takeDown(value: unknown, isFixed: boolean, depth: number): unknown {
-    const inner = (part: unknown): unknown => takeDown(part, isFixed, depth + 1);
+function snapshotValue(value: unknown, isFixed: boolean, depth: number): unknown {
+    const inner = (part: unknown): unknown => snapshotValue(part, isFixed, depth + 1);
     if (value instanceof Draft) return value.json;
     if (typeof value === "number") return Number.isFinite(value) ? value : { $: "number", value: String(value) };
     if (value === undefined || value === null || typeof value === "boolean" || typeof value === "string") return value ?? null;
@@ -40,7 +40,7 @@ function takeDown(value: unknown, isFixed: boolean, depth: number): unknown {
     return Object.hasOwn(value, "$") ? { $: "object", value: mapValues(value, inner) } : mapValues(value, inner);
 }
 
-/** `urls` gives what to write for some: another URL, or the file behind one that will not outlive the page. */
+/** Finishes a draft. `urls` maps a URL to what is written in its place: another URL, or the bytes of a blob URL's file. */
 export function toPlainJson(
     draft: Draft,
     urls: ReadonlyMap<string, LazyArray | string>,
@@ -48,8 +48,8 @@ export function toPlainJson(
 ): unknown {
     const write = (value: unknown): unknown => {
         if (typeof value === "string") {
-            const standIn = urls.get(value) ?? value;
-            return typeof standIn === "string" ? standIn : { $: "file", value: pack(standIn) };
+            const replacement = urls.get(value) ?? value;
+            return typeof replacement === "string" ? replacement : { $: "file", value: pack(replacement) };
         }
         if (value instanceof LazyArray) return pack(value);
         if (typeof value !== "object" || value === null) return value;

@@ -1,7 +1,7 @@
 import { TerrainError } from "../../../core/terrainError.js";
 
-export function check(isSound: unknown, what: string): asserts isSound {
-    if (!isSound) throw new TerrainError(`The save is damaged: its ${what} are not valid.`);
+export function check(isValid: unknown, what: string): asserts isValid {
+    if (!isValid) throw new TerrainError(`The save is damaged: its ${what} are not valid.`);
 }
 
 export const isArrayOf = (value: unknown, type: string): boolean => Object.prototype.toString.call(value) === `[object ${type}]`;

@@ -29,7 +29,7 @@ export function saveEdits({ heights, edits }: Ground, layer: PaintLayer): SavedE
     return saved;
 }
 
-/** For ground that has just been opened. */
+/** Checks saved edits, and applies them to ground that has just been opened. */
 export function loadEdits({ heights, blocks, paint }: SavedEdits, ground: Ground, layer: PaintLayer, soilCount: number): void {
     if (heights !== undefined) loadHeights(Object(heights) as typeof heights, ground.heights);
     if (blocks !== undefined) loadBlocks(Object(blocks) as typeof blocks, ground);
@@ -54,7 +54,8 @@ function loadBlocks({ places, ids }: NonNullable<SavedEdits["blocks"]>, ground: 
     check(blockEditor && isArrayOf(places, "Float64Array") && isArrayOf(ids, "Uint8Array"), "edited blocks");
     check(3 * ids.length === places.length * BRICK_BLOCKS && places.every((place) => place % BRICK === 0), "edited blocks");
     const { edits, layers } = blockEditor.blocks;
-    for (let at = 0, start = 0; at < places.length; at += 3, start += BRICK_BLOCKS) {
+    for (let at = 0; at < places.length; at += 3) {
+        const start = (at / 3) * BRICK_BLOCKS;
         const brick = edits.brickAt(places[at], places[at + 1], places[at + 2]);
         brick.ids.set(ids.subarray(start, start + BRICK_BLOCKS));
         forEachEdit(brick, (_x, y, _z, id) =>

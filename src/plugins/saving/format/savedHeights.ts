@@ -33,7 +33,7 @@ export function saveHeights({ edits, lattice }: EditableField): SavedHeights | u
     return { lastColumn: lattice.lastColumn, lastRow: lattice.lastRow, places, ...samples };
 }
 
-/** Version 1 stored each edited height itself, which is to keep nothing of the source and add that height. */
+/** Version 1 stored each edited height itself. That is the same as a `keep` of 0, with the height as `add`. */
 function fromVersion1({ heights, ...rest }: Version1Heights): SavedHeights {
     check(isArrayOf(heights, "Float32Array"), WHAT);
     return { ...rest, keep: new Uint8Array(heights.length), add: heights };
@@ -51,8 +51,10 @@ export function loadHeights(saved: SavedHeights | Version1Heights, field: Editab
     }
     check(add.length === flags.length && keep.length === flags.length && 2 * add.length === places.length * TILE_SAMPLES, WHAT);
     check(flags.every((bits) => bits <= ALL_FLAGS) && !add.some((metres) => Math.abs(metres) > MAX_ADD), WHAT);
-    for (let at = 0, start = 0; at < places.length; at += 2, start += TILE_SAMPLES) {
-        const [column, row] = [places[at], places[at + 1]];
+    for (let at = 0; at < places.length; at += 2) {
+        const start = (at / 2) * TILE_SAMPLES;
+        const column = places[at];
+        const row = places[at + 1];
         check(column % EDIT_TILE === 0 && row % EDIT_TILE === 0, WHAT);
         check(Math.min(column, row) >= lattice.first && column <= lastColumn && row <= lastRow, WHAT);
         const end = start + TILE_SAMPLES;

@@ -1,4 +1,4 @@
-// An exported heightmap has no room for its scale, so its name holds that: "hills 257x129 512m wide -3.5m to 120m noData 0.raw".
+// An exported heightmap cannot store its scale, so its file name does: "hills 257x129 512m wide -3.5m to 120m noData 0.raw".
 import type { HeightmapOptions } from "../../../core/formats/options.js";
 
 const METRES = "(-?\\d+(?:\\.\\d+)?)m";

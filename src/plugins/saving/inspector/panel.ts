@@ -8,17 +8,17 @@ import type { TerrainContext } from "../../../terrain/plugin.js";
 import "../index.js";
 import { writeScaleSuffix } from "./heightmapName.js";
 
-/** Metres from the camera that an export reaches: a heightmap of an endless world, and a GLB of any. */
+/** How many metres around the camera are exported, as a heightmap of an endless world and as a GLB. */
 const HEIGHTMAP_REACH = 1024;
 const GLB_REACH = 256;
-/** However the terrain is turned, a square of this reach is within the limit on a region's triangles. */
+/** A square of this half width, in cells, is within the limit on a region's triangles however the terrain is rotated. */
 const GLB_REACH_IN_CELLS = 700;
 
 function download(terrain: TerrainSystem, suffix: string, content: Uint8Array | string): void {
     Tools.Download(new Blob([content as BlobPart]), `${terrain.name}${suffix}`);
 }
 
-/** Round the camera, or round the nearest part of the terrain. */
+/** A square around the camera or, if that is off the terrain, around the nearest point of the terrain. */
 function regionNear(terrain: TerrainSystem, reach: number): Region {
     const { min, max } = terrain.getBounds();
     const { x, z } = viewerOf(terrain)?.globalPosition.clone().maximizeInPlace(min).minimizeInPlace(max) ?? min;
@@ -32,11 +32,11 @@ async function exportHeightsAsync({ node: terrain, ground }: TerrainContext, for
     download(terrain, writeScaleSuffix(options, format, Math.abs(cellX / cellZ - 1) < 1e-9), bytes);
 }
 
-/** Fine ground is taken less far, so that the export is not refused. */
+/** Exports the ground near the camera. With small cells the region shrinks, so that it stays within the export's limits. */
 async function exportGroundAsync({ node: terrain, ground, shading }: TerrainContext): Promise<void> {
     const { cellX = Infinity, cellZ = Infinity } = ground.heights?.lattice ?? {};
     shading.space.refresh();
-    // The corners must lie within a focus.
+    // The square's corners must be within the largest radius that can be made exact.
     const most = Math.min(0.7 * ground.surface.maxHoldRadius, GLB_REACH_IN_CELLS * Math.min(cellX, cellZ));
     const reach = Math.min(GLB_REACH, most * Math.min(shading.space.scale.x, shading.space.scale.z));
     download(terrain, ".glb", await terrain.exportGlbAsync(regionNear(terrain, reach)));

@@ -11,7 +11,7 @@ import { SavingPlugin } from "../terrainSaver.js";
 
 const SCRIPT_URL = `https://cdn.jsdelivr.net/npm/babylon-terrain-system@${VERSION}/dist/babylon.terrain.js`;
 
-/** A value as code that is only data, whatever its strings hold, and wherever it is pasted. */
+/** Writes a value as a JavaScript literal. It is escaped so that no string in it can become code, wherever it is pasted. */
 function literal(value: unknown, indent?: number): string {
     return JSON.stringify(value, null, indent)
         .replace(/[<\u007f-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)
@@ -19,7 +19,7 @@ function literal(value: unknown, indent?: number): string {
         .replace(/\[\n[-+\d.e,\s]*\]/g, (numbers) => numbers.replace(/\s+/g, "").replace(/,/g, ", "));
 }
 
-const made = (type: string, value: { asArray(): readonly number[] }): string =>
+const constructorCode = (type: string, value: { asArray(): readonly number[] }): string =>
     `new BABYLON.${type}(${value
         .asArray()
         .map((part) => Number(part.toPrecision(7)))
@@ -32,16 +32,16 @@ function lightCode(light: Light): string[] {
     const direction = (light as DirectionalLight).transformedDirection ?? (light as HemisphericLight).direction;
     const values = [
         `intensity: ${Number(intensity)}`,
-        `diffuse: ${made("Color3", diffuse)}`,
-        ...(groundColor ? [`groundColor: ${made("Color3", groundColor)}`] : []),
+        `diffuse: ${constructorCode("Color3", diffuse)}`,
+        ...(groundColor ? [`groundColor: ${constructorCode("Color3", groundColor)}`] : []),
     ];
     return [
-        `Object.assign(new BABYLON.${type}(${literal(name)}, ${made("Vector3", direction)}, scene), { ${values.join(", ")} });`,
+        `Object.assign(new BABYLON.${type}(${literal(name)}, ${constructorCode("Vector3", direction)}, scene), { ${values.join(", ")} });`,
     ];
 }
 
-/** The generator is the user's own code, from the page that they are looking at. */
-function suppliesCode(terrain: TerrainSystem): string[] {
+/** The lines of `ParseAsync`'s options. A generator is written as code, which is safe since it comes from the user's own page. */
+function parseOptionsCode(terrain: TerrainSystem): string[] {
     const { code, hasUnusedGraph } = terrain.use(SavingPlugin);
     if (code.createWorker)
         throw new TerrainError(
@@ -64,33 +64,38 @@ function suppliesCode(terrain: TerrainSystem): string[] {
     ];
 }
 
-/** Code for Babylon's Playground that shows the terrain as it is now, edits included, under its sun and sky light, and from the same place. */
+/**
+ * Writes code for Babylon's Playground that shows a terrain as it is now, with its edits, lights and camera.
+ * @param terrain A terrain that has loaded.
+ */
 export function toPlaygroundSnippet(terrain: TerrainSystem): string {
     const scene = terrain.getScene();
     const camera = viewerOf(terrain);
     const from = camera?.globalPosition ?? new Vector3(0, 400, -1500);
     const { version, name, layerMask, renderingGroupId, terrain: body } = terrain.use(SavingPlugin).serialize(undefined, true);
-    // Its parents are not in the snippet.
-    const [size, turn, place] = [new Vector3(), new Quaternion(), new Vector3()];
+    // The snippet has none of the terrain's parents, so it gets the world transform.
+    const size = new Vector3();
+    const turn = new Quaternion();
+    const place = new Vector3();
     terrain.computeWorldMatrix(true).decompose(size, turn, place);
     const transform = { position: place.asArray(), rotationQuaternion: turn.asArray(), scaling: size.asArray() };
     const lines = [
         `await BABYLON.Tools.LoadScriptAsync(${literal(SCRIPT_URL)});`,
         "const scene = new BABYLON.Scene(engine);",
         `scene.useRightHandedSystem = ${Boolean(scene.useRightHandedSystem)};`,
-        `scene.clearColor = ${made("Color4", scene.clearColor)};`,
+        `scene.clearColor = ${constructorCode("Color4", scene.clearColor)};`,
         ...(scene.fogMode
             ? [
-                  `Object.assign(scene, ${literal({ fogMode: scene.fogMode, fogDensity: scene.fogDensity, fogStart: scene.fogStart, fogEnd: scene.fogEnd })}, { fogColor: ${made("Color3", scene.fogColor)} });`,
+                  `Object.assign(scene, ${literal({ fogMode: scene.fogMode, fogDensity: scene.fogDensity, fogStart: scene.fogStart, fogEnd: scene.fogEnd })}, { fogColor: ${constructorCode("Color3", scene.fogColor)} });`,
               ]
             : []),
-        `const camera = new BABYLON.FreeCamera("camera", ${made("Vector3", from)}, scene);`,
-        `camera.setTarget(${made("Vector3", camera ? from.add(camera.getDirection(Vector3.Forward(scene.useRightHandedSystem)).scale(100)) : Vector3.Zero())});`,
+        `const camera = new BABYLON.FreeCamera("camera", ${constructorCode("Vector3", from)}, scene);`,
+        `camera.setTarget(${constructorCode("Vector3", camera ? from.add(camera.getDirection(Vector3.Forward(scene.useRightHandedSystem)).scale(100)) : Vector3.Zero())});`,
         `Object.assign(camera, ${literal({ minZ: camera?.minZ, maxZ: camera?.maxZ ?? 0, fov: camera?.fov, layerMask: camera?.layerMask, speed: 8 })}).attachControl(canvas, true);`,
         ...scene.lights.flatMap(lightCode),
         "",
         `await BABYLON_TERRAIN.TerrainSystem.ParseAsync(saved, scene, ${literal(absoluteUrl("./"))}, {`,
-        ...suppliesCode(terrain).map((line) => `    ${line}`),
+        ...parseOptionsCode(terrain).map((line) => `    ${line}`),
         "});",
         "BABYLON_TERRAIN.AddTerrainToInspector(scene);",
         "return scene;",

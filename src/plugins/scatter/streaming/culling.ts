@@ -4,18 +4,18 @@ import { Run, strideOf, type Tile } from "./tile.js";
 import type { TileSet } from "./tileSet.js";
 import type { Viewers } from "./viewers.js";
 
-/** How far a cascade may move before its objects are chosen again: this share of its width, and at least this many metres. */
+/** How far a cascade may move before it is culled again: this fraction of its width, and at least this many metres. */
 const MARGIN_SHARE = 0.06;
 const LEAST_MARGIN = 3;
 
 /** Chooses what one pass draws of one layer. */
 export interface Culler {
-    /** Of the objects that it has copied. */
+    /** The memory taken by its copies of objects. */
     readonly bytes: number;
     cull(frustum: Frustum, viewers: Viewers, take: (run: Run) => void): void;
 }
 
-/** For a camera or a mirror: the runs that touch its view, whole. */
+/** Culls for a camera or a mirror. It takes every run that touches the frustum, without testing single objects. */
 export class ViewCuller implements Culler {
     public readonly bytes = 0;
 
@@ -37,13 +37,13 @@ export class ViewCuller implements Culler {
 }
 
 /**
- * For a cascade, which can be much smaller than a tile: single objects. They are chosen for a slightly larger volume, which is held
- * until the cascade leaves it, so that most frames find the same objects and upload none.
+ * Culls for a shadow cascade. That can be much smaller than a tile, so it tests single objects. It culls against a slightly
+ * larger volume, which is kept until the cascade leaves it, so that most frames find the same objects and upload nothing.
  */
 export class CascadeCuller implements Culler {
     private readonly _held = new Frustum();
     private readonly _gap = new Frustum();
-    /** Round all of the layer's tiles. */
+    /** The bounds of all the layer's tiles. */
     private readonly _bounds = new Box();
     private _margin = 0;
     private _revision = -1;
@@ -78,12 +78,13 @@ export class CascadeCuller implements Culler {
         }
     }
 
-    /** Returns whether the held volume had to move. */
+    /** Moves the held volume if the frustum has left it. Returns whether it moved. */
     private _hold({ planes }: Frustum): boolean {
         const held = this._held.planes;
         // The first two planes face each other.
         const margin = Math.max(MARGIN_SHARE * (planes[3] + planes[7]), LEAST_MARGIN);
-        // Where the difference of two planes is positive, the held one is the more generous. That allows for a sun that turns.
+        // The held volume still contains the frustum wherever each held plane minus the new one is positive, even if the sun
+        // turns.
         for (let at = 0; at < held.length; at++) this._gap.planes[at] = held[at] - planes[at];
         const isSameSize = Math.abs(margin - this._margin) < 0.1 * margin;
         if (isSameSize && this._gap.classify(this._bounds, ALL_BUT_NEAR_PLANE) === 0) return false;
@@ -101,11 +102,11 @@ export class CascadeCuller implements Culler {
     }
 }
 
-/** The planes that a run straddles, moved to its corner and out by its objects' radius. */
+/** Scratch space for the planes that a run straddles, relative to its corner and pushed out by its objects' radius. */
 const sides = new Float64Array(24);
 let kept = new Uint32Array(0);
 
-/** A copy of the objects of a run that touch a volume. Its stamp changes only if they do. */
+/** A copy of those objects of a run that touch a volume. Its stamp changes only if that content does. */
 class RunPart extends Run {
     public wholeStamp = -1;
 
@@ -124,7 +125,8 @@ class RunPart extends Run {
             );
             this.count = count;
         }
-        const [from, to] = [whole.instances, this.instances];
+        const from = whole.instances;
+        const to = this.instances;
         for (let index = 0, at = 0; index < count; index++) {
             for (let source = kept[index], end = at + stride; at < end; at++, source++) {
                 if (to[at] === from[source]) continue;
@@ -140,8 +142,8 @@ class RunPart extends Run {
 /** Fills `kept` with the first float of each object that is inside all planes in `mask`, and returns their number. */
 function findKept({ instances, count, x, z }: Run, { planes }: Frustum, mask: number, radius: number, stride: number): number {
     let end = 0;
-    for (let at = 0; mask > 0; at += 4, mask >>= 1) {
-        if (!(mask & 1)) continue;
+    for (let at = 0; at < planes.length; at += 4) {
+        if (!(mask & (1 << (at / 4)))) continue;
         for (let axis = 0; axis < 3; axis++) sides[end++] = planes[at + axis];
         sides[end++] = planes[at + 3] + planes[at] * x + planes[at + 2] * z + radius;
     }

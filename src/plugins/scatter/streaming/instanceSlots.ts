@@ -1,22 +1,23 @@
 import { Box } from "../../../core/box.js";
 import type { Run } from "./tile.js";
 
-/** Room that a run gets to grow in: a share of its count, and this many more. */
+/** The spare room that a run gets to grow in: this fraction of its count, plus this many instances. */
 const SPARE_SHARE = 0.04;
 const SPARE_INSTANCES = 1;
-/** Slots are packed again when the instances drawn would be this many times the objects. */
+/** Slots are compacted when the instances drawn, empty ones included, would be this many times the objects. */
 const MOST_WASTE = 1.3;
-/** Metres from its objects at which the origin moves, so that 32-bit translations stay within a millimetre. */
+/** The origin moves when the objects are this many metres from it, so that 32-bit translations stay within a millimetre. */
 const ORIGIN_REACH = 4096;
-/** Floats between two changes that cost less to upload than a second call does. */
+/** Two changes with at most this many floats between them are uploaded together, which is cheaper than a second call. */
 const JOINED_GAP = 2048;
 
 interface Slot {
     run: Run;
-    /** Of the content written, and of the last listing that had the run. */
+    /** The run's stamp when it was last written. */
     stamp: number;
+    /** The last round of `begin` and `end` in which the run was added. */
     listing: number;
-    /** In instances. */
+    /** `start` and `capacity` count instances, not floats. */
     start: number;
     capacity: number;
 }
@@ -28,12 +29,13 @@ interface Slot {
 export class InstanceSlots {
     /** Replaced when it must grow. */
     public instances: Float32Array;
-    /** Objects listed, and the instances that must be drawn to show them. */
+    /** The number of objects added since `begin`. */
     public count = 0;
+    /** The number of instances to draw, which includes the empty ones between slots. */
     public extent = 0;
     /** Translations are measured from here. */
     public readonly origin = { x: 0, z: 0 };
-    /** Round the objects, and perhaps round some that have gone. */
+    /** Contains all the objects. It may also still cover some that have been removed. */
     public readonly bounds = new Box();
     /** Counts the changes to `origin` and `bounds`. */
     public revision = 0;
@@ -50,12 +52,16 @@ export class InstanceSlots {
 
     public begin(): void {
         this._listing++;
-        this._listed = this.count = 0;
+        this._listed = 0;
+        this.count = 0;
     }
 
     public add(run: Run): void {
         let slot = this._slots.get(run);
-        if (!slot) this._slots.set(run, (slot = { run, stamp: -1, listing: 0, start: 0, capacity: 0 }));
+        if (!slot) {
+            slot = { run, stamp: -1, listing: 0, start: 0, capacity: 0 };
+            this._slots.set(run, slot);
+        }
         if (slot.stamp !== run.stamp) this._isStale = true;
         slot.listing = this._listing;
         this._listed++;
@@ -84,25 +90,32 @@ export class InstanceSlots {
         }
         const isFar = Math.abs(last.x - this.origin.x) + Math.abs(last.z - this.origin.z) > ORIGIN_REACH;
         const most = Math.ceil(MOST_WASTE * this.count) + 2 * SPARE_INSTANCES * this._listed;
-        const isAfresh = isFar || needed > most || needed * this._stride > this.instances.length;
-        if (isFar) Object.assign(this.origin, { x: Math.round(last.x), z: Math.round(last.z) });
-        if (isAfresh) this._startAfresh(most);
+        const isCompacted = isFar || needed > most || needed * this._stride > this.instances.length;
+        if (isFar) {
+            this.origin.x = Math.round(last.x);
+            this.origin.z = Math.round(last.z);
+        }
+        if (isCompacted) this._compact(most);
         for (const slot of this._slots.values()) if (slot.stamp !== slot.run.stamp) this._write(slot);
-        if (isAfresh) this.changes.splice(0, Infinity, 0, this.extent * this._stride);
+        if (isCompacted) this.changes.splice(0, Infinity, 0, this.extent * this._stride);
         return true;
     }
 
-    private _startAfresh(instances: number): void {
+    private _compact(instances: number): void {
         const floats = instances * this._stride;
         if (floats > this.instances.length) this.instances = new Float32Array(Math.ceil(1.2 * instances) * this._stride);
         this.extent = 0;
         this.bounds.copyFrom(new Box());
-        for (const slot of this._slots.values()) [slot.capacity, slot.stamp] = [0, -1];
+        for (const slot of this._slots.values()) {
+            slot.capacity = 0;
+            slot.stamp = -1;
+        }
     }
 
     private _vacate(slot: Slot): void {
         if (slot.capacity === 0) return;
-        const [from, to] = [slot.start * this._stride, (slot.start + slot.capacity) * this._stride];
+        const from = slot.start * this._stride;
+        const to = (slot.start + slot.capacity) * this._stride;
         this.instances.fill(0, from, to);
         this._noteChange(from, to);
         slot.capacity = 0;
@@ -113,7 +126,8 @@ export class InstanceSlots {
         const { instances, _stride: stride } = this;
         if (slot.capacity === 0) {
             slot.start = this.extent;
-            this.extent += slot.capacity = capacityFor(run);
+            slot.capacity = capacityFor(run);
+            this.extent += slot.capacity;
         }
         slot.stamp = run.stamp;
         if (!holds(this.bounds, run.bounds)) {

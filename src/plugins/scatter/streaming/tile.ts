@@ -3,12 +3,14 @@ import { Box, type Extent } from "../../../core/box.js";
 import { RECORD, type Placed, type PlacementRequest } from "../../../core/scatter/placement.js";
 import type { Viewers } from "./viewers.js";
 
-/** An object shrinks to nothing over this last share of the distance at which it is seen. */
+/** An object shrinks to nothing over this last fraction of the distance at which it is seen. */
 const FADE = 0.25;
-/** As shares of an object's distance: how far the cameras may move before its size, and its mesh, must be chosen again. */
+/** How far the cameras may move before an object's size, and its mesh, are chosen again, as fractions of its distance. */
 const FADE_STEP = 0.008;
 const SWAP_STEP = 0.03;
-/** Objects change mesh up to this share of the distance early, each at its own, so that no line sweeps over the ground. */
+/**
+ * Each object changes its mesh up to this fraction of the distance early, at random, so that no visible line sweeps the ground.
+ */
 const SWAP_SPREAD = 0.2;
 const HIDDEN = 255;
 
@@ -19,7 +21,7 @@ export interface Appearance {
     thinFrom: number;
     /** The distance at which each mesh gives way to the next. */
     swaps: number[];
-    /** Of a sphere round the foot that holds the largest object. */
+    /** The radius of a sphere, around an object's origin, that holds the largest object. */
     radius: number;
     /** Two RGB colours that objects lie between. */
     tint: number[] | undefined;
@@ -57,7 +59,7 @@ export class Tile {
     public readonly bounds = new Box();
     /** One for each of the layer's meshes, as of the last `refresh`. */
     public readonly runs: Run[];
-    /** The runs hold until the viewers have travelled this far. */
+    /** The runs are valid until `Viewers.travelled` passes this. */
     private _validUntil = -Infinity;
     private _instances = new Float32Array(0);
 
@@ -97,20 +99,25 @@ export class Tile {
             const run = this.runs[level];
             run.stamp++;
             if (run.count === 0) continue;
-            run.instances = this._instances.subarray(start, (start += run.count * stride));
+            run.instances = this._instances.subarray(start, start + run.count * stride);
+            start += run.count * stride;
             this._write(run, stride);
         }
     }
 
-    /** Chooses each object's size and mesh, and finds how long the choice holds. */
+    /** Chooses each object's size and mesh, and works out how far the cameras can move before that must be done again. */
     private _measure({ places, travelled }: Viewers): void {
         const { records, runs, count } = this;
         const { range, thinFrom, swaps } = this._appearance;
         const { x, z } = this.request.area;
-        if (count > sizes.length) [sizes, levels] = [new Float32Array(count), new Uint8Array(count)];
+        if (count > sizes.length) {
+            sizes = new Float32Array(count);
+            levels = new Uint8Array(count);
+        }
         for (const run of runs) run.count = 0;
         let slack = Infinity;
-        for (let index = 0, at = 0; index < count; index++, at += RECORD.size) {
+        for (let index = 0; index < count; index++) {
+            const at = index * RECORD.size;
             let least = Infinity;
             for (let place = 0; place < places.length; place += 4) {
                 const alongX = x + records[at + RECORD.position] - places[place];
@@ -134,7 +141,7 @@ export class Tile {
                 if (past > 0) level++;
                 if (Math.abs(past) < slack) slack = Math.min(slack, Math.max(Math.abs(past), SWAP_STEP * distance));
             }
-            // A matrix of zeros has no normals.
+            // The size never reaches 0, since a matrix of zeros would give invalid normals.
             sizes[index] = toFade > 0 ? 1 : 0.001 + 0.999 * ease((reach - distance) / (FADE * reach));
             levels[index] = level;
             runs[level].count++;
@@ -148,17 +155,22 @@ export class Tile {
         const { tint } = this._appearance;
         const out = run.instances;
         const feet = run.bounds.copyFrom(NOTHING);
-        for (let index = 0, at = 0, to = 0; index < count; index++, at += RECORD.size) {
+        for (let index = 0, to = 0; index < count; index++) {
             if (levels[index] !== level) continue;
+            const at = index * RECORD.size;
             const size = sizes[index];
-            for (let axis = 0, from = at + RECORD.axes; axis < 12; axis += 4, from += 3) {
-                out[to + axis] = records[from] * size;
-                out[to + axis + 1] = records[from + 1] * size;
-                out[to + axis + 2] = records[from + 2] * size;
+            for (let axis = 0; axis < 3; axis++) {
+                const from = at + RECORD.axes + 3 * axis;
+                out[to + 4 * axis] = records[from] * size;
+                out[to + 4 * axis + 1] = records[from + 1] * size;
+                out[to + 4 * axis + 2] = records[from + 2] * size;
             }
-            const x = (out[to + 12] = records[at + RECORD.position]);
-            const y = (out[to + 13] = records[at + RECORD.position + 1]);
-            const z = (out[to + 14] = records[at + RECORD.position + 2]);
+            const x = records[at + RECORD.position];
+            const y = records[at + RECORD.position + 1];
+            const z = records[at + RECORD.position + 2];
+            out[to + 12] = x;
+            out[to + 13] = y;
+            out[to + 14] = z;
             out[to + 15] = 1;
             if (x < feet.minX) feet.minX = x;
             if (y < feet.minY) feet.minY = y;
@@ -178,7 +190,10 @@ export class Tile {
         this._surround(feet, run.bounds);
     }
 
-    /** From bounds on feet, measured from the corner, to bounds on whole objects in the terrain's space. */
+    /**
+     * Turns the bounds of the objects' origins, relative to the tile's corner, into bounds of whole objects in the terrain's
+     * space.
+     */
     private _surround(feet: Extent, result: Box): void {
         const { radius } = this._appearance;
         const { x, z } = this.request.area;

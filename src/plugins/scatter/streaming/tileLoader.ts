@@ -11,7 +11,7 @@ export class TileLoader {
     private readonly _loading = new Map<Tile, AbortController>();
     /** A fault that recurs in every tile is reported once. */
     private readonly _failed = new WeakSet<TileSet>();
-    /** Tiles whose ground did not come. They are not wanted until their next round, so that the terrain can settle. */
+    /** Tiles whose ground failed to download. They do not count as wanted until their retry, so that the terrain can settle. */
     private readonly _postponed = new Map<Tile, TileSet>();
     private readonly _retries = new Retries<Tile>(
         (tile) => this._wantAgain(tile),
@@ -34,7 +34,7 @@ export class TileLoader {
         return this._loading.size === 0;
     }
 
-    /** Starts as many jobs as leave the chunks half of the workers' time. Each job that ends starts the next. */
+    /** Starts jobs on up to half of the workers, leaving the rest to the chunks. Each job that ends starts the next. */
     public dispatch(): void {
         while (this._loading.size < this._ground.chunks.concurrency / 2 && this.pending > 0) {
             let best: [TileSet, Tile] | undefined;
@@ -43,7 +43,9 @@ export class TileLoader {
                 for (const tile of set.wanted) {
                     const { x, z, width } = tile.request.area;
                     const distance = this._viewers.distanceTo(x, z, width) / width;
-                    if (distance < least && !this._loading.has(tile)) [best, least] = [[set, tile], distance];
+                    if (!(distance < least) || this._loading.has(tile)) continue;
+                    best = [set, tile];
+                    least = distance;
                 }
             }
             if (!best) return;
@@ -58,7 +60,7 @@ export class TileLoader {
             if (isAffected(tile) && this._retries.forget(tile)) this._postponed.delete(tile);
     }
 
-    /** A tile that its set has dropped meanwhile stays dropped. */
+    /** Retries a postponed tile, unless its set has dropped it in the meantime. */
     private _wantAgain(tile: Tile): void {
         this._postponed.get(tile)!.invalidate((other) => other === tile);
         this._postponed.delete(tile);

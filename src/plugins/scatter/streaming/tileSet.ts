@@ -3,10 +3,10 @@ import type { PlacementRule } from "../../../core/scatter/placement.js";
 import { Tile, type Appearance } from "./tile.js";
 import type { Viewers } from "./viewers.js";
 
-/** A tile is at most this share of its tier's reach across, and has about this many candidates at most. */
+/** A tile's side is at most this fraction of its tier's reach, and it has at most about this many candidate objects. */
 const TILE_SHARE = 0.4;
 const TILE_CANDIDATES = 2048;
-/** As shares of a tier's reach: how far beyond it tiles are loaded, and how far they are kept. */
+/** How far beyond a tier's reach tiles are loaded, and how far they are kept, as fractions of that reach. */
 const LEAD = 0.15;
 const LAG = 0.3;
 
@@ -19,13 +19,15 @@ interface Tier {
     validUntil: number;
 }
 
-/** The tiles of one layer round the cameras. Each tier has a quarter of the objects of the last, and reaches twice as far. */
+/**
+ * The tiles of one layer around the cameras. Each tier has a quarter of the density of the one before, and reaches twice as far.
+ */
 export class TileSet {
     /** The tiles that have objects. */
     public filled: Tile[] = [];
     /** Counts the changes to those tiles, and to their bounds. */
     public revision = 0;
-    /** The tiles to be placed. Those that are being placed stay here until they are. */
+    /** The tiles that need placing. A tile stays here until its job has finished. */
     public readonly wanted = new Set<Tile>();
     private readonly _tiers: Tier[] = [];
 
@@ -57,7 +59,7 @@ export class TileSet {
         if (index >= 0 && tile.count === 0) this.filled.splice(index, 1);
     }
 
-    /** Wants some tiles again. Each keeps its objects until the new ones come. */
+    /** Marks some tiles to be placed again. Each keeps its old objects until the new ones arrive. */
     public invalidate(isAffected: (tile: Tile) => boolean): void {
         for (const { tiles } of this._tiers) for (const tile of tiles.values()) if (isAffected(tile)) this.wanted.add(tile);
     }
@@ -88,7 +90,7 @@ export class TileSet {
         const span = (centre: number, start = -Infinity, length = Infinity): number[] => {
             const end = length < Infinity ? start + length : Infinity;
             const ends = [Math.max(centre - radius, start), Math.min(centre + radius, end)].map((x) => Math.floor(x / side));
-            // So far out that tiles cannot be told apart, there are none.
+            // An empty span, if the camera is so far out that tile indices lose their precision.
             return ends.every(Number.isSafeInteger) ? ends : [0, -1];
         };
         for (let at = 0; at < viewers.places.length; at += 4) {

@@ -1,13 +1,13 @@
 import type { View } from "../../../core/tree/view.js";
 
-/** Metres added to `travelled` when cameras come or go: more than any range. */
+/** Metres added to `travelled` when a camera is added or removed. It exceeds any range, so everything is recomputed. */
 const LEAP = 1e6;
 
 /** Where the cameras are, and how far they have come. */
 export class Viewers {
     /** Four numbers a camera: x, y, z, and 1 if its height counts towards distances. An orthographic camera's does not. */
     public places = new Float64Array(0);
-    /** No distance to the nearest camera has changed by more than this has. */
+    /** A running total of camera movement. No point's distance to its nearest camera changes faster than this does. */
     public travelled = 0.5;
 
     public update(views: readonly View[]): void {
@@ -17,10 +17,11 @@ export class Viewers {
         }
         const { places } = this;
         let farthest = 0;
-        for (let index = 0, at = 0; index < views.length; index++, at += 4) {
+        for (let index = 0; index < views.length; index++) {
+            const at = 4 * index;
             const { x, y, z, isOrthographic } = views[index];
             const step = Math.sqrt((x - places[at]) ** 2 + (y - places[at + 1]) ** 2 + (z - places[at + 2]) ** 2);
-            // A terrain scaled to nothing puts its cameras nowhere.
+            // If the terrain is scaled to zero, the cameras' positions in its space are not finite.
             if (!(step < Infinity)) continue;
             farthest = Math.max(farthest, places[at + 3] === Number(isOrthographic) ? LEAP : Math.min(step, LEAP));
             places[at] = x;

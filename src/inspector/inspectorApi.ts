@@ -1,5 +1,5 @@
-// The parts of the Inspector that we use, as types of our own: its published ones are incomplete. The panes are written against
-// these and a `createElement`, since the package and the Playground's script each have a React of their own.
+// Our own types for the parts of the Inspector that we use, since its published types are incomplete. The panes get their
+// `createElement` from an `InspectorApi`, because the npm package and the Playground's script each have their own React.
 import type { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { IDisposable, Scene } from "@babylonjs/core/scene.js";
 
@@ -10,6 +10,10 @@ export type CreateElement = (type: Component | string, props: object | null, ...
 export interface ServiceDefinition {
     friendlyName: string;
     readonly consumes: symbol[];
+    /**
+     * Called by the Inspector to start the service.
+     * @param services The services that `consumes` names, in that order.
+     */
     factory(...services: never[]): IDisposable | undefined;
 }
 
@@ -19,6 +23,7 @@ export interface TerrainInspectorOptions extends Record<string, unknown> {
 }
 
 export interface InspectorToken {
+    /** Closes the Inspector. */
     dispose(): unknown;
     readonly isDisposed: boolean;
 }
@@ -32,7 +37,7 @@ export interface InspectorModule extends Record<Control, Component>, Record<Iden
     usePollingObservable(milliseconds: number): Observable<void>;
 }
 
-export interface Kit {
+export interface InspectorApi {
     inspector: InspectorModule;
     createElement: CreateElement;
     /** Opens the Node Material Editor. */
