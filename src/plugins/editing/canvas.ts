@@ -37,10 +37,6 @@ export function readCanvas(field: EditableField, range: SampleRange): Canvas {
     return { ...range, columns: area.columns.length, rows: area.rows.length, below, heights, keep, flags };
 }
 
-export function copyCanvas(canvas: Canvas): Canvas {
-    return { ...canvas, heights: canvas.heights.slice(), keep: canvas.keep.slice(), flags: canvas.flags.slice() };
-}
-
 export function differsAt(before: Canvas, after: Canvas, at: number): boolean {
     if (!Object.is(before.heights[at], after.heights[at]) || before.flags[at] !== after.flags[at]) return true;
     return Math.round(before.keep[at] * KEEP_ALL) !== Math.round(after.keep[at] * KEEP_ALL);

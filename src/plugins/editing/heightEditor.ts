@@ -3,7 +3,7 @@ import type { GroundEvents } from "../../core/groundChange.js";
 import type { EditableField } from "../../core/heightfield/heightField.js";
 import { TerrainError } from "../../core/terrainError.js";
 import { Box, type Extent } from "../../core/box.js";
-import { copyCanvas, differsAt, readCanvas, writeSample, type Canvas } from "./canvas.js";
+import { differsAt, readCanvas, writeSample, type Canvas } from "./canvas.js";
 import { EDIT_TILE, emptyTile, keyOfSample, type EditTile, type SampleRange } from "../../core/heightfield/heightEdits.js";
 import type { History, Snapshot } from "../../core/edit/history.js";
 
@@ -44,7 +44,12 @@ export class HeightEditor {
                 if (hold) await this._holdAsync(hold, range);
                 signal.throwIfAborted();
                 const before = readCanvas(this.field, range);
-                const after = copyCanvas(before);
+                const after = {
+                    ...before,
+                    heights: before.heights.slice(),
+                    keep: before.keep.slice(),
+                    flags: before.flags.slice(),
+                };
                 const brushing = brush(after);
                 if (brushing) await brushing;
                 signal.throwIfAborted();

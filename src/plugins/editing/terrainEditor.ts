@@ -1,6 +1,5 @@
 import { blendInto, flattenRoad, marginOf, sculpt, SCULPT_MODES, stamp, STAMP_MODES, type Disc, type Frame } from "./brushes.js";
 import type { Canvas } from "./canvas.js";
-import type { EditQueue } from "../../core/edit/editQueue.js";
 import { checkHeight, HeightEditor, type EditPart } from "./heightEditor.js";
 import { rangeOver } from "../../core/heightfield/heightEdits.js";
 import type { History } from "../../core/edit/history.js";
@@ -8,7 +7,6 @@ import { ERASER, NO_SOIL } from "../../core/edit/dabs.js";
 import { partsOfRoad } from "./roadParts.js";
 import { EROSION_OPTIONS } from "../../core/generation/erosion.js";
 import { areaOfDisc, areaOfRectangle } from "../../core/localAreas.js";
-import type { Ground } from "../../core/ground/ground.js";
 import type { PreparedGrid } from "../../core/heightfield/prepareGrid.js";
 import { checkOptionNames } from "../../core/optionNames.js";
 import { readPoint } from "../../core/readPoint.js";
@@ -17,8 +15,6 @@ import { indexOfSoil } from "../../core/soil/rules.js";
 import { TerrainError } from "../../core/terrainError.js";
 import { Box } from "../../core/box.js";
 import type { Point } from "../../core/point.js";
-import type { TerrainSoils } from "../../material/terrainSoils.js";
-import type { TerrainSpace } from "../../scene/terrainSpace.js";
 import { snapshotOf } from "../../sources/heightmapSnapshot.js";
 import { HeightmapSource } from "../../sources/heightmapSource.js";
 import { readHeightmapAsync } from "../../sources/readHeightmap.js";
@@ -37,17 +33,8 @@ const DISC_OPTIONS = ["center", "radius", "hardness"];
 export class TerrainEditor implements TerrainPlugin {
     /** The decoded stamps, so that each is decoded only once. */
     private readonly _stamps = new WeakMap<HeightmapSource, PreparedGrid>();
-    private readonly _queue: EditQueue;
-    private readonly _ground: Ground;
-    private readonly _soils: TerrainSoils;
-    private readonly _space: TerrainSpace;
 
-    public constructor(private readonly _context: TerrainContext) {
-        this._queue = _context.edits;
-        this._ground = _context.ground;
-        this._soils = _context.soils;
-        this._space = _context.shading.space;
-    }
+    public constructor(private readonly _context: TerrainContext) {}
 
     /** There is nothing to free, since the edits belong to the terrain. */
     public dispose(): void {}
@@ -63,7 +50,7 @@ export class TerrainEditor implements TerrainPlugin {
         if (isPush || amount !== Infinity) checkNumber("amount", amount, -1e7, 1e7);
         const area = areaOfDisc(disc.center, disc.radius, frame.toWorld);
         this._checkCells("radius", disc.radius, area);
-        return this._queue.runAsync((history) =>
+        return this._context.edits.runAsync((history) =>
             this._editAsync(area, marginOf(mode, frame, disc), history, (canvas) => sculpt(canvas, frame, mode, disc, amount)),
         );
     }
@@ -78,7 +65,7 @@ export class TerrainEditor implements TerrainPlugin {
             const { heights, columns, rows } = canvas;
             if (Math.min(columns, rows) < 3) return;
             const grid = { heights, columns, rows, cellX, cellZ };
-            const owner = { signal: this._queue.lifetime, workersUrl: this._context.origin.options.workersUrl };
+            const owner = { signal: this._context.lifetime, workersUrl: this._context.origin.options.workersUrl };
             const eroded = await runOnceAsync<ErosionWorker, Float32Array>("erosion", owner, (worker) =>
                 worker.erode(grid, erosion),
             );
@@ -86,7 +73,7 @@ export class TerrainEditor implements TerrainPlugin {
         };
         const area = areaOfDisc(disc.center, disc.radius, frame.toWorld);
         this._checkCells("radius", disc.radius, area);
-        return this._queue.runAsync((history) => this._editAsync(area, 0, history, brushAsync));
+        return this._context.edits.runAsync((history) => this._editAsync(area, 0, history, brushAsync));
     }
 
     public async stampAsync(options: StampOptions): Promise<void> {
@@ -104,7 +91,7 @@ export class TerrainEditor implements TerrainPlugin {
         checkNumber("hardness", hardness, 0, 1);
         const center = readPoint("center", options.center);
         const snapshot = snapshotOf(heightmap);
-        return this._queue.runAsync(async (history) => {
+        return this._context.edits.runAsync(async (history) => {
             const { samples, lattice } = await this._readStampAsync(snapshot);
             const pressed = { heights: samples.heights, lattice, center, rotation, mode, hardness };
             const area = areaOfRectangle(center, -lattice.originX, -lattice.originZ, rotation, frame.toWorld);
@@ -135,12 +122,12 @@ export class TerrainEditor implements TerrainPlugin {
             return { range, brush: (canvas: Canvas) => flattenRoad(canvas, frame, road) };
         });
         if (parts.length > 0) this._checkCells("width", width);
-        return this._queue.runAsync((history) => editor.editAsync(parts, history, this._queue.lifetime));
+        return this._context.edits.runAsync((history) => editor.editAsync(parts, history, this._context.lifetime));
     }
 
     public async paintAsync(options: PaintOptions): Promise<void> {
         checkOptionNames("paintAsync", options, [...DISC_OPTIONS, "soil", "tint", "erase", "strength"]);
-        const { unsupported, paintShape } = this._ground.edits;
+        const { unsupported, paintShape } = this._context.ground.edits;
         if (unsupported.paint) throw new TerrainError(`${unsupported.paint}.`);
         const { center, radius, hardness } = discOf(options, 0.5);
         const { soil, tint, erase = false, strength = 1 } = options;
@@ -149,13 +136,13 @@ export class TerrainEditor implements TerrainPlugin {
         checkNumber("strength", strength, 0, 1);
         const color = tint ? [tint.r, tint.g, tint.b] : [-1, -1, -1];
         if (tint) for (const part of color) checkNumber("Each part of tint", part, 0, 2);
-        const index = erase ? ERASER : soil === undefined ? NO_SOIL : indexOfSoil(soil, this._soils.names, "The paint");
-        this._space.refreshUpright();
+        const index = erase ? ERASER : soil === undefined ? NO_SOIL : indexOfSoil(soil, this._context.soils.names, "The paint");
+        this._context.shading.space.refreshUpright();
         const { x, y, z } = this._toLocal(center);
-        const { scale } = this._space;
-        const { area } = this._ground;
+        const { scale } = this._context.shading.space;
+        const { area } = this._context.ground;
         const covered = area ? new Box(area.x, 0, area.z, area.x + area.width, 0, area.z + area.depth) : undefined;
-        const touched = areaOfDisc(center, radius, this._space.toWorld.m);
+        const touched = areaOfDisc(center, radius, this._context.shading.space.toWorld.m);
         if (strength === 0 || covered?.touchesFromAbove(touched) === false) return;
         const reach = Math.min(Math.max(radius, LEAST_RADIUS), 1 / LEAST_RADIUS ** 2);
         const dab = [
@@ -170,19 +157,21 @@ export class TerrainEditor implements TerrainPlugin {
             index,
             ...color,
         ];
-        return this._queue.runAsync((history) => this._soils.paint.addAsync(dab, history, this._queue.lifetime));
+        return this._context.edits.runAsync((history) =>
+            this._context.soils.paint.addAsync(dab, history, this._context.lifetime),
+        );
     }
 
     public clearAsync(): Promise<void> {
-        return this._queue.runAsync(async (history) => {
-            await this._ground.edits.blocks?.clearAsync(history);
+        return this._context.edits.runAsync(async (history) => {
+            await this._context.ground.edits.blocks?.clearAsync(history);
             this._heightEditor?.clear(history);
-            this._soils.paint.clear(history);
+            this._context.soils.paint.clear(history);
         });
     }
 
     private get _heightEditor(): HeightEditor | undefined {
-        const { heights, events } = this._ground;
+        const { heights, events } = this._context.ground;
         return heights && new HeightEditor(heights, events);
     }
 
@@ -190,7 +179,7 @@ export class TerrainEditor implements TerrainPlugin {
     private _checkCells(measure: string, metres: number, area?: Box): void {
         const cell = this._context.node.cellSize!;
         // The tolerance allows for rounding in the terrain's matrix, which holds 32-bit floats.
-        if (metres >= cell * (1 - 1e-6) || (area && !rangeOver(this._ground.heights!.lattice, area))) return;
+        if (metres >= cell * (1 - 1e-6) || (area && !rangeOver(this._context.ground.heights!.lattice, area))) return;
         const [size, cellSize] = [metres, cell].map((length) => Number(length.toPrecision(3)));
         throw new TerrainError(
             `The edit is too small for this terrain's cells of ${cellSize} m: its ${measure} is ${size} m. Make it larger, or give the source a smaller cellSize.`,
@@ -199,24 +188,24 @@ export class TerrainEditor implements TerrainPlugin {
 
     /** Throws unless the ground has heights to change. */
     private _frame(verb: string): Frame {
-        const reason = this._ground.edits.unsupported.sculpt;
+        const reason = this._context.ground.edits.unsupported.sculpt;
         if (reason) throw new TerrainError(`${reason}, so it cannot be ${verb}. Only heightmaps and generated worlds can.`);
-        this._space.refreshUpright();
-        return { toWorld: [...this._space.toWorld.m], lattice: this._ground.heights!.lattice };
+        this._context.shading.space.refreshUpright();
+        return { toWorld: [...this._context.shading.space.toWorld.m], lattice: this._context.ground.heights!.lattice };
     }
 
     private _toLocal(point: Point): Point {
-        return this._space.pointToLocal(point, { x: 0, y: 0, z: 0 });
+        return this._context.shading.space.pointToLocal(point, { x: 0, y: 0, z: 0 });
     }
 
     private _editAsync(area: Box, margin: number, history: History, brush: EditPart["brush"]): Promise<void> | undefined {
-        const range = rangeOver(this._ground.heights!.lattice, area, margin);
-        return range && this._heightEditor!.editAsync([{ range, brush }], history, this._queue.lifetime);
+        const range = rangeOver(this._context.ground.heights!.lattice, area, margin);
+        return range && this._heightEditor!.editAsync([{ range, brush }], history, this._context.lifetime);
     }
 
     private async _readStampAsync(source: HeightmapSource): Promise<PreparedGrid> {
         if (!this._stamps.has(source)) {
-            const { lifetime } = this._queue;
+            const { lifetime } = this._context;
             lifetime.throwIfAborted();
             const reading = new AbortController();
             const { signal } = reading;

@@ -72,10 +72,10 @@ export class TerrainPhysics {
         const values = resolveSettings(PHYSICS_SETTINGS, settings);
         _space.refreshUpright();
         this._engine = engine as TerrainPhysics["_engine"];
-        const { surface } = _ground;
-        this._surface = surface;
-        this._tiles = new ColliderTiles(surface, _space, values, _scene);
-        this._tileSize = Math.max(surface.patches.tiling.width, surface.patches.tiling.depth);
+        this._surface = _ground.surface;
+        this._tiles = new ColliderTiles(this._surface, _space, values, _scene);
+        const { width, depth } = this._surface.patches.tiling;
+        this._tileSize = Math.max(width, depth);
         exposeSettings(this, PHYSICS_SETTINGS, values, () => this._applySettings());
         this._stopObserving = observeSteps(
             _scene,
@@ -295,14 +295,8 @@ export class TerrainPhysics {
         );
         const { maxReach, tiling } = this._surface.patches;
         const reach = Math.min(radius, maxReach);
-        const cover = (near: number, far: number, half: number, until: number): boolean => {
-            const area = this._area;
-            area.minX = x - half;
-            area.maxX = x + half;
-            area.minZ = near;
-            area.maxZ = far;
-            return this._tiles.cover(area, world, until);
-        };
+        const cover = (near: number, far: number, half: number, until: number): boolean =>
+            this._tiles.cover(new Box(x - half, 0, near, x + half, 0, far), world, until);
         let isWhole = cover(z - MARGIN, z + MARGIN, MARGIN, Infinity);
         const middle = Math.floor((z - tiling.originZ) / tiling.depth);
         for (let turn = 0; turn <= 2 * Math.ceil(reach / tiling.depth); turn++) {

@@ -54,7 +54,6 @@ export interface ReadSave {
     savedUrls: Map<string, string>;
     /** The default rules are wanted even though soils were supplied. */
     hasDefaultRules: boolean;
-    allowGraph: boolean;
     /** The whole entry, if it came in a scene file. It stays in the scene even if the terrain fails to load. */
     sceneEntry?: object;
     /** The save as it was given. With `readAlike`, it lets the terrain be saved and cloned while it is still loading. */
@@ -150,7 +149,6 @@ function readFile(
         edits: saved.edits,
         savedUrls,
         hasDefaultRules: !saved.soils && !saved.rules && !saved.splat,
-        allowGraph,
         file: { version: file.version, terrain: file.terrain },
         readAlike: (json) => readSave(json, scene, rootUrl, readOptions, groups[0]),
         place(node) {

@@ -75,7 +75,7 @@ export class SavedPlugins {
         let type: PluginType;
         try {
             type = await lazy.loadAsync();
-            if (type?.name !== name) throw new Error("its loadAsync must resolve to the plugin of that name");
+            if (type?.name !== name) throw new Error("loadAsync must resolve to the plugin");
         } catch (cause) {
             const error = TerrainError.From(cause, `The plugin ${describe(name)} could not be loaded`);
             if (this.entries.get(name)?.phase !== "scene") throw error;

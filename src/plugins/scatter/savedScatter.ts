@@ -61,22 +61,18 @@ export function saveLayers(layers: readonly ScatterLayer[], missing: MissingLaye
     });
 }
 
-/** Finds the meshes of the saved layers. `groups` are searched in turn. */
-export function readLayers(layers: SavedLayer[], { scatterMesh }: ScatterParseOptions, groups: Node[][]): ReadLayer[] {
-    return layers.map((saved, index) => ({ saved, options: readLayer(saved, index, scatterMesh, groups) }));
-}
-
-function readLayer(
+/** Finds the meshes of a saved layer, whose index is `layer`. `groups` are searched in turn. */
+export function readLayer(
     { options, levels }: SavedLayer,
     layer: number,
-    supply: ScatterParseOptions["scatterMesh"],
+    { scatterMesh }: ScatterParseOptions,
     groups: Node[][],
 ): ScatterOptions | TerrainError {
     const found = levels.map(({ distance, nodes: labels, ranks, marks }, level) => {
         const name = labels[0].split("/")[0];
         const find = (label: string, index: number): Node | undefined =>
             groups.map((nodes) => pickNode(withLabel(label, nodes), ranks?.[index] ?? 0, marks?.[index])).find(Boolean);
-        return { name, distance, mesh: supply?.(name, layer, level) ?? (labels.map(find) as TransformNode[]) };
+        return { name, distance, mesh: scatterMesh?.(name, layer, level) ?? (labels.map(find) as TransformNode[]) };
     });
     const lacking = found.find(({ mesh }) => [mesh].flat().some((node) => !node || node.isDisposed?.()));
     if (lacking) {

@@ -12,7 +12,7 @@ import type { RenderPass } from "../../rendering/terrainRenderer.js";
 import type { PluginType, TerrainContext, TerrainPlugin } from "../../terrain/plugin.js";
 import {
     levelsOf,
-    readLayers,
+    readLayer,
     saveLayers,
     withMissing,
     type ReadLayer,
@@ -162,6 +162,7 @@ export class Scatter implements TerrainPlugin {
 
 export const ScatterPlugin: PluginType<Scatter, ReadLayer[]> = {
     name: "terrain.scatter",
-    read: (layers, { options, nodeGroups }) => readLayers(layers as SavedLayer[], options, nodeGroups),
+    read: (layers, { options, nodeGroups }) =>
+        (layers as SavedLayer[]).map((saved, index) => ({ saved, options: readLayer(saved, index, options, nodeGroups) })),
     create: (context, saved) => new Scatter(context, saved),
 };
