@@ -1,12 +1,18 @@
 const vm = require("node:vm");
 const { TestEnvironment } = require("jest-environment-node");
 
-const HOT_GLOBALS = ["Math", "Number", "Float32Array", "Float64Array", "Int32Array", "Uint32Array", "Uint16Array", "Uint8Array"];
-
-/** Every read of a global crosses Jest's sandbox, which makes numeric loops about 100 times slower. Lexical bindings do not. */
+/**
+ * In the context that Jest makes, every read of a global, even of `Infinity`, calls out of JavaScript. That makes numeric loops
+ * up to 100 times slower. This gives Jest a context with an ordinary global object, which needs Node 20.18.
+ */
 module.exports = class FastGlobalsEnvironment extends TestEnvironment {
-    async setup() {
-        await super.setup();
-        vm.runInContext(`const { ${HOT_GLOBALS.join(", ")} } = globalThis;`, this.getVmContext());
+    constructor(...parameters) {
+        const { createContext } = vm;
+        vm.createContext = () => createContext(vm.constants.DONT_CONTEXTIFY);
+        try {
+            super(...parameters);
+        } finally {
+            vm.createContext = createContext;
+        }
     }
 };
