@@ -72,7 +72,8 @@ export function addBalloons(terrain: TerrainSystem, from: Vector3, ahead: Vector
         terrain.addFocus(balloon, 5);
         const drift = scene.onBeforeRenderObservable.add(() => {
             const angle = performance.now() / 20000 + 2 * index;
-            const [x, z] = [home.x + CIRCUIT * Math.cos(angle), home.z + CIRCUIT * Math.sin(angle)];
+            const x = home.x + CIRCUIT * Math.cos(angle);
+            const z = home.z + CIRCUIT * Math.sin(angle);
             const ground = terrain.getHeightAtCoordinates(x, z);
             const wanted =
                 ground === undefined

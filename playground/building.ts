@@ -14,7 +14,9 @@ const REACH = 45;
 /** Pixels that the pointer may travel in a click. */
 const CLICK_SLACK = 5;
 /** The player's body, from the eyes: how far it reaches to the side, down and up. */
-const [BESIDE, BELOW, ABOVE] = [0.3, 1.55, 0.15];
+const BESIDE = 0.3;
+const BELOW = 1.55;
+const ABOVE = 0.15;
 
 /** The edges of a block, a little outside it. */
 function createOutline(scene: Scene): Mesh {
@@ -32,7 +34,7 @@ function touchesBody(block: Vector3, eyes: Vector3): boolean {
     return Math.max(Math.abs(x - 0.5), Math.abs(z - 0.5)) < 0.5 + BESIDE && y > -ABOVE && y < 1 + BELOW;
 }
 
-/** Lets the pointer dig and place blocks. Returns the way to stop. */
+/** Lets the pointer dig and place blocks. Returns a function that stops it. */
 export function startBuilding(terrain: TerrainSystem, source: VoxelSource, camera: Camera): () => void {
     const scene = terrain.getScene();
     const canvas = scene.getEngine().getRenderingCanvas()!;
@@ -59,9 +61,17 @@ export function startBuilding(terrain: TerrainSystem, source: VoxelSource, camer
     const { signal } = listening;
     let travel = Infinity;
     canvas.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
-    // The Inspector's brushes keep their presses from the scene.
-    const pressing = scene.onPointerObservable.add(() => (travel = 0), PointerEventTypes.POINTERDOWN);
-    canvas.addEventListener("pointermove", (event) => (travel += Math.hypot(event.movementX, event.movementY)), { signal });
+    // The Inspector's brushes consume their own clicks, so those do not arrive here.
+    const pressing = scene.onPointerObservable.add(() => {
+        travel = 0;
+    }, PointerEventTypes.POINTERDOWN);
+    canvas.addEventListener(
+        "pointermove",
+        (event) => {
+            travel += Math.hypot(event.movementX, event.movementY);
+        },
+        { signal },
+    );
     canvas.addEventListener(
         "pointerup",
         ({ button, shiftKey }) => {

@@ -1,7 +1,7 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import { checkNumber } from "../src/core/settings.js";
-import { TerrainSystem, VoxelSource } from "../src/index.js";
+import { VoxelSource, type TerrainSystem } from "../src/index.js";
 import { DEBUG_VIEWS, TERRAIN_SETTINGS } from "../src/core/terrainSettings.js";
 import { addBalloons } from "./balloons.js";
 import { startBuilding } from "./building.js";
@@ -14,6 +14,7 @@ import { Link, tweaksOf, type Tweak } from "./link.js";
 import { addChoice, addHint, addSlider, element, showMessage, showProgress, showStats } from "./panel.js";
 import { Sea } from "./sea.js";
 import { Sky } from "./sky.js";
+import { TerrainLoader } from "./terrainLoader.js";
 import { plant } from "./vegetation/index.js";
 import { WORLDS, type World } from "./worlds.js";
 
@@ -22,7 +23,9 @@ const START_HOUR = 16.3;
 const FIRST_GROUND = 0.5;
 
 const backend: Backend = new URLSearchParams(location.search).get("engine") === "webgpu" ? "webgpu" : "webgl2";
-addChoice("Engine", ["webgl2", "webgpu"], backend, (name) => (location.search = `engine=${name}`));
+addChoice("Engine", ["webgl2", "webgpu"], backend, (name) => {
+    location.search = `engine=${name}`;
+});
 const canvas = document.querySelector("canvas")!;
 const engine = await createEngineAsync(canvas, backend, { antialias: true, useLargeWorldRendering: true }).catch(
     (error: unknown) => {
@@ -40,12 +43,12 @@ let link: Link | undefined;
 let writtenHash = "";
 let stopBuilding: (() => void) | undefined;
 let removeNote: (() => void) | undefined;
-let loading = new AbortController();
+const loader = new TerrainLoader(scene, { sun: sky.sun, onProgress: (fraction) => showProgress(fraction * FIRST_GROUND) });
 
 const VIEW_TWEAKS: Record<string, Tweak> = {
     hour: {
         get: () => clock.valueAsNumber,
-        set: (hour) => (checkNumber("hour", hour, 4, 20), (sky.hour = clock.valueAsNumber = hour)),
+        set: setHour,
     },
     camera: {
         get: () => [...camera.position.asArray(), ...camera.rotation.asArray()].map((value) => Number(value.toFixed(3))),
@@ -57,7 +60,13 @@ const VIEW_TWEAKS: Record<string, Tweak> = {
     },
 };
 
-/** What carries over to another world. */
+function setHour(hour: number): void {
+    checkNumber("hour", hour, 4, 20);
+    clock.valueAsNumber = hour;
+    sky.hour = hour;
+}
+
+/** The settings that carry over to another world. */
 function settingsInUse(): URLSearchParams {
     return new URLSearchParams(
         [...(link?.values ?? [])].filter(([name]) => name === "hour" || name in TERRAIN_SETTINGS || name.startsWith("shadows.")),
@@ -66,6 +75,7 @@ function settingsInUse(): URLSearchParams {
 
 function showAsync(name: string, making: World | Promise<World>, values = settingsInUse()): Promise<unknown> {
     element<HTMLFormElement>("questions").reset();
+    loader.cancelAll();
     return openAsync(name, making, values).catch((error: Error) => showMessage(error.message));
 }
 
@@ -74,36 +84,24 @@ function showAsync(name: string, making: World | Promise<World>, values = settin
  * can be drawn, so a bad file loses nothing.
  */
 async function openAsync(name: string, making: World | Promise<World>, values: URLSearchParams): Promise<boolean> {
-    loading.abort();
-    loading = new AbortController();
-    const { signal } = loading;
     showMessage("");
     showProgress(0);
-    try {
-        const world = await making;
-        const next = await createTerrainAsync(world, signal).finally(world.onLoaded);
-        replaceTerrain(next, world);
-        const nextLink = new Link(name, { ...VIEW_TWEAKS, ...tweaksOf(next) });
-        // A save brings its own settings.
-        const faults = await nextLink.applyAsync(world.save ? new URLSearchParams() : values);
-        if (terrain !== next) return false;
-        link = nextLink;
-        if (faults.length > 0) showMessage(faults.join(" "));
-        await moveAsync(movement.value);
-        void followDetailAsync(next, signal);
-        return true;
-    } catch (error) {
-        if (signal.aborted) return false;
+    const loaded = await loader.loadAsync(making).catch((error: unknown) => {
         showProgress(1);
         throw error;
-    }
-}
-
-function createTerrainAsync({ source, soils, rules, save }: World, signal: AbortSignal): Promise<TerrainSystem> {
-    const onProgress = (fraction: number): void => showProgress(fraction * FIRST_GROUND);
-    const options = { sun: sky.sun, signal, onProgress };
-    if (save) return TerrainSystem.ParseAsync(save, scene, "", { ...options, allowGraph: false });
-    return TerrainSystem.CreateAsync("terrain", { ...options, source, soils, rules }, scene);
+    });
+    if (!loaded) return false;
+    const { terrain: next, world, signal } = loaded;
+    replaceTerrain(next, world);
+    const nextLink = new Link(name, { ...VIEW_TWEAKS, ...tweaksOf(next) });
+    // A save brings its own settings.
+    const faults = await nextLink.applyAsync(world.save ? new URLSearchParams() : values);
+    if (terrain !== next) return false;
+    link = nextLink;
+    if (faults.length > 0) showMessage(faults.join(" "));
+    await moveAsync(movement.value);
+    void followDetailAsync(next, signal);
+    return true;
 }
 
 function replaceTerrain(next: TerrainSystem, world: World): void {
@@ -117,7 +115,7 @@ function replaceTerrain(next: TerrainSystem, world: World): void {
     removeNote = world.note ? addHint(world.note) : undefined;
     stopBuilding = next.source instanceof VoxelSource ? startBuilding(next, next.source, camera) : undefined;
     next.onErrorObservable.add((error) => showMessage(error.message));
-    sky.hour = clock.valueAsNumber = world.hour ?? START_HOUR;
+    setHour(world.hour ?? START_HOUR);
     sea.node.setEnabled(world.hasSea);
     next.addToRenderTargets(sea.mirror);
     if (!world.isBare) plant(next, world.hasSea);
@@ -158,14 +156,15 @@ function followLinkAsync(): Promise<unknown> {
     return showAsync(name, WORLDS[name](scene), values);
 }
 
-/** The Inspector changes things too, so they are read and not recorded. */
+/** Shows the current state in the panel and the address. It is polled, because the Inspector can change it too. */
 function showState(): void {
     if (!terrain || !link) return;
     showStats(terrain.stats, engine.isWebGPU ? "WebGPU" : "WebGL2", engine.getFps());
     if (document.activeElement !== view) view.value = terrain.debugView;
     detail.valueAsNumber = terrain.pixelError;
     const hash = `#${link.values}`;
-    if (hash !== writtenHash) history.replaceState(null, "", (writtenHash = hash));
+    if (hash !== writtenHash) history.replaceState(null, "", hash);
+    writtenHash = hash;
 }
 
 const worldChoice = addChoice(
@@ -175,9 +174,13 @@ const worldChoice = addChoice(
     (name) => void showAsync(name, WORLDS[name](scene)),
 );
 const movement = addChoice("Move", ["fly", "walk"], "fly", (mode) => void moveAsync(mode));
-const clock = addSlider("Time of day", [4, 20, 0.02], START_HOUR, (hour) => (sky.hour = hour));
-const view = addChoice("View", DEBUG_VIEWS, "off", (debugView) => terrain && (terrain.debugView = debugView));
-const detail = addSlider("Pixel error", [0.5, 16, 0.5], 2, (pixelError) => terrain && (terrain.pixelError = pixelError));
+const clock = addSlider("Time of day", [4, 20, 0.02], START_HOUR, setHour);
+const view = addChoice("View", DEBUG_VIEWS, "off", (debugView) => {
+    if (terrain) terrain.debugView = debugView;
+});
+const detail = addSlider("Pixel error", [0.5, 16, 0.5], 2, (pixelError) => {
+    if (terrain) terrain.pixelError = pixelError;
+});
 
 addDropControls(async (drop) => {
     const isShown = await openAsync("file", worldFromDropAsync(drop, scene), settingsInUse());

@@ -27,7 +27,9 @@ export function createFlyCamera(scene: Scene, terrainOf: () => TerrainSystem | u
     camera.attachControl();
 
     let isHurrying = false;
-    scene.onKeyboardObservable.add(({ event }) => (isHurrying = event.shiftKey));
+    scene.onKeyboardObservable.add(({ event }) => {
+        isHurrying = event.shiftKey;
+    });
     scene.onBeforeRenderObservable.add(() => {
         const { position } = camera;
         // Walking takes the keys away, and places the camera itself.

@@ -9,7 +9,9 @@ export async function toggleInspectorAsync(scene: Scene): Promise<void> {
     if (isLoading) return;
     if (token && !token.isDisposed) return void token.dispose();
     isLoading = true;
-    const { ShowTerrainInspector } = await import("../src/inspector/index.js").finally(() => (isLoading = false));
+    const { ShowTerrainInspector } = await import("../src/inspector/index.js").finally(() => {
+        isLoading = false;
+    });
     token = ShowTerrainInspector(scene, {
         containerElement: document.querySelector("main"),
         layoutMode: "inline",

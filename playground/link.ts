@@ -30,7 +30,7 @@ function settingOf(target: object, name: string, setting: Setting): Tweak {
     };
 }
 
-/** What the panel and the Inspector can change on the terrain itself, but for edits and scatter. */
+/** Lists what the panel and the Inspector can change on the terrain itself, except for edits and scatter. */
 export function tweaksOf(terrain: TerrainSystem): Record<string, Tweak> {
     const { shadows, atlas } = terrain;
     const tweaks: Record<string, Tweak> = {};
@@ -52,7 +52,7 @@ function textOf(value: unknown): string | undefined {
     return JSON.stringify(value, (_, part: unknown) => (part === Infinity ? FAR : part === -Infinity ? -FAR : part));
 }
 
-/** One world's link. It holds the values that differ from those at its making. */
+/** The shareable link of one world. It holds the values that have changed since it was created. */
 export class Link {
     private readonly _initial: Map<string, string | undefined>;
 

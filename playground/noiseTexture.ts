@@ -3,16 +3,17 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { createNoise4D } from "simplex-noise";
 
 let state = 1;
-const noise = createNoise4D(() => (state = (state * 48271) % 2147483647) / 2147483647);
+const noise = createNoise4D(() => {
+    state = (state * 48271) % 2147483647;
+    return state / 2147483647;
+});
 
 /** Fractal noise of about -1 to 1 that repeats at every whole `u` and `v`: it is read on a torus in four dimensions. */
 export function tilingNoise(u: number, v: number, frequency: number, octaves: number): number {
-    const [a, b, c, d] = [
-        Math.cos(2 * Math.PI * u),
-        Math.sin(2 * Math.PI * u),
-        Math.cos(2 * Math.PI * v),
-        Math.sin(2 * Math.PI * v),
-    ];
+    const a = Math.cos(2 * Math.PI * u);
+    const b = Math.sin(2 * Math.PI * u);
+    const c = Math.cos(2 * Math.PI * v);
+    const d = Math.sin(2 * Math.PI * v);
     let sum = 0;
     for (let octave = 0, weight = 0.7; octave < octaves; octave++, frequency *= 2.1, weight *= 0.52) {
         sum += weight * noise(a * frequency, b * frequency, c * frequency, d * frequency);
@@ -29,6 +30,7 @@ export function paintTexture(size: number, scene: Scene, colorAt: (column: numbe
             4 * at,
         );
     const texture = RawTexture.CreateRGBATexture(new Uint8Array(pixels.buffer), size, size, scene);
-    texture.wrapU = texture.wrapV = RawTexture.WRAP_ADDRESSMODE;
+    texture.wrapU = RawTexture.WRAP_ADDRESSMODE;
+    texture.wrapV = RawTexture.WRAP_ADDRESSMODE;
     return texture;
 }

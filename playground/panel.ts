@@ -1,6 +1,6 @@
 import type { TerrainStats } from "../src/index.js";
 
-/** The Inspector takes it out of the document for a moment, when it opens and closes. */
+/** Keep a reference, since the Inspector takes the panel out of the document for a moment when it opens and closes. */
 const VIEW = document.getElementById("view")!;
 export const element = <Type extends HTMLElement>(id: string): Type => VIEW.querySelector(`#${id}`) as Type;
 
@@ -50,7 +50,7 @@ export function addFilePicker(title: string, accept: string, onPick: (files: Fil
     });
 }
 
-/** Returns the way to take it away. */
+/** Adds a hint to the panel, and returns a function that removes it. */
 export function addHint(text: string): () => void {
     const hint = Object.assign(document.createElement("p"), { textContent: text });
     element("controls").lastElementChild!.before(hint);

@@ -13,7 +13,7 @@ const SIZE = 80000;
 /** Metres across one repeat of the waves. The sea follows the camera in steps of this. */
 const WAVES = 50;
 const WAVE_TEXELS = 256;
-/** Veils under the surface turn shallows turquoise and deeps blue. The last, at this depth, is opaque. */
+/** Translucent layers under the surface make shallow water turquoise and deep water blue. The last, at this depth, is opaque. */
 const VEILS = 9;
 const DEEPEST = 15;
 const [SHALLOW, DEEP] = ["#33b3a6", "#0a2f52"].map((hex) => Color3.FromHexString(hex));

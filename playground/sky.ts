@@ -93,7 +93,8 @@ export class Sky {
             colorAt(stops, toSun.y),
         );
         this.sun.direction = toSun.negate();
-        this.sun.diffuse = this.sun.specular = sunlight;
+        this.sun.diffuse = sunlight;
+        this.sun.specular = sunlight;
         this._skyLight.diffuse = skylight;
         this._skyLight.groundColor = skylight.multiply(new Color3(0.7, 0.62, 0.42));
         this._scene.fogColor = horizon;

@@ -21,7 +21,10 @@ const GRAVITY = new Vector3(0, -9.81, 0);
 const HEIGHT = 1.8;
 const EYES = new Vector3(0, 0.75, 0);
 /** Metres a second. */
-const [WALK, RUN, JUMP, THROW] = [4, 12, 5, 16];
+const WALK = 4;
+const RUN = 12;
+const JUMP = 5;
+const THROW = 16;
 /** Metres ahead at which a step is hopped onto. */
 const STEP_REACH = 1.1;
 const MAX_BALLS = 60;
@@ -30,7 +33,8 @@ const FOCUS_RADIUS = 30;
 let started: Promise<void> | undefined;
 
 export function startPhysicsAsync(scene: Scene): Promise<void> {
-    return (started ??= HavokPhysics().then((havok) => void scene.enablePhysics(GRAVITY, new HavokPlugin(true, havok))));
+    started ??= HavokPhysics().then((havok) => void scene.enablePhysics(GRAVITY, new HavokPlugin(true, havok)));
+    return started;
 }
 
 function throwBall(terrain: TerrainSystem, camera: FreeCamera): Mesh {
@@ -50,7 +54,7 @@ function throwBall(terrain: TerrainSystem, camera: FreeCamera): Mesh {
     return ball;
 }
 
-/** Whether one block, and no more, is in the way. The controller's own stepping slips off so tall an edge. */
+/** Whether exactly one block is in the way. The character controller's own step-up slips off an edge that tall. */
 function isStepAhead(terrain: TerrainSystem, middle: Vector3, velocity: Vector3): boolean {
     const ahead = velocity.normalizeToNew();
     const isBlocked = (overFeet: number): boolean =>
@@ -58,7 +62,7 @@ function isStepAhead(terrain: TerrainSystem, middle: Vector3, velocity: Vector3)
     return velocity.lengthSquared() > 0 && isBlocked(0.5) && !isBlocked(1.5);
 }
 
-/** Puts the camera on the ground under it, in a character's head. Returns the way back to flying. */
+/** Puts the camera in the head of a character who stands on the ground below it. Returns a function that goes back to flying. */
 export function walk(terrain: TerrainSystem, camera: FreeCamera, climbsBlocks: boolean): () => void {
     const scene = terrain.getScene();
     const physics = terrain.enablePhysics();
@@ -88,7 +92,7 @@ export function walk(terrain: TerrainSystem, camera: FreeCamera, climbsBlocks: b
         if (!character) {
             const start = new Vector3(body.position.x, ground! + HEIGHT, body.position.z);
             character = new PhysicsCharacterController(start, { capsuleHeight: HEIGHT, capsuleRadius: 0.35 }, scene);
-            // As a focus, it is lifted when the ground is raised under it.
+            // Making the character a focus also lifts it when the ground is raised under it.
             focus.dispose();
             focus = terrain.addFocus(character, FOCUS_RADIUS);
         }

@@ -1,10 +1,13 @@
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { MeshSource, ProceduralSource, VoxelSource, type TerrainOptions } from "../src/index.js";
 
 export interface World extends Pick<TerrainOptions, "source" | "soils" | "rules"> {
     /** A saved terrain, which takes the place of the source, soils and rules. */
     save?: object;
-    /** A sentence for the panel, on how a dropped file was taken. */
+    /** Supplies the meshes that the save scatters. */
+    scatterMesh?(): TransformNode;
+    /** A sentence for the panel, which says how a dropped file was interpreted. */
     note?: string;
     /** Where the camera starts and what it looks at. Left out, it looks over the whole terrain. */
     view?: [number[], number[]];

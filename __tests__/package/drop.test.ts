@@ -5,11 +5,12 @@ import { afterEach, describe, expect, jest, test } from "@jest/globals";
 import { encode } from "fast-png";
 import { Drops } from "../../playground/drop/drops.js";
 import { worldFromDropAsync } from "../../playground/drop/worldFromDrop.js";
+import { TerrainLoader } from "../../playground/terrainLoader.js";
 import { packGlb } from "../../src/core/formats/tiles/glb.js";
-import { TerrainSystem } from "../../src/index.js";
+import { HeightmapSource } from "../../src/index.js";
 import { heightsOf, hills, startGltf } from "../bake/support.js";
 import { survey, toYUp, UTM } from "../bake/survey.js";
-import { useNullScene } from "../support/nullScene.js";
+import { pause, useNullScene } from "../support/nullScene.js";
 import { savingPanel } from "../../src/plugins/saving/inspector/panel.js";
 import { contextOf } from "../support/context.js";
 
@@ -20,12 +21,9 @@ afterEach(() => void jest.restoreAllMocks());
 function openPage() {
     const page: any = {
         async showAsync(drop) {
-            page.world = await worldFromDropAsync(drop, host.scene);
-            const { source, save } = page.world;
-            page.terrain = await (save
-                ? TerrainSystem.ParseAsync(save, host.scene, "", { allowGraph: false })
-                : TerrainSystem.CreateAsync("terrain", { source }, host.scene));
-            return true;
+            const loaded = await page.loader.loadAsync(worldFromDropAsync(drop, host.scene));
+            Object.assign(page, loaded);
+            return loaded !== undefined;
         },
         report: (message, questions) => Object.assign(page, { message, questions }),
         drop: (...files) => page.drops.dropAsync(files.map(([name, content]) => new File([content], name))),
@@ -36,7 +34,7 @@ function openPage() {
             return [max.x - min.x, min.y, max.y, max.z - min.z].map((metres) => Math.round(metres * 10) / 10 + 0);
         },
     };
-    return Object.assign(page, { drops: new Drops(page) });
+    return Object.assign(page, { drops: new Drops(page), loader: new TerrainLoader(host.scene) });
 }
 
 const METRES = heightsOf(9, 9, (x) => 800 + 10 * x);
@@ -77,6 +75,31 @@ describe("a heightmap", () => {
         expect(page.message).toContain("bad.png");
         await page.drops.changeAsync({ width: 100 });
         expect(page.size()).toEqual([100, 0, 1000, 100]);
+    });
+
+    test("that is bad leaves a world that is still loading alone, and a good one cancels it", async () => {
+        const page = openPage();
+        const loadDuring = async (content) => {
+            let finish;
+            const loading = page.loader.loadAsync(
+                new Promise((resolve) => {
+                    finish = resolve;
+                }),
+            );
+            await page.drop(["a.png", content]);
+            finish({ source: new HeightmapSource(PNG, { width: 50, maxHeight: 5 }) });
+            return loading;
+        };
+        expect((await loadDuring(PNG.slice(0, 50))).terrain.getBounds().max.x).toBe(25);
+        expect(page.message).toContain("a.png");
+        expect(await loadDuring(PNG)).toBeUndefined();
+    });
+
+    test("that is still loading takes a new width, and is not replaced by the one before", async () => {
+        const page = openPage();
+        await page.drop(["old.png", PNG]);
+        await Promise.all([page.drop(["new.r32", METRES]), page.drops.changeAsync({ width: 100 })]);
+        expect(page.size()).toEqual([100, 800, 880, 100]);
     });
 
     test("takes its size from a sidecar", async () => {
@@ -183,6 +206,26 @@ describe("what the Inspector wrote", () => {
         await page.drop(["island.json", JSON.stringify(terrain.serialize())]);
         expect([page.message, page.world.hasSea, page.world.isBare]).toEqual(["", true, false]);
         expect(page.terrain.source.options).toMatchObject({ width: 200, seed: 5 });
+    });
+
+    test.each([
+        [["tree"], ["tree"]],
+        [["boulder"], ["boulder"]],
+        [["conifer", "broadleaf", "boulder", "meadow", "tree"], ["tree"]],
+    ])("that scatters %j keeps the layers %j for later saves", async (names, kept) => {
+        const terrain = await create();
+        for (const name of names)
+            terrain.addScatter({ mesh: CreateBox(name, {}, host.scene), density: 0.001, height: [-Infinity, 40] });
+        const save = JSON.parse(JSON.stringify(terrain.serialize()));
+        const page = openPage();
+        await page.drop(["a.json", JSON.stringify(save)]);
+        const errors: string[] = [];
+        page.terrain.onErrorObservable.add(({ message }) => errors.push(message));
+        const layers = save.terrain.scatter.filter(({ levels }) => kept.includes(levels[0].nodes[0]));
+        expect(layers).toHaveLength(1);
+        expect(JSON.parse(JSON.stringify(page.terrain.serialize())).terrain.scatter).toEqual(layers);
+        await pause(20);
+        expect(errors).toEqual([expect.stringContaining(`"${kept[0]}", which is not in the scene`)]);
     });
 
     test("can fetch nothing and lift no budget, if a stranger has changed it", async () => {

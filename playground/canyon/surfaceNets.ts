@@ -7,13 +7,15 @@ export function surfaceNets(field: Float32Array, size: number[]): { positions: n
         (bits) => (bits & 1) + ((bits >> 1) & 1) * strides[1] + (bits >> 2) * strides[2],
     );
     const vertexAt = new Int32Array(field.length);
-    const [positions, indices]: number[][] = [[], []];
+    const positions: number[] = [];
+    const indices: number[] = [];
     const addCell = (at: number, cell: number[]): void => {
         const sum = [0, 0, 0];
         let crossings = 0;
         for (let corner = 0; corner < 8; corner++) {
             for (let axis = 0; axis < 3; axis++) {
-                const [from, to] = [field[at + corners[corner]], field[at + corners[corner | (1 << axis)]]];
+                const from = field[at + corners[corner]];
+                const to = field[at + corners[corner | (1 << axis)]];
                 if (from < 0 === to < 0) continue;
                 for (let part = 0; part < 3; part++) sum[part] += part === axis ? from / (from - to) : (corner >> part) & 1;
                 crossings++;
@@ -22,7 +24,8 @@ export function surfaceNets(field: Float32Array, size: number[]): { positions: n
         vertexAt[at] = positions.length / 3;
         positions.push(...cell.map((start, axis) => start + sum[axis] / crossings));
         for (let axis = 0; axis < 3; axis++) {
-            const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
+            const u = (axis + 1) % 3;
+            const v = (axis + 2) % 3;
             if (field[at] < 0 === field[at + strides[axis]] < 0 || cell[u] === 0 || cell[v] === 0) continue;
             const quad = [0, strides[u], strides[u] + strides[v], strides[v]].map((back) => vertexAt[at - back]);
             const [a, b, c, d] = field[at] < 0 ? quad.reverse() : quad;

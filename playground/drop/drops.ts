@@ -13,7 +13,7 @@ export interface DropSettings {
 
 export interface Drop {
     files: readonly File[];
-    /** What the user has said of these files. It outranks the panel and the files' names. */
+    /** The user's answers about these files. They take priority over the panel and the files' names. */
     answers: HeightmapOptions;
     settings: DropSettings;
 }
@@ -33,10 +33,11 @@ export const DEFAULT_DROP_SETTINGS: DropSettings = {
     modelUp: "auto",
 };
 
-/** Keeps the last drop that could be shown apart from one that is waiting for answers. */
+/** Remembers the last drop that could be shown, separately from a refused one that is waiting for answers. */
 export class Drops {
     private _settings = DEFAULT_DROP_SETTINGS;
     private _shown: Drop | undefined;
+    private _loading: Drop | undefined;
     private _refused: { drop: Drop; questions: readonly string[] } | undefined;
 
     public constructor(private readonly _page: DropPage) {}
@@ -52,29 +53,35 @@ export class Drops {
         await this._tryAsync({ ...drop, answers: { ...drop.answers, ...answers } }, questions);
     }
 
-    /** Reads the last good files again. A new width also replaces the one that they gave. */
+    /** Reads the files that are loading, or else the last good ones, again. A new width also replaces the one that they gave. */
     public async changeAsync(changes: Partial<DropSettings>): Promise<void> {
         this._settings = { ...this._settings, ...changes };
-        if (!this._shown) return;
-        const answers = { ...this._shown.answers };
+        const current = this._loading ?? this._shown;
+        if (!current) return;
+        const answers = { ...current.answers };
         if ("width" in changes) answers.width = changes.width;
         if ("encoding" in changes) answers.encoding = changes.encoding;
         // Heights in metres were never given a range, and must not be multiplied by one.
         if ("maxHeight" in changes && answers.maxHeight !== undefined) answers.maxHeight = changes.maxHeight;
-        await this._tryAsync({ files: this._shown.files, answers, settings: this._settings });
+        await this._tryAsync({ files: current.files, answers, settings: this._settings });
     }
 
     /** Earlier questions stay in the form, so that a wrong answer can be put right. */
     private async _tryAsync(drop: Drop, asked: readonly string[] = []): Promise<void> {
         this._refused = undefined;
+        this._loading = drop;
         this._page.report("", [], {});
         try {
             if (await this._page.showAsync(drop)) this._shown = drop;
         } catch (error) {
+            // The user has moved on to other files.
+            if (this._loading !== drop) return;
             const { message, options = [] } = error as Error & { options?: readonly string[] };
             const questions = [...new Set([...asked, ...options])];
             this._refused = { drop, questions };
             this._page.report(message, questions, { minHeight: 0, maxHeight: drop.settings.maxHeight, ...drop.answers });
+        } finally {
+            if (this._loading === drop) this._loading = undefined;
         }
     }
 }

@@ -19,7 +19,7 @@ interface GltfJson {
     bufferViews?: { buffer: number; byteOffset?: number }[];
 }
 
-/** Errors give the cause alone, for the caller to put after the file's name. */
+/** An error's message gives only the cause, for the caller to put after the file's name. */
 export async function packShapeAsync(file: File, beside: readonly File[]): Promise<{ glb: Uint8Array; generator?: string }> {
     const { json, data } = await unpackAsync(file);
     if (!String(json?.asset?.version).startsWith("2.")) throw new Error("it is not glTF 2.0");

@@ -5,7 +5,7 @@ import type { Drop } from "./drops.js";
 
 const IMAGE = /\.(png|jpe?g|webp)$/i;
 
-/** The panel gives only what a file does not: a width where it has no cell size, and a height where it holds levels. */
+/** Takes from the panel only what the file lacks: a width if it has no cell size, and a height if it holds levels, not metres. */
 export async function worldFromHeightmapAsync({ files, answers, settings }: Drop): Promise<World> {
     const exported = files.length === 1 ? readScaleSuffix(files[0].name) : undefined;
     const options: HeightmapOptions = { ...exported, ...answers };
@@ -20,7 +20,7 @@ export async function worldFromHeightmapAsync({ files, answers, settings }: Drop
     return { source: new HeightmapSource(files.length === 1 ? files[0] : files, options), hasSea: false };
 }
 
-/** But for an image on its own, only reading a file can tell: floats are often named `.raw`, and an archive can hold anything. */
+/** Except for a lone image, the file has to be decoded, since floats are often named `.raw` and an archive can hold anything. */
 async function examineAsync(
     files: readonly File[],
     options: HeightmapOptions,

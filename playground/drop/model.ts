@@ -63,7 +63,7 @@ async function readGltfAsync(file: File, beside: readonly File[], scene: Scene):
     }
 }
 
-/** Returns a sentence on what it had to guess, if anything. */
+/** Rotates and flips a model so that it faces up. Returns a sentence that says what was guessed, if anything. */
 function turnUpright(meshes: FileMesh[], up: DropSettings["modelUp"]): string | undefined {
     if (up === "y") return undefined;
     const isZUp = up === "z" || facingOf(meshes).isZUp;
@@ -79,7 +79,7 @@ function turnUpright(meshes: FileMesh[], up: DropSettings["modelUp"]): string | 
     return `The model was turned, since it ${guesses.join(" and ")}. If not, set "Model up" to y.`;
 }
 
-/** Also stands it on the middle of the scene's floor. */
+/** Scales a model to a width, and centres it on the origin with its lowest point at a height of 0. */
 function fitToWidth(meshes: FileMesh[], width: number): void {
     checkPositive("Model width", width);
     const { minX, minY, minZ, maxX, maxZ } = boundsOf(meshes);

@@ -1,7 +1,10 @@
-// A save may come from anyone. It gets to run no shader, fetch nothing, and lift no budget.
+// Opens a dropped save. It may come from anyone, so it is not allowed to run a shader, fetch a file or raise a budget.
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import type { Scene } from "@babylonjs/core/scene.js";
 import { fromPlainJson } from "../../src/plugins/saving/format/plainJson.js";
 import type { Setting } from "../../src/core/settings.js";
 import { DEFAULT_SOILS } from "../../src/index.js";
+import type { SavedLayer } from "../../src/plugins/scatter/savedScatter.js";
 import type { SavedTerrain } from "../../src/plugins/saving/savedTerrain.js";
 import { SHADOW_OPTIONS, SHADOW_SETTINGS, TERRAIN_SETTINGS } from "../../src/core/terrainSettings.js";
 import { WORLDS, type World } from "../worlds.js";
@@ -9,7 +12,10 @@ import { WORLDS, type World } from "../worlds.js";
 /** The fields of a save that can hold a URL, or a list of them. */
 const URL_FIELDS = new Set(["input", "url", "tileMap", "colorMap", "maps", "albedo", "normal", "height", "roughness"]);
 
-export async function worldFromSaveAsync(file: File): Promise<World> {
+/** The names of the meshes that `plant` scatters. */
+const DEMO_MESHES = ["conifer", "broadleaf", "boulder", "meadow"];
+
+export async function worldFromSaveAsync(file: File, scene: Scene): Promise<World> {
     const json = await readJsonAsync(file);
     const saved = fromPlainJson({ ...json.terrain, edits: undefined, material: undefined }) as SavedTerrain;
     const url = findUrl(saved);
@@ -22,16 +28,26 @@ export async function worldFromSaveAsync(file: File): Promise<World> {
         ...json.terrain,
         settings: withinSliders(saved.settings, TERRAIN_SETTINGS),
         shadows: withinSliders(saved.shadows, { ...SHADOW_OPTIONS, ...SHADOW_SETTINGS }),
-        // The page plants its own trees again.
-        scatter: [],
+        scatter: withoutDemoLayers(json.terrain.scatter),
     };
     const soils = saved.soils ?? DEFAULT_SOILS;
     const hasDefaultSoils = DEFAULT_SOILS.every(({ name }) => soils.some((soil) => soil.name === name));
     const isBare = !(saved.scatter?.length > 0 && hasDefaultSoils);
-    return { ...surroundingsOf(saved), isBare, source: undefined, save: { ...json, terrain } };
+    // A layer whose mesh is disposed is not drawn, but is kept for later saves. Nor can it take over one of the page's meshes.
+    const missingMesh = new TransformNode("missing", scene);
+    missingMesh.dispose();
+    return { ...surroundingsOf(saved), isBare, source: undefined, save: { ...json, terrain }, scatterMesh: () => missingMesh };
 }
 
-async function readJsonAsync(file: File): Promise<{ terrain: object }> {
+/** The page plants its own vegetation again, so its saved layers would be there twice. Any other layer is kept. */
+function withoutDemoLayers(layers: unknown): SavedLayer[] {
+    if (!Array.isArray(layers)) return [];
+    const nameOf = (layer: SavedLayer): string => layer?.levels?.[0]?.nodes?.[0];
+    const wasPlanted = DEMO_MESHES.every((name) => layers.some((layer) => nameOf(layer) === name));
+    return wasPlanted ? layers.filter((layer) => !DEMO_MESHES.includes(nameOf(layer))) : layers;
+}
+
+async function readJsonAsync(file: File): Promise<{ terrain: { scatter?: unknown } }> {
     let json: { terrain?: object; asset?: unknown; root?: unknown };
     try {
         json = Object(JSON.parse(await file.text()));
@@ -39,7 +55,7 @@ async function readJsonAsync(file: File): Promise<{ terrain: object }> {
         throw new Error(`"${file.name}" is not valid JSON. It may be cut short.`);
     }
     if (json.asset && json.root) throw new Error(`"${file.name}" is a tileset. Serve its folder, and open it with TilesSource.`);
-    // A "$" would make the terrain a wrapper, whose real fields would escape the changes above.
+    // A "$" field would mark the terrain as an encoded value, whose real fields would escape the changes above.
     if (!json.terrain || "$" in Object(json.terrain)) throw new Error(`"${file.name}" is JSON, but not a saved terrain.`);
     return { ...json, terrain: json.terrain };
 }
@@ -64,7 +80,7 @@ function withinSliders(values: object | undefined, table: Record<string, Setting
     return Object.fromEntries(entries);
 }
 
-/** Generated ground has a sea, and an endless world has no whole to look over. */
+/** Generated ground gets a sea. Voxel and endless worlds also get the starting view of the demo's own. */
 function surroundingsOf({ source }: SavedTerrain): World {
     if (source?.kind === "voxel") return WORLDS.voxels();
     if (source?.kind !== "procedural") return { hasSea: false };

@@ -12,7 +12,7 @@ export const ACCEPTED_FILES = [
 
 const OTHER_MODELS = /\.(fbx|blend|dae|stl|ply|usd[acz]?|3ds|babylon)$/i;
 
-/** Tells models and saves by their names. All else is left to `HeightmapSource`, which says what it cannot read. */
+/** Recognises models and saves by their names. Everything else goes to `HeightmapSource`, which says what it cannot read. */
 export async function worldFromDropAsync(drop: Drop, scene: Scene): Promise<World> {
     const { files } = drop;
     const models = files.filter(({ name }) => /\.(glb|gltf|obj)$/i.test(name));
@@ -25,7 +25,7 @@ export async function worldFromDropAsync(drop: Drop, scene: Scene): Promise<Worl
     if (files.every(({ name }) => /\.json$/i.test(name))) {
         if (files.length > 1) throw new Error("Drop one save at a time.");
         const { worldFromSaveAsync } = await import("./save.js");
-        return worldFromSaveAsync(files[0]);
+        return worldFromSaveAsync(files[0], scene);
     }
     if (other) throw new Error(`"${other.name}" is a kind of model that this page does not read. Export it as GLB or OBJ.`);
     return worldFromHeightmapAsync(drop);

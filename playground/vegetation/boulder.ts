@@ -10,11 +10,12 @@ import { heading, meshOf, randomFrom, type Vertex } from "./shape.js";
 const TEXELS = 128;
 const SQUASH = new Vector3(1.15, 0.8, 0.9);
 
-/** A ball with facets split off it, half buried. Nearest first. */
+/** Returns the levels of detail, the nearest first, of a half-buried sphere with facets cut off it. */
 export function createBoulder(scene: Scene): Mesh[] {
     const between = randomFrom(5);
     const diffuseTexture = paintTexture(TEXELS, scene, (column, row) => {
-        const [u, v] = [column / TEXELS, row / TEXELS];
+        const u = column / TEXELS;
+        const v = row / TEXELS;
         const grey = 0.58 + 0.13 * tilingNoise(u, v, 0.8, 5) + between(-0.07, 0.07);
         const lichen = Math.min(Math.max(4 * tilingNoise(u + 0.3, v, 1.3, 4) - 1, 0), 1);
         return [grey, grey * (0.96 + 0.07 * lichen), grey * (0.9 - 0.17 * lichen), 1];

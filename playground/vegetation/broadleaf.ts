@@ -16,7 +16,8 @@ export const BROADLEAF: Species = {
 
     paintSpray(pen, between) {
         for (let twig = 0; twig < 17; twig++) {
-            const [angle, reach] = [twig * GOLDEN_ANGLE, 0.37 * Math.sqrt(1 - twig / 17)];
+            const angle = twig * GOLDEN_ANGLE;
+            const reach = 0.37 * Math.sqrt(1 - twig / 17);
             const tip = [0.5 + reach * Math.cos(angle), 0.5 + reach * Math.sin(angle)];
             pen.line([63, 58, 42], 0.006, [0.5, 0.35], tip);
             for (let leaf = 0; leaf < 19; leaf++) {
@@ -37,10 +38,8 @@ export const BROADLEAF: Species = {
             const elbow = Vector3.Lerp(FORK, ball, 0.5).addInPlaceFromFloats(-0.3 * out.x, 0.5, -0.3 * out.z);
             if (isDetailed) quads.push(...limb(FORK, elbow, [0.2, 0.1], 4), ...limb(elbow, ball, [0.1, 0.02], 4));
             const light: Lighting = (position) => {
-                const [inCrown, inBall] = [
-                    position.subtract(CROWN).scale(1 / CROWN_RADIUS),
-                    position.subtract(ball).scale(1 / radius),
-                ];
+                const inCrown = position.subtract(CROWN).scale(1 / CROWN_RADIUS);
+                const inBall = position.subtract(ball).scale(1 / radius);
                 const shade = brightness * Math.min(0.46 + 0.45 * inCrown.length() + 0.16 * inCrown.y + 0.12 * inBall.y, 1);
                 return { normal: inCrown.add(inBall.scale(0.45)).addInPlaceFromFloats(0, 0.55, 0), shade };
             };

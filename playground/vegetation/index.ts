@@ -7,7 +7,7 @@ import { CONIFER } from "./conifer.js";
 import { createFlowers, createMeadowMaterial, createTuft, GREEN, STRAW } from "./meadow.js";
 import { createTree } from "./tree.js";
 
-/** Metres. Land lower than this is not stretched to have a tree line. */
+/** The least range of heights, in metres, that the tree line is fitted to. Low land therefore has trees up to its top. */
 const LEAST_RELIEF = 350;
 /** Metres above the sea at which the beach ends. */
 const SHORE = 5;

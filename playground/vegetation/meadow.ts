@@ -28,7 +28,7 @@ function blade(root: Vector3, tip: Vector3, width: number, colors: string[], isB
     return isBent ? [[at(0, -1), at(0, 1), at(0.6, 0.75), at(0.6, -0.75)], tipFrom(0.6, 0.75)] : [tipFrom(0, 1)];
 }
 
-/** Nearest first. */
+/** Returns a tuft's levels of detail, the nearest first. */
 export function createTuft(colors: string[], material: StandardMaterial): Mesh[] {
     return [true, false].map((isDetailed) => {
         const between = randomFrom(7);

@@ -12,7 +12,7 @@ export function hsl(hue: number, saturation: number, lightness: number): Paint {
     });
 }
 
-/** Draws in one square of an RGBA image. Places and lengths are shares of that square's side. */
+/** Draws in one square of an RGBA image. Positions and lengths are fractions of that square's side. */
 export class Pen {
     public constructor(
         private readonly _pixels: Uint8ClampedArray,
@@ -23,7 +23,8 @@ export class Pen {
 
     /** A line with round ends. */
     public line(paint: Paint, width: number, [fromX, fromY]: number[], [toX, toY]: number[]): void {
-        const [alongX, alongY] = [toX - fromX, toY - fromY];
+        const alongX = toX - fromX;
+        const alongY = toY - fromY;
         const length = Math.hypot(alongX, alongY);
         this._fill(paint, [fromX + alongX / 2, fromY + alongY / 2], (length + width) / 2, (x, y) => {
             const nearest = Math.min(Math.max((x * alongX + y * alongY) / length ** 2, -0.5), 0.5);
@@ -33,9 +34,11 @@ export class Pen {
 
     /** `angle` is that of the long axis, in radians. */
     public ellipse(paint: Paint, center: number[], [long, short]: number[], angle: number): void {
-        const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+        const cos = Math.cos(angle);
+        const sin = Math.sin(angle);
         this._fill(paint, center, long, (x, y) => {
-            const [u, v] = [(x * cos + y * sin) / long, (y * cos - x * sin) / short];
+            const u = (x * cos + y * sin) / long;
+            const v = (y * cos - x * sin) / short;
             const radius = Math.hypot(u, v);
             return radius > 0 ? (radius * (radius - 1)) / Math.hypot(u / long, v / short) : -short;
         });

@@ -8,7 +8,10 @@ export type Between = (from: number, to: number) => number;
 
 export function randomFrom(seed: number): Between {
     let state = seed * 7919;
-    return (from, to) => from + ((to - from) * (state = (state * 48271) % 2147483647)) / 2147483647;
+    return (from, to) => {
+        state = (state * 48271) % 2147483647;
+        return from + ((to - from) * state) / 2147483647;
+    };
 }
 
 /** The unit vector at an angle round the vertical, raised by `rise` radians. */

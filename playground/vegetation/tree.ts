@@ -53,7 +53,9 @@ export function limb(from: Vector3, to: Vector3, radii: number[], sides: number)
     );
 }
 
-/** Three upright pictures of the tree and a level one, with their normals splayed so that the sunny side is still brighter. */
+/**
+ * Makes an impostor from three vertical cards and a horizontal one. Their normals spread outwards, so the sunny side is brighter.
+ */
 function impostorOf(quads: Vertex[][], atlas: TreeAtlas): Vertex[][] {
     const points = quads.flat().map(({ position }) => position);
     const width = 2 * Math.max(...points.map(({ x, z }) => Math.max(Math.abs(x), Math.abs(z))));
@@ -80,7 +82,7 @@ function impostorOf(quads: Vertex[][], atlas: TreeAtlas): Vertex[][] {
     return [...upright, level];
 }
 
-/** Nearest first. */
+/** Returns a tree's levels of detail, the nearest first. */
 export function createTree(species: Species, scene: Scene): Mesh[] {
     const between = randomFrom(1);
     const atlas = new TreeAtlas((pen) => species.paintSpray(pen, between), between);

@@ -27,7 +27,8 @@ export class TreeAtlas {
         const pen = penFor(CELLS.bark);
         pen.line([102, 90, 76], 0.4, [0.5, 0.02], [0.5, 0.98]);
         for (let furrow = 0; furrow < 500; furrow++) {
-            const [x, y] = [between(0.3, 0.7), between(0, 1)];
+            const x = between(0.3, 0.7);
+            const y = between(0, 1);
             const color = hsl(between(25, 50), 14, between(20, 48));
             pen.line(color, between(0.004, 0.012), [x, y], [x + between(-0.01, 0.01), y + between(0.03, 0.12)]);
         }
