@@ -69,6 +69,13 @@ describe("which way a surface faces", () => {
         expect(facing(survey([0, 0, 0], 21, (column) => 1.5 * (column % 2))).isZUp).toBe(true);
     });
 
+    test("is told for steep ground that is taller than it is wide", () => {
+        const peaks = survey([0, 0, 0], 21, (column, row) => 3 * (column % 2) + 3 * (row % 2));
+        expect(facing(yUp(peaks))).toEqual(UP);
+        expect(facing(peaks)).toEqual({ isZUp: true, isFlipped: false });
+        expect(facing(clockwise(yUp(peaks)))).toEqual({ isZUp: false, isFlipped: true });
+    });
+
     test("is left alone on a closed rock, a cave, and a cliff that faces x", () => {
         const points = [0, 1, 2, 3].map((corner) => [0, 1, 2].map((axis) => Number(corner === axis + 1)));
         const rock = { points, faces: ["021", "013", "032", "123"].map((face) => [...face].map(Number)) };
@@ -102,6 +109,11 @@ describe("a surface that does not face up", () => {
     test("is baked as it is with --up y, and the summary tells of a ceiling", async () => {
         const { stdout } = await bake(write("roof.obj", objOf(clockwise(yUp(small)))), "roof", "--up", "y", ...QUICK);
         expect(stdout).toMatch(/Facing +down.*add --flip-faces/);
+    });
+
+    test("is baked with a needless --up z, and the summary tells of a wall", async () => {
+        const { stdout } = await bake(write("wall.obj", objOf(yUp(small))), "wall", "--up", "z", ...QUICK);
+        expect(stdout).toMatch(/Facing +sideways.*leave out --up z/);
     });
 
     test("is baked if it is closed, and the summary tells if it is inside out", async () => {

@@ -29,10 +29,10 @@ export interface Baked extends TilesetInfo {
     root: BakedNode;
     triangles: number;
     tolerance?: number;
-    /** Metres between the 32-bit floats of the input, if they are coarser than the tiles. */
+    /** The precision in metres of the input's 32-bit floats. It is set only if that is coarser than the tiles' own precision. */
     inputSpacing?: number;
-    /** Set where the triangles may be wound the wrong way. */
-    oddFacing?: "down" | "inwards";
+    /** Set if the triangles may be wound the wrong way, or if `--up z` has made a wall of them. */
+    oddFacing?: "down" | "inwards" | "sideways";
 }
 
 export function openBakePool(

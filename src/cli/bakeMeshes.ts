@@ -12,7 +12,7 @@ import { openBakePool, type BakeContext, type Baked, type BakedNode, type TileFi
 import { oddFacingOf, orientMeshes } from "./orientMeshes.js";
 import { checkFileAsync } from "./readInput.js";
 
-/** Where on the progress bar reading ends, and where encoding starts. */
+/** The fractions of the progress bar at which reading ends and at which building ends. */
 const READ = 0.05;
 const BUILT = 0.92;
 const MAX_TILE_MAP_SIDE = 16384;
@@ -20,7 +20,7 @@ const MAX_TILE_MAP_SIDE = 16384;
 export async function bakeMeshesAsync(fileMeshes: FileMesh[], context: BakeContext): Promise<Baked> {
     const { options, signal, onProgress } = context;
     orientMeshes(fileMeshes, options);
-    const oddFacing = oddFacingOf(fileMeshes);
+    const oddFacing = oddFacingOf(fileMeshes, options);
     const floatSpacing = fileMeshes.reduce((most, mesh) => Math.max(most, mesh.floatSpacing ?? 0), 0);
     // Both lists are emptied, so that nothing here keeps the input in memory.
     const { meshes, origin } = toFloatMeshes(fileMeshes.splice(0));
@@ -39,13 +39,14 @@ export async function bakeMeshesAsync(fileMeshes: FileMesh[], context: BakeConte
 
     const grid = options.exact ? undefined : gridOver(tree.root.bounds);
     const pool = openBakePool(context);
-    let [asked, written] = [0, 0];
+    let requested = 0;
+    let written = 0;
     const writeAsync = async (node: MeshNode): Promise<TileFile> => {
-        asked++;
+        requested++;
         const bytes = await pool.runAsync(async (worker) =>
             worker.encode(await tree.loadAsync(node, signal), grid, { compress: !options.noCompress }),
         );
-        onProgress(BUILT + ((1 - BUILT) * ++written) / asked, "Writing tiles");
+        onProgress(BUILT + ((1 - BUILT) * ++written) / requested, "Writing tiles");
         return context.writeTile(bytes);
     };
     const bakeNodeAsync = async (node: MeshNode): Promise<BakedNode> => {
@@ -53,7 +54,7 @@ export async function bakeMeshesAsync(fileMeshes: FileMesh[], context: BakeConte
         return { bounds: node.bounds, error: node.error, children, ...file };
     };
     const root = await bakeNodeAsync(tree.root);
-    // Tiles of floats are compared with the step that a grid would have had.
+    // Tiles of floats have no quantisation step, so use the step that a 16-bit grid would have had.
     const step = grid?.step ?? diagonalOf(root.bounds) / 2 ** 16;
     return {
         root,

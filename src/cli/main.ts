@@ -16,7 +16,7 @@ let progress = new Progress();
 function stop(exitCode: number, message: string): never {
     progress.finish();
     output?.abandon();
-    // Names from a file must not break the line or drive the terminal.
+    // Remove control characters, since a name from a file must not break the line or send commands to the terminal.
     process.stderr.write(`error: ${message.replace(/\p{Cc}+/gu, " ")}\n`);
     process.exit(exitCode);
 }
@@ -35,6 +35,10 @@ function describe(summary: Summary, options: BakeOptions): string {
     const { step, tolerance, bytes, origin, inputSpacing, oddFacing } = summary;
     const stored = step ? `snapped to steps of ${rounded(step)} m` : "32-bit floats";
     const coarse = inputSpacing && `in steps of ${rounded(inputSpacing)} m, since the input's own 32-bit floats are no finer`;
+    const remedy =
+        oddFacing === "sideways"
+            ? "Unless this is a cliff, leave out --up z"
+            : `Unless this is a ceiling or a cave, ${options.flipFaces ? "leave out" : "add"} --flip-faces`;
     const rows = {
         Triangles: `${count(summary.triangles)} at full detail`,
         Tiles: count(summary.tiles),
@@ -42,9 +46,7 @@ function describe(summary: Summary, options: BakeOptions): string {
         Size: `${rounded(bytes / 1e6)} MB (${count(bytes)} bytes)`,
         Positions: coarse ?? stored,
         ...(origin && { Offset: `x ${origin[0]}, y ${origin[1]}, z ${origin[2]}, kept in the tileset's transform` }),
-        ...(oddFacing && {
-            Facing: `${oddFacing}. Unless this is a ceiling or a cave, ${options.flipFaces ? "leave out" : "add"} --flip-faces`,
-        }),
+        ...(oddFacing && { Facing: `${oddFacing}. ${remedy}` }),
         ...(tolerance !== undefined && { Tolerance: `${rounded(tolerance)} m` }),
         Time: `${process.uptime().toFixed(1)} s`,
     };
@@ -61,7 +63,7 @@ async function runAsync(): Promise<void> {
     const summary = await bakeAsync(options, output, workers.signal, (fraction, stage) => progress.report(fraction, stage));
     workers.abort();
     progress.finish();
-    // The bake is whole, so a signal that came while it was put in place is too late to matter.
+    // The bake is complete, so ignore any signal that arrived while it was being put in place.
     for (const signal of SIGNALS) process.removeAllListeners(signal).on(signal, () => {});
     if (!options.quiet) console.log(describe(summary, options));
 }
@@ -70,7 +72,7 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 for (const signal of SIGNALS) {
     process.on(signal, () => stop(128 + constants.signals[signal], "Interrupted. The output folder is as it was."));
 }
-// A reader that has gone, such as `head`, is no reason to lose a bake.
+// Do not fail the bake because the output pipe has closed, as it does under `head`.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 process.on("uncaughtException", fail);
 runAsync().catch(fail);

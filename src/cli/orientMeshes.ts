@@ -16,9 +16,11 @@ export function orientMeshes(meshes: FileMesh[], options: BakeOptions): void {
     }
 }
 
-/** A ceiling or a cave may be meant, so it is only reported. */
-export function oddFacingOf(meshes: FileMesh[]): Baked["oddFacing"] {
+/** Finds out whether the surface still does not face up. That is only reported, since it may be a ceiling, a cave or a cliff. */
+export function oddFacingOf(meshes: FileMesh[], options: BakeOptions): Baked["oddFacing"] {
     const { isZUp, isFlipped } = facingOf(meshes);
+    // A glTF file with Z-up vertices often has a node that rotates them to Y up already.
+    if (isZUp && options.up === "z") return "sideways";
     if (isFlipped && !isZUp) return "down";
     return facesInwards(meshes) ? "inwards" : undefined;
 }

@@ -1,16 +1,21 @@
-// Finds out whether a mesh was written with another axis up, or wound the other way. Open ground faces the sky on the whole,
-// however rough it is. The faces of a closed rock or a cave cancel out, and so say nothing.
+// Finds out whether a mesh was written with another axis up, or with the opposite winding. On average, open ground faces the sky
+// however rough it is. The normals of a closed rock or a cave cancel out, so nothing is concluded for those.
 import { Box } from "../box.js";
+import { boundsOf as boundsOfVertices } from "./hierarchy/patch.js";
 import type { Positions } from "./meshData.js";
 
-/** The mean normal of ground is at least this long, even if all its slopes are of 70°. */
-const PLAIN_FACING = 1 / 3;
-/** A level full of rocks and walls has a shorter one. It is told by being this thin for its width, and covering this share of its box. */
+/** The mean of the unit normals is at least this long for ground whose slopes are up to 70°. */
+const LEAST_MEAN_NORMAL = 1 / 3;
+/**
+ * Steeper ground, or a level full of rocks and walls, has a shorter mean normal. It is recognised by covering at least
+ * `LEAST_COVER` of its bounds along the axis, and by being thin for its width or having nearly no overhangs.
+ */
 const THIN = 0.6;
 const LEAST_COVER = 0.2;
+const WITHOUT_OVERHANGS = 0.9;
 /** The mean normal of a closed surface is shorter than this. */
 const CLOSED = 0.01;
-/** Up is preferred by this factor, so that a slope of up to 55° is still taken for ground with Y up. */
+/** Y is preferred by this factor, so that a slope of up to 55° still counts as ground with Y up. */
 const PREFERENCE_FOR_UP = 1.43;
 
 interface Triangles {
@@ -25,7 +30,7 @@ export interface Facing {
     isFlipped: boolean;
 }
 
-/** Calls `visit` with each triangle's first place in `indices`, and its normal, which is as long as twice its area. */
+/** Calls `visit` with each triangle's offset in `indices`, and with its normal, whose length is twice its area. */
 export function forEachFace(
     { positions, indices }: Triangles,
     visit: (at: number, x: number, y: number, z: number) => void,
@@ -44,52 +49,51 @@ export function forEachFace(
     }
 }
 
-/** Vertices that no triangle uses are left out, since exporters leave them at zero. */
+/** The bounds of the vertices that triangles use. Exporters leave unused vertices at zero, so those must not count. */
 export function boundsOf(meshes: readonly Triangles[]): Box {
-    const least = [Infinity, Infinity, Infinity];
-    const greatest = [-Infinity, -Infinity, -Infinity];
-    for (const { positions, indices } of meshes) {
-        for (let at = 0; at < indices.length; at++) {
-            for (let axis = 0; axis < 3; axis++) {
-                const value = positions[3 * indices[at] + axis];
-                if (value < least[axis]) least[axis] = value;
-                if (value > greatest[axis]) greatest[axis] = value;
-            }
-        }
-    }
-    return new Box(least[0], least[1], least[2], greatest[0], greatest[1], greatest[2]);
+    const bounds = new Box();
+    for (const { positions, indices } of meshes) bounds.include(boundsOfVertices(positions, indices));
+    return bounds;
 }
 
-/** The sum of the faces' unit normals, each times its area; and the sum of their areas. */
-function sumFaces(meshes: readonly Triangles[]): { net: number[]; area: number } {
+/** Sums the faces' area vectors (unit normal times area), the magnitudes of their components, and their areas. */
+function sumFaces(meshes: readonly Triangles[]): { net: number[]; gross: number[]; area: number } {
     const net = [0, 0, 0];
+    const gross = [0, 0, 0];
     let area = 0;
     for (const mesh of meshes) {
         forEachFace(mesh, (_at, x, y, z) => {
             net[0] += x / 2;
             net[1] += y / 2;
             net[2] += z / 2;
+            gross[1] += Math.abs(y) / 2;
+            gross[2] += Math.abs(z) / 2;
             area += Math.sqrt(x * x + y * y + z * z) / 2;
         });
     }
-    return { net, area };
+    return { net, gross, area };
 }
 
-/** Both answers are false unless the surface plainly faces another way than up. No tool writes X up, so such a wall is a cliff. */
+/**
+ * Both results are false unless the surface clearly faces another way than up. No tool writes X up, so a wall that faces along X
+ * is taken for a cliff.
+ */
 export function facingOf(meshes: readonly Triangles[]): Facing {
-    const { net, area } = sumFaces(meshes);
+    const { net, gross, area } = sumFaces(meshes);
     const { minX, minY, minZ, maxX, maxY, maxZ } = boundsOf(meshes);
     const width = maxX - minX;
-    const isPlain = (netArea: number, thickness: number, length: number): boolean => {
+    const isGroundAlong = (axis: number, thickness: number, length: number): boolean => {
+        const netArea = Math.abs(net[axis]);
         const isSlab = thickness < THIN * Math.min(width, length);
-        return netArea > PLAIN_FACING * area || (isSlab && netArea > LEAST_COVER * width * length);
+        const isHeightfield = netArea > WITHOUT_OVERHANGS * gross[axis];
+        return netArea > LEAST_MEAN_NORMAL * area || ((isSlab || isHeightfield) && netArea > LEAST_COVER * width * length);
     };
     const [x, y, z] = net;
     const alongY = y > 0 ? y * PREFERENCE_FOR_UP : -y;
     const alongX = Math.abs(x) / PREFERENCE_FOR_UP;
-    if (Math.abs(z) > Math.max(alongY, alongX) && isPlain(Math.abs(z), maxZ - minZ, maxY - minY))
+    if (Math.abs(z) > Math.max(alongY, alongX) && isGroundAlong(2, maxZ - minZ, maxY - minY))
         return { isZUp: true, isFlipped: z < 0 };
-    return { isZUp: false, isFlipped: -y > alongX && isPlain(-y, maxY - minY, maxZ - minZ) };
+    return { isZUp: false, isFlipped: -y > alongX && isGroundAlong(1, maxY - minY, maxZ - minZ) };
 }
 
 /** Whether a surface is closed and faces into itself, as a cave does, or a rock that is wound clockwise. */
@@ -100,8 +104,10 @@ export function facesInwards(meshes: readonly Triangles[]): boolean {
     let volume = 0;
     for (const mesh of meshes) {
         const heightOf = (at: number): number => mesh.positions[3 * mesh.indices[at] + 1] - minY;
-        forEachFace(mesh, (at, _x, y) => (volume += (y * (heightOf(at) + heightOf(at + 1) + heightOf(at + 2))) / 6));
+        forEachFace(mesh, (at, _x, y) => {
+            volume += (y * (heightOf(at) + heightOf(at + 1) + heightOf(at + 2))) / 6;
+        });
     }
-    // Faces that come in pairs, back to back, hold no volume but for rounding.
+    // The threshold allows for rounding where faces come in pairs, back to back, and so enclose no volume.
     return volume < -CLOSED * CLOSED * area ** 1.5;
 }

@@ -6,7 +6,7 @@ import type { MeshPart, MeshVertices } from "../meshData.js";
 export interface Patch {
     /** The vertices that they use, as numbered in the whole mesh. */
     ids: Uint32Array;
-    /** Into `ids`. */
+    /** Indices into `ids`. */
     indices: Uint16Array;
 }
 
@@ -15,7 +15,9 @@ export interface Triangles {
     indices: Uint16Array | Uint32Array;
 }
 
-/** Numbers the vertices in order of first use. `slots` has a 0 for each vertex, and is left so. */
+/**
+ * Numbers the vertices in order of first use. `slots` is scratch space with a 0 for each vertex, and is zeroed again afterwards.
+ */
 export function toPatch(corners: Uint32Array, slots: Uint32Array): Patch {
     const ids = new Uint32Array(corners.length);
     const indices = new Uint16Array(corners.length);
@@ -46,7 +48,8 @@ export function toPart({ positions, normals, sky, colors }: MeshVertices, { ids,
 export function concatenate(pieces: Triangles[]): Triangles & { indices: Uint32Array } {
     const positions = new Float32Array(pieces.reduce((sum, piece) => sum + piece.positions.length, 0));
     const indices = new Uint32Array(pieces.reduce((sum, piece) => sum + piece.indices.length, 0));
-    let [first, corner] = [0, 0];
+    let first = 0;
+    let corner = 0;
     for (const piece of pieces) {
         positions.set(piece.positions, first * 3);
         for (let at = 0; at < piece.indices.length; at++) indices[corner++] = first + piece.indices[at];
@@ -56,7 +59,7 @@ export function concatenate(pieces: Triangles[]): Triangles & { indices: Uint32A
 }
 
 /** The bounds of the listed vertices. */
-export function boundsOf(positions: Float32Array, vertices: Uint32Array): Box {
+export function boundsOf(positions: ArrayLike<number>, vertices: ArrayLike<number>): Box {
     const box = new Box();
     for (let at = 0; at < vertices.length; at++) {
         const x = positions[vertices[at] * 3];
