@@ -72,13 +72,13 @@ export function openEdges(parts: MeshPart[]): number[][][] {
     const numbers = new Map<string, number>();
     const balances = new Map<number, number>();
     for (const { positions, indices } of parts) {
-        const sites = Array.from({ length: positions.length / 3 }, (_, at) => {
+        const positionIds = Array.from({ length: positions.length / 3 }, (_, at) => {
             const key = `${positions[at * 3]},${positions[at * 3 + 1]},${positions[at * 3 + 2]}`;
             if (!numbers.has(key)) numbers.set(key, numbers.size);
             return numbers.get(key)!;
         });
         indices.forEach((vertex, at) => {
-            const [a, b] = [sites[vertex], sites[indices[at % 3 === 2 ? at - 2 : at + 1]]];
+            const [a, b] = [positionIds[vertex], positionIds[indices[at % 3 === 2 ? at - 2 : at + 1]]];
             const key = a < b ? a * 1e6 + b : b * 1e6 + a;
             balances.set(key, (balances.get(key) ?? 0) + (a < b ? 1 : -1));
         });
@@ -86,7 +86,7 @@ export function openEdges(parts: MeshPart[]): number[][][] {
     const keys = [...numbers.keys()];
     return [...balances]
         .filter(([, balance]) => balance !== 0)
-        .map(([key]) => [Math.floor(key / 1e6), key % 1e6].map((site) => keys[site].split(",").map(Number)));
+        .map(([key]) => [Math.floor(key / 1e6), key % 1e6].map((positionId) => keys[positionId].split(",").map(Number)));
 }
 
 export function trianglesOf(parts: MeshPart[]): number[][][] {

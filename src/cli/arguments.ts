@@ -62,9 +62,9 @@ const FLAGS: Record<Group, Flags> = {
 };
 
 const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-const misuse = (message: string): CommandError => new CommandError(EXIT.usage, `${message} See --help.`);
+const usageError = (message: string): CommandError => new CommandError(EXIT.usage, `${message} See --help.`);
 
-const listOf = (flags: Flags): string[] =>
+const helpLinesOf = (flags: Flags): string[] =>
     Object.entries(flags).map(([name, [placeholder, help]]) => `  ${`${flagOf(name)} ${placeholder}`.padEnd(21)}${help}`);
 
 export const HELP = `Usage: babylon-terrain-system bake INPUT --out DIR [options]
@@ -74,7 +74,7 @@ INPUT is a mesh (glTF, GLB, OBJ) or a heightmap (PNG, JPEG, GeoTIFF, EXR, ASC, X
 A heightmap may be in a zip or gzip archive. Its .hdr, .prj and world file are read if they lie beside it.
 
 ${Object.entries(FLAGS)
-    .map(([group, flags]) => [`${group}:`, ...listOf(flags)].join("\n"))
+    .map(([group, flags]) => [`${group}:`, ...helpLinesOf(flags)].join("\n"))
     .join("\n\n")}
 
 Exit codes: 0 done, 1 unexpected failure, 2 wrong usage, 3 bad input, 4 output refused or not writable, 130 interrupted.`;
@@ -82,7 +82,7 @@ Exit codes: 0 done, 1 unexpected failure, 2 wrong usage, 3 bad input, 4 output r
 export function parseArguments(args: string[]): BakeOptions | "help" | "version" {
     const flags = Object.values(FLAGS).flatMap((group) => Object.entries(group));
     const types = flags.map(([name, [placeholder]]) => [flagOf(name).slice(2), { type: placeholder ? "string" : "boolean" }]);
-    // Strict parsing would refuse `--min-height -40`.
+    // Parsing is not strict, because strict parsing would refuse a negative value such as `--min-height -40`.
     const { tokens, positionals } = parseArgs({
         args,
         strict: false,
@@ -97,7 +97,7 @@ export function parseArguments(args: string[]): BakeOptions | "help" | "version"
     for (const token of tokens) {
         if (token.kind !== "option") continue;
         const flag = flags.find(([name]) => flagOf(name) === `--${token.name}`);
-        if (!flag) throw misuse(`There is no option ${token.rawName}.`);
+        if (!flag) throw usageError(`There is no option ${token.rawName}.`);
         values[flag[0]] = parseValue(token.rawName, flag[1][0], token.value);
     }
     if (values.help) return "help";
@@ -106,45 +106,46 @@ export function parseArguments(args: string[]): BakeOptions | "help" | "version"
     if (typeof values.up === "string") values.up = values.up.toLowerCase();
 
     const [command, input, ...rest] = positionals;
-    if (command !== "bake") throw misuse(command ? `There is no command "${command}"; the only one is bake.` : "Give a command.");
-    if (!input || rest.length > 0) throw misuse(`bake takes one input file; got ${positionals.length - 1}.`);
-    if (!values.out) throw misuse("Name the output folder with --out DIR.");
+    if (command !== "bake")
+        throw usageError(command ? `There is no command "${command}"; the only one is bake.` : "Give a command.");
+    if (!input || rest.length > 0) throw usageError(`bake takes one input file; got ${positionals.length - 1}.`);
+    if (!values.out) throw usageError("Name the output folder with --out DIR.");
     const options = { threads: countCores(), ...values, input } as BakeOptions;
     if (
         values.threads !== undefined &&
         !(Number.isInteger(options.threads) && options.threads >= 1 && options.threads <= MAX_THREADS)
     ) {
-        throw misuse(`--threads must be a whole number from 1 to ${MAX_THREADS}; got ${options.threads}.`);
+        throw usageError(`--threads must be a whole number from 1 to ${MAX_THREADS}; got ${options.threads}.`);
     }
     if (values.up !== undefined && values.up !== "y" && values.up !== "z")
-        throw misuse(`--up must be y or z; got "${options.up}".`);
-    if (options.tolerance! < 0) throw misuse(`--tolerance must be 0 or more; got ${options.tolerance}.`);
+        throw usageError(`--up must be y or z; got "${options.up}".`);
+    if (options.tolerance! < 0) throw usageError(`--tolerance must be 0 or more; got ${options.tolerance}.`);
     try {
         validateHeightmapOptions(keepOptions(options, HEIGHTMAP_OPTION_NAMES));
     } catch (error) {
-        throw misuse(withFlags(reasonOf(error)));
+        throw usageError(withFlags(reasonOf(error)));
     }
     return options;
 }
 
 function parseValue(flag: string, placeholder: string, value: string | undefined): string | number | boolean {
     if (!placeholder) {
-        if (value !== undefined) throw misuse(`${flag} takes no value.`);
+        if (value !== undefined) throw usageError(`${flag} takes no value.`);
         return true;
     }
-    if (!value?.trim() || value.startsWith("--")) throw misuse(`${flag} needs a value.`);
+    if (!value?.trim() || value.startsWith("--")) throw usageError(`${flag} needs a value.`);
     if (!NUMERIC.includes(placeholder)) return value;
-    if (!Number.isFinite(Number(value))) throw misuse(`${flag} must be a number; got "${value}".`);
+    if (!Number.isFinite(Number(value))) throw usageError(`${flag} must be a number; got "${value}".`);
     return Number(value);
 }
 
-/** An option that would do nothing is a mistake that the user wants to hear of. */
+/** Throws if a flag was given that does not apply to this kind of input, since ignoring it would hide the user's mistake. */
 export function refuseFlags(options: BakeOptions, group: "Meshes" | "Heightmaps"): void {
     const name = Object.keys(FLAGS[group]).find((each) => each in options);
-    if (name) throw misuse(`${flagOf(name)} is for ${group.toLowerCase()} only, and "${options.input}" is not one.`);
+    if (name) throw usageError(`${flagOf(name)} is for ${group.toLowerCase()} only, and "${options.input}" is not one.`);
 }
 
-/** Respells the options in a library message as flags. Quoted text is the user's, and stays. */
+/** Rewrites the option names in a library message as command-line flags. Quoted text came from the user and is left alone. */
 export function withFlags(message: string): string {
     const names =
         /"[^"]*"|\b(?:m(?:in|ax)Height|byteOrder|noData|cellUnit|heightUnit)\b|(?<=\b(?:[Ss]et|option|Leave) (?:\w+,? (?:or|and) )*)[a-z]+\b/g;

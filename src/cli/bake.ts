@@ -7,14 +7,14 @@ import type { OutputFolder } from "./outputFolder.js";
 import { kindOfAsync, readMeshesAsync } from "./readInput.js";
 
 export interface Summary extends Pick<Baked, "origin" | "inputSpacing" | "oddFacing"> {
-    /** In the finest tiles. */
+    /** The number of triangles in the finest tiles. */
     triangles: number;
     tiles: number;
     levels: number;
     bytes: number;
-    /** Metres. Undefined where positions are floats. */
+    /** The step, in metres, to which positions are quantised. Undefined if they are stored as floats. */
     step?: number;
-    /** Metres, for a heightmap. */
+    /** For a heightmap, how far in metres the finest tiles may lie from the samples. */
     tolerance?: number;
 }
 
@@ -43,7 +43,7 @@ export async function bakeAsync(
             ? await bakeHeightmapAsync(context)
             : await bakeMeshesAsync(await readMeshesAsync(options.input, kind, options.up), context);
 
-    const { root, triangles, tolerance, grid, origin, inputSpacing, oddFacing } = baked;
+    const { root, grid } = baked;
     const json = writeTileset(
         root,
         (node) => (node as BakedNode).uri,
@@ -53,15 +53,5 @@ export async function bakeAsync(
     const tileset = Buffer.from(JSON.stringify(json));
     output.commit(tileset);
     const bytes = written.bytes + tileset.length;
-    return {
-        triangles,
-        tiles: written.tiles,
-        levels: levelsUnder(root),
-        bytes,
-        step: grid?.step,
-        tolerance,
-        origin,
-        inputSpacing,
-        oddFacing,
-    };
+    return { ...baked, tiles: written.tiles, levels: levelsUnder(root), bytes, step: grid?.step };
 }

@@ -4,7 +4,7 @@ import { encodeTileAsync, type TileOptions } from "../core/formats/tiles/encodeT
 import type { MeshGrid, MeshPart } from "../core/mesh/meshData.js";
 import { moved } from "../workers/messages.js";
 
-/** `triangles` leaves out the skirts. */
+/** An encoded tile of a heightmap. `triangles` does not count its skirts. */
 export type HeightmapTile = Omit<HeightmapPart, "part"> & { bytes: Uint8Array; triangles: number };
 
 let parts: HeightmapParts;

@@ -3,13 +3,16 @@ import wasmBinary from "draco3dgltf/draco_decoder_gltf.wasm";
 
 const MAX_COMPONENTS = 4;
 const PAGE_BYTES = 2 ** 16;
-/** The room that streams get. A triangle whose corners share none of their fifteen attributes takes 3,600 bytes. */
+/**
+ * The decoder's memory limit is a fixed amount plus an amount for each triangle. In the worst case, a triangle whose corners
+ * share none of their fifteen attributes takes 3,600 bytes.
+ */
 const SPARE_BYTES = 2 ** 26;
 const BYTES_PER_TRIANGLE = 4096;
-/** For vertices that no triangle uses. */
+/** Further memory for each byte of the streams, to allow for vertices that no triangle uses. */
 const BYTES_PER_STORED_BYTE = 256;
 
-/** Of all a file's streams. */
+/** Totals over all the Draco streams in a file. */
 export interface DracoTotals {
     triangles: number;
     bytes: number;
@@ -27,15 +30,16 @@ function limitMemory(instance: WebAssembly.Instance, bytes: number): WebAssembly
 }
 
 /**
- * Draco's decoder, for the glTF library. Its own memory is held to what such streams can need, but the library copies
- * attributes out of it for each primitive, at whatever width the stream gives them and whether or not the stream has them.
+ * Creates the Draco decoder for the glTF library, with its memory limited to what streams of this size can need. The library
+ * copies attributes out of the decoder without checking that they exist or how many components they have, so both are checked
+ * here.
  */
 export async function openDracoDecoderAsync({ triangles, bytes }: DracoTotals): Promise<DecoderModule> {
     const module = await WebAssembly.compile(wasmBinary);
-    const room = SPARE_BYTES + BYTES_PER_TRIANGLE * triangles + BYTES_PER_STORED_BYTE * bytes;
+    const memoryLimit = SPARE_BYTES + BYTES_PER_TRIANGLE * triangles + BYTES_PER_STORED_BYTE * bytes;
     const draco = await createDecoder({
-        instantiateWasm: (imports, done) => done(limitMemory(new WebAssembly.Instance(module, imports), room)),
-        // Left to itself, it prints a line of its own and throws advice on compiler flags.
+        instantiateWasm: (imports, done) => done(limitMemory(new WebAssembly.Instance(module, imports), memoryLimit)),
+        // By default the decoder prints a message of its own, and throws an error that advises on compiler flags.
         onAbort() {
             throw new Error("a Draco stream is damaged, or unpacks to more than its triangles can need or the decoder's 2 GiB");
         },

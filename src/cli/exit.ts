@@ -10,7 +10,7 @@ export class CommandError extends Error {
     }
 }
 
-/** Node's file errors without the code in front and the call behind. */
+/** Returns an error's message. From Node's file errors, it strips the leading code and the trailing system call. */
 export function reasonOf(error: unknown): string {
     const { message = String(error) } = Object(error) as Partial<Error>;
     return /^E[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;

@@ -17,7 +17,7 @@ export function meshesOf(document: Document, fileName: string): FileMesh[] {
     const scene = root.getDefaultScene() ?? root.listScenes()[0];
     const nodes: Node[] = scene ? [] : root.listNodes();
     scene?.traverse((node) => nodes.push(node));
-    // A matrix with a scale of 0 has no rotation to find. Babylon gives it none.
+    // A matrix with a scale of 0 decomposes into a NaN rotation. Use no rotation, as Babylon does.
     for (const node of nodes) if (node.getRotation().some(Number.isNaN)) node.setRotation([0, 0, 0, 1]);
 
     const locals = new Map<Primitive, RawMesh | undefined>();
@@ -38,10 +38,10 @@ export function meshesOf(document: Document, fileName: string): FileMesh[] {
         throw unreadable(fileName, `it has ${triangles} triangles, and the limit is ${MAX_MESH_TRIANGLES}`);
     return uses.map(({ local, primitive, node }) => {
         const weights = node.getWeights().length > 0 ? node.getWeights() : node.getMesh()!.getWeights();
-        const shaped = weights.some(Boolean) ? readPrimitive(primitive, weights)! : local;
+        const morphed = weights.some(Boolean) ? readPrimitive(primitive, weights)! : local;
         const isOfFloats = primitive.getAttribute("POSITION")!.getComponentType() === Accessor.ComponentType.FLOAT;
-        const floatSpacing = isOfFloats ? floatSpacingOf(shaped, node.getWorldMatrix()) : undefined;
-        return { ...placed(shaped, node), floatSpacing, name: node.getName() || node.getMesh()!.getName() || fileName };
+        const floatSpacing = isOfFloats ? floatSpacingOf(morphed, node.getWorldMatrix()) : undefined;
+        return { ...mergeInstances(morphed, node), floatSpacing, name: node.getName() || node.getMesh()!.getName() || fileName };
     });
 }
 
@@ -56,7 +56,7 @@ function floatSpacingOf({ positions }: RawMesh, world: mat4): number {
     return Math.max(...spacings);
 }
 
-/** `weights` are those of its morph targets. */
+/** Reads a primitive in its own space, with its morph targets applied at `weights`. Returns undefined if it has no triangles. */
 function readPrimitive(primitive: Primitive, weights: number[] = []): RawMesh | undefined {
     const mode = primitive.getMode();
     const position = primitive.getAttribute("POSITION");
@@ -65,7 +65,7 @@ function readPrimitive(primitive: Primitive, weights: number[] = []): RawMesh | 
     const order = primitive.getIndices()?.getArray() ?? new Uint32Array(count).map((_, vertex) => vertex);
     const indices = new Uint32Array(3 * Math.max(mode === TRIANGLES ? Math.floor(order.length / 3) : order.length - 2, 0));
     if (indices.length === 0) return undefined;
-    // The second and third corners change places, because a `RawMesh` is wound the other way.
+    // Swap the second and third corners, because a `RawMesh` has the opposite winding to glTF.
     for (let triangle = 0, at = 0; at < indices.length; triangle++, at += 3) {
         const first = mode === TRIANGLES ? at : triangle;
         const odd = mode === TRIANGLE_STRIP ? triangle & 1 : 0;
@@ -76,7 +76,7 @@ function readPrimitive(primitive: Primitive, weights: number[] = []): RawMesh | 
     // Unchecked, an index past the end would name a vertex of the next instance.
     const highest = indices.reduce((most, vertex) => Math.max(most, vertex));
     if (highest >= count) throw new Error(`it has the index ${highest}, and only ${count} vertices`);
-    // Primitives often share one large accessor, and each use of one is a copy.
+    // Primitives often share one large accessor. Copy only the vertices that this one uses.
     const used = count > indices.length ? renumber(indices) : undefined;
     const read = (semantic: (typeof ATTRIBUTES)[number], size: number): Float32Array | undefined => {
         const accessor = primitive.getAttribute(semantic);
@@ -104,16 +104,20 @@ function readPrimitive(primitive: Primitive, weights: number[] = []): RawMesh | 
     };
 }
 
-/** Numbers the vertices that are used from 0, in place, and returns their old numbers. */
+/** Renumbers the vertices that are used, from 0 and in place. Returns their old numbers. */
 function renumber(indices: Uint32Array): Uint32Array {
     const used = indices.toSorted().filter((vertex, at, sorted) => vertex !== sorted[at - 1]);
     const numbers = new Uint32Array(used.at(-1)! - used[0] + 1);
-    used.forEach((vertex, at) => (numbers[vertex - used[0]] = at));
-    indices.forEach((vertex, at) => (indices[at] = numbers[vertex - used[0]]));
+    used.forEach((vertex, at) => {
+        numbers[vertex - used[0]] = at;
+    });
+    indices.forEach((vertex, at) => {
+        indices[at] = numbers[vertex - used[0]];
+    });
     return used;
 }
 
-/** `size` numbers an element, padded with ones. `used` picks the elements. */
+/** Reads an accessor as floats, with `size` numbers an element and padded with ones. `used` lists the elements to read. */
 function floatsOf(accessor: Accessor, size: number, used: Uint32Array | undefined): Float32Array {
     const values = accessor.getArray()!;
     const stored = accessor.getElementSize();
@@ -137,11 +141,9 @@ function* matricesOf(node: Node): Generator<mat4> {
     const instances = instancesOf(node);
     if (!instances) return yield world;
     const [translations, rotations, scales] = ["TRANSLATION", "ROTATION", "SCALE"].map((name) => instances.getAttribute(name));
-    const [translation, rotation, scale]: [vec3, vec4, vec3] = [
-        [0, 0, 0],
-        [0, 0, 0, 1],
-        [1, 1, 1],
-    ];
+    const translation: vec3 = [0, 0, 0];
+    const rotation: vec4 = [0, 0, 0, 1];
+    const scale: vec3 = [1, 1, 1];
     const own: mat4 = [...world];
     for (let index = 0, count = countInstances(node); index < count; index++) {
         translations?.getElement(index, translation);
@@ -152,8 +154,11 @@ function* matricesOf(node: Node): Generator<mat4> {
     }
 }
 
-/** Copies of `local` at each of a node's instances, as one mesh: there can be millions. It shares no array with `local`. */
-function placed(local: RawMesh, node: Node): FileMesh {
+/**
+ * Merges all of a node's instances of `local` into one mesh in world space, since there can be millions of them. The result
+ * shares no array with `local`.
+ */
+function mergeInstances(local: RawMesh, node: Node): FileMesh {
     const count = countInstances(node);
     const repeated = <Values extends Positions | Uint32Array | Uint8Array>(values: Values): Values => {
         const copies = new (values.constructor as new (length: number) => Values)(count * values.length);
@@ -168,11 +173,14 @@ function placed(local: RawMesh, node: Node): FileMesh {
         uvs: local.uvs && repeated(local.uvs),
         colors: local.colors && repeated(local.colors),
     };
-    const [numbers, corners] = [local.positions.length, local.indices.length];
+    const numbers = local.positions.length;
+    const corners = local.indices.length;
     let copy = 0;
     for (const matrix of matricesOf(node)) {
-        const [start, end] = [copy * numbers, (copy + 1) * numbers];
-        const indices = mesh.indices.subarray(copy * corners, ++copy * corners);
+        const start = copy * numbers;
+        const end = (copy + 1) * numbers;
+        const indices = mesh.indices.subarray(copy * corners, (copy + 1) * corners);
+        copy++;
         for (let at = 0; at < corners; at++) indices[at] += start / 3;
         transform(
             { positions: mesh.positions.subarray(start, end), normals: mesh.normals?.subarray(start, end), indices },
@@ -182,11 +190,12 @@ function placed(local: RawMesh, node: Node): FileMesh {
     return mesh;
 }
 
-/** In place. */
+/** Applies a matrix to positions and normals in place, and reverses the winding if the matrix mirrors. */
 function transform({ positions, normals, indices }: Pick<FileMesh, "positions" | "normals" | "indices">, m: mat4): void {
-    // The inverse transpose, times the determinant.
+    // Normals use the cofactor matrix, which is the inverse transpose times the determinant.
     const cofactors = [0, 1, 2].flatMap((column) => {
-        const [a, b] = [4 * ((column + 1) % 3), 4 * ((column + 2) % 3)];
+        const a = 4 * ((column + 1) % 3);
+        const b = 4 * ((column + 2) % 3);
         return [
             m[a + 1] * m[b + 2] - m[a + 2] * m[b + 1],
             m[a + 2] * m[b] - m[a] * m[b + 2],
@@ -206,7 +215,9 @@ function transform({ positions, normals, indices }: Pick<FileMesh, "positions" |
 
 function multiply(points: Positions, m: number[]): void {
     for (let at = 0; at < points.length; at += 3) {
-        const [x, y, z] = [points[at], points[at + 1], points[at + 2]];
+        const x = points[at];
+        const y = points[at + 1];
+        const z = points[at + 2];
         for (let axis = 0; axis < 3; axis++) points[at + axis] = m[axis] * x + m[4 + axis] * y + m[8 + axis] * z + m[12 + axis];
     }
 }

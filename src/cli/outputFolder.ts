@@ -5,7 +5,7 @@ import { CommandError, EXIT, reasonOf } from "./exit.js";
 import { TileFolder } from "./tileFolder.js";
 
 export const TILESET = "tileset.json";
-/** Milliseconds. */
+/** Milliseconds between updates of the record that shows other processes that this bake is still running. */
 const HEARTBEAT = 5000;
 const LONGEST_BACK_OFF = 100;
 const CLAIM_ATTEMPTS = 4;
@@ -19,7 +19,7 @@ export class OutputFolder {
     /** The outermost folder that had to be made. */
     private _created: string | undefined;
 
-    /** `_input` is never deleted, even if it is a tile of the earlier bake. */
+    /** The file at `_input` is never deleted, even if it is a tile of the earlier bake. */
     public constructor(
         private readonly _path: string,
         private readonly _input: string,
@@ -27,12 +27,12 @@ export class OutputFolder {
 
     /** Claims the folder, or throws if it holds someone else's tileset or another bake is running in it. */
     public async openAsync(): Promise<void> {
-        // Two bakes that start together see each other, and both step back for a random time.
+        // Two bakes that start together see each other, so both back off for a random time.
         for (let attempt = 1; !this._guard(() => this._claim()); attempt++) {
             if (attempt === CLAIM_ATTEMPTS) throw this._refusal("another bake is running in it");
             await pauseAsync(Math.random() * LONGEST_BACK_OFF);
         }
-        setInterval(() => tidy(() => this._tiles?.touch()), HEARTBEAT).unref();
+        setInterval(() => ignoreErrors(() => this._tiles?.touch()), HEARTBEAT).unref();
     }
 
     /** Returns the tile's URI. */
@@ -47,27 +47,29 @@ export class OutputFolder {
             tiles.touch();
             this._checkTileset();
             tiles.writeRecord({ isRunning: true, tileset });
-            tiles.writeWhole(join(this._path, TILESET), tileset);
+            tiles.writeAtomically(join(this._path, TILESET), tileset);
         });
-        this._tiles = this._created = undefined;
-        tidy(() => {
-            const spared = fs.existsSync(this._input) ? fs.realpathSync(this._input) : undefined;
+        this._tiles = undefined;
+        this._created = undefined;
+        ignoreErrors(() => {
+            const inputPath = fs.existsSync(this._input) ? fs.realpathSync(this._input) : undefined;
             for (const folder of TileFolder.List(this._path)) {
-                if (folder.name !== tiles.name && !folder.isRunning) tidy(() => folder.remove(spared));
+                if (folder.name !== tiles.name && !folder.isRunning) ignoreErrors(() => folder.remove(inputPath));
             }
         });
-        tidy(() => tiles.writeRecord({ isRunning: false, tileset }));
+        ignoreErrors(() => tiles.writeRecord({ isRunning: false, tileset }));
     }
 
     /** Removes all that an unfinished bake has made. */
     public abandon(): void {
-        tidy(() => {
+        ignoreErrors(() => {
             this._tiles?.remove();
             for (let path = resolve(this._path); this._created && path.length >= this._created.length; path = dirname(path)) {
                 fs.rmdirSync(path);
             }
         });
-        this._tiles = this._created = undefined;
+        this._tiles = undefined;
+        this._created = undefined;
     }
 
     private _claim(): boolean {
@@ -76,7 +78,8 @@ export class OutputFolder {
         const created = fs.mkdirSync(resolve(this._path), { recursive: true });
         this._created ??= created;
         this._checkTileset();
-        const tiles = (this._tiles = TileFolder.Create(this._path));
+        const tiles = TileFolder.Create(this._path);
+        this._tiles = tiles;
         if (!TileFolder.List(this._path).some((folder) => folder.name !== tiles.name && folder.isRunning)) return true;
         tiles.remove();
         this._tiles = undefined;
@@ -107,7 +110,7 @@ export class OutputFolder {
     }
 }
 
-function tidy(action: () => void): void {
+function ignoreErrors(action: () => void): void {
     try {
         action();
     } catch {

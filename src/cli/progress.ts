@@ -3,7 +3,7 @@ const BAR_WIDTH = 24;
 const REDRAW_INTERVAL = 80;
 const LINE_INTERVAL = 5000;
 
-/** A bar on a terminal, and an occasional plain line anywhere else. */
+/** Shows progress as a bar on a terminal, and as an occasional plain line anywhere else. */
 export class Progress {
     private _fraction = 0;
     private _shownAt = -Infinity;
@@ -20,7 +20,7 @@ export class Progress {
         const text = `${String(Math.floor(this._fraction * 100)).padStart(3)}% ${stage}`;
         const bar = "#".repeat(Math.round(this._fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, "-");
         this._hasBar = stream.isTTY;
-        // A line that wrapped could not be drawn over.
+        // Cut the line to the terminal's width, because a line that wraps cannot be overwritten.
         stream.write(stream.isTTY ? `\r${`[${bar}] ${text}`.slice(0, (stream.columns || 80) - 1)}\x1b[K` : `${text}\n`);
     }
 

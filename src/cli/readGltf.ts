@@ -16,9 +16,9 @@ import { ATTRIBUTES, meshesOf } from "./gltfMeshes.js";
 
 const GLB_HEADER = 12;
 const CHUNK_HEADER = 8;
-/** No meshopt stream stands for more bytes than this many times its own. */
+/** The highest compression ratio that a meshopt stream can reach. */
 const BEST_MESHOPT_RATIO = 1024;
-/** What the largest mesh takes with three vertices a triangle, each of 16 floats. */
+/** The size of the largest allowed mesh, if each triangle has three vertices of 16 floats. */
 const MAX_UNPACKED_BYTES = 3 * 64 * MAX_MESH_TRIANGLES;
 const TOO_LARGE = `it unpacks to more than a mesh of ${MAX_MESH_TRIANGLES} triangles, which is the limit`;
 const EXTENSIONS = [EXTMeshGPUInstancing, EXTMeshoptCompression, KHRDracoMeshCompression];
@@ -49,8 +49,8 @@ export async function readGltfAsync(bytes: Buffer<ArrayBuffer>, path: string, up
         await loadBuffersAsync(file, path);
         const draco = usesDraco(file.json) ? await openDracoDecoderAsync(checkDracoSizes(file, fileName)) : undefined;
         const meshes = meshesOf(await decodeAsync(file, draco), fileName);
-        for (const { positions } of centre ? meshes : [])
-            for (let at = 0; at < positions.length; at++) positions[at] += centre![at % 3];
+        if (!centre) return meshes;
+        for (const { positions } of meshes) for (let at = 0; at < positions.length; at++) positions[at] += centre[at % 3];
         return meshes;
     } catch (error) {
         throw damaged(fileName, "glTF", error);
@@ -67,7 +67,10 @@ function unpack(bytes: Buffer<ArrayBuffer>, fileName: string): JSONDocument {
     return { json, resources: { [GLB_BUFFER]: bytes.subarray(end + CHUNK_HEADER) } };
 }
 
-/** Takes out `CESIUM_RTC`, and returns its offset in the file's axes. The extension gives it with Z up, whatever the model has. */
+/**
+ * Removes the `CESIUM_RTC` extension and returns its offset in the file's axes. The extension always gives the offset with Z up,
+ * whatever the model's axes are.
+ */
 function takeCentre(json: GLTF.IGLTF, fileName: string, up?: "y" | "z"): number[] | undefined {
     json.extensionsRequired = json.extensionsRequired?.filter((name) => name !== "CESIUM_RTC");
     const { center } = Object(json.extensions?.CESIUM_RTC) as { center?: unknown };
@@ -84,18 +87,18 @@ function keepGeometry(json: GLTF.IGLTF, fileName: string): void {
     const unknown = json.extensionsRequired?.find((name) => !EXTENSIONS.some((each) => each.EXTENSION_NAME === name));
     if (unknown) throw unreadable(fileName, `it needs the extension ${unknown}. Export it without that`);
     json.materials = json.materials?.map(({ doubleSided }) => ({ doubleSided }));
-    json.images = json.textures = json.animations = undefined;
-    // Each attribute that is named would be copied out of the stream, and any number of names can stand for one.
+    for (const unused of ["images", "textures", "animations"] as const) json[unused] = undefined;
+    // Drop the attributes that are not read. Each name makes a copy of an attribute, and any number of names can refer to one.
     for (const stream of dracoStreamsOf(json)) {
         const named = Object.entries(stream.attributes ?? {});
         stream.attributes = Object.fromEntries(named.filter(([name]) => ATTRIBUTES.some((each) => each === name)));
     }
-    // Where these have no offset, the library gives them their accessor's.
+    // Without an explicit offset, the library would give the sparse data its accessor's offset.
     for (const { sparse } of json.accessors ?? [])
         for (const part of sparse ? [sparse.indices, sparse.values] : []) part.byteOffset ??= 0;
 }
 
-/** The library would read on into the next data without a word. */
+/** Checks that each accessor lies within its buffer. The library would silently read on into the next data. */
 function checkRanges({ accessors = [], bufferViews = [], buffers = [] }: GLTF.IGLTF, fileName: string): void {
     type Place = Pick<GLTF.IAccessor, "bufferView" | "byteOffset">;
     const fits = ({ bufferView = -1, byteOffset = 0 }: Place, count: number, size: number): boolean => {
@@ -116,7 +119,7 @@ function checkRanges({ accessors = [], bufferViews = [], buffers = [] }: GLTF.IG
     });
 }
 
-/** The library allocates whatever compressed views, and accessors that have no view, claim to hold. */
+/** Checks the sizes that compressed views and accessors without a view declare, since the library allocates them unchecked. */
 function checkUnpackedSizes({ accessors = [], bufferViews = [], buffers = [] }: GLTF.IGLTF, fileName: string): void {
     let inViews = 0;
     bufferViews.forEach((view, index) => {
@@ -136,9 +139,14 @@ function checkUnpackedSizes({ accessors = [], bufferViews = [], buffers = [] }: 
     if (!(Math.max(total, inViews) <= MAX_UNPACKED_BYTES)) throw unreadable(fileName, TOO_LARGE);
 }
 
-/** The decoder goes by the sizes in a stream, whatever its accessors say, and unpacks it for each primitive that uses it. */
+/**
+ * Adds up and checks the sizes in the Draco streams. The decoder trusts those and not the accessors, and decodes a stream again
+ * for each primitive that uses it.
+ */
 function checkDracoSizes({ json, resources }: JSONDocument, fileName: string): DracoTotals {
-    let [triangles, vertices, bytes] = [0, 0, 0];
+    let triangles = 0;
+    let vertices = 0;
+    let bytes = 0;
     for (const { bufferView } of dracoStreamsOf(json)) {
         const { buffer, byteOffset = 0, byteLength } = json.bufferViews![bufferView];
         const data = resources[json.buffers![buffer].uri ?? GLB_BUFFER];
@@ -152,7 +160,10 @@ function checkDracoSizes({ json, resources }: JSONDocument, fileName: string): D
     return { triangles, bytes };
 }
 
-/** The library would follow a circle of nodes for ever, and show a node that has two parents under one of them. */
+/**
+ * Checks that the nodes form a tree. The library would follow a cycle for ever, and would show a node that has two parents under
+ * only one of them.
+ */
 function checkHierarchy({ nodes = [] }: GLTF.IGLTF, fileName: string): void {
     const links = nodes.flatMap(({ children = [] }, parent) => children.map((child) => [child, parent] as const));
     const parents = new Map(links);
@@ -167,7 +178,7 @@ async function loadBuffersAsync({ json, resources }: JSONDocument, path: string)
     const fileName = basename(path);
     const hasMeshopt = json.extensionsRequired?.includes(EXTMeshoptCompression.EXTENSION_NAME);
     for (const [index, { uri, byteLength, extensions }] of (json.buffers ?? []).entries()) {
-        // Such a buffer only stands for what the compressed one decodes to. It need not be marked.
+        // Skip meshopt's fallback buffers, which are placeholders for the decoded data. A file need not mark them as such.
         if (Object(extensions?.EXT_meshopt_compression).fallback || (hasMeshopt && !uri && index > 0)) continue;
         if (uri?.startsWith("data:")) resources[uri] = Buffer.from(uri.slice(uri.indexOf(",") + 1), "base64");
         else if (uri && /^([a-z][a-z\d+.-]+:|[/\\]{2})/i.test(uri)) {

@@ -9,8 +9,8 @@ const FOLDER_NAME = /^tiles-[0-9a-f]{12}$/;
 const TILE_NAME = /^\d+-([0-9a-f]{16})\.glb$/;
 const RECORD = "bake.json";
 const GENERATOR = "babylon-terrain-system";
-/** Milliseconds without a sign of life after which a bake is taken to be dead, though its process number is in use. */
-const SILENCE = 60_000;
+/** A bake that has not touched its record for this many milliseconds counts as dead, even if its process id is in use. */
+const STALE_AFTER = 60_000;
 
 interface BakeRecord {
     generator: typeof GENERATOR;
@@ -39,7 +39,7 @@ export class TileFolder {
         return folder;
     }
 
-    /** The folders that this command made. A link is never one. */
+    /** Lists the folders that this command made. Symbolic links are left out. */
     public static List(parent: string): TileFolder[] {
         return fs
             .readdirSync(parent, { withFileTypes: true })
@@ -51,7 +51,7 @@ export class TileFolder {
     public get isRunning(): boolean {
         const owner = this._readRecord()?.process;
         const touched = fs.statSync(join(this.path, RECORD), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-        if (!owner || Date.now() - touched > SILENCE) return false;
+        if (!owner || Date.now() - touched > STALE_AFTER) return false;
         return owner.host !== hostname() || (owner.id !== process.pid && isAlive(owner.id));
     }
 
@@ -60,7 +60,7 @@ export class TileFolder {
         return this._readRecord()?.tileset === this._digest(tileset);
     }
 
-    /** Gives a sign of life. Throws if the folder has been removed. */
+    /** Updates the record's time, to show that the bake is still running. Throws if the folder has been removed. */
     public touch(): void {
         fs.utimesSync(join(this.path, RECORD), new Date(), new Date());
     }
@@ -71,33 +71,33 @@ export class TileFolder {
             process: isRunning ? { id: process.pid, host: hostname() } : undefined,
             tileset: tileset && this._digest(tileset),
         };
-        this.writeWhole(join(this.path, RECORD), JSON.stringify(record));
+        this.writeAtomically(join(this.path, RECORD), JSON.stringify(record));
     }
 
     /** Returns the tile's URI from the parent folder. */
     public writeTile(bytes: Uint8Array): string {
         const name = `${this._count++}-${this._digest(bytes)}.glb`;
-        this.writeWhole(join(this.path, name), bytes);
+        this.writeAtomically(join(this.path, name), bytes);
         return `${this.name}/${name}`;
     }
 
-    /** Writes by way of a rename, so that `path` never holds half a file. */
-    public writeWhole(path: string, content: Uint8Array | string): void {
+    /** Writes a temporary file and renames it, so that `path` never holds half a file. */
+    public writeAtomically(path: string, content: Uint8Array | string): void {
         const partial = join(this.path, `${this.name}.partial`);
         fs.writeFileSync(partial, content, { flag: "wx" });
         fs.renameSync(partial, path);
     }
 
-    /** Deletes the bake's own files, except the one whose real path is `spared`; and the folder, if that empties it. */
-    public remove(spared?: string): void {
+    /** Deletes the bake's own files, except the one whose real path is `keptPath`. Deletes the folder too if it is then empty. */
+    public remove(keptPath?: string): void {
         const folder = fs.realpathSync(this.path);
         for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
             const path = join(folder, entry.name);
-            if (!entry.isFile() || path === spared) continue;
+            if (!entry.isFile() || path === keptPath) continue;
             const digest = TILE_NAME.exec(entry.name)?.[1];
             if (digest ? digest === this._digest(fs.readFileSync(path)) : entry.name === `${this.name}.partial`) fs.rmSync(path);
         }
-        // The record goes last, so that a removal that is cut short can be taken up again.
+        // Delete the record last, so that a later bake can finish a removal that was interrupted.
         if (this._readRecord()) fs.rmSync(join(folder, RECORD));
         if (fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
     }

@@ -1,7 +1,10 @@
 import type { Extent } from "./box.js";
 import type { Point } from "./point.js";
 
-/** x, y and z. The hottest calls take these, because a number that is passed or returned is allocated unless the call is inlined. */
+/**
+ * x, y and z in an array. The hottest calls use these, because a fractional number that is passed or returned is allocated on the
+ * heap unless the call is inlined.
+ */
 export type Triple = Float64Array;
 
 export function read(point: Readonly<Point>, result: Triple): void {
@@ -34,23 +37,28 @@ export interface Triangles {
     indices: number[];
 }
 
-/** Part of a collider: a square of heights with row 0 at the least z, where the ground allows; otherwise triangles. */
+/**
+ * Part of a collider. Where the ground allows, it is a square of heights with row 0 at the least z. Otherwise it is triangles.
+ */
 export type SolidPatch =
     { heights: Float32Array; samples: number; x: number; z: number; width: number; depth: number } | Triangles;
 
-/** A tile has too many triangles for one collider, and its four quarters are to be asked for instead. */
+/** Says that a tile has too many triangles for one collider, so its four quarters must be requested instead. */
 export const CROWDED = "crowded";
 
 /** Pieces of the exact surface. */
 export interface Patches {
-    /** Colliders come in tiles of this size from this origin. The extent is of their indices. */
+    /** The size and origin of the grid of collider tiles. The extent is the range of the tiles' indices. */
     readonly tiling: Extent & { originX: number; originZ: number; width: number; depth: number };
-    /** Metres out to which one thing can have colliders. */
+    /** The greatest radius, in metres, within which one body can have colliders. */
     readonly maxReach: number;
-    /** Undefined while any of the tile is not exact. Each level has tiles of half the size, from the same origin. */
+    /** Returns undefined while any of the tile is not exact. Each level has tiles of half the size, from the same origin. */
     solidsOf(tileX: number, tileZ: number, level: number): SolidPatch[] | typeof CROWDED | undefined;
     countTrianglesIn(area: Extent): number;
-    /** All that touches a box, and maybe more. If some of it is not exact, that is left out with `skipInexact`, and otherwise the result is undefined. */
+    /**
+     * Returns all the triangles that touch a box, and maybe more. If some of the ground there is not exact, it is left out with
+     * `skipInexact`, and otherwise the result is undefined.
+     */
     trianglesIn(area: Extent, skipInexact: boolean): Triangles | undefined;
 }
 
@@ -58,7 +66,7 @@ export interface Patches {
 export interface ExactSurface {
     /** NaN off the terrain, over a hole, or where the data is not exact yet. */
     heightAt(x: number, z: number): number;
-    /** Writes that height into the point's y. */
+    /** Like `heightAt`, but reads x and z from the point and writes the height into its y. */
     drop(point: Triple): void;
     /** Replaces a point by the upward normal there, of any length. Returns false where there is no height. */
     turnToNormal(point: Triple): boolean;
@@ -68,8 +76,8 @@ export interface ExactSurface {
     /** Hits either side. On a hit, shortens the ray to it and writes the normal. */
     raycast(ray: LocalRay): boolean;
     /**
-     * Only on a surface that can tell its inside from the air: how far a buried body must rise to stand free. `depth` is from the
-     * body's middle down to its lowest part. On other surfaces, physics compares the body with the heights.
+     * How far a buried body must rise to be clear of the ground. `depth` is the distance from the body's middle to its lowest
+     * part. Only surfaces that can tell solid from air have this. On others, physics compares the body with the heights.
      */
     liftAt?(middle: Point, depth: number): number;
     readonly patches: Patches;
@@ -77,11 +85,13 @@ export interface ExactSurface {
     readonly cameraRadius: number;
     /** A hold reaches no farther than this, in metres. */
     readonly maxHoldRadius: number;
-    /** Only on ground that is not exact everywhere. Keeps a column of it exact until the hold is released. */
+    /**
+     * Creates a hold, which keeps the ground round a point exact until it is released. Absent if the ground is exact everywhere.
+     */
     hold?(): Hold;
 }
 
-/** A claim on exact data. */
+/** Keeps the exact ground within a radius of a point in memory. */
 export interface Hold {
     moveTo(x: number, z: number, radius: number): void;
     /** Resolves when all within the radius is exact, or the hold is released. */

@@ -1,4 +1,4 @@
-/** Heights that lie further apart than this many metres, half the radius of the Earth, were misread. */
+/** If a map's heights span more than this many metres, which is half the Earth's radius, the file was misread. */
 export const LARGEST_RELIEF = 3e6;
 
 /** A rectangle of heights, in the order of an image: row 0 is the top of the picture. */

@@ -2,27 +2,27 @@ import type { Hold } from "./exactSurface.js";
 import { TerrainError } from "./terrainError.js";
 import { Retries, TransientError } from "./retries.js";
 
-/** Pieces that are loaded at once, so that a wide hold does not stall the picture. */
+/** The most pieces that load at once, so that a wide hold does not stall rendering. */
 const PIECES_AT_ONCE = 4;
 
 /** Ground that becomes exact piece by piece. */
 export interface PieceSource<Data> {
-    /** A hold covers this many metres more than its radius, and is laid out again when it has moved that far. */
+    /** A hold covers this many metres more than its radius, and its pieces are chosen again when it has moved that far. */
     readonly slack: number;
-    /** Opens the message of a failure. */
+    /** The start of the error message for a piece that fails to load. */
     readonly failure: string;
-    /** The pieces that a hold needs, the nearest first. The slack is for this to add. */
+    /** Lists the pieces that a hold needs, the nearest first. It must add `slack` to the radius itself. */
     keysAround(x: number, z: number, radius: number): number[];
     loadAsync(key: number, signal: AbortSignal): Promise<Data>;
-    /** Runs in the very task in which the data becomes readable. */
+    /** Called in the same task in which the data becomes readable. */
     onLoaded?(data: Data): void;
-    /** Whether a piece is tried again while it is held, whatever its failure. After a transient one it always is. */
+    /** If true, a held piece is retried after any failure. Otherwise it is retried only after a transient one. */
     readonly canRecover?: boolean;
-    /** A piece has come or gone. */
+    /** Called when a piece has been loaded or freed. */
     onChange?(): void;
 }
 
-/** The outcome of one try. */
+/** One attempt to load a piece. */
 interface Attempt {
     done: Promise<void>;
     finish(error?: TerrainError): void;
@@ -36,7 +36,7 @@ interface Piece<Data> {
     lifetime: AbortController;
 }
 
-/** Keeps in memory the pieces that something holds, and no others. */
+/** Loads pieces of exact ground and counts references to them. A piece stays in memory only while a hold needs it. */
 export class HeldPieces<Data> {
     private readonly _pieces = new Map<number, Piece<Data>>();
     private readonly _waiting = new Set<Piece<Data>>();
@@ -69,9 +69,9 @@ export class HeldPieces<Data> {
         let isReady = true;
         let wake = (): void => {};
         let replaced = Promise.resolve();
-        const laidOut = { x: NaN, z: NaN, radius: NaN };
+        const lastPlace = { x: NaN, z: NaN, radius: NaN };
         const allDone = (): Promise<unknown> => Promise.all(pieces.map((piece) => piece.attempt.done));
-        const take = (wanted: Piece<Data>[]): void => {
+        const setPieces = (wanted: Piece<Data>[]): void => {
             for (const piece of pieces) this._release(piece);
             pieces = wanted;
             isReady = false;
@@ -87,14 +87,14 @@ export class HeldPieces<Data> {
         };
         return {
             moveTo: (x, z, radius) => {
-                const moved = Math.abs(x - laidOut.x) + Math.abs(z - laidOut.z) + Math.abs(radius - laidOut.radius);
+                const moved = Math.abs(x - lastPlace.x) + Math.abs(z - lastPlace.z) + Math.abs(radius - lastPlace.radius);
                 if (moved <= this._source.slack || !Number.isFinite(x + z) || this._isDisposed) return;
-                take(this._acquire(this._source.keysAround(x, z, radius)));
-                Object.assign(laidOut, { x, z, radius });
+                setPieces(this._acquire(this._source.keysAround(x, z, radius)));
+                Object.assign(lastPlace, { x, z, radius });
             },
             whenReadyAsync: async () => {
                 for (const piece of pieces) if (this._retries.forget(piece)) this._retry(piece);
-                // A hold that moves on waits for its new place.
+                // If the hold moves meanwhile, wait for its new pieces.
                 for (let awaited; awaited !== pieces;) {
                     awaited = pieces;
                     await Promise.race([allDone(), replaced]);
@@ -103,11 +103,11 @@ export class HeldPieces<Data> {
             get isReady() {
                 return isReady;
             },
-            release: () => take([]),
+            release: () => setPieces([]),
         };
     }
 
-    /** After the source has changed. The pieces change together once all have come, so a failure leaves them as they were. */
+    /** Reloads all pieces after the source has changed. They are replaced together at the end, so a failure changes none. */
     public async reloadAsync(): Promise<void> {
         const pieces = [...this._pieces.values()];
         const isHeld = (piece: Piece<Data>): boolean => this._pieces.get(piece.key) === piece;
@@ -192,11 +192,11 @@ export class HeldPieces<Data> {
     }
 
     private _fail(piece: Piece<Data>, error: TerrainError): void {
-        const isNews = this._failing.size === 0;
+        const isFirstFailure = this._failing.size === 0;
         this._failing.add(piece);
         piece.attempt.finish(error);
         if (this._source.canRecover || error instanceof TransientError) this._retries.failed(piece);
-        if (isNews) this._onError(error);
+        if (isFirstFailure) this._onError(error);
     }
 
     private _retry(piece: Piece<Data>): void {

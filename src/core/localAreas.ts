@@ -1,5 +1,5 @@
-// The rectangle of a terrain's space that holds a level shape of the world. `toWorld` is the terrain's row-major matrix, which turns
-// only about y, though a stretched parent may have sheared it.
+// Finds the rectangle in a terrain's local space that bounds a horizontal shape in world space. `toWorld` is the terrain's
+// row-major matrix. It rotates only about y, though a scaled parent may have sheared it.
 import { Box } from "./box.js";
 
 interface Place {
@@ -8,7 +8,8 @@ interface Place {
 }
 
 export function areaOfDisc(center: Place, radius: number, toWorld: ArrayLike<number>): Box {
-    const [u, v] = [toLocalVector(1, 0, toWorld), toLocalVector(0, 1, toWorld)];
+    const u = toLocalVector(1, 0, toWorld);
+    const v = toLocalVector(0, 1, toWorld);
     return areaAbout(center, radius * Math.hypot(u.x, v.x), radius * Math.hypot(u.z, v.z), toWorld);
 }
 
@@ -20,7 +21,8 @@ export function areaOfRectangle(
     rotation: number,
     toWorld: ArrayLike<number>,
 ): Box {
-    const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+    const cos = Math.cos(rotation);
+    const sin = Math.sin(rotation);
     const u = toLocalVector(halfWidth * cos, -halfWidth * sin, toWorld);
     const v = toLocalVector(halfDepth * sin, halfDepth * cos, toWorld);
     return areaAbout(center, Math.abs(u.x) + Math.abs(v.x), Math.abs(u.z) + Math.abs(v.z), toWorld);

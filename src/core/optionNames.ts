@@ -1,7 +1,7 @@
 import { describe } from "./settings.js";
 import { TerrainError } from "./terrainError.js";
 
-/** The nearest in spelling may be far from what was meant, so a call with few options lists them all. */
+/** The closest spelling may be far from what was meant, so the message lists all the options if there are at most this many. */
 const MOST_LISTED = 10;
 
 /**
@@ -20,14 +20,15 @@ export function checkOptionNames(owner: string, options: unknown, known: readonl
 }
 
 function nearestName(name: string, known: readonly string[]): string {
-    const likenesses = known.map((other) => likeness(name.toLowerCase(), other.toLowerCase()));
-    return known[likenesses.indexOf(Math.max(...likenesses))];
+    const similarities = known.map((other) => similarity(name.toLowerCase(), other.toLowerCase()));
+    return known[similarities.indexOf(Math.max(...similarities))];
 }
 
 /** The share of their letters, and of their pairs of neighbouring letters, that two words have in common. */
-function likeness(first: string, second: string): number {
+function similarity(first: string, second: string): number {
     const piecesOf = (word: string): Set<string> => new Set([...word].flatMap((letter, at) => [letter, word.slice(at, at + 2)]));
-    const [ours, theirs] = [piecesOf(first), piecesOf(second)];
+    const ours = piecesOf(first);
+    const theirs = piecesOf(second);
     const shared = [...ours].filter((piece) => theirs.has(piece)).length;
     return shared / (ours.size + theirs.size - shared);
 }

@@ -2,7 +2,7 @@ import { describe } from "./settings.js";
 import { TerrainError } from "./terrainError.js";
 import type { Point } from "./point.js";
 
-/** Unchecked. A Vector3 that has been through JSON or a message keeps only the fields behind its getters, so those count too. */
+/** Reads x, y and z without checking them. A Vector3 that went through JSON or a message has only `_x`, `_y` and `_z`. */
 export function coordinatesOf(value: unknown): Point {
     const given = Object(value) as Record<string, number>;
     const { x = given._x, y = given._y, z = given._z } = given;

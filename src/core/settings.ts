@@ -26,7 +26,7 @@ export interface SwitchSetting extends Described {
 
 export type Setting = NumberSetting | ChoiceSetting | SwitchSetting;
 
-/** The one declaration of each of a set of live settings. */
+/** Declares each of a set of settings that can be changed at run time. */
 export type SettingsTable<Values> = {
     [Name in keyof Values]: [Values[Name]] extends [number]
         ? NumberSetting | ChoiceSetting<number>
@@ -44,7 +44,7 @@ export function describe(value: unknown): string {
 }
 
 function describeToDepth(value: unknown, levels: number): string {
-    // The query of a URL may hold a key.
+    // Hide the query of a URL, since it may hold an API key.
     if (typeof value === "string") return JSON.stringify(value.replace(/\?.*=.*/, "?..."));
     if (typeof value === "function") return "a function";
     if (typeof value !== "object" || value === null) return String(value);
@@ -53,7 +53,7 @@ function describeToDepth(value: unknown, levels: number): string {
     const describePart = (part: unknown): string => describeToDepth(part, levels - 1);
     if (Array.isArray(value)) return `[${listFirst(value, describePart)}]`;
     const className: unknown = Object.getPrototypeOf(value)?.constructor?.name;
-    // The fields of an instance are its own business, and a typed array can have millions.
+    // Do not list an instance's fields. They are private to it, and a typed array can have millions.
     if (className && className !== "Object") return "x" in value ? describePoint(value) : `an instance of ${className}`;
     const fields = listFirst(Object.entries(value), ([name, part]) => `${name}: ${describePart(part)}`);
     return fields ? `{ ${fields} }` : "{}";

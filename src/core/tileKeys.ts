@@ -2,7 +2,7 @@
 
 const KEY_SPAN = 2 ** 26;
 
-/** NaN where it would be another tile's. */
+/** Returns NaN for a tile so far out that its key would collide with another tile's. */
 export function keyOfTile(tileX: number, tileZ: number): number {
     return Math.abs(tileX) <= KEY_SPAN / 2 ? tileZ * KEY_SPAN + tileX : NaN;
 }
@@ -25,7 +25,8 @@ export function tilesWithin(
         Math.max(Math.floor(centre - reach), first, -KEY_SPAN / 2),
         Math.min(Math.floor(centre + reach), last, KEY_SPAN / 2 - 1),
     ];
-    const [[left, right], [near, far]] = [span(x, lastX), span(z, lastZ)];
+    const [left, right] = span(x, lastX);
+    const [near, far] = span(z, lastZ);
     const found: { key: number; distance: number }[] = [];
     for (let tileZ = near; tileZ <= far; tileZ++) {
         for (let tileX = left; tileX <= right; tileX++) {

@@ -1,2 +1,2 @@
-/** The package's, which a test keeps equal to package.json's. */
+/** The package's version. A test keeps it equal to the one in package.json. */
 export const VERSION = "0.2.0";

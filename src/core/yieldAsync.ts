@@ -1,7 +1,7 @@
 /** Elements that one task may copy: a few milliseconds' worth, with the page faults of fresh memory. */
 export const ELEMENTS_PER_TASK = 1 << 19;
 
-/** Ends the current task. Unlike a timer, a message is not delayed, in a hidden tab either. */
+/** Yields to the event loop. It uses a message because, unlike a timer, that is not delayed, even in a hidden tab. */
 export function yieldAsync(): Promise<void> {
     const { port1, port2 } = new MessageChannel();
     return new Promise((resolve) => {
@@ -28,8 +28,8 @@ export async function pauseAsync(milliseconds: number, signal: AbortSignal): Pro
     signal.throwIfAborted();
 }
 
-/** Copies an array a slice a task, so that a large one does not freeze the page. */
-export async function copyGentlyAsync<Copy extends Pick<Float32Array, "set">>(
+/** Copies an array in slices, one slice a task, so that a large array does not freeze the page. */
+export async function copyInSlicesAsync<Copy extends Pick<Float32Array, "set">>(
     source: ArrayLike<number>,
     copy: Copy,
     signal?: AbortSignal,

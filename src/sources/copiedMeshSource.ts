@@ -5,7 +5,7 @@ import type { VertexLayout } from "../core/tree/chunkData.js";
 import type { MeshOptions } from "./rawMeshGround.js";
 import { TerrainSource, type SourceContext } from "./terrainSource.js";
 
-/** The workers and later saves must get the options as they are at the call. */
+/** Copies the options, so that the workers and later saves get them as they were at the call. */
 export function copyMeshOptions(options: MeshOptions): MeshOptions {
     return { ...options, ...(Array.isArray(options?.colorSoils) && { colorSoils: [...options.colorSoils] }) };
 }
@@ -27,9 +27,9 @@ export class CopiedMeshSource extends TerrainSource {
     /** The workers get a copy, since the originals may be gone by the time the terrain is saved. */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
         const { _meshes: meshes, _origin: origin, options } = this;
-        const isPlaced =
+        const isOriginValid =
             origin === undefined || (origin?.length === 3 && [0, 1, 2].every((axis) => Number.isFinite(origin[axis])));
-        if (!Array.isArray(meshes) || !meshes.every(isWhole) || !isPlaced)
+        if (!Array.isArray(meshes) || !meshes.every(isValidMesh) || !isOriginValid)
             throw new TerrainError("The save is damaged: its meshes are not valid.");
         context.describe(() => ({ kind: "mesh", meshes, origin, options }));
         const { openRawMeshGroundAsync } = await import("./rawMeshGround.js");
@@ -37,7 +37,7 @@ export class CopiedMeshSource extends TerrainSource {
     }
 }
 
-function isWhole(mesh: RawMesh): boolean {
+function isValidMesh(mesh: RawMesh): boolean {
     const { positions, indices, normals, colors, uvs } = Object(mesh) as RawMesh;
     const fits = (values: ArrayBufferView | undefined, bytes: number): boolean =>
         values === undefined || (ArrayBuffer.isView(values) && 12 * values.byteLength === bytes * positions.byteLength);

@@ -8,7 +8,7 @@ import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { Node } from "@babylonjs/core/node.js";
 import type { FloatArray } from "@babylonjs/core/types.js";
 import { isFromGltf } from "../babylon/meshData.js";
-import { gather, renumber } from "../core/mesh/gather.js";
+import { flipWinding, gather, renumber } from "../core/mesh/gather.js";
 import type { MeshOrigin, Positions, RawMesh } from "../core/mesh/meshData.js";
 import { chooseOrigin } from "../core/mesh/meshOrigin.js";
 import { describe } from "../core/settings.js";
@@ -22,7 +22,9 @@ const AXES = [0, 1, 2];
 const SLICE_MS = 4;
 const VERTICES_PER_STEP = 1 << 14;
 
-/** The meshes that have vertices among some nodes and their descendants, each once, less the coarser levels of any of them. */
+/**
+ * Lists the meshes with vertices among some nodes and their descendants, each once. Their coarser levels of detail are left out.
+ */
 export function meshesUnder(given: Node | readonly Node[]): AbstractMesh[] {
     const nodes = [given].flat();
     const stray = nodes.findIndex((node) => !(node instanceof Node));
@@ -47,8 +49,8 @@ function noTriangles(nodes: Node[]): TerrainError {
 }
 
 /**
- * Copies each instance of each submesh into the world's space, a few milliseconds' worth a task. Copies may share arrays. Their
- * positions are measured from `origin`, if they are far from zero.
+ * Copies each instance of each submesh into world space, in slices of a few milliseconds. Copies may share arrays. If they are
+ * far from zero, their positions are measured from `origin`.
  */
 export async function copyMeshesAsync(
     meshes: AbstractMesh[],
@@ -56,10 +58,10 @@ export async function copyMeshesAsync(
 ): Promise<{ copies: RawMesh[]; origin?: MeshOrigin }> {
     // Transforms are read at once, before anything can move.
     const placed = meshes.map((mesh) => ({ mesh, places: placesOf(mesh) }));
-    // Instances can stand for far more than memory holds.
+    // Check the size first, since instances can add up to far more than memory holds.
     checkMeshSize(meshes, (mesh, index) => (mesh.getTotalIndices() || mesh.getTotalVertices()) * placed[index].places.length);
     const copies: RawMesh[] = [];
-    // So are the vertices, which the caller may change between two tasks.
+    // Vertices are read at once too, since the caller may change them between two tasks.
     const sourceOf = (mesh: AbstractMesh): Mesh => (mesh as InstancedMesh).sourceMesh ?? (mesh as Mesh);
     const piecesBySource = new Map([...new Set(meshes.map(sourceOf))].map((source) => [source, piecesOf(source)]));
     const pieced = placed.map((each) => ({ ...each, pieces: piecesBySource.get(sourceOf(each.mesh))! }));
@@ -72,12 +74,14 @@ export async function copyMeshesAsync(
             const count = local.positions.length / 3;
             let mirrored: Uint32Array | undefined;
             for (const place of places) {
+                const isMirrored = Matrix.FromArray(place).determinant() < 0;
+                if (isMirrored) mirrored ??= flippedCopyOf(local.indices);
                 const copy = {
                     ...local,
                     name: mesh.name,
                     positions: new Float32Array(3 * count),
                     normals: local.normals && new Float32Array(3 * count),
-                    indices: Matrix.FromArray(place).determinant() < 0 ? (mirrored ??= turnedOver(local.indices)) : local.indices,
+                    indices: isMirrored ? mirrored! : local.indices,
                 };
                 for (let first = 0; first < count; first += VERTICES_PER_STEP) {
                     transform(local, copy, place, first, Math.min(first + VERTICES_PER_STEP, count));
@@ -95,7 +99,7 @@ export async function copyMeshesAsync(
 }
 
 type Vertices = Pick<Piece, "positions" | "normals" | "colors" | "uvs">;
-/** In the mesh's own space. */
+/** A mesh's one-sided or double-sided triangles, in the mesh's own space. */
 type Piece = Omit<RawMesh, "name" | "positions"> & { positions: Positions };
 
 /** A box round all the copies that will be made. */
@@ -137,8 +141,11 @@ function piecesOf(mesh: Mesh): Piece[] {
     return trianglesOf(mesh).map(([indices, isDoubleSided]) => ({ ...readVertices(mesh, indices), indices, isDoubleSided }));
 }
 
-/** Meshes that share a buffer each use a small part of it. A faulty one is left whole, so that its error has the user's numbers. */
-function isWorthTrimming(indices: Uint32Array, positions: Positions): boolean {
+/**
+ * Whether some vertices are unused, as when meshes share a buffer. A faulty mesh is not trimmed, so that its error message gives
+ * the user's own vertex numbers.
+ */
+function hasUnusedVertices(indices: Uint32Array, positions: Positions): boolean {
     const isUsed = new Uint8Array(positions.length / 3);
     for (let at = 0; at < indices.length; at++) {
         const first = 3 * indices[at];
@@ -148,7 +155,7 @@ function isWorthTrimming(indices: Uint32Array, positions: Positions): boolean {
     return isUsed.includes(0);
 }
 
-/** As the mesh is drawn now, with its morph targets and its skeleton's pose. */
+/** Reads an attribute as the mesh is drawn now, with its morph targets and its skeleton's pose. */
 function readPosed(mesh: Mesh, kind: string): FloatArray | null {
     // A buffer of the same kind may hold a value for each instance.
     const stored = mesh.getVerticesData(kind, false, false, true);
@@ -168,7 +175,7 @@ function readPositions(mesh: Mesh): Positions | undefined {
     return Array.isArray(values) ? Float64Array.from(values) : values;
 }
 
-/** Those that the indices use. */
+/** Reads the vertices that the indices use. */
 function readVertices(mesh: Mesh, indices: Uint32Array): Vertices {
     const total = mesh.getTotalVertices();
     const readAll = (kind: string): Float32Array | undefined => {
@@ -177,7 +184,7 @@ function readVertices(mesh: Mesh, indices: Uint32Array): Vertices {
     };
     const all = readPositions(mesh);
     if (!all) throw new TerrainError(`The mesh ${describe(mesh.name)} has no positions that can be read.`);
-    const used = isWorthTrimming(indices, all) ? renumber(indices, Math.floor(all.length / 3)) : undefined;
+    const used = hasUnusedVertices(indices, all) ? renumber(indices, Math.floor(all.length / 3)) : undefined;
     const count = used?.length ?? total;
     const read = (kind: string): Float32Array | undefined => {
         const values = readAll(kind);
@@ -236,13 +243,10 @@ function trianglesOf(mesh: Mesh): [Uint32Array, boolean][] {
     );
 }
 
-function turnedOver(indices: Uint32Array): Uint32Array {
-    const turned = indices.slice();
-    for (let at = 0; at < indices.length; at += 3) {
-        turned[at + 1] = indices[at + 2];
-        turned[at + 2] = indices[at + 1];
-    }
-    return turned;
+function flippedCopyOf(indices: Uint32Array): Uint32Array {
+    const copy = indices.slice();
+    flipWinding(copy);
+    return copy;
 }
 
 function fillModeOf(mesh: Mesh, subMesh: SubMesh): number {
@@ -250,7 +254,7 @@ function fillModeOf(mesh: Mesh, subMesh: SubMesh): number {
     return mesh.overrideRenderingFillMode ?? (mesh.material && subMesh.getMaterial()?.fillMode) ?? Material.TriangleFillMode;
 }
 
-/** Points and lines have none. */
+/** Calls `visit` for each triangle of a draw mode. Points and lines have none. */
 function forEachTriangle(mode: number, count: number, visit: (a: number, b: number, c: number) => void): void {
     if (mode === Material.TriangleStripDrawMode)
         for (let at = 0; at + 2 < count; at++) visit(at, at + 1 + (at & 1), at + 2 - (at & 1));

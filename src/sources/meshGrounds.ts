@@ -14,7 +14,7 @@ import type { SourceContext } from "./terrainSource.js";
 
 const STREAMED_AT_ONCE = 24;
 const VERTEX_COLORS = ["tint", "weights", "ignore"] as const;
-/** The share of pure black vertices from which colours are taken for masks. */
+/** If more than this fraction of the vertices are pure black, the colours are treated as masks and not as a tint. */
 const MASK_BLACKNESS = 0.25;
 
 export interface MeshPaintOptions {
@@ -27,10 +27,10 @@ export interface MeshPaintOptions {
 export interface MeshGroundSetup extends MeshPaintOptions {
     /** The colours hold a tile map's tint and soil. */
     hasTileMap?: boolean;
-    /** For a mesh in memory. */
+    /** Set only for a mesh that is in memory. */
     leafPart?: (node: MeshNode) => MeshPart;
     whenComplete?: Promise<void>;
-    /** Builds a node's chunk with no need for its part on this thread. */
+    /** Builds a node's chunk without bringing its part to this thread. */
     buildAsync?: MeshChunkBuilder["buildAsync"];
 }
 
@@ -51,7 +51,7 @@ export function paintOf(
     return { kind: hasTileMap ? "tiles" : vertexColors, soils };
 }
 
-/** Artists keep masks for their own shaders in vertex colours too. Those are black wherever they are unpainted, as no tint is. */
+/** Artists also use vertex colours as masks for their own shaders. Unlike a tint, a mask is black wherever it is unpainted. */
 function areMasks(colors: Uint8Array | undefined): boolean {
     let black = 0;
     for (let at = 0; colors && at < colors.length; at += 4) if (colors[at] + colors[at + 1] + colors[at + 2] === 0) black++;

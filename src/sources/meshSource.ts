@@ -39,15 +39,15 @@ export class MeshSource extends TerrainSource {
     }
 }
 
-/** How many terrains stand in for each mesh that was disabled here. */
-const standIns = new WeakMap<AbstractMesh, number>();
+/** For each mesh that was disabled here, the number of terrains that replace it. */
+const terrainCounts = new WeakMap<AbstractMesh, number>();
 
 function hideUntil(originals: AbstractMesh[], lifetime: AbortSignal): void {
-    const hidden = originals.filter((mesh) => mesh.isEnabled(false) || standIns.get(mesh));
+    const hidden = originals.filter((mesh) => mesh.isEnabled(false) || terrainCounts.get(mesh));
     const count = (change: number): void => {
         for (const mesh of hidden) {
-            standIns.set(mesh, (standIns.get(mesh) ?? 0) + change);
-            if (!mesh.isDisposed()) mesh.setEnabled(standIns.get(mesh) === 0);
+            terrainCounts.set(mesh, (terrainCounts.get(mesh) ?? 0) + change);
+            if (!mesh.isDisposed()) mesh.setEnabled(terrainCounts.get(mesh) === 0);
         }
     };
     count(1);

@@ -17,7 +17,10 @@ export interface MeshOptions extends MeshPaintOptions {
     occlusion?: boolean;
 }
 
-/** Builds the levels of some meshes in workers. It resolves once they are exact, with a rough root to draw. `origin` is what their positions are measured from. */
+/**
+ * Builds the levels of detail of some meshes in workers. Resolves once queries are exact and there is a placeholder root to draw.
+ * `origin` is the point that their positions are measured from.
+ */
 export async function openRawMeshGroundAsync(
     meshes: RawMesh[],
     options: MeshOptions,
@@ -26,7 +29,7 @@ export async function openRawMeshGroundAsync(
 ): Promise<Ground> {
     const { signal, workersUrl, onProgress, onError, soilNames } = context;
     checkSetting("occlusion", { label: "occlusion", default: true }, options.occlusion ?? true);
-    // Beside coloured meshes, one without would be white, which is a full share of every soil.
+    // A mesh without colours would otherwise be white, which means full weight for every soil.
     if (paintOf(options, soilNames).kind === "weights" && meshes.some(({ colors }) => colors))
         for (const mesh of meshes) mesh.colors ??= new Uint8Array(4 * Math.floor(mesh.positions.length / 3));
     const [map] = await loadSoilMapsAsync({ tileMap: options.tileMap }, soilNames, context);

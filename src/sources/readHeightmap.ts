@@ -5,7 +5,7 @@ import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
 import type { HeightArray } from "../core/heightGrid.js";
 import { describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
-import { copyGentlyAsync } from "../core/yieldAsync.js";
+import { copyInSlicesAsync } from "../core/yieldAsync.js";
 import type { HeightmapContent, HeightmapWorker } from "../workers/heightmap.worker.js";
 import { moved } from "../workers/messages.js";
 import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
@@ -106,7 +106,7 @@ function loadFilesAsync(inputs: FileInput[], { signal, onProgress, onFile }: Rea
         const fileName = parts.name ?? "";
         onFile?.({ bytes, fileName }, index);
         // The decoder takes its bytes away.
-        return { bytes: onFile ? await copyGentlyAsync(bytes, new Uint8Array(bytes.length), signal) : bytes, fileName };
+        return { bytes: onFile ? await copyInSlicesAsync(bytes, new Uint8Array(bytes.length), signal) : bytes, fileName };
     };
     return Promise.all(inputs.map(loadAsync));
 }

@@ -11,25 +11,28 @@ import { downloadAsync } from "../network/download.js";
 import { labelOf } from "../network/loadBytes.js";
 
 const MAX_TILESET_BYTES = 2 ** 28;
-/** Warming a worker up costs as much as a hundred tiles, so there are few. */
+/** Starting a worker costs as much as decoding a hundred tiles, so few are used. */
 const CORES_PER_THREAD = 3;
 const MAX_THREADS = 3;
-/** A tile takes a worker a few milliseconds at most, and a frame can hold the main thread for many. */
+/**
+ * Each worker gets many jobs at once, since a tile takes a few milliseconds at most and a frame can block the main thread for
+ * longer.
+ */
 const JOBS_PER_THREAD = 16;
-/** Of files as they came, about a hundred tiles. */
+/** The size of the cache of downloaded files, which holds about a hundred tiles. */
 export const CACHE_BYTES = 2 ** 22;
-/** Milliseconds. Failures closer together than this are one fault. */
+/** Failures within this many milliseconds of each other are reported as one. */
 const FAULT_GAP = 4 * LONGEST_WAIT;
 
-/** Makes something of a tile's file. It throws if the file is not sound. */
+/** Decodes a tile's file. Throws if the file is damaged. */
 type Reader<Result> = (bytes: Uint8Array, signal: AbortSignal) => Promise<Result>;
 
-/** One tile on its way to all who asked for it. */
+/** One download of a tile, shared by all the callers that asked for it. */
 interface SharedRequest {
-    /** The file, and what the first asker's reader made of it. */
+    /** The file, and the result of the first caller's reader. */
     answer: Promise<{ bytes: Uint8Array; result: unknown }>;
     controller: AbortController;
-    askers: number;
+    callers: number;
 }
 
 /** A baked hierarchy, whose parts are fetched when they are asked for. */
@@ -38,7 +41,7 @@ export class TileTree implements MeshTree {
     public readonly doubleSided: MeshTree["doubleSided"];
     public readonly hasTileMap: boolean;
     private readonly _requests = new Map<TileNode, SharedRequest>();
-    /** Sound files only, the least recently used first. */
+    /** Holds only files that decoded correctly, the least recently used first. */
     private readonly _cache = new Map<TileNode, Uint8Array>();
     private _cacheBytes = 0;
     private readonly _failedTiles = new Set<TileNode>();
@@ -51,7 +54,9 @@ export class TileTree implements MeshTree {
         public readonly pool: WorkerPool<TilesWorker>,
         private readonly _lifetime: AbortSignal,
     ) {
-        ({ root: this.root, doubleSided: this.doubleSided, hasTileMap: this.hasTileMap } = _tileset);
+        this.root = _tileset.root;
+        this.doubleSided = _tileset.doubleSided;
+        this.hasTileMap = _tileset.hasTileMap;
         _lifetime.addEventListener("abort", () => {
             for (const { controller } of this._requests.values()) controller.abort();
             this._cache.clear();
@@ -114,11 +119,11 @@ export class TileTree implements MeshTree {
         return new Promise((resolve, reject) => {
             const leave = (): void => {
                 reject(new TerrainError("The work was cancelled."));
-                if (--request.askers > 0) return;
+                if (--request.callers > 0) return;
                 request.controller.abort();
                 if (this._requests.get(node) === request) this._requests.delete(node);
             };
-            request.askers++;
+            request.callers++;
             signal.addEventListener("abort", leave);
             request.answer.finally(() => signal.removeEventListener("abort", leave)).then(resolve, reject);
         });
@@ -129,7 +134,7 @@ export class TileTree implements MeshTree {
         const answer = this._fetchAsync(node, controller.signal, isUrgent, read).finally(() => {
             if (this._requests.get(node) === request) this._requests.delete(node);
         });
-        const request = { answer, controller, askers: 0 };
+        const request = { answer, controller, callers: 0 };
         this._requests.set(node, request);
         return request;
     }
@@ -171,7 +176,8 @@ export class TileTree implements MeshTree {
         const now = performance.now();
         if (now - this._failedAt > FAULT_GAP) this._fault = undefined;
         this._failedAt = now;
-        return (this._fault ??= new TransientError(message, { cause }));
+        this._fault ??= new TransientError(message, { cause });
+        return this._fault;
     }
 
     private _remember(node: TileNode, bytes: Uint8Array): Uint8Array {

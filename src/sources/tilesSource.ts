@@ -29,10 +29,11 @@ export class TilesSource extends TerrainSource {
 
     /** @internal */
     public override async _openAsync(context: SourceContext): Promise<Ground> {
-        const [url, givenUrl] = [absoluteUrlOf(this.url), String(this.url)];
+        const url = absoluteUrlOf(this.url);
+        const givenUrl = String(this.url);
         checkOptionNames("TilesSource", this.options, TILES_OPTION_NAMES);
         const { vertexColors, colorSoils } = copyMeshOptions(this.options);
-        // Any game can open a save, and so has this class; few need what it imports.
+        // Every game has this class, since any game can open a save. Few use it, so its imports are loaded on demand.
         const [{ TileTree }, { openMeshGroundAsync }] = await Promise.all([import("./tileTree.js"), import("./meshGrounds.js")]);
         const tree = await TileTree.OpenAsync(url, context.isRightHanded, context);
         context.onProgress(0.4, "Downloading");

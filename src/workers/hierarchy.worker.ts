@@ -22,8 +22,8 @@ const api = {
 
     viewSky: (scene: SkyScene, batch: number): Uint8Array => moved(viewSky(scene, batch)),
 
-    skyLight: (scene: Omit<SkyScene, "positions">, sites: Uint32Array, seen: Uint8Array[]): Int8Array | undefined =>
-        moved(skyLight(scene, sites, seen)),
+    skyLight: (scene: Omit<SkyScene, "positions">, positionIds: Uint32Array, seen: Uint8Array[]): Int8Array | undefined =>
+        moved(skyLight(scene, positionIds, seen)),
 };
 
 export type HierarchyWorker = typeof api;

@@ -6,7 +6,7 @@ import type { MeshNode, MeshPart, MeshTree, RawMesh } from "../core/mesh/meshDat
 import { checkMeshSize } from "../core/mesh/meshSize.js";
 import type { RgbaImage } from "../core/soil/soilImages.js";
 import { TerrainError } from "../core/terrainError.js";
-import { copyGentlyAsync } from "../core/yieldAsync.js";
+import { copyInSlicesAsync } from "../core/yieldAsync.js";
 import type { HierarchyWorker } from "./hierarchy.worker.js";
 import { moved } from "./messages.js";
 import { openPoolAsync, type PoolOwner, type WorkerPool } from "./workerPool.js";
@@ -43,7 +43,7 @@ export interface MeshHierarchy extends MeshTree {
 
 /** Copies over several tasks. Jobs get copies, so that they can run again if their worker dies. */
 function copyAsync<Values extends Float32Array | Uint32Array | Int8Array | Uint8Array>(values: Values): Promise<Values> {
-    return copyGentlyAsync(values, new (values.constructor as new (length: number) => Values)(values.length));
+    return copyInSlicesAsync(values, new (values.constructor as new (length: number) => Values)(values.length));
 }
 
 class Hierarchy implements MeshHierarchy {
@@ -51,13 +51,13 @@ class Hierarchy implements MeshHierarchy {
     public readonly triangleCount: number;
     public readonly whenComplete: Promise<void>;
     public isComplete = false;
-    private readonly _mesh: Omit<PreparedMesh, "indices" | "sites">;
+    private readonly _mesh: Omit<PreparedMesh, "indices" | "positionIds">;
     private readonly _whenLit: Promise<void>;
     private readonly _whenBuilt = new Map<MeshNode, Promise<void>>();
     private _progress = PREPARING;
 
     public constructor(
-        { indices, sites, ...mesh }: PreparedMesh,
+        { indices, positionIds, ...mesh }: PreparedMesh,
         public readonly doubleSided: MeshTree["doubleSided"],
         private readonly _pool: WorkerPool<HierarchyWorker>,
         private readonly _options: HierarchyOptions,
@@ -65,7 +65,7 @@ class Hierarchy implements MeshHierarchy {
         this._mesh = mesh;
         this.root = new BuildNode(mesh.leaves);
         this.triangleCount = indices.length / 3;
-        this._whenLit = _options.occlusion === false ? Promise.resolve() : this._lightAsync(indices, sites);
+        this._whenLit = _options.occlusion === false ? Promise.resolve() : this._lightAsync(indices, positionIds);
         this.whenComplete = this._completeAsync();
         this.whenComplete.catch(() => {});
     }
@@ -77,7 +77,7 @@ class Hierarchy implements MeshHierarchy {
     public async loadAsync(node: MeshNode, signal: AbortSignal): Promise<MeshPart> {
         signal.throwIfAborted();
         if (!this.isComplete) {
-            if (node === this.root) return toPart(this._mesh.vertices, this._mesh.rough);
+            if (node === this.root) return toPart(this._mesh.vertices, this._mesh.placeholder);
             await new Promise((resolve, reject) => {
                 const abort = (): void => reject(signal.reason);
                 signal.addEventListener("abort", abort);
@@ -102,7 +102,7 @@ class Hierarchy implements MeshHierarchy {
         this._options.onProgress?.(1, "Done");
     }
 
-    private async _lightAsync(indices: Uint32Array, sites: Uint32Array): Promise<void> {
+    private async _lightAsync(indices: Uint32Array, positionIds: Uint32Array): Promise<void> {
         const { vertices } = this._mesh;
         const diagonal = diagonalOf(this.root.bounds);
         const copySceneAsync = async (): Promise<Omit<SkyScene, "positions">> => ({
@@ -123,7 +123,7 @@ class Hierarchy implements MeshHierarchy {
         vertices.sky = await this._pool.runAsync(async (worker) => {
             const copies = [];
             for (const bits of visibility) copies.push(await copyAsync(bits));
-            return worker.skyLight(moved(await copySceneAsync()), moved(await copyAsync(sites)), moved(copies));
+            return worker.skyLight(moved(await copySceneAsync()), moved(await copyAsync(positionIds)), moved(copies));
         }, BACKGROUND);
     }
 

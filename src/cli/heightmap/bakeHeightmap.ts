@@ -16,10 +16,10 @@ import { LEAF_CELLS } from "./heightmapParts.js";
 import { openFilesAsync } from "./openFiles.js";
 import { shareGrid } from "./sharedGrid.js";
 
-/** The default tolerance is the less of a share of a cell and some metres. */
+/** The default tolerance is this fraction of a cell, but no more than `GREATEST_TOLERANCE` metres. */
 const TOLERANCE_IN_CELLS = 0.02;
 const GREATEST_TOLERANCE = 0.05;
-/** Shares of the progress bar: for reading; and of the rest, for each parent out of what is left under it. */
+/** Fractions of the progress bar. Reading takes the first. Each parent tile takes the second of its subtree's share. */
 const READING = 0.05;
 const PARENT_SHARE = 0.08;
 
@@ -56,11 +56,11 @@ export async function bakeHeightmapAsync(context: BakeContext): Promise<Baked> {
     };
     let done = READING;
     let triangles = 0;
-    /** Undefined where no triangle has three corners outside the holes. */
+    /** Bakes a square and its descendants. Resolves to undefined if the square is all holes. */
     const bakeSquareAsync = async (square: Square, errorsAbove: number[], share: number): Promise<BakedNode | undefined> => {
         const tile = await pool
             .runAsync((worker) => worker.bakeSquare({ square, errorsAbove }, grid, { compress: !options.noCompress }))
-            // An empty tile waits until it is known to have children.
+            // Do not write an empty tile yet. It is needed only if it turns out to have children.
             .then(({ bytes, ...rest }) => ({ ...rest, file: rest.triangles > 0 ? context.writeTile(bytes) : bytes }));
         const half = square.size / 2;
         const squares = (tile.isLeaf ? [] : [0, 1, 2, 3])
@@ -70,7 +70,8 @@ export async function bakeHeightmapAsync(context: BakeContext): Promise<Baked> {
                 size: half,
             }))
             .filter(hasSamples);
-        onProgress((done += squares.length > 0 ? share * PARENT_SHARE : share), "Building tiles");
+        done += squares.length > 0 ? share * PARENT_SHARE : share;
+        onProgress(done, "Building tiles");
         const childShare = (share * (1 - PARENT_SHARE)) / squares.length;
         const baked = await Promise.all(squares.map((child) => bakeSquareAsync(child, [tile.error, ...errorsAbove], childShare)));
         const children = baked.filter((child) => child !== undefined);

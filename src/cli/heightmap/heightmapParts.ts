@@ -10,26 +10,31 @@ import { Box, type Extent } from "../../core/box.js";
 import { FULL_SCALE, VERTEX_SIZE } from "../../core/tree/chunkData.js";
 import { SampleShading } from "./sampleShading.js";
 
-/** A node of this many cells is always a leaf: with every sample it has 8,192 triangles. */
+/** A node this many cells wide is always a leaf. With every sample kept, it has 8,192 triangles. */
 export const LEAF_CELLS = 64;
-/** A larger node is fitted to a window that skips samples, which bounds the time and memory of one job. */
+/**
+ * A node that is wider than this many cells is fitted to a subset of its samples, which bounds the time and memory of one job.
+ */
 const WINDOW_CELLS = 2048;
 const MAX_LEAF_VERTICES = 4500;
-/** Shares of rough samples: under the first, a node of twice the leaf size may fit; over the second, few samples could go. */
+/**
+ * Thresholds on the fraction of rough samples. Below `SMOOTH`, a node of twice the leaf size may do as a leaf. Above `ROUGH`,
+ * simplifying would remove few samples, so it is not tried.
+ */
 const SMOOTH = 0.1;
 const ROUGH = 0.6;
-/** A neighbour's error is known only by that of an ancestor, which is nearly always the greater. */
+/** A neighbour's error is estimated from an ancestor's, which is nearly always greater. This factor covers the exceptions. */
 const SKIRT_MARGIN = 1.5;
 
 export interface PartJob {
     square: Square;
-    /** Of the node's ancestors, from its parent up. */
+    /** The errors of the node's ancestors, from its parent up. */
     errorsAbove: number[];
 }
 
 export interface HeightmapPart {
     part: MeshPart;
-    /** Holds the part with its skirts. */
+    /** The bounds of the part, including its skirts. */
     bounds: Extent;
     /** Metres from the part to the samples' surface. */
     error: number;
@@ -65,7 +70,8 @@ export class HeightmapParts {
         const samples = this._field.readWindow(window);
         if (square.size <= 2 * LEAF_CELLS) {
             const { heights } = samples;
-            const [across, down] = [window.columns.length, window.rows.length];
+            const across = window.columns.length;
+            const down = window.rows.length;
             const mustBeLeaf = square.size <= LEAF_CELLS;
             const roughness = shareOfRough(heights, across, tolerance);
             const goal = { required: tolerance, maxVertices: MAX_LEAF_VERTICES, desired: tolerance, cheapVertices: 0 };
@@ -88,7 +94,7 @@ export class HeightmapParts {
         const sky = this._options.occlusion ? new Int8Array(4 * count) : undefined;
         const nearest = (cells: number, start: number): number =>
             Math.min(Math.max(Math.round(cells), start), start + square.size);
-        // The largest neighbour across a seam is a child of the ancestor whose middle that seam is.
+        // The coarsest possible neighbour across an edge is a child of the ancestor that this edge divides in half.
         const errorAcross = (line: number, start: number): number =>
             line === 0 || (line !== start && line !== start + square.size)
                 ? 0
@@ -101,7 +107,7 @@ export class HeightmapParts {
             const row = nearest((z - originZ) / cellZ, square.row);
             let y = this._grid.samples.heights[row * (lastColumn + 1) + column];
             if (vertex < firstHemVertex) {
-                // Computed afresh, so that neighbours agree to the last bit.
+                // Compute x and z again from the sample's indices, so that neighbours agree to the last bit.
                 x = originX + column * cellX;
                 z = originZ + row * cellZ;
             } else {
@@ -110,10 +116,10 @@ export class HeightmapParts {
                     errorAcross(row, square.row),
                     this._options.tolerance,
                 );
-                // A hem leans out, and beside a thin last node it could lean off the map.
+                // The bottom of a skirt leans outwards. Beside a thin node at the map's edge, it could otherwise leave the map.
                 x = Math.min(x, -originX);
                 z = Math.min(z, -originZ);
-                // No neighbour lies below the lowest sample.
+                // A skirt need not reach below the lowest sample, since no neighbour does.
                 y = Math.max(y - fit.leastSkirt - fit.error - SKIRT_MARGIN * beyond, this._field.exactCells.minY);
             }
             positions[3 * vertex] = x;

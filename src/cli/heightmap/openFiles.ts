@@ -8,7 +8,7 @@ import { isNamedAfter } from "../../core/formats/sidecars/sidecarKinds.js";
 /** Pictures and RAW files are sized by flags, which a file that happens to lie beside them must not overrule. */
 const SIZED_BY_FLAGS = /^\.(png|jpe?g|webp|exr|raw|r8|r16|r32|f32)$/;
 
-/** A heightmap on disk, and then the sidecars that lie beside it. */
+/** Opens a heightmap on disk, followed by the sidecar files that lie beside it. */
 export async function openFilesAsync(path: string, options: HeightmapOptions): Promise<File[]> {
     const folder = dirname(path);
     const name = basename(path);

@@ -2,10 +2,10 @@ import type { Lattice, Samples } from "../../core/heightfield/lattice.js";
 
 const STEP_X = [1, 1, 0, -1, -1, -1, 0, 1];
 const STEP_Z = [0, 1, 1, 1, 0, -1, -1, -1];
-/** Samples along a bearing at which the horizon is looked for. */
-const REACHES = Int32Array.of(1, 2, 4, 7, 13, 24, 44, 80, 150, 280, 520, 1000);
+/** The distances, in samples, at which the horizon is searched for in each direction. */
+const DISTANCES = Int32Array.of(1, 2, 4, 7, 13, 24, 44, 80, 150, 280, 520, 1000);
 
-/** The normal and the open sky at a sample. Both depend on the sample alone, so all levels and neighbours agree. */
+/** Computes the normal and the sky cone at a sample. They do not depend on the tile, so all levels and neighbours agree. */
 export class SampleShading {
     private readonly _heights: Float32Array;
     private readonly _across: number;
@@ -31,9 +31,9 @@ export class SampleShading {
         if (!sky) return;
 
         const heights = this._heights;
-        const height = this._shaded(sample);
+        const height = this._smoothedHeight(sample);
         let open = 0;
-        let unbroken = 0;
+        let openOnPlane = 0;
         let x = 0;
         let y = 0;
         let z = 0;
@@ -41,20 +41,22 @@ export class SampleShading {
             const stepX = STEP_X[bearing];
             const stepZ = STEP_Z[bearing];
             const run = this._runs[bearing];
-            const room = Math.min(roomFor(stepX, column, lastColumn), roomFor(stepZ, row, lastRow));
+            const room = Math.min(stepsToEdge(stepX, column, lastColumn), stepsToEdge(stepZ, row, lastRow));
             const stride = stepZ * this._across + stepX;
             const tilt = Math.max(slopeX * stepX * cellX + slopeZ * stepZ * cellZ, 0) / run;
             let steepest = tilt * run;
-            for (let index = 0; index < REACHES.length && REACHES[index] <= room; index++) {
-                const reach = REACHES[index];
-                // Terraces matter only nearby. A hole fails the comparison, and hides nothing.
-                const rise = (index < 3 ? this._shaded(sample + stride * reach) : heights[sample + stride * reach]) - height;
+            for (let index = 0; index < DISTANCES.length && DISTANCES[index] <= room; index++) {
+                const reach = DISTANCES[index];
+                // Use smoothed heights only nearby, where terracing matters. A hole is NaN and fails the comparison, so it hides
+                // no sky.
+                const rise =
+                    (index < 3 ? this._smoothedHeight(sample + stride * reach) : heights[sample + stride * reach]) - height;
                 if (rise > steepest * reach) steepest = rise / reach;
             }
             const share = 1 - steepest / Math.sqrt(run * run + steepest * steepest);
             open += share;
-            unbroken += 1 - tilt / Math.sqrt(1 + tilt * tilt);
-            // The middle, by solid angle, of this bearing's open sky.
+            openOnPlane += 1 - tilt / Math.sqrt(1 + tilt * tilt);
+            // Find the direction that halves this bearing's open sky by solid angle.
             const up = 1 - share / 2;
             const out = (share * Math.sqrt(1 - up * up)) / run;
             x += out * stepX * cellX;
@@ -62,24 +64,24 @@ export class SampleShading {
             z += out * stepZ * cellZ;
         }
         writeDirection(x, y, z, sky, at);
-        sky[at + 3] = Math.round((127 * open) / unbroken);
+        sky[at + 3] = Math.round((127 * open) / openOnPlane);
     }
 
-    private _shaded(sample: number): number {
+    private _smoothedHeight(sample: number): number {
         const { smoothing, smoothingUnit } = this._samples;
         return smoothing ? this._heights[sample] + smoothing[sample] * smoothingUnit! : this._heights[sample];
     }
 
-    /** Metres a step, from the neighbours that exist. */
+    /** The change in height over one step, in metres, from whichever of the two neighbours exist. */
     private _rise(sample: number, stride: number, index: number, last: number): number {
-        const here = this._shaded(sample);
-        const behind = index > 0 ? here - this._shaded(sample - stride) : NaN;
-        const ahead = index < last ? this._shaded(sample + stride) - here : NaN;
+        const here = this._smoothedHeight(sample);
+        const behind = index > 0 ? here - this._smoothedHeight(sample - stride) : NaN;
+        const ahead = index < last ? this._smoothedHeight(sample + stride) - here : NaN;
         return Number.isNaN(behind + ahead) ? behind || ahead || 0 : (behind + ahead) / 2;
     }
 }
 
-function roomFor(step: number, index: number, last: number): number {
+function stepsToEdge(step: number, index: number, last: number): number {
     return step > 0 ? last - index : step < 0 ? index : 2 ** 20;
 }
 

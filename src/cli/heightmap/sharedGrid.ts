@@ -1,6 +1,6 @@
 import type { PreparedGrid } from "../../core/heightfield/prepareGrid.js";
 
-/** A grid whose samples every worker reads in place. */
+/** Copies a grid's samples into shared memory, so that every worker can read them without a copy of its own. */
 export function shareGrid(grid: PreparedGrid): PreparedGrid {
     const { heights, smoothing, smoothingUnit } = grid.samples;
     const share = <Values extends Float32Array | Int8Array>(values: Values): Values => {

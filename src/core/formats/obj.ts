@@ -38,9 +38,9 @@ export class ObjReader {
     private readonly _lists = [new List(Float64Array), new List(Float32Array), new List(Float32Array)];
     /** RGBA for every position up to the last that has a colour. */
     private readonly _colors = new List(Float32Array);
-    /** An index into each of the lists for each corner. */
+    /** For each face corner, an index into each of the three lists. */
     private readonly _corners = new List(Int32Array);
-    /** Each face's number of corners, and its line. */
+    /** For each face, its number of corners and then its line number. */
     private readonly _faces = new List(Int32Array);
     private readonly _numbers = new Float64Array(7);
     private _rest = new Uint8Array();
@@ -74,7 +74,9 @@ export class ObjReader {
             }
             if (end > start) this._readLine(bytes, start, end);
             this._line += 1 + joined;
-            [start, comment, joined] = [at + 1, NONE, 0];
+            start = at + 1;
+            comment = NONE;
+            joined = 0;
         }
         this._rest = bytes.slice(start);
         if (this._rest.length > LONGEST_LINE) throw this._fault("is too long for this to be an OBJ file");
@@ -105,7 +107,7 @@ export class ObjReader {
         };
     }
 
-    /** Two fewer for each face than its corners. */
+    /** Each face makes two triangles fewer than it has corners. */
     private get _triangleCount(): number {
         return this._corners.length / 3 - this._faces.length;
     }
@@ -189,7 +191,7 @@ export class ObjReader {
                     this._line = this._faces.values[face + 1];
                     throw this._fault(`uses ${KINDS[kind]} ${corners[at + kind] + 1}, but the file has ${counts[kind]}`);
                 }
-                // Only the last vertex at a position is tried. The copies that this leaves are welded later.
+                // Compare only with the latest vertex at this position. Any duplicates that this leaves are welded later.
                 const last = latest[corners[at]];
                 const from = last === NONE ? NONE : 3 * sources.values[last];
                 if (from === NONE || corners[from + 1] !== corners[at + 1] || corners[from + 2] !== corners[at + 2]) {
@@ -214,13 +216,13 @@ export class ObjReader {
             corner += count;
             at += 3 * (count - 2);
         }
-        // A `RawMesh` is wound the other way.
+        // A `RawMesh` has the opposite winding to an OBJ file.
         return indices.reverse();
     }
 
     private _gatherColors(sources: Int32Array): Uint8Array {
         const values = this._colors.values.subarray(0, this._colors.length);
-        // Scanners write bytes, and modellers fractions, which can overshoot a little.
+        // Scanners write colours from 0 to 255. Modelling tools write them from 0 to 1, and can overshoot a little.
         const scale = values.some((value) => value > 2 && value < Infinity) ? 1 : 255;
         const colors = new Uint8ClampedArray(4 * sources.length);
         for (let at = 0; at < colors.length; at++) {

@@ -1,4 +1,5 @@
-// Where the land meets the sea: a ragged shoreline, a shelf, and either a beach or a cliff. Lengths are layout units.
+// Where the land meets the sea: a ragged shoreline, a shelf, and either a beach or a cliff. Lengths are in layout units, which
+// are metres at the default feature size.
 import { detailWeight, ease } from "./arithmetic.js";
 import { valueNoise } from "./valueNoise.js";
 
@@ -28,9 +29,11 @@ export function seaDepth(offshore: number): number {
     return 0.25 * out * (2 - out) + 0.75 * ease(out) * ease(out);
 }
 
-/** What the sea leaves of ground `height` high: a steep face behind a thin strand under cliffs, a gentle bank behind a beach. */
+/**
+ * Lowers ground of this `height` towards the shore: a steep face behind a thin beach under cliffs, and a gentle bank elsewhere.
+ */
 export function cutBySea(height: number, shore: number, cliffs: number): number {
-    const strand = 38 - 30 * cliffs;
+    const beach = 38 - 30 * cliffs;
     const face = 15 + 100 * (1 - cliffs) * (1 - cliffs) + 0.17 * height;
-    return height * ease((shore - strand) / face);
+    return height * ease((shore - beach) / face);
 }

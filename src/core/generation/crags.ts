@@ -8,7 +8,7 @@ const FIRST_SIZE = 46;
 const FIRST_AMPLITUDE = 7.5;
 const LACUNARITY = 2.3;
 const GAIN = 0.43;
-/** Mean magnitude of `valueNoise`. Taking it off lets an octave fade without moving the surface. */
+/** The mean magnitude of `valueNoise`. Subtracting it lets an octave fade out without moving the surface. */
 const MEAN_MAGNITUDE = 0.36;
 /** Height from one band of cliff to the next, in layout units. */
 const BED_THICKNESS = 58;
@@ -35,7 +35,7 @@ export class Crags {
         let size = FIRST_SIZE;
         let amplitude = FIRST_AMPLITUDE;
         for (let octave = 0; octave < OCTAVES && size > 1.5 * step; octave++) {
-            // Turning each octave hides the lattice.
+            // Rotating each octave hides the lattice.
             const turned = 0.8 * u + 0.6 * v;
             v = 0.8 * v - 0.6 * u;
             u = turned;

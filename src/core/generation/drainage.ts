@@ -17,7 +17,10 @@ export class Drainage {
     public readonly waterLevel: Float32Array;
     /** How many samples' rain passes through each. */
     public readonly catchment: Float32Array;
-    /** Two of `offsets`, in the low and the high four bits. Both are 8, the sample itself, at an outlet. */
+    /**
+     * Where each sample drains to: two indices into `offsets`, in the low and the high four bits. At an outlet both are 8, the
+     * sample itself.
+     */
     public readonly receivers: Uint8Array;
     /** The share of the water that goes to the second receiver. */
     public readonly share: Float32Array;
@@ -79,7 +82,7 @@ export class Drainage {
         }
         const toBucket = highest > lowest ? (buckets.length - 1) / (highest - lowest) : 0;
 
-        // Index 0 is in the frame, so it can end a list.
+        // Index 0 is in the layer's border of holes, so it can mark the end of a list.
         buckets.fill(0);
         for (const at of this.edge) {
             const bucket = Math.floor((heights[at] - lowest) * toBucket);
@@ -95,7 +98,8 @@ export class Drainage {
         for (let level = 0; level < buckets.length; level++) {
             for (let at = buckets[level]; at !== 0; at = next[at]) order[reached++] = at;
             while (done < reached) {
-                // Taking samples of one level in random order makes streams wander over flats, where a queue would rule straight lines.
+                // Taking the samples of one level in random order makes streams wander over flats. A queue would make straight
+                // lines.
                 const pick = done + ((hash(done, level, seed) >>> 2) % (reached - done));
                 const at = order[pick];
                 order[pick] = order[done];
@@ -120,7 +124,7 @@ export class Drainage {
         }
     }
 
-    /** Points a sample down its steepest facet. With nothing lower beside it, it keeps the way that the flood came. */
+    /** Drains a sample down its steepest facet. With no lower neighbour, it drains to the sample that the flood came from. */
     private drain(at: number): void {
         const { waterLevel, offsets, state } = this;
         const { cellX, cellZ } = this.layer;

@@ -45,9 +45,9 @@ const RANGES: Ranges<ErosionOptions> = {
 export const EROSION_OPTIONS = Object.keys(RANGES);
 const STEPS = 8;
 const SAMPLES_ACROSS_VALLEY = 12;
-/** Sweeps of sliding after each step, at a thermal strength of 1. */
+/** Passes of thermal erosion after each step, at a thermal strength of 1. */
 const MOST_SWEEPS = 12;
-/** Metres of deposit that read as half of the scale. */
+/** The depth of deposit, in metres, that maps to the middle of the sediment map's range. */
 const HALF_SEDIMENT = 2;
 
 /** Throws a `TerrainError` that names the first option that is unknown or out of range. */
@@ -152,7 +152,7 @@ function flowMap({ columns, rows, stride }: ErosionLayer, { catchment, order }: 
     return flow;
 }
 
-/** Proportional to the logarithm, within 0.1% up to 10⁹: for a high root r of the value, (r - 1) / (r + 1) is. */
+/** Returns a value proportional to the logarithm, within 0.1% up to 10⁹. It is (r - 1) / (r + 1), where r is the 256th root. */
 function logarithm(value: number): number {
     let root = value;
     for (let k = 0; k < 8; k++) root = Math.sqrt(root);

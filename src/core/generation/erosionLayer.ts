@@ -21,7 +21,7 @@ export class ErosionLayer {
     public readonly stride: number;
     public readonly cellX: number;
     public readonly cellZ: number;
-    /** Samples of the layer to one of the grid, along each axis. At most 1. */
+    /** The layer's resolution divided by the grid's, along each axis. It is at most 1. */
     private readonly ratioX: number;
     private readonly ratioZ: number;
     private readonly line: Float64Array;
@@ -98,14 +98,15 @@ export class ErosionLayer {
             this.interpolateRow(this.heights, row, surface);
             for (let column = 0; column < grid.columns; column++, at++) {
                 if (Number.isNaN(grid.heights[at])) continue;
-                // Detail too fine for this layer must not ride up on a deposit that buries it, or down with a deep cut.
+                // Fade out detail that is too fine for this layer wherever a deposit buries it or a deep cut removes it.
                 const change = changes[column];
                 const lost = Math.min(1, (change > 0 ? change : -0.15 * change) / burialDepth);
                 fine[at] = change + (lost * (surface[column] - grid.heights[at] - change) || 0);
             }
         }
 
-        // Holes and rounding take a little of the change. Shrinking the side in excess restores the balance of cut and fill.
+        // Holes and rounding lose a little of the change. Scaling down the cut or the fill, whichever is in excess, restores the
+        // balance.
         const [coarseFill, coarseCut] = fillAndCut(coarse);
         const [fineFill, fineCut] = fillAndCut(fine);
         const excessFill = (fineFill * coarseCut) / (fineCut * coarseFill);
@@ -122,7 +123,7 @@ export class ErosionLayer {
         const { columns, rows, stride, line } = this;
         const v = (row + 0.5) * this.ratioZ;
         const j = Math.floor(v);
-        // Slopes carry on past the border.
+        // Slopes are extrapolated past the border.
         for (let i = 1, at = (j + 1) * stride + 1; i <= columns; i++, at++) {
             const above = j > 0 ? field[at - stride] : 2 * field[at] - field[at + stride];
             const below = j < rows - 1 ? field[at + stride] : 2 * field[at] - above;

@@ -10,7 +10,7 @@ const LACUNARITY = 2.13;
 /** Height of the largest spurs above the mean surface, in layout units. */
 const FIRST_AMPLITUDE = 56;
 const GAIN = 0.47;
-/** Stripes to a side of a lattice triangle. More gives longer, straighter gullies. */
+/** Stripes along one side of a lattice triangle. More stripes give longer, straighter gullies. */
 const STRIPES = 0.95;
 const SKEW = (Math.sqrt(3) - 1) / 2;
 const UNSKEW = (3 - Math.sqrt(3)) / 6;
@@ -18,7 +18,7 @@ const TRIANGLE_SIDE = Math.sqrt(2 / 3);
 /** Mean of the flank mask over a stripe, which stands in for the mask of an octave too fine to sample. */
 const MEAN_FLANK = 0.8;
 
-/** Mean of the magnitude of a sine. Taking it off centres a stripe on zero. */
+/** The mean magnitude of a sine. Subtracting it centres a stripe on zero. */
 const MEAN_ARCH = 2 / Math.PI;
 
 /** Close to the sine of `turns` whole turns, and smooth to the first derivative. */
@@ -48,7 +48,7 @@ export class Gullies {
     /** The change in height, in layout units. */
     public height = 0.5;
 
-    /** How much of each octave shows at the step that they were worked out for. */
+    /** The weight of each octave, cached for the last `step`. */
     private readonly _weights = new Float64Array(OCTAVES);
     private _weighedStep = NaN;
 
@@ -62,9 +62,10 @@ export class Gullies {
         // Downhill has no direction on level ground, so stripes must vanish there.
         let mask = Math.min(1, steepness / (0.45 * depth + 0.13));
         mask *= 2 - mask;
-        // Little but the direction of the slope is kept, so that branches leave at much the same angle on gentle and steep ground.
+        // Mostly discard the slope's magnitude, so that branches leave at much the same angle on gentle and steep ground.
         const assumed = (0.85 * depth) / Math.sqrt(steepness * steepness + 0.16 * depth * depth + 1e-12);
-        // Round a summit, downhill swings fast and would squeeze stripes into fins. Softening the unit vector widens them instead.
+        // Near a summit the downhill direction changes fast, and would squeeze stripes into fins. Shortening its vector widens
+        // them.
         const softening = 0.1 * depth * depth + 1e-12;
         slopeX *= assumed;
         slopeZ *= assumed;

@@ -6,7 +6,7 @@ import type { ErosionLayer } from "./erosionLayer.js";
 
 /** Catchment, in samples, past which a stream cuts little faster. Larger rivers are the work of a coarser layer. */
 const FULL_CATCHMENT = 500;
-/** Share of the drop to its receiver that a sample with no catchment but its own loses in a step, at a strength of 1. */
+/** The fraction of the drop to its receiver that a sample with no upstream catchment loses in one step, at a strength of 1. */
 const INCISION = 0.055;
 /** Load that a stream can bear, for each sample of catchment and metre of drop. */
 const CAPACITY = 0.12;
@@ -15,7 +15,7 @@ const SETTLING = 0.2;
 /** Rise of a lake bed in a step, at a strength of 1, as a share of a cell's width plus three times the depth. */
 const SILTING = 0.06;
 
-/** Extra creep of fresh sediment. With that of soil it must stay under 0.25, or the smoothing rings. */
+/** Extra creep of fresh sediment. Together with the creep of soil it must stay under 0.25, or the smoothing oscillates. */
 const LOOSE_CREEP = 0.16;
 
 /** Running water on one layer. */
@@ -75,7 +75,7 @@ export class HydraulicErosion {
                 heights[at] = (height + rate * floor) / (1 + rate);
                 load[at] = height - heights[at];
             }
-            // A lake falls with its outlet.
+            // A lake's level falls with its outlet.
             waterLevel[at] = Math.max(heights[at], floor);
         }
     }
@@ -113,7 +113,7 @@ export class HydraulicErosion {
         const thin = 0.01 * Math.sqrt(cellX * cellZ);
         before.set(heights);
         for (let at = stride; at < heights.length - stride; at++) {
-            // Beside a hole there is no curvature to speak of, and the NaN turns into 0.
+            // Beside a hole the curvature is NaN, which is replaced by 0.
             const curvature =
                 (before[at - 1] + before[at + 1] - 2 * before[at] || 0) +
                 (before[at - stride] + before[at + stride] - 2 * before[at] || 0);

@@ -5,7 +5,7 @@ import { ease, hash, saturate, smoothMax } from "./arithmetic.js";
 import { OPEN_SEA } from "./coast.js";
 import type { FieldFunction } from "./splineField.js";
 
-/** Distance from the origin to the crest of the range that every world has in view of it. */
+/** The distance from the origin to the crest of the home range, the mountains that every world has in view of its origin. */
 const HOME_CREST = 1020;
 /** Distance between the great spurs of the home range. */
 const SPUR_SPACING = 760;

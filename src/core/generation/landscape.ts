@@ -21,7 +21,7 @@ const SMALLEST_ISLAND = 3162;
 const LAYOUT_SPACING = 64;
 /** Height of an uplift of 1, before carving, in layout units. */
 const UPLIFT = 500;
-/** In metres. */
+/** The depth of the open sea, in metres. */
 const SEA_DEPTH = 30;
 /** Height that the plains approach far inland, in metres. */
 const PLAIN_HEIGHT = 17;
@@ -44,7 +44,7 @@ export function createLandscape(
     }
     checkRanges(params, RANGES, "params", "landscape parameter");
 
-    /** Metres to a layout unit. */
+    /** The length of a layout unit, in metres. */
     const scale = Math.min((params.featureSize ?? DEFAULT_FEATURE_SIZE) / DEFAULT_FEATURE_SIZE, width / SMALLEST_ISLAND);
     const toLayout = 1 / scale;
     const halfWidth = 0.5 * width * toLayout;
@@ -67,9 +67,9 @@ export function createLandscape(
     function uplandAt(x: number, z: number, step: number): number {
         const { first: uplift, third: cliffs } = layout;
         const smooth = uplift * UPLIFT;
-        gullies.x = crags.x = x;
-        gullies.z = crags.z = z;
-        gullies.step = crags.step = step;
+        gullies.x = x;
+        gullies.z = z;
+        gullies.step = step;
         gullies.slopeX = layout.firstSlopeX * UPLIFT;
         gullies.slopeZ = layout.firstSlopeZ * UPLIFT;
         // Low hills have shallow, few and rounded gullies, which also spares time and triangles.
@@ -83,6 +83,9 @@ export function createLandscape(
         // Bedrock shows high up and on spurs. Debris buries it in the gullies and lower down.
         const rock = ruggedness * ease((carved + 1.5 * gullies.height + 70 * cliffs - 130) / 170);
         if (rock > 0) {
+            crags.x = x;
+            crags.z = z;
+            crags.step = step;
             crags.ground = carved;
             crags.bedding = cliffs;
             crags.roughen();

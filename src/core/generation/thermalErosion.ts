@@ -26,7 +26,8 @@ export function slide(layer: ErosionLayer, talusSlope: number, rate: number, ind
             const aside = axis ? 1 : stride;
             const drop = heights[at] - heights[neighbour];
             if (Number.isNaN(drop)) continue;
-            // The whole gradient is judged, not the part along the axis, or talus would lie in facets that follow the grid.
+            // Test the whole gradient and not only its part along the axis. Otherwise talus would form facets that follow the
+            // grid.
             const along = drop / (axis ? cellZ : cellX);
             const rise = heights[at + aside] - heights[at - aside] + heights[neighbour + aside] - heights[neighbour - aside];
             const across = rise / (4 * (axis ? cellX : cellZ)) || 0;

@@ -26,13 +26,15 @@ export interface Sweep {
     grid: SweepGrid;
     /** From 0 to 1: how much sun reaches the ground. */
     light: Float32Array;
-    /** Height up to which the air is in shadow, and metres from there to what casts it. */
+    /** For each sample: the height up to which the air is in shadow, and the distance in metres to whatever casts that shadow. */
     ceiling: Float32Array;
     reach: Float32Array;
 }
 
 const NO_SHADOW = -1e9;
-/** Ground that meets a shadow's ceiling at less than this slope still takes this much to go from light to dark. */
+/**
+ * The least slope that is assumed between the ground and the top of a shadow, so that a shadow's edge never becomes too sharp.
+ */
 const LEAST_SLOPE = 0.05;
 
 /** `outer` is a sweep of a larger grid round this one, whose shadows reach in across the border. */
@@ -45,7 +47,7 @@ export function sweepShadows(grid: SweepGrid, sun: Sun, outer?: Sweep): Sweep {
         reach: new Float32Array(heights.length),
     };
     const level = Math.hypot(sun.x, sun.z);
-    // The sweep follows the sun's lower edge; the light then returns gradually above and within the shadow that this casts.
+    // The sweep follows the lower edge of the sun's disc. The penumbra is then faded in from the shadow that this casts.
     const elevation = Math.atan2(sun.y, level) - sun.size / 2;
     if (elevation <= -sun.size) return { ...result, ceiling: result.ceiling.fill(-NO_SHADOW) };
     if (level < 1e-6) return { ...result, light: result.light.fill(1), ceiling: result.ceiling.fill(NO_SHADOW) };
@@ -96,9 +98,9 @@ export function sweepShadows(grid: SweepGrid, sun: Sun, outer?: Sweep): Sweep {
             const height = Math.min(near, far) < NO_SHADOW / 2 ? NO_SHADOW : near + part * (far - near);
             ceiling[at] = height;
             reach[at] = reaches[ray] + part * (reaches[ray + 1] - reaches[ray]);
-            // A hole is lit as though the ground went on, or the blur would give it a bright rim in the shade.
+            // Light a hole as if the ground continued. Otherwise the blur would give it a bright rim in the shade.
             if (!Number.isNaN(heights[at])) floor = heights[at];
-            // The depth in shadow changes by `ramp` in a step. Fading over that, about zero, places the edge between samples.
+            // The depth in shadow changes by `ramp` over one step. Fading over that range, centred on 0, antialiases the edge.
             const ramp = Math.abs(floor + drop - grounds[ray] - part * (grounds[ray + 1] - grounds[ray])) || 0;
             const depth = height - sags[ray] - floor + ramp / 2;
             light[at] = depth > 0 ? Math.max(1 - depth / (Math.max(ramp, leastRamp) + spread * reach[at]), 0) : 1;
@@ -125,8 +127,9 @@ function nearestSample({ columns, rows, ...grid }: SweepGrid, x: number, z: numb
 }
 
 /**
- * RGBA bytes: the light, blurred over its neighbours; then the shadow's ceiling in 16 bits, high byte first, from `low` to `high`.
- * Ground reads the light, which does not depend on the triangles drawn. Things above it compare their height with the ceiling.
+ * Encodes a sweep as RGBA bytes. Red is the light, blurred over its neighbours. Green and blue are the height of the shadow's top
+ * in 16 bits, high byte first, from `low` to `high`. The ground reads the light, which does not depend on the triangles drawn.
+ * Objects above the ground compare their height with the shadow's.
  */
 export function encodeSweep({ grid, light, ceiling, reach }: Sweep, sun: Sun, low: number, high: number): Uint8Array {
     const { columns, rows, heights } = grid;
@@ -142,7 +145,7 @@ export function encodeSweep({ grid, light, ceiling, reach }: Sweep, sun: Sun, lo
         for (let column = 0, at = row * columns; column < columns; column++, at++) {
             const sum = blurred[Math.max(column - 1, 0)] + 3 * blurred[column] + blurred[Math.min(column + 1, columns - 1)];
             pixels[4 * at] = (sum * 255) / 25 + 0.5;
-            // The middle of the soft edge; or the ground, where that is higher.
+            // Store the height of the middle of the penumbra, or of the ground if that is higher.
             const middle = ceiling[at] - (sun.size * reach[at]) / 2;
             const steps = Math.min(Math.max(((heights[at] > middle ? heights[at] : middle) - low) * scale, 0), 65535);
             pixels[4 * at + 1] = steps >> 8;

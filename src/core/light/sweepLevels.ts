@@ -9,14 +9,14 @@ const TILE_STEPS = 256;
 const TILES_ACROSS = 4;
 /** Samples along the side of a level, at most. */
 export const SWEEP_SIZE = TILE_STEPS * TILES_ACROSS + 1;
-/** Levels go on until a step is about this many metres. */
+/** Finer levels are added until the step between samples is about this many metres. */
 const FINEST_STEP = 2;
 /** A level moves when the camera is this many tiles from its middle. More than a half, so that it does not move to and fro. */
-const DRIFT = 0.65;
+const RECENTRE_DISTANCE = 0.65;
 
 /** A square of tiles, which may overhang the lattice. */
 export interface SweepLevel {
-    /** Lattice cells a step; below 1 where the level is finer than the heights. */
+    /** The number of lattice cells between two samples. It is below 1 where the level is finer than the heights. */
     stride: number;
     tileX: number;
     tileZ: number;
@@ -31,7 +31,10 @@ export interface SweepTile {
 /** Strides from coarse to fine. The first level covers the whole lattice, or all that can be in view. */
 export function sweepStrides({ cellX, cellZ, lastColumn, lastRow }: Lattice, viewDistance: number): number[] {
     const cell = Math.max(cellX, cellZ);
-    const cells = Math.min(Math.max(lastColumn, lastRow), (viewDistance / cell) * (TILES_ACROSS / (TILES_ACROSS / 2 - DRIFT)));
+    const cells = Math.min(
+        Math.max(lastColumn, lastRow),
+        (viewDistance / cell) * (TILES_ACROSS / (TILES_ACROSS / 2 - RECENTRE_DISTANCE)),
+    );
     const strideFor = (steps: number): number => 2 ** Math.ceil(Math.log2(cells / steps));
     const finest = Math.max(2 ** Math.floor(Math.log2(FINEST_STEP / cell)), 1 / 64);
     const strides = [Math.max(strideFor(SWEEP_SIZE - 1), Math.min(finest, strideFor(SWEEP_SIZE >> 1)), 1 / 64)];
@@ -39,12 +42,12 @@ export function sweepStrides({ cellX, cellZ, lastColumn, lastRow }: Lattice, vie
     return strides;
 }
 
-/** The level round a point, which is `previous` if that still serves. It stays inside the lattice. */
+/** Places a level round a point and inside the lattice. Returns `previous` if that is still close enough. */
 export function placeLevel(lattice: Lattice, stride: number, x: number, z: number, previous?: SweepLevel): SweepLevel {
     const cells = stride * TILE_STEPS;
     const place = (cell: number, last: number, before = NaN): number => {
         const wanted = Math.max(Math.min(cell / cells - TILES_ACROSS / 2, Math.ceil(last / cells) - TILES_ACROSS), lattice.first);
-        return Math.abs(wanted - before) < DRIFT ? before : Math.round(wanted);
+        return Math.abs(wanted - before) < RECENTRE_DISTANCE ? before : Math.round(wanted);
     };
     const tileX = place((x - lattice.originX) / lattice.cellX, lattice.lastColumn, previous?.tileX);
     const tileZ = place((z - lattice.originZ) / lattice.cellZ, lattice.lastRow, previous?.tileZ);

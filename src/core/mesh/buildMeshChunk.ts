@@ -8,15 +8,18 @@ import { gridOver, type MeshPart, type Positions, type VertexPaint } from "./mes
 import { assignSoilTriples, type SoilTriples } from "./soilTriples.js";
 import { VertexSoils } from "./vertexSoils.js";
 
-/** Of four bytes. */
+/** The sizes of a vertex's attributes, in words of four bytes. */
 const FAR_WORDS = MESH_ATTRIBUTES.far.length;
 const NEAR_WORDS = FAR_WORDS + MESH_ATTRIBUTES.near.length;
-/** What hides the sky also bounces light, so shade grows with the square of it, and this share reaches the deepest cave. */
+/**
+ * The share of ambient light that reaches the deepest cave. Whatever hides the sky also bounces light, so darkness grows with the
+ * square of the hidden share.
+ */
 const DARKEST = 0.16;
 
-/** All but the part that a chunk is made from. */
+/** Everything that is needed to build a chunk, except the mesh part itself. */
 export interface ChunkRecipe {
-    /** Of the whole mesh, which sets the grid; and of this node. */
+    /** The bounds of the whole mesh, which set the quantisation grid. `bounds` are this node's own. */
     whole: Extent;
     bounds: Extent;
     error: number;
@@ -32,7 +35,7 @@ export interface MeshChunk extends ChunkData {
     spacing: number;
 }
 
-/** A part's positions alone, for casting shadows. */
+/** Makes a chunk that has only positions, for casting shadows. */
 export function packPositions({ positions, indices }: MeshPart, whole: Extent, bounds: Extent, error: number): ChunkData {
     const all = new Uint32Array(positions.length / 3).map((_, vertex) => vertex);
     return { ...SEAMLESS, ...quantise(positions, all, whole), indices, bounds, error };
@@ -53,7 +56,7 @@ export function buildMeshChunk(part: MeshPart, recipe: ChunkRecipe): MeshChunk {
         ...quantise(part.positions, used, whole),
         attributes,
         hasSoils: withSoils,
-        // Only copied backs can take a part past 16 bits.
+        // Only the reversed copies of double-sided triangles can take a part past 16-bit indices.
         indices: used.length > FULL_SCALE ? corners : new Uint16Array(corners),
         bounds,
         error,
@@ -61,7 +64,7 @@ export function buildMeshChunk(part: MeshPart, recipe: ChunkRecipe): MeshChunk {
     };
 }
 
-/** Each wedge's attributes, but for its soils; and its weight for every soil. */
+/** Computes each wedge's attributes except its soil indices, and its weight for every soil. */
 function shade(
     { positions, colors, sky }: MeshPart,
     { plan, paint, error, withSoils }: ChunkRecipe,
@@ -73,7 +76,7 @@ function shade(
     const stride = 4 * (withSoils ? NEAR_WORDS : FAR_WORDS);
     const bytes = new Uint8ClampedArray(vertices.length * stride);
     const weights = new Float32Array(withSoils ? vertices.length * plan.looks.length : 0);
-    // A leaf is mixed as queries are.
+    // A leaf uses the same spacing as queries do, so that the two agree.
     const mixSpacing = error > 0 ? spacing / 2 : 1;
     for (let wedge = 0, at = 0; wedge < vertices.length; wedge++, at += stride) {
         const vertex = vertices[wedge];
@@ -102,7 +105,7 @@ function shade(
 
 function writeSoils(attributes: Uint8Array, { vertices, soilSets }: SoilTriples, weights: Float32Array, soils: number): void {
     for (let copy = 0, at = 4 * FAR_WORDS; copy < vertices.length; copy++, at += 4 * NEAR_WORDS) {
-        // A corner with none of the three falls to the first.
+        // The total starts above 0, so that a corner with none of the three soils gets the first.
         let total = 1e-6;
         let first = 0;
         let firstTwo = 0;

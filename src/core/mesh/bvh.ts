@@ -4,19 +4,22 @@ import type { Positions } from "./meshData.js";
 
 const AXIS_BITS = 10;
 const CELLS = 1 << AXIS_BITS;
-/** A link's low bits count a leaf's items, and are 0 on an inner node. */
+/** The low bits of a link hold a leaf's number of items, and are 0 for an inner node. */
 export const COUNT_BITS = 4;
 export const COUNT_MASK = (1 << COUNT_BITS) - 1;
-/** The bits of a code, and then halvings of items that share one. */
+/** The tree has at most one level for each bit of a Morton code, and then halves the items that share a code. */
 export const MAX_DEPTH = 3 * AXIS_BITS + 32;
 
-/** Each number with two zeros put between its bits. */
+/** Each number with two zeros inserted between its bits, for interleaving. */
 const SPREAD = Int32Array.from({ length: CELLS }, (_, value) => parseInt([...value.toString(2)].join("00"), 2));
 
-/** A hierarchy of boxes. A box is six numbers: the least x, y and z, and then the greatest. */
+/** A bounding volume hierarchy. A box is six numbers: the least x, y and z, and then the greatest. */
 export class Bvh {
     public readonly boxes: Positions;
-    /** Above the count: a leaf's first place in `order`, or an inner node's second child. Its first child is the next node. */
+    /**
+     * One for each node. The high bits hold a leaf's first index into `order`, or an inner node's second child. An inner node's
+     * first child is the next node.
+     */
     public readonly links: Int32Array;
     public readonly order: Uint16Array | Int32Array;
 
@@ -30,7 +33,7 @@ export class Bvh {
         this.order = count > 0x10000 ? order : new Uint16Array(order);
     }
 
-    /** Over the triangles of the first `indexCount` indices. */
+    /** Builds a hierarchy over the triangles of the first `indexCount` indices. */
     public static OfTriangles(positions: Positions, indices: Uint16Array, indexCount: number, leafSize: number): Bvh {
         const items = newArrayLike(positions, 2 * indexCount);
         for (let at = 0; at < indexCount; at += 3) {
@@ -46,12 +49,12 @@ export class Bvh {
     }
 }
 
-/** Boxes are as precise as what they hold, so that rounding leaves nothing outside them. */
+/** Boxes use the same precision as the positions, so that rounding leaves no position outside them. */
 function newArrayLike(values: Positions, length: number): Positions {
     return values.BYTES_PER_ELEMENT === 8 ? new Float64Array(length) : new Float32Array(length);
 }
 
-/** Of the boxes' centres, in cubic cells, so that flat ground is not split by height. */
+/** The Morton codes of the boxes' centres. Cells are cubes, so that flat ground is not split by height. */
 function mortonCodes(items: Positions): Int32Array {
     const least = new Float64Array(3);
     let size = 0;

@@ -10,7 +10,10 @@ const BLEND_HEIGHT = 1.2;
 /** The ends of an edge that dips into the ground can lie this far under it. */
 const BURIED_REACH = 20;
 
-/** Leans the normals near the ground to the ground's own. Light and the slope rules both follow the normal, so the joint disappears. */
+/**
+ * Blends the normals of vertices near another ground towards that ground's normal. Lighting and slope rules both follow the
+ * normal, so the joint disappears.
+ */
 export function blendIntoGround({ positions, normals, sky }: MeshPart, groundBelow: GroundBelow): void {
     const up = { x: 0.5, y: 0.5, z: 0.5 };
     for (let vertex = 0; vertex < positions.length / 3; vertex++) {
@@ -26,14 +29,14 @@ export function blendIntoGround({ positions, normals, sky }: MeshPart, groundBel
         const scale = 127 / Math.hypot(up.x, up.y, up.z);
         const at = 4 * vertex;
         for (const directions of sky ? [normals, sky] : [normals]) {
-            const leaned = [up.x, up.y, up.z].map((part, axis) => directions[at + axis] * (1 - share) + part * scale * share);
-            const length = Math.hypot(...leaned) || 1;
+            const blended = [up.x, up.y, up.z].map((part, axis) => directions[at + axis] * (1 - share) + part * scale * share);
+            const length = Math.hypot(...blended) || 1;
             directions.set(
-                leaned.map((part) => Math.round((127 * part) / length)),
+                blended.map((part) => Math.round((127 * part) / length)),
                 at,
             );
         }
-        normals[at + 3] = (normals[at + 3] & ~VERTEX_FLAG.crease) | VERTEX_FLAG.leaned;
+        normals[at + 3] = (normals[at + 3] & ~VERTEX_FLAG.crease) | VERTEX_FLAG.blended;
         if (sky) sky[at + 3] += share * (127 - sky[at + 3]);
     }
 }

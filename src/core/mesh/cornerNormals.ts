@@ -3,7 +3,7 @@ import { VERTEX_FLAG, type MeshPart } from "./meshData.js";
 
 /** At a crease, triangles whose normals have at least this cosine between them are shaded as one surface. */
 const SMOOTH_COSINE = 0.995;
-/** Skipping vertices can turn a triangle away from the normal that its corner keeps. Under this cosine, the triangle's own is used. */
+/** Simplification can turn a triangle away from its vertices' normals. Below this cosine, the face normal is used instead. */
 const STALE_COSINE = 0.2;
 
 /** A part's vertices, split wherever its triangles need different normals. */
@@ -27,7 +27,7 @@ function splitFronts({ positions, normals, indices, firstSkirtIndex = indices.le
     const corners = new Uint32Array(indices.length);
     const vertices = new Uint32Array(indices.length);
     const known = new Float32Array(3 * indices.length);
-    // Each vertex has a smooth wedge, and a chain of sharp ones.
+    // Each vertex has one wedge with its smooth normal, and a linked list of wedges with face normals.
     const smooth = new Int32Array(positions.length / 3).fill(-1);
     const firstSharp = smooth.slice();
     const nextSharp = new Int32Array(indices.length);
@@ -66,16 +66,18 @@ function splitFronts({ positions, normals, indices, firstSkirtIndex = indices.le
     return { corners, vertices: vertices.subarray(0, count), normals: known.subarray(0, 3 * count), spacing };
 }
 
-/** Whether a triangle with the unit normal `face` is shaded by that at this corner, and not by the vertex's normal. */
+/** Whether a corner is shaded with its triangle's unit normal, `face`, instead of the vertex's normal. */
 export function takesFaceNormal(normals: Int8Array, vertex: number, face: Float64Array): boolean {
     const at = 4 * vertex;
-    if (normals[at + 3] & VERTEX_FLAG.leaned) return false;
+    if (normals[at + 3] & VERTEX_FLAG.blended) return false;
     const agreement = face[0] * normals[at] + face[1] * normals[at + 1] + face[2] * normals[at + 2];
     return (normals[at + 3] & VERTEX_FLAG.crease) !== 0 || agreement < 127 * STALE_COSINE;
 }
 
 function withBacks(fronts: Wedges, part: MeshPart): Wedges {
-    const [corners, vertices, normals] = [[...fronts.corners], [...fronts.vertices], [...fronts.normals]];
+    const corners = [...fronts.corners];
+    const vertices = [...fronts.vertices];
+    const normals = [...fronts.normals];
     const backs = new Int32Array(vertices.length).fill(-1);
     for (let first = 0; first < fronts.corners.length; first += 3) {
         if (!(part.normals[4 * vertices[corners[first]] + 3] & VERTEX_FLAG.doubleSided)) continue;

@@ -1,5 +1,14 @@
 type Attribute = Float32Array | Float64Array | Uint32Array | Int8Array | Uint8Array;
 
+/** Reverses the winding of every triangle in place, by swapping its second and third corners. */
+export function flipWinding(indices: Uint16Array | Uint32Array): void {
+    for (let at = 1; at < indices.length; at += 3) {
+        const second = indices[at];
+        indices[at] = indices[at + 1];
+        indices[at + 1] = second;
+    }
+}
+
 /** Views each four bytes as one number. */
 export function asWords({ buffer, byteOffset, byteLength }: Attribute): Int32Array {
     return new Int32Array(buffer, byteOffset, byteLength / 4);
@@ -14,7 +23,7 @@ export function gather<Values extends Attribute>(values: Values, size: number, v
     return new (values.constructor as new (buffer: ArrayBuffer) => Values)(result.buffer);
 }
 
-/** Numbers from 0 those of `count` vertices that the indices use, keeping their order, and returns their old numbers. In place. */
+/** Renumbers the vertices that the indices use, from 0, in place and in order. Returns their old numbers. */
 export function renumber(indices: Uint32Array | number[], count: number): number[] {
     const numbers = new Uint32Array(count);
     for (let at = 0; at < indices.length; at++) numbers[indices[at]] = 1;

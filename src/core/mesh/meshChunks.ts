@@ -8,9 +8,9 @@ import type { ChunkProvider, NodeTest } from "../tree/chunkProvider.js";
 import { packPositions, type ChunkRecipe, type MeshChunk } from "./buildMeshChunk.js";
 import { gridOver, snapErrorOf, type MeshNode, type MeshTree, type VertexPaint } from "./meshData.js";
 
-/** Shading is known only at the vertices, so an edge may look as long as this many of a page's texels. */
+/** Shading is known only at the vertices. For choosing detail, an edge counts as this many texels of a heightfield's page. */
 const TEXELS_PER_EDGE = 16;
-/** A tile map is cut down to about this many pixels along a node. */
+/** A tile map is downsampled to about this many pixels along a node. */
 const MAP_PIXELS = 256;
 const MAX_CASTERS = 32;
 
@@ -23,7 +23,7 @@ export interface MeshChunkBuilder {
 
 export interface MeshChunkOptions {
     paint: VertexPaint;
-    /** Resolves when the root is no longer provisional. */
+    /** Resolves when the real root has replaced the placeholder. */
     whenComplete?: Promise<void>;
 }
 
@@ -57,7 +57,7 @@ export class MeshChunks implements ChunkProvider {
     public isBusy: boolean;
     public plan!: SoilPlan;
     private readonly _roots: KdNode[];
-    private readonly _snapping: number;
+    private readonly _quantisationError: number;
 
     public constructor(
         private readonly _tree: MeshTree,
@@ -68,7 +68,7 @@ export class MeshChunks implements ChunkProvider {
         this.area = areaOf(_tree.root.bounds);
         this.isDoubleSided = _tree.doubleSided === "all";
         this._roots = [new KdNode(undefined, _tree.root)];
-        this._snapping = snapErrorOf(gridOver(_tree.root.bounds));
+        this._quantisationError = snapErrorOf(gridOver(_tree.root.bounds));
         this.isBusy = _options.whenComplete !== undefined;
         void _options.whenComplete?.then(() => {
             this.isBusy = false;
@@ -83,8 +83,8 @@ export class MeshChunks implements ChunkProvider {
     public childrenOf(node: ChunkNode): ChunkNode[] {
         return (node as KdNode).source.children.map((source) => {
             const child = new KdNode(node as KdNode, source);
-            // A guess until it is built, and never too high.
-            child.error = Number.isFinite(source.error) ? this._placeOf(source).error : 0;
+            // Until the chunk is built, its error is an estimate that is never too high.
+            child.error = Number.isFinite(source.error) ? this._measuresOf(source).error : 0;
             return child;
         });
     }
@@ -93,7 +93,7 @@ export class MeshChunks implements ChunkProvider {
         const { source } = node as KdNode;
         const area = areaOf(source.bounds);
         const makeRecipe = (): ChunkRecipe => ({
-            ...this._placeOf(source),
+            ...this._measuresOf(source),
             plan: planFor(this.plan, area, node.isLeaf ? 0 : Math.min(area.width, area.depth) / MAP_PIXELS),
             paint: this._options.paint,
             withSoils: node.wantsSoil,
@@ -114,14 +114,14 @@ export class MeshChunks implements ChunkProvider {
         }
         return Promise.all(
             cut.map(async (node) => {
-                const { whole, bounds, error } = this._placeOf(node);
+                const { whole, bounds, error } = this._measuresOf(node);
                 const part = await this._tree.loadAsync(node, signal);
                 return packPositions({ ...part, indices: part.indices.slice(0, part.firstSkirtIndex) }, whole, bounds, error);
             }),
         );
     }
 
-    /** Every vertex carries a colour. */
+    /** Always true, because every vertex holds a colour that comes from the soils. */
     public dependsOnSoils(): boolean {
         return true;
     }
@@ -130,8 +130,12 @@ export class MeshChunks implements ChunkProvider {
         return (node) => new Box().copyFrom(box).overlaps((node as KdNode).source.bounds);
     }
 
-    /** Nothing is finer than a leaf, so its snapping is no reason to split. */
-    private _placeOf({ bounds, error }: MeshNode): Pick<ChunkRecipe, "whole" | "bounds" | "error"> {
-        return { whole: { ...this._tree.root.bounds }, bounds: { ...bounds }, error: error > 0 ? error + this._snapping : 0 };
+    /** A node's bounds, and its error with the quantisation error added. A leaf's error stays 0, since nothing is finer. */
+    private _measuresOf({ bounds, error }: MeshNode): Pick<ChunkRecipe, "whole" | "bounds" | "error"> {
+        return {
+            whole: { ...this._tree.root.bounds },
+            bounds: { ...bounds },
+            error: error > 0 ? error + this._quantisationError : 0,
+        };
     }
 }

@@ -31,14 +31,14 @@ export interface FileMesh extends Omit<RawMesh, "positions"> {
 
 /** Bits in the fourth byte of a normal. */
 export const VERTEX_FLAG = {
-    /** The artist's normals disagree here, so each triangle keeps its own. */
+    /** The file's normals disagree at this vertex, so each triangle uses its face normal. */
     crease: 1,
     doubleSided: 2,
-    /** The normal was turned on purpose, and is kept however far it is from its triangles. */
-    leaned: 4,
+    /** The normal was blended with another ground's, and is kept however much it differs from its triangles' normals. */
+    blended: 4,
 } as const;
 
-/** What is known at each vertex. Vertices at one position differ only in colour or sidedness. */
+/** The attributes of each vertex. Vertices at the same position differ only in colour or in being double-sided. */
 export interface MeshVertices {
     positions: Float32Array;
     /** x, y and z from -127 to 127, then flags. */
@@ -64,7 +64,9 @@ export interface MeshPart extends Omit<MeshVertices, "positions"> {
 export interface MeshNode {
     /** Holds the exact surface under it. */
     readonly bounds: Extent;
-    /** Metres from its part to the exact surface, as measured. Never less than a child's, and 0 on a leaf. */
+    /**
+     * The measured distance, in metres, from its part to the exact surface. It is never less than a child's, and is 0 on a leaf.
+     */
     readonly error: number;
     readonly children: readonly MeshNode[];
 }
@@ -82,17 +84,22 @@ export interface MeshTree {
     readonly root: MeshNode;
     /** Whether no triangles, some or all are seen from both sides. */
     readonly doubleSided: "none" | "some" | "all";
-    /** Resolves to arrays that are the caller's to keep. By then the node's error is final, unless the part is a provisional root. */
+    /**
+     * Resolves to arrays that the caller may keep. By then the node's error is final, unless the part is the root's placeholder.
+     */
     loadAsync(node: MeshNode, signal: AbortSignal): Promise<MeshPart>;
 }
 
-/** Positions on the GPU and in tiles are `origin + step * n`, with n of 16 bits. One grid serves all nodes, so seams match exactly. */
+/**
+ * The quantisation grid. A position on the GPU or in a tile is `origin + step * n`, where n has 16 bits. All nodes share one
+ * grid, so seams match exactly.
+ */
 export interface MeshGrid {
     origin: [number, number, number];
     step: number;
 }
 
-/** Metres. A mesh that would need a coarser grid than this keeps 32-bit floats. */
+/** A mesh whose grid would need a longer step than this many metres keeps 32-bit floats. */
 const COARSEST_STEP = 1 / 16;
 
 /** The finest grid over some bounds whose step is a power of two, or undefined if that is too coarse. */

@@ -3,12 +3,12 @@
 import type { Extent } from "../box.js";
 import type { MeshNode, MeshOrigin, MeshPart, MeshTree } from "./meshData.js";
 
-/** At this many times a mesh's size from zero, floats are nearly as coarse as its 16-bit grid. */
+/** When a mesh is this many times its own size from zero, floats are nearly as coarse as its 16-bit grid. */
 const FAR_IN_SIZES = 32;
 /** Metres from zero at which floats are a quarter of a millimetre apart. */
 const FAR_IN_METRES = 2048;
 
-/** The whole metres nearest to the middle of a mesh, or undefined if floats hold it well where it is. */
+/** Returns the middle of a mesh, rounded to whole metres, or undefined if floats are precise enough where the mesh is. */
 export function chooseOrigin({ minX, minY, minZ, maxX, maxY, maxZ }: Extent): MeshOrigin | undefined {
     const size = Math.max(maxX - minX, maxY - minY, maxZ - minZ);
     const middle: MeshOrigin = [Math.round((minX + maxX) / 2), Math.round((minY + maxY) / 2), Math.round((minZ + maxZ) / 2)];
@@ -38,7 +38,7 @@ class PlacedNode implements MeshNode {
         this.children = original.children.map((child) => new PlacedNode(child, origin));
     }
 
-    /** It changes while the tree is being built. */
+    /** This is a getter because the error changes while the tree is being built. */
     public get error(): number {
         return this.original.error;
     }

@@ -1,7 +1,7 @@
 import { forEachFace } from "./facing.js";
 import type { FileMesh, Positions } from "./meshData.js";
 
-/** In place. East stays +x, and north, which was +y, becomes -z. */
+/** Rotates vectors from Z up to Y up, in place. East stays +x, and north, which was +y, becomes -z. */
 export function turnZUpToYUp(vectors: Positions | number[]): void {
     for (let at = 0; at < vectors.length; at += 3) {
         const north = vectors[at + 1];
@@ -10,7 +10,10 @@ export function turnZUpToYUp(vectors: Positions | number[]): void {
     }
 }
 
-/** In place. The normals of a clockwise file may follow its winding, or point out of the ground already. They end on the new front. */
+/**
+ * Reverses a mesh's winding in place. A clockwise file's normals may follow its winding or may already point out of the ground,
+ * so they are negated only if they disagree with the new front faces.
+ */
 export function flipFaces(mesh: FileMesh): void {
     const { indices, normals } = mesh;
     indices.reverse();

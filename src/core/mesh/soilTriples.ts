@@ -1,19 +1,19 @@
 // Ids cannot be interpolated, so all three corners of a triangle name the same three soils, and only their weights differ. A
 // vertex is copied where its triangles need different triples.
 
-/** Below this sum of weights over its corners, a triangle does without a soil. */
+/** A soil is left out of a triangle if its weights at the three corners add up to less than this. */
 const LEAST_SHOWN = 0.06;
 
 export interface SoilTriples {
-    /** For each index, its copy. */
+    /** For each index, the vertex copy that it uses. */
     corners: Uint32Array;
-    /** For each copy: the vertex that it is of, and a set of at most three soils, as bits. */
+    /** For each copy: its original vertex, and its set of at most three soils as a bit mask. */
     vertices: number[];
     soilSets: number[];
 }
 
-/** The soils at each vertex, as bits; and the three that cover most. */
-function survey(weights: Float32Array, soils: number): { present: Int32Array; commonest: number[] } {
+/** Finds the soils at each vertex, as a bit mask, and the three soils that cover the most. */
+function countSoils(weights: Float32Array, soils: number): { present: Int32Array; commonest: number[] } {
     const present = new Int32Array(weights.length / soils);
     const totals = new Float64Array(soils);
     for (let vertex = 0, at = 0; vertex < present.length; vertex++) {
@@ -32,7 +32,7 @@ export function assignSoilTriples(indices: Uint32Array, weights: Float32Array, s
     const firstCopy = new Int32Array(weights.length / soils).fill(-1);
     const nextCopy: number[] = [];
     const totals = new Float32Array(soils);
-    const { present, commonest: fillers } = survey(weights, soils);
+    const { present, commonest: fillers } = countSoils(weights, soils);
     const common = fillers.reduce((set, soil) => set | (1 << soil), 0);
     const copyWith = (vertex: number, set: number): number => {
         let copy = firstCopy[vertex];
@@ -53,7 +53,7 @@ export function assignSoilTriples(indices: Uint32Array, weights: Float32Array, s
             needed |= 1 << best;
             totals[best] = 0;
         }
-        // A triple that its corners already have, and that holds all it needs, saves copies.
+        // Prefer a triple that the corners already have and that holds all the needed soils, since that saves copies.
         let chosen = needed;
         let mostShared = 0;
         for (let corner = first; corner < first + 3 && mostShared < 3; corner++) {
@@ -88,7 +88,8 @@ export function assignSoilTriples(indices: Uint32Array, weights: Float32Array, s
             if (copy < 0) {
                 nextCopy.push(firstCopy[vertex]);
                 result.soilSets.push(chosen);
-                copy = firstCopy[vertex] = result.vertices.push(vertex) - 1;
+                copy = result.vertices.push(vertex) - 1;
+                firstCopy[vertex] = copy;
             }
             result.corners[corner] = copy;
         }

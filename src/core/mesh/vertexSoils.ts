@@ -4,7 +4,7 @@ import type { VertexPaint } from "./meshData.js";
 
 const DEGREES = 180 / Math.PI;
 
-/** Runs the soil mixer for places on a mesh. Queries and the picture both come through here, so they agree. */
+/** Runs the soil mixer for points on a mesh. Queries and rendering both use it, so they agree. */
 export class VertexSoils {
     public readonly mixer: SoilMixer;
 
@@ -15,7 +15,10 @@ export class VertexSoils {
         this.mixer = new SoilMixer(plan);
     }
 
-    /** `upward` is the y of the unit normal; a ceiling counts as 90° steep. `spacing` is the distance between the places asked for. */
+    /**
+     * Mixes the soils at a point. `upward` is the y of the unit normal, and a ceiling counts as 90° steep. `spacing` is the
+     * distance between the points that are sampled.
+     */
     public mix(x: number, y: number, z: number, upward: number, spacing: number, colors?: Uint8Array, vertex = 0): void {
         const { mixer } = this;
         const { kind, soils } = this._paint;
@@ -27,7 +30,7 @@ export class VertexSoils {
         if (colors && kind === "weights") {
             let total = 0;
             for (let channel = 0; channel < 4; channel++) if (soils[channel] >= 0) total += colors[at + channel];
-            // Shares that add up to less than the whole leave the rest to the rules.
+            // If the weights add up to less than 255, the rules fill the rest.
             for (let channel = 0, left = Math.max(total, 255); channel < 4; channel++) {
                 if (soils[channel] < 0 || colors[at + channel] === 0) continue;
                 mixer.cover(soils[channel], colors[at + channel] / left);

@@ -8,13 +8,13 @@ const WARMTH_SIZE = 210;
 const SHADE = 0.2;
 const WARMTH = 0.14;
 
-/** What a mix looks like from afar. It is reused from texel to texel. */
+/** Computes how a mix of soils looks from far away. One instance is reused for every texel. */
 export class Appearance {
     /** sRGB bytes, tint included. */
     public readonly color = new Float64Array(3);
     /** Multiplies the soils' textures: the maps' tint, and slow changes that hide the tiling. */
     public readonly tint = new Float64Array(3);
-    /** From -1 for all the mottling of plants, through 0 for none, to 1 for all crags. */
+    /** The kind of large-scale detail: -1 is the mottling of plants, 0 is none and 1 is crags. */
     public grain = 0;
     private readonly _shade = new PatchNoise(SHADE_SIZE, 4);
     private readonly _warmth = new PatchNoise(WARMTH_SIZE, 8, 4);
@@ -31,7 +31,7 @@ export class Appearance {
         this._isFalseColor = looks[0].isFalseColor ?? false;
     }
 
-    /** Reads the mixer's last result. Weights are squared, which is what the shader's blend by height comes to on average. */
+    /** Reads the mixer's last result. Weights are squared, which on average matches the shader's height blending. */
     public read(): void {
         const { site, place, count, ids, weights, tint: mapTint } = this._mixer;
         const { color, tint, _looks: looks } = this;

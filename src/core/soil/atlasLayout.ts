@@ -6,14 +6,17 @@ export interface AtlasLayout {
     levels: number;
     columns: number;
     rows: number;
-    /** Each tile is continued this far past its edges: one texel at the last level. A single column needs none at its sides. */
+    /** The padding round each tile, which is one texel at the last mip level. A single column needs none at its sides. */
     gutterX: number;
     gutterY: number;
     width: number;
     height: number;
 }
 
-/** A strip of one column, so that the hardware wraps that axis, unless the device cannot hold one so tall. */
+/**
+ * Lays the tiles out in one column, so that the hardware wraps that axis. More columns are used only if one would be too tall for
+ * the device.
+ */
 export function layOutAtlas(count: number, tileSize: number, mipLevels: number, maxTextureSize: number): AtlasLayout {
     const levels = Math.min(mipLevels, Math.log2(tileSize) - 1);
     const gutter = 2 ** (levels - 1);

@@ -6,7 +6,7 @@ import { createEncodingTable, decodeByte, LIGHT_STEPS } from "./builtIn/color.js
 export interface SoilTexels {
     /** sRGB albedo, and height in alpha. */
     albedoHeight: Uint8Array;
-    /** The normal's lean along the columns and the rows, with 128 for none; roughness in alpha. */
+    /** The normal's x and y, along the columns and the rows, with 128 for 0. Alpha is roughness. */
     normalRoughness: Uint8Array;
 }
 
@@ -30,18 +30,18 @@ export function encodeLinear(light: number): number {
 export function buildAtlasTile(texels: SoilTexels, layout: AtlasLayout, withRoughness: boolean): AtlasTile {
     const albedo = mipChain(texels.albedoHeight, true);
     const normal = mipChain(texels.normalRoughness, false);
-    const framed = (chain: Uint8Array[], channels: number[]): Uint8Array[] =>
-        chain.slice(0, layout.levels).map((pixels, level) => frame(pixels, layout, level, channels));
+    const withGutters = (chain: Uint8Array[], channels: number[]): Uint8Array[] =>
+        chain.slice(0, layout.levels).map((pixels, level) => addGutters(pixels, layout, level, channels));
     const [red, green, blue] = albedo.at(-1)!;
     return {
-        albedoHeight: framed(albedo, [0, 1, 2, 3]),
-        normal: framed(normal, withRoughness ? [0, 1, 3, 3] : [0, 1]),
+        albedoHeight: withGutters(albedo, [0, 1, 2, 3]),
+        normal: withGutters(normal, withRoughness ? [0, 1, 3, 3] : [0, 1]),
         color: [red, green, blue],
         roughness: normal.at(-1)![3] / 255,
     };
 }
 
-/** Down to one texel. With `isColor`, the first three channels are averaged in linear light. */
+/** Builds mip levels down to one texel. With `isColor`, the first three channels are averaged in linear light. */
 function mipChain(pixels: Uint8Array, isColor: boolean): Uint8Array[] {
     const chain = [pixels];
     for (let size = Math.sqrt(pixels.length / 4) / 2; size >= 1; size /= 2) {
@@ -54,7 +54,7 @@ function mipChain(pixels: Uint8Array, isColor: boolean): Uint8Array[] {
             if (isColor && (at & 3) < 3) {
                 level[at] = encodeLinear((LINEAR[finer[a]] + LINEAR[finer[a + 4]] + LINEAR[finer[c]] + LINEAR[finer[c + 4]]) / 4);
             } else {
-                // Halves round up and down by turns, so that the mean does not creep.
+                // Round halves up and down alternately, so that the mean does not drift.
                 level[at] = (finer[a] + finer[a + 4] + finer[c] + finer[c + 4] + 1 + (texel & 1)) >> 2;
             }
         }
@@ -63,7 +63,7 @@ function mipChain(pixels: Uint8Array, isColor: boolean): Uint8Array[] {
     return chain;
 }
 
-function frame(pixels: Uint8Array, layout: AtlasLayout, level: number, channels: number[]): Uint8Array {
+function addGutters(pixels: Uint8Array, layout: AtlasLayout, level: number, channels: number[]): Uint8Array {
     const size = layout.tileSize >> level;
     const gutterX = layout.gutterX >> level;
     const gutterY = layout.gutterY >> level;

@@ -1,24 +1,24 @@
-// Octaves of `valueNoise`. A page asks for it a million times, at places that lie in rows, so it is worked out for a run of places
-// at once. Places and results pass through fields, which V8 does not box.
+// Octaves of value noise. A page reads it a million times, along rows, so it is computed for a run of points at once. Points and
+// results are passed in fields, because V8 would allocate numbers that are passed as arguments.
 import { detailWeight, hash, HASH_TO_UNIT } from "../generation/arithmetic.js";
 
 const OCTAVE_RATIO = 2.7;
 const OCTAVES = 3;
 const FIRST_WEIGHT = 0.52;
 const WEIGHT_RATIO = 0.56;
-/** A longer run is cheaper for each place, but more of it may go unread. */
+/** The most points computed at once. A longer run costs less for each point, but more of it may never be read. */
 const LONGEST_RUN = 24;
 
 /** Where noise is read, in metres. */
 export class NoisePlace {
     public x = 0.5;
     public z = 0.5;
-    /** Between the places that are asked for. */
+    /** The distance between the points that are read. */
     public spacing = 0.5;
-    /** So many places follow this one, each `stepX` further along x. */
+    /** The number of points that will follow this one, each `stepX` further along x. */
     public following = 0;
     public stepX = 0.5;
-    /** Counts the places. */
+    /** Increases with each move, so that a cached run can be indexed. */
     public serial = 0;
 
     public moveTo(x: number, z: number, spacing: number): void {
@@ -29,14 +29,16 @@ export class NoisePlace {
     }
 }
 
-/** Its turn over its size, and its weight. */
+/** An octave's rotation divided by its size, and its weight. */
 interface Octave {
     cosine: number;
     sine: number;
     weight: number;
 }
 
-/** Noise from -1 to 1 with patches about `size` metres across, less the octaves that the places' spacing could not show. */
+/**
+ * Noise from -1 to 1, with patches about `size` metres across. Octaves that are too fine for the points' spacing are left out.
+ */
 export class PatchNoise {
     /** The result of `read`. */
     public value = 0.5;
@@ -48,21 +50,21 @@ export class PatchNoise {
     private _octaves: Octave[] = [];
     private _spacing = NaN;
 
-    /** A `blur` above 1 drops octaves that much sooner. */
+    /** A `blur` above 1 leaves out octaves as if the spacing were that many times greater. */
     public constructor(
         private readonly _size: number,
         private readonly _seed: number,
         private readonly _blur = 1,
     ) {}
 
-    /** With every octave. */
+    /** Returns the noise at one point, with every octave. */
     public at(x: number, z: number): number {
         this._own.moveTo(x, z, 0);
         this.read(this._own);
         return this.value;
     }
 
-    /** It must always be given the same object. */
+    /** Sets `value` to the noise at a place. Each instance must always be given the same `place` object. */
     public read(place: NoisePlace): void {
         if (place.serial >= this._end) this._fillRun(place);
         this.value = this._run[place.serial - this._start];
@@ -91,7 +93,7 @@ export class PatchNoise {
                 const across = weight * hash((i + 1) | 0, j, seed) - first;
                 const down = weight * hash(i, (j + 1) | 0, seed) - first;
                 const twist = weight * hash((i + 1) | 0, (j + 1) | 0, seed) - first - down - across;
-                // For as long as the run stays in this cell of the lattice.
+                // Reuse the corners' values for as long as the run stays in this cell of the lattice.
                 do {
                     const easedU = u * u * (3 - 2 * u);
                     run[at++] += first + easedU * across + v * v * (3 - 2 * v) * (down + easedU * twist);
@@ -112,8 +114,10 @@ export class PatchNoise {
         while (this._octaves.length < OCTAVES) {
             const share = detailWeight(2 * size, this._blur * spacing);
             if (share === 0) break;
-            // Each octave is turned from the last, so that the lattice does not show.
-            [cosine, sine] = [0.8 * cosine - 0.6 * sine, 0.8 * sine + 0.6 * cosine];
+            // Each octave is rotated from the last, so that the lattice does not show.
+            const nextCosine = 0.8 * cosine - 0.6 * sine;
+            sine = 0.8 * sine + 0.6 * cosine;
+            cosine = nextCosine;
             this._octaves.push({ cosine: cosine / size, sine: sine / size, weight: 2 * HASH_TO_UNIT * weight * share });
             size /= OCTAVE_RATIO;
             weight *= WEIGHT_RATIO;

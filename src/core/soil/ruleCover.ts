@@ -10,7 +10,10 @@ export class RuleCover {
     public readonly soil: number;
     /** The result of `read`, from 0 to 1. */
     public share = 0.5;
-    /** Each test's axis, range, blend and wander, and then the strength. V8 reads these much faster than objects from another thread. */
+    /**
+     * For each test, its axis, range, blend and greatest shift by noise; and then the rule's strength. V8 reads this array much
+     * faster than objects that came from another thread.
+     */
     private readonly _numbers: Float64Array;
     private readonly _noise: PatchNoise;
 
@@ -25,7 +28,10 @@ export class RuleCover {
         this._noise = new PatchNoise(noiseSize, 16 * (soil + 1));
     }
 
-    /** `site` has the place's value on each of `AXES` but noise. Returns false, and leaves `share`, where the rule does not show. */
+    /**
+     * Computes `share`. `site` holds the place's value on each of `AXES` except noise. Returns false, and leaves `share`
+     * unchanged, where the rule does not apply.
+     */
     public read(site: Float64Array, place: NoisePlace): boolean {
         const numbers = this._numbers;
         let share = numbers[numbers.length - 1];

@@ -4,13 +4,15 @@ import type { PlainRule } from "./rules.js";
 
 const SLOPE_BINS = 30;
 const HEIGHT_BINS = 64;
-/** Metres. A limit beyond this stands for none, as `Number.MAX_VALUE` does, and would leave the bins no precision. */
+/**
+ * A height limit beyond this many metres, such as `Number.MAX_VALUE`, counts as no limit. It would make the bins far too wide.
+ */
 const HIGHEST_LIMIT = 1e7;
 const SLOPE = 0;
 const HEIGHT = 1;
 
 export class RuleTable {
-    /** Each is filled when it is first asked for, since a page meets few of them. */
+    /** Each cell is filled when it is first read, since a page uses few of them. */
     private readonly _cells = new Array<number[] | undefined>(SLOPE_BINS * HEIGHT_BINS).fill(undefined);
     private readonly _lowest: number;
     private readonly _binsPerMetre: number;

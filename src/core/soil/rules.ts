@@ -36,7 +36,7 @@ export interface SoilRule extends Conditions<Range> {
 
 export const AXES = ["slope", "height", "curvature", "flow", "sediment", "noise"] as const;
 const DEFAULT_BLEND = { slope: 1, height: 0.5, curvature: 0.005, flow: 0.02, sediment: 0.02, noise: 0.02 };
-/** A range that reaches an end of its scale has no border there, for `ragged` to move. */
+/** The full range of each bounded condition. A rule's range that reaches an end has no border there for `ragged` to move. */
 const SCALES: Conditions<Range> = { slope: [0, 90], flow: [0, 1], sediment: [0, 1], noise: [0, 1] };
 const OTHER_KEYS = ["soil", "blend", "ragged", "noiseSize", "strength"];
 const MAX_RULES = 255;

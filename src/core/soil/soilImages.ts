@@ -8,7 +8,7 @@ export interface RgbaImage {
     rows: number;
 }
 
-/** A soil's images, each of any size. What is missing has a plain value, or stays as a painted soil has it. */
+/** A soil's images, each of any size. A missing one gets a neutral value, or keeps that of the built-in soil. */
 export interface SoilImages {
     albedo: RgbaImage | SoilTexels;
     normal?: RgbaImage;
@@ -17,7 +17,7 @@ export interface SoilImages {
     invertNormalY: boolean;
 }
 
-/** Resizes and packs a soil's images. Rows are turned to run upwards, so that pictures stand upright on cliffs. */
+/** Resizes and packs a soil's images. Rows are flipped to run upwards, so that pictures stand upright on cliffs. */
 export function packSoil({ albedo, normal, height, roughness, invertNormalY }: SoilImages, size: number): SoilTexels {
     const plain = (): Uint8Array => new Uint8Array(size * size * 4).fill(128);
     const { albedoHeight, normalRoughness } = "data" in albedo ? { albedoHeight: plain(), normalRoughness: plain() } : albedo;

@@ -8,9 +8,9 @@ import { MAX_SOILS, type SoilMap, type SoilPlan } from "./soilPlan.js";
 /** Metres across the largest bends of a ragged border. */
 const RAGGED_SIZE = 60;
 
-/** Turns rules and maps into the one form that all soil ends in: ids and weights. It is reused from place to place. */
+/** Combines paint, maps and rules into the soil ids and weights at one place. One instance is reused for every place. */
 export class SoilMixer {
-    /** Set before each `mix`: the place's value on each of `AXES` but noise, and where it is. */
+    /** The inputs, to be set before each `mix`: the place's value on each of `AXES` except noise, and its position. */
     public readonly site = new Float64Array(AXES.length);
     public readonly place = new NoisePlace();
     /** After `mix`, the first `count` entries are the soils present, and their weights, which add up to 1. */
@@ -23,7 +23,7 @@ export class SoilMixer {
     private readonly _table: RuleTable;
     private readonly _channels = new Float64Array(4);
     private readonly _hasSplat: boolean;
-    /** For each soil, and then for none. */
+    /** A tile map's votes for each soil, followed by the votes for no soil. */
     private readonly _votes: Float64Array;
     private readonly _paint: PaintReader | undefined;
     private _uncovered = 1;
@@ -37,13 +37,16 @@ export class SoilMixer {
         this._hasSplat = plan.maps.some(({ kind }) => kind !== "tiles");
     }
 
-    /** Works from the top down, and stops once the ground is covered. */
+    /** Applies the layers from the top down, and stops once the ground is fully covered. */
     public mix(): void {
         this.start();
         this.finish();
     }
 
-    /** `mix` in two halves, between which the caller may lay soils and multiply the tint: under the paint, and over the maps and rules. */
+    /**
+     * The first half of `mix`. Before calling `finish`, the caller may add soils and multiply the tint. Its soils lie under the
+     * paint, and over the maps and rules.
+     */
     public start(): void {
         this.count = 0;
         this._uncovered = 1;
@@ -72,7 +75,7 @@ export class SoilMixer {
         return this.ids[best];
     }
 
-    /** Weights are squared when drawn, but a splat map's values are shares of the picture: a quarter must show as a quarter. */
+    /** Takes the square root of the weights. The shader squares them, but a quarter in a splat map must be drawn as a quarter. */
     private _undoSharpening(): void {
         let total = 0;
         for (let index = 0; index < this.count; index++) {
@@ -134,7 +137,10 @@ export class SoilMixer {
         this._uncovered = 0;
     }
 
-    /** Nine pixels vote by a quadratic B-spline, which rounds the pixels' corners, and the vote is then sharpened. */
+    /**
+     * Applies a tile map. Nine pixels vote, weighted by a quadratic B-spline that rounds their corners. The vote is then
+     * sharpened.
+     */
     private _layTiles({ pixels, columns, rows, ...area }: SoilMap, x: number, z: number): void {
         const u = ((x - area.x) / area.width) * columns;
         const v = ((z - area.z) / area.depth) * rows;
@@ -163,7 +169,7 @@ function spline(offset: number): number {
     return distance < 0.5 ? 0.75 - distance * distance : 0.5 * (1.5 - distance) ** 2;
 }
 
-/** Bilinear, with channels from 0 to 1. */
+/** Samples a map bilinearly, giving channels from 0 to 1. */
 function sampleMap(map: SoilMap, x: number, z: number, result: Float64Array): void {
     const { pixels, columns, rows } = map;
     const u = within(((x - map.x) / map.width) * columns - 0.5, columns);

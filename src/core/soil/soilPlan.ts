@@ -41,14 +41,14 @@ export interface SoilPlan {
     looks: SoilLook[];
     rules: PlainRule[];
     maps: SoilMap[];
-    /** It lies over all else. */
+    /** Paint lies over both maps and rules. */
     paint?: Paint;
 }
 
 /** Pixels beyond an area that filtering can reach. */
 const FILTER_REACH = 2;
 
-/** A copy of the plan with only as much of its maps and paint as a page over `area`, with texels `texel` metres wide, can show. */
+/** Copies a plan, with its maps and paint cropped to `area` and its maps downsampled to texels that are `texel` metres wide. */
 export function planFor(plan: SoilPlan, area: Area, texel: number): SoilPlan {
     const paint = plan.paint && paintIn(plan.paint, new Box(area.x, 0, area.z, area.x + area.width, 0, area.z + area.depth));
     return { ...plan, maps: plan.maps.map((map) => cutMap(map, area, texel)), paint };

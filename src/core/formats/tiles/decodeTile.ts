@@ -2,6 +2,7 @@
 import { MeshoptDecoder } from "meshoptimizer/decoder";
 import type { MeshOrigin, MeshPart, Positions } from "../../mesh/meshData.js";
 import { startWasmAsync } from "../../startWasm.js";
+import { flipWinding } from "../../mesh/gather.js";
 import { TerrainError } from "../../terrainError.js";
 import { checksumOf } from "../checksum.js";
 import { COMPONENT, MESHOPT, unpackGlb } from "./glb.js";
@@ -21,8 +22,8 @@ interface TileJson {
 }
 
 /**
- * `origin` is the tileset's, and is added after the mirror. Errors give the cause alone, such as "it is cut short", for the caller
- * to put after the tile's name.
+ * Decodes a tile. `origin` is the tileset's origin, and is added after mirroring. An error's message gives only the cause, such
+ * as "it is cut short", for the caller to put after the tile's name.
  */
 export async function decodeTileAsync(bytes: Uint8Array, mirror?: MirrorAxis, origin?: MeshOrigin): Promise<MeshPart> {
     await startWasmAsync(MeshoptDecoder.ready, "its decoder");
@@ -34,8 +35,8 @@ export async function decodeTileAsync(bytes: Uint8Array, mirror?: MirrorAxis, or
     }
 }
 
-function check(isSound: boolean, what: string): asserts isSound {
-    if (!isSound) throw new TerrainError(`it is damaged, in its ${what}`);
+function check(isValid: boolean, what: string): asserts isValid {
+    if (!isValid) throw new TerrainError(`it is damaged, in its ${what}`);
 }
 
 function readPart(json: TileJson, data: Uint8Array, mirror: MirrorAxis, origin: MeshOrigin | undefined): MeshPart {
@@ -117,16 +118,9 @@ function placePositions(
     return positions;
 }
 
-/** glTF winds triangles the other way from us, and so does a mirror. */
+/** Converts from glTF's winding to ours. Mirroring reverses the winding by itself, so then the normals are mirrored instead. */
 function orient({ indices, normals, sky }: MeshPart, mirror: MirrorAxis): void {
-    if (mirror === undefined) {
-        for (let at = 1; at < indices.length; at += 3) {
-            const second = indices[at];
-            indices[at] = indices[at + 1];
-            indices[at + 1] = second;
-        }
-        return;
-    }
+    if (mirror === undefined) return flipWinding(indices);
     for (const directions of sky ? [normals, sky] : [normals]) {
         for (let at = mirror; at < directions.length; at += 4) directions[at] = -directions[at];
     }

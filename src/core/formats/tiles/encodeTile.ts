@@ -1,16 +1,18 @@
 // Writes one node's triangles as a GLB. docs/tiles.md sets the format out.
 import { MeshoptEncoder } from "meshoptimizer/encoder";
-import { gather } from "../../mesh/gather.js";
+import { flipWinding, gather } from "../../mesh/gather.js";
 import { stepsOn, VERTEX_FLAG, type MeshGrid, type MeshPart, type Positions } from "../../mesh/meshData.js";
 import { TerrainError } from "../../terrainError.js";
 import { checksumOf } from "../checksum.js";
 import { COMPONENT, MESHOPT, packGlb, paddedTo4 } from "./glb.js";
 import { EXTRAS_KEY, TILE_LIMITS, TILES_VERSION } from "./tileFormat.js";
 
-/** Bits for each octahedral coordinate. The sky's cone is wide and soft, so its axis needs few. Readers need not know these. */
+/**
+ * Bits for each octahedral coordinate. The sky cone is wide and soft, so its axis needs few. Decoding does not depend on these.
+ */
 const NORMAL_BITS = 8;
 const SKY_BITS = 5;
-/** For other viewers, which have no soils. */
+/** The colour of the ground in other viewers, which have no soils. */
 const PLAIN_GROUND = [0.45, 0.4, 0.33, 1];
 const VERTEX_BUFFER = 34962;
 const INDEX_BUFFER = 34963;
@@ -84,19 +86,16 @@ export async function encodeTileAsync(
     return packGlb(json, data);
 }
 
-/** Turns the triangles anticlockwise and sorts them to compress well, skirts last. `order` gives the old index of each new vertex. */
+/** Winds the triangles anticlockwise and sorts them to compress well, skirts last. `order` gives each new vertex's old index. */
 function reorder({ indices: original, firstSkirtIndex = original.length, positions }: MeshPart): {
     indices: Uint16Array;
     order: Uint32Array;
 } {
     const indices = Uint32Array.from(original);
-    for (let at = 0; at < indices.length; at += 3) {
-        indices[at + 1] = original[at + 2];
-        indices[at + 2] = original[at + 1];
-    }
+    flipWinding(indices);
     for (const run of [indices.subarray(0, firstSkirtIndex), indices.subarray(firstSkirtIndex)]) {
         if (run.length === 0) continue;
-        // This also renumbers the vertices, which is undone because the two runs share them.
+        // This also renumbers the vertices. Undo that, because the surface and the skirts share them.
         const before = inverseOf(...MeshoptEncoder.reorderMesh(run, true, true));
         for (let at = 0; at < run.length; at++) run[at] = before[run[at]];
     }
@@ -137,7 +136,7 @@ function positionStream(positions: Positions, order: Uint32Array, grid: MeshGrid
     };
 }
 
-/** Directions come out of unit length, as glTF demands. The fourth byte is kept exactly. */
+/** Normalises the directions, as glTF requires. The fourth byte of each is kept exactly. */
 function directionStream(name: string, type: string, source: Int8Array, order: Uint32Array, bits?: number): Stream {
     const units = new Float32Array(4 * order.length);
     for (let vertex = 0; vertex < order.length; vertex++) {
@@ -164,7 +163,10 @@ function colorStream(colors: Uint8Array, order: Uint32Array): Stream {
     return { name: "COLOR_0", values, stride: 4, accessor: { componentType: COMPONENT.uint8, type: "VEC4", normalized: true } };
 }
 
-/** Compressed views point into a second buffer that has no bytes, and their extension into the first. */
+/**
+ * Packs the streams into buffers. With compression, each view points into an empty fallback buffer, and its meshopt extension
+ * points to the real data.
+ */
 function layOut(streams: Stream[], compress: boolean): { data: Uint8Array } & Record<string, object> {
     const accessors: object[] = [];
     const bufferViews: object[] = [];

@@ -4,7 +4,7 @@ import { TerrainError } from "../../terrainError.js";
 const MAGIC = 0x46546c67;
 const JSON_CHUNK = 0x4e4f534a;
 const DATA_CHUNK = 0x004e4942;
-/** Bytes before the JSON, and before the data in its chunk. */
+/** The number of bytes before the JSON, and the number before the data within its chunk. */
 const HEADER = 20;
 const CHUNK_HEADER = 8;
 
@@ -32,7 +32,7 @@ export function packGlb(json: object, data: Uint8Array): Uint8Array {
     return bytes;
 }
 
-/** `data` is a view of `bytes`. */
+/** Splits a GLB into its JSON and its binary data. `data` is a view of `bytes`, not a copy. */
 export function unpackGlb(bytes: Uint8Array): { json: unknown; data: Uint8Array } {
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const word = (at: number): number => view.getUint32(at, true);

@@ -4,21 +4,21 @@ import { addOrigin } from "../../mesh/meshOrigin.js";
 import { describe } from "../../settings.js";
 import { TerrainError } from "../../terrainError.js";
 import type { Extent } from "../../box.js";
-import { isCount, isVector, ourExtrasIn, TILE_LIMITS, UNTURNED_AXES, type MirrorAxis } from "./tileFormat.js";
+import { isCount, isVector, ourExtrasIn, TILE_LIMITS, IDENTITY_AXES, type MirrorAxis } from "./tileFormat.js";
 
 const MAX_DEPTH = 64;
-/** Names that plainly stay in the folder. Parsing each of thousands as a URL would take longer than all the rest. */
+/** Matches paths that cannot leave the folder. Parsing thousands of them as URLs would take longer than all the rest. */
 const PLAIN_PATH = /^\w[\w.-]*(\/\w[\w.-]*)*$/;
 
 export interface TileNode extends MeshNode {
-    /** Leads under the tileset's folder. */
+    /** The tile's file, which is always within the tileset's folder. */
     readonly uri: string;
     /** The length of its file. */
     readonly bytes: number;
     readonly children: readonly TileNode[];
 }
 
-/** In the scene's coordinates. */
+/** A parsed tileset, in the scene's coordinates. */
 export interface Tileset {
     root: TileNode;
     doubleSided: MeshTree["doubleSided"];
@@ -38,7 +38,7 @@ interface TileJson {
     children?: unknown;
 }
 
-/** Errors give the cause alone, for the caller to put after the tileset's name. */
+/** An error's message gives only the cause, for the caller to put after the tileset's name. */
 export function readTileset(bytes: Uint8Array, url: URL, isRightHanded: boolean): Tileset {
     const json = Object(parseJson(bytes)) as { asset?: unknown; extras?: unknown; root?: unknown; extensionsRequired?: unknown };
     if (!json.asset || !json.root) throw new TerrainError("it is not a 3D Tiles tileset");
@@ -63,7 +63,7 @@ export function readTileset(bytes: Uint8Array, url: URL, isRightHanded: boolean)
         const uri = content?.uri;
         const bytes = extras?.bytes;
         if (typeof uri !== "string") throw damaged("a tile's content");
-        if (!PLAIN_PATH.test(uri) && !leadsUnder(folder, uri)) {
+        if (!PLAIN_PATH.test(uri) && !isWithinFolder(folder, uri)) {
             throw new TerrainError(`it names a tile outside its own folder, ${describe(uri)}`);
         }
         if (transform && depth > 0)
@@ -97,7 +97,7 @@ function damaged(what: string): TerrainError {
     return new TerrainError(`it is damaged, in ${what}`);
 }
 
-function leadsUnder(folder: string, uri: string): boolean {
+function isWithinFolder(folder: string, uri: string): boolean {
     try {
         const { href, pathname } = new URL(uri, folder);
         // A server may decode a slash before it looks for "..".
@@ -107,7 +107,7 @@ function leadsUnder(folder: string, uri: string): boolean {
     }
 }
 
-/** Takes a point of the tileset, which has z up, to the scene. */
+/** Converts a point from the tileset's coordinates, which have z up, to the scene's. */
 function toScene([east, north, up]: number[], mirror: MirrorAxis): MeshOrigin {
     return [mirror === 0 ? 0 - east : east, up, mirror === 2 ? north : 0 - north];
 }
@@ -115,7 +115,7 @@ function toScene([east, north, up]: number[], mirror: MirrorAxis): MeshOrigin {
 function originOf(transform: unknown, mirror: MirrorAxis): MeshOrigin | undefined {
     if (!transform) return undefined;
     if (!isVector(transform, 16) || transform[15] !== 1) throw damaged("the root's transform");
-    if (UNTURNED_AXES.some((value, at) => transform[at] !== value))
+    if (IDENTITY_AXES.some((value, at) => transform[at] !== value))
         throw new TerrainError("its transform turns or scales it; turn or scale the terrain's node instead");
     return toScene(transform.slice(12), mirror);
 }

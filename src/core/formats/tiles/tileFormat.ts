@@ -12,10 +12,10 @@ export const TILE_LIMITS = { vertices: 2 ** 16 - 1, indices: 3 * 2 ** 17, bytes:
 /** The axis, x or z, that is negated to bring glTF's coordinates into a left-handed scene. */
 export type MirrorAxis = 0 | 2 | undefined;
 
-/** A root's `transform` is these twelve numbers, which neither turn nor scale; then its move, with z up; and then 1. */
-export const UNTURNED_AXES = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
+/** The first twelve numbers of a root's `transform`: no rotation and no scale. The translation, with z up, and a 1 follow. */
+export const IDENTITY_AXES = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
 
-/** Our part of some `extras`, if this library can read that version. */
+/** Returns this library's part of an `extras` object. Throws if it is missing or has a newer version than can be read. */
 export function ourExtrasIn(extras: unknown): Record<string, unknown> {
     const ours = Object(Object(extras)[EXTRAS_KEY]) as Record<string, unknown>;
     const { version } = ours;

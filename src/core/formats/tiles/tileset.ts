@@ -1,14 +1,14 @@
 // Writes tileset.json, in 3D Tiles 1.1. docs/tiles.md sets the format out.
 import { snapErrorOf, stepsOn, type MeshGrid, type MeshNode, type MeshOrigin, type MeshTree } from "../../mesh/meshData.js";
 import type { Extent } from "../../box.js";
-import { EXTRAS_KEY, TILES_VERSION, UNTURNED_AXES } from "./tileFormat.js";
+import { EXTRAS_KEY, TILES_VERSION, IDENTITY_AXES } from "./tileFormat.js";
 
-/** Metres. Viewers never refine a tile whose error is 0. */
+/** The least error of a parent, in metres. Viewers never refine a tile whose error is 0. */
 const LEAST_PARENT_ERROR = 1e-6;
 
 export interface TilesetInfo {
     grid: MeshGrid | undefined;
-    /** What the nodes and tiles are measured from, if that is not zero. */
+    /** The point from which the nodes and tiles are measured, if it is not zero. */
     origin?: MeshOrigin;
     doubleSided: MeshTree["doubleSided"];
     /** "tiles" when a tile map was baked in. */
@@ -45,10 +45,10 @@ export function writeTileset(
 }
 
 function transformOf([x, y, z]: MeshOrigin): number[] {
-    return [...UNTURNED_AXES, x, -z, y, 1];
+    return [...IDENTITY_AXES, x, -z, y, 1];
 }
 
-/** To about five digits, which keeps the file short. */
+/** Rounds up to about five digits, which keeps the file short. */
 function roundedUp(value: number): number {
     return Number((value * 1.0001).toPrecision(5));
 }

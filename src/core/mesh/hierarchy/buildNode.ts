@@ -10,7 +10,7 @@ import type { PreparedMesh } from "./prepareMesh.js";
  * no job grows with the mesh, and the whole build is linear.
  */
 const MEASURED_LEVELS = 4;
-/** Of a node's diagonal: its error until that is measured. */
+/** A node's error until it is measured, as a fraction of its diagonal. */
 const GUESSED_ERROR = 1 / 200;
 
 /** A node of the balanced binary tree over the leaves from `first` up to `end`. */
@@ -18,7 +18,7 @@ export class BuildNode implements MeshNode {
     public readonly bounds: Extent;
     public readonly children: readonly BuildNode[] = [];
     public error = 0;
-    /** A parent has none until it is built. */
+    /** The node's triangles. A parent has none until it is built. */
     public patch?: Patch;
 
     public constructor(
@@ -26,7 +26,8 @@ export class BuildNode implements MeshNode {
         public readonly first = 0,
         public readonly end = leaves.length,
     ) {
-        const bounds = (this.bounds = new Box());
+        const bounds = new Box();
+        this.bounds = bounds;
         if (end - first === 1) {
             this.patch = leaves[first];
             bounds.include(leaves[first].bounds);
@@ -38,7 +39,7 @@ export class BuildNode implements MeshNode {
         this.error = diagonalOf(bounds) * GUESSED_ERROR;
     }
 
-    /** All arrays in the job are copies. The children must be built. */
+    /** Makes the job that simplifies this node, with copies of all the arrays. The children must be built already. */
     public jobFor(
         { vertices, spans, leaves }: Pick<PreparedMesh, "vertices" | "spans" | "leaves">,
         hasTiles: boolean,

@@ -5,27 +5,33 @@ import { NearestTriangle } from "./nearestTriangle.js";
 import { ParentInput, type ChildPart } from "./parentInput.js";
 import { concatenate, toPatch, type Patch, type Triangles } from "./patch.js";
 
-/** Of a node's diagonal. A node with this error is drawn from about twice its diagonal away, at 2 px and 1080p. */
+/**
+ * The error to stay within, as a fraction of a node's diagonal. A node with this error is drawn from about twice its diagonal
+ * away, at 2 px and 1080p.
+ */
 const ERROR_LIMIT = 1 / 400;
 const LEAST_ERROR = 1e-6;
-/** How many times the simplifier's figure the true error usually is. Places that are worse are locked. */
+/** The true error is usually this many times the simplifier's estimate. Vertices are locked wherever it is worse. */
 const UNDERESTIMATE = 2;
-/** Another pass is not worth its time for an error within this many times the usual, or within half the limit. */
+/** Another pass is not worth its time if the error is within this many times the usual one, or within half the limit. */
 const ACCEPTED = 1.3;
 const MAX_PASSES = 5;
-/** Of a part's room, what the first pass may fill. The rest is for repairs. */
+/** The fraction of a part's triangle limit that the first pass may use. The rest is left for the passes that lock vertices. */
 const FIRST_FILL = 0.85;
-/** For what may lie between the samples. */
+/** The measured error is multiplied by this, to allow for a greater one between the samples. */
 const MARGIN = 1.04;
 
 export interface ParentJob {
     children: ChildPart[];
     childError: number;
-    /** What the error is measured against: the leaves, or for a high node some descendants, which have `referenceError`. */
+    /**
+     * The surface that the error is measured against: the leaves or, for a high node, descendants whose error is
+     * `referenceError`.
+     */
     reference: Triangles[];
     referenceError: number;
     diagonal: number;
-    /** How many to aim for. The error limit may leave more. */
+    /** The number of triangles to aim for. The error limit may leave more. */
     triangles: number;
     hasTiles: boolean;
 }
@@ -34,9 +40,11 @@ export interface Parent extends Patch {
     error: number;
 }
 
-/** Simplifies within the limit, or within as much more as it takes to fit a part. Returns nothing if no limit will do. */
+/**
+ * Simplifies within the error limit, and raises the limit until the result fits in a part. Returns undefined if it never does.
+ */
 function firstPass(input: ParentInput, { triangles, diagonal, childError }: ParentJob): [Uint32Array, number] | undefined {
-    // What the children could not keep is lost anyway, so the limit always leaves room above their error.
+    // The children's error cannot be undone, so the limit always starts above it.
     for (let limit = Math.max(diagonal * ERROR_LIMIT, childError * 1.25); ; limit *= 1.5) {
         input.unlock();
         const result = input.simplify(triangles, limit / UNDERESTIMATE);
@@ -45,21 +53,25 @@ function firstPass(input: ParentInput, { triangles, diagonal, childError }: Pare
     }
 }
 
-/** Locks the worst place in each triangle; with `everywhere`, all places. Returns whether anything changed. */
-function lockStrays(input: ParentInput, indices: Uint32Array, strays: number[], everywhere: boolean): boolean {
+/**
+ * Locks the vertex nearest to the worst outlier of each triangle or, with `everywhere`, to every outlier. Returns whether
+ * anything changed.
+ */
+function lockOutliers(input: ParentInput, indices: Uint32Array, outliers: number[], everywhere: boolean): boolean {
     const worst = new Map<number, number>();
-    for (let at = 0; at < strays.length; at += 5) {
-        const key = everywhere ? at : strays[at + 4];
+    for (let at = 0; at < outliers.length; at += 5) {
+        const key = everywhere ? at : outliers[at + 4];
         const rival = worst.get(key);
-        if (rival === undefined || strays[at + 3] > strays[rival + 3]) worst.set(key, at);
+        if (rival === undefined || outliers[at + 3] > outliers[rival + 3]) worst.set(key, at);
     }
-    const isKept = input.sitesOf(indices);
+    const isKept = input.positionsUsedBy(indices);
     let isChanged = false;
-    for (const at of worst.values()) if (input.lockNear(strays[at], strays[at + 1], strays[at + 2], isKept)) isChanged = true;
+    for (const at of worst.values())
+        if (input.lockNear(outliers[at], outliers[at + 1], outliers[at + 2], isKept)) isChanged = true;
     return isChanged;
 }
 
-/** Simplifies, checks, locks the places that strayed, and tries again. The simplifier must be ready. */
+/** Simplifies, measures the error, locks vertices where it is too great, and tries again. The simplifier must be ready. */
 export function buildParent(job: ParentJob): Parent {
     const { triangles, diagonal, childError, referenceError } = job;
     const input = new ParentInput(job.children, job.hasTiles);
@@ -74,14 +86,14 @@ export function buildParent(job: ParentJob): Parent {
     let best = { indices, worst: Infinity };
     for (let pass = 1; indices.length <= MAX_PART_TRIANGLES * 3; pass++) {
         const { positions } = input;
-        // Specks can all vanish, and a part is never empty.
+        // Tiny separate pieces can all vanish, but a part must never be empty, so one triangle is kept.
         const coarse = { positions, indices: kdOrder(positions, indices.length ? indices : input.indices.subarray(0, 3)) };
         const deviation = new Deviation(least, tolerance);
         deviation.measure(fine, nearestFine, coarse, new NearestTriangle(coarse));
         if (deviation.worst < best.worst) best = { indices: coarse.indices, worst: deviation.worst };
         if (!first || best.worst <= accepted || pass === MAX_PASSES) break;
-        if (!lockStrays(input, indices, deviation.strays, pass > 1)) break;
-        // Held to the error that it reached before, the simplifier does not pay for the locks elsewhere.
+        if (!lockOutliers(input, indices, deviation.outliers, pass > 1)) break;
+        // Keep the earlier error limit, so that the simplifier does not make up for the locks by removing more elsewhere.
         [indices] = input.simplify(triangles, estimate * 1.001);
     }
     const patch = toPatch(best.indices, new Uint32Array(input.ids.length));

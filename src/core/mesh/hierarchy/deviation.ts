@@ -3,27 +3,30 @@ import type { NearestTriangle } from "./nearestTriangle.js";
 import type { Triangles } from "./patch.js";
 import { squaredLength } from "./soup.js";
 
-/** A triangle is quartered, and sampled again, while a sample on it exceeds this share of the worst distance: by depth. */
-const SUSPECT = [0, 0.6, 0.8, 0.9];
+/**
+ * For each depth of subdivision: a triangle is split in four and sampled again if a sample on it exceeds this fraction of the
+ * worst distance so far.
+ */
+const SUBDIVIDE_ABOVE = [0, 0.6, 0.8, 0.9];
 
-/** In edges of the finer surface: the widest gap between samples on the coarser one, which may cover a notch or a hole. */
+/** The widest gap between samples on the coarser surface, in edges of the finer one. A wider gap could miss a notch or a hole. */
 const GAP = 2;
 
-/** Measures how far surfaces stray from each other. */
+/** Measures the greatest distance between two surfaces, which is their Hausdorff distance. */
 export class Deviation {
     /** Samples beyond the tolerance: x, y, z, distance, and the triangle of the coarser surface there. */
-    public readonly strays: number[] = [];
-    /** The corners of the triangle in hand, then three midpoints for each depth. */
-    private readonly _points = new Float64Array((SUSPECT.length + 1) * 9);
-    private readonly _distances = new Float64Array((SUSPECT.length + 1) * 3);
-    private readonly _nearest = new Int32Array((SUSPECT.length + 1) * 3);
+    public readonly outliers: number[] = [];
+    /** The corners of the current triangle, then three midpoints for each depth. */
+    private readonly _points = new Float64Array((SUBDIVIDE_ABOVE.length + 1) * 9);
+    private readonly _distances = new Float64Array((SUBDIVIDE_ABOVE.length + 1) * 3);
+    private readonly _nearest = new Int32Array((SUBDIVIDE_ABOVE.length + 1) * 3);
     private _target!: NearestTriangle;
-    /** The triangle in hand if it is the coarser surface's, and otherwise -1. */
+    /** The current triangle if it belongs to the coarser surface, and otherwise -1. */
     private _coarse = -1;
     private _squaredGap = Infinity;
 
     public constructor(
-        /** The largest distance found. Nothing under its first value is looked for. */
+        /** The largest distance found so far. Distances below its initial value are not searched for. */
         public worst: number,
         private readonly _tolerance: number,
     ) {}
@@ -54,11 +57,11 @@ export class Deviation {
                 this._nearest[corner] = nearest[vertex];
             }
             coarse.triangle = this._nearest[0];
-            this._quarter(0, 1, 2, 0);
+            this._subdivide(0, 1, 2, 0);
         }
     }
 
-    /** The coarser surface's vertices are on the finer one. */
+    /** The coarser surface's vertices lie on the finer one, so only the points between them are sampled. */
     private _fromCoarse({ positions, indices }: Triangles, fine: NearestTriangle): void {
         this._target = fine;
         for (let at = 0; at < indices.length; at += 3) {
@@ -68,35 +71,35 @@ export class Deviation {
                 this._nearest[corner] = -1 - corner;
             }
             this._coarse = at / 3;
-            this._quarter(0, 1, 2, 0);
+            this._subdivide(0, 1, 2, 0);
         }
         this._coarse = -1;
     }
 
-    /** A distance under this need not be exact, since it can neither stray nor start a search at `depth`. */
+    /** A distance below this need not be exact, since it is neither an outlier nor a reason to subdivide at `depth`. */
     private _enough(depth: number): number {
-        return Math.min(this._tolerance, this.worst * (depth < SUSPECT.length ? SUSPECT[depth] : 1));
+        return Math.min(this._tolerance, this.worst * (depth < SUBDIVIDE_ABOVE.length ? SUBDIVIDE_ABOVE[depth] : 1));
     }
 
     private _sample(x: number, y: number, z: number, enough: number): number {
         const distance = this._target.distance(x, y, z, enough);
         if (distance > this.worst) this.worst = distance;
         if (distance > this._tolerance)
-            this.strays.push(x, y, z, distance, this._coarse < 0 ? this._target.triangle : this._coarse);
+            this.outliers.push(x, y, z, distance, this._coarse < 0 ? this._target.triangle : this._coarse);
         return distance;
     }
 
-    /** `inside` is a distance known to occur in or beside the triangle. */
-    private _quarter(a: number, b: number, c: number, depth: number, inside = 0): void {
+    /** Splits a triangle in four and samples it, recursively. `inside` is a distance known to occur in or beside the triangle. */
+    private _subdivide(a: number, b: number, c: number, depth: number, inside = 0): void {
         const { _points: points, _distances: distances, _nearest: nearest } = this;
-        // The distance to one triangle is convex, so it peaks at a corner.
-        if (depth === SUSPECT.length || (nearest[a] === nearest[b] && nearest[b] === nearest[c])) return;
+        // The distance to a single triangle is convex, so if all corners have the same nearest triangle, it peaks at a corner.
+        if (depth === SUBDIVIDE_ABOVE.length || (nearest[a] === nearest[b] && nearest[b] === nearest[c])) return;
         const farthest = Math.max(distances[a], distances[b], distances[c]);
         // No point is farther from a corner than the longest edge over √3.
         const longest = Math.max(squaredLength(points, a, b), squaredLength(points, b, c), squaredLength(points, c, a));
         if (longest < 3 * (this.worst - farthest) ** 2) return;
         const isWide = this._coarse >= 0 && longest > this._squaredGap;
-        if (!isWide && Math.max(farthest, inside) < this.worst * SUSPECT[depth]) {
+        if (!isWide && Math.max(farthest, inside) < this.worst * SUBDIVIDE_ABOVE[depth]) {
             // On blocky ground, samples fall on the edges of the blocks and see nothing between them.
             if (this._coarse >= 0 && farthest * farthest < 1e-8 * longest) this._sampleCentre(a, b, c);
             return;
@@ -108,10 +111,10 @@ export class Deviation {
         // A face that vanished, or a hole that was capped, can have all its edges on the other surface.
         const isBounded = nearest[a] === nearest[ab + 1] || nearest[b] === nearest[ab + 2] || nearest[c] === nearest[ab];
         const centre = depth === 0 && !isBounded ? this._sampleCentre(a, b, c) : 0;
-        this._quarter(a, ab, ab + 2, depth + 1, centre);
-        this._quarter(b, ab + 1, ab, depth + 1, centre);
-        this._quarter(c, ab + 2, ab + 1, depth + 1, centre);
-        this._quarter(ab, ab + 1, ab + 2, depth + 1, Math.max(centre, inside));
+        this._subdivide(a, ab, ab + 2, depth + 1, centre);
+        this._subdivide(b, ab + 1, ab, depth + 1, centre);
+        this._subdivide(c, ab + 2, ab + 1, depth + 1, centre);
+        this._subdivide(ab, ab + 1, ab + 2, depth + 1, Math.max(centre, inside));
     }
 
     private _sampleCentre(a: number, b: number, c: number): number {
@@ -123,13 +126,12 @@ export class Deviation {
 
     private _sampleBetween(a: number, b: number, middle: number, depth: number): void {
         const points = this._points;
-        const x = (points[middle * 3] = (points[a * 3] + points[b * 3]) / 2);
-        const y = (points[middle * 3 + 1] = (points[a * 3 + 1] + points[b * 3 + 1]) / 2);
-        const z = (points[middle * 3 + 2] = (points[a * 3 + 2] + points[b * 3 + 2]) / 2);
+        const at = middle * 3;
+        for (let axis = 0; axis < 3; axis++) points[at + axis] = (points[a * 3 + axis] + points[b * 3 + axis]) / 2;
         if (this._nearest[a] >= 0) this._target.triangle = this._nearest[a];
         const bound = this._nearest[a] === this._nearest[b] ? (this._distances[a] + this._distances[b]) / 2 : Infinity;
         const enough = this._enough(depth + 1);
-        this._distances[middle] = bound <= enough ? bound : this._sample(x, y, z, enough);
+        this._distances[middle] = bound <= enough ? bound : this._sample(points[at], points[at + 1], points[at + 2], enough);
         this._nearest[middle] = this._target.triangle;
     }
 }

@@ -1,4 +1,4 @@
-// A kd-tree that is nothing but an order: halve any of its ranges, and the two halves lie apart.
+// An implicit kd-tree: triangles are sorted so that halving any range gives two groups that lie apart in space.
 
 /** Ranges of this many triangles or fewer are not sorted further. */
 export const GROUP_TRIANGLES = 8;
@@ -14,7 +14,7 @@ export function halvedRanges(count: number, depth: number): Uint32Array {
     return starts;
 }
 
-/** The halvings that bring `count` down to `most` or fewer. */
+/** How many times `count` must be halved to be `most` or fewer. */
 export function depthFor(count: number, most: number): number {
     return Math.max(Math.ceil(Math.log2(count / most)), 0);
 }
@@ -68,7 +68,7 @@ function widestAxis(records: Float32Array, start: number, end: number): number {
     return widest;
 }
 
-/** Hoare's selection. The pivot's place is scrambled, since meshes come in rows that would defeat a fixed one. */
+/** Hoare's quickselect. The pivot's index is hashed, since meshes come in rows that would make a fixed choice slow. */
 function select(records: Float32Array, words: Int32Array, axis: number, left: number, right: number, middle: number): void {
     while (left < right) {
         const scrambled = Math.imul(left + right * 31, 0x9e3779b1) >>> 4;

@@ -1,12 +1,18 @@
 import { depthFor, GROUP_TRIANGLES, halvedRanges } from "./kdOrder.js";
 import type { Triangles } from "./patch.js";
-import { fitTurnedBox, toTurnedBox, type TurnedBox } from "./turnedBox.js";
+import { fitOrientedBox, toOrientedBox, type OrientedBox } from "./orientedBox.js";
 
-/** How far a search walks across edges before it turns to the boxes. */
+/** The most edges that a search crosses before it falls back on the tree of boxes. */
 const MAX_STEPS = 12;
-/** A search that has opened this many groups is among slivers or in a pile, and starts again from the root, with turned boxes too. */
+/**
+ * A search that has visited this many groups is among slivers or overlapping triangles. It starts again from the root, and tests
+ * oriented boxes too.
+ */
 const MANY_GROUPS = 8;
-/** Fitting a turned box costs about as much as opening this many groups. None is fitted until such searches have cost as much as all would. */
+/**
+ * Fitting an oriented box costs about as much as visiting this many groups. None is fitted until slow searches have cost as much
+ * as fitting them all would.
+ */
 const FITTING_COST = 4;
 
 /** For the edge that starts at each corner, the triangle across it, or -1. */
@@ -20,7 +26,7 @@ function neighboursOf(indices: Uint32Array, vertexCount: number): Int32Array {
         const to = indices[edge % 3 === 2 ? edge - 2 : edge + 1];
         const low = from < to ? from : to;
         let other = heads[low];
-        // The count keeps the hub of a huge fan from costing its square.
+        // Stop after 16 edges, so that the centre of a huge fan does not take quadratic time.
         for (let left = 16; other >= 0 && links[other * 2] !== from + to;) other = --left > 0 ? links[other * 2 + 1] : -1;
         if (other >= 0) {
             neighbours[edge] = (other / 3) | 0;
@@ -48,21 +54,24 @@ export class NearestTriangle {
     private readonly _firstGroup: number;
     private readonly _groups: Uint32Array;
     private readonly _boxes: Float32Array;
-    /** By node. They are fitted as they are needed. */
-    private readonly _turned: (TurnedBox | undefined)[];
-    /** Groups that searches have opened beyond `MANY_GROUPS`. */
+    /** The oriented box of each node, fitted when it is first needed. */
+    private readonly _orientedBoxes: (OrientedBox | undefined)[];
+    /** How many groups all searches have visited beyond `MANY_GROUPS`. */
     private _waste = 0;
     private readonly _stack = new Int32Array(64);
     private readonly _neighbours: Int32Array;
-    /** The edge of the triangle last measured that the point lay beyond, or -1. */
+    /** The edge of the last measured triangle beyond which the point lay, or -1. */
     private _exit = -1;
 
     public constructor({ positions, indices }: Triangles & { indices: Uint32Array }) {
         const depth = depthFor(indices.length / 3, GROUP_TRIANGLES);
-        const starts = (this._starts = halvedRanges(indices.length / 3, depth));
-        const firstGroup = (this._firstGroup = 1 << depth);
-        const boxes = (this._boxes = new Float32Array(firstGroup * 12));
-        this._turned = new Array<undefined>(2 * firstGroup).fill(undefined);
+        const starts = halvedRanges(indices.length / 3, depth);
+        const firstGroup = 1 << depth;
+        const boxes = new Float32Array(firstGroup * 12);
+        this._starts = starts;
+        this._firstGroup = firstGroup;
+        this._boxes = boxes;
+        this._orientedBoxes = new Array<undefined>(2 * firstGroup).fill(undefined);
         this._positions = positions;
         this._indices = indices;
         this._neighbours = neighboursOf(indices, positions.length / 3);
@@ -106,7 +115,7 @@ export class NearestTriangle {
         let branch = this._groups[this.triangle];
         let size = 1;
         let opened = 0;
-        let isHard = false;
+        let isSlow = false;
         stack[0] = branch;
         while (best > limit) {
             if (size === 0) {
@@ -115,19 +124,21 @@ export class NearestTriangle {
                 branch >>= 1;
             }
             const node = stack[--size];
-            if (this._toBox(node, x, y, z) >= best || (isHard && this._toTurned(node, x, y, z) >= best)) continue;
+            if (this._toBox(node, x, y, z) >= best || (isSlow && this._toOrientedBox(node, x, y, z) >= best)) continue;
             if (node < this._firstGroup) {
-                const lead = isHard
-                    ? this._toTurned(node * 2, x, y, z) - this._toTurned(node * 2 + 1, x, y, z)
+                const lead = isSlow
+                    ? this._toOrientedBox(node * 2, x, y, z) - this._toOrientedBox(node * 2 + 1, x, y, z)
                     : this._toBox(node * 2, x, y, z) - this._toBox(node * 2 + 1, x, y, z);
                 const nearer = lead <= 0 ? node * 2 : node * 2 + 1;
                 stack[size++] = nearer ^ 1;
                 stack[size++] = nearer;
                 continue;
             }
-            if (!isHard && ++opened >= MANY_GROUPS && ++this._waste > FITTING_COST * this._turned.length) {
-                isHard = true;
-                stack[0] = size = branch = 1;
+            if (!isSlow && ++opened >= MANY_GROUPS && ++this._waste > FITTING_COST * this._orientedBoxes.length) {
+                isSlow = true;
+                stack[0] = 1;
+                size = 1;
+                branch = 1;
             }
             const end = this._starts[node - this._firstGroup + 1];
             for (let triangle = this._starts[node - this._firstGroup]; triangle < end && best > limit; triangle++) {
@@ -150,16 +161,16 @@ export class NearestTriangle {
         return dx * dx + dy * dy + dz * dz;
     }
 
-    private _toTurned(node: number, x: number, y: number, z: number): number {
-        if (!this._turned[node]) {
+    private _toOrientedBox(node: number, x: number, y: number, z: number): number {
+        if (!this._orientedBoxes[node]) {
             const levels = Math.clz32(node) - Math.clz32(this._firstGroup);
             const [start, end] = [node, node + 1].map((each) => this._starts[(each << levels) - this._firstGroup]);
-            this._turned[node] = fitTurnedBox({ positions: this._positions, indices: this._indices }, start, end);
+            this._orientedBoxes[node] = fitOrientedBox({ positions: this._positions, indices: this._indices }, start, end);
         }
-        return toTurnedBox(this._turned[node], x, y, z);
+        return toOrientedBox(this._orientedBoxes[node], x, y, z);
     }
 
-    /** The squared distance, or `best` if it is surely no less. */
+    /** The squared distance to a triangle, or `best` if the distance is certainly no less. */
     private _toTriangle(triangle: number, x: number, y: number, z: number, best: number): number {
         const positions = this._positions;
         const a = this._indices[triangle * 3] * 3;
@@ -179,7 +190,7 @@ export class NearestTriangle {
         const vv = vx * vx + vy * vy + vz * vz;
         const pu = px * ux + py * uy + pz * uz;
         const pv = px * vx + py * vy + pz * vz;
-        // The foot of the point is at (s u + t v) / area. The nearest point is there, or on an edge that the foot lies beyond.
+        // The point projects onto the plane at (s u + t v) / area. The nearest point is there, or on an edge that it lies beyond.
         const area = uu * vv - uv * uv;
         const s = vv * pu - uv * pv;
         const t = uu * pv - uv * pu;
@@ -199,7 +210,10 @@ export class NearestTriangle {
     }
 }
 
-/** From the dot products of a point p and an edge e, both taken from the edge's start. */
+/**
+ * The squared distance from a point p to an edge e, or `best` if that is less. It takes their dot products, with both measured
+ * from the edge's start.
+ */
 function toEdge(pp: number, pe: number, ee: number, best: number): number {
     const squared = pe <= 0 ? pp : pe >= ee ? pp - 2 * pe + ee : pp - (pe * pe) / ee;
     return squared >= best ? best : squared > 0 ? squared : 0;

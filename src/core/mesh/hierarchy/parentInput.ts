@@ -21,13 +21,13 @@ export class ParentInput {
     public readonly indices: Uint32Array;
     private readonly _attributes: Float32Array;
     private readonly _weights: number[];
-    private readonly _sites: Uint32Array;
-    /** These two are by site. */
+    private readonly _positionIds: Uint32Array;
+    /** The simplifier's flags for each position id: those that the seams need, and those in use. */
     private readonly _seams: Uint8Array;
     private readonly _locks: Uint8Array;
     private _nearest?: NearestTriangle;
 
-    /** With `hasTiles`, alpha is a soil's index, and neighbouring values are as unlike as any. */
+    /** With `hasTiles`, alpha is a soil's index, so close values must count as no more alike than distant ones. */
     public constructor(children: ChildPart[], hasTiles: boolean) {
         const numbers = new Map<number, number>();
         for (const { ids } of children) for (const id of ids) if (!numbers.has(id)) numbers.set(id, numbers.size);
@@ -53,14 +53,17 @@ export class ParentInput {
             }
             for (let at = 0; at < indices.length; at++) this.indices[corner++] = merged[indices[at]];
         }
-        this._sites = MeshoptSimplifier.generatePositionRemap(this.positions, 3);
-        this._sites.forEach((site, vertex) => {
-            if (sides[site] !== sides[vertex]) this._seams[site] |= PROTECTED;
+        this._positionIds = MeshoptSimplifier.generatePositionRemap(this.positions, 3);
+        this._positionIds.forEach((positionId, vertex) => {
+            if (sides[positionId] !== sides[vertex]) this._seams[positionId] |= PROTECTED;
         });
         this._locks = this._seams.slice();
     }
 
-    /** Skips vertices, down to `triangles` or up to `limit`, and returns the simplifier's own idea of the error too. No seam is lost. */
+    /**
+     * Simplifies down to `triangles`, or until the error reaches `limit`, and keeps every seam. Returns the indices and the
+     * simplifier's estimate of the error.
+     */
     public simplify(triangles: number, limit: number): [Uint32Array, number] {
         for (;;) {
             const result = MeshoptSimplifier.simplifyWithAttributes(
@@ -79,7 +82,10 @@ export class ParentInput {
         }
     }
 
-    /** For a tangle that has no edges to collapse, or is nearly all seam. This alone can lose a seam, by no more than its error. */
+    /**
+     * Simplifies by vertex clustering, for a mesh that has no edges to collapse or is nearly all seam. Only this method can open
+     * a seam, and by no more than its error.
+     */
     public cluster(triangles: number, most: number): Uint32Array {
         const run = (locks: Uint8Array | null): Uint32Array =>
             MeshoptSimplifier.simplifySloppy(this.indices, this.positions, 3, locks, triangles * 3, 1)[0];
@@ -88,61 +94,70 @@ export class ParentInput {
         return result.length <= most * 3 ? result : run(null);
     }
 
-    /** Frees all vertices but the shared ones. */
+    /** Unlocks all vertices except those on seams. */
     public unlock(): void {
         this._locks.set(this._seams);
     }
 
-    /** Locks the vertex nearest to a point, or its whole triangle if that was not enough before. False if all were locked. */
+    /** Locks the vertex nearest to a point, or its whole triangle if that vertex is locked already. Returns false if all were. */
     public lockNear(x: number, y: number, z: number, isKept: Uint8Array): boolean {
         const { positions, indices } = this;
         this._nearest ??= new NearestTriangle(this);
         this._nearest.distance(x, y, z, 0);
         const first = this._nearest.triangle * 3;
-        let [nearest, least] = [-1, Infinity];
+        let nearest = -1;
+        let least = Infinity;
         for (let at = first; at < first + 3; at++) {
-            const site = this._sites[indices[at]];
+            const positionId = this._positionIds[indices[at]];
             const squared =
-                (positions[site * 3] - x) ** 2 + (positions[site * 3 + 1] - y) ** 2 + (positions[site * 3 + 2] - z) ** 2;
-            if (!isKept[site] && squared < least) [nearest, least] = [site, squared];
+                (positions[positionId * 3] - x) ** 2 +
+                (positions[positionId * 3 + 1] - y) ** 2 +
+                (positions[positionId * 3 + 2] - z) ** 2;
+            if (!isKept[positionId] && squared < least) {
+                nearest = positionId;
+                least = squared;
+            }
         }
         return nearest >= 0 && !(this._locks[nearest] & LOCKED) ? this._lock(nearest) : this._lockTriangle(first);
     }
 
-    /** Returns 1 for each site that `result` uses. */
-    public sitesOf(result: Uint32Array): Uint8Array {
-        const isKept = new Uint8Array(this._sites.length);
-        for (let at = 0; at < result.length; at++) isKept[this._sites[result[at]]] = 1;
+    /** Returns 1 for each position id that `result` uses. */
+    public positionsUsedBy(result: Uint32Array): Uint8Array {
+        const isKept = new Uint8Array(this._positionIds.length);
+        for (let at = 0; at < result.length; at++) isKept[this._positionIds[result[at]]] = 1;
         return isKept;
     }
 
     private _vertexLocks(): Uint8Array {
-        return this._locks.map((_, vertex) => this._locks[this._sites[vertex]]);
+        return this._locks.map((_, vertex) => this._locks[this._positionIds[vertex]]);
     }
 
-    private _lock(site: number): boolean {
-        const wasFree = !(this._locks[site] & LOCKED);
-        this._locks[site] |= LOCKED;
+    private _lock(positionId: number): boolean {
+        const wasFree = !(this._locks[positionId] & LOCKED);
+        this._locks[positionId] |= LOCKED;
         return wasFree;
     }
 
     private _lockTriangle(first: number): boolean {
-        return [0, 1, 2].filter((corner) => this._lock(this._sites[this.indices[first + corner]])).length > 0;
+        return [0, 1, 2].filter((corner) => this._lock(this._positionIds[this.indices[first + corner]])).length > 0;
     }
 
-    /** Calls `visit` with a key for each directed edge between two shared sites, and the start of its triangle. */
+    /** Calls `visit` with a key for each directed edge between two seam vertices, and with the offset of its triangle. */
     private _forSeamEdges(indices: Uint32Array, visit: (edge: number, first: number) => void): void {
-        const { _sites: sites, _seams: seams } = this;
+        const { _positionIds: positionIds, _seams: seams } = this;
         for (let first = 0; first < indices.length; first += 3) {
             for (let corner = 0; corner < 3; corner++) {
-                const from = sites[indices[first + corner]];
-                const to = sites[indices[first + ((corner + 1) % 3)]];
-                if (seams[from] & seams[to] & LOCKED) visit(from * sites.length + to, first);
+                const from = positionIds[indices[first + corner]];
+                const to = positionIds[indices[first + ((corner + 1) % 3)]];
+                if (seams[from] & seams[to] & LOCKED) visit(from * positionIds.length + to, first);
             }
         }
     }
 
-    /** Locked ends do not keep an edge whose triangle collapses. Returns whether more had to be locked. */
+    /**
+     * An edge is lost if its triangle collapses, even when both its ends are locked. This locks such triangles, and returns
+     * whether there were any.
+     */
     private _lockLostSeams(result: Uint32Array): boolean {
         const kept = new Set<number>();
         let isChanged = false;

@@ -1,18 +1,21 @@
-// Turns what each vertex sees into its share of the sky and the axis of that opening.
-import { HORIZON_BATCH, SKY_DIRECTIONS, turnUpright, VIEWS_PER_BATCH, type SkyScene } from "./skyViews.js";
+// Turns the directions that each vertex sees into a sky cone: the share of the sky that is open, and its mean direction.
+import { HORIZON_BATCH, SKY_DIRECTIONS, flipDownwardNormals, VIEWS_PER_BATCH, type SkyScene } from "./skyViews.js";
 import { setUnit } from "./soup.js";
 
-/** Level ground's cosines add up to 18. A ceiling has few directions in front of it, and is judged as if they came to this. */
+/**
+ * On level ground the directions' cosines add up to 18. A ceiling has few directions in front of it, so its sum is raised to
+ * this.
+ */
 const LEAST_WEIGHT = 6;
-/** What a ceiling gains from each open level direction, for the light that the ground beyond throws back. */
+/** The light that a ceiling gains from each open horizontal direction, which stands for light bounced off the ground beyond. */
 const BOUNCE = 0.4;
 const SMOOTHING_PASSES = 2;
-/** Coarse steps repeat from vertex to vertex, and so compress. */
+/** The share is rounded to this step, so that neighbouring vertices repeat values and compress better. */
 const SHARE_STEP = 2;
-/** A mesh is closed in if fewer than this share of its vertices see a quarter of the sky. */
+/** A mesh counts as enclosed if fewer than this fraction of its vertices see a quarter of the sky. */
 const LEAST_OPEN = 0.001;
 
-/** Four numbers a vertex: the sum of the open directions, and the share. */
+/** Returns four numbers a vertex: the mean open direction, and the share of the sky that is open. */
 function gather(normals: Int8Array, seen: Uint8Array[]): Float32Array {
     const light = new Float32Array(normals.length);
     for (let vertex = 0; vertex < normals.length / 4; vertex++) {
@@ -45,14 +48,16 @@ function gather(normals: Int8Array, seen: Uint8Array[]): Float32Array {
     return light;
 }
 
-/** Averages over the triangles at each site, which hides the steps between directions. Copies of a vertex stay equal. */
-function smooth(light: Float32Array, indices: Uint32Array, sites: Uint32Array): Float32Array {
+/**
+ * Averages over the triangles at each position, which hides the banding from so few directions. Copies of a vertex stay equal.
+ */
+function smooth(light: Float32Array, indices: Uint32Array, positionIds: Uint32Array): Float32Array {
     const sums = new Float32Array(light.length);
-    const counts = new Uint32Array(sites.length);
+    const counts = new Uint32Array(positionIds.length);
     for (let at = 0; at < indices.length; at += 3) {
-        const a = sites[indices[at]];
-        const b = sites[indices[at + 1]];
-        const c = sites[indices[at + 2]];
+        const a = positionIds[indices[at]];
+        const b = positionIds[indices[at + 1]];
+        const c = positionIds[indices[at + 2]];
         counts[a] += 3;
         counts[b] += 3;
         counts[c] += 3;
@@ -67,22 +72,25 @@ function smooth(light: Float32Array, indices: Uint32Array, sites: Uint32Array): 
     return sums;
 }
 
-/** Returns `MeshVertices.sky`, given every batch of `viewSky`; or nothing for a mesh that is closed in, which it would only blacken. */
+/**
+ * Returns `MeshVertices.sky`, given every batch of `viewSky`. Returns undefined for an enclosed mesh, which it would only turn
+ * black.
+ */
 export function skyLight(
     { normals, indices }: Omit<SkyScene, "positions">,
-    sites: Uint32Array,
+    positionIds: Uint32Array,
     seen: Uint8Array[],
 ): Int8Array | undefined {
-    turnUpright(normals);
+    flipDownwardNormals(normals);
     let light = gather(normals, seen);
-    for (let pass = 0; pass < SMOOTHING_PASSES; pass++) light = smooth(light, indices, sites);
+    for (let pass = 0; pass < SMOOTHING_PASSES; pass++) light = smooth(light, indices, positionIds);
     let open = 0;
-    for (const site of sites) if (light[site * 4 + 3] > 0.25) open++;
-    if (open < LEAST_OPEN * sites.length) return undefined;
+    for (const positionId of positionIds) if (light[positionId * 4 + 3] > 0.25) open++;
+    if (open < LEAST_OPEN * positionIds.length) return undefined;
     const sky = new Int8Array(normals.length);
     const axis = new Float64Array(3);
-    for (let vertex = 0; vertex < sites.length; vertex++) {
-        const at = sites[vertex] * 4;
+    for (let vertex = 0; vertex < positionIds.length; vertex++) {
+        const at = positionIds[vertex] * 4;
         if (setUnit(axis, 0, light[at], light[at + 1], light[at + 2]) === 0) axis[1] = 1;
         for (let channel = 0; channel < 3; channel++) sky[vertex * 4 + channel] = Math.round(axis[channel] * 127);
         sky[vertex * 4 + 3] = Math.min(Math.round((light[at + 3] * 127) / SHARE_STEP + 0.01) * SHARE_STEP, 127);

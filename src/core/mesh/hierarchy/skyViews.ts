@@ -4,12 +4,12 @@ import { setUnit } from "./soup.js";
 
 export const VIEWS_PER_BATCH = 8;
 const ABOVE = 32;
-/** The batch of level directions. */
+/** The index of the batch of horizontal directions. */
 export const HORIZON_BATCH = ABOVE / VIEWS_PER_BATCH;
 export const SKY_BATCHES = HORIZON_BATCH + 2;
-/** Texels by which a vertex is lifted along its normal. A texel's centre is at most 0.71 from it, so no plane shades itself. */
-const LIFT = 1.1;
-/** How far below 0 a corner's weight may be in a texel that its triangle covers, so that rounding opens no gaps. */
+/** The normal bias, in texels. A texel's centre is at most 0.71 from a vertex, so a plane never shadows itself. */
+const NORMAL_BIAS = 1.1;
+/** How far below 0 a barycentric coordinate may be in a covered texel, so that rounding opens no gaps between triangles. */
 const SLACK = 1e-6;
 
 /** Unit vectors: a spiral over the sky, then a ring on the horizon and one below it. */
@@ -30,8 +30,8 @@ export interface SkyScene {
     diagonal: number;
 }
 
-/** Double-sided ground that was modelled face down is seen from above all the same, so its normals are turned over, in place. */
-export function turnUpright(normals: Int8Array): void {
+/** Double-sided ground that was modelled face down is still seen from above, so this flips its normals in place. */
+export function flipDownwardNormals(normals: Int8Array): void {
     let surplus = 0;
     for (let at = 0; at < normals.length; at += 4) if (normals[at + 3] & VERTEX_FLAG.doubleSided) surplus -= normals[at + 1] + 50;
     for (let at = 0; surplus > 0 && at < normals.length; at += 4)
@@ -42,23 +42,26 @@ export function turnUpright(normals: Int8Array): void {
 function project(positions: Float32Array, axes: Float64Array, scale: number, points: Float32Array): [number, number] {
     const size = [0, 0, 0];
     for (let axis = 0; axis < 3; axis++) {
-        const [x, y, z] = [axes[axis * 3] * scale, axes[axis * 3 + 1] * scale, axes[axis * 3 + 2] * scale];
+        const x = axes[axis * 3] * scale;
+        const y = axes[axis * 3 + 1] * scale;
+        const z = axes[axis * 3 + 2] * scale;
         const origin = positions[0] * x + positions[1] * y + positions[2] * z;
         let low = 0;
         let high = 0;
         for (let at = 0; at < positions.length; at += 3) {
-            const value = (points[at + axis] = positions[at] * x + positions[at + 1] * y + positions[at + 2] * z - origin);
+            const value = positions[at] * x + positions[at + 1] * y + positions[at + 2] * z - origin;
+            points[at + axis] = value;
             if (value < low) low = value;
             if (value > high) high = value;
         }
-        // The margin holds lifted vertices, and puts every height above the cleared map's 0.
+        // The margin leaves room for the normal bias, and puts every height above the cleared map's 0.
         for (let at = axis; at < points.length; at += 3) points[at] += 3 - low;
         size[axis] = Math.ceil(high - low) + 7;
     }
     return [size[0], size[1]];
 }
 
-/** How many texels along a row it is until a corner's weight, which gains `slope` at each, is no longer negative. */
+/** The number of texels along a row until a barycentric coordinate, which grows by `slope` a texel, is no longer negative. */
 function firstInside(weight: number, slope: number): number {
     return weight < 0 && slope > 0 ? Math.ceil((-SLACK / 2 - weight) / slope) : 0;
 }
@@ -92,7 +95,7 @@ function rasterise(points: Float32Array, indices: Uint32Array, map: Float32Array
         for (let row = top; row <= bottom; row++) {
             const s = sx * (left - ax) + sy * (row - ay);
             const t = tx * (left - ax) + ty * (row - ay);
-            // Only the span is visited, since a slanting sliver fills next to none of its box.
+            // Visit only the covered span, since a diagonal sliver fills almost none of its bounding box.
             const first = Math.max(0, firstInside(s, sx), firstInside(t, tx), firstInside(1 - s - t, -sx - tx));
             for (let step = first; step <= right - left; step++) {
                 const towardsB = s + step * sx;
@@ -108,7 +111,7 @@ function rasterise(points: Float32Array, indices: Uint32Array, map: Float32Array
 
 /** Returns a byte for each vertex, with a bit set for each direction of the batch that is open. */
 export function viewSky({ positions, normals, indices, diagonal }: SkyScene, batch: number): Uint8Array {
-    turnUpright(normals);
+    flipDownwardNormals(normals);
     const seen = new Uint8Array(positions.length / 3);
     const side = Math.min(Math.max(0.8 * Math.sqrt(indices.length), 512), 3072);
     const points = new Float32Array(positions.length);
@@ -135,7 +138,7 @@ function markOpen(
     seen: Uint8Array,
     bit: number,
 ): void {
-    const [ux, , uz, vx, vy, vz, wx, wy, wz] = axes.map((value) => (value * LIFT) / 127);
+    const [ux, , uz, vx, vy, vz, wx, wy, wz] = axes.map((value) => (value * NORMAL_BIAS) / 127);
     for (let vertex = 0; vertex < seen.length; vertex++) {
         const x = normals[vertex * 4];
         const y = normals[vertex * 4 + 1];

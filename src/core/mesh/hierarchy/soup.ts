@@ -43,7 +43,8 @@ export function joinMeshes(meshes: RawMesh[], needsUvs: boolean): Soup {
         uvs: needsUvs ? new Float32Array(count * 2) : undefined,
         indices: new Uint32Array(meshes.reduce((sum, mesh) => sum + mesh.indices.length, 0)),
     };
-    let [first, corner] = [0, 0];
+    let first = 0;
+    let corner = 0;
     for (const { positions, indices, normals, colors, uvs, isDoubleSided } of meshes) {
         const end = first + positions.length / 3;
         soup.positions.set(positions, first * 3);
@@ -58,10 +59,13 @@ export function joinMeshes(meshes: RawMesh[], needsUvs: boolean): Soup {
     return soup;
 }
 
-/** Writes a vector at unit length and returns the length that it had; or writes zero and returns 0, if it has no direction. */
+/** Writes a normalised vector and returns its original length. If it has no direction, writes zeros and returns 0. */
 export function setUnit(target: Float32Array | Float64Array, at: number, x: number, y: number, z: number): number {
     const length = Math.sqrt(x * x + y * y + z * z);
-    if (!(length > 0 && length < Infinity)) return (target[at] = target[at + 1] = target[at + 2] = 0);
+    if (!(length > 0 && length < Infinity)) {
+        target.fill(0, at, at + 3);
+        return 0;
+    }
     target[at] = x / length;
     target[at + 1] = y / length;
     target[at + 2] = z / length;

@@ -2,7 +2,10 @@
 // too long. Whether an edge splits depends on its two ends alone, so the triangles on either side agree.
 import { faceNormal, hasNormal, setUnit, squaredLength, type Soup } from "./soup.js";
 
-/** Calls `keep` for each final triangle. `split` returns the vertex between two others, or -1 to leave the rest undone. */
+/**
+ * Returns a function that bisects a triangle and calls `keep` for each final one. `split` returns the vertex between two others,
+ * or -1 to stop.
+ */
 function bisector(
     positions: Float32Array,
     longest: number,
@@ -47,12 +50,12 @@ function countSplits({ positions, indices }: Soup, longest: number, budget: numb
 }
 
 export interface SplitPlan {
-    /** Metres. */
+    /** The greatest length of an edge, in metres. */
     longest: number;
     splits: number;
 }
 
-/** Lengthens the wanted edge until the splits, each of which adds a triangle and a vertex, fit the budget. */
+/** Raises the wanted edge length until the splits fit the budget. Each split adds a triangle and a vertex. */
 export function planSplits(soup: Soup, wanted: number, budget: number): SplitPlan {
     for (let longest = wanted; ; longest *= 1.2) {
         const splits = countSplits(soup, longest, budget);
@@ -66,7 +69,7 @@ function grown<Values extends Float32Array | Uint8Array>(values: Values, extra: 
     return result;
 }
 
-/** The new vertices are not welded. */
+/** Carries out a plan. The new vertices are not welded. */
 export function splitEdges(soup: Soup, { longest, splits }: SplitPlan): Soup {
     const positions = grown(soup.positions, splits * 3);
     const normals = grown(soup.normals, splits * 3);
@@ -75,7 +78,8 @@ export function splitEdges(soup: Soup, { longest, splits }: SplitPlan): Soup {
     const uvs = soup.uvs && grown(soup.uvs, splits * 2);
     const indices = new Uint32Array(soup.indices.length + splits * 3);
     const face = new Float64Array(3);
-    let [vertex, corner] = [soup.flags.length, 0];
+    let vertex = soup.flags.length;
+    let corner = 0;
     const normalAt = (end: number, axis: number): number => (hasNormal(normals, end) ? normals[end * 3 + axis] : face[axis]);
     const split = (a: number, b: number): number => {
         average(positions, 3, a, b, vertex);
@@ -83,7 +87,8 @@ export function splitEdges(soup: Soup, { longest, splits }: SplitPlan): Soup {
         if (uvs) average(uvs, 2, a, b, vertex);
         flags[vertex] = flags[a];
         if (hasNormal(normals, a) || hasNormal(normals, b)) {
-            const [x, y] = [normalAt(a, 0) + normalAt(b, 0), normalAt(a, 1) + normalAt(b, 1)];
+            const x = normalAt(a, 0) + normalAt(b, 0);
+            const y = normalAt(a, 1) + normalAt(b, 1);
             setUnit(normals, vertex * 3, x, y, normalAt(a, 2) + normalAt(b, 2));
         }
         return vertex++;

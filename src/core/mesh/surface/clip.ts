@@ -10,7 +10,8 @@ function keepSide(corners: number[][], axis: number, limit: number, sign: number
     const kept: number[][] = [];
     corners.forEach((corner, index) => {
         const next = corners[(index + 1) % corners.length];
-        const [here, there] = [sign * (corner[axis] - limit), sign * (next[axis] - limit)];
+        const here = sign * (corner[axis] - limit);
+        const there = sign * (next[axis] - limit);
         if (here >= 0) kept.push(corner);
         if (here * there < 0) kept.push(corner.map((value, at) => value + ((next[at] - value) * here) / (here - there)));
     });

@@ -19,10 +19,11 @@ export class Leaf {
         this.indices = part.indices;
     }
 
-    /** Made by the first query that needs it, since most leaves round a camera never meet one. */
+    /** Built by the first query that needs it, since most leaves near a camera are never queried. */
     public get bvh(): Bvh {
         const { positions, indices, firstSkirtIndex = indices.length } = this.part;
-        return (this._bvh ??= Bvh.OfTriangles(positions, indices, firstSkirtIndex, TRIANGLES_PER_BOX));
+        this._bvh ??= Bvh.OfTriangles(positions, indices, firstSkirtIndex, TRIANGLES_PER_BOX);
+        return this._bvh;
     }
 
     public isDoubleSided(triangle: number): boolean {
@@ -42,7 +43,7 @@ export class Leaf {
         box.maxZ = Math.max(positions[a + 2], positions[b + 2], positions[c + 2]);
     }
 
-    /** The front's normal, as long as twice the area. */
+    /** Writes the normal of a triangle's front. Its length is twice the triangle's area. */
     public readNormal(triangle: number, normal: Triple): void {
         const { positions, indices } = this;
         const a = 3 * indices[3 * triangle];
@@ -57,7 +58,7 @@ export class Leaf {
         }
     }
 
-    /** Whether its front looks down. */
+    /** Whether a triangle's front faces downwards. */
     public isCeiling(triangle: number): boolean {
         const { positions, indices } = this;
         const a = 3 * indices[3 * triangle];
@@ -69,8 +70,11 @@ export class Leaf {
         );
     }
 
-    /** If a triangle lies over or under a point, moves the point onto it. Neighbours get the same figure for the edge that they share. */
-    public dropOnto(triangle: number, point: Triple): boolean {
+    /**
+     * If a triangle lies above or below a point, moves the point vertically onto it and returns true. Neighbouring triangles
+     * compute the same value for their shared edge, so no point falls between them.
+     */
+    public projectOnto(triangle: number, point: Triple): boolean {
         const { positions, indices } = this;
         const a = 3 * indices[3 * triangle];
         const b = 3 * indices[3 * triangle + 1];

@@ -5,31 +5,34 @@ import { yieldAsync } from "../../yieldAsync.js";
 import { Bvh } from "../bvh.js";
 import type { MeshNode, MeshPart, MeshTree } from "../meshData.js";
 import { Leaf } from "./leaf.js";
-import { BoxWalk } from "./walks.js";
+import { BoxTraversal } from "./traversal.js";
 
-/** More than a number's share that is lost when it becomes a 32-bit float. */
+/** An upper bound on the relative error of rounding a number to a 32-bit float. */
 const FLOAT_ROUNDING = 2 ** -22;
-/** As a share of a typical leaf's width. */
+/** How far a hold may move before its leaves are chosen again, as a fraction of a typical leaf's width. */
 const HOLD_SLACK = 1 / 8;
-/** Streamed leaves that are kept for scatter, which no hold covers. Each takes about 200 kB. */
-const BORROWED_LEAVES = 16;
-/** Until it is compiled, the code that makes a leaf ready is about ten times slower, and a first ray may need it for dozens. */
+/** How many streamed leaves are cached for scatter, which needs leaves outside every hold. Each takes about 200 kB. */
+const CACHED_LEAVES = 16;
+/**
+ * The BVHs of this many leaves are built in advance to warm up the JIT. That code is about ten times slower until it is compiled,
+ * and a first ray may need dozens of leaves.
+ */
 const WARM_UP_LEAVES = 4;
 
 /** The leaves of a mesh, by number: all of them if it is in memory, and otherwise those that are held. */
 export class Leaves {
     public readonly nodes: MeshNode[] = [];
-    /** With one leaf in each of its own. */
+    /** A hierarchy over the mesh's leaves, with one of them in each of its own leaves. */
     public readonly bvh: Bvh;
     /** Metres across the median leaf, seen from above. */
     public readonly typicalWidth: number;
-    /** Only where the leaves are streamed. */
+    /** Set only if the leaves are streamed. */
     public readonly held: HeldPieces<Leaf> | undefined;
     private readonly _made: (Leaf | undefined)[];
-    /** The most recently used last. */
-    private readonly _borrowed = new Map<number, Promise<Leaf>>();
+    /** A least-recently-used cache, with the most recent entry last. */
+    private readonly _cache = new Map<number, Promise<Leaf>>();
     private readonly _lifetime = new AbortController();
-    private readonly _walk = new BoxWalk();
+    private readonly _traversal = new BoxTraversal();
 
     public constructor(
         private readonly _tree: MeshTree,
@@ -56,7 +59,7 @@ export class Leaves {
                 slack,
                 failure: "Exact ground could not be loaded",
                 keysAround: (x, z, radius) => this._around(x, z, radius + slack),
-                loadAsync: (index, signal) => this._borrowed.get(index) ?? this._loadAsync(index, signal),
+                loadAsync: (index, signal) => this._cache.get(index) ?? this._loadAsync(index, signal),
                 canRecover: true,
             },
             onError,
@@ -67,9 +70,11 @@ export class Leaves {
         return this._tree.root.bounds;
     }
 
-    /** Undefined while it is not exact. A leaf in memory is made ready by the first query that meets it. */
+    /** Returns undefined while a streamed leaf is not loaded. A leaf in memory is created by the first query that needs it. */
     public get(index: number): Leaf | undefined {
-        return this.held ? this.held.get(index) : (this._made[index] ??= this._leafOf(this._leafPart!(this.nodes[index])));
+        if (this.held) return this.held.get(index);
+        this._made[index] ??= this._leafOf(this._leafPart!(this.nodes[index]));
+        return this._made[index];
     }
 
     public isExact(index: number): boolean {
@@ -78,28 +83,28 @@ export class Leaves {
 
     public touching(box: Extent): number[] {
         const found: number[] = [];
-        this._walk.setBox(box).start(this.bvh);
-        for (let index; (index = this._walk.next()) >= 0;) found.push(index);
+        this._traversal.setBox(box).start(this.bvh);
+        for (let index = this._traversal.next(); index >= 0; index = this._traversal.next()) found.push(index);
         return found;
     }
 
-    /** Gets a leaf whether or not it is held, and does not make it exact. */
-    public async borrowAsync(index: number): Promise<Leaf> {
-        const borrowed = this._borrowed;
+    /** Loads a leaf whether or not it is held. This does not make the leaf available to queries. */
+    public async loadCachedAsync(index: number): Promise<Leaf> {
+        const cache = this._cache;
         const ready = this.get(index);
         if (ready) return ready;
-        const loading = borrowed.get(index) ?? this._loadAsync(index, this._lifetime.signal);
-        borrowed.delete(index);
-        borrowed.set(index, loading);
-        if (borrowed.size > BORROWED_LEAVES) borrowed.delete(borrowed.keys().next().value!);
-        loading.catch(() => borrowed.delete(index));
+        const loading = cache.get(index) ?? this._loadAsync(index, this._lifetime.signal);
+        cache.delete(index);
+        cache.set(index, loading);
+        if (cache.size > CACHED_LEAVES) cache.delete(cache.keys().next().value!);
+        loading.catch(() => cache.delete(index));
         return loading;
     }
 
     public dispose(): void {
         this._lifetime.abort();
         this.held?.dispose();
-        this._borrowed.clear();
+        this._cache.clear();
         this._made.fill(undefined);
     }
 
@@ -129,7 +134,7 @@ export class Leaves {
     }
 }
 
-/** All that is over or under a rectangle. */
+/** The infinitely tall box over a rectangle. */
 export function columnOver(x: number, z: number, width: number, depth: number): Extent {
     return { minX: x, minY: -Infinity, minZ: z, maxX: x + width, maxY: Infinity, maxZ: z + depth };
 }

@@ -4,28 +4,28 @@ import type { MeshNode } from "../meshData.js";
 import { clipPolygon } from "./clip.js";
 import type { Leaf } from "./leaf.js";
 import { columnOver, type Leaves } from "./leaves.js";
-import { BoxWalk } from "./walks.js";
+import { BoxTraversal } from "./traversal.js";
 
-/** Havok takes a few milliseconds to make a shape of this many. */
+/** The most triangles that a collider tile should have. Havok takes a few milliseconds to make a shape of this many. */
 const TILE_TRIANGLES = 400;
 const MAX_TILE_LEVEL = 16;
-/** Metres. Havok rounds a shape's vertices to a share of its size. */
+/** The greatest width of a tile, in metres. Havok quantises a shape's vertices, so a larger shape is less precise. */
 const WIDEST_TILE = 128;
 const MAX_REACH_TILES = 64;
-/** Triangles are cut off this far beyond an area, as a share of its shorter side. Nothing within the area meets the cut. */
+/** Triangles are clipped this far outside an area, as a fraction of its shorter side, so that nothing inside touches the cut. */
 const OVERLAP = 1 / 4;
 
 /** Cuts pieces out of a mesh's exact surface, for colliders and navigation. */
 export class MeshPatches implements Patches {
     public readonly tiling: Patches["tiling"];
     public readonly maxReach: number;
-    private readonly _walk = new BoxWalk();
-    /** Of the triangle that is being visited. */
+    private readonly _traversal = new BoxTraversal();
+    /** The bounds of the triangle that is being visited. */
     private readonly _box = new Box();
 
     public constructor(private readonly _leaves: Leaves) {
         const { minX, minZ, maxX, maxZ } = _leaves.bounds;
-        const size = Math.min(commonWidth(_leaves.nodes) / 2, WIDEST_TILE);
+        const size = Math.min(medianWidth(_leaves.nodes) / 2, WIDEST_TILE);
         const indices = new Box(0, 0, 0, Math.floor((maxX - minX) / size), 0, Math.floor((maxZ - minZ) / size));
         this.tiling = { ...indices, originX: minX, originZ: minZ, width: size, depth: size };
         this.maxReach = MAX_REACH_TILES * size;
@@ -62,7 +62,9 @@ export class MeshPatches implements Patches {
         return list.finish();
     }
 
-    /** Triangles that are as large as the quarters would be in all of them, so they are no reason to split. */
+    /**
+     * Whether a tile has too many triangles. Large ones do not count, since splitting would only repeat them in every quarter.
+     */
     private _isCrowded(area: Extent, size: number): boolean {
         const box = this._box;
         let count = 0;
@@ -73,12 +75,12 @@ export class MeshPatches implements Patches {
     /** Visits the exact triangles whose boxes touch an area, for as long as `visit` returns true. */
     private _forEachIn(area: Extent, visit: (leaf: Leaf, triangle: number) => boolean): void {
         const box = this._box;
-        const walk = this._walk.setBox(area);
+        const traversal = this._traversal.setBox(area);
         for (const index of this._leaves.touching(area)) {
             const leaf = this._leaves.get(index);
             if (!leaf) continue;
-            walk.start(leaf.bvh);
-            for (let triangle; (triangle = walk.next()) >= 0;) {
+            traversal.start(leaf.bvh);
+            for (let triangle = traversal.next(); triangle >= 0; triangle = traversal.next()) {
                 leaf.readBox(triangle, box);
                 if (box.touchesFromAbove(area) && box.minY <= area.maxY && box.maxY >= area.minY && !visit(leaf, triangle))
                     return;
@@ -87,35 +89,41 @@ export class MeshPatches implements Patches {
     }
 }
 
-/** Half of the ground, by area, is in leaves that are at least this wide. So a dense spot has no say, however many leaves it has. */
-function commonWidth(leaves: MeshNode[]): number {
+/** The median width of the leaves, weighted by area, so that a small, dense spot with many leaves does not affect it. */
+function medianWidth(leaves: MeshNode[]): number {
     const areas = leaves
         .map(({ bounds }) => ((bounds.maxX - bounds.minX + bounds.maxZ - bounds.minZ) / 2) ** 2)
         .sort((a, b) => b - a);
     let left = areas.reduce((sum, area) => sum + area) / 2;
-    return Math.sqrt(areas.find((area) => (left -= area) <= 0) || 1);
+    for (const area of areas) {
+        left -= area;
+        if (left <= 0) return Math.sqrt(area || 1);
+    }
+    return 1;
 }
 
 function cornersOf({ positions, indices }: Leaf, triangle: number): number[][] {
     return [0, 1, 2].map((corner) => [0, 1, 2].map((axis) => positions[3 * indices[3 * triangle + corner] + axis]));
 }
 
-/** Gathers triangles, a leaf at a time. They are measured from the first vertex. */
+/** Collects triangles, one leaf at a time. The resulting x and z are relative to the first vertex. */
 class TriangleList {
     private readonly _positions: number[] = [];
     private readonly _indices: number[] = [];
-    /** The number here of each vertex of the present leaf. */
+    /** Maps each vertex of the current leaf to its index in this list. */
     private readonly _numbers = new Map<number, number>();
     private _leaf: Leaf | undefined;
 
     public addWhole(leaf: Leaf, triangle: number): void {
         if (leaf !== this._leaf) this._numbers.clear();
-        const { positions, indices } = (this._leaf = leaf);
+        this._leaf = leaf;
+        const { positions, indices } = leaf;
         for (let corner = 0; corner < 3; corner++) {
             const at = 3 * indices[3 * triangle + corner];
             let number = this._numbers.get(at);
             if (number === undefined) {
-                this._numbers.set(at, (number = this._positions.length / 3));
+                number = this._positions.length / 3;
+                this._numbers.set(at, number);
                 this._positions.push(positions[at], positions[at + 1], positions[at + 2]);
             }
             this._indices.push(number);

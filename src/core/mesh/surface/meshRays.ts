@@ -4,17 +4,20 @@ import type { LocalRay, Triple } from "../../exactSurface.js";
 import { COUNT_BITS, COUNT_MASK } from "../bvh.js";
 import { reverse, type Leaf } from "./leaf.js";
 import type { Leaves } from "./leaves.js";
-import { RayWalk } from "./walks.js";
+import { RayTraversal } from "./traversal.js";
 
-/** Of the distance. Where two triangles lie back to back, as in a `Mesh.DOUBLESIDE`, the one that faces the ray wins by this much. */
-const FRONT_LEAD = 1e-9;
+/**
+ * Where two triangles lie back to back, as with `Mesh.DOUBLESIDE`, the one that faces the ray is preferred by this fraction of
+ * the distance.
+ */
+const FRONT_BIAS = 1e-9;
 
 /** Casts rays at the leaves that are exact. */
 export class MeshRays {
-    private readonly _overLeaves = new RayWalk();
-    private readonly _inLeaf = new RayWalk();
+    private readonly _overLeaves = new RayTraversal();
+    private readonly _inLeaf = new RayTraversal();
     private readonly _normal: Triple = new Float64Array(3);
-    /** The side of a triangle that the ray has met so far. */
+    /** Which side of a triangle the nearest hit so far is on. */
     private _side: "none" | "front" | "back" = "none";
 
     public constructor(private readonly _leaves: Leaves) {}
@@ -31,7 +34,7 @@ export class MeshRays {
         this._inLeaf.aim(ray);
         this._overLeaves.aim(ray);
         this._overLeaves.start(bvh);
-        for (let link; (link = this._overLeaves.next()) !== 0;) {
+        for (let link = this._overLeaves.next(); link !== 0; link = this._overLeaves.next()) {
             const leaf = this._leaves.get(bvh.order[link >> COUNT_BITS]);
             if (leaf && this._castAt(leaf, ray, along)) isHit = true;
         }
@@ -51,7 +54,7 @@ export class MeshRays {
         const originZ = origin[along];
         let isHit = false;
         this._inLeaf.start(bvh);
-        for (let link; (link = this._inLeaf.next()) !== 0;) {
+        for (let link = this._inLeaf.next(); link !== 0; link = this._inLeaf.next()) {
             for (let place = link >> COUNT_BITS, end = place + (link & COUNT_MASK); place < end; place++) {
                 const triangle = bvh.order[place];
                 const a = 3 * indices[3 * triangle];
@@ -71,8 +74,8 @@ export class MeshRays {
                 const w = ax * by - ay * bx;
                 if ((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0)) continue;
                 const distance = (u * az + v * bz + w * cz) / ((u + v + w) * direction[along]);
-                if (!(distance >= 0 && distance <= ray.length * (this._side === "back" ? 1 + FRONT_LEAD : 1))) continue;
-                if (!this._takeNormal(leaf, triangle, ray, distance >= ray.length * (1 - FRONT_LEAD))) continue;
+                if (!(distance >= 0 && distance <= ray.length * (this._side === "back" ? 1 + FRONT_BIAS : 1))) continue;
+                if (!this._acceptHit(leaf, triangle, ray, distance >= ray.length * (1 - FRONT_BIAS))) continue;
                 ray.length = Math.min(distance + 0, ray.length);
                 isHit = true;
             }
@@ -80,8 +83,10 @@ export class MeshRays {
         return isHit;
     }
 
-    /** False for a triangle with no area, and for a back that is no nearer than a front. */
-    private _takeNormal(leaf: Leaf, triangle: number, ray: LocalRay, isTied: boolean): boolean {
+    /**
+     * Records the normal of a hit. Returns false to reject a triangle with no area, or a back face that ties with a front face.
+     */
+    private _acceptHit(leaf: Leaf, triangle: number, ray: LocalRay, isTied: boolean): boolean {
         const { _normal: normal } = this;
         const { direction } = ray;
         leaf.readNormal(triangle, normal);

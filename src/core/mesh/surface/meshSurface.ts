@@ -9,15 +9,18 @@ import { Leaves } from "./leaves.js";
 import { MeshPatches } from "./meshPatches.js";
 import { MeshRays } from "./meshRays.js";
 import { distanceToTriangle, soilOnTriangle } from "./triangleSoil.js";
-import { BoxWalk } from "./walks.js";
+import { BoxTraversal } from "./traversal.js";
 
-/** In widths of a typical leaf. The widest hold has about 1,300 leaves, and takes 280 MB. */
+/** Both radii are in widths of a typical leaf. The widest hold has about 1,300 leaves, and takes 280 MB. */
 const CAMERA_RADIUS = 0.5;
 const MAX_HOLD_RADIUS = 20;
 /** A point counts as on the surface within this share of the mesh's farthest coordinate, which allows for 32-bit floats. */
 const ON_SURFACE = 1e-6;
-/** Of that tolerance. Where two triangles lie back to back, as in a `Mesh.DOUBLESIDE`, the one that looks up wins by this much. */
-const FLOOR_LEAD = 1e-3;
+/**
+ * Where two triangles lie back to back, as with `Mesh.DOUBLESIDE`, the one that faces up is preferred by this fraction of that
+ * tolerance.
+ */
+const FLOOR_BIAS = 1e-3;
 
 /** Queries on a mesh. Heights are those of the topmost surface. */
 export class MeshSurface implements ExactSurface {
@@ -27,27 +30,30 @@ export class MeshSurface implements ExactSurface {
     public readonly hold?: () => Hold;
     private readonly _leaves: Leaves;
     private readonly _rays: MeshRays;
-    private readonly _overLeaves = new BoxWalk();
-    private readonly _inLeaf = new BoxWalk();
+    private readonly _overLeaves = new BoxTraversal();
+    private readonly _inLeaf = new BoxTraversal();
     private readonly _point: Triple = new Float64Array(3);
     private readonly _tolerance: number;
-    private readonly _floorLead: number;
+    private readonly _floorBias: number;
     private readonly _lifetime = new AbortController();
     private _soils!: VertexSoils;
-    /** What the last search found. */
+    /** The leaf and the triangle that the last search found. */
     private _leaf: Leaf | undefined;
     private _triangle = 0;
 
-    /** With `leafPart` it is exact everywhere at once. Without, holds load the leaves of whole columns from the tree. */
+    /**
+     * With `leafPart`, the whole surface is exact at once. Without it, holds load the leaves above and below them from the tree.
+     */
     public constructor(
         tree: MeshTree,
         leafPart: ((node: MeshNode) => MeshPart) | undefined,
         onError: (error: TerrainError) => void,
     ) {
-        const leaves = (this._leaves = new Leaves(tree, leafPart, onError));
+        const leaves = new Leaves(tree, leafPart, onError);
+        this._leaves = leaves;
         this._rays = new MeshRays(leaves);
         this._tolerance = ON_SURFACE * Math.max(...leaves.bvh.boxes.subarray(0, 6).map(Math.abs));
-        this._floorLead = FLOOR_LEAD * this._tolerance;
+        this._floorBias = FLOOR_BIAS * this._tolerance;
         this.patches = new MeshPatches(leaves);
         this.cameraRadius = CAMERA_RADIUS * leaves.typicalWidth;
         const isLarge = leaves.held && leaves.nodes.length > Math.PI * MAX_HOLD_RADIUS ** 2;
@@ -71,19 +77,20 @@ export class MeshSurface implements ExactSurface {
         this._leaf = undefined;
         inLeaf.setColumn(point);
         overLeaves.setColumn(point).start(this._leaves.bvh);
-        for (let index; (index = overLeaves.next()) >= 0;) {
+        for (let index = overLeaves.next(); index >= 0; index = overLeaves.next()) {
             const leaf = this._leaves.get(index);
             if (!leaf) {
                 this._leaf = undefined;
                 break;
             }
             inLeaf.start(leaf.bvh);
-            for (let triangle; (triangle = inLeaf.next()) >= 0;) {
-                if (!leaf.dropOnto(triangle, point)) continue;
-                const rank = leaf.isCeiling(triangle) ? point[1] - this._floorLead : point[1];
+            for (let triangle = inLeaf.next(); triangle >= 0; triangle = inLeaf.next()) {
+                if (!leaf.projectOnto(triangle, point)) continue;
+                const rank = leaf.isCeiling(triangle) ? point[1] - this._floorBias : point[1];
                 if (rank <= best) continue;
                 top = point[1];
-                inLeaf.box[1] = best = rank;
+                best = rank;
+                inLeaf.box[1] = rank;
                 this._leaf = leaf;
                 this._triangle = triangle;
             }
@@ -99,7 +106,7 @@ export class MeshSurface implements ExactSurface {
         return true;
     }
 
-    /** For a point that is on no surface, it is the soil of the topmost. */
+    /** For a point that is on no surface, returns the soil of the topmost surface. */
     public soilAt(x: number, z: number, y: number): number {
         const point = this._pointAt(x, z);
         point[1] = y;
@@ -107,11 +114,11 @@ export class MeshSurface implements ExactSurface {
         return this._leaf ? soilOnTriangle(this._leaf, this._triangle, point, this._soils) : 0;
     }
 
-    /** Off the mesh there is nothing to wait for, so that is exact too. */
+    /** A point outside the mesh counts as exact, since there is nothing to wait for. */
     public isExactAt(x: number, z: number): boolean {
-        const walk = this._overLeaves.setColumn(this._pointAt(x, z));
-        walk.start(this._leaves.bvh);
-        for (let index; (index = walk.next()) >= 0;) if (!this._leaves.isExact(index)) return false;
+        const traversal = this._overLeaves.setColumn(this._pointAt(x, z));
+        traversal.start(this._leaves.bvh);
+        for (let index = traversal.next(); index >= 0; index = traversal.next()) if (!this._leaves.isExact(index)) return false;
         return true;
     }
 
@@ -137,15 +144,16 @@ export class MeshSurface implements ExactSurface {
 
     private _findNearest(point: Triple): boolean {
         const { _overLeaves: overLeaves, _inLeaf: inLeaf } = this;
-        for (let at = 0; at < 6; at++) overLeaves.box[at] = inLeaf.box[at] = point[at % 3] + (at < 3 ? -1 : 1) * this._tolerance;
+        for (let at = 0; at < 6; at++) inLeaf.box[at] = point[at % 3] + (at < 3 ? -1 : 1) * this._tolerance;
+        overLeaves.box.set(inLeaf.box);
         let least = Infinity;
         overLeaves.start(this._leaves.bvh);
-        for (let index; (index = overLeaves.next()) >= 0;) {
+        for (let index = overLeaves.next(); index >= 0; index = overLeaves.next()) {
             const leaf = this._leaves.get(index);
             if (!leaf) continue;
             inLeaf.start(leaf.bvh);
-            for (let triangle; (triangle = inLeaf.next()) >= 0;) {
-                const distance = distanceToTriangle(leaf, triangle, point) + (leaf.isCeiling(triangle) ? this._floorLead : 0);
+            for (let triangle = inLeaf.next(); triangle >= 0; triangle = inLeaf.next()) {
+                const distance = distanceToTriangle(leaf, triangle, point) + (leaf.isCeiling(triangle) ? this._floorBias : 0);
                 if (distance >= least) continue;
                 least = distance;
                 this._leaf = leaf;

@@ -3,7 +3,7 @@ import { write, type Triple } from "../../exactSurface.js";
 import { reverse, type Leaf } from "./leaf.js";
 import { columnOver, type Leaves } from "./leaves.js";
 import { soilOnTriangle } from "./triangleSoil.js";
-import { BoxWalk } from "./walks.js";
+import { BoxTraversal } from "./traversal.js";
 import type { VertexSoils } from "../vertexSoils.js";
 import type { Area } from "../../soil/soilPlan.js";
 import type { Point } from "../../point.js";
@@ -13,15 +13,15 @@ import { joinRecords, within, type Placed, type PlacementRequest } from "../../s
 import { forEachInClumps, standOn, type Surface } from "../../scatter/placeObjects.js";
 
 const SLICE_MS = 1;
-/** A larger area is halved. Listing or joining this many takes about one slice. */
+/** An area with more candidates than this is halved. Listing or joining this many takes about one time slice. */
 const PART_CANDIDATES = 1024;
 
-/** A place where the upright line through a candidate meets the mesh. */
+/** A point where the vertical line through a candidate meets the mesh. */
 interface Crossing {
     y: number;
     facesUp: boolean;
     isClosedBelow: boolean;
-    /** The object that would stand there, or nothing. */
+    /** The record of the object that would stand there. It is empty if none would. */
     record: number[];
 }
 
@@ -31,7 +31,7 @@ interface Column {
     crossings: Crossing[];
 }
 
-/** Stands a request's objects on every floor of a mesh. It rejects once any of the signals has aborted. */
+/** Places a request's objects on every floor of a mesh. Rejects once any of the signals has aborted. */
 export async function placeOnMeshAsync(
     request: PlacementRequest,
     leaves: Leaves,
@@ -40,7 +40,7 @@ export async function placeOnMeshAsync(
 ): Promise<Placed> {
     let deadline = 0;
     const isLate = (): boolean => performance.now() > deadline;
-    const restAsync = async (): Promise<void> => {
+    const nextSliceAsync = async (): Promise<void> => {
         await yieldAsync();
         for (const signal of signals) signal.throwIfAborted();
         deadline = performance.now() + SLICE_MS;
@@ -48,22 +48,22 @@ export async function placeOnMeshAsync(
     const floor = new Floor(request, soils);
     const parts: Float32Array[] = [];
     for (const part of partsOf(within(request.area, leaves.bounds), request.rule.density / 4 ** request.tier)) {
-        if (isLate()) await restAsync();
+        if (isLate()) await nextSliceAsync();
         const touched = leaves.touching(columnOver(part.x, part.z, part.width, part.depth));
         if (touched.length === 0) continue;
         const columns = columnsOf({ ...request, area: part });
         for (const index of touched) {
-            if (isLate()) await restAsync();
+            if (isLate()) await nextSliceAsync();
             const { minX, minZ, maxX, maxZ } = leaves.nodes[index].bounds;
             const over = columns.filter(({ candidate: { x, z } }) => x >= minX && x <= maxX && z >= minZ && z <= maxZ);
             if (over.length === 0) continue;
-            const leaf = await leaves.borrowAsync(index);
+            const leaf = await leaves.loadCachedAsync(index);
             for (let at = 0; at < over.length; at++) {
-                if (at % 8 === 0 && isLate()) await restAsync();
+                if (at % 8 === 0 && isLate()) await nextSliceAsync();
                 floor.cross(leaf, over[at]);
             }
         }
-        if (isLate()) await restAsync();
+        if (isLate()) await nextSliceAsync();
         const values: number[] = [];
         for (const { crossings } of columns) takeOpenFloors(crossings, values);
         parts.push(new Float32Array(values));
@@ -71,7 +71,7 @@ export async function placeOnMeshAsync(
     return joinRecords(parts);
 }
 
-/** Parts that follow one another lie close together, and so need the same leaves. */
+/** Splits an area into small parts. Consecutive parts lie close together, and so need the same leaves. */
 function partsOf(area: Area, density: number): Area[] {
     if (!(area.width > 0 && area.depth > 0)) return [];
     if (area.width * area.depth * density <= PART_CANDIDATES) return [area];
@@ -88,10 +88,13 @@ function columnsOf(request: PlacementRequest): Column[] {
     return columns;
 }
 
-/** A floor is inside closed rock if that rock is entered from above it, by a face that looks up, and from below, by one that looks down. */
+/**
+ * Appends the records of the floors that are not inside closed rock. A floor is inside if rock is entered both above it, through
+ * a face that points up, and below it, through one that points down.
+ */
 function takeOpenFloors(crossings: Crossing[], values: number[]): void {
     if (crossings.length > 1) {
-        // Where blocks are stacked, the lower is entered before the upper is left. A face that is there twice counts once.
+        // Where blocks are stacked, the lower is entered before the upper is left. A duplicated face counts once.
         const order = (a: Crossing, b: Crossing): number => b.y - a.y || Number(b.facesUp) - Number(a.facesUp);
         crossings = crossings.sort(order).filter((crossing, at, all) => at === 0 || order(crossing, all[at - 1]) !== 0);
     }
@@ -106,9 +109,9 @@ function takeOpenFloors(crossings: Crossing[], values: number[]): void {
     }
 }
 
-/** One triangle at a time, as a surface to stand on. */
+/** Presents one triangle at a time as a surface for objects to stand on. */
 class Floor implements Surface {
-    private readonly _walk = new BoxWalk();
+    private readonly _traversal = new BoxTraversal();
     private readonly _point: Triple = new Float64Array(3);
     private readonly _normal: Triple = new Float64Array(3);
     private _leaf!: Leaf;
@@ -119,15 +122,15 @@ class Floor implements Surface {
         private readonly _soils: VertexSoils,
     ) {}
 
-    /** Adds a leaf's crossings to a column. The back of a double-sided ceiling is a floor, which counts if it is in the open. */
+    /** Adds a leaf's crossings to a column. The back of a double-sided ceiling counts as a floor, unless it is inside rock. */
     public cross(leaf: Leaf, { candidate, chance, crossings }: Column): void {
         const { _point: point, _normal: normal } = this;
         point[0] = candidate.x;
         point[2] = candidate.z;
         this._leaf = leaf;
-        this._walk.setColumn(point).start(leaf.bvh);
-        while ((this._triangle = this._walk.next()) >= 0) {
-            if (!leaf.dropOnto(this._triangle, point)) continue;
+        this._traversal.setColumn(point).start(leaf.bvh);
+        for (this._triangle = this._traversal.next(); this._triangle >= 0; this._triangle = this._traversal.next()) {
+            if (!leaf.projectOnto(this._triangle, point)) continue;
             leaf.readNormal(this._triangle, normal);
             const crossing = { y: point[1], facesUp: normal[1] > 0, isClosedBelow: false, record: [] };
             crossings.push(crossing);

@@ -5,23 +5,23 @@ import type { VertexSoils } from "../vertexSoils.js";
 import type { Leaf } from "./leaf.js";
 
 const normal: Triple = new Float64Array(3);
-const shares: Triple = new Float64Array(3);
+const barycentric: Triple = new Float64Array(3);
 const totals = new Float64Array(MAX_SOILS);
 
-/** Metres from a point to a place on a triangle that is the nearest, or close to it. Infinity if the triangle has no area. */
+/** The approximate distance, in metres, from a point to a triangle. It is Infinity if the triangle has no area. */
 export function distanceToTriangle(leaf: Leaf, triangle: number, point: Triple): number {
     if (!locate(leaf, triangle, point)) return Infinity;
     let squared = 0;
     for (let axis = 0; axis < 3; axis++) {
         let gap = -point[axis];
         for (let corner = 0; corner < 3; corner++)
-            gap += shares[corner] * leaf.positions[3 * leaf.indices[3 * triangle + corner] + axis];
+            gap += barycentric[corner] * leaf.positions[3 * leaf.indices[3 * triangle + corner] + axis];
         squared += gap * gap;
     }
     return Math.sqrt(squared);
 }
 
-/** The heaviest soil at a point on a triangle. As in the picture, soils are mixed at the corners and blended between them. */
+/** The soil with the most weight at a point on a triangle. As in rendering, soils are mixed at the corners and interpolated. */
 export function soilOnTriangle(leaf: Leaf, triangle: number, point: Triple, soils: VertexSoils): number {
     const { positions, normals, colors } = leaf.part;
     const { mixer } = soils;
@@ -31,14 +31,14 @@ export function soilOnTriangle(leaf: Leaf, triangle: number, point: Triple, soil
         const vertex = leaf.indices[3 * triangle + corner];
         const upward = takesFaceNormal(normals, vertex, normal) ? normal[1] : normals[4 * vertex + 1] / 127;
         soils.mix(positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2], upward, 1, colors, vertex);
-        for (let index = 0; index < mixer.count; index++) totals[mixer.ids[index]] += shares[corner] * mixer.weights[index];
+        for (let index = 0; index < mixer.count; index++) totals[mixer.ids[index]] += barycentric[corner] * mixer.weights[index];
     }
     let heaviest = 0;
     for (let soil = 1; soil < MAX_SOILS; soil++) if (totals[soil] > totals[heaviest]) heaviest = soil;
     return heaviest;
 }
 
-/** Leaves the unit normal in `normal`, and each corner's share of the point, none below 0, in `shares`. */
+/** Writes the unit normal to `normal`, and the point's barycentric coordinates, clamped at 0, to `barycentric`. */
 function locate(leaf: Leaf, triangle: number, point: Triple): boolean {
     const { positions, indices } = leaf;
     leaf.readNormal(triangle, normal);
@@ -57,8 +57,9 @@ function locate(leaf: Leaf, triangle: number, point: Triple): boolean {
                 ((positions[c + u] - point[u]) * (positions[b + v] - point[v]) -
                     (positions[c + v] - point[v]) * (positions[b + u] - point[u]));
         }
-        total += shares[corner] = Math.max(area, 0);
+        barycentric[corner] = Math.max(area, 0);
+        total += barycentric[corner];
     }
-    for (let corner = 0; corner < 3; corner++) shares[corner] /= total;
+    for (let corner = 0; corner < 3; corner++) barycentric[corner] /= total;
     return total > 0;
 }

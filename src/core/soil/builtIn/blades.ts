@@ -15,7 +15,7 @@ export interface Tufts {
     /** The height of the roots, and how far the longest blade climbs from there. */
     level: number;
     rise: number;
-    /** A tuft keeps to one part of it. */
+    /** Each tuft takes its colours from one part of this palette. */
     palette: Color[];
     /** Tufts are longer and taller where this is high. */
     vigor: Field;
@@ -54,7 +54,7 @@ function drawBlade(canvas: Canvas, color: Color): void {
     const blue = channels[2];
     const { curl, length, width, level, rise } = blade;
     const mask = size - 1;
-    // One tile over, so that truncation rounds down.
+    // Add one tile to keep the coordinates positive, so that truncation rounds down.
     let x = blade.x + size;
     let y = blade.y + size;
     let dx = Math.cos(blade.heading);

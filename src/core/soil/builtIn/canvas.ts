@@ -4,13 +4,13 @@ import { type Color, decodeColor } from "./color.js";
 
 const GOLDEN_RATIO = 1.618034;
 
-/** A soil being painted: a height and a colour in linear light for each texel, and the washes that cover all of it. */
+/** A soil that is being painted, with a height and a linear colour for each texel, and operations on the whole image. */
 export class Canvas {
-    /** Texels of this canvas to one design texel. */
+    /** The canvas's size divided by `DESIGN_SIZE`. */
     public readonly scale: number;
     public readonly height: Field;
     public readonly channels: Field[];
-    /** Draws from this never depend on `size`, so every size shows the same picture. */
+    /** The random numbers drawn never depend on `size`, so every size shows the same picture. */
     public readonly random: () => number;
 
     public constructor(
@@ -27,7 +27,10 @@ export class Canvas {
         return low + (high - low) * this.random();
     }
 
-    /** The point for the `n`th of `count` things: jittered, but without the holes and knots of chance, which would repeat. */
+    /**
+     * One coordinate of the `n`th of `count` points. They are jittered but evenly spread, since gaps and clusters would show that
+     * the texture repeats.
+     */
     public spot(n: number, count: number, axis: 0 | 1): number {
         const even = axis ? n / count : n * GOLDEN_RATIO;
         return ((even + (1.3 * this.random()) / Math.sqrt(count)) % 1) * DESIGN_SIZE;
@@ -66,7 +69,7 @@ export class Canvas {
         add(this.height, field, amount);
     }
 
-    /** Changes each channel by its share for every unit of `field`. */
+    /** Scales each channel by 1 plus its share times `field`. */
     public tint(field: Field, redShare: number, greenShare: number = redShare, blueShare: number = greenShare): void {
         const [red, green, blue] = this.channels;
         for (let i = 0; i < field.length; i++) {
@@ -120,7 +123,7 @@ function coat(
     }
 }
 
-/** Replaces the level of the surroundings by the share of light gained or lost, from -1 to 1/3. */
+/** Replaces the mean height of each texel's surroundings by the fraction of light that it gains or loses, from -1 to 1/3. */
 function exposure(surroundings: Field, height: Field, rate: number): void {
     for (let i = 0; i < height.length; i++) {
         const rise = (height[i] - surroundings[i]) * rate;

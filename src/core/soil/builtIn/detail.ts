@@ -1,7 +1,7 @@
 import { fractalNoise, mean, resize } from "./field.js";
 import { paintingSize } from "./size.js";
 
-/** Bytes for each unit of noise, which is about one deviation. */
+/** How many byte values one standard deviation of the noise spans. */
 const CONTRAST = 20;
 
 /** A tiling grey grain with a mean of 128, to multiply over any soil near the eye. It covers about half a metre. */

@@ -1,4 +1,4 @@
-// The two soils that wind shapes.
+// Paints sand and snow, the two soils that wind shapes.
 import type { Canvas } from "./canvas.js";
 import { palette } from "./color.js";
 import { add, type Field, shifted } from "./field.js";

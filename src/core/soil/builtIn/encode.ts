@@ -2,7 +2,7 @@
 import { createEncodingTable, LIGHT_STEPS } from "./color.js";
 import { blur, DESIGN_SIZE, type Field, mean, resize, sideOf } from "./field.js";
 
-/** Blotches wider than a cell of this grid are removed: they are what shows that a texture repeats. */
+/** Brightness is evened out over a grid of this many cells a side, because large blotches show that a texture repeats. */
 const EVEN_CELLS = 8;
 
 /** Gains that remove blotches vary so slowly that a grid of this many a side needs no interpolation. */
@@ -40,7 +40,9 @@ function spread(field: Field, middle: number): number {
     return sum / field.length;
 }
 
-/** Writes heights into alpha with a mean near 128, and the same spread for every soil, so that none wins every blend. */
+/**
+ * Writes heights into alpha, with a mean near 128 and the same spread for every soil, so that no soil dominates height blending.
+ */
 export function encodeHeight(height: Field, bytes: Uint8Array): void {
     const middle = mean(height);
     const rate = 0.5 / spread(height, middle);

@@ -97,7 +97,7 @@ function accumulateRow(source: Field, from: number, length: number, target: Fiel
     }
 }
 
-/** Keeps only what a grid of `cells` a side can hold. */
+/** Blurs a field by shrinking it to `cells` a side and enlarging it again. */
 export function blur(field: Field, cells: number): Field {
     return resize(resize(field, cells), sideOf(field));
 }
@@ -114,7 +114,9 @@ export function add(target: Field, source: Field, amount: number): Field {
     return target;
 }
 
-/** The same pattern moved along the diagonal by `fraction` of the tile: as good as new noise, for the price of a copy. */
+/**
+ * Returns the same pattern moved along the diagonal by `fraction` of the tile. That looks like new noise, but costs only a copy.
+ */
 export function shifted(field: Field, fraction: number): Field {
     const side = sideOf(field);
     const columns = Math.round(fraction * 64) * (side / 64);

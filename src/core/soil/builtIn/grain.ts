@@ -4,7 +4,7 @@ import { fractalNoise, resize } from "./field.js";
 import { paintSoil } from "./paintSoil.js";
 import { paintingSize } from "./size.js";
 
-/** Bytes for each unit of noise, which is about one deviation. */
+/** How many byte values one standard deviation of the noise spans. */
 const MOTTLING_CONTRAST = 30;
 
 /** The RGBA bytes of each `GRAIN_LAYER`, one layer after the other. */

@@ -15,7 +15,10 @@ export interface PaintedSoil {
     size: number;
     /** sRGB albedo, and in alpha the height that decides which soil shows where two blend. */
     albedoHeight: Uint8Array;
-    /** The normal as 128 + 127 n, with red against rising columns and green against rising rows; roughness in alpha. */
+    /**
+     * The normal, stored as 128 + 127 n. Red is the negated slope along the columns, and green along the rows. Alpha is
+     * roughness.
+     */
     normalRoughness: Uint8Array;
 }
 

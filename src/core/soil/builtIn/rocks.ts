@@ -47,7 +47,7 @@ export function paintRock(canvas: Canvas): void {
     canvas.occlude(8, 4);
 }
 
-/** Cuts the canvas into beds, and gives each its own tint, overhang and sideways slip, so that joints stop at its edges. */
+/** Cuts the canvas into rock strata. Each gets its own tint, overhang and sideways shift, so that cracks stop at its edges. */
 function layBeds(canvas: Canvas): void {
     const { size, scale, height, channels } = canvas;
     const tints = palette(0xf0f2f4, 0xffffff, 0xfff8ee);
@@ -61,7 +61,7 @@ function layBeds(canvas: Canvas): void {
         const overhang = canvas.between(0, 4) + thickness * 0.08;
         const tint = canvas.pick(tints, 0.07);
         for (let row = 0; row < thickness * scale; row++) {
-            // Starting off the tile's edge keeps a parting from marking it.
+            // Start away from the tile's edge, so that no boundary between strata marks it.
             const start = (((bottom + 17) * scale + row) & (size - 1)) * size;
             const lift = overhang * Math.min(1, (row / scale + 0.5) / 2, (thickness - row / scale) / 7);
             for (const field of [height, ...channels]) slide(field, start, slip);

@@ -30,10 +30,13 @@ export interface Stones {
 
 const SIDES = 7;
 
-/** For 256 directions, none exactly on an axis, where a side would never cross a row. */
+/** The cosines of 256 directions. None is exactly on an axis, where a side would never cross a row. */
 const COSINES = Float64Array.from({ length: 256 }, (_, i) => Math.cos(((i + 0.5) * Math.PI) / 128));
 
-/** One stone, in texels of the canvas. `edges` holds, for each side, its outward normal over its distance from the centre. */
+/**
+ * The stone being drawn, in texels of the canvas. `edges` holds each side's outward normal divided by its distance from the
+ * centre.
+ */
 const stone = { x: 0.5, y: 0.5, reach: 0.5, level: 0.5, thickness: 0.5, slopeX: 0.5, slopeY: 0.5, steepness: 0.5 };
 const edges = new Float64Array(SIDES * 2);
 

@@ -1,12 +1,12 @@
-// The upright boxes of long, slanting triangles nearly all overlap. A box that is turned to lie along them holds little else.
+// The axis-aligned boxes of long, diagonal triangles nearly all overlap. A box that is oriented along them fits far more tightly.
 import type { Triangles } from "./patch.js";
 import { faceNormal, setUnit, squaredLength } from "./soup.js";
 
-/** Three unit axes, and then the least and the greatest place along each. An axis that cannot be found is zero. */
-export type TurnedBox = Float64Array;
+/** Three unit axes, and then the least and the greatest coordinate along each. An axis that cannot be found is zero. */
+export type OrientedBox = Float64Array;
 
-/** Round the triangles from `start` up to `end`, along the face and the longest edge of the middle one. */
-export function fitTurnedBox({ positions, indices }: Triangles, start: number, end: number): TurnedBox {
+/** Fits a box round the triangles from `start` up to `end`, aligned with the face and the longest edge of the middle one. */
+export function fitOrientedBox({ positions, indices }: Triangles, start: number, end: number): OrientedBox {
     const box = new Float64Array(15);
     let [a, b, c] = indices.subarray(3 * ((start + end) >>> 1));
     const longest = Math.max(squaredLength(positions, a, b), squaredLength(positions, b, c), squaredLength(positions, c, a));
@@ -31,7 +31,7 @@ export function fitTurnedBox({ positions, indices }: Triangles, start: number, e
 }
 
 /** The squared distance from a point. */
-export function toTurnedBox(box: TurnedBox, x: number, y: number, z: number): number {
+export function toOrientedBox(box: OrientedBox, x: number, y: number, z: number): number {
     let squared = 0;
     for (let axis = 0; axis < 3; axis++) {
         const place = placeAlong(box, axis, x, y, z);
@@ -41,6 +41,6 @@ export function toTurnedBox(box: TurnedBox, x: number, y: number, z: number): nu
     return squared;
 }
 
-function placeAlong(box: TurnedBox, axis: number, x: number, y: number, z: number): number {
+function placeAlong(box: OrientedBox, axis: number, x: number, y: number, z: number): number {
     return box[3 * axis] * x + box[3 * axis + 1] * y + box[3 * axis + 2] * z;
 }

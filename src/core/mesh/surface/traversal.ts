@@ -1,4 +1,4 @@
-// Ways through a `Bvh`. They are loops and not callbacks, and keep their numbers in arrays, so that a query allocates nothing.
+// Traversals of a `Bvh`. They use no callbacks and keep their numbers in typed arrays, so that a query allocates nothing.
 import type { LocalRay, Triple } from "../../exactSurface.js";
 import type { Extent } from "../../box.js";
 import { COUNT_BITS, COUNT_MASK, MAX_DEPTH, type Bvh } from "../bvh.js";
@@ -7,8 +7,8 @@ import { COUNT_BITS, COUNT_MASK, MAX_DEPTH, type Bvh } from "../bvh.js";
 const WIDEN = 1 + 1e-12;
 
 /** Lists the items of the leaves that touch a box. */
-export class BoxWalk {
-    /** In the layout of a `Bvh`'s boxes. */
+export class BoxTraversal {
+    /** The query box, in the same layout as a `Bvh`'s boxes. */
     public readonly box = new Float64Array(6);
     private readonly _stack = new Int32Array(MAX_DEPTH + 1);
     private _bvh!: Bvh;
@@ -21,23 +21,27 @@ export class BoxWalk {
         return this;
     }
 
-    /** The upright line through a point. */
+    /** Sets the query box to the vertical line through a point. */
     public setColumn(point: Triple): this {
         const { box } = this;
-        box[0] = box[3] = point[0];
+        box[0] = point[0];
         box[1] = -Infinity;
-        box[2] = box[5] = point[2];
+        box[2] = point[2];
+        box[3] = point[0];
         box[4] = Infinity;
+        box[5] = point[2];
         return this;
     }
 
     public start(bvh: Bvh): void {
         this._bvh = bvh;
-        this._stack[0] = this._place = this._end = 0;
+        this._stack[0] = 0;
+        this._place = 0;
+        this._end = 0;
         this._depth = Math.min(bvh.links.length, 1);
     }
 
-    /** -1 at the end. */
+    /** Returns the next item, or -1 at the end. */
     public next(): number {
         return this._place < this._end || this._findLeaf() ? this._bvh.order[this._place++] : -1;
     }
@@ -67,12 +71,12 @@ export class BoxWalk {
 }
 
 /** Lists the leaves that a ray passes through, the nearer first. The ray may be shortened on the way. */
-export class RayWalk {
+export class RayTraversal {
     private readonly _stack = new Int32Array(MAX_DEPTH + 1);
     /** How far along the ray each node on the stack begins. */
     private readonly _entries = new Float64Array(MAX_DEPTH + 1);
     private readonly _inverse: Triple = new Float64Array(3);
-    /** For each axis, where in a box the side is that the ray enters by. */
+    /** For each axis, the offset within a box of the side through which the ray enters. */
     private readonly _sides = new Int32Array(3);
     private _ray!: LocalRay;
     private _bvh!: Bvh;
@@ -114,7 +118,7 @@ export class RayWalk {
         return 0;
     }
 
-    /** If the ray meets it. A ray that runs along a side gives NaN there, which the comparisons pass over. */
+    /** Pushes a node if the ray meets its box. A ray that runs along a side gives NaN there, which the comparisons ignore. */
     private _push(boxes: Bvh["boxes"], node: number): void {
         const { origin } = this._ray;
         let near = 0;
