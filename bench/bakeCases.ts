@@ -20,7 +20,8 @@ interface Options {
 
 /** Milliseconds by the clock, and of CPU time in all threads. */
 async function timeAsync(workAsync: () => Promise<unknown>): Promise<{ wall: number; cpu: number }> {
-    const [start, used] = [performance.now(), process.cpuUsage()];
+    const start = performance.now();
+    const used = process.cpuUsage();
     await workAsync();
     const { user, system } = process.cpuUsage(used);
     return { wall: performance.now() - start, cpu: (user + system) / 1000 };

@@ -2,7 +2,7 @@ import { build } from "esbuild";
 import { rmSync } from "node:fs";
 import { openBakeAsync, runNodeAsync } from "./bakeCommand.js";
 
-/** Vertices along a side of the chapter's mesh, and of one with ten times the triangles. */
+/** Vertices along a side of the mesh from Pintér's GPU Pro 2 chapter, and of one with ten times the triangles. */
 const CHAPTER = 549;
 const TENFOLD = 1734;
 
@@ -34,7 +34,7 @@ export async function bakeSuite(_driver, table) {
         table.add(scene, "Bake time", "ms", small.time);
         table.add(scene, "Bake, peak memory", "MB", small.memory);
         table.add(scene, "On disk, all levels", "MB", small.bytes, { atMost: diskTarget });
-        // "About" allows a fifth more.
+        // The target is approximate, so 20% more still passes.
         table.add(larger, "Bake time, against that", "times", large.time / small.time, { atMost: 1.2 * growth });
         table.add(larger, "CPU time, against that", "times", large.cpu / small.cpu, { atMost: 1.2 * growth });
         table.add(larger, "Peak memory, against that", "times", large.memory / small.memory, { atMost: growth });

@@ -8,7 +8,10 @@ const PUSH = 22;
 /** Metres of height from one ledge to the next. */
 const LEDGE = 350;
 
-/** The chapter's case: 10 km² of mountains, pushed sideways in bands so that about 4% of the area faces down. 549 gives 600,608 triangles. */
+/**
+ * A mesh like the one in Pintér's GPU Pro 2 chapter: 10 km² of mountains, pushed sideways in bands so that about 4% of the area
+ * faces down. A side of 549 vertices gives 600,608 triangles.
+ */
 export function chapterMesh(side = 549): RawMesh {
     const heights = ridgedHeights(side, WIDTH, 1);
     const low = heights.reduce((a, b) => Math.min(a, b));
@@ -27,9 +30,10 @@ export function chapterMesh(side = 549): RawMesh {
     }
     const indices = new Uint32Array((side - 1) ** 2 * 6);
     for (let row = 0, at = 0; row < side - 1; row++) {
-        for (let column = 0; column < side - 1; column++, at += 6) {
+        for (let column = 0; column < side - 1; column++) {
             const corner = row * side + column;
             indices.set([corner, corner + 1, corner + side, corner + 1, corner + side + 1, corner + side], at);
+            at += 6;
         }
     }
     return { name: "chapter", positions, indices, isDoubleSided: false };

@@ -18,7 +18,8 @@ const AMOUNT = 0.3;
 const FRAME_MS = 1000 / 60;
 const WARM_DABS = 60;
 const DABS = 120;
-const [START_X, START_Z] = [-600, -500];
+const START_X = -600;
+const START_Z = -500;
 
 /** To and fro over 60 m. */
 const placeOf = (dab: number): Vector3 => new Vector3(START_X + Math.abs((dab % 60) - 30) * 2 - 30, 0, START_Z);
@@ -43,7 +44,8 @@ export async function dragBrush(options: DragOptions): Promise<Record<string, nu
     const { tree } = contextOf(terrain).renderer;
     /** For each dab, the frames up to the first that shows it. */
     const delays: number[] = [];
-    let [frame, due] = [0, performance.now()];
+    let frame = 0;
+    let due = performance.now();
     let waiting: { frame: number; swap?: unknown }[] = [];
     const runAsync = async (count: number, isBrushing: boolean): Promise<void> => {
         for (let dab = 0; dab < count; dab++) {
@@ -59,7 +61,7 @@ export async function dragBrush(options: DragOptions): Promise<Record<string, nu
             noteSwap();
         }
     };
-    /** A dab is in the first rebuilding that starts after it, and shows when that is swapped in. */
+    /** A dab is part of the first rebuild that starts after it, and becomes visible when that rebuild is swapped in. */
     let swap: unknown;
     const noteSwap = (): void => {
         const present = tree.residency.isSwapping ? tree.residency["_swapping"] : undefined;
@@ -91,10 +93,13 @@ export async function dragStock(options: DragOptions): Promise<number> {
         Float32Array.from(ground.getVerticesData(kind)!),
     );
     const indices = Uint32Array.from(ground.getIndices()!);
-    heights.forEach((height, at) => (positions[3 * at + 1] = height));
+    heights.forEach((height, at) => {
+        positions[3 * at + 1] = height;
+    });
     const cell = width / (samples - 1);
     const times = Array.from({ length: 9 }, (_, dab) => {
-        const [start, { x, z }] = [performance.now(), placeOf(dab)];
+        const start = performance.now();
+        const { x, z } = placeOf(dab);
         for (let row = Math.floor((width / 2 - z - RADIUS) / cell); row * cell <= width / 2 - z + RADIUS; row++) {
             for (let column = Math.floor((width / 2 + x - RADIUS) / cell); column * cell <= width / 2 + x + RADIUS; column++) {
                 const at = 3 * (row * samples + column);

@@ -1,4 +1,4 @@
-// Whole frames. All contenders of a race live in one page, and take turns.
+// Measures whole frames. All the contenders in a comparison share one page, and take turns.
 import type { TerrainOptions, TerrainSystem } from "../src/index.js";
 import { createOursAsync } from "./lodCases.js";
 import { loadMapAsync, viewOf, type BenchMap, type ViewName } from "./maps.js";
@@ -32,7 +32,7 @@ export interface RaceResult {
     frame: number;
     drawCalls: number;
     triangles: number;
-    /** On the GPU. Like the two counts, on WebGL2 only. */
+    /** The memory used on the GPU. Like the two counts, it is measured only on WebGL2. */
     bytes: number;
 }
 

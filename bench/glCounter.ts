@@ -67,7 +67,10 @@ export class GlCounter {
         const context = gl as unknown as Record<string, (...values: never[]) => unknown>;
         for (const [name, watch] of Object.entries(watchers)) {
             const original = context[name];
-            context[name] = (...values) => (watch(...values), original.apply(gl, values));
+            context[name] = (...values) => {
+                watch(...values);
+                return original.apply(gl, values);
+            };
         }
     }
 
@@ -75,12 +78,13 @@ export class GlCounter {
         return [...this._geometry.values()].reduce((sum, bytes) => sum + bytes, 0);
     }
 
-    /** Buffers and textures; not the canvas. */
+    /** The bytes in buffers and textures. The canvas is not counted. */
     public get allBytes(): number {
         return [...this._other.values()].reduce((sum, bytes) => sum + bytes, this.geometryBytes);
     }
 
     public startFrame(): void {
-        this.triangles = this.drawCalls = 0;
+        this.triangles = 0;
+        this.drawCalls = 0;
     }
 }

@@ -82,7 +82,7 @@ export async function load(options: SceneOptions): Promise<Record<string, number
 export async function stream(options: SceneOptions): Promise<void> {
     const { map, stage } = await openAsync(options);
     const terrain = await createOursAsync(map, stage);
-    // Compiles the shaders, which the target leaves aside.
+    // Compile the shaders first, since the target does not count that.
     await stage.settleAsync(terrain);
     performance.mark("measure from");
     for (const view of ["corner", "high", "ground"] as const) {
@@ -114,7 +114,8 @@ export async function select(options: SceneOptions): Promise<Record<string, numb
     const renderer = terrain && contextOf(terrain).renderer;
     const heap = (): number => (performance as unknown as { memory: { usedJSHeapSize: number } }).memory.usedJSHeapSize;
     const run = (frames: number, work: boolean): { time: number; bytes: number } => {
-        const [start, before] = [performance.now(), heap()];
+        const start = performance.now();
+        const before = heap();
         for (let frame = 0; frame < frames; frame++) {
             camera.position.x += frame % 2 ? 0.01 : -0.01;
             scene.updateTransformMatrix();
@@ -129,7 +130,8 @@ export async function select(options: SceneOptions): Promise<Record<string, numb
         const runs = Array.from({ length: 101 }, () => run(100, work)).slice(50);
         return { time: median(runs.map(({ time }) => time)), bytes: median(runs.map(({ bytes }) => bytes)) };
     };
-    const [whole, cameraAlone] = [measure(true), measure(false)];
+    const whole = measure(true);
+    const cameraAlone = measure(false);
     return { time: whole.time - cameraAlone.time, bytes: Math.max(0, whole.bytes - cameraAlone.bytes) };
 }
 

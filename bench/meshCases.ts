@@ -31,7 +31,7 @@ function viewOn(mesh: Mesh, view: ViewName): [number[], number[]] {
     return [[x, y, z], view === "corner" ? [0, 150, 0] : [949, y, 1265]];
 }
 
-/** The chapter's mesh from one view, as a terrain and as it came. */
+/** Measures the mesh of chapterMesh.ts from one view, both as a terrain and as an ordinary Babylon mesh. */
 export async function meshView(options: StageOptions & { view: ViewName; isPainted: boolean }): Promise<Record<string, number>> {
     const stage = await Stage.OpenAsync(options);
     const counter = stage.counter!;

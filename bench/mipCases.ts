@@ -4,7 +4,7 @@ import { median, Stage, type StageOptions } from "./stage.js";
 export interface MipResult {
     /** Median milliseconds for a frame that the plane fills. */
     frame: number;
-    /** From the texture array's picture, in steps of 255, in the worst view. */
+    /** The difference from the texture array's picture in the worst view, from 0 to 255. */
     mean: number;
     worst: number;
 }
@@ -27,7 +27,8 @@ export async function mips(options: StageOptions): Promise<Record<string, MipRes
         stage.look(view);
         const reference = await pictureAsync("array");
         for (const sampling of samplings) {
-            const [result, { mean, worst }] = [results[sampling], differenceOf(await pictureAsync(sampling), reference)];
+            const result = results[sampling];
+            const { mean, worst } = differenceOf(await pictureAsync(sampling), reference);
             Object.assign(result, { mean: Math.max(result.mean, mean), worst: Math.max(result.worst, worst) });
         }
     }
@@ -40,6 +41,8 @@ export async function mips(options: StageOptions): Promise<Record<string, MipRes
             times[index].push(await stage.frameAsync());
         }
     }
-    samplings.forEach((sampling, index) => (results[sampling].frame = median(times[index])));
+    samplings.forEach((sampling, index) => {
+        results[sampling].frame = median(times[index]);
+    });
     return results;
 }

@@ -1,4 +1,4 @@
-// The four mip methods beside a hardware texture array, and beside wrapping with no cure. The tests and the benchmark share it.
+// Compares the four mip methods with a hardware texture array, and with naive wrapping. The tests and the benchmark share this.
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import { TextureBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/textureBlock.js";
 import type { FragmentOutputBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/fragmentOutputBlock.js";
@@ -38,7 +38,7 @@ const SIZE = 128;
 const LEVELS = 5;
 const TILES = 4;
 const REPEATS = 100;
-/** It has neighbours on both sides in a strip. */
+/** The tile under test, which has neighbours on both sides in the atlas. */
 const SHOWN_TILE = 2;
 
 /** The starter graph, set to one tile of an atlas. */
@@ -100,7 +100,8 @@ export async function createMipRigAsync(
 
 /** Mean and largest difference, in steps of 255, of a pixel's most different colour channel. */
 export function differenceOf(first: ArrayLike<number>, second: ArrayLike<number>): { mean: number; worst: number } {
-    let [sum, worst] = [0, 0];
+    let sum = 0;
+    let worst = 0;
     for (let at = 0; at < first.length; at += 4) {
         let difference = 0;
         for (let channel = at; channel < at + 3; channel++)

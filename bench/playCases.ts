@@ -46,7 +46,8 @@ function scatteredRays(map: BenchMap, count: number): Ray[] {
 function time(count: number, call: (index: number) => unknown): { time: number; bytes: number } {
     const heap = (): number => (performance as unknown as { memory: { usedJSHeapSize: number } }).memory.usedJSHeapSize;
     const passes = Array.from({ length: 5 }, () => {
-        const [before, start] = [heap(), performance.now()];
+        const before = heap();
+        const start = performance.now();
         for (let index = 0; index < count; index++) call(index);
         return [(performance.now() - start) / count, (heap() - before) / count];
     });
@@ -71,15 +72,16 @@ export async function queries(options: SceneOptions): Promise<Record<string, num
     const start = performance.now();
     let sum = ground.getHeightAtCoordinates(1, 1)!;
     const first = performance.now() - start;
-    const height = time(
-        POINTS,
-        (index) => (sum += ground.getHeightAtCoordinates(points[2 * index], points[2 * index + 1])!),
-    ).time;
+    const height = time(POINTS, (index) => {
+        sum += ground.getHeightAtCoordinates(points[2 * index], points[2 * index + 1])!;
+    }).time;
     const rays = scatteredRays(map, terrain ? 10_000 : 3);
     const pick = time(rays.length, (index) => scene.pickWithRay(rays[index])).time;
     if (!terrain) return { first, height, pick, sum };
 
-    const [hit, heights, distances] = [new TerrainHit(), new Float64Array(POINTS), new Float64Array(rays.length)];
+    const hit = new TerrainHit();
+    const heights = new Float64Array(POINTS);
+    const distances = new Float64Array(rays.length);
     const toRef = time(rays.length, (index) => terrain.raycastToRef(rays[index], hit));
     const batches = [
         time(1, () => terrain.getHeightsAtCoordinatesToRef(points, heights)),

@@ -71,7 +71,8 @@ export async function flight(options: StageOptions): Promise<Record<string, numb
     const terrain = await createEndlessAsync(stage);
     await stage.settleAsync(terrain);
     const peaks = [0, 0];
-    let [frames, framesWithoutGround] = [0, 0];
+    let frames = 0;
+    let framesWithoutGround = 0;
     performance.mark("measure from");
     for (let start = performance.now(), flown = 0; flown < FLIGHT; flown = ((performance.now() - start) / 1000) * SPEED) {
         lookFrom(flown / Math.hypot(1, 0.3));

@@ -39,8 +39,10 @@ const TURN = 0.005;
 function addLayers(terrain: TerrainSystem, width: number): ScatterLayer[] {
     const scene = terrain.getScene();
     return KINDS.map(({ share, swap, ...options }) => {
-        const [near, far] = [CreateIcoSphere("near", { subdivisions: 2 }, scene), CreatePolyhedron("far", { size: 0.7 }, scene)];
-        near.material = far.material = new StandardMaterial("object", scene);
+        const near = CreateIcoSphere("near", { subdivisions: 2 }, scene);
+        const far = CreatePolyhedron("far", { size: 0.7 }, scene);
+        near.material = new StandardMaterial("object", scene);
+        far.material = near.material;
         const density = (share * OBJECTS) / width ** 2;
         return terrain.addScatter({ mesh: near, lods: [{ distance: swap, mesh: far }], density, ...options });
     });
@@ -115,7 +117,8 @@ export async function scatter(options: StageOptions): Promise<ScatterReport> {
         camera.rotation.y += TURN;
         // The first frame at a new place does the terrain's own work for it.
         await frameAsync(false);
-        const [bare, full] = [await frameAsync(false), await frameAsync(true)];
+        const bare = await frameAsync(false);
+        const full = await frameAsync(true);
         const gatherTime = takeGatherTime();
         if (frame < 0) continue;
         gatherTimes.push(gatherTime);

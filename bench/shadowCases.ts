@@ -21,7 +21,7 @@ export interface AccuracyOptions extends StageOptions {
 
 /** Rows of pixels that are judged, whatever the canvas. */
 const JUDGED_ROWS = 90;
-/** Stock is given the best of these, for each view and sun. */
+/** Babylon's own shadows are tried with each of these, and scored by the best for each view and sun. */
 const STOCK_BIASES = [
     { bias: 0.0005, normalBias: 0 },
     { bias: 0.002, normalBias: 0 },
@@ -40,7 +40,7 @@ class ShadowOnly extends MaterialPluginBase {
     }
 }
 
-/** Keeps the stage's bearing. Past 90° the sun goes down the other side. */
+/** Sets the sun's elevation and keeps its bearing. Past 90°, the sun goes down on the other side. */
 function raiseSun({ sun }: Stage, degrees: number): void {
     const angle = (degrees * Math.PI) / 180;
     const level = Math.cos(angle) / Math.hypot(0.6, 0.4);
@@ -132,7 +132,7 @@ export async function dayAndNight(options: StageOptions): Promise<void> {
     stage.look(viewOf(map, "ground"));
     const terrain = await createOursAsync(map, stage, { sun: stage.sun });
     addProps(terrain.shadows!, map, stage);
-    // Compiles the shaders, which the target leaves aside.
+    // Compile the shaders first, since the target does not count that.
     await stage.settleAsync(terrain);
     performance.mark("measure from");
     for (let step = 0; step < CYCLE_STEPS; step++) {

@@ -44,8 +44,10 @@ export function addProps(generator: ShadowGenerator, map: BenchMap, { scene }: S
     const bearing = Math.atan2(to[2] - from[2], to[0] - from[0]);
     const material = new StandardMaterial("prop", scene);
     for (let index = 0; index < PROPS; index++) {
-        const [distance, angle] = [4 * 1.66 ** index, bearing + (index % 2 ? 0.3 : -0.3)];
-        const [x, z] = [from[0] + distance * Math.cos(angle), from[2] + distance * Math.sin(angle)];
+        const distance = 4 * 1.66 ** index;
+        const angle = bearing + (index % 2 ? 0.3 : -0.3);
+        const x = from[0] + distance * Math.cos(angle);
+        const z = from[2] + distance * Math.sin(angle);
         const height = 1.8 + index;
         const prop = CreateCapsule("prop", { height, radius: height / 6 }, scene);
         prop.position.set(x, heightNear(map, x, z) + height / 2, z);

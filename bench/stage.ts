@@ -38,7 +38,9 @@ export class Stage {
         /** On WebGL2 only. */
         public readonly counter: GlCounter | undefined,
     ) {
-        engine.onContextLostObservable.add(() => (this._wasLost = true));
+        engine.onContextLostObservable.add(() => {
+            this._wasLost = true;
+        });
         this.scene = new Scene(engine);
         this.scene.clearColor = new Color4(1, 0, 1, 1);
         this.camera = Object.assign(new FreeCamera("camera", Vector3.Zero(), this.scene), { minZ: 0.5, maxZ: 25000 });
@@ -97,7 +99,7 @@ export class Stage {
         return frame;
     }
 
-    /** A terrain takes two passes, since its first frame can ask for more. */
+    /** A terrain must settle twice, since its first frame can request more detail. */
     public async settleAsync(terrain?: TerrainSystem): Promise<void> {
         for (let pass = 0; pass < (terrain ? 2 : 1); pass++) {
             await this.frameAsync();

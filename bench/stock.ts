@@ -1,4 +1,4 @@
-// What Babylon users build today, each given its best chance.
+// The "stock" contenders: terrains made from Babylon's own parts, as users build them today, each tuned to do its best.
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { CreateGroundFromHeightMap } from "@babylonjs/core/Meshes/Builders/groundBuilder.js";
@@ -16,7 +16,9 @@ const STEPS = [1, 2, 4, 8, 16, 32];
 export function prepareStockGround({ heights, samples, width }: BenchMap): (scene: Scene) => Mesh {
     const maxHeight = heights.reduce((most, height) => Math.max(most, height));
     const data = new Uint8Array(heights.length * 4).fill(255);
-    heights.forEach((height, at) => (data[4 * at] = (height / maxHeight) * 255));
+    heights.forEach((height, at) => {
+        data[4 * at] = (height / maxHeight) * 255;
+    });
     const options = { width, height: width, subdivisions: samples - 1, maxHeight, colorFilter: Color3.Red() };
     return (scene) => CreateGroundFromHeightMap("ground", { data, width: samples, height: samples }, options, scene);
 }
@@ -35,12 +37,16 @@ function stops(map: BenchMap, start: number, cells: number, step: number): numbe
 /** A regular grid over an area, with the same diagonals as ours. */
 export function gridMesh(map: BenchMap, { left, top, cells }: Area, step: number, scene: Scene): Mesh {
     const { heights, samples, width } = map;
-    const [columns, rows] = [stops(map, left, cells, step), stops(map, top, cells, step)];
+    const columns = stops(map, left, cells, step);
+    const rows = stops(map, top, cells, step);
     const cell = width / (samples - 1);
     const count = columns.length * rows.length;
-    const [positions, normals, uvs] = [new Float32Array(count * 3), new Float32Array(count * 3), new Float32Array(count * 2)];
+    const positions = new Float32Array(count * 3);
+    const normals = new Float32Array(count * 3);
+    const uvs = new Float32Array(count * 2);
     const indices = new (count > 65535 ? Uint32Array : Uint16Array)((columns.length - 1) * (rows.length - 1) * 6);
-    let [vertex, next] = [0, 0];
+    let vertex = 0;
+    let next = 0;
     for (const row of rows) {
         for (const column of columns) {
             const at = row * samples + column;
@@ -58,8 +64,10 @@ export function gridMesh(map: BenchMap, { left, top, cells }: Area, step: number
             if (column !== columns[columns.length - 1] && row !== rows[rows.length - 1]) {
                 const below = vertex + columns.length;
                 indices[next] = below;
-                indices[next + 1] = indices[next + 3] = below + 1;
-                indices[next + 2] = indices[next + 5] = vertex;
+                indices[next + 1] = below + 1;
+                indices[next + 2] = vertex;
+                indices[next + 3] = below + 1;
+                indices[next + 5] = vertex;
                 indices[next + 4] = vertex + 1;
                 next += 6;
             }
@@ -73,11 +81,15 @@ export function gridMesh(map: BenchMap, { left, top, cells }: Area, step: number
 
 function gridError(map: BenchMap, { left, top, cells }: Area, step: number): number {
     const { heights, samples } = map;
-    const [columns, rows] = [stops(map, left, cells, step), stops(map, top, cells, step)];
+    const columns = stops(map, left, cells, step);
+    const rows = stops(map, top, cells, step);
     let worst = 0;
     for (let j = 1; j < rows.length; j++) {
         for (let i = 1; i < columns.length; i++) {
-            const [x0, x1, far, near] = [columns[i - 1], columns[i], rows[j - 1], rows[j]];
+            const x0 = columns[i - 1];
+            const x1 = columns[i];
+            const far = rows[j - 1];
+            const near = rows[j];
             const [a, b, c, d] = [near * samples + x0, near * samples + x1, far * samples + x0, far * samples + x1].map(
                 (at) => heights[at],
             );

@@ -1,4 +1,4 @@
-// One input's life through the public API, on a NullEngine. Run by surveySuite.js, each input in a process of its own.
+// Runs one input through the public API on a NullEngine. surveySuite.js runs it, with a process for each input.
 import { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
 import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { NullEngine } from "@babylonjs/core/Engines/nullEngine.js";
@@ -12,7 +12,8 @@ import {
     type HeightmapOptions,
     type TerrainSource,
 } from "../src/index.js";
-import { gridOf, randomOf, type GridInput } from "./surveyInputs.js";
+import { randomOf } from "./ridged.js";
+import { gridOf, type GridInput } from "./surveyInputs.js";
 
 type Input =
     { kind: "island"; seed: number } | { kind: "file"; path: string; options: HeightmapOptions; columns: number } | GridInput;
@@ -40,7 +41,9 @@ async function surveyAsync(input: Input): Promise<Record<string, number>> {
     const scene = new Scene(new NullEngine({ ...size, deterministicLockstep: false, lockstepMaxSteps: 1 }));
     const source = sourceOf(input);
     let terrain!: TerrainSystem;
-    const firstGround = await cpuOfAsync(async () => (terrain = await TerrainSystem.CreateAsync("terrain", { source }, scene)));
+    const firstGround = await cpuOfAsync(async () => {
+        terrain = await TerrainSystem.CreateAsync("terrain", { source }, scene);
+    });
 
     const { min, max } = terrain.getBounds();
     const random = randomOf(1);

@@ -1,12 +1,8 @@
-import { ridgedHeights } from "./ridged.js";
+import { randomOf, ridgedHeights } from "./ridged.js";
 
 export type GridInput = { kind: "ridged" | "flat" | "noise" | "waves"; columns: number; rows: number; seed?: number };
 
 const CELL = 3;
-
-export function randomOf(seed: number): () => number {
-    return () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
-}
 
 export function gridOf({ kind, columns, rows, seed }: GridInput): { heights: Float32Array; width: number } {
     const width = CELL * (columns - 1);

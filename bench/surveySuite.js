@@ -7,7 +7,7 @@ import { openBakeAsync, runNodeAsync } from "./bakeCommand.js";
 const MEASURES = { firstGround: "First ground", settled: "Settled", queries: "Queries", edit: "An edit", save: "A save" };
 /** Sides of the ridged map that the other suites were tuned on. */
 const TUNED_SIDES = [33, 257, 513, 1025, 2049];
-/** A time below this is mostly noise, and counts as this. */
+/** A time below this is mostly noise, and is rounded up to it. */
 const LEAST_MS = 20;
 
 const grid = (kind, columns, rows, seed) => ({ input: { kind, columns, rows, seed }, samples: columns * rows });
@@ -42,8 +42,8 @@ function filesIn(folder) {
 }
 
 /**
- * Inputs that nobody tuned to, in CPU time, each beside a tuned one of about its size. For each input and interface there is a row
- * for the measure that is farthest from it, and the farthest come first.
+ * Measures the CPU time of inputs that the code was not tuned for, each beside a tuned input of about its size. Each input and
+ * interface gets a row for the measure that differs most, and the largest differences come first.
  */
 export async function surveySuite(_driver, table, { data }) {
     const folder = resolve(`.cache/benchSurvey${process.pid}`);

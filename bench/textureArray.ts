@@ -10,11 +10,14 @@ import type { Scene } from "@babylonjs/core/scene.js";
 
 /** `chains[layer][level]` holds square RGBA bytes. */
 export function createTextureArray(chains: Uint8Array[][], scene: Scene): RawTexture2DArray {
-    const [size, layers, levels] = [Math.sqrt(chains[0][0].length / 4), chains.length, chains[0].length];
+    const size = Math.sqrt(chains[0][0].length / 4);
+    const layers = chains.length;
+    const levels = chains[0].length;
     const engine = scene.getEngine();
     const blank = engine.isWebGPU ? null : new Uint8Array(4 * size * size * layers);
     const array = new RawTexture2DArray(blank, size, size, layers, Constants.TEXTUREFORMAT_RGBA, scene);
-    array.wrapU = array.wrapV = Constants.TEXTURE_WRAP_ADDRESSMODE;
+    array.wrapU = Constants.TEXTURE_WRAP_ADDRESSMODE;
+    array.wrapV = Constants.TEXTURE_WRAP_ADDRESSMODE;
     array.anisotropicFilteringLevel = 1;
     const internal = array.getInternalTexture()!;
     const forEachImage = (write: (pixels: Uint8Array<ArrayBuffer>, layer: number, level: number, side: number) => void): void =>

@@ -14,7 +14,8 @@ export interface VoxelCaseOptions extends StageOptions {
 
 const FRAME_MS = 1000 / 60;
 const HEADINGS = 12;
-const [SPEED, FLIGHT] = [300, 6000];
+const SPEED = 300;
+const FLIGHT = 6000;
 const DIGS = 12;
 
 /** Runs frames at 60 Hz. Drawing in software would set the pace and starve the workers, so only `drawn` frames reach WebGL's draw calls. */
@@ -77,10 +78,11 @@ class Game {
         } while (!this.tree.isSettled || this.terrain.stats.pending > 0);
     }
 
-    /** Draws one pixel in earnest, and says whether it is the background's. */
+    /** Really draws one pixel, and returns whether it shows the background. */
     public async isSkyAtCentreAsync(): Promise<boolean> {
         const { engine, canvas } = this.stage;
-        const [x, y] = [canvas.width / 2, canvas.height / 2];
+        const x = canvas.width / 2;
+        const y = canvas.height / 2;
         engine.enableScissor(x, y, 1, 1);
         this._isDrawing = true;
         this.stage.render();
@@ -102,7 +104,8 @@ class Game {
     public get hasHorizon(): boolean {
         const { x, z } = this.stage.camera.position;
         return Array.from({ length: HEADINGS + 1 }, (_, heading) => {
-            const [angle, reach] = [(2 * Math.PI * heading) / HEADINGS, heading < HEADINGS ? this._options.viewDistance : 0];
+            const angle = (2 * Math.PI * heading) / HEADINGS;
+            const reach = heading < HEADINGS ? this._options.viewDistance : 0;
             return this.blockSizeAt(x + reach * Math.sin(angle), z + reach * Math.cos(angle));
         }).every(Number.isFinite);
     }

@@ -33,16 +33,20 @@ async function createPeerAsync(): Promise<(volume: Volume) => QuadList> {
         const { cells, strides } = volume;
         const quads = new QuadList();
         for (let axis = 0; axis < 3; axis++) {
-            const [ahead, rowStride, bitStride] = [strides[axis], strides[ROW_AXIS[axis]], strides[BIT_AXIS[axis]]];
+            const ahead = strides[axis];
+            const rowStride = strides[ROW_AXIS[axis]];
+            const bitStride = strides[BIT_AXIS[axis]];
             for (let plane = 0; plane <= CHUNK; plane++) {
                 const start = volume.indexOf(0, 0, 0) + plane * ahead;
                 let any = 0;
                 for (let row = 0, to = 0; row < CHUNK; row++) {
-                    for (let bit = 0, at = start + row * rowStride; bit < CHUNK; bit++, at += bitStride) {
+                    for (let bit = 0, at = start + row * rowStride; bit < CHUNK; bit++) {
                         const before = cells[at - ahead];
                         const after = cells[at];
-                        any |= mask[to++] =
-                            after === AIR ? (plane > 0 ? before : 0) : before === AIR && plane < CHUNK ? -after : 0;
+                        const face = after === AIR ? (plane > 0 ? before : 0) : before === AIR && plane < CHUNK ? -after : 0;
+                        mask[to++] = face;
+                        any |= face;
+                        at += bitStride;
                     }
                 }
                 if (any !== 0) merge(slice, quads);
@@ -60,7 +64,8 @@ function areaOf({ values, length }: QuadList): number {
 
 /** Milliseconds a chunk, over the chunks with a surface on a line from the plain to the peaks. */
 export async function voxelMeshing(): Promise<Record<string, number>> {
-    const [world, peer] = [createBlockWorld(1), await createPeerAsync()];
+    const world = createBlockWorld(1);
+    const peer = await createPeerAsync();
     const ours = (volume: Volume): QuadList => new GreedyMesher(volume).surface(false);
     const volumes = Array.from({ length: 48 }, (_, index) => {
         const corner = { x: -CHUNK * (index >> 3), y: LAYERS.minY + CHUNK * (index & 3), z: CHUNK * ((index >> 2) - 2) };
@@ -91,7 +96,7 @@ export function voxelSquare({ width, side, lod, log }: Levels & { width: number;
                 for (let y = LAYERS.minY; y < LAYERS.maxY; y += side) {
                     const data = buildVoxelChunk({ corner: { x, y, z }, side, lod, log, layers: LAYERS, bricks: [] }, world);
                     result.bytes += geometryBytesOf(data);
-                    // One that has only border faces is not drawn among chunks of its own level.
+                    // A chunk that has faces only on its border is not drawn among chunks of its own level.
                     result.meshes += piecesOf(data).filter(({ borderStarts }) => borderStarts![0] > 0).length;
                 }
             }

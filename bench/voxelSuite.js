@@ -1,7 +1,7 @@
 const VIEW_DISTANCE = 2048;
 /** The ground at the origin is at 16 m. */
 const [EYE, HIGH] = [18, 230];
-/** With every block exact, views this small are measured, and the line through them is carried on to the full area. */
+/** With every block exact, only views this small are measured. The result is extrapolated linearly to the full area. */
 const EXACT_DISTANCES = [192, 512];
 const ALL_EXACT = "no LOD or LOG (extrapolated)";
 const PEER = "greedy-mesher";

@@ -15,8 +15,10 @@ export function tilingNoise(u: number, v: number, frequency: number, octaves: nu
     const c = Math.cos(2 * Math.PI * v);
     const d = Math.sin(2 * Math.PI * v);
     let sum = 0;
-    for (let octave = 0, weight = 0.7; octave < octaves; octave++, frequency *= 2.1, weight *= 0.52) {
+    for (let octave = 0, weight = 0.7; octave < octaves; octave++) {
         sum += weight * noise(a * frequency, b * frequency, c * frequency, d * frequency);
+        frequency *= 2.1;
+        weight *= 0.52;
     }
     return sum;
 }

@@ -93,7 +93,7 @@ test("a double-sided triangle faces the ray, and a skirt is not there", () => {
     expect(cast(surface, [1, 9, 0], [0, -1, 0])).toEqual({ distance: 8, normal: [0, 1, 0] });
     expect(cast(surface, [1, 0, 0], [0, 1, 0])).toEqual({ distance: 1, normal: [0, -1, 0] });
     const normal = Float64Array.of(1, 0, 0);
-    expect([surface.heightAt(1, 0), surface.turnToNormal(normal), Math.sign(normal[1])]).toEqual([1, true, 1]);
+    expect([surface.heightAt(1, 0), surface.readNormal(normal), Math.sign(normal[1])]).toEqual([1, true, 1]);
 });
 
 test.each([0.001, 0.5, 8000])("no ray slips through a vertex or an edge of a ball of radius %d", (radius) => {

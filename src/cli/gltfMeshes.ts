@@ -66,7 +66,8 @@ function readPrimitive(primitive: Primitive, weights: number[] = []): RawMesh | 
     const indices = new Uint32Array(3 * Math.max(mode === TRIANGLES ? Math.floor(order.length / 3) : order.length - 2, 0));
     if (indices.length === 0) return undefined;
     // Swap the second and third corners, because a `RawMesh` has the opposite winding to glTF.
-    for (let triangle = 0, at = 0; at < indices.length; triangle++, at += 3) {
+    for (let at = 0; at < indices.length; at += 3) {
+        const triangle = at / 3;
         const first = mode === TRIANGLES ? at : triangle;
         const odd = mode === TRIANGLE_STRIP ? triangle & 1 : 0;
         indices[at] = order[mode === TRIANGLE_FAN ? 0 : first];
@@ -125,10 +126,11 @@ function floatsOf(accessor: Accessor, size: number, used: Uint32Array | undefine
     const scale = accessor.getNormalized() ? MathUtils.decodeNormalizedInt(1, accessor.getComponentType()) : 1;
     const least = accessor.getNormalized() ? -1 : -Infinity;
     const result = new Float32Array((used?.length ?? accessor.getCount()) * size).fill(1);
-    for (let element = 0, to = 0; to < result.length; element++, to += size) {
+    for (let element = 0, to = 0; to < result.length; element++) {
         const from = stored * (used ? used[element] : element);
         for (let axis = 0; axis < Math.min(size, stored); axis++)
             result[to + axis] = Math.max(values[from + axis] * scale, least);
+        to += size;
     }
     return result;
 }

@@ -67,9 +67,9 @@ export interface ExactSurface {
     /** NaN off the terrain, over a hole, or where the data is not exact yet. */
     heightAt(x: number, z: number): number;
     /** Like `heightAt`, but reads x and z from the point and writes the height into its y. */
-    drop(point: Triple): void;
+    readHeight(point: Triple): void;
     /** Replaces a point by the upward normal there, of any length. Returns false where there is no height. */
-    turnToNormal(point: Triple): boolean;
+    readNormal(point: Triple): boolean;
     /** Index of the soil with the most weight at a point on the ground. The y tells apart surfaces that lie above one another. */
     soilAt(x: number, z: number, y: number): number;
     isExactAt(x: number, z: number): boolean;

@@ -42,12 +42,12 @@ export class GroundQueries implements SoilLookup {
 
     public normalAt(x: number, z: number, result: Vector3): Vector3 | undefined {
         const point = this._toLocalPoint(x, z);
-        return this._surface.turnToNormal(point) ? this._normalToWorld(point, result) : undefined;
+        return this._surface.readNormal(point) ? this._normalToWorld(point, result) : undefined;
     }
 
     public soilAt(x: number, z: number): string | undefined {
         const point = this._toLocalPoint(x, z);
-        this._surface.drop(point);
+        this._surface.readHeight(point);
         return Number.isNaN(point[1]) ? undefined : this.soilOn(point);
     }
 
@@ -123,7 +123,7 @@ export class GroundQueries implements SoilLookup {
         const { m } = this._space.toWorld;
         point[1] = 0;
         this._space.toLocalPoint(point);
-        this._surface.drop(point);
+        this._surface.readHeight(point);
         point[1] = point[1] * m[5] + m[13];
     }
 

@@ -146,7 +146,9 @@ export class Gullies {
 
     private _weigh(): void {
         this._weighedStep = this.step;
-        for (let octave = 0, wavelength = FIRST_WAVELENGTH; octave < OCTAVES; octave++, wavelength *= 1 / LACUNARITY)
+        for (let octave = 0, wavelength = FIRST_WAVELENGTH; octave < OCTAVES; octave++) {
             this._weights[octave] = detailWeight(wavelength, this.step);
+            wavelength *= 1 / LACUNARITY;
+        }
     }
 }

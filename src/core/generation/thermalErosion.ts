@@ -20,7 +20,7 @@ export function slide(layer: ErosionLayer, talusSlope: number, rate: number, ind
     const limit = talusSlope * talusSlope;
     let moved = false;
     let at = direction > 0 ? stride + 1 : heights.length - stride - 2;
-    for (let left = heights.length - 2 * stride - 2; left > 0; left--, at += direction) {
+    for (let left = heights.length - 2 * stride - 2; left > 0; left--) {
         for (let axis = 0; axis < 2; axis++) {
             const neighbour = at + (axis ? stride : 1) * direction;
             const aside = axis ? 1 : stride;
@@ -39,6 +39,7 @@ export function slide(layer: ErosionLayer, talusSlope: number, rate: number, ind
                 moved = true;
             }
         }
+        at += direction;
     }
     return moved;
 }

@@ -34,11 +34,11 @@ export class HeightfieldSurface implements ExactSurface {
     }
 
     public heightAt(x: number, z: number): number {
-        this.drop(this._pointAt(x, z));
+        this.readHeight(this._pointAt(x, z));
         return this._point[1];
     }
 
-    public drop(point: Triple): void {
+    public readHeight(point: Triple): void {
         const cell = this._cell;
         point[1] = NaN;
         if (!this._findCell(point)) return;
@@ -47,13 +47,13 @@ export class HeightfieldSurface implements ExactSurface {
     }
 
     public normalAt(x: number, z: number, result: Point): boolean {
-        const isGround = this.turnToNormal(this._pointAt(x, z));
+        const isGround = this.readNormal(this._pointAt(x, z));
         [result.x, result.y, result.z] = this._point;
         return isGround;
     }
 
-    public turnToNormal(point: Triple): boolean {
-        this.drop(point);
+    public readNormal(point: Triple): boolean {
+        this.readHeight(point);
         if (Number.isNaN(point[1])) return false;
         const cell = this._cell;
         const isNearHalf = cell[4] + cell[5] <= 1;

@@ -91,7 +91,7 @@ export function sweepShadows(grid: SweepGrid, sun: Sun, outer?: Sweep): Sweep {
                 reaches[ray] += run;
             }
         }
-        for (let sample = 0, at = start, ray = first; sample < length; sample++, at += sampleStride, ray++) {
+        for (let sample = 0, at = start, ray = first; sample < length; sample++, ray++) {
             const near = ceilings[ray];
             const far = ceilings[ray + 1];
             // At the border, one of the two rays has yet to meet any ground.
@@ -104,8 +104,9 @@ export function sweepShadows(grid: SweepGrid, sun: Sun, outer?: Sweep): Sweep {
             const ramp = Math.abs(floor + drop - grounds[ray] - part * (grounds[ray + 1] - grounds[ray])) || 0;
             const depth = height - sags[ray] - floor + ramp / 2;
             light[at] = depth > 0 ? Math.max(1 - depth / (Math.max(ramp, leastRamp) + spread * reach[at]), 0) : 1;
+            at += sampleStride;
         }
-        for (let sample = 0, at = start, ray = first + 1; sample < length - 1; sample++, at += sampleStride, ray++) {
+        for (let sample = 0, at = start, ray = first + 1; sample < length - 1; sample++, ray++) {
             const ground = heights[at + sampleStride] + part * (heights[at] - heights[at + sampleStride]);
             grounds[ray] = ground;
             // Rays on the two sides of a gully pass above its bed. Without this, the gully would shade itself.
@@ -115,6 +116,7 @@ export function sweepShadows(grid: SweepGrid, sun: Sun, outer?: Sweep): Sweep {
                 ceilings[ray] = ground;
                 reaches[ray] = 0;
             }
+            at += sampleStride;
         }
     }
     return result;

@@ -78,7 +78,7 @@ function shade(
     const weights = new Float32Array(withSoils ? vertices.length * plan.looks.length : 0);
     // A leaf uses the same spacing as queries do, so that the two agree.
     const mixSpacing = error > 0 ? spacing / 2 : 1;
-    for (let wedge = 0, at = 0; wedge < vertices.length; wedge++, at += stride) {
+    for (let wedge = 0, at = 0; wedge < vertices.length; wedge++) {
         const vertex = vertices[wedge];
         const x = positions[3 * vertex];
         const y = positions[3 * vertex + 1];
@@ -99,25 +99,28 @@ function shade(
         bytes[at + 7] = 255 * (1 - (1 - DARKEST) * hidden * hidden);
         for (let index = 0; withSoils && index < mixer.count; index++)
             weights[wedge * plan.looks.length + mixer.ids[index]] = mixer.weights[index];
+        at += stride;
     }
     return { bytes: new Uint8Array(bytes.buffer), weights };
 }
 
 function writeSoils(attributes: Uint8Array, { vertices, soilSets }: SoilTriples, weights: Float32Array, soils: number): void {
-    for (let copy = 0, at = 4 * FAR_WORDS; copy < vertices.length; copy++, at += 4 * NEAR_WORDS) {
+    for (let copy = 0, at = 4 * FAR_WORDS; copy < vertices.length; copy++) {
         // The total starts above 0, so that a corner with none of the three soils gets the first.
         let total = 1e-6;
         let first = 0;
         let firstTwo = 0;
-        for (let slot = 0, left = soilSets[copy]; slot < 3; slot++, left &= left - 1) {
+        for (let slot = 0, left = soilSets[copy]; slot < 3; slot++) {
             const soil = left === 0 ? attributes[at] : 31 - Math.clz32(left & -left);
             attributes[at + slot] = soil;
             if (left !== 0) total += weights[vertices[copy] * soils + soil];
             if (slot === 0) first = total;
             if (slot === 1) firstTwo = total;
+            left &= left - 1;
         }
         attributes[at + 3] = Math.round((255 * first) / total);
         attributes[at + 7] = Math.round((255 * firstTwo) / total) - attributes[at + 3];
+        at += 4 * NEAR_WORDS;
     }
 }
 

@@ -71,11 +71,12 @@ function mortonCodes(items: Positions): Int32Array {
     }
     const scale = size > 0 ? (CELLS - 0.5) / size : 0;
     const codes = new Int32Array(items.length / 6);
-    for (let item = 0, at = 0; item < codes.length; item++, at += 6) {
+    for (let item = 0, at = 0; item < codes.length; item++) {
         codes[item] =
             (SPREAD[((items[at] + items[at + 3] - least[0]) * scale) | 0] << 2) |
             SPREAD[((items[at + 1] + items[at + 4] - least[1]) * scale) | 0] |
             (SPREAD[((items[at + 2] + items[at + 5] - least[2]) * scale) | 0] << 1);
+        at += 6;
     }
     return codes;
 }

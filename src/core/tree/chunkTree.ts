@@ -157,7 +157,7 @@ export class ChunkTree {
             if (lowestEyeY > bounds.maxY) return true;
             groundUnderEye[0] = eye.x;
             groundUnderEye[2] = eye.z;
-            this._surface.drop(groundUnderEye);
+            this._surface.readHeight(groundUnderEye);
             return lowestEyeY > groundUnderEye[1];
         }
         return false;

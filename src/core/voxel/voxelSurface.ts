@@ -31,11 +31,11 @@ export class VoxelSurface implements ExactSurface {
         return this._blocks.topOf(Math.floor(x), Math.floor(z));
     }
 
-    public drop(point: Triple): void {
+    public readHeight(point: Triple): void {
         point[1] = this.heightAt(point[0], point[2]);
     }
 
-    public turnToNormal(point: Triple): boolean {
+    public readNormal(point: Triple): boolean {
         if (Number.isNaN(this.heightAt(point[0], point[2]))) return false;
         point.fill(0)[1] = 1;
         return true;

@@ -45,9 +45,10 @@ export class Deviation {
         const distances = new Float32Array(positions.length / 3);
         const nearest = new Int32Array(positions.length / 3);
         this._target = coarse;
-        for (let vertex = 0, at = 0; at < positions.length; vertex++, at += 3) {
+        for (let vertex = 0, at = 0; at < positions.length; vertex++) {
             distances[vertex] = this._sample(positions[at], positions[at + 1], positions[at + 2], this._enough(1));
             nearest[vertex] = coarse.triangle;
+            at += 3;
         }
         for (let at = 0; at < indices.length; at += 3) {
             for (let corner = 0; corner < 3; corner++) {

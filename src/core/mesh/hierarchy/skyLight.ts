@@ -31,7 +31,7 @@ function gather(normals: Int8Array, seen: Uint8Array[]): Float32Array {
         for (let batch = 0, at = 0; batch < seen.length; batch++) {
             const bits = seen[batch][vertex];
             const bounce = batch === HORIZON_BATCH && ny < 0 ? -ny * BOUNCE : 0;
-            for (let bit = 0; bit < VIEWS_PER_BATCH; bit++, at += 3) {
+            for (let bit = 0; bit < VIEWS_PER_BATCH; bit++) {
                 const dot = nx * SKY_DIRECTIONS[at] + ny * SKY_DIRECTIONS[at + 1] + nz * SKY_DIRECTIONS[at + 2];
                 const cosine = (dot + Math.abs(dot)) / 2;
                 const weight = ((bits >> bit) & 1) * (cosine + bounce);
@@ -40,6 +40,7 @@ function gather(normals: Int8Array, seen: Uint8Array[]): Float32Array {
                 x += weight * SKY_DIRECTIONS[at];
                 y += weight * SKY_DIRECTIONS[at + 1];
                 z += weight * SKY_DIRECTIONS[at + 2];
+                at += 3;
             }
         }
         setUnit(light, vertex * 4, x, y, z);

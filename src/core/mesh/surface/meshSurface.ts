@@ -66,11 +66,11 @@ export class MeshSurface implements ExactSurface {
     }
 
     public heightAt(x: number, z: number): number {
-        this.drop(this._pointAt(x, z));
+        this.readHeight(this._pointAt(x, z));
         return this._point[1];
     }
 
-    public drop(point: Triple): void {
+    public readHeight(point: Triple): void {
         const { _overLeaves: overLeaves, _inLeaf: inLeaf } = this;
         let top = -Infinity;
         let best = -Infinity;
@@ -98,8 +98,8 @@ export class MeshSurface implements ExactSurface {
         point[1] = this._leaf ? top : NaN;
     }
 
-    public turnToNormal(point: Triple): boolean {
-        this.drop(point);
+    public readNormal(point: Triple): boolean {
+        this.readHeight(point);
         if (!this._leaf) return false;
         this._leaf.readNormal(this._triangle, point);
         if (point[1] < 0) reverse(point);
@@ -110,7 +110,7 @@ export class MeshSurface implements ExactSurface {
     public soilAt(x: number, z: number, y: number): number {
         const point = this._pointAt(x, z);
         point[1] = y;
-        if (!this._findNearest(point)) this.drop(point);
+        if (!this._findNearest(point)) this.readHeight(point);
         return this._leaf ? soilOnTriangle(this._leaf, this._triangle, point, this._soils) : 0;
     }
 
