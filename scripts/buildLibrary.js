@@ -41,6 +41,8 @@ const workers = await build({
 const folders = Object.keys({ ...workers.metafile.inputs, ...command.metafile.inputs, ...script.metafile.inputs }).map(
     (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0],
 );
+const ofTools = folders.find((folder) => folder?.startsWith("tools/"));
+if (ofTools) throw new Error(`The library bundles ${ofTools}. Move it to package.json, or a build from a git URL would fail.`);
 const notices = [...new Set(folders.filter(Boolean))].sort().map((folder) => {
     const { name, version, license, author } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
     // jSquash keeps the licence of the C library that it wraps in codec/.
