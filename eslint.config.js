@@ -25,7 +25,8 @@ const oneStepAStatement = [
         message: "Declare each variable in a statement of its own.",
     },
     {
-        selector: ":not(ExpressionStatement, ForStatement) > AssignmentExpression",
+        // A loop may step several indices in its header.
+        selector: ":not(ExpressionStatement, ForStatement, ForStatement > SequenceExpression) > AssignmentExpression",
         message: "Give the assignment a statement of its own.",
     },
 ];
@@ -49,27 +50,20 @@ export default tseslint.config(
         rules: {
             "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
             "@typescript-eslint/no-floating-promises": "error",
+            "id-denylist": ["error", "lender", "usher", "heir", "dress"],
+            "no-restricted-syntax": ["error", ...oneStepAStatement],
             ...restrict(deepImportsOnly),
         },
     },
     {
         files: ["src/**/*.ts"],
         ignores: ["src/cli/**"],
-        rules: {
-            "no-restricted-syntax": ["error", noImmediateRemoval, noCanvasReads],
-        },
-    },
-    {
-        files: ["src/{gameplay,inspector,network,plugins,scene,terrain}/**/*.ts"],
-        rules: {
-            "id-denylist": ["error", "lender", "usher", "heir", "dress"],
-            "no-restricted-syntax": ["error", noImmediateRemoval, noCanvasReads, ...oneStepAStatement],
-        },
+        rules: { "no-restricted-syntax": ["error", noImmediateRemoval, noCanvasReads, ...oneStepAStatement] },
     },
     { files: ["src/**/*.ts"], ...folderOrderConfig },
     privateMembersConfig,
     publicDocsConfig,
-    { files: ["playground/**"], rules: { "no-restricted-syntax": ["error", noCanvasReads] } },
+    { files: ["playground/**"], rules: { "no-restricted-syntax": ["error", noCanvasReads, ...oneStepAStatement] } },
     { files: ["src/**/*.ts", "playground/**/*.ts"], ignores: ["src/cli/**"], ...oldestBrowsersConfig },
     {
         files: ["src/core/**/*.ts"],

@@ -70,7 +70,9 @@ beforeAll(async () => {
 }, 120_000);
 
 test("the version in snippets is the package's", () => {
-    expect(readFileSync("src/core/version.ts", "utf8")).toContain(`"${JSON.parse(readFileSync("package.json", "utf8")).version}"`);
+    expect(readFileSync("src/core/version.ts", "utf8")).toContain(
+        `"${JSON.parse(readFileSync("package.json", "utf8")).version}"`,
+    );
 });
 
 test("the Explorer has one node, with soils and scatter beneath it and no chunks", async () => {

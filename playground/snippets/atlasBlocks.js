@@ -15,13 +15,16 @@ export async function createScene(engine, canvas) {
     const material = new BABYLON.NodeMaterial("soils", scene, { shaderLanguage });
     const attribute = (name, type) => new BABYLON.InputBlock(name, undefined, type).setAsAttribute(name).output;
 
-    const [transform, vertex] = [new BABYLON.TransformBlock("transform"), new BABYLON.VertexOutputBlock("vertex")];
+    const transform = new BABYLON.TransformBlock("transform");
+    const vertex = new BABYLON.VertexOutputBlock("vertex");
     const matrix = new BABYLON.InputBlock("matrix").setAsSystemValue(BABYLON.NodeMaterialSystemValues.WorldViewProjection);
     attribute("position").connectTo(transform.vector);
     matrix.output.connectTo(transform.transform);
     transform.output.connectTo(vertex.vector);
 
-    const [wrap, mip, fragment] = [new AtlasWrapBlock(), new AtlasMipBlock(), new BABYLON.FragmentOutputBlock("fragment")];
+    const wrap = new AtlasWrapBlock();
+    const mip = new AtlasMipBlock();
+    const fragment = new BABYLON.FragmentOutputBlock("fragment");
     wrap.atlas = atlas;
     attribute("uv").connectTo(wrap.uv);
     attribute("soil", BABYLON.NodeMaterialBlockConnectionPointTypes.Float).connectTo(wrap.tile);

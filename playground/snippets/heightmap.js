@@ -18,8 +18,10 @@ export async function createScene(engine, canvas) {
     // A volcano, in metres, row by row.
     const size = 257;
     const heights = Float32Array.from({ length: size * size }, (_, at) => {
-        const [x, z] = [(at % size) / 128 - 1, Math.floor(at / size) / 128 - 1];
-        const [radius, angle] = [Math.hypot(x, z), Math.atan2(z, x)];
+        const x = (at % size) / 128 - 1;
+        const z = Math.floor(at / size) / 128 - 1;
+        const radius = Math.hypot(x, z);
+        const angle = Math.atan2(z, x);
         const cone = 560 * Math.exp(-4.2 * radius) - 330 * Math.exp(-150 * radius ** 2);
         const ribs = Math.abs(Math.sin(5 * angle + Math.sin(14 * radius))) + 0.5 * Math.abs(Math.sin(13 * angle - 9 * radius));
         return cone * (1 - Math.min(radius, 0.2) * ribs) + 6 * Math.sin(13 * x + 2 * Math.sin(9 * z));

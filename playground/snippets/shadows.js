@@ -33,7 +33,8 @@ export async function createScene(engine, canvas) {
     material.specularColor = BABYLON.Color3.Black();
     for (let index = 0; index < 12; index++) {
         const angle = (index * Math.PI) / 6;
-        const [x, z] = [12 * Math.sin(angle), 12 * Math.cos(angle)];
+        const x = 12 * Math.sin(angle);
+        const z = 12 * Math.cos(angle);
         const stone = BABYLON.MeshBuilder.CreateBox("stone", { width: 2.4, height: 9, depth: 1.2 }, scene);
         stone.position.set(x, terrain.getHeightAtCoordinates(x, z) + 2.5 + Math.sin(5 * index), z);
         stone.rotation.y = angle;

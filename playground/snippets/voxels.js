@@ -20,7 +20,8 @@ export async function createScene(engine, canvas) {
 
     // Blocks can be read and changed where they are exact: round the camera, and round each focus.
     await terrain.addFocus(camera.target, 48).whenReadyAsync();
-    const top = (camera.target.y = terrain.getHeightAtCoordinates(0, 0));
+    const top = terrain.getHeightAtCoordinates(0, 0);
+    camera.target.y = top;
     const BRICK = 10;
     await source.fillAsync({ x: -2, y: top - 3, z: -2 }, { x: 2, y: top + 14, z: 2 }, BRICK);
 

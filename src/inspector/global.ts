@@ -32,7 +32,6 @@ function getApi(): InspectorApi {
         createElement(type, given, ...children) {
             const { key = null, ...props } = { ...given } as { key?: string };
             const content = children.length > 0 && { children: children.length > 1 ? children : children[0] };
-            // eslint-disable-next-line babylon/private-members -- `_owner` is a field of every React element.
             return { $$typeof, type, key, ref: null, props: { ...props, ...content }, _owner: null };
         },
         editGraphAsync: (material) => material.edit(),

@@ -74,7 +74,7 @@ async function readContentAsync(
     }
     const copy = new Float32Array(heights);
     // JSON writes NaN as null, which a typed array takes for 0.
-    if (Array.isArray(heights)) for (let at = -1; (at = heights.indexOf(null, at + 1)) >= 0;) copy[at] = NaN;
+    if (Array.isArray(heights)) for (let at = heights.indexOf(null); at >= 0; at = heights.indexOf(null, at + 1)) copy[at] = NaN;
     return { heights: copy, columns, rows };
 }
 

@@ -6,10 +6,8 @@ export const MESH_OPTION_NAMES = [...TILES_OPTION_NAMES, "tileMap", "occlusion"]
 
 export function offsetOptionNames(map: OffsetMap): string[] {
     const { url, values } = Object(map) as { url?: unknown; values?: unknown };
-    const [ofImage, ofValues] = [
-        ["url", "range"],
-        ["values", "columns", "rows"],
-    ];
+    const ofImage = ["url", "range"];
+    const ofValues = ["values", "columns", "rows"];
     if (typeof url === "string") return ofImage;
     return values ? ofValues : [...ofImage, ...ofValues];
 }

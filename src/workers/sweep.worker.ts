@@ -19,7 +19,8 @@ const api = {
     /** The tiles are moved here and back. So a turning sun copies no heights, and none are lost when an idle worker ends. */
     sweep(lattice: Lattice, levels: SweepLevel[], sun: Sun, tiles: SweepTiles): SweepImages & { tiles: SweepTiles } {
         const sweeps: Sweep[] = [];
-        let [low, high] = [Infinity, -Infinity];
+        let low = Infinity;
+        let high = -Infinity;
         for (const level of levels) {
             const grid = assembleLevel(lattice, level, (key) => tiles[key]);
             for (let at = 0; at < grid.heights.length; at++) {

@@ -16,7 +16,10 @@ export function checksumOf(bytes: Uint8Array): number {
     let high = 0;
     for (let at = 0; at < bytes.length; low %= 65521, high %= 65521) {
         // The longest run whose sums stay within 31 bits.
-        for (const end = Math.min(at + 3800, bytes.length); at < end; at++) high += low += bytes[at];
+        for (const end = Math.min(at + 3800, bytes.length); at < end; at++) {
+            low += bytes[at];
+            high += low;
+        }
     }
     return high * 65536 + low;
 }
