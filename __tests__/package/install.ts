@@ -1,5 +1,5 @@
 // Installs the package into a copy of ./consumer, outside the checkout, so that none of our own packages can stand in for a missing one.
-import { transformSync } from "esbuild";
+import { transform } from "esbuild";
 import { exec } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
@@ -21,7 +21,7 @@ export async function installAsync(home, { from, babylon }) {
     cpSync("__tests__/package/consumer", home, { recursive: true });
     const [, plugin] = /```ts\r?\n([^]*?)```/.exec(readFileSync("docs/plugins.md", "utf8"));
     writeFileSync(`${home}/flags.ts`, plugin);
-    writeFileSync(`${home}/flags.js`, transformSync(plugin, { loader: "ts" }).code);
+    writeFileSync(`${home}/flags.js`, (await transform(plugin, { loader: "ts" })).code);
     writeFileSync(`${home}/package.json`, '{ "type": "module", "private": true }');
     const spec =
         from === "git"
