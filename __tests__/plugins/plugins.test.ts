@@ -245,3 +245,41 @@ test("a disposed terrain refuses to save, since its plugins' data has gone", asy
     terrain.dispose();
     expect(() => terrain.serialize()).toThrow("has been disposed");
 });
+
+test.each(["update", "invalidate", "dispose"])("a plugin may dispose the terrain in its %s", async (hook) => {
+    const terrain = await open();
+    const disposed = [];
+    terrain.use({ name: "first", create: () => ({ dispose: () => void disposed.push("first") }) });
+    const last = { name: "last", create: () => ({ dispose() {}, [hook]: () => terrain.dispose() }) };
+    terrain.use(last);
+    await raise(terrain);
+    if (hook === "dispose") terrain.removePlugin(last);
+    await terrain.whenSettledAsync();
+    expect([terrain.isDisposed(), disposed, host.scene.meshes]).toEqual([true, ["first"], []]);
+});
+
+test("a plugin whose create disposes the terrain is disposed too", async () => {
+    const terrain = await open();
+    let disposals = 0;
+    const create = () => {
+        terrain.dispose();
+        return { dispose: () => void disposals++ };
+    };
+    terrain.use({ name: "fatal", create });
+    expect(disposals).toBe(1);
+});
+
+test("a pending or bytes that throws is reported, and the terrain still settles", async () => {
+    const terrain = await open();
+    const errors = errorsOf(terrain);
+    const fail = () => {
+        throw new Error("oops");
+    };
+    const plugin = Object.defineProperties({ dispose() {} }, { pending: { get: fail }, bytes: { get: fail } });
+    terrain.use({ name: "bad", create: () => plugin });
+    terrain.use({ name: "good", create: () => ({ bytes: 7, dispose() {} }) });
+    expect(terrain.stats.pluginBytes).toBe(7);
+    await terrain.whenSettledAsync();
+    await until(() => errors.length > 0);
+    expect(errors).toEqual(['The plugin "bad" failed: oops']);
+});

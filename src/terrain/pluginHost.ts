@@ -42,7 +42,12 @@ export class PluginHost {
 
     /** Adds up one field over all plugins. */
     public sum(field: "pending" | "bytes"): number {
-        return this._inUse.reduce((sum, { plugin }) => sum + (plugin[field] ?? 0), 0);
+        let sum = 0;
+        // The field may be a getter, which can throw as a hook can.
+        this.callAll((plugin) => {
+            sum += plugin[field] ?? 0;
+        });
+        return sum;
     }
 
     /** Calls a hook of every plugin. An error is reported, and does not stop the others. */
@@ -79,6 +84,8 @@ export class PluginHost {
         this.savedData.delete(type.name);
         const rankOf = (entry: PluginInUse): number => (entry.type.phase === "ground" ? 0 : 1);
         this._inUse = [...this._inUse, { type, plugin }].sort((a, b) => rankOf(a) - rankOf(b));
+        // Its `create` may have disposed the terrain.
+        if (this._context.lifetime.aborted) this.remove(type);
         return plugin;
     }
 
