@@ -189,3 +189,41 @@ test("a save asks for readAsync again, and a clone and a snippet have it already
         ]);
     }
 });
+
+test("what waits for a read when the terrain is disposed rejects with that reason", async () => {
+    const server = createServer();
+    const terrain = await openAsync({ width: 3000, cellSize: 2, readAsync: server.readAsync });
+    const layer = terrain.addScatter({ mesh: CreateBox("rock", {}, host.scene), density: 0.001, range: 10 });
+    server.before = () => new Promise(() => {});
+    const waiting = Promise.allSettled([
+        terrain.exportHeightmapAsync({ format: "raw" }),
+        layer.getObjectsAsync(at(-1200, 0, 1200), 20),
+        terrain.sculptAsync({ mode: "raise", center: at(1200, 0, 1200), radius: 5 }),
+    ]);
+    await pause(300);
+    terrain.dispose();
+    const reasons = (await waiting).map((result: any) => String(result.reason));
+    expect(reasons).toEqual(Array(3).fill(expect.stringMatching(/^TerrainError: .*disposed/)));
+});
+
+test("an aborted read counts towards the six until the user's function ends, since a database may ignore the signal", async () => {
+    const server = createServer();
+    const finishers: (() => void)[] = [];
+    server.before = () => new Promise<void>((resolve) => finishers.push(resolve));
+    const reader = new HeightReader(server.readAsync);
+    const window = { x: 0, z: 0, step: 1, columns: 2, rows: 2 };
+    for (let count = 0; count < 20; count++) {
+        const request = new AbortController();
+        const reading = reader.readAsync(window, request.signal);
+        await pause();
+        request.abort();
+        await expect(reading).rejects.toBe(request.signal.reason);
+    }
+    expect(server.mostOpen).toBe(6);
+
+    server.before = async () => {};
+    const wanted = reader.readAsync(window, new AbortController().signal);
+    finishers[0]();
+    expect(await wanted).toHaveLength(4);
+    expect(server.reads).toHaveLength(7);
+});

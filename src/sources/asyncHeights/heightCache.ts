@@ -83,6 +83,10 @@ export class HeightCache {
             const result = new Float32Array(window.columns.length * window.rows.length);
             blocks.forEach((block, at) => copyBlock(block, readOfBlock[at], heightsOfBlock[at], result, window.columns.length));
             return result;
+        } catch (error) {
+            // Disposing the terrain aborts its reads, and is the more useful reason to give.
+            this._lifetime.throwIfAborted();
+            throw error;
         } finally {
             signal?.removeEventListener("abort", stopWaiting);
             stopWaiting();

@@ -25,7 +25,7 @@ export class HeightReader {
     public async readAsync(window: HeightWindow, signal: AbortSignal): Promise<Float32Array> {
         for (let attempt = 0; ; attempt++) {
             try {
-                return await this._queue.add(() => this._readOnceAsync(window, signal), { signal });
+                return await this._readInTurnAsync(window, signal);
             } catch (error) {
                 if (!(error instanceof TransientError) || attempt >= this._pauses.length) throw error;
             }
@@ -33,7 +33,16 @@ export class HeightReader {
         }
     }
 
+    /** Rejects as soon as the signal aborts. A call under way keeps its place until it ends, since it may ignore the signal. */
+    private _readInTurnAsync(window: HeightWindow, signal: AbortSignal): Promise<Float32Array> {
+        return new Promise((resolve, reject) => {
+            signal.addEventListener("abort", () => reject(signal.reason));
+            this._queue.add(() => this._readOnceAsync(window, signal)).then(resolve, reject);
+        });
+    }
+
     private async _readOnceAsync(window: HeightWindow, signal: AbortSignal): Promise<Float32Array> {
+        signal.throwIfAborted();
         let result: unknown;
         try {
             result = await this._readAsync({ ...window }, signal);
