@@ -110,3 +110,29 @@ test("an observer may edit or throw, and the history stays right", async () => {
     terrain.dispose();
     expect(terrain.onGroundChangedObservable.hasObservers()).toBe(false);
 });
+
+test("an observer that throws stops no later one, and Babylon's ways to observe still work", async () => {
+    const terrain = await flatAsync();
+    const observable = terrain.onGroundChangedObservable;
+    const heard: string[] = [];
+    terrain.onErrorObservable.add((error) => heard.push(error.message));
+    observable.add(() => {
+        observable.remove(removed);
+        throw new Error("Oops.");
+    });
+    const removed = observable.add(() => heard.push("removed"));
+    observable.addOnce(() => heard.push("once"));
+    observable.add(
+        function (this: { name: string }, _event, state) {
+            heard.push(this.name);
+            state.skipNextObservers = true;
+        },
+        undefined,
+        false,
+        { name: "scoped" },
+    );
+    observable.add(() => heard.push("skipped"));
+    await raise(terrain, 0, 0);
+    await raise(terrain, 0, 0);
+    expect(heard).toEqual(["An observer of onGroundChangedObservable failed: Oops.", "once", "scoped", "scoped"]);
+});

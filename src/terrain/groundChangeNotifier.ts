@@ -1,6 +1,5 @@
 import type { GroundChange, GroundChangeKind } from "../core/groundChange.js";
 import type { Area } from "../core/soil/soilPlan.js";
-import { TerrainError } from "../core/terrainError.js";
 import type { Extent } from "../core/box.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
 
@@ -29,7 +28,6 @@ export class GroundChangeNotifier {
         private readonly _raise: (event: GroundChangedEvent) => void,
         private readonly _area: Area | undefined,
         private readonly _space: TerrainSpace,
-        private readonly _onError: (error: TerrainError) => void,
     ) {}
 
     /** Rules change outside the edit queue, so their event is raised at once. Other changes wait for `endEdit`. */
@@ -51,11 +49,7 @@ export class GroundChangeNotifier {
     private _notify(kind: GroundChangeKind, boxes: readonly Extent[]): void {
         this._space.refresh();
         const local = boxes.length > 0 ? boxes : [ENDLESS];
-        try {
-            this._raise({ kind, boxes: local.map((box) => this._toWorld(box)) });
-        } catch (error) {
-            this._onError(TerrainError.From(error, "An observer of onGroundChangedObservable failed"));
-        }
+        this._raise({ kind, boxes: local.map((box) => this._toWorld(box)) });
     }
 
     /** Clips a box in the terrain's space to the terrain's area, and returns its bounding box in the world. */

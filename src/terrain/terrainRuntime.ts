@@ -11,6 +11,7 @@ import type { Lighting } from "../material/terrainGraph.js";
 import type { TerrainSoils } from "../material/terrainSoils.js";
 import { watchForEditor } from "../nodeEditor/editorWatch.js";
 import { restoreFloatingOrigin } from "../babylon/floatingOrigin.js";
+import { notifyEachObserver } from "../babylon/observers.js";
 import { FrameClock } from "../rendering/frameClock.js";
 import { TerrainRenderer, type TerrainStats } from "../rendering/terrainRenderer.js";
 import { copyParams, type GeneratorValues } from "../sources/generatorControl.js";
@@ -79,7 +80,7 @@ export class TerrainRuntime implements TerrainContext {
         this._clock = new FrameClock(scene, (isFrame) => this._update(isFrame));
         shading.shadows?.attach(ground, this.renderer);
         const rebuilt = soils.atlas._onRebuilt.add((error) => (error ? onError(error) : material.current.applySettings()));
-        this._notifier = new GroundChangeNotifier((event) => this._publish(event), ground.area, shading.space, onError);
+        this._notifier = new GroundChangeNotifier((event) => this._publish(event), ground.area, shading.space);
         edits.editEnded.add(() => this._notifier.endEdit());
         ground.chunks.outdated?.add((isAffected) => this.renderer.tree.invalidate(isAffected));
         ground.events.beforeChange.add((change) => this.plugins.callAll((plugin) => plugin.beforeChange?.(change)));
@@ -210,7 +211,9 @@ export class TerrainRuntime implements TerrainContext {
 
     private _publish(event: GroundChangedEvent): void {
         this.plugins.callAll((plugin) => plugin.invalidate?.(event));
-        this.node.onGroundChangedObservable.notifyObservers(event);
+        notifyEachObserver(this.node.onGroundChangedObservable, event, (error) =>
+            this._host.onError(TerrainError.From(error, "An observer of onGroundChangedObservable failed")),
+        );
     }
 
     private _afterChange(change: GroundChange): void {

@@ -26,6 +26,7 @@ export const MEMBERS = {
         "_attributeDeclaration _declareOutput _emit2DArraySampler _emit2DSampler _emitFunction _emitUniformFromString " +
         "_emitVaryingFromString _getFreeVariableName _samplerDeclaration _uniformDeclaration _varyingTransfer _vertexState",
     ObjectRenderer: "_isFrozen",
+    Observer: "_willBeUnregistered",
     PhysicsBody: "_pluginData _pluginDataInstances",
     PhysicsCharacterController: "_body",
     PhysicsShape: "_pluginData",
@@ -117,6 +118,7 @@ async function drawnObjectsAsync(B, scene) {
         NodeMaterial: graph,
         NodeMaterialBlock: graph.attachedBlocks[0],
         NodeMaterialBuildState: graph._fragmentCompilationState,
+        Observer: new B.Observable().add(() => {}),
         RenderingGroup: scene.renderingManager.getRenderingGroup(0),
         RenderingManager: scene.renderingManager,
         Scene: scene,
