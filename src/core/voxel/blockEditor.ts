@@ -5,7 +5,7 @@ import { Box } from "../box.js";
 import type { Point } from "../point.js";
 import { BlockEdits, BRICK, forEachEdit, indexInBrick, UNEDITED, type Brick } from "./blockEdits.js";
 import { unknownBlock, type PlainBlock } from "./blockTypes.js";
-import { CUBE, type ExactBlocks } from "./exactBlocks.js";
+import { CUBE, type ExactBlocks, type Stack } from "./exactBlocks.js";
 
 const MAX_FILL = 256 ** 3;
 
@@ -82,13 +82,15 @@ export class BlockEditor {
 
     /** Returns the way to change a brick's blocks. The brick enters the history with its first change, and `changed` grows round each. */
     private _open(brick: Brick, history: History, changed: Box): Put {
+        // A brick lies within one stack. Finding that once, and not for every block, makes a large fill much faster.
+        const stack = this.blocks.stackAt(brick.x, brick.z);
         let isRemembered = false;
         return (x, y, z, id) => {
-            if (this.blocks.get(x, y, z) === id) return;
+            if (this.blocks.get(x, y, z, stack) === id) return;
             if (!isRemembered) this._remember(brick, history);
             isRemembered = true;
             brick.ids[indexInBrick(x, y, z)] = id;
-            this._put(x, y, z, id, changed);
+            this._put(x, y, z, id, stack, changed);
         };
     }
 
@@ -113,14 +115,15 @@ export class BlockEditor {
         const before = brick.ids;
         brick.ids = ids;
         const changed = new Box();
-        forEachEdit(brick, (x, y, z, id) => this._put(x, y, z, id, changed), before);
+        const stack = this.blocks.stackAt(x, z);
+        forEachEdit(brick, (x, y, z, id) => this._put(x, y, z, id, stack, changed), before);
         if (!hasEdits(ids)) edits.bricks.delete(BlockEdits.KeyOf(brick));
         this._reportChange(changed);
         return before;
     }
 
-    private _put(x: number, y: number, z: number, id: number, changed: Box): void {
-        this.blocks.put(x, y, z, id);
+    private _put(x: number, y: number, z: number, id: number, stack: Stack | undefined, changed: Box): void {
+        this.blocks.put(x, y, z, id, stack);
         if (x < changed.minX) changed.minX = x;
         if (y < changed.minY) changed.minY = y;
         if (z < changed.minZ) changed.minZ = z;

@@ -85,8 +85,7 @@ export class ExactBlocks {
     }
 
     /** Takes whole numbers. Undefined where the column is not exact, and air above and below the world. */
-    public get(x: number, y: number, z: number): number | undefined {
-        const stack = this.stackAt(x, z);
+    public get(x: number, y: number, z: number, stack = this.stackAt(x, z)): number | undefined {
         if (!stack) return undefined;
         const level = y - this.layers.minY;
         if (!(level >= 0 && y < this.layers.maxY)) return AIR;
