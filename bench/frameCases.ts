@@ -4,7 +4,7 @@ import { createOursAsync } from "./lodCases.js";
 import { loadMapAsync, viewOf, type BenchMap, type ViewName } from "./maps.js";
 import { addProps, createStockShadows, type StockShadows } from "./shadowScene.js";
 import { median, Stage, type StageOptions } from "./stage.js";
-import { prepareStockChunks } from "./stock.js";
+import { drawNearestFirst, prepareStockChunks } from "./stock.js";
 import { createSoilImages, createStockMaterial, type SoilImages } from "./stockSoils.js";
 
 export interface Contender {
@@ -46,18 +46,22 @@ const LEAST_BATCH_MS = 150;
 const SWAY_STEPS = 30;
 const ONLY_STOCK_FEATURES = { secondScale: 0, closeDetail: 0, variation: 0, ambientOcclusion: 0, cliffProjection: false };
 
+/** Options that give ours the images of stock's material, and none of the features that it lacks. */
+export function stockLook(images: SoilImages, soilCount = 3): TerrainOptions {
+    const soils = Array.from({ length: soilCount }, (_, index) => ({ ...images.soils[index % 3], name: `soil ${index}` }));
+    const splat = { maps: images.mixMap, soils: ["soil 0", "soil 1", "soil 2"] };
+    return { soils, splat, ...ONLY_STOCK_FEATURES };
+}
+
 async function enterAsync(
-    { kind, settings, soilCount = 3 }: Contender,
+    { kind, settings, soilCount, shadows }: Contender,
     stage: Stage,
     map: BenchMap,
     images: SoilImages,
 ): Promise<TerrainSystem | undefined> {
     if (kind === "default") return createOursAsync(map, stage, settings);
-    if (kind === "plain") {
-        const soils = Array.from({ length: soilCount }, (_, index) => ({ ...images.soils[index % 3], name: `soil ${index}` }));
-        const splat = { maps: images.mixMap, soils: ["soil 0", "soil 1", "soil 2"] };
-        return createOursAsync(map, stage, { soils, splat, ...ONLY_STOCK_FEATURES, ...settings });
-    }
+    if (kind === "plain") return createOursAsync(map, stage, { ...stockLook(images, soilCount), ...settings });
+    if (shadows === "tuned") drawNearestFirst(stage);
     prepareStockChunks(map)(stage, createStockMaterial(images, map, stage.scene, settings?.anisotropy));
     return undefined;
 }

@@ -22,7 +22,7 @@ export async function frameSuite(driver, table, { gpu, backends = Object.keys(EN
 
 function addRows(table, scene, { ours, "low preset": low, ...stock }) {
     const others = (key) => Object.fromEntries(Object.entries(stock).map(([name, result]) => [name, result[key]]));
-    table.add(scene, "Frame", "ms", ours.frame, { others: others("frame"), timesBetter: { stock: 2, "tuned stock": 2 } });
+    table.add(scene, "Frame", "ms", ours.frame, { others: others("frame"), timesBetter: { stock: 2, "tuned stock": 4 } });
     table.add(scene, "Frame, low preset", "ms", low.frame, { others: { default: ours.frame } });
     if (Number.isNaN(ours.bytes)) return;
     table.add(scene, "Draw calls", "count", ours.drawCalls, { others: others("drawCalls") });

@@ -1,7 +1,8 @@
 // The cases about geometry and streaming. Each runs in a fresh page.
+import "@babylonjs/core/Engines/thinEngine.scissor.js";
 import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import { HeightmapSource, TerrainSystem, type TerrainOptions } from "../src/index.js";
-import { loadMapAsync, viewOf, type BenchMap, type MapName, type ViewName } from "./maps.js";
+import { loadMapAsync, viewOf, viewsInside, type BenchMap, type MapName, type ViewName } from "./maps.js";
 import { compareOutlines, type OutlineReport } from "./outline.js";
 import { median, pause, PIXEL_ERROR, Stage, type StageOptions } from "./stage.js";
 import { gridMesh, prepareStockChunks, prepareStockGround } from "./stock.js";
@@ -33,8 +34,9 @@ export async function heapBytesAsync(): Promise<number> {
     ).bytes;
 }
 
-async function openAsync(options: SceneOptions): Promise<{ map: BenchMap; stage: Stage }> {
+export async function openStageAsync(options: SceneOptions): Promise<{ map: BenchMap; stage: Stage }> {
     const [map, stage] = await Promise.all([loadMapAsync(options.map), Stage.OpenAsync(options)]);
+    stage.camera.maxZ = Math.max(stage.camera.maxZ, 2 * map.width);
     stage.look(viewOf(map, options.view));
     await stage.frameAsync();
     return { map, stage };
@@ -42,7 +44,7 @@ async function openAsync(options: SceneOptions): Promise<{ map: BenchMap; stage:
 
 /** Loads one contender from heights in memory, and reports what it costs once settled. */
 export async function load(options: SceneOptions): Promise<Record<string, number>> {
-    const { map, stage } = await openAsync(options);
+    const { map, stage } = await openStageAsync(options);
     const heapBefore = await heapBytesAsync();
     const { contender } = options;
     const chunks = contender === "chunks" ? prepareStockChunks(map) : undefined;
@@ -78,9 +80,28 @@ export async function load(options: SceneOptions): Promise<Record<string, number
     };
 }
 
+/** The most triangles and geometry that ours needs from any of the usual views, and from eye height at places all over the map. */
+export async function worstView(options: SceneOptions): Promise<{ triangles: number; geometryBytes: number }> {
+    const { map, stage } = await openStageAsync(options);
+    const worst = { triangles: 0, geometryBytes: 0 };
+    const views = [viewOf(map, "ground"), viewOf(map, "corner"), viewOf(map, "high"), ...viewsInside(map)];
+    // Only the counts matter, so the frames fill one pixel.
+    stage.engine.enableScissor(0, 0, 1, 1);
+    for (const view of views) {
+        stage.look(view);
+        // A new terrain has no chunks left over from the last view.
+        const terrain = await createOursAsync(map, stage, { soilTextureSize: 32 });
+        await stage.settleAsync(terrain);
+        worst.triangles = Math.max(worst.triangles, stage.counter!.triangles);
+        worst.geometryBytes = Math.max(worst.geometryBytes, terrain.stats.geometryBytes);
+        terrain.dispose();
+    }
+    return worst;
+}
+
 /** Streams with frames running, between two marks that the driver looks for in its trace. */
 export async function stream(options: SceneOptions): Promise<void> {
-    const { map, stage } = await openAsync(options);
+    const { map, stage } = await openStageAsync(options);
     const terrain = await createOursAsync(map, stage);
     // Compile the shaders first, since the target does not count that.
     await stage.settleAsync(terrain);
@@ -106,7 +127,7 @@ export async function pacedFrameAsync(stage: Stage): Promise<void> {
 
 /** Time and allocation of choosing and culling alone, with the camera swaying. For stock, Babylon's own mesh evaluation. */
 export async function select(options: SceneOptions): Promise<Record<string, number>> {
-    const { map, stage } = await openAsync(options);
+    const { map, stage } = await openStageAsync(options);
     const terrain = options.contender === "ours" ? await createOursAsync(map, stage) : undefined;
     if (!terrain) prepareStockChunks(map)(stage);
     await stage.settleAsync(terrain);
@@ -137,7 +158,7 @@ export async function select(options: SceneOptions): Promise<Record<string, numb
 
 /** The worst of the three views against the full-resolution mesh. */
 export async function outline(options: SceneOptions): Promise<OutlineReport> {
-    const { map, stage } = await openAsync(options);
+    const { map, stage } = await openStageAsync(options);
     const terrain = options.contender === "ours" ? await createOursAsync(map, stage) : undefined;
     const parts = terrain ? [terrain] : prepareStockChunks(map)(stage);
     const exact = gridMesh(map, { left: 0, top: 0, cells: map.samples - 1 }, 1, stage.scene);

@@ -35,7 +35,6 @@ export async function lodSuite(driver, table, { data }) {
         row("All GPU memory", "MB", "allBytes", { atMost: 64e6 });
         row("Heap beyond the heights, with workers", "MB", "heap", { atMost: 64e6 });
         row("Time to first ground", "ms", "firstGround", { timesBetter: { "stock chunks": 2, "stock ground": 10 } });
-        row("Time to full detail", "ms", "settled");
 
         const both = async (name) => [
             await driver.run(name, { map, view: "ground", contender: "ours" }),
@@ -55,4 +54,14 @@ export async function lodSuite(driver, table, { data }) {
         table.add(map, "Longest task while streaming, CPU time", "ms", tasks.taskCpu, map === "ridged" ? { atMost: 8 } : {});
         table.add(map, "Longest task while streaming, by the clock", "ms", tasks.taskWall);
     }
+}
+
+/** One seed does not stand for all ridged ground. */
+export async function seedsSuite(driver, table) {
+    const results = [];
+    for (const seed of [1, 2, 3, 4, 5])
+        results.push(await driver.run("worstView", { map: `ridged 2049 ${seed}`, view: "ground" }));
+    const worst = (key) => Math.max(...results.map((result) => result[key]));
+    table.add("ridged, worst of five seeds", "Triangles drawn", "count", worst("triangles"), { atMost: 200e3 });
+    table.add("ridged, worst of five seeds", "Geometry on the GPU", "MB", worst("geometryBytes"), { atMost: 7e6 });
 }

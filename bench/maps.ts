@@ -8,12 +8,15 @@ export interface BenchMap {
     width: number;
 }
 
-export type MapName = "ridged" | "ridged 1025" | "ridged 4097" | "ridged 8193" | "topology" | "puget";
+/** A ridged map's name may go on with its samples along a side, and then with its seed. */
+export type MapName = "ridged" | `ridged ${string}` | "topology" | "puget" | "puget, true scale";
 export type ViewName = "ground" | "corner" | "high";
 
 const TEN_SQUARE_KILOMETRES = 3162;
 const USUAL_SAMPLES = 2049;
 const FULL_SCALE = 600;
+/** Puget Sound has cells of 160 m, and 0.1 m for each level. */
+const PUGET = { width: 160 * 1024, fullScale: 6553.5 };
 /** Heights in one entry. Chromium refuses the largest map in one piece. */
 const CACHE_ENTRY = 2 ** 22;
 
@@ -27,11 +30,11 @@ export function createRidgedMap(): BenchMap {
 }
 
 /** Generating takes a while, so each page after the first reads the browser's cache. */
-async function ridgedAsync(samples: number, width: number): Promise<BenchMap> {
+async function ridgedAsync(samples: number, width: number, seed: number): Promise<BenchMap> {
     const cache = await caches.open("maps");
-    const keyOf = (start: number): string => `/ridged-${samples}-${start}`;
+    const keyOf = (start: number): string => `/ridged-${samples}-${seed}-${start}`;
     const isStored = await cache.match(keyOf(0));
-    const heights = isStored ? new Float32Array(samples * samples) : ridgedHeights(samples, width, 1);
+    const heights = isStored ? new Float32Array(samples * samples) : ridgedHeights(samples, width, seed);
     for (let start = 0; start < heights.length; start += CACHE_ENTRY) {
         if (isStored) heights.set(new Float32Array(await (await cache.match(keyOf(start)))!.arrayBuffer()), start);
         else await cache.put(keyOf(start), new Response(heights.slice(start, start + CACHE_ENTRY)));
@@ -40,22 +43,45 @@ async function ridgedAsync(samples: number, width: number): Promise<BenchMap> {
 }
 
 export async function loadMapAsync(name: MapName): Promise<BenchMap> {
-    if (name === "ridged 8193") return ridgedAsync(8193, 16000);
-    if (name.startsWith("ridged")) return ridgedAsync(Number(name.split(" ")[1] ?? USUAL_SAMPLES), TEN_SQUARE_KILOMETRES);
-    const bytes = await (
-        await fetch(`data/heightmaps/${name === "puget" ? "puget-sound-1025.png" : "topology-1024.raw"}`)
-    ).arrayBuffer();
-    const values = name === "puget" ? decode(bytes).data : new Uint16Array(bytes);
+    if (name.startsWith("ridged")) {
+        const [samples = USUAL_SAMPLES, seed = 1] = name.split(" ").slice(1).map(Number);
+        return ridgedAsync(samples, samples === 8193 ? 16000 : TEN_SQUARE_KILOMETRES, seed);
+    }
+    const isPuget = name.startsWith("puget");
+    const response = await fetch(`data/heightmaps/${isPuget ? "puget-sound-1025.png" : "topology-1024.raw"}`);
+    const bytes = await response.arrayBuffer();
+    const values = isPuget ? decode(bytes).data : new Uint16Array(bytes);
+    const { width, fullScale } = name === "puget, true scale" ? PUGET : { width: TEN_SQUARE_KILOMETRES, fullScale: FULL_SCALE };
     return {
-        heights: Float32Array.from(values, (value) => (value / 65535) * FULL_SCALE),
+        heights: Float32Array.from(values, (value) => (value / 65535) * fullScale),
         samples: Math.sqrt(values.length),
-        width: TEN_SQUARE_KILOMETRES,
+        width,
     };
 }
 
 /** The nearest sample. */
 export function heightNear({ heights, samples, width }: BenchMap, x: number, z: number): number {
     return heights[Math.round((0.5 - z / width) * (samples - 1)) * samples + Math.round((0.5 + x / width) * (samples - 1))];
+}
+
+/** The highest of the four samples round a place. */
+function highestCorner(map: BenchMap, x: number, z: number): number {
+    const half = map.width / (map.samples - 1) / 2;
+    return Math.max(...[-half, half].flatMap((right) => [-half, half].map((up) => heightNear(map, x + right, z + up))));
+}
+
+/** Level views at eye height, from three places inside the map and across its middle. */
+export function viewsInside(map: BenchMap): [number[], number[]][] {
+    return [0.5, 2.6, 4.7].map((bearing, index) => {
+        const distance = (0.1 + 0.1 * index) * map.width;
+        const x = distance * Math.cos(bearing);
+        const z = distance * Math.sin(bearing);
+        const y = highestCorner(map, x, z) + 2;
+        return [
+            [x, y, z],
+            [0, y, 0],
+        ];
+    });
 }
 
 /** Position and target: eye height looking across the map, 60 m over a corner looking along the diagonal, and the whole map from above. */
@@ -67,6 +93,7 @@ export function viewOf(map: BenchMap, name: ViewName): [number[], number[]] {
             [0, 0, 0],
         ];
     const [x, z, lift] = name === "corner" ? [-0.48 * width, -0.48 * width, 60] : [-0.21 * width, -0.17 * width, 2];
-    const y = heightNear(map, x, z) + lift;
+    // On large cells, the nearest sample can be metres below the ground.
+    const y = Math.max(heightNear(map, x, z), width > 2e4 ? highestCorner(map, x, z) : -Infinity) + lift;
     return [[x, y, z], name === "corner" ? [0, 150, 0] : [0.3 * width, y, 0.4 * width]];
 }

@@ -1,5 +1,6 @@
 import * as editCases from "./editCases.js";
 import * as frameCases from "./frameCases.js";
+import * as loadingCases from "./loadingCases.js";
 import * as lodCases from "./lodCases.js";
 import * as meshCases from "./meshCases.js";
 import * as mipCases from "./mipCases.js";
@@ -13,6 +14,7 @@ import * as voxelMeshCases from "./voxelMeshCases.js";
 
 Object.assign(globalThis, {
     cases: {
+        ...loadingCases,
         ...lodCases,
         ...meshCases,
         ...scaleCases,

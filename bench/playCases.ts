@@ -1,5 +1,6 @@
 // Queries, rays and physics.
 import "@babylonjs/core/Physics/joinedPhysicsEngineComponent.js";
+import "@babylonjs/core/Culling/Octrees/octreeSceneComponent.js";
 import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
@@ -8,7 +9,7 @@ import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { PhysicsMotionType, PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import { PhysicsAggregate } from "@babylonjs/core/Physics/v2/physicsAggregate.js";
 import { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
-import { PhysicsShapeSphere } from "@babylonjs/core/Physics/v2/physicsShape.js";
+import { PhysicsShapeHeightField, PhysicsShapeSphere } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import HavokPhysics from "@babylonjs/havok";
@@ -54,16 +55,28 @@ function time(count: number, call: (index: number) => unknown): { time: number; 
     return { time: median(passes.map(([milliseconds]) => milliseconds)), bytes: median(passes.map(([, bytes]) => bytes)) };
 }
 
+/** Milliseconds a pick, with stock's meshes split into whichever number of submeshes suits them best. */
+function fastestPick(scene: Scene, rays: Ray[], counts: number[], split: (count: number) => void): number {
+    const times = counts.map((count) => {
+        split(count);
+        const hits = rays.filter((ray) => scene.pickWithRay(ray)?.hit).length;
+        if (hits < 0.9 * rays.length)
+            throw new Error(`With ${count} submeshes, only ${hits} of ${rays.length} rays hit the ground.`);
+        return time(rays.length, (index) => scene.pickWithRay(rays[index])).time;
+    });
+    return Math.min(...times);
+}
+
 export async function queries(options: SceneOptions): Promise<Record<string, number>> {
     const [map, stage] = await Promise.all([loadMapAsync(options.map), Stage.OpenAsync(options)]);
     const { scene } = stage;
     const points = scatteredPoints(map, POINTS, 1);
     const material = new StandardMaterial("stock", scene);
     if (options.contender === "chunks") {
-        for (const mesh of prepareStockChunks(map)(stage, material))
-            for (const { mesh: level } of mesh.getLODLevels()) level!.isPickable = false;
-        const rays = scatteredRays(map, 100);
-        return { pick: time(rays.length, (index) => scene.pickWithRay(rays[index])).time };
+        const meshes = prepareStockChunks(map)(stage, material);
+        for (const mesh of meshes) for (const { mesh: level } of mesh.getLODLevels()) level!.isPickable = false;
+        const split = (count: number): void => meshes.forEach((mesh) => mesh.subdivide(count));
+        return { pick: fastestPick(scene, scatteredRays(map, 100), [1, 16, 64, 256], split) };
     }
     const terrain = options.contender === "ours" ? await createOursAsync(map, stage) : undefined;
     const ground = terrain ?? Object.assign(prepareStockGround(map)(scene) as GroundMesh, { material });
@@ -75,10 +88,14 @@ export async function queries(options: SceneOptions): Promise<Record<string, num
     const height = time(POINTS, (index) => {
         sum += ground.getHeightAtCoordinates(points[2 * index], points[2 * index + 1])!;
     }).time;
-    const rays = scatteredRays(map, terrain ? 10_000 : 3);
-    const pick = time(rays.length, (index) => scene.pickWithRay(rays[index])).time;
-    if (!terrain) return { first, height, pick, sum };
+    if (!terrain) {
+        // This comes last, since `optimize` spoils the ground's height queries.
+        const optimize = (count: number): void => (ground as GroundMesh).optimize(count);
+        return { first, height, sum, pick: fastestPick(scene, scatteredRays(map, 100), [1024, 4096, 16384], optimize) };
+    }
 
+    const rays = scatteredRays(map, 10_000);
+    const pick = time(rays.length, (index) => scene.pickWithRay(rays[index])).time;
     const hit = new TerrainHit();
     const heights = new Float64Array(POINTS);
     const distances = new Float64Array(rays.length);
@@ -143,14 +160,20 @@ export async function agreement(options: SceneOptions): Promise<Record<string, n
     return { worst };
 }
 
+/** The whole map as one of Havok's own heightfields, whose first row is at +z as the map's is. */
+function addHeightfield({ heights, samples, width }: BenchMap, scene: Scene): void {
+    const body = new PhysicsBody(new TransformNode("heightfield", scene), PhysicsMotionType.STATIC, false, scene);
+    body.shape = new PhysicsShapeHeightField(width, width, samples, samples, heights, scene);
+}
+
 /** Time from asking for colliders to the end of the first step; then ten seconds of rolling. */
-export async function bodies(options: SceneOptions): Promise<Record<string, number>> {
+export async function bodies(options: SceneOptions & { collider?: "mesh" | "heightfield" }): Promise<Record<string, number>> {
     const [map, stage] = await Promise.all([loadMapAsync(options.map), Stage.OpenAsync(options)]);
     const { scene } = stage;
     await startHavokAsync(scene);
     const terrain = await createOursAsync(map, stage);
     await terrain.whenSettledAsync();
-    const mesh = options.contender === "ours" ? undefined : gridMesh(map, { left: 0, top: 0, cells: map.samples - 1 }, 1, scene);
+    const mesh = options.collider === "mesh" ? gridMesh(map, { left: 0, top: 0, cells: map.samples - 1 }, 1, scene) : undefined;
     const points = scatteredPoints(map, BODIES, 5).map((value) => 0.8 * value);
     const shape = new PhysicsShapeSphere(Vector3.Zero(), 0.5, scene);
     const nodes = Array.from({ length: BODIES }, (_, index) => {
@@ -165,6 +188,7 @@ export async function bodies(options: SceneOptions): Promise<Record<string, numb
     });
     const start = performance.now();
     if (mesh) new PhysicsAggregate(mesh, PhysicsShapeType.MESH, { mass: 0 }, scene);
+    else if (options.collider === "heightfield") addHeightfield(map, scene);
     else terrain.enablePhysics();
     scene._advancePhysicsEngineStep(STEP_MS);
     const ready = performance.now() - start;

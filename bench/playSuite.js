@@ -1,7 +1,7 @@
 /** The stock ground and one mesh collider take gigabytes at 4097², so there ours is set against their figures at 1025². */
 export async function playSuite(driver, table) {
     const ground = await driver.run("queries", { map: "ridged 1025", contender: "ground" });
-    const collider = await driver.run("bodies", { map: "ridged 1025", contender: "ground" });
+    const collider = await driver.run("bodies", { map: "ridged 1025", collider: "mesh" });
     const smallChunks = await driver.run("queries", { map: "ridged 1025", contender: "chunks" });
     for (const map of ["ridged 1025", "ridged 4097"]) {
         const ours = await driver.run("queries", { map, contender: "ours" });
@@ -22,11 +22,13 @@ export async function playSuite(driver, table) {
         const { worst } = await driver.run("agreement", { map });
         table.add(scene, "Query, ray and collider apart, worst of 100,000", "mm", worst, { atMost: 0.01 });
         const bodies = await driver.run("bodies", { map, contender: "ours" });
+        const heightfield = await driver.run("bodies", { map, collider: "heightfield" });
+        const colliders = (key) => ({ "one heightfield": heightfield[key], [mesh]: collider[key] });
         table.add(scene, "200 bodies: colliders ready", "ms", bodies.ready, {
-            others: { [mesh]: collider.ready },
-            timesBetter: { [mesh]: 10 },
+            others: colliders("ready"),
+            timesBetter: { "one heightfield": 2, [mesh]: 10 },
         });
-        table.add(scene, "200 bodies: a physics step", "ms", bodies.step, { others: { [mesh]: collider.step } });
-        table.add(scene, "200 bodies: lost in 10 s", "count", bodies.lost, { others: { [mesh]: collider.lost }, atMost: 0 });
+        table.add(scene, "200 bodies: a physics step", "ms", bodies.step, { others: colliders("step") });
+        table.add(scene, "200 bodies: lost in 10 s", "count", bodies.lost, { others: colliders("lost"), atMost: 0 });
     }
 }

@@ -4,7 +4,8 @@ import { bakeSuite } from "./bakeSuite.js";
 import { openDriver } from "./driver.js";
 import { editSuite } from "./editSuite.js";
 import { frameSuite } from "./frameSuite.js";
-import { lodSuite } from "./lodSuite.js";
+import { loadingSuite } from "./loadingSuite.js";
+import { lodSuite, seedsSuite } from "./lodSuite.js";
 import { meshSuite } from "./meshSuite.js";
 import { playSuite } from "./playSuite.js";
 import { scaleSuite } from "./scaleSuite.js";
@@ -18,7 +19,9 @@ import { voxelSuite } from "./voxelSuite.js";
 
 const SUITES = {
     frame: frameSuite,
+    loading: loadingSuite,
     lod: lodSuite,
+    seeds: seedsSuite,
     scale: scaleSuite,
     soil: soilSuite,
     shadow: shadowSuite,

@@ -8,6 +8,8 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { heightInCell } from "../src/core/heightfield/cell.js";
 import type { BenchMap } from "./maps.js";
 import { PIXEL_ERROR, type Stage } from "./stage.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 
 const CHUNKS = 16;
 const STEPS = [1, 2, 4, 8, 16, 32];
@@ -127,4 +129,11 @@ export function prepareStockChunks(map: BenchMap): (stage: Stage, material?: Mat
             for (const level of [mesh, ...coarser]) Object.assign(level, { material: material ?? null }).freezeWorldMatrix();
             return mesh;
         });
+}
+
+/** Lets the depth test spare hidden pixels their shading. Babylon's own front-to-back order measures only transparent meshes. */
+export function drawNearestFirst({ scene, camera }: Stage): void {
+    const distanceOf = (subMesh: SubMesh): number =>
+        Vector3.DistanceSquared(subMesh.getBoundingInfo().boundingSphere.centerWorld, camera.globalPosition);
+    scene.setRenderingOrder(0, (a, b) => distanceOf(a) - distanceOf(b));
 }
