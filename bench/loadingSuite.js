@@ -1,4 +1,5 @@
 import { ENGINES } from "./frameSuite.js";
+import { medianOf } from "./lodSuite.js";
 
 const ROUNDS = 3;
 const CONTENDERS = {
@@ -6,8 +7,6 @@ const CONTENDERS = {
     default: { contender: "ours", isDefaultLook: true },
     stock: { contender: "chunks" },
 };
-
-const medianOf = (waits, key) => waits.map((wait) => wait[key]).sort((a, b) => a - b)[waits.length >> 1];
 
 /** The wait for full detail at eye height. The contenders take turns, so that a slow spell of the machine costs each the same. */
 export async function loadingSuite(driver, table, { data }) {

@@ -8,12 +8,17 @@ export async function worstOfViews(driver, map, contender, views = VIEWS, settin
     return worstOf(results);
 }
 
+/** The median of one measure over several results. */
+export function medianOf(results, key) {
+    return results.map((result) => result[key]).sort((a, b) => a - b)[results.length >> 1];
+}
+
 /** The worst of each measure, and the median time to first ground. */
 export function worstOf(results) {
     const worst = Object.fromEntries(
         Object.keys(results[0]).map((key) => [key, Math.max(...results.map((result) => result[key]))]),
     );
-    return { ...worst, firstGround: results.map((result) => result.firstGround).sort((a, b) => a - b)[results.length >> 1] };
+    return { ...worst, firstGround: medianOf(results, "firstGround") };
 }
 
 /** Ours beside the two stock terrains. The targets are for the ridged map; the real files are reported. */
@@ -61,7 +66,7 @@ export async function seedsSuite(driver, table) {
     const results = [];
     for (const seed of [1, 2, 3, 4, 5])
         results.push(await driver.run("worstView", { map: `ridged 2049 ${seed}`, view: "ground" }));
-    const worst = (key) => Math.max(...results.map((result) => result[key]));
-    table.add("ridged, worst of five seeds", "Triangles drawn", "count", worst("triangles"), { atMost: 200e3 });
-    table.add("ridged, worst of five seeds", "Geometry on the GPU", "MB", worst("geometryBytes"), { atMost: 7e6 });
+    const worst = worstOf(results);
+    table.add("ridged, worst of five seeds", "Triangles drawn", "count", worst.triangles, { atMost: 200e3 });
+    table.add("ridged, worst of five seeds", "Geometry on the GPU", "MB", worst.geometryBytes, { atMost: 7e6 });
 }
