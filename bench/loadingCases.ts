@@ -18,7 +18,7 @@ export async function waitForDetail(options: SceneOptions & { isDefaultLook?: bo
     const buildStock = options.contender === "chunks" ? prepareStockChunks(map) : undefined;
     const settings = options.isDefaultLook ? {} : stockLook(images);
 
-    const start = performance.now();
+    const start = performance.mark("measure from").startTime;
     buildStock?.(stage, createStockMaterial(images, map, stage.scene));
     const terrain = buildStock ? undefined : await createOursAsync(map, stage, settings);
     // A frame can ask for more detail. That frame then counts as part of the wait.
