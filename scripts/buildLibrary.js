@@ -1,16 +1,13 @@
 // Writes dist/: one ES module and one declaration file a source file, the worker entry, the script and the command as
 // bundles, the workers as files, and the licences of what is bundled.
 import { build } from "esbuild";
-import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { bundleCommand } from "./bundleCommand.js";
 import { bundleScript } from "./bundleScript.js";
-import { compactShaders } from "./compactShaders.js";
+import { compileModules } from "./compileModules.js";
 
 rmSync("dist", { recursive: true, force: true });
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], { stdio: "inherit" });
-for (const file of readdirSync("dist", { recursive: true }).filter((file) => /^(babylon|material|shadows)\b.*\.js$/.test(file)))
-    writeFileSync(`dist/${file}`, compactShaders(readFileSync(`dist/${file}`, "utf8")));
+compileModules("tsconfig.build.json");
 await build({
     entryPoints: ["src/worker.ts"],
     bundle: true,
@@ -26,9 +23,10 @@ const script = await bundleScript("dist/babylon.terrain.js");
 
 const textOf = async (file) => (await import(`../dist/workers/embedded/${file}`)).default;
 const stamp = await textOf("stamp.js");
+const comlink = await textOf("comlink.js");
 mkdirSync("dist/worker-files");
-for (const file of embedded.filter((file) => file !== "stamp.js"))
-    writeFileSync(`dist/worker-files/${file.replace(".js", `.${stamp}.js`)}`, await textOf(file));
+for (const file of embedded.filter((file) => file !== "stamp.js" && file !== "comlink.js"))
+    writeFileSync(`dist/worker-files/${file.replace(".js", `.${stamp}.js`)}`, comlink + (await textOf(file)));
 
 const workers = await build({
     entryPoints: ["src/**/*.worker.ts"],

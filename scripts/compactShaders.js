@@ -1,17 +1,14 @@
 import ts from "typescript";
 
-/** Takes the comments and indentation out of a module's template strings, which a game's minifier must leave as they are. */
-export function compactShaders(code) {
-    const file = ts.createSourceFile("module.js", code, ts.ScriptTarget.Latest);
-    let result = "";
-    let copiedTo = 0;
-    const visit = (node) => {
-        if (!ts.isTemplateLiteralToken(node)) return ts.forEachChild(node, visit);
-        const start = node.getStart(file);
-        const text = code.slice(start, node.end);
-        result += code.slice(copiedTo, start) + text.replace(/\n *\/\/ .*(?=\n)/g, "").replace(/\n +/g, "\n");
-        copiedTo = node.end;
-    };
-    visit(file);
-    return result + code.slice(copiedTo);
+const FOLDERS_WITH_SHADERS = /\bsrc\/(babylon|material|shadows)\//;
+
+const compact = (text) => text.replace(/\n *\/\/ .*(?=\n)/g, "").replace(/\n +/g, "\n");
+
+/** A transformer that takes the comments and indentation out of template strings, which a game's minifier must leave as they are. */
+export function compactShaders(context) {
+    const visit = (node) =>
+        ts.isTemplateLiteralToken(node)
+            ? context.factory.createTemplateLiteralLikeNode(node.kind, compact(node.text), compact(node.rawText))
+            : ts.visitEachChild(node, visit, context);
+    return (file) => (FOLDERS_WITH_SHADERS.test(file.fileName) ? visit(file) : file);
 }

@@ -8,21 +8,40 @@ import { fileURLToPath } from "node:url";
 
 const source = fileURLToPath(new URL("../src/", import.meta.url));
 const folder = `${source}workers/embedded/`;
-const workers = (await readdir(source, { recursive: true })).filter((path) => path.endsWith(".worker.ts"));
+const files = await readdir(source, { recursive: true });
+const workers = files.filter((path) => path.endsWith(".worker.ts"));
 const nameOf = (path) => basename(path, ".worker.ts");
 workers.sort((a, b) => nameOf(a).localeCompare(nameOf(b), "en"));
+const OPTIONS = { bundle: true, minify: true, format: "iife", target: "es2022", write: false };
+
+// Every worker needs comlink. So that a game downloads it once, it is a script of its own, which runs before each of them.
+const COMLINK_NAMES = "{ expose, transfer, transferHandlers, wrap }";
+const comlink = await build({
+    ...OPTIONS,
+    banner: { js: '"use strict";' },
+    stdin: { contents: `import ${COMLINK_NAMES} from "comlink"; self.terrainComlink = ${COMLINK_NAMES};`, resolveDir: source },
+});
+const shareComlink = (plugin) => {
+    plugin.onResolve({ filter: /^comlink$/ }, ({ path }) => ({ path, namespace: "shared" }));
+    plugin.onLoad({ filter: /./, namespace: "shared" }, () => ({ contents: `export const ${COMLINK_NAMES} = terrainComlink;` }));
+};
+
+// Only our own private names are shortened. A library's `_malloc` may be an export of its WebAssembly.
+const core = files.filter((path) => path.startsWith("core") && path.endsWith(".ts"));
+const coreText = (await Promise.all(core.map((path) => readFile(source + path, "utf8")))).join("\n");
+const privateNames = [...coreText.matchAll(/\bprivate (?:\w+ )*(_\w{2,})/g)].map(([, name]) => name);
+
 const { outputFiles } = await build({
+    ...OPTIONS,
     entryPoints: workers.map((path) => ({ in: source + path, out: nameOf(path) })),
-    bundle: true,
-    minify: true,
-    format: "iife",
-    target: "es2022",
     loader: { ".wasm": "binary" },
     outdir: folder,
-    write: false,
+    mangleProps: new RegExp(`^(${privateNames.join("|")})$`),
+    plugins: [{ name: "share comlink", setup: shareComlink }],
 });
 
 const scripts = Object.fromEntries(outputFiles.map(({ path, text }) => [basename(path, ".js"), text]));
+scripts.comlink = comlink.outputFiles[0].text;
 // Goes into the names of the workers' files.
 const stamp = createHash("sha256").update(JSON.stringify(scripts)).digest("hex").slice(0, 8);
 const modules = {};

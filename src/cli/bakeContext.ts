@@ -3,6 +3,7 @@ import type { TilesetInfo } from "../core/formats/tiles/tileset.js";
 import type { MeshNode } from "../core/mesh/meshData.js";
 import type { BakeWorker } from "./bake.worker.js";
 import script from "../workers/embedded/bake.js";
+import comlink from "../workers/embedded/comlink.js";
 import { startNodeThread } from "../workers/nodeThread.js";
 import { WorkerPool } from "../workers/workerPool.js";
 import type { BakeOptions } from "./arguments.js";
@@ -39,5 +40,5 @@ export function openBakePool(
     { options, signal }: BakeContext,
     setUp?: (worker: Remote<BakeWorker>) => Promise<unknown>,
 ): WorkerPool<BakeWorker> {
-    return new WorkerPool<BakeWorker>({ start: () => startNodeThread(script), setUp, size: options.threads, signal });
+    return new WorkerPool<BakeWorker>({ start: () => startNodeThread(comlink + script), setUp, size: options.threads, signal });
 }

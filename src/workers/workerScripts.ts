@@ -1,4 +1,5 @@
 // Where a worker's code comes from: text that the library embeds, or a file that the site hosts.
+import comlink from "./embedded/comlink.js";
 import EMBEDDED from "./embedded/index.js";
 import { IS_NODE, startBlobThread, type Thread } from "./threads.js";
 
@@ -22,7 +23,7 @@ export async function loadWorkerAsync(name: WorkerName, options: WorkerOptions, 
         const { findWorkerFile } = await import("./workerFiles.js");
         return findWorkerFile(name, options.workersUrl);
     }
-    const text = prelude + (await EMBEDDED[name]()).default;
+    const text = prelude + comlink + (await EMBEDDED[name]()).default;
     const start = IS_NODE ? (await import("./nodeThread.js")).startNodeThread : startBlobThread;
     return () => start(text);
 }
