@@ -1,4 +1,5 @@
 import { expect, test } from "@jest/globals";
+import { paintLayerOf } from "../../src/core/edit/paintLayer.js";
 import { useNullScene } from "../support/nullScene.js";
 import { grid } from "../support/terrains.js";
 import { createWorld, GOLD, STONE, TURF } from "../voxel/support.js";
@@ -92,8 +93,8 @@ test("erased and cleared paint leaves the save, and comes back with an undo", as
     const brush = { center: at(0, 0, 0), radius: 4 };
     await terrain.paintAsync({ ...brush, soil: "sand" });
     const saved = editsOf(terrain);
-    const { edits, soils } = contextOf(terrain);
-    const clearAsync = () => edits.runAsync((history) => soils.paint.clear(history));
+    const { edits, soils, ground } = contextOf(terrain);
+    const clearAsync = () => edits.runAsync((history) => paintLayerOf(soils.paint, ground.events).clear(history));
     for (const removeAsync of [() => terrain.paintAsync({ ...brush, erase: true }), clearAsync]) {
         await removeAsync();
         expect([editsOf(terrain), terrain.getSoilAtCoordinates(0, 0)]).toEqual([{}, "loam"]);

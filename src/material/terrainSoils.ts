@@ -1,7 +1,7 @@
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { copyData } from "../core/copyData.js";
-import { PaintLayer } from "../core/edit/paintLayer.js";
+import type { Paint } from "../core/edit/dabs.js";
 import type { Ground } from "../core/ground/ground.js";
 import { defaultRulesFor } from "../core/soil/defaultRules.js";
 import { checkRules, type SoilRule } from "../core/soil/rules.js";
@@ -26,7 +26,8 @@ const GOLDEN_ANGLE = 137.5;
 export class TerrainSoils {
     public readonly atlas: SoilAtlas;
     public readonly names: string[];
-    public readonly paint = new PaintLayer((change) => this._ground?.events.afterChange.notify(change));
+    /** Plugins change it through `paintLayerOf`. */
+    public readonly paint: Paint = { dabs: new Float64Array(), removals: 0 };
     /** The rules are those that suit the built-in soils to this ground, which a save need not hold. */
     public hasDefaultRules = false;
     private _rules: readonly SoilRule[] = [];

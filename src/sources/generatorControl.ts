@@ -12,6 +12,8 @@ export interface GeneratorValues {
 export interface GeneratorControl extends Readonly<GeneratorValues> {
     /** The built-in world's parameters, where the generator is not the user's. */
     readonly defaults: object | undefined;
+    /** The params as workers get them. Only a game with a generator downloads it. */
+    copyParams(params: unknown): unknown;
     /** Resolves when the exact ground has followed. If the values are refused, nothing changes. */
     changeAsync(values: Partial<GeneratorValues>): Promise<void>;
 }
@@ -55,6 +57,7 @@ export function controlGenerator<Setup extends GeneratorValues, Api extends { se
             return setup.params;
         },
         defaults,
+        copyParams,
         async changeAsync({ seed = setup.seed, params = setup.params }) {
             checkNumber("seed", seed, -Number.MAX_VALUE, Number.MAX_VALUE);
             const next = { ...setup, seed, params };

@@ -14,7 +14,7 @@ import { restoreFloatingOrigin } from "../babylon/floatingOrigin.js";
 import { notifyEachObserver } from "../babylon/observers.js";
 import { FrameClock } from "../rendering/frameClock.js";
 import { TerrainRenderer, type TerrainStats } from "../rendering/terrainRenderer.js";
-import { copyParams, type GeneratorValues } from "../sources/generatorControl.js";
+import type { GeneratorValues } from "../sources/generatorControl.js";
 import type { TerrainSource } from "../sources/terrainSource.js";
 import { openPartsAsync, type RuntimeHost, type RuntimeOptions, type TerrainParts } from "./terrainParts.js";
 import type { TerrainSettings } from "../core/terrainSettings.js";
@@ -169,7 +169,7 @@ export class TerrainRuntime implements TerrainContext {
 
     public async regenerateAsync(values: Partial<GeneratorValues>): Promise<void> {
         checkOptionNames("regenerateAsync", values ?? {}, ["seed", "params"]);
-        const copy = { seed: values?.seed, params: copyParams(values?.params) };
+        const copy = { seed: values?.seed, params: this.generator?.copyParams(values?.params) };
         return this.edits.runAsync(async () => {
             if (!this.generator)
                 throw new TerrainError("Only a ProceduralSource or a VoxelSource has a seed and params to change.");

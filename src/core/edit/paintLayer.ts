@@ -1,4 +1,4 @@
-import type { GroundChange } from "../groundChange.js";
+import type { GroundChange, GroundEvents } from "../groundChange.js";
 import { TerrainError } from "../terrainError.js";
 import { Box } from "../box.js";
 import { boxOfDab, DAB, MAX_DABS, paintIn, type Paint } from "./dabs.js";
@@ -14,26 +14,44 @@ const MAX_BOXES = 256;
 /** Records by serial number. A dab that does not exist has none. */
 type Records = Map<number, number[] | undefined>;
 
+const layers = new WeakMap<Paint, PaintLayer>();
+
+/** The one layer that changes a terrain's paint. It is made on demand, so that a game that cannot edit downloads none of this. */
+export function paintLayerOf(paint: Paint, events: GroundEvents): PaintLayer {
+    if (!layers.has(paint)) layers.set(paint, new PaintLayer((change) => events.afterChange.notify(change), paint));
+    return layers.get(paint)!;
+}
+
 /** A terrain's dabs. Those that no longer show are dropped, and then only the history holds them. */
 export class PaintLayer implements Paint {
-    public dabs: Float64Array = new Float64Array();
-    public removals = 0;
     /** Beyond `dabs`, it has room for more. */
-    private _store = this.dabs;
+    private _store: Float64Array = new Float64Array();
     /** Each record's serial number, by which undo puts a dab back in its place among the others. */
     private _serials: number[] = [];
     private _nextSerial = 0;
     private _dropped = 0;
     private _pruner: PaintPruner | undefined;
 
-    public constructor(private readonly _onChange: (change: GroundChange) => void) {}
+    /** `_paint` must be empty. The layer keeps its dabs there. */
+    public constructor(
+        private readonly _onChange: (change: GroundChange) => void,
+        private readonly _paint: Paint = { dabs: new Float64Array() },
+    ) {}
+
+    public get dabs(): Float64Array {
+        return this._paint.dabs;
+    }
+
+    public get removals(): number {
+        return this._paint.removals ?? 0;
+    }
 
     /** For a terrain that has just been opened. */
     public load(dabs: Float64Array): void {
         this._store = paintIn({ dabs }).dabs;
-        this.dabs = this._store;
+        this._paint.dabs = this._store;
         this._serials = Array.from({ length: this.dabs.length / DAB.size }, () => this._nextSerial++);
-        this.removals++;
+        this._paint.removals = this.removals + 1;
     }
 
     /** Lays a dab, and drops or merges those that it hides. */
@@ -84,7 +102,7 @@ export class PaintLayer implements Paint {
             this._store.set(this.dabs);
         }
         this._store.set(record, length);
-        this.dabs = this._store.subarray(0, length + DAB.size);
+        this._paint.dabs = this._store.subarray(0, length + DAB.size);
         this._serials.push(serial);
         return length;
     }
@@ -142,11 +160,11 @@ export class PaintLayer implements Paint {
         const kept = [...serials.keys()].filter((index) => dabs[index * DAB.size + DAB.strength] > 0);
         kept.sort((a, b) => serials[a] - serials[b]);
         this._store = new Float64Array(kept.length * DAB.size);
-        this.dabs = this._store;
+        this._paint.dabs = this._store;
         kept.forEach((from, to) => this.dabs.set(dabs.subarray(from * DAB.size, (from + 1) * DAB.size), to * DAB.size));
         this._serials = kept.map((index) => serials[index]);
         this._dropped = 0;
-        this.removals++;
+        this._paint.removals = this.removals + 1;
     }
 
     /** Ends a change, and reports the boxes that it touched. */

@@ -4,6 +4,7 @@ import { checkHeight, HeightEditor, type EditPart } from "./heightEditor.js";
 import { rangeOver } from "../../core/heightfield/heightEdits.js";
 import type { History } from "../../core/edit/history.js";
 import { ERASER, NO_SOIL } from "../../core/edit/dabs.js";
+import { paintLayerOf, type PaintLayer } from "../../core/edit/paintLayer.js";
 import { partsOfRoad } from "./roadParts.js";
 import { EROSION_OPTIONS } from "../../core/generation/erosion.js";
 import { areaOfDisc, areaOfRectangle } from "../../core/localAreas.js";
@@ -157,17 +158,19 @@ export class TerrainEditor implements TerrainPlugin {
             index,
             ...color,
         ];
-        return this._context.edits.runAsync((history) =>
-            this._context.soils.paint.addAsync(dab, history, this._context.lifetime),
-        );
+        return this._context.edits.runAsync((history) => this._paintLayer.addAsync(dab, history, this._context.lifetime));
     }
 
     public clearAsync(): Promise<void> {
         return this._context.edits.runAsync(async (history) => {
             await this._context.ground.edits.blocks?.clearAsync(history);
             this._heightEditor?.clear(history);
-            this._context.soils.paint.clear(history);
+            this._paintLayer.clear(history);
         });
+    }
+
+    private get _paintLayer(): PaintLayer {
+        return paintLayerOf(this._context.soils.paint, this._context.ground.events);
     }
 
     private get _heightEditor(): HeightEditor | undefined {

@@ -1,5 +1,5 @@
-import { DAB, ERASER, MAX_DABS, paintIn } from "../../../core/edit/dabs.js";
-import type { PaintLayer } from "../../../core/edit/paintLayer.js";
+import { DAB, ERASER, MAX_DABS, paintIn, type Paint } from "../../../core/edit/dabs.js";
+import { paintLayerOf } from "../../../core/edit/paintLayer.js";
 import type { Ground } from "../../../core/ground/ground.js";
 import { BRICK, forEachEdit, UNEDITED } from "../../../core/voxel/blockEdits.js";
 import { check, isArrayOf } from "./savedChecks.js";
@@ -14,8 +14,8 @@ export interface SavedEdits {
     paint?: Float64Array;
 }
 
-export function saveEdits({ heights, edits }: Ground, layer: PaintLayer): SavedEdits {
-    const { dabs } = paintIn(layer);
+export function saveEdits({ heights, edits }: Ground, paint: Paint): SavedEdits {
+    const { dabs } = paintIn(paint);
     const saved: SavedEdits = { paint: dabs.length > 0 ? dabs : undefined };
     if (heights) saved.heights = saveHeights(heights);
     const bricks = [...(edits.blocks?.blocks.edits.bricks.values() ?? [])].filter(({ ids }) => ids.some((id) => id !== UNEDITED));
@@ -30,7 +30,7 @@ export function saveEdits({ heights, edits }: Ground, layer: PaintLayer): SavedE
 }
 
 /** Checks saved edits, and applies them to ground that has just been opened. */
-export function loadEdits({ heights, blocks, paint }: SavedEdits, ground: Ground, layer: PaintLayer, soilCount: number): void {
+export function loadEdits({ heights, blocks, paint }: SavedEdits, ground: Ground, target: Paint, soilCount: number): void {
     if (heights !== undefined) loadHeights(Object(heights) as typeof heights, ground.heights);
     if (blocks !== undefined) loadBlocks(Object(blocks) as typeof blocks, ground);
     if (paint === undefined) return;
@@ -46,7 +46,7 @@ export function loadEdits({ heights, blocks, paint }: SavedEdits, ground: Ground
         const isShaped = x > 0 && y >= 0 && z > 0 && Math.min(strength, hardness) >= 0 && Math.max(strength, hardness) <= 1;
         check(isShaped && Number.isInteger(soil) && soil >= ERASER && soil < soilCount, "dabs of paint");
     }
-    layer.load(paint);
+    paintLayerOf(target, ground.events).load(paint);
 }
 
 function loadBlocks({ places, ids }: NonNullable<SavedEdits["blocks"]>, ground: Ground): void {
