@@ -88,7 +88,7 @@ const rule = {
 export const privateMembersConfig = {
     files: ["src/**/*.ts"],
     // Neither can import Babylon.
-    ignores: ["src/core/**", "src/delatin.d.ts"],
+    ignores: ["src/core/**"],
     plugins: { babylon: { rules: { "private-members": rule } } },
     rules: { "babylon/private-members": "error" },
 };

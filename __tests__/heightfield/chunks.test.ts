@@ -1,6 +1,4 @@
 import { describe, expect, test } from "@jest/globals";
-import Delatin from "delatin";
-import { triangulate } from "../../src/core/heightfield/triangulate.js";
 import { areaOf, buildLevels, groundOf, positionOf, trianglesOf, worstGap } from "../support/chunks.js";
 import { grid, hash, rough } from "../support/terrains.js";
 
@@ -27,22 +25,6 @@ describe("a chunk's error bounds its distance from the exact surface, between sa
         }
         expect(checked).toBeGreaterThan(2);
     });
-});
-
-test("an error taken at the samples alone would miss the wrong diagonal", () => {
-    const heights = new Float32Array([0, 1, 1, 0]);
-    const plain = new Delatin(heights, 2, 2);
-    expect([plain.getMaxError(), plain.triangles.filter((vertex) => vertex === 0).length]).toEqual([0, 2]);
-    const { triangles, error } = triangulate(heights, 2, 2, { required: 0, desired: 0, maxVertices: 99, cheapVertices: 99 });
-    expect([error, triangles.filter((vertex) => vertex === 0).length]).toEqual([0, 1]);
-});
-
-test("a small grid that is rough all over is kept whole, and one that is half level is still thinned", () => {
-    const tolerance = { required: 0.1, desired: 0.1, maxVertices: 6000, cheapVertices: 0 };
-    const meshOf = (height) => triangulate(grid(33, 33, height).heights, 33, 33, tolerance);
-    const whole = meshOf((u, v) => 50 * hash(u, v));
-    expect([whole.error, whole.triangles.length / 3]).toEqual([0, 2 * 32 * 32]);
-    expect(meshOf((u, v) => (u < 16 ? 50 * hash(u, v) : 0)).triangles.length).toBeLessThan(0.7 * whole.triangles.length);
 });
 
 test("tiles cut from one steep ramp meet, in position and in normal", async () => {

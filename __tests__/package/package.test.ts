@@ -167,7 +167,7 @@ test("publint passes, and the types resolve", async () => {
 test("the licences ship", () => {
     expect(readFileSync(`${INSTALLED}/LICENSE`, "utf8")).toContain("Permission is hereby granted");
     const notices = readFileSync(`${INSTALLED}/dist/THIRD-PARTY-NOTICES.txt`, "utf8");
-    for (const name of ["comlink", "delatin", "fast-png", "fflate", "geotiff", "meshoptimizer", "@jsquash/jpeg", "@jsquash/webp"])
+    for (const name of ["comlink", "fast-png", "fflate", "geotiff", "meshoptimizer", "@jsquash/jpeg", "@jsquash/webp"])
         expect(notices).toMatch(new RegExp(`^${name} [\\d.]+ \\(`, "m"));
     expect(notices).toContain("Independent JPEG Group");
 });

@@ -11,8 +11,8 @@ import { triangulate } from "./triangulate.js";
 
 // A node's error, as a share of its width, sets the distance at which it splits and so the number of draws. Rough ground stops at
 // the required error and pays in draws; smooth ground goes on to the desired one, since triangles cost it little.
-const REQUIRED_ERROR = 1 / 500;
-const DESIRED_ERROR = 1 / 2000;
+export const REQUIRED_ERROR = 1 / 500;
+export const DESIRED_ERROR = 1 / 2000;
 const CHEAP_VERTICES = 1000;
 /** With mending and skirts, this keeps a chunk far inside 16-bit indices. */
 const MAX_VERTICES = 6000;
@@ -79,7 +79,7 @@ export function buildChunk(job: ChunkJob, samples: Samples): ChunkData {
         error,
         seamError,
         generationLevel,
-        skyline: measureSkyline(patch, meshError),
+        skyline: patch.skyline?.map((height, at) => height + (at % 2 === 0 ? -meshError : meshError)),
         ...bakePages(job, samples),
     };
 }
@@ -96,15 +96,20 @@ function patchOf({ stride, columns, rows }: SampleWindow, source: Float32Array, 
         const start = (top + row) * columns.length + left;
         heights.set(source.subarray(start, start + across), row * across);
     }
+    const blocks = measureSkyline(heights, across, patch.rows.length);
+    const skyline = blocks.includes(NaN) ? undefined : blocks;
+    return { ...patch, heights, skyline, ...rangeOf(skyline ?? heights) };
+}
+
+/** Holes are left out. */
+function rangeOf(heights: Float32Array): Pick<Patch, "minHeight" | "maxHeight"> {
     let minHeight = Infinity;
     let maxHeight = -Infinity;
     for (let at = 0; at < heights.length; at++) {
         if (heights[at] < minHeight) minHeight = heights[at];
         if (heights[at] > maxHeight) maxHeight = heights[at];
     }
-    return minHeight <= maxHeight
-        ? { ...patch, heights, minHeight, maxHeight }
-        : { ...patch, heights, minHeight: 0, maxHeight: 0 };
+    return minHeight <= maxHeight ? { minHeight, maxHeight } : { minHeight: 0, maxHeight: 0 };
 }
 
 /** The triangulation takes all steps to be equal. Where the last is short, triangles that reach it tilt by this much more. */
@@ -113,12 +118,13 @@ function lastStepError({ coords, triangles }: Triangulation, { stride, columns, 
     const lastZ = rows.length - 1;
     const shortX = 1 - (columns[lastX] - columns[lastX - 1]) / stride;
     const shortZ = 1 - (rows[lastZ] - rows[lastZ - 1]) / stride;
+    const isAtEnd = (vertex: number): boolean => coords[2 * vertex] === lastX || coords[2 * vertex + 1] === lastZ;
     let worst = 0;
     for (let at = 0; at < triangles.length && shortX + shortZ > 0; at += 3) {
-        const corners = triangles.slice(at, at + 3);
+        const corners = [triangles[at], triangles[at + 1], triangles[at + 2]];
+        if (!corners.some(isAtEnd)) continue;
         const x = corners.map((vertex) => coords[2 * vertex]);
         const z = corners.map((vertex) => coords[2 * vertex + 1]);
-        if (!x.includes(lastX) && !z.includes(lastZ)) continue;
         const y = x.map((column, corner) => heights[z[corner] * columns.length + column]);
         const cross = (p: number[], q: number[]): number =>
             Math.abs((p[1] - p[0]) * (q[2] - q[0]) - (p[2] - p[0]) * (q[1] - q[0]));

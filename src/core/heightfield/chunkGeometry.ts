@@ -1,5 +1,6 @@
 import { FULL_SCALE, VERTEX_SIZE, type ChunkData } from "../tree/chunkData.js";
 import type { Lattice, SampleWindow, Square } from "./lattice.js";
+import { inDrawingOrder, renumberByFirstUse } from "./drawingOrder.js";
 import type { Triangulation } from "./exactMesh.js";
 
 /** A node spans this many quantised units in x and z, so that cell offsets are whole, with room on both sides for the skirts. */
@@ -13,6 +14,12 @@ const FLARE = 32;
 /** A skirt is at least this many times deeper than its flare, which keeps it under any slope short of a cliff. */
 const LEAST_DEPTH_IN_FLARES = 4;
 
+/** Bits for the sides of a node on which a vertex meets a neighbour. */
+const LEFT = 1;
+const RIGHT = 2;
+const NEAR = 4;
+const FAR = 8;
+
 export type ChunkGeometry = Pick<ChunkData, "vertices" | "indices" | "origin" | "span" | "firstHemVertex" | "leastSkirt">;
 
 /** The samples under a node, without the window's margin. */
@@ -20,12 +27,12 @@ export interface Patch extends SampleWindow {
     heights: Float32Array;
     minHeight: number;
     maxHeight: number;
+    /** The least and greatest height in each block, unless there is a hole. */
+    skyline?: Float32Array;
 }
 
 /** Quantises a triangulation and hangs skirts from those of its sides that have a neighbour. */
 export function packGeometry(mesh: Triangulation, patch: Patch, square: Square, lattice: Lattice): ChunkGeometry {
-    const { coords } = mesh;
-    const { columns, rows, heights } = patch;
     const width = square.size * Math.max(lattice.cellX, lattice.cellZ);
     const range = patch.maxHeight - patch.minHeight;
     const skirtRoom = Math.max(width, range);
@@ -34,90 +41,118 @@ export function packGeometry(mesh: Triangulation, patch: Patch, square: Square, 
     const originY = Math.floor((patch.minHeight - skirtRoom) / step) * step;
     const unitsPerCell = NODE_UNITS / square.size;
 
-    const vertices: number[] = [];
-    const renumbered = new Int32Array(coords.length / 2).fill(-1);
-    const indices = inDrawingOrder(mesh).map((vertex) => {
-        if (renumbered[vertex] < 0) {
-            renumbered[vertex] = vertices.length / VERTEX_SIZE;
-            const column = coords[2 * vertex];
-            const row = coords[2 * vertex + 1];
-            const y = Math.round((heights[row * columns.length + column] - originY) / step);
-            const x = NODE_START + Math.round((columns[column] - square.column) * unitsPerCell);
-            vertices.push(x, y, NODE_START + Math.round((rows[row] - square.row) * unitsPerCell), y);
-        }
-        return renumbered[vertex];
-    });
-    const firstHemVertex = vertices.length / VERTEX_SIZE;
-    addSkirts(vertices, indices, square, lattice);
+    const indices = inDrawingOrder(mesh, patch.columns.length, patch.rows.length);
+    const used = renumberByFirstUse(indices, mesh.coords.length / 2);
+    const toUnits = (samples: Float64Array, start: number): Float64Array =>
+        samples.map((sample) => NODE_START + Math.round((sample - start) * unitsPerCell));
+    const units = { x: toUnits(patch.columns, square.column), z: toUnits(patch.rows, square.row), originY, step };
+    const vertices = quantise(used, mesh.coords, patch.heights, units);
 
     const unitX = lattice.cellX / unitsPerCell;
     const unitZ = lattice.cellZ / unitsPerCell;
     return {
-        vertices: new Uint16Array(vertices),
-        indices: new Uint16Array(indices),
+        ...withSkirts(vertices, indices, seamsOf(square, lattice)),
         origin: [
             lattice.originX + square.column * lattice.cellX - NODE_START * unitX,
             originY,
             lattice.originZ + square.row * lattice.cellZ - NODE_START * unitZ,
         ],
         span: [unitX * FULL_SCALE, step * FULL_SCALE, unitZ * FULL_SCALE],
-        firstHemVertex,
+        firstHemVertex: used.length,
         leastSkirt: (width / NODE_UNITS) * FLARE * LEAST_DEPTH_IN_FLARES,
     };
 }
 
-/** Sorts triangles along a Z-order curve, so that the GPU finds most vertices in its cache. */
-function inDrawingOrder({ coords, triangles }: Triangulation): number[] {
-    const count = triangles.length / 3;
-    const keys = new Float64Array(count).map((_, triangle) => {
-        const a = 2 * triangles[3 * triangle];
-        const b = 2 * triangles[3 * triangle + 1];
-        const c = 2 * triangles[3 * triangle + 2];
-        const x = spreadBits((coords[a] + coords[b] + coords[c]) / 3);
-        const y = spreadBits((coords[a + 1] + coords[b + 1] + coords[c + 1]) / 3);
-        return (x | (y << 1)) * count + triangle;
-    });
-    const sorted: number[] = [];
-    for (const key of keys.sort()) {
-        const at = 3 * (key % count);
-        sorted.push(triangles[at], triangles[at + 1], triangles[at + 2]);
-    }
-    return sorted;
+/** How samples become quantised coordinates: the x of each column, the z of each row, and the scale of heights in metres. */
+interface Units {
+    x: Float64Array;
+    z: Float64Array;
+    originY: number;
+    step: number;
 }
 
-/** Puts a zero before each of the low 15 bits. */
-function spreadBits(value: number): number {
-    value = (value | (value << 8)) & 0x00ff00ff;
-    value = (value | (value << 4)) & 0x0f0f0f0f;
-    value = (value | (value << 2)) & 0x33333333;
-    return (value | (value << 1)) & 0x55555555;
+function quantise(used: Int32Array, coords: Int32Array, heights: Float32Array, { x, z, originY, step }: Units): Uint16Array {
+    const vertices = new Uint16Array(used.length * VERTEX_SIZE);
+    for (let index = 0, at = 0; index < used.length; index++, at += VERTEX_SIZE) {
+        const column = coords[2 * used[index]];
+        const row = coords[2 * used[index] + 1];
+        // The array drops the fraction, so adding a half rounds.
+        const y = (heights[row * x.length + column] - originY) / step + 0.5;
+        vertices[at] = x[column];
+        vertices[at + 1] = y;
+        vertices[at + 2] = z[row];
+        vertices[at + 3] = y;
+    }
+    return vertices;
 }
 
-function addSkirts(vertices: number[], indices: number[], square: Square, lattice: Lattice): void {
-    const outward = (units: number, start: number, last: number): number => {
-        if (units === NODE_START) return start > lattice.first ? -FLARE : 0;
-        return units === NODE_START + NODE_UNITS && start + square.size < last ? FLARE : 0;
-    };
-    const count = vertices.length / VERTEX_SIZE;
-    const flareX = new Int8Array(count).map((_, vertex) =>
-        outward(vertices[vertex * VERTEX_SIZE], square.column, lattice.lastColumn),
-    );
-    const flareZ = new Int8Array(count).map((_, vertex) =>
-        outward(vertices[vertex * VERTEX_SIZE + 2], square.row, lattice.lastRow),
-    );
-    const hems = new Map<number, number>();
-    const hemBelow = (vertex: number): number => {
-        if (!hems.has(vertex)) {
-            const at = vertex * VERTEX_SIZE;
-            hems.set(vertex, vertices.length / VERTEX_SIZE);
-            vertices.push(vertices[at] + flareX[vertex], vertices[at + 1], vertices[at + 2] + flareZ[vertex], vertices[at + 1]);
-        }
-        return hems.get(vertex)!;
-    };
-    for (let edge = 0, edges = indices.length; edge < edges; edge++) {
-        const from = indices[edge];
-        const to = indices[edge % 3 === 2 ? edge - 2 : edge + 1];
-        const isOnSeam = flareX[from] * flareX[to] > 0 || flareZ[from] * flareZ[to] > 0;
-        if (isOnSeam) indices.push(to, from, hemBelow(from), to, hemBelow(from), hemBelow(to));
+/** The sides on which a square has a neighbour. */
+function seamsOf({ column, row, size }: Square, { first, lastColumn, lastRow }: Lattice): number {
+    const alongX = (column > first ? LEFT : 0) | (column + size < lastColumn ? RIGHT : 0);
+    return alongX | (row > first ? NEAR : 0) | (row + size < lastRow ? FAR : 0);
+}
+
+/** For each vertex, the seams that it lies on. */
+function findSides(vertices: Uint16Array, seams: number): Uint8Array {
+    const sides = new Uint8Array(vertices.length / VERTEX_SIZE);
+    for (let vertex = 0; vertex < sides.length; vertex++) {
+        const x = vertices[vertex * VERTEX_SIZE] - NODE_START;
+        const z = vertices[vertex * VERTEX_SIZE + 2] - NODE_START;
+        const alongX = x === 0 ? LEFT : x === NODE_UNITS ? RIGHT : 0;
+        const alongZ = z === 0 ? NEAR : z === NODE_UNITS ? FAR : 0;
+        sides[vertex] = (alongX | alongZ) & seams;
     }
+    return sides;
+}
+
+/** The two vertices of each edge that runs along a seam. */
+function findSeamEdges(indices: Uint16Array, sides: Uint8Array): number[] {
+    const ends: number[] = [];
+    for (let at = 0; at < indices.length; at += 3) {
+        const a = indices[at];
+        const b = indices[at + 1];
+        const c = indices[at + 2];
+        if (sides[a] & sides[b]) ends.push(a, b);
+        if (sides[b] & sides[c]) ends.push(b, c);
+        if (sides[c] & sides[a]) ends.push(c, a);
+    }
+    return ends;
+}
+
+function withSkirts(
+    surface: Uint16Array,
+    triangles: Uint16Array,
+    seams: number,
+): { vertices: Uint16Array; indices: Uint16Array } {
+    const sides = findSides(surface, seams);
+    const ends = findSeamEdges(triangles, sides);
+    const hemOf = new Uint16Array(sides.length);
+    let count = sides.length;
+    for (const vertex of ends) hemOf[vertex] ||= count++;
+
+    const vertices = new Uint16Array(count * VERTEX_SIZE);
+    vertices.set(surface);
+    for (const vertex of ends) {
+        const top = vertex * VERTEX_SIZE;
+        const hem = hemOf[vertex] * VERTEX_SIZE;
+        const side = sides[vertex];
+        vertices[hem] = surface[top] + (side & LEFT ? -FLARE : side & RIGHT ? FLARE : 0);
+        vertices[hem + 1] = surface[top + 1];
+        vertices[hem + 2] = surface[top + 2] + (side & NEAR ? -FLARE : side & FAR ? FLARE : 0);
+        vertices[hem + 3] = surface[top + 1];
+    }
+
+    const indices = new Uint16Array(triangles.length + 3 * ends.length);
+    indices.set(triangles);
+    for (let end = 0, at = triangles.length; end < ends.length; end += 2) {
+        const from = ends[end];
+        const to = ends[end + 1];
+        indices[at++] = to;
+        indices[at++] = from;
+        indices[at++] = hemOf[from];
+        indices[at++] = to;
+        indices[at++] = hemOf[from];
+        indices[at++] = hemOf[to];
+    }
+    return { vertices, indices };
 }

@@ -135,6 +135,6 @@ export class ExactPatches implements Patches {
             positions[3 * vertex + 1] = Number.isNaN(heights[vertex]) ? filler : heights[vertex];
             positions[3 * vertex + 2] = coords[2 * vertex + 1] * cellZ;
         }
-        return { x: originX + column * cellX, z: originZ + row * cellZ, positions, indices: triangles };
+        return { x: originX + column * cellX, z: originZ + row * cellZ, positions, indices: Array.from(triangles) };
     }
 }
