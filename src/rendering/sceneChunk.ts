@@ -21,6 +21,11 @@ export interface ChunkStage {
     onDraw(mesh: ChunkMesh): void;
 }
 
+/** Whether some of a node's ground is drawn with the surface page of an ancestor. */
+function borrowsPage(node: ChunkNode): boolean {
+    return !node.chunk?.data.surface && (!node.isSplit || node.children!.some(borrowsPage));
+}
+
 /** A node's mesh and pages in the scene. */
 export class SceneChunk implements Chunk, ChunkShading {
     /** None where the node is all hole, or the host has disposed them. */
@@ -89,7 +94,7 @@ export class SceneChunk implements Chunk, ChunkShading {
 
     /** True while its children are drawn in its place with pages of their own, so that its page is not needed. */
     private get _isPageCovered(): boolean {
-        return this._node.isSplit && this._node.children![0]?.isFarOnly;
+        return this._node.isSplit && !this._node.children!.some(borrowsPage);
     }
 
     public isDrawable(): boolean {
@@ -98,7 +103,7 @@ export class SceneChunk implements Chunk, ChunkShading {
 
     public setSelected(selected: boolean): void {
         if (selected) this.surface?.upload();
-        else if (this._isPageCovered) this._surface?.release();
+        else this._releaseCoveredPages();
         for (const mesh of this.meshes) {
             if (mesh.isEnabled(false) === selected) continue;
             mesh.setEnabled(selected);
@@ -129,6 +134,12 @@ export class SceneChunk implements Chunk, ChunkShading {
             mesh.dispose();
         }
         for (const page of [this._surface, this._soil, this._palette]) page?.release();
+    }
+
+    /** Its ancestors' pages are looked at too, since a draft is drawn with one of them. */
+    private _releaseCoveredPages(): void {
+        if (this._surface && this._isPageCovered) this._surface.release();
+        this._parent?._releaseCoveredPages();
     }
 
     private _forget(gone: ChunkMesh): void {

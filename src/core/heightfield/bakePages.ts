@@ -1,4 +1,4 @@
-import { bakeSkyCone, type Horizons } from "./skyCone.js";
+import { bakeSkyCone, findHorizons, type Horizons } from "./skyCone.js";
 import { SoilMixer } from "../soil/soilMixer.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
 import type { ChunkData } from "../tree/chunkData.js";
@@ -12,11 +12,14 @@ export interface PageJob {
     lattice: Lattice;
     square: Square;
     window: SampleWindow;
-    /** Left out where the node shares its ancestors' pages. */
-    page?: { kind: PageKind; plan: SoilPlan; horizons?: Horizons; isFinest: boolean };
+    /** Left out where the node shares its ancestors' pages. A draft has only what its children need of a page. */
+    page?: { kind: PageKind; plan: SoilPlan; horizons?: Horizons; isFinest: boolean; isDraft?: boolean };
 }
 
-export function bakePages(job: PageJob, samples: Samples): Pick<ChunkData, "steepness" | "surface" | "soil" | "horizons"> {
+export function bakePages(
+    job: PageJob,
+    samples: Samples,
+): Pick<ChunkData, "steepness" | "surface" | "soil" | "horizons" | "draft"> {
     const { lattice, square, page } = job;
     if (!page) return { steepness: 1 };
     const grid = pageGridFor(page.kind, lattice, square);
@@ -26,7 +29,10 @@ export function bakePages(job: PageJob, samples: Samples): Pick<ChunkData, "stee
 
     const [spacingX, spacingZ] = [lattice.cellX, lattice.cellZ].map((cell) => cell * grid.cellsPerTexel);
     const { heights, slopeX, slopeZ } = sites;
-    const { image: sky, horizons } = bakeSkyCone({ heights, slopeX, slopeZ, size: grid.size, spacingX, spacingZ }, page.horizons);
+    const terrain = { heights, slopeX, slopeZ, size: grid.size, spacingX, spacingZ };
+    const horizons = findHorizons(terrain, page.horizons);
+    if (page.isDraft) return { steepness: steepnessOf(sites), horizons, draft: "coarse" };
+    const sky = bakeSkyCone(terrain, horizons);
     const surface = { ...grid.area, images: { ...bakeSurface(sites, mixer, sky), sky } };
     return { steepness: steepnessOf(sites), surface, horizons: page.isFinest ? undefined : horizons };
 }

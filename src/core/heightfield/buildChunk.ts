@@ -3,7 +3,7 @@ import { FULL_SCALE, type ChunkData } from "../tree/chunkData.js";
 import { bakePages, type PageJob } from "./bakePages.js";
 import { packGeometry, type Patch } from "./chunkGeometry.js";
 import { triangulateExactly, type Triangulation } from "./exactMesh.js";
-import { windowOver, type SampleWindow, type Samples, type Square } from "./lattice.js";
+import type { SampleWindow, Samples, Square } from "./lattice.js";
 import { EXACT_CELLS } from "./levels.js";
 import { lossBySkipping } from "./residuals.js";
 import { measureSkyline } from "./skyline.js";
@@ -27,16 +27,16 @@ export interface ChunkJob extends PageJob {
     samples?: Samples;
     /** To be laid over generated samples. */
     edits?: HeightEdits;
-    /** Every height in the square, where the window skips some. The mesh is then fitted to these. */
-    allHeights?: Float32Array;
+    /** The heights that the mesh is fitted to, where those are not the page's. */
+    fitted?: { window: SampleWindow; heights: Float32Array };
     /** How far the exact surface lies from the one that the mesh is fitted to; left out where nobody knows. */
     residual?: number;
 }
 
 export function buildChunk(job: ChunkJob, samples: Samples): ChunkData {
     const { lattice, square } = job;
-    const patch = job.allHeights
-        ? patchOf(windowOver(lattice, square, 1, 0), job.allHeights, square)
+    const patch = job.fitted
+        ? patchOf(job.fitted.window, job.fitted.heights, square)
         : patchOf(job.window, samples.heights, square);
     const across = patch.columns.length;
     const down = patch.rows.length;

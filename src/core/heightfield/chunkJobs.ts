@@ -13,6 +13,8 @@ import type { Texels, TouchUpJob } from "./touchUp.js";
 
 /** Skipping even every other sample can shave metres off a sharp crest, so nodes up to this many cells are fitted to all of them. */
 const LARGEST_UNSTRIDED_NODE = 2048;
+/** A draft is fitted to this many steps along a side. */
+const DRAFT_STEPS = 128;
 
 /** Where samples are free, a texel averages four cells. A root is wanted soon and seldom drawn for long, so it reads less. */
 const isThorough = (node: QuadNode, field: EditableField): boolean =>
@@ -39,15 +41,17 @@ function contentOf(field: EditableField, area: SampleWindow): Pick<ChunkJob, "sa
 export async function chunkJobAsync(
     node: QuadNode,
     field: EditableField,
-    page?: { kind: PageKind; plan: SoilPlan; isFinest: boolean },
+    page?: { kind: PageKind; plan: SoilPlan; isFinest: boolean; isDraft: boolean },
 ): Promise<ChunkJob> {
     const { lattice } = field;
     const { square, parent } = node;
-    const stride = strideOf(node, field);
+    const draftStride = page?.isDraft ? Math.max(1, square.size / DRAFT_STEPS) : undefined;
+    // Where samples are free, a draft finds its horizons from the same ones as a full chunk, so that its children look the same.
+    const stride = draftStride && !field.readWindow ? draftStride : strideOf(node, field);
     const job: ChunkJob = { lattice, square, window: windowOver(lattice, square, stride, 0) };
     if (page) {
         const grid = pageGridFor(page.kind, lattice, square);
-        const inherited = parent?.chunk?.data.horizons;
+        const inherited = parent?.data?.horizons;
         const [isRight, isFar] = [square.column, square.row].map((start) => start % (2 * square.size) !== 0);
         job.window = windowFor(grid, square, stride);
         job.page = {
@@ -56,10 +60,13 @@ export async function chunkJobAsync(
             horizons: inherited && horizonsForChild(inherited, PAGE_GUTTER, isRight, isFar),
         };
     }
-    if (isThorough(node, field) && stride > 1 && square.size <= LARGEST_UNSTRIDED_NODE) {
-        job.allHeights = await field.readHeightsAsync(windowOver(lattice, square, 1, 0));
+    const isUnstrided = isThorough(node, field) && square.size <= LARGEST_UNSTRIDED_NODE;
+    const meshStride = draftStride ?? (isUnstrided ? 1 : stride);
+    if (meshStride !== stride) {
+        const area = windowOver(lattice, square, meshStride, 0);
+        job.fitted = { window: area, heights: await field.readHeightsAsync(area) };
     }
-    return { ...job, ...contentOf(field, job.window), residual: field.residual?.(square, job.allHeights ? 1 : stride) };
+    return { ...job, ...contentOf(field, job.window), residual: field.residual?.(square, meshStride) };
 }
 
 export function touchUpJob(node: QuadNode, field: EditableField, kind: PageKind, texels: Texels, plan: SoilPlan): TouchUpJob {

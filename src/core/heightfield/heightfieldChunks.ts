@@ -11,6 +11,7 @@ import type { Point } from "../point.js";
 import type { ChunkJob } from "./buildChunk.js";
 import { chunkJobAsync, touchUpJob } from "./chunkJobs.js";
 import type { EditableField } from "./heightField.js";
+import { FINEST_RANGE_LEVEL } from "./heightRanges.js";
 import { windowOver, type SampleWindow, type Square } from "./lattice.js";
 import { EXACT_CELLS, PAGE_GUTTER, PAGE_TEXELS, SOIL_TEXELS } from "./levels.js";
 import { pageGridFor } from "./pageGrid.js";
@@ -116,11 +117,14 @@ export class HeightfieldChunks implements ChunkProvider {
             square: { size },
             pageKind: kind,
         } = quad;
+        // The finest pages are drawn by their nodes' descendants too.
+        const isDraft = node.wantsDraft && size > this._finestPageCells;
         const page = (): Parameters<typeof chunkJobAsync>[2] =>
-            kind && { kind, plan: this._plan, isFinest: size === this._finestPageCells };
+            kind && { kind, plan: this._plan, isFinest: size === this._finestPageCells, isDraft };
         const data = await (node.isUrgent && node.chunk
             ? this._touchUpAsync(quad, node.chunk.data, signal)
             : this._builder.buildAsync(() => chunkJobAsync(quad, this._field, page()), signal));
+        if (data.draft && this._field.readWindow) this._tightenBounds(data.bounds, quad.square);
         // A preview can miss an island between its samples.
         const isKnown = this._field.residual !== undefined || size <= PAGE_TEXELS;
         const isEmpty = isKnown && data.indices.length === 0 && data.error < this._cell / 2;
@@ -129,7 +133,7 @@ export class HeightfieldChunks implements ChunkProvider {
     }
 
     public dependsOnSoils(node: ChunkNode): boolean {
-        return !node.parent || node.isFarOnly || node.wantsSoil;
+        return !node.parent || (node.isFarOnly && !(node.draft && node.wantsDraft)) || node.wantsSoil;
     }
 
     public get isBusy(): boolean {
@@ -172,6 +176,12 @@ export class HeightfieldChunks implements ChunkProvider {
         node.bounds.maxX = originX + (column + size) * cellX;
         node.bounds.minZ = originZ + row * cellZ;
         node.bounds.maxZ = originZ + (row + size) * cellZ;
+        if (parent) {
+            node.bounds.minY = parent.bounds.minY;
+            node.bounds.maxY = parent.bounds.maxY;
+            node.steepness = parent.steepness;
+            node.error = 0;
+        }
         // Below one cell a texel, a finer page sharpens the borders of soils but not the light, so it can wait until nearer.
         const texel = ((size * Math.sqrt(cellX * cellZ)) / PAGE_TEXELS) * (size > PAGE_TEXELS ? 1 : 0.5);
         node.coarseTexel = size > this._finestPageCells ? texel : 0;
@@ -179,8 +189,17 @@ export class HeightfieldChunks implements ChunkProvider {
         node.canHoldSoil = 2 * size === this._finestPageCells;
         node.wantsSoil = node.canHoldSoil && parent!.isNear;
         const kind = node.pageKind;
-        node.bytes = (parent?.chunk ? geometryBytesOf(parent.chunk.data) : 0) + (kind ? PAGE_BYTES[kind] : 0);
+        node.bytes = (parent?.data ? geometryBytesOf(parent.data) : 0) + (kind ? PAGE_BYTES[kind] : 0);
         return node;
+    }
+
+    /** A draft's bounds allow for the samples that it skipped. A field in memory knows those, and loose bounds would ask for more detail. */
+    private _tightenBounds(bounds: Extent, { column, row, size }: Square): void {
+        const range = new Float64Array(2);
+        this._field.readRange(Math.max(Math.log2(size), FINEST_RANGE_LEVEL), column, row, range);
+        if (range[0] > range[1]) return;
+        bounds.minY = Math.max(bounds.minY, range[0]);
+        bounds.maxY = Math.min(bounds.maxY, range[1]);
     }
 
     /** The triangles if they have changed and are on show, and the texels under the edit. */

@@ -7,10 +7,21 @@ const BEARINGS = 8;
 const STEP_X = [1, 1, 0, -1, -1, -1, 0, 1];
 const STEP_Z = [0, 1, 1, 1, 0, -1, -1, -1];
 /** In the cone's texels, each two of the page's. The farthest must stay inside the gutter. */
-const NEAR_STEPS = [1, 2, 3];
-const ROOT_STEPS = [1, 2, 3, 4, 6, 8, 11, 15, 20, 27, 36, 48];
-/** For each texel, over all bearings: the x, y and z of the open sky, its share, and the share that an unbroken slope would have. */
-const SUMS = 5;
+const NEAR_STEPS = [[1, 2, 3]];
+const ROOT_STEPS = [...NEAR_STEPS, [4, 6, 8], [11, 15, 20], [27, 36, 48]];
+/** The height of the ground beyond a page's edge, which hides nothing. */
+const ABYSS = -1e30;
+/** Every other byte of a word, so that two horizons can be weighted in one sum. */
+const TWO_BYTES = 0x00ff00ff;
+/** A rise is counted in this many steps for each metre per metre, up to `STEEPEST_RISE` steps. */
+const RISE_STEPS = 512;
+const STEEPEST_RISE = 16 * RISE_STEPS - 1;
+
+/** For each rise, the sine of its elevation, from 0 to 255. */
+const SINES = new Uint8Array(STEEPEST_RISE + 1).map((_, rise) => (255 * rise) / Math.hypot(RISE_STEPS, rise) + 0.5);
+/** For each sine of a horizon, the open sky above it as a vector: to its middle by solid angle, and as long as its share. */
+const SKY_UP = new Float32Array(256).map((_, sine) => ((1 - sine / 255) * (1 + sine / 255)) / 2);
+const SKY_OUT = SKY_UP.map((up, sine) => Math.sqrt((1 - sine / 255) ** 2 - up ** 2));
 
 /** For each texel and bearing, the sine of the horizon's elevation, from 0 to 255. */
 export type Horizons = Uint8Array;
@@ -38,102 +49,136 @@ export function horizonsForChild(horizons: Horizons, gutter: number, isRight: bo
     return result;
 }
 
+/** The horizons of a page, at half its side. Without its parent's, it looks much farther itself. */
+export function findHorizons(terrain: Terrain, inherited: Horizons | undefined): Horizons {
+    const size = terrain.size / 2;
+    const allSteps = inherited ? NEAR_STEPS : ROOT_STEPS;
+    const margin = Math.max(...allSteps.flat());
+    const heights = halved(terrain.heights, size, margin);
+    const horizons = new Uint8Array(size * size * BEARINGS);
+    if (inherited) enlargeHorizons(new Int32Array(horizons.buffer), new Int32Array(inherited.buffer), size);
+    for (let bearing = 0; bearing < BEARINGS; bearing++) {
+        const run = 2 * Math.hypot(STEP_X[bearing] * terrain.spacingX, STEP_Z[bearing] * terrain.spacingZ);
+        for (const steps of allSteps) raiseHorizons(horizons, heights, size, margin, bearing, steps, RISE_STEPS / run);
+    }
+    return horizons;
+}
+
 /**
  * Makes an image of half the page's side. Red and green are the x and z of the cone's axis, with 128 for 0. Blue is the share of
  * the sky that is open, out of what an unbroken slope of the same tilt would see.
  */
-export function bakeSkyCone(terrain: Terrain, inherited: Horizons | undefined): { image: PageImage; horizons: Horizons } {
+export function bakeSkyCone(terrain: Terrain, horizons: Horizons): PageImage {
     const size = terrain.size / 2;
-    const [heights, slopeX, slopeZ] = [terrain.heights, terrain.slopeX, terrain.slopeZ].map((field) => halved(field, size));
-    const horizons = new Uint8Array(size * size * BEARINGS);
-    const sines = new Float32Array(size * size);
-    const sums = new Float32Array(size * size * SUMS);
-    for (let bearing = 0; bearing < BEARINGS; bearing++) {
-        const runX = 2 * STEP_X[bearing] * terrain.spacingX;
-        const runZ = 2 * STEP_Z[bearing] * terrain.spacingZ;
-        const run = Math.hypot(runX, runZ);
-        sines.fill(0);
-        for (const steps of inherited ? NEAR_STEPS : ROOT_STEPS)
-            raiseToSlope(sines, heights, size, steps * STEP_X[bearing], steps * STEP_Z[bearing], 1 / (steps * run));
-        turnToSines(sines);
-        if (inherited) raiseToInherited(sines, inherited, size, bearing);
-        keepHorizons(horizons, sines, bearing);
-        addOpenSky(sums, sines, slopeX, slopeZ, runX / run, runZ / run);
+    const towards = new Float32Array(BEARINGS);
+    for (let bearing = 0; bearing < BEARINGS / 2; bearing++) {
+        const runX = STEP_X[bearing] * terrain.spacingX;
+        const runZ = STEP_Z[bearing] * terrain.spacingZ;
+        towards.set([runX / Math.hypot(runX, runZ), runZ / Math.hypot(runX, runZ)], 2 * bearing);
     }
-    return { image: { pixels: conesOf(sums), columns: size, rows: size }, horizons };
+    const pixels = new Uint8Array(4 * size * size);
+    writeCones(pixels, horizons, halved(terrain.slopeX, size), halved(terrain.slopeZ, size), towards);
+    return { pixels, columns: size, rows: size };
 }
 
-/** Raises each value to the rise per metre towards the texel that lies so far off, where that is on the page. */
-function raiseToSlope(rises: Float32Array, heights: Float32Array, size: number, x: number, z: number, perMetre: number): void {
-    const offset = z * size + x;
-    for (let row = Math.max(0, -z); row < Math.min(size, size - z); row++) {
-        for (let at = row * size + Math.max(0, -x), end = row * size + Math.min(size, size - x); at < end; at++)
-            rises[at] = Math.max(rises[at], (heights[at + offset] - heights[at]) * perMetre);
-    }
-}
+/** The greater of two whole numbers. A branch would often be mispredicted here. */
+const greaterOf = (a: number, b: number): number => a - ((a - b) & ((a - b) >> 31));
 
-function turnToSines(rises: Float32Array): void {
-    for (let at = 0; at < rises.length; at++) rises[at] = sineOf(rises[at]);
-}
-
-function raiseToInherited(sines: Float32Array, inherited: Horizons, size: number, bearing: number): void {
-    const line = (size / 2 + 2) * BEARINGS;
-    for (let row = 0, at = 0; row < size; row++) {
-        const start = ((row >> 1) + 1) * line + BEARINGS + bearing;
-        const along = row & 1 ? line : -line;
-        for (let column = 0; column < size; column++, at++) {
-            // The parent's texel that holds this one, and its neighbours on this one's side.
-            const from = start + (column >> 1) * BEARINGS;
-            const aside = from + ((column & 1) * 2 - 1) * BEARINGS;
-            const far = 9 * inherited[from] + 3 * (inherited[aside] + inherited[from + along]) + inherited[aside + along];
-            sines[at] = Math.max(sines[at], far * (1 / (16 * 255)));
+/** Raises the horizons along one bearing to the ground at three distances. `scale` turns the height of one step into a rise. */
+function raiseHorizons(
+    horizons: Horizons,
+    heights: Float32Array,
+    size: number,
+    margin: number,
+    bearing: number,
+    steps: number[],
+    scale: number,
+): void {
+    const line = size + 2 * margin;
+    const step = STEP_Z[bearing] * line + STEP_X[bearing];
+    const near = step * steps[0];
+    const middle = step * steps[1];
+    const far = step * steps[2];
+    const nearScale = scale / steps[0];
+    const middleScale = scale / steps[1];
+    const farScale = scale / steps[2];
+    for (let row = 0, to = bearing; row < size; row++) {
+        for (let at = (row + margin) * line + margin, end = at + size; at < end; at++, to += BEARINGS) {
+            const here = heights[at];
+            const nearRise = (heights[at + near] - here) * nearScale;
+            const middleRise = (heights[at + middle] - here) * middleScale;
+            const farRise = (heights[at + far] - here) * farScale;
+            const rise = Math.min(Math.max(nearRise, middleRise, farRise, 0) + 0.5, STEEPEST_RISE);
+            horizons[to] = greaterOf(horizons[to], SINES[rise | 0]);
         }
     }
 }
 
-function keepHorizons(horizons: Horizons, sines: Float32Array, bearing: number): void {
-    for (let at = 0; at < sines.length; at++) horizons[at * BEARINGS + bearing] = sines[at] * 255 + 0.5;
+/** Interpolates a parent's horizons, whose texels are twice as large. A texel is two words. */
+function enlargeHorizons(horizons: Int32Array, inherited: Int32Array, size: number): void {
+    const line = size + 4;
+    for (let row = 0, at = 0; row < size; row++) {
+        const start = ((row >> 1) + 1) * line + 2;
+        const along = row & 1 ? line : -line;
+        for (let word = 0; word < 2 * size; word++, at++) {
+            // The parent's texel that holds this one, and its neighbours on this one's side.
+            const from = start + 2 * (word >> 2) + (word & 1);
+            const aside = from + 2 * (word & 2) - 2;
+            const a = inherited[from];
+            const b = inherited[aside];
+            const c = inherited[from + along];
+            const d = inherited[aside + along];
+            horizons[at] = weighTwoBytes(a, b, c, d) | (weighTwoBytes(a >> 8, b >> 8, c >> 8, d >> 8) << 8);
+        }
+    }
 }
 
-function addOpenSky(
-    sums: Float32Array,
-    sines: Float32Array,
+/** Bilinear weights of 9, 3, 3 and 1 sixteenths, rounded, for the first and third bytes of four words. */
+function weighTwoBytes(a: number, b: number, c: number, d: number): number {
+    return ((9 * (a & TWO_BYTES) + 3 * ((b & TWO_BYTES) + (c & TWO_BYTES)) + (d & TWO_BYTES) + 0x00080008) >> 4) & TWO_BYTES;
+}
+
+/** `towards` has the x and z of the first four bearings. Each is taken together with its opposite. */
+function writeCones(
+    pixels: Uint8Array,
+    horizons: Horizons,
     slopeX: Float32Array,
     slopeZ: Float32Array,
-    x: number,
-    z: number,
+    towards: Float32Array,
 ): void {
-    for (let at = 0, to = 0; at < sines.length; at++, to += SUMS) {
-        const tiltSine = sineOf(slopeX[at] * x + slopeZ[at] * z);
-        const share = 1 - Math.max(sines[at], tiltSine);
-        // The middle, by solid angle, of this bearing's open sky.
-        const up = 1 - 0.5 * share;
-        const out = share * Math.sqrt(1 - up * up);
-        sums[to] += out * x;
-        sums[to + 1] += share * up;
-        sums[to + 2] += out * z;
-        sums[to + 3] += share;
-        sums[to + 4] += 1 - tiltSine;
+    for (let at = 0; at < slopeX.length; at++) {
+        let x = 0;
+        let y = 0;
+        let z = 0;
+        let open = 255 * BEARINGS;
+        let openOnSlope = 255 * BEARINGS;
+        for (let bearing = 0; bearing < BEARINGS / 2; bearing++) {
+            const rise = ((slopeX[at] * towards[2 * bearing] + slopeZ[at] * towards[2 * bearing + 1]) * RISE_STEPS) | 0;
+            const tilt = SINES[Math.min(Math.abs(rise), STEEPEST_RISE)];
+            // The slope itself hides the sky on its uphill side.
+            const tiltBehind = tilt & (rise >> 31);
+            const ahead = greaterOf(horizons[at * BEARINGS + bearing], tilt - tiltBehind);
+            const behind = greaterOf(horizons[at * BEARINGS + bearing + BEARINGS / 2], tiltBehind);
+            const out = SKY_OUT[ahead] - SKY_OUT[behind];
+            x += out * towards[2 * bearing];
+            y += SKY_UP[ahead] + SKY_UP[behind];
+            z += out * towards[2 * bearing + 1];
+            open -= ahead + behind;
+            openOnSlope -= tilt;
+        }
+        const scale = 127 / (Math.sqrt(x * x + y * y + z * z) || 1);
+        pixels[4 * at] = 128.5 + x * scale;
+        pixels[4 * at + 1] = 128.5 + z * scale;
+        pixels[4 * at + 2] = (255 * open) / openOnSlope + 0.5;
     }
 }
 
-function conesOf(sums: Float32Array): Uint8Array {
-    const pixels = new Uint8Array((4 * sums.length) / SUMS);
-    for (let at = 0, to = 0; at < sums.length; at += SUMS, to += 4) {
-        const scale = 127 / (Math.sqrt(sums[at] ** 2 + sums[at + 1] ** 2 + sums[at + 2] ** 2) || 1);
-        pixels[to] = 128.5 + sums[at] * scale;
-        pixels[to + 1] = 128.5 + sums[at + 2] * scale;
-        pixels[to + 2] = (255 * sums[at + 3]) / sums[at + 4] + 0.5;
-    }
-    return pixels;
-}
-
-/** Of the elevation that a rise per metre makes; 0 for a fall. */
-const sineOf = (rise: number): number => (rise > 0 ? rise / Math.sqrt(1 + rise * rise) : 0);
-
-function halved(field: Float32Array, size: number): Float32Array {
-    const result = new Float32Array(size * size);
-    for (let row = 0, to = 0; row < size; row++) {
+/** A field at half its side, with `margin` texels of `ABYSS` round it. */
+function halved(field: Float32Array, size: number, margin = 0): Float32Array {
+    const line = size + 2 * margin;
+    const result = new Float32Array(line * line).fill(ABYSS);
+    for (let row = 0; row < size; row++) {
+        let to = (row + margin) * line + margin;
         for (let at = 4 * row * size, end = at + 2 * size; at < end; at += 2) {
             result[to++] = (field[at] + field[at + 1] + field[at + 2 * size] + field[at + 2 * size + 1]) / 4;
         }

@@ -2,7 +2,7 @@ import type { GroundChangeKind } from "../groundChange.js";
 import { Listeners } from "../listeners.js";
 import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
 import { Box, type Extent } from "../box.js";
-import { geometryBytesOf, type ChunkData } from "../tree/chunkData.js";
+import { SEAMLESS, type ChunkData } from "../tree/chunkData.js";
 import { ChunkNode } from "../tree/chunkNode.js";
 import type { ChunkProvider, NodeTest } from "../tree/chunkProvider.js";
 import { packPositions, type ChunkRecipe, type MeshChunk } from "./buildMeshChunk.js";
@@ -13,6 +13,11 @@ const TEXELS_PER_EDGE = 16;
 /** A tile map is downsampled to about this many pixels along a node. */
 const MAP_PIXELS = 256;
 const MAX_CASTERS = 32;
+/**
+ * A node that will be split is skipped, unless its urgency is at least this. Most nodes lie just above those that are drawn, so few
+ * are left, and they show rough ground while the rest loads.
+ */
+const SKIPPED_BELOW = 4;
 
 export interface MeshChunkBuilder {
     readonly concurrency: number;
@@ -38,12 +43,17 @@ class KdNode extends ChunkNode {
         this.canHoldSoil = true;
         this.isFreeForm = true;
         this.wantsSoil = !parent;
-        this.bytes = parent?.chunk ? geometryBytesOf(parent.chunk.data) : (parent?.bytes ?? 0);
+        this.bytes = parent?.bytes ?? 0;
     }
 }
 
 function areaOf({ minX, maxX, minZ, maxZ }: Extent): Area {
     return { x: minX, z: minZ, width: maxX - minX, depth: maxZ - minZ };
+}
+
+function emptyDraft(bounds: Extent, error: number): ChunkData {
+    const geometry = { vertices: new Uint16Array(), indices: new Uint16Array() };
+    return { ...SEAMLESS, ...geometry, draft: "empty", origin: [0, 0, 0], span: [1, 1, 1], bounds, error };
 }
 
 /** A hierarchy of mesh parts, in memory or streamed, as a kd-tree of chunks. */
@@ -91,6 +101,8 @@ export class MeshChunks implements ChunkProvider {
 
     public async buildAsync(node: ChunkNode, signal: AbortSignal): Promise<ChunkData> {
         const { source } = node as KdNode;
+        const isSkipped = node.chunk ? node.draft !== undefined : node.urgency < SKIPPED_BELOW;
+        if (node.wantsDraft && isSkipped) return emptyDraft(source.bounds, node.error);
         const area = areaOf(source.bounds);
         const makeRecipe = (): ChunkRecipe => ({
             ...this._measuresOf(source),

@@ -58,8 +58,15 @@ export interface ChunkPiece {
     borderStarts?: number[];
 }
 
+/**
+ * A draft stands in for the chunk of a node whose children will be drawn in its place, and costs far less to make. A coarse draft
+ * has few triangles and no page, and is drawn until the children arrive. An empty one is never drawn, so an ancestor is.
+ */
+export type Draft = "coarse" | "empty";
+
 /** What a worker makes for one node. */
 export interface ChunkData extends ChunkPiece {
+    draft?: Draft;
     /** Further pieces, where one would overflow 16-bit indices. */
     more?: ChunkPiece[];
     /** For voxels, the number of cells along `span`. */

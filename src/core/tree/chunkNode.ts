@@ -1,5 +1,5 @@
 import { Box } from "../box.js";
-import type { ChunkData } from "./chunkData.js";
+import type { ChunkData, Draft } from "./chunkData.js";
 import { IDLE, type Load, type Revisions } from "./loadState.js";
 
 /** A node's data on the GPU. The renderer implements it. */
@@ -42,6 +42,10 @@ export class ChunkNode {
     public isFreeForm = false;
     public isLeaf = false;
     public children: ChunkNode[] | undefined;
+    /** It is expected to be split, so its next build may be a draft. */
+    public wantsDraft = false;
+    /** A copy of `chunk.data.draft`. */
+    public draft: Draft | undefined = undefined;
 
     public load: Load = IDLE;
     /** The changes that its chunk should show. */
@@ -76,6 +80,11 @@ export class ChunkNode {
 
     public constructor(public readonly parent: ChunkNode | undefined) {
         this.depth = parent ? parent.depth + 1 : 0;
+    }
+
+    /** Its newest data, which may not be uploaded yet. */
+    public get data(): ChunkData | undefined {
+        return this.load.state === "built" ? this.load.data : this.chunk?.data;
     }
 
     /** A chunk is being built for it, or waits to be uploaded. */
@@ -122,5 +131,12 @@ export class ChunkNode {
         const { soil, surface } = this.chunk.data;
         if (!this.isSplit || soil) return true;
         return surface !== undefined && !this.children![0].isFarOnly;
+    }
+
+    /** Asks for a full build that is no draft, unless a build is under way or has failed. */
+    public askForFullChunk(): void {
+        if (this.load.state !== "idle") return;
+        this.wantsDraft = false;
+        this.wanted.full = this.built.full + 1;
     }
 }

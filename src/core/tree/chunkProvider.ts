@@ -13,7 +13,7 @@ export interface ChunkProvider {
     readonly viewDistance: number;
     /** The number of builds that keeps its workers busy. */
     readonly concurrency: number;
-    /** A node's error is known, and its children can be made, before it is built. Several levels then load at once. */
+    /** A node's error is known, and its children can be made, before it is built. Otherwise they wait for that build. */
     readonly knowsErrors?: boolean;
     /** Some chunks are seen from both sides, so no faces may be culled. */
     readonly isDoubleSided?: boolean;
@@ -23,8 +23,9 @@ export interface ChunkProvider {
     readonly isBusy?: boolean;
     /** The roots to hold for viewers at these points. It is the same array for as long as they do not change. */
     rootsAround(viewers: readonly Point[]): readonly ChunkNode[];
-    /** New nodes for the children of a built node that is no leaf. */
+    /** New nodes for the children of a built node that is no leaf. Until they are built, their errors must not be too high. */
     childrenOf(node: ChunkNode): ChunkNode[];
+    /** If the node `wantsDraft`, the result may be one. */
     buildAsync(node: ChunkNode, signal: AbortSignal): Promise<ChunkData>;
     /** Only where chunks have border faces: a bit for each side on which a chosen node meets another level. */
     bordersOf?(node: ChunkNode): number;

@@ -58,7 +58,7 @@ export class ChunkTree {
         host: Omit<ResidencyHost, "onBuilt">,
     ) {
         this.selection = new Selection(_settings);
-        this.residency = new Residency(_provider, { ...host, onBuilt: () => this._startBuilds() });
+        this.residency = new Residency(_provider, { ...host, onBuilt: (node) => this._afterBuild(node) });
     }
 
     /** Nothing is left to build, upload or show for the views of the last update. */
@@ -191,14 +191,33 @@ export class ChunkTree {
     /** Queues a node to be split. If its children are loading already, queues those that are known to be too coarse themselves. */
     private _enqueue(node: ChunkNode): void {
         const { children } = node;
-        if (children?.some((child) => child.hasFailed)) return;
+        if (children?.some((child) => child.hasFailed)) return this._replaceDraft(node);
         if (!children?.every((child) => child.isRequested)) {
-            this._splitQueue.push(node);
+            if (!this._splitQueue.includes(node)) this._splitQueue.push(node);
             return;
         }
         this._isWaitingForChildren = true;
-        if (!this._provider.knowsErrors) return;
-        for (const child of children) if (this.selection.isTooCoarse(child)) this._enqueue(child);
+        for (const child of children) {
+            if (!this._provider.knowsErrors && !child.data) continue;
+            if (this.selection.isTooCoarse(child)) this._enqueue(child);
+            else this._replaceDraft(child);
+        }
+    }
+
+    /** Queues the full build of a draft that will not be split after all. */
+    private _replaceDraft(node: ChunkNode): void {
+        if (!node.draft || node.load.state !== "idle" || this._rebuildQueue.includes(node)) return;
+        node.askForFullChunk();
+        this._rebuildQueue.push(node);
+    }
+
+    /** A new chunk that is too coarse has its children built at once, so that levels do not wait for frames. */
+    private _afterBuild(node: ChunkNode): void {
+        if (!node.chunk && node.data && this.selection.isTooCoarse(node)) {
+            this._enqueue(node);
+            this._splitQueue.sort(byPriority);
+        }
+        this._startBuilds();
     }
 
     /** This also runs between frames, to keep the workers busy. Only a frame may evict, since that changes what is drawn. */
@@ -220,20 +239,23 @@ export class ChunkTree {
             if (residency.committedBytes + bytes <= this._settings.budgetBytes) {
                 this._splitQueue.pop();
                 this._isWaitingForChildren = true;
-                for (const child of missing) if (child.canHoldSoil) child.wantsSoil ||= this.selection.isNear(child);
+                for (const child of missing) {
+                    child.wantsDraft = this.selection.isTooCoarse(child);
+                    child.wantsSoil ||= child.canHoldSoil && child.isNear;
+                }
                 for (const child of node.children) residency.load(child);
-                if (!this._provider.knowsErrors) continue;
                 this._enqueue(node);
                 this._splitQueue.sort(byPriority);
-            } else if (this._provider.knowsErrors && node.selectedAt !== this.selection.stamp) {
+            } else if (node.selectedAt !== this.selection.stamp) {
                 // Never evict a chunk to prefetch another.
                 this._splitQueue.pop();
+                if (node.draft === "empty") this._replaceDraft(node);
             } else if (!mayEvict) {
                 return;
             } else if (!this._evictOne(node.urgency / EVICTION_RATIO, node)) {
                 // Less urgent nodes must not load either, even if they fit. That keeps the detail even and stable.
                 this.isOverBudget = true;
-                this._splitQueue = [];
+                for (const unsplit of this._splitQueue.splice(0)) this._replaceDraft(unsplit);
             }
         }
     }
@@ -253,6 +275,11 @@ export class ChunkTree {
         };
         this.roots.forEach(consider);
         if (!victim) return false;
+        if (victim.draft === "empty" && victim.isSplit) {
+            // It cannot be drawn in place of its children yet.
+            victim.askForFullChunk();
+            return false;
+        }
         const wasSplit = victim.isSplit;
         this.residency.unloadChildren(victim);
         if (wasSplit) this.selection.run(this.roots, this._views);

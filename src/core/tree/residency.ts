@@ -2,15 +2,25 @@ import { TerrainError } from "../terrainError.js";
 import { geometryBytesOf, textureBytesOf, type ChunkData } from "./chunkData.js";
 import type { Chunk, ChunkNode } from "./chunkNode.js";
 import type { ChunkProvider } from "./chunkProvider.js";
-import { FAILED, IDLE } from "./loadState.js";
+import { FAILED, IDLE, type Revisions } from "./loadState.js";
 import { Retries, TransientError } from "../retries.js";
 
 export interface ResidencyHost {
     /** Puts a chunk on the GPU. `replaced` is the node's old chunk, which is about to be disposed. */
     upload(node: ChunkNode, data: ChunkData, replaced?: Chunk): Chunk;
     /** A build has ended, so there is room to start another. */
-    onBuilt(): void;
+    onBuilt(node: ChunkNode): void;
     onError(error: TerrainError): void;
+}
+
+function takeMeasures(node: ChunkNode, data: ChunkData, target: Readonly<Revisions>): void {
+    node.built = target;
+    // An edit that this chunk does not show yet has grown the bounds, and they must still enclose it.
+    if (node.isBehind) node.bounds.include(data.bounds);
+    else node.bounds.copyFrom(data.bounds);
+    node.error = data.error;
+    node.steepness = data.steepness;
+    node.draft = data.draft;
 }
 
 /** Builds, uploads and frees chunks, and counts their bytes. `ChunkTree` decides which. */
@@ -100,11 +110,14 @@ export class Residency {
         try {
             const data = await this._provider.buildAsync(node, request.signal);
             if (request.signal.aborted) return;
-            const bytes = geometryBytesOf(data) + textureBytesOf(data);
+            // A draft keeps room in the budget for the full chunk that may have to replace it.
+            const bytes = data.draft ? node.bytes : geometryBytesOf(data) + textureBytesOf(data);
             this.committedBytes += bytes - node.bytes;
             node.bytes = bytes;
             node.load = { state: "built", target, isUrgent, request, data };
             this._built.add(node);
+            // Its children can then be chosen without waiting for the upload.
+            if (!node.chunk) takeMeasures(node, data, target);
             this._retries.succeeded(node);
         } catch (error) {
             if (request.signal.aborted) return;
@@ -114,7 +127,7 @@ export class Residency {
             this._host.onError(TerrainError.From(error, "A chunk could not be built"));
         } finally {
             this.building--;
-            this._host.onBuilt();
+            this._host.onBuilt(node);
         }
     }
 
@@ -160,12 +173,7 @@ export class Residency {
         const { data, target } = node.load;
         this._built.delete(node);
         node.load = IDLE;
-        node.built = target;
-        // An edit that this chunk does not show yet has grown the bounds, and they must still enclose it.
-        if (node.isBehind) node.bounds.include(data.bounds);
-        else node.bounds.copyFrom(data.bounds);
-        node.error = data.error;
-        node.steepness = data.steepness;
+        takeMeasures(node, data, target);
         const replaced = node.chunk;
         if (replaced?.data.vertices === data.vertices) return replaced.refreshPages();
         this._discard(node);

@@ -61,42 +61,39 @@ export class Selection {
         this.edited.clear();
         this.prunable.clear();
         for (let index = 0; index < roots.length; index++) {
-            if (roots[index].chunk) this._visit(roots[index]);
+            if (roots[index].chunk) this._visit(roots[index], false);
         }
     }
 
-    /** Whether a node that is not drawn yet is near enough to show its soil textures. */
-    public isNear(node: ChunkNode): boolean {
-        this._measure(node);
-        return node.isNear;
-    }
-
-    /** Whether a node that is not drawn yet would be split at once. */
+    /** Whether a node that is not drawn yet would be split at once. This also measures it. */
     public isTooCoarse(node: ChunkNode): boolean {
         this._measure(node);
         return !node.isLeaf && node.urgency > 1;
     }
 
-    private _visit(node: ChunkNode): void {
+    /** `isMerging` says that an ancestor will take the node's place as soon as it has been built. */
+    private _visit(node: ChunkNode, isMerging: boolean): void {
         this._measure(node);
         if (node.canHoldSoil && node.isNear && !node.wantsSoil) {
             node.wantsSoil = true;
             node.wanted.full++;
         }
         const wantsChildren = !node.isLeaf && node.urgency > (node.isSplit ? MERGE_BELOW : 1);
-        // A merge must not bring back the ground as it was before an edit, so it waits for the node to be built again.
-        const isMergeDelayed = node.isSplit && !wantsChildren && node.isBehind && !node.hasFailed;
+        // A merge must not bring back a draft, or the ground as it was before an edit, so it waits for the node to be built again.
+        const isUnfit = node.draft === "empty" || ((node.isBehind || node.draft === "coarse") && !node.hasFailed);
+        const isMergeDelayed = isUnfit && !wantsChildren && (node.isSplit || node.draft === "empty");
         if (node.load.state === "idle") {
             // An urgent rebuild leaves a split node's triangles old, so they need a full build before they are drawn again.
             const showsOldTriangles = !node.isSplit && node.isBehind && !node.isEdited;
-            if (isMergeDelayed || showsOldTriangles) node.wanted.full = node.built.full + 1;
+            if (showsOldTriangles || (!isMerging && (isMergeDelayed || (node.draft && !wantsChildren)))) node.askForFullChunk();
             if (node.isStale) this.stale.push(node);
         }
         if (node.isEdited && !node.hasFailed) this.edited.push(node);
         const { children } = node;
         if ((wantsChildren || isMergeDelayed) && children && (node.isSplit || areDrawable(children))) {
             node.isSplit = true;
-            for (let index = 0; index < children.length; index++) this._visit(children[index]);
+            const isMergingBelow = isMerging || (isMergeDelayed && !node.hasFailed);
+            for (let index = 0; index < children.length; index++) this._visit(children[index], isMergingBelow);
             return;
         }
         merge(node);
@@ -146,7 +143,13 @@ export class Selection {
             const texelLimit = texelPixels * Math.sqrt(view.height / REFERENCE_HEIGHT);
             const nearness = node.isFarOnly ? (nearRange * NEAR_PREFETCH) / node.distance : 0;
             const block = node.blockSize * Math.max(scale.x, scale.y, scale.z) * pixelsPerMetre;
-            const urgency = Math.max(error / pixelError, block / blockPixels, texel / texelLimit, nearness);
+            // A coarse draft's error says nothing of what the full chunk's would be.
+            const urgency = Math.max(
+                node.draft === "coarse" ? 0 : error / pixelError,
+                block / blockPixels,
+                texel / texelLimit,
+                nearness,
+            );
             node.urgency = Math.max(node.urgency, urgency);
             node.priority = Math.max(node.priority, isInView ? urgency * PRIORITY_IN_VIEW : urgency);
             if (isInView) node.pixelError = Math.max(node.pixelError, error, node.isLeaf ? 0 : block);
@@ -155,9 +158,11 @@ export class Selection {
     }
 }
 
+/** Whether these nodes can cover their ground. An empty draft does so through its children. */
 function areDrawable(nodes: readonly ChunkNode[]): boolean {
     for (let index = 0; index < nodes.length; index++) {
-        if (!nodes[index].chunk?.isDrawable()) return false;
+        const { chunk, draft, children } = nodes[index];
+        if (!chunk?.isDrawable() || (draft === "empty" && !(children && areDrawable(children)))) return false;
     }
     return true;
 }
