@@ -49,18 +49,24 @@ export class Refiner {
     public finish(goal: number, budget: number): number {
         const mesh = this._mesh;
         while (this._added > NEARLY_NONE * mesh.vertexCount) this._pass(goal, budget);
-        this._isExact = true;
-        let worst = 0;
-        for (let triangle = 0; triangle < mesh.triangleCount; triangle++) {
-            if (mesh.isChanged[triangle] === 1 || this._errors.strides[triangle] > 1) this._measure(triangle);
-            else this._errors.measureCrossings(triangle);
-            worst = Math.max(worst, this._errors.errors[triangle]);
-        }
-        this._worstError = worst;
+        this._makeExact();
         // What the estimates missed can be large, so it goes first, before the mesh is full.
         do this._pass(Math.max(goal, this._worstError / 4), mesh.capacity);
         while (this._added > 0 || (this._worstError > goal && mesh.vertexCount < mesh.capacity));
         return this._worstError;
+    }
+
+    /** Replaces the estimates with true errors, from now on. */
+    private _makeExact(): void {
+        const { isChanged, triangleCount } = this._mesh;
+        const { errors, strides } = this._errors;
+        this._isExact = true;
+        this._worstError = 0;
+        for (let triangle = 0; triangle < triangleCount; triangle++) {
+            if (isChanged[triangle] === 1 || strides[triangle] > 1) this._measure(triangle);
+            else this._errors.measureCrossings(triangle);
+            this._worstError = Math.max(this._worstError, errors[triangle]);
+        }
     }
 
     private _pass(threshold: number, limit: number): void {

@@ -72,6 +72,7 @@ export class TriangleErrors {
      * by `lines` of those. `toNextLine` and `alongLine` are the steps in a sample's index between two lines and along one.
      */
     private _cross(triangle: number, start: number, end: number, lines: number, toNextLine: number, alongLine: number): void {
+        if (lines === 1) return;
         const heights = this._heights;
         const base = heights[start];
         const rise = (heights[end] - base) / lines;
@@ -128,6 +129,9 @@ export class TriangleErrors {
         // The first and last rows hold only a corner, unless an edge runs along them.
         const firstY = Math.max(+(by > 0), near - ay);
         const lastY = Math.min(Math.max(by, cy) - +(by !== cy), near + size - ay);
+        // `| 0` tells the compiler that this is an integer, which keeps the loops below in integers.
+        const leastX = Math.max(left | 0, 0);
+        const greatestX = left + size;
         const rise = stride * slopeX;
         const roundUp = ax + 1 - ROUNDING;
         const roundDown = ax + ROUNDING;
@@ -137,8 +141,8 @@ export class TriangleErrors {
             const topX = cx + (y - cy) * topLean;
             const leftX = y <= cy ? y * leftLean : topX;
             const rightX = y < by || by === cy ? y * rightLean : topX;
-            const first = Math.max((leftX + roundUp) | 0, left);
-            const last = Math.min((rightX + roundDown) | 0, left + size);
+            const first = Math.max((leftX + roundUp) | 0, leastX);
+            const last = Math.min((rightX + roundDown) | 0, greatestX);
             const rowStart = Math.imul(ay + y, columns);
             let plane = base + y * slopeY + (first - ax) * slopeX;
             for (let at = rowStart + first, end = rowStart + last; at <= end; at += stride) {
