@@ -120,8 +120,10 @@ export async function openPartsAsync(
         onProgress: (fraction, stage) => onProgress(fraction * SOURCE_SHARE, stage),
     });
     const readingBlobs = readBlobsAsync(options, lifetime);
-    readingBlobs.catch(() => {});
-    opening.catch(() => {});
+    // The graph would ask for this only once it is built, and the atlas would then be built twice.
+    if (lighting === "pbr") soils.atlas._requireRoughness();
+    const loadingSoils = soils.loadAsync(opening, { lifetime, hasDefaultRules: host.save?.hasDefaultRules, onMissing });
+    for (const started of [opening, readingBlobs, loadingSoils]) started.catch(() => {});
     // Building the material blocks the main thread, and workers can start only while it is free. So let them start first.
     await pauseAsync(WORKER_START_MS, lifetime);
     const unshadowed = { settings, space, atlas: soils.atlas, layout: source._layout, onNotice: host.onNotice };
@@ -134,10 +136,11 @@ export async function openPartsAsync(
     const material = new MaterialSlot(node, shading, lighting, lifetime);
     lifetime.addEventListener("abort", () => material.dispose());
     const compiling = material.prepareAsync();
-    const loadingSoils = soils.loadAsync(opening, { lifetime, hasDefaultRules: host.save?.hasDefaultRules, onMissing });
     const preparingShadows = opening.then((opened) => shadows?.prepareAsync(opened));
     const [ground, blobs] = await Promise.all([opening, readingBlobs, compiling, loadingSoils, preparingShadows]);
     lifetime.throwIfAborted();
+    // With the atlas there, the near shader can compile while the workers build the first ground.
+    if (soils.atlas.layout) material.current.applySettings();
     await host.save?.restoreEditsAsync(ground, soils);
 
     onProgress(SOURCE_SHARE, "Building ground");

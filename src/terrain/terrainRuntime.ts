@@ -24,6 +24,9 @@ import type { PluginType, TerrainContext, TerrainPlugin } from "./plugin.js";
 import { PluginHost } from "./pluginHost.js";
 import type { TerrainSystem } from "./terrainSystem.js";
 
+/** While no frames are drawn, as behind a loading screen, a tick may spend this many frames' budgets. */
+const BUDGETS_WITHOUT_FRAMES = 3;
+
 /** The working parts of one terrain, wired together. Plugins see it as their context. */
 export class TerrainRuntime implements TerrainContext {
     public readonly node: TerrainSystem;
@@ -108,7 +111,7 @@ export class TerrainRuntime implements TerrainContext {
         lifetime.throwIfAborted();
         const runtime = new TerrainRuntime(host, parts, initialSettings);
         host.save?.restorePlugins(runtime, "ground");
-        await runtime._clock.untilAsync(() => runtime.renderer.hasGround, true);
+        await runtime._clock.untilAsync(() => runtime.renderer.hasGround);
         lifetime.throwIfAborted();
         runtime._hasStarted = true;
         for (const change of parts.changes) change();
@@ -189,7 +192,7 @@ export class TerrainRuntime implements TerrainContext {
     private _update(isFrame: boolean): void {
         const { shading, renderer } = this;
         const scene = this.node.getScene();
-        const deadline = performance.now() + this._host.settings.frameBudgetMs;
+        const deadline = performance.now() + this._host.settings.frameBudgetMs * (isFrame ? 1 : BUDGETS_WITHOUT_FRAMES);
         // A game may render its scene without calling the engine's beginFrame.
         restoreFloatingOrigin(scene);
         watchForEditor(scene, shading, this.lifetime);

@@ -13,7 +13,7 @@ export interface ImageDecoderWorker {
 export type DecodeImage = (format: "jpeg" | "webp", bytes: Uint8Array) => Promise<RgbaImage>;
 
 /** Each image gets a new worker, since WebAssembly never gives memory back. */
-export function connectImageDecodersAsync(soilWorker: Remote<SoilWorker>, owner: PoolOwner): Promise<void> {
+export function connectImageDecoders(soilWorker: Remote<SoilWorker>, owner: PoolOwner): void {
     const decode: DecodeImage = async (format, bytes) => {
         const run = (worker: Remote<ImageDecoderWorker>): Promise<RgbaImage> => worker.decodeImage(moved(bytes));
         // The soil worker holds its slot meanwhile, so this job must not wait for one.
@@ -24,5 +24,6 @@ export function connectImageDecodersAsync(soilWorker: Remote<SoilWorker>, owner:
     const { port1, port2 } = new MessageChannel();
     expose(decode, port1);
     owner.signal.addEventListener("abort", () => port1.close());
-    return soilWorker.connectDecoders(transfer(port2, [port2]));
+    // Messages keep their order, so the first job need not wait for the answer.
+    void soilWorker.connectDecoders(transfer(port2, [port2]));
 }

@@ -248,12 +248,12 @@ export async function openPoolAsync<Api>(
     size?: number,
     jobsPerThread?: number,
 ): Promise<WorkerPool<Api>> {
-    const start = await loadWorkerAsync(name, owner);
-    const setUp = async (worker: unknown): Promise<void> => {
-        const { connectImageDecodersAsync } = await import("./imageDecoders.js");
-        await connectImageDecodersAsync(worker as Remote<SoilWorker>, owner);
-    };
-    return new WorkerPool<Api>({ start, setUp: name === "soil" ? setUp : undefined, signal: owner.signal, size, jobsPerThread });
+    const [start, decoders] = await Promise.all([
+        loadWorkerAsync(name, owner),
+        name === "soil" ? import("./imageDecoders.js") : undefined,
+    ]);
+    const setUp = async (worker: unknown): Promise<void> => decoders?.connectImageDecoders(worker as Remote<SoilWorker>, owner);
+    return new WorkerPool<Api>({ start, setUp, signal: owner.signal, size, jobsPerThread });
 }
 
 /** Starts a worker for one job. */

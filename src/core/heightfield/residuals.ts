@@ -84,8 +84,14 @@ export function lossBySkipping(
     const half = stride / 2;
     const endColumn = Math.min(square.column + square.size, columns - 1);
     const endRow = Math.min(square.row + square.size, rows - 1);
+    const width = endColumn - square.column;
     let worst = 0;
     for (let row = square.row; row < endRow; row += stride) {
+        if (row + stride < endRow && width % stride === 0) {
+            const loss = lossInWholeCells(heights, row * columns + square.column, width, half, half * columns);
+            if (loss > worst) worst = loss;
+            if (!Number.isNaN(loss)) continue;
+        }
         const down = Math.min(stride, endRow - row);
         const top = row * columns;
         const middle = top + Math.min(half, down) * columns;
@@ -115,6 +121,24 @@ export function lossBySkipping(
         }
     }
     return worst;
+}
+
+/** The usual case of `lossBySkipping`, for one row of cells that is not the last. It is NaN if there is a hole. */
+function lossInWholeCells(heights: Float32Array, start: number, width: number, half: number, halfDown: number): number {
+    let a = heights[start];
+    let c = heights[start + 2 * halfDown];
+    let twice = Math.abs(2 * heights[start + halfDown] - a - c);
+    for (let right = start + 2 * half; right <= start + width; right += 2 * half) {
+        const b = heights[right];
+        const d = heights[right + 2 * halfDown];
+        const onTop = Math.abs(2 * heights[right - half] - a - b);
+        const onDiagonal = Math.abs(2 * heights[right - half + halfDown] - b - c);
+        const onRight = Math.abs(2 * heights[right + halfDown] - b - d);
+        twice = Math.max(twice, Math.max(onTop, onDiagonal, onRight));
+        a = b;
+        c = d;
+    }
+    return twice / 2;
 }
 
 function hasGround(heights: Float32Array, rowStarts: number[], columns: number[]): boolean {

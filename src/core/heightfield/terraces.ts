@@ -24,9 +24,13 @@ export function smoothTerraces(
     if (step / cell < VISIBLE_SLOPE) return {};
     const smooth = relax({ values: heights, columns, rows }, step * REACH, LEVELS);
     const smoothingUnit = (step * REACH) / 127;
-    const smoothing = new Int8Array(heights.length);
-    for (let at = 0; at < heights.length; at++) smoothing[at] = Math.round((smooth[at] - heights[at]) / smoothingUnit);
-    return { smoothing, smoothingUnit };
+    return { smoothing: differences(smooth, heights, 1 / smoothingUnit), smoothingUnit };
+}
+
+function differences(smooth: Float32Array, heights: Float32Array, unitsPerMetre: number): Int8Array {
+    const result = new Int8Array(heights.length);
+    for (let at = 0; at < result.length; at++) result[at] = Math.floor((smooth[at] - heights[at]) * unitsPerMetre + 0.5);
+    return result;
 }
 
 function relax(level: Level, reach: number, levelsLeft: number): Float32Array {
@@ -77,23 +81,24 @@ function doubled(coarse: Level, { values, columns, rows }: Level, reach: number)
 }
 
 function blurWithin(smooth: Float32Array, { values, columns, rows }: Level, reach: number): void {
-    for (let row = 0, at = 0; row < rows; row++) {
+    for (let row = 0; row < rows; row++) {
         const down = row > 0 && row < rows - 1 ? columns : 0;
-        for (let column = 0; column < columns; column++, at++) {
-            const right = column > 0 && column < columns - 1 ? 1 : 0;
-            smooth[at] = within(
-                (smooth[at - right] + smooth[at + right] + smooth[at - down] + smooth[at + down]) / 4,
-                values[at],
-                reach,
-            );
-        }
+        const first = row * columns;
+        const last = first + columns - 1;
+        const blur = (at: number, right: number): void => {
+            const sum = smooth[at - right] + smooth[at + right] + smooth[at - down] + smooth[at + down];
+            smooth[at] = within(sum / 4, values[at], reach);
+        };
+        blur(first, 0);
+        // Taking every other sample means that none has to wait for the one before it.
+        for (let at = first + 1; at < last; at += 2) blur(at, 1);
+        for (let at = first + 2; at < last; at += 2) blur(at, 1);
+        blur(last, 0);
     }
 }
 
 /** Beside a hole the value is NaN, and the stored height stands. */
 function within(value: number, stored: number, reach: number): number {
-    const offset = value - stored;
-    if (offset > reach) return stored + reach;
-    if (offset >= -reach) return value;
-    return offset < 0 ? stored - reach : stored;
+    const held = Math.min(Math.max(value, stored - reach), stored + reach);
+    return Number.isNaN(held) ? stored : held;
 }

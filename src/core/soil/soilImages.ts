@@ -17,25 +17,30 @@ export interface SoilImages {
     invertNormalY: boolean;
 }
 
+/** How a channel's bytes become values that can be averaged, and back. */
+interface Coding {
+    decoded: Float32Array;
+    encode(value: number): number;
+}
+
+const AS_STORED: Coding = { decoded: new Float32Array(256).map((_, byte) => byte), encode: Math.round };
+const AS_LIGHT: Coding = { decoded: LINEAR, encode: encodeLinear };
+
 /** Resizes and packs a soil's images. Rows are flipped to run upwards, so that pictures stand upright on cliffs. */
 export function packSoil({ albedo, normal, height, roughness, invertNormalY }: SoilImages, size: number): SoilTexels {
     const plain = (): Uint8Array => new Uint8Array(size * size * 4).fill(128);
     const { albedoHeight, normalRoughness } = "data" in albedo ? { albedoHeight: plain(), normalRoughness: plain() } : albedo;
-    const put = (target: Uint8Array, channel: number, values: Float32Array, encode: (value: number) => number): void =>
-        values.forEach((value, texel) => {
-            target[4 * texel + channel] = encode(value);
-        });
-    if ("data" in albedo)
-        for (let channel = 0; channel < 3; channel++)
-            put(albedoHeight, channel, resized(albedo, channel, size, LINEAR), encodeLinear);
-    if (height) put(albedoHeight, 3, resized(height, 0, size), Math.round);
-    if (normal) put(normalRoughness, 0, resized(normal, 0, size), Math.round);
-    if (normal)
-        put(normalRoughness, 1, resized(normal, 1, size), (value) =>
-            Math.round(invertNormalY ? Math.min(256 - value, 255) : value),
-        );
-    if (typeof roughness === "number") put(normalRoughness, 3, new Float32Array(size * size).fill(255 * roughness), Math.round);
-    else if (roughness) put(normalRoughness, 3, resized(roughness, 0, size), Math.round);
+    if ("data" in albedo) {
+        for (let channel = 0; channel < 3; channel++) copyChannel(albedo, channel, albedoHeight, channel, AS_LIGHT);
+    }
+    if (height) copyChannel(height, 0, albedoHeight, 3, AS_STORED);
+    if (normal) {
+        copyChannel(normal, 0, normalRoughness, 0, AS_STORED);
+        copyChannel(normal, 1, normalRoughness, 1, AS_STORED);
+        if (invertNormalY) mapChannel(normalRoughness, 1, (value) => Math.min(256 - value, 255));
+    }
+    if (typeof roughness === "number") mapChannel(normalRoughness, 3, () => Math.round(255 * roughness));
+    else if (roughness) copyChannel(roughness, 0, normalRoughness, 3, AS_STORED);
     return { albedoHeight, normalRoughness };
 }
 
@@ -43,18 +48,33 @@ export function packSoil({ albedo, normal, height, roughness, invertNormalY }: S
 export function enlarged(data: Uint8Array, size: number): Uint8Array {
     const side = Math.sqrt(data.length / 4);
     const result = new Uint8Array(size * size * 4);
-    for (let channel = 0; channel < 4; channel++) {
-        resized({ data, columns: side, rows: side }, channel, size).forEach((value, texel) => {
-            result[4 * texel + channel] = value + 0.5;
-        });
-    }
+    for (let channel = 0; channel < 4; channel++)
+        copyChannel({ data, columns: side, rows: side }, channel, result, channel, AS_STORED);
     reverseRows(result, size);
     return result;
 }
 
-const AS_STORED = Float32Array.from({ length: 256 }, (_, byte) => byte);
+function mapChannel(pixels: Uint8Array, channel: number, change: (value: number) => number): void {
+    const changed = new Uint8Array(256).map((_, value) => change(value));
+    for (let at = channel; at < pixels.length; at += 4) pixels[at] = changed[pixels[at]];
+}
 
-function resized({ data, columns, rows }: RgbaImage, channel: number, size: number, decoded = AS_STORED): Float32Array {
+/** Writes a channel of an image, upside down, into one of a square texture. */
+function copyChannel(image: RgbaImage, channel: number, texture: Uint8Array, into: number, { decoded, encode }: Coding): void {
+    const size = Math.sqrt(texture.length / 4);
+    if (image.columns !== size || image.rows !== size) {
+        const values = resized(image, channel, size, decoded);
+        for (let texel = 0; texel < values.length; texel++) texture[4 * texel + into] = encode(values[texel]);
+        return;
+    }
+    const { data } = image;
+    const line = 4 * size;
+    for (let to = into, start = data.length - line + channel; start >= 0; start -= line) {
+        for (let from = start; from < start + line; from += 4, to += 4) texture[to] = data[from];
+    }
+}
+
+function resized({ data, columns, rows }: RgbaImage, channel: number, size: number, decoded: Float32Array): Float32Array {
     const across = new Float32Array(size * rows);
     filterTaps(columns, size).forEach(({ indices, weights }, column) => {
         for (let row = 0; row < rows; row++) {
