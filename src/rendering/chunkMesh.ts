@@ -5,7 +5,14 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Geometry } from "@babylonjs/core/Meshes/geometry.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import { BLOCK_ATTRIBUTE, MESH_ATTRIBUTES, VERTEX_SIZE, type ChunkData, type ChunkPiece } from "../core/tree/chunkData.js";
+import {
+    BLOCK_ATTRIBUTE,
+    MESH_ATTRIBUTES,
+    SKY_ATTRIBUTE,
+    VERTEX_SIZE,
+    type ChunkData,
+    type ChunkPiece,
+} from "../core/tree/chunkData.js";
 import type { ChunkNode } from "../core/tree/chunkNode.js";
 import type { ChunkShading } from "../material/chunkShading.js";
 import { CulledMesh, setGeometryBounds } from "../babylon/culledMesh.js";
@@ -91,9 +98,10 @@ function createGeometry(data: ChunkData, mesh: Mesh): Geometry {
     if (data.cells) addBytes(positions.getWrapperBuffer(), BLOCK_ATTRIBUTE, 4);
     if (data.attributes) {
         const buffer = new Buffer(engine, data.attributes, false, data.attributes.length / count, false, false, true);
-        [...MESH_ATTRIBUTES.far, ...(data.hasSoils ? MESH_ATTRIBUTES.near : [])].forEach((name, index) =>
-            addBytes(buffer, name, 4 * index),
-        );
+        const names = [...MESH_ATTRIBUTES.far, ...(data.hasSoils ? MESH_ATTRIBUTES.near : [])];
+        // A plain chunk shares the others' shader, so all of its attributes must be bound. They read the normal, and are ignored.
+        names.forEach((name, index) => addBytes(buffer, name, data.plainColor ? 0 : 4 * index));
+        addBytes(positions.getWrapperBuffer(), SKY_ATTRIBUTE, positions.byteStride - 4);
     }
     geometry.setIndices(data.indices, count, data.borderStarts !== undefined);
     return geometry;

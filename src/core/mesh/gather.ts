@@ -1,4 +1,4 @@
-type Attribute = Float32Array | Float64Array | Uint32Array | Int8Array | Uint8Array;
+type Attribute = Float32Array | Float64Array | Uint32Array | Uint16Array | Int8Array | Uint8Array;
 
 /** Reverses the winding of every triangle in place, by swapping its second and third corners. */
 export function flipWinding(indices: Uint16Array | Uint32Array): void {

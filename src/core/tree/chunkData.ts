@@ -12,13 +12,15 @@ export type VertexLayout = "paged" | "mesh" | "blocks";
 
 /**
  * The attributes of a mesh's vertex, of four bytes each. In a signed value, 128 means 0.
- * - `terrainNormal`: the normal, and the grain.
- * - `terrainColor`: the far colour, and the occlusion.
- * - `terrainSky`: the direction of the open sky.
+ * - `terrainNormal`: the normal, and the occlusion.
+ * - `terrainColor`: the far colour, and the grain.
  * - `terrainSoils`, near a camera only: three soil ids, and the weight of the first.
  * - `terrainTint`, near a camera only: the tint, and the weight of the second soil.
  */
-export const MESH_ATTRIBUTES = { far: ["terrainNormal", "terrainColor", "terrainSky"], near: ["terrainSoils", "terrainTint"] };
+export const MESH_ATTRIBUTES = { far: ["terrainNormal", "terrainColor"], near: ["terrainSoils", "terrainTint"] };
+
+/** The last four bytes of a mesh's position. The last two of those hold the direction of the open sky, in octahedral form. */
+export const SKY_ATTRIBUTE = "terrainSky";
 
 /** The last four bytes of a block's vertex. */
 export const BLOCK_ATTRIBUTE = "terrainBlock";
@@ -75,6 +77,8 @@ export interface ChunkData extends ChunkPiece {
     generationLevel?: number;
     /** Interleaved `MESH_ATTRIBUTES`. */
     attributes?: Uint8Array;
+    /** The sRGB bytes of a mesh chunk that is all of the first soil, with no tint. Its only attribute is then the normal. */
+    plainColor?: readonly [number, number, number];
     /** The vertices carry soil ids. */
     hasSoils?: boolean;
     /** A position is `origin + span * vertex / FULL_SCALE`. */

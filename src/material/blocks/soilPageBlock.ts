@@ -2,12 +2,12 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { SOIL_GUTTER, SOIL_TEXELS } from "../../core/heightfield/levels.js";
-import { MESH_ATTRIBUTES } from "../../core/tree/chunkData.js";
 import { PALETTE_ROW } from "../../core/voxel/blockFormat.js";
 import { bindPageFrame, isShadedNear, shadingOf } from "../chunkShading.js";
 import { float } from "../../babylon/shaderDialect.js";
 import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { declareBlockFace } from "./blockFace.js";
+import { bindPlainColor, declareNearAttributes } from "./meshVertex.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
 import { ShaderBlock } from "../../babylon/shaderBlock.js";
 
@@ -42,7 +42,7 @@ export class SoilPageBlock extends ShaderBlock {
     protected override _write(shader: ShaderWriter): void {
         shader.uniforms({ soilPageFrame: "vec4" });
         shader.textures("defined(TERRAIN_SOIL_PAGE)", "soilPage");
-        shader.attributes("TERRAIN_SOIL_VERTICES", MESH_ATTRIBUTES.near);
+        declareNearAttributes(shader);
         const ids = shader.output(this.ids, "vec3(0.0)");
         const weights = shader.output(this.weights, "vec3(1.0, 0.0, 0.0)");
         const tint = shader.output(this.tint, "vec3(1.0)");
@@ -66,9 +66,11 @@ export class SoilPageBlock extends ShaderBlock {
         }
         #endif
         #ifdef TERRAIN_SOIL_VERTICES
-        ${ids} = terrainSoilsAt.xyz * 255.0;
-        ${weights} = vec3(terrainSoilsAt.w, terrainTintAt.w, 1.0 - terrainSoilsAt.w - terrainTintAt.w);
-        ${tint} = max(terrainTintAt.rgb, vec3(0.0)) * 1.9922;
+        if ($terrainPlainColor.a == 0.0) {
+            ${ids} = terrainSoilsAt.xyz * 255.0;
+            ${weights} = vec3(terrainSoilsAt.w, terrainTintAt.w, 1.0 - terrainSoilsAt.w - terrainTintAt.w);
+            ${tint} = max(terrainTintAt.rgb, vec3(0.0)) * 1.9922;
+        }
         #endif
         #ifdef TERRAIN_BLOCKS
         {
@@ -83,6 +85,7 @@ export class SoilPageBlock extends ShaderBlock {
 
     protected override _bindDraw(effect: Effect, mesh: AbstractMesh): void {
         const chunk = shadingOf(mesh);
+        if (chunk) bindPlainColor(effect, chunk);
         const soil = chunk?.soil;
         if (!soil) return;
         const { page, textures } = soil;

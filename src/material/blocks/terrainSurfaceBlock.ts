@@ -1,7 +1,6 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { MESH_ATTRIBUTES } from "../../core/tree/chunkData.js";
 import { ORDINARY_LENS } from "../../core/tree/selection.js";
 import { PALETTE_ROW } from "../../core/voxel/blockFormat.js";
 import { bindPageFrame, shadingOf } from "../chunkShading.js";
@@ -9,6 +8,7 @@ import { signed } from "../../babylon/shaderDialect.js";
 import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { TILING_PERIOD } from "../soilTable.js";
 import { declareBlockFace } from "./blockFace.js";
+import { bindPlainColor, declareFarAttributes } from "./meshVertex.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
 import { ShaderBlock } from "../../babylon/shaderBlock.js";
 
@@ -80,7 +80,7 @@ export class TerrainSurfaceBlock extends ShaderBlock {
         shader.uniforms({ terrainScale: "vec3", terrainRotation: "mat4", terrainRanges: "vec4" });
         shader.textures("defined(TERRAIN_PAGED)", "terrainNormalPage", "terrainColorPage");
         shader.textures("defined(TERRAIN_SKY)", "terrainSkyPage");
-        shader.attributes("TERRAIN_MESH", MESH_ATTRIBUTES.far);
+        declareFarAttributes(shader);
         shader.functions("terrainDirection", SURFACE);
         const position = valueOf(this.position);
         const readBlock = declareBlockFace(shader, position);
@@ -117,15 +117,15 @@ export class TerrainSurfaceBlock extends ShaderBlock {
             #endif
             #ifdef TERRAIN_MESH
             ${facing} = normalize(${signed("terrainNormalAt.xyz")} / $terrainScale + 1e-6);
-            ${sky} = normalize(mix(${facing}, normalize(${signed("terrainSkyAt.xyz")} / $terrainScale + 1e-6), $terrainRanges.z) + 1e-6);
+            ${sky} = normalize(mix(${facing}, normalize(terrainSkyAt.xyz / $terrainScale + 1e-6), $terrainRanges.z) + 1e-6);
             if (!gl_FrontFacing) {
                 ${facing} = -${facing};
                 ${sky} = ${facing};
             }
             // Rounding can take an interpolated 0 below 0, and the power of that is no number.
-            ${color} = max(terrainColorAt.rgb, vec3(0.0));
-            ${occlusion} = mix(1.0, terrainColorAt.a, $terrainRanges.z);
-            ${grain} = ${signed("terrainNormalAt.w")};
+            ${color} = mix(max(terrainColorAt.rgb, vec3(0.0)), $terrainPlainColor.rgb, $terrainPlainColor.a);
+            ${occlusion} = mix(1.0, terrainNormalAt.w, $terrainRanges.z);
+            ${grain} = ${signed("terrainColorAt.a")} * (1.0 - $terrainPlainColor.a);
             #endif
             #ifdef TERRAIN_BLOCKS
             ${readBlock}
@@ -153,6 +153,7 @@ export class TerrainSurfaceBlock extends ShaderBlock {
         const { space, settings } = chunk.terrain;
         const { x, y, z } = space.scale;
         const { surface, palette } = chunk;
+        bindPlainColor(effect, chunk);
         if (palette) effect.setTexture("terrainPalette", palette.textures.blocks);
         if (surface) {
             effect.setTexture("terrainNormalPage", surface.textures.normal);
