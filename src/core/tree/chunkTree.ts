@@ -49,6 +49,8 @@ export class ChunkTree {
     /** Nodes that need a full rebuild. The nearest is last. */
     private _rebuildQueue: ChunkNode[] = [];
     private _isWaitingForChildren = false;
+    /** Children must be evicted, and the chunk that will take their place is not there yet. */
+    private _isWaitingToEvict = false;
     private _isEditPending = false;
 
     public constructor(
@@ -63,7 +65,7 @@ export class ChunkTree {
 
     /** Nothing is left to build, upload or show for the views of the last update. */
     public get isSettled(): boolean {
-        return this.pending === 0 && !this._isWaitingForChildren;
+        return this.pending === 0 && !this._isWaitingForChildren && !this._isWaitingToEvict;
     }
 
     public get pending(): number {
@@ -74,6 +76,7 @@ export class ChunkTree {
     public update(views: readonly View[], deadline: number): void {
         const { residency, selection } = this;
         this._views = views;
+        this._isWaitingToEvict = false;
         this._updateRoots();
         while (residency.committedBytes > this._settings.budgetBytes) {
             if (!this._evictOne(Infinity)) break;
@@ -269,6 +272,7 @@ export class ChunkTree {
             if (node.isSplit) children.forEach(consider);
             if (node === spared?.parent || children.some((child) => child.isSplit)) return;
             if (!children.some((child) => child.isRequested)) return;
+            if (node.draft === "empty" && node.isSplit && node.hasFailed) return;
             const isNeeded = node.isSplit || node.urgency > 1;
             const mayEvict = !isNeeded || node.urgency < limit;
             if (mayEvict && (!victim || node.urgency < victim.urgency)) victim = node;
@@ -276,7 +280,7 @@ export class ChunkTree {
         this.roots.forEach(consider);
         if (!victim) return false;
         if (victim.draft === "empty" && victim.isSplit) {
-            // It cannot be drawn in place of its children yet.
+            this._isWaitingToEvict = true;
             victim.askForFullChunk();
             return false;
         }
