@@ -1,4 +1,5 @@
 // The internal members of materials and their compiled shaders.
+import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
 import type { InternalTexture } from "@babylonjs/core/Materials/Textures/internalTexture.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
@@ -16,6 +17,11 @@ export function processedCodeOf(effect: Effect): string {
 /** Binds a texture that has no `Texture` object, such as that of a bare render target. */
 export function bindInternalTexture(effect: Effect, name: string, texture: InternalTexture | null): void {
     effect._bindTexture(name, texture);
+}
+
+/** Call before making a texture while a draw is being set up. WebGL would otherwise unbind the texture that was set last. */
+export function useSpareTextureUnit(engine: AbstractEngine): void {
+    engine["_activeChannel"] = engine.getCaps().maxCombinedTexturesImageUnits - 1;
 }
 
 /** Makes a shader look like one that did not compile, so that nobody who asks for its error goes on waiting. */

@@ -7,23 +7,17 @@ import type { ChunkShading, TerrainShading } from "../material/chunkShading.js";
 import { handOverShaders, isReadyToDraw } from "../babylon/compilation.js";
 import { noteRelease } from "../babylon/bindGroups.js";
 import { ChunkMesh, type CameraPass } from "./chunkMesh.js";
-import { PageTextures } from "./pageTextures.js";
+import { PageTextures, type UploadedPages } from "./pageTextures.js";
 
 /** What all chunks of one terrain share. */
 export interface ChunkStage {
     readonly node: TransformNode;
     readonly shading: TerrainShading;
     readonly pass: CameraPass;
-    /** The memory that all its pages take on the GPU. */
-    pageBytes: number;
+    readonly pages: UploadedPages;
     /** Gives a new mesh its material and the terrain's flags. */
     applyMaterial(mesh: ChunkMesh): void;
     onDraw(mesh: ChunkMesh): void;
-}
-
-/** Whether some of a node's ground is drawn with the surface page of an ancestor. */
-function borrowsPage(node: ChunkNode): boolean {
-    return !node.chunk?.data.surface && (!node.isSplit || node.children!.some(borrowsPage));
 }
 
 /** A node's mesh and pages in the scene. */
@@ -53,13 +47,10 @@ export class SceneChunk implements Chunk, ChunkShading {
             replaced._soil = undefined;
             this.refreshPages();
         } else {
-            this._surface = data.surface && new PageTextures(data.surface, scene, stage);
-            this._soil = data.soil && new PageTextures(data.soil, scene, stage);
+            this._surface = data.surface && new PageTextures(data.surface, scene, stage.pages);
+            this._soil = data.soil && new PageTextures(data.soil, scene, stage.pages);
         }
-        if (!this._isPageCovered) this._surface?.upload();
-        this._soil?.upload();
-        this._palette = data.palette && new PageTextures(data.palette, scene, stage);
-        this._palette?.upload();
+        this._palette = data.palette && new PageTextures(data.palette, scene, stage.pages);
         this.meshes = piecesOf(data).map((piece, index) => {
             const mesh = new ChunkMesh(stage.node, _node, this, stage.pass, piece);
             // A closure made here would keep `replaced`, and all its data.
@@ -92,18 +83,11 @@ export class SceneChunk implements Chunk, ChunkShading {
         return this._node.parent?.chunk as SceneChunk | undefined;
     }
 
-    /** True while its children are drawn in its place with pages of their own, so that its page is not needed. */
-    private get _isPageCovered(): boolean {
-        return this._node.isSplit && !this._node.children!.some(borrowsPage);
-    }
-
     public isDrawable(): boolean {
         return this.meshes.every(isReadyToDraw);
     }
 
     public setSelected(selected: boolean): void {
-        if (selected) this.surface?.upload();
-        else this._releaseCoveredPages();
         for (const mesh of this.meshes) {
             if (mesh.isEnabled(false) === selected) continue;
             mesh.setEnabled(selected);
@@ -134,12 +118,6 @@ export class SceneChunk implements Chunk, ChunkShading {
             mesh.dispose();
         }
         for (const page of [this._surface, this._soil, this._palette]) page?.release();
-    }
-
-    /** Its ancestors' pages are looked at too, since a draft is drawn with one of them. */
-    private _releaseCoveredPages(): void {
-        if (this._surface && this._isPageCovered) this._surface.release();
-        this._parent?._releaseCoveredPages();
     }
 
     private _forget(gone: ChunkMesh): void {

@@ -21,6 +21,7 @@ import { nearestFirst, sortChunks } from "./drawOrder.js";
 import { joinDrawingTasks, listsTerrain, unfreeze, type DrawingTask } from "../babylon/frameGraphs.js";
 import { beforeMeshesAreChosen, refreshKeptQueues } from "../babylon/renderQueues.js";
 import { joinRenderTarget } from "../babylon/renderTargets.js";
+import { UploadedPages } from "./pageTextures.js";
 import { SceneChunk, type ChunkStage } from "./sceneChunk.js";
 import { Subscriptions } from "../babylon/subscriptions.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
@@ -36,7 +37,7 @@ export interface TerrainStats {
     /** On the GPU. */
     geometryBytes: number;
     textureBytes: number;
-    /** The part of `textureBytes` that streams. With the geometry, it is what the memory budget caps. */
+    /** The loaded pages, of which only those in view are on the GPU. With the geometry, it is what the memory budget caps. */
     streamedTextureBytes: number;
     /** What plugins, such as scatter, report that they hold. */
     pluginBytes: number;
@@ -92,7 +93,7 @@ export class TerrainRenderer {
             node: terrain,
             shading,
             pass: this._pass,
-            pageBytes: 0,
+            pages: new UploadedPages(),
             applyMaterial: (mesh) => this.applyMaterial(mesh),
             onDraw: (mesh) => {
                 this._drawCalls++;
@@ -134,8 +135,8 @@ export class TerrainRenderer {
             triangles: this._triangles,
             drawCalls: this._drawCalls,
             geometryBytes: residency.geometryBytes,
-            textureBytes: this._stage.pageBytes,
-            streamedTextureBytes: this._stage.pageBytes,
+            textureBytes: this._stage.pages.bytes,
+            streamedTextureBytes: residency.textureBytes,
             chunks: residency.chunks,
             pending,
             pixelError: selection.chosen.toArray().reduce((worst, node) => Math.max(worst, node.pixelError), 0),
@@ -165,6 +166,7 @@ export class TerrainRenderer {
         if (isFrame) {
             this._triangles = 0;
             this._drawCalls = 0;
+            this._stage.pages.startFrame();
         }
         this._treeSettings.pixelError = this._settings.pixelError;
         this._treeSettings.texelPixels = this._settings.texelPixels;

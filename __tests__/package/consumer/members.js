@@ -2,7 +2,7 @@
 
 /** By the class that declares them. */
 export const MEMBERS = {
-    AbstractEngine: "_compiledEffects _features",
+    AbstractEngine: "_activeChannel _compiledEffects _features",
     AbstractMesh: "_checkCollision _resyncLightSources",
     Camera: "rigCameras",
     CascadedShadowGenerator:

@@ -26,6 +26,7 @@ function takeMeasures(node: ChunkNode, data: ChunkData, target: Readonly<Revisio
 /** Builds, uploads and frees chunks, and counts their bytes. `ChunkTree` decides which. */
 export class Residency {
     public geometryBytes = 0;
+    public textureBytes = 0;
     public chunks = 0;
     /** Builds under way. */
     public building = 0;
@@ -184,5 +185,6 @@ export class Residency {
     private _count(data: ChunkData, sign: number): void {
         this.chunks += sign;
         this.geometryBytes += sign * geometryBytesOf(data);
+        this.textureBytes += sign * textureBytesOf(data);
     }
 }
