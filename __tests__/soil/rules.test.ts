@@ -2,7 +2,6 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { AXES, checkRules } from "../../src/core/soil/rules.js";
-import { NoisePlace, PatchNoise } from "../../src/core/soil/patchNoise.js";
 import { RuleTable } from "../../src/core/soil/ruleTable.js";
 import { SoilMixer } from "../../src/core/soil/soilMixer.js";
 import { SoilAtlas } from "../../src/index.js";
@@ -42,14 +41,17 @@ const anySites = fc.array(fc.tuple(between(0, 90), between(-400, 900), between(-
 });
 
 function weightsOf(mixer, site) {
-    mixer.site.set(site);
-    mixer.place.moveTo(site[1] * 7, site[0] * 31, 1);
+    mixer.block.moveTo(site[1] * 7, site[0] * 31, 1);
+    site.forEach((value, axis) => {
+        mixer.block.site[axis].values[0] = value;
+        mixer.block.site[axis].measure(1);
+    });
     mixer.mix();
-    const weights = NAMES.map(() => 0);
-    for (let index = 0; index < mixer.count; index++) weights[mixer.ids[index]] = mixer.weights[index];
-    return weights;
+    const weights = new Float64Array(NAMES.length);
+    mixer.addWeights(0, weights);
+    return [...weights];
 }
-const mixerFor = (rules) => new SoilMixer({ looks: [], maps: [], rules: checkRules(rules, NAMES) });
+const mixerFor = (rules) => new SoilMixer({ looks: SOILS, maps: [], rules: checkRules(rules, NAMES) });
 const gap = (first, second) => Math.max(...first.map((value, at) => Math.abs(value - second[at])));
 
 /** Paints every rule in turn over the first soil. */
@@ -182,19 +184,4 @@ test("a soil is named right up to a hole and to the edge of exact ground", async
         const wrong = answers.flatMap((answer, step) => (answer === "true,b" || answer === "false," ? [] : [step / 2 - 10]));
         expect({ isHoled: terrain === holed, wrong }).toEqual({ isHoled: terrain === holed, wrong: [] });
     }
-});
-
-test("noise that is worked out for runs of places is the noise of each place alone", () => {
-    fc.assert(
-        fc.property(fc.integer({ min: -1e6, max: 1e6 }), fc.integer({ min: 1, max: 400 }), (start, size) => {
-            const [inRuns, alone, place] = [new PatchNoise(size / 4, 3), new PatchNoise(size / 4, 3), new NoisePlace()];
-            for (let texel = 0; texel < 120; texel++) {
-                const [x, z] = [start + 1.5 * (texel % 60), Math.floor(texel / 60) - start];
-                Object.assign(place, { following: 59 - (texel % 60), stepX: 1.5 }).moveTo(x, z, 0);
-                if (texel % 7 === 3) continue;
-                inRuns.read(place);
-                expect(inRuns.value).toBeCloseTo(alone.at(x, z), 6);
-            }
-        }),
-    );
 });

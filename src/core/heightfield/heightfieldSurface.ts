@@ -87,7 +87,7 @@ export class HeightfieldSurface implements ExactSurface {
             curvatureReach(lattice.cellX, size) + 1,
         );
         const grid = new PageGrid(lattice, { column: u - size / 2, row: v - size / 2, size }, 1, 0);
-        new Sites(grid, area, this._field.readWindow?.(area) ?? this._readExact(area)).mix(this._mixer, 0, 0);
+        new Sites(grid, area, this._field.readWindow?.(area) ?? this._readExact(area)).mix(this._mixer);
         return this._mixer.heaviest;
     }
 

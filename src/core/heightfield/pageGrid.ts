@@ -68,38 +68,50 @@ export function pageGridFor(kind: PageKind, lattice: Lattice, square: Square): P
         : new PageGrid(lattice, square, PAGE_TEXELS, PAGE_GUTTER);
 }
 
-let stretched = [new Float64Array(), new Float64Array()];
-
-/** Bilinear resampling of a field that is `across` values wide. Each of its rows is stretched once, for all the texels that use it. */
-export function resample(field: ArrayLike<number>, across: number, [alongX, alongZ]: [Taps, Taps]): Float32Array {
+/** Bilinear resampling of a field that is `across` values wide. */
+export function resample(
+    field: Float32Array | Uint8Array,
+    across: number,
+    [alongX, alongZ]: [Taps, Taps],
+    result: Float32Array = new Float32Array(alongX.index.length * alongZ.index.length),
+): Float32Array {
     const size = alongX.index.length;
-    const result = new Float32Array(size * alongZ.index.length);
-    if (stretched[0].length < size) stretched = stretched.map(() => new Float64Array(size));
-    let [near, far] = stretched;
-    let nearRow = -1;
-    let farRow = -1;
-    for (let row = 0, at = 0; row < alongZ.index.length; row++) {
-        const index = alongZ.index[row];
+    const { index, weight } = alongX;
+    // Often each texel lies on an entry of its own, except for those beyond the field's ends.
+    const before = index.lastIndexOf(index[0]);
+    const count = index[size - 1] - index[0] + 1;
+    const isOnEntry = (entry: number, texel: number): boolean =>
+        weight[texel] === 0 && entry - index[0] === Math.min(Math.max(texel - before, 0), count - 1);
+    const isCopy = size > 1 && index.every(isOnEntry);
+    for (let row = 0, to = 0; row < alongZ.index.length; row++, to += size) {
+        const from = across * alongZ.index[row];
         const v = alongZ.weight[row];
-        if (index === farRow) [near, far, nearRow, farRow] = [far, near, farRow, nearRow];
-        if (index !== nearRow) {
-            nearRow = index;
-            stretchRow(field, across * nearRow, alongX, near);
-        }
-        if (v > 0 && index + 1 !== farRow) {
-            farRow = index + 1;
-            stretchRow(field, across * farRow, alongX, far);
-        }
-        const second = v > 0 ? far : near;
-        for (let column = 0; column < size; column++) result[at++] = near[column] + v * (second[column] - near[column]);
+        if (isCopy && v === 0) {
+            const entries = field.subarray(from + index[0], from + index[0] + count);
+            result.fill(entries[0], to, to + before);
+            result.set(entries, to + before);
+            result.fill(entries[count - 1], to + before + count, to + size);
+        } else blendRows(field, from, v > 0 ? across : 0, v, alongX, result, to);
     }
     return result;
 }
 
-function stretchRow(field: ArrayLike<number>, start: number, { index, weight }: Taps, result: Float64Array): void {
+/** Blends the row at `from` with the one that starts `below` entries later, which has the weight `v`. */
+function blendRows(
+    field: Float32Array | Uint8Array,
+    from: number,
+    below: number,
+    v: number,
+    { index, weight }: Taps,
+    result: Float32Array,
+    to: number,
+): void {
     for (let column = 0; column < index.length; column++) {
-        const left = start + index[column];
         const u = weight[column];
-        result[column] = field[left] + u * (field[u > 0 ? left + 1 : left] - field[left]);
+        const left = from + index[column];
+        const right = u > 0 ? left + 1 : left;
+        const near = field[left] + u * (field[right] - field[left]);
+        const far = field[left + below] + u * (field[right + below] - field[left + below]);
+        result[to + column] = near + v * (far - near);
     }
 }

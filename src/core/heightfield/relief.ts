@@ -1,4 +1,5 @@
 import type { Lattice, SampleWindow, Samples } from "./lattice.js";
+import { scratch } from "./scratch.js";
 
 /** A window's ground as shading sees it: without terraces, and with holes painted over so that their rims have sane normals. */
 export interface Relief {
@@ -8,25 +9,68 @@ export interface Relief {
     slopeZ: Float32Array;
 }
 
-export function reliefOf(samples: Samples, { columns, rows }: SampleWindow, lattice: Lattice): Relief {
+export function reliefOf(samples: Samples, area: SampleWindow, lattice: Lattice): Relief {
+    const { columns, rows } = area;
     const { smoothing, smoothingUnit = 0 } = samples;
     const across = columns.length;
-    let heights = smoothing ? samples.heights.map((height, at) => height + smoothing[at] * smoothingUnit) : samples.heights;
-    if (heights.includes(NaN)) heights = withHolesFilled(heights, across);
-
-    const slopeX = new Float32Array((across - 1) * (rows.length - 1));
-    const slopeZ = new Float32Array(slopeX.length);
+    const heights = smoothing ? samples.heights.map((height, at) => height + smoothing[at] * smoothingUnit) : samples.heights;
+    const slopeX = scratch("cell slopes x", (across - 1) * (rows.length - 1));
+    const slopeZ = scratch("cell slopes z", slopeX.length);
     const perX = columns.map((column, step) => 0.5 / ((columns[step + 1] - column) * lattice.cellX));
-    for (let row = 0, cell = 0; row < rows.length - 1; row++) {
-        const perZ = 0.5 / ((rows[row + 1] - rows[row]) * lattice.cellZ);
-        for (let column = 0, at = row * across; column < across - 1; column++, cell++, at++) {
-            const rising = heights[at + across + 1] - heights[at];
-            const falling = heights[at + 1] - heights[at + across];
-            slopeX[cell] = (rising + falling) * perX[column];
-            slopeZ[cell] = (rising - falling) * perZ;
-        }
+    const relief = { heights, slopeX, slopeZ };
+    let sum = 0;
+    for (let row = 0; row < rows.length - 1; row++)
+        sum += measureSlopes(relief, row, perX, 0.5 / ((rows[row + 1] - rows[row]) * lattice.cellZ));
+    // Holes are rare, and looking for them first would take as long as measuring the slopes.
+    const hasHoles = Number.isNaN(sum) && heights.includes(NaN);
+    return hasHoles ? reliefOf({ heights: withHolesFilled(heights, across) }, area, lattice) : relief;
+}
+
+/** Returns NaN if the row's cells touch a hole. */
+function measureSlopes({ heights, slopeX, slopeZ }: Relief, row: number, perX: Float64Array, perZ: number): number {
+    const across = perX.length;
+    let sum = 0;
+    let near = heights[row * across];
+    let far = heights[row * across + across];
+    for (let column = 0, at = row * across + 1, cell = row * (across - 1); column < across - 1; column++, cell++, at++) {
+        const rising = heights[at + across] - near;
+        const falling = heights[at] - far;
+        sum += rising + falling;
+        slopeX[cell] = (rising + falling) * perX[column];
+        slopeZ[cell] = (rising - falling) * perZ;
+        near = heights[at];
+        far = heights[at + across];
     }
-    return { heights, slopeX, slopeZ };
+    return sum;
+}
+
+/** For each cell, how much the gradient falls for each metre, from `reach` cells of the lattice before it to as many after. */
+export function bendsOf(relief: Relief, { columns, rows, stride }: SampleWindow, lattice: Lattice, reach: number): Float32Array {
+    const bends = scratch("cell bends", relief.slopeX.length);
+    const steps = Math.round(reach / stride) | 0;
+    const perX = 0.5 / (steps * stride * lattice.cellX);
+    const perZ = 0.5 / (steps * stride * lattice.cellZ);
+    for (let row = 0; row < rows.length - 1; row++) measureBends(relief, columns.length - 1, row, steps, perX, perZ, bends);
+    return bends;
+}
+
+function measureBends(
+    { slopeX, slopeZ }: Relief,
+    across: number,
+    row: number,
+    steps: number,
+    perX: number,
+    perZ: number,
+    bends: Float32Array,
+): void {
+    const start = row * across;
+    const last = start + across - 1;
+    const south = Math.min(steps * across, start);
+    const north = Math.min(steps * across, bends.length - last - 1);
+    for (let at = start; at <= last; at++) {
+        const alongX = slopeX[Math.max(at - steps, start)] - slopeX[Math.min(at + steps, last)];
+        bends[at] = alongX * perX + (slopeZ[at - south] - slopeZ[at + north]) * perZ;
+    }
 }
 
 /** Floods each hole from its rim inwards. A window that is all hole becomes level. */

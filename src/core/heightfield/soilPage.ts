@@ -6,7 +6,6 @@
 // The page is one image, which takes one texture unit: the cells fill its left two thirds, and the tint its right third.
 import { Appearance } from "../soil/appearance.js";
 import type { SoilMixer } from "../soil/soilMixer.js";
-import { MAX_SOILS } from "../soil/soilPlan.js";
 import type { Page, PageImage, SoilLayer } from "../tree/chunkData.js";
 import { copyImage } from "./copyImage.js";
 import type { Sites } from "./sites.js";
@@ -33,52 +32,73 @@ export function bakeSoilParts(sites: Sites, mixer: SoilMixer): SoilParts {
     const { size } = sites.grid;
     const soils = mixer.plan.looks.length;
     const weights = new Float32Array(size * size * soils);
-    const tint = new Uint8ClampedArray(size * size * 4);
-    const look = new Appearance(mixer);
-    for (let row = 0, texel = 0; row < size; row++) {
-        for (let column = 0; column < size; column++, texel++) {
-            sites.mix(mixer, column, row);
-            look.read();
-            for (let index = 0; index < mixer.count; index++) weights[texel * soils + mixer.ids[index]] = mixer.weights[index];
-            for (let channel = 0; channel < 3; channel++) tint[4 * texel + channel] = 128 * look.tint[channel];
+    const present = new Int32Array(size * size);
+    const tint = new Int32Array(size * size);
+    const look = new Appearance(mixer, true);
+    sites.mix(mixer, (first) => {
+        look.read();
+        const { count, columns } = mixer.block;
+        for (let place = 0; place < count; place++) {
+            const texel = first + ((place / columns) | 0) * (size - columns) + place;
+            present[texel] = mixer.addWeights(place, weights, texel * soils);
+            tint[texel] = look.tints[place];
         }
-    }
+    });
     return {
-        cells: { pixels: packCells(weights, size, soils), columns: 2 * (size - 1), rows: size - 1 },
+        cells: { pixels: packCells(weights, present, size, soils), columns: 2 * (size - 1), rows: size - 1 },
         tint: { pixels: new Uint8Array(tint.buffer), columns: size, rows: size },
     };
 }
 
-function packCells(weights: Float32Array, size: number, soils: number): Uint8Array {
-    const pixels = new Uint8Array((size - 1) * (size - 1) * 8);
-    const corners = [0, soils, size * soils, (size + 1) * soils];
-    const totals = new Float32Array(MAX_SOILS);
-    const ids = new Uint8Array(3);
-    for (let cell = 0; cell < (size - 1) * (size - 1); cell++) {
-        const start = (cell + Math.floor(cell / (size - 1))) * soils;
-        for (let soil = 0, at = start; soil < soils; soil++, at++) {
-            totals[soil] = weights[at] + weights[at + corners[1]] + weights[at + corners[2]] + weights[at + corners[3]];
+/** `present` has, for each texel, a bit for each soil with some weight there. */
+function packCells(weights: Float32Array, present: Int32Array, size: number, soils: number): Uint8Array {
+    const cells = new Int32Array((size - 1) * (size - 1) * 2);
+    for (let row = 0; row < size - 1; row++) packRow(weights, present, size, soils, row, cells);
+    return new Uint8Array(cells.buffer);
+}
+
+function packRow(weights: Float32Array, present: Int32Array, size: number, soils: number, row: number, cells: Int32Array): void {
+    for (let texel = row * size, end = texel + size - 1; texel < end; texel++) {
+        const start = texel * soils;
+        const below = size * soils;
+        // The three heaviest soils, and their totals.
+        let first = 0;
+        let second = 0;
+        let third = 0;
+        let firstTotal = 0;
+        let secondTotal = 0;
+        let thirdTotal = 0;
+        const all = present[texel] | present[texel + 1] | present[texel + size] | present[texel + size + 1];
+        for (let left = all; left !== 0; left &= left - 1) {
+            const soil = 31 - Math.clz32(left & -left);
+            const at = start + soil;
+            const total = weights[at] + weights[at + soils] + weights[at + below] + weights[at + below + soils];
+            if (total <= thirdTotal) continue;
+            third = total > secondTotal ? second : soil;
+            thirdTotal = Math.min(total, secondTotal);
+            if (total <= secondTotal) continue;
+            second = total > firstTotal ? first : soil;
+            secondTotal = Math.min(total, firstTotal);
+            if (total <= firstTotal) continue;
+            first = soil;
+            firstTotal = total;
         }
-        let count = 0;
-        for (; count < 3; count++) {
-            let best = 0;
-            for (let soil = 1; soil < soils; soil++) if (totals[soil] > totals[best]) best = soil;
-            if (totals[best] === 0) break;
-            ids[count] = best;
-            totals[best] = 0;
-        }
-        ids.fill(ids[0], count);
+        if (secondTotal === 0) second = first;
+        if (thirdTotal === 0) third = first;
+        let firstTexel = 0;
+        let secondTexel = 0;
         for (let corner = 0; corner < 4; corner++) {
-            const at = start + corners[corner];
+            const at = start + (corner & 1) * soils + (corner >> 1) * below;
             // A corner with none of the three falls to the first.
-            const first = weights[at + ids[0]] + 1e-6;
-            const second = count > 1 ? weights[at + ids[1]] : 0;
-            const scale = FULL_WEIGHT / (first + second + (count > 2 ? weights[at + ids[2]] : 0));
-            const high = Math.round(first * scale);
-            pixels[8 * cell + corner] = (high << 2) | (((ids[0] | (ids[2] << 5)) >> (2 * corner)) & 3);
-            pixels[8 * cell + 4 + corner] =
-                ((Math.round((first + second) * scale) - high) << 2) | (((ids[1] | ((ids[2] >> 3) << 5)) >> (2 * corner)) & 3);
+            const firstWeight = weights[at + first] + 1e-6;
+            const firstTwo = firstWeight + (secondTotal > 0 ? weights[at + second] : 0);
+            const scale = FULL_WEIGHT / (firstTwo + (thirdTotal > 0 ? weights[at + third] : 0));
+            const high = (firstWeight * scale + 0.5) | 0;
+            const low = ((firstTwo * scale + 0.5) | 0) - high;
+            firstTexel |= ((high << 2) | (((first | (third << 5)) >> (2 * corner)) & 3)) << (8 * corner);
+            secondTexel |= ((low << 2) | (((second | ((third >> 3) << 5)) >> (2 * corner)) & 3)) << (8 * corner);
         }
+        cells[2 * (texel - row)] = firstTexel;
+        cells[2 * (texel - row) + 1] = secondTexel;
     }
-    return pixels;
 }

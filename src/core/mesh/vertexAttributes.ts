@@ -72,9 +72,9 @@ export function writeColors(
 ): Float32Array | undefined {
     const soils = new VertexSoils(plan, paint);
     const { mixer } = soils;
-    const look = new Appearance(mixer);
+    const look = new Appearance(mixer, withSoils);
     const stride = attributes.length / vertices.length;
-    const bytes = new Uint8ClampedArray(attributes.buffer);
+    const words = new Int32Array(attributes.buffer);
     const weights = withSoils ? new Float32Array(vertices.length * plan.looks.length) : undefined;
     // A leaf uses the same spacing as queries do, so that the two agree.
     const mixSpacing = error > 0 ? spacing / 2 : 1;
@@ -86,14 +86,12 @@ export function writeColors(
         const z = positions[3 * vertex + 2];
         soils.mix(x, y, z, normals[3 * wedge + 1], mixSpacing, colors, vertex);
         // Colour is known only at the vertices, even on a leaf.
-        mixer.place.spacing = spacing / 2;
+        mixer.block.spacing = spacing / 2;
         look.read();
-        for (let channel = 0; channel < 3; channel++) bytes[at + COLOR + channel] = look.color[channel];
-        bytes[at + COLOR + 3] = 128 + 127 * look.grain;
+        words[(at + COLOR) / 4] = look.colors[0];
         if (!weights) continue;
-        for (let channel = 0; channel < 3; channel++) bytes[at + TINT + channel] = 128 * look.tint[channel];
-        for (let index = 0; index < mixer.count; index++)
-            weights[wedge * plan.looks.length + mixer.ids[index]] = mixer.weights[index];
+        words[(at + TINT) / 4] = look.tints[0];
+        mixer.addWeights(0, weights, wedge * plan.looks.length);
     }
     return weights;
 }

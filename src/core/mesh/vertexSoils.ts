@@ -22,9 +22,12 @@ export class VertexSoils {
     public mix(x: number, y: number, z: number, upward: number, spacing: number, colors?: Uint8Array, vertex = 0): void {
         const { mixer } = this;
         const { kind, soils } = this._paint;
-        mixer.site[0] = Math.acos(Math.min(Math.max(upward, 0), 1)) * DEGREES;
-        mixer.site[1] = y;
-        mixer.place.moveTo(x, z, spacing);
+        const { block } = mixer;
+        block.moveTo(x, z, spacing);
+        block.site[0].values[0] = Math.acos(Math.min(Math.max(upward, 0), 1)) * DEGREES;
+        block.site[1].values[0] = y;
+        block.site[0].measure(1);
+        block.site[1].measure(1);
         mixer.start();
         const at = 4 * vertex;
         if (colors && kind === "weights") {
@@ -37,7 +40,7 @@ export class VertexSoils {
                 left -= colors[at + channel];
             }
         } else if (colors && kind !== "ignore") {
-            for (let channel = 0; channel < 3; channel++) mixer.tint[channel] *= colors[at + channel] / 255;
+            for (let channel = 0; channel < 3; channel++) mixer.tint[channel][0] *= colors[at + channel] / 255;
             if (kind === "tiles" && colors[at + 3] < Math.min(MAX_SOILS, mixer.plan.looks.length)) mixer.cover(colors[at + 3], 1);
         }
         mixer.finish();

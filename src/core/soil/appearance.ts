@@ -1,5 +1,6 @@
 import { saturate } from "../generation/arithmetic.js";
 import { PatchNoise } from "./patchNoise.js";
+import { BLOCK_PLACES } from "./placeBlock.js";
 import type { SoilMixer } from "./soilMixer.js";
 
 /** Metres across the patches of lighter and darker, and of warmer and cooler, ground. */
@@ -7,67 +8,118 @@ const SHADE_SIZE = 75;
 const WARMTH_SIZE = 210;
 const SHADE = 0.2;
 const WARMTH = 0.14;
+/** Both are faint, so their noise may be interpolated roughly. */
+const TOLERANCE = 0.12;
+const LOOK_SIZE = 6;
 
-/** Computes how a mix of soils looks from far away. One instance is reused for every texel. */
+/** Computes how the soils of a mixer's block look from far away. */
 export class Appearance {
-    /** sRGB bytes, tint included. */
-    public readonly color = new Float64Array(3);
-    /** Multiplies the soils' textures: the maps' tint, and slow changes that hide the tiling. */
-    public readonly tint = new Float64Array(3);
-    /** The kind of large-scale detail: -1 is the mottling of plants, 0 is none and 1 is crags. */
-    public grain = 0;
-    private readonly _shade = new PatchNoise(SHADE_SIZE, 4);
-    private readonly _warmth = new PatchNoise(WARMTH_SIZE, 8, 4);
+    /**
+     * For each place, four bytes from the lowest: sRGB red, green and blue with the tint, and the kind of large-scale detail,
+     * where 1 is the mottling of plants, 128 is none and 255 is crags.
+     */
+    public readonly colors = new Int32Array(BLOCK_PLACES);
+    /**
+     * For each place, three bytes from the lowest that multiply the soils' textures, with 128 for 1: the maps' tint, and slow
+     * changes that hide the tiling.
+     */
+    public readonly tints = new Int32Array(BLOCK_PLACES);
+    private readonly _shade = new PatchNoise(SHADE_SIZE, 4, TOLERANCE);
+    private readonly _warmth = new PatchNoise(WARMTH_SIZE, 8, TOLERANCE, 4);
 
-    /** For each soil: red, green, blue, variation, and cragginess or NaN. */
+    /** For each soil: red, green, blue, variation, its grain on gentle ground, and how much more it has on steep ground. */
     private readonly _looks: Float64Array;
+    /** The same for the soils that are in the block, in the mixer's order. */
+    private readonly _present: Float64Array;
     private readonly _isFalseColor: boolean;
 
-    public constructor(private readonly _mixer: SoilMixer) {
+    public constructor(
+        private readonly _mixer: SoilMixer,
+        private readonly _withTints: boolean,
+    ) {
         const { looks } = _mixer.plan;
         this._looks = Float64Array.from(
-            looks.flatMap(({ color, variation, cragginess = NaN }) => [...color, variation, cragginess]),
+            looks.flatMap(({ color, variation, cragginess }) => {
+                const grains = cragginess === undefined ? [-1, 2] : [2 * cragginess - 1, 0];
+                return [...color, variation, ...grains.map((grain) => grain * variation)];
+            }),
         );
+        this._present = this._looks.slice();
         this._isFalseColor = looks[0].isFalseColor ?? false;
     }
 
-    /** Reads the mixer's last result. Weights are squared, which on average matches the shader's height blending. */
+    /** Reads the mixer's last result. */
     public read(): void {
-        const { site, place, count, ids, weights, tint: mapTint } = this._mixer;
-        const { color, tint, _looks: looks } = this;
-        const steepness = saturate((site[0] - 30) / 15);
-        let total = 0;
-        let variation = 0;
-        let grain = 0;
-        let red = 0;
-        let green = 0;
-        let blue = 0;
+        const { block, count, ids } = this._mixer;
+        let isVaried = false;
         for (let index = 0; index < count; index++) {
-            const at = 5 * ids[index];
-            const weight = weights[index] * weights[index];
-            total += weight;
-            red += weight * looks[at];
-            green += weight * looks[at + 1];
-            blue += weight * looks[at + 2];
-            variation += weight * looks[at + 3];
-            grain += weight * looks[at + 3] * (2 * (looks[at + 4] >= 0 ? looks[at + 4] : steepness) - 1);
+            const from = LOOK_SIZE * ids[index];
+            for (let part = 0; part < LOOK_SIZE; part++) this._present[LOOK_SIZE * index + part] = this._looks[from + part];
+            isVaried ||= this._looks[from + 3] > 0;
         }
-        const share = 1 / total;
-        grain *= share;
-        this.grain = grain;
-        variation *= share;
-        if (variation > 0) {
-            this._shade.read(place);
-            this._warmth.read(place);
+        if (isVaried) {
+            this._shade.read(block);
+            this._warmth.read(block);
         }
-        const shade = 1 + variation * SHADE * this._shade.value;
-        const warmth = (variation - 0.6 * Math.max(grain, 0)) * WARMTH * this._warmth.value;
-        tint[0] = mapTint[0] * shade * (1 + warmth);
-        tint[1] = mapTint[1] * shade * (1 + 0.35 * warmth);
-        tint[2] = mapTint[2] * shade * (1 - 0.35 * warmth);
-        if (this._isFalseColor) tint.fill(1);
-        color[0] = red * tint[0] * share;
-        color[1] = green * tint[1] * share;
-        color[2] = blue * tint[2] * share;
+        const isPlain = count === 1 && !isVaried && !this._mixer.isTinted;
+        this._blend(isPlain ? 1 : block.count, isVaried);
+        if (isPlain) this.colors.fill(this.colors[0]);
+        if (isPlain) this.tints.fill(this.tints[0]);
+    }
+
+    /** Weights are squared, which on average matches the shader's height blending. */
+    private _blend(places: number, isVaried: boolean): void {
+        const { block, count, weights, hasSplat, isTinted, followsSlope } = this._mixer;
+        const [redTint, greenTint, blueTint] = this._mixer.tint;
+        const { colors, tints, _present: looks, _withTints: withTints } = this;
+        const takesTint = isTinted && !this._isFalseColor;
+        const slopes = block.site[0].values;
+        const shades = this._shade.values;
+        const warmths = this._warmth.values;
+        for (let place = 0; place < places; place++) {
+            let total = 0;
+            let red = 0;
+            let green = 0;
+            let blue = 0;
+            let variation = 0;
+            let grain = 0;
+            let steepGrain = 0;
+            for (let index = 0; index < count; index++) {
+                let weight = weights[index * BLOCK_PLACES + place];
+                if (weight === 0) continue;
+                if (!hasSplat) weight *= weight;
+                const at = LOOK_SIZE * index;
+                total += weight;
+                red += weight * looks[at];
+                green += weight * looks[at + 1];
+                blue += weight * looks[at + 2];
+                if (!isVaried) continue;
+                variation += weight * looks[at + 3];
+                grain += weight * looks[at + 4];
+                if (followsSlope) steepGrain += weight * looks[at + 5];
+            }
+            const share = 1 / total;
+            let redGain = takesTint ? redTint[place] : 1;
+            let greenGain = takesTint ? greenTint[place] : 1;
+            let blueGain = takesTint ? blueTint[place] : 1;
+            if (isVaried) {
+                if (followsSlope) grain += steepGrain * saturate((slopes[place] - 30) * (1 / 15));
+                grain *= share;
+                variation *= share;
+                const shade = 1 + variation * SHADE * shades[place];
+                const warmth = (variation - 0.6 * Math.max(grain, 0)) * WARMTH * warmths[place];
+                redGain *= shade * (1 + warmth);
+                greenGain *= shade * (1 + 0.35 * warmth);
+                blueGain *= shade * (1 - 0.35 * warmth);
+            }
+            const color = packBytes(red * redGain * share, green * greenGain * share, blue * blueGain * share);
+            colors[place] = color | (toByte(128 + 127 * grain) << 24);
+            if (withTints) tints[place] = packBytes(128 * redGain, 128 * greenGain, 128 * blueGain);
+        }
     }
 }
+
+const toByte = (value: number): number => Math.min((value + 0.5) | 0, 255);
+
+const packBytes = (first: number, second: number, third: number): number =>
+    toByte(first) | (toByte(second) << 8) | (toByte(third) << 16);

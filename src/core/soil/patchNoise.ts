@@ -1,126 +1,163 @@
-// Octaves of value noise. A page reads it a million times, along rows, so it is computed for a run of points at once. Points and
-// results are passed in fields, because V8 would allocate numbers that are passed as arguments.
-import { detailWeight, hash, HASH_TO_UNIT } from "../generation/arithmetic.js";
+// Octaves of value noise. Over a block, each octave is read on the coarsest grid that shows it well, and is interpolated from
+// there. Each grid starts from the sum of the coarser octaves.
+import { detailWeight } from "../generation/arithmetic.js";
+import { valueNoise } from "../generation/valueNoise.js";
+import { BLOCK_SIDE, BlockValues, type PlaceBlock } from "./placeBlock.js";
 
 const OCTAVE_RATIO = 2.7;
 const OCTAVES = 3;
 const FIRST_WEIGHT = 0.52;
 const WEIGHT_RATIO = 0.56;
-/** The most points computed at once. A longer run costs less for each point, but more of it may never be read. */
-const LONGEST_RUN = 24;
+/** Square grids of points over a whole block, with its far edges. They take turns as the coarser and the finer. */
+const GRIDS = [0, 1].map(() => new Float64Array((BLOCK_SIDE + 1) ** 2));
 
-/** Where noise is read, in metres. */
-export class NoisePlace {
-    public x = 0.5;
-    public z = 0.5;
-    /** The distance between the points that are read. */
-    public spacing = 0.5;
-    /** The number of points that will follow this one, each `stepX` further along x. */
-    public following = 0;
-    public stepX = 0.5;
-    /** Increases with each move, so that a cached run can be indexed. */
-    public serial = 0;
-
-    public moveTo(x: number, z: number, spacing: number): void {
-        this.x = x;
-        this.z = z;
-        this.spacing = spacing;
-        this.serial++;
-    }
-}
-
-/** An octave's rotation divided by its size, and its weight. */
 interface Octave {
+    /** The octave's rotation, divided by its size. */
     cosine: number;
     sine: number;
     weight: number;
+    /** The most that it and the finer octaves can add. */
+    reach: number;
+    seed: number;
+    /** How many cells its grid has along a block: a power of two. */
+    cells: number;
 }
 
 /**
- * Noise from -1 to 1, with patches about `size` metres across. Octaves that are too fine for the points' spacing are left out.
+ * Noise from -1 to 1, with patches about `size` metres across. Octaves that are too fine for the places' spacing are left out.
  */
-export class PatchNoise {
-    /** The result of `read`. */
-    public value = 0.5;
-    private readonly _run = new Float64Array(LONGEST_RUN);
-    private readonly _own = new NoisePlace();
-    /** The serials of the run's first place, and of the one after its last. */
-    private _start = 0;
-    private _end = 0;
+export class PatchNoise extends BlockValues {
+    /** Where a block's noise is certain to be below this, its finest octaves may be left out. */
+    public floor = -Infinity;
     private _octaves: Octave[] = [];
     private _spacing = NaN;
+    private _serial = -1;
 
-    /** A `blur` above 1 leaves out octaves as if the spacing were that many times greater. */
+    /**
+     * `tolerance` is about the largest error that interpolation may make. A `blur` above 1 leaves out octaves as if the spacing
+     * were that many times greater.
+     */
     public constructor(
         private readonly _size: number,
         private readonly _seed: number,
+        private readonly _tolerance = 0.05,
         private readonly _blur = 1,
-    ) {}
-
-    /** Returns the noise at one point, with every octave. */
-    public at(x: number, z: number): number {
-        this._own.moveTo(x, z, 0);
-        this.read(this._own);
-        return this.value;
+    ) {
+        super();
     }
 
-    /** Sets `value` to the noise at a place. Each instance must always be given the same `place` object. */
-    public read(place: NoisePlace): void {
-        if (place.serial >= this._end) this._fillRun(place);
-        this.value = this._run[place.serial - this._start];
+    /** Returns the noise at one point, without interpolation. */
+    public at(x: number, z: number, spacing = 0): number {
+        this._weigh(spacing);
+        let sum = 0;
+        for (const { cosine, sine, weight, seed } of this._octaves)
+            sum += weight * valueNoise(cosine * x + sine * z, cosine * z - sine * x, seed);
+        return sum;
     }
 
-    private _fillRun({ x, z, spacing, following, stepX, serial }: NoisePlace): void {
-        if (spacing !== this._spacing) this._weigh(spacing);
-        const run = this._run;
-        const count = Math.min(following + 1, LONGEST_RUN);
-        this._start = serial;
-        this._end = serial + count;
-        for (let at = 0; at < count; at++) run[at] = 0;
-        for (let octave = 0; octave < this._octaves.length; octave++) {
-            const { cosine, sine, weight } = this._octaves[octave];
-            const seed = this._seed + octave;
-            const stepU = cosine * stepX;
-            const stepV = -sine * stepX;
-            for (let at = 0; at < count;) {
-                let u = cosine * x + sine * z + at * stepU;
-                let v = cosine * z - sine * x + at * stepV;
-                const i = Math.floor(u) | 0;
-                const j = Math.floor(v) | 0;
-                u -= Math.floor(u);
-                v -= Math.floor(v);
-                const first = weight * hash(i, j, seed);
-                const across = weight * hash((i + 1) | 0, j, seed) - first;
-                const down = weight * hash(i, (j + 1) | 0, seed) - first;
-                const twist = weight * hash((i + 1) | 0, (j + 1) | 0, seed) - first - down - across;
-                // Reuse the corners' values for as long as the run stays in this cell of the lattice.
-                do {
-                    const easedU = u * u * (3 - 2 * u);
-                    run[at++] += first + easedU * across + v * v * (3 - 2 * v) * (down + easedU * twist);
-                    u += stepU;
-                    v += stepV;
-                } while (at < count && u >= 0 && u < 1 && v >= 0 && v < 1);
-            }
+    /** Fills `values`, and sets a range that holds them. Each instance must always be given the same `block` object. */
+    public read(block: PlaceBlock): void {
+        if (block.serial === this._serial) return;
+        this._serial = block.serial;
+        if (block.stepX === 0) {
+            this.values[0] = this.at(block.x, block.z, block.spacing);
+            return this.measure(1);
         }
+        this._weigh(block.spacing);
+        let turn = 0;
+        let cells = 1;
+        GRIDS[turn].fill(0, 0, 4);
+        for (const octave of this._octaves) {
+            for (; cells < octave.cells; cells *= 2) {
+                halveCells(GRIDS[turn], cells, GRIDS[1 - turn]);
+                turn = 1 - turn;
+            }
+            // Only the finest grid can skip points, since the others are interpolated.
+            addOctave(octave, block, GRIDS[turn], cells, cells === BLOCK_SIDE ? this.floor - octave.reach : -Infinity);
+        }
+        this.measure((cells + 1) ** 2, GRIDS[turn]);
+        interpolate(GRIDS[turn], cells, block, this.values);
     }
 
     private _weigh(spacing: number): void {
+        if (spacing === this._spacing) return;
         this._spacing = spacing;
         this._octaves = [];
         let cosine = 1;
         let sine = 0;
         let size = this._size;
-        let weight = FIRST_WEIGHT;
-        while (this._octaves.length < OCTAVES) {
-            const share = detailWeight(2 * size, this._blur * spacing);
-            if (share === 0) break;
+        let fullWeight = FIRST_WEIGHT;
+        for (let seed = this._seed; seed < this._seed + OCTAVES; seed++) {
+            const weight = fullWeight * detailWeight(2 * size, this._blur * spacing);
+            if (weight === 0) break;
             // Each octave is rotated from the last, so that the lattice does not show.
             const nextCosine = 0.8 * cosine - 0.6 * sine;
             sine = 0.8 * sine + 0.6 * cosine;
             cosine = nextCosine;
-            this._octaves.push({ cosine: cosine / size, sine: sine / size, weight: 2 * HASH_TO_UNIT * weight * share });
+            // The error of interpolation grows with the weight, and with the square of a cell's side.
+            const widest = size * Math.sqrt(this._tolerance / weight);
+            let cells = 1;
+            while (cells < BLOCK_SIDE && BLOCK_SIDE * spacing > cells * widest) cells *= 2;
+            for (const coarser of this._octaves) coarser.reach += weight;
+            this._octaves.push({ cosine: cosine / size, sine: sine / size, weight, reach: weight, seed, cells });
             size /= OCTAVE_RATIO;
-            weight *= WEIGHT_RATIO;
+            fullWeight *= WEIGHT_RATIO;
+        }
+    }
+}
+
+/** Adds an octave to the points of a grid that are above `floor`. */
+function addOctave(octave: Octave, block: PlaceBlock, grid: Float64Array, cells: number, floor: number): void {
+    const { cosine, sine, weight, seed } = octave;
+    const left = block.x - block.cutColumns * block.stepX;
+    const near = block.z - block.cutRows * block.stepZ;
+    const cellX = (block.stepX * BLOCK_SIDE) / cells;
+    const cellZ = (block.stepZ * BLOCK_SIDE) / cells;
+    for (let row = 0, at = 0; row <= cells; row++) {
+        const z = near + row * cellZ;
+        let u = cosine * left + sine * z;
+        let v = cosine * z - sine * left;
+        for (let column = 0; column <= cells; column++, at++) {
+            if (grid[at] > floor) grid[at] += weight * valueNoise(u, v, seed);
+            u += cosine * cellX;
+            v -= sine * cellX;
+        }
+    }
+}
+
+/** Interpolates a grid of `cells` a side to one of twice as many. */
+function halveCells(coarse: Float64Array, cells: number, fine: Float64Array): void {
+    for (let row = 0, at = 0; row <= 2 * cells; row++) {
+        const near = (row >> 1) * (cells + 1);
+        const far = ((row + 1) >> 1) * (cells + 1);
+        let left = 0.5 * (coarse[near] + coarse[far]);
+        fine[at++] = left;
+        for (let column = 1; column <= cells; column++) {
+            const right = 0.5 * (coarse[near + column] + coarse[far + column]);
+            fine[at++] = 0.5 * (left + right);
+            fine[at++] = right;
+            left = right;
+        }
+    }
+}
+
+/** Interpolates a grid to the places of a block. */
+function interpolate(grid: Float64Array, cells: number, block: PlaceBlock, values: Float64Array): void {
+    const { columns, rows, cutColumns, cutRows } = block;
+    const pitch = (BLOCK_SIDE / cells) | 0;
+    const perPlace = 1 / pitch;
+    for (let row = 0; row < rows; row++) {
+        const down = (cutRows + row) * perPlace;
+        const v = down - (down | 0);
+        let point = (down | 0) * (cells + 1);
+        let right = grid[point] + v * (grid[point + cells + 1] - grid[point]);
+        for (let column = -cutColumns, start = row * columns; column < columns;) {
+            let value = right;
+            point++;
+            right = grid[point] + v * (grid[point + cells + 1] - grid[point]);
+            const rise = (right - value) * perPlace;
+            for (const end = column + pitch; column < end; column++, value += rise)
+                if (column >= 0 && column < columns) values[start + column] = value;
         }
     }
 }

@@ -1,56 +1,108 @@
-import { ease } from "../generation/arithmetic.js";
-import { PatchNoise, type NoisePlace } from "./patchNoise.js";
+import { PatchNoise } from "./patchNoise.js";
+import { BLOCK_PLACES, createValues, type BlockValues } from "./placeBlock.js";
 import { AXES, type PlainRule } from "./rules.js";
+import { EVERY_PLACE, WHOLE, type SoilWeights } from "./soilWeights.js";
 
 const NOISE_AXIS = AXES.indexOf("noise");
-const TEST_SIZE = 5;
+/** The places that have passed a rule's borders so far, and how fully. */
+const passed = new Int32Array(BLOCK_PLACES);
+const shares = createValues();
 
-/** Works out how fully one rule covers a place. */
+/** One end of a range. The soil fades in as `1 + rate * (value - limit) + wander * raggedness` goes from 0 to 1. */
+interface Border {
+    axis: number;
+    limit: number;
+    rate: number;
+    wander: number;
+    /** Whether the fade is incomplete anywhere in the present block. */
+    isCrossed: boolean;
+}
+
+/** Lays one rule's soil. */
 export class RuleCover {
-    public readonly soil: number;
-    /** The result of `read`, from 0 to 1. */
-    public share = 0.5;
-    /**
-     * For each test, its axis, range, blend and greatest shift by noise; and then the rule's strength. V8 reads this array much
-     * faster than objects that came from another thread.
-     */
-    private readonly _numbers: Float64Array;
-    private readonly _noise: PatchNoise;
+    private readonly _soil: number;
+    private readonly _strength: number;
+    private readonly _borders: Border[] = [];
+    private _noise: PatchNoise | undefined;
 
     /** All rules share one `_raggedness`, so that their borders bend together. */
     public constructor(
         { soil, strength, ragged, noiseSize, tests }: PlainRule,
         private readonly _raggedness: PatchNoise,
     ) {
-        this.soil = soil;
-        const numbers = tests.flatMap(({ axis, from, to, blend }) => [axis, from, to, blend, blend * ragged]);
-        this._numbers = Float64Array.of(...numbers, strength);
-        this._noise = new PatchNoise(noiseSize, 16 * (soil + 1));
+        this._soil = soil;
+        this._strength = strength;
+        for (const { axis, from, to, blend } of tests) {
+            const isNoise = axis === NOISE_AXIS;
+            if (isNoise) this._noise = new PatchNoise(noiseSize, 16 * (soil + 1));
+            const add = (end: number, side: number): void => {
+                // A rule sees noise as going from 0 to 1, and its values go from -1 to 1.
+                const limit = isNoise ? 2 * end - 1 : end;
+                const rate = side / (isNoise ? 2 * blend : blend);
+                if (isNoise && side > 0) this._noise!.floor = limit - (1 + ragged) / rate;
+                if (side * end > -Infinity) this._borders.push({ axis, limit, rate, wander: side * ragged, isCrossed: true });
+            };
+            add(from, 1);
+            add(to, -1);
+        }
     }
 
-    /**
-     * Computes `share`. `site` holds the place's value on each of `AXES` except noise. Returns false, and leaves `share`
-     * unchanged, where the rule does not apply.
-     */
-    public read(site: Float64Array, place: NoisePlace): boolean {
-        const numbers = this._numbers;
-        let share = numbers[numbers.length - 1];
-        for (let at = 0; at < numbers.length - 1; at += TEST_SIZE) {
-            const axis = numbers[at] | 0;
-            if (axis === NOISE_AXIS) this._noise.read(place);
-            const value = axis === NOISE_AXIS ? 0.5 + 0.5 * this._noise.value : site[axis];
-            const below = numbers[at + 1] - value;
-            const above = value - numbers[at + 2];
-            const blend = numbers[at + 3];
-            const wander = numbers[at + 4];
-            // Most places are too far from a border for its raggedness to matter.
-            if (below >= blend + wander || above >= blend + wander) return false;
-            if (below <= -wander && above <= -wander) continue;
-            if (wander > 0) this._raggedness.read(place);
-            const shift = wander * this._raggedness.value;
-            share *= ease(1 - Math.max(below - shift, above + shift) / blend);
+    public layOn(soils: SoilWeights): void {
+        const { block } = soils;
+        for (const border of this._borders) {
+            if (border.axis === NOISE_AXIS) this._noise!.read(block);
+            const values = block.site[border.axis] ?? this._noise;
+            // Most blocks are too far from a border for its raggedness to matter, and then that is not computed.
+            if (!reaches(border, values, ANY_NOISE)) return;
+            if (!border.isCrossed || border.wander === 0) continue;
+            this._raggedness.read(block);
+            if (!reaches(border, values, this._raggedness)) return;
         }
-        this.share = share;
-        return true;
+        let places = EVERY_PLACE;
+        let before = WHOLE;
+        let { count } = block;
+        for (const border of this._borders) {
+            if (!border.isCrossed) continue;
+            const { values } = block.site[border.axis] ?? this._noise;
+            count = fade(border, values, this._raggedness.values, places, before, count);
+            places = passed;
+            before = shares;
+        }
+        soils.cover(this._soil, this._strength, before, places, count);
     }
+}
+
+type ValueRange = Pick<BlockValues, "least" | "greatest">;
+
+const ANY_NOISE: ValueRange = { least: -1, greatest: 1 };
+
+/** Whether a border lets the soil show anywhere in a block with these ranges. Also sets `isCrossed`. */
+function reaches(border: Border, values: ValueRange, raggedness: ValueRange): boolean {
+    const { limit, rate, wander } = border;
+    const atLeast = 1 + rate * (values.least - limit) + wander * raggedness.least;
+    const atGreatest = 1 + rate * (values.greatest - limit) + wander * raggedness.greatest;
+    border.isCrossed = atLeast < 1 || atGreatest < 1;
+    return atLeast > 0 || atGreatest > 0;
+}
+
+/** Applies a border to `count` places and their shares. Lists those that pass in `passed` and `shares`, and returns how many. */
+function fade(
+    { limit, rate, wander }: Border,
+    values: Float64Array,
+    raggedness: Float64Array,
+    places: Int32Array,
+    before: Float64Array,
+    count: number,
+): number {
+    const kept = passed;
+    const after = shares;
+    let length = 0;
+    for (let index = 0; index < count; index++) {
+        const place = places[index];
+        const inside = rate * (values[place] - limit) + wander * raggedness[place];
+        if (inside <= -1) continue;
+        kept[length] = place;
+        after[length++] = inside < 0 ? before[index] * (1 - inside * inside * (3 + 2 * inside)) : before[index];
+    }
+    return length;
 }

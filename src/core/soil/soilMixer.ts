@@ -1,40 +1,45 @@
 import { PaintReader } from "../edit/paintReader.js";
-import { NoisePlace, PatchNoise } from "./patchNoise.js";
+import { layMaps } from "./mapCover.js";
+import { PatchNoise } from "./patchNoise.js";
+import { BLOCK_PLACES, createValues, PlaceBlock } from "./placeBlock.js";
 import { RuleCover } from "./ruleCover.js";
-import { AXES } from "./rules.js";
 import { RuleTable } from "./ruleTable.js";
-import { MAX_SOILS, type SoilMap, type SoilPlan } from "./soilPlan.js";
+import type { SoilPlan } from "./soilPlan.js";
+import { fill, SoilWeights } from "./soilWeights.js";
 
 /** Metres across the largest bends of a ragged border. */
 const RAGGED_SIZE = 60;
 
-/** Combines paint, maps and rules into the soil ids and weights at one place. One instance is reused for every place. */
-export class SoilMixer {
-    /** The inputs, to be set before each `mix`: the place's value on each of `AXES` except noise, and its position. */
-    public readonly site = new Float64Array(AXES.length);
-    public readonly place = new NoisePlace();
-    /** After `mix`, the first `count` entries are the soils present, and their weights, which add up to 1. */
-    public readonly ids = new Uint8Array(MAX_SOILS);
-    public readonly weights = new Float64Array(MAX_SOILS);
-    public count = 0;
-    /** After `mix`, what the maps multiply red, green and blue by. */
-    public readonly tint = new Float64Array(3);
+/** Combines paint, maps and rules into the soils' weights. Set `block` before each `mix`; one instance serves every block. */
+export class SoilMixer extends SoilWeights {
+    /** After `mix`, what paint and maps multiply red, green and blue by at each place, if `isTinted`. */
+    public readonly tint = [0, 1, 2].map(createValues);
+    public isTinted = false;
+    private readonly _hasTiles: boolean;
+    /** Whether the weights are a splat map's, which are the shares to be seen. Others are squared first, as the shader does. */
+    public readonly hasSplat: boolean;
+    /** Whether some soil's grain depends on the slope. */
+    public readonly followsSlope: boolean;
+    /** For each of `AXES`, whether the result or its appearance depends on it. The others need not be set in `block`. */
+    public readonly needs: boolean[] = [];
     private readonly _covers: RuleCover[];
-    private readonly _table: RuleTable;
-    private readonly _channels = new Float64Array(4);
-    private readonly _hasSplat: boolean;
-    /** A tile map's votes for each soil, followed by the votes for no soil. */
-    private readonly _votes: Float64Array;
+    /** The index of every rule, topmost first. */
+    private readonly _allRules: number[];
+    private _table: RuleTable | undefined;
     private readonly _paint: PaintReader | undefined;
-    private _uncovered = 1;
 
     public constructor(public readonly plan: SoilPlan) {
+        super(new PlaceBlock(), plan.looks.length);
         const raggedness = new PatchNoise(RAGGED_SIZE, 0);
         this._covers = plan.rules.map((rule) => new RuleCover(rule, raggedness));
-        this._table = new RuleTable(plan.rules);
+        this._allRules = [...plan.rules.keys()].reverse();
         this._paint = plan.paint && new PaintReader(plan.paint);
-        this._votes = new Float64Array(plan.looks.length + 1);
-        this._hasSplat = plan.maps.some(({ kind }) => kind !== "tiles");
+        this.hasSplat = plan.maps.some(({ kind }) => kind !== "tiles");
+        this._hasTiles = plan.maps.some(({ kind }) => kind === "tiles");
+        this.followsSlope = plan.looks.some(({ variation, cragginess }) => variation > 0 && cragginess === undefined);
+        this.needs[0] = this.followsSlope;
+        this.needs[1] = plan.paint !== undefined;
+        for (const { tests } of plan.rules) for (const { axis } of tests) this.needs[axis] = true;
     }
 
     /** Applies the layers from the top down, and stops once the ground is fully covered. */
@@ -44,143 +49,74 @@ export class SoilMixer {
     }
 
     /**
-     * The first half of `mix`. Before calling `finish`, the caller may add soils and multiply the tint. Its soils lie under the
-     * paint, and over the maps and rules.
+     * The first half of `mix`. Before calling `finish`, the caller may add soils, and multiply the tint of a single place. Its
+     * soils lie under the paint, and over the maps and rules.
      */
     public start(): void {
-        this.count = 0;
-        this._uncovered = 1;
-        this.tint[0] = 1;
-        this.tint[1] = 1;
-        this.tint[2] = 1;
-        if (this.plan.paint?.dabs.length) this._paint!.read(this.place.x, this.site[1], this.place.z, this);
+        this.clear();
+        const hasPaint = Boolean(this.plan.paint?.dabs.length);
+        this.isTinted = hasPaint || this._hasTiles || this.block.stepX === 0;
+        if (this.isTinted) for (const channel of this.tint) fill(channel, this.block.count, 1);
+        if (hasPaint) this._layPaint();
     }
 
     public finish(): void {
-        const { site, place, plan } = this;
-        if (plan.maps.length > 0) this._layMaps(place.x, place.z, plan.maps);
-        const rules = this._table.rulesAt(site[0], site[1]);
-        for (let index = 0; index < rules.length && this._uncovered > 0; index++) {
-            const rule = this._covers[rules[index]];
-            if (rule.read(site, place)) this.cover(rule.soil, rule.share);
-        }
+        if (this.plan.maps.length > 0) layMaps(this.plan.maps, this, this.tint);
+        const rules = this.block.stepX === 0 ? this._rulesAtPoint() : this._allRules;
+        for (let index = 0; index < rules.length && this.uncoveredPlaces > 0; index++) this._covers[rules[index]].layOn(this);
         this.cover(0, 1);
-        if (this._hasSplat) this._undoSharpening();
     }
 
-    /** The id with the most weight. */
+    /** The id with the most weight at the block's first place. */
     public get heaviest(): number {
         let best = 0;
-        for (let index = 1; index < this.count; index++) if (this.weights[index] > this.weights[best]) best = index;
+        for (let index = 1; index < this.count; index++)
+            if (this.weights[index * BLOCK_PLACES] > this.weights[best * BLOCK_PLACES]) best = index;
         return this.ids[best];
     }
 
-    /** Takes the square root of the weights. The shader squares them, but a quarter in a splat map must be drawn as a quarter. */
-    private _undoSharpening(): void {
-        let total = 0;
-        for (let index = 0; index < this.count; index++) {
-            const weight = Math.sqrt(this.weights[index]);
-            this.weights[index] = weight;
-            total += weight;
-        }
-        for (let index = 0; index < this.count; index++) this.weights[index] /= total;
-    }
-
-    /** Covers this share of what is still uncovered. */
-    public cover(soil: number, share: number): void {
-        this.lay(soil, this._uncovered * share);
-    }
-
-    /** Covers this share of the whole. */
-    public lay(soil: number, weight: number): void {
-        this._add(soil, weight);
-        this._uncovered -= weight;
-    }
-
-    private _add(soil: number, weight: number): void {
-        if (weight <= 0) return;
-        let index = 0;
-        while (index < this.count && this.ids[index] !== soil) index++;
-        if (index === this.count) {
-            this.ids[this.count++] = soil;
-            this.weights[index] = 0;
-        }
-        this.weights[index] += weight;
-    }
-
-    private _layMaps(x: number, z: number, maps: SoilMap[]): void {
-        const channels = this._channels;
-        let total = 0;
-        for (let index = maps.length - 1; index >= 0; index--) {
-            const map = maps[index];
-            sampleMap(map, x, z, channels);
-            if (map.kind === "tiles") {
-                for (let channel = 0; channel < 3; channel++) this.tint[channel] *= channels[channel];
-                this._layTiles(map, x, z);
-            } else if (map.kind === "layers") {
-                // As in Babylon's MixMaterial, the fourth layer is where the image is transparent.
-                channels[3] = 1 - channels[3];
-                for (let channel = 3; channel >= 0; channel--)
-                    if (map.soils[channel] >= 0) this.cover(map.soils[channel], channels[channel]);
-            } else {
-                for (let channel = 0; channel < 4; channel++) if (map.soils[channel] >= 0) total += channels[channel];
-            }
-        }
-        if (total === 0) return;
-        for (const map of maps) {
-            if (map.kind !== "weights") continue;
-            sampleMap(map, x, z, channels);
-            for (let channel = 0; channel < 4; channel++) {
-                if (map.soils[channel] >= 0) this._add(map.soils[channel], (this._uncovered * channels[channel]) / total);
-            }
-        }
-        this._uncovered = 0;
-    }
-
     /**
-     * Applies a tile map. Nine pixels vote, weighted by a quadratic B-spline that rounds their corners. The vote is then
-     * sharpened.
+     * Adds `amount` times the weights that the shader needs at a place to `target`, which has an entry for each id from `start`
+     * on. The shader squares them, so those of a splat map are replaced by their square roots. They add up to 1.
+     * Returns a bit for each soil that has some weight.
      */
-    private _layTiles({ pixels, columns, rows, ...area }: SoilMap, x: number, z: number): void {
-        const u = ((x - area.x) / area.width) * columns;
-        const v = ((z - area.z) / area.depth) * rows;
-        const votes = this._votes.fill(0);
-        for (let row = Math.floor(v) - 1; row <= v + 1; row++) {
-            for (let column = Math.floor(u) - 1; column <= u + 1; column++) {
-                const soil = pixels[4 * (within(row, rows) * columns + within(column, columns)) + 3];
-                votes[Math.min(soil, votes.length - 1)] += spline(u - column - 0.5) * spline(v - row - 0.5);
+    public addWeights(place: number, target: Float32Array | Float64Array, start = 0, amount = 1): number {
+        const { ids, weights, count, hasSplat } = this;
+        let present = 0;
+        let total = hasSplat ? 0 : 1;
+        for (let index = 0; index < count && hasSplat; index++) total += Math.sqrt(weights[index * BLOCK_PLACES + place]);
+        for (let index = 0; index < count; index++) {
+            const weight = weights[index * BLOCK_PLACES + place];
+            if (weight === 0) continue;
+            present |= 1 << ids[index];
+            target[start + ids[index]] += amount * (hasSplat ? Math.sqrt(weight) / total : weight);
+        }
+        return present;
+    }
+
+    /** A larger block rules most rules out by its ranges, at little cost for each place. A single place needs the table. */
+    private _rulesAtPoint(): readonly number[] {
+        const { site } = this.block;
+        this._table ??= new RuleTable(this.plan.rules);
+        return this._table.rulesAt(site[0].least, site[1].least);
+    }
+
+    private _layPaint(): void {
+        const { block, uncovered, tint } = this;
+        let at = 0;
+        const target = {
+            tint: new Float64Array(3),
+            lay: (soil: number, weight: number): void => {
+                this.weights[this.startOf(soil) + at] += weight;
+                uncovered[at] = Math.max(uncovered[at] - weight, 0);
+            },
+        };
+        for (let row = 0; row < block.rows; row++) {
+            for (let column = 0; column < block.columns; column++, at++) {
+                fill(target.tint, 3, 1);
+                this._paint!.read(block.x + column * block.stepX, block.site[1].values[at], block.z + row * block.stepZ, target);
+                for (let channel = 0; channel < 3; channel++) tint[channel][at] = target.tint[channel];
             }
         }
-        let total = 0;
-        for (let soil = 0; soil < votes.length; soil++) {
-            const cubed = votes[soil] * (votes[soil] * votes[soil]);
-            votes[soil] = cubed;
-            total += cubed;
-        }
-        for (let soil = 0; soil < votes.length - 1; soil++) this._add(soil, (this._uncovered * votes[soil]) / total);
-        this._uncovered *= votes[votes.length - 1] / total;
-    }
-}
-
-const within = (index: number, count: number): number => Math.min(Math.max(index, 0), count - 1);
-
-function spline(offset: number): number {
-    const distance = Math.abs(offset);
-    return distance < 0.5 ? 0.75 - distance * distance : 0.5 * (1.5 - distance) ** 2;
-}
-
-/** Samples a map bilinearly, giving channels from 0 to 1. */
-function sampleMap(map: SoilMap, x: number, z: number, result: Float64Array): void {
-    const { pixels, columns, rows } = map;
-    const u = within(((x - map.x) / map.width) * columns - 0.5, columns);
-    const v = within(((z - map.z) / map.depth) * rows - 0.5, rows);
-    const across = u - Math.floor(u);
-    const down = v - Math.floor(v);
-    const right = across > 0 ? 4 : 0;
-    const below = down > 0 ? 4 * columns : 0;
-    for (let channel = 0, at = 4 * (Math.floor(v) * columns + Math.floor(u)); channel < 4; channel++, at++) {
-        const near = pixels[at] + across * (pixels[at + right] - pixels[at]);
-        const far = pixels[at + below] + across * (pixels[at + below + right] - pixels[at + below]);
-        result[channel] = (near + down * (far - near)) / 255;
     }
 }

@@ -31,7 +31,7 @@ export function soilOnTriangle(leaf: Leaf, triangle: number, point: Triple, soil
         const vertex = leaf.indices[3 * triangle + corner];
         const upward = takesFaceNormal(normals, vertex, normal) ? normal[1] : normals[4 * vertex + 1] / 127;
         soils.mix(positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2], upward, 1, colors, vertex);
-        for (let index = 0; index < mixer.count; index++) totals[mixer.ids[index]] += barycentric[corner] * mixer.weights[index];
+        mixer.addWeights(0, totals, 0, barycentric[corner]);
     }
     let heaviest = 0;
     for (let soil = 1; soil < MAX_SOILS; soil++) if (totals[soil] > totals[heaviest]) heaviest = soil;
