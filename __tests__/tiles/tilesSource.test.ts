@@ -175,3 +175,25 @@ test("a terrain that cannot start says why", async () => {
         expect(error.message).toMatch(cases[index][1]!);
     });
 });
+
+test("ancestors are skipped, load when their descendants are slow to come, and are freed when those have", async () => {
+    const { files } = await bakeAsync(3);
+    const isLeaf = (name) => /r\w{3}\.glb/.test(name);
+    const waiting = [];
+    // Fewer leaves are held back than the server has connections, or nothing else could be fetched.
+    const isHeld = (name) => /r\waa\.glb/.test(name);
+    server.faultOf = (name) => (isHeld(name) ? (response, bytes) => waiting.push(() => response.end(bytes)) : undefined);
+    lookFromAbove();
+    const source = new TilesSource(server.url);
+    server.files = files;
+    const terrain = await TerrainSystem.CreateAsync("terrain", { source, pixelError: 0.1 }, host.scene);
+    await until(() => (host.scene.render(), terrain.stats.triangles > TILE_TRIANGLES));
+    const firstAncestor = server.requests.findIndex((name) => /r\w{1,2}\.glb/.test(name));
+    expect(firstAncestor).toBeGreaterThan(server.requests.findIndex(isLeaf));
+
+    server.faultOf = () => undefined;
+    for (const answer of waiting) answer();
+    expect((await host.settle(terrain)).triangles).toBe(64 * TILE_TRIANGLES);
+    const countMeshes = () => host.scene.meshes.filter((mesh) => mesh.name === "terrain chunk").length;
+    expect(countMeshes()).toBe(64 + 1);
+});

@@ -90,9 +90,15 @@ export class TileTree implements MeshTree {
     }
 
     /** Decodes a tile and builds its chunk in one trip to a worker. */
-    public buildAsync(node: MeshNode, makeRecipe: () => ChunkRecipe, signal: AbortSignal, isUrgent: boolean): Promise<MeshChunk> {
+    public buildAsync(
+        node: MeshNode,
+        makeRecipe: () => ChunkRecipe,
+        signal: AbortSignal,
+        isUrgent: boolean,
+        goesFirst = false,
+    ): Promise<MeshChunk> {
         const { mirror, origin } = this._tileset;
-        return this._readAsync(node as TileNode, signal, isUrgent, (bytes, signal) =>
+        return this._readAsync(node as TileNode, signal, isUrgent || goesFirst, (bytes, signal) =>
             this.pool.runAsync((worker) => worker.buildTile(bytes, mirror, origin, makeRecipe()), {
                 signal,
                 priority: isUrgent ? "edit" : "visible",

@@ -14,15 +14,23 @@ const TEXELS_PER_EDGE = 16;
 const MAP_PIXELS = 256;
 const MAX_CASTERS = 32;
 /**
- * A node that will be split is skipped, unless its urgency is at least this. Most nodes lie just above those that are drawn, so few
- * are left, and they show rough ground while the rest loads.
+ * A node that will be split is skipped. If its descendants take longer than this many milliseconds, as on a slow network, it is
+ * loaded after all, to show rough ground meanwhile.
  */
-const SKIPPED_BELOW = 4;
+const PATIENCE = 700;
+/** Only nodes this urgent are worth that. Most lie just above those that are drawn, so few are left. */
+const STAND_IN_URGENCY = 4;
 
 export interface MeshChunkBuilder {
     readonly concurrency: number;
-    /** The recipe is made only when a worker is free, and again if that worker dies. */
-    buildAsync(node: MeshNode, makeRecipe: () => ChunkRecipe, signal: AbortSignal, isUrgent: boolean): Promise<MeshChunk>;
+    /** The recipe is made only when a worker is free, and again if that worker dies. `goesFirst` puts its download ahead of others. */
+    buildAsync(
+        node: MeshNode,
+        makeRecipe: () => ChunkRecipe,
+        signal: AbortSignal,
+        isUrgent: boolean,
+        goesFirst: boolean,
+    ): Promise<MeshChunk>;
     dispose(): void;
 }
 
@@ -33,6 +41,9 @@ export interface MeshChunkOptions {
 }
 
 class KdNode extends ChunkNode {
+    /** When it was last given an empty draft, on the clock of `performance.now`. */
+    public skippedAt = Infinity;
+
     public constructor(
         parent: KdNode | undefined,
         public readonly source: MeshNode,
@@ -49,11 +60,6 @@ class KdNode extends ChunkNode {
 
 function areaOf({ minX, maxX, minZ, maxZ }: Extent): Area {
     return { x: minX, z: minZ, width: maxX - minX, depth: maxZ - minZ };
-}
-
-function emptyDraft(bounds: Extent, error: number): ChunkData {
-    const geometry = { vertices: new Uint16Array(), indices: new Uint16Array() };
-    return { ...SEAMLESS, ...geometry, draft: "empty", origin: [0, 0, 0], span: [1, 1, 1], bounds, error };
 }
 
 /** A hierarchy of mesh parts, in memory or streamed, as a kd-tree of chunks. */
@@ -101,8 +107,7 @@ export class MeshChunks implements ChunkProvider {
 
     public async buildAsync(node: ChunkNode, signal: AbortSignal): Promise<ChunkData> {
         const { source } = node as KdNode;
-        const isSkipped = node.chunk ? node.draft !== undefined : node.urgency < SKIPPED_BELOW;
-        if (node.wantsDraft && isSkipped) return emptyDraft(source.bounds, node.error);
+        if (node.wantsDraft) return this.emptyDraftOf(node);
         const area = areaOf(source.bounds);
         const makeRecipe = (): ChunkRecipe => ({
             ...this._measuresOf(source),
@@ -111,9 +116,22 @@ export class MeshChunks implements ChunkProvider {
             withSoils: node.wantsSoil,
             copiesBacks: this._tree.doubleSided === "some",
         });
-        const chunk = await this._builder.buildAsync(source, makeRecipe, signal, node.isUrgent);
+        // A stand-in is of use only if it comes before its descendants.
+        const isStandIn = node.draft !== undefined;
+        const chunk = await this._builder.buildAsync(source, makeRecipe, signal, node.isUrgent, isStandIn);
         node.coarseTexel = chunk.spacing / TEXELS_PER_EDGE;
         return chunk;
+    }
+
+    public emptyDraftOf(node: ChunkNode): ChunkData {
+        const { bounds } = (node as KdNode).source;
+        const geometry = { vertices: new Uint16Array(), indices: new Uint16Array() };
+        (node as KdNode).skippedAt = performance.now();
+        return { ...SEAMLESS, ...geometry, draft: "empty", origin: [0, 0, 0], span: [1, 1, 1], bounds, error: node.error };
+    }
+
+    public needsStandIn(node: ChunkNode): boolean {
+        return node.urgency >= STAND_IN_URGENCY && performance.now() - (node as KdNode).skippedAt > PATIENCE;
     }
 
     public async loadCastersAsync(tolerance: number, signal: AbortSignal): Promise<ChunkData[]> {

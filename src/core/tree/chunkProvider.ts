@@ -27,6 +27,10 @@ export interface ChunkProvider {
     childrenOf(node: ChunkNode): ChunkNode[];
     /** If the node `wantsDraft`, the result may be one. */
     buildAsync(node: ChunkNode, signal: AbortSignal): Promise<ChunkData>;
+    /** Only where a draft can be empty, and is made at once. It takes the place of an ancestor that is no longer drawn. */
+    emptyDraftOf?(node: ChunkNode): ChunkData;
+    /** Whether a draft's descendants are so slow to come that its full chunk should be shown meanwhile. */
+    needsStandIn?(node: ChunkNode): boolean;
     /** Only where chunks have border faces: a bit for each side on which a chosen node meets another level. */
     bordersOf?(node: ChunkNode): number;
     /** True if a node's chunk has soils baked into it, and so must be built again when they change. */

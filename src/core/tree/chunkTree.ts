@@ -14,6 +14,9 @@ import type { View } from "./view.js";
 /** Over budget, a node's children are evicted only for a node this many times more urgent. A lower ratio would thrash. */
 const EVICTION_RATIO = 1.5;
 
+/** An ancestor this urgent is far from being drawn again, so its triangles are freed where it can do without them. */
+const EMPTIED_ABOVE = 2;
+
 const groundUnderEye: Triple = new Float64Array(3);
 
 const byPriority = (a: ChunkNode, b: ChunkNode): number => a.priority - b.priority;
@@ -202,8 +205,9 @@ export class ChunkTree {
         this._isWaitingForChildren = true;
         for (const child of children) {
             if (!this._provider.knowsErrors && !child.data) continue;
-            if (this.selection.isTooCoarse(child)) this._enqueue(child);
-            else this._replaceDraft(child);
+            const isTooCoarse = this.selection.isTooCoarse(child);
+            if (!isTooCoarse || this._provider.needsStandIn?.(child)) this._replaceDraft(child);
+            if (isTooCoarse) this._enqueue(child);
         }
     }
 
@@ -290,6 +294,15 @@ export class ChunkTree {
         return true;
     }
 
+    /** Replaces the chunks of split nodes with empty drafts. A root keeps its own, since nothing could be drawn in its place. */
+    private _emptyAncestors(node: ChunkNode): void {
+        if (!node.isSplit) return;
+        const isEmpty = node.draft !== undefined && node.wantsDraft;
+        if (node.parent && !isEmpty && node.urgency > EMPTIED_ABOVE && !node.isUrgent && !node.hasFailed)
+            this.residency.replaceWithDraft(node, this._provider.emptyDraftOf!(node));
+        for (const child of node.children!) this._emptyAncestors(child);
+    }
+
     /** Shows the chosen chunks, hides the others, and closes the seams. */
     private _applySelection(): void {
         const { chosen, stamp } = this.selection;
@@ -310,6 +323,7 @@ export class ChunkTree {
             node.shown.setSelected(true);
             shown.push(node);
         }
+        if (this._provider.emptyDraftOf) for (const root of this.roots) this._emptyAncestors(root);
         closeSeams(this.roots, this.roots, this._provider);
         this.revision++;
     }

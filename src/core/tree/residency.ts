@@ -70,6 +70,14 @@ export class Residency {
         if (node.load.state === "idle" && (!node.chunk || node.isStale)) void this._buildAsync(node, false);
     }
 
+    /** Does so at once, in place of any build under way. The node keeps its room in the budget. */
+    public replaceWithDraft(node: ChunkNode, data: ChunkData): void {
+        this._cancel(node);
+        node.wantsDraft = true;
+        node.load = { state: "built", target: { ...node.wanted }, isUrgent: false, request: new AbortController(), data };
+        this._upload(node);
+    }
+
     /** Frees a node and its descendants. `work` disposes their GPU resources later, a few in each frame. */
     public unload(node: ChunkNode): void {
         this.unloadChildren(node);
