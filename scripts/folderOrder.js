@@ -7,7 +7,7 @@ import { dirname, relative, resolve, sep } from "node:path";
  * subfolders are one unit, and may import each other.
  */
 const ORDERS = {
-    src: "core workers babylon scene network material rendering shadows sources nodeEditor gameplay terrain plugins cli inspector .",
+    src: "core workers babylon scene network material rendering nearCache shadows sources nodeEditor gameplay terrain plugins cli inspector .",
     "src/core": ". tree generation edit soil scatter heightfield light mesh voxel formats ground",
     "src/core/formats": "sidecars",
     "src/plugins": "scatter",

@@ -81,8 +81,13 @@ export function handOverShaders(from: Mesh, to: Mesh): void {
     const wrappers = from.subMeshes[0]._drawWrappers;
     from.subMeshes[0]._drawWrappers = to.subMeshes[0]._drawWrappers;
     to.subMeshes[0]._drawWrappers = wrappers;
-    for (const wrapper of wrappers.filter(Boolean)) {
-        // A frozen material would not notice that the new chunk has soils, and WebGPU may have recorded the old buffers.
+    // A frozen material would not notice that the new chunk has soils, and WebGPU may have recorded the old buffers.
+    reviewShaders(to);
+}
+
+/** Makes even a frozen material work out a mesh's defines again, and bind all its inputs. */
+export function reviewShaders(mesh: Mesh): void {
+    for (const wrapper of mesh.subMeshes[0]._drawWrappers.filter(Boolean)) {
         Object.assign(wrapper, { _wasPreviouslyReady: false, _forceRebindOnNextCall: true });
         wrapper.drawContext?.reset();
     }

@@ -32,6 +32,8 @@ export interface TerrainSettings extends AtlasSettings {
     occlusionCulling: boolean;
     /** Metres within which soil textures are blended. Beyond, their cached colour is shown. */
     nearRange: number;
+    /** Cap on the cache that holds near ground's blended soils, in millions of bytes. 0 turns it off. */
+    nearCacheMB: number;
     mipMethod: MipMethod;
     /** Strength, from 0 to 1, of a second, larger tiling of each soil. */
     secondScale: number;
@@ -104,6 +106,7 @@ export const TERRAIN_SETTINGS: SettingsTable<TerrainSettings> = {
     }),
     ...inGroup("tiling", {
         nearRange: { label: "Near range (m)", default: 250, range: [0, 1e6], slider: [0, 1000, 10] },
+        nearCacheMB: { label: "Near cache (MB)", default: 96, range: [0, 1e6], slider: [0, 256, 8] },
         mipMethod: { label: "Mip method", default: "branch", choices: MIP_METHODS },
         ...ATLAS_SETTINGS,
         secondScale: strength("Second tiling scale", 0.6),

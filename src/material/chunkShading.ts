@@ -8,16 +8,28 @@ import type { TerrainSpace } from "../scene/terrainSpace.js";
 import type { BakedShadow } from "./bakedShadow.js";
 import type { TerrainSettings } from "../core/terrainSettings.js";
 import type { SoilAtlas } from "./soilAtlas.js";
+import { TILING_PERIOD } from "./soilTable.js";
 
 export interface PageOnGpu<Layer extends string> {
     readonly page: Page<Layer>;
     readonly textures: Record<Layer, BaseTexture>;
+    /** Goes up whenever an edit changes the page in place. */
+    readonly revision: number;
 }
 
 export interface ShadowShading {
     /** Known before there is a static shadow, so that shaders can compile. */
     readonly bakedKind: BakedShadow["kind"] | undefined;
     readonly staticShadow: BakedShadow | undefined;
+}
+
+/** How much of a chunk's visible ground the cache of near ground holds. The rest is blended for each pixel. */
+export type CacheCover = "none" | "part" | "whole";
+
+export interface CacheShading {
+    /** The cover in the render pass that is under way. */
+    coverOf(chunk: ChunkShading): CacheCover;
+    bind(effect: Effect, chunk: ChunkShading): void;
 }
 
 /** What all chunks of a terrain are shaded with. */
@@ -28,6 +40,8 @@ export interface TerrainShading {
     readonly atlas: SoilAtlas;
     /** Undefined without a sun. */
     readonly shadows: ShadowShading | undefined;
+    /** Undefined until the cache's code has loaded. */
+    nearCache?: CacheShading;
     /** Reports a fault that the terrain can be drawn in spite of. */
     readonly onNotice: (notice: TerrainError) => void;
 }
@@ -64,4 +78,15 @@ export function isShadedNear({ hasSoils, terrain }: ChunkShading): boolean {
 /** Sets a vec4 to the scale and the offset that turn the x and z of a chunk's `position` attribute into a page's coordinates. */
 export function bindPageFrame(effect: Effect, name: string, { origin, span }: ChunkData, { x, z, width, depth }: Area): void {
     effect.setFloat4(name, span[0] / width, span[2] / depth, (origin[0] - x) / width, (origin[2] - z) / depth);
+}
+
+/** Sets the uniforms that turn a chunk's `position` attribute into a `TerrainSurfaceBlock`'s place and anchor. */
+export function bindPlace(effect: Effect, { data, terrain }: ChunkShading): void {
+    const { origin, span } = data;
+    const { x, y, z } = terrain.space.scale;
+    const anchorX = Math.round((origin[0] * x) / TILING_PERIOD) * TILING_PERIOD;
+    const anchorZ = Math.round((origin[2] * z) / TILING_PERIOD) * TILING_PERIOD;
+    effect.setFloat3("terrainSpan", span[0] * x, span[1] * y, span[2] * z);
+    effect.setFloat3("terrainOrigin", origin[0] * x - anchorX, origin[1] * y, origin[2] * z - anchorZ);
+    effect.setFloat3("terrainAnchor", anchorX, 0, anchorZ);
 }

@@ -88,7 +88,8 @@ export class CameraViews {
         // A corner of the picture is nearer in depth than in distance, so things look this much larger there.
         const stretch = view.isOrthographic ? 1 : Math.sqrt(1 + 1 / (lens[0] * lens[0]) + 1 / (lens[5] * lens[5]));
         view.height = height;
-        view.pixelsPerMetre = (Math.abs(lens[5]) * height * stretch) / 2;
+        view.focalLength = (Math.abs(lens[5]) * height) / 2;
+        view.pixelsPerMetre = view.focalLength * stretch;
         view.near = Math.max(camera.minZ, 1e-3);
         view.far = camera.maxZ * stretch;
         if (view.isOrthographic || camera.maxZ === 0 || camera.ignoreCameraMaxZ) view.far = Infinity;

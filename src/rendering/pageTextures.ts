@@ -33,6 +33,7 @@ export class UploadedPages extends Set<PageTextures<string>> {
 export class PageTextures<Layer extends string> implements PageOnGpu<Layer> {
     /** When the last frame that used it began. */
     public usedAt = 0;
+    public revision = 0;
     private _textures: Record<Layer, RawTexture> | undefined;
 
     public constructor(
@@ -49,6 +50,7 @@ export class PageTextures<Layer extends string> implements PageOnGpu<Layer> {
     }
 
     public refresh(): void {
+        this.revision++;
         for (const layer in this._textures) this._textures[layer as Layer].update(this.page.images[layer as Layer].pixels);
     }
 

@@ -12,6 +12,7 @@ import type { TerrainSoils } from "../material/terrainSoils.js";
 import type { RenderPass, TerrainRenderer } from "../rendering/terrainRenderer.js";
 import type { GeneratorControl } from "../sources/generatorControl.js";
 import type { InspectorRow } from "./inspectorRows.js";
+import type { NearCacheLoader } from "./nearCacheLoader.js";
 import type { PluginHost } from "./pluginHost.js";
 import type { TerrainOrigin, TerrainParts } from "./terrainParts.js";
 import type { TerrainSystem } from "./terrainSystem.js";
@@ -124,6 +125,8 @@ export interface TerrainContext {
     readonly material: MaterialSlot;
     /** @internal */
     readonly renderer: TerrainRenderer;
+    /** @internal */
+    readonly nearCache: NearCacheLoader;
     /** @internal */
     readonly foci: Foci;
     /** @internal */

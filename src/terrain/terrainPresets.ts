@@ -17,6 +17,7 @@ const PRESETS: Record<TerrainPreset, PresetValues> = {
         frameBudgetMs: 1.5,
         historyMB: 16,
         nearRange: 100,
+        nearCacheMB: 0,
         mipMethod: "computed",
         soilTextureSize: 256,
         soilMipLevels: 5,

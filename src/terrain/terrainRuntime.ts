@@ -20,6 +20,7 @@ import { openPartsAsync, type RuntimeHost, type RuntimeOptions, type TerrainPart
 import type { TerrainSettings } from "../core/terrainSettings.js";
 import type { EditQueue } from "../core/edit/editQueue.js";
 import { GroundChangeNotifier, type GroundChangedEvent } from "./groundChangeNotifier.js";
+import { NearCacheLoader } from "./nearCacheLoader.js";
 import type { PluginType, TerrainContext, TerrainPlugin } from "./plugin.js";
 import { PluginHost } from "./pluginHost.js";
 import type { TerrainSystem } from "./terrainSystem.js";
@@ -44,6 +45,7 @@ export class TerrainRuntime implements TerrainContext {
     public readonly proxy: GroundProxy;
     public readonly foci: Foci;
     public readonly renderer: TerrainRenderer;
+    public readonly nearCache: NearCacheLoader;
     public readonly plugins: PluginHost = new PluginHost(this);
     private readonly _clock: FrameClock;
     private readonly _notifier: GroundChangeNotifier;
@@ -77,6 +79,7 @@ export class TerrainRuntime implements TerrainContext {
         this.renderer = new TerrainRenderer(node, ground, shading, material.current.graph, onError, (pass, meshes) =>
             this.plugins.callAll((plugin) => plugin.gather?.(pass, meshes)),
         );
+        this.nearCache = new NearCacheLoader(this.renderer, shading, material, lifetime);
         material.onSwapped = (graph) => this.renderer.setMaterial(graph);
         const scene = node.getScene();
         const frameBegun = scene.getEngine().onBeginFrameObservable.add(() => restoreFloatingOrigin(scene));
@@ -136,7 +139,7 @@ export class TerrainRuntime implements TerrainContext {
         const { atlas, shadows } = this.shading;
         return {
             ...stats,
-            textureBytes: stats.textureBytes + atlas.bytes + (shadows?.staticShadow?.bytes ?? 0),
+            textureBytes: stats.textureBytes + atlas.bytes + this.nearCache.bytes + (shadows?.staticShadow?.bytes ?? 0),
             pluginBytes: this.plugins.sum("bytes"),
             pending: this._countPending(),
         };
@@ -199,6 +202,7 @@ export class TerrainRuntime implements TerrainContext {
         this._areShadersReady = this.material.current.update();
         renderer.update(isFrame, deadline);
         if (!this._hasStarted) return;
+        if (isFrame) this.nearCache.update();
         shading.shadows?.update(deadline);
         this.foci.update(renderer.cameras.views);
         if (this.node.isLoaded) this.plugins.callAll((plugin) => plugin.update?.(renderer.cameras.views, deadline));

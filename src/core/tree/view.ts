@@ -10,6 +10,8 @@ export class View implements Point {
     public isOrthographic = false;
     /** Pixels covered by a metre: at a distance of one metre, or at any distance if orthographic. */
     public pixelsPerMetre = 0.5;
+    /** The same in the middle of the picture, where a metre covers the fewest. */
+    public focalLength = 0.5;
     /** Pixels from the bottom of the viewport to its top. */
     public height = 1;
     public near = 0.5;

@@ -1,4 +1,6 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
+import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { MAX_SOILS } from "../../core/soil/soilPlan.js";
 import { TERRAIN_SETTINGS } from "../../core/terrainSettings.js";
@@ -7,11 +9,15 @@ import { float } from "../../babylon/shaderDialect.js";
 import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { SOIL_TABLE_ROWS } from "../soilTable.js";
 import { AtlasMipBlock } from "./atlasMipBlock.js";
+import { declareCacheReads } from "./cacheReads.js";
 import { declareGrainReads } from "./grainReads.js";
-import { addInput, addOutput, blockFeeding, PortType, valueOf } from "./ports.js";
+import { addInput, addOutput, blockFeeding, PortType, valueOf, type Port } from "./ports.js";
 import { PROJECTIONS } from "./projections.js";
 import { ShaderBlock } from "../../babylon/shaderBlock.js";
 import { SOIL_BLENDING } from "./soilBlending.js";
+import { SoilPageBlock } from "./soilPageBlock.js";
+import { TerrainDebugBlock } from "./terrainDebugBlock.js";
+import { TerrainSurfaceBlock } from "./terrainSurfaceBlock.js";
 
 /** Soils lighter than this are not sampled. It is taken off every weight, so that a soil has no share where its branch ends. */
 const LEAST_WEIGHT = "0.03";
@@ -41,6 +47,8 @@ export class SoilBlendBlock extends ShaderBlock {
     /** For a mesh that is no terrain. A terrain has settings of the same names. */
     public secondScale = TERRAIN_SETTINGS.secondScale.default;
     public closeDetail = TERRAIN_SETTINGS.closeDetail.default;
+    /** @internal Whether, as last built, the block blends just what the cache of near ground holds. */
+    public _suitsCache = false;
 
     /**
      * @param name The block's name in the graph.
@@ -53,6 +61,13 @@ export class SoilBlendBlock extends ShaderBlock {
         return "SoilBlendBlock";
     }
 
+    public override prepareDefines(defines: NodeMaterialDefines, _material: NodeMaterial, mesh?: AbstractMesh): void {
+        const chunk = shadingOf(mesh);
+        const cover = (this._suitsCache && chunk?.terrain.nearCache?.coverOf(chunk)) || "none";
+        defines.setValue("TERRAIN_CACHE", cover !== "none", true);
+        defines.setValue("TERRAIN_CACHE_ONLY", cover === "whole", true);
+    }
+
     protected override _write(shader: ShaderWriter): void {
         if (!blockFeeding(this.sampler, AtlasMipBlock))
             shader.fail(`The sampler input of "${this.name}" must come from an AtlasMipBlock.`);
@@ -61,7 +76,10 @@ export class SoilBlendBlock extends ShaderBlock {
         declareGrainReads(shader);
         shader.functions("projections", PROJECTIONS);
         shader.functions("blendSoils", SOIL_BLENDING);
+        declareCacheReads(shader);
+        this._suitsCache = this._hasBuiltInWires();
         const place = valueOf(this.place);
+        const anchor = valueOf(this.anchor, "vec3(0.0)");
         const facing = `normalize(${valueOf(this.facing)})`;
         const nearness = valueOf(this.nearness, "1.0");
         const albedo = shader.output(this.albedo, valueOf(this.farColor, "vec3(0.5)"));
@@ -76,10 +94,20 @@ export class SoilBlendBlock extends ShaderBlock {
             vec3 soilAlongX = dFdx(${place});
             vec3 soilAlongY = dFdy(${place});
             if (${nearness} > 0.0) {
-                blendSoils(${place}, ${valueOf(this.anchor, "vec3(0.0)")}, soilAlongX, soilAlongY, ${normal}, soilIds, soilWeights);
-                ${albedo} = mix(${albedo}, blendAlbedo.rgb * ${valueOf(this.tint, "vec3(1.0)")}, ${nearness});
-                ${normal} = leanedNormal(${normal}, blendLean.xyz * ${nearness});
-                ${roughness} = mix(${roughness}, blendLean.w, ${nearness});
+                float soilShown = 0.0;
+                #ifdef TERRAIN_CACHE
+                soilShown = ${nearness} * cacheRead(${place}.xz, ${anchor}.xz, soilAlongX.xz, soilAlongY.xz, ${normal});
+                #endif
+                #ifndef TERRAIN_CACHE_ONLY
+                if (soilShown <= 0.0) {
+                    blendSoils(${place}, ${anchor}, soilAlongX, soilAlongY, ${normal}, soilIds, soilWeights);
+                    blendAlbedo *= vec4(${valueOf(this.tint, "vec3(1.0)")}, 1.0);
+                    soilShown = ${nearness};
+                }
+                #endif
+                ${albedo} = mix(${albedo}, blendAlbedo.rgb, soilShown);
+                ${normal} = leanedNormal(${normal}, blendLean.xyz * soilShown);
+                ${roughness} = mix(${roughness}, blendLean.w, soilShown);
                 ${level} = blendAlbedo.a;
             }
         }
@@ -90,9 +118,24 @@ export class SoilBlendBlock extends ShaderBlock {
         const atlas = blockFeeding(this.sampler, AtlasMipBlock)?.atlasFor(mesh);
         if (!atlas) return;
         if (this.roughness.hasEndpoints) atlas._requireRoughness();
-        const { secondScale, closeDetail } = shadingOf(mesh)?.terrain.settings ?? this;
+        const chunk = shadingOf(mesh);
+        chunk?.terrain.nearCache?.bind(effect, chunk);
+        const { secondScale, closeDetail } = chunk?.terrain.settings ?? this;
         effect.setFloat2("soilDetail", secondScale, closeDetail);
         effect.setArray4("soilTable", atlas._table as unknown as number[]);
         effect.setTexture("terrainGrains", atlas._textures!.grains);
     }
+
+    /** Other wires could animate the blend, or show its mip level, which the cache does not keep. */
+    private _hasBuiltInWires(): boolean {
+        const inputs = [this.place, this.facing, this.anchor, this.ids, this.weights, this.tint];
+        return inputs.every(comesFromChunk) && this.level.endpoints.every((port) => port.ownerBlock instanceof TerrainDebugBlock);
+    }
+}
+
+/** Whether an input takes the chunk's own value of that name, as it is at the mesh's own position. */
+function comesFromChunk(input: Port): boolean {
+    const block = blockFeeding(input, TerrainSurfaceBlock) ?? blockFeeding(input, SoilPageBlock);
+    const position = block?.position.connectedPoint?.ownerBlock as InputBlock | undefined;
+    return input.connectedPoint?.name === input.name && position?.isAttribute === true && position.name === "position";
 }

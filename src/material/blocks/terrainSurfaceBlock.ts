@@ -3,10 +3,9 @@ import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Material
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { ORDINARY_LENS } from "../../core/tree/selection.js";
 import { PALETTE_ROW } from "../../core/voxel/blockFormat.js";
-import { bindPageFrame, shadingOf } from "../chunkShading.js";
+import { bindPageFrame, bindPlace, shadingOf } from "../chunkShading.js";
 import { signed } from "../../babylon/shaderDialect.js";
 import type { ShaderWriter } from "../../babylon/shaderWriter.js";
-import { TILING_PERIOD } from "../soilTable.js";
 import { declareBlockFace } from "./blockFace.js";
 import { bindPlainColor, declareFarAttributes } from "./meshVertex.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
@@ -149,7 +148,6 @@ export class TerrainSurfaceBlock extends ShaderBlock {
     protected override _bindDraw(effect: Effect, mesh: AbstractMesh): void {
         const chunk = shadingOf(mesh);
         if (!chunk) return;
-        const { origin, span } = chunk.data;
         const { space, settings } = chunk.terrain;
         const { x, y, z } = space.scale;
         const { surface, palette } = chunk;
@@ -161,11 +159,7 @@ export class TerrainSurfaceBlock extends ShaderBlock {
             effect.setTexture("terrainSkyPage", surface.textures.sky);
             bindPageFrame(effect, "terrainPageFrame", chunk.data, surface.page);
         }
-        const anchorX = Math.round((origin[0] * x) / TILING_PERIOD) * TILING_PERIOD;
-        const anchorZ = Math.round((origin[2] * z) / TILING_PERIOD) * TILING_PERIOD;
-        effect.setFloat3("terrainSpan", span[0] * x, span[1] * y, span[2] * z);
-        effect.setFloat3("terrainOrigin", origin[0] * x - anchorX, origin[1] * y, origin[2] * z - anchorZ);
-        effect.setFloat3("terrainAnchor", anchorX, 0, anchorZ);
+        bindPlace(effect, chunk);
         effect.setFloat3("terrainScale", x, y, z);
         effect.setMatrix("terrainRotation", space.rotation);
 

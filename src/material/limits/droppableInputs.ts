@@ -16,6 +16,8 @@ const input = (label: string, names: string, standIn?: string): DroppableInput =
     standIn,
 });
 
+/** It has no label, since the picture is the same without it, and so there is nothing to report. */
+const NEAR_CACHE = input("", "TERRAIN_CACHE|TERRAIN_CACHE_ONLY");
 const MIP_LOOKUP = input('the lookup texture of mipMethod "lookup"', "ATLAS_MIP_LOOKUP", "ATLAS_MIP_COMPUTED");
 const STATIC_CASTERS = input("the distant shadows of static casters", "TERRAIN_MESH_MAP");
 const STATIC_SHADOW = input("the terrain's static shadow", "TERRAIN_SWEEP|TERRAIN_GROUND_MAP");
@@ -43,7 +45,7 @@ export function droppableInputs(defines: Defines, lightNames: readonly string[],
     // Area lights and clustered lights cannot shine without their textures.
     const wholeLamps = lamps.map(({ name, index }) => input(name, `(AREA|CLUST)?LIGHT${index}`));
     if (!isTerrain) return [STATIC_CASTERS, ...sunShadows, ...lampTextures, ...wholeLamps];
-    return [MIP_LOOKUP, STATIC_CASTERS, ...lampTextures, GRAIN, SKY, ...sunShadows, ...wholeLamps, SOILS];
+    return [NEAR_CACHE, MIP_LOOKUP, STATIC_CASTERS, ...lampTextures, GRAIN, SKY, ...sunShadows, ...wholeLamps, SOILS];
 }
 
 export function without(defines: Defines, inputs: readonly DroppableInput[]): Defines {

@@ -122,7 +122,7 @@ export class ShaderFitter {
     }
 
     private _report(excess: Excess, dropped: DroppableInput[]): void {
-        const labels = dropped.map(({ label }) => label).filter((label) => !this._reported.has(label));
+        const labels = dropped.map(({ label }) => label).filter((label) => label && !this._reported.has(label));
         if (labels.length === 0) return;
         for (const label of labels) this._reported.add(label);
         const message = [
