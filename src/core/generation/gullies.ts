@@ -28,120 +28,64 @@ function wave(turns: number): number {
     return parabola * (0.775 + 0.225 * Math.abs(parabola));
 }
 
-/** Set the fields, call `carve`, and read `height`. Numbers passed as arguments would be boxed on every call. */
+/** The most points that are carved at once. */
+export const RUN = 128;
+
+export const createRun = (): Float64Array => new Float64Array(RUN);
+
+/**
+ * Carves a run of points that have the same z. Fill in the first `count` entries of the arrays, call `carve`, and read `height`.
+ * Each octave waits for the one before, through several roots and divisions. So each step is taken for all the points before the
+ * next, and the processor works on several points at a time.
+ */
 export class Gullies {
+    public count = 0;
     // Fields start as fractions so that the engine stores them as doubles from the first.
-    public x = 0.5;
     public z = 0.5;
     public step = 0.5;
-    /** Gradient of the uncarved ground. */
-    public slopeX = 0.5;
-    public slopeZ = 0.5;
+    public readonly x = createRun();
+    /** Gradient of the uncarved ground. Carving changes it. */
+    public readonly slopeX = createRun();
+    public readonly slopeZ = createRun();
     /** Scales the depth of every octave. */
-    public depth = 0.5;
-    /** What level ground turns into: 1 for a summit, -1 for a hollow. */
-    public crest = 0.5;
+    public readonly depth = createRun();
+    /** What level ground turns into: 1 for a summit, -1 for a hollow. Carving changes it into each octave's profile. */
+    public readonly crest = createRun();
     /** How many octaves to carve. A fraction fades the last one. */
-    public octaves = 0.5;
+    public readonly octaves = createRun();
     /** From 0 for knife-edged spurs to about 0.2 for the rounded ones of soil-covered hills. */
-    public rounding = 0.5;
+    public readonly rounding = createRun();
     /** The change in height, in layout units. */
-    public height = 0.5;
+    public readonly height = createRun();
 
-    /** The weight of each octave, cached for the last `step`. */
-    private readonly _weights = new Float64Array(OCTAVES);
+    /** How strongly the next octave shows, and its height. */
+    private readonly _mask = createRun();
+    private readonly _amplitude = createRun();
+    /** The direction across the slope. */
+    private readonly _acrossX = createRun();
+    private readonly _acrossZ = createRun();
+    /** The sum of the octave's waves. */
+    private readonly _sine = createRun();
+    private readonly _cosine = createRun();
+    private _wavelength = 0.5;
+    /** How much of each octave the last `step` can show, followed by a 0. */
+    private readonly _weights = new Float64Array(OCTAVES + 1);
     private _weighedStep = NaN;
 
     public constructor(private readonly seed: number) {}
 
     public carve(): void {
         if (this.step !== this._weighedStep) this._weigh();
-        const { x, z, depth } = this;
-        let { slopeX, slopeZ, crest: profile } = this;
-        const steepness = Math.sqrt(slopeX * slopeX + slopeZ * slopeZ);
-        // Downhill has no direction on level ground, so stripes must vanish there.
-        let mask = Math.min(1, steepness / (0.45 * depth + 0.13));
-        mask *= 2 - mask;
-        // Mostly discard the slope's magnitude, so that branches leave at much the same angle on gentle and steep ground.
-        const assumed = (0.85 * depth) / Math.sqrt(steepness * steepness + 0.16 * depth * depth + 1e-12);
-        // Near a summit the downhill direction changes fast, and would squeeze stripes into fins. Shortening its vector widens
-        // them.
-        const softening = 0.1 * depth * depth + 1e-12;
-        slopeX *= assumed;
-        slopeZ *= assumed;
-
-        let height = 0;
-        const rounding = this.rounding;
-        let wavelength = FIRST_WAVELENGTH;
-        let amplitude = FIRST_AMPLITUDE * depth;
-        const octaves = Math.min(OCTAVES, this.octaves);
+        const octaves = this._start();
+        this._wavelength = FIRST_WAVELENGTH;
         for (let octave = 0; octave < octaves; octave++) {
-            const weight = this._weights[octave];
-            let stripe = 0;
-            let flank = MEAN_FLANK;
-            if (weight > 0) {
-                const slope = Math.sqrt(slopeX * slopeX + slopeZ * slopeZ + softening);
-                const acrossX = -slopeZ / slope;
-                const acrossZ = slopeX / slope;
-                const waveX = acrossX * (STRIPES / TRIANGLE_SIDE);
-                const waveZ = acrossZ * (STRIPES / TRIANGLE_SIDE);
-
-                // Each corner of the lattice triangle sends out a wave across the slope, with a phase of its own.
-                const frequency = TRIANGLE_SIDE / STRIPES / wavelength;
-                const u = x * frequency + octave * 0.37;
-                const v = z * frequency + octave * 0.61;
-                const skew = (u + v) * SKEW;
-                const i = Math.floor(u + skew);
-                const j = Math.floor(v + skew);
-                const x0 = u - i + (i + j) * UNSKEW;
-                const z0 = v - j + (i + j) * UNSKEW;
-                const side = x0 > z0 ? 1 : 0;
-                const x1 = x0 - side + UNSKEW;
-                const z1 = z0 - 1 + side + UNSKEW;
-                const x2 = x0 - 1 + 2 * UNSKEW;
-                const z2 = z0 - 1 + 2 * UNSKEW;
-
-                const seed = (this.seed + Math.imul(octave, 0x3779b1)) | 0;
-                const phase0 = x0 * waveX + z0 * waveZ + hash(i | 0, j | 0, seed) * HASH_TO_UNIT;
-                const phase1 = x1 * waveX + z1 * waveZ + hash((i + side) | 0, (j + 1 - side) | 0, seed) * HASH_TO_UNIT;
-                const phase2 = x2 * waveX + z2 * waveZ + hash((i + 1) | 0, (j + 1) | 0, seed) * HASH_TO_UNIT;
-                let w0 = Math.max(0, 0.5 - x0 * x0 - z0 * z0);
-                let w1 = Math.max(0, 0.5 - x1 * x1 - z1 * z1);
-                let w2 = Math.max(0, 0.5 - x2 * x2 - z2 * z2);
-                w0 *= w0;
-                w1 *= w1;
-                w2 *= w2;
-                const total = 1 / (w0 + w1 + w2);
-                const sine = (w0 * wave(phase0) + w1 * wave(phase1) + w2 * wave(phase2)) * total;
-                const cosine = (w0 * wave(phase0 + 0.25) + w1 * wave(phase1 + 0.25) + w2 * wave(phase2 + 0.25)) * total;
-
-                // The angle of the summed waves places the point between crest and crease. Where they cancel, the stripe fades.
-                const length = Math.sqrt(sine * sine + cosine * cosine) + 1e-9;
-                const contrast = length / Math.sqrt(length * length + 0.15);
-                const c = cosine / length;
-                const toCrest = Math.sqrt(Math.max(0, 0.5 - 0.5 * c));
-                const toCrease = Math.sqrt(Math.max(0, 0.5 + 0.5 * c));
-                // Each term has a corner at one end and is round at the other, so the mix sets which end is sharp.
-                const ridge = Math.sqrt(toCrest * toCrest + rounding) - 0.5 * rounding;
-                stripe = weight * contrast * (1.05 * (MEAN_ARCH - ridge) + 0.8 * (toCrease - MEAN_ARCH));
-
-                const s = sine / Math.sqrt(length * length + 0.15);
-                let open = Math.min(1, Math.abs(s) * 1.45);
-                open *= 2 - open;
-                flank += (open - flank) * weight;
-                // The side of this gully is the slope that the next octave runs down.
-                const turn = ((s / (Math.abs(s) + 0.25)) * weight * 5.6 * amplitude) / wavelength;
-                slopeX -= acrossX * turn;
-                slopeZ -= acrossZ * turn;
-            }
-            // On a crest or in a crease the last profile carries on in place of new stripes, which keeps the line unbroken.
-            profile = 0.62 * profile * (1 - mask) + stripe * mask;
-            height += profile * amplitude * ease(octaves - octave);
-            mask = mask * (1.7 - 0.7 * mask) * flank;
-            wavelength *= 1 / LACUNARITY;
-            amplitude *= GAIN;
+            if (this._weights[octave] > 0) {
+                this._findDirections(octave);
+                this._sumWaves(octave);
+                this._shapeStripes(octave);
+            } else this._skipStripes(octave);
+            this._wavelength *= 1 / LACUNARITY;
         }
-        this.height = height;
     }
 
     private _weigh(): void {
@@ -150,5 +94,125 @@ export class Gullies {
             this._weights[octave] = detailWeight(wavelength, this.step);
             wavelength *= 1 / LACUNARITY;
         }
+    }
+
+    /** Returns the most octaves that any point has. */
+    private _start(): number {
+        const { count, slopeX, slopeZ } = this;
+        let octaves = 0;
+        for (let at = 0; at < count; at++) {
+            const depth = this.depth[at];
+            const steepness = Math.sqrt(slopeX[at] * slopeX[at] + slopeZ[at] * slopeZ[at]);
+            // Downhill has no direction on level ground, so stripes must vanish there.
+            const mask = Math.min(1, steepness / (0.45 * depth + 0.13));
+            this._mask[at] = mask * (2 - mask);
+            // Mostly discard the slope's magnitude, so that branches leave at much the same angle on gentle and steep ground.
+            const assumed = (0.85 * depth) / Math.sqrt(steepness * steepness + 0.16 * depth * depth + 1e-12);
+            slopeX[at] *= assumed;
+            slopeZ[at] *= assumed;
+            this._amplitude[at] = FIRST_AMPLITUDE * depth;
+            this.height[at] = 0;
+            while (octaves < OCTAVES && octaves < this.octaves[at]) octaves++;
+        }
+        return octaves;
+    }
+
+    private _findDirections(octave: number): void {
+        const { count, slopeX, slopeZ, depth, octaves, _acrossX: acrossX, _acrossZ: acrossZ } = this;
+        for (let at = 0; at < count; at++) {
+            if (octave >= octaves[at]) continue;
+            // Near a summit the downhill direction changes fast, and would squeeze stripes into fins. Shortening its vector
+            // widens them.
+            const softening = 0.1 * depth[at] * depth[at] + 1e-12;
+            const slope = Math.sqrt(slopeX[at] * slopeX[at] + slopeZ[at] * slopeZ[at] + softening);
+            acrossX[at] = -slopeZ[at] / slope;
+            acrossZ[at] = slopeX[at] / slope;
+        }
+    }
+
+    /** Each corner of the lattice triangle sends out a wave across the slope, with a phase of its own. */
+    private _sumWaves(octave: number): void {
+        const { count, x, octaves, _acrossX: acrossX, _acrossZ: acrossZ, _sine: sine, _cosine: cosine } = this;
+        const frequency = TRIANGLE_SIDE / STRIPES / this._wavelength;
+        const shift = octave * 0.37;
+        const v = this.z * frequency + octave * 0.61;
+        const seed = (this.seed + Math.imul(octave, 0x3779b1)) | 0;
+        for (let at = 0; at < count; at++) {
+            if (octave >= octaves[at]) continue;
+            const waveX = acrossX[at] * (STRIPES / TRIANGLE_SIDE);
+            const waveZ = acrossZ[at] * (STRIPES / TRIANGLE_SIDE);
+            const u = x[at] * frequency + shift;
+            const skew = (u + v) * SKEW;
+            const i = Math.floor(u + skew);
+            const j = Math.floor(v + skew);
+            const x0 = u - i + (i + j) * UNSKEW;
+            const z0 = v - j + (i + j) * UNSKEW;
+            const side = x0 > z0 ? 1 : 0;
+            const x1 = x0 - side + UNSKEW;
+            const z1 = z0 - 1 + side + UNSKEW;
+            const x2 = x0 - 1 + 2 * UNSKEW;
+            const z2 = z0 - 1 + 2 * UNSKEW;
+
+            const column = i | 0;
+            const row = j | 0;
+            const phase0 = x0 * waveX + z0 * waveZ + hash(column, row, seed) * HASH_TO_UNIT;
+            const phase1 = x1 * waveX + z1 * waveZ + hash((column + side) | 0, (row + 1 - side) | 0, seed) * HASH_TO_UNIT;
+            const phase2 = x2 * waveX + z2 * waveZ + hash((column + 1) | 0, (row + 1) | 0, seed) * HASH_TO_UNIT;
+            let w0 = Math.max(0, 0.5 - x0 * x0 - z0 * z0);
+            let w1 = Math.max(0, 0.5 - x1 * x1 - z1 * z1);
+            let w2 = Math.max(0, 0.5 - x2 * x2 - z2 * z2);
+            w0 *= w0;
+            w1 *= w1;
+            w2 *= w2;
+            const total = 1 / (w0 + w1 + w2);
+            sine[at] = (w0 * wave(phase0) + w1 * wave(phase1) + w2 * wave(phase2)) * total;
+            cosine[at] = (w0 * wave(phase0 + 0.25) + w1 * wave(phase1 + 0.25) + w2 * wave(phase2 + 0.25)) * total;
+        }
+    }
+
+    private _shapeStripes(octave: number): void {
+        const { count, octaves, slopeX, slopeZ, _wavelength: wavelength } = this;
+        const weight = this._weights[octave];
+        const isLastShown = this._weights[octave + 1] === 0;
+        for (let at = 0; at < count; at++) {
+            if (octave >= octaves[at]) continue;
+            const sine = this._sine[at];
+            const cosine = this._cosine[at];
+            const rounding = this.rounding[at];
+            const amplitude = this._amplitude[at];
+            // The angle of the summed waves places the point between crest and crease. Where they cancel, the stripe fades.
+            const length = Math.sqrt(sine * sine + cosine * cosine) + 1e-9;
+            const softLength = Math.sqrt(length * length + 0.15);
+            const c = cosine / length;
+            const toCrest = Math.sqrt(Math.max(0, 0.5 - 0.5 * c));
+            const toCrease = Math.sqrt(Math.max(0, 0.5 + 0.5 * c));
+            // Each term has a corner at one end and is round at the other, so the mix sets which end is sharp.
+            const ridge = rounding === 0 ? toCrest : Math.sqrt(toCrest * toCrest + rounding) - 0.5 * rounding;
+            const stripe = weight * (length / softLength) * (1.05 * (MEAN_ARCH - ridge) + 0.8 * (toCrease - MEAN_ARCH));
+
+            const s = sine / softLength;
+            let open = Math.min(1, Math.abs(s) * 1.45);
+            open *= 2 - open;
+            this._addStripe(at, octave, stripe, MEAN_FLANK + (open - MEAN_FLANK) * weight);
+            if (isLastShown || octave + 1 >= octaves[at]) continue;
+            // The side of this gully is the slope that the next octave runs down.
+            const turn = ((s / (Math.abs(s) + 0.25)) * weight * 5.6 * amplitude) / wavelength;
+            slopeX[at] -= this._acrossX[at] * turn;
+            slopeZ[at] -= this._acrossZ[at] * turn;
+        }
+    }
+
+    private _skipStripes(octave: number): void {
+        for (let at = 0; at < this.count; at++) if (octave < this.octaves[at]) this._addStripe(at, octave, 0, MEAN_FLANK);
+    }
+
+    private _addStripe(at: number, octave: number, stripe: number, flank: number): void {
+        const mask = this._mask[at];
+        // On a crest or in a crease the last profile carries on in place of new stripes, which keeps the line unbroken.
+        const profile = 0.62 * this.crest[at] * (1 - mask) + stripe * mask;
+        this.crest[at] = profile;
+        this.height[at] += profile * this._amplitude[at] * ease(this.octaves[at] - octave);
+        this._mask[at] = mask * (1.7 - 0.7 * mask) * flank;
+        this._amplitude[at] *= GAIN;
     }
 }

@@ -87,14 +87,12 @@ export function createLandforms(random: () => number, halfWidth: number, mountai
             range = 1.08 - offCrest - along * along + (0.17 + 0.3 * Math.min(offCrest, 0.4)) * (0.45 - toSpur);
         }
         const wild = ease((radius - 1500) / 1400);
-        if (wild > 0) {
-            // Crests follow the zero line of a noise, inside belts that a broader one picks.
-            const belt = ease(0.9 * noise(x, z, 11000, 9) + 2.4 * mountains - 0.6);
-            const line = noise(warpedX, warpedZ, 4300, 10) + 0.3 * noise(warpedX, warpedZ, 1900, 11);
-            range = Math.max(range, wild * belt * (1.06 - 1.2 * Math.sqrt(line * line + 0.001)));
-        }
+        // Crests follow the zero line of a noise, inside belts that a broader one picks.
+        const belt = wild > 0 ? ease(0.9 * noise(x, z, 11000, 9) + 2.4 * mountains - 0.6) : 0;
+        const line = belt > 0 ? noise(warpedX, warpedZ, 4300, 10) + 0.3 * noise(warpedX, warpedZ, 1900, 11) : 0;
+        if (wild > 0) range = Math.max(range, wild * belt * (1.06 - 1.2 * Math.sqrt(line * line + 0.001)));
         const summits = noise(warpedX, warpedZ, 820, 12);
-        const rise = Math.max(0, range) * (0.8 + 0.04 * summits + 0.24 * peaksAt(warpedX, warpedZ));
+        const rise = range > 0 ? range * (0.8 + 0.04 * summits + 0.24 * peaksAt(warpedX, warpedZ)) : 0;
         const swell = saturate(0.42 + 0.5 * noise(warpedX, warpedZ, 1050, 13) + 0.17 * summits);
         // Away from the ranges, hill country gives way to open plains.
         const hilly = wild > 0 ? 1 - wild * ease(0.62 + 0.9 * noise(x, z, 5200, 16) - 1.5 * range) * 0.95 : 1;
