@@ -2,7 +2,7 @@
 import "@babylonjs/core/Engines/thinEngine.scissor.js";
 import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import { HeightmapSource, TerrainSystem, type TerrainOptions } from "../src/index.js";
-import { loadMapAsync, viewOf, viewsInside, type BenchMap, type MapName, type ViewName } from "./maps.js";
+import { backingTo, loadMapAsync, viewOf, viewsInside, type BenchMap, type MapName, type ViewName } from "./maps.js";
 import { compareOutlines, type OutlineReport } from "./outline.js";
 import { median, pause, PIXEL_ERROR, Stage, type StageOptions } from "./stage.js";
 import { gridMesh, prepareStockChunks, prepareStockGround } from "./stock.js";
@@ -80,20 +80,29 @@ export async function load(options: SceneOptions): Promise<Record<string, number
     };
 }
 
-/** The most triangles and geometry that ours needs from any of the usual views, and from eye height at places all over the map. */
-export async function worstView(options: SceneOptions): Promise<{ triangles: number; geometryBytes: number }> {
+/**
+ * The most triangles and geometry that ours needs from any of the usual views, from eye height inside the map, and while a camera
+ * backs across the map to `worst`. A camera that moves back needs the most, since what it leaves is merged and freed late.
+ */
+export async function worstView(
+    options: SceneOptions & { worst: [number[], number[]] },
+): Promise<{ triangles: number; geometryBytes: number }> {
     const { map, stage } = await openStageAsync(options);
     const worst = { triangles: 0, geometryBytes: 0 };
     const views = [viewOf(map, "ground"), viewOf(map, "corner"), viewOf(map, "high"), ...viewsInside(map)];
+    const journeys = [...views.map((view) => [view]), backingTo(map, options.worst)];
     // Only the counts matter, so the frames fill one pixel.
     stage.engine.enableScissor(0, 0, 1, 1);
-    for (const view of views) {
-        stage.look(view);
-        // A new terrain has no chunks left over from the last view.
+    for (const journey of journeys) {
+        stage.look(journey[0]);
+        // A new terrain has no chunks left over from the last journey.
         const terrain = await createOursAsync(map, stage, { soilTextureSize: 32 });
-        await stage.settleAsync(terrain);
-        worst.triangles = Math.max(worst.triangles, stage.counter!.triangles);
-        worst.geometryBytes = Math.max(worst.geometryBytes, terrain.stats.geometryBytes);
+        for (const view of journey) {
+            stage.look(view);
+            await stage.settleAsync(terrain);
+            worst.triangles = Math.max(worst.triangles, stage.counter!.triangles);
+            worst.geometryBytes = Math.max(worst.geometryBytes, terrain.stats.geometryBytes);
+        }
         terrain.dispose();
     }
     return worst;

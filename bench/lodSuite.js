@@ -61,11 +61,20 @@ export async function lodSuite(driver, table, { data }) {
     }
 }
 
+/** The five seeds with the most triangles among the first 30, each searched from 1,176 views, and the view that needed them. */
+const WORST_SEEDS = [
+    { seed: 28, from: [-1356, 308, 1356], to: [-648, 308, 648] },
+    { seed: 10, from: [1424, 373, -170], to: [424, 373, -170] },
+    { seed: 8, from: [-454, 397, 1356], to: [-454, 97, 356] },
+    { seed: 30, from: [1349, 431, -1349], to: [642, 431, -642] },
+    { seed: 22, from: [-1580, 493, 1580], to: [-874, 493, 874] },
+];
+
 /** One seed does not stand for all ridged ground. */
 export async function seedsSuite(driver, table) {
     const results = [];
-    for (const seed of [1, 2, 3, 4, 5])
-        results.push(await driver.run("worstView", { map: `ridged 2049 ${seed}`, view: "ground" }));
+    for (const { seed, from, to } of WORST_SEEDS)
+        results.push(await driver.run("worstView", { map: `ridged 2049 ${seed}`, view: "ground", worst: [from, to] }));
     const worst = worstOf(results);
     table.add("ridged, worst of five seeds", "Triangles drawn", "count", worst.triangles, { atMost: 200e3 });
     table.add("ridged, worst of five seeds", "Geometry on the GPU", "MB", worst.geometryBytes, { atMost: 7e6 });

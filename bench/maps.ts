@@ -84,6 +84,20 @@ export function viewsInside(map: BenchMap): [number[], number[]][] {
     });
 }
 
+/** Views at eye height along a line through the middle of the map. All look the way that `last` does, and they end with it. */
+export function backingTo(map: BenchMap, last: [number[], number[]]): [number[], number[]][] {
+    const [from, to] = last;
+    const steps = 24;
+    const before = Array.from({ length: steps }, (_, step): [number[], number[]] => {
+        const along = (2 * step + 1) / steps - 1;
+        const x = along * from[0];
+        const z = along * from[2];
+        const eye = [x, highestCorner(map, x, z) + 2, z];
+        return [eye, eye.map((start, axis) => start + to[axis] - from[axis])];
+    });
+    return [...before, last];
+}
+
 /** Position and target: eye height looking across the map, 60 m over a corner looking along the diagonal, and the whole map from above. */
 export function viewOf(map: BenchMap, name: ViewName): [number[], number[]] {
     const { width } = map;

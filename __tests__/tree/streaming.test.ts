@@ -94,6 +94,25 @@ test("chunks that are left behind are freed", async () => {
     expect(host.scene.geometries).toHaveLength(1);
 });
 
+test("a camera that backs away frees what it merged, and one that turns round keeps it", async () => {
+    host.look([0, 110, -900], [0, 100, 0]);
+    const terrain = await host.heightmap(MAP, { width: 2048 }, { nearRange: 0, texelPixels: 1000, pixelError: 0.5 });
+    await host.settle(terrain);
+    const facing = selected(terrain);
+    host.look([0, 110, -900], [0, 100, -2000]);
+    await host.settle(terrain);
+    expect(selected(terrain).length).toBeLessThan(facing.length);
+    expect(facing.filter((mesh) => mesh.isDisposed())).toHaveLength(0);
+
+    terrain.pixelError = 2;
+    const settleAt = (height) => (host.look([0, height, -1], [0, 0, 0]), host.settle(terrain));
+    let height = 20000;
+    while ((await settleAt(height)).chunks === 1) height *= 0.9;
+    expect((await settleAt(1.4 * height)).chunks).toBeGreaterThan(1);
+    expect(selected(terrain)).toHaveLength(1);
+    expect((await settleAt(2 * height)).chunks).toBe(1);
+});
+
 test("over budget the picture gets evenly coarser, says so, and stands still", async () => {
     host.look([-300, 110, -400], [0, 60, 0]);
     const terrain = await host.heightmap(MAP, { width: 2048 }, { pixelError: 0.25, texelPixels: 1000 });

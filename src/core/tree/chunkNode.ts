@@ -62,6 +62,8 @@ export class ChunkNode {
     public isSplit = false;
     /** Its screen-space error as a multiple of the limit. Above 1, the node is too coarse for some camera. */
     public urgency = 0;
+    /** What its urgency would be if the cameras turned to it. */
+    public urgencyIfFaced = 0;
     /** The order of loading: the urgency, raised for nodes in a camera's frustum. */
     public priority = 0;
     /** Its error or its merged blocks' size in pixels, for the camera that sees it largest. */

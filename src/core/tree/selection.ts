@@ -4,9 +4,11 @@ import type { Point } from "../point.js";
 import type { View } from "./view.js";
 
 /** A split node merges only when its urgency falls below this, so that a camera at the threshold causes no flicker. */
-const MERGE_BELOW = 0.8;
+const MERGE_BELOW = 0.88;
 /** Merged children stay on the GPU until the urgency falls below this. */
 const PRUNE_BELOW = 0.35;
+/** They also go when no turn of a camera would raise the urgency to this, unless they are a mesh's, which may be downloads. */
+const PRUNE_IF_FACED_BELOW = 0.6;
 /** Voxel chunks take more memory for the same view, so they are freed sooner. */
 const PRUNE_BLOCKS_BELOW = 0.45;
 /** Nodes in a camera's frustum load as if they were this many times more urgent. */
@@ -100,8 +102,9 @@ export class Selection {
         node.selectedAt = this.stamp;
         this.chosen.push(node);
         const pruneBelow = node.blockSize > 0 ? PRUNE_BLOCKS_BELOW : PRUNE_BELOW;
+        const isLeftBehind = !node.isFreeForm && node.urgencyIfFaced < PRUNE_IF_FACED_BELOW;
         if (wantsChildren) this.tooCoarse.push(node);
-        else if (children && node.urgency < pruneBelow) this.prunable.push(node);
+        else if (children && (node.urgency < pruneBelow || isLeftBehind)) this.prunable.push(node);
     }
 
     /** Sets the node's urgency, priority, pixel error and distance, each from the camera that needs the most detail. */
@@ -109,6 +112,7 @@ export class Selection {
         const { bounds } = node;
         const { scale, pixelError, texelPixels, blockPixels, nearRange, viewDistance } = this.criteria;
         node.urgency = 0;
+        node.urgencyIfFaced = 0;
         node.priority = 0;
         node.pixelError = 0;
         node.distance = Infinity;
@@ -151,6 +155,8 @@ export class Selection {
                 nearness,
             );
             node.urgency = Math.max(node.urgency, urgency);
+            const pixelsIfFaced = view.isOrthographic ? view.pixelsPerMetre : view.pixelsPerMetre / distance;
+            node.urgencyIfFaced = Math.max(node.urgencyIfFaced, (urgency * pixelsIfFaced) / pixelsPerMetre);
             node.priority = Math.max(node.priority, isInView ? urgency * PRIORITY_IN_VIEW : urgency);
             if (isInView) node.pixelError = Math.max(node.pixelError, error, node.isLeaf ? 0 : block);
         }
