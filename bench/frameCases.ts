@@ -1,7 +1,9 @@
 // Measures whole frames. All the contenders in a comparison share one page, and take turns.
 import type { TerrainOptions, TerrainSystem } from "../src/index.js";
+import { countFetches, meanFetches } from "./fetchCounter.js";
 import { createOursAsync } from "./lodCases.js";
 import { loadMapAsync, viewOf, type BenchMap, type ViewName } from "./maps.js";
+import { fillCacheAsync } from "./nearCache.js";
 import { addProps, createStockShadows, type StockShadows } from "./shadowScene.js";
 import { median, Stage, type StageOptions } from "./stage.js";
 import { drawNearestFirst, prepareStockChunks } from "./stock.js";
@@ -111,6 +113,7 @@ async function raceInViewAsync(
         await onStep(`Settling ${name}`);
         stage.look(view);
         await stage.settleAsync(terrain);
+        if (terrain) await fillCacheAsync(stage, terrain);
     }
     const laps = runners.map(({ stage }) => ({ stage, timeAsync: timerOf(stage), times: [] as number[] }));
     for (let round = 0; round < rounds; round++) {
@@ -149,4 +152,17 @@ export async function race(options: RaceOptions): Promise<Record<string, Record<
     } finally {
         for (const { stage } of runners) stage.dispose();
     }
+}
+
+/** Mean texture fetches for a pixel of ground at eye height, shadows included, with soils blended live and from the cache. */
+export async function fetches({ height }: StageOptions): Promise<{ live: number; cached: number }> {
+    const map = await loadMapAsync("ridged");
+    const stage = await Stage.OpenAsync({ backend: "webgl2", height });
+    countFetches(stage.canvas.getContext("webgl2")!);
+    stage.look(viewOf(map, "ground"));
+    const terrain = await createOursAsync(map, stage, { sun: stage.sun });
+    await stage.settleAsync(terrain);
+    const live = meanFetches(stage.picture());
+    await fillCacheAsync(stage, terrain);
+    return { live, cached: meanFetches(stage.picture()) };
 }

@@ -5,6 +5,7 @@ const VIEWS = { ground: "eye height", high: "from above" };
 const ANISOTROPY = 4;
 const CONTENDERS = {
     ours: { kind: "default", shadows: "whole view" },
+    "no cache": { kind: "default", shadows: "whole view", settings: { nearCacheMB: 0 } },
     "low preset": { kind: "default", shadows: "whole view", settings: { preset: "low" } },
     stock: { kind: "stock", shadows: "whole view" },
     "tuned stock": { kind: "stock", shadows: "tuned", settings: { anisotropy: ANISOTROPY } },
@@ -20,12 +21,14 @@ export async function frameSuite(driver, table, { gpu, backends = Object.keys(EN
     }
 }
 
-function addRows(table, scene, { ours, "low preset": low, ...stock }) {
+function addRows(table, scene, { ours, "no cache": live, "low preset": low, ...stock }) {
     const others = (key) => Object.fromEntries(Object.entries(stock).map(([name, result]) => [name, result[key]]));
     table.add(scene, "Frame", "ms", ours.frame, { others: others("frame"), timesBetter: { stock: 2, "tuned stock": 4 } });
+    table.add(scene, "Frame, no near cache", "ms", live.frame, { others: others("frame") });
     table.add(scene, "Frame, low preset", "ms", low.frame, { others: { default: ours.frame } });
     if (Number.isNaN(ours.bytes)) return;
     table.add(scene, "Draw calls", "count", ours.drawCalls, { others: others("drawCalls") });
     table.add(scene, "GPU memory", "MB", ours.bytes, { others: others("bytes") });
+    table.add(scene, "GPU memory, no near cache", "MB", live.bytes, { others: others("bytes") });
     table.add(scene, "GPU memory, low preset", "MB", low.bytes, { others: { default: ours.bytes } });
 }

@@ -27,7 +27,10 @@ export async function soilSuite(driver, table) {
             atMost: 1.1,
         });
 
-    const byMethod = MIP_METHODS.map((mipMethod) => [mipMethod, { kind: "plain", settings: { mipMethod } }]);
+    const { live, cached } = await driver.run("fetches", {});
+    table.add(VIEWS.ground, "Texture fetches a pixel", "count", cached, { others: { "no near cache": live } });
+
+    const byMethod = MIP_METHODS.map((mipMethod) => [mipMethod, { kind: "plain", settings: { mipMethod, nearCacheMB: 0 } }]);
     const { ground } = await race(Object.fromEntries(byMethod), { views: ["ground"] });
     for (const method of MIP_METHODS) table.add(VIEWS.ground, `Frame, mip method "${method}"`, "ms", ground[method].frame);
 

@@ -7,8 +7,18 @@ import { signed } from "../../babylon/shaderDialect.js";
 import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { declareGrainReads } from "./grainReads.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
-import { forEachProjection, PROJECTIONS } from "./projections.js";
+import { PROJECTIONS } from "./projections.js";
 import { ShaderBlock } from "../../babylon/shaderBlock.js";
+
+/** Adds one projection's share of the grain. Three of these cost less than a loop, whose axes would be variables. */
+function addProjection(share: string, plane: string, lean: string): string {
+    return `if (shares.${share} > 0.0) {
+        vec4 bytes = grainRead(spot.${plane}, dx.${plane}, dy.${plane}, ${GRAIN_LAYER.far});
+        vec4 texel = ${signed("bytes")} * shares.${share};
+        lean += vec3(${lean});
+        shades += texel.zw;
+    }`;
+}
 
 /** The tile is 96 m, which divides the tiling period. */
 const GRAIN = `
@@ -18,17 +28,17 @@ vec4 terrainGrain(vec3 place, vec3 facing, float grain) {
     vec3 spot = place / 96.0;
     vec3 dx = dFdx(spot);
     vec3 dy = dFdy(spot);
-    vec4 sum = vec4(0.0, 0.0, 0.0, 1.0);
+    vec3 shares = projectionShares(facing);
+    vec3 lean = vec3(0.0);
+    vec2 shades = vec2(0.0);
+    ${addProjection("y", "xz", "texel.x, 0.0, texel.y")}
+    #ifndef TERRAIN_FLAT_PROJECTION
+    ${addProjection("z", "xy", "texel.xy, 0.0")}
+    ${addProjection("x", "zy", "0.0, texel.yx")}
+    #endif
     float crags = max(grain, 0.0);
     float mottling = max(-grain, 0.0);
-    ${forEachProjection(
-        "facing",
-        `vec4 bytes = grainRead(projected(spot, across, up), projected(dx, across, up), projected(dy, across, up), ${GRAIN_LAYER.far});
-        vec4 texel = ${signed("bytes")};
-        vec3 lean = (1.3 * crags + 0.3 * mottling) * (texel.x * across + texel.y * up);
-        sum += share * vec4(lean, 0.9 * crags * texel.z + 0.36 * mottling * texel.w);`,
-    )}
-    return sum;
+    return vec4((1.3 * crags + 0.3 * mottling) * lean, 1.0 + 0.9 * crags * shades.x + 0.36 * mottling * shades.y);
 }
 #endif`;
 
