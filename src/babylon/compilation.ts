@@ -73,7 +73,11 @@ export async function lateErrorOfAsync(mesh: Mesh): Promise<string> {
 /** For a mesh that is kept out of the scene, and so is not told when the scene's lights, fog or environment change. */
 export function catchUpWithScene(mesh: Mesh): void {
     mesh._resyncLightSources();
-    (mesh.subMeshes[0]._getDrawWrapper(cameraPassOf(mesh))?.defines as MaterialDefines | null | undefined)?.markAllAsDirty();
+    const defines = mesh.subMeshes[0]._getDrawWrapper(cameraPassOf(mesh))?.defines as MaterialDefines | null | undefined;
+    if (!defines) return;
+    defines.markAllAsDirty();
+    // Babylon looks at a mesh once a frame, and so never again while no frames are drawn.
+    defines._renderId = -1;
 }
 
 /** Moves a mesh's shaders to one that replaces it, which spares Babylon from working out all their defines again. */

@@ -22,8 +22,8 @@ import type { TerrainSystem } from "./terrainSystem.js";
 
 /** Share of the progress bar that opening the source takes. */
 const SOURCE_SHARE = 0.9;
-/** How long the main thread stays idle so that the workers can start. */
-const WORKER_START_MS = 8;
+/** How long the main thread stays idle so that the workers can start. Those that decode images start only once the files are read. */
+const WORKER_START_MS = { plain: 8, withImages: 32 };
 
 /** The options that are fixed once a terrain is made. */
 export interface RuntimeOptions extends SoilOptions {
@@ -125,7 +125,8 @@ export async function openPartsAsync(
     const loadingSoils = soils.loadAsync(opening, { lifetime, hasDefaultRules: host.save?.hasDefaultRules, onMissing });
     for (const started of [opening, readingBlobs, loadingSoils]) started.catch(() => {});
     // Building the material blocks the main thread, and workers can start only while it is free. So let them start first.
-    await pauseAsync(WORKER_START_MS, lifetime);
+    const hasImages = Boolean(options.soils ?? options.splat ?? options.tileMap);
+    await pauseAsync(hasImages ? WORKER_START_MS.withImages : WORKER_START_MS.plain, lifetime);
     const unshadowed = { settings, space, atlas: soils.atlas, layout: source._layout, onNotice: host.onNotice };
     const shadows =
         sun && supportsCascades(scene)

@@ -16,6 +16,7 @@ export const MEMBERS = {
     HavokPlugin: "_getOrCreateWorldRegion _hknp _shapes",
     ImageProcessingConfiguration: "_applyByPostProcess",
     Light: "_markMeshesAsLightDirty _shadowGenerators",
+    MaterialDefines: "_renderId",
     MaterialPluginBase: "_enable",
     MaterialPluginManager: "_activePlugins _activePluginsForExtraEvents _plugins",
     Mesh: "_freeze _thinInstanceDataStorage",
