@@ -21,6 +21,7 @@ export class GlCounter {
             [gl.R8]: 1,
             [gl.RG8]: 2,
             [gl.R16F]: 2,
+            [gl.DEPTH_COMPONENT16]: 2,
             [gl.RG32F]: 8,
             [gl.RGBA16F]: 8,
             [gl.RGBA32F]: 16,

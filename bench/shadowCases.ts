@@ -5,8 +5,9 @@ import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js"
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { DepthRenderer } from "@babylonjs/core/Rendering/depthRenderer.js";
 import "@babylonjs/core/Rendering/depthRendererSceneComponent.js";
+import { race, type RaceOptions } from "./frameCases.js";
 import { createOursAsync, pacedFrameAsync } from "./lodCases.js";
-import { loadMapAsync, viewOf, type BenchMap, type ViewName } from "./maps.js";
+import { loadMapAsync, viewOf, type BenchMap, type MapName, type ViewName } from "./maps.js";
 import { isSunlit } from "./rayMarch.js";
 import { addProps, createStockShadows } from "./shadowScene.js";
 import { Stage, type StageOptions } from "./stage.js";
@@ -124,6 +125,13 @@ export async function shadowAccuracy(options: AccuracyOptions): Promise<Record<s
         }
     }
     return results;
+}
+
+/** The most GPU memory that each contender holds in any of the views, in bytes. */
+export async function shadowMemory(options: RaceOptions & { mapName: MapName }): Promise<Record<string, number>> {
+    const views = Object.values(await race({ ...options, map: await loadMapAsync(options.mapName), rounds: 1 }));
+    const most = (name: string): number => Math.max(...views.map((results) => results[name].bytes));
+    return Object.fromEntries(Object.keys(options.contenders).map((name) => [name, most(name)]));
 }
 
 /** Turns the sun once round, with the camera moving, between two marks that the driver looks for in its trace. */

@@ -61,7 +61,7 @@ describe("the sweep", () => {
         const height = (x, z) => (x > 20 && x < 30 && z > 10 && z < 50 ? NaN : x === 5 && z < 30 ? 10 : 0);
         const sun = sunAt(10, 180);
         const pixels = encodeSweep(sweepShadows(field(101, 61, 1, 1, height), sun), sun, 0, 11);
-        const row = (z) => [19, 20, 25, 30, 31, 50, 70].map((x) => pixels[4 * (z * 101 + x)]);
+        const row = (z) => [19, 20, 25, 30, 31, 50, 70].map((x) => pixels[z * 104 + x]);
         expect(row(20)).toEqual([0, 0, 0, 0, 0, 0, 255]);
         expect(row(40)).toEqual(Array(7).fill(255));
     });
@@ -70,7 +70,8 @@ describe("the sweep", () => {
         const sun = sunAt(30, 180);
         const wall = field(101, 9, 1, 1, (x) => (x === 10 ? 40 : 0));
         const pixels = encodeSweep(sweepShadows(wall, sun), sun, 0, 50);
-        const ceiling = (x) => ((pixels[4 * (404 + x) + 1] * 256 + pixels[4 * (404 + x) + 2]) * 50) / 65535;
+        // The middle row of the second and third planes, whose rows are padded to 104 bytes.
+        const ceiling = (x) => ((pixels[13 * 104 + x] * 256 + pixels[22 * 104 + x]) * 50) / 65535;
         expect(ceiling(40)).toBeCloseTo(40 - 30 * Math.tan(30 * RADIANS), 2);
         expect(ceiling(95)).toBe(0);
     });

@@ -4,6 +4,7 @@ import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.js";
 import { ShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
+import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 
 /** Only for a device that can render to float textures. */
@@ -31,9 +32,24 @@ export abstract class FloatCascadedShadowGenerator extends CascadedShadowGenerat
     /** Called whenever Babylon has set the map up for a filter. */
     protected abstract _onFilterApplied(): void;
 
+    /** Gives the map new, empty textures of another size. `mapSize` stays as it is, and so do the map's casters and observers. */
+    protected _resizeTextures(size: number): void {
+        const map = this._shadowMap!;
+        const { onResizeObservable, samplingMode } = map;
+        // Babylon's observer would take the size for a new `mapSize`, and replace the whole map.
+        map.onResizeObservable = new Observable();
+        map.resize({ width: size, height: size, layers: this.numCascades });
+        map.onResizeObservable = onResizeObservable;
+        map.updateSamplingMode(samplingMode);
+        // A cascade is as deep as it is wide, so 16 bits of depth are far finer than its texels.
+        const comparison = this._scene.getEngine().useReverseDepthBuffer ? Constants.GREATER : Constants.LESS;
+        map.createDepthStencilTexture(comparison, true, false, 1, Constants.TEXTUREFORMAT_DEPTH16);
+    }
+
     protected override _createTargetRenderTexture(): void {
         if (this._hasFloatTargets) this._textureType = Constants.TEXTURETYPE_FLOAT;
         super._createTargetRenderTexture();
+        this._resizeTextures(1);
     }
 
     protected override _applyFilterValues(): void {

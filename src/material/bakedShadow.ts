@@ -2,6 +2,7 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { GroundChange } from "../core/groundChange.js";
 import type { Point } from "../core/point.js";
+import type { ChunkData } from "../core/tree/chunkData.js";
 
 /** A terrain's static shadow, as the lookup and the generator see it. */
 export interface BakedShadow {
@@ -15,8 +16,8 @@ export interface BakedShadow {
     update(direction: Vector3, sunSize: number, eye: Point | undefined, deadline: number): void;
     /** Once a frame, while a camera's targets are being gathered. */
     draw?(direction: Vector3): void;
-    /** `error` is how far, in world metres, the receiver may lie under the ground that it stands for. */
-    bind(effect: Effect, error: number): void;
+    /** `chunk` is given if the receiver is the terrain's own ground. */
+    bind(effect: Effect, chunk?: ChunkData): void;
     /** Only for a shadow that does not follow the chunks by itself. */
     invalidate?(change: GroundChange): void;
     /** After a context loss. */

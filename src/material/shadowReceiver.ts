@@ -3,6 +3,7 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { ChunkData } from "../core/tree/chunkData.js";
 import type { BakedShadow } from "./bakedShadow.js";
 
 /** The part of a `TerrainShadowGenerator` that a material reads. */
@@ -15,7 +16,9 @@ export interface SunShadows {
     /** @internal */
     _staticShadowOver(mesh: AbstractMesh): BakedShadow | undefined;
     /** @internal */
-    _bindLookup(effect: Effect, staticShadow: BakedShadow | undefined, error?: number): void;
+    _bindLookup(effect: Effect, staticShadow: BakedShadow | undefined, chunk?: ChunkData): void;
+    /** @internal Whether a shadow from the cascades can fall on the mesh in this frame. */
+    _cascadesReach(mesh: AbstractMesh): boolean;
 }
 
 /** The sun is looked for among this many of a mesh's lights. */
@@ -55,12 +58,17 @@ export function generatorFor(mesh: AbstractMesh): SunShadows | undefined {
 }
 
 /** Switches on the parts of the lookup that a mesh needs, and switches off Babylon's own shadow of the same light. */
-export function setReceiverDefines(defines: MaterialDefines, mesh: AbstractMesh, baked: BakedShadow["kind"] | undefined): void {
+export function setReceiverDefines(
+    defines: MaterialDefines,
+    mesh: AbstractMesh,
+    baked: BakedShadow["kind"] | undefined,
+    readsCascades = true,
+): void {
     const sun = sunIndexOf(mesh);
     const generator = generatorFor(mesh);
     const hasCascades = generator?.isExponential ?? false;
     set(defines, "TERRAIN_SUN", sun >= 0);
-    set(defines, "TERRAIN_CASCADES", hasCascades);
+    set(defines, "TERRAIN_CASCADES", hasCascades && readsCascades);
     set(defines, "TERRAIN_MESH_MAP", hasCascades && generator!._staticMeshes !== undefined);
     set(defines, "TERRAIN_SWEEP", sun >= 0 && baked === "sweep");
     set(defines, "TERRAIN_GROUND_MAP", sun >= 0 && baked === "map");

@@ -1,23 +1,37 @@
 // The one lookup of how much sun reaches a point, for the terrain's block and for the plugin on the host's materials.
 import { float, toLanguage } from "../babylon/shaderDialect.js";
+import { MAX_SWEEP_LEVELS } from "../core/light/sweepLevels.js";
 
 export const MAX_CASCADES = 4;
 /** Texels that a shadow map's blur reads on each side of the middle one. */
 export const BLUR_RADIUS = 3;
 /** The vec4s of a uniform array that describe one shadow map. `writeMapRows` gives their layout. */
-export const ROWS_PER_MAP = 5;
-/** Rows of `terrainCascades`: the camera's position and the range; the band, darkness and count; the cascades; the static meshes' map. */
+export const ROWS_PER_MAP = 4;
+/** Rows of `terrainCascades`. From `scale` to `reach`, a row holds one number for each cascade. */
 export const CASCADE_ROW = {
+    /** The camera's position, and the range. */
     camera: 0,
+    /** The width of the crossfade, the darkness, the cascades' size and their exponent. */
     fade: 1,
-    maps: 2,
-    staticMeshes: 2 + ROWS_PER_MAP * MAX_CASCADES,
-    count: 2 + ROWS_PER_MAP * (MAX_CASCADES + 1),
+    /** Three rows: the axes of the light's space, which all cascades share. */
+    axes: 2,
+    /** Turns metres into a cascade's own space, which runs from -0.5 to 0.5. */
+    scale: 5,
+    /** Three rows: the camera's x, y and z in that space. */
+    eye: 6,
+    /** Two rows each: the middle and the reach, in x and y, of the texels that can hold shadow. */
+    middle: 9,
+    reach: 11,
+    staticMeshes: 13,
+    count: 13 + ROWS_PER_MAP,
 };
-/** Rows of `terrainSweep`: x, y and z in the terrain's space; the share of the newer bake; then each of the two bakes. */
+/**
+ * Rows of `terrainSweep`: x, y and z in the terrain's space; the share of the newer bake, and a texel's height; then each of the two
+ * bakes. A bake has a row for the heights of its shadow, and then two rows a level, from coarse to fine.
+ */
 export const SWEEP_ROW = { place: 0, blend: 3, bakes: 4, perBake: 7, count: 18 };
 
-export const SUN_LIGHT_UNIFORMS = ["terrainCascades", "terrainSweep", "terrainGround"];
+export const SUN_LIGHT_UNIFORMS = ["terrainCascades", "terrainSweep", "terrainSweepStart", "terrainGround"];
 export const SUN_LIGHT_SAMPLERS = ["terrainCascadeMap", "terrainMeshMap", "terrainSweepMap", "terrainGroundMap"];
 
 /** Declares a float map that is read without a sampler, and `<name>Texel(at, layer)` to read it. */
@@ -30,22 +44,9 @@ export function declareMap(name: string, isArray: boolean, isWgsl: boolean): str
         float ${name}Texel(ivec2 at, int layer) { return texelFetch(${name}, ${isArray ? "ivec3(at, layer)" : "at"}, 0).x; }\n`;
 }
 
-/**
- * `<name>Light(world, first, layer)` gives the light, and how far inside the map the point is, from 0 to 1.
- * A cascade ends in depth too: what lies beyond it is the next one's. The static meshes' map shades all that is behind it.
- */
-const exponentialLookup = (name: string, endsInDepth: boolean, rows = "terrainCascades"): string => `
-vec2 ${name}Light(vec4 world, int first, int layer) {
-    vec4 shape = $${rows}[first + 3];
-    vec2 spot = vec2(dot($${rows}[first], world), dot($${rows}[first + 1], world));
-    float depth = dot($${rows}[first + 2], world);
-    vec2 margin = 0.5 - (abs(spot - 0.5 * shape.y) + ${float(BLUR_RADIUS + 1)}) / shape.y;
-    float inside = clamp(min(min(margin.x, margin.y), ${endsInDepth ? "0.5 - abs(depth - 0.5)" : "1.0"}) / ${endsInDepth ? "0.06" : "0.01"}, 0.0, 1.0);
-    vec4 covered = $${rows}[first + 4];
-    vec2 beyond = abs(spot - covered.xy) - covered.zw;
-    if (inside <= 0.0 || max(beyond.x, beyond.y) > 0.0) {
-        return vec2(1.0, inside);
-    }
+/** `<name>Shade` gives the shade, from 0 to 1, at a place in texels and a depth. */
+const exponentialFilter = (name: string): string => `
+float ${name}Shade(vec2 spot, float depth, int layer, float exponent) {
     // Float maps cannot be filtered on every device, and the exponential must be taken before the filter anyway.
     ivec2 at = ivec2(spot - 0.5);
     vec4 texels = vec4(${name}Texel(at, layer), ${name}Texel(at + ivec2(1, 0), layer), ${name}Texel(at + ivec2(0, 1), layer), ${name}Texel(at + ivec2(1, 1), layer));
@@ -53,80 +54,126 @@ vec2 ${name}Light(vec4 world, int first, int layer) {
     vec2 part = fract(spot - 0.5);
     vec4 cover = vec4(1.0 - part.x, part.x, 1.0 - part.x, part.x) * vec4(1.0 - part.y, 1.0 - part.y, part.y, part.y) * (1.0 - gaps / 31.0);
     // A texel may count for a little more than full light. On a slope it then makes up for its neighbour, and there is no acne.
-    vec4 shade = 1.0 - exp(min(shape.x * (texels - 2.0 * gaps - depth), vec4(1.0)));
-    return vec2(1.0 - max(dot(cover, shade), 0.0), inside);
+    return max(dot(cover, 1.0 - exp(min(exponent * (texels - 2.0 * gaps - depth), vec4(1.0)))), 0.0);
 }`;
 
+/** `<name>Light` gives the light from a map that shades all that is behind it, or `missing` while it has not been drawn. */
+const mapLookup = (name: string, rows: string, first: number): string => `
+float ${name}Light(vec4 world, float missing) {
+    vec4 shape = $${rows}[${first + 3}];
+    vec2 spot = vec2(dot($${rows}[${first}], world), dot($${rows}[${first + 1}], world));
+    vec2 margin = 0.5 * shape.y - abs(spot - 0.5 * shape.y);
+    if (shape.z * (min(margin.x, margin.y) - ${float(BLUR_RADIUS + 1)}) <= 0.0) {
+        return mix(missing, 1.0, shape.z);
+    }
+    return 1.0 - ${name}Shade(spot, dot($${rows}[${first + 2}], world), 0, shape.x);
+}`;
+
+const cascadeRow = (row: number): string => `$terrainCascades[${row}]`;
+
+// Each lane of a vec4 is one cascade. That spares the shader from indexing its uniforms, and from visiting cascades that it does not read.
+const CASCADE_LOOKUP = `
+float terrainCascadeShade(vec3 fromEye) {
+    vec4 fade = ${cascadeRow(CASCADE_ROW.fade)};
+    ${["x", "y", "z"].map((name, axis) => `vec4 ${name} = dot(${cascadeRow(CASCADE_ROW.axes + axis)}.xyz, fromEye) * ${cascadeRow(CASCADE_ROW.scale)} + ${cascadeRow(CASCADE_ROW.eye + axis)};`).join("\n")}
+    // A cascade fades out towards its sides and its ends, and the next takes the share that it leaves.
+    vec4 inside = clamp((0.5 - max(max(abs(x), abs(y)) + ${float(BLUR_RADIUS + 1)} / fade.z, abs(z))) / 0.06, vec4(0.0), vec4(1.0));
+    vec4 left = 1.0 - inside;
+    vec4 beyond = max(abs(x - ${cascadeRow(CASCADE_ROW.middle)}) - ${cascadeRow(CASCADE_ROW.reach)}, abs(y - ${cascadeRow(CASCADE_ROW.middle + 1)}) - ${cascadeRow(CASCADE_ROW.reach + 1)});
+    vec4 shares = inside * vec4(1.0, left.x, left.x * left.y, left.x * left.y * left.z) * step(beyond, vec4(0.0));
+    float shade = 0.0;
+    for (int turn = 0; turn < ${MAX_CASCADES}; turn++) {
+        // This is 1 for the first cascade that still has a share, and 0 for the others.
+        vec4 chosen = sign(shares);
+        chosen *= 1.0 - vec4(0.0, chosen.x, max(chosen.x, chosen.y), max(max(chosen.x, chosen.y), chosen.z));
+        float share = dot(chosen, shares);
+        if (share > 0.0) {
+            vec2 spot = (vec2(dot(chosen, x), dot(chosen, y)) + 0.5) * fade.z;
+            shade += share * terrainCascadeMapShade(spot, dot(chosen, z) + 0.5, int(dot(chosen, vec4(0.0, 1.0, 2.0, 3.0))), fade.w);
+        }
+        shares -= chosen * shares;
+        if (dot(shares, vec4(1.0)) <= 0.0) {
+            break;
+        }
+    }
+    return shade;
+}`;
+
+// The loop goes from the finest level that reaches the receiver to the coarsest, and then through the older bake while that fades
+// out. It ends as soon as the point has all its light, which for most points is after one read.
 const SWEEP_LOOKUP = `
-// A bake's rows: its count of levels, and its ceilings' lowest value and range; then two rows a level, from fine to coarse.
-float terrainBakeLight(vec3 place, int first, float isGround, float unbaked) {
-    vec4 bake = $terrainSweep[first];
+float terrainSweptLight(vec4 world, float unbaked) {
+    vec3 place = vec3(dot($terrainSweep[0], world), dot($terrainSweep[1], world), dot($terrainSweep[2], world));
+    vec4 blend = $terrainSweep[${SWEEP_ROW.blend}];
+    int bake = ${SWEEP_ROW.bakes};
+    int level = int($terrainSweepStart.x);
+    float left = blend.x;
     float light = 0.0;
-    float left = 1.0;
-    for (int level = 0; level < int(bake.x); level++) {
-        vec4 frame = $terrainSweep[first + 1 + 2 * level];
+    for (int turn = 0; turn < ${2 * MAX_SWEEP_LEVELS}; turn++) {
+        vec4 frame = $terrainSweep[bake + 1 + 2 * level];
         vec2 spot = place.xz * frame.xy + frame.zw;
         vec2 margin = 0.5 - abs(spot - 0.5);
         // The coarsest level reaches to its very edge, and a little beyond, for the skirts.
-        float isLast = step(bake.x - 1.5, float(level));
-        float share = left * clamp(min(margin.x, margin.y) * 12.0 + 1.1 * isLast, 0.0, 1.0);
+        float share = left * clamp(min(margin.x, margin.y) * 12.0 + 1.1 * float(level == 0), 0.0, 1.0);
         if (share > 0.0) {
-            vec4 slot = $terrainSweep[first + 2 + 2 * level];
-            vec3 texel = textureLod(terrainSweepMap, clamp(spot, vec2(0.0), vec2(1.0)) * slot.xy + slot.zw, 0.0).xyz;
-            float clearance = place.y - bake.y - bake.z * dot(texel.yz, vec2(0.99611, 0.003891));
-            light += share * max(texel.x, (1.0 - isGround) * clamp(clearance / bake.w, 0.0, 1.0));
-            left -= share;
-            if (left <= 0.0) {
+            vec4 slot = $terrainSweep[bake + 2 + 2 * level];
+            vec2 uv = clamp(spot, vec2(0.0), vec2(1.0)) * slot.xy + slot.zw;
+            float lit = textureLod(terrainSweepMap, uv, 0.0).x;
+#ifndef TERRAIN_IS_GROUND
+            // What stands on shaded ground may reach up out of the shadow.
+            if (lit < 1.0) {
+                vec2 plane = vec2(0.0, slot.y + blend.y);
+                float top = 0.99611 * textureLod(terrainSweepMap, uv + plane, 0.0).x + 0.003891 * textureLod(terrainSweepMap, uv + 2.0 * plane, 0.0).x;
+                vec4 heights = $terrainSweep[bake];
+                lit = clamp((place.y - heights.x - heights.y * top) / heights.z, lit, 1.0);
+            }
+#endif
+            light += share * lit;
+        }
+        left -= share;
+        level--;
+        if (left <= 0.0 || level < 0) {
+            light += left * unbaked;
+            if (blend.x >= 1.0 || bake > ${SWEEP_ROW.bakes}) {
                 break;
             }
+            bake += ${SWEEP_ROW.perBake};
+            level = int($terrainSweepStart.y);
+            left = 1.0 - blend.x;
         }
     }
-    return light + left * unbaked;
+    return light;
 }`;
 
 const SUN_LIGHT = `
 // outwards leads away from the surface. unbaked is the light to assume where there is no static shadow.
-float terrainSunLightAt(vec3 spot, vec3 outwards, float isGround, float unbaked) {
+float terrainSunLightAt(vec3 spot, vec3 outwards, float unbaked) {
     vec4 world = vec4(spot, 1.0);
     float light = unbaked;
 #ifdef TERRAIN_SWEEP
-    vec3 place = vec3(dot($terrainSweep[0], world), dot($terrainSweep[1], world), dot($terrainSweep[2], world));
-    float newer = $terrainSweep[${SWEEP_ROW.blend}].x;
-    light = 0.0;
-    for (int older = 0; older < 2; older++) {
-        light += abs(float(older) - newer) * terrainBakeLight(place, ${SWEEP_ROW.bakes} + ${SWEEP_ROW.perBake} * older, isGround, unbaked);
-        if (newer >= 1.0) {
-            break;
-        }
-    }
+    light = terrainSweptLight(world, unbaked);
 #endif
 #ifdef TERRAIN_GROUND_MAP
-    vec4 lift = $terrainGround[${ROWS_PER_MAP}];
-    light = mix(unbaked, terrainGroundMapLight(vec4(spot + outwards * lift.x, 1.0), 0, 0).x, lift.y);
+    light = terrainGroundMapLight(vec4(spot + outwards * $terrainGround[${ROWS_PER_MAP}].x, 1.0), unbaked);
 #endif
-    vec4 fade = $terrainCascades[${CASCADE_ROW.fade}];
-#ifdef TERRAIN_CASCADES
-    float nearness = smoothstep(0.0, 1.0, ($terrainCascades[0].w - distance(spot, $terrainCascades[0].xyz)) / fade.x);
-    float cascaded = 0.0;
-    float left = 1.0;
-    if (nearness * light > 0.0) {
-        for (int cascade = 0; cascade < int(fade.z); cascade++) {
-            vec2 found = terrainCascadeMapLight(world, ${CASCADE_ROW.maps} + ${ROWS_PER_MAP} * cascade, cascade);
-            cascaded += left * found.y * found.x;
-            left -= left * found.y;
-            if (left <= 0.0) {
-                break;
-            }
-        }
-    }
-    // The terrain's own shadow is the same near and far, and the darker term wins; so nothing marks where the cascades end.
+    vec4 fade = ${cascadeRow(CASCADE_ROW.fade)};
+#if defined(TERRAIN_CASCADES) || defined(TERRAIN_MESH_MAP)
+    vec4 camera = ${cascadeRow(CASCADE_ROW.camera)};
+    float nearness = smoothstep(0.0, 1.0, (camera.w - distance(spot, camera.xyz)) / fade.x);
+    float nearby = 1.0;
     float distant = 1.0;
+#ifdef TERRAIN_CASCADES
+    if (light * nearness > 0.0) {
+        nearby -= terrainCascadeShade(spot - camera.xyz);
+    }
+#endif
 #ifdef TERRAIN_MESH_MAP
     if (light * (1.0 - nearness) > 0.0) {
-        distant = terrainMeshMapLight(world, ${CASCADE_ROW.staticMeshes}, 0).x;
+        distant = terrainMeshMapLight(world, 1.0);
     }
 #endif
-    light = min(light, mix(distant, cascaded + left, nearness));
+    // The terrain's own shadow is the same near and far, and the darker term wins; so nothing marks where the cascades end.
+    light = min(light, mix(distant, nearby, nearness));
 #endif
     return mix(fade.y, 1.0, light);
 }`;
@@ -139,27 +186,23 @@ export function sunLightCode(isWgsl: boolean): { uniforms: string; functions: st
         ? "var terrainSweepMapSampler: sampler;\nvar terrainSweepMap: texture_2d<f32>;"
         : "uniform highp sampler2D terrainSweepMap;";
     const under = (define: string, ...parts: string[]): string => `#ifdef ${define}\n${parts.join("\n")}\n#endif\n`;
+    const map = (define: string, name: string, isArray: boolean, lookup: string): string =>
+        under(define, declareMap(name, isArray, isWgsl), toLanguage(exponentialFilter(name) + lookup, isWgsl));
+    const sweepStart = isWgsl ? "uniform terrainSweepStart: vec2f;" : "uniform vec2 terrainSweepStart;";
     return {
         uniforms:
             under("TERRAIN_SUN", array("terrainCascades", CASCADE_ROW.count)) +
-            under("TERRAIN_SWEEP", array("terrainSweep", SWEEP_ROW.count)) +
+            under("TERRAIN_SWEEP", array("terrainSweep", SWEEP_ROW.count), sweepStart) +
             under("TERRAIN_GROUND_MAP", array("terrainGround", ROWS_PER_MAP + 1)),
         functions: [
-            under(
-                "TERRAIN_CASCADES",
-                declareMap("terrainCascadeMap", true, isWgsl),
-                toLanguage(exponentialLookup("terrainCascadeMap", true), isWgsl),
-            ),
-            under(
+            map("TERRAIN_CASCADES", "terrainCascadeMap", true, CASCADE_LOOKUP),
+            map(
                 "TERRAIN_MESH_MAP",
-                declareMap("terrainMeshMap", false, isWgsl),
-                toLanguage(exponentialLookup("terrainMeshMap", false), isWgsl),
+                "terrainMeshMap",
+                false,
+                mapLookup("terrainMeshMap", "terrainCascades", CASCADE_ROW.staticMeshes),
             ),
-            under(
-                "TERRAIN_GROUND_MAP",
-                declareMap("terrainGroundMap", false, isWgsl),
-                toLanguage(exponentialLookup("terrainGroundMap", false, "terrainGround"), isWgsl),
-            ),
+            map("TERRAIN_GROUND_MAP", "terrainGroundMap", false, mapLookup("terrainGroundMap", "terrainGround", 0)),
             under("TERRAIN_SWEEP", sweepMap, toLanguage(SWEEP_LOOKUP, isWgsl)),
             under("TERRAIN_SUN", toLanguage(SUN_LIGHT, isWgsl)),
         ].join(""),

@@ -1,10 +1,13 @@
 import type { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.js";
-import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Box } from "../core/box.js";
 import { ALL_BUT_NEAR_PLANE, Frustum, OUTSIDE } from "../core/tree/frustum.js";
+import { BLUR_RADIUS, CASCADE_ROW } from "../material/sunLight.js";
 import type { TexelArea } from "./exponentialBlur.js";
 import type { MapFrame } from "./shadowUniforms.js";
+
+const point = new Vector3();
 
 /** False also for the empty root of an imported model. */
 export function isDrawn(mesh: AbstractMesh): boolean {
@@ -73,6 +76,25 @@ export class Cascade implements MapFrame {
             area.top = Math.max(area.top, (1 + y + up) * half);
         }
         return area;
+    }
+
+    /** Writes its own number in each of the rows that have one for every cascade. */
+    public writeRows(rows: Float32Array, eye: Vector3, bias: number): void {
+        const { size, covered, _index: lane } = this;
+        rows[4 * CASCADE_ROW.scale + lane] = 1 / this.width;
+        Vector3.TransformCoordinatesToRef(eye, this.transform, point);
+        rows[4 * CASCADE_ROW.eye + lane] = point.x / 2;
+        rows[4 * (CASCADE_ROW.eye + 1) + lane] = point.y / 2;
+        Vector3.TransformCoordinatesToRef(eye, this.view, point);
+        // Babylon adds one and a half times the bias to what it stores. The same is added here, or it would eat into the shadow.
+        rows[4 * (CASCADE_ROW.eye + 2) + lane] = (point.z - this.near) / this.width + 1.5 * bias - 0.5;
+        for (let axis = 0; axis < 2; axis++) {
+            const from = Math.max(axis === 0 ? covered.left : covered.bottom, 0) / size;
+            const to = Math.min(axis === 0 ? covered.right : covered.top, size) / size;
+            const reach = (to - from) / 2 + (BLUR_RADIUS + 2) / size;
+            rows[4 * (CASCADE_ROW.middle + axis) + lane] = (from + to - 1) / 2;
+            rows[4 * (CASCADE_ROW.reach + axis) + lane] = this.casters.length > 0 ? reach : -1;
+        }
     }
 
     private _holds(mesh: AbstractMesh): boolean {

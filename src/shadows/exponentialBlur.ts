@@ -19,6 +19,9 @@ import { BLUR_RADIUS, declareMap } from "../material/sunLight.js";
 
 export const EMPTY_COLOR = new Color4(62.5, 0, 0, 1);
 
+/** The scratch texture grows in steps of this many texels. */
+const SCRATCH_STEP = 128;
+
 /** A rectangle of a map, in texels. It may overhang. */
 export interface TexelArea {
     left: number;
@@ -27,7 +30,7 @@ export interface TexelArea {
     top: number;
 }
 
-export const WHOLE_MAP: TexelArea = { left: 0, right: Infinity, bottom: 0, top: Infinity };
+const WHOLE_MAP: TexelArea = { left: 0, right: Infinity, bottom: 0, top: Infinity };
 
 /** Glow layers and other effects can leave blending on, which would mix depths, and is an error on WebGPU. */
 export function stopBlending(engine: AbstractEngine): void {
@@ -37,12 +40,15 @@ export function stopBlending(engine: AbstractEngine): void {
 /** The first pass reads what the casters wrote, which depth clamping can leave below 0. */
 function blurShader(isFirstPass: boolean, isArray: boolean, isWgsl: boolean): string {
     const read = (tap: number): string => {
-        const at = isFirstPass ? `ivec2(clamp(at.x + ${tap}, 0, last), at.y)` : `ivec2(at.x, clamp(at.y + ${tap}, 0, last))`;
+        const at = isFirstPass
+            ? `ivec2(clamp(at.x + ${tap}, 0, last), at.y)`
+            : `ivec2(at.x, clamp(at.y + ${tap}, 0, last)) - corner`;
         return `sourceTexel(${at}, int($blurShape.z))`;
     };
     const body = `
     float blurred(vec2 spot) {
-        ivec2 at = ivec2(spot * $blurShape.y);
+        ivec2 corner = ivec2($blurScratch.zw);
+        ivec2 at = ${isFirstPass ? "ivec2(spot * $blurScratch.xy) + corner" : "ivec2(spot * $blurShape.y)"};
         int last = int($blurShape.y) - 1;
         vec4 left = max(vec4(${[-3, -2, -1, 0].map(read).join(", ")}), vec4(0.0));
         vec4 right = max(vec4(${[3, 2, 1].map(read).join(", ")}, 62.5), vec4(0.0));
@@ -65,11 +71,11 @@ function blurShader(isFirstPass: boolean, isArray: boolean, isWgsl: boolean): st
     }`;
     const [head, main] = isWgsl
         ? [
-              "varying vUV: vec2f;\nuniform blurShape: vec4f;\nuniform blurWeights: vec4f;",
+              "varying vUV: vec2f;\nuniform blurShape: vec4f;\nuniform blurWeights: vec4f;\nuniform blurScratch: vec4f;",
               "@fragment\nfn main(input: FragmentInputs) -> FragmentOutputs {\nfragmentOutputs.color = vec4f(blurred(input.vUV));\n}",
           ]
         : [
-              "varying vec2 vUV;\nuniform vec4 blurShape;\nuniform vec4 blurWeights;",
+              "varying vec2 vUV;\nuniform vec4 blurShape;\nuniform vec4 blurWeights;\nuniform vec4 blurScratch;",
               "void main(void) {\ngl_FragColor = vec4(blurred(vUV));\n}",
           ];
     return [head, declareMap("source", isArray, isWgsl), toLanguage(body, isWgsl), main].join("\n");
@@ -79,6 +85,7 @@ function blurShader(isFirstPass: boolean, isArray: boolean, isWgsl: boolean): st
 export class ExponentialBlur {
     private readonly _renderer: EffectRenderer;
     private readonly _passes: EffectWrapper[];
+    /** Holds the first pass's result. It is only as large as the areas that have been blurred. */
     private _scratch: RenderTargetWrapper | undefined;
 
     public constructor(
@@ -93,7 +100,7 @@ export class ExponentialBlur {
                     engine: _engine,
                     name: `terrainShadowBlur${isFirstPass ? "Across" : "Down"}${isArray ? "Layer" : ""}`,
                     fragmentShader: blurShader(isFirstPass, isFirstPass && isArray, isWebGPU),
-                    uniformNames: ["blurShape", "blurWeights"],
+                    uniformNames: ["blurShape", "blurWeights", "blurScratch"],
                     samplerNames: ["source"],
                     shaderLanguage: isWebGPU ? ShaderLanguage.WGSL : ShaderLanguage.GLSL,
                 }),
@@ -108,19 +115,15 @@ export class ExponentialBlur {
     public run(map: RenderTargetTexture, layer: number, exponent: number, softness: number, area = WHOLE_MAP): void {
         const engine = this._engine;
         const size = map.getRenderSize();
-        if (this._scratch?.width !== size) {
-            this._scratch?.dispose();
-            const format = {
-                type: Constants.TEXTURETYPE_FLOAT,
-                format: Constants.TEXTUREFORMAT_R,
-                samplingMode: Constants.TEXTURE_NEAREST_SAMPLINGMODE,
-            };
-            this._scratch = (engine as Engine).createRenderTargetTexture(size, {
-                ...format,
-                generateDepthBuffer: false,
-                generateMipMaps: false,
-            });
-        }
+        const margin = BLUR_RADIUS + 1;
+        const x = firstTexel(area.left - margin, size);
+        const y = firstTexel(area.bottom - margin, size);
+        const width = countTexels(x, area.right + margin, size);
+        const height = countTexels(y, area.top + margin, size);
+        // The first pass also fills the rows that the second reads beyond its own.
+        const firstRow = firstTexel(y - BLUR_RADIUS, size);
+        const rowCount = countTexels(firstRow, y + height + BLUR_RADIUS, size);
+        const scratch = this._scratchFor(width, rowCount);
         const falloff = Math.exp(-0.5 / (0.45 + 1.9 * softness) ** 2);
         const total = 1 + 2 * (falloff + falloff ** 4 + falloff ** 9);
         // On WebGPU the second pass would otherwise overwrite the depths that other materials read.
@@ -128,16 +131,17 @@ export class ExponentialBlur {
         engine.setDepthWrite(false);
         this._renderer.saveStates();
         for (let pass = 0; pass < 2; pass++) {
-            const target = pass === 0 ? this._scratch : map.renderTarget!;
+            const target = pass === 0 ? scratch : map.renderTarget!;
             const { effect } = this._passes[pass];
             watchShader(effect);
             engine.bindFramebuffer(target, 0, undefined, undefined, true, 0, pass === 0 ? 0 : layer);
             this._renderer.applyEffectWrapper(this._passes[pass]);
-            bindInternalTexture(effect, "source", pass === 0 ? map.getInternalTexture() : this._scratch.texture);
+            bindInternalTexture(effect, "source", pass === 0 ? map.getInternalTexture() : scratch.texture);
             effect.setFloat4("blurShape", exponent, size, layer, 0);
             effect.setFloat4("blurWeights", falloff ** 9 / total, falloff ** 4 / total, falloff / total, 1 / total);
-            // The first pass also fills the rows that the second reads beyond its own.
-            this._confine(area, (pass === 0 ? 2 : 1) * BLUR_RADIUS + 1, size);
+            effect.setFloat4("blurScratch", scratch.width, scratch.height, x, firstRow);
+            if (pass === 0) (engine as Engine).enableScissor(0, 0, width, rowCount);
+            else (engine as Engine).enableScissor(x, y, width, height);
             this._renderer.draw();
             (engine as Engine).disableScissor();
             engine.unBindFramebuffer(target, true);
@@ -146,17 +150,41 @@ export class ExponentialBlur {
         engine.setDepthWrite(depthWrite);
     }
 
-    public dispose(): void {
+    /** The next run makes it again. */
+    public freeScratch(): void {
         this._scratch?.dispose();
+        this._scratch = undefined;
+    }
+
+    public dispose(): void {
+        this.freeScratch();
         this._renderer.dispose();
         for (const pass of this._passes) pass.dispose();
     }
 
-    private _confine({ left, right, bottom, top }: TexelArea, margin: number, size: number): void {
-        const x = Math.min(Math.max(Math.floor(left) - margin, 0), size - 1);
-        const y = Math.min(Math.max(Math.floor(bottom) - margin, 0), size - 1);
-        const width = Math.max(Math.min(Math.ceil(right) + margin, size) - x, 1);
-        const height = Math.max(Math.min(Math.ceil(top) + margin, size) - y, 1);
-        (this._engine as Engine).enableScissor(x, y, width, height);
+    private _scratchFor(width: number, height: number): RenderTargetWrapper {
+        const old = this._scratch;
+        if (old && old.width >= width && old.height >= height) return old;
+        const grow = (needed: number, present = 0): number => Math.max(SCRATCH_STEP * Math.ceil(needed / SCRATCH_STEP), present);
+        const size = { width: grow(width, old?.width), height: grow(height, old?.height) };
+        old?.dispose();
+        this._scratch = (this._engine as Engine).createRenderTargetTexture(size, {
+            type: Constants.TEXTURETYPE_FLOAT,
+            format: Constants.TEXTUREFORMAT_R,
+            samplingMode: Constants.TEXTURE_NEAREST_SAMPLINGMODE,
+            generateDepthBuffer: false,
+            generateMipMaps: false,
+        });
+        return this._scratch;
     }
+}
+
+/** The texel of a map that holds the position `from`, or the nearest to it. */
+function firstTexel(from: number, size: number): number {
+    return Math.min(Math.max(Math.floor(from), 0), size - 1);
+}
+
+/** How many texels of a map lie between the texel `first` and the position `to`. At least 1. */
+function countTexels(first: number, to: number, size: number): number {
+    return Math.max(Math.min(Math.ceil(to), size) - first, 1);
 }

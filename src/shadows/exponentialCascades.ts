@@ -5,17 +5,22 @@ import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { FloatCascadedShadowGenerator } from "../babylon/floatShadowGenerators.js";
 import { exposeSettings } from "../core/settings.js";
+import type { ChunkData } from "../core/tree/chunkData.js";
 import type { TerrainError } from "../core/terrainError.js";
 import { watchShader } from "../material/shaderLifetime.js";
 import { SHADOW_SETTINGS, type ShadowSettings } from "../core/terrainSettings.js";
 import type { SunShadows } from "../material/shadowReceiver.js";
-import { cameraOf, refreshReceivers } from "../babylon/shadows.js";
+import { cameraOf, maxDistanceOf, refreshReceivers } from "../babylon/shadows.js";
 import type { BakedShadow } from "../material/bakedShadow.js";
 import { Cascade } from "./cascade.js";
-import { EMPTY_COLOR, ExponentialBlur, stopBlending, WHOLE_MAP } from "./exponentialBlur.js";
-import { exponentFor, UniformRows, writeMapRows, writeValues } from "./shadowUniforms.js";
+import { EMPTY_COLOR, ExponentialBlur, stopBlending } from "./exponentialBlur.js";
+import { exponentFor, UniformRows, writeMapRows, writeRow, writeValues } from "./shadowUniforms.js";
 import type { StaticMeshMap } from "./staticMeshMap.js";
-import { CASCADE_ROW, MAX_CASCADES, ROWS_PER_MAP } from "../material/sunLight.js";
+import { CASCADE_ROW, MAX_CASCADES } from "../material/sunLight.js";
+
+/** The cascades' textures are freed when nothing has cast into them for this long. */
+const KEEP_MS = 3000;
+const nearest = new Vector3();
 
 /** Something that casts into a generator's cascades and culls its own meshes for them: a terrain, or its scatter. */
 export interface CasterSource {
@@ -50,6 +55,9 @@ export abstract class ExponentialCascades extends FloatCascadedShadowGenerator i
     );
     private readonly _eye = new Vector3();
     private readonly _layers = Array.from({ length: MAX_CASCADES }, (_, index) => new Cascade(index));
+    /** When something last cast into a cascade. */
+    private _usedAt = -Infinity;
+    private _isInUse = false;
 
     protected constructor(mapSize: number, light: DirectionalLight, settings: ShadowSettings) {
         const displaced = light.getShadowGenerator();
@@ -72,24 +80,32 @@ export abstract class ExponentialCascades extends FloatCascadedShadowGenerator i
 
     /** @internal The static shadow of the terrain nearest to a mesh. */
     public _staticShadowOver(mesh: AbstractMesh): BakedShadow | undefined {
-        let nearest: BakedShadow | undefined;
+        let found: BakedShadow | undefined;
         let least = Infinity;
         for (const source of this._casterSources) {
             const distance =
                 this._casterSources.size > 1 ? source.distanceSquaredTo(mesh.getBoundingInfo().boundingBox.centerWorld) : 0;
             if (!source.staticShadow || distance >= least) continue;
-            nearest = source.staticShadow;
+            found = source.staticShadow;
             least = distance;
         }
-        return nearest;
+        return found;
     }
 
     /** @internal Binds all that `terrainSunLightAt` reads. */
-    public _bindLookup(effect: Effect, staticShadow: BakedShadow | undefined, error = 0): void {
+    public _bindLookup(effect: Effect, staticShadow: BakedShadow | undefined, chunk?: ChunkData): void {
         this._rows.bind(effect);
         if (this.isExponential) effect.setTexture("terrainCascadeMap", this.getShadowMap());
         if (this._staticMeshes) effect.setTexture("terrainMeshMap", this._staticMeshes.texture);
-        staticShadow?.bind(effect, error);
+        staticShadow?.bind(effect, chunk);
+    }
+
+    /** @internal */
+    public _cascadesReach(mesh: AbstractMesh): boolean {
+        if (!this._isInUse || !this.isExponential) return false;
+        const { minimumWorld, maximumWorld } = mesh.getBoundingInfo().boundingBox;
+        Vector3.ClampToRef(this._eye, minimumWorld, maximumWorld, nearest);
+        return Vector3.Distance(this._eye, nearest) < maxDistanceOf(this);
     }
 
     /** Makes even empty layers be cleared again, for when their contents are no longer known. */
@@ -135,38 +151,35 @@ export abstract class ExponentialCascades extends FloatCascadedShadowGenerator i
 
     private _gatherCasters(): void {
         const meshes = this.getShadowMap()!.renderList ?? this._hostScene.meshes;
+        const now = performance.now();
         this._eye.copyFrom(cameraOf(this)!.globalPosition);
         for (let index = 0; index < this.numCascades; index++) {
             const cascade = this._layers[index];
             cascade.update(this, meshes);
             for (const source of this._casterSources) source.gatherCasters(cascade.transform, cascade.casters);
+            if (cascade.casters.length > 0) this._usedAt = now;
         }
         // A cascade that is no longer used would keep its last casters from the collector.
         for (let index = this.numCascades; index < MAX_CASCADES; index++) this._layers[index].casters.length = 0;
+        this._isInUse = now < this._usedAt + KEEP_MS;
+        const size = this._isInUse ? this.mapSize : 1;
+        if (size === this.getShadowMap()!.getRenderSize()) return;
+        this._resizeTextures(size);
+        this._clearLayersAgain();
+        this._blur?.freeScratch();
     }
 
     private _writeRows(rows: Float32Array): void {
         const origin = this._hostScene.floatingOriginOffset as Vector3;
-        let count = 0;
-        for (let index = 0; index < this.numCascades; index++) {
-            const cascade = this._layers[index];
-            const covered = cascade.casters.length > 0 ? cascade.covered : undefined;
-            writeMapRows(rows, CASCADE_ROW.maps + ROWS_PER_MAP * index, cascade, this.exponent, this.bias, covered, origin);
-            if (covered) count = index + 1;
-        }
-        const statics = this._staticMeshes;
-        if (statics)
-            writeMapRows(
-                rows,
-                CASCADE_ROW.staticMeshes,
-                statics.frame,
-                this.exponent,
-                0,
-                statics.isValid ? WHOLE_MAP : undefined,
-                origin,
-            );
+        const eye = this._eye;
+        const first = this._layers[0];
         const range = this.shadowMaxZ;
-        writeValues(rows, CASCADE_ROW.camera, this._eye.x - origin.x, this._eye.y - origin.y, this._eye.z - origin.z, range);
-        writeValues(rows, CASCADE_ROW.fade, Math.max(range * this.crossfade, 1e-3), this.getDarkness(), count, 0);
+        const band = Math.max(range * this.crossfade, 1e-3);
+        writeValues(rows, CASCADE_ROW.camera, eye.x - origin.x, eye.y - origin.y, eye.z - origin.z, range);
+        writeValues(rows, CASCADE_ROW.fade, band, this.getDarkness(), first.size, exponentFor(first, this.exponent));
+        for (let axis = 0; axis < 3; axis++) writeRow(rows, CASCADE_ROW.axes + axis, first.view, axis, 1, 0, origin);
+        for (const cascade of this._layers) cascade.writeRows(rows, eye, this.bias);
+        const statics = this._staticMeshes;
+        if (statics) writeMapRows(rows, CASCADE_ROW.staticMeshes, statics.frame, this.exponent, statics.isValid, origin);
     }
 }

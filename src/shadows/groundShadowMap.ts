@@ -4,13 +4,13 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { ShadowCasting } from "../core/ground/ground.js";
 import { TerrainError } from "../core/terrainError.js";
 import { Retries, TransientError } from "../core/retries.js";
+import type { ChunkData } from "../core/tree/chunkData.js";
 import { ROWS_PER_MAP } from "../material/sunLight.js";
 import { applyChunkData } from "../rendering/chunkMesh.js";
 import { CulledMesh } from "../babylon/culledMesh.js";
 import type { TerrainRenderer } from "../rendering/terrainRenderer.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
 import type { BakedShadow } from "../material/bakedShadow.js";
-import { WHOLE_MAP } from "./exponentialBlur.js";
 import { writeMapRows, writeValues } from "./shadowUniforms.js";
 import { StaticMeshMap } from "./staticMeshMap.js";
 
@@ -88,12 +88,14 @@ export class GroundShadowMap implements BakedShadow {
         this._drawnAt = performance.now();
     }
 
-    public bind(effect: Effect, error: number): void {
+    public bind(effect: Effect, chunk?: ChunkData): void {
         const { frame, isValid, texture } = this._map;
         const origin = this._renderer.terrain.getScene().floatingOriginOffset as Vector3;
-        const lift = (LIFT_TEXELS * frame.width) / frame.size + this._casterError * this._space.scale.y + error;
-        writeMapRows(this._rows, 0, frame, EXPONENT, 0, isValid ? WHOLE_MAP : undefined, origin);
-        writeValues(this._rows, ROWS_PER_MAP, lift, Number(isValid), 0, 0);
+        // A chunk may lie under the ground that it stands for, and a caster above it.
+        const error = this._casterError + (chunk?.error ?? 0);
+        const lift = (LIFT_TEXELS * frame.width) / frame.size + error * this._space.scale.y;
+        writeMapRows(this._rows, 0, frame, EXPONENT, isValid, origin);
+        writeValues(this._rows, ROWS_PER_MAP, lift, 0, 0, 0);
         effect.setArray4("terrainGround", this._rows as unknown as number[]);
         effect.setTexture("terrainGroundMap", texture);
     }

@@ -70,7 +70,7 @@ class ReceiverPlugin extends MaterialPluginBase {
         if (shaderType !== "fragment") return null;
         const isWgsl = language === ShaderLanguage.WGSL;
         const { uniforms, functions } = sunLightCode(isWgsl);
-        const lookup = `terrainSunLightAt(${isWgsl ? "fragmentInputs." : ""}vPositionW, normalW, 0.0, 1.0)`;
+        const lookup = `terrainSunLightAt(${isWgsl ? "fragmentInputs." : ""}vPositionW, normalW, 1.0)`;
         return {
             CUSTOM_FRAGMENT_DEFINITIONS: uniforms + functions,
             "!(CUSTOM_LIGHT(\\d+)_COLOR[\\s\\S]*?)aggShadow\\+=shadow;": `$1\n#ifdef TERRAIN_SUN$2\nshadow*=${lookup};\n#endif\naggShadow += shadow;`,

@@ -1,8 +1,6 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { BLUR_RADIUS } from "../material/sunLight.js";
-import type { TexelArea } from "./exponentialBlur.js";
 
 /** Rises whenever any rows are written, and so gives each set of values a number of its own. */
 let lastVersion = 0;
@@ -80,39 +78,20 @@ export interface MapFrame {
     size: number;
 }
 
-/**
- * Three rows that give texels across, texels up and depth; then the exponent for that depth, and the map's size; then the
- * middle and the reach of the texels that can hold shadow. `covered` is where the casters are, if there are any.
- */
+/** Three rows that give texels across, texels up and depth; then the exponent for that depth, the size, and 1 if it is drawn. */
 export function writeMapRows(
     rows: Float32Array,
     first: number,
     map: MapFrame,
     exponent: number,
-    bias: number,
-    covered: TexelArea | undefined,
+    isValid: boolean,
     eye: Vector3,
 ): void {
     const range = map.far - map.near;
     writeRow(rows, first, map.transform, 0, map.size / 2, map.size / 2, eye);
     writeRow(rows, first + 1, map.transform, 1, map.size / 2, map.size / 2, eye);
-    // Babylon adds one and a half times the bias to what it stores. The same is added here, or it would eat into the shadow.
-    writeRow(rows, first + 2, map.view, 2, 1 / range, 1.5 * bias - map.near / range, eye);
-    writeValues(rows, first + 3, exponentFor(map, exponent), map.size, 0, 0);
-    if (!covered) return writeValues(rows, first + 4, 0, 0, -1, -1);
-    const left = Math.max(covered.left, 0);
-    const right = Math.min(covered.right, map.size);
-    const bottom = Math.max(covered.bottom, 0);
-    const top = Math.min(covered.top, map.size);
-    const margin = BLUR_RADIUS + 2;
-    writeValues(
-        rows,
-        first + 4,
-        (left + right) / 2,
-        (bottom + top) / 2,
-        (right - left) / 2 + margin,
-        (top - bottom) / 2 + margin,
-    );
+    writeRow(rows, first + 2, map.view, 2, 1 / range, -map.near / range, eye);
+    writeValues(rows, first + 3, exponentFor(map, exponent), map.size, Number(isValid), 0);
 }
 
 /** `exponent` is for each texel's width of depth, so that coarse and fine maps look alike. */

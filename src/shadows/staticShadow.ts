@@ -9,6 +9,7 @@ import { TerrainError } from "../core/terrainError.js";
 import { changeTouches, type GroundChange } from "../core/groundChange.js";
 import { Box } from "../core/box.js";
 import { Retries, TransientError } from "../core/retries.js";
+import type { ChunkData } from "../core/tree/chunkData.js";
 import type { Point } from "../core/point.js";
 import type { TerrainSpace } from "../scene/terrainSpace.js";
 import { moved } from "../workers/messages.js";
@@ -64,7 +65,7 @@ export class StaticShadow implements BakedShadow {
     }
 
     public get isSettled(): boolean {
-        return !this._isBaking && this._edited.length === 0 && !this._texture.isUploading && !this._texture.isFading;
+        return !this._isBaking && this._edited.length === 0 && this._texture.isSettled;
     }
 
     public get bytes(): number {
@@ -77,14 +78,14 @@ export class StaticShadow implements BakedShadow {
         if (this._isBaking || this._texture.isUploading || !(direction.lengthSquared() > 0)) return;
         const hasMoved = this._placeLevels(eye);
         const hasTurned = this._placeSun(direction, sunSize);
-        if (!hasMoved && !hasTurned && this._edited.length === 0) return;
+        if (!hasMoved && !hasTurned && this._edited.length === 0) return this._texture.shrink();
         // The first bake is of the coarsest level alone, so that shadows show soon.
         this._lastRequest = { sun: { ...this._sun }, levels: this._levels.slice(0, this._texture.isEmpty ? 1 : undefined) };
         void this._bakeAsync(this._lastRequest.sun, this._lastRequest.levels);
     }
 
-    public bind(effect: Effect): void {
-        this._texture.bind(effect);
+    public bind(effect: Effect, chunk?: ChunkData): void {
+        this._texture.bind(effect, chunk?.bounds);
     }
 
     public invalidate(change: GroundChange): void {

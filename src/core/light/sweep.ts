@@ -1,5 +1,6 @@
 // Shadows of a heightfield in one pass. Parallel rays cross the grid away from the sun. Each carries the height of the shadow, which
 // sinks by the sun's slope at every step and rises to any ground above it (a one-bearing form of Timonen and Westerholm's sweep).
+import { paddedWidth, SWEEP_PLANES } from "./sweepLevels.js";
 
 /** Heights on a regular grid, in the terrain's own space. NaN casts nothing. */
 export interface SweepGrid {
@@ -129,13 +130,15 @@ function nearestSample({ columns, rows, ...grid }: SweepGrid, x: number, z: numb
 }
 
 /**
- * Encodes a sweep as RGBA bytes. Red is the light, blurred over its neighbours. Green and blue are the height of the shadow's top
- * in 16 bits, high byte first, from `low` to `high`. The ground reads the light, which does not depend on the triangles drawn.
- * Objects above the ground compare their height with the shadow's.
+ * Encodes a sweep as three planes of bytes. The first is the light, blurred over its neighbours. The others are the height of the
+ * shadow's top in 16 bits, high byte first, from `low` to `high`. The ground reads the light, which does not depend on the
+ * triangles drawn. Objects above the ground compare their height with the shadow's.
  */
 export function encodeSweep({ grid, light, ceiling, reach }: Sweep, sun: Sun, low: number, high: number): Uint8Array {
     const { columns, rows, heights } = grid;
-    const pixels = new Uint8Array(columns * rows * 4);
+    const width = paddedWidth(columns);
+    const plane = width * rows;
+    const pixels = new Uint8Array(SWEEP_PLANES * plane);
     const scale = 65535 / (high - low);
     const blurred = new Float32Array(columns);
     for (let row = 0; row < rows; row++) {
@@ -146,12 +149,13 @@ export function encodeSweep({ grid, light, ceiling, reach }: Sweep, sun: Sun, lo
         }
         for (let column = 0, at = row * columns; column < columns; column++, at++) {
             const sum = blurred[Math.max(column - 1, 0)] + 3 * blurred[column] + blurred[Math.min(column + 1, columns - 1)];
-            pixels[4 * at] = (sum * 255) / 25 + 0.5;
+            const texel = row * width + column;
+            pixels[texel] = (sum * 255) / 25 + 0.5;
             // Store the height of the middle of the penumbra, or of the ground if that is higher.
             const middle = ceiling[at] - (sun.size * reach[at]) / 2;
             const steps = Math.min(Math.max(((heights[at] > middle ? heights[at] : middle) - low) * scale, 0), 65535);
-            pixels[4 * at + 1] = steps >> 8;
-            pixels[4 * at + 2] = steps & 255;
+            pixels[plane + texel] = steps >> 8;
+            pixels[2 * plane + texel] = steps & 255;
         }
     }
     return pixels;

@@ -9,6 +9,8 @@ const TILE_STEPS = 256;
 const TILES_ACROSS = 4;
 /** Samples along the side of a level, at most. */
 export const SWEEP_SIZE = TILE_STEPS * TILES_ACROSS + 1;
+/** The images in an encoded level, one above the other: the light, and the two bytes of the shadow's height. */
+export const SWEEP_PLANES = 3;
 /** Finer levels are added until the step between samples is about this many metres. */
 const FINEST_STEP = 2;
 /** A level moves when the camera is this many tiles from its middle. More than a half, so that it does not move to and fro. */
@@ -26,6 +28,11 @@ export interface SweepTile {
     key: string;
     /** The samples that it is made from. */
     window: SampleWindow;
+}
+
+/** Bytes in a row of an encoded level. WebGL reads rows that start on multiples of four bytes. */
+export function paddedWidth(columns: number): number {
+    return 4 * Math.ceil(columns / 4);
 }
 
 /** Strides from coarse to fine. The first level covers the whole lattice, or all that can be in view. */

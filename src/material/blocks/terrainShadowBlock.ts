@@ -1,9 +1,11 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { reviewShaders } from "../../babylon/compilation.js";
 import { generatorFor, setReceiverDefines } from "../shadowReceiver.js";
 import { SUN_LIGHT_SAMPLERS, SUN_LIGHT_UNIFORMS, sunLightCode } from "../sunLight.js";
-import { shadingOf } from "../chunkShading.js";
+import { isShadedNear, shadingOf } from "../chunkShading.js";
 import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
 import { ShaderBlock } from "../../babylon/shaderBlock.js";
@@ -21,6 +23,7 @@ export class TerrainShadowBlock extends ShaderBlock {
     public readonly skyDirection = addInput(this, "skyDirection", PortType.Vector3, true);
     public readonly aperture = addInput(this, "aperture", PortType.Float, true);
     public readonly sunLight = addOutput(this, "sunLight", PortType.Float);
+    private _hasDrawnFarCascades = false;
 
     /**
      * @param name The block's name in the graph.
@@ -35,23 +38,28 @@ export class TerrainShadowBlock extends ShaderBlock {
 
     /** @internal Replaces the shadow defines that the light block has set. That block calls it, so that it runs second. */
     public overruleDefines(defines: NodeMaterialDefines, mesh: AbstractMesh): void {
-        const shadows = shadingOf(mesh)?.terrain.shadows;
-        setReceiverDefines(
-            defines,
-            mesh,
-            shadingOf(mesh) ? shadows?.bakedKind : generatorFor(mesh)?._staticShadowOver(mesh)?.kind,
-        );
+        const chunk = shadingOf(mesh);
+        defines.setValue("TERRAIN_IS_GROUND", chunk !== undefined, true);
+        if (!chunk) return setReceiverDefines(defines, mesh, generatorFor(mesh)?._staticShadowOver(mesh)?.kind);
+        // The far shader with cascades is compiled on first need. Meanwhile a chunk is drawn with the shader that it had, so
+        // one that has none yet starts with the shader that was compiled at loading.
+        const canSwitch = this._hasDrawnFarCascades || Boolean(mesh.subMeshes[0].effect);
+        const readsCascades =
+            isShadedNear(chunk) ||
+            !mesh.material!.allowShaderHotSwapping ||
+            (canSwitch && generatorFor(mesh)?._cascadesReach(mesh));
+        setReceiverDefines(defines, mesh, chunk.terrain.shadows?.bakedKind, Boolean(readsCascades));
     }
 
     protected override _write(shader: ShaderWriter): void {
         const { uniforms, functions } = sunLightCode(shader.isWgsl);
         shader.declared(SUN_LIGHT_UNIFORMS, SUN_LIGHT_SAMPLERS, uniforms, functions);
-        shader.uniforms({ terrainToSun: "vec4" });
-        const towardsSun = `dot(${valueOf(this.skyDirection, "vec3(0.0)")}, $terrainToSun.xyz) - ${valueOf(this.aperture)}`;
+        shader.uniforms({ terrainToSun: "vec3" });
+        const towardsSun = `dot(${valueOf(this.skyDirection, "vec3(0.0)")}, $terrainToSun) - ${valueOf(this.aperture)}`;
         const cone = `smoothstep(-${CONE_SOFTNESS}, 0.0, ${towardsSun})`;
         const light = shader.output(this.sunLight, "1.0");
         shader.code(
-            `#ifdef TERRAIN_SUN\n${light} = terrainSunLightAt(${valueOf(this.worldPosition)}.xyz, ${valueOf(this.skyDirection, "vec3(0.0, 1.0, 0.0)")}, $terrainToSun.w, ${cone});\n#endif`,
+            `#ifdef TERRAIN_SUN\n${light} = terrainSunLightAt(${valueOf(this.worldPosition)}.xyz, ${valueOf(this.skyDirection, "vec3(0.0, 1.0, 0.0)")}, ${cone});\n#endif`,
         );
     }
 
@@ -60,8 +68,12 @@ export class TerrainShadowBlock extends ShaderBlock {
         if (!generator) return;
         const chunk = shadingOf(mesh);
         const { x, y, z } = generator._direction;
-        effect.setFloat4("terrainToSun", -x, -y, -z, chunk ? 1 : 0);
+        effect.setFloat3("terrainToSun", -x, -y, -z);
         if (!chunk) return generator._bindLookup(effect, generator._staticShadowOver(mesh));
-        generator._bindLookup(effect, chunk.terrain.shadows?.staticShadow, chunk.data.error * chunk.terrain.space.scale.y);
+        generator._bindLookup(effect, chunk.terrain.shadows?.staticShadow, chunk.data);
+        if (isShadedNear(chunk) || !generator._cascadesReach(mesh)) return;
+        if (effect.defines.includes("TERRAIN_CASCADES")) this._hasDrawnFarCascades = true;
+        // A frozen material does not look at its defines again by itself.
+        else if (mesh.material!.isFrozen) reviewShaders(mesh as Mesh);
     }
 }
