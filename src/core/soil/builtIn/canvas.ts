@@ -1,5 +1,5 @@
 import { createRandom, saturate } from "../../generation/arithmetic.js";
-import { add, blur, DESIGN_SIZE, type Field, fractalNoise, type Spectrum } from "./field.js";
+import { add, blur, createField, DESIGN_SIZE, type Field, fractalNoise, type Spectrum } from "./field.js";
 import { type Color, decodeColor } from "./color.js";
 
 const GOLDEN_RATIO = 1.618034;
@@ -18,8 +18,8 @@ export class Canvas {
         seed: number,
     ) {
         this.scale = size / DESIGN_SIZE;
-        this.height = new Float32Array(size * size);
-        this.channels = [0, 1, 2].map(() => new Float32Array(size * size));
+        this.height = createField(size * size);
+        this.channels = [0, 1, 2].map(() => createField(size * size));
         this.random = createRandom(seed);
     }
 
@@ -71,13 +71,7 @@ export class Canvas {
 
     /** Scales each channel by 1 plus its share times `field`. */
     public tint(field: Field, redShare: number, greenShare: number = redShare, blueShare: number = greenShare): void {
-        const [red, green, blue] = this.channels;
-        for (let i = 0; i < field.length; i++) {
-            const value = field[i];
-            red[i] *= 1 + value * redShare;
-            green[i] *= 1 + value * greenShare;
-            blue[i] *= 1 + value * blueShare;
-        }
+        tint(this.channels[0], this.channels[1], this.channels[2], field, redShare, greenShare, blueShare);
     }
 
     /** Lays a colour over the canvas, from nothing where `field` is `from` to `opacity` where it is `to`. */
@@ -95,11 +89,20 @@ export class Canvas {
     /** Moves every texel by `reach` times two fields, which makes ruled edges ragged. */
     public warp(across: Field, down: Field, reach: number): void {
         const sources = warpSources(across, down, reach * this.scale, this.size);
-        const copy = new Float32Array(sources.length);
+        const copy = createField(sources.length);
         for (const field of [this.height, ...this.channels]) {
             copy.set(field);
             gather(field, copy, sources);
         }
+    }
+}
+
+function tint(red: Field, green: Field, blue: Field, field: Field, toRed: number, toGreen: number, toBlue: number): void {
+    for (let i = 0; i < field.length; i++) {
+        const value = field[i];
+        red[i] *= 1 + value * toRed;
+        green[i] *= 1 + value * toGreen;
+        blue[i] *= 1 + value * toBlue;
     }
 }
 

@@ -1,7 +1,7 @@
 // Paints sand and snow, the two soils that wind shapes.
 import type { Canvas } from "./canvas.js";
 import { palette } from "./color.js";
-import { add, type Field, shifted } from "./field.js";
+import { add, createField, type Field, shifted } from "./field.js";
 import { scatterStones } from "./stones.js";
 
 /**
@@ -9,7 +9,7 @@ import { scatterStones } from "./stones.js";
  * A unit of `bend` moves a crest by `sway` wavelengths.
  */
 function waves(size: number, across: number, down: number, bend: Field, sway: number): Field {
-    const field = new Float32Array(size * size);
+    const field = createField(size * size);
     const shift = Math.log2(size) | 0;
     for (let i = 0; i < field.length; i++) {
         const phase = ((i & (size - 1)) * across + (i >> shift) * down) / size + bend[i] * sway + 64;

@@ -7,6 +7,22 @@ export type Field = Float32Array;
 /** Soils are designed at this many texels a side. Every length and height in this folder is in such texels. */
 export const DESIGN_SIZE = 512;
 
+const inUse: Field[] = [];
+const spare: Field[] = [];
+
+/** A field of zeros, valid until `recycleFields`. A soil needs dozens, and new memory costs as much as a pass over it. */
+export function createField(length: number): Field {
+    const index = spare.findIndex((field) => field.length === length);
+    const field = index < 0 ? new Float32Array(length) : spare.splice(index, 1)[0].fill(0);
+    inUse.push(field);
+    return field;
+}
+
+/** Lets `createField` hand out again every field that it has made. */
+export function recycleFields(): void {
+    spare.push(...inUse.splice(0));
+}
+
 export function sideOf(field: Field): number {
     return Math.sqrt(field.length) | 0;
 }
@@ -16,7 +32,7 @@ function subdivide(source: Float32Array, columns: number, size: number): Float32
     const rows = source.length / columns;
     const across = columns < size ? 2 : 1;
     const down = rows < size ? 1 : 0;
-    const target = new Float32Array((source.length * across) << down);
+    const target = createField((source.length * across) << down);
     const interpolate = across === 2 ? widenRow : blendRow;
     for (let row = 0; row < rows << down; row++) {
         const near = row >> down;
@@ -32,10 +48,14 @@ function blendRow(source: Float32Array, near: number, far: number, columns: numb
 
 function widenRow(source: Float32Array, near: number, far: number, columns: number, target: Float32Array, to: number): void {
     let previous = 0.75 * source[near + columns - 1] + 0.25 * source[far + columns - 1];
-    for (let i = 0; i < columns; i++) {
+    // The first value belongs at the row's end.
+    let before = to + 2 * columns - 1;
+    for (let i = 0; i < columns; i++, to += 2) {
         const next = 0.75 * source[near + i] + 0.25 * source[far + i];
-        target[to + ((2 * i - 1) & (2 * columns - 1))] = 0.75 * previous + 0.25 * next;
-        target[to + 2 * i] = 0.25 * previous + 0.75 * next;
+        const step = 0.25 * (next - previous);
+        target[before] = previous + step;
+        target[to] = next - step;
+        before = to + 1;
         previous = next;
     }
 }
@@ -64,7 +84,7 @@ export function fractalNoise(size: number, spectrum: Spectrum, seed: number): Fi
     for (let octave = 0; octave < count; octave++) power += gain ** (2 * octave);
     // Uniform noise deviates by 0.29, and smoothing leaves 0.55 of that.
     const amplitude = 6.3 / Math.sqrt(power);
-    let values: Float32Array = new Float32Array(columns * rows);
+    let values: Float32Array = createField(columns * rows);
     for (let octave = 0; values.length < size * size; octave++) {
         if (octave < count) addWhiteNoise(values, amplitude * gain ** octave, seed);
         values = subdivide(values, columns, size);
@@ -81,7 +101,7 @@ export function resize(field: Field, size: number): Field {
     const side = sideOf(field);
     if (side === size) return field;
     if (side < size) return resize(subdivide(field, side, size), size);
-    const target = new Float32Array(size * size);
+    const target = createField(size * size);
     const shift = Math.log2(side / size) | 0;
     for (let row = 0; row < side; row++) accumulateRow(field, row * side, side, target, (row >> shift) * size, shift);
     return target;
@@ -120,7 +140,7 @@ export function add(target: Field, source: Field, amount: number): Field {
 export function shifted(field: Field, fraction: number): Field {
     const side = sideOf(field);
     const columns = Math.round(fraction * 64) * (side / 64);
-    const target = new Float32Array(field.length);
+    const target = createField(field.length);
     for (let start = 0; start < field.length; start += side) {
         const from = (start + columns * side) % field.length;
         target.set(field.subarray(from + columns, from + side), start);

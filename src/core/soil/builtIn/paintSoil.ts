@@ -5,7 +5,7 @@ import { decodeByte } from "./color.js";
 import { paintSand, paintSnow } from "./drifts.js";
 import { paintDirt, paintGravel } from "./earths.js";
 import { encodeAlbedo, encodeHeight, encodeNormals } from "./encode.js";
-import { resize } from "./field.js";
+import { recycleFields, resize } from "./field.js";
 import { paintDryGrass, paintGrass } from "./grasses.js";
 import { paintCliff, paintRock } from "./rocks.js";
 import { paintingSize } from "./size.js";
@@ -47,12 +47,12 @@ export function paintSoil(name: BuiltInSoilName, size: number): PaintedSoil {
         throw new TerrainError(`There is no built-in soil "${name}". Choose from: ${Object.keys(RECIPES).join(", ")}.`);
     }
     const { paint, seed, relief, roughness } = RECIPES[name];
+    recycleFields();
     const canvas = new Canvas(paintingSize(size), seed);
     paint(canvas);
     const albedoHeight = new Uint8Array(size * size * 4);
-    BUILT_IN_SOILS[name].color.forEach((byte, channel) => {
-        encodeAlbedo(resize(canvas.channels[channel], size), decodeByte(byte), albedoHeight, channel);
-    });
+    const channels = canvas.channels.map((channel) => resize(channel, size));
+    encodeAlbedo(channels, BUILT_IN_SOILS[name].color.map(decodeByte), albedoHeight);
     const height = resize(canvas.height, size);
     encodeHeight(height, albedoHeight);
     return { size, albedoHeight, normalRoughness: encodeNormals(height, relief, roughness, albedoHeight) };

@@ -1,12 +1,12 @@
 import type { Canvas } from "./canvas.js";
 import { palette } from "./color.js";
 import { carveCracks } from "./cracks.js";
-import { add, blur, DESIGN_SIZE, type Field, shifted } from "./field.js";
+import { add, blur, createField, DESIGN_SIZE, type Field, shifted } from "./field.js";
 import { scatterStones } from "./stones.js";
 
 /** Turns slopes into sawteeth `1 / frequency` apart, from -0.5 to 0.5: the edges of sheets that have flaked off. */
 function flakes(field: Field, frequency: number): Field {
-    const teeth = new Float32Array(field.length);
+    const teeth = createField(field.length);
     for (let i = 0; i < field.length; i++) {
         const phase = field[i] * frequency + 64;
         const along = phase - (phase | 0);

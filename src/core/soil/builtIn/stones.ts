@@ -29,6 +29,8 @@ export interface Stones {
 }
 
 const SIDES = 7;
+/** In a row of fewer texels than this, finding the corners takes longer than trying every side at each texel. */
+const NARROW = 12;
 
 /** The cosines of 256 directions. None is exactly on an axis, where a side would never cross a row. */
 const COSINES = Float64Array.from({ length: 256 }, (_, i) => Math.cos(((i + 0.5) * Math.PI) / 128));
@@ -39,6 +41,8 @@ const COSINES = Float64Array.from({ length: 256 }, (_, i) => Math.cos(((i + 0.5)
  */
 const stone = { x: 0.5, y: 0.5, reach: 0.5, level: 0.5, thickness: 0.5, slopeX: 0.5, slopeY: 0.5, steepness: 0.5 };
 const edges = new Float64Array(SIDES * 2);
+/** For each side, 1 divided by the x of its entry in `edges`. */
+const inverses = new Float64Array(SIDES);
 
 export function scatterStones(canvas: Canvas, stones: Stones): void {
     for (let n = 0; n < stones.count; n++)
@@ -65,6 +69,7 @@ function placeStone(canvas: Canvas, stones: Stones, x: number, y: number): void 
         const across = COSINES[(direction - 64) & 255] / distance;
         edges[2 * side] = along * cos - across * sin;
         edges[2 * side + 1] = along * sin + across * cos;
+        inverses[side] = 1 / edges[2 * side];
     }
     stone.x = x * scale;
     stone.y = y * scale;
@@ -86,7 +91,7 @@ function drawRow(canvas: Canvas, row: number, color: Color): void {
     let left = -size;
     let right = size;
     for (let k = 0; k < SIDES * 2; k += 2) {
-        const crossing = (1 - edges[k + 1] * dy) / edges[k];
+        const crossing = (1 - edges[k + 1] * dy) * inverses[k >> 1];
         if (edges[k] < 0) left = Math.max(left, crossing);
         else right = Math.min(right, crossing);
     }
@@ -94,22 +99,40 @@ function drawRow(canvas: Canvas, row: number, color: Color): void {
     const start = (row & (size - 1)) * size;
     const level = stone.level + stone.slopeY * dy;
     const last = Math.floor(x + right) | 0;
+    const red = channels[0];
+    const green = channels[1];
+    const blue = channels[2];
+    // The side that a texel is nearest to stays the same up to `nextCorner`.
+    let nextCorner = -size;
+    let outwardRate = 0;
+    let outwardStart = 0;
     for (let column = Math.ceil(x + left) | 0; column <= last; column++) {
         const i = start + (column & (size - 1));
         const dx = column - x;
         const rim = level + slopeX * dx;
         if (rim + thickness <= height[i]) continue;
-        let outward = 0;
-        for (let k = 0; k < SIDES * 2; k += 2) {
-            const toSide = edges[k] * dx + edges[k + 1] * dy;
-            if (toSide > outward) outward = toSide;
+        if (dx >= nextCorner) {
+            let most = -1;
+            for (let k = 0; k < SIDES * 2; k += 2) {
+                const toSide = edges[k] * dx + edges[k + 1] * dy;
+                if (toSide <= most) continue;
+                most = toSide;
+                outwardRate = edges[k];
+                outwardStart = edges[k + 1] * dy;
+            }
+            nextCorner = right - left < NARROW ? dx : size;
+            for (let k = 0; k < SIDES * 2 && nextCorner > dx; k += 2) {
+                if (edges[k] > outwardRate)
+                    nextCorner = Math.min(nextCorner, (outwardStart - edges[k + 1] * dy) / (edges[k] - outwardRate));
+            }
         }
+        const outward = outwardRate * dx + outwardStart;
         const drop = 1 - (1 - outward) * steepness;
         const top = rim + thickness * (drop > 0 ? 1 - drop * drop : 1);
         if (top <= height[i]) continue;
         height[i] = top;
-        channels[0][i] = color[0];
-        channels[1][i] = color[1];
-        channels[2][i] = color[2];
+        red[i] = color[0];
+        green[i] = color[1];
+        blue[i] = color[2];
     }
 }
