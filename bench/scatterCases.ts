@@ -5,7 +5,7 @@ import { CreatePolyhedron } from "@babylonjs/core/Meshes/Builders/polyhedronBuil
 import type { ScatterLayer, TerrainSystem } from "../src/index.js";
 import { createOursAsync } from "./lodCases.js";
 import { heightNear, loadMapAsync, viewOf } from "./maps.js";
-import { median, Stage, type StageOptions } from "./stage.js";
+import { median, pause, Stage, type StageOptions } from "./stage.js";
 import { ScatterPlugin } from "../src/plugins/scatter/scatter.js";
 import { contextOf } from "./context.js";
 
@@ -19,6 +19,9 @@ export interface ScatterReport {
     time: number;
     /** The part of that spent culling, fading and uploading. */
     gatherTime: number;
+    /** The same two, after some seconds of driving, in frames whose draws are not carried out. */
+    timeAlone: number;
+    gatherTimeAlone: number;
     /** Bytes that a still frame allocates in scatter's own code. */
     garbage: number;
 }
@@ -32,6 +35,7 @@ const KINDS = [
 const OBJECTS = 500_000;
 const WARM_UP_FRAMES = 15;
 const FRAMES = 25;
+const UNDRAWN_FRAMES = 300;
 /** Metres and radians a frame: 54 km/h and 17° a second at 60 Hz. */
 const STEP = 0.25;
 const TURN = 0.005;
@@ -88,6 +92,20 @@ function stillGarbage(terrain: TerrainSystem): number {
     return Math.max(0, median(sizes.slice(50)) / 100);
 }
 
+/**
+ * Keeps all later draws and clears from the GPU. Rendering in software takes the main thread's core and empties its caches, which
+ * a real GPU does not.
+ */
+function stopDrawing({ canvas }: Stage): void {
+    const skip = (): void => {};
+    Object.assign(canvas.getContext("webgl2")!, {
+        clear: skip,
+        drawArrays: skip,
+        drawElements: skip,
+        drawElementsInstanced: skip,
+    });
+}
+
 /** Draws each frame of a drive over the ground twice, with the objects and without. */
 export async function scatter(options: StageOptions): Promise<ScatterReport> {
     const [map, stage] = await Promise.all([loadMapAsync("ridged"), Stage.OpenAsync(options)]);
@@ -109,25 +127,33 @@ export async function scatter(options: StageOptions): Promise<ScatterReport> {
     };
     const total = (name: "drawn" | "bytes"): number => layers.reduce((sum, layer) => sum + layer.stats[name], 0);
     const most = { drawn: 0, drawCalls: 0, bytes: 0 };
-    const times: number[] = [];
-    const gatherTimes: number[] = [];
-    for (let frame = -WARM_UP_FRAMES; frame < FRAMES; frame++) {
-        camera.position.x += STEP;
-        camera.position.y = heightNear(map, camera.position.x, camera.position.z) + 3;
-        camera.rotation.y += TURN;
-        // The first frame at a new place does the terrain's own work for it.
-        await frameAsync(false);
-        const bare = await frameAsync(false);
-        const full = await frameAsync(true);
-        const gatherTime = takeGatherTime();
-        if (frame < 0) continue;
-        gatherTimes.push(gatherTime);
-        times.push(full.time - bare.time);
-        most.drawCalls = Math.max(most.drawCalls, full.drawCalls - bare.drawCalls);
-        most.drawn = Math.max(most.drawn, total("drawn"));
-        most.bytes = Math.max(most.bytes, total("bytes"));
-    }
+    const driveAsync = async (warmUpFrames: number, frames: number): Promise<{ time: number; gatherTime: number }> => {
+        const times: number[] = [];
+        const gatherTimes: number[] = [];
+        for (let frame = -warmUpFrames; frame < frames; frame++) {
+            camera.position.x += STEP;
+            camera.position.y = heightNear(map, camera.position.x, camera.position.z) + 3;
+            camera.rotation.y += TURN;
+            // The first frame at a new place does the terrain's own work for it.
+            await frameAsync(false);
+            const bare = await frameAsync(false);
+            const full = await frameAsync(true);
+            const gatherTime = takeGatherTime();
+            // Workers' answers come between tasks.
+            await pause();
+            if (frame < 0) continue;
+            gatherTimes.push(gatherTime);
+            times.push(full.time - bare.time);
+            most.drawCalls = Math.max(most.drawCalls, full.drawCalls - bare.drawCalls);
+            most.drawn = Math.max(most.drawn, total("drawn"));
+            most.bytes = Math.max(most.bytes, total("bytes"));
+        }
+        return { time: median(times), gatherTime: median(gatherTimes) };
+    };
+    const report = { ...(await driveAsync(WARM_UP_FRAMES, FRAMES)), ...most };
+    stopDrawing(stage);
+    const alone = await driveAsync(UNDRAWN_FRAMES, UNDRAWN_FRAMES);
     let objects = 0;
     for (const layer of layers) objects += (await layer.getObjectsAsync(terrain.position, map.width)).length;
-    return { ...most, objects, garbage, time: median(times), gatherTime: median(gatherTimes) };
+    return { ...report, objects, garbage, timeAlone: alone.time, gatherTimeAlone: alone.gatherTime };
 }

@@ -45,9 +45,9 @@ function openCascade() {
             buffer.set(slots.instances.subarray(slots.changes[at], slots.changes[at + 1]), slots.changes[at]);
         }
 
-        for (const tile of set.filled) tile.refresh(viewers);
         const casters = set.filled
-            .flatMap(({ runs: [run] }) => objectsIn(run.instances, run.count, run))
+            .flatMap((tile) => tile.runsFor(viewers))
+            .flatMap((run) => objectsIn(run.instances, run.count, run))
             .filter(({ x, y, z }) => {
                 const seen = Vector3.TransformCoordinates(new Vector3(x, y, z), view);
                 return Math.max(Math.abs(seen.x), Math.abs(seen.y), seen.z) < width / 2 + RADIUS;

@@ -1,7 +1,7 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { CascadeCuller, ViewCuller, type Culler } from "./streaming/culling.js";
-import { strideOf, type Run } from "./streaming/tile.js";
+import { strideOf, type Run } from "./streaming/runs.js";
 import type { TileSet } from "./streaming/tileSet.js";
 import type { Viewers } from "./streaming/viewers.js";
 import { Batch } from "./batch.js";

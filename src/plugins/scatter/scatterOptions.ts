@@ -4,7 +4,7 @@ import { copyData } from "../../core/copyData.js";
 import { createRandom } from "../../core/generation/arithmetic.js";
 import { checkOptionNames } from "../../core/optionNames.js";
 import type { Band, PlacementRule } from "../../core/scatter/placement.js";
-import type { Appearance } from "./streaming/tile.js";
+import type { Appearance } from "./streaming/runs.js";
 import { describe } from "../../core/settings.js";
 import { indexOfSoil, type Range } from "../../core/soil/rules.js";
 import type { Area } from "../../core/soil/soilPlan.js";

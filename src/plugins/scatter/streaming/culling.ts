@@ -1,6 +1,8 @@
 import { Box } from "../../../core/box.js";
 import { ALL_BUT_NEAR_PLANE, ALL_PLANES, Frustum, OUTSIDE } from "../../../core/tree/frustum.js";
-import { Run, strideOf, type Tile } from "./tile.js";
+import { RECORD } from "../../../core/scatter/placement.js";
+import type { Run, Runs } from "./runs.js";
+import type { Tile } from "./tile.js";
 import type { TileSet } from "./tileSet.js";
 import type { Viewers } from "./viewers.js";
 
@@ -18,21 +20,41 @@ export interface Culler {
 /** Culls for a camera or a mirror. It takes every run that touches the frustum, without testing single objects. */
 export class ViewCuller implements Culler {
     public readonly bytes = 0;
+    /** The tiles' bounds side by side, six numbers each. Most tiles are outside, and are then never fetched from memory. */
+    private _bounds = new Float64Array(0);
+    private _revision = -1;
+    private readonly _box = new Box();
 
     public constructor(private readonly _set: TileSet) {}
 
     public cull(frustum: Frustum, viewers: Viewers, take: (run: Run) => void): void {
         const tiles = this._set.filled;
+        if (this._revision !== this._set.revision) this._copyBounds();
+        const { _bounds: bounds, _box: box } = this;
         for (let index = 0; index < tiles.length; index++) {
-            const tile = tiles[index];
-            const straddled = frustum.classify(tile.bounds, ALL_PLANES);
+            box.minX = bounds[6 * index];
+            box.minY = bounds[6 * index + 1];
+            box.minZ = bounds[6 * index + 2];
+            box.maxX = bounds[6 * index + 3];
+            box.maxY = bounds[6 * index + 4];
+            box.maxZ = bounds[6 * index + 5];
+            const straddled = frustum.classify(box, ALL_PLANES);
             if (straddled === OUTSIDE) continue;
-            tile.refresh(viewers);
-            for (let level = 0; level < tile.runs.length; level++) {
-                const run = tile.runs[level];
+            const runs = tiles[index].runsFor(viewers);
+            for (let level = 0; level < runs.length; level++) {
+                const run = runs[level];
                 if (run.count > 0 && frustum.classify(run.bounds, straddled) !== OUTSIDE) take(run);
             }
         }
+    }
+
+    private _copyBounds(): void {
+        const { filled, revision } = this._set;
+        this._revision = revision;
+        if (6 * filled.length > this._bounds.length) this._bounds = new Float64Array(12 * filled.length);
+        filled.forEach(({ bounds: { minX, minY, minZ, maxX, maxY, maxZ } }, index) =>
+            this._bounds.set([minX, minY, minZ, maxX, maxY, maxZ], 6 * index),
+        );
     }
 }
 
@@ -47,17 +69,17 @@ export class CascadeCuller implements Culler {
     private readonly _bounds = new Box();
     private _margin = 0;
     private _revision = -1;
-    /** The tiles that touch the held volume, each with a part for each of its runs. */
-    private _near: { tile: Tile; parts: RunPart[] }[] = [];
+    /** The tiles that touch the held volume, each with its objects that do; or with no `part`, if it lies wholly inside. */
+    private _near: { tile: Tile; part: Runs | undefined }[] = [];
 
     public constructor(private readonly _set: TileSet) {}
 
     public get bytes(): number {
-        return this._near.flatMap(({ parts }) => parts).reduce((sum, part) => sum + part.instances.buffer.byteLength, 0);
+        return this._near.reduce((sum, { part }) => sum + (part?.bytes ?? 0), 0);
     }
 
     public cull(frustum: Frustum, viewers: Viewers, take: (run: Run) => void): void {
-        const { filled, revision, appearance } = this._set;
+        const { filled, revision } = this._set;
         const hasNewTiles = revision !== this._revision;
         if (hasNewTiles) {
             this._revision = revision;
@@ -65,16 +87,13 @@ export class CascadeCuller implements Culler {
             for (const tile of filled) this._bounds.include(tile.bounds);
         }
         const hasMoved = filled.length > 0 && this._hold(frustum);
-        if (hasMoved || hasNewTiles) this._listTiles();
+        if (hasMoved || hasNewTiles) this._listTiles(hasMoved);
         for (let index = 0; index < this._near.length; index++) {
-            const { tile, parts } = this._near[index];
+            const { tile, part } = this._near[index];
             tile.refresh(viewers);
-            for (let level = 0; level < parts.length; level++) {
-                const run = tile.runs[level];
-                const part = parts[level];
-                if (hasMoved || part.wholeStamp !== run.stamp) part.cut(run, this._held, appearance.radius, strideOf(appearance));
-                if (part.count > 0) take(part);
-            }
+            part?.update();
+            const runs = part?.byLevel ?? tile.runsFor(viewers);
+            for (let level = 0; level < runs.length; level++) if (runs[level].count > 0) take(runs[level]);
         }
     }
 
@@ -94,69 +113,45 @@ export class CascadeCuller implements Culler {
         return true;
     }
 
-    private _listTiles(): void {
-        const known = new Map(this._near.map((entry) => [entry.tile, entry]));
-        this._near = this._set.filled
-            .filter((tile) => this._held.classify(tile.bounds, ALL_BUT_NEAR_PLANE) !== OUTSIDE)
-            .map((tile) => known.get(tile) ?? { tile, parts: tile.runs.map(({ x, z, level }) => new RunPart(x, z, level)) });
+    private _listTiles(hasMoved: boolean): void {
+        const parts = new Map(this._near.map(({ tile, part }) => [tile, part]));
+        this._near = [];
+        for (const tile of this._set.filled) {
+            const straddled = this._held.classify(tile.bounds, ALL_BUT_NEAR_PLANE);
+            if (straddled === OUTSIDE) continue;
+            const part = straddled === 0 ? undefined : (parts.get(tile) ?? tile.createRuns());
+            if (part && (hasMoved || !part.isChosen))
+                part.choose(findInside(tile, this._held, straddled, this._set.appearance.radius));
+            this._near.push({ tile, part });
+        }
     }
 }
 
-/** Scratch space for the planes that a run straddles, relative to its corner and pushed out by its objects' radius. */
+/** Scratch space for the planes that a tile straddles, relative to its corner and pushed out by its objects' radius. */
 const sides = new Float64Array(24);
-let kept = new Uint32Array(0);
+let scratch = new Uint32Array(0);
 
-/** A copy of those objects of a run that touch a volume. Its stamp changes only if that content does. */
-class RunPart extends Run {
-    public wholeStamp = -1;
-
-    public cut(whole: Run, volume: Frustum, radius: number, stride: number): void {
-        this.wholeStamp = whole.stamp;
-        const straddled = whole.count > 0 ? volume.classify(whole.bounds, ALL_BUT_NEAR_PLANE) : OUTSIDE;
-        const count = straddled === OUTSIDE ? 0 : findKept(whole, volume, straddled, radius, stride);
-        let isSame = count === this.count;
-        if (!isSame) {
-            const { buffer } = this.instances;
-            const bytes = 4 * count * stride;
-            this.instances = new Float32Array(
-                bytes > buffer.byteLength ? new ArrayBuffer(bytes + (bytes >> 2)) : buffer,
-                0,
-                count * stride,
-            );
-            this.count = count;
-        }
-        const from = whole.instances;
-        const to = this.instances;
-        for (let index = 0, at = 0; index < count; index++) {
-            for (let source = kept[index], end = at + stride; at < end; at++, source++) {
-                if (to[at] === from[source]) continue;
-                to[at] = from[source];
-                isSame = false;
-            }
-        }
-        this.bounds.copyFrom(whole.bounds);
-        if (!isSame) this.stamp++;
-    }
-}
-
-/** Fills `kept` with the first float of each object that is inside all planes in `mask`, and returns their number. */
-function findKept({ instances, count, x, z }: Run, { planes }: Frustum, mask: number, radius: number, stride: number): number {
+/** The indices of a tile's objects that are inside all planes in `mask`. The next call overwrites them. */
+function findInside({ records, count, request }: Tile, { planes }: Frustum, mask: number, radius: number): Uint32Array {
+    const { x, z } = request.area;
     let end = 0;
     for (let at = 0; at < planes.length; at += 4) {
         if (!(mask & (1 << (at / 4)))) continue;
         for (let axis = 0; axis < 3; axis++) sides[end++] = planes[at + axis];
         sides[end++] = planes[at + 3] + planes[at] * x + planes[at + 2] * z + radius;
     }
-    if (count > kept.length) kept = new Uint32Array(2 * count);
+    if (count > scratch.length) scratch = new Uint32Array(2 * count);
+    const inside = scratch;
     let found = 0;
-    for (let at = 0; at < instances.length; at += stride) {
-        const footX = instances[at + 12];
-        const footY = instances[at + 13];
-        const footZ = instances[at + 14];
+    for (let index = 0; index < count; index++) {
+        const at = index * RECORD.size + RECORD.position;
+        const footX = records[at];
+        const footY = records[at + 1];
+        const footZ = records[at + 2];
         let side = 0;
         while (side < end && sides[side] * footX + sides[side + 1] * footY + sides[side + 2] * footZ + sides[side + 3] >= 0)
             side += 4;
-        if (side === end) kept[found++] = at;
+        if (side === end) inside[found++] = index;
     }
-    return found;
+    return inside.subarray(0, found);
 }

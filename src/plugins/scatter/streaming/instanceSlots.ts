@@ -1,5 +1,5 @@
 import { Box } from "../../../core/box.js";
-import type { Run } from "./tile.js";
+import type { Run } from "./runs.js";
 
 /** The spare room that a run gets to grow in: this fraction of its count, plus this many instances. */
 const SPARE_SHARE = 0.04;

@@ -1,6 +1,7 @@
 import { ease } from "../../../core/generation/arithmetic.js";
-import { Box, type Extent } from "../../../core/box.js";
+import { Box } from "../../../core/box.js";
 import { RECORD, type Placed, type PlacementRequest } from "../../../core/scatter/placement.js";
+import { HIDDEN, Runs, type Appearance, type Run, type TileObjects } from "./runs.js";
 import type { Viewers } from "./viewers.js";
 
 /** An object shrinks to nothing over this last fraction of the distance at which it is seen. */
@@ -8,200 +9,140 @@ const FADE = 0.25;
 /** How far the cameras may move before an object's size, and its mesh, are chosen again, as fractions of its distance. */
 const FADE_STEP = 0.008;
 const SWAP_STEP = 0.03;
+/** An object that fades farther away than the nearest do looks smaller, so its steps may be longer, up to this many times. */
+const LONGEST_STEPS = 1.8;
 /**
  * Each object changes its mesh up to this fraction of the distance early, at random, so that no visible line sweeps the ground.
  */
 const SWAP_SPREAD = 0.2;
-const HIDDEN = 255;
 
-/** How a layer's objects change with distance. Lengths are in the terrain's own space. */
-export interface Appearance {
-    range: number;
-    /** An object of rank `r` is seen up to this, divided by the square root of `r`. */
-    thinFrom: number;
-    /** The distance at which each mesh gives way to the next. */
-    swaps: number[];
-    /** The radius of a sphere, around an object's origin, that holds the largest object. */
-    radius: number;
-    /** Two RGB colours that objects lie between. */
-    tint: number[] | undefined;
-}
-
-/** Floats for one drawn object: its matrix, then its colour if it has one. */
-export function strideOf({ tint }: Appearance): number {
-    return tint ? 20 : 16;
-}
-
-/** The objects of one tile that are drawn with one mesh. */
-export class Run {
-    /** Translations are measured from the tile's corner. */
-    public instances = new Float32Array(0);
-    public count = 0;
-    public readonly bounds = new Box();
-    /** Counts the changes to its content. */
-    public stamp = 0;
-
-    public constructor(
-        public readonly x: number,
-        public readonly z: number,
-        /** Which of the layer's meshes. */
-        public readonly level: number,
-    ) {}
-}
-
-let sizes = new Float32Array(0);
-let levels = new Uint8Array(0);
-const NOTHING = new Box();
+/** Scratch space: the square of each object's distance to the nearest camera. */
+let scratch = new Float64Array(0);
 
 /** The objects of one tier in one square. */
-export class Tile {
+export class Tile implements TileObjects {
     public records: Float32Array = new Float32Array(0);
+    public levels = new Uint8Array(0);
+    public sizes = new Float32Array(0);
+    public stamp = 0;
+    /** Contains its whole objects, in the terrain's space. */
     public readonly bounds = new Box();
-    /** One for each of the layer's meshes, as of the last `refresh`. */
-    public readonly runs: Run[];
-    /** The runs are valid until `Viewers.travelled` passes this. */
+    /** Levels and sizes are valid until `Viewers.travelled` passes this. */
     private _validUntil = -Infinity;
-    private _instances = new Float32Array(0);
+    /** The distance up to which each object is seen. */
+    private _reaches = new Float32Array(0);
+    private readonly _all: Runs;
 
     public constructor(
         public readonly request: PlacementRequest,
         private readonly _appearance: Appearance,
     ) {
-        this.runs = Array.from(
-            { length: _appearance.swaps.length + 1 },
-            (_, level) => new Run(request.area.x, request.area.z, level),
-        );
+        this._all = this.createRuns();
     }
 
     public get count(): number {
-        return this.records.length / RECORD.size;
+        return this.levels.length;
     }
 
     public get bytes(): number {
-        return this.records.byteLength + this._instances.byteLength;
+        return [this.records, this.levels, this.sizes, this._reaches].reduce(
+            (sum, list) => sum + list.byteLength,
+            this._all.bytes,
+        );
     }
 
     public fill({ records, bounds }: Placed): void {
+        const { range, thinFrom, radius } = this._appearance;
+        const { x, z } = this.request.area;
+        const count = records.length / RECORD.size;
         this.records = records;
-        this._surround(bounds, this.bounds);
+        this.levels = new Uint8Array(count);
+        this.sizes = new Float32Array(count);
+        this._reaches = new Float32Array(count);
+        for (let index = 0; index < count; index++)
+            this._reaches[index] = Math.min(thinFrom / Math.sqrt(records[index * RECORD.size + RECORD.rank]), range);
+        const feet = new Box(bounds.minX + x, bounds.minY, bounds.minZ + z, bounds.maxX + x, bounds.maxY, bounds.maxZ + z);
+        this.bounds.copyFrom(feet).grow(radius);
         this._validUntil = -Infinity;
     }
 
-    /** Brings sizes and meshes up to date, if the viewers have moved enough to change them. */
-    public refresh(viewers: Viewers): void {
-        if (viewers.travelled <= this._validUntil) return;
-        const stride = strideOf(this._appearance);
-        this._measure(viewers);
-        let floats = 0;
-        for (const run of this.runs) floats += run.count * stride;
-        if (floats > this._instances.length) this._instances = new Float32Array(Math.min(2 * floats, this.count * stride));
-        for (let level = 0, start = 0; level < this.runs.length; level++) {
-            const run = this.runs[level];
-            run.stamp++;
-            if (run.count === 0) continue;
-            run.instances = this._instances.subarray(start, start + run.count * stride);
-            start += run.count * stride;
-            this._write(run, stride);
-        }
+    /** For a pass that draws only some of the objects. */
+    public createRuns(): Runs {
+        return new Runs(this, this._appearance, this.request.area.x, this.request.area.z);
     }
 
-    /** Chooses each object's size and mesh, and works out how far the cameras can move before that must be done again. */
-    private _measure({ places, travelled }: Viewers): void {
-        const { records, runs, count } = this;
-        const { range, thinFrom, swaps } = this._appearance;
-        const { x, z } = this.request.area;
-        if (count > sizes.length) {
-            sizes = new Float32Array(count);
-            levels = new Uint8Array(count);
-        }
-        for (const run of runs) run.count = 0;
-        let slack = Infinity;
-        for (let index = 0; index < count; index++) {
-            const at = index * RECORD.size;
-            let least = Infinity;
-            for (let place = 0; place < places.length; place += 4) {
-                const alongX = x + records[at + RECORD.position] - places[place];
-                const alongY = (records[at + RECORD.position + 1] - places[place + 1]) * places[place + 3];
-                const alongZ = z + records[at + RECORD.position + 2] - places[place + 2];
-                const squared = alongX * alongX + alongY * alongY + alongZ * alongZ;
-                if (squared < least) least = squared;
+    /** All of its objects that are drawn, as one run for each of the layer's meshes. */
+    public runsFor(viewers: Viewers): readonly Run[] {
+        const all = this._all;
+        if (!all.isChosen) all.choose(indicesUpTo(this.count));
+        this.refresh(viewers);
+        all.update();
+        return all.byLevel;
+    }
+
+    /** Brings levels and sizes up to date, if the viewers have moved enough to change them. */
+    public refresh(viewers: Viewers): void {
+        if (viewers.travelled <= this._validUntil) return;
+        this._validUntil = viewers.travelled + this._measure(this._squaredDistancesTo(viewers));
+        this.stamp++;
+    }
+
+    private _squaredDistancesTo({ places }: Viewers): Float64Array {
+        const { records, count } = this;
+        if (count > scratch.length) scratch = new Float64Array(count);
+        const squares = scratch.fill(Infinity, 0, count);
+        for (let place = 0; place < places.length; place += 4) {
+            const x = places[place] - this.request.area.x;
+            const y = places[place + 1];
+            const z = places[place + 2] - this.request.area.z;
+            const heightWeight = places[place + 3];
+            for (let index = 0; index < count; index++) {
+                const at = index * RECORD.size + RECORD.position;
+                const alongX = records[at] - x;
+                const alongY = (records[at + 1] - y) * heightWeight;
+                const alongZ = records[at + 2] - z;
+                const square = alongX * alongX + alongY * alongY + alongZ * alongZ;
+                if (square < squares[index]) squares[index] = square;
             }
-            const distance = Math.sqrt(least);
-            const thinned = thinFrom / Math.sqrt(records[at + RECORD.rank]);
-            const reach = thinned < range ? thinned : range;
+        }
+        return squares;
+    }
+
+    /** Chooses each object's size and mesh. Returns how far the cameras can move before that must be done again. */
+    private _measure(squares: Float64Array): number {
+        const { records, levels, sizes, _reaches: reaches } = this;
+        const { swaps, thinFrom, range } = this._appearance;
+        const perNearestFade = 1 / (Math.min(thinFrom, range) * (1 - FADE));
+        let slack = Infinity;
+        for (let index = 0; index < levels.length; index++) {
+            const distance = Math.sqrt(squares[index]);
+            const reach = reaches[index];
             const toFade = distance > reach ? distance - reach : reach * (1 - FADE) - distance;
-            if (toFade < slack) slack = Math.min(slack, Math.max(toFade, FADE_STEP * distance));
+            if (toFade < slack) {
+                const step = FADE_STEP * distance * Math.min(distance * perNearestFade, LONGEST_STEPS);
+                if (step < slack) slack = Math.max(toFade, step);
+            }
             levels[index] = HIDDEN;
             if (!(distance < reach)) continue;
 
-            const spread = 1 - SWAP_SPREAD * records[at + RECORD.shade];
+            const spread = 1 - SWAP_SPREAD * records[index * RECORD.size + RECORD.shade];
             let level = 0;
             for (let swap = 0; swap < swaps.length; swap++) {
                 const past = distance - swaps[swap] * spread;
                 if (past > 0) level++;
-                if (Math.abs(past) < slack) slack = Math.min(slack, Math.max(Math.abs(past), SWAP_STEP * distance));
+                if (Math.abs(past) < slack && SWAP_STEP * distance < slack)
+                    slack = Math.max(Math.abs(past), SWAP_STEP * distance);
             }
             // The size never reaches 0, since a matrix of zeros would give invalid normals.
             sizes[index] = toFade > 0 ? 1 : 0.001 + 0.999 * ease((reach - distance) / (FADE * reach));
             levels[index] = level;
-            runs[level].count++;
         }
-        this._validUntil = travelled + slack;
+        return slack;
     }
+}
 
-    private _write(run: Run, stride: number): void {
-        const { level } = run;
-        const { records, count } = this;
-        const { tint } = this._appearance;
-        const out = run.instances;
-        const feet = run.bounds.copyFrom(NOTHING);
-        for (let index = 0, to = 0; index < count; index++) {
-            if (levels[index] !== level) continue;
-            const at = index * RECORD.size;
-            const size = sizes[index];
-            for (let axis = 0; axis < 3; axis++) {
-                const from = at + RECORD.axes + 3 * axis;
-                out[to + 4 * axis] = records[from] * size;
-                out[to + 4 * axis + 1] = records[from + 1] * size;
-                out[to + 4 * axis + 2] = records[from + 2] * size;
-            }
-            const x = records[at + RECORD.position];
-            const y = records[at + RECORD.position + 1];
-            const z = records[at + RECORD.position + 2];
-            out[to + 12] = x;
-            out[to + 13] = y;
-            out[to + 14] = z;
-            out[to + 15] = 1;
-            if (x < feet.minX) feet.minX = x;
-            if (y < feet.minY) feet.minY = y;
-            if (z < feet.minZ) feet.minZ = z;
-            if (x > feet.maxX) feet.maxX = x;
-            if (y > feet.maxY) feet.maxY = y;
-            if (z > feet.maxZ) feet.maxZ = z;
-            if (tint) {
-                const shade = records[at + RECORD.shade];
-                for (let channel = 0; channel < 3; channel++) {
-                    out[to + 16 + channel] = tint[channel] + shade * (tint[3 + channel] - tint[channel]);
-                }
-                out[to + 19] = 1;
-            }
-            to += stride;
-        }
-        this._surround(feet, run.bounds);
-    }
-
-    /**
-     * Turns the bounds of the objects' origins, relative to the tile's corner, into bounds of whole objects in the terrain's
-     * space.
-     */
-    private _surround(feet: Extent, result: Box): void {
-        const { radius } = this._appearance;
-        const { x, z } = this.request.area;
-        result.minX = feet.minX + x - radius;
-        result.minY = feet.minY - radius;
-        result.minZ = feet.minZ + z - radius;
-        result.maxX = feet.maxX + x + radius;
-        result.maxY = feet.maxY + radius;
-        result.maxZ = feet.maxZ + z + radius;
-    }
+function indicesUpTo(count: number): Uint32Array {
+    const indices = new Uint32Array(count);
+    for (let index = 0; index < count; index++) indices[index] = index;
+    return indices;
 }

@@ -1,6 +1,7 @@
 import type { Area } from "../../../core/soil/soilPlan.js";
 import type { PlacementRule } from "../../../core/scatter/placement.js";
-import { Tile, type Appearance } from "./tile.js";
+import type { Appearance } from "./runs.js";
+import { Tile } from "./tile.js";
 import type { Viewers } from "./viewers.js";
 
 /** A tile's side is at most this fraction of its tier's reach, and it has at most about this many candidate objects. */
