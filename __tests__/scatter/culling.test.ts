@@ -4,6 +4,7 @@ import { CascadeCuller } from "../../src/plugins/scatter/streaming/culling.js";
 import { InstanceSlots } from "../../src/plugins/scatter/streaming/instanceSlots.js";
 import { joinRecords } from "../../src/core/scatter/placement.js";
 import { placeObjects } from "../../src/core/scatter/placeObjects.js";
+import { Tile } from "../../src/plugins/scatter/streaming/tile.js";
 import { TileSet } from "../../src/plugins/scatter/streaming/tileSet.js";
 import { Viewers } from "../../src/plugins/scatter/streaming/viewers.js";
 import { Frustum } from "../../src/core/tree/frustum.js";
@@ -75,4 +76,25 @@ test.each([
 test("a cascade that moves a little uploads nothing", () => {
     const frame = openCascade();
     expect([0, 0.001, 0.002, 0.2].map((sunTurn) => frame(0, sunTurn).hasUploaded)).toEqual([true, false, false, true]);
+});
+
+test("while far objects fade, the near mesh's run is not written again, and new ground renews both", () => {
+    const options = { mesh: [], density: 0.05, range: 40 };
+    const { rule, appearance } = planLayer(options, [], undefined, 1);
+    const request = { rule, area: { x: -50, z: -50, width: 100, depth: 100 }, tier: 0, isTop: true };
+    const tile = new Tile(request, { ...appearance, swaps: [8], radius: RADIUS });
+    const viewers = new Viewers();
+    const place = (ground) => tile.fill(joinRecords([placeObjects(request, ground)]));
+    const stampsAt = (x) => {
+        viewers.update([{ x, y: 0, z: 0, isOrthographic: false }] as any);
+        return tile.runsFor(viewers).map(({ stamp }) => stamp);
+    };
+    place(HILLS);
+    expect(stampsAt(0)).toEqual([1, 1]);
+    expect(tile.runsFor(viewers)[0].count).toBeGreaterThan(0);
+    // The camera goes away and comes back to nearly the same place, which takes no object across the swap.
+    viewers.update([{ x: 5, y: 0, z: 0, isOrthographic: false }] as any);
+    expect(stampsAt(0.001)).toEqual([1, 2]);
+    place({ ...HILLS, heightAt: (x, z) => HILLS.heightAt(x, z) + 0.001 });
+    expect(stampsAt(0.001)).toEqual([2, 3]);
 });

@@ -1,5 +1,5 @@
 import { Box } from "../../../core/box.js";
-import { ALL_BUT_NEAR_PLANE, ALL_PLANES, Frustum, OUTSIDE } from "../../../core/tree/frustum.js";
+import { ALL_BUT_NEAR_PLANE, Frustum, OUTSIDE } from "../../../core/tree/frustum.js";
 import { RECORD } from "../../../core/scatter/placement.js";
 import type { Run, Runs } from "./runs.js";
 import type { Tile } from "./tile.js";
@@ -23,22 +23,14 @@ export class ViewCuller implements Culler {
     /** The tiles' bounds side by side, six numbers each. Most tiles are outside, and are then never fetched from memory. */
     private _bounds = new Float64Array(0);
     private _revision = -1;
-    private readonly _box = new Box();
 
     public constructor(private readonly _set: TileSet) {}
 
     public cull(frustum: Frustum, viewers: Viewers, take: (run: Run) => void): void {
         const tiles = this._set.filled;
         if (this._revision !== this._set.revision) this._copyBounds();
-        const { _bounds: bounds, _box: box } = this;
         for (let index = 0; index < tiles.length; index++) {
-            box.minX = bounds[6 * index];
-            box.minY = bounds[6 * index + 1];
-            box.minZ = bounds[6 * index + 2];
-            box.maxX = bounds[6 * index + 3];
-            box.maxY = bounds[6 * index + 4];
-            box.maxZ = bounds[6 * index + 5];
-            const straddled = frustum.classify(box, ALL_PLANES);
+            const straddled = classifyAt(this._bounds, 6 * index, frustum.planes);
             if (straddled === OUTSIDE) continue;
             const runs = tiles[index].runsFor(viewers);
             for (let level = 0; level < runs.length; level++) {
@@ -56,6 +48,23 @@ export class ViewCuller implements Culler {
             this._bounds.set([minX, minY, minZ, maxX, maxY, maxZ], 6 * index),
         );
     }
+}
+
+/** As `Frustum.classify` with all planes, for a box that is stored as its least corner and then its greatest. */
+function classifyAt(boxes: Float64Array, at: number, planes: Frustum["planes"]): number {
+    let straddled = 0;
+    for (let plane = 0; plane < 6; plane++) {
+        let least = planes[4 * plane + 3];
+        let greatest = least;
+        for (let axis = 0; axis < 3; axis++) {
+            const slope = planes[4 * plane + axis];
+            least += slope * boxes[at + axis + (slope < 0 ? 3 : 0)];
+            greatest += slope * boxes[at + axis + (slope < 0 ? 0 : 3)];
+        }
+        if (greatest < 0) return OUTSIDE;
+        if (least < 0) straddled |= 1 << plane;
+    }
+    return straddled;
 }
 
 /**
