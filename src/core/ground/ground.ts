@@ -2,6 +2,7 @@ import type { ExactSurface } from "../exactSurface.js";
 import type { GroundEvents } from "../groundChange.js";
 import type { EditableField } from "../heightfield/heightField.js";
 import type { Placed, PlacementRequest } from "../scatter/placement.js";
+import type { LazySculptor } from "../sculpt/sculptor.js";
 import type { Area, SoilPlan } from "../soil/soilPlan.js";
 import type { ChunkData } from "../tree/chunkData.js";
 import type { ChunkProvider } from "../tree/chunkProvider.js";
@@ -42,6 +43,8 @@ export interface GroundEdits {
     readonly unsupported: { sculpt?: string; paint?: string };
     /** A column paints all that lies in a circle seen from above. A ball leaves the floors above and below it alone. */
     readonly paintShape?: "column" | "ball";
+    /** Sculpts ground of any shape within a ball. Ground that has it is not sculpted through `heights`. */
+    readonly sculptor?: LazySculptor;
     /** Places and digs blocks. */
     readonly blocks?: BlockEditor;
 }

@@ -7,8 +7,10 @@ import type { Point } from "../../core/point.js";
 import type { Canvas } from "./canvas.js";
 import { EDIT_FLAG } from "../../core/heightfield/heightEdits.js";
 
-export const SCULPT_MODES = ["raise", "lower", "smooth", "flatten", "hole", "fill", "restore"] as const;
+export const SCULPT_MODES = ["raise", "lower", "push", "smooth", "flatten", "hole", "fill", "restore"] as const;
 export type SculptMode = (typeof SCULPT_MODES)[number];
+/** A heightfield cannot move sideways. */
+type HeightMode = Exclude<SculptMode, "push">;
 
 /** Smoothing averages this many pairs of samples along each axis, out to this fraction of the radius. */
 const SMOOTHING_TAPS = 4;
@@ -73,7 +75,7 @@ function approach(canvas: Canvas, at: number, target: number, targetKeep: number
 }
 
 /** `amount` is the farthest, in world metres, that the centre moves. */
-export function sculpt(canvas: Canvas, frame: Frame, mode: SculptMode, disc: Disc, amount: number): void {
+export function sculpt(canvas: Canvas, frame: Frame, mode: HeightMode, disc: Disc, amount: number): void {
     forEachInDisc(canvas, frame, disc, brushFor(canvas, frame, mode, disc, amount / frame.toWorld[5]));
 }
 
@@ -84,7 +86,7 @@ export function sculpt(canvas: Canvas, frame: Frame, mode: SculptMode, disc: Dis
 function brushFor(
     canvas: Canvas,
     frame: Frame,
-    mode: SculptMode,
+    mode: HeightMode,
     disc: Disc,
     amount: number,
 ): (at: number, weight: number) => void {

@@ -8,21 +8,23 @@ import type { HeightmapSource } from "../../sources/heightmapSource.js";
 export interface BrushOptions {
     center: Point;
     radius: number;
-    /** The fraction of the radius, from 0 to 1, that has the full effect. Default 0.5, and 0.2 for raising and lowering. */
+    /** The fraction of the radius, from 0 to 1, that has the full effect. Default 0.5, and 0.2 for raising, lowering and pushing. */
     hardness?: number;
 }
 
 export interface SculptOptions extends BrushOptions {
     /**
      * `"flatten"` levels towards the centre's y. `"fill"` closes holes, including the source's. `"restore"` returns to the
-     * source's ground.
+     * source's ground. `"push"` moves a mesh or an offset map along `direction`.
      */
     mode: SculptMode;
     /**
-     * For raising and lowering, the metres that the centre moves. Default 1. For smoothing, flattening and restoring, the most
+     * For raising, lowering and pushing, the metres that the centre moves. Default 1. For smoothing, flattening and restoring, the most
      * that it may move. Default: no limit.
      */
     amount?: number;
+    /** The way that `"push"` moves the ground. Its length does not matter. */
+    direction?: Point;
 }
 
 export interface PaintOptions extends BrushOptions {

@@ -10,7 +10,8 @@ export type { BrushOptions, ErodeOptions, PaintOptions, PathOptions, SculptOptio
 declare module "../../terrain/terrainSystem.js" {
     interface TerrainSystem {
         /**
-         * Changes the shape of a heightmap or a generated world. Like every edit, it resolves when queries show the change.
+         * Changes the shape of the ground: within a disc on a heightfield, and within a ball on a mesh or an offset map. Like
+         * every edit, it resolves when queries show the change.
          * @param options The brush, and what it does.
          */
         sculptAsync(options: SculptOptions): Promise<void>;
@@ -20,7 +21,7 @@ declare module "../../terrain/terrainSystem.js" {
          */
         stampAsync(options: StampOptions): Promise<void>;
         /**
-         * Wears the ground down within a disc, as water and gravity do.
+         * Wears the ground down within the brush, as water and gravity do.
          * @param options The brush, and the erosion's settings.
          */
         erodeAsync(options: ErodeOptions): Promise<void>;

@@ -6,11 +6,12 @@ import type { History } from "../../core/edit/history.js";
 import { ERASER, NO_SOIL } from "../../core/edit/dabs.js";
 import { paintLayerOf, type PaintLayer } from "../../core/edit/paintLayer.js";
 import { partsOfRoad } from "./roadParts.js";
-import { EROSION_OPTIONS } from "../../core/generation/erosion.js";
+import { EROSION_OPTIONS, validateErosionOptions } from "../../core/generation/erosion.js";
 import { areaOfDisc, areaOfRectangle } from "../../core/localAreas.js";
 import type { PreparedGrid } from "../../core/heightfield/prepareGrid.js";
 import { checkOptionNames } from "../../core/optionNames.js";
 import { readPoint } from "../../core/readPoint.js";
+import type { BallBrush } from "../../core/sculpt/sculptor.js";
 import { checkChoice, checkNumber, checkPositive, describe } from "../../core/settings.js";
 import { indexOfSoil } from "../../core/soil/rules.js";
 import { TerrainError } from "../../core/terrainError.js";
@@ -41,14 +42,26 @@ export class TerrainEditor implements TerrainPlugin {
     public dispose(): void {}
 
     public async sculptAsync(options: SculptOptions): Promise<void> {
-        checkOptionNames("sculptAsync", options, [...DISC_OPTIONS, "mode", "amount"]);
+        checkOptionNames("sculptAsync", options, [...DISC_OPTIONS, "mode", "amount", "direction"]);
         const { mode } = options;
         checkChoice("mode", mode, SCULPT_MODES);
-        const isPush = mode === "raise" || mode === "lower";
+        const isShift = mode === "raise" || mode === "lower" || mode === "push";
+        const disc = discOf(options, isShift ? 0.2 : 0.5);
+        const { amount = isShift ? 1 : Infinity } = options;
+        if (isShift || amount !== Infinity) checkNumber("amount", amount, -1e7, 1e7);
+        const direction = directionOf(options);
+        if (this._context.ground.edits.sculptor) {
+            if (mode === "hole" || mode === "fill")
+                throw new TerrainError(
+                    `A mesh or an offset map has no "${mode}" brush. Only heightmaps and generated worlds do.`,
+                );
+            return this._sculptInBallAsync({ ...disc, mode, amount, direction });
+        }
         const frame = this._frame("sculpted");
-        const disc = discOf(options, isPush ? 0.2 : 0.5);
-        const { amount = isPush ? 1 : Infinity } = options;
-        if (isPush || amount !== Infinity) checkNumber("amount", amount, -1e7, 1e7);
+        if (mode === "push")
+            throw new TerrainError(
+                "This ground has one height at each place, so it cannot be pushed. A mesh can, and so can a heightmap with offsets.",
+            );
         const area = areaOfDisc(disc.center, disc.radius, frame.toWorld);
         this._checkCells("radius", disc.radius, area);
         return this._context.edits.runAsync((history) =>
@@ -58,9 +71,11 @@ export class TerrainEditor implements TerrainPlugin {
 
     public async erodeAsync(options: ErodeOptions): Promise<void> {
         checkOptionNames("erodeAsync", options, [...DISC_OPTIONS, ...EROSION_OPTIONS]);
-        const frame = this._frame("eroded");
         const disc = discOf(options, 0.5);
         const erosion = Object.fromEntries(Object.entries(options).filter(([name]) => !(name in disc)));
+        if (this._context.ground.edits.sculptor)
+            return this._sculptInBallAsync({ ...disc, mode: "erode", amount: Infinity, erosion });
+        const frame = this._frame("eroded");
         const { cellX, cellZ } = frame.lattice;
         const brushAsync = async (canvas: Canvas): Promise<void> => {
             const { heights, columns, rows } = canvas;
@@ -103,7 +118,7 @@ export class TerrainEditor implements TerrainPlugin {
 
     public async flattenPathAsync(options: PathOptions): Promise<void> {
         checkOptionNames("flattenPathAsync", options, ["points", "width", "shoulder"]);
-        const frame = this._frame("flattened");
+        const frame = this._frame("flattened along a path");
         const { points, width, shoulder = width } = options;
         if (!Array.isArray(points) || points.length < 2)
             throw new TerrainError("points must be an array of at least two Vector3s.");
@@ -164,6 +179,7 @@ export class TerrainEditor implements TerrainPlugin {
     public clearAsync(): Promise<void> {
         return this._context.edits.runAsync(async (history) => {
             await this._context.ground.edits.blocks?.clearAsync(history);
+            this._context.ground.edits.sculptor?.loaded?.clear(history);
             this._heightEditor?.clear(history);
             this._paintLayer.clear(history);
         });
@@ -176,6 +192,17 @@ export class TerrainEditor implements TerrainPlugin {
     private get _heightEditor(): HeightEditor | undefined {
         const { heights, events } = this._context.ground;
         return heights && new HeightEditor(heights, events);
+    }
+
+    private _sculptInBallAsync(options: Omit<BallBrush, "toWorld">): Promise<void> {
+        const { ground, shading, edits, lifetime } = this._context;
+        if (options.erosion) validateErosionOptions(options.erosion);
+        shading.space.refreshUpright();
+        const brush = { ...options, toWorld: [...shading.space.toWorld.m] };
+        return edits.runAsync(async (history) => {
+            const sculptor = await ground.edits.sculptor!.loadAsync();
+            await sculptor.sculptAsync(brush, history, lifetime);
+        });
     }
 
     /** Refuses an edit smaller than a cell, which could miss every sample. An edit off the terrain may have any size. */
@@ -191,8 +218,10 @@ export class TerrainEditor implements TerrainPlugin {
 
     /** Throws unless the ground has heights to change. */
     private _frame(verb: string): Frame {
-        const reason = this._context.ground.edits.unsupported.sculpt;
-        if (reason) throw new TerrainError(`${reason}, so it cannot be ${verb}. Only heightmaps and generated worlds can.`);
+        const { unsupported, sculptor } = this._context.ground.edits;
+        if (unsupported.sculpt) throw new TerrainError(`${unsupported.sculpt}, so it cannot be ${verb}.`);
+        if (sculptor)
+            throw new TerrainError(`A mesh or an offset map cannot be ${verb}. Only heightmaps and generated worlds can.`);
         this._context.shading.space.refreshUpright();
         return { toWorld: [...this._context.shading.space.toWorld.m], lattice: this._context.ground.heights!.lattice };
     }
@@ -224,6 +253,18 @@ export class TerrainEditor implements TerrainPlugin {
         }
         return this._stamps.get(source)!;
     }
+}
+
+/** Returns the unit vector of a push, and undefined for the other modes. */
+function directionOf({ mode, direction }: SculptOptions): Point | undefined {
+    if (mode !== "push") {
+        if (direction !== undefined) throw new TerrainError(`Only the mode "push" takes a direction; the mode is "${mode}".`);
+        return undefined;
+    }
+    const { x, y, z } = readPoint("direction", direction);
+    const length = Math.hypot(x, y, z);
+    if (!(length > 0 && length < Infinity)) throw new TerrainError(`direction must have a finite length above 0; got ${length}.`);
+    return { x: x / length, y: y / length, z: z / length };
 }
 
 function discOf(options: BrushOptions, usualHardness: number): Disc {

@@ -8,7 +8,7 @@ import type { PluginPhase, TerrainContext } from "../../terrain/plugin.js";
 import type { SaveOpening } from "../../terrain/saveOpening.js";
 import type { LoadingOptions } from "../../terrain/terrainLoading.js";
 import { TerrainSystem } from "../../terrain/terrainSystem.js";
-import { loadEdits } from "./format/savedEdits.js";
+import { loadEdits, loadSculptingAsync } from "./format/savedEdits.js";
 import { copyFieldsOf, isMeantToBeEnabled, savedFieldsOf } from "./nodeFields.js";
 import type { ReadSave } from "./readSave.js";
 import type { SerializedTerrain } from "./savedTerrain.js";
@@ -46,6 +46,7 @@ class Opening implements SaveOpening {
 
     public async restoreEditsAsync(ground: Ground, soils: TerrainSoils): Promise<void> {
         loadEdits(this._save.edits, ground, soils.paint, soils.names.length);
+        await loadSculptingAsync(this._save.edits, ground);
         await this._save.plugins.loadAsync();
     }
 

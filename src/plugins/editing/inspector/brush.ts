@@ -29,7 +29,7 @@ export function toolsFor({ ground }: TerrainContext): Tool[] {
     const { unsupported, blocks } = ground.edits;
     return [
         "off",
-        ...(unsupported.sculpt ? [] : SCULPT_MODES),
+        ...(unsupported.sculpt ? [] : SCULPT_MODES.filter((mode) => mode !== "push")),
         ...(unsupported.paint ? [] : PAINT_TOOLS),
         ...(blocks ? BLOCK_TOOLS : []),
     ];

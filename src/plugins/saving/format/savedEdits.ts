@@ -1,6 +1,7 @@
 import { DAB, ERASER, MAX_DABS, paintIn, type Paint } from "../../../core/edit/dabs.js";
 import { paintLayerOf } from "../../../core/edit/paintLayer.js";
 import type { Ground } from "../../../core/ground/ground.js";
+import type { SavedSculpting } from "../../../core/sculpt/sculptor.js";
 import { BRICK, forEachEdit, UNEDITED } from "../../../core/voxel/blockEdits.js";
 import { check, isArrayOf } from "./savedChecks.js";
 import { loadHeights, saveHeights, type SavedHeights } from "./savedHeights.js";
@@ -10,6 +11,8 @@ const BRICK_BLOCKS = BRICK ** 3;
 /** docs/saved-format.md gives the layout. */
 export interface SavedEdits {
     heights?: SavedHeights;
+    /** The sculpting of a mesh or an offset map. */
+    surface?: SavedSculpting;
     blocks?: { places: Float64Array; ids: Uint8Array };
     paint?: Float64Array;
 }
@@ -18,6 +21,7 @@ export function saveEdits({ heights, edits }: Ground, paint: Paint): SavedEdits 
     const { dabs } = paintIn(paint);
     const saved: SavedEdits = { paint: dabs.length > 0 ? dabs : undefined };
     if (heights) saved.heights = saveHeights(heights);
+    saved.surface = edits.sculptor?.loaded?.save();
     const bricks = [...(edits.blocks?.blocks.edits.bricks.values() ?? [])].filter(({ ids }) => ids.some((id) => id !== UNEDITED));
     if (bricks.length > 0) {
         saved.blocks = {
@@ -47,6 +51,14 @@ export function loadEdits({ heights, blocks, paint }: SavedEdits, ground: Ground
         check(isShaped && Number.isInteger(soil) && soil >= ERASER && soil < soilCount, "dabs of paint");
     }
     paintLayerOf(target, ground.events).load(paint);
+}
+
+/** Does for the sculpting of a mesh or an offset map what `loadEdits` does for the other edits. */
+export async function loadSculptingAsync({ surface }: SavedEdits, { edits }: Ground): Promise<void> {
+    if (surface === undefined) return;
+    check(edits.sculptor, "sculpted vertices");
+    const sculptor = await edits.sculptor.loadAsync();
+    await sculptor.restoreAsync(Object(surface) as SavedSculpting);
 }
 
 function loadBlocks({ places, ids }: NonNullable<SavedEdits["blocks"]>, ground: Ground): void {
