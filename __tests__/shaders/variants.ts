@@ -69,6 +69,15 @@ async function collectVariants(kind) {
         await change({ cliffProjection: false, variation: 0, ambientOcclusion: 0 });
         await change({ cliffProjection: true, variation: 1, ambientOcclusion: 1 });
     }
+    if (kind === "heightfield") {
+        // The cache of near ground needs a tall viewport, and gentle ground.
+        engine.setSize(16, 360);
+        terrain.scaling.y = 0.2;
+        await compile(terrain);
+        await fillCacheAsync({ scene }, terrain);
+        await change({ nearCacheMB: 0 });
+        engine.setSize(16, 9);
+    }
     // A clip plane discards pixels, after which no derivative is defined. Babylon's own PBRMaterial does take some there.
     crates[1].dispose();
     Object.assign(scene, { fogMode: 3, clipPlane: new B.Plane(0, 1, 0, -500) });

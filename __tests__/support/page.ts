@@ -6,6 +6,8 @@ import { Color3, Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import { encode } from "fast-png";
+import { contextOf } from "../../bench/context.js";
+import { fillCacheAsync } from "../../bench/nearCache.js";
 import { compareOutlines } from "../../bench/outline.js";
 import { createEngineAsync } from "../../playground/createEngine.js";
 import * as T from "../../src/index.js";
@@ -185,6 +187,8 @@ Object.assign(globalThis, {
     stage,
     exactMesh,
     compareOutlines,
+    contextOf,
+    fillCacheAsync,
     image,
     checks,
     PLAIN,

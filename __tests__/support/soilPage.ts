@@ -18,6 +18,7 @@ export const extras = {
     areaLight: () => import("@babylonjs/core/Lights/rectAreaLight.js"),
     cube: () => import("@babylonjs/core/Materials/Textures/rawCubeTexture.js"),
     harmonics: () => import("@babylonjs/core/Maths/sphericalPolynomial.js"),
+    mirror: () => import("@babylonjs/core/Materials/Textures/mirrorTexture.js"),
     pbr: () => import("@babylonjs/core/Materials/PBR/pbrMaterial.js"),
     spot: () => import("@babylonjs/core/Lights/spotLight.js"),
     ssao: async () => {

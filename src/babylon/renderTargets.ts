@@ -1,3 +1,5 @@
+import type { Engine } from "@babylonjs/core/Engines/engine.js";
+import type { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { CulledMesh } from "./culledMesh.js";
@@ -39,4 +41,18 @@ export function joinRenderTarget(target: Target, gather: Gather): () => void {
         joinedTargets.delete(target);
         if (target.getCustomRenderList === hook) target.getCustomRenderList = hostHook;
     };
+}
+
+/** Switches the host's scissor off, if it is on. Returns the call that puts it back. */
+export function suspendScissor(engine: Engine | WebGPUEngine): () => void {
+    if (engine.isWebGPU) {
+        const scissor = (engine as WebGPUEngine)["_scissorCached"];
+        const saved = { ...scissor };
+        engine.disableScissor();
+        return () => Object.assign(scissor, saved);
+    }
+    const gl = engine.getRenderingCanvas()!.getContext("webgl2")!;
+    const wasOn = gl.isEnabled(gl.SCISSOR_TEST);
+    gl.disable(gl.SCISSOR_TEST);
+    return () => wasOn && gl.enable(gl.SCISSOR_TEST);
 }

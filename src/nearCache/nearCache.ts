@@ -1,10 +1,9 @@
-// Blends soils once into pages that are fixed to the ground, as in Chen's "Adaptive Virtual Texture Rendering in Far Cry 4".
+// Blends soils once into pages that are fixed to the ground, which is the last extension in Pintér's chapter (see docs/credits.md).
 // A page is never shown in place of a finer one that is missing: that ground is blended live, so nothing sharpens late.
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { noteRelease } from "../babylon/bindGroups.js";
-import { reviewShaders } from "../babylon/compilation.js";
 import { drawingTasksOf } from "../babylon/frameGraphs.js";
 import { bindInternalTexture } from "../babylon/materials.js";
 import { ALL_PLANES } from "../core/tree/frustum.js";
@@ -16,8 +15,9 @@ import type { AtlasTextures } from "../material/soilAtlas.js";
 import { buildAsync } from "../material/wiring.js";
 import type { SceneChunk } from "../rendering/sceneChunk.js";
 import type { TerrainRenderer } from "../rendering/terrainRenderer.js";
+import { ChunkPlan, LEAST_SHARE } from "./chunkPlan.js";
 import { GroundPatch } from "./groundPatch.js";
-import { Demand, PageChooser } from "./pageChooser.js";
+import { PageChooser } from "./pageChooser.js";
 import { PageFiller } from "./pageFiller.js";
 import { fitStore, PageStore } from "./pageStore.js";
 import type { Slot } from "./pageTable.js";
@@ -31,22 +31,8 @@ const LEAST_SLOTS = 200;
 const LEAST_FILLS = 8;
 /** Chunks whose triangles may be summed up in one frame. */
 const SURVEYS_A_FRAME = 2;
-/** A shader that can both read the cache and blend pays only where the cache serves this share of its pixels. */
-const LEAST_SHARE = 0.4;
-
-class ChunkPlan extends Demand {
-    public cover: CacheCover = "none";
-    public plannedAt = -1;
-    /** It has been drawn with the shader for a partial cover, which is therefore ready whenever a page is missing. */
-    public canFallBack = false;
-
-    public constructor(
-        public readonly chunk: SceneChunk,
-        public readonly roots: GroundPatch[],
-    ) {
-        super();
-    }
-}
+/** What is known of a chunk's triangles is dropped when it has been out of view for this many frames. */
+const FRAMES_KEPT = 120;
 
 /** The cache of one terrain. Each frame it chooses pages for the cameras, fills some, and picks each chunk's shader. */
 export class NearCache implements CacheShading {
@@ -58,9 +44,9 @@ export class NearCache implements CacheShading {
     private readonly _chooser: PageChooser;
     private readonly _sources: SoilSources;
     private readonly _visible = new NodeList();
-    private _plans = new WeakMap<ChunkShading, ChunkPlan>();
+    private readonly _plans = new Map<ChunkShading, ChunkPlan>();
     /** The plans of the chunks in view, from near to far. */
-    private _inView: ChunkPlan[] = [];
+    private readonly _inView: ChunkPlan[] = [];
     private _store: PageStore | undefined;
     /** What the pages were filled with. */
     private _atlas: AtlasTextures | undefined;
@@ -117,9 +103,8 @@ export class NearCache implements CacheShading {
     /** Once a frame, after the chunks have been chosen and before they are drawn with `graph`. */
     public update(graph: NodeMaterial, isWanted: boolean): void {
         const { cameras, tree, terrain, isLodFrozen } = this._renderer;
-        const previous = this._inView;
         this._frame++;
-        this._inView = [];
+        this._inView.length = 0;
         this.wantedPages = 0;
         this.filledPages = 0;
         const suitsGraph = graph.attachedBlocks.some((block) => block instanceof SoilBlendBlock && block._suitsCache);
@@ -133,8 +118,10 @@ export class NearCache implements CacheShading {
             this._releaseStore();
             this._sources.clear();
         }
-        for (const plan of this._inView) this._setCover(plan, this._coverFor(plan), graph);
-        for (const plan of previous) if (plan.plannedAt !== this._frame) this._setCover(plan, "none", graph);
+        for (const plan of this._plans.values()) {
+            plan.chooseCover(plan.plannedAt === this._frame ? this._store?.table : undefined, graph.isFrozen);
+            if (plan.plannedAt < this._frame - FRAMES_KEPT || plan.chunk.meshes.length === 0) this._plans.delete(plan.chunk);
+        }
     }
 
     /** Drops every page if anything has changed that they all depend on. */
@@ -148,7 +135,7 @@ export class NearCache implements CacheShading {
         if (atlas._textures !== this._atlas) this._releaseStore();
         this._atlas = atlas._textures;
         this._inputs = inputs;
-        this._plans = new WeakMap();
+        for (const plan of this._plans.values()) plan.roots = undefined;
         this._sources.clear();
         for (const slot of this._store?.table.slots ?? []) this._store!.table.free(slot);
     }
@@ -171,13 +158,14 @@ export class NearCache implements CacheShading {
             this._renderer.tree.cull(view.frustum, ALL_PLANES, this._visible, view.isOrthographic ? undefined : view);
             for (let index = 0; index < this._visible.length; index++) {
                 const chunk = this._visible.at(index).chunk as SceneChunk;
-                let plan = this._plans.get(chunk);
-                if (!plan && chunk.soil && surveys < SURVEYS_A_FRAME) {
+                if (!chunk.soil) continue;
+                const plan = this._plans.get(chunk) ?? new ChunkPlan(chunk);
+                if (!plan.roots) {
+                    if (surveys === SURVEYS_A_FRAME) continue;
                     surveys++;
-                    plan = new ChunkPlan(chunk, GroundPatch.Over(chunk.data, this._shading.space.scale));
+                    plan.roots = GroundPatch.Over(chunk.data, this._shading.space.scale);
                     this._plans.set(chunk, plan);
                 }
-                if (!plan || !chunk.soil) continue;
                 if (plan.plannedAt !== this._frame) {
                     plan.plannedAt = this._frame;
                     plan.clear();
@@ -225,23 +213,6 @@ export class NearCache implements CacheShading {
         }
         this.filledPages = added.length;
         if (added.length > 0) this._filler.fill(added, store, this._sources);
-    }
-
-    private _coverFor({ patches, pixels, livePixels, allPixels, canFallBack }: ChunkPlan): CacheCover {
-        let served = 0;
-        let isWhole = livePixels < 1 && canFallBack;
-        for (let index = 0; index < patches.length; index++) {
-            if (this._store?.table.find(patches[index])) served += pixels[index];
-            else isWhole = false;
-        }
-        if (!this._store || served < LEAST_SHARE * allPixels) return "none";
-        return isWhole ? "whole" : "part";
-    }
-
-    private _setCover(plan: ChunkPlan, cover: CacheCover, graph: NodeMaterial): void {
-        const isWaiting = cover !== "none" && !plan.canFallBack;
-        if (graph.isFrozen && (cover !== plan.cover || isWaiting)) plan.chunk.meshes.forEach(reviewShaders);
-        plan.cover = cover;
     }
 
     /** Pages are chosen for the cameras alone. A mirror sees the ground from elsewhere, and so blends it live. */

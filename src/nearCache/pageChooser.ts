@@ -5,29 +5,13 @@ import { ORDINARY_LENS } from "../core/tree/selection.js";
 import type { View } from "../core/tree/view.js";
 import { CACHE_LEVEL_SLACK, CACHE_PAGE_TEXELS, CACHE_TOP_LEVEL } from "../material/blocks/cacheReads.js";
 import { pageMetres } from "./cachePage.js";
+import type { ChunkPlan } from "./chunkPlan.js";
 import { STEEPEST_SLOPE, type GroundPatch } from "./groundPatch.js";
 
 /** Where a frustum's near plane starts among its numbers. That plane faces the way that the camera looks. */
 const NEAR_PLANE = 20;
 /** A level is read alone until the ideal texel is this share of its own. */
 const FINEST_SHARE = 2 ** -CACHE_LEVEL_SLACK;
-
-/** What the cameras need of one chunk. */
-export class Demand {
-    /** The pages, each before those within it, and the pixels that read each as their finest. */
-    public readonly patches: GroundPatch[] = [];
-    public readonly pixels: number[] = [];
-    /** Pixels on ground that is too steep or too close for any page. */
-    public livePixels = 0;
-    public allPixels = 0;
-
-    public clear(): void {
-        this.patches.length = 0;
-        this.pixels.length = 0;
-        this.livePixels = 0;
-        this.allPixels = 0;
-    }
-}
 
 /** Walks down a chunk's patches until their texels are as fine as a camera's pixels. It errs towards finer pages. */
 export class PageChooser {
@@ -40,9 +24,9 @@ export class PageChooser {
 
     /**
      * Adds the pages that a view needs, from `patch` down. `planeMask` names the frustum's planes that are still to be tested, and
-     * `parent` is the index in `demand` of the page above.
+     * `parent` is the index in `plan` of the page above.
      */
-    public choose(patch: GroundPatch, view: View, demand: Demand, planeMask = ALL_PLANES, parent = -1): void {
+    public choose(patch: GroundPatch, view: View, plan: ChunkPlan, planeMask = ALL_PLANES, parent = -1): void {
         const { box, planes, level } = patch;
         const scale = this._scale;
         const mask = view.frustum.classify(box, planeMask);
@@ -69,21 +53,21 @@ export class PageChooser {
 
         const finest = (FINEST_SHARE * pageMetres(level)) / CACHE_PAGE_TEXELS;
         const isRead = patch.hasGentle && (texel < 2 * finest || level === CACHE_TOP_LEVEL);
-        const owner = isRead ? demand.patches.length : parent;
+        const owner = isRead ? plan.patches.length : parent;
         if (isRead) {
-            demand.patches.push(patch);
-            demand.pixels.push(0);
+            plan.patches.push(patch);
+            plan.pixels.push(0);
         }
         if (isRead && texel < finest && level > 0) {
             patch.children ??= patch.split();
             const { children } = patch;
-            for (let index = 0; index < children.length; index++) this.choose(children[index], view, demand, mask, owner);
+            for (let index = 0; index < children.length; index++) this.choose(children[index], view, plan, mask, owner);
             return;
         }
         this._dropChildren(patch);
-        demand.allPixels += pixels;
-        if (texel < finest || patch.hasSteep) demand.livePixels += pixels;
-        else demand.pixels[owner] += pixels;
+        plan.allPixels += pixels;
+        if (texel < finest || patch.hasSteep) plan.livePixels += pixels;
+        else plan.pixels[owner] += pixels;
     }
 
     private _dropChildren(patch: GroundPatch): void {

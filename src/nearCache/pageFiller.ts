@@ -6,6 +6,7 @@ import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { suspendScissor } from "../babylon/renderTargets.js";
 import { CACHE_PAGE_TEXELS } from "../material/blocks/cacheReads.js";
 import type { TerrainShading } from "../material/chunkShading.js";
 import { trackShaders } from "../material/shaderLifetime.js";
@@ -54,6 +55,7 @@ export class PageFiller {
         const engine = this._engine;
         const effect = this._standIn.subMeshes[0].effect!;
         if (this._drawWrapper.effect !== effect) this._drawWrapper.setEffect(effect);
+        const restoreScissor = suspendScissor(engine);
         engine.bindFramebuffer(store.target);
         engine.bindAttachments(engine.buildTextureLayout([true, true]));
         engine.setState(false);
@@ -64,6 +66,7 @@ export class PageFiller {
             sources.under(slot.page!).forEach((source, index) => this._draw(slot, store.shape.gutter, source, index === 0));
         }
         engine.unBindFramebuffer(store.target, true);
+        restoreScissor();
         this._chunk.soil = undefined;
         this._scene.resetCachedMaterial();
     }

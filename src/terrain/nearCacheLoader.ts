@@ -1,4 +1,5 @@
 import { TerrainError } from "../core/terrainError.js";
+import type { View } from "../core/tree/view.js";
 import type { TerrainShading } from "../material/chunkShading.js";
 import type { MaterialSlot } from "../material/materialSlot.js";
 import type { NearCache } from "../nearCache/nearCache.js";
@@ -8,6 +9,8 @@ import type { TerrainRenderer } from "../rendering/terrainRenderer.js";
 const FRAMES_BEFORE_LOADING = 60;
 /** In a lower viewport the pages would hold many more texels than the picture has pixels. */
 const LEAST_HEIGHT = 360;
+
+const isLarge = (view: View): boolean => view.height >= LEAST_HEIGHT;
 
 /** Loads the cache of near ground once a terrain has a use for it, and then runs it. */
 export class NearCacheLoader {
@@ -28,10 +31,7 @@ export class NearCacheLoader {
 
     /** Once a frame. */
     public update(): void {
-        const { settings, layout, atlas } = this._shading;
-        const showsSoils = settings.nearRange > 0 && settings.debugView !== "soil" && settings.debugView !== "mip";
-        const isLarge = this._renderer.cameras.views.some(({ height }) => height >= LEAST_HEIGHT);
-        const isWanted = settings.nearCacheMB > 0 && layout === "paged" && atlas._textures !== undefined && showsSoils && isLarge;
+        const isWanted = this._isWanted();
         this.cache?.update(this._material.current.graph, isWanted);
         if (isWanted) this._frames++;
         if (this._frames === FRAMES_BEFORE_LOADING) void this.loadAsync();
@@ -43,6 +43,13 @@ export class NearCacheLoader {
             if (!this._lifetime.aborted) this._shading.onNotice(TerrainError.From(error, "The cache of near ground could not start"));
         });
         return this._loading;
+    }
+
+    private _isWanted(): boolean {
+        const { settings, layout, atlas } = this._shading;
+        const showsSoils = settings.nearRange > 0 && settings.debugView !== "soil" && settings.debugView !== "mip";
+        const hasSoils = layout === "paged" && atlas._textures !== undefined;
+        return settings.nearCacheMB > 0 && hasSoils && showsSoils && this._renderer.cameras.views.some(isLarge);
     }
 
     private async _createAsync(): Promise<void> {

@@ -49,7 +49,7 @@ export const MEMBERS = {
 
 export const WEBGPU_MEMBERS = {
     WebGPUCacheBindGroups: "_Cache",
-    WebGPUEngine: "_cacheBindGroups _device",
+    WebGPUEngine: "_cacheBindGroups _device _scissorCached",
     WebGPUPipelineContext: "stages",
 };
 
