@@ -1,7 +1,7 @@
 // The graph that fills pages. It is the terrain's own blend, on level ground, written into two textures in place of being lit.
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { VertexOutputBlock } from "@babylonjs/core/Materials/Node/Blocks/Vertex/vertexOutputBlock.js";
-import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { ShaderBlock } from "../babylon/shaderBlock.js";
@@ -22,6 +22,11 @@ class LevelGroundBlock extends ShaderBlock {
     public readonly place = addOutput(this, "place", PortType.Vector3);
     public readonly anchor = addOutput(this, "anchor", PortType.Vector3);
     public readonly facing = addOutput(this, "facing", PortType.Vector3);
+
+    /** A page is filtered again when it is read, so it is filled from a sharper mip. */
+    public override prepareDefines(defines: NodeMaterialDefines): void {
+        defines.setValue("ATLAS_SHARPER", true, true);
+    }
 
     protected override _write(shader: ShaderWriter): void {
         shader.uniforms({ terrainSpan: "vec3", terrainOrigin: "vec3", terrainAnchor: "vec3" });

@@ -85,7 +85,11 @@ void atlasRead(vec2 uv, vec2 dx, vec2 dy, float level, float tile) {
     atlasReadByGradients(uv, dx, dy, level, at);
 #endif
 #ifdef ATLAS_MIP_COMPUTED
+#ifdef ATLAS_SHARPER
+    atlasReadLevel(level - 0.6, at);
+#else
     atlasReadLevel(level, at);
+#endif
 #endif
 #ifdef ATLAS_MIP_LOOKUP
     atlasReadLevel(textureGrad(atlasLevelLookup, uv, dx, dy).x * ${float(255 / LOOKUP_BYTES_PER_LEVEL)}, at);
