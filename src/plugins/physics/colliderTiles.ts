@@ -180,8 +180,7 @@ export class ColliderTiles {
             return { quarters: { tiles: new Map(), level: level + 1, indices }, wantedAt: this._round };
         }
         const fitted = isForTrigger || this._isSheared ? patches.map((patch) => this._toTriangles(patch)) : patches;
-        const collider = new TileCollider(fitted, this._space, world, this._scene);
-        collider.apply(this._settings);
+        const collider = new TileCollider(fitted, this._space, world, this._settings, this._scene);
         this.made++;
         if (collider.body) this._bodies.add(collider.body);
         return { collider, wantedAt: this._round };

@@ -12,6 +12,7 @@ import {
 } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { SolidPatch } from "../../core/exactSurface.js";
+import { reverseRows } from "../../core/reverseRows.js";
 import type { TerrainSpace } from "../../scene/terrainSpace.js";
 import type { PhysicsSettings } from "./settings.js";
 import { trianglesToWorld } from "../../gameplay/regionMesh.js";
@@ -34,7 +35,13 @@ export class TileCollider {
     private readonly _shapes: PhysicsShape[] = [];
 
     /** `anchor` is the body's position in large-world mode, where that decides which of Havok's worlds it is in. */
-    public constructor(patches: SolidPatch[], space: TerrainSpace, anchor: Vector3 | undefined, scene: Scene) {
+    public constructor(
+        patches: SolidPatch[],
+        space: TerrainSpace,
+        anchor: Vector3 | undefined,
+        settings: PhysicsSettings,
+        scene: Scene,
+    ) {
         this.hasHeightfield = patches.some((patch) => "heights" in patch);
         if (patches.length === 0) return;
         const parts = patches.map((patch) =>
@@ -48,21 +55,19 @@ export class TileCollider {
         if (parts.length === 1 && !this.hasHeightfield)
             addDummyChild(container, parts[0].position.subtract(node.position), scene);
         this._shapes = [container, ...parts.map(({ shape }) => shape)];
+        this._configureShapes(settings);
         this.body = new PhysicsBody(node, PhysicsMotionType.STATIC, false, scene);
         this.body.disableSync = true;
         this.body.shape = container;
     }
 
-    public apply({ friction, restitution, membershipMask, collideMask }: PhysicsSettings): void {
+    public apply(settings: PhysicsSettings): void {
+        const { membershipMask, collideMask } = settings;
         const container = this.body?.shape;
         if (!container) return;
         const isRefiltered =
             ((container.filterMembershipMask ^ membershipMask) | (container.filterCollideMask ^ collideMask)) !== 0;
-        for (const shape of this._shapes) {
-            shape.material = { friction, restitution };
-            shape.filterMembershipMask = membershipMask;
-            shape.filterCollideMask = collideMask;
-        }
+        this._configureShapes(settings);
         // Havok applies new masks to bodies that already touch only when a shape changes. So swap the shape out and back in.
         if (isRefiltered) for (const shape of [this._shapes[1], container]) this.body!.shape = shape;
     }
@@ -72,6 +77,14 @@ export class TileCollider {
         if (!isEngineAlive) this.body?.transformNode.onDisposeObservable.clear();
         this.body?.transformNode.dispose();
         if (isEngineAlive) for (const shape of this._shapes) shape.dispose();
+    }
+
+    private _configureShapes({ friction, restitution, membershipMask, collideMask }: PhysicsSettings): void {
+        for (const shape of this._shapes) {
+            shape.material = { friction, restitution };
+            shape.filterMembershipMask = membershipMask;
+            shape.filterCollideMask = collideMask;
+        }
     }
 }
 
@@ -91,10 +104,10 @@ function heightfieldPart(
 ): Part {
     const { scale } = space;
     const base = heights[heights.length >> 1];
+    const data = new Float32Array(heights.length);
+    for (let at = 0; at < data.length; at++) data[at] = (heights[at] - base) * scale.y;
     // The shape's first row is at +z.
-    const data = heights.map(
-        (_, at) => (heights[(samples - 1 - Math.floor(at / samples)) * samples + (at % samples)] - base) * scale.y,
-    );
+    reverseRows(data, samples);
     return {
         shape: new PhysicsShapeHeightField(width * scale.x, depth * scale.z, samples, samples, data, scene),
         position: Vector3.TransformCoordinates(new Vector3(x + width / 2, base, z + depth / 2), space.toWorld),
