@@ -27,6 +27,18 @@ describe("repeatability", () => {
         expect(checksum(survey(used, 5000))).toBe(checksum(survey(createLandscape(1, Infinity, {}), 5000)));
     });
 
+    test.each([WIDTH, Infinity])("in a world %d m wide, a row has the heights of its points to the bit", (width) => {
+        const height = createLandscape(1, width, {});
+        const xs = new Float64Array(301).map((_, at) => 11 * at - 1650);
+        const row = new Float32Array(xs.length);
+        for (const step of [2, 16, 128, 512]) {
+            for (let z = -1600; z <= 1600; z += 200) {
+                height.readRow(xs, z, step, row);
+                expect(row).toEqual(Float32Array.from(xs, (x) => height(x, z, step)));
+            }
+        }
+    });
+
     test("seeds differ, fractional and huge ones too", () => {
         expect(new Set(SEEDS.map((seed) => checksum(survey(createLandscape(seed, WIDTH, {}), WIDTH, 1, 0, 8)))).size).toBe(
             SEEDS.length,

@@ -1,7 +1,9 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
+import { layOutAtlas } from "../../src/core/soil/atlasLayout.js";
 import { BUILT_IN_SOILS, type BuiltInSoilName } from "../../src/core/soil/builtIn/catalog.js";
 import { paintDetail } from "../../src/core/soil/builtIn/detail.js";
 import { type PaintedSoil, paintSoil } from "../../src/core/soil/builtIn/paintSoil.js";
+import { paintingApi } from "../../src/workers/paintSoils.js";
 
 // Jest's sandbox makes each look-up of a global slow.
 const { abs, hypot, sqrt } = Math;
@@ -155,4 +157,11 @@ test("the detail grain is neutral, visible, seamless and repeatable", () => {
 test("the seam measure catches a ramp on either axis", () => {
     expect(seamRatio(mapValues(64, (i) => (i % 8) + ((i >> 3) & 1)))).toBe(7);
     expect(seamRatio(mapValues(64, (i) => (i >> 3) + (i & 1)))).toBe(7);
+});
+
+test("the rock's tile is the same after the grain, which shares its painting", () => {
+    const tileAt = (size: number) => paintingApi.buildTile({ builtIn: "rock" }, layOutAtlas(1, size, 3, 4096), true);
+    const alone = [tileAt(32), tileAt(64)];
+    paintingApi.paintGrain(64);
+    expect([tileAt(32), tileAt(64)]).toEqual(alone);
 });

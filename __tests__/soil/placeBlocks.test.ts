@@ -1,14 +1,17 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { centredLattice, windowOver } from "../../src/core/heightfield/lattice.js";
+import { mixPage } from "../../src/core/heightfield/mixPage.js";
 import { PageGrid, resample } from "../../src/core/heightfield/pageGrid.js";
 import { degreesOf, Sites } from "../../src/core/heightfield/sites.js";
 import { bakeSoilParts } from "../../src/core/heightfield/soilPage.js";
 import { bakeSurface } from "../../src/core/heightfield/surfacePage.js";
+import { interpolateNoise } from "../../src/core/soil/blockNoise.js";
 import { PatchNoise } from "../../src/core/soil/patchNoise.js";
 import { PlaceBlock } from "../../src/core/soil/placeBlock.js";
+import { PointMixer } from "../../src/core/soil/pointMixer.js";
 import { checkRules } from "../../src/core/soil/rules.js";
-import { SoilMixer } from "../../src/core/soil/soilMixer.js";
+import { addWeights, SoilMixer } from "../../src/core/soil/soilMixer.js";
 
 const NAMES = ["a", "b", "c", "d", "e"];
 const lattice = centredLattice(65, 65, 96, 96);
@@ -49,17 +52,20 @@ const sitesOver = (column, row, size, texels, gutter = 0) =>
 /** The largest difference between the weights of a page's texels and those of the same places mixed one by one. */
 function gapToSinglePlaces(mixer, texels) {
     const weights = new Float64Array(texels * texels * NAMES.length);
-    sitesOver(0, 0, texels, texels).mix(mixer, (first) => {
+    mixPage(sitesOver(0, 0, texels, texels), mixer, (first) => {
         const { count, columns } = mixer.block;
         for (let place = 0; place < count; place++)
-            mixer.addWeights(place, weights, NAMES.length * (first + Math.floor(place / columns) * texels + (place % columns)));
+            addWeights(mixer, place, weights, NAMES.length * (first + Math.floor(place / columns) * texels + (place % columns)));
     });
-    for (let texel = 0; texel < texels * texels; texel++) {
-        const square = { column: texel % texels, row: Math.floor(texel / texels), size: 1 };
-        if (texel % 7 > 0) weights.fill(0, NAMES.length * texel, NAMES.length * (texel + 1));
-        else sitesOver(square.column, square.row, 1, 1).mix(mixer, () => mixer.addWeights(0, weights, NAMES.length * texel, -1));
+    const alone = new PointMixer(mixer.plan);
+    let most = 0;
+    for (let texel = 0; texel < texels * texels; texel += 7) {
+        const gaps = weights.subarray(NAMES.length * texel, NAMES.length * (texel + 1));
+        sitesOver(texel % texels, Math.floor(texel / texels), 1, 1).mix(alone, 0, 0);
+        addWeights(alone, 0, gaps, 0, -1);
+        most = Math.max(most, ...gaps.map(Math.abs));
     }
-    return weights.reduce((most, gap) => Math.max(most, Math.abs(gap)), 0);
+    return most;
 }
 
 test.each([
@@ -85,8 +91,8 @@ test("a block's noise is near that of each place, and within its range, and exac
             Object.assign(block, { stepX: 1.5, stepZ: 1.5, cutColumns: cut, columns, rows: 9, count: 9 * columns, cutRows: 3 });
             const noise = new PatchNoise(size, 3);
             const floored = Object.assign(new PatchNoise(size, 3), { floor: 0.2 });
-            noise.read(block);
-            floored.read(block);
+            interpolateNoise(noise, block);
+            interpolateNoise(floored, block);
             return noise.values.subarray(0, block.count).every((value, at) => {
                 const exact = noise.at(start + 1.5 * (at % columns), 1.5 * Math.floor(at / columns) - start, 1.5);
                 const isInRange = value >= noise.least - 1e-12 && value <= noise.greatest + 1e-12;

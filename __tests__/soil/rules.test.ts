@@ -3,7 +3,8 @@ import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { AXES, checkRules } from "../../src/core/soil/rules.js";
 import { RuleTable } from "../../src/core/soil/ruleTable.js";
-import { SoilMixer } from "../../src/core/soil/soilMixer.js";
+import { PointMixer } from "../../src/core/soil/pointMixer.js";
+import { addWeights } from "../../src/core/soil/soilMixer.js";
 import { SoilAtlas } from "../../src/index.js";
 import { useNullScene } from "../support/nullScene.js";
 import { grid } from "../support/terrains.js";
@@ -48,10 +49,10 @@ function weightsOf(mixer, site) {
     });
     mixer.mix();
     const weights = new Float64Array(NAMES.length);
-    mixer.addWeights(0, weights);
+    addWeights(mixer, 0, weights);
     return [...weights];
 }
-const mixerFor = (rules) => new SoilMixer({ looks: SOILS, maps: [], rules: checkRules(rules, NAMES) });
+const mixerFor = (rules) => new PointMixer({ looks: SOILS, maps: [], rules: checkRules(rules, NAMES) });
 const gap = (first, second) => Math.max(...first.map((value, at) => Math.abs(value - second[at])));
 
 /** Paints every rule in turn over the first soil. */

@@ -221,9 +221,15 @@ export class SoilAtlas {
         );
         Object.assign(textures, { layout, albedoHeight, normal, levelLookup, hasGrain, hasRoughness });
 
+        // The grain is made from the built-in rock. A thread that paints it just before the rock's tile does so only once.
+        const rock = this._recipes.findIndex((recipe) => "builtIn" in recipe && recipe.builtIn === "rock");
+        let grain: Uint8Array | undefined = hasGrain ? undefined : NO_GRAIN;
         const tiles = this._recipes.map(async (recipe, index) => {
             const buildAsync = (): Promise<AtlasTile> =>
-                pool.runAsync((worker) => worker.buildTile(recipe, layout, hasRoughness));
+                pool.runAsync(async (worker) => {
+                    if (index === rock) grain ??= await worker.paintGrain(GRAIN_SIZE);
+                    return worker.buildTile(recipe, layout, hasRoughness);
+                });
             const tile = await buildAsync().catch(async (error: unknown) => {
                 if (!this._onMissing || signal.aborted) throw error;
                 await dropBadImagesAsync(recipe, this.soils[index], pool, this._onMissing);
@@ -237,15 +243,15 @@ export class SoilAtlas {
             tile.normal.forEach((pixels, level) => normal.write(level, pixels, ...place));
             this._describe(index, tile);
         });
-        const [grain] = await Promise.all([
-            hasGrain ? pool.runAsync((worker) => worker.paintGrain(GRAIN_SIZE)) : NO_GRAIN,
-            ...tiles,
-        ]);
+        const paintGrainAsync = async (): Promise<void> => {
+            if (rock < 0) grain ??= await pool.runAsync((worker) => worker.paintGrain(GRAIN_SIZE));
+        };
+        await Promise.all([paintGrainAsync(), ...tiles]);
         signal.throwIfAborted();
         // Shaders never ask for these levels, but a driver that filters in its own way should find grey there and not black.
         for (const texture of [albedoHeight, normal]) texture.fillLevels(layout.levels, () => 128);
         levelLookup.fillLevels(0, (level) => level * LOOKUP_BYTES_PER_LEVEL);
-        textures.grains = createLayeredTexture("soil grains", grain, GRAIN_LAYER.count, scene);
+        textures.grains = createLayeredTexture("soil grains", grain!, GRAIN_LAYER.count, scene);
     }
 
     private _describe(index: number, { color, roughness }: AtlasTile): void {

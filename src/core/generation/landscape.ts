@@ -39,11 +39,7 @@ export interface Landscape {
  * The world is an island in a square `width` across and centred on the origin, or endless if `width` is Infinity.
  * The result never depends on earlier calls.
  */
-export function createLandscape(
-    seed: number,
-    width: number = SMALLEST_ISLAND,
-    params: LandscapeParams = {},
-): Landscape {
+export function createLandscape(seed: number, width: number = SMALLEST_ISLAND, params: LandscapeParams = {}): Landscape {
     if (!Number.isFinite(seed)) throw new TerrainError(`The seed must be a finite number, but got ${String(seed)}.`);
     if (typeof width !== "number" || !(width > 0)) {
         throw new TerrainError(`The width must be a positive number of metres or Infinity, but got ${String(width)}.`);
@@ -72,7 +68,13 @@ export function createLandscape(
     /** A run of points in metres, and their heights. */
     const run = { count: 0, x: createRun(), heights: createRun() };
     /** For each point that `gullies` holds, its index in the run and its place in the layout. */
-    const hills = { index: new Int32Array(RUN), uplift: createRun(), cliffs: createRun(), shore: createRun(), bluff: createRun() };
+    const hills = {
+        index: new Int32Array(RUN),
+        uplift: createRun(),
+        cliffs: createRun(),
+        shore: createRun(),
+        bluff: createRun(),
+    };
 
     /** Writes the heights of the run's sea bed and plains, and gives its hills to `gullies`. */
     function layLowlands(): void {

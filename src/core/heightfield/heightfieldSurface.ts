@@ -1,5 +1,5 @@
 import type { ExactSurface, Hold, LocalRay, Triple } from "../exactSurface.js";
-import { SoilMixer } from "../soil/soilMixer.js";
+import { PointMixer } from "../soil/pointMixer.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
 import type { Point } from "../point.js";
 import { heightInCell } from "./cell.js";
@@ -22,7 +22,7 @@ export class HeightfieldSurface implements ExactSurface {
     private readonly _cell = new Float64Array(6);
     private readonly _point: Triple = new Float64Array(3);
     private readonly _walker: RayWalker;
-    private _mixer!: SoilMixer;
+    private _mixer!: PointMixer;
     private _cellsPerTexel = 1;
 
     public constructor(private readonly _field: HeightField) {
@@ -70,7 +70,7 @@ export class HeightfieldSurface implements ExactSurface {
 
     /** `cellsPerTexel` is that of the finest pages, which the answers are to agree with. */
     public setSoilPlan(plan: SoilPlan, cellsPerTexel: number): void {
-        this._mixer = new SoilMixer(plan);
+        this._mixer = new PointMixer(plan);
         this._cellsPerTexel = cellsPerTexel;
     }
 
@@ -87,7 +87,7 @@ export class HeightfieldSurface implements ExactSurface {
             curvatureReach(lattice.cellX, size) + 1,
         );
         const grid = new PageGrid(lattice, { column: u - size / 2, row: v - size / 2, size }, 1, 0);
-        new Sites(grid, area, this._field.readWindow?.(area) ?? this._readExact(area)).mix(this._mixer);
+        new Sites(grid, area, this._field.readWindow?.(area) ?? this._readExact(area)).mix(this._mixer, 0, 0);
         return this._mixer.heaviest;
     }
 

@@ -77,21 +77,13 @@ export function resample(
 ): Float32Array {
     const size = alongX.index.length;
     const { index, weight } = alongX;
-    // Often each texel lies on an entry of its own, except for those beyond the field's ends.
-    const before = index.lastIndexOf(index[0]);
-    const count = index[size - 1] - index[0] + 1;
-    const isOnEntry = (entry: number, texel: number): boolean =>
-        weight[texel] === 0 && entry - index[0] === Math.min(Math.max(texel - before, 0), count - 1);
-    const isCopy = size > 1 && index.every(isOnEntry);
+    // Often each texel lies on an entry of its own.
+    const isCopy = size > 1 && index.every((entry, texel) => weight[texel] === 0 && entry === index[0] + texel);
     for (let row = 0, to = 0; row < alongZ.index.length; row++, to += size) {
         const from = across * alongZ.index[row];
         const v = alongZ.weight[row];
-        if (isCopy && v === 0) {
-            const entries = field.subarray(from + index[0], from + index[0] + count);
-            result.fill(entries[0], to, to + before);
-            result.set(entries, to + before);
-            result.fill(entries[count - 1], to + before + count, to + size);
-        } else blendRows(field, from, v > 0 ? across : 0, v, alongX, result, to);
+        if (isCopy && v === 0) result.set(field.subarray(from + index[0], from + index[0] + size), to);
+        else blendRows(field, from, v > 0 ? across : 0, v, alongX, result, to);
     }
     return result;
 }

@@ -1,4 +1,4 @@
-import { BLOCK_SIDE, type BlockValues, type PlaceBlock } from "../soil/placeBlock.js";
+import type { BlockValues, PlaceBlock } from "../soil/placeBlock.js";
 import type { SoilMixer } from "../soil/soilMixer.js";
 import type { SampleWindow, Samples } from "./lattice.js";
 import { resample, type PageGrid } from "./pageGrid.js";
@@ -7,6 +7,9 @@ import { scratch } from "./scratch.js";
 
 /** Curvature is measured over at least this many metres each way, so that it finds gullies and ridges and not pebbles. */
 const CURVATURE_REACH = 4;
+const TABLE_STEPS_PER_RISE = 64;
+const DEGREES = 180 / Math.PI;
+const ARCTANGENTS = Float64Array.from({ length: 512 }, (_, step) => Math.atan(step / TABLE_STEPS_PER_RISE) * DEGREES);
 
 /** The ground at each texel of a page. All instances share their arrays, so only the newest can be used. */
 export class Sites {
@@ -18,6 +21,7 @@ export class Sites {
     public readonly spacing: number;
     private readonly _flow: Float32Array | undefined;
     private readonly _sediment: Float32Array | undefined;
+    private _bends: Float32Array | undefined;
     private readonly _measureBends: () => Float32Array;
 
     public constructor(
@@ -44,41 +48,20 @@ export class Sites {
         this._measureBends = () => fromCells("bends", bendsOf(relief, area, lattice, reach));
     }
 
-    /** Runs the mixer for each block of texels. `visit` is given the index in the page of the block's first texel. */
-    public mix(mixer: SoilMixer, visit?: (first: number) => void): void {
+    /** Runs the mixer for its block, laid over the page from a texel on. Returns that texel's index. */
+    public mix(mixer: SoilMixer, column: number, row: number): number {
         const { grid } = this;
         const { block, needs } = mixer;
         const { site } = block;
-        const bends = needs[2] ? this._measureBends() : undefined;
-        const firstColumn = firstBlockOf(grid, grid.square.column);
-        for (let row = firstBlockOf(grid, grid.square.row); row < grid.size; row += BLOCK_SIDE) {
-            for (let column = firstColumn; column < grid.size; column += BLOCK_SIDE) {
-                const first = this._place(block, column, row);
-                if (needs[0] || bends) this._readSlopes(block, first, bends);
-                if (needs[1]) this._read(block, first, this.heights, 1, site[1]);
-                if (needs[3] && this._flow) this._read(block, first, this._flow, 1 / 255, site[3]);
-                if (needs[4] && this._sediment) this._read(block, first, this._sediment, 1 / 255, site[4]);
-                mixer.mix();
-                visit?.(first);
-            }
-        }
-    }
-
-    /** Lays a block over the page, from a column and row that may lie before the page's first. Returns its first texel. */
-    private _place(block: PlaceBlock, column: number, row: number): number {
-        const { size, cellsPerTexel, lattice } = this.grid;
-        const left = Math.max(column, 0);
-        const near = Math.max(row, 0);
-        block.moveTo(this.grid.x(left), this.grid.z(near), this.spacing);
-        if (size === 1) return 0;
-        block.stepX = cellsPerTexel * lattice.cellX;
-        block.stepZ = cellsPerTexel * lattice.cellZ;
-        block.cutColumns = left - column;
-        block.cutRows = near - row;
-        block.columns = Math.min(column + BLOCK_SIDE, size) - left;
-        block.rows = Math.min(row + BLOCK_SIDE, size) - near;
-        block.count = block.columns * block.rows;
-        return near * size + left;
+        const first = row * grid.size + column;
+        block.moveTo(grid.x(column), grid.z(row), this.spacing);
+        if (needs[2]) this._bends ??= this._measureBends();
+        if (needs[0] || needs[2]) this._readSlopes(block, first);
+        if (needs[1]) this._read(block, first, this.heights, 1, site[1]);
+        if (needs[3] && this._flow) this._read(block, first, this._flow, 1 / 255, site[3]);
+        if (needs[4] && this._sediment) this._read(block, first, this._sediment, 1 / 255, site[4]);
+        mixer.mix();
+        return first;
     }
 
     private _read({ columns, rows }: PlaceBlock, first: number, field: Float32Array, scale: number, result: BlockValues): void {
@@ -90,8 +73,8 @@ export class Sites {
         result.measure(columns * rows);
     }
 
-    private _readSlopes({ site, columns, rows }: PlaceBlock, first: number, bends: Float32Array | undefined): void {
-        const { slopeX, slopeZ } = this;
+    private _readSlopes({ site, columns, rows }: PlaceBlock, first: number): void {
+        const { slopeX, slopeZ, _bends: bends } = this;
         const { size } = this.grid;
         const degrees = site[0].values;
         const curvatures = site[2].values;
@@ -108,22 +91,10 @@ export class Sites {
     }
 }
 
-/**
- * The texel, 0 or before, at which the first block starts. Blocks are fixed to the lattice, so that neighbouring pages and
- * touch-ups interpolate noise alike. They start half a block out, where a surface page's gutter does.
- */
-function firstBlockOf({ cellsPerTexel, gutter }: PageGrid, cell: number): number {
-    return 0 - ((Math.round(cell / cellsPerTexel) - gutter + BLOCK_SIDE / 2) & (BLOCK_SIDE - 1));
-}
-
 /** Cells each way over which curvature is measured. A window needs this margin beyond its page's texels, and one cell more. */
 export function curvatureReach(cell: number, cellsPerTexel: number): number {
     return Math.max(cellsPerTexel, Math.min(Math.round(CURVATURE_REACH / cell), 4), 1);
 }
-
-const TABLE_STEPS_PER_RISE = 64;
-const DEGREES = 180 / Math.PI;
-const ARCTANGENTS = Float64Array.from({ length: 512 }, (_, step) => Math.atan(step / TABLE_STEPS_PER_RISE) * DEGREES);
 
 /** The angle of a slope, to within 0.002 degrees. A table is several times faster than `Math.atan`. */
 export function degreesOf(rise: number): number {

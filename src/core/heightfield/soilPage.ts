@@ -5,9 +5,10 @@
 // The third soil has the weight that is left. Any soil so blends with any other, at two fetches.
 // The page is one image, which takes one texture unit: the cells fill its left two thirds, and the tint its right third.
 import { Appearance } from "../soil/appearance.js";
-import type { SoilMixer } from "../soil/soilMixer.js";
+import { addWeights, type SoilMixer } from "../soil/soilMixer.js";
 import type { Page, PageImage, SoilLayer } from "../tree/chunkData.js";
 import { copyImage } from "./copyImage.js";
+import { mixPage } from "./mixPage.js";
 import type { Sites } from "./sites.js";
 
 const FULL_WEIGHT = 63;
@@ -35,12 +36,12 @@ export function bakeSoilParts(sites: Sites, mixer: SoilMixer): SoilParts {
     const present = new Int32Array(size * size);
     const tint = new Int32Array(size * size);
     const look = new Appearance(mixer, true);
-    sites.mix(mixer, (first) => {
+    mixPage(sites, mixer, (first) => {
         look.read();
         const { count, columns } = mixer.block;
         for (let place = 0; place < count; place++) {
             const texel = first + ((place / columns) | 0) * (size - columns) + place;
-            present[texel] = mixer.addWeights(place, weights, texel * soils);
+            present[texel] = addWeights(mixer, place, weights, texel * soils);
             tint[texel] = look.tints[place];
         }
     });

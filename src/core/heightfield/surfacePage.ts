@@ -4,6 +4,7 @@ import { Appearance } from "../soil/appearance.js";
 import type { PlaceBlock } from "../soil/placeBlock.js";
 import type { SoilMixer } from "../soil/soilMixer.js";
 import type { PageImage } from "../tree/chunkData.js";
+import { mixPage } from "./mixPage.js";
 import type { Sites } from "./sites.js";
 
 const STEEPNESS_BINS = 32;
@@ -17,7 +18,7 @@ export function bakeSurface(sites: Sites, mixer: SoilMixer, sky?: PageImage): Re
     const { size } = sites.grid;
     const page = { color: new Int32Array(size * size), normal: new Uint8Array(size * size), grain: new Uint8Array(size * size) };
     const look = new Appearance(mixer, false);
-    sites.mix(mixer, (first) => {
+    mixPage(sites, mixer, (first) => {
         look.read();
         writeBlock(sites, look.colors, mixer.block, first, page);
     });

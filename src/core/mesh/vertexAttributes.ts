@@ -1,5 +1,6 @@
 // Writes what a mesh's vertex is shaded with. `MESH_ATTRIBUTES` gives the layout.
 import { Appearance } from "../soil/appearance.js";
+import { addWeights } from "../soil/soilMixer.js";
 import type { SoilLook, SoilPlan } from "../soil/soilPlan.js";
 import { MESH_ATTRIBUTES, VERTEX_SIZE, type ChunkPiece } from "../tree/chunkData.js";
 import type { Wedges } from "./cornerNormals.js";
@@ -91,7 +92,7 @@ export function writeColors(
         words[(at + COLOR) / 4] = look.colors[0];
         if (!weights) continue;
         words[(at + TINT) / 4] = look.tints[0];
-        mixer.addWeights(0, weights, wedge * plan.looks.length);
+        addWeights(mixer, 0, weights, wedge * plan.looks.length);
     }
     return weights;
 }

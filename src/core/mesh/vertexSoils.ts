@@ -1,4 +1,4 @@
-import { SoilMixer } from "../soil/soilMixer.js";
+import { PointMixer } from "../soil/pointMixer.js";
 import { MAX_SOILS, type SoilPlan } from "../soil/soilPlan.js";
 import type { VertexPaint } from "./meshData.js";
 
@@ -6,13 +6,13 @@ const DEGREES = 180 / Math.PI;
 
 /** Runs the soil mixer for points on a mesh. Queries and rendering both use it, so they agree. */
 export class VertexSoils {
-    public readonly mixer: SoilMixer;
+    public readonly mixer: PointMixer;
 
     public constructor(
         plan: SoilPlan,
         private readonly _paint: VertexPaint,
     ) {
-        this.mixer = new SoilMixer(plan);
+        this.mixer = new PointMixer(plan);
     }
 
     /**

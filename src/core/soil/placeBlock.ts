@@ -1,5 +1,6 @@
 // Soils are mixed for a block of places at a time. Each step is then a short loop over an array, and a step that cannot change
 // anything in the block is left out. A query or a mesh's vertex is a block of one place.
+import type { PatchNoise } from "./patchNoise.js";
 
 /** The most places along a side of a block. */
 export const BLOCK_SIDE = 16;
@@ -27,12 +28,12 @@ export class BlockValues {
     }
 }
 
-/** A rectangle of evenly spaced places, and what rules can ask about each. */
+/** A rectangle of evenly spaced places, and what rules can ask about each. It starts as a single place. */
 export class PlaceBlock {
     /** The first place, in metres. Fields start as fractions so that the engine stores them as doubles from the first. */
     public x = 0.5;
     public z = 0.5;
-    /** Metres from one place to the next. They are 0 for a single place. */
+    /** Metres from one place to the next. */
     public stepX = 0.5;
     public stepZ = 0.5;
     public columns = 1;
@@ -47,18 +48,12 @@ export class PlaceBlock {
     public serial = 0;
     /** The values on each of `AXES` except noise. Whoever writes one also measures it. */
     public readonly site = Array.from({ length: 5 }, () => new BlockValues());
+    /** Whoever makes the block larger sets this to `interpolateNoise`, which code for single places then need not download. */
+    public interpolate: ((noise: PatchNoise, block: PlaceBlock) => void) | undefined;
 
-    /** Makes this a single place. Set the other fields afterwards to make it a larger block. */
     public moveTo(x: number, z: number, spacing: number): void {
         this.x = x;
         this.z = z;
-        this.stepX = 0;
-        this.stepZ = 0;
-        this.columns = 1;
-        this.rows = 1;
-        this.count = 1;
-        this.cutColumns = 0;
-        this.cutRows = 0;
         this.spacing = spacing;
         this.serial++;
     }

@@ -3,7 +3,6 @@ import { layMaps } from "./mapCover.js";
 import { PatchNoise } from "./patchNoise.js";
 import { BLOCK_PLACES, createValues, PlaceBlock } from "./placeBlock.js";
 import { RuleCover } from "./ruleCover.js";
-import { RuleTable } from "./ruleTable.js";
 import type { SoilPlan } from "./soilPlan.js";
 import { fill, SoilWeights } from "./soilWeights.js";
 
@@ -15,17 +14,15 @@ export class SoilMixer extends SoilWeights {
     /** After `mix`, what paint and maps multiply red, green and blue by at each place, if `isTinted`. */
     public readonly tint = [0, 1, 2].map(createValues);
     public isTinted = false;
-    private readonly _hasTiles: boolean;
     /** Whether the weights are a splat map's, which are the shares to be seen. Others are squared first, as the shader does. */
     public readonly hasSplat: boolean;
     /** Whether some soil's grain depends on the slope. */
     public readonly followsSlope: boolean;
     /** For each of `AXES`, whether the result or its appearance depends on it. The others need not be set in `block`. */
     public readonly needs: boolean[] = [];
+    private readonly _hasTiles: boolean;
     private readonly _covers: RuleCover[];
-    /** The index of every rule, topmost first. */
     private readonly _allRules: number[];
-    private _table: RuleTable | undefined;
     private readonly _paint: PaintReader | undefined;
 
     public constructor(public readonly plan: SoilPlan) {
@@ -55,57 +52,28 @@ export class SoilMixer extends SoilWeights {
     public start(): void {
         this.clear();
         const hasPaint = Boolean(this.plan.paint?.dabs.length);
-        this.isTinted = hasPaint || this._hasTiles || this.block.stepX === 0;
+        this.isTinted = hasPaint || this._hasTiles || this.block.count === 1;
         if (this.isTinted) for (const channel of this.tint) fill(channel, this.block.count, 1);
         if (hasPaint) this._layPaint();
     }
 
     public finish(): void {
         if (this.plan.maps.length > 0) layMaps(this.plan.maps, this, this.tint);
-        const rules = this.block.stepX === 0 ? this._rulesAtPoint() : this._allRules;
+        const rules = this._candidates();
         for (let index = 0; index < rules.length && this.uncoveredPlaces > 0; index++) this._covers[rules[index]].layOn(this);
         this.cover(0, 1);
     }
 
-    /** The id with the most weight at the block's first place. */
-    public get heaviest(): number {
-        let best = 0;
-        for (let index = 1; index < this.count; index++)
-            if (this.weights[index * BLOCK_PLACES] > this.weights[best * BLOCK_PLACES]) best = index;
-        return this.ids[best];
-    }
-
-    /**
-     * Adds `amount` times the weights that the shader needs at a place to `target`, which has an entry for each id from `start`
-     * on. The shader squares them, so those of a splat map are replaced by their square roots. They add up to 1.
-     * Returns a bit for each soil that has some weight.
-     */
-    public addWeights(place: number, target: Float32Array | Float64Array, start = 0, amount = 1): number {
-        const { ids, weights, count, hasSplat } = this;
-        let present = 0;
-        let total = hasSplat ? 0 : 1;
-        for (let index = 0; index < count && hasSplat; index++) total += Math.sqrt(weights[index * BLOCK_PLACES + place]);
-        for (let index = 0; index < count; index++) {
-            const weight = weights[index * BLOCK_PLACES + place];
-            if (weight === 0) continue;
-            present |= 1 << ids[index];
-            target[start + ids[index]] += amount * (hasSplat ? Math.sqrt(weight) / total : weight);
-        }
-        return present;
-    }
-
-    /** A larger block rules most rules out by its ranges, at little cost for each place. A single place needs the table. */
-    private _rulesAtPoint(): readonly number[] {
-        const { site } = this.block;
-        this._table ??= new RuleTable(this.plan.rules);
-        return this._table.rulesAt(site[0].least, site[1].least);
+    /** The indices of the rules to try, topmost first. A block's ranges rule most of them out at little cost for each place. */
+    protected _candidates(): readonly number[] {
+        return this._allRules;
     }
 
     private _layPaint(): void {
         const { block, uncovered, tint } = this;
         let at = 0;
         const target = {
-            tint: new Float64Array(3),
+            tint: Float64Array.of(1, 1, 1),
             lay: (soil: number, weight: number): void => {
                 this.weights[this.startOf(soil) + at] += weight;
                 uncovered[at] = Math.max(uncovered[at] - weight, 0);
@@ -113,10 +81,31 @@ export class SoilMixer extends SoilWeights {
         };
         for (let row = 0; row < block.rows; row++) {
             for (let column = 0; column < block.columns; column++, at++) {
-                fill(target.tint, 3, 1);
                 this._paint!.read(block.x + column * block.stepX, block.site[1].values[at], block.z + row * block.stepZ, target);
-                for (let channel = 0; channel < 3; channel++) tint[channel][at] = target.tint[channel];
+                for (let channel = 0; channel < 3; channel++) {
+                    tint[channel][at] = target.tint[channel];
+                    target.tint[channel] = 1;
+                }
             }
         }
     }
+}
+
+/**
+ * Adds `amount` times the weights that the shader needs at a place to `target`, which has an entry for each id from `start` on.
+ * The shader squares them, so those of a splat map are replaced by their square roots. They add up to 1.
+ * Returns a bit for each soil that has some weight.
+ */
+export function addWeights(mixer: SoilMixer, place: number, target: Float32Array | Float64Array, start = 0, amount = 1): number {
+    const { ids, weights, count, hasSplat } = mixer;
+    let present = 0;
+    let total = 0;
+    for (let index = 0; index < count && hasSplat; index++) total += Math.sqrt(weights[index * BLOCK_PLACES + place]);
+    for (let index = 0; index < count; index++) {
+        const weight = weights[index * BLOCK_PLACES + place];
+        if (weight === 0) continue;
+        present |= 1 << ids[index];
+        target[start + ids[index]] += amount * (hasSplat ? Math.sqrt(weight) / total : weight);
+    }
+    return present;
 }

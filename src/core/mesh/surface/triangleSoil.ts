@@ -1,4 +1,5 @@
 import type { Triple } from "../../exactSurface.js";
+import { addWeights } from "../../soil/soilMixer.js";
 import { MAX_SOILS } from "../../soil/soilPlan.js";
 import { takesFaceNormal } from "../cornerNormals.js";
 import type { VertexSoils } from "../vertexSoils.js";
@@ -31,7 +32,7 @@ export function soilOnTriangle(leaf: Leaf, triangle: number, point: Triple, soil
         const vertex = leaf.indices[3 * triangle + corner];
         const upward = takesFaceNormal(normals, vertex, normal) ? normal[1] : normals[4 * vertex + 1] / 127;
         soils.mix(positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2], upward, 1, colors, vertex);
-        mixer.addWeights(0, totals, 0, barycentric[corner]);
+        addWeights(mixer, 0, totals, 0, barycentric[corner]);
     }
     let heaviest = 0;
     for (let soil = 1; soil < MAX_SOILS; soil++) if (totals[soil] > totals[heaviest]) heaviest = soil;

@@ -26,7 +26,14 @@ const ENCODED = createEncodingTable();
 
 const byteOf = (light: number): number => ENCODED[Math.min(Math.max(light | 0, 0), LIGHT_STEPS - 1)];
 
-function encodeRow([red, green, blue]: Field[], gains: Field[], size: number, cells: number, row: number, words: Int32Array): void {
+function encodeRow(
+    [red, green, blue]: Field[],
+    gains: Field[],
+    size: number,
+    cells: number,
+    row: number,
+    words: Int32Array,
+): void {
     const span = (size / cells) | 0;
     for (let cell = ((row / span) | 0) * cells, i = row * size; i < (row + 1) * size; cell++) {
         const redGain = gains[0][cell];
