@@ -97,7 +97,7 @@ class Game {
         const covering = this.tree.selection.chosen
             .toArray()
             .filter(({ bounds }) => x >= bounds.minX && x <= bounds.maxX && z >= bounds.minZ && z <= bounds.maxZ);
-        return Math.min(...covering.map(({ blockSize }) => blockSize));
+        return Math.min(...covering.map(({ blockSize, draft }) => (draft ? 2 * blockSize : blockSize)));
     }
 
     /** Whether there is ground under the camera, and all round it at the view distance. */

@@ -2,6 +2,7 @@ import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { expect, test } from "@jest/globals";
 import { build } from "esbuild";
+import { contextOf } from "../../bench/context.js";
 import { piecesOf } from "../../src/core/tree/chunkData.js";
 import { TerrainError, TerrainSystem, VoxelSource } from "../../src/index.js";
 import { startNodeThread } from "../../src/workers/nodeThread.js";
@@ -249,4 +250,23 @@ test("a focus keeps to its limit when the terrain shrinks", async () => {
     terrain.scaling.setAll(0.01);
     await focus.whenReadyAsync();
     expect([5, 7].map((x) => terrain.isExactAt(x, 0))).toEqual([true, false]);
+});
+
+test("a node that is split at once is only drafted, and is built in full before it is drawn again", async () => {
+    host.look([0, 5, 0], [300, 0, 0]);
+    const { terrain } = await createWorld(host.scene, { ...FAR, generate: hills }, COARSE);
+    await host.settle(terrain);
+    const { tree } = contextOf(terrain).renderer;
+    const descendants = (nodes) => nodes.flatMap((node) => [node, ...descendants(node.children ?? [])]);
+    const drafts = descendants(tree.roots).filter((node) => node.draft);
+    expect(drafts.length).toBeGreaterThan(0);
+    expect(drafts.filter((node) => !node.isSplit || cellOf(node.data) !== 2 * node.blockSize)).toEqual([]);
+
+    terrain.blockPixels = 400;
+    do {
+        host.scene.render();
+        expect(tree.selection.chosen.toArray().filter((node) => cellOf(node.data) !== node.blockSize)).toEqual([]);
+        await pause(2);
+    } while (!tree.isSettled);
+    expect(tree.selection.chosen.toArray().some((node) => drafts.includes(node))).toBe(true);
 });

@@ -43,13 +43,15 @@ class OctNode extends ChunkNode {
         this.cube = new Box(corner.x, corner.y, corner.z, corner.x + side, corner.y + side, corner.z + side);
         this.bounds.copyFrom(this.cube);
         this.isLeaf = lod === 0;
+        this.error = 0;
         this.blockSize = 1 << lod;
-        this.bytes = parent?.chunk ? geometryBytesOf(parent.chunk.data) / 2 : 0;
+        // About half of the children hold ground, each as much as a full parent, which is four times a draft.
+        this.bytes = parent?.data ? (geometryBytesOf(parent.data) * (parent.draft ? 4 : 1)) / 2 : 0;
     }
 
     /** Holds the blocks that its mesh depends on. */
     public get reach(): Box {
-        return new Box().copyFrom(this.cube).grow(this.blockSize);
+        return new Box().copyFrom(this.cube).grow(this.draft || this.wantsDraft ? 2 * this.blockSize : this.blockSize);
     }
 }
 
@@ -96,7 +98,9 @@ export class VoxelChunks implements ChunkProvider {
     }
 
     public async buildAsync(node: ChunkNode, signal: AbortSignal): Promise<ChunkData> {
-        const { corner, side, lod, reach } = node as OctNode;
+        const { corner, side, reach, wantsDraft } = node as OctNode;
+        // A draft has blocks of twice the size, and so a quarter of the columns.
+        const lod = (node as OctNode).lod + Number(wantsDraft);
         const { layers, edits } = this._blocks;
         const log = Math.max(lod - this._world.previewDetail, 0);
         const data = await this._builder.buildAsync(
@@ -104,6 +108,7 @@ export class VoxelChunks implements ChunkProvider {
             signal,
             node.isUrgent,
         );
+        if (wantsDraft) data.draft = "coarse";
         return node.parent ? data : { ...data, palette: bakePalette(this._world.types, this.plan.looks) };
     }
 
@@ -115,7 +120,7 @@ export class VoxelChunks implements ChunkProvider {
             const x = corner.x + (face < 2 ? beyond : 0.5);
             const y = corner.y + (face >> 1 === 1 ? beyond : 0.5);
             const neighbour = chosenAt(this._roots.roots, x, y, corner.z + (face >= 4 ? beyond : 0.5));
-            if (neighbour && neighbour.depth !== node.depth) borders |= 1 << face;
+            if (neighbour && (neighbour.depth !== node.depth || neighbour.draft !== node.draft)) borders |= 1 << face;
         }
         return borders;
     }
