@@ -67,6 +67,6 @@ onBothEngines("GPU memory", ({ run, testOnce }) => {
             await settle(terrain);
             return scene.textures.filter(({ name }) => name === "terrain static shadow").map((texture) => texture.getSize());
         });
-        expect(sizes).toMatchObject([{ width: 132, height: 3 * 129 }]);
+        expect(sizes).toMatchObject([{ width: 516, height: 3 * 513 }]);
     });
 });

@@ -16,6 +16,8 @@ export interface BakedShadow {
     update(direction: Vector3, sunSize: number, eye: Point | undefined, deadline: number): void;
     /** Once a frame, while a camera's targets are being gathered. */
     draw?(direction: Vector3): void;
+    /** Only for a sweep: whether the short form of its lookup is right for a chunk in this frame. */
+    takesTwoReads?(chunk: ChunkData): boolean;
     /** `chunk` is given if the receiver is the terrain's own ground. */
     bind(effect: Effect, chunk?: ChunkData): void;
     /** Only for a shadow that does not follow the chunks by itself. */

@@ -32,6 +32,7 @@ const STOCK_DEFINES = Array.from({ length: MAX_LIGHTS }, (_, index) => [
 export const RECEIVER_DEFINES = [
     "TERRAIN_SUN",
     "TERRAIN_CASCADES",
+    "TERRAIN_TWO_READS",
     "TERRAIN_MESH_MAP",
     "TERRAIN_SWEEP",
     "TERRAIN_GROUND_MAP",
@@ -57,18 +58,22 @@ export function generatorFor(mesh: AbstractMesh): SunShadows | undefined {
     return index < 0 ? undefined : (mesh.lightSources[index].getShadowGenerator() as IShadowGenerator & SunShadows);
 }
 
-/** Switches on the parts of the lookup that a mesh needs, and switches off Babylon's own shadow of the same light. */
+/**
+ * Switches on the parts of the lookup that a mesh needs, and switches off Babylon's own shadow of the same light. The short lookup
+ * leaves out the cascades, and reads a sweep twice at most.
+ */
 export function setReceiverDefines(
     defines: MaterialDefines,
     mesh: AbstractMesh,
     baked: BakedShadow["kind"] | undefined,
-    readsCascades = true,
+    isShort = false,
 ): void {
     const sun = sunIndexOf(mesh);
     const generator = generatorFor(mesh);
     const hasCascades = generator?.isExponential ?? false;
     set(defines, "TERRAIN_SUN", sun >= 0);
-    set(defines, "TERRAIN_CASCADES", hasCascades && readsCascades);
+    set(defines, "TERRAIN_CASCADES", hasCascades && !isShort);
+    set(defines, "TERRAIN_TWO_READS", isShort);
     set(defines, "TERRAIN_MESH_MAP", hasCascades && generator!._staticMeshes !== undefined);
     set(defines, "TERRAIN_SWEEP", sun >= 0 && baked === "sweep");
     set(defines, "TERRAIN_GROUND_MAP", sun >= 0 && baked === "map");

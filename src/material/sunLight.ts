@@ -52,7 +52,7 @@ float ${name}Shade(vec2 spot, float depth, int layer, float exponent) {
     vec4 texels = vec4(${name}Texel(at, layer), ${name}Texel(at + ivec2(1, 0), layer), ${name}Texel(at + ivec2(0, 1), layer), ${name}Texel(at + ivec2(1, 1), layer));
     vec4 gaps = floor(0.5 * texels + 0.25);
     vec2 part = fract(spot - 0.5);
-    vec4 cover = vec4(1.0 - part.x, part.x, 1.0 - part.x, part.x) * vec4(1.0 - part.y, 1.0 - part.y, part.y, part.y) * (1.0 - gaps / 31.0);
+    vec4 cover = vec4(1.0 - part.x, part.x, 1.0 - part.x, part.x) * vec4(1.0 - part.y, 1.0 - part.y, part.y, part.y) * (1.0 - gaps * ${1 / 31});
     // A texel may count for a little more than full light. On a slope it then makes up for its neighbour, and there is no acne.
     return max(dot(cover, 1.0 - exp(min(exponent * (texels - 2.0 * gaps - depth), vec4(1.0)))), 0.0);
 }`;
@@ -77,7 +77,7 @@ float terrainCascadeShade(vec3 fromEye) {
     vec4 fade = ${cascadeRow(CASCADE_ROW.fade)};
     ${["x", "y", "z"].map((name, axis) => `vec4 ${name} = dot(${cascadeRow(CASCADE_ROW.axes + axis)}.xyz, fromEye) * ${cascadeRow(CASCADE_ROW.scale)} + ${cascadeRow(CASCADE_ROW.eye + axis)};`).join("\n")}
     // A cascade fades out towards its sides and its ends, and the next takes the share that it leaves.
-    vec4 inside = clamp((0.5 - max(max(abs(x), abs(y)) + ${float(BLUR_RADIUS + 1)} / fade.z, abs(z))) / 0.06, vec4(0.0), vec4(1.0));
+    vec4 inside = clamp((0.5 - max(max(abs(x), abs(y)) + ${float(BLUR_RADIUS + 1)} / fade.z, abs(z))) * 16.7, vec4(0.0), vec4(1.0));
     vec4 left = 1.0 - inside;
     vec4 beyond = max(abs(x - ${cascadeRow(CASCADE_ROW.middle)}) - ${cascadeRow(CASCADE_ROW.reach)}, abs(y - ${cascadeRow(CASCADE_ROW.middle + 1)}) - ${cascadeRow(CASCADE_ROW.reach + 1)});
     vec4 shares = inside * vec4(1.0, left.x, left.x * left.y, left.x * left.y * left.z) * step(beyond, vec4(0.0));
@@ -99,31 +99,52 @@ float terrainCascadeShade(vec3 fromEye) {
     return shade;
 }`;
 
-// The loop goes from the finest level that reaches the receiver to the coarsest, and then through the older bake while that fades
-// out. It ends as soon as the point has all its light, which for most points is after one read.
+// `terrainSweepStart` holds the first rows of three levels: the finest of the newer and of the older bake that reach the receiver,
+// and the second one for `TERRAIN_TWO_READS` to read. The general loop goes from fine to coarse, and then through the older bake
+// while that fades out. It ends as soon as the point has all its light, which for most points is after one read.
 const SWEEP_LOOKUP = `
+vec2 terrainLevelSpot(vec3 place, int row) {
+    vec4 frame = $terrainSweep[row];
+    return place.xz * frame.xy + frame.zw;
+}
+
+// A level fades out towards its edge. The coarsest reaches to its very edge, and a little beyond, for the skirts.
+float terrainLevelShare(vec2 spot, bool isCoarsest) {
+    vec2 away = abs(spot - 0.5);
+    return clamp(6.0 - 12.0 * max(away.x, away.y) + 1.1 * float(isCoarsest), 0.0, 1.0);
+}
+
+// The planes are the light, and the high and the low byte of the shadow's height.
+float terrainLevelRead(vec2 spot, int row, float plane) {
+    vec4 slot = $terrainSweep[row + 1];
+    vec2 shift = vec2(0.0, plane * (slot.y + $terrainSweep[${SWEEP_ROW.blend}].y));
+    return textureLod(terrainSweepMap, clamp(spot, vec2(0.0), vec2(1.0)) * slot.xy + slot.zw + shift, 0.0).x;
+}
+
 float terrainSweptLight(vec4 world, float unbaked) {
     vec3 place = vec3(dot($terrainSweep[0], world), dot($terrainSweep[1], world), dot($terrainSweep[2], world));
-    vec4 blend = $terrainSweep[${SWEEP_ROW.blend}];
+    float newer = $terrainSweep[${SWEEP_ROW.blend}].x;
     int bake = ${SWEEP_ROW.bakes};
-    int level = int($terrainSweepStart.x);
-    float left = blend.x;
+    int row = int($terrainSweepStart.x);
     float light = 0.0;
+#ifdef TERRAIN_TWO_READS
+    vec2 spot = terrainLevelSpot(place, row);
+    float share = newer * terrainLevelShare(spot, row == bake + 1);
+    if (share < 1.0) {
+        light = terrainLevelRead(terrainLevelSpot(place, int($terrainSweepStart.z)), int($terrainSweepStart.z), 0.0);
+    }
+    light = mix(light, terrainLevelRead(spot, row, 0.0), share);
+#else
+    float left = newer;
     for (int turn = 0; turn < ${2 * MAX_SWEEP_LEVELS}; turn++) {
-        vec4 frame = $terrainSweep[bake + 1 + 2 * level];
-        vec2 spot = place.xz * frame.xy + frame.zw;
-        vec2 margin = 0.5 - abs(spot - 0.5);
-        // The coarsest level reaches to its very edge, and a little beyond, for the skirts.
-        float share = left * clamp(min(margin.x, margin.y) * 12.0 + 1.1 * float(level == 0), 0.0, 1.0);
+        vec2 spot = terrainLevelSpot(place, row);
+        float share = left * terrainLevelShare(spot, row == bake + 1);
         if (share > 0.0) {
-            vec4 slot = $terrainSweep[bake + 2 + 2 * level];
-            vec2 uv = clamp(spot, vec2(0.0), vec2(1.0)) * slot.xy + slot.zw;
-            float lit = textureLod(terrainSweepMap, uv, 0.0).x;
+            float lit = terrainLevelRead(spot, row, 0.0);
 #ifndef TERRAIN_IS_GROUND
             // What stands on shaded ground may reach up out of the shadow.
             if (lit < 1.0) {
-                vec2 plane = vec2(0.0, slot.y + blend.y);
-                float top = 0.99611 * textureLod(terrainSweepMap, uv + plane, 0.0).x + 0.003891 * textureLod(terrainSweepMap, uv + 2.0 * plane, 0.0).x;
+                float top = 0.99611 * terrainLevelRead(spot, row, 1.0) + 0.003891 * terrainLevelRead(spot, row, 2.0);
                 vec4 heights = $terrainSweep[bake];
                 lit = clamp((place.y - heights.x - heights.y * top) / heights.z, lit, 1.0);
             }
@@ -131,17 +152,18 @@ float terrainSweptLight(vec4 world, float unbaked) {
             light += share * lit;
         }
         left -= share;
-        level--;
-        if (left <= 0.0 || level < 0) {
+        row -= 2;
+        if (left <= 0.0 || row < bake) {
             light += left * unbaked;
-            if (blend.x >= 1.0 || bake > ${SWEEP_ROW.bakes}) {
+            if (newer >= 1.0 || bake > ${SWEEP_ROW.bakes}) {
                 break;
             }
             bake += ${SWEEP_ROW.perBake};
-            level = int($terrainSweepStart.y);
-            left = 1.0 - blend.x;
+            row = int($terrainSweepStart.y);
+            left = 1.0 - newer;
         }
     }
+#endif
     return light;
 }`;
 
@@ -188,7 +210,7 @@ export function sunLightCode(isWgsl: boolean): { uniforms: string; functions: st
     const under = (define: string, ...parts: string[]): string => `#ifdef ${define}\n${parts.join("\n")}\n#endif\n`;
     const map = (define: string, name: string, isArray: boolean, lookup: string): string =>
         under(define, declareMap(name, isArray, isWgsl), toLanguage(exponentialFilter(name) + lookup, isWgsl));
-    const sweepStart = isWgsl ? "uniform terrainSweepStart: vec2f;" : "uniform vec2 terrainSweepStart;";
+    const sweepStart = isWgsl ? "uniform terrainSweepStart: vec3f;" : "uniform vec3 terrainSweepStart;";
     return {
         uniforms:
             under("TERRAIN_SUN", array("terrainCascades", CASCADE_ROW.count)) +

@@ -102,7 +102,7 @@ export abstract class ExponentialCascades extends FloatCascadedShadowGenerator i
 
     /** @internal */
     public _cascadesReach(mesh: AbstractMesh): boolean {
-        if (!this._isInUse || !this.isExponential) return false;
+        if (!this._isInUse) return false;
         const { minimumWorld, maximumWorld } = mesh.getBoundingInfo().boundingBox;
         Vector3.ClampToRef(this._eye, minimumWorld, maximumWorld, nearest);
         return Vector3.Distance(this._eye, nearest) < maxDistanceOf(this);

@@ -84,6 +84,10 @@ export class StaticShadow implements BakedShadow {
         void this._bakeAsync(this._lastRequest.sun, this._lastRequest.levels);
     }
 
+    public takesTwoReads(chunk: ChunkData): boolean {
+        return this._texture.takesTwoReads(chunk.bounds);
+    }
+
     public bind(effect: Effect, chunk?: ChunkData): void {
         this._texture.bind(effect, chunk?.bounds);
     }

@@ -15,6 +15,9 @@ const FADE_MS = 300;
 const ROWS_PER_UPLOAD = 256;
 /** A megabyte. The old bake shows meanwhile, so a new one need not take all of a frame's budget. */
 const UPLOADS_PER_FRAME = 4;
+/** The shares of its width over which a level fades out, and by which the coarsest reaches beyond its edge. */
+const FADING_EDGE = 1 / 12;
+const OVERHANG = 0.008;
 const NO_BAKE: SweepImages = { low: 0, high: 1, levels: [] };
 
 /** A texture with room for one bake or for two, one above the other. Each bake is a row of levels. */
@@ -111,10 +114,18 @@ export class SweepTexture {
         this._shown = this._createStore([NO_BAKE]);
     }
 
+    /** Whether two reads give the light everywhere within `bounds`: of two levels, or of one level in each bake. */
+    public takesTwoReads(bounds: Extent): boolean {
+        const olderReads = this._shown.bakes.length > 1 ? countReads(this._older, bounds) : 0;
+        return this.isShown && countReads(this._newest, bounds) + olderReads <= 2;
+    }
+
     /** `bounds`, in the terrain's space, enclose the receiver. The lookup then starts at the finest level that reaches it. */
     public bind(effect: Effect, bounds?: Extent): void {
+        const newerRow = SWEEP_ROW.bakes + 1 + 2 * finestLevel(this._newest, bounds);
+        const olderRow = SWEEP_ROW.bakes + SWEEP_ROW.perBake + 1 + 2 * finestLevel(this._older, bounds);
         this._rows.bind(effect);
-        effect.setFloat2("terrainSweepStart", finestLevel(this._newest, bounds), finestLevel(this._older, bounds));
+        effect.setFloat3("terrainSweepStart", newerRow, olderRow, this._fade < 1 ? olderRow : newerRow - 2);
         effect.setTexture("terrainSweepMap", this._shown.texture);
     }
 
@@ -185,12 +196,11 @@ export class SweepTexture {
     private _writeBake(rows: Float32Array, first: number, half: number, x: number, z: number): void {
         const { width, height } = this._shown.texture.getSize();
         const { levels, low, high } = (this.isShown && this._shown.bakes[half]) || NO_BAKE;
-        // With a frame of -1, every point lies outside a level that is missing.
-        rows.fill(0, 4 * first, 4 * (first + SWEEP_ROW.perBake));
         writeValues(rows, first, low, high - low, (levels.at(-1)?.stepX ?? 1) / 2, 0);
         for (let index = 0; index < this._levelCount; index++) {
             const row = first + 1 + 2 * index;
             const level = levels[index];
+            // Every point lies outside a level that is missing.
             writeValues(rows, row, 0, 0, -1, -1);
             if (!level) continue;
             const across = level.stepX * (level.columns - 1);
@@ -205,11 +215,33 @@ export class SweepTexture {
 
 /** The index of the finest level that overlaps `bounds`, or else of the coarsest, which is 0. */
 function finestLevel({ levels }: SweepImages, bounds: Extent | undefined): number {
-    for (let index = levels.length - 1; index > 0; index--) {
-        const { x, z, stepX, stepZ, columns, rows } = levels[index];
-        if (!bounds) return index;
-        const overlapsX = bounds.maxX > x && bounds.minX < x + stepX * (columns - 1);
-        if (overlapsX && bounds.maxZ > z && bounds.minZ < z + stepZ * (rows - 1)) return index;
+    let index = Math.max(levels.length - 1, 0);
+    while (bounds && index > 0 && !isInside(levels[index], bounds.maxX, bounds.minX, bounds.maxZ, bounds.minZ, 0)) index--;
+    return index;
+}
+
+/** How many levels of a bake light some of `bounds`. It is infinite if they leave a part unlit. */
+function countReads(bake: SweepImages, bounds: Extent): number {
+    const finest = finestLevel(bake, bounds);
+    for (let index = finest; bake.levels[index]; index--) {
+        const inset = index > 0 ? FADING_EDGE : -OVERHANG;
+        if (isInside(bake.levels[index], bounds.minX, bounds.maxX, bounds.minZ, bounds.maxZ, inset)) return finest - index + 1;
     }
-    return 0;
+    return Infinity;
+}
+
+/** Whether `left` and `near` lie past a level's start, and `right` and `far` before its end, by `inset` of its width. */
+function isInside(
+    level: SweepImages["levels"][0],
+    left: number,
+    right: number,
+    near: number,
+    far: number,
+    inset: number,
+): boolean {
+    const width = level.stepX * (level.columns - 1);
+    const depth = level.stepZ * (level.rows - 1);
+    const least = Math.min((left - level.x) / width, (near - level.z) / depth);
+    const most = Math.max((right - level.x) / width, (far - level.z) / depth);
+    return least > inset && most < 1 - inset;
 }

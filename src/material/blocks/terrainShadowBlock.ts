@@ -1,11 +1,9 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import { reviewShaders } from "../../babylon/compilation.js";
 import { generatorFor, setReceiverDefines } from "../shadowReceiver.js";
 import { SUN_LIGHT_SAMPLERS, SUN_LIGHT_UNIFORMS, sunLightCode } from "../sunLight.js";
-import { isShadedNear, shadingOf } from "../chunkShading.js";
+import { isShadedNear, shadingOf, type ChunkShading } from "../chunkShading.js";
 import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
 import { ShaderBlock } from "../../babylon/shaderBlock.js";
@@ -23,7 +21,6 @@ export class TerrainShadowBlock extends ShaderBlock {
     public readonly skyDirection = addInput(this, "skyDirection", PortType.Vector3, true);
     public readonly aperture = addInput(this, "aperture", PortType.Float, true);
     public readonly sunLight = addOutput(this, "sunLight", PortType.Float);
-    private _hasDrawnFarCascades = false;
 
     /**
      * @param name The block's name in the graph.
@@ -41,14 +38,11 @@ export class TerrainShadowBlock extends ShaderBlock {
         const chunk = shadingOf(mesh);
         defines.setValue("TERRAIN_IS_GROUND", chunk !== undefined, true);
         if (!chunk) return setReceiverDefines(defines, mesh, generatorFor(mesh)?._staticShadowOver(mesh)?.kind);
-        // The far shader with cascades is compiled on first need. Meanwhile a chunk is drawn with the shader that it had, so
-        // one that has none yet starts with the shader that was compiled at loading.
-        const canSwitch = this._hasDrawnFarCascades || Boolean(mesh.subMeshes[0].effect);
-        const readsCascades =
-            isShadedNear(chunk) ||
-            !mesh.material!.allowShaderHotSwapping ||
-            (canSwitch && generatorFor(mesh)?._cascadesReach(mesh));
-        setReceiverDefines(defines, mesh, chunk.terrain.shadows?.bakedKind, Boolean(readsCascades));
+        // The short lookup is compiled on first need, and meanwhile the chunk is drawn with the shader that it had. So it starts
+        // with the full lookup, which is right everywhere and was compiled at loading.
+        const { isFrozen, allowShaderHotSwapping } = mesh.material!;
+        const canSwitch = Boolean(mesh.subMeshes[0].effect) && allowShaderHotSwapping && !isFrozen;
+        setReceiverDefines(defines, mesh, chunk.terrain.shadows?.bakedKind, canSwitch && suitsShortLookup(chunk, mesh));
     }
 
     protected override _write(shader: ShaderWriter): void {
@@ -71,9 +65,15 @@ export class TerrainShadowBlock extends ShaderBlock {
         effect.setFloat3("terrainToSun", -x, -y, -z);
         if (!chunk) return generator._bindLookup(effect, generator._staticShadowOver(mesh));
         generator._bindLookup(effect, chunk.terrain.shadows?.staticShadow, chunk.data);
-        if (isShadedNear(chunk) || !generator._cascadesReach(mesh)) return;
-        if (effect.defines.includes("TERRAIN_CASCADES")) this._hasDrawnFarCascades = true;
-        // A frozen material does not look at its defines again by itself.
-        else if (mesh.material!.isFrozen) reviewShaders(mesh as Mesh);
+        // Babylon can freeze a material without looking at its defines again, and the short lookup would not stay right.
+        if (mesh.material!.isFrozen && effect.defines.includes("TERRAIN_TWO_READS")) mesh.material!.markDirty();
     }
+}
+
+/** Near chunks never do: the cascades reach most of them, and their shaders take long to compile. */
+function suitsShortLookup(chunk: ChunkShading, mesh: AbstractMesh): boolean {
+    const staticShadow = chunk.terrain.shadows?.staticShadow;
+    // A stand-in, which only has shaders compiled, has no data.
+    if (!staticShadow || !chunk.data || isShadedNear(chunk)) return false;
+    return generatorFor(mesh)?._cascadesReach(mesh) === false && (staticShadow.takesTwoReads?.(chunk.data) ?? true);
 }
