@@ -114,6 +114,8 @@ async function raceInViewAsync(
         stage.look(view);
         await stage.settleAsync(terrain);
         if (terrain) await fillCacheAsync(stage, terrain);
+        // This waits for the GPU to finish those fills.
+        await stage.frameAsync();
     }
     const laps = runners.map(({ stage }) => ({ stage, timeAsync: timerOf(stage), times: [] as number[] }));
     for (let round = 0; round < rounds; round++) {

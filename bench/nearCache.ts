@@ -3,8 +3,8 @@ import type { TerrainSystem } from "../src/index.js";
 import { contextOf } from "./context.js";
 import { pause } from "./stage.js";
 
-/** Updates with no fill, after which the cache counts as full. It takes in only a few new chunks in each. */
-const QUIET_UPDATES = 12;
+/** Updates with no fill, after which the cache counts as full. It takes in only one new chunk in each. */
+const QUIET_UPDATES = 30;
 
 /** Brings the cache of near ground to where a second of play would, without the cost of drawing those frames. */
 export async function fillCacheAsync({ scene }: { scene: Scene }, terrain: TerrainSystem): Promise<void> {

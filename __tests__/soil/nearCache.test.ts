@@ -88,7 +88,6 @@ onBothEngines("the cache of near ground", (session) => {
             const left = engine.getLoadedTexturesCache().filter(({ width }) => width > 1).length;
             return { rest, running, turning, mostFills, restored, added, before, listsAfter, left };
         });
-        process.stdout.write("DBG"+JSON.stringify(result,(k,v)=>typeof v=="number"?+v.toFixed(3):v)+"\n");
         expect(result.rest.cover).toBe("whole");
         // The two pictures do come from different shaders.
         expect(result.rest.mean).toBeGreaterThan(0.1);
@@ -133,7 +132,6 @@ onBothEngines("the cache of near ground", (session) => {
             }
             return results;
         });
-        process.stdout.write("DBG"+JSON.stringify(results,(k,v)=>typeof v=="number"?+v.toFixed(3):v)+"\n");
         for (const [name, { first, full, change }] of Object.entries(results)) {
             expectAlike(first);
             expectAlike(full);
@@ -141,10 +139,12 @@ onBothEngines("the cache of near ground", (session) => {
         }
     });
 
-    testOnce("leaves cliffs, and what does not fit, to live shading, and keeps to its memory", async () => {
+    testOnce("leaves cliffs, and what does not fit, to live shading, and keeps to its memory, in a scene with a prepass", async () => {
         const result = await inMeadow(async () => {
             const height = (u, v) => Math.min(Math.max(3 * (34 - v), 0), 2);
-            const { terrain, settle, cachedAsync, againstLive, nearCache } = await openMeadow({ height });
+            const { terrain, scene, camera, settle, cachedAsync, againstLive, nearCache } = await openMeadow({ height });
+            const [{ SSAO2RenderingPipeline }] = await Promise.all([extras.ssao(), extras.motionBlur()]);
+            Object.assign(new SSAO2RenderingPipeline("ssao", scene, 0.25, [camera]), { samples: 1, bypassBlur: true });
             const cliff = againstLive(await cachedAsync());
             terrain.nearCacheMB = 2.6;
             const small = { ...againstLive(await cachedAsync()), bytes: nearCache.bytes, wanted: nearCache.cache.wantedPages };
@@ -156,7 +156,6 @@ onBothEngines("the cache of near ground", (session) => {
             }
             return { cliff, small, bytes };
         });
-        process.stdout.write("DBG"+JSON.stringify(result,(k,v)=>typeof v=="number"?+v.toFixed(3):v)+"\n");
         expect(result.cliff.cover).toContain("part");
         expectAlike(result.cliff);
         expectAlike(result.small);
@@ -196,7 +195,6 @@ onBothEngines("the cache of near ground", (session) => {
             terrain.nearCacheMB = 0;
             return { wasLoaded, isLoaded, halves, cover, off: snap().compare(reference).worst };
         });
-        process.stdout.write("DBG"+JSON.stringify(result,(k,v)=>typeof v=="number"?+v.toFixed(3):v)+"\n");
         expect(result).toMatchObject({ wasLoaded: false, isLoaded: true, cover: "whole", off: 0 });
         for (const mean of result.halves) expect(mean).toBeGreaterThan(0.1);
         for (const mean of result.halves) expect(mean).toBeLessThan(3);

@@ -25,6 +25,10 @@ export class ChunkPlan {
 
     public constructor(public readonly chunk: SceneChunk) {}
 
+    public get isWorthCaching(): boolean {
+        return this.livePixels < (1 - LEAST_SHARE) * this.allPixels;
+    }
+
     public clear(): void {
         this.patches.length = 0;
         this.pixels.length = 0;

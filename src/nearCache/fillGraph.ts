@@ -50,6 +50,11 @@ class PageOutputBlock extends ShaderBlock {
         return true;
     }
 
+    /** In a scene with a prepass, Babylon would give the shader that pass's outputs in place of these. */
+    public override prepareDefines(defines: NodeMaterialDefines): void {
+        defines.setValue("PREPASS", false, true);
+    }
+
     protected override _write(shader: ShaderWriter): void {
         if (!shader.isWgsl) shader.functions("pageOutput", "layout(location = 1) out vec4 pageSecond;");
         shader.code(`

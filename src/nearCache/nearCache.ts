@@ -29,8 +29,6 @@ const FILLS_AT_1080 = 24;
 /** Even a small viewport needs a few pages of every level. */
 const LEAST_SLOTS = 200;
 const LEAST_FILLS = 8;
-/** Chunks whose triangles may be summed up in one frame. */
-const SURVEYS_A_FRAME = 2;
 /** What is known of a chunk's triangles is dropped when it has been out of view for this many frames. */
 const FRAMES_KEPT = 120;
 
@@ -108,7 +106,7 @@ export class NearCache implements CacheShading {
         this.wantedPages = 0;
         this.filledPages = 0;
         const suitsGraph = graph.attachedBlocks.some((block) => block instanceof SoilBlendBlock && block._suitsCache);
-        if (isWanted && suitsGraph && terrain.isEnabled() && !isLodFrozen) {
+        if (isWanted && suitsGraph && graph.allowShaderHotSwapping && terrain.isEnabled() && !isLodFrozen) {
             const area = cameras.views.reduce((sum, { height }) => sum + (height / 1080) ** 2, 0);
             this._followInputs();
             this._sources.update(tree.selection.chosen);
@@ -148,12 +146,13 @@ export class NearCache implements CacheShading {
         this._chooser.nearRange = nearRange;
         this._chooser.dropsUnused = views.length === 1;
         this._choosePages(views);
-        if (this._inView.length > 0) this._fitStore(area);
+        if (this._inView.some((plan) => plan.isWorthCaching)) this._fitStore(area);
         if (this._store) this._fillPages(this._store, Math.max(FILLS_AT_1080 * area, LEAST_FILLS));
     }
 
     private _choosePages(views: readonly View[]): void {
-        let surveys = 0;
+        // Summing up a chunk's triangles can take milliseconds, so a frame does it for one chunk at most.
+        let hasSurveyed = false;
         for (const view of views) {
             this._renderer.tree.cull(view.frustum, ALL_PLANES, this._visible, view.isOrthographic ? undefined : view);
             for (let index = 0; index < this._visible.length; index++) {
@@ -161,8 +160,8 @@ export class NearCache implements CacheShading {
                 if (!chunk.soil) continue;
                 const plan = this._plans.get(chunk) ?? new ChunkPlan(chunk);
                 if (!plan.roots) {
-                    if (surveys === SURVEYS_A_FRAME) continue;
-                    surveys++;
+                    if (hasSurveyed) continue;
+                    hasSurveyed = true;
                     plan.roots = GroundPatch.Over(chunk.data, this._shading.space.scale);
                     this._plans.set(chunk, plan);
                 }
@@ -195,7 +194,7 @@ export class NearCache implements CacheShading {
         const missing: GroundPatch[] = [];
         let room = table.slots.length;
         for (const plan of this._inView) {
-            if (plan.livePixels > (1 - LEAST_SHARE) * plan.allPixels) continue;
+            if (!plan.isWorthCaching) continue;
             this.wantedPages += plan.patches.length;
             if (room < LEAST_SHARE * plan.patches.length) continue;
             for (let index = 0; index < plan.patches.length && room > 0; index++) {

@@ -35,7 +35,12 @@ export class PageChooser {
         const gapZ = Math.max(box.minZ - view.z, 0, view.z - box.maxZ) * scale.z;
         const distance = Math.max(Math.sqrt(gapX * gapX + gapY * gapY + gapZ * gapZ), view.near);
         const zoom = Math.min((ORDINARY_LENS * view.height) / view.focalLength, 1);
-        if (mask === OUTSIDE || (!view.isOrthographic && distance * zoom > this.nearRange)) return this._dropChildren(patch);
+        if (mask === OUTSIDE) return this._dropChildren(patch);
+        if (!view.isOrthographic && distance * zoom > this.nearRange) {
+            // No soil shows here, but the shader that only reads the cache would project the grain from above.
+            if (patch.hasSteep) plan.livePixels++;
+            return this._dropChildren(patch);
+        }
 
         // On a slope, a pixel covers less ground as seen from above.
         const slopeX = Math.min((Math.max(-planes.minX, planes.maxX) * scale.y) / scale.x, STEEPEST_SLOPE);

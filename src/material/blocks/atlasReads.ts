@@ -7,18 +7,18 @@ export const ATLAS_READS = `
 vec4 atlasAlbedo;
 vec4 atlasNormal;
 
-// Log2 of the texel that suits coordinates which change by dx and dy from pixel to pixel. An anisotropic filter can use a smaller one.
-float texelLevel(vec2 dx, vec2 dy) {
+// The area of the texel that suits coordinates which change by dx and dy from pixel to pixel. An anisotropic filter can use a smaller one.
+float texelArea(vec2 dx, vec2 dy) {
     float major = max(max(dot(dx, dx), dot(dy, dy)), 1e-20);
 #if defined(ATLAS_MIP_BRANCH) || defined(ATLAS_MIP_GRADIENT)
     float area = dx.x * dy.y - dx.y * dy.x;
     major = max(area * area / major, major / ($atlasMips.y * $atlasMips.y));
 #endif
-    return 0.5 * log2(major);
+    return major;
 }
 
 float atlasLevel(vec2 dx, vec2 dy) {
-    return texelLevel(dx * $atlasGrid.w, dy * $atlasGrid.w);
+    return 0.5 * log2(texelArea(dx, dy) * $atlasGrid.w * $atlasGrid.w);
 }
 
 // The distance, in tiles, to the nearest seam along each axis.

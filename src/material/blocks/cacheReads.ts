@@ -27,8 +27,8 @@ const CACHE_READS = `
 #if defined(ATLAS) && defined(TERRAIN_CACHE)
 // Reads the blended soils into blendAlbedo and blendLean. Returns 1 if the cache has them, and 0 if not.
 float cacheRead(vec2 place, vec2 anchor, vec2 dx, vec2 dy, vec3 facing) {
-    float texel = texelLevel(dx, dy);
-    float ideal = min(texel + ${float(CACHE_TOP_LEVEL - Math.log2(CACHE_TOP_METRES / CACHE_PAGE_TEXELS))}, ${TOP});
+    float area = texelArea(dx, dy);
+    float ideal = min(0.5 * log2(area) + ${float(CACHE_TOP_LEVEL - Math.log2(CACHE_TOP_METRES / CACHE_PAGE_TEXELS))}, ${TOP});
     float level = floor(ideal + ${CACHE_LEVEL_SLACK});
 #ifdef TERRAIN_CACHE_ONLY
     level = max(level, 0.0);
@@ -44,7 +44,7 @@ float cacheRead(vec2 place, vec2 anchor, vec2 dx, vec2 dy, vec3 facing) {
     float pagesPerMetre = floor(exp2(${TOP} - level) + 0.5) / ${float(CACHE_TOP_METRES)};
     vec2 side = mix(dx, dy, step(dot(dx, dx), dot(dy, dy)));
     float sideLength = max(length(side), 1e-10);
-    float mostReads = min(floor(sideLength * exp2(-texel) + 0.5), $cacheLayout.w);
+    float mostReads = min(floor(sideLength * inversesqrt(area) + 0.5), $cacheLayout.w);
     float left = 1.0;
     vec4 first = vec4(0.0);
     vec2 second = vec2(0.0);

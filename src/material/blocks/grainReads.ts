@@ -5,15 +5,19 @@ import { GRAIN_SIZE } from "../soilAtlas.js";
 
 const CONDITION = "defined(ATLAS) || defined(TERRAIN_GRAIN)";
 
-/** Declares `grainRead`. It is given the derivatives, so it may be called in a branch or a loop. */
+/** Declares `grainRead`, which is given the derivatives and so may be called in a branch, and `grainReadEverywhere`, which may not. */
 export function declareGrainReads(shader: ShaderWriter): void {
+    const coordinates = shader.isWgsl ? "uv, layer" : "vec3(uv, layer)";
     shader.textureArray(CONDITION, "terrainGrains");
     shader.functions(
         "grainRead",
         `#if ${CONDITION}
         vec4 grainRead(vec2 uv, vec2 dx, vec2 dy, int layer) {
             float level = 0.5 * log2(max(max(dot(dx, dx), dot(dy, dy)) * ${float(GRAIN_SIZE ** 2)}, 1.0));
-            return textureLod(terrainGrains, ${shader.isWgsl ? "uv, layer" : "vec3(uv, layer)"}, level);
+            return textureLod(terrainGrains, ${coordinates}, level);
+        }
+        vec4 grainReadEverywhere(vec2 uv, int layer) {
+            return texture(terrainGrains, ${coordinates});
         }
         #endif`,
     );

@@ -61,9 +61,11 @@ export class SoilBlendBlock extends ShaderBlock {
         return "SoilBlendBlock";
     }
 
-    public override prepareDefines(defines: NodeMaterialDefines, _material: NodeMaterial, mesh?: AbstractMesh): void {
+    public override prepareDefines(defines: NodeMaterialDefines, material: NodeMaterial, mesh?: AbstractMesh): void {
         const chunk = shadingOf(mesh);
-        const cover = (this._suitsCache && chunk?.terrain.nearCache?.coverOf(chunk)) || "none";
+        // While a shader of the cache compiles, the chunk is drawn with the one that it had. So it must have one.
+        const canSwitch = this._suitsCache && material.allowShaderHotSwapping && Boolean(mesh?.subMeshes?.[0]?.effect);
+        const cover = (canSwitch && chunk?.terrain.nearCache?.coverOf(chunk)) || "none";
         defines.setValue("TERRAIN_CACHE", cover !== "none", true);
         defines.setValue("TERRAIN_CACHE_ONLY", cover === "whole", true);
     }
@@ -80,7 +82,7 @@ export class SoilBlendBlock extends ShaderBlock {
         this._suitsCache = this._hasBuiltInWires();
         const place = valueOf(this.place);
         const anchor = valueOf(this.anchor, "vec3(0.0)");
-        const facing = `normalize(${valueOf(this.facing)})`;
+        const facing = comesFromChunk(this.facing) ? valueOf(this.facing) : `normalize(${valueOf(this.facing)})`;
         const nearness = valueOf(this.nearness, "1.0");
         const albedo = shader.output(this.albedo, valueOf(this.farColor, "vec3(0.5)"));
         const normal = shader.output(this.normal, facing);

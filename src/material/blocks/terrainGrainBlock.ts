@@ -26,16 +26,22 @@ const GRAIN = `
 // The lean, and what to multiply the albedo by. It takes derivatives, so it must be called in no branch.
 vec4 terrainGrain(vec3 place, vec3 facing, float grain) {
     vec3 spot = place / 96.0;
+#if defined(TERRAIN_FLAT_PROJECTION) || defined(TERRAIN_CACHE_ONLY)
+    // Such ground has only the projection from above, which needs no branch.
+    vec4 bytes = grainReadEverywhere(spot.xz, ${GRAIN_LAYER.far});
+    vec4 texel = ${signed("bytes")};
+    vec3 lean = vec3(texel.x, 0.0, texel.y);
+    vec2 shades = texel.zw;
+#else
     vec3 dx = dFdx(spot);
     vec3 dy = dFdy(spot);
     vec3 shares = projectionShares(facing);
     vec3 lean = vec3(0.0);
     vec2 shades = vec2(0.0);
     ${addProjection("y", "xz", "texel.x, 0.0, texel.y")}
-    #ifndef TERRAIN_FLAT_PROJECTION
     ${addProjection("z", "xy", "texel.xy, 0.0")}
     ${addProjection("x", "zy", "0.0, texel.yx")}
-    #endif
+#endif
     float crags = max(grain, 0.0);
     float mottling = max(-grain, 0.0);
     return vec4((1.3 * crags + 0.3 * mottling) * lean, 1.0 + 0.9 * crags * shades.x + 0.36 * mottling * shades.y);
