@@ -61,7 +61,8 @@ onBothEngines("the cache of near ground", (session) => {
 
     test("looks like live shading at rest, at a run and after a sudden turn, outlives the context, and is freed", async () => {
         const result = await inMeadow(async () => {
-            const { terrain, engine, scene, camera, frame, snap, settle, cachedAsync, againstLive, nearCache } = await openMeadow();
+            const { terrain, engine, scene, camera, frame, snap, settle, cachedAsync, againstLive, nearCache } =
+                await openMeadow();
             await settle(terrain);
             const lists = () => [scene.materials, scene.meshes, scene.customRenderTargets].map((list) => list.length);
             const before = { bytes: terrain.stats.textureBytes, lists: lists() };
@@ -139,66 +140,77 @@ onBothEngines("the cache of near ground", (session) => {
         }
     });
 
-    testOnce("leaves cliffs, and what does not fit, to live shading, and keeps to its memory, in a scene with a prepass", async () => {
-        const result = await inMeadow(async () => {
-            const height = (u, v) => Math.min(Math.max(3 * (34 - v), 0), 2);
-            const { terrain, scene, camera, settle, cachedAsync, againstLive, nearCache } = await openMeadow({ height });
-            const [{ SSAO2RenderingPipeline }] = await Promise.all([extras.ssao(), extras.motionBlur()]);
-            Object.assign(new SSAO2RenderingPipeline("ssao", scene, 0.25, [camera]), { samples: 1, bypassBlur: true });
-            const cliff = againstLive(await cachedAsync());
-            terrain.nearCacheMB = 2.6;
-            const small = { ...againstLive(await cachedAsync()), bytes: nearCache.bytes, wanted: nearCache.cache.wantedPages };
-            const bytes = [];
-            for (const megabytes of [0.1, 96, 0]) {
-                terrain.nearCacheMB = megabytes;
-                await settle(terrain);
-                bytes.push(nearCache.bytes);
-            }
-            return { cliff, small, bytes };
-        });
-        expect(result.cliff.cover).toContain("part");
-        expectAlike(result.cliff);
-        expectAlike(result.small);
-        expect(result.small.wanted).toBeGreaterThan(result.small.bytes / (5 * 136 ** 2));
-        expect(result.small.bytes).toBeGreaterThan(2e6);
-        expect(result.small.bytes).toBeLessThanOrEqual(2.6e6);
-        expect(result.bytes.map((bytes) => bytes > 0)).toEqual([false, true, false]);
-    });
+    testOnce(
+        "leaves cliffs, and what does not fit, to live shading, and keeps to its memory, in a scene with a prepass",
+        async () => {
+            const result = await inMeadow(async () => {
+                const height = (u, v) => Math.min(Math.max(3 * (34 - v), 0), 2);
+                const { terrain, scene, camera, settle, cachedAsync, againstLive, nearCache } = await openMeadow({ height });
+                const [{ SSAO2RenderingPipeline }] = await Promise.all([extras.ssao(), extras.motionBlur()]);
+                Object.assign(new SSAO2RenderingPipeline("ssao", scene, 0.25, [camera]), { samples: 1, bypassBlur: true });
+                const cliff = againstLive(await cachedAsync());
+                terrain.nearCacheMB = 2.6;
+                const small = {
+                    ...againstLive(await cachedAsync()),
+                    bytes: nearCache.bytes,
+                    wanted: nearCache.cache.wantedPages,
+                };
+                const bytes = [];
+                for (const megabytes of [0.1, 96, 0]) {
+                    terrain.nearCacheMB = megabytes;
+                    await settle(terrain);
+                    bytes.push(nearCache.bytes);
+                }
+                return { cliff, small, bytes };
+            });
+            expect(result.cliff.cover).toContain("part");
+            expectAlike(result.cliff);
+            expectAlike(result.small);
+            expect(result.small.wanted).toBeGreaterThan(result.small.bytes / (5 * 136 ** 2));
+            expect(result.small.bytes).toBeGreaterThan(2e6);
+            expect(result.small.bytes).toBeLessThanOrEqual(2.6e6);
+            expect(result.bytes.map((bytes) => bytes > 0)).toEqual([false, true, false]);
+        },
+    );
 
-    testOnce("starts by itself after loading, and serves two cameras, a frozen material and a terrain far from its origin", async () => {
-        const result = await inMeadow(async () => {
-            const { terrain, scene, engine, camera, frame, settle, snap, cachedAsync, live, nearCache, covers } = await openMeadow();
-            await settle(terrain);
-            const wasLoaded = nearCache.cache !== undefined;
-            camera.minZ = 1000;
-            for (let frames = 0; frames < 500 && !nearCache.cache; frames++) await pause(frame());
-            const isLoaded = nearCache.cache !== undefined;
-            camera.minZ = 0.5;
-            // The ground on show lies 9 km from the terrain's origin.
-            terrain.scaling.set(400, 1, 1);
-            terrain.position.x = 9000;
-            const other = new B.FreeCamera("other", new B.Vector3(-20, 3, 20), scene);
-            other.setTarget(new B.Vector3(-20, 0, 10));
-            camera.viewport = new B.Viewport(0, 0, 0.5, 1);
-            other.viewport = new B.Viewport(0.5, 0, 0.5, 1);
-            scene.activeCameras = [camera, other];
-            await settle(terrain);
-            const reference = live();
-            terrain.material.freeze();
-            // Pages must be whole, whatever the host has set.
-            engine.enableScissor(0, 0, 1, 1);
-            await cachedAsync();
-            engine.disableScissor();
-            const picture = snap();
-            const halves = [(x) => x < 60, (x) => x >= 60].map((half) => picture.compare(reference, 24, half).mean);
-            const cover = covers();
-            terrain.nearCacheMB = 0;
-            return { wasLoaded, isLoaded, halves, cover, off: snap().compare(reference).worst };
-        });
-        expect(result).toMatchObject({ wasLoaded: false, isLoaded: true, cover: "whole", off: 0 });
-        for (const mean of result.halves) expect(mean).toBeGreaterThan(0.1);
-        for (const mean of result.halves) expect(mean).toBeLessThan(3);
-    });
+    testOnce(
+        "starts by itself after loading, and serves two cameras, a frozen material and a terrain far from its origin",
+        async () => {
+            const result = await inMeadow(async () => {
+                const { terrain, scene, engine, camera, frame, settle, snap, cachedAsync, live, nearCache, covers } =
+                    await openMeadow();
+                await settle(terrain);
+                const wasLoaded = nearCache.cache !== undefined;
+                camera.minZ = 1000;
+                for (let frames = 0; frames < 500 && !nearCache.cache; frames++) await pause(frame());
+                const isLoaded = nearCache.cache !== undefined;
+                camera.minZ = 0.5;
+                // The ground on show lies 9 km from the terrain's origin.
+                terrain.scaling.set(400, 1, 1);
+                terrain.position.x = 9000;
+                const other = new B.FreeCamera("other", new B.Vector3(-20, 3, 20), scene);
+                other.setTarget(new B.Vector3(-20, 0, 10));
+                camera.viewport = new B.Viewport(0, 0, 0.5, 1);
+                other.viewport = new B.Viewport(0.5, 0, 0.5, 1);
+                scene.activeCameras = [camera, other];
+                await settle(terrain);
+                const reference = live();
+                terrain.material.freeze();
+                // Pages must be whole, whatever the host has set.
+                engine.enableScissor(0, 0, 1, 1);
+                await cachedAsync();
+                engine.disableScissor();
+                const picture = snap();
+                const halves = [(x) => x < 60, (x) => x >= 60].map((half) => picture.compare(reference, 24, half).mean);
+                const cover = covers();
+                terrain.nearCacheMB = 0;
+                return { wasLoaded, isLoaded, halves, cover, off: snap().compare(reference).worst };
+            });
+            expect(result).toMatchObject({ wasLoaded: false, isLoaded: true, cover: "whole", off: 0 });
+            for (const mean of result.halves) expect(mean).toBeGreaterThan(0.1);
+            for (const mean of result.halves) expect(mean).toBeLessThan(3);
+        },
+    );
 
     testOnce("a mirror, and a graph that feeds the blend in another way, are shaded live", async () => {
         const result = await inMeadow(async () => {

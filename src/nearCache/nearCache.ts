@@ -64,8 +64,13 @@ export class NearCache implements CacheShading {
         });
     }
 
-    public static async CreateAsync(renderer: TerrainRenderer, shading: TerrainShading, lifetime: AbortSignal): Promise<NearCache> {
-        if (renderer.terrain.getEngine().isWebGPU) await import("@babylonjs/core/Engines/WebGPU/Extensions/engine.multiRender.js");
+    public static async CreateAsync(
+        renderer: TerrainRenderer,
+        shading: TerrainShading,
+        lifetime: AbortSignal,
+    ): Promise<NearCache> {
+        if (renderer.terrain.getEngine().isWebGPU)
+            await import("@babylonjs/core/Engines/WebGPU/Extensions/engine.multiRender.js");
         else await import("@babylonjs/core/Engines/Extensions/engine.multiRender.js");
         lifetime.throwIfAborted();
         const cache = new NearCache(renderer, shading);
@@ -95,7 +100,13 @@ export class NearCache implements CacheShading {
         bindInternalTexture(effect, "cacheAlbedoLean", store?.target.textures![0] ?? empty);
         bindInternalTexture(effect, "cacheLeanRoughness", store?.target.textures![1] ?? empty);
         if (!store) return;
-        effect.setFloat4("cacheLayout", 1 / store.target.width, 1 / store.target.height, store.shape.gutter, this._chooser.anisotropy);
+        effect.setFloat4(
+            "cacheLayout",
+            1 / store.target.width,
+            1 / store.target.height,
+            store.shape.gutter,
+            this._chooser.anisotropy,
+        );
     }
 
     /** Once a frame, after the chunks have been chosen and before they are drawn with `graph`. */

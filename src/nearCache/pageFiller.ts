@@ -86,7 +86,8 @@ export class PageFiller {
         const texel = pageMetres(level) / CACHE_PAGE_TEXELS;
         const firstColumn = column * CACHE_PAGE_TEXELS - gutter;
         const firstRow = row * CACHE_PAGE_TEXELS - gutter;
-        const toTexels = (metres: number, first: number): number => Math.min(Math.max(Math.round(metres / texel) - first, 0), side);
+        const toTexels = (metres: number, first: number): number =>
+            Math.min(Math.max(Math.round(metres / texel) - first, 0), side);
         const left = isWhole ? 0 : toTexels(source.minX, firstColumn);
         const bottom = isWhole ? 0 : toTexels(source.minZ, firstRow);
         const width = isWhole ? side : toTexels(source.maxX, firstColumn) - left;

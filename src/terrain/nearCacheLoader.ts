@@ -40,7 +40,8 @@ export class NearCacheLoader {
     /** If the cache cannot be loaded, that is reported, and soils go on being blended live. */
     public loadAsync(): Promise<void> {
         this._loading ??= this._createAsync().catch((error: unknown) => {
-            if (!this._lifetime.aborted) this._shading.onNotice(TerrainError.From(error, "The cache of near ground could not start"));
+            if (!this._lifetime.aborted)
+                this._shading.onNotice(TerrainError.From(error, "The cache of near ground could not start"));
         });
         return this._loading;
     }
