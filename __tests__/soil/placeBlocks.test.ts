@@ -77,8 +77,12 @@ test.each([
     expect(gapToSinglePlaces(mixerOf(RULES, maps), 41)).toBeLessThan(1e-6);
 });
 
-test("interpolated noise leaves a block's weights near those of its places alone", () => {
-    expect(gapToSinglePlaces(mixerOf(NOISY_RULES), 41)).toBeLessThan(0.25);
+test.each([
+    ["soft", NOISY_RULES],
+    ["sharp", [{ soil: "b", noise: [0.5, 1], noiseSize: 20 }]],
+    ["very ragged", [{ soil: "b", slope: [25, 90], ragged: 20 }]],
+])("at %s borders, interpolated noise leaves a block's weights near those of its places alone", (_, rules) => {
+    expect(gapToSinglePlaces(mixerOf(rules), 41)).toBeLessThan(0.2);
 });
 
 test("a block's noise is near that of each place, and within its range, and exact wherever it is above the floor", () => {

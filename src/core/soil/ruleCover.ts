@@ -3,6 +3,8 @@ import { BLOCK_PLACES, createValues, type BlockValues } from "./placeBlock.js";
 import { AXES, type PlainRule } from "./rules.js";
 import { EVERY_PLACE, WHOLE, type SoilWeights } from "./soilWeights.js";
 
+/** The error of interpolated noise that is allowed, as a share of a border's blend. Queries read noise exactly, and must agree. */
+export const NOISE_TOLERANCE = 0.1;
 const NOISE_AXIS = AXES.indexOf("noise");
 /** The places that have passed a rule's borders so far, and how fully. */
 const passed = new Int32Array(BLOCK_PLACES);
@@ -34,7 +36,7 @@ export class RuleCover {
         this._strength = strength;
         for (const { axis, from, to, blend } of tests) {
             const isNoise = axis === NOISE_AXIS;
-            if (isNoise) this._noise = new PatchNoise(noiseSize, 16 * (soil + 1));
+            if (isNoise) this._noise = new PatchNoise(noiseSize, 16 * (soil + 1), NOISE_TOLERANCE * 2 * blend);
             const add = (end: number, side: number): void => {
                 // A rule sees noise as going from 0 to 1, and its values go from -1 to 1.
                 const limit = isNoise ? 2 * end - 1 : end;

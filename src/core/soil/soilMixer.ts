@@ -2,7 +2,7 @@ import { PaintReader } from "../edit/paintReader.js";
 import { layMaps } from "./mapCover.js";
 import { PatchNoise } from "./patchNoise.js";
 import { BLOCK_PLACES, createValues, PlaceBlock } from "./placeBlock.js";
-import { RuleCover } from "./ruleCover.js";
+import { NOISE_TOLERANCE, RuleCover } from "./ruleCover.js";
 import type { SoilPlan } from "./soilPlan.js";
 import { fill, SoilWeights } from "./soilWeights.js";
 
@@ -27,7 +27,8 @@ export class SoilMixer extends SoilWeights {
 
     public constructor(public readonly plan: SoilPlan) {
         super(new PlaceBlock(), plan.looks.length);
-        const raggedness = new PatchNoise(RAGGED_SIZE, 0);
+        const mostRagged = Math.max(2, ...plan.rules.map(({ ragged }) => ragged));
+        const raggedness = new PatchNoise(RAGGED_SIZE, 0, NOISE_TOLERANCE / mostRagged);
         this._covers = plan.rules.map((rule) => new RuleCover(rule, raggedness));
         this._allRules = [...plan.rules.keys()].reverse();
         this._paint = plan.paint && new PaintReader(plan.paint);
