@@ -94,7 +94,7 @@ test("erased and cleared paint leaves the save, and comes back with an undo", as
     await terrain.paintAsync({ ...brush, soil: "sand" });
     const saved = editsOf(terrain);
     const { edits, soils, ground } = contextOf(terrain);
-    const clearAsync = () => edits.runAsync((history) => paintLayerOf(soils.paint, ground.events).clear(history));
+    const clearAsync = () => edits.runAsync((history) => paintLayerOf(soils, ground.events).clear(history));
     for (const removeAsync of [() => terrain.paintAsync({ ...brush, erase: true }), clearAsync]) {
         await removeAsync();
         expect([editsOf(terrain), terrain.getSoilAtCoordinates(0, 0)]).toEqual([{}, "loam"]);

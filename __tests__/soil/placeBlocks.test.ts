@@ -10,6 +10,7 @@ import { interpolateNoise } from "../../src/core/soil/blockNoise.js";
 import { PatchNoise } from "../../src/core/soil/patchNoise.js";
 import { PlaceBlock } from "../../src/core/soil/placeBlock.js";
 import { PointMixer } from "../../src/core/soil/pointMixer.js";
+import { ALL_READERS } from "../../src/core/soil/layerReaders.js";
 import { checkRules } from "../../src/core/soil/rules.js";
 import { addWeights, SoilMixer } from "../../src/core/soil/soilMixer.js";
 
@@ -43,7 +44,7 @@ function mapOf(kind, soils) {
 
 function mixerOf(rules, maps = []) {
     const looks = NAMES.map((_, soil) => ({ color: [50 * soil, 200 - 40 * soil, 90], variation: 1 }));
-    return new SoilMixer({ looks, rules: checkRules(rules, NAMES), maps });
+    return new SoilMixer({ looks, rules: checkRules(rules, NAMES), maps }, ALL_READERS);
 }
 
 const sitesOver = (column, row, size, texels, gutter = 0) =>
@@ -57,7 +58,7 @@ function gapToSinglePlaces(mixer, texels) {
         for (let place = 0; place < count; place++)
             addWeights(mixer, place, weights, NAMES.length * (first + Math.floor(place / columns) * texels + (place % columns)));
     });
-    const alone = new PointMixer(mixer.plan);
+    const alone = new PointMixer(mixer.plan, ALL_READERS);
     let most = 0;
     for (let texel = 0; texel < texels * texels; texel += 7) {
         const gaps = weights.subarray(NAMES.length * texel, NAMES.length * (texel + 1));

@@ -3,6 +3,7 @@ import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { AXES, checkRules } from "../../src/core/soil/rules.js";
 import { RuleTable } from "../../src/core/soil/ruleTable.js";
+import { ALL_READERS } from "../../src/core/soil/layerReaders.js";
 import { PointMixer } from "../../src/core/soil/pointMixer.js";
 import { addWeights } from "../../src/core/soil/soilMixer.js";
 import { SoilAtlas } from "../../src/index.js";
@@ -52,7 +53,7 @@ function weightsOf(mixer, site) {
     addWeights(mixer, 0, weights);
     return [...weights];
 }
-const mixerFor = (rules) => new PointMixer({ looks: SOILS, maps: [], rules: checkRules(rules, NAMES) });
+const mixerFor = (rules) => new PointMixer({ looks: SOILS, maps: [], rules: checkRules(rules, NAMES) }, ALL_READERS);
 const gap = (first, second) => Math.max(...first.map((value, at) => Math.abs(value - second[at])));
 
 /** Paints every rule in turn over the first soil. */

@@ -1,4 +1,5 @@
 // Builds chunks without workers or Babylon, and measures them by brute force.
+import { ALL_READERS } from "../../src/core/soil/layerReaders.js";
 import { buildChunk } from "../../src/core/heightfield/buildChunk.js";
 import { GridField } from "../../src/core/heightfield/gridField.js";
 import { createHeightfieldGround } from "../../src/core/ground/heightfieldGround.js";
@@ -11,7 +12,7 @@ export function groundOf(map, cell = 1, step = 0, plan = {}) {
         return buildChunk(job, job.samples);
     };
     const ground = createHeightfieldGround(new GridField(prepared), { concurrency: 4, buildAsync, dispose() {} });
-    ground.setSoilPlan({ looks: [{ color: [90, 90, 90], variation: 0 }], rules: [], maps: [], ...plan });
+    ground.setSoilPlan({ looks: [{ color: [90, 90, 90], variation: 0 }], rules: [], maps: [], ...plan }, ALL_READERS);
     return ground;
 }
 

@@ -6,6 +6,7 @@ import { checkOptionNames } from "../core/optionNames.js";
 import { checkPositive, resolveSettings } from "../core/settings.js";
 import { layOutAtlas, type AtlasLayout } from "../core/soil/atlasLayout.js";
 import type { AtlasTile } from "../core/soil/atlasTile.js";
+import { LARGEST_PAINTING } from "../core/soil/builtIn/catalog.js";
 import { GRAIN_LAYER } from "../core/soil/grainLayers.js";
 import { indexOfSoil } from "../core/soil/rules.js";
 import type { SoilLook } from "../core/soil/soilPlan.js";
@@ -190,7 +191,8 @@ export class SoilAtlas {
         this._build = build;
         let textures: Partial<AtlasTextures> = {};
         try {
-            const worker = this._recipes.every((recipe) => "builtIn" in recipe) ? "painter" : "soil";
+            const isBuiltIn = this._recipes.every((recipe) => "builtIn" in recipe);
+            const worker = isBuiltIn && this.settings.soilTextureSize <= LARGEST_PAINTING ? "painter" : "soil";
             const pool = await openPoolAsync<SoilWorker>(worker, { signal: build.signal, workersUrl: this._workersUrl });
             await this._fillAsync(textures, pool, build.signal);
             this._swap(textures as AtlasTextures);

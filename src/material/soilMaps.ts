@@ -10,6 +10,8 @@ import type { SoilWorker } from "../workers/soil.worker.js";
 import { openPoolAsync, type PoolOwner } from "../workers/workerPool.js";
 import { SPLAT_OPTION_NAMES, type SoilMapOptions, type SplatMaps } from "./soilMapOptions.js";
 
+export { layMaps } from "../core/soil/mapCover.js";
+
 /** A map that is not yet laid over an area. Its top row comes first. */
 export type LoadedMap = Omit<SoilMap, keyof Area>;
 

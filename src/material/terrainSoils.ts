@@ -4,6 +4,7 @@ import { copyData } from "../core/copyData.js";
 import type { Paint } from "../core/edit/dabs.js";
 import type { Ground } from "../core/ground/ground.js";
 import { defaultRulesFor } from "../core/soil/defaultRules.js";
+import type { LayerReaders } from "../core/soil/layerReaders.js";
 import { checkRules, type SoilRule } from "../core/soil/rules.js";
 import type { SoilLook, SoilMap } from "../core/soil/soilPlan.js";
 import { TerrainError } from "../core/terrainError.js";
@@ -28,6 +29,7 @@ export class TerrainSoils {
     public readonly names: string[];
     /** Plugins change it through `paintLayerOf`. */
     public readonly paint: Paint = { dabs: new Float64Array(), removals: 0 };
+    public readonly readers: LayerReaders = {};
     /** The rules are those that suit the built-in soils to this ground, which a save need not hold. */
     public hasDefaultRules = false;
     private _rules: readonly SoilRule[] = [];
@@ -77,7 +79,10 @@ export class TerrainSoils {
         ]);
         if (!rules && !splat && (hasDefaultRules || soils === DEFAULT_SOILS)) await this.suitRulesAsync(ground);
         this._maps = maps;
-        if (owner && maps.length === 0) this._maps = owner._maps;
+        if (owner && maps.length === 0) {
+            this._maps = owner._maps;
+            this.readers.layMaps = owner.readers.layMaps;
+        }
         this._ground = ground;
         this.publish();
     }
@@ -98,7 +103,10 @@ export class TerrainSoils {
         const looks = this.atlas._looks.map((look, index) =>
             debugView === "soil" ? debugLook(index) : { ...look, variation: look.variation * variation },
         );
-        this._ground?.setSoilPlan({ looks, rules: checkRules(this._rules, this.names), maps: this._maps, paint: this.paint });
+        this._ground?.setSoilPlan(
+            { looks, rules: checkRules(this._rules, this.names), maps: this._maps, paint: this.paint },
+            this.readers,
+        );
     }
 
     private async _loadMapsAsync(
@@ -108,7 +116,8 @@ export class TerrainSoils {
     ): Promise<SoilMap[]> {
         const { tileMap, splat, workersUrl } = this._options;
         if (tileMap === undefined && splat === undefined) return [];
-        const { layMapOver, loadSoilMapsAsync } = await import("./soilMaps.js");
+        const { layMapOver, layMaps, loadSoilMapsAsync } = await import("./soilMaps.js");
+        this.readers.layMaps = layMaps;
         const maps = await loadSoilMapsAsync(this._options, this.names, { signal, workersUrl, onMissing });
         const { area } = await opening;
         return maps.map((map) => layMapOver(map, area, this._scene.useRightHandedSystem));

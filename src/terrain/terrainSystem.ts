@@ -27,7 +27,7 @@ import type { SaveOpening } from "./saveOpening.js";
 import { superviseLoadingAsync } from "./terrainLoading.js";
 import { checkCreateOptions, checkScene, copyOptions, type TerrainOptions } from "./terrainOptions.js";
 import type { RuntimeHost } from "./terrainParts.js";
-import { copyParams, type GeneratorValues } from "../sources/generatorControl.js";
+import type { GeneratorValues } from "../sources/generatorControl.js";
 
 // The settings become properties in the constructor.
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type
@@ -183,7 +183,7 @@ export class TerrainSystem extends TerrainNode {
     /** The present seed and a copy of the params of a generated world. Undefined for other ground. */
     public get generator(): GeneratorValues | undefined {
         const { generator } = this._runtime;
-        return generator && { seed: generator.seed, params: copyParams(generator.params) };
+        return generator && { seed: generator.seed, params: generator.copyParams(generator.params) };
     }
 
     /**

@@ -3,14 +3,15 @@ import { detectImageFormat } from "../core/formats/imageFormat.js";
 import { checkImageSize } from "../core/formats/imageSize.js";
 import { readPngPixels } from "../core/formats/png.js";
 import type { AtlasLayout } from "../core/soil/atlasLayout.js";
-import { buildAtlasTile, type AtlasTile } from "../core/soil/atlasTile.js";
-import type { BuiltInSoilName } from "../core/soil/builtIn/catalog.js";
+import { buildAtlasTile, type AtlasTile, type SoilTexels } from "../core/soil/atlasTile.js";
+import { LARGEST_PAINTING, type BuiltInSoilName } from "../core/soil/builtIn/catalog.js";
+import { paintSoil } from "../core/soil/builtIn/paintSoil.js";
 import { toRgba } from "../core/formats/toRgba.js";
-import { packSoil, type RgbaImage } from "../core/soil/soilImages.js";
+import { enlarged, packSoil, type RgbaImage } from "../core/soil/soilImages.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { DecodeImage } from "./imageDecoders.js";
 import { moved } from "./messages.js";
-import { paintAtSize, paintingApi } from "./paintSoils.js";
+import { paintingApi } from "./paintSoils.js";
 
 /** An image file, and what to call it in an error. */
 export interface ImageFile {
@@ -42,13 +43,22 @@ async function decodeAsync({ bytes, label }: ImageFile): Promise<RgbaImage> {
     }
 }
 
+function paintAtSize(name: BuiltInSoilName, size: number): SoilTexels {
+    if (size <= LARGEST_PAINTING) return paintSoil(name, size);
+    const { albedoHeight, normalRoughness } = paintSoil(name, LARGEST_PAINTING);
+    return { albedoHeight: enlarged(albedoHeight, size), normalRoughness: enlarged(normalRoughness, size) };
+}
+
 const api = {
     connectDecoders(port: MessagePort): void {
         decodeElsewhere = wrap<DecodeImage>(port);
     },
 
     async buildTile(recipe: SoilRecipe, layout: AtlasLayout, withRoughness: boolean): Promise<AtlasTile> {
-        if ("builtIn" in recipe) return paintingApi.buildTile(recipe, layout, withRoughness);
+        if ("builtIn" in recipe) {
+            if (layout.tileSize <= LARGEST_PAINTING) return paintingApi.buildTile(recipe, layout, withRoughness);
+            return moved(buildAtlasTile(paintAtSize(recipe.builtIn, layout.tileSize), layout, withRoughness));
+        }
         const { albedo, normal, height, roughness, invertNormalY } = recipe;
         const images = {
             albedo:

@@ -4,6 +4,7 @@ import { Box } from "../box.js";
 import { boxOfDab, DAB, MAX_DABS, paintIn, type Paint } from "./dabs.js";
 import type { History, Snapshot } from "./history.js";
 import type { PaintPruner } from "./paint/paintPruner.js";
+import { PaintReader } from "./paintReader.js";
 
 /** About what a step of undo takes for itself, and for each dab that it changed. */
 const STEP_BYTES = 600;
@@ -14,10 +15,17 @@ const MAX_BOXES = 256;
 /** Records by serial number. A dab that does not exist has none. */
 type Records = Map<number, number[] | undefined>;
 
+/** A terrain's soils. */
+export interface PaintOwner {
+    readonly paint: Paint;
+    readonly readers: { PaintReader?: typeof PaintReader };
+}
+
 const layers = new WeakMap<Paint, PaintLayer>();
 
 /** The one layer that changes a terrain's paint. It is made on demand, so that a game that cannot edit downloads none of this. */
-export function paintLayerOf(paint: Paint, events: GroundEvents): PaintLayer {
+export function paintLayerOf({ paint, readers }: PaintOwner, events: GroundEvents): PaintLayer {
+    readers.PaintReader = PaintReader;
     if (!layers.has(paint)) layers.set(paint, new PaintLayer((change) => events.afterChange.notify(change), paint));
     return layers.get(paint)!;
 }

@@ -3,6 +3,7 @@ import type { GroundEvents } from "../groundChange.js";
 import type { EditableField } from "../heightfield/heightField.js";
 import type { Placed, PlacementRequest } from "../scatter/placement.js";
 import type { LazySculptor } from "../sculpt/sculptor.js";
+import type { LayerReaders } from "../soil/layerReaders.js";
 import type { Area, SoilPlan } from "../soil/soilPlan.js";
 import type { ChunkData } from "../tree/chunkData.js";
 import type { ChunkProvider } from "../tree/chunkProvider.js";
@@ -24,7 +25,7 @@ export interface Ground {
     /** A few thousand heights from all over it, to suit the default rules to. Left out if rules do not choose its soils. */
     sampleHeightsAsync?(): Promise<Float32Array>;
     /** Must be called before the first build. Nodes built before a later call keep the old soils until they are built again. */
-    setSoilPlan(plan: SoilPlan): void;
+    setSoilPlan(plan: SoilPlan, readers: LayerReaders): void;
     /** Stands scattered objects on the exact surface, whether or not that part of it is in memory. */
     placeAsync(request: PlacementRequest, signal: AbortSignal): Promise<Placed>;
     dispose(): void;

@@ -21,10 +21,10 @@ export function createHeightfieldGround(heights: EditableField, builder: ChunkBu
         edits: { unsupported: {}, paintShape: "column" },
         events: new GroundEvents(),
         sampleHeightsAsync: () => heights.readHeightsAsync(chunks.surveyWindow, true),
-        setSoilPlan(plan) {
+        setSoilPlan(plan, readers) {
             chunks.setSoilPlan(plan);
             soils = { plan, cellsPerTexel: chunks.finestCellsPerTexel };
-            surface.setSoilPlan(plan, soils.cellsPerTexel);
+            surface.setSoilPlan(plan, readers, soils.cellsPerTexel);
         },
         async placeAsync(request, signal) {
             const { placeInJobsAsync } = await import("../heightfield/placementJobs.js");

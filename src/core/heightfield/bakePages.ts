@@ -1,4 +1,5 @@
 import { bakeSkyCone, findHorizons, type Horizons } from "./skyCone.js";
+import { ALL_READERS } from "../soil/layerReaders.js";
 import { SoilMixer } from "../soil/soilMixer.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
 import type { ChunkData } from "../tree/chunkData.js";
@@ -24,7 +25,7 @@ export function bakePages(
     if (!page) return { steepness: 1 };
     const grid = pageGridFor(page.kind, lattice, square);
     const sites = new Sites(grid, job.window, samples);
-    const mixer = new SoilMixer(page.plan);
+    const mixer = new SoilMixer(page.plan, ALL_READERS);
     if (page.kind === "soil") return { steepness: 1, soil: bakeSoilPage(sites, mixer) };
 
     const [spacingX, spacingZ] = [lattice.cellX, lattice.cellZ].map((cell) => cell * grid.cellsPerTexel);

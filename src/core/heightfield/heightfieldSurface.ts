@@ -1,4 +1,5 @@
 import type { ExactSurface, Hold, LocalRay, Triple } from "../exactSurface.js";
+import type { LayerReaders } from "../soil/layerReaders.js";
 import { PointMixer } from "../soil/pointMixer.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
 import type { Point } from "../point.js";
@@ -69,8 +70,8 @@ export class HeightfieldSurface implements ExactSurface {
     }
 
     /** `cellsPerTexel` is that of the finest pages, which the answers are to agree with. */
-    public setSoilPlan(plan: SoilPlan, cellsPerTexel: number): void {
-        this._mixer = new PointMixer(plan);
+    public setSoilPlan(plan: SoilPlan, readers: LayerReaders, cellsPerTexel: number): void {
+        this._mixer = new PointMixer(plan, readers);
         this._cellsPerTexel = cellsPerTexel;
     }
 

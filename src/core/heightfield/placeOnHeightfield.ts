@@ -2,6 +2,7 @@
 import { withEdits } from "./heightEdits.js";
 import { generateWindow, type Generator } from "./generate.js";
 import type { HeightField } from "./heightField.js";
+import { ALL_READERS } from "../soil/layerReaders.js";
 import { HeightfieldSurface } from "./heightfieldSurface.js";
 import type { Lattice, SampleWindow, Samples } from "./lattice.js";
 import { Box } from "../box.js";
@@ -15,7 +16,7 @@ export function placeOnHeightfield(job: PlacementJob, generator?: Generator): Fl
     const { request, part, lattice, copy, plan, cellsPerTexel } = job;
     const readWindow = copy ? cutFrom(copy.window, copy.samples) : generated(job, generator!);
     const surface = new HeightfieldSurface(fieldOver(lattice, readWindow));
-    surface.setSoilPlan(plan, cellsPerTexel);
+    surface.setSoilPlan(plan, ALL_READERS, cellsPerTexel);
     return placeObjects(request, surface, part);
 }
 

@@ -1,5 +1,6 @@
 // A whole page takes longer to bake than a brush can wait. So an edit first bakes only the texels under it.
 // Occlusion reaches farther, and is left to the full build that follows.
+import { ALL_READERS } from "../soil/layerReaders.js";
 import { SoilMixer } from "../soil/soilMixer.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
 import type { Extent } from "../box.js";
@@ -45,7 +46,7 @@ export function texelsUnder(grid: PageGrid, { minX, maxX, minZ, maxZ }: Extent):
 
 export function bakeTouchUp(job: TouchUpJob, samples: Samples): TouchUp {
     const sites = new Sites(new PageGrid(job.lattice, job.square, job.texels, 0), job.window, samples);
-    const mixer = new SoilMixer(job.plan);
+    const mixer = new SoilMixer(job.plan, ALL_READERS);
     return job.kind === "soil" ? bakeSoilParts(sites, mixer) : bakeSurface(sites, mixer);
 }
 

@@ -1,3 +1,4 @@
+import { ALL_READERS } from "../soil/layerReaders.js";
 import { PointMixer } from "../soil/pointMixer.js";
 import { MAX_SOILS, type SoilPlan } from "../soil/soilPlan.js";
 import type { VertexPaint } from "./meshData.js";
@@ -12,7 +13,7 @@ export class VertexSoils {
         plan: SoilPlan,
         private readonly _paint: VertexPaint,
     ) {
-        this.mixer = new PointMixer(plan);
+        this.mixer = new PointMixer(plan, ALL_READERS);
     }
 
     /**

@@ -1,5 +1,5 @@
-import { PaintReader } from "../edit/paintReader.js";
-import { layMaps } from "./mapCover.js";
+import type { PaintReader } from "../edit/paintReader.js";
+import type { LayerReaders } from "./layerReaders.js";
 import { PatchNoise } from "./patchNoise.js";
 import { BLOCK_PLACES, createValues, PlaceBlock } from "./placeBlock.js";
 import { NOISE_TOLERANCE, RuleCover } from "./ruleCover.js";
@@ -23,15 +23,17 @@ export class SoilMixer extends SoilWeights {
     private readonly _hasTiles: boolean;
     private readonly _covers: RuleCover[];
     private readonly _allRules: number[];
-    private readonly _paint: PaintReader | undefined;
+    private _paint: PaintReader | undefined;
 
-    public constructor(public readonly plan: SoilPlan) {
+    public constructor(
+        public readonly plan: SoilPlan,
+        private readonly _readers: LayerReaders,
+    ) {
         super(new PlaceBlock(), plan.looks.length);
         const mostRagged = Math.max(2, ...plan.rules.map(({ ragged }) => ragged));
         const raggedness = new PatchNoise(RAGGED_SIZE, 0, NOISE_TOLERANCE / mostRagged);
         this._covers = plan.rules.map((rule) => new RuleCover(rule, raggedness));
         this._allRules = [...plan.rules.keys()].reverse();
-        this._paint = plan.paint && new PaintReader(plan.paint);
         this.hasSplat = plan.maps.some(({ kind }) => kind !== "tiles");
         this._hasTiles = plan.maps.some(({ kind }) => kind === "tiles");
         this.followsSlope = plan.looks.some(({ variation, cragginess }) => variation > 0 && cragginess === undefined);
@@ -59,7 +61,7 @@ export class SoilMixer extends SoilWeights {
     }
 
     public finish(): void {
-        if (this.plan.maps.length > 0) layMaps(this.plan.maps, this, this.tint);
+        if (this.plan.maps.length > 0) this._readers.layMaps!(this.plan.maps, this, this.tint);
         const rules = this._candidates();
         for (let index = 0; index < rules.length && this.uncoveredPlaces > 0; index++) this._covers[rules[index]].layOn(this);
         this.cover(0, 1);
@@ -72,6 +74,7 @@ export class SoilMixer extends SoilWeights {
 
     private _layPaint(): void {
         const { block, uncovered, tint } = this;
+        this._paint ??= new this._readers.PaintReader!(this.plan.paint!);
         let at = 0;
         const target = {
             tint: Float64Array.of(1, 1, 1),
@@ -82,7 +85,7 @@ export class SoilMixer extends SoilWeights {
         };
         for (let row = 0; row < block.rows; row++) {
             for (let column = 0; column < block.columns; column++, at++) {
-                this._paint!.read(block.x + column * block.stepX, block.site[1].values[at], block.z + row * block.stepZ, target);
+                this._paint.read(block.x + column * block.stepX, block.site[1].values[at], block.z + row * block.stepZ, target);
                 for (let channel = 0; channel < 3; channel++) {
                     tint[channel][at] = target.tint[channel];
                     target.tint[channel] = 1;

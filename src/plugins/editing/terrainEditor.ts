@@ -186,7 +186,7 @@ export class TerrainEditor implements TerrainPlugin {
     }
 
     private get _paintLayer(): PaintLayer {
-        return paintLayerOf(this._context.soils.paint, this._context.ground.events);
+        return paintLayerOf(this._context.soils, this._context.ground.events);
     }
 
     private get _heightEditor(): HeightEditor | undefined {

@@ -45,7 +45,7 @@ class Opening implements SaveOpening {
     }
 
     public async restoreEditsAsync(ground: Ground, soils: TerrainSoils): Promise<void> {
-        loadEdits(this._save.edits, ground, soils.paint, soils.names.length);
+        loadEdits(this._save.edits, ground, soils, soils.names.length);
         await loadSculptingAsync(this._save.edits, ground);
         await this._save.plugins.loadAsync();
     }

@@ -14,3 +14,6 @@ export const BUILT_IN_SOILS = {
 } as const;
 
 export type BuiltInSoilName = keyof typeof BUILT_IN_SOILS;
+
+/** Texels along the side of the largest soil that is painted. A larger one is enlarged from that. */
+export const LARGEST_PAINTING = 1024;

@@ -1,5 +1,5 @@
 import { DAB, ERASER, MAX_DABS, paintIn, type Paint } from "../../../core/edit/dabs.js";
-import { paintLayerOf } from "../../../core/edit/paintLayer.js";
+import { paintLayerOf, type PaintOwner } from "../../../core/edit/paintLayer.js";
 import type { Ground } from "../../../core/ground/ground.js";
 import type { SavedSculpting } from "../../../core/sculpt/sculptor.js";
 import { BRICK, forEachEdit, UNEDITED } from "../../../core/voxel/blockEdits.js";
@@ -34,7 +34,7 @@ export function saveEdits({ heights, edits }: Ground, paint: Paint): SavedEdits 
 }
 
 /** Checks saved edits, and applies them to ground that has just been opened. */
-export function loadEdits({ heights, blocks, paint }: SavedEdits, ground: Ground, target: Paint, soilCount: number): void {
+export function loadEdits({ heights, blocks, paint }: SavedEdits, ground: Ground, soils: PaintOwner, soilCount: number): void {
     if (heights !== undefined) loadHeights(Object(heights) as typeof heights, ground.heights);
     if (blocks !== undefined) loadBlocks(Object(blocks) as typeof blocks, ground);
     if (paint === undefined) return;
@@ -50,7 +50,7 @@ export function loadEdits({ heights, blocks, paint }: SavedEdits, ground: Ground
         const isShaped = x > 0 && y >= 0 && z > 0 && Math.min(strength, hardness) >= 0 && Math.max(strength, hardness) <= 1;
         check(isShaped && Number.isInteger(soil) && soil >= ERASER && soil < soilCount, "dabs of paint");
     }
-    paintLayerOf(target, ground.events).load(paint);
+    paintLayerOf(soils, ground.events).load(paint);
 }
 
 /** Does for the sculpting of a mesh or an offset map what `loadEdits` does for the other edits. */
