@@ -32,7 +32,7 @@ export async function scaleSuite(driver, table) {
         others,
         timesBetter: { "all exact (computed)": 50 },
     });
-    table.add("endless, 16 km", "Time to full detail", "ms", endless.settled);
+    table.add("endless, 16 km", "Time to full detail", "ms", endless.settled, { atMost: 4750 });
     table.add("endless, 16 km", "Triangles drawn", "count", endless.triangles);
     table.add("endless, 16 km", "Draw calls", "count", endless.drawCalls);
 
