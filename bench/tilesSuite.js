@@ -82,6 +82,6 @@ export async function tilesSuite(driver, table) {
         row("Time to settle, from an empty scene", "ms", "fromNothing", 2);
         row("Time to settle, after a jump", "ms", "afterJump", 2);
         row("Triangles drawn", "count", "triangles");
-        row("Geometry on the GPU", "MB", "geometryBytes");
+        row("Geometry on the GPU", "MB", "geometryBytes", 1);
     }
 }
