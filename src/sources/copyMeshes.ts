@@ -124,7 +124,7 @@ function worldBoundsOf(placed: { pieces: Piece[]; places: Place[] }[]): Box {
     return bounds;
 }
 
-function spanOf(positions: Positions): { middle: number[]; half: number[] } {
+export function spanOf(positions: Positions): { middle: number[]; half: number[] } {
     const least = [Infinity, Infinity, Infinity];
     const greatest = [-Infinity, -Infinity, -Infinity];
     for (let at = 0; at < positions.length; at++) {
@@ -156,7 +156,7 @@ function hasUnusedVertices(indices: Uint32Array, positions: Positions): boolean 
 }
 
 /** Reads an attribute as the mesh is drawn now, with its morph targets and its skeleton's pose. */
-function readPosed(mesh: Mesh, kind: string): FloatArray | null {
+export function readPosed(mesh: Mesh, kind: string): FloatArray | null {
     // A buffer of the same kind may hold a value for each instance.
     const stored = mesh.getVerticesData(kind, false, false, true);
     if (!stored || !(mesh.skeleton || mesh.morphTargetManager)) return stored;
@@ -168,7 +168,7 @@ function readPosed(mesh: Mesh, kind: string): FloatArray | null {
 }
 
 /** Positions that were given as doubles stay doubles. Babylon keeps such an array as it is, but would read a Float64Array as floats. */
-function readPositions(mesh: Mesh): Positions | undefined {
+export function readPositions(mesh: Mesh): Positions | undefined {
     const given: unknown = mesh.getVertexBuffer(VertexBuffer.PositionKind)?.getData();
     if (given instanceof Float64Array && mesh.getVertexBuffer(VertexBuffer.PositionKind)!.getSize() === 3) return given;
     const values = readPosed(mesh, VertexBuffer.PositionKind) ?? undefined;
@@ -220,7 +220,7 @@ function transform(from: Vertices, to: Vertices, place: Place, first: number, en
 }
 
 /** The triangles that are seen from one side and those seen from both, wound so that they face as Babylon draws them. */
-function trianglesOf(mesh: Mesh): [Uint32Array, boolean][] {
+export function trianglesOf(mesh: Mesh): [Uint32Array, boolean][] {
     const stored = mesh.isUnIndexed ? null : mesh.getIndices();
     const groups: [number[], number[]] = [[], []];
     for (const subMesh of mesh.subMeshes ?? []) {

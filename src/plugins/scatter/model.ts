@@ -9,6 +9,7 @@ import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { TerrainError } from "../../core/terrainError.js";
 import { noteLabel } from "./nodeLabels.js";
+import { scatteredPartsOf } from "./scatteredParts.js";
 import { refuse, type ScatterMesh } from "./scatterOptions.js";
 
 const COPIED = [
@@ -26,7 +27,9 @@ const disabledNodes = new WeakMap<TransformNode, { users: number; wasEnabled: bo
 
 /** One of the user's meshes, with its world transform baked in. */
 class Part {
+    public readonly source: Mesh;
     public readonly data: VertexData;
+    public readonly meshes = new Set<Mesh>();
     /** The submeshes, each of which is one draw call. */
     public readonly sections: Pick<SubMesh, "materialIndex" | "indexStart" | "indexCount">[];
     private readonly _look: Partial<Mesh>;
@@ -35,6 +38,7 @@ class Part {
         const source = placed instanceof Mesh ? placed : (placed as InstancedMesh).sourceMesh;
         const world = placed.computeWorldMatrix(true);
         const data = VertexData.ExtractFromMesh(source, true, true);
+        this.source = source;
         this.data = data;
         // Instances are not skinned.
         for (const name of ["matricesIndices", "matricesWeights", "matricesIndicesExtra", "matricesWeightsExtra"] as const)
@@ -61,6 +65,8 @@ class Part {
 
     public applyTo(mesh: Mesh): void {
         this.data.applyToMesh(mesh);
+        this.meshes.add(mesh);
+        mesh.onDisposeObservable.add(() => this.meshes.delete(mesh));
         Object.assign(mesh, this._look);
         mesh.releaseSubMeshes();
         const vertices = mesh.getTotalVertices();
@@ -101,6 +107,7 @@ export class Model {
 
     /** Disables the originals, which would otherwise stand at the origin. */
     public disableOriginals(): void {
+        for (const part of this.parts) scatteredPartsOf(part.source).add(part);
         for (const node of this._nodes) {
             const usage = disabledNodes.get(node) ?? { users: 0, wasEnabled: node.isEnabled(false) };
             noteLabel(node);
@@ -111,6 +118,7 @@ export class Model {
     }
 
     public restoreOriginals(): void {
+        for (const part of this.parts) scatteredPartsOf(part.source).delete(part);
         for (const node of this._nodes) {
             const usage = disabledNodes.get(node)!;
             usage.users--;
