@@ -21,6 +21,12 @@ export interface PaintOwner {
     readonly readers: { PaintReader?: typeof PaintReader };
 }
 
+/** Where a layer notes its changes for undo. */
+export type PaintHistory = Pick<History, "remember">;
+
+/** One step of undo: the other state of each dab that it changed, and the serial numbers of those that it laid. */
+type PaintStep = Snapshot & { other: Records; laid: Set<number> };
+
 const layers = new WeakMap<Paint, PaintLayer>();
 
 /** The one layer that changes a terrain's paint. It is made on demand, so that a game that cannot edit downloads none of this. */
@@ -32,12 +38,19 @@ export function paintLayerOf({ paint, readers }: PaintOwner, events: GroundEvent
 
 /** A terrain's dabs. Those that no longer show are dropped, and then only the history holds them. */
 export class PaintLayer implements Paint {
+    /** Set this before a second history changes the layer, as a landscape's does when it paints a rock. */
+    public isShared = false;
     /** Beyond `dabs`, it has room for more. */
     private _store: Float64Array = new Float64Array();
     /** Each record's serial number, by which undo puts a dab back in its place among the others. */
     private _serials: number[] = [];
     private _nextSerial = 0;
     private _dropped = 0;
+    /**
+     * The step of each dab that has been undone. With two histories, steps can be undone out of order.
+     * A step that restores an undone dab gives the record to that dab's step instead.
+     */
+    private readonly _undoneBy = new Map<number, Records>();
     private _pruner: PaintPruner | undefined;
 
     /** `_paint` must be empty. The layer keeps its dabs there. */
@@ -54,6 +67,11 @@ export class PaintLayer implements Paint {
         return this._paint.removals ?? 0;
     }
 
+    /** The serial number that the next dab will get. */
+    public get nextSerial(): number {
+        return this._nextSerial;
+    }
+
     /** For a terrain that has just been opened. */
     public load(dabs: Float64Array): void {
         this._store = paintIn({ dabs }).dabs;
@@ -63,7 +81,7 @@ export class PaintLayer implements Paint {
     }
 
     /** Lays a dab, and drops or merges those that it hides. */
-    public async addAsync(dab: number[], history: History, signal?: AbortSignal): Promise<void> {
+    public async addAsync(dab: number[], history: PaintHistory, signal?: AbortSignal): Promise<void> {
         this._pruner ??= new (await import("./paint/paintPruner.js")).PaintPruner(this);
         signal?.throwIfAborted();
         const serial = this._nextSerial++;
@@ -79,8 +97,9 @@ export class PaintLayer implements Paint {
             this._write(start, undefined);
             return this._finish([]);
         }
-        const { other } = history.remember(this, () => this._snapshot());
+        const { other, laid } = history.remember(this, () => this._snapshot());
         other.set(serial, undefined);
+        laid.add(serial);
         const changed = boxOfDab(dab, 0);
         for (const [at, record] of changes) {
             changed.include(boxOfDab(this.dabs, at));
@@ -89,13 +108,12 @@ export class PaintLayer implements Paint {
         this._finish([changed]);
     }
 
-    /** Drops all paint, within the open step. */
-    public clear(history: History): void {
-        if (this._serials.length === this._dropped) return;
-        const { other } = history.remember(this, () => this._snapshot());
+    /** Drops all paint, or the dabs with the given serial numbers, within the open step. */
+    public clear(history: PaintHistory, only?: ReadonlySet<number>): void {
         const boxes: Box[] = [];
         for (let at = 0; at < this.dabs.length; at += DAB.size) {
-            if (this.dabs[at + DAB.strength] === 0) continue;
+            if (this.dabs[at + DAB.strength] === 0 || only?.has(this._serials[at / DAB.size]) === false) continue;
+            const { other } = history.remember(this, () => this._snapshot());
             boxes.push(boxOfDab(this.dabs, at));
             this._change(at, undefined, other);
         }
@@ -132,14 +150,22 @@ export class PaintLayer implements Paint {
         else if (!record && !other.get(serial)) other.delete(serial);
     }
 
-    private _snapshot(): Snapshot & { other: Records } {
+    private _snapshot(): PaintStep {
         const other: Records = new Map();
+        const laid = new Set<number>();
+        let isUndone = false;
         return {
             other,
+            laid,
             get bytes() {
                 return STEP_BYTES + CHANGE_BYTES * other.size;
             },
-            swap: () => this._swap(other),
+            swap: () => {
+                isUndone = !isUndone;
+                for (const serial of laid) this._undoneBy.delete(serial);
+                this._swap(other);
+                if (isUndone && this.isShared) for (const serial of laid) this._undoneBy.set(serial, other);
+            },
         };
     }
 
@@ -147,11 +173,18 @@ export class PaintLayer implements Paint {
         const boxes: Box[] = [];
         const unplaced: [serial: number, record: number[]][] = [];
         for (const [serial, record] of other) {
+            const undoneBy = this._undoneBy.get(serial);
+            if (undoneBy) {
+                other.set(serial, undoneBy.get(serial));
+                undoneBy.set(serial, record);
+                continue;
+            }
             const index = indexInSorted(this._serials, serial);
             const before = index < 0 ? undefined : this._write(index * DAB.size, record);
-            if (index < 0) unplaced.push([serial, record!]);
+            if (index < 0 && record) unplaced.push([serial, record]);
             other.set(serial, before);
-            boxes.push(boxOfDab((record ?? before)!, 0));
+            const shown = record ?? before;
+            if (shown) boxes.push(boxOfDab(shown, 0));
         }
         let isOutOfOrder = false;
         for (const [serial, record] of unplaced) {

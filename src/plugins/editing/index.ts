@@ -31,7 +31,7 @@ declare module "../../terrain/terrainSystem.js" {
          */
         flattenPathAsync(options: PathOptions): Promise<void>;
         /**
-         * Paints soil or tint over the rules, or erases it.
+         * Paints soil or tint over the rules, or erases it. Terrains that take their soils from this one are painted too.
          * @param options The brush, and what it paints.
          */
         paintAsync(options: PaintOptions): Promise<void>;

@@ -4,7 +4,7 @@ import { checkHeight, HeightEditor, type EditPart } from "./heightEditor.js";
 import { rangeOver } from "../../core/heightfield/heightEdits.js";
 import type { History } from "../../core/edit/history.js";
 import { ERASER, NO_SOIL } from "../../core/edit/dabs.js";
-import { paintLayerOf, type PaintLayer } from "../../core/edit/paintLayer.js";
+import { SharedPaint } from "./sharedPaint.js";
 import { partsOfRoad } from "./roadParts.js";
 import { EROSION_OPTIONS, validateErosionOptions } from "../../core/generation/erosion.js";
 import { areaOfDisc, areaOfRectangle } from "../../core/localAreas.js";
@@ -15,7 +15,7 @@ import type { BallBrush } from "../../core/sculpt/sculptor.js";
 import { checkChoice, checkNumber, checkPositive, describe } from "../../core/settings.js";
 import { indexOfSoil } from "../../core/soil/rules.js";
 import { TerrainError } from "../../core/terrainError.js";
-import { Box } from "../../core/box.js";
+import type { Box } from "../../core/box.js";
 import type { Point } from "../../core/point.js";
 import { snapshotOf } from "../../sources/heightmapSnapshot.js";
 import { HeightmapSource } from "../../sources/heightmapSource.js";
@@ -25,8 +25,6 @@ import type { BrushOptions, ErodeOptions, PaintOptions, PathOptions, SculptOptio
 import type { TerrainContext, TerrainPlugin } from "../../terrain/plugin.js";
 import type { ErosionWorker } from "./erosion.worker.js";
 
-/** The smallest radius of a dab, in metres. */
-const LEAST_RADIUS = 1e-6;
 const DISC_OPTIONS = ["center", "radius", "hardness"];
 
 /**
@@ -35,8 +33,11 @@ const DISC_OPTIONS = ["center", "radius", "hardness"];
 export class TerrainEditor implements TerrainPlugin {
     /** The decoded stamps, so that each is decoded only once. */
     private readonly _stamps = new WeakMap<HeightmapSource, PreparedGrid>();
+    private readonly _paint: SharedPaint;
 
-    public constructor(private readonly _context: TerrainContext) {}
+    public constructor(private readonly _context: TerrainContext) {
+        this._paint = new SharedPaint(_context);
+    }
 
     /** There is nothing to free, since the edits belong to the terrain. */
     public dispose(): void {}
@@ -143,7 +144,7 @@ export class TerrainEditor implements TerrainPlugin {
 
     public async paintAsync(options: PaintOptions): Promise<void> {
         checkOptionNames("paintAsync", options, [...DISC_OPTIONS, "soil", "tint", "erase", "strength"]);
-        const { unsupported, paintShape } = this._context.ground.edits;
+        const { unsupported } = this._context.ground.edits;
         if (unsupported.paint) throw new TerrainError(`${unsupported.paint}.`);
         const { center, radius, hardness } = discOf(options, 0.5);
         const { soil, tint, erase = false, strength = 1 } = options;
@@ -153,27 +154,7 @@ export class TerrainEditor implements TerrainPlugin {
         const color = tint ? [tint.r, tint.g, tint.b] : [-1, -1, -1];
         if (tint) for (const part of color) checkNumber("Each part of tint", part, 0, 2);
         const index = erase ? ERASER : soil === undefined ? NO_SOIL : indexOfSoil(soil, this._context.soils.names, "The paint");
-        this._context.shading.space.refreshUpright();
-        const { x, y, z } = this._toLocal(center);
-        const { scale } = this._context.shading.space;
-        const { area } = this._context.ground;
-        const covered = area ? new Box(area.x, 0, area.z, area.x + area.width, 0, area.z + area.depth) : undefined;
-        const touched = areaOfDisc(center, radius, this._context.shading.space.toWorld.m);
-        if (strength === 0 || covered?.touchesFromAbove(touched) === false) return;
-        const reach = Math.min(Math.max(radius, LEAST_RADIUS), 1 / LEAST_RADIUS ** 2);
-        const dab = [
-            x,
-            y,
-            z,
-            scale.x / reach,
-            paintShape === "column" ? 0 : scale.y / reach,
-            scale.z / reach,
-            strength,
-            hardness,
-            index,
-            ...color,
-        ];
-        return this._context.edits.runAsync((history) => this._paintLayer.addAsync(dab, history, this._context.lifetime));
+        if (strength > 0) return this._paint.paintAsync({ center, radius, paint: [strength, hardness, index, ...color] });
     }
 
     public clearAsync(): Promise<void> {
@@ -181,12 +162,8 @@ export class TerrainEditor implements TerrainPlugin {
             await this._context.ground.edits.blocks?.clearAsync(history);
             this._context.ground.edits.sculptor?.loaded?.clear(history);
             this._heightEditor?.clear(history);
-            this._paintLayer.clear(history);
+            await this._paint.clearAsync(history);
         });
-    }
-
-    private get _paintLayer(): PaintLayer {
-        return paintLayerOf(this._context.soils, this._context.ground.events);
     }
 
     private get _heightEditor(): HeightEditor | undefined {

@@ -5,6 +5,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { LinesMesh } from "@babylonjs/core/Meshes/linesMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { SCULPT_MODES, type SculptMode } from "../brushes.js";
+import { raycastPainted } from "./raycastPainted.js";
 import type { Point } from "../../../core/point.js";
 import type { TerrainHit } from "../../../gameplay/terrainHit.js";
 import { layersOf } from "../../../scene/layers.js";
@@ -82,7 +83,7 @@ export class Brush {
         if (!toolsFor(context).includes(this.tool)) return null;
         const terrain = context.node;
         const ray = this._scene.createPickingRay(this._pointer.x, this._pointer.y, null, viewerOf(terrain));
-        const hit = terrain.raycast(ray);
+        const hit = (PAINT_TOOLS as readonly Tool[]).includes(this.tool) ? raycastPainted(context, ray) : terrain.raycast(ray);
         return hit ?? (HOLE_TOOLS.includes(this.tool) ? this._aimIntoHole(ray.origin, ray.direction) : null);
     }
 
