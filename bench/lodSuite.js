@@ -79,3 +79,22 @@ export async function seedsSuite(driver, table) {
     table.add("ridged, worst of five seeds", "Triangles drawn", "count", worst.triangles, { atMost: 200e3 });
     table.add("ridged, worst of five seeds", "Geometry on the GPU", "MB", worst.geometryBytes, { atMost: 7e6 });
 }
+
+/** A level's change should move fewer pixels than a frame of the flight does. */
+export async function switchesSuite(driver, table) {
+    for (const clearance of [20, 350]) {
+        const { switches, worst, motion } = await driver.run("levelSwitches", {
+            map: "ridged",
+            view: "ground",
+            stops: 50,
+            clearance,
+        });
+        const scene = `ridged, ${switches} switches at 50 m/s, ${clearance} m up`;
+        for (const part of ["outline", "light"]) {
+            table.add(scene, `Pixels in a million that change in ${part}, worst`, "count", 1e6 * worst[part], {
+                others: { "one frame's motion": 1e6 * motion[part] },
+                timesBetter: { "one frame's motion": 1 },
+            });
+        }
+    }
+}

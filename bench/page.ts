@@ -8,6 +8,7 @@ import * as scatterCases from "./scatterCases.js";
 import * as shadowCases from "./shadowCases.js";
 import * as playCases from "./playCases.js";
 import * as scaleCases from "./scaleCases.js";
+import * as switchCases from "./switchCases.js";
 import * as tilesCases from "./tilesCases.js";
 import * as voxelCases from "./voxelCases.js";
 import * as voxelMeshCases from "./voxelMeshCases.js";
@@ -24,6 +25,7 @@ Object.assign(globalThis, {
         ...playCases,
         ...scatterCases,
         ...shadowCases,
+        ...switchCases,
         ...tilesCases,
         ...voxelCases,
         ...voxelMeshCases,

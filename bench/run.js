@@ -5,7 +5,7 @@ import { openDriver } from "./driver.js";
 import { editSuite } from "./editSuite.js";
 import { frameSuite } from "./frameSuite.js";
 import { loadingSuite } from "./loadingSuite.js";
-import { lodSuite, seedsSuite } from "./lodSuite.js";
+import { lodSuite, seedsSuite, switchesSuite } from "./lodSuite.js";
 import { meshSuite } from "./meshSuite.js";
 import { playSuite } from "./playSuite.js";
 import { scaleSuite } from "./scaleSuite.js";
@@ -22,6 +22,7 @@ const SUITES = {
     loading: loadingSuite,
     lod: lodSuite,
     seeds: seedsSuite,
+    switches: switchesSuite,
     scale: scaleSuite,
     soil: soilSuite,
     shadow: shadowSuite,
