@@ -29,7 +29,7 @@ export { HeightmapSource, type HeightmapSourceOptions } from "./sources/heightma
 export type { MeshPaintOptions } from "./sources/meshGrounds.js";
 export { MeshSource } from "./sources/meshSource.js";
 export type { MeshOptions } from "./sources/rawMeshGround.js";
-export type { OffsetMap } from "./core/mesh/offsetGrid.js";
+export type { OffsetMap } from "./core/offsets/offsetMap.js";
 export type { HeightArray } from "./core/heightGrid.js";
 export type { HeightmapInput } from "./sources/readHeightmap.js";
 export { ProceduralSource, type ProceduralOptions } from "./sources/proceduralSource.js";

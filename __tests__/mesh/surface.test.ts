@@ -1,6 +1,7 @@
 import { expect, jest, test } from "@jest/globals";
 import { CROWDED, LocalRay } from "../../src/core/exactSurface.js";
 import { VERTEX_FLAG } from "../../src/core/mesh/meshData.js";
+import { Leaves } from "../../src/core/mesh/surface/leaves.js";
 import { MeshSurface } from "../../src/core/mesh/surface/meshSurface.js";
 import { VertexSoils } from "../../src/core/mesh/vertexSoils.js";
 import { RECORD } from "../../src/core/scatter/placement.js";
@@ -31,9 +32,7 @@ function nodeOf(triangles, flags = 0, axis = 0) {
 
 function surfaceOf(root, loadAsync?, onError = (error) => expect(error).toBeUndefined()) {
     const surface = new MeshSurface(
-        { root, doubleSided: "some", loadAsync },
-        loadAsync ? undefined : (node: any) => node.part,
-        onError,
+        new Leaves({ root, doubleSided: "some", loadAsync }, loadAsync ? undefined : (node: any) => node.part, onError),
     );
     const rules = [
         { soil: "snow", height: [7, 99] },

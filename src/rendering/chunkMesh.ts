@@ -48,7 +48,7 @@ export class ChunkMesh extends CulledMesh {
         if (!borderStarts || sides === this._sides) return;
         const drawn = sides === 0 ? indices : indices.slice();
         let count = borderStarts[0];
-        for (let side = 0; side < 6; side++) {
+        for (let side = 0; side < borderStarts.length - 1; side++) {
             if (!(sides & (1 << side))) continue;
             drawn.set(indices.subarray(borderStarts[side], borderStarts[side + 1]), count);
             count += borderStarts[side + 1] - borderStarts[side];

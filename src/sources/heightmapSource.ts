@@ -5,7 +5,7 @@ import type { Ground } from "../core/ground/ground.js";
 import { GridField } from "../core/heightfield/gridField.js";
 import { createHeightfieldGround } from "../core/ground/heightfieldGround.js";
 import type { Lattice } from "../core/heightfield/lattice.js";
-import type { OffsetMap } from "../core/mesh/offsetGrid.js";
+import type { OffsetMap } from "../core/offsets/offsetMap.js";
 import { reverseRows } from "../core/reverseRows.js";
 import { checkPositive } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
@@ -20,9 +20,12 @@ export interface HeightmapSourceOptions extends HeightmapOptions {
      * samples. Only the edited cells take memory.
      */
     cellSize?: number;
-    /** Pushes each sample sideways and up, which gives a grid overhangs. The ground is then built as a mesh is. */
+    /** Moves each sample sideways and up, which gives a grid overhangs. `true` moves none, and lets a brush push the ground. */
     offsets?: OffsetMap;
 }
+
+/** @internal `hasOwnHeights` says that the heights are no longer those of the files, so a save must hold them. */
+export type DescribeHeightmap = (copyHeights: () => Float32Array, offsets?: OffsetMap, hasOwnHeights?: boolean) => SavedSource;
 
 /** Ground from an image, an elevation file or an array. It is held in memory whole, and is exact everywhere. */
 export class HeightmapSource extends TerrainSource {
@@ -48,39 +51,38 @@ export class HeightmapSource extends TerrainSource {
         const { offsets: given, cellSize, ...options } = this.options;
         if (cellSize !== undefined) checkPositive("cellSize", cellSize);
         if (cellSize !== undefined && given !== undefined)
-            throw new TerrainError("A heightmap with offsets is built as a mesh, and has no cells for cellSize to refine.");
-        const offsets = given && copyOffsets(given);
+            throw new TerrainError("A heightmap with offsets keeps its own cells, so it cannot have a cellSize.");
+        const map = typeof given === "object" && given ? copyOffsets(given) : given;
         const files: (string | HeightmapFile)[] = [];
         const onFile = (file: string | HeightmapFile, index: number): void => {
             files[index] = file;
         };
         const { grid, pool, warning } = await readHeightmapAsync(this.input, options, { ...context, onFile });
         if (warning) Logger.Warn(warning);
-        const field = new GridField(grid);
         const { lattice } = grid;
-        // The workers of a mesh take the heights away.
-        const kept = files.length === 0 && offsets !== undefined ? grid.samples.heights.slice() : undefined;
-        const copyHeights = (): Float32Array =>
-            kept?.slice() ?? field.readBelow({ left: 0, right: lattice.lastColumn, near: 0, far: lattice.lastRow });
-        context.describe(() =>
-            files.length > 0
+        const describe: DescribeHeightmap = (copyHeights, offsets, hasOwnHeights) =>
+            files.length > 0 && !hasOwnHeights
                 ? { kind: "heightmap", ...describeFiles(files), options: { ...options, cellSize, offsets } }
-                : describeArray(copyHeights(), lattice, { cellSize, offsets }, context.isRightHanded),
-        );
+                : describeArray(copyHeights(), lattice, { cellSize, offsets }, context.isRightHanded);
+        if (map !== undefined) {
+            pool.dispose();
+            const { openOffsetGroundAsync } = await import("./offsetGround.js");
+            return openOffsetGroundAsync(grid, map, describe, context);
+        }
+        const field = new GridField(grid);
+        const whole = { left: 0, right: lattice.lastColumn, near: 0, far: lattice.lastRow };
+        context.describe(() => describe(() => field.readBelow(whole)));
         const builder = chunkBuilderOn(pool, placerForSamples(context));
         if (cellSize !== undefined && cellSize < Math.max(lattice.cellX, lattice.cellZ)) {
             const { RefinedField } = await import("../core/heightfield/refined/refinedField.js");
             return createHeightfieldGround(new RefinedField(grid, cellSize), builder);
         }
-        if (offsets === undefined) return createHeightfieldGround(field, builder);
-        pool.dispose();
-        const { openOffsetGroundAsync } = await import("./offsetGround.js");
-        return openOffsetGroundAsync(grid, offsets, context);
+        return createHeightfieldGround(field, builder);
     }
 }
 
 /** The workers and later saves must get the offsets as they are now. They are checked where they are read. */
-function copyOffsets(map: OffsetMap): OffsetMap {
+function copyOffsets(map: OffsetMap & object): OffsetMap {
     const { values } = map as { values?: number[] };
     return { ...map, ...(values?.slice && { values: values.slice() }) };
 }

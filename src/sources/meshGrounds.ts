@@ -5,6 +5,7 @@ import { blendIntoGround } from "../core/mesh/contact.js";
 import type { MeshNode, MeshPart, MeshTree, VertexPaint } from "../core/mesh/meshData.js";
 import { createMeshGround } from "../core/ground/meshGround.js";
 import type { MeshChunkBuilder } from "../core/mesh/meshChunks.js";
+import { Leaves } from "../core/mesh/surface/leaves.js";
 import { MeshSurface } from "../core/mesh/surface/meshSurface.js";
 import { checkChoice } from "../core/settings.js";
 import { indexOfSoil } from "../core/soil/rules.js";
@@ -78,7 +79,7 @@ export async function openMeshGroundAsync(
     };
     return createMeshGround(
         tree,
-        new MeshSurface(tree, setup.leafPart, context.onError),
+        new MeshSurface(new Leaves(tree, setup.leafPart, context.onError)),
         {
             // A streamed part spends most of its time on the network.
             concurrency: setup.leafPart ? pool.capacity : STREAMED_AT_ONCE,

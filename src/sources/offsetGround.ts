@@ -1,49 +1,85 @@
+// Opens a heightmap that has offsets.
 import { checkGridSize } from "../core/formats/raster.js";
 import type { Ground } from "../core/ground/ground.js";
+import { createOffsetGround, type OffsetWorkers } from "../core/ground/offsetGround.js";
 import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
-import type { RawMesh } from "../core/mesh/meshData.js";
-import type { OffsetMap, OffsetPlanes } from "../core/mesh/offsetGrid.js";
+import { blendIntoGround } from "../core/mesh/contact.js";
+import type { OffsetGridData } from "../core/offsets/offsetGrid.js";
+import type { OffsetMap, StoredOffsets } from "../core/offsets/offsetMap.js";
 import { checkOptionNames } from "../core/optionNames.js";
-import { checkPositive } from "../core/settings.js";
+import { checkPositive, describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
-import type { MeshWorker } from "../workers/mesh.worker.js";
-import { moved } from "../workers/messages.js";
-import type { SoilWorker } from "../workers/soil.worker.js";
-import { openPoolAsync, runOnceAsync } from "../workers/workerPool.js";
 import { loadImageFileAsync } from "../network/loadBytes.js";
-import { openRawMeshGroundAsync } from "./rawMeshGround.js";
+import { moved } from "../workers/messages.js";
+import type { OffsetsWorker } from "../workers/offsets.worker.js";
+import type { SoilWorker } from "../workers/soil.worker.js";
+import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
+import type { DescribeHeightmap } from "./heightmapSource.js";
 import { offsetOptionNames } from "./sourceOptionNames.js";
 import type { SourceContext } from "./terrainSource.js";
 
-/** A larger map makes more triangles than a page should hold at once. */
-const MAX_SAMPLES = 2049 ** 2;
+const MAX_SIDE = 8193;
+const FORMS = "offsets must be true, { url, range } or { values, columns, rows }";
 
+/** The heights and the offsets are moved to a worker and back, so the caller's arrays are emptied. */
 export async function openOffsetGroundAsync(
     { lattice, samples }: PreparedGrid,
     map: OffsetMap,
+    describeHeightmap: DescribeHeightmap,
     context: SourceContext,
 ): Promise<Ground> {
-    const { isRightHanded } = context;
-    if (samples.heights.length > MAX_SAMPLES) {
+    if (samples.heights.length > MAX_SIDE ** 2) {
         throw new TerrainError(
-            `With offsets, a heightmap can have at most 2049 × 2049 samples; got ${lattice.lastColumn + 1} × ${lattice.lastRow + 1}.`,
+            `With offsets, a heightmap can have at most ${MAX_SIDE} × ${MAX_SIDE} samples; got ${lattice.lastColumn + 1} × ${lattice.lastRow + 1}.`,
         );
     }
-    const offsets = await readOffsetsAsync(map, context);
-    const mesh = await runOnceAsync<MeshWorker, RawMesh>("mesh", context, (worker) =>
-        worker.offsetGrid(moved(samples.heights), lattice, moved(offsets), !isRightHanded),
-    );
-    return openRawMeshGroundAsync([mesh], {}, context);
+    const pool = await openPoolAsync<OffsetsWorker>("offsets", context);
+    const offsets = await readOffsetsAsync(map, pool, context);
+    context.onProgress(0.8, "Applying offsets");
+    const { grid, source, measures } = await prepareAsync(pool, {
+        lattice,
+        samples,
+        offsets,
+        isTopDown: !context.isRightHanded,
+        subdivision: 1,
+    });
+    describeForSaves(source, map === true || "url" in map ? map : undefined, describeHeightmap, context);
+    return createOffsetGround(grid, measures, workersOf(pool, context));
 }
 
-async function readOffsetsAsync(map: OffsetMap, context: SourceContext): Promise<OffsetPlanes> {
+function prepareAsync(pool: WorkerPool<OffsetsWorker>, grid: OffsetGridData): Promise<ReturnType<OffsetsWorker["prepare"]>> {
+    return pool.runAsync((worker) => worker.prepare(moved(grid)), { attempts: 1 });
+}
+
+/** A map that was given as values is not kept, so it is written again from the stored offsets. */
+function describeForSaves(
+    { samples, offsets }: OffsetGridData,
+    map: OffsetMap | undefined,
+    describeHeightmap: DescribeHeightmap,
+    context: SourceContext,
+): void {
+    context.describe(() => describeHeightmap(() => samples.heights.slice(), map ?? mapOf(offsets!), offsets?.channels === 2));
+}
+
+function mapOf({ values, channels, unit, columns, rows }: StoredOffsets): OffsetMap {
+    if (channels === 3) return { values: values.slice(), columns, rows };
+    const metres = new Float32Array(3 * columns * rows);
+    for (let point = 0; point < columns * rows; point++) {
+        metres[3 * point] = unit * values[2 * point];
+        metres[3 * point + 2] = unit * values[2 * point + 1];
+    }
+    return { values: metres, columns, rows };
+}
+
+async function readOffsetsAsync(
+    map: OffsetMap,
+    pool: WorkerPool<OffsetsWorker>,
+    context: SourceContext,
+): Promise<StoredOffsets | undefined> {
+    if (map === true) return undefined;
+    if (typeof map !== "object" || map === null) throw new TerrainError(`${FORMS}; got ${describe(map)}.`);
     checkOptionNames("offsets", map, offsetOptionNames(map));
-    const planesOf = (columns: number, rows: number, valueAt: (point: number, axis: number) => number): OffsetPlanes => ({
-        planes: [0, 1, 2].map((axis) => new Float32Array(columns * rows).map((_, point) => valueAt(point, axis))),
-        columns,
-        rows,
-    });
-    const { url, range, values, columns, rows } = Object(map) as {
+    const { url, range, values, columns, rows } = map as {
         url?: string;
         range: number;
         values?: ArrayLike<number>;
@@ -53,16 +89,30 @@ async function readOffsetsAsync(map: OffsetMap, context: SourceContext): Promise
     if (typeof url === "string") {
         checkPositive("offsets.range", range);
         const file = await loadImageFileAsync(url, "the offset map", context.signal);
-        const pool = await openPoolAsync<SoilWorker>("soil", context, 1);
-        const image = await pool.runAsync((worker) => worker.decode(file)).finally(() => pool.dispose());
-        return planesOf(image.columns, image.rows, (point, axis) => ((image.data[4 * point + axis] - 128) / 127) * range);
+        const decoders = await openPoolAsync<SoilWorker>("soil", context, 1);
+        const image = await decoders.runAsync((worker) => worker.decode(file)).finally(() => decoders.dispose());
+        return pool.runAsync((worker) => worker.readImage(moved(image.data), image.columns, image.rows, range), { attempts: 1 });
     }
-    if (!values) throw new TerrainError("offsets must be { url, range } or { values, columns, rows }.");
+    if (!values) throw new TerrainError(`${FORMS}.`);
     checkGridSize(columns, rows);
     if (values.length !== 3 * columns * rows)
         throw new TerrainError(`offsets.values must hold 3 × ${columns} × ${rows} numbers; got ${values.length}.`);
-    const offsets = planesOf(columns, rows, (point, axis) => values[3 * point + axis]);
-    if (!offsets.planes.every((plane) => plane.every(Number.isFinite)))
-        throw new TerrainError("offsets.values must all be finite.");
-    return offsets;
+    // The source has copied a typed array already.
+    return { values: values instanceof Float32Array ? values : new Float32Array(values), channels: 3, unit: 1, columns, rows };
+}
+
+function workersOf(pool: WorkerPool<OffsetsWorker>, { groundBelow }: SourceContext): OffsetWorkers {
+    const priorityOf = (isUrgent: boolean): "edit" | "visible" => (isUrgent ? "edit" : "visible");
+    return {
+        concurrency: pool.capacity,
+        buildPartAsync: (makeJob, signal, isUrgent) =>
+            pool.runAsync((worker) => worker.buildPart(moved(makeJob())), { signal, priority: priorityOf(isUrgent) }),
+        buildChunkAsync(part, makeRecipe, signal, isUrgent) {
+            if (groundBelow) blendIntoGround(part, groundBelow);
+            return pool.runAsync((worker) => worker.buildChunk(part, makeRecipe()), { signal, priority: priorityOf(isUrgent) });
+        },
+        applyBrushAsync: (patch, brush, signal) =>
+            pool.runAsync((worker) => worker.applyBrush(patch, brush), { signal, priority: "edit" }),
+        dispose: () => pool.dispose(),
+    };
 }

@@ -1,5 +1,5 @@
 // The options of the sources whose code loads on first use. Reading a save needs them before that.
-import type { OffsetMap } from "../core/mesh/offsetGrid.js";
+import type { OffsetMap } from "../core/offsets/offsetMap.js";
 
 export const TILES_OPTION_NAMES = ["vertexColors", "colorSoils"];
 export const MESH_OPTION_NAMES = [...TILES_OPTION_NAMES, "tileMap", "occlusion"];

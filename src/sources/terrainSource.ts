@@ -5,7 +5,7 @@ import type { Ground } from "../core/ground/ground.js";
 import type { HeightArray } from "../core/heightGrid.js";
 import type { GroundBelow } from "../core/mesh/contact.js";
 import type { MeshOrigin, RawMesh } from "../core/mesh/meshData.js";
-import type { OffsetMap } from "../core/mesh/offsetGrid.js";
+import type { OffsetMap } from "../core/offsets/offsetMap.js";
 import type { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
 import type { WorkerOptions } from "../workers/workerScripts.js";

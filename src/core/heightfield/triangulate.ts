@@ -1,9 +1,10 @@
 import { triangulateExactly, withoutHoles, type Triangulation } from "./exactMesh.js";
 import { DelaunayMesh } from "./triangulation/delaunayMesh.js";
 import { Refiner } from "./triangulation/refiner.js";
+import { TriangleErrors } from "./triangulation/triangleErrors.js";
 
 /** Holes are triangulated as a plateau this high. The cliff round it forces the rim into the mesh; then the plateau is dropped. */
-const HOLE_HEIGHT = 2 ** 30;
+export const HOLE_HEIGHT = 2 ** 30;
 /** Reaching the chosen error may take this share of vertices beyond `maxVertices`. Half is kept for what estimates miss. */
 const ALLOWANCE = 0.5;
 
@@ -28,7 +29,7 @@ export function triangulate(heights: Float32Array, columns: number, rows: number
     const filled = hasHoles ? heights.map((height) => (Number.isNaN(height) ? HOLE_HEIGHT : height)) : heights;
     const limit = Math.floor(maxVertices * (1 + ALLOWANCE));
     const mesh = new DelaunayMesh(columns, rows, Math.min(limit, heights.length));
-    const refiner = new Refiner(mesh, filled);
+    const refiner = new Refiner(mesh, new TriangleErrors(mesh, filled));
     let goal = refiner.approach(required, maxVertices);
     if (goal === required) goal = Math.min(goal, refiner.approach(desired, cheapVertices));
     const error = refiner.finish(goal, (maxVertices + limit) >> 1);

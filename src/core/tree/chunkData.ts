@@ -56,7 +56,7 @@ export interface ChunkPiece {
     /** Floats where 16 bits would be too coarse; `span` then multiplies them as they are. */
     vertices: Uint16Array | Float32Array;
     indices: Uint16Array | Uint32Array;
-    /** Where the indices of each of the six sides' border faces start, and where the last end. They are drawn only where levels meet. */
+    /** Where each group of border faces starts among the indices, and where the last ends. Blocks have one for each of six sides. */
     borderStarts?: number[];
 }
 

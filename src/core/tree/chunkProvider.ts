@@ -31,7 +31,7 @@ export interface ChunkProvider {
     emptyDraftOf?(node: ChunkNode): ChunkData;
     /** Whether a draft's descendants are so slow to come that its full chunk should be shown meanwhile. */
     needsStandIn?(node: ChunkNode): boolean;
-    /** Only where chunks have border faces: a bit for each side on which a chosen node meets another level. */
+    /** Only where chunks have border faces: a bit for each group that a chosen node needs, to meet other levels. */
     bordersOf?(node: ChunkNode): number;
     /** True if a node's chunk has soils baked into it, and so must be built again when they change. */
     dependsOnSoils(node: ChunkNode): boolean;

@@ -59,7 +59,7 @@ export function readSource(saved: SavedSource, supplied: SuppliedCode, resolve: 
             checkHeights(saved);
             const { input, fileName, options, reader } = saved;
             const offsets =
-                options.offsets && "url" in options.offsets
+                typeof options.offsets === "object" && options.offsets && "url" in options.offsets
                     ? { ...options.offsets, url: resolve(options.offsets.url) }
                     : options.offsets;
             if (Array.isArray(input)) {

@@ -2,7 +2,7 @@
 // Each pass over the triangles splits those whose error is above a threshold, and the threshold falls from pass to pass. A new
 // triangle is measured only when a pass reaches it, by which time a neighbour's split has often replaced it.
 import type { DelaunayMesh } from "./delaunayMesh.js";
-import { TriangleErrors } from "./triangleErrors.js";
+import type { TriangleErrors } from "./triangleErrors.js";
 
 /** The next threshold is at least this fraction of the last. Larger steps would cost triangles, and smaller ones time. */
 const STEEPEST_FALL = 0.7;
@@ -13,10 +13,12 @@ const NEARLY_ALL = 0.95;
 /** Estimates give way to true errors when a pass adds less than this share of the vertices. */
 const NEARLY_NONE = 0.02;
 
+/** Any measure of error that has the public members of `TriangleErrors`. */
+export type MeshErrors = Pick<TriangleErrors, keyof TriangleErrors>;
+
 export class Refiner {
     /** The largest error that the last pass met. */
     private _worstError = Infinity;
-    private readonly _errors: TriangleErrors;
     private _threshold = Infinity;
     /** The number of vertices that the last pass added. */
     private _added = 0;
@@ -25,9 +27,8 @@ export class Refiner {
 
     public constructor(
         private readonly _mesh: DelaunayMesh,
-        heights: Float32Array,
+        private readonly _errors: MeshErrors,
     ) {
-        this._errors = new TriangleErrors(_mesh, heights);
         this._pass(Infinity, 0);
     }
 

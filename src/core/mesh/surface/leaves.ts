@@ -5,6 +5,7 @@ import { yieldAsync } from "../../yieldAsync.js";
 import { Bvh } from "../bvh.js";
 import type { MeshNode, MeshPart, MeshTree } from "../meshData.js";
 import { Leaf } from "./leaf.js";
+import { columnOver, type LeafSet } from "./leafSet.js";
 import { BoxTraversal } from "./traversal.js";
 
 /** An upper bound on the relative error of rounding a number to a 32-bit float. */
@@ -20,7 +21,7 @@ const CACHED_LEAVES = 16;
 const WARM_UP_LEAVES = 4;
 
 /** The leaves of a mesh, by number: all of them if it is in memory, and otherwise those that are held. */
-export class Leaves {
+export class Leaves implements LeafSet {
     public readonly nodes: MeshNode[] = [];
     /** A hierarchy over the mesh's leaves, with one of them in each of its own leaves. */
     public readonly bvh: Bvh;
@@ -34,6 +35,7 @@ export class Leaves {
     private readonly _lifetime = new AbortController();
     private readonly _traversal = new BoxTraversal();
 
+    /** With `leafPart`, the whole surface is exact at once. Without it, holds load the leaves above and below them from the tree. */
     public constructor(
         private readonly _tree: MeshTree,
         private readonly _leafPart: ((node: MeshNode) => MeshPart) | undefined,
@@ -68,6 +70,18 @@ export class Leaves {
 
     public get bounds(): Extent {
         return this._tree.root.bounds;
+    }
+
+    public get count(): number {
+        return this.nodes.length;
+    }
+
+    public get tileWidth(): number {
+        return medianWidth(this.nodes) / 2;
+    }
+
+    public boundsOf(index: number): Extent {
+        return this.nodes[index].bounds;
     }
 
     /** Returns undefined while a streamed leaf is not loaded. A leaf in memory is created by the first query that needs it. */
@@ -134,7 +148,15 @@ export class Leaves {
     }
 }
 
-/** The infinitely tall box over a rectangle. */
-export function columnOver(x: number, z: number, width: number, depth: number): Extent {
-    return { minX: x, minY: -Infinity, minZ: z, maxX: x + width, maxY: Infinity, maxZ: z + depth };
+/** The median width of the leaves, weighted by area, so that a small, dense spot with many leaves does not affect it. */
+function medianWidth(leaves: MeshNode[]): number {
+    const areas = leaves
+        .map(({ bounds }) => ((bounds.maxX - bounds.minX + bounds.maxZ - bounds.minZ) / 2) ** 2)
+        .sort((a, b) => b - a);
+    let left = areas.reduce((sum, area) => sum + area) / 2;
+    for (const area of areas) {
+        left -= area;
+        if (left <= 0) return Math.sqrt(area || 1);
+    }
+    return 1;
 }

@@ -1,9 +1,8 @@
 import { CROWDED, type Patches, type SolidPatch, type Triangles } from "../../exactSurface.js";
 import { Box, type Extent } from "../../box.js";
-import type { MeshNode } from "../meshData.js";
 import { clipPolygon } from "./clip.js";
 import type { Leaf } from "./leaf.js";
-import { columnOver, type Leaves } from "./leaves.js";
+import { columnOver, type LeafSet } from "./leafSet.js";
 import { BoxTraversal } from "./traversal.js";
 
 /** The most triangles that a collider tile should have. Havok takes a few milliseconds to make a shape of this many. */
@@ -23,9 +22,9 @@ export class MeshPatches implements Patches {
     /** The bounds of the triangle that is being visited. */
     private readonly _box = new Box();
 
-    public constructor(private readonly _leaves: Leaves) {
+    public constructor(private readonly _leaves: LeafSet) {
         const { minX, minZ, maxX, maxZ } = _leaves.bounds;
-        const size = Math.min(medianWidth(_leaves.nodes) / 2, WIDEST_TILE);
+        const size = Math.min(_leaves.tileWidth, WIDEST_TILE);
         const indices = new Box(0, 0, 0, Math.floor((maxX - minX) / size), 0, Math.floor((maxZ - minZ) / size));
         this.tiling = { ...indices, originX: minX, originZ: minZ, width: size, depth: size };
         this.maxReach = MAX_REACH_TILES * size;
@@ -87,19 +86,6 @@ export class MeshPatches implements Patches {
             }
         }
     }
-}
-
-/** The median width of the leaves, weighted by area, so that a small, dense spot with many leaves does not affect it. */
-function medianWidth(leaves: MeshNode[]): number {
-    const areas = leaves
-        .map(({ bounds }) => ((bounds.maxX - bounds.minX + bounds.maxZ - bounds.minZ) / 2) ** 2)
-        .sort((a, b) => b - a);
-    let left = areas.reduce((sum, area) => sum + area) / 2;
-    for (const area of areas) {
-        left -= area;
-        if (left <= 0) return Math.sqrt(area || 1);
-    }
-    return 1;
 }
 
 function cornersOf({ positions, indices }: Leaf, triangle: number): number[][] {

@@ -3,7 +3,7 @@
 import type { LocalRay, Triple } from "../../exactSurface.js";
 import { COUNT_BITS, COUNT_MASK } from "../bvh.js";
 import { reverse, type Leaf } from "./leaf.js";
-import type { Leaves } from "./leaves.js";
+import type { LeafSet } from "./leafSet.js";
 import { RayTraversal } from "./traversal.js";
 
 /**
@@ -20,7 +20,7 @@ export class MeshRays {
     /** Which side of a triangle the nearest hit so far is on. */
     private _side: "none" | "front" | "back" = "none";
 
-    public constructor(private readonly _leaves: Leaves) {}
+    public constructor(private readonly _leaves: LeafSet) {}
 
     public cast(ray: LocalRay): boolean {
         const { origin, direction } = ray;

@@ -1,11 +1,9 @@
 import type { ExactSurface, Hold, LocalRay, Triple } from "../../exactSurface.js";
 import type { Placed, PlacementRequest } from "../../scatter/placement.js";
 import { placeOnMeshAsync } from "./placeOnMesh.js";
-import type { TerrainError } from "../../terrainError.js";
-import type { MeshNode, MeshPart, MeshTree } from "../meshData.js";
 import type { VertexSoils } from "../vertexSoils.js";
 import { reverse, type Leaf } from "./leaf.js";
-import { Leaves } from "./leaves.js";
+import type { LeafSet } from "./leafSet.js";
 import { MeshPatches } from "./meshPatches.js";
 import { MeshRays } from "./meshRays.js";
 import { distanceToTriangle, soilOnTriangle } from "./triangleSoil.js";
@@ -28,7 +26,7 @@ export class MeshSurface implements ExactSurface {
     public readonly maxHoldRadius: number;
     public readonly patches: MeshPatches;
     public readonly hold?: () => Hold;
-    private readonly _leaves: Leaves;
+    private readonly _leaves: LeafSet;
     private readonly _rays: MeshRays;
     private readonly _overLeaves = new BoxTraversal();
     private readonly _inLeaf = new BoxTraversal();
@@ -41,22 +39,14 @@ export class MeshSurface implements ExactSurface {
     private _leaf: Leaf | undefined;
     private _triangle = 0;
 
-    /**
-     * With `leafPart`, the whole surface is exact at once. Without it, holds load the leaves above and below them from the tree.
-     */
-    public constructor(
-        tree: MeshTree,
-        leafPart: ((node: MeshNode) => MeshPart) | undefined,
-        onError: (error: TerrainError) => void,
-    ) {
-        const leaves = new Leaves(tree, leafPart, onError);
+    public constructor(leaves: LeafSet) {
         this._leaves = leaves;
         this._rays = new MeshRays(leaves);
         this._tolerance = ON_SURFACE * Math.max(...leaves.bvh.boxes.subarray(0, 6).map(Math.abs));
         this._floorBias = FLOOR_BIAS * this._tolerance;
         this.patches = new MeshPatches(leaves);
         this.cameraRadius = CAMERA_RADIUS * leaves.typicalWidth;
-        const isLarge = leaves.held && leaves.nodes.length > Math.PI * MAX_HOLD_RADIUS ** 2;
+        const isLarge = leaves.held && leaves.count > Math.PI * MAX_HOLD_RADIUS ** 2;
         this.maxHoldRadius = isLarge ? Math.ceil(MAX_HOLD_RADIUS * leaves.typicalWidth) : Infinity;
         this.hold = leaves.held?.hold.bind(leaves.held);
     }

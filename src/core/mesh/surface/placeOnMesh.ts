@@ -1,7 +1,7 @@
 // Leaves are visited one at a time, so a request over any area needs only one in memory.
 import { write, type Triple } from "../../exactSurface.js";
 import { reverse, type Leaf } from "./leaf.js";
-import { columnOver, type Leaves } from "./leaves.js";
+import { columnOver, type LeafSet } from "./leafSet.js";
 import { soilOnTriangle } from "./triangleSoil.js";
 import { BoxTraversal } from "./traversal.js";
 import type { VertexSoils } from "../vertexSoils.js";
@@ -34,7 +34,7 @@ interface Column {
 /** Places a request's objects on every floor of a mesh. Rejects once any of the signals has aborted. */
 export async function placeOnMeshAsync(
     request: PlacementRequest,
-    leaves: Leaves,
+    leaves: LeafSet,
     soils: VertexSoils,
     signals: AbortSignal[],
 ): Promise<Placed> {
@@ -54,7 +54,7 @@ export async function placeOnMeshAsync(
         const columns = columnsOf({ ...request, area: part });
         for (const index of touched) {
             if (isLate()) await nextSliceAsync();
-            const { minX, minZ, maxX, maxZ } = leaves.nodes[index].bounds;
+            const { minX, minZ, maxX, maxZ } = leaves.boundsOf(index);
             const over = columns.filter(({ candidate: { x, z } }) => x >= minX && x <= maxX && z >= minZ && z <= maxZ);
             if (over.length === 0) continue;
             const leaf = await leaves.loadCachedAsync(index);
