@@ -4,6 +4,7 @@ import * as loadingCases from "./loadingCases.js";
 import * as lodCases from "./lodCases.js";
 import * as meshCases from "./meshCases.js";
 import * as mipCases from "./mipCases.js";
+import * as offsetCases from "./offsetCases.js";
 import * as scatterCases from "./scatterCases.js";
 import * as shadowCases from "./shadowCases.js";
 import * as playCases from "./playCases.js";
@@ -22,6 +23,7 @@ Object.assign(globalThis, {
         ...frameCases,
         ...editCases,
         ...mipCases,
+        ...offsetCases,
         ...playCases,
         ...scatterCases,
         ...shadowCases,

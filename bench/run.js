@@ -7,6 +7,7 @@ import { frameSuite } from "./frameSuite.js";
 import { loadingSuite } from "./loadingSuite.js";
 import { lodSuite, seedsSuite, switchesSuite } from "./lodSuite.js";
 import { meshSuite } from "./meshSuite.js";
+import { offsetSuite } from "./offsetSuite.js";
 import { playSuite } from "./playSuite.js";
 import { scaleSuite } from "./scaleSuite.js";
 import { scatterSuite } from "./scatterSuite.js";
@@ -29,6 +30,7 @@ const SUITES = {
     play: playSuite,
     scatter: scatterSuite,
     mesh: meshSuite,
+    offsets: offsetSuite,
     tiles: tilesSuite,
     bake: bakeSuite,
     voxel: voxelSuite,

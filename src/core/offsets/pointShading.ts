@@ -69,6 +69,7 @@ export class PointShading {
         const { _normal: normal, _tangent: tangent, _openAxis: openAxis } = this;
         let open = 0;
         let unblocked = 0;
+        let roof = 0;
         // The normal stands in for the axis where nothing is open.
         for (let axis = 0; axis < 3; axis++) openAxis[axis] = 0.1 * normal[axis];
         for (let slice = 0; slice < STEP_X.length; slice++) {
@@ -78,8 +79,11 @@ export class PointShading {
             const level = (normal[1] * Math.abs(normal[1])) / (normal[1] ** 2 + tangent[1] ** 2 + 1e-12);
             const skyAhead = tangent[1] < 0 ? level : 1;
             const skyBehind = tangent[1] < 0 ? -1 : -level;
-            const ahead = Math.min(skyAhead, this._findHorizon(x, z, slice, 1));
-            const behind = Math.max(skyBehind, -this._findHorizon(x, z, slice, -1));
+            const horizonAhead = this._findHorizon(x, z, slice, 1);
+            const horizonBehind = this._findHorizon(x, z, slice, -1);
+            roof = Math.max(roof, -horizonAhead, -horizonBehind);
+            const ahead = Math.min(skyAhead, horizonAhead);
+            const behind = Math.max(skyBehind, -horizonBehind);
             const light = Math.max(ahead - behind, 0) / 2;
             open += light;
             unblocked += (skyAhead - skyBehind) / 2;
@@ -88,6 +92,8 @@ export class PointShading {
             for (let axis = 0; axis < 3; axis++) openAxis[axis] += light * (cosine * tangent[axis] + sine * normal[axis]);
         }
         writeDirection(normalise(openAxis), sky, at);
+        // A walk along the foot of a cliff never meets the roof, so a floor loses more light the farther a roof reaches over it.
+        open *= 1 - Math.sqrt(roof) * Math.max(normal[1], 0);
         const share = open / Math.max(unblocked, LEAST_SKY * STEP_X.length) + BOUNCE * Math.max(-normal[1], 0);
         sky[at + 3] = Math.round(127 * Math.min(share, 1));
     }
