@@ -57,6 +57,13 @@ async function collectVariants(kind) {
         Object.assign(terrain, settings);
         await compile(terrain);
     };
+    if (kind === "heightfield") {
+        // Far ground has a short shadow lookup while nothing casts on it.
+        const { nearRange } = terrain;
+        await change({ nearRange: 0 });
+        await settle(terrain);
+        await change({ nearRange });
+    }
     const crates = [new B.StandardMaterial("plain", scene), new PBRMaterial("metal", scene)].map((material) =>
         Object.assign(B.MeshBuilder.CreateBox("crate", {}, scene), { material, receiveShadows: true }),
     );

@@ -4,10 +4,11 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Box } from "../core/box.js";
 import { ALL_BUT_NEAR_PLANE, Frustum, OUTSIDE } from "../core/tree/frustum.js";
 import { BLUR_RADIUS, CASCADE_ROW } from "../material/sunLight.js";
-import type { TexelArea } from "./exponentialBlur.js";
+import { CoveredAreas } from "./coveredAreas.js";
 import type { MapFrame } from "./shadowUniforms.js";
 
 const point = new Vector3();
+const area = { left: 0.5, right: 0.5, bottom: 0.5, top: 0.5 };
 
 /** False also for the empty root of an imported model. */
 export function isDrawn(mesh: AbstractMesh): boolean {
@@ -25,8 +26,8 @@ export class Cascade implements MapFrame {
     public readonly casters: AbstractMesh[] = [];
     /** Whether the layer is known to hold nothing, so that it need not be cleared again. */
     public isClear = false;
-    /** The last result of `findCoveredArea`. */
-    public readonly covered: TexelArea = { left: 0.5, right: 0.5, bottom: 0.5, top: 0.5 };
+    /** The last result of `findCoveredAreas`. */
+    public readonly covered = new CoveredAreas();
     private readonly _frustum = new Frustum();
     private readonly _box = new Box();
 
@@ -48,14 +49,10 @@ export class Cascade implements MapFrame {
     }
 
     /** The texels that the casters can have written. */
-    public findCoveredArea(): TexelArea {
+    public findCoveredAreas(): CoveredAreas {
         const { m } = this.transform;
         const half = this.size / 2;
-        const area = this.covered;
-        area.left = Infinity;
-        area.bottom = Infinity;
-        area.right = -Infinity;
-        area.top = -Infinity;
+        this.covered.clear();
         for (let index = 0; index < this.casters.length; index++) {
             const mesh = this.casters[index];
             const { centerWorld: centre, extendSizeWorld: reach } = mesh.getBoundingInfo().boundingBox;
@@ -70,17 +67,19 @@ export class Cascade implements MapFrame {
             const y = centre.x * m[1] + centre.y * m[5] + centre.z * m[9] + m[13];
             const across = isLoose ? Infinity : reach.x * Math.abs(m[0]) + reach.y * Math.abs(m[4]) + reach.z * Math.abs(m[8]);
             const up = isLoose ? Infinity : reach.x * Math.abs(m[1]) + reach.y * Math.abs(m[5]) + reach.z * Math.abs(m[9]);
-            area.left = Math.min(area.left, (1 + x - across) * half);
-            area.right = Math.max(area.right, (1 + x + across) * half);
-            area.bottom = Math.min(area.bottom, (1 + y - up) * half);
-            area.top = Math.max(area.top, (1 + y + up) * half);
+            area.left = Math.max(1 + x - across, 0) * half;
+            area.right = Math.min(1 + x + across, 2) * half;
+            area.bottom = Math.max(1 + y - up, 0) * half;
+            area.top = Math.min(1 + y + up, 2) * half;
+            this.covered.add(area);
         }
-        return area;
+        return this.covered;
     }
 
     /** Writes its own number in each of the rows that have one for every cascade. */
     public writeRows(rows: Float32Array, eye: Vector3, bias: number): void {
-        const { size, covered, _index: lane } = this;
+        const { size, _index: lane } = this;
+        const { whole } = this.covered;
         rows[4 * CASCADE_ROW.scale + lane] = 1 / this.width;
         Vector3.TransformCoordinatesToRef(eye, this.transform, point);
         rows[4 * CASCADE_ROW.eye + lane] = point.x / 2;
@@ -89,8 +88,8 @@ export class Cascade implements MapFrame {
         // Babylon adds one and a half times the bias to what it stores. The same is added here, or it would eat into the shadow.
         rows[4 * (CASCADE_ROW.eye + 2) + lane] = (point.z - this.near) / this.width + 1.5 * bias - 0.5;
         for (let axis = 0; axis < 2; axis++) {
-            const from = Math.max(axis === 0 ? covered.left : covered.bottom, 0) / size;
-            const to = Math.min(axis === 0 ? covered.right : covered.top, size) / size;
+            const from = (axis === 0 ? whole.left : whole.bottom) / size;
+            const to = (axis === 0 ? whole.right : whole.top) / size;
             const reach = (to - from) / 2 + (BLUR_RADIUS + 2) / size;
             rows[4 * (CASCADE_ROW.middle + axis) + lane] = (from + to - 1) / 2;
             rows[4 * (CASCADE_ROW.reach + axis) + lane] = this.casters.length > 0 ? reach : -1;

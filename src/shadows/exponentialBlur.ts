@@ -16,21 +16,17 @@ import { bindInternalTexture } from "../babylon/materials.js";
 import { toLanguage } from "../babylon/shaderDialect.js";
 import { watchShader } from "../material/shaderLifetime.js";
 import { BLUR_RADIUS, declareMap } from "../material/sunLight.js";
+import type { TexelArea } from "./coveredAreas.js";
 
 export const EMPTY_COLOR = new Color4(62.5, 0, 0, 1);
 
 /** The scratch texture grows in steps of this many texels. */
 const SCRATCH_STEP = 128;
 
-/** A rectangle of a map, in texels. It may overhang. */
-export interface TexelArea {
-    left: number;
-    right: number;
-    bottom: number;
-    top: number;
-}
-
-const WHOLE_MAP: TexelArea = { left: 0, right: Infinity, bottom: 0, top: Infinity };
+/** The blur spreads a caster by its radius, and bounds are rounded to texels. */
+const MARGIN = BLUR_RADIUS + 1;
+const EVERY_TEXEL: TexelArea = { left: 0, right: Infinity, bottom: 0, top: Infinity };
+const WHOLE_MAP = { whole: EVERY_TEXEL, parts: [EVERY_TEXEL] };
 
 /** Glow layers and other effects can leave blending on, which would mix depths, and is an error on WebGPU. */
 export function stopBlending(engine: AbstractEngine): void {
@@ -111,19 +107,18 @@ export class ExponentialBlur {
         return this._passes[0].isReady() && this._passes[1].isReady();
     }
 
-    /** `softness` runs from 0, about a texel, to 1, the kernel's whole width. Outside `area` the map must be empty. */
-    public run(map: RenderTargetTexture, layer: number, exponent: number, softness: number, area = WHOLE_MAP): void {
+    /** `softness` runs from 0, about a texel, to 1, the kernel's whole width. Outside `parts` the map must be empty. */
+    public run(map: RenderTargetTexture, layer: number, exponent: number, softness: number, { whole, parts } = WHOLE_MAP): void {
         const engine = this._engine;
         const size = map.getRenderSize();
-        const margin = BLUR_RADIUS + 1;
-        const x = firstTexel(area.left - margin, size);
-        const y = firstTexel(area.bottom - margin, size);
-        const width = countTexels(x, area.right + margin, size);
-        const height = countTexels(y, area.top + margin, size);
         // The first pass also fills the rows that the second reads beyond its own.
-        const firstRow = firstTexel(y - BLUR_RADIUS, size);
-        const rowCount = countTexels(firstRow, y + height + BLUR_RADIUS, size);
-        const scratch = this._scratchFor(width, rowCount);
+        const rowMargin = MARGIN + BLUR_RADIUS;
+        const cornerX = firstTexel(whole.left - MARGIN, size);
+        const cornerY = firstTexel(whole.bottom - rowMargin, size);
+        const scratch = this._scratchFor(
+            countTexels(cornerX, whole.right + MARGIN, size),
+            countTexels(cornerY, whole.top + rowMargin, size),
+        );
         const falloff = Math.exp(-0.5 / (0.45 + 1.9 * softness) ** 2);
         const total = 1 + 2 * (falloff + falloff ** 4 + falloff ** 9);
         // On WebGPU the second pass would otherwise overwrite the depths that other materials read.
@@ -139,10 +134,17 @@ export class ExponentialBlur {
             bindInternalTexture(effect, "source", pass === 0 ? map.getInternalTexture() : scratch.texture);
             effect.setFloat4("blurShape", exponent, size, layer, 0);
             effect.setFloat4("blurWeights", falloff ** 9 / total, falloff ** 4 / total, falloff / total, 1 / total);
-            effect.setFloat4("blurScratch", scratch.width, scratch.height, x, firstRow);
-            if (pass === 0) (engine as Engine).enableScissor(0, 0, width, rowCount);
-            else (engine as Engine).enableScissor(x, y, width, height);
-            this._renderer.draw();
+            effect.setFloat4("blurScratch", scratch.width, scratch.height, cornerX, cornerY);
+            for (const { left, right, bottom, top } of parts) {
+                const margin = pass === 0 ? rowMargin : MARGIN;
+                const x = firstTexel(left - MARGIN, size);
+                const y = firstTexel(bottom - margin, size);
+                const width = countTexels(x, right + MARGIN, size);
+                const height = countTexels(y, top + margin, size);
+                if (pass === 0) (engine as Engine).enableScissor(x - cornerX, y - cornerY, width, height);
+                else (engine as Engine).enableScissor(x, y, width, height);
+                this._renderer.draw();
+            }
             (engine as Engine).disableScissor();
             engine.unBindFramebuffer(target, true);
         }

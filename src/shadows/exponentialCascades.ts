@@ -144,7 +144,7 @@ export abstract class ExponentialCascades extends FloatCascadedShadowGenerator i
             for (let index = 0; index < this.numCascades && this.isExponential && this._blur!.isReady; index++) {
                 const cascade = this._layers[index];
                 if (cascade.casters.length === 0) continue;
-                this._blur!.run(map, index, exponentFor(cascade, this.exponent), this.softness, cascade.findCoveredArea());
+                this._blur!.run(map, index, exponentFor(cascade, this.exponent), this.softness, cascade.findCoveredAreas());
             }
         });
     }
