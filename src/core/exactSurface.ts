@@ -80,6 +80,8 @@ export interface ExactSurface {
      * part. Only surfaces that can tell solid from air have this. On others, physics compares the body with the heights.
      */
     liftAt?(middle: Point, depth: number): number;
+    /** Only where floors can lie above one another: the height of the floor that is nearest to y, or NaN if there is none. */
+    floorNear?(x: number, z: number, y: number): number;
     readonly patches: Patches;
     /** Metres round a camera within which it is worth keeping the ground exact. */
     readonly cameraRadius: number;

@@ -2,6 +2,7 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { ShadowCasting } from "../core/ground/ground.js";
+import type { GroundChange } from "../core/groundChange.js";
 import { TerrainError } from "../core/terrainError.js";
 import { Retries, TransientError } from "../core/retries.js";
 import type { ChunkData } from "../core/tree/chunkData.js";
@@ -40,6 +41,8 @@ export class GroundShadowMap implements BakedShadow {
     private _casters: Mesh[] = [];
     private _casterError = 0;
     private _hasStarted = false;
+    private _isLoading = false;
+    private _loadedAt = -Infinity;
     private readonly _retries = new Retries<this>(
         () => {
             this._hasStarted = false;
@@ -69,9 +72,17 @@ export class GroundShadowMap implements BakedShadow {
 
     public update(): void {
         if (this._casting.from !== "copy") this.isSettled = true;
-        else if (!this._hasStarted) void this._loadAsync(this._casting);
+        else if (!this._hasStarted && !this._isLoading && performance.now() > this._loadedAt + REDRAW_MS)
+            void this._loadAsync(this._casting);
         if (this._space.revision !== this._spaceRevision) this._map.invalidate();
         this._spaceRevision = this._space.revision;
+    }
+
+    /** Sculpting outdates a mesh's copy. The old one casts until the next is loaded. */
+    public invalidate({ kind }: GroundChange): void {
+        if (kind !== "shape") return;
+        this._hasStarted = false;
+        this.isSettled = false;
     }
 
     public draw(direction: Vector3): void {
@@ -115,10 +126,12 @@ export class GroundShadowMap implements BakedShadow {
         const { signal } = this._lifetime;
         const { terrain } = this._renderer;
         this._hasStarted = true;
+        this._isLoading = true;
         this.isSettled = false;
         try {
             const chunks = await copy.loadAsync(CASTER_TEXELS / MAP_SIZE, signal);
             signal.throwIfAborted();
+            for (const mesh of this._casters) mesh.dispose();
             this._casterError = Math.max(...chunks.map(({ error }) => error));
             this._casters = chunks.map((data) => {
                 const mesh = Object.assign(new CulledMesh(`${terrain.name} caster`, terrain.getScene(), terrain), {
@@ -134,6 +147,8 @@ export class GroundShadowMap implements BakedShadow {
             if (error instanceof TransientError) this._retries.failed(this);
             this._onError(TerrainError.From(error, "The static shadow could not be baked"));
         }
-        this.isSettled = true;
+        this._isLoading = false;
+        this._loadedAt = performance.now();
+        this.isSettled = this._hasStarted;
     }
 }

@@ -1,9 +1,8 @@
 // What every source whose ground is a mesh has in common.
-import type { Ground } from "../core/ground/ground.js";
 import type { ChunkRecipe, MeshChunk } from "../core/mesh/buildMeshChunk.js";
 import { blendIntoGround } from "../core/mesh/contact.js";
 import type { MeshNode, MeshPart, MeshTree, VertexPaint } from "../core/mesh/meshData.js";
-import { createMeshGround } from "../core/ground/meshGround.js";
+import { createMeshGround, type MeshGround } from "../core/ground/meshGround.js";
 import type { MeshChunkBuilder } from "../core/mesh/meshChunks.js";
 import { Leaves } from "../core/mesh/surface/leaves.js";
 import { MeshSurface } from "../core/mesh/surface/meshSurface.js";
@@ -64,7 +63,7 @@ export async function openMeshGroundAsync(
     pool: WorkerPool<ChunkWorker>,
     setup: MeshGroundSetup,
     context: SourceContext,
-): Promise<Ground> {
+): Promise<MeshGround> {
     const { groundBelow } = context;
     const paint = paintOf(setup, context.soilNames);
     if (paint.kind === "tint" && !setup.vertexColors && areMasks((await tree.loadAsync(tree.root, context.signal)).colors))
@@ -86,6 +85,6 @@ export async function openMeshGroundAsync(
             buildAsync: (!groundBelow && setup.buildAsync) || buildFromPartAsync,
             dispose: () => pool.dispose(),
         },
-        { paint, whenComplete: setup.whenComplete },
+        { paint, whenComplete: setup.whenComplete, canChange: setup.leafPart !== undefined },
     );
 }

@@ -1,6 +1,7 @@
 import type { Ground } from "../core/ground/ground.js";
 import type { MeshOrigin, RawMesh } from "../core/mesh/meshData.js";
 import { placeTree } from "../core/mesh/meshOrigin.js";
+import type { LazySculptor } from "../core/sculpt/sculptor.js";
 import { checkSetting } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import { loadSoilMapsAsync } from "../material/soilMaps.js";
@@ -40,10 +41,18 @@ export async function openRawMeshGroundAsync(
     };
     const whenComplete = tree.isComplete ? undefined : tree.whenComplete.catch(report);
     const placed = origin ? placeTree(tree, origin) : tree;
-    return openMeshGroundAsync(
+    const ground = await openMeshGroundAsync(
         placed,
         await openPoolAsync<MeshWorker>("mesh", context),
         { ...options, hasTileMap: map !== undefined, leafPart: (node) => placed.leafPart(node), whenComplete },
         context,
     );
+    const sculptor: LazySculptor = {
+        async loadAsync() {
+            const { openMeshSculptorAsync } = await import("../workers/meshSculptor.js");
+            sculptor.loaded ??= await openMeshSculptorAsync(tree, ground, origin, { signal, workersUrl, onError });
+            return sculptor.loaded;
+        },
+    };
+    return { ...ground, edits: { ...ground.edits, unsupported: {}, sculptor } };
 }

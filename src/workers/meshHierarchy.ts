@@ -1,13 +1,14 @@
 import { BuildNode } from "../core/mesh/hierarchy/buildNode.js";
 import { diagonalOf, toPart } from "../core/mesh/hierarchy/patch.js";
 import type { PreparedMesh } from "../core/mesh/hierarchy/prepareMesh.js";
-import { SKY_BATCHES, type SkyScene } from "../core/mesh/hierarchy/skyViews.js";
+import { SKY_BATCHES, skySideFor } from "../core/mesh/hierarchy/skyViews.js";
 import type { MeshNode, MeshPart, MeshTree, RawMesh } from "../core/mesh/meshData.js";
 import { checkMeshSize } from "../core/mesh/meshSize.js";
+import type { SculptedMesh, SourceMesh } from "../core/mesh/sculpting/sculptedMesh.js";
 import type { RgbaImage } from "../core/soil/soilImages.js";
 import { TerrainError } from "../core/terrainError.js";
-import { copyInSlicesAsync } from "../core/yieldAsync.js";
 import type { HierarchyWorker } from "./hierarchy.worker.js";
+import { measureSkyAsync } from "./measureSky.js";
 import { moved } from "./messages.js";
 import { openPoolAsync, type PoolOwner, type WorkerPool } from "./workerPool.js";
 
@@ -33,7 +34,15 @@ export interface HierarchyOptions extends PoolOwner {
 
 /** Until it is complete, the root's part is a rough one, and errors are guesses for the nodes that have not loaded. */
 export interface MeshHierarchy extends MeshTree {
+    readonly root: BuildNode;
     readonly triangleCount: number;
+    readonly source: SourceMesh;
+    /** The vertex colours come from a tile map. */
+    readonly hasTiles: boolean;
+    /** The size of the depth maps that the sky was measured with. */
+    readonly skySize: { side: number; diagonal: number };
+    /** Once this is set, all parts come from it. */
+    sculpted?: SculptedMesh;
     /** A leaf's part at once, in fresh arrays. It may lack `sky` until the hierarchy is complete. */
     leafPart(node: MeshNode): MeshPart;
     /** Resolves when the sky and every parent are done, and the workers have stopped. Nobody has to handle its rejection. */
@@ -41,43 +50,44 @@ export interface MeshHierarchy extends MeshTree {
     readonly isComplete: boolean;
 }
 
-/** Copies over several tasks. Jobs get copies, so that they can run again if their worker dies. */
-function copyAsync<Values extends Float32Array | Uint32Array | Int8Array | Uint8Array>(values: Values): Promise<Values> {
-    return copyInSlicesAsync(values, new (values.constructor as new (length: number) => Values)(values.length));
-}
-
 class Hierarchy implements MeshHierarchy {
     public readonly root: BuildNode;
     public readonly triangleCount: number;
     public readonly whenComplete: Promise<void>;
     public isComplete = false;
-    private readonly _mesh: Omit<PreparedMesh, "indices" | "positionIds">;
+    public readonly source: SourceMesh;
+    public readonly hasTiles: boolean;
+    public readonly skySize: MeshHierarchy["skySize"];
+    public sculpted?: SculptedMesh;
     private readonly _whenLit: Promise<void>;
     private readonly _whenBuilt = new Map<MeshNode, Promise<void>>();
     private _progress = PREPARING;
 
     public constructor(
-        { indices, positionIds, ...mesh }: PreparedMesh,
+        { indices, ...mesh }: PreparedMesh,
         public readonly doubleSided: MeshTree["doubleSided"],
         private readonly _pool: WorkerPool<HierarchyWorker>,
         private readonly _options: HierarchyOptions,
     ) {
-        this._mesh = mesh;
+        this.source = mesh;
         this.root = new BuildNode(mesh.leaves);
         this.triangleCount = indices.length / 3;
-        this._whenLit = _options.occlusion === false ? Promise.resolve() : this._lightAsync(indices, positionIds);
+        this.hasTiles = _options.tileMap !== undefined;
+        this.skySize = { side: skySideFor(indices), diagonal: diagonalOf(this.root.bounds) };
+        this._whenLit = _options.occlusion === false ? Promise.resolve() : this._lightAsync(indices);
         this.whenComplete = this._completeAsync();
         this.whenComplete.catch(() => {});
     }
 
     public leafPart(node: MeshNode): MeshPart {
-        return toPart(this._mesh.vertices, (node as BuildNode).patch!);
+        return this.sculpted?.partOf(node as BuildNode) ?? toPart(this.source.vertices, (node as BuildNode).patch!);
     }
 
     public async loadAsync(node: MeshNode, signal: AbortSignal): Promise<MeshPart> {
         signal.throwIfAborted();
         if (!this.isComplete) {
-            if (node === this.root) return toPart(this._mesh.vertices, this._mesh.placeholder);
+            const { vertices, placeholder } = this.source;
+            if (node === this.root) return this.sculpted?.partOf(this.root, placeholder) ?? toPart(vertices, placeholder);
             await new Promise((resolve, reject) => {
                 const abort = (): void => reject(signal.reason);
                 signal.addEventListener("abort", abort);
@@ -102,34 +112,16 @@ class Hierarchy implements MeshHierarchy {
         this._options.onProgress?.(1, "Done");
     }
 
-    private async _lightAsync(indices: Uint32Array, positionIds: Uint32Array): Promise<void> {
-        const { vertices } = this._mesh;
-        const diagonal = diagonalOf(this.root.bounds);
-        const copySceneAsync = async (): Promise<Omit<SkyScene, "positions">> => ({
-            normals: await copyAsync(vertices.normals),
-            indices: await copyAsync(indices),
-            diagonal,
-        });
-        const visibility = await Promise.all(
-            Array.from({ length: SKY_BATCHES }, async (_, batch) => {
-                const bits = await this._pool.runAsync(async (worker) => {
-                    const scene = { ...(await copySceneAsync()), positions: await copyAsync(vertices.positions) };
-                    return worker.viewSky(moved(scene), batch);
-                }, BACKGROUND);
-                this._advance(LIGHTING / SKY_BATCHES, "Measuring the sky");
-                return bits;
-            }),
-        );
-        vertices.sky = await this._pool.runAsync(async (worker) => {
-            const copies = [];
-            for (const bits of visibility) copies.push(await copyAsync(bits));
-            return worker.skyLight(moved(await copySceneAsync()), moved(await copyAsync(positionIds)), moved(copies));
-        }, BACKGROUND);
+    private async _lightAsync(indices: Uint32Array): Promise<void> {
+        const { vertices, positionIds } = this.source;
+        const scene = { positions: vertices.positions, normals: vertices.normals, indices, ...this.skySize };
+        const onBatch = (): void => this._advance(LIGHTING / SKY_BATCHES, "Measuring the sky");
+        vertices.sky = await measureSkyAsync(this._pool, scene, positionIds, { onBatch });
     }
 
     private async _buildAsync(node: BuildNode, ancestors: BuildNode[]): Promise<void> {
         if (node.children.length === 0) return;
-        const { tileMap, occlusion } = this._options;
+        const { occlusion } = this._options;
         await Promise.all(
             node.children.map((child) => {
                 const built = this._buildAsync(child, [node, ...ancestors]);
@@ -138,14 +130,14 @@ class Hierarchy implements MeshHierarchy {
             }),
         );
         const { error, ...patch } = await this._pool.runAsync(
-            (worker) => worker.buildParent(moved(node.jobFor(this._mesh, tileMap !== undefined))),
+            (worker) => worker.buildParent(moved(node.jobFor(this.source, this.hasTiles))),
             BACKGROUND,
         );
         node.patch = patch;
-        node.error = error;
-        for (const ancestor of ancestors) ancestor.error = Math.max(ancestor.error, error);
+        node.sourceError = error;
+        for (const ancestor of ancestors) ancestor.sourceError = Math.max(ancestor.sourceError, error);
         const share = 0.99 - PREPARING - (occlusion === false ? 0 : LIGHTING);
-        this._advance(share / (this._mesh.leaves.length - 1), "Simplifying");
+        this._advance(share / (this.source.leaves.length - 1), "Simplifying");
     }
 
     private _advance(share: number, stage: string): void {

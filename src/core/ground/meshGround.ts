@@ -5,13 +5,18 @@ import type { MeshSurface } from "../mesh/surface/meshSurface.js";
 import { VertexSoils } from "../mesh/vertexSoils.js";
 import type { Ground } from "./ground.js";
 
+export interface MeshGround extends Ground {
+    readonly chunks: MeshChunks;
+    readonly surface: MeshSurface;
+}
+
 /** Ground of any shape, from a hierarchy of mesh parts that are in memory or streamed. */
 export function createMeshGround(
     tree: MeshTree,
     surface: MeshSurface,
     builder: MeshChunkBuilder,
     options: MeshChunkOptions,
-): Ground {
+): MeshGround {
     const chunks = new MeshChunks(tree, builder, options);
     const lifetime = new AbortController();
     return {
@@ -19,7 +24,7 @@ export function createMeshGround(
         chunks,
         surface,
         shadowCasting: { from: "copy", loadAsync: (tolerance, signal) => chunks.loadCastersAsync(tolerance, signal) },
-        edits: { unsupported: { sculpt: "A mesh keeps the shape that it was given" }, paintShape: "ball" },
+        edits: { unsupported: { sculpt: "Baked tiles keep the shape that they were baked with" }, paintShape: "ball" },
         events: new GroundEvents(),
         async sampleHeightsAsync() {
             const { positions } = await tree.loadAsync(tree.root, lifetime.signal);

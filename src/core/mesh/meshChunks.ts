@@ -6,6 +6,7 @@ import { SEAMLESS, type ChunkData } from "../tree/chunkData.js";
 import { ChunkNode } from "../tree/chunkNode.js";
 import type { ChunkProvider, NodeTest } from "../tree/chunkProvider.js";
 import { packPositions, type ChunkRecipe, type MeshChunk } from "./buildMeshChunk.js";
+import { gridHolds, withRoomToSculpt } from "./gridBounds.js";
 import { gridOver, snapErrorOf, type MeshNode, type MeshTree, type VertexPaint } from "./meshData.js";
 
 /** Shading is known only at the vertices. For choosing detail, an edge counts as this many texels of a heightfield's page. */
@@ -38,6 +39,8 @@ export interface MeshChunkOptions {
     paint: VertexPaint;
     /** Resolves when the real root has replaced the placeholder. */
     whenComplete?: Promise<void>;
+    /** The mesh can be sculpted. */
+    canChange?: boolean;
 }
 
 class KdNode extends ChunkNode {
@@ -70,10 +73,16 @@ export class MeshChunks implements ChunkProvider {
     public readonly area: Area;
     public readonly isDoubleSided: boolean;
     public readonly outdated = new Listeners<NodeTest>();
-    public isBusy: boolean;
+    /** Set while sculpted ground waits for its new levels and occlusion. */
+    public isRefreshing = false;
     public plan!: SoilPlan;
     private readonly _roots: KdNode[];
-    private readonly _quantisationError: number;
+    private _isIncomplete: boolean;
+    /** The bounds that set the quantisation grid: those for the source, those in use, and those of the last edit. */
+    private readonly _sourceWhole: Extent;
+    private _whole: Extent;
+    private _markedWhole: Extent;
+    private _quantisationError: number;
 
     public constructor(
         private readonly _tree: MeshTree,
@@ -84,12 +93,19 @@ export class MeshChunks implements ChunkProvider {
         this.area = areaOf(_tree.root.bounds);
         this.isDoubleSided = _tree.doubleSided === "all";
         this._roots = [new KdNode(undefined, _tree.root)];
-        this._quantisationError = snapErrorOf(gridOver(_tree.root.bounds));
-        this.isBusy = _options.whenComplete !== undefined;
+        this._sourceWhole = _options.canChange ? withRoomToSculpt(_tree.root.bounds) : _tree.root.bounds;
+        this._whole = this._sourceWhole;
+        this._markedWhole = this._sourceWhole;
+        this._quantisationError = snapErrorOf(gridOver(this._whole));
+        this._isIncomplete = _options.whenComplete !== undefined;
         void _options.whenComplete?.then(() => {
-            this.isBusy = false;
+            this._isIncomplete = false;
             this.outdated.notify((node) => !node.parent);
         });
+    }
+
+    public get isBusy(): boolean {
+        return this._isIncomplete || this.isRefreshing;
     }
 
     public rootsAround(): readonly ChunkNode[] {
@@ -157,15 +173,39 @@ export class MeshChunks implements ChunkProvider {
     }
 
     public markChanged(_kind: GroundChangeKind, box: Extent): NodeTest {
-        return (node) => new Box().copyFrom(box).overlaps((node as KdNode).source.bounds);
+        // Chunks on different grids would not meet, so all are rebuilt together when the grid moves.
+        const hasGridMoved = this._whole !== this._markedWhole;
+        this._markedWhole = this._whole;
+        return (node) => hasGridMoved || new Box().copyFrom(box).overlaps((node as KdNode).source.bounds);
     }
 
-    /** A node's bounds, and its error with the quantisation error added. A leaf's error stays 0, since nothing is finer. */
-    private _measuresOf({ bounds, error }: MeshNode): Pick<ChunkRecipe, "whole" | "bounds" | "error"> {
-        return {
-            whole: { ...this._tree.root.bounds },
-            bounds: { ...bounds },
-            error: error > 0 ? error + this._quantisationError : 0,
+    /** Call when sculpting has changed the tree's bounds or errors. */
+    public followTree(): void {
+        const { bounds } = this._tree.root;
+        if (gridHolds(this._sourceWhole, bounds)) this._whole = this._sourceWhole;
+        else if (!gridHolds(this._whole, bounds)) this._whole = withRoomToSculpt(bounds);
+        this._quantisationError = snapErrorOf(gridOver(this._whole));
+        const follow = (node: KdNode): void => {
+            // The old chunk is drawn until the new one is built, so the bounds must hold both.
+            node.bounds.include(node.source.bounds);
+            node.error = this._errorOf(node.source);
+            for (const child of node.children ?? []) follow(child as KdNode);
         };
+        this._roots.forEach(follow);
+    }
+
+    /** Has some nodes built again, without hurry. Their borders must be as they were. */
+    public rebuildLater(isAffected: (node: MeshNode) => boolean): void {
+        this.followTree();
+        this.outdated.notify((node) => isAffected((node as KdNode).source));
+    }
+
+    private _measuresOf(node: MeshNode): Pick<ChunkRecipe, "whole" | "bounds" | "error"> {
+        return { whole: { ...this._whole }, bounds: { ...node.bounds }, error: this._errorOf(node) };
+    }
+
+    /** A node's error with the quantisation error added. A leaf's error stays 0, since nothing is finer. */
+    private _errorOf({ error }: MeshNode): number {
+        return error > 0 ? error + this._quantisationError : 0;
     }
 }

@@ -69,6 +69,8 @@ export interface MeshNode {
      */
     readonly error: number;
     readonly children: readonly MeshNode[];
+    /** Set if it is a view of a node that was built round an origin. */
+    readonly original?: MeshNode;
 }
 
 /** Says how to read vertex colours. */

@@ -27,15 +27,18 @@ export interface LoadedMeshTree extends MeshTree {
 }
 
 class PlacedNode implements MeshNode {
-    public readonly bounds: Extent;
     public readonly children: PlacedNode[];
 
     public constructor(
         public readonly original: MeshNode,
-        origin: MeshOrigin,
+        private readonly _origin: MeshOrigin,
     ) {
-        this.bounds = addOrigin(original.bounds, origin);
-        this.children = original.children.map((child) => new PlacedNode(child, origin));
+        this.children = original.children.map((child) => new PlacedNode(child, _origin));
+    }
+
+    /** This is a getter because sculpting changes the bounds. */
+    public get bounds(): Extent {
+        return addOrigin(this.original.bounds, this._origin);
     }
 
     /** This is a getter because the error changes while the tree is being built. */

@@ -196,7 +196,7 @@ export class TerrainEditor implements TerrainPlugin {
     /** Throws unless the ground has heights to change. */
     private _frame(verb: string): Frame {
         const { unsupported, sculptor } = this._context.ground.edits;
-        if (unsupported.sculpt) throw new TerrainError(`${unsupported.sculpt}, so it cannot be ${verb}.`);
+        if (unsupported.sculpt) throw new TerrainError(`${unsupported.sculpt}, so this terrain cannot be ${verb}.`);
         if (sculptor)
             throw new TerrainError(`A mesh or an offset map cannot be ${verb}. Only heightmaps and generated worlds can.`);
         this._context.shading.space.refreshUpright();

@@ -48,6 +48,11 @@ export function samplePointsOf({ x, y, z }: Point, spacing: number, isBox: boole
     return points;
 }
 
+/** The height of the ground at a place. Where there are several floors, as in a cave, it is the one nearest to y. */
+export function floorOf(surface: ExactSurface, x: number, z: number, y: number): number {
+    return surface.floorNear?.(x, z, y) ?? surface.heightAt(x, z);
+}
+
 /**
  * How far to lift a body, in the terrain's space. `floors` are the ground's heights under the points before the edit. A point
  * that was already below its floor, as in a tunnel, does not count. A floor is NaN where there was a hole, and the body is then
@@ -57,7 +62,7 @@ export function liftOf(surface: ExactSurface, { points, depth }: BodySamples, fl
     if (surface.liftAt) return surface.liftAt(points[0], depth);
     const reach = SLOPE_ALLOWANCE * depth;
     const lifts = points.map(({ x, y, z }, index) => {
-        const height = surface.heightAt(x, z);
+        const height = floors ? floorOf(surface, x, z, floors[index]) : surface.heightAt(x, z);
         if (!floors) return height - y || 0;
         const from = Number.isNaN(floors[index]) && index === 0 ? height - reach : floors[index];
         return y > from ? height - Math.max(Math.max(y, points[0].y) - reach, from) || 0 : 0;

@@ -17,7 +17,7 @@ import { PHYSICS_SETTINGS, type PhysicsSettings } from "./settings.js";
 import type { Foci, FocusArea } from "../../gameplay/foci.js";
 import { ColliderTiles } from "./colliderTiles.js";
 import { hasTrigger, observeContacts, worldAt, worldOf } from "../../babylon/havok.js";
-import { liftOf, type BodySamples } from "./lifting.js";
+import { floorOf, liftOf, type BodySamples } from "./lifting.js";
 import { MovingBody } from "./movingBody.js";
 import { observeSteps } from "./stepObservers.js";
 
@@ -125,7 +125,7 @@ export class TerrainPhysics {
         if (!this.isActive || this._surface.liftAt) return;
         for (const movingBody of this._movingBodiesOver(change)) {
             const { points } = this._samplesOf(movingBody);
-            const floors = points.map(({ x, z }) => this._surface.heightAt(x, z));
+            const floors = points.map(({ x, y, z }) => floorOf(this._surface, x, z, y));
             if (change.kind === "shape") movingBody.floors = floors;
             if (change.kind === "replaced") movingBody.wasUnderground = points[0].y < floors[0];
         }

@@ -28,6 +28,12 @@ export interface SkyScene {
     normals: Int8Array;
     indices: Uint32Array;
     diagonal: number;
+    /** Texels along that diagonal. It defaults to `skySideFor` the indices. */
+    side?: number;
+}
+
+export function skySideFor(indices: Uint32Array): number {
+    return Math.min(Math.max(0.8 * Math.sqrt(indices.length), 512), 3072);
 }
 
 /** Double-sided ground that was modelled face down is still seen from above, so this flips its normals in place. */
@@ -54,6 +60,8 @@ function project(positions: Float32Array, axes: Float64Array, scale: number, poi
             if (value < low) low = value;
             if (value > high) high = value;
         }
+        // Whole texels keep the map in place when sculpting moves the outermost vertex.
+        low = Math.floor(low);
         // The margin leaves room for the normal bias, and puts every height above the cleared map's 0.
         for (let at = axis; at < points.length; at += 3) points[at] += 3 - low;
         size[axis] = Math.ceil(high - low) + 7;
@@ -110,12 +118,14 @@ function rasterise(points: Float32Array, indices: Uint32Array, map: Float32Array
 }
 
 /** Returns a byte for each vertex, with a bit set for each direction of the batch that is open. */
-export function viewSky({ positions, normals, indices, diagonal }: SkyScene, batch: number): Uint8Array {
+export function viewSky(
+    { positions, normals, indices, diagonal, side = skySideFor(indices) }: SkyScene,
+    batch: number,
+): Uint8Array {
     flipDownwardNormals(normals);
     const seen = new Uint8Array(positions.length / 3);
-    const side = Math.min(Math.max(0.8 * Math.sqrt(indices.length), 512), 3072);
     const points = new Float32Array(positions.length);
-    const map = new Float32Array(Math.ceil(side + 9) ** 2);
+    const map = new Float32Array(Math.ceil(side + 10) ** 2);
     const axes = new Float64Array(9);
     for (let bit = 0; bit < VIEWS_PER_BATCH; bit++) {
         const [x, y, z] = SKY_DIRECTIONS.subarray((batch * VIEWS_PER_BATCH + bit) * 3);

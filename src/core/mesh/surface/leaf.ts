@@ -3,17 +3,17 @@ import type { Extent } from "../../box.js";
 import { Bvh } from "../bvh.js";
 import { VERTEX_FLAG, type MeshPart, type Positions } from "../meshData.js";
 
-const TRIANGLES_PER_BOX = 8;
+export const TRIANGLES_PER_BOX = 8;
 
 /** A leaf of a mesh's hierarchy, ready for queries. */
 export class Leaf {
     public readonly positions: Positions;
     public readonly indices: Uint16Array;
-    private _bvh: Bvh | undefined;
 
     public constructor(
         public readonly part: MeshPart,
         private readonly _isAllDoubleSided: boolean,
+        private _bvh?: Bvh,
     ) {
         this.positions = part.positions;
         this.indices = part.indices;

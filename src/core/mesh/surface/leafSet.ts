@@ -23,6 +23,8 @@ export interface LeafSet {
     touching(box: Extent): number[];
     /** Loads a leaf whether or not it is held. */
     loadCachedAsync(index: number): Promise<Leaf>;
+    /** Only for a mesh that can be sculpted. It takes up the new shape of some leaves, each of which may come with its BVH. */
+    replace?(changed: Map<number, Bvh | undefined>): void;
     dispose(): void;
 }
 

@@ -24,7 +24,7 @@ const WARM_UP_LEAVES = 4;
 export class Leaves implements LeafSet {
     public readonly nodes: MeshNode[] = [];
     /** A hierarchy over the mesh's leaves, with one of them in each of its own leaves. */
-    public readonly bvh: Bvh;
+    public bvh: Bvh;
     /** Metres across the median leaf, seen from above. */
     public readonly typicalWidth: number;
     /** Set only if the leaves are streamed. */
@@ -44,10 +44,7 @@ export class Leaves implements LeafSet {
         const collect = (node: MeshNode): unknown =>
             node.children.length > 0 ? node.children.forEach(collect) : this.nodes.push(node);
         collect(_tree.root);
-        const boxes = this.nodes.flatMap(({ bounds: { minX, minY, minZ, maxX, maxY, maxZ } }) =>
-            [minX, minY, minZ, maxX, maxY, maxZ].map((value, at) => value + Math.abs(value) * FLOAT_ROUNDING * (at < 3 ? -1 : 1)),
-        );
-        this.bvh = new Bvh(Float32Array.from(boxes), 1);
+        this.bvh = bvhOver(this.nodes);
         const widths = this.nodes.map(({ bounds }) => (bounds.maxX - bounds.minX + bounds.maxZ - bounds.minZ) / 2);
         this.typicalWidth = widths.sort((a, b) => a - b)[widths.length >> 1] || 1;
         this._made = this.nodes.map(() => undefined);
@@ -89,6 +86,12 @@ export class Leaves implements LeafSet {
         if (this.held) return this.held.get(index);
         this._made[index] ??= this._leafOf(this._leafPart!(this.nodes[index]));
         return this._made[index];
+    }
+
+    /** Takes up the new shape of some leaves that are in memory. Each may come with its BVH. */
+    public replace(changed: Map<number, Bvh | undefined>): void {
+        for (const [index, bvh] of changed) this._made[index] = bvh && this._leafOf(this._leafPart!(this.nodes[index]), bvh);
+        this.bvh = bvhOver(this.nodes);
     }
 
     public isExact(index: number): boolean {
@@ -133,8 +136,8 @@ export class Leaves implements LeafSet {
         return this._leafOf(await this._tree.loadAsync(this.nodes[index], signal));
     }
 
-    private _leafOf(part: MeshPart): Leaf {
-        return new Leaf(part, this._tree.doubleSided === "all");
+    private _leafOf(part: MeshPart, bvh?: Bvh): Leaf {
+        return new Leaf(part, this._tree.doubleSided === "all", bvh);
     }
 
     private _around(x: number, z: number, reach: number): number[] {
@@ -159,4 +162,14 @@ function medianWidth(leaves: MeshNode[]): number {
         if (left <= 0) return Math.sqrt(area || 1);
     }
     return 1;
+}
+
+function bvhOver(nodes: MeshNode[]): Bvh {
+    const boxes = new Float32Array(6 * nodes.length);
+    nodes.forEach(({ bounds: { minX, minY, minZ, maxX, maxY, maxZ } }, index) => {
+        [minX, minY, minZ, maxX, maxY, maxZ].forEach((value, at) => {
+            boxes[6 * index + at] = value + Math.abs(value) * FLOAT_ROUNDING * (at < 3 ? -1 : 1);
+        });
+    });
+    return new Bvh(boxes, 1);
 }

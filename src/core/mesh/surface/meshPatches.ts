@@ -30,6 +30,18 @@ export class MeshPatches implements Patches {
         this.maxReach = MAX_REACH_TILES * size;
     }
 
+    /** Adds tiles, or drops them, where sculpting has moved the mesh's outline. The others keep their numbers. */
+    public coverBounds(): void {
+        const { minX, minZ, maxX, maxZ } = this._leaves.bounds;
+        const { originX, originZ, width } = this.tiling;
+        Object.assign(this.tiling, {
+            minX: Math.floor((minX - originX) / width),
+            minZ: Math.floor((minZ - originZ) / width),
+            maxX: Math.floor((maxX - originX) / width),
+            maxZ: Math.floor((maxZ - originZ) / width),
+        });
+    }
+
     public solidsOf(tileX: number, tileZ: number, level: number): SolidPatch[] | typeof CROWDED | undefined {
         const { originX, originZ, width } = this.tiling;
         const size = width / 2 ** level;

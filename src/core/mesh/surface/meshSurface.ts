@@ -1,6 +1,7 @@
 import type { ExactSurface, Hold, LocalRay, Triple } from "../../exactSurface.js";
 import type { Placed, PlacementRequest } from "../../scatter/placement.js";
 import { placeOnMeshAsync } from "./placeOnMesh.js";
+import type { Bvh } from "../bvh.js";
 import type { VertexSoils } from "../vertexSoils.js";
 import { reverse, type Leaf } from "./leaf.js";
 import type { LeafSet } from "./leafSet.js";
@@ -55,6 +56,12 @@ export class MeshSurface implements ExactSurface {
         this._soils = soils;
     }
 
+    /** Call when sculpting has changed some leaves, given by number. A leaf without a BVH gets one when a query needs it. */
+    public replaceLeaves(changed: Map<number, Bvh | undefined>): void {
+        this._leaves.replace?.(changed);
+        this.patches.coverBounds();
+    }
+
     public heightAt(x: number, z: number): number {
         this.readHeight(this._pointAt(x, z));
         return this._point[1];
@@ -86,6 +93,25 @@ export class MeshSurface implements ExactSurface {
             }
         }
         point[1] = this._leaf ? top : NaN;
+    }
+
+    public floorNear(x: number, z: number, y: number): number {
+        const { _overLeaves: overLeaves, _inLeaf: inLeaf } = this;
+        const point = this._pointAt(x, z);
+        let nearest = NaN;
+        inLeaf.setColumn(point);
+        overLeaves.setColumn(point).start(this._leaves.bvh);
+        for (let index = overLeaves.next(); index >= 0; index = overLeaves.next()) {
+            const leaf = this._leaves.get(index);
+            if (!leaf) return NaN;
+            inLeaf.start(leaf.bvh);
+            for (let triangle = inLeaf.next(); triangle >= 0; triangle = inLeaf.next()) {
+                const isFloor = !leaf.isCeiling(triangle) || leaf.isDoubleSided(triangle);
+                if (!isFloor || !leaf.projectOnto(triangle, point)) continue;
+                if (Number.isNaN(nearest) || Math.abs(point[1] - y) < Math.abs(nearest - y)) nearest = point[1];
+            }
+        }
+        return nearest;
     }
 
     public readNormal(point: Triple): boolean {
