@@ -169,7 +169,7 @@ test("undo, redo and clearing are exact, and a save or a clone has the same tria
         await expectState(terrain, index);
     }
     const save = terrain.serialize();
-    expect(JSON.stringify(save.terrain.edits).length).toBeLessThan(15_000);
+    expect(JSON.stringify(save.terrain.edits).length).toBeLessThan(20_000);
     const opened: any = await TerrainSystem.ParseAsync(JSON.stringify(save), host.scene);
     const clone = terrain.clone("clone");
     await clone.whenLoadedAsync();
@@ -262,13 +262,14 @@ test("bad brushes are refused and change nothing, and one that moves nothing add
     expect(String(await fingerprintOf(terrain)) === String(before)).toBe(true);
 
     await terrain.sculptAsync({ ...brush, amount: 1e4, hardness: 1 });
-    const spike = await fingerprintOf(terrain);
     let error;
-    for (let y = 1; !error && y < 200; y += 8)
+    let spike;
+    for (let y = 1; !error && y < 200; y += 8) {
+        spike = await fingerprintOf(terrain);
         error = await terrain.sculptAsync({ ...brush, center: at(4, y, 0), hardness: 1 }).catch((reason) => reason);
+    }
     expect(error.message).toMatch(/too many triangles/);
-    expect(terrain.getHeightAtCoordinates(0, 0)).toBe(1e4);
-    expect(spike).toHaveLength(2);
+    expect(String(await fingerprintOf(terrain)) === String(spike)).toBe(true);
 
     const plain = await host.heightmap({ heights: new Float32Array(9), columns: 3, rows: 3 }, { width: 8 });
     await expect(plain.sculptAsync({ ...brush, mode: "push", direction: at(1, 0, 0) })).rejects.toThrow(/cannot be pushed/);

@@ -10,7 +10,7 @@ import { SurfaceGraph } from "./surfaceGraph.js";
 
 /** Smoothing removes bumps of about this fraction of the radius. */
 const SMOOTHING_REACH = 0.25;
-/** A movement of less than this fraction of the radius is only rounding. */
+/** When smoothing or eroding, a movement of less than this fraction of the radius is only rounding. */
 const LEAST_MOVE = 1e-7;
 const FARTHEST = 1e7;
 
@@ -59,6 +59,7 @@ export function applyBrush(patch: SurfacePatch, brush: BallBrush): Float64Array 
     const points = aroundCenter(patch.positions, brush);
     const moves = fullMovesOf(patch, points, brush);
     const limit = Math.abs(brush.amount);
+    const leastMove = mode === "smooth" || mode === "erode" ? LEAST_MOVE * Math.min(radius, 1e3) : 0;
     const determinant = m[0] * m[10] - m[8] * m[2];
     const result = patch.positions.slice();
     for (let at = 0; at < points.length; at += 3) {
@@ -70,7 +71,7 @@ export function applyBrush(patch: SurfacePatch, brush: BallBrush): Float64Array 
             result.set(patch.sourcePositions!.subarray(at, at + 3), at);
             continue;
         }
-        if (!(share * length > LEAST_MOVE * Math.min(radius, 1e3))) continue;
+        if (!(share * length > leastMove)) continue;
         result[at] += (share * (moves[at] * m[10] - moves[at + 2] * m[8])) / determinant;
         result[at + 1] += (share * moves[at + 1]) / m[5];
         result[at + 2] += (share * (moves[at + 2] * m[0] - moves[at] * m[2])) / determinant;

@@ -50,7 +50,7 @@ export class VertexStore {
         const size = ATTRIBUTE_SIZES[name];
         if (!values || (values.length >= size * count && values.length % (size * BLOCK) === 0)) return;
         const capacity = BLOCK * Math.ceil((1.2 * Math.max(count, values.length / size)) / BLOCK);
-        const grown = new (values.constructor as new (length: number) => typeof values)(size * capacity);
+        const grown = new (values.constructor as new (length: number) => Uint8Array)(size * capacity);
         grown.set(values);
         Object.assign(this.arrays, { [name]: grown });
     }
