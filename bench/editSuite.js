@@ -1,7 +1,7 @@
 const STOCK = "stock ground";
 
 /** Adds the main thread's CPU time, in milliseconds, between each pair of the case's marks. */
-async function withCpuTime(page, call) {
+export async function withCpuTime(page, call) {
     const browser = page.context().browser();
     await browser.startTracing(page, { categories: ["blink.user_timing"] });
     const result = await call();
@@ -21,4 +21,10 @@ export async function editSuite(driver, table) {
         table.add(map, "Frames until a dab shows, median", "count", frames, { atMost: 3 });
         table.add(map, "Frames until a dab shows, 95th percentile", "count", slowFrames, { atMost: 3 });
     }
+    const mesh = "600,000-triangle mesh";
+    const { dabs, idle, drag, wait, slowWait, firstWait } = await driver.run("dragOnMesh", {}, withCpuTime);
+    table.add(mesh, "Main thread, a 20 m dab of a drag", "ms", (drag - idle) / dabs, { atMost: 4 });
+    table.add(mesh, "Until a dab shows, median", "ms", wait, { atMost: 100 });
+    table.add(mesh, "Until a dab shows, 95th percentile", "ms", slowWait, { atMost: 100 });
+    table.add(mesh, "Until the very first dab shows", "ms", firstWait, {});
 }

@@ -6,6 +6,7 @@ import type { LinesMesh } from "@babylonjs/core/Meshes/linesMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { SCULPT_MODES, type SculptMode } from "../brushes.js";
 import { raycastPainted } from "./raycastPainted.js";
+import type { GroundEdits } from "../../../core/ground/ground.js";
 import type { Point } from "../../../core/point.js";
 import type { TerrainHit } from "../../../gameplay/terrainHit.js";
 import { layersOf } from "../../../scene/layers.js";
@@ -16,21 +17,29 @@ import { viewerOf } from "../../../scene/viewer.js";
 
 const PAINT_TOOLS = ["paint", "tint", "erase"] as const;
 const BLOCK_TOOLS = ["dig", "place"] as const;
-export type Tool = "off" | SculptMode | (typeof PAINT_TOOLS)[number] | (typeof BLOCK_TOOLS)[number];
+export type Tool = "off" | SculptMode | "erode" | (typeof PAINT_TOOLS)[number] | (typeof BLOCK_TOOLS)[number];
 
 const HOLE_TOOLS: Tool[] = ["hole", "fill", "restore"];
 const RING_POINTS = 48;
 /** A click has the effect of holding the brush for this many seconds. No single dab has more. */
 const CLICK_SECONDS = 0.12;
-/** A dab changes whole blocks, so a held brush repeats only this often. */
-const BLOCK_REPEAT_MS = 250;
+/** A dab of blocks or of erosion changes much, so a held brush repeats only this often. */
+const SLOW_REPEAT_MS = 250;
 export const MAX_BLOCK_RADIUS = 16;
+
+export const PUSH_DIRECTIONS = ["out of the ground", "into the ground", "towards the camera", "away from the camera"] as const;
+
+/** Only ground of any shape can be pushed, and only a heightfield can have holes. */
+function shapingTools({ sculptor }: GroundEdits): Tool[] {
+    const leftOut = sculptor ? ["hole", "fill"] : ["push"];
+    return [...SCULPT_MODES.filter((mode) => !leftOut.includes(mode)), "erode"];
+}
 
 export function toolsFor({ ground }: TerrainContext): Tool[] {
     const { unsupported, blocks } = ground.edits;
     return [
         "off",
-        ...(unsupported.sculpt ? [] : SCULPT_MODES.filter((mode) => mode !== "push")),
+        ...(unsupported.sculpt ? [] : shapingTools(ground.edits)),
         ...(unsupported.paint ? [] : PAINT_TOOLS),
         ...(blocks ? BLOCK_TOOLS : []),
     ];
@@ -43,6 +52,15 @@ function ballOf(radius: number): Point[] {
     return cube.filter(({ x, y, z }) => x * x + y * y + z * z <= radius * radius);
 }
 
+/** One drag. It keeps the level and the direction of its first dab, since later dabs land on ground that it has moved. */
+interface Stroke {
+    context: TerrainContext;
+    level: number;
+    direction: Vector3;
+    dabbedAt: number;
+    isBusy: boolean;
+}
+
 /** Edits the ground under the pointer while the primary button is held. The camera does not get a stroke's pointer events. */
 export class Brush {
     public tool: Tool = "off";
@@ -51,12 +69,14 @@ export class Brush {
     public strength = 0.5;
     public soil = 0;
     public block = 1;
+    /** An index into `PUSH_DIRECTIONS`. */
+    public pushDirection = 0;
     public tint = new Color3(1, 0.75, 0.5);
     /** Why the last dab was refused. */
     public fault = "";
     private readonly _subscriptions = new Subscriptions();
     private _pointer: { x: number; y: number } | undefined;
-    private _stroke: { context: TerrainContext; level: number; dabbedAt: number; isBusy: boolean } | undefined;
+    private _stroke: Stroke | undefined;
     private _cursor: LinesMesh | undefined;
 
     public constructor(
@@ -98,7 +118,14 @@ export class Brush {
         this._pointer = { x: info.localPosition.x, y: info.localPosition.y };
         const hit = type === PointerEventTypes.POINTERDOWN && event.button === 0 && !this._stroke ? this._aim() : null;
         if (hit) {
-            this._stroke = { context: this._currentContext()!, level: hit.point.y, dabbedAt: -Infinity, isBusy: false };
+            const context = this._currentContext()!;
+            this._stroke = {
+                context,
+                level: hit.point.y,
+                direction: this._directionAt(hit, context),
+                dabbedAt: -Infinity,
+                isBusy: false,
+            };
             this._stroke.context.node.beginStroke();
             this._dab(hit);
         }
@@ -110,6 +137,16 @@ export class Brush {
         // The button may have been released outside the canvas.
         if (type === PointerEventTypes.POINTERUP || (type === PointerEventTypes.POINTERMOVE && event.buttons === 0))
             this._endStroke();
+    }
+
+    /** The way that a push goes. Those that follow the camera are level, which is what makes an overhang. */
+    private _directionAt({ point, normal }: TerrainHit, { node }: TerrainContext): Vector3 {
+        const choice = PUSH_DIRECTIONS[this.pushDirection];
+        if (choice === "out of the ground") return normal.clone();
+        if (choice === "into the ground") return normal.negate();
+        const camera = viewerOf(node) ?? this._scene.activeCamera!;
+        const towards = camera.globalPosition.subtract(point).multiplyByFloats(1, 0, 1);
+        return choice === "towards the camera" ? towards : towards.negate();
     }
 
     private _endStroke(): void {
@@ -128,10 +165,11 @@ export class Brush {
     private _dab(hit: TerrainHit): void {
         const stroke = this._stroke;
         const elapsed = performance.now() - (stroke?.dabbedAt ?? 0);
-        if (!stroke || stroke.isBusy || (this._isForBlocks && elapsed < BLOCK_REPEAT_MS)) return;
+        const isSlow = this._isForBlocks || this.tool === "erode";
+        if (!stroke || stroke.isBusy || (isSlow && elapsed < SLOW_REPEAT_MS)) return;
         stroke.dabbedAt = performance.now();
         stroke.isBusy = true;
-        void this._applyAsync(stroke.context, hit, stroke.level, Math.min(elapsed / 1000, CLICK_SECONDS))
+        void this._applyAsync(stroke, hit, Math.min(elapsed / 1000, CLICK_SECONDS))
             .then(
                 () => "",
                 (error: Error) => error.message,
@@ -142,7 +180,7 @@ export class Brush {
             });
     }
 
-    private _applyAsync(context: TerrainContext, { point, normal }: TerrainHit, level: number, seconds: number): Promise<void> {
+    private _applyAsync({ context, level, direction }: Stroke, { point, normal }: TerrainHit, seconds: number): Promise<void> {
         const { tool, radius } = this;
         const center = point.clone();
         const strength = Math.min(16 * this.strength * seconds, 1);
@@ -152,8 +190,12 @@ export class Brush {
         if (tool === "tint") return terrain.paintAsync({ center, radius, strength, tint: this.tint });
         if (tool === "erase") return terrain.paintAsync({ center, radius, strength, erase: true });
         if (this._isForBlocks) return this._changeBlocksAsync(context, center, normal);
+        if (tool === "erode")
+            return terrain.erodeAsync({ center, radius, hydraulic: this.strength, thermal: 0.3 * this.strength });
+        const amount = radius * this.strength * seconds;
+        if (tool === "push") return terrain.sculptAsync({ mode: tool, center, radius, amount, direction });
         if (tool === "flatten" || tool === "fill") center.y = level;
-        return terrain.sculptAsync({ mode: tool as SculptMode, center, radius, amount: radius * this.strength * seconds });
+        return terrain.sculptAsync({ mode: tool as SculptMode, center, radius, amount });
     }
 
     private _changeBlocksAsync({ ground, edits, shading }: TerrainContext, point: Vector3, normal: Vector3): Promise<void> {

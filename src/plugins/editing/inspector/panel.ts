@@ -2,7 +2,7 @@ import { button, type InspectorPanel, type InspectorRow } from "../../../terrain
 import type { TerrainContext } from "../../../terrain/plugin.js";
 import { SCULPT_MODES, type SculptMode } from "../brushes.js";
 import "../index.js";
-import { Brush, MAX_BLOCK_RADIUS, toolsFor } from "./brush.js";
+import { Brush, MAX_BLOCK_RADIUS, PUSH_DIRECTIONS, toolsFor } from "./brush.js";
 
 function brushRows(context: TerrainContext, brush: Brush): InspectorRow[] {
     const terrain = context.node;
@@ -21,7 +21,12 @@ function brushRows(context: TerrainContext, brush: Brush): InspectorRow[] {
         },
     ];
     /** A choice among `choices`, which sets a property of the brush to the chosen index plus `first`. */
-    const pick = (label: string, choices: readonly string[], name: "block" | "soil", first: number): InspectorRow => ({
+    const pick = (
+        label: string,
+        choices: readonly string[],
+        name: "block" | "soil" | "pushDirection",
+        first: number,
+    ): InspectorRow => ({
         kind: "choice",
         label,
         value: choices[brush[name] - first] ?? choices[0],
@@ -39,19 +44,22 @@ function brushRows(context: TerrainContext, brush: Brush): InspectorRow[] {
             brush[name] = value;
         },
     });
-    const { blocks } = context.ground.edits;
+    const { blocks, sculptor } = context.ground.edits;
     if (blocks) {
         const names = blocks.types.map(({ name = "" }, index) => `${index + 1}. ${name}`);
         rows.push(slider("Radius (blocks)", "blockRadius", [0.5, MAX_BLOCK_RADIUS, 0.5]));
         if (tool === "place") rows.push(pick("Block", names, "block", 1));
     } else {
-        rows.push(slider("Radius (m)", "radius", [1, 300, 1]), slider("Brush strength", "strength", [0.05, 1, 0.05]));
+        const radii = sculptor ? [0.1, 300, 0.1] : [1, 300, 1];
+        rows.push(slider("Radius (m)", "radius", radii), slider("Brush strength", "strength", [0.05, 1, 0.05]));
     }
-    if (SCULPT_MODES.includes(tool as SculptMode) && brush.radius < terrain.cellSize!) {
+    const isShaping = tool === "erode" || SCULPT_MODES.includes(tool as SculptMode);
+    if (isShaping && brush.radius < terrain.cellSize!) {
         const cell = Number(terrain.cellSize!.toPrecision(3));
         const label = `The brush is too small for cells of ${cell} m. Make it larger, or give the source a smaller cellSize.`;
         return [...rows, { kind: "note", label }];
     }
+    if (tool === "push") rows.push(pick("Direction", PUSH_DIRECTIONS, "pushDirection", 0));
     if (tool === "paint") rows.push(pick("Soil", context.soils.names, "soil", 0));
     if (tool === "tint")
         rows.push({
