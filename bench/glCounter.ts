@@ -2,6 +2,9 @@
 export class GlCounter {
     public triangles = 0;
     public drawCalls = 0;
+    /** The most that `allBytes` has been since `watchPeak`. */
+    public peakBytes = 0;
+    private _isWatchingPeak = false;
     private readonly _geometry = new Map<unknown, number>();
     private readonly _other = new Map<unknown, number>();
 
@@ -14,6 +17,7 @@ export class GlCounter {
             [gl.UNIFORM_BUFFER]: gl.UNIFORM_BUFFER_BINDING,
             [gl.TEXTURE_2D]: gl.TEXTURE_BINDING_2D,
             [gl.TEXTURE_2D_ARRAY]: gl.TEXTURE_BINDING_2D_ARRAY,
+            [gl.RENDERBUFFER]: gl.RENDERBUFFER_BINDING,
             [gl.TEXTURE_3D]: gl.TEXTURE_BINDING_3D,
         };
         const bound = (target: number): unknown => bindings[target] && gl.getParameter(bindings[target]);
@@ -58,6 +62,11 @@ export class GlCounter {
                 allocate(target, level, format, width * height * depth),
             texStorage2D: (target: number, mips: number, format: number, width: number, height: number) =>
                 allocate(target, 0, format, width * height, mips > 1 ? 4 / 3 : 1),
+            renderbufferStorage: (target: number, format: number, width: number, height: number) =>
+                allocate(target, 0, format, width * height),
+            renderbufferStorageMultisample: (target: number, samples: number, format: number, width: number, height: number) =>
+                allocate(target, 0, format, width * height, Math.max(samples, 1)),
+            deleteRenderbuffer: (gone: unknown) => this._other.delete(gone) && levels.delete(gone),
             generateMipmap: (target: number) => this._other.set(bound(target), ((levels.get(bound(target))?.[0] ?? 0) * 4) / 3),
             deleteTexture: (gone: unknown) => this._other.delete(gone) && levels.delete(gone),
             drawElements: (mode: number, count: number) => draw(mode, count),
@@ -70,6 +79,7 @@ export class GlCounter {
             const original = context[name];
             context[name] = (...values) => {
                 watch(...values);
+                if (this._isWatchingPeak && !name.startsWith("draw")) this.peakBytes = Math.max(this.peakBytes, this.allBytes);
                 return original.apply(gl, values);
             };
         }
@@ -79,9 +89,15 @@ export class GlCounter {
         return [...this._geometry.values()].reduce((sum, bytes) => sum + bytes, 0);
     }
 
-    /** The bytes in buffers and textures. The canvas is not counted. */
+    /** The bytes in buffers, textures and render buffers. The canvas is not counted. */
     public get allBytes(): number {
         return [...this._other.values()].reduce((sum, bytes) => sum + bytes, this.geometryBytes);
+    }
+
+    /** It slows every allocation, so a case that is timed must not call it. */
+    public watchPeak(): void {
+        this._isWatchingPeak = true;
+        this.peakBytes = this.allBytes;
     }
 
     public startFrame(): void {

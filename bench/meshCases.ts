@@ -20,7 +20,7 @@ function paint(positions: Float32Array): Float32Array {
     });
 }
 
-function viewOn(mesh: Mesh, view: ViewName): [number[], number[]] {
+export function viewOn(mesh: Mesh, view: ViewName): [number[], number[]] {
     if (view === "high")
         return [
             [0, 1265, -1581],

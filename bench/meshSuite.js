@@ -19,4 +19,8 @@ export async function meshSuite(driver, table) {
         row("Time to first ground", "ms", "firstGround");
         row("Time to full detail", "ms", "settled");
     }
+    const { peakBytes, views } = await driver.run("chapterBudget");
+    const overBudget = views.filter((view) => view.overBudget).length;
+    table.add("the chapter's budget", "All GPU memory, at its peak", "MB", peakBytes, { atMost: 14e6 });
+    table.add("the chapter's budget", "Views that are over memoryBudgetMB", "count", overBudget, { atMost: 0 });
 }

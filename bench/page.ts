@@ -1,3 +1,4 @@
+import * as budgetCases from "./budgetCases.js";
 import * as editCases from "./editCases.js";
 import * as frameCases from "./frameCases.js";
 import * as loadingCases from "./loadingCases.js";
@@ -19,6 +20,7 @@ Object.assign(globalThis, {
         ...loadingCases,
         ...lodCases,
         ...meshCases,
+        ...budgetCases,
         ...scaleCases,
         ...frameCases,
         ...editCases,

@@ -47,6 +47,8 @@ export interface TerrainSettings extends AtlasSettings {
     ambientOcclusion: number;
     /** Bakes the terrain's shadow for the sun as it stands. Without it, the cone of open sky gives a rough one that needs no baking. */
     staticShadows: boolean;
+    /** Texels along a side of the static shadow of a mesh, tiles or voxels. */
+    staticShadowSize: number;
     /** Degrees across the sun, which is how soft the static shadow's edges are. */
     sunSize: number;
     /** Draws the chunks into the cascades too, for receivers that cannot read the static shadow. */
@@ -119,6 +121,7 @@ export const TERRAIN_SETTINGS: SettingsTable<TerrainSettings> = {
     }),
     ...inGroup("shadows", {
         staticShadows: { label: "Static shadows", default: true },
+        staticShadowSize: { label: "Static shadow size", default: 2048, choices: [256, 512, 1024, 2048] },
         sunSize: { label: "Sun size (°)", default: 0.6, range: [0, 1.9], slider: [0, 1.9, 0.1] },
         castIntoCascades: { label: "Cast into cascades", default: false },
     }),

@@ -12,6 +12,8 @@ export interface BakedShadow {
     /** False while shaders that it needs are compiling. */
     readonly isReady?: boolean;
     readonly bytes: number;
+    /** True if a setting has changed that only a new shadow can follow. */
+    readonly isOutdated?: boolean;
     /** Once a frame. `direction` is the light's, as a unit vector; `sunSize` is in radians; the eye is in the terrain's space. */
     update(direction: Vector3, sunSize: number, eye: Point | undefined, deadline: number): void;
     /** Once a frame, while a camera's targets are being gathered. */

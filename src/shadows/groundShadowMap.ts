@@ -4,6 +4,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { ShadowCasting } from "../core/ground/ground.js";
 import type { GroundChange } from "../core/groundChange.js";
 import { TerrainError } from "../core/terrainError.js";
+import type { TerrainSettings } from "../core/terrainSettings.js";
 import { Retries, TransientError } from "../core/retries.js";
 import type { ChunkData } from "../core/tree/chunkData.js";
 import { ROWS_PER_MAP } from "../material/sunLight.js";
@@ -15,9 +16,6 @@ import type { BakedShadow } from "../material/bakedShadow.js";
 import { writeMapRows, writeValues } from "./shadowUniforms.js";
 import { StaticMeshMap } from "./staticMeshMap.js";
 
-const MAP_SIZE = 2048;
-/** Depth and its blurring copy, as floats, and a depth buffer. */
-const BYTES_PER_TEXEL = 12;
 const EXPONENT = 1;
 /** The casters lie within this many texels of the exact surface. */
 const CASTER_TEXELS = 1.5;
@@ -33,7 +31,6 @@ const REDRAW_MS = 700;
  */
 export class GroundShadowMap implements BakedShadow {
     public readonly kind = "map";
-    public readonly bytes = MAP_SIZE ** 2 * BYTES_PER_TEXEL;
     public isSettled = false;
     private readonly _map: StaticMeshMap;
     private readonly _lifetime = new AbortController();
@@ -58,12 +55,21 @@ export class GroundShadowMap implements BakedShadow {
         private readonly _casting: ShadowCasting,
         private readonly _renderer: TerrainRenderer,
         private readonly _space: TerrainSpace,
+        private readonly _settings: TerrainSettings,
         private readonly _onError: (error: TerrainError) => void,
     ) {
         const scene = _renderer.terrain.getScene();
-        this._map = new StaticMeshMap(MAP_SIZE, scene);
+        this._map = new StaticMeshMap(_settings.staticShadowSize, scene);
         // The roof of a cave may have only an inside.
         this._map.generator.onBeforeShadowMapRenderObservable.add(() => scene.getEngine().setState(false));
+    }
+
+    public get bytes(): number {
+        return this._map.bytes;
+    }
+
+    public get isOutdated(): boolean {
+        return this._map.frame.size !== this._settings.staticShadowSize;
     }
 
     public get isReady(): boolean {
@@ -71,6 +77,7 @@ export class GroundShadowMap implements BakedShadow {
     }
 
     public update(): void {
+        this._map.freeIdleMemory();
         if (this._casting.from !== "copy") this.isSettled = true;
         else if (!this._hasStarted && !this._isLoading && performance.now() > this._loadedAt + REDRAW_MS)
             void this._loadAsync(this._casting);
@@ -129,7 +136,7 @@ export class GroundShadowMap implements BakedShadow {
         this._isLoading = true;
         this.isSettled = false;
         try {
-            const chunks = await copy.loadAsync(CASTER_TEXELS / MAP_SIZE, signal);
+            const chunks = await copy.loadAsync(CASTER_TEXELS / this._map.frame.size, signal);
             signal.throwIfAborted();
             for (const mesh of this._casters) mesh.dispose();
             this._casterError = Math.max(...chunks.map(({ error }) => error));

@@ -17,6 +17,10 @@ const PADDING = 1.05;
 /** It is drawn again when the sun has turned enough to move a shadow as long as the map is wide by this many texels. */
 const TEXELS_OF_DRIFT = 0.5;
 /** Primes whose product a double holds exactly. */
+/** The blur's texture is freed when the map has not been drawn for this many milliseconds. */
+const KEEP_SCRATCH_MS = 3000;
+/** The map's depths as floats with their depth buffer, and the blur's texture. */
+const BYTES_PER_TEXEL = { map: 8, scratch: 4 };
 const HASH_BASE = 1_000_003;
 const HASH_MODULUS = 2 ** 31 - 1;
 
@@ -35,6 +39,8 @@ export class StaticMeshMap {
     /** A hash of the casters that were shown when it was drawn. */
     private _hash = 0;
     private _needsBlur = false;
+    /** When the map was last blurred. Undefined while the blur holds no texture. */
+    private _blurredAt: number | undefined;
 
     public constructor(
         size: number,
@@ -62,6 +68,7 @@ export class StaticMeshMap {
             if (!this._needsBlur) return;
             this._needsBlur = false;
             this._blur.run(this.texture, 0, exponentFor(this.frame, this._exponent), SOFTNESS);
+            this._blurredAt = performance.now();
             this.frame.transform.copyFrom(this.generator.getTransformMatrix());
             this.isValid = true;
         });
@@ -77,6 +84,10 @@ export class StaticMeshMap {
         return this._blur.isReady && this.texture.isReadyForRendering();
     }
 
+    public get bytes(): number {
+        return this.frame.size ** 2 * (BYTES_PER_TEXEL.map + (this._blurredAt === undefined ? 0 : BYTES_PER_TEXEL.scratch));
+    }
+
     public get isCurrent(): boolean {
         return !this._isStale;
     }
@@ -87,6 +98,7 @@ export class StaticMeshMap {
 
     /** Has the map drawn in this frame if it is out of date. `direction` is the light's, as a unit vector. */
     public update(direction: Vector3, exponent: number): void {
+        this.freeIdleMemory();
         const hash = this._hashCasters();
         if (hash === 0) {
             this.isValid = false;
@@ -101,6 +113,13 @@ export class StaticMeshMap {
         this._exponent = exponent;
         this._fit(direction);
         renderWithThisCamera(this._scene, this.texture);
+    }
+
+    /** Under a sun that stands still, the blur's texture would be a third of the memory and never be used again. */
+    public freeIdleMemory(): void {
+        if (this._blurredAt === undefined || performance.now() < this._blurredAt + KEEP_SCRATCH_MS) return;
+        this._blur.freeScratch();
+        this._blurredAt = undefined;
     }
 
     public dispose(): void {

@@ -98,8 +98,8 @@ export class TerrainShadows implements CasterSource {
 
     public applySettings(): void {
         const { _ground: ground, bakedKind: kind } = this;
-        if (!ground || kind === this.staticShadow?.kind) return;
-        const { space } = this._shading;
+        if (!ground || (kind === this.staticShadow?.kind && !this.staticShadow?.isOutdated)) return;
+        const { space, settings } = this._shading;
         const casting = ground.shadowCasting;
         this.staticShadow?.dispose();
         this.staticShadow =
@@ -113,7 +113,7 @@ export class TerrainShadows implements CasterSource {
                       this._onError,
                       this._workersUrl,
                   )
-                : new this._GroundShadowMap!(casting, this._renderer!, space, this._onError));
+                : new this._GroundShadowMap!(casting, this._renderer!, space, settings, this._onError));
         refreshReceivers(this.generator.getLight());
     }
 
