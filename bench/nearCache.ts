@@ -16,7 +16,6 @@ export async function fillCacheAsync({ scene }: { scene: Scene }, terrain: Terra
         engine.beginFrame();
         work();
         engine.endFrame();
-        await pause();
         while (!engine.areAllEffectsReady()) await pause(4);
     };
     for (let quiet = 0; quiet < QUIET_UPDATES; quiet++) {

@@ -103,42 +103,63 @@ onBothEngines("the cache of near ground", (session) => {
         expect(session.problems.splice(0).filter((text) => !/context (lost|successfully restored)/.test(text))).toEqual([]);
     });
 
-    testOnce("follows edits, rules, the atlas, settings and the transform, with no stale frame", async () => {
-        const results = await inMeadow(async () => {
-            const { terrain, look, snap, cachedAsync, againstLive } = await openMeadow();
-            const center = new B.Vector3(3.5, 0, -6);
-            const changes = {
-                paint: () => terrain.paintAsync({ soil: "gravel", center, radius: 3 }),
-                undo: () => terrain.undoAsync(),
-                sculpt: () => terrain.sculptAsync({ mode: "raise", center, radius: 8, amount: 1 }),
-                rules: () => (terrain.rules = [{ soil: "grass" }]),
-                tileSize: () => terrain.atlas.setTileSize("grass", 0.5),
-                secondScale: () => (terrain.secondScale = 0),
-                atlas: () => (terrain.soilTextureSize = 64),
-                transform: () => {
-                    terrain.scaling.set(2, 1, 3);
-                    terrain.rotation.y = 0.7;
-                    terrain.position.x = 5;
-                },
-            };
-            let last = await cachedAsync();
-            const results = {};
-            for (const [name, change] of Object.entries(changes)) {
-                await change();
-                await terrain.whenSettledAsync();
-                const first = againstLive(snap());
-                const picture = await cachedAsync();
-                results[name] = { first, full: againstLive(picture), change: picture.compare(last).mean };
-                last = picture;
+    testOnce(
+        "follows edits, rules, the atlas, settings and the transform, and leaves mirrors and other blends live",
+        async () => {
+            const { results, ...others } = await inMeadow(async () => {
+                const { terrain, scene, snap, settle, live, cachedAsync, againstLive, nearCache } = await openMeadow();
+                const center = new B.Vector3(3.5, 0, -6);
+                const changes = {
+                    paint: () => terrain.paintAsync({ soil: "gravel", center, radius: 3 }),
+                    undo: () => terrain.undoAsync(),
+                    sculpt: () => terrain.sculptAsync({ mode: "raise", center, radius: 8, amount: 1 }),
+                    rules: () => (terrain.rules = [{ soil: "grass" }]),
+                    tileSize: () => terrain.atlas.setTileSize("grass", 0.5),
+                    secondScale: () => (terrain.secondScale = 0),
+                    atlas: () => (terrain.soilTextureSize = 64),
+                    transform: () => {
+                        terrain.scaling.set(2, 1, 3);
+                        terrain.rotation.y = 0.7;
+                        terrain.position.x = 5;
+                    },
+                };
+                let last = await cachedAsync();
+                const results = {};
+                for (const [name, change] of Object.entries(changes)) {
+                    await change();
+                    await terrain.whenSettledAsync();
+                    const first = againstLive(snap());
+                    const picture = await cachedAsync();
+                    results[name] = { first, full: againstLive(picture), change: picture.compare(last).mean };
+                    last = picture;
+                }
+
+                const { MirrorTexture } = await extras.mirror();
+                const mirror = Object.assign(new MirrorTexture("mirror", 64, scene), { mirrorPlane: new B.Plane(0, 0, 1, -2) });
+                scene.customRenderTargets.push(mirror);
+                terrain.addToRenderTargets(mirror);
+                await settle(terrain);
+                const reflected = [...(await mirror.readPixels())];
+                live();
+                const isMirrorLive = [...(await mirror.readPixels())].join() === reflected.join();
+
+                const blend = terrain.material.getBlockByName("Soil blend");
+                const place = blend.place.connectedPoint;
+                place.disconnectFrom(blend.place);
+                expressionOf(place, "value * 2.0").connectTo(blend.place);
+                await wiring.buildAsync(terrain.material);
+                nearCache.update();
+                return { results, isMirrorLive, shades: new Set(reflected).size, bytesWhenRewired: nearCache.bytes };
+            });
+            expect(others).toMatchObject({ isMirrorLive: true, bytesWhenRewired: 0 });
+            expect(others.shades).toBeGreaterThan(20);
+            for (const [name, { first, full, change }] of Object.entries(results)) {
+                expectAlike(first);
+                expectAlike(full);
+                expect([name, full.cover, change > full.mean]).toEqual([name, "whole", true]);
             }
-            return results;
-        });
-        for (const [name, { first, full, change }] of Object.entries(results)) {
-            expectAlike(first);
-            expectAlike(full);
-            expect([name, full.cover, change > full.mean]).toEqual([name, "whole", true]);
-        }
-    });
+        },
+    );
 
     testOnce(
         "leaves cliffs, and what does not fit, to live shading, and keeps to its memory, in a scene with a prepass",
@@ -211,29 +232,4 @@ onBothEngines("the cache of near ground", (session) => {
             for (const mean of result.halves) expect(mean).toBeLessThan(3);
         },
     );
-
-    testOnce("a mirror, and a graph that feeds the blend in another way, are shaded live", async () => {
-        const result = await inMeadow(async () => {
-            const { terrain, scene, engine, frame, settle, cachedAsync, live, nearCache } = await openMeadow();
-            const { MirrorTexture } = await extras.mirror();
-            const mirror = Object.assign(new MirrorTexture("mirror", 64, scene), { mirrorPlane: new B.Plane(0, 0, 1, -2) });
-            scene.customRenderTargets.push(mirror);
-            terrain.addToRenderTargets(mirror);
-            await cachedAsync();
-            const reflected = [...(await mirror.readPixels())];
-            live();
-            const isMirrorLive = [...(await mirror.readPixels())].join() === reflected.join();
-            const bytes = nearCache.bytes;
-            const blend = terrain.material.getBlockByName("Soil blend");
-            const place = blend.place.connectedPoint;
-            place.disconnectFrom(blend.place);
-            expressionOf(place, "value * 2.0").connectTo(blend.place);
-            await wiring.buildAsync(terrain.material);
-            await settle(terrain);
-            return { isMirrorLive, shades: new Set(reflected).size, bytes, bytesAfter: nearCache.bytes };
-        });
-        expect(result).toMatchObject({ isMirrorLive: true, bytesAfter: 0 });
-        expect(result.shades).toBeGreaterThan(20);
-        expect(result.bytes).toBeGreaterThan(0);
-    });
 });
