@@ -8,7 +8,6 @@ import { rootSizeOf, windowOfSquare, type CellRange } from "../offsets/levels.js
 import { areaOf, NO_VERTEX_PAINT, OffsetChunks, type OffsetChunkBuilder } from "../offsets/offsetChunks.js";
 import { OffsetGrid, type OffsetGridData } from "../offsets/offsetGrid.js";
 import type { LazySculptor } from "../sculpt/sculptor.js";
-import { TerrainError } from "../terrainError.js";
 import type { Ground } from "./ground.js";
 
 /** The default rules are suited to a grid of heights with this many steps along the longer side. */
@@ -23,7 +22,6 @@ export function createOffsetGround(data: OffsetGridData, measured: Measures, wor
     const measures = new GridMeasures(grid, measured);
     const root = { column: 0, row: 0, size: rootSizeOf(lattice) };
     const bounds = measures.boundsOf(root);
-    if (bounds.minY === Infinity) throw new TerrainError("The heightmap is all holes.");
     const chunks = new OffsetChunks(grid, measures, workers);
     const leaves = new GridLeaves(grid, measures, bounds);
     const surface = new MeshSurface(leaves);
