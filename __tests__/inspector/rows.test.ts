@@ -7,12 +7,13 @@ import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Tools } from "@babylonjs/core/Misc/tools.js";
 import { NodeIO } from "@gltf-transform/core";
 import { afterEach, expect, jest, test } from "@jest/globals";
-import { TerrainSystem } from "../../src/index.js";
+import { MeshSource, TerrainSystem } from "../../src/index.js";
 import { Brush } from "../../src/plugins/editing/inspector/brush.js";
 import { DebugAids } from "../../src/inspector/debugAids.js";
 import { ruleRows } from "../../src/inspector/ruleRows.js";
 import { defineService, SECTIONS } from "../../src/inspector/service.js";
 import { toPlaygroundSnippet } from "../../src/plugins/saving/inspector/snippet.js";
+import { roofedGround } from "../support/meshes.js";
 import { at, hills, PLAIN, reopenAsync, survey } from "../editing/support.js";
 import { useNullScene } from "../support/nullScene.js";
 import { grid } from "../support/terrains.js";
@@ -87,6 +88,26 @@ test.each([1, 0.005])("dig takes the block that is aimed at, and place sets one 
     expect([column(), column(1)]).toEqual([[STONE, GOLD, GOLD, GOLD], [STONE, TURF, GOLD, 0]]); // prettier-ignore
     await row("Undo").change();
     expect([column(), row("Undo").isOff]).toEqual([[STONE, TURF, 0, 0], true]);
+});
+
+test("a mesh has the brushes of a ball, and a push goes the chosen way", async () => {
+    const [floor] = roofedGround(host.scene);
+    const source = new MeshSource(floor, { occlusion: false });
+    const terrain = await TerrainSystem.CreateAsync("floor", { source, ...PLAIN }, host.scene);
+    host.look([0, 40, -10], [0, 0, 0]);
+    const { row, click } = toolsOf(terrain);
+    const shaping = (choices) => choices.slice(1, choices.indexOf("paint")).join(" ");
+    expect(shaping(row("Brush").choices)).toBe("raise lower push smooth flatten restore erode");
+    expect(shaping(toolsOf(await open()).row("Brush").choices)).toBe("raise lower smooth flatten hole fill restore erode");
+
+    row("Brush").change("push");
+    row("Direction").change("into the ground");
+    await click();
+    expect(terrain.getHeightAtCoordinates(0, 0)).toBeCloseTo(-1.2, 3);
+    const bank = terrain.getHeightAtCoordinates(8, 0);
+    row("Brush").change("erode");
+    await click();
+    expect(terrain.getHeightAtCoordinates(8, 0)).toBeLessThan(bank!);
 });
 
 test("on tilted ground the ring lies along the slope, and a dab says why it is refused", async () => {

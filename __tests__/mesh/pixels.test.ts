@@ -33,6 +33,32 @@ onBothEngines("a mesh terrain", ({ run }, backend) => {
         expect(Math.abs(Math.log(result.across / result.down))).toBeLessThan(0.3);
     });
 
+    test("shows a sculpted mound with its shadow and no cracks, and the old picture after an undo", async () => {
+        const result = await run(async () => {
+            const { scene, sun, lookDown, settle, project } = await stage({ width: 96, height: 96 });
+            const [floor, roof] = roofedGround(scene);
+            roof.dispose();
+            sun.direction.set(1, -0.5, 0);
+            const source = new T.MeshSource(floor, { occlusion: false });
+            const terrain = await T.TerrainSystem.CreateAsync("floor", { source, ...PLAIN, sun }, scene);
+            lookDown(80);
+            const before = await settle(terrain);
+            await terrain.sculptAsync({ mode: "raise", center: B.Vector3.Zero(), radius: 6, amount: 12 });
+            const after = await settle(terrain);
+            const [x, y] = project([14, 0, 0]);
+            await terrain.undoAsync();
+            const undone = await settle(terrain);
+            return {
+                shade: after.at(x, y)[1] / before.at(x, y)[1],
+                coverage: after.coverage,
+                left: undone.compare(before).worst,
+            };
+        });
+        expect(result.shade).toBeLessThan(0.75);
+        expect(result.coverage).toBe(1);
+        expect(result.left).toBe(0);
+    });
+
     test("is lit from above when it is double-sided, in either handedness", async () => {
         const shades = await run(async () => {
             const found = [];

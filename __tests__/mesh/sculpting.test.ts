@@ -280,6 +280,8 @@ test("damaged sculpting in a save is refused with a clear error", async () => {
     await terrain.sculptAsync({ mode: "raise", center: at(0, 0, 0), radius: 2 });
     const save = terrain.serialize();
     const { surface } = save.terrain.edits;
+    // Saves refer to the welded vertices by number. If this changes, the sculpting that users have saved no longer opens.
+    expect(surface.checksum).toBe(0);
     const spoilt = (name, change) => ({ ...surface, [name]: packArray(change(unpackArray(surface[name], { bytes: 1e9 }))) });
     const openAsync = (other) =>
         TerrainSystem.ParseAsync({ ...save, terrain: { ...save.terrain, edits: { surface: other } } }, host.scene);

@@ -22,9 +22,10 @@ function check(isValid: boolean): void {
 const isArrayOf = (value: unknown, type: string): boolean => Object.prototype.toString.call(value) === `[object ${type}]`;
 
 /** Saves refer to vertices by number, so they fit only a mesh that was welded into the very same vertices. */
-function checksumOfSource({ source }: SculptedMesh): number {
-    const { buffer, byteOffset, byteLength } = source.vertices.positions;
-    return checksumOf(new Uint8Array(buffer, byteOffset, byteLength));
+function checksumOfSource(mesh: SculptedMesh): number {
+    const { buffer, byteOffset, byteLength } = mesh.source.vertices.positions;
+    mesh.sourceChecksum ??= checksumOf(new Uint8Array(buffer, byteOffset, byteLength));
+    return mesh.sourceChecksum;
 }
 
 /** The vertices whose position or normal is not the source's, in order. */

@@ -18,6 +18,8 @@ export class SculptedMesh {
     /** How many vertices the source has. Those after them are the midpoints of split edges. */
     public readonly sourceCount: number;
     public readonly leaves: BuildNode[] = [];
+    /** Worked out by the first save. */
+    public sourceChecksum: number | undefined;
 
     private constructor(
         public readonly source: SourceMesh,
