@@ -102,6 +102,19 @@ test("erosion cuts a slope and slumps a cliff, within its ball, and leaves a roo
     expect(terrain.getHeightAtCoordinates(1.3, 24)).toBeLessThan(7.7);
 });
 
+test("erosion does not sink the top of a thin ledge through its underside", async () => {
+    // A closed lens, 20 m wide and 1 m thick, that leans at 27°.
+    const lens = sheet(48, (u, v) => {
+        const x = 10 * Math.sin(Math.PI * v) * Math.cos(2 * Math.PI * u);
+        return [x, 0.5 * x + 0.5 * Math.cos(Math.PI * v), -10 * Math.sin(Math.PI * v) * Math.sin(2 * Math.PI * u)];
+    });
+    const terrain = await create([lens]);
+    await terrain.erodeAsync({ center: at(0, 0, 0), radius: 20, hydraulic: 4 });
+    expect(terrain.getHeightAtCoordinates(4, 0)).toBeLessThan(2.4);
+    const { surface } = groundOf(terrain);
+    for (let x = -7; x <= 7; x++) for (const z of [-4, 0, 4]) expect(surface.floorNear(x, z, 0)).toBe(surface.heightAt(x, z));
+});
+
 test("every mix of levels stays closed and within its error, before the parents are simplified again and after", async () => {
     // Each quad has its own colour, so most positions have several vertices.
     const { positions, indices } = ground(hills, 100);

@@ -4,6 +4,7 @@ import { hash, HASH_TO_UNIT } from "../generation/arithmetic.js";
 import type { ErosionOptions } from "../generation/erosion.js";
 import { tangent } from "../generation/thermalErosion.js";
 import { distanceBetween, type SurfaceGraph } from "./surfaceGraph.js";
+import { untangle } from "./untangle.js";
 
 const STEPS = 12;
 /** The depth cut in one step at a strength of 1, divided by the slope and by the square root of the catchment's area. */
@@ -16,12 +17,20 @@ const SETTLING = 0.3;
 const MOST_SWEEPS = 12;
 /** The share of a vertex's change that is spread to its neighbours, which rounds the banks of streams. */
 const SPREAD = 0.35;
-/** The farthest that a wall moves in one step, as a fraction of its shortest edge. More would tangle its triangles. */
+/** The farthest that a wall moves in one step, as a fraction of an edge. More would tangle its triangles. */
 const WALL_STEP = 0.12;
+/** The same for gentle ground, as a fraction of the brush's radius. */
+const GENTLE_STEP = 0.02;
+/** The y of the normal of ground that is still gentle, at 40°, and of a wall, at 70°. */
+const GENTLE = 0.77;
+const STEEP = 0.34;
+/** The share of the way to its neighbours' middle that a wall's vertex creeps, for each edge's length that it wears; and the most. */
+const CREEP = 5;
+const MOST_CREEP = 0.6;
 
 const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
 
-/** Returns how far erosion moves each vertex. y is up. The rim and ceilings stay where they are. */
+/** Returns how far erosion moves each vertex. y is up. The rim stays where it is, and so does a ceiling away from its edge. */
 export function erosionMoves(
     graph: SurfaceGraph,
     positions: Float64Array,
@@ -38,9 +47,11 @@ export function erosionMoves(
         surface.beginStep();
         if (hydraulic > 0) surface.rain(hydraulic, deposition, valleyWidth, seed);
         for (let sweep = 0; sweep < sweeps; sweep++) surface.slide(tangent(talusAngle), sliding / sweeps, sweep % 2 === 1);
-        surface.endStep();
+        surface.endStep(GENTLE_STEP * radius);
     }
-    return surface.positions.map((value, at) => value - positions[at]);
+    const moves = surface.positions.map((value, at) => value - positions[at]);
+    untangle(graph, positions, moves, radius);
+    return moves;
 }
 
 /** Within a step only heights change. At its end, a wall's change of height becomes a movement in or out. */
@@ -131,22 +142,59 @@ class ErodingSurface {
         }
     }
 
-    public endStep(): void {
-        const { positions, _normals: normals } = this;
-        const { count, starts, isOnRim } = this._graph;
+    /** `farthest` is the most that gentle ground may move. */
+    public endStep(farthest: number): void {
+        const { positions } = this;
+        const { count, starts, neighbours, isOnRim } = this._graph;
+        const moves = this._movesOfStep(farthest);
+        const before = positions.slice();
         for (let vertex = 0; vertex < count; vertex++) {
-            if (isOnRim[vertex]) continue;
+            const degree = starts[vertex + 1] - starts[vertex];
+            if (isOnRim[vertex] || degree === 0) continue;
+            // Ground creeps towards the middle of its neighbours as fast as it wears. That rounds the lip of a cliff, which would
+            // otherwise grow sharp, and keeps the triangles even.
+            let wear = 0;
+            for (let edge = starts[vertex]; edge < starts[vertex + 1]; edge++) {
+                const other = 3 * neighbours[edge];
+                wear += Math.abs(moves[other]) + Math.abs(moves[other + 1]) + Math.abs(moves[other + 2]);
+            }
+            const steepness = clamp(1 - this._normals[3 * vertex + 1], 0, 1);
+            const creep = Math.min((CREEP * steepness * wear) / degree / this._meanEdgeAt(vertex) || 0, MOST_CREEP);
+            for (let axis = 0; axis < 3; axis++) {
+                const own = 3 * vertex + axis;
+                let meanMove = 0;
+                let middle = 0;
+                for (let edge = starts[vertex]; edge < starts[vertex + 1]; edge++) {
+                    meanMove += moves[3 * neighbours[edge] + axis] / degree;
+                    middle += before[3 * neighbours[edge] + axis] / degree;
+                }
+                positions[own] += moves[own] + 0.5 * steepness * (meanMove - moves[own]) + creep * (middle - before[own]);
+            }
+        }
+    }
+
+    /** Gentle ground moves straight up or down, which cannot fold it. Steep ground moves along its normal. */
+    private _movesOfStep(farthest: number): Float64Array {
+        const { positions, _normals: normals } = this;
+        const moves = new Float64Array(positions.length);
+        for (let vertex = 0; vertex < this._graph.count; vertex++) {
             const at = 3 * vertex;
             const change = (this._heights[vertex] - positions[at + 1]) * this._looseness(vertex);
-            // Ground up to 60° moves straight up or down, which cannot fold it. From 80° it moves along its normal.
-            const wallness = clamp((0.5 - normals[at + 1]) / 0.33, 0, 1);
-            positions[at + 1] += change * (1 - wallness);
-            if (wallness === 0) continue;
-            let shortest = Infinity;
-            for (let edge = starts[vertex]; edge < starts[vertex + 1]; edge++) shortest = Math.min(shortest, this._lengths[edge]);
-            const outwards = wallness * clamp(change, -WALL_STEP * shortest, WALL_STEP * shortest);
-            for (let axis = 0; axis < 3; axis++) positions[at + axis] += outwards * normals[at + axis];
+            if (change === 0) continue;
+            const wallness = clamp((GENTLE - normals[at + 1]) / (GENTLE - STEEP), 0, 1);
+            const most = WALL_STEP * this._meanEdgeAt(vertex);
+            moves[at + 1] = clamp(change, -farthest, farthest) * (1 - wallness);
+            for (let axis = 0; axis < 3; axis++)
+                moves[at + axis] += wallness * clamp(change / 2, -most, most) * normals[at + axis];
         }
+        return moves;
+    }
+
+    private _meanEdgeAt(vertex: number): number {
+        const { starts } = this._graph;
+        let sum = 0;
+        for (let edge = starts[vertex]; edge < starts[vertex + 1]; edge++) sum += this._lengths[edge];
+        return sum / (starts[vertex + 1] - starts[vertex]);
     }
 
     /** 1 on floors and walls, falling to 0 under an overhang. */
