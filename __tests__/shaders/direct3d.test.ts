@@ -53,8 +53,8 @@ test.each(["heightfield", "mesh", "voxels"])("%s: ANGLE's rewrite for Direct3D c
 
 test("the rewrite does change a shader that calls texture() from within a loop", async () => {
     const { worst } = await compareWithRewrite("mesh", [
-        "textureLod\\(terrainGrains, (.*), level\\)",
-        "texture(terrainGrains, 64.0 * $1)",
+        "textureLod\\(atlasAlbedoHeight, (.*), lod\\)",
+        "texture(atlasAlbedoHeight, 64.0 * $1)",
     ]);
     expect(worst).toBeGreaterThan(4);
 });
