@@ -17,8 +17,10 @@ import { TerrainError } from "../core/terrainError.js";
 import type { MeshHierarchy } from "./meshHierarchy.js";
 import { MeshRefresher, type RefresherOwner } from "./meshRefresher.js";
 import { moved } from "./messages.js";
+import { STANDBY_MS } from "./scheduler.js";
 import type { SculptWorker } from "./sculpt.worker.js";
-import { openPoolAsync, type WorkerPool } from "./workerPool.js";
+import { WorkerPool } from "./workerPool.js";
+import { loadWorkerAsync } from "./workerScripts.js";
 
 /** The shortest edge that is split, as a fraction of the farthest coordinate. It is 32 steps of a 32-bit float. */
 const SHORTEST_EDGE = 2 ** -18;
@@ -34,10 +36,10 @@ export async function openMeshSculptorAsync(
     origin: MeshOrigin | undefined,
     owner: RefresherOwner,
 ): Promise<Sculptor> {
-    const [pool, mesh] = await Promise.all([
-        openPoolAsync<SculptWorker>("sculpt", owner, 1),
-        SculptedMesh.CreateAsync(hierarchy.source, hierarchy.root, hierarchy.hasTiles),
-    ]);
+    // A dab needs this worker and one that builds chunks. Only one thread stands by, so this one must outlast a pause by itself.
+    const start = await loadWorkerAsync("sculpt", owner);
+    const pool = new WorkerPool<SculptWorker>({ start, signal: owner.signal, size: 1, idleMs: STANDBY_MS });
+    const mesh = await SculptedMesh.CreateAsync(hierarchy.source, hierarchy.root, hierarchy.hasTiles);
     hierarchy.sculpted = mesh;
     return new MeshSculptor(mesh, ground, origin, pool, new MeshRefresher(mesh, hierarchy, ground.chunks, owner));
 }

@@ -90,13 +90,13 @@ export function makeRoomForThread(): boolean {
 }
 
 /** Records what a thread is doing. The scheduler calls `end` once it has been idle for long, or to make room for another. */
-export function trackThread(end: EndThread, state: "busy" | "idle" | "ended", mayStandBy = false): void {
+export function trackThread(end: EndThread, state: "busy" | "idle" | "ended", mayStandBy = false, idleMs = IDLE_MS): void {
     clearTimeout(idleThreads.get(end));
     idleThreads.delete(end);
     if (standbyThread === end) standbyThread = undefined;
     if (state === "ended") liveThreads.delete(end);
     else liveThreads.add(end);
-    if (state === "idle") startIdleTimer(end, IDLE_MS, mayStandBy ? () => standBy(end) : end);
+    if (state === "idle") startIdleTimer(end, idleMs, mayStandBy ? () => standBy(end) : end);
 }
 
 function standBy(end: EndThread): void {

@@ -22,6 +22,8 @@ export interface PoolOptions<Api> {
     size?: number;
     /** Jobs that a worker holds at once. Short jobs do better with more. */
     jobsPerThread?: number;
+    /** Milliseconds that an idle worker lives, if not the usual few seconds. */
+    idleMs?: number;
     /** Disposes the pool. */
     signal: AbortSignal;
     onProgress?(fraction: number): void;
@@ -194,7 +196,12 @@ export class WorkerPool<Api> implements ScheduledPool {
     private _setJobs(worker: PooledWorker<Api>, jobs: Job<Api>[]): void {
         worker.jobs = jobs;
         worker.thread.keepAlive?.(jobs.length > 0);
-        trackThread(worker.end, jobs.length > 0 ? "busy" : "idle", this._mayStandBy && worker === this._workers[0]);
+        trackThread(
+            worker.end,
+            jobs.length > 0 ? "busy" : "idle",
+            this._mayStandBy && worker === this._workers[0],
+            this._options.idleMs,
+        );
     }
 
     private async _runOnAsync(worker: PooledWorker<Api>, job: Job<Api>): Promise<void> {

@@ -18,8 +18,10 @@ export function asWords({ buffer, byteOffset, byteLength }: Attribute): Int32Arr
 export function gather<Values extends Attribute>(values: Values, size: number, vertices: ArrayLike<number>): Values {
     const words = asWords(values);
     const result = new Int32Array(size * vertices.length);
-    for (let vertex = 0, at = 0; vertex < vertices.length; vertex++)
-        for (let word = 0; word < size; word++) result[at++] = words[size * vertices[vertex] + word];
+    const count = vertices.length;
+    // The long loop is the inner one, since a loop of one to three turns is slow.
+    for (let word = 0; word < size; word++)
+        for (let vertex = 0; vertex < count; vertex++) result[size * vertex + word] = words[size * vertices[vertex] + word];
     return new (values.constructor as new (buffer: ArrayBuffer) => Values)(result.buffer);
 }
 

@@ -4,8 +4,10 @@ import type { BuildNode, SculptedNode } from "../hierarchy/buildNode.js";
 import type { SculptedMesh } from "./sculptedMesh.js";
 import { ATTRIBUTE_NAMES, ATTRIBUTE_SIZES, BLOCK, type AttributeName } from "./vertexStore.js";
 
-/** The sky is left out, since it is measured again after every change. */
-const KEPT_ATTRIBUTES = ATTRIBUTE_NAMES.filter((name) => name !== "sky");
+/** What can change in a vertex of the source. The sky is left out, since it is measured again after every change. */
+const OF_SOURCE_VERTEX: AttributeName[] = ["positions", "normals"];
+/** An added vertex can be dropped, and its place taken by another. */
+const OF_ADDED_VERTEX = ATTRIBUTE_NAMES.filter((name) => name !== "sky");
 
 /** The other state of the vertices and nodes that one undo step changes. */
 export class MeshSnapshot implements Snapshot {
@@ -60,7 +62,8 @@ export class MeshSnapshot implements Snapshot {
 
     private _copyBlock(block: number): Map<AttributeName, ArrayLike<number>> {
         const copy = new Map<AttributeName, ArrayLike<number>>();
-        for (const name of KEPT_ATTRIBUTES) {
+        const isOfSource = (block + 1) * BLOCK <= this._mesh.sourceCount;
+        for (const name of isOfSource ? OF_SOURCE_VERTEX : OF_ADDED_VERTEX) {
             const length = BLOCK * ATTRIBUTE_SIZES[name];
             const values = this._mesh.store.arrays[name];
             if (values) copy.set(name, values.slice(block * length, (block + 1) * length));
