@@ -20,7 +20,7 @@ export { TerrainPbrBlock } from "./material/blocks/terrainPbrBlock.js";
 export { TerrainShadowBlock } from "./material/blocks/terrainShadowBlock.js";
 export { TerrainSurfaceBlock } from "./material/blocks/terrainSurfaceBlock.js";
 export { SoilAtlas } from "./material/soilAtlas.js";
-export type { SplatMaps } from "./material/soilMapOptions.js";
+export type { ColorMap, SplatMaps } from "./material/soilMapOptions.js";
 export { DEFAULT_SOILS, type Soil } from "./material/soils.js";
 export type { RenderPass, TerrainStats } from "./rendering/terrainRenderer.js";
 export { TerrainShadowGenerator } from "./shadows/terrainShadowGenerator.js";

@@ -44,14 +44,14 @@ async function collectVariants(kind) {
         return { shaders: [...shaders], defines: [...defines] };
     }
 
-    const source = {
+    const createSource = {
         heightfield: () => new T.HeightmapSource(grid(33, 33, rough), { width: 64 }),
         mesh: () => new T.MeshSource([boulder(10, 8, scene)]),
         voxels: () => new T.VoxelSource({ viewDistance: 64 }),
-    }[kind]();
+    }[kind];
     // The mesh's atlas is laid out in columns.
     if (kind === "mesh") engine.getCaps().maxTextureSize = 256;
-    const options = { source, sun, shadows: { mapSize: 32 }, soilTextureSize: 32 };
+    const options = { source: createSource(), sun, shadows: { mapSize: 32 }, soilTextureSize: 32 };
     const terrain = await T.TerrainSystem.CreateAsync("terrain", options, scene);
     const change = async (settings) => {
         Object.assign(terrain, settings);
@@ -84,6 +84,13 @@ async function collectVariants(kind) {
         await fillCacheAsync({ scene }, terrain);
         await change({ nearCacheMB: 0 });
         engine.setSize(16, 9);
+    }
+    if (kind !== "voxels") {
+        const colorMap = image(2, 2, () => [200, 100, 50]);
+        const mapped = await T.TerrainSystem.CreateAsync("mapped", { ...options, source: createSource(), colorMap }, scene);
+        await compile(mapped);
+        await compile(mapped);
+        mapped.dispose();
     }
     // A clip plane discards pixels, after which no derivative is defined. Babylon's own PBRMaterial does take some there.
     crates[1].dispose();

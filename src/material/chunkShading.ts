@@ -38,6 +38,7 @@ export interface TerrainShading {
     readonly layout: VertexLayout;
     readonly space: TerrainSpace;
     readonly atlas: SoilAtlas;
+    readonly soils: { readonly hasColorMap: boolean };
     /** Undefined without a sun. */
     readonly shadows: ShadowShading | undefined;
     /** Undefined until the cache's code has loaded. */
@@ -56,6 +57,7 @@ export interface ChunkShading {
     readonly surface: PageOnGpu<SurfaceLayer> | undefined;
     readonly soil: PageOnGpu<SoilLayer> | undefined;
     readonly palette: PageOnGpu<"blocks"> | undefined;
+    readonly colors: PageOnGpu<"colors"> | undefined;
     /** False while the chunk is too far away to show soil textures. */
     readonly hasSoils: boolean;
 }

@@ -13,7 +13,16 @@ export interface SplatMaps {
 
 export const SPLAT_OPTION_NAMES = ["maps", "soils", "mode"];
 
+/** An image of the ground's colour, such as an aerial photograph. Its alpha says how much of it shows. */
+export interface ColorMap {
+    url: string;
+    /** From 0 to 1. It multiplies the image's alpha. Default 1. */
+    strength?: number;
+}
+
 export interface SoilMapOptions {
+    /** From afar the ground has this image's colours. Close by, the soils add their detail to it. Paint lies over it. */
+    colorMap?: string | ColorMap;
     /** The URL of an image with a tint in RGB, and in alpha a soil's index, or 255 to leave the soil to the rules. */
     tileMap?: string;
     splat?: SplatMaps;

@@ -52,9 +52,15 @@ export async function loadSoilMapsAsync(
 
 /** Lays a map over the terrain so that, seen from above, it looks like the image. It turns the rows in place. */
 export function layMapOver(map: LoadedMap, area: Area | undefined, isRightHanded: boolean): SoilMap {
-    if (!area) throw new TerrainError("A tile map or splat map covers the whole terrain, so it needs a finite one.");
+    const covered = areaForMap(area);
     if (!isRightHanded) reverseRows(map.pixels, map.rows);
-    return { ...map, ...area, width: area.width || THINNEST, depth: area.depth || THINNEST };
+    return { ...map, ...covered };
+}
+
+/** What a map covers, on a terrain of this area. */
+export function areaForMap(area: Area | undefined): Area {
+    if (!area) throw new TerrainError("A colour map, tile map or splat map covers the whole terrain, so it needs a finite one.");
+    return { ...area, width: area.width || THINNEST, depth: area.depth || THINNEST };
 }
 
 function splatEntries(

@@ -6,7 +6,7 @@ import type { Ground } from "../core/ground/ground.js";
 import { defaultRulesFor } from "../core/soil/defaultRules.js";
 import type { LayerReaders } from "../core/soil/layerReaders.js";
 import { checkRules, type SoilRule } from "../core/soil/rules.js";
-import type { SoilLook, SoilMap } from "../core/soil/soilPlan.js";
+import type { MapImage, SoilLook, SoilMap, SoilPlan } from "../core/soil/soilPlan.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { TerrainSettings } from "../core/terrainSettings.js";
 import type { WorkerOptions } from "../workers/workerScripts.js";
@@ -32,10 +32,13 @@ export class TerrainSoils {
     public readonly readers: LayerReaders = {};
     /** The rules are those that suit the built-in soils to this ground, which a save need not hold. */
     public hasDefaultRules = false;
+    /** It is known before the map has loaded, so that shaders can compile. */
+    public hasColorMap: boolean;
     private _rules: readonly SoilRule[] = [];
     /** The atlas is disposed with the last of these. */
     private readonly _atlasUsers: Set<TerrainSoils>;
     private _maps: SoilMap[] = [];
+    private _colorMap: MapImage[] | undefined;
     private _ground: Ground | undefined;
 
     public constructor(
@@ -48,6 +51,7 @@ export class TerrainSoils {
         if (_owner && _options.soils) throw new TerrainError("Give only one of soils and soilsFrom.");
         this.atlas = _owner?.atlas ?? new SoilAtlas(_options.soils ?? DEFAULT_SOILS, _settings, _scene, _options.workersUrl);
         this._atlasUsers = (_owner?._atlasUsers ?? new Set()).add(this);
+        this.hasColorMap = _options.colorMap !== undefined || Boolean(_owner?.hasColorMap);
         this.names = this.atlas.soils.map(({ name }) => name);
     }
 
@@ -72,9 +76,10 @@ export class TerrainSoils {
         const owner = this._owner;
         const { soils = DEFAULT_SOILS, rules = owner?.rules, splat } = this._options;
         this.rules = rules ?? [];
-        const [ground, maps] = await Promise.all([
+        const [ground, maps, colorMap] = await Promise.all([
             opening,
             this._loadMapsAsync(opening, lifetime, onMissing),
+            this._loadColorMapAsync(opening, lifetime, onMissing),
             owner ?? this.atlas._loadAsync(onMissing).then(() => (this.atlas._hasImages ? this.atlas._buildAsync() : undefined)),
         ]);
         if (!rules && !splat && (hasDefaultRules || soils === DEFAULT_SOILS)) await this.suitRulesAsync(ground);
@@ -83,6 +88,8 @@ export class TerrainSoils {
             this._maps = owner._maps;
             this.readers.layMaps = owner.readers.layMaps;
         }
+        this._colorMap = colorMap;
+        this.hasColorMap = colorMap !== undefined;
         this._ground = ground;
         this.publish();
     }
@@ -99,14 +106,36 @@ export class TerrainSoils {
 
     /** Tells the ground of the present rules and settings. */
     public publish(): void {
-        const { debugView, variation } = this._settings;
+        this._ground?.setSoilPlan(this.createPlan(this._settings.debugView === "soil"), this.readers);
+    }
+
+    public createPlan(isFalseColor: boolean): SoilPlan {
         const looks = this.atlas._looks.map((look, index) =>
-            debugView === "soil" ? debugLook(index) : { ...look, variation: look.variation * variation },
+            isFalseColor ? debugLook(index) : { ...look, variation: look.variation * this._settings.variation },
         );
-        this._ground?.setSoilPlan(
-            { looks, rules: checkRules(this._rules, this.names), maps: this._maps, paint: this.paint },
-            this.readers,
-        );
+        return {
+            looks,
+            rules: checkRules(this._rules, this.names),
+            maps: this._maps,
+            colorMap: this._colorMap,
+            paint: this.paint,
+        };
+    }
+
+    private async _loadColorMapAsync(
+        opening: Promise<Ground>,
+        signal: AbortSignal,
+        onMissing?: (error: TerrainError) => void,
+    ): Promise<MapImage[] | undefined> {
+        const { colorMap, workersUrl } = this._options;
+        if (colorMap === undefined) return this._owner?._colorMap;
+        const { loadColorMapAsync } = await import("./colorMap.js");
+        return loadColorMapAsync(colorMap, opening, {
+            signal,
+            workersUrl,
+            onMissing,
+            isRightHanded: this._scene.useRightHandedSystem,
+        });
     }
 
     private async _loadMapsAsync(

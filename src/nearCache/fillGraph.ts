@@ -9,10 +9,11 @@ import type { ShaderWriter } from "../babylon/shaderWriter.js";
 import { AtlasMipBlock } from "../material/blocks/atlasMipBlock.js";
 import { AtlasWrapBlock } from "../material/blocks/atlasWrapBlock.js";
 import { CACHE_HEADROOM } from "../material/blocks/cacheReads.js";
+import { declareMapShare } from "../material/blocks/mapShare.js";
 import { addInput, addOutput, PortType, valueOf } from "../material/blocks/ports.js";
 import { SoilBlendBlock } from "../material/blocks/soilBlendBlock.js";
 import { SoilPageBlock } from "../material/blocks/soilPageBlock.js";
-import { bindPlace, shadingOf } from "../material/chunkShading.js";
+import { bindPageFrame, bindPlace, shadingOf } from "../material/chunkShading.js";
 import { attribute, createEmptyGraph, wire } from "../material/wiring.js";
 
 /** Takes the place of a `TerrainSurfaceBlock`, for a level quad that fills the viewport. */
@@ -22,10 +23,13 @@ class LevelGroundBlock extends ShaderBlock {
     public readonly place = addOutput(this, "place", PortType.Vector3);
     public readonly anchor = addOutput(this, "anchor", PortType.Vector3);
     public readonly facing = addOutput(this, "facing", PortType.Vector3);
+    /** Only with a colour map, since the blend does not depend on it otherwise. */
+    public readonly farColor = addOutput(this, "farColor", PortType.Color3);
 
     /** A page is filtered again when it is read, so it is filled from a sharper mip. */
-    public override prepareDefines(defines: NodeMaterialDefines): void {
+    public override prepareDefines(defines: NodeMaterialDefines, _material: NodeMaterial, mesh?: AbstractMesh): void {
         defines.setValue("ATLAS_SHARPER", true, true);
+        defines.setValue("TERRAIN_COLOR_MAP", shadingOf(mesh)!.terrain.soils.hasColorMap, true);
     }
 
     protected override _write(shader: ShaderWriter): void {
@@ -34,10 +38,21 @@ class LevelGroundBlock extends ShaderBlock {
         shader.output(this.place, `${position} * $terrainSpan + $terrainOrigin`);
         shader.output(this.anchor, "$terrainAnchor");
         shader.output(this.facing, "vec3(0.0, 1.0, 0.0)");
+        const farColor = shader.output(this.farColor, "vec3(0.5)");
+        shader.uniforms({ terrainPageFrame: "vec4" });
+        shader.textures("defined(TERRAIN_COLOR_MAP)", "terrainColorPage");
+        declareMapShare(shader);
+        shader.code(`#ifdef TERRAIN_COLOR_MAP
+        ${farColor} = texture(terrainColorPage, ${position}.xz * $terrainPageFrame.xy + $terrainPageFrame.zw).rgb;
+        #endif`);
     }
 
     protected override _bindDraw(effect: Effect, mesh: AbstractMesh): void {
-        bindPlace(effect, shadingOf(mesh)!);
+        const chunk = shadingOf(mesh)!;
+        bindPlace(effect, chunk);
+        if (!chunk.surface) return;
+        effect.setTexture("terrainColorPage", chunk.surface.textures.color);
+        bindPageFrame(effect, "terrainPageFrame", chunk.data, chunk.surface.page);
     }
 }
 
@@ -70,12 +85,12 @@ export function createFillGraph(scene: Scene): NodeMaterial {
     scene.removeMaterial(graph);
     const corner = attribute("position", PortType.Vector4);
     graph.addOutputNode(wire(new VertexOutputBlock("Vertex output"), { vector: corner }));
-    const { position, place, anchor, facing } = wire(new LevelGroundBlock("Level ground"), { corner });
+    const { position, place, anchor, facing, farColor } = wire(new LevelGroundBlock("Level ground"), { corner });
     const { ids, weights, tint } = wire(new SoilPageBlock(), { position });
     const mip = wire(new AtlasMipBlock(), { wrap: new AtlasWrapBlock().wrap });
     // A page's texels are square, so the cheapest method gives the same result as the others.
     mip.method = "computed";
-    const { albedo } = wire(new SoilBlendBlock(), { sampler: mip.sampler, place, facing, ids, weights, tint, anchor });
+    const { albedo } = wire(new SoilBlendBlock(), { sampler: mip.sampler, place, facing, ids, weights, tint, anchor, farColor });
     graph.addOutputNode(wire(new PageOutputBlock("Page output"), { albedo }));
     return graph;
 }

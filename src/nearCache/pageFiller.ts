@@ -37,7 +37,8 @@ export class PageFiller {
         this._quad = new EffectRenderer(this._engine);
         this._drawWrapper = new DrawWrapper(this._engine);
         const data = { origin: [0, 0, 0], span: [0, 0, 0] };
-        this._chunk = { terrain, data, hasSoils: true, soil: undefined as SoilSource["soil"] | undefined };
+        const pages: { soil?: SoilSource["soil"]; surface?: SoilSource["surface"] } = {};
+        this._chunk = { terrain, data, hasSoils: true, ...pages };
         this._standIn = new Mesh("near cache stand-in", _scene);
         Object.assign(this._standIn, { subMeshes: [], material: this.graph, chunkShading: this._chunk });
         new SubMesh(0, 0, 0, 0, 0, this._standIn, this._standIn, false);
@@ -68,6 +69,7 @@ export class PageFiller {
         engine.unBindFramebuffer(store.target, true);
         restoreScissor();
         this._chunk.soil = undefined;
+        this._chunk.surface = undefined;
         this._scene.resetCachedMaterial();
     }
 
@@ -97,6 +99,7 @@ export class PageFiller {
         const chunk = this._chunk;
         const { scale } = chunk.terrain.space;
         chunk.soil = source.soil;
+        chunk.surface = source.surface;
         chunk.data.origin = [((firstColumn + left) * texel) / scale.x, 0, ((firstRow + bottom) * texel) / scale.z];
         chunk.data.span = [(width * texel) / scale.x, 0, (height * texel) / scale.z];
         // With a size of 1, the viewport is given in texels.

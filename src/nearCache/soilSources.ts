@@ -1,6 +1,6 @@
 import { SOIL_GUTTER, SOIL_TEXELS } from "../core/heightfield/levels.js";
 import type { Point } from "../core/point.js";
-import type { SoilLayer } from "../core/tree/chunkData.js";
+import type { SoilLayer, SurfaceLayer } from "../core/tree/chunkData.js";
 import type { NodeList } from "../core/tree/nodeList.js";
 import type { PageOnGpu } from "../material/chunkShading.js";
 import type { SceneChunk } from "../rendering/sceneChunk.js";
@@ -12,6 +12,8 @@ const WIDEST_GUTTER = 1 / 8;
 /** A soil page, and the ground that is its own, along the terrain's axes in world metres. */
 export interface SoilSource {
     readonly soil: PageOnGpu<SoilLayer>;
+    /** With a colour map, the page that has the far colour. */
+    readonly surface: PageOnGpu<SurfaceLayer> | undefined;
     readonly revision: number;
     readonly minX: number;
     readonly maxX: number;
@@ -39,10 +41,12 @@ export class SoilSources {
     public update(chosen: NodeList): void {
         this._updates++;
         for (let index = 0; index < chosen.length; index++) {
-            const { soil } = chosen.at(index).chunk as SceneChunk;
+            const chunk = chosen.at(index).chunk as SceneChunk;
+            const { soil } = chunk;
             if (!soil) continue;
+            const surface = chunk.terrain.soils.hasColorMap ? chunk.surface : undefined;
             const known = this._sources.get(soil);
-            const source = known?.revision === soil.revision ? known : this._add(soil);
+            const source = known?.revision === soil.revision && known.surface === surface ? known : this._add(soil, surface);
             source.seenAt = this._updates;
         }
         for (const source of this._sources.values()) {
@@ -60,11 +64,12 @@ export class SoilSources {
         this._sources.clear();
     }
 
-    private _add(soil: PageOnGpu<SoilLayer>): SoilSource {
+    private _add(soil: PageOnGpu<SoilLayer>, surface: SoilSource["surface"]): SoilSource {
         const { x, z, width, depth } = soil.page;
         const margin = SOIL_GUTTER / (SOIL_TEXELS + 2 * SOIL_GUTTER);
         const source = {
             soil,
+            surface,
             revision: soil.revision,
             minX: (x + margin * width) * this._scale.x,
             maxX: (x + (1 - margin) * width) * this._scale.x,

@@ -26,6 +26,7 @@ export class SceneChunk implements Chunk, ChunkShading {
     public meshes: ChunkMesh[];
     public readonly terrain: TerrainShading;
     public readonly depth: number;
+    public readonly colors: PageTextures<"colors"> | undefined;
     private _surface: PageTextures<SurfaceLayer> | undefined;
     private _soil: PageTextures<SoilLayer> | undefined;
     private readonly _palette: PageTextures<"blocks"> | undefined;
@@ -50,6 +51,7 @@ export class SceneChunk implements Chunk, ChunkShading {
             this._surface = data.surface && new PageTextures(data.surface, scene, stage.pages);
             this._soil = data.soil && new PageTextures(data.soil, scene, stage.pages);
         }
+        this.colors = data.colors && new PageTextures(data.colors, scene, stage.pages);
         this._palette = data.palette && new PageTextures(data.palette, scene, stage.pages);
         this.meshes = piecesOf(data).map((piece, index) => {
             const mesh = new ChunkMesh(stage.node, _node, this, stage.pass, piece);
@@ -117,7 +119,7 @@ export class SceneChunk implements Chunk, ChunkShading {
             noteRelease(mesh.getEngine());
             mesh.dispose();
         }
-        for (const page of [this._surface, this._soil, this._palette]) page?.release();
+        for (const page of [this._surface, this._soil, this._palette, this.colors]) page?.release();
     }
 
     private _forget(gone: ChunkMesh): void {

@@ -6,7 +6,7 @@ const URL_KEYS = ["input", "options", "offsets", "url", "tileMap", "maps", "albe
 
 /** Reads the files behind the options' blob URLs. Such a URL can be revoked at any time, and a later save needs its file. */
 export async function readBlobsAsync(
-    { source, soils, tileMap, splat }: SoilOptions & { source?: object },
+    { source, soils, colorMap, tileMap, splat }: SoilOptions & { source?: object },
     signal: AbortSignal,
 ): Promise<Map<string, Uint8Array>> {
     const urls = new Set<string>();
@@ -16,6 +16,6 @@ export async function readBlobsAsync(
             for (const key of Array.isArray(value) ? value.slice(0, 64).keys() : URL_KEYS)
                 collect((value as never)[key], depth - 1);
     };
-    collect([source, soils, tileMap, splat], 4);
+    collect([source, soils, colorMap, tileMap, splat], 4);
     return new Map(await Promise.all([...urls].map(async (url) => [url, await loadBytesAsync(url, signal)] as const)));
 }

@@ -20,7 +20,7 @@ export interface TerrainOptions extends RuntimeOptions, LoadingOptions, Partial<
 }
 
 const OPTION_NAMES = [
-    ..."source soils rules tileMap splat soilsFrom lighting sun shadows preset workersUrl onProgress signal".split(" "),
+    ..."source soils rules colorMap tileMap splat soilsFrom lighting sun shadows preset workersUrl onProgress signal".split(" "),
     ...Object.keys(TERRAIN_SETTINGS),
 ];
 

@@ -125,9 +125,9 @@ export async function openPartsAsync(
     const loadingSoils = soils.loadAsync(opening, { lifetime, hasDefaultRules: host.save?.hasDefaultRules, onMissing });
     for (const started of [opening, readingBlobs, loadingSoils]) started.catch(() => {});
     // Building the material blocks the main thread, and workers can start only while it is free. So let them start first.
-    const hasImages = Boolean(options.soils ?? options.splat ?? options.tileMap);
+    const hasImages = Boolean(options.soils ?? options.splat ?? options.tileMap ?? options.colorMap);
     await pauseAsync(hasImages ? WORKER_START_MS.withImages : WORKER_START_MS.plain, lifetime);
-    const unshadowed = { settings, space, atlas: soils.atlas, layout: source._layout, onNotice: host.onNotice };
+    const unshadowed = { settings, space, soils, atlas: soils.atlas, layout: source._layout, onNotice: host.onNotice };
     const shadows =
         sun && supportsCascades(scene)
             ? new TerrainShadows(sun, unshadowed, host.onError, workersUrl, options.shadows)

@@ -6,6 +6,7 @@ import type { AtlasLayout } from "../core/soil/atlasLayout.js";
 import { buildAtlasTile, type AtlasTile, type SoilTexels } from "../core/soil/atlasTile.js";
 import { LARGEST_PAINTING, type BuiltInSoilName } from "../core/soil/builtIn/catalog.js";
 import { paintSoil } from "../core/soil/builtIn/paintSoil.js";
+import { buildColorLevels } from "../core/soil/colorLevels.js";
 import { toRgba } from "../core/formats/toRgba.js";
 import { enlarged, packSoil, type RgbaImage } from "../core/soil/soilImages.js";
 import { TerrainError } from "../core/terrainError.js";
@@ -81,6 +82,10 @@ const api = {
         const seen = new Uint8Array(256);
         for (let at = 3; at < image.data.length; at += 4) seen[image.data[at]] = 1;
         return moved({ ...image, alphas: [...seen.keys()].filter((alpha) => seen[alpha]) });
+    },
+
+    async decodeColorMap(file: ImageFile, strength: number, isTopDown: boolean): Promise<RgbaImage[]> {
+        return moved(buildColorLevels(await decodeAsync(file), strength, isTopDown));
     },
 
     paintGrain: paintingApi.paintGrain,

@@ -1,6 +1,7 @@
 import type { ExactSurface } from "../exactSurface.js";
 import type { GroundEvents } from "../groundChange.js";
 import type { EditableField } from "../heightfield/heightField.js";
+import type { MeshTree, VertexPaint } from "../mesh/meshData.js";
 import type { Placed, PlacementRequest } from "../scatter/placement.js";
 import type { LazySculptor } from "../sculpt/sculptor.js";
 import type { LayerReaders } from "../soil/layerReaders.js";
@@ -19,6 +20,8 @@ export interface Ground {
     readonly surface: ExactSurface;
     /** The samples of ground that has one height at each place. Sculpting, saves and heightmap exports work on these. */
     readonly heights?: EditableField;
+    /** The triangles of ground that is made of mesh parts. Exports of maps work on these. */
+    readonly parts?: MeshParts;
     readonly shadowCasting: ShadowCasting;
     readonly edits: GroundEdits;
     readonly events: GroundEvents;
@@ -29,6 +32,13 @@ export interface Ground {
     /** Stands scattered objects on the exact surface, whether or not that part of it is in memory. */
     placeAsync(request: PlacementRequest, signal: AbortSignal): Promise<Placed>;
     dispose(): void;
+}
+
+export interface MeshParts {
+    readonly tree: MeshTree;
+    readonly paint: VertexPaint;
+    /** Resolves when the tree's root is no placeholder. */
+    readonly whenComplete?: Promise<void>;
 }
 
 /** What the static shadow is made from. */

@@ -23,6 +23,7 @@ export function createMeshGround(
         area: chunks.area,
         chunks,
         surface,
+        parts: { tree, ...options },
         shadowCasting: { from: "copy", loadAsync: (tolerance, signal) => chunks.loadCastersAsync(tolerance, signal) },
         edits: { unsupported: { sculpt: "Baked tiles keep the shape that they were baked with" }, paintShape: "ball" },
         events: new GroundEvents(),

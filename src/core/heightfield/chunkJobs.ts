@@ -1,7 +1,7 @@
 // What the main thread copies for a worker, which keeps no map.
 import { editsIn, rangeOf } from "./heightEdits.js";
 import { horizonsForChild } from "./skyCone.js";
-import { planFor, type SoilPlan } from "../soil/soilPlan.js";
+import { cutColorMap, planFor, type SoilPlan } from "../soil/soilPlan.js";
 import type { ChunkJob } from "./buildChunk.js";
 import type { EditableField } from "./heightField.js";
 import { windowOver, type SampleWindow, type Square } from "./lattice.js";
@@ -28,8 +28,22 @@ function windowFor(grid: PageGrid, square: Square, stride: number): SampleWindow
     return windowOver(lattice, square, stride, Math.ceil(reach / stride) + 1);
 }
 
-function planOver(plan: SoilPlan, { area, cellsPerTexel, lattice }: PageGrid): SoilPlan {
-    return planFor(plan, area, cellsPerTexel * Math.min(lattice.cellX, lattice.cellZ));
+/** The window for a grid that lies anywhere: between samples, or over the lattice's edge. */
+export function windowRound(grid: PageGrid, stride: number): SampleWindow {
+    const { lattice, square } = grid;
+    const snapped = (start: number, last: number): number =>
+        stride * Math.floor(Math.max(Math.min(start, last - 1), lattice.first) / stride);
+    const cells = {
+        column: snapped(square.column, lattice.lastColumn),
+        row: snapped(square.row, lattice.lastRow),
+        size: stride * (Math.ceil(square.size / stride) + 1),
+    };
+    return windowFor(grid, cells, stride);
+}
+
+export function planOver(plan: SoilPlan, { area, cellsPerTexel, lattice }: PageGrid): SoilPlan {
+    const texel = cellsPerTexel * Math.min(lattice.cellX, lattice.cellZ);
+    return { ...planFor(plan, area, texel), colorMap: plan.colorMap && [cutColorMap(plan.colorMap, area, texel)] };
 }
 
 /** The samples if they are in memory, and otherwise the edits to lay over those that the worker generates. */
@@ -72,21 +86,13 @@ export async function chunkJobAsync(
 export function touchUpJob(node: QuadNode, field: EditableField, kind: PageKind, texels: Texels, plan: SoilPlan): TouchUpJob {
     const { lattice } = field;
     const { gutter, cellsPerTexel } = pageGridFor(kind, lattice, node.square);
-    const stride = strideOf(node, field);
     const square = {
         column: node.square.column + (texels.column - gutter) * cellsPerTexel,
         row: node.square.row + (texels.row - gutter) * cellsPerTexel,
         size: texels.size * cellsPerTexel,
     };
     const grid = new PageGrid(lattice, square, texels.size, 0);
-    // The window keeps to the samples that the whole page was baked from, and to the lattice, which a page may overhang.
-    const snapped = (start: number, last: number): number =>
-        stride * Math.floor(Math.max(Math.min(start, last - 1), lattice.first) / stride);
-    const cells = {
-        column: snapped(square.column, lattice.lastColumn),
-        row: snapped(square.row, lattice.lastRow),
-        size: stride * (Math.ceil(square.size / stride) + 1),
-    };
-    const area = windowFor(grid, cells, stride);
+    // The window keeps to the samples that the whole page was baked from.
+    const area = windowRound(grid, strideOf(node, field));
     return { lattice, kind, square, texels: texels.size, window: area, plan: planOver(plan, grid), ...contentOf(field, area) };
 }

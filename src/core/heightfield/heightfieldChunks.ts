@@ -90,7 +90,7 @@ export class HeightfieldChunks implements ChunkProvider {
     public setSoilPlan(plan: SoilPlan): void {
         this._plan = plan;
         const { cellX, cellZ } = this._field.lattice;
-        const finest = Math.min(FINEST_TEXEL, ...plan.maps.map((map) => map.width / map.columns));
+        const finest = Math.min(FINEST_TEXEL, ...[...plan.maps, ...(plan.colorMap ?? [])].map((map) => map.width / map.columns));
         const cellsPerTexel = Math.min(1, 2 ** Math.floor(Math.log2(finest / Math.sqrt(cellX * cellZ)) + 0.01));
         this._finestPageCells ||= Math.min(Math.max(PAGE_TEXELS * cellsPerTexel, SMALLEST_PAGED_NODE), this._rootCells);
     }

@@ -17,8 +17,8 @@ export class Sites {
     /** Rise per metre along x and z. */
     public readonly slopeX: Float32Array;
     public readonly slopeZ: Float32Array;
-    /** Metres between texels. */
-    public readonly spacing: number;
+    /** Metres between texels. Noise leaves out what is too fine for that. */
+    public spacing: number;
     private readonly _flow: Float32Array | undefined;
     private readonly _sediment: Float32Array | undefined;
     private _bends: Float32Array | undefined;

@@ -25,7 +25,7 @@ const DARKEST = 0.16;
 export function plainColorOf(plan: SoilPlan, paint: VertexPaint, { colors }: MeshPart): SoilLook["color"] | undefined {
     const { color, variation } = plan.looks[0];
     const isPainted = Boolean(plan.paint?.dabs.length) || (colors !== undefined && paint.kind !== "ignore");
-    return isPainted || variation > 0 || plan.rules.length + plan.maps.length > 0 ? undefined : color;
+    return isPainted || variation > 0 || plan.rules.length + plan.maps.length > 0 || plan.colorMap ? undefined : color;
 }
 
 /** Writes each wedge's normal and occlusion. */

@@ -1,4 +1,5 @@
 import { saturate } from "../generation/arithmetic.js";
+import { ColorCover } from "./colorCover.js";
 import { PatchNoise } from "./patchNoise.js";
 import { BLOCK_PLACES } from "./placeBlock.js";
 import type { SoilMixer } from "./soilMixer.js";
@@ -21,7 +22,7 @@ export class Appearance {
     public readonly colors = new Int32Array(BLOCK_PLACES);
     /**
      * For each place, three bytes from the lowest that multiply the soils' textures, with 128 for 1: the maps' tint, and slow
-     * changes that hide the tiling.
+     * changes that hide the tiling. The fourth is the share of a colour map.
      */
     public readonly tints = new Int32Array(BLOCK_PLACES);
     private readonly _shade = new PatchNoise(SHADE_SIZE, 4, TOLERANCE);
@@ -32,6 +33,7 @@ export class Appearance {
     /** The same for the soils that are in the block, in the mixer's order. */
     private readonly _present: Float64Array;
     private readonly _isFalseColor: boolean;
+    private readonly _colorCover: ColorCover | undefined;
 
     public constructor(
         private readonly _mixer: SoilMixer,
@@ -46,6 +48,7 @@ export class Appearance {
         );
         this._present = this._looks.slice();
         this._isFalseColor = looks[0].isFalseColor ?? false;
+        this._colorCover = _mixer.plan.colorMap && new ColorCover(_mixer, this._isFalseColor);
     }
 
     /** Reads the mixer's last result. */
@@ -65,6 +68,7 @@ export class Appearance {
         this._blend(isPlain ? 1 : block.count, isVaried);
         if (isPlain) this.colors.fill(this.colors[0]);
         if (isPlain) this.tints.fill(this.tints[0]);
+        this._colorCover?.layOn(this.colors, this.tints);
     }
 
     /** Weights are squared, which on average matches the shader's height blending. */

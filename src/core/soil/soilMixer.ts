@@ -20,6 +20,8 @@ export class SoilMixer extends SoilWeights {
     public readonly followsSlope: boolean;
     /** For each of `AXES`, whether the result or its appearance depends on it. The others need not be set in `block`. */
     public readonly needs: boolean[] = [];
+    /** Is called while the weights and the tint are those of paint alone. */
+    public afterPaint: (() => void) | undefined;
     private readonly _hasTiles: boolean;
     private readonly _covers: RuleCover[];
     private readonly _allRules: number[];
@@ -58,6 +60,7 @@ export class SoilMixer extends SoilWeights {
         this.isTinted = hasPaint || this._hasTiles || this.block.count === 1;
         if (this.isTinted) for (const channel of this.tint) fill(channel, this.block.count, 1);
         if (hasPaint) this._layPaint();
+        this.afterPaint?.();
     }
 
     public finish(): void {

@@ -26,12 +26,16 @@ export interface Area {
 }
 
 /** An RGBA image laid over an area, with row 0 at the least z. */
-export interface SoilMap extends Area {
-    /** `tiles`: tint, and a soil's index in alpha. `layers`: each channel covers those before. `weights`: shares of the whole. */
-    kind: "tiles" | "layers" | "weights";
+export interface MapImage extends Area {
     pixels: Uint8Array;
     columns: number;
     rows: number;
+}
+
+/** An image that lays soils. */
+export interface SoilMap extends MapImage {
+    /** `tiles`: tint, and a soil's index in alpha. `layers`: each channel covers those before. `weights`: shares of the whole. */
+    kind: "tiles" | "layers" | "weights";
     /** The soil of each channel, or -1 for none. */
     soils: number[];
 }
@@ -41,6 +45,8 @@ export interface SoilPlan {
     looks: SoilLook[];
     rules: PlainRule[];
     maps: SoilMap[];
+    /** The levels of a colour map, the finest first, with colours multiplied by alpha. A job has only the one it needs, or none. */
+    colorMap?: MapImage[];
     /** Paint lies over both maps and rules. */
     paint?: Paint;
 }
@@ -51,10 +57,16 @@ const FILTER_REACH = 2;
 /** Copies a plan, with its maps and paint cropped to `area` and its maps downsampled to texels that are `texel` metres wide. */
 export function planFor(plan: SoilPlan, area: Area, texel: number): SoilPlan {
     const paint = plan.paint && paintIn(plan.paint, new Box(area.x, 0, area.z, area.x + area.width, 0, area.z + area.depth));
-    return { ...plan, maps: plan.maps.map((map) => cutMap(map, area, texel)), paint };
+    return { ...plan, maps: plan.maps.map((map) => cutMap(map, area, texel)), colorMap: plan.colorMap && [], paint };
 }
 
-function cutMap(map: SoilMap, area: Area, texel: number): SoilMap {
+/** The part of a colour map that covers an area, from the coarsest level whose pixels are at most `texel` metres wide. */
+export function cutColorMap(levels: MapImage[], area: Area, texel: number): MapImage {
+    const level = levels.findLast(({ width, columns, depth, rows }) => Math.min(width / columns, depth / rows) <= 1.01 * texel);
+    return cutMap(level ?? levels[0], area, 0);
+}
+
+function cutMap<Image extends MapImage>(map: Image, area: Area, texel: number): Image {
     const cut = (start: number, length: number, mapStart: number, mapLength: number, count: number): number[] => {
         const pixel = mapLength / count;
         const step = Math.min(Math.max(1, Math.floor(texel / pixel)), count);
@@ -67,9 +79,10 @@ function cutMap(map: SoilMap, area: Area, texel: number): SoilMap {
     const [top, rows, stepZ, z, depth] = cut(area.z, area.depth, map.z, map.depth, map.rows);
     const source = new Uint32Array(map.pixels.buffer, map.pixels.byteOffset, map.columns * map.rows);
     const pixels = new Uint32Array(columns * rows);
-    for (let row = 0, at = 0; row < rows; row++) {
-        for (let column = 0; column < columns; column++)
-            pixels[at++] = source[(top + row * stepZ) * map.columns + left + column * stepX];
+    for (let row = 0, at = 0; row < rows; row++, at += columns) {
+        const start = (top + row * stepZ) * map.columns + left;
+        if (stepX === 1) pixels.set(source.subarray(start, start + columns), at);
+        else for (let column = 0; column < columns; column++) pixels[at + column] = source[start + column * stepX];
     }
     return { ...map, x, z, width, depth, columns, rows, pixels: new Uint8Array(pixels.buffer) };
 }

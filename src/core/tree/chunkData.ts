@@ -100,6 +100,8 @@ export interface ChunkData extends ChunkPiece {
     skyline?: Float32Array;
     surface?: Page<SurfaceLayer>;
     soil?: Page<SoilLayer>;
+    /** A mesh's part of the colour map. */
+    colors?: Page<"colors">;
     /** How each kind of block looks. Only roots have it. */
     palette?: Page<"blocks">;
     /** The horizons for occlusion, which the children's builds start from. */
@@ -127,7 +129,7 @@ export function bytesOfPage(page: Page<string> | undefined): number {
 }
 
 export function textureBytesOf(data: ChunkData): number {
-    return bytesOfPage(data.surface) + bytesOfPage(data.soil);
+    return bytesOfPage(data.surface) + bytesOfPage(data.soil) + bytesOfPage(data.colors);
 }
 
 /** Moves the bottom edge of the skirts to `depth` metres below the chunk's border. */

@@ -83,6 +83,7 @@ export class SoilBlendBlock extends ShaderBlock {
         const place = valueOf(this.place);
         const anchor = valueOf(this.anchor, "vec3(0.0)");
         const facing = comesFromChunk(this.facing) ? valueOf(this.facing) : `normalize(${valueOf(this.facing)})`;
+        const tint = valueOf(this.tint, "vec3(1.0)");
         const nearness = valueOf(this.nearness, "1.0");
         const albedo = shader.output(this.albedo, valueOf(this.farColor, "vec3(0.5)"));
         const normal = shader.output(this.normal, facing);
@@ -103,7 +104,13 @@ export class SoilBlendBlock extends ShaderBlock {
                 #ifndef TERRAIN_CACHE_ONLY
                 if (soilShown <= 0.0) {
                     blendSoils(${place}, ${anchor}, soilAlongX, soilAlongY, ${normal}, soilIds, soilWeights);
-                    blendAlbedo *= vec4(${valueOf(this.tint, "vec3(1.0)")}, 1.0);
+                    #ifdef TERRAIN_COLOR_MAP
+                    // Wherever the map shows at all, each soil only varies the far colour, as its texture varies round its mean.
+                    vec3 soilMapped = ${albedo} * (blendAlbedo.rgb + 0.04) / (blendMean + 0.04);
+                    blendAlbedo = vec4(mix(blendAlbedo.rgb * ${tint}, soilMapped, min(8.0 * terrainMapShare, 1.0)), blendAlbedo.a);
+                    #else
+                    blendAlbedo *= vec4(${tint}, 1.0);
+                    #endif
                     soilShown = ${nearness};
                 }
                 #endif

@@ -11,6 +11,8 @@ vec4 layerLean;
 // All soils: albedo and mip level; then their lean and roughness.
 vec4 blendAlbedo;
 vec4 blendLean;
+// The mean colours of the soils that show, in the same shares. Only a colour map needs it.
+vec3 blendMean;
 
 // Past the last mip a tile would sparkle, so it fades into its mean, and is then not read at all.
 float soilClarity(float level) {
@@ -47,6 +49,7 @@ float soilLayer(float id, vec2 spot, vec2 anchor, vec2 dx, vec2 dy, float levelA
 void blendSoils(vec3 place, vec3 anchor, vec3 alongX, vec3 alongY, vec3 facing, vec3 ids, vec3 weights) {
     blendAlbedo = vec4(0.0);
     blendLean = vec4(0.0);
+    blendMean = vec3(0.0);
     ${forEachProjection(
         "facing",
         `vec2 spot = projected(place, across, up);
@@ -55,6 +58,7 @@ void blendSoils(vec3 place, vec3 anchor, vec3 alongX, vec3 alongY, vec3 facing, 
         float levelAtOneMetre = atlasLevel(dx, dy);
         vec4 albedo = vec4(0.0);
         vec4 lean = vec4(0.0);
+        vec3 means = vec3(0.0);
         float total = 1e-12;
         vec3 slotIds = ids;
         vec3 slotWeights = weights;
@@ -66,6 +70,9 @@ void blendSoils(vec3 place, vec3 anchor, vec3 alongX, vec3 alongY, vec3 facing, 
                 albedo += claim * vec4(layerAlbedo.rgb, level);
                 lean += claim * layerLean;
                 total += claim;
+                #ifdef TERRAIN_COLOR_MAP
+                means += claim * $soilTable[2 * int(slotIds.x) + 1].rgb;
+                #endif
             }
             if (slotWeights.y + slotWeights.z <= 0.0) {
                 break;
@@ -82,6 +89,7 @@ void blendSoils(vec3 place, vec3 anchor, vec3 alongX, vec3 alongY, vec3 facing, 
             albedo = vec4(albedo.rgb * mix(1.0, grain * 1.992, closeness), albedo.a);
         }
         blendAlbedo += share * albedo;
+        blendMean += share * means / total;
         blendLean += share * vec4(lean.x * across + lean.y * up, lean.z);`,
     )}
 }

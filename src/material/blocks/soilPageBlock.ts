@@ -62,7 +62,11 @@ export class SoilPageBlock extends ShaderBlock {
             vec2 soilHigh = floor(soilBytes / 32.0);
             ${ids} = vec3(soilBytes - 32.0 * soilHigh, soilHigh.x + 8.0 * soilHigh.y);
             ${weights} = vec3(soilShares, 1.0 - soilShares.x - soilShares.y);
-            ${tint} = texture(soilPage, (soilAt + 0.5 + vec2(${float(2 * TEXELS)}, 0.0)) / vec2(${float(3 * TEXELS)}, ${float(TEXELS)})).rgb * 1.9922;
+            vec4 soilTint = texture(soilPage, (soilAt + 0.5 + vec2(${float(2 * TEXELS)}, 0.0)) / vec2(${float(3 * TEXELS)}, ${float(TEXELS)}));
+            ${tint} = soilTint.rgb * 1.9922;
+            #ifdef TERRAIN_COLOR_MAP
+            terrainMapShare = soilTint.a;
+            #endif
         }
         #endif
         #ifdef TERRAIN_SOIL_VERTICES

@@ -7,6 +7,7 @@ import { bindPageFrame, bindPlace, shadingOf } from "../chunkShading.js";
 import { signed } from "../../babylon/shaderDialect.js";
 import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { declareBlockFace } from "./blockFace.js";
+import { declareMapShare } from "./mapShare.js";
 import { bindPlainColor, declareFarAttributes } from "./meshVertex.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
 import { ShaderBlock } from "../../babylon/shaderBlock.js";
@@ -65,11 +66,12 @@ export class TerrainSurfaceBlock extends ShaderBlock {
     }
 
     public override prepareDefines(defines: NodeMaterialDefines, _material: NodeMaterial, mesh?: AbstractMesh): void {
-        const { settings, layout } = shadingOf(mesh)?.terrain ?? {};
+        const { settings, layout, soils } = shadingOf(mesh)?.terrain ?? {};
         defines.setValue("TERRAIN_CHUNK", settings !== undefined, true);
         defines.setValue("TERRAIN_PAGED", layout === "paged", true);
         defines.setValue("TERRAIN_MESH", layout === "mesh", true);
         defines.setValue("TERRAIN_BLOCKS", layout === "blocks", true);
+        defines.setValue("TERRAIN_COLOR_MAP", soils?.hasColorMap === true, true);
         defines.setValue("TERRAIN_SKY", layout === "paged" && settings!.ambientOcclusion + settings!.variation > 0, true);
         defines.setValue("TERRAIN_FLAT_PROJECTION", settings?.cliffProjection === false && layout === "paged", true);
     }
@@ -77,8 +79,10 @@ export class TerrainSurfaceBlock extends ShaderBlock {
     protected override _write(shader: ShaderWriter): void {
         shader.uniforms({ terrainPageFrame: "vec4", terrainSpan: "vec3", terrainOrigin: "vec3", terrainAnchor: "vec3" });
         shader.uniforms({ terrainScale: "vec3", terrainRotation: "mat4", terrainRanges: "vec4" });
-        shader.textures("defined(TERRAIN_PAGED)", "terrainNormalPage", "terrainColorPage");
+        shader.textures("defined(TERRAIN_PAGED)", "terrainNormalPage");
+        shader.textures("defined(TERRAIN_PAGED) || defined(TERRAIN_COLOR_MAP)", "terrainColorPage");
         shader.textures("defined(TERRAIN_SKY)", "terrainSkyPage");
+        declareMapShare(shader);
         declareFarAttributes(shader);
         shader.functions("terrainDirection", SURFACE);
         const position = valueOf(this.position);
@@ -125,6 +129,13 @@ export class TerrainSurfaceBlock extends ShaderBlock {
             ${color} = mix(max(terrainColorAt.rgb, vec3(0.0)), $terrainPlainColor.rgb, $terrainPlainColor.a);
             ${occlusion} = mix(1.0, terrainNormalAt.w, $terrainRanges.z);
             ${grain} = ${signed("terrainColorAt.a")} * (1.0 - $terrainPlainColor.a);
+            #ifdef TERRAIN_COLOR_MAP
+            // The vertices then hold how much of the map paint leaves, in place of the grain, which follows the slope.
+            vec4 mapColor = texture(terrainColorPage, ${position}.xz * $terrainPageFrame.xy + $terrainPageFrame.zw) * terrainColorAt.a;
+            terrainMapShare = mapColor.a;
+            ${color} = max(${color} * (1.0 - mapColor.a) + mapColor.rgb, vec3(0.0));
+            ${grain} = clamp(10.0 - 12.7 * ${facing}.y, -1.0, 1.0) * (1.0 - mapColor.a);
+            #endif
             #endif
             #ifdef TERRAIN_BLOCKS
             ${readBlock}
@@ -150,9 +161,13 @@ export class TerrainSurfaceBlock extends ShaderBlock {
         if (!chunk) return;
         const { space, settings } = chunk.terrain;
         const { x, y, z } = space.scale;
-        const { surface, palette } = chunk;
+        const { surface, palette, colors } = chunk;
         bindPlainColor(effect, chunk);
         if (palette) effect.setTexture("terrainPalette", palette.textures.blocks);
+        if (colors) {
+            effect.setTexture("terrainColorPage", colors.textures.colors);
+            bindPageFrame(effect, "terrainPageFrame", chunk.data, colors.page);
+        }
         if (surface) {
             effect.setTexture("terrainNormalPage", surface.textures.normal);
             effect.setTexture("terrainColorPage", surface.textures.color);

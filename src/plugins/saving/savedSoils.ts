@@ -21,7 +21,9 @@ function resolveSoil(soil: Soil, resolve: Resolve): Soil {
 export function readSoils(saved: SavedTerrain, supplied: readonly Soil[] | undefined, resolve: Resolve): SoilOptions {
     const { rules, tileMap } = saved;
     const splat = saved.splat && { ...saved.splat, maps: [saved.splat.maps].flat().map(resolve) };
-    const maps = { rules, tileMap: tileMap && resolve(tileMap), splat };
+    const { colorMap: colors } = saved;
+    const colorMap = typeof colors === "object" ? { ...colors, url: resolve(colors?.url) } : colors && resolve(colors);
+    const maps = { rules, colorMap, tileMap: tileMap && resolve(tileMap), splat };
     if (supplied === undefined || supplied?.length === 0)
         return { ...maps, soils: saved.soils?.map((soil) => resolveSoil(soil, resolve)) };
     checkSoils(supplied);

@@ -48,6 +48,7 @@ export class SaveWriter {
             settings: changedSettings(TERRAIN_SETTINGS, shading.settings),
             soils: soilsFrom !== undefined || hasOwnSoils ? soils.atlas.soils : undefined,
             rules: soils.hasDefaultRules && !hasOwnSoils ? undefined : soils.rules,
+            colorMap: options.colorMap,
             tileMap: options.tileMap,
             splat: options.splat,
             lighting: options.lighting,

@@ -5,6 +5,7 @@ import { toPlaygroundSnippet } from "./snippet.js";
 import { viewerOf } from "../../../scene/viewer.js";
 import { button, type InspectorPanel, type InspectorRow } from "../../../terrain/inspectorRows.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
+import "../../maps/index.js";
 import "../index.js";
 import { writeScaleSuffix } from "./heightmapName.js";
 
@@ -44,12 +45,18 @@ async function exportGroundAsync({ node: terrain, ground, shading }: TerrainCont
 
 function saveRows(context: TerrainContext): InspectorRow[] {
     const terrain = context.node;
-    const { heights } = context.ground;
+    const { heights, area } = context.ground;
     return [
         { kind: "heading", label: "Keep and share" },
         button("Save", () => download(terrain, ".terrain.json", JSON.stringify(terrain.serialize()))),
         button("Export heights as PNG", () => exportHeightsAsync(context, "png"), !heights),
         button("Export heights as RAW", () => exportHeightsAsync(context, "raw"), !heights),
+        button("Export tile map", async () => download(terrain, ".tiles.png", (await terrain.exportTileMapAsync()).bytes), !area),
+        button(
+            "Export colour map",
+            async () => download(terrain, ".colors.png", (await terrain.exportColorMapAsync()).bytes),
+            !area,
+        ),
         button("Export nearby ground as GLB", () => exportGroundAsync(context)),
         button("Copy as Playground snippet", () => navigator.clipboard.writeText(toPlaygroundSnippet(terrain))),
     ];
