@@ -1,8 +1,10 @@
 import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { expect, test } from "@jest/globals";
+import { readFileSync } from "node:fs";
 import { loadMoves } from "../../src/core/offsets/savedMoves.js";
 import { TerrainError, TerrainSystem } from "../../src/index.js";
+import { startPhysics } from "../support/havok.js";
 import { useNullScene } from "../support/nullScene.js";
 import { drawnChunksOf, gridOf, mapOf, rough, soils, wavesOf } from "./support.js";
 
@@ -138,4 +140,21 @@ test("offsets for every sample are kept to a millimetre, and lose nothing more i
         expect(height).toBeCloseTo(rough(step, step) + up, 2);
     }
     expect(survey(await TerrainSystem.ParseAsync(terrain.serialize(), host.scene))).toEqual(survey(terrain));
+});
+
+test("colliders, scattered objects and paint follow a push, on the roof and under it", async () => {
+    const terrain = await createCliff();
+    const physics = await startPhysics(host.scene, readFileSync("node_modules/@babylonjs/havok/lib/esm/HavokPhysics.wasm"));
+    terrain.enablePhysics();
+    const under = physics.ball([-4, 2, 3]);
+    physics.step(60);
+    await terrain.sculptAsync(push);
+    const onTop = physics.ball([-4, 33, 0]);
+    physics.step(120);
+    expect(under.position.y).toBeLessThan(1);
+    expect(onTop.position.y).toBeGreaterThan(30);
+
+    await terrain.paintAsync({ center: new Vector3(-4, 0, 0), radius: 4, soil: "b" });
+    const soilUnder = (y) => terrain.raycast(new Ray(new Vector3(-4, y, 0), Vector3.Down())).soil;
+    expect([soilUnder(40), soilUnder(3)]).toEqual(["a", "b"]);
 });

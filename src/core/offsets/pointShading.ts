@@ -6,9 +6,9 @@ import type { WindowPoints } from "./offsetGrid.js";
 /** Four bearings across the grid. Each is walked both ways, which makes a slice through the hemisphere. */
 const STEP_X = [1, 1, 0, -1];
 const STEP_Z = [0, 1, 1, 1];
-/** The steps that are read along a bearing, in the finest window and in each coarser one. */
-const FINE_STEPS = [1, 2, 4, 7];
-const COARSE_STEPS = [3, 4, 7];
+/** The steps that are read along a bearing. Only the finest window reads the first two, since it covers them for the next. */
+const TAPS = Int32Array.of(1, 2, 3, 6);
+const FINE_TAPS = 2;
 /** The steps that a window must have round the samples that are shaded. */
 export const SHADING_MARGIN = 8;
 /** Each coarser window has this many times the stride of the last. */
@@ -24,6 +24,8 @@ export class PointShading {
     private readonly _normal = new Float64Array(3);
     private readonly _tangent = new Float64Array(3);
     private readonly _openAxis = new Float64Array(3);
+    private readonly _horizons = new Float64Array(2);
+    private readonly _starts: Int32Array;
     private readonly _fine: WindowPoints;
 
     /**
@@ -35,6 +37,7 @@ export class PointShading {
         private readonly _normalSteps: number,
     ) {
         this._fine = _windows[0];
+        this._starts = new Int32Array(_windows.length);
         for (const { positions, smoothing } of _windows) {
             for (let sample = 0; smoothing && sample < smoothing.length; sample++) positions[3 * sample + 1] += smoothing[sample];
         }
@@ -70,6 +73,7 @@ export class PointShading {
         let open = 0;
         let unblocked = 0;
         let roof = 0;
+        this._findStarts(x, z);
         // The normal stands in for the axis where nothing is open.
         for (let axis = 0; axis < 3; axis++) openAxis[axis] = 0.1 * normal[axis];
         for (let slice = 0; slice < STEP_X.length; slice++) {
@@ -79,8 +83,9 @@ export class PointShading {
             const level = (normal[1] * Math.abs(normal[1])) / (normal[1] ** 2 + tangent[1] ** 2 + 1e-12);
             const skyAhead = tangent[1] < 0 ? level : 1;
             const skyBehind = tangent[1] < 0 ? -1 : -level;
-            const horizonAhead = this._findHorizon(x, z, slice, 1);
-            const horizonBehind = this._findHorizon(x, z, slice, -1);
+            this._findHorizons(slice);
+            const horizonAhead = this._horizons[0];
+            const horizonBehind = this._horizons[1];
             roof = Math.max(roof, -horizonAhead, -horizonBehind);
             const ahead = Math.min(skyAhead, horizonAhead);
             const behind = Math.max(skyBehind, -horizonBehind);
@@ -98,29 +103,48 @@ export class PointShading {
         sky[at + 3] = Math.round(127 * Math.min(share, 1));
     }
 
-    /** The direction of the highest ground along a slice's bearing, or against it if `sign` is -1. It is 1 if there is none. */
-    private _findHorizon(x: number, z: number, slice: number, sign: number): number {
-        const { _normal: normal, _tangent: tangent, _fine: fine } = this;
-        const centre = 3 * (z * fine.across + x);
-        let horizon = 1;
+    /** Finds where the sample is, and the nearest one in each coarser window. */
+    private _findStarts(x: number, z: number): void {
+        const fine = this._fine;
         for (let index = 0; index < this._windows.length; index++) {
-            const { positions, column, row, stride, across } = this._windows[index];
-            const nearestX = Math.round((fine.column + x * fine.stride - column) / stride);
-            const nearestZ = Math.round((fine.row + z * fine.stride - row) / stride);
-            const step = sign * (STEP_Z[slice] * across + STEP_X[slice]);
-            for (const steps of index === 0 ? FINE_STEPS : COARSE_STEPS) {
-                const from = 3 * (nearestZ * across + nearestX + steps * step);
-                const dx = positions[from] - fine.positions[centre];
-                const dy = positions[from + 1] - fine.positions[centre + 1];
-                const dz = positions[from + 2] - fine.positions[centre + 2];
-                const rise = dx * normal[0] + dy * normal[1] + dz * normal[2];
-                // A hole gives NaN, and so hides no sky.
-                if (!(rise > 0)) continue;
-                const backwards = Math.min(sign * (dx * tangent[0] + dy * tangent[1] + dz * tangent[2]), 0);
-                horizon = Math.min(horizon, 1 - (rise * rise + 2 * backwards * backwards) / (dx * dx + dy * dy + dz * dz));
-            }
+            const { column, row, stride, across } = this._windows[index];
+            const nearestX = Math.floor((fine.column + x * fine.stride - column) / stride + 0.5);
+            const nearestZ = Math.floor((fine.row + z * fine.stride - row) / stride + 0.5);
+            this._starts[index] = 3 * (nearestZ * across + nearestX);
         }
-        return horizon;
+    }
+
+    /** Writes the directions of the highest ground along a slice's bearing and against it. Each is 1 if there is none. */
+    private _findHorizons(slice: number): void {
+        const { _normal: normal, _tangent: tangent, _starts: starts, _horizons: horizons } = this;
+        const x = this._fine.positions[starts[0]];
+        const y = this._fine.positions[starts[0] + 1];
+        const z = this._fine.positions[starts[0] + 2];
+        const normalX = normal[0];
+        const normalY = normal[1];
+        const normalZ = normal[2];
+        for (let side = 0; side < 2; side++) {
+            const sign = 1 - 2 * side;
+            let blocked = 0;
+            for (let index = 0; index < starts.length; index++) {
+                const { positions, across } = this._windows[index];
+                const step = (3 * sign * (STEP_Z[slice] * across + STEP_X[slice])) | 0;
+                for (let tap = index === 0 ? 0 : FINE_TAPS; tap < TAPS.length; tap++) {
+                    const from = starts[index] + Math.imul(TAPS[tap], step);
+                    const dx = positions[from] - x;
+                    const dy = positions[from + 1] - y;
+                    const dz = positions[from + 2] - z;
+                    const rise = dx * normalX + dy * normalY + dz * normalZ;
+                    // A hole gives NaN, and so hides no sky.
+                    if (!(rise > 0)) continue;
+                    const ahead = sign * (dx * tangent[0] + dy * tangent[1] + dz * tangent[2]);
+                    const covered = rise * rise + (ahead < 0 ? 2 * ahead * ahead : 0);
+                    const squaredDistance = dx * dx + dy * dy + dz * dz;
+                    if (covered > blocked * squaredDistance) blocked = covered / squaredDistance;
+                }
+            }
+            horizons[side] = 1 - blocked;
+        }
     }
 }
 
@@ -130,7 +154,7 @@ export function normalStepsOf(subdivision: number): number {
 }
 
 function signedRoot(value: number): number {
-    return Math.sign(value) * Math.sqrt(Math.abs(value));
+    return value < 0 ? -Math.sqrt(-value) : Math.sqrt(value);
 }
 
 /** A vector of no length becomes the upward one. */
