@@ -85,7 +85,7 @@ test("rays agree with a test of every triangle, across a folded map with holes",
         }
         expect(terrain.raycast(ray)?.distance ?? Infinity).toBeCloseTo(nearest, 2);
     }
-    expect(terrain.getHeightAtCoordinates(-39.5, -5.5)).toBeNaN();
+    expect(terrain.getHeightAtCoordinates(-39.5, -5.5)).toBeUndefined();
     host.look([-40, 30, -40], [0, 0, 0]);
     expect((await host.settle(terrain)).triangles).toBeGreaterThan(1000);
 });

@@ -4,6 +4,7 @@ import { expect, test } from "@jest/globals";
 import { readFileSync } from "node:fs";
 import { loadMoves } from "../../src/core/offsets/savedMoves.js";
 import { TerrainError, TerrainSystem } from "../../src/index.js";
+import { crate } from "../scatter/support.js";
 import { startPhysics } from "../support/havok.js";
 import { useNullScene } from "../support/nullScene.js";
 import { drawnChunksOf, gridOf, mapOf, rough, soils, wavesOf } from "./support.js";
@@ -151,8 +152,11 @@ test("colliders, scattered objects and paint follow a push, on the roof and unde
     await terrain.sculptAsync(push);
     const onTop = physics.ball([-4, 33, 0]);
     physics.step(120);
-    expect(under.position.y).toBeLessThan(1);
-    expect(onTop.position.y).toBeGreaterThan(30);
+    expect(under.node.position.y).toBeLessThan(1);
+    expect(onTop.node.position.y).toBeGreaterThan(30);
+
+    const objects = await terrain.addScatter({ mesh: crate(host.scene), density: 1, range: 50 }).getObjectsAsync(new Vector3(-3, 0, 0), 2);
+    expect(new Set(objects.map(({ position }) => Math.round(position.y)))).toEqual(new Set([0, 30]));
 
     await terrain.paintAsync({ center: new Vector3(-4, 0, 0), radius: 4, soil: "b" });
     const soilUnder = (y) => terrain.raycast(new Ray(new Vector3(-4, y, 0), Vector3.Down())).soil;

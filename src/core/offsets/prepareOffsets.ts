@@ -5,7 +5,7 @@ import { GridMeasures, type Measures } from "./gridMeasures.js";
 import { OffsetGrid, type OffsetGridData } from "./offsetGrid.js";
 import type { StoredOffsets } from "./offsetMap.js";
 
-/** Soils are chosen at the samples, so a map with few is subdivided, up to this many cells and down to cells of a metre. */
+/** Soils are chosen at the samples, so a map with few is subdivided, up to this many cells and down to edges of a metre. */
 const SUBDIVIDED_CELLS = 30_000;
 /** Offsets in metres are kept as they are if they have at most this many points, or a quarter as many as the heightmap. */
 const FEW_POINTS = 257 ** 2;
@@ -77,7 +77,7 @@ function compact(data: OffsetGridData): OffsetGridData {
 function subdivide(data: OffsetGridData): OffsetGridData {
     const { originX, originZ, cellX, cellZ, lastColumn, lastRow } = data.lattice;
     let parts = 1;
-    while (lastColumn * lastRow * (2 * parts) ** 2 <= SUBDIVIDED_CELLS && Math.max(cellX, cellZ) / parts > 1) parts *= 2;
+    while (lastColumn * lastRow * (2 * parts) ** 2 <= SUBDIVIDED_CELLS && Math.hypot(cellX, cellZ) / parts > 1) parts *= 2;
     if (parts === 1) return data;
     const across = lastColumn + 1;
     const coarse = new Float32Array(3 * data.samples.heights.length);
