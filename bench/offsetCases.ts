@@ -52,7 +52,8 @@ export async function offsets(options: SceneOptions & { form: OffsetForm }): Pro
     for (let dab = 0; dab < 9; dab++) {
         const { x, z } = stage.camera.position;
         const center = new Vector3(x + dab, terrain.getHeightAtCoordinates(x + dab, z + 40), z + 40);
-        const brush = options.form === "plain" ? { mode: "raise" as const } : { mode: "push" as const, direction: Vector3.Right() };
+        const brush =
+            options.form === "plain" ? { mode: "raise" as const } : { mode: "push" as const, direction: Vector3.Right() };
         const dabStart = performance.now();
         await terrain.sculptAsync({ ...brush, center, radius: 20 });
         dabs.push(performance.now() - dabStart);

@@ -23,7 +23,9 @@ function distanceToTriangle(point, [a, b, c]) {
         [c, a],
     ];
     const isOver = edges.every(([from, to]) => to.subtract(from).cross(point.subtract(from)).dot(normal) > 0);
-    return isOver ? Math.abs(point.subtract(a).dot(normal)) : Math.min(...edges.map(([from, to]) => distanceToSegment(point, from, to)));
+    return isOver
+        ? Math.abs(point.subtract(a).dot(normal))
+        : Math.min(...edges.map(([from, to]) => distanceToSegment(point, from, to)));
 }
 
 test.each([128, 256, 1024])("no sample is farther from a node of %i cells than its error", (size) => {

@@ -81,7 +81,8 @@ test("a push rebuilds only the chunks near it, and shades the floor under it", a
             const count = data.vertices.length / 4;
             const isThere = (vertex) =>
                 [-4, 0, 0].every(
-                    (value, axis) => Math.abs(data.origin[axis] + (data.span[axis] / 65535) * data.vertices[4 * vertex + axis] - value) < 0.1,
+                    (value, axis) =>
+                        Math.abs(data.origin[axis] + (data.span[axis] / 65535) * data.vertices[4 * vertex + axis] - value) < 0.1,
                 );
             const vertices = Array.from({ length: count }, (_, vertex) => vertex).filter(isThere);
             return vertices.map((vertex) => data.attributes[(vertex * data.attributes.length) / count + 3]);
@@ -95,7 +96,8 @@ test("a push rebuilds only the chunks near it, and shades the floor under it", a
     expect(lightOnFloor()).toBeLessThan(open - 5);
     const rebuilt = drawnChunksOf(terrain).filter((mesh) => !before.has(mesh));
     expect(rebuilt.length).toBeGreaterThan(0);
-    for (const { node } of rebuilt) expect(Math.max(node.bounds.minX, -node.bounds.maxX, node.bounds.minZ, -node.bounds.maxZ)).toBeLessThan(110);
+    for (const { node } of rebuilt)
+        expect(Math.max(node.bounds.minX, -node.bounds.maxX, node.bounds.minZ, -node.bounds.maxZ)).toBeLessThan(110);
 });
 
 test("ground that is pushed far beyond the map is found and drawn there", async () => {
@@ -155,7 +157,9 @@ test("colliders, scattered objects and paint follow a push, on the roof and unde
     expect(under.node.position.y).toBeLessThan(1);
     expect(onTop.node.position.y).toBeGreaterThan(30);
 
-    const objects = await terrain.addScatter({ mesh: crate(host.scene), density: 1, range: 50 }).getObjectsAsync(new Vector3(-3, 0, 0), 2);
+    const objects = await terrain
+        .addScatter({ mesh: crate(host.scene), density: 1, range: 50 })
+        .getObjectsAsync(new Vector3(-3, 0, 0), 2);
     expect(new Set(objects.map(({ position }) => Math.round(position.y)))).toEqual(new Set([0, 30]));
 
     await terrain.paintAsync({ center: new Vector3(-4, 0, 0), radius: 4, soil: "b" });

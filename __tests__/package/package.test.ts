@@ -225,6 +225,7 @@ describe("from a script tag", () => {
             "module",
             "voxels",
             "offsets",
+            "mesh",
             "tiles",
         ])
             expect([name, await attempt(name, { workersUrl: "workers" })]).toEqual([name, "done"]);
@@ -237,11 +238,11 @@ describe("from a script tag", () => {
     test("under a strict policy, what cannot work says why", async () => {
         await openSiteAsync("tag", STRICT);
         const workersUrl = "/workers/";
-        expect(await attempt("heightmap", { workersUrl })).toBe("done");
+        for (const name of ["heightmap", "offsets"]) expect(await attempt(name, { workersUrl })).toBe("done");
         expect(session.problems).toEqual([]);
         expect(await attempt("heightmap", {})).toMatch(/^TerrainError: .*worker-src blob:.*workersUrl/);
         expect(await attempt("function", { workersUrl })).toMatch(/^TerrainError: .*give heightModule or createWorker/);
-        for (const name of ["offsets", "tiles", "jpegSoil", "webpSoil"])
+        for (const name of ["mesh", "tiles", "jpegSoil", "webpSoil"])
             expect(await attempt(name, { workersUrl })).toMatch(/^TerrainError: .*must allow 'wasm-unsafe-eval'/);
         expect(await attempt("module", { workersUrl: "stale" })).toMatch(/^TerrainError: .*\/stale\/procedural\.\w+\.js must be/);
         for (const wrong of [session.origin, null, 3])

@@ -35,6 +35,12 @@ const ATTEMPTS = {
     module: ({ create }) => create(new ProceduralSource({ width: 16, heightModule: "heights.js" })),
     voxels: ({ create }) => create(new VoxelSource({ viewDistance: 16, chunkSize: 16, minY: 0, maxY: 16 })),
     offsets: ({ create, PNG }) => create(new HeightmapSource(urlOf(PNG), { ...SIZE, offsets: { url: urlOf(PNG), range: 1 } })),
+    async mesh({ create, scene }) {
+        const floor = MeshBuilder.CreateGround("floor", { width: 16, height: 16, subdivisions: 8 }, scene);
+        const terrain = await create(new BABYLON_TERRAIN.MeshSource(floor));
+        await terrain.erodeAsync({ center: Vector3.Zero(), radius: 4 });
+        await terrain.whenSettledAsync();
+    },
     tiles: ({ create }) => create(new TilesSource("tiles/tileset.json")),
 };
 

@@ -148,9 +148,9 @@ export class PointShading {
     }
 }
 
-/** In a subdivided grid, a normal spans a cell of the heightmap, so that those cells do not show as facets. */
+/** In a subdivided grid, a normal reaches a cell of the heightmap each way, so that those cells do not show as facets. */
 export function normalStepsOf(subdivision: number): number {
-    return Math.min(Math.ceil(subdivision / 2), SHADING_MARGIN);
+    return Math.min(subdivision, SHADING_MARGIN);
 }
 
 function signedRoot(value: number): number {
