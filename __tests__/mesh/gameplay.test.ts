@@ -5,6 +5,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { PhysicsShapeBox } from "@babylonjs/core/Physics/v2/physicsShape.js";
+import { NodeIO } from "@gltf-transform/core";
 import { expect, test } from "@jest/globals";
 import { readFileSync } from "node:fs";
 import { MeshSource, TerrainPickingInfo, TerrainSystem } from "../../src/index.js";
@@ -92,6 +93,25 @@ test.each(CASES)("bodies, colliders and objects are on cave floors as on roofs: 
     const counts = [floor, roof].map((y) => objects.filter(({ position }) => Math.abs(position.y - y) < 1e-3).length);
     expect(counts).toEqual([objects.length / 2, objects.length / 2]);
     expect(objects.length).toBeGreaterThan(100);
+});
+
+test("raising a cave's floor lifts the body, the collider and the objects on it, and is exported", async () => {
+    const { terrain } = await open(CAVE);
+    const physics = await startPhysics(host.scene, WASM);
+    terrain.enablePhysics();
+    const layer = terrain.addScatter({ mesh: crate(host.scene), density: 4, range: 50 });
+    const balls = [1, 9].map((y) => physics.ball([0, y, 0]));
+    physics.step(60);
+    const center = Vector3.Zero();
+    await terrain.sculptAsync({ mode: "raise", center, radius: 5, amount: 2.5, hardness: 0.5 });
+    physics.step(60);
+    expect(balls.map(({ node }) => node.position.y - 0.5)).toEqual([2.5, 8].map((y) => expect.closeTo(y, 1)));
+    expect(physics.heightAt(1, 0, 5)).toBeCloseTo(2.5, 2);
+    const objects = await layer.getObjectsAsync(center, 1.5);
+    expect(new Set(objects.map(({ position }) => position.y.toFixed(2)))).toEqual(new Set(["2.50", "8.00"]));
+    const glb = await new NodeIO().readBinary(await terrain.exportGlbAsync({ minX: -5, minZ: -5, maxX: 5, maxZ: 5 }));
+    const positions = glb.getRoot().listAccessors()[0].getArray()!;
+    expect(positions.filter((value, at) => at % 3 === 1 && value === 2.5).length).toBeGreaterThan(20);
 });
 
 test.each([

@@ -85,7 +85,7 @@ test("pushing makes an overhang, flattening levels, smoothing evens, and restori
     expect(heightsAlong(-20)).toEqual(new Array(9).fill(1));
     await terrain.sculptAsync({ mode: "restore", center: at(0, 0, 0), radius: 100, hardness: 1 });
     [heightsAlong(-20), heightsAlong(6)].flat().forEach((height, index) => expect(height).toBeCloseTo(before.flat()[index], 5));
-    expect(unpackArray(terrain.serialize().terrain.edits.surface.ids, { bytes: 1e9 })).toHaveLength(0);
+    expect(terrain.serialize().terrain.edits).toEqual({});
 });
 
 test("erosion cuts a slope and slumps a cliff, within its ball, and leaves a roof alone", async () => {
