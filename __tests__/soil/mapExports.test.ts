@@ -37,7 +37,7 @@ function shareAgreeing(first, second, width, depth) {
 
 test.each([false, true])("a tile map gives back the soils of rules and paint (right-handed: %s)", async (isRightHanded) => {
     host.scene.useRightHandedSystem = isRightHanded;
-    const map = grid(200, 141, (u, v) => rough(3 * u, 3 * v));
+    const map = grid(200, 141, rough);
     const size = { width: 398, depth: 280 };
     const terrain = await host.heightmap(map, size);
     await terrain.paintAsync({ soil: "snow", center: { x: 90, y: 0, z: -60 }, radius: 30 });

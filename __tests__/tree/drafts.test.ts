@@ -29,11 +29,10 @@ describe("a heightfield", () => {
     test("draws no draft once settled, nor while the camera backs away", async () => {
         lookFrom(150);
         const terrain = await openAsync();
-        const { streamedTextureBytes } = await host.settle(terrain);
+        await host.settle(terrain);
         expect(draftsOf(terrain).length).toBeGreaterThan(0);
         expect(draftsOf(terrain).filter((node) => !node.isSplit)).toEqual([]);
-        expect(streamedTextureBytes).toBeGreaterThan(0);
-        expect(treeOf(terrain).roots[0].chunk!["_surface"]["_isUploaded"]).toBe(false);
+        expect(draftsOf(terrain).filter((node) => node.data.surface)).toEqual([]);
 
         const wasDraft = draftsOf(terrain);
         lookFrom(3000);

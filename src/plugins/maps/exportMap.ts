@@ -1,5 +1,5 @@
 import type { Remote } from "comlink";
-import type { MeshParts } from "../../core/ground/ground.js";
+import type { Ground, MeshParts } from "../../core/ground/ground.js";
 import { planOver, windowRound } from "../../core/heightfield/chunkJobs.js";
 import type { EditableField } from "../../core/heightfield/heightField.js";
 import type { HeightfieldChunks } from "../../core/heightfield/heightfieldChunks.js";
@@ -18,6 +18,8 @@ import type { MapsWorker } from "./maps.worker.js";
 
 const DEFAULT_SIZE = 2048;
 const LARGEST_SIZE = 8192;
+/** With this many, a tile map of a rough heightfield gives back the same soil at 99% of places. */
+const PIXELS_PER_CELL = 4;
 /** Pixels along the side of a heightfield's piece. */
 const PIECE_PIXELS = 128;
 /** A mesh's node that is no wider than this many pixels has a vertex for about each of them, so its children are not needed. */
@@ -44,7 +46,7 @@ export async function exportMapAsync(
     options: MapExportOptions = {},
 ): Promise<ExportedMap> {
     const { ground, soils, lifetime, origin, node } = context;
-    const size = readSize(kind, options);
+    const size = readSize(kind, options, ground);
     if (!ground.area) throw new TerrainError("A map covers the whole terrain, so an endless world cannot be exported as one.");
     const area = areaForMap(ground.area);
     const longerSide = Math.max(area.width, area.depth);
@@ -72,11 +74,12 @@ export async function exportMapAsync(
     }
 }
 
-function readSize(kind: MapKind, options: MapExportOptions): number {
+function readSize(kind: MapKind, options: MapExportOptions, { heights }: Ground): number {
     const call = kind === "tile" ? "exportTileMapAsync" : "exportColorMapAsync";
     if (typeof options !== "object") throw new TerrainError(`${call} takes { size }; got ${describe(options)}.`);
     checkOptionNames(call, options, ["size"]);
-    const { size = DEFAULT_SIZE } = options;
+    const cells = kind === "tile" && heights ? Math.max(heights.lattice.lastColumn, heights.lattice.lastRow) : 0;
+    const { size = Math.min(Math.max(PIXELS_PER_CELL * cells, DEFAULT_SIZE), LARGEST_SIZE) } = options;
     if (Number.isInteger(size) && size >= 1 && size <= LARGEST_SIZE) return size;
     throw new TerrainError(`size must be a whole number from 1 to ${LARGEST_SIZE}; got ${describe(size)}.`);
 }

@@ -4,7 +4,7 @@ import type { MeshPart, VertexPaint } from "../../core/mesh/meshData.js";
 import type { Area, MapImage, SoilPlan } from "../../core/soil/soilPlan.js";
 
 export interface MapExportOptions {
-    /** Pixels along the image's longer side, up to 8192. Default 2048. */
+    /** Pixels along the image's longer side, up to 8192. Default: 2048, or for a heightfield's tile map four for each cell if that is more. */
     size?: number;
 }
 
