@@ -8,7 +8,7 @@ import { dirname, relative, resolve, sep } from "node:path";
  */
 const ORDERS = {
     src: "core workers babylon scene network material rendering nearCache shadows sources nodeEditor gameplay terrain plugins cli inspector .",
-    "src/core": ". tree generation edit soil scatter heightfield light mesh sculpt offsets voxel formats ground",
+    "src/core": ". tree generation edit soil scatter heightfield light mesh sculpt offsets voxel formats meshSculpting ground",
     "src/core/formats": "sidecars",
     "src/plugins": "scatter",
 };

@@ -4,7 +4,7 @@ import type { PreparedMesh } from "../core/mesh/hierarchy/prepareMesh.js";
 import { SKY_BATCHES, skySideFor } from "../core/mesh/hierarchy/skyViews.js";
 import type { MeshNode, MeshPart, MeshTree, RawMesh } from "../core/mesh/meshData.js";
 import { checkMeshSize } from "../core/mesh/meshSize.js";
-import type { SculptedMesh, SourceMesh } from "../core/mesh/sculpting/sculptedMesh.js";
+import type { SculptedMesh, SourceMesh } from "../core/meshSculpting/sculptedMesh.js";
 import type { RgbaImage } from "../core/soil/soilImages.js";
 import { TerrainError } from "../core/terrainError.js";
 import type { HierarchyWorker } from "./hierarchy.worker.js";

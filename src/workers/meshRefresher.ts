@@ -2,7 +2,7 @@ import { asWords } from "../core/mesh/gather.js";
 import type { BuildNode } from "../core/mesh/hierarchy/buildNode.js";
 import { diagonalOf } from "../core/mesh/hierarchy/patch.js";
 import type { MeshChunks } from "../core/mesh/meshChunks.js";
-import type { SculptedMesh } from "../core/mesh/sculpting/sculptedMesh.js";
+import type { SculptedMesh } from "../core/meshSculpting/sculptedMesh.js";
 import { TerrainError } from "../core/terrainError.js";
 import { yieldAsync } from "../core/yieldAsync.js";
 import type { HierarchyWorker } from "./hierarchy.worker.js";

@@ -1,5 +1,5 @@
 import { expose } from "comlink";
-import { sculptLeaves, type Dab, type DabJob } from "../core/mesh/sculpting/sculptLeaves.js";
+import { sculptLeaves, type Dab, type DabJob } from "../core/meshSculpting/sculptLeaves.js";
 import { moved } from "./messages.js";
 
 const api = {

@@ -1,10 +1,10 @@
-import { Box, type Extent } from "../../box.js";
-import { yieldAsync } from "../../yieldAsync.js";
-import { gather } from "../gather.js";
-import type { BuildNode } from "../hierarchy/buildNode.js";
-import { boundsOf, toPart, type Patch } from "../hierarchy/patch.js";
-import type { PreparedMesh } from "../hierarchy/prepareMesh.js";
-import type { MeshPart } from "../meshData.js";
+import { Box, type Extent } from "../box.js";
+import { yieldAsync } from "../yieldAsync.js";
+import { gather } from "../mesh/gather.js";
+import type { BuildNode } from "../mesh/hierarchy/buildNode.js";
+import { boundsOf, toPart, type Patch } from "../mesh/hierarchy/patch.js";
+import type { PreparedMesh } from "../mesh/hierarchy/prepareMesh.js";
+import type { MeshPart } from "../mesh/meshData.js";
 import { EdgeSplits } from "./edgeSplits.js";
 import type { DabJob, VertexChanges } from "./sculptLeaves.js";
 import { ATTRIBUTE_NAMES, average, VertexStore } from "./vertexStore.js";

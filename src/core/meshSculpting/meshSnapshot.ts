@@ -1,6 +1,6 @@
-import { Box } from "../../box.js";
-import type { Snapshot } from "../../edit/history.js";
-import type { BuildNode, SculptedNode } from "../hierarchy/buildNode.js";
+import { Box } from "../box.js";
+import type { Snapshot } from "../edit/history.js";
+import type { BuildNode, SculptedNode } from "../mesh/hierarchy/buildNode.js";
 import type { SculptedMesh } from "./sculptedMesh.js";
 import { ATTRIBUTE_NAMES, ATTRIBUTE_SIZES, BLOCK, type AttributeName } from "./vertexStore.js";
 

@@ -1,5 +1,5 @@
-import { TerrainError } from "../../terrainError.js";
-import type { Patch } from "../hierarchy/patch.js";
+import { TerrainError } from "../terrainError.js";
+import type { Patch } from "../mesh/hierarchy/patch.js";
 
 /** A leaf starts with at most 8,000 triangles. Each dab builds its whole chunk again, so it must not grow without end. */
 export const MAX_LEAF_TRIANGLES = 60_000;

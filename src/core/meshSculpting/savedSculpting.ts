@@ -1,10 +1,10 @@
 // The saved form of a mesh's sculpting: the edges that were split, and the vertices that differ from the source's.
-import { checksumOf } from "../../formats/checksum.js";
-import type { SavedSculpting } from "../../sculpt/sculptor.js";
-import { TerrainError } from "../../terrainError.js";
-import { asWords, gather } from "../gather.js";
-import type { BuildNode } from "../hierarchy/buildNode.js";
-import { VERTEX_FLAG } from "../meshData.js";
+import { checksumOf } from "../formats/checksum.js";
+import type { SavedSculpting } from "../sculpt/sculptor.js";
+import { TerrainError } from "../terrainError.js";
+import { asWords, gather } from "../mesh/gather.js";
+import type { BuildNode } from "../mesh/hierarchy/buildNode.js";
+import { VERTEX_FLAG } from "../mesh/meshData.js";
 import { fitsInLeaf, MAX_LEAF_TRIANGLES } from "./limits.js";
 import type { SculptedMesh } from "./sculptedMesh.js";
 import type { VertexChanges } from "./sculptLeaves.js";

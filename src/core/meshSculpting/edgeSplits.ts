@@ -1,5 +1,5 @@
-import { gather } from "../gather.js";
-import type { Patch } from "../hierarchy/patch.js";
+import { gather } from "../mesh/gather.js";
+import type { Patch } from "../mesh/hierarchy/patch.js";
 import type { VertexStore } from "./vertexStore.js";
 
 /** More than the vertices of any mesh, and small enough for two vertices to make one exact number. */

@@ -1,7 +1,7 @@
 // Splits the triangles in a brush's ball until they are small enough for it, by longest-edge bisection (Rivara, 1984).
-import { aroundCenter } from "../../sculpt/ballBrushes.js";
-import type { BallBrush } from "../../sculpt/sculptor.js";
-import { squaredLength } from "../hierarchy/soup.js";
+import { aroundCenter } from "../sculpt/ballBrushes.js";
+import type { BallBrush } from "../sculpt/sculptor.js";
+import { squaredLength } from "../mesh/hierarchy/soup.js";
 import { edgeKey, type EdgeSplits } from "./edgeSplits.js";
 import { MAX_BRUSH_TRIANGLES, tooFineError } from "./limits.js";
 import type { VertexStore } from "./vertexStore.js";

@@ -1,4 +1,4 @@
-import { VERTEX_FLAG } from "../meshData.js";
+import { VERTEX_FLAG } from "../mesh/meshData.js";
 
 /** The numbers that each vertex has in each array. */
 export const ATTRIBUTE_SIZES = {

@@ -1,5 +1,5 @@
-import { faceNormal, setUnit, squaredLength } from "../hierarchy/soup.js";
-import { VERTEX_FLAG } from "../meshData.js";
+import { faceNormal, setUnit, squaredLength } from "../mesh/hierarchy/soup.js";
+import { VERTEX_FLAG } from "../mesh/meshData.js";
 import { writeNormal, type VertexStore } from "./vertexStore.js";
 
 /** The artist's normal is given up once the ground round a vertex has moved by this fraction of an edge. */

@@ -1,11 +1,11 @@
 // One dab of a brush on copies of some leaves of a mesh. This is the part of sculpting that runs in a worker.
-import type { Extent } from "../../box.js";
-import { applyBrush, reachOf } from "../../sculpt/ballBrushes.js";
-import type { BallBrush } from "../../sculpt/sculptor.js";
-import { Bvh } from "../bvh.js";
-import { gather, renumber } from "../gather.js";
-import { boundsOf, type Patch } from "../hierarchy/patch.js";
-import { TRIANGLES_PER_BOX } from "../surface/leaf.js";
+import type { Extent } from "../box.js";
+import { applyBrush, reachOf } from "../sculpt/ballBrushes.js";
+import type { BallBrush } from "../sculpt/sculptor.js";
+import { Bvh } from "../mesh/bvh.js";
+import { gather, renumber } from "../mesh/gather.js";
+import { boundsOf, type Patch } from "../mesh/hierarchy/patch.js";
+import { TRIANGLES_PER_BOX } from "../mesh/surface/leaf.js";
 import { EdgeSplits } from "./edgeSplits.js";
 import { fitsInLeaf, tooFineError } from "./limits.js";
 import { mayTouchBall, pointsOf, refine, type Neighbourhood } from "./refine.js";
