@@ -23,6 +23,8 @@ const ATTEMPTS = {
         await terrain.erodeAsync({ center: Vector3.Zero(), radius: 6 });
         await terrain.stampAsync({ heightmap, center: Vector3.Zero() });
         await terrain.exportHeightmapAsync();
+        await terrain.exportTileMapAsync({ size: 8 });
+        await BABYLON_TERRAIN.BakeVertexOcclusionAsync(MeshBuilder.CreateBox("prop", {}, scene), { terrain });
         const layer = terrain.addScatter({ mesh: MeshBuilder.CreateBox("crate", {}, scene), density: 0.1, range: 20 });
         await layer.getObjectsAsync(Vector3.Zero(), 4);
         await terrain.clone("copy").whenLoadedAsync();
