@@ -4,18 +4,11 @@ import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import { MeshSource, TerrainSystem } from "../src/index.js";
+import { BUDGET_SETTINGS } from "./budgetSettings.js";
 import { chapterMesh } from "./chapterMesh.js";
 import type { ViewName } from "./maps.js";
 import { viewOn } from "./meshCases.js";
 import { Stage, type StageOptions } from "./stage.js";
-
-/** docs/meshes.md prints these. */
-export const BUDGET_SETTINGS = {
-    memoryBudgetMB: 6,
-    soilTextureSize: 128,
-    staticShadowSize: 512,
-    shadows: { mapSize: 256, numCascades: 2, range: 100 },
-};
 
 const VIEWS: ViewName[] = ["corner", "ground", "high"];
 const HAZE = new Color3(0.66, 0.76, 0.88);
@@ -52,7 +45,13 @@ export async function chapterBudget(options: StageOptions & { settings?: object 
         await stage.settleAsync(terrain);
         stage.render();
         const picture = stage.canvas.toDataURL("image/jpeg", 0.8);
-        views.push({ view, bytes: counter.allBytes, geometryBytes: counter.geometryBytes, overBudget: terrain.stats.overBudget, picture });
+        views.push({
+            view,
+            bytes: counter.allBytes,
+            geometryBytes: counter.geometryBytes,
+            overBudget: terrain.stats.overBudget,
+            picture,
+        });
     }
     return { peakBytes: counter.peakBytes, views };
 }

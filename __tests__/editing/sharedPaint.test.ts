@@ -12,7 +12,11 @@ const host = useNullScene();
 const center = new Vector3(10, 0, 0);
 
 async function landAndRock() {
-    const land = await host.heightmap(grid(65, 65, () => 0), { width: 64 }, { rules: [] });
+    const land = await host.heightmap(
+        grid(65, 65, () => 0),
+        { width: 64 },
+        { rules: [] },
+    );
     const mesh = MeshBuilder.CreateSphere("rock", { diameter: 4, segments: 4 }, host.scene);
     const rock = await TerrainSystem.CreateAsync("rock", { source: new MeshSource(mesh), soilsFrom: land }, host.scene);
     rock.position.x = 10;

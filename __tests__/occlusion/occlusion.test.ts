@@ -39,21 +39,24 @@ function shadedTile() {
     return { root, tile, disc };
 }
 
-test.each([false, true])("children shade each other however they are turned, scaled or mirrored (right-handed: %s)", async (isRight) => {
-    host.scene.useRightHandedSystem = isRight;
-    const { root, tile } = shadedTile();
-    for (const [scale, mirror, turn, x] of [
-        [1, 1, 0, 0],
-        [0.01, -1, 2, 0],
-        [50, 1, 1, 4e6],
-    ]) {
-        root.scaling.set(scale * mirror, scale, scale);
-        root.rotation.set(turn, turn, 0);
-        root.position.x = x;
-        await BakeVertexOcclusionAsync(root);
-        for (const light of lightOf(tile)) expect(Math.abs(light - 0.5)).toBeLessThan(0.04);
-    }
-});
+test.each([false, true])(
+    "children shade each other however they are turned, scaled or mirrored (right-handed: %s)",
+    async (isRight) => {
+        host.scene.useRightHandedSystem = isRight;
+        const { root, tile } = shadedTile();
+        for (const [scale, mirror, turn, x] of [
+            [1, 1, 0, 0],
+            [0.01, -1, 2, 0],
+            [50, 1, 1, 4e6],
+        ]) {
+            root.scaling.set(scale * mirror, scale, scale);
+            root.rotation.set(turn, turn, 0);
+            root.position.x = x;
+            await BakeVertexOcclusionAsync(root);
+            for (const light of lightOf(tile)) expect(Math.abs(light - 0.5)).toBeLessThan(0.04);
+        }
+    },
+);
 
 test.each([false, true])("an imported glTF with RGB bytes for colours is shaded (right-handed: %s)", async (isRight) => {
     host.scene.useRightHandedSystem = isRight;
@@ -61,7 +64,10 @@ test.each([false, true])("an imported glTF with RGB bytes for colours is shaded 
     const buffer = document.createBuffer();
     const accessor = (type, array) => document.createAccessor().setType(type).setArray(array).setBuffer(buffer);
     const model = document.createScene();
-    for (const [name, y, size] of [["floor", 0, 0.1], ["roof", 1, 100]] as const) {
+    for (const [name, y, size] of [
+        ["floor", 0, 0.1],
+        ["roof", 1, 100],
+    ] as const) {
         const positions = new Float32Array([-size, y, -size, 0, y, size, size, y, -size]);
         const primitive = document.createPrimitive().setAttribute("POSITION", accessor("VEC3", positions));
         primitive.setAttribute("COLOR_0", accessor("VEC3", new Uint8Array(9).fill(51)).setNormalized(true));
@@ -148,7 +154,10 @@ test("generated ground far from every camera shades as level ground does", async
 });
 
 test("a scatter layer shows a bake from before or after it was added", async () => {
-    const terrain = await host.heightmap(grid(33, 33, () => 20), { width: 64 });
+    const terrain = await host.heightmap(
+        grid(33, 33, () => 20),
+        { width: 64 },
+    );
     const early = box();
     await BakeVertexOcclusionAsync(early, { levelGround: true });
     const late = box();

@@ -23,7 +23,9 @@ export interface PaintBrush {
 /** The terrains that take their soils from this one, directly or through another, and that can be painted now. */
 export function sharersOf(owner: TerrainContext): TerrainContext[] {
     const { transformNodes } = owner.node.getScene();
-    const terrains = transformNodes.filter((node): node is TerrainSystem => node instanceof TerrainSystem && node.isLoaded && node !== owner.node);
+    const terrains = transformNodes.filter(
+        (node): node is TerrainSystem => node instanceof TerrainSystem && node.isLoaded && node !== owner.node,
+    );
     return terrains.map(contextOf).filter((other) => {
         if (!takesSoilsFrom(other, owner) || other.ground.edits.unsupported.paint) return false;
         other.shading.space.refresh();

@@ -39,14 +39,16 @@ export async function bakePropAsync(
         const context = options.terrain && contextOf(await options.terrain.whenLoadedAsync());
         const job = await createJobAsync([...shapes.values()], levelGround ? "level" : context);
         const owner = { signal: work.signal, workersUrl: options.workersUrl ?? context?.origin.options.workersUrl };
-        const lights = await runOnceAsync<OcclusionWorker, Float32Array[]>("occlusion", owner, (worker) => worker.lightVertices(job));
+        const lights = await runOnceAsync<OcclusionWorker, Float32Array[]>("occlusion", owner, (worker) =>
+            worker.lightVertices(job),
+        );
         const changed = meshes.find((mesh, index) => mesh.isDisposed() || mesh.getTotalVertices() !== lights[index].length);
         if (changed) throw new TerrainError(`The mesh ${describe(changed.name)} was disposed or rebuilt during the bake.`);
         meshes.forEach((mesh, index) => applyLight(mesh, lights[index], serial));
     } catch (error) {
         throw TerrainError.From(error, "The occlusion could not be baked");
     } finally {
-        disposal.remove();
+        disposal.remove(true);
     }
 }
 
@@ -98,7 +100,8 @@ function checkOptions(options: VertexOcclusionOptions, nodes: TransformNode[]): 
     if (options instanceof TerrainSystem) throw new TerrainError("Give the terrain as an option: { terrain }.");
     checkOptionNames("BakeVertexOcclusionAsync", options, ["terrain", "levelGround", "workersUrl"]);
     const { terrain, levelGround = false } = options;
-    if (typeof levelGround !== "boolean") throw new TerrainError(`levelGround must be true or false; got ${describe(levelGround)}.`);
+    if (typeof levelGround !== "boolean")
+        throw new TerrainError(`levelGround must be true or false; got ${describe(levelGround)}.`);
     if (terrain !== undefined && !(terrain instanceof TerrainSystem && !terrain.isDisposed()))
         throw new TerrainError(`terrain must be a TerrainSystem that has not been disposed; got ${describe(terrain)}.`);
     const scene = (terrain ?? nodes[0]).getScene();

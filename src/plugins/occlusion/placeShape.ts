@@ -15,7 +15,10 @@ export interface PlacedShape extends Pick<PropShape, "groups" | "transmittance">
 }
 
 /** Places every copy of a shape. `ids` holds the values of all shapes, so that no seam shows where two meshes meet smoothly. */
-export function placeShape({ positions, normals, groups, transmittance, places }: PropShape, ids: Map<string, number>): PlacedShape[] {
+export function placeShape(
+    { positions, normals, groups, transmittance, places }: PropShape,
+    ids: Map<string, number>,
+): PlacedShape[] {
     const mirroredGroups = groups.map((group) => ({ ...group, indices: group.indices.slice() }));
     for (const { indices } of mirroredGroups) flipWinding(indices);
     const normal = new Float64Array(3);

@@ -47,8 +47,12 @@ export function readProp(nodes: TransformNode[]): Map<Mesh, PropShape> {
 export function boxesOf({ positions, places }: PropShape): Box[] {
     const { middle, half } = spanOf(positions);
     return places.map((m) => {
-        const [x, y, z] = middle.map((_, axis) => middle.reduce((sum, part, from) => sum + part * m[4 * from + axis], m[12 + axis]));
-        const [dx, dy, dz] = half.map((_, axis) => half.reduce((sum, part, from) => sum + part * Math.abs(m[4 * from + axis]), 0));
+        const [x, y, z] = middle.map((_, axis) =>
+            middle.reduce((sum, part, from) => sum + part * m[4 * from + axis], m[12 + axis]),
+        );
+        const [dx, dy, dz] = half.map((_, axis) =>
+            half.reduce((sum, part, from) => sum + part * Math.abs(m[4 * from + axis]), 0),
+        );
         return new Box(x - dx, y - dy, z - dz, x + dx, y + dy, z + dz);
     });
 }
