@@ -56,7 +56,8 @@ function brushRows(context: TerrainContext, brush: Brush): InspectorRow[] {
     const isShaping = tool === "erode" || SCULPT_MODES.includes(tool as SculptMode);
     if (isShaping && brush.radius < terrain.cellSize!) {
         const cell = Number(terrain.cellSize!.toPrecision(3));
-        const label = `The brush is too small for cells of ${cell} m. Make it larger, or give the source a smaller cellSize.`;
+        const remedy = sculptor ? "use a finer heightmap" : "give the source a smaller cellSize";
+        const label = `The brush is too small for cells of ${cell} m. Make it larger, or ${remedy}.`;
         return [...rows, { kind: "note", label }];
     }
     if (tool === "push") rows.push(pick("Direction", PUSH_DIRECTIONS, "pushDirection", 0));
