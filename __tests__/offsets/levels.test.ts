@@ -31,8 +31,9 @@ function distanceToTriangle(point, [a, b, c]) {
 test.each([128, 256, 1024])("no sample is farther from a node of %i cells than its error", (size) => {
     const grid = gridOf(mapOf(700, 150, rough), wavesOf(90, 30, 12));
     const square = { column: 0, row: 0, size };
-    const { part, error } = buildPart(readPartJob(grid, square));
-    const bound = error + new GridMeasures(grid).residualOf(square);
+    const residual = new GridMeasures(grid).residualOf(square);
+    const { part, error } = buildPart(readPartJob(grid, square, residual));
+    const bound = error + residual;
     // Each triangle is listed in the bins of 4 m that it comes near.
     const bins = new Map();
     for (let at = 0; at < part.firstSkirtIndex; at += 3) {

@@ -15,7 +15,8 @@ export interface GridPart {
     borderStarts: number[];
 }
 
-export function buildPart({ lattice, square, windows, normalSteps }: PartJob): GridPart {
+export function buildPart(job: PartJob): GridPart {
+    const { lattice, square, windows, normalSteps } = job;
     const window = windowOfSquare(lattice, square);
     const margin = (windows[0].across - window.across) / 2;
     const points = cropWindow(windows[0], margin);
@@ -25,7 +26,7 @@ export function buildPart({ lattice, square, windows, normalSteps }: PartJob): G
         Array.from({ length: BORDER_LEVELS + 1 }, (_, level) => border.keptBy(square.size << level, lattice)),
     );
     const required = keptSamples.flatMap(([own]) => own);
-    const { coords, triangles, error } = fitWindow(window, points, square.size, lattice, required);
+    const { coords, triangles, error } = fitWindow(window, points, job, required);
 
     const positions = new Float32Array((3 * coords.length) / 2);
     const normals = new Int8Array(2 * coords.length);

@@ -1,13 +1,13 @@
 // Fits a mesh to a window of an offset grid. It is triangulated in the plane of the columns and rows, as a heightfield is, but
 // its error is the distance in space from each point of the grid to the same place on the mesh.
 import { triangulateExactly, withoutHoles, type Triangulation } from "../heightfield/exactMesh.js";
-import type { Lattice } from "../heightfield/lattice.js";
 import { HOLE_HEIGHT } from "../heightfield/triangulate.js";
 import { DelaunayMesh } from "../heightfield/triangulation/delaunayMesh.js";
 import { Refiner, type MeshErrors } from "../heightfield/triangulation/refiner.js";
 import { TriangleErrors } from "../heightfield/triangulation/triangleErrors.js";
 import { LEAF_CELLS } from "./levels.js";
 import type { GridWindow } from "./offsetGrid.js";
+import type { PartJob } from "./partJob.js";
 
 /** Errors as shares of a node's width: the one to reach within `MAX_VERTICES`, and the one to go on to within `CHEAP_VERTICES`. */
 const REQUIRED_ERROR = 1 / 500;
@@ -25,8 +25,7 @@ const NEGLIGIBLE = 1e-5;
 export function fitWindow(
     window: GridWindow,
     positions: Float32Array,
-    size: number,
-    lattice: Lattice,
+    { lattice, square: { size }, residual }: PartJob,
     required: number[],
 ): Triangulation {
     const { across, down, stride } = window;
@@ -46,8 +45,11 @@ export function fitWindow(
     for (const sample of [...evenSamples(window, size / stride), ...required])
         if (mesh.vertexAt[sample] === 0) mesh.insert(sample, mesh.triangleCount - 1);
     const refiner = new Refiner(mesh, new SpatialErrors(mesh, [filled, ...fitted]));
-    let goal = refiner.approach(REQUIRED_ERROR * width, MAX_VERTICES);
-    if (goal === REQUIRED_ERROR * width) goal = Math.min(goal, refiner.approach(DESIRED_ERROR * width, CHEAP_VERTICES));
+    // It is no use to follow the samples much more closely than they follow the exact surface.
+    const requiredError = Math.max(REQUIRED_ERROR * width, residual / 2);
+    const desiredError = Math.max(DESIRED_ERROR * width, residual / 4);
+    let goal = refiner.approach(requiredError, MAX_VERTICES);
+    if (goal === requiredError) goal = Math.min(goal, refiner.approach(desiredError, CHEAP_VERTICES));
     const error = refiner.finish(goal, (MAX_VERTICES + CAPACITY) / 2);
 
     const coords = mesh.coords.subarray(0, 2 * mesh.vertexCount);

@@ -5,7 +5,7 @@ import { Listeners } from "../listeners.js";
 import { packPositions, type ChunkRecipe, type MeshChunk } from "../mesh/buildMeshChunk.js";
 import { gridOver, snapErrorOf, type MeshPart } from "../mesh/meshData.js";
 import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
-import type { ChunkData } from "../tree/chunkData.js";
+import { SEAMLESS, type ChunkData } from "../tree/chunkData.js";
 import { ChunkNode } from "../tree/chunkNode.js";
 import type { ChunkProvider, NodeTest } from "../tree/chunkProvider.js";
 import { BORDER_LEVELS } from "./borders.js";
@@ -101,7 +101,7 @@ export class OffsetChunks implements ChunkProvider {
 
     public async buildAsync(node: ChunkNode, signal: AbortSignal): Promise<ChunkData> {
         const { square, isLeaf, isUrgent } = node as GridNode;
-        const built = await this._builder.buildPartAsync(() => readPartJob(this._grid, square), signal, isUrgent);
+        const built = await this._builder.buildPartAsync(() => this._jobOf(square), signal, isUrgent);
         const makeRecipe = (): ChunkRecipe => {
             const bounds = this._measures.boundsOf(square);
             const area = areaOf(bounds);
@@ -118,6 +118,12 @@ export class OffsetChunks implements ChunkProvider {
         const chunk = await this._builder.buildChunkAsync(built.part, makeRecipe, signal, isUrgent);
         node.coarseTexel = chunk.spacing / TEXELS_PER_EDGE;
         return { ...chunk, borderStarts: built.borderStarts };
+    }
+
+    public emptyDraftOf(node: ChunkNode): ChunkData {
+        const geometry = { vertices: new Uint16Array(), indices: new Uint16Array() };
+        const bounds = this._measures.boundsOf((node as GridNode).square);
+        return { ...SEAMLESS, ...geometry, draft: "empty", origin: [0, 0, 0], span: [1, 1, 1], bounds, error: node.error };
     }
 
     /** For each side, a bit for every level by which the neighbour there is coarser. */
@@ -138,7 +144,7 @@ export class OffsetChunks implements ChunkProvider {
     public loadCastersAsync(signal: AbortSignal): Promise<ChunkData[]> {
         const loadAsync = async ([square, kept]: [Square, GridPart | undefined]): Promise<ChunkData> => {
             const moved = this._moved;
-            const built = kept ?? (await this._builder.buildPartAsync(() => readPartJob(this._grid, square), signal, false));
+            const built = kept ?? (await this._builder.buildPartAsync(() => this._jobOf(square), signal, false));
             if (moved === this._moved) this._casters.set(square, built);
             const part = { ...built.part, indices: built.part.indices.slice(0, built.borderStarts[0]) };
             return packPositions(part, this._whole, this._measures.boundsOf(square), this._errorOf(square, built));
@@ -185,6 +191,10 @@ export class OffsetChunks implements ChunkProvider {
     public dispose(): void {
         clearTimeout(this._restTimer);
         this._builder.dispose();
+    }
+
+    private _jobOf(square: Square): PartJob {
+        return readPartJob(this._grid, square, this._measures.residualOf(square));
     }
 
     private _shadeLater({ minX, minY, minZ, maxX, maxY, maxZ }: Extent): void {

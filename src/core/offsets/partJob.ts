@@ -15,9 +15,11 @@ export interface PartJob {
     /** The node's own samples with a margin, and then ever coarser windows that reach farther round it. */
     windows: WindowPoints[];
     normalSteps: number;
+    /** Metres by which the node's samples may miss the exact surface. */
+    residual: number;
 }
 
-export function readPartJob(grid: OffsetGrid, square: Square): PartJob {
+export function readPartJob(grid: OffsetGrid, square: Square, residual: number): PartJob {
     const { lattice } = grid;
     const own = windowOfSquare(lattice, square);
     const windows = [own];
@@ -28,6 +30,7 @@ export function readPartJob(grid: OffsetGrid, square: Square): PartJob {
         lattice,
         square,
         windows: windows.map((window) => grid.readPoints(widen(window, SHADING_MARGIN))),
+        residual,
         normalSteps: normalStepsOf(grid.data.subdivision),
     };
 }
