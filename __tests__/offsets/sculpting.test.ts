@@ -100,6 +100,23 @@ test("a push rebuilds only the chunks near it, and shades the floor under it", a
         expect(Math.max(node.bounds.minX, -node.bounds.maxX, node.bounds.minZ, -node.bounds.maxZ)).toBeLessThan(110);
 });
 
+test("a camera that backs away gets coarse levels that show the push", async () => {
+    const terrain = await createCliff(513);
+    host.look([-30, 10, 0], [0, 10, 0]);
+    await host.settle(terrain);
+    await terrain.sculptAsync({ ...push, amount: 40, direction: Vector3.Up() });
+    host.look([-700, 300, 0], [0, 10, 0]);
+    await host.settle(terrain);
+    const drawn = drawnChunksOf(terrain);
+    expect(drawn.reduce((cells, { node }) => cells + node.square.size ** 2, 0)).toBe(512 ** 2);
+    expect(Math.max(...drawn.map(({ node }) => node.depth))).toBeLessThan(3);
+    const tops = drawn.map(({ chunkShading: { data } }) => {
+        const steps = data.vertices.filter((_, at) => at % 4 === 1);
+        return data.origin[1] + (data.span[1] / 65535) * Math.max(...steps);
+    });
+    expect(Math.max(...tops)).toBeGreaterThan(68);
+});
+
 test("ground that is pushed far beyond the map is found and drawn there", async () => {
     const terrain = await createCliff();
     host.look([0, 100, -200], [0, 0, 0]);
