@@ -9,6 +9,8 @@ import { readGuide } from "./readGuide.js";
 import { enterFolder, runCommand, runModuleAsync } from "./runGuide.js";
 import { createStandInAsync } from "./standIn.js";
 
+const problems = [];
+process.on("warning", ({ message }) => problems.push(message));
 const file = process.argv[2];
 const { setup, steps, bakeArguments, openBaked, openSaves } = readGuide();
 enterFolder(file ? readFileSync(file) : await createStandInAsync());
@@ -27,7 +29,6 @@ const opening = [
     "export { ImportMeshAsync, engine, scene, baked, savedLand, savedRock };",
 ];
 const { ImportMeshAsync, engine, scene, baked, savedLand, savedRock } = await runModuleAsync("open.mjs", opening.join("\n"));
-const problems = [];
 for (const terrain of [baked, savedLand, savedRock]) terrain.onErrorObservable.add(({ message }) => problems.push(message));
 const importing = { pluginExtension: ".glb", pluginOptions: { gltf: { skipMaterials: true } } };
 await ImportMeshAsync(readFileSync("gdquest-cliffs.glb"), scene, importing);

@@ -94,6 +94,8 @@ export class WorkerPool<Api> implements ScheduledPool {
         this.size = _options.size ?? Math.min(Math.max(countCores() - 1, 2), MAX_DEFAULT_SIZE);
         this._jobsPerThread = _options.jobsPerThread ?? JOBS_PER_THREAD;
         _options.signal.throwIfAborted();
+        // All pools of a terrain listen to the same signal, and Node warns of a leak beyond ten listeners.
+        if (IS_NODE) process.getBuiltinModule("node:events").setMaxListeners(0, _options.signal);
         _options.signal.addEventListener("abort", this._onAbort);
         // The first worker loads while the caller prepares its job.
         if (hasRoomForThread()) this._startWorker();
