@@ -16,11 +16,11 @@ const SOFTNESS = 0.25;
 const PADDING = 1.05;
 /** It is drawn again when the sun has turned enough to move a shadow as long as the map is wide by this many texels. */
 const TEXELS_OF_DRIFT = 0.5;
-/** Primes whose product a double holds exactly. */
 /** The blur's texture is freed when the map has not been drawn for this many milliseconds. */
 const KEEP_SCRATCH_MS = 3000;
 /** The map's depths as floats with their depth buffer, and the blur's texture. */
 const BYTES_PER_TEXEL = { map: 8, scratch: 4 };
+/** Primes whose product a double holds exactly. */
 const HASH_BASE = 1_000_003;
 const HASH_MODULUS = 2 ** 31 - 1;
 
