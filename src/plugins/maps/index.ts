@@ -1,7 +1,7 @@
 // Exports of the soils as images: "babylon-terrain-system/plugins/maps".
-import type { TerrainContext } from "../../terrain/plugin.js";
 import { extendTerrain } from "../../terrain/extendTerrain.js";
 import type { TerrainSystem } from "../../terrain/terrainSystem.js";
+import { contextOf } from "../contextOf.js";
 import type { ExportedMap, MapExportOptions, MapKind } from "./mapJobs.js";
 
 export type { ExportedMap, MapExportOptions };
@@ -21,12 +21,10 @@ declare module "../../terrain/terrainSystem.js" {
     }
 }
 
-const MapsPlugin = { name: "maps", create: (context: TerrainContext) => ({ context, dispose(): void {} }) };
-
 /** It waits for the edits requested so far, and later ones wait for it. */
 async function exportAsync(terrain: TerrainSystem, kind: MapKind, options: MapExportOptions | undefined): Promise<ExportedMap> {
     const copy = typeof options === "object" ? { ...options } : options;
-    const { context } = terrain.use(MapsPlugin);
+    const context = contextOf(terrain);
     return context.edits.runAsync(async () => (await import("./exportMap.js")).exportMapAsync(context, kind, copy));
 }
 

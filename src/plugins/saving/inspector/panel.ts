@@ -1,11 +1,10 @@
-import { Tools } from "@babylonjs/core/Misc/tools.js";
 import type { Region } from "../../../gameplay/regionMesh.js";
 import type { TerrainSystem } from "../../../terrain/terrainSystem.js";
 import { toPlaygroundSnippet } from "./snippet.js";
 import { viewerOf } from "../../../scene/viewer.js";
 import { button, type InspectorPanel, type InspectorRow } from "../../../terrain/inspectorRows.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
-import "../../maps/index.js";
+import { download } from "../../download.js";
 import "../index.js";
 import { writeScaleSuffix } from "./heightmapName.js";
 
@@ -14,10 +13,6 @@ const HEIGHTMAP_REACH = 1024;
 const GLB_REACH = 256;
 /** A square of this half width, in cells, is within the limit on a region's triangles however the terrain is rotated. */
 const GLB_REACH_IN_CELLS = 700;
-
-function download(terrain: TerrainSystem, suffix: string, content: Uint8Array | string): void {
-    Tools.Download(new Blob([content as BlobPart]), `${terrain.name}${suffix}`);
-}
 
 /** A square around the camera or, if that is off the terrain, around the nearest point of the terrain. */
 function regionNear(terrain: TerrainSystem, reach: number): Region {
@@ -45,18 +40,12 @@ async function exportGroundAsync({ node: terrain, ground, shading }: TerrainCont
 
 function saveRows(context: TerrainContext): InspectorRow[] {
     const terrain = context.node;
-    const { heights, area } = context.ground;
+    const { heights } = context.ground;
     return [
         { kind: "heading", label: "Keep and share" },
         button("Save", () => download(terrain, ".terrain.json", JSON.stringify(terrain.serialize()))),
         button("Export heights as PNG", () => exportHeightsAsync(context, "png"), !heights),
         button("Export heights as RAW", () => exportHeightsAsync(context, "raw"), !heights),
-        button("Export tile map", async () => download(terrain, ".tiles.png", (await terrain.exportTileMapAsync()).bytes), !area),
-        button(
-            "Export colour map",
-            async () => download(terrain, ".colors.png", (await terrain.exportColorMapAsync()).bytes),
-            !area,
-        ),
         button("Export nearby ground as GLB", () => exportGroundAsync(context)),
         button("Copy as Playground snippet", () => navigator.clipboard.writeText(toPlaygroundSnippet(terrain))),
     ];
