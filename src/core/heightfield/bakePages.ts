@@ -28,9 +28,12 @@ export function bakePages(
     const mixer = new SoilMixer(page.plan, ALL_READERS);
     if (page.kind === "soil") return { steepness: 1, soil: bakeSoilPage(sites, mixer) };
 
-    const [spacingX, spacingZ] = [lattice.cellX, lattice.cellZ].map((cell) => cell * grid.cellsPerTexel);
-    const { heights, slopeX, slopeZ } = sites;
-    const terrain = { heights, slopeX, slopeZ, size: grid.size, spacingX, spacingZ };
+    const terrain = {
+        ...sites,
+        size: grid.size,
+        spacingX: grid.cellsPerTexel * lattice.cellX,
+        spacingZ: grid.cellsPerTexel * lattice.cellZ,
+    };
     const horizons = findHorizons(terrain, page.horizons);
     if (page.isDraft) return { steepness: steepnessOf(sites), horizons, draft: "coarse" };
     const sky = bakeSkyCone(terrain, horizons);

@@ -11,9 +11,8 @@ export interface Relief {
 
 export function reliefOf(samples: Samples, area: SampleWindow, lattice: Lattice): Relief {
     const { columns, rows } = area;
-    const { smoothing, smoothingUnit = 0 } = samples;
     const across = columns.length;
-    const heights = smoothing ? samples.heights.map((height, at) => height + smoothing[at] * smoothingUnit) : samples.heights;
+    const heights = smoothedHeights(samples);
     const slopeX = scratch("cell slopes x", (across - 1) * (rows.length - 1));
     const slopeZ = scratch("cell slopes z", slopeX.length);
     const perX = columns.map((column, step) => 0.5 / ((columns[step + 1] - column) * lattice.cellX));
@@ -24,6 +23,13 @@ export function reliefOf(samples: Samples, area: SampleWindow, lattice: Lattice)
     // Holes are rare, and looking for them first would take as long as measuring the slopes.
     const hasHoles = Number.isNaN(sum) && heights.includes(NaN);
     return hasHoles ? reliefOf({ heights: withHolesFilled(heights, across) }, area, lattice) : relief;
+}
+
+function smoothedHeights({ heights, smoothing, smoothingUnit = 0 }: Samples): Float32Array {
+    if (!smoothing) return heights;
+    const result = scratch("smoothed", heights.length);
+    for (let at = 0; at < result.length; at++) result[at] = heights[at] + smoothing[at] * smoothingUnit;
+    return result;
 }
 
 /** Returns NaN if the row's cells touch a hole. */

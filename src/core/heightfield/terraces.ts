@@ -38,7 +38,8 @@ function relax(level: Level, reach: number, levelsLeft: number): Float32Array {
     let smooth: Float32Array;
     if (levelsLeft > 0 && Math.min(columns, rows) > 4) {
         const coarse = halved(level);
-        smooth = doubled({ ...coarse, values: relax(coarse, reach, levelsLeft - 1) }, level, reach);
+        coarse.values = relax(coarse, reach, levelsLeft - 1);
+        smooth = doubled(coarse, level, reach);
     } else {
         smooth = values.slice();
     }
@@ -49,8 +50,9 @@ function relax(level: Level, reach: number, levelsLeft: number): Float32Array {
 
 /** Every other sample, each the mean of its neighbours along both axes. A sample on the border is not moved across it. */
 function halved({ values, columns, rows }: Level): Level {
-    const result = { columns: (columns + 1) >> 1, rows: (rows + 1) >> 1 };
-    const coarse = new Float32Array(result.columns * result.rows);
+    const coarseColumns = (columns + 1) >> 1;
+    const coarseRows = (rows + 1) >> 1;
+    const coarse = new Float32Array(coarseColumns * coarseRows);
     for (let row = 0, to = 0; row < rows; row += 2) {
         const down = row > 0 && row < rows - 1 ? columns : 0;
         for (let column = 0, at = row * columns; column < columns; column += 2, at += 2) {
@@ -61,7 +63,7 @@ function halved({ values, columns, rows }: Level): Level {
             coarse[to++] = (4 * values[at] + 2 * sides + diagonals) / 16;
         }
     }
-    return { ...result, values: coarse };
+    return { values: coarse, columns: coarseColumns, rows: coarseRows };
 }
 
 function doubled(coarse: Level, { values, columns, rows }: Level, reach: number): Float32Array {
