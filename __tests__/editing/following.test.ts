@@ -97,6 +97,35 @@ test("a touch-up builds only what was touched, and matches the full bake", async
     expect(layers.filter(([, wrong]) => wrong > 0)).toEqual([]);
 });
 
+test("a shallow edit on a coarse mountainside bakes only the pages near it, and leaves none outdated", async () => {
+    const mountainside = (x, z) => 100 * x + 40 * Math.sin(x / 2) * Math.cos(z / 3);
+    const options = { ...PLAIN, rules: [{ soil: "rock", curvature: [0, 1] }], nearRange: 60, frameBudgetMs: 50 };
+    const terrain = await host.heightmap(grid(33, 33, mountainside), { width: 3200 }, options);
+    const center = at(130, terrain.getHeightAtCoordinates(130, 130), 130);
+    host.look([130, center.y + 20, 100], center.asArray());
+    await host.settle(terrain);
+    const { chunks } = contextOf(terrain).ground;
+    const buildAsync = chunks.buildAsync.bind(chunks);
+    const gaps: number[] = [];
+    chunks.buildAsync = (node, signal) => {
+        const { minX, maxX, minZ, maxZ } = node.bounds;
+        if (maxX - minX <= 800) gaps.push(Math.max(minX - 130, 130 - maxX, minZ - 130, 130 - maxZ));
+        return buildAsync(node, signal);
+    };
+    await terrain.sculptAsync({ mode: "raise", center, radius: 200, amount: 3 });
+    await host.settle(terrain);
+    expect(gaps.length).toBeGreaterThan(0);
+    // The brush, the cells that touch it, two cells that slopes and curvature read, and a page's gutter.
+    expect(Math.max(...gaps)).toBeLessThan(600);
+
+    const fresh = await reopenAsync(terrain, host.scene);
+    await host.settle(fresh);
+    expect(drawn(terrain)).toMatchObject(drawn(fresh));
+    const ours = skies(terrain);
+    for (const [place, sky] of Object.entries<any>(skies(fresh)))
+        expect(sky.filter((byte, index) => Math.abs(byte - ours[place][index]) > 3)).toHaveLength(0);
+});
+
 test("the old ground does not come back when levels merge or split after an edit", async () => {
     const terrain = await SOURCES.heightmap();
     const moveAsync = async (y, check = () => {}) => {

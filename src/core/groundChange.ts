@@ -12,6 +12,8 @@ export interface GroundChange {
     readonly kind: GroundChangeKind;
     /** Where it changed, in the terrain's own space. Empty for `"rules"` and `"replaced"`, which concern the whole ground. */
     readonly boxes: readonly Extent[];
+    /** After a heightfield's shape has changed: about how many metres the edits there have raised or lowered it, at most. */
+    readonly rise?: number;
 }
 
 /** How a ground and its editors report changes. */

@@ -224,7 +224,8 @@ export class TerrainRuntime implements TerrainContext {
     }
 
     private _afterChange(change: GroundChange): void {
-        for (const box of change.boxes) this.renderer.tree.invalidate(this.ground.chunks.markChanged(change.kind, box), true);
+        for (const box of change.boxes)
+            this.renderer.tree.invalidate(this.ground.chunks.markChanged(change.kind, box, change.rise), true);
         this.plugins.callAll((plugin) => plugin.afterChange?.(change));
         this.shading.shadows?.staticShadow?.invalidate?.(change);
         this._notifier.add(change);

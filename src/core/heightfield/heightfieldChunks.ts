@@ -113,10 +113,8 @@ export class HeightfieldChunks implements ChunkProvider {
 
     public async buildAsync(node: ChunkNode, signal: AbortSignal): Promise<ChunkData> {
         const quad = node as QuadNode;
-        const {
-            square: { size },
-            pageKind: kind,
-        } = quad;
+        const { size } = quad.square;
+        const kind = quad.pageKind;
         // The finest pages are drawn by their nodes' descendants too.
         const isDraft = node.wantsDraft && size > this._finestPageCells;
         const page = (): Parameters<typeof chunkJobAsync>[2] =>
@@ -141,9 +139,8 @@ export class HeightfieldChunks implements ChunkProvider {
     }
 
     /** What is on show follows at once. Occlusion, and the coarser levels, follow when the brush has rested. */
-    public markChanged(kind: GroundChangeKind, box: Extent): NodeTest {
+    public markChanged(kind: GroundChangeKind, box: Extent, rise = 0): NodeTest {
         const isPaint = kind === "paint";
-        const rise = isPaint ? 0 : Math.max(box.maxY - box.minY, 0);
         this._unfinished.push({ box, reach: Math.min(OCCLUSION_REACH * rise, MAX_OCCLUSION_REACH) });
         clearTimeout(this._restTimer);
         this._restTimer = setTimeout(() => this._finishEdits(), REST_MS);
@@ -233,7 +230,7 @@ export class HeightfieldChunks implements ChunkProvider {
 
     /** Metres round a node that its page shows or reads. */
     private _gutterOf(node: QuadNode): number {
-        const cellsRead = curvatureReach(this._field.lattice.cellX, 1) + 2;
+        const cellsRead = curvatureReach(this._field.lattice.cellX, 1) + 1;
         return node.pageKind ? ((2 * PAGE_GUTTER * node.square.size) / PAGE_TEXELS + cellsRead) * this._cell : 0;
     }
 

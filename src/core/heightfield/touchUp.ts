@@ -40,7 +40,8 @@ export function texelsUnder(grid: PageGrid, { minX, maxX, minZ, maxZ }: Extent):
         );
     const [left, right] = span((minX - x) / width, (maxX - x) / width);
     const [near, far] = span((minZ - z) / depth, (maxZ - z) / depth);
-    const size = Math.max(right - left, far - near, 2);
+    // A box that passes beside the page changes none of it, however long the box is.
+    const size = right > left && far > near ? Math.max(right - left, far - near, 2) : 2;
     return { column: Math.min(left, grid.size - size), row: Math.min(near, grid.size - size), size };
 }
 

@@ -36,5 +36,5 @@ export interface ChunkProvider {
     /** True if a node's chunk has soils baked into it, and so must be built again when they change. */
     dependsOnSoils(node: ChunkNode): boolean;
     /** Notes a change of shape or paint in one box, and returns the test for the nodes that must be built again at once. */
-    markChanged(kind: GroundChangeKind, box: Extent): NodeTest;
+    markChanged(kind: GroundChangeKind, box: Extent, rise?: number): NodeTest;
 }

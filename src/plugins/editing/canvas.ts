@@ -42,6 +42,22 @@ export function differsAt(before: Canvas, after: Canvas, at: number): boolean {
     return Math.round(before.keep[at] * KEEP_ALL) !== Math.round(after.keep[at] * KEEP_ALL);
 }
 
+/**
+ * The farthest that a changed sample lies from the source's height, before or after the change. Measuring from the source lets
+ * many small edits add up. It is infinite where a hole or a flag is involved, since the heights do not tell how much that changes.
+ */
+export function greatestRise(before: Canvas, after: Canvas): number {
+    let greatest = 0;
+    for (let at = 0; at < before.heights.length; at++) {
+        if (!differsAt(before, after, at)) continue;
+        const below = before.below[at];
+        const rise = Math.max(Math.abs(before.heights[at] - below), Math.abs(after.heights[at] - below));
+        if (Number.isNaN(rise) || before.flags[at] !== after.flags[at]) return Infinity;
+        greatest = Math.max(greatest, rise);
+    }
+    return greatest;
+}
+
 /** Writes one sample to its tile. A tile stores a height as `keep` times the source's height, plus `add`. */
 export function writeSample(canvas: Canvas, at: number, tile: EditTile, inTile: number): void {
     const below = canvas.below[at];

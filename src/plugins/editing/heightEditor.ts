@@ -3,7 +3,7 @@ import type { GroundEvents } from "../../core/groundChange.js";
 import type { EditableField } from "../../core/heightfield/heightField.js";
 import { TerrainError } from "../../core/terrainError.js";
 import { Box, type Extent } from "../../core/box.js";
-import { differsAt, readCanvas, writeSample, type Canvas } from "./canvas.js";
+import { differsAt, greatestRise, readCanvas, writeSample, type Canvas } from "./canvas.js";
 import { EDIT_TILE, emptyTile, keyOfSample, type EditTile, type SampleRange } from "../../core/heightfield/heightEdits.js";
 import type { History, Snapshot } from "../../core/edit/history.js";
 
@@ -96,7 +96,7 @@ export class HeightEditor {
             }
         }
         this.field.applyEdits(range);
-        this._reportChange(range, changed);
+        this._reportChange(range, changed, greatestRise(before, after));
     }
 
     private _tileAt(column: number, row: number): EditTile {
@@ -124,12 +124,15 @@ export class HeightEditor {
         Object.assign(tile, other);
         Object.assign(other, present);
         this.field.applyEdits(range);
-        for (const change of changesByTile(before, readCanvas(this.field, range))) moved.include(change.box);
-        this._reportChange(range, moved);
+        const after = readCanvas(this.field, range);
+        for (const change of changesByTile(before, after)) moved.include(change.box);
+        this._reportChange(range, moved, greatestRise(before, after));
     }
 
-    private _reportChange(range: SampleRange, { minY, maxY }: Extent): void {
-        this._events.afterChange.notify({ kind: "shape", boxes: [Object.assign(this._boxOf(range), { minY, maxY })] });
+    private _reportChange(range: SampleRange, { minY, maxY }: Extent, rise: number): void {
+        const box = Object.assign(this._boxOf(range), { minY, maxY });
+        const boxHeight = Math.max(maxY - minY, 0);
+        this._events.afterChange.notify({ kind: "shape", boxes: [box], rise: Math.min(rise, boxHeight) });
     }
 
     /** The box of the cells that touch the samples. Its range of heights is empty. */
