@@ -206,7 +206,8 @@ export class ChunkTree {
         for (const child of children) {
             if (!this._provider.knowsErrors && !child.data) continue;
             const isTooCoarse = this.selection.isTooCoarse(child);
-            if (!isTooCoarse || this._provider.needsStandIn?.(child)) this._replaceDraft(child);
+            // A child that was asked for in full, since its own children did not fit, is asked for until its build starts.
+            if (!isTooCoarse || !child.wantsDraft || this._provider.needsStandIn?.(child)) this._replaceDraft(child);
             if (isTooCoarse) this._enqueue(child);
         }
     }
@@ -272,13 +273,15 @@ export class ChunkTree {
         let victim: ChunkNode | undefined;
         const consider = (node: ChunkNode): void => {
             const { children } = node;
-            if (!node.chunk || !children || node === spared) return;
-            if (node.isSplit) children.forEach(consider);
+            if (!children || node === spared) return;
+            const isNeeded = node.isSplit || node.urgency > 1;
+            // The deepest go first, even of those not drawn yet. Only they remember their sizes, and so are not loaded again.
+            if (isNeeded) children.forEach(consider);
             if (node === spared?.parent || children.some((child) => child.isSplit)) return;
             if (!children.some((child) => child.isRequested)) return;
             if (node.draft === "empty" && node.isSplit && node.hasFailed) return;
-            const isNeeded = node.isSplit || node.urgency > 1;
-            const mayEvict = !isNeeded || node.urgency < limit;
+            // A node of higher priority would be the first to load again, and the two would take turns for ever.
+            const mayEvict = !isNeeded || (node.urgency < limit && node.priority < (spared?.priority ?? Infinity));
             if (mayEvict && (!victim || node.urgency < victim.urgency)) victim = node;
         };
         this.roots.forEach(consider);
