@@ -219,15 +219,23 @@ onBothEngines("the cache of near ground", (session) => {
                 terrain.material.freeze();
                 // Pages must be whole, whatever the host has set.
                 engine.enableScissor(0, 0, 1, 1);
+                const viewports = new Set();
+                scene.onAfterRenderTargetsRenderObservable.add(() => viewports.add(engine.currentViewport.width));
+                const update = nearCache.update.bind(nearCache);
+                nearCache.update = () => {
+                    engine.setAlphaMode(2);
+                    update();
+                    engine.setAlphaMode(0);
+                };
                 await cachedAsync();
                 engine.disableScissor();
                 const picture = snap();
                 const halves = [(x) => x < 60, (x) => x >= 60].map((half) => picture.compare(reference, 24, half).mean);
                 const cover = covers();
                 terrain.nearCacheMB = 0;
-                return { wasLoaded, isLoaded, halves, cover, off: snap().compare(reference).worst };
+                return { wasLoaded, isLoaded, halves, cover, viewports: [...viewports], off: snap().compare(reference).worst };
             });
-            expect(result).toMatchObject({ wasLoaded: false, isLoaded: true, cover: "whole", off: 0 });
+            expect(result).toMatchObject({ wasLoaded: false, isLoaded: true, cover: "whole", viewports: [0.5], off: 0 });
             for (const mean of result.halves) expect(mean).toBeGreaterThan(0.1);
             for (const mean of result.halves) expect(mean).toBeLessThan(3);
         },

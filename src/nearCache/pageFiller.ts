@@ -1,3 +1,4 @@
+import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Engine } from "@babylonjs/core/Engines/engine.js";
 import { DrawWrapper } from "@babylonjs/core/Materials/drawWrapper.js";
 import { EffectRenderer } from "@babylonjs/core/Materials/effectRenderer.js";
@@ -57,6 +58,9 @@ export class PageFiller {
         const effect = this._standIn.subMeshes[0].effect!;
         if (this._drawWrapper.effect !== effect) this._drawWrapper.setEffect(effect);
         const restoreScissor = suspendScissor(engine);
+        const viewport = engine.currentViewport;
+        // The host's last draw may have left blending on, which would mix each page with the one that had its slot.
+        engine.setAlphaMode(Constants.ALPHA_DISABLE, true);
         engine.bindFramebuffer(store.target);
         engine.bindAttachments(engine.buildTextureLayout([true, true]));
         engine.setState(false);
@@ -67,6 +71,7 @@ export class PageFiller {
             sources.under(slot.page!).forEach((source, index) => this._draw(slot, store.shape.gutter, source, index === 0));
         }
         engine.unBindFramebuffer(store.target, true);
+        if (viewport) engine.setViewport(viewport);
         restoreScissor();
         this._chunk.soil = undefined;
         this._chunk.surface = undefined;
