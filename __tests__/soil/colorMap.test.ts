@@ -11,7 +11,7 @@ async function openPatchwork(kind, rightHanded) {
             ? new T.MeshSource([B.MeshBuilder.CreateGround("ground", { width: 128, height: 128 }, view.scene)])
             : new T.HeightmapSource(
                   grid(33, 33, () => 0),
-                  { width: 128 },
+                  { width: 128, offsets: kind === "heightmap with offsets" || undefined },
               );
     const soils = [T.DEFAULT_SOILS.find(({ name }) => name === "grass"), ...plainSoils("red")];
     const options = { source, soils, colorMap, soilTextureSize: 64, debugView: "albedo", nearRange: 0, texelPixels: 1 };
@@ -35,6 +35,7 @@ onBothEngines("a colour map", ({ run }) => {
     test.each([
         ["heightfield", false],
         ["mesh", true],
+        ["heightmap with offsets", false],
     ])("shows on a %s, far and near, under paint and over the soils", async (...setup) => {
         await run(helpers);
         const result = await run(async ([kind, rightHanded]) => {

@@ -1,11 +1,12 @@
 import type { GroundChangeKind } from "../groundChange.js";
 import { Listeners } from "../listeners.js";
-import { cutColorMap, planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
+import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
 import { Box, type Extent } from "../box.js";
 import { SEAMLESS, type ChunkData } from "../tree/chunkData.js";
 import { ChunkNode } from "../tree/chunkNode.js";
 import type { ChunkProvider, NodeTest } from "../tree/chunkProvider.js";
 import { packPositions, type ChunkRecipe, type MeshChunk } from "./buildMeshChunk.js";
+import { withColorMap } from "./colorPage.js";
 import { gridHolds, withRoomToSculpt } from "./gridBounds.js";
 import { gridOver, snapErrorOf, type MeshNode, type MeshTree, type VertexPaint } from "./meshData.js";
 
@@ -13,8 +14,6 @@ import { gridOver, snapErrorOf, type MeshNode, type MeshTree, type VertexPaint }
 const TEXELS_PER_EDGE = 16;
 /** A tile map is downsampled to about this many pixels along a node. */
 const MAP_PIXELS = 256;
-/** A node has from this many to twice as many pixels of a colour map along its longer side, if the map is that fine. */
-const COLOR_PIXELS = { inner: 256, leaf: 1000 };
 const MAX_CASTERS = 32;
 /**
  * A node that will be split is skipped. If its descendants take longer than this many milliseconds, as on a slow network, it is
@@ -138,14 +137,7 @@ export class MeshChunks implements ChunkProvider {
         const isStandIn = node.draft !== undefined;
         const chunk = await this._builder.buildAsync(source, makeRecipe, signal, node.isUrgent, isStandIn);
         node.coarseTexel = chunk.spacing / TEXELS_PER_EDGE;
-        const { colorMap } = this.plan;
-        if (!colorMap) return chunk;
-        const longerSide = Math.max(area.width, area.depth);
-        const image = cutColorMap(colorMap, area, longerSide / (node.isLeaf ? COLOR_PIXELS.leaf : COLOR_PIXELS.inner));
-        const pixel = image.width / image.columns;
-        if (pixel > (1.5 * colorMap[0].width) / colorMap[0].columns) node.coarseTexel = Math.max(node.coarseTexel, pixel);
-        const { x, z, width, depth, ...colors } = image;
-        return { ...chunk, colors: { x, z, width, depth, images: { colors } } };
+        return withColorMap(chunk, node, area, this.plan);
     }
 
     public emptyDraftOf(node: ChunkNode): ChunkData {

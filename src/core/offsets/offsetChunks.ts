@@ -3,6 +3,7 @@ import type { GroundChangeKind } from "../groundChange.js";
 import type { Square } from "../heightfield/lattice.js";
 import { Listeners } from "../listeners.js";
 import { packPositions, type ChunkRecipe, type MeshChunk } from "../mesh/buildMeshChunk.js";
+import { withColorMap } from "../mesh/colorPage.js";
 import { gridOver, snapErrorOf, type MeshPart } from "../mesh/meshData.js";
 import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
 import { SEAMLESS, type ChunkData } from "../tree/chunkData.js";
@@ -117,7 +118,7 @@ export class OffsetChunks implements ChunkProvider {
         };
         const chunk = await this._builder.buildChunkAsync(built.part, makeRecipe, signal, isUrgent);
         node.coarseTexel = chunk.spacing / TEXELS_PER_EDGE;
-        return { ...chunk, borderStarts: built.borderStarts };
+        return withColorMap({ ...chunk, borderStarts: built.borderStarts }, node, areaOf(chunk.bounds), this.plan);
     }
 
     public emptyDraftOf(node: ChunkNode): ChunkData {
