@@ -99,7 +99,8 @@ onBothEngines("a mesh terrain", ({ run }, backend) => {
             const near = shades(await settle(terrain), ...points);
             terrain.shadows.range = 5;
             const far = shades(await settle(terrain), ...points);
-            Object.assign(terrain, { debugView: "occlusion", ambientOcclusion: 1 });
+            // The finest level is asked for, since a coarser one has no vertex near the middle of the floor.
+            Object.assign(terrain, { debugView: "occlusion", ambientOcclusion: 1, pixelError: 0.1, texelPixels: 1 });
             return { near, far, sky: read(await settle(terrain), [0, 0, -3], [-35, 0, -15]) };
         });
         expect([result.near, result.far]).toEqual(["##..", "##.."]);

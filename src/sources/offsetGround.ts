@@ -36,6 +36,14 @@ export async function openOffsetGroundAsync(
     const pool = await openPoolAsync<OffsetsWorker>("offsets", context);
     const offsets = await readOffsetsAsync(map, pool, context);
     context.onProgress(0.8, "Applying offsets");
+    if (context.isFirstReader && offsets) {
+        const heights = samples.heights;
+        context.describe(() => describeHeightmap(() => heights.slice(), map));
+        const mesh = await pool.runAsync((worker) => worker.makeWholeMesh(heights, lattice, offsets, !context.isRightHanded));
+        pool.dispose();
+        const { openRawMeshGroundAsync } = await import("./rawMeshGround.js");
+        return openRawMeshGroundAsync([mesh], {}, context);
+    }
     const { grid, source, measures } = await prepareAsync(pool, {
         lattice,
         samples,

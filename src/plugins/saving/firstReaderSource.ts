@@ -15,8 +15,8 @@ export class FirstReaderSource extends HeightmapSource {
     }
 }
 
-/** Marks the source of a version 1 save, if it is a heightmap file. An array is read as it always was. */
+/** Marks the source of a version 1 save, if it is a heightmap file or has offsets. A plain array is read as it always was. */
 export function markFirstReader(source: SavedSource): void {
     if (source.kind !== "heightmap") return;
-    if (typeof source.input === "string" || ArrayBuffer.isView(source.input)) source.reader = 1;
+    if (typeof source.input === "string" || ArrayBuffer.isView(source.input) || source.options?.offsets) source.reader = 1;
 }
