@@ -72,6 +72,41 @@ test("a mesh's tile map gives back its soils", async () => {
     expect(shareAgreeing(terrain, copy, 99, 99)).toBeGreaterThanOrEqual(0.99);
 });
 
+test("an offset map with a hole draws its colour map, and exports both maps with its sculpting", async () => {
+    const map = grid(200, 141, (x, z) => (x > 127 && z < 90 ? NaN : rough(x, z) / 4));
+    const size = { width: 398, depth: 280, offsets: true };
+    const colorMap = imageOf(8, 8, () => [200, 100, 40]);
+    const terrain = await host.heightmap(map, size, { soils: SOILS, rules: [{ soil: "blue", height: [30, 99] }], colorMap });
+    host.look([0, 300, -300], [0, 0, 0]);
+    expect((await host.settle(terrain)).streamedTextureBytes).toBeGreaterThan(0);
+    const center = { x: -90, y: terrain.getHeightAtCoordinates(-90, 0), z: 0 };
+    await terrain.sculptAsync({ mode: "raise", center, radius: 30, amount: 25 });
+    expect(pixelOf(decode((await terrain.exportColorMapAsync({ size: 40 })).bytes), 5, 5)).toEqual([200, 100, 40, 255]);
+    const { bytes } = await terrain.exportTileMapAsync({ size: 400 });
+    const copy = await host.heightmap(map, size, { soils: SOILS, tileMap: urlOf(bytes) });
+    expect(copy.getSoilAtCoordinates(-90, 0)).toBe("blue");
+    expect(shareAgreeing(terrain, copy, 398, 280)).toBeGreaterThanOrEqual(0.99);
+});
+
+test.each(["mesh", "offset map"])("ground that is pushed beyond the edge of a %s is part of it", async (kind) => {
+    const mesh = MeshBuilder.CreateGround("ground", { width: 32, height: 32, subdivisions: 32 }, host.scene);
+    const terrain = await (kind === "mesh"
+        ? meshTerrain(mesh, { soils: SOILS })
+        : host.heightmap(LEVEL, { width: 32, offsets: true }, { soils: SOILS }));
+    const reported: number[] = [];
+    terrain.onGroundChangedObservable.add(({ boxes }) => reported.push(Math.max(...boxes.map(({ maxX }) => maxX))));
+    const direction = { x: 1, y: 0, z: 0 };
+    await terrain.sculptAsync({ mode: "push", center: { x: 16, y: 0, z: 0 }, radius: 12, amount: 8, direction });
+    await terrain.paintAsync({ soil: "green", center: { x: 22, y: 0, z: 0 }, radius: 4, hardness: 1 });
+    expect(reported[0]).toBeCloseTo(24, 1);
+    for (const each of [terrain, await TerrainSystem.ParseAsync(terrain.serialize(), host.scene)]) {
+        expect(each.getBounds().max.x).toBe(24);
+        expect(each.getSoilAtCoordinates(22, 0)).toBe("green");
+    }
+    const tiles = decode((await terrain.exportTileMapAsync({ size: 40 })).bytes);
+    expect([tiles.height, pixelOf(tiles, 38, 16)[3]]).toEqual([32, 1]);
+});
+
 test("where a mesh lies over itself, the maps show the top", async () => {
     const terrain = await meshTerrain(roofedGround(host.scene), { soils: SOILS, rules: [{ soil: "blue", height: [5, 99] }] });
     const colors = decode((await terrain.exportColorMapAsync({ size: 50 })).bytes);

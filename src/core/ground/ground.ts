@@ -12,7 +12,7 @@ import type { BlockEditor } from "../voxel/blockEditor.js";
 
 /** What a source opens. Other code asks what a ground can do, and never which kind it is. All lengths are in the terrain's space. */
 export interface Ground {
-    /** What it covers, seen from above; undefined if it is endless. */
+    /** What it covers, seen from above; undefined if it is endless. It grows in place when a brush pushes ground beyond it. */
     readonly area: Area | undefined;
     /** Metres between exact samples; undefined if they lie on no grid. */
     readonly cellSize?: { x: number; z: number };

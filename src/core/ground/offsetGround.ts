@@ -1,11 +1,13 @@
 import { GroundEvents } from "../groundChange.js";
+import { GrowingArea } from "../mesh/meshArea.js";
 import { MeshSurface } from "../mesh/surface/meshSurface.js";
 import { VertexSoils } from "../mesh/vertexSoils.js";
 import { GridLeaves } from "../offsets/gridLeaves.js";
 import { GridMeasures, type Measures } from "../offsets/gridMeasures.js";
 import type { BrushRunner } from "../offsets/gridSculptor.js";
+import { treeOfGrid } from "../offsets/gridTree.js";
 import { rootSizeOf, windowOfSquare, type CellRange } from "../offsets/levels.js";
-import { areaOf, NO_VERTEX_PAINT, OffsetChunks, type OffsetChunkBuilder } from "../offsets/offsetChunks.js";
+import { NO_VERTEX_PAINT, OffsetChunks, type OffsetChunkBuilder } from "../offsets/offsetChunks.js";
 import { OffsetGrid, type OffsetGridData } from "../offsets/offsetGrid.js";
 import type { LazySculptor } from "../sculpt/sculptor.js";
 import type { Ground } from "./ground.js";
@@ -22,12 +24,14 @@ export function createOffsetGround(data: OffsetGridData, measured: Measures, wor
     const measures = new GridMeasures(grid, measured);
     const root = { column: 0, row: 0, size: rootSizeOf(lattice) };
     const bounds = measures.boundsOf(root);
+    const covered = new GrowingArea(bounds);
     const chunks = new OffsetChunks(grid, measures, workers);
     const leaves = new GridLeaves(grid, measures, bounds);
     const surface = new MeshSurface(leaves);
     const events = new GroundEvents();
     const refresh = (cells: CellRange): void => {
         measures.measure(cells);
+        covered.include(measures.boundsOf(root));
         leaves.forget(cells);
         chunks.noteMoved(cells);
     };
@@ -39,10 +43,11 @@ export function createOffsetGround(data: OffsetGridData, measured: Measures, wor
         },
     };
     return {
-        area: areaOf(bounds),
+        area: covered.area,
         cellSize: { x: lattice.cellX, z: lattice.cellZ },
         chunks,
         surface,
+        parts: { tree: treeOfGrid(grid, measures, workers), paint: NO_VERTEX_PAINT },
         shadowCasting: { from: "copy", loadAsync: (_tolerance, signal) => chunks.loadCastersAsync(signal) },
         edits: { unsupported: {}, paintShape: "ball", sculptor },
         events,

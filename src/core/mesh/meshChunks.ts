@@ -8,6 +8,7 @@ import type { ChunkProvider, NodeTest } from "../tree/chunkProvider.js";
 import { packPositions, type ChunkRecipe, type MeshChunk } from "./buildMeshChunk.js";
 import { withColorMap } from "./colorPage.js";
 import { gridHolds, withRoomToSculpt } from "./gridBounds.js";
+import { areaOf, GrowingArea } from "./meshArea.js";
 import { gridOver, snapErrorOf, type MeshNode, type MeshTree, type VertexPaint } from "./meshData.js";
 
 /** Shading is known only at the vertices. For choosing detail, an edge counts as this many texels of a heightfield's page. */
@@ -62,10 +63,6 @@ class KdNode extends ChunkNode {
     }
 }
 
-function areaOf({ minX, maxX, minZ, maxZ }: Extent): Area {
-    return { x: minX, z: minZ, width: maxX - minX, depth: maxZ - minZ };
-}
-
 /** A hierarchy of mesh parts, in memory or streamed, as a kd-tree of chunks. */
 export class MeshChunks implements ChunkProvider {
     public readonly viewDistance = Infinity;
@@ -78,6 +75,7 @@ export class MeshChunks implements ChunkProvider {
     public isRefreshing = false;
     public plan!: SoilPlan;
     private readonly _roots: KdNode[];
+    private readonly _covered: GrowingArea;
     private _isIncomplete: boolean;
     /** The bounds that set the quantisation grid: those for the source, those in use, and those of the last edit. */
     private readonly _sourceWhole: Extent;
@@ -91,7 +89,8 @@ export class MeshChunks implements ChunkProvider {
         private readonly _options: MeshChunkOptions,
     ) {
         this.concurrency = _builder.concurrency;
-        this.area = areaOf(_tree.root.bounds);
+        this._covered = new GrowingArea(_tree.root.bounds);
+        this.area = this._covered.area;
         this.isDoubleSided = _tree.doubleSided === "all";
         this._roots = [new KdNode(undefined, _tree.root)];
         this._sourceWhole = _options.canChange ? withRoomToSculpt(_tree.root.bounds) : _tree.root.bounds;
@@ -183,6 +182,7 @@ export class MeshChunks implements ChunkProvider {
     /** Call when sculpting has changed the tree's bounds or errors. */
     public followTree(): void {
         const { bounds } = this._tree.root;
+        this._covered.include(bounds);
         if (gridHolds(this._sourceWhole, bounds)) this._whole = this._sourceWhole;
         else if (!gridHolds(this._whole, bounds)) this._whole = withRoomToSculpt(bounds);
         this._quantisationError = snapErrorOf(gridOver(this._whole));

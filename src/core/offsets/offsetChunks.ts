@@ -4,8 +4,9 @@ import type { Square } from "../heightfield/lattice.js";
 import { Listeners } from "../listeners.js";
 import { packPositions, type ChunkRecipe, type MeshChunk } from "../mesh/buildMeshChunk.js";
 import { withColorMap } from "../mesh/colorPage.js";
+import { areaOf } from "../mesh/meshArea.js";
 import { gridOver, snapErrorOf, type MeshPart } from "../mesh/meshData.js";
-import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
+import { planFor, type SoilPlan } from "../soil/soilPlan.js";
 import { SEAMLESS, type ChunkData } from "../tree/chunkData.js";
 import { ChunkNode } from "../tree/chunkNode.js";
 import type { ChunkProvider, NodeTest } from "../tree/chunkProvider.js";
@@ -229,10 +230,6 @@ export class OffsetChunks implements ChunkProvider {
         while (node?.isSplit) node = node.children!.find(holdsCell);
         return node;
     }
-}
-
-export function areaOf({ minX, maxX, minZ, maxZ }: Extent): Area {
-    return { x: minX, z: minZ, width: maxX - minX, depth: maxZ - minZ };
 }
 
 function meets(a: Extent, b: Extent): boolean {

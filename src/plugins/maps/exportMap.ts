@@ -4,6 +4,7 @@ import { planOver, windowRound } from "../../core/heightfield/chunkJobs.js";
 import type { EditableField } from "../../core/heightfield/heightField.js";
 import type { HeightfieldChunks } from "../../core/heightfield/heightfieldChunks.js";
 import { PageGrid } from "../../core/heightfield/pageGrid.js";
+import { areaOf } from "../../core/mesh/meshArea.js";
 import type { MeshNode } from "../../core/mesh/meshData.js";
 import { checkOptionNames } from "../../core/optionNames.js";
 import { describe } from "../../core/settings.js";
@@ -48,7 +49,8 @@ export async function exportMapAsync(
     const { ground, soils, lifetime, origin, node } = context;
     const size = readSize(kind, options, ground);
     if (!ground.area) throw new TerrainError("A map covers the whole terrain, so an endless world cannot be exported as one.");
-    const area = areaForMap(ground.area);
+    // Sculpting can move a mesh's outline. The map follows it, so that it fits an exported GLB and the tiles baked from that.
+    const area = areaForMap(ground.parts ? areaOf(ground.parts.tree.root.bounds) : ground.area);
     const longerSide = Math.max(area.width, area.depth);
     const [columns, rows] = [area.width, area.depth].map((side) => Math.max(Math.round((size * side) / longerSide), 1));
     const plan = soils.createPlan(false);
@@ -74,11 +76,12 @@ export async function exportMapAsync(
     }
 }
 
-function readSize(kind: MapKind, options: MapExportOptions, { heights }: Ground): number {
+function readSize(kind: MapKind, options: MapExportOptions, { area, cellSize }: Ground): number {
     const call = kind === "tile" ? "exportTileMapAsync" : "exportColorMapAsync";
     if (typeof options !== "object") throw new TerrainError(`${call} takes { size }; got ${describe(options)}.`);
     checkOptionNames(call, options, ["size"]);
-    const cells = kind === "tile" && heights ? Math.max(heights.lattice.lastColumn, heights.lattice.lastRow) : 0;
+    const cells =
+        kind === "tile" && area && cellSize ? Math.round(Math.max(area.width / cellSize.x, area.depth / cellSize.z)) : 0;
     const { size = Math.min(Math.max(PIXELS_PER_CELL * cells, DEFAULT_SIZE), LARGEST_SIZE) } = options;
     if (Number.isInteger(size) && size >= 1 && size <= LARGEST_SIZE) return size;
     throw new TerrainError(`size must be a whole number from 1 to ${LARGEST_SIZE}; got ${describe(size)}.`);
@@ -154,7 +157,7 @@ async function meshTasksAsync({ kind, plan, image, signal }: Export, { tree, pai
             const part = await tree.loadAsync(node, signal);
             const colorMap = plan.colorMap && cutColorMap(plan.colorMap, piece, pixel);
             // Vertices can lie beyond the piece, which ends with the image.
-            const area = { x: minX, z: minZ, width: maxX - minX, depth: maxZ - minZ };
+            const area = areaOf(node.bounds);
             return worker.drawMesh({ kind, piece, plan: planFor(plan, area, 0), colorMap, part, paint });
         };
         return [{ piece, drawAsync }];
