@@ -45,6 +45,22 @@ test.each([false, true])("stands where Babylon's glTF import does (right-handed:
     }
 });
 
+test("baked tiles refuse to be sculpted or eroded, and say why", async () => {
+    const terrain = await openAsync();
+    const brush = { center: new Vector3(-40, 0, 16), radius: 20 };
+    const edits = [
+        () => terrain.sculptAsync({ ...brush, mode: "raise" }),
+        () => terrain.sculptAsync({ ...brush, mode: "push", direction: Vector3.Right() }),
+        () => terrain.erodeAsync(brush),
+    ];
+    for (const edit of edits) {
+        const error = await edit().catch((reason) => reason);
+        expect(error).toBeInstanceOf(TerrainError);
+        expect(error.message).toMatch(/^Baked tiles keep the shape that they were baked with/);
+    }
+    expect(terrain.canUndo).toBe(false);
+});
+
 test("a baked heightmap has z negated in a left-handed scene, and opens from a path", async () => {
     const folder = mkdtempSync(join(tmpdir(), "tiles #1 é%"));
     try {

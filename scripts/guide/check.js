@@ -46,6 +46,10 @@ const intoHollow = new Ray(new Vector3(-16, 0, 0), Vector3.Backward());
 assert.ok(places.length > 3000, "the save has little ground");
 assert.ok(Math.abs(riseAt({ x: -9, z: -18 }) - 3) < 0.05, "the hill is not 3 m high");
 assert.ok(savedLand.raycast(intoHollow).distance > original.raycast(intoHollow).distance + 1.5, "there is no hollow");
+assert.ok(
+    Math.abs(baked.raycast(intoHollow).distance - savedLand.raycast(intoHollow).distance) < 0.02,
+    "the tiles lack the hollow",
+);
 const nearCorner = places.filter(({ x, z }) => Math.hypot(x - 7, z + 3) < 4);
 assert.ok(Math.min(...nearCorner.map(riseAt)) < -0.1, "the tower is not eroded");
 assert.ok(Math.abs(riseAt({ x: -4, z: 11 })) < 1e-4, "ground outside the brushes has moved");
