@@ -3,6 +3,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { expect, test } from "@jest/globals";
 import { buildPart } from "../../src/core/offsets/buildPart.js";
 import { GridMeasures } from "../../src/core/offsets/gridMeasures.js";
+import { LEAF_CELLS } from "../../src/core/offsets/levels.js";
 import { readPartJob } from "../../src/core/offsets/partJob.js";
 import { useNullScene } from "../support/nullScene.js";
 import { drawnChunksOf, gridOf, mapOf, openEdgesOf, rough, soils, wavesOf } from "./support.js";
@@ -28,7 +29,7 @@ function distanceToTriangle(point, [a, b, c]) {
         : Math.min(...edges.map(([from, to]) => distanceToSegment(point, from, to)));
 }
 
-test.each([128, 256, 1024])("no sample is farther from a node of %i cells than its error", (size) => {
+test.each([64, 256, 1024])("no sample is farther from a node of %i cells than its error", (size) => {
     const grid = gridOf(mapOf(700, 150, rough), wavesOf(90, 30, 12));
     const square = { column: 0, row: 0, size };
     const residual = new GridMeasures(grid).residualOf(square);
@@ -52,6 +53,20 @@ test.each([128, 256, 1024])("no sample is farther from a node of %i cells than i
     }
     expect(worst).toBeLessThanOrEqual(bound);
     expect(worst).toBeGreaterThan(bound / 12);
+});
+
+test("neighbouring leaves give their shared vertices the same occlusion", () => {
+    const grid = gridOf(
+        mapOf(700, 150, (column, row) => 4 * rough(column, row) + 400 * Math.sin(column / 90) ** 2),
+        wavesOf(3, 3, 0),
+    );
+    const skyAlong = (column, x) => {
+        const { positions, sky } = buildPart(readPartJob(grid, { column, row: 32, size: LEAF_CELLS }, 0)).part;
+        return sky.filter((_, at) => positions[3 * (at >> 2)] === x);
+    };
+    const x = grid.lattice.originX + 288;
+    expect(skyAlong(288, x)).toHaveLength(4 * (LEAF_CELLS + 1));
+    expect(skyAlong(288, x)).toEqual(skyAlong(288 - LEAF_CELLS, x));
 });
 
 test("any mix of levels is closed, before and after a push across seams", async () => {

@@ -2,11 +2,13 @@
 // Instead, the samples that a level keeps along a line of the grid depend on that line alone, and include all that coarser levels
 // keep. So a chunk knows the border of any coarser neighbour, and carries the slivers that fill the gap to it.
 import type { Lattice } from "../heightfield/lattice.js";
-import { LEAF_CELLS, strideOf } from "./levels.js";
+import { strideOf } from "./levels.js";
 import type { GridWindow } from "./offsetGrid.js";
 
+/** A border is cut into at least this many segments, unless it has fewer cells. */
+const LEAST_SEGMENTS = 64;
 /** A chunk can meet a neighbour that is up to this many levels coarser. */
-export const BORDER_LEVELS = Math.log2(LEAF_CELLS);
+export const BORDER_LEVELS = Math.log2(LEAST_SEGMENTS);
 /** A border keeps the samples that it would otherwise miss by this share of its node's width. */
 const BORDER_ERROR = 1 / 1000;
 
@@ -35,7 +37,7 @@ export class Border {
         const last = this.samples.length - 1;
         const tolerance = BORDER_ERROR * size * Math.sqrt(cellX * cellZ);
         const finest = strideOf(size) / this._stride;
-        const coarsest = size / LEAF_CELLS / this._stride;
+        const coarsest = Math.max(size / LEAST_SEGMENTS / this._stride, 1);
         const kept: number[] = [];
         const bisect = (from: number, to: number): void => {
             if (from >= last) return;

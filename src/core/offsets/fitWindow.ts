@@ -13,7 +13,7 @@ import type { PartJob } from "./partJob.js";
 const REQUIRED_ERROR = 1 / 500;
 const DESIRED_ERROR = 1 / 2000;
 const MAX_VERTICES = 5000;
-const CHEAP_VERTICES = 3000;
+const CHEAP_VERTICES = 2000;
 /** The last passes may go this far, to mend what the estimates missed. */
 const CAPACITY = 7500;
 /** Shading is known only at the vertices, so even flat ground has this many squares along a node. */

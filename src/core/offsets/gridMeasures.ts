@@ -1,7 +1,7 @@
 import { Box, type Extent } from "../box.js";
 import type { Lattice, Square } from "../heightfield/lattice.js";
 import { COUNT_BITS, type Bvh } from "../mesh/bvh.js";
-import { LEAF_CELLS, PATCH_CELLS, rootSizeOf, strideOf, type CellRange } from "./levels.js";
+import { BLOCK_CELLS, PATCH_CELLS, rootSizeOf, strideOf, type CellRange } from "./levels.js";
 import type { OffsetGrid } from "./offsetGrid.js";
 import { measureBox, measureResidual } from "./residual.js";
 
@@ -9,11 +9,11 @@ import { measureBox, measureResidual } from "./residual.js";
 export interface Measures {
     /** A hierarchy of boxes over the patches, one in each leaf. It halves the grid along its columns and rows in turn. */
     bvh: Bvh & { boxes: Float32Array };
-    /** For strides of 2, 4, 8 and so on, the residual in each square of `LEAF_CELLS` cells, row by row. */
+    /** For strides of 2, 4, 8 and so on, the residual in each square of `BLOCK_CELLS` cells, row by row. */
     residuals: Float32Array[];
 }
 
-const BLOCK_SAMPLES = LEAF_CELLS + 1;
+const BLOCK_SAMPLES = BLOCK_CELLS + 1;
 
 /** The bounds of every square of an offset grid, and what its coarse nodes lose by skipping samples. */
 export class GridMeasures {
@@ -34,7 +34,7 @@ export class GridMeasures {
         const size = rootSizeOf(lattice);
         this._lattice = lattice;
         this._root = { column: 0, row: 0, columns: size, rows: size };
-        this._blocksAcross = Math.ceil(lattice.lastColumn / LEAF_CELLS);
+        this._blocksAcross = Math.ceil(lattice.lastColumn / BLOCK_CELLS);
         this.patchesAcross = Math.ceil(lattice.lastColumn / PATCH_CELLS);
         this.data = data ?? this._layOut();
         if (!data) this.measure(this._root);
@@ -61,11 +61,11 @@ export class GridMeasures {
     public residualOf({ column, row, size }: Square): number {
         const residuals = this.data.residuals[Math.log2(strideOf(size)) - 1];
         if (!residuals) return 0;
-        const right = Math.min((column + size) / LEAF_CELLS, this._blocksAcross);
-        const far = Math.min((row + size) / LEAF_CELLS, residuals.length / this._blocksAcross);
+        const right = Math.min((column + size) / BLOCK_CELLS, this._blocksAcross);
+        const far = Math.min((row + size) / BLOCK_CELLS, residuals.length / this._blocksAcross);
         let worst = 0;
-        for (let z = row / LEAF_CELLS; z < far; z++)
-            for (let x = column / LEAF_CELLS; x < right; x++) worst = Math.max(worst, residuals[z * this._blocksAcross + x]);
+        for (let z = row / BLOCK_CELLS; z < far; z++)
+            for (let x = column / BLOCK_CELLS; x < right; x++) worst = Math.max(worst, residuals[z * this._blocksAcross + x]);
         return worst;
     }
 
@@ -101,7 +101,7 @@ export class GridMeasures {
         };
         link(0, this._root);
         const order = new Int32Array(patches).map((_, patch) => patch);
-        const blocks = this._blocksAcross * Math.ceil(this._lattice.lastRow / LEAF_CELLS);
+        const blocks = this._blocksAcross * Math.ceil(this._lattice.lastRow / BLOCK_CELLS);
         const strides = Math.log2(strideOf(this._root.columns));
         return {
             bvh: { links, order, boxes: new Float32Array(6 * links.length) },
@@ -112,9 +112,9 @@ export class GridMeasures {
     private _refit(node: number, range: CellRange, changed: CellRange): void {
         if (!overlap(range, changed)) return;
         const { links, boxes } = this.data.bvh;
-        if (range.columns === LEAF_CELLS && range.rows === LEAF_CELLS) this._readBlock(range);
+        if (range.columns === BLOCK_CELLS && range.rows === BLOCK_CELLS) this._readBlock(range);
         if (range.columns === PATCH_CELLS) {
-            const corner = (range.row % LEAF_CELLS) * BLOCK_SAMPLES + (range.column % LEAF_CELLS);
+            const corner = (range.row % BLOCK_CELLS) * BLOCK_SAMPLES + (range.column % BLOCK_CELLS);
             measureBox(this._block, 3 * corner, BLOCK_SAMPLES, PATCH_CELLS, this._box);
             return writeBox(this._box, boxes, node);
         }
@@ -129,11 +129,11 @@ export class GridMeasures {
         }
     }
 
-    /** Reads a square of `LEAF_CELLS` cells into `_block`, and measures its residuals. */
+    /** Reads a square of `BLOCK_CELLS` cells into `_block`, and measures its residuals. */
     private _readBlock({ column, row }: CellRange): void {
         const { cellX, cellZ } = this._lattice;
         this._grid.read({ column, row, stride: 1, across: BLOCK_SAMPLES, down: BLOCK_SAMPLES }, this._block);
-        const block = (row * this._blocksAcross + column) / LEAF_CELLS;
+        const block = (row * this._blocksAcross + column) / BLOCK_CELLS;
         this.data.residuals.forEach((residuals, level) => {
             residuals[block] = measureResidual(this._block, BLOCK_SAMPLES, 2 << level, Math.min(cellX, cellZ));
         });

@@ -3,7 +3,9 @@ import type { Lattice, Square } from "../heightfield/lattice.js";
 import type { GridWindow } from "./offsetGrid.js";
 
 /** A node this many cells wide is drawn exactly. */
-export const LEAF_CELLS = 64;
+export const LEAF_CELLS = 32;
+/** The grid is measured in blocks this many cells wide. The root is at least one block. */
+export const BLOCK_CELLS = 64;
 /** Queries make the triangles of a patch this many cells wide at a time. */
 export const PATCH_CELLS = 16;
 /** A node is fitted to at most this many steps along each side. */
@@ -18,7 +20,7 @@ export interface CellRange {
 }
 
 export function rootSizeOf({ lastColumn, lastRow }: Lattice): number {
-    return 2 ** Math.ceil(Math.log2(Math.max(lastColumn, lastRow, LEAF_CELLS)));
+    return 2 ** Math.ceil(Math.log2(Math.max(lastColumn, lastRow, BLOCK_CELLS)));
 }
 
 /** The cells between the samples that a node of this size is fitted to. */

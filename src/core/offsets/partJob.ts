@@ -23,9 +23,12 @@ export function readPartJob(grid: OffsetGrid, square: Square, residual: number):
     const { lattice } = grid;
     const own = windowOfSquare(lattice, square);
     const windows = [own];
-    // No stride is wider than a leaf, so every window starts on a sample of its stride, and neighbours read the same ones.
-    for (let stride = own.stride * WINDOW_RATIO; stride <= COARSEST_STRIDE; stride *= WINDOW_RATIO)
-        windows.push(windowOfSquare(lattice, square, stride));
+    // Every window starts on a multiple of its stride, so that neighbours read the same samples.
+    for (let stride = own.stride * WINDOW_RATIO; stride <= COARSEST_STRIDE; stride *= WINDOW_RATIO) {
+        const column = square.column - (square.column % stride);
+        const row = square.row - (square.row % stride);
+        windows.push(windowOfSquare(lattice, { column, row, size: square.size }, stride));
+    }
     return {
         lattice,
         square,
