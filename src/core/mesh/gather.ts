@@ -19,20 +19,9 @@ export function gather<Values extends Attribute>(values: Values, size: number, v
     const words = asWords(values);
     const result = new Int32Array(size * vertices.length);
     const count = vertices.length;
-    // Each dab of a brush runs this on the main thread, so the two usual sizes have faster loops of their own.
-    if (size === 1) {
-        for (let vertex = 0; vertex < count; vertex++) result[vertex] = words[vertices[vertex]];
-    } else if (size === 3) {
-        for (let vertex = 0; vertex < count; vertex++) {
-            const from = 3 * vertices[vertex];
-            result[3 * vertex] = words[from];
-            result[3 * vertex + 1] = words[from + 1];
-            result[3 * vertex + 2] = words[from + 2];
-        }
-    } else {
-        for (let word = 0; word < size; word++)
-            for (let vertex = 0; vertex < count; vertex++) result[size * vertex + word] = words[size * vertices[vertex] + word];
-    }
+    // The long loop is the inner one, since a loop of one to three turns is slow.
+    for (let word = 0; word < size; word++)
+        for (let vertex = 0; vertex < count; vertex++) result[size * vertex + word] = words[size * vertices[vertex] + word];
     return new (values.constructor as new (buffer: ArrayBuffer) => Values)(result.buffer);
 }
 

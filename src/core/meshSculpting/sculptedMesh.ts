@@ -1,7 +1,7 @@
 import { Box, type Extent } from "../box.js";
 import { yieldAsync } from "../yieldAsync.js";
-import { gather } from "../mesh/gather.js";
 import type { BuildNode } from "../mesh/hierarchy/buildNode.js";
+import { gatherPoints, gatherWords } from "../mesh/hierarchy/fastGather.js";
 import { boundsOf, toPart, type Patch } from "../mesh/hierarchy/patch.js";
 import type { PreparedMesh } from "../mesh/hierarchy/prepareMesh.js";
 import type { MeshPart } from "../mesh/meshData.js";
@@ -114,11 +114,11 @@ export class SculptedMesh {
         return {
             leaves: patches.map((patch) => ({ ids: patch.ids.slice(), indices: patch.indices.slice() })),
             vertices: {
-                positions: gather(arrays.positions, 3, ids),
-                normals: gather(arrays.normals, 1, ids),
-                sourcePositions: gather(arrays.sourcePositions, 3, ids),
-                sourceNormals: gather(arrays.sourceNormals, 1, ids),
-                positionIds: gather(arrays.positionIds, 1, ids),
+                positions: gatherPoints(arrays.positions, ids),
+                normals: gatherWords(arrays.normals, ids),
+                sourcePositions: gatherPoints(arrays.sourcePositions, ids),
+                sourceNormals: gatherWords(arrays.sourceNormals, ids),
+                positionIds: gatherWords(arrays.positionIds, ids),
             },
             vertexCount: count,
         };

@@ -1,6 +1,6 @@
 import { Box, type Extent } from "../../box.js";
-import { gather } from "../gather.js";
 import type { MeshPart, MeshVertices } from "../meshData.js";
+import { gatherPoints, gatherWords } from "./fastGather.js";
 
 /** Some triangles of a welded mesh. */
 export interface Patch {
@@ -36,10 +36,10 @@ export function toPatch(corners: Uint32Array, slots: Uint32Array): Patch {
 
 export function toPart({ positions, normals, sky, colors }: MeshVertices, { ids, indices }: Patch): MeshPart {
     return {
-        positions: gather(positions, 3, ids),
-        normals: gather(normals, 1, ids),
-        ...(sky && { sky: gather(sky, 1, ids) }),
-        ...(colors && { colors: gather(colors, 1, ids) }),
+        positions: gatherPoints(positions, ids),
+        normals: gatherWords(normals, ids),
+        ...(sky && { sky: gatherWords(sky, ids) }),
+        ...(colors && { colors: gatherWords(colors, ids) }),
         indices: indices.slice(),
     };
 }
