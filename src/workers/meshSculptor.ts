@@ -40,6 +40,8 @@ export async function openMeshSculptorAsync(
     const start = await loadWorkerAsync("sculpt", owner);
     const pool = new WorkerPool<SculptWorker>({ start, signal: owner.signal, size: 1, idleMs: STANDBY_MS });
     const mesh = await SculptedMesh.CreateAsync(hierarchy.source, hierarchy.root, hierarchy.hasTiles);
+    // The refresher would not hear of a disposal that came during those waits, and would go on working after it.
+    owner.signal.throwIfAborted();
     hierarchy.sculpted = mesh;
     return new MeshSculptor(mesh, ground, origin, pool, new MeshRefresher(mesh, hierarchy, ground.chunks, owner));
 }
