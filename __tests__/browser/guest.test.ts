@@ -196,14 +196,16 @@ onBothEngines("in a host's scene", (session, backend) => {
                 );
                 lookDown(48);
                 await settle(terrain);
-                // The root's page leaves the GPU on each split, and comes back as new textures on each merge.
                 const probe = { name: "probe", create: (context) => ({ context, dispose() {} }) };
-                const [root] = terrain.use(probe).context.renderer.tree.roots;
+                const { renderer } = terrain.use(probe).context;
+                const [root] = renderer.tree.roots;
                 const [split, merged] = [1.2, 0.6].map((urgency) => (4 * root.urgency) / urgency);
                 const cache = engine._cacheBindGroups.constructor;
                 for (let step = 0; step < 300; step++) {
                     terrain.texelPixels = step % 2 ? merged : split;
                     if (step === 0) await settle(terrain);
+                    // As if a second had passed: the pages leave the GPU, and come back as new textures.
+                    for (const page of renderer._stage.pages) page.usedAt = -Infinity;
                     frame();
                 }
                 const count = (node) =>

@@ -9,8 +9,9 @@ async function collectVariants(kind) {
         if (!isFragment || !/terrainDirection|terrainSunLightAt|atlasRead|blurShape/.test(text)) return text;
         shaders.add(text);
         // No picture is looked at, and the software renderer takes seconds to prepare each shader that it has to run.
+        const secondOutput = text.includes("pageSecond") ? "pageSecond = vec4(1.0);" : "";
         return text
-            .replace(/void main\([^]*/, "void main() { glFragColor = vec4(1.0); }")
+            .replace(/void main\([^]*/, `void main() { glFragColor = vec4(1.0); ${secondOutput} }`)
             .replace(/(@fragment[^{]*\{)[^]*/, "$1 return fragmentOutputs; }");
     });
     const { scene, engine, sun, look, frame, settle } = await stage({ width: 16, height: 9 });

@@ -108,6 +108,7 @@ async function drawnObjectsAsync(B, scene) {
         CascadedShadowGenerator: cascades,
         Collider: collider,
         DrawWrapper: wrapper,
+        MaterialDefines: wrapper?.defines,
         Effect: wrapper?.effect,
         Geometry: geometry,
         ImageProcessingConfiguration: scene.imageProcessingConfiguration,
