@@ -18,8 +18,6 @@ export class FrameClock {
     private _frameId = -1;
     private _framesSeen = 0;
     private _timer: ReturnType<typeof setTimeout> | undefined;
-    /** The last tick came from the timer, so the next waiter need not wait to see whether frames come. */
-    private _isStalled = true;
     private _isContextLost = false;
     private _isDisposed = false;
 
@@ -42,12 +40,12 @@ export class FrameClock {
         });
     }
 
-    /** Resolves after the first tick at which `isDone` holds, or on dispose. */
-    public untilAsync(isDone: () => boolean): Promise<void> {
+    /** Resolves after the first tick at which `isDone` holds, or on dispose. `atOnce` does not wait to see whether frames come. */
+    public untilAsync(isDone: () => boolean, atOnce = false): Promise<void> {
         if (this._isDisposed) return Promise.resolve();
         return new Promise((resolve) => {
             this._waiters.add({ isDone, resolve });
-            this._schedule(this._isStalled ? 0 : FRAME_TIMEOUT);
+            this._schedule(atOnce ? 0 : FRAME_TIMEOUT);
         });
     }
 
@@ -70,7 +68,6 @@ export class FrameClock {
     }
 
     private _tick(isFrame: boolean): void {
-        this._isStalled = !isFrame;
         if (this._isContextLost) return;
         this._onTick(isFrame);
         if (this._waiters.size === 0) return;

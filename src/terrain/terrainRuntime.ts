@@ -114,7 +114,7 @@ export class TerrainRuntime implements TerrainContext {
         lifetime.throwIfAborted();
         const runtime = new TerrainRuntime(host, parts, initialSettings);
         host.save?.restorePlugins(runtime, "ground");
-        await runtime._clock.untilAsync(() => runtime.renderer.hasGround);
+        await runtime._clock.untilAsync(() => runtime.renderer.hasGround, true);
         lifetime.throwIfAborted();
         runtime._hasStarted = true;
         for (const change of parts.changes) change();

@@ -9,8 +9,6 @@ const FADE = 0.25;
 /** How far the cameras may move before an object's size, and its mesh, are chosen again, as fractions of its distance. */
 const FADE_STEP = 0.008;
 const SWAP_STEP = 0.03;
-/** An object that fades farther away than the nearest do looks smaller, so its steps may be longer, up to this many times. */
-const LONGEST_STEPS = 1.8;
 /**
  * Each object changes its mesh up to this fraction of the distance early, at random, so that no visible line sweeps the ground.
  */
@@ -111,17 +109,13 @@ export class Tile implements TileObjects {
     /** Chooses each object's size and mesh. Returns how far the cameras can move before that must be done again. */
     private _measure(squares: Float64Array): number {
         const { records, levels, sizes, _reaches: reaches } = this;
-        const { swaps, thinFrom, range } = this._appearance;
-        const perNearestFade = 1 / (Math.min(thinFrom, range) * (1 - FADE));
+        const { swaps } = this._appearance;
         let slack = Infinity;
         for (let index = 0; index < levels.length; index++) {
             const distance = Math.sqrt(squares[index]);
             const reach = reaches[index];
             const toFade = distance > reach ? distance - reach : reach * (1 - FADE) - distance;
-            if (toFade < slack) {
-                const step = FADE_STEP * distance * Math.min(distance * perNearestFade, LONGEST_STEPS);
-                if (step < slack) slack = Math.max(toFade, step);
-            }
+            if (toFade < slack && FADE_STEP * distance < slack) slack = Math.max(toFade, FADE_STEP * distance);
             levels[index] = HIDDEN;
             if (!(distance < reach)) continue;
 
