@@ -126,7 +126,7 @@ test("bad input, and an edit that the source cannot take, are refused with the r
     const disc = { center: at(0, 0, 0), radius: 5 };
     for (const [edit, reason] of [
         // Stamps and paths need a heightfield.
-        ...everyTool(mesh, disc.center).map((tool, index) => index % 2 === 1 && [tool, /heightfield|heightmap/]),
+        ...everyTool(mesh, disc.center).map((tool, index) => index % 2 === 1 && [tool, /A mesh or an offset map cannot be/]),
         ...everyTool(blocks, disc.center).map((tool) => [tool, /voxel world/]),
         [() => terrain.sculptAsync(), /an object of options/],
         [() => terrain.sculptAsync({ ...disc, mode: "raise", radius: -1 }), /radius/],
