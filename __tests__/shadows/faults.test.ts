@@ -60,7 +60,8 @@ test("a mesh's casters are asked for again after a fault that may pass", async (
     const { renderer, shading } = contextOf(await openAsync());
     const loadCastersAsync = jest.fn<any>().mockRejectedValueOnce(new TransientError("No tile.")).mockResolvedValue([]);
     const reports: string[] = [];
-    const shadow = new GroundShadowMap({ from: "copy", loadAsync: loadCastersAsync }, renderer, shading.space, (error) =>
+    const casting = { from: "copy", loadAsync: loadCastersAsync };
+    const shadow = new GroundShadowMap(casting, renderer, shading.space, shading.settings, (error) =>
         reports.push(error.message),
     );
     await updateUntil(shadow, () => loadCastersAsync.mock.calls.length === 2 && shadow.isSettled);
