@@ -168,7 +168,7 @@ export class NearCache implements CacheShading {
             this._renderer.tree.cull(view.frustum, ALL_PLANES, this._visible, view.isOrthographic ? undefined : view);
             for (let index = 0; index < this._visible.length; index++) {
                 const chunk = this._visible.at(index).chunk as SceneChunk;
-                if (!chunk.soil) continue;
+                if (!chunk.soil || this._sources.isBeingEdited(chunk.soil)) continue;
                 const plan = this._plans.get(chunk) ?? new ChunkPlan(chunk);
                 if (!plan.roots) {
                     if (hasSurveyed) continue;

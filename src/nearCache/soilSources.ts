@@ -8,6 +8,8 @@ import { pageMetres, type CachePage } from "./cachePage.js";
 
 /** No gutter is wider than this share of its page. */
 const WIDEST_GUTTER = 1 / 8;
+/** Edited ground is cached again after this many frames without a change. */
+const REST_FRAMES = 4;
 
 /** A soil page, and the ground that is its own, along the terrain's axes in world metres. */
 export interface SoilSource {
@@ -19,6 +21,8 @@ export interface SoilSource {
     readonly maxX: number;
     readonly minZ: number;
     readonly maxZ: number;
+    /** The numbers of the updates that first and last saw it. */
+    readonly addedAt: number;
     seenAt: number;
 }
 
@@ -56,6 +60,12 @@ export class SoilSources {
         }
     }
 
+    /** A brush changes the same ground in every frame, and caching it each time would cost more than it saves. */
+    public isBeingEdited(soil: PageOnGpu<SoilLayer>): boolean {
+        const source = this._sources.get(soil);
+        return source !== undefined && source.revision > 0 && this._updates < source.addedAt + REST_FRAMES;
+    }
+
     public under(page: CachePage): SoilSource[] {
         return [...this._sources.values()].filter((source) => liesUnder(source, page));
     }
@@ -75,6 +85,7 @@ export class SoilSources {
             maxX: (x + (1 - margin) * width) * this._scale.x,
             minZ: (z + margin * depth) * this._scale.z,
             maxZ: (z + (1 - margin) * depth) * this._scale.z,
+            addedAt: this._updates,
             seenAt: 0,
         };
         this._sources.set(soil, source);
