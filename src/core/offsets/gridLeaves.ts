@@ -63,10 +63,7 @@ export class GridLeaves implements LeafSet {
     }
 
     public touching(box: Extent): number[] {
-        const found: number[] = [];
-        this._traversal.setBox(box).start(this.bvh);
-        for (let index = this._traversal.next(); index >= 0; index = this._traversal.next()) found.push(index);
-        return found;
+        return this._traversal.setBox(box).listAll(this.bvh);
     }
 
     public async loadCachedAsync(index: number): Promise<Leaf> {

@@ -1,3 +1,5 @@
+import { forEachFace } from "../mesh/facing.js";
+
 /** Says which vertices of some triangles are joined by an edge. */
 export class SurfaceGraph {
     public readonly count: number;
@@ -39,19 +41,7 @@ export class SurfaceGraph {
         const { triangles } = this;
         const normals = new Float64Array(3 * this.count);
         const areas = new Float64Array(this.count);
-        for (let at = 0; at < triangles.length; at += 3) {
-            const a = 3 * triangles[at];
-            const b = 3 * triangles[at + 1];
-            const c = 3 * triangles[at + 2];
-            const ux = positions[c] - positions[a];
-            const uy = positions[c + 1] - positions[a + 1];
-            const uz = positions[c + 2] - positions[a + 2];
-            const vx = positions[b] - positions[a];
-            const vy = positions[b + 1] - positions[a + 1];
-            const vz = positions[b + 2] - positions[a + 2];
-            const x = uy * vz - uz * vy;
-            const y = uz * vx - ux * vz;
-            const z = ux * vy - uy * vx;
+        forEachFace({ positions, indices: triangles }, (at, x, y, z) => {
             const third = Math.sqrt(x * x + y * y + z * z) / 6;
             for (let corner = at; corner < at + 3; corner++) {
                 const vertex = triangles[corner];
@@ -60,7 +50,7 @@ export class SurfaceGraph {
                 normals[3 * vertex + 2] += z;
                 areas[vertex] += third;
             }
-        }
+        });
         for (let at = 0; at < normals.length; at += 3) {
             const length = Math.sqrt(normals[at] ** 2 + normals[at + 1] ** 2 + normals[at + 2] ** 2) || 1;
             for (let axis = 0; axis < 3; axis++) normals[at + axis] /= length;

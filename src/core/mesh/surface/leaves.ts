@@ -99,10 +99,7 @@ export class Leaves implements LeafSet {
     }
 
     public touching(box: Extent): number[] {
-        const found: number[] = [];
-        this._traversal.setBox(box).start(this.bvh);
-        for (let index = this._traversal.next(); index >= 0; index = this._traversal.next()) found.push(index);
-        return found;
+        return this._traversal.setBox(box).listAll(this.bvh);
     }
 
     /** Loads a leaf whether or not it is held. This does not make the leaf available to queries. */

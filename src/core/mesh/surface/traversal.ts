@@ -68,6 +68,14 @@ export class BoxTraversal {
         this._depth = 0;
         return false;
     }
+
+    /** Everything that `next` would give, in the same order. */
+    public listAll(bvh: Bvh): number[] {
+        const found: number[] = [];
+        this.start(bvh);
+        for (let index = this.next(); index >= 0; index = this.next()) found.push(index);
+        return found;
+    }
 }
 
 /** Lists the leaves that a ray passes through, the nearer first. The ray may be shortened on the way. */
