@@ -6,7 +6,7 @@ import { beforeMeshesAreChosen } from "../../babylon/renderQueues.js";
 import { Subscriptions } from "../../babylon/subscriptions.js";
 import type { CasterSource } from "../../shadows/exponentialCascades.js";
 import { ScatterLayer } from "./scatterLayer.js";
-import { planLayer, type ScatterOptions } from "./scatterOptions.js";
+import { planLayer, type LayerPlan, type ScatterOptions } from "./scatterOptions.js";
 import type { ScatterRenderer } from "./scatterRenderer.js";
 import type { RenderPass } from "../../rendering/terrainRenderer.js";
 import type { PluginType, TerrainContext, TerrainPlugin } from "../../terrain/plugin.js";
@@ -60,6 +60,10 @@ export class Scatter implements TerrainPlugin {
         return this._layers.reduce((sum, layer) => sum + layer.stats.bytes, 0);
     }
 
+    private get _savedLayers(): ScatterLayer[] {
+        return this._layers.filter((layer) => layer._isSaved);
+    }
+
     public add(options: ScatterOptions): ScatterLayer {
         const { node, ground, soils, shading } = this._context;
         const seeds = withMissing(this._layers, this._missing).map((layer) =>
@@ -67,7 +71,9 @@ export class Scatter implements TerrainPlugin {
         );
         let freeSeed = 0;
         while (seeds.includes(freeSeed)) freeSeed++;
-        const layer = new ScatterLayer(planLayer(options, soils.names, ground.area, freeSeed), {
+        const plan = (given: ScatterOptions): LayerPlan => planLayer(given, soils.names, ground.area, freeSeed);
+        const layer = new ScatterLayer(plan(options), {
+            plan,
             terrain: node,
             ground,
             space: shading.space,
@@ -101,12 +107,12 @@ export class Scatter implements TerrainPlugin {
     }
 
     public save(): SavedLayer[] {
-        return saveLayers(this._layers, this._missing, this._context.node.getScene().getNodes());
+        return saveLayers(this._savedLayers, this._missing, this._context.node.getScene().getNodes());
     }
 
     /** Gives a clone the very same nodes to scatter, since they may be outside the scene or have no unique names. */
     public cloneOptions(): ScatterParseOptions {
-        const layers = withMissing(this._layers, this._missing);
+        const layers = withMissing(this._savedLayers, this._missing);
         return {
             scatterMesh(_name, index, level) {
                 const layer = layers[index];

@@ -1,15 +1,13 @@
-import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Ground } from "../../core/ground/ground.js";
-import { areaOfDisc } from "../../core/localAreas.js";
 import { coordinatesOf } from "../../core/readPoint.js";
-import { boxOver, RECORD, within } from "../../core/scatter/placement.js";
-import { checkPositive } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
 import type { TerrainSpace } from "../../scene/terrainSpace.js";
+import type { ImpostorSummary } from "./impostorSummary.js";
 import type { LayerRenderer } from "./layerRenderer.js";
 import { Model } from "./model.js";
-import { MAX_IN_RANGE, refuse, type LayerPlan, type ScatterOptions } from "./scatterOptions.js";
+import type { LayerPlan, ScatterOptions } from "./scatterOptions.js";
 
 /** What a layer costs now. */
 export interface ScatterStats {
@@ -39,6 +37,8 @@ export interface LayerHost {
     space: TerrainSpace;
     /** What a layer reports as pending until it has a renderer. */
     countPending(): number;
+    /** Checks the options of a layer that is being changed. */
+    plan(options: ScatterOptions): LayerPlan;
     onDispose(layer: ScatterLayer): void;
 }
 
@@ -48,10 +48,12 @@ export class ScatterLayer {
     /** A hidden layer draws nothing and loads nothing more. */
     public isVisible = true;
     public castShadows: boolean;
-    /** @internal */
-    public readonly _options: ScatterOptions;
-    /** @internal */
-    public readonly _plan: LayerPlan;
+    /** @internal A plugin that adds a layer, and adds it again from its own saved data, sets this to false. */
+    public _isSaved = true;
+    /** @internal Replaced when a setting changes. */
+    public _plan: LayerPlan;
+    /** @internal Undefined unless the layer has impostors, and their code has loaded. */
+    public _impostors: ImpostorSummary | undefined;
     /** @internal Undefined until the code that draws has loaded. */
     public _renderer: LayerRenderer | undefined;
     /** @internal */
@@ -63,7 +65,6 @@ export class ScatterLayer {
         plan: LayerPlan,
         private readonly _host: LayerHost,
     ) {
-        this._options = plan.options;
         this.seed = plan.seed;
         this.castShadows = plan.castShadows;
         this._plan = plan;
@@ -71,6 +72,29 @@ export class ScatterLayer {
             (mesh, level) => new Model(level ? `lods[${level - 1}].mesh` : "mesh", mesh, _host.terrain),
         );
         for (const model of this._models) model.disableOriginals();
+    }
+
+    /** @internal */
+    public get _options(): ScatterOptions {
+        return this._plan.options;
+    }
+
+    /** How much the objects bend in the wind. See `ScatterOptions.sway`. */
+    public get sway(): number {
+        return this._options.sway ?? 0;
+    }
+
+    public set sway(sway: number) {
+        this._change({ sway });
+    }
+
+    /** The distance beyond which the objects are drawn as impostors, or `undefined` if they never are. */
+    public get impostor(): number | undefined {
+        return this._options.impostor;
+    }
+
+    public set impostor(impostor: number | undefined) {
+        this._change({ impostor });
     }
 
     public get isDisposed(): boolean {
@@ -88,46 +112,10 @@ export class ScatterLayer {
      * @param radius Metres from that point, seen from above.
      */
     public async getObjectsAsync(center: { x: number; z: number }, radius: number): Promise<ScatteredObject[]> {
-        const { space, ground } = this._host;
-        const { x: centerX, z: centerZ } = coordinatesOf(center);
-        if (!Number.isFinite(centerX + centerZ)) refuse("center", "a point with a finite x and z", center);
-        checkPositive("radius", radius);
-        this._lifetime.signal.throwIfAborted();
-        space.refreshUpright();
-        const world = space.toWorld.clone();
-        const { minX, maxX, minZ, maxZ } = areaOfDisc({ x: centerX, z: centerZ }, radius, world.m);
-        const square = { x: minX, z: minZ, width: maxX - minX, depth: maxZ - minZ };
-        // Positions are 32-bit floats relative to the area's corner, so clip the area to the terrain to keep them precise.
-        const area = ground.area ? within(square, boxOver(ground.area)) : square;
-        if (area.width <= 0 || area.depth <= 0) return [];
-        if (area.width * area.depth * this._plan.rule.density > MAX_IN_RANGE) {
-            throw new TerrainError(
-                `Scatter: a radius of ${radius} could hold over ${MAX_IN_RANGE} objects: ask for a smaller one.`,
-            );
-        }
-        const { records } = await ground
-            .placeAsync({ rule: this._plan.rule, area, tier: 0, isTop: true }, this._lifetime.signal)
-            .catch((error: unknown) => {
-                throw TerrainError.From(error, "Objects could not be scattered");
-            });
-        const objects = Array.from({ length: records.length / RECORD.size }, (_, index) => {
-            const record = records.subarray(index * RECORD.size);
-            const axis = (row: number): number[] => [...record.subarray(RECORD.axes + 3 * row, RECORD.axes + 3 * row + 3), 0];
-            const foot = Vector3.FromArray(record, RECORD.position).addInPlaceFromFloats(area.x, 0, area.z);
-            const object = {
-                position: Vector3.TransformCoordinates(foot, world),
-                rotation: new Quaternion(),
-                scaling: new Vector3(),
-            };
-            Matrix.FromArray([...axis(0), ...axis(1), ...axis(2), 0, 0, 0, 1])
-                .multiply(world)
-                .decompose(object.scaling, object.rotation);
-            return { object, distance: Math.hypot(object.position.x - centerX, object.position.z - centerZ) };
-        });
-        return objects
-            .filter(({ distance }) => distance <= radius)
-            .sort((a, b) => a.distance - b.distance)
-            .map(({ object }) => object);
+        // The caller may change its vector while the code loads.
+        const point = coordinatesOf(center);
+        const { listObjectsAsync } = await import("./listObjects.js");
+        return listObjectsAsync(this._plan.rule, this._host, point, radius, this._lifetime.signal);
     }
 
     /** Removes the objects, and enables the user's meshes again. Their materials are left as they are. */
@@ -137,5 +125,9 @@ export class ScatterLayer {
         this._renderer?.dispose();
         for (const model of this._models) model.restoreOriginals();
         this._host.onDispose(this);
+    }
+
+    private _change(options: Partial<ScatterOptions>): void {
+        this._plan = this._host.plan({ ...this._options, ...options });
     }
 }

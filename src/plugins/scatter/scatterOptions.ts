@@ -55,6 +55,13 @@ export interface ScatterOptions {
     thinFrom?: number;
     /** Simpler meshes, each for the objects beyond a distance, nearest first. */
     lods?: readonly { distance: number; mesh: ScatterMesh }[];
+    /**
+     * The distance beyond which each object is drawn as an impostor: a card that shows a baked view of the model, and is lit as
+     * the model is. About ten times the model's height suits 1080p. It needs Standard or PBR materials. Default: none.
+     */
+    impostor?: number;
+    /** How much the objects bend in `terrain.weather.wind`, from 0 to 10. A tree takes about 1, and reeds 4. Default 0. */
+    sway?: number;
     /** Both need the terrain's `sun`. Default true. */
     castShadows?: boolean;
     receiveShadows?: boolean;
@@ -78,7 +85,7 @@ export const MAX_IN_RANGE = 500_000;
 const MAX_LODS = 7;
 const MAX_RANGE = 100_000;
 const KEYS =
-    "mesh density soils slope height blend clumps seed scale yaw tilt tint range thinFrom lods castShadows receiveShadows";
+    "mesh density soils slope height blend clumps seed scale yaw tilt tint range thinFrom lods impostor sway castShadows receiveShadows";
 const ANY: Range = [-Infinity, Infinity];
 
 export function planLayer(
@@ -94,9 +101,15 @@ export function planLayer(
     const range = number("range", options.range ?? 500, 1, MAX_RANGE);
     const thinFrom = Math.min(number("thinFrom", options.thinFrom ?? range / 3, 0.1, Infinity), range);
     const count = Math.min(countInRange(density, thinFrom, range), area ? density * area.width * area.depth : Infinity);
-    if (count > MAX_IN_RANGE) {
+    const { impostor, sway = 0 } = options;
+    if (impostor !== undefined) number("impostor", impostor, 1, MAX_RANGE);
+    number("sway", sway, 0, 10);
+    // Impostors are much lighter than meshes, so a layer can have four times as many.
+    const meshCount = Math.min(count, density * Math.PI * (impostor ?? Infinity) ** 2);
+    const most = meshCount > MAX_IN_RANGE ? MAX_IN_RANGE : 4 * MAX_IN_RANGE;
+    if (count > most) {
         throw new TerrainError(
-            `Scatter: about ${Math.round(count)} objects would be in range of a camera, and a layer can have ${MAX_IN_RANGE}: lower density, thinFrom or range.`,
+            `Scatter: about ${Math.round(count)} objects would be in range of a camera, and a layer can have ${most}: lower density, thinFrom or range.`,
         );
     }
     if (!Array.isArray(lods) || lods.length > MAX_LODS) refuse("lods", `an array of at most ${MAX_LODS} entries`, lods);
@@ -121,13 +134,12 @@ export function planLayer(
         yaw: [(minYaw * Math.PI) / 180, (maxYaw * Math.PI) / 180],
         tilt: number("tilt", options.tilt ?? 0, 0, 1),
     };
-    const meshes = [options.mesh, ...lods.map((lod) => lod.mesh)];
     return {
         options: copyOf(options),
         seed,
         rule,
         appearance: { range, thinFrom, swaps, tint: channels },
-        meshes,
+        meshes: [options.mesh, ...lods.map((lod) => lod.mesh)],
         castShadows,
         receiveShadows,
     };
