@@ -1,0 +1,72 @@
+// What a StandardMaterial lacks for foliage: light that comes through the leaves, and cards that hide when seen edge-on.
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import { MaterialPluginBase } from "@babylonjs/core/Materials/materialPluginBase.js";
+import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
+import { float, toLanguage } from "../../babylon/shaderDialect.js";
+import { ATLAS_WIDTH, BARK_STRIP, CELLS } from "./atlasLayout.js";
+
+const NAME = "TerrainLeaves";
+
+/** The metres between which both effects fade out. Impostors have neither, and must match the meshes that they replace. */
+const FADE_FROM = 30;
+const FADE_TO = 100;
+
+/** `inputs` is what stands before the name of a varying. */
+const beforeLights = (inputs: string): string => `
+float leafShare = 0.0;
+vec3 leafFace = normalize(cross(dFdx(${inputs}vPositionW), dFdy(${inputs}vPositionW)));
+leafFace *= sign(dot(leafFace, viewDirectionW));
+#if defined(DIFFUSE) && defined(MAINUV1) && DIFFUSEDIRECTUV == 1
+vec2 leafPlace = ${inputs}vMainUV1;
+float leafDistance = distance(${inputs ? "scene." : ""}vEyePosition.xyz, ${inputs}vPositionW);
+float leafNearness = step(${float(BARK_STRIP.width / ATLAS_WIDTH)}, leafPlace.x) * (1.0 - smoothstep(${float(FADE_FROM)}, ${float(FADE_TO)}, leafDistance));
+if (baseColor.a * mix(1.0, smoothstep(0.04, 0.26, dot(leafFace, viewDirectionW)), leafNearness) < 0.45) {
+    discard;
+}
+leafShare = leafNearness * (1.0 - step(${float(CELLS.bare.left / ATLAS_WIDTH)}, leafPlace.x) * step(0.5, leafPlace.y));
+#endif
+`;
+
+/** `{X}` is the light's number. Light that has passed through a leaf is yellower than light that it reflects. */
+const AFTER_LIGHT = `
+#ifdef HEMILIGHT{X}
+info.diffuse += diffuse{X}.rgb * vec3(1.1, 1.15, 0.55) * leafShare * (0.12 + 0.75 * max(-dot(viewDirectionW, light{X}.vLightData.xyz), 0.0));
+#endif
+#ifdef DIRLIGHT{X}
+info.diffuse += diffuse{X}.rgb * vec3(1.1, 1.1, 0.4) * leafShare * terrainLeafGlow(leafFace, viewDirectionW, normalize(light{X}.vLightData.xyz));
+#endif
+`;
+
+const FUNCTIONS = `
+// A leaf glows where the light falls on its far side, and most when the eye looks into the light.
+float terrainLeafGlow(vec3 face, vec3 toEye, vec3 lightHeading) {
+    float into = max(dot(toEye, lightHeading), 0.0);
+    return 0.4 * max(dot(face, lightHeading), 0.0) + 0.5 * into * into * into;
+}
+`;
+
+export class LeafPlugin extends MaterialPluginBase {
+    public constructor(material: Material) {
+        super(material, NAME, 200, undefined, true, true);
+        this.doNotSerialize = true;
+    }
+
+    public override getClassName(): string {
+        return NAME;
+    }
+
+    public override isCompatible(): boolean {
+        return true;
+    }
+
+    public override getCustomCode(shaderType: string, language?: ShaderLanguage): Record<string, string> | null {
+        if (shaderType !== "fragment") return null;
+        const isWgsl = language === ShaderLanguage.WGSL;
+        const light = toLanguage(AFTER_LIGHT, isWgsl).replaceAll("{X}", () => "$1");
+        return {
+            CUSTOM_FRAGMENT_DEFINITIONS: toLanguage(FUNCTIONS, isWgsl),
+            CUSTOM_FRAGMENT_BEFORE_LIGHTS: toLanguage(beforeLights(isWgsl ? "fragmentInputs." : ""), isWgsl),
+            "!#ifdef PROJECTEDLIGHTTEXTURE(\\d+)\\s+info\\.diffuse": `${light}#ifdef PROJECTEDLIGHTTEXTURE$1\ninfo.diffuse`,
+        };
+    }
+}

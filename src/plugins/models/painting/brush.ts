@@ -1,0 +1,71 @@
+// Draws stems, needles and leaves with smooth edges. Places and lengths are in texels.
+import { saturate } from "../../../core/generation/arithmetic.js";
+import type { Paint, Picture } from "./picture.js";
+
+/** A place, and a unit vector that says which way a part grows from it. */
+export interface Bud {
+    x: number;
+    y: number;
+    headingX: number;
+    headingY: number;
+}
+
+export interface Look {
+    paint: Paint;
+    /** The x and y of the normal. */
+    leanX: number;
+    leanY: number;
+}
+
+/** A leaf's half width at `share` of its length, as a share of the greatest. */
+export type Outline = (share: number) => number;
+
+/** Calls `visit` for each texel near the line from a bud, with the texel's place along that line and to one side of it. */
+function visitNear(
+    picture: Picture,
+    bud: Bud,
+    length: number,
+    reach: number,
+    visit: (x: number, y: number, along: number, aside: number) => void,
+): void {
+    const endX = bud.x + bud.headingX * length;
+    const endY = bud.y + bud.headingY * length;
+    const left = Math.max(Math.floor(Math.min(bud.x, endX) - reach), 0);
+    const right = Math.min(Math.max(bud.x, endX) + reach, picture.width);
+    const top = Math.max(Math.floor(Math.min(bud.y, endY) - reach), 0);
+    const bottom = Math.min(Math.max(bud.y, endY) + reach, picture.height);
+    for (let y = top; y < bottom; y++) {
+        for (let x = left; x < right; x++) {
+            const along = (x + 0.5 - bud.x) * bud.headingX + (y + 0.5 - bud.y) * bud.headingY;
+            const aside = (y + 0.5 - bud.y) * bud.headingX - (x + 0.5 - bud.x) * bud.headingY;
+            if (along > -0.5 && along < length + 0.5 && Math.abs(aside) < reach) visit(x, y, along, aside);
+        }
+    }
+}
+
+/** Draws a stem or a needle. Its tip is lighter than its base by the share `fade`. */
+export function drawLine(picture: Picture, bud: Bud, length: number, width: number, look: Look, fade = 0): void {
+    const reach = width / 2 + 0.5;
+    visitNear(picture, bud, length, reach, (x, y, along, aside) => {
+        const light = 1 + fade * (along / length - 0.5);
+        picture.blend(x, y, look.paint, light, look.leanX, look.leanY, saturate(reach - Math.abs(aside)));
+    });
+}
+
+/** Draws a leaf that is folded a little along its midrib, with veins that slant towards its tip. */
+export function drawLeaf(picture: Picture, bud: Bud, length: number, width: number, outline: Outline, look: Look): void {
+    visitNear(picture, bud, length, width / 2 + 1, (x, y, along, aside) => {
+        const share = saturate(along / length);
+        const fromRib = Math.abs(aside);
+        // The outline is read on a slant too, so that lobes and teeth point forwards.
+        const inside = (outline(saturate(share - (0.35 * fromRib * (1 - share)) / length)) * width) / 2 - fromRib;
+        if (inside < -0.5) return;
+        const vein = ((6 * (along - fromRib)) / length + 6) % 1 < 0.2 ? 0.06 : 0;
+        const rib = 0.2 * saturate(1.1 - fromRib);
+        const fold = aside > 0 ? 0.3 : -0.3;
+        const light = 0.9 + 0.14 * share + 0.15 * fold + Math.max(vein, rib);
+        const leanX = look.leanX - fold * bud.headingY;
+        const leanY = look.leanY + fold * bud.headingX;
+        picture.blend(x, y, look.paint, light, leanX, leanY, saturate(inside + 0.5));
+    });
+}
