@@ -13,11 +13,11 @@ export interface Cell {
     size: number;
 }
 
-export const CELLS = {
-    /** A spray of twigs with their leaves. */
-    spray: { left: 256, top: 0, size: 512 },
-    /** Several sprays on one branch, for the far level. */
-    bough: { left: 768, top: 0, size: 256 },
-    /** Dead twigs. */
-    bare: { left: 768, top: 256, size: 256 },
-} satisfies Record<string, Cell>;
+/** A spray of twigs with their leaves. */
+export const SPRAY_CELL: Cell = { left: 256, top: 0, size: 512 };
+
+/** Several sprays on one branch, for the far level. */
+export const BOUGH_CELLS: Cell[] = [
+    { left: 768, top: 0, size: 256 },
+    { left: 768, top: 256, size: 256 },
+];

@@ -10,7 +10,7 @@ import { IS_NODE } from "../../workers/threads.js";
 import { runOnceAsync } from "../../workers/workerPool.js";
 import type { WorkerOptions } from "../../workers/workerScripts.js";
 import { LeafPlugin } from "./leafPlugin.js";
-import type { GeneratedModel, RockOptions, TreeOptions } from "./modelOptions.js";
+import type { GeneratedModel, RockOptions, TreeOptions, TreeSpecies } from "./modelOptions.js";
 import type { ModelsWorker } from "./models.worker.js";
 import { ModelTextures } from "./modelTextures.js";
 import type { PaintedTextures } from "./painting/mips.js";
@@ -19,6 +19,7 @@ import type { MeshArrays } from "./shapes/meshBuilder.js";
 
 /** The metres beyond which the far level is drawn. */
 const FAR_DISTANCES: Record<ModelType, number> = { oak: 50, birch: 50, spruce: 50, pine: 50, bush: 25, rock: 30 };
+const TRANSLUCENCY: Record<TreeSpecies, number> = { oak: 1, birch: 1, spruce: 0.4, pine: 0.6, bush: 0.9 };
 
 export function createTreeAsync(options: TreeOptions, scene: Scene): Promise<GeneratedModel> {
     checkOptionNames("CreateTreeAsync", options, ["species", "seed", "workersUrl"]);
@@ -78,7 +79,7 @@ function createMaterial(name: string, recipe: Recipe, scene: Scene): StandardMat
     // Both sides of a card have the crown's normal, so there is no two-sided lighting.
     material.backFaceCulling = false;
     material.alphaCutOff = 0.5;
-    new LeafPlugin(material);
+    new LeafPlugin(material, TRANSLUCENCY[recipe.species]);
     return material;
 }
 

@@ -2,8 +2,9 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import { MaterialPluginBase } from "@babylonjs/core/Materials/materialPluginBase.js";
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
+import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
 import { float, toLanguage } from "../../babylon/shaderDialect.js";
-import { ATLAS_WIDTH, BARK_STRIP, CELLS } from "./atlasLayout.js";
+import { ATLAS_WIDTH, BARK_STRIP } from "./atlasLayout.js";
 
 const NAME = "TerrainLeaves";
 
@@ -23,7 +24,7 @@ float leafNearness = step(${float(BARK_STRIP.width / ATLAS_WIDTH)}, leafPlace.x)
 if (baseColor.a * mix(1.0, smoothstep(0.04, 0.26, dot(leafFace, viewDirectionW)), leafNearness) < 0.45) {
     discard;
 }
-leafShare = leafNearness * (1.0 - step(${float(CELLS.bare.left / ATLAS_WIDTH)}, leafPlace.x) * step(0.5, leafPlace.y));
+leafShare = leafNearness * $terrainTranslucency;
 #endif
 `;
 
@@ -46,7 +47,8 @@ float terrainLeafGlow(vec3 face, vec3 toEye, vec3 lightHeading) {
 `;
 
 export class LeafPlugin extends MaterialPluginBase {
-    public constructor(material: Material) {
+    /** `_translucency` is 1 for a thin leaf. */
+    public constructor(material: Material, private readonly _translucency: number) {
         super(material, NAME, 200, undefined, true, true);
         this.doNotSerialize = true;
     }
@@ -57,6 +59,16 @@ export class LeafPlugin extends MaterialPluginBase {
 
     public override isCompatible(): boolean {
         return true;
+    }
+
+    public override getUniforms(language?: ShaderLanguage): ReturnType<MaterialPluginBase["getUniforms"]> {
+        // The declaration is for an engine on which uniform buffers are switched off.
+        const fragment = language === ShaderLanguage.WGSL ? undefined : "uniform float terrainTranslucency;";
+        return { ubo: [{ name: "terrainTranslucency", size: 1, type: "float" }], fragment };
+    }
+
+    public override bindForSubMesh(buffer: UniformBuffer): void {
+        buffer.updateFloat("terrainTranslucency", this._translucency);
     }
 
     public override getCustomCode(shaderType: string, language?: ShaderLanguage): Record<string, string> | null {

@@ -2,21 +2,34 @@
 import { cosine, sine } from "../arithmetic.js";
 import { Picture, TEXEL } from "./picture.js";
 
-/** Each copy's base, as a share of the bough's length; its angle to the bough, in turns; and its own length, as a share too. */
-const COPIES = [
-    { along: 0.06, angle: 0, length: 0.5 },
-    { along: 0.16, angle: 0.085, length: 0.47 },
-    { along: 0.18, angle: -0.09, length: 0.47 },
-    { along: 0.38, angle: 0.15, length: 0.42 },
-    { along: 0.4, angle: -0.14, length: 0.42 },
-    { along: 0.48, angle: 0.004, length: 0.5 },
+/**
+ * Two arrangements. A copy has its base, as a share of the bough's length; its angle to the bough, in turns; and its own length, as a
+ * share too.
+ */
+const ARRANGEMENTS = [
+    [
+        { along: 0.03, angle: 0, length: 0.5 },
+        { along: 0.16, angle: 0.085, length: 0.47 },
+        { along: 0.2, angle: -0.1, length: 0.45 },
+        { along: 0.38, angle: 0.15, length: 0.42 },
+        { along: 0.42, angle: -0.09, length: 0.42 },
+        { along: 0.48, angle: 0.02, length: 0.48 },
+    ],
+    [
+        { along: 0.05, angle: -0.04, length: 0.48 },
+        { along: 0.12, angle: 0.08, length: 0.42 },
+        { along: 0.28, angle: -0.12, length: 0.46 },
+        { along: 0.32, angle: 0.09, length: 0.48 },
+        { along: 0.52, angle: 0.07, length: 0.36 },
+        { along: 0.46, angle: -0.025, length: 0.48 },
+    ],
 ];
 
-export function paintBough(spray: Picture, size: number): Picture {
+export function paintBough(spray: Picture, size: number, arrangement: number): Picture {
     const bough = new Picture(size, size);
     let small = spray;
     while (small.width > size / 2) small = small.halve();
-    for (const { along, angle, length } of COPIES) {
+    for (const { along, angle, length } of ARRANGEMENTS[arrangement]) {
         const scale = small.width / (length * size);
         const cos = scale * cosine(angle);
         const sin = scale * sine(angle);

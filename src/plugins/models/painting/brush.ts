@@ -69,3 +69,13 @@ export function drawLeaf(picture: Picture, bud: Bud, length: number, width: numb
         picture.blend(x, y, look.paint, light, leanX, leanY, saturate(inside + 0.5));
     });
 }
+
+/** Darkens what is already painted round the place where a leaf will lie, so that leaves stand out from each other. */
+export function drawShade(picture: Picture, bud: Bud, length: number, width: number): void {
+    const reach = 0.85 * width;
+    visitNear(picture, bud, 1.25 * length, reach, (x, y, along, aside) => {
+        const lengthwise = along / (0.625 * length) - 1;
+        const fromMiddle = lengthwise * lengthwise + (aside * aside) / (reach * reach);
+        picture.darken(x, y, 1 - 0.26 * saturate(1 - fromMiddle));
+    });
+}

@@ -37,6 +37,11 @@ export class Picture {
         texels[at + 5] += (1 - texels[at + 5]) * cover;
     }
 
+    public darken(x: number, y: number, light: number): void {
+        const at = (y * this.width + x) * TEXEL.size;
+        for (let channel = TEXEL.red; channel <= TEXEL.blue; channel++) this.texels[at + channel] *= light;
+    }
+
     /** Copies another picture into this one. */
     public paste(source: Picture, left: number, top: number): void {
         const rowLength = source.width * TEXEL.size;

@@ -1,7 +1,7 @@
 // Paints a spray: a twig that branches twice, with leaves or needles along its shoots.
 import { createRandom, saturate } from "../../../core/generation/arithmetic.js";
 import { betweenOf, cosine, lerp, sine, type Between } from "../arithmetic.js";
-import { drawLeaf, drawLine, type Bud, type Outline } from "./brush.js";
+import { drawLeaf, drawLine, drawShade, type Bud, type Outline } from "./brush.js";
 import { mixPaint, paintOf, Picture } from "./picture.js";
 
 /** Lengths are in texels, and angles in turns. */
@@ -13,7 +13,7 @@ export interface SprayForm {
     forkAngle: number;
     /** How far a shoot may turn at each step. */
     crookedness: number;
-    leaves?: LeafForm;
+    leaves: LeafForm;
 }
 
 export interface LeafForm {
@@ -43,8 +43,8 @@ interface Leaf {
     layer: number;
 }
 
-export function paintSpray(form: SprayForm, size: number, seed: number): Picture {
-    return new Spray(form, size, betweenOf(createRandom(seed))).paint();
+export function paintSpray(form: SprayForm, size: number): Picture {
+    return new Spray(form, size, betweenOf(createRandom(1))).paint();
 }
 
 function turn(bud: Bud, angle: number): Bud {
@@ -74,13 +74,13 @@ class Spray {
         const base = { x: 3, y: 3, headingX: Math.SQRT1_2, headingY: Math.SQRT1_2 };
         this._growShoot(base, this._roomAhead(advance(base, this._size / 2)) + this._size / 2, this._form.stemWidth, 0);
         this._leaves.sort((a, b) => a.layer - b.layer);
-        for (const leaf of this._leaves) this._drawLeaf(leaf, this._form.leaves!);
+        for (const leaf of this._leaves) this._drawLeaf(leaf, this._form.leaves);
         return this._picture;
     }
 
     /** How far a shoot can grow before its leaves would reach the picture's edge. */
     private _roomAhead({ x, y, headingX, headingY }: Bud): number {
-        const margin = 8 + 0.8 * (this._form.leaves?.length ?? 0);
+        const margin = 8 + 0.8 * this._form.leaves.length;
         const room = (place: number, heading: number): number =>
             (heading > 0 ? this._size - margin - place : place - margin) / Math.max(Math.abs(heading), 0.01);
         return Math.min(room(x, headingX), room(y, headingY));
@@ -98,7 +98,7 @@ class Spray {
         let bend = 0;
         for (let grown = 0; grown < length; grown += STEP) {
             const left = length - grown;
-            const thickness = lerp(1.3, width, left / length);
+            const thickness = lerp(1.8, width, left / length);
             bend = 0.7 * bend + between(-crookedness, crookedness);
             bud = { ...turn(base, bend), x: bud.x, y: bud.y };
             drawLine(this._picture, bud, STEP, thickness, look);
@@ -111,7 +111,7 @@ class Spray {
             nextFork += sideShoots.spacing * between(0.7, 1.3);
             side = -side;
         }
-        const rosette = this._form.leaves?.rosette ?? 0;
+        const { rosette } = this._form.leaves;
         for (let index = 0; index < rosette; index++) {
             const angle = 0.4 * ((index + between(0.2, 0.8)) / rosette - 0.5);
             this._leaves.push({ bud: turn(bud, angle), youth: 1, layer: layer + between(0, 0.4) });
@@ -121,7 +121,7 @@ class Spray {
     /** Adds the leaves of one step of a shoot, which is `left` texels from its tip. */
     private _budLeaves(bud: Bud, left: number, layer: number): void {
         const { leaves } = this._form;
-        if (!leaves || left > leaves.reach) return;
+        if (left > leaves.reach) return;
         const between = this._between;
         for (let count = Math.floor(STEP / leaves.spacing + between(0, 1)); count > 0; count--) {
             const side = this._leaves.length % 2 === 0 ? 1 : -1;
@@ -136,7 +136,7 @@ class Spray {
         const tip = advance(bud, length);
         if (Math.min(tip.x, tip.y, this._size - tip.x, this._size - tip.y) < 4 + form.width / 4) return;
         const color = mixPaint(paintOf(form.colors[0]), paintOf(form.colors[1]), 0.55 * youth + between(0, 0.45));
-        const paint = mixPaint([0, 0, 0], color, 0.78 + 0.27 * layer + between(-0.05, 0.05));
+        const paint = mixPaint([0, 0, 0], color, 0.76 + 0.34 * layer + between(-0.09, 0.09));
         if (!form.outline) {
             drawLine(
                 this._picture,
@@ -150,7 +150,8 @@ class Spray {
         }
         // A leaf that is turned away looks narrower.
         const width = ((form.width * length) / form.length) * between(0.6, 1.05);
-        const look = { paint, leanX: between(-0.7, 0.7), leanY: between(-0.7, 0.7) };
+        const look = { paint, leanX: between(-0.9, 0.9), leanY: between(-0.9, 0.9) };
+        drawShade(this._picture, bud, length, width);
         drawLeaf(this._picture, bud, length, width, form.outline, look);
     }
 }

@@ -1,11 +1,11 @@
 // The bark and the leaves of each species, in one texture.
 import { sine } from "../arithmetic.js";
-import { ATLAS_HEIGHT, ATLAS_WIDTH, BARK_STRIP, CELLS } from "../atlasLayout.js";
+import { ATLAS_HEIGHT, ATLAS_WIDTH, BARK_STRIP, BOUGH_CELLS, SPRAY_CELL } from "../atlasLayout.js";
 import type { TreeSpecies } from "../modelOptions.js";
 import { createBirchBark, createFurrowedBark } from "./bark.js";
 import { paintBough } from "./bough.js";
 import type { Outline } from "./brush.js";
-import { encodeTextures, type PaintedTextures } from "./mips.js";
+import { encodeTextures, type MipChain, type PaintedTextures } from "./mips.js";
 import { Picture, TEXEL } from "./picture.js";
 import { paintSurface, type Surface } from "./relief.js";
 import { paintSpray, type SprayForm } from "./spray.js";
@@ -21,19 +21,19 @@ const SPRAYS: Record<TreeSpecies, SprayForm> = {
         stemColor: 0x4a4032,
         stemWidth: 7,
         shoots: [
-            { spacing: 52, length: 260 },
-            { spacing: 48, length: 80 },
+            { spacing: 46, length: 270 },
+            { spacing: 50, length: 72 },
         ],
         forkAngle: 0.135,
         crookedness: 0.035,
         leaves: {
-            colors: [0x486a2e, 0x6c8c3a],
-            length: 54,
-            width: 35,
+            colors: [0x506e34, 0x748e44],
+            length: 48,
+            width: 31,
             outline: OAK_LEAF,
-            spacing: 22,
+            spacing: 30,
             angles: [0.08, 0.22],
-            reach: 90,
+            reach: 170,
             rosette: 4,
         },
     },
@@ -41,19 +41,19 @@ const SPRAYS: Record<TreeSpecies, SprayForm> = {
         stemColor: 0x45362e,
         stemWidth: 4,
         shoots: [
-            { spacing: 44, length: 340 },
-            { spacing: 56, length: 120 },
+            { spacing: 52, length: 380 },
+            { spacing: 84, length: 130 },
         ],
-        forkAngle: 0.09,
+        forkAngle: 0.095,
         crookedness: 0.015,
         leaves: {
-            colors: [0x5c8034, 0x86a244],
-            length: 34,
-            width: 29,
+            colors: [0x62823c, 0x8ca450],
+            length: 29,
+            width: 25,
             outline: BIRCH_LEAF,
-            spacing: 13,
+            spacing: 14,
             angles: [0.05, 0.24],
-            reach: 260,
+            reach: 330,
             rosette: 1,
         },
     },
@@ -61,16 +61,16 @@ const SPRAYS: Record<TreeSpecies, SprayForm> = {
         stemColor: 0x4c3e2c,
         stemWidth: 6,
         shoots: [
-            { spacing: 27, length: 290 },
-            { spacing: 24, length: 66 },
+            { spacing: 42, length: 300 },
+            { spacing: 21, length: 58 },
         ],
-        forkAngle: 0.125,
+        forkAngle: 0.115,
         crookedness: 0.01,
         leaves: {
-            colors: [0x365436, 0x587a44],
-            length: 12,
+            colors: [0x385032, 0x648046],
+            length: 14,
             width: 1.7,
-            spacing: 1.3,
+            spacing: 1,
             angles: [0.04, 0.17],
             reach: 560,
             rosette: 5,
@@ -80,18 +80,18 @@ const SPRAYS: Record<TreeSpecies, SprayForm> = {
         stemColor: 0x5c4632,
         stemWidth: 8,
         shoots: [
-            { spacing: 66, length: 250 },
-            { spacing: 58, length: 100 },
+            { spacing: 50, length: 270 },
+            { spacing: 50, length: 100 },
         ],
         forkAngle: 0.115,
         crookedness: 0.022,
         leaves: {
-            colors: [0x426444, 0x6a8a54],
-            length: 46,
+            colors: [0x46623e, 0x6c8654],
+            length: 38,
             width: 1.9,
-            spacing: 1.25,
+            spacing: 1.4,
             angles: [0.03, 0.17],
-            reach: 76,
+            reach: 70,
             rosette: 22,
         },
     },
@@ -105,7 +105,7 @@ const SPRAYS: Record<TreeSpecies, SprayForm> = {
         forkAngle: 0.12,
         crookedness: 0.02,
         leaves: {
-            colors: [0x4c7034, 0x769442],
+            colors: [0x526f38, 0x7a9448],
             length: 58,
             width: 36,
             outline: OVAL_LEAF,
@@ -117,33 +117,36 @@ const SPRAYS: Record<TreeSpecies, SprayForm> = {
     },
 };
 
-const DEAD_TWIGS: SprayForm = {
-    stemColor: 0x665c4e,
-    stemWidth: 6,
-    shoots: [
-        { spacing: 38, length: 110 },
-        { spacing: 24, length: 36 },
-    ],
-    forkAngle: 0.13,
-    crookedness: 0.035,
-};
-
 const BARKS: Record<TreeSpecies, () => Surface> = {
     oak: () => createFurrowedBark({ plates: [15, 5], furrow: 0.5, depth: 5, colors: [0x3c3329, 0x7c7060] }),
     birch: createBirchBark,
     spruce: () => createFurrowedBark({ plates: [18, 28], furrow: 0.3, depth: 1.6, colors: [0x4c3e33, 0x786858] }),
-    pine: () => createFurrowedBark({ plates: [10, 8], furrow: 0.3, depth: 3.5, colors: [0x40322a, 0x8a7260] }),
+    pine: () => createFurrowedBark({ plates: [10, 8], furrow: 0.3, depth: 3.5, colors: [0x463830, 0x847262] }),
     bush: () => createFurrowedBark({ plates: [20, 8], furrow: 0.4, depth: 1, colors: [0x4c4234, 0x6c604c] }),
 };
 
 export function paintTree(species: TreeSpecies): PaintedTextures {
     const atlas = new Picture(ATLAS_WIDTH, ATLAS_HEIGHT);
-    const spray = paintSpray(SPRAYS[species], CELLS.spray.size, 1);
+    const spray = paintSpray(SPRAYS[species], SPRAY_CELL.size);
     atlas.paste(toStrip(paintSurface(BARKS[species](), BARK_STRIP.period, ATLAS_HEIGHT)), 0, 0);
-    atlas.paste(spray, CELLS.spray.left, CELLS.spray.top);
-    atlas.paste(paintBough(spray, CELLS.bough.size), CELLS.bough.left, CELLS.bough.top);
-    atlas.paste(paintSpray(DEAD_TWIGS, CELLS.bare.size, 2), CELLS.bare.left, CELLS.bare.top);
-    return encodeTextures(atlas, Object.values(CELLS), 1);
+    atlas.paste(spray, SPRAY_CELL.left, SPRAY_CELL.top);
+    BOUGH_CELLS.forEach(({ left, top, size }, index) => atlas.paste(paintBough(spray, size, index), left, top));
+    const textures = encodeTextures(atlas, [SPRAY_CELL, ...BOUGH_CELLS], 1);
+    softenStripEdges(textures.albedo);
+    return textures;
+}
+
+/** The filter at a card's edge reads the strip beside its cell. Opaque bark there would draw a line along that edge. */
+function softenStripEdges({ width, height, levels }: MipChain): void {
+    for (let level = 0; BARK_STRIP.width >> level > 2; level++) {
+        // At the finer levels these columns are only margin. At the others they are bark too, which must pass the alpha test.
+        const alpha = BARK_STRIP.left >> level > 1 ? 0 : 180;
+        for (let row = 0; row < height >> level; row++) {
+            const first = row * (width >> level);
+            levels[level][4 * first + 3] = alpha;
+            levels[level][4 * (first + (BARK_STRIP.width >> level) - 1) + 3] = alpha;
+        }
+    }
 }
 
 /** Continues one repeat of bark on both sides, to fill the strip. */

@@ -1,7 +1,8 @@
 // Trees whose crown is a heap of lobes, each at the end of a limb: every species but the spruce.
 import { GOLDEN_TURN, lerp, type Between } from "../arithmetic.js";
 import { Branching, type Habit } from "./branching.js";
-import { createCard, headingAt, pointAlong, randomTint, traceTrunk, type Card, type Skeleton } from "./skeleton.js";
+import { mergeCards } from "./mergeCards.js";
+import { createCard, growSnags, headingAt, pointAlong, randomTint, traceTrunk, type Card, type Skeleton } from "./skeleton.js";
 import { add, direction, multiply, normalize, randomDirection, scale, subtract, UP, type Vector } from "./vector.js";
 
 /** Lengths are in metres. */
@@ -23,6 +24,8 @@ export interface LobedForm extends Habit {
     lift: number;
     /** The number of dead branches under the crown. */
     snags: number;
+    /** The number of cards in the far level, and the scale at which they cover as much as the near ones. */
+    far: { cards: number; scale: number };
 }
 
 export function growLobedTree(form: LobedForm, between: Between): Skeleton {
@@ -40,14 +43,9 @@ export function growLobedTree(form: LobedForm, between: Between): Skeleton {
     const middle: Vector = [top[0], size * lerp(...form.crown, 0.3), top[2]];
     const cards = lobes.flatMap((lobe) => growLobe(form, lobe, normalize(subtract(lobe, middle)), wood, between));
 
-    for (let snag = 0; snag < form.snags; snag++) {
-        const height = lerp(0.55, 1, snag / form.snags) * form.crown[0];
-        const base = trunkPoints.find((point) => point[1] > height)!;
-        const heading = direction(snag * GOLDEN_TURN, between(-0.3, 0.2));
-        const card = createCard(base, heading, randomDirection(between), between(1, 2.2), [1, 1, 1]);
-        cards.push({ ...card, isBare: true });
-    }
-    return { branches: wood.finish(size * trunk.radius), cards };
+    const snags = growSnags(trunkPoints, [0.4 * form.crown[0], form.crown[0]], form.snags, between);
+    const farCards = mergeCards(cards, form.far.cards, form.far.scale);
+    return { branches: [...wood.finish(size * trunk.radius), ...snags], cards, farCards };
 }
 
 /** The stems of a bush all spring from a stump under the ground. */
@@ -67,7 +65,7 @@ function placeLobes(form: LobedForm, size: number, top: Vector, between: Between
         const [reach, height] = pointAlong(outline, index / (form.lobes - 1));
         const outwards = direction(firstBearing + index * GOLDEN_TURN + between(-0.05, 0.05));
         const axis: Vector = [top[0], size * height + form.lobeSize[1] * between(-0.4, 0.4), top[2]];
-        return add(axis, outwards, size * reach * between(0.7, 1.15));
+        return add(axis, outwards, size * reach * between(0.65, 1.2));
     });
 }
 

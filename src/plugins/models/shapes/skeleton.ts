@@ -1,6 +1,6 @@
 // A tree before it is meshed: its branches as curves, and its foliage as cards.
-import { lerp, type Between } from "../arithmetic.js";
-import { across, add, cross, mix, normalize, randomDirection, subtract, type Vector } from "./vector.js";
+import { GOLDEN_TURN, lerp, type Between } from "../arithmetic.js";
+import { across, add, cross, direction, mix, normalize, randomDirection, subtract, UP, type Vector } from "./vector.js";
 
 /** Metres that a trunk reaches below the origin, so that it meets the ground on the low side of a slope. */
 export const ROOT_DEPTH = 1.2;
@@ -27,12 +27,13 @@ export interface Card {
     width: number;
     /** Multiplies the leaves' colour. */
     tint: Vector;
-    isBare?: boolean;
 }
 
 export interface Skeleton {
     branches: Branch[];
     cards: Card[];
+    /** Fewer and larger cards, with the same outline. */
+    farCards: Card[];
 }
 
 /** A card that points along `heading`, with its face as near to `facing` as that allows. */
@@ -57,7 +58,7 @@ export function cornersOf(card: Card): Vector[] {
 export function randomTint(spread: number, between: Between): Vector {
     const light = 1 + between(-spread, spread);
     const warmth = between(-spread, spread);
-    return [light * (1 + warmth), light * (1 + 0.3 * warmth), light * (1 - 0.6 * warmth)];
+    return [light * (1 + 0.7 * warmth), light * (1 + 0.25 * warmth), light * (1 - 0.3 * warmth)];
 }
 
 /** The point at `share` of the way along a line of points. */
@@ -65,6 +66,26 @@ export function pointAlong(points: readonly Vector[], share: number): Vector {
     const place = share * (points.length - 1);
     const index = Math.min(Math.floor(place), points.length - 2);
     return mix(points[index], points[index + 1], place - index);
+}
+
+export function pointAtHeight(trunk: readonly Vector[], height: number): Vector {
+    const above = trunk.findIndex((point) => point[1] > height);
+    const low = trunk[above - 1];
+    const high = trunk[above];
+    return mix(low, high, (height - low[1]) / (high[1] - low[1]));
+}
+
+/** Dead branches on a trunk, between two heights. The lowest have broken off shortest. */
+export function growSnags(trunk: readonly Vector[], heights: [number, number], count: number, between: Between): Branch[] {
+    return Array.from({ length: count }, (_, index) => {
+        const share = (index + between(0, 1)) / count;
+        const base = pointAtHeight(trunk, lerp(...heights, share));
+        const heading = direction(index * GOLDEN_TURN, between(-0.3, 0.15));
+        const length = 0.45 + 1.5 * share * between(0.2, 1);
+        const bend = add(add(base, heading, 0.55 * length), randomDirection(between), 0.07 * length);
+        const points = [base, bend, add(add(base, heading, length), UP, -0.15 * length)];
+        return { joints: points.map((position, at) => ({ position, radius: (0.014 + 0.012 * length) * (1 - at / 3) })) };
+    });
 }
 
 /** The direction of a line of points at one of them. */

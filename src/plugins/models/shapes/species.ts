@@ -11,8 +11,7 @@ export interface Species {
     grow(between: Between): Skeleton;
     /** Multiplies the bark's colour. */
     tintAt(joint: Joint): Vector;
-    /** The numbers of cards and of branches in the far level. */
-    farCards: number;
+    /** The number of branches in the far level. */
     farBranches: number;
 }
 
@@ -20,14 +19,15 @@ const OAK: LobedForm = {
     trunk: { height: 8.5, radius: 0.5, flare: 0.75, lean: 0.8, crookedness: 0.2 },
     crown: [4.8, 12.4],
     outline: [4.2, 5, 4.8, 4, 2.9, 0.8],
-    lobes: 26,
-    lobeSize: [1.6, 1.1],
-    twigsPerLobe: 6,
+    lobes: 22,
+    lobeSize: [1.45, 0.95],
+    twigsPerLobe: 7,
     cardsPerTwig: 7,
-    cardLength: 1.65,
+    cardLength: 1.55,
     cardWidth: 1,
     lift: 0,
     snags: 0,
+    far: { cards: 290, scale: 1.16 },
     forkCosine: 0.62,
     clearHeight: 2.3,
     step: 1.15,
@@ -38,15 +38,16 @@ const OAK: LobedForm = {
 const BIRCH: LobedForm = {
     trunk: { height: 14.5, radius: 0.2, flare: 0.5, lean: 1.1, crookedness: 0.1 },
     crown: [5.8, 15.4],
-    outline: [1.9, 2.5, 2.3, 1.8, 1.2, 0.2],
+    outline: [2, 2.7, 2.6, 2.1, 1.5, 0.3],
     lobes: 26,
-    lobeSize: [0.95, 1.1],
-    twigsPerLobe: 5,
+    lobeSize: [1.05, 1.2],
+    twigsPerLobe: 6,
     cardsPerTwig: 7,
     cardLength: 1.4,
     cardWidth: 0.8,
     lift: -1.1,
-    snags: 3,
+    snags: 0,
+    far: { cards: 280, scale: 1.1 },
     forkCosine: 0.72,
     clearHeight: 3.4,
     step: 1.25,
@@ -55,19 +56,20 @@ const BIRCH: LobedForm = {
 };
 
 const PINE: LobedForm = {
-    trunk: { height: 18, radius: 0.33, flare: 0.45, lean: 1.2, crookedness: 0.13 },
-    crown: [10, 18.2],
-    outline: [2.6, 3.5, 3.2, 2.7, 1.9, 0.4],
-    lobes: 23,
+    trunk: { height: 18, radius: 0.36, flare: 0.45, lean: 1.2, crookedness: 0.13 },
+    crown: [9.5, 18],
+    outline: [2.8, 3.7, 3.4, 3, 2.2, 0.5],
+    lobes: 21,
     lobeSize: [1.25, 0.45],
     twigsPerLobe: 6,
-    cardsPerTwig: 8,
-    cardLength: 1.15,
+    cardsPerTwig: 10,
+    cardLength: 1.3,
     cardWidth: 1,
     lift: 0.35,
-    snags: 9,
+    snags: 12,
+    far: { cards: 280, scale: 1.14 },
     forkCosine: 0.3,
-    clearHeight: 8.5,
+    clearHeight: 8,
     step: 1.1,
     crookedness: 0.22,
     arch: -0.07,
@@ -85,6 +87,7 @@ const BUSH: LobedForm = {
     cardWidth: 1,
     lift: 0.15,
     snags: 0,
+    far: { cards: 70, scale: 1.1 },
     forkCosine: 0.85,
     clearHeight: -0.3,
     step: 0.5,
@@ -110,9 +113,9 @@ function pineTint({ position, radius }: Joint): Vector {
 }
 
 export const SPECIES: Record<TreeSpecies, Species> = {
-    oak: { grow: (between) => growLobedTree(OAK, between), tintAt: mossy, farCards: 270, farBranches: 16 },
-    birch: { grow: (between) => growLobedTree(BIRCH, between), tintAt: birchTint, farCards: 250, farBranches: 14 },
-    spruce: { grow: growSpruce, tintAt: mossy, farCards: 350, farBranches: 1 },
-    pine: { grow: (between) => growLobedTree(PINE, between), tintAt: pineTint, farCards: 260, farBranches: 16 },
-    bush: { grow: (between) => growLobedTree(BUSH, between), tintAt: () => WHITE, farCards: 64, farBranches: 4 },
+    oak: { grow: (between) => growLobedTree(OAK, between), tintAt: mossy, farBranches: 16 },
+    birch: { grow: (between) => growLobedTree(BIRCH, between), tintAt: birchTint, farBranches: 14 },
+    spruce: { grow: growSpruce, tintAt: mossy, farBranches: 1 },
+    pine: { grow: (between) => growLobedTree(PINE, between), tintAt: pineTint, farBranches: 16 },
+    bush: { grow: (between) => growLobedTree(BUSH, between), tintAt: () => WHITE, farBranches: 4 },
 };

@@ -1,58 +1,54 @@
-// A spruce: one straight trunk, with boughs that sag and turn up again at their tips. Sprays fan out from each bough, and more hang
-// from it.
+// A spruce: one straight trunk, with whorls of boughs that sag and turn up again at their tips. Sprays fan out from each bough,
+// and more hang from it.
 import { GOLDEN_TURN, lerp, type Between } from "../arithmetic.js";
-import { createCard, pointAlong, randomTint, traceTrunk } from "./skeleton.js";
+import { createCard, growSnags, pointAlong, pointAtHeight, randomTint, traceTrunk } from "./skeleton.js";
 import type { Branch, Card, Skeleton } from "./skeleton.js";
-import { add, cross, direction, distance, mix, multiply, normalize, randomDirection, subtract, UP } from "./vector.js";
+import { add, cross, direction, distance, multiply, normalize, randomDirection, scale, subtract, UP } from "./vector.js";
 import type { Vector } from "./vector.js";
 
-const BOUGHS = 135;
-const DEAD_BRANCHES = 12;
+const WHORLS = 23;
+const BOUGHS_PER_WHORL = 6;
 /** Metres along a bough from one pair of sprays to the next. */
-const SPRAY_SPACING = 0.52;
+const SPRAY_SPACING = 0.46;
+/** Sprays near the trunk keep this share of their colour. */
+const INNER_SHADE = 0.66;
 
 export function growSpruce(between: Between): Skeleton {
     const height = between(18, 22);
-    const crownBase = between(2.4, 3.6);
-    const longestBough = height * between(0.15, 0.175);
+    const crownBase = between(2.6, 3.6);
+    const longestBough = height * between(0.185, 0.215);
     const trunk = traceTrunk([between(-0.2, 0.2), height, between(-0.2, 0.2)], 2, 0.04, between);
-    const radiusAt = (y: number): number => 0.015 + 0.0135 * (height - y);
-    const branches: Branch[] = [{ joints: trunk.map((position) => ({ position, radius: radiusAt(position[1]) })), flare: 0.7 }];
+    const joints = trunk.map((position) => ({ position, radius: 0.015 + 0.0135 * (height - position[1]) }));
+    const branches: Branch[] = [{ joints, flare: 0.7 }, ...growSnags(trunk, [1.3, crownBase], 10, between)];
     const cards: Card[] = [];
+    const farCards: Card[] = [];
 
-    const firstBearing = between(0, 1);
-    for (let index = 0; index < BOUGHS; index++) {
-        const share = index / (BOUGHS - 1);
-        // Short boughs cover less, so they are closer together.
+    for (let whorl = 0; whorl < WHORLS; whorl++) {
+        const share = whorl / (WHORLS - 1);
+        // From 0 to 1 at the top. Short boughs cover less, so their whorls are closer together.
         const level = share * (1.25 - 0.25 * share);
-        const base = pointAtHeight(trunk, lerp(crownBase, height - 0.7, level));
-        const outwards = direction(firstBearing + index * GOLDEN_TURN + between(-0.06, 0.06));
-        const taper = Math.min(0.75 + 3 * level, 1) * (1 - level) * (1 + 0.35 * level);
-        const length = 0.15 + longestBough * taper * between(0.68, 1.1);
-        const points = traceBough(base, outwards, length, lerp(-0.5, 0.4, level * level) + between(-0.1, 0.1));
-        const radius = 0.008 + 0.011 * length;
-        if (length > 1.3) branches.push({ joints: points.map((position, at) => ({ position, radius: radius * (1 - at / 4) })) });
-        cards.push(...clotheBough(points, between));
+        const taper = Math.min(0.8 + 2.5 * level, 1) * (1 - level) * between(0.92, 1.08);
+        for (let index = 0; index < BOUGHS_PER_WHORL; index++) {
+            const base = pointAtHeight(trunk, lerp(crownBase, height - 0.8, level) + between(-0.18, 0.18));
+            const outwards = direction(whorl * GOLDEN_TURN + (index + between(-0.3, 0.3)) / BOUGHS_PER_WHORL);
+            const length = 0.2 + longestBough * taper * between(0.66, 1.08);
+            const points = traceBough(base, outwards, length, lerp(-0.5, 0.3, level * level) + between(-0.1, 0.1));
+            const radius = 0.008 + 0.01 * length;
+            const boughJoints = points.map((position, at) => ({ position, radius: radius * (1 - at / 4) }));
+            if (length > 1.8) branches.push({ joints: boughJoints });
+            const tint = randomTint(0.07, between);
+            cards.push(...clotheBough(points, tint, between));
+            farCards.push(...outlineBough(points, tint, between));
+        }
     }
 
     for (let index = 0; index < 3; index++) {
-        const leader = createCard(pointAtHeight(trunk, height - 0.9), UP, direction(index / 3), 1.4, [1, 1, 1]);
-        cards.push({ ...leader, width: 0.6 });
+        const card = createCard(pointAtHeight(trunk, height - 1), UP, direction(index / 3), 1.5, [1, 1, 1]);
+        const leader = { ...card, width: 0.4 };
+        cards.push(leader);
+        farCards.push(leader);
     }
-    for (let index = 0; index < DEAD_BRANCHES; index++) {
-        const base = pointAtHeight(trunk, lerp(1.4, crownBase + 0.5, index / DEAD_BRANCHES));
-        const heading = direction(index * GOLDEN_TURN, between(-0.4, 0));
-        const facing = add(UP, randomDirection(between), 0.9);
-        cards.push({ ...createCard(base, heading, facing, between(1, 1.9), [1, 1, 1]), isBare: true });
-    }
-    return { branches, cards };
-}
-
-function pointAtHeight(trunk: Vector[], height: number): Vector {
-    const above = trunk.findIndex((point) => point[1] > height);
-    const low = trunk[above - 1];
-    const high = trunk[above];
-    return mix(low, high, (height - low[1]) / (high[1] - low[1]));
+    return { branches, cards, farCards };
 }
 
 /** `slope` is the rise over the run at the trunk. */
@@ -63,30 +59,50 @@ function traceBough(base: Vector, outwards: Vector, length: number, slope: numbe
     });
 }
 
-function clotheBough(points: Vector[], between: Between): Card[] {
+/** The length of the sprays on a bough of this length. */
+function spraySize(length: number): number {
+    return Math.min(0.5 + 0.42 * length, 1.35);
+}
+
+function clotheBough(points: Vector[], boughTint: Vector, between: Between): Card[] {
     const length = distance(points[0], points[3]);
     const heading = normalize(subtract(points[3], points[1]));
     const sideways = normalize(cross(heading, UP));
-    const boughTint = randomTint(0.07, between);
-    const size = Math.min(0.75 + 0.25 * length, 1.35);
+    const size = spraySize(length);
+    const tip = Math.max(1 - (0.55 * size) / length, 0.01);
     const cards: Card[] = [];
-    const addCard = (share: number, axis: Vector, facing: Vector, scale: number, width: number): void => {
-        const tint = multiply(boughTint, randomTint(0.04, between));
+    const addCard = (share: number, axis: Vector, facing: Vector, sizeShare: number, widthShare: number): void => {
+        const tint = scale(multiply(boughTint, randomTint(0.04, between)), lerp(INNER_SHADE, 1.08, share / tip));
         const loose = add(axis, randomDirection(between), 0.2);
         const rolled = add(facing, randomDirection(between), 0.45);
-        const card = createCard(pointAlong(points, share), loose, rolled, size * scale * between(0.85, 1.15), tint);
-        cards.push({ ...card, width: card.length * width });
+        const card = createCard(pointAlong(points, share), loose, rolled, size * sizeShare * between(0.85, 1.15), tint);
+        cards.push({ ...card, width: card.length * widthShare });
     };
 
-    const tip = Math.max(1 - (0.45 * size) / length, 0);
+    // A spray that hangs at the trunk hides it, as the inner shoots of a real tree do.
+    addCard(0, add(heading, UP, -1), heading, 1.1, 1);
     addCard(tip, normalize(subtract(points[3], points[2])), UP, 1, 0.8);
-    addCard(tip, add(heading, UP, -0.3), sideways, 0.9, 0.6);
-    for (let share = tip - 0.25 / length; share > 0.15; share -= SPRAY_SPACING / length) {
+    addCard(tip, add(heading, UP, -0.25), sideways, 0.9, 0.6);
+    for (let share = tip - 0.3 / length; share > 0.12; share -= SPRAY_SPACING / length) {
         for (const side of [-1, 1]) {
-            const axis = add(add(heading, sideways, 0.75 * side), UP, -0.3);
+            const axis = add(add(heading, sideways, 0.7 * side), UP, -0.3);
             addCard(share, axis, add(UP, sideways, 0.6 * side), 1, 0.85);
         }
-        addCard(share, add(heading, UP, -1.3), add(sideways, heading, between(-1, 1)), 0.85, 0.8);
+        addCard(share, add(heading, UP, -1.3), add(sideways, heading, between(-1, 1)), 0.75, 0.85);
     }
     return cards;
+}
+
+/** The far level's cards for a bough: two that cross along its length. */
+function outlineBough(points: Vector[], tint: Vector, between: Between): Card[] {
+    const reach = distance(points[0], points[3]);
+    const size = spraySize(reach);
+    const heading = normalize(subtract(points[3], points[0]));
+    const sideways = normalize(cross(heading, UP));
+    const base = add(points[0], UP, -0.25 * size);
+    const roll = between(0.2, 0.5);
+    return [add(UP, sideways, roll), add(sideways, UP, -roll)].map((facing, index) => {
+        const card = createCard(base, add(heading, UP, 0.04), facing, reach + 0.5 * size, scale(tint, 0.95));
+        return { ...card, width: size * (index === 0 ? 1.6 : 1.15) };
+    });
 }

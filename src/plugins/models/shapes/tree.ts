@@ -1,31 +1,30 @@
 // Grows one skeleton, and meshes it for each level, so that the levels have one outline.
 import { createRandom } from "../../../core/generation/arithmetic.js";
 import { betweenOf } from "../arithmetic.js";
-import { CELLS } from "../atlasLayout.js";
+import { BOUGH_CELLS, SPRAY_CELL } from "../atlasLayout.js";
 import type { TreeSpecies } from "../modelOptions.js";
 import { CrownLight } from "./crownLight.js";
 import { MeshBuilder, type MeshArrays } from "./meshBuilder.js";
-import { mergeCards, meshCard } from "./meshFoliage.js";
+import { meshCard } from "./meshFoliage.js";
 import { meshBranch } from "./meshWood.js";
 import type { Branch } from "./skeleton.js";
 import { SPECIES } from "./species.js";
 
 /** Returns the near and the far level. */
 export function buildTree(name: TreeSpecies, seed: number): MeshArrays[] {
-    const { grow, tintAt, farCards, farBranches } = SPECIES[name];
-    const { branches, cards } = grow(betweenOf(createRandom(seed)));
-    const leafy = cards.filter((card) => !card.isBare);
-    const light = new CrownLight(leafy);
+    const { grow, tintAt, farBranches } = SPECIES[name];
+    const { branches, cards, farCards } = grow(betweenOf(createRandom(seed)));
+    const light = new CrownLight(cards);
     const look = { light, tintAt };
 
     const near = new MeshBuilder();
     for (const branch of branches) meshBranch(near, branch, sidesOf(branch), look);
-    for (const card of cards) meshCard(near, card, card.isBare ? CELLS.bare : CELLS.spray, light, 1);
+    for (const card of cards) meshCard(near, card, SPRAY_CELL, light, 1);
 
     const far = new MeshBuilder();
     const thickest = [...branches].sort((a, b) => b.joints[0].radius - a.joints[0].radius).slice(0, farBranches);
     for (const branch of thickest) meshBranch(far, simplify(branch), branch.flare ? 5 : 3, look);
-    for (const card of mergeCards(leafy, farCards)) meshCard(far, card, CELLS.bough, light, 0.7);
+    farCards.forEach((card, index) => meshCard(far, card, BOUGH_CELLS[index % BOUGH_CELLS.length], light, 0.7));
     return [near.finish(), far.finish()];
 }
 
