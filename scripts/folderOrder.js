@@ -10,7 +10,7 @@ const ORDERS = {
     src: "core workers babylon scene network material rendering nearCache shadows sources nodeEditor gameplay terrain plugins cli inspector .",
     "src/core": ". tree generation edit soil scatter heightfield light mesh sculpt offsets voxel formats meshSculpting ground",
     "src/core/formats": "sidecars",
-    "src/plugins": "scatter",
+    "src/plugins": "effects weather sky water canopy scatter grass models nature",
 };
 
 const ROOT = resolve(import.meta.dirname, "..");

@@ -9,5 +9,6 @@ export * from "./plugins/occlusion/index.js";
 export * from "./plugins/physics/index.js";
 export * from "./plugins/saving/index.js";
 export * from "./plugins/scatter/index.js";
+export * from "./plugins/weather/index.js";
 
 RegisterTerrainBlocks();

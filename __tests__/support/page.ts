@@ -10,6 +10,8 @@ import { contextOf } from "../../bench/context.js";
 import { fillCacheAsync } from "../../bench/nearCache.js";
 import { compareOutlines } from "../../bench/outline.js";
 import { createEngineAsync } from "../../playground/createEngine.js";
+import { effectsOf } from "../../src/plugins/effects/sceneEffects.js";
+import { windOf } from "../../src/plugins/weather/wind.js";
 import * as T from "../../src/index.js";
 import * as B from "./babylon.js";
 import * as meshes from "./meshes.js";
@@ -188,6 +190,8 @@ Object.assign(globalThis, {
     exactMesh,
     compareOutlines,
     contextOf,
+    effectsOf,
+    windOf,
     fillCacheAsync,
     image,
     checks,

@@ -41,6 +41,11 @@ export function blocksWithDefinesOf(graph: NodeMaterial | undefined): object[] |
     return graph?.["_sharedData"]?.blocksWithDefines;
 }
 
+/** Adds a plugin that was constructed without being added. */
+export function addPlugin(material: Material, plugin: MaterialPluginBase): void {
+    material.pluginManager!._addPlugin(plugin);
+}
+
 /** Switches on a plugin that was constructed switched off. */
 export function enablePlugin(plugin: MaterialPluginBase): void {
     plugin["_enable"](true);

@@ -44,7 +44,7 @@ function isSunShadows(generator: IShadowGenerator | null): boolean {
 }
 
 /** The index, among a mesh's lights, of the first that has one of our generators and casts on it; or -1. */
-function sunIndexOf(mesh: AbstractMesh): number {
+export function sunIndexOf(mesh: AbstractMesh): number {
     if (!mesh.receiveShadows || !mesh.getScene().shadowsEnabled) return -1;
     const lights = mesh.lightSources;
     for (let index = 0; index < Math.min(lights.length, MAX_LIGHTS); index++) {
@@ -71,16 +71,16 @@ export function setReceiverDefines(
     const sun = sunIndexOf(mesh);
     const generator = generatorFor(mesh);
     const hasCascades = generator?.isExponential ?? false;
-    set(defines, "TERRAIN_SUN", sun >= 0);
-    set(defines, "TERRAIN_CASCADES", hasCascades && !isShort);
-    set(defines, "TERRAIN_TWO_READS", isShort);
-    set(defines, "TERRAIN_MESH_MAP", hasCascades && generator!._staticMeshes !== undefined);
-    set(defines, "TERRAIN_SWEEP", sun >= 0 && baked === "sweep");
-    set(defines, "TERRAIN_GROUND_MAP", sun >= 0 && baked === "map");
-    for (let index = 0; index < MAX_LIGHTS; index++) set(defines, SUN_DEFINES[index], index === sun);
-    for (let index = 0; hasCascades && index < 3; index++) set(defines, STOCK_DEFINES[sun][index], false);
+    setDefine(defines, "TERRAIN_SUN", sun >= 0);
+    setDefine(defines, "TERRAIN_CASCADES", hasCascades && !isShort);
+    setDefine(defines, "TERRAIN_TWO_READS", isShort);
+    setDefine(defines, "TERRAIN_MESH_MAP", hasCascades && generator!._staticMeshes !== undefined);
+    setDefine(defines, "TERRAIN_SWEEP", sun >= 0 && baked === "sweep");
+    setDefine(defines, "TERRAIN_GROUND_MAP", sun >= 0 && baked === "map");
+    for (let index = 0; index < MAX_LIGHTS; index++) setDefine(defines, SUN_DEFINES[index], index === sun);
+    for (let index = 0; hasCascades && index < 3; index++) setDefine(defines, STOCK_DEFINES[sun][index], false);
     // Babylon's shadow functions switch off WGSL's uniformity analysis for the whole shader, so they go unless a light needs them.
-    if (hasCascades && !hasStockShadow(defines, mesh)) set(defines, "SHADOWS", false);
+    if (hasCascades && !hasStockShadow(defines, mesh)) setDefine(defines, "SHADOWS", false);
 }
 
 function hasStockShadow(defines: MaterialDefines, mesh: AbstractMesh): boolean {
@@ -90,7 +90,7 @@ function hasStockShadow(defines: MaterialDefines, mesh: AbstractMesh): boolean {
     return false;
 }
 
-function set(defines: MaterialDefines, name: string, value: boolean): void {
+export function setDefine(defines: MaterialDefines, name: string, value: boolean): void {
     if ((defines[name] ?? false) === value) return;
     const isNew = defines[name] === undefined;
     defines[name] = value;

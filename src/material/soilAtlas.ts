@@ -14,7 +14,7 @@ import { TerrainError } from "../core/terrainError.js";
 import { Subscriptions } from "../babylon/subscriptions.js";
 import { ATLAS_SETTINGS, type AtlasSettings } from "../core/terrainSettings.js";
 import type { SoilRecipe, SoilWorker } from "../workers/soil.worker.js";
-import { IS_NODE } from "../workers/threads.js";
+import { canDraw } from "../scene/canDraw.js";
 import { openPoolAsync, type WorkerPool } from "../workers/workerPool.js";
 import type { WorkerOptions } from "../workers/workerScripts.js";
 import { createLayeredTexture, MippedTexture } from "./byteTextures.js";
@@ -185,7 +185,7 @@ export class SoilAtlas {
 
     /** @internal Node and NullEngine draw nothing, so they build nothing. A build that another overtakes resolves quietly. */
     public async _buildAsync(): Promise<void> {
-        if (IS_NODE || !this._scene.getEngine().getRenderingCanvas() || this._lifetime.signal.aborted) return;
+        if (!canDraw(this._scene) || this._lifetime.signal.aborted) return;
         this._build?.abort();
         const build = new AbortController();
         this._build = build;

@@ -16,7 +16,7 @@ import { SUN_LIGHT_SAMPLERS, SUN_LIGHT_UNIFORMS, sunLightCode } from "../materia
 
 const NAME = "TerrainShadowReceiver";
 /** The materials whose shaders have the light loop that the plugin edits. */
-const SUPPORTED = ["StandardMaterial", "PBRMaterial", "PBRMetallicRoughnessMaterial", "PBRSpecularGlossinessMaterial"];
+export const LIT_MATERIALS = ["StandardMaterial", "PBRMaterial", "PBRMetallicRoughnessMaterial", "PBRSpecularGlossinessMaterial"];
 
 /** Gives a Standard or PBR material the exponential cascades and the terrain's static shadow, in place of Babylon's own filter. */
 class ReceiverPlugin extends MaterialPluginBase {
@@ -105,7 +105,7 @@ export class ReceiverPlugins {
     private _visit(material: Material | null): void {
         const parts = (material as MultiMaterial | null)?.subMaterials;
         for (let index = 0; parts && index < parts.length; index++) this._visit(parts[index]);
-        if (!material || !SUPPORTED.includes(material.getClassName()) || material.pluginManager?.getPlugin(NAME)) return;
+        if (!material || !LIT_MATERIALS.includes(material.getClassName()) || material.pluginManager?.getPlugin(NAME)) return;
         const guard = new TextureGuard(material, this._onNotice);
         this._added.set(material, new ReceiverPlugin(material, guard, () => this._added.delete(material)));
     }

@@ -18,7 +18,7 @@ export const MEMBERS = {
     Light: "_markMeshesAsLightDirty _shadowGenerators",
     MaterialDefines: "_renderId",
     MaterialPluginBase: "_enable",
-    MaterialPluginManager: "_activePlugins _activePluginsForExtraEvents _plugins",
+    MaterialPluginManager: "_activePlugins _activePluginsForExtraEvents _addPlugin _plugins",
     Mesh: "_freeze _thinInstanceDataStorage",
     Node: "_internalMetadata _isDirty _parentContainer isSynchronized",
     NodeMaterial: "_buildWasSuccessful _sharedData",

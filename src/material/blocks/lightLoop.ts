@@ -4,14 +4,15 @@ import { ShaderStore } from "@babylonjs/core/Engines/shaderStore.js";
 import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
 import { TerrainError } from "../../core/terrainError.js";
 import { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { addInput, PortType, valueOf, type Port } from "./ports.js";
 import { TerrainShadowBlock } from "./terrainShadowBlock.js";
 
 const STOCK = "lightFragment";
-const OURS = "terrainLightFragment";
-const AFTER_SHADOW = "aggShadow+=shadow;";
+export const OUR_LOOP = "terrainLightFragment";
+export const AFTER_SHADOW = "aggShadow+=shadow;";
 const SKY_LIGHT = "computeHemisphericLighting(viewDirectionW,normalW,";
 
 export interface LightInputs {
@@ -22,6 +23,16 @@ export interface LightInputs {
     /** The world direction that hemispheric light is gathered from, in place of the normal. */
     ambientNormal: Port;
 }
+
+export interface LightBlockLike {
+    readonly terrainInputs: LightInputs;
+}
+
+/** Code that a plugin puts round the light blocks of a scene's graphs. It must call `build`. */
+export const lightExtensions = new WeakMap<
+    Scene,
+    (block: LightBlockLike, state: NodeMaterialBuildState, build: () => void) => void
+>();
 
 export function addLightInputs(block: Parameters<typeof addInput>[0]): LightInputs {
     return {
@@ -40,8 +51,16 @@ export function overruleDefines(defines: NodeMaterialDefines, material: NodeMate
     }
 }
 
+/** Writes a light block's code. `buildStock` writes what Babylon's own block would. */
+export function buildLights(block: LightBlockLike, state: NodeMaterialBuildState, buildStock: () => void): void {
+    const build = (): void => buildWithOurLoop(state, block.terrainInputs, buildStock);
+    const extend = lightExtensions.get(state.sharedData.scene);
+    if (extend) extend(block, state, build);
+    else build();
+}
+
 /** Runs `buildStock`, and swaps the loop that it wrote for ours. */
-export function buildWithOurLoop(state: NodeMaterialBuildState, inputs: LightInputs, buildStock: () => void): void {
+function buildWithOurLoop(state: NodeMaterialBuildState, inputs: LightInputs, buildStock: () => void): void {
     const start = state.compilationString.length;
     buildStock();
     const written = state.compilationString.slice(start);
@@ -52,7 +71,7 @@ export function buildWithOurLoop(state: NodeMaterialBuildState, inputs: LightInp
     if (!stock.includes(AFTER_SHADOW) || !stock.includes(SKY_LIGHT))
         throw new TerrainError("This version of Babylon has a light loop that the terrain does not know.");
     const scaling = `\n#ifdef HEMILIGHT{X}\nshadow*=terrainOcclusion;\n#endif\n#ifdef TERRAIN_SUN{X}\nshadow*=terrainSunLight;\n#endif\n`;
-    store[OURS] ??= stock
+    store[OUR_LOOP] ??= stock
         .replace(AFTER_SHADOW, scaling + AFTER_SHADOW)
         .replace(SKY_LIGHT, SKY_LIGHT.replace("normalW", "terrainAmbientNormal"));
 
@@ -62,5 +81,5 @@ export function buildWithOurLoop(state: NodeMaterialBuildState, inputs: LightInp
         float terrainSunLight = ${valueOf(inputs.sunLight, "1.0")};
         float terrainOcclusion = ${valueOf(inputs.occlusion, "1.0")};
         vec3 terrainAmbientNormal = normalize(${valueOf(inputs.ambientNormal, "normalW")});`);
-    state.compilationString += `#include<${OURS}>${after}`;
+    state.compilationString += `#include<${OUR_LOOP}>${after}`;
 }

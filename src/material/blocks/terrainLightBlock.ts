@@ -2,7 +2,7 @@ import { LightBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/lightBloc
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { wrapBuild } from "../../babylon/shaderBlock.js";
-import { addLightInputs, buildWithOurLoop, overruleDefines } from "./lightLoop.js";
+import { addLightInputs, buildLights, overruleDefines } from "./lightLoop.js";
 
 /** Babylon's `LightBlock`, with inputs that dim the sun alone and the sky alone. */
 export class TerrainLightBlock extends LightBlock {
@@ -13,7 +13,7 @@ export class TerrainLightBlock extends LightBlock {
      */
     public constructor(name = "Lambert light") {
         super(name);
-        wrapBuild(this, (state, buildStock) => buildWithOurLoop(state, this.terrainInputs, buildStock));
+        wrapBuild(this, (state, buildStock) => buildLights(this, state, buildStock));
     }
 
     public override getClassName(): string {

@@ -5,11 +5,11 @@ import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Material
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { wrapBuild } from "../../babylon/shaderBlock.js";
 import { ShaderWriter } from "../../babylon/shaderWriter.js";
-import { addLightInputs, buildWithOurLoop, overruleDefines } from "./lightLoop.js";
+import { addLightInputs, buildLights, overruleDefines } from "./lightLoop.js";
 import { addInput, PortType, valueOf } from "./ports.js";
 
 /** The first line of the stock block's last step. */
-const IMAGE_PROCESSING = "#if defined(IMAGEPROCESSINGPOSTPROCESS) || defined(SS_SCATTERING)";
+export const IMAGE_PROCESSING = "#if defined(IMAGEPROCESSINGPOSTPROCESS) || defined(SS_SCATTERING)";
 
 /** Babylon's `PBRMetallicRoughnessBlock`, with inputs that dim the sun alone and the sky alone, and with fog. */
 export class TerrainPbrBlock extends PBRMetallicRoughnessBlock {
@@ -39,7 +39,7 @@ export class TerrainPbrBlock extends PBRMetallicRoughnessBlock {
     }
 
     private _buildWithFog(state: NodeMaterialBuildState, buildStock: () => void): void {
-        buildWithOurLoop(state, this.terrainInputs, buildStock);
+        buildLights(this, state, buildStock);
         if (state.target !== NodeMaterialBlockTargets.Fragment || !this.clearness.isConnected) return;
         const fog = `pow(${valueOf(this.fogColor, "vec3(0.0)")}, vec3(2.2))`;
         const clearness = `pow(${valueOf(this.clearness)}, vec3(2.2))`;
