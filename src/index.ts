@@ -9,6 +9,7 @@ export * from "./plugins/occlusion/index.js";
 export * from "./plugins/physics/index.js";
 export * from "./plugins/saving/index.js";
 export * from "./plugins/scatter/index.js";
+export * from "./plugins/sky/index.js";
 export * from "./plugins/weather/index.js";
 
 RegisterTerrainBlocks();

@@ -4,3 +4,4 @@ export { mapsPanel } from "../plugins/maps/inspector.js";
 export { physicsPanel } from "../plugins/physics/inspector.js";
 export { savingPanel } from "../plugins/saving/inspector/panel.js";
 export { scatterPanel } from "../plugins/scatter/inspector.js";
+export { weatherPanel } from "../plugins/weather/inspector.js";

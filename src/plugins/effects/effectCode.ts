@@ -20,6 +20,13 @@ vec3 surfaceNormal;
 float surfaceRoughness;
 float surfaceSun;
 float surfaceSky;
+vec3 surfaceSunColor;
+vec3 surfaceSkyColor;
+vec3 surfaceAmbient;
+vec3 surfaceEnvironment;
+vec3 surfaceSunLight;
+vec3 surfaceSkyLight;
+vec4 surfaceSpecular;
 
 // Babylon's PBR shader has a local variable of the same name, which hides ours.
 vec3 terrainSurfaceAlbedo() {
@@ -58,6 +65,13 @@ export class EffectCode {
                 surfaceRoughness = 1.0;
                 surfaceSun = 1.0;
                 surfaceSky = openSky;
+                surfaceSunColor = vec3(1.0);
+                surfaceSkyColor = vec3(1.0);
+                surfaceAmbient = vec3(0.0);
+                surfaceEnvironment = vec3(1.0);
+                surfaceSunLight = vec3(0.0);
+                surfaceSkyLight = vec3(0.0);
+                surfaceSpecular = vec4(0.0, 0.0, 0.0, 1.0);
                 ${this._statements("beforeLighting")}
             }
 

@@ -7,16 +7,8 @@ import { AFTER_SHADOW, OUR_LOOP, type LightBlockLike } from "../../material/bloc
 import { valueOf, type Port } from "../../material/blocks/ports.js";
 import { TerrainLightBlock } from "../../material/blocks/terrainLightBlock.js";
 import { IMAGE_PROCESSING, TerrainPbrBlock } from "../../material/blocks/terrainPbrBlock.js";
-import {
-    AFTER_LIGHTING,
-    ANY_EFFECT,
-    BEFORE_LIGHTING,
-    SUN_PREFIX,
-    toGamma,
-    toLinear,
-    under,
-    type EffectCode,
-} from "./effectCode.js";
+import { AFTER_LIGHTING, ANY_EFFECT, BEFORE_LIGHTING, toGamma, toLinear, under, type EffectCode } from "./effectCode.js";
+import { ADD_AMBIENT, FINISH_PBR, tintLight } from "./lightHooks.js";
 
 const LOOP_WITH_EFFECTS = "terrainLightFragmentWithEffects";
 
@@ -73,7 +65,7 @@ function buildPbr(block: TerrainPbrBlock, shader: ShaderWriter, build: () => voi
         { port: block.terrainInputs.occlusion, type: "float", before: openSkyOf(block), after: "surfaceSky" },
     ]);
     const after = "finalColor = vec4(terrainAfterLighting(finalColor.rgb), finalColor.a);";
-    shader.codeBefore(IMAGE_PROCESSING, under(AFTER_LIGHTING, after));
+    shader.codeBefore(IMAGE_PROCESSING, under(AFTER_LIGHTING, FINISH_PBR + after));
 }
 
 /** An input that the block normally reads in the vertex stage, and hands on as a varying. */
@@ -112,14 +104,12 @@ function buildWithInputs(shader: ShaderWriter, build: () => void, inputs: Change
     }
 }
 
-/** Applies `surfaceSun` in the light loop that was written after `start`. */
+/** Applies the effects' changes to the lights in the light loop that was written after `start`. */
 function scaleLights(state: NodeMaterialBuildState, start: number): void {
     const store = ShaderStore.GetIncludesShadersStore(state.shaderLanguage);
     const written = state.compilationString.slice(start);
     if (!written.includes(`#include<${OUR_LOOP}>`)) return;
-    store[LOOP_WITH_EFFECTS] ??= store[OUR_LOOP].replace(
-        AFTER_SHADOW,
-        under(`${SUN_PREFIX}{X}`, "shadow*=surfaceSun;") + AFTER_SHADOW,
-    );
-    state.compilationString = state.compilationString.slice(0, start) + written.replace(OUR_LOOP, LOOP_WITH_EFFECTS);
+    store[LOOP_WITH_EFFECTS] ??= store[OUR_LOOP].replace(AFTER_SHADOW, tintLight("{X}") + AFTER_SHADOW);
+    const changed = written.replace(`#include<${OUR_LOOP}>`, `${ADD_AMBIENT}#include<${LOOP_WITH_EFFECTS}>`);
+    state.compilationString = state.compilationString.slice(0, start) + changed;
 }

@@ -10,16 +10,8 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { addPlugin, enablePlugin } from "../../babylon/materials.js";
 import { toLanguage } from "../../babylon/shaderDialect.js";
 import { ActiveEffects } from "./activeEffects.js";
-import {
-    AFTER_LIGHTING,
-    ANY_EFFECT,
-    BEFORE_LIGHTING,
-    SUN_PREFIX,
-    toGamma,
-    toLinear,
-    under,
-    type EffectCode,
-} from "./effectCode.js";
+import { AFTER_LIGHTING, ANY_EFFECT, BEFORE_LIGHTING, toGamma, toLinear, under, type EffectCode } from "./effectCode.js";
+import { ADD_AMBIENT, FINISH_PBR, tintLight } from "./lightHooks.js";
 
 const NAME = "TerrainSurfaceEffects";
 /** After the plugins that give a mesh its colour and normal. */
@@ -36,12 +28,13 @@ const standardStages = (place: string, eye: string): string[] => [
 const pbrStages = (place: string, eye: string): string[] => [
     `terrainBeforeLighting(${place}, ${eye}, ${toGamma("surfaceAlbedo")}, normalW, 1.0);` +
         under(BEFORE_LIGHTING, `surfaceAlbedo = ${toLinear("terrainSurfaceAlbedo()")};\nnormalW = surfaceNormal;`),
-    "finalColor = vec4(terrainAfterLighting(finalColor.rgb), finalColor.a);",
+    `${FINISH_PBR}finalColor = vec4(terrainAfterLighting(finalColor.rgb), finalColor.a);`,
 ];
 
 /** Where each light's shadow is complete. The plugin that receives our shadows may have put spaces into that statement. */
 const LIGHT_LOOP = "!(CUSTOM_LIGHT(\\d+)_COLOR[\\s\\S]*?)(aggShadow ?\\+= ?shadow;)";
-const SCALE_LIGHTS = under(`${SUN_PREFIX}$2`, "shadow *= surfaceSun;") + under("HEMILIGHT$2", "shadow *= surfaceSky;");
+const SCALE_SKY = under(BEFORE_LIGHTING, under("HEMILIGHT$2", "shadow *= surfaceSky;"));
+const AFTER_LIGHT_LOOP = "!(aggShadow=aggShadow/numLights;)";
 /** Where a PBR shader reads its roughness. */
 const ROUGHNESS = "!(float microSurface=|var microSurface: f32=)(?=reflectivityOut)";
 
@@ -103,7 +96,8 @@ export class MaterialEffects extends MaterialPluginBase {
             CUSTOM_FRAGMENT_DEFINITIONS: this._code.declarations(isWgsl),
             CUSTOM_FRAGMENT_BEFORE_LIGHTS: under(ANY_EFFECT, toLanguage(before, isWgsl)),
             CUSTOM_FRAGMENT_BEFORE_FOG: under(AFTER_LIGHTING, toLanguage(after, isWgsl)),
-            [LIGHT_LOOP]: `$1${under(BEFORE_LIGHTING, SCALE_LIGHTS)}$3`,
+            [LIGHT_LOOP]: `$1${SCALE_SKY}${tintLight("$2")}$3`,
+            [AFTER_LIGHT_LOOP]: `${ADD_AMBIENT}$1`,
             [ROUGHNESS]: `${under(BEFORE_LIGHTING, "reflectivityOut.roughness *= surfaceRoughness;")}$1`,
         };
     }

@@ -23,9 +23,19 @@ export interface SurfaceEffect extends ShaderPart {
      * - `surfaceRoughness`, which starts at 1 and multiplies a PBR material's roughness.
      * - `surfaceSun`, which starts at 1 and multiplies the sun's light.
      * - `surfaceSky`, which multiplies hemispheric light. It starts at the ground's share of open sky, and at 1 on other meshes.
+     * - `surfaceSunColor`, `surfaceSkyColor` and `surfaceEnvironment`, which start white, and multiply the sun's light, hemispheric
+     *   light and a PBR material's environment.
+     * - `surfaceAmbient`, which starts black, and is added to the lights after `surfaceSky` has scaled it.
+     *
+     * Lights are in linear light where `PBR` is defined, and in gamma space elsewhere.
      */
     readonly beforeLighting?: string;
-    /** Statements that can change `surfaceColor`: the lit colour in linear light, before Babylon's fog and tone mapping. */
+    /**
+     * Statements that can change `surfaceColor`: the lit colour in linear light, before Babylon's fog and tone mapping. They can
+     * also read these variables:
+     * - `surfaceSunLight` and `surfaceSkyLight`, the light that has reached the surface, if some effect has `beforeLighting`.
+     * - `surfaceSpecular`, a PBR material's reflectance when seen head on, and its roughness.
+     */
     readonly afterLighting?: string;
     /** Asked for every mesh in every frame, so it must be cheap. `shadingOf(mesh)` tells a chunk from other meshes. */
     appliesTo(mesh: AbstractMesh): boolean;

@@ -1,16 +1,86 @@
+// Every game downloads this file. What draws the weather loads when one of its amounts is first set.
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import type { PluginType, TerrainPlugin } from "../../terrain/plugin.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { readPoint } from "../../core/readPoint.js";
+import { checkNumber } from "../../core/settings.js";
+import { TerrainError } from "../../core/terrainError.js";
+import type { PluginType, TerrainContext, TerrainPlugin } from "../../terrain/plugin.js";
 
 export interface Weather {
     /** In metres a second, in the world. */
     wind: Vector3;
-    /** The share of the sky that clouds cover, from 0 to 1. */
+    /** The share of the sky that clouds cover, from 0 to 1. Default: 0, or 0.35 while the terrain has a sky. */
     clouds: number;
+    /** From 0 for dry ground to 1 for soaked ground. */
     wetness: number;
+    /** From 0 to 1. Snow starts on the peaks, and at 1 it reaches the lowest ground. */
     snow: number;
+    /** Add your own meshes to this for them to get wet and snowy, as the ground and scattered objects do. */
+    readonly exposedMeshes: Set<AbstractMesh>;
 }
 
-export const WeatherPlugin: PluginType<TerrainPlugin & { values: Weather }> = {
-    name: "terrain.weather",
-    create: () => ({ values: { wind: new Vector3(4, 0, 2), clouds: 0, wetness: 0, snow: 0 }, dispose() {} }),
-};
+export const AMOUNTS = ["clouds", "wetness", "snow"] as const;
+export type Amounts = Partial<Pick<Weather, (typeof AMOUNTS)[number]>>;
+
+export interface WeatherState extends TerrainPlugin {
+    pending: number;
+    readonly values: Weather;
+    /** The amounts that the user has set. */
+    readonly given: Amounts;
+    /** What the others read as. */
+    readonly defaults: Amounts;
+}
+
+function createWeather(context: TerrainContext, saved?: object): WeatherState {
+    const wind = new Vector3(4, 0, 2);
+    const given: Amounts = {};
+    const defaults: Amounts = {};
+    let loading: Promise<unknown> | undefined;
+    const values = {
+        exposedMeshes: new Set(),
+        get wind() {
+            return wind;
+        },
+        set wind(value) {
+            const { x, y, z } = readPoint("wind", value);
+            wind.set(x, y, z);
+        },
+    } as Weather;
+    const state: WeatherState = {
+        pending: 0,
+        values,
+        given,
+        defaults,
+        save: () => ({ ...given, wind: readPoint("wind", wind) }),
+        dispose() {},
+    };
+
+    async function loadAsync(): Promise<void> {
+        state.pending++;
+        try {
+            const { WeatherEffectsPlugin } = await import("./weatherEffects.js");
+            if (!context.lifetime.aborted) context.use(WeatherEffectsPlugin);
+        } catch (error) {
+            context.onError(TerrainError.From(error, "The weather could not be loaded"));
+        }
+        state.pending--;
+    }
+
+    for (const name of AMOUNTS) {
+        Object.defineProperty(values, name, {
+            enumerable: true,
+            get: () => given[name] ?? defaults[name] ?? 0,
+            set(value: number) {
+                checkNumber(name, value, 0, 1);
+                given[name] = value;
+                if (value > 0) loading ??= loadAsync();
+            },
+        });
+    }
+    for (const [name, value] of Object.entries(saved ?? {})) {
+        if (["wind", ...AMOUNTS].includes(name)) Object.assign(values, { [name]: value });
+    }
+    return state;
+}
+
+export const WeatherPlugin: PluginType<WeatherState, object> = { name: "terrain.weather", create: createWeather };

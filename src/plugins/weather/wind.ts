@@ -57,6 +57,8 @@ export class Wind implements TerrainPlugin {
     public advance(seconds: number): void {
         const { wind } = this._context.use(WeatherPlugin).values;
         this.time += seconds;
+        // The user can write to the vector directly, and one NaN would otherwise stay in the sums for good.
+        if (!Number.isFinite(wind.x + wind.z)) return;
         this.drift.x += wind.x * seconds;
         this.drift.z += wind.z * seconds;
     }

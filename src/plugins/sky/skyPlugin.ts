@@ -1,0 +1,196 @@
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { TerrainError } from "../../core/terrainError.js";
+import type { RenderPass } from "../../rendering/terrainRenderer.js";
+import { settingRow, type InspectorRow } from "../../terrain/inspectorRows.js";
+import type { PluginType, TerrainContext, TerrainPlugin } from "../../terrain/plugin.js";
+import type { TerrainSystem } from "../../terrain/terrainSystem.js";
+import { presetOf } from "../effects/preset.js";
+import { effectsOf, type EffectHandle } from "../effects/sceneEffects.js";
+import type { SurfaceEffect } from "../effects/surfaceEffect.js";
+import { canDraw } from "../../scene/canDraw.js";
+import { WeatherPlugin } from "../weather/weather.js";
+import { WeatherEffectsPlugin } from "../weather/weatherEffects.js";
+import { CLOUD_TEXTURE_BYTES, paintCloudsAsync, type CloudImages } from "./cloudTextures.js";
+import { Dome } from "./dome.js";
+import { createHaze } from "./haze.js";
+import { TerrainSky, type SkyOwner } from "./sky.js";
+import { hasSkybox } from "./skybox.js";
+import { skyByTerrain } from "./skyByTerrain.js";
+import { skyColorsOf, type SkyColorOptions } from "./skyColor.js";
+import { createSkyLight } from "./skyLight.js";
+import { HOUR, readSkyOptions, SKY_SETTINGS, type SkyOptions, type SkySettings } from "./skySettings.js";
+import { SunClock } from "./sunClock.js";
+
+/** The cover under a sky, until the user sets `weather.clouds`. */
+const DEFAULT_CLOUDS = 0.35;
+
+/** Each scene's skies, the oldest first. Only the first whose terrain is enabled draws its dome. */
+const skiesByScene = new WeakMap<Scene, Sky[]>();
+
+/** Keeps a terrain's dome, haze and sky light in step with their settings. */
+class Sky implements TerrainPlugin, SkyOwner {
+    public readonly settings: SkySettings;
+    public readonly clock: SunClock;
+    public readonly face: TerrainSky;
+    public pending = 0;
+    /** Resolves when the clouds' textures have been painted, if they are being painted. */
+    public painting: Promise<void> | undefined;
+    private readonly _scene: Scene;
+    private _images: CloudImages | undefined;
+    private _dome: Dome | undefined;
+    private _haze: EffectHandle | undefined;
+    private _light: EffectHandle | undefined;
+    private _hadFog = false;
+    private _isDisposed = false;
+
+    public constructor(
+        private readonly _context: TerrainContext,
+        saved: SkyOptions = {},
+    ) {
+        this._scene = _context.node.getScene();
+        const { hour, colors, ...settings } = saved;
+        this.settings = { dome: "auto", haze: 1, lighting: true, preset: presetOf(_context), ...settings };
+        this.clock = new SunClock(_context);
+        this.face = new TerrainSky(this);
+        if (hour !== undefined) this.clock.hour = hour;
+        this.colors = colors ?? null;
+        skyByTerrain.set(_context.node, this.face);
+        skiesByScene.set(this._scene, [...(skiesByScene.get(this._scene) ?? []), this]);
+        _context.use(WeatherPlugin).defaults.clouds = DEFAULT_CLOUDS;
+        _context.use(WeatherEffectsPlugin).update();
+        this.applySettings();
+    }
+
+    public get bytes(): number {
+        return this._dome ? CLOUD_TEXTURE_BYTES : 0;
+    }
+
+    public get colors(): SkyColorOptions | null {
+        return skyColorsOf(this._context).custom ?? null;
+    }
+
+    public set colors(colors: SkyColorOptions | null) {
+        if (!this._isDisposed) skyColorsOf(this._context).custom = colors ?? undefined;
+    }
+
+    public applySettings(): void {
+        if (this._isDisposed || !canDraw(this._scene)) return;
+        const { haze, lighting } = this.settings;
+        this._haze = this._switch(this._haze, haze > 0, () => createHaze(this._context, this.settings));
+        this._light = this._switch(this._light, lighting, () => createSkyLight(this._context));
+        this.update();
+    }
+
+    public update(): void {
+        const scene = this._scene;
+        if (!canDraw(scene)) return;
+        const hasFog = scene.fogMode !== 0 || !scene.fogEnabled;
+        if (hasFog !== this._hadFog) this._haze?.refresh();
+        this._hadFog = hasFog;
+
+        const isShown = this._isDomeWanted();
+        if (isShown) this._createDome();
+        if (!this._dome) return;
+        this._dome.mesh.isVisible = isShown;
+        // The dome stays in the first rendering group, since it would cover what earlier groups have drawn.
+        this._dome.mesh.layerMask = this._context.node.layerMask;
+    }
+
+    public gather(_pass: RenderPass, meshes: AbstractMesh[]): void {
+        const mesh = this._dome?.mesh;
+        if (mesh?.isVisible && mesh.isEnabled()) meshes.push(mesh);
+    }
+
+    public save(): object {
+        const { colors } = this;
+        const plain = ({ r, g, b }: SkyColorOptions["zenith"]): object => ({ r, g, b });
+        return {
+            ...this.settings,
+            hour: this.clock.givenHour,
+            colors: colors && { zenith: plain(colors.zenith), horizon: plain(colors.horizon) },
+        };
+    }
+
+    public inspect(): InspectorRow[] {
+        const { face, colors } = this;
+        const rows = Object.entries({ hour: HOUR, ...SKY_SETTINGS }).map(([name, setting]) => settingRow(face, name, setting));
+        const colorRow = (name: keyof SkyColorOptions, label: string): InspectorRow => ({
+            kind: "color",
+            label,
+            value: colors![name],
+            change: (color) => Object.assign(face, { colors: { ...colors, [name]: color } }),
+        });
+        return colors ? [...rows, colorRow("zenith", "Zenith"), colorRow("horizon", "Horizon")] : rows;
+    }
+
+    public remove(): void {
+        if (!this._isDisposed) this._context.plugins.remove(SkyPlugin as PluginType);
+    }
+
+    public dispose(): void {
+        this.colors = null;
+        this._isDisposed = true;
+        skyByTerrain.delete(this._context.node);
+        const others = skiesByScene.get(this._scene)!.filter((sky) => sky !== this);
+        skiesByScene.set(this._scene, others);
+        this._dome?.dispose();
+        this._dome = undefined;
+        this._haze?.dispose();
+        this._light?.dispose();
+        this.clock.dispose();
+        delete this._context.find(WeatherPlugin)?.defaults.clouds;
+        this._context.find(WeatherEffectsPlugin)?.update();
+    }
+
+    private _switch(handle: EffectHandle | undefined, isOn: boolean, create: () => SurfaceEffect): EffectHandle | undefined {
+        if (isOn) return handle ?? effectsOf(this._scene).add(create());
+        handle?.dispose();
+        return undefined;
+    }
+
+    private _isDomeWanted(): boolean {
+        for (const sky of skiesByScene.get(this._scene)!) {
+            if (sky === this) break;
+            if (sky._dome?.mesh.isVisible && sky._dome.mesh.isEnabled()) return false;
+        }
+        const { dome } = this.settings;
+        return dome === "auto" ? !hasSkybox(this._scene) : dome;
+    }
+
+    private _createDome(): void {
+        const { preset } = this.settings;
+        if (!this._images) {
+            this.painting ??= this._paintAsync();
+        } else if (this._dome?.preset !== preset) {
+            this._dome?.dispose();
+            this._dome = new Dome(this._context, this._images, preset);
+        }
+    }
+
+    private async _paintAsync(): Promise<void> {
+        this.pending++;
+        try {
+            this._images = await paintCloudsAsync();
+            if (!this._isDisposed) this.update();
+        } catch (error) {
+            this._context.onError(TerrainError.From(error, "The sky could not be made"));
+        }
+        this.pending--;
+    }
+}
+
+export const SkyPlugin: PluginType<Sky, SkyOptions> = {
+    name: "terrain.sky",
+    read: (data) => readSkyOptions(data as SkyOptions),
+    create: (context, saved) => new Sky(context, saved),
+};
+
+export async function addSkyAsync(terrain: TerrainSystem, options: SkyOptions = {}): Promise<TerrainSky> {
+    const given = readSkyOptions(options);
+    await terrain.whenLoadedAsync();
+    const sky = terrain.use(SkyPlugin);
+    Object.assign(sky.face, given);
+    await sky.painting;
+    return sky.face;
+}
