@@ -40,6 +40,8 @@ const ROUGHNESS = "!(float microSurface=|var microSurface: f32=)(?=reflectivityO
 
 /** Runs the surface effects in one Standard or PBR material. */
 export class MaterialEffects extends MaterialPluginBase {
+    private readonly _isStandard: boolean;
+
     public constructor(
         material: Material,
         private readonly _code: EffectCode,
@@ -48,6 +50,7 @@ export class MaterialEffects extends MaterialPluginBase {
     ) {
         // Babylon asks for the code as soon as the plugin is added, so it is added only once the fields are set.
         super(material, NAME, PRIORITY, Object.fromEntries(ActiveEffects.DefinesOf(_code).map((name) => [name, false])), false);
+        this._isStandard = material.getClassName() === "StandardMaterial";
         this.doNotSerialize = true;
         this.registerForExtraEvents = true;
         addPlugin(material, this);
@@ -88,7 +91,7 @@ export class MaterialEffects extends MaterialPluginBase {
     public override getCustomCode(shaderType: string, language?: ShaderLanguage): Record<string, string> | null {
         if (shaderType !== "fragment") return null;
         const isWgsl = language === ShaderLanguage.WGSL;
-        const stagesOf = this._material.getClassName() === "StandardMaterial" ? standardStages : pbrStages;
+        const stagesOf = this._isStandard ? standardStages : pbrStages;
         const [before, after] = isWgsl
             ? stagesOf("fragmentInputs.vPositionW", "scene.vEyePosition.xyz")
             : stagesOf("vPositionW", "vEyePosition.xyz");
