@@ -5,7 +5,7 @@ import { tangent } from "../../src/core/generation/thermalErosion.js";
 
 test("generation uses no arithmetic that engines round differently", () => {
     const folder = "src/core/generation";
-    for (const file of readdirSync(folder)) {
+    for (const file of readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".ts"))) {
         const code = readFileSync(`${folder}/${file}`, "utf8").replace(/\/\*[^]*?\*\/|\/\/.*/g, "");
         const inexact = code.match(/\*\*|Math\.(?!(sqrt|floor|abs|min|max|imul|fround|PI)\b)\w+/g);
         expect({ file, inexact }).toEqual({ file, inexact: null });

@@ -15,10 +15,13 @@ function survey(height: Landscape, width: number, step = 1, centre = 0, count = 
 const share = (heights: Float64Array, holds: (height: number) => boolean) => heights.filter(holds).length / heights.length;
 
 describe("repeatability", () => {
-    test("the heights of this version are pinned", () => {
-        const island = survey(createLandscape(1, WIDTH, {}), WIDTH);
-        const endless = survey(createLandscape(1, Infinity, {}), 30000, 16, 5e6);
-        expect([LANDSCAPE_VERSION, checksum(island, endless)]).toEqual([1, "e35afcd9c5ef9e28"]);
+    test("the heights of each version are pinned", () => {
+        const checksums = Array.from({ length: LANDSCAPE_VERSION }, (_, index) => {
+            const island = survey(createLandscape(1, WIDTH, {}, index + 1), WIDTH);
+            const endless = survey(createLandscape(1, Infinity, {}, index + 1), 30000, 16, 5e6);
+            return checksum(island, endless);
+        });
+        expect(checksums).toEqual(["e35afcd9c5ef9e28", "cd787d07f4b1bc9c"]);
     });
 
     test("a height does not depend on what was sampled before", () => {

@@ -43,11 +43,24 @@ export interface ProceduralOptions<Params> {
     createWorker?: () => Worker;
     /** Data for the height function, or the character of the built-in landscape. */
     params?: Params;
+    /** The version of the built-in landscape, 1 or 2. A version's heights never change. Default: the newest, 2. */
+    landscapeVersion?: number;
     /** Erodes a finite world before it is shown. It is then held in memory whole, and is exact everywhere. */
     erosion?: ErosionOptions | boolean;
 }
 
-const OPTION_NAMES = ["seed", "width", "cellSize", "viewDistance", "height", "heightModule", "createWorker", "params", "erosion"];
+const OPTION_NAMES = [
+    "seed",
+    "width",
+    "cellSize",
+    "viewDistance",
+    "height",
+    "heightModule",
+    "createWorker",
+    "params",
+    "landscapeVersion",
+    "erosion",
+];
 const DEFAULT_WIDTH = 3162;
 const LANDSCAPE_CELL = 2;
 const DEFAULT_ERODED_CELLS = 1024;
@@ -67,7 +80,14 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
     public override async _openAsync(context: SourceContext): Promise<Ground> {
         const { signal, onProgress, onError } = context;
         checkOptionNames("ProceduralSource", this.options, OPTION_NAMES);
-        const { seed = 1, width = DEFAULT_WIDTH, height, heightModule, createWorker } = this.options;
+        const {
+            seed = 1,
+            width = DEFAULT_WIDTH,
+            height,
+            heightModule,
+            createWorker,
+            landscapeVersion = LANDSCAPE_VERSION,
+        } = this.options;
         const erosion = copyData(this.options.erosion ?? false);
         const params = copyParams(this.options.params ?? {});
         const code = { code: height, module: heightModule, createWorker };
@@ -88,10 +108,10 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         }
         const viewDistance = resolveViewDistance(this.options.viewDistance, cells, cellSize);
 
-        const setup = { seed, width, params, heightModule: heightModule && absoluteUrl(heightModule) };
+        const setup = { seed, width, params, landscapeVersion, heightModule: heightModule && absoluteUrl(heightModule) };
         context.describe(() => {
             const options = { seed: setup.seed, width, cellSize, viewDistance, params: setup.params, erosion };
-            return { kind: "procedural", options, hasCode: !isBuiltIn, generator: LANDSCAPE_VERSION };
+            return { kind: "procedural", options, hasCode: !isBuiltIn, generator: landscapeVersion };
         });
         const [start, { GeneratedField }] = await Promise.all([
             threadStarterAsync("height", code, "procedural", context),

@@ -25,6 +25,7 @@ export interface GeneratorSetup {
     seed: number;
     width: number;
     params: unknown;
+    landscapeVersion?: number;
     /** Absolute URL of a module that exports `height`. */
     heightModule?: string;
 }
@@ -48,7 +49,7 @@ export function serveGenerator(height?: HeightFunction): void {
             const custom = setup.heightModule ? await importFunctionAsync<HeightFunction>("height", setup.heightModule) : height;
             generator = custom
                 ? guarded(custom, setup)
-                : createLandscape(setup.seed, setup.width, setup.params as LandscapeParams);
+                : createLandscape(setup.seed, setup.width, setup.params as LandscapeParams, setup.landscapeVersion);
         },
         generate: (lattice, samples) => moved(generateWindow(generator, lattice, samples)),
         erode({ lastColumn, lastRow, cellX, cellZ }, heights, options) {

@@ -3,13 +3,18 @@
 // way, and fading them out on crests and in creases, follows the erosion filters of Clay John, Fewes and Rune Skovbo Johansen.
 import { detailWeight, ease, hash, HASH_TO_UNIT } from "./arithmetic.js";
 
-const OCTAVES = 6;
-/** Distance between the largest spurs, in layout units. */
-const FIRST_WAVELENGTH = 440;
+/** The sizes of the gullies, in layout units. */
+export interface GullySizes {
+    octaves: number;
+    /** Distance between the largest spurs. */
+    wavelength: number;
+    /** Height of the largest spurs above the mean surface. */
+    amplitude: number;
+    /** The height of each octave, as a share of the one before. */
+    gain: number;
+}
+
 const LACUNARITY = 2.13;
-/** Height of the largest spurs above the mean surface, in layout units. */
-const FIRST_AMPLITUDE = 56;
-const GAIN = 0.47;
 /** Stripes along one side of a lattice triangle. More stripes give longer, straighter gullies. */
 const STRIPES = 0.95;
 const SKEW = (Math.sqrt(3) - 1) / 2;
@@ -69,15 +74,20 @@ export class Gullies {
     private readonly _cosine = createRun();
     private _wavelength = 0.5;
     /** How much of each octave the last `step` can show, followed by a 0. */
-    private readonly _weights = new Float64Array(OCTAVES + 1);
+    private readonly _weights: Float64Array;
     private _weighedStep = NaN;
 
-    public constructor(private readonly seed: number) {}
+    public constructor(
+        private readonly seed: number,
+        private readonly _sizes: GullySizes,
+    ) {
+        this._weights = new Float64Array(_sizes.octaves + 1);
+    }
 
     public carve(): void {
         if (this.step !== this._weighedStep) this._weigh();
         const octaves = this._start();
-        this._wavelength = FIRST_WAVELENGTH;
+        this._wavelength = this._sizes.wavelength;
         for (let octave = 0; octave < octaves; octave++) {
             if (this._weights[octave] > 0) {
                 this._findDirections(octave);
@@ -90,7 +100,7 @@ export class Gullies {
 
     private _weigh(): void {
         this._weighedStep = this.step;
-        for (let octave = 0, wavelength = FIRST_WAVELENGTH; octave < OCTAVES; octave++) {
+        for (let octave = 0, wavelength = this._sizes.wavelength; octave < this._sizes.octaves; octave++) {
             this._weights[octave] = detailWeight(wavelength, this.step);
             wavelength *= 1 / LACUNARITY;
         }
@@ -110,9 +120,9 @@ export class Gullies {
             const assumed = (0.85 * depth) / Math.sqrt(steepness * steepness + 0.16 * depth * depth + 1e-12);
             slopeX[at] *= assumed;
             slopeZ[at] *= assumed;
-            this._amplitude[at] = FIRST_AMPLITUDE * depth;
+            this._amplitude[at] = this._sizes.amplitude * depth;
             this.height[at] = 0;
-            while (octaves < OCTAVES && octaves < this.octaves[at]) octaves++;
+            while (octaves < this._sizes.octaves && octaves < this.octaves[at]) octaves++;
         }
         return octaves;
     }
@@ -213,6 +223,6 @@ export class Gullies {
         this.crest[at] = profile;
         this.height[at] += profile * this._amplitude[at] * ease(this.octaves[at] - octave);
         this._mask[at] = mask * (1.7 - 0.7 * mask) * flank;
-        this._amplitude[at] *= GAIN;
+        this._amplitude[at] *= this._sizes.gain;
     }
 }

@@ -1,4 +1,4 @@
-// The built-in world of blocks: the built-in landscape at half its width, with benches, ledges, tunnels and woods. Every column is a pure
+// The built-in world of blocks: version 1 of the landscape at half its width, with benches, ledges, tunnels and woods. Every column is a pure
 // function of its place, so any part can be made alone and at any step.
 import { createRandom, ease, hash, HASH_TO_UNIT } from "../generation/arithmetic.js";
 import { createLandscape, type LandscapeParams } from "../generation/landscape.js";
@@ -49,7 +49,7 @@ function cached(compute: (i: number, j: number, step: number) => number): typeof
 }
 
 export function createBlockWorld(seed: number, params: LandscapeParams = {}): ColumnGenerator {
-    const landscape = createLandscape(seed, Infinity, { ...BLOCK_WORLD_DEFAULTS, ...params });
+    const landscape = createLandscape(seed, Infinity, { ...BLOCK_WORLD_DEFAULTS, ...params }, 1);
     const key = Math.floor(createRandom(seed)() * 0x20000000);
     const noise = (x: number, z: number, size: number, layer: number): number => valueNoise(x / size, z / size, key + layer);
     const postHeight = cached((i, j, spacing) => {

@@ -30,7 +30,8 @@ function withCode(
 ): object {
     const keys = [name, `${name}Module`, "createWorker"] as const;
     if (saved.hasCode && keys.every((key) => supplied[key] === undefined)) throw missingCode(name);
-    if (!saved.hasCode && saved.generator !== newest) {
+    const isKnown = Number.isInteger(saved.generator) && saved.generator >= 1 && saved.generator <= newest;
+    if (!saved.hasCode && !isKnown) {
         throw new TerrainError(
             `The save is for version ${describe(saved.generator)} of the built-in world, and this library has version ${newest}.`,
         );
@@ -72,8 +73,10 @@ export function readSource(saved: SavedSource, supplied: SuppliedCode, resolve: 
             const Source = reader === 1 ? FirstReaderSource : HeightmapSource;
             return new Source(file, { ...options, offsets });
         }
-        case "procedural":
-            return new ProceduralSource(withCode(saved, "height", supplied, LANDSCAPE_VERSION));
+        case "procedural": {
+            const options = withCode(saved, "height", supplied, LANDSCAPE_VERSION);
+            return new ProceduralSource({ ...options, landscapeVersion: saved.hasCode ? undefined : saved.generator });
+        }
         case "voxel":
             return new VoxelSource(withCode(saved, "generate", supplied, BLOCK_WORLD_VERSION));
         case "async":
