@@ -4,11 +4,11 @@ import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { checkOptionNames } from "../../core/optionNames.js";
-import { describe } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
 import { IS_NODE } from "../../workers/threads.js";
 import { runOnceAsync } from "../../workers/workerPool.js";
 import type { WorkerOptions } from "../../workers/workerScripts.js";
+import { generatedNodes } from "../scatter/nodeLabels.js";
 import { LeafPlugin } from "./leafPlugin.js";
 import type { GeneratedModel, RockOptions, TreeOptions, TreeSpecies } from "./modelOptions.js";
 import type { ModelsWorker } from "./models.worker.js";
@@ -36,13 +36,10 @@ export function createRockAsync(options: RockOptions, scene: Scene): Promise<Gen
 /** If it rejects, nothing has been added to the scene. */
 export async function createModelAsync(recipe: Recipe, scene: Scene, { workersUrl }: WorkerOptions): Promise<GeneratedModel> {
     const type = typeOf(recipe);
-    if (!scene?.onDisposeObservable || !scene.meshes) throw new TerrainError(`A model needs a scene; got ${describe(scene)}.`);
+    if (!scene?.meshes || scene.isDisposed) throw new TerrainError("A model needs a scene that has not been disposed.");
     const work = new AbortController();
-    const abort = (): void => work.abort(new TerrainError("The scene has been disposed."));
-    const disposal = scene.onDisposeObservable.add(abort);
-    if (scene.isDisposed) abort();
+    const disposal = scene.onDisposeObservable.add(() => work.abort(new TerrainError("The scene has been disposed.")));
     try {
-        work.signal.throwIfAborted();
         const owner = { signal: work.signal, workersUrl };
         const paintAsync = (): Promise<PaintedTextures> =>
             runOnceAsync<ModelsWorker, PaintedTextures>("models", owner, (worker) => worker.paint(type));
@@ -62,6 +59,7 @@ export async function createModelAsync(recipe: Recipe, scene: Scene, { workersUr
         const mesh = createMesh(name, levels[0], material);
         const far = createMesh(`${name} far`, levels[1], material);
         far.setEnabled(false);
+        [mesh, far].forEach((part, level) => generatedNodes.set(part, { getRecipe: () => savedRecipeOf(part, recipe, level) }));
         mesh.onDisposeObservable.addOnce(() => far.dispose());
         return { mesh, lods: [{ distance: FAR_DISTANCES[type], mesh: far }] };
     } catch (error) {
@@ -71,10 +69,20 @@ export async function createModelAsync(recipe: Recipe, scene: Scene, { workersUr
     }
 }
 
+/** What a save needs to make one level again, as it stands. A mesh that has been given children is the user's own model. */
+function savedRecipeOf(mesh: Mesh, recipe: Recipe, level: number): object | undefined {
+    if (mesh.getChildren().length > 0) return undefined;
+    const world = mesh.getWorldMatrix();
+    return { ...recipe, level, matrix: world.isIdentity() ? undefined : Array.from(world.m) };
+}
+
 function createMaterial(name: string, recipe: Recipe, scene: Scene): StandardMaterial {
     const material = new StandardMaterial(name, scene);
     material.specularColor.set(0, 0, 0);
     material.doNotSerialize = true;
+    // The normals' red and green lean along u and v. Babylon's tangents point the other way in a left-handed scene.
+    material.invertNormalMapX = !scene.useRightHandedSystem;
+    material.invertNormalMapY = !scene.useRightHandedSystem;
     if (recipe.kind === "rock") return material;
     // Both sides of a card have the crown's normal, so there is no two-sided lighting.
     material.backFaceCulling = false;

@@ -48,7 +48,10 @@ float terrainLeafGlow(vec3 face, vec3 toEye, vec3 lightHeading) {
 
 export class LeafPlugin extends MaterialPluginBase {
     /** `_translucency` is 1 for a thin leaf. */
-    public constructor(material: Material, private readonly _translucency: number) {
+    public constructor(
+        material: Material,
+        private readonly _translucency: number,
+    ) {
         super(material, NAME, 200, undefined, true, true);
         this.doNotSerialize = true;
     }

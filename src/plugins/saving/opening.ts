@@ -61,6 +61,7 @@ class Opening implements SaveOpening {
 
     public async restoreLookAsync(context: TerrainContext): Promise<void> {
         this._loadedGraph = await this._save.restoreLookAsync(context);
+        await this._save.plugins.remakeModelsAsync(context);
     }
 
     /** A terrain from a scene file is replaced by a plain node that keeps its save, so that saving the scene loses nothing. */

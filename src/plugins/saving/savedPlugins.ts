@@ -5,6 +5,7 @@ import { TerrainError } from "../../core/terrainError.js";
 import type { PluginPhase, PluginReading, PluginType, TerrainContext } from "../../terrain/plugin.js";
 import type { PluginHost } from "../../terrain/pluginHost.js";
 import { findRegistered, isLazy, type LazyPluginType } from "../../terrain/pluginRegistry.js";
+import type { ReadLayer } from "../scatter/savedScatter.js";
 import { toDraft } from "./format/plainJson.js";
 import type { SavedPlugin, SavedTerrain } from "./savedTerrain.js";
 
@@ -43,6 +44,19 @@ export class SavedPlugins {
     /** Downloads the plugins that were registered to load on demand. */
     public async loadAsync(): Promise<void> {
         await Promise.all(this._lazy.map((lazy) => this._loadOneAsync(lazy)));
+    }
+
+    /** Makes the library's trees and rocks that the saved layers scatter, where the scene lacks them. */
+    public async remakeModelsAsync(context: TerrainContext): Promise<void> {
+        const layers = (this._known.get(SCATTER)?.data ?? []) as ReadLayer[];
+        const hasRecipes = layers.some(({ saved }) =>
+            saved.levels.some(({ marks }) => Array.from(marks ?? []).some((mark) => mark?.recipe)),
+        );
+        if (!hasRecipes) return;
+        const code = await import("./remakeModels.js").catch((error: unknown) =>
+            context.onMissing(TerrainError.From(error, "A saved model could not be made")),
+        );
+        await code?.remakeModelsAsync(layers, context);
     }
 
     /** Creates the plugins of one phase. The data of a scene plugin that is unknown, or fails, waits for a later `use`. */

@@ -9,7 +9,12 @@ export interface NodeMark {
     twin: [place: number, count: number];
     /** The other shapes that nodes of that label had. */
     others: string[];
+    /** What makes the node again, if it is one of the library's trees or rocks. */
+    recipe?: object;
 }
+
+/** The meshes of the library's trees and rocks. `release` is called whenever a layer that scatters one is disposed. */
+export const generatedNodes = new WeakMap<Node, { getRecipe(): object | undefined; release?(): void }>();
 
 /**
  * Labels and shapes are recorded here, since a layer may outlive its node, and a disposed node has no descendants or vertices.
@@ -54,7 +59,7 @@ export function markOf(node: Node, sceneNodes: readonly Node[]): NodeMark {
     const alike = withLabel(labelOf(node), [node, ...sceneNodes]);
     const twins = alike.filter((other) => shapeOf(other) === shape);
     const others = [...new Set(alike.map(shapeOf))].filter((other) => other !== shape);
-    return { shape, twin: [twins.indexOf(node), twins.length], others };
+    return { shape, twin: [twins.indexOf(node), twins.length], others, recipe: generatedNodes.get(node)?.getRecipe() };
 }
 
 /**

@@ -29,10 +29,10 @@ export interface ScatterParseOptions {
     scatterMesh?(name: string, layer: number, level: number): ScatterMesh | undefined;
 }
 
-/** A saved layer, with either the options that add it or an error that names its missing mesh. */
+/** A saved layer, with the nodes that were found for each of its levels. */
 export interface ReadLayer {
     saved: SavedLayer;
-    options: ScatterOptions | TerrainError;
+    found: (TransformNode | undefined)[][];
 }
 
 /** The live layers, with the missing ones back in their places. */
@@ -62,24 +62,28 @@ export function saveLayers(layers: readonly ScatterLayer[], missing: MissingLaye
 }
 
 /** Finds the meshes of a saved layer, whose index is `layer`. `groups` are searched in turn. */
-export function readLayer(
-    { options, levels }: SavedLayer,
-    layer: number,
-    { scatterMesh }: ScatterParseOptions,
-    groups: Node[][],
-): ScatterOptions | TerrainError {
-    const found = levels.map(({ distance, nodes: labels, ranks, marks }, level) => {
-        const name = labels[0].split("/")[0];
+export function readLayer(saved: SavedLayer, layer: number, { scatterMesh }: ScatterParseOptions, groups: Node[][]): ReadLayer {
+    const found = saved.levels.map(({ nodes: labels, ranks, marks }, level) => {
         const find = (label: string, index: number): Node | undefined =>
             groups.map((nodes) => pickNode(withLabel(label, nodes), ranks?.[index] ?? 0, marks?.[index])).find(Boolean);
-        return { name, distance, mesh: scatterMesh?.(name, layer, level) ?? (labels.map(find) as TransformNode[]) };
+        return [scatterMesh?.(nameOf(labels), layer, level) ?? labels.map(find)].flat() as TransformNode[];
     });
-    const lacking = found.find(({ mesh }) => [mesh].flat().some((node) => !node || node.isDisposed?.()));
-    if (lacking) {
-        return new TerrainError(
-            `The saved terrain scatters the mesh ${describe(lacking.name)}, which is not in the scene: add it first, or supply scatterMesh.`,
-        );
-    }
-    const [first, ...lods] = found.map(({ distance, mesh }) => ({ distance, mesh }));
-    return { ...options, mesh: first.mesh, lods };
+    return { saved, found };
+}
+
+/** The options that add a saved layer. It throws if a mesh is missing. */
+export function optionsOf({ saved, found }: ReadLayer): ScatterOptions {
+    const [first, ...lods] = saved.levels.map(({ distance, nodes }, level) => {
+        if (found[level].some((node) => !node || node.isDisposed?.())) {
+            throw new TerrainError(
+                `The saved terrain scatters the mesh ${describe(nameOf(nodes))}, which is not in the scene: add it first, or supply scatterMesh.`,
+            );
+        }
+        return { distance, mesh: found[level] as TransformNode[] };
+    });
+    return { ...saved.options, mesh: first.mesh, lods };
+}
+
+function nameOf(labels: string[]): string {
+    return labels[0].split("/")[0];
 }

@@ -5,6 +5,7 @@ import type { View } from "../../core/tree/view.js";
 import { beforeMeshesAreChosen } from "../../babylon/renderQueues.js";
 import { Subscriptions } from "../../babylon/subscriptions.js";
 import type { CasterSource } from "../../shadows/exponentialCascades.js";
+import { generatedNodes } from "./nodeLabels.js";
 import { ScatterLayer } from "./scatterLayer.js";
 import { planLayer, type LayerPlan, type ScatterOptions } from "./scatterOptions.js";
 import type { ScatterRenderer } from "./scatterRenderer.js";
@@ -12,6 +13,7 @@ import type { RenderPass } from "../../rendering/terrainRenderer.js";
 import type { PluginType, TerrainContext, TerrainPlugin } from "../../terrain/plugin.js";
 import {
     levelsOf,
+    optionsOf,
     readLayer,
     saveLayers,
     withMissing,
@@ -127,14 +129,13 @@ export class Scatter implements TerrainPlugin {
         for (const layer of this._layers) layer.dispose();
     }
 
-    private _addSaved({ saved, options }: ReadLayer, index: number): void {
+    private _addSaved(read: ReadLayer, index: number): void {
         try {
-            if (options instanceof TerrainError) throw options;
             // A mesh that was found may have no vertices, or may have been disposed while the ground loaded.
-            const layer = this.add(options);
-            layer.isVisible = saved.isVisible !== false;
+            const layer = this.add(optionsOf(read));
+            layer.isVisible = read.saved.isVisible !== false;
         } catch (error) {
-            this._missing.set(index, saved);
+            this._missing.set(index, read.saved);
             this._context.onMissing(TerrainError.From(error, "A scatter layer could not be added"));
         }
     }
@@ -157,6 +158,7 @@ export class Scatter implements TerrainPlugin {
 
     private _remove(layer: ScatterLayer): void {
         this._renderer?.remove(layer);
+        for (const { nodes } of levelsOf(layer)) for (const node of nodes) generatedNodes.get(node)?.release?.();
         this._layers = this._layers.filter((other) => other !== layer);
         const { shadows } = this._context.shading;
         if (this._layers.length > 0 || !shadows) return;
@@ -169,6 +171,6 @@ export class Scatter implements TerrainPlugin {
 export const ScatterPlugin: PluginType<Scatter, ReadLayer[]> = {
     name: "terrain.scatter",
     read: (layers, { options, nodeGroups }) =>
-        (layers as SavedLayer[]).map((saved, index) => ({ saved, options: readLayer(saved, index, options, nodeGroups) })),
+        (layers as SavedLayer[]).map((saved, index) => readLayer(saved, index, options, nodeGroups)),
     create: (context, saved) => new Scatter(context, saved),
 };

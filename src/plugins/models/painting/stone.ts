@@ -35,7 +35,7 @@ function createStone(): Surface {
         const sheets = 3 * (swell + 0.06 * mottle + 2);
         const ledge = Math.floor(sheets) + ease((sheets % 1) / 0.15);
 
-        let paint = mixPaint(BUILT_IN_SOILS.rock.color, RUST, 0.5 * ease(swell));
+        let paint = mixPaint(BUILT_IN_SOILS.rock.color, RUST, 0.3 * ease(swell));
         paint = mixPaint(paint, PALE_LICHEN, 0.7 * ease(9 * (colony + 0.3 * zone - 0.52)));
         paint = mixPaint(paint, DARK_LICHEN, 0.45 * ease(4 * (-colony - 0.4)));
         paint = mixPaint(paint, YELLOW_LICHEN, 0.7 * ease(9 * (mottle - 0.4 * zone + 0.2 * grain - 0.85)));

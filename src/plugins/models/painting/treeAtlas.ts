@@ -118,7 +118,7 @@ const SPRAYS: Record<TreeSpecies, SprayForm> = {
 };
 
 const BARKS: Record<TreeSpecies, () => Surface> = {
-    oak: () => createFurrowedBark({ plates: [15, 5], furrow: 0.5, depth: 5, colors: [0x3c3329, 0x7c7060] }),
+    oak: () => createFurrowedBark({ plates: [14, 6], furrow: 0.42, depth: 6, colors: [0x3c3329, 0x7c7060] }),
     birch: createBirchBark,
     spruce: () => createFurrowedBark({ plates: [18, 28], furrow: 0.3, depth: 1.6, colors: [0x4c3e33, 0x786858] }),
     pine: () => createFurrowedBark({ plates: [10, 8], furrow: 0.3, depth: 3.5, colors: [0x463830, 0x847262] }),

@@ -38,4 +38,3 @@ export function meshCard(builder: MeshBuilder, card: Card, cell: Cell, light: Cr
     });
     builder.addQuad(base, left, tip, right);
 }
-

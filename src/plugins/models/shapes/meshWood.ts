@@ -36,20 +36,23 @@ export function meshBranch(builder: MeshBuilder, { joints, flare = 0 }: Branch, 
         const forwards = cross(heading, sideways);
         if (index > 0) way += distance(points[index - 1], joint.position);
         const isTip = index === joints.length - 1;
-        const rootShare = saturate(1 - joint.position[1] / FLARE_HEIGHT);
-        const swell = flare * rootShare * rootShare * rootShare * (joint.position[1] < -0.5 ? 1.7 : 1);
-        const shade = lerp(0.5, 1, saturate(1.3 * look.light.at(joint.position).openness));
+        const rootShare = Math.min(Math.max(1 - joint.position[1] / FLARE_HEIGHT, 0), 1.15);
+        const swell = flare * rootShare * rootShare * rootShare * (joint.position[1] < -0.5 ? 1.2 : 1);
+        const shade = lerp(0.62, 1, saturate(1.3 * look.light.at(joint.position).openness));
         const color = scale(look.tintAt(joint), shade);
         return Array.from({ length: strips * (stripSides + 1) }, (_, column) => {
             const step = column % (stripSides + 1);
             const turn = (Math.floor(column / (stripSides + 1)) * stripSides + step) / sides;
             const outwards = add(scale(sideways, cosine(turn)), forwards, sine(turn));
             const root = rootAt(turn);
+            const flank = 3 * (rootAt(turn - 0.01) - rootAt(turn + 0.01));
             const radius = isTip ? 0.004 : joint.radius * (1 + swell * root);
             const u = BARK_STRIP.left + BARK_STRIP.period * (0.5 + barkShare * (step / stripSides - 0.5));
             return builder.addVertex({
                 position: add(joint.position, outwards, radius),
-                normal: normalize(add(outwards, heading, 0.8 * Math.min(swell, 1) * root)),
+                normal: normalize(
+                    add(add(outwards, heading, Math.min(swell, 1) * root), cross(heading, outwards), Math.min(swell, 1) * flank),
+                ),
                 uv: [u / ATLAS_WIDTH, way / BARK_LENGTH],
                 color: scale(color, 1 - 0.4 * Math.min(swell, 1) * saturate(1.2 - root)),
             });
@@ -66,7 +69,7 @@ export function meshBranch(builder: MeshBuilder, { joints, flare = 0 }: Branch, 
     }
 }
 
-/** How far the roots stand out at a bearing round the trunk, from about 0.2 between two of them to 1.4. */
+/** How far the roots stand out at a bearing round the trunk, from about 0.1 between two of them to 1.4. */
 function rootAt(turn: number): number {
-    return 0.8 + 0.42 * cosine(5 * turn) + 0.2 * sine(2 * turn + 0.1);
+    return 0.75 + 0.5 * cosine(5 * turn) + 0.2 * sine(2 * turn + 0.1);
 }

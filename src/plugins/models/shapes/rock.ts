@@ -10,12 +10,16 @@ import { randomDirection, scale, spreadDirections, subtract, ZERO, type Vector }
 /** Metres over which weather has rounded an edge. */
 const BEVEL = 0.05;
 /** The longest edge of the near level, in metres. */
-const LONGEST_EDGE = 0.5;
+const LONGEST_EDGE = 0.4;
+/** Repeats of the texture in a metre, roughly. */
+const TEXTURE_SCALE = 0.62;
 
 interface Block {
     /** They are given relative to `center`, which lies inside the block. */
     planes: Plane[];
     center: Vector;
+    /** The point from which its texture is projected, relative to `center`. */
+    pole: Vector;
     /** Metres from the middle to the outside, roughly. */
     size: number;
     /** The plane along which it broke from its neighbour. */
@@ -32,9 +36,9 @@ export function buildRock(seed: number): MeshArrays[] {
     const shardRadii = scale([1.3, 0.9, 1], between(0.24, 0.34));
     const shardPlace = multiply(direction(between(0.15, 0.85)), scale(radii, 1.05));
     const blocks: Block[] = [
-        { planes: [...whole, joint], center: ZERO, size: 1, joint },
+        { planes: [...whole, joint], center: ZERO, pole: [0, -0.15, 0], size: 1, joint },
         splitOff(whole, joint, between),
-        { planes: cutBlock(shardRadii, 10, 0, between), center: add(shardPlace, [0, -0.04, 0]), size: 0.4 },
+        { planes: cutBlock(shardRadii, 10, 0, between), center: add(shardPlace, [0, -0.04, 0]), pole: [0, -0.05, 0], size: 0.4 },
     ];
 
     const near = new MeshBuilder();
@@ -70,8 +74,8 @@ function splitOff(whole: Plane[], joint: Plane, between: Between): Block {
     const back = { normal: scale(joint.normal, -1), offset: -joint.offset };
     const inside = average(facesOf([...whole, back]).flatMap((face) => face.corners));
     const planes = [...whole, back].map(({ normal, offset }) => ({ normal, offset: offset - dot(normal, inside) }));
-    const center = add(add(inside, joint.normal, between(0.02, 0.07)), [0, -between(0.05, 0.2), 0]);
-    return { planes, center, size: 0.75, joint: planes[planes.length - 1] };
+    const center = add(add(inside, joint.normal, between(0.02, 0.06)), [0, -between(0.04, 0.2), 0]);
+    return { planes, center, pole: subtract([0, -0.15, 0], inside), size: 1, joint: planes[planes.length - 1] };
 }
 
 /** A face is a rim, whose normals turn towards those of its neighbours, round a fan of triangles. */
@@ -114,16 +118,22 @@ function weather(block: Block, face: Plane, point: Vector, facing: number, seed:
     const position = add(add(place, warp, 0.07 * block.size), rounded, -0.012 * wear);
     const normal = normalize(add(mix(rounded, face.normal, facing), warp, 0.14));
 
-    // A stereographic projection from below wraps the texture over the block in one piece.
-    const [x, y, z] = normalize(subtract(point, [0, -0.15 * block.size - block.center[1], 0]));
-    const spread = (0.62 * block.size) / (1 + Math.max(y, -0.5));
-    const uv = [x * spread + (seed % 97) / 97 + block.size, z * spread + (seed % 89) / 89] as const;
-
     const damp = 1 - ease((position[1] + 0.05) / 0.4 + 0.5 * warp[0]);
-    const stained = mix([1, 1, 1], [1.06, 0.97, 0.85], saturate(0.3 + noiseAt(place, 1.3, seed + 3)));
+    const stained = mix([1, 1, 1], [1.04, 0.99, 0.9], saturate(0.1 + noiseAt(place, 1.3, seed + 3)));
     const crevice = face === block.joint ? lerp(0.8, 0.35, facing) : 1;
     const color = scale(mix(stained, [0.66, 0.7, 0.56], damp), crevice * (0.97 + 0.08 * wear + 0.08 * warp[1]));
-    return { position, normal, uv, color };
+    return { position, normal, uv: textureSpot(block, face, point, seed), color };
+}
+
+/**
+ * A stereographic projection from below wraps the texture over a block in one piece. It would smear over the flat face of the joint,
+ * which therefore has a projection of its own.
+ */
+function textureSpot(block: Block, face: Plane, point: Vector, seed: number): [u: number, v: number] {
+    if (face === block.joint) return [TEXTURE_SCALE * point[2], TEXTURE_SCALE * point[1]];
+    const [x, y, z] = normalize(subtract(point, block.pole));
+    const spread = (TEXTURE_SCALE * block.size) / (1 + Math.max(y, -0.5));
+    return [x * spread + (seed % 97) / 97 + block.size, z * spread + (seed % 89) / 89];
 }
 
 /** Smooth noise in space, from -1 to 1. */

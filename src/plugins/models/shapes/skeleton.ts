@@ -98,12 +98,12 @@ export function headingAt(points: readonly Vector[], index: number): Vector {
  * `crookedness` is the metres that it may stray from one point to the next.
  */
 export function traceTrunk(top: Vector, step: number, crookedness: number, between: Between): Vector[] {
-    const heights = [-ROOT_DEPTH, -0.1, 0.2, 0.6, 1.3];
+    const heights = [-ROOT_DEPTH, -0.15, 0.08, 0.32, 0.7, 1.3];
     const steps = Math.round((top[1] - 1.3) / step);
     for (let index = 1; index <= steps; index++) heights.push(lerp(1.3, top[1], index / steps));
     let stray: Vector = [0, 0, 0];
     return heights.map((height) => {
-        if (height > 1) stray = add(mix(stray, [0, 0, 0], 0.15), randomDirection(between), crookedness);
+        if (height > 1) stray = add(mix(stray, [0, 0, 0], 0.15), randomDirection(between), crookedness * Math.min(height / 3, 1));
         const share = Math.max(height / top[1], 0);
         return [top[0] * share + stray[0], height, top[2] * share + stray[2]];
     });

@@ -6,17 +6,17 @@ import type { Branch, Card, Skeleton } from "./skeleton.js";
 import { add, cross, direction, distance, multiply, normalize, randomDirection, scale, subtract, UP } from "./vector.js";
 import type { Vector } from "./vector.js";
 
-const WHORLS = 23;
+const WHORLS = 25;
 const BOUGHS_PER_WHORL = 6;
 /** Metres along a bough from one pair of sprays to the next. */
 const SPRAY_SPACING = 0.46;
 /** Sprays near the trunk keep this share of their colour. */
-const INNER_SHADE = 0.66;
+const INNER_SHADE = 0.74;
 
 export function growSpruce(between: Between): Skeleton {
     const height = between(18, 22);
-    const crownBase = between(2.6, 3.6);
-    const longestBough = height * between(0.185, 0.215);
+    const crownBase = between(2.9, 3.8);
+    const longestBough = height * between(0.175, 0.205);
     const trunk = traceTrunk([between(-0.2, 0.2), height, between(-0.2, 0.2)], 2, 0.04, between);
     const joints = trunk.map((position) => ({ position, radius: 0.015 + 0.0135 * (height - position[1]) }));
     const branches: Branch[] = [{ joints, flare: 0.7 }, ...growSnags(trunk, [1.3, crownBase], 10, between)];
@@ -27,9 +27,9 @@ export function growSpruce(between: Between): Skeleton {
         const share = whorl / (WHORLS - 1);
         // From 0 to 1 at the top. Short boughs cover less, so their whorls are closer together.
         const level = share * (1.25 - 0.25 * share);
-        const taper = Math.min(0.8 + 2.5 * level, 1) * (1 - level) * between(0.92, 1.08);
+        const taper = Math.min(0.8 + 2.5 * level, 1) * (1 - level) * (1 + 0.3 * level) * between(0.92, 1.08);
         for (let index = 0; index < BOUGHS_PER_WHORL; index++) {
-            const base = pointAtHeight(trunk, lerp(crownBase, height - 0.8, level) + between(-0.18, 0.18));
+            const base = pointAtHeight(trunk, lerp(crownBase, height - 0.8, level) + between(-0.26, 0.26));
             const outwards = direction(whorl * GOLDEN_TURN + (index + between(-0.3, 0.3)) / BOUGHS_PER_WHORL);
             const length = 0.2 + longestBough * taper * between(0.66, 1.08);
             const points = traceBough(base, outwards, length, lerp(-0.5, 0.3, level * level) + between(-0.1, 0.1));
@@ -39,6 +39,7 @@ export function growSpruce(between: Between): Skeleton {
             const tint = randomTint(0.07, between);
             cards.push(...clotheBough(points, tint, between));
             farCards.push(...outlineBough(points, tint, between));
+            if (index % 3 === 0) farCards.push(hideTrunk(points, tint));
         }
     }
 
@@ -61,7 +62,7 @@ function traceBough(base: Vector, outwards: Vector, length: number, slope: numbe
 
 /** The length of the sprays on a bough of this length. */
 function spraySize(length: number): number {
-    return Math.min(0.5 + 0.42 * length, 1.35);
+    return Math.min(0.55 + 0.46 * length, 1.45);
 }
 
 function clotheBough(points: Vector[], boughTint: Vector, between: Between): Card[] {
@@ -88,7 +89,7 @@ function clotheBough(points: Vector[], boughTint: Vector, between: Between): Car
             const axis = add(add(heading, sideways, 0.7 * side), UP, -0.3);
             addCard(share, axis, add(UP, sideways, 0.6 * side), 1, 0.85);
         }
-        addCard(share, add(heading, UP, -1.3), add(sideways, heading, between(-1, 1)), 0.75, 0.85);
+        addCard(share, add(heading, UP, -1.3), add(sideways, heading, between(-1, 1)), 0.85, 0.85);
     }
     return cards;
 }
@@ -99,10 +100,17 @@ function outlineBough(points: Vector[], tint: Vector, between: Between): Card[] 
     const size = spraySize(reach);
     const heading = normalize(subtract(points[3], points[0]));
     const sideways = normalize(cross(heading, UP));
-    const base = add(points[0], UP, -0.25 * size);
+    const base = add(points[0], UP, -0.3 * size);
     const roll = between(0.2, 0.5);
     return [add(UP, sideways, roll), add(sideways, UP, -roll)].map((facing, index) => {
-        const card = createCard(base, add(heading, UP, 0.04), facing, reach + 0.5 * size, scale(tint, 0.95));
-        return { ...card, width: size * (index === 0 ? 1.6 : 1.15) };
+        const card = createCard(base, add(heading, UP, 0.04), facing, reach + 0.6 * size, tint);
+        return { ...card, width: size * (index === 0 ? 1.85 : 1.5) };
     });
+}
+
+/** A far card that hangs before the trunk. */
+function hideTrunk(points: Vector[], tint: Vector): Card {
+    const size = spraySize(distance(points[0], points[3]));
+    const heading = normalize(subtract(points[3], points[0]));
+    return createCard(add(points[0], heading, 0.1 * size), add(heading, UP, -1.4), heading, 1.7 * size, scale(tint, 0.85));
 }

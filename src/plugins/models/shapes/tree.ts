@@ -30,7 +30,7 @@ export function buildTree(name: TreeSpecies, seed: number): MeshArrays[] {
 
 function sidesOf({ joints, flare }: Branch): number {
     const { radius } = joints[0];
-    if (flare) return radius > 0.4 ? 16 : 12;
+    if (flare) return radius > 0.4 ? 20 : 14;
     if (radius > 0.14) return 7;
     return radius > 0.06 ? 5 : 3;
 }

@@ -7,6 +7,7 @@ import { absoluteUrl, expressionOf } from "../../../sources/userThreads.js";
 import type { TerrainSystem } from "../../../terrain/terrainSystem.js";
 import { VERSION } from "../../../core/version.js";
 import { viewerOf } from "../../../scene/viewer.js";
+import type { SavedLayer } from "../../scatter/savedScatter.js";
 import { SavingPlugin } from "../terrainSaver.js";
 
 const SCRIPT_URL = `https://cdn.jsdelivr.net/npm/babylon-terrain-system@${VERSION}/dist/babylon.terrain.js`;
@@ -40,8 +41,20 @@ function lightCode(light: Light): string[] {
     ];
 }
 
+/** The library's own trees and rocks are made again from the save, and need no stand-in. */
+function standInCode(layers: SavedLayer[]): string[] {
+    const isGenerated = layers.map(({ levels }) => levels.every(({ marks }) => marks?.every(({ recipe }) => recipe)));
+    if (isGenerated.every(Boolean)) return [];
+    const generated = isGenerated.flatMap((is, index) => (is ? index : []));
+    const start = generated.length > 0 ? `(name, layer) => ${literal(generated)}.includes(layer) ? undefined :` : "(name) =>";
+    return [
+        "// Your models are not in the snippet, so cones stand in for them.",
+        `scatterMesh: ${start} BABYLON.MeshBuilder.CreateCylinder(name, { diameterTop: 0, diameterBottom: 0.5, height: 1.5, tessellation: 5 }, scene),`,
+    ];
+}
+
 /** The lines of `ParseAsync`'s options. A generator is written as code, which is safe since it comes from the user's own page. */
-function parseOptionsCode(terrain: TerrainSystem): string[] {
+function parseOptionsCode(terrain: TerrainSystem, layers: SavedLayer[]): string[] {
     const { code, hasUnusedGraph } = terrain.use(SavingPlugin);
     if (code.createWorker)
         throw new TerrainError(
@@ -55,12 +68,7 @@ function parseOptionsCode(terrain: TerrainSystem): string[] {
             code[name] ? `${name}: ${literal(absoluteUrl(code[name]))},` : [],
         ),
         ...(hasUnusedGraph ? ["allowGraph: false,"] : []),
-        ...(terrain.scatterLayers.length > 0
-            ? [
-                  "// Your models are not in the snippet, so cones stand in for them.",
-                  "scatterMesh: (name) => BABYLON.MeshBuilder.CreateCylinder(name, { diameterTop: 0, diameterBottom: 0.5, height: 1.5, tessellation: 5 }, scene),",
-              ]
-            : []),
+        ...standInCode(layers),
     ];
 }
 
@@ -95,7 +103,7 @@ export function toPlaygroundSnippet(terrain: TerrainSystem): string {
         ...scene.lights.flatMap(lightCode),
         "",
         `await BABYLON_TERRAIN.TerrainSystem.ParseAsync(saved, scene, ${literal(absoluteUrl("./"))}, {`,
-        ...parseOptionsCode(terrain).map((line) => `    ${line}`),
+        ...parseOptionsCode(terrain, (body as { scatter: SavedLayer[] }).scatter).map((line) => `    ${line}`),
         "});",
         "BABYLON_TERRAIN.AddTerrainToInspector(scene);",
         "return scene;",
