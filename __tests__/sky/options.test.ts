@@ -38,7 +38,7 @@ test("in Node the sky draws nothing, and a save holds it and the weather", async
     expect(sun.direction.asArray()).toEqual([-1, -2, 1]);
     const opened = await reopen(save);
     expect(opened.sky).toMatchObject({ hour: 17, haze: 2, dome: false, lighting: true, colors });
-    expect(opened.weather).toMatchObject({ clouds: 0.35, wetness: 0, snow: 0.5 });
+    expect(opened.weather).toMatchObject({ clouds: 0.3, wetness: 0, snow: 0.5 });
     expect(opened.weather.wind.asArray()).toEqual([1, 0, -7]);
     expect([sun.diffuse.asArray(), sun.intensity]).toEqual([[1, 1, 1], 1]);
 });
@@ -64,7 +64,7 @@ test("the hour turns the sun in the world, and gives way to the host's own turn"
 test("a sky brings clouds only until the user has set them", async () => {
     const terrain = await create();
     const first = await terrain.addSkyAsync();
-    expect(terrain.weather.clouds).toBe(0.35);
+    expect(terrain.weather.clouds).toBe(0.3);
     first.dispose();
     expect(terrain.weather.clouds).toBe(0);
     terrain.weather.clouds = 0;

@@ -9,7 +9,7 @@ export const cloudCode = (steps: number): string => `
 // sides, since a level sheet would be squeezed into streaks near the horizon.
 vec4 domeBillows(vec3 direction, vec2 origin, float rise) {
     vec2 plan = origin + direction.xz * rise * 1.35 / (abs(direction.y) + 0.35);
-    vec3 above = texture(domeDetail, plan * 9.0).xyz - 0.5 + 0.4 * (texture(domeDetail, plan * 31.0).xyz - 0.5);
+    vec3 above = texture(domeDetail, plan * 9.0).xyz - 0.5 + 0.55 * (texture(domeDetail, plan * 29.0).xyz - 0.5);
     vec3 side = vec3(direction.x, 1.1 * sqrt(abs(direction.y) + 0.12), direction.z) * 3.4 + vec3(origin.x, 0.0, origin.y) * 7.0;
     vec3 alongX = texture(domeDetail, side.zy * vec2(1.0, 1.2)).xyz - 0.5;
     vec3 alongZ = texture(domeDetail, side.xy * vec2(1.0, 1.2)).xyz - 0.5;
@@ -35,32 +35,36 @@ float domeCirrus(vec3 direction, vec2 origin) {
 vec4 domeHeaps(vec3 direction, vec2 origin, float rise, vec3 toLight) {
     float reach = terrainCloudReach(direction.y);
     vec2 base = origin + direction.xz * reach * rise;
-    vec2 through = direction.xz * min(reach, 8.0) * ${float(0.024)};
-    float level = log2(max(0.5 * ${float(FIELD_TEXELS)} * max(length(dFdx(base)), length(dFdy(base))), 1.0));
+    vec2 through = direction.xz * 0.024 * reach / (1.0 + 0.17 * reach);
+    // The field is blurred over a pixel, and over a step.
+    float blur = max(max(length(dFdx(base)), length(dFdy(base))), length(through) * ${float(0.7 / steps)});
+    float level = log2(max(${float(FIELD_TEXELS)} * blur, 1.0));
     vec4 billows = domeBillows(direction, origin, rise);
     float relief = -dot(billows.xyz, toLight + vec3(0.0, 0.4, 0.0));
     float towards = max(dot(direction, toLight), 0.0);
-    float lining = 0.5 * pow(towards, 6.0) + 0.7 * pow(towards, 60.0);
+    float lining = 0.25 * pow(towards, 8.0) + 0.5 * pow(towards, 90.0);
     // A sun on the horizon lights the bases.
     float fromBelow = 1.0 - smoothstep(0.0, 0.16, toLight.y);
-    float threshold = $terrainClouds[1].x - 0.12 - 1.25 * billows.w;
-    float density = ${float(26 / steps)} * (1.0 + 0.3 * min(reach, 6.0));
+    float threshold = $terrainClouds[1].x + 0.03 * reach * clamp(1.0 + $terrainClouds[1].x, 0.0, 1.0) - 0.22 - 1.45 * billows.w;
+    float density = ${float(12 / steps)} * (1.0 + 0.3 * min(reach, 5.0));
+    // Each pixel's slices are shifted a little, since they would otherwise show as terraces.
+    float shift = 0.5 + 2.0 * billows.w + 90.0 * smoothstep(1.5, 5.0, reach) * terrainDither(direction.zxy);
     vec4 sum = vec4(0.0);
     for (int slice = 0; slice < ${steps}; slice++) {
-        // The lumps shift the slices, which would otherwise show as terraces.
-        float height = (float(slice) + 0.5 + 2.0 * billows.w) * ${float(1 / steps)};
+        float height = (float(slice) + shift) * ${float(1 / steps)};
         vec3 field = textureLod(domeField, base + through * height, level).xyz - 0.5;
         float depth = ${float(FIELD_SPAN)} * field.x - threshold;
         float inside = max(depth - 1.9 * height * height, 0.0);
-        float opacity = (1.0 - exp(-density * inside * min(2.5 * inside, 1.0))) * (1.0 - sum.w);
+        float opacity = (1.0 - exp(-density * inside * min(2.0 * inside, 1.0))) * (1.0 - sum.w);
         float thickening = 3.2 * dot(field.yz, toLight.xz);
         float higher = height + 0.42 * max(toLight.y, 0.15);
-        float shading = max(0.75 * depth + thickening + 0.55 - 1.9 * higher * higher - 1.5 * relief - 0.9 * billows.w, 0.0);
+        float underside = min(inside, 0.6) * (1.0 - smoothstep(0.0, 0.3, height));
+        float shading = max(0.62 * depth + 0.8 * thickening + 0.55 + 0.4 * fromBelow + 1.5 * underside - 1.9 * higher * higher - 1.5 * relief - 1.4 * billows.w, 0.0);
         float lit = exp(-0.95 * shading);
-        lit += (1.0 - lit) * fromBelow * clamp(0.22 - 0.35 * thickening + 0.9 * relief, 0.0, 0.8);
-        vec3 shade = $terrainDome[2].xyz * (0.8 + 0.3 * exp(-0.4 * max(depth, 0.0)) + 0.15 * height + 0.12 * billows.w - 0.3 * field.x);
-        vec3 color = mix(shade, $terrainDome[1].xyz, lit) + $terrainDome[1].xyz * lining * exp(-2.0 * max(depth, 0.0));
+        lit += (1.0 - lit) * fromBelow * clamp(0.1 - 0.3 * thickening + 0.6 * relief, 0.0, 0.7);
+        vec3 shade = $terrainDome[2].xyz * (0.8 + 0.3 * exp(-0.4 * max(depth, 0.0)) + 0.15 * height + 0.1 * billows.w - 0.2 * field.x);
+        vec3 color = mix(shade, $terrainDome[1].xyz, lit) + $terrainDome[1].xyz * lining * exp(-1.3 * max(depth, 0.0));
         sum += opacity * vec4(color, 1.0);
     }
-    return sum * smoothstep(0.0, 0.07, direction.y) * min(50.0 * $terrainDome[2].w, 1.0);
+    return sum * smoothstep(0.0, 0.05, direction.y) * min(50.0 * $terrainDome[2].w, 1.0);
 }`;

@@ -6,19 +6,19 @@ const ELEVATIONS = [-0.3, -0.15, -0.05, 0.03, 0.14, 0.34, 0.7];
 
 /** Each row has seven columns for a clear sky, and then the colour of an overcast noon. All are in gamma space. */
 const TABLE = {
-    zenith: "#050a19 #0b1634 #1d3263 #2f5089 #3566ab #336dc0 #2f6ac2 #9aa2ac",
+    zenith: "#070e22 #0d1a3c #1f386c #35588f #3a69a8 #3a6fba #376dbd #9aa2ac",
     /** About ten degrees above the horizon, opposite the sun and under it. */
-    lowAway: "#0c152b #1a2548 #6a6190 #b99cb0 #9fb5d2 #8ab6e4 #82b2e6 #adb4bc",
-    lowNear: "#0c152b #2c3a66 #b08c94 #f0c39a #dcd2c2 #a9cbec #90bcea #b4bac0",
-    horizonAway: "#16223c #222c4c #4c5278 #8f8ca8 #c3c2cc #bdd2e8 #bcd4ec #b4bac1",
-    horizonNear: "#16223c #6b4a58 #f0703a #ff9440 #ffd29a #e2e4e4 #c8dcee #babfc4",
+    lowAway: "#0f1b36 #1c2a50 #6c6896 #bfa4b4 #a3b8d2 #8fb7e0 #88b3e0 #adb4bc",
+    lowNear: "#0f1b36 #34487a #bca49c #f2d8ae #dcd6c6 #a9cbec #94bde6 #b4bac0",
+    horizonAway: "#1a2946 #242f52 #4c567e #8f92b0 #bfc2d0 #bdd2e8 #bcd4ec #b4bac1",
+    horizonNear: "#1a2946 #7c5658 #f5824a #ffa050 #ffd29a #e2e4e4 #c8dcee #babfc4",
     /** The bright air round the sun. */
-    glow: "#000000 #100604 #8a3410 #ff8a30 #ffc070 #e8d4b0 #c8c4b8 #383838",
-    sunlight: "#000000 #000000 #ff5a20 #ff8a42 #ffc386 #ffecd0 #fff7e8 #f4f6fa",
+    glow: "#000000 #100604 #8a4a18 #ffb858 #ffd088 #e8d4b0 #c8c4b8 #383838",
+    sunlight: "#000000 #000000 #ff6a28 #ff9850 #ffc88e #ffecd0 #fff7e8 #f4f6fa",
     /** What the sky sheds on level ground. */
-    skylight: "#1b2540 #283150 #4c5070 #5e6280 #58647e #4e5d76 #4c5b74 #94989f",
-    cloudLit: "#39445e #463e5c #ff8468 #ffb070 #ffe2b8 #fff8ee #ffffff #d4d7db",
-    cloudShade: "#0e1528 #181e3a #4c4264 #756a88 #8a8ea8 #9aa8c0 #a0b0c8 #9298a2",
+    skylight: "#2e3a5a #40496c #6c6f90 #8284a0 #737e99 #5b6a83 #53627b #969aa2",
+    cloudLit: "#4c5876 #524a68 #ff9c7c #ffc690 #ffe8c6 #fff8ee #ffffff #d4d7db",
+    cloudShade: "#141d34 #1c2442 #4e4c70 #77748f #8c92aa #9caac0 #a2b1c8 #9298a2",
 };
 
 export type Daylight = Record<keyof typeof TABLE, Color3>;

@@ -42,7 +42,7 @@ vec3 terrainDomeColor(vec3 direction) {
     // At night, the moon lights the clouds.
     vec3 toLight = normalize(mix(toSun, terrainSkyToMoon(), smoothstep(0.5, 1.0, place.w)) + vec3(0.0, 0.05, 0.0));
     vec4 heaps = domeHeaps(direction, place.xy, place.z, toLight);
-    float haze = 1.0 - exp(-0.07 * terrainCloudReach(direction.y));
+    float haze = 1.0 - exp(0.1 - 0.1 * terrainCloudReach(direction.y));
     color = color * (1.0 - heaps.w) + mix(heaps.xyz, airShown * heaps.w, haze);
 
     float fromSun = distance(direction, toSun);

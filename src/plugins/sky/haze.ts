@@ -23,7 +23,7 @@ const NO_END = 1e12;
 /**
  * The rows of `terrainHaze`:
  * 0. The density of the lowest air, one over the height in which it thins, and the level where it starts to.
- * 1. One over the distance to the camera's far plane, and over the level distance to the end of the world.
+ * 1. One over the distance to the camera's far plane, and over the level distance to the end of the world; and how grey it is.
  */
 const FUNCTIONS = `
 vec3 terrainHazed(vec3 color, vec3 eye, vec3 fromEye) {
@@ -35,7 +35,7 @@ vec3 terrainHazed(vec3 color, vec3 eye, vec3 fromEye) {
     float rise = max(abs(heights.x - heights.y), 0.01);
     float density = haze.x * exp(-min(heights.x, heights.y)) * (1.0 - exp(-rise)) / rise;
     // Air scatters blue the most, so what is far turns blue before it turns pale.
-    vec3 clearness = exp(-density * away * vec3(0.62, 0.9, 1.45));
+    vec3 clearness = exp(-density * away * mix(vec3(0.62, 0.9, 1.45), vec3(0.9), $terrainHaze[1].z));
     float ending = max(away * $terrainHaze[1].x, length(fromEye.xz) * $terrainHaze[1].y);
     clearness *= 1.0 - smoothstep(0.55, 0.98, ending);
     // Thin haze lies partly in the shadow of the land, so it is darker than the sky behind it.
@@ -62,7 +62,7 @@ export function createHaze(context: TerrainContext, settings: Readonly<SkySettin
         const { bottom, top, width, viewDistance, seaLevel } = extentOf(context);
         const widths = viewDistance < Infinity ? ENDLESS_VISIBILITY_IN_WIDTHS : VISIBILITY_IN_WIDTHS;
         const visibility = Math.min(Math.max(widths * width, VISIBILITY_RANGE[0]), VISIBILITY_RANGE[1]);
-        const dampness = 1 + 0.8 * colors.overcast * (1 + weather.wetness);
+        const dampness = 1 + 0.5 * colors.overcast * (1 + weather.wetness);
         const camera = scene.activeCamera;
         // An orthographic camera shows the same picture from any distance, so it sees no haze.
         const amount = camera?.mode === Camera.ORTHOGRAPHIC_CAMERA ? 0 : settings.haze;
@@ -71,6 +71,7 @@ export function createHaze(context: TerrainContext, settings: Readonly<SkySettin
         rows[2] = seaLevel ?? bottom;
         rows[4] = Math.sign(amount) / (camera?.maxZ || NO_END);
         rows[5] = Math.sign(amount) / viewDistance;
+        rows[6] = 0.8 * colors.overcast;
         effect.setArray4("terrainHaze", rows);
     }
 

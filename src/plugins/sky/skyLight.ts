@@ -20,17 +20,17 @@ const HAS_HEMISPHERIC_LIGHT = Array.from({ length: 8 }, (_, index) => `defined(H
  * The rows of `terrainSkyLight`, whose colours are in gamma space:
  * 0. The sun's colour, and its brightness.
  * 1. The sky's light, and the moon's brightness.
- * 2. The sun's gain in a PBR material.
+ * 2. The sun's gain in a PBR material, and how low the sun is.
  */
 const BEFORE_LIGHTING = `
     vec3 sunTint = $terrainSkyLight[0].xyz;
     vec3 skylight = $terrainSkyLight[1].xyz;
     // The ground reflects a warmer light into faces that look down, and the sky is brighter on the side of the sun.
     vec3 fill = skylight * mix(vec3(0.62, 0.55, 0.4), vec3(1.0), 0.5 + 0.5 * surfaceNormal.y);
-    fill += 0.16 * sunTint * $terrainSkyLight[2].y * max(0.3 + dot(surfaceNormal.xz, terrainSkyToSun().xz), 0.0);
+    fill += 0.22 * sunTint * $terrainSkyLight[2].y * max(0.3 + dot(surfaceNormal.xz, terrainSkyToSun().xz), 0.0);
     vec3 moonlight = vec3(0.2, 0.25, 0.33) * $terrainSkyLight[1].w * max(dot(surfaceNormal, terrainSkyToMoon()), 0.0);
     vec3 skyTint = skylight * ${1 / NOON_SKYLIGHT};
-    float exposure = 0.8;
+    float exposure = 0.9;
     #if ${HAS_HEMISPHERIC_LIGHT}
     fill = vec3(0.0);
     exposure = 1.0;
@@ -50,8 +50,12 @@ const BEFORE_LIGHTING = `
     surfaceAmbient += fill + moonlight;
     #endif`;
 
-/** A PBR material with no environment mirrors the sky. Metal would otherwise be black. */
 const AFTER_LIGHTING = `
+    // In dim light, the eye sees little colour but blue. What a lamp lights is bright enough to keep its own.
+    float brightness = dot(surfaceColor, vec3(0.3, 0.59, 0.11));
+    float dimness = $terrainSkyLight[1].w * (1.0 - smoothstep(0.02, 0.12, max(surfaceColor.r, max(surfaceColor.g, surfaceColor.b))));
+    surfaceColor = mix(surfaceColor, brightness * vec3(0.66, 1.04, 1.9), 0.6 * dimness);
+    // A PBR material with no environment mirrors the sky. Metal would otherwise be black.
     #if defined(PBR) && !defined(REFLECTION)
     vec3 toEye = -normalize(surfaceFromEye);
     float rough = surfaceSpecular.w;

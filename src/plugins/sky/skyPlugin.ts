@@ -23,7 +23,7 @@ import { HOUR, readSkyOptions, SKY_SETTINGS, type SkyOptions, type SkySettings }
 import { SunClock } from "./sunClock.js";
 
 /** The cover under a sky, until the user sets `weather.clouds`. */
-const DEFAULT_CLOUDS = 0.35;
+const DEFAULT_CLOUDS = 0.3;
 
 /** Each scene's skies, the oldest first. Only the first whose terrain is enabled draws its dome. */
 const skiesByScene = new WeakMap<Scene, Sky[]>();

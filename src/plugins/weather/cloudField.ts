@@ -11,10 +11,10 @@ interface Octave {
 
 /** The amplitudes give the field a standard deviation of 1. */
 const OCTAVES: Octave[] = [
-    { x: [1, 3, -2, 4], z: [2, -1, 3, 1], amplitude: 0.27 },
-    { x: [7, -3, 4, 8], z: [1, 6, 7, -5], amplitude: 0.38 },
-    { x: [13, -4, 15, 7], z: [5, 14, -8, 16], amplitude: 0.44 },
-    { x: [27, -17, 30, 5], z: [13, 26, -11, 33], amplitude: 0.29 },
+    { x: [1, 3, -2, 4], z: [2, -1, 3, 1], amplitude: 0.33 },
+    { x: [7, -3, 4, 8], z: [1, 6, 7, -5], amplitude: 0.43 },
+    { x: [13, -4, 15, 7], z: [5, 14, -8, 16], amplitude: 0.38 },
+    { x: [27, -17, 30, 5], z: [13, 26, -11, 33], amplitude: 0.24 },
 ];
 /** Radians by which a wave is shifted at the crest of one in the octave before. */
 const BEND = 1.4;

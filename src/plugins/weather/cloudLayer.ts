@@ -16,6 +16,8 @@ const ALTITUDE = 1500;
 const CLEARANCE = 1.5;
 /** Clouds move faster than the air on the ground. */
 const WIND_ALOFT = 3;
+/** The place in the pattern that starts over the world's origin. It is fairly clear, so that a first picture is sunny. */
+const START = { x: 0.86, z: 0.82 };
 /** The cover from which the sky starts to turn grey. */
 const OVERCAST_FROM = 0.55;
 
@@ -30,7 +32,7 @@ export const CLOUD_LAYER: ShaderPart = {
     functions: `
         // How far a ray goes to reach the clouds, in units of their height. The layer curves down to meet the horizon.
         float terrainCloudReach(float upwards) {
-            return 2.0 / (abs(upwards) + sqrt(upwards * upwards + 0.012));
+            return 2.0 / (abs(upwards) + sqrt(upwards * upwards + 0.02));
         }`,
 };
 
@@ -68,8 +70,8 @@ export class CloudLayer {
         this.tilesPerMetre = 1 / (TILE_SIZE * scale);
         this.altitude = bottom + ALTITUDE * scale;
         const { drift } = windOf(context);
-        this.drift.x = (WIND_ALOFT * drift.x * this.tilesPerMetre) % 1;
-        this.drift.z = (WIND_ALOFT * drift.z * this.tilesPerMetre) % 1;
+        this.drift.x = (WIND_ALOFT * drift.x * this.tilesPerMetre - START.x) % 1;
+        this.drift.z = (WIND_ALOFT * drift.z * this.tilesPerMetre - START.z) % 1;
         const sun = sunOf(context);
         if (sun) directionToSun(sun, this._toSun);
         const rows = this._rows;

@@ -5,7 +5,7 @@ import { CLOUD_LAYER, cloudLayerOf } from "./cloudLayer.js";
 import { isLit } from "./isLit.js";
 
 /** The share of the sun's light that passes through a cloud. */
-const THROUGH_CLOUD = 0.27;
+const THROUGH_CLOUD = 0.36;
 
 /** Dims the sun under each cloud, and greys all colours under a closed sky. */
 export function createCloudShadows(context: TerrainContext): SurfaceEffect {

@@ -100,7 +100,7 @@ export function createPrecipitation(context: TerrainContext): Record<"wetness" |
         const band = Math.max(SNOW_BAND * (top - bottom), LEAST_SNOW_BAND);
         const lowest = Math.max(bottom, seaLevel) - 1.5 * band;
         // With no snow, not even a tower above the highest ground has any.
-        row[0] = weather.snow > 0 ? top + (lowest - top) * weather.snow : -NO_SEA;
+        row[0] = weather.snow > 0 ? top + (lowest - top) * weather.snow ** 0.8 : -NO_SEA;
         row[1] = band;
         row[2] = seaLevel;
         row[3] = weather.wetness;

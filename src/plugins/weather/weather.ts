@@ -9,7 +9,7 @@ import type { PluginType, TerrainContext, TerrainPlugin } from "../../terrain/pl
 export interface Weather {
     /** In metres a second, in the world. */
     wind: Vector3;
-    /** The share of the sky that clouds cover, from 0 to 1. Default: 0, or 0.35 while the terrain has a sky. */
+    /** The share of the sky that clouds cover, from 0 to 1. Default: 0, or 0.3 while the terrain has a sky. */
     clouds: number;
     /** From 0 for dry ground to 1 for soaked ground. */
     wetness: number;
