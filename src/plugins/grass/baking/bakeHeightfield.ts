@@ -27,13 +27,14 @@ export interface HeightfieldJob extends TileRequest {
     sky: MapImage | undefined;
 }
 
-/** A tile's cells divide the map's along the same diagonal, so their triangles are the exact surface. */
+/** Where a tile's cells divide the map's alike along both axes, their triangles are the exact surface. */
 export function bakeHeightfield(job: HeightfieldJob): BakedTile | undefined {
     const { area, lattice } = job;
     const writer = new TileWriter(job);
     writeShading(job, writer);
-    const cellsPerTile = Math.max(area.width / lattice.cellX, area.depth / lattice.cellZ);
-    const divisions = Math.round(cellsPerTile) > TILE_CELLS ? FIT_DIVISIONS : 1;
+    const cellsAcross = area.width / lattice.cellX;
+    const isExact = cellsAcross <= TILE_CELLS && cellsAcross === area.depth / lattice.cellZ;
+    const divisions = isExact ? 1 : FIT_DIVISIONS;
     writer.fitCells(readHeights(job, TILE_CELLS * divisions), divisions);
     return writer.finish();
 }

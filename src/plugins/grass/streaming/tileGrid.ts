@@ -5,6 +5,12 @@ import { TILE_CELLS } from "../baking/tileLayout.js";
 
 /** The side of a cell, in world metres, is at most this and more than half of it. */
 const LARGEST_CELL = 0.8;
+const MOST_OBLONG = 2;
+
+/** The power of two that brings a length to the size of a cell. */
+function factorFor(metres: number): number {
+    return 2 ** Math.floor(Math.log2(LARGEST_CELL / metres));
+}
 
 /**
  * Where the tiles lie, in the terrain's own space. A cell is the ground's own, halved or doubled until it has the right size, so
@@ -20,12 +26,18 @@ export class TileGrid {
     public readonly scale: Readonly<Point>;
 
     public constructor({ heights, cellSize }: Ground, scale: Readonly<Point>) {
-        const fit = (cell: number, metres: number): number => cell * 2 ** Math.floor(Math.log2(LARGEST_CELL / (cell * metres)));
+        const cellX = cellSize?.x ?? 1;
+        const cellZ = cellSize?.z ?? 1;
+        const metresX = cellX * scale.x;
+        const metresZ = cellZ * scale.z;
+        // Only cells that are divided alike along both axes keep their diagonals, so all but very oblong ones are.
+        const isOblong = Math.max(metresX / metresZ, metresZ / metresX) > MOST_OBLONG;
+        const mean = Math.sqrt(metresX * metresZ);
         this.scale = { ...scale };
         this.originX = heights?.lattice.originX ?? 0;
         this.originZ = heights?.lattice.originZ ?? 0;
-        this.width = TILE_CELLS * fit(cellSize?.x ?? 1, scale.x);
-        this.depth = TILE_CELLS * fit(cellSize?.z ?? 1, scale.z);
+        this.width = TILE_CELLS * cellX * factorFor(isOblong ? metresX : mean);
+        this.depth = TILE_CELLS * cellZ * factorFor(isOblong ? metresZ : mean);
     }
 
     public columnAt(x: number): number {
