@@ -20,7 +20,8 @@ const HILLS = {
 /** One layer and one cascade, with a copy of its buffer that gets only what is said to have changed. */
 function openCascade() {
     const { rule, appearance } = planLayer({ mesh: [], density: 0.05, range: 130, thinFrom: 30 }, [], undefined, 1);
-    const set = new TileSet(rule, { ...appearance, radius: RADIUS }, undefined);
+    const sized = { ...appearance, radius: RADIUS };
+    const set = new TileSet(rule, sized, undefined, (request) => new Tile(request, sized));
     const [viewers, culler, slots, frustum] = [new Viewers(), new CascadeCuller(set), new InstanceSlots(16), new Frustum()];
     let buffer = new Float32Array(0);
     const objectsIn = (floats, count, { x, z }) =>

@@ -1,16 +1,20 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import type { TerrainContext } from "../../terrain/plugin.js";
 import { CascadeCuller, ViewCuller, type Culler } from "./streaming/culling.js";
 import { strideOf, type Run } from "./streaming/runs.js";
-import type { TileSet } from "./streaming/tileSet.js";
+import { Tile } from "./streaming/tile.js";
+import { TileSet, type StreamedTile } from "./streaming/tileSet.js";
 import type { Viewers } from "./streaming/viewers.js";
 import { Batch } from "./batch.js";
-import type { Model } from "./model.js";
+import type { ImpostorRenderer } from "./impostors/impostorRenderer.js";
+import type { LayerFeatures } from "./layerFeatures.js";
 import type { Pass } from "./passes.js";
-import type { ScatterStats } from "./scatterLayer.js";
+import type { ScatterLayer, ScatterStats } from "./scatterLayer.js";
+import type { CrossFade } from "./shading/crossFade.js";
+import type { Sway } from "./shading/sway.js";
 
 export interface LayerStage {
-    terrain: TransformNode;
+    context: TerrainContext;
     viewers: Viewers;
     /** The pass of the first camera. */
     mainPass: Pass;
@@ -21,35 +25,64 @@ interface Drawing {
     culler: Culler;
     /** One for each level of detail, created when first needed. */
     batches: (Batch | undefined)[];
+    /** Meshes of this level and beyond are left to the impostors. */
+    impostorLevel: number;
     take(run: Run): void;
 }
 
-/** Culls one layer for each pass, and draws what is left with one batch for each model. */
+/** Culls one layer for each pass, and draws what is left with one batch for each model, and one for the impostors. */
 export class LayerRenderer {
+    /** The objects that are drawn as meshes. */
+    public readonly tiles: TileSet;
+    public readonly impostors: ImpostorRenderer | undefined;
+    private readonly _fade: CrossFade | undefined;
+    private readonly _sway: Sway | undefined;
     /** Totals over all passes since `startFrame`. */
     private readonly _counts = { drawn: 0, triangles: 0, drawCalls: 0 };
     private readonly _byPass = new Map<Pass, Drawing>();
     private readonly _batches: Batch[] = [];
     private _isCompiled = false;
 
+    /** It takes over whichever tiles and impostors of `previous` still suit the layer. */
     public constructor(
         private readonly _stage: LayerStage,
-        public readonly tiles: TileSet,
-        private readonly _models: Model[],
-        private readonly _receiveShadows: boolean,
+        private readonly _layer: ScatterLayer,
+        private readonly _features: LayerFeatures,
+        previous?: LayerRenderer,
     ) {
-        this._addDrawing(_stage.mainPass).batches.push(..._models.map((_, level) => this._createBatch(level)));
+        const { context, viewers, mainPass } = _stage;
+        const { models, swaps, shading, Sway, impostors } = _features;
+        const { rule } = _layer._plan;
+        const radius = rule.scale[1] * Math.max(..._layer._models.map((model) => model.radius));
+        const hasImpostors = swaps.length === models.length;
+        const appearance = { ..._layer._plan.appearance, swaps, radius, hasImpostors, isCrossFaded: shading !== undefined };
+        const meshRange = hasImpostors ? swaps.at(-1) : appearance.range;
+        const hasSameSwaps = previous?._features.swaps.join() === swaps.join();
+        this.tiles = hasSameSwaps ? previous.tiles : new TileSet(rule, appearance, context.ground.area, (request) => new Tile(request, appearance), meshRange);
+        this._fade = shading && swaps.length > 0 ? new shading.CrossFade(swaps, viewers, context.shading.space) : undefined;
+        this._sway = Sway && new Sway(context, _layer);
+        this._addDrawing(mainPass).batches.push(...models.map((_, level) => this._createBatch(level)));
+        if (!impostors) return;
+        const model = models.at(-1)!;
+        const hasSameModel = previous?.impostors?.model === model;
+        this.impostors = hasSameModel ? previous.impostors : new impostors.Renderer(context, _layer, model, radius, impostors.Material);
+        this.impostors!.setShading({ fade: this._fade!, sway: this._sway?.forImpostors }, mainPass);
+    }
+
+    public get tileSets(): TileSet<StreamedTile>[] {
+        return this.impostors ? [this.tiles, this.impostors.tileSet] : [this.tiles];
     }
 
     public get stats(): ScatterStats {
-        const { filled, wanted } = this.tiles;
+        const { tileSets, impostors } = this;
         const culled = [...this._byPass.values()].reduce((sum, { culler }) => sum + culler.bytes, 0);
         const batched = this._batches.reduce((sum, batch) => sum + batch.slots.instances.byteLength, 0);
         return {
             ...this._counts,
-            objects: filled.reduce((sum, tile) => sum + tile.count, 0),
-            bytes: filled.reduce((sum, tile) => sum + tile.bytes, culled + batched),
-            pending: wanted.size,
+            // The impostors' tiles hold the near objects too.
+            objects: tileSets.at(-1)!.filled.reduce((sum, tile) => sum + tile.count, 0),
+            bytes: this.tiles.filled.reduce((sum, tile) => sum + tile.bytes, culled + batched + (impostors?.bytes ?? 0)),
+            pending: tileSets.reduce((sum, { wanted }) => sum + wanted.size, Number(impostors?.isBaking ?? false)),
         };
     }
 
@@ -62,7 +95,10 @@ export class LayerRenderer {
 
     /** Shows the objects that a pass sees, and adds their meshes to `list`. */
     public gather(pass: Pass, list?: AbstractMesh[]): void {
-        const { culler, batches, take } = this._byPass.get(pass) ?? this._addDrawing(pass);
+        const drawing = this._byPass.get(pass) ?? this._addDrawing(pass);
+        const { culler, batches, take } = drawing;
+        const { models } = this._features;
+        if (pass.isCascade) this._prepareCascade(pass, drawing);
         for (let level = 0; level < batches.length; level++) batches[level]?.slots.begin();
         culler.cull(pass.frustum, this._stage.viewers, take);
         for (let level = 0; level < batches.length; level++) {
@@ -70,22 +106,30 @@ export class LayerRenderer {
             batch?.end(pass.spaceRevision);
             if (!batch?.slots.count) continue;
             this._counts.drawn += batch.slots.count;
-            this._counts.triangles += batch.slots.count * this._models[level].triangles;
-            this._counts.drawCalls += this._models[level].drawCalls;
+            this._counts.triangles += batch.slots.count * models[level].triangles;
+            this._counts.drawCalls += models[level].drawCalls;
             for (let part = 0; part < batch.meshes.length; part++) list?.push(batch.meshes[part]);
         }
+        const cards = this.impostors?.gather(pass, drawing.impostorLevel, this._stage.viewers, list) ?? 0;
+        this._counts.drawn += cards;
+        this._counts.triangles += 2 * cards;
+        this._counts.drawCalls += Math.min(cards, 1);
     }
 
     public hide(): void {
         for (let index = 0; index < this._batches.length; index++) this._batches[index].show(false);
+        this.impostors?.hide();
     }
 
     public restore(): void {
         for (const batch of this._batches) batch.createBuffer();
+        this.impostors?.restore();
     }
 
-    public dispose(): void {
-        this.tiles.clear();
+    /** It leaves whatever `successor` has taken over. */
+    public dispose(successor?: LayerRenderer): void {
+        if (this.tiles !== successor?.tiles) this.tiles.clear();
+        if (this.impostors !== successor?.impostors) this.impostors?.dispose();
         for (const batch of this._batches.splice(0)) batch.dispose();
         this._byPass.clear();
     }
@@ -96,11 +140,28 @@ export class LayerRenderer {
         this._isCompiled = meshes.filter((mesh) => !mesh.isReady(true, true)).length === 0;
     }
 
+    /**
+     * An object that is farther from the camera than a cascade is wide can shade that cascade, but is not in it. Its impostor
+     * then casts for it, which saves the draws of the simpler meshes.
+     */
+    private _prepareCascade({ frustum: { planes } }: Pass, drawing: Drawing): void {
+        const { shading, swaps } = this._features;
+        const generator = this._stage.context.shading.shadows?.generator;
+        if (generator) shading?.patchShadows(generator);
+        if (!this.impostors) return;
+        // The first two planes face each other.
+        const width = planes[3] + planes[7];
+        drawing.impostorLevel = 1;
+        while (drawing.impostorLevel < swaps.length && swaps[drawing.impostorLevel - 1] < width) drawing.impostorLevel++;
+    }
+
     private _addDrawing(pass: Pass): Drawing {
         const drawing: Drawing = {
             culler: new (pass.isCascade ? CascadeCuller : ViewCuller)(this.tiles),
             batches: [],
+            impostorLevel: this._features.models.length,
             take: (run) => {
+                if (run.level >= drawing.impostorLevel) return;
                 drawing.batches[run.level] ??= this._createBatch(run.level);
                 drawing.batches[run.level]!.slots.add(run);
             },
@@ -110,7 +171,11 @@ export class LayerRenderer {
     }
 
     private _createBatch(level: number): Batch {
-        const batch = new Batch(this._models[level], this._stage.terrain, strideOf(this.tiles.appearance), this._receiveShadows);
+        const { models, shading } = this._features;
+        const stride = strideOf(this.tiles.appearance);
+        const batch = new Batch(models[level], this._stage.context.node, stride, this._layer._plan.receiveShadows);
+        const patches = [this._fade?.patchFor(level), this._sway?.forMeshes].filter((patch) => patch !== undefined);
+        if (patches.length > 0) for (const mesh of batch.meshes) shading!.patchMesh(mesh, patches);
         this._batches.push(batch);
         return batch;
     }

@@ -32,7 +32,8 @@ class Part {
     public readonly meshes = new Set<Mesh>();
     /** The submeshes, each of which is one draw call. */
     public readonly sections: Pick<SubMesh, "materialIndex" | "indexStart" | "indexCount">[];
-    private readonly _look: Partial<Mesh>;
+    /** The material, and the other properties that a copy takes from the mesh. */
+    public readonly look: Partial<Mesh>;
 
     public constructor(placed: AbstractMesh) {
         const source = placed instanceof Mesh ? placed : (placed as InstancedMesh).sourceMesh;
@@ -60,14 +61,14 @@ class Part {
             indexStart: isIndexed ? section.indexStart : section.verticesStart,
             indexCount: isIndexed ? section.indexCount : section.verticesCount,
         }));
-        this._look = { ...Object.fromEntries(COPIED.map((name) => [name, source[name]])), material: source.material };
+        this.look = { ...Object.fromEntries(COPIED.map((name) => [name, source[name]])), material: source.material };
     }
 
     public applyTo(mesh: Mesh): void {
         this.data.applyToMesh(mesh);
         this.meshes.add(mesh);
         mesh.onDisposeObservable.add(() => this.meshes.delete(mesh));
-        Object.assign(mesh, this._look);
+        Object.assign(mesh, this.look);
         mesh.releaseSubMeshes();
         const vertices = mesh.getTotalVertices();
         for (const { materialIndex, indexStart, indexCount } of this.sections) {

@@ -79,7 +79,8 @@ export class Scatter implements TerrainPlugin {
             terrain: node,
             ground,
             space: shading.space,
-            countPending: () => Number(this._isLoading),
+            countPending: () => Math.min(this.pending, 1),
+            onChange: (changed) => this._renderer?.add(changed),
             onDispose: (gone) => this._remove(gone),
         });
         this._layers = [...this._layers, layer];
@@ -142,12 +143,12 @@ export class Scatter implements TerrainPlugin {
 
     /** If loading fails, it is tried again when the next layer is added. */
     private async _loadRendererAsync(): Promise<void> {
-        const { node, ground, shading, lifetime, onError } = this._context;
+        const { lifetime, onError } = this._context;
         this._isLoading = true;
         try {
             const { ScatterRenderer } = await import("./scatterRenderer.js");
             if (lifetime.aborted) return;
-            this._renderer = new ScatterRenderer(node, ground, shading.space, onError);
+            this._renderer = new ScatterRenderer(this._context);
             for (const layer of this._layers) this._renderer.add(layer);
         } catch (error) {
             if (!lifetime.aborted) onError(TerrainError.From(error, "Objects could not be scattered"));

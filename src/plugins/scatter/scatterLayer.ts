@@ -39,6 +39,7 @@ export interface LayerHost {
     countPending(): number;
     /** Checks the options of a layer that is being changed. */
     plan(options: ScatterOptions): LayerPlan;
+    onChange(layer: ScatterLayer): void;
     onDispose(layer: ScatterLayer): void;
 }
 
@@ -129,5 +130,6 @@ export class ScatterLayer {
 
     private _change(options: Partial<ScatterOptions>): void {
         this._plan = this._host.plan({ ...this._options, ...options });
+        this._host.onChange(this);
     }
 }

@@ -1,8 +1,8 @@
 import { Box } from "../../../core/box.js";
 import { RECORD } from "../../../core/scatter/placement.js";
 
-/** The level of an object that is too far away to be drawn. */
-export const HIDDEN = 255;
+/** A layer has at most this many meshes, since each takes one bit of a byte. */
+const MAX_LEVELS = 8;
 
 /** How a layer's objects change with distance. Lengths are in the terrain's own space. */
 export interface Appearance {
@@ -11,6 +11,10 @@ export interface Appearance {
     thinFrom: number;
     /** The distance at which each mesh gives way to the next. */
     swaps: number[];
+    /** Whether an object near a swap is drawn with both meshes. */
+    isCrossFaded?: boolean;
+    /** Whether the last swap is to impostors, so that no mesh is drawn beyond it. */
+    hasImpostors?: boolean;
     /** The radius of a sphere, around an object's origin, that holds the largest object. */
     radius: number;
     /** Two RGB colours that objects lie between. */
@@ -22,10 +26,14 @@ export function strideOf({ tint }: Appearance): number {
     return tint ? 20 : 16;
 }
 
+export function countMeshes({ swaps, hasImpostors }: Appearance): number {
+    return hasImpostors ? swaps.length : swaps.length + 1;
+}
+
 /** A tile's objects, as the cameras see them now. */
 export interface TileObjects {
     readonly records: Float32Array;
-    /** For each object: which of the layer's meshes it is drawn with, or `HIDDEN`; and how far it has shrunk, from 0 to 1. */
+    /** For each object: a bit for each of the layer's meshes that it is drawn with; and how far it has shrunk, from 0 to 1. */
     readonly levels: Uint8Array;
     readonly sizes: Float32Array;
     /** Rises whenever any of those may have changed. */
@@ -50,9 +58,7 @@ export class Run {
 }
 
 /** Scratch space: the number of objects of each level. */
-const counts = new Int32Array(HIDDEN + 1);
-/** Scratch space: 1 for each level whose run must be written again. */
-const outdated = new Uint8Array(HIDDEN + 1);
+const counts = new Int32Array(MAX_LEVELS);
 
 /** Some of a tile's objects, as one run for each of the layer's meshes. A run is written only if one of its objects has changed. */
 export class Runs {
@@ -72,7 +78,7 @@ export class Runs {
         x: number,
         z: number,
     ) {
-        this.byLevel = Array.from({ length: _appearance.swaps.length + 1 }, (_, level) => new Run(x, z, level));
+        this.byLevel = Array.from({ length: countMeshes(_appearance) }, (_, level) => new Run(x, z, level));
     }
 
     public get bytes(): number {
@@ -100,30 +106,32 @@ export class Runs {
     public update(): void {
         if (this._stamp === this._tile.stamp) return;
         counts.fill(0, 0, this.byLevel.length);
-        outdated.fill(Number(this._stamp < 0), 0, this.byLevel.length);
+        const isNew = this._stamp < 0;
+        const outdated = this._findChanges();
         this._stamp = this._tile.stamp;
-        this._findChanges();
         for (const run of this.byLevel) {
-            if (!outdated[run.level]) continue;
+            if (!isNew && !(outdated & (1 << run.level))) continue;
             run.stamp++;
             resize(run, counts[run.level], strideOf(this._appearance));
             this._write(run);
         }
     }
 
-    private _findChanges(): void {
+    /** Counts the objects of each level. Returns a bit for each level whose run must be written again. */
+    private _findChanges(): number {
         const { _members: members, _levels: levels, _sizes: sizes } = this;
         const { levels: newLevels, sizes: newSizes } = this._tile;
+        let outdated = 0;
         for (let at = 0; at < members.length; at++) {
             const level = newLevels[members[at]];
             const size = newSizes[members[at]];
-            if (level !== HIDDEN) counts[level]++;
+            for (let bit = 0; level >> bit; bit++) counts[bit] += (level >> bit) & 1;
             if (level === levels[at] && size === sizes[at]) continue;
-            outdated[levels[at]] = 1;
-            outdated[level] = 1;
+            outdated |= size === sizes[at] ? level ^ levels[at] : level | levels[at];
             levels[at] = level;
             sizes[at] = size;
         }
+        return outdated;
     }
 
     private _write({ level, instances: out, bounds, x: cornerX, z: cornerZ }: Run): void {
@@ -138,7 +146,7 @@ export class Runs {
         let maxY = -Infinity;
         let maxZ = -Infinity;
         for (let member = 0, to = 0; to < out.length; member++) {
-            if (levels[member] !== level) continue;
+            if (!(levels[member] & (1 << level))) continue;
             const at = members[member] * RECORD.size;
             const size = sizes[member];
             for (let axis = 0; axis < 3; axis++) {

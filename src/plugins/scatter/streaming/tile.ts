@@ -1,21 +1,29 @@
 import { ease } from "../../../core/generation/arithmetic.js";
 import { Box } from "../../../core/box.js";
 import { RECORD, type Placed, type PlacementRequest } from "../../../core/scatter/placement.js";
-import { HIDDEN, Runs, type Appearance, type Run, type TileObjects } from "./runs.js";
+import { countMeshes, Runs, type Appearance, type Run, type TileObjects } from "./runs.js";
 import type { Viewers } from "./viewers.js";
 
 /** An object shrinks to nothing over this last fraction of the distance at which it is seen. */
-const FADE = 0.25;
+export const SHRINK = 0.25;
+/** Two levels cross-fade between these fractions of the distance of their swap. */
+export const CROSS_FADE = { from: 0.83, to: 0.97 };
 /** How far the cameras may move before an object's size, and its mesh, are chosen again, as fractions of its distance. */
-const FADE_STEP = 0.008;
+const SHRINK_STEP = 0.008;
 const SWAP_STEP = 0.03;
 /**
- * Each object changes its mesh up to this fraction of the distance early, at random, so that no visible line sweeps the ground.
+ * Where levels do not cross-fade, each object changes its mesh up to this fraction of the distance early, at random, so that no
+ * visible line sweeps the ground.
  */
 const SWAP_SPREAD = 0.2;
 
 /** Scratch space: the square of each object's distance to the nearest camera. */
 let scratch = new Float64Array(0);
+
+/** The distance up to which an object of a rank is seen. */
+export function reachOf(rank: number, { thinFrom, range }: Appearance): number {
+    return Math.min(thinFrom / Math.sqrt(rank), range);
+}
 
 /** The objects of one tier in one square. */
 export class Tile implements TileObjects {
@@ -50,7 +58,7 @@ export class Tile implements TileObjects {
     }
 
     public fill({ records, bounds }: Placed): void {
-        const { range, thinFrom, radius } = this._appearance;
+        const { radius } = this._appearance;
         const { x, z } = this.request.area;
         const count = records.length / RECORD.size;
         this.records = records;
@@ -58,7 +66,7 @@ export class Tile implements TileObjects {
         this.sizes = new Float32Array(count);
         this._reaches = new Float32Array(count);
         for (let index = 0; index < count; index++)
-            this._reaches[index] = Math.min(thinFrom / Math.sqrt(records[index * RECORD.size + RECORD.rank]), range);
+            this._reaches[index] = reachOf(records[index * RECORD.size + RECORD.rank], this._appearance);
         const feet = new Box(bounds.minX + x, bounds.minY, bounds.minZ + z, bounds.maxX + x, bounds.maxY, bounds.maxZ + z);
         this.bounds.copyFrom(feet).grow(radius);
         this._validUntil = -Infinity;
@@ -109,27 +117,33 @@ export class Tile implements TileObjects {
     /** Chooses each object's size and mesh. Returns how far the cameras can move before that must be done again. */
     private _measure(squares: Float64Array): number {
         const { records, levels, sizes, _reaches: reaches } = this;
-        const { swaps } = this._appearance;
+        const { swaps, isCrossFaded } = this._appearance;
+        const allMeshes = (1 << countMeshes(this._appearance)) - 1;
         let slack = Infinity;
         for (let index = 0; index < levels.length; index++) {
             const distance = Math.sqrt(squares[index]);
             const reach = reaches[index];
-            const toFade = distance > reach ? distance - reach : reach * (1 - FADE) - distance;
-            if (toFade < slack && FADE_STEP * distance < slack) slack = Math.max(toFade, FADE_STEP * distance);
-            levels[index] = HIDDEN;
+            const toShrink = distance > reach ? distance - reach : reach * (1 - SHRINK) - distance;
+            if (toShrink < slack && SHRINK_STEP * distance < slack) slack = Math.max(toShrink, SHRINK_STEP * distance);
+            levels[index] = 0;
             if (!(distance < reach)) continue;
 
+            // A mesh is listed a step before it begins to fade in, and until a step after it has faded out.
             const spread = 1 - SWAP_SPREAD * records[index * RECORD.size + RECORD.shade];
-            let level = 0;
+            const nextBegins = isCrossFaded ? CROSS_FADE.from - SWAP_STEP : spread;
+            const lastEnds = isCrossFaded ? CROSS_FADE.to + SWAP_STEP : spread;
+            let meshes = allMeshes;
             for (let swap = 0; swap < swaps.length; swap++) {
-                const past = distance - swaps[swap] * spread;
-                if (past > 0) level++;
-                if (Math.abs(past) < slack && SWAP_STEP * distance < slack)
-                    slack = Math.max(Math.abs(past), SWAP_STEP * distance);
+                const pastBeginning = distance - swaps[swap] * nextBegins;
+                const pastEnd = distance - swaps[swap] * lastEnds;
+                if (pastBeginning <= 0) meshes &= ~(2 << swap);
+                if (pastEnd > 0) meshes &= ~(1 << swap);
+                const toChange = Math.min(Math.abs(pastBeginning), Math.abs(pastEnd));
+                slack = Math.min(slack, Math.max(toChange, SWAP_STEP * Math.min(distance, swaps[swap])));
             }
             // The size never reaches 0, since a matrix of zeros would give invalid normals.
-            sizes[index] = toFade > 0 ? 1 : 0.001 + 0.999 * ease((reach - distance) / (FADE * reach));
-            levels[index] = level;
+            sizes[index] = toShrink > 0 ? 1 : 0.001 + 0.999 * ease((reach - distance) / (SHRINK * reach));
+            levels[index] = meshes;
         }
         return slack;
     }

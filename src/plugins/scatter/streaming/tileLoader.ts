@@ -1,19 +1,20 @@
 import type { Ground } from "../../../core/ground/ground.js";
 import { TerrainError } from "../../../core/terrainError.js";
 import { Retries, TransientError } from "../../../core/retries.js";
-import type { Tile } from "./tile.js";
-import type { TileSet } from "./tileSet.js";
+import type { StreamedTile, TileSet } from "./tileSet.js";
 import type { Viewers } from "./viewers.js";
+
+type AnyTileSet = TileSet<StreamedTile>;
 
 /** Has the workers place the wanted tiles of all layers, nearest first. */
 export class TileLoader {
-    public sets: TileSet[] = [];
-    private readonly _loading = new Map<Tile, AbortController>();
+    public sets: AnyTileSet[] = [];
+    private readonly _loading = new Map<StreamedTile, AbortController>();
     /** A fault that recurs in every tile is reported once. */
-    private readonly _failed = new WeakSet<TileSet>();
+    private readonly _failed = new WeakSet<AnyTileSet>();
     /** Tiles whose ground failed to download. They do not count as wanted until their retry, so that the terrain can settle. */
-    private readonly _postponed = new Map<Tile, TileSet>();
-    private readonly _retries = new Retries<Tile>(
+    private readonly _postponed = new Map<StreamedTile, AnyTileSet>();
+    private readonly _retries = new Retries<StreamedTile>(
         (tile) => this._wantAgain(tile),
         (tile) => this._loading.has(tile),
     );
@@ -37,7 +38,7 @@ export class TileLoader {
     /** Starts jobs on up to half of the workers, leaving the rest to the chunks. Each job that ends starts the next. */
     public dispatch(): void {
         while (this._loading.size < this._ground.chunks.concurrency / 2 && this.pending > 0) {
-            let best: [TileSet, Tile] | undefined;
+            let best: [AnyTileSet, StreamedTile] | undefined;
             let least = Infinity;
             for (const set of this.sets) {
                 for (const tile of set.wanted) {
@@ -54,19 +55,19 @@ export class TileLoader {
     }
 
     /** Drops the results of the jobs under way. Their tiles are placed again if they are still wanted. */
-    public cancel(isAffected: (tile: Tile) => boolean = () => true): void {
+    public cancel(isAffected: (tile: StreamedTile) => boolean = () => true): void {
         for (const [tile, job] of this._loading) if (isAffected(tile)) job.abort();
         for (const tile of this._postponed.keys())
             if (isAffected(tile) && this._retries.forget(tile)) this._postponed.delete(tile);
     }
 
     /** Retries a postponed tile, unless its set has dropped it in the meantime. */
-    private _wantAgain(tile: Tile): void {
+    private _wantAgain(tile: StreamedTile): void {
         this._postponed.get(tile)!.invalidate((other) => other === tile);
         this._postponed.delete(tile);
     }
 
-    private async _loadAsync(set: TileSet, tile: Tile): Promise<void> {
+    private async _loadAsync(set: AnyTileSet, tile: StreamedTile): Promise<void> {
         const job = new AbortController();
         const isWanted = (): boolean => !job.signal.aborted && set.wanted.has(tile);
         this._loading.set(tile, job);

@@ -1,7 +1,7 @@
 import type { Area } from "../../../core/soil/soilPlan.js";
-import type { PlacementRule } from "../../../core/scatter/placement.js";
+import type { Placed, PlacementRequest, PlacementRule } from "../../../core/scatter/placement.js";
 import type { Appearance } from "./runs.js";
-import { Tile } from "./tile.js";
+import type { Tile } from "./tile.js";
 import type { Viewers } from "./viewers.js";
 
 /** A tile's side is at most this fraction of its tier's reach, and it has at most about this many candidate objects. */
@@ -11,11 +11,20 @@ const TILE_CANDIDATES = 2048;
 const LEAD = 0.15;
 const LAG = 0.3;
 
-interface Tier {
+/** The objects of one tier in one square. */
+export interface StreamedTile {
+    readonly request: PlacementRequest;
+    readonly count: number;
+    fill(placed: Placed): void;
+    /** Called when the tile is dropped. */
+    release?(): void;
+}
+
+interface Tier<T> {
     /** Metres within which its objects can be seen. */
     reach: number;
     side: number;
-    tiles: Map<string, Tile>;
+    tiles: Map<string, T>;
     /** Its tiles are listed again when the viewers have travelled this far. */
     validUntil: number;
 }
@@ -23,21 +32,24 @@ interface Tier {
 /**
  * The tiles of one layer around the cameras. Each tier has a quarter of the density of the one before, and reaches twice as far.
  */
-export class TileSet {
+export class TileSet<T extends StreamedTile = Tile> {
     /** The tiles that have objects. */
-    public filled: Tile[] = [];
+    public filled: T[] = [];
     /** Counts the changes to those tiles, and to their bounds. */
     public revision = 0;
     /** The tiles that need placing. A tile stays here until its job has finished. */
-    public readonly wanted = new Set<Tile>();
-    private readonly _tiers: Tier[] = [];
+    public readonly wanted = new Set<T>();
+    private readonly _tiers: Tier<T>[] = [];
 
     public constructor(
         private readonly _rule: PlacementRule,
         public readonly appearance: Appearance,
         private readonly _area: Area | undefined,
+        private readonly _createTile: (request: PlacementRequest) => T,
+        /** No tile is needed for the objects beyond this distance. */
+        range = appearance.range,
     ) {
-        const { range, thinFrom } = appearance;
+        const { thinFrom } = appearance;
         for (let tier = 0, reach = 0; reach < range; tier++) {
             reach = Math.min(thinFrom * 2 ** (tier + 1), range);
             const side = Math.min(TILE_SHARE * reach, 2 ** tier * Math.sqrt(TILE_CANDIDATES / _rule.density));
@@ -52,7 +64,7 @@ export class TileSet {
     }
 
     /** Takes note that a wanted tile has been filled. */
-    public accept(tile: Tile): void {
+    public accept(tile: T): void {
         this.wanted.delete(tile);
         this.revision++;
         const index = this.filled.indexOf(tile);
@@ -61,7 +73,7 @@ export class TileSet {
     }
 
     /** Marks some tiles to be placed again. Each keeps its old objects until the new ones arrive. */
-    public invalidate(isAffected: (tile: Tile) => boolean): void {
+    public invalidate(isAffected: (tile: T) => boolean): void {
         for (const { tiles } of this._tiers) for (const tile of tiles.values()) if (isAffected(tile)) this.wanted.add(tile);
     }
 
@@ -75,12 +87,13 @@ export class TileSet {
         const tier = this._tiers[index];
         const { reach, side, tiles } = tier;
         tier.validUntil = viewers.travelled + (reach * LEAD) / 3;
-        const dropped = new Set<Tile>();
+        const dropped = new Set<T>();
         for (const [key, tile] of tiles) {
             if (viewers.distanceTo(tile.request.area.x, tile.request.area.z, side) <= reach * (1 + LAG)) continue;
             tiles.delete(key);
             this.wanted.delete(tile);
             dropped.add(tile);
+            tile.release?.();
         }
         if (dropped.size > 0) {
             this.filled = this.filled.filter((tile) => !dropped.has(tile));
@@ -103,7 +116,7 @@ export class TileSet {
                     if (tiles.has(key) || viewers.distanceTo(column * side, row * side, side) > radius) continue;
                     const area = { x: column * side, z: row * side, width: side, depth: side };
                     const isTop = index === this._tiers.length - 1;
-                    const tile = new Tile({ rule: this._rule, area, tier: index, isTop }, this.appearance);
+                    const tile = this._createTile({ rule: this._rule, area, tier: index, isTop });
                     tiles.set(key, tile);
                     this.wanted.add(tile);
                 }

@@ -32,12 +32,12 @@ export class Viewers {
         this.travelled += farthest;
     }
 
-    /** From the nearest camera to a square, seen from above. */
-    public distanceTo(x: number, z: number, side: number): number {
+    /** From the nearest camera to a rectangle, seen from above. */
+    public distanceTo(x: number, z: number, width: number, depth = width): number {
         let least = Infinity;
         for (let at = 0; at < this.places.length; at += 4) {
-            const alongX = Math.max(x - this.places[at], 0, this.places[at] - x - side);
-            const alongZ = Math.max(z - this.places[at + 2], 0, this.places[at + 2] - z - side);
+            const alongX = Math.max(x - this.places[at], 0, this.places[at] - x - width);
+            const alongZ = Math.max(z - this.places[at + 2], 0, this.places[at + 2] - z - depth);
             least = Math.min(least, alongX * alongX + alongZ * alongZ);
         }
         return Math.sqrt(least);
