@@ -57,7 +57,7 @@ export class LayerRenderer {
         const hasImpostors = swaps.length === models.length;
         const appearance = { ..._layer._plan.appearance, swaps, radius, hasImpostors, isCrossFaded: shading !== undefined };
         const meshRange = hasImpostors ? swaps.at(-1) : appearance.range;
-        const hasSameSwaps = previous?._features.swaps.join() === swaps.join();
+        const hasSameSwaps = previous?._features.swaps.join() === swaps.join() && previous._features.models.length === models.length;
         this.tiles = hasSameSwaps ? previous.tiles : new TileSet(rule, appearance, context.ground.area, (request) => new Tile(request, appearance), meshRange);
         this._fade = shading && swaps.length > 0 ? new shading.CrossFade(swaps, viewers, context.shading.space) : undefined;
         this._sway = Sway && new Sway(context, _layer);

@@ -7,7 +7,7 @@ import { WeatherPlugin } from "./weather.js";
 /** Seconds after which a shader's time starts again. Whatever repeats a whole number of times in a minute shows no jump then. */
 export const TIME_PERIOD = 1200;
 /** Metres after which the gusts repeat, along x and along z. */
-const GUST_PERIOD = 1024;
+export const GUST_PERIOD = 1024;
 /** Seconds. After a longer frame, as when a tab was hidden, the wind goes on from where it was. */
 const LONGEST_STEP = 0.25;
 
