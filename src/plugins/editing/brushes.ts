@@ -5,10 +5,9 @@ import type { Lattice } from "../../core/heightfield/lattice.js";
 import { withHolesFilled } from "../../core/heightfield/relief.js";
 import type { Point } from "../../core/point.js";
 import type { Canvas } from "./canvas.js";
+import type { SculptMode, STAMP_MODES } from "./modes.js";
 import { EDIT_FLAG } from "../../core/heightfield/heightEdits.js";
 
-export const SCULPT_MODES = ["raise", "lower", "push", "smooth", "flatten", "hole", "fill", "restore"] as const;
-export type SculptMode = (typeof SCULPT_MODES)[number];
 /** A heightfield cannot move sideways. */
 type HeightMode = Exclude<SculptMode, "push">;
 
@@ -194,8 +193,6 @@ function filled(canvas: Canvas, level: number): Float32Array {
 export function blendInto(canvas: Canvas, frame: Frame, disc: Disc, targets: Float32Array): void {
     forEachInDisc(canvas, frame, disc, (at, weight) => approach(canvas, at, targets[at], canvas.keep[at], weight));
 }
-
-export const STAMP_MODES = ["add", "set", "max", "min"] as const;
 
 export interface Stamp {
     heights: Float32Array;

@@ -1,6 +1,7 @@
 // The options of the editing tools. Positions and lengths are in world coordinates.
 import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
-import type { SculptMode, Stamp } from "./brushes.js";
+import type { Stamp } from "./brushes.js";
+import type { SculptMode } from "./modes.js";
 import type { ErosionOptions } from "../../core/generation/erosion.js";
 import type { Point } from "../../core/point.js";
 import type { HeightmapSource } from "../../sources/heightmapSource.js";

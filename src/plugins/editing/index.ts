@@ -4,7 +4,7 @@ import type { PluginType } from "../../terrain/plugin.js";
 import type { ErodeOptions, PaintOptions, PathOptions, SculptOptions, StampOptions } from "./editOptions.js";
 import { TerrainEditor } from "./terrainEditor.js";
 
-export type { SculptMode } from "./brushes.js";
+export type { SculptMode } from "./modes.js";
 export type { BrushOptions, ErodeOptions, PaintOptions, PathOptions, SculptOptions, StampOptions } from "./editOptions.js";
 
 declare module "../../terrain/terrainSystem.js" {

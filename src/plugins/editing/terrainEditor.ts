@@ -1,11 +1,11 @@
-import { blendInto, flattenRoad, marginOf, sculpt, SCULPT_MODES, stamp, STAMP_MODES, type Disc, type Frame } from "./brushes.js";
+import type { Disc, Frame } from "./brushes.js";
+import { SCULPT_MODES, STAMP_MODES } from "./modes.js";
 import type { Canvas } from "./canvas.js";
-import { checkHeight, HeightEditor, type EditPart } from "./heightEditor.js";
+import type { EditPart, HeightEditor } from "./heightEditor.js";
 import { rangeOver } from "../../core/heightfield/heightEdits.js";
 import type { History } from "../../core/edit/history.js";
 import { ERASER, NO_SOIL } from "../../core/edit/dabs.js";
 import { SharedPaint } from "./sharedPaint.js";
-import { partsOfRoad } from "./roadParts.js";
 import { EROSION_OPTIONS, validateErosionOptions } from "../../core/generation/erosion.js";
 import { areaOfDisc, areaOfRectangle } from "../../core/localAreas.js";
 import type { PreparedGrid } from "../../core/heightfield/prepareGrid.js";
@@ -26,6 +26,9 @@ import type { TerrainContext, TerrainPlugin } from "../../terrain/plugin.js";
 import type { ErosionWorker } from "./erosion.worker.js";
 
 const DISC_OPTIONS = ["center", "radius", "hardness"];
+
+type HeightTools = typeof import("./heightTools.js");
+let heightTools: HeightTools | undefined;
 
 /**
  * Checks each tool's options, and applies the tool in the terrain's own space. Options are read at the call, not when it runs.
@@ -65,9 +68,10 @@ export class TerrainEditor implements TerrainPlugin {
             );
         const area = areaOfDisc(disc.center, disc.radius, frame.toWorld);
         this._checkCells("radius", disc.radius, area);
-        return this._context.edits.runAsync((history) =>
-            this._editAsync(area, marginOf(mode, frame, disc), history, (canvas) => sculpt(canvas, frame, mode, disc, amount)),
-        );
+        return this._runWithToolsAsync(({ marginOf, sculpt }, editor, history) => {
+            const brush = (canvas: Canvas): void => sculpt(canvas, frame, mode, disc, amount);
+            return this._editAsync(editor, area, marginOf(mode, frame, disc), history, brush);
+        });
     }
 
     public async erodeAsync(options: ErodeOptions): Promise<void> {
@@ -78,19 +82,21 @@ export class TerrainEditor implements TerrainPlugin {
             return this._sculptInBallAsync({ ...disc, mode: "erode", amount: Infinity, erosion });
         const frame = this._frame("eroded");
         const { cellX, cellZ } = frame.lattice;
-        const brushAsync = async (canvas: Canvas): Promise<void> => {
+        const erodedAsync = async (canvas: Canvas): Promise<Float32Array | undefined> => {
             const { heights, columns, rows } = canvas;
-            if (Math.min(columns, rows) < 3) return;
+            if (Math.min(columns, rows) < 3) return undefined;
             const grid = { heights, columns, rows, cellX, cellZ };
             const owner = { signal: this._context.lifetime, workersUrl: this._context.origin.options.workersUrl };
-            const eroded = await runOnceAsync<ErosionWorker, Float32Array>("erosion", owner, (worker) =>
-                worker.erode(grid, erosion),
-            );
-            blendInto(canvas, frame, disc, eroded);
+            return runOnceAsync<ErosionWorker, Float32Array>("erosion", owner, (worker) => worker.erode(grid, erosion));
         };
         const area = areaOfDisc(disc.center, disc.radius, frame.toWorld);
         this._checkCells("radius", disc.radius, area);
-        return this._context.edits.runAsync((history) => this._editAsync(area, 0, history, brushAsync));
+        return this._runWithToolsAsync(({ blendInto }, editor, history) =>
+            this._editAsync(editor, area, 0, history, async (canvas) => {
+                const eroded = await erodedAsync(canvas);
+                if (eroded) blendInto(canvas, frame, disc, eroded);
+            }),
+        );
     }
 
     public async stampAsync(options: StampOptions): Promise<void> {
@@ -108,12 +114,12 @@ export class TerrainEditor implements TerrainPlugin {
         checkNumber("hardness", hardness, 0, 1);
         const center = readPoint("center", options.center);
         const snapshot = snapshotOf(heightmap);
-        return this._context.edits.runAsync(async (history) => {
+        return this._runWithToolsAsync(async ({ stamp }, editor, history) => {
             const { samples, lattice } = await this._readStampAsync(snapshot);
             const pressed = { heights: samples.heights, lattice, center, rotation, mode, hardness };
             const area = areaOfRectangle(center, -lattice.originX, -lattice.originZ, rotation, frame.toWorld);
             this._checkCells("half of the shorter side", Math.min(-lattice.originX, -lattice.originZ), area);
-            await this._editAsync(area, 0, history, (canvas) => stamp(canvas, frame, pressed));
+            await this._editAsync(editor, area, 0, history, (canvas) => stamp(canvas, frame, pressed));
         });
     }
 
@@ -126,20 +132,21 @@ export class TerrainEditor implements TerrainPlugin {
         checkPositive("width", width);
         checkNumber("shoulder", shoulder, 0, 1e7);
         const path = points.map((point: Point, index) => readPoint(`points[${index}]`, point));
-        const editor = this._heightEditor!;
         const local = path.map((point) => this._toLocal(point));
-        local.forEach(({ y }) => checkHeight(y));
         const { minX, maxX, minZ, maxZ } = areaOfDisc(path[0], width / 2 + shoulder, frame.toWorld);
-        const parts = partsOfRoad(local, Math.max(maxX - minX, maxZ - minZ) / 2, frame.lattice).map(({ range, segments }) => {
-            const road = {
-                segments: segments.map((at): [Point, Point] => [path[at], path[at + 1]]),
-                halfWidth: width / 2,
-                shoulder,
-            };
-            return { range, brush: (canvas: Canvas) => flattenRoad(canvas, frame, road) };
+        return this._runWithToolsAsync(({ checkHeight, flattenRoad, partsOfRoad }, editor, history) => {
+            local.forEach(({ y }) => checkHeight(y));
+            const parts = partsOfRoad(local, Math.max(maxX - minX, maxZ - minZ) / 2, frame.lattice).map(({ range, segments }) => {
+                const road = {
+                    segments: segments.map((at): [Point, Point] => [path[at], path[at + 1]]),
+                    halfWidth: width / 2,
+                    shoulder,
+                };
+                return { range, brush: (canvas: Canvas) => flattenRoad(canvas, frame, road) };
+            });
+            if (parts.length > 0) this._checkCells("width", width);
+            return editor.editAsync(parts, history, this._context.lifetime);
         });
-        if (parts.length > 0) this._checkCells("width", width);
-        return this._context.edits.runAsync((history) => editor.editAsync(parts, history, this._context.lifetime));
     }
 
     public async paintAsync(options: PaintOptions): Promise<void> {
@@ -159,16 +166,26 @@ export class TerrainEditor implements TerrainPlugin {
 
     public clearAsync(): Promise<void> {
         return this._context.edits.runAsync(async (history) => {
+            const editor = this._context.ground.heights && this._editorFrom(heightTools ?? (await loadHeightToolsAsync()));
             await this._context.ground.edits.blocks?.clearAsync(history);
             this._context.ground.edits.sculptor?.loaded?.clear(history);
-            this._heightEditor?.clear(history);
+            editor?.clear(history);
             await this._paint.clearAsync(history);
         });
     }
 
-    private get _heightEditor(): HeightEditor | undefined {
+    /** Queues an edit of the heights. The first one downloads their code, and later ones wait behind it. */
+    private _runWithToolsAsync(edit: (tools: HeightTools, editor: HeightEditor, history: History) => unknown): Promise<void> {
+        return this._context.edits.runAsync(async (history) => {
+            const tools = heightTools ?? (await loadHeightToolsAsync());
+            this._context.lifetime.throwIfAborted();
+            await edit(tools, this._editorFrom(tools), history);
+        });
+    }
+
+    private _editorFrom(tools: HeightTools): HeightEditor {
         const { heights, events } = this._context.ground;
-        return heights && new HeightEditor(heights, events);
+        return new tools.HeightEditor(heights!, events);
     }
 
     private _sculptInBallAsync(options: Omit<BallBrush, "toWorld">): Promise<void> {
@@ -207,9 +224,15 @@ export class TerrainEditor implements TerrainPlugin {
         return this._context.shading.space.pointToLocal(point, { x: 0, y: 0, z: 0 });
     }
 
-    private _editAsync(area: Box, margin: number, history: History, brush: EditPart["brush"]): Promise<void> | undefined {
+    private _editAsync(
+        editor: HeightEditor,
+        area: Box,
+        margin: number,
+        history: History,
+        brush: EditPart["brush"],
+    ): Promise<void> | undefined {
         const range = rangeOver(this._context.ground.heights!.lattice, area, margin);
-        return range && this._heightEditor!.editAsync([{ range, brush }], history, this._context.lifetime);
+        return range && editor.editAsync([{ range, brush }], history, this._context.lifetime);
     }
 
     private async _readStampAsync(source: HeightmapSource): Promise<PreparedGrid> {
@@ -230,6 +253,11 @@ export class TerrainEditor implements TerrainPlugin {
         }
         return this._stamps.get(source)!;
     }
+}
+
+async function loadHeightToolsAsync(): Promise<HeightTools> {
+    heightTools = await import("./heightTools.js");
+    return heightTools;
 }
 
 /** Returns the unit vector of a push, and undefined for the other modes. */

@@ -4,7 +4,7 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { LinesMesh } from "@babylonjs/core/Meshes/linesMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { SCULPT_MODES, type SculptMode } from "../brushes.js";
+import { SCULPT_MODES, type SculptMode } from "../modes.js";
 import { raycastPainted } from "./raycastPainted.js";
 import type { GroundEdits } from "../../../core/ground/ground.js";
 import type { Point } from "../../../core/point.js";

@@ -1,6 +1,6 @@
 import { button, type InspectorPanel, type InspectorRow } from "../../../terrain/inspectorRows.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
-import { SCULPT_MODES, type SculptMode } from "../brushes.js";
+import { SCULPT_MODES, type SculptMode } from "../modes.js";
 import "../index.js";
 import { Brush, MAX_BLOCK_RADIUS, PUSH_DIRECTIONS, toolsFor } from "./brush.js";
 

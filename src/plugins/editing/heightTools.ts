@@ -1,0 +1,4 @@
+// The code that changes a heightfield, which is downloaded at the first such edit.
+export { blendInto, flattenRoad, marginOf, sculpt, stamp } from "./brushes.js";
+export { checkHeight, HeightEditor } from "./heightEditor.js";
+export { partsOfRoad } from "./roadParts.js";
