@@ -10,6 +10,8 @@ import { TerrainError } from "../core/terrainError.js";
 import type { VertexLayout } from "../core/tree/chunkData.js";
 import type { Point } from "../core/point.js";
 import type { BlockChange, BlockEditor } from "../core/voxel/blockEditor.js";
+import { supplyBlockFace } from "../material/blocks/blockFace.js";
+import { writeBlockFace } from "../material/blocks/blockFaceCode.js";
 import { checkBlocks, DEFAULT_BLOCKS, type BlockType } from "../core/voxel/blockTypes.js";
 import type { VoxelBuilder } from "../core/voxel/voxelChunks.js";
 import type { BlockFunction, BlockWorker } from "../workers/serveBlocks.js";
@@ -62,6 +64,7 @@ export class VoxelSource<Params = LandscapeParams> extends TerrainSource {
      */
     public constructor(public readonly options: VoxelOptions<Params> = {}) {
         super();
+        supplyBlockFace(writeBlockFace);
     }
 
     /** @internal */

@@ -44,8 +44,8 @@ void readBlockFace(vec3 cell, float cellSize) {
 }
 #endif`;
 
-/** Returns the call that sets the `block…` globals, which is valid under TERRAIN_BLOCKS. `position` is the mesh's attribute. */
-export function declareBlockFace(shader: ShaderWriter, position: string): string {
+/** Declares all that reads a block's face, and returns the call that does it. */
+export function writeBlockFace(shader: ShaderWriter, position: string): string {
     shader.uniforms({ terrainRanges: "vec4", terrainSpan: "vec3" });
     const bytes = `(255.0 * ${shader.attribute("TERRAIN_BLOCKS", BLOCK_ATTRIBUTE)})`;
     // The id, the face, and the byte that holds face and light. The face is decoded for each vertex, so no change of light can alter it.
