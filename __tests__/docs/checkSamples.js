@@ -10,7 +10,9 @@ const fileOf = (name) => ts.normalizePath(resolve("__tests__/docs", name));
 const exported = [...read("src/pure.ts").matchAll(/export {([^}]*)}/g)].flatMap(([, names]) =>
     names.match(/(?<!type )\b\w+(?=\s*(,|$))/g),
 );
-const aliases = [...exported, "BakeVertexOcclusionAsync"].map((name) => `export import ${name} = library.${name};`).join("\n");
+const aliases = [...exported, "BakeVertexOcclusionAsync", "CreateRockAsync", "CreateTreeAsync"]
+    .map((name) => `export import ${name} = library.${name};`)
+    .join("\n");
 const texts = new Map([
     [fileOf("names.d.ts"), read(fileOf("names.d.ts"))],
     [fileOf("exports.d.ts"), `import * as library from "babylon-terrain-system";\ndeclare global {\n${aliases}\n}`],

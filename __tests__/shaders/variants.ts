@@ -69,6 +69,11 @@ async function collectVariants(kind) {
         Object.assign(B.MeshBuilder.CreateBox("crate", {}, scene), { material, receiveShadows: true }),
     );
     terrain.shadows.addStaticCaster(B.MeshBuilder.CreateBox("hut", {}, scene));
+    if (kind === "voxels") {
+        const { mesh } = await T.CreateTreeAsync({ species: "bush" }, scene);
+        await settle(terrain);
+        mesh.dispose();
+    }
     await settle(terrain);
     for (const mipMethod of METHODS) await change({ mipMethod });
     if (kind === "heightfield") {

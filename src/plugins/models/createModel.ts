@@ -63,7 +63,7 @@ export async function createModelAsync(recipe: Recipe, scene: Scene, { workersUr
         mesh.onDisposeObservable.addOnce(() => far.dispose());
         return { mesh, lods: [{ distance: FAR_DISTANCES[type], mesh: far }] };
     } catch (error) {
-        throw TerrainError.From(error, `The ${type} could not be made`);
+        throw TerrainError.From(work.signal.reason ?? error, `The ${type} could not be made`);
     } finally {
         disposal.remove(true);
     }

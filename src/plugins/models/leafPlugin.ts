@@ -12,10 +12,13 @@ const NAME = "TerrainLeaves";
 const FADE_FROM = 30;
 const FADE_TO = 100;
 
-/** `inputs` is what stands before the name of a varying. */
+/** A derivative must be taken before any pixel is discarded. `inputs` is what stands before the name of a varying. */
+const mainBegin = (inputs: string): string => `
+vec3 leafFace = normalize(cross(dFdx(${inputs}vPositionW), dFdy(${inputs}vPositionW)));
+`;
+
 const beforeLights = (inputs: string): string => `
 float leafShare = 0.0;
-vec3 leafFace = normalize(cross(dFdx(${inputs}vPositionW), dFdy(${inputs}vPositionW)));
 leafFace *= sign(dot(leafFace, viewDirectionW));
 #if defined(DIFFUSE) && defined(MAINUV1) && DIFFUSEDIRECTUV == 1
 vec2 leafPlace = ${inputs}vMainUV1;
@@ -77,10 +80,12 @@ export class LeafPlugin extends MaterialPluginBase {
     public override getCustomCode(shaderType: string, language?: ShaderLanguage): Record<string, string> | null {
         if (shaderType !== "fragment") return null;
         const isWgsl = language === ShaderLanguage.WGSL;
+        const inputs = isWgsl ? "fragmentInputs." : "";
         const light = toLanguage(AFTER_LIGHT, isWgsl).replaceAll("{X}", () => "$1");
         return {
             CUSTOM_FRAGMENT_DEFINITIONS: toLanguage(FUNCTIONS, isWgsl),
-            CUSTOM_FRAGMENT_BEFORE_LIGHTS: toLanguage(beforeLights(isWgsl ? "fragmentInputs." : ""), isWgsl),
+            CUSTOM_FRAGMENT_MAIN_BEGIN: toLanguage(mainBegin(inputs), isWgsl),
+            CUSTOM_FRAGMENT_BEFORE_LIGHTS: toLanguage(beforeLights(inputs), isWgsl),
             "!#ifdef PROJECTEDLIGHTTEXTURE(\\d+)\\s+info\\.diffuse": `${light}#ifdef PROJECTEDLIGHTTEXTURE$1\ninfo.diffuse`,
         };
     }

@@ -86,7 +86,7 @@ const SPRAYS: Record<TreeSpecies, SprayForm> = {
         forkAngle: 0.115,
         crookedness: 0.022,
         leaves: {
-            colors: [0x46623e, 0x6c8654],
+            colors: [0x446038, 0x6a824a],
             length: 38,
             width: 1.9,
             spacing: 1.4,

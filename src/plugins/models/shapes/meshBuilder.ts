@@ -5,7 +5,7 @@ export interface MeshArrays {
     positions: Float32Array;
     normals: Float32Array;
     uvs: Float32Array;
-    /** Red, green and blue multiply the texture. Alpha says how freely the vertex flutters in the wind. */
+    /** RGBA, which multiplies the texture. */
     colors: Float32Array;
     indices: Uint16Array;
 }
@@ -15,8 +15,6 @@ export interface Vertex {
     normal: Vector;
     uv: readonly [u: number, v: number];
     color: Vector;
-    /** From 0, for wood and stone, to 1 at the tip of a twig. Default 0. */
-    flutter?: number;
 }
 
 export class MeshBuilder {
@@ -44,7 +42,7 @@ export class MeshBuilder {
             positions: new Float32Array(vertices.flatMap(({ position }) => position)),
             normals: new Float32Array(vertices.flatMap(({ normal }) => normal)),
             uvs: new Float32Array(vertices.flatMap(({ uv }) => uv)),
-            colors: new Float32Array(vertices.flatMap(({ color, flutter = 0 }) => [...color, flutter])),
+            colors: new Float32Array(vertices.flatMap(({ color }) => [...color, 1])),
             indices: new Uint16Array(this._indices),
         };
     }

@@ -47,7 +47,7 @@ const BIRCH: LobedForm = {
     cardWidth: 0.8,
     lift: -1.1,
     snags: 0,
-    far: { cards: 280, scale: 1.12 },
+    far: { cards: 280, scale: 1.09 },
     forkCosine: 0.72,
     clearHeight: 3.4,
     step: 1.25,

@@ -14,12 +14,12 @@ const SPRAY_SPACING = 0.46;
 const INNER_SHADE = 0.74;
 
 export function growSpruce(between: Between): Skeleton {
-    const height = between(18, 22);
-    const crownBase = between(2.9, 3.8);
+    const height = between(19, 22);
+    const crownBase = between(3.8, 4.6);
     const longestBough = height * between(0.175, 0.205);
     const trunk = traceTrunk([between(-0.2, 0.2), height, between(-0.2, 0.2)], 2, 0.04, between);
     const joints = trunk.map((position) => ({ position, radius: 0.015 + 0.0135 * (height - position[1]) }));
-    const branches: Branch[] = [{ joints, flare: 0.7 }, ...growSnags(trunk, [1.3, crownBase], 10, between)];
+    const branches: Branch[] = [{ joints, flare: 0.7 }, ...growSnags(trunk, [1.6, crownBase], 12, between)];
     const cards: Card[] = [];
     const farCards: Card[] = [];
 
@@ -103,8 +103,8 @@ function outlineBough(points: Vector[], tint: Vector, between: Between): Card[] 
     const base = add(points[0], UP, -0.3 * size);
     const roll = between(0.2, 0.5);
     return [add(UP, sideways, roll), add(sideways, UP, -roll)].map((facing, index) => {
-        const card = createCard(base, add(heading, UP, 0.04), facing, reach + 0.6 * size, tint);
-        return { ...card, width: size * (index === 0 ? 1.85 : 1.5) };
+        const card = createCard(base, add(heading, UP, 0.04), facing, reach + 0.6 * size, scale(tint, 0.93));
+        return { ...card, width: size * (index === 0 ? 1.8 : 1.42) };
     });
 }
 
