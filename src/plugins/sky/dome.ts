@@ -9,7 +9,7 @@ import { cloudLayerOf } from "../weather/cloudLayer.js";
 import { WeatherPlugin } from "../weather/weather.js";
 import { createCloudTexture, type CloudImages } from "./cloudTextures.js";
 import { nightShareOf } from "./daylight.js";
-import { DIRECTION_ATTRIBUTE, DomeMaterial } from "./domeMaterial.js";
+import { CORNER_ATTRIBUTE, DomeMaterial } from "./domeMaterial.js";
 import { DOME_ROWS, domePart } from "./domeShader.js";
 import { skyColorsOf } from "./skyColor.js";
 
@@ -18,9 +18,8 @@ const CLOUD_STEPS: Record<TerrainPreset, number> = { default: 14, low: 5 };
 /** In tiles. The clouds stay at least this far above a camera, however high it flies. */
 const LEAST_CLOUD_HEIGHT = 0.04;
 
-/** An octahedron round the viewer. */
-const DIRECTIONS = [1, 0, 0, 0, 0, 1, -1, 0, 0, 0, 0, -1, 0, 1, 0, 0, -1, 0];
-const INDICES = [0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4, 1, 0, 5, 2, 1, 5, 3, 2, 5, 0, 3, 5];
+/** A triangle that covers the screen. */
+const CORNERS = [-1, -1, 3, -1, -1, 3];
 
 /** The mesh that shows the sky, with its material and textures. */
 export class Dome {
@@ -42,9 +41,9 @@ export class Dome {
         const mesh = new CulledMesh(name, scene, node);
         markAsHelper(mesh);
         // All positions are 0, so that passes with shaders of their own, such as the depth renderer's, draw nothing.
-        mesh.setVerticesData(VertexBuffer.PositionKind, new Float32Array(DIRECTIONS.length));
-        mesh.setVerticesData(DIRECTION_ATTRIBUTE, DIRECTIONS, false, 3);
-        mesh.setIndices(INDICES);
+        mesh.setVerticesData(VertexBuffer.PositionKind, new Float32Array(9));
+        mesh.setVerticesData(CORNER_ATTRIBUTE, CORNERS, false, 2);
+        mesh.setIndices([0, 1, 2]);
         mesh.material = new DomeMaterial(name, scene, domePart(CLOUD_STEPS[preset]), (effect) => this._bind(effect));
         mesh.alwaysSelectAsActiveMesh = true;
         mesh.isPickable = false;

@@ -1,5 +1,5 @@
 // The dome is drawn with a StandardMaterial, so that it is tone-mapped as everything else is. A plugin replaces the colour, and
-// puts each vertex at infinity.
+// spreads one triangle over the whole far plane.
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { MaterialPluginBase } from "@babylonjs/core/Materials/materialPluginBase.js";
@@ -13,7 +13,7 @@ import { toLanguage } from "../../babylon/shaderDialect.js";
 import { markAsHelper } from "../../scene/userNodes.js";
 import { declareParts, texturesOf, uniformsOf, type ShaderPart } from "../effects/shaderPart.js";
 
-export const DIRECTION_ATTRIBUTE = "domeDirection";
+export const CORNER_ATTRIBUTE = "domeCorner";
 /** Before the plugin of the surface effects, so that those can change the dome's colour. */
 const PRIORITY = 100;
 const LAST_IN_QUEUE = 2 ** 30;
@@ -25,7 +25,14 @@ const CLIP_PLANES = ["", "2", "3", "4", "5", "6"];
  * `domeLens[0]` gives an orthographic camera a perspective: its forward direction, and a scale. `domeLens[1].x` is the depth of
  * the far plane.
  */
-const LENS: ShaderPart = { name: "TERRAIN_DOME_LENS", uniforms: { domeLens: 2 }, functions: "" };
+const LENS: ShaderPart = { name: "TERRAIN_DOME_LENS", uniforms: { domeLens: 2 }, functions: `
+        // A point's x and its y on the screen each put it on a plane, and the ray is where those two meet.
+        vec3 domeRayThrough(vec2 corner, mat4 rows) {
+            vec4 lens = $domeLens[0];
+            vec3 forwards = rows[3].xyz + lens.xyz;
+            vec3 ray = cross(lens.w * rows[0].xyz - corner.x * forwards, lens.w * rows[1].xyz - corner.y * forwards);
+            return ray / dot(ray, forwards);
+        }` };
 
 const lensRows = new Array<number>(8).fill(0);
 
@@ -43,24 +50,26 @@ function bindLens(effect: Effect, scene: Scene): void {
 }
 
 function vertexCode(isWgsl: boolean): Record<string, string> {
-    const direction = isWgsl ? `vertexInputs.${DIRECTION_ATTRIBUTE}` : DIRECTION_ATTRIBUTE;
+    const corner = isWgsl ? `vertexInputs.${CORNER_ATTRIBUTE}` : CORNER_ATTRIBUTE;
     const output = isWgsl ? "vertexOutputs." : "";
     const position = isWgsl ? "vertexOutputs.position" : "gl_Position";
     const declarations = isWgsl
-        ? `attribute ${DIRECTION_ATTRIBUTE}: vec3f;\nvarying vDomeDirection: vec3f;`
-        : `attribute vec3 ${DIRECTION_ATTRIBUTE};\nvarying vec3 vDomeDirection;`;
+        ? `attribute ${CORNER_ATTRIBUTE}: vec2f;\nvarying vDomeDirection: vec3f;`
+        : `attribute vec2 ${CORNER_ATTRIBUTE};\nvarying vec3 vDomeDirection;`;
+    const rightEye = "#ifdef MULTIVIEW\nif (gl_ViewID_OVR != 0u) { domeToClip = viewProjectionR; }\n#endif";
     // A mirror's clip plane must not cut the sky.
     const unclipped = CLIP_PLANES.map((index) => `#ifdef CLIPPLANE${index}\n${output}fClipDistance${index} = -1.0;\n#endif`);
-    const atInfinity = `
-        float domeW = ${position}.w + dot($domeLens[0].xyz, ${direction});
-        ${position} = vec4(${position}.xy * $domeLens[0].w, domeW * $domeLens[1].x, domeW);
-        ${output}vDomeDirection = ${direction};
-        ${output}vPositionW = ${direction} * 1.0e6;
+    const onFarPlane = `
+        mat4 domeToClip = ${isWgsl ? "scene." : ""}viewProjection;
+        ${isWgsl ? "" : rightEye}
+        vec3 domeRay = domeRayThrough(${corner}, transpose(domeToClip));
+        ${position} = vec4(${corner}, $domeLens[1].x, 1.0);
+        ${output}vDomeDirection = domeRay;
+        ${output}vPositionW = domeRay * 1.0e6;
         ${unclipped.join("\n")}\n`;
     return {
         CUSTOM_VERTEX_DEFINITIONS: `${declarations}\n${declareParts([LENS], isWgsl)}`,
-        CUSTOM_VERTEX_UPDATE_WORLDPOS: toLanguage(`worldPos = vec4(${direction}, 0.0);`, isWgsl),
-        CUSTOM_VERTEX_MAIN_END: toLanguage(atInfinity, isWgsl),
+        CUSTOM_VERTEX_MAIN_END: toLanguage(onFarPlane, isWgsl),
     };
 }
 
@@ -98,7 +107,7 @@ class DomePlugin extends MaterialPluginBase {
     }
 
     public override getAttributes(attributes: string[]): void {
-        attributes.push(DIRECTION_ATTRIBUTE);
+        attributes.push(CORNER_ATTRIBUTE);
     }
 
     public override getSamplers(samplers: string[]): void {
