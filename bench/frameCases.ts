@@ -38,7 +38,7 @@ export interface RaceResult {
     bytes: number;
 }
 
-interface Runner {
+export interface Runner {
     name: string;
     stage: Stage;
     terrain?: TerrainSystem;
@@ -103,7 +103,7 @@ function timerOf(stage: Stage): () => Promise<number> {
     };
 }
 
-async function raceInViewAsync(
+export async function raceInViewAsync(
     runners: Runner[],
     view: [number[], number[]],
     rounds: number,

@@ -14,6 +14,7 @@ import * as switchCases from "./switchCases.js";
 import * as tilesCases from "./tilesCases.js";
 import * as voxelCases from "./voxelCases.js";
 import * as voxelMeshCases from "./voxelMeshCases.js";
+import * as waterCases from "./waterCases.js";
 
 Object.assign(globalThis, {
     cases: {
@@ -33,5 +34,6 @@ Object.assign(globalThis, {
         ...tilesCases,
         ...voxelCases,
         ...voxelMeshCases,
+        ...waterCases,
     },
 });

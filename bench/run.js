@@ -17,6 +17,7 @@ import { surveySuite } from "./surveySuite.js";
 import { Table } from "./table.js";
 import { tilesSuite } from "./tilesSuite.js";
 import { voxelSuite } from "./voxelSuite.js";
+import { waterSuite } from "./waterSuite.js";
 
 const SUITES = {
     frame: frameSuite,
@@ -34,6 +35,7 @@ const SUITES = {
     tiles: tilesSuite,
     bake: bakeSuite,
     voxel: voxelSuite,
+    water: waterSuite,
     edit: editSuite,
     survey: surveySuite,
 };

@@ -12,5 +12,6 @@ export * from "./plugins/saving/index.js";
 export * from "./plugins/scatter/index.js";
 export * from "./plugins/sky/index.js";
 export * from "./plugins/weather/index.js";
+export * from "./plugins/water/index.js";
 
 RegisterTerrainBlocks();

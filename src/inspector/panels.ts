@@ -5,3 +5,4 @@ export { physicsPanel } from "../plugins/physics/inspector.js";
 export { savingPanel } from "../plugins/saving/inspector/panel.js";
 export { scatterPanel } from "../plugins/scatter/inspector.js";
 export { weatherPanel } from "../plugins/weather/inspector.js";
+export { waterPanel } from "../plugins/water/inspector.js";

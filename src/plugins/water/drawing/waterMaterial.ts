@@ -1,0 +1,179 @@
+// One material draws the sea, lakes, rivers and the abyss. It is a StandardMaterial with a plugin, so that it gets the terrain's
+// shadows, haze, fog, clip planes and tone mapping as any other mesh does.
+import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import { Material } from "@babylonjs/core/Materials/material.js";
+import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
+import { MaterialPluginBase } from "@babylonjs/core/Materials/materialPluginBase.js";
+import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
+import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
+import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { enablePlugin } from "../../../babylon/materials.js";
+import { float, toLanguage } from "../../../babylon/shaderDialect.js";
+import { setDefine } from "../../../material/shadowReceiver.js";
+import { BEFORE_LIGHTING, toGamma, under } from "../../effects/effectCode.js";
+import { declareParts, texturesOf, uniformsOf, WORLD_OFFSET } from "../../effects/shaderPart.js";
+import { WAVE_SUM } from "../waves.js";
+import { WAVE_REACH } from "./seaGeometry.js";
+import { view, VIEW_ROW, WATER_SURFACE, WATER_VIEW } from "./surfaceShader.js";
+import { WATER_FIELD } from "./waterParts.js";
+import { FLOW_ATTRIBUTE, type WaterMesh } from "./waterMesh.js";
+
+/** Before the surface effects, which add haze to the colour. */
+const PRIORITY = 100;
+const SURFACE = "TERRAIN_WATER_SURFACE";
+const INLAND = "TERRAIN_WATER_INLAND";
+const ABYSS = "TERRAIN_WATER_ABYSS";
+const LOW = "TERRAIN_WATER_LOW";
+/** Metres under the sea at which the abyss lies, as far as Babylon's fog is concerned. */
+const ABYSS_DEPTH = 20;
+/** Steps of the depth buffer by which water wins over ground. Any z-fighting is then on dry land, where the water has faded out. */
+const DEPTH_BIAS = -4;
+
+const VERTEX_PARTS = [WORLD_OFFSET, WATER_VIEW, WATER_FIELD, WAVE_SUM];
+const FRAGMENT_PARTS = [WORLD_OFFSET, WATER_SURFACE];
+
+/** What the material needs from the water that it draws. */
+export interface WaterMaterialSource {
+    readonly isLow: boolean;
+    readonly isPainted: boolean;
+    bind(effect: Effect): void;
+}
+
+function varyings(isWgsl: boolean): string {
+    return isWgsl
+        ? "varying vWaterSwell: vec4f;\nvarying vWaterFlow: vec2f;\n"
+        : "varying vec4 vWaterSwell;\nvarying vec2 vWaterFlow;\n";
+}
+
+function vertexCode(isWgsl: boolean): Record<string, string> {
+    const flow = isWgsl ? `vertexInputs.${FLOW_ATTRIBUTE}` : FLOW_ATTRIBUTE;
+    const attribute = isWgsl ? `attribute ${FLOW_ATTRIBUTE}: vec4f;` : `attribute vec4 ${FLOW_ATTRIBUTE};`;
+    const output = isWgsl ? "vertexOutputs." : "";
+    const clip = isWgsl ? "vertexOutputs.position" : "gl_Position";
+    const place = `
+        #ifdef ${INLAND}
+            ${output}vWaterFlow = (normalize(finalWorld[0].xyz) * ${flow}.x + normalize(finalWorld[2].xyz) * ${flow}.z).xz;
+            ${output}vWaterSwell = vec4(0.0, 0.0, 0.0, ${flow}.w);
+        #else
+            vec4 seaCentre = ${view(VIEW_ROW.centre)};
+            vec2 seaPlace = seaCentre.xz + positionUpdated.xz;
+            vec3 swell = vec3(0.0);
+            float seaHeight = min(seaCentre.y, seaCentre.w) - ${float(ABYSS_DEPTH)};
+        #ifdef ${SURFACE}
+            // The fade follows the camera itself, and not the mesh, which moves in steps.
+            vec2 fromCamera = positionUpdated.xz - ${view(VIEW_ROW.camera)}.xy;
+            float waveShare = 1.0 - smoothstep(${float(WAVE_REACH / 2)}, ${float(WAVE_REACH)}, length(fromCamera));
+            swell = waveShare * terrainWavesAt(positionUpdated.xz, terrainWaterFieldAt(seaPlace + terrainWorldOffset().xz).x);
+            seaHeight = seaCentre.y + swell.z;
+        #endif
+            worldPos = vec4(seaPlace.x, mix(seaHeight, seaCentre.w, positionUpdated.y), seaPlace.y, 1.0);
+            ${output}vWaterFlow = vec2(0.0);
+            ${output}vWaterSwell = vec4(swell, 1.0);
+        #endif\n`;
+    // The sea goes on beyond the camera's far plane, and the abyss lies behind everything.
+    const keepInView = `
+        vec2 farPlane = ${view(VIEW_ROW.depth)}.xy;
+        float farDepth = farPlane.x * ${clip}.w;
+        #ifndef ${ABYSS}
+            farDepth = farPlane.y * min(farPlane.y * farDepth, farPlane.y * ${clip}.z);
+        #endif
+        ${clip} = vec4(${clip}.xy, farDepth, ${clip}.w);
+        #if defined(${ABYSS}) && defined(LOGARITHMICDEPTH)
+            ${output}vFragmentDepth = 1.0e12;
+        #endif\n`;
+    return {
+        CUSTOM_VERTEX_DEFINITIONS: under(INLAND, attribute) + varyings(isWgsl) + declareParts(VERTEX_PARTS, isWgsl),
+        CUSTOM_VERTEX_UPDATE_WORLDPOS: toLanguage(place, isWgsl),
+        CUSTOM_VERTEX_MAIN_END: toLanguage(keepInView, isWgsl),
+    };
+}
+
+function fragmentCode(isWgsl: boolean): Record<string, string> {
+    const input = isWgsl ? "fragmentInputs." : "";
+    const eye = isWgsl ? "scene.vEyePosition.xyz" : "vEyePosition.xyz";
+    // Derivatives must come before a clip plane's `discard`.
+    const readRipples = `
+        vec2 waterOffset = ${input}vPositionW.xz - ${view(VIEW_ROW.centre)}.xz;
+        vec4 waterRipples = terrainRipplesAt(waterOffset, ${input}vWaterFlow);
+        float waterPixel = 0.0001 + sqrt(length(dFdx(waterOffset)) * length(dFdy(waterOffset)));`;
+    const shade = `
+        float waterSun = 1.0;
+        ${under("TERRAIN_SUN", `waterSun = terrainSunLightAt(${input}vPositionW, vec3(0.0, 1.0, 0.0), 1.0);`)}
+        ${under(BEFORE_LIGHTING, "waterSun *= surfaceSun;")}
+        color = terrainWaterColor(${input}vPositionW, ${eye}, ${input}vWaterSwell, ${input}vWaterFlow, waterRipples, waterPixel, waterSun);
+        color = vec4(${toGamma("color.rgb")}, color.a);`;
+    return {
+        CUSTOM_FRAGMENT_DEFINITIONS: varyings(isWgsl) + under(SURFACE, declareParts(FRAGMENT_PARTS, isWgsl)),
+        CUSTOM_FRAGMENT_MAIN_BEGIN: under(SURFACE, toLanguage(readRipples, isWgsl)),
+        CUSTOM_FRAGMENT_BEFORE_FOG: under(SURFACE, toLanguage(shade, isWgsl)),
+    };
+}
+
+class WaterMaterialPlugin extends MaterialPluginBase {
+    public constructor(
+        material: Material,
+        private readonly _source: WaterMaterialSource,
+    ) {
+        super(material, "TerrainWater", PRIORITY, { [SURFACE]: false, [INLAND]: false, [ABYSS]: false, [LOW]: false });
+        this.doNotSerialize = true;
+        this.registerForExtraEvents = true;
+        enablePlugin(this);
+    }
+
+    public override getClassName(): string {
+        return "TerrainWaterPlugin";
+    }
+
+    public override isCompatible(): boolean {
+        return true;
+    }
+
+    public override isReadyForSubMesh(): boolean {
+        return this._source.isPainted;
+    }
+
+    public override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
+        const { kind } = mesh as WaterMesh;
+        setDefine(defines, SURFACE, kind !== "abyss");
+        setDefine(defines, INLAND, kind === "inland");
+        setDefine(defines, ABYSS, kind === "abyss");
+        setDefine(defines, LOW, this._source.isLow);
+    }
+
+    public override getAttributes(attributes: string[], _scene: Scene, mesh: AbstractMesh): void {
+        if ((mesh as WaterMesh).kind === "inland") attributes.push(FLOW_ATTRIBUTE);
+    }
+
+    public override getSamplers(samplers: string[]): void {
+        samplers.push(...texturesOf(FRAGMENT_PARTS));
+    }
+
+    public override getUniforms(): { externalUniforms: string[] } {
+        return { externalUniforms: uniformsOf([...VERTEX_PARTS, ...FRAGMENT_PARTS]) };
+    }
+
+    public override hardBindForSubMesh(_buffer: UniformBuffer, _scene: Scene, _engine: AbstractEngine, subMesh: SubMesh): void {
+        this._source.bind(subMesh.effect!);
+    }
+
+    public override getCustomCode(shaderType: string, language?: ShaderLanguage): Record<string, string> {
+        const isWgsl = language === ShaderLanguage.WGSL;
+        return shaderType === "vertex" ? vertexCode(isWgsl) : fragmentCode(isWgsl);
+    }
+}
+
+export function createWaterMaterial(name: string, source: WaterMaterialSource, scene: Scene): StandardMaterial {
+    const material = new StandardMaterial(name, scene);
+    material.disableLighting = true;
+    material.backFaceCulling = false;
+    material.transparencyMode = Material.MATERIAL_ALPHABLEND;
+    material.zOffsetUnits = DEPTH_BIAS;
+    material.doNotSerialize = true;
+    material.reservedDataStore = { hidden: true };
+    new WaterMaterialPlugin(material, source);
+    return material;
+}

@@ -1,0 +1,57 @@
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { CulledMesh } from "../../../babylon/culledMesh.js";
+import { followLayers } from "../../../scene/layers.js";
+import { createWaterSample, type WaterBody, type WaterGeometry } from "../waterBody.js";
+
+/** The flow, and the opacity. */
+export const FLOW_ATTRIBUTE = "waterFlow";
+
+/** The abyss is deep water behind all that is drawn. It shows beyond the ground's edge, through holes, and to a diver. */
+export type WaterMeshKind = "abyss" | "sea" | "inland";
+
+/** Water is drawn in this order, and before the host's transparent meshes. */
+const ALPHA_INDEX: Record<WaterMeshKind, number> = { abyss: -1003, sea: -1002, inland: -1001 };
+
+export class WaterMesh extends CulledMesh {
+    public constructor(
+        public readonly kind: WaterMeshKind,
+        { positions, indices }: WaterGeometry,
+        material: Material,
+        terrain: TransformNode,
+    ) {
+        super(`${terrain.name} ${kind} water`, terrain.getScene(), terrain);
+        this.material = material;
+        this.doNotSerialize = true;
+        this.isPickable = false;
+        this.receiveShadows = kind !== "abyss";
+        this.alphaIndex = ALPHA_INDEX[kind];
+        this.reservedDataStore = { hidden: true };
+        followLayers(this);
+        this.setVerticesData(VertexBuffer.PositionKind, Float32Array.from(positions));
+        this.setIndices(indices);
+        // The shader puts the sea round each camera. Its bounds stay a point, so that they do not swell those of the scene.
+        this.alwaysSelectAsActiveMesh = kind !== "inland";
+        if (kind === "inland") return;
+        this.buildBoundingInfo(this.position, this.position);
+    }
+}
+
+/** The surface of a lake or a river. */
+export function createInlandMesh(body: WaterBody, material: Material, terrain: TransformNode): WaterMesh {
+    const geometry = body.createGeometry();
+    const { positions, opacities } = geometry;
+    const flows = new Float32Array((4 * positions.length) / 3);
+    const sample = createWaterSample();
+    for (let vertex = 0; 3 * vertex < positions.length; vertex++) {
+        if (body.sample(positions[3 * vertex], positions[3 * vertex + 2], sample)) {
+            flows[4 * vertex] = sample.flowX;
+            flows[4 * vertex + 2] = sample.flowZ;
+        }
+        flows[4 * vertex + 3] = opacities?.[vertex] ?? 1;
+    }
+    const mesh = new WaterMesh("inland", geometry, material, terrain);
+    mesh.setVerticesData(FLOW_ATTRIBUTE, flows, false, 4);
+    return mesh;
+}

@@ -1,0 +1,109 @@
+// The shader code that the water's surface shares with everything under it.
+import { float } from "../../../babylon/shaderDialect.js";
+import type { ShaderPart } from "../../effects/shaderPart.js";
+import { BOTTOMLESS, LEVEL_STEP, ROWS_PER_WINDOW } from "../field/bakeWindow.js";
+import { WINDOW_REACH, WINDOW_SIZE } from "../field/fieldLayout.js";
+import { FAR_FROM_SHORE } from "../field/shoreDistance.js";
+
+export const REFRACTIVE_INDEX = 1.333;
+
+/**
+ * The rows of `terrainWater`:
+ * 0. The sea's level; the level at the eye, with its waves; the distance to the near plane; and the time.
+ * 1. The shallows' colour under the scene's lights, in linear light; and 1 over the clarity.
+ * 2. The same for the deep; and the height that waves wet the shore to.
+ * 3. and 4. Turn a world x and z into a place on the ground, from -1 to 1. Their w is 1 on this terrain's chunks; and the count
+ *    of the field's windows.
+ */
+export const WATER_ROWS = 5;
+
+export const WATER_OPTICS: ShaderPart = {
+    name: "TERRAIN_WATER_OPTICS",
+    uniforms: { terrainWater: WATER_ROWS },
+    functions: `
+        vec2 terrainPlaceOnGround(vec2 world) {
+            return vec2(dot($terrainWater[3].xyz, vec3(world, 1.0)), dot($terrainWater[4].xyz, vec3(world, 1.0)));
+        }
+
+        // 1 if a view ray starts under water. It starts on the near plane, so a camera at the surface sees both sides at once.
+        float terrainStartsUnderWater(float eyeHeight, float directionY) {
+            return step(eyeHeight + directionY * $terrainWater[0].z, $terrainWater[0].y);
+        }
+
+        // The colour of something whose light has come through this many metres of water. Red is lost first. "glow" scales the
+        // light that the water itself scatters towards the eye.
+        vec3 terrainThroughWater(vec3 color, float metres, float glow) {
+            float thickness = metres * $terrainWater[1].w;
+            vec4 left = exp2(vec4(-6.5, -1.9, -1.6, -0.95) * thickness);
+            vec3 scattered = mix($terrainWater[2].xyz, $terrainWater[1].xyz, left.w);
+            return color * left.xyz + scattered * (glow * (1.0 - left.z));
+        }
+
+        // To an eye under water, the water is brighter upwards and near the surface.
+        float terrainGlowUnderWater(float eyeHeight, float directionY) {
+            float eyeDepth = max($terrainWater[0].y - eyeHeight, 0.0) * $terrainWater[1].w;
+            return (1.7 + 1.2 * directionY) / (1.0 + 0.6 * eyeDepth);
+        }`,
+};
+
+/**
+ * The rows of `terrainWaterGrid`:
+ * 0. The scale and offset from a place on the ground to the finest texels.
+ * 1. The camera in those texels; the world height of the terrain's origin; and the finest window that is ready.
+ */
+export const FIELD_ROWS = 2;
+
+/** `terrainWaterFieldAt` gives the depth, the distance to the shore and the level. `terrainWaterLevelAt` is a cheaper level. */
+export const WATER_FIELD: ShaderPart = {
+    name: "TERRAIN_WATER_FIELD",
+    needs: [WATER_OPTICS],
+    uniforms: { terrainWaterGrid: FIELD_ROWS },
+    textures: ["terrainWaterMap"],
+    functions: `
+        vec3 terrainWaterWindow(vec2 texel, float index) {
+            vec2 spot = texel * exp2(-index) * ${1 / WINDOW_SIZE};
+            float row = index * ${float(ROWS_PER_WINDOW)} + fract(spot.y) * ${float(WINDOW_SIZE)} + 0.5;
+            vec2 uv = vec2(spot.x + ${0.5 / WINDOW_SIZE}, row / (${float(ROWS_PER_WINDOW)} * $terrainWater[4].w));
+            vec4 value = textureLod(terrainWaterMap, uv, 0.0);
+            return vec3(value.xy, value.z * ${float(LEVEL_STEP)} + value.w + $terrainWaterGrid[1].z);
+        }
+
+        // Window n reaches as far as this is n.
+        float terrainWaterReach(vec2 texel) {
+            vec2 away = abs(texel - $terrainWaterGrid[1].xy);
+            return log2(max(max(away.x, away.y), 1.0) * ${1 / WINDOW_REACH});
+        }
+
+        bool terrainHasWaterField(vec2 place) {
+            return max(abs(place.x), abs(place.y)) <= 1.0 && $terrainWaterGrid[1].w < $terrainWater[4].w;
+        }
+
+        float terrainWaterLevelAt(vec2 world) {
+            vec2 place = terrainPlaceOnGround(world);
+            vec2 texel = place * $terrainWaterGrid[0].xy + $terrainWaterGrid[0].zw;
+            float index = min(max(ceil(terrainWaterReach(texel)), $terrainWaterGrid[1].w), $terrainWater[4].w - 1.0);
+            float level = $terrainWater[0].x;
+            if (terrainHasWaterField(place)) {
+                level = max(level, terrainWaterWindow(texel, index).z);
+            }
+            return level;
+        }
+
+        vec3 terrainWaterFieldAt(vec2 world) {
+            vec2 place = terrainPlaceOnGround(world);
+            vec3 result = vec3(${float(BOTTOMLESS)}, ${float(FAR_FROM_SHORE)}, $terrainWater[0].x);
+            if (terrainHasWaterField(place)) {
+                vec2 texel = place * $terrainWaterGrid[0].xy + $terrainWaterGrid[0].zw;
+                float reach = terrainWaterReach(texel);
+                float coarsest = $terrainWater[4].w - 1.0;
+                float index = min(max(ceil(reach), $terrainWaterGrid[1].w), coarsest);
+                result = terrainWaterWindow(texel, index);
+                // Each window fades into the next towards its rim.
+                float fade = 2.5 * (reach - index) + 1.0;
+                if (fade > 0.0 && index < coarsest) {
+                    result = mix(result, terrainWaterWindow(texel, index + 1.0), fade);
+                }
+            }
+            return result;
+        }`,
+};

@@ -1,0 +1,44 @@
+// The sea: "babylon-terrain-system/plugins/water".
+import { extendTerrain } from "../../terrain/extendTerrain.js";
+import { RegisterTerrainPlugin } from "../../terrain/pluginRegistry.js";
+import type { TerrainSystem } from "../../terrain/terrainSystem.js";
+import type { WaterOptions } from "./settings.js";
+import type { TerrainWater } from "./terrainWater.js";
+import type { WaterAtPlace } from "./waterQueries.js";
+import { waterByTerrain } from "./waterByTerrain.js";
+
+export type { TerrainWater, WaterAtPlace, WaterOptions };
+
+declare module "../../terrain/terrainSystem.js" {
+    interface TerrainSystem {
+        /**
+         * Adds a sea that reaches the horizon. A second call changes the options that it names.
+         * @param options The sea's level and look.
+         * @returns The water, whose settings are live. Dispose it to remove it.
+         */
+        addWaterAsync(options?: WaterOptions): Promise<TerrainWater>;
+        /**
+         * The still water at a place. It is undefined on dry ground, where the ground is not exact yet, and without water.
+         * @param x The world x.
+         * @param z The world z.
+         */
+        getWaterAtCoordinates(x: number, z: number): WaterAtPlace | undefined;
+        /** What `addWaterAsync` added, or a save restored. */
+        readonly water: TerrainWater | undefined;
+    }
+}
+
+const loadAsync = () => import("./waterPlugin.js");
+
+RegisterTerrainPlugin({ name: "terrain.water", loadAsync: async () => (await loadAsync()).WaterPlugin });
+extendTerrain({
+    async addWaterAsync(options) {
+        return (await loadAsync()).addWaterAsync(this, options);
+    },
+    getWaterAtCoordinates(x, z) {
+        return this.water?._queries.waterAt(x, z);
+    },
+    get water() {
+        return waterByTerrain.get(this as TerrainSystem);
+    },
+});
