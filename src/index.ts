@@ -11,7 +11,7 @@ export * from "./plugins/physics/index.js";
 export * from "./plugins/saving/index.js";
 export * from "./plugins/scatter/index.js";
 export * from "./plugins/sky/index.js";
-export * from "./plugins/weather/index.js";
 export * from "./plugins/water/index.js";
+export * from "./plugins/weather/index.js";
 
 RegisterTerrainBlocks();

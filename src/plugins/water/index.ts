@@ -2,6 +2,7 @@
 import { extendTerrain } from "../../terrain/extendTerrain.js";
 import { RegisterTerrainPlugin } from "../../terrain/pluginRegistry.js";
 import type { TerrainSystem } from "../../terrain/terrainSystem.js";
+import "../weather/index.js";
 import type { WaterOptions } from "./settings.js";
 import type { TerrainWater } from "./terrainWater.js";
 import type { WaterAtPlace } from "./waterQueries.js";

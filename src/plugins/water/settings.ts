@@ -8,7 +8,7 @@ import type { TerrainPreset } from "../../terrain/terrainPresets.js";
 export interface WaterSettings {
     /** The world height of the still sea. Default 0. */
     seaLevel: number;
-    /** About how many metres deep the bed can be seen. Default 12. */
+    /** About how many metres deep the bed can be seen. Default 15. */
     clarity: number;
     /** Multiplies the height of the waves that the wind raises. 0 gives a flat sea with ripples. Default 1. */
     waves: number;
@@ -30,14 +30,14 @@ export interface WaterOptions extends Partial<WaterSettings>, Partial<WaterColor
 
 export const WATER_SETTINGS: SettingsTable<WaterSettings> = {
     seaLevel: { label: "Sea level", default: 0, range: [-1e6, 1e6], slider: [-100, 500, 0.5] },
-    clarity: { label: "Clarity", default: 12, range: [0.1, 1000], slider: [0.5, 50, 0.5] },
+    clarity: { label: "Clarity", default: 15, range: [0.1, 1000], slider: [0.5, 50, 0.5] },
     waves: { label: "Waves", default: 1, range: [0, 4], slider: [0, 4, 0.05] },
     foam: { label: "Foam", default: 1, range: [0, 2], slider: [0, 2, 0.05] },
 };
 
 export const WATER_COLORS: Record<keyof WaterColors, { label: string; default: string }> = {
-    shallowColor: { label: "Shallow colour", default: "#1f9fa6" },
-    deepColor: { label: "Deep colour", default: "#0b3a63" },
+    shallowColor: { label: "Shallow colour", default: "#25b0b4" },
+    deepColor: { label: "Deep colour", default: "#0f4a78" },
 };
 
 const OPTION_NAMES = [...Object.keys(WATER_SETTINGS), ...Object.keys(WATER_COLORS), "preset"];

@@ -2,9 +2,10 @@ import type { GroundChange } from "../../core/groundChange.js";
 import type { Point } from "../../core/point.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { RenderPass } from "../../rendering/terrainRenderer.js";
+import { canDraw } from "../../scene/canDraw.js";
 import type { PluginType, TerrainContext, TerrainPlugin } from "../../terrain/plugin.js";
 import type { TerrainSystem } from "../../terrain/terrainSystem.js";
-import { IS_NODE } from "../../workers/threads.js";
+import { extentOf, type Extent } from "../weather/extent.js";
 import { windOf } from "../weather/wind.js";
 import { WaterRenderer } from "./drawing/waterRenderer.js";
 import { readWaterOptions, type WaterOptions } from "./settings.js";
@@ -17,6 +18,8 @@ export class WaterHolder implements TerrainPlugin {
     public readonly water: TerrainWater;
     /** Undefined where nothing can be drawn. */
     public readonly renderer: WaterRenderer | undefined;
+    /** Tells the haze and the snow where the sea is. */
+    private readonly _extent: Extent;
 
     public constructor(
         private readonly _context: TerrainContext,
@@ -27,9 +30,10 @@ export class WaterHolder implements TerrainPlugin {
             if (plugins.find(WaterPlugin) === this) plugins.remove(WaterPlugin);
         };
         this.water = Object.assign(new TerrainWater(_context, remove), options);
+        this._extent = extentOf(_context);
         // The waves keep the wind's time, which runs only once the wind exists.
         windOf(_context);
-        if (!IS_NODE && node.getEngine().getRenderingCanvas()) this.renderer = new WaterRenderer(_context, this.water);
+        if (canDraw(node.getScene())) this.renderer = new WaterRenderer(_context, this.water);
         waterByTerrain.set(node, this.water);
     }
 
@@ -55,6 +59,7 @@ export class WaterHolder implements TerrainPlugin {
     }
 
     public update(views: readonly Readonly<Point>[]): void {
+        this._extent.seaLevel = this.water.seaLevel;
         this.renderer?.update(views);
     }
 
@@ -73,6 +78,7 @@ export class WaterHolder implements TerrainPlugin {
     }
 
     public dispose(): void {
+        this._extent.seaLevel = undefined;
         waterByTerrain.delete(this._context.node);
         this.renderer?.dispose();
     }

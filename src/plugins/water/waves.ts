@@ -50,13 +50,13 @@ export class Waves {
 
     /** Raises the waves that run with the wind. A stronger wind favours the longer ones. */
     public setWind(wind: Readonly<Point>, scale: number): void {
-        const speed = Math.sqrt(wind.x * wind.x + wind.z * wind.z);
+        const speed = Math.sqrt(wind.x * wind.x + wind.z * wind.z) || 0;
         const strength = Math.min(speed, STRONGEST_WIND);
         const amplitudes = this._amplitudes;
         let variance = 0;
         for (let index = 0; index < WAVE_COUNT; index++) {
             const wave = WAVES[index];
-            const alignment = Math.max(wave.x * wind.x + wave.z * wind.z, 0) / (speed || 1);
+            const alignment = speed > 0 ? Math.max(wave.x * wind.x + wave.z * wind.z, 0) / speed : 0;
             amplitudes[index] = alignment * alignment * wave.length ** (strength / STRONGEST_WIND);
             variance += amplitudes[index] ** 2 / 2;
         }

@@ -29,9 +29,9 @@ export function createSeaGeometry(finestCell: number): WaterGeometry {
     return joinAll([...loops, ...flatLoopsBeyond(radius)]);
 }
 
-/** The same with no grid for waves. */
+/** The same with no grid for waves. Its triangles must look small from the eye, since the near plane cannot clip them. */
 export function createAbyssGeometry(): WaterGeometry {
-    return joinAll(flatLoopsBeyond(WAVE_REACH));
+    return joinAll(flatLoopsBeyond(2));
 }
 
 function flatLoopsBeyond(innerRadius: number): Loop[] {

@@ -10,7 +10,7 @@ export const RIPPLE_LAYERS = [
     { size: 3.3, angle: 0.5, speed: 0.35 },
     { size: 19, angle: -0.3, speed: 1.1 },
     { size: 117, angle: 0.15, speed: 2.8 },
-    { size: 1130, angle: -0.6, speed: 1.5 },
+    { size: 4300, angle: -0.6, speed: 1.5 },
 ];
 /** Metres to a repeat of the foam's lace. */
 export const FOAM_SIZE = 8;
@@ -64,9 +64,9 @@ const RIPPLES = `
         vec2 wind = ${view(VIEW_ROW.wind)}.xy;
         vec2 place = terrainTurnBack(offset, wind);
         vec4 broad = texture(terrainRipples, ${layerSpot(3, "place")}) - 0.502;
-        vec4 coarse = texture(terrainRipples, ${layerSpot(2, "place + vec2(70.0, 45.0) * broad.w")}) - 0.502;
-        place += vec2(2.0, 3.5) * coarse.w;
-        vec2 laceSpot = offset * ${1 / FOAM_SIZE} + ${view(VIEW_ROW.foam)}.xy + 0.1 * coarse.xy + 2.0 * broad.w;
+        vec4 coarse = texture(terrainRipples, ${layerSpot(2, "place + vec2(100.0, 55.0) * broad.w")}) - 0.502;
+        place += vec2(1.5, 2.2) * coarse.w;
+        vec2 laceSpot = offset * ${1 / FOAM_SIZE} + ${view(VIEW_ROW.foam)}.xy + 0.1 * coarse.xy + 6.0 * broad.w;
 #ifdef TERRAIN_WATER_INLAND
         // Two copies drift with the flow, half a period apart. Each starts again while the other shows.
         vec2 ages = fract(${view(VIEW_ROW.light)}.w + vec2(0.0, 0.5));
@@ -80,10 +80,10 @@ const RIPPLES = `
         float lace = weights.x * (texture(terrainRipples, laceSpot - laceDrift * travel.x).z - 0.5);
         lace += weights.y * (texture(terrainRipples, laceSpot - laceDrift * travel.y + 0.37).z - 0.5);
 #else
-        vec2 slope = terrainFineRipples(place) + 0.75 * coarse.xy + 0.2 * broad.xy;
+        vec2 slope = terrainFineRipples(place) + 0.75 * coarse.xy;
         float lace = texture(terrainRipples, laceSpot).z - 0.5;
 #endif
-        return vec4(terrainTurnBack(slope * ${float(2 * SLOPE_RANGE)}, vec2(wind.x, -wind.y)), broad.w, lace + 0.5);
+        return vec4(terrainTurnBack(slope * ${float(2 * SLOPE_RANGE)}, vec2(wind.x, -wind.y)), 0.8 * broad.w + 0.6 * broad.x, lace + 0.5);
     }`;
 
 const SHORE = `
@@ -200,7 +200,7 @@ const SURFACE = `
         float reflectance = terrainFresnel(max(cosine, 0.0) + tilt);
         vec3 sky = terrainSkyColor(normalize(vec3(mirrored.x, abs(mirrored.y) + 1.5 * tilt, mirrored.z)));
         vec3 glint = sun * terrainGlint(vec3(toEye.x, abs(toEye.y), toEye.z), slope, variance);
-        vec3 whiteness = ${view(VIEW_ROW.light)}.xyz * (0.3 + 0.6 * sunShare);
+        vec3 whiteness = ${view(VIEW_ROW.light)}.xyz * (0.45 + 0.8 * sunShare);
 
         // The layer is opaque enough to hold the glint, and adds back the water's colour that it then hides.
         float opacity = max(reflectance, min(max(glint.x, glint.y), 1.0));
@@ -209,7 +209,7 @@ const SURFACE = `
         opacity = pow(opacity, 0.6);
 #endif
         opacity = mix(opacity, 1.0, body);
-        vec3 below = terrainThroughWater(0.25 * whiteness, 2.3 * max(abs(field.x), 0.3), 1.0);
+        vec3 below = terrainThroughWater(0.2 * whiteness, 2.3 * max(abs(field.x), 0.3), 1.0);
         vec3 total = mix(mix(below, sky, reflectance) + glint, whiteness, foam);
         opacity = mix(opacity, 1.0, foam);
 #ifdef IMAGEPROCESSINGPOSTPROCESS

@@ -59,7 +59,7 @@ export class SurfaceUniforms {
         const depthStep = DEPTH_STEP / Math.max(scene.activeCamera?.minZ ?? 1, 0.01);
         writeRow(rows, VIEW_ROW.depth, farPlane, isReversed ? -1 : 1, depthStep, waves.deviation);
 
-        const speed = Math.sqrt(wind.x * wind.x + wind.z * wind.z);
+        const speed = Math.sqrt(wind.x * wind.x + wind.z * wind.z) || 0;
         if (speed > 0) this._turnFrame(wind.x / speed, wind.z / speed);
         const rippleSlope = 0.012 + 0.026 * Math.sqrt(Math.min(speed, 25));
         const whitecaps = Math.min(Math.max(0.14 * (speed - WHITECAP_WIND), 0), 1.4);

@@ -14,6 +14,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { enablePlugin } from "../../../babylon/materials.js";
 import { float, toLanguage } from "../../../babylon/shaderDialect.js";
 import { setDefine } from "../../../material/shadowReceiver.js";
+import { markAsHelper } from "../../../scene/userNodes.js";
 import { BEFORE_LIGHTING, toGamma, under } from "../../effects/effectCode.js";
 import { declareParts, texturesOf, uniformsOf, WORLD_OFFSET } from "../../effects/shaderPart.js";
 import { WAVE_SUM } from "../waves.js";
@@ -103,7 +104,7 @@ function fragmentCode(isWgsl: boolean): Record<string, string> {
     const shade = `
         float waterSun = 1.0;
         ${under("TERRAIN_SUN", `waterSun = terrainSunLightAt(${input}vPositionW, vec3(0.0, 1.0, 0.0), 1.0);`)}
-        ${under(BEFORE_LIGHTING, "waterSun *= surfaceSun;")}
+        ${under(BEFORE_LIGHTING, "waterSun *= min(surfaceSun, 1.0);")}
         color = terrainWaterColor(${input}vPositionW, ${eye}, ${input}vWaterSwell, ${input}vWaterFlow, waterRipples, waterPixel, waterSun);
         color = vec4(${toGamma("color.rgb")}, color.a);`;
     return {
@@ -168,12 +169,12 @@ class WaterMaterialPlugin extends MaterialPluginBase {
 
 export function createWaterMaterial(name: string, source: WaterMaterialSource, scene: Scene): StandardMaterial {
     const material = new StandardMaterial(name, scene);
-    material.disableLighting = true;
+    // Its own lighting goes unused. It stays on, since clouds cast their shadows only on lit materials.
+    material.specularColor.setAll(0);
     material.backFaceCulling = false;
     material.transparencyMode = Material.MATERIAL_ALPHABLEND;
     material.zOffsetUnits = DEPTH_BIAS;
-    material.doNotSerialize = true;
-    material.reservedDataStore = { hidden: true };
+    markAsHelper(material);
     new WaterMaterialPlugin(material, source);
     return material;
 }

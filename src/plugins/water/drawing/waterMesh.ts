@@ -3,6 +3,7 @@ import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { CulledMesh } from "../../../babylon/culledMesh.js";
 import { followLayers } from "../../../scene/layers.js";
+import { markAsHelper } from "../../../scene/userNodes.js";
 import { createWaterSample, type WaterBody, type WaterGeometry } from "../waterBody.js";
 
 /** The flow, and the opacity. */
@@ -23,13 +24,14 @@ export class WaterMesh extends CulledMesh {
     ) {
         super(`${terrain.name} ${kind} water`, terrain.getScene(), terrain);
         this.material = material;
-        this.doNotSerialize = true;
         this.isPickable = false;
         this.receiveShadows = kind !== "abyss";
         this.alphaIndex = ALPHA_INDEX[kind];
-        this.reservedDataStore = { hidden: true };
+        markAsHelper(this);
         followLayers(this);
         this.setVerticesData(VertexBuffer.PositionKind, Float32Array.from(positions));
+        const normals = new Float32Array(positions.length).map((_, at) => Number(at % 3 === 1));
+        this.setVerticesData(VertexBuffer.NormalKind, normals);
         this.setIndices(indices);
         // The shader puts the sea round each camera. Its bounds stay a point, so that they do not swell those of the scene.
         this.alwaysSelectAsActiveMesh = kind !== "inland";

@@ -34,7 +34,7 @@ export const WATER_OPTICS: ShaderPart = {
         // light that the water itself scatters towards the eye.
         vec3 terrainThroughWater(vec3 color, float metres, float glow) {
             float thickness = metres * $terrainWater[1].w;
-            vec4 left = exp2(vec4(-6.5, -1.9, -1.6, -0.95) * thickness);
+            vec4 left = exp2(vec4(-8.0, -2.2, -1.9, -1.1) * thickness);
             vec3 scattered = mix($terrainWater[2].xyz, $terrainWater[1].xyz, left.w);
             return color * left.xyz + scattered * (glow * (1.0 - left.z));
         }

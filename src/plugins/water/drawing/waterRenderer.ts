@@ -67,7 +67,7 @@ export class WaterRenderer implements WaterMaterialSource {
     public get bytes(): number {
         const meshes: AbstractMesh[] = [];
         this.gather(meshes);
-        const bytesOf = (mesh: AbstractMesh): number => 12 * mesh.getTotalVertices() + 2 * mesh.getTotalIndices();
+        const bytesOf = (mesh: AbstractMesh): number => 24 * mesh.getTotalVertices() + 2 * mesh.getTotalIndices();
         return meshes.reduce((sum, mesh) => sum + bytesOf(mesh), this.fields.bytes + PATTERN_BYTES);
     }
 

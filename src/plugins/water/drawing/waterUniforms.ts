@@ -75,7 +75,7 @@ export class WaterUniforms {
     }
 
     private _writeOptics(camera: Camera | null): void {
-        const { node, material } = this._context;
+        const { node } = this._context;
         const { seaLevel, clarity, shallowColor, deepColor, _queries: queries } = this._water;
         const rows = this._rows;
         const isShown = node.isEnabled() && camera !== null && seesTerrain(camera, node);
@@ -83,7 +83,7 @@ export class WaterUniforms {
         const time = (windOf(this._context).time * CAUSTICS_SPEED) % (2 * Math.PI);
         writeRow(rows, 0, isShown ? seaLevel : NO_WATER, levelAtEye, NEAR_PLANE_SLANT * (camera?.minZ ?? 0), time);
 
-        measureDaylight(this._scene, material.lighting === "pbr", this.daylight);
+        measureDaylight(this._context, this.daylight);
         shallowColor.toLinearSpaceToRef(linearColor).multiplyInPlace(this.daylight);
         writeRow(rows, 1, linearColor.r, linearColor.g, linearColor.b, 1 / clarity);
         deepColor.toLinearSpaceToRef(linearColor).multiplyInPlace(this.daylight);

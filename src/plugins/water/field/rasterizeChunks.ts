@@ -30,7 +30,7 @@ export async function rasterizeChunksAsync(chunks: ChunkData[], layout: FieldLay
 /** A column, a height and a row for each vertex. */
 function toTexels({ origin, span }: ChunkData, { vertices }: ChunkPiece, layout: FieldLayout, window: FieldWindow): Float32Array {
     const { minX, minZ } = boundsOf(layout, window);
-    const unit = vertices instanceof Uint16Array ? 1 / FULL_SCALE : 1;
+    const unit = vertices.BYTES_PER_ELEMENT === 2 ? 1 / FULL_SCALE : 1;
     const stepX = window.stride * layout.texelX;
     const stepZ = window.stride * layout.texelZ;
     const points = new Float32Array((3 * vertices.length) / VERTEX_SIZE);
