@@ -29,7 +29,7 @@ export function createSeaGeometry(finestCell: number): WaterGeometry {
     return joinAll([...loops, ...flatLoopsBeyond(radius)]);
 }
 
-/** The same with no grid for waves. Its triangles must look small from the eye, since the near plane cannot clip them. */
+/** The same with no grid for waves. Its triangles look small from the eye, so none reaches from the picture to behind the camera. */
 export function createAbyssGeometry(): WaterGeometry {
     return joinAll(flatLoopsBeyond(2));
 }

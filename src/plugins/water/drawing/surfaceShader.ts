@@ -13,7 +13,7 @@ export const RIPPLE_LAYERS = [
     { size: 4300, angle: -0.6, speed: 1.5 },
 ];
 /** Metres to a repeat of the foam's lace. */
-export const FOAM_SIZE = 8;
+export const FOAM_SIZE = 6;
 /** Seconds for which a flow carries ripples along before they start again. */
 const FLOW_PERIOD = 1.5;
 /** Metres between breakers. */
@@ -50,13 +50,13 @@ const RIPPLES = `
         return vec2(dot(place, direction), place.y * direction.x - place.x * direction.y);
     }
 
-    // The slope of the two finest layers. It is 1 at the limit of a texel's range.
-    vec2 terrainFineRipples(vec2 place) {
-        vec2 slope = texture(terrainRipples, ${layerSpot(1, "place")}).xy - 0.502;
+    // The slope of the two finest layers. It is 0.5 at the limit of a texel's range. The third number is fine lace.
+    vec3 terrainFineRipples(vec2 place) {
+        vec3 fine = (texture(terrainRipples, ${layerSpot(1, "place")}).xyz - 0.502) * vec3(1.0, 1.0, 0.3);
 #ifndef TERRAIN_WATER_LOW
-        slope += 0.9 * (texture(terrainRipples, ${layerSpot(0, "place + 0.25 * slope")}).xy - 0.502);
+        fine += (texture(terrainRipples, ${layerSpot(0, "place + 0.15 * fine.xy")}).xyz - 0.502) * vec3(0.9, 0.9, 0.45);
 #endif
-        return slope;
+        return fine;
     }
 
     // Gives the slope along and across the wind, the gusts, and the lace of foam. Each layer bends the next, which hides its repeat.
@@ -74,16 +74,17 @@ const RIPPLES = `
         vec2 weights = normalize(vec2(1.0 - second, second));
         vec2 travel = (ages - 0.5) * ${float(FLOW_PERIOD)};
         vec2 drift = terrainTurnBack(flow, wind);
-        vec2 slope = weights.x * terrainFineRipples(place - drift * travel.x) + weights.y * terrainFineRipples(place - drift * travel.y + 7.0);
-        slope += 0.3 * coarse.xy;
+        vec3 fine = weights.x * terrainFineRipples(place - drift * travel.x) + weights.y * terrainFineRipples(place - drift * travel.y + 7.0);
+        vec2 slope = fine.xy + 0.3 * coarse.xy;
         vec2 laceDrift = flow * ${1 / FOAM_SIZE};
         float lace = weights.x * (texture(terrainRipples, laceSpot - laceDrift * travel.x).z - 0.5);
         lace += weights.y * (texture(terrainRipples, laceSpot - laceDrift * travel.y + 0.37).z - 0.5);
 #else
-        vec2 slope = terrainFineRipples(place) + 0.75 * coarse.xy;
+        vec3 fine = terrainFineRipples(place);
+        vec2 slope = fine.xy + 0.75 * coarse.xy;
         float lace = texture(terrainRipples, laceSpot).z - 0.5;
 #endif
-        return vec4(terrainTurnBack(slope * ${float(2 * SLOPE_RANGE)}, vec2(wind.x, -wind.y)), 0.8 * broad.w + 0.6 * broad.x, lace + 0.5);
+        return vec4(terrainTurnBack(slope * ${float(2 * SLOPE_RANGE)}, vec2(wind.x, -wind.y)), 0.8 * broad.w + 0.6 * broad.x, 0.85 * lace + fine.z + 0.5);
     }`;
 
 const SHORE = `
@@ -111,7 +112,7 @@ const SHORE = `
         float behind = fract(phase + field.y * ${1 / BREAKER_SPACING});
         float breaker = mix(smoothstep(0.0, 0.05, behind) * exp2(-4.5 * behind), 0.3, min(0.2 * pixel, 1.0));
         float surfZone = (1.0 - smoothstep(0.0, 90.0 * surf, abs(field.y))) * (1.0 - smoothstep(1.0, 6.0, abs(depth)));
-        foam = max(foam, (breaker + 0.12) * surfZone * (0.85 + 1.5 * gusts));
+        foam = max(foam, (0.9 * breaker + 0.2) * surfZone * (0.85 + 1.5 * gusts));
 #endif
         return vec2(shown, foam);
     }`;
@@ -137,7 +138,7 @@ const FROM_ABOVE = `
 
 // From beneath, the sky shows in a circle overhead. Outside it, the surface mirrors the depths.
 const FROM_BENEATH = `
-    vec4 terrainWaterFromBeneath(vec3 toEye, vec3 normal, float range, float eyeHeight, vec3 sun, float foam) {
+    vec4 terrainWaterFromBeneath(vec3 toEye, vec3 normal, float range, vec3 sun, float foam) {
         float cosine = abs(dot(toEye, normal));
         float bentSquared = 1.0 - ${REFRACTIVE_INDEX ** 2} * (1.0 - cosine * cosine);
         float bent = sqrt(max(bentSquared, 0.0));
@@ -145,11 +146,11 @@ const FROM_BENEATH = `
         float through = smoothstep(0.0, 0.25, bentSquared);
         float nearSun = max(dot(outwards, terrainSkyToSun()), 0.0);
         vec3 sky = 1.3 * terrainSkyColor(outwards) + sun * (0.02 / (1.006 - nearSun));
-        vec3 mirrored = $terrainWater[1].xyz * (0.25 + 1.1 * cosine * cosine);
+        vec3 mirrored = $terrainWater[1].xyz * (0.1 + 2.4 * cosine * cosine);
         vec3 color = mix(mix(mirrored, sky, through), 0.5 * ${view(VIEW_ROW.light)}.xyz, foam);
-        float metres = 0.5 * range;
+        float metres = 0.35 * range;
         float opacity = 1.0 - 0.35 * through * exp2(-2.0 * metres * $terrainWater[1].w);
-        return vec4(terrainThroughWater(color, metres, terrainGlowUnderWater(eyeHeight, -toEye.y)), opacity);
+        return vec4(terrainThroughWater(color, metres, 1.0, -toEye.y), opacity);
     }`;
 
 // `swell` is the waves' slope and height, and the vertex's opacity. The result is in linear light, and is not premultiplied.
@@ -179,8 +180,8 @@ const SURFACE = `
         float density = max(shore.y, ${view(VIEW_ROW.foam)}.z * (crest + ripples.z - 0.3));
 #endif
         density = clamp(density * wind.w, 0.0, 1.0);
-        float foam = mix(smoothstep(0.0, 0.35, ripples.w + 1.15 * density - 0.98), density * density * 1.3, min(2.0 * pixel, 1.0));
-        foam *= min(8.0 * density, 0.92);
+        float foam = mix(smoothstep(0.0, 0.6, ripples.w + 1.1 * density - 0.85), density * (0.2 + density), min(2.0 * pixel, 1.0));
+        foam *= min(5.0 * density, 0.92);
 
         // What the mips have averaged away counts as roughness, or the glint would sparkle.
         float hidden = clamp(0.11 * log2(60.0 * pixel), 0.0, 1.0);
@@ -189,7 +190,7 @@ const SURFACE = `
         vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
         vec3 sun = terrainSkySunColor() * sunShare;
         if (terrainStartsUnderWater(eyeHeight, -toEye.y) > 0.5) {
-            vec4 beneath = terrainWaterFromBeneath(toEye, normal, range, eyeHeight, sun, foam);
+            vec4 beneath = terrainWaterFromBeneath(toEye, normal, range, sun, foam);
             return vec4(beneath.xyz, beneath.w * swell.w);
         }
 
@@ -203,14 +204,16 @@ const SURFACE = `
         vec3 whiteness = ${view(VIEW_ROW.light)}.xyz * (0.45 + 0.8 * sunShare);
 
         // The layer is opaque enough to hold the glint, and adds back the water's colour that it then hides.
-        float opacity = max(reflectance, min(max(glint.x, glint.y), 1.0));
+        float opacity = max(max(reflectance, 0.06), min(max(glint.x, glint.y), 1.0));
 #ifndef IMAGEPROCESSINGPOSTPROCESS
         // Blending is in gamma space here, where a faint reflection would be lost.
         opacity = pow(opacity, 0.6);
 #endif
         opacity = mix(opacity, 1.0, body);
-        vec3 below = terrainThroughWater(0.2 * whiteness, 2.3 * max(abs(field.x), 0.3), 1.0);
-        vec3 total = mix(mix(below, sky, reflectance) + glint, whiteness, foam);
+        vec3 below = terrainThroughWater(0.2 * whiteness, 2.3 * max(abs(field.x), 0.3), 0.0, 0.0);
+        // Ripples that face the sun let more of its light in.
+        float facing = 1.0 - clamp(1.5 * sunShare * dot(slope, terrainSkyToSun().xz), -0.25, 0.25);
+        vec3 total = mix(mix(below * facing, sky, reflectance) + glint, whiteness, foam);
         opacity = mix(opacity, 1.0, foam);
 #ifdef IMAGEPROCESSINGPOSTPROCESS
         vec3 color = below + (total - below) / opacity;

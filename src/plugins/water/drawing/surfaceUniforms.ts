@@ -61,7 +61,7 @@ export class SurfaceUniforms {
 
         const speed = Math.sqrt(wind.x * wind.x + wind.z * wind.z) || 0;
         if (speed > 0) this._turnFrame(wind.x / speed, wind.z / speed);
-        const rippleSlope = 0.012 + 0.026 * Math.sqrt(Math.min(speed, 25));
+        const rippleSlope = 0.012 + 0.03 * Math.sqrt(Math.min(speed, 25));
         const whitecaps = Math.min(Math.max(0.14 * (speed - WHITECAP_WIND), 0), 1.4);
         writeRow(rows, VIEW_ROW.wind, this._frame.cosine, this._frame.sine, rippleSlope, this._water.foam);
         writeRow(rows, VIEW_ROW.foam, (x / FOAM_SIZE) % 1, (z / FOAM_SIZE) % 1, whitecaps, (time / BREAKER_PERIOD) % 1);

@@ -4,31 +4,31 @@ import { REFRACTIVE_INDEX, WATER_FIELD, WATER_OPTICS } from "./waterParts.js";
 
 /** After snow and wetness have changed the surface, and before the haze, which must know how much of the way is through air. */
 const ORDER = 50;
-/** The share of the ground's half width over which the bed sinks out of sight at its edge. */
-const EDGE_FADE = 0.12;
+/** The share of the ground's half width over which a deep bed sinks out of sight at its edge. Shallows sink more abruptly. */
+const EDGE_FADE = 0.4;
 
 const CAUSTICS = `
     // Bright lines lie where either of two warped patterns of waves passes through zero.
     float terrainCausticsAt(vec2 place) {
         float time = $terrainWater[0].w;
-        vec2 warped = 2.3 * place + 0.9 * sin(vec2(1.31, 1.73) * place.yx + vec2(0.53, -0.41) * place + time);
+        vec2 warped = 5.0 * place + 1.1 * sin(vec2(3.1, 3.7) * place.yx + vec2(1.3, -0.9) * place + time);
         vec4 waves = sin(warped.x * vec4(1.0, 0.31, 1.37, -0.83) + warped.y * vec4(0.23, -1.09, 0.91, 1.51) + time * vec4(1.0, 2.0, -1.0, 1.0));
-        vec2 lines = max(1.0 - 1.4 * abs(waves.xz + waves.yw), vec2(0.0));
+        vec2 lines = max(1.0 - 1.1 * abs(waves.xz + waves.yw), vec2(0.0));
         return dot(lines * lines, lines);
     }`;
 
 const LIGHT_CAUSTICS = `
-    float nearness = max(1.0 - 0.0002 * dot(surfaceFromEye, surfaceFromEye), 0.0);
+    float nearness = max(1.0 - 0.0007 * dot(surfaceFromEye, surfaceFromEye), 0.0);
     if (terrainDepth * nearness > 0.0) {
-        float focus = nearness * nearness * min(1.5 * terrainDepth, 1.0) / (1.0 + 0.04 * terrainDepth * terrainDepth);
-        surfaceSun *= 1.0 + 0.75 * focus * (terrainCausticsAt(surfacePosition.xz) - 0.25);
+        float focus = nearness * nearness * max(surfaceNormal.y, 0.0) * min(1.5 * terrainDepth, 1.0) / (1.0 + 0.04 * terrainDepth * terrainDepth);
+        surfaceSun *= 1.0 + 0.6 * focus * (terrainCausticsAt(surfacePosition.xz) - 0.25);
     }`;
 
 const wetSurface = (level: string, caustics: string): string => `
 #if !defined(TERRAIN_WATER_SURFACE) && !defined(TERRAIN_WATER_ABYSS)
     terrainDepth = ${level} - surfacePosition.y;
-    float wetness = smoothstep(-1.0, -0.55, terrainDepth / $terrainWater[2].w);
-    surfaceAlbedo *= 1.0 - 0.2 * wetness;
+    float wetness = smoothstep(-1.2, -0.4, terrainDepth / abs($terrainWater[2].w));
+    surfaceAlbedo *= 1.0 - wetness * (0.17 - 0.1 * clamp(terrainDepth, 0.0, 1.0));
     surfaceRoughness *= 1.0 - 0.6 * wetness * step(terrainDepth, 0.0);
     ${caustics}
 #endif`;
@@ -39,21 +39,23 @@ const TINT_BY_DEPTH = `
     terrainDepth = 100000.0;
 #endif
 #ifndef TERRAIN_WATER_SURFACE
-    if (terrainDepth > 0.0) {
-        float range = length(surfaceFromEye);
-        float directionY = surfaceFromEye.y / range;
-        float isUnder = terrainStartsUnderWater(surfaceEye.y, directionY);
+    float range = length(surfaceFromEye);
+    float directionY = surfaceFromEye.y / range;
+    float isUnder = terrainStartsUnderWater(surfaceEye.y, directionY);
+    // From beneath, what lies a little above the still level can be seen in the crests of the waves.
+    if (terrainDepth + isUnder * (3.0 * abs($terrainWater[2].w) + 0.005 * range) > 0.0) {
+        float depth = max(terrainDepth, 0.0);
         float slant = inversesqrt(1.0 - (1.0 - directionY * directionY) * ${1 / REFRACTIVE_INDEX ** 2});
-        float metres = terrainDepth + mix(terrainDepth * slant, 0.5 * range, isUnder);
+        float metres = mix(depth + depth * slant, 0.6 * depth + 0.35 * range, isUnder);
         float level = surfacePosition.y + terrainDepth;
 #ifdef TERRAIN_WATER_ABYSS
         level = $terrainWater[0].x;
 #else
         vec2 place = abs(terrainPlaceOnGround(surfacePosition.xz));
-        float inside = clamp((1.0 - max(place.x, place.y)) * ${1 / EDGE_FADE}, 0.0001, 1.0);
-        metres /= mix(1.0, inside * (2.0 - inside), $terrainWater[3].w);
+        float inside = clamp((1.0 - max(place.x, place.y)) / min(0.03 + 0.03 * depth, ${EDGE_FADE}), 0.0001, 1.0);
+        metres /= max(inside * (2.0 - inside), step(0.0, $terrainWater[2].w));
 #endif
-        surfaceColor = terrainThroughWater(surfaceColor, metres, mix(1.0, terrainGlowUnderWater(surfaceEye.y, directionY), isUnder));
+        surfaceColor = terrainThroughWater(surfaceColor, metres, isUnder, directionY);
         float inAir = (1.0 - isUnder) * clamp((surfaceEye.y - level) / max(-surfaceFromEye.y, 0.0001), 0.0, 1.0);
         surfaceFromEye *= max(inAir, 0.000001);
         surfacePosition = surfaceEye + surfaceFromEye;

@@ -22,8 +22,9 @@ export function measureDaylight(context: TerrainContext, result: Color3): void {
 
 function measureSky({ daylight, toSun, overcast }: SkyColors, result: Color3): void {
     const sunShare = SUN_BRIGHTNESS * Math.max(toSun.y, 0) ** 0.7 * (1 - 0.7 * overcast);
-    daylight.sunlight.scaleToRef(sunShare, result).addInPlace(daylight.skylight);
-    result.clampToRef(0, 1, result).toLinearSpaceToRef(result);
+    result.copyFrom(daylight.skylight);
+    daylight.sunlight.scaleAndAddToRef(sunShare, result);
+    toLinearLight(result);
 }
 
 function measureLights(scene: Scene, isPbr: boolean, result: Color3): void {
@@ -37,6 +38,11 @@ function measureLights(scene: Scene, isPbr: boolean, result: Color3): void {
         else light.diffuse.scaleToRef(Math.max(-upward, 0) / (isPbr ? Math.PI : 1), share);
         share.scaleAndAddToRef(light.intensity, result);
     }
-    // Babylon's Lambert lighting works in gamma space, and stops at white.
-    if (!isPbr) result.clampToRef(0, 1, result).toLinearSpaceToRef(result);
+    if (!isPbr) toLinearLight(result);
+}
+
+/** Babylon's Lambert lighting works in gamma space, and stops at white. */
+function toLinearLight(light: Color3): void {
+    light.clampToRef(0, 1, light);
+    light.toLinearSpaceToRef(light);
 }

@@ -79,7 +79,10 @@ function vertexCode(isWgsl: boolean): Record<string, string> {
     const keepInView = `
         vec2 farPlane = ${view(VIEW_ROW.depth)}.xy;
         float farDepth = farPlane.x * ${clip}.w;
-        #ifndef ${ABYSS}
+        #ifdef ${ABYSS}
+            // A vertex beside or behind the camera keeps its own depth, so that the near plane can clip its triangles.
+            farDepth = mix(${clip}.z, farDepth, step(0.02 * length(${clip}.xy), ${clip}.w));
+        #else
             farDepth = farPlane.y * min(farPlane.y * farDepth, farPlane.y * ${clip}.z);
         #endif
         ${clip} = vec4(${clip}.xy, farDepth, ${clip}.w);

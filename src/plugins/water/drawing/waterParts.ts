@@ -11,9 +11,9 @@ export const REFRACTIVE_INDEX = 1.333;
  * The rows of `terrainWater`:
  * 0. The sea's level; the level at the eye, with its waves; the distance to the near plane; and the time.
  * 1. The shallows' colour under the scene's lights, in linear light; and 1 over the clarity.
- * 2. The same for the deep; and the height that waves wet the shore to.
- * 3. and 4. Turn a world x and z into a place on the ground, from -1 to 1. Their w is 1 on this terrain's chunks; and the count
- *    of the field's windows.
+ * 2. The same for the deep; and the height that waves wet the shore to, which is negated on this terrain's own chunks.
+ * 3. and 4. Turn a world x and z into a place on the ground, from -1 to 1. Their w is the share of the shallows' colour
+ *    that an eye under water sees ahead of it; and the count of the field's windows.
  */
 export const WATER_ROWS = 5;
 
@@ -30,19 +30,13 @@ export const WATER_OPTICS: ShaderPart = {
             return step(eyeHeight + directionY * $terrainWater[0].z, $terrainWater[0].y);
         }
 
-        // The colour of something whose light has come through this many metres of water. Red is lost first. "glow" scales the
-        // light that the water itself scatters towards the eye.
-        vec3 terrainThroughWater(vec3 color, float metres, float glow) {
-            float thickness = metres * $terrainWater[1].w;
-            vec4 left = exp2(vec4(-8.0, -2.2, -1.9, -1.1) * thickness);
-            vec3 scattered = mix($terrainWater[2].xyz, $terrainWater[1].xyz, left.w);
-            return color * left.xyz + scattered * (glow * (1.0 - left.z));
-        }
-
-        // To an eye under water, the water is brighter upwards and near the surface.
-        float terrainGlowUnderWater(float eyeHeight, float directionY) {
-            float eyeDepth = max($terrainWater[0].y - eyeHeight, 0.0) * $terrainWater[1].w;
-            return (1.7 + 1.2 * directionY) / (1.0 + 0.6 * eyeDepth);
+        // The colour of something whose light has come through this many metres of water. Red is lost first, and the water adds
+        // a colour of its own. To an eye under water, that is brighter upwards and near the surface.
+        vec3 terrainThroughWater(vec3 color, float metres, float isUnder, float directionY) {
+            vec4 left = exp2(vec4(-8.0, -2.2, -1.9, -1.3) * (metres * $terrainWater[1].w));
+            float shallowness = mix(left.w, $terrainWater[3].w * (1.0 + directionY), isUnder);
+            vec3 scattered = mix($terrainWater[2].xyz, $terrainWater[1].xyz, shallowness);
+            return color * left.xyz + scattered * (1.0 - left.z);
         }`,
 };
 

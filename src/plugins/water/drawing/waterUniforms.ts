@@ -42,6 +42,8 @@ export class WaterUniforms {
     private readonly _fieldRows = new Array<number>(4 * FIELD_ROWS).fill(0.5);
     private _field!: FieldOnGpu;
     private _camera: Camera | null = null;
+    private _surfHeight = 0.5;
+    private _shallowness = 0.5;
     private _renderId = -1;
 
     public constructor(
@@ -54,7 +56,7 @@ export class WaterUniforms {
 
     public bind(effect: Effect, isOwnGround: boolean, hasField: boolean): void {
         this._refresh();
-        this._rows[4 * 3 + 3] = Number(isOwnGround);
+        this._rows[4 * 2 + 3] = isOwnGround ? -this._surfHeight : this._surfHeight;
         effect.setArray4("terrainWater", this._rows);
         if (!hasField) return;
         effect.setArray4("terrainWaterGrid", this._fieldRows);
@@ -84,11 +86,14 @@ export class WaterUniforms {
         writeRow(rows, 0, isShown ? seaLevel : NO_WATER, levelAtEye, NEAR_PLANE_SLANT * (camera?.minZ ?? 0), time);
 
         measureDaylight(this._context, this.daylight);
-        shallowColor.toLinearSpaceToRef(linearColor).multiplyInPlace(this.daylight);
+        shallowColor.toLinearSpaceToRef(linearColor);
+        linearColor.multiplyInPlace(this.daylight);
         writeRow(rows, 1, linearColor.r, linearColor.g, linearColor.b, 1 / clarity);
-        deepColor.toLinearSpaceToRef(linearColor).multiplyInPlace(this.daylight);
-        const surfHeight = Math.min(0.15 + 1.8 * queries.waves.deviation, 1);
-        writeRow(rows, 2, linearColor.r, linearColor.g, linearColor.b, surfHeight);
+        deepColor.toLinearSpaceToRef(linearColor);
+        linearColor.multiplyInPlace(this.daylight);
+        this._surfHeight = Math.min(0.15 + 1.8 * queries.waves.deviation, 1);
+        writeRow(rows, 2, linearColor.r, linearColor.g, linearColor.b, this._surfHeight);
+        this._shallowness = 0.3 * 2 ** (-Math.max(levelAtEye - this.eye.y, 0) / clarity);
     }
 
     /** A place from -1 to 1 covers the ground. In an endless world it covers what is loaded round the camera. */
@@ -105,7 +110,7 @@ export class WaterUniforms {
         const { m } = space.toLocal;
         const perX = 1 / (halfColumns * texelX);
         const perZ = 1 / (halfRows * texelZ);
-        writeRow(this._rows, 3, m[0] * perX, m[8] * perX, (m[12] - originX - middleColumn * texelX) * perX, 0);
+        writeRow(this._rows, 3, m[0] * perX, m[8] * perX, (m[12] - originX - middleColumn * texelX) * perX, this._shallowness);
         writeRow(this._rows, 4, m[2] * perZ, m[10] * perZ, (m[14] - originZ - middleRow * texelZ) * perZ, windowCount);
 
         // Every window repeats after this many of the finest texels, so whole repeats can be left out to keep precision.
