@@ -25,6 +25,7 @@ const ATTEMPTS = {
         await terrain.exportHeightmapAsync();
         await terrain.exportTileMapAsync({ size: 8 });
         await BABYLON_TERRAIN.BakeVertexOcclusionAsync(MeshBuilder.CreateBox("prop", {}, scene), { terrain });
+        await BABYLON_TERRAIN.CreateRockAsync({ workersUrl: options.workersUrl }, scene);
         const layer = terrain.addScatter({ mesh: MeshBuilder.CreateBox("crate", {}, scene), density: 0.1, range: 20 });
         await layer.getObjectsAsync(Vector3.Zero(), 4);
         await terrain.clone("copy").whenLoadedAsync();

@@ -22,7 +22,7 @@ export class SharedTexture {
         // After a lost context, Babylon makes room for the mips only if this is set.
         this._mipped.texture.getInternalTexture()!.generateMipMaps = true;
         const restoring = _scene.getEngine().onContextRestoredObservable.add(() => this._upload());
-        this._mipped.texture.onDisposeObservable.addOnce(() => restoring.remove());
+        this._mipped.texture.onDisposeObservable.addOnce(() => restoring.remove(true));
     }
 
     public get onDisposeObservable(): Texture["onDisposeObservable"] {

@@ -28,16 +28,22 @@ function visitNear(
     reach: number,
     visit: (x: number, y: number, along: number, aside: number) => void,
 ): void {
-    const endX = bud.x + bud.headingX * length;
-    const endY = bud.y + bud.headingY * length;
-    const left = Math.max(Math.floor(Math.min(bud.x, endX) - reach), 0);
-    const right = Math.min(Math.max(bud.x, endX) + reach, picture.width);
-    const top = Math.max(Math.floor(Math.min(bud.y, endY) - reach), 0);
-    const bottom = Math.min(Math.max(bud.y, endY) + reach, picture.height);
+    const { headingX, headingY } = bud;
+    // The middle and the half sizes of the box round the strip.
+    const middleX = bud.x + (headingX * length) / 2;
+    const middleY = bud.y + (headingY * length) / 2;
+    const halfWidth = Math.abs(headingX) * (length / 2 + 0.5) + Math.abs(headingY) * reach;
+    const halfHeight = Math.abs(headingY) * (length / 2 + 0.5) + Math.abs(headingX) * reach;
+    const left = Math.max(middleX - halfWidth, 0) | 0;
+    const right = Math.min(middleX + halfWidth + 1, picture.width) | 0;
+    const top = Math.max(middleY - halfHeight, 0) | 0;
+    const bottom = Math.min(middleY + halfHeight + 1, picture.height) | 0;
+    const startX = bud.x - 0.5;
+    const startY = bud.y - 0.5;
     for (let y = top; y < bottom; y++) {
         for (let x = left; x < right; x++) {
-            const along = (x + 0.5 - bud.x) * bud.headingX + (y + 0.5 - bud.y) * bud.headingY;
-            const aside = (y + 0.5 - bud.y) * bud.headingX - (x + 0.5 - bud.x) * bud.headingY;
+            const along = (x - startX) * headingX + (y - startY) * headingY;
+            const aside = (y - startY) * headingX - (x - startX) * headingY;
             if (along > -0.5 && along < length + 0.5 && Math.abs(aside) < reach) visit(x, y, along, aside);
         }
     }

@@ -37,13 +37,17 @@ export class MeshBuilder {
     }
 
     public finish(): MeshArrays {
-        const vertices = this._vertices;
-        return {
-            positions: new Float32Array(vertices.flatMap(({ position }) => position)),
-            normals: new Float32Array(vertices.flatMap(({ normal }) => normal)),
-            uvs: new Float32Array(vertices.flatMap(({ uv }) => uv)),
-            colors: new Float32Array(vertices.flatMap(({ color }) => [...color, 1])),
-            indices: new Uint16Array(this._indices),
-        };
+        const count = this._vertices.length;
+        const positions = new Float32Array(3 * count);
+        const normals = new Float32Array(3 * count);
+        const uvs = new Float32Array(2 * count);
+        const colors = new Float32Array(4 * count).fill(1);
+        this._vertices.forEach(({ position, normal, uv, color }, index) => {
+            positions.set(position, 3 * index);
+            normals.set(normal, 3 * index);
+            uvs.set(uv, 2 * index);
+            colors.set(color, 4 * index);
+        });
+        return { positions, normals, uvs, colors, indices: new Uint16Array(this._indices) };
     }
 }
