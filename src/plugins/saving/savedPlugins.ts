@@ -50,7 +50,7 @@ export class SavedPlugins {
     public async remakeModelsAsync(context: TerrainContext): Promise<void> {
         const layers = (this._known.get(SCATTER)?.data ?? []) as ReadLayer[];
         const hasRecipes = layers.some(({ saved }) =>
-            saved.levels.some(({ marks }) => Array.from(marks ?? []).some((mark) => mark?.recipe)),
+            saved.levels.some(({ marks }) => Object.values(marks ?? []).some((mark) => mark?.recipe)),
         );
         if (!hasRecipes) return;
         const code = await import("./remakeModels.js").catch((error: unknown) =>
