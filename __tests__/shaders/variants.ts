@@ -6,7 +6,7 @@ async function collectVariants(kind) {
     const shaders = new Set();
     interceptShaders((text) => {
         const isFragment = /@fragment|glFragColor|glFragData/.test(text);
-        if (!isFragment || !/terrainDirection|terrainSunLightAt|atlasRead|blurShape/.test(text)) return text;
+        if (!isFragment || !/terrainDomeColor|terrainDirection|terrainSunLightAt|atlasRead|blurShape/.test(text)) return text;
         shaders.add(text);
         // No picture is looked at, and the software renderer takes seconds to prepare each shader that it has to run.
         const secondOutput = text.includes("pageSecond") ? "pageSecond = vec4(1.0);" : "";
@@ -97,6 +97,12 @@ async function collectVariants(kind) {
         await compile(mapped);
         await compile(mapped);
         mapped.dispose();
+    }
+    if (kind === "mesh") {
+        // The sky and the weather stay for the steps below.
+        Object.assign(terrain.weather, { wetness: 0.5, snow: 0.5 });
+        await terrain.addSkyAsync();
+        await compile(terrain);
     }
     // A clip plane discards pixels, after which no derivative is defined. Babylon's own PBRMaterial does take some there.
     crates[1].dispose();

@@ -58,7 +58,14 @@ export class ActiveEffects {
 /** The index of the light that casts the terrain's shadows on a mesh, or else of its first directional light, or -1. */
 function findSun(mesh: AbstractMesh): number {
     const index = sunIndexOf(mesh);
-    return index >= 0 ? index : mesh.lightSources.findIndex(isDirectional);
+    if (index >= 0) return index;
+    // The mesh receives no shadows, but its sun is still the light that casts them.
+    const caster = mesh.lightSources.findIndex(isDirectionalCaster);
+    return caster >= 0 ? caster : mesh.lightSources.findIndex(isDirectional);
+}
+
+function isDirectionalCaster(light: AbstractMesh["lightSources"][number]): boolean {
+    return isDirectional(light) && light.getShadowGenerator() !== null;
 }
 
 function isDirectional(light: AbstractMesh["lightSources"][number]): boolean {

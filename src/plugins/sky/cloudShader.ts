@@ -50,7 +50,9 @@ vec4 domeHeaps(vec3 direction, vec2 origin, float rise, vec3 toLight) {
     // Each pixel's slices are shifted a little, since they would otherwise show as terraces.
     float shift = 0.5 + 2.0 * billows.w + 90.0 * smoothstep(1.5, 5.0, reach) * terrainDither(direction.zxy);
     vec4 sum = vec4(0.0);
-    for (int slice = 0; slice < ${steps}; slice++) {
+    float shown = smoothstep(0.0, 0.05, direction.y) * min(50.0 * $terrainDome[2].w, 1.0);
+    int slices = ${steps} * int(shown > 0.0);
+    for (int slice = 0; slice < slices; slice++) {
         float height = (float(slice) + shift) * ${float(1 / steps)};
         vec3 field = textureLod(domeField, base + through * height, level).xyz - 0.5;
         float depth = ${float(FIELD_SPAN)} * field.x - threshold;
@@ -66,5 +68,5 @@ vec4 domeHeaps(vec3 direction, vec2 origin, float rise, vec3 toLight) {
         vec3 color = mix(shade, $terrainDome[1].xyz, lit) + $terrainDome[1].xyz * lining * exp(-1.3 * max(depth, 0.0));
         sum += opacity * vec4(color, 1.0);
     }
-    return sum * smoothstep(0.0, 0.05, direction.y) * min(50.0 * $terrainDome[2].w, 1.0);
+    return sum * shown;
 }`;

@@ -1,3 +1,4 @@
+import type {} from "@babylonjs/core/Culling/Octrees/octreeSceneComponent.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
@@ -24,6 +25,7 @@ const CORNERS = [-1, -1, 3, -1, -1, 3];
 /** The mesh that shows the sky, with its material and textures. */
 export class Dome {
     public readonly mesh: CulledMesh;
+    private readonly _material: DomeMaterial;
     private readonly _field: RawTexture;
     private readonly _detail: RawTexture;
     private readonly _rows = new Array<number>(4 * DOME_ROWS).fill(0);
@@ -44,15 +46,29 @@ export class Dome {
         mesh.setVerticesData(VertexBuffer.PositionKind, new Float32Array(9));
         mesh.setVerticesData(CORNER_ATTRIBUTE, CORNERS, false, 2);
         mesh.setIndices([0, 1, 2]);
-        mesh.material = new DomeMaterial(name, scene, domePart(CLOUD_STEPS[preset]), (effect) => this._bind(effect));
+        this._material = new DomeMaterial(name, scene, domePart(CLOUD_STEPS[preset]), (effect) => this._bind(effect));
+        mesh.material = this._material;
         mesh.alwaysSelectAsActiveMesh = true;
         mesh.isPickable = false;
         mesh.applyFog = false;
         this.mesh = mesh;
     }
 
+    /** Once a frame. */
+    public update(isShown: boolean): void {
+        const { mesh } = this;
+        mesh.isVisible = isShown;
+        // The dome stays in the first rendering group, since it would cover what earlier groups have drawn.
+        mesh.layerMask = this._context.node.layerMask;
+        // The host's selection octree would otherwise cull it by its bounds, which are a point.
+        const content = mesh.getScene().selectionOctree?.dynamicContent;
+        if (content && !content.includes(mesh)) content.push(mesh);
+    }
+
     public dispose(): void {
-        this.mesh.material?.dispose();
+        const content = this.mesh.getScene().selectionOctree?.dynamicContent;
+        if (content?.includes(this.mesh)) content.splice(content.indexOf(this.mesh), 1);
+        this._material.dispose();
         this.mesh.dispose();
         this._field.dispose();
         this._detail.dispose();

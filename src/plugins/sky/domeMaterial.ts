@@ -25,14 +25,18 @@ const CLIP_PLANES = ["", "2", "3", "4", "5", "6"];
  * `domeLens[0]` gives an orthographic camera a perspective: its forward direction, and a scale. `domeLens[1].x` is the depth of
  * the far plane.
  */
-const LENS: ShaderPart = { name: "TERRAIN_DOME_LENS", uniforms: { domeLens: 2 }, functions: `
+const LENS: ShaderPart = {
+    name: "TERRAIN_DOME_LENS",
+    uniforms: { domeLens: 2 },
+    functions: `
         // A point's x and its y on the screen each put it on a plane, and the ray is where those two meet.
         vec3 domeRayThrough(vec2 corner, mat4 rows) {
             vec4 lens = $domeLens[0];
             vec3 forwards = rows[3].xyz + lens.xyz;
             vec3 ray = cross(lens.w * rows[0].xyz - corner.x * forwards, lens.w * rows[1].xyz - corner.y * forwards);
             return ray / dot(ray, forwards);
-        }` };
+        }`,
+};
 
 const lensRows = new Array<number>(8).fill(0);
 

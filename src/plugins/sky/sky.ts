@@ -6,6 +6,7 @@ import { HOUR, readColors, SKY_SETTINGS, type SkySettings } from "./skySettings.
 export interface SkyOwner {
     readonly settings: SkySettings;
     readonly clock: { hour: number };
+    readonly isDisposed: boolean;
     colors: SkyColorOptions | null;
     applySettings(): void;
     remove(): void;
@@ -29,7 +30,7 @@ export class TerrainSky {
 
     public set hour(hour: number) {
         checkSetting("hour", HOUR, hour);
-        this._owner.clock.hour = hour;
+        if (!this._owner.isDisposed) this._owner.clock.hour = hour;
     }
 
     /** The colours of your own sky, or `null` if they follow the sun. */

@@ -5,6 +5,7 @@ import type { RenderPass } from "../../rendering/terrainRenderer.js";
 import { settingRow, type InspectorRow } from "../../terrain/inspectorRows.js";
 import type { PluginType, TerrainContext, TerrainPlugin } from "../../terrain/plugin.js";
 import type { TerrainSystem } from "../../terrain/terrainSystem.js";
+import { contextOf } from "../contextOf.js";
 import { presetOf } from "../effects/preset.js";
 import { effectsOf, type EffectHandle } from "../effects/sceneEffects.js";
 import type { SurfaceEffect } from "../effects/surfaceEffect.js";
@@ -34,6 +35,7 @@ class Sky implements TerrainPlugin, SkyOwner {
     public readonly clock: SunClock;
     public readonly face: TerrainSky;
     public pending = 0;
+    public isDisposed = false;
     /** Resolves when the clouds' textures have been painted, if they are being painted. */
     public painting: Promise<void> | undefined;
     private readonly _scene: Scene;
@@ -42,24 +44,20 @@ class Sky implements TerrainPlugin, SkyOwner {
     private _haze: EffectHandle | undefined;
     private _light: EffectHandle | undefined;
     private _hadFog = false;
-    private _isDisposed = false;
 
     public constructor(
         private readonly _context: TerrainContext,
-        saved: SkyOptions = {},
+        saved?: SkyOptions,
     ) {
         this._scene = _context.node.getScene();
-        const { hour, colors, ...settings } = saved;
-        this.settings = { dome: "auto", haze: 1, lighting: true, preset: presetOf(_context), ...settings };
+        this.settings = { dome: "auto", haze: 1, lighting: true, preset: presetOf(_context) };
         this.clock = new SunClock(_context);
         this.face = new TerrainSky(this);
-        if (hour !== undefined) this.clock.hour = hour;
-        this.colors = colors ?? null;
         skyByTerrain.set(_context.node, this.face);
         skiesByScene.set(this._scene, [...(skiesByScene.get(this._scene) ?? []), this]);
         _context.use(WeatherPlugin).defaults.clouds = DEFAULT_CLOUDS;
         _context.use(WeatherEffectsPlugin).update();
-        this.applySettings();
+        if (saved) this.assign(saved);
     }
 
     public get bytes(): number {
@@ -71,11 +69,19 @@ class Sky implements TerrainPlugin, SkyOwner {
     }
 
     public set colors(colors: SkyColorOptions | null) {
-        if (!this._isDisposed) skyColorsOf(this._context).custom = colors ?? undefined;
+        if (!this.isDisposed) skyColorsOf(this._context).custom = colors ?? undefined;
+    }
+
+    /** Takes options that have been checked. */
+    public assign({ hour, colors, ...settings }: SkyOptions): void {
+        Object.assign(this.settings, settings);
+        if (hour !== undefined) this.clock.hour = hour;
+        if (colors !== undefined) this.colors = colors;
+        this.applySettings();
     }
 
     public applySettings(): void {
-        if (this._isDisposed || !canDraw(this._scene)) return;
+        if (this.isDisposed || !canDraw(this._scene)) return;
         const { haze, lighting } = this.settings;
         this._haze = this._switch(this._haze, haze > 0, () => createHaze(this._context, this.settings));
         this._light = this._switch(this._light, lighting, () => createSkyLight(this._context));
@@ -91,10 +97,7 @@ class Sky implements TerrainPlugin, SkyOwner {
 
         const isShown = this._isDomeWanted();
         if (isShown) this._createDome();
-        if (!this._dome) return;
-        this._dome.mesh.isVisible = isShown;
-        // The dome stays in the first rendering group, since it would cover what earlier groups have drawn.
-        this._dome.mesh.layerMask = this._context.node.layerMask;
+        this._dome?.update(isShown);
     }
 
     public gather(_pass: RenderPass, meshes: AbstractMesh[]): void {
@@ -125,12 +128,12 @@ class Sky implements TerrainPlugin, SkyOwner {
     }
 
     public remove(): void {
-        if (!this._isDisposed) this._context.plugins.remove(SkyPlugin as PluginType);
+        if (!this.isDisposed) this._context.plugins.remove(SkyPlugin as PluginType);
     }
 
     public dispose(): void {
         this.colors = null;
-        this._isDisposed = true;
+        this.isDisposed = true;
         skyByTerrain.delete(this._context.node);
         const others = skiesByScene.get(this._scene)!.filter((sky) => sky !== this);
         skiesByScene.set(this._scene, others);
@@ -172,7 +175,7 @@ class Sky implements TerrainPlugin, SkyOwner {
         this.pending++;
         try {
             this._images = await paintCloudsAsync();
-            if (!this._isDisposed) this.update();
+            if (!this.isDisposed) this.update();
         } catch (error) {
             this._context.onError(TerrainError.From(error, "The sky could not be made"));
         }
@@ -189,8 +192,10 @@ export const SkyPlugin: PluginType<Sky, SkyOptions> = {
 export async function addSkyAsync(terrain: TerrainSystem, options: SkyOptions = {}): Promise<TerrainSky> {
     const given = readSkyOptions(options);
     await terrain.whenLoadedAsync();
+    const { lifetime } = contextOf(terrain);
     const sky = terrain.use(SkyPlugin);
-    Object.assign(sky.face, given);
+    sky.assign(given);
     await sky.painting;
+    lifetime.throwIfAborted();
     return sky.face;
 }

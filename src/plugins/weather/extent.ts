@@ -16,25 +16,33 @@ export class Extent {
     public seaLevel: number | undefined;
     private _spaceRevision = -1;
     private _checkedFrame = 0;
+    /** Whether the ground that was last measured had not finished loading, or has been generated again since. */
+    private _isProvisional = true;
 
-    public constructor(private readonly _context: TerrainContext) {}
+    public constructor(private readonly _context: TerrainContext) {
+        _context.ground.events.afterChange.add(({ kind }) => {
+            if (kind === "replaced") this._isProvisional = true;
+        });
+    }
 
     /** Follows the terrain's transform at once, and large changes to its ground within a second or so. */
     public refresh(): this {
-        const { node, shading, ground } = this._context;
+        const { node, shading, ground, renderer } = this._context;
         const frame = node.getScene().getFrameId();
         const hasMoved = shading.space.revision !== this._spaceRevision;
         // The bounds of an endless world change as it streams, and the weather must not.
-        const isDue = ground.area !== undefined && frame - this._checkedFrame > FRAMES_BETWEEN_CHECKS;
+        const mayChange = ground.area !== undefined || this._isProvisional;
+        const isDue = mayChange && frame - this._checkedFrame > FRAMES_BETWEEN_CHECKS;
         if (!hasMoved && !isDue) return this;
         const { min, max } = node.getBounds();
         this._spaceRevision = shading.space.revision;
         this._checkedFrame = frame;
+        if (renderer.tree.isSettled && max.y > min.y) this._isProvisional = false;
         const change = Math.max(Math.abs(min.y - this.bottom), Math.abs(max.y - this.top));
         if (!hasMoved && change <= IGNORED_CHANGE * (this.top - this.bottom)) return this;
         this.bottom = min.y;
         this.top = max.y;
-        this.viewDistance = ground.area ? Infinity : ground.chunks.viewDistance;
+        this.viewDistance = ground.area ? Infinity : ground.chunks.viewDistance * shading.space.leastLevelScale;
         this.width = ground.area ? Math.max(max.x - min.x, max.z - min.z) : 2 * this.viewDistance;
         return this;
     }

@@ -54,7 +54,7 @@ const WETNESS = {
         float grazing = 1.0 - max(dot(toEye, surfaceNormal), 0.0);
         float facing = max(dot(normalize(toEye + $terrainClouds[1].yzw + vec3(0.0, 0.0001, 0.0)), surfaceNormal), 0.0);
         vec3 glint = surfaceSunLight * surfaceSunLight * pow(facing, 70.0) * (0.3 + 1.2 * grazing * grazing);
-        vec3 sheen = surfaceSkyLight * surfaceSkyLight * (0.03 + 0.3 * pow(grazing, 5.0));
+        vec3 sheen = surfaceSkyLight * surfaceSkyLight * (0.03 + 0.3 * pow(grazing, 5.0)) * smoothstep(0.0, 0.8, surfaceNormal.y);
         surfaceColor += terrainWet * terrainWet * (glint + sheen);
         #endif`,
 };
@@ -77,7 +77,9 @@ const SNOW = {
         float exposure = surfaceNormal.y - 0.7 * (1.0 - smoothstep(0.1, 0.65, surfaceSky));
         float needed = mix(1.12, 0.7, depth) + 0.11 * fine + 0.05 * patches;
         float cover = smoothstep(-0.035, 0.035, exposure - needed) * smoothstep(0.0, 0.1, depth);
-        surfaceAlbedo = mix(surfaceAlbedo, vec3(0.88, 0.9, 0.93) + 0.03 * fine, cover);
+        surfaceAlbedo = mix(surfaceAlbedo, vec3(0.89, 0.9, 0.905) + 0.03 * fine, cover);
+        // Snow fills the small hollows.
+        surfaceNormal = normalize(surfaceNormal + vec3(0.0, 0.35 * cover, 0.0));
         surfaceRoughness = mix(surfaceRoughness, 1.0, cover);
         #ifdef TERRAIN_WETNESS
         terrainWet *= 1.0 - cover;

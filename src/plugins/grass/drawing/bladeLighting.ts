@@ -1,5 +1,6 @@
 // The fragment stage. A blade is lit as the ground at its foot is, and near the camera it also glows and shines against the sun.
 import { toLanguage } from "../../../babylon/shaderDialect.js";
+import { BEFORE_LIGHTING, SUN_PREFIX, under } from "../../effects/effectCode.js";
 import { declareParts, type ShaderPart } from "../../effects/shaderPart.js";
 
 const BLADE_LIGHT: ShaderPart = {
@@ -25,6 +26,8 @@ const BLADE_LIGHT: ShaderPart = {
 
 /** Where each light's shadow is complete, and is about to be applied. */
 const AFTER_SHADOW = "!(CUSTOM_LIGHT(\\d+)_COLOR[\\s\\S]*?numLights\\+=1\\.0;)";
+/** Where the surface effects add their own light from the sky. */
+const AFTER_LIGHTS = "!(aggShadow=aggShadow/numLights;)";
 /** Where a Standard material gathers the sky's light. As on the ground, it comes from the direction of the open sky. */
 const SKY_LIGHT = "!computeHemisphericLighting\\(viewDirectionW,normalW,";
 /** Light that has passed through a leaf is yellower than the light that it reflects. */
@@ -58,11 +61,15 @@ export function bladeLighting(isPbr: boolean, isWgsl: boolean): Record<string, s
         shadow *= ${openSky};
         #endif
         #ifdef DIRLIGHT$2
+        #if defined(${BEFORE_LIGHTING}) && defined(${SUN_PREFIX}$2)
+        diffuse$2 *= ${isWgsl ? "vec4f" : "vec4"}(surfaceSunColor, 1.0);
+        #endif
         grassAddSun(diffuse$2.rgb * shadow, light$2.vLightData.xyz, viewDirectionW, ${input("grassLeaf")});
         #endif`;
     return {
         ...Object.fromEntries(code),
         CUSTOM_FRAGMENT_DEFINITIONS: declareParts([BLADE_LIGHT], isWgsl),
         [AFTER_SHADOW]: perLight,
+        [AFTER_LIGHTS]: `${under(BEFORE_LIGHTING, `surfaceAmbient *= ${openSky};`)}$1`,
     };
 }
