@@ -110,7 +110,8 @@ export class TerrainShadowGenerator extends ExponentialCascades {
         return Math.min(2 * this.mapSize, MAX_STATIC_MAP_SIZE);
     }
 
-    private get _isCasting(): boolean {
+    /** @internal */
+    public get _isCasting(): boolean {
         const light = this.getLight();
         return this._hostScene.shadowsEnabled && light.shadowEnabled && light.isEnabled() && light.getShadowGenerator() === this;
     }

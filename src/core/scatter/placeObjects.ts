@@ -53,7 +53,8 @@ export function standOn(
     values.push(...axesOf(candidate, rule, normal), x - area.x, y, z - area.z, candidate.rank, candidate.random(DRAW.shade));
 }
 
-function shareIn({ range: [from, to], blend }: Band, value: number): number {
+/** The share of objects that a band keeps at a value. */
+export function shareIn({ range: [from, to], blend }: Band, value: number): number {
     const beyond = Math.max(from - value, value - to);
     return beyond <= 0 ? 1 : ease(1 - beyond / blend);
 }

@@ -23,6 +23,7 @@ const STATIC_CASTERS = input("the distant shadows of static casters", "TERRAIN_M
 const STATIC_SHADOW = input("the terrain's static shadow", "TERRAIN_SWEEP|TERRAIN_GROUND_MAP");
 const CASCADES = input("the sun's cascades", "TERRAIN_CASCADES|TERRAIN_MESH_MAP");
 const GRAIN = input("the ground's crags and mottling", "TERRAIN_GRAIN");
+const CANOPY = input("the far shadows and colour of woods", "TERRAIN_CANOPY|TERRAIN_CANOPY_SHADE");
 const SKY = input("the ground's ambient occlusion", "TERRAIN_SKY");
 const SOILS = input("the soils' textures", "ATLAS|ATLAS_COLUMNS|TERRAIN_SOIL_PAGE|TERRAIN_SOIL_VERTICES");
 
@@ -44,8 +45,8 @@ export function droppableInputs(defines: Defines, lightNames: readonly string[],
     const sunShadows = [STATIC_SHADOW, CASCADES, ...suns.map(shadowOf)];
     // Area lights and clustered lights cannot shine without their textures.
     const wholeLamps = lamps.map(({ name, index }) => input(name, `(AREA|CLUST)?LIGHT${index}`));
-    if (!isTerrain) return [STATIC_CASTERS, ...sunShadows, ...lampTextures, ...wholeLamps];
-    return [NEAR_CACHE, MIP_LOOKUP, STATIC_CASTERS, ...lampTextures, GRAIN, SKY, ...sunShadows, ...wholeLamps, SOILS];
+    if (!isTerrain) return [CANOPY, STATIC_CASTERS, ...sunShadows, ...lampTextures, ...wholeLamps];
+    return [NEAR_CACHE, MIP_LOOKUP, CANOPY, STATIC_CASTERS, ...lampTextures, GRAIN, SKY, ...sunShadows, ...wholeLamps, SOILS];
 }
 
 export function without(defines: Defines, inputs: readonly DroppableInput[]): Defines {

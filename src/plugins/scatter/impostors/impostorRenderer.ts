@@ -19,6 +19,7 @@ import { ImpostorBatch } from "./impostorBatch.js";
 import type { MaterialClass } from "./impostorMaterial.js";
 import { IMPOSTOR_PATCH, IMPOSTOR_ROW } from "./impostorPatch.js";
 import { ImpostorTile } from "./impostorTile.js";
+import { joinCanopy } from "./joinCanopy.js";
 import { ObjectStore } from "./objectStore.js";
 import { writeEye } from "./passEye.js";
 import { acquireAtlas, releaseAtlas } from "./sharedAtlases.js";
@@ -45,6 +46,7 @@ export class ImpostorRenderer implements ImpostorSummary {
     private readonly _batches = new Map<Pass, ImpostorBatch>();
     private readonly _allBatches: ImpostorBatch[] = [];
     private readonly _rows = new Float32Array(4 * IMPOSTOR_ROW.count);
+    private readonly _leaveCanopy: () => void;
     private _shading: ImpostorShading | undefined;
 
     /** `radius` is that of a sphere, about an object's origin, that holds the largest object. */
@@ -61,11 +63,17 @@ export class ImpostorRenderer implements ImpostorSummary {
         this.crown = measureModel(model);
         this._atlas = acquireAtlas(model, VIEW_SIZES[presetOf(_context)], Material, scene);
         this._store = new ObjectStore(scene);
-        this.tileSet = new TileSet(rule, appearance, _context.ground.area, (request) => new ImpostorTile(request, appearance, this._store));
+        this.tileSet = new TileSet(
+            rule,
+            appearance,
+            _context.ground.area,
+            (request) => new ImpostorTile(request, appearance, this._store),
+        );
         this._list = new BlockList(this.tileSet);
         const tint = appearance.tint ?? NO_TINT;
         this._rows.set([...tint.slice(0, 3), 1, ...tint.slice(3), 1], 4 * IMPOSTOR_ROW.tints);
         this._rows[4 * IMPOSTOR_ROW.distances] = appearance.range;
+        this._leaveCanopy = joinCanopy(_layer, this, _context);
     }
 
     public get tiles(): readonly ImpostorTile[] {
@@ -136,6 +144,7 @@ export class ImpostorRenderer implements ImpostorSummary {
     }
 
     public dispose(): void {
+        this._leaveCanopy();
         this.tileSet.clear();
         for (const batch of this._allBatches.splice(0)) batch.dispose();
         this._store.discardTexture();
