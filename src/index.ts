@@ -6,6 +6,7 @@ export * from "./plugins/editing/index.js";
 export * from "./plugins/grass/index.js";
 export * from "./plugins/maps/index.js";
 export * from "./plugins/models/index.js";
+export * from "./plugins/nature/index.js";
 export * from "./plugins/occlusion/index.js";
 export * from "./plugins/physics/index.js";
 export * from "./plugins/saving/index.js";

@@ -13,6 +13,9 @@ const UNSUPPORTED = {
     paint: "A voxel world cannot be painted: its blocks name their soils. Use the source's setBlockAsync",
 };
 
+/** The names of blocks that trees are made of. */
+const FOLIAGE = /leaf|leaves|needle|foliage/i;
+
 /** An endless world of blocks. */
 export function createVoxelGround(world: VoxelWorld, builder: VoxelBuilder, onError: (error: TerrainError) => void): Ground {
     const { minY, maxY, types } = world;
@@ -34,7 +37,8 @@ export function createVoxelGround(world: VoxelWorld, builder: VoxelBuilder, onEr
         },
         async placeAsync(request, signal) {
             const { x, z, width, depth } = request.area;
-            const topSoils = types.map(({ soils }) => soils[0]);
+            const isAvoided = (name = ""): boolean => Boolean(request.rule.avoidsFoliage) && FOLIAGE.test(name);
+            const topSoils = types.map(({ name, soils }) => (isAvoided(name) ? -1 : soils[0]));
             const area = new Box(x, -Infinity, z, x + width, Infinity, z + depth);
             const records = await builder.placeAsync(
                 () => ({ request, layers, topSoils, bricks: blocks.edits.within(area) }),

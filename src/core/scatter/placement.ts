@@ -23,6 +23,8 @@ export interface PlacementRule {
     /** Radians. */
     yaw: Range;
     tilt: number;
+    /** Keeps objects off the trees of a voxel world, whose leaves may have the same soil as its turf. */
+    avoidsFoliage?: boolean;
 }
 
 /** Asks for the objects of one tier whose feet are in an area, its far edges left out. */

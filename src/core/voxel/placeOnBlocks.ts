@@ -7,7 +7,7 @@ export interface BlockPlacementJob {
     request: PlacementRequest;
     layers: Layers;
     bricks: Brick[];
-    /** The soil on top of each id. */
+    /** The soil on top of each id, or -1 where nothing may stand on it. */
     topSoils: number[];
 }
 
@@ -31,7 +31,7 @@ export function placeOnBlocks(
                 }
             }
             for (top = column.length; top > 0 && column[top - 1] === AIR;) top--;
-            return top > 0 ? layers.minY + top : NaN;
+            return top > 0 && topSoils[column[top - 1] - 1] >= 0 ? layers.minY + top : NaN;
         },
         normalAt: (_x, _z, result) => Boolean(Object.assign(result, { x: 0, y: 1, z: 0 })),
         soilAt: () => topSoils[column[top - 1] - 1],

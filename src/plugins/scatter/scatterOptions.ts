@@ -84,7 +84,7 @@ export interface LayerPlan {
 export const MAX_IN_RANGE = 500_000;
 const MAX_LODS = 7;
 const MAX_RANGE = 100_000;
-const KEYS =
+export const SCATTER_OPTIONS =
     "mesh density soils slope height blend clumps seed scale yaw tilt tint range thinFrom lods impostor sway castShadows receiveShadows";
 const ANY: Range = [-Infinity, Infinity];
 
@@ -94,7 +94,7 @@ export function planLayer(
     area: Area | undefined,
     freeSeed: number,
 ): LayerPlan {
-    checkOptionNames("addScatter", options, KEYS.split(" "));
+    checkOptionNames("addScatter", options, SCATTER_OPTIONS.split(" "));
     const { seed = freeSeed, blend = {}, clumps, lods = [], tint, castShadows = true, receiveShadows = true } = options;
     checkOptionNames("Scatter: blend", blend, ["slope", "height"]);
     const density = number("density", options.density, 1e-9, 1e4);
