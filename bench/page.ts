@@ -5,6 +5,7 @@ import * as loadingCases from "./loadingCases.js";
 import * as lodCases from "./lodCases.js";
 import * as meshCases from "./meshCases.js";
 import * as mipCases from "./mipCases.js";
+import * as natureCases from "./natureCases.js";
 import * as offsetCases from "./offsetCases.js";
 import * as scatterCases from "./scatterCases.js";
 import * as shadowCases from "./shadowCases.js";
@@ -26,6 +27,7 @@ Object.assign(globalThis, {
         ...frameCases,
         ...editCases,
         ...mipCases,
+        ...natureCases,
         ...offsetCases,
         ...playCases,
         ...scatterCases,

@@ -7,6 +7,7 @@ import { frameSuite } from "./frameSuite.js";
 import { loadingSuite } from "./loadingSuite.js";
 import { lodSuite, seedsSuite, switchesSuite } from "./lodSuite.js";
 import { meshSuite } from "./meshSuite.js";
+import { natureSuite } from "./natureSuite.js";
 import { offsetSuite } from "./offsetSuite.js";
 import { playSuite } from "./playSuite.js";
 import { scaleSuite } from "./scaleSuite.js";
@@ -30,6 +31,7 @@ const SUITES = {
     shadow: shadowSuite,
     play: playSuite,
     scatter: scatterSuite,
+    nature: natureSuite,
     mesh: meshSuite,
     offsets: offsetSuite,
     tiles: tilesSuite,
