@@ -1,7 +1,8 @@
+import { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import { checkNumber } from "../src/core/settings.js";
-import { VoxelSource, type TerrainSystem } from "../src/index.js";
+import { VoxelSource, type TerrainNature, type TerrainSystem } from "../src/index.js";
 import { DEBUG_VIEWS, TERRAIN_SETTINGS } from "../src/core/terrainSettings.js";
 import { addBalloons } from "./balloons.js";
 import { startBuilding } from "./building.js";
@@ -12,13 +13,11 @@ import { createFlyCamera } from "./flyCamera.js";
 import { toggleInspectorAsync } from "./inspecting.js";
 import { Link, tweaksOf, type Tweak } from "./link.js";
 import { addChoice, addHint, addSlider, element, showMessage, showProgress, showStats } from "./panel.js";
-import { Sea } from "./sea.js";
-import { Sky } from "./sky.js";
 import { TerrainLoader } from "./terrainLoader.js";
-import { plant } from "./vegetation/index.js";
+import { WeatherControls } from "./weatherControls.js";
 import { WORLDS, type World } from "./worlds.js";
 
-const START_HOUR = 16.3;
+const START_HOUR = 16;
 /** Share of the progress bar that first ground takes; the rest is detail. */
 const FIRST_GROUND = 0.5;
 
@@ -34,20 +33,20 @@ const engine = await createEngineAsync(canvas, backend, { antialias: true, useLa
     },
 );
 const scene = new Scene(engine);
-const sky = new Sky(scene);
-sky.hour = START_HOUR;
-const sea = new Sea(scene, [sky.dome, sky.clouds]);
+scene.clearColor.set(0.62, 0.72, 0.84, 1);
+const sun = new DirectionalLight("sun", new Vector3(0.85, -0.4, 0.3), scene);
 let terrain: TerrainSystem | undefined;
+let nature: TerrainNature | undefined;
 const camera = createFlyCamera(scene, () => terrain);
 let link: Link | undefined;
 let writtenHash = "";
 let stopBuilding: (() => void) | undefined;
 let removeNote: (() => void) | undefined;
-const loader = new TerrainLoader(scene, { sun: sky.sun, onProgress: (fraction) => showProgress(fraction * FIRST_GROUND) });
+const loader = new TerrainLoader(scene, { sun, onProgress: (fraction) => showProgress(fraction * FIRST_GROUND) });
 
 const VIEW_TWEAKS: Record<string, Tweak> = {
     hour: {
-        get: () => clock.valueAsNumber,
+        get: () => Number((nature?.sky?.hour ?? clock.valueAsNumber).toFixed(2)),
         set: setHour,
     },
     camera: {
@@ -61,15 +60,15 @@ const VIEW_TWEAKS: Record<string, Tweak> = {
 };
 
 function setHour(hour: number): void {
-    checkNumber("hour", hour, 4, 20);
+    checkNumber("hour", hour, 0, 24);
     clock.valueAsNumber = hour;
-    sky.hour = hour;
+    if (nature?.sky) nature.sky.hour = hour;
 }
 
 /** The settings that carry over to another world. */
 function settingsInUse(): URLSearchParams {
     return new URLSearchParams(
-        [...(link?.values ?? [])].filter(([name]) => name === "hour" || name in TERRAIN_SETTINGS || name.startsWith("shadows.")),
+        [...(link?.values ?? [])].filter(([name]) => name in TERRAIN_SETTINGS || /^(hour$|shadows\.|weather\.)/.test(name)),
     );
 }
 
@@ -93,7 +92,11 @@ async function openAsync(name: string, making: World | Promise<World>, values: U
     if (!loaded) return false;
     const { terrain: next, world, signal } = loaded;
     replaceTerrain(next, world);
-    const nextLink = new Link(name, { ...VIEW_TWEAKS, ...tweaksOf(next) });
+    const nextNature = await addNatureAsync(next, world);
+    if (terrain !== next) return false;
+    nature = nextNature;
+    if (!world.hasHour) setHour(clock.valueAsNumber);
+    const nextLink = new Link(name, { ...VIEW_TWEAKS, ...weather.tweaks, ...tweaksOf(next) });
     // A save brings its own settings.
     const faults = await nextLink.applyAsync(world.save ? new URLSearchParams() : values);
     if (terrain !== next) return false;
@@ -104,21 +107,30 @@ async function openAsync(name: string, making: World | Promise<World>, values: U
     return true;
 }
 
+/** A save may have a sky and woods of its own, which this leaves as they are. The ground is shown even if it fails. */
+async function addNatureAsync(shown: TerrainSystem, { isBare }: World): Promise<TerrainNature | undefined> {
+    const plants = isBare ? { trees: false, rocks: false, grass: false } : {};
+    try {
+        return await shown.addNatureAsync({ sky: true, ...plants });
+    } catch (error) {
+        if (terrain === shown) showMessage((error as Error).message);
+        return undefined;
+    }
+}
+
 function replaceTerrain(next: TerrainSystem, world: World): void {
     stopWalking?.();
     stopWalking = undefined;
     stopBuilding?.();
     terrain?.dispose();
     terrain = next;
+    nature = undefined;
     link = undefined;
     removeNote?.();
     removeNote = world.note ? addHint(world.note) : undefined;
     stopBuilding = next.source instanceof VoxelSource ? startBuilding(next, next.source, camera) : undefined;
     next.onErrorObservable.add((error) => showMessage(error.message));
     setHour(world.hour ?? START_HOUR);
-    sea.node.setEnabled(world.hasSea);
-    next.addToRenderTargets(sea.mirror);
-    if (!world.isBare) plant(next, world.hasSea);
     const { min, max } = next.getBounds();
     const middle = Vector3.Center(min, max);
     const size = Math.min(Math.max(max.x - min.x, max.z - min.z), 8000 * (world.view ? 1 : Infinity));
@@ -129,7 +141,6 @@ function replaceTerrain(next: TerrainSystem, world: World): void {
     camera.position.fromArray(from);
     camera.setTarget(Vector3.FromArray(to));
     if (!world.isBare) addBalloons(next, camera.position, camera.getDirection(Vector3.Forward()));
-    sky.visibility = world.visibility ?? Math.max(11000, 2 * size);
 }
 
 /** Fills the rest of the progress bar. */
@@ -162,6 +173,8 @@ function showState(): void {
     showStats(terrain.stats, engine.isWebGPU ? "WebGPU" : "WebGL2", engine.getFps());
     if (document.activeElement !== view) view.value = terrain.debugView;
     detail.valueAsNumber = terrain.pixelError;
+    if (nature?.sky && document.activeElement !== clock) clock.valueAsNumber = nature.sky.hour;
+    weather.show();
     const hash = `#${link.values}`;
     if (hash !== writtenHash) history.replaceState(null, "", hash);
     writtenHash = hash;
@@ -174,7 +187,8 @@ const worldChoice = addChoice(
     (name) => void showAsync(name, WORLDS[name](scene)),
 );
 const movement = addChoice("Move", ["fly", "walk"], "fly", (mode) => void moveAsync(mode));
-const clock = addSlider("Time of day", [4, 20, 0.02], START_HOUR, setHour);
+const clock = addSlider("Time of day", [0, 24, 0.02], START_HOUR, setHour);
+const weather = new WeatherControls(() => terrain?.weather);
 const view = addChoice("View", DEBUG_VIEWS, "off", (debugView) => {
     if (terrain) terrain.debugView = debugView;
 });

@@ -11,12 +11,11 @@ export interface World extends Pick<TerrainOptions, "source" | "soils" | "rules"
     note?: string;
     /** Where the camera starts and what it looks at. Left out, it looks over the whole terrain. */
     view?: [number[], number[]];
-    hasSea: boolean;
+    /** The save has a time of day of its own. */
+    hasHour?: boolean;
     /** The time of day at which it looks its best. */
     hour?: number;
-    /** Metres at which haze hides most of the ground. Left out, it follows the size of the terrain. */
-    visibility?: number;
-    /** It has no trees and grass. */
+    /** It gets a sky and a sea, but no plants, rocks or balloons. */
     isBare?: boolean;
     /** Frees what the terrain was made from. */
     onLoaded?(): void;
@@ -29,7 +28,6 @@ export const WORLDS = {
             [620, 150, -1050],
             [-330, 230, 600],
         ],
-        hasSea: true,
     }),
     endless: (): World => ({
         source: new ProceduralSource({ width: Infinity }),
@@ -37,7 +35,6 @@ export const WORLDS = {
             [150, 260, -700],
             [-450, 300, 750],
         ],
-        hasSea: true,
     }),
     eroded: (): World => ({
         source: new ProceduralSource({ seed: 7, erosion: true }),
@@ -45,7 +42,6 @@ export const WORLDS = {
             [700, 420, -1300],
             [0, 150, 400],
         ],
-        hasSea: true,
     }),
     canyon: async (scene: Scene): Promise<World> => {
         const [{ createCanyonAsync }, { desertSoils }] = await Promise.all([
@@ -60,7 +56,6 @@ export const WORLDS = {
                 [4, 14, -165],
                 [0, 36, 0],
             ],
-            hasSea: false,
             isBare: true,
             hour: 13.6,
             onLoaded: () => mesh.dispose(),
@@ -72,9 +67,7 @@ export const WORLDS = {
             [-18, 50, 5],
             [-170, 80, 400],
         ],
-        hasSea: true,
         isBare: true,
         hour: 15.2,
-        visibility: 3000,
     }),
 };

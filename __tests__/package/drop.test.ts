@@ -199,12 +199,12 @@ describe("what the Inspector wrote", () => {
         },
     );
 
-    test("comes back with its sea, and with trees to plant again, if it was the demo's island", async () => {
+    test("comes back with trees to plant again, if it was the demo's island", async () => {
         const terrain = await host.procedural({ width: 200, seed: 5 });
         terrain.addScatter({ mesh: CreateBox("tree", {}, host.scene), density: 0.001, height: [-Infinity, 40] });
         const page = openPage();
         await page.drop(["island.json", JSON.stringify(terrain.serialize())]);
-        expect([page.message, page.world.hasSea, page.world.isBare]).toEqual(["", true, false]);
+        expect([page.message, page.world.isBare]).toEqual(["", false]);
         expect(page.terrain.source.options).toMatchObject({ width: 200, seed: 5 });
     });
 
@@ -245,5 +245,16 @@ describe("what the Inspector wrote", () => {
         }
         await dropWith({ settings: { memoryBudgetMB: 1e6 } });
         expect(page.terrain.memoryBudgetMB).toBeLessThan(1e4);
+    });
+
+    test("comes back with its nature, no thicker and no farther than the page allows", async () => {
+        const terrain = await create();
+        await terrain.addNatureAsync({ sky: { hour: 7 }, rocks: false, trees: { species: "birch", density: 5, range: 9e4 } });
+        const page = openPage();
+        await page.drop(["a.json", JSON.stringify(terrain.serialize())]);
+        const { sky, sea, trees, rocks } = await page.terrain.addNatureAsync({ sky: true });
+        expect([page.world.isBare, page.world.hasHour, sky.hour, sea.seaLevel, rocks]).toEqual([false, true, 7, 0, []]);
+        expect(trees[0]._options).toMatchObject({ density: 0.06, mesh: [{ name: "birch 0" }] });
+        expect(trees[0]._options.range).toBeLessThan(2e4);
     });
 });

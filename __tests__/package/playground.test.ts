@@ -11,6 +11,7 @@ const SKY = [173, 201, 232];
 /** What each must have done besides drawing. These run in the page. */
 const PROOFS = {
     "firstTerrain.js": () => terrain.getBounds().max.y > 300,
+    "nature.js": () => terrain.sky.hour === 16 && terrain.water.seaLevel === 0 && terrain.scatterLayers.length > 4,
     "heightmap.js": () => Math.round(terrain.getHeightAtCoordinates(0, 0)) === 560 - 330,
     "soils.js": () => terrain.atlas.soils.at(-1).name === "sandstone" && terrain.atlas.layout !== undefined,
     "shadows.js": () => terrain.shadows.getShadowMap().renderList.length === 12,

@@ -1,7 +1,7 @@
 import { DEFAULT_SOILS, type TerrainOptions } from "../../src/index.js";
 import { valueNoise } from "../../src/core/generation/valueNoise.js";
 import { toPngUrl } from "../../src/inspector/pngUrl.js";
-import { tilingNoise } from "../noiseTexture.js";
+import { tilingNoise } from "./tilingNoise.js";
 
 const TEXELS = 256;
 

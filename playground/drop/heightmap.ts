@@ -17,7 +17,7 @@ export async function worldFromHeightmapAsync({ files, answers, settings }: Drop
         if (!hasCellSize && options.depth === undefined) options.width ??= settings.width;
         if (holdsLevels) options.maxHeight ??= settings.maxHeight;
     }
-    return { source: new HeightmapSource(files.length === 1 ? files[0] : files, options), hasSea: false };
+    return { source: new HeightmapSource(files.length === 1 ? files[0] : files, options) };
 }
 
 /** Except for a lone image, the file has to be decoded, since floats are often named `.raw` and an archive can hold anything. */

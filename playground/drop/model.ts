@@ -30,7 +30,7 @@ export async function worldFromModelAsync(file: File, { files, settings }: Drop,
     if (!isExported) fitToWidth(meshes, settings.modelWidth);
     const { meshes: floats, origin } = toFloatMeshes(meshes);
     const source = new CopiedMeshSource(floats, isExported ? { vertexColors: "ignore" } : {}, origin);
-    return { source, hasSea: false, isBare: true, note };
+    return { source, isBare: true, note };
 }
 
 async function readObjAsync(file: File): Promise<Model> {

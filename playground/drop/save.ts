@@ -3,7 +3,7 @@ import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { fromPlainJson } from "../../src/plugins/saving/format/plainJson.js";
 import type { Setting } from "../../src/core/settings.js";
-import { DEFAULT_SOILS } from "../../src/index.js";
+import { DEFAULT_SOILS, type NatureTreeOptions } from "../../src/index.js";
 import type { SavedLayer } from "../../src/plugins/scatter/savedScatter.js";
 import type { SavedTerrain } from "../../src/plugins/saving/savedTerrain.js";
 import { SHADOW_OPTIONS, SHADOW_SETTINGS, TERRAIN_SETTINGS } from "../../src/core/terrainSettings.js";
@@ -12,8 +12,11 @@ import { WORLDS, type World } from "../worlds.js";
 /** The fields of a save that can hold a URL, or a list of them. */
 const URL_FIELDS = new Set(["input", "url", "tileMap", "colorMap", "maps", "albedo", "normal", "height", "roughness"]);
 
-/** The names of the meshes that `plant` scatters. */
+/** The meshes that the demo of version 0.2.0 scattered. */
 const DEMO_MESHES = ["conifer", "broadleaf", "boulder", "meadow"];
+const NATURE = "terrain.nature";
+/** The most trees or rocks a square metre that the Inspector offers. */
+const MAX_DENSITY = 0.06;
 
 export async function worldFromSaveAsync(file: File, scene: Scene): Promise<World> {
     const json = await readJsonAsync(file);
@@ -29,17 +32,41 @@ export async function worldFromSaveAsync(file: File, scene: Scene): Promise<Worl
         settings: withinSliders(saved.settings, TERRAIN_SETTINGS),
         shadows: withinSliders(saved.shadows, { ...SHADOW_OPTIONS, ...SHADOW_SETTINGS }),
         scatter: withoutDemoLayers(json.terrain.scatter),
+        plugins: withModestNature(json.terrain.plugins, saved),
     };
     const soils = saved.soils ?? DEFAULT_SOILS;
     const hasDefaultSoils = DEFAULT_SOILS.every(({ name }) => soils.some((soil) => soil.name === name));
-    const isBare = !(saved.scatter?.length > 0 && hasDefaultSoils);
+    const hasNature = saved.plugins?.[NATURE] !== undefined;
+    const isBare = !hasNature && !(saved.scatter?.length > 0 && hasDefaultSoils);
     // A layer whose mesh is disposed is not drawn, but is kept for later saves. Nor can it take over one of the page's meshes.
     const missingMesh = new TransformNode("missing", scene);
     missingMesh.dispose();
-    return { ...surroundingsOf(saved), isBare, source: undefined, save: { ...json, terrain }, scatterMesh: () => missingMesh };
+    const hasHour = Object(saved.plugins?.["terrain.sky"]?.data).hour !== undefined;
+    return {
+        ...surroundingsOf(saved),
+        isBare,
+        hasHour,
+        source: undefined,
+        save: { ...json, terrain },
+        scatterMesh: () => missingMesh,
+    };
 }
 
-/** The page plants its own vegetation again, so its saved layers would be there twice. Any other layer is kept. */
+/** Keeps the species, seed and density of the saved trees and rocks. Their ranges and sizes are the library's own again. */
+function withModestNature(plugins: object | undefined, saved: SavedTerrain): object | undefined {
+    const entry = saved.plugins?.[NATURE];
+    if (!entry) return plugins;
+    const { site, parts, trees, rocks } = Object(entry.data);
+    const modest = (planting: { options?: NatureTreeOptions; ownSeeds?: number[] } | undefined): object | undefined => {
+        if (!planting) return undefined;
+        const { species, seed, density } = planting.options ?? {};
+        return { options: { species, seed, density: density && Math.min(density, MAX_DENSITY) }, ownSeeds: planting.ownSeeds };
+    };
+    const data = { site, parts, trees: modest(trees), rocks: modest(rocks) };
+    return { ...plugins, [NATURE]: JSON.parse(JSON.stringify({ ...entry, data })) };
+}
+
+/** The library's nature takes the place of the old demo's layers. Any other layer is kept. */
 function withoutDemoLayers(layers: unknown): SavedLayer[] {
     if (!Array.isArray(layers)) return [];
     const nameOf = (layer: SavedLayer): string => layer?.levels?.[0]?.nodes?.[0];
@@ -47,7 +74,7 @@ function withoutDemoLayers(layers: unknown): SavedLayer[] {
     return wasPlanted ? layers.filter((layer) => !DEMO_MESHES.includes(nameOf(layer))) : layers;
 }
 
-async function readJsonAsync(file: File): Promise<{ terrain: { scatter?: unknown } }> {
+async function readJsonAsync(file: File): Promise<{ terrain: { scatter?: unknown; plugins?: object } }> {
     let json: { terrain?: object; asset?: unknown; root?: unknown };
     try {
         json = Object(JSON.parse(await file.text()));
@@ -80,9 +107,8 @@ function withinSliders(values: object | undefined, table: Record<string, Setting
     return Object.fromEntries(entries);
 }
 
-/** Generated ground gets a sea. Voxel and endless worlds also get the starting view of the demo's own. */
+/** Voxel and endless worlds get the starting view of the demo's own. */
 function surroundingsOf({ source }: SavedTerrain): World {
     if (source?.kind === "voxel") return WORLDS.voxels();
-    if (source?.kind !== "procedural") return { hasSea: false };
-    return Object(source.options).width === Infinity ? WORLDS.endless() : { hasSea: true };
+    return source?.kind === "procedural" && Object(source.options).width === Infinity ? WORLDS.endless() : {};
 }

@@ -1,5 +1,3 @@
-import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
-import type { Scene } from "@babylonjs/core/scene.js";
 import { createNoise4D } from "simplex-noise";
 
 let state = 1;
@@ -21,18 +19,4 @@ export function tilingNoise(u: number, v: number, frequency: number, octaves: nu
         weight *= 0.52;
     }
     return sum;
-}
-
-/** A repeating texture whose RGBA, from 0 to 1, is given for each texel. */
-export function paintTexture(size: number, scene: Scene, colorAt: (column: number, row: number) => number[]): RawTexture {
-    const pixels = new Uint8ClampedArray(size * size * 4);
-    for (let at = 0; at < size * size; at++)
-        pixels.set(
-            colorAt(at % size, Math.floor(at / size)).map((value) => 255 * value),
-            4 * at,
-        );
-    const texture = RawTexture.CreateRGBATexture(new Uint8Array(pixels.buffer), size, size, scene);
-    texture.wrapU = RawTexture.WRAP_ADDRESSMODE;
-    texture.wrapV = RawTexture.WRAP_ADDRESSMODE;
-    return texture;
 }
