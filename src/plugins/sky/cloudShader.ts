@@ -48,7 +48,7 @@ vec4 domeHeaps(vec3 direction, vec2 origin, float rise, vec3 toLight) {
     float threshold = $terrainClouds[1].x + 0.03 * reach * clamp(1.0 + $terrainClouds[1].x, 0.0, 1.0) - 0.22 - 1.45 * billows.w;
     float density = ${float(12 / steps)} * (1.0 + 0.3 * min(reach, 5.0));
     // Each pixel's slices are shifted a little, since they would otherwise show as terraces.
-    float shift = 0.5 + 2.0 * billows.w + 90.0 * smoothstep(1.5, 5.0, reach) * terrainDither(direction.zxy);
+    float shift = 0.5 + 2.0 * billows.w + 90.0 * smoothstep(1.5, 5.0, reach) * terrainSkyDither(direction.zxy);
     vec4 sum = vec4(0.0);
     float shown = smoothstep(0.0, 0.05, direction.y) * min(50.0 * $terrainDome[2].w, 1.0);
     int slices = ${steps} * int(shown > 0.0);

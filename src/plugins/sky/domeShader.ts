@@ -51,6 +51,6 @@ vec3 terrainDomeColor(vec3 direction) {
     float clearness = pow(max(1.0 - heaps.w, 0.0), 3.0) * $terrainDome[1].w;
     vec3 sun = (terrainSkySunColor() + vec3(0.06, 0.04, 0.012)) * clearness * (${float(SUN_BRIGHTNESS)} * disc + glare);
     color = pow(pow(max(color, vec3(0.0)), vec3(2.2)) + sun, vec3(0.454545));
-    return max(color + terrainDither(direction), vec3(0.0));
+    return max(color + terrainSkyDither(direction), vec3(0.0));
 }`,
 });

@@ -42,7 +42,7 @@ vec3 terrainHazed(vec3 color, vec3 eye, vec3 fromEye) {
     vec3 air = terrainSkyColor(direction) * (1.0 - 0.5 * clearness.y);
     vec3 hazed = mix(air, color, clearness);
     // In gamma space, this changes the colour by about what the dither gives.
-    return max(hazed + 2.0 * sqrt(max(hazed, vec3(0.0))) * terrainDither(direction) * (1.0 - clearness.y), vec3(0.0));
+    return max(hazed + 2.0 * sqrt(max(hazed, vec3(0.0))) * terrainSkyDither(direction) * (1.0 - clearness.y), vec3(0.0));
 }`;
 
 export function createHaze(context: TerrainContext, settings: Readonly<SkySettings>): SurfaceEffect {

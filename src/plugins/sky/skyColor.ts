@@ -54,11 +54,11 @@ export const SKY_COLOR: ShaderPart = {
         }`,
 };
 
-/** `terrainDither` gives noise of one step of an 8-bit colour, which hides the bands of a smooth gradient. */
+/** `terrainSkyDither` gives noise of one step of an 8-bit colour, which hides the bands of a smooth gradient. */
 export const DITHER: ShaderPart = {
-    name: "TERRAIN_DITHER",
+    name: "TERRAIN_SKY_DITHER",
     functions: `
-        float terrainDither(vec3 direction) {
+        float terrainSkyDither(vec3 direction) {
             vec3 mixed = fract(direction * vec3(443.897, 441.423, 437.195));
             mixed += dot(mixed, mixed.yzx + 19.19);
             return (fract((mixed.x + mixed.y) * mixed.z) - 0.5) * ${1.4 / 255};
