@@ -16,6 +16,7 @@ import * as tilesCases from "./tilesCases.js";
 import * as voxelCases from "./voxelCases.js";
 import * as voxelMeshCases from "./voxelMeshCases.js";
 import * as waterCases from "./waterCases.js";
+import * as woodsCases from "./woodsCases.js";
 
 Object.assign(globalThis, {
     cases: {
@@ -37,5 +38,6 @@ Object.assign(globalThis, {
         ...voxelCases,
         ...voxelMeshCases,
         ...waterCases,
+        ...woodsCases,
     },
 });

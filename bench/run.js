@@ -19,6 +19,7 @@ import { Table } from "./table.js";
 import { tilesSuite } from "./tilesSuite.js";
 import { voxelSuite } from "./voxelSuite.js";
 import { waterSuite } from "./waterSuite.js";
+import { woodsSuite } from "./woodsSuite.js";
 
 const SUITES = {
     frame: frameSuite,
@@ -32,6 +33,7 @@ const SUITES = {
     play: playSuite,
     scatter: scatterSuite,
     nature: natureSuite,
+    woods: woodsSuite,
     mesh: meshSuite,
     offsets: offsetSuite,
     tiles: tilesSuite,

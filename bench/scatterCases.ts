@@ -7,6 +7,7 @@ import { createOursAsync } from "./lodCases.js";
 import { heightNear, loadMapAsync, viewOf } from "./maps.js";
 import { median, pause, Stage, type StageOptions } from "./stage.js";
 import { ScatterPlugin } from "../src/plugins/scatter/scatter.js";
+import { stopDrawing, timeGathering } from "./scatterTiming.js";
 import { contextOf } from "./context.js";
 
 export interface ScatterReport {
@@ -52,23 +53,6 @@ function addLayers(terrain: TerrainSystem, width: number): ScatterLayer[] {
     });
 }
 
-/** Returns a function that gives the milliseconds spent in gathering objects for passes since it was last called. */
-function timeGathering(terrain: TerrainSystem): () => number {
-    const scatter = terrain.use(ScatterPlugin)["_renderer"]!;
-    const gather = scatter["_gather"];
-    let total = 0;
-    scatter["_gather"] = (...values): void => {
-        const start = performance.now();
-        gather.apply(scatter, values);
-        total += performance.now() - start;
-    };
-    return () => {
-        const time = total;
-        total = 0;
-        return time;
-    };
-}
-
 function stillGarbage(terrain: TerrainSystem): number {
     const scatter = terrain.use(ScatterPlugin);
     const { renderer, shading } = contextOf(terrain);
@@ -90,20 +74,6 @@ function stillGarbage(terrain: TerrainSystem): number {
     // Reading the heap's size allocates too.
     const sizes = Array.from({ length: 101 }, () => run(100) - run(0));
     return Math.max(0, median(sizes.slice(50)) / 100);
-}
-
-/**
- * Keeps all later draws and clears from the GPU. Rendering in software takes the main thread's core and empties its caches, which
- * a real GPU does not.
- */
-function stopDrawing({ canvas }: Stage): void {
-    const skip = (): void => {};
-    Object.assign(canvas.getContext("webgl2")!, {
-        clear: skip,
-        drawArrays: skip,
-        drawElements: skip,
-        drawElementsInstanced: skip,
-    });
 }
 
 /** Draws each frame of a drive over the ground twice, with the objects and without. */

@@ -6,7 +6,7 @@ async function collectVariants(kind) {
     const shaders = new Set();
     interceptShaders((text) => {
         const isFragment = /@fragment|glFragColor|glFragData/.test(text);
-        if (!isFragment || !/terrainDomeColor|terrainDirection|terrainSunLightAt|atlasRead|blurShape/.test(text)) return text;
+        if (!isFragment || !/terrainDomeColor|terrainDirection|terrainSunLightAt|atlasRead|blurShape|terrainDither|terrainBake/.test(text)) return text;
         shaders.add(text);
         // No picture is looked at, and the software renderer takes seconds to prepare each shader that it has to run.
         const secondOutput = text.includes("pageSecond") ? "pageSecond = vec4(1.0);" : "";
@@ -90,6 +90,15 @@ async function collectVariants(kind) {
         await fillCacheAsync({ scene }, terrain);
         await change({ nearCacheMB: 0 });
         engine.setSize(16, 9);
+    }
+    if (kind === "heightfield") {
+        // Scatter's meshes with cross-fading and sway, and its impostors, with the shaders that bake them and cast their shadows.
+        const [mesh, simpler] = [0, 1].map(() => B.MeshBuilder.CreateBox("post", {}, scene));
+        const layer = terrain.addScatter({ mesh, lods: [{ distance: 30, mesh: simpler }], density: 0.02, impostor: 36, sway: 1 });
+        await compile(terrain);
+        await compile(terrain);
+        layer.dispose();
+        for (const post of [mesh, simpler]) post.dispose();
     }
     if (kind !== "voxels") {
         const colorMap = image(2, 2, () => [200, 100, 50]);

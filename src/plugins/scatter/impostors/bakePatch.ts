@@ -37,7 +37,11 @@ const PBR = `
     #endif
     #endif`;
 
+/** The ground hides what is buried of a mesh, but it would not hide that part of a card that leans back. */
 const WRITE = `
+    if (in.terrainBakePlace.y < 0.0) {
+        discard;
+    }
     #ifdef ALPHABLEND
     if (alpha < 0.5) {
         discard;
@@ -45,7 +49,7 @@ const WRITE = `
     #endif
     vec4 baked = vec4(bakedColor / $terrainBake[1].xyz, 1.0);
     if ($terrainBake[0].z == ${CHANNELS.shape}.0) {
-        baked = vec4(normalW, in.terrainBakeDepth.x) * 0.5 + 0.5;
+        baked = vec4(normalW, in.terrainBakePlace.x) * 0.5 + 0.5;
     }
     if ($terrainBake[0].z == ${CHANNELS.surface}.0) {
         baked = vec4(bakedSurface, 1.0);
@@ -55,7 +59,8 @@ const WRITE = `
 export const BAKE_PATCH: ShaderPatch = {
     name: "TERRAIN_IMPOSTOR_BAKE",
     priority: 130,
-    varyings: ["terrainBakeDepth"],
+    // The depth towards the eye, and the height above the ground.
+    varyings: ["terrainBakePlace"],
     forbids: [
         ...["", 2, 3, 4, 5, 6].map((number) => `CLIPPLANE${number}`),
         ...["LOGARITHMICDEPTH", "PREPASS", "ORDER_INDEPENDENT_TRANSPARENCY", "DEPTHPREPASS", "MULTIVIEW"],
@@ -70,7 +75,7 @@ export const BAKE_PATCH: ShaderPatch = {
                 out.vPositionW = worldPos.xyz;`,
             CUSTOM_VERTEX_MAIN_END: `
                 float bakeDepth = dot(bakePoint, bakeDirection) / $terrainImpostorShape[1].z;
-                out.terrainBakeDepth = vec4(bakeDepth);
+                out.terrainBakePlace = vec4(bakeDepth, positionUpdated.y * step(0.01, bakeDirection.y), 0.0, 0.0);
                 #ifdef USE_REVERSE_DEPTHBUFFER
                 bakeDepth = -bakeDepth;
                 #endif

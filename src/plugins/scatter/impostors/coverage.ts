@@ -1,6 +1,9 @@
 // A mip of a cut-out is mostly faint, so a fixed alpha test would thin a far wood. As in Castaño's "Computing Alpha Mipmaps",
 // each mip is given the cut-off that keeps its area.
 
+/** A shape with hard edges keeps its area at any cut-off, but once it is filtered, a high one would eat into it. */
+const HIGHEST_CUT_OFF = 0.56;
+
 /** The mean of the first three channels, from 0 to 1, over the covered part of an image whose alpha is its coverage. */
 export function meanOverCovered(pixels: Uint8Array): number[] {
     const sums = [0, 0, 0, 0];
@@ -33,8 +36,7 @@ function cutOffOf(coverage: Uint8Array): number {
         value--;
         passing += histogram[value];
     }
-    // A solid shape has few texels between 0 and 1. A half keeps its filtered edge in place.
-    return Math.min(value / 255, 0.5);
+    return Math.min(value / 255, HIGHEST_CUT_OFF);
 }
 
 function halve(image: Uint8Array): Uint8Array {

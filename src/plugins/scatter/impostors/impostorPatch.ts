@@ -26,6 +26,9 @@ const ROWS: ShaderPart = { name: "TERRAIN_IMPOSTOR_ROWS", uniforms: { terrainImp
 /** A caster lies this far behind its baked depth, as a share of its radius. A receiver's depth is from other views. */
 const SHADOW_BIAS = 0.08;
 
+/** Blending views blurs them, so they are read this many mips sharper. */
+const SHARPENING = 0.3;
+
 const PLACING: ShaderPart = {
     name: "TERRAIN_IMPOSTOR_PLACING",
     needs: [VIEWS, ROWS, FADE_SHARES],
@@ -74,7 +77,7 @@ const PLACE_CARD = `
     vec2 viewPart = viewPlace - viewCell;
     float viewSide = step(viewPart.y, viewPart.x);
     vec3 viewWeights = vec3(1.0 - max(viewPart.x, viewPart.y), abs(viewPart.x - viewPart.y), min(viewPart.x, viewPart.y));
-    viewWeights = max(viewWeights - mix(0.25, 0.85, objectFarness) * max(max(viewWeights.x, viewWeights.y), viewWeights.z), vec3(0.0));
+    viewWeights = max(viewWeights - mix(0.4, 0.85, objectFarness) * max(max(viewWeights.x, viewWeights.y), viewWeights.z), vec3(0.0));
     viewWeights /= dot(viewWeights, vec3(1.0));
     out.terrainViewA = terrainViewOf(viewCell, cardPoint, viewWeights.x);
     out.terrainViewB = terrainViewOf(viewCell + vec2(viewSide, 1.0 - viewSide), cardPoint, viewWeights.y);
@@ -121,7 +124,7 @@ const READING: ShaderPart = {
         float terrainAtlasLevel(vec2 corner) {
             float size = $terrainImpostorShape[1].w;
             float area = length(dFdx(corner)) * length(dFdy(corner)) * 0.25 * size * size;
-            return clamp(0.5 * log2(max(area, 1e-6)), 0.0, log2(size) - 2.0);
+            return clamp(0.5 * log2(max(area, 1e-6)) - ${SHARPENING}, 0.0, log2(size) - 2.0);
         }
 
         float terrainCutOff(float level) {
