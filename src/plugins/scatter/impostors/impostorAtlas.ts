@@ -31,7 +31,7 @@ export class ImpostorAtlas {
     public cutOffs = [0.5, 0.5, 0.5, 0.5];
     /** The mean albedo, in gamma space, or `undefined` until the first bake is done. */
     public meanColor: Color3 | undefined;
-    public state: "baking" | "reading" | "ready" | "failed" = "baking";
+    public state: "baking" | "reading" | "ready" | "stopped" = "baking";
     private readonly _painter: ViewPainter;
     private readonly _subscriptions = new Subscriptions();
     private _sheets: Sheet[] = [];
@@ -49,6 +49,11 @@ export class ImpostorAtlas {
         this.shape = shapeOf(model, viewSize, _scene.useRightHandedSystem);
         this.look = new ImpostorMaterial(model, Material, _scene);
         this._painter = new ViewPainter(model, this.shape, _scene);
+        // Babylon cannot restore a texture that has no framebuffer, and WebGL refuses to delete one of an earlier context.
+        this._subscriptions.add(_scene.getEngine().onContextLostObservable, () => {
+            this._disposeSheets();
+            this.state = "stopped";
+        });
         this._subscriptions.add(_scene.getEngine().onContextRestoredObservable, () => this._restart());
         this._restart();
     }
@@ -102,7 +107,7 @@ export class ImpostorAtlas {
         } catch (error) {
             // A bake that has been started again, or disposed, may fail to read its old textures.
             if (sheets !== this._sheets) return;
-            this.state = "failed";
+            this.state = "stopped";
             onError(TerrainError.From(error, "An impostor could not be baked"));
         }
     }

@@ -127,10 +127,12 @@ const READING: ShaderPart = {
             return clamp(0.5 * log2(max(area, 1e-6)) - ${SHARPENING}, 0.0, log2(size) - 2.0);
         }
 
-        float terrainCutOff(float level) {
+        // In the small mips of a sparse crown, all texels are about as faint. Noise keeps them from passing or failing together.
+        float terrainCutOff(float level, float grain) {
             float first = log2($terrainImpostorShape[1].w / ${float(FIRST_CUT_SIZE)});
             vec4 shares = max(1.0 - abs(level - first - vec4(0.0, 1.0, 2.0, 3.0)), vec4(0.0));
-            return 0.5 + dot(shares, ${row(IMPOSTOR_ROW.cutOffs)} - 0.5);
+            float cutOff = 0.5 + dot(shares, ${row(IMPOSTOR_ROW.cutOffs)} - 0.5);
+            return cutOff * (1.0 + min(0.2 * level, 0.5) * (grain - 0.5));
         }
         ${readViews("terrainReadColors", "terrainImpostorColors")}
         ${readViews("terrainReadShapes", "terrainImpostorShapes")}`,
@@ -141,7 +143,8 @@ const VIEW_ARGUMENTS = "in.terrainViewA, in.terrainViewB, in.terrainViewC, cardL
 const READ_CARD = `
     float cardLevel = terrainAtlasLevel(in.terrainCard.xy);
     vec4 cardColor = terrainReadColors(${VIEW_ARGUMENTS});
-    if (cardColor.a < terrainCutOff(cardLevel) || terrainDither(pixel.xy) >= in.terrainCard.z) {
+    float cardNoise = terrainDither(pixel.xy);
+    if (cardColor.a < terrainCutOff(cardLevel, fract(cardNoise + 37.0 * in.terrainCard.w)) || cardNoise >= in.terrainCard.z) {
         discard;
     }
     float cardCoverage = max(cardColor.a, 0.002);

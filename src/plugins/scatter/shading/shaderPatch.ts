@@ -55,6 +55,8 @@ export function codeOf(patch: ShaderPatch, stage: Stage, kind: ShaderKind, isWgs
     const code = { [`CUSTOM_${stage.toUpperCase()}_DEFINITIONS`]: guarded(declarationsOf(patch, stage, isWgsl)) };
     for (const [point, statements] of Object.entries(patch[stage]?.statements(kind) ?? {})) {
         code[point] = guarded(translate(statements, stage, isWgsl));
+        // In WGSL, a PBR shader reads some varyings from its parameter, which cannot be written to.
+        if (isWgsl && kind === "pbr" && /\breplace /.test(statements)) code["!\\binput\\.(v\\w+)"] = "fragmentInputs.$1";
     }
     return code;
 }
