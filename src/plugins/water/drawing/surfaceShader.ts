@@ -1,91 +1,11 @@
 // The water's surface: one blended layer of reflection, glint and foam. The colour of the depths is drawn by what lies under it.
-import { float } from "../../../babylon/shaderDialect.js";
 import type { ShaderPart } from "../../effects/shaderPart.js";
 import { SKY_COLOR } from "../../sky/skyColor.js";
-import { SLOPE_RANGE } from "./ripplePattern.js";
-import { REFRACTIVE_INDEX, WATER_FIELD } from "./waterParts.js";
+import { RIPPLES } from "./rippleShader.js";
+import { REFRACTIVE_INDEX, view, VIEW_ROW, WATER_FIELD } from "./waterParts.js";
 
-/** The pattern's reads, from the finest: metres to a repeat, the angle to the wind in radians, and metres a second. */
-export const RIPPLE_LAYERS = [
-    { size: 3.3, angle: 0.5, speed: 0.35 },
-    { size: 19, angle: -0.3, speed: 1.1 },
-    { size: 117, angle: 0.15, speed: 2.8 },
-    { size: 4300, angle: -0.6, speed: 1.5 },
-];
-/** Metres to a repeat of the foam's lace. */
-export const FOAM_SIZE = 6;
-/** Seconds for which a flow carries ripples along before they start again. */
-const FLOW_PERIOD = 1.5;
 /** Metres between breakers. */
 const BREAKER_SPACING = 11;
-
-/**
- * Rows of `terrainWaterView`:
- * - `centre`: the middle of the sea's mesh, and the eye's height. Like all positions here, they follow a floating origin.
- * - `depth`: the far plane's depth; 1, or -1 if depth is reversed; the depth buffer's step a metre away; the waves' deviation.
- * - `wind`: its direction; the ripples' slope; and the amount of foam.
- * - `offsets`: the pattern's coordinates at the centre, two layers to a row.
- * - `foam`: the lace's coordinates at the centre; the amount of whitecaps; and how far the breakers have come, from 0 to 1.
- * - `light`: the light on level ground; and the time, in periods of the flow.
- * - `camera`: its x and z, from the centre.
- */
-export const VIEW_ROW = { centre: 0, depth: 1, wind: 2, offsets: 3, foam: 5, light: 6, camera: 7, count: 8 };
-export const FLOW_RATE = 1 / FLOW_PERIOD;
-
-export const view = (row: number): string => `$terrainWaterView[${row}]`;
-
-export const WATER_VIEW: ShaderPart = { name: "TERRAIN_WATER_VIEW", uniforms: { terrainWaterView: VIEW_ROW.count }, functions: "" };
-
-/** The coordinates of one layer, for a place that is measured along and across the wind. */
-function layerSpot(layer: number, place: string): string {
-    const { size, angle } = RIPPLE_LAYERS[layer];
-    const cosine = float(Math.cos(angle) / size);
-    const sine = float(Math.sin(angle) / size);
-    const offset = `${view(VIEW_ROW.offsets + (layer >> 1))}.${layer % 2 ? "zw" : "xy"}`;
-    return `(terrainTurnBack(${place}, vec2(${cosine}, ${sine})) + ${offset})`;
-}
-
-const RIPPLES = `
-    vec2 terrainTurnBack(vec2 place, vec2 direction) {
-        return vec2(dot(place, direction), place.y * direction.x - place.x * direction.y);
-    }
-
-    // The slope of the two finest layers. It is 0.5 at the limit of a texel's range. The third number is fine lace.
-    vec3 terrainFineRipples(vec2 place) {
-        vec3 fine = (texture(terrainRipples, ${layerSpot(1, "place")}).xyz - 0.502) * vec3(1.0, 1.0, 0.3);
-#ifndef TERRAIN_WATER_LOW
-        fine += (texture(terrainRipples, ${layerSpot(0, "place + 0.15 * fine.xy")}).xyz - 0.502) * vec3(0.9, 0.9, 0.45);
-#endif
-        return fine;
-    }
-
-    // Gives the slope along and across the wind, the gusts, and the lace of foam. Each layer bends the next, which hides its repeat.
-    vec4 terrainRipplesAt(vec2 offset, vec2 flow) {
-        vec2 wind = ${view(VIEW_ROW.wind)}.xy;
-        vec2 place = terrainTurnBack(offset, wind);
-        vec4 broad = texture(terrainRipples, ${layerSpot(3, "place")}) - 0.502;
-        vec4 coarse = texture(terrainRipples, ${layerSpot(2, "place + vec2(100.0, 55.0) * broad.w")}) - 0.502;
-        place += vec2(1.5, 2.2) * coarse.w;
-        vec2 laceSpot = offset * ${1 / FOAM_SIZE} + ${view(VIEW_ROW.foam)}.xy + 0.1 * coarse.xy + 6.0 * broad.w;
-#ifdef TERRAIN_WATER_INLAND
-        // Two copies drift with the flow, half a period apart. Each starts again while the other shows.
-        vec2 ages = fract(${view(VIEW_ROW.light)}.w + vec2(0.0, 0.5));
-        float second = abs(2.0 * ages.x - 1.0);
-        vec2 weights = normalize(vec2(1.0 - second, second));
-        vec2 travel = (ages - 0.5) * ${float(FLOW_PERIOD)};
-        vec2 drift = terrainTurnBack(flow, wind);
-        vec3 fine = weights.x * terrainFineRipples(place - drift * travel.x) + weights.y * terrainFineRipples(place - drift * travel.y + 7.0);
-        vec2 slope = fine.xy + 0.3 * coarse.xy;
-        vec2 laceDrift = flow * ${1 / FOAM_SIZE};
-        float lace = weights.x * (texture(terrainRipples, laceSpot - laceDrift * travel.x).z - 0.5);
-        lace += weights.y * (texture(terrainRipples, laceSpot - laceDrift * travel.y + 0.37).z - 0.5);
-#else
-        vec3 fine = terrainFineRipples(place);
-        vec2 slope = fine.xy + 0.75 * coarse.xy;
-        float lace = texture(terrainRipples, laceSpot).z - 0.5;
-#endif
-        return vec4(terrainTurnBack(slope * ${float(2 * SLOPE_RANGE)}, vec2(wind.x, -wind.y)), 0.8 * broad.w + 0.6 * broad.x, 0.85 * lace + fine.z + 0.5);
-    }`;
 
 const SHORE = `
     // Gives how much of the surface shows, and how dense its foam is. "blur" is the height that the depth buffer cannot resolve.
@@ -155,9 +75,10 @@ const FROM_BENEATH = `
 
 // `swell` is the waves' slope and height, and the vertex's opacity. The result is in linear light, and is not premultiplied.
 const SURFACE = `
-    vec4 terrainWaterColor(vec3 position, vec3 eye, vec4 swell, vec2 flow, vec4 ripples, float pixel, float sunShare) {
+    vec4 terrainWaterColor(vec3 position, vec3 eye, vec4 swell, vec2 flow, float underClouds) {
+        float pixel = terrainPixel;
+        vec4 ripples = terrainRipplesAt(position.xz - ${view(VIEW_ROW.centre)}.xz, flow);
         vec3 world = position + terrainWorldOffset();
-        float eyeHeight = eye.y + terrainWorldOffset().y;
         float range = distance(eye, position);
         vec3 toEye = (eye - position) / range;
         vec3 field = terrainWaterFieldAt(world.xz);
@@ -180,19 +101,23 @@ const SURFACE = `
         float density = max(shore.y, ${view(VIEW_ROW.foam)}.z * (crest + ripples.z - 0.3));
 #endif
         density = clamp(density * wind.w, 0.0, 1.0);
-        float foam = mix(smoothstep(0.0, 0.6, ripples.w + 1.1 * density - 0.85), density * (0.2 + density), min(2.0 * pixel, 1.0));
+        float foam = density * (0.2 + density);
+        if (density > 0.02 && pixel < 0.5) {
+            foam = mix(smoothstep(0.0, 0.6, terrainLace(flow) + ripples.w + 1.1 * density - 0.85), foam, 2.0 * pixel);
+        }
         foam *= min(5.0 * density, 0.92);
 
         // What the mips have averaged away counts as roughness, or the glint would sparkle.
-        float hidden = clamp(0.11 * log2(60.0 * pixel), 0.0, 1.0);
+        float hidden = clamp(0.11 * terrainPixelLog + 0.65, 0.0, 1.0);
         float variance = 0.0006 + 2.6 * steepness * steepness * (hidden + 0.03);
         vec2 slope = swell.xy + steepness * ripples.xy;
         vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
-        vec3 sun = terrainSkySunColor() * sunShare;
-        if (terrainStartsUnderWater(eyeHeight, -toEye.y) > 0.5) {
-            vec4 beneath = terrainWaterFromBeneath(toEye, normal, range, sun, foam);
+#ifdef TERRAIN_WATER_UNDERSIDE
+        if (terrainStartsUnderWater(eye.y + terrainWorldOffset().y, -toEye.y) > 0.5) {
+            vec4 beneath = terrainWaterFromBeneath(toEye, normal, range, terrainSkySunColor() * underClouds, foam);
             return vec4(beneath.xyz, beneath.w * swell.w);
         }
+#endif
 
         // Near the horizon, the ripples that can be seen are those that face the eye.
         float tilt = 1.2 * sqrt(variance) * (1.0 - abs(toEye.y));
@@ -200,7 +125,15 @@ const SURFACE = `
         vec3 mirrored = 2.0 * cosine * normal - toEye;
         float reflectance = terrainFresnel(max(cosine, 0.0) + tilt);
         vec3 sky = terrainSkyColor(normalize(vec3(mirrored.x, abs(mirrored.y) + 1.5 * tilt, mirrored.z)));
-        vec3 glint = sun * terrainGlint(vec3(toEye.x, abs(toEye.y), toEye.z), slope, variance);
+        float glintShare = max(terrainGlint(vec3(toEye.x, abs(toEye.y), toEye.z), slope, variance) - 0.002, 0.0);
+        float sunShare = underClouds;
+#ifdef TERRAIN_SUN
+        // Shadows show only in the glint and the foam. Those on the bed are the bed's own.
+        if (glintShare > 0.0 || foam > 0.01) {
+            sunShare *= terrainSunLightAt(position, vec3(0.0, 1.0, 0.0), 1.0);
+        }
+#endif
+        vec3 glint = terrainSkySunColor() * (sunShare * glintShare);
         vec3 whiteness = ${view(VIEW_ROW.light)}.xyz * (0.45 + 0.8 * sunShare);
 
         // The layer is opaque enough to hold the glint, and adds back the water's colour that it then hides.
@@ -210,9 +143,9 @@ const SURFACE = `
         opacity = pow(opacity, 0.6);
 #endif
         opacity = mix(opacity, 1.0, body);
-        vec3 below = terrainThroughWater(0.2 * whiteness, 2.3 * max(abs(field.x), 0.3), 0.0, 0.0);
+        vec3 below = terrainThroughWater(0.25 * ${view(VIEW_ROW.light)}.xyz, 2.3 * max(abs(field.x), 0.3), 0.0, 0.0);
         // Ripples that face the sun let more of its light in.
-        float facing = 1.0 - clamp(1.5 * sunShare * dot(slope, terrainSkyToSun().xz), -0.25, 0.25);
+        float facing = 1.0 - clamp(1.5 * underClouds * dot(slope, terrainSkyToSun().xz), -0.25, 0.25);
         vec3 total = mix(mix(below * facing, sky, reflectance) + glint, whiteness, foam);
         opacity = mix(opacity, 1.0, foam);
 #ifdef IMAGEPROCESSINGPOSTPROCESS
@@ -227,7 +160,6 @@ const SURFACE = `
 
 export const WATER_SURFACE: ShaderPart = {
     name: "TERRAIN_WATER_SHADING",
-    needs: [WATER_VIEW, WATER_FIELD, SKY_COLOR],
-    textures: ["terrainRipples"],
-    functions: RIPPLES + SHORE + FROM_ABOVE + FROM_BENEATH + SURFACE,
+    needs: [RIPPLES, WATER_FIELD, SKY_COLOR],
+    functions: SHORE + FROM_ABOVE + FROM_BENEATH + SURFACE,
 };

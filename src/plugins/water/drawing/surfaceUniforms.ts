@@ -6,7 +6,8 @@ import { windOf } from "../../weather/wind.js";
 import type { TerrainWater } from "../terrainWater.js";
 import { WAVE_COUNT } from "../waves.js";
 import { SEA_STEP } from "./seaGeometry.js";
-import { FLOW_RATE, FOAM_SIZE, RIPPLE_LAYERS, VIEW_ROW } from "./surfaceShader.js";
+import { FLOW_PERIOD, FOAM_SIZE, RIPPLE_LAYERS } from "./rippleShader.js";
+import { VIEW_ROW } from "./waterParts.js";
 import { writeRow, type WaterUniforms } from "./waterUniforms.js";
 
 /** Seconds from one breaker to the next. */
@@ -65,7 +66,7 @@ export class SurfaceUniforms {
         const whitecaps = Math.min(Math.max(0.14 * (speed - WHITECAP_WIND), 0), 1.4);
         writeRow(rows, VIEW_ROW.wind, this._frame.cosine, this._frame.sine, rippleSlope, this._water.foam);
         writeRow(rows, VIEW_ROW.foam, (x / FOAM_SIZE) % 1, (z / FOAM_SIZE) % 1, whitecaps, (time / BREAKER_PERIOD) % 1);
-        writeRow(rows, VIEW_ROW.light, daylight.r, daylight.g, daylight.b, (time * FLOW_RATE) % 1);
+        writeRow(rows, VIEW_ROW.light, daylight.r, daylight.g, daylight.b, (time / FLOW_PERIOD) % 1);
         this._writeOffsets(x, z, time);
     }
 

@@ -19,14 +19,15 @@ import { BEFORE_LIGHTING, toGamma, under } from "../../effects/effectCode.js";
 import { declareParts, texturesOf, uniformsOf, WORLD_OFFSET } from "../../effects/shaderPart.js";
 import { WAVE_SUM } from "../waves.js";
 import { WAVE_REACH } from "./seaGeometry.js";
-import { view, VIEW_ROW, WATER_SURFACE, WATER_VIEW } from "./surfaceShader.js";
-import { WATER_FIELD } from "./waterParts.js";
+import { WATER_SURFACE } from "./surfaceShader.js";
+import { view, VIEW_ROW, WATER_FIELD, WATER_VIEW } from "./waterParts.js";
 import { FLOW_ATTRIBUTE, type WaterMesh } from "./waterMesh.js";
 
-/** Before the surface effects, which add haze to the colour. */
-const PRIORITY = 100;
+/** After the plugin whose shadow lookup this calls, and before the surface effects, which add haze to the colour. */
+const PRIORITY = 920;
 const SURFACE = "TERRAIN_WATER_SURFACE";
 const INLAND = "TERRAIN_WATER_INLAND";
+const UNDERSIDE = "TERRAIN_WATER_UNDERSIDE";
 const ABYSS = "TERRAIN_WATER_ABYSS";
 const LOW = "TERRAIN_WATER_LOW";
 /** Metres under the sea at which the abyss lies, as far as Babylon's fog is concerned. */
@@ -100,19 +101,15 @@ function fragmentCode(isWgsl: boolean): Record<string, string> {
     const input = isWgsl ? "fragmentInputs." : "";
     const eye = isWgsl ? "scene.vEyePosition.xyz" : "vEyePosition.xyz";
     // Derivatives must come before a clip plane's `discard`.
-    const readRipples = `
-        vec2 waterOffset = ${input}vPositionW.xz - ${view(VIEW_ROW.centre)}.xz;
-        vec4 waterRipples = terrainRipplesAt(waterOffset, ${input}vWaterFlow);
-        float waterPixel = 0.0001 + sqrt(length(dFdx(waterOffset)) * length(dFdy(waterOffset)));`;
+    const measure = `terrainMeasurePixel(${input}vPositionW.xz - ${view(VIEW_ROW.centre)}.xz);`;
     const shade = `
-        float waterSun = 1.0;
-        ${under("TERRAIN_SUN", `waterSun = terrainSunLightAt(${input}vPositionW, vec3(0.0, 1.0, 0.0), 1.0);`)}
-        ${under(BEFORE_LIGHTING, "waterSun *= min(surfaceSun, 1.0);")}
-        color = terrainWaterColor(${input}vPositionW, ${eye}, ${input}vWaterSwell, ${input}vWaterFlow, waterRipples, waterPixel, waterSun);
+        float underClouds = 1.0;
+        ${under(BEFORE_LIGHTING, "underClouds = surfaceSun;")}
+        color = terrainWaterColor(${input}vPositionW, ${eye}, ${input}vWaterSwell, ${input}vWaterFlow, underClouds);
         color = vec4(${toGamma("color.rgb")}, color.a);`;
     return {
         CUSTOM_FRAGMENT_DEFINITIONS: varyings(isWgsl) + under(SURFACE, declareParts(FRAGMENT_PARTS, isWgsl)),
-        CUSTOM_FRAGMENT_MAIN_BEGIN: under(SURFACE, toLanguage(readRipples, isWgsl)),
+        CUSTOM_FRAGMENT_MAIN_BEGIN: under(SURFACE, toLanguage(measure, isWgsl)),
         CUSTOM_FRAGMENT_BEFORE_FOG: under(SURFACE, toLanguage(shade, isWgsl)),
     };
 }
@@ -122,7 +119,7 @@ class WaterMaterialPlugin extends MaterialPluginBase {
         material: Material,
         private readonly _source: WaterMaterialSource,
     ) {
-        super(material, "TerrainWater", PRIORITY, { [SURFACE]: false, [INLAND]: false, [ABYSS]: false, [LOW]: false });
+        super(material, "TerrainWater", PRIORITY, { [SURFACE]: false, [INLAND]: false, [UNDERSIDE]: false, [ABYSS]: false, [LOW]: false });
         this.doNotSerialize = true;
         this.registerForExtraEvents = true;
         enablePlugin(this);
@@ -144,6 +141,7 @@ class WaterMaterialPlugin extends MaterialPluginBase {
         const { kind } = mesh as WaterMesh;
         setDefine(defines, SURFACE, kind !== "abyss");
         setDefine(defines, INLAND, kind === "inland");
+        setDefine(defines, UNDERSIDE, kind === "inland" || kind === "two-sided sea");
         setDefine(defines, ABYSS, kind === "abyss");
         setDefine(defines, LOW, this._source.isLow);
     }
@@ -172,8 +170,7 @@ class WaterMaterialPlugin extends MaterialPluginBase {
 
 export function createWaterMaterial(name: string, source: WaterMaterialSource, scene: Scene): StandardMaterial {
     const material = new StandardMaterial(name, scene);
-    // Its own lighting goes unused. It stays on, since clouds cast their shadows only on lit materials.
-    material.specularColor.setAll(0);
+    material.disableLighting = true;
     material.backFaceCulling = false;
     material.transparencyMode = Material.MATERIAL_ALPHABLEND;
     material.zOffsetUnits = DEPTH_BIAS;

@@ -1,4 +1,5 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { CulledMesh } from "../../../babylon/culledMesh.js";
@@ -9,13 +10,19 @@ import { createWaterSample, type WaterBody, type WaterGeometry } from "../waterB
 /** The flow, and the opacity. */
 export const FLOW_ATTRIBUTE = "waterFlow";
 
-/** The abyss is deep water behind all that is drawn. It shows beyond the ground's edge, through holes, and to a diver. */
-export type WaterMeshKind = "abyss" | "sea" | "inland";
+/**
+ * The abyss is deep water behind all that is drawn. It shows beyond the ground's edge, through holes, and to a diver. The
+ * two-sided sea has a longer shader, which can also be seen from beneath. It replaces the sea for a camera that is in the water.
+ */
+export type WaterMeshKind = "abyss" | "sea" | "two-sided sea" | "inland";
 
 /** Water is drawn in this order, and before the host's transparent meshes. */
-const ALPHA_INDEX: Record<WaterMeshKind, number> = { abyss: -1003, sea: -1002, inland: -1001 };
+const ALPHA_INDEX: Record<WaterMeshKind, number> = { abyss: -1003, sea: -1002, "two-sided sea": -1002, inland: -1001 };
 
 export class WaterMesh extends CulledMesh {
+    /** Whether the active camera is to draw this form of the sea. */
+    public isWanted = (): boolean => true;
+
     public constructor(
         public readonly kind: WaterMeshKind,
         { positions, indices }: WaterGeometry,
@@ -30,13 +37,19 @@ export class WaterMesh extends CulledMesh {
         markAsHelper(this);
         followLayers(this);
         this.setVerticesData(VertexBuffer.PositionKind, Float32Array.from(positions));
+        // Without normals, Babylon would take derivatives after a clip plane has discarded pixels.
         const normals = new Float32Array(positions.length).map((_, at) => Number(at % 3 === 1));
         this.setVerticesData(VertexBuffer.NormalKind, normals);
         this.setIndices(indices);
         // The shader puts the sea round each camera. Its bounds stay a point, so that they do not swell those of the scene.
-        this.alwaysSelectAsActiveMesh = kind !== "inland";
-        if (kind === "inland") return;
-        this.buildBoundingInfo(this.position, this.position);
+        if (kind !== "inland") this.buildBoundingInfo(this.position, this.position);
+        // A scene's performance priority sets this.
+        this.alwaysSelectAsActiveMesh = false;
+    }
+
+    public override isInFrustum(frustumPlanes: Plane[]): boolean {
+        if (this.kind === "inland") return super.isInFrustum(frustumPlanes);
+        return this.isWanted();
     }
 }
 

@@ -101,3 +101,19 @@ export const WATER_FIELD: ShaderPart = {
             return result;
         }`,
 };
+
+/**
+ * Rows of `terrainWaterView`:
+ * - `centre`: the middle of the sea's mesh, and the eye's height. Like all positions here, they follow a floating origin.
+ * - `depth`: the far plane's depth; 1, or -1 if depth is reversed; the depth buffer's step a metre away; the waves' deviation.
+ * - `wind`: its direction; the ripples' slope; and the amount of foam.
+ * - `offsets`: the pattern's coordinates at the centre, two layers to a row.
+ * - `foam`: the lace's coordinates at the centre; the amount of whitecaps; and how far the breakers have come, from 0 to 1.
+ * - `light`: the light on level ground; and the time, in periods of the flow.
+ * - `camera`: its x and z, from the centre.
+ */
+export const VIEW_ROW = { centre: 0, depth: 1, wind: 2, offsets: 3, foam: 5, light: 6, camera: 7, count: 8 };
+
+export const view = (row: number): string => `$terrainWaterView[${row}]`;
+
+export const WATER_VIEW: ShaderPart = { name: "TERRAIN_WATER_VIEW", uniforms: { terrainWaterView: VIEW_ROW.count }, functions: "" };

@@ -2,6 +2,7 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { isReadyToDraw } from "../../../babylon/compilation.js";
 import type { Point } from "../../../core/point.js";
 import { createByteTexture } from "../../../material/byteTextures.js";
 import { shadingOf } from "../../../material/chunkShading.js";
@@ -37,7 +38,8 @@ export class WaterRenderer implements WaterMaterialSource {
     private readonly _material: StandardMaterial;
     private readonly _abyss: WaterMesh;
     private readonly _inland = new Map<WaterBody, WaterMesh>();
-    private _sea: WaterMesh | undefined;
+    /** The sea, and its two-sided form. */
+    private _seas: WaterMesh[] = [];
     private _pattern: RawTexture | undefined;
     private _effect: EffectHandle | undefined;
     private _hasInlandEffect = false;
@@ -65,8 +67,7 @@ export class WaterRenderer implements WaterMaterialSource {
     }
 
     public get bytes(): number {
-        const meshes: AbstractMesh[] = [];
-        this.gather(meshes);
+        const meshes = [this._abyss, ...this._seas, ...this._inland.values()];
         const bytesOf = (mesh: AbstractMesh): number => 24 * mesh.getTotalVertices() + 2 * mesh.getTotalIndices();
         return meshes.reduce((sum, mesh) => sum + bytesOf(mesh), this.fields.bytes + PATTERN_BYTES);
     }
@@ -77,6 +78,8 @@ export class WaterRenderer implements WaterMaterialSource {
         const { useLogarithmicDepth } = this._context.material.current.graph;
         if (this._material.useLogarithmicDepth !== useLogarithmicDepth) this._material.useLogarithmicDepth = useLogarithmicDepth;
         this.fields.update(views);
+        // This compiles the other form of the sea, so that it is ready when a camera dives or surfaces.
+        for (let index = 0; index < this._seas.length; index++) isReadyToDraw(this._seas[index]);
     }
 
     public addBody(body: WaterBody): void {
@@ -91,7 +94,8 @@ export class WaterRenderer implements WaterMaterialSource {
     }
 
     public gather(meshes: AbstractMesh[]): void {
-        if (this._sea) meshes.push(this._abyss, this._sea);
+        meshes.push(this._abyss);
+        for (const sea of this._seas) if (sea.isWanted()) meshes.push(sea);
         for (const mesh of this._inland.values()) meshes.push(mesh);
     }
 
@@ -106,7 +110,7 @@ export class WaterRenderer implements WaterMaterialSource {
     public dispose(): void {
         this._isDisposed = true;
         this._effect?.dispose();
-        for (const mesh of [this._abyss, this._sea, ...this._inland.values()]) mesh?.dispose();
+        for (const mesh of [this._abyss, ...this._seas, ...this._inland.values()]) mesh.dispose();
         this._material.dispose();
         this._pattern?.dispose();
         this.fields.dispose();
@@ -124,11 +128,11 @@ export class WaterRenderer implements WaterMaterialSource {
     private _followSettings(): void {
         const isLow = this._water.preset === "low";
         const hasInlandWater = this._inland.size > 0;
-        const isSamePreset = this._sea !== undefined && isLow === this.isLow;
+        const isSamePreset = this._seas.length > 0 && isLow === this.isLow;
         if (isSamePreset && hasInlandWater === this._hasInlandEffect) return;
         if (!isSamePreset) {
-            this._sea?.dispose();
-            this._sea = new WaterMesh("sea", createSeaGeometry(isLow ? 2 : 1), this._material, this._context.node);
+            for (const sea of this._seas) sea.dispose();
+            this._seas = this._createSeas(isLow);
             this._pattern!.anisotropicFilteringLevel = isLow ? 1 : ANISOTROPY;
         }
         this.isLow = isLow;
@@ -142,8 +146,18 @@ export class WaterRenderer implements WaterMaterialSource {
         replaced?.dispose();
     }
 
+    private _createSeas(isLow: boolean): WaterMesh[] {
+        const geometry = createSeaGeometry(isLow ? 2 : 1);
+        const sea = new WaterMesh("sea", geometry, this._material, this._context.node);
+        const twoSided = new WaterMesh("two-sided sea", geometry, this._material, this._context.node);
+        sea.isWanted = () => !this._uniforms.isEyeInWater;
+        twoSided.isWanted = () => this._uniforms.isEyeInWater;
+        return [sea, twoSided];
+    }
+
     /** A terrain that has water of its own keeps its meshes out of this one. */
     private _isInThisWater(mesh: AbstractMesh): boolean {
+        if (mesh === this._seas[0]) return false;
         const water = mesh.parent && waterByTerrain.get(mesh.parent as TerrainSystem);
         return !water || water === this._water;
     }

@@ -54,6 +54,12 @@ export class WaterUniforms {
         this._scene = _context.node.getScene();
     }
 
+    /** Whether any of the active camera's picture may be seen from under water. */
+    public get isEyeInWater(): boolean {
+        this._refresh();
+        return this.eye.y < this._rows[1] + this._rows[2];
+    }
+
     public bind(effect: Effect, isOwnGround: boolean, hasField: boolean): void {
         this._refresh();
         this._rows[4 * 2 + 3] = isOwnGround ? -this._surfHeight : this._surfHeight;
