@@ -16,7 +16,9 @@ export const FOAM_SIZE = 6;
 /** Seconds for which a flow carries ripples along before they start again. */
 export const FLOW_PERIOD = 1.5;
 /** A layer has blurred to nothing, and is no longer read, when a pixel covers this share of its repeat. */
-const BLURRED_AT = 0.05;
+const BLURRED_AT = 0.1;
+/** At a grazing angle, a pixel may be this many texels long. Ripples then stay crisp without anisotropic filtering. */
+const MOST_STRETCH = 2.2;
 
 /** Turns a vector along and across the wind into one layer's coordinates. */
 function toLayer(layer: number, vector: string): string {
@@ -28,8 +30,8 @@ function spotIn(layer: number, place: string): string {
     return `${toLayer(layer, place)} + ${view(VIEW_ROW.offsets + (layer >> 1))}.${layer % 2 ? "zw" : "xy"}`;
 }
 
-/** Reads the pattern with no anisotropic filtering, for what is never seen sharp at a grazing angle. */
-function readPlain(size: number, spot: string): string {
+/** `size` is the metres to a repeat. The result is from -0.5 to 0.5. */
+function readPattern(size: number, spot: string): string {
     return `(textureLod(terrainRipples, ${spot}, terrainPixelLog + ${float(Math.log2(PATTERN_SIZE / size))}) - 0.502)`;
 }
 
@@ -39,9 +41,7 @@ const layerFunction = (layer: number): string => `
         vec4 value = vec4(0.0);
         float share = 2.0 - terrainPixel * ${float(2 / (BLURRED_AT * RIPPLE_LAYERS[layer].size))};
         if (share > 0.0) {
-            vec2 spot = ${spotIn(layer, "place")};
-            value = textureGrad(terrainRipples, spot, ${toLayer(layer, "terrainPixelSides.xy")}, ${toLayer(layer, "terrainPixelSides.zw")});
-            value = min(share, 1.0) * (value - 0.502);
+            value = min(share, 1.0) * ${readPattern(RIPPLE_LAYERS[layer].size, spotIn(layer, "place"))};
         }
         return value;
     }`;
@@ -55,10 +55,9 @@ export const RIPPLES: ShaderPart = {
     needs: [WATER_VIEW],
     textures: ["terrainRipples"],
     functions: `
-        // The metres that a pixel covers, the logarithm of that, and its two sides as measured along and across the wind.
+        // The metres that a pixel covers, and the logarithm of that.
         float terrainPixel;
         float terrainPixelLog;
-        vec4 terrainPixelSides;
         vec2 terrainLaceSpot;
 
         vec2 terrainTurnBack(vec2 place, vec2 direction) {
@@ -66,10 +65,9 @@ export const RIPPLES: ShaderPart = {
         }
 
         void terrainMeasurePixel(vec2 offset) {
-            vec2 place = terrainTurnBack(offset, ${view(VIEW_ROW.wind)}.xy);
-            vec4 sides = vec4(dFdx(place), dFdy(place));
-            terrainPixelSides = sides;
-            terrainPixel = 0.0001 + sqrt(abs(sides.x * sides.w - sides.y * sides.z));
+            vec4 sides = vec4(dFdx(offset), dFdy(offset));
+            float longer = sqrt(max(dot(sides.xy, sides.xy), dot(sides.zw, sides.zw)));
+            terrainPixel = max(sqrt(abs(sides.x * sides.w - sides.y * sides.z)), 0.0001 + longer * ${1 / MOST_STRETCH});
             terrainPixelLog = log2(terrainPixel);
         }
         ${[0, 1, 2].map(layerFunction).join("")}
@@ -94,7 +92,7 @@ export const RIPPLES: ShaderPart = {
         vec4 terrainRipplesAt(vec2 offset, vec2 flow) {
             vec2 wind = ${view(VIEW_ROW.wind)}.xy;
             vec2 place = terrainTurnBack(offset, wind);
-            vec4 broad = ${readPlain(RIPPLE_LAYERS[3].size / 2, spotIn(3, "place"))};
+            vec4 broad = ${readPattern(RIPPLE_LAYERS[3].size / 2, spotIn(3, "place"))};
             vec4 coarse = terrainRippleLayer2(place + vec2(100.0, 55.0) * broad.w);
             place += vec2(1.5, 2.2) * coarse.w;
             terrainLaceSpot = offset * ${1 / FOAM_SIZE} + ${view(VIEW_ROW.foam)}.xy + 0.1 * coarse.xy + 6.0 * broad.w;
@@ -115,10 +113,10 @@ export const RIPPLES: ShaderPart = {
 #ifdef TERRAIN_WATER_INLAND
             vec4 phases = terrainFlowPhases();
             vec2 drift = flow * ${1 / FOAM_SIZE};
-            float lace = phases.z * ${readPlain(FOAM_SIZE, "terrainLaceSpot - drift * phases.x")}.z;
-            lace += phases.w * ${readPlain(FOAM_SIZE, "terrainLaceSpot - drift * phases.y + 0.37")}.z;
+            float lace = phases.z * ${readPattern(FOAM_SIZE, "terrainLaceSpot - drift * phases.x")}.z;
+            lace += phases.w * ${readPattern(FOAM_SIZE, "terrainLaceSpot - drift * phases.y + 0.37")}.z;
 #else
-            float lace = ${readPlain(FOAM_SIZE, "terrainLaceSpot")}.z;
+            float lace = ${readPattern(FOAM_SIZE, "terrainLaceSpot")}.z;
 #endif
             return 0.5 + 0.85 * lace;
         }`,

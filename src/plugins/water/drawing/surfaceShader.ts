@@ -65,8 +65,8 @@ const FROM_BENEATH = `
         vec3 outwards = normalize(normal * (bent - ${REFRACTIVE_INDEX} * cosine) - ${REFRACTIVE_INDEX} * toEye);
         float through = smoothstep(0.0, 0.25, bentSquared);
         float nearSun = max(dot(outwards, terrainSkyToSun()), 0.0);
-        vec3 sky = 1.3 * terrainSkyColor(outwards) + sun * (0.02 / (1.006 - nearSun));
-        vec3 mirrored = $terrainWater[1].xyz * (0.1 + 2.4 * cosine * cosine);
+        vec3 sky = 1.5 * terrainSkyColor(outwards) + 0.5 * ${view(VIEW_ROW.light)}.xyz + sun * (0.02 / (1.006 - nearSun));
+        vec3 mirrored = mix($terrainWater[2].xyz, $terrainWater[1].xyz, 0.1 + 1.5 * cosine * cosine);
         vec3 color = mix(mix(mirrored, sky, through), 0.5 * ${view(VIEW_ROW.light)}.xyz, foam);
         float metres = 0.35 * range;
         float opacity = 1.0 - 0.35 * through * exp2(-2.0 * metres * $terrainWater[1].w);
@@ -95,10 +95,12 @@ const SURFACE = `
         shore = mix(shore, vec2(1.0, 0.0), body / 0.7);
         float density = max(shore.y, 0.6 * smoothstep(1.0, 5.0, speed));
 #else
-        // At a grazing angle deep water is drawn opaque, so that each wave hides those behind it.
-        float body = (1.0 - smoothstep(0.04, 0.2, abs(toEye.y))) * smoothstep(2.5, 5.0, field.x * $terrainWater[1].w);
+        // At a grazing angle, refraction would show the bed close beneath each place, and not that far behind it. So the layer
+        // draws the water's colour itself. Each wave then also hides those behind it.
+        float grazing = mix(0.4, 0.15, smoothstep(0.5, 1.5, field.x * $terrainWater[1].w));
+        float body = (1.0 - smoothstep(0.4 * grazing, grazing, abs(toEye.y))) * smoothstep(0.5, 2.5, field.x);
         float crest = dot(terrainTurnBack(ripples.xy, wind.xy), vec2(-0.12, 0.0)) + 0.2 * swell.z / max(${view(VIEW_ROW.depth)}.w, 0.01);
-        float density = max(shore.y, ${view(VIEW_ROW.foam)}.z * (crest + ripples.z - 0.3));
+        float density = max(shore.y, ${view(VIEW_ROW.foam)}.z * (crest + ripples.z - 0.2));
 #endif
         density = clamp(density * wind.w, 0.0, 1.0);
         float foam = density * (0.2 + density);
@@ -109,7 +111,7 @@ const SURFACE = `
 
         // What the mips have averaged away counts as roughness, or the glint would sparkle.
         float hidden = clamp(0.11 * terrainPixelLog + 0.65, 0.0, 1.0);
-        float variance = 0.0006 + 2.6 * steepness * steepness * (hidden + 0.03);
+        float variance = 0.0012 + 2.6 * steepness * steepness * (hidden + 0.03);
         vec2 slope = swell.xy + steepness * ripples.xy;
         vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
 #ifdef TERRAIN_WATER_UNDERSIDE
@@ -120,12 +122,12 @@ const SURFACE = `
 #endif
 
         // Near the horizon, the ripples that can be seen are those that face the eye.
-        float tilt = 1.2 * sqrt(variance) * (1.0 - abs(toEye.y));
+        float tilt = 0.85 * sqrt(variance) * (1.0 - abs(toEye.y));
         float cosine = dot(toEye, normal);
         vec3 mirrored = 2.0 * cosine * normal - toEye;
         float reflectance = terrainFresnel(max(cosine, 0.0) + tilt);
-        vec3 sky = terrainSkyColor(normalize(vec3(mirrored.x, abs(mirrored.y) + 1.5 * tilt, mirrored.z)));
-        float glintShare = max(terrainGlint(vec3(toEye.x, abs(toEye.y), toEye.z), slope, variance) - 0.002, 0.0);
+        vec3 sky = terrainSkyColor(normalize(vec3(mirrored.x, abs(mirrored.y) + 1.2 * tilt, mirrored.z)));
+        float glintShare = max(terrainGlint(vec3(toEye.x, abs(toEye.y), toEye.z), slope, variance) - 0.004, 0.0);
         float sunShare = underClouds;
 #ifdef TERRAIN_SUN
         // Shadows show only in the glint and the foam. Those on the bed are the bed's own.

@@ -23,7 +23,6 @@ import { createWaterMaterial, type WaterMaterialSource } from "./waterMaterial.j
 import { createInlandMesh, WaterMesh } from "./waterMesh.js";
 import { WaterUniforms } from "./waterUniforms.js";
 
-const ANISOTROPY = 4;
 /** With its mips. */
 const PATTERN_BYTES = Math.ceil((4 * PATTERN_SIZE ** 2 * 4) / 3);
 
@@ -133,7 +132,6 @@ export class WaterRenderer implements WaterMaterialSource {
         if (!isSamePreset) {
             for (const sea of this._seas) sea.dispose();
             this._seas = this._createSeas(isLow);
-            this._pattern!.anisotropicFilteringLevel = isLow ? 1 : ANISOTROPY;
         }
         this.isLow = isLow;
         this._hasInlandEffect = hasInlandWater;
