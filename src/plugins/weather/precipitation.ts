@@ -86,6 +86,18 @@ const SNOW = {
         #endif`,
 };
 
+/** Writes three world heights into `row`: that of the lowest snow, the band above it, and the sea's level. */
+export function readSnowLine(context: TerrainContext, row: number[]): void {
+    const { snow } = context.use(WeatherPlugin).values;
+    const { bottom, top, seaLevel = NO_SEA } = extentOf(context);
+    const band = Math.max(SNOW_BAND * (top - bottom), LEAST_SNOW_BAND);
+    const lowest = Math.max(bottom, seaLevel) - 1.5 * band;
+    // With no snow, not even a tower above the highest ground has any.
+    row[0] = snow > 0 ? top + (lowest - top) * snow ** 0.8 : -NO_SEA;
+    row[1] = band;
+    row[2] = seaLevel;
+}
+
 /** Makes the two effects. They apply to the terrain's own opaque meshes, and to those that the user has exposed. */
 export function createPrecipitation(context: TerrainContext): Record<"wetness" | "snow", SurfaceEffect> {
     const weather = context.use(WeatherPlugin).values;
@@ -98,13 +110,7 @@ export function createPrecipitation(context: TerrainContext): Record<"wetness" |
     }
 
     function bind(effect: Effect): void {
-        const { bottom, top, seaLevel = NO_SEA } = extentOf(context);
-        const band = Math.max(SNOW_BAND * (top - bottom), LEAST_SNOW_BAND);
-        const lowest = Math.max(bottom, seaLevel) - 1.5 * band;
-        // With no snow, not even a tower above the highest ground has any.
-        row[0] = weather.snow > 0 ? top + (lowest - top) * weather.snow ** 0.8 : -NO_SEA;
-        row[1] = band;
-        row[2] = seaLevel;
+        readSnowLine(context, row);
         row[3] = weather.wetness;
         effect.setArray4("terrainPrecipitation", row);
     }
