@@ -3,10 +3,10 @@ import type { GroundChange } from "../../core/groundChange.js";
 import { resolveSettings } from "../../core/settings.js";
 import type { View } from "../../core/tree/view.js";
 import type { RenderPass } from "../../rendering/terrainRenderer.js";
+import { canDraw } from "../../scene/canDraw.js";
 import { settingRow, text, type InspectorRow } from "../../terrain/inspectorRows.js";
 import type { PluginType, TerrainContext, TerrainPlugin } from "../../terrain/plugin.js";
 import type { TerrainSystem } from "../../terrain/terrainSystem.js";
-import { IS_NODE } from "../../workers/threads.js";
 import { contextOf } from "../contextOf.js";
 import { presetOf } from "../effects/preset.js";
 import { GrassRenderer } from "./drawing/grassRenderer.js";
@@ -42,7 +42,7 @@ export class Grass implements TerrainPlugin, GrassOwner {
         this.handle = new TerrainGrass(this);
         this.soils = Object.freeze(findGrassySoils(atlas.soils, atlas._looks));
         this.apply(saved);
-        if (IS_NODE || !_context.node.getEngine().getRenderingCanvas()) return;
+        if (!canDraw(_context.node.getScene())) return;
         this._tiles = new GrassTiles(_context, this);
         this._renderer = new GrassRenderer(_context, this.settings, this._tiles);
     }

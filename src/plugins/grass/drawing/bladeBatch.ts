@@ -2,7 +2,7 @@ import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Box } from "../../../core/box.js";
 import type { Point } from "../../../core/point.js";
-import { ALL_PLANES, Frustum, OUTSIDE } from "../../../core/tree/frustum.js";
+import { Frustum } from "../../../core/tree/frustum.js";
 import { fitFrustum } from "../../../rendering/cameraViews.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
 import { PATCH_CELLS, PATCHES_ACROSS } from "../baking/tileLayout.js";
@@ -11,22 +11,13 @@ import type { GrassTiles } from "../streaming/grassTiles.js";
 import type { Tile } from "../streaming/tile.js";
 import { TileAtlas } from "../streaming/tileAtlas.js";
 import type { TileGrid } from "../streaming/tileGrid.js";
-import { createBlades, createSheet, createStalks } from "./bladeGeometry.js";
-import {
-    BLADE_LEVELS,
-    BLADES_PER_STALK,
-    PATCH_PERIOD,
-    SHADE_RANGE,
-    shareAt,
-    STALK_RANGE,
-    STALKS_PER_INSTANCE,
-    TALLEST,
-} from "./bladeLevels.js";
+import { createBlades, createSheet } from "./bladeGeometry.js";
+import { BLADE_LEVELS, PATCH_PERIOD, SHADE_RANGE, shareAt, TALLEST } from "./bladeLevels.js";
 import { BladeMesh, INSTANCE_SIZE, type BladeView } from "./bladeMesh.js";
 import type { GrassMaterials } from "./grassMaterial.js";
+import { PaddedView } from "./paddedView.js";
 
 const patchBox = new Box();
-const reachBox = new Box();
 const record = new Float32Array(INSTANCE_SIZE);
 const boundsMin = new Vector3();
 const boundsMax = new Vector3();
@@ -37,17 +28,17 @@ export function bladesPerPatch({ width, depth, scale }: TileGrid, density: numbe
 
 /** The grass that one camera or mirror sees. Each needs its own buffers, since WebGPU draws a frame with their final content. */
 export class BladeBatch implements BladeView {
-    /** One for each level of blades, and then `_stalks` and `_shade`. */
+    /** One for each level of blades, and then `_shade`. */
     public readonly meshes: BladeMesh[];
     public readonly origin = new Vector3();
     public readonly eye = new Vector3();
     public readonly worldToClip = new Matrix();
-    private readonly _stalks: BladeMesh;
     private readonly _shade: BladeMesh;
     /** The camera in the terrain's own space. */
     private readonly _camera: Point = { x: 0.5, y: 0.5, z: 0.5 };
     private readonly _frustum = new Frustum();
     /** What the instances were last listed for. */
+    private readonly _view = new PaddedView();
     private readonly _listed = { tiles: -1, space: -1, density: 0.5, range: 0.5, height: 0.5 };
 
     public constructor(
@@ -56,14 +47,11 @@ export class BladeBatch implements BladeView {
         private readonly _tiles: GrassTiles,
     ) {
         const { node } = _context;
-        this.meshes = BLADE_LEVELS.map(
-            ({ blades, segments }) => new BladeMesh(node, createBlades(blades, segments), blades, this),
-        );
-        this._stalks = new BladeMesh(node, createStalks(STALKS_PER_INSTANCE), STALKS_PER_INSTANCE, this);
+        this.meshes = BLADE_LEVELS.map((level) => new BladeMesh(node, createBlades(level), level.blades, this));
         this._shade = new BladeMesh(node, createSheet(), 1, this);
         // It is part of the ground, so it is blended before anything else is.
         this._shade.alphaIndex = -Number.MAX_VALUE;
-        this.meshes.push(this._stalks, this._shade);
+        this.meshes.push(this._shade);
     }
 
     public get blades(): number {
@@ -80,7 +68,13 @@ export class BladeBatch implements BladeView {
 
     /** Shows the patches in view, and adds their meshes to a pass's own list if it has one. `eye` is in the world. */
     public show(worldToClip: Matrix, eye: Vector3, list?: AbstractMesh[]): void {
-        if (!this._isCurrent(worldToClip)) this._list(worldToClip, eye);
+        const { node, shading } = this._context;
+        const { scale } = this._tiles.grid;
+        const { origin, _camera: camera } = this;
+        fitFrustum(this._frustum, this.worldToClip.copyFrom(worldToClip), shading.space, node.getScene());
+        shading.space.pointToLocal(eye, camera);
+        if (!this._isCurrent()) this._list();
+        this.eye.set((camera.x - origin.x) * scale.x, (camera.y - origin.y) * scale.y, (camera.z - origin.z) * scale.z);
         for (let index = 0; index < this.meshes.length; index++) {
             const mesh = this.meshes[index];
             mesh.isVisible = mesh.count > 0;
@@ -92,20 +86,19 @@ export class BladeBatch implements BladeView {
         for (const mesh of this.meshes) mesh.dispose();
     }
 
-    private _isCurrent(worldToClip: Matrix): boolean {
+    private _isCurrent(): boolean {
         const listed = this._listed;
         const { density, range, height } = this._settings;
         if (listed.density !== density || listed.range !== range || listed.height !== height) return false;
         if (listed.tiles !== this._tiles.revision || listed.space !== this._context.shading.space.revision) return false;
-        return this.worldToClip.equals(worldToClip);
+        return this._view.holds(this._frustum, this._camera);
     }
 
-    private _list(worldToClip: Matrix, eye: Vector3): void {
-        const { node, shading } = this._context;
-        const { tiles, revision } = this._tiles;
+    private _list(): void {
+        const { shading } = this._context;
+        const { tiles, revision, grid } = this._tiles;
         const { meshes, _listed: listed } = this;
-        fitFrustum(this._frustum, this.worldToClip.copyFrom(worldToClip), shading.space, node.getScene());
-        shading.space.pointToLocal(eye, this._camera);
+        this._view.copyFrom(this._frustum, this._camera, grid.scale);
         this._placeMeshes();
         listed.tiles = revision;
         listed.space = shading.space.revision;
@@ -126,7 +119,6 @@ export class BladeBatch implements BladeView {
         const x = grid.originX + grid.columnAt(camera.x) * grid.width;
         const y = Math.round(camera.y / grid.width) * grid.width;
         const z = grid.originZ + grid.rowAt(camera.z) * grid.depth;
-        this.eye.set((camera.x - x) * scale.x, (camera.y - y) * scale.y, (camera.z - z) * scale.z);
         const isPlaced = listed.space === this._context.shading.space.revision && listed.range === range;
         if (isPlaced && origin.equalsToFloats(x, y, z)) return;
         origin.set(x, y, z);
@@ -141,9 +133,9 @@ export class BladeBatch implements BladeView {
     }
 
     private _addTile(tile: Tile): void {
-        if (this._distanceTo(tile.box) >= this._settings.range) return;
-        const planes = this._classify(tile.box, ALL_PLANES);
-        if (planes === OUTSIDE) return;
+        if (this._view.distanceTo(tile.box) >= this._settings.range) return;
+        const reach = TALLEST * this._settings.height;
+        if (!this._view.sees(tile.box, reach)) return;
         const { area } = tile;
         const { patchHeights } = tile.baked!;
         for (let patch = 0; patch < PATCHES_ACROSS ** 2; patch++) {
@@ -156,14 +148,14 @@ export class BladeBatch implements BladeView {
             patchBox.maxY = patchHeights[2 * patch + 1];
             patchBox.minZ = area.z + (row * area.depth) / PATCHES_ACROSS;
             patchBox.maxZ = patchBox.minZ + area.depth / PATCHES_ACROSS;
-            if (planes === 0 || this._classify(patchBox, planes) !== OUTSIDE) this._addPatch(tile, column, row, patchBox);
+            if (this._view.sees(patchBox, reach)) this._addPatch(tile, column, row, patchBox);
         }
     }
 
     /** A patch is given the blades that its nearest point needs. The shader thins them by each one's own distance. */
     private _addPatch(tile: Tile, column: number, row: number, box: Box): void {
         const { density, range } = this._settings;
-        const distance = this._distanceTo(box);
+        const distance = this._view.distanceTo(box);
         if (distance >= range) return;
         const { grid } = this._tiles;
         const { scale } = grid;
@@ -181,30 +173,6 @@ export class BladeBatch implements BladeView {
         let level = 0;
         while (distance >= BLADE_LEVELS[level].straightens[1]) level++;
         meshes[level].addPatch(record, blades);
-        if (distance < STALK_RANGE * range) this._stalks.addPatch(record, blades / BLADES_PER_STALK);
         if (distance < SHADE_RANGE * range) this._shade.addPatch(record, 1);
-    }
-
-    /** World metres from the camera. */
-    private _distanceTo(box: Box): number {
-        const { scale } = this._tiles.grid;
-        const camera = this._camera;
-        const x = Math.max(box.minX - camera.x, camera.x - box.maxX, 0) * scale.x;
-        const y = Math.max(box.minY - camera.y, camera.y - box.maxY, 0) * scale.y;
-        const z = Math.max(box.minZ - camera.z, camera.z - box.maxZ, 0) * scale.z;
-        return Math.sqrt(x * x + y * y + z * z);
-    }
-
-    /** Tests all that the blades on a box of ground can reach against the frustum. */
-    private _classify(box: Box, planes: number): number {
-        const { scale } = this._tiles.grid;
-        const reach = TALLEST * this._settings.height;
-        reachBox.minX = box.minX - reach / scale.x;
-        reachBox.maxX = box.maxX + reach / scale.x;
-        reachBox.minY = box.minY;
-        reachBox.maxY = box.maxY + reach / scale.y;
-        reachBox.minZ = box.minZ - reach / scale.z;
-        reachBox.maxZ = box.maxZ + reach / scale.z;
-        return this._frustum.classify(reachBox, planes);
     }
 }

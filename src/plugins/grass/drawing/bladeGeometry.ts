@@ -1,5 +1,6 @@
 // The meshes that are drawn for each instance. They hold no positions: each vertex only tells the shader which one it is.
 import { PATCH_CELLS } from "../baking/tileLayout.js";
+import { BLADES_PER_STALK, type BladeLevel } from "./bladeLevels.js";
 
 /** The fourth number of a vertex. */
 export const PART = { blade: 0, stem: 1, head: 2 } as const;
@@ -8,16 +9,17 @@ export const HEAD_CORNERS = 12;
 
 export interface BladeGeometry {
     /**
-     * Four numbers for each vertex: the index of its blade; how far along the blade it is, from 0 to 1; its side, -1 or 1; and its
+     * Four numbers for each vertex: the index of its blade or stalk; how far along the blade it is, from 0 to 1; its side, -1 or 1; and its
      * `PART`. In a head, the middle two are the index of its corner, and 1 on the rim or 0 in the middle.
      */
     vertices: number[];
     indices: number[];
 }
 
-export function createBlades(count: number, segments: number): BladeGeometry {
+export function createBlades({ blades, segments, hasStalks }: BladeLevel): BladeGeometry {
     const geometry: BladeGeometry = { vertices: [], indices: [] };
-    for (let blade = 0; blade < count; blade++) {
+    if (hasStalks) addStalks(geometry, blades / BLADES_PER_STALK);
+    for (let blade = 0; blade < blades; blade++) {
         const last = addRibbon(geometry, blade, segments - 1, segments, PART.blade);
         geometry.vertices.push(blade, 1, 0, PART.blade);
         geometry.indices.push(last, last + 1, last + 2);
@@ -25,8 +27,7 @@ export function createBlades(count: number, segments: number): BladeGeometry {
     return geometry;
 }
 
-export function createStalks(count: number): BladeGeometry {
-    const geometry: BladeGeometry = { vertices: [], indices: [] };
+function addStalks(geometry: BladeGeometry, count: number): void {
     for (let stalk = 0; stalk < count; stalk++) {
         const middle = addRibbon(geometry, stalk, 3, 3, PART.stem) + 2;
         geometry.vertices.push(stalk, 0, 0, PART.head);
@@ -35,7 +36,6 @@ export function createStalks(count: number): BladeGeometry {
             geometry.indices.push(middle, middle + 1 + corner, middle + 1 + ((corner + 1) % HEAD_CORNERS));
         }
     }
-    return geometry;
 }
 
 /** Two triangles for each of a patch's cells. Here a vertex is the cell's column and row, and then the corner's, 0 or 1. */

@@ -1,5 +1,6 @@
 // The vertex stage's random numbers, and its reads of the ground from a tile.
 import { float, signed } from "../../../babylon/shaderDialect.js";
+import { GRAIN_SPOT, MOTTLING } from "../../../material/blocks/grainSpot.js";
 import type { ShaderPart } from "../../effects/shaderPart.js";
 import { LAYER, LEAST_COVER, PATCH_CELLS, TILE_TEXELS } from "../baking/tileLayout.js";
 import { HALF_DENSITY_AT, PATCH_PERIOD } from "./bladeLevels.js";
@@ -65,6 +66,8 @@ export const BLADE_GROUND: ShaderPart = {
     name: "TERRAIN_BLADE_GROUND",
     needs: [GRASS_INPUTS],
     functions: `
+        ${GRAIN_SPOT}
+
         vec2 grassReadCorners(vec2 texel, int layer) {
             vec4 bytes = floor(255.0 * texelFetch(terrainGrassTiles, ivec2(texel) + ivec2(layer * ${TILE_TEXELS}, 0), 0) + 0.5);
             return 256.0 * bytes.xz + bytes.yw;
@@ -87,10 +90,20 @@ export const BLADE_GROUND: ShaderPart = {
             return textureLod(terrainGrassTiles, texel * ${grassRow("cell")}.zw, 0.0);
         }
 
-        // From 0 to 1: how lush the grass is, given the share of the ground that its soils have. It ends at the shore.
+        // From 0 to 1: how lush the grass is, given the share of the ground that its soils have. It ends at shore and snow.
         float grassCoverAt(vec3 foot, float share) {
-            float aboveSea = dot(${grassRow("sea")}, vec4(foot, 1.0));
-            return smoothstep(${float(LEAST_COVER)}, 1.0, share) * smoothstep(0.05, 0.6, aboveSea) * ${grassRow("scale")}.w;
+            vec4 limits = ${grassRow("limits")};
+            float height = dot(${grassRow("level")}, vec4(foot, 1.0));
+            float clearOfSnow = 1.0 - smoothstep(0.1, 0.5, (height - limits.x) / limits.y);
+            return smoothstep(${float(LEAST_COVER)}, 0.92, share) * smoothstep(0.05, 0.6, height - limits.z) * clearOfSnow;
+        }
+
+        // The mottling that the ground's shader adds: how it leans the normal along x and z, and what it multiplies the colour by.
+        vec3 grassMottlingAt(vec3 foot, float grain) {
+            vec4 tiling = ${grassRow("grain")};
+            vec4 bytes = grassReadGrain(grainSpot(foot + vec3(tiling.x, 0.0, tiling.y)).xz);
+            vec4 texel = ${signed("bytes")} * tiling.z * max(-${signed("grain")}, 0.0);
+            return vec3(${MOTTLING.lean} * texel.xy, 1.0 + ${MOTTLING.shade} * texel.w);
         }
 
         // One blade in this many is drawn at a distance.

@@ -6,10 +6,8 @@ export const HALF_DENSITY_AT = 6;
 export const FADE_FROM = 0.6;
 /** One stalk, with a seed head or a flower, grows for this many blades. */
 export const BLADES_PER_STALK = 12;
-/** Stalks reach to this share of the range. */
-export const STALK_RANGE = 0.6;
 /** The ground is shaded between the blades to this share of the range. */
-export const SHADE_RANGE = 0.4;
+export const SHADE_RANGE = 0.35;
 /** No blade or stalk reaches farther from its foot than this many times the grass's height. */
 export const TALLEST = 2.6;
 /** The pattern of blades repeats after this many patches, which keeps the shader's random numbers precise. */
@@ -20,16 +18,19 @@ export interface BladeLevel {
     segments: number;
     /** The blades in the mesh. Each instance draws this many of a patch's. */
     blades: number;
+    /** Whether the mesh also has the stalks among those blades. */
+    hasStalks: boolean;
     /** Between these distances, in metres, a blade straightens into the next level's shape, so the swap changes nothing. */
     straightens: readonly [number, number];
 }
 
 export const BLADE_LEVELS: readonly BladeLevel[] = [
-    { segments: 4, blades: 256, straightens: [5, 9] },
-    { segments: 2, blades: 96, straightens: [14, 24] },
-    { segments: 1, blades: 32, straightens: [Infinity, Infinity] },
+    { segments: 4, blades: 240, hasStalks: true, straightens: [5, 9] },
+    { segments: 2, blades: 96, hasStalks: true, straightens: [14, 28] },
+    { segments: 1, blades: 48, hasStalks: false, straightens: [Infinity, Infinity] },
 ];
-export const STALKS_PER_INSTANCE = 16;
+/** The stalks have gone at this distance, where the last level begins. */
+export const STALK_RANGE = BLADE_LEVELS[1].straightens[1];
 
 /** The share of a patch's blades that is drawn at a distance. */
 export function shareAt(metres: number): number {

@@ -40,13 +40,19 @@ bool grassPlant(float index, bool isStalk, vec4 frame, vec4 cell, float tileGrow
     vec3 seed = vec3(cell.zw, index);
     if (isStalk) {
         count /= ${float(BLADES_PER_STALK)};
-        range *= ${float(STALK_RANGE)};
+        range = min(range, ${float(STALK_RANGE)});
         seed += vec3(300.0, 500.0, 0.0);
     }
     // Any first part of this sequence (Roberts's R2) is evenly spread, so thinning is a smaller count. Jitter hides its rows.
     vec4 random = grassRandom(seed);
     vec2 start = grassRandom(vec3(seed.xy, -3.0)).xy;
     vec2 spot = fract(start + fract(index * vec2(0.7548777, 0.5698403)) + (random.xy - 0.5) * inversesqrt(index + 1.0));
+    // Many of a patch's blades are thinned out, and most of those are known to be before anything costly is done.
+    vec2 patchSize = ${float(PATCH_CELLS)} * ${grassRow("cell")}.xy;
+    float least = distance(frame.xy + spot * patchSize, ${grassRow("eye")}.xz) - length(patchSize) / ${CLUMPS_PER_PATCH};
+    if (index * grassThinningAt(max(least, 0.0)) > count) {
+        return false;
+    }
     vec2 away = grassFindClump(cell.zw + spot, ${CLUMPS_PER_PATCH});
     vec2 gathered = spot - away * (0.55 * grassClump.x * grassClump.x) / ${CLUMPS_PER_PATCH};
     if (min(gathered.x, gathered.y) > 0.0 && max(gathered.x, gathered.y) < 1.0) {
@@ -54,7 +60,7 @@ bool grassPlant(float index, bool isStalk, vec4 frame, vec4 cell, float tileGrow
     }
 
     float stored = grassReadHeight(cell.xy, spot);
-    vec2 level = frame.xy + spot * ${float(PATCH_CELLS)} * ${grassRow("cell")}.xy;
+    vec2 level = frame.xy + spot * patchSize;
     bladeFoot = vec3(level.x, frame.z + stored * frame.w, level.y);
     bladeDistance = distance(bladeFoot, ${grassRow("eye")}.xyz);
     float rank = (index + 0.5) / count * grassThinningAt(bladeDistance);
@@ -69,14 +75,16 @@ bool grassPlant(float index, bool isStalk, vec4 frame, vec4 cell, float tileGrow
     bladeRandom = grassRandom(seed + vec3(17.0, 41.0, 0.37));
     bladeMeadow = grassMeadowAt(cell.zw + spot);
     bladeDetail = 1.0 - smoothstep(0.0, 0.85, bladeDistance / ${grassRow("size")}.z);
-    bladeGroundColor = ground.rgb;
-    bladeGroundNormal = grassDirection(grassReadLayer(cell.xy, spot, ${LAYER.normal}).xy);
+    vec4 facing = grassReadLayer(cell.xy, spot, ${LAYER.normal});
+    vec3 grain = grassMottlingAt(bladeFoot, facing.z);
+    bladeGroundColor = ground.rgb * grain.z;
+    bladeGroundNormal = normalize(grassDirection(facing.xy) + vec3(grain.x, 0.0, grain.y));
     vec4 sky = grassReadLayer(cell.xy, spot, ${LAYER.sky});
     float occlusion = ${grassRow("look")}.z;
     vec3 skyDirection = normalize(mix(bladeGroundNormal, grassDirection(sky.xy), occlusion));
     grassSky = vec4(bladeGroundNormal + skyDirection, mix(1.0, sky.z, occlusion));
 
-    float stature = grassStatureOf(bladeMeadow) * (0.75 + 0.6 * grassClump.x * grassClump.x * grassClump.x) * mix(0.3, 1.0, cover);
+    float stature = grassStatureOf(bladeMeadow) * (0.7 + 0.7 * grassClump.x * grassClump.x * grassClump.x) * mix(0.3, 1.0, cover);
     bladeLength = ${grassRow("size")}.y * stature * (0.5 + 0.7 * random.w) * bladeGrowth;
     vec2 scatter = 2.0 * bladeRandom.xy - 1.0;
     vec2 outwards = 1.1 * away + 0.7 * (grassClump.zw - 0.5) + 0.7 * scatter + 0.5 * bladeGroundNormal.xz;
@@ -136,7 +144,7 @@ void grassShapeBlade(float along, float side) {
     // The blade always faces the camera, so that it is never under a pixel wide, and narrows as it would if it turned away.
     vec3 flatSide = normalize(vec3(-bladeLean.y, 0.0, bladeLean.x) + 1e-5);
     vec3 across = normalize(cross(tangent, toEye) + 1e-5);
-    float width = (0.005 + 0.017 * ${grassRow("size")}.y) * (0.55 + 0.8 * bladeRandom.w) * (0.5 + 0.5 * abs(dot(flatSide, across)));
+    float width = (0.005 + 0.017 * ${grassRow("size")}.y) * (0.6 + 1.1 * bladeRandom.w * bladeRandom.w) * (0.5 + 0.5 * abs(dot(flatSide, across)));
     // The blades that thinning leaves are widened, to cover some of what the others did.
     width *= (1.0 + bladeDistance / 9.0) * sqrt(bladeGrowth);
     float halfWidth = 0.5 * max(max(width, 2.0 * bladePixel) * (1.0 - arc), bladePixel);
@@ -151,9 +159,9 @@ void grassShapeBlade(float along, float side) {
 
     vec4 luck = fract(bladeRandom * 57.0);
     float warmth = 1.1 * (bladeMeadow.y - 0.42) + 0.5 * (grassClump.y - 0.5);
-    vec3 color = bladeGroundColor * (1.0 + (bladeDetail * warmth + 0.5 * own * (luck.x - 0.5)) * vec3(0.3, 0.08, -0.15));
-    color *= 1.0 + 0.3 * own * (luck.y - 0.5) + bladeDetail * (0.16 * (grassClump.z - 0.5) + 0.2 * along * bladeGust);
-    float dryShare = ${grassRow("look")}.y * 1.2 * bladeMeadow.z * bladeMeadow.z;
+    vec3 color = bladeGroundColor * (1.0 + (bladeDetail * warmth + 0.5 * own * (luck.x - 0.5)) * vec3(0.3, 0.08, -0.05));
+    color *= 1.0 + 0.3 * own * (luck.y - 0.5) + bladeDetail * (0.22 * (grassClump.z - 0.5) + 0.2 * along * bladeGust);
+    float dryShare = ${grassRow("look")}.y * (0.1 + 0.7 * smoothstep(0.35, 0.8, bladeMeadow.z));
     color = mix(color, grassStraw(), own * max(0.85 * step(luck.z, dryShare), 0.6 * dryShare * along));
     // Little light reaches the roots, and the tips are younger and paler.
     float raised = along * min(0.45 + 0.75 * bladeLength / (bladeGrowth * ${grassRow("size")}.y), 1.15);
@@ -166,16 +174,16 @@ void grassShapeBlade(float along, float side) {
 const STALK = `
 // A flower's kind follows the meadow, so that each kind grows in drifts.
 vec3 grassPetalColor(float luck) {
-    float kind = bladeMeadow.y + 0.3 * (luck - 0.5);
-    vec3 color = mix(vec3(0.98, 0.8, 0.12), vec3(0.96, 0.95, 0.9), step(0.46, kind));
-    return mix(color, vec3(0.6, 0.46, 0.88), step(0.66, kind));
+    float kind = bladeMeadow.y + 0.55 * (luck - 0.5);
+    vec3 color = mix(vec3(0.98, 0.8, 0.12), vec3(0.96, 0.95, 0.9), step(0.42, kind));
+    return mix(color, vec3(0.6, 0.46, 0.88), step(0.68, kind));
 }
 
 // Returns false if the stalk is not drawn.
 bool grassShapeStalk(vec4 vertex) {
     vec4 luck = fract(bladeRandom * 57.0);
     bool isFlower = luck.x < ${grassRow("look")}.x * (0.06 + 1.3 * smoothstep(0.45, 0.75, bladeMeadow.w));
-    if (!isFlower && luck.y > ${grassRow("look")}.y * (0.2 + 2.4 * smoothstep(0.3, 0.75, bladeMeadow.z))) {
+    if (!isFlower && luck.y > ${grassRow("look")}.y * (0.45 + 2.6 * smoothstep(0.3, 0.7, bladeMeadow.z))) {
         return false;
     }
     if (isFlower) {
@@ -245,7 +253,11 @@ export const BLADE_SHAPE: ShaderPart = {
             grassSky = vec4(0.0);
             grassLeaf = vec4(0.0);
             bool isStalk = vertex.w != ${float(PART.blade)};
-            if (!grassPlant(run.x + vertex.x, isStalk, frame, cell, run.y)) {
+            float first = run.x;
+            if (isStalk) {
+                first = floor(first / ${float(BLADES_PER_STALK)} + 0.5);
+            }
+            if (!grassPlant(first + vertex.x, isStalk, frame, cell, run.y)) {
                 return;
             }
             grassBlow(toWorld);

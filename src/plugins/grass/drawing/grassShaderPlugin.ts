@@ -7,9 +7,10 @@ import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { addPlugin, enablePlugin } from "../../../babylon/materials.js";
 import { toLanguage } from "../../../babylon/shaderDialect.js";
+import { GRAIN_LAYER } from "../../../core/soil/grainLayers.js";
 import { declareParts, texturesOf, uniformsOf, type ShaderPart } from "../../effects/shaderPart.js";
 import { INSTANCE_ATTRIBUTES, VERTEX_ATTRIBUTE, type BladeMesh } from "./bladeMesh.js";
-import type { GrassUniforms } from "./grassUniforms.js";
+import { GRAINS, type GrassUniforms } from "./grassUniforms.js";
 
 const NAME = "TerrainGrass";
 /** Before the plugins for shadows and weather, which work on what this one gives them. */
@@ -54,7 +55,7 @@ export class GrassShaderPlugin extends MaterialPluginBase {
     }
 
     public override getSamplers(samplers: string[]): void {
-        samplers.push(...texturesOf([this._shader.vertex]));
+        samplers.push(...texturesOf([this._shader.vertex]), GRAINS);
     }
 
     public override getUniforms(): { externalUniforms: string[] } {
@@ -88,8 +89,21 @@ export class GrassShaderPlugin extends MaterialPluginBase {
             #endif
             ${outputs}`;
         return {
-            CUSTOM_VERTEX_DEFINITIONS: attributes + declarations + declareParts([vertex], isWgsl),
+            CUSTOM_VERTEX_DEFINITIONS: attributes + declarations + declareGrains(isWgsl) + declareParts([vertex], isWgsl),
             CUSTOM_VERTEX_UPDATE_POSITION: toLanguage(main, isWgsl),
         };
     }
+}
+
+/** Declares `grassReadGrain`. The two languages pass an array's layer differently. */
+function declareGrains(isWgsl: boolean): string {
+    const texture = isWgsl
+        ? `var ${GRAINS}Sampler: sampler;\nvar ${GRAINS}: texture_2d_array<f32>;`
+        : `uniform highp sampler2DArray ${GRAINS};`;
+    const coordinates = isWgsl ? `spot, ${GRAIN_LAYER.far}` : `vec3(spot, ${GRAIN_LAYER.far})`;
+    const read = `
+        vec4 grassReadGrain(vec2 spot) {
+            return textureLod(${GRAINS}, ${coordinates}, 0.0);
+        }`;
+    return `${texture}\n${toLanguage(read, isWgsl)}\n`;
 }

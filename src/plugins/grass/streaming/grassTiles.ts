@@ -178,7 +178,7 @@ export class GrassTiles {
     private _drop(tile: Tile): void {
         tile.isDropped = true;
         this._retries.forget(tile);
-        this._show(tile, undefined);
+        if (tile.baked) this._show(tile, undefined);
     }
 
     /** The open sky is known only from the ground's pages, which get finer as they load and are baked again after an edit. */
