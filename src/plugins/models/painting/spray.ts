@@ -144,7 +144,7 @@ class Spray {
                 length,
                 form.width,
                 { paint, leanX: 0.5 * bud.headingX, leanY: 0.5 * bud.headingY },
-                0.35,
+                0.55,
             );
             return;
         }

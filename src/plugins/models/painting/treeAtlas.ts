@@ -81,18 +81,18 @@ const SPRAYS: Record<TreeSpecies, SprayForm> = {
         stemWidth: 8,
         shoots: [
             { spacing: 50, length: 270 },
-            { spacing: 50, length: 100 },
+            { spacing: 60, length: 100 },
         ],
         forkAngle: 0.115,
         crookedness: 0.022,
         leaves: {
             colors: [0x446038, 0x6a824a],
-            length: 38,
-            width: 1.9,
-            spacing: 1.4,
-            angles: [0.03, 0.17],
-            reach: 70,
-            rosette: 22,
+            length: 50,
+            width: 2.7,
+            spacing: 3.2,
+            angles: [0.04, 0.2],
+            reach: 64,
+            rosette: 13,
         },
     },
     bush: {
@@ -118,7 +118,7 @@ const SPRAYS: Record<TreeSpecies, SprayForm> = {
 };
 
 const BARKS: Record<TreeSpecies, () => Surface> = {
-    oak: () => createFurrowedBark({ plates: [14, 6], furrow: 0.42, depth: 6, colors: [0x3c3329, 0x7c7060] }),
+    oak: () => createFurrowedBark({ plates: [14, 6], furrow: 0.42, depth: 6, colors: [0x3c3329, 0x867a68] }),
     birch: createBirchBark,
     spruce: () => createFurrowedBark({ plates: [18, 28], furrow: 0.3, depth: 1.6, colors: [0x4c3e33, 0x786858] }),
     pine: () => createFurrowedBark({ plates: [10, 8], furrow: 0.3, depth: 3.5, colors: [0x463830, 0x847262] }),
