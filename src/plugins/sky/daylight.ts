@@ -13,11 +13,11 @@ const TABLE = {
     horizonAway: "#1a2946 #242f52 #4c567e #8f92b0 #bfc2d0 #bdd2e8 #bcd4ec #b4bac1",
     horizonNear: "#1a2946 #7c5658 #f5824a #ffa050 #ffd29a #e2e4e4 #c8dcee #babfc4",
     /** The bright air round the sun. */
-    glow: "#000000 #100604 #8a4a18 #ffb858 #ffd088 #e8d4b0 #c8c4b8 #383838",
+    glow: "#000000 #100604 #8a4a18 #ffb858 #ffd490 #dce4dc #c0dce8 #383838",
     sunlight: "#000000 #000000 #ff6a28 #ff944a #ffbf7e #ffe5bf #fff6e6 #f4f6fa",
     /** What the sky sheds on level ground. */
     skylight: "#2e3a5a #40496c #6e6e8c #848198 #74788c #5d677c #53627b #969aa2",
-    cloudLit: "#4c5876 #524a68 #ff9c7c #ffc690 #ffe8c6 #fff8ee #ffffff #d4d7db",
+    cloudLit: "#4c5876 #524a68 #ff9670 #ffbe7c #ffe4bc #fff8ee #ffffff #d4d7db",
     cloudShade: "#141d34 #1c2442 #4e4c70 #77748f #8c92aa #9caac0 #a2b1c8 #9298a2",
 };
 

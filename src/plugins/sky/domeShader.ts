@@ -8,8 +8,8 @@ import { DITHER, SKY_COLOR } from "./skyColor.js";
 
 /** Radians. It is drawn larger than life, as people remember it. */
 const SUN_RADIUS = 0.011;
-/** The sun is brighter than white, so that a bloom pass finds it. */
-const SUN_BRIGHTNESS = 12;
+/** In gamma space. The sun is brighter than white, so that a bloom pass finds it. */
+const SUN_BRIGHTNESS = 2.5;
 
 /**
  * The rows of `terrainDome`:
@@ -47,10 +47,10 @@ vec3 terrainDomeColor(vec3 direction) {
 
     float fromSun = distance(direction, toSun);
     float disc = (1.0 - smoothstep(-pixel, pixel, fromSun - ${SUN_RADIUS})) * smoothstep(-0.002, 0.004, direction.y);
-    float glare = (0.9 * exp(-70.0 * fromSun) + 0.16 * exp(-16.0 * fromSun)) * smoothstep(-0.01, 0.03, direction.y);
-    float clearness = pow(max(1.0 - heaps.w, 0.0), 3.0) * $terrainDome[1].w;
-    vec3 sun = (terrainSkySunColor() + vec3(0.06, 0.04, 0.012)) * clearness * (${float(SUN_BRIGHTNESS)} * disc + glare);
-    color = pow(pow(max(color, vec3(0.0)), vec3(2.2)) + sun, vec3(0.454545));
+    float glare = (1.2 * exp(-55.0 * fromSun) + 0.3 * exp(-12.0 * fromSun)) * smoothstep(-0.01, 0.03, direction.y);
+    float clearness = pow(max(1.0 - heaps.w * (1.0 - haze * haze), 0.0), 3.0) * $terrainDome[1].w;
+    vec3 sun = sqrt(terrainSkySunColor()) * clearness;
+    color += sun * (min(glare, 1.0) * max(1.0 - color, vec3(0.0)) + ${float(SUN_BRIGHTNESS)} * disc);
     return max(color + terrainSkyDither(direction), vec3(0.0));
 }`,
 });
