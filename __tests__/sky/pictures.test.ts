@@ -240,7 +240,7 @@ onBothEngines("the sky", (session) => {
             };
             const pictures = {
                 none: under({}),
-                some: under({ snow: 0.4 }),
+                some: under({ snow: 0.5 }),
                 deep: under({ snow: 1 }),
                 wet: under({ wetness: 1 }),
                 overcast: under({ clouds: 1 }),

@@ -36,8 +36,8 @@ vec3 domeNight(vec3 direction, float pixel) {
     vec3 offset = direction - terrainSkyToMoon();
     float away = length(offset);
     float disc = 1.0 - smoothstep(-pixel, pixel, away - ${MOON_RADIUS});
-    float seas = textureLod(domeDetail, (offset.xz + offset.y * vec2(0.6, -0.8)) * 9.0, 0.0).w;
-    vec3 moon = vec3(1.0, 0.98, 0.92) * (0.5 + 0.55 * smoothstep(0.35, 0.62, seas));
+    float seas = textureLod(domeDetail, (offset.xz + offset.y * vec2(0.6, -0.8)) * 14.0, 0.0).w;
+    vec3 moon = vec3(1.0, 0.98, 0.92) * (0.42 + 0.5 * smoothstep(0.4, 0.62, seas));
     vec3 halo = vec3(0.55, 0.68, 1.0) * (0.1 * exp(-45.0 * away) + 0.02 * exp(-6.0 * away));
     return mix(stars + halo, moon, disc) * smoothstep(0.0, 0.2, direction.y);
 }`;

@@ -1,3 +1,4 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
 
 /** A change of height, as a share of the relief, that is too small to move the clouds and the snow line for. */
@@ -6,6 +7,7 @@ const FRAMES_BETWEEN_CHECKS = 60;
 
 /** How large a terrain is in the world, which sets the scale of its haze, clouds and snow. */
 export class Extent {
+    public readonly center = new Vector3();
     public bottom = 0;
     public top = 0;
     /** Metres across. For an endless world, that is twice its view distance. */
@@ -40,6 +42,7 @@ export class Extent {
         if (renderer.tree.isSettled && max.y > min.y) this._isProvisional = false;
         const change = Math.max(Math.abs(min.y - this.bottom), Math.abs(max.y - this.top));
         if (!hasMoved && change <= IGNORED_CHANGE * (this.top - this.bottom)) return this;
+        Vector3.CenterToRef(min, max, this.center);
         this.bottom = min.y;
         this.top = max.y;
         this.viewDistance = ground.area ? Infinity : ground.chunks.viewDistance * shading.space.leastLevelScale;

@@ -75,11 +75,11 @@ const SNOW = {
         float depth = clamp(above + 0.4 * patches * smoothstep(0.0, 0.3, above), 0.0, 1.3) * smoothstep(0.2, 2.0, surfacePosition.y - snow.z + fine);
         // Deeper snow holds on steeper ground, and reaches farther into sheltered places.
         float exposure = surfaceNormal.y - 0.7 * (1.0 - smoothstep(0.1, 0.65, surfaceSky));
-        float needed = mix(1.12, 0.7, depth) + 0.11 * fine + 0.05 * patches;
+        float needed = mix(1.12, 0.76, depth) + 0.11 * fine + 0.05 * patches;
         float cover = smoothstep(-0.035, 0.035, exposure - needed) * smoothstep(0.0, 0.1, depth);
-        surfaceAlbedo = mix(surfaceAlbedo, vec3(0.89, 0.9, 0.905) + 0.03 * fine, cover);
+        surfaceAlbedo = mix(surfaceAlbedo, vec3(0.93, 0.94, 0.96) + 0.03 * fine, cover);
         // Snow fills the small hollows.
-        surfaceNormal = normalize(surfaceNormal + vec3(0.0, 0.35 * cover, 0.0));
+        surfaceNormal = normalize(surfaceNormal + vec3(0.0, 0.25 * cover, 0.0));
         surfaceRoughness = mix(surfaceRoughness, 1.0, cover);
         #ifdef TERRAIN_WETNESS
         terrainWet *= 1.0 - cover;
@@ -93,7 +93,7 @@ export function readSnowLine(context: TerrainContext, row: number[]): void {
     const band = Math.max(SNOW_BAND * (top - bottom), LEAST_SNOW_BAND);
     const lowest = Math.max(bottom, seaLevel) - 1.5 * band;
     // With no snow, not even a tower above the highest ground has any.
-    row[0] = snow > 0 ? top + (lowest - top) * snow ** 0.8 : -NO_SEA;
+    row[0] = snow > 0 ? top + (lowest - top) * snow : -NO_SEA;
     row[1] = band;
     row[2] = seaLevel;
 }
