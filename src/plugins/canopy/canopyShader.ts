@@ -107,7 +107,7 @@ export const GROUND_STATEMENTS = `
     float woods = 1.0 - exp(-1.5 * crownArea);
 
     // The floor under crowns has litter for grass, and sees little sky. It keeps the soil's own light and dark.
-    float underCrowns = max(canopyTrees.y * (0.4 + 0.6 * woods), woods * smoothstep(100.0, 700.0, canopyAway));
+    float underCrowns = max(canopyTrees.y * (0.25 + 0.75 * woods), woods * smoothstep(100.0, 700.0, canopyAway));
     float soilLight = dot(surfaceAlbedo, vec3(0.3, 0.55, 0.15));
     surfaceAlbedo = mix(surfaceAlbedo, soilLight * vec3(0.94, 0.77, 0.5), 0.75 * underCrowns);
     surfaceSky *= 1.0 - 0.45 * underCrowns;

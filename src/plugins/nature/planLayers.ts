@@ -37,9 +37,9 @@ const LEAST_RELIEF = 350;
 const SHORE = { trees: 2.5, rocks: 0.2 };
 const SLOPE_BLEND = 8;
 /** The size of a wood, as a share of the terrain's width, and its bounds in metres. */
-const WOOD_SHARE = 0.11;
+const WOOD_SHARE = 0.085;
 const WOOD_SIZES = [20, 520];
-const ENDLESS_WOOD_SIZE = 400;
+const ENDLESS_WOOD_SIZE = 340;
 /** A layer's range, as a multiple of the distance at which it starts to thin out. */
 const RANGE_RATIO = 3;
 /** Metres at which trees start to thin out: at most, and where the ground under each has to be downloaded. */
