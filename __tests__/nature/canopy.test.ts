@@ -2,12 +2,13 @@ import { expect, test } from "@jest/globals";
 import { fitCrown } from "../../src/plugins/canopy/crown.js";
 import { onBothEngines } from "../support/browser.js";
 
-test("a crown is fitted to a cone, and to a ball on a pole", () => {
+test("a crown is fitted to a cone, a ball on a pole, and a cylinder with vertices only at its ends", () => {
     const outline = (radiusAt) => Array.from({ length: 81 }, (_, step) => [radiusAt(step / 4), step / 4, 0]).flat();
     const cone = fitCrown([outline((y) => 5 - y / 4)]);
     const ball = fitCrown([outline((y) => (y < 10 ? 0.3 : Math.sqrt(25 - (y - 15) ** 2)))]);
     expect([cone.height, cone.radius, cone.widestAt < 2, cone.roundness < 0.1]).toEqual([20, 4, true, true]);
     expect([ball.height, ball.radius, ball.widestAt > 13, ball.roundness > 0.9]).toEqual([20, 4, true, true]);
+    expect(fitCrown([[5, 0, 0, 5, 20, 0]]).widestAt).toBeGreaterThan(17);
 });
 
 onBothEngines("the canopy", (session) => {
@@ -68,6 +69,7 @@ onBothEngines("the canopy", (session) => {
             seen.textures = engine.getLoadedTexturesCache().filter(({ label }) => label === "canopy").length;
             return seen;
         });
+        expect(session.problems.splice(0).filter((text) => !/context (lost|successfully restored)/.test(text))).toEqual([]);
         const shaded = (reds) => reds.map((red) => red < 0.7 * Math.max(...reds));
         expect(shaded(seen.high)).toEqual([true, false, false, false]);
         expect(shaded(seen.low)).toEqual([true, true, false, false]);
