@@ -1,4 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
+import { Drainage } from "../../src/core/generation/drainage.js";
+import { ErosionLayer } from "../../src/core/generation/erosionLayer.js";
 import { createLandscape, type LandscapeParams } from "../../src/core/generation/landscape.js";
 import { LANDSCAPE_VERSION } from "../../src/core/generation/versions.js";
 import { TerrainError } from "../../src/core/terrainError.js";
@@ -92,6 +94,48 @@ describe("islands", () => {
                 expect(jump(from, to)).toBeLessThanOrEqual(0.05);
             }
         }
+    });
+});
+
+describe("the island's drainage and coast", () => {
+    const SIDE = 300;
+    const cell = WIDTH / (SIDE - 1);
+    const gridOf = (seed: number) => Float32Array.from(survey(createLandscape(seed), WIDTH, 4, 0, SIDE));
+
+    test.each([1, 2, 3])("seed %d: rain runs to the sea from nearly all the land, without first filling a lake", (seed) => {
+        const heights = gridOf(seed);
+        const layer = new ErosionLayer({ heights, columns: SIDE, rows: SIDE, cellX: cell, cellZ: cell }, SIDE, SIDE);
+        const drainage = new Drainage(layer);
+        drainage.route(0);
+        const land = [...drainage.order].filter((at) => layer.heights[at] > 0);
+        const flooded = land.filter((at) => drainage.waterLevel[at] > layer.heights[at] + 2);
+        expect(flooded.length / land.length).toBeLessThan(0.02);
+    });
+
+    test.each([1, 2, 3])("seed %d has beaches, cliffs, shallows, and much gentle land", (seed) => {
+        const heights = gridOf(seed);
+        const risesInland: number[] = [];
+        let gentle = 0;
+        for (let at = SIDE * 4; at < heights.length - SIDE * 4; at++) {
+            const rise = Math.hypot(heights[at + 1] - heights[at], heights[at + SIDE] - heights[at]) / cell;
+            if (heights[at] > 3 && rise < 0.4) gentle++;
+            for (const step of [1, -1, SIDE, -SIDE]) {
+                if (heights[at] < 0 && heights[at + step] >= 0) risesInland.push(heights[at + 4 * step]);
+            }
+        }
+        const coast = Float64Array.from(risesInland);
+        expect(share(coast, (y) => y < 4)).toBeGreaterThan(0.3);
+        expect(share(coast, (y) => y > 15)).toBeGreaterThan(0.1);
+        expect(share(Float64Array.from(heights), (y) => y < 0 && y > -5)).toBeGreaterThan(0.05);
+        expect(gentle / heights.length).toBeGreaterThan(0.2);
+    });
+
+    test("valleys are the same whether they are looked up in small cells or in large ones", () => {
+        // The cells change at a step of 12, where no detail begins or ends.
+        const height = createLandscape(1, Infinity);
+        const below = survey(height, 9000, 12 - 1e-9);
+        const errors = survey(height, 9000, 12).map((y, at) => Math.abs(y - below[at]));
+        expect(largest(errors)).toBeLessThan(1e-5);
     });
 });
 

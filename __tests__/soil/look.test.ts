@@ -190,6 +190,36 @@ onBothEngines("how soils look", ({ run, testOnce }) => {
         expect(result.lod).toEqual([["yellow"], ["red"]]);
     });
 
+    test("from afar, rock has strata that dip, and a gully is darker than a crest", async () => {
+        const result = await run(async () => {
+            const { create, look, lookDown, settle, camera } = await stage({ width: 96, height: 96 });
+            const rock = T.DEFAULT_SOILS.find(({ name }) => name === "rock");
+            // A wall that faces -z, under a top with one gully and one crest along z.
+            const fold = (u) => 0.5 * (Math.max(0, 8 - Math.abs(u - 84)) - Math.max(0, 8 - Math.abs(u - 44)));
+            const map = grid(129, 129, (u, v) => Math.min(12 * (128 - v), 400) + 4 * fold(u));
+            const options = { soils: [rock], soilTextureSize: 32, nearRange: 0, debugView: "albedo" };
+            const terrain = await create(map, { width: 256 }, options);
+            lookDown(96, 0, 40);
+            const top = await settle(terrain);
+            lookDown(192);
+            look([0, 200, -600], [0, 200, 0]);
+            camera.rotation.setAll(0);
+            const wall = await settle(terrain);
+
+            const meanOf = (values) => values.reduce((sum, value) => sum + value) / values.length;
+            const run = Array.from({ length: 56 }, (_, index) => index + 20);
+            const down = (column) => meanOf(run.map((y) => top.at(column, y)[1]));
+            // Beds show as differences between the means of lines, but only of lines that follow them.
+            const contrastAt = (dip) => {
+                const means = run.map((y) => meanOf(run.map((x) => wall.at(x, y - dip * (x - 48) + 0.5)[1])));
+                return meanOf(means.slice(2).map((value, index) => Math.abs(value - means[index])));
+            };
+            return { gully: down(8), crest: down(88), alongBeds: contrastAt(0.2), acrossBeds: contrastAt(-0.2) };
+        });
+        expect(result.crest).toBeGreaterThan(1.15 * result.gully);
+        expect(result.alongBeds).toBeGreaterThan(2 * result.acrossBeds);
+    });
+
     test("the atlas's settings apply live, frozen material or not, and changing back restores the picture", async () => {
         const result = await run(async () => {
             const { create, look, settle, scene } = await stage({ width: 192, height: 108 });

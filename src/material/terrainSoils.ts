@@ -21,6 +21,14 @@ export interface SoilOptions extends SoilMapOptions, WorkerOptions {
     rules?: readonly SoilRule[];
 }
 
+/** What a save says of the default rules. */
+export interface SavedDefaults {
+    /** Whether the save used them. If so, it keeps them even if the caller supplies more soils. */
+    readonly hasDefaultRules: boolean;
+    /** Makes them, if the save has an earlier version of them. */
+    readonly rulesFor?: typeof defaultRulesFor;
+}
+
 const GOLDEN_ANGLE = 137.5;
 
 /** A terrain's soils: their atlas, and the rules and maps that say where each lies. */
@@ -32,6 +40,8 @@ export class TerrainSoils {
     public readonly readers: LayerReaders = {};
     /** The rules are those that suit the built-in soils to this ground, which a save need not hold. */
     public hasDefaultRules = false;
+    /** Makes the default rules. */
+    public rulesFor = defaultRulesFor;
     /** It is known before the map has loaded, so that shaders can compile. */
     public hasColorMap: boolean;
     private _rules: readonly SoilRule[] = [];
@@ -70,9 +80,10 @@ export class TerrainSoils {
     /** Resolves when the ground knows all that it needs to bake pages. Built-in soils have known colours, so they need not be painted yet. */
     public async loadAsync(
         opening: Promise<Ground>,
-        host: { lifetime: AbortSignal; hasDefaultRules?: boolean; onMissing?(error: TerrainError): void },
+        host: { lifetime: AbortSignal; save?: SavedDefaults; onMissing?(error: TerrainError): void },
     ): Promise<void> {
-        const { lifetime, hasDefaultRules, onMissing } = host;
+        const { lifetime, save, onMissing } = host;
+        this.rulesFor = save?.rulesFor ?? defaultRulesFor;
         const owner = this._owner;
         const { soils = DEFAULT_SOILS, rules = owner?.rules, splat } = this._options;
         this.rules = rules ?? [];
@@ -82,7 +93,7 @@ export class TerrainSoils {
             this._loadColorMapAsync(opening, lifetime, onMissing),
             owner ?? this.atlas._loadAsync(onMissing).then(() => (this.atlas._hasImages ? this.atlas._buildAsync() : undefined)),
         ]);
-        if (!rules && !splat && (hasDefaultRules || soils === DEFAULT_SOILS)) await this.suitRulesAsync(ground);
+        if (!rules && !splat && (save?.hasDefaultRules || soils === DEFAULT_SOILS)) await this.suitRulesAsync(ground);
         this._maps = maps;
         if (owner && maps.length === 0) {
             this._maps = owner._maps;
@@ -95,7 +106,7 @@ export class TerrainSoils {
     }
 
     public async suitRulesAsync(ground: Ground): Promise<void> {
-        this.rules = defaultRulesFor((await ground.sampleHeightsAsync?.()) ?? new Float32Array());
+        this.rules = this.rulesFor((await ground.sampleHeightsAsync?.()) ?? [], ground.heights?.lattice.cellX);
         this.hasDefaultRules = true;
     }
 

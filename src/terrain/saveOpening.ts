@@ -1,12 +1,10 @@
 import type { Ground } from "../core/ground/ground.js";
-import type { TerrainSoils } from "../material/terrainSoils.js";
+import type { SavedDefaults, TerrainSoils } from "../material/terrainSoils.js";
 import type { PluginPhase, TerrainContext } from "./plugin.js";
 import type { TerrainSystem } from "./terrainSystem.js";
 
 /** The steps that restore a terrain from a save. The saving plugin implements them, and the terrain calls them in this order. */
-export interface SaveOpening {
-    /** Whether the save used the default rules. If so, it keeps them even if the caller supplies more soils. */
-    readonly hasDefaultRules: boolean;
+export interface SaveOpening extends SavedDefaults {
     /** Called when the terrain's node exists, before anything has loaded. */
     begin(terrain: TerrainSystem): void;
     restoreEditsAsync(ground: Ground, soils: TerrainSoils): Promise<void>;

@@ -122,7 +122,7 @@ export async function openPartsAsync(
     const readingBlobs = readBlobsAsync(options, lifetime);
     // The graph would ask for this only once it is built, and the atlas would then be built twice.
     if (lighting === "pbr") soils.atlas._requireRoughness();
-    const loadingSoils = soils.loadAsync(opening, { lifetime, hasDefaultRules: host.save?.hasDefaultRules, onMissing });
+    const loadingSoils = soils.loadAsync(opening, { lifetime, save: host.save, onMissing });
     for (const started of [opening, readingBlobs, loadingSoils]) started.catch(() => {});
     // Building the material blocks the main thread, and workers can start only while it is free. So let them start first.
     const hasImages = Boolean(options.soils ?? options.splat ?? options.tileMap ?? options.colorMap);

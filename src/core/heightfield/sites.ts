@@ -22,6 +22,7 @@ export class Sites {
     private readonly _flow: Float32Array | undefined;
     private readonly _sediment: Float32Array | undefined;
     private _bends: Float32Array | undefined;
+    private readonly _bendReach: number;
     private readonly _measureBends: () => Float32Array;
 
     public constructor(
@@ -45,6 +46,7 @@ export class Sites {
         this._sediment = samples.sediment && fromSamples("sediment", samples.sediment);
         this.spacing = grid.cellsPerTexel * Math.max(lattice.cellX, lattice.cellZ);
         const reach = curvatureReach(lattice.cellX, grid.cellsPerTexel);
+        this._bendReach = reach * lattice.cellX;
         this._measureBends = () => fromCells("bends", bendsOf(relief, area, lattice, reach));
     }
 
@@ -55,6 +57,7 @@ export class Sites {
         const { site } = block;
         const first = row * grid.size + column;
         block.moveTo(grid.x(column), grid.z(row), this.spacing);
+        block.bendReach = this._bendReach;
         if (needs[2]) this._bends ??= this._measureBends();
         if (needs[0] || needs[2]) this._readSlopes(block, first);
         if (needs[1]) this._read(block, first, this.heights, 1, site[1]);

@@ -7,8 +7,12 @@ import type { SoilMixer } from "./soilMixer.js";
 /** Metres across the patches of lighter and darker, and of warmer and cooler, ground. */
 const SHADE_SIZE = 75;
 const WARMTH_SIZE = 210;
-const SHADE = 0.2;
-const WARMTH = 0.14;
+const SHADE = 0.12;
+const WARMTH = 0.12;
+/** The most that a crest is lighter and warmer, and a hollow darker and cooler; and the change of gradient that has half of it. */
+const CREST_SHADE = 0.4;
+const CREST_WARMTH = 0.12;
+const BEND = 0.2;
 /** Both are faint, so their noise may be interpolated roughly. */
 const TOLERANCE = 0.12;
 const LOOK_SIZE = 6;
@@ -78,6 +82,7 @@ export class Appearance {
         const { colors, tints, _present: looks, _withTints: withTints } = this;
         const takesTint = isTinted && !this._isFalseColor;
         const slopes = block.site[0].values;
+        const curvatures = block.site[2].values;
         const shades = this._shade.values;
         const warmths = this._warmth.values;
         for (let place = 0; place < places; place++) {
@@ -110,8 +115,12 @@ export class Appearance {
                 if (followsSlope) grain += steepGrain * saturate((slopes[place] - 30) * (1 / 15));
                 grain *= share;
                 variation *= share;
-                const shade = 1 + variation * SHADE * shades[place];
-                const warmth = (variation - 0.6 * Math.max(grain, 0)) * WARMTH * warmths[place];
+                // Hollows are damp and dark, and crests are bleached.
+                const bend = curvatures[place] * block.bendReach;
+                // Pale soils take less of it: a hollow of snow stays white.
+                const crest = (bend * (1 - green * share * (1 / 270))) / (BEND + Math.abs(bend));
+                const shade = 1 + variation * (SHADE * shades[place] + CREST_SHADE * crest);
+                const warmth = (variation - 0.6 * Math.max(grain, 0)) * (WARMTH * warmths[place] + CREST_WARMTH * crest);
                 redGain *= shade * (1 + warmth);
                 greenGain *= shade * (1 + 0.35 * warmth);
                 blueGain *= shade * (1 - 0.35 * warmth);

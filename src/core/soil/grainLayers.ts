@@ -2,7 +2,10 @@
 export const GRAIN_LAYER = {
     /** Detail at tens of metres: the x and y of the crags' normals, their brightness, and the mottling of plants. */
     far: 0,
-    /** Detail at half a metre: a brightness in the red channel, which repeats twice along each side. */
+    /**
+     * Red is detail at half a metre: a brightness, which repeats twice along each side. Green and blue are the strata of rock, with
+     * height along the rows: their brightness, and how far their faces lean upwards.
+     */
     close: 1,
     count: 2,
 } as const;

@@ -44,6 +44,8 @@ export class PlaceBlock {
     public cutRows = 0;
     /** Detail too fine for places this many metres apart is left out of noise. */
     public spacing = 0.5;
+    /** Metres each way over which the curvature is measured. */
+    public bendReach = 0.5;
     /** Increases with each move, so that noise is computed once for a block. */
     public serial = 0;
     /** The values on each of `AXES` except noise. Whoever writes one also measures it. */

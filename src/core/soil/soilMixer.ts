@@ -41,6 +41,7 @@ export class SoilMixer extends SoilWeights {
         this.followsSlope = plan.looks.some(({ variation, cragginess }) => variation > 0 && cragginess === undefined);
         this.needs[0] = this.followsSlope;
         this.needs[1] = plan.paint !== undefined;
+        this.needs[2] = plan.looks.some(({ variation }) => variation > 0);
         for (const { tests } of plan.rules) for (const { axis } of tests) this.needs[axis] = true;
     }
 

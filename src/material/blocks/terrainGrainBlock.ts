@@ -10,7 +10,7 @@ import { addInput, addOutput, PortType, valueOf } from "./ports.js";
 import { PROJECTIONS } from "./projections.js";
 import { ShaderBlock } from "../../babylon/shaderBlock.js";
 
-/** Adds one projection's share of the grain. Three of these cost less than a loop, whose axes would be variables. */
+/** Adds one projection's share of the grain. Two of these cost less than a loop, whose axes would be variables. */
 function addProjection(share: string, plane: string, lean: string): string {
     return `if (shares.${share} > 0.0) {
         vec4 bytes = grainRead(spot.${plane}, dx.${plane}, dy.${plane}, ${GRAIN_LAYER.far});
@@ -20,36 +20,51 @@ function addProjection(share: string, plane: string, lean: string): string {
     }`;
 }
 
-/** The tile is 96 m, which divides the tiling period. */
 const GRAIN = `
 #ifdef TERRAIN_GRAIN
 // The lean, and what to multiply the albedo by. It takes derivatives, so it must be called in no branch.
 vec4 terrainGrain(vec3 place, vec3 facing, float grain) {
-    vec3 spot = place / 96.0;
-#if defined(TERRAIN_FLAT_PROJECTION) || defined(TERRAIN_CACHE_ONLY)
-    // Such ground has only the projection from above, which needs no branch.
-    vec4 bytes = grainReadEverywhere(spot.xz, ${GRAIN_LAYER.far});
-    vec4 texel = ${signed("bytes")};
-    vec3 lean = vec3(texel.x, 0.0, texel.y);
-    vec2 shades = texel.zw;
-#else
+    vec3 spot = grainSpot(place);
+    vec4 above = ${signed(`grainReadEverywhere(spot.xz, ${GRAIN_LAYER.far})`)};
+#if defined(TERRAIN_PAGED) && !defined(TERRAIN_COLOR_MAP)
+    above += 1.3 * broadGrain.yxzw;
+#endif
+    vec3 lean = vec3(above.x, 0.0, above.y);
+    vec2 shades = above.zw;
+    // Ground that has only the projection from above needs no branch.
+#if !defined(TERRAIN_FLAT_PROJECTION) && !defined(TERRAIN_CACHE_ONLY)
     vec3 dx = dFdx(spot);
     vec3 dy = dFdy(spot);
     vec3 shares = projectionShares(facing);
-    vec3 lean = vec3(0.0);
-    vec2 shades = vec2(0.0);
-    ${addProjection("y", "xz", "texel.x, 0.0, texel.y")}
+    lean *= shares.y;
+    shades *= shares.y;
     ${addProjection("z", "xy", "texel.xy, 0.0")}
     ${addProjection("x", "zy", "0.0, texel.yx")}
 #endif
-    float crags = max(grain, 0.0);
+    // The root keeps the crags of a narrow rib of rock, whose grain is averaged with that of the grass beside it.
+    float crags = sqrt(max(grain, 0.0));
     float mottling = max(-grain, 0.0);
-    return vec4((1.3 * crags + 0.3 * mottling) * lean, 1.0 + 0.9 * crags * shades.x + 0.36 * mottling * shades.y);
+    lean *= 1.45 * crags + 0.35 * mottling;
+    float shade = 1.0 + 0.9 * crags * shades.x + 0.33 * mottling * shades.y;
+
+    // Strata dip gently, and show on the steep faces of bare rock. Their tile is 240 m high.
+    vec2 bed = vec2((place.x - place.z) / 1200.0, dot(place, vec3(-0.2, 1.0, -0.1)) / 240.0);
+    vec2 bedDx = dFdx(bed);
+    vec2 bedDy = dFdy(bed);
+    float bedding = max(2.0 * grain - 1.0, 0.0) * length(facing.xz);
+    if (bedding > 0.0) {
+        vec4 bytes = grainRead(bed + 0.008 * shades.x, bedDx, bedDy, ${GRAIN_LAYER.close});
+        vec2 strata = ${signed("bytes.yz")} * bedding;
+        lean += vec3(0.0, 1.1 * strata.y, 0.0);
+        shade *= 1.0 + 0.3 * strata.x + 0.25 * strata.y;
+    }
+    return vec4(lean, shade);
 }
 #endif`;
 
 /**
- * Adds crags to rock and mottling to plants, at the scale between a soil's tile and a page's texel. It is the same near and far.
+ * Adds crags and strata to rock, and mottling to plants, at scales that a soil's tile and a page's texels both miss. It is the
+ * same near and far.
  */
 export class TerrainGrainBlock extends ShaderBlock {
     /** These three come from a `TerrainSurfaceBlock`. */

@@ -1,12 +1,14 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { GRAIN_LAYER } from "../../core/soil/grainLayers.js";
 import { ORDINARY_LENS } from "../../core/tree/selection.js";
 import { PALETTE_ROW } from "../../core/voxel/blockFormat.js";
 import { bindPageFrame, bindPlace, shadingOf } from "../chunkShading.js";
 import { signed } from "../../babylon/shaderDialect.js";
 import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { declareBlockFace } from "./blockFace.js";
+import { declareGrainReads } from "./grainReads.js";
 import { declareMapShare } from "./mapShare.js";
 import { bindPlainColor, declareFarAttributes } from "./meshVertex.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
@@ -83,6 +85,7 @@ export class TerrainSurfaceBlock extends ShaderBlock {
         shader.textures("defined(TERRAIN_PAGED) || defined(TERRAIN_COLOR_MAP)", "terrainColorPage");
         shader.textures("defined(TERRAIN_SKY)", "terrainSkyPage");
         declareMapShare(shader);
+        declareGrainReads(shader);
         declareFarAttributes(shader);
         shader.functions("terrainDirection", SURFACE);
         const position = valueOf(this.position);
@@ -105,14 +108,28 @@ export class TerrainSurfaceBlock extends ShaderBlock {
             ${place} = ${position} * $terrainSpan + $terrainOrigin;
             ${anchor} = $terrainAnchor;
             ${toWorld} = $terrainRotation;
+            float eyeDistance = distance(${valueOf(this.worldPosition)}.xyz, ${valueOf(this.cameraPosition)}) * $terrainRanges.x + $terrainRanges.y;
+            ${nearness} = smoothstep(0.0, 1.0, 3.5 * (1.0 - eyeDistance) - 0.6 * terrainFadeMask(${place}.xz));
             #ifdef TERRAIN_PAGED
             vec2 pageSpot = ${position}.xz * $terrainPageFrame.xy + $terrainPageFrame.zw;
+            #ifdef TERRAIN_SKY
+            vec4 pageSky = texture(terrainSkyPage, pageSpot);
+            #endif
+            #if defined(TERRAIN_GRAIN) && !defined(TERRAIN_COLOR_MAP)
+            broadGrain = grainReadEverywhere(0.2 * grainSpot(${place}).zx, ${GRAIN_LAYER.far}) - 0.5;
+            // A slope stretches a page's texels into smears. Moving each read by a texel or so, as the crags lean, breaks them
+            // into sharp edges. The sky's direction stands in for the slope, so nothing moves on level ground, nor on a
+            // sheer cliff, where a texel is tens of metres high.
+            float jitter = max(0.024 - 0.12 * abs(length(pageSky.xy - 0.5) - 0.2), 0.0);
+            pageSpot += broadGrain.xy * jitter * (1.0 - ${nearness});
+            // Hollows are damp, and so darker.
+            broadGrain -= vec4(0.0, 0.0, 0.4, 0.8) * (1.0 - pageSky.z);
+            #endif
             vec4 pageColor = texture(terrainColorPage, pageSpot);
             ${facing} = terrainDirection(vec2(pageColor.a, texture(terrainNormalPage, pageSpot).x));
             ${sky} = ${facing};
             ${color} = pageColor.rgb;
             #ifdef TERRAIN_SKY
-            vec4 pageSky = texture(terrainSkyPage, pageSpot);
             ${sky} = normalize(mix(${facing}, terrainDirection(pageSky.xy), $terrainRanges.z));
             ${occlusion} = mix(1.0, pageSky.z, $terrainRanges.z);
             ${grain} = ${signed("pageSky.w")};
@@ -150,8 +167,6 @@ export class TerrainSurfaceBlock extends ShaderBlock {
             // An unbroken slope hides about this share of the sky from itself.
             ${aperture} = 1.0 - ${occlusion} * (1.0 - 0.36 * length(${facing}.xz));
             #endif
-            float eyeDistance = distance(${valueOf(this.worldPosition)}.xyz, ${valueOf(this.cameraPosition)}) * $terrainRanges.x + $terrainRanges.y;
-            ${nearness} = smoothstep(0.0, 1.0, 3.5 * (1.0 - eyeDistance) - 0.6 * terrainFadeMask(${place}.xz));
         }
         #endif`);
     }
@@ -171,6 +186,7 @@ export class TerrainSurfaceBlock extends ShaderBlock {
         if (surface) {
             effect.setTexture("terrainNormalPage", surface.textures.normal);
             effect.setTexture("terrainColorPage", surface.textures.color);
+            effect.setTexture("terrainGrains", chunk.terrain.atlas._textures?.grains ?? null);
             effect.setTexture("terrainSkyPage", surface.textures.sky);
             bindPageFrame(effect, "terrainPageFrame", chunk.data, surface.page);
         }

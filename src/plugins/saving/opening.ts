@@ -31,11 +31,13 @@ export function saverOf(terrain: TerrainSystem): Pick<TerrainSaver, "serialize" 
 
 class Opening implements SaveOpening {
     public readonly hasDefaultRules: boolean;
+    public readonly rulesFor: SaveOpening["rulesFor"];
     private _terrain!: TerrainSystem;
     private _loadedGraph: GraphJson | undefined;
 
     public constructor(private readonly _save: ReadSave) {
         this.hasDefaultRules = _save.hasDefaultRules;
+        this.rulesFor = _save.rulesFor;
     }
 
     public begin(terrain: TerrainSystem): void {

@@ -15,7 +15,8 @@ import { SHADOW_OPTIONS, SHADOW_SETTINGS, TERRAIN_SETTINGS, type TerrainSettings
 import type { WorkerOptions } from "../../workers/workerScripts.js";
 import { markFirstReader } from "./firstReaderSource.js";
 import { readSource, type SuppliedCode } from "./readSource.js";
-import { readSoils, withColorSoils } from "./savedSoils.js";
+import type { SavedDefaults } from "../../material/terrainSoils.js";
+import { readSoils, savedDefaultRules, withColorSoils } from "./savedSoils.js";
 import { SAVE_VERSION, type SavedNames, type SavedTerrain, type SerializedTerrain } from "./savedTerrain.js";
 import { resolveSavedUrl } from "./savedUrls.js";
 import { dropStrayOptions } from "./strayOptions.js";
@@ -39,7 +40,7 @@ export interface ReadOptions extends SuppliedCode, ScatterParseOptions, WorkerOp
     allowGraph?: boolean;
 }
 
-export interface ReadSave {
+export interface ReadSave extends SavedDefaults {
     name: string;
     options: RuntimeOptions & TerrainSettings;
     /** The terrain whose soils it shared, if there is one of that name. */
@@ -52,8 +53,6 @@ export interface ReadSave {
     edits: SavedTerrain["edits"];
     /** Maps each resolved URL to the URL in the save, which is the one that later saves write. */
     savedUrls: Map<string, string>;
-    /** The default rules are wanted even though soils were supplied. */
-    hasDefaultRules: boolean;
     /** The whole entry, if it came in a scene file. It stays in the scene even if the terrain fails to load. */
     sceneEntry?: object;
     /** The save as it was given. With `readAlike`, it lets the terrain be saved and cloned while it is still loading. */
@@ -149,6 +148,7 @@ function readFile(
         edits: saved.edits,
         savedUrls,
         hasDefaultRules: !saved.soils && !saved.rules && !saved.splat,
+        rulesFor: savedDefaultRules(saved),
         file: { version: file.version, terrain: file.terrain },
         readAlike: (json) => readSave(json, scene, rootUrl, readOptions, groups[0]),
         place(node) {

@@ -1,9 +1,12 @@
 import { copyData } from "../../core/copyData.js";
+import { describe } from "../../core/settings.js";
+import { TerrainError } from "../../core/terrainError.js";
 import { checkSoils, DEFAULT_SOILS, type Soil } from "../../material/soils.js";
-import type { SoilOptions } from "../../material/terrainSoils.js";
+import type { SavedDefaults, SoilOptions } from "../../material/terrainSoils.js";
 import type { MeshPaintOptions } from "../../sources/meshGrounds.js";
 import type { SavedSource } from "../../sources/terrainSource.js";
-import type { SavedTerrain } from "./savedTerrain.js";
+import { firstDefaultRulesFor } from "./firstDefaultRules.js";
+import { DEFAULT_RULES_VERSION, type SavedTerrain } from "./savedTerrain.js";
 
 const IMAGES = ["albedo", "normal", "height", "roughness"] as const;
 
@@ -33,6 +36,15 @@ export function readSoils(saved: SavedTerrain, supplied: readonly Soil[] | undef
     const added = supplied.filter(({ name }) => !names.includes(name));
     // By default a splat map's channels are the soils in order. Name the saved ones, so that an added soil gets no channel.
     return { ...maps, soils: copyData([...replaced, ...added]), splat: splat && { soils: names, ...splat } };
+}
+
+/** Makes the default rules of the version that a save names, unless that is the newest. */
+export function savedDefaultRules({ defaultRules = 1 }: SavedTerrain): SavedDefaults["rulesFor"] {
+    if (defaultRules === 1) return firstDefaultRulesFor;
+    if (defaultRules === DEFAULT_RULES_VERSION) return undefined;
+    throw new TerrainError(
+        `The save is for version ${describe(defaultRules)} of the default rules, and this library has version ${DEFAULT_RULES_VERSION}.`,
+    );
 }
 
 /**

@@ -8,6 +8,8 @@ import type { ShadowOptions, TerrainSettings } from "../../core/terrainSettings.
 import type { PluginPhase } from "../../terrain/plugin.js";
 
 export const SAVE_VERSION = 2;
+/** It is raised whenever the default rules change, since a save leaves them out. */
+export const DEFAULT_RULES_VERSION = 2;
 
 /** One plugin's part of a save. */
 export interface SavedPlugin {
@@ -26,6 +28,8 @@ export interface SavedTerrain extends SoilOptions {
     source: SavedSource;
     /** Those that differ from their defaults. */
     settings: Partial<TerrainSettings>;
+    /** The version of the default rules, if the terrain has them. Default 1. */
+    defaultRules?: number;
     lighting?: Lighting;
     material?: SavedMaterial;
     /** The names of a light, and of the terrain whose soils are shared. */

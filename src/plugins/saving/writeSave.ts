@@ -5,7 +5,8 @@ import { resolveSettings, type SettingsTable } from "../../core/settings.js";
 import { DEFAULT_SOILS } from "../../material/soils.js";
 import { SHADOW_OPTIONS, TERRAIN_SETTINGS } from "../../core/terrainSettings.js";
 import { MaterialSaver } from "./materialSaver.js";
-import type { SavedNames, SavedTerrain } from "./savedTerrain.js";
+import { firstDefaultRulesFor } from "./firstDefaultRules.js";
+import { DEFAULT_RULES_VERSION, type SavedNames, type SavedTerrain } from "./savedTerrain.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
 import { savePlugins, type SavedPlugins } from "./savedPlugins.js";
 
@@ -37,6 +38,7 @@ export class SaveWriter {
         const hasOwnSoils =
             (options.soils ?? DEFAULT_SOILS) !== DEFAULT_SOILS ||
             soils.atlas.soils.some(({ tileSize }, index) => tileSize !== DEFAULT_SOILS[index]?.tileSize);
+        const omitsRules = soils.hasDefaultRules && !hasOwnSoils;
         // A server has no shadow generator, so it saves the shadow options that it was given.
         const shadows = changedSettings(
             SHADOW_OPTIONS,
@@ -47,7 +49,8 @@ export class SaveWriter {
             source: this._writeSource(),
             settings: changedSettings(TERRAIN_SETTINGS, shading.settings),
             soils: soilsFrom !== undefined || hasOwnSoils ? soils.atlas.soils : undefined,
-            rules: soils.hasDefaultRules && !hasOwnSoils ? undefined : soils.rules,
+            rules: omitsRules ? undefined : soils.rules,
+            defaultRules: omitsRules && soils.rulesFor !== firstDefaultRulesFor ? DEFAULT_RULES_VERSION : undefined,
             colorMap: options.colorMap,
             tileMap: options.tileMap,
             splat: options.splat,

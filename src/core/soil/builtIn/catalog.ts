@@ -4,13 +4,13 @@
  */
 export const BUILT_IN_SOILS = {
     grass: { tileSize: 2, color: [90, 111, 54] },
-    "dry grass": { tileSize: 2, color: [137, 127, 84] },
-    rock: { tileSize: 5, color: [120, 115, 107] },
-    cliff: { tileSize: 10, color: [110, 104, 97] },
+    "dry grass": { tileSize: 2, color: [133, 128, 80] },
+    rock: { tileSize: 5, color: [122, 116, 108] },
+    cliff: { tileSize: 10, color: [108, 101, 94] },
     sand: { tileSize: 2.5, color: [197, 181, 149] },
     dirt: { tileSize: 2, color: [109, 92, 72] },
-    gravel: { tileSize: 2, color: [131, 126, 117] },
-    snow: { tileSize: 6, color: [232, 236, 241] },
+    gravel: { tileSize: 2, color: [146, 139, 127] },
+    snow: { tileSize: 6, color: [228, 232, 238] },
 } as const;
 
 export type BuiltInSoilName = keyof typeof BUILT_IN_SOILS;
