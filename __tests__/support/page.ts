@@ -13,6 +13,7 @@ import { createEngineAsync } from "../../playground/createEngine.js";
 import { effectsOf } from "../../src/plugins/effects/sceneEffects.js";
 import { windOf } from "../../src/plugins/weather/wind.js";
 import * as T from "../../src/index.js";
+import * as waterHelpers from "../water/waterPage.js";
 import * as B from "./babylon.js";
 import * as meshes from "./meshes.js";
 import { replay } from "./replay.js";
@@ -203,4 +204,5 @@ Object.assign(globalThis, {
     ...soilHelpers,
     ...shaderHelpers,
     ...shadowHelpers,
+    ...waterHelpers,
 });

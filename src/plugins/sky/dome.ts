@@ -6,6 +6,7 @@ import { CulledMesh } from "../../babylon/culledMesh.js";
 import { markAsHelper } from "../../scene/userNodes.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
 import type { TerrainPreset } from "../../terrain/terrainPresets.js";
+import { exemptFromEffects } from "../effects/activeEffects.js";
 import { cloudLayerOf } from "../weather/cloudLayer.js";
 import { WeatherPlugin } from "../weather/weather.js";
 import { createCloudTexture, type CloudImages } from "./cloudTextures.js";
@@ -42,6 +43,7 @@ export class Dome {
         this._detail = createCloudTexture(`${name} cloud detail`, images.detail, scene);
         const mesh = new CulledMesh(name, scene, node);
         markAsHelper(mesh);
+        exemptFromEffects(mesh);
         // All positions are 0, so that passes with shaders of their own, such as the depth renderer's, draw nothing.
         mesh.setVerticesData(VertexBuffer.PositionKind, new Float32Array(9));
         mesh.setVerticesData(CORNER_ATTRIBUTE, CORNERS, false, 2);

@@ -93,6 +93,8 @@ export const RIPPLES: ShaderPart = {
             vec2 wind = ${view(VIEW_ROW.wind)}.xy;
             vec2 place = terrainTurnBack(offset, wind);
             vec4 broad = ${readPattern(RIPPLE_LAYERS[3].size / 2, spotIn(3, "place"))};
+            // From very high up, even this layer would show its repeat.
+            broad *= 1.0 - smoothstep(15.0, 80.0, terrainPixel);
             vec4 coarse = terrainRippleLayer2(place + vec2(100.0, 55.0) * broad.w);
             place += vec2(1.5, 2.2) * coarse.w;
             terrainLaceSpot = offset * ${1 / FOAM_SIZE} + ${view(VIEW_ROW.foam)}.xy + 0.1 * coarse.xy + 6.0 * broad.w;

@@ -81,7 +81,11 @@ const SURFACE = `
         vec3 world = position + terrainWorldOffset();
         float range = distance(eye, position);
         vec3 toEye = (eye - position) / range;
+#ifdef TERRAIN_WATER_INLAND
         vec3 field = terrainWaterFieldAt(world.xz);
+#else
+        vec3 field = terrainSeaFieldAt(world.xz);
+#endif
         vec4 wind = ${view(VIEW_ROW.wind)};
         float blur = 8.0 * ${view(VIEW_ROW.depth)}.z * range * range * abs(toEye.y);
         vec2 shore = terrainShoreAt(field, ripples.z, pixel, blur);

@@ -26,8 +26,11 @@ const LIGHT_CAUSTICS = `
 
 const wetSurface = (level: string, caustics: string): string => `
 #if !defined(TERRAIN_WATER_SURFACE) && !defined(TERRAIN_WATER_ABYSS)
-    terrainDepth = ${level} - surfacePosition.y;
-    float wetness = smoothstep(-1.2, -0.4, terrainDepth / abs($terrainWater[2].w));
+    float level = ${level};
+    terrainDepth = level - surfacePosition.y;
+    // Lakes and rivers have no surf, and wet only a narrow band.
+    float wetHeight = abs($terrainWater[2].w) * mix(1.0, 0.3, step($terrainWater[0].x + 0.1, level));
+    float wetness = smoothstep(-1.2, -0.4, terrainDepth / wetHeight);
     surfaceAlbedo *= 1.0 - wetness * (0.17 - 0.1 * clamp(terrainDepth, 0.0, 1.0));
     surfaceRoughness *= 1.0 - 0.6 * wetness * step(terrainDepth, 0.0);
     ${caustics}

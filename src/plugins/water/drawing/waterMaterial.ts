@@ -15,13 +15,13 @@ import { enablePlugin } from "../../../babylon/materials.js";
 import { float, toLanguage } from "../../../babylon/shaderDialect.js";
 import { setDefine } from "../../../material/shadowReceiver.js";
 import { markAsHelper } from "../../../scene/userNodes.js";
-import { BEFORE_LIGHTING, toGamma, under } from "../../effects/effectCode.js";
+import { ANY_EFFECT, BEFORE_LIGHTING, toGamma, under } from "../../effects/effectCode.js";
 import { declareParts, texturesOf, uniformsOf, WORLD_OFFSET } from "../../effects/shaderPart.js";
 import { WAVE_SUM } from "../waves.js";
 import { WAVE_REACH } from "./seaGeometry.js";
 import { WATER_SURFACE } from "./surfaceShader.js";
 import { view, VIEW_ROW, WATER_FIELD, WATER_VIEW } from "./waterParts.js";
-import { FLOW_ATTRIBUTE, type WaterMesh } from "./waterMesh.js";
+import { WATER_ATTRIBUTE, type WaterMesh } from "./waterMesh.js";
 
 /** After the plugin whose shadow lookup this calls, and before the surface effects, which add haze to the colour. */
 const PRIORITY = 920;
@@ -45,37 +45,39 @@ export interface WaterMaterialSource {
     bind(effect: Effect): void;
 }
 
+/** Triangles at the horizon are thinner than a pixel. Multisampling would extrapolate an ordinary varying to behind the camera. */
 function varyings(isWgsl: boolean): string {
-    return isWgsl
-        ? "varying vWaterSwell: vec4f;\nvarying vWaterFlow: vec2f;\n"
-        : "varying vec4 vWaterSwell;\nvarying vec2 vWaterFlow;\n";
+    const declare = (name: string, size: number): string =>
+        isWgsl ? `centroid varying ${name}: vec${size}f;\n` : `centroid varying vec${size} ${name};\n`;
+    return declare("vWaterPlace", 3) + declare("vWaterSwell", 4) + declare("vWaterFlow", 2);
 }
 
 function vertexCode(isWgsl: boolean): Record<string, string> {
-    const flow = isWgsl ? `vertexInputs.${FLOW_ATTRIBUTE}` : FLOW_ATTRIBUTE;
-    const attribute = isWgsl ? `attribute ${FLOW_ATTRIBUTE}: vec4f;` : `attribute vec4 ${FLOW_ATTRIBUTE};`;
+    const vertex = isWgsl ? `vertexInputs.${WATER_ATTRIBUTE}` : WATER_ATTRIBUTE;
+    const attribute = isWgsl ? `attribute ${WATER_ATTRIBUTE}: vec4f;` : `attribute vec4 ${WATER_ATTRIBUTE};`;
     const output = isWgsl ? "vertexOutputs." : "";
     const clip = isWgsl ? "vertexOutputs.position" : "gl_Position";
     const place = `
         #ifdef ${INLAND}
-            ${output}vWaterFlow = (normalize(finalWorld[0].xyz) * ${flow}.x + normalize(finalWorld[2].xyz) * ${flow}.z).xz;
-            ${output}vWaterSwell = vec4(0.0, 0.0, 0.0, ${flow}.w);
+            ${output}vWaterFlow = (normalize(finalWorld[0].xyz) * ${vertex}.x + normalize(finalWorld[2].xyz) * ${vertex}.z).xz;
+            ${output}vWaterSwell = vec4(0.0, 0.0, 0.0, ${vertex}.w);
         #else
             vec4 seaCentre = ${view(VIEW_ROW.centre)};
-            vec2 seaPlace = seaCentre.xz + positionUpdated.xz;
+            vec2 seaPlace = seaCentre.xz + ${vertex}.xz;
             vec3 swell = vec3(0.0);
             float seaHeight = min(seaCentre.y, seaCentre.w) - ${float(ABYSS_DEPTH)};
         #ifdef ${SURFACE}
             // The fade follows the camera itself, and not the mesh, which moves in steps.
-            vec2 fromCamera = positionUpdated.xz - ${view(VIEW_ROW.camera)}.xy;
+            vec2 fromCamera = ${vertex}.xz - ${view(VIEW_ROW.camera)}.xy;
             float waveShare = 1.0 - smoothstep(${float(WAVE_REACH / 2)}, ${float(WAVE_REACH)}, length(fromCamera));
-            swell = waveShare * terrainWavesAt(positionUpdated.xz, terrainWaterFieldAt(seaPlace + terrainWorldOffset().xz).x);
+            swell = waveShare * terrainWavesAt(${vertex}.xz, terrainSeaFieldAt(seaPlace + terrainWorldOffset().xz).x);
             seaHeight = seaCentre.y + swell.z;
         #endif
-            worldPos = vec4(seaPlace.x, mix(seaHeight, seaCentre.w, positionUpdated.y), seaPlace.y, 1.0);
+            worldPos = vec4(seaPlace.x, mix(seaHeight, seaCentre.w, ${vertex}.y), seaPlace.y, 1.0);
             ${output}vWaterFlow = vec2(0.0);
             ${output}vWaterSwell = vec4(swell, 1.0);
-        #endif\n`;
+        #endif
+        ${output}vWaterPlace = worldPos.xyz;\n`;
     // The sea goes on beyond the camera's far plane, and the abyss lies behind everything.
     const keepInView = `
         vec2 farPlane = ${view(VIEW_ROW.depth)}.xy;
@@ -91,7 +93,7 @@ function vertexCode(isWgsl: boolean): Record<string, string> {
             ${output}vFragmentDepth = 1.0e12;
         #endif\n`;
     return {
-        CUSTOM_VERTEX_DEFINITIONS: under(INLAND, attribute) + varyings(isWgsl) + declareParts(VERTEX_PARTS, isWgsl),
+        CUSTOM_VERTEX_DEFINITIONS: `${attribute}\n` + varyings(isWgsl) + declareParts(VERTEX_PARTS, isWgsl),
         CUSTOM_VERTEX_UPDATE_WORLDPOS: toLanguage(place, isWgsl),
         CUSTOM_VERTEX_MAIN_END: toLanguage(keepInView, isWgsl),
     };
@@ -105,12 +107,15 @@ function fragmentCode(isWgsl: boolean): Record<string, string> {
     const shade = `
         float underClouds = 1.0;
         ${under(BEFORE_LIGHTING, "underClouds = surfaceSun;")}
-        color = terrainWaterColor(${input}vPositionW, ${eye}, ${input}vWaterSwell, ${input}vWaterFlow, underClouds);
+        color = terrainWaterColor(${input}vWaterPlace, ${eye}, ${input}vWaterSwell, ${input}vWaterFlow, underClouds);
         color = vec4(${toGamma("color.rgb")}, color.a);`;
+    const placeEffects = `
+        surfacePosition = ${input}vWaterPlace + terrainWorldOffset();
+        surfaceFromEye = ${input}vWaterPlace - ${eye};`;
     return {
         CUSTOM_FRAGMENT_DEFINITIONS: varyings(isWgsl) + under(SURFACE, declareParts(FRAGMENT_PARTS, isWgsl)),
         CUSTOM_FRAGMENT_MAIN_BEGIN: under(SURFACE, toLanguage(measure, isWgsl)),
-        CUSTOM_FRAGMENT_BEFORE_FOG: under(SURFACE, toLanguage(shade, isWgsl)),
+        CUSTOM_FRAGMENT_BEFORE_FOG: toLanguage(under(SURFACE, shade) + under(ANY_EFFECT, placeEffects), isWgsl),
     };
 }
 
@@ -146,8 +151,8 @@ class WaterMaterialPlugin extends MaterialPluginBase {
         setDefine(defines, LOW, this._source.isLow);
     }
 
-    public override getAttributes(attributes: string[], _scene: Scene, mesh: AbstractMesh): void {
-        if ((mesh as WaterMesh).kind === "inland") attributes.push(FLOW_ATTRIBUTE);
+    public override getAttributes(attributes: string[]): void {
+        attributes.push(WATER_ATTRIBUTE);
     }
 
     public override getSamplers(samplers: string[]): void {

@@ -7,8 +7,8 @@ import { followLayers } from "../../../scene/layers.js";
 import { markAsHelper } from "../../../scene/userNodes.js";
 import { createWaterSample, type WaterBody, type WaterGeometry } from "../waterBody.js";
 
-/** The flow, and the opacity. */
-export const FLOW_ATTRIBUTE = "waterFlow";
+/** On a lake or a river, the flow and the opacity. On the sea and the abyss, the place round the camera. */
+export const WATER_ATTRIBUTE = "waterVertex";
 
 /**
  * The abyss is deep water behind all that is drawn. It shows beyond the ground's edge, through holes, and to a diver. The
@@ -17,7 +17,7 @@ export const FLOW_ATTRIBUTE = "waterFlow";
 export type WaterMeshKind = "abyss" | "sea" | "two-sided sea" | "inland";
 
 /** Water is drawn in this order, and before the host's transparent meshes. */
-const ALPHA_INDEX: Record<WaterMeshKind, number> = { abyss: -1003, sea: -1002, "two-sided sea": -1002, inland: -1001 };
+const ALPHA_INDEX: Record<WaterMeshKind, number> = { abyss: -1003, sea: -1002, inland: -1001, "two-sided sea": -1000 };
 
 export class WaterMesh extends CulledMesh {
     /** Whether the active camera is to draw this form of the sea. */
@@ -41,8 +41,6 @@ export class WaterMesh extends CulledMesh {
         const normals = new Float32Array(positions.length).map((_, at) => Number(at % 3 === 1));
         this.setVerticesData(VertexBuffer.NormalKind, normals);
         this.setIndices(indices);
-        // The shader puts the sea round each camera. Its bounds stay a point, so that they do not swell those of the scene.
-        if (kind !== "inland") this.buildBoundingInfo(this.position, this.position);
         // A scene's performance priority sets this.
         this.alwaysSelectAsActiveMesh = false;
     }
@@ -51,6 +49,18 @@ export class WaterMesh extends CulledMesh {
         if (this.kind === "inland") return super.isInFrustum(frustumPlanes);
         return this.isWanted();
     }
+}
+
+/**
+ * A mesh that the shader puts round each camera. All its positions are 0, so it adds nothing to the scene's bounds, and passes
+ * with shaders of their own, such as a glow layer's, draw nothing.
+ */
+export function createSeaMesh(kind: WaterMeshKind, { positions, indices }: WaterGeometry, material: Material, terrain: TransformNode): WaterMesh {
+    const places = new Float32Array((4 * positions.length) / 3);
+    for (let at = 0; at < positions.length; at++) places[at + Math.floor(at / 3)] = positions[at];
+    const mesh = new WaterMesh(kind, { positions: new Float32Array(positions.length), indices }, material, terrain);
+    mesh.setVerticesData(WATER_ATTRIBUTE, places, false, 4);
+    return mesh;
 }
 
 /** The surface of a lake or a river. */
@@ -67,6 +77,6 @@ export function createInlandMesh(body: WaterBody, material: Material, terrain: T
         flows[4 * vertex + 3] = opacities?.[vertex] ?? 1;
     }
     const mesh = new WaterMesh("inland", geometry, material, terrain);
-    mesh.setVerticesData(FLOW_ATTRIBUTE, flows, false, 4);
+    mesh.setVerticesData(WATER_ATTRIBUTE, flows, false, 4);
     return mesh;
 }

@@ -99,6 +99,12 @@ export const WATER_FIELD: ShaderPart = {
                 }
             }
             return result;
+        }
+
+        // The same for the sea itself, where the field holds the depth of a lake above it.
+        vec3 terrainSeaFieldAt(vec2 world) {
+            vec3 field = terrainWaterFieldAt(world);
+            return vec3(field.x + $terrainWater[0].x - field.z, field.y, $terrainWater[0].x);
         }`,
 };
 

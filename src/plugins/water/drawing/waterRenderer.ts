@@ -20,7 +20,7 @@ import { createAbyssGeometry, createSeaGeometry } from "./seaGeometry.js";
 import { SurfaceUniforms } from "./surfaceUniforms.js";
 import { underwaterCode } from "./underwaterEffect.js";
 import { createWaterMaterial, type WaterMaterialSource } from "./waterMaterial.js";
-import { createInlandMesh, WaterMesh } from "./waterMesh.js";
+import { createInlandMesh, createSeaMesh, type WaterMesh } from "./waterMesh.js";
 import { WaterUniforms } from "./waterUniforms.js";
 
 /** With its mips. */
@@ -42,6 +42,7 @@ export class WaterRenderer implements WaterMaterialSource {
     private _pattern: RawTexture | undefined;
     private _effect: EffectHandle | undefined;
     private _hasInlandEffect = false;
+    private _areSeasCompiled = false;
     private _isDisposed = false;
 
     public constructor(
@@ -53,7 +54,7 @@ export class WaterRenderer implements WaterMaterialSource {
         this._uniforms = new WaterUniforms(_context, _water, this.fields);
         this._surfaceUniforms = new SurfaceUniforms(_context, _water, this._uniforms);
         this._material = createWaterMaterial(`${node.name} water`, this, node.getScene());
-        this._abyss = new WaterMesh("abyss", createAbyssGeometry(), this._material, node);
+        this._abyss = createSeaMesh("abyss", createAbyssGeometry(), this._material, node);
         this.whenPainted = this._paintAsync();
     }
 
@@ -67,7 +68,7 @@ export class WaterRenderer implements WaterMaterialSource {
 
     public get bytes(): number {
         const meshes = [this._abyss, ...this._seas, ...this._inland.values()];
-        const bytesOf = (mesh: AbstractMesh): number => 24 * mesh.getTotalVertices() + 2 * mesh.getTotalIndices();
+        const bytesOf = (mesh: AbstractMesh): number => 40 * mesh.getTotalVertices() + 2 * mesh.getTotalIndices();
         return meshes.reduce((sum, mesh) => sum + bytesOf(mesh), this.fields.bytes + PATTERN_BYTES);
     }
 
@@ -77,8 +78,8 @@ export class WaterRenderer implements WaterMaterialSource {
         const { useLogarithmicDepth } = this._context.material.current.graph;
         if (this._material.useLogarithmicDepth !== useLogarithmicDepth) this._material.useLogarithmicDepth = useLogarithmicDepth;
         this.fields.update(views);
-        // This compiles the other form of the sea, so that it is ready when a camera dives or surfaces.
-        for (let index = 0; index < this._seas.length; index++) isReadyToDraw(this._seas[index]);
+        // Asking compiles both forms of the sea, so that each is ready when a camera dives or surfaces.
+        this._areSeasCompiled ||= this._seas.every(isReadyToDraw);
     }
 
     public addBody(body: WaterBody): void {
@@ -134,6 +135,7 @@ export class WaterRenderer implements WaterMaterialSource {
             this._seas = this._createSeas(isLow);
         }
         this.isLow = isLow;
+        this._areSeasCompiled = false;
         this._hasInlandEffect = hasInlandWater;
         const replaced = this._effect;
         this._effect = effectsOf(this._material.getScene()).add({
@@ -146,8 +148,8 @@ export class WaterRenderer implements WaterMaterialSource {
 
     private _createSeas(isLow: boolean): WaterMesh[] {
         const geometry = createSeaGeometry(isLow ? 2 : 1);
-        const sea = new WaterMesh("sea", geometry, this._material, this._context.node);
-        const twoSided = new WaterMesh("two-sided sea", geometry, this._material, this._context.node);
+        const sea = createSeaMesh("sea", geometry, this._material, this._context.node);
+        const twoSided = createSeaMesh("two-sided sea", geometry, this._material, this._context.node);
         sea.isWanted = () => !this._uniforms.isEyeInWater;
         twoSided.isWanted = () => this._uniforms.isEyeInWater;
         return [sea, twoSided];

@@ -35,6 +35,7 @@ export class WaterField {
     public pending = 0;
     private readonly _slots: Slot[];
     private _isDisposed = false;
+    private _lastBaked = Infinity;
     private _treeRevision = -1;
     /** Counts the changes to the ground, so that a bake can tell whether its heights may be kept. */
     private _groundChanges = 0;
@@ -91,8 +92,10 @@ export class WaterField {
             if (drift <= SLACK && this.finestWindow === index + 1) this.finestWindow = index;
             if (!slot.isStale && drift <= DRIFT) continue;
             this.pending++;
-            if (next < 0) next = index;
+            // Windows take turns, or a brush or a tide would keep the coarsest one busy for ever.
+            if (next < 0 || (next >= this._lastBaked && index < this._lastBaked)) next = index;
         }
+        if (this.pending === 0) this._lastBaked = slots.length;
         if (next >= 0 && !this._baking) void this._bakeAsync(next);
     }
 
@@ -125,6 +128,7 @@ export class WaterField {
         const baking = { bounds: boundsOf(this.layout, window), isOutdated: false };
         const groundChanges = this._groundChanges;
         this._baking = baking;
+        this._lastBaked = index;
         const kept = window === slot.window ? slot.heights : undefined;
         const heights = kept ?? (await this._readHeightsAsync(slot, window));
         try {
