@@ -59,7 +59,7 @@ onBothEngines("the canopy", (session) => {
             seen.off = await redsAsync([22, 0], [-22, 0]);
 
             // No tree of this layer is in range of the camera.
-            const woods = terrain.addScatter({ mesh, density: 0.01, soils: ["grey"], impostor: 50, range: 200 });
+            const woods = terrain.addScatter({ mesh, density: 0.02, soils: ["grey"], impostor: 50, range: 200 });
             lone.dispose();
             seen.woods = await readAsync([0, 0], [100, 0]);
             await terrain.paintAsync({ soil: "paving", center: foot, radius: 70 });

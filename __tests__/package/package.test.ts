@@ -219,6 +219,7 @@ describe("from a script tag", () => {
             "heightmap",
             "archive",
             "tools",
+            "woods",
             "atlas",
             "jpegSoil",
             "webpSoil",

@@ -31,6 +31,12 @@ const ATTEMPTS = {
         await terrain.clone("copy").whenLoadedAsync();
         await TerrainSystem.ParseAsync(terrain.serialize(), scene, "", options);
     },
+    async woods({ create, scene, PNG }) {
+        const soils = [{ name: "plain", albedo: Color3.Gray() }];
+        const terrain = await create(new HeightmapSource(urlOf(PNG), SIZE), { soils, preset: "low", nearRange: 0 });
+        terrain.addScatter({ mesh: MeshBuilder.CreateBox("tree", {}, scene), density: 0.01, impostor: 5 });
+        await terrain.whenSettledAsync();
+    },
     atlas: ({ scene, options }) => SoilAtlas.CreateAsync(DEFAULT_SOILS, scene, { soilTextureSize: 32, ...options }),
     jpegSoil: ({ scene, options, JPEG }) => makeImageAtlasAsync(JPEG, scene, options),
     webpSoil: ({ scene, options, WEBP }) => makeImageAtlasAsync(WEBP, scene, options),

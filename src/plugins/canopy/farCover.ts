@@ -62,7 +62,7 @@ export class FarCover {
         this._cellsPerTexel = least > 1 ? Math.ceil(least) : 2 ** Math.ceil(Math.log2(least));
         const cellsPerPeriod = COVER_TILES * _texture.tileTexels * this._cellsPerTexel;
         this.period = { x: cellsPerPeriod * cellX, z: cellsPerPeriod * cellZ };
-        this.origin = { x: originX + (this._cellsPerTexel * cellX) / 2, z: originZ + (this._cellsPerTexel * cellZ) / 2 };
+        this.origin = { x: originX, z: originZ };
         const holdsAll = cellsAcross <= texelsAcross * this._cellsPerTexel;
         this.reach = holdsAll ? Infinity : (texelsAcross * this._cellsPerTexel * cell) / 2;
     }
@@ -128,9 +128,10 @@ export class FarCover {
         const { lattice } = this._field;
         const { tileTexels } = this._texture;
         const cells = tileTexels * this._cellsPerTexel;
-        const square = { column: column * cells, row: row * cells, size: cells + this._cellsPerTexel };
-        if (Math.min(square.column, square.row) < lattice.first) return;
-        if (square.column >= lattice.lastColumn || square.row >= lattice.lastRow) return;
+        if (Math.min(column, row) < lattice.first) return;
+        if (column * cells >= lattice.lastColumn || row * cells >= lattice.lastRow) return;
+        const half = this._cellsPerTexel / 2;
+        const square = { column: column * cells - half, row: row * cells - half, size: cells + 2 * half };
         this._tiles.push({ column, row, grid: new PageGrid(lattice, square, tileTexels + 1, 0), isWanted: true });
     }
 
