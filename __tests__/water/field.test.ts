@@ -93,7 +93,7 @@ test("an endless world has a field far from its origin", async () => {
 
 test("meshes and blocks take their heights from the chunks that are drawn", async () => {
     host.look([0, 30, -30], [0, 0, 0]);
-    const dome = MeshBuilder.CreateSphere("dome", { diameter: 40, segments: 48 }, host.scene);
+    const dome = MeshBuilder.CreateSphere("dome", { diameter: 40, segments: 16 }, host.scene);
     const terrain = await TerrainSystem.CreateAsync("dome", { source: new MeshSource([dome]), ...PLAIN }, host.scene);
     await host.settle(terrain);
     const ofMesh = fieldOf(terrain, 16);

@@ -11,6 +11,8 @@ import { readSamplesAsync } from "./readSamples.js";
 
 /** A window is read again once the camera is this many texels from its middle, which is well before its slack runs out. */
 const DRIFT = 20;
+/** A new chunk that is narrower than this many texels adds no detail that a window could hold. */
+const LEAST_CHUNK_TEXELS = 24;
 const SLACK = WINDOW_SIZE / 2 - WINDOW_REACH - WINDOW_RIM;
 
 interface Slot {
@@ -180,7 +182,9 @@ export class WaterField {
         for (const slot of this._slots) {
             if (!slot.window) continue;
             const known = new Set(slot.chunks);
-            const isNew = (chunk: ChunkData): boolean => !known.has(chunk) && (known.size === 0 || mayHoldShore(chunk));
+            const leastWidth = LEAST_CHUNK_TEXELS * slot.stride * this.layout.texelX;
+            const matters = (chunk: ChunkData): boolean => chunk.bounds.maxX - chunk.bounds.minX >= leastWidth && mayHoldShore(chunk);
+            const isNew = (chunk: ChunkData): boolean => !known.has(chunk) && (known.size === 0 || matters(chunk));
             if (!this._chunksUnder(slot.window).some(isNew)) continue;
             slot.isStale = true;
             slot.heights = undefined;
