@@ -38,35 +38,42 @@ const wetSurface = (level: string, caustics: string): string => `
 
 // Seen from the air, a ray bends steeply down as it enters. The sun's light has come down through the water too.
 const TINT_BY_DEPTH = `
-#ifdef TERRAIN_WATER_ABYSS
-    terrainDepth = 100000.0;
-#endif
-#ifndef TERRAIN_WATER_SURFACE
     float range = length(surfaceFromEye);
     float directionY = surfaceFromEye.y / range;
     float isUnder = terrainStartsUnderWater(surfaceEye.y, directionY);
+#if defined(TERRAIN_WATER_SURFACE)
+    terrainKeepWayThroughAir(1.0 - isUnder);
+#elif defined(TERRAIN_WATER_ABYSS)
+    surfaceColor = terrainScatteredLight(0.0, isUnder, directionY);
+    terrainKeepWayThroughAir((1.0 - isUnder) * terrainShareAbove($terrainWater[0].x));
+#else
     // From beneath, what lies a little above the still level can be seen in the crests of the waves.
     if (terrainDepth + isUnder * (3.0 * abs($terrainWater[2].w) + 0.005 * range) > 0.0) {
         float depth = max(terrainDepth, 0.0);
         float slant = inversesqrt(1.0 - (1.0 - directionY * directionY) * ${1 / REFRACTIVE_INDEX ** 2});
         float metres = mix(depth + depth * slant, 0.6 * depth + 0.35 * range, isUnder);
-        float level = surfacePosition.y + terrainDepth;
-#ifdef TERRAIN_WATER_ABYSS
-        level = $terrainWater[0].x;
-#else
         vec2 place = abs(terrainPlaceOnGround(surfacePosition.xz));
         float inside = clamp((1.0 - max(place.x, place.y)) / min(0.03 + 0.03 * depth, ${EDGE_FADE}), 0.0001, 1.0);
         metres /= max(inside * (2.0 - inside), step(0.0, $terrainWater[2].w));
-#endif
         surfaceColor = terrainThroughWater(surfaceColor, metres, isUnder, directionY);
-        float inAir = (1.0 - isUnder) * clamp((surfaceEye.y - level) / max(-surfaceFromEye.y, 0.0001), 0.0, 1.0);
-        surfaceFromEye *= max(inAir, 0.000001);
-        surfacePosition = surfaceEye + surfaceFromEye;
+        terrainKeepWayThroughAir((1.0 - isUnder) * terrainShareAbove(surfacePosition.y + terrainDepth));
     }
-#else
-    surfaceFromEye *= max(1.0 - terrainStartsUnderWater(surfaceEye.y, normalize(surfaceFromEye).y), 0.000001);
-    surfacePosition = surfaceEye + surfaceFromEye;
 #endif`;
+
+const FUNCTIONS = `
+    // Metres under the water. It is negative above it.
+    float terrainDepth;
+
+    // The share of the way from the eye to the surface that lies above a level.
+    float terrainShareAbove(float level) {
+        return clamp((surfaceEye.y - level) / max(-surfaceFromEye.y, 0.0001), 0.0, 1.0);
+    }
+
+    // Moves the surface to where the view ray enters the water, so that the haze counts only the air.
+    void terrainKeepWayThroughAir(float share) {
+        surfaceFromEye *= max(share, 0.000001);
+        surfacePosition = surfaceEye + surfaceFromEye;
+    }`;
 
 /** The sea alone has one level, so its effect reads no texture. */
 export function underwaterCode(hasInlandWater: boolean, hasCaustics: boolean): Omit<SurfaceEffect, "appliesTo" | "bind"> {
@@ -75,7 +82,7 @@ export function underwaterCode(hasInlandWater: boolean, hasCaustics: boolean): O
         name: `TERRAIN_UNDER_${hasInlandWater ? "LAKES" : "SEA"}${hasCaustics ? "_CAUSTICS" : ""}`,
         order: ORDER,
         needs: [hasInlandWater ? WATER_FIELD : WATER_OPTICS],
-        functions: `float terrainDepth;${hasCaustics ? CAUSTICS : ""}`,
+        functions: FUNCTIONS + (hasCaustics ? CAUSTICS : ""),
         beforeLighting: wetSurface(level, hasCaustics ? LIGHT_CAUSTICS : ""),
         afterLighting: TINT_BY_DEPTH,
     };

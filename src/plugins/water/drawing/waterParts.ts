@@ -30,13 +30,15 @@ export const WATER_OPTICS: ShaderPart = {
             return step(eyeHeight + directionY * $terrainWater[0].z, $terrainWater[0].y);
         }
 
-        // The colour of something whose light has come through this many metres of water. Red is lost first, and the water adds
-        // a colour of its own. To an eye under water, that is brighter upwards and near the surface.
+        // The water's own colour. To an eye under water, it is brighter upwards and near the surface.
+        vec3 terrainScatteredLight(float shallowness, float isUnder, float directionY) {
+            return mix($terrainWater[2].xyz, $terrainWater[1].xyz, mix(shallowness, $terrainWater[3].w * (1.0 + directionY), isUnder));
+        }
+
+        // The colour of something whose light has come through this many metres of water. Red is lost first.
         vec3 terrainThroughWater(vec3 color, float metres, float isUnder, float directionY) {
             vec4 left = exp2(vec4(-8.0, -2.2, -1.9, -1.3) * (metres * $terrainWater[1].w));
-            float shallowness = mix(left.w, $terrainWater[3].w * (1.0 + directionY), isUnder);
-            vec3 scattered = mix($terrainWater[2].xyz, $terrainWater[1].xyz, shallowness);
-            return color * left.xyz + scattered * (1.0 - left.z);
+            return color * left.xyz + terrainScatteredLight(left.w, isUnder, directionY) * (1.0 - left.z);
         }`,
 };
 
