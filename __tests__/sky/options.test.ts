@@ -116,3 +116,14 @@ test.each([0, 0.1, 0.35, 0.7, 1])("a cover of %d puts clouds over that share of 
         covered += +(cloudFieldAt((at % 100) / 100, Math.floor(at / 100) / 100) > thresholdOf(cover));
     expect(Math.abs(covered / 100 ** 2 - cover)).toBeLessThan(0.04);
 });
+
+test("a sun that two skies have turned goes back when the last of them is disposed", async () => {
+    const sun = createSun();
+    const terrain = await create({ sun });
+    await terrain.addSkyAsync({ hour: 8 });
+    const clone = await terrain.clone("clone").whenLoadedAsync();
+    terrain.dispose();
+    expect(clone.sky.hour).toBe(8);
+    clone.dispose();
+    expect(sun.direction.asArray()).toEqual([-1, -2, 1]);
+});

@@ -74,6 +74,44 @@ onBothEngines("the sky", (session) => {
         expect(seen.counts[1]).toEqual(seen.counts[0]);
     });
 
+    session.testOnce(
+        "dims the host's sky light and environment at night, but not its lamp, and not without `lighting`",
+        async () => {
+            const seen = await session.run(async () => {
+                const { scene, sun, sky, look, settle, snap, project, create } = await stage({ width: 48, height: 27 });
+                const [{ RawCubeTexture }, { SphericalPolynomial }] = await Promise.all([extras.cube(), extras.harmonics()]);
+                scene.environmentTexture = new RawCubeTexture(scene, Array(6).fill(new Uint8Array(256).fill(180)), 8);
+                scene.environmentTexture.sphericalPolynomial = new SphericalPolynomial();
+                scene.environmentTexture.sphericalPolynomial.addAmbient(new B.Color3(0.4, 0.4, 0.4));
+                const lamp = Object.assign(new B.PointLight("lamp", new B.Vector3(0, 2, 0), scene), { intensity: 0 });
+                sun.intensity = 0;
+                const terrain = await create(
+                    grid(9, 9, () => 0),
+                    { width: 64 },
+                    { ...PLAIN, lighting: "pbr" },
+                );
+                look([0, 8, -8], [0, 0, 0]);
+                const read = (picture = snap()) => picture.at(...project([0, 0, 0]));
+                terrain.weather.clouds = 0;
+                const added = await terrain.addSkyAsync({ hour: 0, dome: false, lighting: false });
+                const unchanged = read(await settle(terrain));
+                added.lighting = true;
+                const night = read(await settle(terrain));
+                lamp.intensity = 10;
+                const lamplit = read();
+                lamp.intensity = 0;
+                added.hour = 12;
+                const noon = read();
+                sky.intensity = 0;
+                return { unchanged, night, lamplit, noon, withoutSkyLight: read() };
+            });
+            expect(Math.abs(brightness(seen.noon) - brightness(seen.unchanged))).toBeLessThan(15);
+            expect(brightness(seen.night)).toBeLessThan(0.65 * brightness(seen.unchanged));
+            expect(seen.lamplit[0]).toBeGreaterThan(150);
+            expect(brightness(seen.withoutSkyLight)).toBeLessThan(brightness(seen.noon) - 20);
+        },
+    );
+
     test("fills what nothing covers, with any lens, depth buffer or mirror", async () => {
         const seen = await session.run(async () => {
             const { scene, engine, camera, look, settle, snap, create } = await stage({ width: 64, height: 36 });
@@ -226,7 +264,7 @@ onBothEngines("the sky", (session) => {
                 roof: roof.position.asArray(),
             };
             const read = (picture) =>
-                Object.fromEntries(Object.entries(places).map(([name, place]) => [name, picture.at(...project(place))[2]]));
+                Object.fromEntries(Object.entries(places).map(([name, place]) => [name, picture.at(...project(place))[0]]));
             const dry = read(await settle(terrain));
             const codeBefore = Object.values<any>(engine._compiledEffects).some(({ defines }) =>
                 defines.includes("TERRAIN_EFFECTS"),

@@ -26,14 +26,15 @@ const HAS_HEMISPHERIC_LIGHT = Array.from({ length: 8 }, (_, index) => `defined(H
 const BEFORE_LIGHTING = `
     vec3 sunTint = $terrainSkyLight[0].xyz;
     vec3 skylight = $terrainSkyLight[1].xyz;
+    float moon = max(-$terrainSkyLight[0].w, 0.0);
     float lowness = max(1.0 - abs(terrainSkyToSun().y) * ${1 / LOW_SUN}, 0.0);
     // The ground reflects a warmer light into faces that look down, and the sky is brighter on the side of the sun.
     vec3 fill = skylight * mix(vec3(0.62, 0.55, 0.4), vec3(1.0), 0.5 + 0.5 * surfaceNormal.y);
     fill += 0.22 * sunTint * lowness * max(0.3 + dot(surfaceNormal.xz, terrainSkyToSun().xz), 0.0);
-    vec3 moonlight = vec3(0.2, 0.25, 0.33) * max(-$terrainSkyLight[0].w, 0.0) * max(dot(surfaceNormal, terrainSkyToMoon()), 0.0);
+    vec3 moonlight = vec3(0.115, 0.145, 0.19) * moon * max(dot(surfaceNormal, terrainSkyToMoon()), 0.0);
     vec3 skyTint = skylight * ${1 / NOON_SKYLIGHT};
-    // The sky's own light grows at dusk, to keep the picture exposed. A host's light may be strong already, so it grows less.
-    skyTint /= max(0.87 * skyTint.y, 1.0);
+    // The sky's own light is raised at dusk and at night, to keep the picture exposed. A host's light may be strong, so it gets less.
+    skyTint *= (1.0 - 0.42 * moon) / max(0.87 * skyTint.y, 1.0);
     float exposure = 0.9;
     #if ${HAS_HEMISPHERIC_LIGHT}
     fill = vec3(0.0);

@@ -1,22 +1,38 @@
+import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
 import { directionToSun, sunOf } from "../weather/sunDirection.js";
 import { skyColorsOf } from "./skyColor.js";
 import { directionAtHour, hourAtDirection } from "./sunPath.js";
 
+/** What the skies have done to one sun. Several terrains can share it. */
+interface Turn {
+    hour: number;
+    /** The light's direction for that hour, and the one that the host had given it. */
+    direction: Vector3;
+    original: Vector3;
+    clocks: Set<SunClock>;
+}
+
+const turns = new WeakMap<DirectionalLight, Turn>();
 const toSun = new Vector3();
+
+/** A sun's last turn, unless the host has turned it since. */
+function turnOf(sun: DirectionalLight): Turn | undefined {
+    const turn = turns.get(sun);
+    return turn?.direction.equals(sun.direction) ? turn : undefined;
+}
 
 /** Turns the sun to a time of day. This is the only change that the sky makes to a light. */
 export class SunClock {
-    /** The last hour that was set, the light's direction for it, and the direction that the host had given the light. */
-    private _turn: { hour: number; direction: Vector3; original: Vector3 } | undefined;
+    private _lastHour: number | undefined;
 
     public constructor(private readonly _context: TerrainContext) {}
 
     /** The hour that was set, unless the host has turned the sun since. */
     public get givenHour(): number | undefined {
         const sun = sunOf(this._context);
-        return !sun || this._turn?.direction.equals(sun.direction) ? this._turn?.hour : undefined;
+        return sun ? turnOf(sun)?.hour : this._lastHour;
     }
 
     public get hour(): number {
@@ -25,23 +41,25 @@ export class SunClock {
     }
 
     public set hour(hour: number) {
-        const sun = sunOf(this._context);
-        const direction = directionAtHour(
-            hour,
-            this._context.node.getScene().useRightHandedSystem,
-            new Vector3(),
-        ).negateInPlace();
-        if (sun?.parent) Vector3.TransformNormalToRef(direction, Matrix.Invert(sun.parent.computeWorldMatrix(true)), direction);
-        const original = this.givenHour === undefined ? (sun?.direction ?? direction).clone() : this._turn!.original;
-        this._turn = { hour, direction, original };
+        this._lastHour = hour;
         skyColorsOf(this._context).hour = hour;
-        if (sun) sun.direction = direction.clone();
+        const sun = sunOf(this._context);
+        if (!sun) return;
+        const turn = turnOf(sun) ?? { hour, direction: new Vector3(), original: sun.direction.clone(), clocks: new Set() };
+        const { direction } = turn;
+        directionAtHour(hour, sun.getScene().useRightHandedSystem, direction).negateInPlace();
+        if (sun.parent) Vector3.TransformNormalToRef(direction, Matrix.Invert(sun.parent.computeWorldMatrix(true)), direction);
+        turn.hour = hour;
+        turn.clocks.add(this);
+        turns.set(sun, turn);
+        sun.direction = direction.clone();
     }
 
-    /** Turns the sun back, unless the host has turned it since. */
+    /** Turns the sun back, unless the host has turned it since, or another sky has set its hour too. */
     public dispose(): void {
         const sun = sunOf(this._context);
-        if (sun && this.givenHour !== undefined) sun.direction = this._turn!.original;
-        this._turn = undefined;
+        const turn = sun && turnOf(sun);
+        if (!turn?.clocks.delete(this) || turn.clocks.size > 0) return;
+        sun!.direction = turn.original;
     }
 }
