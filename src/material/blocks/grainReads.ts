@@ -12,20 +12,14 @@ export function declareGrainReads(shader: ShaderWriter): void {
     shader.functions(
         "grainRead",
         `#if ${CONDITION}
-        // The far grain from above, at five times its size. The surface block reads it, on a heightfield alone.
-        vec4 broadGrain;
+        // The far grain as projected from above, from -1 to 1. The surface block reads it, since it needs it before its page.
+        vec4 grainAbove;
         vec4 grainRead(vec2 uv, vec2 dx, vec2 dy, int layer) {
             float level = 0.5 * log2(max(max(dot(dx, dx), dot(dy, dy)) * ${float(GRAIN_SIZE ** 2)}, 1.0));
             return textureLod(terrainGrains, ${coordinates}, level);
         }
         vec4 grainReadEverywhere(vec2 uv, int layer) {
             return texture(terrainGrains, ${coordinates});
-        }
-        // Where a place lies in the far grain. The tile is 96 m, and long zigzags shift it so that its repeats form no rows.
-        // All three lengths divide the tiling period.
-        vec3 grainSpot(vec3 place) {
-            vec2 zigzags = abs(fract(place.zx / vec2(600.0, 480.0)) - 0.5);
-            return place / 96.0 + vec3(zigzags.x, 0.0, zigzags.y) * 1.7;
         }
         #endif`,
     );

@@ -24,15 +24,12 @@ const GRAIN = `
 #ifdef TERRAIN_GRAIN
 // The lean, and what to multiply the albedo by. It takes derivatives, so it must be called in no branch.
 vec4 terrainGrain(vec3 place, vec3 facing, float grain) {
-    vec3 spot = grainSpot(place);
-    vec4 above = ${signed(`grainReadEverywhere(spot.xz, ${GRAIN_LAYER.far})`)};
-#if defined(TERRAIN_PAGED) && !defined(TERRAIN_COLOR_MAP)
-    above += 1.3 * broadGrain.yxzw;
-#endif
-    vec3 lean = vec3(above.x, 0.0, above.y);
-    vec2 shades = above.zw;
+    vec3 lean = vec3(grainAbove.x, 0.0, grainAbove.y);
+    vec2 shades = grainAbove.zw;
     // Ground that has only the projection from above needs no branch.
 #if !defined(TERRAIN_FLAT_PROJECTION) && !defined(TERRAIN_CACHE_ONLY)
+    // From the side the tile is 96 m, which divides the tiling period.
+    vec3 spot = place / 96.0;
     vec3 dx = dFdx(spot);
     vec3 dy = dFdy(spot);
     vec3 shares = projectionShares(facing);
@@ -44,8 +41,8 @@ vec4 terrainGrain(vec3 place, vec3 facing, float grain) {
     // The root keeps the crags of a narrow rib of rock, whose grain is averaged with that of the grass beside it.
     float crags = sqrt(max(grain, 0.0));
     float mottling = max(-grain, 0.0);
-    lean *= 1.45 * crags + 0.35 * mottling;
-    float shade = 1.0 + 0.9 * crags * shades.x + 0.33 * mottling * shades.y;
+    lean *= 1.6 * crags + 0.28 * mottling;
+    float shade = 1.0 + 0.9 * crags * shades.x + 0.38 * mottling * shades.y;
 
     // Strata dip gently, and show on the steep faces of bare rock. Their tile is 240 m high.
     vec2 bed = vec2((place.x - place.z) / 1200.0, dot(place, vec3(-0.2, 1.0, -0.1)) / 240.0);

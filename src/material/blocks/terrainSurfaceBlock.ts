@@ -110,20 +110,24 @@ export class TerrainSurfaceBlock extends ShaderBlock {
             ${toWorld} = $terrainRotation;
             float eyeDistance = distance(${valueOf(this.worldPosition)}.xyz, ${valueOf(this.cameraPosition)}) * $terrainRanges.x + $terrainRanges.y;
             ${nearness} = smoothstep(0.0, 1.0, 3.5 * (1.0 - eyeDistance) - 0.6 * terrainFadeMask(${place}.xz));
+            #ifdef TERRAIN_GRAIN
+            // The tile is 200 m, and long zigzags shift it so that its repeats form no rows. All three divide the tiling period.
+            vec2 grainSpot = ${place}.xz / 200.0 + abs(fract(${place}.zx / vec2(600.0, 800.0)) - 0.5);
+            grainAbove = ${signed(`grainReadEverywhere(grainSpot, ${GRAIN_LAYER.far})`)};
+            #endif
             #ifdef TERRAIN_PAGED
             vec2 pageSpot = ${position}.xz * $terrainPageFrame.xy + $terrainPageFrame.zw;
             #ifdef TERRAIN_SKY
             vec4 pageSky = texture(terrainSkyPage, pageSpot);
             #endif
             #if defined(TERRAIN_GRAIN) && !defined(TERRAIN_COLOR_MAP)
-            broadGrain = grainReadEverywhere(0.2 * grainSpot(${place}).zx, ${GRAIN_LAYER.far}) - 0.5;
             // A slope stretches a page's texels into smears. Moving each read by a texel or so, as the crags lean, breaks them
             // into sharp edges. The sky's direction stands in for the slope, so nothing moves on level ground, nor on a
             // sheer cliff, where a texel is tens of metres high.
-            float jitter = max(0.024 - 0.12 * abs(length(pageSky.xy - 0.5) - 0.2), 0.0);
-            pageSpot += broadGrain.xy * jitter * (1.0 - ${nearness});
+            float jitter = max(0.012 - 0.06 * abs(length(pageSky.xy - 0.5) - 0.2), 0.0);
+            pageSpot += grainAbove.xy * jitter * (1.0 - ${nearness});
             // Hollows are damp, and so darker.
-            broadGrain -= vec4(0.0, 0.0, 0.4, 0.8) * (1.0 - pageSky.z);
+            grainAbove -= vec4(0.0, 0.0, 0.5, 1.0) * (1.0 - pageSky.z);
             #endif
             vec4 pageColor = texture(terrainColorPage, pageSpot);
             ${facing} = terrainDirection(vec2(pageColor.a, texture(terrainNormalPage, pageSpot).x));
