@@ -115,7 +115,9 @@ async function collectVariants(kind) {
         await compile(terrain);
         terrain.water.preset = "default";
         waterPluginOf(terrain).addBody(lake(0, 0, 5, 12));
+        const grass = await terrain.addGrassAsync({ density: 1, range: 30 });
         await compile(terrain);
+        grass.dispose();
     }
     // A clip plane discards pixels, after which no derivative is defined. Babylon's own PBRMaterial does take some there.
     crates[1].dispose();

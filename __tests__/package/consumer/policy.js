@@ -28,6 +28,9 @@ const ATTEMPTS = {
         await BABYLON_TERRAIN.CreateRockAsync({ workersUrl: options.workersUrl }, scene);
         const layer = terrain.addScatter({ mesh: MeshBuilder.CreateBox("crate", {}, scene), density: 0.1, range: 20 });
         await layer.getObjectsAsync(Vector3.Zero(), 4);
+        const grass = await terrain.addGrassAsync({ soils: ["plain"], range: 160, density: 1 });
+        await terrain.whenSettledAsync();
+        grass.dispose();
         await terrain.clone("copy").whenLoadedAsync();
         await TerrainSystem.ParseAsync(terrain.serialize(), scene, "", options);
     },

@@ -1,7 +1,15 @@
 // What the ground's shader and the grass's must agree on, to show the same mottling.
 
-/** How much mottling leans the normal, and how much it changes the albedo. */
-export const MOTTLING = { lean: 0.4, shade: 0.36 };
+export const MOTTLING = {
+    /** How much it leans the normal, and how much it changes the albedo. */
+    lean: 0.35,
+    shade: 0.33,
+    /** The strength of the broad grain, and its repeats for each of the fine one's. */
+    broad: 1.3,
+    broadScale: 0.2,
+    /** How much darker it is where the sky is hidden. */
+    hollows: 0.8,
+};
 
 export const GRAIN_SPOT = `
 // Where a place lies in the far grain. The tile is 96 m, and long zigzags shift it so that its repeats form no rows.

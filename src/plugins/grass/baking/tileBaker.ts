@@ -37,7 +37,7 @@ export class TileBaker {
 
     /** Resolves to undefined if nothing grows in the tile. `page` is the ground's surface page there, if it has one. */
     public async bakeAsync(request: TileRequest, plan: SoilPlan, page?: Page<SurfaceLayer>): Promise<BakedTile | undefined> {
-        this._pool ??= openPoolAsync<GrassWorker>("grass", this._owner, 1, JOBS_AT_ONCE);
+        this._pool ??= this._openPoolAsync();
         const [pool, bake] = await Promise.all([this._pool, this._prepareAsync(request, plan, page)]);
         return pool.runAsync(bake);
     }
@@ -45,6 +45,16 @@ export class TileBaker {
     /** Call when the ground's shape has changed. */
     public forgetShape(): void {
         this._parts.clear();
+    }
+
+    /** If the worker's code cannot be loaded, the next tile tries again. */
+    private async _openPoolAsync(): Promise<WorkerPool<GrassWorker>> {
+        try {
+            return await openPoolAsync<GrassWorker>("grass", this._owner, 1, JOBS_AT_ONCE);
+        } catch (error) {
+            this._pool = undefined;
+            throw error;
+        }
     }
 
     private async _prepareAsync(request: TileRequest, plan: SoilPlan, page?: Page<SurfaceLayer>): Promise<Bake> {

@@ -5,6 +5,7 @@ import type { Point } from "../../../core/point.js";
 import { Frustum } from "../../../core/tree/frustum.js";
 import { fitFrustum } from "../../../rendering/cameraViews.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
+import { groundCover } from "../../canopy/groundCover.js";
 import { PATCH_CELLS, PATCHES_ACROSS } from "../baking/tileLayout.js";
 import type { GrassSettings } from "../settings.js";
 import type { GrassTiles } from "../streaming/grassTiles.js";
@@ -48,6 +49,10 @@ export class BladeBatch implements BladeView {
     ) {
         const { node } = _context;
         this.meshes = BLADE_LEVELS.map((level) => new BladeMesh(node, createBlades(level), level.blades, this));
+        for (const mesh of this.meshes) {
+            mesh.receiveShadows = true;
+            groundCover.add(mesh);
+        }
         this._shade = new BladeMesh(node, createSheet(), 1, this);
         // It is part of the ground, so it is blended before anything else is.
         this._shade.alphaIndex = -Number.MAX_VALUE;

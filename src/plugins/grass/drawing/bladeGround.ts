@@ -99,10 +99,12 @@ export const BLADE_GROUND: ShaderPart = {
         }
 
         // The mottling that the ground's shader adds: how it leans the normal along x and z, and what it multiplies the colour by.
-        vec3 grassMottlingAt(vec3 foot, float grain) {
+        vec3 grassMottlingAt(vec3 foot, float grain, float openSky) {
             vec4 tiling = ${grassRow("grain")};
-            vec4 bytes = grassReadGrain(grainSpot(foot + vec3(tiling.x, 0.0, tiling.y)).xz);
-            vec4 texel = ${signed("bytes")} * tiling.z * max(-${signed("grain")}, 0.0);
+            vec3 spot = grainSpot(foot + vec3(tiling.x, 0.0, tiling.y));
+            vec4 bytes = grassReadGrain(spot.xz);
+            vec4 broad = grassReadGrain(${MOTTLING.broadScale} * spot.zx) - vec4(0.5, 0.5, 0.5, 0.5 + ${MOTTLING.hollows} * (1.0 - openSky));
+            vec4 texel = (${signed("bytes")} + ${MOTTLING.broad} * tiling.w * broad.yxzw) * tiling.z * max(-${signed("grain")}, 0.0);
             return vec3(${MOTTLING.lean} * texel.xy, 1.0 + ${MOTTLING.shade} * texel.w);
         }
 

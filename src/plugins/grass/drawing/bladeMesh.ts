@@ -6,7 +6,6 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { CulledMesh } from "../../../babylon/culledMesh.js";
 import { followLayers } from "../../../scene/layers.js";
 import { markAsHelper } from "../../../scene/userNodes.js";
-import { groundCover } from "../../canopy/groundCover.js";
 import type { BladeGeometry } from "./bladeGeometry.js";
 
 export const VERTEX_ATTRIBUTE = "grassVertex";
@@ -49,8 +48,6 @@ export class BladeMesh extends CulledMesh {
         this.setIndices(indices);
         followLayers(this);
         markAsHelper(this);
-        groundCover.add(this);
-        this.receiveShadows = true;
         this.isPickable = false;
         this.isVisible = false;
         this.alwaysSelectAsActiveMesh = true;

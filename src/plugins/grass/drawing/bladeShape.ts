@@ -76,10 +76,10 @@ bool grassPlant(float index, bool isStalk, vec4 frame, vec4 cell, float tileGrow
     bladeMeadow = grassMeadowAt(cell.zw + spot);
     bladeDetail = 1.0 - smoothstep(0.0, 0.85, bladeDistance / ${grassRow("size")}.z);
     vec4 facing = grassReadLayer(cell.xy, spot, ${LAYER.normal});
-    vec3 grain = grassMottlingAt(bladeFoot, facing.z);
+    vec4 sky = grassReadLayer(cell.xy, spot, ${LAYER.sky});
+    vec3 grain = grassMottlingAt(bladeFoot, facing.z, sky.z);
     bladeGroundColor = ground.rgb * grain.z;
     bladeGroundNormal = normalize(grassDirection(facing.xy) + vec3(grain.x, 0.0, grain.y));
-    vec4 sky = grassReadLayer(cell.xy, spot, ${LAYER.sky});
     float occlusion = ${grassRow("look")}.z;
     vec3 skyDirection = normalize(mix(bladeGroundNormal, grassDirection(sky.xy), occlusion));
     grassSky = vec4(bladeGroundNormal + skyDirection, mix(1.0, sky.z, occlusion));
@@ -166,7 +166,7 @@ void grassShapeBlade(float along, float side) {
     // Little light reaches the roots, and the tips are younger and paler.
     float raised = along * min(0.45 + 0.75 * bladeLength / (bladeGrowth * ${grassRow("size")}.y), 1.15);
     float depth = bladeDetail * bladeDetail;
-    color *= mix(vec3(1.0), mix(vec3(0.5, 0.56, 0.5), vec3(1.34, 1.32, 1.18), raised), depth);
+    color *= mix(vec3(1.0), mix(vec3(0.5, 0.56, 0.5), vec3(1.3, 1.27, 1.18), raised), depth);
     grassAlbedo = vec4(color, 1.0);
     grassLeaf = vec4(mix(vec3(toEye.x, 0.3, toEye.z), tilt, own), depth * (0.15 + 0.85 * raised));
 }`;

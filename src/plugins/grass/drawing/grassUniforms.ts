@@ -27,7 +27,7 @@ const ROWS = [
     "limits",
     // The terrain's scale.
     "scale",
-    // The x and z of the mesh's origin in the ground's tiling, and 1 if the ground has a grain.
+    // The x and z of the mesh's origin in the ground's tiling, and 1 for each of its fine and broad grains that it has.
     "grain",
 ] as const;
 
@@ -93,6 +93,7 @@ export class GrassUniforms {
         const lens = scene.getProjectionMatrix().m;
         const pixels = scene.getEngine().getRenderHeight() * (scene.activeCamera?.viewport.height ?? 1);
         const world = mesh.getWorldMatrix().m;
+        const hasBroadGrain = shading.layout === "paged" && !shading.soils.hasColorMap;
         readSnowLine(this._context, limits);
         this._set("eye", eye.x, eye.y, eye.z, 2 / (Math.abs(lens[5]) * pixels));
         this._set(
@@ -107,7 +108,13 @@ export class GrassUniforms {
         this._set("level", world[1], world[5], world[9], world[13]);
         this._set("limits", limits[0], limits[1], limits[2], 0);
         this._set("scale", scale.x, scale.y, scale.z, 0);
-        this._set("grain", (origin.x * scale.x) % TILING_PERIOD, (origin.z * scale.z) % TILING_PERIOD, Number(hasGrain), 0);
+        this._set(
+            "grain",
+            (origin.x * scale.x) % TILING_PERIOD,
+            (origin.z * scale.z) % TILING_PERIOD,
+            Number(hasGrain),
+            Number(hasBroadGrain),
+        );
     }
 
     private _set(name: RowName, x: number, y: number, z: number, w: number): void {
