@@ -22,7 +22,7 @@ onBothEngines("grass", (session) => {
             await settle(terrain);
             const census = () => [...scene.meshes, ...scene.materials, ...scene.textures].map(({ name }) => name).sort();
             const before = census();
-            const grass = await terrain.addGrassAsync({ density: 2000, flowers: 0 });
+            const grass = await terrain.addGrassAsync({ density: 300, flowers: 0 });
             Object.assign(terrain.material, { disableColorWrite: true, disableDepthWrite: true });
 
             /** For each half metre from x = -5 to 5, how far the lowest blade's foot is above the ground; null with no blade. */

@@ -110,7 +110,7 @@ export class Grass implements TerrainPlugin, GrassOwner {
     }
 
     /** A second call must not remove grass that has been added since. */
-    public remove(): void {
+    public leaveTerrain(): void {
         const { plugins } = this._context;
         if (plugins.find(GrassPlugin) === this) plugins.remove(GrassPlugin);
     }

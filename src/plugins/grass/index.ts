@@ -1,6 +1,7 @@
 // Blades of grass: "babylon-terrain-system/plugins/grass".
 import { extendTerrain } from "../../terrain/extendTerrain.js";
 import { RegisterTerrainPlugin } from "../../terrain/pluginRegistry.js";
+import type { GrassPlugin } from "./grassPlugin.js";
 import type { GrassOptions } from "./settings.js";
 import type { TerrainGrass } from "./terrainGrass.js";
 
@@ -17,7 +18,7 @@ declare module "../../terrain/terrainSystem.js" {
     }
 }
 
-const loadAsync = async () => (await import("./grassPlugin.js")).GrassPlugin;
+const loadAsync = async (): Promise<typeof GrassPlugin> => (await import("./grassPlugin.js")).GrassPlugin;
 
 RegisterTerrainPlugin({ name: "terrain.grass", loadAsync });
 extendTerrain({

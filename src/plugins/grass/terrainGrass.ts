@@ -8,7 +8,7 @@ export interface GrassOwner {
     readonly soils: readonly string[];
     readonly blades: number;
     setSoils(soils: readonly string[]): void;
-    remove(): void;
+    leaveTerrain(): void;
 }
 
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type
@@ -40,6 +40,6 @@ export class TerrainGrass {
 
     /** Removes the grass from the terrain. */
     public dispose(): void {
-        this._owner.remove();
+        this._owner.leaveTerrain();
     }
 }
