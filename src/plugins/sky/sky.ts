@@ -9,7 +9,7 @@ export interface SkyOwner {
     readonly isDisposed: boolean;
     colors: SkyColorOptions | null;
     applySettings(): void;
-    remove(): void;
+    removeFromTerrain(): void;
 }
 
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type
@@ -44,6 +44,6 @@ export class TerrainSky {
 
     /** Removes the dome, the haze and the sky's light, and undoes `hour`. */
     public dispose(): void {
-        this._owner.remove();
+        this._owner.removeFromTerrain();
     }
 }

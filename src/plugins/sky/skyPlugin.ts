@@ -127,7 +127,7 @@ class Sky implements TerrainPlugin, SkyOwner {
         return colors ? [...rows, colorRow("zenith", "Zenith"), colorRow("horizon", "Horizon")] : rows;
     }
 
-    public remove(): void {
+    public removeFromTerrain(): void {
         if (!this.isDisposed) this._context.plugins.remove(SkyPlugin as PluginType);
     }
 
