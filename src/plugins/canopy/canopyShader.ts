@@ -110,7 +110,6 @@ export const GROUND_STATEMENTS = `
     float underCrowns = max(canopyTrees.y * (0.25 + 0.75 * woods), woods * smoothstep(100.0, 700.0, canopyAway));
     float soilLight = dot(surfaceAlbedo, vec3(0.3, 0.55, 0.15));
     surfaceAlbedo = mix(surfaceAlbedo, soilLight * vec3(0.94, 0.77, 0.5), 0.75 * underCrowns);
-    surfaceSky *= 1.0 - 0.45 * underCrowns;
 
     // Where trees thin out, the ground takes their colour. Seen at a slant, crowns hide more of it.
     vec4 darker = ${row(ROW.darker)};
@@ -121,12 +120,15 @@ export const GROUND_STATEMENTS = `
     float hidden = 1.0 - exp(-crownArea * (0.9 + 0.7 / facing));
     float tint = missing * clamp(hidden + 3.0 * crowns * hidden * (1.0 - hidden), 0.0, 1.0);
     vec3 foliage = mix(darker.xyz, lighter.xyz, clamp(coverTexel.y / max(coverTexel.x, 0.001), 0.0, 1.0));
-    surfaceAlbedo = mix(surfaceAlbedo, foliage * (0.85 + 0.5 * crowns), tint);
+    surfaceAlbedo = mix(surfaceAlbedo, foliage * (1.05 + 0.5 * crowns), tint);
+    surfaceSky *= 1.0 - mix(0.45 * underCrowns, 0.1, tint);
+    // What shows of a crown is the side that faces the eye.
+    surfaceNormal = normalize(surfaceNormal - 0.45 * tint * surfaceFromEye / max(canopyAway, 0.001));
     surfaceRoughness = mix(surfaceRoughness, 1.1, tint);
 
     // Beyond the single trees, woods cast their mean shadow. Crowns shade each other far less than they shade the ground.
     float meanShade = 1.0 - exp(-crownArea * coverRow.w);
-    float canopyShade = mix(canopyTrees.x + (1.0 - canopyTrees.z) * meanShade, 0.35 * meanShade, tint);
+    float canopyShade = mix(canopyTrees.x + (1.0 - canopyTrees.z) * meanShade, 0.2 * meanShade, tint);
     surfaceSun *= terrainCanopySun(canopyShade, canopyAway);`;
 
 // `terrainCanopyLift` is the direction of the sun in the world, and the radius of the widest crown. The lookup starts that far
