@@ -21,6 +21,8 @@ onBothEngines("grass", (session) => {
             Object.assign(camera, { mode: 1, orthoLeft: -6, orthoRight: 6, orthoBottom: -3, orthoTop: 3 });
             await settle(terrain);
             const census = () => [...scene.meshes, ...scene.materials, ...scene.textures].map(({ name }) => name).sort();
+            // Babylon makes its default material when WebGPU is restored.
+            void scene.defaultMaterial;
             const before = census();
             const grass = await terrain.addGrassAsync({ density: 300, flowers: 0 });
             Object.assign(terrain.material, { disableColorWrite: true, disableDepthWrite: true });
@@ -51,7 +53,7 @@ onBothEngines("grass", (session) => {
             await settle(terrain);
             await loseContext(engine);
             const restored = (await settle(terrain)).compare(calm).over;
-            const water = await terrain.addWaterAsync({ seaLevel: 0 });
+            const water = await terrain.addWaterAsync({ seaLevel: 0, preset: "low" });
             water.seaLevel = 51;
             for (const mesh of scene.meshes) if (/water|sea/.test(mesh.name)) mesh.layerMask = 0;
             const flooded = gapsIn(await settle(terrain));

@@ -38,6 +38,8 @@ export interface TileRequest {
     isGrassy: boolean[];
     /** World metres for each unit of the terrain's height. */
     heightScale: number;
+    /** For each cell, the level of the lake or river there, or -Infinity. */
+    waterLevels?: Float32Array;
 }
 
 export interface BakedTile {
