@@ -155,6 +155,19 @@ onBothEngines("water", (session) => {
         expect(session.problems.splice(0).filter((problem) => !/context (lost|successfully)/.test(problem))).toEqual([]);
     });
 
+    session.testOnce("Babylon's fog leaves no seam at the edge of PBR ground", async () => {
+        await session.run(defineBeach);
+        const [inside, beyond] = await session.run(async () => {
+            const { scene, terrain, view } = await openBeach({}, { lighting: "pbr" });
+            Object.assign(scene, { fogMode: 2, fogDensity: 0.002, fogColor: B.Color3.White() });
+            await terrain.addWaterAsync();
+            const picture = await view([0, 260, -110], [0, 0, -70]);
+            return [picture.on(0, -15.5, -124), picture.on(0, -16, -136)];
+        });
+        expect(beyond[0]).toBeGreaterThan(120);
+        expect(difference(inside, beyond)).toBeLessThan(8);
+    });
+
     session.testOnce("a far shore is the same with a coarse depth buffer, and a floating origin changes nothing", async () => {
         await session.run(defineBeach);
         const seen = await session.run(async () => {

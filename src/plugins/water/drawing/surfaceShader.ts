@@ -11,7 +11,7 @@ const SHORE = `
     // Gives how much of the surface shows, and how dense its foam is. "blur" is the height that the depth buffer cannot resolve.
     vec2 terrainShoreAt(vec3 field, float gusts, float pixel, float blur) {
         float depth = field.x;
-        float slope = clamp(abs(depth) / max(abs(field.y), 0.01), 0.01, 1.0);
+        float slope = clamp((abs(depth) + 0.02) / (abs(field.y) + 0.3), 0.01, 1.0);
         float surf = $terrainWater[2].w;
 #ifdef TERRAIN_WATER_INLAND
         surf *= 0.15;
@@ -104,7 +104,7 @@ const SURFACE = `
         float grazing = mix(0.4, 0.15, smoothstep(0.5, 1.5, field.x * $terrainWater[1].w));
         float body = (1.0 - smoothstep(0.4 * grazing, grazing, abs(toEye.y))) * smoothstep(0.5, 2.5, field.x);
         float crest = dot(terrainTurnBack(ripples.xy, wind.xy), vec2(-0.12, 0.0)) + 0.2 * swell.z / max(${view(VIEW_ROW.depth)}.w, 0.01);
-        float density = max(shore.y, ${view(VIEW_ROW.foam)}.z * (crest + ripples.z - 0.2));
+        float density = max(shore.y, ${view(VIEW_ROW.foam)}.z * (crest + 0.35 * ripples.z - 0.04));
 #endif
         density = clamp(density * wind.w, 0.0, 1.0);
         float foam = density * (0.2 + density);
@@ -129,7 +129,7 @@ const SURFACE = `
         float tilt = 0.85 * sqrt(variance) * (1.0 - abs(toEye.y));
         float cosine = dot(toEye, normal);
         vec3 mirrored = 2.0 * cosine * normal - toEye;
-        float reflectance = terrainFresnel(max(cosine, 0.0) + tilt);
+        float reflectance = terrainFresnel(0.5 * (cosine + sqrt(cosine * cosine + 4.0 * variance)) + 0.5 * tilt);
         vec3 sky = terrainSkyColor(normalize(vec3(mirrored.x, abs(mirrored.y) + 1.2 * tilt, mirrored.z)));
         float glintShare = max(terrainGlint(vec3(toEye.x, abs(toEye.y), toEye.z), slope, variance) - 0.004, 0.0);
         float sunShare = underClouds;

@@ -4,6 +4,7 @@ import type { HemisphericLight } from "@babylonjs/core/Lights/hemisphericLight.j
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
+import { nightShareOf } from "../../sky/daylight.js";
 import { skyByTerrain } from "../../sky/skyByTerrain.js";
 import { skyColorsOf, type SkyColors } from "../../sky/skyColor.js";
 
@@ -11,6 +12,7 @@ import { skyColorsOf, type SkyColors } from "../../sky/skyColor.js";
 const ENVIRONMENT_LIGHT = 0.5;
 /** The brightness of the sky's own sun, in gamma space. */
 const SUN_BRIGHTNESS = 0.8;
+const MOONLIGHT = new Color3(0.14, 0.17, 0.21);
 
 const share = new Color3();
 
@@ -24,6 +26,7 @@ function measureSky({ daylight, toSun, overcast }: SkyColors, result: Color3): v
     const sunShare = SUN_BRIGHTNESS * Math.max(toSun.y, 0) ** 0.7 * (1 - 0.7 * overcast);
     result.copyFrom(daylight.skylight);
     daylight.sunlight.scaleAndAddToRef(sunShare, result);
+    MOONLIGHT.scaleAndAddToRef(nightShareOf(toSun.y) * (1 - overcast), result);
     toLinearLight(result);
 }
 

@@ -15,7 +15,7 @@ import { enablePlugin } from "../../../babylon/materials.js";
 import { float, toLanguage } from "../../../babylon/shaderDialect.js";
 import { setDefine } from "../../../material/shadowReceiver.js";
 import { markAsHelper } from "../../../scene/userNodes.js";
-import { ANY_EFFECT, BEFORE_LIGHTING, toGamma, under } from "../../effects/effectCode.js";
+import { ANY_EFFECT, BEFORE_LIGHTING, toGamma, toLinear, under } from "../../effects/effectCode.js";
 import { declareParts, texturesOf, uniformsOf, WORLD_OFFSET } from "../../effects/shaderPart.js";
 import { WAVE_SUM } from "../waves.js";
 import { WAVE_REACH } from "./seaGeometry.js";
@@ -30,6 +30,9 @@ const INLAND = "TERRAIN_WATER_INLAND";
 const UNDERSIDE = "TERRAIN_WATER_UNDERSIDE";
 const ABYSS = "TERRAIN_WATER_ABYSS";
 const LOW = "TERRAIN_WATER_LOW";
+/** Babylon's fog is thicker on PBR ground. The water's must match it, or the bed's edge would show. */
+const PBR_FOG = "TERRAIN_WATER_PBR_FOG";
+const STOCK_FOG = "!(color(?:\\.rgb)?= ?(?:vec4f\\()?mix\\((?:uniforms\\.)?vFogColor[^;]*;)";
 /** Metres under the sea at which the abyss lies, as far as Babylon's fog is concerned. */
 const ABYSS_DEPTH = 20;
 /** Steps of the depth buffer by which water wins over ground. Any z-fighting is then on dry land, where the water has faded out. */
@@ -41,6 +44,7 @@ const FRAGMENT_PARTS = [WORLD_OFFSET, WATER_SURFACE];
 /** What the material needs from the water that it draws. */
 export interface WaterMaterialSource {
     readonly isLow: boolean;
+    readonly isGroundPbr: boolean;
     readonly isPainted: boolean;
     bind(effect: Effect): void;
 }
@@ -112,7 +116,10 @@ function fragmentCode(isWgsl: boolean): Record<string, string> {
     const placeEffects = `
         surfacePosition = ${input}vWaterPlace + terrainWorldOffset();
         surfaceFromEye = ${input}vWaterPlace - ${eye};`;
+    const fogged = `mix(${toLinear("$vFogColor")}, ${toLinear("color.rgb")}, pow(fog, 2.2))`;
+    const pbrFog = toLanguage(`color = vec4(${toGamma(fogged)}, color.a);`, isWgsl);
     return {
+        [STOCK_FOG]: `\n#ifdef ${PBR_FOG}\n${pbrFog}\n#else\n$1\n#endif\n`,
         CUSTOM_FRAGMENT_DEFINITIONS: varyings(isWgsl) + under(SURFACE, declareParts(FRAGMENT_PARTS, isWgsl)),
         CUSTOM_FRAGMENT_MAIN_BEGIN: under(SURFACE, toLanguage(measure, isWgsl)),
         CUSTOM_FRAGMENT_BEFORE_FOG: toLanguage(under(SURFACE, shade) + under(ANY_EFFECT, placeEffects), isWgsl),
@@ -124,7 +131,7 @@ class WaterMaterialPlugin extends MaterialPluginBase {
         material: Material,
         private readonly _source: WaterMaterialSource,
     ) {
-        super(material, "TerrainWater", PRIORITY, { [SURFACE]: false, [INLAND]: false, [UNDERSIDE]: false, [ABYSS]: false, [LOW]: false });
+        super(material, "TerrainWater", PRIORITY, { [SURFACE]: false, [INLAND]: false, [UNDERSIDE]: false, [ABYSS]: false, [LOW]: false, [PBR_FOG]: false });
         this.doNotSerialize = true;
         this.registerForExtraEvents = true;
         enablePlugin(this);
@@ -148,6 +155,7 @@ class WaterMaterialPlugin extends MaterialPluginBase {
         setDefine(defines, INLAND, kind === "inland");
         setDefine(defines, UNDERSIDE, kind === "inland" || kind === "two-sided sea");
         setDefine(defines, ABYSS, kind === "abyss");
+        setDefine(defines, PBR_FOG, this._source.isGroundPbr);
         setDefine(defines, LOW, this._source.isLow);
     }
 

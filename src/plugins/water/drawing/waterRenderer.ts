@@ -62,6 +62,10 @@ export class WaterRenderer implements WaterMaterialSource {
         return this._pattern !== undefined;
     }
 
+    public get isGroundPbr(): boolean {
+        return this._context.material.lighting === "pbr";
+    }
+
     public get pending(): number {
         return this.fields.pending + Number(!this.isPainted);
     }
