@@ -32,4 +32,3 @@ export function stopDrawing({ canvas }: Stage): void {
         drawElementsInstanced: skip,
     });
 }
-

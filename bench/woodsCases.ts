@@ -28,6 +28,8 @@ export interface WoodsDrive {
     /** Milliseconds of main thread added to a frame, Babylon's draws included; and the part spent culling and uploading. */
     time: number;
     gatherTime: number;
+    /** What a frame takes with no objects. */
+    bareTime: number;
 }
 
 interface Woods {
@@ -42,11 +44,18 @@ const SPECIES = ["oak", "birch", "spruce", "pine"] as const;
 const IMPOSTORS_FROM = 160;
 /** No tree of the map is far enough to thin out or shrink, so both contenders draw the same ones. */
 const RANGE = 8000;
-const ROUNDS = 3;
+const RACE_FRAMES = 3;
 const DRIVE_FRAMES = 300;
+const WARM_UP_LAPS = 3;
 /** Metres and radians a frame: 54 km/h and 17° a second at 60 Hz. */
 const STEP = 0.25;
 const TURN = 0.005;
+
+/** Culling is done in some frames and not in others, so a median would miss it. The slowest twentieth is left out, as noise. */
+function trimmedMean(values: number[]): number {
+    const kept = values.toSorted((a, b) => a - b).slice(0, Math.ceil(0.95 * values.length));
+    return kept.reduce((sum, value) => sum + value, 0) / kept.length;
+}
 
 async function plantAsync(options: WoodsOptions): Promise<Woods> {
     const [map, stage] = await Promise.all([loadMapAsync("ridged 513"), Stage.OpenAsync(options)]);
@@ -55,7 +64,15 @@ async function plantAsync(options: WoodsOptions): Promise<Woods> {
     const models = await Promise.all(SPECIES.map((species) => CreateTreeAsync({ species }, stage.scene)));
     const density = options.trees / SPECIES.length / map.width ** 2;
     const layers = models.map((model) =>
-        terrain.addScatter({ ...model, density, scale: [0.7, 1.2], range: RANGE, thinFrom: RANGE, impostor: IMPOSTORS_FROM, sway: 1 }),
+        terrain.addScatter({
+            ...model,
+            density,
+            scale: [0.7, 1.2],
+            range: RANGE,
+            thinFrom: RANGE,
+            impostor: IMPOSTORS_FROM,
+            sway: 1,
+        }),
     );
     return { map, stage, terrain, models, layers };
 }
@@ -75,61 +92,61 @@ export async function woodsRace(options: WoodsOptions & { views: ViewName[] }): 
     const results: Record<string, WoodsFrames> = {};
     for (const view of options.views) {
         stage.look(viewOf(map, view));
-        show("ours");
-        await stage.settleAsync(terrain);
-        show("thin");
-        await stage.settleAsync();
-        const times = { bare: [] as number[], ours: [] as number[], thin: [] as number[] };
-        for (let round = 0; round < ROUNDS; round++) {
-            for (const name of ["bare", "ours", "thin"] as const) {
-                show(name);
-                times[name].push(await stage.frameAsync());
-            }
+        results[view] = { bare: 0, ours: 0, thin: 0 };
+        for (const name of ["bare", "ours", "thin"] as const) {
+            show(name);
+            // The canopy comes and goes with the layers, and the ground's shader with it.
+            await stage.settleAsync(terrain);
+            const times: number[] = [];
+            for (let frame = 0; frame < RACE_FRAMES; frame++) times.push(await stage.frameAsync());
+            results[view][name] = median(times);
         }
-        results[view] = { bare: median(times.bare), ours: median(times.ours), thin: median(times.thin) };
     }
     return results;
 }
 
 /**
- * Drives through the woods and a layer of rocks under a low sun, which puts the most into the cascades. Each frame is run with
- * the objects and without. Its draws are not carried out, since rendering in software would take the main thread's core.
+ * Drives through the woods and a layer of rocks under a low sun, which puts the most into the cascades. It drives with the
+ * objects and without. The draws are not carried out, since rendering in software would take the main thread's core.
  */
 export async function woodsDrive(options: WoodsOptions): Promise<WoodsDrive> {
     const { map, stage, terrain, layers } = await plantAsync(options);
     const { camera } = stage;
     stage.sun.direction.set(-0.8, -0.15, -0.6);
     layers.push(terrain.addScatter({ ...(await CreateRockAsync({}, stage.scene)), density: 0.004, range: 400, thinFrom: 130 }));
-    await stage.settleAsync(terrain);
     stopDrawing(stage);
+    await stage.settleAsync(terrain);
     const takeGatherTime = timeGathering(terrain);
-    const timeFrame = (isVisible: boolean): number => {
-        for (const layer of layers) layer.isVisible = isVisible;
-        const start = performance.now();
-        stage.render();
-        return performance.now() - start;
-    };
     const total = (name: keyof ScatterLayer["stats"]): number => layers.reduce((sum, layer) => sum + layer.stats[name], 0);
     const most = { drawn: 0, drawCalls: 0 };
-    const times: number[] = [];
-    const gatherTimes: number[] = [];
-    for (let frame = -DRIVE_FRAMES; frame < DRIVE_FRAMES; frame++) {
-        camera.position.x += STEP;
-        camera.position.y = heightNear(map, camera.position.x, camera.position.z) + 5;
-        camera.rotation.y += TURN;
-        // The first frame at a new place does the terrain's own work for it.
-        timeFrame(false);
-        const bare = timeFrame(false);
-        const full = timeFrame(true);
-        const gatherTime = takeGatherTime();
-        await stage.engine.readPixels(0, 0, 1, 1);
-        // Workers' answers come between tasks.
-        await pause();
-        if (frame < 0) continue;
-        times.push(full - bare);
-        gatherTimes.push(gatherTime);
-        most.drawn = Math.max(most.drawn, total("drawn"));
-        most.drawCalls = Math.max(most.drawCalls, total("drawCalls"));
-    }
-    return { ...most, objects: total("objects"), bytes: total("bytes"), time: median(times), gatherTime: median(gatherTimes) };
+    const driveAsync = async (): Promise<{ time: number; gatherTime: number }> => {
+        const times: number[] = [];
+        const gatherTimes: number[] = [];
+        stage.look(viewOf(map, "ground"));
+        await stage.settleAsync(terrain);
+        for (let frame = 0; frame < DRIVE_FRAMES; frame++) {
+            camera.position.x += STEP;
+            camera.position.y = heightNear(map, camera.position.x, camera.position.z) + 5;
+            camera.rotation.y += TURN;
+            const start = performance.now();
+            stage.render();
+            times.push(performance.now() - start);
+            gatherTimes.push(takeGatherTime());
+            await stage.engine.readPixels(0, 0, 1, 1);
+            // Workers' answers come between tasks.
+            await pause();
+            if (frame % 10 > 0) continue;
+            most.drawn = Math.max(most.drawn, total("drawn"));
+            most.drawCalls = Math.max(most.drawCalls, total("drawCalls"));
+        }
+        return { time: trimmedMean(times), gatherTime: trimmedMean(gatherTimes) };
+    };
+    // The first drives warm the code up.
+    for (let lap = 0; lap < WARM_UP_LAPS; lap++) await driveAsync();
+    const full = await driveAsync();
+    const loaded = { objects: total("objects"), bytes: total("bytes") };
+    for (const layer of layers) layer.isVisible = false;
+    await driveAsync();
+    const bare = await driveAsync();
+    return { ...most, ...loaded, time: full.time - bare.time, bareTime: bare.time, gatherTime: full.gatherTime };
 }

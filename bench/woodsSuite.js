@@ -6,7 +6,10 @@ export async function woodsSuite(driver, table) {
     for (const [view, { bare, ours, thin }] of Object.entries(views)) {
         const scene = `50,000 trees, ${view}`;
         table.add(scene, "Frame", "ms", ours, { others: { [THIN]: thin }, timesBetter: { [THIN]: 2 } });
-        table.add(scene, "Of that, the trees", "ms", ours - bare, { others: { [THIN]: thin - bare }, timesBetter: { [THIN]: 2 } });
+        table.add(scene, "Of that, the trees", "ms", ours - bare, {
+            others: { [THIN]: thin - bare },
+            timesBetter: { [THIN]: 2 },
+        });
     }
 
     const drive = await driver.run("woodsDrive", { trees: 150_000 });
@@ -16,5 +19,6 @@ export async function woodsSuite(driver, table) {
     row("More draw calls, under a low sun", "count", "drawCalls", { atMost: 57 });
     row("More main thread, a moving frame", "ms", "time", { atMost: 1 });
     row("Of that, culling and uploading", "ms", "gatherTime");
+    row("Main thread with no objects", "ms", "bareTime");
     row("Main memory", "MB", "bytes");
 }

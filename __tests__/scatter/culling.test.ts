@@ -39,8 +39,10 @@ function openCascade() {
         const centre = new Vector3(x, 0, 8);
         const view = Matrix.LookAtLH(centre, centre.add(new Vector3(Math.cos(sunTurn), -0.2, Math.sin(sunTurn))), Vector3.Up());
         frustum.setFromMatrix(view.multiply(Matrix.OrthoLH(width, width, -width / 2, width / 2)).m, false);
-        slots.begin();
-        culler.cull(frustum, viewers, (run) => slots.add(run));
+        if (!culler.isCurrent(frustum, viewers)) {
+            slots.begin();
+            culler.cull(frustum, viewers, (run) => slots.add(run));
+        }
         const hasUploaded = slots.end();
         if (buffer.length !== slots.instances.length) buffer = slots.instances.slice();
         for (let at = 0; hasUploaded && at < slots.changes.length; at += 2) {

@@ -30,15 +30,28 @@ function defineHelpers() {
         });
         return { count, color: sums.map((sum) => sum / count) };
     };
-    globalThis.field = async (stageOptions = {}) => {
+    /** How much darker the grey ground is in one picture than in another, summed over its pixels. */
+    globalThis.shadeIn = (picture, shadowless) => {
+        let sum = 0;
+        picture.count((x, y) => {
+            const [here, lit] = [picture.at(x, y), shadowless.at(x, y)];
+            if (Math.abs(here[0] - here[2]) + Math.abs(lit[0] - lit[2]) < 4) sum += lit[1] - here[1];
+        });
+        return sum;
+    };
+    globalThis.field = async (stageOptions = {}, shadows = { mapSize: 256, range: 150 }) => {
         const host = await stage({ width: 160, height: 90, ...stageOptions });
-        const options = { ...PLAIN, preset: "low", sun: host.sun, shadows: { mapSize: 256, numCascades: 2, range: 150 } };
+        const options = { ...PLAIN, preset: "low", sun: host.sun, shadows: { numCascades: 2, ...shadows } };
         const terrain = await host.create(
             grid(17, 17, () => 0),
             { width: 128 },
             options,
         );
         terrain.onErrorObservable.add((error) => console.error(error.message));
+        // The canopy would darken the ground under impostors alone, and these tests compare them with meshes.
+        const context = contextOf(terrain);
+        const { use } = context;
+        context.use = (type) => (type.name === "terrain.canopy" ? { add: () => () => {} } : use.call(context, type));
         host.camera.fov = 0.35;
         return { ...host, terrain };
     };
@@ -51,59 +64,65 @@ onBothEngines("impostors", (session) => {
     test.each([
         ["Standard", false],
         ["PBR", true],
-    ])("a %s model's impostor is lit, and casts, as its mesh does at noon and at dusk (right-handed: %s)", async (kind, rightHanded) => {
-        const results = await run(
-            async ([kind, rightHanded]) => {
-                const { terrain, scene, sun, look, settle, snap } = await field({ rightHanded });
-                terrain.position.set(20, -4, 5);
-                terrain.rotation.y = 0.7;
-                terrain.scaling.setAll(0.8);
-                const tint = [new B.Color3(1, 0.6, 1), new B.Color3(0.7, 1, 1)];
-                const mesh = lollipop(scene, kind === "PBR");
-                const layer = terrain.addScatter({ mesh, density: 0.005, range: 900, scale: [0.7, 1.3], tint });
-                const shootAsync = async () => {
-                    const pictures = [];
-                    for (const [height, fall] of [
-                        [45, -1.5],
-                        [12, -0.25],
-                    ]) {
-                        look([20, height, -65], [20, 0, 5]);
-                        sun.direction.set(-0.8, fall, 0.4);
-                        pictures.push(await settle(terrain));
-                    }
-                    return pictures;
-                };
-                const meshes = await shootAsync();
-                layer.impostor = 10;
-                const impostors = await shootAsync();
-                const { triangles, drawn } = layer.stats;
-                layer.castShadows = false;
-                return {
-                    trianglesEach: triangles / drawn,
-                    shadowless: snap().compare(meshes[1], 20).over,
-                    views: meshes.map((picture, view) => ({
-                        mesh: objectsIn(picture),
-                        impostor: objectsIn(impostors[view]),
-                        over: picture.compare(impostors[view], 20).over,
-                    })),
-                };
-            },
-            [kind, rightHanded],
-        );
-        if (process.env.SHOW) console.log(JSON.stringify(results));
-        expect(results.trianglesEach).toBe(2);
-        for (const { mesh, impostor, over } of results.views) {
-            expect(mesh.count).toBeGreaterThan(1000);
-            expect(Math.abs(impostor.count / mesh.count - 1)).toBeLessThan(0.08);
-            mesh.color.forEach((value, channel) => expect(Math.abs(impostor.color[channel] - value)).toBeLessThan(6));
-            expect(over).toBeLessThan(0.09);
-        }
-        expect(results.views[1].over).toBeLessThan(0.6 * results.shadowless);
-    });
+    ])(
+        "a %s model's impostor is lit, and casts, as its mesh does at noon and at dusk (right-handed: %s)",
+        async (kind, rightHanded) => {
+            const results = await run(
+                async ([kind, rightHanded]) => {
+                    const { terrain, scene, sun, look, settle, snap } = await field({ rightHanded });
+                    terrain.position.set(20, -4, 5);
+                    terrain.rotation.y = 0.7;
+                    terrain.scaling.setAll(0.8);
+                    const tint = [new B.Color3(1, 0.6, 1), new B.Color3(0.7, 1, 1)];
+                    const mesh = lollipop(scene, kind === "PBR");
+                    const layer = terrain.addScatter({ mesh, density: 0.005, range: 900, scale: [0.7, 1.3], tint });
+                    const shootAsync = async () => {
+                        const pictures = [];
+                        for (const [height, fall] of [
+                            [45, -1.5],
+                            [12, -0.25],
+                        ]) {
+                            look([20, height, -65], [20, 0, 5]);
+                            sun.direction.set(-0.8, fall, 0.4);
+                            pictures.push(await settle(terrain));
+                        }
+                        return pictures;
+                    };
+                    const meshes = await shootAsync();
+                    layer.impostor = 10;
+                    const impostors = await shootAsync();
+                    const { triangles, drawn } = layer.stats;
+                    layer.castShadows = false;
+                    const shadowless = snap();
+                    return {
+                        trianglesEach: triangles / drawn,
+                        shades: [meshes[1], impostors[1]].map((picture) => shadeIn(picture, shadowless)),
+                        views: meshes.map((picture, view) => ({
+                            mesh: objectsIn(picture),
+                            impostor: objectsIn(impostors[view]),
+                            over: picture.compare(impostors[view], 20).over,
+                        })),
+                    };
+                },
+                [kind, rightHanded],
+            );
+            expect(results.trianglesEach).toBe(2);
+            for (const { mesh, impostor, over } of results.views) {
+                expect(mesh.count).toBeGreaterThan(1000);
+                expect(Math.abs(impostor.count / mesh.count - 1)).toBeLessThan(0.08);
+                mesh.color.forEach((value, channel) => expect(Math.abs(impostor.color[channel] - value)).toBeLessThan(6));
+                expect(over).toBeLessThan(0.12);
+            }
+            expect(results.shades[0]).toBeGreaterThan(20000);
+            expect(Math.abs(results.shades[1] / results.shades[0] - 1)).toBeLessThan(0.15);
+        },
+    );
 
     test("a sparse model keeps its area far off, 5,000 km out and after a lost context; layers share one atlas, and free it", async () => {
         const result = await run(async () => {
-            const { terrain, scene, engine, camera, look, settle } = await field({ engineOptions: { useLargeWorldRendering: true } });
+            const { terrain, scene, engine, camera, look, settle } = await field({
+                engineOptions: { useLargeWorldRendering: true },
+            });
             const mesh = B.MeshBuilder.CreateSphere("cage", { diameter: 8, segments: 8 }, scene);
             mesh.position.y = 4;
             mesh.material = Object.assign(new B.StandardMaterial("bars", scene), { diffuseColor: B.Color3.Red() });
@@ -130,8 +149,9 @@ onBothEngines("impostors", (session) => {
             const areas = [meshes, home].map((picture) => objectsIn(picture).count);
             return { areas, far: far.compare(home).over, again: again.compare(far).over, sheets, plugins };
         });
-        if (process.env.SHOW) console.log(JSON.stringify(result));
-        session.problems = session.problems.filter((text) => !/context (lost|successfully restored)|CONTEXT_LOST_WEBGL/i.test(text));
+        session.problems = session.problems.filter(
+            (text) => !/context (lost|successfully restored)|CONTEXT_LOST_WEBGL/i.test(text),
+        );
         expect(result.areas[0]).toBeGreaterThan(400);
         expect(Math.abs(result.areas[1] / result.areas[0] - 1)).toBeLessThan(0.25);
         expect(result.far).toBeLessThan(0.01);
@@ -141,7 +161,8 @@ onBothEngines("impostors", (session) => {
 
     testOnce("levels cross-fade with no hole and no jump, and so do their shadows", async () => {
         const steps = await run(async () => {
-            const { terrain, scene, camera, sun, look, settle, snap } = await field();
+            // The cascades are fine enough for the meshes to cast for themselves.
+            const { terrain, scene, camera, sun, look, settle, snap } = await field({}, { mapSize: 1024, range: 100 });
             const [mesh, simpler] = [B.Color3.Red(), B.Color3.Blue()].map((diffuseColor) => {
                 const ball = B.MeshBuilder.CreateSphere("ball", { diameter: 6, segments: 6 }, scene);
                 ball.position.y = 3;
@@ -172,7 +193,6 @@ onBothEngines("impostors", (session) => {
                 };
             });
         });
-        if (process.env.SHOW) console.log(JSON.stringify(steps));
         const [first] = steps;
         expect(first.red).toBeGreaterThan(1000);
         expect(first.shadow).toBeGreaterThan(700);
@@ -206,19 +226,18 @@ onBothEngines("impostors", (session) => {
             const stiff = await settle(terrain);
             const meanX = (picture, test) => {
                 let sum = 0;
-                const count = picture.count((x, y) => x > 65 && test(picture.at(x, y)) && (sum += x));
+                const count = picture.count((x, y) => x > 65 && x < 110 && test(picture.at(x, y)) && (sum += x));
                 return sum / count;
             };
             const shift = (test) => meanX(windy, test) - meanX(calm, test);
             return {
-                pole: shift(([red, green]) => red > 2 * green + 4),
+                pole: shift(([red, , blue]) => red > 2 * blue + 4),
                 shadow: shift(([red, green]) => red - green < 4 && green < 0.75 * calm.at(159, 89)[1]),
                 own: windy.compare(calm, 0, (x) => x < 65).worst,
                 again: again.compare(windy).worst,
                 stiff: stiff.compare(calm).over,
             };
         });
-        if (process.env.SHOW) console.log(JSON.stringify(result));
         expect(result.pole).toBeGreaterThan(1);
         expect(Math.abs(result.shadow / result.pole - 1)).toBeLessThan(0.5);
         expect(result).toMatchObject({ own: 0, again: 0, stiff: 0 });

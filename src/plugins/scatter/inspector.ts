@@ -1,4 +1,11 @@
-import { megabytes, settingRow, text, type InspectorGroup, type InspectorPanel, type InspectorRow } from "../../terrain/inspectorRows.js";
+import {
+    megabytes,
+    settingRow,
+    text,
+    type InspectorGroup,
+    type InspectorPanel,
+    type InspectorRow,
+} from "../../terrain/inspectorRows.js";
 import "./index.js";
 import type { ScatterLayer } from "./scatterLayer.js";
 
@@ -9,9 +16,15 @@ function impostorRows(layer: ScatterLayer): InspectorRow[] {
     const { impostor } = layer;
     const change = (distance: number | undefined): unknown => Object.assign(layer, { impostor: distance });
     const rows: InspectorRow[] = [
-        { kind: "switch", label: "Impostors", value: impostor !== undefined, change: (isOn) => change(isOn ? FIRST_DISTANCE : undefined) },
+        {
+            kind: "switch",
+            label: "Impostors",
+            value: impostor !== undefined,
+            change: (isOn) => change(isOn ? FIRST_DISTANCE : undefined),
+        },
     ];
-    if (impostor !== undefined) rows.push({ kind: "slider", label: "Impostors from (m)", value: impostor, range: [10, 500, 5], isCostly: true, change });
+    if (impostor !== undefined)
+        rows.push({ kind: "slider", label: "Impostors from (m)", value: impostor, range: [10, 500, 5], isCostly: true, change });
     return rows;
 }
 
@@ -24,7 +37,13 @@ const layers: InspectorGroup<ScatterLayer> = {
         return [
             settingRow(layer, "isVisible", { label: "Visible", default: true }),
             settingRow(layer, "castShadows", { label: "Casts shadows", default: true }),
-            { kind: "slider", label: "Sway", value: layer.sway, range: [0, 4, 0.05], change: (sway) => Object.assign(layer, { sway }) },
+            {
+                kind: "slider",
+                label: "Sway",
+                value: layer.sway,
+                range: [0, 4, 0.05],
+                change: (sway) => Object.assign(layer, { sway }),
+            },
             ...impostorRows(layer),
             text("Objects", objects),
             text("Drawn", drawn),

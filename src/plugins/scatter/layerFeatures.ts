@@ -45,7 +45,11 @@ export async function loadFeaturesAsync(layer: ScatterLayer, { node, onError }: 
     const foreign = models.flatMap(materialsOf).find((material) => !LIT_MATERIALS.includes(material.getClassName()));
     if (foreign && (sway > 0 || impostor < Infinity)) {
         const material = `${describe(foreign.name)} is a ${foreign.getClassName()}`;
-        onError(new TerrainError(`Scatter: sway and impostor need Standard or PBR materials, but ${material}. The layer is drawn without them.`));
+        onError(
+            new TerrainError(
+                `Scatter: sway and impostor need Standard or PBR materials, but ${material}. The layer is drawn without them.`,
+            ),
+        );
     }
     if (foreign) return switchingFeaturesOf(layer);
 

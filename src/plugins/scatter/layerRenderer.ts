@@ -1,6 +1,6 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
-import { CascadeCuller, ViewCuller, type Culler } from "./streaming/culling.js";
+import { CascadeCuller, ViewCuller, widthOf, type Culler } from "./streaming/culling.js";
 import { strideOf, type Run } from "./streaming/runs.js";
 import { Tile } from "./streaming/tile.js";
 import { TileSet, type StreamedTile } from "./streaming/tileSet.js";
@@ -12,6 +12,9 @@ import type { Pass } from "./passes.js";
 import type { ScatterLayer, ScatterStats } from "./scatterLayer.js";
 import type { CrossFade } from "./shading/crossFade.js";
 import type { Sway } from "./shading/sway.js";
+
+/** A cascade whose texels are this many times the size of an impostor's cannot tell it from the mesh. */
+const COARSE_CASCADE = 1.5;
 
 export interface LayerStage {
     context: TerrainContext;
@@ -57,15 +60,20 @@ export class LayerRenderer {
         const hasImpostors = swaps.length === models.length;
         const appearance = { ..._layer._plan.appearance, swaps, radius, hasImpostors, isCrossFaded: shading !== undefined };
         const meshRange = hasImpostors ? swaps.at(-1) : appearance.range;
-        const hasSameSwaps = previous?._features.swaps.join() === swaps.join() && previous._features.models.length === models.length;
-        this.tiles = hasSameSwaps ? previous.tiles : new TileSet(rule, appearance, context.ground.area, (request) => new Tile(request, appearance), meshRange);
+        const hasSameSwaps =
+            previous?._features.swaps.join() === swaps.join() && previous._features.models.length === models.length;
+        this.tiles = hasSameSwaps
+            ? previous.tiles
+            : new TileSet(rule, appearance, context.ground.area, (request) => new Tile(request, appearance), meshRange);
         this._fade = shading && swaps.length > 0 ? new shading.CrossFade(swaps, viewers, context.shading.space) : undefined;
         this._sway = Sway && new Sway(context, _layer);
         this._addDrawing(mainPass).batches.push(...models.map((_, level) => this._createBatch(level)));
         if (!impostors) return;
         const model = models.at(-1)!;
         const hasSameModel = previous?.impostors?.model === model;
-        this.impostors = hasSameModel ? previous.impostors : new impostors.Renderer(context, _layer, model, radius, impostors.Material);
+        this.impostors = hasSameModel
+            ? previous.impostors
+            : new impostors.Renderer(context, _layer, model, radius, impostors.Material);
         this.impostors!.setShading({ fade: this._fade!, sway: this._sway?.forImpostors }, mainPass);
     }
 
@@ -98,9 +106,14 @@ export class LayerRenderer {
         const drawing = this._byPass.get(pass) ?? this._addDrawing(pass);
         const { culler, batches, take } = drawing;
         const { models } = this._features;
+        const { viewers } = this._stage;
+        const { impostorLevel } = drawing;
         if (pass.isCascade) this._prepareCascade(pass, drawing);
-        for (let level = 0; level < batches.length; level++) batches[level]?.slots.begin();
-        culler.cull(pass.frustum, this._stage.viewers, take);
+        const hasMeshes = drawing.impostorLevel > 0;
+        if (drawing.impostorLevel !== impostorLevel || (hasMeshes && !culler.isCurrent(pass.frustum, viewers))) {
+            for (let level = 0; level < batches.length; level++) batches[level]?.slots.begin();
+            if (hasMeshes) culler.cull(pass.frustum, viewers, take);
+        }
         for (let level = 0; level < batches.length; level++) {
             const batch = batches[level];
             batch?.end(pass.spaceRevision);
@@ -110,7 +123,7 @@ export class LayerRenderer {
             this._counts.drawCalls += models[level].drawCalls;
             for (let part = 0; part < batch.meshes.length; part++) list?.push(batch.meshes[part]);
         }
-        const cards = this.impostors?.gather(pass, drawing.impostorLevel, this._stage.viewers, list) ?? 0;
+        const cards = this.impostors?.gather(pass, drawing.impostorLevel, viewers, list) ?? 0;
         this._counts.drawn += cards;
         this._counts.triangles += 2 * cards;
         this._counts.drawCalls += Math.min(cards, 1);
@@ -140,19 +153,21 @@ export class LayerRenderer {
         this._isCompiled = meshes.filter((mesh) => !mesh.isReady(true, true)).length === 0;
     }
 
-    /**
-     * An object that is farther from the camera than a cascade is wide can shade that cascade, but is not in it. Its impostor
-     * then casts for it, which saves the draws of the simpler meshes.
-     */
-    private _prepareCascade({ frustum: { planes } }: Pass, drawing: Drawing): void {
-        const { shading, swaps } = this._features;
+    private _prepareCascade({ frustum }: Pass, drawing: Drawing): void {
         const generator = this._stage.context.shading.shadows?.generator;
-        if (generator) shading?.patchShadows(generator);
-        if (!this.impostors) return;
-        // The first two planes face each other.
-        const width = planes[3] + planes[7];
-        drawing.impostorLevel = 1;
-        while (drawing.impostorLevel < swaps.length && swaps[drawing.impostorLevel - 1] < width) drawing.impostorLevel++;
+        if (!generator) return;
+        this._features.shading?.patchShadows(generator);
+        if (this.impostors) drawing.impostorLevel = this._firstImpostorLevel(widthOf(frustum), generator.mapSize);
+    }
+
+    /** In a cascade, impostors cast in place of the meshes wherever that cannot be seen, which saves draws and triangles. */
+    private _firstImpostorLevel(width: number, mapSize: number): number {
+        if (width / mapSize > COARSE_CASCADE * this.impostors!.texelSize) return 0;
+        // An object that is farther from the camera than the cascade is wide can shade it, but cannot shade itself in it.
+        const { swaps } = this._features;
+        let level = 1;
+        while (level < swaps.length && swaps[level - 1] < width) level++;
+        return level;
     }
 
     private _addDrawing(pass: Pass): Drawing {

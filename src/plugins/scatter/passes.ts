@@ -15,8 +15,6 @@ export class Pass {
     public readonly worldToClip = new Matrix();
     /** The revision of the terrain's transform that the frustum was computed for. */
     public spaceRevision = -1;
-    /** Counts the changes to the frustum. */
-    public revision = 0;
 
     public constructor(public readonly isCascade: boolean) {}
 }
@@ -55,7 +53,6 @@ export class Passes {
         const pass = this._passes[index];
         if (pass.spaceRevision === this._space.revision && pass.worldToClip.equals(worldToClip)) return pass;
         pass.spaceRevision = this._space.revision;
-        pass.revision++;
         fitFrustum(pass.frustum, pass.worldToClip.copyFrom(worldToClip), this._space, this._scene);
         return pass;
     }

@@ -1,4 +1,5 @@
 import { Box } from "../../../core/box.js";
+import { writeBox } from "../streaming/heldFrustum.js";
 import type { TileSet } from "../streaming/tileSet.js";
 import type { Viewers } from "../streaming/viewers.js";
 import type { Block, ImpostorTile } from "./impostorTile.js";
@@ -39,17 +40,10 @@ export class BlockList {
 
     private _copyBounds(): void {
         if (6 * this.blocks.length > this.boxes.length) this.boxes = new Float64Array(9 * this.blocks.length);
-        const { boxes } = this;
         this.bounds.copyFrom(new Box());
-        let at = 0;
-        for (const { bounds } of this.blocks) {
+        this.blocks.forEach(({ bounds }, index) => {
             this.bounds.include(bounds);
-            boxes[at++] = (bounds.minX + bounds.maxX) / 2;
-            boxes[at++] = (bounds.minY + bounds.maxY) / 2;
-            boxes[at++] = (bounds.minZ + bounds.maxZ) / 2;
-            boxes[at++] = (bounds.maxX - bounds.minX) / 2;
-            boxes[at++] = (bounds.maxY - bounds.minY) / 2;
-            boxes[at++] = (bounds.maxZ - bounds.minZ) / 2;
-        }
+            writeBox(bounds, this.boxes, 6 * index);
+        });
     }
 }

@@ -25,14 +25,14 @@ export function cutOffsOf(pixels: Uint8Array, count: number): number[] {
 /** The value above which there are as many texels as their coverages add up to. */
 function cutOffOf(coverage: Uint8Array): number {
     const histogram = new Uint32Array(256);
-    let area = 0;
+    let total = 0;
     for (let at = 0; at < coverage.length; at++) {
         histogram[coverage[at]]++;
-        area += coverage[at] / 255;
+        total += coverage[at];
     }
     let value = 255;
     let passing = histogram[value];
-    while (value > 1 && passing < area) {
+    while (value > 1 && 255 * passing < total) {
         value--;
         passing += histogram[value];
     }

@@ -3,6 +3,8 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { BatchMeshes, MATRIX_FLOATS } from "../batchMeshes.js";
 import type { Pass } from "../passes.js";
+import { HeldFrustum } from "../streaming/heldFrustum.js";
+import type { Viewers } from "../streaming/viewers.js";
 import type { BlockList } from "./blockList.js";
 import { BLOCK_OBJECTS, BLOCK_TEXELS, BLOCKS_PER_ROW } from "./objectStore.js";
 
@@ -10,6 +12,8 @@ import { BLOCK_OBJECTS, BLOCK_TEXELS, BLOCKS_PER_ROW } from "./objectStore.js";
 const STRIDE = MATRIX_FLOATS + 4;
 /** The origin is the multiple of this many metres that is nearest to the first block, which keeps near objects precise. */
 const ORIGIN_STEP = 2048;
+/** Metres that a frustum can move before its blocks are culled again. */
+const MARGIN = 8;
 const CORNERS = [
     [-1, -1],
     [1, -1],
@@ -28,7 +32,7 @@ export class ImpostorBatch extends BatchMeshes {
     private _listed = new Int32Array(1);
     private _listedCount = 0;
     private _listRevision = -1;
-    private _passRevision = -1;
+    private _held: HeldFrustum | undefined;
     private _spaceRevision = -1;
     private readonly _origin = { x: 0, z: 0 };
 
@@ -42,21 +46,23 @@ export class ImpostorBatch extends BatchMeshes {
     }
 
     /** Shows the blocks that a pass sees. It uploads nothing unless they have changed. */
-    public gather(pass: Pass, list: BlockList): void {
+    public gather(pass: Pass, list: BlockList, viewers: Viewers): void {
         const isNewList = list.revision !== this._listRevision;
         if (isNewList && list.blocks.length > 0) {
             this._origin.x = ORIGIN_STEP * Math.round(list.blocks[0].x / ORIGIN_STEP);
             this._origin.z = ORIGIN_STEP * Math.round(list.blocks[0].z / ORIGIN_STEP);
         }
-        if (isNewList || pass.revision !== this._passRevision) {
-            const firstChange = this._cull(pass, list);
+        // Blocks are culled by the four sides, and in a cascade by its far end too.
+        this._held ??= new HeldFrustum(pass.isCascade ? 5 : 4, MARGIN);
+        if (isNewList || !this._held.holds(pass.frustum)) {
+            this._held.moveTo(pass.frustum, viewers);
+            const firstChange = this._cull(this._held, list);
             this._write(list, isNewList ? 0 : firstChange);
         }
         if (list.blocks.length > 0 && (isNewList || pass.spaceRevision !== this._spaceRevision)) {
             this._place(this._origin, list.bounds);
         }
         this._listRevision = list.revision;
-        this._passRevision = pass.revision;
         this._spaceRevision = pass.spaceRevision;
         this.show(this.count > 0);
         this._joinOctree();
@@ -67,24 +73,14 @@ export class ImpostorBatch extends BatchMeshes {
         this._replaceBuffer(this._instances, STRIDE, "impostorBlock");
     }
 
-    /** Lists the blocks that touch the frustum. Returns the first place at which that list has changed. */
-    private _cull({ frustum: { planes }, isCascade }: Pass, { blocks, boxes }: BlockList): number {
+    /** Lists the blocks that touch the held frustum. Returns the first place at which that list has changed. */
+    private _cull(held: HeldFrustum, { blocks, boxes }: BlockList): number {
         if (blocks.length > this._listed.length) this._listed = new Int32Array(Math.ceil(1.5 * blocks.length));
         const listed = this._listed;
-        // What lies in front of a cascade's near plane, which is the last, still casts into it.
-        const end = isCascade ? 20 : 24;
         let count = 0;
         let firstChange = this._listedCount;
-        for (let index = 0, at = 0; index < blocks.length; index++, at += 6) {
-            let plane = 0;
-            for (; plane < end; plane += 4) {
-                const x = planes[plane];
-                const y = planes[plane + 1];
-                const z = planes[plane + 2];
-                const centre = x * boxes[at] + y * boxes[at + 1] + z * boxes[at + 2] + planes[plane + 3];
-                if (centre + Math.abs(x) * boxes[at + 3] + Math.abs(y) * boxes[at + 4] + Math.abs(z) * boxes[at + 5] < 0) break;
-            }
-            if (plane < end) continue;
+        for (let index = 0; index < blocks.length; index++) {
+            if (!held.touches(boxes, 6 * index)) continue;
             if (count < firstChange && listed[count] !== index) firstChange = count;
             listed[count++] = index;
         }

@@ -12,7 +12,14 @@ export type MaterialClass = typeof StandardMaterial | typeof PBRMaterial;
 
 /** Parts whose materials differ are baked so that they match in this much light. */
 const EXPECTED_LIGHT = 0.7;
-const FOLLOWED = ["ambientColor", "emissiveColor", "disableLighting", "maxSimultaneousLights", "fogEnabled", "useLogarithmicDepth"];
+const FOLLOWED = [
+    "ambientColor",
+    "emissiveColor",
+    "disableLighting",
+    "maxSimultaneousLights",
+    "fogEnabled",
+    "useLogarithmicDepth",
+];
 const FOLLOWED_STANDARD = [...FOLLOWED, "specularColor", "specularPower", "linkEmissiveWithDiffuse", "useEmissiveAsIllumination"];
 const FOLLOWED_PBR = [
     ...FOLLOWED,
@@ -25,7 +32,8 @@ function isStandard(material: Material): material is StandardMaterial {
 }
 
 export async function loadMaterialClassAsync(model: Model): Promise<MaterialClass> {
-    if (isStandard(materialsOf(model)[0])) return (await import("@babylonjs/core/Materials/standardMaterial.js")).StandardMaterial;
+    if (isStandard(materialsOf(model)[0]))
+        return (await import("@babylonjs/core/Materials/standardMaterial.js")).StandardMaterial;
     return (await import("@babylonjs/core/Materials/PBR/pbrMaterial.js")).PBRMaterial;
 }
 

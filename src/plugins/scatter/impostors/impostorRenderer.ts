@@ -96,6 +96,14 @@ export class ImpostorRenderer implements ImpostorSummary {
         return state === "reading" || (state === "baking" && Boolean(this._context.node.getScene().activeCamera));
     }
 
+    /** The size of a view's texel on an object of the mean scale, in metres. It is infinite until the views are baked. */
+    public get texelSize(): number {
+        const { state, viewSize } = this._atlas;
+        const { radius, bottom, top } = this.crown;
+        const { scale } = this._layer._plan.rule;
+        return state === "ready" ? (Math.max(2 * radius, top - bottom) * (scale[0] + scale[1])) / 2 / viewSize : Infinity;
+    }
+
     public get bytes(): number {
         const batches = this._allBatches.reduce((sum, batch) => sum + batch.bytes, 0);
         return this._store.floats.byteLength + this._list.boxes.byteLength + batches;
@@ -128,7 +136,7 @@ export class ImpostorRenderer implements ImpostorSummary {
         this._list.update(viewers);
         const batch = this._batches.get(pass) ?? this._addBatch(pass);
         batch.level = level;
-        batch.gather(pass, this._list);
+        batch.gather(pass, this._list, viewers);
         if (batch.count > 0) list?.push(batch.meshes[0]);
         return batch.count;
     }

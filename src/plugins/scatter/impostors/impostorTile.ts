@@ -65,8 +65,16 @@ export class ImpostorTile implements StreamedTile, SummaryTile {
             for (let object = 0; object < count; object++) {
                 const at = index * BLOCK_FLOATS + object * PACKED.size;
                 const from = at + PACKED.turn;
-                const scale = Math.sqrt(floats[from] ** 2 + floats[from + 1] ** 2 + floats[from + 2] ** 2 + floats[from + 3] ** 2);
-                visit(floats[at] + x, floats[at + 1], floats[at + 2] + z, scale, step * Math.floor(floats[at + PACKED.reachAndShade]));
+                const scale = Math.sqrt(
+                    floats[from] ** 2 + floats[from + 1] ** 2 + floats[from + 2] ** 2 + floats[from + 3] ** 2,
+                );
+                visit(
+                    floats[at] + x,
+                    floats[at + 1],
+                    floats[at + 2] + z,
+                    scale,
+                    step * Math.floor(floats[at + PACKED.reachAndShade]),
+                );
             }
         }
     }

@@ -13,7 +13,7 @@ export function writeEye({ planes }: Frustum, origin: Vector3, rows: Float32Arra
     for (let side = 0; side < 3; side++) normals[side].fromArray(planes, 4 * side);
     const near = normals[3].fromArray(planes, 20);
     const volume = Vector3.Dot(Vector3.CrossToRef(normals[0], normals[1], edge), normals[2]);
-    const isParallel = Math.abs(volume) < 1e-5;
+    const isParallel = Math.abs(volume) < 1e-6;
     if (isParallel) {
         Vector3.CrossToRef(normals[0], normals[2], eye).normalize();
         if (Vector3.Dot(eye, near) > 0) eye.negateInPlace();

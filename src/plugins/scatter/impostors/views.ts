@@ -17,9 +17,12 @@ const MARGIN = 1.04;
 export function shapeOf(model: Model, viewSize: number, isRightHanded: boolean): Float32Array {
     const bounds = new Box();
     const vertex = new Box();
-    forEachVertex(model, (x, y, z) => bounds.include(Object.assign(vertex, { minX: x, maxX: x, minY: y, maxY: y, minZ: z, maxZ: z })));
+    forEachVertex(model, (x, y, z) =>
+        bounds.include(Object.assign(vertex, { minX: x, maxX: x, minY: y, maxY: y, minZ: z, maxZ: z })),
+    );
     // The views turn about the model's own axis unless that is far from its middle. A trunk is then in the same place in all.
-    const middleOf = (least: number, most: number): number => (Math.abs(least + most) > (most - least) / 2 ? (least + most) / 2 : 0);
+    const middleOf = (least: number, most: number): number =>
+        Math.abs(least + most) > (most - least) / 2 ? (least + most) / 2 : 0;
     const centreX = middleOf(bounds.minX, bounds.maxX);
     const centreY = (bounds.minY + bounds.maxY) / 2;
     const centreZ = middleOf(bounds.minZ, bounds.maxZ);

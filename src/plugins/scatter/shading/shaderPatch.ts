@@ -68,7 +68,9 @@ function declarationsOf(patch: ShaderPatch, stage: Stage, isWgsl: boolean): stri
     const lines = varyings.map((name) => declare("varying", name));
     if (stage === "vertex") {
         lines.push(...attributes.map((name) => declare("attribute", name)));
-        lines.push(...dataTextures.map((name) => (isWgsl ? `var ${name}: texture_2d<f32>;` : `uniform highp sampler2D ${name};`)));
+        lines.push(
+            ...dataTextures.map((name) => (isWgsl ? `var ${name}: texture_2d<f32>;` : `uniform highp sampler2D ${name};`)),
+        );
     }
     return [...lines, declareParts(patch[stage]?.parts ?? [], isWgsl)].join("\n");
 }

@@ -1,8 +1,9 @@
 import { Box } from "../../../core/box.js";
 import { ALL_BUT_NEAR_PLANE, Frustum, OUTSIDE } from "../../../core/tree/frustum.js";
 import { RECORD } from "../../../core/scatter/placement.js";
+import { HeldFrustum, writeBox } from "./heldFrustum.js";
 import type { Run, Runs } from "./runs.js";
-import type { Tile } from "./tile.js";
+import { stepOf, type Tile } from "./tile.js";
 import type { TileSet } from "./tileSet.js";
 import type { Viewers } from "./viewers.js";
 
@@ -14,28 +15,47 @@ const LEAST_MARGIN = 3;
 export interface Culler {
     /** The memory taken by its copies of objects. */
     readonly bytes: number;
+    /** Whether the runs that the last `cull` took can be drawn again, as they were then. */
+    isCurrent(frustum: Frustum, viewers: Viewers): boolean;
     cull(frustum: Frustum, viewers: Viewers, take: (run: Run) => void): void;
 }
+
+const runBox = new Float64Array(6);
 
 /** Culls for a camera or a mirror. It takes every run that touches the frustum, without testing single objects. */
 export class ViewCuller implements Culler {
     public readonly bytes = 0;
+    private readonly _held: HeldFrustum;
     /** The tiles' bounds side by side, six numbers each. Most tiles are outside, and are then never fetched from memory. */
-    private _bounds = new Float64Array(0);
+    private _boxes = new Float64Array(0);
     private _revision = -1;
+    /** The last result is valid until `Viewers.travelled` passes this. */
+    private _validUntil = -Infinity;
 
-    public constructor(private readonly _set: TileSet) {}
+    public constructor(private readonly _set: TileSet) {
+        // A margin adds objects, which costs little only where far ones are simpler. It has just the four sides, since rounding
+        // makes a distant far plane jump from frame to frame.
+        const { appearance } = _set;
+        this._held = appearance.swaps.length > 0 ? new HeldFrustum(4, stepOf(appearance)) : new HeldFrustum(6, 0, 0);
+    }
+
+    public isCurrent(frustum: Frustum, viewers: Viewers): boolean {
+        return this._revision === this._set.revision && viewers.travelled <= this._validUntil && this._held.holds(frustum);
+    }
 
     public cull(frustum: Frustum, viewers: Viewers, take: (run: Run) => void): void {
-        const tiles = this._set.filled;
+        const { filled: tiles, appearance } = this._set;
+        const held = this._held;
         if (this._revision !== this._set.revision) this._copyBounds();
+        this._validUntil = viewers.travelled + stepOf(appearance);
+        held.moveTo(frustum, viewers);
         for (let index = 0; index < tiles.length; index++) {
-            const straddled = classifyAt(this._bounds, 6 * index, frustum.planes);
-            if (straddled === OUTSIDE) continue;
+            if (!held.touches(this._boxes, 6 * index)) continue;
             const runs = tiles[index].runsFor(viewers);
             for (let level = 0; level < runs.length; level++) {
-                const run = runs[level];
-                if (run.count > 0 && frustum.classify(run.bounds, straddled) !== OUTSIDE) take(run);
+                if (runs[level].count === 0) continue;
+                writeBox(runs[level].bounds, runBox, 0);
+                if (held.touches(runBox, 0)) take(runs[level]);
             }
         }
     }
@@ -43,28 +63,9 @@ export class ViewCuller implements Culler {
     private _copyBounds(): void {
         const { filled, revision } = this._set;
         this._revision = revision;
-        if (6 * filled.length > this._bounds.length) this._bounds = new Float64Array(12 * filled.length);
-        filled.forEach(({ bounds: { minX, minY, minZ, maxX, maxY, maxZ } }, index) =>
-            this._bounds.set([minX, minY, minZ, maxX, maxY, maxZ], 6 * index),
-        );
+        if (6 * filled.length > this._boxes.length) this._boxes = new Float64Array(12 * filled.length);
+        filled.forEach(({ bounds }, index) => writeBox(bounds, this._boxes, 6 * index));
     }
-}
-
-/** As `Frustum.classify` with all planes, for a box that is stored as its least corner and then its greatest. */
-function classifyAt(boxes: Float64Array, at: number, planes: Frustum["planes"]): number {
-    let straddled = 0;
-    for (let plane = 0; plane < 6; plane++) {
-        let least = planes[4 * plane + 3];
-        let greatest = least;
-        for (let axis = 0; axis < 3; axis++) {
-            const slope = planes[4 * plane + axis];
-            least += slope * boxes[at + axis + (slope < 0 ? 3 : 0)];
-            greatest += slope * boxes[at + axis + (slope < 0 ? 0 : 3)];
-        }
-        if (greatest < 0) return OUTSIDE;
-        if (least < 0) straddled |= 1 << plane;
-    }
-    return straddled;
 }
 
 /**
@@ -78,6 +79,7 @@ export class CascadeCuller implements Culler {
     private readonly _bounds = new Box();
     private _margin = 0;
     private _revision = -1;
+    private _validUntil = -Infinity;
     /** The tiles that touch the held volume, each with its objects that do; or with no `part`, if it lies wholly inside. */
     private _near: { tile: Tile; part: Runs | undefined }[] = [];
 
@@ -87,15 +89,21 @@ export class CascadeCuller implements Culler {
         return this._near.reduce((sum, { part }) => sum + (part?.bytes ?? 0), 0);
     }
 
+    public isCurrent(frustum: Frustum, viewers: Viewers): boolean {
+        return this._revision === this._set.revision && viewers.travelled <= this._validUntil && this._holds(frustum);
+    }
+
     public cull(frustum: Frustum, viewers: Viewers, take: (run: Run) => void): void {
-        const { filled, revision } = this._set;
+        const { filled, revision, appearance } = this._set;
+        this._validUntil = viewers.travelled + stepOf(appearance);
         const hasNewTiles = revision !== this._revision;
         if (hasNewTiles) {
             this._revision = revision;
             this._bounds.copyFrom(new Box());
             for (const tile of filled) this._bounds.include(tile.bounds);
         }
-        const hasMoved = filled.length > 0 && this._hold(frustum);
+        const hasMoved = !this._holds(frustum);
+        if (hasMoved) this._moveTo(frustum);
         if (hasMoved || hasNewTiles) this._listTiles(hasMoved);
         for (let index = 0; index < this._near.length; index++) {
             const { tile, part } = this._near[index];
@@ -106,20 +114,22 @@ export class CascadeCuller implements Culler {
         }
     }
 
-    /** Moves the held volume if the frustum has left it. Returns whether it moved. */
-    private _hold({ planes }: Frustum): boolean {
+    /** Whether the held volume still contains the frustum, and suits its size. */
+    private _holds(frustum: Frustum): boolean {
+        if (this._set.filled.length === 0) return true;
         const held = this._held.planes;
-        // The first two planes face each other.
-        const margin = Math.max(MARGIN_SHARE * (planes[3] + planes[7]), LEAST_MARGIN);
-        // The held volume still contains the frustum wherever each held plane minus the new one is positive, even if the sun
-        // turns.
-        for (let at = 0; at < held.length; at++) this._gap.planes[at] = held[at] - planes[at];
+        const margin = marginFor(frustum);
+        // It contains the frustum wherever each held plane minus the new one is positive, even if the sun turns.
+        for (let at = 0; at < held.length; at++) this._gap.planes[at] = held[at] - frustum.planes[at];
         const isSameSize = Math.abs(margin - this._margin) < 0.1 * margin;
-        if (isSameSize && this._gap.classify(this._bounds, ALL_BUT_NEAR_PLANE) === 0) return false;
-        this._margin = margin;
-        held.set(planes);
-        for (let at = 3; at < held.length; at += 4) held[at] += margin;
-        return true;
+        return isSameSize && this._gap.classify(this._bounds, ALL_BUT_NEAR_PLANE) === 0;
+    }
+
+    private _moveTo(frustum: Frustum): void {
+        const held = this._held.planes;
+        this._margin = marginFor(frustum);
+        held.set(frustum.planes);
+        for (let at = 3; at < held.length; at += 4) held[at] += this._margin;
     }
 
     private _listTiles(hasMoved: boolean): void {
@@ -134,6 +144,15 @@ export class CascadeCuller implements Culler {
             this._near.push({ tile, part });
         }
     }
+}
+
+/** Metres across a cascade. Its first two planes face each other. */
+export function widthOf({ planes }: Frustum): number {
+    return planes[3] + planes[7];
+}
+
+function marginFor(frustum: Frustum): number {
+    return Math.max(MARGIN_SHARE * widthOf(frustum), LEAST_MARGIN);
 }
 
 /** Scratch space for the planes that a tile straddles, relative to its corner and pushed out by its objects' radius. */

@@ -17,12 +17,22 @@ const SWAP_STEP = 0.03;
  */
 const SWAP_SPREAD = 0.2;
 
+/** Metres. A camera's frustum is widened by as much as the step. */
+const LONGEST_STEP = 2;
+
 /** Scratch space: the square of each object's distance to the nearest camera. */
 let scratch = new Float64Array(0);
 
 /** The distance up to which an object of a rank is seen. */
 export function reachOf(rank: number, { thinFrom, range }: Appearance): number {
     return Math.min(thinFrom / Math.sqrt(rank), range);
+}
+
+/** Metres that the cameras can always move before an object's size or mesh must be chosen again. */
+export function stepOf({ thinFrom, swaps }: Appearance): number {
+    const toShrinking = (1 - SHRINK) * thinFrom;
+    const toSwapping = swaps.length > 0 ? (1 - SWAP_SPREAD) * swaps[0] : Infinity;
+    return Math.min(SHRINK_STEP * toShrinking, SWAP_STEP * toSwapping, LONGEST_STEP);
 }
 
 /** The objects of one tier in one square. */
@@ -86,10 +96,11 @@ export class Tile implements TileObjects {
         return all.byLevel;
     }
 
-    /** Brings levels and sizes up to date, if the viewers have moved enough to change them. */
+    /** Makes sure that levels and sizes are valid, and stay so for one more `stepOf` the viewers. */
     public refresh(viewers: Viewers): void {
-        if (viewers.travelled <= this._validUntil) return;
-        this._validUntil = viewers.travelled + this._measure(this._squaredDistancesTo(viewers));
+        const step = stepOf(this._appearance);
+        if (viewers.travelled + step <= this._validUntil) return;
+        this._validUntil = viewers.travelled + Math.max(this._measure(this._squaredDistancesTo(viewers)), step);
         this.stamp++;
     }
 
