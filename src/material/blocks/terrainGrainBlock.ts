@@ -6,6 +6,7 @@ import { shadingOf } from "../chunkShading.js";
 import { signed } from "../../babylon/shaderDialect.js";
 import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { declareGrainReads } from "./grainReads.js";
+import { MOTTLING } from "./grainSpot.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
 import { PROJECTIONS } from "./projections.js";
 import { ShaderBlock } from "../../babylon/shaderBlock.js";
@@ -41,8 +42,8 @@ vec4 terrainGrain(vec3 place, vec3 facing, float grain) {
     // The root keeps the crags of a narrow rib of rock, whose grain is averaged with that of the grass beside it.
     float crags = sqrt(max(grain, 0.0));
     float mottling = max(-grain, 0.0);
-    lean *= 1.6 * crags + 0.28 * mottling;
-    float shade = 1.0 + 0.9 * crags * shades.x + 0.38 * mottling * shades.y;
+    lean *= 1.6 * crags + ${MOTTLING.lean} * mottling;
+    float shade = 1.0 + 0.9 * crags * shades.x + ${MOTTLING.shade} * mottling * shades.y;
 
     // Strata dip gently, and show on the steep faces of bare rock. Their tile is 240 m high.
     vec2 bed = vec2((place.x - place.z) / 1200.0, dot(place, vec3(-0.2, 1.0, -0.1)) / 240.0);

@@ -9,6 +9,7 @@ import { signed } from "../../babylon/shaderDialect.js";
 import type { ShaderWriter } from "../../babylon/shaderWriter.js";
 import { declareBlockFace } from "./blockFace.js";
 import { declareGrainReads } from "./grainReads.js";
+import { grainSpotOf } from "./grainSpot.js";
 import { declareMapShare } from "./mapShare.js";
 import { bindPlainColor, declareFarAttributes } from "./meshVertex.js";
 import { addInput, addOutput, PortType, valueOf } from "./ports.js";
@@ -111,8 +112,7 @@ export class TerrainSurfaceBlock extends ShaderBlock {
             float eyeDistance = distance(${valueOf(this.worldPosition)}.xyz, ${valueOf(this.cameraPosition)}) * $terrainRanges.x + $terrainRanges.y;
             ${nearness} = smoothstep(0.0, 1.0, 3.5 * (1.0 - eyeDistance) - 0.6 * terrainFadeMask(${place}.xz));
             #ifdef TERRAIN_GRAIN
-            // The tile is 200 m, and long zigzags shift it so that its repeats form no rows. All three divide the tiling period.
-            vec2 grainSpot = ${place}.xz / 200.0 + abs(fract(${place}.zx / vec2(600.0, 800.0)) - 0.5);
+            vec2 grainSpot = ${grainSpotOf(place)};
             grainAbove = ${signed(`grainReadEverywhere(grainSpot, ${GRAIN_LAYER.far})`)};
             #endif
             #ifdef TERRAIN_PAGED

@@ -1,6 +1,6 @@
 // The vertex stage's random numbers, and its reads of the ground from a tile.
 import { float, signed } from "../../../babylon/shaderDialect.js";
-import { GRAIN_SPOT, MOTTLING } from "../../../material/blocks/grainSpot.js";
+import { grainSpotOf, MOTTLING } from "../../../material/blocks/grainSpot.js";
 import type { ShaderPart } from "../../effects/shaderPart.js";
 import { LAYER, LEAST_COVER, PATCH_CELLS, TILE_TEXELS } from "../baking/tileLayout.js";
 import { HALF_DENSITY_AT, PATCH_PERIOD } from "./bladeLevels.js";
@@ -66,8 +66,6 @@ export const BLADE_GROUND: ShaderPart = {
     name: "TERRAIN_BLADE_GROUND",
     needs: [GRASS_INPUTS],
     functions: `
-        ${GRAIN_SPOT}
-
         vec2 grassReadCorners(vec2 texel, int layer) {
             vec4 bytes = floor(255.0 * texelFetch(terrainGrassTiles, ivec2(texel) + ivec2(layer * ${TILE_TEXELS}, 0), 0) + 0.5);
             return 256.0 * bytes.xz + bytes.yw;
@@ -101,10 +99,9 @@ export const BLADE_GROUND: ShaderPart = {
         // The mottling that the ground's shader adds: how it leans the normal along x and z, and what it multiplies the colour by.
         vec3 grassMottlingAt(vec3 foot, float grain, float openSky) {
             vec4 tiling = ${grassRow("grain")};
-            vec3 spot = grainSpot(foot + vec3(tiling.x, 0.0, tiling.y));
-            vec4 bytes = grassReadGrain(spot.xz);
-            vec4 broad = grassReadGrain(${MOTTLING.broadScale} * spot.zx) - vec4(0.5, 0.5, 0.5, 0.5 + ${MOTTLING.hollows} * (1.0 - openSky));
-            vec4 texel = (${signed("bytes")} + ${MOTTLING.broad} * tiling.w * broad.yxzw) * tiling.z * max(-${signed("grain")}, 0.0);
+            vec3 place = foot + vec3(tiling.x, 0.0, tiling.y);
+            vec4 bytes = grassReadGrain(${grainSpotOf("place")});
+            vec4 texel = (${signed("bytes")} - vec4(0.0, 0.0, 0.0, tiling.w * (1.0 - openSky))) * tiling.z * max(-${signed("grain")}, 0.0);
             return vec3(${MOTTLING.lean} * texel.xy, 1.0 + ${MOTTLING.shade} * texel.w);
         }
 

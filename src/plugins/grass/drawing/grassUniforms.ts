@@ -27,7 +27,7 @@ const ROWS = [
     "limits",
     // The terrain's scale.
     "scale",
-    // The x and z of the mesh's origin in the ground's tiling, and 1 for each of its fine and broad grains that it has.
+    // The x and z of the mesh's origin in the ground's tiling, 1 if the ground has a grain, and 1 if that darkens its hollows.
     "grain",
 ] as const;
 
@@ -93,7 +93,7 @@ export class GrassUniforms {
         const lens = scene.getProjectionMatrix().m;
         const pixels = scene.getEngine().getRenderHeight() * (scene.activeCamera?.viewport.height ?? 1);
         const world = mesh.getWorldMatrix().m;
-        const hasBroadGrain = shading.layout === "paged" && !shading.soils.hasColorMap;
+        const hasDarkHollows = shading.layout === "paged" && !shading.soils.hasColorMap;
         readSnowLine(this._context, limits);
         this._set("eye", eye.x, eye.y, eye.z, 2 / (Math.abs(lens[5]) * pixels));
         this._set(
@@ -113,7 +113,7 @@ export class GrassUniforms {
             (origin.x * scale.x) % TILING_PERIOD,
             (origin.z * scale.z) % TILING_PERIOD,
             Number(hasGrain),
-            Number(hasBroadGrain),
+            Number(hasDarkHollows),
         );
     }
 
