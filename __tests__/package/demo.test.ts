@@ -1,4 +1,4 @@
-import { beforeAll, expect, test } from "@jest/globals";
+import { beforeAll, beforeEach, expect, test } from "@jest/globals";
 import { decode, encode } from "fast-png";
 import { execSync } from "node:child_process";
 import { useBrowser } from "../support/browser.js";
@@ -19,6 +19,18 @@ const MAP = encode({
     depth: 16,
     channels: 1,
 });
+
+/** The software renderer would take the workers' cores, so frames are few while a world loads. The terrain then runs on its timer. */
+beforeEach(() =>
+    session.page.addInitScript(() => {
+        const request = requestAnimationFrame;
+        globalThis.requestAnimationFrame = (callback) => {
+            const due = performance.now() + 4000;
+            const wait = (time) => (time < due && document.querySelector("#progress:not([hidden])") ? request(wait) : callback(time));
+            return request(wait);
+        };
+    }),
+);
 
 function drop(name, bytes) {
     return session.run(

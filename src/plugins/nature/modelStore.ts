@@ -1,6 +1,7 @@
 import type { TerrainContext } from "../../terrain/plugin.js";
 import type { GeneratedModel } from "../models/modelOptions.js";
 import type { Recipe } from "../models/recipe.js";
+import { allAsync } from "./allAsync.js";
 
 /** Makes each model once, and frees those that no layer uses any more. */
 export class ModelStore {
@@ -8,7 +9,6 @@ export class ModelStore {
 
     public constructor(private readonly _context: TerrainContext) {}
 
-    /** Settles only when no model is still being made, so that none arrives after a failure has been cleared up. */
     public async makeAsync(recipes: readonly Recipe[]): Promise<void> {
         const missing = new Map(recipes.map((recipe) => [JSON.stringify(recipe), recipe]));
         for (const key of this._models.keys()) missing.delete(key);
@@ -21,8 +21,7 @@ export class ModelStore {
             model.mesh.setEnabled(false);
             this._models.set(key, model);
         });
-        await Promise.allSettled(making);
-        await Promise.all(making);
+        await allAsync(making);
     }
 
     public get(recipe: Recipe): GeneratedModel {

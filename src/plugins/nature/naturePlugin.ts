@@ -5,6 +5,7 @@ import type { InspectorRow } from "../../terrain/inspectorRows.js";
 import type { PluginType, TerrainContext, TerrainPlugin } from "../../terrain/plugin.js";
 import type { TerrainSystem } from "../../terrain/terrainSystem.js";
 import { presetOf } from "../effects/preset.js";
+import { allAsync } from "./allAsync.js";
 import { ModelStore } from "./modelStore.js";
 import { checkNatureOptions, mergeScattered, PLUGIN_PARTS, SCATTERED_PARTS } from "./natureOptions.js";
 import type { NatureOptions, NatureTreeOptions, PluginPart, ScatteredPart } from "./natureOptions.js";
@@ -173,15 +174,15 @@ class Nature implements TerrainPlugin {
         };
         try {
             this._checkLive();
-            await prepareAsync("sea");
-            await prepareAsync("grass");
+            // A sky that is there already comes last, since its settings cannot always turn the sun back.
+            const hadSky = this._parts.exists("sky");
+            await allAsync(PLUGIN_PARTS.filter((part) => part !== "sky" || !hadSky).map(prepareAsync));
             const losesSea = options.sea === false && this._parts.owned.includes("sea");
             const site = { survey, preset, seaLevel: this._seaLevelFor(survey, losesSea) };
             const isNewSite = newSurvey !== undefined || preset !== old?.preset || site.seaLevel !== old.seaLevel;
             const planted = SCATTERED_PARTS.filter((part) => isNewSite || options[part] !== undefined);
             await this._preparePlantingsAsync(planted, site, options, changes);
-            // The sky comes last, since a sun that it has turned cannot always be turned back by its settings.
-            await prepareAsync("sky");
+            if (hadSky) await prepareAsync("sky");
             this._site = site;
             this._followedLevel = site.seaLevel;
         } catch (error) {
