@@ -11,6 +11,7 @@ const ORDERS = {
     "src/core": ". tree generation edit soil scatter heightfield light mesh sculpt offsets voxel formats meshSculpting ground",
     "src/core/formats": "sidecars",
     "src/plugins": "effects weather sky water canopy scatter grass models nature",
+    "src/plugins/scatter": "streaming shading impostors",
     "src/plugins/grass": "baking streaming drawing",
 };
 

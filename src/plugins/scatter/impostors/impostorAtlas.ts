@@ -1,6 +1,4 @@
 import { Constants } from "@babylonjs/core/Engines/constants.js";
-import "@babylonjs/core/Engines/Extensions/engine.readTexture.js";
-import "@babylonjs/core/Engines/Extensions/engine.renderTarget.js";
 import type { RenderTargetWrapper } from "@babylonjs/core/Engines/renderTargetWrapper.js";
 import { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";

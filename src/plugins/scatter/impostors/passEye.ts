@@ -10,8 +10,8 @@ const eye = new Vector3();
  * the viewer, and then 0. Unlike a camera's position, this also holds for mirrors and cascades.
  */
 export function writeEye({ planes }: Frustum, origin: Vector3, rows: Float32Array, at: number): void {
-    for (let side = 0; side < 3; side++) normals[side].fromArray(planes, 4 * side);
-    const near = normals[3].fromArray(planes, 20);
+    for (let side = 0; side < 3; side++) normals[side].set(planes[4 * side], planes[4 * side + 1], planes[4 * side + 2]);
+    const near = normals[3].set(planes[20], planes[21], planes[22]);
     const volume = Vector3.Dot(Vector3.CrossToRef(normals[0], normals[1], edge), normals[2]);
     const isParallel = Math.abs(volume) < 1e-6;
     if (isParallel) {

@@ -40,14 +40,14 @@ class PatchPlugin extends MaterialPluginBase {
     public users = 0;
 
     public constructor(
-        material: Material,
+        private readonly _owner: Material,
         private readonly _patch: ShaderPatch,
     ) {
         // Babylon asks for the code as soon as the plugin is added, so it is added only once the fields are set.
-        super(material, _patch.name, _patch.priority, { [_patch.name]: false }, false);
+        super(_owner, _patch.name, _patch.priority, { [_patch.name]: false }, false);
         this.doNotSerialize = true;
         this.registerForExtraEvents = true;
-        addPlugin(material, this);
+        addPlugin(_owner, this);
         enablePlugin(this);
         this.markAllDefinesAsDirty();
     }
@@ -55,7 +55,7 @@ class PatchPlugin extends MaterialPluginBase {
     /** Leaves the material when the last mesh has gone. */
     public release(): void {
         this.users--;
-        if (this.users === 0) removePlugin(this._material, this);
+        if (this.users === 0) removePlugin(this._owner, this);
     }
 
     public override getClassName(): string {
@@ -90,7 +90,7 @@ class PatchPlugin extends MaterialPluginBase {
     }
 
     public override getCustomCode(stage: string, language?: ShaderLanguage): Record<string, string> {
-        const kind = this._material.getClassName() === "StandardMaterial" ? "standard" : "pbr";
+        const kind = this._owner.getClassName() === "StandardMaterial" ? "standard" : "pbr";
         return codeOf(this._patch, stage as Stage, kind, language === ShaderLanguage.WGSL);
     }
 
