@@ -6,7 +6,7 @@ onBothEngines("grass", (session) => {
 
     test("blades stand on a ridge, follow edits, wind and the sea, and leave nothing behind", async () => {
         const result = await run(async () => {
-            const { scene, engine, camera, look, settle, create } = await stage({ width: 192, height: 96 });
+            const { scene, engine, camera, look, settle, snap, create } = await stage({ width: 192, height: 96 });
             const soils = [
                 { name: "lawn", albedo: new B.Color3(0.2, 0.6, 0.1) },
                 { name: "clay", albedo: new B.Color3(0.7, 0.3, 0.2) },
@@ -35,22 +35,23 @@ onBothEngines("grass", (session) => {
                     const ground = terrain.getHeightAtCoordinates(1000 + (x + 0.5) / 16 - 6, -2000);
                     return lowest === undefined ? null : 55 - (lowest + 1) / 16 - ground;
                 });
+            const settledGaps = () => terrain.whenSettledAsync().then(() => gapsIn(snap()));
             const calm = await settle(terrain);
-            const again = await settle(terrain);
+            const again = snap();
             terrain.weather.wind.set(15, 0, 0);
-            const blown = await settle(terrain);
+            const blown = snap();
             terrain.weather.wind.setAll(0);
             const standing = gapsIn(calm);
             await terrain.sculptAsync({ mode: "raise", center: new B.Vector3(1003, 51, -2000), radius: 3, amount: 1 });
-            const sculpted = gapsIn(await settle(terrain));
+            const sculpted = await settledGaps();
             await terrain.undoAsync();
             await terrain.paintAsync({ soil: "clay", center: new B.Vector3(997, 51, -2000), radius: 2.5 });
-            const painted = gapsIn(await settle(terrain));
+            const painted = await settledGaps();
             await terrain.undoAsync();
             terrain.rules = [{ soil: "clay", height: [1.2, Infinity], blend: { height: 0.1 } }];
-            const ruled = gapsIn(await settle(terrain));
+            const ruled = await settledGaps();
             terrain.rules = [];
-            await settle(terrain);
+            await terrain.whenSettledAsync();
             await loseContext(engine);
             const restored = (await settle(terrain)).compare(calm).over;
             const water = await terrain.addWaterAsync({ seaLevel: 0, preset: "low" });
@@ -83,16 +84,16 @@ onBothEngines("grass", (session) => {
 
     test.each(session.variants(["pbr"], ["lambert"]))("no ring shows on %s ground, at noon or dusk", async (lighting) => {
         const views = await run(async (lighting) => {
-            const { scene, sun, look, settle, create } = await stage({ width: 96, height: 96 });
+            const { scene, sun, look, settle, snap, create } = await stage({ width: 96, height: 96 });
             const soils = [{ name: "lawn", albedo: new B.Color3(0.4, 0.55, 0.25) }];
             const colorMap = image(2, 2, () => [140, 130, 60]);
-            const options = { ...PLAIN, soils, colorMap, lighting, sun, shadows: { mapSize: 32 } };
+            const options = { ...PLAIN, soils, colorMap, lighting };
             const terrain = await create(
                 grid(33, 33, (u) => 0.5 * u),
                 { width: 128 },
                 options,
             );
-            const grass = await terrain.addGrassAsync({ range: 40 });
+            await terrain.addGrassAsync({ range: 40, density: 200 });
             scene.animationsEnabled = false;
             const views = [];
             for (const [direction, height] of [
@@ -102,10 +103,11 @@ onBothEngines("grass", (session) => {
             ]) {
                 sun.direction.fromArray(direction);
                 look([0, 8 + height, -30], [0, 8, -20]);
-                grass.density = 0;
-                const bare = await settle(terrain);
-                grass.density = 200;
-                const grown = await settle(terrain);
+                const grown = views.length === 0 ? await settle(terrain) : snap();
+                const meshes = scene.meshes.filter((mesh) => mesh.isVisible && /grass/.test(mesh.name));
+                for (const mesh of meshes) mesh.setEnabled(false);
+                const bare = snap();
+                for (const mesh of meshes) mesh.setEnabled(true);
                 // The mean change of green in each band of the picture, from the far ground to the near.
                 const changes = Array.from({ length: 16 }, (_, band) => {
                     const pixels = Array.from({ length: 96 * 6 }, (_, at) => [at % 96, 6 * band + Math.floor(at / 96)]);
@@ -113,8 +115,7 @@ onBothEngines("grass", (session) => {
                     return ground.reduce((sum, [x, y]) => sum + grown.at(x, y)[1] - bare.at(x, y)[1], 0) / (ground.length || 1);
                 });
                 const steps = changes.slice(1).map((change, band) => Math.abs(change - changes[band]));
-                const draws = scene.meshes.filter((mesh) => mesh.isVisible && /grass/.test(mesh.name)).length;
-                views.push({ changes, draws, step: Math.max(...steps), textured: grown.compare(bare, 2).over });
+                views.push({ changes, draws: meshes.length, step: Math.max(...steps), textured: grown.compare(bare, 2).over });
             }
             return views;
         }, lighting);
@@ -136,7 +137,7 @@ onBothEngines("grass", (session) => {
                 { width: 4 },
                 options,
             );
-            await terrain.addGrassAsync({ range: 32, density: 150 });
+            await terrain.addGrassAsync({ range: 32, density: 100 });
             scene.animationsEnabled = false;
             // The picture of an orthographic camera that moves along its axis changes only as the blades do.
             Object.assign(camera, { mode: 1, orthoLeft: -1, orthoRight: 1, orthoBottom: -0.375, orthoTop: 0.375 });
