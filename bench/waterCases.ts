@@ -66,7 +66,8 @@ export async function water(options: WaterRaceOptions): Promise<Record<string, R
     }
     const shore = await findShoreAsync(runners[0].terrain);
     const results: Record<string, Record<string, RaceResult>> = {};
-    for (const view of options.views) results[view] = await raceInViewAsync(runners, VIEWS[view](shore), options.rounds, async () => {});
+    for (const view of options.views)
+        results[view] = await raceInViewAsync(runners, VIEWS[view](shore), options.rounds, async () => {});
     for (const { stage } of runners) stage.dispose();
     return results;
 }

@@ -12,6 +12,7 @@ const ORDERS = {
     "src/core/formats": "sidecars",
     "src/plugins": "effects weather sky water canopy scatter grass models nature",
     "src/plugins/scatter": "streaming shading impostors",
+    "src/plugins/water": "field",
     "src/plugins/grass": "baking streaming drawing",
 };
 

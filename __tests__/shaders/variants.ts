@@ -6,7 +6,13 @@ async function collectVariants(kind) {
     const shaders = new Set();
     interceptShaders((text) => {
         const isFragment = /@fragment|glFragColor|glFragData/.test(text);
-        if (!isFragment || !/terrainDomeColor|terrainThroughWater|terrainDirection|terrainSunLightAt|atlasRead|blurShape|terrainDither|splatSun|terrainBake/.test(text)) return text;
+        if (
+            !isFragment ||
+            !/terrainDomeColor|terrainThroughWater|terrainDirection|terrainSunLightAt|atlasRead|blurShape|terrainDither|splatSun|terrainBake/.test(
+                text,
+            )
+        )
+            return text;
         shaders.add(text);
         // No picture is looked at, and the software renderer takes seconds to prepare each shader that it has to run.
         const secondOutput = text.includes("pageSecond") ? "pageSecond = vec4(1.0);" : "";

@@ -106,7 +106,8 @@ onBothEngines("water", (session) => {
             const second = snap();
             const mismatch = (shift) => {
                 let sum = 0;
-                for (let y = 10; y < 62; y++) for (let x = 0; x < 128; x++) sum += Math.abs(first.at(x, y)[0] - second.at(x, y - shift)[0]);
+                for (let y = 10; y < 62; y++)
+                    for (let x = 0; x < 128; x++) sum += Math.abs(first.at(x, y)[0] - second.at(x, y - shift)[0]);
                 return sum;
             };
             const shifts = [-6, -4, -2, 0, 2, 4, 6];
@@ -124,7 +125,11 @@ onBothEngines("water", (session) => {
             s.scene.animationsEnabled = false;
             s.sun.direction.set(0, -0.3, -1);
             const options = { ...PLAIN, sun: s.sun, shadows: { mapSize: 32 } };
-            const terrain = await s.create(grid(65, 65, () => -3), { width: 128 }, options);
+            const terrain = await s.create(
+                grid(65, 65, () => -3),
+                { width: 128 },
+                options,
+            );
             const water = await terrain.addWaterAsync({ waves: 0 });
             const view = (from, to) => {
                 s.look(from, to);
@@ -173,7 +178,10 @@ onBothEngines("water", (session) => {
         const seen = await session.run(async () => {
             const pictures = [];
             for (const useLargeWorldRendering of [false, true]) {
-                const { terrain, view, camera } = await openBeach({ rightHanded: true, engineOptions: { useLargeWorldRendering } });
+                const { terrain, view, camera } = await openBeach({
+                    rightHanded: true,
+                    engineOptions: { useLargeWorldRendering },
+                });
                 terrain.scaling.set(8, 0.5, 8);
                 terrain.position.set(3000, 100, 0);
                 terrain.rotation.y = 0.3;

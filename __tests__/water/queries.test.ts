@@ -82,7 +82,8 @@ test("waves grow with the wind, travel with it, and die in the shallows", async 
     const terrain = await openSlope();
     const water = await terrain.addWaterAsync({ seaLevel: 1 });
     const wind = windOf(contextOf(terrain));
-    const heightsAt = (x) => Array.from({ length: 3000 }, (_, step) => water.getHeightAtCoordinates(x + 0.7 * step, 3.1 * step) - 1);
+    const heightsAt = (x) =>
+        Array.from({ length: 3000 }, (_, step) => water.getHeightAtCoordinates(x + 0.7 * step, 3.1 * step) - 1);
     const dot = (a, b) => a.reduce((sum, value, index) => sum + value * b[index], 0) / a.length;
     const deviation = () => Math.sqrt(dot(heightsAt(100), heightsAt(100)));
     terrain.weather.wind.set(0, 0, 0);
@@ -100,7 +101,11 @@ test("waves grow with the wind, travel with it, and die in the shallows", async 
 });
 
 test("answers on meshes, blocks and endless ground, once that is exact", async () => {
-    const rock = await TerrainSystem.CreateAsync("rock", { source: new MeshSource([boulder(10, 16, host.scene)]), ...PLAIN }, host.scene);
+    const rock = await TerrainSystem.CreateAsync(
+        "rock",
+        { source: new MeshSource([boulder(10, 16, host.scene)]), ...PLAIN },
+        host.scene,
+    );
     await rock.addWaterAsync({ seaLevel: 30 });
     expect(rock.getWaterAtCoordinates(1, 1).depth).toBeCloseTo(30 - rock.getHeightAtCoordinates(1, 1));
     expect(rock.getWaterAtCoordinates(50, 1).depth).toBe(Infinity);

@@ -29,12 +29,10 @@ declare module "../../terrain/terrainSystem.js" {
     }
 }
 
-const loadAsync = () => import("./waterPlugin.js");
-
-RegisterTerrainPlugin({ name: "terrain.water", loadAsync: async () => (await loadAsync()).WaterPlugin });
+RegisterTerrainPlugin({ name: "terrain.water", loadAsync: async () => (await import("./waterPlugin.js")).WaterPlugin });
 extendTerrain({
     async addWaterAsync(options) {
-        return (await loadAsync()).addWaterAsync(this, options);
+        return (await import("./waterPlugin.js")).addWaterAsync(this, options);
     },
     getWaterAtCoordinates(x, z) {
         return this.water?._queries.waterAt(x, z);

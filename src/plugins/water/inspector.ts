@@ -17,7 +17,12 @@ export const waterPanel: InspectorPanel = {
                 if (!water) return [button("Add water", () => node.addWaterAsync())];
                 return [
                     // No slider would suit both a beach and a mountain lake.
-                    { kind: "number", label: "Sea level", value: water.seaLevel, change: (seaLevel) => Object.assign(water, { seaLevel }) },
+                    {
+                        kind: "number",
+                        label: "Sea level",
+                        value: water.seaLevel,
+                        change: (seaLevel) => Object.assign(water, { seaLevel }),
+                    },
                     settingRow(water, "clarity", WATER_SETTINGS.clarity),
                     settingRow(water, "waves", WATER_SETTINGS.waves),
                     settingRow(water, "foam", WATER_SETTINGS.foam),

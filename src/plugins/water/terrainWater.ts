@@ -8,7 +8,7 @@ import type { WaterBody } from "./waterBody.js";
 import { WaterQueries } from "./waterQueries.js";
 
 // `exposeSettings` gives the class these properties.
-// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type, @typescript-eslint/no-unsafe-declaration-merging
 export interface TerrainWater extends WaterSettings {}
 
 /** A terrain's water. Its settings can be changed at any time. */

@@ -35,6 +35,15 @@ const SHORE = `
         foam = max(foam, (0.9 * breaker + 0.2) * surfZone * (0.85 + 1.5 * gusts));
 #endif
         return vec2(shown, foam);
+    }
+
+    // The denser foam is, the more of the lace it fills. From afar, only its mean cover shows.
+    float terrainFoamCover(float density, vec2 flow, float noise) {
+        float cover = density * (0.2 + density);
+        if (density > 0.02 && terrainPixel < 0.5) {
+            cover = mix(smoothstep(0.0, 0.6, terrainLace(flow) + noise + 1.1 * density - 0.85), cover, 2.0 * terrainPixel);
+        }
+        return cover * min(5.0 * density, 0.92);
     }`;
 
 const FROM_ABOVE = `
@@ -42,6 +51,17 @@ const FROM_ABOVE = `
         float rest = 1.0 - clamp(cosine, 0.0, 1.0);
         float square = rest * rest;
         return 0.02 + 0.98 * square * square * rest;
+    }
+
+    // The colour that gives "total" when it is blended over "below".
+    vec3 terrainLayerColor(vec3 total, vec3 below, float opacity) {
+#ifdef IMAGEPROCESSINGPOSTPROCESS
+        return below + (total - below) / opacity;
+#else
+        // A square root stands in for the gamma curve.
+        vec3 root = max(sqrt(below) + (sqrt(total) - sqrt(below)) / opacity, vec3(0.0));
+        return root * root;
+#endif
     }
 
     // The sun's light from ripples that are too small to see, whose slopes have this variance.
@@ -95,8 +115,10 @@ const SURFACE = `
         float speed = length(flow);
         steepness = 0.6 * steepness + 0.03 * min(speed, 3.0);
         // A stream that is narrower than the field's texels is not in it, so nothing under the stream has its colour.
-        float body = 0.7 * smoothstep(0.7, 1.5, abs(field.z - world.y));
-        shore = mix(shore, vec2(1.0, 0.0), body / 0.7);
+        float missing = smoothstep(0.7, 1.5, abs(field.z - world.y));
+        float body = 0.7 * missing;
+        shore = mix(shore, vec2(1.0, 0.0), missing);
+        field.x = mix(field.x, 2.0, missing);
         float density = max(shore.y, 0.6 * smoothstep(1.0, 5.0, speed));
 #else
         // At a grazing angle, refraction would show the bed close beneath each place, and not that far behind it. So the layer
@@ -106,12 +128,7 @@ const SURFACE = `
         float crest = dot(terrainTurnBack(ripples.xy, wind.xy), vec2(-0.12, 0.0)) + 0.2 * swell.z / max(${view(VIEW_ROW.depth)}.w, 0.01);
         float density = max(shore.y, ${view(VIEW_ROW.foam)}.z * (crest + 0.35 * ripples.z - 0.04));
 #endif
-        density = clamp(density * wind.w, 0.0, 1.0);
-        float foam = density * (0.2 + density);
-        if (density > 0.02 && pixel < 0.5) {
-            foam = mix(smoothstep(0.0, 0.6, terrainLace(flow) + ripples.w + 1.1 * density - 0.85), foam, 2.0 * pixel);
-        }
-        foam *= min(5.0 * density, 0.92);
+        float foam = terrainFoamCover(clamp(density * wind.w, 0.0, 1.0), flow, ripples.w);
 
         // What the mips have averaged away counts as roughness, or the glint would sparkle.
         float hidden = clamp(0.11 * terrainPixelLog + 0.65, 0.0, 1.0);
@@ -154,14 +171,7 @@ const SURFACE = `
         float facing = 1.0 - clamp(1.5 * underClouds * dot(slope, terrainSkyToSun().xz), -0.25, 0.25);
         vec3 total = mix(mix(below * facing, sky, reflectance) + glint, whiteness, foam);
         opacity = mix(opacity, 1.0, foam);
-#ifdef IMAGEPROCESSINGPOSTPROCESS
-        vec3 color = below + (total - below) / opacity;
-#else
-        // A square root stands in for the gamma curve.
-        vec3 root = max(sqrt(below) + (sqrt(total) - sqrt(below)) / opacity, vec3(0.0));
-        vec3 color = root * root;
-#endif
-        return vec4(color, opacity * shore.x * swell.w);
+        return vec4(terrainLayerColor(total, below, opacity), opacity * shore.x * swell.w);
     }`;
 
 export const WATER_SURFACE: ShaderPart = {

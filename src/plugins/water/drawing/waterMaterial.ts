@@ -131,7 +131,14 @@ class WaterMaterialPlugin extends MaterialPluginBase {
         material: Material,
         private readonly _source: WaterMaterialSource,
     ) {
-        super(material, "TerrainWater", PRIORITY, { [SURFACE]: false, [INLAND]: false, [UNDERSIDE]: false, [ABYSS]: false, [LOW]: false, [PBR_FOG]: false });
+        super(material, "TerrainWater", PRIORITY, {
+            [SURFACE]: false,
+            [INLAND]: false,
+            [UNDERSIDE]: false,
+            [ABYSS]: false,
+            [LOW]: false,
+            [PBR_FOG]: false,
+        });
         this.doNotSerialize = true;
         this.registerForExtraEvents = true;
         enablePlugin(this);

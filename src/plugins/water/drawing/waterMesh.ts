@@ -55,7 +55,12 @@ export class WaterMesh extends CulledMesh {
  * A mesh that the shader puts round each camera. All its positions are 0, so it adds nothing to the scene's bounds, and passes
  * with shaders of their own, such as a glow layer's, draw nothing.
  */
-export function createSeaMesh(kind: WaterMeshKind, { positions, indices }: WaterGeometry, material: Material, terrain: TransformNode): WaterMesh {
+export function createSeaMesh(
+    kind: WaterMeshKind,
+    { positions, indices }: WaterGeometry,
+    material: Material,
+    terrain: TransformNode,
+): WaterMesh {
     const places = new Float32Array((4 * positions.length) / 3);
     for (let at = 0; at < positions.length; at++) places[at + Math.floor(at / 3)] = positions[at];
     const mesh = new WaterMesh(kind, { positions: new Float32Array(positions.length), indices }, material, terrain);

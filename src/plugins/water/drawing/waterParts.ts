@@ -124,4 +124,8 @@ export const VIEW_ROW = { centre: 0, depth: 1, wind: 2, offsets: 3, foam: 5, lig
 
 export const view = (row: number): string => `$terrainWaterView[${row}]`;
 
-export const WATER_VIEW: ShaderPart = { name: "TERRAIN_WATER_VIEW", uniforms: { terrainWaterView: VIEW_ROW.count }, functions: "" };
+export const WATER_VIEW: ShaderPart = {
+    name: "TERRAIN_WATER_VIEW",
+    uniforms: { terrainWaterView: VIEW_ROW.count },
+    functions: "",
+};

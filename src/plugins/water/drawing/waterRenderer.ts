@@ -145,7 +145,8 @@ export class WaterRenderer implements WaterMaterialSource {
         this._effect = effectsOf(this._material.getScene()).add({
             ...underwaterCode(hasInlandWater, !isLow),
             appliesTo: (mesh) => this._isInThisWater(mesh),
-            bind: (effect, mesh) => this._uniforms.bind(effect, shadingOf(mesh)?.terrain === this._context.shading, hasInlandWater),
+            bind: (effect, mesh) =>
+                this._uniforms.bind(effect, shadingOf(mesh)?.terrain === this._context.shading, hasInlandWater),
         });
         replaced?.dispose();
     }

@@ -39,7 +39,11 @@ export async function bakeWindowAsync(
     const depths = new Float32Array(heights.length);
     for (let at = 0; at < depths.length; at++) depths[at] = (levels[at] - heights[at]) * scaleY;
     await yieldAsync();
-    const distances = measureShoreDistances(depths, window.stride * layout.texelX * scaleX, window.stride * layout.texelZ * scaleZ);
+    const distances = measureShoreDistances(
+        depths,
+        window.stride * layout.texelX * scaleX,
+        window.stride * layout.texelZ * scaleZ,
+    );
     await yieldAsync();
     return pack(depths, distances, levels, scaleY, window);
 }
@@ -90,7 +94,13 @@ function extendIntoBanks(levels: Float32Array, heights: Float32Array): Float32Ar
     return extended;
 }
 
-function pack(depths: Float32Array, distances: Float32Array, levels: Float32Array, scaleY: number, window: FieldWindow): Uint16Array {
+function pack(
+    depths: Float32Array,
+    distances: Float32Array,
+    levels: Float32Array,
+    scaleY: number,
+    window: FieldWindow,
+): Uint16Array {
     const texels = new Uint16Array(CHANNELS * WINDOW_SIZE * ROWS_PER_WINDOW);
     const wrap = WINDOW_SIZE - 1;
     let level = NaN;

@@ -183,7 +183,8 @@ export class WaterField {
             if (!slot.window) continue;
             const known = new Set(slot.chunks);
             const leastWidth = LEAST_CHUNK_TEXELS * slot.stride * this.layout.texelX;
-            const matters = (chunk: ChunkData): boolean => chunk.bounds.maxX - chunk.bounds.minX >= leastWidth && mayHoldShore(chunk);
+            const matters = (chunk: ChunkData): boolean =>
+                chunk.bounds.maxX - chunk.bounds.minX >= leastWidth && mayHoldShore(chunk);
             const isNew = (chunk: ChunkData): boolean => !known.has(chunk) && (known.size === 0 || matters(chunk));
             if (!this._chunksUnder(slot.window).some(isNew)) continue;
             slot.isStale = true;

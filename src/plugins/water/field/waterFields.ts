@@ -89,7 +89,10 @@ export class WaterFields {
 
     private _distance({ field }: FieldOnGpu, place: Readonly<Point>): number {
         const { originX, originZ, texelX, texelZ } = this.layout;
-        return Math.max(Math.abs((place.x - originX) / texelX - field.column), Math.abs((place.z - originZ) / texelZ - field.row));
+        return Math.max(
+            Math.abs((place.x - originX) / texelX - field.column),
+            Math.abs((place.z - originZ) / texelZ - field.row),
+        );
     }
 
     /** The sea stays at its height in the world when the terrain is moved or scaled. */
@@ -118,7 +121,14 @@ export class WaterFields {
         const upload = (index: number, baked: Uint16Array): void => {
             texels.set(baked, index * baked.length);
             const engine = scene.getEngine() as ThinEngine;
-            engine.updateTextureData(texture.getInternalTexture()!, baked, 0, index * ROWS_PER_WINDOW, WINDOW_SIZE, ROWS_PER_WINDOW);
+            engine.updateTextureData(
+                texture.getInternalTexture()!,
+                baked,
+                0,
+                index * ROWS_PER_WINDOW,
+                WINDOW_SIZE,
+                ROWS_PER_WINDOW,
+            );
         };
         const entry = { field: new WaterField(this._context, this.layout, this._levels, upload), texture, idleUpdates: 1 };
         this._all.push(entry);
