@@ -17,7 +17,8 @@ const SWAP_STEP = 0.03;
  */
 const SWAP_SPREAD = 0.2;
 
-/** Metres. A camera's frustum is widened by as much as the step. */
+/** These two limit `stepOf`, by which a camera's frustum is also widened. The second is in metres. */
+const STEP_SHARE = 0.7;
 const LONGEST_STEP = 2;
 
 /** Scratch space: the square of each object's distance to the nearest camera. */
@@ -28,11 +29,14 @@ export function reachOf(rank: number, { thinFrom, range }: Appearance): number {
     return Math.min(thinFrom / Math.sqrt(rank), range);
 }
 
-/** Metres that the cameras can always move before an object's size or mesh must be chosen again. */
+/**
+ * Metres that the cameras may move before a pass is culled again. Tiles are refreshed that much ahead of need, so it is only a
+ * part of the shortest way that they stay valid for. A layer with one level is culled whenever a camera moves.
+ */
 export function stepOf({ thinFrom, swaps }: Appearance): number {
-    const toShrinking = (1 - SHRINK) * thinFrom;
-    const toSwapping = swaps.length > 0 ? (1 - SWAP_SPREAD) * swaps[0] : Infinity;
-    return Math.min(SHRINK_STEP * toShrinking, SWAP_STEP * toSwapping, LONGEST_STEP);
+    if (swaps.length === 0) return 0;
+    const shortest = Math.min(SHRINK_STEP * (1 - SHRINK) * thinFrom, SWAP_STEP * (1 - SWAP_SPREAD) * swaps[0]);
+    return Math.min(STEP_SHARE * shortest, LONGEST_STEP);
 }
 
 /** The objects of one tier in one square. */
