@@ -16,7 +16,7 @@ const TABLE = {
     glow: "#000000 #100604 #8a4a18 #ffb858 #ffd490 #dce4dc #c0dce8 #383838",
     sunlight: "#000000 #000000 #ff6a28 #ff944a #ffbf7e #ffe5bf #fff6e6 #f4f6fa",
     /** What the sky sheds on level ground. */
-    skylight: "#344164 #434c70 #6e6e8c #848198 #74788c #5d677c #53627b #969aa2",
+    skylight: "#344164 #434c70 #727290 #908ca2 #808294 #626b7e #53627b #969aa2",
     cloudLit: "#4c5876 #524a68 #ff9670 #ffbe7c #ffe4bc #fff8ee #ffffff #d4d7db",
     cloudShade: "#141d34 #1c2442 #4e4c70 #77748f #8c92aa #9caac0 #a2b1c8 #9298a2",
 };

@@ -54,7 +54,11 @@ const WETNESS = {
         float grazing = 1.0 - clamp(dot(toEye, surfaceNormal), 0.0, 1.0);
         float facing = max(dot(normalize(toEye + $terrainClouds[1].yzw + vec3(0.0, 0.0001, 0.0)), surfaceNormal), 0.0);
         vec3 glint = surfaceSunLight * surfaceSunLight * pow(facing, 70.0) * (0.3 + 1.2 * grazing * grazing);
-        vec3 sheen = surfaceSkyLight * surfaceSkyLight * (0.03 + 0.3 * pow(grazing, 5.0)) * smoothstep(0.0, 0.8, surfaceNormal.y);
+        vec3 sheen = surfaceSkyLight * surfaceSkyLight * (0.015 + 0.22 * pow(grazing, 5.0)) * smoothstep(0.0, 0.8, surfaceNormal.y);
+        #ifndef TERRAIN_IS_GROUND
+        // The normals of leaves and blades are those of a whole crown or lawn, and a full sheen would look like frost.
+        sheen *= 0.2;
+        #endif
         surfaceColor += terrainWet * terrainWet * (glint + sheen);
         #endif`,
 };
