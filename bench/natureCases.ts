@@ -13,6 +13,8 @@ export interface FrameCost {
     /** The most in any frame, shadows included. */
     drawCalls: number;
     gpuBytes: number;
+    /** The part of those that the cascades take, which they do as soon as anything at all casts a shadow. */
+    cascadeBytes: number;
     /** The mean milliseconds of main thread a frame. */
     time: number;
 }
@@ -34,6 +36,7 @@ const WARM_UP_FRAMES = 90;
 const FRAMES = 240;
 /** The slowest frames are left out of the mean, since on few cores a worker takes the main thread's. */
 const KEPT_SHARE = 0.95;
+const CASCADE_TEXEL_BYTES = 6;
 const DRAWS = ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"];
 
 /** Counts all later draws, and keeps them from the GPU. Rendering in software takes the main thread's core, and a GPU does not. */
@@ -68,7 +71,9 @@ async function measureAsync(stage: Stage, beforeEach: () => void): Promise<Frame
         gpuBytes = Math.max(gpuBytes, stage.counter!.allBytes);
     }
     const kept = times.sort((a, b) => a - b).slice(0, KEPT_SHARE * FRAMES);
-    return { drawCalls, gpuBytes, time: kept.reduce((sum, time) => sum + time) / kept.length };
+    const map = stage.sun.getShadowGenerator()!.getShadowMap()!;
+    const cascadeBytes = CASCADE_TEXEL_BYTES * map.getRenderSize() ** 2 * map.getRenderLayers();
+    return { drawCalls, gpuBytes, cascadeBytes, time: kept.reduce((sum, time) => sum + time) / kept.length };
 }
 
 export async function nature(options: NatureCaseOptions): Promise<NatureReport> {

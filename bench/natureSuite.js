@@ -9,6 +9,7 @@ export async function natureSuite(driver, table) {
                 const scene = `nature, ${preset}, ${view}, ${motion}`;
                 table.add(scene, "More draw calls", "count", added("drawCalls"), { atMost: 80 });
                 table.add(scene, "More GPU memory", "MB", added("gpuBytes"), { atMost: 80e6 });
+                table.add(scene, "Of that, the cascades, which any caster needs", "MB", added("cascadeBytes"));
                 table.add(scene, "More main thread, with no software rendering beside it", "ms", added("time"), { atMost: 1.5 });
             }
         }

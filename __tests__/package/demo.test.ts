@@ -20,17 +20,28 @@ const MAP = encode({
     channels: 1,
 });
 
-/** The software renderer would take the workers' cores, so frames are few while a world loads. The terrain then runs on its timer. */
+// The software renderer would take the cores from everything else. So frames are few while a world loads, when the terrain runs on its
+// timer, and there are none while a test has said that it needs none.
 beforeEach(() =>
     session.page.addInitScript(() => {
         const request = requestAnimationFrame;
         globalThis.requestAnimationFrame = (callback) => {
-            const due = performance.now() + 4000;
-            const wait = (time) => (time < due && document.querySelector("#progress:not([hidden])") ? request(wait) : callback(time));
+            const due = performance.now() + 8000;
+            const isHeld = (time) => (document.querySelector("#progress:not([hidden])") ? time < due : globalThis.isResting);
+            const wait = (time) => (isHeld(time) ? request(wait) : callback(time));
             return request(wait);
         };
     }),
 );
+
+/** Lets the page draw some frames, and then rest. */
+function drawFrames(count) {
+    return session.run(async (count) => {
+        globalThis.isResting = false;
+        for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
+        globalThis.isResting = true;
+    }, count);
+}
 
 function drop(name, bytes) {
     return session.run(
@@ -43,15 +54,17 @@ function drop(name, bytes) {
     );
 }
 
-async function settledPicture() {
+/** The page rests afterwards, unless it is to keep drawing. */
+async function settledPicture({ keepsDrawing = false } = {}) {
     const { page } = session;
-    await page.waitForSelector("#progress[hidden]", { state: "attached", timeout: 100_000 });
-    await page.waitForFunction(
-        () => /[1-9]\d* draw calls.*, 0 pending/s.test(document.querySelector("#stats").textContent),
-        null,
-        { timeout: 100_000 },
-    );
-    return decode(await page.screenshot({ style: "aside { display: none !important }", timeout: 100_000 })).data;
+    const patiently = { timeout: 100_000, polling: 100 };
+    await page.waitForFunction(() => document.querySelector("#progress").hidden, null, patiently);
+    await session.run(() => (globalThis.isResting = false));
+    await page.waitForFunction(() => /[1-9]\d* draw calls.*, 0 pending/s.test(document.querySelector("#stats").textContent), null, patiently);
+    await drawFrames(1);
+    const picture = await page.screenshot({ style: "aside { display: none !important }", timeout: 100_000 });
+    await session.run((isResting) => (globalThis.isResting = isResting), !keepsDrawing);
+    return decode(picture).data;
 }
 
 const difference = (a, b) => a.reduce((sum, value, at) => sum + Math.abs(value - b[at]), 0) / a.length;
@@ -81,9 +94,7 @@ test("the demo shows the island, flies, refuses a bad file, asks what a RAW file
     expect(difference(hills, island)).toBeGreaterThan(8);
 
     await page.keyboard.down("w");
-    await page.evaluate(async () => {
-        for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
-    });
+    await drawFrames(10);
     await page.keyboard.up("w");
     expect(difference(await settledPicture(), hills)).toBeGreaterThan(1);
 }, 400_000);
@@ -91,12 +102,12 @@ test("the demo shows the island, flies, refuses a bad file, asks what a RAW file
 test("on WebGPU the demo follows a link, opens the Inspector with a key, and keeps what is changed there in its address", async () => {
     const { page, origin } = session;
     await page.setViewportSize({ width: 96, height: 54 });
-    await page.goto(`${origin}/?engine=webgpu#world=voxels&pixelError=7&hour=9&blockPixels=40&nearRange="<b>x</b>"`);
+    await page.goto(`${origin}/?engine=webgpu#world=voxels&pixelError=7&hour=9&weather.snow=0.5&blockPixels=40&nearRange="<b>x</b>"`);
     await page.waitForFunction(() => document.querySelector("#message").textContent !== "", null, { timeout: 100_000 });
     expect(await page.textContent("#message")).toMatch(/^The link's nearRange was ignored: .*<b>x<\/b>/);
-    await page.waitForFunction(() => location.hash === "#world=voxels&hour=9&pixelError=7&blockPixels=40");
+    await page.waitForFunction(() => location.hash === "#world=voxels&hour=9&weather.snow=0.5&pixelError=7&blockPixels=40");
 
-    expect(new Set(await settledPicture()).size).toBeGreaterThan(120);
+    expect(new Set(await settledPicture({ keepsDrawing: true })).size).toBeGreaterThan(120);
     expect(await page.textContent("#stats")).toContain("WebGPU");
 
     // The software renderer would starve the Inspector.
@@ -118,7 +129,7 @@ test("the demo draws on, with the edit, after the Node Material Editor is closed
     const { page, origin } = session;
     await page.setViewportSize({ width: 48, height: 27 });
     await page.goto(`${origin}/#world=voxels&pixelError=7&blockPixels=40`);
-    await settledPicture();
+    await settledPicture({ keepsDrawing: true });
     await keepEditorOffline(page);
     await page.addStyleTag({ content: "#view > canvas { width: 48px !important; height: 27px !important }" });
     await page.setViewportSize({ width: 1000, height: 700 });

@@ -22,6 +22,7 @@ export interface PlannedLayer {
     name: string;
     /** Undefined where the model is the user's. */
     recipe: Recipe | undefined;
+    hasSmallViews: boolean;
     options: Omit<ScatterOptions, "mesh" | "lods"> & { seed: number };
 }
 
@@ -79,7 +80,8 @@ export function planLayers(context: TerrainContext, site: Site, part: ScatteredP
             ...overrides,
             ...distances(stand),
         };
-        return [{ name: stand.name, recipe: mesh ? undefined : recipeOf(stand, seed), options }];
+        const hasSmallViews = site.preset === "low" || (stand.isSparse === true && given.impostor === undefined);
+        return [{ name: stand.name, hasSmallViews, recipe: mesh ? undefined : recipeOf(stand, seed), options }];
     });
 }
 
@@ -145,6 +147,7 @@ function distancesFor(
         const usual = Math.min(stand.thinFrom ? reach * stand.thinFrom : Infinity, farthest);
         const range = given.range ?? clamp(RANGE_RATIO * (given.thinFrom ?? usual), [1, chunks.viewDistance]);
         const thinFrom = given.thinFrom ?? Math.min(usual, given.range ? range / 2 : range);
-        return { range, thinFrom, impostor: given.impostor ?? (stand.thinFrom ? undefined : impostor) };
+        const usualImpostor = stand.thinFrom ? undefined : impostor * (stand.isSparse ? 2 : 1);
+        return { range, thinFrom, impostor: given.impostor ?? usualImpostor };
     };
 }

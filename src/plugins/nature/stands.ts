@@ -23,6 +23,8 @@ export interface Stand {
     /** For what is too small to see from afar: the metres at which it starts to thin out. Trees have impostors instead. */
     thinFrom?: number;
     sway?: number;
+    /** It has few trees, so it can afford meshes twice as far. Its impostors then need a quarter of the memory. */
+    isSparse?: boolean;
     /** Added to the model's seed. */
     variant?: number;
 }
@@ -66,6 +68,7 @@ const BIRCHES: Stand = {
         [1.14, 1.06, 0.8],
     ],
     sway: 1.3,
+    isSparse: true,
 };
 
 const SPRUCES: Stand = {
@@ -101,6 +104,7 @@ const PINES: Stand = {
         [1.12, 1.08, 0.92],
     ],
     sway: 0.9,
+    isSparse: true,
 };
 
 const BUSHES: Stand = {
@@ -154,6 +158,7 @@ export function woodsOf(chosen: readonly TreeSpecies[]): Stand[] {
             density: density / alike,
             zone: alike < trees.length ? zone : WHOLE_ZONE,
             clumps: WOODS,
+            isSparse: false,
         };
     });
     return [...stands, ...stands.slice(0, 1).map(loneTreesOf), ...(chosen.includes("bush") ? [BUSHES] : [])];

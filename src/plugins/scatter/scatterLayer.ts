@@ -51,6 +51,8 @@ export class ScatterLayer {
     public castShadows: boolean;
     /** @internal A plugin that adds a layer, and adds it again from its own saved data, sets this to false. */
     public _isSaved = true;
+    /** @internal Set at once on a layer whose impostors are too far off to need large views. */
+    declare public _hasSmallViews?: boolean;
     /** @internal Replaced when a setting changes. */
     public _plan: LayerPlan;
     /** @internal Undefined unless the layer has impostors, and their code has loaded. */

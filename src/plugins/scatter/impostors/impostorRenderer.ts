@@ -61,7 +61,7 @@ export class ImpostorRenderer implements ImpostorSummary {
         const { rule } = _layer._plan;
         const appearance = { ..._layer._plan.appearance, radius };
         this.crown = measureModel(model);
-        this._atlas = acquireAtlas(model, VIEW_SIZES[presetOf(_context)], Material, scene);
+        this._atlas = acquireAtlas(model, VIEW_SIZES[_layer._hasSmallViews ? "low" : presetOf(_context)], Material, scene);
         this._store = new ObjectStore(scene);
         this.tileSet = new TileSet(
             rule,
