@@ -1,4 +1,5 @@
 // Woods of four species on the 10 km² map, drawn with impostors and as plain thin instances.
+import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { CreateRockAsync, CreateTreeAsync } from "../src/index.js";
 import type { GeneratedModel, ScatterLayer, TerrainSystem } from "../src/index.js";
 import { createOursAsync } from "./lodCases.js";
@@ -28,6 +29,8 @@ export interface WoodsDrive {
     /** Milliseconds of main thread added to a frame, Babylon's draws included; and the part spent culling and uploading. */
     time: number;
     gatherTime: number;
+    /** What one box that casts adds. The cascades are drawn, blurred and read only while something casts. */
+    boxTime: number;
     /** What a frame takes with no objects. */
     bareTime: number;
 }
@@ -148,5 +151,11 @@ export async function woodsDrive(options: WoodsOptions): Promise<WoodsDrive> {
     for (const layer of layers) layer.isVisible = false;
     await driveAsync();
     const bare = await driveAsync();
-    return { ...most, ...loaded, time: full.time - bare.time, bareTime: bare.time, gatherTime: full.gatherTime };
+    const box = CreateBox("caster", { size: 3 }, stage.scene);
+    box.parent = camera;
+    box.position.z = 8;
+    terrain.shadows!.addShadowCaster(box);
+    await driveAsync();
+    const boxTime = (await driveAsync()).time - bare.time;
+    return { ...most, ...loaded, boxTime, time: full.time - bare.time, bareTime: bare.time, gatherTime: full.gatherTime };
 }

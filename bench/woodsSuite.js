@@ -19,6 +19,7 @@ export async function woodsSuite(driver, table) {
     row("More draw calls, under a low sun", "count", "drawCalls", { atMost: 57 });
     row("More main thread, a moving frame", "ms", "time", { atMost: 1 });
     row("Of that, culling and uploading", "ms", "gatherTime");
+    row("More main thread for one box that casts, instead", "ms", "boxTime");
     row("Main thread with no objects", "ms", "bareTime");
     row("Main memory", "MB", "bytes");
 }
