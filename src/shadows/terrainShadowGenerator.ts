@@ -44,7 +44,8 @@ function seesReceivers(camera: Camera): boolean {
  */
 export class TerrainShadowGenerator extends ExponentialCascades {
     private readonly _subscriptions = new Subscriptions();
-    private readonly _plugins = new ReceiverPlugins((notice) => {
+    /** @internal */
+    public readonly _receivers = new ReceiverPlugins((notice) => {
         if (this._casterSources.size === 0) Logger.Error(notice.message);
         for (const source of this._casterSources) source.onNotice?.(notice);
     });
@@ -157,7 +158,7 @@ export class TerrainShadowGenerator extends ExponentialCascades {
         if (!isFinal) return super.dispose();
         this._hostScene.removeIsReadyCheck(this._readiness);
         this._subscriptions.dispose();
-        this._plugins.dispose();
+        this._receivers.dispose();
         this._blur?.dispose();
         this._staticMeshes?.dispose();
         this._hostCasters.dispose();
@@ -168,7 +169,7 @@ export class TerrainShadowGenerator extends ExponentialCascades {
     private _prepareFrame(): void {
         this._taskCamera = undefined;
         this._hostCasters.update();
-        this._plugins.update(this._hostScene);
+        this._receivers.update(this._hostScene);
         const statics = this._staticMeshes;
         if (!statics || statics.frame.size === this._staticMapSize) return;
         this._staticMeshes = new StaticMeshMap(this._staticMapSize, this._hostScene);

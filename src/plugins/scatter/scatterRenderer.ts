@@ -142,6 +142,9 @@ export class ScatterRenderer {
         layer._renderer = new LayerRenderer(stage, layer, features, previous);
         layer._impostors = layer._renderer.impostors;
         previous?.dispose(layer._renderer);
+        // The new meshes may compile before the next frame, and would then do so twice: first with Babylon's own shadows.
+        const generator = this._context.shading.shadows?.generator;
+        if (generator?.getShadowMap()) generator._receivers.update(this._node.getScene());
         this._setLayers(previous ? this._layers : [...this._layers, layer as DrawnLayer]);
     }
 
