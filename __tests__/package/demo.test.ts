@@ -57,15 +57,17 @@ function drop(name, bytes) {
 /** The page rests afterwards, unless it is to keep drawing. */
 async function settledPicture({ keepsDrawing = false } = {}) {
     const { page } = session;
-    const patiently = { timeout: 100_000, polling: 100 };
-    await page.waitForFunction(() => document.querySelector("#progress").hidden, null, patiently);
+    await waitFor(() => document.querySelector("#progress").hidden);
     await session.run(() => (globalThis.isResting = false));
-    await page.waitForFunction(() => /[1-9]\d* draw calls.*, 0 pending/s.test(document.querySelector("#stats").textContent), null, patiently);
+    await waitFor(() => /[1-9]\d* draw calls.*, 0 pending/s.test(document.querySelector("#stats").textContent));
     await drawFrames(1);
     const picture = await page.screenshot({ style: "aside { display: none !important }", timeout: 100_000 });
     await session.run((isResting) => (globalThis.isResting = isResting), !keepsDrawing);
     return decode(picture).data;
 }
+
+/** Playwright would otherwise look once a frame, and a page that rests has none. */
+const waitFor = (test) => session.page.waitForFunction(test, null, { timeout: 100_000, polling: 100 });
 
 const difference = (a, b) => a.reduce((sum, value, at) => sum + Math.abs(value - b[at]), 0) / a.length;
 
@@ -78,13 +80,13 @@ test("the demo shows the island, flies, refuses a bad file, asks what a RAW file
     expect(new Set(island).size).toBeGreaterThan(120);
 
     await drop("broken.png", MAP.slice(0, 500));
-    await page.waitForFunction(() => document.querySelector("#message").textContent.includes("broken.png"));
+    await waitFor(() => document.querySelector("#message").textContent.includes("broken.png"));
     expect(difference(await settledPicture(), island)).toBeLessThan(4);
 
     await drop("<b>strip.r16", new Uint8Array(12));
-    await page.waitForFunction(() => document.activeElement.name === "columns", null, { polling: 50 });
+    await waitFor(() => document.activeElement.name === "columns");
     await page.keyboard.type("4\n");
-    await page.waitForFunction(() => /<b>strip.r16.*not 4 × n/.test(document.querySelector("#message").textContent));
+    await waitFor(() => /<b>strip.r16.*not 4 × n/.test(document.querySelector("#message").textContent));
     expect(await page.inputValue("#questions [name=columns]")).toBe("4");
 
     await drop("hills.png", MAP);
@@ -102,10 +104,12 @@ test("the demo shows the island, flies, refuses a bad file, asks what a RAW file
 test("on WebGPU the demo follows a link, opens the Inspector with a key, and keeps what is changed there in its address", async () => {
     const { page, origin } = session;
     await page.setViewportSize({ width: 96, height: 54 });
-    await page.goto(`${origin}/?engine=webgpu#world=voxels&pixelError=7&hour=9&weather.snow=0.5&blockPixels=40&nearRange="<b>x</b>"`);
-    await page.waitForFunction(() => document.querySelector("#message").textContent !== "", null, { timeout: 100_000 });
+    await page.goto(
+        `${origin}/?engine=webgpu#world=voxels&pixelError=7&hour=9&weather.snow=0.5&blockPixels=40&nearRange="<b>x</b>"`,
+    );
+    await waitFor(() => document.querySelector("#message").textContent !== "");
     expect(await page.textContent("#message")).toMatch(/^The link's nearRange was ignored: .*<b>x<\/b>/);
-    await page.waitForFunction(() => location.hash === "#world=voxels&hour=9&weather.snow=0.5&pixelError=7&blockPixels=40");
+    await waitFor(() => location.hash === "#world=voxels&hour=9&weather.snow=0.5&pixelError=7&blockPixels=40");
 
     expect(new Set(await settledPicture({ keepsDrawing: true })).size).toBeGreaterThan(120);
     expect(await page.textContent("#stats")).toContain("WebGPU");

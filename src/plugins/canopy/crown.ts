@@ -37,7 +37,10 @@ export function fitCrown(parts: readonly ArrayLike<number>[]): Crown {
 
     fillGaps(radii);
     const greatest = Math.max(...radii, 1e-3);
-    const widest = Math.max(radii.findLastIndex((radius) => radius >= NEARLY * greatest), 0);
+    const widest = Math.max(
+        radii.findLastIndex((radius) => radius >= NEARLY * greatest),
+        0,
+    );
     const above = radii.subarray(widest);
     const fullness = above.reduce((sum, radius) => sum + radius, 0) / (above.length * greatest);
     const roundness = (fullness - CONE_FULLNESS) / (DOME_FULLNESS - CONE_FULLNESS);
