@@ -61,10 +61,7 @@ onBothEngines("impostors", (session) => {
     const { run, testOnce } = session;
     beforeEach(() => run(defineHelpers));
 
-    test.each([
-        ["Standard", false],
-        ["PBR", true],
-    ])(
+    test.each(session.variants([["PBR", true]], [["Standard", false]]))(
         "a %s model's impostor is lit, and casts, as its mesh does at noon and at dusk (right-handed: %s)",
         async (kind, rightHanded) => {
             const results = await run(
@@ -204,7 +201,7 @@ onBothEngines("impostors", (session) => {
         });
     });
 
-    test("objects and their shadows sway in the wind, and the host's mesh of the same material stays still", async () => {
+    testOnce("objects and their shadows sway in the wind, and the host's mesh of the same material stays still", async () => {
         const result = await run(async () => {
             const { terrain, scene, sun, look, settle, snap } = await field();
             const [mesh, own] = [0, 1].map(() => B.MeshBuilder.CreateCylinder("pole", { height: 12, subdivisions: 6 }, scene));
