@@ -6,6 +6,7 @@ import "../scatter/index.js";
 import "../sky/index.js";
 import "../water/index.js";
 import type { NatureOptions } from "./natureOptions.js";
+import type * as NatureCode from "./naturePlugin.js";
 import type { TerrainNature } from "./terrainNature.js";
 
 export type { NatureOptions, NatureRockOptions, NatureTreeOptions } from "./natureOptions.js";
@@ -22,7 +23,7 @@ declare module "../../terrain/terrainSystem.js" {
     }
 }
 
-const loadAsync = () => import("./naturePlugin.js");
+const loadAsync = (): Promise<typeof NatureCode> => import("./naturePlugin.js");
 
 RegisterTerrainPlugin({ name: "terrain.nature", loadAsync: async () => (await loadAsync()).NaturePlugin });
 extendTerrain({

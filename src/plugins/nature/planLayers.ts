@@ -23,7 +23,7 @@ export interface PlannedLayer {
     /** Undefined where the model is the user's. */
     recipe: Recipe | undefined;
     hasSmallViews: boolean;
-    options: Omit<ScatterOptions, "mesh" | "lods"> & { seed: number };
+    options: Omit<ScatterOptions, "mesh">;
 }
 
 const PRESETS = {
@@ -51,7 +51,7 @@ const FIRST_SEEDS = { trees: 7000, rocks: 7016 };
 const SEEDS_PER_SEED = 32;
 
 export function planLayers(context: TerrainContext, site: Site, part: ScatteredPart, given: NatureTreeOptions): PlannedLayer[] {
-    const { species, mesh, lods: _lods, seed = 0, density, height, blend, ...overrides } = given;
+    const { species, mesh, seed = 0, density, height, blend, ...overrides } = given;
     const stands = chooseStands(part, site.preset, species, mesh !== undefined);
     const thickest = Math.max(...stands.map((stand) => stand.density));
     const factor = density === undefined ? PRESETS[site.preset].density : density / thickest;

@@ -78,8 +78,10 @@ export class Planting {
     public save(): SavedPlanting | undefined {
         const { options, layers } = this;
         if (this._saved || !options) return this._saved;
-        const { mesh, lods: _lods, ...plain } = options;
-        return mesh ? { options: plain, ownSeeds: layers.map(({ seed }) => seed) } : { options: plain, changes: this._changes };
+        const plain = { ...options, mesh: undefined, lods: undefined };
+        return options.mesh
+            ? { options: plain, ownSeeds: layers.map(({ seed }) => seed) }
+            : { options: plain, changes: this._changes };
     }
 
     public dispose(): void {
