@@ -1,6 +1,7 @@
 import type { TerrainContext } from "../../terrain/plugin.js";
 import type { GeneratedModel } from "../models/modelOptions.js";
 import type { Recipe } from "../models/recipe.js";
+import { releaseWithLastLayer } from "../models/releaseModel.js";
 import { allAsync } from "./allAsync.js";
 
 /** Makes each model once, and frees those that no layer uses any more. */
@@ -30,10 +31,11 @@ export class ModelStore {
 
     public freeUnused(): void {
         const used = new Set(this._context.node.scatterLayers.flatMap((layer) => layer._options.mesh));
-        for (const [key, { mesh }] of this._models) {
-            if (used.has(mesh)) continue;
+        for (const [key, model] of this._models) {
+            if (used.has(model.mesh)) continue;
             this._models.delete(key);
-            mesh.dispose(false, true);
+            const release = releaseWithLastLayer(model);
+            release();
         }
     }
 }

@@ -42,6 +42,7 @@ export type PluginPart = (typeof PLUGIN_PARTS)[number];
 export type ScatteredPart = (typeof SCATTERED_PARTS)[number];
 
 const MAX_SEED = 1e9;
+const MAX_BLEND = 1e6;
 
 export function checkNatureOptions(options: NatureOptions): void {
     checkOptionNames("addNatureAsync", options, [...PLUGIN_PARTS, ...SCATTERED_PARTS, "preset"]);
@@ -61,9 +62,11 @@ export function checkNatureOptions(options: NatureOptions): void {
 function checkScattered(part: ScatteredPart, options: NatureTreeOptions): void {
     const names = SCATTER_OPTIONS.split(" ");
     checkOptionNames(part, options, part === "trees" ? [...names, "species"] : names);
-    const { species, seed = 0, density = 1, height = [0, 0] } = options;
+    const { species, seed = 0, density = 1, height = [0, 0], blend = {} } = options;
     checkNumber(`${part}.seed`, seed, -MAX_SEED, MAX_SEED);
     checkNumber(`${part}.density`, density, 1e-6, 100);
+    checkOptionNames(`${part}.blend`, blend, ["slope", "height"]);
+    checkNumber(`${part}.blend.height`, blend.height ?? 0, 0, MAX_BLEND);
     const [from, to] = Array.isArray(height) && height.length === 2 ? height : [];
     if (typeof from !== "number" || typeof to !== "number" || !(from <= to))
         throw new TerrainError(`${part}.height must be [from, to], with from no greater than to; got ${describe(height)}.`);

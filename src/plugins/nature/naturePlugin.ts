@@ -20,6 +20,8 @@ import type { TerrainNature } from "./terrainNature.js";
 const ALL_PARTS: NatureOptions = { sky: true, sea: true, trees: true, rocks: true, grass: true };
 /** Milliseconds for which a sea that has moved must rest before the woods follow it. */
 const SEA_REST = 300;
+/** Metres that the sea can move without the woods following it, as in a tide. The lowest trees stand higher than this. */
+const SEA_SLACK = 1;
 /** In a voxel world the sea lies this far below 0, so that it is level with no block's top. */
 const BLOCK_CLEARANCE = 0.3;
 
@@ -35,6 +37,8 @@ class Nature implements TerrainPlugin {
     /** Changes run one after another. */
     private _queue: Promise<unknown> = Promise.resolve();
     private _queued = 0;
+    /** How many of them wait to measure regenerated ground. */
+    private _surveysDue = 0;
     /** The level that the woods were last fitted to, or failed to be; and the latest level, with the time at which it was set. */
     private _followedLevel: number | undefined;
     private _seenLevel: number | undefined;
@@ -96,8 +100,7 @@ class Nature implements TerrainPlugin {
     }
 
     public afterChange({ kind }: GroundChange): void {
-        if (kind === "replaced")
-            this._report(this._runAsync(async () => this._changeAsync({}, await surveyAsync(this._context))));
+        if (kind === "replaced") this._surveyAgain();
     }
 
     public save(): SavedNature | undefined {
@@ -105,6 +108,7 @@ class Nature implements TerrainPlugin {
         return (
             this._site && {
                 site: this._site,
+                isOutdated: this._surveysDue > 0 || undefined,
                 parts: this._savedParts ?? this._parts.owned,
                 trees: trees.save(),
                 rocks: rocks.save(),
@@ -113,7 +117,8 @@ class Nature implements TerrainPlugin {
     }
 
     public inspect(): InspectorRow[] {
-        return this._site ? natureRows(this.handle, this._site.preset, (options) => this._report(this.applyAsync(options))) : [];
+        const apply = (options: NatureOptions): void => this._report(this.applyAsync(options));
+        return this._site ? natureRows(this.handle, this._site, this._context.shading.space, apply) : [];
     }
 
     public dispose(): void {
@@ -127,7 +132,7 @@ class Nature implements TerrainPlugin {
         if (!this._isDisposed) this._context.plugins.remove(NaturePlugin as PluginType);
     }
 
-    private _restore({ site, parts }: SavedNature): void {
+    private _restore({ site, isOutdated, parts }: SavedNature): void {
         this._site = site;
         this._savedParts = parts;
         this._followedLevel = site.seaLevel;
@@ -137,6 +142,20 @@ class Nature implements TerrainPlugin {
             await this._changeAsync({}, site.survey);
         };
         this._report(this._runAsync(restoreAsync));
+        if (isOutdated) this._surveyAgain();
+    }
+
+    private _surveyAgain(): void {
+        const refitAsync = async (): Promise<void> => {
+            try {
+                // There is nothing to fit if the first call has failed meanwhile.
+                if (this._site) await this._changeAsync({}, await surveyAsync(this._context));
+            } finally {
+                this._surveysDue--;
+            }
+        };
+        this._surveysDue++;
+        this._report(this._runAsync(refitAsync));
     }
 
     private _runAsync(change: () => Promise<void>): Promise<void> {
@@ -178,6 +197,7 @@ class Nature implements TerrainPlugin {
             const hadSky = this._parts.exists("sky");
             await allAsync(PLUGIN_PARTS.filter((part) => part !== "sky" || !hadSky).map(prepareAsync));
             const losesSea = options.sea === false && this._parts.owned.includes("sea");
+            this._context.shading.space.refresh();
             const site = { survey, preset, seaLevel: this._seaLevelFor(survey, losesSea) };
             const isNewSite = newSurvey !== undefined || preset !== old?.preset || site.seaLevel !== old.seaLevel;
             const planted = SCATTERED_PARTS.filter((part) => isNewSite || options[part] !== undefined);
@@ -203,7 +223,9 @@ class Nature implements TerrainPlugin {
             const given = options[part];
             const old = this._plantings[part].options;
             if (typeof given === "object") return mergeScattered(old, given);
-            return given === false ? undefined : (old ?? (given && {}));
+            // New options bring back layers that were disposed.
+            if (given && this._plantings[part].layers.length === 0) return { ...old };
+            return given === false ? undefined : old;
         });
         for (const [index, part] of parts.entries()) await this._plantings[part].prepareModelsAsync(site, merged[index]);
         this._checkLive();
@@ -236,7 +258,9 @@ class Nature implements TerrainPlugin {
         const { water } = node;
         if (!water || ignoresWater || !shading.space.isUpright) return survey.hasSea ? 0 : undefined;
         const { m } = shading.space.toWorld;
-        return (water.seaLevel - m[13]) / m[5];
+        const level = (water.seaLevel - m[13]) / m[5];
+        const fitted = this._site?.seaLevel;
+        return fitted !== undefined && Math.abs(level - fitted) <= SEA_SLACK ? fitted : level;
     }
 
     private _checkLive(): void {

@@ -1,21 +1,29 @@
 // Nature's rows in the Inspector. Its sky, sea, grass and layers have rows of their own.
+import type { TerrainSpace } from "../../scene/terrainSpace.js";
 import type { InspectorRow } from "../../terrain/inspectorRows.js";
 import type { TerrainPreset } from "../../terrain/terrainPresets.js";
 import type { NatureOptions } from "./natureOptions.js";
+import type { Site } from "./planLayers.js";
 import type { TerrainNature } from "./terrainNature.js";
 
 const SQUARE_METRES_PER_HECTARE = 10_000;
+/** On ground with no seabed, the switch floods this share of the relief. */
+const FLOODED_SHARE = 0.1;
 
 export function natureRows(
     nature: TerrainNature,
-    preset: TerrainPreset,
+    { preset, survey }: Site,
+    space: TerrainSpace,
     apply: (options: NatureOptions) => unknown,
 ): InspectorRow[] {
-    const switchRow = (part: keyof NatureOptions, label: string, value: boolean): InspectorRow => ({
+    const { m } = space.toWorld;
+    const floodLevel = survey.floor + FLOODED_SHARE * (survey.summit - survey.floor);
+    const sea = survey.hasSea || { seaLevel: m[13] + m[5] * floodLevel };
+    const switchRow = (part: keyof NatureOptions, label: string, value: boolean, whenOn: true | object = true): InspectorRow => ({
         kind: "switch",
         label,
         value,
-        change: (isOn) => apply({ [part]: isOn }),
+        change: (isOn) => apply({ [part]: isOn && whenOn }),
     });
     const densityRows = (part: "trees" | "rocks", label: string): InspectorRow[] => {
         if (nature[part].length === 0) return [];
@@ -32,7 +40,7 @@ export function natureRows(
             change: (name) => apply({ preset: name as TerrainPreset }),
         },
         switchRow("sky", "Sky", nature.sky !== undefined),
-        switchRow("sea", "Sea", nature.sea !== undefined),
+        switchRow("sea", "Sea", nature.sea !== undefined, sea),
         switchRow("trees", "Trees", nature.trees.length > 0),
         ...densityRows("trees", "Trees a hectare"),
         switchRow("rocks", "Rocks", nature.rocks.length > 0),

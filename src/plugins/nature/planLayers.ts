@@ -62,7 +62,7 @@ export function planLayers(context: TerrainContext, site: Site, part: ScatteredP
 
     return stands.flatMap((stand, index) => {
         const soils = given.soils ?? sharesFor(kinds, stand.soils);
-        const zone = fitZone(stand, site, part, height);
+        const zone = fitZone(stand, site, part, height, blend?.height);
         if (!soils || !zone) return [];
         const { pattern, size, ...noise } = stand.clumps;
         const options: PlannedLayer["options"] = {
@@ -71,7 +71,7 @@ export function planLayers(context: TerrainContext, site: Site, part: ScatteredP
             soils,
             slope: [0, stand.slope],
             height: zone.range,
-            blend: { height: zone.blend, slope: given.slope ? 0 : SLOPE_BLEND, ...blend },
+            blend: { height: zone.blend, slope: blend?.slope ?? (given.slope ? 0 : SLOPE_BLEND) },
             clumps: { ...noise, size: size * woodSize, seed: pattern + SEEDS_PER_SEED * seed },
             scale: stand.scale,
             tilt: stand.tilt,
@@ -111,6 +111,7 @@ function fitZone(
     { survey, seaLevel }: Site,
     part: ScatteredPart,
     given: Range | undefined,
+    givenBlend: number | undefined,
 ): { range: Range; blend: number } | undefined {
     const bottom = Math.max(given?.[0] ?? -Infinity, seaLevel === undefined ? -Infinity : seaLevel + SHORE[part]);
     const treeLine = survey.floor + TREE_LINE * Math.max(survey.summit - survey.floor, LEAST_RELIEF);
@@ -118,16 +119,21 @@ function fitZone(
     const land = Math.max(bottom, survey.floor);
     const top = given?.[1] ?? (part === "trees" ? Math.max(treeLine, land + TREE_LINE * (survey.summit - land)) : Infinity);
     if (top < bottom) return undefined;
-    if (zone.range[1] === Infinity) return { range: [bottom, top], blend: 0 };
+    if (zone.range[1] === Infinity) return blendWithin(bottom, top, givenBlend ?? 0);
 
     // Zones are shared out between finite heights, and the outermost then reach on to the open ends.
     const from = Math.min(land, top);
     const to = Math.min(top, Math.max(survey.summit, treeLine, from));
     const [low, high] = zone.range;
-    const blend = zone.blend * (to - from);
     const start = low === 0 ? bottom : from + low * (to - from);
     const end = high === 1 ? top : from + high * (to - from);
-    return { range: [start + blend, end - blend], blend };
+    return blendWithin(start, end, givenBlend ?? zone.blend * (to - from));
+}
+
+/** Scatter blends beyond a range, so the range is narrowed by the blend. */
+function blendWithin(start: number, end: number, wanted: number): { range: Range; blend: number } {
+    const blend = end > start ? Math.min(wanted, (end - start) / 2) : 0;
+    return { range: [start + blend, Math.max(end - blend, start + blend)], blend };
 }
 
 /** All trees thin out at one distance, as far off as the thickest stand can afford, so that woods keep their mix. */

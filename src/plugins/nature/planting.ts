@@ -19,6 +19,8 @@ export class Planting {
     private _planted: PlantedLayers;
     /** What a save holds, until its layers are there. */
     private _saved: SavedPlanting | undefined;
+    /** What a save says was changed on single layers, until they have been planted with it. */
+    private _savedChanges: Record<string, LayerChanges> | undefined;
 
     public constructor(
         private readonly _context: TerrainContext,
@@ -29,6 +31,7 @@ export class Planting {
         this._planted = new PlantedLayers(_context);
         this._options = saved?.options;
         this._saved = saved;
+        this._savedChanges = saved?.changes;
     }
 
     public get options(): NatureTreeOptions | undefined {
@@ -79,9 +82,9 @@ export class Planting {
         const { options, layers } = this;
         if (this._saved || !options) return this._saved;
         const plain = { ...options, mesh: undefined, lods: undefined };
-        return options.mesh
-            ? { options: plain, ownSeeds: layers.map(({ seed }) => seed) }
-            : { options: plain, changes: this._changes };
+        // A user's model is saved only with its layers.
+        if (options.mesh && layers.length === 0) return undefined;
+        return { options: plain, changes: this._changes, ownSeeds: options.mesh && layers.map(({ seed }) => seed) };
     }
 
     public dispose(): void {
@@ -89,10 +92,11 @@ export class Planting {
         this._planted.dispose();
         this._options = undefined;
         this._saved = undefined;
+        this._savedChanges = undefined;
     }
 
     private get _changes(): Record<string, LayerChanges> {
-        return this._saved?.changes ?? this._planted.changes;
+        return this._savedChanges ?? this._planted.changes;
     }
 
     /** True if a save had a model of the user's that scatter has not found, and these options name no other. */

@@ -18,6 +18,8 @@ export interface SavedPlanting {
 export interface SavedNature {
     /** It is kept, and not measured again, so that no edit to the ground moves the woods. */
     site: Site;
+    /** The ground has been regenerated since the site was measured. */
+    isOutdated?: boolean;
     /** The parts that nature added, and so removes. */
     parts: PluginPart[];
     trees?: SavedPlanting;
@@ -27,7 +29,7 @@ export interface SavedNature {
 const MAX_HEIGHT = 1e12;
 
 export function readSavedNature(data: unknown): SavedNature {
-    checkOptionNames("The saved nature", data, ["site", "parts", ...SCATTERED_PARTS]);
+    checkOptionNames("The saved nature", data, ["site", "isOutdated", "parts", ...SCATTERED_PARTS]);
     const saved = data as SavedNature;
     const { site, parts } = saved;
     checkOptionNames("The saved nature's site", site, ["survey", "seaLevel", "preset"]);
@@ -35,6 +37,7 @@ export function readSavedNature(data: unknown): SavedNature {
     const { floor, summit } = site.survey;
     for (const [name, height] of Object.entries({ floor, summit, seaLevel: site.seaLevel ?? 0 }))
         checkNumber(`The saved nature's ${name}`, height, -MAX_HEIGHT, MAX_HEIGHT);
+    checkSwitch("isOutdated", saved.isOutdated ?? false);
     checkSwitch("hasSea", site.survey.hasSea);
     checkChoice("preset", site.preset, ["default", "low"]);
     for (const part of listOf("parts", parts)) checkChoice("A part of the saved nature", part, PLUGIN_PARTS);

@@ -7,7 +7,7 @@ import type { TerrainWater } from "../water/index.js";
 export interface TerrainNature {
     readonly sky: TerrainSky | undefined;
     readonly sea: TerrainWater | undefined;
-    /** The layers of trees and bushes. They are replaced when their options change, the sea moves or the ground is regenerated. */
+    /** The layers of trees and bushes. They are replaced when their options change, the sea moves far or the ground is regenerated. */
     readonly trees: readonly ScatterLayer[];
     readonly rocks: readonly ScatterLayer[];
     readonly grass: TerrainGrass | undefined;

@@ -75,7 +75,7 @@ export function readSource(saved: SavedSource, supplied: SuppliedCode, resolve: 
         }
         case "procedural": {
             const options = withCode(saved, "height", supplied, LANDSCAPE_VERSION);
-            return new ProceduralSource({ ...options, landscapeVersion: saved.hasCode ? undefined : saved.generator });
+            return new ProceduralSource({ ...options, landscapeVersion: saved.generator });
         }
         case "voxel":
             return new VoxelSource(withCode(saved, "generate", supplied, BLOCK_WORLD_VERSION));

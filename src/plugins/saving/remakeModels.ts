@@ -6,9 +6,8 @@ import { describe } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
 import { readRecipe, type Recipe } from "../models/recipe.js";
-import { generatedNodes } from "../scatter/nodeLabels.js";
+import { releaseWithLastLayer } from "../models/releaseModel.js";
 import type { ReadLayer } from "../scatter/savedScatter.js";
-import { scatteredPartsOf } from "../scatter/scatteredParts.js";
 
 /** A model takes a worker for a moment and about half a megabyte, from a few bytes of a save. */
 const MAX_MODELS = 100;
@@ -79,16 +78,11 @@ async function makeAsync({ recipe, meshes: wanted }: WantedModel, { node, origin
     const { createModelAsync } = await import("../models/createModel.js");
     const model = await createModelAsync(recipe, node.getScene(), origin.options);
     const meshes: Mesh[] = [model.mesh, model.lods[0].mesh];
-    // The user did not make the model, and cannot be asked to dispose it. Other terrains may come to share it.
-    const release = (): void => {
-        const isScattered = meshes.some((mesh) => scatteredPartsOf(mesh).size > 0);
-        if (!isScattered && !model.mesh.isDisposed()) model.mesh.dispose(false, true);
-    };
+    const release = releaseWithLastLayer(model);
     if (lifetime.aborted) return release();
     lifetime.addEventListener("abort", release);
     meshes.forEach((mesh, level) => {
         mesh.setEnabled(false);
-        generatedNodes.get(mesh)!.release = release;
         if (!wanted[level]) return;
         const { name, matrix, gaps } = wanted[level];
         mesh.name = name;

@@ -131,7 +131,8 @@ export class ScatterLayer {
     }
 
     private _change(options: Partial<ScatterOptions>): void {
-        this._plan = this._host.plan({ ...this._options, ...options });
+        // No live setting moves an object, and a plugin may have added to the rule.
+        this._plan = { ...this._host.plan({ ...this._options, ...options }), rule: this._plan.rule };
         this._host.onChange(this);
     }
 }
