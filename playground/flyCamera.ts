@@ -6,6 +6,8 @@ import type { TerrainSystem } from "../src/index.js";
 
 const EYE_HEIGHT = 1.7;
 const HURRY = 5;
+/** Milliseconds. A slower frame moves the camera no farther, so that a stall does not fling it off the map. */
+const LONGEST_STEP = 60;
 const codes = (letters: string): number[] => [...letters].map((letter) => letter.charCodeAt(0));
 
 /** The ground below a point, under an arch too; or, from inside a hill, the ground above. */
@@ -36,7 +38,11 @@ export function createFlyCamera(scene: Scene, terrainOf: () => TerrainSystem | u
         if (!camera.inputs.attached.keyboard) return;
         const ground = floorAt(terrainOf(), position);
         if (ground !== undefined) position.y = Math.max(position.y, ground + EYE_HEIGHT);
-        camera.speed = (0.8 + Math.abs(position.y - (ground ?? 0)) / 12) * (isHurrying ? HURRY : 1);
+        // Babylon moves the camera by the geometric mean of the last frame's time and the recent frames'.
+        const engine = scene.getEngine();
+        const step = Math.sqrt((1000 * engine.getDeltaTime()) / engine.getFps());
+        const pace = (isHurrying ? HURRY : 1) * (step > LONGEST_STEP ? LONGEST_STEP / step : 1);
+        camera.speed = (0.8 + Math.abs(position.y - (ground ?? 0)) / 12) * pace;
     });
     return camera;
 }

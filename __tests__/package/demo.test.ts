@@ -95,8 +95,10 @@ test("the demo shows the island, flies, refuses a bad file, asks what a RAW file
     expect(await page.textContent("#message")).toBe("");
     expect(difference(hills, island)).toBeGreaterThan(8);
 
+    // The first frame after a rest is a long one, and the camera's speed allows for it only in the next.
+    await drawFrames(1);
     await page.keyboard.down("w");
-    await drawFrames(10);
+    await drawFrames(3);
     await page.keyboard.up("w");
     expect(difference(await settledPicture(), hills)).toBeGreaterThan(1);
 }, 400_000);
