@@ -14,7 +14,7 @@ import { enablePlugin, removePlugin } from "../babylon/materials.js";
 import { generatorFor, RECEIVER_DEFINES, setReceiverDefines } from "../material/shadowReceiver.js";
 import { SUN_LIGHT_SAMPLERS, SUN_LIGHT_UNIFORMS, sunLightCode } from "../material/sunLight.js";
 
-const NAME = "TerrainShadowReceiver";
+export const RECEIVER_PLUGIN = "TerrainShadowReceiver";
 /** The materials whose shaders have the light loop that the plugin edits. */
 export const LIT_MATERIALS = ["StandardMaterial", "PBRMaterial", "PBRMetallicRoughnessMaterial", "PBRSpecularGlossinessMaterial"];
 
@@ -25,7 +25,7 @@ class ReceiverPlugin extends MaterialPluginBase {
         public readonly guard: TextureGuard,
         private readonly _onDisposed: () => void,
     ) {
-        super(material, NAME, 900, Object.fromEntries(RECEIVER_DEFINES.map((name) => [name, false])));
+        super(material, RECEIVER_PLUGIN, 900, Object.fromEntries(RECEIVER_DEFINES.map((name) => [name, false])));
         this.doNotSerialize = true;
         this.registerForExtraEvents = true;
         enablePlugin(this);
@@ -33,7 +33,7 @@ class ReceiverPlugin extends MaterialPluginBase {
     }
 
     public override getClassName(): string {
-        return NAME;
+        return RECEIVER_PLUGIN;
     }
 
     /** Babylon calls this when the material is disposed. */
@@ -105,7 +105,8 @@ export class ReceiverPlugins {
     private _visit(material: Material | null): void {
         const parts = (material as MultiMaterial | null)?.subMaterials;
         for (let index = 0; parts && index < parts.length; index++) this._visit(parts[index]);
-        if (!material || !LIT_MATERIALS.includes(material.getClassName()) || material.pluginManager?.getPlugin(NAME)) return;
+        if (!material || !LIT_MATERIALS.includes(material.getClassName()) || material.pluginManager?.getPlugin(RECEIVER_PLUGIN))
+            return;
         const guard = new TextureGuard(material, this._onNotice);
         this._added.set(material, new ReceiverPlugin(material, guard, () => this._added.delete(material)));
     }

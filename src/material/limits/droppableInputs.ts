@@ -24,6 +24,7 @@ const STATIC_SHADOW = input("the terrain's static shadow", "TERRAIN_SWEEP|TERRAI
 const CASCADES = input("the sun's cascades", "TERRAIN_CASCADES|TERRAIN_MESH_MAP");
 const GRAIN = input("the ground's crags and mottling", "TERRAIN_GRAIN");
 const CANOPY = input("the far shadows and colour of woods", "TERRAIN_CANOPY|TERRAIN_CANOPY_SHADE");
+const INLAND_WATER = input("the colour of lakes and rivers", "TERRAIN_INLAND_LEVEL");
 const SKY = input("the ground's ambient occlusion", "TERRAIN_SKY");
 const SOILS = input("the soils' textures", "ATLAS|ATLAS_COLUMNS|TERRAIN_SOIL_PAGE|TERRAIN_SOIL_VERTICES");
 
@@ -45,8 +46,20 @@ export function droppableInputs(defines: Defines, lightNames: readonly string[],
     const sunShadows = [STATIC_SHADOW, CASCADES, ...suns.map(shadowOf)];
     // Area lights and clustered lights cannot shine without their textures.
     const wholeLamps = lamps.map(({ name, index }) => input(name, `(AREA|CLUST)?LIGHT${index}`));
-    if (!isTerrain) return [CANOPY, STATIC_CASTERS, ...sunShadows, ...lampTextures, ...wholeLamps];
-    return [NEAR_CACHE, MIP_LOOKUP, CANOPY, STATIC_CASTERS, ...lampTextures, GRAIN, SKY, ...sunShadows, ...wholeLamps, SOILS];
+    if (!isTerrain) return [CANOPY, INLAND_WATER, STATIC_CASTERS, ...sunShadows, ...lampTextures, ...wholeLamps];
+    return [
+        NEAR_CACHE,
+        MIP_LOOKUP,
+        CANOPY,
+        STATIC_CASTERS,
+        ...lampTextures,
+        GRAIN,
+        SKY,
+        INLAND_WATER,
+        ...sunShadows,
+        ...wholeLamps,
+        SOILS,
+    ];
 }
 
 export function without(defines: Defines, inputs: readonly DroppableInput[]): Defines {

@@ -1,6 +1,7 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { TerrainError } from "../../core/terrainError.js";
 import { setDefine, sunIndexOf } from "../../material/shadowReceiver.js";
 import { AFTER_LIGHTING, ANY_EFFECT, BEFORE_LIGHTING, SUN_PREFIX, type EffectCode } from "./effectCode.js";
 import { bindWorldOffset } from "./shaderPart.js";
@@ -46,6 +47,10 @@ export class ActiveEffects {
     public bind(shader: Effect, mesh: AbstractMesh, code: EffectCode): void {
         bindWorldOffset(shader, mesh.getScene());
         for (const { name } of code.effects) this._find(name, mesh)?.bind(shader, mesh);
+    }
+
+    public report(notice: TerrainError): void {
+        this.list.find((effect) => effect.onNotice)?.onNotice!(notice);
     }
 
     private _find(name: string, mesh: AbstractMesh): SurfaceEffect | undefined {

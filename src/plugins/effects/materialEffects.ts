@@ -9,6 +9,8 @@ import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { addPlugin, enablePlugin } from "../../babylon/materials.js";
 import { toLanguage } from "../../babylon/shaderDialect.js";
+import { TextureGuard } from "../../material/limits/textureGuard.js";
+import { RECEIVER_PLUGIN } from "../../shadows/receiverPlugin.js";
 import { ActiveEffects } from "./activeEffects.js";
 import { AFTER_LIGHTING, ANY_EFFECT, BEFORE_LIGHTING, toGamma, toLinear, under, type EffectCode } from "./effectCode.js";
 import { ADD_AMBIENT, FINISH_PBR, tintLight } from "./lightHooks.js";
@@ -41,19 +43,20 @@ const ROUGHNESS = "!(float microSurface=|var microSurface: f32=)(?=reflectivityO
 /** Runs the surface effects in one Standard or PBR material. */
 export class MaterialEffects extends MaterialPluginBase {
     private readonly _isStandard: boolean;
+    private _guard: TextureGuard | undefined;
 
     public constructor(
-        material: Material,
+        private readonly _owner: Material,
         private readonly _code: EffectCode,
         private readonly _active: ActiveEffects,
         private readonly _onDisposed: () => void,
     ) {
         // Babylon asks for the code as soon as the plugin is added, so it is added only once the fields are set.
-        super(material, NAME, PRIORITY, Object.fromEntries(ActiveEffects.DefinesOf(_code).map((name) => [name, false])), false);
-        this._isStandard = material.getClassName() === "StandardMaterial";
+        super(_owner, NAME, PRIORITY, Object.fromEntries(ActiveEffects.DefinesOf(_code).map((name) => [name, false])), false);
+        this._isStandard = _owner.getClassName() === "StandardMaterial";
         this.doNotSerialize = true;
         this.registerForExtraEvents = true;
-        addPlugin(material, this);
+        addPlugin(_owner, this);
         enablePlugin(this);
         this.markAllDefinesAsDirty();
     }
@@ -64,7 +67,13 @@ export class MaterialEffects extends MaterialPluginBase {
 
     /** Babylon calls this when the material is disposed. */
     public override dispose(): void {
+        this.removeGuard();
         this._onDisposed();
+    }
+
+    public removeGuard(): void {
+        this._guard?.dispose();
+        this._guard = undefined;
     }
 
     public override isCompatible(): boolean {
@@ -73,6 +82,10 @@ export class MaterialEffects extends MaterialPluginBase {
 
     public override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
         this._active.setDefines(defines, mesh, this._code);
+        // An effect's texture may be one too many. A material that receives the terrain's shadows has a guard already.
+        if (this._code.textures.length === 0 || this._owner.pluginManager!.getPlugin(RECEIVER_PLUGIN)) return this.removeGuard();
+        this._guard ??= new TextureGuard(this._owner, (notice) => this._active.report(notice));
+        this._guard.fitter?.attach(defines);
     }
 
     public override getSamplers(samplers: string[]): void {

@@ -131,7 +131,10 @@ export class SceneEffects {
     }
 
     private _removePlugins(): void {
-        for (const [material, plugin] of this._plugins) removePlugin(material, plugin);
+        for (const [material, plugin] of this._plugins) {
+            plugin.removeGuard();
+            removePlugin(material, plugin);
+        }
         this._plugins.clear();
     }
 

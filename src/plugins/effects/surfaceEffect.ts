@@ -1,5 +1,6 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { TerrainError } from "../../core/terrainError.js";
 import type { ShaderPart } from "./shaderPart.js";
 
 /**
@@ -41,4 +42,6 @@ export interface SurfaceEffect extends ShaderPart {
     appliesTo(mesh: AbstractMesh): boolean;
     /** Sets the uniforms and textures, those of its `needs` too, before each draw of a mesh that it applies to. */
     bind(effect: Effect, mesh: AbstractMesh): void;
+    /** For an effect with a texture. It is told when a material of the host's has no room for all its textures. */
+    onNotice?(notice: TerrainError): void;
 }
