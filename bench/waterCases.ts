@@ -1,5 +1,7 @@
-// What water adds to a frame of the default island: ours, and Babylon's WaterMaterial at its default sizes.
+// What water adds to a frame of the default island: ours, and Babylon's WaterMaterial with targets of its default size
+// and of the screen's.
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
+import { Vector2 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateGround } from "@babylonjs/core/Meshes/Builders/groundBuilder.js";
 import { WaterMaterial } from "@babylonjs/materials/water/waterMaterial.js";
 import { TerrainSystem } from "../src/index.js";
@@ -26,8 +28,8 @@ const VIEWS = {
     ],
 };
 
-async function addStockWaterAsync(terrain: TerrainSystem, { scene, camera }: Stage): Promise<void> {
-    const material = new WaterMaterial("water", scene);
+async function addStockWaterAsync(terrain: TerrainSystem, { scene, camera }: Stage, targetSize?: Vector2): Promise<void> {
+    const material = new WaterMaterial("water", scene, targetSize);
     material.bumpTexture = RawTexture.CreateRGBATexture(await paintRipplesAsync(), PATTERN_SIZE, PATTERN_SIZE, scene);
     CreateGround("water", { width: camera.maxZ, height: camera.maxZ, subdivisions: 32 }, scene).material = material;
     terrain.addToRenderTargets(material.reflectionTexture!, material.refractionTexture!);
@@ -37,7 +39,10 @@ const CONTENDERS = {
     dry: async () => {},
     ours: (terrain: TerrainSystem) => terrain.addWaterAsync(),
     low: (terrain: TerrainSystem) => terrain.addWaterAsync({ preset: "low" }),
-    WaterMaterial: addStockWaterAsync,
+    WaterMaterial: (terrain: TerrainSystem, stage: Stage) => addStockWaterAsync(terrain, stage),
+    // Only this shows the bed as sharply as ours does.
+    "full-size WaterMaterial": (terrain: TerrainSystem, stage: Stage) =>
+        addStockWaterAsync(terrain, stage, new Vector2(stage.canvas.width, stage.canvas.height)),
 };
 
 export interface WaterRaceOptions extends StageOptions {
