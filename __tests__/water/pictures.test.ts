@@ -160,6 +160,67 @@ onBothEngines("water", (session) => {
         expect(session.problems.splice(0).filter((problem) => !/context (lost|successfully)/.test(problem))).toEqual([]);
     });
 
+    session.testOnce("surf is stronger on a shore that faces the wind", async () => {
+        await session.run(defineBeach);
+        const [onshore, offshore] = await session.run(async () => {
+            const { terrain, view, snap } = await openBeach();
+            const water = await terrain.addWaterAsync();
+            const amounts = [];
+            for (const speed of [4, -4]) {
+                terrain.weather.wind.set(0, 0, speed);
+                water.foam = 0;
+                const without = await view([0, 150, -1], [0, 0, 0]);
+                water.foam = 1;
+                amounts.push(snap().compare(without).mean);
+            }
+            return amounts;
+        });
+        expect(onshore).toBeGreaterThan(2 * offshore);
+    });
+
+    session.testOnce("a host's mesh is in one water of two, and gives up a lake's colour if it has no room for it", async () => {
+        await session.run(defineBeach);
+        const seen = await session.run(async () => {
+            const { scene, engine, terrain, view, create } = await openBeach();
+            const { Texture } = await extras.texture();
+            const other = await create(
+                grid(3, 3, () => -5),
+                { width: 8 },
+                PLAIN,
+            );
+            const notices = [];
+            terrain.onErrorObservable.add(({ message }) => notices.push(message));
+            const slab = B.MeshBuilder.CreateBox("slab", { width: 20, height: 1, depth: 20 }, scene);
+            slab.position.set(60, -4, -100);
+            slab.material = new B.StandardMaterial("slab", scene);
+            const colorOfSlab = async () => (await view([0, 260, -110], [0, 0, -70])).on(60, -3.5, -100);
+            await terrain.addWaterAsync();
+            waterPluginOf(terrain).addBody(lake(-40, 80, 20, 12));
+            await other.addWaterAsync({ preset: "low", seaLevel: -50 });
+            const inFirst = await colorOfSlab();
+
+            engine.getCaps().maxTexturesImageUnits = 3;
+            const plain = (shade) =>
+                new Texture(
+                    image(1, 1, () => [shade, shade, shade]),
+                    scene,
+                );
+            Object.assign(slab.material, { diffuseTexture: plain(255), ambientTexture: plain(255), emissiveTexture: plain(0) });
+            for (let tries = 0; tries < 10 && notices.length === 0; tries++) await colorOfSlab();
+            const crowded = await colorOfSlab();
+            terrain.dispose();
+            other.dispose();
+            await pause();
+            return { inFirst, crowded, notices, observers: slab.material.onEffectCreatedObservable.observers.length };
+        });
+        expect(isTurquoise(seen.inFirst)).toBe(true);
+        expect(difference(seen.crowded, seen.inFirst)).toBeLessThan(4);
+        expect(seen.notices).toEqual([
+            expect.stringMatching(/"slab" needs 4 textures .* without the colour of lakes and rivers/),
+        ]);
+        expect(seen.observers).toBe(0);
+    });
+
     session.testOnce("Babylon's fog leaves no seam at the edge of PBR ground", async () => {
         await session.run(defineBeach);
         const [inside, beyond] = await session.run(async () => {

@@ -140,6 +140,14 @@ test("a bad option is refused, and changes nothing", async () => {
     expect(() => (water.shallowColor = null)).toThrow(TerrainError);
 });
 
+test("a terrain that is disposed while its water loads rejects the call", async () => {
+    const terrain = await openSlope();
+    const adding = terrain.addWaterAsync();
+    terrain.dispose();
+    await expect(adding).rejects.toThrow(/disposed/);
+    expect(terrain.water).toBeUndefined();
+});
+
 test("the Inspector's rows change the water, which a save then holds", async () => {
     const terrain = await openSlope({ preset: "low" });
     const row = (label): any => waterPanel.sections[0].rows(contextOf(terrain), undefined).find((each) => each.label === label);
@@ -150,6 +158,10 @@ test("the Inspector's rows change the water, which a save then holds", async () 
     const { water } = await reopenAsync(terrain, host.scene);
     expect([water.seaLevel, water.waves, water.deepColor, water.preset]).toEqual([4, 2, new Color3(0, 0.25, 0.5), "low"]);
     expect(() => WaterPlugin.read({ seaLevel: "high" }, undefined)).toThrow(/seaLevel/);
+
+    // A change in place is not checked.
+    terrain.water.deepColor.set(NaN, -1, 3);
+    expect((await reopenAsync(terrain, host.scene)).water.deepColor).toEqual(new Color3(0, 0, 1));
 
     row("Remove water").change();
     expect((await reopenAsync(terrain, host.scene)).water).toBeUndefined();

@@ -17,8 +17,8 @@ export interface SunShadows {
     _staticShadowOver(mesh: AbstractMesh): BakedShadow | undefined;
     /** @internal */
     _bindLookup(effect: Effect, staticShadow: BakedShadow | undefined, chunk?: ChunkData): void;
-    /** @internal Whether a shadow from the cascades can fall on the mesh in this frame. */
-    _cascadesReach(mesh: AbstractMesh): boolean;
+    /** @internal Whether a shadow from the cascades can fall in a box of the world in this frame. */
+    _cascadesReach(box: { minimumWorld: Vector3; maximumWorld: Vector3 }): boolean;
 }
 
 /** The sun is looked for among this many of a mesh's lights. */

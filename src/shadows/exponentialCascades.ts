@@ -101,9 +101,8 @@ export abstract class ExponentialCascades extends FloatCascadedShadowGenerator i
     }
 
     /** @internal */
-    public _cascadesReach(mesh: AbstractMesh): boolean {
+    public _cascadesReach({ minimumWorld, maximumWorld }: { minimumWorld: Vector3; maximumWorld: Vector3 }): boolean {
         if (!this._isInUse) return false;
-        const { minimumWorld, maximumWorld } = mesh.getBoundingInfo().boundingBox;
         Vector3.ClampToRef(this._eye, minimumWorld, maximumWorld, nearest);
         return Vector3.Distance(this._eye, nearest) < maxDistanceOf(this);
     }

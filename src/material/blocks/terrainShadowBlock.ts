@@ -75,5 +75,6 @@ function suitsShortLookup(chunk: ChunkShading, mesh: AbstractMesh): boolean {
     const staticShadow = chunk.terrain.shadows?.staticShadow;
     // A stand-in, which only has shaders compiled, has no data.
     if (!staticShadow || !chunk.data || isShadedNear(chunk)) return false;
-    return generatorFor(mesh)?._cascadesReach(mesh) === false && (staticShadow.takesTwoReads?.(chunk.data) ?? true);
+    const { boundingBox } = mesh.getBoundingInfo();
+    return generatorFor(mesh)?._cascadesReach(boundingBox) === false && (staticShadow.takesTwoReads?.(chunk.data) ?? true);
 }

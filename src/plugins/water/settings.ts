@@ -24,7 +24,7 @@ export interface WaterColors {
 }
 
 export interface WaterOptions extends Partial<WaterSettings>, Partial<WaterColors> {
-    /** `"low"` suits a phone: it has fewer triangles and ripples, and no caustics. Default: the terrain's preset. */
+    /** `"low"` suits a phone: it has fewer triangles and ripples, no caustics, and no shadows on its glint and foam. Default: the terrain's preset. */
     preset?: TerrainPreset;
 }
 
@@ -47,6 +47,12 @@ export function readColor(name: string, value: unknown): Color3 {
     const { r, g, b } = (value ?? {}) as Color3;
     if ([r, g, b].every((channel) => typeof channel === "number" && channel >= 0 && channel <= 1)) return new Color3(r, g, b);
     throw new TerrainError(`${name} must be a Color3 with channels from 0 to 1; got ${describe(value)}.`);
+}
+
+/** A colour that was changed in place has not been checked, and must not make a save that cannot be opened. */
+export function saveColor({ r, g, b }: Color3): { r: number; g: number; b: number } {
+    const clamp = (channel: number): number => Math.min(Math.max(channel, 0), 1) || 0;
+    return { r: clamp(r), g: clamp(g), b: clamp(b) };
 }
 
 /** Checks all the options, and returns a copy of those that are given. */

@@ -5,10 +5,11 @@ import type { RenderPass } from "../../rendering/terrainRenderer.js";
 import { canDraw } from "../../scene/canDraw.js";
 import type { PluginType, TerrainContext, TerrainPlugin } from "../../terrain/plugin.js";
 import type { TerrainSystem } from "../../terrain/terrainSystem.js";
+import { contextOf } from "../contextOf.js";
 import { extentOf, type Extent } from "../weather/extent.js";
 import { windOf } from "../weather/wind.js";
 import { WaterRenderer } from "./drawing/waterRenderer.js";
-import { readWaterOptions, type WaterOptions } from "./settings.js";
+import { readWaterOptions, saveColor, type WaterOptions } from "./settings.js";
 import { TerrainWater } from "./terrainWater.js";
 import type { WaterBody } from "./waterBody.js";
 import { waterByTerrain } from "./waterByTerrain.js";
@@ -74,7 +75,7 @@ export class WaterHolder implements TerrainPlugin {
 
     public save(): object {
         const { seaLevel, clarity, waves, foam, shallowColor, deepColor, preset } = this.water;
-        return { seaLevel, clarity, waves, foam, shallowColor: { ...shallowColor }, deepColor: { ...deepColor }, preset };
+        return { seaLevel, clarity, waves, foam, shallowColor: saveColor(shallowColor), deepColor: saveColor(deepColor), preset };
     }
 
     public dispose(): void {
@@ -92,8 +93,11 @@ export const WaterPlugin: PluginType<WaterHolder, WaterOptions> = {
 
 export async function addWaterAsync(terrain: TerrainSystem, options: WaterOptions = {}): Promise<TerrainWater> {
     const checked = readWaterOptions("addWaterAsync", options);
+    await terrain.whenLoadedAsync();
+    const { lifetime } = contextOf(terrain);
     const { water, renderer } = terrain.use(WaterPlugin);
     Object.assign(water, checked);
     await renderer?.whenPainted;
+    lifetime.throwIfAborted();
     return water;
 }

@@ -59,6 +59,8 @@ export const RIPPLES: ShaderPart = {
         float terrainPixel;
         float terrainPixelLog;
         vec2 terrainLaceSpot;
+        // Noise whose patches are tens of metres wide, from -0.5 to 0.5.
+        float terrainPatches;
 
         vec2 terrainTurnBack(vec2 place, vec2 direction) {
             return vec2(dot(place, direction), place.y * direction.x - place.x * direction.y);
@@ -96,6 +98,7 @@ export const RIPPLES: ShaderPart = {
             // From very high up, even this layer would show its repeat.
             broad *= 1.0 - smoothstep(15.0, 80.0, terrainPixel);
             vec4 coarse = terrainRippleLayer2(place + vec2(100.0, 55.0) * broad.w);
+            terrainPatches = coarse.w;
             place += vec2(1.5, 2.2) * coarse.w;
             terrainLaceSpot = offset * ${1 / FOAM_SIZE} + ${view(VIEW_ROW.foam)}.xy + 0.1 * coarse.xy + 6.0 * broad.w;
 #ifdef TERRAIN_WATER_INLAND

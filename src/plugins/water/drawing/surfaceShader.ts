@@ -1,4 +1,5 @@
 // The water's surface: one blended layer of reflection, glint and foam. The colour of the depths is drawn by what lies under it.
+import { CASCADE_ROW } from "../../../material/sunLight.js";
 import type { ShaderPart } from "../../effects/shaderPart.js";
 import { SKY_COLOR } from "../../sky/skyColor.js";
 import { RIPPLES } from "./rippleShader.js";
@@ -6,10 +7,22 @@ import { REFRACTIVE_INDEX, view, VIEW_ROW, WATER_FIELD } from "./waterParts.js";
 
 /** Metres between breakers. */
 const BREAKER_SPACING = 11;
+/** A shore is sheltered if there is land this many metres upwind of it. */
+const SHELTER_DISTANCE = 70;
 
 const SHORE = `
+    // How hard the surf breaks, from 0 to 1. It is strongest on a shore that faces the wind, and comes in patches.
+    float terrainSurfStrength(vec2 world, float gusts) {
+        float exposure = 0.6;
+#ifndef TERRAIN_WATER_LOW
+        vec2 upwind = world - ${SHELTER_DISTANCE}.0 * ${view(VIEW_ROW.wind)}.xy;
+        exposure = smoothstep(-0.7, 0.8, terrainRoughShoreDistanceAt(upwind) * ${1 / SHELTER_DISTANCE});
+#endif
+        return clamp(0.1 + 0.65 * exposure + 1.2 * gusts + 1.1 * terrainPatches, 0.0, 1.0);
+    }
+
     // Gives how much of the surface shows, and how dense its foam is. "blur" is the height that the depth buffer cannot resolve.
-    vec2 terrainShoreAt(vec3 field, float gusts, float pixel, float blur) {
+    vec2 terrainShoreAt(vec2 world, vec3 field, float gusts, float pixel, float blur) {
         float depth = field.x;
         float slope = clamp((abs(depth) + 0.02) / (abs(field.y) + 0.3), 0.01, 1.0);
         float surf = $terrainWater[2].w;
@@ -33,6 +46,11 @@ const SHORE = `
         float breaker = mix(smoothstep(0.0, 0.05, behind) * exp2(-4.5 * behind), 0.3, min(0.2 * pixel, 1.0));
         float surfZone = (1.0 - smoothstep(0.0, 90.0 * surf, abs(field.y))) * (1.0 - smoothstep(1.0, 6.0, abs(depth)));
         foam = max(foam, (0.9 * breaker + 0.2) * surfZone * (0.85 + 1.5 * gusts));
+        if (foam > 0.005) {
+            // From afar, only the strongest surf still shows.
+            float strength = terrainSurfStrength(world, gusts);
+            foam *= mix(0.65 + 0.4 * strength, 1.15 * strength * strength, pixel / (pixel + 0.7));
+        }
 #endif
         return vec2(shown, foam);
     }
@@ -76,6 +94,18 @@ const FROM_ABOVE = `
         return smoothstep(-0.01, 0.03, toSun.y) * glint / (1.0 + 0.2 * glint);
     }`;
 
+// Where no cascade reaches, the terrain's own shadow is the only one, unless static casters have a map.
+const SUN_ON_WATER = `
+#ifdef TERRAIN_SUN
+    float terrainSunOnWater(vec3 position) {
+#if defined(TERRAIN_WATER_NO_CASCADES) && defined(TERRAIN_SWEEP) && !defined(TERRAIN_MESH_MAP)
+        return mix($terrainCascades[${CASCADE_ROW.fade}].y, 1.0, terrainSweptLight(vec4(position, 1.0), 1.0));
+#else
+        return terrainSunLightAt(position, vec3(0.0, 1.0, 0.0), 1.0);
+#endif
+    }
+#endif`;
+
 // From beneath, the sky shows in a circle overhead. Outside it, the surface mirrors the depths.
 const FROM_BENEATH = `
     vec4 terrainWaterFromBeneath(vec3 toEye, vec3 normal, float range, vec3 sun, float foam) {
@@ -108,7 +138,7 @@ const SURFACE = `
 #endif
         vec4 wind = ${view(VIEW_ROW.wind)};
         float blur = 8.0 * ${view(VIEW_ROW.depth)}.z * range * range * abs(toEye.y);
-        vec2 shore = terrainShoreAt(field, ripples.z, pixel, blur);
+        vec2 shore = terrainShoreAt(world.xz, field, ripples.z, pixel, blur);
 
         float steepness = wind.z * (1.0 + 1.5 * ripples.z) * (0.4 + 0.6 * smoothstep(0.0, 1.5, abs(field.x)));
 #ifdef TERRAIN_WATER_INLAND
@@ -150,10 +180,10 @@ const SURFACE = `
         vec3 sky = terrainSkyColor(normalize(vec3(mirrored.x, abs(mirrored.y) + 1.2 * tilt, mirrored.z)));
         float glintShare = max(terrainGlint(vec3(toEye.x, abs(toEye.y), toEye.z), slope, variance) - 0.004, 0.0);
         float sunShare = underClouds;
-#ifdef TERRAIN_SUN
+#if defined(TERRAIN_SUN) && !defined(TERRAIN_WATER_LOW)
         // Shadows show only in the glint and the foam. Those on the bed are the bed's own.
         if (glintShare > 0.0 || foam > 0.01) {
-            sunShare *= terrainSunLightAt(position, vec3(0.0, 1.0, 0.0), 1.0);
+            sunShare *= terrainSunOnWater(position);
         }
 #endif
         vec3 glint = terrainSkySunColor() * (sunShare * glintShare);
@@ -177,5 +207,5 @@ const SURFACE = `
 export const WATER_SURFACE: ShaderPart = {
     name: "TERRAIN_WATER_SHADING",
     needs: [RIPPLES, WATER_FIELD, SKY_COLOR],
-    functions: SHORE + FROM_ABOVE + FROM_BENEATH + SURFACE,
+    functions: SHORE + FROM_ABOVE + SUN_ON_WATER + FROM_BENEATH + SURFACE,
 };

@@ -6,8 +6,10 @@ import { REFRACTIVE_INDEX, WATER_FIELD, WATER_OPTICS } from "./waterParts.js";
 const ORDER = 50;
 /** The share of the ground's half width over which a deep bed sinks out of sight at its edge. Shallows sink more abruptly. */
 const EDGE_FADE = 0.4;
+/** Metres from the eye at which caustics have faded out. */
+export const CAUSTICS_RANGE = 38;
 
-const CAUSTICS = `
+const CAUSTICS_PATTERN = `
     // Bright lines lie where either of two warped patterns of waves passes through zero.
     float terrainCausticsAt(vec2 place) {
         float time = $terrainWater[0].w;
@@ -18,22 +20,25 @@ const CAUSTICS = `
     }`;
 
 const LIGHT_CAUSTICS = `
-    float nearness = max(1.0 - 0.0007 * dot(surfaceFromEye, surfaceFromEye), 0.0);
+    float nearness = max(1.0 - ${CAUSTICS_RANGE ** -2} * dot(surfaceFromEye, surfaceFromEye), 0.0);
     if (terrainDepth * nearness > 0.0) {
         float focus = nearness * nearness * max(surfaceNormal.y, 0.0) * min(1.5 * terrainDepth, 1.0) / (1.0 + 0.04 * terrainDepth * terrainDepth);
         surfaceSun *= 1.0 + 0.6 * focus * (terrainCausticsAt(surfacePosition.xz) - 0.25);
     }`;
 
-const wetSurface = (level: string, caustics: string): string => `
+const WET_SURFACE = `
 #if !defined(TERRAIN_WATER_SURFACE) && !defined(TERRAIN_WATER_ABYSS)
-    float level = ${level};
+#ifdef TERRAIN_INLAND_LEVEL
+    float level = terrainWaterLevelAt(surfacePosition.xz);
+#else
+    float level = $terrainWater[0].x;
+#endif
     terrainDepth = level - surfacePosition.y;
     // Lakes and rivers have no surf, and wet only a narrow band.
     float wetHeight = abs($terrainWater[2].w) * mix(1.0, 0.3, step($terrainWater[0].x + 0.1, level));
     float wetness = smoothstep(-1.2, -0.4, terrainDepth / wetHeight);
     surfaceAlbedo *= 1.0 - wetness * (0.17 - 0.1 * clamp(terrainDepth, 0.0, 1.0));
     surfaceRoughness *= 1.0 - 0.6 * wetness * step(terrainDepth, 0.0);
-    ${caustics}
 #endif`;
 
 // Seen from the air, a ray bends steeply down as it enters. The sun's light has come down through the water too.
@@ -75,15 +80,25 @@ const FUNCTIONS = `
         surfacePosition = surfaceEye + surfaceFromEye;
     }`;
 
-/** The sea alone has one level, so its effect reads no texture. */
-export function underwaterCode(hasInlandWater: boolean, hasCaustics: boolean): Omit<SurfaceEffect, "appliesTo" | "bind"> {
-    const level = hasInlandWater ? "terrainWaterLevelAt(surfacePosition.xz)" : "$terrainWater[0].x";
-    return {
-        name: `TERRAIN_UNDER_${hasInlandWater ? "LAKES" : "SEA"}${hasCaustics ? "_CAUSTICS" : ""}`,
-        order: ORDER,
-        needs: [hasInlandWater ? WATER_FIELD : WATER_OPTICS],
-        functions: FUNCTIONS + (hasCaustics ? CAUSTICS : ""),
-        beforeLighting: wetSurface(level, hasCaustics ? LIGHT_CAUSTICS : ""),
-        afterLighting: TINT_BY_DEPTH,
-    };
-}
+type EffectCode = Omit<SurfaceEffect, "appliesTo" | "bind">;
+
+/** The sea alone has one level, so this reads no texture. */
+export const UNDER_WATER: EffectCode = {
+    name: "TERRAIN_UNDER_WATER",
+    order: ORDER,
+    needs: [WATER_OPTICS],
+    functions: FUNCTIONS,
+    beforeLighting: WET_SURFACE,
+    afterLighting: TINT_BY_DEPTH,
+};
+
+/** Makes `UNDER_WATER` read the level of lakes and rivers. A shader that has no room for the texture does without it. */
+export const INLAND_LEVEL: EffectCode = { name: "TERRAIN_INLAND_LEVEL", order: ORDER - 1, needs: [WATER_FIELD], functions: "" };
+
+/** It needs `UNDER_WATER` on the same mesh. */
+export const CAUSTICS: EffectCode = {
+    name: "TERRAIN_CAUSTICS",
+    order: ORDER + 1,
+    functions: CAUSTICS_PATTERN,
+    beforeLighting: LIGHT_CAUSTICS,
+};

@@ -29,6 +29,7 @@ const SURFACE = "TERRAIN_WATER_SURFACE";
 const INLAND = "TERRAIN_WATER_INLAND";
 const UNDERSIDE = "TERRAIN_WATER_UNDERSIDE";
 const ABYSS = "TERRAIN_WATER_ABYSS";
+const NO_CASCADES = "TERRAIN_WATER_NO_CASCADES";
 const LOW = "TERRAIN_WATER_LOW";
 /** Babylon's fog is thicker on PBR ground. The water's must match it, or the bed's edge would show. */
 const PBR_FOG = "TERRAIN_WATER_PBR_FOG";
@@ -46,6 +47,8 @@ export interface WaterMaterialSource {
     readonly isLow: boolean;
     readonly isGroundPbr: boolean;
     readonly isPainted: boolean;
+    /** Whether the shadows of nearby meshes can fall on the sea, for the active camera. */
+    isSeaInCascades(mesh: AbstractMesh): boolean;
     bind(effect: Effect): void;
 }
 
@@ -136,6 +139,7 @@ class WaterMaterialPlugin extends MaterialPluginBase {
             [INLAND]: false,
             [UNDERSIDE]: false,
             [ABYSS]: false,
+            [NO_CASCADES]: false,
             [LOW]: false,
             [PBR_FOG]: false,
         });
@@ -162,6 +166,7 @@ class WaterMaterialPlugin extends MaterialPluginBase {
         setDefine(defines, INLAND, kind === "inland");
         setDefine(defines, UNDERSIDE, kind === "inland" || kind === "two-sided sea");
         setDefine(defines, ABYSS, kind === "abyss");
+        setDefine(defines, NO_CASCADES, kind === "sea" && !this._source.isLow && !this._source.isSeaInCascades(mesh));
         setDefine(defines, PBR_FOG, this._source.isGroundPbr);
         setDefine(defines, LOW, this._source.isLow);
     }
@@ -188,13 +193,19 @@ class WaterMaterialPlugin extends MaterialPluginBase {
     }
 }
 
-export function createWaterMaterial(name: string, source: WaterMaterialSource, scene: Scene): StandardMaterial {
-    const material = new StandardMaterial(name, scene);
-    material.disableLighting = true;
-    material.backFaceCulling = false;
-    material.transparencyMode = Material.MATERIAL_ALPHABLEND;
-    material.zOffsetUnits = DEPTH_BIAS;
-    markAsHelper(material);
-    new WaterMaterialPlugin(material, source);
-    return material;
+export class WaterMaterial extends StandardMaterial {
+    public constructor(name: string, source: WaterMaterialSource, scene: Scene) {
+        super(name, scene);
+        this.disableLighting = true;
+        this.backFaceCulling = false;
+        this.transparencyMode = Material.MATERIAL_ALPHABLEND;
+        this.zOffsetUnits = DEPTH_BIAS;
+        markAsHelper(this);
+        new WaterMaterialPlugin(this, source);
+    }
+
+    /** Its shader follows the preset and the shadows, even in a scene whose materials the host has frozen. */
+    public override get isFrozen(): boolean {
+        return false;
+    }
 }

@@ -94,16 +94,24 @@ export const WATER_FIELD: ShaderPart = {
                 float coarsest = $terrainWater[4].w - 1.0;
                 float index = min(max(ceil(reach), $terrainWaterGrid[1].w), coarsest);
                 result = terrainWaterWindow(texel, index);
+#ifndef TERRAIN_WATER_LOW
                 // Each window fades into the next towards its rim.
                 float fade = 2.5 * (reach - index) + 1.0;
                 if (fade > 0.0 && index < coarsest) {
                     result = mix(result, terrainWaterWindow(texel, index + 1.0), fade);
                 }
+#endif
             }
             return result;
         }
 
-        // The same for the sea itself, where the field holds the depth of a lake above it.
+        // The distance to the shore in the coarsest window, which is negative on land.
+        float terrainRoughShoreDistanceAt(vec2 world) {
+            vec2 place = clamp(terrainPlaceOnGround(world), vec2(-1.0), vec2(1.0));
+            return terrainWaterWindow(place * $terrainWaterGrid[0].xy + $terrainWaterGrid[0].zw, $terrainWater[4].w - 1.0).y;
+        }
+
+        // The field of the sea itself, where the field holds the depth of a lake above it.
         vec3 terrainSeaFieldAt(vec2 world) {
             vec3 field = terrainWaterFieldAt(world);
             return vec3(field.x + $terrainWater[0].x - field.z, field.y, $terrainWater[0].x);

@@ -1,30 +1,30 @@
+import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
-import type { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { isReadyToDraw } from "../../../babylon/compilation.js";
 import type { Point } from "../../../core/point.js";
 import { createByteTexture } from "../../../material/byteTextures.js";
-import { shadingOf } from "../../../material/chunkShading.js";
+import { generatorFor } from "../../../material/shadowReceiver.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
-import type { TerrainSystem } from "../../../terrain/terrainSystem.js";
-import { effectsOf, type EffectHandle } from "../../effects/sceneEffects.js";
 import { bindWorldOffset } from "../../effects/shaderPart.js";
 import { skyColorsOf } from "../../sky/skyColor.js";
 import { WaterFields } from "../field/waterFields.js";
 import type { TerrainWater } from "../terrainWater.js";
 import type { WaterBody } from "../waterBody.js";
-import { waterByTerrain } from "../waterByTerrain.js";
 import { paintRipplesAsync, PATTERN_SIZE } from "./ripplePattern.js";
 import { createAbyssGeometry, createSeaGeometry } from "./seaGeometry.js";
 import { SurfaceUniforms } from "./surfaceUniforms.js";
-import { underwaterCode } from "./underwaterEffect.js";
-import { createWaterMaterial, type WaterMaterialSource } from "./waterMaterial.js";
+import { WaterEffects } from "./waterEffects.js";
+import { WaterMaterial, type WaterMaterialSource } from "./waterMaterial.js";
 import { createInlandMesh, createSeaMesh, type WaterMesh } from "./waterMesh.js";
 import { WaterUniforms } from "./waterUniforms.js";
 
 /** With its mips. */
 const PATTERN_BYTES = Math.ceil((4 * PATTERN_SIZE ** 2 * 4) / 3);
+
+const seaBox = { minimumWorld: new Vector3(), maximumWorld: new Vector3() };
 
 /** Everything of a terrain's water that is in the scene: its meshes, its textures, and its effect on other materials. */
 export class WaterRenderer implements WaterMaterialSource {
@@ -34,14 +34,13 @@ export class WaterRenderer implements WaterMaterialSource {
     public isLow = false;
     private readonly _uniforms: WaterUniforms;
     private readonly _surfaceUniforms: SurfaceUniforms;
-    private readonly _material: StandardMaterial;
+    private readonly _material: WaterMaterial;
+    private readonly _effects: WaterEffects;
     private readonly _abyss: WaterMesh;
     private readonly _inland = new Map<WaterBody, WaterMesh>();
     /** The sea, and its two-sided form. */
     private _seas: WaterMesh[] = [];
     private _pattern: RawTexture | undefined;
-    private _effect: EffectHandle | undefined;
-    private _hasInlandEffect = false;
     private _areSeasCompiled = false;
     private _isDisposed = false;
 
@@ -53,7 +52,8 @@ export class WaterRenderer implements WaterMaterialSource {
         this.fields = new WaterFields(_context, _water);
         this._uniforms = new WaterUniforms(_context, _water, this.fields);
         this._surfaceUniforms = new SurfaceUniforms(_context, _water, this._uniforms);
-        this._material = createWaterMaterial(`${node.name} water`, this, node.getScene());
+        this._material = new WaterMaterial(`${node.name} water`, this, node.getScene());
+        this._effects = new WaterEffects(_context, this._uniforms);
         this._abyss = createSeaMesh("abyss", createAbyssGeometry(), this._material, node);
         this.whenPainted = this._paintAsync();
     }
@@ -103,17 +103,24 @@ export class WaterRenderer implements WaterMaterialSource {
         for (const mesh of this._inland.values()) meshes.push(mesh);
     }
 
+    public isSeaInCascades(mesh: AbstractMesh): boolean {
+        seaBox.minimumWorld.set(-Infinity, this._water.seaLevel, -Infinity);
+        seaBox.maximumWorld.set(Infinity, this._water.seaLevel, Infinity);
+        return generatorFor(mesh)?._cascadesReach(seaBox) ?? true;
+    }
+
     public bind(effect: Effect): void {
         bindWorldOffset(effect, this._material.getScene());
         skyColorsOf(this._context).bind(effect);
-        this._uniforms.bind(effect, false, true);
+        this._uniforms.bindOptics(effect, false);
+        this._uniforms.bindField(effect);
         this._surfaceUniforms.bind(effect);
         effect.setTexture("terrainRipples", this._pattern!);
     }
 
     public dispose(): void {
         this._isDisposed = true;
-        this._effect?.dispose();
+        this._effects.dispose();
         for (const mesh of [this._abyss, ...this._seas, ...this._inland.values()]) mesh.dispose();
         this._material.dispose();
         this._pattern?.dispose();
@@ -131,24 +138,15 @@ export class WaterRenderer implements WaterMaterialSource {
     /** Replaces what depends on the preset, or on whether there are lakes and rivers. */
     private _followSettings(): void {
         const isLow = this._water.preset === "low";
-        const hasInlandWater = this._inland.size > 0;
-        const isSamePreset = this._seas.length > 0 && isLow === this.isLow;
-        if (isSamePreset && hasInlandWater === this._hasInlandEffect) return;
-        if (!isSamePreset) {
-            for (const sea of this._seas) sea.dispose();
-            this._seas = this._createSeas(isLow);
-        }
+        this._effects.update(this._inland.size > 0, !isLow);
+        if (this._seas.length > 0 && isLow === this.isLow) return;
+        for (const sea of this._seas) sea.dispose();
+        this._seas = this._createSeas(isLow);
         this.isLow = isLow;
         this._areSeasCompiled = false;
-        this._hasInlandEffect = hasInlandWater;
-        const replaced = this._effect;
-        this._effect = effectsOf(this._material.getScene()).add({
-            ...underwaterCode(hasInlandWater, !isLow),
-            appliesTo: (mesh) => this._isInThisWater(mesh),
-            bind: (effect, mesh) =>
-                this._uniforms.bind(effect, shadingOf(mesh)?.terrain === this._context.shading, hasInlandWater),
-        });
-        replaced?.dispose();
+        // Reading one mip in place of two makes the ripples cheaper.
+        const { TEXTURE_LINEAR_LINEAR_MIPNEAREST: oneMip, TEXTURE_TRILINEAR_SAMPLINGMODE: twoMips } = Constants;
+        this._pattern!.updateSamplingMode(isLow ? oneMip : twoMips);
     }
 
     private _createSeas(isLow: boolean): WaterMesh[] {
@@ -158,12 +156,5 @@ export class WaterRenderer implements WaterMaterialSource {
         sea.isWanted = () => !this._uniforms.isEyeInWater;
         twoSided.isWanted = () => this._uniforms.isEyeInWater;
         return [sea, twoSided];
-    }
-
-    /** A terrain that has water of its own keeps its meshes out of this one. */
-    private _isInThisWater(mesh: AbstractMesh): boolean {
-        if (mesh === this._seas[0]) return false;
-        const water = mesh.parent && waterByTerrain.get(mesh.parent as TerrainSystem);
-        return !water || water === this._water;
     }
 }

@@ -60,11 +60,14 @@ export class WaterUniforms {
         return this.eye.y < this._rows[1] + this._rows[2];
     }
 
-    public bind(effect: Effect, isOwnGround: boolean, hasField: boolean): void {
+    public bindOptics(effect: Effect, isOwnGround: boolean): void {
         this._refresh();
         this._rows[4 * 2 + 3] = isOwnGround ? -this._surfHeight : this._surfHeight;
         effect.setArray4("terrainWater", this._rows);
-        if (!hasField) return;
+    }
+
+    public bindField(effect: Effect): void {
+        this._refresh();
         effect.setArray4("terrainWaterGrid", this._fieldRows);
         effect.setTexture("terrainWaterMap", this._field.texture);
     }
