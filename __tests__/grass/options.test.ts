@@ -78,3 +78,8 @@ test("in Node nothing is drawn, and saves and clones keep what the Inspector has
     const damaged = JSON.parse(text.replace('"density":90', '"density":1e9'));
     await expect(TerrainSystem.ParseAsync(damaged, host.scene)).rejects.toThrow(/density must be/);
 });
+
+test("it can be added to a clone that is still loading", async () => {
+    const clone = (await create()).clone("clone");
+    expect((await clone.addGrassAsync({ height: 0.2 })).height).toBe(0.2);
+});

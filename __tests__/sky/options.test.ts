@@ -127,3 +127,36 @@ test("a sun that two skies have turned goes back when the last of them is dispos
     clone.dispose();
     expect(sun.direction.asArray()).toEqual([-1, -2, 1]);
 });
+
+test("a save with damaged weather is refused, and starts nothing", async () => {
+    const terrain = await create();
+    terrain.weather.clouds = 0.5;
+    await terrain.whenSettledAsync();
+    const save = terrain.serialize();
+    const entry = save.terrain.plugins["terrain.weather"];
+    const { data } = entry;
+    const cases = [
+        [{ ...data, snow: 7 }, "snow must be a number from 0 to 1; got 7."],
+        [{ ...data, wind: [1, 2] }, "wind must be"],
+        ["rain", "wind must be"],
+        [null, "wind must be"],
+    ];
+    for (const [damaged, message] of cases) {
+        entry.data = damaged;
+        await expect(reopen(save)).rejects.toThrow(message);
+    }
+});
+
+test("a save names the weather only once it has been changed", async () => {
+    const terrain = await create();
+    windOf(contextOf(terrain)).advance(1);
+    expect(terrain.serialize().terrain.plugins).toBeUndefined();
+    terrain.weather.wind.x = 0;
+    expect((await reopen(terrain.serialize())).weather.wind.asArray()).toEqual([0, 0, 2]);
+});
+
+test("with no sun, a disposed sky's hour is undone too", async () => {
+    const terrain = await create();
+    (await terrain.addSkyAsync({ hour: 2 })).dispose();
+    expect((await terrain.addSkyAsync()).hour).toBe(15);
+});

@@ -121,19 +121,20 @@ export class Grass implements TerrainPlugin, GrassOwner {
     }
 }
 
-export const GrassPlugin: PluginType<Grass, GrassOptions> & { add: typeof add } = {
+export const GrassPlugin: PluginType<Grass, GrassOptions> & { addAsync: typeof addAsync } = {
     name: "terrain.grass",
     read(data) {
         checkGrassOptions(data as GrassOptions);
         return data as GrassOptions;
     },
     create: (context, saved) => new Grass(context, saved),
-    add,
+    addAsync,
 };
 
 /** The options are checked first, so that bad ones add and change nothing. */
-function add(terrain: TerrainSystem, options: GrassOptions = {}): TerrainGrass {
+async function addAsync(terrain: TerrainSystem, options: GrassOptions = {}): Promise<TerrainGrass> {
     checkGrassOptions(options);
+    await terrain.whenLoadedAsync();
     if (options.soils) checkGrassSoils(options.soils, contextOf(terrain).soils.names);
     const grass = terrain.use(GrassPlugin);
     grass.apply(options);

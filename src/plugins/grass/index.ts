@@ -1,6 +1,7 @@
 // Blades of grass: "babylon-terrain-system/plugins/grass".
 import { extendTerrain } from "../../terrain/extendTerrain.js";
 import { RegisterTerrainPlugin } from "../../terrain/pluginRegistry.js";
+import "../weather/index.js";
 import type { GrassPlugin } from "./grassPlugin.js";
 import type { GrassOptions } from "./settings.js";
 import type { TerrainGrass } from "./terrainGrass.js";
@@ -23,6 +24,6 @@ const loadAsync = async (): Promise<typeof GrassPlugin> => (await import("./gras
 RegisterTerrainPlugin({ name: "terrain.grass", loadAsync });
 extendTerrain({
     async addGrassAsync(options) {
-        return (await loadAsync()).add(this, options);
+        return (await loadAsync()).addAsync(this, options);
     },
 });

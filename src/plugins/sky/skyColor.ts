@@ -11,7 +11,7 @@ import { computeDaylight, createDaylight } from "./daylight.js";
 import { directionAtHour } from "./sunPath.js";
 
 /** The hour that a scene with no directional light shows. */
-const DEFAULT_HOUR = 15;
+export const DEFAULT_HOUR = 15;
 
 /**
  * All three results are in linear light, or are unit vectors in the world. `terrainSkySunColor` is black once the sun has set.

@@ -2,7 +2,7 @@ import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.j
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
 import { directionToSun, sunOf } from "../weather/sunDirection.js";
-import { skyColorsOf } from "./skyColor.js";
+import { DEFAULT_HOUR, skyColorsOf } from "./skyColor.js";
 import { directionAtHour, hourAtDirection } from "./sunPath.js";
 
 /** What the skies have done to one sun. Several terrains can share it. */
@@ -57,6 +57,7 @@ export class SunClock {
 
     /** Turns the sun back, unless the host has turned it since, or another sky has set its hour too. */
     public dispose(): void {
+        skyColorsOf(this._context).hour = DEFAULT_HOUR;
         const sun = sunOf(this._context);
         const turn = sun && turnOf(sun);
         if (!turn?.clocks.delete(this) || turn.clocks.size > 0) return;

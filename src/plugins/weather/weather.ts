@@ -19,6 +19,7 @@ export interface Weather {
     readonly exposedMeshes: Set<AbstractMesh>;
 }
 
+const DEFAULT_WIND = new Vector3(4, 0, 2);
 export const AMOUNTS = ["clouds", "wetness", "snow"] as const;
 export type Amounts = Partial<Pick<Weather, (typeof AMOUNTS)[number]>>;
 
@@ -31,8 +32,20 @@ export interface WeatherState extends TerrainPlugin {
     readonly defaults: Amounts;
 }
 
-function createWeather(context: TerrainContext, saved?: object): WeatherState {
-    const wind = new Vector3(4, 0, 2);
+/** Returns the fields of a save that the weather has. A bad one refuses the save, before anything has started to load. */
+function readWeather(data: unknown): Partial<Weather> {
+    const saved = data as Partial<Weather> | null;
+    const checked = { wind: readPoint("wind", saved?.wind) } as Partial<Weather>;
+    for (const name of AMOUNTS) {
+        if (saved![name] === undefined) continue;
+        checkNumber(name, saved![name], 0, 1);
+        checked[name] = saved![name];
+    }
+    return checked;
+}
+
+function createWeather(context: TerrainContext, saved?: Partial<Weather>): WeatherState {
+    const wind = DEFAULT_WIND.clone();
     const given: Amounts = {};
     const defaults: Amounts = {};
     let loading: Promise<unknown> | undefined;
@@ -51,7 +64,9 @@ function createWeather(context: TerrainContext, saved?: object): WeatherState {
         values,
         given,
         defaults,
-        save: () => ({ ...given, wind: readPoint("wind", wind) }),
+        // Swaying scatter uses the wind in games that have not imported this plugin, and could not open a save that names it.
+        save: () =>
+            Object.keys(given).length > 0 || !wind.equals(DEFAULT_WIND) ? { ...given, wind: readPoint("wind", wind) } : undefined,
         dispose() {},
     };
 
@@ -77,10 +92,12 @@ function createWeather(context: TerrainContext, saved?: object): WeatherState {
             },
         });
     }
-    for (const [name, value] of Object.entries(saved ?? {})) {
-        if (["wind", ...AMOUNTS].includes(name)) Object.assign(values, { [name]: value });
-    }
+    Object.assign(values, saved);
     return state;
 }
 
-export const WeatherPlugin: PluginType<WeatherState, object> = { name: "terrain.weather", create: createWeather };
+export const WeatherPlugin: PluginType<WeatherState, Partial<Weather>> = {
+    name: "terrain.weather",
+    read: readWeather,
+    create: createWeather,
+};
