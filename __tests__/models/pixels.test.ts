@@ -66,6 +66,47 @@ onBothEngines("generated models", (session) => {
         expect(result.restored).toBeLessThan(0.002);
     });
 
+    test("in a scene lit for PBR, a rock and its impostors are as bright as a PBR material, in sun and shade", async () => {
+        const seen = await run(async () => {
+            const { scene, sun, sky, look, settle, snap, create } = await stage({ width: 48, height: 36 });
+            const [{ RawCubeTexture }, { SphericalPolynomial }] = await Promise.all([extras.cube(), extras.harmonics()]);
+            scene.environmentTexture = new RawCubeTexture(scene, Array(6).fill(new Uint8Array(256)), 8);
+            scene.environmentTexture.sphericalPolynomial = new SphericalPolynomial();
+            scene.environmentTexture.sphericalPolynomial.addAmbient(new B.Color3(0.3, 0.3, 0.3));
+            sky.dispose();
+            const { mesh } = await T.CreateRockAsync({}, scene);
+            look([1, 1.5, -1.5], [0, 0.2, 0]);
+            const measure = () =>
+                [0, 3].map((intensity) => {
+                    sun.intensity = intensity;
+                    const picture = snap();
+                    let sum = 0;
+                    const area = picture.count((x, y) => !picture.isSky(x, y));
+                    picture.count((x, y) => (sum += picture.at(x, y)[1]));
+                    return sum / area;
+                });
+            await settle();
+            const ours = measure();
+            const { material } = mesh;
+            const settings = { albedoTexture: material.diffuseTexture, metallic: 0, roughness: 1, metallicF0Factor: 0 };
+            mesh.material = Object.assign(new PBRMaterial("pbr", scene), settings);
+            await settle();
+            const pbr = measure();
+            mesh.material = material;
+            const terrain = await create(
+                grid(9, 9, () => 0),
+                { width: 64 },
+                PLAIN,
+            );
+            terrain.addScatter({ mesh, density: 0.01, impostor: 20 });
+            await settle(terrain);
+            const impostors = scene.materials.find(({ name }) => name === "rock 0 impostor");
+            return { ours, pbr, areImpostorsLit: impostors.pluginManager.getPlugin("TerrainEnvironmentLight") !== null };
+        });
+        for (const index of [0, 1]) expect(Math.abs(seen.ours[index] / seen.pbr[index] - 1)).toBeLessThan(0.15);
+        expect(seen.areImpostorsLit).toBe(true);
+    });
+
     testOnce("a rock and its relief are lit alike in left- and right-handed scenes", async () => {
         const result = await run(async () => {
             const pictures = [];

@@ -1,6 +1,9 @@
 // The statements, in Babylon's light loop and after it, by which the surface effects colour the lights.
 import { BEFORE_LIGHTING, SUN_PREFIX, under } from "./effectCode.js";
 
+/** A condition for the preprocessor. */
+export const HAS_HEMISPHERIC_LIGHT = Array.from({ length: 8 }, (_, index) => `defined(HEMILIGHT${index})`).join(" || ");
+
 const tint = (color: string): string => `info.diffuse *= ${color};${under("SPECULARTERM", `info.specular *= ${color};`)}`;
 
 /** Runs for each light, once its shadow is complete. `index` is the text that stands for the light's index. */

@@ -5,9 +5,10 @@ import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { checkOptionNames } from "../../core/optionNames.js";
 import { TerrainError } from "../../core/terrainError.js";
-import { IS_NODE } from "../../workers/threads.js";
+import { canDraw } from "../../scene/canDraw.js";
 import { runOnceAsync } from "../../workers/workerPool.js";
 import type { WorkerOptions } from "../../workers/workerScripts.js";
+import { EnvironmentLight } from "../effects/environmentLight.js";
 import { generatedNodes } from "../scatter/nodeLabels.js";
 import { LeafPlugin } from "./leafPlugin.js";
 import type { GeneratedModel, RockOptions, TreeOptions, TreeSpecies } from "./modelOptions.js";
@@ -43,8 +44,7 @@ export async function createModelAsync(recipe: Recipe, scene: Scene, { workersUr
         const owner = { signal: work.signal, workersUrl };
         const paintAsync = (): Promise<PaintedTextures> =>
             runOnceAsync<ModelsWorker, PaintedTextures>("models", owner, (worker) => worker.paint(type));
-        const isDrawn = !IS_NODE && scene.getEngine().getRenderingCanvas();
-        const textures = isDrawn ? ModelTextures.Of(scene, type, paintAsync) : undefined;
+        const textures = canDraw(scene) ? ModelTextures.Of(scene, type, paintAsync) : undefined;
         const building = runOnceAsync<ModelsWorker, MeshArrays[]>("models", owner, (worker) => worker.build(recipe));
         const [levels, pixels] = await Promise.all([building, textures?.pixels]);
         work.signal.throwIfAborted();
@@ -83,6 +83,7 @@ function createMaterial(name: string, recipe: Recipe, scene: Scene): StandardMat
     // The normals' red and green lean along u and v. Babylon's tangents point the other way in a left-handed scene.
     material.invertNormalMapX = !scene.useRightHandedSystem;
     material.invertNormalMapY = !scene.useRightHandedSystem;
+    new EnvironmentLight(material);
     if (recipe.kind === "rock") return material;
     // Both sides of a card have the crown's normal, so there is no two-sided lighting.
     material.backFaceCulling = false;

@@ -14,12 +14,13 @@ const FADE_TO = 100;
 
 /** A derivative must be taken before any pixel is discarded. `inputs` is what stands before the name of a varying. */
 const mainBegin = (inputs: string): string => `
-vec3 leafFace = normalize(cross(dFdx(${inputs}vPositionW), dFdy(${inputs}vPositionW)));
+vec3 leafFace = cross(dFdx(${inputs}vPositionW), dFdy(${inputs}vPositionW));
 `;
 
 const beforeLights = (inputs: string): string => `
 float leafShare = 0.0;
-leafFace *= sign(dot(leafFace, viewDirectionW));
+// Far from the origin, neighbouring pixels can have the same position. The card then counts as facing the eye.
+leafFace = normalize(leafFace * sign(dot(leafFace, viewDirectionW)) + 1.0e-15 * viewDirectionW);
 #if defined(DIFFUSE) && defined(MAINUV1) && DIFFUSEDIRECTUV == 1
 vec2 leafPlace = ${inputs}vMainUV1;
 float leafDistance = distance(${inputs ? "scene." : ""}vEyePosition.xyz, ${inputs}vPositionW);
@@ -55,7 +56,8 @@ export class LeafPlugin extends MaterialPluginBase {
         material: Material,
         private readonly _translucency: number,
     ) {
-        super(material, NAME, 200, undefined, true, true);
+        // The define keeps Babylon from sharing a shader between this material and a similar one without the plugin.
+        super(material, NAME, 200, { TERRAIN_LEAVES: true }, true, true);
         this.doNotSerialize = true;
     }
 

@@ -5,6 +5,7 @@ import type { StandardMaterial } from "@babylonjs/core/Materials/standardMateria
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { markAsHelper } from "../../../scene/userNodes.js";
+import { EnvironmentLight } from "../../effects/environmentLight.js";
 import type { Model } from "../model.js";
 import { materialsOf } from "../modelShape.js";
 
@@ -64,6 +65,7 @@ export class ImpostorMaterial {
         if (isStandard(material)) {
             material.specularColor = Color3.Black();
             if (main.disableLighting) material.emissiveColor = Color3.White();
+            if (EnvironmentLight.IsOn(main)) new EnvironmentLight(material);
         } else {
             Object.assign(material, { metallic: 0, roughness: 1, forceIrradianceInFragment: true });
         }
