@@ -58,4 +58,44 @@ onBothEngines("surface effects", (session) => {
         expect(seen.after).toEqual(seen.before);
         expect([seen.added, seen.plugin]).toEqual([0, null]);
     });
+
+    test("are bound once for each shader and camera, however many meshes there are", async () => {
+        const seen = await session.run(async () => {
+            const { scene, camera, lookDown, settle, snap, project } = await stage({ width: 64, height: 32 });
+            const places = [-12, -4, 4, 12];
+            for (const x of places) {
+                const tile = B.MeshBuilder.CreateGround("tile", { width: 6, height: 6 }, scene);
+                tile.material = new B.StandardMaterial("tile", scene);
+                tile.position.x = x;
+            }
+            lookDown(16);
+            let binds = 0;
+            let green = 0;
+            effectsOf(scene).add({
+                name: "TERRAIN_TEST_ONCE",
+                order: 1,
+                uniforms: { testColor: 1 },
+                functions: "",
+                afterLighting: "surfaceColor = $testColor[0].rgb;",
+                isBoundOnce: true,
+                appliesTo: () => true,
+                bind(effect) {
+                    binds++;
+                    effect.setArray4("testColor", [0, green, 0, 0]);
+                },
+            });
+            await settle();
+            binds = 0;
+            green = 1;
+            const picture = snap();
+            const greens = places.map((x) => picture.at(...project([x, 0, 0]))[1]);
+            const counts = [binds];
+            scene.activeCameras = [camera, new B.FreeCamera("second", camera.position.clone(), scene)];
+            scene.activeCameras[1].setTarget(B.Vector3.Zero());
+            binds = 0;
+            snap();
+            return { greens, counts: [...counts, binds] };
+        });
+        expect(seen).toEqual({ greens: [255, 255, 255, 255], counts: [1, 2] });
+    });
 });

@@ -11,6 +11,14 @@ import type { SurfaceEffect } from "./surfaceEffect.js";
 const MAX_LIGHTS = 8;
 const SUN_DEFINES = Array.from({ length: MAX_LIGHTS }, (_, index) => SUN_PREFIX + index);
 
+/** What a shader's uniforms were last set for. A shader keeps its values from one draw to the next. */
+interface Binding {
+    /** Each camera and render target of a frame has its own. */
+    renderId: number;
+    receivesShadows: boolean;
+    effects: (SurfaceEffect | undefined)[];
+}
+
 const exempt = new WeakSet<AbstractMesh>();
 
 /** Keeps all surface effects off a mesh, such as one that is drawn into a texture. */
@@ -22,6 +30,7 @@ export function exemptFromEffects(mesh: AbstractMesh): void {
 export class ActiveEffects {
     /** Two terrains can each add an effect of the same name. A mesh then gets the first that applies to it. */
     public readonly list: SurfaceEffect[] = [];
+    private readonly _bindings = new WeakMap<Effect, Binding>();
 
     /** Every define that `setDefines` sets. */
     public static DefinesOf(code: EffectCode): string[] {
@@ -45,8 +54,23 @@ export class ActiveEffects {
     }
 
     public bind(shader: Effect, mesh: AbstractMesh, code: EffectCode): void {
-        bindWorldOffset(shader, mesh.getScene());
-        for (const { name } of code.effects) this._find(name, mesh)?.bind(shader, mesh);
+        const scene = mesh.getScene();
+        const last = this._lastBindingOf(shader);
+        const isSame = last.renderId === scene.getRenderId() && last.receivesShadows === mesh.receiveShadows;
+        last.renderId = scene.getRenderId();
+        last.receivesShadows = mesh.receiveShadows;
+        if (!isSame) bindWorldOffset(shader, scene);
+        for (let index = 0; index < code.effects.length; index++) {
+            const effect = this._find(code.effects[index].name, mesh);
+            const hasValues = isSame && effect?.isBoundOnce && effect === last.effects[index];
+            if (!hasValues) effect?.bind(shader, mesh);
+            last.effects[index] = effect;
+        }
+    }
+
+    private _lastBindingOf(shader: Effect): Binding {
+        if (!this._bindings.has(shader)) this._bindings.set(shader, { renderId: -1, receivesShadows: false, effects: [] });
+        return this._bindings.get(shader)!;
     }
 
     public report(notice: TerrainError): void {

@@ -46,6 +46,7 @@ export class EffectCode {
     public readonly effects: readonly SurfaceEffect[];
     public readonly uniforms: string[];
     public readonly textures: string[];
+    private readonly _declarations = new Map<boolean, string>();
 
     public constructor(effects: readonly SurfaceEffect[]) {
         this.effects = effects.toSorted((a, b) => a.order - b.order);
@@ -55,6 +56,12 @@ export class EffectCode {
 
     /** Declares `terrainBeforeLighting` and `terrainAfterLighting`, with all that they use. */
     public declarations(isWgsl: boolean): string {
+        // Babylon asks again for every material, and whenever one gets another plugin.
+        if (!this._declarations.has(isWgsl)) this._declarations.set(isWgsl, this._declare(isWgsl));
+        return this._declarations.get(isWgsl)!;
+    }
+
+    private _declare(isWgsl: boolean): string {
         const functions = `
             void terrainBeforeLighting(vec3 place, vec3 eye, vec3 albedo, vec3 direction, float openSky) {
                 surfacePosition = place + terrainWorldOffset();

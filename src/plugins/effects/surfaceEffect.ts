@@ -38,6 +38,11 @@ export interface SurfaceEffect extends ShaderPart {
      * - `surfaceSpecular`, a PBR material's reflectance when seen head on, and its roughness.
      */
     readonly afterLighting?: string;
+    /**
+     * Set this if `bind` sets no texture, and reads nothing of the mesh but `receiveShadows`. It is then skipped for a shader that
+     * already has its values, which matters in a scene with thousands of meshes.
+     */
+    readonly isBoundOnce?: boolean;
     /** Asked for every mesh in every frame, so it must be cheap. `shadingOf(mesh)` tells a chunk from other meshes. */
     appliesTo(mesh: AbstractMesh): boolean;
     /** Sets the uniforms and textures, those of its `needs` too, before each draw of a mesh that it applies to. */

@@ -93,6 +93,7 @@ export function createHaze(context: TerrainContext, settings: Readonly<SkySettin
         uniforms: { terrainHaze: 2 },
         functions: FUNCTIONS,
         afterLighting: "surfaceColor = terrainHazed(surfaceColor, surfaceEye, surfaceFromEye);",
+        isBoundOnce: true,
         appliesTo,
         bind,
     };

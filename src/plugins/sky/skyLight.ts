@@ -1,6 +1,7 @@
 // The light of the sun, the sky and the moon. It is applied in the shaders, so the host's lights keep their values.
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
+import { HAS_HEMISPHERIC_LIGHT } from "../effects/lightHooks.js";
 import type { SurfaceEffect } from "../effects/surfaceEffect.js";
 import { isLit } from "../weather/isLit.js";
 import { sunOf } from "../weather/sunDirection.js";
@@ -15,8 +16,6 @@ const PBR_SUN = 2.6;
 const LOW_SUN = 0.45;
 /** Low sun grazes level ground, so it is made brighter by up to this share, as an eye would adapt. */
 const LOW_SUN_BOOST = 0.7;
-
-const HAS_HEMISPHERIC_LIGHT = Array.from({ length: 8 }, (_, index) => `defined(HEMILIGHT${index})`).join(" || ");
 
 /**
  * The rows of `terrainSkyLight`, whose colours are in gamma space:
@@ -97,6 +96,7 @@ export function createSkyLight(context: TerrainContext): SurfaceEffect {
         functions: "",
         beforeLighting: BEFORE_LIGHTING,
         afterLighting: AFTER_LIGHTING,
+        isBoundOnce: true,
         appliesTo: (mesh) => context.node.isEnabled() && isLit(mesh),
         bind,
     };

@@ -30,6 +30,7 @@ export function createCloudShadows(context: TerrainContext): SurfaceEffect {
         beforeLighting: `surfaceSun *= mix(1.0, ${THROUGH_CLOUD}, terrainCloudShade(surfacePosition));`,
         afterLighting:
             "surfaceColor = mix(surfaceColor, vec3(dot(surfaceColor, vec3(0.3, 0.59, 0.11))), 0.2 * terrainOvercast());",
+        isBoundOnce: true,
         // Water receives shadows, though it does its own lighting.
         appliesTo: (mesh) => context.node.isEnabled() && (isLit(mesh) || mesh.receiveShadows),
         bind: (effect, mesh) => layer.bind(effect, mesh.receiveShadows),
