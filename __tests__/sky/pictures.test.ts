@@ -254,7 +254,8 @@ onBothEngines("the sky", (session) => {
                 box.position.set(40, 64, z);
                 return box;
             });
-            terrain.weather.exposedMeshes.add(roof);
+            roof.parent = new B.Mesh("house", scene);
+            terrain.weather.exposedMeshes.add(roof.parent);
             lookDown(64);
             const places = {
                 plain: [-50, 0, 0],

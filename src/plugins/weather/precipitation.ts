@@ -1,6 +1,7 @@
 // What rain and snow leave on the ground, and on what stands on it.
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Node } from "@babylonjs/core/node.js";
 import { isUserNode } from "../../scene/userNodes.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
 import type { ShaderPart } from "../effects/shaderPart.js";
@@ -102,6 +103,12 @@ export function readSnowLine(context: TerrainContext, row: number[]): void {
     row[2] = seaLevel;
 }
 
+/** A loaded model is a root with its parts below it, so a mesh is also exposed if one of its ancestors is. */
+function isExposed(mesh: AbstractMesh, exposed: ReadonlySet<Node>): boolean {
+    for (let node: Node | null = mesh; node; node = node.parent) if (exposed.has(node)) return true;
+    return false;
+}
+
 /** Makes the two effects. They apply to the terrain's own opaque meshes, and to those that the user has exposed. */
 export function createPrecipitation(context: TerrainContext): Record<"wetness" | "snow", SurfaceEffect> {
     const weather = context.use(WeatherPlugin).values;
@@ -109,7 +116,7 @@ export function createPrecipitation(context: TerrainContext): Record<"wetness" |
     const row = [0, 0, 0, 0];
 
     function appliesTo(mesh: AbstractMesh): boolean {
-        if (weather.exposedMeshes.has(mesh)) return true;
+        if (weather.exposedMeshes.size > 0 && isExposed(mesh, weather.exposedMeshes)) return true;
         return mesh.parent === context.node && !isUserNode(mesh) && isLit(mesh) && !mesh.material?.needAlphaBlendingForMesh(mesh);
     }
 

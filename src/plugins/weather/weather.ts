@@ -15,7 +15,7 @@ export interface Weather {
     wetness: number;
     /** From 0 to 1. Snow starts on the peaks, and at 1 it reaches the lowest ground. */
     snow: number;
-    /** Add your own meshes to this for them to get wet and snowy, as the ground and scattered objects do. */
+    /** Add your own meshes to this for them and their children to get wet and snowy, as the ground and scattered objects do. */
     readonly exposedMeshes: Set<AbstractMesh>;
 }
 
