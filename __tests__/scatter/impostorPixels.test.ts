@@ -239,4 +239,26 @@ onBothEngines("impostors", (session) => {
         expect(Math.abs(result.shadow / result.pole - 1)).toBeLessThan(0.5);
         expect(result).toMatchObject({ own: 0, again: 0, stiff: 0 });
     });
+
+    testOnce("a far crown does not float, though its trunk is thinner than a pixel", async () => {
+        const { crowns, standing } = await run(async () => {
+            const { terrain, scene, camera, look, settle, project } = await field();
+            const mesh = lollipop(scene);
+            mesh.getChildren()[0].scaling.set(0.2, 1, 0.2);
+            mesh.getChildren()[1].position.set(0, 6, 0);
+            const layer = terrain.addScatter({ mesh, density: 0.0005, range: 9000, impostor: 10, castShadows: false });
+            camera.fov = 0.05;
+            look([0, 20, -1500], [0, 4, 0]);
+            const picture = await settle(terrain);
+            const isTree = (x, y) => !picture.isSky(x, y) && Math.abs(picture.at(x, y)[0] - picture.at(x, y)[2]) > 8;
+            const showsAt = ({ position }, height) => {
+                const [x, y] = project([position.x, height, position.z]).map(Math.floor);
+                return [-1, 0, 1].some((shift) => isTree(x + shift, y));
+            };
+            const trees = (await layer.getObjectsAsync(B.Vector3.Zero(), 60)).filter((tree) => showsAt(tree, 6));
+            return { crowns: trees.length, standing: trees.filter((tree) => showsAt(tree, 1.6)).length };
+        });
+        expect(crowns).toBeGreaterThan(2);
+        expect(standing).toBe(crowns);
+    });
 });

@@ -128,10 +128,13 @@ const READING: ShaderPart = {
         }
 
         // In the small mips of a sparse crown, all texels are about as faint. Noise keeps them from passing or failing together.
-        float terrainCutOff(float level, float grain) {
+        float terrainCutOff(float level, float grain, vec2 corner) {
             float first = log2($terrainImpostorShape[1].w / ${float(FIRST_CUT_SIZE)});
             vec4 shares = max(1.0 - abs(level - first - vec4(0.0, 1.0, 2.0, 3.0)), vec4(0.0));
             float cutOff = 0.5 + dot(shares, ${row(IMPOSTOR_ROW.cutOffs)} - 0.5);
+            // A trunk that is thinner than a texel is faint too. It is kept, or the crown would seem to float.
+            float trunk = step(corner.y, 0.0) * (1.0 - smoothstep(0.2, 0.35, abs(corner.x))) * smoothstep(0.0, 1.5, level - first);
+            cutOff *= 1.0 - 0.8 * trunk;
             return cutOff * (1.0 + min(0.2 * level, 0.5) * (grain - 0.5));
         }
         ${readViews("terrainReadColors", "terrainImpostorColors")}
@@ -144,7 +147,7 @@ const READ_CARD = `
     float cardLevel = terrainAtlasLevel(in.terrainCard.xy);
     vec4 cardColor = terrainReadColors(${VIEW_ARGUMENTS});
     float cardNoise = terrainDither(pixel.xy);
-    if (cardColor.a < terrainCutOff(cardLevel, fract(cardNoise + 37.0 * in.terrainCard.w)) || cardNoise >= in.terrainCard.z) {
+    if (cardColor.a < terrainCutOff(cardLevel, fract(cardNoise + 37.0 * in.terrainCard.w), in.terrainCard.xy) || cardNoise >= in.terrainCard.z) {
         discard;
     }
     float cardCoverage = max(cardColor.a, 0.002);
