@@ -55,18 +55,24 @@ onBothEngines("the canopy", (session) => {
             lookFrom(600);
             if (!engine.isWebGPU) await loseContext(engine);
             seen.restored = await redsAsync([22, 0], [-22, 0]);
+            const readWidths = () =>
+                engine.getLoadedTexturesCache().flatMap(({ label, width }) => (label === "canopy" ? width : []));
+            seen.widths = readWidths();
             lone.castShadows = false;
             seen.off = await redsAsync([22, 0], [-22, 0]);
 
             // No tree of this layer is in range of the camera.
             const woods = terrain.addScatter({ mesh, density: 0.02, soils: ["grey"], impostor: 50, range: 200 });
+            // Nature gives its layers a preset of their own.
+            woods._preset = "default";
             lone.dispose();
             seen.woods = await readAsync([0, 0], [100, 0]);
+            seen.widths.push(...readWidths());
             await terrain.paintAsync({ soil: "paving", center: foot, radius: 70 });
             seen.paved = await readAsync([0, 0], [125, 0]);
             woods.dispose();
             seen.gone = await readAsync([125, 0]);
-            seen.textures = engine.getLoadedTexturesCache().filter(({ label }) => label === "canopy").length;
+            seen.textures = readWidths().length;
             return seen;
         });
         expect(session.problems.splice(0).filter((text) => !/context (lost|successfully restored)/.test(text))).toEqual([]);
@@ -82,6 +88,7 @@ onBothEngines("the canopy", (session) => {
             [false, true],
             [false],
         ]);
+        expect(seen.widths).toEqual([704, 1408]);
         expect(seen.textures).toBe(0);
     });
 });

@@ -119,3 +119,16 @@ test("the Inspector's switches bring a sea to a map with no seabed, and bring ba
     await terrain.whenSettledAsync();
     expect([nature.sea?.seaLevel, nature.trees.length]).toEqual([expect.closeTo(513, -1), 2]);
 });
+
+test("a save keeps the kinds of the soils, which a browser may have told from their images", async () => {
+    const terrain = await slope();
+    await addWoodsAsync(terrain);
+    await terrain.addNatureAsync({ trees: false });
+    const save = saveOf(terrain);
+    const { site } = save.terrain.plugins["terrain.nature"].data;
+    expect(site.soilKinds).toEqual([["grass", "grass"]]);
+    site.soilKinds = [["grass", "barren"]];
+    expect((await addWoodsAsync(await TerrainSystem.ParseAsync(save, host.scene))).trees).toEqual([]);
+    site.soilKinds = [["grass", "moon"]];
+    await expect(TerrainSystem.ParseAsync(save, host.scene)).rejects.toThrow(/soil's kind/);
+});

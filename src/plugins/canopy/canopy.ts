@@ -58,14 +58,11 @@ export class Canopy implements TerrainPlugin {
 
     private _showForests(): void {
         const forests = this._sources.flatMap(({ shown }) => shown ?? []);
-        if (forests.length === 0) {
-            this._renderer?.dispose();
-            this._renderer = undefined;
-        } else if (this._renderer) {
-            this._renderer.setForests(forests);
-        } else {
-            this._renderer = new CanopyRenderer(this._context, forests);
-        }
+        const preset = forests.every((forest) => forest.preset === "low") ? "low" : "default";
+        if (forests.length > 0 && this._renderer?.preset === preset) return this._renderer.setForests(forests);
+        this._renderer?.dispose();
+        this._renderer = undefined;
+        if (forests.length > 0) this._renderer = new CanopyRenderer(this._context, forests, preset);
     }
 }
 

@@ -4,7 +4,7 @@ import { Subscriptions } from "../../babylon/subscriptions.js";
 import type { GroundChange } from "../../core/groundChange.js";
 import type { Point } from "../../core/point.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
-import { presetOf } from "../effects/preset.js";
+import type { TerrainPreset } from "../../terrain/terrainPresets.js";
 import { CanopyEffects, type CanopyState } from "./canopyEffects.js";
 import { CanopyTexture } from "./canopyTexture.js";
 import { FarCover } from "./farCover.js";
@@ -42,10 +42,11 @@ export class CanopyRenderer {
     public constructor(
         private readonly _context: TerrainContext,
         forests: readonly Forest[],
+        public readonly preset: TerrainPreset,
     ) {
         const { node, ground } = _context;
         const scene = node.getScene();
-        const { side, widths } = PRESETS[presetOf(_context)];
+        const { side, widths } = PRESETS[preset];
         const texture = new CanopyTexture(scene.getEngine() as Engine, side);
         const wholeWidth = ground.area ? Math.max(ground.area.width, ground.area.depth) / USABLE_SHARE : Infinity;
         // The coarsest level stays over a terrain that it can hold.

@@ -1,6 +1,7 @@
 // What the canopy needs to know about a scatter layer. Lengths are metres in the terrain's space.
 import type { PlacementRule } from "../../core/scatter/placement.js";
 import type { Area } from "../../core/soil/soilPlan.js";
+import type { TerrainPreset } from "../../terrain/terrainPresets.js";
 import type { Crown } from "./crown.js";
 
 /** The trees of one square of ground. */
@@ -14,6 +15,7 @@ export interface ForestTile {
 
 export interface Forest {
     readonly rule: PlacementRule;
+    readonly preset: TerrainPreset;
     readonly thinFrom: number;
     readonly range: number;
     readonly crown: Crown;

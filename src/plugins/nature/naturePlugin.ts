@@ -14,6 +14,7 @@ import type { Site } from "./planLayers.js";
 import { Planting, type PreparedChange } from "./planting.js";
 import { PluginParts } from "./pluginParts.js";
 import { readSavedNature, type SavedNature } from "./savedNature.js";
+import { classifySoils } from "./soilKinds.js";
 import { surveyAsync, type Survey } from "./survey.js";
 import type { TerrainNature } from "./terrainNature.js";
 
@@ -198,7 +199,8 @@ class Nature implements TerrainPlugin {
             await allAsync(PLUGIN_PARTS.filter((part) => part !== "sky" || !hadSky).map(prepareAsync));
             const losesSea = options.sea === false && this._parts.owned.includes("sea");
             this._context.shading.space.refresh();
-            const site = { survey, preset, seaLevel: this._seaLevelFor(survey, losesSea) };
+            const soilKinds = [...classifySoils(this._context, new Map(old?.soilKinds))];
+            const site = { survey, preset, soilKinds, seaLevel: this._seaLevelFor(survey, losesSea) };
             const isNewSite = newSurvey !== undefined || preset !== old?.preset || site.seaLevel !== old.seaLevel;
             const planted = SCATTERED_PARTS.filter((part) => isNewSite || options[part] !== undefined);
             await this._preparePlantingsAsync(planted, site, options, changes);

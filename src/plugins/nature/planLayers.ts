@@ -6,7 +6,7 @@ import type { TerrainPreset } from "../../terrain/terrainPresets.js";
 import type { Recipe } from "../models/recipe.js";
 import { countInRange, type ScatterOptions } from "../scatter/scatterOptions.js";
 import type { NatureTreeOptions, ScatteredPart } from "./natureOptions.js";
-import { classifySoils, sharesFor } from "./soilKinds.js";
+import { sharesFor, type SoilKind } from "./soilKinds.js";
 import { MIXED_WOODS, OWN_WOODS, ROCKS, SIMPLE_ROCKS, SIMPLE_WOODS, woodsOf, type Stand } from "./stands.js";
 import type { Survey } from "./survey.js";
 
@@ -16,12 +16,15 @@ export interface Site {
     /** In the terrain's space. Undefined where there is no water. */
     seaLevel: number | undefined;
     preset: TerrainPreset;
+    /** By the soil's name. Saves keep them, since the colour of a soil's image is known only where it is drawn. */
+    soilKinds: [string, SoilKind][];
 }
 
 export interface PlannedLayer {
     name: string;
     /** Undefined where the model is the user's. */
     recipe: Recipe | undefined;
+    preset: TerrainPreset;
     hasSmallViews: boolean;
     options: Omit<ScatterOptions, "mesh">;
 }
@@ -55,7 +58,7 @@ export function planLayers(context: TerrainContext, site: Site, part: ScatteredP
     const stands = chooseStands(part, site.preset, species, mesh !== undefined);
     const thickest = Math.max(...stands.map((stand) => stand.density));
     const factor = density === undefined ? PRESETS[site.preset].density : density / thickest;
-    const kinds = classifySoils(context);
+    const kinds = new Map(site.soilKinds);
     const { area } = context.ground;
     const woodSize = area ? clamp(WOOD_SHARE * Math.sqrt(area.width * area.depth), WOOD_SIZES) : ENDLESS_WOOD_SIZE;
     const distances = distancesFor(context, site.preset, factor * thickest, given);
@@ -81,7 +84,9 @@ export function planLayers(context: TerrainContext, site: Site, part: ScatteredP
             ...distances(stand),
         };
         const hasSmallViews = site.preset === "low" || (stand.isSparse === true && given.impostor === undefined);
-        return [{ name: stand.name, hasSmallViews, recipe: mesh ? undefined : recipeOf(stand, seed), options }];
+        return [
+            { name: stand.name, preset: site.preset, hasSmallViews, recipe: mesh ? undefined : recipeOf(stand, seed), options },
+        ];
     });
 }
 

@@ -47,6 +47,7 @@ export class PlantedLayers {
         const layer = this._context.node.addScatter({ ...planned.options, mesh, lods });
         // Scatter saves the layers of a user's model, since it knows how to find that again.
         layer._isSaved = planned.recipe === undefined;
+        layer._preset = planned.preset;
         layer._hasSmallViews = planned.hasSmallViews;
         this.adopt(planned.name, layer);
         const { isVisible = true, castShadows = layer.castShadows, sway, impostor, isDisposed } = changes;

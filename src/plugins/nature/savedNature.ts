@@ -5,6 +5,7 @@ import { TerrainError } from "../../core/terrainError.js";
 import { checkNatureOptions, PLUGIN_PARTS, SCATTERED_PARTS, type NatureTreeOptions, type PluginPart } from "./natureOptions.js";
 import type { Site } from "./planLayers.js";
 import type { LayerChanges } from "./plantedLayers.js";
+import { SOIL_KINDS } from "./soilKinds.js";
 
 export interface SavedPlanting {
     /** Without `mesh` and `lods`. */
@@ -32,7 +33,7 @@ export function readSavedNature(data: unknown): SavedNature {
     checkOptionNames("The saved nature", data, ["site", "isOutdated", "parts", ...SCATTERED_PARTS]);
     const saved = data as SavedNature;
     const { site, parts } = saved;
-    checkOptionNames("The saved nature's site", site, ["survey", "seaLevel", "preset"]);
+    checkOptionNames("The saved nature's site", site, ["survey", "seaLevel", "preset", "soilKinds"]);
     checkOptionNames("The saved nature's survey", site.survey, ["floor", "summit", "hasSea"]);
     const { floor, summit } = site.survey;
     for (const [name, height] of Object.entries({ floor, summit, seaLevel: site.seaLevel ?? 0 }))
@@ -40,6 +41,8 @@ export function readSavedNature(data: unknown): SavedNature {
     checkSwitch("isOutdated", saved.isOutdated ?? false);
     checkSwitch("hasSea", site.survey.hasSea);
     checkChoice("preset", site.preset, ["default", "low"]);
+    for (const entry of listOf("soilKinds", site.soilKinds))
+        checkChoice("A saved soil's kind", listOf("entry for a soil", entry)[1], SOIL_KINDS);
     for (const part of listOf("parts", parts)) checkChoice("A part of the saved nature", part, PLUGIN_PARTS);
     for (const part of SCATTERED_PARTS) if (saved[part] !== undefined) checkPlanting(part, saved[part]);
     return { ...saved, site: { ...site, seaLevel: site.seaLevel ?? undefined } };

@@ -3,7 +3,8 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { builtInOf } from "../../material/soils.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
 
-export type SoilKind = "grass" | "dryGrass" | "earth" | "scree" | "rock" | "sand" | "barren";
+export const SOIL_KINDS = ["grass", "dryGrass", "earth", "scree", "rock", "sand", "barren"] as const;
+export type SoilKind = (typeof SOIL_KINDS)[number];
 
 /** English words that a soil's name may have. The first kind that matches wins. */
 const WORDS: [SoilKind, RegExp][] = [
@@ -16,9 +17,12 @@ const WORDS: [SoilKind, RegExp][] = [
     ["earth", /\b(dirt|earth|soil|mud|clay|loam|peat)/],
 ];
 
-/** Returns a kind for each soil's name. A soil's name decides, and where that says nothing, its colour. */
-export function classifySoils({ soils: { atlas } }: TerrainContext): Map<string, SoilKind> {
-    const named = atlas.soils.map((soil) => kindByName(soil.name) ?? kindByName(builtInOf(soil) ?? ""));
+/** Returns a kind for each soil's name. Unless it is `known`, a soil's name decides, and where that says nothing, its colour. */
+export function classifySoils(
+    { soils: { atlas } }: TerrainContext,
+    known?: ReadonlyMap<string, SoilKind>,
+): Map<string, SoilKind> {
+    const named = atlas.soils.map((soil) => known?.get(soil.name) ?? kindByName(soil.name) ?? kindByName(builtInOf(soil) ?? ""));
     const kinds = named.map((kind, index) => kind ?? kindByColor(atlas._looks[index].color));
     // Whoever asks for nature expects plants. So if no soil looks fertile, the first that is not named as barren is taken to be.
     const firstUnnamed = named.indexOf(undefined);

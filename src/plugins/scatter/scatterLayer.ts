@@ -4,6 +4,7 @@ import type { Ground } from "../../core/ground/ground.js";
 import { coordinatesOf } from "../../core/readPoint.js";
 import { TerrainError } from "../../core/terrainError.js";
 import type { TerrainSpace } from "../../scene/terrainSpace.js";
+import type { TerrainPreset } from "../../terrain/terrainPresets.js";
 import type { ImpostorSummary } from "./impostorSummary.js";
 import type { LayerRenderer } from "./layerRenderer.js";
 import { Model } from "./model.js";
@@ -51,6 +52,8 @@ export class ScatterLayer {
     public castShadows: boolean;
     /** @internal A plugin that adds a layer, and adds it again from its own saved data, sets this to false. */
     public _isSaved = true;
+    /** @internal Set at once on a layer whose impostors and far shadows do not follow the terrain's preset. */
+    declare public _preset?: TerrainPreset;
     /** @internal Set at once on a layer whose impostors are too far off to need large views. */
     declare public _hasSmallViews?: boolean;
     /** @internal Replaced when a setting changes. */

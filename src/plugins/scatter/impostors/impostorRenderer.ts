@@ -61,7 +61,8 @@ export class ImpostorRenderer implements ImpostorSummary {
         const { rule } = _layer._plan;
         const appearance = { ..._layer._plan.appearance, radius };
         this.crown = measureModel(model);
-        this._atlas = acquireAtlas(model, VIEW_SIZES[_layer._hasSmallViews ? "low" : presetOf(_context)], Material, scene);
+        const preset = _layer._hasSmallViews ? "low" : presetOf(_context, _layer._preset);
+        this._atlas = acquireAtlas(model, VIEW_SIZES[preset], Material, scene);
         this._store = new ObjectStore(scene);
         this.tileSet = new TileSet(
             rule,

@@ -3,6 +3,7 @@ import type { TerrainContext } from "../../../terrain/plugin.js";
 import { CanopyPlugin } from "../../canopy/canopy.js";
 import { fitCrown } from "../../canopy/crown.js";
 import type { Forest } from "../../canopy/forest.js";
+import { presetOf } from "../../effects/preset.js";
 import type { ScatterLayer } from "../scatterLayer.js";
 import type { ImpostorRenderer } from "./impostorRenderer.js";
 
@@ -11,6 +12,7 @@ export function joinCanopy(layer: ScatterLayer, impostors: ImpostorRenderer, con
     const { rule, appearance } = layer._plan;
     let forest: Forest = {
         rule,
+        preset: presetOf(context, layer._preset),
         thinFrom: appearance.thinFrom,
         range: appearance.range,
         crown: fitCrown(layer._models[0].parts.map(({ data }) => data.positions!)),
