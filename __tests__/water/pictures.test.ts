@@ -50,6 +50,7 @@ onBothEngines("water", (session) => {
             camera.maxZ = 300;
             const level = await view([0, 40, -150], [0, 40, -400]);
             const rows = [30, 35, 36, 38, 71].map((y) => level.count((x, row) => row === y && level.isSky(x, y)));
+            const horizon = [level.at(64, 36), level.at(64, 38)];
             const diver = await view([0, -5, -150], [0, -5, -400]);
             const upwards = await view([0, -3, -150], [0, 10, -151]);
             water.waves = 0;
@@ -61,18 +62,20 @@ onBothEngines("water", (session) => {
             return {
                 colors,
                 rows,
+                horizon,
                 diver: { coverage: diver.coverage, ahead: diver.at(64, 36), upwards: upwards.at(64, 36) },
                 half: [half.isSky(64, 10), half.at(64, 60)],
                 left: [count(), before, after.compare(dry).worst],
             };
         });
-        const { colors, rows, diver, half, left } = seen;
+        const { colors, rows, horizon, diver, half, left } = seen;
         expect(difference(colors.land, colors.dryLand)).toBeLessThan(2);
         expect([colors.shallows, colors.slab].filter(isTurquoise)).toEqual([colors.shallows, colors.slab]);
         expect([colors.beyondEdge, colors.hole, diver.ahead, half[1]].map(isBlue)).toEqual([true, true, true, true]);
         expect(colors.slab[1]).toBeGreaterThan(colors.besideSlab[1] + 30);
         expect(difference(colors.insideEdge, colors.beyondEdge)).toBeLessThan(8);
         expect(rows).toEqual([128, 128, 0, 0, 0]);
+        expect(horizon[0][0]).toBeGreaterThan(horizon[1][0] - 10);
         expect(diver.coverage).toBe(1);
         expect(diver.upwards[2]).toBeGreaterThan(diver.ahead[2] + 50);
         expect(half[0]).toBe(true);

@@ -34,7 +34,8 @@ const SHORE = `
         float age = fract(phase);
         float drained = max(1.0 - smoothstep(0.0, 0.3, age), smoothstep(0.3, 1.0, age));
         float cover = depth - 0.02 - min(0.35 * surf, 5.0 * slope) * drained;
-        float shown = smoothstep(0.0, 0.02 + 0.3 * slope * pixel, cover);
+        // At the horizon a pixel is kilometres long. The fade has a limit, or even deep water would lose its surface there.
+        float shown = smoothstep(0.0, min(0.02 + 0.3 * slope * pixel, 4.0), cover);
         // The fade hides z-fighting on flat shores. Under cliffs and in caves, the depth test draws a better edge than the field.
         shown = max(shown, max(smoothstep(0.35, 0.7, slope), smoothstep(1.0, 2.0, -depth / (1.0 + blur))));
 
