@@ -28,3 +28,9 @@ finalColor -= vec4((vec3(1.0) - surfaceEnvironment) * (finalIrradiance + finalRa
 #endif
 #endif
 `;
+
+/**
+ * A plugin's code for a StandardMaterial that has no lighting. Babylon gives such a material no normals, and would work one out
+ * from derivatives, which are undefined once a clip plane has discarded pixels.
+ */
+export const UPWARD_NORMAL = { "!(normalW(?:: vec3f)?=)normalize\\(cross\\(d[Fp]dx[^;]*;": "$1vec3(0.0, 1.0, 0.0);" };

@@ -11,6 +11,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { addPlugin, enablePlugin } from "../../babylon/materials.js";
 import { toLanguage } from "../../babylon/shaderDialect.js";
 import { markAsHelper } from "../../scene/userNodes.js";
+import { UPWARD_NORMAL } from "../effects/lightHooks.js";
 import { declareParts, texturesOf, uniformsOf, type ShaderPart } from "../effects/shaderPart.js";
 
 export const CORNER_ATTRIBUTE = "domeCorner";
@@ -81,6 +82,7 @@ function fragmentCode(part: ShaderPart, isWgsl: boolean): Record<string, string>
     const varying = isWgsl ? "varying vDomeDirection: vec3f;" : "varying vec3 vDomeDirection;";
     const direction = isWgsl ? "fragmentInputs.vDomeDirection" : "vDomeDirection";
     return {
+        ...UPWARD_NORMAL,
         CUSTOM_FRAGMENT_DEFINITIONS: `${varying}\n${declareParts([part], isWgsl)}`,
         // Derivatives must come before a clip plane's `discard`.
         CUSTOM_FRAGMENT_MAIN_BEGIN: toLanguage(`vec3 domeColor = terrainDomeColor(normalize(${direction}));`, isWgsl),

@@ -16,6 +16,7 @@ import { float, toLanguage } from "../../../babylon/shaderDialect.js";
 import { setDefine } from "../../../material/shadowReceiver.js";
 import { markAsHelper } from "../../../scene/userNodes.js";
 import { ANY_EFFECT, BEFORE_LIGHTING, toGamma, toLinear, under } from "../../effects/effectCode.js";
+import { UPWARD_NORMAL } from "../../effects/lightHooks.js";
 import { declareParts, texturesOf, uniformsOf, WORLD_OFFSET } from "../../effects/shaderPart.js";
 import { WAVE_SUM } from "../waves.js";
 import { WAVE_REACH } from "./seaGeometry.js";
@@ -122,6 +123,7 @@ function fragmentCode(isWgsl: boolean): Record<string, string> {
     const fogged = `mix(${toLinear("$vFogColor")}, ${toLinear("color.rgb")}, pow(fog, 2.2))`;
     const pbrFog = toLanguage(`color = vec4(${toGamma(fogged)}, color.a);`, isWgsl);
     return {
+        ...UPWARD_NORMAL,
         [STOCK_FOG]: `\n#ifdef ${PBR_FOG}\n${pbrFog}\n#else\n$1\n#endif\n`,
         CUSTOM_FRAGMENT_DEFINITIONS: varyings(isWgsl) + under(SURFACE, declareParts(FRAGMENT_PARTS, isWgsl)),
         CUSTOM_FRAGMENT_MAIN_BEGIN: under(SURFACE, toLanguage(measure, isWgsl)),

@@ -37,7 +37,7 @@ export class WaterMesh extends CulledMesh {
         markAsHelper(this);
         followLayers(this);
         this.setVerticesData(VertexBuffer.PositionKind, Float32Array.from(positions));
-        // Without normals, Babylon would take derivatives after a clip plane has discarded pixels.
+        // Passes with shaders of their own, such as a geometry buffer's, read normals.
         const normals = new Float32Array(positions.length).map((_, at) => Number(at % 3 === 1));
         this.setVerticesData(VertexBuffer.NormalKind, normals);
         this.setIndices(indices);
