@@ -4,7 +4,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { MeshBuilder } from "@babylonjs/core/Meshes/meshBuilder.js";
 import { expect, test } from "@jest/globals";
 import { heightInCell } from "../../src/core/heightfield/cell.js";
-import { MeshSource, TerrainSystem, VoxelSource } from "../../src/index.js";
+import { MeshSource, TerrainSystem, TilesSource, VoxelSource } from "../../src/index.js";
 import { TileBaker } from "../../src/plugins/grass/baking/tileBaker.js";
 import { LAYER, TILE_CELLS, TILE_COLUMNS, TILE_TEXELS } from "../../src/plugins/grass/baking/tileLayout.js";
 import { readWaterLevels } from "../../src/plugins/grass/streaming/inlandWater.js";
@@ -13,8 +13,10 @@ import { contextOf } from "../support/context.js";
 import { roofedGround } from "../support/meshes.js";
 import { useNullScene } from "../support/nullScene.js";
 import { grid, hash } from "../support/terrains.js";
+import { bakeAsync, useServer } from "../tiles/support.js";
 
 const host = useNullScene();
+const server = useServer();
 const soils = [
     { name: "lawn", albedo: Color3.FromInts(60, 120, 40) },
     { name: "clay", albedo: Color3.FromInts(180, 90, 60) },
@@ -151,6 +153,20 @@ test("on a curved mesh, blades stand within centimetres of the surface", async (
     expect(gaps).toHaveLength(500);
     expect(Math.max(...gaps)).toBeLessThan(0.01);
     expect(Math.min(...gaps)).toBeGreaterThan(-0.06);
+});
+
+test.each(["baked tiles", "an offset map"])("on %s, blades stand within centimetres of the surface", async (kind) => {
+    server.files = (await bakeAsync()).files;
+    const offsets = { values: Float32Array.from({ length: 12 }, (_, at) => 3 * hash(at, 3)), columns: 2, rows: 2 };
+    const slope = grid(17, 17, (u, v) => u / 2 + v);
+    const terrain = await (kind === "baked tiles"
+        ? TerrainSystem.CreateAsync("tiles", { source: new TilesSource(server.url), soils }, host.scene)
+        : host.heightmap(slope, { width: 128, offsets }, { soils }));
+    await terrain.addFocus(new Vector3(-40, 0, 8), 30).whenReadyAsync();
+    const gaps = gapsOf(terrain, await bakeAt(terrain, -40, 8));
+    expect(gaps.length).toBeGreaterThan(450);
+    expect(Math.max(...gaps)).toBeLessThan(0.01);
+    expect(Math.min(...gaps)).toBeGreaterThan(-0.12);
 });
 
 test("on blocks, grass stands on each step, under leaves and not on them", async () => {
