@@ -58,7 +58,6 @@ export class MaterialEffects extends MaterialPluginBase {
         this.registerForExtraEvents = true;
         addPlugin(_owner, this);
         enablePlugin(this);
-        this.markAllDefinesAsDirty();
     }
 
     public override getClassName(): string {
