@@ -112,6 +112,29 @@ onBothEngines("the sky", (session) => {
         },
     );
 
+    session.testOnce("lights a frozen material only while its terrain is enabled", async () => {
+        const seen = await session.run(async () => {
+            const { scene, sun, look, settle, create } = await stage({ width: 16, height: 16 });
+            const terrain = await create(
+                grid(9, 9, () => 0),
+                { width: 64 },
+                PLAIN,
+            );
+            const box = B.MeshBuilder.CreateBox("box", { size: 4 }, scene);
+            box.material = new B.StandardMaterial("frozen", scene);
+            box.material.freeze();
+            sun.direction.set(0, 1, 0);
+            look([0, 6, -1], [0, 0, 0]);
+            const plain = (await settle(terrain)).at(8, 8);
+            await terrain.addSkyAsync({ dome: false });
+            const night = (await settle(terrain)).at(8, 8);
+            terrain.setEnabled(false);
+            return { plain, night, disabled: (await settle()).at(8, 8) };
+        });
+        expect(difference(seen.night, seen.plain)).toBeGreaterThan(10);
+        expect(seen.disabled).toEqual(seen.plain);
+    });
+
     test("fills what nothing covers, with any lens, depth buffer or mirror", async () => {
         const seen = await session.run(async () => {
             const { scene, engine, camera, look, settle, snap, create } = await stage({ width: 64, height: 36 });

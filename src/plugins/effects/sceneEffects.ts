@@ -59,8 +59,13 @@ export class SceneEffects {
         this._areGraphsStale = true;
         // Effects that are added together then share one build.
         queueMicrotask(() => this._update());
-        this._refresh();
-        return { refresh: () => this._refresh(), dispose: () => this._remove(effect) };
+        this.refresh();
+        return { refresh: () => this.refresh(), dispose: () => this._remove(effect) };
+    }
+
+    /** Makes frozen materials ask again which effects apply to them. */
+    public refresh(): void {
+        for (const material of [...this._graphs.keys(), ...this._plugins.keys()]) if (material.isFrozen) material.markDirty(true);
     }
 
     private _start(): void {
@@ -80,7 +85,7 @@ export class SceneEffects {
         const { list } = this._active;
         if (!list.includes(effect)) return;
         list.splice(list.indexOf(effect), 1);
-        this._refresh();
+        this.refresh();
         if (list.length > 0) return;
         this._subscriptions.dispose();
         this._removePlugins();
@@ -136,10 +141,6 @@ export class SceneEffects {
             removePlugin(material, plugin);
         }
         this._plugins.clear();
-    }
-
-    private _refresh(): void {
-        for (const material of [...this._graphs.keys(), ...this._plugins.keys()]) if (material.isFrozen) material.markDirty(true);
     }
 
     private _createDefinesSetter(): DefinesSetter {

@@ -1,3 +1,4 @@
+import { Subscriptions } from "../../babylon/subscriptions.js";
 import type { PluginType, TerrainContext, TerrainPlugin } from "../../terrain/plugin.js";
 import { effectsOf, type EffectHandle } from "../effects/sceneEffects.js";
 import type { SurfaceEffect } from "../effects/surfaceEffect.js";
@@ -14,12 +15,16 @@ class WeatherEffects implements TerrainPlugin {
     private readonly _weather: WeatherState;
     private readonly _effects: Record<keyof Amounts, SurfaceEffect>;
     private readonly _handles: Partial<Record<keyof Amounts, EffectHandle>> = {};
+    private readonly _subscriptions = new Subscriptions();
     private _exposedCount = 0;
 
     public constructor(private readonly _context: TerrainContext) {
         this._weather = _context.use(WeatherPlugin);
         this._effects = { clouds: createCloudShadows(_context), ...createPrecipitation(_context) };
         windOf(_context);
+        // The clouds, and the haze and light of a sky, apply only while their terrain is enabled.
+        const { node } = _context;
+        this._subscriptions.add(node.onEffectiveEnabledStateChangedObservable, () => effectsOf(node.getScene()).refresh());
         this.update();
     }
 
@@ -40,6 +45,7 @@ class WeatherEffects implements TerrainPlugin {
     }
 
     public dispose(): void {
+        this._subscriptions.dispose();
         for (const name of AMOUNTS) this._handles[name]?.dispose();
     }
 
@@ -47,7 +53,7 @@ class WeatherEffects implements TerrainPlugin {
         const { exposedMeshes } = this._weather.values;
         for (const mesh of exposedMeshes) if (mesh.isDisposed()) exposedMeshes.delete(mesh);
         this._exposedCount = exposedMeshes.size;
-        for (const name of AMOUNTS) this._handles[name]?.refresh();
+        effectsOf(this._context.node.getScene()).refresh();
     }
 }
 
