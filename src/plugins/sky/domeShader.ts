@@ -28,7 +28,8 @@ export const domePart = (steps: number): ShaderPart => ({
     functions: `${NIGHT_CODE}${cloudCode(steps)}
 vec3 terrainDomeColor(vec3 direction) {
     vec4 place = $terrainDome[0];
-    float pixel = max(length(dFdx(direction)), length(dFdy(direction)));
+    // Through a very long lens, neighbouring pixels can have the same direction, and smoothstep needs two distinct edges.
+    float pixel = max(max(length(dFdx(direction)), length(dFdy(direction))), 0.000001);
     vec3 toSun = terrainSkyToSun();
     vec3 air = terrainSkyColor(direction);
     vec3 behind = air;
