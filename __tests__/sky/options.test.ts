@@ -155,6 +155,18 @@ test("a save names the weather only once it has been changed", async () => {
     expect((await reopen(terrain.serialize())).weather.wind.asArray()).toEqual([0, 0, 2]);
 });
 
+test("a sun that is made after the sky is turned to its hour", async () => {
+    const terrain = await create();
+    const sky = await terrain.addSkyAsync({ hour: 6 });
+    const sun = createSun();
+    expect(sky.hour).toBe(6);
+    host.look([0, 9, -9], [0, 0, 0]);
+    await host.settle(terrain);
+    expect(Vector3.Distance(sun.direction, new Vector3(-1, 0, 0))).toBeLessThan(1e-6);
+    sky.dispose();
+    expect(sun.direction.asArray()).toEqual([-1, -2, 1]);
+});
+
 test("with no sun, a disposed sky's hour is undone too", async () => {
     const terrain = await create();
     (await terrain.addSkyAsync({ hour: 2 })).dispose();

@@ -90,6 +90,7 @@ class Sky implements TerrainPlugin, SkyOwner {
 
     public update(): void {
         const scene = this._scene;
+        this.clock.update();
         if (!canDraw(scene)) return;
         const hasFog = scene.fogMode !== 0 || !scene.fogEnabled;
         if (hasFog !== this._hadFog) this._haze?.refresh();

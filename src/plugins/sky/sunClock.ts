@@ -25,14 +25,15 @@ function turnOf(sun: DirectionalLight): Turn | undefined {
 
 /** Turns the sun to a time of day. This is the only change that the sky makes to a light. */
 export class SunClock {
-    private _lastHour: number | undefined;
+    /** An hour that was set while the scene had no sun. */
+    private _waitingHour: number | undefined;
 
     public constructor(private readonly _context: TerrainContext) {}
 
     /** The hour that was set, unless the host has turned the sun since. */
     public get givenHour(): number | undefined {
         const sun = sunOf(this._context);
-        return sun ? turnOf(sun)?.hour : this._lastHour;
+        return this._waitingHour ?? (sun && turnOf(sun)?.hour);
     }
 
     public get hour(): number {
@@ -41,9 +42,9 @@ export class SunClock {
     }
 
     public set hour(hour: number) {
-        this._lastHour = hour;
         skyColorsOf(this._context).hour = hour;
         const sun = sunOf(this._context);
+        this._waitingHour = sun ? undefined : hour;
         if (!sun) return;
         const turn = turnOf(sun) ?? { hour, direction: new Vector3(), original: sun.direction.clone(), clocks: new Set() };
         const { direction } = turn;
@@ -53,6 +54,11 @@ export class SunClock {
         turn.clocks.add(this);
         turns.set(sun, turn);
         sun.direction = direction.clone();
+    }
+
+    /** Once a frame. A game may make its sun after it has added the sky, or opened a save. */
+    public update(): void {
+        if (this._waitingHour !== undefined && sunOf(this._context)) this.hour = this._waitingHour;
     }
 
     /** Turns the sun back, unless the host has turned it since, or another sky has set its hour too. */
