@@ -74,7 +74,7 @@ test("a coast gets every part, with woods in stands from the shore to a tree lin
         1,
     ]);
     expect(census(host.scene).nodes).toEqual(before);
-    expect(Object.keys(terrain.serialize().terrain.plugins)).toEqual(["terrain.weather"]);
+    expect(terrain.serialize().terrain.plugins).toBeUndefined();
 });
 
 test.each([
