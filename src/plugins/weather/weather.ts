@@ -76,6 +76,8 @@ function createWeather(context: TerrainContext, saved?: Partial<Weather>): Weath
             const { WeatherEffectsPlugin } = await import("./weatherEffects.js");
             if (!context.lifetime.aborted) context.use(WeatherEffectsPlugin);
         } catch (error) {
+            // The next change of an amount tries again.
+            loading = undefined;
             context.onError(TerrainError.From(error, "The weather could not be loaded"));
         }
         state.pending--;
