@@ -104,7 +104,9 @@ test.each([
     ["src/core/a.ts", "./tree/box.js", 1],
     ["src/core/soil/a.ts", "../mesh/bvh.js", 1],
     ["src/plugins/water/a.ts", "../../terrain/plugin.js", 0],
-    ["src/plugins/water/a.ts", "../sky/index.js", 1],
+    ["src/plugins/water/a.ts", "../sky/index.js", 0],
+    ["src/plugins/sky/a.ts", "../water/index.js", 1],
+    ["src/plugins/physics/a.ts", "../saving/index.js", 1],
     ["src/plugins/water/a.ts", "../../index.js", 1],
 ])("the linter lets imports run one way: %s, %s", (filename, path, faults) => {
     const code = `import "${path}"; export * from "${path}"; import("${path}");`;

@@ -120,11 +120,11 @@ export class TerrainSurfaceBlock extends ShaderBlock {
             #ifdef TERRAIN_SKY
             vec4 pageSky = texture(terrainSkyPage, pageSpot);
             #endif
-            #if defined(TERRAIN_GRAIN) && !defined(TERRAIN_COLOR_MAP)
-            // A slope stretches a page's texels into smears. Moving each read by a texel or so, as the crags lean, breaks them
+            #if defined(TERRAIN_GRAIN) && defined(TERRAIN_SKY) && !defined(TERRAIN_COLOR_MAP)
+            // A slope stretches a page's texels into smears. Moving each read by under a texel, as the crags lean, breaks them
             // into sharp edges. The sky's direction stands in for the slope, so nothing moves on level ground, nor on a
             // sheer cliff, where a texel is tens of metres high.
-            float jitter = max(0.012 - 0.06 * abs(length(pageSky.xy - 0.5) - 0.2), 0.0);
+            float jitter = max(0.006 - 0.03 * abs(length(pageSky.xy - 0.5) - 0.2), 0.0);
             pageSpot += grainAbove.xy * jitter * (1.0 - ${nearness});
             // Hollows are damp, and so darker.
             grainAbove -= vec4(0.0, 0.0, 0.5, 1.0) * (1.0 - pageSky.z);
