@@ -40,7 +40,7 @@ export function defaultRulesFor(sampledHeights: ArrayLike<number>, cellSize = 1)
     const hollow: Range = [-Infinity, -bend];
     // Bare ground and snow have narrow, ragged borders. A wide one looks airbrushed from afar.
     const crisp = { blend: { height: 0.04 * relief, slope: 2.5, curvature: 0.4 * bend }, ragged: 2 };
-    const soft = { blend: { height: 0.35 * relief, curvature: bend, noise: 0.24 }, strength: 0.55 };
+    const soft = { blend: { height: Math.min(0.35 * relief, 1e6), curvature: bend, noise: 0.24 }, strength: 0.55 };
     const rules: (SoilRule | false)[] = [
         { soil: "dry grass", noise: [0.7, 1], noiseSize: 170, ...soft },
         { soil: "dry grass", height: above(0.55), ...soft },
