@@ -96,10 +96,15 @@ export const GROUND_FUNCTIONS = `
 export const GROUND_STATEMENTS = `
     vec3 canopyPlace = terrainCanopyPlace(surfacePosition);
     float canopyAway = length(surfaceFromEye);
-    vec3 canopyTrees = terrainCanopyTrees(canopyPlace, surfaceFromEye, 1.5 + 0.002 * canopyAway);
-
     vec4 coverRow = ${row(ROW.cover)};
     vec2 coverSpot = fract(canopyPlace.xz * coverRow.xy);
+
+    // The shadows are those of smooth solids. Noise frays their edges and lets light through, until it is too fine to see.
+    vec2 leafSpot = coverSpot * floor(0.4 / max(coverRow.xy, vec2(1e-6)));
+    vec2 leaves = vec2(terrainCanopyNoise(leafSpot), terrainCanopyNoise(1.7 * leafSpot.yx)) * (1.0 - smoothstep(400.0, 1000.0, canopyAway));
+    vec3 canopyTrees = terrainCanopyTrees(canopyPlace + 4.0 * vec3(leaves.x, 0.0, leaves.y), surfaceFromEye, 2.5 + 0.002 * canopyAway);
+    canopyTrees.x *= 1.0 - 0.55 * smoothstep(0.1, 0.4, leaves.y);
+
     vec2 coverTexel = textureLod(terrainCanopyMap, 0.5 + 0.5 * (coverSpot * ${COVER_SHARE} + ${row(ROW.halfTexel)}.w), 0.0).xy;
     // The cover's texels are too coarse to follow a cliff's edge, so the slope under the pixel has the last word.
     float crownArea = coverTexel.x * smoothstep(0.55, 0.72, surfaceNormal.y);
