@@ -3,6 +3,7 @@
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { ease } from "../../core/generation/arithmetic.js";
 import { yieldAsync } from "../../core/yieldAsync.js";
 import { cloudFieldAt } from "../weather/cloudField.js";
 
@@ -51,8 +52,6 @@ function swell(x: number, y: number, cells: number): number {
     const second = hash(column, row + 1, cells) * (1 - across) + hash(column + 1, row + 1, cells) * across;
     return first * (1 - along) + second * along - 0.5;
 }
-
-const ease = (share: number): number => share * share * (3 - 2 * share);
 
 const field: Pattern = (x, y) => 0.5 + cloudFieldAt(x, y) / FIELD_SPAN;
 const billows: Pattern = (x, y) =>

@@ -1,6 +1,7 @@
 // Where the clouds are. The dome and the cloud shadows both read this, so the sun is hidden exactly where the ground is shaded.
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { ease } from "../../core/generation/arithmetic.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
 import type { ShaderPart } from "../effects/shaderPart.js";
 import { thresholdOf } from "./cloudField.js";
@@ -38,8 +39,7 @@ export const CLOUD_LAYER: ShaderPart = {
 
 /** From 0 under scattered clouds to 1 under a closed, grey sky. */
 export function overcastOf(cover: number): number {
-    const share = Math.max((cover - OVERCAST_FROM) / (1 - OVERCAST_FROM), 0);
-    return share * share * (3 - 2 * share);
+    return ease((cover - OVERCAST_FROM) / (1 - OVERCAST_FROM));
 }
 
 export class CloudLayer {
