@@ -1,0 +1,17 @@
+import type { Extent } from "../box.js";
+
+/** The outline of a piece of a feature, in the terrain's own space. Soils, rules and scatter read it. */
+export interface GroundMark {
+    /** Holds the whole shape, seen from above. */
+    readonly box: Extent;
+    readonly role: "road" | "water" | "site" | "area";
+    /** A line has x, z and a half width for each of its points. A polygon has x1, z1, x2, z2 for each edge of all its rings. */
+    readonly shape: "line" | "polygon";
+    readonly numbers: Float64Array;
+    /** The name of the soil that it lays, if any. */
+    readonly soil?: string;
+    /** An area's name. */
+    readonly name?: string;
+    /** Metres over which an area, or the soil, fades out. Left out, the edge is as crisp as the texels allow. */
+    readonly edge?: number;
+}

@@ -1,0 +1,72 @@
+// The options of each kind of feature. Places and lengths are in the world's space.
+import type { HeightmapSource } from "../../../sources/heightmapSource.js";
+import type { Point } from "../../../core/point.js";
+
+/** A place that follows the ground, unless it has a `y`. */
+export interface FeaturePoint {
+    x: number;
+    y?: number;
+    z: number;
+}
+
+export interface RoadPoint extends FeaturePoint {
+    /** The span from this point to the next is a bridge, which leaves the ground alone. */
+    bridge?: boolean;
+}
+
+interface CommonOptions {
+    /** Its label in the Inspector. */
+    name?: string;
+    /** A hidden feature keeps its place in the list, and changes nothing. Default true. */
+    isEnabled?: boolean;
+}
+
+export interface RoadOptions extends CommonOptions {
+    kind: "road";
+    points: readonly RoadPoint[];
+    width?: number;
+    maxGrade?: number;
+    soil?: string | null;
+}
+
+export interface RiverOptions extends CommonOptions {
+    kind: "river";
+    /** From the source to the mouth. */
+    points: readonly FeaturePoint[];
+    width?: number;
+    depth?: number;
+}
+
+export interface LakeOptions extends CommonOptions {
+    kind: "lake";
+    center: FeaturePoint;
+    /** Default: the spill height. */
+    level?: number;
+    radius?: number;
+}
+
+export interface StampFeatureOptions extends CommonOptions {
+    kind: "stamp";
+    heightmap: HeightmapSource;
+    center: Point;
+    mode?: "add" | "set" | "max" | "min";
+    rotation?: number;
+    hardness?: number;
+}
+
+export interface SiteOptions extends CommonOptions {
+    kind: "site";
+    points: readonly FeaturePoint[];
+    y?: number;
+    soil?: string | null;
+}
+
+export interface AreaOptions extends CommonOptions {
+    kind: "area";
+    /** What rules and scatter call it. Several areas may share one name. */
+    name: string;
+    points: readonly FeaturePoint[];
+    edge?: number;
+}
+
+export type FeatureOptions = RoadOptions | RiverOptions | LakeOptions | StampFeatureOptions | SiteOptions | AreaOptions;
