@@ -31,18 +31,26 @@ export interface RoadOptions extends CommonOptions {
 
 export interface RiverOptions extends CommonOptions {
     kind: "river";
-    /** From the source to the mouth. */
+    /** From the source to the mouth. A point's `y` pins the water's level there. */
     points: readonly FeaturePoint[];
+    /** The water's mean width. Default 10, or three cells if that is more. */
     width?: number;
+    /** The depth in the middle. The default follows the width, and is 1.3 for a width of 10. */
     depth?: number;
+    /** The soil of its bed, or null to leave the soils alone. Default: the terrain's gravel, sand or dirt, if it has one. */
+    soil?: string | null;
 }
 
 export interface LakeOptions extends CommonOptions {
     kind: "lake";
+    /** A place in the basin, or on a slope that drains into it. Its `y` is ignored. */
     center: FeaturePoint;
-    /** Default: the spill height. */
+    /** The height of the surface. The default, and the most that it can be, is the height at which the basin spills. */
     level?: number;
+    /** The farthest that the water may reach from `center`. Default 1,000. */
     radius?: number;
+    /** The soil of its bed, or null to leave the soils alone. Default: the terrain's sand, gravel or dirt, if it has one. */
+    soil?: string | null;
 }
 
 export interface StampFeatureOptions extends CommonOptions {

@@ -1,0 +1,71 @@
+// A set of a heightfield's samples, kept as runs along each row, so that its size follows its outline and not its area.
+import type { Extent } from "../../../../core/box.js";
+import type { Lattice } from "../../../../core/heightfield/lattice.js";
+
+export interface SampleMask {
+    readonly lattice: Pick<Lattice, "originX" | "originZ" | "cellX" | "cellZ">;
+    readonly firstRow: number;
+    /** Where each row's runs start in `runs`, and then where the last row's end. */
+    readonly rowStarts: Int32Array;
+    /** The first and last column of each run, from left to right. */
+    readonly runs: Int32Array;
+}
+
+export function hasSample({ firstRow, rowStarts, runs }: SampleMask, column: number, row: number): boolean {
+    const index = row - firstRow;
+    if (!(index >= 0 && index < rowStarts.length - 1)) return false;
+    for (let at = rowStarts[index]; at < rowStarts[index + 1] && runs[at] <= column; at += 2)
+        if (column <= runs[at + 1]) return true;
+    return false;
+}
+
+/** Whether the ground's triangle at a place has a corner in the mask. */
+export function coversPlace(mask: SampleMask, x: number, z: number): boolean {
+    const across = (x - mask.lattice.originX) / mask.lattice.cellX;
+    const along = (z - mask.lattice.originZ) / mask.lattice.cellZ;
+    const column = Math.floor(across);
+    const row = Math.floor(along);
+    const corner = across - column + (along - row) > 1 ? 1 : 0;
+    return hasSample(mask, column + corner, row + corner) || hasSample(mask, column + 1, row) || hasSample(mask, column, row + 1);
+}
+
+/** The box round the mask's samples and the cells beside them, at one height. It is inside out if the mask is empty. */
+export function boxOfMask({ lattice, firstRow, rowStarts, runs }: SampleMask, y: number): Extent {
+    let left = Infinity;
+    let right = -Infinity;
+    for (const column of runs) {
+        left = Math.min(left, column);
+        right = Math.max(right, column);
+    }
+    return {
+        minX: lattice.originX + (left - 1) * lattice.cellX,
+        maxX: lattice.originX + (right + 1) * lattice.cellX,
+        minY: y,
+        maxY: y,
+        minZ: lattice.originZ + (firstRow - 1) * lattice.cellZ,
+        maxZ: lattice.originZ + (firstRow + rowStarts.length - 1) * lattice.cellZ,
+    };
+}
+
+/** Calls `visit` for each sample, row by row. */
+export function forEachSample({ firstRow, rowStarts, runs }: SampleMask, visit: (column: number, row: number) => void): void {
+    for (let index = 0; index < rowStarts.length - 1; index++) {
+        for (let at = rowStarts[index]; at < rowStarts[index + 1]; at += 2)
+            for (let column = runs[at]; column <= runs[at + 1]; column++) visit(column, firstRow + index);
+    }
+}
+
+/** The most samples that a lake may cover. */
+export const MOST_SAMPLES = 4_000_000;
+
+/** Whether data from a save is a mask within the limit. */
+export function isSampleMask(mask: SampleMask | undefined): boolean {
+    if (!mask?.lattice || !(mask.rowStarts instanceof Int32Array) || !(mask.runs instanceof Int32Array)) return false;
+    const { lattice, firstRow, rowStarts, runs } = mask;
+    const isPlaced = Number.isFinite(lattice.originX + lattice.originZ + lattice.cellX + lattice.cellZ);
+    if (!isPlaced || !(lattice.cellX > 0 && lattice.cellZ > 0) || !Number.isInteger(firstRow)) return false;
+    const areRowsInOrder = rowStarts.every((start, index) => start % 2 === 0 && start >= (rowStarts[index - 1] ?? 0));
+    let count = 0;
+    for (let at = 0; at < runs.length; at += 2) count += Math.abs(runs[at + 1] - runs[at]) + 1;
+    return areRowsInOrder && rowStarts.at(-1) === runs.length && count <= MOST_SAMPLES;
+}

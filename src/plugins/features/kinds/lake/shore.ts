@@ -1,0 +1,21 @@
+// What the main thread does with a lake's shore.
+import { TerrainError } from "../../../../core/terrainError.js";
+import type { GroundMark } from "../../../../core/soil/groundMark.js";
+import type { LakeShore, LakeSpec } from "./lake.js";
+import { boxOfMask, isSampleMask } from "./sampleMask.js";
+
+/** Metres over which the soil of a lake's bed fades out. */
+const SOIL_EDGE = 2;
+
+/** A lake's marks come from its shore, and not from `piecesOf`. */
+export function marksOfShore({ soil }: LakeSpec, { mask, level, outline }: LakeShore): GroundMark[] {
+    if (outline.length === 0) return [];
+    const box = boxOfMask(mask, level);
+    return [{ box, role: "water", shape: "polygon", numbers: outline, soil: soil ?? undefined, edge: SOIL_EDGE }];
+}
+
+/** Throws unless a shore from a save has the right form. */
+export function checkSavedShore({ level, mask, outline }: LakeShore): void {
+    const isOutline = outline instanceof Float64Array && outline.length % 4 === 0 && outline.every(Number.isFinite);
+    if (!Number.isFinite(level) || !isSampleMask(mask) || !isOutline) throw new TerrainError("A saved lake's shore is damaged.");
+}
