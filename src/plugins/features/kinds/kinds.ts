@@ -1,0 +1,16 @@
+import type { FeatureKind, FeatureKindName } from "../model/featureKind.js";
+
+/** What the main thread knows of each kind. */
+export const KINDS: Partial<Record<FeatureKindName, FeatureKind>> = {
+    // A stamp.
+
+    // A site.
+
+    // A lake.
+
+    // A river.
+
+    // A road.
+
+    // An area.
+};
