@@ -3,6 +3,7 @@ import { RegisterTerrainBlocks } from "./material/blocks/register.js";
 
 export * from "./pure.js";
 export * from "./plugins/editing/index.js";
+export * from "./plugins/features/index.js";
 export * from "./plugins/grass/index.js";
 export * from "./plugins/maps/index.js";
 export * from "./plugins/models/index.js";

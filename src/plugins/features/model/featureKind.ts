@@ -24,6 +24,8 @@ export interface Solved<KindSpec extends Spec = Spec, KindSolution extends Solut
     readonly id: string;
     readonly spec: KindSpec;
     readonly solution: KindSolution;
+    /** A lake's second solution, which is found last of all, on the finished ground. Solvers are not given it. */
+    readonly shore?: Solution;
 }
 
 /** Each piece is small, and stays equal while the feature does not change near it. Only the pieces that differ are redone. */
@@ -46,7 +48,10 @@ export interface FeatureFrame {
 
 /** What the main thread knows of one kind of feature. */
 export interface FeatureKind<Options = object, KindSpec extends Spec = Spec, KindSolution extends Solution = Solution> {
-    /** Checks and copies the user's options at the call. Throws a `TerrainError` that names the fault. */
+    /**
+     * Checks and copies the user's options. Throws a `TerrainError` that names the fault. Refuse an impossible feature here rather
+     * than in the solver, since the calls that a drag skips are read but never solved. `name` and `isEnabled` are among the options.
+     */
     read(options: Options, frame: FeatureFrame): KindSpec;
     /** The reverse of `read`. */
     describe(spec: KindSpec, frame: FeatureFrame): Options;
@@ -58,4 +63,17 @@ export interface FeatureKind<Options = object, KindSpec extends Spec = Spec, Kin
     surroundingsOf(spec: KindSpec): Extent[];
     /** The x, y and z of each point of the centre line. */
     centreLineOf?(spec: KindSpec, solution: KindSolution): Float64Array;
+    /** Where a road's bridges start and end, as shares of its length. */
+    bridgesOf?(spec: KindSpec, solution: KindSolution): { from: number; to: number }[];
+    /** The height of a lake's water or of a site. */
+    levelOf?(spec: KindSpec, solution: KindSolution): number;
+    /**
+     * The ids of the features that must be solved before a river, and that are its solver's only neighbours. `near` are the other
+     * shown lakes and rivers whose surroundings touch its own, in the order of the list. No result may depend on the ids themselves.
+     */
+    receiversOf?(spec: KindSpec, near: readonly Pick<Solved, "id" | "spec">[], lattice: Lattice): string[];
+    /** The marks that follow from a lake's shore. */
+    marksOfShore?(spec: KindSpec, shore: Solution, lattice: Lattice): GroundMark[];
+    /** Like `checkSaved`, for a shore. */
+    checkSavedShore?(spec: KindSpec, shore: Solution): void;
 }

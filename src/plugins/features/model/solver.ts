@@ -16,7 +16,7 @@ export interface ExactGround {
 }
 
 export interface Surroundings {
-    /** The ground beneath the feature in the list. */
+    /** The ground beneath the feature in the list. That of a lake or a river has no river's bed. */
     readonly ground: ExactGround;
     /** The shown features that it may join or cross, which are solved already. They are in the order of the list. */
     readonly neighbours: readonly Solved[];
@@ -27,3 +27,10 @@ export type Solver<KindSpec extends Spec = Spec, KindSolution extends Solution =
     spec: KindSpec,
     surroundings: Surroundings,
 ) => Promise<KindSolution>;
+
+/** Finds a lake's shore. Its ground has every layer, and its neighbours are all the rivers that touch its surroundings. */
+export type ShoreSolver<KindSpec extends Spec = Spec, KindSolution extends Solution = Solution> = (
+    spec: KindSpec,
+    solution: KindSolution,
+    surroundings: Surroundings,
+) => Promise<Solution>;
