@@ -1,0 +1,145 @@
+import type { Extent } from "../../../core/box.js";
+import type { HeightLayer, StackedLayers } from "../../../core/heightfield/layers/heightLayer.js";
+import { differingPieces, PieceIndex, type Footprint } from "../model/pieceIndex.js";
+
+/** One feature's layers, and its place in the stack. */
+export interface LayerChange {
+    readonly id: string;
+    /**
+     * Features are laid in rising order of this. Below 0 they lie under the sculpting. Only the order counts, so numbering them
+     * all again changes no ground.
+     */
+    readonly place: number;
+    /** All of its layers, which are never changed in place. With none, it leaves the stack. */
+    readonly layers: readonly HeightLayer[];
+}
+
+/** Chooses features by their ids and places. */
+export type FeatureFilter = (feature: LayerChange) => boolean;
+
+interface Feature extends LayerChange {
+    place: number;
+    readonly entries: Entry[];
+    /** Features that follow each other, and whose beds are of one group, have the same run. */
+    run: number;
+}
+
+interface Entry {
+    readonly box: Extent;
+    readonly layer: HeightLayer;
+    readonly feature: Feature;
+    /** Its index among the feature's layers. */
+    readonly order: number;
+}
+
+/** The layers of all features, in order, with an index by place. It knows nothing of the ground. */
+export class LayerList {
+    private readonly _features = new Map<string, Feature>();
+    private readonly _index = new PieceIndex<Entry>();
+    private _ordered: Feature[] = [];
+
+    public get isEmpty(): boolean {
+        return this._index.isEmpty;
+    }
+
+    /** The changes that would undo these, if they were made now. */
+    public reverseOf(changes: readonly LayerChange[]): LayerChange[] {
+        return changes.map(({ id }) => {
+            const feature = this._features.get(id);
+            return { id, place: feature?.place ?? 0, layers: feature?.layers ?? [] };
+        });
+    }
+
+    /** Returns the layers, old and new, outside whose boxes no height changes. */
+    public change(changes: readonly LayerChange[]): HeightLayer[] {
+        const changed: (readonly HeightLayer[])[] = [];
+        const before = this._ordered.map(({ id, run }) => ({ id, run }));
+        for (const change of changes) {
+            const old = this._features.get(change.id);
+            const hasCrossedSculpting = old !== undefined && old.place < 0 !== change.place < 0;
+            if (hasCrossedSculpting) changed.push(old.layers, change.layers);
+            else changed.push(differingPieces(old?.layers ?? [], change.layers));
+            if (old?.layers === change.layers) old.place = change.place;
+            else this._replace(old, change);
+        }
+        this._putInOrder();
+        for (const feature of this._rearrangedSince(before)) changed.push(feature.layers);
+        return changed.flat();
+    }
+
+    public within(box: Footprint, filter?: FeatureFilter): StackedLayers {
+        const entries = this._index.within(box).filter(({ feature }) => !filter || filter(feature));
+        entries.sort((a, b) => a.feature.place - b.feature.place || a.order - b.order);
+        return {
+            underSculpting: layersOf(entries.filter(({ feature }) => feature.place < 0)),
+            overSculpting: layersOf(entries.filter(({ feature }) => feature.place >= 0)),
+        };
+    }
+
+    private _replace(old: Feature | undefined, { id, place, layers }: LayerChange): void {
+        for (const entry of old?.entries ?? []) this._index.delete(entry);
+        this._features.delete(id);
+        if (layers.length === 0) return;
+        const feature: Feature = { id, place, layers, entries: [], run: 0 };
+        layers.forEach((layer, order) => feature.entries.push({ box: layer.box, layer, feature, order }));
+        for (const entry of feature.entries) this._index.add(entry);
+        this._features.set(id, feature);
+    }
+
+    private _putInOrder(): void {
+        this._ordered = [...this._features.values()].sort((a, b) => a.place - b.place);
+        let previous: Feature | undefined;
+        for (const feature of this._ordered) {
+            const isOnSameSide = previous !== undefined && previous.place < 0 === feature.place < 0;
+            const isJoined = isOnSameSide && areOfOneGroup(previous!.layers.at(-1)!, feature.layers[0]);
+            feature.run = (previous?.run ?? 0) + Number(!isJoined);
+            previous = feature;
+        }
+    }
+
+    /** Enough features that, of any two which have changed order, or whose beds have joined or parted, one is among them. */
+    private _rearrangedSince(before: readonly { id: string; run: number }[]): Feature[] {
+        const survivors = before.filter(({ id }) => this._features.has(id));
+        const features = survivors.map(({ id }) => this._features.get(id)!);
+        const forwards = outOfOrder(features, 1);
+        const backwards = outOfOrder(features.toReversed(), -1);
+        const moved = new Set(forwards.length <= backwards.length ? forwards : backwards);
+        const regroupedRuns = new Set<number>();
+        let previous = -1;
+        features.forEach((feature, at) => {
+            if (moved.has(feature)) return;
+            const wasJoined = survivors[previous]?.run === survivors[at].run;
+            const isJoined = features[previous]?.run === feature.run;
+            if (wasJoined !== isJoined) regroupedRuns.add(feature.run);
+            previous = at;
+        });
+        return features.filter((feature) => moved.has(feature) || regroupedRuns.has(feature.run));
+    }
+}
+
+function areOfOneGroup(a: HeightLayer, b: HeightLayer): boolean {
+    return a.kind === "bed" && b.kind === "bed" && a.group === b.group;
+}
+
+/** The features to leave out, so that the places of the rest rise (with a `direction` of 1) or fall (with -1). */
+function outOfOrder(features: readonly Feature[], direction: number): Feature[] {
+    let reached = -Infinity;
+    return features.filter(({ place }) => {
+        reached = Math.max(reached, direction * place);
+        return direction * place < reached;
+    });
+}
+
+/**
+ * Two runs of one group are parted by some other feature, which may lie far from here. They must stay apart without it, or windows
+ * would disagree, so the later run's beds are given another group.
+ */
+function layersOf(entries: readonly Entry[]): HeightLayer[] {
+    const layers: HeightLayer[] = [];
+    let isRenamed = false;
+    entries.forEach(({ layer, feature }, at) => {
+        if (at > 0 && feature.run !== entries[at - 1].feature.run) isRenamed = areOfOneGroup(layers[at - 1], layer);
+        layers.push(isRenamed && layer.kind === "bed" ? { ...layer, group: -1 - layer.group } : layer);
+    });
+    return layers;
+}
