@@ -2,7 +2,7 @@
 // map, or the far background swamps the blur and shadows turn thin and hard. So only texels that hold a caster are averaged, and the
 // share that holds none is kept beside the depth, in the same float:
 //   value = 2 * (share with no caster, in 31sts) + depth, with depth from 0 to 1
-// A caster's own depth is such a value already, and the map is cleared to EMPTY.
+// A caster's own depth is such a value already, and the map is cleared to EMPTY_COLOR.
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Engine } from "@babylonjs/core/Engines/engine.js";
@@ -11,14 +11,11 @@ import "@babylonjs/core/Engines/thinEngine.scissor.js";
 import { EffectRenderer, EffectWrapper } from "@babylonjs/core/Materials/effectRenderer.js";
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
-import { Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { bindInternalTexture } from "../babylon/materials.js";
 import { toLanguage } from "../babylon/shaderDialect.js";
 import { watchShader } from "../material/shaderLifetime.js";
 import { BLUR_RADIUS, declareMap } from "../material/sunLight.js";
 import type { TexelArea } from "./coveredAreas.js";
-
-export const EMPTY_COLOR = new Color4(62.5, 0, 0, 1);
 
 /** The scratch texture grows in steps of this many texels. */
 const SCRATCH_STEP = 128;
@@ -27,11 +24,6 @@ const SCRATCH_STEP = 128;
 const MARGIN = BLUR_RADIUS + 1;
 const EVERY_TEXEL: TexelArea = { left: 0, right: Infinity, bottom: 0, top: Infinity };
 const WHOLE_MAP = { whole: EVERY_TEXEL, parts: [EVERY_TEXEL] };
-
-/** Glow layers and other effects can leave blending on, which would mix depths, and is an error on WebGPU. */
-export function stopBlending(engine: AbstractEngine): void {
-    engine.setAlphaMode(Constants.ALPHA_DISABLE);
-}
 
 /** The first pass reads what the casters wrote, which depth clamping can leave below 0. */
 function blurShader(isFirstPass: boolean, isArray: boolean, isWgsl: boolean): string {

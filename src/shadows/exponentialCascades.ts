@@ -13,7 +13,8 @@ import type { SunShadows } from "../material/shadowReceiver.js";
 import { cameraOf, maxDistanceOf, refreshReceivers } from "../babylon/shadows.js";
 import type { BakedShadow } from "../material/bakedShadow.js";
 import { Cascade } from "./cascade.js";
-import { EMPTY_COLOR, ExponentialBlur, stopBlending } from "./exponentialBlur.js";
+import { BlurLoader } from "./blurLoader.js";
+import { EMPTY_COLOR, stopBlending } from "./mapClearing.js";
 import { exponentFor, UniformRows, writeMapRows, writeRow, writeValues } from "./shadowUniforms.js";
 import type { StaticMeshMap } from "./staticMeshMap.js";
 import { CASCADE_ROW, MAX_CASCADES } from "../material/sunLight.js";
@@ -49,7 +50,7 @@ export abstract class ExponentialCascades extends FloatCascadedShadowGenerator i
     public _staticMeshes: StaticMeshMap | undefined;
     /** @internal The light's direction in this frame, as a unit vector. */
     public readonly _direction = new Vector3();
-    protected readonly _blur: ExponentialBlur | undefined;
+    protected readonly _blur: BlurLoader | undefined;
     private readonly _rows = new UniformRows("terrainCascades", CASCADE_ROW.count, this._hostScene, (rows) =>
         this._writeRows(rows),
     );
@@ -64,12 +65,21 @@ export abstract class ExponentialCascades extends FloatCascadedShadowGenerator i
         super(mapSize, light, true);
         exposeSettings(this, SHADOW_SETTINGS, settings, () => {});
         this._casterSources = displaced instanceof ExponentialCascades ? displaced._casterSources : new Set();
-        if (this._hasFloatTargets) this._blur = new ExponentialBlur(this._hostScene.getEngine(), true);
+        if (this._hasFloatTargets) this._blur = new BlurLoader(this._hostScene.getEngine(), true);
     }
 
     /** False where the device cannot render to float textures, or another filter was chosen. Babylon's own filter is used then. */
     public get isExponential(): boolean {
         return this._hasFloatTargets && this.usePercentageCloserFiltering;
+    }
+
+    /** @internal False while there are casters, and the blur cannot run yet. */
+    public get _isBlurReady(): boolean {
+        const map = this.getShadowMap();
+        if (!map) return true;
+        // With no list, every mesh of the scene casts.
+        if (map.renderList?.length !== 0) this._blur?.load();
+        return this._blur?.isReady ?? true;
     }
 
     /** @internal */
@@ -140,10 +150,12 @@ export abstract class ExponentialCascades extends FloatCascadedShadowGenerator i
             else stockClear(engine, event);
         });
         map.onAfterUnbindObservable.add(() => {
-            for (let index = 0; index < this.numCascades && this.isExponential && this._blur!.isReady; index++) {
+            const blur = this._blur?.loaded;
+            for (let index = 0; index < this.numCascades && this.isExponential; index++) {
                 const cascade = this._layers[index];
                 if (cascade.casters.length === 0) continue;
-                this._blur!.run(map, index, exponentFor(cascade, this.exponent), this.softness, cascade.findCoveredAreas());
+                const areas = cascade.findCoveredAreas();
+                if (blur?.isReady) blur.run(map, index, exponentFor(cascade, this.exponent), this.softness, areas);
             }
         });
     }
@@ -161,11 +173,12 @@ export abstract class ExponentialCascades extends FloatCascadedShadowGenerator i
         // A cascade that is no longer used would keep its last casters from the collector.
         for (let index = this.numCascades; index < MAX_CASCADES; index++) this._layers[index].casters.length = 0;
         this._isInUse = now < this._usedAt + KEEP_MS;
+        if (this._isInUse) this._blur?.load();
         const size = this._isInUse ? this.mapSize : 1;
         if (size === this.getShadowMap()!.getRenderSize()) return;
         this._resizeTextures(size);
         this._clearLayersAgain();
-        this._blur?.freeScratch();
+        this._blur?.loaded?.freeScratch();
     }
 
     private _writeRows(rows: Float32Array): void {

@@ -8,7 +8,8 @@ import { FloatShadowGenerator } from "../babylon/floatShadowGenerators.js";
 import { watchShader } from "../material/shaderLifetime.js";
 import { renderWithThisCamera } from "../babylon/shadows.js";
 import { isDrawn } from "./cascade.js";
-import { EMPTY_COLOR, ExponentialBlur, stopBlending } from "./exponentialBlur.js";
+import { BlurLoader } from "./blurLoader.js";
+import { EMPTY_COLOR, stopBlending } from "./mapClearing.js";
 import { exponentFor, type MapFrame } from "./shadowUniforms.js";
 
 const SOFTNESS = 0.25;
@@ -33,7 +34,7 @@ export class StaticMeshMap {
     public isValid = false;
     /** A light of its own, outside the scene, since Babylon keeps a map's projection on the light. */
     private readonly _light: DirectionalLight;
-    private readonly _blur: ExponentialBlur;
+    private readonly _blur: BlurLoader;
     private _isStale = true;
     private _exponent = 1;
     /** A hash of the casters that were shown when it was drawn. */
@@ -56,7 +57,8 @@ export class StaticMeshMap {
         this.generator.bias = 0;
         this.generator.onBeforeShadowMapRenderObservable.add(watchShader);
         this.texture = this.generator.getShadowMap()!;
-        this._blur = new ExponentialBlur(_scene.getEngine(), false);
+        this._blur = new BlurLoader(_scene.getEngine(), false);
+        this._blur.load();
         this.texture.onClearObservable.clear();
         this.texture.onClearObservable.add((engine) => {
             stopBlending(engine);
@@ -67,7 +69,7 @@ export class StaticMeshMap {
             // This also fires whenever Babylon is asked whether the map is ready.
             if (!this._needsBlur) return;
             this._needsBlur = false;
-            this._blur.run(this.texture, 0, exponentFor(this.frame, this._exponent), SOFTNESS);
+            this._blur.loaded?.run(this.texture, 0, exponentFor(this.frame, this._exponent), SOFTNESS);
             this._blurredAt = performance.now();
             this.frame.transform.copyFrom(this.generator.getTransformMatrix());
             this.isValid = true;
@@ -118,7 +120,7 @@ export class StaticMeshMap {
     /** Under a sun that stands still, the blur's texture would be a third of the memory and never be used again. */
     public freeIdleMemory(): void {
         if (this._blurredAt === undefined || performance.now() < this._blurredAt + KEEP_SCRATCH_MS) return;
-        this._blur.freeScratch();
+        this._blur.loaded?.freeScratch();
         this._blurredAt = undefined;
     }
 

@@ -52,7 +52,7 @@ export class TerrainShadowGenerator extends ExponentialCascades {
     private readonly _hostCasters: HostCasters;
     private readonly _readiness = {
         isReady: (): boolean =>
-            (this._blur?.isReady ?? true) &&
+            this._isBlurReady &&
             (this._staticMeshes?.isReady ?? true) &&
             [...this._casterSources].every(({ staticShadow }) => staticShadow?.isReady ?? true),
     };

@@ -73,7 +73,7 @@ export class TerrainShadows implements CasterSource {
     }
 
     public get isSettled(): boolean {
-        return this.staticShadow?.isSettled ?? true;
+        return this.generator._isBlurReady && (this.staticShadow?.isSettled ?? true);
     }
 
     /** The static shadow that the terrain will have once it has ground, which lets its shaders compile beforehand. */
