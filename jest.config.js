@@ -4,6 +4,7 @@ export default {
     testEnvironment: "<rootDir>/__tests__/support/environment.cjs",
     roots: ["<rootDir>/__tests__", "<rootDir>/src"],
     globalSetup: "<rootDir>/__tests__/support/globalSetup.js",
+    testSequencer: "<rootDir>/__tests__/support/sequencer.cjs",
     testMatch: ["**/*.test.ts"],
     testTimeout: 240_000,
     // A browser test keeps little more than one core busy, so even two cores do better with two at a time.
