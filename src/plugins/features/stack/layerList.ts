@@ -20,8 +20,6 @@ export type FeatureFilter = (feature: LayerChange) => boolean;
 interface Feature extends LayerChange {
     place: number;
     readonly entries: Entry[];
-    /** Features that follow each other, and whose beds are of one group, have the same run. */
-    run: number;
 }
 
 interface Entry {
@@ -53,7 +51,7 @@ export class LayerList {
     /** Returns the layers, old and new, outside whose boxes no height changes. */
     public change(changes: readonly LayerChange[]): HeightLayer[] {
         const changed: (readonly HeightLayer[])[] = [];
-        const before = this._ordered.map(({ id, run }) => ({ id, run }));
+        const before = this._ordered.map(({ id }) => id);
         for (const change of changes) {
             const old = this._features.get(change.id);
             const hasCrossedSculpting = old !== undefined && old.place < 0 !== change.place < 0;
@@ -80,7 +78,7 @@ export class LayerList {
         for (const entry of old?.entries ?? []) this._index.delete(entry);
         this._features.delete(id);
         if (layers.length === 0) return;
-        const feature: Feature = { id, place, layers, entries: [], run: 0 };
+        const feature: Feature = { id, place, layers, entries: [] };
         layers.forEach((layer, order) => feature.entries.push({ box: layer.box, layer, feature, order }));
         for (const entry of feature.entries) this._index.add(entry);
         this._features.set(id, feature);
@@ -88,32 +86,14 @@ export class LayerList {
 
     private _putInOrder(): void {
         this._ordered = [...this._features.values()].sort((a, b) => a.place - b.place);
-        let previous: Feature | undefined;
-        for (const feature of this._ordered) {
-            const isOnSameSide = previous !== undefined && previous.place < 0 === feature.place < 0;
-            const isJoined = isOnSameSide && areOfOneGroup(previous!.layers.at(-1)!, feature.layers[0]);
-            feature.run = (previous?.run ?? 0) + Number(!isJoined);
-            previous = feature;
-        }
     }
 
-    /** Enough features that, of any two which have changed order, or whose beds have joined or parted, one is among them. */
-    private _rearrangedSince(before: readonly { id: string; run: number }[]): Feature[] {
-        const survivors = before.filter(({ id }) => this._features.has(id));
-        const features = survivors.map(({ id }) => this._features.get(id)!);
+    /** Enough features that, of any two which have changed order, one is among them. */
+    private _rearrangedSince(before: readonly string[]): Feature[] {
+        const features = before.flatMap((id) => this._features.get(id) ?? []);
         const forwards = outOfOrder(features, 1);
         const backwards = outOfOrder(features.toReversed(), -1);
-        const moved = new Set(forwards.length <= backwards.length ? forwards : backwards);
-        const regroupedRuns = new Set<number>();
-        let previous = -1;
-        features.forEach((feature, at) => {
-            if (moved.has(feature)) return;
-            const wasJoined = survivors[previous]?.run === survivors[at].run;
-            const isJoined = features[previous]?.run === feature.run;
-            if (wasJoined !== isJoined) regroupedRuns.add(feature.run);
-            previous = at;
-        });
-        return features.filter((feature) => moved.has(feature) || regroupedRuns.has(feature.run));
+        return forwards.length <= backwards.length ? forwards : backwards;
     }
 }
 
@@ -130,15 +110,12 @@ function outOfOrder(features: readonly Feature[], direction: number): Feature[] 
     });
 }
 
-/**
- * Two runs of one group are parted by some other feature, which may lie far from here. They must stay apart without it, or windows
- * would disagree, so the later run's beds are given another group.
- */
+/** The beds of two features are never one bed. Where they follow each other with one group, the later is given another group. */
 function layersOf(entries: readonly Entry[]): HeightLayer[] {
     const layers: HeightLayer[] = [];
     let isRenamed = false;
     entries.forEach(({ layer, feature }, at) => {
-        if (at > 0 && feature.run !== entries[at - 1].feature.run) isRenamed = areOfOneGroup(layers[at - 1], layer);
+        if (at > 0 && feature !== entries[at - 1].feature) isRenamed = areOfOneGroup(layers[at - 1], layer);
         layers.push(isRenamed && layer.kind === "bed" ? { ...layer, group: -1 - layer.group } : layer);
     });
     return layers;
