@@ -2,7 +2,7 @@ import { Listeners } from "./listeners.js";
 import type { Box, Extent } from "./box.js";
 
 /**
- * What changed: `"shape"` is heights, holes or blocks; `"paint"` is painted soil or tint; `"rules"` is the soil rules; and
+ * What changed: `"shape"` is heights, holes or blocks; `"paint"` is painted soil or tint, or a feature's outline; `"rules"` is the soil rules; and
  * `"replaced"` is all the ground, as after `regenerateAsync`.
  */
 export type GroundChangeKind = "shape" | "paint" | "rules" | "replaced";
@@ -14,6 +14,8 @@ export interface GroundChange {
     readonly boxes: readonly Extent[];
     /** After a heightfield's shape has changed: about how many metres the edits there have raised or lowered it, at most. */
     readonly rise?: number;
+    /** The outlines of features have changed in the boxes. Plants that keep a distance from them are affected farther out. */
+    readonly isOfMarks?: boolean;
 }
 
 /** How a ground and its editors report changes. */

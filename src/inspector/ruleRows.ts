@@ -4,6 +4,7 @@ import { button, type InspectorRow } from "../terrain/inspectorRows.js";
 import type { TerrainContext } from "../terrain/plugin.js";
 
 const NONE = "…";
+const ANYWHERE = "(anywhere)";
 
 /** The minimum, maximum and step of each condition's sliders. A slider at either end means no limit on that side. */
 function rangesOf({ renderer }: TerrainContext): Record<(typeof AXES)[number], number[]> {
@@ -16,11 +17,23 @@ function rangesOf({ renderer }: TerrainContext): Record<(typeof AXES)[number], n
         flow: [0, 1, 0.01],
         sediment: [0, 1, 0.01],
         noise: [0, 1, 0.01],
+        roadDistance: [0, 200, 0.5],
+        waterDistance: [0, 200, 0.5],
     };
 }
 
 function costlySlider(label: string, value: number, range: number[], change: (value: number) => void): InspectorRow {
     return { kind: "slider", label, value, range, isCostly: true, change };
+}
+
+/** A choice among the terrain's areas, and the one that the rule names. There is no row if there is nothing to choose. */
+function areaRows(terrain: TerrainSystem, { area }: SoilRule, change: (area: string | undefined) => void): InspectorRow[] {
+    const features = terrain.features ?? [];
+    const names = features.flatMap(({ options }) => (options.kind === "area" ? [options.name] : []));
+    const choices = [...new Set([ANYWHERE, ...names, area ?? ANYWHERE])];
+    if (choices.length === 1) return [];
+    const value = area ?? ANYWHERE;
+    return [{ kind: "choice", label: "Area", value, choices, change: (name) => change(name === ANYWHERE ? undefined : name) }];
 }
 
 /** The index of the rule that is selected in each terrain's pane. */
@@ -67,6 +80,7 @@ export function ruleRows(context: TerrainContext): InspectorRow[] {
         },
         { kind: "choice", label: "Soil", value: rule.soil, choices: names, change: (soil) => set({ soil }) },
         ...conditions,
+        ...areaRows(terrain, rule, (area) => set({ area })),
         {
             kind: "choice",
             label: "Conditions",

@@ -4,6 +4,7 @@ import { copyData } from "../core/copyData.js";
 import type { Paint } from "../core/edit/dabs.js";
 import type { Ground } from "../core/ground/ground.js";
 import { defaultRulesFor } from "../core/soil/defaultRules.js";
+import type { TerrainMarks } from "../core/scatter/terrainMarks.js";
 import type { LayerReaders } from "../core/soil/layerReaders.js";
 import { checkRules, type SoilRule } from "../core/soil/rules.js";
 import type { MapImage, SoilLook, SoilMap, SoilPlan } from "../core/soil/soilPlan.js";
@@ -38,6 +39,8 @@ export class TerrainSoils {
     /** Plugins change it through `paintLayerOf`. */
     public readonly paint: Paint = { dabs: new Float64Array(), removals: 0 };
     public readonly readers: LayerReaders = {};
+    /** The outlines of the features, once there are any. */
+    declare public marks?: TerrainMarks;
     /** The rules are those that suit the built-in soils to this ground, which a save need not hold. */
     public hasDefaultRules = false;
     /** Makes the default rules. */
@@ -130,6 +133,7 @@ export class TerrainSoils {
             maps: this._maps,
             colorMap: this._colorMap,
             paint: this.paint,
+            markSource: this.marks,
         };
     }
 

@@ -70,7 +70,8 @@ function jobsFor(request: PlacementRequest, field: EditableField, soils: SoilQue
         across.map(([x, width]) => (): PlacementJob => {
             const part = { x, z, width, depth };
             const plan = planFor(request.rule.soilShares ? soils.plan : { ...soils.plan, maps: [] }, part, 0);
-            const job = { request, part, lattice, plan, cellsPerTexel: soils.cellsPerTexel };
+            // A job's arrays are moved to its worker, so each job needs its own.
+            const job = { request: structuredClone(request), part, lattice, plan, cellsPerTexel: soils.cellsPerTexel };
             if (!field.readWindow && field.edits.size === 0) return job;
             const samples = windowRound(part, lattice, soils.cellsPerTexel);
             if (!field.readWindow) return { ...job, edits: editsIn(field.edits, rangeOf(samples)) };

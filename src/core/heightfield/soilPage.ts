@@ -4,7 +4,9 @@
 //   the low 2 bits of a texel's bytes, red's lowest, make a byte: its soil's id in bits 0 to 4, and 3 bits of the third id above
 // The third soil has the weight that is left. Any soil so blends with any other, at two fetches.
 // The page is one image, which takes one texture unit: the cells fill its left two thirds, and the tint its right third.
+// The tint's alpha is the share of a colour map. Where there is none, it says how much to sharpen the weights, as at a road's edge.
 import { Appearance } from "../soil/appearance.js";
+import { createValues } from "../soil/placeBlock.js";
 import { addWeights, type SoilMixer } from "../soil/soilMixer.js";
 import type { Page, PageImage, SoilLayer } from "../tree/chunkData.js";
 import { copyImage } from "./copyImage.js";
@@ -36,13 +38,15 @@ export function bakeSoilParts(sites: Sites, mixer: SoilMixer): SoilParts {
     const present = new Int32Array(size * size);
     const tint = new Int32Array(size * size);
     const look = new Appearance(mixer, true);
+    const sharpness = createValues();
+    if (!mixer.plan.colorMap) mixer.sharpness = sharpness;
     mixPage(sites, mixer, (first) => {
         look.read();
         const { count, columns } = mixer.block;
         for (let place = 0; place < count; place++) {
             const texel = first + ((place / columns) | 0) * (size - columns) + place;
             present[texel] = addWeights(mixer, place, weights, texel * soils);
-            tint[texel] = look.tints[place];
+            tint[texel] = look.tints[place] | (sharpness[place] << 24);
         }
     });
     return {

@@ -5,6 +5,7 @@ import { PatchNoise } from "../soil/patchNoise.js";
 import type { Area } from "../soil/soilPlan.js";
 import type { Point } from "../point.js";
 import { DRAW, forEachCandidate, type Candidate } from "./candidates.js";
+import { MarkShares } from "./markShares.js";
 import type { Band, PlacementRequest, PlacementRule } from "./placement.js";
 
 const DEGREES = 180 / Math.PI;
@@ -22,13 +23,16 @@ export function placeObjects(request: PlacementRequest, surface: Surface, part: 
     return Float32Array.from(values);
 }
 
-/** Visits the candidates that the rule's clumps do not rule out, each with its chance before the ground is asked. */
+/** Visits the candidates that clumps and features do not rule out, each with its chance before the ground is asked. */
 export function forEachInClumps(request: PlacementRequest, visit: (candidate: Candidate, chance: number) => void): void {
-    const { clumps } = request.rule;
+    const { clumps, marks } = request.rule;
+    const markShares = marks && new MarkShares(marks, request.marks);
     const noise = clumps && new PatchNoise(clumps.size, clumps.key);
     forEachCandidate(request, (candidate) => {
-        const chance = noise ? shareIn(clumps, 0.5 + 0.5 * noise.at(candidate.x, candidate.z)) : 1;
-        if (candidate.random(DRAW.keep) < chance) visit(candidate, chance);
+        const luck = candidate.random(DRAW.keep);
+        let chance = noise ? shareIn(clumps, 0.5 + 0.5 * noise.at(candidate.x, candidate.z)) : 1;
+        if (markShares && luck < chance) chance *= markShares.at(candidate.x, candidate.z);
+        if (luck < chance) visit(candidate, chance);
     });
 }
 

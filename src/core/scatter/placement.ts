@@ -1,5 +1,7 @@
 import type { Range } from "../soil/rules.js";
 import type { Area } from "../soil/soilPlan.js";
+import type { MarkFields } from "../soil/markField.js";
+import type { MarkRule } from "./markRule.js";
 import { Box, type Extent } from "../box.js";
 
 /** A range, and how far beyond it objects thin out to none. */
@@ -19,6 +21,8 @@ export interface PlacementRule {
     slope: Band;
     height: Band;
     clumps: (Band & { size: number; key: number }) | undefined;
+    /** Left out, features count for nothing. */
+    marks?: MarkRule;
     scale: Range;
     /** Radians. */
     yaw: Range;
@@ -34,6 +38,8 @@ export interface PlacementRequest {
     tier: number;
     /** Takes in all higher tiers too. */
     isTop: boolean;
+    /** The features round the area that the rule asks about, if there are any. */
+    marks?: MarkFields;
 }
 
 /** Where each value is in an object's record. */

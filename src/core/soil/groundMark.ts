@@ -4,14 +4,18 @@ import type { Extent } from "../box.js";
 export interface GroundMark {
     /** Holds the whole shape, seen from above. */
     readonly box: Extent;
-    readonly role: "road" | "water" | "site" | "area";
-    /** A line has x, z and a half width for each of its points. A polygon has x1, z1, x2, z2 for each edge of all its rings. */
+    /** A bridge's span counts as no road. It only keeps scattered objects from standing through its deck. */
+    readonly role: "bridge" | "road" | "water" | "site" | "area";
+    /**
+     * A line has x, z and a half width for each of its points. A polygon has x1, z1, x2, z2 for each edge of all its rings, which
+     * are closed. It can be simplified for far ground where each edge starts at the end of the one before.
+     */
     readonly shape: "line" | "polygon";
     readonly numbers: Float64Array;
     /** The name of the soil that it lays, if any. */
     readonly soil?: string;
     /** An area's name. */
     readonly name?: string;
-    /** Metres over which an area, or the soil, fades out. Left out, the edge is as crisp as the texels allow. */
+    /** Metres over which an area fades out inside its outline, or the soil outside it. Left out, the edge is crisp. */
     readonly edge?: number;
 }

@@ -48,7 +48,7 @@ export class PlaceBlock {
     public bendReach = 0.5;
     /** Increases with each move, so that noise is computed once for a block. */
     public serial = 0;
-    /** The values on each of `AXES` except noise. Whoever writes one also measures it. */
+    /** The values on each of `AXES` up to noise. Whoever writes one also measures it. Features near the block add later axes. */
     public readonly site = Array.from({ length: 5 }, () => new BlockValues());
     /** Whoever makes the block larger sets this to `interpolateNoise`, which code for single places then need not download. */
     public interpolate: ((noise: PatchNoise, block: PlaceBlock) => void) | undefined;

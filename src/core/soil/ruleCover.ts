@@ -53,7 +53,7 @@ export class RuleCover {
         const { block } = soils;
         for (const border of this._borders) {
             if (border.axis === NOISE_AXIS) this._noise!.read(block);
-            const values = block.site[border.axis] ?? this._noise;
+            const values = block.site[border.axis] ?? (border.axis === NOISE_AXIS ? this._noise! : NO_FEATURE);
             // Most blocks are too far from a border for its raggedness to matter, and then that is not computed.
             if (!reaches(border, values, ANY_NOISE)) return;
             if (!border.isCrossed || border.wander === 0) continue;
@@ -76,6 +76,7 @@ export class RuleCover {
 
 type ValueRange = Pick<BlockValues, "least" | "greatest">;
 
+const NO_FEATURE: ValueRange = { least: Infinity, greatest: Infinity };
 const ANY_NOISE: ValueRange = { least: -1, greatest: 1 };
 
 /** Whether a border lets the soil show anywhere in a block with these ranges. Also sets `isCrossed`. */

@@ -19,10 +19,20 @@ export interface Conditions<Value> {
     sediment?: Value;
     /** A smooth pattern from 0 to 1, about half of it above 0.5, for patches. */
     noise?: Value;
+    /** Metres from the edge of the nearest road, negative on it. A range from 0 takes in the road itself. */
+    roadDistance?: Value;
+    /** Likewise from the nearest lake or river. The sea does not count. */
+    waterDistance?: Value;
+}
+
+/** What rules, scatter and grass can all ask about features. */
+export interface MarkConditions extends Pick<Conditions<Range>, "roadDistance" | "waterDistance"> {
+    /** Keeps to the area features of this name. While there is none, the condition holds nowhere. */
+    area?: string;
 }
 
 /** Lays a soil where all the given conditions hold. Later rules lie over earlier ones. */
-export interface SoilRule extends Conditions<Range> {
+export interface SoilRule extends Conditions<Range>, MarkConditions {
     soil: string;
     /** How far beyond each range the soil fades out. Defaults: 1°, 0.5 m, 0.005 for curvature, and 0.02 for the rest. */
     blend?: Conditions<number>;
@@ -34,12 +44,15 @@ export interface SoilRule extends Conditions<Range> {
     strength?: number;
 }
 
-export const AXES = ["slope", "height", "curvature", "flow", "sediment", "noise"] as const;
-const DEFAULT_BLEND = { slope: 1, height: 0.5, curvature: 0.005, flow: 0.02, sediment: 0.02, noise: 0.02 };
+export const AXES = ["slope", "height", "curvature", "flow", "sediment", "noise", "roadDistance", "waterDistance"] as const;
+/** For each of `AXES`. */
+const DEFAULT_BLENDS = [1, 0.5, 0.005, 0.02, 0.02, 0.02, 0.5, 0.5];
 /** The full range of each bounded condition. A rule's range that reaches an end has no border there for `ragged` to move. */
 const SCALES: Conditions<Range> = { slope: [0, 90], flow: [0, 1], sediment: [0, 1], noise: [0, 1] };
-const OTHER_KEYS = ["soil", "blend", "ragged", "noiseSize", "strength"];
+const OTHER_KEYS = ["soil", "area", "blend", "ragged", "noiseSize", "strength"];
 const MAX_RULES = 255;
+/** The greatest finite end of a range of distances, in metres. */
+const MAX_DISTANCE = 1000;
 
 /** A checked rule, as plain numbers. */
 export interface PlainRule {
@@ -47,7 +60,8 @@ export interface PlainRule {
     strength: number;
     ragged: number;
     noiseSize: number;
-    /** In the order of `AXES`, so that noise, the costliest, comes last. */
+    area?: string;
+    /** In the order of `AXES`, so that the cheap ones come before noise. A test of the area comes last, on an axis beyond those. */
     tests: { axis: number; from: number; to: number; blend: number }[];
 }
 
@@ -58,6 +72,24 @@ export function indexOfSoil(name: unknown, soilNames: readonly string[], user: s
             `${user} names the unknown soil ${describe(name)}. The soils are ${soilNames.map(describe).join(", ")}.`,
         );
     return index;
+}
+
+export function checkRange(title: string, name: string, range: unknown): Range {
+    const [from, to] = Array.isArray(range) && range.length === 2 ? range : [];
+    const refuse = (expected: string): never => {
+        throw new TerrainError(`${title}: ${name} must ${expected}; got ${describe(range)}.`);
+    };
+    if (typeof from !== "number" || typeof to !== "number" || !(from <= to))
+        refuse("be [from, to], with from no greater than to");
+    if (!name.endsWith("Distance")) return [from, to];
+    if ([from, to].some((end) => Number.isFinite(end) && Math.abs(end) > MAX_DISTANCE))
+        refuse(`have ends that are within ${MAX_DISTANCE} m or infinite`);
+    return [from || -Infinity, to];
+}
+
+export function checkAreaName(title: string, area: unknown): string | undefined {
+    if (area === undefined || typeof area === "string") return area;
+    throw new TerrainError(`${title}: area must be a name; got ${describe(area)}.`);
 }
 
 export function checkRules(rules: readonly SoilRule[], soilNames: readonly string[]): PlainRule[] {
@@ -78,22 +110,21 @@ export function checkRules(rules: readonly SoilRule[], soilNames: readonly strin
         const tests = AXES.flatMap((name, axis) => {
             const range = rule[name];
             if (range === undefined) return [];
-            const [from, to] = Array.isArray(range) && range.length === 2 ? range : [];
-            if (typeof from !== "number" || typeof to !== "number" || !(from <= to)) {
-                throw new TerrainError(
-                    `${title}: ${name} must be [from, to], with from no greater than to; got ${describe(range)}.`,
-                );
-            }
+            const [from, to] = checkRange(title, name, range);
             const [least, most] = SCALES[name] ?? [-Infinity, Infinity];
             return {
                 axis,
                 from: from <= least ? -Infinity : from,
                 to: to >= most ? Infinity : to,
-                blend: Math.max(number(`blend.${name}`, rule.blend?.[name] ?? DEFAULT_BLEND[name], 0, 1e6), 1e-6),
+                blend: Math.max(number(`blend.${name}`, rule.blend?.[name] ?? DEFAULT_BLENDS[axis], 0, 1e6), 1e-6),
             };
         });
+        const area = checkAreaName(title, rule.area);
+        // An area fades out as its field goes from -0.5 to 0.5.
+        if (area !== undefined) tests.push({ axis: AXES.length + index, from: -Infinity, to: -0.5, blend: 1 });
         return {
             soil,
+            area,
             tests,
             strength: number("strength", rule.strength ?? 1, 0, 1),
             ragged: number("ragged", rule.ragged ?? 0, 0, 100),

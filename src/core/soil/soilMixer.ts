@@ -1,5 +1,6 @@
 import type { PaintReader } from "../edit/paintReader.js";
 import type { LayerReaders } from "./layerReaders.js";
+import type { MarkCover } from "./markCover.js";
 import { PatchNoise } from "./patchNoise.js";
 import { BLOCK_PLACES, createValues, PlaceBlock } from "./placeBlock.js";
 import { NOISE_TOLERANCE, RuleCover } from "./ruleCover.js";
@@ -9,7 +10,7 @@ import { fill, SoilWeights } from "./soilWeights.js";
 /** Metres across the largest bends of a ragged border. */
 const RAGGED_SIZE = 60;
 
-/** Combines paint, maps and rules into the soils' weights. Set `block` before each `mix`; one instance serves every block. */
+/** Combines paint, features, maps and rules into the soils' weights. Set `block` before each `mix`; one instance serves every block. */
 export class SoilMixer extends SoilWeights {
     /** After `mix`, what paint and maps multiply red, green and blue by at each place, if `isTinted`. */
     public readonly tint = [0, 1, 2].map(createValues);
@@ -20,11 +21,14 @@ export class SoilMixer extends SoilWeights {
     public readonly followsSlope: boolean;
     /** For each of `AXES`, whether the result or its appearance depends on it. The others need not be set in `block`. */
     public readonly needs: boolean[] = [];
-    /** Is called while the weights and the tint are those of paint alone. */
+    /** A soil page sets this array. `mix` then writes, for each place, how much the shader is to sharpen the weights. */
+    public sharpness: Float64Array | undefined;
+    /** Is called while the tint is that of paint alone, and only paint and features have covered the ground. */
     public afterPaint: (() => void) | undefined;
     private readonly _hasTiles: boolean;
     private readonly _covers: RuleCover[];
     private readonly _allRules: number[];
+    private readonly _marks: MarkCover | undefined;
     private _paint: PaintReader | undefined;
 
     public constructor(
@@ -35,6 +39,7 @@ export class SoilMixer extends SoilWeights {
         const mostRagged = Math.max(2, ...plan.rules.map(({ ragged }) => ragged));
         const raggedness = new PatchNoise(RAGGED_SIZE, 0, NOISE_TOLERANCE / mostRagged);
         this._covers = plan.rules.map((rule) => new RuleCover(rule, raggedness));
+        if (plan.marks ?? plan.markSource) this._marks = new _readers.MarkCover!(this);
         this._allRules = [...plan.rules.keys()].reverse();
         this.hasSplat = plan.maps.some(({ kind }) => kind !== "tiles");
         this._hasTiles = plan.maps.some(({ kind }) => kind === "tiles");
@@ -61,6 +66,7 @@ export class SoilMixer extends SoilWeights {
         this.isTinted = hasPaint || this._hasTiles || this.block.count === 1;
         if (this.isTinted) for (const channel of this.tint) fill(channel, this.block.count, 1);
         if (hasPaint) this._layPaint();
+        this._marks?.start();
         this.afterPaint?.();
     }
 
@@ -69,6 +75,7 @@ export class SoilMixer extends SoilWeights {
         const rules = this._candidates();
         for (let index = 0; index < rules.length && this.uncoveredPlaces > 0; index++) this._covers[rules[index]].layOn(this);
         this.cover(0, 1);
+        this._marks?.finish();
     }
 
     /** The indices of the rules to try, topmost first. A block's ranges rule most of them out at little cost for each place. */

@@ -1,5 +1,6 @@
 import { paintIn, type Paint } from "../edit/dabs.js";
 import { Box } from "../box.js";
+import type { MarkFields } from "./markField.js";
 import type { PlainRule } from "./rules.js";
 
 /** An id takes five bits in a soil page. */
@@ -49,6 +50,18 @@ export interface SoilPlan {
     colorMap?: MapImage[];
     /** Paint lies over both maps and rules. */
     paint?: Paint;
+    /** The soils of features lie under paint, and over maps and rules. Only the main thread has their source. */
+    markSource?: MarkSource;
+    /** What a job has in place of the source. */
+    marks?: MarkFields;
+}
+
+/** The outlines of a terrain's features. */
+export interface MarkSource {
+    /** Gives a job's copy of a plan the marks that it needs in an area, and suits its rules to texels of this many metres. */
+    cutPlan(plan: SoilPlan, area: Area, texel: number): SoilPlan;
+    /** The marks that a plan needs at one place. */
+    cutAround(plan: SoilPlan, x: number, z: number): MarkFields;
 }
 
 /** Pixels beyond an area that filtering can reach. */
@@ -57,7 +70,8 @@ const FILTER_REACH = 2;
 /** Copies a plan, with its maps and paint cropped to `area` and its maps downsampled to texels that are `texel` metres wide. */
 export function planFor(plan: SoilPlan, area: Area, texel: number): SoilPlan {
     const paint = plan.paint && paintIn(plan.paint, new Box(area.x, 0, area.z, area.x + area.width, 0, area.z + area.depth));
-    return { ...plan, maps: plan.maps.map((map) => cutMap(map, area, texel)), colorMap: plan.colorMap && [], paint };
+    const copy = { ...plan, maps: plan.maps.map((map) => cutMap(map, area, texel)), colorMap: plan.colorMap && [], paint };
+    return plan.markSource?.cutPlan(copy, area, texel) ?? copy;
 }
 
 /** The part of a colour map that covers an area, from the coarsest level whose pixels are at most `texel` metres wide. */

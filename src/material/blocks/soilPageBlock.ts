@@ -66,6 +66,9 @@ export class SoilPageBlock extends ShaderBlock {
             ${tint} = soilTint.rgb * 1.9922;
             #ifdef TERRAIN_COLOR_MAP
             terrainMapShare = soilTint.a;
+            #else
+            vec3 soilLeft = max(${weights} - vec3(soilTint.a * max(max(soilShares.x, soilShares.y), ${weights}.z)), vec3(0.0));
+            ${weights} = soilLeft / (soilLeft.x + soilLeft.y + soilLeft.z);
             #endif
         }
         #endif

@@ -5,8 +5,10 @@ import { mixPage } from "../../core/heightfield/mixPage.js";
 import { PageGrid } from "../../core/heightfield/pageGrid.js";
 import { degreesOf, Sites } from "../../core/heightfield/sites.js";
 import type { PlacementRule } from "../../core/scatter/placement.js";
+import { MarkShares } from "../../core/scatter/markShares.js";
 import { shareIn } from "../../core/scatter/placeObjects.js";
 import { ALL_READERS } from "../../core/soil/layerReaders.js";
+import type { MarkFields } from "../../core/soil/markField.js";
 import { PatchNoise } from "../../core/soil/patchNoise.js";
 import { BLOCK_PLACES } from "../../core/soil/placeBlock.js";
 import { SoilMixer } from "../../core/soil/soilMixer.js";
@@ -22,6 +24,8 @@ export interface CoverLayer {
 
 export interface CoverJob {
     layers: CoverLayer[];
+    /** The features that each layer asks about, if any are near. */
+    marks?: (MarkFields | undefined)[];
     plan: SoilPlan;
     lattice: Lattice;
     /** The cells to cover, with `texels` along each side. */
@@ -32,11 +36,13 @@ export interface CoverJob {
 }
 
 /** Returns two half floats for each texel, as `CanopyTexture` describes them. */
-export function measureCover({ layers, plan, lattice, square, texels, window, samples }: CoverJob): Uint16Array {
+export function measureCover({ layers, marks, plan, lattice, square, texels, window, samples }: CoverJob): Uint16Array {
     const grid = new PageGrid(lattice, square, texels, 0);
     const sites = new Sites(grid, window, samples);
     const soils = findSoils(sites, plan);
     const noises = layers.map(({ rule: { clumps } }) => clumps && new PatchNoise(clumps.size, clumps.key));
+    const texel = grid.cellsPerTexel * Math.min(lattice.cellX, lattice.cellZ);
+    const markShares = layers.map(({ rule }, index) => rule.marks && new MarkShares(rule.marks, marks?.[index], texel));
     const cover = new Uint16Array(2 * texels * texels);
     for (let at = 0; at < texels * texels; at++) {
         const x = grid.x(at % texels);
@@ -49,6 +55,7 @@ export function measureCover({ layers, plan, lattice, square, texels, window, sa
         layers.forEach(({ rule, crownArea, lightness }, index) => {
             let chance = shareIn(rule.height, height) * shareIn(rule.slope, slope) * (rule.soilShares?.[soils[at]] ?? 1);
             if (chance > 0 && rule.clumps) chance *= shareIn(rule.clumps, 0.5 + 0.5 * noises[index]!.at(x, z));
+            if (chance > 0) chance *= markShares[index]?.at(x, z) ?? 1;
             area += chance * rule.density * crownArea;
             lighterArea += chance * rule.density * crownArea * lightness;
         });

@@ -5,6 +5,7 @@ import { PageGrid } from "../../core/heightfield/pageGrid.js";
 import { changeTouches, type GroundChange } from "../../core/groundChange.js";
 import type { Point } from "../../core/point.js";
 import { Retries, TransientError } from "../../core/retries.js";
+import { reachOfChange } from "../../core/scatter/markShares.js";
 import { boxOver } from "../../core/scatter/placement.js";
 import { TerrainError } from "../../core/terrainError.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
@@ -79,7 +80,10 @@ export class FarCover {
 
     /** Measures the tiles that a change touches again, or all of them. Each keeps its old texels until then. */
     public invalidate(change?: GroundChange): void {
-        for (const tile of this._tiles) if (!change || changeTouches(change, boxOver(tile.grid.area))) this._want(tile);
+        const reaches = change?.isOfMarks ? this._layers.map(({ rule }) => reachOfChange(change, rule.marks) + FINEST_TEXEL) : [];
+        const reach = Math.max(0, ...reaches);
+        for (const tile of this._tiles)
+            if (!change || changeTouches(change, boxOver(tile.grid.area).grow(reach))) this._want(tile);
     }
 
     public update(eye: Readonly<Point>): void {
@@ -169,7 +173,13 @@ export class FarCover {
         const window = windowRound(grid, Math.max(this._cellsPerTexel, 1));
         const samples = this._field.readWindow?.(window) ?? { heights: await this._field.readHeightsAsync(window) };
         const plan = planOver({ ...soils.createPlan(false), colorMap: undefined }, grid);
-        const job = { layers: this._layers, plan, lattice, square, texels, window, samples };
+        const texel = grid.cellsPerTexel * Math.min(lattice.cellX, lattice.cellZ);
+        // Interpolation spreads the cover by about half a texel, so it keeps that much farther from roads and sites.
+        const marks = this._layers.map(({ rule: { marks } }) => {
+            const clearance = (marks?.clearance ?? 0) + FINEST_TEXEL / 2;
+            return marks && soils.marks?.cutForPlants({ ...marks, clearance }, grid.area, texel);
+        });
+        const job = { layers: this._layers, marks, plan, lattice, square, texels, window, samples };
         return pool.runAsync((worker) => worker.measureCover(job), { priority: "background" });
     }
 }

@@ -1,5 +1,7 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { copyData } from "../../core/copyData.js";
 import type { GroundChange } from "../../core/groundChange.js";
+import { checkMarkOptions } from "../../core/scatter/markRule.js";
 import { resolveSettings } from "../../core/settings.js";
 import type { View } from "../../core/tree/view.js";
 import type { RenderPass } from "../../rendering/terrainRenderer.js";
@@ -16,7 +18,9 @@ import {
     checkGrassSoils,
     GRASS_PRESETS,
     GRASS_SETTINGS,
+    MARK_OPTION_NAMES,
     SETTING_NAMES,
+    type GrassMarkOptions,
     type GrassOptions,
     type GrassSettings,
 } from "./settings.js";
@@ -28,6 +32,8 @@ export class Grass implements TerrainPlugin, GrassOwner {
     public readonly settings: GrassSettings;
     public readonly handle: TerrainGrass;
     public soils: readonly string[];
+    public markRule = checkMarkOptions("Grass", {});
+    private _markOptions: GrassMarkOptions = {};
     /** Whether the user has named the soils. If not, a save leaves them out, and they are chosen again when it is opened. */
     private _hasNamedSoils = false;
     private readonly _tiles: GrassTiles | undefined;
@@ -68,6 +74,12 @@ export class Grass implements TerrainPlugin, GrassOwner {
         if (options.soils) this.handle.soils = options.soils;
         if (options.preset) Object.assign(this.settings, GRASS_PRESETS[options.preset]);
         for (const name of SETTING_NAMES) this.settings[name] = options[name] ?? this.settings[name];
+        // An option that is given as undefined goes back to its default.
+        const given = MARK_OPTION_NAMES.filter((name) => name in options).map((name) => [name, options[name]]);
+        if (given.length === 0) return;
+        this._markOptions = copyData({ ...this._markOptions, ...Object.fromEntries(given) });
+        this.markRule = checkMarkOptions("Grass", this._markOptions);
+        this._tiles?.invalidate({ kind: "rules", boxes: [] });
     }
 
     public setSoils(soils: readonly string[]): void {
@@ -91,7 +103,8 @@ export class Grass implements TerrainPlugin, GrassOwner {
     }
 
     public save(): GrassOptions {
-        return this._hasNamedSoils ? { ...this.settings, soils: [...this.soils] } : { ...this.settings };
+        const options = { ...this.settings, ...this._markOptions };
+        return this._hasNamedSoils ? { ...options, soils: [...this.soils] } : options;
     }
 
     public inspect(): InspectorRow[] {

@@ -1,4 +1,5 @@
 import { checkOptionNames } from "../../core/optionNames.js";
+import { checkMarkOptions, type MarkOptions } from "../../core/scatter/markRule.js";
 import { checkChoice, checkSetting, describe, type SettingsTable } from "../../core/settings.js";
 import { indexOfSoil } from "../../core/soil/rules.js";
 import { TerrainError } from "../../core/terrainError.js";
@@ -17,7 +18,13 @@ export interface GrassSettings {
     dryness: number;
 }
 
-export interface GrassOptions extends Partial<GrassSettings> {
+/** How the grass keeps to features. */
+export interface GrassMarkOptions extends MarkOptions {
+    /** How far beyond each range the grass fades out. Default 0. */
+    blend?: { roadDistance?: number; waterDistance?: number };
+}
+
+export interface GrassOptions extends Partial<GrassSettings>, GrassMarkOptions {
     /** The names of the soils that it grows on. Default: the built-in grasses, and your soils that are green or named as grass. */
     soils?: readonly string[];
     /** `"low"` gives a density and a range that suit a phone. Default: the terrain's preset. */
@@ -34,6 +41,8 @@ export const GRASS_SETTINGS: SettingsTable<GrassSettings> = {
 
 export const SETTING_NAMES = Object.keys(GRASS_SETTINGS) as (keyof GrassSettings)[];
 
+export const MARK_OPTION_NAMES = ["area", "roadDistance", "waterDistance", "blend", "avoid"] as const;
+
 export const GRASS_PRESETS: Record<TerrainPreset, Partial<GrassSettings>> = {
     default: { density: GRASS_SETTINGS.density.default, range: GRASS_SETTINGS.range.default },
     low: { density: 120, range: 40 },
@@ -43,7 +52,9 @@ export const GRASS_PRESETS: Record<TerrainPreset, Partial<GrassSettings>> = {
 export function checkGrassOptions(options: GrassOptions): void {
     if (typeof options !== "object" || options === null || Array.isArray(options))
         throw new TerrainError(`The options of grass must be an object; got ${describe(options)}.`);
-    checkOptionNames("addGrassAsync", options, [...SETTING_NAMES, "soils", "preset"]);
+    checkOptionNames("addGrassAsync", options, [...SETTING_NAMES, ...MARK_OPTION_NAMES, "soils", "preset"]);
+    checkOptionNames("Grass: blend", options.blend ?? {}, ["roadDistance", "waterDistance"]);
+    checkMarkOptions("Grass", options);
     for (const name of SETTING_NAMES) {
         if (options[name] !== undefined) checkSetting(name, GRASS_SETTINGS[name], options[name]);
     }

@@ -65,7 +65,7 @@ function checkScattered(part: ScatteredPart, options: NatureTreeOptions): void {
     const { species, seed = 0, density = 1, height = [0, 0], blend = {} } = options;
     checkNumber(`${part}.seed`, seed, -MAX_SEED, MAX_SEED);
     checkNumber(`${part}.density`, density, 1e-6, 100);
-    checkOptionNames(`${part}.blend`, blend, ["slope", "height"]);
+    checkOptionNames(`${part}.blend`, blend, ["slope", "height", "roadDistance", "waterDistance"]);
     checkNumber(`${part}.blend.height`, blend.height ?? 0, 0, MAX_BLEND);
     const [from, to] = Array.isArray(height) && height.length === 2 ? height : [];
     if (typeof from !== "number" || typeof to !== "number" || !(from <= to))

@@ -74,7 +74,7 @@ export function planLayers(context: TerrainContext, site: Site, part: ScatteredP
             soils,
             slope: [0, stand.slope],
             height: zone.range,
-            blend: { height: zone.blend, slope: blend?.slope ?? (given.slope ? 0 : SLOPE_BLEND) },
+            blend: { ...blend, height: zone.blend, slope: blend?.slope ?? (given.slope ? 0 : SLOPE_BLEND) },
             clumps: { ...noise, size: size * woodSize, seed: pattern + SEEDS_PER_SEED * seed },
             scale: stand.scale,
             tilt: stand.tilt,

@@ -1,15 +1,19 @@
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { areaOfDisc } from "../../core/localAreas.js";
 import { boxOver, RECORD, within, type PlacementRule } from "../../core/scatter/placement.js";
+import { withMarks } from "../../core/scatter/withMarks.js";
 import { checkPositive } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
+import type { Model } from "./model.js";
+import { setClearance } from "./modelShape.js";
 import type { LayerHost, ScatteredObject } from "./scatterLayer.js";
 import { MAX_IN_RANGE, refuse } from "./scatterOptions.js";
 
 /** Places the objects within a radius of a world point, and lists them nearest first. */
 export async function listObjectsAsync(
     rule: PlacementRule,
-    { space, ground }: LayerHost,
+    model: Model,
+    { space, ground, soils }: LayerHost,
     center: { x: number; z: number },
     radius: number,
     signal: AbortSignal,
@@ -28,7 +32,9 @@ export async function listObjectsAsync(
     if (area.width * area.depth * rule.density > MAX_IN_RANGE) {
         throw new TerrainError(`Scatter: a radius of ${radius} could hold over ${MAX_IN_RANGE} objects: ask for a smaller one.`);
     }
-    const { records } = await ground.placeAsync({ rule, area, tier: 0, isTop: true }, signal).catch((error: unknown) => {
+    setClearance(rule, model);
+    const request = withMarks({ rule, area, tier: 0, isTop: true }, soils.marks);
+    const { records } = await ground.placeAsync(request, signal).catch((error: unknown) => {
         throw TerrainError.From(error, "Objects could not be scattered");
     });
     const objects = Array.from({ length: records.length / RECORD.size }, (_, index) => {

@@ -1,7 +1,12 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { MultiMaterial } from "@babylonjs/core/Materials/multiMaterial.js";
+import type { PlacementRule } from "../../core/scatter/placement.js";
 import type { Crown } from "./impostorSummary.js";
 import type { Model } from "./model.js";
+
+/** What is lower than this many metres keeps clear of roads and sites, with this many metres to spare. */
+const HEADROOM = 2;
+const VERGE = 0.5;
 
 export function forEachVertex({ parts }: Model, visit: (x: number, y: number, z: number) => void): void {
     for (const { data } of parts) {
@@ -18,6 +23,16 @@ export function measureModel(model: Model): Crown {
         crown.top = Math.max(crown.top, y);
     });
     return crown;
+}
+
+/** Tells a rule how far its objects must stand from a road, so that no trunk, low bough or boulder overhangs it. */
+export function setClearance({ marks, scale: [, largest] }: PlacementRule, model: Model): void {
+    if (!marks || marks.clearance !== undefined) return;
+    let radius = 0;
+    forEachVertex(model, (x, y, z) => {
+        if (y * largest < HEADROOM) radius = Math.max(radius, Math.sqrt(x * x + z * z));
+    });
+    marks.clearance = radius * largest + VERGE;
 }
 
 /** Lists a model's materials, the one with the most triangles first. */

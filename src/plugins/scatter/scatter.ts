@@ -78,6 +78,7 @@ export class Scatter implements TerrainPlugin {
             plan,
             terrain: node,
             ground,
+            soils,
             space: shading.space,
             countPending: () => Math.min(this.pending, 1),
             onChange: (changed) => this._renderer?.add(changed),

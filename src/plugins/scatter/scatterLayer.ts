@@ -3,6 +3,7 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Ground } from "../../core/ground/ground.js";
 import { coordinatesOf } from "../../core/readPoint.js";
 import { TerrainError } from "../../core/terrainError.js";
+import type { TerrainSoils } from "../../material/terrainSoils.js";
 import type { TerrainSpace } from "../../scene/terrainSpace.js";
 import type { TerrainPreset } from "../../terrain/terrainPresets.js";
 import type { ImpostorSummary } from "./impostorSummary.js";
@@ -35,6 +36,7 @@ export interface ScatteredObject {
 export interface LayerHost {
     terrain: TransformNode;
     ground: Ground;
+    soils: TerrainSoils;
     space: TerrainSpace;
     /** What a layer reports as pending until it has a renderer. */
     countPending(): number;
@@ -121,7 +123,7 @@ export class ScatterLayer {
         // The caller may change its vector while the code loads.
         const point = coordinatesOf(center);
         const { listObjectsAsync } = await import("./listObjects.js");
-        return listObjectsAsync(this._plan.rule, this._host, point, radius, this._lifetime.signal);
+        return listObjectsAsync(this._plan.rule, this._models[0], this._host, point, radius, this._lifetime.signal);
     }
 
     /** Removes the objects, and enables the user's meshes again. Their materials are left as they are. */

@@ -3,10 +3,11 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { copyData } from "../../core/copyData.js";
 import { createRandom } from "../../core/generation/arithmetic.js";
 import { checkOptionNames } from "../../core/optionNames.js";
+import { checkMarkOptions, type MarkOptions } from "../../core/scatter/markRule.js";
 import type { Band, PlacementRule } from "../../core/scatter/placement.js";
 import type { Appearance } from "./streaming/runs.js";
 import { describe } from "../../core/settings.js";
-import { indexOfSoil, type Range } from "../../core/soil/rules.js";
+import { checkRange, indexOfSoil, type Range } from "../../core/soil/rules.js";
 import type { Area } from "../../core/soil/soilPlan.js";
 import { TerrainError } from "../../core/terrainError.js";
 
@@ -14,7 +15,7 @@ import { TerrainError } from "../../core/terrainError.js";
 export type ScatterMesh = TransformNode | readonly TransformNode[];
 
 /** Lengths are metres in the terrain's own space, so objects scale with the terrain as its children would. */
-export interface ScatterOptions {
+export interface ScatterOptions extends MarkOptions {
     /** Its geometry is copied and its materials are shared. It is disabled until the layer is disposed. */
     mesh: ScatterMesh;
     /** Objects per square metre, where every condition holds. */
@@ -25,7 +26,7 @@ export interface ScatterOptions {
     slope?: Range;
     height?: Range;
     /** How far beyond each range objects thin out to none. Default 0. */
-    blend?: { slope?: number; height?: number };
+    blend?: { slope?: number; height?: number; roadDistance?: number; waterDistance?: number };
     /** Keeps objects to patches. Layers with the same `size` and `seed` share one pattern. */
     clumps?: {
         /** Metres across a patch. */
@@ -85,7 +86,7 @@ export const MAX_IN_RANGE = 500_000;
 const MAX_LODS = 7;
 const MAX_RANGE = 100_000;
 export const SCATTER_OPTIONS =
-    "mesh density soils slope height blend clumps seed scale yaw tilt tint range thinFrom lods impostor sway castShadows receiveShadows";
+    "mesh density soils slope height area roadDistance waterDistance avoid blend clumps seed scale yaw tilt tint range thinFrom lods impostor sway castShadows receiveShadows";
 const ANY: Range = [-Infinity, Infinity];
 
 export function planLayer(
@@ -96,7 +97,7 @@ export function planLayer(
 ): LayerPlan {
     checkOptionNames("addScatter", options, SCATTER_OPTIONS.split(" "));
     const { seed = freeSeed, blend = {}, clumps, lods = [], tint, castShadows = true, receiveShadows = true } = options;
-    checkOptionNames("Scatter: blend", blend, ["slope", "height"]);
+    checkOptionNames("Scatter: blend", blend, ["slope", "height", "roadDistance", "waterDistance"]);
     const density = number("density", options.density, 1e-9, 1e4);
     const range = number("range", options.range ?? 500, 1, MAX_RANGE);
     const thinFrom = Math.min(number("thinFrom", options.thinFrom ?? range / 3, 0.1, Infinity), range);
@@ -130,6 +131,7 @@ export function planLayer(
         slope: band("slope", options.slope ?? ANY, "blend.slope", blend.slope ?? 0),
         height: band("height", options.height ?? ANY, "blend.height", blend.height ?? 0),
         clumps: clumps === undefined ? undefined : clumpsOf(clumps),
+        marks: checkMarkOptions("Scatter", options),
         scale: spread("scale", options.scale ?? 1, 1e-6, 1e6),
         yaw: [(minYaw * Math.PI) / 180, (maxYaw * Math.PI) / 180],
         tilt: number("tilt", options.tilt ?? 0, 0, 1),
@@ -168,19 +170,13 @@ function number(name: string, value: unknown, min: number, max: number): number 
     return refuse(name, `a number from ${min} to ${max}`, value);
 }
 
-function pair(name: string, value: unknown): Range {
-    const [from, to] = Array.isArray(value) && value.length === 2 ? value : [];
-    if (typeof from === "number" && typeof to === "number" && from <= to) return [from, to];
-    return refuse(name, "[from, to], with from no greater than to", value);
-}
-
 function spread(name: string, value: number | Range, min: number, max: number): Range {
-    const [from, to] = typeof value === "number" ? [value, value] : pair(name, value);
+    const [from, to] = typeof value === "number" ? [value, value] : checkRange("Scatter", name, value);
     return [number(name, from, min, max), number(name, to, min, max)];
 }
 
 function band(name: string, range: Range, blendName: string, blend: number): Band {
-    return { range: pair(name, range), blend: number(blendName, blend, 0, 1e6) };
+    return { range: checkRange("Scatter", name, range), blend: number(blendName, blend, 0, 1e6) };
 }
 
 function keyOf(name: string, seed: number): number {

@@ -1,6 +1,7 @@
 import type { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { reachOfChange } from "../../core/scatter/markShares.js";
 import { boxOver } from "../../core/scatter/placement.js";
 import { TileLoader } from "./streaming/tileLoader.js";
 import type { StreamedTile } from "./streaming/tileSet.js";
@@ -13,6 +14,7 @@ import type { TerrainSpace } from "../../scene/terrainSpace.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
 import { featureKeyOf, loadFeaturesAsync, plainFeaturesOf, switchingFeaturesOf, type LayerFeatures } from "./layerFeatures.js";
 import { LayerRenderer } from "./layerRenderer.js";
+import { setClearance } from "./modelShape.js";
 import { Passes } from "./passes.js";
 import type { ScatterLayer } from "./scatterLayer.js";
 
@@ -35,11 +37,11 @@ export class ScatterRenderer {
     private _frameId = -1;
 
     public constructor(private readonly _context: TerrainContext) {
-        const { node, ground, shading, onError } = _context;
+        const { node, ground, soils, shading, onError } = _context;
         const scene = node.getScene();
         this._node = node;
         this._space = shading.space;
-        this._loader = new TileLoader(ground, this._viewers, onError);
+        this._loader = new TileLoader(ground, soils, this._viewers, onError);
         this._cameras = new Passes(scene, shading.space);
         this._cascades = new Passes(scene, shading.space, true);
         this._mirrors = new Passes(scene, shading.space);
@@ -57,6 +59,7 @@ export class ScatterRenderer {
         const key = featureKeyOf(layer);
         if (layer.isDisposed || key === this._featureKeys.get(layer)) return;
         this._featureKeys.set(layer, key);
+        setClearance(layer._plan.rule, layer._models[0]);
         const features = plainFeaturesOf(layer);
         if (features) this._draw(layer, features);
         else void this._loadAndDrawAsync(layer, key);
@@ -86,7 +89,8 @@ export class ScatterRenderer {
 
     /** Places the objects again where the ground has changed. */
     public invalidate(change: GroundChange): void {
-        const isAffected = (tile: StreamedTile): boolean => changeTouches(change, boxOver(tile.request.area));
+        const isAffected = ({ request: { area, rule } }: StreamedTile): boolean =>
+            changeTouches(change, boxOver(area).grow(reachOfChange(change, rule.marks)));
         this._loader.cancel(isAffected);
         for (const tiles of this._loader.sets) tiles.invalidate(isAffected);
     }

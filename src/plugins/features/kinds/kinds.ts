@@ -1,4 +1,5 @@
 import type { FeatureKind, FeatureKindName } from "../model/featureKind.js";
+import { AREA } from "./area/kind.js";
 
 /** What the main thread knows of each kind. */
 export const KINDS: Partial<Record<FeatureKindName, FeatureKind>> = {
@@ -13,4 +14,5 @@ export const KINDS: Partial<Record<FeatureKindName, FeatureKind>> = {
     // A road.
 
     // An area.
+    area: AREA,
 };

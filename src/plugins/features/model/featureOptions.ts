@@ -73,7 +73,9 @@ export interface AreaOptions extends CommonOptions {
     kind: "area";
     /** What rules and scatter call it. Several areas may share one name. */
     name: string;
+    /** The corners of its outline, in order. */
     points: readonly FeaturePoint[];
+    /** Metres inside the outline over which it fades in, up to 1,000. Default 2. */
     edge?: number;
 }
 

@@ -1,4 +1,6 @@
 // A grass tile is a square of cells with a border of one texel. It is five RGBA images, which lie side by side in one texture.
+import type { MarkRule } from "../../../core/scatter/markRule.js";
+import type { MarkFields } from "../../../core/soil/markField.js";
 import type { Area } from "../../../core/soil/soilPlan.js";
 
 export const TILE_CELLS = 32;
@@ -40,6 +42,9 @@ export interface TileRequest {
     heightScale: number;
     /** For each cell, the level of the lake or river there, or -Infinity. */
     waterLevels?: Float32Array;
+    /** How the grass keeps to features, and those that are near the tile. */
+    markRule?: MarkRule;
+    marks?: MarkFields;
 }
 
 export interface BakedTile {
@@ -49,6 +54,11 @@ export interface BakedTile {
     heightStep: number;
     /** The least and greatest height of each patch, row by row. The least is Infinity where nothing grows. */
     patchHeights: Float32Array;
+}
+
+/** The metres across one of a tile's cells. */
+export function cellOf({ width, depth }: Area): number {
+    return Math.max(width, depth) / TILE_CELLS;
 }
 
 /** The area that a tile's texels cover, its border included. */

@@ -1,5 +1,7 @@
 import { heightInCell } from "../../../core/heightfield/cell.js";
+import { MarkShares } from "../../../core/scatter/markShares.js";
 import {
+    cellOf,
     LAYER,
     LEAST_COVER,
     PATCH_CELLS,
@@ -9,6 +11,7 @@ import {
     TILE_COLUMNS,
     TILE_TEXELS,
     TOP_HEIGHT,
+    withBorder,
     type BakedTile,
     type TileRequest,
 } from "./tileLayout.js";
@@ -56,6 +59,7 @@ export class TileWriter {
 
     /** Returns undefined if nothing grows in the tile. */
     public finish(): BakedTile | undefined {
+        this._keepToMarks();
         this._request.waterLevels?.forEach((level, cell) => this._flood(cell, level));
         const patchHeights = this._measurePatches();
         const lowest = Math.min(...patchHeights.filter((_, at) => at % 2 === 0));
@@ -95,6 +99,21 @@ export class TileWriter {
         // A missing height makes the error NaN.
         const fits = (dip + bulge) * this._request.heightScale <= MOST_ERROR;
         if (fits) this._corners.set([a - dip, b - dip, c - dip, d - dip], 4 * (row * TILE_CELLS + column));
+    }
+
+    /** Lowers the cover on roads and sites, and wherever else the grass is to keep away because of a feature. */
+    private _keepToMarks(): void {
+        const { area, markRule, marks } = this._request;
+        if (!markRule) return;
+        const shares = new MarkShares(markRule, marks, cellOf(area));
+        const { x, z, width, depth } = withBorder(area);
+        for (let row = 0; row < TILE_TEXELS; row++) {
+            for (let column = 0; column < TILE_TEXELS; column++) {
+                const share = shares.at(x + ((column + 0.5) / TILE_TEXELS) * width, z + ((row + 0.5) / TILE_TEXELS) * depth);
+                const byte = byteOf(LAYER.color, column, row) + SHADING.cover;
+                this._pixels[byte] = Math.min(this._pixels[byte], 255 * share);
+            }
+        }
     }
 
     /** Clears a cell that reaches under water, and thins the grass in one that is just above it. */

@@ -2,6 +2,8 @@ import { Box } from "../../../core/box.js";
 import { changeTouches, type GroundChange } from "../../../core/groundChange.js";
 import type { Point } from "../../../core/point.js";
 import { Retries, TransientError } from "../../../core/retries.js";
+import type { MarkRule } from "../../../core/scatter/markRule.js";
+import { reachOfChange } from "../../../core/scatter/markShares.js";
 import type { SoilPlan } from "../../../core/soil/soilPlan.js";
 import { TerrainError } from "../../../core/terrainError.js";
 import { keyOfTile } from "../../../core/tileKeys.js";
@@ -9,7 +11,7 @@ import type { TerrainContext } from "../../../terrain/plugin.js";
 import type { WaterBody } from "../../water/waterBody.js";
 import { waterByTerrain } from "../../water/waterByTerrain.js";
 import { JOBS_AT_ONCE, TileBaker } from "../baking/tileBaker.js";
-import { TOP_HEIGHT, type BakedTile } from "../baking/tileLayout.js";
+import { cellOf, TOP_HEIGHT, withBorder, type BakedTile } from "../baking/tileLayout.js";
 import type { GrassSettings } from "../settings.js";
 import { findPage, isGroundNear } from "./drawnGround.js";
 import { readWaterLevels } from "./inlandWater.js";
@@ -54,7 +56,11 @@ export class GrassTiles {
 
     public constructor(
         private readonly _context: TerrainContext,
-        private readonly _grass: { readonly settings: GrassSettings; readonly soils: readonly string[] },
+        private readonly _grass: {
+            readonly settings: GrassSettings;
+            readonly soils: readonly string[];
+            readonly markRule: MarkRule;
+        },
     ) {
         const { ground, shading, node, origin } = _context;
         this.grid = new TileGrid(ground, shading.space.scale);
@@ -99,7 +105,8 @@ export class GrassTiles {
         this._variation = shading.settings.variation;
         if (change.kind === "shape" || change.kind === "replaced") this._baker.forgetShape();
         if (change.kind === "replaced") this._restart();
-        const reach = EDIT_REACH * Math.max(ground.cellSize?.x ?? 1, ground.cellSize?.z ?? 1);
+        const cell = Math.max(ground.cellSize?.x ?? 1, ground.cellSize?.z ?? 1);
+        const reach = EDIT_REACH * cell + reachOfChange(change, this._grass.markRule);
         const box = new Box();
         for (const tile of this.tiles) tile.isStale ||= changeTouches(change, box.copyFrom(tile.box).grow(reach));
         // Sculpting can move the outline of a mesh.
@@ -240,7 +247,9 @@ export class GrassTiles {
         tile.page = this._pageUnder(tile);
         try {
             const waterLevels = readWaterLevels(this._bodies, tile.area);
-            const request = { area: tile.area, isGrassy, heightScale: this.grid.scale.y, waterLevels };
+            const { markRule } = this._grass;
+            const marks = soils.marks?.cutForPlants(markRule, withBorder(tile.area), cellOf(tile.area));
+            const request = { area: tile.area, isGrassy, heightScale: this.grid.scale.y, waterLevels, markRule, marks };
             const baked = await this._baker.bakeAsync(request, this._plan, tile.page);
             if (tile.isDropped) return;
             this._retries.succeeded(tile);

@@ -1,4 +1,6 @@
 import type { Ground } from "../../../core/ground/ground.js";
+import type { TerrainMarks } from "../../../core/scatter/terrainMarks.js";
+import { withMarks } from "../../../core/scatter/withMarks.js";
 import { TerrainError } from "../../../core/terrainError.js";
 import { Retries, TransientError } from "../../../core/retries.js";
 import type { StreamedTile, TileSet } from "./tileSet.js";
@@ -21,6 +23,7 @@ export class TileLoader {
 
     public constructor(
         private readonly _ground: Ground,
+        private readonly _soils: { readonly marks?: TerrainMarks },
         private readonly _viewers: Viewers,
         private readonly _onError: (error: TerrainError) => void,
     ) {}
@@ -72,7 +75,7 @@ export class TileLoader {
         const isWanted = (): boolean => !job.signal.aborted && set.wanted.has(tile);
         this._loading.set(tile, job);
         try {
-            const placed = await this._ground.placeAsync(tile.request, job.signal);
+            const placed = await this._ground.placeAsync(withMarks(tile.request, this._soils.marks), job.signal);
             if (isWanted()) tile.fill(placed);
             this._retries.succeeded(tile);
         } catch (error) {
