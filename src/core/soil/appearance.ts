@@ -13,6 +13,9 @@ const WARMTH = 0.12;
 const CREST_SHADE = 0.4;
 const CREST_WARMTH = 0.12;
 const BEND = 0.2;
+/** How much lighter and warmer the dust of a road or a site makes it, and its verge. */
+const DUST_SHADE = 0.16;
+const DUST_WARMTH = 0.06;
 /** Both are faint, so their noise may be interpolated roughly. */
 const TOLERANCE = 0.12;
 const LOOK_SIZE = 6;
@@ -85,6 +88,7 @@ export class Appearance {
         const curvatures = block.site[2].values;
         const shades = this._shade.values;
         const warmths = this._warmth.values;
+        const wears = this._mixer.marks?.wear;
         for (let place = 0; place < places; place++) {
             let total = 0;
             let red = 0;
@@ -113,14 +117,16 @@ export class Appearance {
             let blueGain = takesTint ? blueTint[place] : 1;
             if (isVaried) {
                 if (followsSlope) grain += steepGrain * saturate((slopes[place] - 30) * (1 / 15));
-                grain *= share;
+                // A road has no crags or mottling, and does not show the bends of its banks.
+                const wear = wears ? wears[place] : 0;
+                grain *= share * (1 - wear);
                 variation *= share;
                 // Hollows are damp and dark, and crests are bleached.
-                const bend = curvatures[place] * block.bendReach;
+                const bend = curvatures[place] * block.bendReach * (1 - wear);
                 // Pale soils take less of it: a hollow of snow stays white.
                 const crest = (bend * (1 - green * share * (1 / 270))) / (BEND + Math.abs(bend));
-                const shade = 1 + variation * (SHADE * shades[place] + CREST_SHADE * crest);
-                const warmth = (variation - 0.6 * Math.max(grain, 0)) * (WARMTH * warmths[place] + CREST_WARMTH * crest);
+                const shade = 1 + variation * (SHADE * shades[place] + CREST_SHADE * crest + DUST_SHADE * wear);
+                const warmth = (variation - 0.6 * Math.max(grain, 0)) * (WARMTH * warmths[place] + CREST_WARMTH * crest + DUST_WARMTH * wear);
                 redGain *= shade * (1 + warmth);
                 greenGain *= shade * (1 + 0.35 * warmth);
                 blueGain *= shade * (1 - 0.35 * warmth);

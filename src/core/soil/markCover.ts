@@ -3,11 +3,14 @@ import { saturate } from "../generation/arithmetic.js";
 import { measureField } from "./markField.js";
 import { BLOCK_PLACES, BlockValues, createValues } from "./placeBlock.js";
 import type { SoilMixer } from "./soilMixer.js";
+import { fill } from "./soilWeights.js";
 
 /** The share of the greatest weight that the shader takes off all weights at a crisp edge, in 255ths. */
 const SHARPNESS = 200;
 
 export class MarkCover {
+    /** From 0 to 1 at each place of the block: how far it is worn and dusty. That reaches a texel beyond a crisp edge. */
+    public readonly wear = createValues();
     private readonly _values = createValues();
     private readonly _axes: BlockValues[] = [];
     /** The weights that the present block's features have taken, by soil. */
@@ -19,9 +22,10 @@ export class MarkCover {
     public start(): void {
         const { block, plan, uncovered, sharpness, hasSplat } = this._mixer;
         const marks = plan.markSource?.cutAround(plan, block.x, block.z) ?? plan.marks!;
-        const values = this._values;
+        const { wear, _values: values } = this;
         this._taken.clear();
         sharpness?.fill(0);
+        fill(wear, block.count, 0);
         block.site.length = 5;
         for (const field of marks.fields) {
             const { axis, soil } = field;
@@ -37,6 +41,8 @@ export class MarkCover {
             const taken = this._taken.get(soil!) ?? createValues();
             this._taken.set(soil!, taken);
             for (let place = 0; place < block.count; place++) {
+                const worn = field.isCrisp ? 1 - values[place] : 0.5 - values[place];
+                wear[place] = Math.max(wear[place], uncovered[place] * saturate(worn));
                 const share = saturate(0.5 - (isRamp ? values[place] / 2 : values[place]));
                 if (share === 0) continue;
                 if (isRamp)

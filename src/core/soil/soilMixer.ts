@@ -25,10 +25,11 @@ export class SoilMixer extends SoilWeights {
     public sharpness: Float64Array | undefined;
     /** Is called while the tint is that of paint alone, and only paint and features have covered the ground. */
     public afterPaint: (() => void) | undefined;
+    /** Undefined if no feature is near. */
+    public readonly marks: MarkCover | undefined;
     private readonly _hasTiles: boolean;
     private readonly _covers: RuleCover[];
     private readonly _allRules: number[];
-    private readonly _marks: MarkCover | undefined;
     private _paint: PaintReader | undefined;
 
     public constructor(
@@ -39,7 +40,7 @@ export class SoilMixer extends SoilWeights {
         const mostRagged = Math.max(2, ...plan.rules.map(({ ragged }) => ragged));
         const raggedness = new PatchNoise(RAGGED_SIZE, 0, NOISE_TOLERANCE / mostRagged);
         this._covers = plan.rules.map((rule) => new RuleCover(rule, raggedness));
-        if (plan.marks ?? plan.markSource) this._marks = new _readers.MarkCover!(this);
+        if (plan.marks ?? plan.markSource) this.marks = new _readers.MarkCover!(this);
         this._allRules = [...plan.rules.keys()].reverse();
         this.hasSplat = plan.maps.some(({ kind }) => kind !== "tiles");
         this._hasTiles = plan.maps.some(({ kind }) => kind === "tiles");
@@ -66,7 +67,7 @@ export class SoilMixer extends SoilWeights {
         this.isTinted = hasPaint || this._hasTiles || this.block.count === 1;
         if (this.isTinted) for (const channel of this.tint) fill(channel, this.block.count, 1);
         if (hasPaint) this._layPaint();
-        this._marks?.start();
+        this.marks?.start();
         this.afterPaint?.();
     }
 
@@ -75,7 +76,7 @@ export class SoilMixer extends SoilWeights {
         const rules = this._candidates();
         for (let index = 0; index < rules.length && this.uncoveredPlaces > 0; index++) this._covers[rules[index]].layOn(this);
         this.cover(0, 1);
-        this._marks?.finish();
+        this.marks?.finish();
     }
 
     /** The indices of the rules to try, topmost first. A block's ranges rule most of them out at little cost for each place. */
