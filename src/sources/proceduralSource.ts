@@ -3,6 +3,7 @@ import { validateErosionOptions, type ErosionOptions } from "../core/generation/
 import { LANDSCAPE_DEFAULTS, type LandscapeParams } from "../core/generation/landscapeParams.js";
 import { LANDSCAPE_VERSION } from "../core/generation/versions.js";
 import type { Ground } from "../core/ground/ground.js";
+import type { HeightSupplier } from "../core/heightfield/generatedField.js";
 import { GridField } from "../core/heightfield/gridField.js";
 import { createHeightfieldGround } from "../core/ground/heightfieldGround.js";
 import { centredLattice, endlessLattice, windowOver, type Lattice } from "../core/heightfield/lattice.js";
@@ -12,6 +13,7 @@ import { checkPositive, describe } from "../core/settings.js";
 import { TerrainError } from "../core/terrainError.js";
 import { chunkBuilderOn, placerOn } from "../workers/chunkBuilder.js";
 import { moved } from "../workers/messages.js";
+import type { Priority } from "../workers/scheduler.js";
 import type { GeneratorWorker, HeightFunction } from "../workers/serveGenerator.js";
 import { WorkerPool } from "../workers/workerPool.js";
 import { controlGenerator, copyParams } from "./generatorControl.js";
@@ -136,17 +138,7 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
             );
         const builder = chunkBuilderOn(pool, { ...placerOn(pool), canGenerate: true });
         if (!erosion) {
-            const field = new GeneratedField(
-                lattice,
-                // Only the exact tiles come with a signal. The other reads, such as the shadow's, must not hold up visible
-                // ground.
-                (samples, signal) =>
-                    pool.runAsync((worker) => worker.generate(lattice, samples), {
-                        signal,
-                        priority: signal ? "exact" : "visible",
-                    }),
-                onError,
-            );
+            const field = new GeneratedField(lattice, supplierOn(pool, lattice), onError);
             offer(() => field.reloadAsync());
             return createHeightfieldGround(field, builder, viewDistance);
         }
@@ -159,6 +151,19 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         offer(async () => field.replace(await erodeAsync()));
         return createHeightfieldGround(field, builder, viewDistance);
     }
+}
+
+function supplierOn(pool: WorkerPool<GeneratorWorker>, lattice: Lattice): HeightSupplier {
+    // Only reads of exact ground come with a signal. The others, such as the shadow's, must not hold up visible ground.
+    const priorityOf = (signal?: AbortSignal): Priority => (signal ? "exact" : "visible");
+    return {
+        readAsync: (area, signal, isUrgent) =>
+            pool.runAsync((worker) => worker.generate(lattice, area), {
+                signal,
+                priority: isUrgent ? "edit" : priorityOf(signal),
+            }),
+        composeAsync: (job, signal) => pool.runAsync((worker) => worker.compose(job), { signal, priority: priorityOf(signal) }),
+    };
 }
 
 async function generateWholeAsync(

@@ -135,6 +135,8 @@ export interface TerrainContext {
     readonly generator: GeneratorControl | undefined;
     /** @internal */
     readonly origin: TerrainOrigin;
+    /** @internal A ground plugin that is restored from a save may set this. The terrain then waits for it, or fails with it. */
+    restoring?: Promise<void>;
     /** @internal */
     readonly plugins: PluginHost;
 }

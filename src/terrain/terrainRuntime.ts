@@ -47,6 +47,7 @@ export class TerrainRuntime implements TerrainContext {
     public readonly renderer: TerrainRenderer;
     public readonly nearCache: NearCacheLoader;
     public readonly plugins: PluginHost = new PluginHost(this);
+    declare public restoring?: Promise<void>;
     private readonly _clock: FrameClock;
     private readonly _notifier: GroundChangeNotifier;
     private _areShadersReady = false;
@@ -114,6 +115,7 @@ export class TerrainRuntime implements TerrainContext {
         lifetime.throwIfAborted();
         const runtime = new TerrainRuntime(host, parts, initialSettings);
         host.save?.restorePlugins(runtime, "ground");
+        await runtime.restoring;
         await runtime._clock.untilAsync(() => runtime.renderer.hasGround, true);
         lifetime.throwIfAborted();
         runtime._hasStarted = true;

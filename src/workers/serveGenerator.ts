@@ -1,13 +1,11 @@
-import { withEdits } from "../core/heightfield/heightEdits.js";
 import { erode, type ErosionOptions } from "../core/generation/erosion.js";
 import { createLandscape, type LandscapeParams } from "../core/generation/landscape.js";
-import { buildChunk, type ChunkJob } from "../core/heightfield/buildChunk.js";
 import { generateWindow, type Generator } from "../core/heightfield/generate.js";
-import type { Lattice, SampleWindow, Samples } from "../core/heightfield/lattice.js";
+import type { Lattice, SampleWindow } from "../core/heightfield/lattice.js";
 import { prepareGrid, type PreparedGrid } from "../core/heightfield/prepareGrid.js";
-import { bakeTouchUp, type TouchUpJob } from "../core/heightfield/touchUp.js";
 import { placeOnHeightfield } from "../core/heightfield/placeOnHeightfield.js";
-import type { HeightfieldWorker, PlacementWorker } from "./chunkBuilder.js";
+import type { PlacementWorker } from "./chunkBuilder.js";
+import { composingJobs, type ComposingWorker } from "./composingJobs.js";
 import { moved, type ProgressMessage } from "./messages.js";
 import { explainThrow, importFunctionAsync, startServing } from "./userFunctions.js";
 
@@ -30,7 +28,7 @@ export interface GeneratorSetup {
     heightModule?: string;
 }
 
-export interface GeneratorWorker extends HeightfieldWorker, PlacementWorker {
+export interface GeneratorWorker extends ComposingWorker, PlacementWorker {
     setUp(setup: GeneratorSetup): Promise<void>;
     generate(lattice: Lattice, samples: SampleWindow): Float32Array;
     erode(lattice: Lattice, heights: Float32Array, options: ErosionOptions): PreparedGrid;
@@ -42,8 +40,6 @@ export interface GeneratorWorker extends HeightfieldWorker, PlacementWorker {
  */
 export function serveGenerator(height?: HeightFunction): void {
     let generator: Generator;
-    const samplesOf = ({ samples, lattice, window: area, edits }: ChunkJob | TouchUpJob): Samples =>
-        samples ?? { heights: withEdits(generateWindow(generator, lattice, area), area, edits) };
     const api: GeneratorWorker = {
         async setUp(setup) {
             const custom = setup.heightModule ? await importFunctionAsync<HeightFunction>("height", setup.heightModule) : height;
@@ -60,8 +56,9 @@ export function serveGenerator(height?: HeightFunction): void {
             const grid = prepareGrid({ ...size, width: lastColumn * cellX, depth: lastRow * cellZ, step: 0 }, false);
             return moved({ ...grid, samples: { ...grid.samples, ...traces } });
         },
-        buildChunk: (job) => moved(buildChunk(job, samplesOf(job))),
-        touchUp: (job) => moved(bakeTouchUp(job, samplesOf(job))),
+        ...composingJobs(
+            ({ samples, lattice, window: area }) => samples ?? { heights: generateWindow(generator, lattice, area) },
+        ),
         placeObjects: (job) => moved(placeOnHeightfield(job, generator)),
     };
     startServing(api);

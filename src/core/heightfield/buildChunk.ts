@@ -1,4 +1,3 @@
-import type { HeightEdits } from "./heightEdits.js";
 import { FULL_SCALE, type ChunkData } from "../tree/chunkData.js";
 import { bakePages, type PageJob } from "./bakePages.js";
 import { packGeometry, type Patch } from "./chunkGeometry.js";
@@ -7,6 +6,7 @@ import type { SampleWindow, Samples, Square } from "./lattice.js";
 import { EXACT_CELLS } from "./levels.js";
 import { lossBySkipping } from "./residuals.js";
 import { measureSkyline } from "./skyline.js";
+import type { Overlay } from "./stack/overlay.js";
 import { triangulate } from "./triangulate.js";
 
 // A node's error, as a share of its width, sets the distance at which it splits and so the number of draws. Rough ground stops at
@@ -22,11 +22,9 @@ const UNSEEN_DETAIL = 0.5;
 const ESTIMATE_MARGIN = 2;
 
 /** All that a worker needs to build one node; it keeps no map. */
-export interface ChunkJob extends PageJob {
+export interface ChunkJob extends PageJob, Overlay {
     /** Left out where the worker generates them. */
     samples?: Samples;
-    /** To be laid over generated samples. */
-    edits?: HeightEdits;
     /** The heights that the mesh is fitted to, where those are not the page's. */
     fitted?: { window: SampleWindow; heights: Float32Array };
     /** How far the exact surface lies from the one that the mesh is fitted to; left out where nobody knows. */

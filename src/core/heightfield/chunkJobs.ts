@@ -1,5 +1,4 @@
 // What the main thread copies for a worker, which keeps no map.
-import { editsIn, rangeOf } from "./heightEdits.js";
 import { horizonsForChild } from "./skyCone.js";
 import { cutColorMap, planFor, type SoilPlan } from "../soil/soilPlan.js";
 import type { ChunkJob } from "./buildChunk.js";
@@ -46,9 +45,9 @@ export function planOver(plan: SoilPlan, { area, cellsPerTexel, lattice }: PageG
     return { ...planFor(plan, area, texel), colorMap: plan.colorMap && [cutColorMap(plan.colorMap, area, texel)] };
 }
 
-/** The samples if they are in memory, and otherwise the edits to lay over those that the worker generates. */
-function contentOf(field: EditableField, area: SampleWindow): Pick<ChunkJob, "samples" | "edits"> {
-    return field.readWindow ? { samples: field.readWindow(area) } : { edits: editsIn(field.edits, rangeOf(area)) };
+/** The samples if they are in memory, and otherwise what to lay over those that the worker generates. */
+function contentOf(field: EditableField, area: SampleWindow): Pick<ChunkJob, "samples" | "edits" | "layers"> {
+    return field.readWindow ? { samples: field.readWindow(area) } : field.overlayOf!(area);
 }
 
 /** Without a `page`, the job is for the triangles alone. */

@@ -7,6 +7,8 @@ import { Box } from "../box.js";
 import type { EditableField } from "./heightField.js";
 import { measureRanges, readRange, rewriteGrid, type HeightRanges } from "./heightRanges.js";
 import { windowOver, type Lattice, type SampleWindow } from "./lattice.js";
+import type { ComposedWindow, WindowJob } from "./stack/composeJobs.js";
+import type { FieldLayers, Overlay } from "./stack/overlay.js";
 
 const TILE_LEVEL = 6;
 const TILE_CELLS = 1 << TILE_LEVEL;
@@ -15,25 +17,37 @@ const SLACK_CELLS = 16;
 /** A hold of this radius takes 280 MB. */
 const MAX_RADIUS_CELLS = 4096;
 
-interface Tile {
+export interface ExactTile {
     window: SampleWindow;
     heights: Float32Array;
-    /** The generator's heights, where edits may have changed `heights`. */
+    /** The generator's heights, where edits or layers may have changed `heights`. */
     below?: Float32Array;
     ranges: HeightRanges;
+    /** The field's `revision` when its job was made, if that job composed it. */
+    revision?: number;
 }
 
-export type GenerateAsync = (samples: SampleWindow, signal?: AbortSignal) => Promise<Float32Array>;
+/** Makes the heights of a field in workers, or fetches them. */
+export interface HeightSupplier {
+    /** The source's alone. A user is watching for the result of a read that `isUrgent`. */
+    readAsync(area: SampleWindow, signal?: AbortSignal, isUrgent?: boolean): Promise<Float32Array>;
+    composeAsync(job: WindowJob, signal?: AbortSignal): Promise<ComposedWindow>;
+}
 
 /** Generated or fetched ground. Only the tiles that something holds are exact, and in memory. */
 export class GeneratedField implements EditableField {
     public readonly edits: HeightEdits = new Map();
-    private readonly _tiles: HeldPieces<Tile>;
+    public layers?: FieldLayers;
+    /** Counts the changes to the edits and the layers. */
+    public revision = 0;
+    /** Counts the changes to the source. */
+    public sourceRevision = 0;
+    private readonly _tiles: HeldPieces<ExactTile>;
     private _exactCells: Box | undefined;
 
     public constructor(
         public readonly lattice: Lattice,
-        private readonly _generateHeightsAsync: GenerateAsync,
+        public readonly supplier: HeightSupplier,
         onError: (error: TerrainError) => void,
     ) {
         const slack = SLACK_CELLS * lattice.cellX;
@@ -43,11 +57,7 @@ export class GeneratedField implements EditableField {
                 failure: "Exact ground could not be generated",
                 keysAround: (x, z, radius) => this._keysAround(x, z, radius, slack),
                 loadAsync: (key, signal) => this._generateAsync(key, signal),
-                onLoaded: (tile) => {
-                    if (editsIn(this.edits, rangeOf(tile.window)).size > 0) tile.below = tile.heights.slice();
-                    withEdits(tile.heights, tile.window, this.edits);
-                    tile.ranges = measureRanges(tile.heights, tile.window.columns.length, tile.window.rows.length);
-                },
+                onLoaded: (tile) => this._finish(tile),
                 onChange: () => {
                     this._exactCells = undefined;
                 },
@@ -98,14 +108,21 @@ export class GeneratedField implements EditableField {
     }
 
     public async readHeightsAsync(area: SampleWindow, isBare = false): Promise<Float32Array> {
-        const heights = await this._generateHeightsAsync(area);
+        const overlay = isBare ? {} : this.overlayOf(area);
+        if (overlay.layers) return (await this._composeAsync(area, overlay)).heights;
+        const heights = await this.supplier.readAsync(area);
         return isBare ? heights : withEdits(heights, area, this.edits);
+    }
+
+    public overlayOf(area: SampleWindow): Overlay {
+        const layers = this.layers?.over(area);
+        return { edits: editsIn(this.edits, rangeOf(area)), layers: layers && new Map([["layers", layers]]) };
     }
 
     public readBelow(range: SampleRange): Float32Array {
         const columns = range.right - range.left + 1;
         const heights = new Float32Array(columns * (range.far - range.near + 1)).fill(NaN);
-        this._forEachTileIn(range, (tile) => {
+        this.forEachTileIn(range, (tile) => {
             const { window: area, below: source = tile.heights } = tile;
             const left = Math.max(range.left, area.columns[0]);
             const right = Math.min(range.right, area.columns.at(-1)!);
@@ -118,7 +135,8 @@ export class GeneratedField implements EditableField {
     }
 
     public applyEdits(range: SampleRange): void {
-        this._forEachTileIn(range, (tile) => {
+        this.revision++;
+        this.forEachTileIn(range, (tile) => {
             tile.below ??= tile.heights.slice();
             const below = tile.below;
             const { columns, rows } = tile.window;
@@ -126,6 +144,25 @@ export class GeneratedField implements EditableField {
             rewriteGrid(tile, columns.length, [columns[0], rows[0]], range, heightOf);
         });
         this._exactCells = undefined;
+        this.layers?.layAgain(range);
+    }
+
+    /** Takes all the composed heights of an exact tile. With `isBare`, they are the source's. */
+    public showExactTile(tile: ExactTile, heights: Float32Array, isBare: boolean): void {
+        tile.below = isBare ? undefined : (tile.below ?? tile.heights);
+        tile.heights = heights.slice();
+        tile.ranges = measureRanges(heights, tile.window.columns.length, tile.window.rows.length);
+        this._exactCells = undefined;
+    }
+
+    /** Visits the exact tiles that have any of these samples. Tiles share the samples on their borders. */
+    public forEachTileIn(range: SampleRange, visit: (tile: ExactTile) => void): void {
+        for (let tileZ = Math.floor((range.near - 1) / TILE_CELLS); tileZ <= range.far / TILE_CELLS; tileZ++) {
+            for (let tileX = Math.floor((range.left - 1) / TILE_CELLS); tileX <= range.right / TILE_CELLS; tileX++) {
+                const tile = this._tiles.get(keyOfTile(tileX, tileZ));
+                if (tile) visit(tile);
+            }
+        }
     }
 
     public hold(): Hold {
@@ -133,6 +170,7 @@ export class GeneratedField implements EditableField {
     }
 
     public reloadAsync(): Promise<void> {
+        this.sourceRevision++;
         return this._tiles.reloadAsync();
     }
 
@@ -148,20 +186,31 @@ export class GeneratedField implements EditableField {
         return tilesWithin((x - originX) / side, (z - originZ) / side, reach, first, lastX, lastZ);
     }
 
-    private async _generateAsync(key: number, signal: AbortSignal): Promise<Tile> {
+    private async _generateAsync(key: number, signal: AbortSignal): Promise<ExactTile> {
         const [tileX, tileZ] = tileOfKey(key);
         const square = { column: tileX * TILE_CELLS, row: tileZ * TILE_CELLS, size: TILE_CELLS };
         const area = windowOver(this.lattice, square, 1, 0);
-        return { window: area, heights: await this._generateHeightsAsync(area, signal), ranges: [] };
+        const overlay = this.overlayOf(area);
+        const tile = { window: area, ranges: [] };
+        if (!overlay.layers) return { ...tile, heights: await this.supplier.readAsync(area, signal) };
+        const { revision } = this;
+        return { ...tile, ...(await this._composeAsync(area, overlay, signal)), revision };
     }
 
-    /** Tiles share the samples on their borders. */
-    private _forEachTileIn(range: SampleRange, visit: (tile: Tile) => void): void {
-        for (let tileZ = Math.floor((range.near - 1) / TILE_CELLS); tileZ <= range.far / TILE_CELLS; tileZ++) {
-            for (let tileX = Math.floor((range.left - 1) / TILE_CELLS); tileX <= range.right / TILE_CELLS; tileX++) {
-                const tile = this._tiles.get(keyOfTile(tileX, tileZ));
-                if (tile) visit(tile);
-            }
+    private _composeAsync(area: SampleWindow, overlay: Overlay, signal?: AbortSignal): Promise<ComposedWindow> {
+        return this.supplier.composeAsync({ lattice: this.lattice, window: area, ...overlay }, signal);
+    }
+
+    /** Edits alone are laid here, which costs less than to copy them for a job. So is all that changed while the job ran. */
+    private _finish(tile: ExactTile): void {
+        const { window: area, below: source = tile.heights } = tile;
+        if (tile.revision !== this.revision) {
+            const isBare = editsIn(this.edits, rangeOf(area)).size === 0 && !this.layers?.over(area);
+            tile.below = isBare ? undefined : source;
+            tile.heights = isBare ? source : source.slice();
+            if (this.layers) this.layers.compose(tile.heights, area);
+            else withEdits(tile.heights, area, this.edits);
         }
+        tile.ranges = measureRanges(tile.heights, area.columns.length, area.rows.length);
     }
 }

@@ -17,15 +17,17 @@ import { type Lattice, type SampleWindow, type Samples, type Square } from "./la
 import type { PreparedGrid } from "./prepareGrid.js";
 import { readGentlyAsync } from "./readGently.js";
 import { blocksOver, measureBlock, residualOver } from "./residuals.js";
+import type { FieldLayers } from "./stack/overlay.js";
 
-/** A whole grid in memory, with the edits laid over it: exact everywhere. */
+/** A whole grid in memory, with the edits and the layers laid over it: exact everywhere. */
 export class GridField implements EditableField {
     public readonly edits: HeightEdits = new Map();
+    public layers?: FieldLayers;
     public readonly lattice: Lattice;
     public readonly exactCells: Box;
     private readonly _heights: Float32Array;
     private readonly _across: number;
-    /** The source's heights in each tile that edits have been laid over, by the same keys. */
+    /** The source's heights in each tile that something has been laid over, by the same keys. */
     private readonly _covered = new Map<number, TilePlace & { below: Float32Array }>();
     /** Blocks whose residuals wait to be measured again until a coarse node asks. */
     private readonly _unmeasured = new Set<number>();
@@ -62,6 +64,7 @@ export class GridField implements EditableField {
             sediment: sediment && this._copy(sediment, new Uint8Array(count), area),
         };
         dropLevelledSmoothing(samples, area, this.edits);
+        this.layers?.clearBeds(samples, area);
         return samples;
     }
 
@@ -99,7 +102,7 @@ export class GridField implements EditableField {
     public applyEdits(range: SampleRange): void {
         for (const [key, tile] of editsIn(this.edits, range)) {
             const whole = rangeOfTile(tile, this.lattice);
-            if (!this._covered.has(key)) this._cover(key, whole);
+            this._cover(key, whole);
             const { below } = this._covered.get(key)!;
             const left = Math.max(whole.left, range.left);
             const right = Math.min(whole.right, range.right);
@@ -110,9 +113,17 @@ export class GridField implements EditableField {
                 return heightInTile(tile, inTile, below[inTile]);
             });
         }
+        this.layers?.layAgain(range);
+    }
+
+    public showTile(key: number, range: SampleRange, heights: Float32Array, hasLayers: boolean): void {
+        if (hasLayers || this.edits.has(key)) this._cover(key, range);
+        else this._covered.delete(key);
+        this._rewrite(range, (column, row) => heights[(row - range.near) * EDIT_TILE + column - range.left]);
     }
 
     private _cover(key: number, { left, right, near, far }: SampleRange): void {
+        if (this._covered.has(key)) return;
         const below = new Float32Array(EDIT_TILE ** 2);
         for (let row = near; row <= far; row++)
             below.set(

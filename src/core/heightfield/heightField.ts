@@ -2,6 +2,7 @@ import type { HeightEdits, SampleRange } from "./heightEdits.js";
 import type { Hold } from "../exactSurface.js";
 import type { Extent } from "../box.js";
 import type { Lattice, SampleWindow, Samples, Square } from "./lattice.js";
+import type { FieldLayers, Overlay } from "./stack/overlay.js";
 
 /** Heights on a lattice: a grid in memory, or a generator and the parts of it that are exact. */
 export interface HeightField {
@@ -26,10 +27,19 @@ export interface HeightField {
 export interface EditableField extends HeightField {
     /** Every read lays these over the source. */
     readonly edits: HeightEdits;
+    /** The features' layers, which lie under and over the edits. */
+    layers?: FieldLayers;
     /** Its samples lie between those of a coarser grid, so reading more of them finds no more detail. */
     readonly isInterpolated?: boolean;
-    /** The source's heights, beneath the edits; NaN where they are not exact. */
+    /** The source's heights, beneath the edits and the layers; NaN where they are not exact. */
     readBelow(range: SampleRange): Float32Array;
     /** Brings the exact surface up to date, after the edits in a range have changed. */
     applyEdits(range: SampleRange): void;
+    /** A field without `readWindow` has this: what a job must lay over the source's heights in a window. */
+    overlayOf?(area: SampleWindow): Overlay;
+    /**
+     * A field with `readWindow` has this. It takes all the composed heights of one tile, whose key is that of `edits`.
+     * Without `hasLayers`, they are what the source and the edits alone give.
+     */
+    showTile?(key: number, range: SampleRange, heights: Float32Array, hasLayers: boolean): void;
 }

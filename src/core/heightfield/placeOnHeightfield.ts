@@ -1,5 +1,4 @@
 // A worker asks the same `HeightfieldSurface` that the queries use, so that objects and queries cannot disagree.
-import { withEdits } from "./heightEdits.js";
 import { generateWindow, type Generator } from "./generate.js";
 import type { HeightField } from "./heightField.js";
 import { ALL_READERS } from "../soil/layerReaders.js";
@@ -7,6 +6,7 @@ import { HeightfieldSurface } from "./heightfieldSurface.js";
 import type { Lattice, SampleWindow, Samples } from "./lattice.js";
 import { Box } from "../box.js";
 import { windowRound, type PlacementJob } from "./placementJobs.js";
+import { withOverlay } from "./stack/composeJobs.js";
 import { placeObjects } from "../scatter/placeObjects.js";
 
 /** About how many samples one candidate reads, without and with a question about soil. */
@@ -14,7 +14,9 @@ const SAMPLES_READ = { plain: 8, soil: 40 };
 
 export function placeOnHeightfield(job: PlacementJob, generator?: Generator): Float32Array {
     const { request, part, lattice, copy, plan, cellsPerTexel } = job;
-    const readWindow = copy ? cutFrom(copy.window, copy.samples) : generated(job, generator!);
+    const readWindow = copy
+        ? cutFrom(copy.window, withOverlay(copy.samples, { ...job, window: copy.window }))
+        : generated(job, generator!);
     const surface = new HeightfieldSurface(fieldOver(lattice, readWindow));
     surface.setSoilPlan(plan, ALL_READERS, cellsPerTexel);
     return placeObjects(request, surface, part);
@@ -23,13 +25,16 @@ export function placeOnHeightfield(job: PlacementJob, generator?: Generator): Fl
 type ReadWindow = (samples: SampleWindow) => Samples;
 
 /** Dense objects share samples, which are then generated once. Sparse ones get only their own. */
-function generated({ request, part, lattice, cellsPerTexel, edits }: PlacementJob, generator: Generator): ReadWindow {
+function generated(job: PlacementJob, generator: Generator): ReadWindow {
+    const { request, part, lattice, cellsPerTexel, edits, layers } = job;
+    const finished = (heights: Float32Array, area: SampleWindow): Samples =>
+        withOverlay({ heights }, { lattice, window: area, edits, layers });
     const candidatesPerCell = (request.rule.density / 4 ** request.tier) * lattice.cellX * lattice.cellZ;
     if (candidatesPerCell * SAMPLES_READ[request.rule.soilShares ? "soil" : "plain"] < 1) {
-        return (samples) => ({ heights: withEdits(generateCross(generator, lattice, samples), samples, edits) });
+        return (samples) => finished(generateCross(generator, lattice, samples), samples);
     }
     const whole = windowRound(part, lattice, cellsPerTexel);
-    return cutFrom(whole, { heights: withEdits(generateWindow(generator, lattice, whole), whole, edits) });
+    return cutFrom(whole, finished(generateWindow(generator, lattice, whole), whole));
 }
 
 /** A soil query measures slope and curvature along x and z, so the corners of its window matter only for filling in holes. */

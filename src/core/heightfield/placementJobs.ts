@@ -1,7 +1,7 @@
-import { editsIn, rangeOf, type HeightEdits } from "./heightEdits.js";
 import type { EditableField } from "./heightField.js";
 import { windowOver, type Lattice, type SampleWindow, type Samples } from "./lattice.js";
 import { curvatureReach } from "./sites.js";
+import type { Overlay } from "./stack/overlay.js";
 import { planFor, type Area, type SoilPlan } from "../soil/soilPlan.js";
 import { joinRecords, type Placed, type PlacementRequest } from "../scatter/placement.js";
 
@@ -14,14 +14,13 @@ export interface SoilQuery {
     cellsPerTexel: number;
 }
 
-export interface PlacementJob extends SoilQuery {
+export interface PlacementJob extends SoilQuery, Overlay {
     request: PlacementRequest;
     /** The part of the request's area that this job fills. */
     part: Area;
     lattice: Lattice;
     /** Left out where the worker generates the ground. */
     copy?: { window: SampleWindow; samples: Samples };
-    edits?: HeightEdits;
 }
 
 /** Runs placement jobs. The job is made only when a worker is free, because that copies its samples. */
@@ -72,9 +71,9 @@ function jobsFor(request: PlacementRequest, field: EditableField, soils: SoilQue
             const plan = planFor(request.rule.soilShares ? soils.plan : { ...soils.plan, maps: [] }, part, 0);
             // A job's arrays are moved to its worker, so each job needs its own.
             const job = { request: structuredClone(request), part, lattice, plan, cellsPerTexel: soils.cellsPerTexel };
-            if (!field.readWindow && field.edits.size === 0) return job;
+            if (!field.readWindow && field.edits.size === 0 && !field.layers) return job;
             const samples = windowRound(part, lattice, soils.cellsPerTexel);
-            if (!field.readWindow) return { ...job, edits: editsIn(field.edits, rangeOf(samples)) };
+            if (!field.readWindow) return { ...job, ...field.overlayOf!(samples) };
             return { ...job, copy: { window: samples, samples: field.readWindow(samples) } };
         }),
     );

@@ -5,18 +5,18 @@ import { SoilMixer } from "../soil/soilMixer.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
 import type { Extent } from "../box.js";
 import type { Page, PageImage } from "../tree/chunkData.js";
-import type { HeightEdits } from "./heightEdits.js";
 import { copyImage } from "./copyImage.js";
 import type { Lattice, SampleWindow, Samples, Square } from "./lattice.js";
 import { PageGrid, type PageKind } from "./pageGrid.js";
 import { curvatureReach, Sites } from "./sites.js";
 import { bakeSoilParts, writeSoilParts, type SoilParts } from "./soilPage.js";
+import type { Overlay } from "./stack/overlay.js";
 import { bakeSurface } from "./surfacePage.js";
 
 /** A square of a page's texels: its first column and row, and its side. */
 export type Texels = Square;
 
-export interface TouchUpJob {
+export interface TouchUpJob extends Overlay {
     lattice: Lattice;
     kind: PageKind;
     /** The cells under the texels, and how many texels span them. */
@@ -25,7 +25,6 @@ export interface TouchUpJob {
     window: SampleWindow;
     plan: SoilPlan;
     samples?: Samples;
-    edits?: HeightEdits;
 }
 
 export type TouchUp = Record<string, PageImage>;

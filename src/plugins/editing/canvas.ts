@@ -13,7 +13,7 @@ import {
 export interface Canvas extends SampleRange {
     columns: number;
     rows: number;
-    /** The source's heights, which a brush only reads. */
+    /** The heights beneath the sculpting, which a brush only reads: the source's, with any features that lie under it. */
     below: Float32Array;
     /** A cut sample has the height that it would have if it were filled. */
     heights: Float32Array;
@@ -26,6 +26,7 @@ export interface Canvas extends SampleRange {
 export function readCanvas(field: EditableField, range: SampleRange): Canvas {
     const area = windowOf(range);
     const below = field.readBelow(range);
+    field.layers?.layUnderSculpting(below, area);
     const heights = below.slice();
     const keep = new Float32Array(below.length).fill(1);
     const flags = new Uint8Array(below.length);

@@ -1,11 +1,12 @@
 import type { Ground } from "../../core/ground/ground.js";
 import { createHeightfieldGround } from "../../core/ground/heightfieldGround.js";
-import { GeneratedField } from "../../core/heightfield/generatedField.js";
+import { GeneratedField, type HeightSupplier } from "../../core/heightfield/generatedField.js";
 import { centredLattice, endlessLattice, type Lattice } from "../../core/heightfield/lattice.js";
 import { checkOptionNames } from "../../core/optionNames.js";
 import { checkPositive, describe } from "../../core/settings.js";
 import { TerrainError } from "../../core/terrainError.js";
-import { chunkBuilderOn, placerForSamples, type HeightfieldWorker } from "../../workers/chunkBuilder.js";
+import { chunkBuilderOn, placerForSamples } from "../../workers/chunkBuilder.js";
+import type { ComposingWorker } from "../../workers/composingJobs.js";
 import { openPoolAsync } from "../../workers/workerPool.js";
 import type { AsyncHeightOptions } from "../asyncHeightSource.js";
 import type { SourceContext } from "../terrainSource.js";
@@ -23,11 +24,18 @@ export async function openAsyncHeightsAsync(options: AsyncHeightOptions, context
     const viewDistance = resolveViewDistance(options.viewDistance, Math.max(lattice.lastColumn, lattice.lastRow), cellSize);
     context.describe(() => ({ kind: "async", options: { width, depth, cellSize, viewDistance } }));
 
-    const pool = await openPoolAsync<HeightfieldWorker>("heightmap", context);
+    const pool = await openPoolAsync<ComposingWorker>("fetched", context);
     const reader = new HeightReader(readAsync);
     context.onCreated(() => reader.stopRetrying());
     const cache = new HeightCache(lattice, reader, context.signal);
-    const field = new GeneratedField(lattice, (window, signal) => cache.readAsync(window, signal), context.onError);
+    const supplier: HeightSupplier = {
+        readAsync: (area, signal) => cache.readAsync(area, signal),
+        async composeAsync(job, signal) {
+            const samples = { heights: await cache.readAsync(job.window, signal) };
+            return pool.runAsync((worker) => worker.compose({ ...job, samples }), { signal, priority: "exact" });
+        },
+    };
+    const field = new GeneratedField(lattice, supplier, context.onError);
     const builder = fetchingBuilder(chunkBuilderOn(pool, placerForSamples(context)), cache);
     return createHeightfieldGround(field, builder, viewDistance);
 }

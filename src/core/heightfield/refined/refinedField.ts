@@ -1,4 +1,15 @@
-import { dropLevelledSmoothing, heightOver, windowOf, withEdits, type HeightEdits, type SampleRange } from "../heightEdits.js";
+import {
+    dropLevelledSmoothing,
+    EDIT_TILE,
+    forEachInTiles,
+    heightOver,
+    keyOfSample,
+    windowOf,
+    withEdits,
+    type HeightEdits,
+    type SampleRange,
+    type TilePlace,
+} from "../heightEdits.js";
 import { TerrainError } from "../../terrainError.js";
 import { Box } from "../../box.js";
 import type { EditableField } from "../heightField.js";
@@ -7,6 +18,7 @@ import type { Lattice, SampleWindow, Samples, Square } from "../lattice.js";
 import type { PreparedGrid } from "../prepareGrid.js";
 import { readGentlyAsync } from "../readGently.js";
 import { RESIDUAL_BLOCK, residualOver } from "../residuals.js";
+import type { FieldLayers } from "../stack/overlay.js";
 import { EditedBlocks } from "./editedBlocks.js";
 import { Interpolator } from "./interpolator.js";
 
@@ -16,9 +28,10 @@ const SAMPLES_PER_TASK = 1 << 17;
 /** A cubic is taken to leave its chord by at most this many times the grid's residual at a stride of 2, times the chord's share of a cell squared. */
 const BULGE = 4;
 
-/** A grid with each of its cells divided. The fine samples are worked out whenever they are read, so only their edits take memory. */
+/** A grid with each of its cells divided. The fine samples are worked out whenever they are read, so only those that have been moved take memory. */
 export class RefinedField implements EditableField {
     public readonly edits: HeightEdits = new Map();
+    public layers?: FieldLayers;
     public readonly lattice: Lattice;
     public readonly isInterpolated = true;
     /** A cell of the grid has 2 to this power fine cells a side. So coarse levels of detail fall on the grid's own samples. */
@@ -26,6 +39,8 @@ export class RefinedField implements EditableField {
     private readonly _ground: Interpolator;
     /** The ground as shading sees it, where the grid has terraces to hide. */
     private readonly _shaded: Interpolator | undefined;
+    /** The finished heights of the tiles that layers have changed, by the keys of `edits`. */
+    private readonly _composed = new Map<number, TilePlace & { heights: Float32Array }>();
     private readonly _edited: EditedBlocks;
     private readonly _exactCells: Box;
     private readonly _cell = { stride: 1, columns: new Float64Array(2), rows: new Float64Array(2) };
@@ -44,7 +59,7 @@ export class RefinedField implements EditableField {
         const fine = { cellX: cellX / factor, cellZ: cellZ / factor, lastColumn: lastColumn * factor, lastRow: lastRow * factor };
         this.lattice = { ..._grid.lattice, ...fine };
         this._exactCells = new Box(0, 0, 0, fine.lastColumn, 0, fine.lastRow);
-        this._edited = new EditedBlocks(this.lattice, (area) => withEdits(this._readSource(area), area, this.edits));
+        this._edited = new EditedBlocks(this.lattice, (area) => this._finish(this._readSource(area), area));
         this._ground = new Interpolator((column, row) => this._gridHeight(column, row), factor);
 
         const { smoothing, smoothingUnit = 0 } = _grid.samples;
@@ -77,7 +92,7 @@ export class RefinedField implements EditableField {
         rows[1] = row + 1;
         this._ground.read(this._cell, this._corners);
         for (let corner = 0; corner < 4; corner++)
-            corners[corner] = heightOver(this.edits, column + (corner & 1), row + (corner >> 1), this._corners[corner]);
+            corners[corner] = this._heightOver(column + (corner & 1), row + (corner >> 1), this._corners[corner]);
         return true;
     }
 
@@ -85,15 +100,16 @@ export class RefinedField implements EditableField {
         const heights = this._readSource(area);
         const shaded = this._shaded?.read(area, new Float32Array(heights.length));
         const smoothing = shaded?.map((height, at) => height - heights[at] || 0);
-        const samples = { heights: withEdits(heights, area, this.edits), smoothing, smoothingUnit: 1 };
+        const samples = { heights: this._finish(heights, area), smoothing, smoothingUnit: 1 };
         dropLevelledSmoothing(samples, area, this.edits);
+        this.layers?.clearBeds(samples, area);
         return samples;
     }
 
     public readHeightsAsync(area: SampleWindow, isBare = false): Promise<Float32Array> {
         const read = (strip: SampleWindow, heights: Float32Array): void => {
             this._ground.read(strip, heights);
-            if (!isBare) withEdits(heights, strip, this.edits);
+            if (!isBare) this._finish(heights, strip);
         };
         return readGentlyAsync(area, read, SAMPLES_PER_TASK);
     }
@@ -117,6 +133,29 @@ export class RefinedField implements EditableField {
 
     public applyEdits(range: SampleRange): void {
         this._edited.invalidate(range);
+        this.layers?.layAgain(range);
+    }
+
+    public showTile(key: number, range: SampleRange, heights: Float32Array, hasLayers: boolean): void {
+        if (hasLayers) this._composed.set(key, { column: range.left, row: range.near, heights: heights.slice() });
+        else this._composed.delete(key);
+        this._edited.invalidate(range);
+    }
+
+    /** Turns the source's heights into the finished ones, in place. */
+    private _finish(heights: Float32Array, area: SampleWindow): Float32Array {
+        withEdits(heights, area, this.edits);
+        forEachInTiles(this._composed, area, (at, tile, inTile) => {
+            heights[at] = tile.heights[inTile];
+        });
+        return heights;
+    }
+
+    /** The same for one sample. */
+    private _heightOver(column: number, row: number, below: number): number {
+        const tile = this._composed.size > 0 ? this._composed.get(keyOfSample(column, row)) : undefined;
+        if (!tile) return heightOver(this.edits, column, row, below);
+        return tile.heights[(row - tile.row) * EDIT_TILE + column - tile.column];
     }
 
     private _readSource(area: SampleWindow): Float32Array {

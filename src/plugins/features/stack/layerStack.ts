@@ -1,44 +1,66 @@
-import type { StackedLayers } from "../../../core/heightfield/layers/heightLayer.js";
-import { EDIT_TILE, windowOf } from "../../../core/heightfield/heightEdits.js";
-import { tileOfKey } from "../../../core/tileKeys.js";
+import { Box, type Extent } from "../../../core/box.js";
+import type { GeneratedField } from "../../../core/heightfield/generatedField.js";
+import { rangeOver } from "../../../core/heightfield/heightEdits.js";
+import type { EditableField } from "../../../core/heightfield/heightField.js";
+import type { HeightLayer, StackedLayers } from "../../../core/heightfield/layers/heightLayer.js";
+import { TerrainError } from "../../../core/terrainError.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
 import type { Footprint } from "../model/pieceIndex.js";
+import { ComposePool } from "./composePool.js";
+import { countSamples, type TileJob } from "./composeTiles.js";
+import { ExactTiles, GridTiles, type ComposedTile, type KeptTiles } from "./keptTiles.js";
 import { LayerList, type FeatureFilter, type LayerChange } from "./layerList.js";
+import { SourceTiles } from "./sourceTiles.js";
+import { differenceOf, footprintOf, TileComposer, type Difference } from "./tileComposer.js";
 
 export type { LayerChange } from "./layerList.js";
+
+/** On a refined heightmap, each sample that a feature moves takes memory. */
+const MAX_REFINED_SAMPLES = 8192 ** 2;
+/** Metres by which a feature is taken to move ground that is not exact. That sets how far round it occlusion is baked again. */
+const ASSUMED_RISE = 20;
+
+/** A tile's new heights, and how they differ from those on show. */
+interface Outcome {
+    composed: ComposedTile;
+    difference: Difference | undefined;
+}
 
 /** Shows the features' layers in a heightfield. It needs no disposing, since it ends with the terrain. */
 export class LayerStack {
     private readonly _list = new LayerList();
+    private readonly _field: EditableField;
+    private readonly _kept: KeptTiles;
+    private readonly _composer: TileComposer;
+    private readonly _source: SourceTiles;
+    private readonly _pool: ComposePool;
 
-    public constructor(private readonly _context: TerrainContext) {}
+    public constructor(private readonly _context: TerrainContext) {
+        const field = _context.ground.heights!;
+        this._field = field;
+        this._kept = field.readWindow ? new GridTiles(field) : new ExactTiles(field as GeneratedField);
+        this._composer = new TileComposer(field, this._list, this._kept);
+        this._source = new SourceTiles(field);
+        this._pool = new ComposePool(field.lattice, {
+            signal: _context.lifetime,
+            workersUrl: _context.origin.options.workersUrl,
+        });
+        field.layers = this._composer;
+    }
 
     /** The memory that it holds. */
     public get bytes(): number {
-        return 0;
+        return this._kept.bytes + this._source.bytes;
     }
 
     /**
      * The source's exact heights in tiles of `EDIT_TILE`² samples, by `keyOfTile`, with NaN in holes and off the lattice.
      * The arrays are the caller's own, and may be moved to a worker.
      */
-    public async readSourceTilesAsync(keys: readonly number[], signal: AbortSignal): Promise<Float32Array[]> {
-        const field = this._context.ground.heights!;
-        const { first, lastColumn, lastRow } = field.lattice;
-        const reads = keys.map(async (key) => {
-            const [left, near] = tileOfKey(key).map((tile) => tile * EDIT_TILE);
-            const tile = new Float32Array(EDIT_TILE ** 2).fill(NaN);
-            const right = Math.min(left + EDIT_TILE - 1, lastColumn);
-            const far = Math.min(near + EDIT_TILE - 1, lastRow);
-            if (left < first || near < first || right < left || far < near) return tile;
-            const heights = await field.readHeightsAsync(windowOf({ left, right, near, far }), true);
-            signal.throwIfAborted();
-            const across = right - left + 1;
-            for (let row = 0; row <= far - near; row++)
-                tile.set(heights.subarray(row * across, (row + 1) * across), row * EDIT_TILE);
-            return tile;
-        });
-        return Promise.all(reads);
+    public readSourceTilesAsync(keys: readonly number[], signal: AbortSignal): Promise<Float32Array[]> {
+        // A feature is being solved, so its layers will soon need composing.
+        this._pool.warmUp();
+        return this._source.readAsync(keys, signal);
     }
 
     /** The layers that touch a box, of the features that pass the filter. They are shared, so they must not be moved to a worker. */
@@ -51,11 +73,82 @@ export class LayerStack {
      * are left out keep theirs, and listing one with the same array of layers costs next to nothing. Call it within an edit.
      */
     public async setLayersAsync(changes: readonly LayerChange[]): Promise<void> {
-        this._list.change(changes);
+        const { changed, jobs } = this._plan(changes);
+        const outcomes = new Map<unknown, Outcome>();
+        await this._pool.composeAsync(jobs, this._kept, (tile, composed) => outcomes.set(tile, this._outcomeOf(tile, composed)));
+        this._context.lifetime.throwIfAborted();
+        this._commit(changes, changed, outcomes);
     }
 
     /** The same for a save, while its plugin is being created. The terrain's loading waits until the layers show. */
     public restore(changes: readonly LayerChange[]): void {
+        // Generated ground has no exact tiles yet, and its first jobs will carry the layers.
+        if (!this._field.readWindow) this._list.change(changes);
+        else this._context.restoring = this.setLayersAsync(changes);
+    }
+
+    /** Finds the layers that differ, and a job for each kept tile under them. The list is left as it was. */
+    private _plan(changes: readonly LayerChange[]): { changed: HeightLayer[]; jobs: Map<unknown, TileJob> } {
+        for (const { layers } of this._field.isInterpolated ? changes : []) this._checkSize(layers);
+        const reverse = this._list.reverseOf(changes);
+        const changed = this._list.change(changes);
+        const jobs = new Map<unknown, TileJob>();
+        for (const tile of this._tilesUnder(changed).tiles) jobs.set(tile, this._composer.jobFor(tile));
+        this._list.change(reverse);
+        return { changed, jobs };
+    }
+
+    private _checkSize(layers: readonly HeightLayer[]): void {
+        for (const { box } of layers) {
+            const range = rangeOver(this._field.lattice, box);
+            if (range && countSamples(range) > MAX_REFINED_SAMPLES)
+                throw new TerrainError("A feature can cover at most 8192 × 8192 samples of a refined heightmap: raise cellSize.");
+        }
+    }
+
+    /** `unkept` has a box for each layer that reaches ground with no tile. */
+    private _tilesUnder(layers: readonly HeightLayer[]): { tiles: Set<unknown>; unkept: Extent[] } {
+        const { lattice } = this._field;
+        const tiles = new Set<unknown>();
+        const unkept: Extent[] = [];
+        for (const { box } of layers) {
+            const range = rangeOver(lattice, box);
+            if (!range || this._kept.collect(range, tiles)) continue;
+            const heights = Number.isFinite(box.maxY - box.minY) ? { minY: box.minY, maxY: box.maxY } : {};
+            unkept.push(Object.assign(new Box(), footprintOf(range, lattice, 1), heights));
+        }
+        return { tiles, unkept };
+    }
+
+    private _outcomeOf(tile: unknown, composed: ComposedTile): Outcome {
+        const kept = this._kept;
+        if (!composed.hasLayers && !kept.mayHaveLayers(tile)) return { composed, difference: undefined };
+        return {
+            composed,
+            difference: differenceOf(kept.readShown(tile), composed.heights, kept.rangeOf(tile), this._field.lattice),
+        };
+    }
+
+    private _commit(changes: readonly LayerChange[], changed: readonly HeightLayer[], outcomes: Map<unknown, Outcome>): void {
         this._list.change(changes);
+        if (changed.length === 0) return;
+        if (!this._field.readWindow) (this._field as GeneratedField).revision++;
+        const { tiles, unkept: boxes } = this._tilesUnder(changed);
+        let rise = boxes.length > 0 ? ASSUMED_RISE : 0;
+        for (const tile of tiles) {
+            // A tile may have become exact while the workers were busy.
+            const outcome = outcomes.get(tile) ?? this._outcomeOf(tile, this._composer.composeNow(tile));
+            outcomes.set(tile, outcome);
+            if (!outcome.difference) continue;
+            boxes.push(outcome.difference.box);
+            rise = Math.max(rise, outcome.difference.rise);
+        }
+        const { events } = this._context.ground;
+        if (boxes.length > 0) events.beforeChange.notify({ kind: "shape", boxes });
+        for (const tile of tiles) {
+            const { composed, difference } = outcomes.get(tile)!;
+            if (difference) this._kept.show(tile, composed);
+        }
+        if (boxes.length > 0) events.afterChange.notify({ kind: "shape", boxes, rise });
     }
 }

@@ -1,0 +1,277 @@
+// The layers of features are made by hand here, so that each field can be compared with one plain pass over a large window.
+import "@babylonjs/core/Materials/standardMaterial.js";
+import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
+import { expect, test } from "@jest/globals";
+import { Box } from "../../src/core/box.js";
+import { windowOf } from "../../src/core/heightfield/heightEdits.js";
+import { bedPieces } from "../../src/core/heightfield/layers/bedPieces.js";
+import { centredLattice } from "../../src/core/heightfield/lattice.js";
+import { composeWindow } from "../../src/core/heightfield/stack/composeWindow.js";
+import { keyOfTile } from "../../src/core/tileKeys.js";
+import { AsyncHeightSource, HeightmapSource, ProceduralSource, TerrainSystem } from "../../src/index.js";
+import { LayerStack } from "../../src/plugins/features/stack/layerStack.js";
+import { at, drawn, PLAIN, reopenAsync, survey } from "../editing/support.js";
+import { areaOf, trianglesOf, worstGap } from "../support/chunks.js";
+import { contextOf } from "../support/context.js";
+import { useNullScene } from "../support/nullScene.js";
+import { grid } from "../support/terrains.js";
+
+const host = useNullScene();
+const hills = (x, z) => (Math.hypot(x - 20, z - 20) < 4 ? NaN : 20 + 6 * Math.sin(x / 39) * Math.cos(z / 53) + x / 10);
+const gridOf = (cells, cell) => grid(cells + 1, cells + 1, (u, v) => hills((u - cells / 2) * cell, (cells / 2 - v) * cell));
+const readAsync = async ({ x, z, step, columns, rows }) =>
+    grid(columns, rows, (u, v) => hills(x + u * step, z + v * step)).heights;
+const SOURCES = {
+    heightmap: () => new HeightmapSource(gridOf(300, 1), { width: 300 }),
+    refined: () => new HeightmapSource(gridOf(75, 4), { width: 300, cellSize: 1 }),
+    generated: () => new ProceduralSource({ width: 300, height: hills }),
+    endless: () => new ProceduralSource({ width: Infinity, viewDistance: 200, height: hills }),
+    fetched: () => new AsyncHeightSource({ width: 300, readAsync }),
+    eroded: () => new ProceduralSource({ width: 300, cellSize: 2, erosion: true }),
+};
+
+/** A straight, level bed. */
+function bed([x1, z1], [x2, z2], y, { halfWidth = 4, reach = 20, slope = 1 } = {}) {
+    const count = Math.ceil(Math.hypot(x2 - x1, z2 - z1) / 8);
+    const stations = Array.from({ length: count + 1 }, (_, step) => ({
+        x: x1 + ((x2 - x1) * step) / count,
+        z: z1 + ((z2 - z1) * step) / count,
+        y,
+        halfWidth,
+        reach,
+    }));
+    return bedPieces(stations, { cut: slope, fill: slope, margin: 1.5, rounding: 1 });
+}
+
+/** A square that raises the ground by `rise`. */
+function mound(x, z, side, rise): any[] {
+    const image = { lattice: centredLattice(2, 2, side, side), range: { left: 0, right: 1, near: 0, far: 1 } };
+    const box = new Box(x - side / 2, -Infinity, z - side / 2, x + side / 2, Infinity, z + side / 2);
+    const place = { center: { x, y: 0, z }, toImage: [1, 0, 0, 1], heightScale: 1, box };
+    return [{ kind: "stamp", mode: "add", hardness: 0.5, ...image, ...place, heights: new Float32Array(4).fill(rise) }];
+}
+
+async function openAsync(source, options = {}) {
+    const terrain = await TerrainSystem.CreateAsync("terrain", { source, ...PLAIN, ...options }, host.scene);
+    const context = contextOf(terrain);
+    const stack = new LayerStack(context);
+    const setAsync = (...changes) => context.edits.runAsync(() => stack.setLayersAsync(changes));
+    return { terrain, context, stack, setAsync, field: context.ground.heights };
+}
+
+/** The samples within `half` metres of the origin. */
+function windowRound({ originX, originZ, cellX }, half) {
+    const [left, right] = [-half, half].map((x) => Math.round((x - originX) / cellX));
+    const [near, far] = [-half, half].map((z) => Math.round((z - originZ) / cellX));
+    return windowOf({ left, right, near, far });
+}
+
+function readCells(field, { columns, rows }) {
+    const corners = new Float64Array(4);
+    return grid(columns.length, rows.length, (u, v) => (field.readCell(columns[u], rows[v], corners) ? corners[0] : -1)).heights;
+}
+
+const countDiffering = (a, b) => a.filter((height, index) => !Object.is(height, b[index])).length + Math.abs(a.length - b.length);
+
+const ROAD = { id: "road", place: 0, layers: bed([-90, -90], [90, 90], 24) };
+const MOUND = { id: "mound", place: -1, layers: mound(-20, -10, 60, 9) };
+const without = (feature) => ({ ...feature, layers: [] });
+
+test.each(Object.keys(SOURCES))("%s ground shows the stack to every reader, and loses it exactly", async (name) => {
+    host.look([0, 90, -60], [0, 20, 0]);
+    const { terrain, context, stack, setAsync, field } = await openAsync(SOURCES[name]());
+    await terrain.addFocus(at(0, 0, 0), 60).whenReadyAsync();
+    const area = windowRound(field.lattice, 100);
+    const expectStackAsync = async () => {
+        const bare = await field.readHeightsAsync(area, true);
+        const expected = composeWindow(bare, area, field.lattice, field.edits, stack.layersIn(new Box().copyFrom(EVERYWHERE)));
+        expect(countDiffering(await field.readHeightsAsync(area), expected)).toBe(0);
+        await host.settle(terrain);
+        const hold = terrain.addFocus(at(0, 0, 0), 145);
+        await hold.whenReadyAsync();
+        expect(countDiffering(readCells(field, area), expected)).toBe(0);
+        hold.dispose();
+        for (const { chunk } of context.renderer.tree.selection.chosen.toArray()) {
+            const { bounds, error } = chunk.data;
+            if (Math.max(-bounds.minX, bounds.maxX, -bounds.minZ, bounds.maxZ) > 70) continue;
+            expect(worstGap(chunk.data, context.ground.surface, 2) || 0).toBeLessThan(error + 0.02);
+        }
+        return expected;
+    };
+    const source = await field.readHeightsAsync(area);
+    await terrain.sculptAsync({ mode: "raise", center: at(-10, 0, -10), radius: 15, amount: 3 });
+    const sculpted = await expectStackAsync();
+    const sculptedChunks = drawn(terrain);
+
+    await setAsync(ROAD, MOUND);
+    expect(terrain.getHeightAtCoordinates(-30, -30)).toBe(24);
+    if (name !== "eroded") expect(terrain.getHeightAtCoordinates(20, 20)).toBeUndefined();
+    expect(countDiffering(await expectStackAsync(), sculpted)).toBeGreaterThan(1000);
+    expect(countDiffering(await field.readHeightsAsync(area, true), source)).toBe(0);
+
+    // A brush works on the mound, and under the road.
+    await terrain.sculptAsync({ mode: "flatten", center: at(-20, 40, -10), radius: 14, hardness: 1 });
+    expect(terrain.getHeightAtCoordinates(-15, -15)).toBe(24);
+    await expectStackAsync();
+    await setAsync(without(ROAD));
+    expect(terrain.getHeightAtCoordinates(-15, -15)).toBeCloseTo(40, 4);
+    await terrain.undoAsync();
+    await setAsync(ROAD);
+
+    for (const density of [0.01, 0.5]) {
+        const layer = terrain.addScatter({ mesh: CreateBox("crate", {}, host.scene), density, range: 1 });
+        const objects = await layer.getObjectsAsync(at(-20, 24, -20), 30);
+        expect(objects.length).toBeGreaterThan(5);
+        for (const { position } of objects)
+            expect(position.y).toBeCloseTo(terrain.getHeightAtCoordinates(position.x, position.z)!, 3);
+        layer.dispose();
+    }
+
+    await setAsync(without(ROAD), without(MOUND));
+    expect(countDiffering(await expectStackAsync(), sculpted)).toBe(0);
+    const chunks = drawn(terrain);
+    for (const place of Object.keys(chunks)) if (sculptedChunks[place]) expect(chunks[place]).toEqual(sculptedChunks[place]);
+    expect(stack.bytes).toBe(0);
+
+    const key = keyOfTile(2, 1);
+    const tiles = await stack.readSourceTilesAsync([key, keyOfTile(3, 1), keyOfTile(4000, 0), key], context.lifetime);
+    const tileArea = windowOf({ left: 64, right: 95, near: 32, far: 63 });
+    expect(countDiffering(tiles[3], await field.readHeightsAsync(tileArea, true))).toBe(0);
+    expect(tiles[2].every(Number.isNaN)).toBe(name !== "endless");
+});
+
+const EVERYWHERE = new Box().copyFrom({ minX: -1e9, minY: 0, minZ: -1e9, maxX: 1e9, maxY: 0, maxZ: 1e9 });
+
+test("a save of an array holds the bare source, and the restore brush gives back what lies under the sculpting", async () => {
+    const { terrain, setAsync } = await openAsync(SOURCES.heightmap());
+    const bare = survey(terrain);
+    await setAsync(ROAD, MOUND);
+    const layered = survey(terrain);
+    expect(survey(await reopenAsync(terrain, host.scene))).toEqual(bare);
+    await terrain.sculptAsync({ mode: "raise", center: at(-20, 0, -5), radius: 10, amount: 5 });
+    expect(survey(terrain)).not.toEqual(layered);
+    await terrain.sculptAsync({ mode: "restore", center: at(-20, 0, -5), radius: 20, hardness: 1 });
+    expect(survey(terrain)).toEqual(layered);
+});
+
+test.each(["generated", "eroded"])("layers stay over %s ground that is generated again", async (name) => {
+    const { terrain, context, stack, setAsync, field } = await openAsync(
+        new ProceduralSource({ width: 300, cellSize: 2, erosion: name === "eroded" }),
+    );
+    await terrain.addFocus(at(0, 0, 0), 150).whenReadyAsync();
+    const area = windowRound(field.lattice, 100);
+    const [oldTile] = await stack.readSourceTilesAsync([keyOfTile(2, 2)], context.lifetime);
+    await setAsync(ROAD, MOUND);
+    await terrain.regenerateAsync({ seed: 5 });
+    const bare = await field.readHeightsAsync(area, true);
+    const expected = composeWindow(bare.slice(), area, field.lattice, undefined, stack.layersIn(EVERYWHERE));
+    expect(countDiffering(readCells(field, area), expected)).toBe(0);
+    expect(await stack.readSourceTilesAsync([keyOfTile(2, 2)], context.lifetime)).not.toEqual([oldTile]);
+    await setAsync(without(ROAD), without(MOUND));
+    expect(countDiffering(readCells(field, area), bare)).toBe(0);
+});
+
+test("a bed has no terraces to hide and no traces of erosion, and gets both back", async () => {
+    const levels = grid(129, 129, (u, v) => Math.round(20 + u / 7 + v / 11));
+    const sources = [new HeightmapSource(levels, { width: 256 }), SOURCES.eroded()];
+    for (const [source, names] of [
+        [sources[0], ["smoothing"]],
+        [sources[1], ["flow", "sediment"]],
+    ] as const) {
+        const { setAsync, field } = await openAsync(source);
+        const area = windowRound(field.lattice, 20);
+        const before = field.readWindow(area);
+        await setAsync({ ...ROAD, layers: bed([-50, 0], [50, 0], -5, { halfWidth: 25 }) });
+        expect(names.some((name) => before[name].some(Boolean))).toBe(true);
+        for (const name of names) expect(field.readWindow(area)[name].some(Boolean)).toBe(false);
+        await setAsync(without(ROAD));
+        expect(field.readWindow(area)).toEqual(before);
+    }
+});
+
+test.each(["heightmap", "generated"])("on %s ground, only what differs is announced", async (name) => {
+    const { terrain, setAsync } = await openAsync(SOURCES[name]());
+    let boxes: any[] = [];
+    terrain.onGroundChangedObservable.add((change) => boxes.push(...change.boxes));
+    const changedByAsync = async (...changes) => {
+        boxes = [];
+        await setAsync(...changes);
+        return (x, z) => boxes.some(({ minX, maxX, minZ, maxZ }) => minX <= x && x <= maxX && minZ <= z && z <= maxZ);
+    };
+    const diagonal = await changedByAsync(ROAD);
+    expect([diagonal(60, 60), diagonal(70, -70), diagonal(-70, 70)]).toEqual([true, false, false]);
+    const crossing = { id: "crossing", place: 1, layers: bed([-90, -40], [0, -40], 15) };
+    const far = { id: "far", place: 2, layers: bed([60, -100], [100, -100], 15) };
+    await setAsync(crossing, far);
+    await changedByAsync(
+        { ...ROAD, place: 10, layers: structuredClone(ROAD.layers) },
+        { ...crossing, place: 11 },
+        { ...far, place: 12 },
+    );
+    expect(boxes).toEqual([]);
+    const reordered = await changedByAsync({ ...ROAD, place: 13 });
+    expect([reordered(-40, -40), reordered(80, -100)]).toEqual([true, false]);
+    const shortened = await changedByAsync({ ...ROAD, place: 13, layers: ROAD.layers.slice(0, -1) });
+    expect([shortened(88, 88), shortened(-40, -40)]).toEqual([true, false]);
+});
+
+test("a coarse node of generated ground bounds what lies between its samples, and no more", async () => {
+    const { context, setAsync, field } = await openAsync(new ProceduralSource({ width: 8192, height: (x) => x / 100 }));
+    const { chunks } = context.ground;
+    const buildAsync = async (depth) => {
+        let [node] = chunks.rootsAround([]);
+        for (let level = 0; level < depth; level++) node = chunks.childrenOf(node)[level === 0 ? 3 : 0];
+        return chunks.buildAsync(node, context.lifetime);
+    };
+    const plain = await buildAsync(0);
+    // The root's samples are 32 m apart, and these all pass between them.
+    const narrow = { halfWidth: 1, reach: 12, slope: 6 };
+    await setAsync(
+        { id: "cutting", place: 0, layers: bed([40, 16], [400, 16], -40, narrow) },
+        { id: "bank", place: 1, layers: bed([40, 80], [400, 80], 25, narrow) },
+        { id: "spire", place: -1, layers: mound(144, 144, 12, 70) },
+    );
+    const area = windowOf({ left: 4096, right: 4096 + 512, near: 4096, far: 4096 + 256 });
+    const exact = await field.readHeightsAsync(area);
+    const surface = {
+        heightAt: (x, z) => (x > 512 || z > 256 || x < 0 || z < 0 ? x / 100 : exact[Math.round(z) * 513 + Math.round(x)]),
+    };
+    for (const depth of [0, 2, 4]) {
+        const { error, seamError, bounds, ...chunk } = await buildAsync(depth);
+        const gap = gapAtSamples(chunk, surface);
+        expect(Math.min(error, seamError)).toBeGreaterThanOrEqual(gap - 0.01);
+        expect(bounds.minY).toBeLessThanOrEqual(-40);
+        expect(bounds.maxY).toBeGreaterThanOrEqual(71);
+        if (depth === 0) expect([gap > 69, error < 72 + plain.error]).toEqual([true, true]);
+    }
+    await setAsync(without({ id: "spire", place: 0 }), without({ id: "bank", place: 0 }), {
+        id: "cutting",
+        place: 0,
+        layers: bed([0, 16], [0, 3000], -2),
+    });
+    expect((await buildAsync(0)).error).toBeLessThan(plain.error + 6);
+});
+
+/** The largest gap between a chunk and a surface, at each whole metre from the origin to (512, 256). */
+function gapAtSamples(chunk, surface) {
+    let worst = 0;
+    for (const [a, b, c] of trianglesOf(chunk)) {
+        const [xs, zs] = [0, 2].map((axis) => [a[axis], b[axis], c[axis]]);
+        for (let z = Math.max(Math.ceil(Math.min(...zs)), 0); z <= Math.min(Math.max(...zs), 256); z++) {
+            for (let x = Math.max(Math.ceil(Math.min(...xs)), 0); x <= Math.min(Math.max(...xs), 512); x++) {
+                const point = [x, 0, z];
+                const weights = [
+                    [point, b, c],
+                    [a, point, c],
+                    [a, b, point],
+                ].map((part: any) => areaOf(part) / areaOf([a, b, c]));
+                if (Math.min(...weights) < -1e-9) continue;
+                worst = Math.max(
+                    worst,
+                    Math.abs(weights[0] * a[1] + weights[1] * b[1] + weights[2] * c[1] - surface.heightAt(x, z)),
+                );
+            }
+        }
+    }
+    return worst;
+}

@@ -1,0 +1,24 @@
+import type { Samples } from "../core/heightfield/lattice.js";
+import {
+    buildComposedChunk,
+    composeBeside,
+    withOverlay,
+    type ComposedWindow,
+    type WindowJob,
+} from "../core/heightfield/stack/composeJobs.js";
+import { bakeTouchUp } from "../core/heightfield/touchUp.js";
+import type { HeightfieldWorker } from "./chunkBuilder.js";
+import { moved } from "./messages.js";
+
+/** A worker that lays the sculpting and the features over the source's heights itself. */
+export interface ComposingWorker extends HeightfieldWorker {
+    compose(job: WindowJob): ComposedWindow;
+}
+
+export function composingJobs(sourceOf: (job: WindowJob) => Samples): ComposingWorker {
+    return {
+        compose: (job) => moved(composeBeside(sourceOf(job), job)),
+        buildChunk: (job) => moved(buildComposedChunk(sourceOf(job), job)),
+        touchUp: (job) => moved(bakeTouchUp(job, withOverlay(sourceOf(job), job))),
+    };
+}
