@@ -12,7 +12,7 @@ import { differingPieces, PieceIndex } from "../model/pieceIndex.js";
 import { FieldWriter } from "./fieldWriter.js";
 import { Outline } from "./outline.js";
 import { addPlantFields } from "./plantFields.js";
-import { addRuleFields, addSoils, reachOfRules, suitRuleTo } from "./soilFields.js";
+import { addRuleFields, addSoils, reachOfRules, suitRulesTo } from "./soilFields.js";
 
 /** One feature's marks, and its place in the list. */
 export interface MarkChange {
@@ -65,7 +65,7 @@ export class MarkSet implements TerrainMarks {
     public cutPlan(plan: SoilPlan, area: Area, texel: number): SoilPlan {
         if (this._index.isEmpty) return { ...plan, markSource: undefined };
         const writer = new FieldWriter(this._index, area, texel);
-        const rules = plan.rules.map((rule) => suitRuleTo(texel, rule));
+        const rules = suitRulesTo(texel, plan.rules);
         addSoils(writer, this._context.soils.names, this._widestEdge);
         addRuleFields(writer, rules, this._widestEdge);
         return { ...plan, rules, markSource: undefined, marks: writer.finish() };

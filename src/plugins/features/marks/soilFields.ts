@@ -3,16 +3,14 @@ import { MAX_REACH } from "../../../core/scatter/markShares.js";
 import { AXES, type PlainRule } from "../../../core/soil/rules.js";
 import type { FieldWriter } from "./fieldWriter.js";
 
-type Test = PlainRule["tests"][number];
-
 const ROAD_AXIS = AXES.indexOf("roadDistance");
 const WATER_AXIS = AXES.indexOf("waterDistance");
 /** A band must be this many texels from its middle to its edge for the texels to hold both of its edges. */
 const LEAST_CRISP_HALF_WIDTH = 0.7;
 /** A band that starts within a road is taken to start this many metres from the edge. */
 const USUAL_HALF_WIDTH = 3;
-
-const isDistance = ({ axis }: Test): boolean => axis === ROAD_AXIS || axis === WATER_AXIS;
+/** A narrow band fades over this many texels, so that what is seen of it adds up to about the same wherever it lies between them. */
+const SPREAD = 1.5;
 
 /** Adds a field for each run of outlines that lay the same soil, the topmost first. */
 export function addSoils(writer: FieldWriter, soilNames: readonly string[], widestEdge: number): void {
@@ -57,21 +55,36 @@ export function reachOfRules(rules: readonly PlainRule[], edge: number): number 
     return Math.max(reachOnAxis(rules, ROAD_AXIS), reachOnAxis(rules, WATER_AXIS), edge * wander);
 }
 
-/** Makes borders of distance no sharper than a texel, and weakens a band that is narrower, so that a verge never breaks into dots. */
-export function suitRuleTo(texel: number, rule: PlainRule): PlainRule {
-    let { strength, ragged } = rule;
-    const tests = rule.tests.map((test) => {
-        const { axis, from, to, blend } = test;
-        if (!isDistance(test) || blend >= texel) return test;
-        const width = (from > -Infinity ? to - from : 2 * (Math.max(to, 0) + USUAL_HALF_WIDTH)) + blend;
-        // Weights are squared when they are seen.
-        const weight = Math.sqrt(Math.min(width / texel, 1));
-        strength *= weight / (weight + Math.sqrt(1 - weight * weight));
-        ragged = Math.min(ragged, (rule.ragged * blend) / texel);
-        const inset = (texel - blend) / 2;
-        return { axis, from: from + inset, to: to - inset, blend: texel };
+/** Suits the rules' bands of distance to texels of this many metres, so that a verge never breaks into dots. */
+export function suitRulesTo(texel: number, rules: PlainRule[]): PlainRule[] {
+    let suited = rules;
+    for (const axis of [ROAD_AXIS, WATER_AXIS]) suited = suited.flatMap((rule) => suitBand(rule, axis, texel));
+    return suited;
+}
+
+/** Makes a band's borders no sharper than a texel. A narrower band is spread out, and weakened in proportion. */
+function suitBand(rule: PlainRule, axis: number, texel: number): PlainRule[] {
+    const test = rule.tests.find((each) => each.axis === axis);
+    if (!test || test.blend >= texel) return [rule];
+    const { from, to } = test;
+    const withBand = (start: number, end: number, blend: number, strength = 1): PlainRule => ({
+        ...rule,
+        tests: rule.tests.map((each) => (each === test ? { axis, from: start, to: end, blend } : each)),
+        strength: rule.strength * strength,
+        ragged: (rule.ragged * test.blend) / blend,
     });
-    return { ...rule, tests, strength, ragged };
+    const isFilled = from === -Infinity;
+    const width = (isFilled ? 2 * (to + USUAL_HALF_WIDTH) : to - from) + test.blend;
+    if (!(width < texel) || (isFilled && to < 0)) {
+        const inset = (texel - test.blend) / 2;
+        return [withBand(from + inset, to - inset, texel)];
+    }
+    // Weights are squared when they are seen.
+    const strength = 1 / (1 + Math.sqrt(texel / width - 1));
+    const blend = SPREAD * texel;
+    if (!isFilled) return [withBand((from + to) / 2, (from + to) / 2, blend, strength)];
+    // The inside of a lake is wide, and keeps its full strength.
+    return [withBand(from, -USUAL_HALF_WIDTH, blend, strength), withBand(from, -USUAL_HALF_WIDTH - texel, texel / 2)];
 }
 
 function reachOnAxis(rules: readonly PlainRule[], axis: number): number {
