@@ -29,12 +29,12 @@ export class RuleCover {
 
     /** All rules share one `_raggedness`, so that their borders bend together. */
     public constructor(
-        { soil, strength, ragged, noiseSize, tests }: PlainRule,
+        { soil, strength, ragged: usual, noiseSize, tests }: PlainRule,
         private readonly _raggedness: PatchNoise,
     ) {
         this._soil = soil;
         this._strength = strength;
-        for (const { axis, from, to, blend } of tests) {
+        for (const { axis, from, to, blend, ragged = usual } of tests) {
             const isNoise = axis === NOISE_AXIS;
             if (isNoise) this._noise = new PatchNoise(noiseSize, 16 * (soil + 1), NOISE_TOLERANCE * 2 * blend);
             const add = (end: number, side: number): void => {

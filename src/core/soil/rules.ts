@@ -61,8 +61,11 @@ export interface PlainRule {
     ragged: number;
     noiseSize: number;
     area?: string;
-    /** In the order of `AXES`, so that the cheap ones come before noise. A test of the area comes last, on an axis beyond those. */
-    tests: { axis: number; from: number; to: number; blend: number }[];
+    /**
+     * In the order of `AXES`, so that the cheap ones come before noise. A test of the area comes last, on an axis beyond those.
+     * A test's own `ragged` replaces the rule's.
+     */
+    tests: { axis: number; from: number; to: number; blend: number; ragged?: number }[];
 }
 
 export function indexOfSoil(name: unknown, soilNames: readonly string[], user: string): number {

@@ -67,11 +67,11 @@ function suitBand(rule: PlainRule, axis: number, texel: number): PlainRule[] {
     const test = rule.tests.find((each) => each.axis === axis);
     if (!test || test.blend >= texel) return [rule];
     const { from, to } = test;
+    const wander = rule.ragged * test.blend;
     const withBand = (start: number, end: number, blend: number, strength = 1): PlainRule => ({
         ...rule,
-        tests: rule.tests.map((each) => (each === test ? { axis, from: start, to: end, blend } : each)),
+        tests: rule.tests.map((each) => (each === test ? { axis, from: start, to: end, blend, ragged: wander / blend } : each)),
         strength: rule.strength * strength,
-        ragged: (rule.ragged * test.blend) / blend,
     });
     const isFilled = from === -Infinity;
     const width = (isFilled ? 2 * (to + USUAL_HALF_WIDTH) : to - from) + test.blend;
@@ -92,7 +92,7 @@ function reachOnAxis(rules: readonly PlainRule[], axis: number): number {
     for (const { tests, ragged } of rules) {
         const test = tests.find((each) => each.axis === axis);
         const ends = test ? [test.from, test.to].filter(Number.isFinite) : [];
-        for (const end of ends) reach = Math.max(reach, Math.abs(end) + test!.blend * (1 + ragged) + 1);
+        for (const end of ends) reach = Math.max(reach, Math.abs(end) + test!.blend * (1 + (test!.ragged ?? ragged)) + 1);
     }
     return Math.min(reach, MAX_REACH);
 }
