@@ -18,6 +18,8 @@ export interface BedStation {
     readonly bow?: number;
     /** A piece ends here, so that the later pieces stay the same when the line changes before this station. */
     readonly endsPiece?: boolean;
+    /** The `abutments` of the segment that starts here. */
+    readonly abutments?: readonly number[];
 }
 
 /**
@@ -29,7 +31,8 @@ export function bedPieces(stations: readonly BedStation[], style: BedStyle, grou
     let start = 0;
     let length = 0;
     for (let end = 1; end < stations.length; end++) {
-        const { x, z, reach, endsPiece } = stations[end];
+        const { x, z, reach, abutments } = stations[end];
+        const endsPiece = stations[end].endsPiece || abutments?.join() !== stations[start].abutments?.join();
         length += Math.max(Math.abs(x - stations[end - 1].x), Math.abs(z - stations[end - 1].z));
         if (!endsPiece && end + 1 < stations.length && length < Math.max(PIECE_LENGTH, reach / 2)) continue;
         pieces.push(bedPiece(stations.slice(start, end + 1), style, group));
@@ -71,6 +74,7 @@ export function bedPiece(stations: readonly BedStation[], style: BedStyle, group
         group,
         style,
         line,
+        abutments: stations[0].abutments,
         box: {
             minX: box.minX - sideways,
             maxX: box.maxX + sideways,

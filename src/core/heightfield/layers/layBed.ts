@@ -177,7 +177,7 @@ export class BedLayerer {
     }
 }
 
-function isInside(ring: readonly BedSegment[], x: number, z: number): boolean {
+export function isInside(ring: readonly BedSegment[], x: number, z: number): boolean {
     let isOdd = false;
     for (const segment of ring) if (segment.isCrossedFrom(x, z)) isOdd = !isOdd;
     return isOdd;

@@ -1,17 +1,20 @@
 import type { FeatureKind, FeatureKindName } from "../model/featureKind.js";
+import { roadKind } from "./road/kind.js";
+import { siteKind } from "./site/kind.js";
+import { stampKind } from "./stamp/kind.js";
 import { AREA } from "./area/kind.js";
 
 /** What the main thread knows of each kind. */
 export const KINDS: Partial<Record<FeatureKindName, FeatureKind>> = {
-    // A stamp.
+    stamp: stampKind,
 
-    // A site.
+    site: siteKind,
 
     // A lake.
 
     // A river.
 
-    // A road.
+    road: roadKind,
 
     // An area.
     area: AREA,

@@ -1,17 +1,17 @@
 import type { FeatureKindName } from "../model/featureKind.js";
 import type { ShoreSolver, Solver } from "../model/solver.js";
+import { solveRoad } from "./road/solve.js";
+import { solveSite } from "./site/solve.js";
 
 /** The worker's solvers. A kind that has none reads no ground, and its solution is `{ warnings: [] }`. */
 export const SOLVERS: Partial<Record<FeatureKindName, Solver<never>>> = {
-    // A stamp.
-
-    // A site.
+    site: solveSite,
 
     // A lake.
 
     // A river.
 
-    // A road.
+    road: solveRoad,
 };
 
 /** The second step of the kinds that have one. */

@@ -4,6 +4,7 @@ import type { Extent } from "../../../core/box.js";
 import type { HeightLayer } from "../../../core/heightfield/layers/heightLayer.js";
 import type { Lattice } from "../../../core/heightfield/lattice.js";
 import type { Point } from "../../../core/point.js";
+import type { DecodingContext } from "../../editing/stampImage.js";
 import type { GroundMark } from "../../../core/soil/groundMark.js";
 
 /** The default order of the list, from the bottom up. The sculpting lies between stamps and sites. */
@@ -53,6 +54,11 @@ export interface FeatureKind<Options = object, KindSpec extends Spec = Spec, Kin
      * than in the solver, since the calls that a drag skips are read but never solved. `name` and `isEnabled` are among the options.
      */
     read(options: Options, frame: FeatureFrame): KindSpec;
+    /**
+     * Decodes the files that the options name, and gives the options to `read`. It must be called at once, since it copies its input.
+     * A spec keeps what was decoded as its `image`. Specs from one source share that object, which a save should hold only once.
+     */
+    loadAsync?(options: Options, context: DecodingContext): Promise<Options>;
     /** The reverse of `read`. */
     describe(spec: KindSpec, frame: FeatureFrame): Options;
     /** Throws unless data from a save has the right form, and is within the limits. */

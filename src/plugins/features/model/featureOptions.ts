@@ -1,6 +1,5 @@
 // The options of each kind of feature. Places and lengths are in the world's space.
-import type { HeightmapSource } from "../../../sources/heightmapSource.js";
-import type { Point } from "../../../core/point.js";
+import type { StampOptions } from "../../editing/editOptions.js";
 
 /** A place that follows the ground, unless it has a `y`. */
 export interface FeaturePoint {
@@ -21,11 +20,27 @@ interface CommonOptions {
     isEnabled?: boolean;
 }
 
-export interface RoadOptions extends CommonOptions {
+/** The slopes that lead from a road or a site to the ground. A grade is a rise over a run. */
+export interface BankOptions {
+    /** The grade of a slope that is cut into the ground. Default 1, which is 45°. */
+    cutGrade?: number;
+    /** The grade of a bank that is built up from the ground. Default 0.67, which is 34°. */
+    fillGrade?: number;
+    /** The farthest that a cut or a bank spreads, in metres. One that would spread farther is made steeper. Default 40. */
+    reach?: number;
+}
+
+export interface RoadOptions extends CommonOptions, BankOptions {
     kind: "road";
+    /** The road follows a smooth curve through them. If the last is the first again, it is a loop. */
     points: readonly RoadPoint[];
+    /** Default 6. */
     width?: number;
+    /** The steepest rise over run, anywhere on the road. Default 0.1. */
     maxGrade?: number;
+    /** Metres from a river or a lake up to a bridge over it. Default 2. */
+    clearance?: number;
+    /** Default: `"gravel"` or else `"dirt"`, if the terrain has it. `null` lays none. */
     soil?: string | null;
 }
 
@@ -53,19 +68,17 @@ export interface LakeOptions extends CommonOptions {
     soil?: string | null;
 }
 
-export interface StampFeatureOptions extends CommonOptions {
+export interface StampFeatureOptions extends CommonOptions, StampOptions {
     kind: "stamp";
-    heightmap: HeightmapSource;
-    center: Point;
-    mode?: "add" | "set" | "max" | "min";
-    rotation?: number;
-    hardness?: number;
 }
 
-export interface SiteOptions extends CommonOptions {
+export interface SiteOptions extends CommonOptions, BankOptions {
     kind: "site";
+    /** The corners of the polygon to level, in order. Their heights are ignored. */
     points: readonly FeaturePoint[];
+    /** Default: the median height of the ground in the polygon. */
     y?: number;
+    /** Default: `"dirt"` or else `"gravel"`, if the terrain has it. `null` lays none. */
     soil?: string | null;
 }
 

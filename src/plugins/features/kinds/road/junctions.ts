@@ -1,0 +1,139 @@
+// Where a road meets an earlier road or site, it takes that bed's surface: its height, and its slope from side to side. It then
+// twists back to level. Where it only runs close beside one, it keeps within the height that a steep bank between them can hold.
+import { ease } from "../../../../core/generation/arithmetic.js";
+import type { Place } from "../../geometry/points.js";
+import type { EarlierBeds, NearBed } from "./earlierBeds.js";
+import { comparedGapFor, riseAcross, type CrossSection, type RoadShape } from "./gradeLimits.js";
+import type { Bounds } from "./profile.js";
+import { runsOf } from "./road.js";
+
+/** A road twists back to level over this many of its widths. A shorter twist would make its edges too steep. */
+const TWIST_WIDTHS = 2.5;
+/** A pinned point at a junction gives way to the earlier bed if they differ by less than this many metres. */
+const PIN_TOLERANCE = 0.5;
+/** Rather than leave a step at a junction, a road climbs to a pinned point at up to this grade, if its own is less. */
+const STEEPEST_RAMP = 0.3;
+
+/** The surface of the earlier beds at one station. */
+interface Contact {
+    readonly height: number;
+    readonly tilt: number;
+    readonly bow: number;
+}
+
+export interface Junctions {
+    /** The height that each station must have, or NaN. */
+    readonly heights: Float64Array;
+    readonly tilts: Float64Array;
+    readonly bows: Float64Array;
+    /** A station for each place where the road touches an earlier bed, and its pinned points keep it from joining that bed. */
+    readonly clashes: number[];
+}
+
+/** Narrows `wanted` where the road runs beside an earlier bed. `pins` has the height of each pinned station, and NaN elsewhere. */
+export function findJunctions(
+    shape: RoadShape,
+    distances: Float64Array,
+    pins: Float64Array,
+    beds: EarlierBeds,
+    wanted: Bounds,
+): Junctions {
+    const { sections, halfWidth, maxGrade, diagonal, isAloft } = shape;
+    const count = sections.length;
+    const contacts = sections.map((section, at) => {
+        if (isAloft[at]) return undefined;
+        const isAtEnd = Math.min(distances[at], distances[count - 1] - distances[at]) < halfWidth / 2;
+        const touching = beds.near(section.centre, halfWidth + comparedGapFor(diagonal)).filter((bed) => {
+            const { gap, height } = approachOf(bed, section, halfWidth, isAtEnd);
+            if (gap < diagonal) return true;
+            const rise = riseAcross(gap, maxGrade, diagonal) - maxGrade * (gap < 2 * diagonal ? diagonal / 2 : 0);
+            wanted.lowest[at] = Math.max(wanted.lowest[at], height - rise);
+            wanted.highest[at] = Math.min(wanted.highest[at], height + rise);
+            return false;
+        });
+        return touching.length > 0 ? contactWith(touching, section, shape) : undefined;
+    });
+
+    const junctions: Junctions = {
+        heights: new Float64Array(count).fill(NaN),
+        tilts: new Float64Array(count),
+        bows: new Float64Array(count),
+        clashes: [],
+    };
+    const pinned = [...pins.keys()].filter((at) => !Number.isNaN(pins[at]));
+    const steepest = Math.max(maxGrade, STEEPEST_RAMP);
+    const joined = runsOf(count, (at) => contacts[at]).filter(({ first, last }) => {
+        const canJoin = pinned.every((pin) => {
+            const nearest = Math.min(Math.max(pin, first), last);
+            const run = Math.abs(distances[pin] - distances[nearest]);
+            return Math.abs(pins[pin] - contacts[nearest]!.height) <= PIN_TOLERANCE + steepest * run;
+        });
+        if (!canJoin) junctions.clashes.push((first + last) >> 1);
+        return canJoin;
+    });
+    joined.forEach(({ first, last }, index) => {
+        for (let at = first; at <= last; at++) {
+            junctions.heights[at] = contacts[at]!.height;
+            junctions.tilts[at] = contacts[at]!.tilt;
+            junctions.bows[at] = contacts[at]!.bow;
+        }
+        const length = 2 * halfWidth * TWIST_WIDTHS;
+        twistToLevel(junctions, distances, contacts[first]!, first, joined[index - 1]?.last ?? -1, length);
+        twistToLevel(junctions, distances, contacts[last]!, last, joined[index + 1]?.first ?? count, length);
+    });
+    return junctions;
+}
+
+/** The gap from a cross-section to a bed, and the bed's height there. The end of a road is round. */
+function approachOf(bed: NearBed, section: CrossSection, halfWidth: number, isAtEnd: boolean): { gap: number; height: number } {
+    const centre = bed.read(section.centre);
+    if (isAtEnd) return { gap: centre.beyondEdge - halfWidth, height: centre.height };
+    let nearest = centre;
+    for (const share of [-1, -0.5, 0.5, 1]) {
+        const reading = bed.read(placeAcross(section, share));
+        if (reading.beyondEdge < nearest.beyondEdge) nearest = reading;
+    }
+    return { gap: nearest.beyondEdge, height: centre.height };
+}
+
+/** `share` runs from -1 at one edge to 1 at the other. */
+function placeAcross({ centre, positiveSide }: CrossSection, share: number): Place {
+    return { x: centre.x + share * (positiveSide.x - centre.x), z: centre.z + share * (positiveSide.z - centre.z) };
+}
+
+/** Fits a parabola to the beds' surface across the road. */
+function contactWith(beds: readonly NearBed[], section: CrossSection, { halfWidth, maxGrade }: RoadShape): Contact {
+    const [negative, height, positive] = [-1, 0, 1].map((share) => {
+        const readings = beds.map((bed) => bed.read(placeAcross(section, share)));
+        // Where beds overlap, the ground is the earliest one's.
+        return readings.reduce((best, other) => (best.beyondEdge > Math.max(other.beyondEdge, 0) ? other : best)).height;
+    });
+    // Carried on into the inside of a bend, a bed's surface grows steeper than its own grade.
+    const steepest = Math.max(maxGrade, ...beds.map((bed) => bed.maxGrade));
+    const negativeSlope = limitedTo((height - negative) / halfWidth, steepest);
+    const positiveSlope = limitedTo((positive - height) / halfWidth, steepest);
+    return { height, tilt: (positiveSlope + negativeSlope) / 2, bow: (positiveSlope - negativeSlope) / (2 * halfWidth) };
+}
+
+function limitedTo(value: number, most: number): number {
+    return Math.min(Math.max(value, -most), most);
+}
+
+/** Fades a junction's crossfall out from the station `end` towards `stop`, which is the next junction or past the road's end. */
+function twistToLevel(
+    junctions: Junctions,
+    distances: Float64Array,
+    from: Contact,
+    end: number,
+    stop: number,
+    length: number,
+): void {
+    const step = Math.sign(stop - end);
+    const room = Math.min(length, Math.abs((distances[stop] ?? Infinity) - distances[end]));
+    for (let at = end + step; at !== stop; at += step) {
+        const share = ease(1 - Math.abs(distances[at] - distances[end]) / room);
+        if (share === 0) return;
+        junctions.tilts[at] += share * from.tilt;
+        junctions.bows[at] += share * from.bow;
+    }
+}

@@ -1,0 +1,108 @@
+// Turns a solved road into the layers of its bed, and the marks that soils and plants read.
+import { bedPieces, type BedStation } from "../../../../core/heightfield/layers/bedPieces.js";
+import type { BedLayer } from "../../../../core/heightfield/layers/heightLayer.js";
+import type { Lattice } from "../../../../core/heightfield/lattice.js";
+import type { GroundMark } from "../../../../core/soil/groundMark.js";
+import { boxAround, type Place } from "../../geometry/points.js";
+import { distanceToSegment } from "../../geometry/polygon.js";
+import { directionAt, type TracedLine } from "../../geometry/spline.js";
+import { styleOf } from "../banks.js";
+import { lineOf, type RoadSolution, type RoadSpec } from "./road.js";
+
+/** A mark holds at most this many stations of the road. */
+const MARK_STATIONS = 32;
+/** A mark's line strays from the road's by about this share of the width. */
+const MARK_TOLERANCE = 0.004;
+
+type Station = { -readonly [Name in keyof BedStation]: BedStation[Name] };
+
+export function layersOfRoad(spec: RoadSpec, solution: RoadSolution, lattice: Lattice): BedLayer[] {
+    const line = lineOf(spec, solution.spacing);
+    const stations = bedStationsOf(spec, solution, line);
+    const style = styleOf(spec, lattice, "all");
+    return stretchesOf(solution).flatMap(({ first, last, isBridge }) => {
+        if (isBridge) return [];
+        if (first > 0) addAbutment(stations, line, first, last, spec.reach);
+        if (last + 1 < stations.length) addAbutment(stations, line, last, first, spec.reach);
+        return bedPieces(stations.slice(first, last + 1), style);
+    });
+}
+
+/** A bridge has marks too, which keep trees from growing through its deck. They lay no soil. */
+export function marksOfRoad(spec: RoadSpec, solution: RoadSolution): GroundMark[] {
+    const { stations, knots } = lineOf(spec, solution.spacing);
+    const isKnot = new Set(knots);
+    const marks: GroundMark[] = [];
+    for (const { first, last, isBridge } of stretchesOf(solution)) {
+        const soil = isBridge ? undefined : (spec.soil ?? undefined);
+        for (let start = first, end = first + 1; end <= last; end++) {
+            if (end < last && end - start < MARK_STATIONS && !isKnot.has(end)) continue;
+            const places = thinned(stations.slice(start, end + 1), MARK_TOLERANCE * spec.width);
+            const numbers = Float64Array.from(places.flatMap(({ x, z }) => [x, z, spec.width / 2]));
+            marks.push({ box: boxAround(places, spec.width / 2), role: "road", shape: "line", numbers, soil });
+            start = end;
+        }
+    }
+    return marks;
+}
+
+/** The road's bridges, and the stretches on the ground between them. */
+function stretchesOf({ bridges, heights }: RoadSolution): { first: number; last: number; isBridge: boolean }[] {
+    const ends = [0, ...bridges, heights.length - 1];
+    const stretches = ends.slice(1).map((last, at) => ({ first: ends[at], last, isBridge: at % 2 === 1 }));
+    return stretches.filter(({ first, last }) => last > first);
+}
+
+function bedStationsOf({ width, reach }: RoadSpec, { heights, crossfalls }: RoadSolution, line: TracedLine): Station[] {
+    const halfWidth = width / 2;
+    const stations = line.stations.map(({ x, z }, at): Station => ({
+        x,
+        z,
+        y: heights[at],
+        halfWidth,
+        reach,
+        tilt: 0,
+        bow: 0,
+        endsPiece: false,
+        abutments: undefined,
+    }));
+    for (const knot of line.knots) stations[knot].endsPiece = true;
+    for (let at = 0; at < crossfalls.length; at += 3) {
+        stations[crossfalls[at]].tilt = crossfalls[at + 1];
+        stations[crossfalls[at]].bow = crossfalls[at + 2];
+    }
+    return stations;
+}
+
+/** Keeps the banks of the stretch from station `end` to `otherEnd` out from under the bridge that starts at `end`. */
+function addAbutment(stations: Station[], line: TracedLine, end: number, otherEnd: number, reach: number): void {
+    const step = Math.sign(otherEnd - end);
+    const { x, z } = stations[end];
+    const direction = directionAt(line, end);
+    const outwardX = -step * direction.x;
+    const outwardZ = -step * direction.z;
+    for (let at = end; at !== otherEnd; at += step) {
+        const next = stations[at + step];
+        const behind = (x - next.x) * outwardX + (z - next.z) * outwardZ;
+        // Round a hairpin, the road itself lies ahead of the abutment, and needs its banks there.
+        if (behind < 0) return;
+        const segmentStart = stations[Math.min(at, at + step)];
+        segmentStart.abutments = [...(segmentStart.abutments ?? []), x, z, outwardX, outwardZ];
+        if (behind > reach + next.halfWidth) return;
+    }
+}
+
+/** Leaves out the places that lie within `tolerance` of the line through the rest. This is Douglas and Peucker's method. */
+function thinned(places: readonly Place[], tolerance: number): Place[] {
+    const ends = [places[0], places[places.length - 1]];
+    let farthest = 0;
+    let greatest = tolerance;
+    for (let at = 1; at + 1 < places.length; at++) {
+        const distance = distanceToSegment(places[at], ends[0], ends[1]);
+        if (distance <= greatest) continue;
+        greatest = distance;
+        farthest = at;
+    }
+    if (farthest === 0) return ends;
+    return [...thinned(places.slice(0, farthest + 1), tolerance), ...thinned(places.slice(farthest), tolerance).slice(1)];
+}

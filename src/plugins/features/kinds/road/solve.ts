@@ -1,0 +1,151 @@
+// Solves a road against the ground, the water and the earlier roads and sites.
+import type { Lattice } from "../../../../core/heightfield/lattice.js";
+import { boxAround } from "../../geometry/points.js";
+import type { TracedLine } from "../../geometry/spline.js";
+import type { ExactGround, Surroundings } from "../../model/solver.js";
+import { diagonalOf } from "../banks.js";
+import { findBridges } from "./bridges.js";
+import { EarlierBeds } from "./earlierBeds.js";
+import { crossSectionsOf, findLinks, innerLengthOf, type RoadShape } from "./gradeLimits.js";
+import { findJunctions, type Junctions } from "./junctions.js";
+import { solveProfile } from "./profile.js";
+import { distancesAlong, lineOf, runsOf, type RoadSolution, type RoadSpec } from "./road.js";
+import { RoadWarnings } from "./warnings.js";
+
+/** Heights are rounded to one over this many metres. The faint, far effects of moving a point then change no piece. */
+const HEIGHT_STEPS = 4096;
+/** The ground is loaded in boxes of this many stations. */
+const STATIONS_PER_BOX = 8;
+
+export async function solveRoad(spec: RoadSpec, { ground, neighbours }: Surroundings): Promise<RoadSolution> {
+    const { lattice } = ground;
+    const spacing = spacingFor(spec, lattice);
+    const line = lineOf(spec, spacing);
+    const { lengths, knots } = line;
+    const distances = distancesAlong(line);
+    const groundHeights = await readGroundAsync(ground, line);
+    const warnings = new RoadWarnings(spec, knots, distances);
+
+    const diagonal = diagonalOf(lattice);
+    const halfWidth = spec.width / 2;
+    const { ends, isAloft, waterLevels } = findBridges(spec, line, neighbours, diagonal);
+    const shape = { sections: crossSectionsOf(line, halfWidth), halfWidth, maxGrade: spec.maxGrade, diagonal, isAloft };
+    const wanted = { lowest: waterLevels.map((level) => level + spec.clearance), highest: distances.map(() => Infinity) };
+    const pins = distances.map(() => NaN);
+    spec.points.forEach(({ y }, at) => y !== undefined && pins.fill(y, knots[at], knots[at] + 1));
+    const junctions = findJunctions(shape, distances, pins, new EarlierBeds(neighbours, lattice), wanted);
+    const fixed = junctions.heights.map((height, at) => (Number.isNaN(height) ? pins[at] : height));
+
+    const rises = easedRises(shape, line, junctions);
+    widenToFit(rises, lengths, fixed, shape, warnings);
+    const links = findLinks(shape, rises);
+    const onGround = groundHeights.map((height, at) => (isAloft[at] ? NaN : height));
+    const profile = solveProfile({
+        lengths,
+        ground: withGapsFilled([onGround, groundHeights, fixed].find(hasHeights) ?? distances.map(() => 0), distances),
+        fixed,
+        wanted,
+        limits: { rises, links },
+        rounding: Math.min(Math.max(1.25 * spec.width, 3 / spec.levelScale), 15 / spec.levelScale),
+    });
+
+    profile.forEach((height, at) => {
+        warnings.note(isAloft[at] ? "buried" : "cut", at, groundHeights[at] - height);
+        warnings.note("fill", at, height - onGround[at]);
+        warnings.note("clearance", at, waterLevels[at] + spec.clearance - height);
+        warnings.note("pin", at, Math.abs(height - pins[at]));
+    });
+    for (const { first, second, gap } of links) {
+        const step = Math.abs(profile[first] - profile[second]) - spec.maxGrade * diagonal;
+        if (gap < diagonal) warnings.note("overlap", second, step);
+    }
+    for (const at of junctions.clashes) warnings.note("clash", at, 1);
+
+    const rounded = (height: number, at: number): number =>
+        Number.isNaN(fixed[at]) ? Math.round(height * HEIGHT_STEPS) / HEIGHT_STEPS : height;
+    return {
+        warnings: warnings.list(lattice, hasHeights(groundHeights)),
+        spacing,
+        heights: Float32Array.from(profile, rounded),
+        crossfalls: crossfallsOf(junctions),
+        bridges: ends,
+    };
+}
+
+/** Stations lie about a cell apart, within limits that suit a vehicle. */
+function spacingFor({ width }: RoadSpec, { cellX, cellZ }: Lattice): number {
+    return Math.min(Math.max(Math.min(cellX, cellZ), Math.min(width / 4, 1)), 4, Math.max(width, 1));
+}
+
+async function readGroundAsync(ground: ExactGround, { stations }: TracedLine): Promise<Float64Array> {
+    const boxes = [];
+    for (let at = 0; at < stations.length; at += STATIONS_PER_BOX)
+        boxes.push(boxAround(stations.slice(at, at + STATIONS_PER_BOX), diagonalOf(ground.lattice)));
+    await ground.loadAsync(boxes);
+    return Float64Array.from(stations, ({ x, z }) => ground.heightAt(x, z));
+}
+
+function hasHeights(heights: Float64Array): boolean {
+    return !heights.every(Number.isNaN);
+}
+
+/** The road aims straight across a bridge or a hole, and level beyond the ground's edge. */
+function withGapsFilled(heights: Float64Array, distances: Float64Array): Float64Array {
+    const result = heights.slice();
+    for (const { first, last } of runsOf(heights.length, (at) => Number.isNaN(heights[at]))) {
+        const before = first > 0 ? first - 1 : last + 1;
+        const after = last + 1 < heights.length ? last + 1 : before;
+        const grade = (heights[after] - heights[before]) / (distances[after] - distances[before]) || 0;
+        for (let at = first; at <= last; at++) result[at] = heights[before] + grade * (distances[at] - distances[before]);
+    }
+    return result;
+}
+
+/** The most that each segment may rise if no part of the bed, in a bend or a twist, is to be steeper than the grade. */
+function easedRises({ sections, halfWidth, maxGrade }: RoadShape, line: TracedLine, { tilts, bows }: Junctions): Float64Array {
+    const sidewaysAt = (at: number): number => Math.abs(tilts[at]) + 2 * Math.abs(bows[at]) * halfWidth;
+    const rises = line.lengths.map((_, at) => {
+        const sideways = Math.max(sidewaysAt(at), sidewaysAt(at + 1));
+        const grade = Math.sqrt(Math.max(maxGrade * maxGrade - sideways * sideways, 0));
+        const twist = (Math.abs(tilts[at + 1] - tilts[at]) + Math.abs(bows[at + 1] - bows[at]) * halfWidth) * halfWidth;
+        return Math.max(grade * innerLengthOf(sections[at], sections[at + 1]) - twist, 0);
+    });
+    // A loop is level where its ends meet, so that its grade does not jump there.
+    if (line.isClosed) rises.fill(0, 0, 1).fill(0, -1);
+    return rises;
+}
+
+/** Where the rises cannot join two fixed heights, gives up first the easing of bends and then the grade itself. */
+function widenToFit(
+    rises: Float64Array,
+    lengths: Float64Array,
+    fixed: Float64Array,
+    shape: RoadShape,
+    warnings: RoadWarnings,
+): void {
+    const { maxGrade, diagonal } = shape;
+    const stations = [...fixed.keys()].filter((at) => !Number.isNaN(fixed[at]));
+    const sum = (total: number, part: number): number => total + part;
+    for (let index = 1; index < stations.length; index++) {
+        const from = stations[index - 1];
+        const to = stations[index];
+        const needed = Math.abs(fixed[to] - fixed[from]);
+        const eased = rises.subarray(from, to).reduce(sum);
+        if (needed <= eased) continue;
+        const length = lengths.subarray(from, to).reduce(sum);
+        const grade = Math.max(maxGrade, needed / length);
+        const share = (needed - eased) / (grade * length - eased);
+        warnings.note("steep", (from + to) >> 1, needed - maxGrade * length);
+        for (let at = from; at < to; at++) {
+            const added = share * (grade * lengths[at] - rises[at]);
+            rises[at] += added;
+            if (grade === maxGrade && to - from > 1) warnings.note("bend", at, (added / lengths[at]) * diagonal);
+        }
+    }
+}
+
+function crossfallsOf({ tilts, bows }: Junctions): Float32Array {
+    const numbers: number[] = [];
+    tilts.forEach((tilt, at) => (tilt !== 0 || bows[at] !== 0) && numbers.push(at, tilt, bows[at]));
+    return Float32Array.from(numbers);
+}

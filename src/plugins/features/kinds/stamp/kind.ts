@@ -1,0 +1,106 @@
+import { turnedAxes } from "../../../../core/heightfield/layers/stampLayer.js";
+import { checkOptionNames } from "../../../../core/optionNames.js";
+import { TerrainError } from "../../../../core/terrainError.js";
+import { HeightmapSource } from "../../../../sources/heightmapSource.js";
+import { STAMP_MODES } from "../../../editing/modes.js";
+import {
+    decodeStampAsync,
+    readStampPlacing,
+    readStampSource,
+    STAMP_OPTIONS,
+    type StampImage,
+} from "../../../editing/stampImage.js";
+import { check, isArrayOf } from "../../../saving/format/savedChecks.js";
+import { isValidPoint, MAX_COORDINATE } from "../../geometry/points.js";
+import type { FeatureFrame, FeatureKind } from "../../model/featureKind.js";
+import type { StampFeatureOptions } from "../../model/featureOptions.js";
+import { inMetres, isPositive } from "../banks.js";
+import { layersOfStamp, type StampSpec } from "./stamp.js";
+
+const OPTIONS = ["kind", "name", "isEnabled", ...STAMP_OPTIONS];
+
+/** The sources that a stamp's `options` give. Each stands for its image, so moving a stamp decodes nothing. */
+const sourcesOfImages = new WeakMap<StampImage, HeightmapSource>();
+const imagesOfSources = new WeakMap<HeightmapSource, StampImage>();
+
+export const stampKind: FeatureKind<StampFeatureOptions, StampSpec> = {
+    async loadAsync(options, context) {
+        checkOptionNames("A stamp", options, OPTIONS);
+        if (imagesOfSources.has(options.heightmap)) return options;
+        const source = readStampSource(options.heightmap);
+        const copy = { ...options, ...readStampPlacing(options) };
+        const image = await decodeStampAsync(source, context);
+        return { ...copy, heightmap: sourceOf(image, source) };
+    },
+
+    read(options, frame) {
+        checkOptionNames("A stamp", options, OPTIONS);
+        const { mode, rotation, hardness, center } = readStampPlacing(options);
+        const image = imagesOfSources.get(options.heightmap)!;
+        const localCenter = frame.toLocal(center);
+        if (!isValidPoint(localCenter)) throw new TerrainError("center lies more than 10,000 km from the terrain's origin.");
+        const cell = Math.max(frame.lattice!.cellX, frame.lattice!.cellZ) * frame.levelScale;
+        const halfSide = Math.min(-image.lattice.originX, -image.lattice.originZ);
+        if (halfSide < cell * (1 - 1e-6))
+            throw new TerrainError(
+                `The stamp is too small for this terrain's cells of ${inMetres(cell)}: half of its shorter side is ${inMetres(halfSide)}. Make it larger, or give the source a smaller cellSize.`,
+            );
+        const { heightScale } = frame;
+        return { kind: "stamp", image, center: localCenter, mode, hardness, rotation, axes: axesOf(frame), heightScale };
+    },
+
+    describe: ({ image, center, mode, hardness, rotation, axes }, frame) => ({
+        kind: "stamp",
+        heightmap: sourceOf(image),
+        center: frame.toWorld(center),
+        mode,
+        hardness,
+        // The stamp has turned with the terrain since it was placed.
+        rotation: rotation + (headingOf(axesOf(frame)) - headingOf(axes)),
+    }),
+
+    checkSaved({ image, center, mode, hardness, rotation, axes, heightScale }) {
+        check(isValidPoint(center) && center.y !== undefined && STAMP_MODES.includes(mode), "stamp's options");
+        check(hardness >= 0 && hardness <= 1 && Number.isFinite(rotation) && isPositive(heightScale), "stamp's options");
+        check(Array.isArray(axes) && axes.length === 4 && axes.every(Number.isFinite), "stamp's options");
+        const [a, b, c, d] = turnedAxes(axes, rotation);
+        check(isPositive(Math.abs(1 / (a * d - b * c))), "stamp's options");
+        const { lattice, heights } = Object(image) as StampImage;
+        const { originX, originZ, cellX, cellZ, lastColumn, lastRow } = Object(lattice) as StampImage["lattice"];
+        check([-originX, -originZ, cellX, cellZ, lastColumn, lastRow].every(isPositive), "stamp's heights");
+        check(isArrayOf(heights, "Float32Array") && [lastColumn, lastRow].every(Number.isInteger), "stamp's heights");
+        check(heights.length === (lastColumn + 1) * (lastRow + 1), "stamp's heights");
+        check(Math.max(-originX, -originZ, cellX * lastColumn, cellZ * lastRow) <= 10 * MAX_COORDINATE, "stamp's heights");
+    },
+
+    piecesOf: (spec) => ({ layers: layersOfStamp(spec), marks: [] }),
+
+    surroundingsOf: () => [],
+};
+
+/** `given` is the source that the image was decoded from. An image from a save has none, and is described by its heights. */
+function sourceOf(image: StampImage, given?: HeightmapSource): HeightmapSource {
+    if (!sourcesOfImages.has(image)) {
+        const { originX, originZ, lastColumn, lastRow } = image.lattice;
+        const input = given?.input ?? { heights: image.heights, columns: lastColumn + 1, rows: lastRow + 1 };
+        const source = new HeightmapSource(
+            input,
+            Object.freeze({ ...(given?.options ?? { width: -2 * originX, depth: -2 * originZ }) }),
+        );
+        sourcesOfImages.set(image, source);
+        imagesOfSources.set(source, image);
+    }
+    return sourcesOfImages.get(image)!;
+}
+
+function axesOf(frame: FeatureFrame): number[] {
+    const origin = frame.toWorld({ x: 0, y: 0, z: 0 });
+    const alongX = frame.toWorld({ x: 1, y: 0, z: 0 });
+    const alongZ = frame.toWorld({ x: 0, y: 0, z: 1 });
+    // The terrain's matrix holds 32-bit floats, so this undoes the rounding of the subtraction.
+    return [alongX.x - origin.x, alongX.z - origin.z, alongZ.x - origin.x, alongZ.z - origin.z].map(Math.fround);
+}
+
+function headingOf(axes: readonly number[]): number {
+    return Math.atan2(-axes[1], axes[0]);
+}
