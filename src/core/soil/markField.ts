@@ -55,7 +55,7 @@ export function measureField(numbers: Float64Array, field: MarkField, block: Pla
             least = Math.min(least, distance);
             if (distance <= Math.min(least + radius, reach) + radius || (isPolygon && crossesRows)) near[count++] = at;
         }
-        for (let row = 0; row < rows; row++) {
+        for (let row = 0; row < rows && count > 0; row++) {
             const placeZ = z + row * stepZ;
             for (let column = 0; column < columns && placeZ >= minZ && placeZ <= maxZ; column++) {
                 const placeX = x + column * stepX;

@@ -9,6 +9,8 @@ const TOLERANCE = 1 / 8;
 
 /** A point of a chain has an x, a z and a radius. Two points in a row are laid out as a segment is. */
 const POINT_SIZE = 3;
+/** The segment that points are measured from. It has no radius. */
+const line = new Float64Array(SEGMENT_SIZE);
 
 export class Outline {
     public readonly box: Extent;
@@ -18,7 +20,7 @@ export class Outline {
     public readonly area: number = Infinity;
     private readonly _chains: number[][];
     /** By tolerance. */
-    private readonly _segments = new Map<number, Float64Array>();
+    private readonly _segments = new Map<number, number[]>();
 
     public constructor(
         public readonly mark: GroundMark,
@@ -46,13 +48,12 @@ export class Outline {
     }
 
     /** Its segments, as a field's shape holds them, for texels of this many metres. */
-    public segmentsFor(texel: number): Float64Array {
+    public segmentsFor(texel: number): readonly number[] {
         const tolerance = texel > LARGEST_EXACT_TEXEL ? TOLERANCE * 2 ** Math.floor(Math.log2(texel)) : 0;
         let segments = this._segments.get(tolerance);
         if (!segments) {
-            const values: number[] = [];
-            for (const chain of this._chains) addSimplified(chain, tolerance, values);
-            segments = Float64Array.from(values);
+            segments = [];
+            for (const chain of this._chains) addSimplified(chain, tolerance, segments);
             this._segments.set(tolerance, segments);
         }
         return segments;
@@ -95,7 +96,10 @@ function addSegment(chain: number[], start: number, end: number, values: number[
 
 /** The point between two others that is farthest from the straight line, if it strays by more than the tolerance. */
 function findFarthest(chain: number[], start: number, end: number, tolerance: number): number | undefined {
-    const line = Float64Array.of(chain[start], chain[start + 1], 0, chain[end], chain[end + 1], 0);
+    line[0] = chain[start];
+    line[1] = chain[start + 1];
+    line[3] = chain[end];
+    line[4] = chain[end + 1];
     let farthest: number | undefined;
     let greatest = tolerance;
     for (let at = start + POINT_SIZE; at < end; at += POINT_SIZE) {
