@@ -7,8 +7,10 @@ export class EditQueue {
     public readonly history: History;
     /** An edit has ended, whether or not it changed anything. */
     public readonly editEnded = new Listeners();
-    /** Edits that have not ended. */
-    public pending = 0;
+    /** The label of each edit that has not ended, the running one first. It lets an edit see what is queued behind it. */
+    public readonly labels: unknown[] = [];
+    /** Runs after each edit, which ends only when this has. It must not reject. */
+    public followAsync?: () => Promise<void> | undefined;
     private _last: Promise<unknown> = Promise.resolve();
 
     public constructor(
@@ -18,8 +20,13 @@ export class EditQueue {
         this.history = new History(capBytes);
     }
 
+    /** Edits that have not ended. */
+    public get pending(): number {
+        return this.labels.length;
+    }
+
     /** With nothing ahead of it, an edit starts before this returns. */
-    public runAsync<Result>(edit: (history: History) => Result | Promise<Result>): Promise<Result> {
+    public runAsync<Result>(edit: (history: History) => Result | Promise<Result>, label?: unknown): Promise<Result> {
         const runAsync = async (): Promise<Result> => {
             try {
                 if (this.lifetime.aborted) throw new TerrainError("The terrain has been disposed.");
@@ -30,12 +37,14 @@ export class EditQueue {
                     ? new TerrainError("The terrain has been disposed.")
                     : TerrainError.From(error, "The edit failed");
             } finally {
+                const following = this.followAsync?.();
+                if (following) await following;
                 this.history.endEdit();
                 this.editEnded.notify();
-                this.pending--;
+                this.labels.shift();
             }
         };
-        const running = this.pending++ === 0 ? runAsync() : this._last.then(runAsync);
+        const running = this.labels.push(label) === 1 ? runAsync() : this._last.then(runAsync);
         this._last = running.catch(() => {});
         return running;
     }

@@ -180,7 +180,7 @@ export class TerrainEditor implements TerrainPlugin {
             const tools = heightTools ?? (await loadHeightToolsAsync());
             this._context.lifetime.throwIfAborted();
             await edit(tools, this._editorFrom(tools), history);
-        });
+        }, "brush");
     }
 
     private _editorFrom(tools: HeightTools): HeightEditor {

@@ -1,5 +1,8 @@
 // Roads, rivers, lakes and other features that can be moved: "babylon-terrain-system/plugins/features".
 import type { Observable } from "@babylonjs/core/Misc/observable.js";
+import { extendTerrain } from "../../terrain/extendTerrain.js";
+import { RegisterTerrainPlugin } from "../../terrain/pluginRegistry.js";
+import { copyOptions, linkOf, queueCallAsync } from "./featureCall.js";
 import type { FeatureOptions } from "./model/featureOptions.js";
 import type { OptionsOfKind, TerrainFeature } from "./model/terrainFeature.js";
 
@@ -29,3 +32,22 @@ declare module "../../terrain/terrainSystem.js" {
         readonly onFeaturesChangedObservable: Observable<readonly TerrainFeature[]>;
     }
 }
+
+RegisterTerrainPlugin({ name: "terrain.features", loadAsync: async () => (await import("./featuresPlugin.js")).FeaturesPlugin });
+extendTerrain({
+    async addFeatureAsync(options) {
+        return queueCallAsync(this, { does: "add", options: copyOptions(options) }) as Promise<never>;
+    },
+    async moveSculptingAsync(index) {
+        await queueCallAsync(this, { does: "moveSculpting", index });
+    },
+    get features() {
+        return linkOf(this).list?.features ?? [];
+    },
+    get sculptingIndex() {
+        return linkOf(this).list?.sculptingIndex ?? 0;
+    },
+    get onFeaturesChangedObservable() {
+        return linkOf(this).changed;
+    },
+});

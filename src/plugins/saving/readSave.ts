@@ -180,9 +180,9 @@ function readFile(
 }
 
 /** Maps and meshes are mirrored between left- and right-handed scenes, so their saved edits and vertices would be misplaced. */
-function checkHandedness({ isRightHanded, source, edits }: SavedTerrain, scene: Scene): void {
-    const isTied =
-        source.kind === "mesh" || ((source.kind === "heightmap" || source.kind === "tiles") && Object.keys(edits).length > 0);
+function checkHandedness({ isRightHanded, source, edits, plugins }: SavedTerrain, scene: Scene): void {
+    const isEdited = Object.keys(edits).length > 0 || plugins?.["terrain.features"];
+    const isTied = source.kind === "mesh" || ((source.kind === "heightmap" || source.kind === "tiles") && isEdited);
     if (!isTied || isRightHanded === scene.useRightHandedSystem) return;
     throw new TerrainError(
         `The terrain was saved from a ${isRightHanded ? "right" : "left"}-handed scene, and this one is not: set scene.useRightHandedSystem to ${Boolean(isRightHanded)}.`,

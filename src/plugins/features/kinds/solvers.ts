@@ -1,5 +1,5 @@
 import type { FeatureKindName } from "../model/featureKind.js";
-import type { ShoreSolver, Solver } from "../model/solver.js";
+import type { Solver } from "../model/solver.js";
 import { solveRoad } from "./road/solve.js";
 import { solveSite } from "./site/solve.js";
 
@@ -13,6 +13,3 @@ export const SOLVERS: Partial<Record<FeatureKindName, Solver<never>>> = {
 
     road: solveRoad,
 };
-
-/** The second step of the kinds that have one. */
-export const SHORE_SOLVERS: Partial<Record<FeatureKindName, ShoreSolver<never, never>>> = {};

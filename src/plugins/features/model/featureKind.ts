@@ -25,8 +25,6 @@ export interface Solved<KindSpec extends Spec = Spec, KindSolution extends Solut
     readonly id: string;
     readonly spec: KindSpec;
     readonly solution: KindSolution;
-    /** A lake's second solution, which is found last of all, on the finished ground. Solvers are not given it. */
-    readonly shore?: Solution;
 }
 
 /** Each piece is small, and stays equal while the feature does not change near it. Only the pieces that differ are redone. */
@@ -51,7 +49,8 @@ export interface FeatureFrame {
 export interface FeatureKind<Options = object, KindSpec extends Spec = Spec, KindSolution extends Solution = Solution> {
     /**
      * Checks and copies the user's options. Throws a `TerrainError` that names the fault. Refuse an impossible feature here rather
-     * than in the solver, since the calls that a drag skips are read but never solved. `name` and `isEnabled` are among the options.
+     * than in the solver, since the calls that a drag skips are read but never solved. The list takes `isEnabled` out of the
+     * options, and `name` too unless it is an area's.
      */
     read(options: Options, frame: FeatureFrame): KindSpec;
     /**
@@ -73,13 +72,4 @@ export interface FeatureKind<Options = object, KindSpec extends Spec = Spec, Kin
     bridgesOf?(spec: KindSpec, solution: KindSolution): { from: number; to: number }[];
     /** The height of a lake's water or of a site. */
     levelOf?(spec: KindSpec, solution: KindSolution): number;
-    /**
-     * The ids of the features that must be solved before a river, and that are its solver's only neighbours. `near` are the other
-     * shown lakes and rivers whose surroundings touch its own, in the order of the list. No result may depend on the ids themselves.
-     */
-    receiversOf?(spec: KindSpec, near: readonly Pick<Solved, "id" | "spec">[], lattice: Lattice): string[];
-    /** The marks that follow from a lake's shore. */
-    marksOfShore?(spec: KindSpec, shore: Solution, lattice: Lattice): GroundMark[];
-    /** Like `checkSaved`, for a shore. */
-    checkSavedShore?(spec: KindSpec, shore: Solution): void;
 }

@@ -27,10 +27,3 @@ export type Solver<KindSpec extends Spec = Spec, KindSolution extends Solution =
     spec: KindSpec,
     surroundings: Surroundings,
 ) => Promise<KindSolution>;
-
-/** Finds a lake's shore. Its ground has every layer, and its neighbours are all the rivers that touch its surroundings. */
-export type ShoreSolver<KindSpec extends Spec = Spec, KindSolution extends Solution = Solution> = (
-    spec: KindSpec,
-    solution: KindSolution,
-    surroundings: Surroundings,
-) => Promise<Solution>;

@@ -1,0 +1,92 @@
+// Runs the calls that change the list. Calls that wait next to each other in the queue of edits, as those of a drag do, are all
+// made at the first one's turn, and only the list that they leave is solved. Each still gets its own step of undo at its own turn.
+import type { History } from "../../../core/edit/history.js";
+import type { TerrainContext } from "../../../terrain/plugin.js";
+import type { FeatureCall } from "../featureCall.js";
+import type { FeatureHandle } from "./featureHandle.js";
+import type { FeatureOrder } from "./featureOrder.js";
+import { ListChange, type IdCounts } from "./listChange.js";
+import type { ListEntry } from "./listEntry.js";
+
+/** About what the history holds for one entry, and for each of its points. */
+const ENTRY_BYTES = 600;
+const POINT_BYTES = 150;
+
+export interface CallHost {
+    /** Brings the ground up to date with these features' entries. If it rejects, the ground is as before. */
+    showAsync(features: ReadonlySet<FeatureHandle>): Promise<void>;
+    /** Undo or redo has changed a feature's entry. */
+    onSwapped(feature: FeatureHandle): void;
+}
+
+export class CallRunner {
+    public readonly ids: IdCounts = {};
+    /** What came of each call that has been made ahead of its turn. */
+    private readonly _outcomes = new Map<FeatureCall, ListChange | { error: unknown }>();
+
+    public constructor(
+        private readonly _context: TerrainContext,
+        private readonly _order: FeatureOrder,
+        private readonly _host: CallHost,
+    ) {}
+
+    /** Call it at the call's turn in the queue of edits. */
+    public async runAsync(call: FeatureCall): Promise<FeatureHandle | undefined> {
+        const { labels, history } = this._context.edits;
+        if (!this._outcomes.has(call)) {
+            const end = labels.findIndex((label) => !(label as FeatureCall | undefined)?.does);
+            await this._makeCallsAsync(labels.slice(0, end < 0 ? undefined : end) as FeatureCall[]);
+        }
+        const outcome = this._outcomes.get(call)!;
+        this._outcomes.delete(call);
+        if ("error" in outcome) throw outcome.error;
+        // Even a call that changed nothing is a step, so that a program can count its steps.
+        history.remember(this, () => ({ bytes: ENTRY_BYTES, swap() {} }));
+        for (const [feature, entry] of outcome.before) this._remember(feature, entry, history);
+        return outcome.feature;
+    }
+
+    /** If the calls fail together, each half is tried by itself, until those that fail alone are found. */
+    private async _makeCallsAsync(calls: readonly FeatureCall[]): Promise<void> {
+        const changes = calls.flatMap((call) => this._change(call));
+        if (changes.length === 0) return;
+        try {
+            await this._host.showAsync(new Set(changes.flatMap((change) => [...change.before.keys()])));
+        } catch (error) {
+            for (const change of changes.toReversed()) change.revert();
+            if (calls.length === 1 || this._context.lifetime.aborted) {
+                for (const call of calls) this._outcomes.set(call, { error });
+                return;
+            }
+            const middle = calls.length >> 1;
+            await this._makeCallsAsync(calls.slice(0, middle));
+            await this._makeCallsAsync(calls.slice(middle));
+        }
+    }
+
+    /** Returns no change for a call that is refused. */
+    private _change(call: FeatureCall): ListChange[] {
+        try {
+            const change = new ListChange(call, this._order, this.ids, this._context);
+            this._outcomes.set(call, change);
+            return [change];
+        } catch (error) {
+            this._outcomes.set(call, { error });
+            return [];
+        }
+    }
+
+    private _remember(feature: FeatureHandle, before: ListEntry | undefined, history: History): void {
+        let other = before;
+        const { points = [] } = Object((before ?? this._order.get(feature))?.spec) as { points?: unknown[] };
+        history.remember(feature, () => ({
+            bytes: ENTRY_BYTES + POINT_BYTES * points.length,
+            swap: () => {
+                const present = this._order.get(feature);
+                this._order.set(feature, other);
+                other = present;
+                this._host.onSwapped(feature);
+            },
+        }));
+    }
+}

@@ -1,0 +1,135 @@
+// The features' part of a save. It holds each feature's spec and solution, so that opening it solves nothing.
+import type { Lattice } from "../../../core/heightfield/lattice.js";
+import { TerrainError } from "../../../core/terrainError.js";
+import { keyOfTile, tileOfKey } from "../../../core/tileKeys.js";
+import type { TerrainContext } from "../../../terrain/plugin.js";
+import { KINDS } from "../kinds/kinds.js";
+import type { LakeShore } from "../kinds/lake/lake.js";
+import { checkSavedShore } from "../kinds/lake/shore.js";
+import type { Solution, Spec } from "../model/featureKind.js";
+import { isSameData } from "../model/pieceIndex.js";
+import { unsolvedRecord, withShore, withSolution, type FeatureRecord } from "../solving/featureRecord.js";
+import { MAX_TILES_READ, type TileReads } from "../solving/solveJobs.js";
+import { spreadPlaces } from "./featureOrder.js";
+import { frameOf } from "./frame.js";
+import { checkKind, checkLabels, MAX_FEATURES, type ListEntry } from "./listEntry.js";
+
+const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+
+interface SavedReads {
+    /** The x of each tile, and then the z of each. */
+    tiles: Int32Array;
+    /** Left out if the source cannot change. */
+    checksums?: Uint16Array;
+}
+
+interface SavedFeature {
+    id: string;
+    name?: string;
+    /** Left out if true. */
+    isEnabled?: boolean;
+    spec: Spec;
+    /** Left out if the feature is hidden, or was waiting to be solved. */
+    solution?: Solution;
+    reads?: SavedReads;
+    shore?: LakeShore;
+    shoreReads?: SavedReads;
+}
+
+export interface SavedFeatures {
+    /** The grid that the solutions are for. */
+    lattice?: Lattice;
+    sculptingIndex: number;
+    features: SavedFeature[];
+}
+
+/** A feature, with as much of its record as is up to date. */
+export interface FeatureState {
+    readonly id: string;
+    readonly entry: ListEntry;
+    readonly record: FeatureRecord | undefined;
+}
+
+/** `states` are in the order of the list. */
+export function writeFeatures(
+    states: readonly FeatureState[],
+    lattice: Lattice | undefined,
+    hasChecksums: boolean,
+): SavedFeatures {
+    const writeReads = ({ keys, checksums }: TileReads): SavedReads | undefined => {
+        if (keys.length === 0) return undefined;
+        const tiles = keys.map(tileOfKey);
+        const coordinates = [...tiles.map(([x]) => x), ...tiles.map(([, z]) => z)];
+        return { tiles: Int32Array.from(coordinates), checksums: hasChecksums ? checksums : undefined };
+    };
+    const features = states.map(({ id, entry: { name, isEnabled, spec }, record }): SavedFeature => {
+        const unsolved = { id, name, isEnabled: isEnabled ? undefined : false, spec };
+        if (!record?.solution) return unsolved;
+        const { solution, reads, shore, shoreReads } = record;
+        return { ...unsolved, solution, reads: writeReads(reads), shore, shoreReads: shore && writeReads(shoreReads) };
+    });
+    return { lattice, sculptingIndex: states.filter(({ entry }) => entry.place < 0).length, features };
+}
+
+/** Checks the features of a save, which may come from anyone, and gives them one at a time so that their cost can be counted. */
+export function* readFeatures(saved: SavedFeatures, context: TerrainContext): Generator<FeatureState> {
+    const { features, sculptingIndex, lattice } = Object(saved) as SavedFeatures;
+    check(Array.isArray(features) && features.length <= MAX_FEATURES, "list");
+    check(Number.isInteger(sculptingIndex) && sculptingIndex >= 0 && sculptingIndex <= features.length, "sculptingIndex");
+    const places = spreadPlaces(features.length, sculptingIndex);
+    const isSameGrid = isSameData(lattice, context.ground.heights?.lattice);
+    const ids = new Set<string>();
+    for (const [index, feature] of features.entries()) {
+        const { id, name, isEnabled = true, spec, solution } = Object(feature) as SavedFeature;
+        checkKind(spec?.kind, context);
+        checkLabels(name, isEnabled);
+        check(typeof id === "string" && id === `${spec.kind}-${numberOfId(id)}` && !ids.has(id), "id");
+        ids.add(id);
+        const isSolved = isEnabled && isSameGrid && solution !== undefined;
+        const entry = { name, isEnabled, spec: isSolved ? spec : readSpecAgain(spec, context), place: places[index] };
+        yield { id, entry, record: isSolved ? readRecord(feature, entry, context) : undefined };
+    }
+}
+
+/** The number that an id ends in, or 0. */
+export function numberOfId(id: string): number {
+    return Number(/-(\d{1,12})$/.exec(id)?.[1] ?? 0);
+}
+
+/** A spec without a solution is put through the checks that options get. */
+function readSpecAgain(spec: Spec, context: TerrainContext): Spec {
+    const kind = KINDS[spec.kind]!;
+    const frame = frameOf(context, IDENTITY);
+    return kind.read(kind.describe(spec, frame), frame);
+}
+
+function readRecord(saved: SavedFeature, { spec, place }: ListEntry, { ground }: TerrainContext): FeatureRecord {
+    const { id, solution, shore } = saved;
+    checkWarnings(solution);
+    KINDS[spec.kind]!.checkSaved(spec, solution!);
+    const solved = withSolution(unsolvedRecord(id, spec, place), solution, ground.heights?.lattice);
+    const record = { ...solved, reads: readReads(saved.reads) };
+    if (spec.kind !== "lake" || shore === undefined) return record;
+    checkWarnings(shore);
+    checkSavedShore(shore);
+    return { ...withShore(record, shore), shoreReads: readReads(saved.shoreReads) };
+}
+
+function readReads(saved: SavedReads | undefined): TileReads {
+    const { tiles = new Int32Array(), checksums = new Uint16Array() } = Object(saved) as SavedReads;
+    const count = tiles?.length / 2;
+    check(ArrayBuffer.isView(tiles) && Number.isInteger(count) && count <= MAX_TILES_READ, "tiles");
+    check(ArrayBuffer.isView(checksums) && [0, count].includes(checksums.length), "checksums");
+    const keys = Array.from({ length: count }, (_, index) => keyOfTile(tiles[index], tiles[count + index]));
+    check(keys.every(Number.isSafeInteger), "tiles");
+    return { keys, checksums };
+}
+
+function checkWarnings(solution: Solution | undefined): void {
+    const warnings: unknown = solution?.warnings;
+    check(Array.isArray(warnings) && warnings.every((warning) => typeof warning === "string"), "warnings");
+}
+
+function check(isValid: boolean, part: string): void {
+    if (!isValid) throw new TerrainError(`The save is damaged: the features' ${part} cannot be read.`);
+}
