@@ -3,7 +3,7 @@
 import { ease } from "../../../../core/generation/arithmetic.js";
 import type { Place } from "../../geometry/points.js";
 import type { EarlierBeds, NearBed } from "./earlierBeds.js";
-import { comparedGapFor, riseAcross, type CrossSection, type RoadShape } from "./gradeLimits.js";
+import { comparedGapFor, limitedTo, riseAcross, type CrossSection, type RoadShape } from "./gradeLimits.js";
 import type { Bounds } from "./profile.js";
 import { runsOf } from "./road.js";
 
@@ -113,10 +113,6 @@ function contactWith(beds: readonly NearBed[], section: CrossSection, { halfWidt
     const negativeSlope = limitedTo((height - negative) / halfWidth, steepest);
     const positiveSlope = limitedTo((positive - height) / halfWidth, steepest);
     return { height, tilt: (positiveSlope + negativeSlope) / 2, bow: (positiveSlope - negativeSlope) / (2 * halfWidth) };
-}
-
-function limitedTo(value: number, most: number): number {
-    return Math.min(Math.max(value, -most), most);
 }
 
 /** Fades a junction's crossfall out from the station `end` towards `stop`, which is the next junction or past the road's end. */

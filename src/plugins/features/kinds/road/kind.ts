@@ -95,14 +95,9 @@ export const roadKind: FeatureKind<RoadOptions, RoadSpec, RoadSolution> = {
         return numbers;
     },
 
-    bridgesOf(spec, { spacing, heights, bridges }) {
-        const { lengths } = lineOf(spec, spacing);
-        const distances = new Float64Array(heights.length);
-        lengths.forEach((length, at) => {
-            const rise = (heights[at + 1] - heights[at]) * spec.heightScale;
-            distances[at + 1] = distances[at] + Math.hypot(length * spec.levelScale, rise);
-        });
-        const shares = bridges.map((at) => distances[at] / distances[lengths.length]);
+    bridgesOf(spec, { spacing, bridges }) {
+        const distances = distancesAlong(lineOf(spec, spacing));
+        const shares = bridges.map((at) => distances[at] / distances.at(-1)!);
         return shares.flatMap((from, at) => (at % 2 === 0 ? [{ from, to: shares[at + 1] }] : []));
     },
 };

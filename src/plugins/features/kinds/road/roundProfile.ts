@@ -2,6 +2,7 @@
 // this finds the curve that best balances staying near the profile against bending, within the limits, as a smoothing spline does.
 // It uses the alternating direction method of multipliers (Boyd and others, 2011): each round solves for the curve that is pulled
 // towards a copy which keeps the limits, and then updates that copy.
+import { limitedTo, type Link } from "./gradeLimits.js";
 import type { Bounds, ProfileProblem } from "./profile.js";
 
 const ROUNDS = 60;
@@ -12,69 +13,87 @@ const FIXED_PULL = 1e8;
 /** A link is left out if the profile is this many metres within it. */
 const LOOSE_LINK = 1;
 
+interface LinkTerm {
+    readonly link: Link;
+    readonly pull: number;
+    debt: number;
+}
+
 export function roundProfile(profile: Float64Array, problem: ProfileProblem, bounds: Bounds): Float64Array {
     const { lengths, fixed, wanted, limits, rounding } = problem;
-    const count = profile.length;
-    const links = limits.links.filter(
-        ({ first, second, rise }) => Math.abs(profile[first] - profile[second]) > rise - LOOSE_LINK,
-    );
-    const isBounded = Uint8Array.from(profile, (_, at) => Number(wanted.lowest[at] > -Infinity || wanted.highest[at] < Infinity));
-    for (const { first, second } of links) {
-        isBounded[first] = 1;
-        isBounded[second] = 1;
-    }
+    // Each station counts for the length of road that it stands for.
     const shares = profile.map((_, at) => ((lengths[at - 1] ?? 0) + (lengths[at] ?? 0)) / 2);
     const profilePulls = shares.map((share, at) => (Number.isNaN(fixed[at]) ? share : FIXED_PULL));
-    const heightPulls = shares.map((share, at) => isBounded[at] * HEIGHT_PULL * share);
     const gradePulls = lengths.map((length) => (GRADE_PULL * rounding * rounding) / length);
-    const system = new BandedSystem(count);
+    const heightTerms = [...profile.keys()]
+        .filter((at) => wanted.lowest[at] > -Infinity || wanted.highest[at] < Infinity)
+        .map((at) => ({ at, pull: HEIGHT_PULL * shares[at], debt: 0 }));
+    const linkTerms = linkTermsOf(profile, limits.links, shares);
+
+    const system = bendingSystem(lengths, shares, rounding);
+    profilePulls.forEach((pull, at) => system.addSquare(at, pull, 1, 0, 0));
+    gradePulls.forEach((pull, at) => system.addSquare(at, pull, -1, 1, 0));
+    for (const { at, pull } of heightTerms) system.addSquare(at, pull, 1, 0, 0);
+    for (const { link, pull } of linkTerms) {
+        system.addSquare(link.first, pull, 1, 0, 0);
+        system.addSquare(link.second, pull, 1, 0, 0);
+    }
+    system.factor();
+
+    // A term's debt is the sum of what the curve has lain beyond its limit. It moves the copy inwards until the curve complies.
+    const curve = profile.slice();
+    const goals = new Float64Array(profile.length);
+    const riseDebts = new Float64Array(lengths.length);
+    for (let round = 0; round < ROUNDS; round++) {
+        for (let at = 0; at < goals.length; at++) goals[at] = profilePulls[at] * profile[at];
+        for (let at = 0; at < lengths.length; at++) {
+            const owed = curve[at + 1] - curve[at] + riseDebts[at];
+            const rise = limitedTo(owed, limits.rises[at]);
+            riseDebts[at] = owed - rise;
+            goals[at] -= gradePulls[at] * (rise - riseDebts[at]);
+            goals[at + 1] += gradePulls[at] * (rise - riseDebts[at]);
+        }
+        for (const term of heightTerms) {
+            const owed = curve[term.at] + term.debt;
+            const height = Math.max(Math.min(owed, bounds.highest[term.at]), bounds.lowest[term.at]);
+            term.debt = owed - height;
+            goals[term.at] += term.pull * (height - term.debt);
+        }
+        for (const term of linkTerms) {
+            const { first, second, rise } = term.link;
+            const owed = curve[first] - curve[second] + 2 * term.debt;
+            const debt = (owed - limitedTo(owed, rise)) / 2;
+            goals[first] += term.pull * (curve[first] + term.debt - 2 * debt);
+            goals[second] += term.pull * (curve[second] - term.debt + 2 * debt);
+            term.debt = debt;
+        }
+        system.solve(goals, curve);
+    }
+    return curve;
+}
+
+/** The links that the profile nearly reaches. Those of one station share its pull. */
+function linkTermsOf(profile: Float64Array, all: readonly Link[], shares: Float64Array): LinkTerm[] {
+    const links = all.filter(({ first, second, rise }) => Math.abs(profile[first] - profile[second]) > rise - LOOSE_LINK);
+    const counts = new Int32Array(profile.length);
+    for (const { first, second } of links) {
+        counts[first]++;
+        counts[second]++;
+    }
+    const pullAt = (at: number): number => (HEIGHT_PULL * shares[at]) / counts[at];
+    return links.map((link) => ({ link, pull: Math.max(pullAt(link.first), pullAt(link.second)), debt: 0 }));
+}
+
+/** A system that holds the cost of each change of grade. */
+function bendingSystem(lengths: Float64Array, shares: Float64Array, rounding: number): BandedSystem {
+    const system = new BandedSystem(shares.length);
     const stiffness = rounding * rounding * rounding * rounding;
-    for (let at = 0; at < count; at++) {
-        system.addSquare(at, profilePulls[at] + heightPulls[at], 1, 0, 0);
-        if (at + 1 < count) system.addSquare(at, gradePulls[at], -1, 1, 0);
-        if (at + 2 >= count) continue;
+    for (let at = 0; at + 1 < lengths.length; at++) {
         const before = 1 / lengths[at];
         const after = 1 / lengths[at + 1];
         system.addSquare(at, stiffness / shares[at + 1], before, -before - after, after);
     }
-    system.factor();
-
-    // The unknowns are offsets from the first height, so that a level road stays exactly level.
-    const base = profile[0];
-    const curve = profile.map((height) => height - base);
-    const goals = new Float64Array(count);
-    const allowed = new Float64Array(count);
-    const heightDebts = new Float64Array(count);
-    const riseDebts = new Float64Array(count);
-    for (let round = 0; round < ROUNDS; round++) {
-        for (let at = 0; at < count; at++) {
-            goals[at] = profilePulls[at] * (profile[at] - base);
-            if (!isBounded[at]) continue;
-            heightDebts[at] += curve[at];
-            allowed[at] = Math.max(Math.min(heightDebts[at], bounds.highest[at] - base), bounds.lowest[at] - base);
-        }
-        for (const { first, second, rise } of links) {
-            const difference = allowed[first] - allowed[second];
-            const excess = difference - Math.max(Math.min(difference, rise), -rise);
-            allowed[first] -= excess / 2;
-            allowed[second] += excess / 2;
-        }
-        for (let at = 0; at < count; at++) {
-            if (isBounded[at]) {
-                heightDebts[at] -= allowed[at];
-                goals[at] += heightPulls[at] * (allowed[at] - heightDebts[at]);
-            }
-            if (at + 1 === count) break;
-            const owed = curve[at + 1] - curve[at] + riseDebts[at];
-            const rise = Math.max(Math.min(owed, limits.rises[at]), -limits.rises[at]);
-            riseDebts[at] = owed - rise;
-            const pull = gradePulls[at] * (rise - riseDebts[at]);
-            goals[at] -= pull;
-            goals[at + 1] += pull;
-        }
-        system.solve(goals, curve);
-    }
-    return curve.map((offset) => base + offset);
+    return system;
 }
 
 /** A symmetric, positive definite matrix with two bands on each side of its diagonal. It is solved as L D Lᵀ. */
