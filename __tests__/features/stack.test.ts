@@ -3,18 +3,23 @@ import "@babylonjs/core/Materials/standardMaterial.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { expect, test } from "@jest/globals";
 import { Box } from "../../src/core/box.js";
+import { generateWindow } from "../../src/core/heightfield/generate.js";
 import { windowOf } from "../../src/core/heightfield/heightEdits.js";
 import { bedPieces } from "../../src/core/heightfield/layers/bedPieces.js";
-import { centredLattice } from "../../src/core/heightfield/lattice.js";
+import { centredLattice, endlessLattice, windowOver } from "../../src/core/heightfield/lattice.js";
 import { composeWindow } from "../../src/core/heightfield/stack/composeWindow.js";
+import { GeneratedCache } from "../../src/core/heightfield/stack/generatedCache.js";
+import { spanOverLayers } from "../../src/core/heightfield/stack/heightSpan.js";
 import { keyOfTile } from "../../src/core/tileKeys.js";
 import { AsyncHeightSource, HeightmapSource, ProceduralSource, TerrainSystem } from "../../src/index.js";
+import { layersOfStamp } from "../../src/plugins/features/kinds/stamp/stamp.js";
 import { LayerStack } from "../../src/plugins/features/stack/layerStack.js";
+import "../../src/plugins/scatter/listObjects.js";
 import { at, drawn, PLAIN, reopenAsync, survey } from "../editing/support.js";
 import { areaOf, trianglesOf, worstGap } from "../support/chunks.js";
 import { contextOf } from "../support/context.js";
 import { useNullScene } from "../support/nullScene.js";
-import { grid } from "../support/terrains.js";
+import { grid, rough } from "../support/terrains.js";
 
 const host = useNullScene();
 const hills = (x, z) => (Math.hypot(x - 20, z - 20) < 4 ? NaN : 20 + 6 * Math.sin(x / 39) * Math.cos(z / 53) + x / 10);
@@ -46,7 +51,7 @@ function bed([x1, z1], [x2, z2], y, { halfWidth = 4, reach = 20, slope = 1 } = {
 /** A square that raises the ground by `rise`. */
 function mound(x, z, side, rise): any[] {
     const image = { lattice: centredLattice(2, 2, side, side), range: { left: 0, right: 1, near: 0, far: 1 } };
-    const box = new Box(x - side / 2, -Infinity, z - side / 2, x + side / 2, Infinity, z + side / 2);
+    const box = new Box(x - side / 2, Infinity, z - side / 2, x + side / 2, -Infinity, z + side / 2);
     const place = { center: { x, y: 0, z }, toImage: [1, 0, 0, 1], heightScale: 1, box };
     return [{ kind: "stamp", mode: "add", hardness: 0.5, ...image, ...place, heights: new Float32Array(4).fill(rise) }];
 }
@@ -172,8 +177,8 @@ test.each(["generated", "eroded"])("layers stay over %s ground that is generated
 });
 
 test("a bed has no terraces to hide and no traces of erosion, and gets both back", async () => {
-    const levels = grid(129, 129, (u, v) => Math.round(20 + u / 7 + v / 11));
-    const sources = [new HeightmapSource(levels, { width: 256 }), SOURCES.eroded()];
+    const levels = Uint8Array.from(grid(129, 129, (u, v) => Math.round(20 + u / 7 + v / 11)).heights);
+    const sources = [new HeightmapSource(levels, { format: "r8", width: 256, maxHeight: 255 }), SOURCES.eroded()];
     for (const [source, names] of [
         [sources[0], ["smoothing"]],
         [sources[1], ["flow", "sediment"]],
@@ -250,6 +255,46 @@ test("a coarse node of generated ground bounds what lies between its samples, an
         layers: bed([0, 16], [0, 3000], -2),
     });
     expect((await buildAsync(0)).error).toBeLessThan(plain.error + 6);
+});
+
+test.each(["add", "set", "max", "min"])("the span over a stamp that is to %s holds its heights, and little more", (mode) => {
+    const image = grid(257, 257, (u, v) => (u === 40 && v < 90 ? NaN : 3 * rough(u, v)));
+    const spec = { mode, hardness: 0.6, heightScale: 2, rotation: 0.7, axes: [1, 0, 0, 1], center: { x: 5, y: -60, z: -9 } };
+    const layers = layersOfStamp({ ...spec, image: { ...image, lattice: centredLattice(257, 257, 300, 300) } } as any);
+    let slack = 0;
+    for (let near = -256; near < 256; near += 16) {
+        for (let left = -256; left < 256; left += 16) {
+            const area = windowOf({ left, right: left + 16, near, far: near + 16 });
+            const ground = grid(17, 17, (u) => 40 + u / 8).heights;
+            const heights = composeWindow(ground, area, endlessLattice(1), undefined, {
+                underSculpting: layers,
+                overSculpting: [],
+            });
+            const rectangle = { minX: left, maxX: left + 16, minZ: near, maxZ: near + 16 };
+            const { least, greatest } = spanOverLayers({ least: 40, greatest: 42 }, layers, rectangle);
+            const margins = [Math.min(...heights) - least, greatest - Math.max(...heights)];
+            if (Math.min(...margins) < -1e-4) throw new Error(`The span misses heights at ${left}, ${near}.`);
+            slack += (margins[0] + margins[1]) / 32 ** 2;
+        }
+    }
+    expect(slack).toBeLessThan(5);
+});
+
+test("the tiles that a worker keeps give the windows that it would generate, up to the lattice's edge", () => {
+    let count = 0;
+    const generator = (x, z, step) => (count++, x + 1000 * z + step / 8);
+    for (const lattice of [centredLattice(102, 91, 101, 90), endlessLattice(2)]) {
+        const cache = new GeneratedCache(generator);
+        for (const stride of [1, 2, 8]) {
+            for (const column of [0, 64]) {
+                const area = windowOver(lattice, { column, row: 32, size: 64 }, stride, 3);
+                expect(cache.read(lattice, area)).toEqual(generateWindow(generator, lattice, area));
+                count = 0;
+                cache.read(lattice, area);
+                expect(count).toBe(0);
+            }
+        }
+    }
 });
 
 /** The largest gap between a chunk and a surface, at each whole metre from the origin to (512, 256). */

@@ -224,6 +224,7 @@ describe("from a script tag", () => {
             "jpegSoil",
             "webpSoil",
             "module",
+            "fetched",
             "voxels",
             "offsets",
             "mesh",

@@ -9,7 +9,7 @@ import { openPoolAsync, type PoolOwner, type WorkerPool } from "./workerPool.js"
 
 /** What the worker of every heightfield source can do. */
 export interface HeightfieldWorker {
-    buildChunk(job: ChunkJob): ChunkData;
+    buildChunk(job: ChunkJob, isForEdit?: boolean): ChunkData;
     touchUp(job: TouchUpJob): TouchUp;
 }
 
@@ -43,7 +43,7 @@ export function chunkBuilderOn(pool: WorkerPool<HeightfieldWorker>, placer: Plac
         ...placer,
         concurrency: pool.capacity,
         buildAsync: (makeJobAsync, signal, isUrgent) =>
-            pool.runAsync(async (worker) => worker.buildChunk(moved(await makeJobAsync())), {
+            pool.runAsync(async (worker) => worker.buildChunk(moved(await makeJobAsync()), isUrgent), {
                 signal,
                 priority: isUrgent ? "edit" : "visible",
             }),

@@ -15,10 +15,10 @@ export interface ComposingWorker extends HeightfieldWorker {
     compose(job: WindowJob): ComposedWindow;
 }
 
-export function composingJobs(sourceOf: (job: WindowJob) => Samples): ComposingWorker {
+export function composingJobs(sourceOf: (job: WindowJob, isForEdit?: boolean) => Samples): ComposingWorker {
     return {
         compose: (job) => moved(composeBeside(sourceOf(job), job)),
-        buildChunk: (job) => moved(buildComposedChunk(sourceOf(job), job)),
-        touchUp: (job) => moved(bakeTouchUp(job, withOverlay(sourceOf(job), job))),
+        buildChunk: (job, isForEdit) => moved(buildComposedChunk(sourceOf(job, isForEdit), job)),
+        touchUp: (job) => moved(bakeTouchUp(job, withOverlay(sourceOf(job, true), job))),
     };
 }

@@ -1,9 +1,11 @@
 import { erode, type ErosionOptions } from "../core/generation/erosion.js";
 import { createLandscape, type LandscapeParams } from "../core/generation/landscape.js";
 import { generateWindow, type Generator } from "../core/heightfield/generate.js";
-import type { Lattice, SampleWindow } from "../core/heightfield/lattice.js";
+import type { Lattice, SampleWindow, Samples } from "../core/heightfield/lattice.js";
 import { prepareGrid, type PreparedGrid } from "../core/heightfield/prepareGrid.js";
 import { placeOnHeightfield } from "../core/heightfield/placeOnHeightfield.js";
+import type { WindowJob } from "../core/heightfield/stack/composeJobs.js";
+import { GeneratedCache } from "../core/heightfield/stack/generatedCache.js";
 import type { PlacementWorker } from "./chunkBuilder.js";
 import { composingJobs, type ComposingWorker } from "./composingJobs.js";
 import { moved, type ProgressMessage } from "./messages.js";
@@ -40,12 +42,16 @@ export interface GeneratorWorker extends ComposingWorker, PlacementWorker {
  */
 export function serveGenerator(height?: HeightFunction): void {
     let generator: Generator;
+    let cache: GeneratedCache;
+    const sourceOf = ({ samples, lattice, window: area }: WindowJob, isForEdit?: boolean): Samples =>
+        samples ?? { heights: isForEdit ? cache.read(lattice, area) : generateWindow(generator, lattice, area) };
     const api: GeneratorWorker = {
         async setUp(setup) {
             const custom = setup.heightModule ? await importFunctionAsync<HeightFunction>("height", setup.heightModule) : height;
             generator = custom
                 ? guarded(custom, setup)
                 : createLandscape(setup.seed, setup.width, setup.params as LandscapeParams, setup.landscapeVersion);
+            cache = new GeneratedCache(generator);
         },
         generate: (lattice, samples) => moved(generateWindow(generator, lattice, samples)),
         erode({ lastColumn, lastRow, cellX, cellZ }, heights, options) {
@@ -56,9 +62,7 @@ export function serveGenerator(height?: HeightFunction): void {
             const grid = prepareGrid({ ...size, width: lastColumn * cellX, depth: lastRow * cellZ, step: 0 }, false);
             return moved({ ...grid, samples: { ...grid.samples, ...traces } });
         },
-        ...composingJobs(
-            ({ samples, lattice, window: area }) => samples ?? { heights: generateWindow(generator, lattice, area) },
-        ),
+        ...composingJobs(sourceOf),
         placeObjects: (job) => moved(placeOnHeightfield(job, generator)),
     };
     startServing(api);

@@ -45,6 +45,10 @@ const ATTEMPTS = {
     webpSoil: ({ scene, options, WEBP }) => makeImageAtlasAsync(WEBP, scene, options),
     function: ({ create }) => create(new ProceduralSource({ width: 16, height: () => 1 })),
     module: ({ create }) => create(new ProceduralSource({ width: 16, heightModule: "heights.js" })),
+    fetched({ create }) {
+        const readAsync = async ({ columns, rows }) => new Float32Array(columns * rows);
+        return create(new BABYLON_TERRAIN.AsyncHeightSource({ width: 16, readAsync }));
+    },
     voxels: ({ create }) => create(new VoxelSource({ viewDistance: 16, chunkSize: 16, minY: 0, maxY: 16 })),
     offsets: ({ create, PNG }) => create(new HeightmapSource(urlOf(PNG), { ...SIZE, offsets: { url: urlOf(PNG), range: 1 } })),
     async mesh({ create, scene }) {

@@ -8,6 +8,7 @@ import type { ChunkNode } from "../tree/chunkNode.js";
 import type { ChunkProvider, NodeTest } from "../tree/chunkProvider.js";
 import { RootGrid } from "../tree/rootGrid.js";
 import type { Point } from "../point.js";
+import { keyOfTile } from "../tileKeys.js";
 import type { ChunkJob } from "./buildChunk.js";
 import { chunkJobAsync, touchUpJob } from "./chunkJobs.js";
 import type { EditableField } from "./heightField.js";
@@ -44,7 +45,7 @@ export class HeightfieldChunks implements ChunkProvider {
     public readonly concurrency: number;
     public readonly outdated = new Listeners<NodeTest>();
     /** Round each edit since the brush last rested: its box, and the metres beyond it in which occlusion changes. */
-    private readonly _unfinished: { box: Extent; reach: number }[] = [];
+    private readonly _unfinished = new Map<number, { box: Box; reach: number }>();
     private _restTimer: ReturnType<typeof setTimeout> | undefined;
     private readonly _cell: number;
     private readonly _rootCells: number;
@@ -135,13 +136,19 @@ export class HeightfieldChunks implements ChunkProvider {
     }
 
     public get isBusy(): boolean {
-        return this._unfinished.length > 0;
+        return this._unfinished.size > 0;
     }
 
     /** What is on show follows at once. Occlusion, and the coarser levels, follow when the brush has rested. */
     public markChanged(kind: GroundChangeKind, box: Extent, rise = 0): NodeTest {
         const isPaint = kind === "paint";
-        this._unfinished.push({ box, reach: Math.min(OCCLUSION_REACH * rise, MAX_OCCLUSION_REACH) });
+        // A drag passes over the same ground again and again, so boxes with nearly the same corner are kept as one.
+        const side = EXACT_CELLS * this._cell;
+        const key = keyOfTile(Math.floor(box.minX / side), Math.floor(box.minZ / side));
+        const edit = this._unfinished.get(key) ?? { box: new Box(), reach: 0 };
+        edit.box.include(box);
+        edit.reach = Math.max(edit.reach, Math.min(OCCLUSION_REACH * rise, MAX_OCCLUSION_REACH));
+        this._unfinished.set(key, edit);
         clearTimeout(this._restTimer);
         this._restTimer = setTimeout(() => this._finishEdits(), REST_MS);
         return (node) => {
@@ -235,7 +242,8 @@ export class HeightfieldChunks implements ChunkProvider {
     }
 
     private _finishEdits(): void {
-        const edits = this._unfinished.splice(0);
+        const edits = [...this._unfinished.values()];
+        this._unfinished.clear();
         this.outdated.notify((node) => {
             if (!node.isFarOnly && !node.isSplit && !node.isEdited) return false;
             const quad = node as QuadNode;

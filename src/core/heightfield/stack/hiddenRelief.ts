@@ -9,6 +9,7 @@ import type { SampleWindow } from "../lattice.js";
 import type { HeightLayer } from "../layers/heightLayer.js";
 import type { ComposedWindow } from "./composeJobs.js";
 import { composeWindow } from "./composeWindow.js";
+import { emptySpan, spanOverLayers, widen } from "./heightSpan.js";
 
 /** Cells along the side of a block, unless the node's samples are farther apart. */
 const BLOCK_CELLS = 32;
@@ -38,7 +39,7 @@ export function allowForHiddenRelief(chunk: ChunkData, job: ChunkJob, samples: C
 
 function boundHiddenRelief(job: ChunkJob, samples: ComposedWindow, negligible: number): number {
     const blocks = blocksOf(job);
-    for (const block of blocks) block.looseBound = boundLoosely(block, job.window, samples);
+    for (const block of blocks) block.looseBound = boundLoosely(block, job, samples);
     blocks.sort((a, b) => b.looseBound - a.looseBound);
     let worst = 0;
     let measured = 0;
@@ -89,24 +90,26 @@ function samplesOf({ left, right, near, far }: SampleRange, { columns, rows }: S
     return { left: columns[left], right: columns[right], near: rows[near], far: rows[far] };
 }
 
-/** The span of all the heights that the block can have. */
-function boundLoosely(block: Block, area: SampleWindow, { below, heights }: ComposedWindow): number {
-    let least = Infinity;
-    let greatest = -Infinity;
-    for (let row = block.steps.near; row <= block.steps.far; row++) {
-        for (let column = block.steps.left; column <= block.steps.right; column++) {
-            const at = row * area.columns.length + column;
-            if (Number.isNaN(below[at] + heights[at])) continue;
-            least = Math.min(least, below[at], heights[at]);
-            greatest = Math.max(greatest, below[at], heights[at]);
+/** Compares the span of the heights that the block can have with that of its samples. */
+function boundLoosely(block: Block, { lattice, window: area }: ChunkJob, { below, heights }: ComposedWindow): number {
+    const { left, right, near, far } = block.steps;
+    const source = emptySpan();
+    const drawn = emptySpan();
+    for (let row = near; row <= far; row++) {
+        for (let at = row * area.columns.length + left; at <= row * area.columns.length + right; at++) {
+            widen(source, below[at]);
+            widen(drawn, heights[at]);
         }
     }
-    if (least > greatest) return 0;
-    for (const { box } of [...block.underSculpting, ...block.overSculpting]) {
-        least = Math.min(least, box.minY);
-        greatest = Math.max(greatest, box.maxY);
-    }
-    return greatest - least;
+    if (source.least > source.greatest) return 0;
+    const rectangle = {
+        minX: lattice.originX + area.columns[left] * lattice.cellX,
+        maxX: lattice.originX + area.columns[right] * lattice.cellX,
+        minZ: lattice.originZ + area.rows[near] * lattice.cellZ,
+        maxZ: lattice.originZ + area.rows[far] * lattice.cellZ,
+    };
+    const finished = spanOverLayers(source, [...block.underSculpting, ...block.overSculpting], rectangle);
+    return Math.max(finished.greatest - drawn.least, drawn.greatest - finished.least, 0);
 }
 
 function measure(block: Block, { lattice, window: area, edits }: ChunkJob, samples: ComposedWindow): number {

@@ -15,8 +15,8 @@ export interface ComposedTiles {
     heights: Float32Array;
     /** 1 for each sample that a bed has moved. */
     levelled: Uint8Array;
-    /** For each tile, 1 if the layers have changed any of its heights. */
-    hasLayers: Uint8Array;
+    /** For each tile, the farthest that the layers have moved a sample. */
+    depths: Float64Array;
 }
 
 export function countSamples({ left, right, near, far }: SampleRange): number {
@@ -26,15 +26,25 @@ export function countSamples({ left, right, near, far }: SampleRange): number {
 /** `heights` holds the source's, and becomes the result's. */
 export function composeTiles(lattice: Lattice, tiles: readonly TileJob[], heights: Float32Array): ComposedTiles {
     const levelled = new Uint8Array(heights.length);
-    const hasLayers = new Uint8Array(tiles.length);
+    const depths = new Float64Array(tiles.length);
     let start = 0;
     tiles.forEach(({ range, edits, layers }, index) => {
         const end = start + countSamples(range);
         const area = windowOf(range);
         const sculpted = withEdits(heights.slice(start, end), area, edits);
         const composed = composeWindow(heights.subarray(start, end), area, lattice, edits, layers, levelled.subarray(start, end));
-        hasLayers[index] = Number(composed.some((height, at) => !Object.is(height, sculpted[at])));
+        depths[index] = greatestDistance(composed, sculpted);
         start = end;
     });
-    return { heights, levelled, hasLayers };
+    return { heights, levelled, depths };
+}
+
+/** Holes are left out. */
+function greatestDistance(a: Float32Array, b: Float32Array): number {
+    let greatest = 0;
+    for (let at = 0; at < a.length; at++) {
+        const distance = Math.abs(a[at] - b[at]);
+        if (distance > greatest) greatest = distance;
+    }
+    return greatest;
 }

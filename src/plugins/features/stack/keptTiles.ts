@@ -18,7 +18,8 @@ import { keyOfTile, tileOfKey } from "../../../core/tileKeys.js";
 export interface ComposedTile {
     heights: Float32Array;
     levelled: Uint8Array;
-    hasLayers: boolean;
+    /** The farthest that the layers have moved a sample. */
+    depth: number;
 }
 
 export interface KeptTiles<Tile = unknown> {
@@ -88,11 +89,11 @@ export class GridTiles implements KeptTiles<number> {
         return this._layered.has(key);
     }
 
-    public show(key: number, { heights, levelled, hasLayers }: ComposedTile): void {
+    public show(key: number, { heights, levelled, depth }: ComposedTile): void {
         const range = this._rangeOnLattice(key);
-        if (hasLayers) this._layered.set(key, { column: range.left, row: range.near, levelled: levelled.slice() });
+        if (depth > 0) this._layered.set(key, { column: range.left, row: range.near, levelled: levelled.slice() });
         else this._layered.delete(key);
-        this._field.showTile!(key, range, heights, hasLayers);
+        this._field.showTile!(key, range, heights, depth > 0);
     }
 
     public clearBeds({ smoothing, flow, sediment }: Samples, area: SampleWindow): void {
@@ -142,9 +143,9 @@ export class ExactTiles implements KeptTiles<ExactTile> {
         return tile.below !== undefined;
     }
 
-    public show(tile: ExactTile, { heights, hasLayers }: ComposedTile): void {
+    public show(tile: ExactTile, { heights, depth }: ComposedTile): void {
         const isSculpted = editsIn(this._field.edits, rangeOf(tile.window)).size > 0;
-        this._field.showExactTile(tile, heights, !hasLayers && !isSculpted);
+        this._field.showExactTile(tile, heights, depth === 0 && !isSculpted);
     }
 
     /** It has neither terraces nor traces of erosion. */

@@ -34,7 +34,6 @@ interface Entry {
 export class LayerList {
     private readonly _features = new Map<string, Feature>();
     private readonly _index = new PieceIndex<Entry>();
-    private _ordered: Feature[] = [];
 
     public get isEmpty(): boolean {
         return this._index.isEmpty;
@@ -48,10 +47,17 @@ export class LayerList {
         });
     }
 
+    /** False if the feature has this very array of layers, and this place, already. */
+    public differs({ id, place, layers }: LayerChange): boolean {
+        const feature = this._features.get(id);
+        return feature ? feature.layers !== layers || feature.place !== place : layers.length > 0;
+    }
+
     /** Returns the layers, old and new, outside whose boxes no height changes. */
     public change(changes: readonly LayerChange[]): HeightLayer[] {
         const changed: (readonly HeightLayer[])[] = [];
-        const before = this._ordered.map(({ id }) => id);
+        const hasNewPlaces = changes.some(({ id, place }) => (this._features.get(id)?.place ?? place) !== place);
+        const order = hasNewPlaces ? [...this._features.values()].sort((a, b) => a.place - b.place).map(({ id }) => id) : [];
         for (const change of changes) {
             const old = this._features.get(change.id);
             const hasCrossedSculpting = old !== undefined && old.place < 0 !== change.place < 0;
@@ -60,8 +66,7 @@ export class LayerList {
             if (old?.layers === change.layers) old.place = change.place;
             else this._replace(old, change);
         }
-        this._putInOrder();
-        for (const feature of this._rearrangedSince(before)) changed.push(feature.layers);
+        for (const feature of this._rearrangedSince(order)) changed.push(feature.layers);
         return changed.flat();
     }
 
@@ -82,10 +87,6 @@ export class LayerList {
         layers.forEach((layer, order) => feature.entries.push({ box: layer.box, layer, feature, order }));
         for (const entry of feature.entries) this._index.add(entry);
         this._features.set(id, feature);
-    }
-
-    private _putInOrder(): void {
-        this._ordered = [...this._features.values()].sort((a, b) => a.place - b.place);
     }
 
     /** Enough features that, of any two which have changed order, one is among them. */

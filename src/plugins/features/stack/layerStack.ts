@@ -6,12 +6,13 @@ import type { HeightLayer, StackedLayers } from "../../../core/heightfield/layer
 import { TerrainError } from "../../../core/terrainError.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
 import type { Footprint } from "../model/pieceIndex.js";
+import { differenceOf, fewerBoxes, type Difference } from "./changedBoxes.js";
 import { ComposePool } from "./composePool.js";
 import { countSamples, type TileJob } from "./composeTiles.js";
 import { ExactTiles, GridTiles, type ComposedTile, type KeptTiles } from "./keptTiles.js";
 import { LayerList, type FeatureFilter, type LayerChange } from "./layerList.js";
 import { SourceTiles } from "./sourceTiles.js";
-import { differenceOf, footprintOf, TileComposer, type Difference } from "./tileComposer.js";
+import { footprintOf, TileComposer } from "./tileComposer.js";
 
 export type { LayerChange } from "./layerList.js";
 
@@ -72,7 +73,8 @@ export class LayerStack {
      * Gives features new layers or places, and resolves when queries show them. If it rejects, nothing has changed. Features that
      * are left out keep theirs, and listing one with the same array of layers costs next to nothing. Call it within an edit.
      */
-    public async setLayersAsync(changes: readonly LayerChange[]): Promise<void> {
+    public async setLayersAsync(listed: readonly LayerChange[]): Promise<void> {
+        const changes = listed.filter((change) => this._list.differs(change));
         const { changed, jobs } = this._plan(changes);
         const outcomes = new Map<unknown, Outcome>();
         await this._pool.composeAsync(jobs, this._kept, (tile, composed) => outcomes.set(tile, this._outcomeOf(tile, composed)));
@@ -122,7 +124,7 @@ export class LayerStack {
 
     private _outcomeOf(tile: unknown, composed: ComposedTile): Outcome {
         const kept = this._kept;
-        if (!composed.hasLayers && !kept.mayHaveLayers(tile)) return { composed, difference: undefined };
+        if (composed.depth === 0 && !kept.mayHaveLayers(tile)) return { composed, difference: undefined };
         return {
             composed,
             difference: differenceOf(kept.readShown(tile), composed.heights, kept.rangeOf(tile), this._field.lattice),
@@ -133,16 +135,18 @@ export class LayerStack {
         this._list.change(changes);
         if (changed.length === 0) return;
         if (!this._field.readWindow) (this._field as GeneratedField).revision++;
-        const { tiles, unkept: boxes } = this._tilesUnder(changed);
-        let rise = boxes.length > 0 ? ASSUMED_RISE : 0;
+        const { tiles, unkept: changedBoxes } = this._tilesUnder(changed);
+        let rise = changedBoxes.length > 0 ? ASSUMED_RISE : 0;
         for (const tile of tiles) {
             // A tile may have become exact while the workers were busy.
             const outcome = outcomes.get(tile) ?? this._outcomeOf(tile, this._composer.composeNow(tile));
             outcomes.set(tile, outcome);
             if (!outcome.difference) continue;
-            boxes.push(outcome.difference.box);
-            rise = Math.max(rise, outcome.difference.rise);
+            changedBoxes.push(outcome.difference.box);
+            // The depth lets the small steps of a drag add up.
+            rise = Math.max(rise, outcome.difference.rise, outcome.composed.depth);
         }
+        const boxes = fewerBoxes(changedBoxes, this._field.lattice);
         const { events } = this._context.ground;
         if (boxes.length > 0) events.beforeChange.notify({ kind: "shape", boxes });
         for (const tile of tiles) {

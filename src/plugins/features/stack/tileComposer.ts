@@ -1,4 +1,3 @@
-import { Box, type Extent } from "../../../core/box.js";
 import { editsIn, rangeOf, type SampleRange } from "../../../core/heightfield/heightEdits.js";
 import type { EditableField } from "../../../core/heightfield/heightField.js";
 import type { Lattice, SampleWindow, Samples } from "../../../core/heightfield/lattice.js";
@@ -74,7 +73,7 @@ export function footprintOf({ left, right, near, far }: SampleRange, lattice: La
     };
 }
 
-export function splitTiles({ heights, levelled, hasLayers }: ComposedTiles, jobs: readonly TileJob[]): ComposedTile[] {
+export function splitTiles({ heights, levelled, depths }: ComposedTiles, jobs: readonly TileJob[]): ComposedTile[] {
     let end = 0;
     return jobs.map(({ range }, index) => {
         const start = end;
@@ -82,44 +81,7 @@ export function splitTiles({ heights, levelled, hasLayers }: ComposedTiles, jobs
         return {
             heights: heights.subarray(start, end),
             levelled: levelled.subarray(start, end),
-            hasLayers: hasLayers[index] === 1,
+            depth: depths[index],
         };
     });
-}
-
-export interface Difference {
-    /** Holds the cells that change, at their old and new heights. */
-    box: Extent;
-    /** The farthest that a sample moves. */
-    rise: number;
-}
-
-/** Undefined if the two states of a tile are the same. */
-export function differenceOf(
-    before: Float32Array,
-    after: Float32Array,
-    range: SampleRange,
-    lattice: Lattice,
-): Difference | undefined {
-    const changed = { left: Infinity, right: -Infinity, near: Infinity, far: -Infinity };
-    let minY = Infinity;
-    let maxY = -Infinity;
-    let rise = 0;
-    for (let row = range.near, at = 0; row <= range.far; row++) {
-        for (let column = range.left; column <= range.right; column++, at++) {
-            // Layers leave holes alone, so both heights are holes or neither is.
-            const move = Math.abs(after[at] - before[at]);
-            if (!(move > 0)) continue;
-            rise = Math.max(rise, move);
-            minY = Math.min(minY, before[at], after[at]);
-            maxY = Math.max(maxY, before[at], after[at]);
-            changed.left = Math.min(changed.left, column);
-            changed.right = Math.max(changed.right, column);
-            changed.near = Math.min(changed.near, row);
-            changed.far = row;
-        }
-    }
-    if (rise === 0) return undefined;
-    const { minX, maxX, minZ, maxZ } = footprintOf(changed, lattice, 1);
-    return { box: new Box(minX, minY, minZ, maxX, maxY, maxZ), rise };
 }
