@@ -7,7 +7,6 @@ import { heightInCell } from "../../src/core/heightfield/cell.js";
 import { MeshSource, TerrainSystem, TilesSource, VoxelSource } from "../../src/index.js";
 import { TileBaker } from "../../src/plugins/grass/baking/tileBaker.js";
 import { LAYER, TILE_CELLS, TILE_COLUMNS, TILE_TEXELS } from "../../src/plugins/grass/baking/tileLayout.js";
-import { readWaterLevels } from "../../src/plugins/grass/streaming/inlandWater.js";
 import { TileGrid } from "../../src/plugins/grass/streaming/tileGrid.js";
 import { contextOf } from "../support/context.js";
 import { roofedGround } from "../support/meshes.js";
@@ -23,7 +22,7 @@ const soils = [
 ];
 
 /** Bakes the tile at a place, with grass on the first soil. Returns a reader for it, and 500 places in it. */
-async function bakeAt(terrain, x, z, bodies = []) {
+async function bakeAt(terrain, x, z) {
     const { ground, lifetime, soils, shading } = contextOf(terrain);
     const tiles = new TileGrid(ground, shading.space.scale);
     const area = tiles.areaOf(tiles.columnAt(x), tiles.rowAt(z));
@@ -31,7 +30,6 @@ async function bakeAt(terrain, x, z, bodies = []) {
         area,
         isGrassy: soils.names.map((_, index) => index === 0),
         heightScale: 1,
-        waterLevels: readWaterLevels(bodies, area),
     };
     const baked = await new TileBaker(ground, { signal: lifetime }).bakeAsync(request, soils.createPlan(false));
     const read = (x, z) => {
@@ -108,23 +106,6 @@ test("the cover and the colour follow rules and paint", async () => {
     expect(read(15, 8).height).toBeNaN();
     expect(places.filter(([x, z]) => read(x, z).cover > 200 && terrain.getSoilAtCoordinates(x, z) !== "lawn")).toEqual([]);
     expect((await bakeAt(terrain, 20, 1)).baked).toBeUndefined();
-});
-
-test("nothing grows in a lake, and grass thins on its bank", async () => {
-    const terrain = await host.heightmap(
-        grid(33, 33, (u) => 0.2 * (u - 16)),
-        { width: 32 },
-        { soils },
-    );
-    const lake = {
-        bounds: { minX: 0, maxX: 16, minZ: 0, maxZ: 8 },
-        sample: (_x, _z, water) => Object.assign(water, { level: 1 }),
-    };
-    const { read } = await bakeAt(terrain, 1, 1, [lake]);
-    expect(read(4.9, 4).height).toBeNaN();
-    expect(read(5.7, 4).cover).toBeCloseTo(170, -1);
-    expect(read(8, 4).cover).toBe(255);
-    expect(read(2, 12)).toMatchObject({ height: expect.closeTo(0.4, 3), cover: 255 });
 });
 
 test("an endless world is baked far from its origin, where none of it has loaded", async () => {

@@ -120,7 +120,7 @@ async function collectVariants(kind) {
         await terrain.addWaterAsync({ preset: "low" });
         await compile(terrain);
         terrain.water.preset = "default";
-        waterPluginOf(terrain).addBody(lake(0, 0, 5, 12));
+        bodiesOf(terrain).add(lake(0, 0, 5, 12));
         const grass = await terrain.addGrassAsync({ density: 1, range: 30 });
         await compile(terrain);
         grass.dispose();

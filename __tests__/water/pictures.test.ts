@@ -91,14 +91,14 @@ onBothEngines("water", (session) => {
             terrain.weather.wind.setAll(0);
             const fromAbove = () => view([0, 200, 50], [0, 0, 70]);
             const dry = await fromAbove();
-            const plugin = waterPluginOf(terrain);
+            const bodies = bodiesOf(terrain);
             const pond = lake(-40, 80, 20, 6.5);
-            plugin.addBody(pond);
-            plugin.addBody(river(40, 10, [30, 110], (z) => z / 8 + 2, 4));
+            bodies.add(pond);
+            bodies.add(river(40, 10, [30, 110], (z) => z / 8 + 2, 4));
             const wet = await fromAbove();
             const colors = [wet.on(-40, 6.5, 80), wet.on(40, 10, 64)];
             const landChange = [wet, dry].map((picture) => picture.on(0, 5, 40));
-            plugin.removeBody(pond);
+            bodies.remove(pond);
             const drained = (await fromAbove()).on(-40, 1, 80);
             const dryBed = dry.on(-40, 1, 80);
 
@@ -198,7 +198,7 @@ onBothEngines("water", (session) => {
             slab.material = new B.StandardMaterial("slab", scene);
             const colorOfSlab = async () => (await view([0, 260, -110], [0, 0, -70])).on(60, -3.5, -100);
             await terrain.addWaterAsync();
-            waterPluginOf(terrain).addBody(lake(-40, 80, 20, 12));
+            bodiesOf(terrain).add(lake(-40, 80, 20, 12));
             await other.addWaterAsync({ preset: "low", seaLevel: -50 });
             const inFirst = await colorOfSlab();
 

@@ -10,7 +10,7 @@ import { boulder } from "../support/meshes.js";
 import { census, useNullScene } from "../support/nullScene.js";
 import { grid } from "../support/terrains.js";
 import { createWorld } from "../voxel/support.js";
-import { lake, river } from "./bodies.js";
+import { bodiesOf, lake, river } from "./bodies.js";
 
 const host = useNullScene();
 
@@ -55,18 +55,18 @@ test("follows sculpting and undo", async () => {
     expect(terrain.getWaterAtCoordinates(10, 0)).toBeUndefined();
 });
 
-test("the highest body wins, and moves with the terrain while the sea stays", async () => {
+test("a lake has its level over a river, and both move with the terrain while the sea stays", async () => {
     const terrain = await openSlope();
     await terrain.addWaterAsync();
-    const plugin = terrain.use(WaterPlugin);
+    const bodies = bodiesOf(terrain);
     const pond = lake(20, 0, 6, 11);
-    plugin.addBody(pond);
-    plugin.addBody(river(16, 1, [-30, 30], (z) => 10 - z / 30, 2));
-    expect(terrain.getWaterAtCoordinates(16, 0)).toEqual({ level: 11, depth: 3, flow: at(0, 0, 0) });
+    bodies.add(pond);
+    bodies.add(river(16, 1, [-30, 30], (z) => 10 - z / 30, 2));
+    expect(terrain.getWaterAtCoordinates(16, 0)).toEqual({ level: 11, depth: 3, flow: at(0, 0, 2) });
     expect(terrain.getWaterAtCoordinates(16, 15)).toEqual({ level: 9.5, depth: 1.5, flow: at(0, 0, 2) });
     expect(terrain.getWaterAtCoordinates(23, 0)).toBeUndefined();
     expect(terrain.water.getHeightAtCoordinates(16, 0)).toBe(11);
-    plugin.removeBody(pond);
+    bodies.remove(pond);
     expect(terrain.getWaterAtCoordinates(16, 0).level).toBe(10);
 
     terrain.position.set(1000, -3, 0);

@@ -16,6 +16,7 @@ export const waterPanel: InspectorPanel = {
                 const { water } = node;
                 if (!water) return [button("Add water", () => node.addWaterAsync())];
                 return [
+                    settingRow(water, "sea", WATER_SETTINGS.sea),
                     // No slider would suit both a beach and a mountain lake.
                     {
                         kind: "number",

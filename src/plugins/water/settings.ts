@@ -6,6 +6,8 @@ import type { TerrainPreset } from "../../terrain/terrainPresets.js";
 
 /** Options of `addWaterAsync`, and live properties of what it returns. */
 export interface WaterSettings {
+    /** False leaves out the sea, so that only lakes and rivers are drawn. Default true. */
+    sea: boolean;
     /** The world height of the still sea. Default 0. */
     seaLevel: number;
     /** About how many metres deep the bed can be seen. Default 15. */
@@ -29,6 +31,7 @@ export interface WaterOptions extends Partial<WaterSettings>, Partial<WaterColor
 }
 
 export const WATER_SETTINGS: SettingsTable<WaterSettings> = {
+    sea: { label: "Sea", default: true },
     seaLevel: { label: "Sea level", default: 0, range: [-1e6, 1e6], slider: [-100, 500, 0.5] },
     clarity: { label: "Clarity", default: 15, range: [0.1, 1000], slider: [0.5, 50, 0.5] },
     waves: { label: "Waves", default: 1, range: [0, 4], slider: [0, 4, 0.05] },

@@ -4,7 +4,6 @@ import type { TerrainPreset } from "../../terrain/terrainPresets.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
 import { presetOf } from "../effects/preset.js";
 import { readColor, WATER_COLORS, WATER_SETTINGS, type WaterColors, type WaterSettings } from "./settings.js";
-import type { WaterBody } from "./waterBody.js";
 import { WaterQueries } from "./waterQueries.js";
 
 // `exposeSettings` gives the class these properties.
@@ -16,8 +15,6 @@ export interface TerrainWater extends WaterSettings {}
 export class TerrainWater implements WaterColors {
     /** @internal */
     public readonly _queries: WaterQueries;
-    /** @internal The lakes and rivers. */
-    public readonly _bodies: WaterBody[] = [];
     private _shallowColor = Color3.FromHexString(WATER_COLORS.shallowColor.default);
     private _deepColor = Color3.FromHexString(WATER_COLORS.deepColor.default);
     private _preset: TerrainPreset;
@@ -30,7 +27,7 @@ export class TerrainWater implements WaterColors {
         const settings = resolveSettings(WATER_SETTINGS, {});
         exposeSettings(this, WATER_SETTINGS, settings, () => {});
         this._preset = presetOf(_context);
-        this._queries = new WaterQueries(_context, settings, this._bodies);
+        this._queries = new WaterQueries(_context, settings);
     }
 
     /** The water's own colour in the shallows, in full daylight. */

@@ -11,8 +11,6 @@ import { windOf } from "../weather/wind.js";
 import { WaterRenderer } from "./drawing/waterRenderer.js";
 import { readWaterOptions, saveColor, type WaterOptions } from "./settings.js";
 import { TerrainWater } from "./terrainWater.js";
-import type { WaterBody } from "./waterBody.js";
-import { waterByTerrain } from "./waterByTerrain.js";
 
 /** Joins a terrain's water to its frames, edits and saves. */
 export class WaterHolder implements TerrainPlugin {
@@ -22,20 +20,17 @@ export class WaterHolder implements TerrainPlugin {
     /** Tells the haze and the snow where the sea is. */
     private readonly _extent: Extent;
 
-    public constructor(
-        private readonly _context: TerrainContext,
-        options: WaterOptions = {},
-    ) {
-        const { node, plugins } = _context;
+    public constructor(context: TerrainContext, options: WaterOptions = {}) {
+        const { node, plugins } = context;
         const remove = (): void => {
             if (plugins.find(WaterPlugin) === this) plugins.remove(WaterPlugin);
         };
-        this.water = Object.assign(new TerrainWater(_context, remove), options);
-        this._extent = extentOf(_context);
+        this.water = Object.assign(new TerrainWater(context, remove), options);
+        this.water._queries.still.water = this.water;
+        this._extent = extentOf(context);
         // The waves keep the wind's time, which runs only once the wind exists.
-        windOf(_context);
-        if (canDraw(node.getScene())) this.renderer = new WaterRenderer(_context, this.water);
-        waterByTerrain.set(node, this.water);
+        windOf(context);
+        if (canDraw(node.getScene())) this.renderer = new WaterRenderer(context, this.water);
     }
 
     public get pending(): number {
@@ -46,22 +41,9 @@ export class WaterHolder implements TerrainPlugin {
         return this.renderer?.bytes ?? 0;
     }
 
-    /** Adds a lake or a river. A body must not change: to move one, remove it and add another. */
-    public addBody(body: WaterBody): void {
-        this.renderer?.addBody(body);
-        this.water._bodies.push(body);
-    }
-
-    public removeBody(body: WaterBody): void {
-        const { _bodies: bodies } = this.water;
-        if (!bodies.includes(body)) return;
-        bodies.splice(bodies.indexOf(body), 1);
-        this.renderer?.removeBody(body);
-    }
-
-    public update(views: readonly Readonly<Point>[]): void {
-        this._extent.seaLevel = this.water.seaLevel;
-        this.renderer?.update(views);
+    public update(views: readonly Readonly<Point>[], deadline: number): void {
+        this._extent.seaLevel = this.water.sea ? this.water.seaLevel : undefined;
+        this.renderer?.update(views, deadline);
     }
 
     public afterChange({ kind, boxes }: GroundChange): void {
@@ -74,13 +56,14 @@ export class WaterHolder implements TerrainPlugin {
     }
 
     public save(): object {
-        const { seaLevel, clarity, waves, foam, shallowColor, deepColor, preset } = this.water;
-        return { seaLevel, clarity, waves, foam, shallowColor: saveColor(shallowColor), deepColor: saveColor(deepColor), preset };
+        const { sea, seaLevel, clarity, waves, foam, shallowColor, deepColor, preset } = this.water;
+        const colors = { shallowColor: saveColor(shallowColor), deepColor: saveColor(deepColor) };
+        return { sea, seaLevel, clarity, waves, foam, ...colors, preset };
     }
 
     public dispose(): void {
         this._extent.seaLevel = undefined;
-        waterByTerrain.delete(this._context.node);
+        this.water._queries.still.water = undefined;
         this.renderer?.dispose();
     }
 }

@@ -2,6 +2,7 @@
 // whose boxes touch it, so the cost follows the ground that the layers cover.
 import type { Lattice, SampleWindow } from "../lattice.js";
 import { segmentsOf, type BedSegment } from "./bedSegments.js";
+import { ChannelCutter } from "./channelLayer.js";
 import type { HeightLayer, StampLayer } from "./heightLayer.js";
 import { BedLayerer, type BedInBlock, type Block } from "./layBed.js";
 import { pressAt } from "./stampLayer.js";
@@ -52,11 +53,17 @@ class LayerRuns {
     public layOver(block: Block, indices: readonly number[]): void {
         const earlier: BedInBlock[] = [];
         let bed: BedSegment[][] = [];
+        let cutter: ChannelCutter | undefined;
         for (let at = 0; at < indices.length; at++) {
             const index = indices[at];
             const layer = this._layers[index];
             if (layer.kind === "stamp") {
                 layStamp(block, layer);
+                continue;
+            }
+            if (layer.kind === "channel") {
+                cutter ??= new ChannelCutter(block);
+                cutter.cut(layer);
                 continue;
             }
             this._segments[index] ??= segmentsOf(layer);

@@ -4,6 +4,7 @@ import type { Extent } from "../../box.js";
 import type { Point } from "../../point.js";
 import type { SampleRange } from "../heightEdits.js";
 import type { Lattice } from "../lattice.js";
+import type { ChannelLayer } from "./channelLayer.js";
 
 interface LayerPiece {
     /** The layer changes no sample outside this box. A sample that it moves ends between its old height and the box's y. */
@@ -30,7 +31,7 @@ export interface BedStyle {
 export const STATION_FIELD = { x: 0, z: 1, y: 2, halfWidth: 3, reach: 4, tilt: 5, bow: 6 } as const;
 export const STATION_SIZE = 7;
 
-/** A short stretch of a road or a river, or a site: a bed, with banks that lead from it to the ground. */
+/** A short stretch of a road, or a site: a bed, with banks that lead from it to the ground. */
 export interface BedLayer extends LayerPiece {
     readonly kind: "bed";
     /** Layers that follow each other in a list, and have the same group, are pieces of one bed. They must have one style. */
@@ -62,7 +63,7 @@ export interface StampLayer extends LayerPiece {
     readonly heights: Float32Array;
 }
 
-export type HeightLayer = BedLayer | StampLayer;
+export type HeightLayer = BedLayer | StampLayer | ChannelLayer;
 
 /** The layers over some of the ground, each list from the bottom up. */
 export interface StackedLayers {

@@ -3,6 +3,8 @@ import { roadKind } from "./road/kind.js";
 import { siteKind } from "./site/kind.js";
 import { stampKind } from "./stamp/kind.js";
 import { AREA } from "./area/kind.js";
+import { LAKE } from "./lake/kind.js";
+import { RIVER } from "./river/kind.js";
 
 /** What the main thread knows of each kind. */
 export const KINDS: Partial<Record<FeatureKindName, FeatureKind>> = {
@@ -10,9 +12,9 @@ export const KINDS: Partial<Record<FeatureKindName, FeatureKind>> = {
 
     site: siteKind,
 
-    // A lake.
+    lake: LAKE,
 
-    // A river.
+    river: RIVER,
 
     road: roadKind,
 

@@ -64,7 +64,7 @@ export interface LakeOptions extends CommonOptions {
     level?: number;
     /** The farthest that the water may reach from `center`. Default 1,000. */
     radius?: number;
-    /** The soil of its bed, or null to leave the soils alone. Default: the terrain's sand, gravel or dirt, if it has one. */
+    /** The soil of its bed, or null to leave the soils alone. Default: the terrain's gravel, sand or dirt, if it has one. */
     soil?: string | null;
 }
 

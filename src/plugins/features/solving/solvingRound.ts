@@ -123,7 +123,7 @@ export class SolvingRound {
         if (record.spec.kind !== "river") return [];
         const waters = [...this._index.near(record).filter(isWater), record];
         waters.sort((a, b) => a.place - b.place);
-        return watersMetBy(record, waters);
+        return watersMetBy(record, waters, this._index.lattice!);
     }
 
     private _flowsInCircle(river: FeatureRecord): boolean {

@@ -1,7 +1,9 @@
 // Where a line, such as a road's, crosses inland water.
-import type { Solved } from "../model/featureKind.js";
 import type { SolvedLake } from "../kinds/lake/lake.js";
 import { coversPlace } from "../kinds/lake/sampleMask.js";
+import { courseOf, riverNear } from "../kinds/river/course.js";
+import type { SolvedRiver } from "../kinds/river/river.js";
+import type { Solved } from "../model/featureKind.js";
 
 /**
  * The level of a lake or a river at a place, or undefined where it is not, and for every other kind of feature. Ask at each
@@ -12,6 +14,11 @@ import { coversPlace } from "../kinds/lake/sampleMask.js";
  * @param margin Water within this distance of the place counts too, such as that under the edges of a road and its banks.
  */
 export function waterLevelNear(water: Solved, x: number, z: number, margin: number): number | undefined {
+    if (water.spec.kind === "river") {
+        const { spec, solution } = water as SolvedRiver;
+        const near = riverNear(courseOf(spec, solution), x, z, margin);
+        return near && near.gap <= margin ? near.level : undefined;
+    }
     if (water.spec.kind !== "lake") return undefined;
     const { mask, level } = (water as SolvedLake).solution;
     for (const offsetX of [0, -margin, margin])

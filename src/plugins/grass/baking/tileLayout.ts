@@ -40,8 +40,6 @@ export interface TileRequest {
     isGrassy: boolean[];
     /** World metres for each unit of the terrain's height. */
     heightScale: number;
-    /** For each cell, the level of the lake or river there, or -Infinity. */
-    waterLevels?: Float32Array;
     /** How the grass keeps to features, and those that are near the tile. */
     markRule?: MarkRule;
     marks?: MarkFields;

@@ -18,8 +18,6 @@ import {
 
 /** Nothing grows in a cell whose two triangles stray from the ground by more than this many world metres. */
 const MOST_ERROR = 0.12;
-/** Grass thins out over this many world metres of height above a lake or a river. */
-const BANK = 0.3;
 
 /** Where each value is in the ground's shading at one texel. All are bytes, which may have fractions. */
 export const SHADING = { color: 0, cover: 3, normal: 4, grain: 6, sky: 8, occlusion: 10, size: 12 } as const;
@@ -60,7 +58,6 @@ export class TileWriter {
     /** Returns undefined if nothing grows in the tile. */
     public finish(): BakedTile | undefined {
         this._keepToMarks();
-        this._request.waterLevels?.forEach((level, cell) => this._flood(cell, level));
         const patchHeights = this._measurePatches();
         const lowest = Math.min(...patchHeights.filter((_, at) => at % 2 === 0));
         const highest = Math.max(...patchHeights.filter((_, at) => at % 2 === 1));
@@ -114,15 +111,6 @@ export class TileWriter {
                 this._pixels[byte] = Math.min(this._pixels[byte], 255 * share);
             }
         }
-    }
-
-    /** Clears a cell that reaches under water, and thins the grass in one that is just above it. */
-    private _flood(cell: number, level: number): void {
-        const column = cell % TILE_CELLS;
-        const row = Math.floor(cell / TILE_CELLS);
-        const above = (Math.min(...this._corners.subarray(4 * cell, 4 * cell + 4)) - level) * this._request.heightScale;
-        if (above < 0) this.setLevelCell(column, row, NaN);
-        if (above < BANK) this._pixels[byteOf(LAYER.color, column + 1, row + 1) + SHADING.cover] *= 0.5 + (0.5 * above) / BANK;
     }
 
     /** Also clears the cells that lie well within other soils. */

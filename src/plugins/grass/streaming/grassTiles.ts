@@ -8,13 +8,10 @@ import type { SoilPlan } from "../../../core/soil/soilPlan.js";
 import { TerrainError } from "../../../core/terrainError.js";
 import { keyOfTile } from "../../../core/tileKeys.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
-import type { WaterBody } from "../../water/waterBody.js";
-import { waterByTerrain } from "../../water/waterByTerrain.js";
 import { JOBS_AT_ONCE, TileBaker } from "../baking/tileBaker.js";
 import { cellOf, TOP_HEIGHT, withBorder, type BakedTile } from "../baking/tileLayout.js";
 import type { GrassSettings } from "../settings.js";
 import { findPage, isGroundNear } from "./drawnGround.js";
-import { readWaterLevels } from "./inlandWater.js";
 import { Tile } from "./tile.js";
 import { TileAtlas } from "./tileAtlas.js";
 import { TileGrid } from "./tileGrid.js";
@@ -26,7 +23,6 @@ const MARGIN = 6;
 const GROWTH_MS = 400;
 /** Slope and curvature are measured across this many cells, so an edit changes the soils that far from it. */
 const EDIT_REACH = 6;
-const NO_BODIES: readonly WaterBody[] = [];
 
 /** Keeps baked tiles round the cameras, and bakes them again when the ground changes. */
 export class GrassTiles {
@@ -48,7 +44,6 @@ export class GrassTiles {
     private _plan: SoilPlan | undefined;
     private _variation: number;
     /** The lakes and rivers that the tiles are baked with. */
-    private _bodies = NO_BODIES;
     private _jobs = 0;
     private _treeRevision = -1;
     private _wasTreeBusy = false;
@@ -87,7 +82,6 @@ export class GrassTiles {
         const { node, shading } = this._context;
         const { settings, soils } = this._grass;
         this._followScale();
-        this._followWater();
         if (shading.settings.variation !== this._variation) this.invalidate({ kind: "rules", boxes: [] });
         const canGrow = node.isEnabled() && settings.density > 0 && soils.length > 0;
         const range = canGrow ? settings.range : 0;
@@ -125,14 +119,6 @@ export class GrassTiles {
         const old = this.grid.scale;
         const change = Math.abs(scale.x / old.x - 1) + Math.abs(scale.y / old.y - 1) + Math.abs(scale.z / old.z - 1);
         if (change > 1e-4 && scale.x * scale.y * scale.z > 0) this._restart();
-    }
-
-    private _followWater(): void {
-        const bodies = waterByTerrain.get(this._context.node)?._bodies ?? NO_BODIES;
-        // A body never changes, and a new one goes to the end of the list.
-        if (bodies.length === this._bodies.length && bodies.at(-1) === this._bodies.at(-1)) return;
-        this._bodies = [...bodies];
-        for (const tile of this.tiles) tile.isStale = true;
     }
 
     private _restart(): void {
@@ -246,10 +232,9 @@ export class GrassTiles {
         tile.isBaking = true;
         tile.page = this._pageUnder(tile);
         try {
-            const waterLevels = readWaterLevels(this._bodies, tile.area);
             const { markRule } = this._grass;
             const marks = soils.marks?.cutForPlants(markRule, withBorder(tile.area), cellOf(tile.area));
-            const request = { area: tile.area, isGrassy, heightScale: this.grid.scale.y, waterLevels, markRule, marks };
+            const request = { area: tile.area, isGrassy, heightScale: this.grid.scale.y, markRule, marks };
             const baked = await this._baker.bakeAsync(request, this._plan, tile.page);
             if (tile.isDropped) return;
             this._retries.succeeded(tile);

@@ -1,5 +1,5 @@
 // The sea's mesh: nested square loops round the camera. The inner ones lie on one even grid, which the waves move.
-import type { WaterGeometry } from "../waterBody.js";
+import type { WaterGeometry } from "./waterMesh.js";
 
 /** The mesh follows the camera in steps of its widest cell under the waves, so that no vertex slides over them. */
 export const SEA_STEP = 4;

@@ -2,6 +2,8 @@
 import { CASCADE_ROW } from "../../../material/sunLight.js";
 import type { ShaderPart } from "../../effects/shaderPart.js";
 import { SKY_COLOR } from "../../sky/skyColor.js";
+import { ESTUARY_HEIGHT } from "../stillWater.js";
+import { INLAND_FUNCTIONS } from "./inlandShader.js";
 import { RIPPLES } from "./rippleShader.js";
 import { REFRACTIVE_INDEX, view, VIEW_ROW, WATER_FIELD } from "./waterParts.js";
 
@@ -27,7 +29,7 @@ const SHORE = `
         float slope = clamp((abs(depth) + 0.02) / (abs(field.y) + 0.3), 0.01, 1.0);
         float surf = $terrainWater[2].w;
 #ifdef TERRAIN_WATER_INLAND
-        surf *= 0.15;
+        surf *= 0.1;
 #endif
         // The water's edge runs up the beach as each breaker arrives, and drains back slowly.
         float phase = ${view(VIEW_ROW.foam)}.w + 5.0 * gusts;
@@ -42,7 +44,9 @@ const SHORE = `
         float fromEdge = abs(cover) / slope;
         float edgeWidth = 5.0 * surf;
         float foam = 0.8 * edgeWidth / (edgeWidth + 2.0 * fromEdge * fromEdge / edgeWidth + 0.2 * pixel) * (1.0 - 0.4 * drained);
-#ifndef TERRAIN_WATER_INLAND
+#ifdef TERRAIN_WATER_INLAND
+        foam *= 0.35;
+#else
         float behind = fract(phase + field.y * ${1 / BREAKER_SPACING});
         float breaker = mix(smoothstep(0.0, 0.05, behind) * exp2(-4.5 * behind), 0.3, min(0.2 * pixel, 1.0));
         float surfZone = (1.0 - smoothstep(0.0, 90.0 * surf, abs(field.y))) * (1.0 - smoothstep(1.0, 6.0, abs(depth)));
@@ -81,6 +85,11 @@ const FROM_ABOVE = `
         vec3 root = max(sqrt(below) + (sqrt(total) - sqrt(below)) / opacity, vec3(0.0));
         return root * root;
 #endif
+    }
+
+    // The opacity of part of a layer. Parts whose shares add up to 1 hide as much as the whole, in either order.
+    float terrainShareOfLayer(float opacity, float share) {
+        return 1.0 - exp2(share * log2(max(1.0 - opacity, 0.001)));
     }
 
     // The sun's light from ripples that are too small to see, whose slopes have this variance.
@@ -124,7 +133,8 @@ const FROM_BENEATH = `
         return vec4(terrainThroughWater(color, metres, 1.0, -toEye.y), opacity);
     }`;
 
-// `swell` is the waves' slope and height, and the vertex's opacity. The result is in linear light, and is not premultiplied.
+// On the sea, `swell` is the waves' slope and height. Inland, its z is the rapids and its w is the rough depth. The result is in
+// linear light, and is not premultiplied.
 const SURFACE = `
     vec4 terrainWaterColor(vec3 position, vec3 eye, vec4 swell, vec2 flow, float underClouds) {
         float pixel = terrainPixel;
@@ -142,34 +152,53 @@ const SURFACE = `
         vec2 shore = terrainShoreAt(world.xz, field, ripples.z, pixel, blur);
 
         float steepness = wind.z * (1.0 + 1.5 * ripples.z) * (0.4 + 0.6 * smoothstep(0.0, 1.5, abs(field.x)));
-#ifdef TERRAIN_WATER_INLAND
-        float speed = length(flow);
-        steepness = 0.6 * steepness + 0.03 * min(speed, 3.0);
-        // A stream that is narrower than the field's texels is not in it, so nothing under the stream has its colour.
-        float missing = smoothstep(0.7, 1.5, abs(field.z - world.y));
-        float body = 0.7 * missing;
-        shore = mix(shore, vec2(1.0, 0.0), missing);
-        field.x = mix(field.x, 2.0, missing);
-        float density = max(shore.y, 0.6 * smoothstep(1.0, 5.0, speed));
-#else
         // At a grazing angle, refraction would show the bed close beneath each place, and not that far behind it. So the layer
         // draws the water's colour itself. Each wave then also hides those behind it.
         float grazing = mix(0.4, 0.15, smoothstep(0.5, 1.5, field.x * $terrainWater[1].w));
         float body = (1.0 - smoothstep(0.4 * grazing, grazing, abs(toEye.y))) * smoothstep(0.5, 2.5, field.x);
+        vec2 slope = swell.xy;
+#ifdef TERRAIN_WATER_INLAND
+        // At a mouth, the river and the sea share the surface between them.
+        float share = smoothstep(0.0, ${ESTUARY_HEIGHT}, world.y - $terrainWater[0].x);
+        float speed = length(flow);
+        steepness = 0.45 * steepness + 0.03 * min(speed, 3.0);
+        // Far off, a stream is too narrow for the field and for the ground's triangles, so nothing under it has its colour.
+        float missing = smoothstep(0.7, 1.5, abs(field.z - world.y));
+        float rough = max(missing, smoothstep(80.0, 250.0, range) * min(6.0 * speed, 1.0));
+        body = mix(body, 0.85, rough);
+        float roughShown = smoothstep(0.0, 0.3, swell.w);
+        shore = mix(vec2(max(shore.x, roughShown * smoothstep(150.0, 300.0, range)), shore.y), vec2(roughShown, 0.0), rough);
+        field.x = mix(field.x, max(swell.w, 1.5), rough);
+        float density = shore.y;
+        float whiteWater = 0.0;
+        if (speed > 0.05) {
+            vec2 heading = flow / speed;
+            vec4 streaks = terrainStreaksAt(world, heading);
+            slope = terrainTurnBack(streaks.xy * vec2(0.6, 1.0), vec2(heading.x, -heading.y)) * (0.2 * smoothstep(0.8, 3.5, speed) + 0.6 * swell.z);
+            // Rapids break in patches that stay where they are, as if over rocks.
+            float rapids = swell.z * (1.0 + 2.5 * (1.0 - swell.z) * terrainRocksAt(world.xz));
+            float froth = smoothstep(0.0, 0.45, 0.9 * streaks.z + 0.7 * streaks.w + 0.85 * rapids - 0.38);
+            whiteWater = min(wind.w, 1.0) * mix(0.93 * froth * smoothstep(0.0, 0.15, rapids), 0.85 * rapids * rapids, smoothstep(0.3, 1.5, pixel));
+        }
+#else
+        float share = 1.0 - smoothstep(0.0, ${ESTUARY_HEIGHT}, field.z - $terrainWater[0].x);
         float crest = dot(terrainTurnBack(ripples.xy, wind.xy), vec2(-0.12, 0.0)) + 0.2 * swell.z / max(${view(VIEW_ROW.depth)}.w, 0.01);
         float density = max(shore.y, ${view(VIEW_ROW.foam)}.z * (crest + 0.35 * ripples.z - 0.04));
 #endif
         float foam = terrainFoamCover(clamp(density * wind.w, 0.0, 1.0), flow, ripples.w);
+#ifdef TERRAIN_WATER_INLAND
+        foam = max(foam, whiteWater);
+#endif
 
         // What the mips have averaged away counts as roughness, or the glint would sparkle.
         float hidden = clamp(0.11 * terrainPixelLog + 0.65, 0.0, 1.0);
         float variance = 0.0012 + 2.6 * steepness * steepness * (hidden + 0.03);
-        vec2 slope = swell.xy + steepness * ripples.xy;
+        slope += steepness * ripples.xy;
         vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
 #ifdef TERRAIN_WATER_UNDERSIDE
         if (terrainStartsUnderWater(eye.y + terrainWorldOffset().y, -toEye.y) > 0.5) {
             vec4 beneath = terrainWaterFromBeneath(toEye, normal, range, terrainSkySunColor() * underClouds, foam);
-            return vec4(beneath.xyz, beneath.w * swell.w);
+            return vec4(beneath.xyz, terrainShareOfLayer(beneath.w, share));
         }
 #endif
 
@@ -179,6 +208,9 @@ const SURFACE = `
         vec3 mirrored = 2.0 * cosine * normal - toEye;
         float reflectance = terrainFresnel(0.5 * (cosine + sqrt(cosine * cosine + 4.0 * variance)) + 0.5 * tilt);
         vec3 sky = terrainSkyColor(normalize(vec3(mirrored.x, abs(mirrored.y) + 1.2 * tilt, mirrored.z)));
+#if defined(TERRAIN_WATER_INLAND) && !defined(TERRAIN_WATER_LOW)
+        sky = terrainLandOver(sky, world, vec3(mirrored.x, abs(mirrored.y), mirrored.z), 0.01 + 0.8 * sqrt(variance));
+#endif
         float glintShare = max(terrainGlint(vec3(toEye.x, abs(toEye.y), toEye.z), slope, variance) - 0.004, 0.0);
         float sunShare = underClouds;
 #if defined(TERRAIN_SUN) && !defined(TERRAIN_WATER_LOW)
@@ -202,11 +234,11 @@ const SURFACE = `
         float facing = 1.0 - clamp(1.5 * underClouds * dot(slope, terrainSkyToSun().xz), -0.25, 0.25);
         vec3 total = mix(mix(below * facing, sky, reflectance) + glint, whiteness, foam);
         opacity = mix(opacity, 1.0, foam);
-        return vec4(terrainLayerColor(total, below, opacity), opacity * shore.x * swell.w);
+        return vec4(terrainLayerColor(total, below, opacity), terrainShareOfLayer(opacity * shore.x, share));
     }`;
 
 export const WATER_SURFACE: ShaderPart = {
     name: "TERRAIN_WATER_SHADING",
     needs: [RIPPLES, WATER_FIELD, SKY_COLOR],
-    functions: SHORE + FROM_ABOVE + SUN_ON_WATER + FROM_BENEATH + SURFACE,
+    functions: SHORE + FROM_ABOVE + SUN_ON_WATER + FROM_BENEATH + INLAND_FUNCTIONS + SURFACE,
 };

@@ -5,6 +5,7 @@ import { WeatherPlugin } from "../../weather/weather.js";
 import { windOf } from "../../weather/wind.js";
 import type { TerrainWater } from "../terrainWater.js";
 import { WAVE_COUNT } from "../waves.js";
+import { STREAK_PERIOD } from "./inlandShader.js";
 import { SEA_STEP } from "./seaGeometry.js";
 import { FLOW_PERIOD, FOAM_SIZE, RIPPLE_LAYERS } from "./rippleShader.js";
 import { VIEW_ROW } from "./waterParts.js";
@@ -52,7 +53,7 @@ export class SurfaceUniforms {
         const x = SEA_STEP * Math.round(eye.x / SEA_STEP);
         const z = SEA_STEP * Math.round(eye.z / SEA_STEP);
         writeRow(rows, VIEW_ROW.centre, x - origin.x, this._water.seaLevel - origin.y, z - origin.z, eye.y - origin.y);
-        writeRow(rows, VIEW_ROW.camera, eye.x - x, eye.z - z, 0, 0);
+        writeRow(rows, VIEW_ROW.camera, eye.x - x, eye.z - z, (time / STREAK_PERIOD) % 1, 0);
         waves.writeRows(x, z, time, this._waveRows);
 
         const { useReverseDepthBuffer: isReversed, isNDCHalfZRange } = scene.getEngine();

@@ -40,6 +40,10 @@ const ABYSS_DEPTH = 20;
 /** Steps of the depth buffer by which water wins over ground. Any z-fighting is then on dry land, where the water has faded out. */
 const DEPTH_BIAS = -4;
 
+/** Far ground is too coarse to have a river's channel. So a river is raised by this share of its distance, which is about a pixel. */
+const FAR_LIFT = 0.002;
+const LIFTED_BEYOND = 80;
+
 const VERTEX_PARTS = [WORLD_OFFSET, WATER_VIEW, WATER_FIELD, WAVE_SUM];
 const FRAGMENT_PARTS = [WORLD_OFFSET, WATER_SURFACE];
 
@@ -68,7 +72,11 @@ function vertexCode(isWgsl: boolean): Record<string, string> {
     const place = `
         #ifdef ${INLAND}
             ${output}vWaterFlow = (normalize(finalWorld[0].xyz) * ${vertex}.x + normalize(finalWorld[2].xyz) * ${vertex}.z).xz;
-            ${output}vWaterSwell = vec4(0.0, 0.0, 0.0, ${vertex}.w);
+            ${output}vWaterSwell = vec4(0.0, 0.0, ${vertex}.yw);
+            ${output}vWaterPlace = worldPos.xyz;
+            vec3 cameraPlace = ${view(VIEW_ROW.centre)}.xwz + vec3(${view(VIEW_ROW.camera)}.x, 0.0, ${view(VIEW_ROW.camera)}.y);
+            float lift = ${FAR_LIFT} * max(distance(cameraPlace, worldPos.xyz) - ${float(LIFTED_BEYOND)}, 0.0);
+            worldPos += vec4(0.0, lift * min(6.0 * length(${vertex}.xz), 1.0), 0.0, 0.0);
         #else
             vec4 seaCentre = ${view(VIEW_ROW.centre)};
             vec2 seaPlace = seaCentre.xz + ${vertex}.xz;
@@ -84,8 +92,8 @@ function vertexCode(isWgsl: boolean): Record<string, string> {
             worldPos = vec4(seaPlace.x, mix(seaHeight, seaCentre.w, ${vertex}.y), seaPlace.y, 1.0);
             ${output}vWaterFlow = vec2(0.0);
             ${output}vWaterSwell = vec4(swell, 1.0);
-        #endif
-        ${output}vWaterPlace = worldPos.xyz;\n`;
+            ${output}vWaterPlace = worldPos.xyz;
+        #endif\n`;
     // The sea goes on beyond the camera's far plane, and the abyss lies behind everything.
     const keepInView = `
         vec2 farPlane = ${view(VIEW_ROW.depth)}.xy;

@@ -5,9 +5,15 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { CulledMesh } from "../../../babylon/culledMesh.js";
 import { followLayers } from "../../../scene/layers.js";
 import { markAsHelper } from "../../../scene/userNodes.js";
-import { createWaterSample, type WaterBody, type WaterGeometry } from "../waterBody.js";
+import type { InlandGeometry } from "../inland/meshTile.js";
 
-/** On a lake or a river, the flow and the opacity. On the sea and the abyss, the place round the camera. */
+export interface WaterGeometry {
+    /** Three numbers for each vertex. */
+    positions: ArrayLike<number>;
+    indices: number[];
+}
+
+/** On a lake or a river, the flow's x, the rapids, the flow's z and the depth. On the sea and the abyss, the place round the camera. */
 export const WATER_ATTRIBUTE = "waterVertex";
 
 /**
@@ -20,7 +26,7 @@ export type WaterMeshKind = "abyss" | "sea" | "two-sided sea" | "inland";
 const ALPHA_INDEX: Record<WaterMeshKind, number> = { abyss: -1003, sea: -1002, inland: -1001, "two-sided sea": -1000 };
 
 export class WaterMesh extends CulledMesh {
-    /** Whether the active camera is to draw this form of the sea. */
+    /** Whether the active camera is to draw it. */
     public isWanted = (): boolean => true;
 
     public constructor(
@@ -46,8 +52,7 @@ export class WaterMesh extends CulledMesh {
     }
 
     public override isInFrustum(frustumPlanes: Plane[]): boolean {
-        if (this.kind === "inland") return super.isInFrustum(frustumPlanes);
-        return this.isWanted();
+        return (this.kind !== "inland" || super.isInFrustum(frustumPlanes)) && this.isWanted();
     }
 }
 
@@ -68,20 +73,9 @@ export function createSeaMesh(
     return mesh;
 }
 
-/** The surface of a lake or a river. */
-export function createInlandMesh(body: WaterBody, material: Material, terrain: TransformNode): WaterMesh {
-    const geometry = body.createGeometry();
-    const { positions, opacities } = geometry;
-    const flows = new Float32Array((4 * positions.length) / 3);
-    const sample = createWaterSample();
-    for (let vertex = 0; 3 * vertex < positions.length; vertex++) {
-        if (body.sample(positions[3 * vertex], positions[3 * vertex + 2], sample)) {
-            flows[4 * vertex] = sample.flowX;
-            flows[4 * vertex + 2] = sample.flowZ;
-        }
-        flows[4 * vertex + 3] = opacities?.[vertex] ?? 1;
-    }
+/** One tile of the surface of lakes and rivers. */
+export function createInlandMesh(geometry: InlandGeometry, material: Material, terrain: TransformNode): WaterMesh {
     const mesh = new WaterMesh("inland", geometry, material, terrain);
-    mesh.setVerticesData(WATER_ATTRIBUTE, flows, false, 4);
+    mesh.setVerticesData(WATER_ATTRIBUTE, Float32Array.from(geometry.motions), false, 4);
     return mesh;
 }

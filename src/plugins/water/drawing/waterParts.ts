@@ -49,7 +49,7 @@ export const WATER_OPTICS: ShaderPart = {
  */
 export const FIELD_ROWS = 2;
 
-/** `terrainWaterFieldAt` gives the depth, the distance to the shore and the level. `terrainWaterLevelAt` is a cheaper level. */
+/** `terrainWaterFieldAt` gives the depth, the distance to the shore and the level. `terrainQuickFieldAt` reads only one window. */
 export const WATER_FIELD: ShaderPart = {
     name: "TERRAIN_WATER_FIELD",
     needs: [WATER_OPTICS],
@@ -74,15 +74,19 @@ export const WATER_FIELD: ShaderPart = {
             return max(abs(place.x), abs(place.y)) <= 1.0 && $terrainWaterGrid[1].w < $terrainWater[4].w;
         }
 
-        float terrainWaterLevelAt(vec2 world) {
+        vec3 terrainQuickFieldAt(vec2 world) {
             vec2 place = terrainPlaceOnGround(world);
             vec2 texel = place * $terrainWaterGrid[0].xy + $terrainWaterGrid[0].zw;
             float index = min(max(ceil(terrainWaterReach(texel)), $terrainWaterGrid[1].w), $terrainWater[4].w - 1.0);
-            float level = $terrainWater[0].x;
+            vec3 result = vec3(${float(BOTTOMLESS)}, ${float(FAR_FROM_SHORE)}, $terrainWater[0].x);
             if (terrainHasWaterField(place)) {
-                level = max(level, terrainWaterWindow(texel, index).z);
+                result = terrainWaterWindow(texel, index);
             }
-            return level;
+            return result;
+        }
+
+        float terrainWaterLevelAt(vec2 world) {
+            return max(terrainQuickFieldAt(world).z, $terrainWater[0].x);
         }
 
         vec3 terrainWaterFieldAt(vec2 world) {
@@ -111,10 +115,10 @@ export const WATER_FIELD: ShaderPart = {
             return terrainWaterWindow(place * $terrainWaterGrid[0].xy + $terrainWaterGrid[0].zw, $terrainWater[4].w - 1.0).y;
         }
 
-        // The field of the sea itself, where the field holds the depth of a lake above it.
+        // The field with the depth of the sea itself, where it holds that of a lake or a river above the sea.
         vec3 terrainSeaFieldAt(vec2 world) {
             vec3 field = terrainWaterFieldAt(world);
-            return vec3(field.x + $terrainWater[0].x - field.z, field.y, $terrainWater[0].x);
+            return vec3(field.x + $terrainWater[0].x - field.z, field.yz);
         }`,
 };
 
@@ -126,7 +130,7 @@ export const WATER_FIELD: ShaderPart = {
  * - `offsets`: the pattern's coordinates at the centre, two layers to a row.
  * - `foam`: the lace's coordinates at the centre; the amount of whitecaps; and how far the breakers have come, from 0 to 1.
  * - `light`: the light on level ground; and the time, in periods of the flow.
- * - `camera`: its x and z, from the centre.
+ * - `camera`: its x and z, from the centre; and the time, in periods of the streaks of rivers.
  */
 export const VIEW_ROW = { centre: 0, depth: 1, wind: 2, offsets: 3, foam: 5, light: 6, camera: 7, count: 8 };
 

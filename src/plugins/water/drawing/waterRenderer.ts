@@ -3,6 +3,7 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Observer } from "@babylonjs/core/Misc/observable.js";
 import { isReadyToDraw } from "../../../babylon/compilation.js";
 import type { Point } from "../../../core/point.js";
 import { createByteTexture } from "../../../material/byteTextures.js";
@@ -11,6 +12,9 @@ import type { TerrainContext } from "../../../terrain/plugin.js";
 import { bindWorldOffset } from "../../effects/shaderPart.js";
 import { skyColorsOf } from "../../sky/skyColor.js";
 import { WaterFields } from "../field/waterFields.js";
+import { InlandMeshes } from "../inland/inlandMeshes.js";
+import { surfaceGridOf } from "../inland/surfaceGrid.js";
+import type { WaterBodies } from "../inland/waterBodies.js";
 import type { TerrainWater } from "../terrainWater.js";
 import type { WaterBody } from "../waterBody.js";
 import { paintRipplesAsync, PATTERN_SIZE } from "./ripplePattern.js";
@@ -18,7 +22,7 @@ import { createAbyssGeometry, createSeaGeometry } from "./seaGeometry.js";
 import { SurfaceUniforms } from "./surfaceUniforms.js";
 import { WaterEffects } from "./waterEffects.js";
 import { WaterMaterial, type WaterMaterialSource } from "./waterMaterial.js";
-import { createInlandMesh, createSeaMesh, type WaterMesh } from "./waterMesh.js";
+import { createSeaMesh, type WaterMesh } from "./waterMesh.js";
 import { WaterUniforms } from "./waterUniforms.js";
 
 /** With its mips. */
@@ -37,7 +41,9 @@ export class WaterRenderer implements WaterMaterialSource {
     private readonly _material: WaterMaterial;
     private readonly _effects: WaterEffects;
     private readonly _abyss: WaterMesh;
-    private readonly _inland = new Map<WaterBody, WaterMesh>();
+    private readonly _bodies: WaterBodies;
+    private readonly _inland: InlandMeshes;
+    private readonly _bodyObserver: Observer<WaterBody>;
     /** The sea, and its two-sided form. */
     private _seas: WaterMesh[] = [];
     private _pattern: RawTexture | undefined;
@@ -55,6 +61,13 @@ export class WaterRenderer implements WaterMaterialSource {
         this._material = new WaterMaterial(`${node.name} water`, this, node.getScene());
         this._effects = new WaterEffects(_context, this._uniforms);
         this._abyss = createSeaMesh("abyss", createAbyssGeometry(), this._material, node);
+        this._abyss.isWanted = () => _water.sea || this._uniforms.isEyeInWater;
+        this._bodies = _water._queries.still.bodies;
+        this._inland = new InlandMeshes(_context, this._bodies, surfaceGridOf(this.fields.layout), this._material);
+        this._bodyObserver = this._bodies.onChangedObservable.add(({ bounds }) => {
+            this._inland.invalidate(bounds);
+            this.fields.invalidate(false, bounds);
+        });
         this.whenPainted = this._paintAsync();
     }
 
@@ -67,40 +80,30 @@ export class WaterRenderer implements WaterMaterialSource {
     }
 
     public get pending(): number {
-        return this.fields.pending + Number(!this.isPainted);
+        return this.fields.pending + this._inland.pending + Number(!this.isPainted);
     }
 
     public get bytes(): number {
-        const meshes = [this._abyss, ...this._seas, ...this._inland.values()];
+        const meshes = [this._abyss, ...this._seas, ...this._inland.meshes.values()];
         const bytesOf = (mesh: AbstractMesh): number => 40 * mesh.getTotalVertices() + 2 * mesh.getTotalIndices();
         return meshes.reduce((sum, mesh) => sum + bytesOf(mesh), this.fields.bytes + PATTERN_BYTES);
     }
 
-    public update(views: readonly Readonly<Point>[]): void {
+    public update(views: readonly Readonly<Point>[], deadline: number): void {
         if (this.isPainted) this._followSettings();
         // All that shares a depth buffer must write the same kind of depth.
         const { useLogarithmicDepth } = this._context.material.current.graph;
         if (this._material.useLogarithmicDepth !== useLogarithmicDepth) this._material.useLogarithmicDepth = useLogarithmicDepth;
         this.fields.update(views);
+        this._inland.update(views, deadline);
         // Asking compiles both forms of the sea, so that each is ready when a camera dives or surfaces.
-        this._areSeasCompiled ||= this._seas.every(isReadyToDraw);
-    }
-
-    public addBody(body: WaterBody): void {
-        this._inland.set(body, createInlandMesh(body, this._material, this._context.node));
-        this.fields.invalidate(false, body.bounds);
-    }
-
-    public removeBody(body: WaterBody): void {
-        this._inland.get(body)?.dispose();
-        this._inland.delete(body);
-        this.fields.invalidate(false, body.bounds);
+        this._areSeasCompiled ||= this._water.sea && this._seas.every(isReadyToDraw);
     }
 
     public gather(meshes: AbstractMesh[]): void {
-        meshes.push(this._abyss);
+        if (this._abyss.isWanted()) meshes.push(this._abyss);
         for (const sea of this._seas) if (sea.isWanted()) meshes.push(sea);
-        for (const mesh of this._inland.values()) meshes.push(mesh);
+        for (const mesh of this._inland.meshes.values()) if (mesh.isWanted()) meshes.push(mesh);
     }
 
     public isSeaInCascades(mesh: AbstractMesh): boolean {
@@ -121,7 +124,9 @@ export class WaterRenderer implements WaterMaterialSource {
     public dispose(): void {
         this._isDisposed = true;
         this._effects.dispose();
-        for (const mesh of [this._abyss, ...this._seas, ...this._inland.values()]) mesh.dispose();
+        this._bodyObserver.remove();
+        this._inland.dispose();
+        for (const mesh of [this._abyss, ...this._seas]) mesh.dispose();
         this._material.dispose();
         this._pattern?.dispose();
         this.fields.dispose();
@@ -138,7 +143,7 @@ export class WaterRenderer implements WaterMaterialSource {
     /** Replaces what depends on the preset, or on whether there are lakes and rivers. */
     private _followSettings(): void {
         const isLow = this._water.preset === "low";
-        this._effects.update(this._inland.size > 0, !isLow);
+        this._effects.update(this._bodies.all.size > 0, !isLow);
         if (this._seas.length > 0 && isLow === this.isLow) return;
         for (const sea of this._seas) sea.dispose();
         this._seas = this._createSeas(isLow);
@@ -153,8 +158,8 @@ export class WaterRenderer implements WaterMaterialSource {
         const geometry = createSeaGeometry(isLow ? 2 : 1);
         const sea = createSeaMesh("sea", geometry, this._material, this._context.node);
         const twoSided = createSeaMesh("two-sided sea", geometry, this._material, this._context.node);
-        sea.isWanted = () => !this._uniforms.isEyeInWater;
-        twoSided.isWanted = () => this._uniforms.isEyeInWater;
+        sea.isWanted = () => this._water.sea && !this._uniforms.isEyeInWater;
+        twoSided.isWanted = () => this._water.sea && this._uniforms.isEyeInWater;
         return [sea, twoSided];
     }
 }

@@ -44,6 +44,7 @@ export class WaterUniforms {
     private _camera: Camera | null = null;
     private _surfHeight = 0.5;
     private _shallowness = 0.5;
+    private _isShown = false;
     private _renderId = -1;
 
     public constructor(
@@ -87,12 +88,14 @@ export class WaterUniforms {
 
     private _writeOptics(camera: Camera | null): void {
         const { node } = this._context;
-        const { seaLevel, clarity, shallowColor, deepColor, _queries: queries } = this._water;
+        const { clarity, shallowColor, deepColor, _queries: queries } = this._water;
         const rows = this._rows;
         const isShown = node.isEnabled() && camera !== null && seesTerrain(camera, node);
-        const levelAtEye = isShown ? queries.levelWithWavesAt(this.eye.x, this.eye.z) : NO_WATER;
+        const levelAtEye = isShown ? Math.max(queries.levelWithWavesAt(this.eye.x, this.eye.z), NO_WATER) : NO_WATER;
+        const seaLevel = isShown ? Math.max(queries.still.seaLevel, NO_WATER) : NO_WATER;
+        this._isShown = isShown;
         const time = (windOf(this._context).time * CAUSTICS_SPEED) % (2 * Math.PI);
-        writeRow(rows, 0, isShown ? seaLevel : NO_WATER, levelAtEye, NEAR_PLANE_SLANT * (camera?.minZ ?? 0), time);
+        writeRow(rows, 0, seaLevel, levelAtEye, NEAR_PLANE_SLANT * (camera?.minZ ?? 0), time);
 
         measureDaylight(this._context, this.daylight);
         shallowColor.toLinearSpaceToRef(linearColor);
@@ -126,7 +129,7 @@ export class WaterUniforms {
         const period = WINDOW_SIZE * coarsestStride;
         const shiftX = period * Math.floor(middleColumn / period);
         const shiftZ = period * Math.floor(middleRow / period);
-        const isUsable = space.isUpright && this._rows[0] !== NO_WATER;
+        const isUsable = space.isUpright && this._isShown;
         writeRow(this._fieldRows, 0, halfColumns, halfRows, middleColumn - shiftX, middleRow - shiftZ);
         writeRow(this._fieldRows, 1, column - shiftX, row - shiftZ, space.toWorld.m[13], isUsable ? finestWindow : windowCount);
     }

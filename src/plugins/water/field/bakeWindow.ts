@@ -2,7 +2,8 @@
 import { ToHalfFloat } from "@babylonjs/core/Misc/textureTools.js";
 import type { Point } from "../../../core/point.js";
 import { yieldAsync } from "../../../core/yieldAsync.js";
-import { boxesTouch, createWaterSample, type WaterBody } from "../waterBody.js";
+import type { WaterBodies } from "../inland/waterBodies.js";
+import { createWaterSample } from "../waterBody.js";
 import { boundsOf, WINDOW_SIZE, type FieldLayout, type FieldWindow } from "./fieldLayout.js";
 import { measureShoreDistances } from "./shoreDistance.js";
 
@@ -14,11 +15,17 @@ export const BOTTOMLESS = 100;
 export const ROWS_PER_WINDOW = WINDOW_SIZE + 1;
 export const CHANNELS = 4;
 const MAX_HALF_FLOAT = 65000;
+/** A body that is narrower than this many texels is left out of a window, where it would colour the land beside it. */
+const LEAST_TEXELS = 2;
+/** Land that lies lower than the water beside it is given a level this far under itself, so that it does not look wet. */
+const DRY_MARGIN = 1;
+/** About a millisecond's worth. */
+const SAMPLES_PER_TASK = 8000;
 
 /** The water over a terrain, in its own space. */
 export interface WaterLevels {
     readonly seaLevel: number;
-    readonly bodies: readonly WaterBody[];
+    readonly bodies: WaterBodies;
     /** World metres for each metre along the terrain's axes. */
     readonly scale: Readonly<Point>;
 }
@@ -56,12 +63,15 @@ async function findLevelsAsync(
 ): Promise<Float32Array> {
     const levels = new Float32Array(heights.length).fill(seaLevel);
     const bounds = boundsOf(layout, window);
-    const inWindow = bodies.filter((body) => boxesTouch(body.bounds, bounds));
-    if (inWindow.length === 0) return levels;
-
     const stepX = window.stride * layout.texelX;
     const stepZ = window.stride * layout.texelZ;
+    const leastWidth = window.stride > 1 ? LEAST_TEXELS * Math.max(stepX, stepZ) : 0;
+    const inWindow = bodies.touching(bounds).filter(({ width }) => width >= leastWidth);
+    if (inWindow.length === 0) return levels;
+
+    const isCovered = new Uint8Array(heights.length);
     const sample = createWaterSample();
+    let sampleCount = 0;
     for (const body of inWindow) {
         const left = Math.max(Math.ceil((body.bounds.minX - bounds.minX) / stepX), 0);
         const right = Math.min((body.bounds.maxX - bounds.minX) / stepX, WINDOW_SIZE - 1);
@@ -70,25 +80,32 @@ async function findLevelsAsync(
         for (let row = near; row <= far; row++) {
             for (let column = left; column <= right; column++) {
                 const at = row * WINDOW_SIZE + column;
-                const isCovered = body.sample(bounds.minX + column * stepX, bounds.minZ + row * stepZ, sample);
-                if (isCovered) levels[at] = Math.max(levels[at], sample.level);
+                if (isCovered[at] || !bodies.sample(bounds.minX + column * stepX, bounds.minZ + row * stepZ, sample)) continue;
+                isCovered[at] = 1;
+                levels[at] = Math.max(seaLevel, sample.level);
             }
+            sampleCount += right - left + 1;
+            if (sampleCount < SAMPLES_PER_TASK) continue;
+            sampleCount = 0;
+            await yieldAsync();
         }
-        await yieldAsync();
     }
-    return extendIntoBanks(levels, heights);
+    return extendIntoBanks(levels, heights, isCovered);
 }
 
 /** Gives dry texels the level of the water beside them, so that filtering finds the shore between the two. It never floods one. */
-function extendIntoBanks(levels: Float32Array, heights: Float32Array): Float32Array {
+function extendIntoBanks(levels: Float32Array, heights: Float32Array, isCovered: Uint8Array): Float32Array {
     const extended = levels.slice();
     for (let row = 1; row < WINDOW_SIZE - 1; row++) {
         for (let at = row * WINDOW_SIZE + 1, end = at + WINDOW_SIZE - 2; at < end; at++) {
-            if (!(heights[at] > levels[at])) continue;
-            let highest = levels[at];
-            for (let middle = at - WINDOW_SIZE; middle <= at + WINDOW_SIZE; middle += WINDOW_SIZE)
-                highest = Math.max(highest, levels[middle - 1], levels[middle], levels[middle + 1]);
-            extended[at] = Math.min(highest, heights[at]);
+            if (!isCovered[at]) continue;
+            for (let middle = at - WINDOW_SIZE; middle <= at + WINDOW_SIZE; middle += WINDOW_SIZE) {
+                for (let beside = middle - 1; beside <= middle + 1; beside++) {
+                    if (isCovered[beside] || !(heights[beside] > levels[beside])) continue;
+                    const level = heights[beside] >= levels[at] ? levels[at] : heights[beside] - DRY_MARGIN;
+                    extended[beside] = Math.max(extended[beside], level);
+                }
+            }
         }
     }
     return extended;

@@ -178,7 +178,7 @@ export class WaterField {
         this._treeRevision = tree.revision;
         const { seaLevel, bodies } = this._water;
         const mayHoldShore = ({ bounds }: ChunkData): boolean =>
-            (bounds.minY <= seaLevel && bounds.maxY >= seaLevel) || bodies.some((body) => boxesTouch(body.bounds, bounds));
+            (bounds.minY <= seaLevel && bounds.maxY >= seaLevel) || bodies.touching(bounds).length > 0;
         for (const slot of this._slots) {
             if (!slot.window) continue;
             const known = new Set(slot.chunks);

@@ -4,6 +4,7 @@ import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import type { Point } from "../../../core/point.js";
 import type { GroundBox } from "../../../terrain/groundChangeNotifier.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
+import { extentOf } from "../../weather/extent.js";
 import type { TerrainWater } from "../terrainWater.js";
 import { CHANNELS, ROWS_PER_WINDOW, type WaterLevels } from "./bakeWindow.js";
 import { layoutFor, WINDOW_SIZE, type FieldLayout } from "./fieldLayout.js";
@@ -14,6 +15,8 @@ const MAX_FIELDS = 4;
 const SHARED_WITHIN = 32;
 /** Updates for which a field is kept after its camera has gone. */
 const IDLE_UPDATES = 300;
+/** Metres. */
+const DRY_STEP = 256;
 
 export interface FieldOnGpu {
     readonly field: WaterField;
@@ -34,7 +37,7 @@ export class WaterFields {
         private readonly _water: TerrainWater,
     ) {
         this.layout = layoutFor(_context.ground);
-        this._levels = { seaLevel: NaN, bodies: _water._bodies, scale: { x: NaN, y: NaN, z: NaN } };
+        this._levels = { seaLevel: NaN, bodies: _water._queries.still.bodies, scale: { x: NaN, y: NaN, z: NaN } };
         this._add();
     }
 
@@ -51,6 +54,14 @@ export class WaterFields {
 
     private get _texelCount(): number {
         return WINDOW_SIZE * ROWS_PER_WINDOW * this.layout.windowCount;
+    }
+
+    /** Without a sea, dry land is given a level far below all the ground. It is rounded, so that edits seldom change it. */
+    private get _localSeaLevel(): number {
+        const { sea, seaLevel } = this._water;
+        const { m } = this._context.shading.space.toWorld;
+        const level = sea ? seaLevel : DRY_STEP * (Math.floor(extentOf(this._context).bottom / DRY_STEP) - 1);
+        return (level - m[13]) / m[5];
     }
 
     public update(views: readonly Readonly<Point>[]): void {
@@ -99,7 +110,7 @@ export class WaterFields {
     private _followLevels(): void {
         const { scale } = this._context.shading.space;
         const levels = this._levels;
-        const seaLevel = this._water._queries.localSeaLevel;
+        const seaLevel = this._localSeaLevel;
         const isSameScale = scale.x === levels.scale.x && scale.y === levels.scale.y && scale.z === levels.scale.z;
         if (seaLevel === levels.seaLevel && isSameScale) return;
         levels.seaLevel = seaLevel;

@@ -69,3 +69,29 @@ export function isSampleMask(mask: SampleMask | undefined): boolean {
     for (let at = 0; at < runs.length; at += 2) count += Math.abs(runs[at + 1] - runs[at]) + 1;
     return areRowsInOrder && rowStarts.at(-1) === runs.length && count <= MOST_SAMPLES;
 }
+
+/** Samples in any order, each listed once. */
+export interface SampleList {
+    readonly columns: number[];
+    readonly rows: number[];
+}
+
+export function maskOf({ columns, rows }: SampleList, { originX, originZ, cellX, cellZ }: SampleMask["lattice"]): SampleMask {
+    const firstRow = rows.reduce((least, row) => Math.min(least, row), rows[0] ?? 0);
+    const columnsByRow: number[][] = [];
+    for (let at = 0; at < rows.length; at++) {
+        columnsByRow[rows[at] - firstRow] ??= [];
+        columnsByRow[rows[at] - firstRow].push(columns[at]);
+    }
+    const rowStarts = new Int32Array(columnsByRow.length + 1);
+    const runs: number[] = [];
+    for (let index = 0; index < columnsByRow.length; index++) {
+        for (const column of Int32Array.from(columnsByRow[index] ?? []).sort()) {
+            const continuesRun = runs.length > rowStarts[index] && runs[runs.length - 1] === column - 1;
+            if (continuesRun) runs[runs.length - 1] = column;
+            else runs.push(column, column);
+        }
+        rowStarts[index + 1] = runs.length;
+    }
+    return { lattice: { originX, originZ, cellX, cellZ }, firstRow, rowStarts, runs: Int32Array.from(runs) };
+}

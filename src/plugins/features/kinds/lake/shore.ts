@@ -1,11 +1,9 @@
 // What the main thread does with a lake's shore.
 import { TerrainError } from "../../../../core/terrainError.js";
 import type { GroundMark } from "../../../../core/soil/groundMark.js";
+import { SOIL_EDGE } from "../../water/bedSoil.js";
 import type { LakeShore, LakeSpec } from "./lake.js";
 import { boxOfMask, isSampleMask } from "./sampleMask.js";
-
-/** Metres over which the soil of a lake's bed fades out. */
-const SOIL_EDGE = 2;
 
 /** A lake's marks come from its shore, and not from `piecesOf`. */
 export function marksOfShore({ soil }: LakeSpec, { mask, level, outline }: LakeShore): GroundMark[] {

@@ -14,25 +14,28 @@ export interface RiverSpec extends Spec {
 
 /** What a station of a river can be. A station's flags are a sum of these. */
 export const STATION = {
-    /** It lies in a lake or in another river, whose level it has. */
-    joined: 1,
-    /** The ground beside it is too low to hold the water, so it has raised banks. */
-    levee: 2,
+    /** It lies in a lake, or in another river, and has that level. */
+    inLake: 1,
+    inRiver: 2,
+    /** The ground on one side, looking downstream with x to the right of z, is too low to hold the water. */
+    leftLevee: 4,
+    rightLevee: 8,
     /** It is over a hole or beyond the ground's edge, and has no water. */
-    noGround: 4,
+    noGround: 16,
 } as const;
 
-/** A river is solved at stations along its centre line. Their places follow from the spec and the spacing, and are not saved. */
+/** The greatest reach of a bank, in diagonals of a cell. */
+export const MOST_REACH = 128;
+
+/** A river is solved at stations along its centre line. Their places follow from the spec and the cells, and are not saved. */
 export interface RiverSolution extends Solution {
-    /** Stations are at most this far apart. */
-    readonly spacing: number;
-    /** The spec's width, or the least that the ground's cells can hold. */
-    readonly width: number;
+    /** The diagonal of the ground's cells, which sets the stations' spacing and the least width. */
+    readonly diagonal: number;
     /** Whether it grows from a spring, and does not leave other water. */
     readonly hasSpring: boolean;
     /** The water's level at each station. It never rises. */
     readonly levels: Float64Array;
-    /** How far the banks reach from the water at each station, in spacings. */
+    /** How far the banks reach from the water at each station, in diagonals. */
     readonly reaches: Uint8Array;
     readonly flags: Uint8Array;
 }

@@ -1,0 +1,143 @@
+// A river's channel: a rounded bed between gentle banks. Levees are raised where the ground is too low to hold it.
+import type { Extent } from "../../box.js";
+import { saturate, smoothMax } from "../../generation/arithmetic.js";
+import type { Block } from "./layBed.js";
+
+/** Where each number of a station is. `reach` is how far the bank extends from the water's edge. */
+export const CHANNEL = { x: 0, z: 1, level: 2, halfWidth: 3, depth: 4, reach: 5, size: 6 } as const;
+/** Where each number of a levee's segment is. Its crest is level for `halfWidth` on each side, and `reach` is its slopes' extent. */
+export const LEVEE = { x: 0, z: 1, crest: 2, toX: 3, toZ: 4, toCrest: 5, halfWidth: 6, reach: 7, size: 8 } as const;
+
+/** A short stretch of a river. */
+export interface ChannelLayer {
+    readonly kind: "channel";
+    readonly box: Extent;
+    readonly stations: Float64Array;
+    /** Whether its first station is the river's first. */
+    readonly isSource: boolean;
+    readonly levees: Float64Array;
+}
+
+/** No water falls more steeply than this. */
+export const STEEPEST_FALL = 3;
+const BANK_SLOPE = 0.5;
+/** How soon a bank starts to steepen, so as to meet any ground within its reach. */
+const STEEPENING = 0.15;
+/** A bank's top is rounded over this share of its height, up to a limit in metres. */
+const ROUNDING = 0.7;
+const MOST_ROUNDING = 4;
+
+/** How far a bank has risen at a distance from the water. */
+export function bankRise(distance: number, reach: number): number {
+    return distance < reach ? BANK_SLOPE * distance + (STEEPENING * distance * distance) / (reach - distance) : Infinity;
+}
+
+/** Cuts channels into one block of samples. It remembers what earlier channels did, so that no levee blocks a tributary. */
+export class ChannelCutter {
+    /** For each sample: its height without the channels' cuts, the height that they left, and the lowest of their ceilings. */
+    private readonly _uncut: Float32Array;
+    private readonly _left: Float32Array;
+    private readonly _ceilings: Float64Array;
+
+    public constructor(private readonly _block: Block) {
+        this._uncut = new Float32Array(_block.count);
+        this._left = new Float32Array(_block.count).fill(NaN);
+        this._ceilings = new Float64Array(_block.count).fill(Infinity);
+    }
+
+    public cut({ stations, levees, isSource }: ChannelLayer): void {
+        const { count, heights, indices } = this._block;
+        for (let sample = 0; sample < count; sample++) {
+            // Another kind of layer may have moved the sample since the last channel.
+            if (heights[indices[sample]] !== this._left[sample]) this._uncut[sample] = heights[indices[sample]];
+        }
+        for (let at = 0; at < levees.length; at += LEVEE.size) this._raiseLevee(levees, at);
+        for (let at = 0; at + CHANNEL.size < stations.length; at += CHANNEL.size)
+            this._cutSegment(stations, at, isSource && at === 0);
+        for (let sample = 0; sample < count; sample++) this._left[sample] = heights[indices[sample]];
+    }
+
+    private _raiseLevee(levees: Float64Array, at: number): void {
+        const { count, heights, indices, xs, zs, levelled } = this._block;
+        const segment = segmentBetween(levees, at + LEVEE.x, at + LEVEE.toX);
+        const halfWidth = levees[at + LEVEE.halfWidth];
+        const reach = levees[at + LEVEE.reach];
+        if (!this._isWithin(segment, halfWidth + reach)) return;
+        for (let sample = 0; sample < count; sample++) {
+            const share = saturate(positionOn(segment, xs[sample], zs[sample]));
+            const beyond = Math.max(distanceTo(segment, share, xs[sample], zs[sample]) - halfWidth, 0);
+            const floor = mix(levees, at + LEVEE.crest, at + LEVEE.toCrest, share) - bankRise(beyond, reach);
+            this._uncut[sample] = Math.max(this._uncut[sample], floor);
+            const height = Math.min(floor, this._ceilings[sample]);
+            if (!(height > heights[indices[sample]])) continue;
+            heights[indices[sample]] = height;
+            if (levelled) levelled[indices[sample]] = 1;
+        }
+    }
+
+    private _cutSegment(stations: Float64Array, at: number, isSource: boolean): void {
+        const { count, heights, indices, xs, zs, levelled } = this._block;
+        const next = at + CHANNEL.size;
+        const segment = segmentBetween(stations, at, next);
+        const extentAt = (station: number): number => stations[station + CHANNEL.halfWidth] + stations[station + CHANNEL.reach];
+        if (!this._isWithin(segment, Math.max(extentAt(at), extentAt(next)))) return;
+        // Upstream of the segment the cut rises faster than any river, or the foot of a fall would cut away the banks above it.
+        const upstreamRise = isSource ? 0 : (STEEPEST_FALL + 1) * Math.sqrt(segment.squaredLength);
+        for (let sample = 0; sample < count; sample++) {
+            const position = positionOn(segment, xs[sample], zs[sample]);
+            const share = saturate(position);
+            const distance = distanceTo(segment, share, xs[sample], zs[sample]);
+            const edge = mix(stations, at + CHANNEL.halfWidth, next + CHANNEL.halfWidth, share);
+            const across = distance / edge;
+            const rise =
+                across < 1
+                    ? mix(stations, at + CHANNEL.depth, next + CHANNEL.depth, share) * (across * across - 1)
+                    : bankRise(distance - edge, mix(stations, at + CHANNEL.reach, next + CHANNEL.reach, share));
+            const level = mix(stations, at + CHANNEL.level, next + CHANNEL.level, share);
+            const ceiling = level + rise + upstreamRise * Math.max(-position, 0);
+            this._ceilings[sample] = Math.min(this._ceilings[sample], ceiling);
+            const rounding = Math.min(ROUNDING * Math.max(rise, 0), MOST_ROUNDING);
+            const height = -smoothMax(-this._uncut[sample], -ceiling, rounding);
+            if (!(height < heights[indices[sample]])) continue;
+            heights[indices[sample]] = height;
+            if (levelled) levelled[indices[sample]] = 1;
+        }
+    }
+
+    /** Whether any of the block may be within a distance of a segment. */
+    private _isWithin(segment: Segment, distance: number): boolean {
+        const { centreX, centreZ, radius } = this._block;
+        const share = saturate(positionOn(segment, centreX, centreZ));
+        return distanceTo(segment, share, centreX, centreZ) <= distance + radius;
+    }
+}
+
+interface Segment {
+    readonly x: number;
+    readonly z: number;
+    readonly alongX: number;
+    readonly alongZ: number;
+    readonly squaredLength: number;
+}
+
+/** `from` and `to` are where the x and z of its ends are in `numbers`. */
+function segmentBetween(numbers: Float64Array, from: number, to: number): Segment {
+    const alongX = numbers[to] - numbers[from];
+    const alongZ = numbers[to + 1] - numbers[from + 1];
+    return { x: numbers[from], z: numbers[from + 1], alongX, alongZ, squaredLength: alongX * alongX + alongZ * alongZ || 1 };
+}
+
+/** 0 abreast of the segment's start, and 1 abreast of its end. */
+function positionOn(segment: Segment, x: number, z: number): number {
+    return ((x - segment.x) * segment.alongX + (z - segment.z) * segment.alongZ) / segment.squaredLength;
+}
+
+function distanceTo(segment: Segment, share: number, x: number, z: number): number {
+    const awayX = x - segment.x - share * segment.alongX;
+    const awayZ = z - segment.z - share * segment.alongZ;
+    return Math.sqrt(awayX * awayX + awayZ * awayZ);
+}
+
+function mix(numbers: Float64Array, from: number, to: number, share: number): number {
+    return numbers[from] + share * (numbers[to] - numbers[from]);
+}
