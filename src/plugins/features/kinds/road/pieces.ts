@@ -35,11 +35,12 @@ export function marksOfRoad(spec: RoadSpec, solution: RoadSolution): GroundMark[
     const marks: GroundMark[] = [];
     for (const { first, last, isBridge } of stretchesOf(solution)) {
         const soil = isBridge ? undefined : (spec.soil ?? undefined);
+        const role = isBridge ? "bridge" : "road";
         for (let start = first, end = first + 1; end <= last; end++) {
             if (end < last && end - start < MARK_STATIONS && !isKnot.has(end)) continue;
             const places = thinned(stations.slice(start, end + 1), MARK_TOLERANCE * spec.width);
             const numbers = Float64Array.from(places.flatMap(({ x, z }) => [x, z, spec.width / 2]));
-            marks.push({ box: boxAround(places, spec.width / 2), role: "road", shape: "line", numbers, soil });
+            marks.push({ box: boxAround(places, spec.width / 2), role, shape: "line", numbers, soil });
             start = end;
         }
     }
