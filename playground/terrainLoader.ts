@@ -29,6 +29,7 @@ export class TerrainLoader {
         try {
             const world = await making;
             const terrain = await this._createAsync(world, signal).finally(world.onLoaded);
+            await buildAsync(world, terrain, signal);
             for (const earlier of this._loads.splice(0, this._loads.indexOf(load))) earlier.abort();
             return { terrain, world, signal };
         } catch (error) {
@@ -41,5 +42,19 @@ export class TerrainLoader {
         const options = { ...this._options, signal };
         if (save) return TerrainSystem.ParseAsync(save, this._scene, "", { ...options, scatterMesh, allowGraph: false });
         return TerrainSystem.CreateAsync("terrain", { ...options, source, soils, rules }, this._scene);
+    }
+}
+
+/** The terrain is hidden meanwhile, since the last world is still on show. It is disposed if this fails or is cancelled. */
+async function buildAsync(world: World, terrain: TerrainSystem, signal: AbortSignal): Promise<void> {
+    if (!world.buildAsync) return;
+    try {
+        terrain.setEnabled(false);
+        await world.buildAsync(terrain);
+        signal.throwIfAborted();
+        terrain.setEnabled(true);
+    } catch (error) {
+        terrain.dispose();
+        throw error;
     }
 }

@@ -54,6 +54,12 @@ function throwBall(terrain: TerrainSystem, camera: FreeCamera): Mesh {
     return ball;
 }
 
+/** The valley's houses and bridges are made again whenever a feature moves, and their body goes with the old mesh. */
+function makeBuildingsSolid(scene: Scene): void {
+    const buildings = scene.getMeshByName("buildings");
+    if (buildings && !buildings.physicsBody) new PhysicsAggregate(buildings, PhysicsShapeType.MESH, { mass: 0 }, scene);
+}
+
 /** Whether exactly one block is in the way. The character controller's own step-up slips off an edge that tall. */
 function isStepAhead(terrain: TerrainSystem, middle: Vector3, velocity: Vector3): boolean {
     const ahead = velocity.normalizeToNew();
@@ -87,6 +93,7 @@ export function walk(terrain: TerrainSystem, camera: FreeCamera, climbsBlocks: b
         if (balls.push(throwBall(terrain, camera)) > MAX_BALLS) balls.shift()!.dispose(false, true);
     });
     const steps = scene.onAfterPhysicsObservable.add(() => {
+        makeBuildingsSolid(scene);
         const ground = floorAt(terrain, body.position);
         if (!character && ground === undefined) return;
         if (!character) {

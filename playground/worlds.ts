@@ -1,6 +1,6 @@
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { MeshSource, ProceduralSource, VoxelSource, type TerrainOptions } from "../src/index.js";
+import { MeshSource, ProceduralSource, VoxelSource, type TerrainOptions, type TerrainSystem } from "../src/index.js";
 
 export interface World extends Pick<TerrainOptions, "source" | "soils" | "rules"> {
     /** A saved terrain, which takes the place of the source, soils and rules. */
@@ -17,6 +17,8 @@ export interface World extends Pick<TerrainOptions, "source" | "soils" | "rules"
     hour?: number;
     /** It gets a sky and a sea, but no plants, rocks or balloons. */
     isBare?: boolean;
+    /** Adds to the terrain before it is shown. */
+    buildAsync?(terrain: TerrainSystem): Promise<void>;
     /** Frees what the terrain was made from. */
     onLoaded?(): void;
 }
@@ -28,6 +30,23 @@ export const WORLDS = {
             [620, 150, -1050],
             [-330, 230, 600],
         ],
+    }),
+    valley: (): World => ({
+        source: new ProceduralSource(),
+        view: [
+            [-90, 120, -330],
+            [90, 40, 100],
+        ],
+        hour: 15,
+        note: "Press I, and select a road, a river or the village under the terrain to drag its points.",
+        async buildAsync(terrain) {
+            const [{ layValleyAsync }, { addBuildings }] = await Promise.all([
+                import("./valley/features.js"),
+                import("./valley/buildings.js"),
+            ]);
+            await layValleyAsync(terrain);
+            addBuildings(terrain);
+        },
     }),
     endless: (): World => ({
         source: new ProceduralSource({ width: Infinity }),
