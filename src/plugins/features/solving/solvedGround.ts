@@ -110,8 +110,9 @@ export class SolvedGround {
                 if (refusal) throw new TerrainError(refusal);
             }
             const layers = this._layerChanges(round.before);
-            if (layers.length > 0) await this._stack!.setLayersAsync(layers);
+            const showLayers = await this._stack?.prepareLayersAsync(layers);
             this._context.lifetime.throwIfAborted();
+            showLayers?.();
         } catch (error) {
             round.rollBack();
             throw error;

@@ -70,23 +70,24 @@ export class LayerStack {
     }
 
     /**
-     * Gives features new layers or places, and resolves when queries show them. If it rejects, nothing has changed. Features that
-     * are left out keep theirs, and listing one with the same array of layers costs next to nothing. Call it within an edit.
+     * Composes the ground for features' new layers or places, and changes nothing. Features that are left out keep theirs.
+     * It resolves to a function that shows the result, to be called within the same edit. Change the marks in the same task as
+     * that, or the chunks on screen are built twice.
      */
-    public async setLayersAsync(listed: readonly LayerChange[]): Promise<void> {
+    public async prepareLayersAsync(listed: readonly LayerChange[]): Promise<() => void> {
         const changes = listed.filter((change) => this._list.differs(change));
         const { changed, jobs } = this._plan(changes);
         const outcomes = new Map<unknown, Outcome>();
         await this._pool.composeAsync(jobs, this._kept, (tile, composed) => outcomes.set(tile, this._outcomeOf(tile, composed)));
         this._context.lifetime.throwIfAborted();
-        this._commit(changes, changed, outcomes);
+        return () => this._commit(changes, changed, outcomes);
     }
 
-    /** The same for a save, while its plugin is being created. The terrain's loading waits until the layers show. */
+    /** Takes the layers of a save, while its plugin is being created. The terrain's loading waits until they show. */
     public restore(changes: readonly LayerChange[]): void {
         // Generated ground has no exact tiles yet, and its first jobs will carry the layers.
         if (!this._field.readWindow) this._list.change(changes);
-        else this._context.restoring = this.setLayersAsync(changes);
+        else this._context.restoring = this.prepareLayersAsync(changes).then((show) => show());
     }
 
     /** Finds the layers that differ, and a job for each kept tile under them. The list is left as it was. */
