@@ -103,16 +103,25 @@ function placeAcross({ centre, positiveSide }: CrossSection, share: number): Pla
 
 /** Fits a parabola to the beds' surface across the road. */
 function contactWith(beds: readonly NearBed[], section: CrossSection, { halfWidth, maxGrade }: RoadShape): Contact {
-    const [negative, height, positive] = [-1, 0, 1].map((share) => {
-        const readings = beds.map((bed) => bed.read(placeAcross(section, share)));
-        // Where beds overlap, the ground is the earliest one's.
-        return readings.reduce((best, other) => (best.beyondEdge > Math.max(other.beyondEdge, 0) ? other : best)).height;
-    });
+    const [negative, height, positive] = [-1, 0, 1].map((share) => surfaceOf(beds, placeAcross(section, share)));
     // Carried on into the inside of a bend, a bed's surface grows steeper than its own grade.
     const steepest = Math.max(maxGrade, ...beds.map((bed) => bed.maxGrade));
     const negativeSlope = limitedTo((height - negative) / halfWidth, steepest);
     const positiveSlope = limitedTo((positive - height) / halfWidth, steepest);
     return { height, tilt: (positiveSlope + negativeSlope) / 2, bow: (positiveSlope - negativeSlope) / (2 * halfWidth) };
+}
+
+/** On a bed, this is its height, and where they overlap the earliest one's. Between beds, it passes smoothly from one to the next. */
+function surfaceOf(beds: readonly NearBed[], place: Place): number {
+    let sum = 0;
+    let total = 0;
+    for (const bed of beds) {
+        const { beyondEdge, height } = bed.read(place);
+        if (beyondEdge <= 1e-6 || beds.length === 1) return height;
+        sum += height / beyondEdge;
+        total += 1 / beyondEdge;
+    }
+    return sum / total;
 }
 
 /** Fades a junction's crossfall out from the station `end` towards `stop`, which is the next junction or past the road's end. */

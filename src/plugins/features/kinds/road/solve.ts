@@ -46,7 +46,7 @@ export async function solveRoad(spec: RoadSpec, { ground, neighbours }: Surround
         fixed,
         wanted,
         limits: { rises, links },
-        rounding: Math.min(Math.max(1.25 * spec.width, 3 / spec.levelScale), 15 / spec.levelScale),
+        rounding: roundingFor(spec, lattice),
     });
 
     profile.forEach((height, at) => {
@@ -75,6 +75,12 @@ export async function solveRoad(spec: RoadSpec, { ground, neighbours }: Surround
 /** Stations lie about a cell apart, within limits that suit a vehicle. */
 function spacingFor({ width }: RoadSpec, { cellX, cellZ }: Lattice): number {
     return Math.min(Math.max(Math.min(cellX, cellZ), Math.min(width / 4, 1)), 4, Math.max(width, 1));
+}
+
+/** A wider road is a faster one, and needs gentler crests. So do large cells, whose triangles could not follow a sharp one. */
+function roundingFor({ width, levelScale }: RoadSpec, lattice: Lattice): number {
+    const forTraffic = Math.min(Math.max(1.25 * width, 3 / levelScale), 15 / levelScale);
+    return Math.max(forTraffic, Math.min(2 * diagonalOf(lattice), 100));
 }
 
 async function readGroundAsync(ground: ExactGround, { stations }: TracedLine): Promise<Float64Array> {
