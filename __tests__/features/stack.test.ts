@@ -60,7 +60,7 @@ async function openAsync(source, options = {}) {
     const terrain = await TerrainSystem.CreateAsync("terrain", { source, ...PLAIN, ...options }, host.scene);
     const context = contextOf(terrain);
     const stack = new LayerStack(context);
-    const setAsync = (...changes) => context.edits.runAsync(async () => (await stack.prepareLayersAsync(changes))());
+    const setAsync = (...changes) => context.edits.runAsync(() => stack.setLayersAsync(changes));
     return { terrain, context, stack, setAsync, field: context.ground.heights };
 }
 

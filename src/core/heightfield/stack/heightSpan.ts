@@ -29,7 +29,7 @@ export function spanOverLayers(beneath: Span, layers: readonly HeightLayer[], re
     let span = { ...beneath };
     let tiles: StampLayer[] = [];
     layers.forEach((layer, at) => {
-        if (layer.kind === "bed") {
+        if (layer.kind !== "stamp") {
             widen(span, layer.box.minY);
             widen(span, layer.box.maxY);
             return;

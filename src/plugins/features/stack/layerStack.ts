@@ -83,11 +83,17 @@ export class LayerStack {
         return () => this._commit(changes, changed, outcomes);
     }
 
+    /** Does both steps, and resolves when queries show the layers. If it rejects, nothing has changed. */
+    public async setLayersAsync(changes: readonly LayerChange[]): Promise<void> {
+        const show = await this.prepareLayersAsync(changes);
+        show();
+    }
+
     /** Takes the layers of a save, while its plugin is being created. The terrain's loading waits until they show. */
     public restore(changes: readonly LayerChange[]): void {
         // Generated ground has no exact tiles yet, and its first jobs will carry the layers.
         if (!this._field.readWindow) this._list.change(changes);
-        else this._context.restoring = this.prepareLayersAsync(changes).then((show) => show());
+        else this._context.restoring = this.setLayersAsync(changes);
     }
 
     /** Finds the layers that differ, and a job for each kept tile under them. The list is left as it was. */
