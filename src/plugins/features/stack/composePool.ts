@@ -8,9 +8,7 @@ import type { ComposedTile, KeptTiles } from "./keptTiles.js";
 import { splitTiles } from "./tileComposer.js";
 
 /** Copying this many samples for a job, or comparing them after it, takes the main thread well under a millisecond. */
-const SAMPLES_PER_JOB = 1 << 15;
-/** More jobs than this are no drag, and are shared among all the workers. */
-const MAX_URGENT_JOBS = 6;
+const SAMPLES_PER_JOB = 1 << 14;
 /** A new thread would make the first step of a drag late, so one outlives the pauses of a person at work. */
 const IDLE_MS = 60_000;
 
@@ -36,16 +34,15 @@ export class ComposePool {
     ): Promise<void> {
         if (jobs.size === 0) return;
         const pool = await this._openAsync();
-        const batches = batchesOf(jobs);
-        const priority = batches.length <= MAX_URGENT_JOBS ? "edit" : "exact";
-        const runs = batches.map(async ({ tiles, sampleCount }) => {
+        const runs = batchesOf(jobs).map(async ({ tiles, sampleCount }) => {
             const tileJobs = tiles.map((tile) => jobs.get(tile)!);
             const composed = await pool.runAsync(
                 (worker) => {
                     const source = joinSources(tiles, sampleCount, kept);
                     return worker.composeTiles(this._lattice, tileJobs, transfer(source, [source.buffer]));
                 },
-                { priority },
+                // Edits would all go to one worker. The pool has no other jobs, so these do not wait either.
+                { priority: "exact" },
             );
             splitTiles(composed, tileJobs).forEach((result, index) => receive(tiles[index], result));
         });
