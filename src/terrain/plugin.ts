@@ -66,6 +66,8 @@ export interface PluginType<Plugin extends TerrainPlugin = TerrainPlugin, Saved 
     readonly phase?: PluginPhase;
     /** The version of the data that it saves. Data of a later version is refused. Default 1. */
     readonly version?: number;
+    /** @internal The arrays that it saves never change, so each is packed only once. */
+    readonly hasFixedArrays?: boolean;
     /**
      * Checks saved data, and brings that of an earlier version up to date. If it throws, the save is refused.
      * @param data What `save` returned.
@@ -90,6 +92,8 @@ export interface PluginReading {
     readonly options: object;
     /** @internal Where to look for a node that the data names, in order: the same scene file, then the scene. */
     readonly nodeGroups: Node[][];
+    /** @internal Checks a URL in the data, and resolves it against the root URL. Later saves write it as it came. */
+    resolveUrl(url: string): string;
 }
 
 /** What a terrain offers its plugins. */

@@ -5,14 +5,22 @@ import type { GroundChange } from "../../core/groundChange.js";
 import { Retries } from "../../core/retries.js";
 import { TerrainError } from "../../core/terrainError.js";
 import type { PluginType, TerrainContext, TerrainPlugin } from "../../terrain/plugin.js";
+import type { StampImage } from "../editing/stampImage.js";
 import { linkOf, type FeatureCall } from "./featureCall.js";
 import { CallRunner } from "./list/callRunner.js";
 import { FeatureHandle } from "./list/featureHandle.js";
 import { FeatureOrder } from "./list/featureOrder.js";
-import { numberOfId, readFeatures, writeFeatures, type FeatureState, type SavedFeatures } from "./list/savedFeatures.js";
+import {
+    numberOfId,
+    readFeatures,
+    readOutline,
+    writeFeatures,
+    type FeatureState,
+    type SavedFeatures,
+} from "./list/savedFeatures.js";
+import { isLinked, loadImagesAsync } from "./list/savedImages.js";
 import { unsolvedRecord } from "./solving/featureRecord.js";
 import { SolvedGround } from "./solving/solvedGround.js";
-import { canSourceChange } from "./solving/sourceCheck.js";
 
 export class TerrainFeatures implements TerrainPlugin {
     private readonly _order = new FeatureOrder();
@@ -45,7 +53,7 @@ export class TerrainFeatures implements TerrainPlugin {
         edits.followAsync = () => (this._mustFollow() ? this._followAsync() : undefined);
         edits.editEnded.add(() => this._notifyObservers());
         linkOf(node).list = this;
-        if (saved !== undefined) this._restore(saved);
+        if (saved) _context.restoring = this._restoreAsync(saved);
     }
 
     public get features(): readonly FeatureHandle[] {
@@ -91,7 +99,7 @@ export class TerrainFeatures implements TerrainPlugin {
         });
         if (states.length === 0) return undefined;
         states.sort((a, b) => a.entry.place - b.entry.place);
-        return writeFeatures(states, this._context.ground.heights?.lattice, canSourceChange(this._context));
+        return writeFeatures(states, this._context);
     }
 
     public dispose(): void {
@@ -103,21 +111,29 @@ export class TerrainFeatures implements TerrainPlugin {
         this._ground.dispose();
     }
 
-    private _restore(saved: SavedFeatures): void {
-        const { ids } = this._calls;
+    /** Unless there are images to download, the features are in place before this returns, and so before any chunk is built. */
+    private async _restoreAsync(saved: SavedFeatures): Promise<void> {
+        const { images = [] } = saved;
+        const loaded = images.some(isLinked) ? await loadImagesAsync(images, this._context) : undefined;
         try {
-            for (const { id, entry, record } of readFeatures(saved, this._context)) {
-                const feature = new FeatureHandle(id, entry, this._context);
-                ids[feature.kind] = Math.max(ids[feature.kind] ?? 0, numberOfId(id));
-                this._order.set(feature, entry);
-                if (entry.isEnabled) this._ground.restore(record ?? unsolvedRecord(id, entry.spec, entry.place));
-                this._publish(feature);
-            }
+            for (const state of readFeatures(saved, loaded?.images ?? (images as StampImage[]), this._context))
+                this._restore(state);
         } catch (error) {
             throw TerrainError.From(error, "The save is damaged: a feature cannot be read");
         }
         this._changed.clear();
-        this._context.restoring = this._ground.showRestoredAsync().then(() => this._queueFollowingAsync());
+        await this._ground.showRestoredAsync(loaded !== undefined);
+        if (loaded?.haveChanged) this._ground.outdateAll();
+        await this._queueFollowingAsync();
+    }
+
+    private _restore({ id, entry, record }: FeatureState): void {
+        const { ids } = this._calls;
+        const feature = new FeatureHandle(id, entry, this._context);
+        ids[feature.kind] = Math.max(ids[feature.kind] ?? 0, numberOfId(id));
+        this._order.set(feature, entry);
+        if (entry.isEnabled) this._ground.restore(record ?? unsolvedRecord(id, entry.spec, entry.place));
+        this._publish(feature);
     }
 
     private _mustFollow(): boolean {
@@ -185,5 +201,7 @@ export class TerrainFeatures implements TerrainPlugin {
 export const FeaturesPlugin: PluginType<TerrainFeatures, SavedFeatures> = {
     name: "terrain.features",
     phase: "ground",
+    hasFixedArrays: true,
+    read: readOutline,
     create: (context, saved) => new TerrainFeatures(context, saved),
 };

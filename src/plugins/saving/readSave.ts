@@ -133,7 +133,11 @@ function readFile(
         workersUrl: readOptions.workersUrl,
         sun: readOptions.sun ?? (named(saved.sun, "DirectionalLight") as DirectionalLight | undefined),
     };
-    const plugins = new SavedPlugins(saved, readOptions.plugins ?? [], { options: readOptions, nodeGroups: groups });
+    const plugins = new SavedPlugins(saved, readOptions.plugins ?? [], {
+        options: readOptions,
+        nodeGroups: groups,
+        resolveUrl: resolve,
+    });
     const suppliedNames = soils?.map(({ name }) => name) ?? [];
     const shadows = resolveSettings(SHADOW_SETTINGS, saved.shadows ?? {});
     const [position, rotation, scaling] = ["position", "rotation", "scaling"].map((name) => numbersIn(file, name, 3));

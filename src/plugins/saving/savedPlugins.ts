@@ -128,7 +128,11 @@ export function savePlugins(host: PluginHost, opened: SavedPlugins | undefined):
         try {
             const data = plugin.save?.();
             if (data !== undefined)
-                entries.set(type.name, { version: type.version ?? 1, phase: type.phase ?? "scene", data: toDraft(data) });
+                entries.set(type.name, {
+                    version: type.version ?? 1,
+                    phase: type.phase ?? "scene",
+                    data: toDraft(data, type.hasFixedArrays),
+                });
         } catch (error) {
             throw new TerrainError(`The plugin ${describe(type.name)} could not be saved: ${(error as Error).message}`, {
                 cause: error,

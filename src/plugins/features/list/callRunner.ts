@@ -3,10 +3,12 @@
 import type { History } from "../../../core/edit/history.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
 import type { FeatureCall } from "../featureCall.js";
+import { loadStampSourceAsync } from "../kinds/stamp/kind.js";
 import type { FeatureHandle } from "./featureHandle.js";
 import type { FeatureOrder } from "./featureOrder.js";
 import { ListChange, type IdCounts } from "./listChange.js";
 import type { ListEntry } from "./listEntry.js";
+import { decodingContextOf } from "./savedImages.js";
 
 /** About what the history holds for one entry, and for each of its points. */
 const ENTRY_BYTES = 600;
@@ -35,7 +37,8 @@ export class CallRunner {
         const { labels, history } = this._context.edits;
         if (!this._outcomes.has(call)) {
             const end = labels.findIndex((label) => !(label as FeatureCall | undefined)?.does);
-            await this._makeCallsAsync(labels.slice(0, end < 0 ? undefined : end) as FeatureCall[]);
+            const calls = labels.slice(0, end < 0 ? undefined : end) as FeatureCall[];
+            await this._makeCallsAsync(await this._withImagesAsync(calls));
         }
         const outcome = this._outcomes.get(call)!;
         this._outcomes.delete(call);
@@ -44,6 +47,23 @@ export class CallRunner {
         history.remember(this, () => ({ bytes: ENTRY_BYTES, swap() {} }));
         for (const [feature, entry] of outcome.before) this._remember(feature, entry, history);
         return outcome.feature;
+    }
+
+    /** Gives each call that names a stamp's heightmap a decoded one in its place. Returns the calls that have not failed at that. */
+    private async _withImagesAsync(calls: readonly FeatureCall[]): Promise<FeatureCall[]> {
+        for (const call of calls) {
+            if (call.does !== "add" && call.does !== "update") continue;
+            const kind = call.does === "add" ? call.options?.kind : call.feature.kind;
+            const namesImage = kind === "stamp" && (call.does === "add" || "heightmap" in Object(call.options));
+            if (!namesImage || !this._context.ground.heights) continue;
+            try {
+                const heightmap = await loadStampSourceAsync(call.options.heightmap, decodingContextOf(this._context));
+                call.options = { ...call.options, heightmap };
+            } catch (error) {
+                this._outcomes.set(call, { error });
+            }
+        }
+        return calls.filter((call) => !this._outcomes.has(call));
     }
 
     /** If the calls fail together, each half is tried by itself, until those that fail alone are found. */

@@ -1,6 +1,6 @@
 import type { FeatureFrame } from "../model/featureKind.js";
 
-/** A centre line in the world, with the distance to each of its points. Distances are level, as on a map and in a road's grade. */
+/** A centre line in the world, with the distance to each of its points. */
 export class MeasuredLine {
     private readonly _points: Float64Array;
     private readonly _distances: Float64Array;
@@ -13,7 +13,8 @@ export class MeasuredLine {
             const at = 3 * index;
             const { x, y, z } = frame.toWorld({ x: local[at], y: local[at + 1], z: local[at + 2] });
             points.set([x, y, z], at);
-            if (index > 0) distances[index] = distances[index - 1] + Math.hypot(x - points[at - 3], z - points[at - 1]);
+            if (index > 0)
+                distances[index] = distances[index - 1] + Math.hypot(x - points[at - 3], y - points[at - 2], z - points[at - 1]);
         }
         this._points = points;
         this._distances = distances;

@@ -1,20 +1,21 @@
 // The features' part of a save. It holds each feature's spec and solution, so that opening it solves nothing.
 import type { Lattice } from "../../../core/heightfield/lattice.js";
-import { TerrainError } from "../../../core/terrainError.js";
 import { keyOfTile, tileOfKey } from "../../../core/tileKeys.js";
-import type { TerrainContext } from "../../../terrain/plugin.js";
+import type { PluginReading, TerrainContext } from "../../../terrain/plugin.js";
+import type { StampImage } from "../../editing/stampImage.js";
+import { check } from "../../saving/format/savedChecks.js";
 import { KINDS } from "../kinds/kinds.js";
 import type { LakeShore } from "../kinds/lake/lake.js";
 import { checkSavedShore } from "../kinds/lake/shore.js";
+import type { StampSpec } from "../kinds/stamp/stamp.js";
 import type { Solution, Spec } from "../model/featureKind.js";
 import { isSameData } from "../model/pieceIndex.js";
 import { unsolvedRecord, withShore, withSolution, type FeatureRecord } from "../solving/featureRecord.js";
 import { MAX_TILES_READ, type TileReads } from "../solving/solveJobs.js";
+import { canSourceChange } from "../solving/sourceCheck.js";
 import { spreadPlaces } from "./featureOrder.js";
-import { frameOf } from "./frame.js";
 import { checkKind, checkLabels, MAX_FEATURES, type ListEntry } from "./listEntry.js";
-
-const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+import { adoptImage, ImageWriter, withResolvedUrls, type SavedImage } from "./savedImages.js";
 
 interface SavedReads {
     /** The x of each tile, and then the z of each. */
@@ -28,7 +29,8 @@ interface SavedFeature {
     name?: string;
     /** Left out if true. */
     isEnabled?: boolean;
-    spec: Spec;
+    /** A stamp's `image` is an index into the save's images. */
+    spec: Spec & { image?: number };
     /** Left out if the feature is hidden, or was waiting to be solved. */
     solution?: Solution;
     reads?: SavedReads;
@@ -41,6 +43,7 @@ export interface SavedFeatures {
     lattice?: Lattice;
     sculptingIndex: number;
     features: SavedFeature[];
+    images?: SavedImage[];
 }
 
 /** A feature, with as much of its record as is up to date. */
@@ -51,11 +54,9 @@ export interface FeatureState {
 }
 
 /** `states` are in the order of the list. */
-export function writeFeatures(
-    states: readonly FeatureState[],
-    lattice: Lattice | undefined,
-    hasChecksums: boolean,
-): SavedFeatures {
+export function writeFeatures(states: readonly FeatureState[], context: TerrainContext): SavedFeatures {
+    const hasChecksums = canSourceChange(context);
+    const writer = new ImageWriter(context.node.getScene().useRightHandedSystem);
     const writeReads = ({ keys, checksums }: TileReads): SavedReads | undefined => {
         if (keys.length === 0) return undefined;
         const tiles = keys.map(tileOfKey);
@@ -63,19 +64,38 @@ export function writeFeatures(
         return { tiles: Int32Array.from(coordinates), checksums: hasChecksums ? checksums : undefined };
     };
     const features = states.map(({ id, entry: { name, isEnabled, spec }, record }): SavedFeature => {
-        const unsolved = { id, name, isEnabled: isEnabled ? undefined : false, spec };
+        const savedSpec = spec.kind === "stamp" ? { ...spec, image: writer.indexOf((spec as StampSpec).image) } : spec;
+        const unsolved = { id, name, isEnabled: isEnabled ? undefined : false, spec: savedSpec };
         if (!record?.solution) return unsolved;
         const { solution, reads, shore, shoreReads } = record;
         return { ...unsolved, solution, reads: writeReads(reads), shore, shoreReads: shore && writeReads(shoreReads) };
     });
-    return { lattice, sculptingIndex: states.filter(({ entry }) => entry.place < 0).length, features };
+    return {
+        lattice: context.ground.heights?.lattice,
+        sculptingIndex: states.filter(({ entry }) => entry.place < 0).length,
+        features,
+        images: writer.images.length > 0 ? writer.images : undefined,
+    };
+}
+
+/** Checks the outline of a save's data, and resolves its URLs. The features themselves are checked once there is ground. */
+export function readOutline(data: unknown, { resolveUrl }: PluginReading): SavedFeatures {
+    const saved = Object(data) as SavedFeatures;
+    const { features, sculptingIndex, images = [] } = saved;
+    check(Array.isArray(features) && features.length <= MAX_FEATURES, "features");
+    check(Number.isInteger(sculptingIndex) && sculptingIndex >= 0 && sculptingIndex <= features.length, "features");
+    check(Array.isArray(images) && images.length <= features.length, "stamps' images");
+    return { ...saved, images: images.map((image) => withResolvedUrls(image, resolveUrl)) };
 }
 
 /** Checks the features of a save, which may come from anyone, and gives them one at a time so that their cost can be counted. */
-export function* readFeatures(saved: SavedFeatures, context: TerrainContext): Generator<FeatureState> {
-    const { features, sculptingIndex, lattice } = Object(saved) as SavedFeatures;
-    check(Array.isArray(features) && features.length <= MAX_FEATURES, "list");
-    check(Number.isInteger(sculptingIndex) && sculptingIndex >= 0 && sculptingIndex <= features.length, "sculptingIndex");
+export function* readFeatures(
+    saved: SavedFeatures,
+    images: readonly StampImage[],
+    context: TerrainContext,
+): Generator<FeatureState> {
+    const { features, sculptingIndex, lattice } = saved;
+    for (const image of images) adoptImage(image, context.node.getScene().useRightHandedSystem);
     const places = spreadPlaces(features.length, sculptingIndex);
     const isSameGrid = isSameData(lattice, context.ground.heights?.lattice);
     const ids = new Set<string>();
@@ -83,10 +103,13 @@ export function* readFeatures(saved: SavedFeatures, context: TerrainContext): Ge
         const { id, name, isEnabled = true, spec, solution } = Object(feature) as SavedFeature;
         checkKind(spec?.kind, context);
         checkLabels(name, isEnabled);
-        check(typeof id === "string" && id === `${spec.kind}-${numberOfId(id)}` && !ids.has(id), "id");
+        check(typeof id === "string" && id === `${spec.kind}-${numberOfId(id)}` && !ids.has(id), "features' ids");
         ids.add(id);
+        const ownSpec = spec.kind === "stamp" ? { ...spec, image: images[Number(spec.image)] } : spec;
         const isSolved = isEnabled && isSameGrid && solution !== undefined;
-        const entry = { name, isEnabled, spec: isSolved ? spec : readSpecAgain(spec, context), place: places[index] };
+        if (isSolved) checkWarnings(solution);
+        KINDS[spec.kind]!.checkSaved(ownSpec, isSolved ? solution : undefined, context.ground.heights?.lattice);
+        const entry = { name, isEnabled, spec: ownSpec, place: places[index] };
         yield { id, entry, record: isSolved ? readRecord(feature, entry, context) : undefined };
     }
 }
@@ -96,17 +119,8 @@ export function numberOfId(id: string): number {
     return Number(/-(\d{1,12})$/.exec(id)?.[1] ?? 0);
 }
 
-/** A spec without a solution is put through the checks that options get. */
-function readSpecAgain(spec: Spec, context: TerrainContext): Spec {
-    const kind = KINDS[spec.kind]!;
-    const frame = frameOf(context, IDENTITY);
-    return kind.read(kind.describe(spec, frame), frame);
-}
-
 function readRecord(saved: SavedFeature, { spec, place }: ListEntry, { ground }: TerrainContext): FeatureRecord {
     const { id, solution, shore } = saved;
-    checkWarnings(solution);
-    KINDS[spec.kind]!.checkSaved(spec, solution!);
     const solved = withSolution(unsolvedRecord(id, spec, place), solution, ground.heights?.lattice);
     const record = { ...solved, reads: readReads(saved.reads) };
     if (spec.kind !== "lake" || shore === undefined) return record;
@@ -118,18 +132,14 @@ function readRecord(saved: SavedFeature, { spec, place }: ListEntry, { ground }:
 function readReads(saved: SavedReads | undefined): TileReads {
     const { tiles = new Int32Array(), checksums = new Uint16Array() } = Object(saved) as SavedReads;
     const count = tiles?.length / 2;
-    check(ArrayBuffer.isView(tiles) && Number.isInteger(count) && count <= MAX_TILES_READ, "tiles");
-    check(ArrayBuffer.isView(checksums) && [0, count].includes(checksums.length), "checksums");
+    check(ArrayBuffer.isView(tiles) && Number.isInteger(count) && count <= MAX_TILES_READ, "features' tiles");
+    check(ArrayBuffer.isView(checksums) && [0, count].includes(checksums.length), "features' checksums");
     const keys = Array.from({ length: count }, (_, index) => keyOfTile(tiles[index], tiles[count + index]));
-    check(keys.every(Number.isSafeInteger), "tiles");
+    check(keys.every(Number.isSafeInteger), "features' tiles");
     return { keys, checksums };
 }
 
 function checkWarnings(solution: Solution | undefined): void {
     const warnings: unknown = solution?.warnings;
-    check(Array.isArray(warnings) && warnings.every((warning) => typeof warning === "string"), "warnings");
-}
-
-function check(isValid: boolean, part: string): void {
-    if (!isValid) throw new TerrainError(`The save is damaged: the features' ${part} cannot be read.`);
+    check(Array.isArray(warnings) && warnings.every((warning) => typeof warning === "string"), "features' warnings");
 }

@@ -4,7 +4,6 @@ import type { Extent } from "../../../core/box.js";
 import type { HeightLayer } from "../../../core/heightfield/layers/heightLayer.js";
 import type { Lattice } from "../../../core/heightfield/lattice.js";
 import type { Point } from "../../../core/point.js";
-import type { DecodingContext } from "../../editing/stampImage.js";
 import type { GroundMark } from "../../../core/soil/groundMark.js";
 
 /** The default order of the list, from the bottom up. The sculpting lies between stamps and sites. */
@@ -53,15 +52,10 @@ export interface FeatureKind<Options = object, KindSpec extends Spec = Spec, Kin
      * options, and `name` too unless it is an area's.
      */
     read(options: Options, frame: FeatureFrame): KindSpec;
-    /**
-     * Decodes the files that the options name, and gives the options to `read`. It must be called at once, since it copies its input.
-     * A spec keeps what was decoded as its `image`. Specs from one source share that object, which a save should hold only once.
-     */
-    loadAsync?(options: Options, context: DecodingContext): Promise<Options>;
     /** The reverse of `read`. */
     describe(spec: KindSpec, frame: FeatureFrame): Options;
-    /** Throws unless data from a save has the right form, and is within the limits. */
-    checkSaved(spec: KindSpec, solution: KindSolution): void;
+    /** Throws unless data from a save has the right form, and is within the limits. A hidden feature has no solution. */
+    checkSaved(spec: KindSpec, solution: KindSolution | undefined, lattice?: Lattice): void;
     /** It is quick, and uses exactly rounded arithmetic alone. */
     piecesOf(spec: KindSpec, solution: KindSolution, lattice: Lattice | undefined): Pieces;
     /** Boxes that hold all that the solver can read of other features. It needs no solution. */

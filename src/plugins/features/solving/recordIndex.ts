@@ -110,12 +110,19 @@ export class RecordIndex {
             throw new TerrainError("A terrain's features can cover no more ground than about 10,000 km of road.");
     }
 
-    /** The other features whose surroundings touch this one's, in the order of the list. */
+    /** The other features whose surroundings touch this one's, in the order of the list. That follows from the specs alone. */
     public near({ id, surroundings }: FeatureRecord): FeatureRecord[] {
-        const ids = new Set<string>();
-        for (const box of surroundings) for (const part of this._surroundings.within(box)) ids.add(part.id);
-        ids.delete(id);
-        return this._recordsOf(ids).sort((a, b) => a.place - b.place);
+        return this._touching([this._surroundings], surroundings, id);
+    }
+
+    /** The same, with those whose layers reach into its surroundings. */
+    public reachingInto({ id, surroundings }: FeatureRecord): FeatureRecord[] {
+        return this._touching([this._surroundings, this._layers], surroundings, id);
+    }
+
+    /** The reverse of `reachingInto`. */
+    public reachedBy({ id, surroundings, pieces }: FeatureRecord): FeatureRecord[] {
+        return this._touching([this._surroundings], [...surroundings, ...pieces.layers.map(({ box }) => box)], id);
     }
 
     /** The features whose solvers have read any ground under these boxes. */
@@ -140,6 +147,13 @@ export class RecordIndex {
         for (const { record, order } of found)
             (record.place < 0 ? underSculpting : overSculpting).push(record.pieces.layers[order]);
         return { underSculpting, overSculpting };
+    }
+
+    private _touching(indices: readonly BoxIndex[], boxes: readonly Footprint[], exceptId: string): FeatureRecord[] {
+        const ids = new Set<string>();
+        for (const index of indices) for (const box of boxes) for (const part of index.within(box)) ids.add(part.id);
+        ids.delete(exceptId);
+        return this._recordsOf(ids).sort((a, b) => a.place - b.place);
     }
 
     private _recordsOf(ids: Iterable<string>): FeatureRecord[] {

@@ -60,13 +60,15 @@ export class SolvedGround {
         if (record.spec.kind === "lake" && !record.shore) this.stale.shores.add(record.id);
     }
 
-    /** Shows the saved solutions, and marks them as stale if the source has changed. */
-    public async showRestoredAsync(): Promise<void> {
+    /** Shows the saved solutions, and marks them as stale if the source has changed. With `isLate`, chunks may have been built. */
+    public async showRestoredAsync(isLate: boolean): Promise<void> {
         const added = new Map([...this.records.all].map(({ id }) => [id, undefined]));
         this._isUpdating = true;
-        this._stack?.restore(this._layerChanges(added));
+        if (isLate) await this._stack?.setLayersAsync(this._layerChanges(added));
+        else this._stack?.restore(this._layerChanges(added));
         this._showMarksAndWater(added);
-        const [hasChanged] = await Promise.all([this._sourceCheck?.differsAtOpeningAsync(), this._context.restoring]);
+        const composing = isLate ? undefined : this._context.restoring;
+        const [hasChanged] = await Promise.all([this._sourceCheck?.differsAtOpeningAsync(), composing]);
         this._isUpdating = false;
         if (hasChanged) this.outdateAll();
     }

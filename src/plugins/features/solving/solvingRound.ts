@@ -83,13 +83,15 @@ export class SolvingRound {
         const record = { ...withSolution(old, solution, this._index.lattice), refusal, reads };
         this._set(id, record);
         if (record.spec.kind === "lake") this._stale.shores.add(id);
+        // Those round the old layers of a feature with a new spec were marked when that was given.
+        if (!isRespecified) this._outdateNeighbours(old, () => false);
         this._outdateNeighbours(record, (river) => this._receiversOf(river).includes(record));
         this._outdateReaders(record, old.pieces.layers, record.pieces.layers);
     }
 
     private async _runSolverAsync(record: FeatureRecord): Promise<SolveResult> {
         const { id, spec, place } = record;
-        if (spec.kind === "area") return { solution: { warnings: [] }, reads: NO_READS };
+        if (spec.kind === "area" || spec.kind === "stamp") return { solution: { warnings: [] }, reads: NO_READS };
         if (spec.kind === "river") {
             if (this._flowsInCircle(record)) return { refusal: CIRCLE, reads: NO_READS };
             for (const receiver of this._receiversOf(record)) await this._solveIfStaleAsync(receiver.id);
@@ -99,7 +101,7 @@ export class SolvingRound {
         const neighbours =
             spec.kind === "river"
                 ? this._receiversOf(record)
-                : this._index.near(record).filter((other) => isNeighbour(record, other));
+                : this._index.reachingInto(record).filter((other) => isNeighbour(record, other));
         const layersInTile = (key: number): StackedLayers => this._index.layersInTile(key, (other) => isFittedTo(record, other));
         return this._client!.solveAsync(
             { id, spec, neighbours: solvedOf(neighbours) },
@@ -134,7 +136,8 @@ export class SolvingRound {
 
     /** Marks the features whose solvers are given this one. `isJoined` can rule out rivers that lie near but do not meet it. */
     private _outdateNeighbours(record: FeatureRecord, isJoined: (river: FeatureRecord) => boolean = () => true): void {
-        for (const other of this._index.near(record)) {
+        if (record.spec.kind === "stamp") return;
+        for (const other of this._index.reachedBy(record)) {
             const { kind } = other.spec;
             if (kind === "lake" && record.spec.kind === "river") this._stale.shores.add(other.id);
             if (kind === "river" ? isWater(record) && isJoined(other) : isNeighbour(other, record)) this._outdate(other);
@@ -163,7 +166,7 @@ export class SolvingRound {
     }
 }
 
-/** Whether a feature that is no river is given another that lies near it. Stamps and areas neither have neighbours nor are any. */
+/** Whether a feature that is no river is given another that lies near it. A stamp shows only in the ground. */
 function isNeighbour(feature: FeatureRecord, other: FeatureRecord): boolean {
-    return feature.spec.kind !== "area" && other.spec.kind !== "stamp" && isFittedTo(feature, other);
+    return other.spec.kind !== "stamp" && isFittedTo(feature, other);
 }

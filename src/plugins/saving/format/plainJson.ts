@@ -10,8 +10,8 @@ const MAX_DEPTH = 64;
 const mapValues = (object: object, change: (value: unknown) => unknown): object =>
     Object.fromEntries(Object.entries(object).flatMap(([key, value]) => (value === undefined ? [] : [[key, change(value)]])));
 
-/** The packed form of each array that was read from a save, so that saving it again need not pack it. */
-const packedForms = new WeakMap<NumberArray, PackedArray>();
+/** The saved form of each array that was read from a save or that never changes, so that saving it again need not pack it. */
+const savedForms = new WeakMap<NumberArray, LazyArray>();
 
 /** Plain JSON, except that each typed array is a `LazyArray` that is still to be packed. */
 export class Draft {
@@ -30,7 +30,9 @@ function snapshotValue(value: unknown, isFixed: boolean, depth: number): unknown
     if (value === undefined || value === null || typeof value === "boolean" || typeof value === "string") return value ?? null;
     if (ArrayBuffer.isView(value) && "length" in value && typeof (value as NumberArray)[0] !== "bigint") {
         const values = value as NumberArray;
-        return new LazyArray(isFixed ? (packedForms.get(values) ?? values) : copyData(values));
+        if (!isFixed) return new LazyArray(copyData(values));
+        if (!savedForms.has(values)) savedForms.set(values, new LazyArray(values));
+        return savedForms.get(values);
     }
     const kind = Object.prototype.toString.call(value).slice(8, -1);
     if ((kind !== "Array" && kind !== "Object") || depth > MAX_DEPTH) {
@@ -71,6 +73,6 @@ export function fromPlainJson(json: unknown, budget = { bytes: 1.5 * MAX_UNPACKE
     const { length, checksum, data } = json as PackedArray;
     const packed = { $: kind, length, checksum, data };
     const values = unpackArray(packed, budget);
-    packedForms.set(values, packed);
+    savedForms.set(values, new LazyArray(packed));
     return values;
 }

@@ -38,7 +38,7 @@ export const LAKE: FeatureKind<LakeOptions, LakeSpec, LakeSolution> = {
 
     checkSaved({ center, level = 0, radius, soil }, solution) {
         const isSpec = isValidPoint(center) && Number.isFinite(level) && Number.isFinite(radius) && radius > 0 && isBedSoil(soil);
-        if (!isSpec || !Number.isFinite(solution.level) || !isSampleMask(solution.mask))
+        if (!isSpec || (solution && !(Number.isFinite(solution.level) && isSampleMask(solution.mask))))
             throw new TerrainError("A saved lake is damaged.");
     },
 

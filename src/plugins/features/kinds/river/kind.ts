@@ -48,10 +48,13 @@ export const RIVER: FeatureKind<RiverOptions, RiverSpec, RiverSolution> = {
         return { kind: "river", points: points.map((point) => describePoint(point, frame)), ...size, soil };
     },
 
-    checkSaved(spec, { diagonal, levels, reaches, flags }) {
+    checkSaved(spec, solution, lattice) {
         const damaged = new TerrainError("A saved river is damaged.");
-        const areSizes = [spec.width, spec.depth, diagonal].every((size) => Number.isFinite(size) && size > 0);
+        const areSizes = [spec.width, spec.depth, solution?.diagonal ?? 1].every((size) => Number.isFinite(size) && size > 0);
         if (!areValidPoints(spec.points, 2) || !areSizes || !isBedSoil(spec.soil)) throw damaged;
+        checkLength(spec, diagonalOf(lattice!), 1);
+        if (!solution) return;
+        const { diagonal, levels, reaches, flags } = solution;
         if (!(levels instanceof Float64Array && reaches instanceof Uint8Array && flags instanceof Uint8Array)) throw damaged;
         checkLength(spec, diagonal, 1);
         const count = traceRiver(spec, diagonal).stations.length;

@@ -57,12 +57,14 @@ export const roadKind: FeatureKind<RoadOptions, RoadSpec, RoadSolution> = {
         ...describeBanks(spec, frame),
     }),
 
-    checkSaved(spec, { spacing, heights, crossfalls, bridges }) {
+    checkSaved(spec, solution) {
         const { points, width, maxGrade, clearance, soil } = spec;
         check(areValidPoints(points, 2) && chordLengthOf(points) <= MAX_LENGTH, "road's points");
         const isWidthValid = isPositive(width) && width * spec.levelScale < MAX_WIDTH + 1;
         const areAmounts = [maxGrade, clearance].every((amount) => amount === 0 || isPositive(amount));
         check(areValidBanks(spec) && isWidthValid && areAmounts && (soil === null || typeof soil === "string"), "road's options");
+        if (!solution) return;
+        const { spacing, heights, crossfalls, bridges } = solution;
         check(isArrayOf(heights, "Float32Array") && isPositive(spacing), "road's heights");
         // The line is traced only once it is known to be no larger than the save.
         check(chordLengthOf(points) / spacing < 2 * heights.length, "road's heights");

@@ -43,7 +43,7 @@ export const siteKind: FeatureKind<SiteOptions, SiteSpec, SiteSolution> = {
         const { points, y, soil } = spec;
         check(areValidPoints(points, 3) && points.length <= MAX_CORNERS && sideOf(points) <= MAX_SIDE, "site's points");
         check(areValidBanks(spec) && (soil === null || typeof soil === "string"), "site's options");
-        check((y === null || Number.isFinite(y)) && Number.isFinite(solution.y), "site's heights");
+        check((y === null || Number.isFinite(y)) && (!solution || Number.isFinite(solution.y)), "site's heights");
     },
 
     piecesOf(spec, solution, lattice) {

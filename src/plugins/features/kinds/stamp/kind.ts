@@ -8,6 +8,7 @@ import {
     readStampPlacing,
     readStampSource,
     STAMP_OPTIONS,
+    type DecodingContext,
     type StampImage,
 } from "../../../editing/stampImage.js";
 import { check, isArrayOf } from "../../../saving/format/savedChecks.js";
@@ -24,15 +25,6 @@ const sourcesOfImages = new WeakMap<StampImage, HeightmapSource>();
 const imagesOfSources = new WeakMap<HeightmapSource, StampImage>();
 
 export const stampKind: FeatureKind<StampFeatureOptions, StampSpec> = {
-    async loadAsync(options, context) {
-        checkOptionNames("A stamp", options, OPTIONS);
-        if (imagesOfSources.has(options.heightmap)) return options;
-        const source = readStampSource(options.heightmap);
-        const copy = { ...options, ...readStampPlacing(options) };
-        const image = await decodeStampAsync(source, context);
-        return { ...copy, heightmap: sourceOf(image, source) };
-    },
-
     read(options, frame) {
         checkOptionNames("A stamp", options, OPTIONS);
         const { mode, rotation, hardness, center } = readStampPlacing(options);
@@ -65,12 +57,7 @@ export const stampKind: FeatureKind<StampFeatureOptions, StampSpec> = {
         check(Array.isArray(axes) && axes.length === 4 && axes.every(Number.isFinite), "stamp's options");
         const [a, b, c, d] = turnedAxes(axes, rotation);
         check(isPositive(Math.abs(1 / (a * d - b * c))), "stamp's options");
-        const { lattice, heights } = Object(image) as StampImage;
-        const { originX, originZ, cellX, cellZ, lastColumn, lastRow } = Object(lattice) as StampImage["lattice"];
-        check([-originX, -originZ, cellX, cellZ, lastColumn, lastRow].every(isPositive), "stamp's heights");
-        check(isArrayOf(heights, "Float32Array") && [lastColumn, lastRow].every(Number.isInteger), "stamp's heights");
-        check(heights.length === (lastColumn + 1) * (lastRow + 1), "stamp's heights");
-        check(Math.max(-originX, -originZ, cellX * lastColumn, cellZ * lastRow) <= 10 * MAX_COORDINATE, "stamp's heights");
+        checkSavedImage(image);
     },
 
     piecesOf: (spec) => ({ layers: layersOfStamp(spec), marks: [] }),
@@ -78,8 +65,23 @@ export const stampKind: FeatureKind<StampFeatureOptions, StampSpec> = {
     surroundingsOf: () => [],
 };
 
+/** Decodes the option `heightmap`, and gives the source that `read` takes in its place. */
+export async function loadStampSourceAsync(heightmap: unknown, context: DecodingContext): Promise<HeightmapSource> {
+    const source = readStampSource(heightmap);
+    return sourceOf(await decodeStampAsync(source, context), source);
+}
+
+export function checkSavedImage(image: StampImage): void {
+    const { lattice, heights } = Object(image) as StampImage;
+    const { originX, originZ, cellX, cellZ, lastColumn, lastRow } = Object(lattice) as StampImage["lattice"];
+    check([-originX, -originZ, cellX, cellZ, lastColumn, lastRow].every(isPositive), "stamp's heights");
+    check(isArrayOf(heights, "Float32Array") && [lastColumn, lastRow].every(Number.isInteger), "stamp's heights");
+    check(heights.length === (lastColumn + 1) * (lastRow + 1), "stamp's heights");
+    check(Math.max(-originX, -originZ, cellX * lastColumn, cellZ * lastRow) <= 10 * MAX_COORDINATE, "stamp's heights");
+}
+
 /** `given` is the source that the image was decoded from. An image from a save has none, and is described by its heights. */
-function sourceOf(image: StampImage, given?: HeightmapSource): HeightmapSource {
+export function sourceOf(image: StampImage, given?: HeightmapSource): HeightmapSource {
     if (!sourcesOfImages.has(image)) {
         const { originX, originZ, lastColumn, lastRow } = image.lattice;
         const input = given?.input ?? { heights: image.heights, columns: lastColumn + 1, rows: lastRow + 1 };
