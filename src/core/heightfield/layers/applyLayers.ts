@@ -1,10 +1,11 @@
 // Lays the layers of features over a window of heights. The window is cut into small blocks, and each block visits only the layers
 // whose boxes touch it, so the cost follows the ground that the layers cover.
 import type { Lattice, SampleWindow } from "../lattice.js";
-import { segmentsOf, type BedSegment } from "./bedSegments.js";
-import { ChannelCutter } from "./channelLayer.js";
-import type { HeightLayer, StampLayer } from "./heightLayer.js";
-import { BedLayerer, type BedInBlock, type Block } from "./layBed.js";
+import { bedPiece } from "./bedPieces.js";
+import { SegmentTable, type PackedPiece } from "./bedSegments.js";
+import { CHANNEL, ChannelCutter, type ChannelLayer } from "./channelLayer.js";
+import type { BedLayer, HeightLayer, StampLayer } from "./heightLayer.js";
+import { BedLayerer, type Block } from "./layBed.js";
 import { pressAt } from "./stampLayer.js";
 
 /** A block is about this many metres wide, but holds at most `MAX_BLOCK_SIDE` samples along a side. */
@@ -24,77 +25,91 @@ export function applyLayers(
     const step = area.stride * Math.max(lattice.cellX, lattice.cellZ);
     const side = Math.min(Math.max(Math.round(BLOCK_METRES / step), 1), MAX_BLOCK_SIDE);
     const blocksAcross = Math.ceil(xs.length / side);
+    const { firsts, entries } = layersByBlock(layers, xs, zs, side);
+    if (entries.length === 0) return;
     const block = emptyBlock(heights, levelled);
-    const list = new LayerRuns(layers);
-    for (const [key, indices] of layersByBlock(layers, xs, zs, side)) {
+    const runs = runsOf(layers);
+    const table = new SegmentTable();
+    const layerer = new BedLayerer(table);
+    const packed = layers.map((): PackedPiece | undefined => undefined);
+    const pieces: PackedPiece[] = [];
+    for (let key = 0; key < firsts.length; key++) {
+        if (firsts[key] < 0) continue;
         fillBlock(block, xs, zs, (key % blocksAcross) * side, Math.floor(key / blocksAcross) * side, side);
-        list.layOver(block, indices);
-    }
-}
-
-/** The layers, with the pieces of each bed joined into a run. */
-class LayerRuns {
-    private readonly _runs: Int32Array;
-    private readonly _segments: (BedSegment[] | undefined)[];
-    private readonly _layerer = new BedLayerer();
-
-    public constructor(private readonly _layers: readonly HeightLayer[]) {
-        this._segments = new Array(_layers.length).fill(undefined);
-        this._runs = new Int32Array(_layers.length);
-        for (let at = 1; at < _layers.length; at++) {
-            const previous = _layers[at - 1];
-            const layer = _layers[at];
-            const isSameBed = previous.kind === "bed" && layer.kind === "bed" && previous.group === layer.group;
-            this._runs[at] = this._runs[at - 1] + (isSameBed ? 0 : 1);
-        }
-    }
-
-    /** `indices` tell which of the layers touch the block, in rising order. */
-    public layOver(block: Block, indices: readonly number[]): void {
-        const earlier: BedInBlock[] = [];
-        let bed: BedSegment[][] = [];
         let cutter: ChannelCutter | undefined;
-        for (let at = 0; at < indices.length; at++) {
-            const index = indices[at];
-            const layer = this._layers[index];
+        for (let entry = firsts[key], start = 0, end = 0; entry >= 0; entry = entries[entry + 1]) {
+            const index = entries[entry];
+            const layer = layers[index];
             if (layer.kind === "stamp") {
                 layStamp(block, layer);
                 continue;
             }
+            packed[index] ??= table.add(layer.kind === "bed" ? layer : keptBedOf(layer));
             if (layer.kind === "channel") {
                 cutter ??= new ChannelCutter(block);
                 cutter.cut(layer);
+                pieces[end++] = packed[index];
+                start = end;
                 continue;
             }
-            this._segments[index] ??= segmentsOf(layer);
-            bed.push(this._segments[index]);
-            if (at + 1 < indices.length && this._runs[indices[at + 1]] === this._runs[index]) continue;
-            this._layerer.lay(block, bed, earlier);
-            earlier.push(bed);
-            bed = [];
+            pieces[end++] = packed[index];
+            const next = entries[entry + 1];
+            if (next >= 0 && runs[entries[next]] === runs[index]) continue;
+            layerer.lay(block, pieces, start, end);
+            start = end;
         }
     }
 }
 
-/** The indices of the layers that touch each block. Blocks are numbered row by row. */
-function layersByBlock(layers: readonly HeightLayer[], xs: Float64Array, zs: Float64Array, side: number): Map<number, number[]> {
+/** The outline of a river's water, as a bed that is never laid. It keeps the banks of later roads and sites from damming the river. */
+function keptBedOf({ stations }: ChannelLayer): BedLayer {
+    const outline = [];
+    for (let at = 0; at < stations.length; at += CHANNEL.size) {
+        const place = { x: stations[at + CHANNEL.x], y: 0, z: stations[at + CHANNEL.z] };
+        outline.push({ ...place, halfWidth: stations[at + CHANNEL.halfWidth], reach: stations[at + CHANNEL.reach] });
+    }
+    return bedPiece(outline, { cut: Infinity, fill: Infinity, margin: 0, rounding: 0, isKept: true });
+}
+
+/** Numbers the layers so that the pieces of one bed, and only they, have the same number. */
+function runsOf(layers: readonly HeightLayer[]): Int32Array {
+    const runs = new Int32Array(layers.length);
+    for (let at = 1; at < layers.length; at++) {
+        const previous = layers[at - 1];
+        const layer = layers[at];
+        const isSameBed = previous.kind === "bed" && layer.kind === "bed" && previous.group === layer.group;
+        runs[at] = runs[at - 1] + (isSameBed ? 0 : 1);
+    }
+    return runs;
+}
+
+/** A linked list for each block, of the layers that touch it in rising order. -1 ends a list. */
+interface BlockLists {
+    /** The offset of each block's first entry, row by row. */
+    readonly firsts: Int32Array;
+    /** Each entry is a layer's index, and then the offset of the next entry. */
+    readonly entries: number[];
+}
+
+function layersByBlock(layers: readonly HeightLayer[], xs: Float64Array, zs: Float64Array, side: number): BlockLists {
     const blocksAcross = Math.ceil(xs.length / side);
-    const blocks = new Map<number, number[]>();
-    layers.forEach(({ box }, index) => {
+    const firsts = new Int32Array(blocksAcross * Math.ceil(zs.length / side)).fill(-1);
+    const entries: number[] = [];
+    for (let index = layers.length - 1; index >= 0; index--) {
+        const { box } = layers[index];
         const left = countBelow(xs, box.minX);
         const right = countBelow(xs, box.maxX + 1e-6) - 1;
         const near = countBelow(zs, box.minZ);
         const far = countBelow(zs, box.maxZ + 1e-6) - 1;
-        if (left > right || near > far) return;
+        if (left > right || near > far) continue;
         for (let row = Math.floor(near / side); row * side <= far; row++) {
             for (let column = Math.floor(left / side); column * side <= right; column++) {
-                const indices = blocks.get(row * blocksAcross + column);
-                if (indices) indices.push(index);
-                else blocks.set(row * blocksAcross + column, [index]);
+                entries.push(index, firsts[row * blocksAcross + column]);
+                firsts[row * blocksAcross + column] = entries.length - 2;
             }
         }
-    });
-    return blocks;
+    }
+    return { firsts, entries };
 }
 
 /** How many of some rising values are less than `limit`. */

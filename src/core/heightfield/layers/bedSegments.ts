@@ -1,154 +1,179 @@
-// The segments of a bed that lie near a few samples, and what they say of one place.
+// The segments of beds, packed into one array, and what they say of a place. A segment is named by its offset in that array.
+import { Box } from "../../box.js";
 import { STATION_FIELD, STATION_SIZE, type BedLayer } from "./heightLayer.js";
 
-const { x: X, z: Z, y: Y, halfWidth: HALF_WIDTH, reach: REACH, tilt: TILT, bow: BOW } = STATION_FIELD;
+const X = 0;
+const Z = 1;
+const DIRECTION_X = 2;
+const DIRECTION_Z = 3;
+const LENGTH = 4;
+const HALF_WIDTH = 5;
+/** This and the other changes are for each metre along the segment. */
+const WIDENING = 6;
+const REACH = 7;
+const Y = 8;
+const GRADE = 9;
+/** The surface is carried on to this distance from the segment, and is level beyond it. */
+const CARRIED = 10;
+const TILT = 11;
+const TILT_CHANGE = 12;
+const BOW = 13;
+const BOW_CHANGE = 14;
+/** The index of the segment's piece. */
+const PIECE = 15;
+export const SEGMENT_SIZE = 16;
 
 /** A place beyond an abutment counts as this many metres farther from the bed, for each metre that it lies beyond. */
 const ABUTMENT_STRETCH = 4;
 /** A segment's slope is carried on beyond its ends, up to this grade. */
 const STEEPEST_CARRIED = 1;
-/** Blended numbers are rounded to whole multiples of one over this. Their sums are then exact, and so the same in any order. */
-const FIXED_POINT = 1048576;
 
-/** One segment of a bed. `measure` fills in its last few fields. */
-export class BedSegment {
-    public readonly reach: number;
-    /** The greater of its ends' half widths, and the lesser. */
-    public readonly widest: number;
-    public readonly narrowest: number;
-    /** Bounds on `height()`. */
-    public readonly lowest: number;
-    public readonly highest: number;
+/** The segments of one layer. */
+export interface PackedPiece {
+    readonly layer: BedLayer;
+    /** Its first segment, and the end of its last. */
+    readonly start: number;
+    readonly end: number;
+    /** Holds its line, and every height of its surface. */
+    readonly box: Box;
+    /** The greatest of its half widths, the least, and the greatest reach. */
+    readonly widest: number;
+    readonly narrowest: number;
+    readonly reach: number;
+}
 
-    /** From the place to the segment. */
-    public distance = 0.5;
-    /** From the place to the bed's edge, without the margin. It is negative on the bed. */
-    public beyondEdge = 0.5;
-    private _along = 0.5;
-    private _side = 0.5;
-    private _share = 0.5;
+export class SegmentTable {
+    private _numbers = new Float64Array(64 * SEGMENT_SIZE);
+    private readonly _pieces: PackedPiece[] = [];
 
-    private readonly _x: number;
-    private readonly _z: number;
-    private readonly _directionX: number;
-    private readonly _directionZ: number;
-    private readonly _length: number;
-    private readonly _y: number;
-    private readonly _rise: number;
-    private readonly _carriedGrade: number;
-    private readonly _halfWidth: number;
-    private readonly _widening: number;
-    /** The bed's surface is carried on to this distance from the segment, and is level beyond it. */
-    private readonly _carried: number;
-    private readonly _isTilted: boolean;
+    public add(layer: BedLayer): PackedPiece {
+        const { line } = layer;
+        const start = this._pieces.at(-1)?.end ?? 0;
+        const end = start + (line.length / STATION_SIZE - 1) * SEGMENT_SIZE;
+        if (end > this._numbers.length) {
+            const larger = new Float64Array(2 * end);
+            larger.set(this._numbers);
+            this._numbers = larger;
+        }
+        const box = new Box();
+        let widest = 0;
+        let narrowest = Infinity;
+        let reach = 0;
+        for (let at = 0; at < line.length; at += STATION_SIZE) {
+            box.minX = Math.min(box.minX, line[at + STATION_FIELD.x]);
+            box.maxX = Math.max(box.maxX, line[at + STATION_FIELD.x]);
+            box.minZ = Math.min(box.minZ, line[at + STATION_FIELD.z]);
+            box.maxZ = Math.max(box.maxZ, line[at + STATION_FIELD.z]);
+            widest = Math.max(widest, line[at + STATION_FIELD.halfWidth]);
+            narrowest = Math.min(narrowest, line[at + STATION_FIELD.halfWidth]);
+            reach = Math.max(reach, line[at + STATION_FIELD.reach]);
+        }
+        for (let segment = start, at = 0; segment < end; segment += SEGMENT_SIZE, at += STATION_SIZE)
+            this._pack(segment, layer, at, box);
+        const piece = { layer, start, end, box, widest, narrowest, reach };
+        this._pieces.push(piece);
+        return piece;
+    }
 
-    /** `_at` is the offset of the segment's first station in the layer's line. */
-    public constructor(
-        public readonly layer: BedLayer,
-        private readonly _at: number,
-    ) {
-        const { line, style } = layer;
-        const at = _at;
-        const next = at + STATION_SIZE;
-        const runX = line[next + X] - line[at + X];
-        const runZ = line[next + Z] - line[at + Z];
+    public pieceOf(segment: number): PackedPiece {
+        return this._pieces[this._numbers[segment + PIECE]];
+    }
+
+    public reachOf(segment: number): number {
+        return this._numbers[segment + REACH];
+    }
+
+    public halfWidthOf(segment: number): number {
+        return this._numbers[segment + HALF_WIDTH];
+    }
+
+    /** From a place to the edge of a segment's bed, without its margin. It is negative on the bed. */
+    public beyondEdge(segment: number, x: number, z: number): number {
+        const numbers = this._numbers;
+        const offsetX = x - numbers[segment + X];
+        const offsetZ = z - numbers[segment + Z];
+        const along = offsetX * numbers[segment + DIRECTION_X] + offsetZ * numbers[segment + DIRECTION_Z];
+        const side = offsetZ * numbers[segment + DIRECTION_X] - offsetX * numbers[segment + DIRECTION_Z];
+        const foot = along < 0 ? 0 : along > numbers[segment + LENGTH] ? numbers[segment + LENGTH] : along;
+        const distance = Math.sqrt((along - foot) * (along - foot) + side * side);
+        return distance - numbers[segment + HALF_WIDTH] - foot * numbers[segment + WIDENING];
+    }
+
+    /** What to add to `beyondEdge` where a segment's piece has abutments. */
+    public pastAbutments(segment: number, x: number, z: number): number {
+        const { abutments, style } = this.pieceOf(segment).layer;
+        let past = 0;
+        for (let at = 0; abutments && at < abutments.length; at += 4) {
+            const ahead = (x - abutments[at]) * abutments[at + 2] + (z - abutments[at + 1]) * abutments[at + 3];
+            past = Math.max(past, ahead - style.margin);
+        }
+        return ABUTMENT_STRETCH * past;
+    }
+
+    /** The height of a segment's surface at a place. */
+    public heightAt(segment: number, x: number, z: number): number {
+        const numbers = this._numbers;
+        const offsetX = x - numbers[segment + X];
+        const offsetZ = z - numbers[segment + Z];
+        const along = offsetX * numbers[segment + DIRECTION_X] + offsetZ * numbers[segment + DIRECTION_Z];
+        const foot = along < 0 ? 0 : along > numbers[segment + LENGTH] ? numbers[segment + LENGTH] : along;
+        const grade = numbers[segment + GRADE];
+        const carried = numbers[segment + CARRIED];
+        const centre =
+            numbers[segment + Y] + foot * grade + limitedTo(along - foot, carried) * limitedTo(grade, STEEPEST_CARRIED);
+        const side = limitedTo(offsetZ * numbers[segment + DIRECTION_X] - offsetX * numbers[segment + DIRECTION_Z], carried);
+        const tilt = numbers[segment + TILT] + foot * numbers[segment + TILT_CHANGE];
+        const bow = numbers[segment + BOW] + foot * numbers[segment + BOW_CHANGE];
+        return centre + side * (tilt + side * bow);
+    }
+
+    /** Packs the segment whose first station is at `at` in the layer's line, and grows `box` to hold its heights. */
+    private _pack(segment: number, { line, style }: BedLayer, at: number, box: Box): void {
+        const numbers = this._numbers;
+        const first = (field: number): number => line[at + field];
+        const second = (field: number): number => line[at + STATION_SIZE + field];
+        const greatest = (field: number): number => Math.max(Math.abs(first(field)), Math.abs(second(field)));
+        const runX = second(STATION_FIELD.x) - first(STATION_FIELD.x);
+        const runZ = second(STATION_FIELD.z) - first(STATION_FIELD.z);
         const length = Math.sqrt(runX * runX + runZ * runZ);
-        this._x = line[at + X];
-        this._z = line[at + Z];
-        this._length = Math.max(length, 1e-9);
-        this._directionX = length > 0 ? runX / length : 1;
-        this._directionZ = length > 0 ? runZ / length : 0;
-        this._y = line[at + Y];
-        this._rise = line[next + Y] - this._y;
-        this._carriedGrade = Math.min(Math.max(this._rise / this._length, -STEEPEST_CARRIED), STEEPEST_CARRIED);
-        this._halfWidth = line[at + HALF_WIDTH];
-        this._widening = line[next + HALF_WIDTH] - this._halfWidth;
-        this.reach = Math.max(line[at + REACH], line[next + REACH]);
-        this.widest = Math.max(line[at + HALF_WIDTH], line[next + HALF_WIDTH]);
-        this.narrowest = Math.min(line[at + HALF_WIDTH], line[next + HALF_WIDTH]);
-        this._carried = this.widest + style.margin;
-        const tilt = Math.max(Math.abs(line[at + TILT]), Math.abs(line[next + TILT]));
-        const bow = Math.max(Math.abs(line[at + BOW]), Math.abs(line[next + BOW]));
-        this._isTilted = tilt + bow > 0;
-        const spread = this._carried * (Math.abs(this._carriedGrade) + tilt + bow * this._carried);
-        this.lowest = Math.min(line[at + Y], line[next + Y]) - spread;
-        this.highest = Math.max(line[at + Y], line[next + Y]) + spread;
-    }
-
-    /** Measures a place against the segment. */
-    public measure(x: number, z: number): void {
-        const along = (x - this._x) * this._directionX + (z - this._z) * this._directionZ;
-        const side = (z - this._z) * this._directionX - (x - this._x) * this._directionZ;
-        const foot = along < 0 ? 0 : along > this._length ? this._length : along;
-        this._along = along - foot;
-        this._side = side;
-        this._share = foot / this._length;
-        this.distance = Math.sqrt(this._along * this._along + side * side);
-        this.beyondEdge = this.distance - this._halfWidth - this._share * this._widening;
-        if (this.layer.abutments) this.beyondEdge += ABUTMENT_STRETCH * pastAbutments(this.layer, x, z);
-    }
-
-    /** The height of the segment's surface at the measured place. */
-    public height(): number {
-        const carried = this._carried;
-        const along = this._along < -carried ? -carried : this._along > carried ? carried : this._along;
-        const centre = this._y + this._share * this._rise + along * this._carriedGrade;
-        if (!this._isTilted) return centre;
-        const side = Math.min(Math.max(this._side, -carried), carried);
-        return centre + side * (this._between(TILT) + side * this._between(BOW));
-    }
-
-    /** Whether a ray from the place towards +x crosses the segment. */
-    public isCrossedFrom(x: number, z: number): boolean {
-        const { line } = this.layer;
-        if (this._z > z === line[this._at + STATION_SIZE + Z] > z) return false;
-        return x < this._x + ((z - this._z) / this._directionZ) * this._directionX;
-    }
-
-    private _between(field: number): number {
-        const { line } = this.layer;
-        const first = line[this._at + field];
-        return first + this._share * (line[this._at + STATION_SIZE + field] - first);
+        const change = (field: number): number => (length > 0 ? (second(field) - first(field)) / length : 0);
+        numbers[segment + X] = first(STATION_FIELD.x);
+        numbers[segment + Z] = first(STATION_FIELD.z);
+        numbers[segment + DIRECTION_X] = length > 0 ? runX / length : 1;
+        numbers[segment + DIRECTION_Z] = change(STATION_FIELD.z);
+        numbers[segment + LENGTH] = length;
+        numbers[segment + HALF_WIDTH] = first(STATION_FIELD.halfWidth);
+        numbers[segment + WIDENING] = change(STATION_FIELD.halfWidth);
+        numbers[segment + REACH] = greatest(STATION_FIELD.reach);
+        numbers[segment + Y] = first(STATION_FIELD.y);
+        numbers[segment + GRADE] = change(STATION_FIELD.y);
+        numbers[segment + CARRIED] = greatest(STATION_FIELD.halfWidth) + style.margin;
+        numbers[segment + TILT] = first(STATION_FIELD.tilt);
+        numbers[segment + TILT_CHANGE] = change(STATION_FIELD.tilt);
+        numbers[segment + BOW] = first(STATION_FIELD.bow);
+        numbers[segment + BOW_CHANGE] = change(STATION_FIELD.bow);
+        numbers[segment + PIECE] = this._pieces.length;
+        const carried = numbers[segment + CARRIED];
+        const grade = Math.min(Math.abs(numbers[segment + GRADE]), STEEPEST_CARRIED);
+        const spread = carried * (grade + greatest(STATION_FIELD.tilt) + carried * greatest(STATION_FIELD.bow));
+        box.minY = Math.min(box.minY, first(STATION_FIELD.y) - spread, second(STATION_FIELD.y) - spread);
+        box.maxY = Math.max(box.maxY, first(STATION_FIELD.y) + spread, second(STATION_FIELD.y) + spread);
     }
 }
 
-export function segmentsOf(layer: BedLayer): BedSegment[] {
-    const segments: BedSegment[] = [];
-    for (let at = 0; at + STATION_SIZE < layer.line.length; at += STATION_SIZE) segments.push(new BedSegment(layer, at));
-    return segments;
+/** Keeps a value between `-most` and `most`. */
+export function limitedTo(value: number, most: number): number {
+    return value > most ? most : value < -most ? -most : value;
 }
 
-function pastAbutments({ abutments, style }: BedLayer, x: number, z: number): number {
-    let past = 0;
-    for (let at = 0; at < abutments!.length; at += 4) {
-        const ahead = (x - abutments![at]) * abutments![at + 2] + (z - abutments![at + 1]) * abutments![at + 3];
-        past = Math.max(past, ahead - style.margin);
+export function isInRing({ line }: BedLayer, x: number, z: number): boolean {
+    let isInside = false;
+    for (let from = 0, to = STATION_SIZE; to < line.length; from = to, to += STATION_SIZE) {
+        const fromZ = line[from + STATION_FIELD.z];
+        const toZ = line[to + STATION_FIELD.z];
+        if (fromZ > z === toZ > z) continue;
+        const fromX = line[from + STATION_FIELD.x];
+        if (x < fromX + ((z - fromZ) / (toZ - fromZ)) * (line[to + STATION_FIELD.x] - fromX)) isInside = !isInside;
     }
-    return past;
-}
-
-/**
- * The bed's height at the place that the segments have measured. The nearest segment's height alone would jump on the inside of a
- * bend, so those that are nearly as near are blended in. They fade out over `blend` metres along the line.
- * @param segments Only the first `count` are read.
- * @param nearest The least `beyondEdge` among them.
- */
-export function blendedHeight(segments: readonly BedSegment[], count: number, nearest: number, blend: number): number {
-    let base = Infinity;
-    for (let at = 0; at < count; at++) if (segments[at].beyondEdge === nearest) base = Math.min(base, segments[at].height());
-    let sum = 0;
-    let total = 0;
-    for (let at = 0; at < count; at++) {
-        const segment = segments[at];
-        const farther = segment.beyondEdge - nearest;
-        if (farther >= blend) continue;
-        // This is the difference between the squares of the two distances.
-        const excess = farther * Math.max(2 * segment.distance - farther, farther);
-        const closeness = 1 - excess / (blend * blend);
-        if (closeness <= 0) continue;
-        const weight = Math.floor(closeness * closeness * FIXED_POINT);
-        sum += weight * Math.floor((segment.height() - base) * FIXED_POINT + 0.5);
-        total += weight;
-    }
-    return base + sum / total / FIXED_POINT;
+    return isInside;
 }

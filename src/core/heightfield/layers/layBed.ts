@@ -1,14 +1,13 @@
 // Lays one bed over a block of samples. Each segment cuts the ground down to a cone above it, and fills it up to a cone below it.
-// The deepest cut and the highest fill win. Then the nearest stretch of the bed is laid over that, with steep sides, so that the
+// The deepest cut and the highest fill win. Then the nearest stretch of the bed is laid over that, with steep walls, so that the
 // banks of one leg of a hairpin never bury the next leg. Every step is continuous, and none depends on the order of the segments.
 import { ease } from "../../generation/arithmetic.js";
-import { blendedHeight, type BedSegment } from "./bedSegments.js";
+import { isInRing, limitedTo, SEGMENT_SIZE, type PackedPiece, type SegmentTable } from "./bedSegments.js";
 import type { BedStyle } from "./heightLayer.js";
+import { BED_BLEND, NearSegments } from "./nearSegments.js";
 
-/** Metres along the line over which neighbouring segments are blended. */
-export const BED_BLEND = 1.5;
 /** The ground falls or rises from a bed no more steeply than this, unless the bed's own banks are steeper. */
-export const WALL_SLOPE = 2.5;
+const WALL_SLOPE = 2.5;
 /** A bank has its full effect out to this share of its reach. It then fades, so that it also lands on ground as steep as itself. */
 const FULL_REACH = 0.4;
 /** A bank's outer edge is rounded by at most this share of the bank's height. */
@@ -30,157 +29,194 @@ export interface Block {
     readonly levelled: Uint8Array | undefined;
 }
 
-/** The segments of all the pieces of one bed whose boxes touch a block. */
-export type BedInBlock = readonly (readonly BedSegment[])[];
-
 /** Holds the lists that are filled again for each block. */
 export class BedLayerer {
-    private readonly _near: BedSegment[] = [];
-    private readonly _inReach: BedSegment[] = [];
-    private readonly _kept: BedSegment[] = [];
-    private _nearCount = 0;
+    private readonly _near: NearSegments;
+    private readonly _kept: number[] = [];
+    private readonly _keptRings: PackedPiece[] = [];
+    /** The range of the block's heights. */
+    private _lowest = Infinity;
+    private _highest = -Infinity;
+    /** The range of the listed segments' heights. */
+    private _lowestBed = Infinity;
+    private _highestBed = -Infinity;
     /** At the latest sample: the distance beyond the nearest kept bed's edge, and how far the ground may move there. */
     private _beyondKept = Infinity;
     private _allowance = Infinity;
 
-    /** `earlier` are the beds that were laid in this block before. */
-    public lay(block: Block, bed: BedInBlock, earlier: readonly BedInBlock[]): void {
-        const { style, isRing } = bed[0][0].layer;
-        const isWholeInside = isRing && isInside(bed[0], block.centreX, block.centreZ);
-        const isEdgeNear = this._findNear(block, bed, style);
-        if (!isEdgeNear && !isWholeInside) return;
-        this._findKept(block, style.yields ? earlier : []);
+    public constructor(private readonly _table: SegmentTable) {
+        this._near = new NearSegments(_table);
+    }
+
+    /** `pieces` are those whose boxes touch the block. The bed's run from `start` up to `end`, after those of earlier beds. */
+    public lay(block: Block, pieces: readonly PackedPiece[], start: number, end: number): void {
         const { indices, xs, zs, heights, levelled } = block;
+        const { layer, box } = pieces[start];
+        const { style, isRing } = layer;
+        const isLineNear = this._findNear(block, pieces, start, end);
+        if (!isLineNear && !(isRing && isInRing(layer, block.centreX, block.centreZ))) return;
+        this._findKept(block, pieces, style.yields ? start : 0);
         for (let sample = 0; sample < block.count; sample++) {
             const at = indices[sample];
             const below = heights[at];
             if (Number.isNaN(below)) continue;
-            const isInRing = isRing && (isEdgeNear ? isInside(bed[0], xs[sample], zs[sample]) : true);
-            heights[at] = isInRing
-                ? limited(below, bed[0][0].lowest, 0, style)
-                : this._heightAt(xs[sample], zs[sample], below, style);
-            if (levelled && (isInRing || heights[at] !== below)) levelled[at] = 1;
+            const isInside = isRing && (!isLineNear || isInRing(layer, xs[sample], zs[sample]));
+            heights[at] = isInside ? walled(below, box.minY, 0, style) : this._heightAt(xs[sample], zs[sample], below, style);
+            if (levelled && (isInside || heights[at] !== below)) levelled[at] = 1;
         }
     }
 
     /** Lists the segments that can matter in the block. Returns false if none can change a sample. */
-    private _findNear(block: Block, bed: BedInBlock, { cut, fill, margin, rounding }: BedStyle): boolean {
-        const { heights, indices, centreX, centreZ } = block;
+    private _findNear(block: Block, pieces: readonly PackedPiece[], start: number, end: number): boolean {
+        const { _table: table, _near: near } = this;
+        const { centreX, centreZ, radius } = block;
+        this._measureHeights(block);
+        let isAnyActive = false;
+        for (let at = start; at < end && !isAnyActive; at++)
+            isAnyActive = this._canChange(pieces[at], leastBeyond(block, pieces[at]));
+        if (!isAnyActive) return false;
+
+        // No sample lies farther than this beyond the edge of its nearest segment.
+        let farthest = Infinity;
+        for (let at = start; at < end; at++) {
+            const piece = pieces[at];
+            if (piece.layer.abutments || leastBeyond(block, piece) > farthest) continue;
+            const slack = radius + piece.widest - piece.narrowest;
+            for (let segment = piece.start; segment < piece.end; segment += SEGMENT_SIZE) {
+                const most = table.beyondEdge(segment, centreX, centreZ) + slack;
+                if (most < farthest && most < table.reachOf(segment)) farthest = most;
+            }
+        }
+        isAnyActive = false;
+        near.clear();
+        this._lowestBed = Infinity;
+        this._highestBed = -Infinity;
+        for (let at = start; at < end; at++) {
+            const piece = pieces[at];
+            const pieceBeyond = leastBeyond(block, piece);
+            if (pieceBeyond >= farthest + BED_BLEND && !this._canChange(piece, pieceBeyond)) continue;
+            this._lowestBed = Math.min(this._lowestBed, piece.box.minY);
+            this._highestBed = Math.max(this._highestBed, piece.box.maxY);
+            const slack = radius + piece.widest - piece.narrowest;
+            for (let segment = piece.start; segment < piece.end; segment += SEGMENT_SIZE) {
+                const least = table.beyondEdge(segment, centreX, centreZ) - slack;
+                const isActive = this._canChange(piece, least);
+                isAnyActive ||= isActive;
+                if (isActive || least < farthest + BED_BLEND) near.add(segment, piece.layer.abutments !== undefined);
+            }
+        }
+        return isAnyActive;
+    }
+
+    private _measureHeights({ heights, indices, count }: Block): void {
         let lowest = Infinity;
         let highest = -Infinity;
-        for (let sample = 0; sample < block.count; sample++) {
+        for (let sample = 0; sample < count; sample++) {
             const height = heights[indices[sample]];
             if (height < lowest) lowest = height;
             if (height > highest) highest = height;
         }
-        // No sample is farther than this from the edge of its nearest segment.
-        let farthest = Infinity;
-        let count = 0;
-        for (const segments of bed) {
-            for (const segment of segments) {
-                segment.measure(centreX, centreZ);
-                if (segment.distance - block.radius - segment.widest - margin >= segment.reach) continue;
-                const most = segment.distance + block.radius - segment.narrowest;
-                if (!segment.layer.abutments && most - margin < segment.reach) farthest = Math.min(farthest, most);
-                this._near[count++] = segment;
-            }
-        }
-        let canChange = false;
-        this._nearCount = 0;
-        for (let at = 0; at < count; at++) {
-            const segment = this._near[at];
-            const least = segment.distance - block.radius - segment.widest;
-            const run = (1 - MOST_ROUNDED) * runOfBank(least - margin, rounding);
-            const isActive = run === 0 || highest - segment.lowest > cut * run || segment.highest - lowest > fill * run;
-            canChange ||= isActive;
-            if (isActive || least < farthest + BED_BLEND) this._near[this._nearCount++] = segment;
-        }
-        return canChange;
+        this._lowest = lowest;
+        this._highest = highest;
     }
 
-    private _findKept(block: Block, earlier: readonly BedInBlock[]): void {
+    /** Whether a piece can change one of the block's samples, if they all lie at least `beyondEdge` beyond its edge. */
+    private _canChange({ layer, box, reach }: PackedPiece, beyondEdge: number): boolean {
+        const { cut, fill, margin, rounding } = layer.style;
+        if (beyondEdge - margin >= reach) return false;
+        const run = runOfBank(beyondEdge - margin, rounding);
+        if (run === 0) return true;
+        return this._highest - box.minY > rounded(cut * run, rounding) || box.maxY - this._lowest > rounded(fill * run, rounding);
+    }
+
+    private _findKept(block: Block, pieces: readonly PackedPiece[], count: number): void {
         if (this._kept.length > 0) this._kept.length = 0;
-        for (const bed of earlier) {
-            const { style, isRing } = bed[0][0].layer;
-            if (!style.isKept) continue;
-            for (const segments of bed) {
-                for (const segment of segments) {
-                    segment.measure(block.centreX, block.centreZ);
-                    const isNear = segment.distance - block.radius - segment.widest - style.margin < KEPT_RANGE;
-                    // Only all of a ring's segments tell what is inside it.
-                    if (isNear || isRing) this._kept.push(segment);
-                }
-            }
+        if (this._keptRings.length > 0) this._keptRings.length = 0;
+        for (let at = 0; at < count; at++) {
+            const piece = pieces[at];
+            const { style, isRing } = piece.layer;
+            const range = KEPT_RANGE + style.margin;
+            if (!style.isKept || leastBeyond(block, piece) >= range) continue;
+            if (isRing) this._keptRings.push(piece);
+            const slack = block.radius + piece.widest - piece.narrowest;
+            for (let segment = piece.start; segment < piece.end; segment += SEGMENT_SIZE)
+                if (this._table.beyondEdge(segment, block.centreX, block.centreZ) - slack < range) this._kept.push(segment);
         }
     }
 
     private _heightAt(x: number, z: number, below: number, style: BedStyle): number {
-        const { cut, fill, margin, rounding } = style;
-        const inReach = this._inReach;
-        let count = 0;
-        let nearest = Infinity;
-        let reach = 0;
+        const near = this._near;
+        near.measure(x, z, style.margin);
+        const beyondEdge = near.beyonds[near.nearest];
+        const beyond = beyondEdge - style.margin;
+        let height = beyond > 0 ? this._bankAt(x, z, below, style) : below;
+        if (beyond > 0 && height === below) return below;
+
+        this._measureKept(x, z);
+        const isKeptNearer = this._beyondKept <= 0 ? beyondEdge > 0 || style.yields === "all" : this._beyondKept < beyondEdge;
+        // Whichever bed is nearer has the last word.
+        if (!isKeptNearer) height = below + limitedTo(height - below, this._allowance);
+        const withWalls = walled(height, near.heightAt(x, z), Math.max(beyond, 0), style);
+        height = beyond > 0 ? height + (withWalls - height) * this._strengthOfWalls(beyondEdge, style.margin) : withWalls;
+        return isKeptNearer ? below + limitedTo(height - below, this._allowance) : height;
+    }
+
+    private _bankAt(x: number, z: number, below: number, { cut, fill, margin, rounding }: BedStyle): number {
+        const table = this._table;
+        const { segments, beyonds, count } = this._near;
+        const gentlest = Math.min(cut, fill);
+        const greatestOffset = Math.max(below - this._lowestBed, this._highestBed - below);
         let lowered = 0;
         let raised = 0;
-        for (let at = 0; at < this._nearCount; at++) {
-            const segment = this._near[at];
-            segment.measure(x, z);
-            const { beyondEdge } = segment;
-            const beyond = beyondEdge - margin;
-            if (beyond >= segment.reach) continue;
-            inReach[count++] = segment;
-            if (beyondEdge < nearest || (beyondEdge === nearest && segment.reach > reach)) {
-                nearest = beyondEdge;
-                reach = segment.reach;
-            }
+        for (let at = 0; at < count; at++) {
+            const beyond = beyonds[at] - margin;
             const run = runOfBank(beyond, rounding);
-            const above = below - segment.height();
-            const slope = above > 0 ? cut : fill;
-            if (slope === Infinity) continue;
-            const depth = depthOfBank(Math.abs(above), slope * run, rounding);
-            if (depth === 0) continue;
-            if (above > 0) lowered = Math.max(lowered, depth * strengthOfBank(beyond, segment.reach));
-            else raised = Math.max(raised, depth * strengthOfBank(beyond, segment.reach));
+            if (!(rounded(gentlest * run, rounding) < greatestOffset)) continue;
+            const above = below - table.heightAt(segments[at], x, z);
+            const depth = depthOfBank(Math.abs(above), (above > 0 ? cut : fill) * run, rounding);
+            if (depth <= (above > 0 ? lowered : raised)) continue;
+            const faded = depth * strengthOfBank(beyond, table.reachOf(segments[at]));
+            if (above > 0) lowered = Math.max(lowered, faded);
+            else raised = Math.max(raised, faded);
         }
-        const beyond = nearest - margin;
-        if (beyond > 0 && lowered + raised === 0) return below;
+        return below - lowered + raised;
+    }
 
-        let height = below - lowered + raised;
-        this._measureKept(x, z);
-        const isKeptNearer = this._beyondKept <= 0 ? nearest > 0 || style.yields === "all" : this._beyondKept < nearest;
-        // Whichever bed is nearer has the last word.
-        if (!isKeptNearer) height = within(height, below, this._allowance);
-        const bedHeight = blendedHeight(inReach, count, nearest, BED_BLEND);
-        const walled = limited(height, bedHeight, Math.max(beyond, 0), style);
-        height = beyond > 0 ? height + (walled - height) * strengthOfBank(beyond, reach) : limited(below, bedHeight, 0, style);
-        return isKeptNearer ? within(height, below, this._allowance) : height;
+    /** The walls fade as the banks of the nearest segment do. */
+    private _strengthOfWalls(beyondEdge: number, margin: number): number {
+        const { segments, beyonds, count } = this._near;
+        let reach = 0;
+        for (let at = 0; at < count; at++)
+            if (beyonds[at] === beyondEdge) reach = Math.max(reach, this._table.reachOf(segments[at]));
+        return strengthOfBank(beyondEdge - margin, reach);
     }
 
     private _measureKept(x: number, z: number): void {
+        const table = this._table;
         this._beyondKept = Infinity;
         this._allowance = Infinity;
-        let isInRing = false;
         for (let at = 0; at < this._kept.length; at++) {
             const segment = this._kept[at];
-            const { layer } = segment;
-            segment.measure(x, z);
-            if (layer.isRing && segment.isCrossedFrom(x, z)) isInRing = !isInRing;
-            const isWithin = isInRing && this._kept[at + 1]?.layer !== layer;
-            const beyondEdge = isWithin ? -1 : segment.beyondEdge;
-            if (isWithin) isInRing = false;
-            const beyond = Math.max(beyondEdge - layer.style.margin, 0);
-            const share = beyond / Math.min(KEPT_RANGE, segment.reach);
+            const beyondEdge = table.beyondEdge(segment, x, z);
+            const beyond = Math.max(beyondEdge - table.pieceOf(segment).layer.style.margin, 0);
+            const share = beyond / Math.min(KEPT_RANGE, table.reachOf(segment));
             if (!(share < 1)) continue;
             this._beyondKept = Math.min(this._beyondKept, beyondEdge);
             this._allowance = Math.min(this._allowance, (WALL_SLOPE * beyond) / (1 - share * share));
         }
+        for (let at = 0; at < this._keptRings.length; at++) {
+            if (!isInRing(this._keptRings[at].layer, x, z)) continue;
+            this._beyondKept = -1;
+            this._allowance = 0;
+        }
     }
 }
 
-export function isInside(ring: readonly BedSegment[], x: number, z: number): boolean {
-    let isOdd = false;
-    for (const segment of ring) if (segment.isCrossedFrom(x, z)) isOdd = !isOdd;
-    return isOdd;
+/** No sample of the block lies less than this beyond the edge of a piece. */
+function leastBeyond({ centreX, centreZ, radius }: Block, { box, widest }: PackedPiece): number {
+    const x = Math.max(box.minX - centreX, centreX - box.maxX, 0);
+    const z = Math.max(box.minZ - centreZ, centreZ - box.maxZ, 0);
+    return Math.sqrt(x * x + z * z) - radius - widest;
 }
 
 /** A bank's rise, over its slope, at `beyond` metres from the margin. It starts level, and is straight from `rounding` on. */
@@ -189,11 +225,16 @@ function runOfBank(beyond: number, rounding: number): number {
     return beyond < rounding ? (beyond * beyond) / (2 * rounding) : beyond - rounding / 2;
 }
 
+/** A bank that is `rise` from the bed's height moves the ground only where that is more than this far from the bed's height. */
+function rounded(rise: number, rounding: number): number {
+    return rise - Math.min(MOST_ROUNDED * rise, rounding);
+}
+
 /** How far the ground moves where it is `offset` from the bed's height and the bank is `rise` from it. Their crease is rounded. */
 function depthOfBank(offset: number, rise: number, rounding: number): number {
     const radius = Math.min(MOST_ROUNDED * rise, rounding);
     const depth = offset - rise;
-    if (depth <= -radius) return 0;
+    if (!(depth > -radius)) return 0;
     return depth >= radius ? depth : ((depth + radius) * (depth + radius)) / (4 * radius);
 }
 
@@ -202,11 +243,7 @@ function strengthOfBank(beyond: number, reach: number): number {
 }
 
 /** Keeps a height between the walls that rise and fall from a bed, `beyond` metres away. A floor has no rising wall. */
-function limited(height: number, bedHeight: number, beyond: number, { cut, fill }: BedStyle): number {
+function walled(height: number, bedHeight: number, beyond: number, { cut, fill }: BedStyle): number {
     if (height > bedHeight) return cut === Infinity ? height : Math.min(height, bedHeight + Math.max(cut, WALL_SLOPE) * beyond);
     return fill === Infinity ? height : Math.max(height, bedHeight - Math.max(fill, WALL_SLOPE) * beyond);
-}
-
-function within(value: number, centre: number, radius: number): number {
-    return Math.min(Math.max(value, centre - radius), centre + radius);
 }

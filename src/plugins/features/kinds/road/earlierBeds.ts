@@ -1,14 +1,14 @@
 // The beds of the roads and sites that lie beneath a road in the list.
-import { blendedHeight, segmentsOf, type BedSegment } from "../../../../core/heightfield/layers/bedSegments.js";
+import { isInRing, SEGMENT_SIZE, SegmentTable, type PackedPiece } from "../../../../core/heightfield/layers/bedSegments.js";
 import type { BedLayer } from "../../../../core/heightfield/layers/heightLayer.js";
-import { BED_BLEND, isInside } from "../../../../core/heightfield/layers/layBed.js";
+import { NearSegments } from "../../../../core/heightfield/layers/nearSegments.js";
 import type { Lattice } from "../../../../core/heightfield/lattice.js";
 import { boxAround, type Place } from "../../geometry/points.js";
 import type { Solved } from "../../model/featureKind.js";
 import { PieceIndex } from "../../model/pieceIndex.js";
 import { layerOfSite, type SolvedSite } from "../site/site.js";
 import { layersOfRoad } from "./pieces.js";
-import type { SolvedRoad } from "./road.js";
+import type { RoadSpec, SolvedRoad } from "./road.js";
 
 /** What a bed says of one place. Beyond its edge, its surface is carried on. */
 export interface BedReading {
@@ -19,19 +19,17 @@ export interface BedReading {
 /** The part of one road or site that lies near some place. */
 export class NearBed {
     public constructor(
-        private readonly _segments: readonly BedSegment[],
+        public readonly segments: NearSegments,
+        /** Its outline, if it is a site. */
+        private readonly _ring: BedLayer | undefined,
         public readonly maxGrade: number,
     ) {}
 
     public read({ x, z }: Place): BedReading {
-        const segments = this._segments;
-        if (segments[0].layer.isRing && isInside(segments, x, z)) return { beyondEdge: -1, height: segments[0].lowest };
-        let beyondEdge = Infinity;
-        for (const segment of segments) {
-            segment.measure(x, z);
-            beyondEdge = Math.min(beyondEdge, segment.beyondEdge);
-        }
-        return { beyondEdge, height: blendedHeight(segments, segments.length, beyondEdge, BED_BLEND) };
+        const { segments } = this;
+        segments.measure(x, z, Infinity);
+        const isInside = this._ring && isInRing(this._ring, x, z);
+        return { beyondEdge: isInside ? -1 : segments.beyonds[segments.nearest], height: segments.heightAt(x, z) };
     }
 }
 
@@ -40,11 +38,12 @@ interface Piece {
     readonly layer: BedLayer;
     /** The index of its feature among the neighbours. */
     readonly owner: number;
-    segments?: BedSegment[];
+    packed?: PackedPiece;
 }
 
 export class EarlierBeds {
     private readonly _index = new PieceIndex<Piece>();
+    private readonly _table = new SegmentTable();
 
     public constructor(
         private readonly _neighbours: readonly Solved[],
@@ -58,19 +57,21 @@ export class EarlierBeds {
     /** The beds whose edges come within `range` of a place, the earliest first. */
     public near(place: Place, range: number): NearBed[] {
         if (this._index.isEmpty) return [];
-        const byOwner = new Map<number, BedSegment[]>();
-        for (const piece of this._index.within(boxAround([place], range))) {
-            piece.segments ??= segmentsOf(piece.layer);
-            const near = piece.segments.filter((segment) => {
-                segment.measure(place.x, place.z);
-                return piece.layer.isRing || segment.beyondEdge < range;
-            });
-            if (near.length > 0) byOwner.set(piece.owner, [...(byOwner.get(piece.owner) ?? []), ...near]);
+        const table = this._table;
+        const beds = new Map<number, NearBed>();
+        for (const piece of this._index.within(boxAround([place], range)).sort((a, b) => a.owner - b.owner)) {
+            const { layer, owner } = piece;
+            piece.packed ??= table.add(layer);
+            const ring = layer.isRing ? layer : undefined;
+            const isInside = ring && isInRing(ring, place.x, place.z);
+            for (let segment = piece.packed.start; segment < piece.packed.end; segment += SEGMENT_SIZE) {
+                if (!isInside && table.beyondEdge(segment, place.x, place.z) >= range) continue;
+                const { maxGrade = 0 } = this._neighbours[owner].spec as Partial<RoadSpec>;
+                if (!beds.has(owner)) beds.set(owner, new NearBed(new NearSegments(table), ring, maxGrade));
+                beds.get(owner)!.segments.add(segment, layer.abutments !== undefined);
+            }
         }
-        const owners = [...byOwner.keys()].sort((a, b) => a - b);
-        return owners.map(
-            (owner) => new NearBed(byOwner.get(owner)!, (this._neighbours[owner] as SolvedRoad).spec.maxGrade ?? 0),
-        );
+        return [...beds.values()];
     }
 }
 

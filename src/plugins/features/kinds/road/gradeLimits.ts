@@ -130,11 +130,6 @@ export function envelopeOver(heights: Float64Array, limits: GradeLimits): Float6
     return negated(envelopeUnder(negated(heights), limits));
 }
 
-/** Keeps a value between `-most` and `most`. */
-export function limitedTo(value: number, most: number): number {
-    return Math.min(Math.max(value, -most), most);
-}
-
 function negated(values: Float64Array): Float64Array {
     const result = new Float64Array(values.length);
     for (let at = 0; at < values.length; at++) result[at] = -values[at];

@@ -1,9 +1,10 @@
 // Where a road meets an earlier road or site, it takes that bed's surface: its height, and its slope from side to side. It then
 // twists back to level. Where it only runs close beside one, it keeps within the height that a steep bank between them can hold.
 import { ease } from "../../../../core/generation/arithmetic.js";
+import { limitedTo } from "../../../../core/heightfield/layers/bedSegments.js";
 import type { Place } from "../../geometry/points.js";
 import type { EarlierBeds, NearBed } from "./earlierBeds.js";
-import { comparedGapFor, limitedTo, riseAcross, type CrossSection, type RoadShape } from "./gradeLimits.js";
+import { comparedGapFor, riseAcross, type CrossSection, type RoadShape } from "./gradeLimits.js";
 import type { Bounds } from "./profile.js";
 import { runsOf } from "./road.js";
 

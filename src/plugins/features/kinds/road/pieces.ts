@@ -5,7 +5,7 @@ import type { Lattice } from "../../../../core/heightfield/lattice.js";
 import type { GroundMark } from "../../../../core/soil/groundMark.js";
 import { boxAround, type Place } from "../../geometry/points.js";
 import { distanceToSegment } from "../../geometry/polygon.js";
-import { directionAt, type TracedLine } from "../../geometry/spline.js";
+import { directionAt, distanceBetween, type TracedLine } from "../../geometry/spline.js";
 import { styleOf } from "../banks.js";
 import { lineOf, type RoadSolution, type RoadSpec } from "./road.js";
 
@@ -13,6 +13,10 @@ import { lineOf, type RoadSolution, type RoadSpec } from "./road.js";
 const MARK_STATIONS = 32;
 /** A mark's line strays from the road's by about this share of the width. */
 const MARK_TOLERANCE = 0.004;
+/** A bed's line strays from the road's by at most these many metres. It keeps at least one station in so many. */
+const SIDEWAYS_TOLERANCE = 0.03;
+const HEIGHT_TOLERANCE = 0.003;
+const THINNED_TOGETHER = 16;
 
 type Station = { -readonly [Name in keyof BedStation]: BedStation[Name] };
 
@@ -24,7 +28,7 @@ export function layersOfRoad(spec: RoadSpec, solution: RoadSolution, lattice: La
         if (isBridge) return [];
         if (first > 0) addAbutment(stations, line, first, last, spec.reach);
         if (last + 1 < stations.length) addAbutment(stations, line, last, first, spec.reach);
-        return bedPieces(stations.slice(first, last + 1), style);
+        return bedPieces(thinnedBed(stations.slice(first, last + 1)), style);
     });
 }
 
@@ -38,7 +42,11 @@ export function marksOfRoad(spec: RoadSpec, solution: RoadSolution): GroundMark[
         const role = isBridge ? "bridge" : "road";
         for (let start = first, end = first + 1; end <= last; end++) {
             if (end < last && end - start < MARK_STATIONS && !isKnot.has(end)) continue;
-            const places = thinned(stations.slice(start, end + 1), MARK_TOLERANCE * spec.width);
+            const tolerance = MARK_TOLERANCE * spec.width;
+            const places = thinned(
+                stations.slice(start, end + 1),
+                (place, from, to) => distanceToSegment(place, from, to) / tolerance,
+            );
             const numbers = Float64Array.from(places.flatMap(({ x, z }) => [x, z, spec.width / 2]));
             marks.push({ box: boxAround(places, spec.width / 2), role, shape: "line", numbers, soil });
             start = end;
@@ -93,17 +101,38 @@ function addAbutment(stations: Station[], line: TracedLine, end: number, otherEn
     }
 }
 
-/** Leaves out the places that lie within `tolerance` of the line through the rest. This is Douglas and Peucker's method. */
-function thinned(places: readonly Place[], tolerance: number): Place[] {
-    const ends = [places[0], places[places.length - 1]];
-    let farthest = 0;
-    let greatest = tolerance;
-    for (let at = 1; at + 1 < places.length; at++) {
-        const distance = distanceToSegment(places[at], ends[0], ends[1]);
-        if (distance <= greatest) continue;
-        greatest = distance;
-        farthest = at;
+/** Laying a bed costs by its segments, so straight and even stretches are given longer ones. */
+function thinnedBed(stations: readonly Station[]): Station[] {
+    const result = [stations[0]];
+    for (let start = 0, end = 1; end < stations.length; end++) {
+        const { endsPiece, tilt, bow, abutments } = stations[end];
+        const isNeeded = endsPiece || tilt !== 0 || bow !== 0 || abutments || stations[end - 1].abutments;
+        if (!isNeeded && end + 1 < stations.length && end - start < THINNED_TOGETHER) continue;
+        result.push(...thinned(stations.slice(start, end + 1), errorOfStation).slice(1));
+        start = end;
     }
-    if (farthest === 0) return ends;
-    return [...thinned(places.slice(0, farthest + 1), tolerance), ...thinned(places.slice(farthest), tolerance).slice(1)];
+    return result;
+}
+
+function errorOfStation(station: Station, from: Station, to: Station): number {
+    const height = from.y + ((to.y - from.y) * distanceBetween(from, station)) / distanceBetween(from, to);
+    return Math.max(distanceToSegment(station, from, to) / SIDEWAYS_TOLERANCE, Math.abs(station.y - height) / HEIGHT_TOLERANCE);
+}
+
+/** Leaves out the stations whose error, against the line through the rest, is 1 or less. This is Douglas and Peucker's method. */
+function thinned<Item extends Place>(
+    stations: readonly Item[],
+    errorOf: (station: Item, from: Item, to: Item) => number,
+): Item[] {
+    const ends = [stations[0], stations[stations.length - 1]];
+    let worst = 0;
+    let greatest = 1;
+    for (let at = 1; at + 1 < stations.length; at++) {
+        const error = errorOf(stations[at], ends[0], ends[1]);
+        if (error <= greatest) continue;
+        greatest = error;
+        worst = at;
+    }
+    if (worst === 0) return ends;
+    return [...thinned(stations.slice(0, worst + 1), errorOf), ...thinned(stations.slice(worst), errorOf).slice(1)];
 }

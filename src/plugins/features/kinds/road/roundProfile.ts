@@ -2,7 +2,8 @@
 // this finds the curve that best balances staying near the profile against bending, within the limits, as a smoothing spline does.
 // It uses the alternating direction method of multipliers (Boyd and others, 2011): each round solves for the curve that is pulled
 // towards a copy which keeps the limits, and then updates that copy.
-import { limitedTo, type Link } from "./gradeLimits.js";
+import { limitedTo } from "../../../../core/heightfield/layers/bedSegments.js";
+import type { Link } from "./gradeLimits.js";
 import type { Bounds, ProfileProblem } from "./profile.js";
 
 const ROUNDS = 60;
