@@ -1,6 +1,6 @@
 // A river's channel: a rounded bed between gentle banks. Levees are raised where the ground is too low to hold it.
 import type { Extent } from "../../box.js";
-import { saturate, smoothMax } from "../../generation/arithmetic.js";
+import { ease, hash, HASH_TO_UNIT, saturate, smoothMax } from "../../generation/arithmetic.js";
 import type { Block } from "./layBed.js";
 
 /** Where each number of a station is. `reach` is how far the bank extends from the water's edge. */
@@ -16,10 +16,15 @@ export interface ChannelLayer {
     /** Whether its first station is the river's first. */
     readonly isSource: boolean;
     readonly levees: Float64Array;
+    /** The water's edge wanders in from the half width, over about this length, but never within the least half width. */
+    readonly wanderLength: number;
+    readonly leastHalfWidth: number;
 }
 
 /** No water falls more steeply than this. */
 export const STEEPEST_FALL = 3;
+/** The most that the water's edge wanders in, as a share of the half width. Each bank wanders by itself. */
+export const WANDER = 0.32;
 const BANK_SLOPE = 0.5;
 /** How soon a bank starts to steepen, so as to meet any ground within its reach. */
 const STEEPENING = 0.15;
@@ -38,22 +43,27 @@ export class ChannelCutter {
     private readonly _uncut: Float32Array;
     private readonly _left: Float32Array;
     private readonly _ceilings: Float64Array;
+    /** For each sample, the share of the present channel's half width at which the water ends. */
+    private readonly _edgeShares: Float64Array;
 
     public constructor(private readonly _block: Block) {
         this._uncut = new Float32Array(_block.count);
         this._left = new Float32Array(_block.count).fill(NaN);
         this._ceilings = new Float64Array(_block.count).fill(Infinity);
+        this._edgeShares = new Float64Array(_block.count);
     }
 
-    public cut({ stations, levees, isSource }: ChannelLayer): void {
-        const { count, heights, indices } = this._block;
+    public cut(channel: ChannelLayer): void {
+        const { stations, levees, wanderLength } = channel;
+        const { count, heights, indices, xs, zs } = this._block;
         for (let sample = 0; sample < count; sample++) {
             // Another kind of layer may have moved the sample since the last channel.
             if (heights[indices[sample]] !== this._left[sample]) this._uncut[sample] = heights[indices[sample]];
+            this._edgeShares[sample] = edgeShareAt(xs[sample], zs[sample], wanderLength);
         }
         for (let at = 0; at < levees.length; at += LEVEE.size) this._raiseLevee(levees, at);
         for (let at = 0; at + CHANNEL.size < stations.length; at += CHANNEL.size)
-            this._cutSegment(stations, at, isSource && at === 0);
+            this._cutSegment(channel, at);
         for (let sample = 0; sample < count; sample++) this._left[sample] = heights[indices[sample]];
     }
 
@@ -75,19 +85,20 @@ export class ChannelCutter {
         }
     }
 
-    private _cutSegment(stations: Float64Array, at: number, isSource: boolean): void {
+    private _cutSegment({ stations, isSource, leastHalfWidth }: ChannelLayer, at: number): void {
         const { count, heights, indices, xs, zs, levelled } = this._block;
         const next = at + CHANNEL.size;
         const segment = segmentBetween(stations, at, next);
         const extentAt = (station: number): number => stations[station + CHANNEL.halfWidth] + stations[station + CHANNEL.reach];
         if (!this._isWithin(segment, Math.max(extentAt(at), extentAt(next)))) return;
         // Upstream of the segment the cut rises faster than any river, or the foot of a fall would cut away the banks above it.
-        const upstreamRise = isSource ? 0 : (STEEPEST_FALL + 1) * Math.sqrt(segment.squaredLength);
+        const upstreamRise = isSource && at === 0 ? 0 : (STEEPEST_FALL + 1) * Math.sqrt(segment.squaredLength);
         for (let sample = 0; sample < count; sample++) {
             const position = positionOn(segment, xs[sample], zs[sample]);
             const share = saturate(position);
             const distance = distanceTo(segment, share, xs[sample], zs[sample]);
-            const edge = mix(stations, at + CHANNEL.halfWidth, next + CHANNEL.halfWidth, share);
+            const halfWidth = mix(stations, at + CHANNEL.halfWidth, next + CHANNEL.halfWidth, share);
+            const edge = Math.max(halfWidth * this._edgeShares[sample], leastHalfWidth);
             const across = distance / edge;
             const rise =
                 across < 1
@@ -110,6 +121,21 @@ export class ChannelCutter {
         const share = saturate(positionOn(segment, centreX, centreZ));
         return distanceTo(segment, share, centreX, centreZ) <= distance + radius;
     }
+}
+
+/** The share of a channel's half width at which the water ends, near a place. */
+export function edgeShareAt(x: number, z: number, wanderLength: number): number {
+    return 1 - WANDER * valueNoise(x / wanderLength, z / wanderLength);
+}
+
+/** Smooth noise from 0 to 1, whose features are about 1 wide. */
+export function valueNoise(x: number, z: number): number {
+    const column = Math.floor(x);
+    const row = Math.floor(z);
+    const across = ease(x - column);
+    const alongRow = (index: number): number => hash(column, index, 0) * (1 - across) + hash(column + 1, index, 0) * across;
+    const along = ease(z - row);
+    return 0.5 + (alongRow(row) * (1 - along) + alongRow(row + 1) * along) * HASH_TO_UNIT;
 }
 
 interface Segment {

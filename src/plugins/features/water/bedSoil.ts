@@ -3,7 +3,7 @@ import { checkChoice } from "../../../core/settings.js";
 import type { FeatureFrame } from "../model/featureKind.js";
 
 /** Metres over which it fades out. */
-export const SOIL_EDGE = 2;
+export const SOIL_EDGE = 1.5;
 /** The default is the first of these that the terrain has. Lakes and rivers share it, so that a bed has one colour at a mouth. */
 const DEFAULT_SOILS = ["gravel", "sand", "dirt"];
 

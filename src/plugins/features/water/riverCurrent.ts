@@ -8,10 +8,10 @@ const MOST_SPEED = 5;
 const SPEED_PER_ROOT_SLOPE = 7;
 /** Water starts to break at the first of these slopes, and is all white at the second. */
 const RAPIDS_SLOPE = 0.03;
-const FALL_SLOPE = 0.7;
+const FALL_SLOPE = 1;
 /** In one width, a river loses this much speed, and this much whiteness. */
 const SLOWING = 0.6;
-const CALMING = 0.55;
+const CALMING = 0.45;
 
 export interface Current {
     readonly speeds: Float64Array;

@@ -9,15 +9,15 @@ export const STREAK_PERIOD = 60;
 const DIRECTIONS = 16;
 /** Metres to a repeat along and across the flow, and the repeats that pass in one period. */
 const STREAK_LAYERS = [
-    { along: 31, across: 11, repeats: 5 },
-    { along: 11, across: 4.3, repeats: 20 },
+    { along: 37, across: 9, repeats: 4 },
+    { along: 13, across: 3.1, repeats: 17 },
 ];
 /** Metres to a repeat of the patches in which rapids break. */
 const ROCKS_SIZE = 37;
 /** The land's height is read this many times along a reflected ray, each time this much farther away. */
-const HORIZON_STEPS = 14;
-const HORIZON_GROWTH = 1.55;
-const FIRST_STEP = 4;
+const HORIZON_STEPS = 16;
+const HORIZON_GROWTH = 1.45;
+const FIRST_STEP = 5;
 
 const readStreaks = ({ along, across, repeats }: (typeof STREAK_LAYERS)[number]): string => {
     const spot = `place * vec2(${float(1 / along)}, ${float(1 / across)}) - vec2(${float(repeats)} * ${view(VIEW_ROW.camera)}.z, 0.0)`;
@@ -31,7 +31,7 @@ const WHITE_WATER = `
         vec2 place = terrainTurnBack(world.xz, vec2(cos(angle), sin(angle))) - vec2(0.6 * world.y, 0.0);
         vec4 broad = ${readStreaks(STREAK_LAYERS[0])};
         place += vec2(0.0, 0.5) * broad.w;
-        return 0.75 * broad + 0.65 * ${readStreaks(STREAK_LAYERS[1])};
+        return 0.65 * broad + 0.75 * ${readStreaks(STREAK_LAYERS[1])};
     }
 
     // Patches a few metres wide that do not move, from -0.5 to 0.5.
@@ -53,7 +53,8 @@ const LAND_REFLECTION = `
         vec2 horizon = vec2(-1.0, 0.0);
         float metres = ${float(FIRST_STEP)};
         for (int count = 0; count < ${HORIZON_STEPS}; count++) {
-            vec3 field = terrainQuickFieldAt(world.xz + metres * heading);
+            // Beyond the ground's edge it reads the edge, or the reflection would have a step.
+            vec3 field = terrainQuickFieldAt(clamp(terrainPlaceOnGround(world.xz + metres * heading), vec2(-0.98), vec2(0.98)));
             float tangent = (field.z - field.x - world.y) / metres;
             horizon = vec2(max(horizon.x, tangent), mix(horizon.y, metres, smoothstep(-0.03, 0.03, tangent - horizon.x)));
             metres *= ${HORIZON_GROWTH};
@@ -68,7 +69,7 @@ const LAND_REFLECTION = `
         vec2 horizon = terrainHorizonFrom(world, heading);
         float share = smoothstep(-blur, blur, horizon.x - ray.y / level) * smoothstep(0.0, 0.02, horizon.x);
         float sunlit = 1.0 - 0.5 * dot(heading, terrainSkyToSun().xz);
-        vec3 land = vec3(0.085, 0.115, 0.05) * ${view(VIEW_ROW.light)}.xyz * sunlit;
+        vec3 land = vec3(0.075, 0.1, 0.04) * ${view(VIEW_ROW.light)}.xyz * sunlit;
         return mix(sky, land, share * exp2(-0.0002 * horizon.y));
     }`;
 

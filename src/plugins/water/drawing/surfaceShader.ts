@@ -144,7 +144,9 @@ const SURFACE = `
         vec3 toEye = (eye - position) / range;
 #ifdef TERRAIN_WATER_INLAND
         vec3 field = terrainWaterFieldAt(world.xz);
+        terrainMeasureFreshness(world.y);
 #else
+        terrainFreshness = 0.0;
         vec3 field = terrainSeaFieldAt(world.xz);
 #endif
         vec4 wind = ${view(VIEW_ROW.wind)};
@@ -161,7 +163,8 @@ const SURFACE = `
         // At a mouth, the river and the sea share the surface between them.
         float share = smoothstep(0.0, ${ESTUARY_HEIGHT}, world.y - $terrainWater[0].x);
         float speed = length(flow);
-        steepness = 0.45 * steepness + 0.03 * min(speed, 3.0);
+        // Sheltered water is calm, but for the patches that gusts roughen.
+        steepness = steepness * (0.2 + 0.35 * smoothstep(0.0, 0.25, ripples.z + 0.6 * terrainPatches)) + 0.028 * min(speed, 3.0);
         // Far off, a stream is too narrow for the field and for the ground's triangles, so nothing under it has its colour.
         float missing = smoothstep(0.7, 1.5, abs(field.z - world.y));
         float rough = max(missing, smoothstep(80.0, 250.0, range) * min(6.0 * speed, 1.0));
@@ -171,14 +174,18 @@ const SURFACE = `
         field.x = mix(field.x, max(swell.w, 1.5), rough);
         float density = shore.y;
         float whiteWater = 0.0;
+        float foamShade = 1.0;
         if (speed > 0.05) {
             vec2 heading = flow / speed;
             vec4 streaks = terrainStreaksAt(world, heading);
             slope = terrainTurnBack(streaks.xy * vec2(0.6, 1.0), vec2(heading.x, -heading.y)) * (0.2 * smoothstep(0.8, 3.5, speed) + 0.6 * swell.z);
             // Rapids break in patches that stay where they are, as if over rocks.
-            float rapids = swell.z * (1.0 + 2.5 * (1.0 - swell.z) * terrainRocksAt(world.xz));
-            float froth = smoothstep(0.0, 0.45, 0.9 * streaks.z + 0.7 * streaks.w + 0.85 * rapids - 0.38);
-            whiteWater = min(wind.w, 1.0) * mix(0.93 * froth * smoothstep(0.0, 0.15, rapids), 0.85 * rapids * rapids, smoothstep(0.3, 1.5, pixel));
+            float rapids = swell.z * (1.0 + 3.0 * (1.0 - swell.z) * terrainRocksAt(world.xz));
+            float froth = 0.8 * streaks.z + 0.5 * streaks.w + 0.35 * ripples.w + 0.62 * rapids - 0.27;
+            float cover = mix(smoothstep(-0.12, 0.55, froth), 0.75 * rapids * rapids, smoothstep(0.3, 1.5, pixel));
+            // Thin foam lets the water show, and it thins towards the banks.
+            whiteWater = min(wind.w, 1.0) * cover * (0.35 + 0.6 * cover) * smoothstep(0.0, 0.2, rapids) * smoothstep(-0.2, 0.5, swell.w);
+            foamShade = clamp(0.68 + 0.9 * streaks.y + 0.4 * streaks.z, 0.35, 1.0);
         }
 #else
         float share = 1.0 - smoothstep(0.0, ${ESTUARY_HEIGHT}, field.z - $terrainWater[0].x);
@@ -192,7 +199,7 @@ const SURFACE = `
 
         // What the mips have averaged away counts as roughness, or the glint would sparkle.
         float hidden = clamp(0.11 * terrainPixelLog + 0.65, 0.0, 1.0);
-        float variance = 0.0012 + 2.6 * steepness * steepness * (hidden + 0.03);
+        float variance = 0.0012 - 0.0009 * terrainFreshness + 2.6 * steepness * steepness * (hidden + 0.03);
         slope += steepness * ripples.xy;
         vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
 #ifdef TERRAIN_WATER_UNDERSIDE
@@ -221,6 +228,9 @@ const SURFACE = `
 #endif
         vec3 glint = terrainSkySunColor() * (sunShare * glintShare);
         vec3 whiteness = ${view(VIEW_ROW.light)}.xyz * (0.45 + 0.8 * sunShare);
+#ifdef TERRAIN_WATER_INLAND
+        whiteness *= mix(vec3(0.0, 0.08, 0.1), vec3(1.0), foamShade);
+#endif
 
         // The layer is opaque enough to hold the glint, and adds back the water's colour that it then hides.
         float opacity = max(max(reflectance, 0.06), min(max(glint.x, glint.y), 1.0));
@@ -229,7 +239,7 @@ const SURFACE = `
         opacity = pow(opacity, 0.6);
 #endif
         opacity = mix(opacity, 1.0, body);
-        vec3 below = terrainThroughWater(0.25 * ${view(VIEW_ROW.light)}.xyz, 2.3 * max(abs(field.x), 0.3), 0.0, 0.0);
+        vec3 below = terrainThroughWater((0.25 - 0.13 * terrainFreshness) * ${view(VIEW_ROW.light)}.xyz, 2.3 * max(abs(field.x), 0.3), 0.0, 0.0);
         // Ripples that face the sun let more of its light in.
         float facing = 1.0 - clamp(1.5 * underClouds * dot(slope, terrainSkyToSun().xz), -0.25, 0.25);
         vec3 total = mix(mix(below * facing, sky, reflectance) + glint, whiteness, foam);

@@ -33,11 +33,12 @@ const WET_SURFACE = `
 #else
     float level = $terrainWater[0].x;
 #endif
+    terrainMeasureFreshness(level);
     terrainDepth = level - surfacePosition.y;
-    // Lakes and rivers have no surf, and wet only a narrow band.
-    float wetHeight = abs($terrainWater[2].w) * mix(1.0, 0.3, step($terrainWater[0].x + 0.1, level));
+    // Lakes and rivers have no surf, and wet a narrow band. Their beds are dark with silt.
+    float wetHeight = mix(abs($terrainWater[2].w), 0.3, step($terrainWater[0].x + 0.1, level));
     float wetness = smoothstep(-1.2, -0.4, terrainDepth / wetHeight);
-    surfaceAlbedo *= 1.0 - wetness * (0.17 - 0.1 * clamp(terrainDepth, 0.0, 1.0));
+    surfaceAlbedo *= 1.0 - wetness * (0.17 - 0.1 * clamp(terrainDepth, 0.0, 1.0) + vec3(0.3, 0.24, 0.32) * terrainFreshness);
     surfaceRoughness *= 1.0 - 0.6 * wetness * step(terrainDepth, 0.0);
 #endif`;
 
@@ -49,6 +50,7 @@ const TINT_BY_DEPTH = `
 #if defined(TERRAIN_WATER_SURFACE)
     terrainKeepWayThroughAir(1.0 - isUnder);
 #elif defined(TERRAIN_WATER_ABYSS)
+    terrainMeasureFreshness(mix($terrainWater[0].x, $terrainWater[0].y - 1.0, isUnder));
     surfaceColor = terrainScatteredLight(0.0, isUnder, directionY);
     terrainKeepWayThroughAir((1.0 - isUnder) * terrainShareAbove($terrainWater[0].x));
 #else

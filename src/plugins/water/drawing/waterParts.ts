@@ -6,6 +6,9 @@ import { WINDOW_REACH, WINDOW_SIZE } from "../field/fieldLayout.js";
 import { FAR_FROM_SHORE } from "../field/shoreDistance.js";
 
 export const REFRACTIVE_INDEX = 1.333;
+/** Water is wholly fresh this many metres above the sea. It is then murkier, and its colours are multiplied by the tint. */
+const FRESH_HEIGHT = 5;
+const FRESH_TINT = "vec3(0.8, 0.33, 0.27)";
 
 /**
  * The rows of `terrainWater`:
@@ -21,6 +24,14 @@ export const WATER_OPTICS: ShaderPart = {
     name: "TERRAIN_WATER_OPTICS",
     uniforms: { terrainWater: WATER_ROWS },
     functions: `
+        // From 0 in the sea to 1 in a lake or a river.
+        float terrainFreshness;
+
+        // Water turns fresh by degrees as it rises above the sea, so that a river's mouth has no change of colour.
+        void terrainMeasureFreshness(float level) {
+            terrainFreshness = smoothstep(0.0, ${float(FRESH_HEIGHT)}, level - $terrainWater[0].x);
+        }
+
         vec2 terrainPlaceOnGround(vec2 world) {
             return vec2(dot($terrainWater[3].xyz, vec3(world, 1.0)), dot($terrainWater[4].xyz, vec3(world, 1.0)));
         }
@@ -32,12 +43,14 @@ export const WATER_OPTICS: ShaderPart = {
 
         // The water's own colour. To an eye under water, it is brighter upwards and near the surface.
         vec3 terrainScatteredLight(float shallowness, float isUnder, float directionY) {
-            return mix($terrainWater[2].xyz, $terrainWater[1].xyz, mix(shallowness, $terrainWater[3].w * (1.0 + directionY), isUnder));
+            vec3 tint = mix(vec3(1.0), ${FRESH_TINT}, terrainFreshness);
+            return tint * mix($terrainWater[2].xyz, $terrainWater[1].xyz, mix(shallowness, $terrainWater[3].w * (1.0 + directionY), isUnder));
         }
 
         // The colour of something whose light has come through this many metres of water. Red is lost first.
         vec3 terrainThroughWater(vec3 color, float metres, float isUnder, float directionY) {
-            vec4 left = exp2(vec4(-8.0, -2.2, -1.9, -1.3) * (metres * $terrainWater[1].w));
+            vec4 rates = mix(vec4(-8.0, -2.2, -1.9, -1.3), vec4(-13.0, -7.0, -8.0, -2.0), terrainFreshness);
+            vec4 left = exp2(rates * (metres * $terrainWater[1].w));
             return color * left.xyz + terrainScatteredLight(left.w, isUnder, directionY) * (1.0 - left.z);
         }`,
 };
@@ -49,7 +62,7 @@ export const WATER_OPTICS: ShaderPart = {
  */
 export const FIELD_ROWS = 2;
 
-/** `terrainWaterFieldAt` gives the depth, the distance to the shore and the level. `terrainQuickFieldAt` reads only one window. */
+/** `terrainWaterFieldAt` gives the depth, the distance to the shore and the level. `terrainQuickFieldAt` takes a place on the ground, and reads only one window. */
 export const WATER_FIELD: ShaderPart = {
     name: "TERRAIN_WATER_FIELD",
     needs: [WATER_OPTICS],
@@ -74,8 +87,7 @@ export const WATER_FIELD: ShaderPart = {
             return max(abs(place.x), abs(place.y)) <= 1.0 && $terrainWaterGrid[1].w < $terrainWater[4].w;
         }
 
-        vec3 terrainQuickFieldAt(vec2 world) {
-            vec2 place = terrainPlaceOnGround(world);
+        vec3 terrainQuickFieldAt(vec2 place) {
             vec2 texel = place * $terrainWaterGrid[0].xy + $terrainWaterGrid[0].zw;
             float index = min(max(ceil(terrainWaterReach(texel)), $terrainWaterGrid[1].w), $terrainWater[4].w - 1.0);
             vec3 result = vec3(${float(BOTTOMLESS)}, ${float(FAR_FROM_SHORE)}, $terrainWater[0].x);
@@ -86,7 +98,7 @@ export const WATER_FIELD: ShaderPart = {
         }
 
         float terrainWaterLevelAt(vec2 world) {
-            return max(terrainQuickFieldAt(world).z, $terrainWater[0].x);
+            return max(terrainQuickFieldAt(terrainPlaceOnGround(world)).z, $terrainWater[0].x);
         }
 
         vec3 terrainWaterFieldAt(vec2 world) {

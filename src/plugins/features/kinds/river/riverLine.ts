@@ -1,5 +1,6 @@
 // A river seen from above: its stations, and its width at each. It needs no heights.
-import { ease, hash, HASH_TO_UNIT } from "../../../../core/generation/arithmetic.js";
+import { ease } from "../../../../core/generation/arithmetic.js";
+import { valueNoise, WANDER } from "../../../../core/heightfield/layers/channelLayer.js";
 import type { Lattice } from "../../../../core/heightfield/lattice.js";
 import { lengthOf, type Place } from "../../geometry/points.js";
 import { traceSpline, type TracedLine } from "../../geometry/spline.js";
@@ -8,8 +9,8 @@ import type { RiverSpec } from "./river.js";
 /** The least width, in diagonals of a cell. In a narrower channel the ground's triangles would rise through the water. */
 export const LEAST_WIDTH = 1.5;
 /** The width varies by this share, over about this many widths. */
-const VARIATION = 0.14;
-const VARIATION_LENGTH = 2.5;
+const VARIATION = 0.12;
+const VARIATION_LENGTH = 4;
 /** A spring starts at this share of the river's size, and reaches all of it within this many widths, or this share of its length. */
 const SPRING_SIZE = 0.35;
 const SPRING_WIDTHS = 6;
@@ -31,7 +32,9 @@ export function traceRiver(spec: RiverSpec, diagonal: number): TracedLine {
 export function sizesAlong({ lengths }: TracedLine, { width }: RiverSpec, hasSpring: boolean): Float64Array {
     const sizes = new Float64Array(lengths.length + 1).fill(1);
     if (!hasSpring) return sizes;
-    const growth = Math.min(SPRING_WIDTHS * width, SPRING_SHARE * lengths.reduce((sum, length) => sum + length, 0));
+    const total = lengths.reduce((sum, length) => sum + length, 0);
+    // A whole number of widths seldom changes when a far point is moved.
+    const growth = width * Math.min(SPRING_WIDTHS, Math.floor((SPRING_SHARE * total) / width));
     let distance = 0;
     for (let at = 0; distance < growth; at++) {
         sizes[at] = SPRING_SIZE + (1 - SPRING_SIZE) * ease(distance / growth);
@@ -43,15 +46,7 @@ export function sizesAlong({ lengths }: TracedLine, { width }: RiverSpec, hasSpr
 /** The variation depends on the place, and not on the distance from the source, so that moving one point changes no far stretch. */
 export function halfWidthAt({ x, z }: Place, { width }: RiverSpec, size: number, diagonal: number): number {
     const noise = valueNoise(x / (VARIATION_LENGTH * width), z / (VARIATION_LENGTH * width));
-    return Math.max(width * size * (1 + 2 * VARIATION * noise), LEAST_WIDTH * diagonal) / 2;
-}
-
-/** From -0.5 to 0.5. */
-function valueNoise(x: number, z: number): number {
-    const column = Math.floor(x);
-    const row = Math.floor(z);
-    const across = ease(x - column);
-    const alongRow = (index: number): number => hash(column, index, 0) * (1 - across) + hash(column + 1, index, 0) * across;
-    const along = ease(z - row);
-    return (alongRow(row) * (1 - along) + alongRow(row + 1) * along) * HASH_TO_UNIT;
+    // The banks wander in from this width, so it is wider than the mean.
+    const widest = (width * size * (1 + VARIATION * (2 * noise - 1))) / (1 - WANDER / 2);
+    return Math.max(widest, LEAST_WIDTH * diagonal) / 2;
 }

@@ -48,7 +48,7 @@ export async function surveyAsync(spec: RiverSpec, line: TracedLine, { ground, n
     const rivers = neighbours.filter((other) => other.spec.kind === "river") as SolvedRiver[];
     const boxes = [];
     for (let at = 0; at < line.stations.length; at += STATIONS_PER_BOX)
-        boxes.push(boxAround(line.stations.slice(at, at + STATIONS_PER_BOX), 0.6 * spec.width + spacing + 3 * diagonal));
+        boxes.push(boxAround(line.stations.slice(at, at + STATIONS_PER_BOX), 0.7 * spec.width + spacing + 3 * diagonal));
     await ground.loadAsync(boxes);
 
     const sectionAt = (at: number, size: number): Section => {
