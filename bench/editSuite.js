@@ -1,15 +1,15 @@
 const STOCK = "stock ground";
 
 /** Adds the main thread's CPU time, in milliseconds, between each pair of the case's marks. */
-export async function withCpuTime(page, call) {
+export async function withCpuTime(page, call, spans = ["idle", "drag"]) {
     const browser = page.context().browser();
     await browser.startTracing(page, { categories: ["blink.user_timing"] });
     const result = await call();
     const { traceEvents } = JSON.parse(await browser.stopTracing());
     const clockAt = (mark) => traceEvents.find(({ name }) => name === mark).tts / 1000;
-    const [idle, drag] = ["idle", "drag"].map((span) => clockAt(`${span} to`) - clockAt(`${span} from`));
-    if (!(idle > 0)) throw new Error("The trace has no clock for the main thread.");
-    return { ...result, idle, drag };
+    const times = Object.fromEntries(spans.map((span) => [span, clockAt(`${span} to`) - clockAt(`${span} from`)]));
+    if (!(times.idle > 0)) throw new Error("The trace has no clock for the main thread.");
+    return { ...result, ...times };
 }
 
 export async function editSuite(driver, table) {

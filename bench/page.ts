@@ -1,5 +1,6 @@
 import * as budgetCases from "./budgetCases.js";
 import * as editCases from "./editCases.js";
+import * as featureCases from "./featureCases.js";
 import * as frameCases from "./frameCases.js";
 import * as loadingCases from "./loadingCases.js";
 import * as lodCases from "./lodCases.js";
@@ -27,6 +28,7 @@ Object.assign(globalThis, {
         ...scaleCases,
         ...frameCases,
         ...editCases,
+        ...featureCases,
         ...mipCases,
         ...natureCases,
         ...offsetCases,

@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { bakeSuite } from "./bakeSuite.js";
 import { openDriver } from "./driver.js";
 import { editSuite } from "./editSuite.js";
+import { featureSuite } from "./featureSuite.js";
 import { frameSuite } from "./frameSuite.js";
 import { loadingSuite } from "./loadingSuite.js";
 import { lodSuite, seedsSuite, switchesSuite } from "./lodSuite.js";
@@ -41,6 +42,7 @@ const SUITES = {
     voxel: voxelSuite,
     water: waterSuite,
     edit: editSuite,
+    features: featureSuite,
     survey: surveySuite,
 };
 const USAGE = `npm run bench -- [${Object.keys(SUITES).join("] [")}] [--gpu] [--height 1080] [--data FOLDER]
