@@ -13,9 +13,10 @@ const WARMTH = 0.12;
 const CREST_SHADE = 0.4;
 const CREST_WARMTH = 0.12;
 const BEND = 0.2;
-/** How much lighter and warmer the dust of a road or a site makes it, and its verge. */
-const DUST_SHADE = 0.16;
-const DUST_WARMTH = 0.06;
+/** How much lighter the dust of a road or a site makes it, and its verge. */
+const DUST_SHADE = 0.2;
+/** They keep this much of the mottling that plants have. */
+const WORN_MOTTLING = 0.45;
 /** Both are faint, so their noise may be interpolated roughly. */
 const TOLERANCE = 0.12;
 const LOOK_SIZE = 6;
@@ -117,9 +118,9 @@ export class Appearance {
             let blueGain = takesTint ? blueTint[place] : 1;
             if (isVaried) {
                 if (followsSlope) grain += steepGrain * saturate((slopes[place] - 30) * (1 / 15));
-                // A road has no crags or mottling, and does not show the bends of its banks.
+                // A road has no crags, and does not show the bends of its banks.
                 const wear = wears ? wears[place] : 0;
-                grain *= share * (1 - wear);
+                grain = share * (grain * (1 - wear) - WORN_MOTTLING * variation * wear);
                 variation *= share;
                 // Hollows are damp and dark, and crests are bleached.
                 const bend = curvatures[place] * block.bendReach * (1 - wear);
@@ -128,7 +129,7 @@ export class Appearance {
                 const shade = 1 + variation * (SHADE * shades[place] + CREST_SHADE * crest + DUST_SHADE * wear);
                 const warmth =
                     (variation - 0.6 * Math.max(grain, 0)) *
-                    (WARMTH * warmths[place] + CREST_WARMTH * crest + DUST_WARMTH * wear);
+                    (WARMTH * warmths[place] + CREST_WARMTH * crest);
                 redGain *= shade * (1 + warmth);
                 greenGain *= shade * (1 + 0.35 * warmth);
                 blueGain *= shade * (1 - 0.35 * warmth);
