@@ -57,8 +57,11 @@ export function rangeOf({ columns, rows }: SampleWindow): SampleRange {
 }
 
 export function windowOf({ left, right, near, far }: SampleRange): SampleWindow {
-    const along = (first: number, last: number): Float64Array =>
-        new Float64Array(last - first + 1).map((_, step) => first + step);
+    const along = (first: number, last: number): Float64Array => {
+        const samples = new Float64Array(last - first + 1);
+        for (let step = 0; step < samples.length; step++) samples[step] = first + step;
+        return samples;
+    };
     return { stride: 1, columns: along(left, right), rows: along(near, far) };
 }
 

@@ -12,6 +12,11 @@ import { pressAt } from "./stampLayer.js";
 const BLOCK_METRES = 8;
 const MAX_BLOCK_SIDE = 8;
 
+// A typed array is slow to make, and many windows are small, so all blocks share these.
+const blockIndices = new Int32Array(MAX_BLOCK_SIDE * MAX_BLOCK_SIDE);
+const blockXs = new Float64Array(blockIndices.length);
+const blockZs = new Float64Array(blockIndices.length);
+
 /** Lays layers over a window's heights, in place and in order. Sets `levelled` to 1 for each sample that a bed has moved. */
 export function applyLayers(
     heights: Float32Array,
@@ -125,9 +130,17 @@ function countBelow(values: Float64Array, limit: number): number {
 }
 
 function emptyBlock(heights: Float32Array, levelled: Uint8Array | undefined): Block {
-    const most = MAX_BLOCK_SIDE * MAX_BLOCK_SIDE;
-    const places = { indices: new Int32Array(most), xs: new Float64Array(most), zs: new Float64Array(most) };
-    return { ...places, count: 0, centreX: 0.5, centreZ: 0.5, radius: 0.5, heights, levelled };
+    return {
+        indices: blockIndices,
+        xs: blockXs,
+        zs: blockZs,
+        count: 0,
+        centreX: 0.5,
+        centreZ: 0.5,
+        radius: 0.5,
+        heights,
+        levelled,
+    };
 }
 
 function fillBlock(block: Block, xs: Float64Array, zs: Float64Array, left: number, near: number, side: number): void {

@@ -21,7 +21,10 @@ const BOW = 13;
 const BOW_CHANGE = 14;
 /** The index of the segment's piece. */
 const PIECE = 15;
-export const SEGMENT_SIZE = 16;
+/** Bounds on the heights of its surface. */
+const LOWEST = 16;
+const HIGHEST = 17;
+export const SEGMENT_SIZE = 18;
 
 /** A place beyond an abutment counts as this many metres farther from the bed, for each metre that it lies beyond. */
 const ABUTMENT_STRETCH = 4;
@@ -81,6 +84,14 @@ export class SegmentTable {
 
     public reachOf(segment: number): number {
         return this._numbers[segment + REACH];
+    }
+
+    public lowestOf(segment: number): number {
+        return this._numbers[segment + LOWEST];
+    }
+
+    public highestOf(segment: number): number {
+        return this._numbers[segment + HIGHEST];
     }
 
     public halfWidthOf(segment: number): number {
@@ -156,8 +167,10 @@ export class SegmentTable {
         const carried = numbers[segment + CARRIED];
         const grade = Math.min(Math.abs(numbers[segment + GRADE]), STEEPEST_CARRIED);
         const spread = carried * (grade + greatest(STATION_FIELD.tilt) + carried * greatest(STATION_FIELD.bow));
-        box.minY = Math.min(box.minY, first(STATION_FIELD.y) - spread, second(STATION_FIELD.y) - spread);
-        box.maxY = Math.max(box.maxY, first(STATION_FIELD.y) + spread, second(STATION_FIELD.y) + spread);
+        numbers[segment + LOWEST] = Math.min(first(STATION_FIELD.y), second(STATION_FIELD.y)) - spread;
+        numbers[segment + HIGHEST] = Math.max(first(STATION_FIELD.y), second(STATION_FIELD.y)) + spread;
+        box.minY = Math.min(box.minY, numbers[segment + LOWEST]);
+        box.maxY = Math.max(box.maxY, numbers[segment + HIGHEST]);
     }
 }
 

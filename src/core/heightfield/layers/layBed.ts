@@ -37,9 +37,6 @@ export class BedLayerer {
     /** The range of the block's heights. */
     private _lowest = Infinity;
     private _highest = -Infinity;
-    /** The range of the listed segments' heights. */
-    private _lowestBed = Infinity;
-    private _highestBed = -Infinity;
     /** At the latest sample: the distance beyond the nearest kept bed's edge, and how far the ground may move there. */
     private _beyondKept = Infinity;
     private _allowance = Infinity;
@@ -89,14 +86,10 @@ export class BedLayerer {
         }
         isAnyActive = false;
         near.clear();
-        this._lowestBed = Infinity;
-        this._highestBed = -Infinity;
         for (let at = start; at < end; at++) {
             const piece = pieces[at];
             const pieceBeyond = leastBeyond(block, piece);
             if (pieceBeyond >= farthest + BED_BLEND && !this._canChange(piece, pieceBeyond)) continue;
-            this._lowestBed = Math.min(this._lowestBed, piece.box.minY);
-            this._highestBed = Math.max(this._highestBed, piece.box.maxY);
             const slack = radius + piece.widest - piece.narrowest;
             for (let segment = piece.start; segment < piece.end; segment += SEGMENT_SIZE) {
                 const least = table.beyondEdge(segment, centreX, centreZ) - slack;
@@ -163,15 +156,16 @@ export class BedLayerer {
 
     private _bankAt(x: number, z: number, below: number, { cut, fill, margin, rounding }: BedStyle): number {
         const table = this._table;
-        const { segments, beyonds, count } = this._near;
-        const gentlest = Math.min(cut, fill);
-        const greatestOffset = Math.max(below - this._lowestBed, this._highestBed - below);
+        const { segments, beyonds, count, nearest } = this._near;
         let lowered = 0;
         let raised = 0;
-        for (let at = 0; at < count; at++) {
+        // The nearest segment goes first. It moves the ground nearly the most, which rules out most of the others.
+        for (let turn = 0; turn < count; turn++) {
+            const at = turn === 0 ? nearest : turn === nearest ? 0 : turn;
             const beyond = beyonds[at] - margin;
             const run = runOfBank(beyond, rounding);
-            if (!(rounded(gentlest * run, rounding) < greatestOffset)) continue;
+            const canLower = canExceed(below - table.lowestOf(segments[at]) - cut * run, lowered, rounding);
+            if (!canLower && !canExceed(table.highestOf(segments[at]) - below - fill * run, raised, rounding)) continue;
             const above = below - table.heightAt(segments[at], x, z);
             const depth = depthOfBank(Math.abs(above), (above > 0 ? cut : fill) * run, rounding);
             if (depth <= (above > 0 ? lowered : raised)) continue;
@@ -236,6 +230,12 @@ function depthOfBank(offset: number, rise: number, rounding: number): number {
     const depth = offset - rise;
     if (!(depth > -radius)) return 0;
     return depth >= radius ? depth : ((depth + radius) * (depth + radius)) / (4 * radius);
+}
+
+/** Whether a bank that lies at most `gap` into the ground can move it farther than `depth`. Only a crease adds to the gap. */
+function canExceed(gap: number, depth: number, rounding: number): boolean {
+    // The nanometre allows for the errors of arithmetic.
+    return gap + 1e-9 > (depth >= rounding ? depth : depth - rounding);
 }
 
 function strengthOfBank(beyond: number, reach: number): number {
