@@ -7,10 +7,12 @@ import { median, pause, Stage, type StageOptions } from "./stage.js";
 
 export interface FeatureCaseOptions extends StageOptions {
     ground: GroundName;
+    /** Also drags the road among 1,000 other features. */
+    isCrowded?: boolean;
 }
 
 const FRAME_MS = 1000 / 60;
-const WARM_FRAMES = 60;
+const WARM_FRAMES = 90;
 const DRAG_FRAMES = 90;
 const SINGLE_MOVES = 5;
 const BAKED_MOVES = 3;
@@ -95,19 +97,17 @@ export async function dragRoad(options: FeatureCaseOptions): Promise<Record<stri
     for (let move = 0; move < SINGLE_MOVES; move++) singles.push(await player.playAsync(moveAsync(5 + 10 * (move % 2))));
     await restAsync("idle");
     const alone = await dragAsync(DRAG_FRAMES, "drag");
-    const adding = Promise.all(featuresElsewhere().map((feature) => terrain.addFeatureAsync(feature)));
-    const others = await player.playAsync(adding);
-    await restAsync("crowdedIdle");
-    const crowded = await dragAsync(DRAG_FRAMES, "crowdedDrag");
-    await player.playAsync(Promise.all(others.map((feature) => feature.removeAsync())));
-    return {
+    const results = {
         frames: DRAG_FRAMES,
         single: median(singles),
         wait: median(alone),
         slowWait: alone.toSorted((a, b) => a - b)[Math.floor(0.95 * DRAG_FRAMES)],
-        crowdedWait: median(crowded),
         baked: await moveBakedRoadAsync(terrain, road, player),
     };
+    if (!options.isCrowded) return results;
+    await player.playAsync(Promise.all(featuresElsewhere().map((feature) => terrain.addFeatureAsync(feature))));
+    await restAsync("crowdedIdle");
+    return { ...results, crowdedWait: median(await dragAsync(DRAG_FRAMES, "crowdedDrag")) };
 }
 
 async function lookAtRoadAsync(stage: Stage, terrain: TerrainSystem, road: TerrainFeature): Promise<void> {
@@ -132,7 +132,7 @@ async function moveBakedRoadAsync(terrain: TerrainSystem, road: TerrainFeature, 
         const count = Math.ceil(road.length! / (ROAD_WIDTH / 2));
         lines.push(Array.from({ length: count + 1 }, (_, index) => road.getPointAt(index / count)));
     }
-    await road.removeAsync();
+    await road.updateAsync({ isEnabled: false });
     const bakeAsync = (line: { x: number; y: number; z: number }[]): Promise<unknown> => {
         terrain.beginStroke();
         const levelling = terrain.flattenPathAsync({ points: line.filter((_, index) => index % 2 === 0), width: ROAD_WIDTH });
@@ -146,6 +146,7 @@ async function moveBakedRoadAsync(terrain: TerrainSystem, road: TerrainFeature, 
         const line = lines[move % 2];
         waits.push(await player.playAsync(player.timeAsync(() => Promise.all([terrain.undoAsync(), bakeAsync(line)]))));
     }
+    await player.playAsync(Promise.all([terrain.undoAsync(), road.updateAsync({ isEnabled: true })]));
     return median(waits);
 }
 

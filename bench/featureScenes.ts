@@ -10,20 +10,25 @@ import {
 import { loadMapAsync } from "./maps.js";
 import { PIXEL_ERROR, type Stage } from "./stage.js";
 
-export type GroundName = "heightmap" | "generated";
+export type GroundName = "hills" | "mountains" | "island";
 
 export const ROAD_WIDTH = 8;
 export const ROAD_Z = -500;
 /** A road has this many points. With its bends, it is a little over 2 km long. */
 const ROAD_POINTS = 21;
 
-/** Both are 10 km²: the usual ridged map, and the default island. */
+/**
+ * Each is 10 km². The mountains are the usual ridged map, through which the road cuts 140 m deep, so that moving one point changes
+ * its whole profile. The hills are that map at an eighth of its height, and the island is the default generated world.
+ */
 export async function createGroundAsync(name: GroundName, { scene }: Stage): Promise<TerrainSystem> {
-    const map = name === "heightmap" ? await loadMapAsync("ridged") : undefined;
-    const source = map
-        ? new HeightmapSource({ heights: map.heights, columns: map.samples, rows: map.samples }, { width: map.width })
-        : new ProceduralSource();
+    const source = name === "island" ? new ProceduralSource() : await ridgedSourceAsync(name === "hills" ? 1 / 8 : 1);
     return TerrainSystem.CreateAsync("terrain", { source, pixelError: PIXEL_ERROR, soilTextureSize: 64 }, scene);
+}
+
+async function ridgedSourceAsync(scale: number): Promise<HeightmapSource> {
+    const { heights, samples, width } = await loadMapAsync("ridged");
+    return new HeightmapSource({ heights: heights.map((height) => scale * height), columns: samples, rows: samples }, { width });
 }
 
 /** A winding road along x. Its middle point is at x = 0, and is moved sideways by `shift` metres. */

@@ -1,6 +1,7 @@
 // Runs the calls that change the list. Calls that wait next to each other in the queue of edits, as those of a drag do, are all
 // made at the first one's turn, and only the list that they leave is solved. Each still gets its own step of undo at its own turn.
 import type { History } from "../../../core/edit/history.js";
+import { pauseAsync } from "../../../core/yieldAsync.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
 import type { FeatureCall } from "../featureCall.js";
 import { loadStampSourceAsync } from "../kinds/stamp/kind.js";
@@ -13,6 +14,9 @@ import { decodingContextOf } from "./savedImages.js";
 /** About what the history holds for one entry, and for each of its points. */
 const ENTRY_BYTES = 600;
 const POINT_BYTES = 150;
+/** A drag waits at most this many milliseconds for its last step to be drawn, and looks this often. */
+const LONGEST_PAUSE_MS = 200;
+const POLL_MS = 4;
 
 export interface CallHost {
     /** Brings the ground up to date with these features' entries. If it rejects, the ground is as before. */
@@ -25,6 +29,8 @@ export class CallRunner {
     public readonly ids: IdCounts = {};
     /** What came of each call that has been made ahead of its turn. */
     private readonly _outcomes = new Map<FeatureCall, ListChange | { error: unknown }>();
+    /** Another update was already waiting when the last calls ended. */
+    private _isDragging = false;
 
     public constructor(
         private readonly _context: TerrainContext,
@@ -34,12 +40,8 @@ export class CallRunner {
 
     /** Call it at the call's turn in the queue of edits. */
     public async runAsync(call: FeatureCall): Promise<FeatureHandle | undefined> {
-        const { labels, history } = this._context.edits;
-        if (!this._outcomes.has(call)) {
-            const end = labels.findIndex((label) => !(label as FeatureCall | undefined)?.does);
-            const calls = labels.slice(0, end < 0 ? undefined : end) as FeatureCall[];
-            await this._makeCallsAsync(await this._withImagesAsync(calls));
-        }
+        if (!this._outcomes.has(call)) await this._makeWaitingCallsAsync();
+        const { history } = this._context.edits;
         const outcome = this._outcomes.get(call)!;
         this._outcomes.delete(call);
         if ("error" in outcome) throw outcome.error;
@@ -47,6 +49,22 @@ export class CallRunner {
         history.remember(this, () => ({ bytes: ENTRY_BYTES, swap() {} }));
         for (const [feature, entry] of outcome.before) this._remember(feature, entry, history);
         return outcome.feature;
+    }
+
+    private async _makeWaitingCallsAsync(): Promise<void> {
+        const labels = this._context.edits.labels as (FeatureCall | undefined)[];
+        if (this._isDragging) await this._whenRedrawnAsync();
+        const end = labels.findIndex((label) => !label?.does);
+        const calls = labels.slice(0, end < 0 ? undefined : end) as FeatureCall[];
+        await this._makeCallsAsync(await this._withImagesAsync(calls));
+        this._isDragging = labels[calls.length]?.does === "update";
+    }
+
+    /** Ground that changes again before its chunks have been rebuilt is never seen, and composing it would only delay them. */
+    private async _whenRedrawnAsync(): Promise<void> {
+        const { renderer, lifetime } = this._context;
+        const deadline = performance.now() + LONGEST_PAUSE_MS;
+        while (renderer.tree.residency.isSwapping && performance.now() < deadline) await pauseAsync(POLL_MS, lifetime);
     }
 
     /** Gives each call that names a stamp's heightmap a decoded one in its place. Returns the calls that have not failed at that. */
