@@ -4,6 +4,7 @@ import { PointerEventTypes } from "@babylonjs/core/Events/pointerEvents.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
+import { Observable } from "@babylonjs/core/Misc/observable.js";
 import { Tools } from "@babylonjs/core/Misc/tools.js";
 import { NodeIO } from "@gltf-transform/core";
 import { afterEach, expect, jest, test } from "@jest/globals";
@@ -284,8 +285,10 @@ test("a terrain that is selected while it loads gets its rows when it has loaded
     const terrain = (await open()).clone("loading");
     const sections = [];
     const add = () => ({ dispose() {} });
-    const pane = { addSection: add, addSidePane: add, addSectionContent: (section) => (sections.push(section), add()) };
-    const service = (defineService(() => plainKit) as any).factory({ currentScene: host.scene }, {}, pane, pane, pane);
+    const addSectionContent = (section) => (sections.push(section), add());
+    const pane = { addSection: add, addSidePane: add, addToolbarItem: add, addSectionContent };
+    const services = [{ onSelectedEntityChanged: new Observable() }, pane, pane, pane, { addNodeProvider: add, addItemCommand: add }];
+    const service = (defineService(() => plainKit) as any).factory({ currentScene: host.scene }, ...services);
     const shown = sections.filter(({ predicate }) => predicate?.(terrain));
     const filled = () =>
         shown.filter(({ content }) => content[0].component({ context: terrain }).children.length > 0).map(({ key }) => key);

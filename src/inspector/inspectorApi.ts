@@ -28,12 +28,14 @@ export interface InspectorToken {
     readonly isDisposed: boolean;
 }
 
-type Control = `${"SyncedSlider" | "NumberInput" | "Switch" | "StringDropdown" | "Text" | "Color3"}PropertyLine` | "ButtonLine";
-type Identity = `${"SceneContext" | "SelectionService" | "PropertiesService" | "StatsService" | "ShellService"}Identity`;
+type Control = `${"SyncedSlider" | "NumberInput" | "Switch" | "StringDropdown" | "Text" | "TextInput" | "Color3"}PropertyLine` | "ButtonLine" | "FileUploadLine";
+type Identity = `${"SceneContext" | "SelectionService" | "PropertiesService" | "StatsService" | "ShellService" | "ExplorerService"}Identity`;
 
 export interface InspectorModule extends Record<Control, Component>, Record<Identity, symbol> {
     ShowInspector(scene: Scene, options?: TerrainInspectorOptions): InspectorToken;
     useObservableState<Value>(read: () => Value, ...observables: unknown[]): Value;
+    /** With `primary: false`, it listens only in the window that shows the component. */
+    useEventListener(source: "document", type: "keydown", listener: (event: KeyboardEvent) => void, options: object): void;
     usePollingObservable(milliseconds: number): Observable<void>;
 }
 
@@ -62,4 +64,44 @@ export interface StatsService extends Sections {
 
 export interface ShellService {
     addSidePane(pane: object): IDisposable;
+    addToolbarItem(item: object): IDisposable;
+}
+
+export interface SelectionService {
+    selectedEntity: unknown;
+    readonly onSelectedEntityChanged: Observable<void>;
+}
+
+/** A line of the Scene Explorer. A group cannot be selected, and is left out while it has no children. */
+export interface ExplorerNode {
+    id: string;
+    kind: "group" | "item";
+    entity?: object;
+    icon?: Component;
+    getDisplayInfo(): { name: string; validationError?: string };
+    getChildren?(): ExplorerNode[];
+    /** The target is null for a drop on the group itself. */
+    dragDropConfig?: {
+        canDrag(entity: object): boolean;
+        canDrop(entity: object, target: object | null): boolean;
+        onDrop(entity: object, target: object | null): void;
+    };
+}
+
+/** A button beside a line of the Scene Explorer, or an entry in its context menu. */
+export type ExplorerCommand = {
+    displayName: string;
+    icon: Component;
+    mode?: "contextMenu";
+    hotKey?: { keyCode: string; control?: boolean };
+    onChange?: Observable<void>;
+} & ({ type: "action"; execute(): void } | { type: "toggle"; isEnabled: boolean });
+
+export interface ExplorerService {
+    addNodeProvider(provider: {
+        predicate(parent: unknown): boolean;
+        getNodes(parent: never): ExplorerNode[];
+        onChanged: Observable<void>;
+    }): IDisposable;
+    addItemCommand(provider: { predicate(entity: unknown): boolean; getCommand(entity: never): ExplorerCommand }): IDisposable;
 }

@@ -5,12 +5,29 @@ import type { InspectorRow } from "../terrain/inspectorRows.js";
 import type { Component, InspectorApi } from "./inspectorApi.js";
 
 const POLL_MS = 250;
+const TEXT_STYLES = {
+    heading: { fontWeight: 600, margin: "12px 0 4px" },
+    note: { opacity: 0.8, fontSize: 12, margin: "4px 0" },
+    warning: { fontSize: 12, margin: "6px 0", padding: "2px 8px", borderLeft: "3px solid #eaa300" },
+};
+
+/** Each row's label, numbered where several rows share one. */
+function keysOf(rows: InspectorRow[]): string[] {
+    const counts = new Map<string, number>();
+    return rows.map(({ label }) => {
+        counts.set(label, (counts.get(label) ?? 0) + 1);
+        return `${counts.get(label)} ${label}`;
+    });
+}
 
 /** Draws rows with the Inspector's controls. */
 export class RowPainter {
     private readonly _onChanged = new Observable<void>();
     /** The error from the last change, if it failed, and the row under which to show it. */
     private _fault: { context: object; label: string; message: string } | undefined;
+
+    /** While the pointer is down in a pane, this holds the `finish` of the row that it has changed. */
+    private _press: { finish?: () => unknown } | undefined;
 
     public constructor(private readonly _api: InspectorApi) {}
 
@@ -31,12 +48,33 @@ export class RowPainter {
             const context = fixed ?? props.context;
             if (!readers.has(context)) readers.set(context, () => JSON.stringify(shownFor(context)));
             inspector.useObservableState(readers.get(context)!, inspector.usePollingObservable(POLL_MS), this._onChanged);
-            return createElement(
-                "div",
-                null,
-                ...shownFor(context).map((row, index) => this._draw(context, row, `${index} ${row.label}`)),
-            );
+            const rows = shownFor(context);
+            const keys = keysOf(rows);
+            // React matches the children by their keys, so a control survives a warning that appears above it.
+            const controls = rows.map((row, index) => this._draw(context, row, keys[index]));
+            return createElement("div", { onPointerDownCapture: (event: PointerEvent) => this._onPress(event) }, ...controls);
         };
+    }
+
+    private _onPress({ target }: PointerEvent): void {
+        const press: { finish?: () => unknown } = {};
+        const listening = new AbortController();
+        const onRelease = (): void => {
+            listening.abort();
+            this._press = undefined;
+            press.finish?.();
+        };
+        this._press = press;
+        for (const type of ["pointerup", "pointercancel", "dragend"])
+            (target as Element).ownerDocument.addEventListener(type, onRelease, { capture: true, signal: listening.signal });
+    }
+
+    /** A row's `finish` waits until the pointer is released. */
+    private async _changeRowAsync(row: InspectorRow, value: unknown): Promise<void> {
+        const { change, finish } = row as { change?(value: unknown): unknown; finish?(): unknown };
+        const changing = change?.call(row, value);
+        if (finish && this._press) this._press.finish = () => finish.call(row);
+        await Promise.all([changing, this._press ? undefined : finish?.call(row)]);
     }
 
     private async _changeAsync(context: object, label: string, change: () => unknown): Promise<void> {
@@ -54,7 +92,7 @@ export class RowPainter {
         const { inspector, createElement } = this._api;
         const { label } = row;
         const onChange = (value?: unknown): void =>
-            void this._changeAsync(context, label, () => (row as { change?(value: unknown): unknown }).change?.(value));
+            void this._changeAsync(context, label, () => this._changeRowAsync(row, value));
         const line = { key, label, uniqueId: `terrain ${key}`, value: (row as { value?: unknown }).value, onChange };
         switch (row.kind) {
             case "slider": {
@@ -68,7 +106,11 @@ export class RowPainter {
                 });
             }
             case "number":
-                return createElement(inspector.NumberInputPropertyLine, { ...line, step: 1 });
+                return createElement(inspector.NumberInputPropertyLine, { ...line, step: row.step ?? 1 });
+            case "input":
+                return createElement(inspector.TextInputPropertyLine, { ...line, validateOnlyOnBlur: true });
+            case "file":
+                return createElement(inspector.FileUploadLine, { key, label, onClick: (files: FileList) => onChange([...files]) });
             case "switch":
                 return createElement(inspector.SwitchPropertyLine, line);
             case "choice":
@@ -95,13 +137,8 @@ export class RowPainter {
                 const style = { display: "flex", alignItems: "center", gap: 10, minHeight: 48, marginTop: 8 };
                 return createElement("div", { key, style }, picture, createElement("b", null, label));
             }
-            default: {
-                const style =
-                    row.kind === "heading"
-                        ? { fontWeight: 600, margin: "12px 0 4px" }
-                        : { opacity: 0.8, fontSize: 12, margin: "4px 0" };
-                return createElement("div", { key, style }, label);
-            }
+            default:
+                return createElement("div", { key, style: TEXT_STYLES[row.kind] }, label);
         }
     }
 }

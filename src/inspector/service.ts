@@ -1,12 +1,21 @@
+import { Logger } from "@babylonjs/core/Misc/logger.js";
 import type { IDisposable, Scene } from "@babylonjs/core/scene.js";
 import { TerrainSystem } from "../terrain/terrainSystem.js";
-import type { InspectorApi, PropertiesService, ServiceDefinition, ShellService, StatsService } from "./inspectorApi.js";
+import type { ExplorerService, InspectorApi, PropertiesService, SelectionService, ServiceDefinition, ShellService, StatsService } from "./inspectorApi.js";
 import { button, type InspectorRow } from "../terrain/inspectorRows.js";
 import type { TerrainContext } from "../terrain/plugin.js";
+import { ExplorerList } from "./features/explorerList.js";
+import { itemRows } from "./features/featureRows.js";
+import { FeatureTools } from "./features/featureTools.js";
+import { ItemList, ListItem } from "./features/items.js";
+import { layingRows } from "./features/layingRows.js";
+import { createIcons } from "./icons.js";
+import { OpenTerrains } from "./openTerrains.js";
 import * as pluginPanels from "./panels.js";
 import { RowPainter } from "./rows.js";
 import { basePanel, statRows } from "./sections.js";
-import { InspectorPlugin, PartNode } from "./terrainEntry.js";
+import { listenForShortcuts, type Shortcut } from "./shortcuts.js";
+import { PartNode } from "./terrainEntry.js";
 
 const FOLLOW_MS = 250;
 const MOUNTAINS = "M1 16 7 4l4 7 2-3 6 8z";
@@ -17,42 +26,61 @@ const GROUPS = PANELS.flatMap(({ groups = [] }) => groups);
 
 interface Services {
     scene: Scene;
-    selection: { selectedEntity: unknown };
+    selection: SelectionService;
     properties: PropertiesService;
     stats: StatsService;
     shell: ShellService;
+    explorer: ExplorerService;
 }
 
-function start(api: InspectorApi, { scene, selection, properties, stats, shell }: Services): IDisposable {
+function start(api: InspectorApi, { scene, selection, properties, stats, shell, explorer }: Services): IDisposable {
     const lifetime = new AbortController();
     const { signal } = lifetime;
     const painter = new RowPainter(api);
-    const terrains = new Set<TerrainSystem>();
-    const follow = (): void => {
-        const loaded = scene.transformNodes.filter((node) => node instanceof TerrainSystem && node.isLoaded) as TerrainSystem[];
-        for (const terrain of terrains) if (!loaded.includes(terrain)) terrain.removePlugin(InspectorPlugin);
-        terrains.clear();
-        for (const terrain of loaded) {
-            terrains.add(terrain);
-            terrain.use(InspectorPlugin).showGroups(GROUPS);
-        }
-    };
-    const timer = setInterval(follow, FOLLOW_MS);
-    follow();
-    const contextOf = (terrain: TerrainSystem | undefined): TerrainContext | undefined =>
-        terrain?.findPlugin(InspectorPlugin)?.context;
-    const liveTerrains = (): TerrainSystem[] => [...terrains].filter((terrain) => !terrain.isDisposed());
-    const current = (): TerrainContext | undefined => {
-        const entity = selection.selectedEntity;
-        const selected = entity instanceof PartNode ? entity.terrain : entity;
-        return contextOf(liveTerrains().find((terrain) => terrain === selected) ?? liveTerrains()[0]);
-    };
+    const terrains = new OpenTerrains(scene, GROUPS);
+    const current = (): TerrainContext | undefined => terrains.current;
     const pluginTools = PANELS.flatMap((panel) => panel.createTool?.(scene, current) ?? []);
+    const items = new ItemList();
+    const featureList = new ExplorerList(explorer, createIcons(api.createElement), items, terrains);
+    const featureTools = new FeatureTools({
+        scene,
+        items,
+        terrains,
+        select(item) {
+            // The Explorer can only scroll to an entry that it already has.
+            featureList.refresh();
+            selection.selectedEntity = item;
+        },
+        isBrushOn: () => pluginTools.some((tool) => tool.isOn?.()),
+        turnBrushOff: () => pluginTools.forEach((tool) => tool.turnOff?.()),
+    });
+    const followSelection = (): void => {
+        const entity = selection.selectedEntity;
+        const terrain = entity instanceof PartNode || entity instanceof ListItem ? entity.terrain : entity;
+        if (terrain instanceof TerrainSystem) terrains.choose(terrain);
+        featureTools.followSelection(entity);
+    };
+    const selectionObserver = selection.onSelectedEntityChanged.add(followSelection);
+    followSelection();
+    const timer = setInterval(() => {
+        terrains.follow();
+        featureList.refresh();
+    }, FOLLOW_MS);
+
+    const onShortcut = (shortcut: Shortcut, isRepeat: boolean): boolean => {
+        if (featureTools.onShortcut(shortcut, isRepeat)) return true;
+        const terrain = current()?.node;
+        if (!terrain || (shortcut !== "undo" && shortcut !== "redo")) return false;
+        const step = shortcut === "undo" ? terrain.undoAsync() : terrain.redoAsync();
+        step.catch((error: Error) => Logger.Warn(error.message));
+        return true;
+    };
     const toolRows = (): InspectorRow[] => {
         const context = current();
         if (!context) return [{ kind: "note", label: "This scene has no terrain." }];
         return [
             { kind: "heading", label: context.node.name },
+            ...layingRows(context, featureTools),
             ...pluginTools.flatMap((tool) => tool.rows(context)),
             button("Open in Node Material Editor", () => api.editGraphAsync(context.node.material)),
         ];
@@ -66,14 +94,13 @@ function start(api: InspectorApi, { scene, selection, properties, stats, shell }
             predicate(entity) {
                 if (!(entity instanceof TerrainSystem) || entity.isDisposed()) return false;
                 if (!entity.isLoaded) return true;
-                terrains.add(entity);
-                return appliesTo(entity.use(InspectorPlugin).context);
+                return appliesTo(terrains.open(entity));
             },
             content: [
                 {
                     section: title,
                     component: painter.component((terrain: TerrainSystem) => {
-                        const context = contextOf(terrain);
+                        const context = terrains.contextOf(terrain);
                         return context && appliesTo(context) ? rows(context, signal) : [];
                     }),
                 },
@@ -89,17 +116,32 @@ function start(api: InspectorApi, { scene, selection, properties, stats, shell }
             content: [
                 {
                     section: "Terrain Part",
-                    component: painter.component((node: PartNode) => (contextOf(node.terrain) ? node.rows!(signal) : [])),
+                    component: painter.component((node: PartNode) => (terrains.contextOf(node.terrain) ? node.rows!(signal) : [])),
                 },
             ],
         }),
+        properties.addSection({ identity: "Terrain Feature", order: -1 }),
+        properties.addSectionContent({
+            key: "Terrain Feature",
+            predicate: (entity) => entity instanceof ListItem,
+            content: [
+                {
+                    section: "Terrain Feature",
+                    component: painter.component((item: ListItem) => {
+                        const context = terrains.contextOf(item.terrain);
+                        return context ? itemRows(item, context) : [];
+                    }),
+                },
+            ],
+        }),
+        ...listenForShortcuts(api, shell, scene, onShortcut),
         stats.addSection({ identity: "Terrain", order: -1 }),
         stats.addSectionContent({
             key: "Terrain",
             section: "Terrain",
             component: painter.component(
                 () =>
-                    liveTerrains().flatMap((terrain): InspectorRow[] => [
+                    terrains.all.flatMap((terrain): InspectorRow[] => [
                         { kind: "heading", label: terrain.name },
                         ...statRows(terrain),
                     ]),
@@ -127,8 +169,8 @@ function start(api: InspectorApi, { scene, selection, properties, stats, shell }
         dispose() {
             clearInterval(timer);
             lifetime.abort();
-            for (const part of [...added.reverse(), ...pluginTools]) part.dispose?.();
-            for (const terrain of terrains) terrain.removePlugin(InspectorPlugin);
+            selection.onSelectedEntityChanged.remove(selectionObserver);
+            for (const part of [...added.reverse(), ...pluginTools, featureTools, featureList, terrains]) part.dispose?.();
         },
     };
 }
@@ -145,16 +187,18 @@ export function defineService(getApi: () => InspectorApi): ServiceDefinition {
                 inspector.PropertiesServiceIdentity,
                 inspector.StatsServiceIdentity,
                 inspector.ShellServiceIdentity,
+                inspector.ExplorerServiceIdentity,
             ];
         },
         factory(
             { currentScene: scene }: { currentScene: Scene | null },
-            selection: Services["selection"],
+            selection: SelectionService,
             properties: PropertiesService,
             stats: StatsService,
             shell: ShellService,
+            explorer: ExplorerService,
         ) {
-            return scene ? start(getApi(), { scene, selection, properties, stats, shell }) : undefined;
+            return scene ? start(getApi(), { scene, selection, properties, stats, shell, explorer }) : undefined;
         },
     };
 }

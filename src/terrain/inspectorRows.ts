@@ -6,18 +6,21 @@ import type { TerrainContext } from "./plugin.js";
 
 /**
  * One control in the Inspector. A slider's `range` is its minimum, maximum and step. With `isCostly`, a slider calls `change`
- * only when it is released. `isOff` disables a button.
+ * only when it is released. `finish` is called when the user lets go of a control, after its last `change`. An `"input"` edits
+ * text, and a `"file"` opens a file picker. `isOff` disables a button.
  */
 export type InspectorRow = { label: string } & (
-    | { kind: "slider"; value: number; range: readonly number[]; isCostly?: boolean; change(value: number): unknown }
-    | { kind: "number"; value: number; change(value: number): unknown }
+    | { kind: "slider"; value: number; range: readonly number[]; isCostly?: boolean; change(value: number): unknown; finish?(): unknown }
+    | { kind: "number"; value: number; step?: number; change(value: number): unknown; finish?(): unknown }
+    | { kind: "input"; value: string; change(value: string): unknown }
+    | { kind: "file"; change(files: File[]): unknown }
     | { kind: "switch"; value: boolean; change(value: boolean): unknown }
     | { kind: "choice"; value: string; choices: readonly string[]; change(value: string): unknown }
     | { kind: "color"; value: Color3; change(value: Color3): unknown }
     | { kind: "button"; isOff?: boolean; change(): unknown }
     | { kind: "text"; value: string }
     | { kind: "picture"; url: string | undefined }
-    | { kind: "heading" | "note" }
+    | { kind: "heading" | "note" | "warning" }
 );
 
 export const text = (label: string, value: string | number): InspectorRow => ({
@@ -72,6 +75,9 @@ export interface InspectorGroup<Item = unknown> {
 /** @internal A part of the Terrain Tools pane. */
 export interface InspectorTool extends Partial<IDisposable> {
     rows(context: TerrainContext): InspectorRow[];
+    /** Whether it takes the clicks on the ground. Only one tool does at a time. */
+    isOn?(): boolean;
+    turnOff?(): void;
 }
 
 /** @internal Everything that one feature adds to the Inspector. */

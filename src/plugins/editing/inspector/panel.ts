@@ -93,6 +93,16 @@ export function editingRows(context: TerrainContext, brush: Brush): InspectorRow
 export const editingPanel: InspectorPanel = {
     createTool(scene, current) {
         const brush = new Brush(scene, current);
-        return { rows: (context) => editingRows(context, brush), dispose: () => brush.dispose() };
+        return {
+            rows: (context) => editingRows(context, brush),
+            isOn() {
+                const context = current();
+                return brush.tool !== "off" && context !== undefined && toolsFor(context).includes(brush.tool);
+            },
+            turnOff() {
+                brush.tool = "off";
+            },
+            dispose: () => brush.dispose(),
+        };
     },
 };

@@ -24,6 +24,11 @@ const OPTIONS = ["kind", "name", "isEnabled", ...STAMP_OPTIONS];
 const sourcesOfImages = new WeakMap<StampImage, HeightmapSource>();
 const imagesOfSources = new WeakMap<HeightmapSource, StampImage>();
 
+/** The decoded heights behind the `heightmap` in a stamp's `options`. */
+export function imageOfStamp(heightmap: HeightmapSource): StampImage | undefined {
+    return imagesOfSources.get(heightmap);
+}
+
 export const stampKind: FeatureKind<StampFeatureOptions, StampSpec> = {
     read(options, frame) {
         checkOptionNames("A stamp", options, OPTIONS);

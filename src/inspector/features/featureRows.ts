@@ -1,0 +1,171 @@
+// The properties of a selected feature.
+import { STAMP_MODES } from "../../plugins/editing/modes.js";
+import type { StampFeatureOptions } from "../../plugins/features/model/featureOptions.js";
+import { button, text, type InspectorRow } from "../../terrain/inspectorRows.js";
+import type { TerrainContext } from "../../terrain/plugin.js";
+import { FeatureItem, type ListItem } from "./items.js";
+import { changePoint, isLine, pointsOf, type Changes, type Kind } from "./shapes.js";
+import { ShownGround } from "./shownGround.js";
+import { readStampFilesAsync } from "./stampFile.js";
+import { resizeImage, resizeStamp, sizeOfStamp } from "./stamps.js";
+
+const DEGREES = 180 / Math.PI;
+const NO_SOIL = "(none)";
+
+type Slider = [option: string, label: string, range: [min: number, max: number, step: number]];
+
+const BANK_SLIDERS: Slider[] = [
+    ["cutGrade", "Cut grade", [0.2, 4, 0.01]],
+    ["fillGrade", "Fill grade", [0.2, 4, 0.01]],
+    ["reach", "Bank reach (m)", [2, 150, 1]],
+];
+
+const SLIDERS: Record<Kind, Slider[]> = {
+    road: [
+        ["width", "Width (m)", [1, 40, 0.5]],
+        ["maxGrade", "Max grade", [0.01, 0.5, 0.01]],
+        ...BANK_SLIDERS,
+        ["clearance", "Bridge clearance (m)", [0, 20, 0.5]],
+    ],
+    river: [
+        ["width", "Width (m)", [1, 150, 0.5]],
+        ["depth", "Depth (m)", [0.1, 15, 0.1]],
+    ],
+    lake: [["radius", "Greatest radius (m)", [10, 3000, 10]]],
+    site: BANK_SLIDERS,
+    area: [["edge", "Soft edge (m)", [0, 100, 0.5]]],
+    stamp: [["hardness", "Hardness", [0, 1, 0.05]]],
+};
+
+const HINTS = {
+    point: "Drag the point along the ground. The green arrow pins its height. Delete removes it.",
+    points: "Drag a white point to move it, or the large handle to move them all. Click the line or a small handle to add one.",
+    center: "Drag the large handle or the arrows to move it.",
+};
+
+/** Makes the rows that change one feature. */
+class RowMaker {
+    public constructor(public readonly item: FeatureItem) {}
+
+    public number(label: string, value: number, changesFor: (value: number) => object): InspectorRow {
+        return { kind: "number", label, value: Number(value.toFixed(2)), step: 0.1, ...this._live(changesFor) };
+    }
+
+    /** The range grows to hold a value that code has set. */
+    public slider(label: string, value: number, [min, max, step]: number[], changesFor: (value: number) => object): InspectorRow {
+        const range = [Math.min(min, value), Math.max(max, value), step];
+        return { kind: "slider", label, value: Number(value.toPrecision(6)), range, ...this._live(changesFor) };
+    }
+
+    public switch(label: string, value: boolean, changesFor: (value: boolean) => object): InspectorRow {
+        return { kind: "switch", label, value, change: (isOn) => this.item.updateAsync(changesFor(isOn)) };
+    }
+
+    public choice(label: string, value: string, choices: readonly string[], changesFor: (value: string) => object): InspectorRow {
+        return { kind: "choice", label, value, choices, change: (choice) => this.item.updateAsync(changesFor(choice)) };
+    }
+
+    /** A height that the feature finds for itself until it is pinned. `found` gives that height. */
+    public height(pinned: number | undefined, found: () => number, changesFor: (y: number | undefined) => object): InspectorRow[] {
+        const pin = this.switch("Pin height", pinned !== undefined, (isOn) => changesFor(isOn ? found() : undefined));
+        return pinned === undefined ? [pin] : [pin, this.number("Height (m)", pinned, changesFor)];
+    }
+
+    /** The ground follows while a control is dragged, and the whole drag is one step of undo. */
+    private _live(changesFor: (value: number) => object): { change(value: number): void; finish(): Promise<void> } {
+        return { change: (value) => this.item.change(changesFor(value) as Changes), finish: () => this.item.finishAsync() };
+    }
+}
+
+function stampRows(make: RowMaker, options: StampFeatureOptions, context: TerrainContext): InspectorRow[] {
+    const size = sizeOfStamp(options);
+    const { center, mode, rotation = 0 } = options;
+    const degrees = Math.round(Math.atan2(Math.sin(rotation), Math.cos(rotation)) * DEGREES);
+    return [
+        make.choice("Mode", mode!, STAMP_MODES, (choice) => ({ mode: choice })),
+        make.slider("Rotation (°)", degrees, [-180, 180, 1], (turned) => ({ rotation: turned / DEGREES })),
+        make.number("Width (m)", size.width, (width) => ({ heightmap: resizeStamp(options, { width }) })),
+        make.number("Depth (m)", size.depth, (depth) => ({ heightmap: resizeStamp(options, { depth }) })),
+        make.number("Height (m)", size.height, (height) => ({ heightmap: height ? resizeStamp(options, { height }) : options.heightmap })),
+        ...(mode === "add" ? [] : [make.number("Base height (m)", center.y, (y) => ({ center: { ...center, y } }))]),
+        {
+            kind: "file",
+            label: "Replace heightmap",
+            change: async (files) => make.item.updateAsync({ heightmap: resizeImage(await readStampFilesAsync(files, context), size) }),
+        },
+    ];
+}
+
+function optionRows(make: RowMaker, context: TerrainContext): InspectorRow[] {
+    const { feature } = make.item;
+    const { options } = feature;
+    const values = options as unknown as Record<string, number>;
+    const rows = SLIDERS[options.kind].map(([name, label, range]) =>
+        make.slider(label, values[name], range, (value) => ({ [name]: value })),
+    );
+    if (options.kind === "stamp") rows.push(...stampRows(make, options, context));
+    else if (options.kind !== "area") {
+        const soils = [NO_SOIL, ...context.soils.names];
+        rows.push(make.choice("Soil", options.soil ?? NO_SOIL, soils, (soil) => ({ soil: soil === NO_SOIL ? null : soil })));
+    }
+    if ("center" in options) {
+        const { center } = options;
+        rows.push(...(["x", "z"] as const).map((axis) => make.number(`Centre ${axis}`, center[axis], (value) => ({ center: { ...center, [axis]: value } }))));
+    }
+    if (options.kind === "site") rows.push(...make.height(options.y, () => feature.y ?? 0, (y) => ({ y })));
+    if (options.kind === "lake") rows.push(...make.height(options.level, () => feature.level ?? 0, (level) => ({ level })));
+    return rows;
+}
+
+function measureRows({ feature }: FeatureItem): InspectorRow[] {
+    const metres = (label: string, value: number | undefined): InspectorRow[] =>
+        value === undefined ? [] : [text(label, `${value.toFixed(1)} m`)];
+    return [
+        ...metres("Length", feature.length),
+        ...metres("Level", feature.level ?? feature.y),
+        ...(feature.bridges.length > 0 ? [text("Bridges", feature.bridges.length)] : []),
+    ];
+}
+
+function pointRows(make: RowMaker, index: number, context: TerrainContext): InspectorRow[] {
+    const { item } = make;
+    const { options } = item.feature;
+    const points = pointsOf(options);
+    const point = points[index];
+    const rows: InspectorRow[] = [
+        { kind: "heading", label: `Point ${index + 1} of ${points.length}` },
+        make.number("X", point.x, (x) => changePoint(options, index, { x })),
+        make.number("Z", point.z, (z) => changePoint(options, index, { z })),
+    ];
+    const groundHeight = (): number => new ShownGround(context).heightAt(point) ?? 0;
+    if (isLine(options.kind)) rows.push(...make.height(point.y, groundHeight, (y) => changePoint(options, index, { y })));
+    if (options.kind === "road" && index + 1 < points.length)
+        rows.push(make.switch("Bridge to next point", !!point.bridge, (isOn) => changePoint(options, index, { bridge: isOn || undefined })));
+    return [...rows, button("Delete point", () => item.deletePointAsync(index))];
+}
+
+function featureRows(item: FeatureItem, context: TerrainContext, warnings: InspectorRow[]): InspectorRow[] {
+    const { options } = item.feature;
+    const make = new RowMaker(item);
+    const index = item.selectedPoint;
+    const hint = index !== undefined ? HINTS.point : HINTS["points" in options ? "points" : "center"];
+    const reverse = button("Reverse the flow", () => item.updateAsync({ points: pointsOf(options).toReversed() }));
+    return [
+        { kind: "input", label: "Name", value: options.name ?? "", change: (name) => item.updateAsync({ name: name || undefined }) },
+        make.switch("Shown", !item.isHidden, (isEnabled) => ({ isEnabled })),
+        ...optionRows(make, context),
+        ...measureRows(item),
+        ...warnings,
+        ...(index === undefined ? [] : pointRows(make, index, context)),
+        { kind: "note", label: hint },
+        ...(options.kind === "river" ? [reverse] : []),
+        button(`Remove ${options.kind}`, () => item.removeAsync()),
+    ];
+}
+
+export function itemRows(item: ListItem, context: TerrainContext): InspectorRow[] {
+    const warnings = item.warnings.map((label): InspectorRow => ({ kind: "warning", label }));
+    if (item instanceof FeatureItem) return item.feature.isRemoved ? [] : featureRows(item, context, warnings);
+    const label = "All that the brushes have shaped. It lies over the features before it in the list, and under those after it.";
+    return [{ kind: "note", label }, ...warnings];
+}

@@ -1,0 +1,43 @@
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { boxAround } from "../../plugins/features/geometry/points.js";
+import { distanceToSegment, isInPolygon } from "../../plugins/features/geometry/polygon.js";
+import { chordLengthOf, distanceBetween, traceSpline } from "../../plugins/features/geometry/spline.js";
+import type { RiverOptions, RoadOptions } from "../../plugins/features/model/featureOptions.js";
+import type { TerrainFeature } from "../../plugins/features/model/terrainFeature.js";
+import "../../plugins/water/index.js";
+import type { TerrainSystem } from "../../terrain/terrainSystem.js";
+import type { Kind } from "./shapes.js";
+import { cornersOfStamp } from "./stamps.js";
+
+/** Where features overlap, the kind that is usually the smaller one is picked. */
+const PICKING_ORDER: Kind[] = ["road", "river", "site", "lake", "area", "stamp"];
+
+function isOnLine({ points, width }: RoadOptions | RiverOptions, point: Vector3, slack: number): boolean {
+    const reach = width! / 2 + slack;
+    const length = chordLengthOf(points);
+    // The spline bulges beyond its points, but by much less than this.
+    const { minX, minZ, maxX, maxZ } = boxAround(points, reach + length / 2);
+    if (point.x < minX || point.x > maxX || point.z < minZ || point.z > maxZ) return false;
+    const { stations } = traceSpline(points, length);
+    return stations.some((station, at) => at > 0 && distanceToSegment(point, stations[at - 1], station) <= reach);
+}
+
+function covers({ options, level }: TerrainFeature, terrain: TerrainSystem, point: Vector3, slack: number): boolean {
+    if (options.kind === "road" || options.kind === "river") return isOnLine(options, point, slack);
+    if (options.kind === "stamp") return isInPolygon(cornersOfStamp(options), point);
+    if (options.kind !== "lake") return isInPolygon(options.points, point);
+    if (level === undefined || point.y >= level || distanceBetween(options.center, point) > options.radius!) return false;
+    // Preview ground has no water to ask about.
+    if (!terrain.isExactAt(point.x, point.z)) return true;
+    return Math.abs((terrain.getWaterAtCoordinates(point.x, point.z)?.level ?? Infinity) - level) < 0.01;
+}
+
+/** The shown feature at a point of the ground. A road or a river may be up to `slack` metres away. */
+export function pickFeature(terrain: TerrainSystem, point: Vector3, slack: number): TerrainFeature | undefined {
+    const shown = terrain.features.filter(({ options }) => options.isEnabled !== false);
+    for (const kind of PICKING_ORDER) {
+        const picked = shown.findLast((feature) => feature.kind === kind && covers(feature, terrain, point, slack));
+        if (picked) return picked;
+    }
+    return undefined;
+}

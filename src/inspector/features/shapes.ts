@@ -1,0 +1,51 @@
+// The shape that a feature's options describe, and the changes that handles make to it. All is in the world's space.
+import type { Place } from "../../plugins/features/geometry/points.js";
+import type { FeatureOptions, RoadPoint } from "../../plugins/features/model/featureOptions.js";
+
+export type Kind = FeatureOptions["kind"];
+export type Changes = Partial<FeatureOptions>;
+
+/** How many points each kind needs. Those that need one have a `center`, and the others have `points`. */
+export const LEAST_POINTS: Record<Kind, number> = { road: 2, river: 2, lake: 1, site: 3, area: 3, stamp: 1 };
+
+export const isLine = (kind: Kind): boolean => LEAST_POINTS[kind] === 2;
+export const isPolygon = (kind: Kind): boolean => LEAST_POINTS[kind] === 3;
+
+export function pointsOf(options: FeatureOptions): readonly RoadPoint[] {
+    return "points" in options ? options.points : [];
+}
+
+/** Changes one point. A `y` or a `bridge` that is given as undefined is taken away. */
+export function changePoint(options: FeatureOptions, index: number, changes: Partial<RoadPoint>): Changes {
+    const entries = Object.entries({ ...pointsOf(options)[index], ...changes }).filter(([, value]) => value !== undefined);
+    return { points: pointsOf(options).with(index, Object.fromEntries(entries) as unknown as RoadPoint) };
+}
+
+/** Adds a point that is to have this index. One that splits a bridge leaves both halves bridges. */
+export function insertPoint(options: FeatureOptions, index: number, { x, z }: Place): Changes {
+    const points = pointsOf(options);
+    const splitsBridge = index < points.length && points[index - 1]?.bridge;
+    return { points: points.toSpliced(index, 0, splitsBridge ? { x, z, bridge: true } : { x, z }) };
+}
+
+export function deletePoint(options: FeatureOptions, index: number): Changes {
+    return { points: pointsOf(options).toSpliced(index, 1) };
+}
+
+/** Moves the whole feature sideways. Its heights stay as they are. */
+export function moveBy(options: FeatureOptions, offset: Place): Changes {
+    const move = <Moved extends Place>(point: Moved): Moved => ({ ...point, x: point.x + offset.x, z: point.z + offset.z });
+    return ("points" in options ? { points: options.points.map(move) } : { center: move(options.center) }) as Changes;
+}
+
+/** Whether `pinHeight` can set the height of this point or, with no index, of the whole feature. */
+export function hasHeight(options: FeatureOptions, index: number | undefined): boolean {
+    if (options.kind === "stamp") return options.mode !== "add";
+    return isLine(options.kind) ? index !== undefined : options.kind !== "area";
+}
+
+export function pinHeight(options: FeatureOptions, index: number | undefined, y: number): Changes {
+    if (options.kind === "stamp") return { center: { ...options.center, y } };
+    if (options.kind === "lake") return { level: y };
+    return options.kind === "site" ? { y } : changePoint(options, index!, { y });
+}
