@@ -28,8 +28,12 @@ export interface InspectorToken {
     readonly isDisposed: boolean;
 }
 
-type Control = `${"SyncedSlider" | "NumberInput" | "Switch" | "StringDropdown" | "Text" | "TextInput" | "Color3"}PropertyLine` | "ButtonLine" | "FileUploadLine";
-type Identity = `${"SceneContext" | "SelectionService" | "PropertiesService" | "StatsService" | "ShellService" | "ExplorerService"}Identity`;
+type Control =
+    | `${"SyncedSlider" | "NumberInput" | "Switch" | "StringDropdown" | "Text" | "TextInput" | "Color3"}PropertyLine`
+    | "ButtonLine"
+    | "FileUploadLine";
+type Identity =
+    `${"SceneContext" | "SelectionService" | "PropertiesService" | "StatsService" | "ShellService" | "ExplorerService"}Identity`;
 
 export interface InspectorModule extends Record<Control, Component>, Record<Identity, symbol> {
     ShowInspector(scene: Scene, options?: TerrainInspectorOptions): InspectorToken;

@@ -110,7 +110,11 @@ export class RowPainter {
             case "input":
                 return createElement(inspector.TextInputPropertyLine, { ...line, validateOnlyOnBlur: true });
             case "file":
-                return createElement(inspector.FileUploadLine, { key, label, onClick: (files: FileList) => onChange([...files]) });
+                return createElement(inspector.FileUploadLine, {
+                    key,
+                    label,
+                    onClick: (files: FileList) => onChange([...files]),
+                });
             case "switch":
                 return createElement(inspector.SwitchPropertyLine, line);
             case "choice":

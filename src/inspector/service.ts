@@ -1,7 +1,15 @@
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import type { IDisposable, Scene } from "@babylonjs/core/scene.js";
 import { TerrainSystem } from "../terrain/terrainSystem.js";
-import type { ExplorerService, InspectorApi, PropertiesService, SelectionService, ServiceDefinition, ShellService, StatsService } from "./inspectorApi.js";
+import type {
+    ExplorerService,
+    InspectorApi,
+    PropertiesService,
+    SelectionService,
+    ServiceDefinition,
+    ShellService,
+    StatsService,
+} from "./inspectorApi.js";
 import { button, type InspectorRow } from "../terrain/inspectorRows.js";
 import type { TerrainContext } from "../terrain/plugin.js";
 import { ExplorerList } from "./features/explorerList.js";
@@ -116,7 +124,9 @@ function start(api: InspectorApi, { scene, selection, properties, stats, shell, 
             content: [
                 {
                     section: "Terrain Part",
-                    component: painter.component((node: PartNode) => (terrains.contextOf(node.terrain) ? node.rows!(signal) : [])),
+                    component: painter.component((node: PartNode) =>
+                        terrains.contextOf(node.terrain) ? node.rows!(signal) : [],
+                    ),
                 },
             ],
         }),

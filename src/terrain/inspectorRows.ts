@@ -10,7 +10,14 @@ import type { TerrainContext } from "./plugin.js";
  * text, and a `"file"` opens a file picker. `isOff` disables a button.
  */
 export type InspectorRow = { label: string } & (
-    | { kind: "slider"; value: number; range: readonly number[]; isCostly?: boolean; change(value: number): unknown; finish?(): unknown }
+    | {
+          kind: "slider";
+          value: number;
+          range: readonly number[];
+          isCostly?: boolean;
+          change(value: number): unknown;
+          finish?(): unknown;
+      }
     | { kind: "number"; value: number; step?: number; change(value: number): unknown; finish?(): unknown }
     | { kind: "input"; value: string; change(value: string): unknown }
     | { kind: "file"; change(files: File[]): unknown }

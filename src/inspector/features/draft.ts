@@ -131,6 +131,7 @@ export class Draft {
         if (kind === "area") return { kind, points, name: areaName };
         if (kind === "lake") return { kind, center: points[0] };
         if (kind !== "stamp") return { kind, points };
-        return { kind, heightmap: resizeImage(stamp!.image, this._stampSize()), center: this._points[0], name: stamp!.name };
+        const heightmap = resizeImage(stamp!.image, this._stampSize(), this.ground.context.node.getScene());
+return { kind, heightmap, center: this._points[0], name: stamp!.name };
     }
 }

@@ -82,7 +82,8 @@ export class ExplorerList {
             // An entry takes the place of the one that it is dropped on. On the group itself, it goes to the start.
             dragDropConfig: {
                 canDrag: () => true,
-                canDrop: (item, target) => !target || (target instanceof ListItem && target.terrain === terrain && target !== item),
+                canDrop: (item, target) =>
+                    !target || (target instanceof ListItem && target.terrain === terrain && target !== item),
                 onDrop: (item, target) => this._move(item as ListItem, (items) => Math.max(items.indexOf(target as ListItem), 0)),
             },
         };

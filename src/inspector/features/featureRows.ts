@@ -7,7 +7,7 @@ import { FeatureItem, type ListItem } from "./items.js";
 import { changePoint, isLine, pointsOf, type Changes, type Kind } from "./shapes.js";
 import { ShownGround } from "./shownGround.js";
 import { readStampFilesAsync } from "./stampFile.js";
-import { resizeImage, resizeStamp, sizeOfStamp } from "./stamps.js";
+import { resizeImage, resizeStamp, sizeOfStamp, type StampSize } from "./stamps.js";
 
 const DEGREES = 180 / Math.PI;
 const NO_SOIL = "(none)";
@@ -66,7 +66,11 @@ class RowMaker {
     }
 
     /** A height that the feature finds for itself until it is pinned. `found` gives that height. */
-    public height(pinned: number | undefined, found: () => number, changesFor: (y: number | undefined) => object): InspectorRow[] {
+    public height(
+        pinned: number | undefined,
+        found: () => number,
+        changesFor: (y: number | undefined) => object,
+    ): InspectorRow[] {
         const pin = this.switch("Pin height", pinned !== undefined, (isOn) => changesFor(isOn ? found() : undefined));
         return pinned === undefined ? [pin] : [pin, this.number("Height (m)", pinned, changesFor)];
     }
@@ -78,21 +82,25 @@ class RowMaker {
 }
 
 function stampRows(make: RowMaker, options: StampFeatureOptions, context: TerrainContext): InspectorRow[] {
+    const scene = context.node.getScene();
     const size = sizeOfStamp(options);
     const { center, mode, rotation = 0 } = options;
     const degrees = Math.round(Math.atan2(Math.sin(rotation), Math.cos(rotation)) * DEGREES);
+    // A stamp that was scaled to nothing could not be scaled back.
+    const sizeRow = (label: string, name: keyof StampSize): InspectorRow =>
+        make.number(label, size[name], (value) => ({ heightmap: resizeStamp(options, { [name]: Math.max(value, 0.01) }, scene) }));
+    const replaceAsync = async (files: File[]): Promise<void> => {
+        const image = await readStampFilesAsync(files, context);
+        await make.item.updateAsync({ heightmap: resizeImage(image, size, scene) });
+    };
     return [
         make.choice("Mode", mode!, STAMP_MODES, (choice) => ({ mode: choice })),
         make.slider("Rotation (°)", degrees, [-180, 180, 1], (turned) => ({ rotation: turned / DEGREES })),
-        make.number("Width (m)", size.width, (width) => ({ heightmap: resizeStamp(options, { width }) })),
-        make.number("Depth (m)", size.depth, (depth) => ({ heightmap: resizeStamp(options, { depth }) })),
-        make.number("Height (m)", size.height, (height) => ({ heightmap: height ? resizeStamp(options, { height }) : options.heightmap })),
+        sizeRow("Width (m)", "width"),
+        sizeRow("Depth (m)", "depth"),
+        sizeRow("Height (m)", "height"),
         ...(mode === "add" ? [] : [make.number("Base height (m)", center.y, (y) => ({ center: { ...center, y } }))]),
-        {
-            kind: "file",
-            label: "Replace heightmap",
-            change: async (files) => make.item.updateAsync({ heightmap: resizeImage(await readStampFilesAsync(files, context), size) }),
-        },
+        { kind: "file", label: "Replace heightmap", change: replaceAsync },
     ];
 }
 
@@ -110,10 +118,28 @@ function optionRows(make: RowMaker, context: TerrainContext): InspectorRow[] {
     }
     if ("center" in options) {
         const { center } = options;
-        rows.push(...(["x", "z"] as const).map((axis) => make.number(`Centre ${axis}`, center[axis], (value) => ({ center: { ...center, [axis]: value } }))));
+        rows.push(
+            ...(["x", "z"] as const).map((axis) =>
+                make.number(`Centre ${axis}`, center[axis], (value) => ({ center: { ...center, [axis]: value } })),
+            ),
+        );
     }
-    if (options.kind === "site") rows.push(...make.height(options.y, () => feature.y ?? 0, (y) => ({ y })));
-    if (options.kind === "lake") rows.push(...make.height(options.level, () => feature.level ?? 0, (level) => ({ level })));
+    if (options.kind === "site")
+        rows.push(
+            ...make.height(
+                options.y,
+                () => feature.y ?? 0,
+                (y) => ({ y }),
+            ),
+        );
+    if (options.kind === "lake")
+        rows.push(
+            ...make.height(
+                options.level,
+                () => feature.level ?? 0,
+                (level) => ({ level }),
+            ),
+        );
     return rows;
 }
 
@@ -140,7 +166,11 @@ function pointRows(make: RowMaker, index: number, context: TerrainContext): Insp
     const groundHeight = (): number => new ShownGround(context).heightAt(point) ?? 0;
     if (isLine(options.kind)) rows.push(...make.height(point.y, groundHeight, (y) => changePoint(options, index, { y })));
     if (options.kind === "road" && index + 1 < points.length)
-        rows.push(make.switch("Bridge to next point", !!point.bridge, (isOn) => changePoint(options, index, { bridge: isOn || undefined })));
+        rows.push(
+            make.switch("Bridge to next point", !!point.bridge, (isOn) =>
+                changePoint(options, index, { bridge: isOn || undefined }),
+            ),
+        );
     return [...rows, button("Delete point", () => item.deletePointAsync(index))];
 }
 
@@ -151,7 +181,12 @@ function featureRows(item: FeatureItem, context: TerrainContext, warnings: Inspe
     const hint = index !== undefined ? HINTS.point : HINTS["points" in options ? "points" : "center"];
     const reverse = button("Reverse the flow", () => item.updateAsync({ points: pointsOf(options).toReversed() }));
     return [
-        { kind: "input", label: "Name", value: options.name ?? "", change: (name) => item.updateAsync({ name: name || undefined }) },
+        {
+            kind: "input",
+            label: "Name",
+            value: options.name ?? "",
+            change: (name) => item.updateAsync({ name: name || undefined }),
+        },
         make.switch("Shown", !item.isHidden, (isEnabled) => ({ isEnabled })),
         ...optionRows(make, context),
         ...measureRows(item),

@@ -53,8 +53,7 @@ export class FeatureItem extends ListItem {
     }
 
     public get label(): string {
-        const { kind, id, options } = this.feature;
-        return options.name || (id.includes(kind) ? id : `${kind} ${id}`);
+        return this.feature.options.name || this.feature.id;
     }
 
     public override get warnings(): string[] {

@@ -86,7 +86,8 @@ export class Pointer {
 
     private _begin(pointerId: number, position: Vector2, time: number, hasShift: boolean): void {
         const last = this._lastClick;
-        const isDouble = !!last && time - last.time < DOUBLE_CLICK_MS && Vector2.Distance(position, last.position) <= CLICK_PIXELS;
+        const isDouble =
+            !!last && time - last.time < DOUBLE_CLICK_MS && Vector2.Distance(position, last.position) <= CLICK_PIXELS;
         const isTaken = this._listener.onPress(isDouble, hasShift);
         this._press = { pointerId, position, time, isDouble, isTaken, hasMoved: false };
     }

@@ -42,7 +42,7 @@ export class ShownGround {
     private _drawnChunks(): ChunkMesh[] {
         // Ground that cannot be held exact is exact everywhere.
         if (!this.context.ground.surface.hold) return [];
-        return this.context.node.getChildMeshes<ChunkMesh>(true, (node) => node instanceof ChunkMesh && node.isEnabled());
+        return this.context.node.getChildMeshes(true, (node): node is ChunkMesh => node instanceof ChunkMesh && node.isEnabled());
     }
 
     private _raycastPreview(ray: Ray, maxDistance: number): Vector3 | undefined {

@@ -1,4 +1,6 @@
 // A stamp's size. Its source may leave that to the file, so it is read from the decoded heights.
+import type { Scene } from "@babylonjs/core/scene.js";
+import { reverseRows } from "../../core/reverseRows.js";
 import type { StampImage } from "../../plugins/editing/stampImage.js";
 import type { Place } from "../../plugins/features/geometry/points.js";
 import { imageOfStamp } from "../../plugins/features/kinds/stamp/kind.js";
@@ -27,15 +29,17 @@ export function sizeOfStamp({ heightmap }: StampFeatureOptions): StampSize {
 }
 
 /** A source of the same heights, stretched to another size. */
-export function resizeImage(image: StampImage, { width, depth, height }: StampSize): HeightmapSource {
+export function resizeImage(image: StampImage, { width, depth, height }: StampSize, scene: Scene): HeightmapSource {
     const factor = height / (sizeOfImage(image).height || 1);
     const heights = image.heights.map((each) => each * factor);
     const { lastColumn, lastRow } = image.lattice;
+    // In a left-handed scene, reading a heightmap turns its rows round.
+    if (!scene.useRightHandedSystem) reverseRows(heights, lastRow + 1);
     return new HeightmapSource({ heights, columns: lastColumn + 1, rows: lastRow + 1 }, { width, depth });
 }
 
-export function resizeStamp(options: StampFeatureOptions, changes: Partial<StampSize>): HeightmapSource {
-    return resizeImage(imageOfStamp(options.heightmap)!, { ...sizeOfStamp(options), ...changes });
+export function resizeStamp(options: StampFeatureOptions, changes: Partial<StampSize>, scene: Scene): HeightmapSource {
+    return resizeImage(imageOfStamp(options.heightmap)!, { ...sizeOfStamp(options), ...changes }, scene);
 }
 
 /** The corners of a stamp, in order round it. */
