@@ -149,8 +149,7 @@ export class HeightfieldChunks implements ChunkProvider {
         edit.box.include(box);
         edit.reach = Math.max(edit.reach, Math.min(OCCLUSION_REACH * rise, MAX_OCCLUSION_REACH));
         this._unfinished.set(key, edit);
-        clearTimeout(this._restTimer);
-        this._restTimer = setTimeout(() => this._finishEdits(), REST_MS);
+        this._restartRest();
         return (node) => {
             const quad = node as QuadNode;
             if ((isPaint && !quad.pageKind) || !this._isUnder(quad, box, this._gutterOf(quad))) return false;
@@ -164,6 +163,7 @@ export class HeightfieldChunks implements ChunkProvider {
     }
 
     public dispose(): void {
+        this._unfinished.clear();
         clearTimeout(this._restTimer);
     }
 
@@ -222,6 +222,8 @@ export class HeightfieldChunks implements ChunkProvider {
             node.unbaked.include(unbaked);
             throw error;
         });
+        // The rest counts from when an edit shows. Otherwise a slow step of a drag would start full builds, and slow the next.
+        if (this.isBusy) this._restartRest();
         if (images) touchUpPage(old[kind!]!, images, texels!);
         return { ...old, ...geometry, steepness: old.steepness, surface: old.surface, soil: old.soil };
     }
@@ -239,6 +241,11 @@ export class HeightfieldChunks implements ChunkProvider {
     private _gutterOf(node: QuadNode): number {
         const cellsRead = curvatureReach(this._field.lattice.cellX, 1) + 1;
         return node.pageKind ? ((2 * PAGE_GUTTER * node.square.size) / PAGE_TEXELS + cellsRead) * this._cell : 0;
+    }
+
+    private _restartRest(): void {
+        clearTimeout(this._restTimer);
+        this._restTimer = setTimeout(() => this._finishEdits(), REST_MS);
     }
 
     private _finishEdits(): void {
