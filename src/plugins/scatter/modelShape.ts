@@ -7,6 +7,8 @@ import type { Model } from "./model.js";
 /** What is lower than this many metres keeps clear of roads and sites, with this many metres to spare. */
 const HEADROOM = 2;
 const VERGE = 0.5;
+/** What is higher keeps back by this share of its radius, so that crowns do not close over a road. */
+const CROWN_SHARE = 0.6;
 
 export function forEachVertex({ parts }: Model, visit: (x: number, y: number, z: number) => void): void {
     for (const { data } of parts) {
@@ -30,7 +32,8 @@ export function setClearance({ marks, scale: [, largest] }: PlacementRule, model
     if (!marks || marks.clearance !== undefined) return;
     let radius = 0;
     forEachVertex(model, (x, y, z) => {
-        if (y * largest < HEADROOM) radius = Math.max(radius, Math.sqrt(x * x + z * z));
+        const share = y * largest < HEADROOM ? 1 : CROWN_SHARE;
+        radius = Math.max(radius, share * Math.sqrt(x * x + z * z));
     });
     marks.clearance = radius * largest + VERGE;
 }
