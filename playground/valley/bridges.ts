@@ -20,7 +20,7 @@ function crossSection(halfWidth: number, thickness: number): number[][] {
         [outer, -thickness],
     ];
     const left = right.map(([x, y]) => [-x, y]).reverse();
-    return [...right, ...left, right[0]];
+    return [...right, ...left, right[0]].reverse();
 }
 
 /** A stone deck on a flat arch, for each span on which a road leaves the ground alone. */
