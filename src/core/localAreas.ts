@@ -28,7 +28,7 @@ export function areaOfRectangle(
     return areaAbout(center, Math.abs(u.x) + Math.abs(v.x), Math.abs(u.z) + Math.abs(v.z), toWorld);
 }
 
-function toLocalVector(x: number, z: number, m: ArrayLike<number>): Place {
+export function toLocalVector(x: number, z: number, m: ArrayLike<number>): Place {
     const determinant = m[0] * m[10] - m[8] * m[2];
     return { x: (x * m[10] - z * m[8]) / determinant, z: (z * m[0] - x * m[2]) / determinant };
 }

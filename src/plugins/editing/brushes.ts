@@ -1,11 +1,12 @@
 // What each tool does to a canvas, which is a copy of some samples. Brushes are given in world coordinates.
 import { falloff } from "../../core/edit/falloff.js";
-import { heightInCell } from "../../core/heightfield/cell.js";
+import { pressAt, turnedAxes } from "../../core/heightfield/layers/stampLayer.js";
 import type { Lattice } from "../../core/heightfield/lattice.js";
 import { withHolesFilled } from "../../core/heightfield/relief.js";
 import type { Point } from "../../core/point.js";
 import type { Canvas } from "./canvas.js";
-import type { SculptMode, STAMP_MODES } from "./modes.js";
+import type { SculptMode } from "./modes.js";
+import type { StampImage, StampPlacing } from "./stampImage.js";
 import { EDIT_FLAG } from "../../core/heightfield/heightEdits.js";
 
 /** A heightfield cannot move sideways. */
@@ -31,9 +32,9 @@ export interface Disc {
     hardness: number;
 }
 
-const toLocalHeight = (y: number, { toWorld: m }: Frame): number => (y - m[13]) / m[5];
+export const toLocalHeight = (y: number, { toWorld: m }: Frame): number => (y - m[13]) / m[5];
 
-function forEachSample(
+export function forEachSample(
     canvas: Canvas,
     { toWorld: m, lattice }: Frame,
     visit: (at: number, worldX: number, worldZ: number) => void,
@@ -63,7 +64,14 @@ function forEachInDisc(
  * Moves a sample towards the height `target`, by the fraction `share` of the way but by no more than `maxMove` metres. Its `keep`
  * moves the same fraction towards `targetKeep`, which is 0 for a height that ignores the source. Holes stay holes.
  */
-function approach(canvas: Canvas, at: number, target: number, targetKeep: number, share: number, maxMove = Infinity): void {
+export function approach(
+    canvas: Canvas,
+    at: number,
+    target: number,
+    targetKeep: number,
+    share: number,
+    maxMove = Infinity,
+): void {
     const height = canvas.heights[at];
     if (!(share > 0) || Number.isNaN(height + target)) return;
     const gap = target - height;
@@ -194,67 +202,18 @@ export function blendInto(canvas: Canvas, frame: Frame, disc: Disc, targets: Flo
     forEachInDisc(canvas, frame, disc, (at, weight) => approach(canvas, at, targets[at], canvas.keep[at], weight));
 }
 
-export interface Stamp {
-    heights: Float32Array;
-    lattice: Lattice;
-    center: Point;
-    /** Radians about y. */
-    rotation: number;
-    mode: (typeof STAMP_MODES)[number];
-    hardness: number;
-}
-
-export function stamp(canvas: Canvas, frame: Frame, { heights, lattice, center, rotation, mode, hardness }: Stamp): void {
-    const { originX, originZ, cellX, cellZ, lastColumn, lastRow } = lattice;
-    const cos = Math.cos(rotation);
-    const sin = Math.sin(rotation);
-    forEachSample(canvas, frame, (at, worldX, worldZ) => {
-        const x = (worldX - center.x) * cos - (worldZ - center.z) * sin;
-        const z = (worldX - center.x) * sin + (worldZ - center.z) * cos;
-        const weight = falloff(Math.abs(x / originX), hardness) * falloff(Math.abs(z / originZ), hardness);
-        if (!(weight > 0)) return;
-        const u = (x - originX) / cellX;
-        const v = (z - originZ) / cellZ;
-        const column = Math.min(Math.floor(u), lastColumn - 1);
-        const row = Math.min(Math.floor(v), lastRow - 1);
-        const corner = row * (lastColumn + 1) + column;
-        const rise = heightInCell(
-            heights[corner],
-            heights[corner + 1],
-            heights[corner + lastColumn + 1],
-            heights[corner + lastColumn + 2],
-            u - column,
-            v - row,
-        );
-        if (Number.isNaN(rise)) return;
-        const target = toLocalHeight(center.y + rise, frame);
-        if (mode === "add") canvas.heights[at] += (weight * rise) / frame.toWorld[5];
-        else if (mode === "set" || Math[mode](target, canvas.heights[at]) === target) approach(canvas, at, target, 0, weight);
-    });
-}
-
-export interface Road {
-    /** The two ends of each segment. */
-    segments: [Point, Point][];
-    /** The road is level for `halfWidth` metres from its centre line, and blends into the ground over `shoulder` more. */
-    halfWidth: number;
-    shoulder: number;
-}
-
-export function flattenRoad(canvas: Canvas, frame: Frame, { segments, halfWidth, shoulder }: Road): void {
-    const reach = halfWidth + shoulder;
+export function stamp(canvas: Canvas, frame: Frame, image: StampImage, placing: StampPlacing): void {
+    const { toWorld: m } = frame;
+    const { lattice, heights } = image;
+    const range = { left: 0, right: lattice.lastColumn, near: 0, far: lattice.lastRow };
+    // The image is placed by the world's x and z, and its heights are turned into the terrain's.
+    const center = { ...placing.center, y: toLocalHeight(placing.center.y, frame) };
+    const toImage = turnedAxes([1, 0, 0, 1], placing.rotation);
+    const pressed = { ...placing, center, toImage, heightScale: m[5], lattice, range, heights };
+    const press = { weight: 0, height: 0 };
     forEachSample(canvas, frame, (at, x, z) => {
-        let nearest = reach;
-        let height = NaN;
-        for (const [from, to] of segments) {
-            const dx = to.x - from.x;
-            const dz = to.z - from.z;
-            const along = Math.min(Math.max(((x - from.x) * dx + (z - from.z) * dz) / (dx * dx + dz * dz) || 0, 0), 1);
-            const distance = Math.sqrt((from.x + along * dx - x) ** 2 + (from.z + along * dz - z) ** 2);
-            if (distance > nearest) continue;
-            nearest = distance;
-            height = from.y + along * (to.y - from.y);
-        }
-        approach(canvas, at, toLocalHeight(height, frame), 0, falloff(nearest / reach, halfWidth / reach));
+        if (!pressAt(pressed, x, z, canvas.heights[at], press)) return;
+        if (placing.mode === "add") canvas.heights[at] += press.weight * press.height;
+        else approach(canvas, at, press.height, 0, press.weight);
     });
 }

@@ -1,7 +1,6 @@
 // The options of the editing tools. Positions and lengths are in world coordinates.
 import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
-import type { Stamp } from "./brushes.js";
-import type { SculptMode } from "./modes.js";
+import type { SculptMode, STAMP_MODES } from "./modes.js";
 import type { ErosionOptions } from "../../core/generation/erosion.js";
 import type { Point } from "../../core/point.js";
 import type { HeightmapSource } from "../../sources/heightmapSource.js";
@@ -47,7 +46,7 @@ export interface StampOptions {
      * `"add"`, the default, adds the stamp's heights to the ground. The other modes put its zero at the centre's y. `"set"` then
      * replaces the ground, `"max"` keeps the higher of the two, and `"min"` the lower.
      */
-    mode?: Stamp["mode"];
+    mode?: (typeof STAMP_MODES)[number];
     /** Radians about y. Default 0. */
     rotation?: number;
     /** The fraction of the way to the stamp's edges, from 0 to 1, at which it starts to fade. Default 0.8. */

@@ -6,6 +6,7 @@ import { TerrainError } from "../../core/terrainError.js";
 import { snapshotOf } from "../../sources/heightmapSnapshot.js";
 import { HeightmapSource } from "../../sources/heightmapSource.js";
 import { readHeightmapAsync } from "../../sources/readHeightmap.js";
+import type { TerrainContext } from "../../terrain/plugin.js";
 import type { WorkerOptions } from "../../workers/workerScripts.js";
 import type { StampOptions } from "./editOptions.js";
 import { STAMP_MODES } from "./modes.js";
@@ -18,6 +19,8 @@ export interface StampImage {
     readonly heights: Float32Array;
 }
 
+export type StampPlacing = Required<Omit<StampOptions, "heightmap">>;
+
 export interface DecodingContext extends Pick<WorkerOptions, "workersUrl"> {
     /** The terrain's lifetime. */
     readonly signal: AbortSignal;
@@ -27,8 +30,12 @@ export interface DecodingContext extends Pick<WorkerOptions, "workersUrl"> {
 /** By the terrain's lifetime, and then by the source's snapshot. */
 const decoded = new WeakMap<AbortSignal, WeakMap<HeightmapSource, StampImage>>();
 
+export function decodingContextOf({ lifetime, origin, node }: TerrainContext): DecodingContext {
+    return { signal: lifetime, workersUrl: origin.options.workersUrl, isRightHanded: node.getScene().useRightHandedSystem };
+}
+
 /** Checks and copies all the options but the heightmap. */
-export function readStampPlacing(options: StampOptions): Required<Omit<StampOptions, "heightmap">> {
+export function readStampPlacing(options: StampOptions): StampPlacing {
     const { mode = "add", rotation = 0, hardness = 0.8 } = options;
     checkChoice("mode", mode, STAMP_MODES);
     checkNumber("rotation", rotation, -1e6, 1e6);

@@ -1,25 +1,22 @@
 import type { Disc, Frame } from "./brushes.js";
-import { SCULPT_MODES, STAMP_MODES } from "./modes.js";
+import { SCULPT_MODES } from "./modes.js";
 import type { Canvas } from "./canvas.js";
 import type { EditPart, HeightEditor } from "./heightEditor.js";
 import { rangeOver } from "../../core/heightfield/heightEdits.js";
 import type { History } from "../../core/edit/history.js";
 import { ERASER, NO_SOIL } from "../../core/edit/dabs.js";
+import { decodeStampAsync, decodingContextOf, readStampPlacing, readStampSource, STAMP_OPTIONS } from "./stampImage.js";
 import { SharedPaint } from "./sharedPaint.js";
 import { EROSION_OPTIONS, validateErosionOptions } from "../../core/generation/erosion.js";
 import { areaOfDisc, areaOfRectangle } from "../../core/localAreas.js";
-import type { PreparedGrid } from "../../core/heightfield/prepareGrid.js";
 import { checkOptionNames } from "../../core/optionNames.js";
 import { readPoint } from "../../core/readPoint.js";
 import type { BallBrush } from "../../core/sculpt/sculptor.js";
-import { checkChoice, checkNumber, checkPositive, describe } from "../../core/settings.js";
+import { checkChoice, checkNumber, checkPositive } from "../../core/settings.js";
 import { indexOfSoil } from "../../core/soil/rules.js";
 import { TerrainError } from "../../core/terrainError.js";
 import type { Box } from "../../core/box.js";
 import type { Point } from "../../core/point.js";
-import { snapshotOf } from "../../sources/heightmapSnapshot.js";
-import { HeightmapSource } from "../../sources/heightmapSource.js";
-import { readHeightmapAsync } from "../../sources/readHeightmap.js";
 import { runOnceAsync } from "../../workers/workerPool.js";
 import type { BrushOptions, ErodeOptions, PaintOptions, PathOptions, SculptOptions, StampOptions } from "./editOptions.js";
 import type { TerrainContext, TerrainPlugin } from "../../terrain/plugin.js";
@@ -34,8 +31,6 @@ let heightTools: HeightTools | undefined;
  * Checks each tool's options, and applies the tool in the terrain's own space. Options are read at the call, not when it runs.
  */
 export class TerrainEditor implements TerrainPlugin {
-    /** The decoded stamps, so that each is decoded only once. */
-    private readonly _stamps = new WeakMap<HeightmapSource, PreparedGrid>();
     private readonly _paint: SharedPaint;
 
     public constructor(private readonly _context: TerrainContext) {
@@ -100,26 +95,16 @@ export class TerrainEditor implements TerrainPlugin {
     }
 
     public async stampAsync(options: StampOptions): Promise<void> {
-        checkOptionNames("stampAsync", options, ["heightmap", "center", "mode", "rotation", "hardness"]);
+        checkOptionNames("stampAsync", options, STAMP_OPTIONS);
         const frame = this._frame("stamped");
-        const { heightmap, mode = "add", rotation = 0, hardness = 0.8 } = options;
-        if (!(heightmap instanceof HeightmapSource))
-            throw new TerrainError(`heightmap must be a HeightmapSource; got ${describe(heightmap)}.`);
-        if (heightmap.options.offsets !== undefined)
-            throw new TerrainError("A stamp changes heights alone, so its heightmap cannot have offsets.");
-        if (heightmap.options.cellSize !== undefined)
-            throw new TerrainError("A stamp is as fine as the terrain's cells: give cellSize to the terrain's source instead.");
-        checkChoice("mode", mode, STAMP_MODES);
-        checkNumber("rotation", rotation, -1e6, 1e6);
-        checkNumber("hardness", hardness, 0, 1);
-        const center = readPoint("center", options.center);
-        const snapshot = snapshotOf(heightmap);
+        const source = readStampSource(options.heightmap);
+        const placing = readStampPlacing(options);
         return this._runWithToolsAsync(async ({ stamp }, editor, history) => {
-            const { samples, lattice } = await this._readStampAsync(snapshot);
-            const pressed = { heights: samples.heights, lattice, center, rotation, mode, hardness };
-            const area = areaOfRectangle(center, -lattice.originX, -lattice.originZ, rotation, frame.toWorld);
-            this._checkCells("half of the shorter side", Math.min(-lattice.originX, -lattice.originZ), area);
-            await this._editAsync(editor, area, 0, history, (canvas) => stamp(canvas, frame, pressed));
+            const image = await decodeStampAsync(source, decodingContextOf(this._context));
+            const { originX, originZ } = image.lattice;
+            const area = areaOfRectangle(placing.center, -originX, -originZ, placing.rotation, frame.toWorld);
+            this._checkCells("half of the shorter side", Math.min(-originX, -originZ), area);
+            await this._editAsync(editor, area, 0, history, (canvas) => stamp(canvas, frame, image, placing));
         });
     }
 
@@ -134,18 +119,17 @@ export class TerrainEditor implements TerrainPlugin {
         const path = points.map((point: Point, index) => readPoint(`points[${index}]`, point));
         const local = path.map((point) => this._toLocal(point));
         const { minX, maxX, minZ, maxZ } = areaOfDisc(path[0], width / 2 + shoulder, frame.toWorld);
-        return this._runWithToolsAsync(({ checkHeight, flattenRoad, partsOfRoad }, editor, history) => {
+        return this._runWithToolsAsync(({ checkHeight, partsOfRoad, PathBrush }, editor, history) => {
             local.forEach(({ y }) => checkHeight(y));
-            const parts = partsOfRoad(local, Math.max(maxX - minX, maxZ - minZ) / 2, frame.lattice).map(({ range, segments }) => {
-                const road = {
-                    segments: segments.map((at): [Point, Point] => [path[at], path[at + 1]]),
-                    halfWidth: width / 2,
-                    shoulder,
-                };
-                return { range, brush: (canvas: Canvas) => flattenRoad(canvas, frame, road) };
-            });
-            if (parts.length > 0) this._checkCells("width", width);
-            return editor.editAsync(parts, history, this._context.lifetime);
+            const parts = partsOfRoad(local, Math.max(maxX - minX, maxZ - minZ) / 2, frame.lattice);
+            if (parts.length === 0) return undefined;
+            this._checkCells("width", width);
+            const pathBrush = new PathBrush(path, width / 2, shoulder, frame, editor.field.edits);
+            const brushed = parts.map(({ range, segments }) => ({
+                range,
+                brush: (canvas: Canvas) => pathBrush.flatten(canvas, segments),
+            }));
+            return editor.editAsync(brushed, history, this._context.lifetime);
         });
     }
 
@@ -233,25 +217,6 @@ export class TerrainEditor implements TerrainPlugin {
     ): Promise<void> | undefined {
         const range = rangeOver(this._context.ground.heights!.lattice, area, margin);
         return range && editor.editAsync([{ range, brush }], history, this._context.lifetime);
-    }
-
-    private async _readStampAsync(source: HeightmapSource): Promise<PreparedGrid> {
-        if (!this._stamps.has(source)) {
-            const { lifetime } = this._context;
-            lifetime.throwIfAborted();
-            const reading = new AbortController();
-            const { signal } = reading;
-            lifetime.addEventListener("abort", () => reading.abort(), { signal });
-            const context = {
-                signal,
-                workersUrl: this._context.origin.options.workersUrl,
-                isRightHanded: this._context.node.getScene().useRightHandedSystem,
-                onProgress() {},
-            };
-            const { grid } = await readHeightmapAsync(source.input, source.options, context).finally(() => reading.abort());
-            this._stamps.set(source, grid);
-        }
-        return this._stamps.get(source)!;
     }
 }
 

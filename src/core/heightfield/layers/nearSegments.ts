@@ -61,9 +61,11 @@ export class NearSegments {
         for (let at = 0; at < this.count; at++) {
             const farther = beyonds[at] - least;
             if (farther >= blend) continue;
+            const distance = beyonds[at] + table.halfWidthOf(segments[at]);
             // This is the difference between the squares of the two distances.
-            const excess = farther * Math.max(2 * (beyonds[at] + table.halfWidthOf(segments[at])) - farther, farther);
-            const closeness = 1 - excess / (blend * blend);
+            const excess = farther * Math.max(2 * distance - farther, farther);
+            // There is no jump on the centre line, so the blend narrows there, and the bed has the line's own heights.
+            const closeness = 1 - excess / Math.min(blend * blend, distance * distance + 1e-6);
             if (closeness <= 0) continue;
             const weight = Math.floor(closeness * closeness * FIXED_POINT);
             sum += weight * (Math.floor(table.heightAt(segments[at], x, z) * FIXED_POINT + 0.5) - base);

@@ -9,7 +9,7 @@ import type { FeatureHandle } from "./featureHandle.js";
 import type { FeatureOrder } from "./featureOrder.js";
 import { ListChange, type IdCounts } from "./listChange.js";
 import type { ListEntry } from "./listEntry.js";
-import { decodingContextOf } from "./savedImages.js";
+import { decodingContextOf } from "../../editing/stampImage.js";
 
 /** About what the history holds for one entry, and for each of its points. */
 const ENTRY_BYTES = 600;

@@ -3,7 +3,7 @@ import { checksumOf } from "../../../core/formats/checksum.js";
 import { reverseRows } from "../../../core/reverseRows.js";
 import { HeightmapSource, type HeightmapSourceOptions } from "../../../sources/heightmapSource.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
-import { decodeStampAsync, readStampSource, type DecodingContext, type StampImage } from "../../editing/stampImage.js";
+import { decodeStampAsync, decodingContextOf, readStampSource, type StampImage } from "../../editing/stampImage.js";
 import { check } from "../../saving/format/savedChecks.js";
 import { checkSavedImage, sourceOf } from "../kinds/stamp/kind.js";
 import { isSameData } from "../model/pieceIndex.js";
@@ -24,10 +24,6 @@ interface LinkedImage {
 export type SavedImage = StampImage | LinkedImage;
 
 const savedForms = new WeakMap<StampImage, { saved: SavedImage; checksum: number }>();
-
-export function decodingContextOf({ lifetime, origin, node }: TerrainContext): DecodingContext {
-    return { signal: lifetime, workersUrl: origin.options.workersUrl, isRightHanded: node.getScene().useRightHandedSystem };
-}
 
 /** Collects the images for one save. */
 export class ImageWriter {

@@ -19,7 +19,7 @@ export interface Bridges {
 export function findBridges(spec: RoadSpec, line: TracedLine, neighbours: readonly Solved[], diagonal: number): Bridges {
     const { stations, lengths, knots } = line;
     const isBridge = new Uint8Array(lengths.length);
-    spec.points.forEach(({ bridge }, at) => bridge && isBridge.fill(1, knots[at], knots[at + 1] ?? 0));
+    for (let at = 0; at + 1 < knots.length; at++) if (spec.points[at].bridge) isBridge.fill(1, knots[at], knots[at + 1]);
 
     const waterLevels = new Float64Array(stations.length).fill(-Infinity);
     for (const water of neighbours) {

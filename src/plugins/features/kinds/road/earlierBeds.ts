@@ -61,14 +61,15 @@ export class EarlierBeds {
         const beds = new Map<number, NearBed>();
         for (const piece of this._index.within(boxAround([place], range)).sort((a, b) => a.owner - b.owner)) {
             const { layer, owner } = piece;
-            piece.packed ??= table.add(layer);
+            // A surface is carried on as far as the margin, and a junction needs it all across the later road.
+            piece.packed ??= table.add({ ...layer, style: { ...layer.style, margin: range } });
             const ring = layer.isRing ? layer : undefined;
             const isInside = ring && isInRing(ring, place.x, place.z);
             for (let segment = piece.packed.start; segment < piece.packed.end; segment += SEGMENT_SIZE) {
                 if (!isInside && table.beyondEdge(segment, place.x, place.z) >= range) continue;
                 const { maxGrade = 0 } = this._neighbours[owner].spec as Partial<RoadSpec>;
                 if (!beds.has(owner)) beds.set(owner, new NearBed(new NearSegments(table), ring, maxGrade));
-                beds.get(owner)!.segments.add(segment, layer.abutments !== undefined);
+                beds.get(owner)!.segments.add(segment, false);
             }
         }
         return [...beds.values()];

@@ -1,8 +1,8 @@
 // Where a road meets an earlier road or site, it takes that bed's surface: its height, and its slope from side to side. It then
 // twists back to level. Where it only runs close beside one, it keeps within the height that a steep bank between them can hold.
 import { ease } from "../../../../core/generation/arithmetic.js";
-import { limitedTo } from "../../../../core/heightfield/layers/bedSegments.js";
-import type { Place } from "../../geometry/points.js";
+import { lengthOf, type Place } from "../../geometry/points.js";
+import { contactsWith, type Contact } from "./contacts.js";
 import type { EarlierBeds, NearBed } from "./earlierBeds.js";
 import { comparedGapFor, riseAcross, type CrossSection, type RoadShape } from "./gradeLimits.js";
 import type { Bounds } from "./profile.js";
@@ -14,13 +14,8 @@ const TWIST_WIDTHS = 2.5;
 const PIN_TOLERANCE = 0.5;
 /** Rather than leave a step at a junction, a road climbs to a pinned point at up to this grade, if its own is less. */
 const STEEPEST_RAMP = 0.3;
-
-/** The surface of the earlier beds at one station. */
-interface Contact {
-    readonly height: number;
-    readonly tilt: number;
-    readonly bow: number;
-}
+/** A junction gets an apron only if the road beyond it needs less than this share of its grade. */
+const APRON_GRADE_SHARE = 0.6;
 
 export interface Junctions {
     /** The height that each station must have, or NaN. */
@@ -41,10 +36,10 @@ export function findJunctions(
 ): Junctions {
     const { sections, halfWidth, maxGrade, diagonal, isAloft } = shape;
     const count = sections.length;
-    const contacts = sections.map((section, at) => {
-        if (isAloft[at]) return undefined;
+    const touching = sections.map((section, at) => {
+        if (isAloft[at]) return [];
         const isAtEnd = Math.min(distances[at], distances[count - 1] - distances[at]) < halfWidth / 2;
-        const touching = beds.near(section.centre, halfWidth + comparedGapFor(diagonal)).filter((bed) => {
+        return beds.near(section.centre, halfWidth + comparedGapFor(diagonal)).filter((bed) => {
             const { gap, height } = approachOf(bed, section, halfWidth, isAtEnd);
             if (gap < diagonal) return true;
             const rise = riseAcross(gap, maxGrade, diagonal) - maxGrade * (gap < 2 * diagonal ? diagonal / 2 : 0);
@@ -52,8 +47,12 @@ export function findJunctions(
             wanted.highest[at] = Math.min(wanted.highest[at], height + rise);
             return false;
         });
-        return touching.length > 0 ? contactWith(touching, section, shape) : undefined;
     });
+    const contacts = sections.map((): Contact | undefined => undefined);
+    for (const { first, last } of runsOf(count, (at) => touching[at].length > 0)) {
+        const run = contactsWith(touching.slice(first, last + 1), sections.slice(first, last + 1), shape);
+        for (let at = first; at <= last; at++) contacts[at] = run[at - first];
+    }
 
     const junctions: Junctions = {
         heights: new Float64Array(count).fill(NaN),
@@ -72,6 +71,15 @@ export function findJunctions(
         if (!canJoin) junctions.clashes.push((first + last) >> 1);
         return canJoin;
     });
+    const anchors = pinned.map((at) => ({ at, height: pins[at] }));
+    for (const { first, last } of joined) anchors.push(...[first, last].map((at) => ({ at, height: contacts[at]!.height })));
+    for (const run of joined) {
+        const { first, last } = run;
+        const others = anchors.filter(({ at }) => at < first || at > last);
+        if (last === first) continue;
+        run.first = addApron(contacts, shape, distances, first, -1, others);
+        run.last = addApron(contacts, shape, distances, last, 1, others);
+    }
     joined.forEach(({ first, last }, index) => {
         for (let at = first; at <= last; at++) {
             junctions.heights[at] = contacts[at]!.height;
@@ -102,27 +110,47 @@ function placeAcross({ centre, positiveSide }: CrossSection, share: number): Pla
     return { x: centre.x + share * (positiveSide.x - centre.x), z: centre.z + share * (positiveSide.z - centre.z) };
 }
 
-/** Fits a parabola to the beds' surface across the road. */
-function contactWith(beds: readonly NearBed[], section: CrossSection, { halfWidth, maxGrade }: RoadShape): Contact {
-    const [negative, height, positive] = [-1, 0, 1].map((share) => surfaceOf(beds, placeAcross(section, share)));
-    // Carried on into the inside of a bend, a bed's surface grows steeper than its own grade.
-    const steepest = Math.max(maxGrade, ...beds.map((bed) => bed.maxGrade));
-    const negativeSlope = limitedTo((height - negative) / halfWidth, steepest);
-    const positiveSlope = limitedTo((positive - height) / halfWidth, steepest);
-    return { height, tilt: (positiveSlope + negativeSlope) / 2, bow: (positiveSlope - negativeSlope) / (2 * halfWidth) };
+/**
+ * Carries the plane of a junction on from the station `end` for one width, if the heights that the road must meet leave room.
+ * A third road at the same junction then finds one plane between the first two. Returns the apron's last station.
+ */
+function addApron(
+    contacts: (Contact | undefined)[],
+    { sections, halfWidth, maxGrade, isAloft }: RoadShape,
+    distances: Float64Array,
+    end: number,
+    step: number,
+    anchors: readonly { at: number; height: number }[],
+): number {
+    const width = 2 * halfWidth;
+    const { height, tilt, bow } = contacts[end]!;
+    const grade = (height - contacts[end - step]!.height) / (distances[end] - distances[end - step]);
+    const hasRoom = anchors.every((anchor) => {
+        const run = step * (distances[anchor.at] - distances[end]) - 2 * width;
+        return step * (anchor.at - end) < 0 || Math.abs(anchor.height - height) < APRON_GRADE_SHARE * maxGrade * (run - width);
+    });
+    if (!hasRoom || lengthOf(grade, tilt) > 1.02 * maxGrade) return end;
+    const side = sidewaysOf(sections[end], halfWidth);
+    const slopeX = grade * side.z + tilt * side.x;
+    const slopeZ = tilt * side.z - grade * side.x;
+    const origin = sections[end].centre;
+    let last = end;
+    for (let at = end + step; Math.abs(distances[at] - distances[end]) <= width && !contacts[at] && !isAloft[at]; at += step) {
+        const { x, z } = sections[at].centre;
+        const sideways = sidewaysOf(sections[at], halfWidth);
+        contacts[at] = {
+            height: height + slopeX * (x - origin.x) + slopeZ * (z - origin.z),
+            tilt: slopeX * sideways.x + slopeZ * sideways.z,
+            bow,
+        };
+        last = at;
+    }
+    return last;
 }
 
-/** On a bed, this is its height, and where they overlap the earliest one's. Between beds, it passes smoothly from one to the next. */
-function surfaceOf(beds: readonly NearBed[], place: Place): number {
-    let sum = 0;
-    let total = 0;
-    for (const bed of beds) {
-        const { beyondEdge, height } = bed.read(place);
-        if (beyondEdge <= 1e-6 || beds.length === 1) return height;
-        sum += height / beyondEdge;
-        total += 1 / beyondEdge;
-    }
-    return sum / total;
+/** The unit vector towards a cross-section's positive side. */
+function sidewaysOf({ centre, positiveSide }: CrossSection, halfWidth: number): Place {
+    return { x: (positiveSide.x - centre.x) / halfWidth, z: (positiveSide.z - centre.z) / halfWidth };
 }
 
 /** Fades a junction's crossfall out from the station `end` towards `stop`, which is the next junction or past the road's end. */

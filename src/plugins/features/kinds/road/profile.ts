@@ -36,7 +36,7 @@ export function solveProfile(problem: ProfileProblem): Float64Array {
 }
 
 /** The mean of the profile that only cuts and the one that only fills has the least possible worst depth. */
-function nearestWithin(heights: Float64Array, limits: GradeLimits, bounds: Bounds): Float64Array {
+export function nearestWithin(heights: Float64Array, limits: GradeLimits, bounds: Bounds): Float64Array {
     const under = envelopeUnder(heights, limits);
     const mean = envelopeOver(heights, limits).map((over, at) => (over + under[at]) / 2);
     return clamped(mean, bounds);
@@ -47,7 +47,8 @@ function clamped(heights: Float64Array, { lowest, highest }: Bounds): Float64Arr
     return heights.map((height, at) => Math.max(Math.min(height, highest[at]), lowest[at]));
 }
 
-function boundsFrom(fixed: Float64Array, limits: GradeLimits): Bounds {
+/** The bounds that some fixed heights, among NaNs, set on all. */
+export function boundsFrom(fixed: Float64Array, limits: GradeLimits): Bounds {
     const floor = fixed.map((height) => (Number.isNaN(height) ? -Infinity : height));
     const ceiling = fixed.map((height) => (Number.isNaN(height) ? Infinity : height));
     return { lowest: envelopeOver(floor, limits), highest: envelopeUnder(ceiling, limits) };

@@ -32,7 +32,7 @@ export async function solveRoad(spec: RoadSpec, { ground, neighbours }: Surround
     const shape = { sections: crossSectionsOf(line, halfWidth), halfWidth, maxGrade: spec.maxGrade, diagonal, isAloft };
     const wanted = { lowest: waterLevels.map((level) => level + spec.clearance), highest: distances.map(() => Infinity) };
     const pins = distances.map(() => NaN);
-    spec.points.forEach(({ y }, at) => y !== undefined && pins.fill(y, knots[at], knots[at] + 1));
+    for (const [at, { y }] of spec.points.entries()) if (y !== undefined) pins[knots[at]] = y;
     const junctions = findJunctions(shape, distances, pins, new EarlierBeds(neighbours, lattice), wanted);
     const fixed = junctions.heights.map((height, at) => (Number.isNaN(height) ? pins[at] : height));
 
@@ -57,7 +57,8 @@ export async function solveRoad(spec: RoadSpec, { ground, neighbours }: Surround
     });
     for (const { first, second, gap } of links) {
         const step = Math.abs(profile[first] - profile[second]) - spec.maxGrade * diagonal;
-        if (gap < diagonal) warnings.note("overlap", second, step);
+        const isOneBend = distances[second] - distances[first] < 2 * spec.width;
+        if (gap < diagonal) warnings.note(isOneBend ? "bend" : "overlap", second, step);
     }
     for (const at of junctions.clashes) warnings.note("clash", at, 1);
 
@@ -152,6 +153,6 @@ function widenToFit(
 
 function crossfallsOf({ tilts, bows }: Junctions): Float32Array {
     const numbers: number[] = [];
-    tilts.forEach((tilt, at) => (tilt !== 0 || bows[at] !== 0) && numbers.push(at, tilt, bows[at]));
+    for (let at = 0; at < tilts.length; at++) if (tilts[at] !== 0 || bows[at] !== 0) numbers.push(at, tilts[at], bows[at]);
     return Float32Array.from(numbers);
 }

@@ -1,0 +1,117 @@
+import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { expect, test } from "@jest/globals";
+import { readFileSync } from "node:fs";
+import { HeightmapSource } from "../../src/index.js";
+import { at, PLAIN } from "../editing/support.js";
+import { Car } from "../support/car.js";
+import { startPhysics } from "../support/havok.js";
+import { useNullScene } from "../support/nullScene.js";
+import { path, worstStep } from "../support/roads.js";
+import { grid } from "../support/terrains.js";
+
+const host = useNullScene();
+const open = (height, side = 256, cell = 1) => {
+    const heights = grid(side / cell + 1, side / cell + 1, (u, v) => height(u * cell - side / 2, v * cell - side / 2));
+    return host.heightmap(heights, { width: side }, PLAIN);
+};
+const lineOf = (road) => Array.from({ length: 401 }, (_, step) => road.getPointAt(step / 400));
+const stepOn = (terrain, lines, maxGrade) =>
+    worstStep(lines.map((line) => ({ line, width: 8, maxGrade })), 1, (x, z) => terrain.getHeightAtCoordinates(x, z)).excess; // prettier-ignore
+
+test("a car drives up a mountain road with hairpins and through a junction with no jolt, and feels a step", async () => {
+    const physics = await startPhysics(host.scene, readFileSync("node_modules/@babylonjs/havok/lib/esm/HavokPhysics.wasm"));
+    const terrain = await open((x, z) => 100 + 0.3 * x + 2 * Math.sin(z / 17) + 0.4 * Math.sin(x * z), 320, 2);
+    const valley = await terrain.addFeatureAsync({ kind: "road", width: 8, points: path([-90, -155], [-70, -100], [-110, -10]) });
+    const bends = path([-55, -60], [-55, 60], [-42, 74], [-29, 60], [-22, -20], [-9, -34], [4, -20], [10, 100]);
+    const junction = valley.getPointAt(0.35);
+    const pass = await terrain.addFeatureAsync({ kind: "road", width: 8, points: [{ x: junction.x, z: junction.z }, ...bends] });
+    expect(pass.warnings).toEqual([]);
+    const route = [...lineOf(valley).slice(10, 140), ...lineOf(pass).slice(0, -5)];
+    expect(route.at(-1).y - route[0].y).toBeGreaterThan(20);
+    terrain.enablePhysics();
+    const smooth = new Car(host.scene, route).drive(physics, 8);
+    expect(smooth.hasArrived).toBe(true);
+    expect(smooth.farthestOffRoute).toBeLessThan(3);
+    expect(smooth.worstJolt).toBeLessThan(2.5);
+
+    // This is the smallest step that a bend of a flattened path used to have.
+    await terrain.moveSculptingAsync(2);
+    await terrain.sculptAsync({ mode: "raise", center: route[70], radius: 6, hardness: 1, amount: 0.4 });
+    expect(new Car(host.scene, route.slice(0, 120)).drive(physics, 8).worstJolt).toBeGreaterThan(5);
+});
+
+test("a road bridges a river and a lake by itself, clear of the water, and dams neither", async () => {
+    const terrain = await open((x, z) => 50 - z / 50 - Math.max(4 - Math.hypot(x - 60, z) / 6, 0));
+    await terrain.addFeatureAsync({ kind: "lake", center: { x: 60, z: 0 }, level: 48.5 });
+    await terrain.addFeatureAsync({ kind: "river", points: path([-50, -120], [-40, 120]), width: 8, depth: 1.5 });
+    const wet = [];
+    for (let z = -20; z <= 20; z += 2) for (let x = -70; x <= 90; x++) if (terrain.getWaterAtCoordinates(x, z)) wet.push([x, z]);
+    const beds = () => wet.map(([x, z]) => terrain.getHeightAtCoordinates(x, z));
+    const before = beds();
+    const road = await terrain.addFeatureAsync({ kind: "road", points: path([-120, -8], [120, 4]) });
+    expect([road.bridges.length, road.warnings]).toEqual([2, []]);
+    expect(wet.length).toBeGreaterThan(400);
+    expect(Math.max(...beds().map((height, index) => Math.abs(height - before[index])))).toBeLessThan(0.05);
+    for (const { from, to } of road.bridges) {
+        const middle = road.getPointAt((from + to) / 2);
+        expect(middle.y).toBeGreaterThan(terrain.getWaterAtCoordinates(middle.x, middle.z).level + 1.95);
+        for (const { x, y, z } of [road.getPointAt(from), road.getPointAt(to)])
+            expect(terrain.getHeightAtCoordinates(x, z)).toBeCloseTo(y, 1);
+    }
+});
+
+test("stamps, roads and sites are placed in the world on a turned and scaled terrain, and a stamp lies as the brush lays it", async () => {
+    const terrain = await open((x, z) => 10 + x / 9 + Math.sin(z / 5), 64);
+    terrain.position.set(30, -4, 7);
+    terrain.scaling.set(2, 3, 2);
+    terrain.rotationQuaternion = Quaternion.FromEulerAngles(0, 0.6, 0);
+    const survey = () => Array.from({ length: 900 }, (_, index) => terrain.getHeightAtCoordinates(2 * (index % 30), 2 * Math.floor(index / 30) - 22)); // prettier-ignore
+    const source = survey();
+    const image = grid(140, 131, (u, v) => (u === 9 ? NaN : u / 7 - v / 11));
+    const heightmap = new HeightmapSource(image, { width: 50, depth: 30 });
+    for (const mode of ["add", "set", "max", "min"]) {
+        const options = { heightmap, mode, center: at(28, 22, 5), rotation: 1.1, hardness: 0.5 };
+        await terrain.stampAsync(options);
+        const brushed = survey();
+        expect(brushed).not.toEqual(source);
+        await terrain.undoAsync();
+        const stamp = await terrain.addFeatureAsync({ kind: "stamp", ...options, center: at(0, 0, 0) });
+        await stamp.updateAsync({ center: options.center });
+        expect(survey()).toEqual(brushed.map((height) => expect.closeTo(height, 3)));
+        await stamp.removeAsync();
+        expect(survey()).toEqual(source);
+    }
+    await terrain.addFeatureAsync({ kind: "site", y: 33, points: path([10, 20], [30, 20], [30, 35]) });
+    expect(terrain.getHeightAtCoordinates(25, 24)).toBeCloseTo(33, 4);
+    await terrain.addFeatureAsync({ kind: "road", points: path([0, 24, -10], [60, 30, -10]) });
+    expect(terrain.getHeightAtCoordinates(40, -8)).toBeCloseTo(28, 2);
+});
+
+test("a flattened path has no step at a bend, and no bump where it joins an earlier one", async () => {
+    const terrain = await open((x, z) => 100 + Math.sin(x / 3) + Math.cos(z / 4));
+    const leg = (degrees, from, grade) => from.add(at(Math.cos((degrees * Math.PI) / 180), grade, Math.sin((degrees * Math.PI) / 180)).scale(110)); // prettier-ignore
+    const corner = at(0, 100, 0);
+    for (const degrees of [45, 90, 135]) {
+        const points = [leg(180, corner, -0.1), corner, leg(degrees, corner, 0.1)];
+        await terrain.flattenPathAsync({ points, width: 8 });
+        expect(stepOn(terrain, [points], 0.1)).toBeLessThan(0.02);
+        for (const { x, y, z } of [corner, Vector3.Lerp(corner, points[2], 0.98)])
+            expect(terrain.getHeightAtCoordinates(x, z)).toBeCloseTo(y, 1);
+        await terrain.undoAsync();
+    }
+    const main = [leg(180, corner, -0.1), leg(0, corner, 0.1)];
+    await terrain.flattenPathAsync({ points: main, width: 8 });
+    const surveyMain = () => Array.from({ length: 900 }, (_, index) => terrain.getHeightAtCoordinates((index % 100) - 50, Math.floor(index / 100) - 4)); // prettier-ignore
+    const before = surveyMain();
+    for (const points of [
+        [corner, leg(90, corner, 0.05)],
+        [leg(-90, corner, 0), leg(90, corner, 0)],
+        [leg(35, corner, 0.06), corner],
+    ]) {
+        // prettier-ignore
+        await terrain.flattenPathAsync({ points, width: 8 });
+        expect(surveyMain()).toEqual(before);
+        expect(stepOn(terrain, [main, points], 0.1)).toBeLessThan(0.02);
+        await terrain.undoAsync();
+    }
+});
