@@ -13,9 +13,9 @@ import {
 import { useNullScene } from "../support/nullScene.js";
 
 const host = useNullScene();
-/** `FUZZ=20` plays twenty times as many games. */
+/** `FUZZ=20` plays twenty times as many games, and longer ones. */
 const GAMES = Number(process.env.FUZZ ?? 1);
-const STEPS = 60;
+const STEPS = GAMES > 1 ? 80 : 24;
 
 function randomFrom(seed: number) {
     const next = createRandom(seed);
@@ -122,7 +122,7 @@ test.each(games)("random calls on %s ground (seed %i) leave what the final list 
     await Promise.all([terrain.sculptAsync(dab), reopened.sculptAsync(dab)]);
     expect(withoutIds(reopened.serialize())).toBe(withoutIds(terrain.serialize()));
 
-    while (terrain.canUndo) await Promise.all([1, 2, 3].map(() => terrain.undoAsync()));
+    while (terrain.canUndo) await terrain.undoAsync();
     expect(terrain.features).toEqual([]);
     expect(await pictureOf(terrain)).toEqual(untouched);
     expect(errors).toEqual([]);

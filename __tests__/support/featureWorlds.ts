@@ -21,7 +21,7 @@ export const SOURCES = {
     heightmap: () => new HeightmapSource(gridOf(hills), { width: 256 }),
     refined: () => new HeightmapSource(gridOf(hills, 33), { width: 256, cellSize: 2 }),
     endless: () => new ProceduralSource({ width: Infinity, cellSize: 2, viewDistance: 200, height: hills }),
-    fetched: (readAsync = readHillsAsync) => new AsyncHeightSource({ width: 256, cellSize: 2, readAsync }),
+    fetched: (readAsync = readHillsAsync) => new AsyncHeightSource({ width: 2048, cellSize: 2, readAsync }),
 };
 
 /** What a save of any of these sources needs in order to open. */
@@ -44,7 +44,7 @@ export const FEATURES: Record<string, any> = {
 };
 
 export const createTerrainAsync = (scene, source, options = {}): Promise<any> =>
-    TerrainSystem.CreateAsync("terrain", { source, ...options }, scene);
+    TerrainSystem.CreateAsync("terrain", { source, soilTextureSize: 32, ...options }, scene);
 
 export const reopenAsync = (save, scene, options = {}, rootUrl = ""): Promise<any> =>
     TerrainSystem.ParseAsync(JSON.stringify(save), scene, rootUrl, { ...CODE, ...options });

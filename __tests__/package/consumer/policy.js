@@ -22,6 +22,7 @@ const ATTEMPTS = {
         const terrain = await create(heightmap, { soils, splat: { maps: urlOf(PNG) } });
         await terrain.erodeAsync({ center: Vector3.Zero(), radius: 6 });
         await terrain.stampAsync({ heightmap, center: Vector3.Zero() });
+        await terrain.addFeatureAsync({ kind: "road", points: [Vector3.Zero(), { x: 6, z: 0 }] });
         await terrain.exportHeightmapAsync();
         await terrain.exportTileMapAsync({ size: 8 });
         await BABYLON_TERRAIN.BakeVertexOcclusionAsync(MeshBuilder.CreateBox("prop", {}, scene), { terrain });

@@ -42,6 +42,8 @@ export class GeneratedField implements EditableField {
     public revision = 0;
     /** Counts the changes to the source. */
     public sourceRevision = 0;
+    /** Is given the source's heights in each tile that becomes exact. */
+    public onExact?: (area: SampleWindow, heights: Float32Array) => void;
     private readonly _tiles: HeldPieces<ExactTile>;
     private _exactCells: Box | undefined;
 
@@ -57,7 +59,10 @@ export class GeneratedField implements EditableField {
                 failure: "Exact ground could not be generated",
                 keysAround: (x, z, radius) => this._keysAround(x, z, radius, slack),
                 loadAsync: (key, signal) => this._generateAsync(key, signal),
-                onLoaded: (tile) => this._finish(tile),
+                onLoaded: (tile) => {
+                    this._finish(tile);
+                    this.onExact?.(tile.window, tile.below ?? tile.heights);
+                },
                 onChange: () => {
                     this._exactCells = undefined;
                 },

@@ -74,10 +74,6 @@ export class TerrainFeatures implements TerrainPlugin {
         return this._calls.runAsync(call);
     }
 
-    public update(): void {
-        if (this._context.edits.pending === 0 && this._ground.checkSource()) void this._queueFollowingAsync();
-    }
-
     /** A save that is made while the world is being generated again already has the new seed. */
     public beforeChange({ kind }: GroundChange): void {
         if (kind === "replaced") this._ground.outdateAll();

@@ -168,7 +168,7 @@ function sizeOf(record: FeatureRecord | undefined): number {
 }
 
 /** The box of a tile's samples. */
-export function boxOfTile(key: number, { originX, originZ, cellX, cellZ }: Lattice): Footprint {
+function boxOfTile(key: number, { originX, originZ, cellX, cellZ }: Lattice): Footprint {
     const [column, row] = tileOfKey(key).map((tile) => tile * EDIT_TILE);
     return {
         minX: originX + column * cellX,

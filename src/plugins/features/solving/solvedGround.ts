@@ -38,7 +38,8 @@ export class SolvedGround {
         this.records = new RecordIndex(heights?.lattice);
         this._stack = heights && new LayerStack(_context);
         this._client = this._stack && new SolverClient(_context, this._stack);
-        this._sourceCheck = this._stack && new SourceCheck(_context, this._stack);
+        const onSourceChanged = (): void => void _context.edits.runAsync(() => this.outdateAll()).catch(() => {});
+        this._sourceCheck = this._stack && new SourceCheck(_context, this._stack, onSourceChanged);
         this._marks = new MarkSet(_context);
         this._water = new InlandWater(_context);
     }
@@ -71,13 +72,6 @@ export class SolvedGround {
         const [hasChanged] = await Promise.all([this._sourceCheck?.differsAtOpeningAsync(), composing]);
         this._isUpdating = false;
         if (hasChanged) this.outdateAll();
-    }
-
-    /** Looks for a changed source in the ground that has become exact. Returns true if it finds one. */
-    public checkSource(): boolean {
-        const hasChanged = this._sourceCheck?.differsWhereExact() ?? false;
-        if (hasChanged) this.outdateAll();
-        return hasChanged;
     }
 
     /** The source has changed. */

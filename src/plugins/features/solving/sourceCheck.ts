@@ -1,11 +1,11 @@
 // Notices that a save lies over other ground than it was made on, as when its heightmap file has been replaced.
-import { EDIT_TILE } from "../../../core/heightfield/heightEdits.js";
-import { tileOfKey } from "../../../core/tileKeys.js";
+import type { GeneratedField } from "../../../core/heightfield/generatedField.js";
+import { EDIT_TILE, keyOfSample } from "../../../core/heightfield/heightEdits.js";
+import type { SampleWindow } from "../../../core/heightfield/lattice.js";
 import { AsyncHeightSource } from "../../../sources/asyncHeightSource.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
 import type { LayerStack } from "../stack/layerStack.js";
 import type { FeatureRecord } from "./featureRecord.js";
-import { boxOfTile } from "./recordIndex.js";
 import { checksumOfTile } from "./solveJobs.js";
 
 /** Tiles that a height function of the user's is asked for before the first ground. */
@@ -21,13 +21,21 @@ export function canSourceChange({ generator }: TerrainContext): boolean {
 export class SourceCheck {
     /** The saved checksum of each tile that has not been compared yet. */
     private readonly _unchecked = new Map<number, number>();
-    /** It is a new object whenever ground has become exact. */
-    private _seenExactCells: object | undefined;
 
+    /** `onChanged` is called if ground that becomes exact later differs from the save's. */
     public constructor(
         private readonly _context: TerrainContext,
         private readonly _stack: LayerStack,
-    ) {}
+        onChanged: () => void,
+    ) {
+        const field = _context.ground.heights!;
+        if (field.readWindow) return;
+        (field as GeneratedField).onExact = (area, heights) => {
+            if (this._unchecked.size === 0 || !this._differsIn(area, heights)) return;
+            this.forget();
+            onChanged();
+        };
+    }
 
     public expect({ reads, shoreReads }: FeatureRecord): void {
         for (const { keys, checksums } of [reads, shoreReads])
@@ -52,21 +60,18 @@ export class SourceCheck {
         return false;
     }
 
-    /** Compares the tiles that have become exact since the last call. */
-    public differsWhereExact(): boolean {
-        if (this._unchecked.size === 0) return false;
-        const { heights: field, surface } = this._context.ground;
-        if (field!.exactCells === this._seenExactCells) return false;
-        this._seenExactCells = field!.exactCells;
-        const { lattice } = field!;
-        for (const key of this._unchecked.keys()) {
-            const { minX, minZ } = boxOfTile(key, lattice);
-            if (!surface.isExactAt(minX + lattice.cellX / 2, minZ + lattice.cellZ / 2)) continue;
-            const [left, near] = tileOfKey(key).map((tile) => tile * EDIT_TILE);
-            // A tile that starts on the lattice's last sample has no cell of its own, so nothing says whether it is exact.
-            if (left >= lattice.lastColumn || near >= lattice.lastRow) continue;
-            const heights = field!.readBelow({ left, right: left + EDIT_TILE - 1, near, far: near + EDIT_TILE - 1 });
-            if (this._differs(key, heights)) return true;
+    /** Compares the tiles that start in a window of the source's heights. It holds them whole, as far as the lattice reaches. */
+    private _differsIn({ columns, rows }: SampleWindow, heights: Float32Array): boolean {
+        for (let near = 0; near < rows.length - 1; near += EDIT_TILE) {
+            for (let left = 0; left < columns.length - 1; left += EDIT_TILE) {
+                const tile = new Float32Array(EDIT_TILE * EDIT_TILE).fill(NaN);
+                const across = Math.min(EDIT_TILE, columns.length - left);
+                for (let row = 0; row < EDIT_TILE && near + row < rows.length; row++) {
+                    const start = (near + row) * columns.length + left;
+                    tile.set(heights.subarray(start, start + across), row * EDIT_TILE);
+                }
+                if (this._differs(keyOfSample(columns[left], rows[near]), tile)) return true;
+            }
         }
         return false;
     }
@@ -74,6 +79,6 @@ export class SourceCheck {
     private _differs(key: number, heights: Float32Array): boolean {
         const saved = this._unchecked.get(key);
         this._unchecked.delete(key);
-        return saved !== checksumOfTile(heights);
+        return saved !== undefined && saved !== checksumOfTile(heights);
     }
 }
