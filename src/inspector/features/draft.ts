@@ -132,6 +132,6 @@ export class Draft {
         if (kind === "lake") return { kind, center: points[0] };
         if (kind !== "stamp") return { kind, points };
         const heightmap = resizeImage(stamp!.image, this._stampSize(), this.ground.context.node.getScene());
-return { kind, heightmap, center: this._points[0], name: stamp!.name };
+        return { kind, heightmap, center: this._points[0], name: stamp!.name };
     }
 }

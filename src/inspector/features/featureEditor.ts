@@ -90,6 +90,7 @@ export class FeatureEditor {
         const grip = this._aim(ray, level) ?? position;
         this._drag = { start, index: movesPoint ? index : undefined, grip, level };
         this._hovered = undefined;
+        this.item.refusal = "";
         this.item.selectedPoint = this._drag.index;
         if (added) this._change(added);
     }

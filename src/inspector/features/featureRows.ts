@@ -88,7 +88,9 @@ function stampRows(make: RowMaker, options: StampFeatureOptions, context: Terrai
     const degrees = Math.round(Math.atan2(Math.sin(rotation), Math.cos(rotation)) * DEGREES);
     // A stamp that was scaled to nothing could not be scaled back.
     const sizeRow = (label: string, name: keyof StampSize): InspectorRow =>
-        make.number(label, size[name], (value) => ({ heightmap: resizeStamp(options, { [name]: Math.max(value, 0.01) }, scene) }));
+        make.number(label, size[name], (value) => ({
+            heightmap: resizeStamp(options, { [name]: Math.max(value, 0.01) }, scene),
+        }));
     const replaceAsync = async (files: File[]): Promise<void> => {
         const image = await readStampFilesAsync(files, context);
         await make.item.updateAsync({ heightmap: resizeImage(image, size, scene) });
@@ -159,7 +161,7 @@ function pointRows(make: RowMaker, index: number, context: TerrainContext): Insp
     const points = pointsOf(options);
     const point = points[index];
     const rows: InspectorRow[] = [
-        { kind: "heading", label: `Point ${index + 1} of ${points.length}` },
+        { kind: "heading", label: `Point ${index + 1} of ${points.length} (points[${index}])` },
         make.number("X", point.x, (x) => changePoint(options, index, { x })),
         make.number("Z", point.z, (z) => changePoint(options, index, { z })),
     ];
@@ -174,23 +176,20 @@ function pointRows(make: RowMaker, index: number, context: TerrainContext): Insp
     return [...rows, button("Delete point", () => item.deletePointAsync(index))];
 }
 
-function featureRows(item: FeatureItem, context: TerrainContext, warnings: InspectorRow[]): InspectorRow[] {
-    const { options } = item.feature;
+const warning = (label: string): InspectorRow => ({ kind: "warning", label });
+
+function featureRows(item: FeatureItem, context: TerrainContext): InspectorRow[] {
+    const { options, warnings } = item.feature;
     const make = new RowMaker(item);
     const index = item.selectedPoint;
     const hint = index !== undefined ? HINTS.point : HINTS["points" in options ? "points" : "center"];
     const reverse = button("Reverse the flow", () => item.updateAsync({ points: pointsOf(options).toReversed() }));
     return [
-        {
-            kind: "input",
-            label: "Name",
-            value: options.name ?? "",
-            change: (name) => item.updateAsync({ name: name || undefined }),
-        },
+        { kind: "input", label: "Name", value: item.label, change: (name) => item.updateAsync({ name: name || undefined }) },
         make.switch("Shown", !item.isHidden, (isEnabled) => ({ isEnabled })),
         ...optionRows(make, context),
         ...measureRows(item),
-        ...warnings,
+        ...warnings.map(warning),
         ...(index === undefined ? [] : pointRows(make, index, context)),
         { kind: "note", label: hint },
         ...(options.kind === "river" ? [reverse] : []),
@@ -199,8 +198,8 @@ function featureRows(item: FeatureItem, context: TerrainContext, warnings: Inspe
 }
 
 export function itemRows(item: ListItem, context: TerrainContext): InspectorRow[] {
-    const warnings = item.warnings.map((label): InspectorRow => ({ kind: "warning", label }));
-    if (item instanceof FeatureItem) return item.feature.isRemoved ? [] : featureRows(item, context, warnings);
+    const refusal = item.refusal ? [warning(item.refusal)] : [];
+    if (item instanceof FeatureItem) return item.feature.isRemoved ? [] : [...refusal, ...featureRows(item, context)];
     const label = "All that the brushes have shaped. It lies over the features before it in the list, and under those after it.";
-    return [{ kind: "note", label }, ...warnings];
+    return [...refusal, { kind: "note", label }];
 }

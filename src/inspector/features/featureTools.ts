@@ -10,6 +10,7 @@ import { Draft, type DraftSettings } from "./draft.js";
 import { FeatureEditor } from "./featureEditor.js";
 import { Gizmos } from "./gizmos.js";
 import { FeatureItem, type ItemList } from "./items.js";
+import { Notice } from "./notice.js";
 import { Overlay } from "./overlay.js";
 import { pickFeature } from "./pickFeature.js";
 import { Pointer } from "./pointer.js";
@@ -34,12 +35,14 @@ export class FeatureTools {
     public readonly settings: DraftSettings = { areaName: "area", stampWidth: 200, stampHeight: 40 };
     private readonly _subscriptions = new Subscriptions();
     private readonly _pointer: Pointer;
+    private readonly _notice: Notice;
     private _draft: Draft | undefined;
     private _editor: FeatureEditor | undefined;
     /** They are made when there is first something to show. */
     private _visuals: { overlay: Overlay; gizmos: Gizmos } | undefined;
 
     public constructor(private readonly _host: ToolsHost) {
+        this._notice = new Notice(_host.scene.getEngine().getInputElement());
         this._pointer = new Pointer(_host.scene, {
             onPress: (isDouble, hasShift) => this._onPress(isDouble, hasShift),
             onDrag: () => this._aim((ray) => this._editor?.drag(ray)),
@@ -90,6 +93,7 @@ export class FeatureTools {
         if (!editor) return false;
         const { item } = editor;
         const index = item.selectedPoint;
+        if (!editor.isDragging) item.refusal = "";
         if (editor.isDragging) {
             if (shortcut !== "cancel") return true;
             void editor.releaseAsync(true);
@@ -101,7 +105,6 @@ export class FeatureTools {
             // A Mac's delete key is Backspace.
             if (!isRepeat) void (index === undefined ? item.removeAsync() : item.deletePointAsync(index));
         } else {
-            item.refusal = "";
             return false;
         }
         return true;
@@ -110,6 +113,7 @@ export class FeatureTools {
     public dispose(): void {
         this._subscriptions.dispose();
         this._pointer.dispose();
+        this._notice.dispose();
         this._draft = undefined;
         this._visuals?.gizmos.dispose();
         this._visuals?.overlay.dispose();
@@ -187,6 +191,7 @@ export class FeatureTools {
     private _render(): void {
         const editor = this._activeEditor;
         const shown = this.draft ?? editor;
+        this._notice.show(this.draft?.refusal ?? editor?.item.refusal ?? "");
         const camera = shown && viewerOf(shown.ground.context.node);
         if (!camera) return this._visuals?.gizmos.show(undefined);
         const view = new ScreenView(camera);

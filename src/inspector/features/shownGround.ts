@@ -1,6 +1,6 @@
 // The ground as the user sees it. Queries ignore the preview of far ground, but a long road is laid from far above.
 import { Ray } from "@babylonjs/core/Culling/ray.js";
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Place } from "../../plugins/features/geometry/points.js";
 import { ChunkMesh } from "../../rendering/chunkMesh.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
@@ -46,12 +46,16 @@ export class ShownGround {
     }
 
     private _raycastPreview(ray: Ray, maxDistance: number): Vector3 | undefined {
-        let nearest: Vector3 | undefined;
-        for (const mesh of this._drawnChunks()) {
+        const crossed = this._drawnChunks().flatMap((mesh) => {
             const { minimumWorld, maximumWorld } = boxOf(mesh);
             const gap = Vector3.Distance(Vector3.Clamp(ray.origin, minimumWorld, maximumWorld), ray.origin);
-            if (gap > maxDistance || !ray.intersectsBoxMinMax(minimumWorld, maximumWorld)) continue;
-            const { pickedPoint: point, distance } = ray.intersectsMesh(mesh);
+            return ray.intersectsBoxMinMax(minimumWorld, maximumWorld) ? { mesh, gap } : [];
+        });
+        let nearest: Vector3 | undefined;
+        for (const { mesh, gap } of crossed.sort((first, second) => first.gap - second.gap)) {
+            if (gap > maxDistance) break;
+            const point = raycastChunk(ray, mesh);
+            const distance = point ? Vector3.Distance(point, ray.origin) : Infinity;
             if (!point || distance >= maxDistance || this.context.node.isExactAt(point.x, point.z)) continue;
             nearest = point;
             maxDistance = distance;
@@ -63,4 +67,25 @@ export class ShownGround {
 function boxOf(mesh: ChunkMesh): { minimumWorld: Vector3; maximumWorld: Vector3 } {
     mesh.computeWorldMatrix();
     return mesh.getBoundingInfo().boundingBox;
+}
+
+/** A chunk refuses Babylon's own picking, so its triangles are tested here. */
+function raycastChunk(ray: Ray, mesh: ChunkMesh): Vector3 | undefined {
+    const toWorld = mesh.getWorldMatrix();
+    const local = Ray.Transform(ray, Matrix.Invert(toWorld));
+    const positions = mesh.getVerticesData("position")!;
+    const indices = mesh.getIndices()!;
+    const first = new Vector3();
+    const second = new Vector3();
+    const third = new Vector3();
+    let nearest = Infinity;
+    for (let at = 0; at < mesh.subMeshes[0].indexCount; at += 3) {
+        first.fromArray(positions, 3 * indices[at]);
+        second.fromArray(positions, 3 * indices[at + 1]);
+        third.fromArray(positions, 3 * indices[at + 2]);
+        const distance = local.intersectsTriangle(first, second, third)?.distance ?? Infinity;
+        if (distance >= 0) nearest = Math.min(nearest, distance);
+    }
+    if (nearest === Infinity) return undefined;
+    return Vector3.TransformCoordinates(local.origin.add(local.direction.scale(nearest)), toWorld);
 }
