@@ -82,7 +82,7 @@ test("banks lie at their grades, and land within their reach with no cliff on gr
         expect([plot.heightAt(0, 3), plot.heightAt(0, 35)]).toEqual([y, 100]);
     }
     const cliff = new Plot((x, z) => 1.1 * z, 1, 70);
-    await cliff.add({ points: path([-40, 0], [40, 0]) });
+    await cliff.add({ points: path([-40, 0], [40, 0]), reach: 40 });
     const across = Array.from({ length: 121 }, (_, at) => cliff.heightAt(0, at - 60));
     const slopes = across.slice(1).map((height, at) => height - across[at]);
     expect(Math.max(...slopes)).toBeLessThan(2.1);

@@ -12,6 +12,10 @@ export const BANK_OPTIONS = ["cutGrade", "fillGrade", "reach"];
 /** A cut or a bank of more world metres than this gets a warning. */
 export const DEEP_EARTHWORK = 10;
 
+/** Unless the options say less, banks may reach this many world metres, and this many times as far as on level ground. */
+const LEAST_REACH = 16;
+const SPARE_REACH = 4;
+
 /** In the terrain's space. */
 export interface Banks extends Required<BankOptions> {
     /** The world metres for each of the terrain's own when the options were read. Warnings give lengths in the world's. */
@@ -19,7 +23,7 @@ export interface Banks extends Required<BankOptions> {
     readonly heightScale: number;
 }
 
-export function readBanks({ cutGrade = 1, fillGrade = 0.67, reach = 40 }: BankOptions, frame: FeatureFrame): Banks {
+export function readBanks({ cutGrade = 1, fillGrade = 0.67, reach = 150 }: BankOptions, frame: FeatureFrame): Banks {
     checkNumber("cutGrade", cutGrade, 0.05, 20);
     checkNumber("fillGrade", fillGrade, 0.05, 20);
     checkNumber("reach", reach, 1, 500);
@@ -74,6 +78,15 @@ export function styleOf(banks: Banks, lattice: Lattice, yields: BedStyle["yields
     // A crease that is sharper than a cell would show as a row of teeth.
     const rounding = Math.max(margin, 1.5 / banks.levelScale);
     return { cut: banks.cutGrade, fill: banks.fillGrade, margin, rounding, isKept: true, yields };
+}
+
+/**
+ * How far banks must reach to land at their own grades, with room to spare for ground that falls away or rises with them.
+ * `cut` and `fill` are the depths at the bed's edge. A short reach makes a feature cheap to move.
+ */
+export function reachFor(banks: Banks, lattice: Lattice, cut: number, fill: number): number {
+    const onLevelGround = Math.max(cut / banks.cutGrade, fill / banks.fillGrade, 0);
+    return Math.min(LEAST_REACH / banks.levelScale + 3 * diagonalOf(lattice) + SPARE_REACH * onLevelGround, banks.reach);
 }
 
 /** A length for a message, such as "2.5 m". */

@@ -26,7 +26,7 @@ export interface BankOptions {
     cutGrade?: number;
     /** The grade of a bank that is built up from the ground. Default 0.67, which is 34°. */
     fillGrade?: number;
-    /** The farthest that a cut or a bank spreads, in metres. One that would spread farther is made steeper. Default 40. */
+    /** The farthest that a cut or a bank spreads, in metres. One that would spread farther is made steeper. Default 150. */
     reach?: number;
 }
 

@@ -18,7 +18,7 @@ import {
     toWorldGrade,
 } from "../banks.js";
 import { layersOfRoad, marksOfRoad } from "./pieces.js";
-import { distancesAlong, lineOf, type RoadSolution, type RoadSpec } from "./road.js";
+import { distancesAlong, lineOf, REACH_STEPS, type RoadSolution, type RoadSpec } from "./road.js";
 
 const OPTIONS = ["kind", "name", "isEnabled", "points", "width", "maxGrade", "clearance", "soil", ...BANK_OPTIONS];
 /** In the terrain's own metres, along straight lines between the points. */
@@ -64,12 +64,17 @@ export const roadKind: FeatureKind<RoadOptions, RoadSpec, RoadSolution> = {
         const areAmounts = [maxGrade, clearance].every((amount) => amount === 0 || isPositive(amount));
         check(areValidBanks(spec) && isWidthValid && areAmounts && (soil === null || typeof soil === "string"), "road's options");
         if (!solution) return;
-        const { spacing, heights, crossfalls, bridges } = solution;
+        const { spacing, heights, crossfalls, bridges, reaches } = solution;
         check(isArrayOf(heights, "Float32Array") && isPositive(spacing), "road's heights");
         // The line is traced only once it is known to be no larger than the save.
         check(chordLengthOf(points) / spacing < 2 * heights.length, "road's heights");
         const count = lineOf(spec, spacing).stations.length;
         check(count > 1 && heights.length === count && heights.every((y) => Math.abs(y) <= 2 * MAX_COORDINATE), "road's heights");
+        check(isArrayOf(reaches, "Uint8Array") && reaches.length === count, "road's banks");
+        check(
+            reaches.every((steps) => steps > 0 && steps <= REACH_STEPS),
+            "road's banks",
+        );
         const isStation = (at: number): boolean => Number.isInteger(at) && at >= 0 && at < count;
         check(isArrayOf(crossfalls, "Float32Array") && crossfalls.length % 3 === 0, "road's junctions");
         const isCrossfall = (value: number, at: number): boolean => (at % 3 === 0 ? isStation(value) : Number.isFinite(value));

@@ -7,7 +7,7 @@ import { boxAround, type Place } from "../../geometry/points.js";
 import { distanceToSegment } from "../../geometry/polygon.js";
 import { directionAt, distanceBetween, type TracedLine } from "../../geometry/spline.js";
 import { styleOf } from "../banks.js";
-import { lineOf, type RoadSolution, type RoadSpec } from "./road.js";
+import { lineOf, REACH_STEPS, type RoadSolution, type RoadSpec } from "./road.js";
 
 /** A mark holds at most this many stations of the road. */
 const MARK_STATIONS = 32;
@@ -17,6 +17,8 @@ const MARK_TOLERANCE = 0.004;
 const SIDEWAYS_TOLERANCE = 0.03;
 const HEIGHT_TOLERANCE = 0.003;
 const THINNED_TOGETHER = 16;
+/** The share of their reach that banks may lose with a station. */
+const REACH_TOLERANCE = 0.1;
 
 type Station = { -readonly [Name in keyof BedStation]: BedStation[Name] };
 
@@ -26,8 +28,8 @@ export function layersOfRoad(spec: RoadSpec, solution: RoadSolution, lattice: La
     const style = styleOf(spec, lattice, "all");
     return stretchesOf(solution).flatMap(({ first, last, isBridge }) => {
         if (isBridge) return [];
-        if (first > 0) addAbutment(stations, line, first, last, spec.reach);
-        if (last + 1 < stations.length) addAbutment(stations, line, last, first, spec.reach);
+        if (first > 0) addAbutment(stations, line, first, last);
+        if (last + 1 < stations.length) addAbutment(stations, line, last, first);
         return bedPieces(thinnedBed(stations.slice(first, last + 1)), style);
     });
 }
@@ -62,14 +64,14 @@ function stretchesOf({ bridges, heights }: RoadSolution): { first: number; last:
     return stretches.filter(({ first, last }) => last > first);
 }
 
-function bedStationsOf({ width, reach }: RoadSpec, { heights, crossfalls }: RoadSolution, line: TracedLine): Station[] {
+function bedStationsOf({ width, reach }: RoadSpec, { heights, crossfalls, reaches }: RoadSolution, line: TracedLine): Station[] {
     const halfWidth = width / 2;
     const stations = line.stations.map(({ x, z }, at): Station => ({
         x,
         z,
         y: heights[at],
         halfWidth,
-        reach,
+        reach: (reach * reaches[at]) / REACH_STEPS,
         tilt: 0,
         bow: 0,
         endsPiece: false,
@@ -84,7 +86,7 @@ function bedStationsOf({ width, reach }: RoadSpec, { heights, crossfalls }: Road
 }
 
 /** Keeps the banks of the stretch from station `end` to `otherEnd` out from under the bridge that starts at `end`. */
-function addAbutment(stations: Station[], line: TracedLine, end: number, otherEnd: number, reach: number): void {
+function addAbutment(stations: Station[], line: TracedLine, end: number, otherEnd: number): void {
     const step = Math.sign(otherEnd - end);
     const { x, z } = stations[end];
     const direction = directionAt(line, end);
@@ -97,7 +99,7 @@ function addAbutment(stations: Station[], line: TracedLine, end: number, otherEn
         if (behind < 0) return;
         const segmentStart = stations[Math.min(at, at + step)];
         segmentStart.abutments = [...(segmentStart.abutments ?? []), x, z, outwardX, outwardZ];
-        if (behind > reach + next.halfWidth) return;
+        if (behind > next.reach + next.halfWidth) return;
     }
 }
 
@@ -116,7 +118,9 @@ function thinnedBed(stations: readonly Station[]): Station[] {
 
 function errorOfStation(station: Station, from: Station, to: Station): number {
     const height = from.y + ((to.y - from.y) * distanceBetween(from, station)) / distanceBetween(from, to);
-    return Math.max(distanceToSegment(station, from, to) / SIDEWAYS_TOLERANCE, Math.abs(station.y - height) / HEIGHT_TOLERANCE);
+    const lostReach = 1 - Math.max(from.reach, to.reach) / station.reach;
+    const sideways = distanceToSegment(station, from, to);
+    return Math.max(sideways / SIDEWAYS_TOLERANCE, Math.abs(station.y - height) / HEIGHT_TOLERANCE, lostReach / REACH_TOLERANCE);
 }
 
 /** Leaves out the stations whose error, against the line through the rest, is 1 or less. This is Douglas and Peucker's method. */

@@ -22,9 +22,13 @@ export interface RoadSolution extends Solution {
     readonly crossfalls: Float32Array;
     /** The first and the last station of each bridge. */
     readonly bridges: readonly number[];
+    /** How far the banks need to reach at each station, in steps of the spec's `reach`. */
+    readonly reaches: Uint8Array;
 }
 
 export type SolvedRoad = Solved<RoadSpec, RoadSolution>;
+
+export const REACH_STEPS = 64;
 
 const lines = new WeakMap<RoadSpec, { spacing: number; line: TracedLine }>();
 

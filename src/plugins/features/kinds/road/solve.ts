@@ -3,13 +3,13 @@ import type { Lattice } from "../../../../core/heightfield/lattice.js";
 import { boxAround } from "../../geometry/points.js";
 import type { TracedLine } from "../../geometry/spline.js";
 import type { ExactGround, Surroundings } from "../../model/solver.js";
-import { diagonalOf } from "../banks.js";
+import { diagonalOf, reachFor } from "../banks.js";
 import { findBridges } from "./bridges.js";
 import { EarlierBeds } from "./earlierBeds.js";
-import { crossSectionsOf, findLinks, innerLengthOf, type RoadShape } from "./gradeLimits.js";
+import { crossSectionsOf, envelopeOver, findLinks, innerLengthOf, type RoadShape } from "./gradeLimits.js";
 import { findJunctions, type Junctions } from "./junctions.js";
 import { solveProfile } from "./profile.js";
-import { distancesAlong, lineOf, runsOf, type RoadSolution, type RoadSpec } from "./road.js";
+import { distancesAlong, lineOf, REACH_STEPS, runsOf, type RoadSolution, type RoadSpec } from "./road.js";
 import { RoadWarnings } from "./warnings.js";
 
 /** Heights are rounded to one over this many metres. The faint, far effects of moving a point then change no piece. */
@@ -23,13 +23,13 @@ export async function solveRoad(spec: RoadSpec, { ground, neighbours }: Surround
     const line = lineOf(spec, spacing);
     const { lengths, knots } = line;
     const distances = distancesAlong(line);
-    const groundHeights = await readGroundAsync(ground, line);
     const warnings = new RoadWarnings(spec, knots, distances);
 
     const diagonal = diagonalOf(lattice);
     const halfWidth = spec.width / 2;
     const { ends, isAloft, waterLevels } = findBridges(spec, line, neighbours, diagonal);
     const shape = { sections: crossSectionsOf(line, halfWidth), halfWidth, maxGrade: spec.maxGrade, diagonal, isAloft };
+    const groundHeights = await readGroundAsync(ground, line, halfWidth + diagonal);
     const wanted = { lowest: waterLevels.map((level) => level + spec.clearance), highest: distances.map(() => Infinity) };
     const pins = distances.map(() => NaN);
     for (const [at, { y }] of spec.points.entries()) if (y !== undefined) pins[knots[at]] = y;
@@ -70,6 +70,7 @@ export async function solveRoad(spec: RoadSpec, { ground, neighbours }: Surround
         heights: Float32Array.from(profile, rounded),
         crossfalls: crossfallsOf(junctions),
         bridges: ends,
+        reaches: reachesOf(spec, ground, shape, profile, lengths),
     };
 }
 
@@ -84,10 +85,11 @@ function roundingFor({ width, levelScale }: RoadSpec, lattice: Lattice): number 
     return Math.max(forTraffic, Math.min(2 * diagonalOf(lattice), 100));
 }
 
-async function readGroundAsync(ground: ExactGround, { stations }: TracedLine): Promise<Float64Array> {
+/** Loads the ground within `margin` of the line, and returns the height at each station. */
+async function readGroundAsync(ground: ExactGround, { stations }: TracedLine, margin: number): Promise<Float64Array> {
     const boxes = [];
     for (let at = 0; at < stations.length; at += STATIONS_PER_BOX)
-        boxes.push(boxAround(stations.slice(at, at + STATIONS_PER_BOX), diagonalOf(ground.lattice)));
+        boxes.push(boxAround(stations.slice(at, at + STATIONS_PER_BOX), margin));
     await ground.loadAsync(boxes);
     return Float64Array.from(stations, ({ x, z }) => ground.heightAt(x, z));
 }
@@ -149,6 +151,24 @@ function widenToFit(
             if (grade === maxGrade && to - from > 1) warnings.note("bend", at, (added / lengths[at]) * diagonal);
         }
     }
+}
+
+function reachesOf(
+    spec: RoadSpec,
+    ground: ExactGround,
+    shape: RoadShape,
+    profile: Float64Array,
+    lengths: Float64Array,
+): Uint8Array {
+    const needed = profile.map((height, at) => {
+        const { centre, negativeSide, positiveSide } = shape.sections[at];
+        const places = shape.isAloft[at] ? [] : [negativeSide, centre, positiveSide];
+        const depths = places.map(({ x, z }) => ground.heightAt(x, z) - height || 0);
+        return reachFor(spec, ground.lattice, Math.max(0, ...depths), -Math.min(0, ...depths));
+    });
+    // The reach changes slowly along the road, or the banks would be ribbed.
+    const reaches = envelopeOver(needed, { rises: lengths.map((length) => length / 2), links: [] });
+    return Uint8Array.from(reaches, (reach) => Math.min(Math.ceil((REACH_STEPS * reach) / spec.reach), REACH_STEPS));
 }
 
 function crossfallsOf({ tilts, bows }: Junctions): Float32Array {

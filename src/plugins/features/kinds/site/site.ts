@@ -16,12 +16,14 @@ export interface SiteSpec extends Spec, Banks {
 
 export interface SiteSolution extends Solution {
     readonly y: number;
+    /** How far its banks need to reach. */
+    readonly reach: number;
 }
 
 export type SolvedSite = Solved<SiteSpec, SiteSolution>;
 
 /** A site's banks leave earlier sites and roads alone, but all the ground inside it is levelled. */
-export function layerOfSite(spec: SiteSpec, { y }: SiteSolution, lattice: Lattice): BedLayer {
-    const corners = [...spec.points, spec.points[0]].map(({ x, z }) => ({ x, z, y, halfWidth: 0, reach: spec.reach }));
+export function layerOfSite(spec: SiteSpec, { y, reach }: SiteSolution, lattice: Lattice): BedLayer {
+    const corners = [...spec.points, spec.points[0]].map(({ x, z }) => ({ x, z, y, halfWidth: 0, reach }));
     return { ...bedPiece(corners, styleOf(spec, lattice, "banks")), isRing: true };
 }

@@ -3,7 +3,7 @@ import type { Lattice } from "../../../../core/heightfield/lattice.js";
 import { boxAround, type Place } from "../../geometry/points.js";
 import { isInPolygon } from "../../geometry/polygon.js";
 import type { Surroundings } from "../../model/solver.js";
-import { DEEP_EARTHWORK, diagonalOf, inMetres } from "../banks.js";
+import { DEEP_EARTHWORK, diagonalOf, inMetres, reachFor } from "../banks.js";
 import type { SiteSolution, SiteSpec } from "./site.js";
 
 /** A site of up to this many samples along a side reads them all. */
@@ -19,7 +19,12 @@ export async function solveSite(spec: SiteSpec, { ground }: Surroundings): Promi
     const margin = diagonalOf(lattice);
     await ground.loadAsync(isSparse ? probes.map((place) => boxAround([place], margin)) : [boxAround(probes, margin)]);
     const heights = Float64Array.from(probes, ({ x, z }) => ground.heightAt(x, z)).filter((height) => !Number.isNaN(height));
-    if (heights.length === 0) return { y: spec.y ?? 0, warnings: ["The site lies wholly off the ground, so it levels nothing."] };
+    if (heights.length === 0)
+        return {
+            y: spec.y ?? 0,
+            reach: reachFor(spec, lattice, 0, 0),
+            warnings: ["The site lies wholly off the ground, so it levels nothing."],
+        };
 
     heights.sort();
     const median = (heights[heights.length >> 1] + heights[(heights.length - 1) >> 1]) / 2;
@@ -30,7 +35,7 @@ export async function solveSite(spec: SiteSpec, { ground }: Surroundings): Promi
     if (cut > DEEP_EARTHWORK) warnings.push(`The site cuts ${inMetres(cut)} deep. Raise it, or split it into terraces.`);
     if (fill > DEEP_EARTHWORK)
         warnings.push(`The site stands on a bank ${inMetres(fill)} high. Lower it, or split it into terraces.`);
-    return { y, warnings };
+    return { y, reach: reachFor(spec, lattice, cut / spec.heightScale, fill / spec.heightScale), warnings };
 }
 
 function samplesIn(ring: readonly Place[], lattice: Lattice): { places: Place[]; isSparse: boolean } {
