@@ -13,6 +13,7 @@ import { checkMarkOptions } from "../../src/core/scatter/markRule.js";
 import { ALL_READERS } from "../../src/core/soil/layerReaders.js";
 import { SoilMixer } from "../../src/core/soil/soilMixer.js";
 import { MeshSource, TerrainSystem, VoxelSource } from "../../src/index.js";
+import { ruleRows } from "../../src/inspector/ruleRows.js";
 import { measureCover } from "../../src/plugins/canopy/coverJob.js";
 import { contextOf } from "../../src/plugins/contextOf.js";
 import { boxAround } from "../../src/plugins/features/geometry/points.js";
@@ -20,6 +21,7 @@ import { distanceToSegment, edgesOf, isInPolygon } from "../../src/plugins/featu
 import { MarkSet } from "../../src/plugins/features/marks/markSet.js";
 import { bakeHeightfield } from "../../src/plugins/grass/baking/bakeHeightfield.js";
 import { cellOf, LAYER, TILE_COLUMNS, TILE_TEXELS, withBorder } from "../../src/plugins/grass/baking/tileLayout.js";
+import { GrassPlugin } from "../../src/plugins/grass/grassPlugin.js";
 import { crate, ORIGIN } from "../scatter/support.js";
 import { useNullScene } from "../support/nullScene.js";
 import { grid, hash } from "../support/terrains.js";
@@ -245,6 +247,30 @@ describe("rules", () => {
         }
         await expect(terrain.addGrassAsync({ avoid: ["roads"] })).rejects.toThrow("avoid");
     });
+});
+
+test("an area is moved, saved and undone, and the Inspector offers it to rules", async () => {
+    const terrain = await host.heightmap(LEVEL, { width: 256 }, { soils: SOILS, rules: [{ soil: "moss" }] });
+    await expect(terrain.addFeatureAsync({ kind: "area", points: STAR })).rejects.toThrow("needs a name");
+    const area = await terrain.addFeatureAsync({ kind: "area", name: "farm", points: square(0, 0, 10) });
+    const row: any = ruleRows(contextOf(terrain)).find(({ label }: any) => label === "Area");
+    expect(row.choices).toEqual(["(anywhere)", "farm"]);
+    row.change("farm");
+    const soilsOf = (each) => [0, 50].map((x) => each.getSoilAtCoordinates(x, 0));
+    expect(soilsOf(terrain)).toEqual(["moss", "turf"]);
+    await area.updateAsync({ points: square(50, 0, 10) });
+    expect(soilsOf(terrain)).toEqual(["turf", "moss"]);
+
+    const grass = { area: "farm", roadDistance: [1, Infinity], avoid: ["site"] };
+    await terrain.addGrassAsync(grass);
+    const copy = await TerrainSystem.ParseAsync(JSON.parse(JSON.stringify(await terrain.serializeAsync())), host.scene);
+    expect(soilsOf(copy)).toEqual(["turf", "moss"]);
+    expect(copy.findPlugin(GrassPlugin).save()).toMatchObject(grass);
+    await area.updateAsync({ name: "field" });
+    expect(soilsOf(terrain)).toEqual(["turf", "turf"]);
+    await terrain.undoAsync();
+    await terrain.undoAsync();
+    expect(soilsOf(terrain)).toEqual(["moss", "turf"]);
 });
 
 describe("plants", () => {
