@@ -3,7 +3,7 @@ import type { Lattice } from "../../../core/heightfield/lattice.js";
 import { keyOfTile, tileOfKey } from "../../../core/tileKeys.js";
 import type { PluginReading, TerrainContext } from "../../../terrain/plugin.js";
 import type { StampImage } from "../../editing/stampImage.js";
-import { check } from "../../saving/format/savedChecks.js";
+import { check } from "../../../core/savedChecks.js";
 import { KINDS } from "../kinds/kinds.js";
 import type { LakeShore } from "../kinds/lake/lake.js";
 import { checkSavedShore } from "../kinds/lake/shore.js";

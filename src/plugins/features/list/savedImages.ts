@@ -4,7 +4,7 @@ import { reverseRows } from "../../../core/reverseRows.js";
 import { HeightmapSource, type HeightmapSourceOptions } from "../../../sources/heightmapSource.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
 import { decodeStampAsync, decodingContextOf, readStampSource, type StampImage } from "../../editing/stampImage.js";
-import { check } from "../../saving/format/savedChecks.js";
+import { check } from "../../../core/savedChecks.js";
 import { checkSavedImage, sourceOf } from "../kinds/stamp/kind.js";
 import { isSameData } from "../model/pieceIndex.js";
 

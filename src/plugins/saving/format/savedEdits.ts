@@ -3,7 +3,7 @@ import { paintLayerOf, type PaintOwner } from "../../../core/edit/paintLayer.js"
 import type { Ground } from "../../../core/ground/ground.js";
 import type { SavedSculpting } from "../../../core/sculpt/sculptor.js";
 import { BRICK, forEachEdit, UNEDITED } from "../../../core/voxel/blockEdits.js";
-import { check, isArrayOf } from "./savedChecks.js";
+import { check, isArrayOf } from "../../../core/savedChecks.js";
 import { loadHeights, saveHeights, type SavedHeights } from "./savedHeights.js";
 
 const BRICK_BLOCKS = BRICK ** 3;

@@ -1,7 +1,7 @@
 import { EDIT_FLAG, EDIT_TILE, keyOfSample, rangeOfTile } from "../../../core/heightfield/heightEdits.js";
 import type { EditableField } from "../../../core/heightfield/heightField.js";
 import { TerrainError } from "../../../core/terrainError.js";
-import { check, isArrayOf } from "./savedChecks.js";
+import { check, isArrayOf } from "../../../core/savedChecks.js";
 
 const TILE_SAMPLES = EDIT_TILE ** 2;
 const ALL_FLAGS = EDIT_FLAG.edited | EDIT_FLAG.cut | EDIT_FLAG.levelled;

@@ -1,7 +1,7 @@
 import { checkOptionNames } from "../../../../core/optionNames.js";
 import { checkNumber, describe } from "../../../../core/settings.js";
 import { TerrainError } from "../../../../core/terrainError.js";
-import { check, isArrayOf } from "../../../saving/format/savedChecks.js";
+import { check, isArrayOf } from "../../../../core/savedChecks.js";
 import { areValidPoints, describePoint, MAX_COORDINATE, readFeaturePoints } from "../../geometry/points.js";
 import { boxesAlongSpline, chordLengthOf, traceSpline } from "../../geometry/spline.js";
 import type { FeatureFrame, FeatureKind } from "../../model/featureKind.js";

@@ -1,7 +1,7 @@
 import { checkOptionNames } from "../../../../core/optionNames.js";
 import { checkNumber } from "../../../../core/settings.js";
 import { TerrainError } from "../../../../core/terrainError.js";
-import { check } from "../../../saving/format/savedChecks.js";
+import { check } from "../../../../core/savedChecks.js";
 import { areValidPoints, boxAround, describePoint, MAX_COORDINATE, type Place } from "../../geometry/points.js";
 import { edgesOf, MAX_CORNERS, readPolygon } from "../../geometry/polygon.js";
 import type { FeatureKind } from "../../model/featureKind.js";

@@ -11,7 +11,7 @@ import {
     type DecodingContext,
     type StampImage,
 } from "../../../editing/stampImage.js";
-import { check, isArrayOf } from "../../../saving/format/savedChecks.js";
+import { check, isArrayOf } from "../../../../core/savedChecks.js";
 import { isValidPoint, MAX_COORDINATE } from "../../geometry/points.js";
 import type { FeatureFrame, FeatureKind } from "../../model/featureKind.js";
 import type { StampFeatureOptions } from "../../model/featureOptions.js";

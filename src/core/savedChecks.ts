@@ -1,4 +1,4 @@
-import { TerrainError } from "../../../core/terrainError.js";
+import { TerrainError } from "./terrainError.js";
 
 export function check(isValid: unknown, what: string): asserts isValid {
     if (!isValid) throw new TerrainError(`The save is damaged: its ${what} are not valid.`);
