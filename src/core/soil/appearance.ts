@@ -127,9 +127,7 @@ export class Appearance {
                 // Pale soils take less of it: a hollow of snow stays white.
                 const crest = (bend * (1 - green * share * (1 / 270))) / (BEND + Math.abs(bend));
                 const shade = 1 + variation * (SHADE * shades[place] + CREST_SHADE * crest + DUST_SHADE * wear);
-                const warmth =
-                    (variation - 0.6 * Math.max(grain, 0)) *
-                    (WARMTH * warmths[place] + CREST_WARMTH * crest);
+                const warmth = (variation - 0.6 * Math.max(grain, 0)) * (WARMTH * warmths[place] + CREST_WARMTH * crest);
                 redGain *= shade * (1 + warmth);
                 greenGain *= shade * (1 + 0.35 * warmth);
                 blueGain *= shade * (1 - 0.35 * warmth);
