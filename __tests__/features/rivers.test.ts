@@ -35,7 +35,12 @@ function deepestEdge(terrain, half = 120, step = 1.37) {
     for (let z = -half; z < half; z += step) {
         for (let x = -half; x < half; x += step) {
             if (!terrain.getWaterAtCoordinates(x, z)) continue;
-            for (const [stepX, stepZ] of [[step, 0], [-step, 0], [0, step], [0, -step]]) {
+            for (const [stepX, stepZ] of [
+                [step, 0],
+                [-step, 0],
+                [0, step],
+                [0, -step],
+            ]) {
                 const at = (share) => terrain.getWaterAtCoordinates(x + share * stepX, z + share * stepZ);
                 if (at(1)) continue;
                 let wet = 0;

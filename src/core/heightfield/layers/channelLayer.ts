@@ -31,44 +31,67 @@ const STEEPENING = 0.15;
 /** A bank's top is rounded over this share of its height, up to a limit in metres. */
 const ROUNDING = 0.7;
 const MOST_ROUNDING = 4;
+/** Where it must leave the rim of a higher stretch, a bank's slope is steeper by up to this. */
+const STEEP_BANK = 4;
+/** The rim that holds the water: its height in metres, and its width in least half widths. */
+const RIM_HEIGHT = 0.2;
+const RIM_WIDTH = 2;
 
 /** How far a bank has risen at a distance from the water. */
 export function bankRise(distance: number, reach: number): number {
     return distance < reach ? BANK_SLOPE * distance + (STEEPENING * distance * distance) / (reach - distance) : Infinity;
 }
 
-/** Cuts channels into one block of samples. It remembers what earlier channels did, so that no levee blocks a tributary. */
+/**
+ * Cuts channels into one block of samples. A sample takes the gentlest bank that leaves every stretch its rim, whichever stretch
+ * came first. So the bank of a low stretch does not drain a higher one beside it, and no levee blocks a tributary.
+ */
 export class ChannelCutter {
-    /** For each sample: its height without the channels' cuts, the height that they left, and the lowest of their ceilings. */
+    /** For each sample: its height before the channels, and the height that they last left it at. */
     private readonly _uncut: Float32Array;
     private readonly _left: Float32Array;
-    private readonly _ceilings: Float64Array;
-    /** For each sample, the share of the present channel's half width at which the water ends. */
+    /** The lowest that gentle banks, and the steepest banks, would cut it to. */
+    private readonly _gentle: Float64Array;
+    private readonly _steep: Float64Array;
+    /** The highest that a rim or a levee needs it to be. */
+    private readonly _floors: Float64Array;
+    /** The share of the present channel's half width at which the water ends. */
     private readonly _edgeShares: Float64Array;
 
     public constructor(private readonly _block: Block) {
-        this._uncut = new Float32Array(_block.count);
-        this._left = new Float32Array(_block.count).fill(NaN);
-        this._ceilings = new Float64Array(_block.count).fill(Infinity);
-        this._edgeShares = new Float64Array(_block.count);
+        const { count } = _block;
+        this._uncut = new Float32Array(count);
+        this._left = new Float32Array(count).fill(NaN);
+        this._gentle = new Float64Array(count);
+        this._steep = new Float64Array(count);
+        this._floors = new Float64Array(count);
+        this._edgeShares = new Float64Array(count);
     }
 
     public cut(channel: ChannelLayer): void {
         const { stations, levees, wanderLength } = channel;
-        const { count, heights, indices, xs, zs } = this._block;
+        const { count, heights, indices, xs, zs, levelled } = this._block;
         for (let sample = 0; sample < count; sample++) {
-            // Another kind of layer may have moved the sample since the last channel.
-            if (heights[indices[sample]] !== this._left[sample]) this._uncut[sample] = heights[indices[sample]];
             this._edgeShares[sample] = edgeShareAt(xs[sample], zs[sample], wanderLength);
+            // A sample starts afresh if another kind of layer has moved it since the last channel.
+            if (heights[indices[sample]] === this._left[sample]) continue;
+            this._uncut[sample] = heights[indices[sample]];
+            this._gentle[sample] = heights[indices[sample]];
+            this._steep[sample] = Infinity;
+            this._floors[sample] = -Infinity;
         }
         for (let at = 0; at < levees.length; at += LEVEE.size) this._raiseLevee(levees, at);
-        for (let at = 0; at + CHANNEL.size < stations.length; at += CHANNEL.size)
-            this._cutSegment(channel, at);
-        for (let sample = 0; sample < count; sample++) this._left[sample] = heights[indices[sample]];
+        for (let at = 0; at + CHANNEL.size < stations.length; at += CHANNEL.size) this._cutSegment(channel, at);
+        for (let sample = 0; sample < count; sample++) {
+            // A hole's NaN carries through.
+            this._left[sample] = Math.min(Math.max(this._gentle[sample], this._floors[sample]), this._steep[sample]);
+            if (levelled && Math.abs(this._left[sample] - heights[indices[sample]]) > 0) levelled[indices[sample]] = 1;
+            heights[indices[sample]] = this._left[sample];
+        }
     }
 
     private _raiseLevee(levees: Float64Array, at: number): void {
-        const { count, heights, indices, xs, zs, levelled } = this._block;
+        const { count, xs, zs } = this._block;
         const segment = segmentBetween(levees, at + LEVEE.x, at + LEVEE.toX);
         const halfWidth = levees[at + LEVEE.halfWidth];
         const reach = levees[at + LEVEE.reach];
@@ -77,41 +100,42 @@ export class ChannelCutter {
             const share = saturate(positionOn(segment, xs[sample], zs[sample]));
             const beyond = Math.max(distanceTo(segment, share, xs[sample], zs[sample]) - halfWidth, 0);
             const floor = mix(levees, at + LEVEE.crest, at + LEVEE.toCrest, share) - bankRise(beyond, reach);
-            this._uncut[sample] = Math.max(this._uncut[sample], floor);
-            const height = Math.min(floor, this._ceilings[sample]);
-            if (!(height > heights[indices[sample]])) continue;
-            heights[indices[sample]] = height;
-            if (levelled) levelled[indices[sample]] = 1;
+            this._floors[sample] = Math.max(this._floors[sample], floor);
         }
     }
 
     private _cutSegment({ stations, isSource, leastHalfWidth }: ChannelLayer, at: number): void {
-        const { count, heights, indices, xs, zs, levelled } = this._block;
+        const { count, xs, zs } = this._block;
         const next = at + CHANNEL.size;
         const segment = segmentBetween(stations, at, next);
+        const rimWidth = RIM_WIDTH * leastHalfWidth;
         const extentAt = (station: number): number => stations[station + CHANNEL.halfWidth] + stations[station + CHANNEL.reach];
         if (!this._isWithin(segment, Math.max(extentAt(at), extentAt(next)))) return;
-        // Upstream of the segment the cut rises faster than any river, or the foot of a fall would cut away the banks above it.
-        const upstreamRise = isSource && at === 0 ? 0 : (STEEPEST_FALL + 1) * Math.sqrt(segment.squaredLength);
+        // Upstream of the segment its cut rises, and downstream its rim falls, faster than any river does.
+        const fall = (STEEPEST_FALL + 1) * Math.sqrt(segment.squaredLength);
+        const upstreamRise = isSource && at === 0 ? 0 : fall;
         for (let sample = 0; sample < count; sample++) {
             const position = positionOn(segment, xs[sample], zs[sample]);
             const share = saturate(position);
             const distance = distanceTo(segment, share, xs[sample], zs[sample]);
             const halfWidth = mix(stations, at + CHANNEL.halfWidth, next + CHANNEL.halfWidth, share);
+            const reach = mix(stations, at + CHANNEL.reach, next + CHANNEL.reach, share);
+            if (distance >= halfWidth + reach) continue;
             const edge = Math.max(halfWidth * this._edgeShares[sample], leastHalfWidth);
             const across = distance / edge;
-            const rise =
-                across < 1
-                    ? mix(stations, at + CHANNEL.depth, next + CHANNEL.depth, share) * (across * across - 1)
-                    : bankRise(distance - edge, mix(stations, at + CHANNEL.reach, next + CHANNEL.reach, share));
+            const depth = mix(stations, at + CHANNEL.depth, next + CHANNEL.depth, share);
+            const rise = across < 1 ? depth * (across * across - 1) : bankRise(distance - edge, reach);
             const level = mix(stations, at + CHANNEL.level, next + CHANNEL.level, share);
+
             const ceiling = level + rise + upstreamRise * Math.max(-position, 0);
-            this._ceilings[sample] = Math.min(this._ceilings[sample], ceiling);
             const rounding = Math.min(ROUNDING * Math.max(rise, 0), MOST_ROUNDING);
-            const height = -smoothMax(-this._uncut[sample], -ceiling, rounding);
-            if (!(height < heights[indices[sample]])) continue;
-            heights[indices[sample]] = height;
-            if (levelled) levelled[indices[sample]] = 1;
+            this._gentle[sample] = Math.min(this._gentle[sample], -smoothMax(-this._uncut[sample], -ceiling, rounding));
+            this._steep[sample] = Math.min(this._steep[sample], ceiling + STEEP_BANK * Math.max(distance - edge, 0));
+
+            const beyondRim = distance - halfWidth - rimWidth;
+            const rimFall = beyondRim > 0 ? 2 * bankRise(beyondRim, reach - rimWidth) : 0;
+            const rim = level + Math.min(rise, RIM_HEIGHT) - rimFall - fall * Math.max(position - 1, 0);
+            this._floors[sample] = Math.max(this._floors[sample], Math.min(rim, this._uncut[sample]));
         }
     }
 

@@ -29,7 +29,8 @@ export function currentOf({ width }: RiverSpec, { levels, flags, diagonal }: Riv
         const speed =
             flags[at] & STATION.inLake ? 0 : Math.min(LEAST_SPEED + SPEED_PER_ROOT_SLOPE * Math.sqrt(slope), MOST_SPEED);
         const whiteness = Math.cbrt(ease((slope - RAPIDS_SLOPE) / (FALL_SLOPE - RAPIDS_SLOPE)));
-        speeds[at] = Math.max(speed, speeds[segment] - SLOWING * widthsAlong(segment));
+        const slowing = flags[at] & STATION.inLake ? 2 * SLOWING : SLOWING;
+        speeds[at] = Math.max(speed, speeds[segment] - slowing * widthsAlong(segment));
         rapids[at] = Math.max(whiteness, rapids[segment] - CALMING * widthsAlong(segment));
     }
     // Water gathers speed before a drop, and before it leaves a lake.

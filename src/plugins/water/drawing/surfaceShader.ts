@@ -167,11 +167,12 @@ const SURFACE = `
         steepness = steepness * (0.2 + 0.35 * smoothstep(0.0, 0.25, ripples.z + 0.6 * terrainPatches)) + 0.028 * min(speed, 3.0);
         // Far off, a stream is too narrow for the field and for the ground's triangles, so nothing under it has its colour.
         float missing = smoothstep(0.7, 1.5, abs(field.z - world.y));
-        float rough = max(missing, smoothstep(80.0, 250.0, range) * min(6.0 * speed, 1.0));
+        float isStream = min(6.0 * speed, 1.0) * (1.0 - smoothstep(1.0, 2.5, field.x - swell.w));
+        float rough = max(missing, smoothstep(80.0, 250.0, range) * isStream);
         body = mix(body, 0.85, rough);
         float roughShown = smoothstep(0.0, 0.3, swell.w);
         shore = mix(vec2(max(shore.x, roughShown * smoothstep(150.0, 300.0, range)), shore.y), vec2(roughShown, 0.0), rough);
-        field.x = mix(field.x, max(swell.w, 1.5), rough);
+        field.x = mix(field.x, max(swell.w, 2.0), rough);
         float density = shore.y;
         float whiteWater = 0.0;
         float foamShade = 1.0;

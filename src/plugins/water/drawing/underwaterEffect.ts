@@ -38,7 +38,8 @@ const WET_SURFACE = `
     // Lakes and rivers have no surf, and wet a narrow band. Their beds are dark with silt.
     float wetHeight = mix(abs($terrainWater[2].w), 0.3, step($terrainWater[0].x + 0.1, level));
     float wetness = smoothstep(-1.2, -0.4, terrainDepth / wetHeight);
-    surfaceAlbedo *= 1.0 - wetness * (0.17 - 0.1 * clamp(terrainDepth, 0.0, 1.0) + vec3(0.3, 0.24, 0.32) * terrainFreshness);
+    float sunk = clamp(terrainDepth, 0.0, 1.0);
+    surfaceAlbedo *= 1.0 - wetness * (0.17 - 0.1 * sunk + vec3(0.3, 0.24, 0.32) * (terrainFreshness * sunk));
     surfaceRoughness *= 1.0 - 0.6 * wetness * step(terrainDepth, 0.0);
 #endif`;
 

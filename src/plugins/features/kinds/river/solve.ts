@@ -6,7 +6,7 @@ import { findLevels } from "./profile.js";
 import { MOST_REACH, STATION, type RiverSolution, type RiverSpec } from "./river.js";
 import { diagonalOf, traceRiver } from "./riverLine.js";
 import { placeBeside, surveyAsync, type Section, type Survey } from "./survey.js";
-import { warningsOf } from "./warnings.js";
+import { MOST_STEP, warningsOf } from "./warnings.js";
 
 /** A bank that is less than this far above the water is raised. */
 const LEAST_BANK = 0.1;
@@ -22,7 +22,7 @@ export const solveRiverAsync: Solver<RiverSpec, RiverSolution> = async (spec, su
     const { sections, hasSpring } = survey;
     const pins = pinsOf(spec, line, sections);
     const levels = findLevels(sections, line.lengths, pins);
-    const flags = Uint8Array.from(sections, (section, at) => section.flags | leveesOf(section, levels[at]));
+    const flags = Uint8Array.from(sections, (section, at) => flagsOf(section, levels[at]));
     const reaches = reachesOf(survey, levels, diagonal);
     const warnings = warningsOf({ spec, line, sections, pins, levels, flags, diagonal });
     return { diagonal, hasSpring, levels, reaches, flags, warnings };
@@ -58,9 +58,11 @@ function moveMouthToShore(pins: (number | undefined)[], sections: Section[]): vo
     pins[shore] = level;
 }
 
-function leveesOf({ left, right, flags }: Section, level: number): number {
-    if (flags & (STATION.inRiver | STATION.noGround)) return 0;
-    return (left < level + LEAST_BANK ? STATION.leftLevee : 0) | (right < level + LEAST_BANK ? STATION.rightLevee : 0);
+function flagsOf({ left, right, flags, joined }: Section, level: number): number {
+    // A river that is held above the one that it touches is no part of it.
+    const kept = level > (joined ?? level) + MOST_STEP ? flags & ~STATION.inRiver : flags;
+    if (kept & (STATION.inRiver | STATION.noGround)) return kept;
+    return kept | (left < level + LEAST_BANK ? STATION.leftLevee : 0) | (right < level + LEAST_BANK ? STATION.rightLevee : 0);
 }
 
 function reachesOf(survey: Survey, levels: Float64Array, diagonal: number): Uint8Array {

@@ -12,6 +12,13 @@ import { diagonalOf, halfWidthAt, sizesAlong, spacingOf } from "./riverLine.js";
 
 /** The most heights that are read along a bank for each station. */
 const MOST_PROBES = 6;
+/** Places on a quarter of a circle. */
+const ROUND_END = [
+    [0.92, 0.38],
+    [0.71, 0.71],
+    [0.38, 0.92],
+    [0, 1],
+];
 /** The ground is loaded in one box for each run of this many stations. */
 const STATIONS_PER_BOX = 8;
 
@@ -76,15 +83,15 @@ function measure(ground: ExactGround, line: TracedLine, at: number, rim: number,
     const frame = { place: line.stations[at], direction: directionAt(line, at) };
     const diagonal = diagonalOf(ground.lattice);
     const heightsAt = (places: Place[]): number[] => places.map(({ x, z }) => ground.heightAt(x, z)).filter(Number.isFinite);
-    const probes = Math.min(Math.ceil(spacing / (0.8 * diagonal)), MOST_PROBES);
+    const probes = Math.min(Math.ceil(spacing / (0.5 * diagonal)), MOST_PROBES);
     const bankOn = (side: number): number[] => {
         const places = [placeBeside(frame, side * (rim - diagonal))];
         for (let probe = 0; probe < probes; probe++)
             places.push(placeBeside(frame, side * rim, spacing * ((probe + 0.5) / probes - 0.5)));
         // The banks close round each end.
         const outwards = Number(at === line.lengths.length) - Number(at === 0);
-        if (outwards !== 0)
-            places.push(placeBeside(frame, 0.7 * side * rim, 0.7 * outwards * rim), placeBeside(frame, 0, outwards * rim));
+        for (const [across, along] of outwards === 0 ? [] : ROUND_END)
+            places.push(placeBeside(frame, across * side * rim, along * outwards * rim));
         return heightsAt(places);
     };
     const left = bankOn(-1);

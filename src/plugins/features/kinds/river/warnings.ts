@@ -10,6 +10,8 @@ const HIGH_LEVEE = 2;
 const UPHILL = 1;
 /** A level may miss a point's `y` by this much. */
 const PIN_TOLERANCE = 0.05;
+/** A river that is more than this far above water that it touches has not joined it. */
+export const MOST_STEP = 0.5;
 
 interface Outcome {
     spec: RiverSpec;
@@ -22,7 +24,7 @@ interface Outcome {
 }
 
 export function warningsOf(outcome: Outcome): string[] {
-    const warnings = [checkWidth, checkSlope, checkLevees, checkPins, checkGround].map((check) => check(outcome));
+    const warnings = [checkWidth, checkSlope, checkLevees, checkPins, checkJoins, checkGround].map((check) => check(outcome));
     return warnings.filter((warning) => warning !== undefined);
 }
 
@@ -67,6 +69,14 @@ function checkPins({ spec, line, levels, pins }: Outcome): string | undefined {
     });
     if (index < 0) return undefined;
     return `The river cannot keep to the y of points[${index}], since it never runs uphill, and has the level of water that it joins.`;
+}
+
+function checkJoins(outcome: Outcome): string | undefined {
+    const steps = outcome.sections.map(({ joined }, at) => outcome.levels[at] - (joined ?? Infinity));
+    const highest = indexOfGreatest(steps);
+    if (steps[highest] <= MOST_STEP) return undefined;
+    const step = `The river is ${metres(steps[highest])} above the water that it meets ${placeOf(outcome, highest)}`;
+    return `${step}, since it goes on to higher water or to a higher y. End it there, or reverse it.`;
 }
 
 /** A river may start or end beyond the terrain's edge, so only a gap in its middle counts. */
