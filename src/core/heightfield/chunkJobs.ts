@@ -82,7 +82,14 @@ export async function chunkJobAsync(
     return { ...job, ...contentOf(field, job.window), residual: field.residual?.(square, meshStride) };
 }
 
-export function touchUpJob(node: QuadNode, field: EditableField, kind: PageKind, texels: Texels, plan: SoilPlan): TouchUpJob {
+export function touchUpJob(
+    node: QuadNode,
+    field: EditableField,
+    kind: PageKind,
+    texels: Texels,
+    changed: Texels[],
+    plan: SoilPlan,
+): TouchUpJob {
     const { lattice } = field;
     const { gutter, cellsPerTexel } = pageGridFor(kind, lattice, node.square);
     const square = {
@@ -93,5 +100,15 @@ export function touchUpJob(node: QuadNode, field: EditableField, kind: PageKind,
     const grid = new PageGrid(lattice, square, texels.size, 0);
     // The window keeps to the samples that the whole page was baked from.
     const area = windowRound(grid, strideOf(node, field));
-    return { lattice, kind, square, texels: texels.size, window: area, plan: planOver(plan, grid), ...contentOf(field, area) };
+    const parts = changed.map(({ column, row, size }) => ({ column: column - texels.column, row: row - texels.row, size }));
+    return {
+        lattice,
+        kind,
+        square,
+        texels: texels.size,
+        parts,
+        window: area,
+        plan: planOver(plan, grid),
+        ...contentOf(field, area),
+    };
 }

@@ -152,7 +152,7 @@ export class GridField implements EditableField {
         result: Values,
         area: SampleWindow,
     ): Values {
-        const columns = Int32Array.from(area.columns);
+        const columns = new Int32Array(area.columns);
         for (let row = 0, at = 0; row < area.rows.length; row++, at += columns.length) {
             const start = (area.rows[row] * this._across) | 0;
             if (area.stride === 1) result.set(source.subarray(start + columns[0], start + columns[0] + columns.length), at);

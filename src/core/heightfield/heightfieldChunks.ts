@@ -18,7 +18,7 @@ import { EXACT_CELLS, PAGE_GUTTER, PAGE_TEXELS, SOIL_TEXELS } from "./levels.js"
 import { pageGridFor } from "./pageGrid.js";
 import { QuadNode } from "./quadNode.js";
 import { curvatureReach } from "./sites.js";
-import { texelsUnder, touchUpPage, type TouchUp, type TouchUpJob } from "./touchUp.js";
+import { texelsUnder, touchUpPage, type Texels, type TouchUp, type TouchUpJob } from "./touchUp.js";
 
 /** Pages go on finer than the heights until a texel is this many metres, so that soil borders on a coarse map stay sharp. */
 const FINEST_TEXEL = 2;
@@ -27,6 +27,8 @@ const SMALLEST_PAGED_NODE = 4;
 /** Near enough to plan the budget by: bytes a texel, mips included. */
 const PAGE_BYTES = { surface: 8 * (PAGE_TEXELS + 2 * PAGE_GUTTER) ** 2, soil: 12.3 * SOIL_TEXELS ** 2 };
 const SURVEY_STEPS = 48;
+/** A node that gathers more boxes than this keeps one round them all. */
+const MAX_UNBAKED = 256;
 const REST_MS = 300;
 /** A change in height alters occlusion this many times as far round it, up to so many metres. */
 const OCCLUSION_REACH = 6;
@@ -153,7 +155,8 @@ export class HeightfieldChunks implements ChunkProvider {
         return (node) => {
             const quad = node as QuadNode;
             if ((isPaint && !quad.pageKind) || !this._isUnder(quad, box, this._gutterOf(quad))) return false;
-            quad.unbaked.include(box);
+            if (quad.unbaked.length >= MAX_UNBAKED) quad.unbaked = [unionOf(quad.unbaked)];
+            quad.unbaked.push(box);
             if (isPaint || !this._isUnder(quad, box, 0)) return true;
             quad.bounds.minY = Math.min(quad.bounds.minY, box.minY);
             quad.bounds.maxY = Math.max(quad.bounds.maxY, box.maxY);
@@ -210,16 +213,21 @@ export class HeightfieldChunks implements ChunkProvider {
     private async _touchUpAsync(node: QuadNode, old: ChunkData, signal: AbortSignal): Promise<ChunkData> {
         const field = this._field;
         const kind = old.surface ? "surface" : old.soil && "soil";
-        const texels = kind && texelsUnder(pageGridFor(kind, field.lattice, node.square), node.unbaked);
         const isRemeshed = node.built.triangles < node.expected.triangles;
         const { unbaked } = node;
-        node.unbaked = new Box();
+        node.unbaked = [];
+        const texelsOf = (box: Extent): Texels => texelsUnder(pageGridFor(kind!, field.lattice, node.square), box);
+        const texels = kind && texelsOf(unionOf(unbaked));
         const [geometry, images] = await Promise.all([
             isRemeshed ? this._builder.buildAsync(() => chunkJobAsync(node, field), signal, true) : undefined,
-            kind && this._builder.touchUpAsync(() => touchUpJob(node, field, kind, texels!, this._plan), signal),
+            kind &&
+                this._builder.touchUpAsync(
+                    () => touchUpJob(node, field, kind, texels!, unbaked.map(texelsOf), this._plan),
+                    signal,
+                ),
         ]).catch((error: unknown) => {
             // The next attempt must cover these texels too.
-            node.unbaked.include(unbaked);
+            node.unbaked.push(...unbaked);
             throw error;
         });
         // The rest counts from when an edit shows. Otherwise a slow step of a drag would start full builds, and slow the next.
@@ -258,4 +266,10 @@ export class HeightfieldChunks implements ChunkProvider {
             return edits.some(({ box, reach }) => this._isUnder(quad, box, gutter + (node.isFarOnly ? reach : 0)));
         });
     }
+}
+
+function unionOf(boxes: readonly Extent[]): Box {
+    const union = new Box();
+    for (const box of boxes) union.include(box);
+    return union;
 }

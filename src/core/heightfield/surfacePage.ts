@@ -4,6 +4,7 @@ import { Appearance } from "../soil/appearance.js";
 import type { PlaceBlock } from "../soil/placeBlock.js";
 import type { SoilMixer } from "../soil/soilMixer.js";
 import type { PageImage } from "../tree/chunkData.js";
+import type { Square } from "./lattice.js";
 import { mixPage } from "./mixPage.js";
 import type { Sites } from "./sites.js";
 
@@ -13,15 +14,21 @@ const STEEPEST_SHARE = 0.05;
 /** One texel in this many is counted. It does not divide a page's side, so the counted texels form no columns. */
 const STEEPNESS_STRIDE = 13;
 
-/** Also writes the grain into the alpha of `sky`, which has half the side. */
-export function bakeSurface(sites: Sites, mixer: SoilMixer, sky?: PageImage): Record<"color" | "normal", PageImage> {
+/** Also writes the grain into the alpha of `sky`, which has half the side. Texels away from any `parts` are left at 0. */
+export function bakeSurface(
+    sites: Sites,
+    mixer: SoilMixer,
+    sky?: PageImage,
+    parts?: Square[],
+): Record<"color" | "normal", PageImage> {
     const { size } = sites.grid;
     const page = { color: new Int32Array(size * size), normal: new Uint8Array(size * size), grain: new Uint8Array(size * size) };
     const look = new Appearance(mixer, false);
-    mixPage(sites, mixer, (first) => {
+    const write = (first: number): void => {
         look.read();
         writeBlock(sites, look.colors, mixer.block, first, page);
-    });
+    };
+    mixPage(sites, mixer, write, parts);
     for (let row = 0; sky && row < sky.rows; row++) writeGrain(page.grain, sky, row);
     const imageOf = (buffer: ArrayBufferLike): PageImage => ({ pixels: new Uint8Array(buffer), columns: size, rows: size });
     return { color: imageOf(page.color.buffer), normal: imageOf(page.normal.buffer) };

@@ -5,7 +5,6 @@ import { SoilMixer } from "../soil/soilMixer.js";
 import type { SoilPlan } from "../soil/soilPlan.js";
 import type { Extent } from "../box.js";
 import type { Page, PageImage } from "../tree/chunkData.js";
-import { copyImage } from "./copyImage.js";
 import type { Lattice, SampleWindow, Samples, Square } from "./lattice.js";
 import { PageGrid, type PageKind } from "./pageGrid.js";
 import { curvatureReach, Sites } from "./sites.js";
@@ -22,6 +21,8 @@ export interface TouchUpJob extends Overlay {
     /** The cells under the texels, and how many texels span them. */
     square: Square;
     texels: number;
+    /** The squares of those texels that have changed. A road that crosses a surface page leaves most of it alone. */
+    parts: Texels[];
     window: SampleWindow;
     plan: SoilPlan;
     samples?: Samples;
@@ -47,11 +48,22 @@ export function texelsUnder(grid: PageGrid, { minX, maxX, minZ, maxZ }: Extent):
 export function bakeTouchUp(job: TouchUpJob, samples: Samples): TouchUp {
     const sites = new Sites(new PageGrid(job.lattice, job.square, job.texels, 0), job.window, samples);
     const mixer = new SoilMixer(job.plan, ALL_READERS);
-    return job.kind === "soil" ? bakeSoilParts(sites, mixer) : bakeSurface(sites, mixer);
+    return job.kind === "soil" ? bakeSoilParts(sites, mixer) : bakeSurface(sites, mixer, undefined, job.parts);
 }
 
 /** In place: the chunk that shows the page has its own copy on the GPU. */
-export function touchUpPage(page: Page<string>, images: TouchUp, { column, row }: Texels): void {
+export function touchUpPage(page: Page<string>, images: TouchUp, { column, row, size }: Texels): void {
     if (page.images.soils) return writeSoilParts(page.images.soils, images as SoilParts, column, row);
-    for (const [layer, image] of Object.entries(images)) copyImage(image, page.images[layer], column, row);
+    const { normal, color } = page.images;
+    const colors = new Int32Array(color.pixels.buffer);
+    const newColors = new Int32Array(images.color.pixels.buffer);
+    const newNormals = images.normal.pixels;
+    for (let line = 0, from = 0; line < size; line++) {
+        for (let to = (row + line) * normal.columns + column, end = from + size; from < end; from++, to++) {
+            // No baked normal is 0.
+            if (newNormals[from] === 0) continue;
+            normal.pixels[to] = newNormals[from];
+            colors[to] = newColors[from];
+        }
+    }
 }
