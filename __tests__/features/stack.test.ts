@@ -2,6 +2,7 @@
 import "@babylonjs/core/Materials/standardMaterial.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { expect, test } from "@jest/globals";
+import { readFileSync } from "node:fs";
 import { Box } from "../../src/core/box.js";
 import { generateWindow } from "../../src/core/heightfield/generate.js";
 import { windowOf } from "../../src/core/heightfield/heightEdits.js";
@@ -18,7 +19,8 @@ import "../../src/plugins/scatter/listObjects.js";
 import { at, drawn, PLAIN, reopenAsync, survey } from "../editing/support.js";
 import { areaOf, trianglesOf, worstGap } from "../support/chunks.js";
 import { contextOf } from "../support/context.js";
-import { useNullScene } from "../support/nullScene.js";
+import { startPhysics } from "../support/havok.js";
+import { pause, useNullScene } from "../support/nullScene.js";
 import { grid, rough } from "../support/terrains.js";
 
 const host = useNullScene();
@@ -78,6 +80,7 @@ function readCells(field, { columns, rows }) {
 
 const countDiffering = (a, b) => a.filter((height, index) => !Object.is(height, b[index])).length + Math.abs(a.length - b.length);
 
+const EVERYWHERE = new Box(-1e9, 0, -1e9, 1e9, 0, 1e9);
 const ROAD = { id: "road", place: 0, layers: bed([-90, -90], [90, 90], 24) };
 const MOUND = { id: "mound", place: -1, layers: mound(-20, -10, 60, 9) };
 const without = (feature) => ({ ...feature, layers: [] });
@@ -89,7 +92,7 @@ test.each(Object.keys(SOURCES))("%s ground shows the stack to every reader, and 
     const area = windowRound(field.lattice, 100);
     const expectStackAsync = async () => {
         const bare = await field.readHeightsAsync(area, true);
-        const expected = composeWindow(bare, area, field.lattice, field.edits, stack.layersIn(new Box().copyFrom(EVERYWHERE)));
+        const expected = composeWindow(bare, area, field.lattice, field.edits, stack.layersIn(EVERYWHERE));
         expect(countDiffering(await field.readHeightsAsync(area), expected)).toBe(0);
         await host.settle(terrain);
         const hold = terrain.addFocus(at(0, 0, 0), 145);
@@ -144,8 +147,6 @@ test.each(Object.keys(SOURCES))("%s ground shows the stack to every reader, and 
     expect(countDiffering(tiles[3], await field.readHeightsAsync(tileArea, true))).toBe(0);
     expect(tiles[2].every(Number.isNaN)).toBe(name !== "endless");
 });
-
-const EVERYWHERE = new Box().copyFrom({ minX: -1e9, minY: 0, minZ: -1e9, maxX: 1e9, maxY: 0, maxZ: 1e9 });
 
 test("a save of an array holds the bare source, and the restore brush gives back what lies under the sculpting", async () => {
     const { terrain, setAsync } = await openAsync(SOURCES.heightmap());
@@ -218,6 +219,50 @@ test.each(["heightmap", "generated"])("on %s ground, only what differs is announ
     expect([reordered(-40, -40), reordered(80, -100)]).toEqual([true, false]);
     const shortened = await changedByAsync({ ...ROAD, place: 13, layers: ROAD.layers.slice(0, -1) });
     expect([shortened(88, 88), shortened(-40, -40)]).toEqual([true, false]);
+});
+
+test.each(["heightmap", "generated"])("on %s ground, a bank lifts the bodies over it, and colliders follow", async (name) => {
+    const physics = await startPhysics(host.scene, readFileSync("node_modules/@babylonjs/havok/lib/esm/HavokPhysics.wasm"));
+    const { terrain, setAsync } = await openAsync(SOURCES[name]());
+    await terrain.addFocus(at(-40, 0, -40), 30).whenReadyAsync();
+    terrain.enablePhysics();
+    const ground = terrain.getHeightAtCoordinates(-40, -40)!;
+    const { node } = physics.ball([-40, ground + 0.5, -40]);
+    physics.step(2);
+    await setAsync(ROAD);
+    physics.step(2);
+    expect(node.position.y).toBeCloseTo(24.5, 0);
+    expect(physics.heightAt(-42, -42)).toBeCloseTo(24, 2);
+    await setAsync(without(ROAD));
+    physics.step(2);
+    expect(physics.heightAt(-42, -42)).toBeCloseTo(terrain.getHeightAtCoordinates(-42, -42)!, 2);
+});
+
+test("a page shows a diagonal road at once, as it will after its full build", async () => {
+    host.look([0, 400, -60], [0, 20, 0]);
+    const { terrain, context, setAsync } = await openAsync(SOURCES.heightmap());
+    const normals = () => Object.values<any>(drawn(terrain)).map(({ normal }) => normal);
+    await host.settle(terrain);
+    const plain = normals();
+    const { tree } = context.renderer;
+    await setAsync(ROAD);
+    for (; tree.residency.isSwapping; host.scene.render()) await pause(5);
+    const touchedUp = normals();
+    await host.settle(terrain);
+    const pageNodes = Object.keys(drawn(terrain)).map((place) => Math.abs(place.split(" ")[2] - place.split(" ")[0]) < 300);
+    const finest = (digests) => digests.filter((digest, index) => digest && pageNodes[index]);
+    expect(finest(touchedUp)).toEqual(finest(normals()));
+    expect(finest(touchedUp)).not.toEqual(finest(plain));
+});
+
+test("a feature that would fill the memory of a refined heightmap is refused, and changes nothing", async () => {
+    const { terrain, stack, setAsync } = await openAsync(new HeightmapSource(gridOf(75, 4), { width: 300, cellSize: 0.02 }));
+    const before = survey(terrain);
+    const halves = [...mound(-70, 0, 120, 5), ...mound(70, 0, 120, 5)];
+    for (const layers of [mound(0, 0, 300, 5), halves])
+        await expect(setAsync({ ...MOUND, layers })).rejects.toThrow("raise cellSize");
+    expect(survey(terrain)).toEqual(before);
+    expect(stack.layersIn(EVERYWHERE).underSculpting).toEqual([]);
 });
 
 test("a coarse node of generated ground bounds what lies between its samples, and no more", async () => {

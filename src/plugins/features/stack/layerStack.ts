@@ -1,6 +1,6 @@
 import { Box, type Extent } from "../../../core/box.js";
 import type { GeneratedField } from "../../../core/heightfield/generatedField.js";
-import { rangeOver } from "../../../core/heightfield/heightEdits.js";
+import { EDIT_TILE, rangeOver } from "../../../core/heightfield/heightEdits.js";
 import type { EditableField } from "../../../core/heightfield/heightField.js";
 import type { HeightLayer, StackedLayers } from "../../../core/heightfield/layers/heightLayer.js";
 import { TerrainError } from "../../../core/terrainError.js";
@@ -108,10 +108,15 @@ export class LayerStack {
     }
 
     private _checkSize(layers: readonly HeightLayer[]): void {
+        const tiles = new Set<unknown>();
         for (const { box } of layers) {
             const range = rangeOver(this._field.lattice, box);
-            if (range && countSamples(range) > MAX_REFINED_SAMPLES)
-                throw new TerrainError("A feature can cover at most 8192 × 8192 samples of a refined heightmap: raise cellSize.");
+            const isTooLarge = range !== undefined && countSamples(range) > MAX_REFINED_SAMPLES;
+            if (range && !isTooLarge) this._kept.collect(range, tiles);
+            if (isTooLarge || tiles.size * EDIT_TILE ** 2 > MAX_REFINED_SAMPLES)
+                throw new TerrainError(
+                    "A feature can reach at most 67 million samples of a heightmap with a cellSize: make it smaller, or raise cellSize.",
+                );
         }
     }
 
