@@ -17,6 +17,8 @@ const BLOCK_CELLS = 32;
 const MAX_MEASURED_SAMPLES = 300_000;
 /** A block is not measured if its loose bound is under this share of the node's error. */
 const NEGLIGIBLE_SHARE = 0.25;
+/** Nor is it if that is within this factor of a bound that must be left loose anyway. */
+const WORTHWHILE_GAIN = 1.5;
 
 /** A square of the node's cells that some layers touch. */
 interface Block {
@@ -41,13 +43,13 @@ function boundHiddenRelief(job: ChunkJob, samples: ComposedWindow, negligible: n
     const blocks = blocksOf(job);
     for (const block of blocks) block.looseBound = boundLoosely(block, job, samples);
     blocks.sort((a, b) => b.looseBound - a.looseBound);
+    // A draft's error does not choose the level of detail, so loose bounds will do for it.
+    const budget = job.page?.isDraft ? 0 : MAX_MEASURED_SAMPLES;
+    const firstUnmeasured = blocks.at(Math.floor(budget / (Math.max(BLOCK_CELLS, job.window.stride) + 1) ** 2));
+    const goodEnough = Math.max(negligible, WORTHWHILE_GAIN * (firstUnmeasured?.looseBound ?? 0));
     let worst = 0;
-    let measured = 0;
     for (const block of blocks) {
-        const { left, right, near, far } = samplesOf(block.steps, job.window);
-        measured += (right - left + 1) * (far - near + 1);
-        const isLast = block.looseBound <= Math.max(worst, negligible) || measured > MAX_MEASURED_SAMPLES;
-        if (isLast) return Math.max(worst, block.looseBound);
+        if (block.looseBound <= Math.max(worst, goodEnough)) return Math.max(worst, block.looseBound);
         worst = Math.max(worst, measure(block, job, samples));
     }
     return worst;
