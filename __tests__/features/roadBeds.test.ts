@@ -176,6 +176,10 @@ test("bad options are refused by name", async () => {
         [{ points: [points[0], points[0]] }, /different places/],
         [{ points: [points[0], { x: NaN, z: 0 }] }, /points\[1\]/],
         [{ points: path([0, 0], [3e5, 0]) }, /at most 200000 m/],
+        [
+            { points: Array.from({ length: 3000 }, (_, at) => ({ x: 20 * Math.sin(at), z: 20 * Math.cos(1.3 * at) })) },
+            /too many times/,
+        ],
         [{ points, maxGrade: 10 }, /0\.1 for 10%/],
         [{ points, width: 0 }, /width/],
         [{ points, soil: "tar" }, /unknown soil "tar"/],

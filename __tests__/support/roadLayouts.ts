@@ -23,6 +23,8 @@ export const LAYOUTS = {
     "a loop": [road({}, [60, 0], [0, 70], [-60, 0], [0, -70], [60, 0])],
     "a road that crosses itself": [road({}, [-120, -20], [40, 0], [80, 50], [30, 80], [0, 40], [10, -110])],
     "a road that ends on itself": [road({}, [-120, 0], [0, 0], [60, 30], [30, 80], [-20, 40], [-20, 0])],
+    "a road that ends against itself": [road({}, [-120, 0], [0, 0], [60, 30], [30, 110], [-20, 90], [-20, 6])],
+    "a loop with a gap": [road({}, [60, 3], [0, 70], [-60, 0], [0, -70], [60, -3])],
     "a T": [main, road({}, [10, 0], [10, 120])],
     "a T at the edge": [main, road({}, [10, 120], [10, 4])],
     "an X": [main, road({}, [10, -120], [10, 120])],

@@ -104,7 +104,13 @@ export function worstStep(beds, cell, sampleAt) {
             grades.set(key, { place, grade: Math.max(maxGrade, grades.get(key)?.grade ?? 0) });
     const worst = { excess: -Infinity, pairs: 0 };
     for (const [key, { place, grade }] of grades) {
-        for (const [across, down] of [[1, 0], [0, 1], [1, 1], [-1, 1]]) { // prettier-ignore
+        for (const [across, down] of [
+            [1, 0],
+            [0, 1],
+            [1, 1],
+            [-1, 1],
+        ]) {
+            // prettier-ignore
             const other = grades.get(key + down * 65536 + across);
             if (!other) continue;
             const rise = Math.abs(sampleAt(...place) - sampleAt(...other.place));

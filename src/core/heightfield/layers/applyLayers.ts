@@ -73,7 +73,7 @@ function keptBedOf({ stations }: ChannelLayer): BedLayer {
         const place = { x: stations[at + CHANNEL.x], y: 0, z: stations[at + CHANNEL.z] };
         outline.push({ ...place, halfWidth: stations[at + CHANNEL.halfWidth], reach: stations[at + CHANNEL.reach] });
     }
-    return bedPiece(outline, { cut: Infinity, fill: Infinity, margin: 0, rounding: 0, isKept: true });
+    return bedPiece(outline, { cut: 0, fill: 0, margin: 0, rounding: 0, isKept: true });
 }
 
 /** Numbers the layers so that the pieces of one bed, and only they, have the same number. */

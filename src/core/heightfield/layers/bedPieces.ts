@@ -22,11 +22,8 @@ export interface BedStation {
     readonly abutments?: readonly number[];
 }
 
-/**
- * Cuts one unbroken line into pieces. The ground that they give does not depend on where the cuts fall. Call it again with the
- * same `group` for each other stretch of the same bed. A feature with two beds, such as levees and a channel, gives each a group.
- */
-export function bedPieces(stations: readonly BedStation[], style: BedStyle, group = 0): BedLayer[] {
+/** Cuts one unbroken line into pieces. The ground that they give does not depend on where the cuts fall. */
+export function bedPieces(stations: readonly BedStation[], style: BedStyle): BedLayer[] {
     const pieces: BedLayer[] = [];
     let start = 0;
     let length = 0;
@@ -35,7 +32,7 @@ export function bedPieces(stations: readonly BedStation[], style: BedStyle, grou
         const endsPiece = stations[end].endsPiece || abutments?.join() !== stations[start].abutments?.join();
         length += Math.max(Math.abs(x - stations[end - 1].x), Math.abs(z - stations[end - 1].z));
         if (!endsPiece && end + 1 < stations.length && length < Math.max(PIECE_LENGTH, reach / 2)) continue;
-        pieces.push(bedPiece(stations.slice(start, end + 1), style, group));
+        pieces.push(bedPiece(stations.slice(start, end + 1), style));
         start = end;
         length = 0;
     }
@@ -43,7 +40,7 @@ export function bedPieces(stations: readonly BedStation[], style: BedStyle, grou
 }
 
 /** One piece, however long its line is. */
-export function bedPiece(stations: readonly BedStation[], style: BedStyle, group = 0): BedLayer {
+export function bedPiece(stations: readonly BedStation[], style: BedStyle): BedLayer {
     const line = new Float64Array(stations.length * STATION_SIZE);
     const box = new Box();
     let widest = 0;
@@ -71,7 +68,7 @@ export function bedPiece(stations: readonly BedStation[], style: BedStyle, group
     const upwards = widest * (2 * steepest + widest * mostBowed);
     return {
         kind: "bed",
-        group,
+        group: 0,
         style,
         line,
         abutments: stations[0].abutments,

@@ -13,9 +13,9 @@ interface LayerPiece {
 
 /** How a bed meets the ground. Slopes are rises over runs. */
 export interface BedStyle {
-    /** The slope of the banks that lower the ground. With Infinity the bed never lowers it, and is a floor alone. */
+    /** The slope of the banks that lower the ground. */
     readonly cut: number;
-    /** The slope of the banks that raise the ground. With Infinity the bed never raises it, and is a ceiling alone. */
+    /** The slope of the banks that raise the ground. */
     readonly fill: number;
     /** Metres by which the bed is widened on each side. A cell's diagonal keeps every triangle from poking through it. */
     readonly margin: number;

@@ -242,8 +242,8 @@ function strengthOfBank(beyond: number, reach: number): number {
     return beyond <= FULL_REACH * reach ? 1 : ease((reach - beyond) / ((1 - FULL_REACH) * reach));
 }
 
-/** Keeps a height between the walls that rise and fall from a bed, `beyond` metres away. A floor has no rising wall. */
+/** Keeps a height between the walls that rise and fall from a bed, `beyond` metres away. */
 function walled(height: number, bedHeight: number, beyond: number, { cut, fill }: BedStyle): number {
-    if (height > bedHeight) return cut === Infinity ? height : Math.min(height, bedHeight + Math.max(cut, WALL_SLOPE) * beyond);
-    return fill === Infinity ? height : Math.max(height, bedHeight - Math.max(fill, WALL_SLOPE) * beyond);
+    if (height > bedHeight) return Math.min(height, bedHeight + Math.max(cut, WALL_SLOPE) * beyond);
+    return Math.max(height, bedHeight - Math.max(fill, WALL_SLOPE) * beyond);
 }

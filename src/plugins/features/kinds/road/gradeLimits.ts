@@ -1,8 +1,9 @@
 // How much a road's stations may differ in height. All limits are on differences, so the least, the greatest and the mean of any
 // two profiles that keep them keep them too. That is what lets a profile be put together from envelopes.
 import type { Place } from "../../geometry/points.js";
-import { distanceBetweenSegments } from "../../geometry/polygon.js";
+import { distanceBetweenSegments, distanceToSegment } from "../../geometry/polygon.js";
 import { directionAt, distanceBetween, type TracedLine } from "../../geometry/spline.js";
+import { TerrainError } from "../../../../core/terrainError.js";
 import { keyOfTile } from "../../../../core/tileKeys.js";
 
 /** The steepest slope that a road leaves between its bed and another beside it. It is less than the slope of a bed's walls. */
@@ -12,6 +13,9 @@ const COMPARED_GAP = 12;
 /** A limit is not worth keeping unless it is this many metres tighter than the road between its stations makes it anyway. */
 const SLACK = 0.004;
 const MAX_ROUNDS = 64;
+/** A scribble would link every station to every other, so a road is refused once it has this many. */
+const MAX_LINKS = 200_000;
+const MAX_LINKS_PER_STATION = 60;
 
 /** Two stations that are nearer each other across the ground than along the road, as on the legs of a hairpin. */
 export interface Link {
@@ -73,11 +77,20 @@ export interface RoadShape {
     readonly isAloft: Uint8Array;
 }
 
-export function findLinks({ sections, halfWidth, maxGrade, diagonal, isAloft }: RoadShape, rises: Float64Array): Link[] {
+export interface FoundLinks {
+    readonly links: Link[];
+    /** Whether each of the road's round ends lies against another part of the road. */
+    readonly isStartNear: boolean;
+    readonly isEndNear: boolean;
+}
+
+export function findLinks({ sections, halfWidth, maxGrade, diagonal, isAloft }: RoadShape, rises: Float64Array): FoundLinks {
     const range = 2 * halfWidth + comparedGapFor(diagonal);
     const climbs = new Float64Array(sections.length);
     for (let at = 0; at < rises.length; at++) climbs[at + 1] = climbs[at] + rises[at];
     const links: Link[] = [];
+    let isStartNear = false;
+    let isEndNear = false;
     const squares = new Map<number, number[]>();
     sections.forEach((section, second) => {
         if (isAloft[second]) return;
@@ -89,18 +102,44 @@ export function findLinks({ sections, halfWidth, maxGrade, diagonal, isAloft }: 
                 const distance = distanceBetween(other.centre, section.centre);
                 const worthwhile = climbs[second] - climbs[first] - SLACK;
                 if (distance > range || riseAcross(distance - 2 * halfWidth, maxGrade, diagonal) >= worthwhile) continue;
-                // A road's ends are round, which matters where one comes back to the road.
-                const isEndNear = (first === 0 || second === rises.length) && worthwhile > 2 * maxGrade * distance;
-                const gap = isEndNear ? distance - 2 * halfWidth : gapBetween(other, section);
+                const startGap = first === 0 ? gapFromEnd(other, -1, section, halfWidth, second === rises.length) : Infinity;
+                const endGap = second === rises.length ? gapFromEnd(section, 1, other, halfWidth, first === 0) : Infinity;
+                const gap = Math.min(gapBetween(other, section), startGap, endGap);
+                isStartNear ||= startGap < 2 * diagonal;
+                isEndNear ||= endGap < 2 * diagonal;
                 const rise = riseAcross(gap, maxGrade, diagonal);
-                if (rise < worthwhile) links.push({ first, second, gap, rise });
+                if (rise < worthwhile) addLink(links, { first, second, gap, rise }, climbs);
             }
         }
+        if (links.length > MAX_LINKS + MAX_LINKS_PER_STATION * second)
+            throw new TerrainError("The road runs over the same ground too many times. Spread its points out, or remove some.");
         const key = keyOfTile(column, row);
         if (!squares.has(key)) squares.set(key, []);
         squares.get(key)!.push(second);
     });
-    return links;
+    return { links, isStartNear, isEndNear };
+}
+
+/** The gap from a road's round end to another section, if that lies ahead. `outwards` is -1 at the start and 1 at the end. */
+function gapFromEnd(end: CrossSection, outwards: number, other: CrossSection, halfWidth: number, isOtherAnEnd: boolean): number {
+    const { centre, positiveSide } = end;
+    const isAhead = ({ x, z }: Place): boolean =>
+        outwards * ((x - centre.x) * (positiveSide.z - centre.z) - (z - centre.z) * (positiveSide.x - centre.x)) > 0;
+    if (!isAhead(other.negativeSide) && !isAhead(other.positiveSide)) return Infinity;
+    if (isOtherAnEnd) return distanceBetween(centre, other.centre) - 2 * halfWidth;
+    return distanceToSegment(centre, other.negativeSide, other.positiveSide) - halfWidth;
+}
+
+/** Where the latest link and the road imply the new link, or the other way round, only the tighter is kept. */
+function addLink(links: Link[], link: Link, climbs: Float64Array): void {
+    while (links.at(-1)?.second === link.second) {
+        const latest = links.at(-1)!;
+        const climb = Math.abs(climbs[link.first] - climbs[latest.first]);
+        if (latest.rise + climb <= link.rise) return;
+        if (link.rise + climb > latest.rise) break;
+        links.pop();
+    }
+    links.push(link);
 }
 
 function gapBetween(first: CrossSection, second: CrossSection): number {

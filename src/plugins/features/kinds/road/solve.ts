@@ -16,6 +16,8 @@ import { RoadWarnings } from "./warnings.js";
 const HEIGHT_STEPS = 4096;
 /** The ground is loaded in boxes of this many stations. */
 const STATIONS_PER_BOX = 8;
+/** An end that must be level is so for this many segments. */
+const LEVEL_SEGMENTS = 2;
 
 export async function solveRoad(spec: RoadSpec, { ground, neighbours }: Surroundings): Promise<RoadSolution> {
     const { lattice } = ground;
@@ -38,7 +40,13 @@ export async function solveRoad(spec: RoadSpec, { ground, neighbours }: Surround
 
     const rises = easedRises(shape, line, junctions);
     widenToFit(rises, lengths, fixed, shape, warnings);
-    const links = findLinks(shape, rises);
+    const { links, isStartNear, isEndNear } = findLinks(shape, rises);
+    if (isStartNear || isEndNear) {
+        // A round end carries the road's last slope on, so one that lies against the road must be level, as where a loop closes.
+        if (isStartNear) rises.fill(0, 0, LEVEL_SEGMENTS);
+        if (isEndNear) rises.fill(0, -LEVEL_SEGMENTS);
+        widenToFit(rises, lengths, fixed, shape, warnings);
+    }
     const onGround = groundHeights.map((height, at) => (isAloft[at] ? NaN : height));
     const profile = solveProfile({
         lengths,
@@ -76,7 +84,9 @@ export async function solveRoad(spec: RoadSpec, { ground, neighbours }: Surround
 
 /** Stations lie about a cell apart, within limits that suit a vehicle. */
 function spacingFor({ width }: RoadSpec, { cellX, cellZ }: Lattice): number {
-    return Math.min(Math.max(Math.min(cellX, cellZ), Math.min(width / 4, 1)), 4, Math.max(width, 1));
+    const finest = Math.max(Math.min(width / 4, 1), width / 12);
+    const coarsest = Math.min(Math.max(width, 1), 4);
+    return Math.max(Math.min(cellX, cellZ, coarsest), finest);
 }
 
 /** A wider road is a faster one, and needs gentler crests. So do large cells, whose triangles could not follow a sharp one. */
