@@ -13,8 +13,8 @@ import { emptySpan, spanOverLayers, widen } from "./heightSpan.js";
 
 /** Cells along the side of a block, unless the node's samples are farther apart. */
 const BLOCK_CELLS = 32;
-/** One job composes at most this many samples, which is about 5 km of road. Any other block counts with its loose bound. */
-const MAX_MEASURED_SAMPLES = 300_000;
+/** One job composes at most this many blocks, which is about 5 km of road. Any other counts with its loose bound. */
+const MAX_MEASURED_BLOCKS = 256;
 /** A block is not measured if its loose bound is under this share of the node's error. */
 const NEGLIGIBLE_SHARE = 0.25;
 /** Nor is it if that is within this factor of a bound that must be left loose anyway. */
@@ -43,9 +43,9 @@ function boundHiddenRelief(job: ChunkJob, samples: ComposedWindow, negligible: n
     const blocks = blocksOf(job);
     for (const block of blocks) block.looseBound = boundLoosely(block, job, samples);
     blocks.sort((a, b) => b.looseBound - a.looseBound);
-    // A draft's error does not choose the level of detail, so loose bounds will do for it.
-    const budget = job.page?.isDraft ? 0 : MAX_MEASURED_SAMPLES;
-    const firstUnmeasured = blocks.at(Math.floor(budget / (Math.max(BLOCK_CELLS, job.window.stride) + 1) ** 2));
+    // A draft's error does not choose the level of detail, and a huge node's own error is about as large as a loose bound.
+    const isLooseEnough = job.page?.isDraft || job.window.stride > BLOCK_CELLS;
+    const firstUnmeasured = blocks.at(isLooseEnough ? 0 : MAX_MEASURED_BLOCKS);
     const goodEnough = Math.max(negligible, WORTHWHILE_GAIN * (firstUnmeasured?.looseBound ?? 0));
     let worst = 0;
     for (const block of blocks) {
