@@ -4,11 +4,13 @@ import { PointerEventTypes } from "@babylonjs/core/Events/pointerEvents.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { expect, jest, test } from "@jest/globals";
 import { HeightmapSource } from "../../src/index.js";
+import { FeatureEditor } from "../../src/inspector/features/featureEditor.js";
 import { itemRows } from "../../src/inspector/features/featureRows.js";
 import { FeatureTools } from "../../src/inspector/features/featureTools.js";
 import { ItemList } from "../../src/inspector/features/items.js";
 import { layingRows } from "../../src/inspector/features/layingRows.js";
 import { pickFeature } from "../../src/inspector/features/pickFeature.js";
+import { ScreenView } from "../../src/inspector/features/screenView.js";
 import { ShownGround } from "../../src/inspector/features/shownGround.js";
 import { OpenTerrains } from "../../src/inspector/openTerrains.js";
 import { at, PLAIN, survey } from "../editing/support.js";
@@ -44,7 +46,8 @@ async function addEveryKind(terrain) {
 test("a click picks the smallest kind of feature under it, and no hidden one", async () => {
     const terrain = await open();
     const { road } = await addEveryKind(terrain);
-    const pick = ({ x, z }) => pickFeature(terrain, at(x, terrain.getHeightAtCoordinates(x, z), z), 1)?.kind;
+    const pick = ({ x, z }) =>
+        pickFeature(new ShownGround(contextOf(terrain)), at(x, terrain.getHeightAtCoordinates(x, z), z), 1)?.kind;
     const clicks = places([0, 48], [15, 30], [-30, 30], [40, 2], [0, -44], [-20, -7], [-20, 0]);
     expect(clicks.map(pick)).toEqual(["stamp", undefined, "site", "lake", "river", "road", "area"]);
     await road.updateAsync({ isEnabled: false });
@@ -87,6 +90,33 @@ test("the properties have a row for every option, and each row's value is accept
     expect(features.road.options.soil).toBeNull();
 });
 
+test("every kind is moved whole by its large handle, and its handles follow code and the terrain", async () => {
+    const terrain = await open();
+    host.look([0, 200, -1], [0, 0, 0]);
+    host.scene.render();
+    const view = new ScreenView(host.camera);
+    const rayAt = ({ x, z }) => new Ray(at(x, 99, z), Vector3.Down());
+    const firstPlaceOf = ({ options }) => options.center ?? options.points[0];
+    for (const feature of Object.values(await addEveryKind(terrain))) {
+        const editor = new FeatureEditor(new ItemList().itemOf(terrain, feature), new ShownGround(contextOf(terrain)));
+        const linePlace = () => editor.drawingFor(view).lines[0].points[0];
+        const { position } = editor.gizmoPlaceFor(view)!;
+        const start = firstPlaceOf(feature);
+        const lineStart = linePlace();
+        const toHandle = new Ray(view.eye, position.subtract(view.eye).normalize());
+        editor.press(editor.hover(toHandle, view, false)!, rayAt(position), false);
+        editor.drag(rayAt({ x: position.x + 3, z: position.z + 2 }));
+        await editor.releaseAsync();
+        expect(firstPlaceOf(feature)).toEqual({ ...start, x: expect.closeTo(start.x + 3), z: expect.closeTo(start.z + 2) });
+        expect(linePlace().x).toBeCloseTo(lineStart.x + 3);
+        await terrain.undoAsync();
+        terrain.position.y = 50;
+        expect(linePlace().subtract(lineStart).asArray()).toEqual([0, 50, 0].map((offset) => expect.closeTo(offset, 2)));
+        terrain.position.y = 0;
+        editor.dispose();
+    }
+});
+
 test("a drag sends only its latest position, and an undo straight after takes all of it back", async () => {
     const terrain = await open();
     const road = await terrain.addFeatureAsync({ kind: "road", points: places([-50, 0], [50, 0]) });
@@ -122,7 +152,10 @@ test("an entry moves to any place in the list, on either side of the sculpting, 
 });
 
 test("far ground that is only a preview can be clicked on", async () => {
-    const terrain = await host.procedural({ height: (x) => x / 10, width: 2048, cellSize: 4 }, { ...PLAIN, texelPixels: 16 });
+    const terrain = await host.procedural(
+        { height: (x, z) => x / 10 - Math.max(0, 60 - Math.hypot(x, z - 700) / 2), width: 2048, cellSize: 4 },
+        { ...PLAIN, texelPixels: 16 },
+    );
     host.look([0, 600, -900], [0, 0, 300]);
     await host.settle(terrain);
     const ground = new ShownGround(contextOf(terrain));
@@ -131,6 +164,11 @@ test("far ground that is only a preview can be clicked on", async () => {
     expect(terrain.raycast(ray)).toBeNull();
     expect(Vector3.Distance(ground.raycast(ray)!, at(200, 20, 300))).toBeLessThan(0.5);
     expect(ground.heightAt({ x: -150, z: 400 })).toBeCloseTo(-15, 0);
+
+    // The ground far to the west is lower than the lake too.
+    const lake = await terrain.addFeatureAsync({ kind: "lake", center: { x: 0, z: 700 }, level: -25 });
+    const pick = (x) => pickFeature(ground, at(x, ground.heightAt({ x, z: 700 }), 700), 1);
+    expect([pick(-40), pick(-400)]).toEqual([lake, undefined]);
 });
 
 test("a refused outline keeps its points, and the tools outlive their terrain", async () => {

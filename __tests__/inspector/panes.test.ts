@@ -2,6 +2,7 @@
 import { beforeAll, expect, test } from "@jest/globals";
 import { readFileSync } from "node:fs";
 import { SCRIPT_URL, usePlayground } from "../support/playground.js";
+import { testFeatures } from "./featureSteps.js";
 
 const session = usePlayground({ inspector: true, viewport: { width: 900, height: 800 } });
 const { run } = session;
@@ -155,6 +156,10 @@ test("a brush edits without moving the camera, and one undo takes the stroke bac
     await press("Undo");
     await until(() => !terrain.canUndo);
     expect(await state()).toEqual(start);
+    await page.locator("canvas").first().press("Control+Shift+Z");
+    await until(() => !terrain.canRedo);
+    await page.keyboard.press("Control+z");
+    await until(() => terrain.canRedo);
 
     await choose("Brush", "paint");
     await choose("Soil", "clay");
@@ -190,3 +195,5 @@ test("Save downloads the terrain, and the copied snippet draws it as tweaked, wi
     expect(copy.reduce((sum, value, at) => sum + Math.abs(value - original[at]), 0) / copy.length).toBeLessThan(1);
     expect(new Set(copy).size).toBeGreaterThan(30);
 }, 120_000);
+
+testFeatures(session, { row, press, until, type, choose });

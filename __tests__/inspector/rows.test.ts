@@ -287,7 +287,13 @@ test("a terrain that is selected while it loads gets its rows when it has loaded
     const add = () => ({ dispose() {} });
     const addSectionContent = (section) => (sections.push(section), add());
     const pane = { addSection: add, addSidePane: add, addToolbarItem: add, addSectionContent };
-    const services = [{ onSelectedEntityChanged: new Observable() }, pane, pane, pane, { addNodeProvider: add, addItemCommand: add }];
+    const services = [
+        { onSelectedEntityChanged: new Observable() },
+        pane,
+        pane,
+        pane,
+        { addNodeProvider: add, addItemCommand: add },
+    ];
     const service = (defineService(() => plainKit) as any).factory({ currentScene: host.scene }, ...services);
     const shown = sections.filter(({ predicate }) => predicate?.(terrain));
     const filled = () =>

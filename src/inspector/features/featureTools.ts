@@ -175,10 +175,11 @@ export class FeatureTools {
             const context = this._host.terrains.contextOf(terrain)!;
             if (!terrain.isEnabled() || terrain.features.length === 0) continue;
             this._aim((ray, view) => {
-                const point = new ShownGround(context).raycast(ray);
+                const ground = new ShownGround(context);
+                const point = ground.raycast(ray);
                 const distance = point?.subtract(ray.origin).length() ?? Infinity;
                 if (!point || distance > (nearest?.distance ?? Infinity)) return;
-                const feature = pickFeature(terrain, point, PICKING_SLACK * view.metresPerPixelAt(point));
+                const feature = pickFeature(ground, point, PICKING_SLACK * view.metresPerPixelAt(point));
                 nearest = { distance, item: feature && this._host.items.itemOf(terrain, feature) };
             }, context);
         }
