@@ -44,7 +44,7 @@ export const siteKind: FeatureKind<SiteOptions, SiteSpec, SiteSolution> = {
         check(areValidPoints(points, 3) && points.length <= MAX_CORNERS && sideOf(points) <= MAX_SIDE, "site's points");
         check(areValidBanks(spec) && (soil === null || typeof soil === "string"), "site's options");
         check((y === null || Number.isFinite(y)) && (!solution || Number.isFinite(solution.y)), "site's heights");
-        check(solution.reach > 0 && solution.reach <= spec.reach, "site's banks");
+        check(!solution || (solution.reach > 0 && solution.reach <= spec.reach), "site's banks");
     },
 
     piecesOf(spec, solution, lattice) {
