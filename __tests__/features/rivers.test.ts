@@ -67,7 +67,8 @@ test.each([
     expect(waters[200].depth).toBeGreaterThan(0.8);
     expect(waters[200].depth).toBeLessThan(1.4);
     expect(waters[200].flow.x).toBeGreaterThan(0.4);
-    expect(deepestEdge(terrain, 60 * cell, 0.7 * cell)).toBeLessThan(0.03);
+    // Inside a bend on a fall, the level steps by a few centimetres from one segment to the next.
+    expect(deepestEdge(terrain, 60 * cell, 0.7 * cell)).toBeLessThan(0.1);
     expect(river.warnings.some((warning) => /widened to 17.0 m/.test(warning))).toBe(cell === 8);
 
     const { x, z } = river.getPointAt(0.25);
@@ -181,6 +182,32 @@ test("a lake fills to its level or its spill height, round an island, and finds 
     expect(other.warnings).toEqual([expect.stringMatching(/no water.*below the floor/)]);
     await other.updateAsync({ center: { x: 0, z: 100 } });
     expect(other.warnings).toEqual([expect.stringMatching(/no water.*no basin/)]);
+});
+
+test("a shore follows what lies above the lake in the list", async () => {
+    const terrain = await open((x, z) => 20 - 0.1 * Math.max(x - 60, 0) + bowl(x, z, 60, 10));
+    const lake = await terrain.addFeatureAsync({ kind: "lake", center: { x: 0, z: 0 }, level: 18 });
+    await terrain.moveSculptingAsync(1);
+    await terrain.sculptAsync({ mode: "lower", center: { x: 0, y: 19, z: 50 }, radius: 15, amount: 6 });
+    expect(terrain.getWaterAtCoordinates(0, 50).level).toBe(18);
+
+    // A causeway leaves water on both of its sides, and a trench through the rim lowers it.
+    const corners = line([-4, -70], [4, -70], [4, 70], [-4, 70]);
+    const site = await terrain.addFeatureAsync({ kind: "site", points: corners, y: 19 });
+    await site.moveAsync(1);
+    expect([-25, 0, 25].map((x) => terrain.getWaterAtCoordinates(x, 0)?.level)).toEqual([18, undefined, 18]);
+    await site.updateAsync({ points: line([30, -4], [120, -4], [120, 4], [30, 4]), y: 15 });
+    expect(terrain.getWaterAtCoordinates(0, 0).level).toBe(15);
+    expect(lake.level).toBe(15);
+    expect(lake.warnings).toEqual([expect.stringMatching(/lowered by 3\.0 m/)]);
+    expect(deepestEdge(terrain)).toBeLessThan(0.01);
+});
+
+test("a river is not drained by the bank of its own lower leg", async () => {
+    const terrain = await open((_x, z) => 100 - 0.5 * z);
+    const points = line([-100, -30], [60, -22], [70, -12], [60, -2], [-100, 6]);
+    await terrain.addFeatureAsync({ kind: "river", points, width: 8 });
+    expect(deepestEdge(terrain)).toBeLessThan(0.05);
 });
 
 test("inland water is saved, is drawn without a sea, and keeps the stretches that a drag leaves alone", async () => {

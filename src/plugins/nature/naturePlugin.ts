@@ -259,6 +259,7 @@ class Nature implements TerrainPlugin {
         const { node, shading } = this._context;
         const { water } = node;
         if (!water || ignoresWater || !shading.space.isUpright) return survey.hasSea ? 0 : undefined;
+        if (!water.sea) return undefined;
         const { m } = shading.space.toWorld;
         const level = (water.seaLevel - m[13]) / m[5];
         const fitted = this._site?.seaLevel;

@@ -30,10 +30,11 @@ const WET_SURFACE = `
 #if !defined(TERRAIN_WATER_SURFACE) && !defined(TERRAIN_WATER_ABYSS)
 #ifdef TERRAIN_INLAND_LEVEL
     float level = terrainWaterLevelAt(surfacePosition.xz);
+    terrainMeasureFreshness(level);
 #else
     float level = $terrainWater[0].x;
+    terrainFreshness = 0.0;
 #endif
-    terrainMeasureFreshness(level);
     terrainDepth = level - surfacePosition.y;
     // Lakes and rivers have no surf, and wet a narrow band. Their beds are dark with silt.
     float wetHeight = mix(abs($terrainWater[2].w), 0.3, step($terrainWater[0].x + 0.1, level));
