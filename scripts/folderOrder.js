@@ -10,6 +10,7 @@ const ORDERS = {
     src: "core workers babylon scene network material rendering nearCache shadows sources nodeEditor gameplay terrain plugins cli inspector .",
     "src/core": ". tree generation edit soil scatter heightfield light mesh sculpt offsets voxel formats meshSculpting ground",
     "src/core/formats": "sidecars",
+    "src/core/heightfield": "layers stack",
     "src/plugins": "effects weather sky water canopy scatter grass models nature editing features",
     "src/plugins/features": "model geometry stack marks kinds water solving list",
     "src/plugins/features/kinds": "site lake river",

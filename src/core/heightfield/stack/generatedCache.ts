@@ -4,9 +4,9 @@ import { generateWindow, type Generator } from "../generate.js";
 import type { Lattice, SampleWindow } from "../lattice.js";
 
 /** Samples along the side of a tile, at any stride. */
-const TILE = 16;
+const TILE = 32;
 /** 8 MB. */
-const MAX_TILES = 8192;
+const MAX_TILES = 2048;
 
 /** The part of a window's columns, or of its rows, that lies in one tile. */
 interface Span {
@@ -31,13 +31,7 @@ export class GeneratedCache {
         const columnSpans = spansOf(area.columns, area.stride);
         for (const rows of spansOf(area.rows, area.stride)) {
             const tiles = this._readRow(lattice, area.stride, columnSpans[0].tile, columnSpans.length, rows.tile);
-            columnSpans.forEach((columns, index) => {
-                for (let row = 0; row < rows.count; row++) {
-                    const from = (rows.inTile + row) * TILE + columns.inTile;
-                    const to = (rows.inWindow + row) * across + columns.inWindow;
-                    for (let step = 0; step < columns.count; step++) heights[to + step] = tiles[index][from + step];
-                }
-            });
+            columnSpans.forEach((columns, index) => copySpans(tiles[index], columns, rows, heights, across));
         }
         for (const key of this._tiles.keys()) {
             if (this._tiles.size <= MAX_TILES) break;
@@ -66,13 +60,23 @@ export class GeneratedCache {
     }
 }
 
+function copySpans(tile: Float32Array, columns: Span, rows: Span, heights: Float32Array, across: number): void {
+    const { count } = columns;
+    for (let row = 0; row < rows.count; row++) {
+        const from = (rows.inTile + row) * TILE + columns.inTile;
+        const to = (rows.inWindow + row) * across + columns.inWindow;
+        for (let step = 0; step < count; step++) heights[to + step] = tile[from + step];
+    }
+}
+
 /** A short last step counts as a whole one. */
 function spansOf(samples: Float64Array, stride: number): Span[] {
     const spans: Span[] = [];
     const first = Math.ceil(samples[0] / stride);
     for (let inWindow = 0; inWindow < samples.length;) {
         const tile = Math.floor((first + inWindow) / TILE);
-        const inTile = first + inWindow - tile * TILE;
+        // As an integer, it makes a faster index.
+        const inTile = (first + inWindow - tile * TILE) | 0;
         const count = Math.min(TILE - inTile, samples.length - inWindow);
         spans.push({ tile, inTile, inWindow, count });
         inWindow += count;
