@@ -8,9 +8,11 @@ import type { Bounds, ProfileProblem } from "./profile.js";
 
 const ROUNDS = 60;
 /** How strongly the curve is pulled towards the allowed grades and heights, and to the fixed ones. */
-const GRADE_PULL = 12;
+const GRADE_PULL = 8;
 const HEIGHT_PULL = 8;
 const FIXED_PULL = 1e8;
+/** A ramp at the full grade can only move as a whole, so it is held loosely. Otherwise the crest at its end would stay sharp. */
+const RAMP_PULL = 0.01;
 /** A link is left out if the profile is this many metres within it. */
 const LOOSE_LINK = 1;
 
@@ -24,7 +26,11 @@ export function roundProfile(profile: Float64Array, problem: ProfileProblem, bou
     const { lengths, fixed, wanted, limits, rounding } = problem;
     // Each station counts for the length of road that it stands for.
     const shares = profile.map((_, at) => ((lengths[at - 1] ?? 0) + (lengths[at] ?? 0)) / 2);
-    const profilePulls = shares.map((share, at) => (Number.isNaN(fixed[at]) ? share : FIXED_PULL));
+    const isOnRamp = (at: number): boolean => Math.abs(profile[at + 1] - profile[at]) > 0.98 * limits.rises[at];
+    const profilePulls = shares.map((share, at) => {
+        if (!Number.isNaN(fixed[at])) return FIXED_PULL;
+        return isOnRamp(at) ? RAMP_PULL * share : share;
+    });
     const gradePulls = lengths.map((length) => (GRADE_PULL * rounding * rounding) / length);
     const heightTerms = [...profile.keys()]
         .filter((at) => wanted.lowest[at] > -Infinity || wanted.highest[at] < Infinity)
