@@ -348,7 +348,7 @@ describe("saves", () => {
             (data) => (data.features[0].spec.image = 1),
             (data) => (data.features[1].id = "road-1"),
             (data) => (data.features[2].shore.warnings = 3),
-            (data) => (data.features[3].reads.tiles = [1, 2]),
+            (data) => (data.features[3].tileCount = 30_000),
             (data) => (data.features[4] = { id: "road-1", spec: { ...data.features[4].spec, points: pointsOf(0, 0, 9e6, 0) } }),
         ];
         for (const damage of damages) {

@@ -33,6 +33,8 @@ declare module "../../terrain/terrainSystem.js" {
     }
 }
 
+const NONE = Object.freeze([]);
+
 RegisterTerrainPlugin({ name: "terrain.features", loadAsync: async () => (await import("./featuresPlugin.js")).FeaturesPlugin });
 extendTerrain({
     async addFeatureAsync(options) {
@@ -42,7 +44,7 @@ extendTerrain({
         await queueCallAsync(this, { does: "moveSculpting", index });
     },
     get features() {
-        return linkOf(this).list?.features ?? [];
+        return linkOf(this).list?.features ?? NONE;
     },
     get sculptingIndex() {
         return linkOf(this).list?.sculptingIndex ?? 0;

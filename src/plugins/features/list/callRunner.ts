@@ -5,6 +5,7 @@ import { pauseAsync } from "../../../core/yieldAsync.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
 import type { FeatureCall } from "../featureCall.js";
 import { loadStampSourceAsync } from "../kinds/stamp/kind.js";
+import type { StampSpec } from "../kinds/stamp/stamp.js";
 import type { FeatureHandle } from "./featureHandle.js";
 import type { FeatureOrder } from "./featureOrder.js";
 import { ListChange, type IdCounts } from "./listChange.js";
@@ -29,6 +30,8 @@ export class CallRunner {
     public readonly ids: IdCounts = {};
     /** What came of each call that has been made ahead of its turn. */
     private readonly _outcomes = new Map<FeatureCall, ListChange | { error: unknown }>();
+    /** The decoded form of each heightmap that a call has named. Those are the calls' own copies, which never change. */
+    private readonly _loaded = new WeakMap<object, object>();
     /** Another update was already waiting when the last calls ended. */
     private _isDragging = false;
 
@@ -75,13 +78,18 @@ export class CallRunner {
             const namesImage = kind === "stamp" && (call.does === "add" || "heightmap" in Object(call.options));
             if (!namesImage || !this._context.ground.heights) continue;
             try {
-                const heightmap = await loadStampSourceAsync(call.options.heightmap, decodingContextOf(this._context));
-                call.options = { ...call.options, heightmap };
+                call.options = { ...call.options, heightmap: await this._loadImageAsync(call.options.heightmap as object) };
             } catch (error) {
                 this._outcomes.set(call, { error });
             }
         }
         return calls.filter((call) => !this._outcomes.has(call));
+    }
+
+    private async _loadImageAsync(heightmap: object): Promise<object> {
+        const loaded = this._loaded.get(heightmap) ?? (await loadStampSourceAsync(heightmap, decodingContextOf(this._context)));
+        this._loaded.set(heightmap, loaded);
+        return loaded;
     }
 
     /** If the calls fail together, each half is tried by itself, until those that fail alone are found. */
@@ -116,9 +124,8 @@ export class CallRunner {
 
     private _remember(feature: FeatureHandle, before: ListEntry | undefined, history: History): void {
         let other = before;
-        const { points = [] } = Object((before ?? this._order.get(feature))?.spec) as { points?: unknown[] };
         history.remember(feature, () => ({
-            bytes: ENTRY_BYTES + POINT_BYTES * points.length,
+            bytes: bytesOf(before, this._order.get(feature)),
             swap: () => {
                 const present = this._order.get(feature);
                 this._order.set(feature, other);
@@ -127,4 +134,12 @@ export class CallRunner {
             },
         }));
     }
+}
+
+/** About what a step of undo holds. A stamp's image counts only if the list no longer has it. */
+function bytesOf(before: ListEntry | undefined, after: ListEntry | undefined): number {
+    const { points = [] } = Object((before ?? after)?.spec) as { points?: unknown[] };
+    const [oldImage, newImage] = [before, after].map((entry) => (entry?.spec as StampSpec | undefined)?.image);
+    const imageBytes = oldImage && oldImage !== newImage ? oldImage.heights.byteLength : 0;
+    return ENTRY_BYTES + POINT_BYTES * points.length + imageBytes;
 }

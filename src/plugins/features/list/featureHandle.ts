@@ -41,6 +41,8 @@ export class FeatureHandle implements TerrainFeature {
         this.kind = data.spec.kind;
         this.#data = data;
         this.#context = context;
+        // Frameworks leave a frozen object out of their reactive state. Private fields could not be read through their proxies.
+        Object.freeze(this);
     }
 
     public get entry(): ListEntry | undefined {

@@ -10,6 +10,8 @@ import { checkUpright, frameOf } from "./frame.js";
 
 export const MAX_FEATURES = 10_000;
 const MAX_NAME_LENGTH = 256;
+/** The most by which the way to the terrain's space and back can change a number. */
+const ROUNDING = 1e-6;
 
 /** What the user has asked of a feature. It is never changed in place, so the history can hold it. */
 export interface FeatureData {
@@ -87,9 +89,9 @@ function givenAt({ given }: FeatureData, toWorld: readonly number[]): GivenOptio
     return isSameData(given?.toWorld, toWorld) ? given!.options : undefined;
 }
 
-/** A frozen copy of plain data, without its undefined fields. Each number is replaced by the given one in the same place. */
+/** A frozen copy of plain data, without its undefined fields. A number that differs from the given one only by rounding is that one. */
 function withGivenNumbers(value: unknown, given: unknown): unknown {
-    if (typeof value === "number") return typeof given === "number" ? given : value;
+    if (typeof value === "number") return typeof given === "number" && Math.abs(given - value) < ROUNDING ? given : value;
     const partsGiven = Object(given) as Record<string, unknown>;
     if (Array.isArray(value)) return Object.freeze(value.map((part, index) => withGivenNumbers(part, partsGiven[index])));
     if (typeof value !== "object" || value?.constructor !== Object) return value;

@@ -1,6 +1,5 @@
 // The features' part of a save. It holds each feature's spec and solution, so that opening it solves nothing.
 import type { Lattice } from "../../../core/heightfield/lattice.js";
-import { keyOfTile, tileOfKey } from "../../../core/tileKeys.js";
 import type { PluginReading, TerrainContext } from "../../../terrain/plugin.js";
 import type { StampImage } from "../../editing/stampImage.js";
 import { check } from "../../../core/savedChecks.js";
@@ -11,18 +10,12 @@ import type { StampSpec } from "../kinds/stamp/stamp.js";
 import type { Solution, Spec } from "../model/featureKind.js";
 import { isSameData } from "../model/pieceIndex.js";
 import { unsolvedRecord, withShore, withSolution, type FeatureRecord } from "../solving/featureRecord.js";
-import { MAX_TILES_READ, type TileReads } from "../solving/solveJobs.js";
+import { NO_READS, type TileReads } from "../solving/solveJobs.js";
 import { canSourceChange } from "../solving/sourceCheck.js";
 import { spreadPlaces } from "./featureOrder.js";
 import { checkKind, checkLabels, MAX_FEATURES, type ListEntry } from "./listEntry.js";
 import { adoptImage, ImageWriter, withResolvedUrls, type SavedImage } from "./savedImages.js";
-
-interface SavedReads {
-    /** The x of each tile, and then the z of each. */
-    tiles: Int32Array;
-    /** Left out if the source cannot change. */
-    checksums?: Uint16Array;
-}
+import { ReadsReader, writeReads, type SavedReads } from "./savedReads.js";
 
 interface SavedFeature {
     id: string;
@@ -33,9 +26,10 @@ interface SavedFeature {
     spec: Spec & { image?: number };
     /** Left out if the feature is hidden, or was waiting to be solved. */
     solution?: Solution;
-    reads?: SavedReads;
+    /** How many of the save's tiles the solution depends on. The shore's follow them. */
+    tileCount?: number;
     shore?: LakeShore;
-    shoreReads?: SavedReads;
+    shoreTileCount?: number;
 }
 
 export interface SavedFeatures {
@@ -43,6 +37,7 @@ export interface SavedFeatures {
     lattice?: Lattice;
     sculptingIndex: number;
     features: SavedFeature[];
+    reads: SavedReads;
     images?: SavedImage[];
 }
 
@@ -55,25 +50,21 @@ export interface FeatureState {
 
 /** `states` are in the order of the list. */
 export function writeFeatures(states: readonly FeatureState[], context: TerrainContext): SavedFeatures {
-    const hasChecksums = canSourceChange(context);
     const writer = new ImageWriter(context.node.getScene().useRightHandedSystem);
-    const writeReads = ({ keys, checksums }: TileReads): SavedReads | undefined => {
-        if (keys.length === 0) return undefined;
-        const tiles = keys.map(tileOfKey);
-        const coordinates = [...tiles.map(([x]) => x), ...tiles.map(([, z]) => z)];
-        return { tiles: Int32Array.from(coordinates), checksums: hasChecksums ? checksums : undefined };
-    };
+    const allReads: TileReads[] = [];
     const features = states.map(({ id, entry: { name, isEnabled, spec }, record }): SavedFeature => {
         const savedSpec = spec.kind === "stamp" ? { ...spec, image: writer.indexOf((spec as StampSpec).image) } : spec;
         const unsolved = { id, name, isEnabled: isEnabled ? undefined : false, spec: savedSpec };
         if (!record?.solution) return unsolved;
         const { solution, reads, shore, shoreReads } = record;
-        return { ...unsolved, solution, reads: writeReads(reads), shore, shoreReads: shore && writeReads(shoreReads) };
+        allReads.push(reads, shore ? shoreReads : NO_READS);
+        return { ...unsolved, solution, tileCount: reads.keys.length, shore, shoreTileCount: shore && shoreReads.keys.length };
     });
     return {
         lattice: context.ground.heights?.lattice,
         sculptingIndex: states.filter(({ entry }) => entry.place < 0).length,
         features,
+        reads: writeReads(allReads, canSourceChange(context)),
         images: writer.images.length > 0 ? writer.images : undefined,
     };
 }
@@ -98,6 +89,7 @@ export function* readFeatures(
     for (const image of images) adoptImage(image, context.node.getScene().useRightHandedSystem);
     const places = spreadPlaces(features.length, sculptingIndex);
     const isSameGrid = isSameData(lattice, context.ground.heights?.lattice);
+    const reader = new ReadsReader(saved.reads);
     const ids = new Set<string>();
     for (const [index, feature] of features.entries()) {
         const { id, name, isEnabled = true, spec, solution } = Object(feature) as SavedFeature;
@@ -110,7 +102,7 @@ export function* readFeatures(
         if (isSolved) checkWarnings(solution);
         KINDS[spec.kind]!.checkSaved(ownSpec, isSolved ? solution : undefined, context.ground.heights?.lattice);
         const entry = { name, isEnabled, spec: ownSpec, place: places[index] };
-        yield { id, entry, record: isSolved ? readRecord(feature, entry, context) : undefined };
+        yield { id, entry, record: isSolved ? readRecord(feature, entry, reader, context) : undefined };
     }
 }
 
@@ -119,24 +111,19 @@ export function numberOfId(id: string): number {
     return Number(/-(\d{1,12})$/.exec(id)?.[1] ?? 0);
 }
 
-function readRecord(saved: SavedFeature, { spec, place }: ListEntry, { ground }: TerrainContext): FeatureRecord {
+function readRecord(
+    saved: SavedFeature,
+    { spec, place }: ListEntry,
+    reader: ReadsReader,
+    { ground }: TerrainContext,
+): FeatureRecord {
     const { id, solution, shore } = saved;
     const solved = withSolution(unsolvedRecord(id, spec, place), solution, ground.heights?.lattice);
-    const record = { ...solved, reads: readReads(saved.reads) };
+    const record = { ...solved, reads: reader.take(saved.tileCount) };
     if (spec.kind !== "lake" || shore === undefined) return record;
     checkWarnings(shore);
     checkSavedShore(shore);
-    return { ...withShore(record, shore), shoreReads: readReads(saved.shoreReads) };
-}
-
-function readReads(saved: SavedReads | undefined): TileReads {
-    const { tiles = new Int32Array(), checksums = new Uint16Array() } = Object(saved) as SavedReads;
-    const count = tiles?.length / 2;
-    check(ArrayBuffer.isView(tiles) && Number.isInteger(count) && count <= MAX_TILES_READ, "features' tiles");
-    check(ArrayBuffer.isView(checksums) && [0, count].includes(checksums.length), "features' checksums");
-    const keys = Array.from({ length: count }, (_, index) => keyOfTile(tiles[index], tiles[count + index]));
-    check(keys.every(Number.isSafeInteger), "features' tiles");
-    return { keys, checksums };
+    return { ...withShore(record, shore), shoreReads: reader.take(saved.shoreTileCount) };
 }
 
 function checkWarnings(solution: Solution | undefined): void {

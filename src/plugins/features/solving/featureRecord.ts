@@ -1,11 +1,13 @@
 // A shown feature with all that has been worked out for it, and the rule for what each feature is fitted to.
 import type { Extent } from "../../../core/box.js";
 import type { Lattice } from "../../../core/heightfield/lattice.js";
+import type { HeightLayer } from "../../../core/heightfield/layers/heightLayer.js";
 import type { GroundMark } from "../../../core/soil/groundMark.js";
 import { KINDS } from "../kinds/kinds.js";
 import type { LakeShore, LakeSpec } from "../kinds/lake/lake.js";
 import { marksOfShore } from "../kinds/lake/shore.js";
 import { FEATURE_KINDS, type Pieces, type Solution, type Solved, type Spec } from "../model/featureKind.js";
+import { isSameData } from "../model/pieceIndex.js";
 import { NO_READS, type TileReads } from "./solveJobs.js";
 
 const NO_PIECES: Pieces = { layers: [], marks: [] };
@@ -33,8 +35,19 @@ export function unsolvedRecord(id: string, spec: Spec, place: number): FeatureRe
 }
 
 export function withSolution(record: FeatureRecord, solution: Solution | undefined, lattice: Lattice | undefined): FeatureRecord {
-    const pieces = solution ? KINDS[record.spec.kind]!.piecesOf(record.spec, solution, lattice) : NO_PIECES;
-    return { ...record, solution, pieces };
+    if (!solution) return { ...record, solution, pieces: NO_PIECES };
+    const { layers, marks } = KINDS[record.spec.kind]!.piecesOf(record.spec, solution, lattice);
+    return { ...record, solution, pieces: { layers: reusing(record.pieces.layers, layers), marks } };
+}
+
+/** Keeps the old object for each layer that has not changed, so that all later comparisons end at once. */
+function reusing(before: readonly HeightLayer[], after: readonly HeightLayer[]): HeightLayer[] {
+    const hashOf = ({ box }: HeightLayer): number => box.minX + 3 * box.minZ;
+    const byHash = new Map(before.map((layer) => [hashOf(layer), layer]));
+    return after.map((layer) => {
+        const old = byHash.get(hashOf(layer));
+        return old && isSameData(old, layer) ? old : layer;
+    });
 }
 
 export function withShore(record: FeatureRecord, shore: LakeShore | undefined): FeatureRecord {

@@ -1,10 +1,14 @@
 import { transfer } from "comlink";
 import type { StackedLayers } from "../../../core/heightfield/layers/heightLayer.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
-import { openPoolAsync, type WorkerPool } from "../../../workers/workerPool.js";
+import { WorkerPool } from "../../../workers/workerPool.js";
+import { loadWorkerAsync } from "../../../workers/workerScripts.js";
 import type { FeaturesWorker } from "../features.worker.js";
 import type { LayerStack } from "../stack/layerStack.js";
 import type { SolveJob, SolveResult, TileRequest, TileSupply } from "./solveJobs.js";
+
+/** The worker keeps the source's tiles and its compiled code, so it outlives the pauses of a person at work. */
+const IDLE_MS = 60_000;
 
 /** What lies over the source in the ground that one job reads. */
 export interface GroundView {
@@ -28,11 +32,10 @@ export class SolverClient {
 
     public async solveAsync(job: SolveJob, view: GroundView): Promise<SolveResult> {
         const { ground, lifetime, origin } = this._context;
-        this._pool ??= await openPoolAsync<FeaturesWorker>(
-            "features",
-            { signal: lifetime, workersUrl: origin.options.workersUrl },
-            1,
-        );
+        if (!this._pool) {
+            const start = await loadWorkerAsync("features", origin.options);
+            this._pool = new WorkerPool({ start, signal: lifetime, size: 1, idleMs: IDLE_MS });
+        }
         return this._pool.runAsync(
             async (worker) => {
                 let step = await worker.start(job, { lattice: ground.heights!.lattice, sourceRevision: this._sourceRevision });
