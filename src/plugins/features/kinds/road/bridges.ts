@@ -1,7 +1,7 @@
 // Which parts of a road are bridges: the spans that ask for one, and those over a river or a lake.
 import type { TracedLine } from "../../geometry/spline.js";
 import type { Solved } from "../../model/featureKind.js";
-import { waterLevelNear } from "../../water/crossings.js";
+import { waterLevelNear } from "./crossings.js";
 import { runsOf, type RoadSpec } from "./road.js";
 
 /** An abutment stands back from the water by a cell's diagonal and this many metres, which leaves room for its bank. */

@@ -1,9 +1,9 @@
 // Where a line, such as a road's, crosses inland water.
-import type { SolvedLake } from "../kinds/lake/lake.js";
-import { coversPlace } from "../kinds/lake/sampleMask.js";
-import { courseOf, riverNear } from "../kinds/river/course.js";
-import type { SolvedRiver } from "../kinds/river/river.js";
-import type { Solved } from "../model/featureKind.js";
+import type { SolvedLake } from "../lake/lake.js";
+import { coversPlace } from "../lake/sampleMask.js";
+import { courseOf, riverNear } from "../river/course.js";
+import type { SolvedRiver } from "../river/river.js";
+import type { Solved } from "../../model/featureKind.js";
 
 /**
  * The level of a lake or a river at a place, or undefined where it is not, and for every other kind of feature. Ask at each
