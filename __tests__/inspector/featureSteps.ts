@@ -212,7 +212,6 @@ export function testFeatures(session, { row, press, until, type, choose }) {
     }, 120_000);
 
     test("a slider's drag is one step, and a text field keeps its own undo", async () => {
-        const { page } = session;
         const width = () => run(() => terrain.features[0].options.width);
         const start = await width();
         const { x, y, width: length, height } = await row("Width (m)").getByRole("slider").boundingBox();

@@ -77,9 +77,11 @@ function start(api: InspectorApi, { scene, selection, properties, stats, shell, 
 
     const onShortcut = (shortcut: Shortcut, isRepeat: boolean): boolean => {
         if (featureTools.onShortcut(shortcut, isRepeat)) return true;
-        const terrain = current()?.node;
-        if (!terrain || (shortcut !== "undo" && shortcut !== "redo")) return false;
-        const step = shortcut === "undo" ? terrain.undoAsync() : terrain.redoAsync();
+        const context = current();
+        if (!context || (shortcut !== "undo" && shortcut !== "redo")) return false;
+        // A held key must not queue steps faster than they are made, or they would go on after it is released.
+        if (isRepeat && context.edits.pending > 0) return true;
+        const step = shortcut === "undo" ? context.node.undoAsync() : context.node.redoAsync();
         step.catch((error: Error) => Logger.Warn(error.message));
         return true;
     };

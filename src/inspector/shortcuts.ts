@@ -59,6 +59,7 @@ export function listenForShortcuts(
         const shortcut = shortcutOf(event);
         if (!shortcut || handled.has(event) || !isMeantForUs(event, shortcut, canvas)) return;
         handled.add(event);
+        // eslint-disable-next-line tscompat/tscompat -- It is only missed on Linux, and only while several keys are held.
         if (act(shortcut, event.repeat)) event.preventDefault();
     };
     const page = canvas?.ownerDocument;

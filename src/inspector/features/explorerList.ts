@@ -27,8 +27,10 @@ export class ExplorerList {
         private readonly _items: ItemList,
         private readonly _terrains: OpenTerrains,
     ) {
-        const addCommand = <Item>(type: abstract new (...args: never[]) => Item, getCommand: (item: Item) => ExplorerCommand) =>
-            explorer.addItemCommand({ predicate: (entity) => entity instanceof type, getCommand });
+        const addCommand = <Item>(
+            type: abstract new (...args: never[]) => Item,
+            getCommand: (item: Item) => ExplorerCommand,
+        ): IDisposable => explorer.addItemCommand({ predicate: (entity) => entity instanceof type, getCommand });
         this._added = [
             explorer.addNodeProvider({
                 predicate: (parent) => parent instanceof TerrainSystem,

@@ -4,6 +4,7 @@ import type { StampFeatureOptions } from "../../plugins/features/model/featureOp
 import { button, text, type InspectorRow } from "../../terrain/inspectorRows.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
 import { FeatureItem, type ListItem } from "./items.js";
+import { outlineOf } from "./outline.js";
 import { changePoint, isLine, pointsOf, type Changes, type Kind } from "./shapes.js";
 import { ShownGround } from "./shownGround.js";
 import { readStampFilesAsync } from "./stampFile.js";
@@ -165,8 +166,12 @@ function pointRows(make: RowMaker, index: number, context: TerrainContext): Insp
         make.number("X", point.x, (x) => changePoint(options, index, { x })),
         make.number("Z", point.z, (z) => changePoint(options, index, { z })),
     ];
-    const groundHeight = (): number => new ShownGround(context).heightAt(point) ?? 0;
-    if (isLine(options.kind)) rows.push(...make.height(point.y, groundHeight, (y) => changePoint(options, index, { y })));
+    // On a bridge or a river, that is not the ground's height.
+    const lineHeight = (): number => {
+        const { line, knots } = outlineOf(options, item.feature, new ShownGround(context));
+        return line[knots[index]].y;
+    };
+    if (isLine(options.kind)) rows.push(...make.height(point.y, lineHeight, (y) => changePoint(options, index, { y })));
     if (options.kind === "road" && index + 1 < points.length)
         rows.push(
             make.switch("Bridge to next point", !!point.bridge, (isOn) =>

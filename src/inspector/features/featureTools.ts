@@ -162,14 +162,14 @@ export class FeatureTools {
 
     private _onClick(isDouble: boolean): boolean {
         const { draft } = this;
-        if (!draft) return this._selectUnderPointer();
-        if (this._aim((ray, view) => draft.click(ray, view, isDouble))) void this.finishLayingAsync();
-        return true;
+        if (!draft) this._selectUnderPointer();
+        else if (this._aim((ray, view) => draft.click(ray, view, isDouble))) void this.finishLayingAsync();
+        return draft !== undefined;
     }
 
     /** Selects the feature on the nearest ground under the pointer. A click on no feature lets go of the selected one. */
-    private _selectUnderPointer(): boolean {
-        if (this._host.isBrushOn() || this._activeEditor?.isDragging) return false;
+    private _selectUnderPointer(): void {
+        if (this._host.isBrushOn() || this._activeEditor?.isDragging) return;
         let nearest: { distance: number; item: FeatureItem | undefined } | undefined;
         for (const terrain of this._host.terrains.all) {
             const context = this._host.terrains.contextOf(terrain)!;
@@ -186,7 +186,6 @@ export class FeatureTools {
         const item = nearest?.item;
         if (item) item.selectedPoint = undefined;
         if (item || this._editor) this._host.select(item ?? null);
-        return item !== undefined;
     }
 
     private _render(): void {
