@@ -15,7 +15,7 @@ import { decodingContextOf } from "../../editing/stampImage.js";
 /** About what the history holds for one entry, and for each of its points. */
 const ENTRY_BYTES = 600;
 const POINT_BYTES = 150;
-/** A drag waits at most this many milliseconds for its last step to be drawn, and looks this often. */
+/** A drag waits at most this many milliseconds for its last step's chunks, and looks this often. */
 const LONGEST_PAUSE_MS = 200;
 const POLL_MS = 4;
 
@@ -66,8 +66,11 @@ export class CallRunner {
     /** Ground that changes again before its chunks have been rebuilt is never seen, and composing it would only delay them. */
     private async _whenRedrawnAsync(): Promise<void> {
         const { renderer, lifetime } = this._context;
+        const { residency } = renderer.tree;
         const deadline = performance.now() + LONGEST_PAUSE_MS;
-        while (renderer.tree.residency.isSwapping && performance.now() < deadline) await pauseAsync(POLL_MS, lifetime);
+        // Rebuilt chunks are swapped in by a frame, and none may come.
+        while (residency.isSwapping && residency.building > 0 && performance.now() < deadline)
+            await pauseAsync(POLL_MS, lifetime);
     }
 
     /** Gives each call that names a stamp's heightmap a decoded one in its place. Returns the calls that have not failed at that. */
