@@ -1,7 +1,7 @@
 import { expose } from "comlink";
 import { TerrainError } from "../../core/terrainError.js";
 import type { SolvedLake } from "./kinds/lake/lake.js";
-import { solveShoreAsync } from "./kinds/lake/solveShore.js";
+import { solveShoreAsync } from "./kinds/shore/solveShore.js";
 import { SOLVERS } from "./kinds/solvers.js";
 import type { JobGround, SolveJob, SolveResult, SolveStep, TileRequest, TileSupply } from "./solving/solveJobs.js";
 import { TiledGround, type SourceCache } from "./solving/tiledGround.js";

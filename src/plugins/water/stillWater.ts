@@ -1,7 +1,7 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Triple } from "../../core/exactSurface.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
-import { WaterBodies } from "./inland/waterBodies.js";
+import { WaterBodies } from "./waterBodies.js";
 import type { TerrainWater } from "./terrainWater.js";
 import { createWaterSample } from "./waterBody.js";
 import { waterByTerrain } from "./waterByTerrain.js";

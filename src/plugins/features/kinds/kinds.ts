@@ -18,6 +18,5 @@ export const KINDS: Partial<Record<FeatureKindName, FeatureKind>> = {
 
     road: roadKind,
 
-    // An area.
     area: AREA,
 };

@@ -5,7 +5,7 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { CulledMesh } from "../../../babylon/culledMesh.js";
 import { followLayers } from "../../../scene/layers.js";
 import { markAsHelper } from "../../../scene/userNodes.js";
-import type { InlandGeometry } from "../inland/meshTile.js";
+import type { InlandGeometry } from "./meshTile.js";
 
 export interface WaterGeometry {
     /** Three numbers for each vertex. */

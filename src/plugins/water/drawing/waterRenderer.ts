@@ -12,9 +12,9 @@ import type { TerrainContext } from "../../../terrain/plugin.js";
 import { bindWorldOffset } from "../../effects/shaderPart.js";
 import { skyColorsOf } from "../../sky/skyColor.js";
 import { WaterFields } from "../field/waterFields.js";
-import { InlandMeshes } from "../inland/inlandMeshes.js";
-import { surfaceGridOf } from "../inland/surfaceGrid.js";
-import type { WaterBodies } from "../inland/waterBodies.js";
+import { InlandMeshes } from "./inlandMeshes.js";
+import { surfaceGridOf } from "./surfaceGrid.js";
+import type { WaterBodies } from "../waterBodies.js";
 import type { TerrainWater } from "../terrainWater.js";
 import type { WaterBody } from "../waterBody.js";
 import { paintRipplesAsync, PATTERN_SIZE } from "./ripplePattern.js";
@@ -124,7 +124,7 @@ export class WaterRenderer implements WaterMaterialSource {
     public dispose(): void {
         this._isDisposed = true;
         this._effects.dispose();
-        this._bodyObserver.remove();
+        this._bodies.onChangedObservable.remove(this._bodyObserver);
         this._inland.dispose();
         for (const mesh of [this._abyss, ...this._seas]) mesh.dispose();
         this._material.dispose();

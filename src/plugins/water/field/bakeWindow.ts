@@ -2,7 +2,7 @@
 import { ToHalfFloat } from "@babylonjs/core/Misc/textureTools.js";
 import type { Point } from "../../../core/point.js";
 import { yieldAsync } from "../../../core/yieldAsync.js";
-import type { WaterBodies } from "../inland/waterBodies.js";
+import type { WaterBodies } from "../waterBodies.js";
 import { createWaterSample } from "../waterBody.js";
 import { boundsOf, WINDOW_SIZE, type FieldLayout, type FieldWindow } from "./fieldLayout.js";
 import { measureShoreDistances } from "./shoreDistance.js";

@@ -5,7 +5,7 @@ import { TerrainError } from "../../../../core/terrainError.js";
 import { boxAround, describePoint, isValidPoint, MAX_COORDINATE, readFeaturePoint } from "../../geometry/points.js";
 import type { FeatureKind } from "../../model/featureKind.js";
 import type { LakeOptions } from "../../model/featureOptions.js";
-import { isBedSoil, readBedSoil } from "../../water/bedSoil.js";
+import { isBedSoil, readBedSoil } from "../bedSoil.js";
 import type { LakeSolution, LakeSpec } from "./lake.js";
 import { isSampleMask } from "./sampleMask.js";
 

@@ -1,4 +1,7 @@
-/** A binary heap of numbers, ordered by a height for each. Of equal heights the newest tends to come first, so a flood runs across level ground instead of covering it. */
+/**
+ * A binary heap of numbers, ordered by a height for each. Of equal heights the newest tends to come first, so a flood runs across
+ * level ground instead of covering it.
+ */
 export class LowestFirst {
     private readonly _items: number[] = [];
     private readonly _heights: number[] = [];

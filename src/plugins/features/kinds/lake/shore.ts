@@ -1,7 +1,7 @@
 // What the main thread does with a lake's shore.
 import { TerrainError } from "../../../../core/terrainError.js";
 import type { GroundMark } from "../../../../core/soil/groundMark.js";
-import { SOIL_EDGE } from "../../water/bedSoil.js";
+import { SOIL_EDGE } from "../bedSoil.js";
 import type { LakeShore, LakeSpec } from "./lake.js";
 import { boxOfMask, isSampleMask } from "./sampleMask.js";
 

@@ -6,7 +6,7 @@ import { areValidPoints, describePoint, readFeaturePoints } from "../../geometry
 import { boxesAlongSpline, chordLengthOf } from "../../geometry/spline.js";
 import type { FeatureKind } from "../../model/featureKind.js";
 import type { RiverOptions } from "../../model/featureOptions.js";
-import { isBedSoil, readBedSoil } from "../../water/bedSoil.js";
+import { isBedSoil, readBedSoil } from "../bedSoil.js";
 import { courseOf } from "./course.js";
 import { piecesOfRiver } from "./pieces.js";
 import { MOST_REACH, type RiverSolution, type RiverSpec } from "./river.js";

@@ -5,7 +5,7 @@ import type { GroundMark } from "../../../../core/soil/groundMark.js";
 import { boxAround, type Place } from "../../geometry/points.js";
 import { directionAt } from "../../geometry/spline.js";
 import type { Pieces } from "../../model/featureKind.js";
-import { SOIL_EDGE } from "../../water/bedSoil.js";
+import { SOIL_EDGE } from "../bedSoil.js";
 import { courseOf, type Course, type Stretch } from "./course.js";
 import { FREEBOARD } from "./profile.js";
 import { STATION, type RiverSolution, type RiverSpec } from "./river.js";

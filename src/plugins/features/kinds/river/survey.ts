@@ -1,4 +1,5 @@
 // What a river finds at each of its stations: the ground across it, and the waters that it meets.
+import type { Extent } from "../../../../core/box.js";
 import { bankRise } from "../../../../core/heightfield/layers/channelLayer.js";
 import { boxAround, type Place } from "../../geometry/points.js";
 import { directionAt, type TracedLine } from "../../geometry/spline.js";
@@ -37,6 +38,8 @@ export interface Section {
     readonly highest: number;
     /** The level of the water that it lies in or touches. */
     joined?: number;
+    /** The same, if that water is a lake. */
+    lakeLevel?: number;
     /** The highest that it can be, beside the bank that another river has cut. */
     besideRiver: number;
     flags: number;
@@ -53,7 +56,7 @@ export async function surveyAsync(spec: RiverSpec, line: TracedLine, { ground, n
     const spacing = spacingOf(spec, diagonal);
     const lakes = neighbours.filter((other) => other.spec.kind === "lake") as SolvedLake[];
     const rivers = neighbours.filter((other) => other.spec.kind === "river") as SolvedRiver[];
-    const boxes = [];
+    const boxes: Extent[] = [];
     for (let at = 0; at < line.stations.length; at += STATIONS_PER_BOX)
         boxes.push(boxAround(line.stations.slice(at, at + STATIONS_PER_BOX), 0.7 * spec.width + spacing + 3 * diagonal));
     await ground.loadAsync(boxes);
@@ -133,8 +136,8 @@ function meetLake(section: Section, { solution: { mask, level } }: SolvedLake): 
     const isRightWet = isWetAt(1) || isWetAt(0.5);
     if (!isLeftWet && !isRightWet && !isWetAt(0)) return;
     // Of two lakes that overlap, the higher has the water.
-    const wasInLake = section.left === Infinity || section.right === Infinity || section.flags & STATION.inLake;
-    section.joined = wasInLake ? Math.max(section.joined ?? level, level) : level;
+    section.lakeLevel = Math.max(section.lakeLevel ?? level, level);
+    section.joined = section.lakeLevel;
     if (isWetAt(0)) section.flags |= STATION.inLake;
     if (isLeftWet) section.left = Infinity;
     if (isRightWet) section.right = Infinity;

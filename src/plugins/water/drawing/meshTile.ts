@@ -1,10 +1,11 @@
 // Turns a tile's samples into triangles. Each wet cell has the ground's two triangles, and still water is merged into squares.
-import type { WaterGeometry } from "../drawing/waterMesh.js";
 import { TILE_CELLS, TILE_SIDE, type SurfaceGrid, type TileSamples } from "./surfaceGrid.js";
 
-export interface InlandGeometry extends WaterGeometry {
+export interface InlandGeometry {
+    readonly positions: number[];
+    readonly indices: number[];
     /** The four numbers of `TileSamples.motions` for each vertex. */
-    motions: number[];
+    readonly motions: number[];
 }
 
 /** Cells along the side of the largest square. */
@@ -16,7 +17,7 @@ export function meshTile(samples: TileSamples, grid: SurfaceGrid, tileX: number,
 
 /** A vertex is known by its index in the samples, and a square by its least corner. */
 class TileMesher {
-    private readonly _geometry = { positions: [] as number[], motions: [] as number[], indices: [] as number[] };
+    private readonly _geometry: InlandGeometry = { positions: [], motions: [], indices: [] };
     /** For each vertex, 1 more than its index in the geometry, or 0 if it is not in it. */
     private readonly _numbers = new Uint16Array(TILE_SIDE ** 2);
     private readonly _squares: { corner: number; size: number }[] = [];

@@ -1,12 +1,12 @@
 // Floods the finished ground from a lake's basin, so that the shore follows all that lies above the lake in the list.
 import type { Extent } from "../../../../core/box.js";
 import type { ExactGround, Surroundings } from "../../model/solver.js";
-import { findPoolsAsync } from "./findPools.js";
-import { FloodRange, NEIGHBOUR_COLUMNS, NEIGHBOUR_ROWS } from "./floodRange.js";
-import type { LakeShore, SolvedLake } from "./lake.js";
+import { findPoolsAsync } from "../lake/findPools.js";
+import { FloodRange, NEIGHBOUR_COLUMNS, NEIGHBOUR_ROWS } from "../lake/floodRange.js";
+import type { LakeShore, SolvedLake } from "../lake/lake.js";
 import { wallsOfRivers } from "./riverWalls.js";
-import { forEachSample, maskOf, MOST_SAMPLES, type SampleList, type SampleMask } from "./sampleMask.js";
-import { describeLowering } from "./solve.js";
+import { forEachSample, maskOf, MOST_SAMPLES, type SampleList, type SampleMask } from "../lake/sampleMask.js";
+import { describeLowering } from "../lake/solve.js";
 import { traceOutline } from "./traceOutline.js";
 
 /** The basin is loaded in bands of this many rows. */

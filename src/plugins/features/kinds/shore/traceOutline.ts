@@ -1,8 +1,8 @@
 // The shoreline is where the ground's triangles cross the level. It is traced round the mask, and then simplified.
 import { saturate } from "../../../../core/generation/arithmetic.js";
 import type { ExactGround } from "../../model/solver.js";
-import { NEIGHBOUR_COLUMNS, NEIGHBOUR_ROWS } from "./floodRange.js";
-import { hasSample, type SampleMask } from "./sampleMask.js";
+import { NEIGHBOUR_COLUMNS, NEIGHBOUR_ROWS } from "../lake/floodRange.js";
+import { hasSample, type SampleMask } from "../lake/sampleMask.js";
 
 /** How far the outline may stray from the shoreline, in cells. */
 const TOLERANCE = 0.25;

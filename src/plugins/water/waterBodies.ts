@@ -1,7 +1,7 @@
 import { Observable } from "@babylonjs/core/Misc/observable.js";
-import { keyOfTile } from "../../../core/tileKeys.js";
-import type { GroundBox } from "../../../terrain/groundChangeNotifier.js";
-import { blendBodies, boxesTouch, type WaterBody, type WaterSample } from "../waterBody.js";
+import { keyOfTile } from "../../core/tileKeys.js";
+import type { GroundBox } from "../../terrain/groundChangeNotifier.js";
+import { blendBodies, boxesTouch, type WaterBody, type WaterSample } from "./waterBody.js";
 
 /** A terrain's lakes and rivers, found by place. Each is listed in every square of a grid that it touches. */
 export class WaterBodies {
@@ -35,12 +35,12 @@ export class WaterBodies {
 
     /** Writes the water at a place, and returns false if there is none. */
     public sample(x: number, z: number, result: WaterSample): boolean {
-        const bodies = this.near(x, z);
+        const bodies = this._near(x, z);
         return bodies !== undefined && blendBodies(bodies, x, z, result);
     }
 
     /** The bodies that may cover a place. */
-    public near(x: number, z: number): readonly WaterBody[] | undefined {
+    private _near(x: number, z: number): readonly WaterBody[] | undefined {
         return this._squares.get(keyOfTile(Math.floor(x / this.side), Math.floor(z / this.side)));
     }
 
@@ -57,7 +57,7 @@ function byPlace({ bounds: first }: WaterBody, { bounds: second }: WaterBody): n
 }
 
 /** The keys of the squares of a grid that a box touches. */
-export function keysUnder({ minX, minZ, maxX, maxZ }: Readonly<GroundBox>, side: number): number[] {
+function keysUnder({ minX, minZ, maxX, maxZ }: Readonly<GroundBox>, side: number): number[] {
     const keys: number[] = [];
     for (let row = Math.floor(minZ / side); row * side <= maxZ; row++)
         for (let column = Math.floor(minX / side); column * side <= maxX; column++) keys.push(keyOfTile(column, row));

@@ -3,7 +3,7 @@
 import type { GroundBox } from "../../../terrain/groundChangeNotifier.js";
 import type { FieldLayout } from "../field/fieldLayout.js";
 import { createWaterSample } from "../waterBody.js";
-import type { WaterBodies } from "./waterBodies.js";
+import type { WaterBodies } from "../waterBodies.js";
 
 /** Cells along the side of a tile. */
 export const TILE_CELLS = 128;

@@ -1,9 +1,9 @@
 import type { Solved } from "../../model/featureKind.js";
 import { courseOf, riverNear } from "../river/course.js";
 import type { SolvedRiver } from "../river/river.js";
-import type { WallTest } from "./floodRange.js";
-import type { LakeSolution } from "./lake.js";
-import { hasSample } from "./sampleMask.js";
+import type { WallTest } from "../lake/floodRange.js";
+import type { LakeSolution } from "../lake/lake.js";
+import { hasSample } from "../lake/sampleMask.js";
 
 /** Outside its basin, a lake keeps out of the ground that rivers have cut, or it would drain down its outlet. */
 export function wallsOfRivers({ mask, level }: LakeSolution, neighbours: readonly Solved[]): WallTest | undefined {

@@ -4,10 +4,10 @@ import type { Point } from "../../../core/point.js";
 import { keyOfTile, tileOfKey } from "../../../core/tileKeys.js";
 import type { GroundBox } from "../../../terrain/groundChangeNotifier.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
-import { createInlandMesh, type WaterMesh } from "../drawing/waterMesh.js";
+import { createInlandMesh, type WaterMesh } from "./waterMesh.js";
 import { meshTile } from "./meshTile.js";
 import { boundsOfTile, sampleTile, TILE_CELLS, type SurfaceGrid } from "./surfaceGrid.js";
-import type { WaterBodies } from "./waterBodies.js";
+import type { WaterBodies } from "../waterBodies.js";
 
 /** Keeps one mesh for each tile that has inland water. Only the tiles under a changed body are made again. */
 export class InlandMeshes {
