@@ -16,6 +16,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import HavokPhysics from "@babylonjs/havok";
 import type { TerrainSystem } from "../src/index.js";
 import { floorAt } from "./flyCamera.js";
+import { makeBuildingsSolid } from "./valley/solidBuildings.js";
 
 const GRAVITY = new Vector3(0, -9.81, 0);
 const HEIGHT = 1.8;
@@ -52,12 +53,6 @@ function throwBall(terrain: TerrainSystem, camera: FreeCamera): Mesh {
     body.setLinearVelocity(ahead.scale(THROW));
     terrain.shadows?.addShadowCaster(ball);
     return ball;
-}
-
-/** The valley's houses and bridges are made again whenever a feature moves, and their body goes with the old mesh. */
-function makeBuildingsSolid(scene: Scene): void {
-    const buildings = scene.getMeshByName("buildings");
-    if (buildings && !buildings.physicsBody) new PhysicsAggregate(buildings, PhysicsShapeType.MESH, { mass: 0 }, scene);
 }
 
 /** Whether exactly one block is in the way. The character controller's own step-up slips off an edge that tall. */

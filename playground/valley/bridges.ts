@@ -8,13 +8,15 @@ import { paint } from "./paint.js";
 /** Metres: how far a deck reaches on to the road at each end, and the length of its pieces. */
 const OVERLAP = 3;
 const STEP = 2;
+/** A deck starts this many metres under the road, and rises as far above it. It then neither flickers nor has a step. */
+const LIP = 0.02;
 const PARAPET = { thickness: 0.45, height: 0.9 };
 
 /** The outline of a cut through the deck, as metres to the right of the centre line and above it. */
-function crossSection(halfWidth: number, thickness: number): number[][] {
+function crossSection(halfWidth: number, thickness: number, lift: number): number[][] {
     const outer = halfWidth + PARAPET.thickness;
     const right = [
-        [halfWidth, 0.03],
+        [halfWidth, lift],
         [halfWidth, PARAPET.height],
         [outer, PARAPET.height],
         [outer, -thickness],
@@ -36,7 +38,10 @@ export function createBridges(road: TerrainFeature<RoadOptions>, scene: Scene): 
             const along = middles[Math.min(step + 1, steps)].subtract(middles[Math.max(step - 1, 0)]);
             const right = new Vector3(along.z, 0, -along.x).normalize();
             const thickness = 0.5 + 3 * ((2 * step) / steps - 1) ** 4;
-            return crossSection(halfWidth, thickness).map(([x, y]) => middle.add(right.scale(x)).addInPlaceFromFloats(0, y, 0));
+            const lift = step === 0 || step === steps ? -LIP : LIP;
+            return crossSection(halfWidth, thickness, lift).map(([x, y]) =>
+                middle.add(right.scale(x)).addInPlaceFromFloats(0, y, 0),
+            );
         });
         // Each end is closed by a ring that has no height.
         const flattened = (step: number): Vector3[] => rings[step].map(({ x, z }) => new Vector3(x, middles[step].y, z));
