@@ -34,7 +34,9 @@ declare global {
     const myNoise: (x: number, z: number) => number;
 
     const x: number, y: number, z: number, mapSubX: number, mapSubZ: number;
-    const center: Vector3;
+    const center: Vector3, elsewhere: Vector3;
+    const points: { x: number; z: number }[], corners: { x: number; z: number }[];
+    const house: BABYLON.Mesh;
     const bytes: Uint8Array;
     const heights: Float32Array, ids: Float32Array, weights: Float32Array, mapData: Float32Array;
     const json: object, atlasJson: object;

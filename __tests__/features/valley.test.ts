@@ -40,7 +40,6 @@ test("in a saved copy of the demo's valley, water runs down to the sea, and a ca
     expect(road.bridges).toHaveLength(1);
     expect(route.at(-1).y - route[0].y).toBeGreaterThan(70);
     const drive = new Car(host.scene, route).drive(physics, 8);
-    console.log(drive);
     expect(drive.hasArrived).toBe(true);
     expect(drive.farthestOffRoute).toBeLessThan(2.5);
     expect(drive.worstJolt).toBeLessThan(2.5);
