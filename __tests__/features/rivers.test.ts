@@ -89,6 +89,15 @@ test("pinned points hold the level, with levees where the ground is lower", asyn
     expect(river.warnings).toContainEqual(expect.stringMatching(/y of points\[1\]/));
 });
 
+test("a mouth that is pinned at the sea's level stays open to the sea", async () => {
+    const terrain = await open((x) => -0.05 * x);
+    const river = await terrain.addFeatureAsync({ kind: "river", points: line([-100, 0], [80, 0, 0]) });
+    await terrain.addWaterAsync();
+    expect(river.warnings).toEqual([]);
+    expect(walk(terrain, river).rise).toBeLessThan(1e-6);
+    for (let z = -20; z <= 20; z++) expect(terrain.getWaterAtCoordinates(40, z).depth).toBeGreaterThan(1.99);
+});
+
 test("warnings name a reversed river, a pit and a hole", async () => {
     const terrain = await open((x, z) => (Math.hypot(x, z - 80) < 9 ? NaN : 30 - 0.03 * x + bowl(x + 40, z, 30, 12)));
     const river = await terrain.addFeatureAsync({ kind: "river", points: line([100, -80], [-100, -80]) });

@@ -69,7 +69,7 @@ const LAND_REFLECTION = `
         vec2 horizon = terrainHorizonFrom(world, heading);
         float share = smoothstep(-blur, blur, horizon.x - ray.y / level) * smoothstep(0.0, 0.02, horizon.x);
         float sunlit = 1.0 - 0.5 * dot(heading, terrainSkyToSun().xz);
-        vec3 land = vec3(0.075, 0.1, 0.04) * ${view(VIEW_ROW.light)}.xyz * sunlit;
+        vec3 land = vec3(0.05, 0.072, 0.03) * ${view(VIEW_ROW.light)}.xyz * sunlit;
         return mix(sky, land, share * exp2(-0.0002 * horizon.y));
     }`;
 
