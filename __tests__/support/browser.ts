@@ -16,6 +16,8 @@ export function launchOffline() {
     return launchChromium({ args: FLAGS });
 }
 
+const WATCHED_EVENTS = ["pageerror", "console", "request"];
+
 /** Collects all that should never happen on a page: errors, warnings from the GPU or Babylon, and requests to other origins. */
 export function watchPage(page, ...origins) {
     const problems = [];
@@ -34,6 +36,15 @@ export function watchPage(page, ...origins) {
     return problems;
 }
 
+async function isResponding(page) {
+    try {
+        await page.waitForFunction(() => true, null, { timeout: 5000 });
+        return true;
+    } catch {
+        return false;
+    }
+}
+
 /** Gives each test a fresh page, and fails it on any problem that it did not take out of `problems`. */
 export function useBrowser(folders = { "/": process.env.TEST_PAGE }, { opensPage = true } = {}) {
     const session: any = { run: (body, argument) => session.page.evaluate(body, argument) };
@@ -48,12 +59,15 @@ export function useBrowser(folders = { "/": process.env.TEST_PAGE }, { opensPage
         await context.newPage();
     });
     beforeEach(async () => {
-        session.page = await context.newPage();
+        if (session.page?.isClosed() ?? true) session.page = await context.newPage();
+        for (const event of WATCHED_EVENTS) session.page.removeAllListeners(event);
         session.problems = watchPage(session.page, server.origin);
         if (opensPage) await session.page.goto(server.origin);
     });
     afterEach(async () => {
-        await session.page.close();
+        // Loading the page again takes a quarter of the work of a new tab. A tab that hangs, or that a test has set up, is closed.
+        const isKept = opensPage && (await isResponding(session.page));
+        if (!isKept) await session.page.close();
         expect(session.problems).toEqual([]);
     });
     afterAll(async () => {
