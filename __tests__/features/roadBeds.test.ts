@@ -145,6 +145,45 @@ test("a bridge leaves the ground alone and lays no soil, and a road goes on over
     expect((await plot.add({ points: path([500, 0], [600, 0]) })).warnings).toEqual([expect.stringMatching(/off the ground/)]);
 });
 
+test("a bridge that ends a road lands on the ground, and keeps grass out of its deck where that is low", async () => {
+    const ground = (x) => 100 - Math.max(14 - Math.abs(x) / 2, 0) + Math.max(x - 40, 0) / 4;
+    const points = [{ x: -140, z: 0 }, { x: -60, z: 0, bridge: true }, { x: 70, z: 0 }]; // prettier-ignore
+    const backwards = [{ x: 70, z: 0, bridge: true }, { x: -60, z: 0 }, { x: -140, z: 0 }]; // prettier-ignore
+    for (const each of [points, backwards]) {
+        const { line, warnings, pieces } = await new Plot(ground).add({ points: each });
+        expect([line.find(({ x }) => x === 70).y, warnings]).toEqual([expect.closeTo(107.5, 3), []]);
+        const roleAt = (x) => pieces.marks.find(({ numbers }) => (numbers[0] - x) * (numbers.at(-3) - x) < 0).role;
+        expect([-70.1, -50.1, 0.1, 68.1].map(roleAt)).toEqual(["road", "low bridge", "bridge", "low bridge"]);
+    }
+    const { warnings } = await new Plot(ground).add({ points: [{ x: -60, y: 100, z: 0, bridge: true }, { x: 0, z: 0 }] }); // prettier-ignore
+    expect(warnings).toContainEqual(expect.stringMatching(/ends 8 m above the ground/));
+});
+
+test("a road that cannot come down to an earlier one passes over it", async () => {
+    const plot = new Plot(flat, 2, 110);
+    await plot.add({ width: 8, points: path([0, -100], [0, 100]) });
+    const pinned = await plot.add({ points: path([-50, 109, -60], [50, 109, -50]) });
+    // This one must first cross a road on a high bank.
+    await plot.add({ width: 8, points: path([-35, 110, 10], [-35, 110, 100]) });
+    const free = await plot.add({ points: path([-100, 50], [100, 60]) });
+    for (const { line, solution, warnings } of [pinned, free]) {
+        expect([solution.bridges.length, faults({ warnings })]).toEqual([2, []]);
+        const [start, end] = solution.bridges.map((at) => line[at]);
+        for (const { x, y, z } of [start, end]) expect(plot.heightAt(x, z)).toBeCloseTo(y, 1);
+        expect(Math.min(...line.filter(({ x }) => Math.abs(x) < 4).map(({ y }) => y))).toBeGreaterThan(104.49);
+    }
+    for (let z = -90; z <= 90; z += 2) expect([plot.heightAt(-4, z), plot.heightAt(4, z)]).toEqual([100, 100]);
+    expect(plot.worstStep().excess).toBeLessThan(0.02);
+
+    const low = await plot.add({ points: path([-9, 103, -90], [9, 103, -90]) });
+    expect(faults(low)).toEqual([expect.stringMatching(/lacks 1.1 m of its clearance/)]);
+
+    const dual = new Plot(flat, 2, 80);
+    for (const x of [-15, 15]) await dual.add({ points: path([x, -70], [x, 70]) });
+    const over = await dual.add({ points: path([-60, 108, 0], [60, 108, 0]) });
+    expect([over.solution.bridges.length, faults(over)]).toEqual([4, []]);
+});
+
 test("moving one point of a long road changes only the pieces near it", async () => {
     const points = Array.from({ length: 21 }, (_, at) => ({ x: 100 * at - 1000, z: 30 * Math.sin(at) }));
     const layersOf = async () => (await new Plot((x, z) => hills(x / 4, z / 4) / 2, 8, 1010).add({ points })).pieces.layers;

@@ -1,3 +1,4 @@
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { expect, test } from "@jest/globals";
 import { readFileSync } from "node:fs";
@@ -58,6 +59,26 @@ test("a road bridges a river and a lake by itself, clear of the water, and dams 
         for (const { x, y, z } of [road.getPointAt(from), road.getPointAt(to)])
             expect(terrain.getHeightAtCoordinates(x, z)).toBeCloseTo(y, 1);
     }
+});
+
+test("a road that is joined keeps its soil, and one that is crossed or covered does not", async () => {
+    const soils = ["turf", "tar", "dirt", "sand"].map((name) => ({ name, albedo: Color3.Gray() }));
+    const terrain = await host.heightmap(grid(129, 129, () => 0), { width: 256 }, { soils, rules: [] }); // prettier-ignore
+    const add = (soil, ...points) => terrain.addFeatureAsync({ kind: "road", width: 8, soil, points: path(...points) });
+    const soilsOnMain = (from, to) => {
+        const places = Array.from({ length: 5 * (to - from) }, (_, index) => [from + index / 5, 1.95 * (index % 5) - 3.9]);
+        return [...new Set(places.map(([x, z]) => terrain.getSoilAtCoordinates(x, z)))];
+    };
+    await terrain.addFeatureAsync({ kind: "site", soil: "sand", points: path([-20, -20], [20, -20], [20, 30], [-20, 30]) });
+    await add("tar", [-120, 0], [120, 0]);
+    await add("dirt", [0, 0], [0, 90]);
+    await add("sand", [-60, 60], [0, 0]);
+    await add("dirt", [120, -20], [20, 0]);
+    expect(soilsOnMain(-120, 120)).toEqual(["tar"]);
+    expect([-3.9, 3.9].map((x) => terrain.getSoilAtCoordinates(x, 4.1))).toEqual(["dirt", "dirt"]);
+    await add("dirt", [-90, -50], [-90, 50]);
+    await add("sand", [-70, 0], [-40, 0]);
+    expect([soilsOnMain(-93, -87), soilsOnMain(-70, -40)]).toEqual([["dirt"], ["sand"]]);
 });
 
 test("stamps, roads and sites are placed in the world on a turned and scaled terrain, and a stamp lies as the brush lays it", async () => {

@@ -72,7 +72,7 @@ export class Plot {
 
     /** The most by which neighbouring samples on the roads exceed the grade. Where roads overlap, the steeper one's counts. */
     public worstStep(roads = this.features.filter(({ line }) => line.length > 0)) {
-        const beds = roads.map(({ line, spec }) => ({ line, width: spec.width, maxGrade: spec.maxGrade }));
+        const beds = roads.flatMap((road) => linesOnGround(road).map((line) => ({ ...road.spec, line })));
         return worstStep(beds, this.cell, (column, row) => this.sampleAt(column, row));
     }
 
@@ -80,6 +80,13 @@ export class Plot {
     public worstOffset({ line }) {
         return Math.max(...line.map(({ x, y, z }) => Math.abs(this.heightAt(x, z) - y) || 0));
     }
+}
+
+/** The stretches of a road between its bridges. Each stops just short of them, since an abutment is not round as an end is. */
+function linesOnGround({ line, spec, solution: { bridges } }) {
+    const isClear = ({ x, z }) => bridges.every((end) => Math.hypot(x - line[end].x, z - line[end].z) > spec.width / 2);
+    const ends = [0, ...bridges, line.length - 1];
+    return ends.flatMap((first, at) => (at % 2 === 0 ? [line.slice(first, ends[at + 1] + 1).filter(isClear)] : []));
 }
 
 /** The column and row of each sample within half of `width` of a line, on a grid through the origin. */

@@ -25,7 +25,8 @@ export function checkPolygon(points: readonly Place[]): void {
             );
         }
     }
-    if (!(areaOf(points) > 1e-6)) throw new TerrainError("The polygon has no area, since its points lie on one line.");
+    if (!(areaOf(points) > 1e-6))
+        throw new TerrainError("The polygon has no area, since its points lie on one line or it crosses itself.");
 }
 
 export function areaOf(ring: readonly Place[]): number {

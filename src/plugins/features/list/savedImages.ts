@@ -5,7 +5,7 @@ import { HeightmapSource, type HeightmapSourceOptions } from "../../../sources/h
 import type { TerrainContext } from "../../../terrain/plugin.js";
 import { decodeStampAsync, decodingContextOf, readStampSource, type StampImage } from "../../editing/stampImage.js";
 import { check } from "../../../core/savedChecks.js";
-import { checkSavedImage, sourceOf } from "../kinds/stamp/kind.js";
+import { checkSavedImage, setSourceOf, sourceOf } from "../kinds/stamp/kind.js";
 import { isSameData } from "../model/pieceIndex.js";
 
 /** A save's linked images can have this many samples in all, which take 1 GB with their tiles. */
@@ -91,7 +91,7 @@ export function adoptImage(image: StampImage, isRightHanded: boolean): void {
     const heights = isRightHanded ? image.heights : image.heights.slice();
     if (!isRightHanded) reverseRows(heights, lastRow + 1);
     const grid = { heights, columns: lastColumn + 1, rows: lastRow + 1 };
-    sourceOf(image, new HeightmapSource(grid, { width: -2 * originX, depth: -2 * originZ }));
+    setSourceOf(image, new HeightmapSource(grid, { width: -2 * originX, depth: -2 * originZ }));
 }
 
 async function loadLinkedAsync(linked: LinkedImage, context: TerrainContext): Promise<StampImage> {
@@ -99,7 +99,7 @@ async function loadLinkedAsync(linked: LinkedImage, context: TerrainContext): Pr
     const source = readStampSource(new HeightmapSource(urls.length === 1 ? urls[0] : urls, options));
     const image = await decodeStampAsync(source, { ...decodingContextOf(context), isRightHanded: isRightHanded === true });
     const checksum = checksumOfImage(image);
-    sourceOf(image, source);
+    setSourceOf(image, source);
     savedForms.set(image, { saved: { ...linked, checksum }, checksum });
     return image;
 }

@@ -21,7 +21,7 @@ export class FieldWriter {
 
     /** A `texel` of 0 asks for exact outlines and edges. */
     public constructor(
-        private readonly _index: PieceIndex<Outline>,
+        public readonly index: PieceIndex<Outline>,
         { x, z, width, depth }: Area,
         public readonly texel: number,
     ) {
@@ -31,7 +31,7 @@ export class FieldWriter {
     /** The outlines that may lie within this many metres of the area. */
     public outlinesWithin(metres: number): Outline[] {
         const { minX, maxX, minZ, maxZ } = this._bounds;
-        return this._index.within({ minX: minX - metres, maxX: maxX + metres, minZ: minZ - metres, maxZ: maxZ + metres });
+        return this.index.within({ minX: minX - metres, maxX: maxX + metres, minZ: minZ - metres, maxZ: maxZ + metres });
     }
 
     /** Later shapes go into this field. */

@@ -1,7 +1,8 @@
-// One mark as segments, exact or simplified for far ground by Douglas and Peucker's method.
+// One mark as segments, exact or simplified for far ground.
 import type { Extent } from "../../../core/box.js";
 import type { GroundMark } from "../../../core/soil/groundMark.js";
 import { distanceTo, SEGMENT_SIZE } from "../../../core/soil/markField.js";
+import { simplify } from "../geometry/simplify.js";
 
 /** Texels up to this many metres get the exact outline. For larger ones it may stray by this share of a texel. */
 const LARGEST_EXACT_TEXEL = 4;
@@ -76,37 +77,16 @@ function addSimplified(chain: number[], tolerance: number, values: number[]): vo
         for (let at = 0; at + SEGMENT_SIZE <= chain.length; at += POINT_SIZE) addSegment(chain, at, at + POINT_SIZE, values);
         return;
     }
-    // The points that are still to be reached, the next one last.
-    const ends = [chain.length - POINT_SIZE];
-    for (let start = 0; ends.length > 0;) {
-        const end = ends.at(-1)!;
-        const farthest = findFarthest(chain, start, end, tolerance);
-        if (farthest !== undefined) {
-            ends.push(farthest);
-            continue;
-        }
-        addSegment(chain, start, end, values);
-        start = ends.pop()!;
-    }
+    const kept = simplify(0, chain.length / POINT_SIZE - 1, tolerance, (point, from, to) => {
+        line[0] = chain[from * POINT_SIZE];
+        line[1] = chain[from * POINT_SIZE + 1];
+        line[3] = chain[to * POINT_SIZE];
+        line[4] = chain[to * POINT_SIZE + 1];
+        return distanceTo(line, 0, chain[point * POINT_SIZE], chain[point * POINT_SIZE + 1]);
+    });
+    for (let at = 1; at < kept.length; at++) addSegment(chain, kept[at - 1] * POINT_SIZE, kept[at] * POINT_SIZE, values);
 }
 
 function addSegment(chain: number[], start: number, end: number, values: number[]): void {
     values.push(chain[start], chain[start + 1], chain[start + 2], chain[end], chain[end + 1], chain[end + 2]);
-}
-
-/** The point between two others that is farthest from the straight line, if it strays by more than the tolerance. */
-function findFarthest(chain: number[], start: number, end: number, tolerance: number): number | undefined {
-    line[0] = chain[start];
-    line[1] = chain[start + 1];
-    line[3] = chain[end];
-    line[4] = chain[end + 1];
-    let farthest: number | undefined;
-    let greatest = tolerance;
-    for (let at = start + POINT_SIZE; at < end; at += POINT_SIZE) {
-        const distance = distanceTo(line, 0, chain[at], chain[at + 1]);
-        if (distance <= greatest) continue;
-        greatest = distance;
-        farthest = at;
-    }
-    return farthest;
 }

@@ -22,6 +22,7 @@ export function addPlantFields(writer: FieldWriter, rule: MarkRule, widestEdge: 
 /** Metres that plants keep from a mark, or undefined if they may stand in it. A distance that the user gives replaces the margin. */
 function marginRound(role: GroundMark["role"], { avoid, road, water, clearance = 0 }: MarkRule): number | undefined {
     if (role === "bridge") return clearance > 0 && avoid.includes("road") ? clearance : undefined;
+    if (role === "low bridge") return avoid.includes("road") ? clearance : undefined;
     if (role === "area" || !avoid.includes(role)) return undefined;
     if (role === "water") return water ? 0 : Math.min(clearance, SHORE_CLEARANCE);
     return role === "road" && road ? 0 : clearance;

@@ -2,6 +2,7 @@
 import { MAX_REACH } from "../../../core/scatter/markShares.js";
 import { AXES, type PlainRule } from "../../../core/soil/rules.js";
 import type { FieldWriter } from "./fieldWriter.js";
+import { sortTopFirst } from "./soilOrder.js";
 
 const ROAD_AXIS = AXES.indexOf("roadDistance");
 const WATER_AXIS = AXES.indexOf("waterDistance");
@@ -16,7 +17,7 @@ const SPREAD = 1.5;
 export function addSoils(writer: FieldWriter, soilNames: readonly string[], widestEdge: number): void {
     const { texel } = writer;
     const outlines = writer.outlinesWithin(widestEdge + texel).filter(({ mark }) => mark.soil !== undefined);
-    outlines.sort((a, b) => b.feature.place - a.feature.place || a.box.minX - b.box.minX || a.box.minZ - b.box.minZ);
+    sortTopFirst(outlines, writer.index);
     let lastSoil = -1;
     let wasCrisp = false;
     let wasWidePolygon = false;

@@ -6,12 +6,12 @@ import { runsOf, type RoadSpec } from "./road.js";
 
 /** An abutment stands back from the water by a cell's diagonal and this many metres, which leaves room for its bank. */
 const SETBACK = 2;
+/** Grass could grow through a deck that is less than this many metres above the ground. */
+const LOW_DECK = 1.5;
 
 export interface Bridges {
-    /** The first and the last station of each. */
-    readonly ends: number[];
-    /** 1 for each station that has no bed. */
-    readonly isAloft: Uint8Array;
+    /** 1 for each segment that is part of one. */
+    readonly isBridge: Uint8Array;
     /** The level of the water under each station, or -Infinity. */
     readonly waterLevels: Float64Array;
 }
@@ -36,8 +36,34 @@ export function findBridges(spec: RoadSpec, line: TracedLine, neighbours: readon
         for (let length = 0; end < lengths.length && length < setback; end++) length += lengths[end];
         isBridge.fill(1, start, end);
     }
+    return { isBridge, waterLevels };
+}
 
-    const isAloft = Uint8Array.from(stations, (_, at) => (isBridge[at - 1] ?? 1) & (isBridge[at] ?? 1));
-    const ends = runsOf(lengths.length, (at) => isBridge[at]).flatMap(({ first, last }) => [first, last + 1]);
-    return { ends, isAloft, waterLevels };
+/** 1 for each station that has no bed, since there is a bridge or nothing on both sides of it. */
+export function aloftStationsOf(isBridge: Uint8Array): Uint8Array {
+    return Uint8Array.from({ length: isBridge.length + 1 }, (_, at) => (isBridge[at - 1] ?? 1) & (isBridge[at] ?? 1));
+}
+
+/** 1 for each segment of a bridge that is near the ground, or within `margin` of the road's bed. `heights` are above the ground. */
+export function lowDecksOf(
+    spec: RoadSpec,
+    isBridge: Uint8Array,
+    distances: Float64Array,
+    heights: Float64Array,
+    margin: number,
+): Uint8Array {
+    const isLow = new Uint8Array(isBridge.length);
+    for (const { first, last } of runsOf(isBridge.length, (at) => isBridge[at])) {
+        for (let at = first; at <= last; at++) {
+            const fromEnds = Math.min(distances[at] - distances[first], distances[last + 1] - distances[at + 1]);
+            const height = Math.min(heights[at], heights[at + 1]) * spec.heightScale;
+            isLow[at] = Number(fromEnds < margin || height < LOW_DECK);
+        }
+    }
+    return isLow;
+}
+
+/** The first and the last station of each run of segments that have a 1. */
+export function endsOfRuns(segments: Uint8Array): number[] {
+    return runsOf(segments.length, (at) => segments[at]).flatMap(({ first, last }) => [first, last + 1]);
 }

@@ -2,9 +2,10 @@
 import { limitedTo } from "../../../../core/heightfield/layers/bedSegments.js";
 import type { Place } from "../../geometry/points.js";
 import { distanceBetween } from "../../geometry/spline.js";
-import type { NearBed } from "./earlierBeds.js";
-import type { CrossSection, Link, RoadShape } from "./gradeLimits.js";
-import { boundsFrom, nearestWithin } from "./profile.js";
+import type { EarlierBeds, NearBed } from "./earlierBeds.js";
+import { comparedGapFor, riseAcross, type CrossSection, type Link, type RoadShape } from "./gradeLimits.js";
+import { boundsFrom, nearestWithin, type Bounds } from "./profile.js";
+import { runsOf } from "./road.js";
 
 /** A parabola across the road, as a bed's station holds it. */
 export interface Contact {
@@ -20,8 +21,57 @@ interface Probe {
     readonly gap: number;
 }
 
+/** One for each station, or undefined where the road touches no earlier bed. */
+export type Contacts = readonly (Contact | undefined)[];
+
+/** Where the road only runs close beside a bed, `beside` has the heights that a steep bank between them can hold. */
+export function findContacts(
+    shape: RoadShape,
+    distances: Float64Array,
+    beds: EarlierBeds,
+): { contacts: Contacts; beside: Bounds } {
+    const { sections, halfWidth, maxGrade, diagonal, isAloft } = shape;
+    const count = sections.length;
+    const beside = { lowest: distances.map(() => -Infinity), highest: distances.map(() => Infinity) };
+    const touching = sections.map((section, at) => {
+        if (isAloft[at]) return [];
+        const isAtEnd = Math.min(distances[at], distances[count - 1] - distances[at]) < halfWidth / 2;
+        return beds.near(section.centre, halfWidth + comparedGapFor(diagonal)).filter((bed) => {
+            const { gap, height } = approachOf(bed, section, halfWidth, isAtEnd);
+            if (gap < diagonal) return true;
+            const rise = riseAcross(gap, maxGrade, diagonal) - maxGrade * (gap < 2 * diagonal ? diagonal / 2 : 0);
+            beside.lowest[at] = Math.max(beside.lowest[at], height - rise);
+            beside.highest[at] = Math.min(beside.highest[at], height + rise);
+            return false;
+        });
+    });
+    const contacts = sections.map((): Contact | undefined => undefined);
+    for (const { first, last } of runsOf(count, (at) => touching[at].length > 0)) {
+        const run = contactsWith(touching.slice(first, last + 1), sections.slice(first, last + 1), shape);
+        for (let at = first; at <= last; at++) contacts[at] = run[at - first];
+    }
+    return { contacts, beside };
+}
+
+/** The gap from a cross-section to a bed, and the bed's height there. The end of a road is round. */
+function approachOf(bed: NearBed, section: CrossSection, halfWidth: number, isAtEnd: boolean): { gap: number; height: number } {
+    const centre = bed.read(section.centre);
+    if (isAtEnd) return { gap: centre.beyondEdge - halfWidth, height: centre.height };
+    let nearest = centre;
+    for (const share of [-1, -0.5, 0.5, 1]) {
+        const reading = bed.read(placeAcross(section, share));
+        if (reading.beyondEdge < nearest.beyondEdge) nearest = reading;
+    }
+    return { gap: nearest.beyondEdge, height: centre.height };
+}
+
+/** `share` runs from -1 at one edge to 1 at the other. */
+function placeAcross({ centre, positiveSide }: CrossSection, share: number): Place {
+    return { x: centre.x + share * (positiveSide.x - centre.x), z: centre.z + share * (positiveSide.z - centre.z) };
+}
+
 /** `touching` has the beds that each of the sections touches. The sections follow each other along the road. */
-export function contactsWith(touching: readonly NearBed[][], sections: readonly CrossSection[], shape: RoadShape): Contact[] {
+function contactsWith(touching: readonly NearBed[][], sections: readonly CrossSection[], shape: RoadShape): Contact[] {
     const { halfWidth, diagonal } = shape;
     const probes = sections.flatMap(({ negativeSide, centre, positiveSide }, at) =>
         [negativeSide, centre, positiveSide].map((place) => probeAt(place, touching[at])),

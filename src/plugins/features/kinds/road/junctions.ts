@@ -1,21 +1,25 @@
 // Where a road meets an earlier road or site, it takes that bed's surface: its height, and its slope from side to side. It then
-// twists back to level. Where it only runs close beside one, it keeps within the height that a steep bank between them can hold.
+// twists back to level.
 import { ease } from "../../../../core/generation/arithmetic.js";
 import { lengthOf, type Place } from "../../geometry/points.js";
-import { contactsWith, type Contact } from "./contacts.js";
-import type { EarlierBeds, NearBed } from "./earlierBeds.js";
-import { comparedGapFor, riseAcross, type CrossSection, type RoadShape } from "./gradeLimits.js";
-import type { Bounds } from "./profile.js";
+import type { Contact, Contacts } from "./contacts.js";
+import type { CrossSection, RoadShape } from "./gradeLimits.js";
 import { runsOf } from "./road.js";
 
 /** A road twists back to level over this many of its widths. A shorter twist would make its edges too steep. */
 const TWIST_WIDTHS = 2.5;
 /** A pinned point at a junction gives way to the earlier bed if they differ by less than this many metres. */
-const PIN_TOLERANCE = 0.5;
+export const PIN_TOLERANCE = 0.5;
 /** Rather than leave a step at a junction, a road climbs to a pinned point at up to this grade, if its own is less. */
-const STEEPEST_RAMP = 0.3;
+export const STEEPEST_RAMP = 0.3;
 /** A junction gets an apron only if the road beyond it needs less than this share of its grade. */
 const APRON_GRADE_SHARE = 0.6;
+
+/** A height that the road must have at the station `at`. */
+export interface Anchor {
+    readonly at: number;
+    readonly height: number;
+}
 
 export interface Junctions {
     /** The height that each station must have, or NaN. */
@@ -26,52 +30,29 @@ export interface Junctions {
     readonly clashes: number[];
 }
 
-/** Narrows `wanted` where the road runs beside an earlier bed. `pins` has the height of each pinned station, and NaN elsewhere. */
-export function findJunctions(
-    shape: RoadShape,
-    distances: Float64Array,
-    pins: Float64Array,
-    beds: EarlierBeds,
-    wanted: Bounds,
-): Junctions {
-    const { sections, halfWidth, maxGrade, diagonal, isAloft } = shape;
+/** `pins` has the height of each pinned station, and NaN elsewhere. */
+export function findJunctions(shape: RoadShape, distances: Float64Array, pins: Float64Array, found: Contacts): Junctions {
+    const { sections, halfWidth, maxGrade } = shape;
+    const contacts = found.slice();
     const count = sections.length;
-    const touching = sections.map((section, at) => {
-        if (isAloft[at]) return [];
-        const isAtEnd = Math.min(distances[at], distances[count - 1] - distances[at]) < halfWidth / 2;
-        return beds.near(section.centre, halfWidth + comparedGapFor(diagonal)).filter((bed) => {
-            const { gap, height } = approachOf(bed, section, halfWidth, isAtEnd);
-            if (gap < diagonal) return true;
-            const rise = riseAcross(gap, maxGrade, diagonal) - maxGrade * (gap < 2 * diagonal ? diagonal / 2 : 0);
-            wanted.lowest[at] = Math.max(wanted.lowest[at], height - rise);
-            wanted.highest[at] = Math.min(wanted.highest[at], height + rise);
-            return false;
-        });
-    });
-    const contacts = sections.map((): Contact | undefined => undefined);
-    for (const { first, last } of runsOf(count, (at) => touching[at].length > 0)) {
-        const run = contactsWith(touching.slice(first, last + 1), sections.slice(first, last + 1), shape);
-        for (let at = first; at <= last; at++) contacts[at] = run[at - first];
-    }
-
     const junctions: Junctions = {
         heights: new Float64Array(count).fill(NaN),
         tilts: new Float64Array(count),
         bows: new Float64Array(count),
         clashes: [],
     };
-    const pinned = [...pins.keys()].filter((at) => !Number.isNaN(pins[at]));
+    const pinned = pinnedAnchorsOf(pins);
     const steepest = Math.max(maxGrade, STEEPEST_RAMP);
     const joined = runsOf(count, (at) => contacts[at]).filter(({ first, last }) => {
         const canJoin = pinned.every((pin) => {
-            const nearest = Math.min(Math.max(pin, first), last);
-            const run = Math.abs(distances[pin] - distances[nearest]);
-            return Math.abs(pins[pin] - contacts[nearest]!.height) <= PIN_TOLERANCE + steepest * run;
+            const nearest = Math.min(Math.max(pin.at, first), last);
+            const run = Math.abs(distances[pin.at] - distances[nearest]);
+            return Math.abs(pin.height - contacts[nearest]!.height) <= PIN_TOLERANCE + steepest * run;
         });
         if (!canJoin) junctions.clashes.push((first + last) >> 1);
         return canJoin;
     });
-    const anchors = pinned.map((at) => ({ at, height: pins[at] }));
+    const anchors = [...pinned];
     for (const { first, last } of joined) anchors.push(...[first, last].map((at) => ({ at, height: contacts[at]!.height })));
     for (const run of joined) {
         const { first, last } = run;
@@ -93,21 +74,8 @@ export function findJunctions(
     return junctions;
 }
 
-/** The gap from a cross-section to a bed, and the bed's height there. The end of a road is round. */
-function approachOf(bed: NearBed, section: CrossSection, halfWidth: number, isAtEnd: boolean): { gap: number; height: number } {
-    const centre = bed.read(section.centre);
-    if (isAtEnd) return { gap: centre.beyondEdge - halfWidth, height: centre.height };
-    let nearest = centre;
-    for (const share of [-1, -0.5, 0.5, 1]) {
-        const reading = bed.read(placeAcross(section, share));
-        if (reading.beyondEdge < nearest.beyondEdge) nearest = reading;
-    }
-    return { gap: nearest.beyondEdge, height: centre.height };
-}
-
-/** `share` runs from -1 at one edge to 1 at the other. */
-function placeAcross({ centre, positiveSide }: CrossSection, share: number): Place {
-    return { x: centre.x + share * (positiveSide.x - centre.x), z: centre.z + share * (positiveSide.z - centre.z) };
+export function pinnedAnchorsOf(pins: Float64Array): Anchor[] {
+    return [...pins.keys()].filter((at) => !Number.isNaN(pins[at])).map((at) => ({ at, height: pins[at] }));
 }
 
 /**
@@ -120,7 +88,7 @@ function addApron(
     distances: Float64Array,
     end: number,
     step: number,
-    anchors: readonly { at: number; height: number }[],
+    anchors: readonly Anchor[],
 ): number {
     const width = 2 * halfWidth;
     const { height, tilt, bow } = contacts[end]!;

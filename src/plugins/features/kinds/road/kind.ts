@@ -64,7 +64,7 @@ export const roadKind: FeatureKind<RoadOptions, RoadSpec, RoadSolution> = {
         const areAmounts = [maxGrade, clearance].every((amount) => amount === 0 || isPositive(amount));
         check(areValidBanks(spec) && isWidthValid && areAmounts && (soil === null || typeof soil === "string"), "road's options");
         if (!solution) return;
-        const { spacing, heights, crossfalls, bridges, reaches } = solution;
+        const { spacing, heights, crossfalls, bridges, lowDecks, clear, reaches } = solution;
         check(isArrayOf(heights, "Float32Array") && isPositive(spacing), "road's heights");
         // The line is traced only once it is known to be no larger than the save.
         check(chordLengthOf(points) / spacing < 2 * heights.length, "road's heights");
@@ -79,9 +79,12 @@ export const roadKind: FeatureKind<RoadOptions, RoadSpec, RoadSolution> = {
         check(isArrayOf(crossfalls, "Float32Array") && crossfalls.length % 3 === 0, "road's junctions");
         const isCrossfall = (value: number, at: number): boolean => (at % 3 === 0 ? isStation(value) : Number.isFinite(value));
         check(crossfalls.every(isCrossfall), "road's junctions");
-        check(Array.isArray(bridges) && bridges.length % 2 === 0, "road's bridges");
-        const isInOrder = (end: number, at: number): boolean => isStation(end) && end > (bridges[at - 1] ?? -1);
-        check(bridges.every(isInOrder), "road's bridges");
+        check(Array.isArray(clear) && clear.length === 2 && clear.every(isStation), "road's junctions");
+        for (const ends of [bridges, lowDecks]) {
+            check(Array.isArray(ends) && ends.length % 2 === 0, "road's bridges");
+            const isInOrder = (end: number, at: number): boolean => isStation(end) && end > (ends[at - 1] ?? -1);
+            check(ends.every(isInOrder), "road's bridges");
+        }
     },
 
     piecesOf: (spec, solution, lattice) => ({

@@ -5,9 +5,10 @@ import type { Lattice } from "../../../../core/heightfield/lattice.js";
 import type { GroundMark } from "../../../../core/soil/groundMark.js";
 import { boxAround, type Place } from "../../geometry/points.js";
 import { distanceToSegment } from "../../geometry/polygon.js";
+import { simplify } from "../../geometry/simplify.js";
 import { directionAt, distanceBetween, type TracedLine } from "../../geometry/spline.js";
 import { styleOf } from "../banks.js";
-import { lineOf, REACH_STEPS, type RoadSolution, type RoadSpec } from "./road.js";
+import { lineOf, REACH_STEPS, type RoadSolution, type RoadSpec, type Run } from "./road.js";
 
 /** A mark holds at most this many stations of the road. */
 const MARK_STATIONS = 32;
@@ -34,23 +35,27 @@ export function layersOfRoad(spec: RoadSpec, solution: RoadSolution, lattice: La
     });
 }
 
-/** A bridge has marks too, which keep trees from growing through its deck. They lay no soil. */
+/** A bridge has marks too, which keep plants from growing through its deck. They lay no soil. */
 export function marksOfRoad(spec: RoadSpec, solution: RoadSolution): GroundMark[] {
     const { stations, knots } = lineOf(spec, solution.spacing);
-    const isKnot = new Set(knots);
+    const [firstClear, lastClear] = solution.clear;
+    const markEnds = new Set([...knots, ...solution.lowDecks, firstClear, lastClear]);
+    const isLow = new Uint8Array(stations.length);
+    for (let at = 0; at < solution.lowDecks.length; at += 2) isLow.fill(1, solution.lowDecks[at], solution.lowDecks[at + 1]);
     const marks: GroundMark[] = [];
     for (const { first, last, isBridge } of stretchesOf(solution)) {
         const soil = isBridge ? undefined : (spec.soil ?? undefined);
-        const role = isBridge ? "bridge" : "road";
         for (let start = first, end = first + 1; end <= last; end++) {
-            if (end < last && end - start < MARK_STATIONS && !isKnot.has(end)) continue;
+            if (end < last && end - start < MARK_STATIONS && !markEnds.has(end)) continue;
             const tolerance = MARK_TOLERANCE * spec.width;
             const places = thinned(
                 stations.slice(start, end + 1),
                 (place, from, to) => distanceToSegment(place, from, to) / tolerance,
             );
             const numbers = Float64Array.from(places.flatMap(({ x, z }) => [x, z, spec.width / 2]));
-            marks.push({ box: boxAround(places, spec.width / 2), role, shape: "line", numbers, soil });
+            const role = isLow[start] ? "low bridge" : isBridge ? "bridge" : "road";
+            const isJoining = end <= firstClear || start >= lastClear;
+            marks.push({ box: boxAround(places, spec.width / 2), role, shape: "line", numbers, soil, isJoining });
             start = end;
         }
     }
@@ -58,7 +63,7 @@ export function marksOfRoad(spec: RoadSpec, solution: RoadSolution): GroundMark[
 }
 
 /** The road's bridges, and the stretches on the ground between them. */
-function stretchesOf({ bridges, heights }: RoadSolution): { first: number; last: number; isBridge: boolean }[] {
+function stretchesOf({ bridges, heights }: RoadSolution): (Run & { isBridge: boolean })[] {
     const ends = [0, ...bridges, heights.length - 1];
     const stretches = ends.slice(1).map((last, at) => ({ first: ends[at], last, isBridge: at % 2 === 1 }));
     return stretches.filter(({ first, last }) => last > first);
@@ -123,20 +128,11 @@ function errorOfStation(station: Station, from: Station, to: Station): number {
     return Math.max(sideways / SIDEWAYS_TOLERANCE, Math.abs(station.y - height) / HEIGHT_TOLERANCE, lostReach / REACH_TOLERANCE);
 }
 
-/** Leaves out the stations whose error, against the line through the rest, is 1 or less. This is Douglas and Peucker's method. */
+/** Leaves out the stations whose error, against the line through the rest, is 1 or less. */
 function thinned<Item extends Place>(
     stations: readonly Item[],
     errorOf: (station: Item, from: Item, to: Item) => number,
 ): Item[] {
-    const ends = [stations[0], stations[stations.length - 1]];
-    let worst = 0;
-    let greatest = 1;
-    for (let at = 1; at + 1 < stations.length; at++) {
-        const error = errorOf(stations[at], ends[0], ends[1]);
-        if (error <= greatest) continue;
-        greatest = error;
-        worst = at;
-    }
-    if (worst === 0) return ends;
-    return [...thinned(stations.slice(0, worst + 1), errorOf), ...thinned(stations.slice(worst), errorOf).slice(1)];
+    const kept = simplify(0, stations.length - 1, 1, (at, from, to) => errorOf(stations[at], stations[from], stations[to]));
+    return kept.map((at) => stations[at]);
 }

@@ -22,6 +22,10 @@ export interface RoadSolution extends Solution {
     readonly crossfalls: Float32Array;
     /** The first and the last station of each bridge. */
     readonly bridges: readonly number[];
+    /** Likewise, of each stretch of a bridge whose deck is so near the ground that grass would grow through it. */
+    readonly lowDecks: readonly number[];
+    /** The first and the last station that are clear of the earlier beds on which the road starts and ends. */
+    readonly clear: readonly number[];
     /** How far the banks need to reach at each station, in steps of the spec's `reach`. */
     readonly reaches: Uint8Array;
 }
@@ -44,8 +48,14 @@ export function distancesAlong({ lengths }: TracedLine): Float64Array {
     return distances;
 }
 
-/** The first and the last index of each run of indices below `count` that pass a test. */
-export function runsOf(count: number, test: (at: number) => unknown): { first: number; last: number }[] {
+/** Some indices in a row, with both of these. */
+export interface Run {
+    first: number;
+    last: number;
+}
+
+/** The runs of indices below `count` that pass a test. */
+export function runsOf(count: number, test: (at: number) => unknown): Run[] {
     const runs = [];
     for (let at = 0; at < count; at++) {
         if (!test(at)) continue;

@@ -4,10 +4,12 @@ import { boxAround } from "../../geometry/points.js";
 import type { TracedLine } from "../../geometry/spline.js";
 import type { ExactGround, Surroundings } from "../../model/solver.js";
 import { diagonalOf, reachFor } from "../banks.js";
-import { findBridges } from "./bridges.js";
+import { aloftStationsOf, endsOfRuns, findBridges, lowDecksOf } from "./bridges.js";
+import { findContacts, type Contacts } from "./contacts.js";
 import { EarlierBeds } from "./earlierBeds.js";
 import { crossSectionsOf, envelopeOver, findLinks, innerLengthOf, type RoadShape } from "./gradeLimits.js";
 import { findJunctions, type Junctions } from "./junctions.js";
+import { findOverpasses } from "./overpasses.js";
 import { solveProfile } from "./profile.js";
 import { distancesAlong, lineOf, REACH_STEPS, runsOf, type RoadSolution, type RoadSpec } from "./road.js";
 import { RoadWarnings } from "./warnings.js";
@@ -29,13 +31,34 @@ export async function solveRoad(spec: RoadSpec, { ground, neighbours }: Surround
 
     const diagonal = diagonalOf(lattice);
     const halfWidth = spec.width / 2;
-    const { ends, isAloft, waterLevels } = findBridges(spec, line, neighbours, diagonal);
-    const shape = { sections: crossSectionsOf(line, halfWidth), halfWidth, maxGrade: spec.maxGrade, diagonal, isAloft };
     const groundHeights = await readGroundAsync(ground, line, halfWidth + diagonal);
-    const wanted = { lowest: waterLevels.map((level) => level + spec.clearance), highest: distances.map(() => Infinity) };
     const pins = distances.map(() => NaN);
     for (const [at, { y }] of spec.points.entries()) if (y !== undefined) pins[knots[at]] = y;
-    const junctions = findJunctions(shape, distances, pins, new EarlierBeds(neighbours, lattice), wanted);
+
+    const { isBridge, waterLevels } = findBridges(spec, line, neighbours, diagonal);
+    const isAloft = aloftStationsOf(isBridge);
+    const shape = { sections: crossSectionsOf(line, halfWidth), halfWidth, maxGrade: spec.maxGrade, diagonal, isAloft };
+    const beds = new EarlierBeds(neighbours, lattice);
+    const beforeOverpasses = findContacts(shape, distances, beds);
+    const overpasses = findOverpasses(spec, distances, pins, beforeOverpasses.contacts, beforeOverpasses.beside);
+    for (const { first, last } of overpasses) isBridge.fill(1, first, last);
+    isAloft.set(aloftStationsOf(isBridge));
+    const { contacts, beside } = overpasses.length > 0 ? findContacts(shape, distances, beds) : beforeOverpasses;
+
+    // A bridge is to clear what it crosses. One that ends the road has no bank to stand on, so it comes down to the ground.
+    const cleared = waterLevels.map((level) => level + spec.clearance);
+    for (const { crossing, height } of overpasses)
+        for (let at = crossing.first; at <= crossing.last; at++) cleared[at] = Math.max(cleared[at], height);
+    const wanted = { lowest: cleared.map((height, at) => Math.max(height, beside.lowest[at])), highest: beside.highest };
+    const landings = [0, lengths.length].filter(
+        (at) => isAloft[at] && Number.isNaN(pins[at]) && cleared[at] === -Infinity && !Number.isNaN(groundHeights[at]),
+    );
+    for (const at of landings) {
+        wanted.lowest[at] = groundHeights[at];
+        wanted.highest[at] = groundHeights[at];
+    }
+
+    const junctions = findJunctions(shape, distances, pins, contacts);
     const fixed = junctions.heights.map((height, at) => (Number.isNaN(height) ? pins[at] : height));
 
     const rises = easedRises(shape, line, junctions);
@@ -47,7 +70,7 @@ export async function solveRoad(spec: RoadSpec, { ground, neighbours }: Surround
         if (isEndNear) rises.fill(0, -LEVEL_SEGMENTS);
         widenToFit(rises, lengths, fixed, shape, warnings);
     }
-    const onGround = groundHeights.map((height, at) => (isAloft[at] ? NaN : height));
+    const onGround = groundHeights.map((height, at) => (isAloft[at] && !landings.includes(at) ? NaN : height));
     const profile = solveProfile({
         lengths,
         ground: withGapsFilled([onGround, groundHeights, fixed].find(hasHeights) ?? distances.map(() => 0), distances),
@@ -57,12 +80,14 @@ export async function solveRoad(spec: RoadSpec, { ground, neighbours }: Surround
         rounding: roundingFor(spec, lattice),
     });
 
+    const aboveGround = profile.map((height, at) => height - groundHeights[at]);
     profile.forEach((height, at) => {
-        warnings.note(isAloft[at] ? "buried" : "cut", at, groundHeights[at] - height);
-        warnings.note("fill", at, height - onGround[at]);
-        warnings.note("clearance", at, waterLevels[at] + spec.clearance - height);
+        warnings.note(isAloft[at] ? "buried" : "cut", at, -aboveGround[at]);
+        if (!isAloft[at]) warnings.note("fill", at, aboveGround[at]);
+        warnings.note("clearance", at, cleared[at] - height);
         warnings.note("pin", at, Math.abs(height - pins[at]));
     });
+    for (const at of landings) warnings.note("hanging", at, aboveGround[at]);
     for (const { first, second, gap } of links) {
         const step = Math.abs(profile[first] - profile[second]) - spec.maxGrade * diagonal;
         const isOneBend = distances[second] - distances[first] < 2 * spec.width;
@@ -77,7 +102,9 @@ export async function solveRoad(spec: RoadSpec, { ground, neighbours }: Surround
         spacing,
         heights: Float32Array.from(profile, rounded),
         crossfalls: crossfallsOf(junctions),
-        bridges: ends,
+        bridges: endsOfRuns(isBridge),
+        lowDecks: endsOfRuns(lowDecksOf(spec, isBridge, distances, aboveGround, diagonal)),
+        clear: clearStationsOf(contacts, distances, halfWidth),
         reaches: reachesOf(spec, ground, shape, profile, lengths),
     };
 }
@@ -179,6 +206,20 @@ function reachesOf(
     // The reach changes slowly along the road, or the banks would be ribbed.
     const reaches = envelopeOver(needed, { rises: lengths.map((length) => length / 2), links: [] });
     return Uint8Array.from(reaches, (reach) => Math.min(Math.ceil((REACH_STEPS * reach) / spec.reach), REACH_STEPS));
+}
+
+/** A road that lies on earlier beds all along joins none of them, but covers them. */
+function clearStationsOf(contacts: Contacts, distances: Float64Array, halfWidth: number): number[] {
+    const end = contacts.length - 1;
+    const firstOff = contacts.indexOf(undefined);
+    const lastOff = contacts.lastIndexOf(undefined);
+    if (firstOff < 0) return [0, end];
+    // The soil has a round end, which reaches back by half of the width.
+    let first = firstOff;
+    while (firstOff > 0 && first < end && distances[first] - distances[firstOff] < halfWidth) first++;
+    let last = lastOff;
+    while (lastOff < end && last > 0 && distances[lastOff] - distances[last] < halfWidth) last--;
+    return [first, Math.max(first, last)];
 }
 
 function crossfallsOf({ tilts, bows }: Junctions): Float32Array {

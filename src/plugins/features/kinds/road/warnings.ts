@@ -81,7 +81,12 @@ const FAULTS = {
     clearance: {
         tolerated: 0.05,
         words: (where: string, lack: string): string =>
-            `The road's bridge lacks ${lack} of its clearance over the water, ${where}. Raise the heights that it must meet.`,
+            `The road's bridge lacks ${lack} of its clearance, ${where}. Raise the heights that it must meet.`,
+    },
+    hanging: {
+        tolerated: 0.3,
+        words: (where: string, height: string): string =>
+            `The road's bridge ends ${height} above the ground, ${where}. Make it longer, or raise maxGrade.`,
     },
     buried: {
         tolerated: 1,

@@ -73,7 +73,9 @@ export const stampKind: FeatureKind<StampFeatureOptions, StampSpec> = {
 /** Decodes the option `heightmap`, and gives the source that `read` takes in its place. */
 export async function loadStampSourceAsync(heightmap: unknown, context: DecodingContext): Promise<HeightmapSource> {
     const source = readStampSource(heightmap);
-    return sourceOf(await decodeStampAsync(source, context), source);
+    const image = await decodeStampAsync(source, context);
+    setSourceOf(image, source);
+    return sourceOf(image);
 }
 
 export function checkSavedImage(image: StampImage): void {
@@ -85,19 +87,17 @@ export function checkSavedImage(image: StampImage): void {
     check(Math.max(-originX, -originZ, cellX * lastColumn, cellZ * lastRow) <= 10 * MAX_COORDINATE, "stamp's heights");
 }
 
-/** `given` is the source that the image was decoded from. An image from a save has none, and is described by its heights. */
-export function sourceOf(image: StampImage, given?: HeightmapSource): HeightmapSource {
-    if (!sourcesOfImages.has(image)) {
-        const { originX, originZ, lastColumn, lastRow } = image.lattice;
-        const input = given?.input ?? { heights: image.heights, columns: lastColumn + 1, rows: lastRow + 1 };
-        const source = new HeightmapSource(
-            input,
-            Object.freeze({ ...(given?.options ?? { width: -2 * originX, depth: -2 * originZ }) }),
-        );
-        sourcesOfImages.set(image, source);
-        imagesOfSources.set(source, image);
-    }
+/** The source that the `options` of the image's stamps give. */
+export function sourceOf(image: StampImage): HeightmapSource {
     return sourcesOfImages.get(image)!;
+}
+
+/** Gives an image a frozen copy of a source that decodes to it, unless it has one already. */
+export function setSourceOf(image: StampImage, { input, options }: HeightmapSource): void {
+    if (sourcesOfImages.has(image)) return;
+    const source = new HeightmapSource(input, Object.freeze({ ...options }));
+    sourcesOfImages.set(image, source);
+    imagesOfSources.set(source, image);
 }
 
 function axesOf(frame: FeatureFrame): number[] {
