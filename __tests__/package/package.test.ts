@@ -145,6 +145,7 @@ test("the base registers nothing, and works alone or with one plugin", async () 
         refusal: expect.stringContaining('import "babylon-terrain-system/plugins/saving"'),
         withSaving: ["serializeAsync"],
         savedHeight: 3,
+        siteHeight: 7,
     });
 });
 

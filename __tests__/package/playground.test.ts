@@ -13,6 +13,9 @@ const PROOFS = {
     "firstTerrain.js": () => terrain.getBounds().max.y > 300,
     "nature.js": () => terrain.sky.hour === 16 && terrain.water.seaLevel === 0 && terrain.scatterLayers.length > 4,
     "heightmap.js": () => Math.round(terrain.getHeightAtCoordinates(0, 0)) === 560 - 330,
+    "features.js": () =>
+        terrain.features.filter(({ warnings }) => warnings.length === 0).length === 3 &&
+        terrain.getWaterAtCoordinates(0, 110).depth > 3,
     "soils.js": () => terrain.atlas.soils.at(-1).name === "sandstone" && terrain.atlas.layout !== undefined,
     "shadows.js": () => terrain.shadows.getShadowMap().renderList.length === 12,
     "physics.js": async () => {

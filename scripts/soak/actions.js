@@ -67,6 +67,18 @@ export function actionsOf({ terrain, camera, sun, flight, rock, crates, random, 
                 return terrain.source.fillAsync(from, from.add(new Vector3(within(4), within(4), within(4))), pick([0, 1, 2]));
             },
         ],
+        // There is at most one of each kind, which is added, moved or removed.
+        feature: [
+            6,
+            () => {
+                const kind = pick(["road", "river", "lake", "site"]);
+                const points = [-2, 0, 2].map((step) => ({ x: step * YARD + within(8), z: (step ? 0 : YARD) + within(8) }));
+                const place = kind === "lake" ? { center: points[1], radius: 4 * YARD } : { points };
+                const feature = terrain.features.find((other) => other.kind === kind);
+                if (!feature) return terrain.addFeatureAsync({ kind, ...place });
+                return random() < 0.2 ? feature.removeAsync() : feature.updateAsync(place);
+            },
+        ],
         regenerate: [0.5, () => terrain.regenerateAsync({ seed: pick([1, 2, 3]) })],
     };
     return {

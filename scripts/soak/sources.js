@@ -12,12 +12,12 @@ export function hillsOf(side) {
 export const SOURCES = {
     heightmap: {
         reach: 300,
-        edits: ["sculpt", "erode", "paint"],
+        edits: ["sculpt", "erode", "paint", "feature"],
         open: ({ library }) => new library.HeightmapSource(hillsOf(513)),
     },
     generated: {
         reach: 200_000,
-        edits: ["sculpt", "erode", "paint", "regenerate"],
+        edits: ["sculpt", "erode", "paint", "feature", "regenerate"],
         open: ({ library }) => new library.ProceduralSource({ width: Infinity, viewDistance: 400 }),
     },
     mesh: {

@@ -19,4 +19,9 @@ await import("babylon-terrain-system/plugins/saving");
 report.withSaving = offered();
 const copy = await TerrainSystem.ParseAsync(terrain.serialize(), scene);
 report.savedHeight = copy.getHeightAtCoordinates(0.25, 0);
+
+await import("babylon-terrain-system/plugins/features");
+const corners = [-1, 1].flatMap((x) => [-x, x].map((z) => ({ x, z })));
+await copy.addFeatureAsync({ kind: "site", points: corners, y: 7 });
+report.siteHeight = copy.getHeightAtCoordinates(0.25, 0);
 console.log(JSON.stringify(report));
