@@ -12,6 +12,7 @@ import { layingRows } from "../../src/inspector/features/layingRows.js";
 import { pickFeature } from "../../src/inspector/features/pickFeature.js";
 import { ScreenView } from "../../src/inspector/features/screenView.js";
 import { ShownGround } from "../../src/inspector/features/shownGround.js";
+import { sizeOfStamp } from "../../src/inspector/features/stamps.js";
 import { OpenTerrains } from "../../src/inspector/openTerrains.js";
 import { at, PLAIN, survey } from "../editing/support.js";
 import { contextOf } from "../support/context.js";
@@ -121,8 +122,8 @@ test("a drag sends only its latest position, and an undo straight after takes al
     const terrain = await open();
     const road = await terrain.addFeatureAsync({ kind: "road", points: places([-50, 0], [50, 0]) });
     const item = new ItemList().itemOf(terrain, road);
-    const update = jest.spyOn(road, "updateAsync");
-    for (let width = 7; width <= 20; width++) item.change({ width });
+    const update = jest.spyOn(Object.getPrototypeOf(road), "updateAsync");
+    for (let width = 7; width <= 20; width++) item.change({ width }, contextOf(terrain));
     void item.finishAsync();
     await terrain.undoAsync();
     expect([update.mock.calls, road.options.width]).toEqual([[[{ width: 7 }], [{ width: 20 }]], 6]);
@@ -131,6 +132,74 @@ test("a drag sends only its latest position, and an undo straight after takes al
 
     await item.deletePointAsync(0);
     expect([item.warnings, road.options.points.length]).toEqual([["This road needs at least 2 points."], 2]);
+});
+
+test("a drag that is given up leaves no step, and takes back none of the game's own edits", async () => {
+    const terrain = await open();
+    const road = await terrain.addFeatureAsync({ kind: "road", points: places([-50, 0], [50, 0]) });
+    const item = new ItemList().itemOf(terrain, road);
+    const raise = () => terrain.sculptAsync({ mode: "raise", center: at(0, 10, 40), radius: 5, amount: 1 });
+    const state = () => [road.options.width, Math.round(terrain.getHeightAtCoordinates(0, 40))];
+    const change = (width) => item.change({ width }, contextOf(terrain));
+
+    change(9);
+    change(12);
+    await Promise.all([item.finishAsync(true), raise()]);
+    expect(state()).toEqual([6, 11]);
+    await terrain.undoAsync();
+    await terrain.undoAsync();
+    expect(road.isRemoved).toBe(true);
+    await terrain.redoAsync();
+
+    change(9);
+    await raise();
+    await item.finishAsync(true);
+    expect(state()).toEqual([6, 11]);
+});
+
+test("rows and keys that are behind the feature do it no harm, and a loop stays closed", async () => {
+    const terrain = await open();
+    const area = await terrain.addFeatureAsync({ kind: "area", name: "wood", points: SQUARE });
+    const item = new ItemList().itemOf(terrain, area);
+    const rowOf = (item, label): any => itemRows(item, contextOf(terrain)).find((row) => row.label === label);
+    item.selectedPoint = 0;
+    const row = rowOf(item, "X");
+    await area.updateAsync({ points: SQUARE.with(2, { x: -10, z: 60 }) });
+    row.change(-55);
+    await row.finish();
+    const moved = places([-55, 20], [-20, 20], [-10, 60], [-50, 50]);
+    expect(area.options.points).toEqual(moved);
+
+    const longer = [...moved, { x: -60, z: 35 }];
+    item.selectedPoint = 4;
+    item.change({ points: longer }, contextOf(terrain));
+    await Promise.all([item.finishAsync(), item.deleteSelectedAsync()]);
+    expect([area.isRemoved, area.options.points]).toEqual([false, longer]);
+
+    const loop = await terrain.addFeatureAsync({ kind: "road", points: [...SQUARE, SQUARE[0]] });
+    const loopItem = Object.assign(new ItemList().itemOf(terrain, loop), { selectedPoint: 4 });
+    rowOf(loopItem, "Z").change(15);
+    await loopItem.finishAsync();
+    expect(loop.options.points.map(({ z }) => z)).toEqual([15, 20, 50, 50, 15]);
+});
+
+test("a stamp's outline grows with the terrain, and an edit leaves the stamp that large", async () => {
+    const terrain = await open();
+    const stamp = await terrain.addFeatureAsync({
+        kind: "stamp",
+        heightmap: ridge(),
+        center: at(0, 10, 0),
+        rotation: Math.PI / 2,
+    });
+    terrain.scaling.set(2, 3, 1.5);
+    terrain.rotation.y = 0.4;
+    expect(sizeOfStamp(stamp.options)).toEqual({ width: expect.closeTo(60), depth: expect.closeTo(40), height: 12 });
+    const heights = () => places([-8, 3], [8, 3], [15, -20]).map(({ x, z }) => terrain.getHeightAtCoordinates(x, z));
+    const before = heights();
+    for (const changes of [{ hardness: stamp.options.hardness }, { heightmap: stamp.options.heightmap }]) {
+        await stamp.updateAsync(changes);
+        expect(heights()).toEqual(before.map((height) => expect.closeTo(height, 3)));
+    }
 });
 
 test("an entry moves to any place in the list, on either side of the sculpting, in one step", async () => {

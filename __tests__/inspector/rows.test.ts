@@ -267,7 +267,7 @@ test("the brush, the bounds and the snippet follow the terrain's layers, and the
 
 /** An element is its props and children. */
 const plainKit: any = {
-    inspector: { useObservableState() {}, usePollingObservable() {} },
+    inspector: { useObservableState() {} },
     createElement: (_type, props, ...children) => ({ ...props, children }),
 };
 

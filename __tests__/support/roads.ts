@@ -44,7 +44,15 @@ export class Plot {
         const { lattice } = this;
         const [kind, solve] = KINDS[options.kind ?? "road"];
         const same = (point) => point;
-        const frame = { lattice, soilNames: ["grass", "gravel"], levelScale: 1, heightScale: 1, toLocal: same, toWorld: same };
+        const frame = {
+            lattice,
+            soilNames: ["grass", "gravel"],
+            isRightHanded: false,
+            levelScale: 1,
+            heightScale: 1,
+            toLocal: same,
+            toWorld: same,
+        };
         const spec = kind.read(options, frame);
         const ground = { lattice, loadAsync: async () => {}, heightAt: (x, z) => this.heightAt(x, z) };
         const solution = await solve(spec, { ground, neighbours: this.features });

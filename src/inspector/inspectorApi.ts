@@ -40,7 +40,6 @@ export interface InspectorModule extends Record<Control, Component>, Record<Iden
     useObservableState<Value>(read: () => Value, ...observables: unknown[]): Value;
     /** With `primary: false`, it listens only in the window that shows the component. */
     useEventListener(source: "document", type: "keydown", listener: (event: KeyboardEvent) => void, options: object): void;
-    usePollingObservable(milliseconds: number): Observable<void>;
 }
 
 export interface InspectorApi {
@@ -84,6 +83,9 @@ export interface ExplorerNode {
     icon?: Component;
     getDisplayInfo(): { name: string; validationError?: string };
     getChildren?(): ExplorerNode[];
+    /** The Explorer builds its tree again when one of these notifies. */
+    getAddedObservables?(): object[];
+    getRemovedObservables?(): object[];
     /** The target is null for a drop on the group itself. */
     dragDropConfig?: {
         canDrag(entity: object): boolean;
@@ -103,9 +105,10 @@ export type ExplorerCommand = {
 
 export interface ExplorerService {
     addNodeProvider(provider: {
+        order?: number;
         predicate(parent: unknown): boolean;
         getNodes(parent: never): ExplorerNode[];
-        onChanged: Observable<void>;
+        onChanged?: Observable<void>;
     }): IDisposable;
     addItemCommand(provider: { predicate(entity: unknown): boolean; getCommand(entity: never): ExplorerCommand }): IDisposable;
 }

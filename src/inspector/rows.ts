@@ -4,7 +4,6 @@ import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { InspectorRow } from "../terrain/inspectorRows.js";
 import type { Component, InspectorApi } from "./inspectorApi.js";
 
-const POLL_MS = 250;
 const TEXT_STYLES = {
     heading: { fontWeight: 600, margin: "12px 0 4px" },
     note: { opacity: 0.8, fontSize: 12, margin: "4px 0" },
@@ -31,6 +30,11 @@ export class RowPainter {
 
     public constructor(private readonly _api: InspectorApi) {}
 
+    /** Draws each pane again if its rows have changed. */
+    public refresh(): void {
+        this._onChanged.notifyObservers();
+    }
+
     public component<Context extends object>(
         rowsOf: (context: Context) => InspectorRow[],
         fixed?: Context,
@@ -47,7 +51,7 @@ export class RowPainter {
         return (props) => {
             const context = fixed ?? props.context;
             if (!readers.has(context)) readers.set(context, () => JSON.stringify(shownFor(context)));
-            inspector.useObservableState(readers.get(context)!, inspector.usePollingObservable(POLL_MS), this._onChanged);
+            inspector.useObservableState(readers.get(context)!, this._onChanged);
             const rows = shownFor(context);
             const keys = keysOf(rows);
             // React matches the children by their keys, so a control survives a warning that appears above it.
@@ -85,7 +89,7 @@ export class RowPainter {
             this._fault = { context, label, message: (error as Error).message };
             Logger.Warn((error as Error).message);
         }
-        this._onChanged.notifyObservers();
+        this.refresh();
     }
 
     private _draw(context: object, row: InspectorRow, key: string): unknown {

@@ -17,6 +17,7 @@ import { itemRows } from "./features/featureRows.js";
 import { FeatureTools } from "./features/featureTools.js";
 import { ItemList, ListItem } from "./features/items.js";
 import { layingRows } from "./features/layingRows.js";
+import { ignoreHiddenEntities } from "./hiddenEntities.js";
 import { createIcons } from "./icons.js";
 import { OpenTerrains } from "./openTerrains.js";
 import * as pluginPanels from "./panels.js";
@@ -71,8 +72,11 @@ function start(api: InspectorApi, { scene, selection, properties, stats, shell, 
     const selectionObserver = selection.onSelectedEntityChanged.add(followSelection);
     followSelection();
     const timer = setInterval(() => {
+        // Drawing a pane takes as long as a frame, and would make a drag stutter.
+        if (featureTools.isDragging) return;
         terrains.follow();
         featureList.refresh();
+        painter.refresh();
     }, FOLLOW_MS);
 
     const onShortcut = (shortcut: Shortcut, isRepeat: boolean): boolean => {
@@ -146,6 +150,7 @@ function start(api: InspectorApi, { scene, selection, properties, stats, shell, 
                 },
             ],
         }),
+        ignoreHiddenEntities(explorer, scene),
         ...listenForShortcuts(api, shell, scene, onShortcut),
         stats.addSection({ identity: "Terrain", order: -1 }),
         stats.addSectionContent({

@@ -41,10 +41,12 @@ function shortcutOf({ key, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardE
 
 function isMeantForUs(event: KeyboardEvent, shortcut: Shortcut, canvas: Element | null): boolean {
     const target = event.composedPath()[0] as Element;
+    // The host's game, or a control, has used the key.
+    if (event.defaultPrevented) return false;
     if (target === canvas || !target.closest) return true;
     if (target.matches("canvas") || target.closest(TEXT_FIELDS)) return false;
     const owners = OWNERS[shortcut];
-    return !event.defaultPrevented && !(owners && target.closest(owners));
+    return !(owners && target.closest(owners));
 }
 
 /** Calls `act` for each shortcut that is pressed. It returns whether it did anything, and the browser then ignores the key. */
@@ -62,7 +64,8 @@ export function listenForShortcuts(
         // eslint-disable-next-line tscompat/tscompat -- It is only missed on Linux, and only while several keys are held.
         if (act(shortcut, event.repeat)) event.preventDefault();
     };
-    const page = canvas?.ownerDocument;
+    // The window hears a key last, after the host's listeners on the canvas and the document.
+    const page = canvas?.ownerDocument.defaultView;
     page?.addEventListener("keydown", onKeyDown);
     // An undocked pane is another window, and takes its toolbar along. So each toolbar gets an unseen item that listens there.
     const listeners = ["left", "right"].map((side) =>

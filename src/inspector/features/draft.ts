@@ -55,6 +55,10 @@ export class Draft {
         const isComplete = points.length >= LEAST_POINTS[this.kind];
         if (LEAST_POINTS[this.kind] === 1) points.length = 0;
         else if (isDouble || isOn(points.at(-1)) || (isPolygon(this.kind) && isOn(points[0]))) return isComplete;
+        if (this.kind === "road" && points.length >= 3 && isOn(points[0])) {
+            points.push(points[0]);
+            return true;
+        }
         this.hover(ray);
         if (!this._next) return false;
         points.push(this._next);

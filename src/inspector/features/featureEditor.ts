@@ -13,6 +13,9 @@ import type { ScreenView } from "./screenView.js";
 import { changePoint, hasHeight, insertPoint, moveBy, pinHeight, pointsOf, type Changes } from "./shapes.js";
 import type { ShownGround } from "./shownGround.js";
 
+/** Near the horizon, a pixel is many kilometres. So a pinned point goes at most this many times as far from the camera as it was. */
+const FARTHEST_DRAG = 10;
+
 interface Drag {
     /** The options when it began, with the point that it adds. */
     readonly start: FeatureOptions;
@@ -140,13 +143,15 @@ export class FeatureEditor {
 
     private _change(changes: Changes): void {
         this._wanted = { ...this._drag!.start, ...changes } as FeatureOptions;
-        this.item.change(changes);
+        this.item.change(changes, this.ground.context);
     }
 
     private _aim(ray: Ray, level: number | undefined): Vector3 | undefined {
         if (level === undefined) return this.ground.raycast(ray);
         const distance = ray.intersectsPlane(new Plane(0, 1, 0, -level));
-        return distance ? ray.origin.add(ray.direction.scale(distance)) : undefined;
+        const grip = this._drag?.grip;
+        if (!distance || (grip && distance > FARTHEST_DRAG * grip.subtract(ray.origin).length())) return undefined;
+        return ray.origin.add(ray.direction.scale(distance));
     }
 
     private _layOut(view: ScreenView): Layout {

@@ -1,6 +1,6 @@
 // The properties of a selected feature.
 import { STAMP_MODES } from "../../plugins/editing/modes.js";
-import type { StampFeatureOptions } from "../../plugins/features/model/featureOptions.js";
+import type { FeaturePoint, LakeOptions, StampFeatureOptions } from "../../plugins/features/model/featureOptions.js";
 import { button, text, type InspectorRow } from "../../terrain/inspectorRows.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
 import { FeatureItem, type ListItem } from "./items.js";
@@ -44,9 +44,15 @@ const HINTS = {
     center: "Drag the large handle or the arrows to move it.",
 };
 
-/** Makes the rows that change one feature. */
+/**
+ * Makes the rows that change one feature. A pane keeps its rows until something that they show changes, so each `changesFor` must
+ * read the feature's options when it is called.
+ */
 class RowMaker {
-    public constructor(public readonly item: FeatureItem) {}
+    public constructor(
+        public readonly item: FeatureItem,
+        public readonly context: TerrainContext,
+    ) {}
 
     public number(label: string, value: number, changesFor: (value: number) => object): InspectorRow {
         return { kind: "number", label, value: Number(value.toFixed(2)), step: 0.1, ...this._live(changesFor) };
@@ -78,23 +84,34 @@ class RowMaker {
 
     /** The ground follows while a control is dragged, and the whole drag is one step of undo. */
     private _live(changesFor: (value: number) => object): { change(value: number): void; finish(): Promise<void> } {
-        return { change: (value) => this.item.change(changesFor(value) as Changes), finish: () => this.item.finishAsync() };
+        return {
+            change: (value) => this.item.change(changesFor(value) as Changes, this.context),
+            finish: () => this.item.finishAsync(),
+        };
     }
 }
 
-function stampRows(make: RowMaker, options: StampFeatureOptions, context: TerrainContext): InspectorRow[] {
+/** A row for one coordinate of the centre of a lake or a stamp. */
+function centerRow(make: RowMaker, label: string, axis: "x" | "y" | "z"): InspectorRow {
+    const center = (): FeaturePoint => (make.item.feature.options as LakeOptions | StampFeatureOptions).center;
+    return make.number(label, center()[axis]!, (value) => ({ center: { ...center(), [axis]: value } }));
+}
+
+function stampRows(make: RowMaker): InspectorRow[] {
+    const { item, context } = make;
     const scene = context.node.getScene();
-    const size = sizeOfStamp(options);
-    const { center, mode, rotation = 0 } = options;
+    const options = (): StampFeatureOptions => item.feature.options as StampFeatureOptions;
+    const size = sizeOfStamp(options());
+    const { mode, rotation = 0 } = options();
     const degrees = Math.round(Math.atan2(Math.sin(rotation), Math.cos(rotation)) * DEGREES);
     // A stamp that was scaled to nothing could not be scaled back.
     const sizeRow = (label: string, name: keyof StampSize): InspectorRow =>
         make.number(label, size[name], (value) => ({
-            heightmap: resizeStamp(options, { [name]: Math.max(value, 0.01) }, scene),
+            heightmap: resizeStamp(options(), { [name]: Math.max(value, 0.01) }, scene),
         }));
     const replaceAsync = async (files: File[]): Promise<void> => {
         const image = await readStampFilesAsync(files, context);
-        await make.item.updateAsync({ heightmap: resizeImage(image, size, scene) });
+        await item.updateAsync({ heightmap: resizeImage(image, sizeOfStamp(options()), scene) });
     };
     return [
         make.choice("Mode", mode!, STAMP_MODES, (choice) => ({ mode: choice })),
@@ -102,31 +119,24 @@ function stampRows(make: RowMaker, options: StampFeatureOptions, context: Terrai
         sizeRow("Width (m)", "width"),
         sizeRow("Depth (m)", "depth"),
         sizeRow("Height (m)", "height"),
-        ...(mode === "add" ? [] : [make.number("Base height (m)", center.y, (y) => ({ center: { ...center, y } }))]),
+        ...(mode === "add" ? [] : [centerRow(make, "Base height (m)", "y")]),
         { kind: "file", label: "Replace heightmap", change: replaceAsync },
     ];
 }
 
-function optionRows(make: RowMaker, context: TerrainContext): InspectorRow[] {
+function optionRows(make: RowMaker): InspectorRow[] {
     const { feature } = make.item;
     const { options } = feature;
     const values = options as unknown as Record<string, number>;
     const rows = SLIDERS[options.kind].map(([name, label, range]) =>
         make.slider(label, values[name], range, (value) => ({ [name]: value })),
     );
-    if (options.kind === "stamp") rows.push(...stampRows(make, options, context));
+    if (options.kind === "stamp") rows.push(...stampRows(make));
     else if (options.kind !== "area") {
-        const soils = [NO_SOIL, ...context.soils.names];
+        const soils = [NO_SOIL, ...make.context.soils.names];
         rows.push(make.choice("Soil", options.soil ?? NO_SOIL, soils, (soil) => ({ soil: soil === NO_SOIL ? null : soil })));
     }
-    if ("center" in options) {
-        const { center } = options;
-        rows.push(
-            ...(["x", "z"] as const).map((axis) =>
-                make.number(`Centre ${axis}`, center[axis], (value) => ({ center: { ...center, [axis]: value } })),
-            ),
-        );
-    }
+    if ("center" in options) rows.push(centerRow(make, "Centre x", "x"), centerRow(make, "Centre z", "z"));
     if (options.kind === "site")
         rows.push(
             ...make.height(
@@ -156,26 +166,26 @@ function measureRows({ feature }: FeatureItem): InspectorRow[] {
     ];
 }
 
-function pointRows(make: RowMaker, index: number, context: TerrainContext): InspectorRow[] {
-    const { item } = make;
-    const { options } = item.feature;
-    const points = pointsOf(options);
+function pointRows(make: RowMaker, index: number): InspectorRow[] {
+    const { item, context } = make;
+    const { feature } = item;
+    const points = pointsOf(feature.options);
     const point = points[index];
     const rows: InspectorRow[] = [
         { kind: "heading", label: `Point ${index + 1} of ${points.length} (points[${index}])` },
-        make.number("X", point.x, (x) => changePoint(options, index, { x })),
-        make.number("Z", point.z, (z) => changePoint(options, index, { z })),
+        make.number("X", point.x, (x) => changePoint(feature.options, index, { x })),
+        make.number("Z", point.z, (z) => changePoint(feature.options, index, { z })),
     ];
     // On a bridge or a river, that is not the ground's height.
     const lineHeight = (): number => {
-        const { line, knots } = outlineOf(options, item.feature, new ShownGround(context));
+        const { line, knots } = outlineOf(feature.options, feature, new ShownGround(context));
         return line[knots[index]].y;
     };
-    if (isLine(options.kind)) rows.push(...make.height(point.y, lineHeight, (y) => changePoint(options, index, { y })));
-    if (options.kind === "road" && index + 1 < points.length)
+    if (isLine(feature.kind)) rows.push(...make.height(point.y, lineHeight, (y) => changePoint(feature.options, index, { y })));
+    if (feature.kind === "road" && index + 1 < points.length)
         rows.push(
             make.switch("Bridge to next point", !!point.bridge, (isOn) =>
-                changePoint(options, index, { bridge: isOn || undefined }),
+                changePoint(feature.options, index, { bridge: isOn || undefined }),
             ),
         );
     return [...rows, button("Delete point", () => item.deletePointAsync(index))];
@@ -185,17 +195,17 @@ const warning = (label: string): InspectorRow => ({ kind: "warning", label });
 
 function featureRows(item: FeatureItem, context: TerrainContext): InspectorRow[] {
     const { options, warnings } = item.feature;
-    const make = new RowMaker(item);
+    const make = new RowMaker(item, context);
     const index = item.selectedPoint;
     const hint = index !== undefined ? HINTS.point : HINTS["points" in options ? "points" : "center"];
-    const reverse = button("Reverse the flow", () => item.updateAsync({ points: pointsOf(options).toReversed() }));
+    const reverse = button("Reverse the flow", () => item.updateAsync({ points: pointsOf(item.feature.options).toReversed() }));
     return [
         { kind: "input", label: "Name", value: item.label, change: (name) => item.updateAsync({ name: name || undefined }) },
         make.switch("Shown", !item.isHidden, (isEnabled) => ({ isEnabled })),
-        ...optionRows(make, context),
+        ...optionRows(make),
         ...measureRows(item),
         ...warnings.map(warning),
-        ...(index === undefined ? [] : pointRows(make, index, context)),
+        ...(index === undefined ? [] : pointRows(make, index)),
         { kind: "note", label: hint },
         ...(options.kind === "river" ? [reverse] : []),
         button(`Remove ${options.kind}`, () => item.removeAsync()),

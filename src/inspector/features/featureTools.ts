@@ -45,7 +45,7 @@ export class FeatureTools {
         this._notice = new Notice(_host.scene.getEngine().getInputElement());
         this._pointer = new Pointer(_host.scene, {
             onPress: (isDouble, hasShift) => this._onPress(isDouble, hasShift),
-            onDrag: () => this._aim((ray) => this._editor?.drag(ray)),
+            onDrag: () => this._aim((ray) => this._activeEditor?.drag(ray)),
             onRelease: () => void this._editor?.releaseAsync(),
             onClick: (isDouble) => this._onClick(isDouble),
             onHover: () => this._onHover(),
@@ -57,6 +57,10 @@ export class FeatureTools {
     public get draft(): Draft | undefined {
         if (this._host.isBrushOn() || this._draft?.ground.context !== this._host.terrains.current) this._draft = undefined;
         return this._draft;
+    }
+
+    public get isDragging(): boolean {
+        return this._activeEditor?.isDragging ?? false;
     }
 
     /** With no kind, it stops laying. */
@@ -92,18 +96,18 @@ export class FeatureTools {
         const editor = this._activeEditor;
         if (!editor) return false;
         const { item } = editor;
-        const index = item.selectedPoint;
         if (!editor.isDragging) item.refusal = "";
         if (editor.isDragging) {
             if (shortcut !== "cancel") return true;
             void editor.releaseAsync(true);
             this._visuals?.gizmos.release();
         } else if (shortcut === "cancel") {
-            if (index === undefined) this._host.select(null);
+            if (item.selectedPoint === undefined) this._host.select(null);
             item.selectedPoint = undefined;
         } else if (shortcut === "delete" || shortcut === "back") {
+            this._host.terrains.choose(item.terrain);
             // A Mac's delete key is Backspace.
-            if (!isRepeat) void (index === undefined ? item.removeAsync() : item.deletePointAsync(index));
+            if (!isRepeat) void item.deleteSelectedAsync();
         } else {
             return false;
         }
@@ -126,6 +130,10 @@ export class FeatureTools {
         return this.draft || this._host.isBrushOn() ? undefined : this._editor;
     }
 
+    private get _shown(): Draft | FeatureEditor | undefined {
+        return this.draft ?? this._activeEditor;
+    }
+
     private _onLayingShortcut(draft: Draft, shortcut: Shortcut): boolean {
         if (shortcut === "finish") void this.finishLayingAsync();
         else if (shortcut === "cancel") this._draft = undefined;
@@ -134,7 +142,7 @@ export class FeatureTools {
     }
 
     /** Calls `use` with the pointer's ray, through the camera that sees a terrain. */
-    private _aim<Result>(use: (ray: Ray, view: ScreenView) => Result, context = this._host.terrains.current): Result | undefined {
+    private _aim<Result>(use: (ray: Ray, view: ScreenView) => Result, context = this._shown?.ground.context): Result | undefined {
         const camera = context && viewerOf(context.node);
         const { position } = this._pointer;
         if (!camera || !position) return undefined;
@@ -153,11 +161,21 @@ export class FeatureTools {
         if (!editor) return false;
         const press = (ray: Ray, view: ScreenView): boolean => {
             const handle = editor.hover(ray, view, this._visuals?.gizmos.isHovered ?? false);
+            if (!handle) return false;
+            // Undo must then act on this terrain.
+            this._host.terrains.choose(editor.item.terrain);
             // The first half of a double click may have selected the feature, and the second is not meant to add a point.
-            if (handle && !(isDouble && handle.role === "new")) editor.press(handle, ray, hasShift);
-            return handle !== undefined;
+            if (!(isDouble && handle.role === "new")) editor.press(handle, ray, hasShift);
+            return true;
         };
         return this._aim(press) ?? false;
+    }
+
+    private _onGizmoPress(): void {
+        const editor = this._activeEditor;
+        if (!editor) return;
+        this._host.terrains.choose(editor.item.terrain);
+        editor.pressGizmo();
     }
 
     private _onClick(isDouble: boolean): boolean {
@@ -169,7 +187,7 @@ export class FeatureTools {
 
     /** Selects the feature on the nearest ground under the pointer. A click on no feature lets go of the selected one. */
     private _selectUnderPointer(): void {
-        if (this._host.isBrushOn() || this._activeEditor?.isDragging) return;
+        if (this._host.isBrushOn() || this.isDragging) return;
         let nearest: { distance: number; item: FeatureItem | undefined } | undefined;
         for (const terrain of this._host.terrains.all) {
             const context = this._host.terrains.contextOf(terrain)!;
@@ -190,7 +208,7 @@ export class FeatureTools {
 
     private _render(): void {
         const editor = this._activeEditor;
-        const shown = this.draft ?? editor;
+        const shown = this._shown;
         this._notice.show(this.draft?.refusal ?? editor?.item.refusal ?? "");
         const camera = shown && viewerOf(shown.ground.context.node);
         if (!camera) return this._visuals?.gizmos.show(undefined);
@@ -204,8 +222,8 @@ export class FeatureTools {
         const overlay = new Overlay(this._host.scene);
         this._pointer.goFirst();
         const gizmos = new Gizmos(overlay.layer, {
-            onStart: () => this._editor?.pressGizmo(),
-            onMove: (move) => this._editor?.dragGizmo(move),
+            onStart: () => this._onGizmoPress(),
+            onMove: (move) => this._activeEditor?.dragGizmo(move),
             onEnd: () => void this._editor?.releaseAsync(),
         });
         return { overlay, gizmos };

@@ -1,5 +1,6 @@
 // What the Inspector selects: one entry of a terrain's list. The Inspector would offer to edit a `name` or an `id`, so they have none.
 import type { TerrainFeature } from "../../plugins/features/model/terrainFeature.js";
+import type { TerrainContext } from "../../terrain/plugin.js";
 import type { TerrainSystem } from "../../terrain/terrainSystem.js";
 import { LiveEdit } from "./liveEdit.js";
 import { deletePoint, LEAST_POINTS, pointsOf, type Changes } from "./shapes.js";
@@ -44,6 +45,8 @@ export class SculptingItem extends ListItem {
 export class FeatureItem extends ListItem {
     private _selectedPoint: number | undefined;
     private _edit: LiveEdit | undefined;
+    /** How many of the changes that were made through this item the ground has yet to show. */
+    private _pendingCount = 0;
 
     public constructor(
         terrain: TerrainSystem,
@@ -75,8 +78,8 @@ export class FeatureItem extends ListItem {
     }
 
     /** Every change until `finishAsync` belongs to one step of undo. */
-    public change(changes: Changes): void {
-        this._edit ??= new LiveEdit(this.terrain, this.feature, (refusal) => {
+    public change(changes: Changes, context: TerrainContext): void {
+        this._edit ??= new LiveEdit(context, this.feature, (refusal) => {
             this.refusal = refusal;
         });
         this._edit.send(changes);
@@ -86,16 +89,24 @@ export class FeatureItem extends ListItem {
     public async finishAsync(isCancelled = false): Promise<void> {
         const edit = this._edit;
         this._edit = undefined;
-        await (isCancelled ? edit?.cancelAsync() : edit?.finishAsync());
+        if (edit) await this._countAsync(isCancelled ? edit.cancelAsync() : edit.finishAsync());
     }
 
     /** Makes one change as a step of its own. */
     public updateAsync(changes: Changes): Promise<void> {
-        return this.tryAsync(() => this.feature.updateAsync(changes));
+        return this._countAsync(this.tryAsync(() => this.feature.updateAsync(changes)));
     }
 
     public removeAsync(): Promise<void> {
         return this.tryAsync(() => this.feature.removeAsync());
+    }
+
+    /** Deletes the selected point or, with none selected, the feature. */
+    public async deleteSelectedAsync(): Promise<void> {
+        // A point that has just been added is not in the options yet, so the wrong one, or the whole feature, would go.
+        if (this._pendingCount > 0) return;
+        const index = this.selectedPoint;
+        await (index === undefined ? this.removeAsync() : this.deletePointAsync(index));
     }
 
     public async deletePointAsync(index: number): Promise<void> {
@@ -122,6 +133,12 @@ export class FeatureItem extends ListItem {
         } finally {
             terrain.endStroke();
         }
+    }
+
+    private async _countAsync(change: Promise<void>): Promise<void> {
+        this._pendingCount++;
+        await change;
+        this._pendingCount--;
     }
 }
 

@@ -7,6 +7,7 @@ import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import { UtilityLayerRenderer } from "@babylonjs/core/Rendering/utilityLayerRenderer.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { ScreenView } from "./screenView.js";
+import { Triangles } from "./triangles.js";
 
 export const COLORS = {
     line: new Color3(1, 0.72, 0.1),
@@ -20,6 +21,7 @@ export const COLORS = {
 };
 
 const RIM_PIXELS = 1;
+const SPARE_VERTICES = 512;
 const CORNERS = { disc: 16, diamond: 4 };
 
 /** Its width is in pixels. */
@@ -42,63 +44,10 @@ export interface Drawing {
     dots: Dot[];
 }
 
-/** Gathers triangles that face the camera. Their positions are relative to it, which keeps them precise far from the origin. */
-class Triangles {
-    public readonly positions: number[] = [];
-    public readonly colors: number[] = [];
-    public readonly indices: number[] = [];
-
-    public constructor(private readonly _view: ScreenView) {}
-
-    public addLine({ points, color, width }: Line): void {
-        const projected = points.map((point) => this._view.project(point));
-        for (let at = 0; at + 1 < points.length; at++) {
-            const from = projected[at];
-            const along = from && projected[at + 1]?.subtract(from);
-            if (!along) continue;
-            const { x, y } = along.normalize().scaleInPlace(width / 2);
-            // Each segment overlaps the next a little, which closes the gap at a bend.
-            const first = this._addVertex(points[at], -y - x / 2, x - y / 2, color);
-            this._addVertex(points[at], y - x / 2, -x - y / 2, color);
-            this._addVertex(points[at + 1], y + x / 2, -x + y / 2, color);
-            this._addVertex(points[at + 1], -y + x / 2, x + y / 2, color);
-            this._addFan(first, 4);
-        }
-    }
-
-    public addDot({ position, color, radius, shape = "disc" }: Dot): void {
-        if (!this._view.project(position)) return;
-        const first = this.positions.length / 3;
-        const corners = CORNERS[shape];
-        const reach = radius / Math.cos(Math.PI / corners);
-        for (let corner = 0; corner < corners; corner++) {
-            const angle = (2 * Math.PI * corner) / corners;
-            this._addVertex(position, reach * Math.cos(angle), reach * Math.sin(angle), color);
-        }
-        this._addFan(first, corners);
-    }
-
-    /** Adds a vertex that is `x` and `y` pixels from a point, and returns its index. */
-    private _addVertex(point: Vector3, x: number, y: number, { r, g, b }: Color3): number {
-        const { eye, right, up } = this._view;
-        const size = this._view.metresPerPixelAt(point);
-        this.positions.push(
-            point.x - eye.x + size * (x * right.x + y * up.x),
-            point.y - eye.y + size * (x * right.y + y * up.y),
-            point.z - eye.z + size * (x * right.z + y * up.z),
-        );
-        this.colors.push(r, g, b, 1);
-        return this.positions.length / 3 - 1;
-    }
-
-    private _addFan(first: number, corners: number): void {
-        for (let corner = 2; corner < corners; corner++) this.indices.push(first, first + corner - 1, first + corner);
-    }
-}
-
 export class Overlay {
     public readonly layer: UtilityLayerRenderer;
     private readonly _mesh: Mesh;
+    private _triangles: Triangles | undefined;
     private _drawing: Drawing | undefined;
 
     public constructor(scene: Scene) {
@@ -129,16 +78,32 @@ export class Overlay {
     }
 
     private _build({ lines, dots }: Drawing, view: ScreenView): void {
-        const triangles = new Triangles(view);
-        for (const line of lines) triangles.addLine({ ...line, color: COLORS.rim, width: line.width + 2 * RIM_PIXELS });
-        for (const line of lines) triangles.addLine(line);
-        for (const dot of dots) {
-            triangles.addDot({ ...dot, color: COLORS.rim, radius: dot.radius + 1.5 * RIM_PIXELS });
-            triangles.addDot(dot);
+        const lineVertices = lines.reduce((sum, { points }) => sum + 4 * points.length, 0);
+        // Everything is drawn twice, first as its rim.
+        const triangles = this._reserve(2 * (lineVertices + CORNERS.disc * dots.length));
+        for (const { points, width } of lines) triangles.addLine(view, points, width + 2 * RIM_PIXELS, COLORS.rim);
+        for (const { points, width, color } of lines) triangles.addLine(view, points, width, color);
+        for (const { position, radius, color, shape = "disc" } of dots) {
+            triangles.addPolygon(view, position, radius + 1.5 * RIM_PIXELS, CORNERS[shape], COLORS.rim);
+            triangles.addPolygon(view, position, radius, CORNERS[shape], color);
         }
-        const { positions, colors, indices } = triangles;
-        this._mesh.setEnabled(indices.length > 0);
-        if (indices.length > 0) Object.assign(new VertexData(), { positions, colors, indices }).applyToMesh(this._mesh);
-        this._mesh.position.copyFrom(view.eye);
+        const mesh = this._mesh;
+        mesh.updateVerticesData("position", triangles.positions);
+        mesh.updateVerticesData("color", triangles.colors);
+        mesh.updateIndices(triangles.indices, 0, true);
+        mesh.subMeshes[0].indexCount = triangles.indexCount;
+        mesh.setEnabled(triangles.indexCount > 0);
+        mesh.position.copyFrom(view.eye);
+    }
+
+    /** Gives empty arrays with room for this many vertices. The mesh gets new buffers only when the drawing outgrows them. */
+    private _reserve(vertexCount: number): Triangles {
+        if (!this._triangles || this._triangles.capacity < vertexCount) {
+            this._triangles = new Triangles(vertexCount + SPARE_VERTICES);
+            const { positions, colors, indices } = this._triangles;
+            Object.assign(new VertexData(), { positions, colors, indices }).applyToMesh(this._mesh, true);
+        }
+        this._triangles.clear();
+        return this._triangles;
     }
 }

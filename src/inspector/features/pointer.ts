@@ -70,6 +70,8 @@ export class Pointer {
         this.position = position;
         if (!press) {
             this._hidesTap = false;
+            // A locked pointer aims for the game, and has no place on the canvas.
+            if (this._scene.getEngine().isPointerLock) return;
             if (type === PointerEventTypes.POINTERDOWN && button === 0) this._begin(pointerId, position, timeStamp, shiftKey);
             else if (type === PointerEventTypes.POINTERMOVE && !buttons) this._listener.onHover();
             info.skipOnPointerObservable ||= this._press?.isTaken ?? false;

@@ -1,5 +1,6 @@
 // The shape that a feature's options describe, and the changes that handles make to it. All is in the world's space.
 import type { Place } from "../../plugins/features/geometry/points.js";
+import { distanceBetween, SAME_PLACE } from "../../plugins/features/geometry/spline.js";
 import type { FeatureOptions, RoadPoint } from "../../plugins/features/model/featureOptions.js";
 
 export type Kind = FeatureOptions["kind"];
@@ -15,10 +16,22 @@ export function pointsOf(options: FeatureOptions): readonly RoadPoint[] {
     return "points" in options ? options.points : [];
 }
 
-/** Changes one point. A `y` or a `bridge` that is given as undefined is taken away. */
+/** Whether the last of a road's points is its first again. */
+function isLoop(options: FeatureOptions): boolean {
+    const points = pointsOf(options);
+    return options.kind === "road" && points.length > 3 && distanceBetween(points[0], points.at(-1)!) < SAME_PLACE;
+}
+
+/** Changes one point, or both ends of a loop. A `y` or a `bridge` that is given as undefined is taken away. */
 export function changePoint(options: FeatureOptions, index: number, changes: Partial<RoadPoint>): Changes {
-    const entries = Object.entries({ ...pointsOf(options)[index], ...changes }).filter(([, value]) => value !== undefined);
-    return { points: pointsOf(options).with(index, Object.fromEntries(entries) as unknown as RoadPoint) };
+    const points = [...pointsOf(options)];
+    const ends = [0, points.length - 1];
+    const changesBoth = isLoop(options) && ends.includes(index) && !("bridge" in changes);
+    for (const at of changesBoth ? ends : [index]) {
+        const entries = Object.entries({ ...points[at], ...changes }).filter(([, value]) => value !== undefined);
+        points[at] = Object.fromEntries(entries) as unknown as RoadPoint;
+    }
+    return { points };
 }
 
 /** Adds a point that is to have this index. One that splits a bridge leaves both halves bridges. */

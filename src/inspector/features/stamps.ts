@@ -1,11 +1,11 @@
 // A stamp's size. Its source may leave that to the file, so it is read from the decoded heights.
 import type { Scene } from "@babylonjs/core/scene.js";
-import { reverseRows } from "../../core/reverseRows.js";
 import type { StampImage } from "../../plugins/editing/stampImage.js";
 import type { Place } from "../../plugins/features/geometry/points.js";
+import { createSourceFor, stretchImage } from "../../plugins/features/kinds/stamp/images.js";
 import { imageOfStamp } from "../../plugins/features/kinds/stamp/kind.js";
 import type { StampFeatureOptions } from "../../plugins/features/model/featureOptions.js";
-import { HeightmapSource } from "../../sources/heightmapSource.js";
+import type { HeightmapSource } from "../../sources/heightmapSource.js";
 
 export interface StampSize {
     width: number;
@@ -30,12 +30,9 @@ export function sizeOfStamp({ heightmap }: StampFeatureOptions): StampSize {
 
 /** A source of the same heights, stretched to another size. */
 export function resizeImage(image: StampImage, { width, depth, height }: StampSize, scene: Scene): HeightmapSource {
-    const factor = height / (sizeOfImage(image).height || 1);
-    const heights = image.heights.map((each) => each * factor);
-    const { lastColumn, lastRow } = image.lattice;
-    // In a left-handed scene, reading a heightmap turns its rows round.
-    if (!scene.useRightHandedSystem) reverseRows(heights, lastRow + 1);
-    return new HeightmapSource({ heights, columns: lastColumn + 1, rows: lastRow + 1 }, { width, depth });
+    const size = sizeOfImage(image);
+    const stretched = stretchImage(image, width / size.width, height / (size.height || 1), depth / size.depth);
+    return createSourceFor(stretched, scene.useRightHandedSystem);
 }
 
 export function resizeStamp(options: StampFeatureOptions, changes: Partial<StampSize>, scene: Scene): HeightmapSource {

@@ -8,7 +8,7 @@ const MAX_TURN = 0.08;
 /** However sharp the bend, its segments are not cut much shorter than this many metres. */
 const SHORTEST_SEGMENT = 0.2;
 /** Points that are closer than this many metres count as one. */
-const SAME_PLACE = 1e-3;
+export const SAME_PLACE = 1e-3;
 
 /** A polyline that follows a spline. Its vertices are called stations. */
 export interface TracedLine {

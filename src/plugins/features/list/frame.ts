@@ -5,11 +5,12 @@ import type { FeatureFrame } from "../model/featureKind.js";
 const TILT_TOLERANCE = 1e-5;
 
 /** The frame of a terrain that has this world matrix. Only its rotation about Y counts. */
-export function frameOf({ ground, soils }: TerrainContext, m: readonly number[]): FeatureFrame {
+export function frameOf({ ground, soils, node }: TerrainContext, m: readonly number[]): FeatureFrame {
     const determinant = m[0] * m[10] - m[2] * m[8];
     return {
         lattice: ground.heights?.lattice,
         soilNames: soils.names,
+        isRightHanded: node.getScene().useRightHandedSystem,
         levelScale: leastLevelScaleOf(m),
         heightScale: m[5],
         toLocal(point) {

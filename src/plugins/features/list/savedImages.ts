@@ -1,10 +1,10 @@
 // The images of stamps in a save. Each is there once, however many stamps use it: by its URL if it has one, and else as its heights.
 import { checksumOf } from "../../../core/formats/checksum.js";
-import { reverseRows } from "../../../core/reverseRows.js";
 import { HeightmapSource, type HeightmapSourceOptions } from "../../../sources/heightmapSource.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
 import { decodeStampAsync, decodingContextOf, readStampSource, type StampImage } from "../../editing/stampImage.js";
 import { check } from "../../../core/savedChecks.js";
+import { createSourceFor } from "../kinds/stamp/images.js";
 import { checkSavedImage, setSourceOf, sourceOf } from "../kinds/stamp/kind.js";
 import { isSameData } from "../model/pieceIndex.js";
 
@@ -87,11 +87,7 @@ export async function loadImagesAsync(
 export function adoptImage(image: StampImage, isRightHanded: boolean): void {
     checkSavedImage(image);
     if (savedForms.has(image)) return;
-    const { originX, originZ, lastColumn, lastRow } = image.lattice;
-    const heights = isRightHanded ? image.heights : image.heights.slice();
-    if (!isRightHanded) reverseRows(heights, lastRow + 1);
-    const grid = { heights, columns: lastColumn + 1, rows: lastRow + 1 };
-    setSourceOf(image, new HeightmapSource(grid, { width: -2 * originX, depth: -2 * originZ }));
+    setSourceOf(image, createSourceFor(image, isRightHanded));
 }
 
 async function loadLinkedAsync(linked: LinkedImage, context: TerrainContext): Promise<StampImage> {

@@ -37,6 +37,7 @@ export interface FeatureFrame {
     /** Undefined on ground that is no heightfield, which takes only areas. */
     readonly lattice: Lattice | undefined;
     readonly soilNames: readonly string[];
+    readonly isRightHanded: boolean;
     /** World metres for each of the terrain's own, sideways and upwards. */
     readonly levelScale: number;
     readonly heightScale: number;

@@ -12,13 +12,16 @@ import {
     type StampImage,
 } from "../../../editing/stampImage.js";
 import { check, isArrayOf } from "../../../../core/savedChecks.js";
-import { isValidPoint, MAX_COORDINATE } from "../../geometry/points.js";
+import { isValidPoint, lengthOf, MAX_COORDINATE } from "../../geometry/points.js";
 import type { FeatureFrame, FeatureKind } from "../../model/featureKind.js";
 import type { StampFeatureOptions } from "../../model/featureOptions.js";
 import { inMetres, isPositive } from "../banks.js";
+import { createSourceFor, stretchImage } from "./images.js";
 import { layersOfStamp, type StampSpec } from "./stamp.js";
 
 const OPTIONS = ["kind", "name", "isEnabled", ...STAMP_OPTIONS];
+/** Turning a terrain changes its scale by less than this, through rounding. */
+const SAME_SCALE = 1e-5;
 
 /** The sources that a stamp's `options` give. Each stands for its image, so moving a stamp decodes nothing. */
 const sourcesOfImages = new WeakMap<StampImage, HeightmapSource>();
@@ -46,14 +49,14 @@ export const stampKind: FeatureKind<StampFeatureOptions, StampSpec> = {
         return { kind: "stamp", image, center: localCenter, mode, hardness, rotation, axes: axesOf(frame), heightScale };
     },
 
-    describe: ({ image, center, mode, hardness, rotation, axes }, frame) => ({
+    describe: (spec, frame) => ({
         kind: "stamp",
-        heightmap: sourceOf(image),
-        center: frame.toWorld(center),
-        mode,
-        hardness,
+        heightmap: rescaledSourceOf(spec, frame),
+        center: frame.toWorld(spec.center),
+        mode: spec.mode,
+        hardness: spec.hardness,
         // The stamp has turned with the terrain since it was placed.
-        rotation: rotation + (headingOf(axesOf(frame)) - headingOf(axes)),
+        rotation: spec.rotation + (headingOf(axesOf(frame)) - headingOf(spec.axes)),
     }),
 
     checkSaved({ image, center, mode, hardness, rotation, axes, heightScale }) {
@@ -98,6 +101,21 @@ export function setSourceOf(image: StampImage, { input, options }: HeightmapSour
     const source = new HeightmapSource(input, Object.freeze({ ...options }));
     sourcesOfImages.set(image, source);
     imagesOfSources.set(source, image);
+}
+
+/** A stamp's heightmap, as large as it now is in the world. It has grown or shrunk with the terrain since it was placed. */
+function rescaledSourceOf({ image, rotation, axes, heightScale }: StampSpec, frame: FeatureFrame): HeightmapSource {
+    const [a, b, c, d] = turnedAxes(axes, rotation);
+    const now = axesOf(frame);
+    const stretchOf = (x: number, z: number): number =>
+        lengthOf(x * now[0] + z * now[2], x * now[1] + z * now[3]) / Math.abs(a * d - b * c);
+    const alongX = stretchOf(d, -c);
+    const alongZ = stretchOf(-b, a);
+    const upwards = frame.heightScale / heightScale;
+    if ([alongX, alongZ, upwards].every((factor) => Math.abs(factor - 1) < SAME_SCALE)) return sourceOf(image);
+    const stretched = stretchImage(image, alongX, upwards, alongZ);
+    setSourceOf(stretched, createSourceFor(stretched, frame.isRightHanded));
+    return sourceOf(stretched);
 }
 
 function axesOf(frame: FeatureFrame): number[] {
