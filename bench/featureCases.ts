@@ -21,7 +21,7 @@ const OPENINGS = 3;
 /** To and fro over 15 m, at half a metre a frame. */
 const shiftAt = (frame: number): number => Math.abs((frame % 60) - 30) / 2;
 
-/** Renders at 60 Hz, and times each edit from its call to the end of the first frame whose chunks all show it. */
+/** Renders at 60 Hz, and times each edit from its call to the end of the first frame whose chunks in view all show it. */
 class Player {
     private _due = performance.now();
     private _watched: { calledAt: number; edits: Map<ChunkNode, number>; resolve(wait: number): void }[] = [];
@@ -35,7 +35,9 @@ class Player {
     public async timeAsync(editAsync: () => Promise<unknown>): Promise<number> {
         const calledAt = performance.now();
         await editAsync();
-        const behind = this._nodesInUse().filter((node) => node.hasVisibleEdit || node.isUrgent);
+        const [{ frustum }] = contextOf(this._terrain).renderer.cameras.views;
+        const inView = this._nodesInUse().filter((node) => frustum.distanceBeside(node.bounds) === 0);
+        const behind = inView.filter((node) => node.hasVisibleEdit || node.isUrgent);
         const edits = new Map(behind.map((node) => [node, node.wanted.edit]));
         return new Promise((resolve) => this._watched.push({ calledAt, edits, resolve }));
     }

@@ -155,6 +155,8 @@ export class HeightfieldChunks implements ChunkProvider {
         return (node) => {
             const quad = node as QuadNode;
             if ((isPaint && !quad.pageKind) || !this._isUnder(quad, box, this._gutterOf(quad))) return false;
+            // A full build has baked the earlier boxes.
+            if (!quad.isBehind) quad.unbaked = [];
             if (quad.unbaked.length >= MAX_UNBAKED) quad.unbaked = [unionOf(quad.unbaked)];
             quad.unbaked.push(box);
             if (isPaint || !this._isUnder(quad, box, 0)) return true;

@@ -44,6 +44,8 @@ export class ChunkTree {
     public isOverBudget = false;
     /** Counts the changes to the set of chosen nodes. */
     public revision = 0;
+    /** Given the nodes that an edit has changed, picks those to rebuild at once. It is asked about the others again in each frame. */
+    public chooseUrgent?: (nodes: ChunkNode[], views: readonly View[]) => ChunkNode[];
     private readonly _shown = new NodeList();
     private readonly _horizon = new Horizon();
     private _views: readonly View[] = [];
@@ -150,7 +152,9 @@ export class ChunkTree {
     }
 
     private _rebuildEdited(nodes: ChunkNode[]): void {
-        if (!this.residency.isSwapping) this.residency.rebuildTogether(nodes.filter((node) => node.hasVisibleEdit));
+        if (this.residency.isSwapping) return;
+        const edited = nodes.filter((node) => node.hasVisibleEdit);
+        this.residency.rebuildTogether(this.chooseUrgent?.(edited, this._views) ?? edited);
     }
 
     /** Horizon culling needs this. From under the ground, or from beyond its edge, a hill hides nothing. */

@@ -80,6 +80,7 @@ export class TerrainFeatures implements TerrainPlugin {
     }
 
     public afterChange({ kind, boxes }: GroundChange): void {
+        this._ground.noteChange();
         if (kind === "shape") this._ground.outdateUnder(boxes);
     }
 
