@@ -3,14 +3,14 @@
 import type { Lattice, SampleWindow } from "../lattice.js";
 import { bedPiece } from "./bedPieces.js";
 import { SegmentTable, type PackedPiece } from "./bedSegments.js";
+import { MAX_BLOCK_SIDE } from "./blockBanks.js";
 import { CHANNEL, ChannelCutter, type ChannelLayer } from "./channelLayer.js";
 import type { BedLayer, HeightLayer, StampLayer } from "./heightLayer.js";
 import { BedLayerer, type Block } from "./layBed.js";
 import { pressAt } from "./stampLayer.js";
 
 /** A block is about this many metres wide, but holds at most `MAX_BLOCK_SIDE` samples along a side. */
-const BLOCK_METRES = 8;
-const MAX_BLOCK_SIDE = 8;
+const BLOCK_METRES = 16;
 
 // A typed array is slow to make, and many windows are small, so all blocks share these.
 const blockIndices = new Int32Array(MAX_BLOCK_SIDE * MAX_BLOCK_SIDE);

@@ -1,6 +1,7 @@
 // The segments of beds, packed into one array, and what they say of a place. A segment is named by its offset in that array.
 import { Box } from "../../box.js";
 import { STATION_FIELD, STATION_SIZE, type BedLayer } from "./heightLayer.js";
+import type { Block } from "./layBed.js";
 
 const X = 0;
 const Z = 1;
@@ -110,6 +111,39 @@ export class SegmentTable {
         return distance - numbers[segment + HALF_WIDTH] - foot * numbers[segment + WIDENING];
     }
 
+    /** Writes `beyondEdge` and `pastAbutments` together, for each sample of a block. */
+    public measureBlock(segment: number, { xs, zs, count }: Block, beyonds: Float64Array): void {
+        const numbers = this._numbers;
+        const x = numbers[segment + X];
+        const z = numbers[segment + Z];
+        const directionX = numbers[segment + DIRECTION_X];
+        const directionZ = numbers[segment + DIRECTION_Z];
+        const length = numbers[segment + LENGTH];
+        const halfWidth = numbers[segment + HALF_WIDTH];
+        const widening = numbers[segment + WIDENING];
+        for (let sample = 0; sample < count; sample++) {
+            const offsetX = xs[sample] - x;
+            const offsetZ = zs[sample] - z;
+            const along = offsetX * directionX + offsetZ * directionZ;
+            const side = offsetZ * directionX - offsetX * directionZ;
+            const foot = along < 0 ? 0 : along > length ? length : along;
+            beyonds[sample] = Math.sqrt((along - foot) * (along - foot) + side * side) - halfWidth - foot * widening;
+        }
+        if (!this.pieceOf(segment).layer.abutments) return;
+        for (let sample = 0; sample < count; sample++) beyonds[sample] += this.pastAbutments(segment, xs[sample], zs[sample]);
+    }
+
+    /** Writes the vector from the nearest point of a segment's centre line to a place. */
+    public readOffset(segment: number, x: number, z: number, offset: { x: number; z: number }): void {
+        const numbers = this._numbers;
+        const offsetX = x - numbers[segment + X];
+        const offsetZ = z - numbers[segment + Z];
+        const along = offsetX * numbers[segment + DIRECTION_X] + offsetZ * numbers[segment + DIRECTION_Z];
+        const foot = along < 0 ? 0 : along > numbers[segment + LENGTH] ? numbers[segment + LENGTH] : along;
+        offset.x = offsetX - foot * numbers[segment + DIRECTION_X];
+        offset.z = offsetZ - foot * numbers[segment + DIRECTION_Z];
+    }
+
     /** What to add to `beyondEdge` where a segment's piece has abutments. */
     public pastAbutments(segment: number, x: number, z: number): number {
         const { abutments, style } = this.pieceOf(segment).layer;
@@ -141,37 +175,46 @@ export class SegmentTable {
     /** Packs the segment whose first station is at `at` in the layer's line, and grows `box` to hold its heights. */
     private _pack(segment: number, { line, style }: BedLayer, at: number, box: Box): void {
         const numbers = this._numbers;
-        const first = (field: number): number => line[at + field];
-        const second = (field: number): number => line[at + STATION_SIZE + field];
-        const greatest = (field: number): number => Math.max(Math.abs(first(field)), Math.abs(second(field)));
-        const runX = second(STATION_FIELD.x) - first(STATION_FIELD.x);
-        const runZ = second(STATION_FIELD.z) - first(STATION_FIELD.z);
+        const next = at + STATION_SIZE;
+        const runX = line[next + STATION_FIELD.x] - line[at + STATION_FIELD.x];
+        const runZ = line[next + STATION_FIELD.z] - line[at + STATION_FIELD.z];
         const length = Math.sqrt(runX * runX + runZ * runZ);
-        const change = (field: number): number => (length > 0 ? (second(field) - first(field)) / length : 0);
-        numbers[segment + X] = first(STATION_FIELD.x);
-        numbers[segment + Z] = first(STATION_FIELD.z);
+        const divisor = length > 0 ? length : Infinity;
+        numbers[segment + X] = line[at + STATION_FIELD.x];
+        numbers[segment + Z] = line[at + STATION_FIELD.z];
         numbers[segment + DIRECTION_X] = length > 0 ? runX / length : 1;
-        numbers[segment + DIRECTION_Z] = change(STATION_FIELD.z);
+        numbers[segment + DIRECTION_Z] = runZ / divisor;
         numbers[segment + LENGTH] = length;
-        numbers[segment + HALF_WIDTH] = first(STATION_FIELD.halfWidth);
-        numbers[segment + WIDENING] = change(STATION_FIELD.halfWidth);
-        numbers[segment + REACH] = greatest(STATION_FIELD.reach);
-        numbers[segment + Y] = first(STATION_FIELD.y);
-        numbers[segment + GRADE] = change(STATION_FIELD.y);
-        numbers[segment + CARRIED] = greatest(STATION_FIELD.halfWidth) + style.margin;
-        numbers[segment + TILT] = first(STATION_FIELD.tilt);
-        numbers[segment + TILT_CHANGE] = change(STATION_FIELD.tilt);
-        numbers[segment + BOW] = first(STATION_FIELD.bow);
-        numbers[segment + BOW_CHANGE] = change(STATION_FIELD.bow);
+        numbers[segment + HALF_WIDTH] = line[at + STATION_FIELD.halfWidth];
+        numbers[segment + WIDENING] = changeOf(line, at + STATION_FIELD.halfWidth) / divisor;
+        numbers[segment + REACH] = greatestOf(line, at + STATION_FIELD.reach);
+        numbers[segment + Y] = line[at + STATION_FIELD.y];
+        numbers[segment + GRADE] = changeOf(line, at + STATION_FIELD.y) / divisor;
+        numbers[segment + CARRIED] = greatestOf(line, at + STATION_FIELD.halfWidth) + style.margin;
+        numbers[segment + TILT] = line[at + STATION_FIELD.tilt];
+        numbers[segment + TILT_CHANGE] = changeOf(line, at + STATION_FIELD.tilt) / divisor;
+        numbers[segment + BOW] = line[at + STATION_FIELD.bow];
+        numbers[segment + BOW_CHANGE] = changeOf(line, at + STATION_FIELD.bow) / divisor;
         numbers[segment + PIECE] = this._pieces.length;
         const carried = numbers[segment + CARRIED];
         const grade = Math.min(Math.abs(numbers[segment + GRADE]), STEEPEST_CARRIED);
-        const spread = carried * (grade + greatest(STATION_FIELD.tilt) + carried * greatest(STATION_FIELD.bow));
-        numbers[segment + LOWEST] = Math.min(first(STATION_FIELD.y), second(STATION_FIELD.y)) - spread;
-        numbers[segment + HIGHEST] = Math.max(first(STATION_FIELD.y), second(STATION_FIELD.y)) + spread;
+        const spread =
+            carried * (grade + greatestOf(line, at + STATION_FIELD.tilt) + carried * greatestOf(line, at + STATION_FIELD.bow));
+        numbers[segment + LOWEST] = Math.min(line[at + STATION_FIELD.y], line[next + STATION_FIELD.y]) - spread;
+        numbers[segment + HIGHEST] = Math.max(line[at + STATION_FIELD.y], line[next + STATION_FIELD.y]) + spread;
         box.minY = Math.min(box.minY, numbers[segment + LOWEST]);
         box.maxY = Math.max(box.maxY, numbers[segment + HIGHEST]);
     }
+}
+
+/** From one of a station's numbers to the same of the next station. */
+function changeOf(line: Float64Array, at: number): number {
+    return line[at + STATION_SIZE] - line[at];
+}
+
+/** The greater size of those two. */
+function greatestOf(line: Float64Array, at: number): number {
+    return Math.max(Math.abs(line[at]), Math.abs(line[at + STATION_SIZE]));
 }
 
 /** Keeps a value between `-most` and `most`. */

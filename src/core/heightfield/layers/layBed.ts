@@ -1,17 +1,15 @@
 // Lays one bed over a block of samples. Each segment cuts the ground down to a cone above it, and fills it up to a cone below it.
 // The deepest cut and the highest fill win. Then the nearest stretch of the bed is laid over that, with steep walls, so that the
 // banks of one leg of a hairpin never bury the next leg. Every step is continuous, and none depends on the order of the segments.
-import { ease } from "../../generation/arithmetic.js";
+import { rounded, runOfBank, strengthOfBank } from "./bankShape.js";
 import { isInRing, limitedTo, SEGMENT_SIZE, type PackedPiece, type SegmentTable } from "./bedSegments.js";
+import { beyondEdges, cuts, fills, measureBanks } from "./blockBanks.js";
 import type { BedStyle } from "./heightLayer.js";
+import { LeadingSegment } from "./leadingSegment.js";
 import { BED_BLEND, NearSegments } from "./nearSegments.js";
 
 /** The ground falls or rises from a bed no more steeply than this, unless the bed's own banks are steeper. */
 const WALL_SLOPE = 2.5;
-/** A bank has its full effect out to this share of its reach. It then fades, so that it also lands on ground as steep as itself. */
-const FULL_REACH = 0.4;
-/** A bank's outer edge is rounded by at most this share of the bank's height. */
-const MOST_ROUNDED = 0.4;
 /** Later beds are held back within this many metres of a kept bed's margin. */
 const KEPT_RANGE = 16;
 
@@ -32,6 +30,7 @@ export interface Block {
 /** Holds the lists that are filled again for each block. */
 export class BedLayerer {
     private readonly _near: NearSegments;
+    private readonly _leader: LeadingSegment;
     private readonly _kept: number[] = [];
     private readonly _keptRings: PackedPiece[] = [];
     /** The range of the block's heights. */
@@ -43,6 +42,7 @@ export class BedLayerer {
 
     public constructor(private readonly _table: SegmentTable) {
         this._near = new NearSegments(_table);
+        this._leader = new LeadingSegment(_table);
     }
 
     /** `pieces` are those whose boxes touch the block. The bed's run from `start` up to `end`, after those of earlier beds. */
@@ -53,19 +53,22 @@ export class BedLayerer {
         const isLineNear = this._findNear(block, pieces, start, end);
         if (!isLineNear && !(isRing && isInRing(layer, block.centreX, block.centreZ))) return;
         this._findKept(block, pieces, style.yields ? start : 0);
+        if (isLineNear) measureBanks(block, this._table, this._near, this._leader.segment, style);
         for (let sample = 0; sample < block.count; sample++) {
             const at = indices[sample];
             const below = heights[at];
             if (Number.isNaN(below)) continue;
+            const isUnmoved = cuts[sample] + fills[sample] === 0 && beyondEdges[sample] > style.margin;
+            if (isUnmoved && !isRing) continue;
             const isInside = isRing && (!isLineNear || isInRing(layer, xs[sample], zs[sample]));
-            heights[at] = isInside ? walled(below, box.minY, 0, style) : this._heightAt(xs[sample], zs[sample], below, style);
+            heights[at] = isInside ? walled(below, box.minY, 0, style) : this._heightAt(block, sample, below, style);
             if (levelled && (isInside || heights[at] !== below)) levelled[at] = 1;
         }
     }
 
     /** Lists the segments that can matter in the block. Returns false if none can change a sample. */
     private _findNear(block: Block, pieces: readonly PackedPiece[], start: number, end: number): boolean {
-        const { _table: table, _near: near } = this;
+        const { _table: table, _near: near, _leader: leader } = this;
         const { centreX, centreZ, radius } = block;
         this._measureHeights(block);
         let isAnyActive = false;
@@ -75,6 +78,8 @@ export class BedLayerer {
 
         // No sample lies farther than this beyond the edge of its nearest segment.
         let farthest = Infinity;
+        let leading = -1;
+        let leadingMost = Infinity;
         for (let at = start; at < end; at++) {
             const piece = pieces[at];
             if (piece.layer.abutments || leastBeyond(block, piece) > farthest) continue;
@@ -82,17 +87,23 @@ export class BedLayerer {
             for (let segment = piece.start; segment < piece.end; segment += SEGMENT_SIZE) {
                 const most = table.beyondEdge(segment, centreX, centreZ) + slack;
                 if (most < farthest && most < table.reachOf(segment)) farthest = most;
+                if (most >= leadingMost) continue;
+                leadingMost = most;
+                leading = segment;
             }
         }
         isAnyActive = false;
         near.clear();
+        leader.choose(leading, block, this._lowest, this._highest);
         for (let at = start; at < end; at++) {
             const piece = pieces[at];
             const pieceBeyond = leastBeyond(block, piece);
             if (pieceBeyond >= farthest + BED_BLEND && !this._canChange(piece, pieceBeyond)) continue;
+            if (leader.outdoesPiece(piece, pieceBeyond)) continue;
             const slack = radius + piece.widest - piece.narrowest;
             for (let segment = piece.start; segment < piece.end; segment += SEGMENT_SIZE) {
                 const least = table.beyondEdge(segment, centreX, centreZ) - slack;
+                if (leader.outdoes(segment, piece, least)) continue;
                 const isActive = this._canChange(piece, least);
                 isAnyActive ||= isActive;
                 if (isActive || least < farthest + BED_BLEND) near.add(segment, piece.layer.abutments !== undefined);
@@ -137,43 +148,25 @@ export class BedLayerer {
         }
     }
 
-    private _heightAt(x: number, z: number, below: number, style: BedStyle): number {
+    private _heightAt({ xs, zs }: Block, sample: number, below: number, style: BedStyle): number {
         const near = this._near;
-        near.measure(x, z, style.margin);
-        const beyondEdge = near.beyonds[near.nearest];
+        const x = xs[sample];
+        const z = zs[sample];
+        const beyondEdge = beyondEdges[sample];
         const beyond = beyondEdge - style.margin;
-        let height = beyond > 0 ? this._bankAt(x, z, below, style) : below;
+        let height = beyond > 0 ? below - cuts[sample] + fills[sample] : below;
         if (beyond > 0 && height === below) return below;
 
         this._measureKept(x, z);
         const isKeptNearer = this._beyondKept <= 0 ? beyondEdge > 0 || style.yields === "all" : this._beyondKept < beyondEdge;
         // Whichever bed is nearer has the last word.
         if (!isKeptNearer) height = below + limitedTo(height - below, this._allowance);
-        const withWalls = walled(height, near.heightAt(x, z), Math.max(beyond, 0), style);
-        height = beyond > 0 ? height + (withWalls - height) * this._strengthOfWalls(beyondEdge, style.margin) : withWalls;
-        return isKeptNearer ? below + limitedTo(height - below, this._allowance) : height;
-    }
-
-    private _bankAt(x: number, z: number, below: number, { cut, fill, margin, rounding }: BedStyle): number {
-        const table = this._table;
-        const { segments, beyonds, count, nearest } = this._near;
-        let lowered = 0;
-        let raised = 0;
-        // The nearest segment goes first. It moves the ground nearly the most, which rules out most of the others.
-        for (let turn = 0; turn < count; turn++) {
-            const at = turn === 0 ? nearest : turn === nearest ? 0 : turn;
-            const beyond = beyonds[at] - margin;
-            const run = runOfBank(beyond, rounding);
-            const canLower = canExceed(below - table.lowestOf(segments[at]) - cut * run, lowered, rounding);
-            if (!canLower && !canExceed(table.highestOf(segments[at]) - below - fill * run, raised, rounding)) continue;
-            const above = below - table.heightAt(segments[at], x, z);
-            const depth = depthOfBank(Math.abs(above), (above > 0 ? cut : fill) * run, rounding);
-            if (depth <= (above > 0 ? lowered : raised)) continue;
-            const faded = depth * strengthOfBank(beyond, table.reachOf(segments[at]));
-            if (above > 0) lowered = Math.max(lowered, faded);
-            else raised = Math.max(raised, faded);
+        if (!near.isWithin(height, WALL_SLOPE * beyond)) {
+            near.measure(x, z, style.margin);
+            const withWalls = walled(height, near.heightAt(x, z), Math.max(beyond, 0), style);
+            height = beyond > 0 ? height + (withWalls - height) * this._strengthOfWalls(beyondEdge, style.margin) : withWalls;
         }
-        return below - lowered + raised;
+        return isKeptNearer ? below + limitedTo(height - below, this._allowance) : height;
     }
 
     /** The walls fade as the banks of the nearest segment do. */
@@ -211,35 +204,6 @@ function leastBeyond({ centreX, centreZ, radius }: Block, { box, widest }: Packe
     const x = Math.max(box.minX - centreX, centreX - box.maxX, 0);
     const z = Math.max(box.minZ - centreZ, centreZ - box.maxZ, 0);
     return Math.sqrt(x * x + z * z) - radius - widest;
-}
-
-/** A bank's rise, over its slope, at `beyond` metres from the margin. It starts level, and is straight from `rounding` on. */
-function runOfBank(beyond: number, rounding: number): number {
-    if (beyond <= 0) return 0;
-    return beyond < rounding ? (beyond * beyond) / (2 * rounding) : beyond - rounding / 2;
-}
-
-/** A bank that is `rise` from the bed's height moves the ground only where that is more than this far from the bed's height. */
-function rounded(rise: number, rounding: number): number {
-    return rise - Math.min(MOST_ROUNDED * rise, rounding);
-}
-
-/** How far the ground moves where it is `offset` from the bed's height and the bank is `rise` from it. Their crease is rounded. */
-function depthOfBank(offset: number, rise: number, rounding: number): number {
-    const radius = Math.min(MOST_ROUNDED * rise, rounding);
-    const depth = offset - rise;
-    if (!(depth > -radius)) return 0;
-    return depth >= radius ? depth : ((depth + radius) * (depth + radius)) / (4 * radius);
-}
-
-/** Whether a bank that lies at most `gap` into the ground can move it farther than `depth`. Only a crease adds to the gap. */
-function canExceed(gap: number, depth: number, rounding: number): boolean {
-    // The nanometre allows for the errors of arithmetic.
-    return gap + 1e-9 > (depth >= rounding ? depth : depth - rounding);
-}
-
-function strengthOfBank(beyond: number, reach: number): number {
-    return beyond <= FULL_REACH * reach ? 1 : ease((reach - beyond) / ((1 - FULL_REACH) * reach));
 }
 
 /** Keeps a height between the walls that rise and fall from a bed, `beyond` metres away. */

@@ -15,18 +15,30 @@ export class NearSegments {
     /** The index of the nearest. */
     public nearest = 0;
     private _hasAbutments = false;
+    /** Bounds on the heights of their surfaces. */
+    private _lowest = Infinity;
+    private _highest = -Infinity;
 
     public constructor(private readonly _table: SegmentTable) {}
 
     public clear(): void {
         this.count = 0;
         this._hasAbutments = false;
+        this._lowest = Infinity;
+        this._highest = -Infinity;
     }
 
     public add(segment: number, hasAbutments: boolean): void {
         this.segments[this.count++] = segment;
         this._hasAbutments ||= hasAbutments;
+        this._lowest = Math.min(this._lowest, this._table.lowestOf(segment));
+        this._highest = Math.max(this._highest, this._table.highestOf(segment));
         if (this.count > this.beyonds.length) this.beyonds = new Float64Array(2 * this.count);
+    }
+
+    /** True if the bed is sure to lie less than `metres` above and below a height. The millimetre allows for rounding. */
+    public isWithin(height: number, metres: number): boolean {
+        return Math.max(height - this._lowest, this._highest - height) + 1e-3 < metres;
     }
 
     /** Fills in `beyonds` and `nearest`. Reaches are measured from `margin` beyond the edge. */
