@@ -166,7 +166,9 @@ export async function openRoads(options: FeatureCaseOptions): Promise<Record<str
     terrain.dispose();
     const openAsync = async (save: string): Promise<number> => {
         const start = performance.now();
+        performance.mark("open from");
         const opened = await TerrainSystem.ParseAsync(save, stage.scene);
+        performance.mark("open to");
         const wait = performance.now() - start;
         opened.dispose();
         return wait;

@@ -1,7 +1,7 @@
 // The layers of features are made by hand here, so that each field can be compared with one plain pass over a large window.
 import "@babylonjs/core/Materials/standardMaterial.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
-import { expect, test } from "@jest/globals";
+import { expect, jest, test } from "@jest/globals";
 import { readFileSync } from "node:fs";
 import { Box } from "../../src/core/box.js";
 import { generateWindow } from "../../src/core/heightfield/generate.js";
@@ -253,6 +253,59 @@ test("a page shows a diagonal road at once, as it will after its full build", as
     const finest = (digests) => digests.filter((digest, index) => digest && pageNodes[index]);
     expect(finest(touchedUp)).toEqual(finest(normals()));
     expect(finest(touchedUp)).not.toEqual(finest(plain));
+});
+
+test("a moved road is rebuilt at once where it is in view, wherever the camera turns, and elsewhere after a rest", async () => {
+    host.look([-150, 60, -50], [-150, 20, 0]);
+    const source = new ProceduralSource({ width: 1024, cellSize: 2, height: (x, z) => hills(x, z) || 20 });
+    const terrain = await TerrainSystem.CreateAsync("terrain", { source, ...PLAIN }, host.scene);
+    const pointsAt = (z) => [-500, 500].map((x) => ({ x, y: 30, z }));
+    const road = await terrain.addFeatureAsync({ kind: "road", points: pointsAt(0), soil: "sand" });
+    await host.settle(terrain);
+    const { renderer, ground } = contextOf(terrain);
+    const { tree } = renderer;
+    const isInView = (box) => renderer.cameras.views[0].frustum.distanceBeside(box) === 0;
+    const waiting = () => tree.selection.chosen.toArray().filter((node) => node.isBehind);
+    const swapAsync = async () => {
+        for (let frames = 0; frames < 2; frames = tree.residency.isSwapping ? 0 : frames + 1) {
+            await pause(2);
+            host.scene.render();
+        }
+    };
+    const pages = tree.roots[0].children!.filter(({ bounds }) => bounds.minX < 0);
+    /** The normals of two pages, at the texels whose ground is in view. */
+    const normalsInView = () =>
+        pages.map(({ chunk }) => {
+            const { x, z, width, images } = chunk!.data.surface!;
+            const { pixels, columns } = images.normal;
+            return pixels.filter((_, index) => {
+                const placeX = x + (((index % columns) + 0.5) * width) / columns;
+                const placeZ = z + ((Math.floor(index / columns) + 0.5) * width) / columns;
+                const y = hills(placeX, placeZ);
+                return isInView(new Box(placeX, y, placeZ, placeX, y, placeZ));
+            });
+        });
+
+    // The rest is held back, so that a slow machine sees the same as a fast one.
+    const finishEdits = jest.spyOn(ground.chunks as any, "_finishEdits").mockImplementation(() => {});
+    await road.updateAsync({ points: pointsAt(12) });
+    await swapAsync();
+    expect(waiting().length).toBeGreaterThan(0);
+    expect(waiting().filter(({ bounds }) => isInView(bounds))).toEqual([]);
+    for (const { skirtDepth, bounds } of waiting()) expect(skirtDepth).toBeGreaterThanOrEqual(bounds.maxY - bounds.minY);
+    host.look([-150, 60, -50], [-300, 20, 0]);
+    host.scene.render();
+    const beforeTurning = normalsInView();
+    await swapAsync();
+    expect(waiting().filter(({ bounds }) => isInView(bounds))).toEqual([]);
+    const touchedUp = normalsInView();
+    expect(touchedUp).not.toEqual(beforeTurning);
+
+    finishEdits.mockRestore();
+    (ground.chunks as any)._finishEdits();
+    await host.settle(terrain);
+    expect(waiting()).toEqual([]);
+    expect(normalsInView().map((normals, index) => countDiffering(normals, touchedUp[index]))).toEqual([0, 0]);
 });
 
 test("a feature that would fill the memory of a refined heightmap is refused, and changes nothing", async () => {

@@ -2,7 +2,7 @@ import type { Samples } from "../core/heightfield/lattice.js";
 import {
     buildComposedChunk,
     composeBeside,
-    withOverlay,
+    composeForTouchUp,
     type ComposedWindow,
     type WindowJob,
 } from "../core/heightfield/stack/composeJobs.js";
@@ -19,6 +19,6 @@ export function composingJobs(sourceOf: (job: WindowJob, isForEdit?: boolean) =>
     return {
         compose: (job) => moved(composeBeside(sourceOf(job), job)),
         buildChunk: (job, isForEdit) => moved(buildComposedChunk(sourceOf(job, isForEdit), job)),
-        touchUp: (job) => moved(bakeTouchUp(job, withOverlay(sourceOf(job, true), job))),
+        touchUp: (job) => moved(bakeTouchUp(job, composeForTouchUp(sourceOf(job, true), job))),
     };
 }

@@ -69,6 +69,14 @@ export class TerrainFeatures implements TerrainPlugin {
         return this._ground.bytes;
     }
 
+    public get pending(): number {
+        return this._ground.unseen?.pending ?? 0;
+    }
+
+    public update(): void {
+        this._ground.unseen?.update();
+    }
+
     /** Makes a call, at its turn in the queue of edits. */
     public runAsync(call: FeatureCall): Promise<FeatureHandle | undefined> {
         return this._calls.runAsync(call);
@@ -80,7 +88,7 @@ export class TerrainFeatures implements TerrainPlugin {
     }
 
     public afterChange({ kind, boxes }: GroundChange): void {
-        this._ground.noteChange();
+        this._ground.unseen?.endWaitingIfStill();
         if (kind === "shape") this._ground.outdateUnder(boxes);
     }
 

@@ -25,11 +25,12 @@ export class SolvedGround {
     public readonly records: RecordIndex;
     /** It is emptied only once the new solutions show. */
     public readonly stale: Stale = { features: new Set(), shores: new Set() };
-    /** Undefined, like the next three, on ground that is no heightfield. */
+    /** Undefined on ground that is no heightfield. */
+    public readonly unseen: UnseenChunks | undefined;
+    /** Undefined, like the next two, on ground that is no heightfield. */
     private readonly _stack: LayerStack | undefined;
     private readonly _client: SolverClient | undefined;
     private readonly _sourceCheck: SourceCheck | undefined;
-    private readonly _unseen: UnseenChunks | undefined;
     private readonly _marks: MarkSet;
     private readonly _water: InlandWater;
     private readonly _waters = new Map<string, FeatureRecord>();
@@ -42,7 +43,7 @@ export class SolvedGround {
         this._client = this._stack && new SolverClient(_context, this._stack);
         const onSourceChanged = (): void => void _context.edits.runAsync(() => this.outdateAll()).catch(() => {});
         this._sourceCheck = this._stack && new SourceCheck(_context, this._stack, onSourceChanged);
-        this._unseen = heights && new UnseenChunks(_context.renderer.tree);
+        this.unseen = heights && new UnseenChunks(_context);
         this._marks = new MarkSet(_context);
         this._water = new InlandWater(_context);
     }
@@ -87,11 +88,6 @@ export class SolvedGround {
         }
     }
 
-    /** Call it after every change to the ground. */
-    public noteChange(): void {
-        this._unseen?.endWaitingIfStill();
-    }
-
     /** Heights have changed in these boxes. Unless the features did that themselves, it was the sculpting. */
     public outdateUnder(boxes: readonly Extent[]): void {
         if (this._isUpdating || !this._stack) return;
@@ -116,7 +112,7 @@ export class SolvedGround {
             const layers = this._layerChanges(round.before);
             const showLayers = await this._stack?.prepareLayersAsync(layers);
             this._context.lifetime.throwIfAborted();
-            this._unseen?.startWaiting();
+            this.unseen?.startWaiting();
             showLayers?.();
         } catch (error) {
             round.rollBack();

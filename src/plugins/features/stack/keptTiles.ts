@@ -24,8 +24,10 @@ export interface ComposedTile {
 
 export interface KeptTiles<Tile = unknown> {
     readonly bytes: number;
-    /** Adds the tiles that have any of these samples. Returns whether all of those samples are kept. */
-    collect(range: SampleRange, tiles: Set<Tile>): boolean;
+    /** Adds the tiles that have any of these samples. */
+    collect(range: SampleRange, tiles: Set<Tile>): void;
+    /** Ranges that together hold all of these samples that are not kept. */
+    unkeptIn(range: SampleRange): SampleRange[];
     rangeOf(tile: Tile): SampleRange;
     /** Neither array may be changed. */
     readSource(tile: Tile): Float32Array;
@@ -64,11 +66,14 @@ export class GridTiles implements KeptTiles<number> {
         return 5 * EDIT_TILE ** 2 * this._layered.size;
     }
 
-    public collect({ left, right, near, far }: SampleRange, keys: Set<number>): boolean {
+    public collect({ left, right, near, far }: SampleRange, keys: Set<number>): void {
         for (let tileZ = Math.floor(near / EDIT_TILE); tileZ <= far / EDIT_TILE; tileZ++) {
             for (let tileX = Math.floor(left / EDIT_TILE); tileX <= right / EDIT_TILE; tileX++) keys.add(keyOfTile(tileX, tileZ));
         }
-        return true;
+    }
+
+    public unkeptIn(): SampleRange[] {
+        return [];
     }
 
     public rangeOf(key: number): SampleRange {
@@ -117,14 +122,19 @@ export class ExactTiles implements KeptTiles<ExactTile> {
 
     public constructor(private readonly _field: GeneratedField) {}
 
-    public collect(range: SampleRange, tiles: Set<ExactTile>): boolean {
+    public collect(range: SampleRange, tiles: Set<ExactTile>): void {
         const { minX, maxX, minZ, maxZ } = this._field.exactCells;
-        let keptCells = 0;
-        this._field.forEachTileIn(overlapOf(range, { left: minX, right: maxX, near: minZ, far: maxZ }), (tile) => {
-            tiles.add(tile);
-            keptCells += countCells(overlapOf(range, rangeOf(tile.window)));
-        });
-        return keptCells > 0 && keptCells === countCells(range);
+        this._field.forEachTileIn(overlapOf(range, { left: minX, right: maxX, near: minZ, far: maxZ }), (tile) =>
+            tiles.add(tile),
+        );
+    }
+
+    public unkeptIn(range: SampleRange): SampleRange[] {
+        const tiles = new Set<ExactTile>();
+        this.collect(range, tiles);
+        let unkept = [range];
+        for (const tile of tiles) unkept = unkept.flatMap((part) => without(part, rangeOf(tile.window)));
+        return unkept;
     }
 
     public rangeOf(tile: ExactTile): SampleRange {
@@ -161,6 +171,19 @@ function overlapOf(a: SampleRange, b: SampleRange): SampleRange {
     };
 }
 
-function countCells({ left, right, near, far }: SampleRange): number {
-    return (right - left) * (far - near);
+/** Up to four ranges that hold the cells of one range which another does not. */
+function without(range: SampleRange, hole: SampleRange): SampleRange[] {
+    const overlap = overlapOf(range, hole);
+    if (!hasCells(overlap)) return [range];
+    const parts = [
+        { ...range, far: overlap.near },
+        { ...overlap, left: range.left, right: overlap.left },
+        { ...overlap, left: overlap.right, right: range.right },
+        { ...range, near: overlap.far },
+    ];
+    return parts.filter(hasCells);
+}
+
+function hasCells({ left, right, near, far }: SampleRange): boolean {
+    return right > left && far > near;
 }

@@ -120,16 +120,18 @@ export class LayerStack {
         }
     }
 
-    /** `unkept` has a box for each layer that reaches ground with no tile. */
+    /** `unkept` has boxes round the ground with no tile that the layers reach. */
     private _tilesUnder(layers: readonly HeightLayer[]): { tiles: Set<unknown>; unkept: Extent[] } {
         const { lattice } = this._field;
         const tiles = new Set<unknown>();
         const unkept: Extent[] = [];
         for (const { box } of layers) {
             const range = rangeOver(lattice, box);
-            if (!range || this._kept.collect(range, tiles)) continue;
+            if (!range) continue;
+            this._kept.collect(range, tiles);
             const heights = Number.isFinite(box.maxY - box.minY) ? { minY: box.minY, maxY: box.maxY } : {};
-            unkept.push(Object.assign(new Box(), footprintOf(range, lattice, 1), heights));
+            for (const part of this._kept.unkeptIn(range))
+                unkept.push(Object.assign(new Box(), footprintOf(part, lattice, 1), heights));
         }
         return { tiles, unkept };
     }
