@@ -257,7 +257,7 @@ test("a page shows a diagonal road at once, as it will after its full build", as
 
 test("a moved road is rebuilt at once where it is in view, wherever the camera turns, and elsewhere after a rest", async () => {
     host.look([-150, 60, -50], [-150, 20, 0]);
-    const source = new ProceduralSource({ width: 1024, cellSize: 2, height: (x, z) => hills(x, z) || 20 });
+    const source = new ProceduralSource({ width: 1024, cellSize: 2, height: hills });
     const terrain = await TerrainSystem.CreateAsync("terrain", { source, ...PLAIN }, host.scene);
     const pointsAt = (z) => [-500, 500].map((x) => ({ x, y: 30, z }));
     const road = await terrain.addFeatureAsync({ kind: "road", points: pointsAt(0), soil: "sand" });
@@ -282,7 +282,7 @@ test("a moved road is rebuilt at once where it is in view, wherever the camera t
                 const placeX = x + (((index % columns) + 0.5) * width) / columns;
                 const placeZ = z + ((Math.floor(index / columns) + 0.5) * width) / columns;
                 const y = hills(placeX, placeZ);
-                return isInView(new Box(placeX, y, placeZ, placeX, y, placeZ));
+                return placeX > -512 && isInView(new Box(placeX, y, placeZ, placeX, y, placeZ));
             });
         });
 
