@@ -155,7 +155,9 @@ export class GridField implements EditableField {
         const columns = new Int32Array(area.columns);
         for (let row = 0, at = 0; row < area.rows.length; row++, at += columns.length) {
             const start = (area.rows[row] * this._across) | 0;
-            if (area.stride === 1) result.set(source.subarray(start + columns[0], start + columns[0] + columns.length), at);
+            // A view costs more to make than a short row does to copy.
+            if (area.stride === 1 && columns.length > 64)
+                result.set(source.subarray(start + columns[0], start + columns[0] + columns.length), at);
             else for (let step = 0; step < columns.length; step++) result[at + step] = source[start + columns[step]];
         }
         return result;

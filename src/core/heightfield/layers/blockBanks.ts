@@ -16,7 +16,8 @@ export const beyondEdges = new Float64Array(BLOCK_SAMPLES);
 export const cuts = new Float64Array(BLOCK_SAMPLES);
 export const fills = new Float64Array(BLOCK_SAMPLES);
 const belows = new Float64Array(BLOCK_SAMPLES);
-const beyonds = new Float64Array(BLOCK_SAMPLES);
+/** For each near segment, how far each sample lies beyond its edge. It grows as needed. */
+const rows: Float64Array[] = [];
 
 /** Fills in the arrays above. `leading` moves the ground nearly the most, so it goes first and rules out most of the others. */
 export function measureBanks(block: Block, table: SegmentTable, near: NearSegments, leading: number, style: BedStyle): void {
@@ -26,11 +27,25 @@ export function measureBanks(block: Block, table: SegmentTable, near: NearSegmen
         cuts[sample] = 0;
         fills[sample] = 0;
     }
-    if (leading >= 0) addBanks(block, table, leading, style);
-    for (let at = 0; at < near.count; at++) if (near.segments[at] !== leading) addBanks(block, table, near.segments[at], style);
+    const { segments, count } = near;
+    while (rows.length < count) rows.push(new Float64Array(BLOCK_SAMPLES));
+    const first = segments.indexOf(leading);
+    if (first >= 0 && first < count) addBanks(block, table, leading, rows[first], style);
+    for (let at = 0; at < count; at++) if (at !== first) addBanks(block, table, segments[at], rows[at], style);
 }
 
-function addBanks(block: Block, table: SegmentTable, segment: number, { cut, fill, margin, rounding }: BedStyle): void {
+/** Does what `near.measure` would for one of the latest block's samples, without measuring it again. */
+export function recallSample(near: NearSegments, sample: number): void {
+    const { beyonds, count } = near;
+    const least = beyondEdges[sample];
+    for (let at = count - 1; at >= 0; at--) {
+        beyonds[at] = rows[at][sample];
+        if (beyonds[at] === least) near.nearest = at;
+    }
+}
+
+function addBanks(block: Block, table: SegmentTable, segment: number, beyonds: Float64Array, style: BedStyle): void {
+    const { cut, fill, margin, rounding } = style;
     const { xs, zs, count } = block;
     const reach = table.reachOf(segment);
     const lowest = table.lowestOf(segment);
@@ -38,14 +53,19 @@ function addBanks(block: Block, table: SegmentTable, segment: number, { cut, fil
     table.measureBlock(segment, block, beyonds);
     for (let sample = 0; sample < count; sample++) {
         const beyond = beyonds[sample] - margin;
-        if (beyond >= reach) continue;
+        if (beyond >= reach) {
+            beyonds[sample] = Infinity;
+            continue;
+        }
         if (beyonds[sample] < beyondEdges[sample]) beyondEdges[sample] = beyonds[sample];
         if (beyondEdges[sample] <= margin) continue;
         const below = belows[sample];
         const run = runOfBank(beyond, rounding);
+        const mostCut = mostMoved(below - lowest - cut * run, rounding);
+        const mostFill = mostMoved(highest - below - fill * run, rounding);
+        if (!(mostCut > cuts[sample] || mostFill > fills[sample])) continue;
         const strength = strengthOfBank(beyond, reach);
-        const canLower = strength * mostMoved(below - lowest - cut * run, rounding) > cuts[sample];
-        if (!canLower && !(strength * mostMoved(highest - below - fill * run, rounding) > fills[sample])) continue;
+        if (!(strength * mostCut > cuts[sample] || strength * mostFill > fills[sample])) continue;
         const above = below - table.heightAt(segment, xs[sample], zs[sample]);
         const depth = depthOfBank(Math.abs(above), (above > 0 ? cut : fill) * run, rounding);
         const moves = above > 0 ? cuts : fills;

@@ -3,7 +3,7 @@
 // banks of one leg of a hairpin never bury the next leg. Every step is continuous, and none depends on the order of the segments.
 import { rounded, runOfBank, strengthOfBank } from "./bankShape.js";
 import { isInRing, limitedTo, SEGMENT_SIZE, type PackedPiece, type SegmentTable } from "./bedSegments.js";
-import { beyondEdges, cuts, fills, measureBanks } from "./blockBanks.js";
+import { beyondEdges, cuts, fills, measureBanks, recallSample } from "./blockBanks.js";
 import type { BedStyle } from "./heightLayer.js";
 import { LeadingSegment } from "./leadingSegment.js";
 import { BED_BLEND, NearSegments } from "./nearSegments.js";
@@ -162,7 +162,7 @@ export class BedLayerer {
         // Whichever bed is nearer has the last word.
         if (!isKeptNearer) height = below + limitedTo(height - below, this._allowance);
         if (!near.isWithin(height, WALL_SLOPE * beyond)) {
-            near.measure(x, z, style.margin);
+            recallSample(near, sample);
             const withWalls = walled(height, near.heightAt(x, z), Math.max(beyond, 0), style);
             height = beyond > 0 ? height + (withWalls - height) * this._strengthOfWalls(beyondEdge, style.margin) : withWalls;
         }

@@ -80,7 +80,7 @@ export class NearSegments {
             const closeness = 1 - excess / Math.min(blend * blend, distance * distance + 1e-6);
             if (closeness <= 0) continue;
             const weight = Math.floor(closeness * closeness * FIXED_POINT);
-            sum += weight * (Math.floor(table.heightAt(segments[at], x, z) * FIXED_POINT + 0.5) - base);
+            if (at !== this.nearest) sum += weight * (Math.floor(table.heightAt(segments[at], x, z) * FIXED_POINT + 0.5) - base);
             total += weight;
         }
         return (base + Math.floor(sum / total + 0.5)) / FIXED_POINT;
