@@ -348,6 +348,10 @@ describe("saves", () => {
             (data) => (data.features[0].spec.image = 1),
             (data) => (data.features[1].id = "road-1"),
             (data) => (data.features[2].shore.warnings = 3),
+            (data) => (data.features[2].shore.mask.lattice.originX = -1e300),
+            (data) => (data.features[2].shore.mask.firstRow = 1e300),
+            (data) => (data.features[2].shore.mask.firstRow += 1000),
+            (data) => (data.features[3].solution.diagonal *= 1.0001),
             (data) => (data.features[3].tileCount = 30_000),
             (data) => (data.features[4] = { id: "road-1", spec: { ...data.features[4].spec, points: pointsOf(0, 0, 9e6, 0) } }),
         ];

@@ -122,7 +122,7 @@ function readRecord(
     const record = { ...solved, reads: reader.take(saved.tileCount) };
     if (spec.kind !== "lake" || shore === undefined) return record;
     checkWarnings(shore);
-    checkSavedShore(shore);
+    checkSavedShore(shore, ground.heights!.lattice);
     return { ...withShore(record, shore), shoreReads: reader.take(saved.shoreTileCount) };
 }
 

@@ -34,7 +34,8 @@ export class ReadsReader {
     public constructor(private readonly _saved: SavedReads) {
         const { tiles, checksums } = Object(_saved) as SavedReads;
         check(isArrayOf(tiles, "Int32Array") && tiles.length % 2 === 0, "features' tiles");
-        check(!checksums || (isArrayOf(checksums, "Uint16Array") && 2 * checksums.length === tiles.length), "features' tiles");
+        if (checksums === undefined) return;
+        check(isArrayOf(checksums, "Uint16Array") && 2 * checksums.length === tiles.length, "features' tiles");
     }
 
     public take(count = 0): TileReads {

@@ -5,7 +5,7 @@ import type { HeightLayer, StackedLayers } from "../../../core/heightfield/layer
 import { TerrainError } from "../../../core/terrainError.js";
 import { keyOfTile, tileOfKey } from "../../../core/tileKeys.js";
 import { PieceIndex, type Footprint } from "../model/pieceIndex.js";
-import type { FeatureRecord } from "./featureRecord.js";
+import { isWater, type FeatureRecord } from "./featureRecord.js";
 
 /** A limit on the pieces of all features and the tiles that they have read, together. A kilometre of road has about 100. */
 const MAX_SIZE = 1_000_000;
@@ -98,7 +98,7 @@ export class RecordIndex {
         const old = this._records.get(id);
         if (record) this._records.set(id, record);
         else this._records.delete(id);
-        this._size += sizeOf(record) - sizeOf(old);
+        this._size += sizeOf(record, this.lattice) - sizeOf(old, this.lattice);
         if (old?.surroundings !== record?.surroundings) this._surroundings.set(id, record?.surroundings ?? []);
         if (old?.pieces !== record?.pieces) this._layers.set(id, record?.pieces.layers.map(({ box }) => box) ?? []);
         this._readers.replace(id, old?.reads.keys, record?.reads.keys);
@@ -106,7 +106,7 @@ export class RecordIndex {
     }
 
     public checkSize(): void {
-        if (this._size > MAX_SIZE)
+        if (!(this._size <= MAX_SIZE))
             throw new TerrainError("A terrain's features can cover no more ground than about 10,000 km of road.");
     }
 
@@ -161,10 +161,17 @@ export class RecordIndex {
     }
 }
 
-function sizeOf(record: FeatureRecord | undefined): number {
+function sizeOf(record: FeatureRecord | undefined, lattice: Lattice | undefined): number {
     if (!record) return 0;
-    const { surroundings, pieces, reads, shoreReads } = record;
-    return surroundings.length + pieces.layers.length + pieces.marks.length + reads.keys.length + shoreReads.keys.length;
+    const { surroundings, pieces, reads, shoreReads, shoreMarks } = record;
+    let size = surroundings.length + pieces.layers.length + pieces.marks.length + reads.keys.length + shoreReads.keys.length;
+    // Water is listed in every tile under its box, however few numbers a save needs to describe it.
+    if (isWater(record)) for (const { box } of [...pieces.marks, ...shoreMarks]) size += countTiles(box, lattice!);
+    return size;
+}
+
+function countTiles({ minX, maxX, minZ, maxZ }: Footprint, { cellX, cellZ }: Lattice): number {
+    return Math.ceil((maxX - minX) / (EDIT_TILE * cellX)) * Math.ceil((maxZ - minZ) / (EDIT_TILE * cellZ));
 }
 
 /** The box of a tile's samples. */

@@ -36,9 +36,9 @@ export const LAKE: FeatureKind<LakeOptions, LakeSpec, LakeSolution> = {
         return level === undefined ? options : { ...options, level: frame.toWorld({ ...center, y: level }).y };
     },
 
-    checkSaved({ center, level = 0, radius, soil }, solution) {
+    checkSaved({ center, level = 0, radius, soil }, solution, lattice) {
         const isSpec = isValidPoint(center) && Number.isFinite(level) && Number.isFinite(radius) && radius > 0 && isBedSoil(soil);
-        if (!isSpec || (solution && !(Number.isFinite(solution.level) && isSampleMask(solution.mask))))
+        if (!isSpec || (solution && !(Number.isFinite(solution.level) && isSampleMask(solution.mask, lattice!))))
             throw new TerrainError("A saved lake is damaged.");
     },
 

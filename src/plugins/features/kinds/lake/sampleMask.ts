@@ -58,12 +58,12 @@ export function forEachSample({ firstRow, rowStarts, runs }: SampleMask, visit: 
 /** The most samples that a lake may cover. */
 export const MOST_SAMPLES = 4_000_000;
 
-/** Whether data from a save is a mask within the limit. */
-export function isSampleMask(mask: SampleMask | undefined): boolean {
+/** Whether data from a save is a mask of this grid, within the limit. */
+export function isSampleMask(mask: SampleMask | undefined, grid: Lattice): boolean {
     if (!mask?.lattice || !(mask.rowStarts instanceof Int32Array) || !(mask.runs instanceof Int32Array)) return false;
     const { lattice, firstRow, rowStarts, runs } = mask;
-    const isPlaced = Number.isFinite(lattice.originX + lattice.originZ + lattice.cellX + lattice.cellZ);
-    if (!isPlaced || !(lattice.cellX > 0 && lattice.cellZ > 0) || !Number.isInteger(firstRow)) return false;
+    const isOnGrid = (["originX", "originZ", "cellX", "cellZ"] as const).every((name) => lattice[name] === grid[name]);
+    if (!isOnGrid || !Number.isInteger(firstRow) || Math.abs(firstRow) > 2 ** 31) return false;
     const areRowsInOrder = rowStarts.every((start, index) => start % 2 === 0 && start >= (rowStarts[index - 1] ?? 0));
     let count = 0;
     for (let at = 0; at < runs.length; at += 2) count += Math.abs(runs[at + 1] - runs[at]) + 1;

@@ -50,13 +50,13 @@ export const RIVER: FeatureKind<RiverOptions, RiverSpec, RiverSolution> = {
 
     checkSaved(spec, solution, lattice) {
         const damaged = new TerrainError("A saved river is damaged.");
-        const areSizes = [spec.width, spec.depth, solution?.diagonal ?? 1].every((size) => Number.isFinite(size) && size > 0);
+        const areSizes = [spec.width, spec.depth].every((size) => Number.isFinite(size) && size > 0);
         if (!areValidPoints(spec.points, 2) || !areSizes || !isBedSoil(spec.soil)) throw damaged;
         checkLength(spec, diagonalOf(lattice!), 1);
         if (!solution) return;
         const { diagonal, levels, reaches, flags } = solution;
         if (!(levels instanceof Float64Array && reaches instanceof Uint8Array && flags instanceof Uint8Array)) throw damaged;
-        checkLength(spec, diagonal, 1);
+        if (diagonal !== diagonalOf(lattice!)) throw damaged;
         const count = traceRiver(spec, diagonal).stations.length;
         if ([levels, reaches, flags].some(({ length }) => length !== count)) throw damaged;
         if (!levels.every(Number.isFinite) || reaches.some((reach) => reach > MOST_REACH)) throw damaged;
