@@ -67,8 +67,7 @@ test.each([
     expect(waters[200].depth).toBeGreaterThan(0.8);
     expect(waters[200].depth).toBeLessThan(1.4);
     expect(waters[200].flow.x).toBeGreaterThan(0.4);
-    // Inside a bend on a fall, the level steps by a few centimetres from one segment to the next.
-    expect(deepestEdge(terrain, 60 * cell, 0.7 * cell)).toBeLessThan(0.1);
+    expect(deepestEdge(terrain, 60 * cell, 0.7 * cell)).toBeLessThan(0.02);
     expect(river.warnings.some((warning) => /widened to 17.0 m/.test(warning))).toBe(cell === 8);
 
     const { x, z } = river.getPointAt(0.25);
@@ -143,6 +142,25 @@ test("a river runs through a lake, takes a tributary and meets the sea, in any o
         results.push([lake.level, walks[0].waters.map(({ level }) => level)]);
     }
     expect(results[1]).toEqual(results[0]);
+});
+
+test("a tributary that points up a steep river never rises, and the river is as before once it has gone", async () => {
+    const terrain = await open((x, z) => 80 - 0.2 * x + 0.1 * Math.abs(z));
+    const main = await terrain.addFeatureAsync({ kind: "river", points: line([-110, 0], [0, 0], [110, 0]), width: 14 });
+    const alone = walk(terrain, main).waters;
+    const tributary = await terrain.addFeatureAsync({ kind: "river", points: line([-40, 110], [20, 30], [0, 0]), width: 6 });
+    const brushesLowerDown = line([30, 110], [50, 30], [40, 4], [20, 22], [0, 0]);
+    for (const points of [tributary.options.points, brushesLowerDown]) {
+        await tributary.updateAsync({ points });
+        for (const river of [main, tributary]) {
+            const { rise, leastDepth } = walk(terrain, river);
+            expect(rise).toBeLessThan(1e-6);
+            expect(leastDepth).toBeGreaterThan(0.3);
+        }
+        expect(deepestEdge(terrain)).toBeLessThan(0.02);
+    }
+    await tributary.removeAsync();
+    expect(walk(terrain, main).waters).toEqual(alone);
 });
 
 test("rivers that end at one place join, and a circle of rivers is refused", async () => {

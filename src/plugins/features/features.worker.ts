@@ -28,8 +28,8 @@ function nextStepAsync(): Promise<SolveStep> {
     });
 }
 
-async function solveAsync({ id, spec, solution, neighbours }: SolveJob, ground: TiledGround): Promise<SolveResult> {
-    const surroundings = { ground, neighbours };
+async function solveAsync({ id, spec, solution, neighbours, tributaries }: SolveJob, ground: TiledGround): Promise<SolveResult> {
+    const surroundings = { ground, neighbours, tributaries };
     try {
         const solved = solution
             ? await solveShoreAsync({ id, spec, solution } as SolvedLake, surroundings)

@@ -20,6 +20,8 @@ export interface Surroundings {
     readonly ground: ExactGround;
     /** The shown features that it may join or cross, which are solved already. They are in the order of the list. */
     readonly neighbours: readonly Solved[];
+    /** The rivers that take their level from this one, and are solved after it. */
+    readonly tributaries?: readonly Spec[];
 }
 
 /** Throws a `TerrainError` only for a spec that no ground could make possible. All else is a warning. */

@@ -14,6 +14,7 @@ export interface SolveJob {
     /** With this, the job finds a lake's shore. */
     readonly solution?: Solution;
     readonly neighbours: readonly Solved[];
+    readonly tributaries?: readonly Spec[];
 }
 
 export interface JobGround {

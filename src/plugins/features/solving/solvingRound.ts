@@ -102,9 +102,10 @@ export class SolvingRound {
             spec.kind === "river"
                 ? this._receiversOf(record)
                 : this._index.reachingInto(record).filter((other) => isNeighbour(record, other));
+        const tributaries = spec.kind === "river" ? this._riversJoining(record).map((river) => river.spec) : undefined;
         const layersInTile = (key: number): StackedLayers => this._index.layersInTile(key, (other) => isFittedTo(record, other));
         return this._client!.solveAsync(
-            { id, spec, neighbours: solvedOf(neighbours) },
+            { id, spec, neighbours: solvedOf(neighbours), tributaries },
             { hasSculpting: place > 0, layersInTile },
         );
     }
@@ -112,7 +113,7 @@ export class SolvingRound {
     private async _solveShoreAsync(lake: FeatureRecord): Promise<void> {
         const { id, spec, solution } = lake;
         if (!solution) return this._set(id, { ...withShore(lake, undefined), shoreReads: NO_READS });
-        const rivers = this._index.near(lake).filter((other) => this._receiversOf(other).includes(lake));
+        const rivers = this._riversJoining(lake);
         const view = { hasSculpting: true, layersInTile: (key: number) => this._index.layersInTile(key, () => true) };
         const result = await this._client!.solveAsync({ id, spec, solution, neighbours: solvedOf(rivers) }, view);
         const isSame = spec === (this.before.get(id) ?? lake).spec && isSameData(result.solution, lake.shore);
@@ -126,6 +127,13 @@ export class SolvingRound {
         const waters = [...this._index.near(record).filter(isWater), record];
         waters.sort((a, b) => a.place - b.place);
         return watersMetBy(record, waters, this._index.lattice!);
+    }
+
+    /** The reverse of `_receiversOf`. */
+    private _riversJoining(water: FeatureRecord): FeatureRecord[] {
+        const { lattice } = this._index;
+        const joins = (river: FeatureRecord): boolean => watersMetBy(river, [water], lattice!).length > 0;
+        return this._index.near(water).filter((other) => other.spec.kind === "river" && joins(other));
     }
 
     private _flowsInCircle(river: FeatureRecord): boolean {

@@ -1,6 +1,6 @@
 // A river's water, as one body for each stretch.
 import type { Box } from "../../../core/box.js";
-import { ease } from "../../../core/generation/arithmetic.js";
+import { ease, saturate } from "../../../core/generation/arithmetic.js";
 import { CHANNEL } from "../../../core/heightfield/layers/channelLayer.js";
 import type { WaterBody, WaterSample } from "../../water/waterBody.js";
 import { boxAround } from "../geometry/points.js";
@@ -69,6 +69,7 @@ export class RiverBody implements WaterBody {
         if (!isFirst && nearest.station === 0 && this._distancePast(0, x, z) < 0) return false;
         if (!isLast && nearest.station === last - 1 && this._distancePast(last, x, z) >= 0) return false;
 
+        this._placeBetweenCrossSections(x, z);
         const across = nearest.distance / halfWidth;
         const speed = this._read(FIELD.speed);
         result.level = this._read(FIELD.level);
@@ -79,6 +80,22 @@ export class RiverBody implements WaterBody {
         result.flowZ = speed * this._read(FIELD.alongZ);
         result.rapids = this._read(FIELD.rapids);
         return true;
+    }
+
+    /**
+     * The nearest place on the centre line jumps from one segment to the next inside a bend, and the level would jump with it. The
+     * share of the way from one station's cross-section to the next one's does not.
+     */
+    private _placeBetweenCrossSections(x: number, z: number): void {
+        let { station } = nearest;
+        if (station > 0 && this._distancePast(station, x, z) < 0) station--;
+        else if (station + 1 < this._range.last && this._distancePast(station + 1, x, z) > 0) station++;
+        const behind = this._distancePast(station, x, z);
+        const ahead = -this._distancePast(station + 1, x, z);
+        // Cross-sections meet at the centre of a tight bend.
+        if (behind + ahead <= 0) return;
+        nearest.station = station;
+        nearest.share = saturate(behind / (behind + ahead));
     }
 
     private _read(offset: number): number {

@@ -116,7 +116,9 @@ export interface RiverNear {
     /** The distance from the water's edge. It is negative in the water. */
     gap: number;
     reach: number;
+    /** The place is `share` of the way along the segment from `station`. */
     station: number;
+    share: number;
 }
 
 /** Undefined if the place is more than `margin` beyond the river's banks, though it may answer for places that are farther. */
@@ -127,7 +129,7 @@ export function riverNear({ stations, index }: Course, x: number, z: number, mar
     if (nearest.distance === Infinity) return undefined;
     const read = (offset: number): number => readAt(nearest, stations, CHANNEL.size, offset);
     const gap = nearest.distance - read(CHANNEL.halfWidth);
-    return { level: read(CHANNEL.level), gap, reach: read(CHANNEL.reach), station: nearest.station };
+    return { level: read(CHANNEL.level), gap, reach: read(CHANNEL.reach), station: nearest.station, share: nearest.share };
 }
 
 /** One of the stations' numbers, at a place between two of them. */

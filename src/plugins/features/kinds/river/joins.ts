@@ -16,7 +16,7 @@ const answers = new WeakMap<Spec, WeakMap<Spec, boolean>>();
 /**
  * The waters that must be solved before a river, wherever they are in the list: every lake near it, the rivers that it ends in or
  * starts from, and the greater rivers that it crosses.
- * @param river One of `near`.
+ * @param river The river.
  * @param near The shown lakes and rivers whose surroundings touch its own, in order.
  * @param lattice The ground's grid.
  */

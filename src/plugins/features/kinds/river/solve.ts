@@ -2,6 +2,8 @@
 import type { TracedLine } from "../../geometry/spline.js";
 import type { Solver } from "../../model/solver.js";
 import { coversPlace } from "../lake/sampleMask.js";
+import { findLevelSegments, pinPools } from "./confluences.js";
+import { courseOf } from "./course.js";
 import { findLevels } from "./profile.js";
 import { MOST_REACH, STATION, type RiverSolution, type RiverSpec } from "./river.js";
 import { diagonalOf, traceRiver } from "./riverLine.js";
@@ -21,11 +23,18 @@ export const solveRiverAsync: Solver<RiverSpec, RiverSolution> = async (spec, su
     const survey = await surveyAsync(spec, line, surroundings);
     const { sections, hasSpring } = survey;
     const pins = pinsOf(spec, line, sections);
-    const levels = findLevels(sections, line.lengths, pins);
-    const flags = Uint8Array.from(sections, (section, at) => flagsOf(section, levels[at]));
-    const reaches = reachesOf(survey, levels, diagonal);
-    const warnings = warningsOf({ spec, line, sections, pins, levels, flags, diagonal });
-    return { diagonal, hasSpring, levels, reaches, flags, warnings };
+    const solveWithPins = (): RiverSolution => {
+        const levels = findLevels(sections, line.lengths, pins);
+        const flags = Uint8Array.from(sections, (section, at) => flagsOf(section, levels[at]));
+        const reaches = reachesOf(survey, levels, diagonal);
+        const warnings = warningsOf({ spec, line, sections, pins, levels, flags, diagonal });
+        return { diagonal, hasSpring, levels, reaches, flags, warnings };
+    };
+    const alone = solveWithPins();
+    const { tributaries = [] } = surroundings;
+    if (tributaries.length === 0) return alone;
+    pinPools(pins, alone.levels, findLevelSegments(courseOf(spec, alone), tributaries, diagonal));
+    return solveWithPins();
 };
 
 /** The level of other water comes before a point's `y`. A `y` that is above an earlier one is lowered to it. */
