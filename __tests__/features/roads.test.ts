@@ -1,8 +1,9 @@
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { NodeIO } from "@gltf-transform/core";
 import { expect, test } from "@jest/globals";
 import { readFileSync } from "node:fs";
-import { HeightmapSource } from "../../src/index.js";
+import { HeightmapSource, TerrainSystem } from "../../src/index.js";
 import { at, PLAIN } from "../editing/support.js";
 import { Car } from "../support/car.js";
 import { startPhysics } from "../support/havok.js";
@@ -81,6 +82,49 @@ test("a road that is joined keeps its soil, and one that is crossed or covered d
     expect([soilsOnMain(-93, -87), soilsOnMain(-70, -40)]).toEqual([["dirt"], ["sand"]]);
 });
 
+test("exports show features, and a saved stamp gives back its heights the right way round", async () => {
+    const soils = [Color3.Green(), Color3.Red(), Color3.Blue()].map((albedo, index) => ({ name: `soil ${index}`, albedo }));
+    const slope = grid(33, 33, (u, v) => u / 2 + v / 3);
+    const terrain = await host.heightmap(
+        slope,
+        { width: 128, cellSize: 2 },
+        { soils, rules: [{ soil: "soil 2", area: "field" }] },
+    );
+    const heightmap = new HeightmapSource(grid(5, 5, (u, v) => u + 3 * v), { width: 24 }); // prettier-ignore
+    await terrain.addFeatureAsync({ kind: "stamp", heightmap, center: { x: -40, z: -40 } });
+    await terrain.addFeatureAsync({ kind: "road", width: 9, soil: "soil 1", points: path([-60, 30], [60, 30]) });
+    await terrain.addFeatureAsync({
+        kind: "area",
+        name: "field",
+        edge: 0,
+        points: path([11, -51], [51, -51], [51, -11], [11, -11]),
+    });
+    const places = path([-40, -34], [0, 32], [30, -30], [30, 38]);
+    const survey = (ground) => places.map(({ x, z }) => [ground.getHeightAtCoordinates(x, z), ground.getSoilAtCoordinates(x, z)]);
+    const expected = survey(terrain).map(([height], index) => [expect.closeTo(height, 2), `soil ${index % 3}`]);
+
+    const { bytes, options } = await terrain.exportHeightmapAsync({ format: "png" });
+    const tileMap = `data:image/png;base64,${Buffer.from((await terrain.exportTileMapAsync({ size: 64 })).bytes).toString("base64")}`;
+    expect(survey(await host.heightmap(bytes, options, { soils, rules: [], tileMap }))).toEqual(expected);
+
+    const glb = await new NodeIO().readBinary(await terrain.exportGlbAsync({ minX: -64, minZ: -64, maxX: 64, maxZ: 64 }));
+    const [primitive] = glb.getRoot().listMeshes()[0].listPrimitives();
+    const [positions, colors] = ["POSITION", "COLOR_0"].map((name) => primitive.getAttribute(name));
+    const origin = glb.getRoot().listNodes()[0].getTranslation();
+    const vertices = Array.from({ length: positions.getCount() }, (_, index) => positions.getElement(index, []).map((part, axis) => part + origin[axis])); // prettier-ignore
+    const exported = places.map(({ x, z }) => {
+        const index = vertices.findIndex((vertex) => vertex[0] === -x && vertex[2] === z);
+        const [red, , blue] = colors.getElement(index, []);
+        return [vertices[index][1], `soil ${Math.round(red + 2 * blue)}`];
+    });
+    expect(exported).toEqual(expected);
+
+    const opened = await TerrainSystem.ParseAsync(JSON.parse(JSON.stringify(terrain.serialize())), host.scene, "");
+    const saved = opened.features[0].options.heightmap;
+    await opened.features[0].updateAsync({ heightmap: new HeightmapSource(saved.input, saved.options) });
+    expect(survey(opened)).toEqual(expected);
+});
+
 test("stamps, roads and sites are placed in the world on a turned and scaled terrain, and a stamp lies as the brush lays it", async () => {
     const terrain = await open((x, z) => 10 + x / 9 + Math.sin(z / 5), 64);
     terrain.position.set(30, -4, 7);
@@ -96,7 +140,11 @@ test("stamps, roads and sites are placed in the world on a turned and scaled ter
         const brushed = survey();
         expect(brushed).not.toEqual(source);
         await terrain.undoAsync();
-        const stamp = await terrain.addFeatureAsync({ kind: "stamp", ...options, center: at(0, 0, 0) });
+        const stamp = await terrain.addFeatureAsync({
+            kind: "stamp",
+            ...options,
+            center: mode === "add" ? { x: 0, z: 0 } : at(0, 0, 0),
+        });
         await stamp.updateAsync({ center: options.center });
         expect(survey()).toEqual(brushed.map((height) => expect.closeTo(height, 3)));
         await stamp.removeAsync();
@@ -118,6 +166,14 @@ test("a flattened path has no step at a bend, and no bump where it joins an earl
         expect(stepOn(terrain, [points], 0.1)).toBeLessThan(0.02);
         for (const { x, y, z } of [corner, Vector3.Lerp(corner, points[2], 0.98)])
             expect(terrain.getHeightAtCoordinates(x, z)).toBeCloseTo(y, 1);
+        await terrain.undoAsync();
+    }
+    // Over a summit the legs agree, so even the sharpest bend keeps its heights.
+    for (const degrees of [90, 135, 170, 180]) {
+        const points = [leg(180, corner, -0.1), corner, leg(degrees, corner, -0.1)];
+        await terrain.flattenPathAsync({ points, width: 8 });
+        expect(stepOn(terrain, [points], 0.1)).toBeLessThan(0.02);
+        for (let x = -100; x <= 0; x++) expect(Math.abs(terrain.getHeightAtCoordinates(x, 0) - 100 - x / 10)).toBeLessThan(0.15);
         await terrain.undoAsync();
     }
     const main = [leg(180, corner, -0.1), leg(0, corner, 0.1)];

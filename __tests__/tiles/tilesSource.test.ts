@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { LoadAssetContainerAsync } from "@babylonjs/core/Loading/sceneLoader.js";
 import "@babylonjs/core/Materials/standardMaterial.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import "@babylonjs/loaders/glTF/2.0/glTFLoader.js";
 import "@babylonjs/loaders/glTF/2.0/Extensions/KHR_mesh_quantization.js";
@@ -146,6 +147,35 @@ test("objects whose ground did not come are scattered when the server recovers",
     server.faultOf = () => undefined;
     await until(() => (host.scene.render(), layer.stats.objects > 150));
     expect(errors.length).toBe(1);
+});
+
+test("soils and scatter keep to an area, and follow it", async () => {
+    server.files = baked.files;
+    host.look([-40, 30, -20], [-40, 10, 16]);
+    const soils = ["turf", "moss"].map((name) => ({ name, albedo: Color3.Gray() }));
+    const options = {
+        source: new TilesSource(server.url, { vertexColors: "ignore" }),
+        soils,
+        rules: [{ soil: "moss", area: "wood" }],
+    };
+    const terrain = await TerrainSystem.CreateAsync("terrain", options, host.scene);
+    terrain.addFocus(new Vector3(-40, 0, 16), 60);
+    const layer = terrain.addScatter({ mesh: crate(host.scene), density: 0.2, range: 400, thinFrom: 400, area: "wood" });
+    const strip = (x) => [0, 20, 20, 0].map((offset, corner) => ({ x: x + offset, z: corner < 2 ? 0 : 30 }));
+    const look = async () => {
+        await host.settle(terrain);
+        return [
+            terrain.getSoilAtCoordinates(-60, 16),
+            terrain.getSoilAtCoordinates(-20, 16),
+            Math.round(layer.stats.objects / 120),
+        ];
+    };
+    expect(await look()).toEqual(["turf", "turf", 0]);
+    const area = await terrain.addFeatureAsync({ kind: "area", name: "wood", edge: 0, points: strip(-70) });
+    expect(await look()).toEqual(["moss", "turf", 1]);
+    await area.updateAsync({ points: strip(-30) });
+    expect(await look()).toEqual(["turf", "moss", 1]);
+    await expect(terrain.addFeatureAsync({ kind: "site", points: strip(-30) })).rejects.toThrow(/areas/);
 });
 
 test("is shaded from its vertices, as a mesh is", () => {

@@ -104,7 +104,7 @@ export function outlineOf(options: FeatureOptions, feature: TerrainFeature, grou
     }
     if (options.kind === "stamp") {
         const { line, center } = outlineOfPolygon(cornersOfStamp(options), ground);
-        if (options.mode !== "add") center!.y = options.center.y;
+        if (options.mode !== "add") center!.y = options.center.y!;
         return { line, knots: [], center };
     }
     const points = pointsOf(options);

@@ -85,22 +85,29 @@ function landingOf({ points, distances, halfWidth, diagonal }: Path, leg: number
     const other = points[beyond];
     const length = distances[leg + 1] - distances[leg];
     if (!other || length === 0) return [];
+    const otherLength = Math.abs(distances[beyond] - distances[corner]);
     const dot = (own.x - point.x) * (other.x - point.x) + (own.z - point.z) * (other.z - point.z);
-    const turnCosine = Math.min(Math.max(-dot / (length * Math.abs(distances[beyond] - distances[corner])), -1), 1);
+    const turnCosine = Math.min(Math.max(-dot / (length * otherLength), -1), 1);
     const halfCosine = Math.sqrt((1 + turnCosine) / 2);
     const halfSine = Math.sqrt((1 - turnCosine) / 2);
     // The landing ends where the two legs' inner edges have drawn a cell apart.
     const landing = Math.min((halfWidth * halfSine + diagonal / 2) / halfCosine - diagonal / 2, LONGEST_LANDING * length);
-    const rise = (landing * (point.y - own.y)) / length;
+    const ownGrade = (own.y - point.y) / length;
+    const otherGrade = (other.y - point.y) / otherLength;
+    // At a summit or a dip, both legs leave the corner the same way. What they share makes no step, so only the corner is level.
+    const sharedGrade = ownGrade * otherGrade > 0 ? Math.sign(ownGrade) * Math.min(Math.abs(ownGrade), Math.abs(otherGrade)) : 0;
+    const level = sharedGrade === 0 ? landing : Math.min(diagonal, landing);
+    const rise = sharedGrade * (landing - level) - ownGrade * landing;
     if (Math.abs(rise) < SLIGHT_RISE) return [];
     const endWith = (extraRise: number): number => landing + (Math.abs(rise) * diagonal) / extraRise;
     // Where even the whole leg is too short to hide the landing, the leg's other half is left as it was given.
     const end = Math.min(endWith(EXTRA_RISE), endWith(MOST_EXTRA_RISE) <= length ? length : length / 2);
-    const knots = [0, landing, end].map((run) => ({
+    const knotAt = (run: number, knotRise: number): Knot => ({
         distance: distances[corner] + step * run,
-        rise: run === landing ? rise : 0,
+        rise: knotRise,
         tilt: 0,
-    }));
+    });
+    const knots = [knotAt(0, 0), knotAt(level, -ownGrade * level), knotAt(landing, rise), knotAt(end, 0)];
     return [step > 0 ? knots : knots.reverse()];
 }
 

@@ -68,8 +68,10 @@ export interface LakeOptions extends CommonOptions {
     soil?: string | null;
 }
 
-export interface StampFeatureOptions extends CommonOptions, StampOptions {
+export interface StampFeatureOptions extends CommonOptions, Omit<StampOptions, "center"> {
     kind: "stamp";
+    /** The mode `"add"` needs no `y`. The others measure the stamp's heights from it. */
+    center: FeaturePoint;
 }
 
 export interface SiteOptions extends CommonOptions, BankOptions {

@@ -1,5 +1,7 @@
 import { turnedAxes } from "../../../../core/heightfield/layers/stampLayer.js";
 import { checkOptionNames } from "../../../../core/optionNames.js";
+import type { Point } from "../../../../core/point.js";
+import { coordinatesOf } from "../../../../core/readPoint.js";
 import { TerrainError } from "../../../../core/terrainError.js";
 import { HeightmapSource } from "../../../../sources/heightmapSource.js";
 import { STAMP_MODES } from "../../../editing/modes.js";
@@ -35,7 +37,7 @@ export function imageOfStamp(heightmap: HeightmapSource): StampImage | undefined
 export const stampKind: FeatureKind<StampFeatureOptions, StampSpec> = {
     read(options, frame) {
         checkOptionNames("A stamp", options, OPTIONS);
-        const { mode, rotation, hardness, center } = readStampPlacing(options);
+        const { mode, rotation, hardness, center } = readStampPlacing({ ...options, center: centerOf(options) });
         const image = imagesOfSources.get(options.heightmap)!;
         const localCenter = frame.toLocal(center);
         if (!isValidPoint(localCenter)) throw new TerrainError("center lies more than 10,000 km from the terrain's origin.");
@@ -116,6 +118,13 @@ function rescaledSourceOf({ image, rotation, axes, heightScale }: StampSpec, fra
     const stretched = stretchImage(image, alongX, upwards, alongZ);
     setSourceOf(stretched, createSourceFor(stretched, frame.isRightHanded));
     return sourceOf(stretched);
+}
+
+/** A stamp that adds its heights follows the ground, so its centre needs no `y`. */
+function centerOf({ center, mode = "add" }: StampFeatureOptions): Point {
+    const { x, y, z } = coordinatesOf(center);
+    const needsY = mode !== "add" || ![x, z].every(Number.isFinite);
+    return needsY ? (center as Point) : { x, y: y ?? 0, z };
 }
 
 function axesOf(frame: FeatureFrame): number[] {
