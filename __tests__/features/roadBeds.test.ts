@@ -159,6 +159,17 @@ test("a bridge that ends a road lands on the ground, and keeps grass out of its 
     expect(warnings).toContainEqual(expect.stringMatching(/ends 8 m above the ground/));
 });
 
+test("no ground pokes through a deck at the lip of a gully, on a hillside", async () => {
+    const ground = (x, z) => 100 + z / 5 - Math.max(14 - Math.abs(x) / 3, 0) + Math.max(2 - Math.abs(x - 46) / 2, 0);
+    const points = [{ x: -140, z: 0 }, { x: -20, z: 0, bridge: true }, { x: 56, z: 0 }, { x: 140, z: 0 }]; // prettier-ignore
+    const plot = new Plot(ground);
+    const { line, warnings } = await plot.add({ points });
+    const heights = line
+        .filter(({ x }) => x > -20 && x < 56)
+        .flatMap(({ x, y }) => [-3, 0, 3].map((z) => plot.heightAt(x, z) - y));
+    expect([Math.max(...heights), warnings]).toEqual([expect.closeTo(0, 1), []]);
+});
+
 test("a road that cannot come down to an earlier one passes over it", async () => {
     const plot = new Plot(flat, 2, 110);
     await plot.add({ width: 8, points: path([0, -100], [0, 100]) });

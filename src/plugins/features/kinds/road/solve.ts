@@ -6,6 +6,7 @@ import type { ExactGround, Surroundings } from "../../model/solver.js";
 import { diagonalOf, reachFor } from "../banks.js";
 import { aloftStationsOf, endsOfRuns, findBridges, lowDecksOf } from "./bridges.js";
 import { findContacts, type Contacts } from "./contacts.js";
+import { boundsWithDecks, findDecks } from "./decks.js";
 import { EarlierBeds } from "./earlierBeds.js";
 import { crossSectionsOf, envelopeOver, findLinks, innerLengthOf, type RoadShape } from "./gradeLimits.js";
 import { findJunctions, type Junctions } from "./junctions.js";
@@ -44,19 +45,9 @@ export async function solveRoad(spec: RoadSpec, { ground, neighbours }: Surround
     for (const { first, last } of overpasses) isBridge.fill(1, first, last);
     isAloft.set(aloftStationsOf(isBridge));
     const { contacts, beside } = overpasses.length > 0 ? findContacts(shape, distances, beds) : beforeOverpasses;
-
-    // A bridge is to clear what it crosses. One that ends the road has no bank to stand on, so it comes down to the ground.
-    const cleared = waterLevels.map((level) => level + spec.clearance);
-    for (const { crossing, height } of overpasses)
-        for (let at = crossing.first; at <= crossing.last; at++) cleared[at] = Math.max(cleared[at], height);
-    const wanted = { lowest: cleared.map((height, at) => Math.max(height, beside.lowest[at])), highest: beside.highest };
-    const landings = [0, lengths.length].filter(
-        (at) => isAloft[at] && Number.isNaN(pins[at]) && cleared[at] === -Infinity && !Number.isNaN(groundHeights[at]),
-    );
-    for (const at of landings) {
-        wanted.lowest[at] = groundHeights[at];
-        wanted.highest[at] = groundHeights[at];
-    }
+    const isFreeEnd = (at: number): boolean => isAloft[at] === 1 && Number.isNaN(pins[at]) && !Number.isNaN(groundHeights[at]);
+    const decks = findDecks(spec, waterLevels, overpasses, [0, lengths.length].filter(isFreeEnd));
+    const { cleared, landings } = decks;
 
     const junctions = findJunctions(shape, distances, pins, contacts);
     const fixed = junctions.heights.map((height, at) => (Number.isNaN(height) ? pins[at] : height));
@@ -75,7 +66,7 @@ export async function solveRoad(spec: RoadSpec, { ground, neighbours }: Surround
         lengths,
         ground: withGapsFilled([onGround, groundHeights, fixed].find(hasHeights) ?? distances.map(() => 0), distances),
         fixed,
-        wanted,
+        wanted: boundsWithDecks(beside, decks, shape, ground, rises),
         limits: { rises, links },
         rounding: roundingFor(spec, lattice),
     });
