@@ -1,5 +1,7 @@
 // The shoreline is where the ground's triangles cross the level. It is traced round the mask, and then simplified.
-import { saturate } from "../../../../core/generation/arithmetic.js";
+import type { Place } from "../../geometry/points.js";
+import { distanceToSegment } from "../../geometry/polygon.js";
+import { simplify } from "../../geometry/simplify.js";
 import type { ExactGround } from "../../model/solver.js";
 import { NEIGHBOUR_COLUMNS, NEIGHBOUR_ROWS } from "../lake/floodRange.js";
 import { hasSample, type SampleMask } from "../lake/sampleMask.js";
@@ -24,16 +26,16 @@ export function traceOutline(mask: SampleMask, level: number, ground: ExactGroun
     return Float64Array.from(edges);
 }
 
-/** Walks from one wet sample's dry side to the next, a triangle at a time. The ring's last x and z repeat its first. */
+/** Walks from one wet sample's dry side to the next, a triangle at a time. The ring's last place repeats its first. */
 function traceRing(
     mask: SampleMask,
     level: number,
     ground: ExactGround,
     start: { column: number; row: number },
     tracedRunEnds: Set<string>,
-): number[] {
+): Place[] {
     const { originX, originZ, cellX, cellZ } = mask.lattice;
-    const ring: number[] = [];
+    const ring: Place[] = [];
     let { column, row } = start;
     let side = 0;
     do {
@@ -42,8 +44,10 @@ function traceRing(
         const dry = ground.sampleAt(column + NEIGHBOUR_COLUMNS[side], row + NEIGHBOUR_ROWS[side]);
         // Where a river takes over, the next sample is under water too.
         const share = dry >= level ? (level - wet) / (dry - wet) : 1;
-        ring.push(originX + (column + share * NEIGHBOUR_COLUMNS[side]) * cellX);
-        ring.push(originZ + (row + share * NEIGHBOUR_ROWS[side]) * cellZ);
+        ring.push({
+            x: originX + (column + share * NEIGHBOUR_COLUMNS[side]) * cellX,
+            z: originZ + (row + share * NEIGHBOUR_ROWS[side]) * cellZ,
+        });
 
         const next = (side + 1) % 6;
         if (hasSample(mask, column + NEIGHBOUR_COLUMNS[next], row + NEIGHBOUR_ROWS[next])) {
@@ -54,43 +58,17 @@ function traceRing(
             side = next;
         }
     } while (side !== 0 || column !== start.column || row !== start.row);
-    ring.push(ring[0], ring[1]);
+    ring.push(ring[0]);
     return ring;
 }
 
-/** Douglas and Peucker's method. The ring is first cut in three, so that even the smallest keeps an area. */
-function addSimplified(edges: number[], ring: number[], tolerance: number): void {
-    const last = ring.length / 2 - 1;
-    const cuts = [last, Math.floor((2 * last) / 3), Math.floor(last / 3)];
-    let from = 0;
-    while (cuts.length > 0) {
-        const to = cuts[cuts.length - 1];
-        const farthest = findFarthest(ring, from, to, tolerance);
-        if (farthest !== undefined) {
-            cuts.push(farthest);
-            continue;
-        }
-        edges.push(ring[2 * from], ring[2 * from + 1], ring[2 * to], ring[2 * to + 1]);
-        from = cuts.pop()!;
+/** The ring is first cut in three, so that even the smallest keeps an area. */
+function addSimplified(edges: number[], ring: readonly Place[], tolerance: number): void {
+    const last = ring.length - 1;
+    const cuts = [0, Math.floor(last / 3), Math.floor((2 * last) / 3), last];
+    const errorOf = (point: number, from: number, to: number): number => distanceToSegment(ring[point], ring[from], ring[to]);
+    for (let part = 0; part < 3; part++) {
+        const kept = simplify(cuts[part], cuts[part + 1], tolerance, errorOf).map((at) => ring[at]);
+        for (let at = 1; at < kept.length; at++) edges.push(kept[at - 1].x, kept[at - 1].z, kept[at].x, kept[at].z);
     }
-}
-
-/** The point between two others that is farthest from the edge that joins them, if it is beyond the tolerance. */
-function findFarthest(ring: number[], from: number, to: number, tolerance: number): number | undefined {
-    const alongX = ring[2 * to] - ring[2 * from];
-    const alongZ = ring[2 * to + 1] - ring[2 * from + 1];
-    const squaredLength = alongX * alongX + alongZ * alongZ || 1;
-    let farthest: number | undefined;
-    let most = tolerance * tolerance;
-    for (let point = from + 1; point < to; point++) {
-        const x = ring[2 * point] - ring[2 * from];
-        const z = ring[2 * point + 1] - ring[2 * from + 1];
-        const share = saturate((x * alongX + z * alongZ) / squaredLength);
-        const awayX = x - share * alongX;
-        const awayZ = z - share * alongZ;
-        if (awayX * awayX + awayZ * awayZ <= most) continue;
-        most = awayX * awayX + awayZ * awayZ;
-        farthest = point;
-    }
-    return farthest;
 }
