@@ -80,6 +80,7 @@ async function startAsync({ name, backend, seed, fps }) {
         Object.assign(terrain.shadows, usualShadows);
         sun.direction.fromArray(SUNLIGHT);
         for (const part of [...terrain.scatterLayers, ...crates.splice(0)]) part.dispose();
+        for (const feature of terrain.features) await feature.removeAsync();
         const isReseeded = world.edits.includes("regenerate") && terrain.generator.seed !== 1;
         if (isReseeded) await terrain.regenerateAsync({ seed: 1 });
         // Blocks that were built in the air would make the number of chunks a matter of luck.
