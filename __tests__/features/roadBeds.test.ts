@@ -170,6 +170,15 @@ test("no ground pokes through a deck at the lip of a gully, on a hillside", asyn
     expect([Math.max(...heights), warnings]).toEqual([expect.closeTo(0, 1), []]);
 });
 
+test("an abutment leaves no pit in a sharp bend, nor in a later road that crosses it", async () => {
+    const bend = new Plot(flat, 1, 80);
+    await bend.add({ width: 12, points: [{ x: -70, y: 108, z: 0 }, { x: 40, y: 108, z: 0, bridge: true }, { x: -60, y: 108, z: 40 }] }); // prettier-ignore
+    const crossed = new Plot(flat, 1, 80);
+    await crossed.add({ width: 12, points: [{ x: -70, y: 108, z: 0 }, { x: 0, y: 108, z: 0, bridge: true }, { x: 70, y: 108, z: 0 }] }); // prettier-ignore
+    await crossed.add({ points: path([4, -70], [4, 70]) });
+    expect(Math.max(bend.worstStep().excess, crossed.worstStep().excess)).toBeLessThan(0.02);
+});
+
 test("a road that cannot come down to an earlier one passes over it", async () => {
     const plot = new Plot(flat, 2, 110);
     await plot.add({ width: 8, points: path([0, -100], [0, 100]) });

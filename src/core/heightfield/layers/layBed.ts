@@ -184,7 +184,7 @@ export class BedLayerer {
         this._allowance = Infinity;
         for (let at = 0; at < this._kept.length; at++) {
             const segment = this._kept[at];
-            const beyondEdge = table.beyondEdge(segment, x, z);
+            const beyondEdge = table.beyondEdge(segment, x, z) + table.pastAbutments(segment, x, z);
             const beyond = Math.max(beyondEdge - table.pieceOf(segment).layer.style.margin, 0);
             const share = beyond / Math.min(KEPT_RANGE, table.reachOf(segment));
             if (!(share < 1)) continue;

@@ -97,13 +97,22 @@ function addAbutment(stations: Station[], line: TracedLine, end: number, otherEn
     const direction = directionAt(line, end);
     const outwardX = -step * direction.x;
     const outwardZ = -step * direction.z;
+    /** How far the road's leading edge at a station lies ahead of the abutment. */
+    const overhangAt = (at: number): number => {
+        const along = directionAt(line, at);
+        const ahead = (stations[at].x - x) * outwardX + (stations[at].z - z) * outwardZ;
+        return ahead + stations[at].halfWidth * Math.abs(along.x * outwardZ - along.z * outwardX);
+    };
     for (let at = end; at !== otherEnd; at += step) {
         const next = stations[at + step];
         const behind = (x - next.x) * outwardX + (z - next.z) * outwardZ;
         // Round a hairpin, the road itself lies ahead of the abutment, and needs its banks there.
         if (behind < 0) return;
         const segmentStart = stations[Math.min(at, at + step)];
-        segmentStart.abutments = [...(segmentStart.abutments ?? []), x, z, outwardX, outwardZ];
+        // In a bend that is tighter than the road is wide, the abutment moves out, so that it cuts nothing off the bed.
+        const shift = Math.max(overhangAt(at), overhangAt(at + step), 0);
+        const abutment = [x + shift * outwardX, z + shift * outwardZ, outwardX, outwardZ];
+        segmentStart.abutments = [...(segmentStart.abutments ?? []), ...abutment];
         if (behind > next.reach + next.halfWidth) return;
     }
 }
