@@ -8,8 +8,8 @@ import { pageMetres, type CachePage } from "./cachePage.js";
 
 /** No gutter is wider than this share of its page. */
 const WIDEST_GUTTER = 1 / 8;
-/** Edited ground is cached again after this many frames without a change. */
-const REST_FRAMES = 4;
+/** Edited ground is cached again after this many frames without a change. The steps of a dragged feature are closer. */
+const REST_FRAMES = 16;
 
 /** A soil page, and the ground that is its own, along the terrain's axes in world metres. */
 export interface SoilSource {
@@ -60,7 +60,7 @@ export class SoilSources {
         }
     }
 
-    /** A brush changes the same ground in every frame, and caching it each time would cost more than it saves. */
+    /** A drag changes the same ground again and again, and caching it each time would cost more than it saves. */
     public isBeingEdited(soil: PageOnGpu<SoilLayer>): boolean {
         const source = this._sources.get(soil);
         return source !== undefined && source.revision > 0 && this._updates < source.addedAt + REST_FRAMES;

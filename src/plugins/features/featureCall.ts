@@ -28,6 +28,8 @@ interface Link {
 }
 
 const links = new WeakMap<object, Link>();
+/** Even a loaded module takes a browser dozens of tasks to import again, and a drag makes a call in every frame. */
+let loaded: typeof import("./featuresPlugin.js") | undefined;
 
 /** Its only use is to reach the terrain's context before the real plugin has loaded. */
 const CallsPlugin = { name: "terrain.featureCalls", create: (context: TerrainContext) => ({ context, dispose() {} }) };
@@ -42,10 +44,11 @@ export function queueCallAsync(terrain: TerrainSystem, request: FeatureRequest):
     const { space } = context.shading;
     space.refresh();
     const call = { ...request, toWorld: [...space.toWorld.m] };
-    return context.edits.runAsync(
-        async () => context.use((await import("./featuresPlugin.js")).FeaturesPlugin).runAsync(call),
-        call,
-    );
+    return context.edits.runAsync(async () => {
+        // It waits even for a loaded module, so that calls which are made together are solved together.
+        loaded = await (loaded ?? import("./featuresPlugin.js"));
+        return context.use(loaded.FeaturesPlugin).runAsync(call);
+    }, call);
 }
 
 /** The caller may go on to change its points and its heightmap. Anything that is no object is left for the checks to refuse. */
