@@ -11,6 +11,7 @@ import { centredLattice, endlessLattice, windowOver } from "../../src/core/heigh
 import { composeWindow } from "../../src/core/heightfield/stack/composeWindow.js";
 import { GeneratedCache } from "../../src/core/heightfield/stack/generatedCache.js";
 import { spanOverLayers } from "../../src/core/heightfield/stack/heightSpan.js";
+import { restoreImages, withoutKeptImages } from "../../src/core/heightfield/stack/keptImages.js";
 import { keyOfTile } from "../../src/core/tileKeys.js";
 import { AsyncHeightSource, HeightmapSource, ProceduralSource, TerrainSystem } from "../../src/index.js";
 import { layersOfStamp } from "../../src/plugins/features/kinds/stamp/stamp.js";
@@ -418,3 +419,22 @@ function gapAtSamples(chunk, surface) {
     }
     return worst;
 }
+
+test("a worker is sent each tile of a stamp once, and has the right one even after its slots have run out", () => {
+    const [layer] = mound(0, 0, 10, 1);
+    const tiles = Array.from({ length: 700 }, (_, index) => ({ ...layer, heights: new Float32Array(1024).fill(index) }));
+    const worker = {};
+    const countSent = (underSculpting, overSculpting) => {
+        const { underSculpting: under, overSculpting: over } = withoutKeptImages({ underSculpting, overSculpting }, worker);
+        const received: any[] = [...under, ...over];
+        const count = received.filter(({ heights }) => heights.length > 0).length;
+        restoreImages({ underSculpting: under, overSculpting: over });
+        expect(received.map(({ heights }) => heights[0])).toEqual(
+            [...underSculpting, ...overSculpting].map(({ heights }) => heights[0]),
+        );
+        return count;
+    };
+    const few = tiles.slice(0, 300);
+    expect([countSent(few, few), countSent([], few)]).toEqual([300, 0]);
+    expect(countSent(tiles, few)).toBe(700);
+});

@@ -136,11 +136,11 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
                     refreshAsync,
                 ),
             );
-        const builder = chunkBuilderOn(pool, { ...placerOn(pool), canGenerate: true });
+        const placer = { ...placerOn(pool), canGenerate: true };
         if (!erosion) {
             const field = new GeneratedField(lattice, supplierOn(pool, lattice), onError);
             offer(() => field.reloadAsync());
-            return createHeightfieldGround(field, builder, viewDistance);
+            return createHeightfieldGround(field, chunkBuilderOn(pool, placer, field), viewDistance);
         }
         const erodeAsync = async (): Promise<PreparedGrid> => {
             const heights = await generateWholeAsync(pool, lattice, (fraction) => onProgress(0.3 * fraction, "Generating"));
@@ -149,7 +149,7 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         };
         const field = new GridField(await erodeAsync());
         offer(async () => field.replace(await erodeAsync()));
-        return createHeightfieldGround(field, builder, viewDistance);
+        return createHeightfieldGround(field, chunkBuilderOn(pool, placer), viewDistance);
     }
 }
 

@@ -1,5 +1,7 @@
 import type { ChunkJob } from "../core/heightfield/buildChunk.js";
 import type { ChunkBuilder } from "../core/heightfield/heightfieldChunks.js";
+import type { EditableField } from "../core/heightfield/heightField.js";
+import type { Overlay } from "../core/heightfield/stack/overlay.js";
 import type { TouchUp, TouchUpJob } from "../core/heightfield/touchUp.js";
 import type { PlacementJob, Placer } from "../core/heightfield/placementJobs.js";
 import type { ChunkData } from "../core/tree/chunkData.js";
@@ -38,17 +40,22 @@ export function placerForSamples({ signal: lifetime, workersUrl }: PoolOwner): P
     };
 }
 
-export function chunkBuilderOn(pool: WorkerPool<HeightfieldWorker>, placer: Placer): ChunkBuilder {
+/** Give the `field` if its jobs carry layers. */
+export function chunkBuilderOn(pool: WorkerPool<HeightfieldWorker>, placer: Placer, field?: EditableField): ChunkBuilder {
+    const forWorker = <Job extends Overlay>(worker: object, job: Job): Job => {
+        field?.layers?.slimFor(worker, job);
+        return moved(job);
+    };
     return {
         ...placer,
         concurrency: pool.capacity,
         buildAsync: (makeJobAsync, signal, isUrgent) =>
-            pool.runAsync(async (worker) => worker.buildChunk(moved(await makeJobAsync()), isUrgent), {
+            pool.runAsync(async (worker) => worker.buildChunk(forWorker(worker, await makeJobAsync()), isUrgent), {
                 signal,
                 priority: isUrgent ? "edit" : "visible",
             }),
         touchUpAsync: (makeJob, signal) =>
-            pool.runAsync((worker) => worker.touchUp(moved(makeJob())), { signal, priority: "edit" }),
+            pool.runAsync((worker) => worker.touchUp(forWorker(worker, makeJob())), { signal, priority: "edit" }),
         dispose: () => pool.dispose(),
     };
 }

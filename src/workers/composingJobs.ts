@@ -6,6 +6,7 @@ import {
     type ComposedWindow,
     type WindowJob,
 } from "../core/heightfield/stack/composeJobs.js";
+import { restoreImages } from "../core/heightfield/stack/keptImages.js";
 import { bakeTouchUp } from "../core/heightfield/touchUp.js";
 import type { HeightfieldWorker } from "./chunkBuilder.js";
 import { moved } from "./messages.js";
@@ -18,7 +19,13 @@ export interface ComposingWorker extends HeightfieldWorker {
 export function composingJobs(sourceOf: (job: WindowJob, isForEdit?: boolean) => Samples): ComposingWorker {
     return {
         compose: (job) => moved(composeBeside(sourceOf(job), job)),
-        buildChunk: (job, isForEdit) => moved(buildComposedChunk(sourceOf(job, isForEdit), job)),
-        touchUp: (job) => moved(bakeTouchUp(job, composeForTouchUp(sourceOf(job, true), job))),
+        buildChunk(job, isForEdit) {
+            restoreImages(job.layers?.get("layers"));
+            return moved(buildComposedChunk(sourceOf(job, isForEdit), job));
+        },
+        touchUp(job) {
+            restoreImages(job.layers?.get("layers"));
+            return moved(bakeTouchUp(job, composeForTouchUp(sourceOf(job, true), job)));
+        },
     };
 }

@@ -36,7 +36,7 @@ export async function openAsyncHeightsAsync(options: AsyncHeightOptions, context
         },
     };
     const field = new GeneratedField(lattice, supplier, context.onError);
-    const builder = fetchingBuilder(chunkBuilderOn(pool, placerForSamples(context)), cache);
+    const builder = fetchingBuilder(chunkBuilderOn(pool, placerForSamples(context), field), cache);
     return createHeightfieldGround(field, builder, viewDistance);
 }
 

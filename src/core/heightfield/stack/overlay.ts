@@ -13,6 +13,8 @@ export interface Overlay {
 export interface FieldLayers {
     /** Those that can change a sample in the window; undefined if there are none. */
     over(area: SampleWindow): StackedLayers | undefined;
+    /** Takes out of a job what its worker has kept from earlier ones. The job must then be sent at once. */
+    slimFor(worker: object, job: Overlay): void;
     /** Lays the whole stack over the source's heights, in place. */
     compose(heights: Float32Array, area: SampleWindow): void;
     /** Lays those under the sculpting over the source's heights, in place. */

@@ -1,5 +1,6 @@
 import { transfer } from "comlink";
 import type { Lattice } from "../../../core/heightfield/lattice.js";
+import { withoutKeptImages } from "../../../core/heightfield/stack/keptImages.js";
 import { WorkerPool, type PoolOwner } from "../../../workers/workerPool.js";
 import { loadWorkerAsync } from "../../../workers/workerScripts.js";
 import type { ComposeWorker } from "./compose.worker.js";
@@ -39,7 +40,8 @@ export class ComposePool {
             const composed = await pool.runAsync(
                 (worker) => {
                     const source = joinSources(tiles, sampleCount, kept);
-                    return worker.composeTiles(this._lattice, tileJobs, transfer(source, [source.buffer]));
+                    const slim = tileJobs.map((job) => ({ ...job, layers: job.layers && withoutKeptImages(job.layers, worker) }));
+                    return worker.composeTiles(this._lattice, slim, transfer(source, [source.buffer]));
                 },
                 // Edits would all go to one worker. The pool has no other jobs, so these do not wait either.
                 { priority: "exact" },

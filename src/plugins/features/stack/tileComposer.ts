@@ -4,7 +4,8 @@ import type { Lattice, SampleWindow, Samples } from "../../../core/heightfield/l
 import { applyLayers } from "../../../core/heightfield/layers/applyLayers.js";
 import type { StackedLayers } from "../../../core/heightfield/layers/heightLayer.js";
 import { composeWindow } from "../../../core/heightfield/stack/composeWindow.js";
-import type { FieldLayers } from "../../../core/heightfield/stack/overlay.js";
+import { withoutKeptImages } from "../../../core/heightfield/stack/keptImages.js";
+import type { FieldLayers, Overlay } from "../../../core/heightfield/stack/overlay.js";
 import type { Footprint } from "../model/pieceIndex.js";
 import { composeTiles, countSamples, type ComposedTiles, type TileJob } from "./composeTiles.js";
 import type { ComposedTile, KeptTiles } from "./keptTiles.js";
@@ -20,6 +21,10 @@ export class TileComposer implements FieldLayers {
 
     public over(area: SampleWindow): StackedLayers | undefined {
         return this._layersOver(rangeOf(area));
+    }
+
+    public slimFor(worker: object, { layers }: Overlay): void {
+        layers?.set("layers", withoutKeptImages(layers.get("layers")!, worker));
     }
 
     public compose(heights: Float32Array, area: SampleWindow): void {
