@@ -22,6 +22,9 @@ const SNIPPET = `export async function createScene(engine) {
     terrain.position.set(1000, 20, 0);
     terrain.rotation.y = 0.5;
     terrain.scaling.setAll(1.25);
+    // Only one check needs the ground drawn, and drawing each new variant of its shader takes seconds in software.
+    const findMeshes = scene.getActiveMeshCandidates;
+    scene.getActiveMeshCandidates = () => (globalThis.drawsGround ? findMeshes() : { data: [], length: 0 });
     BABYLON_TERRAIN.AddTerrainToInspector(scene);
     return scene;
 }`;
@@ -31,7 +34,14 @@ export function testFeatures(session, { row, press, until, type, choose }) {
     const key = (name) => session.page.keyboard.press(name);
     const entry = (name) => session.page.getByRole("treeitem").filter({ hasText: name });
     const openTools = () => session.page.getByRole("radio").nth(1).click();
-    const settle = () => run(async () => (await terrain.whenSettledAsync(), void scene.render()));
+    // With no frames, the terrain would first wait to see whether any come.
+    const settle = () =>
+        run(async () => {
+            const frames = setInterval(() => scene.render(), 8);
+            await terrain.whenSettledAsync();
+            clearInterval(frames);
+            scene.render();
+        });
     const pointsOf = (index = 0) => run((index) => terrain.features[index].options.points, index);
     const pointAt = (share) => run((share) => (({ x, y, z }) => ({ x, y, z }))(terrain.features[0].getPointAt(share)), share);
     const cameraState = () => run(() => [scene.activeCamera.alpha, scene.activeCamera.beta, scene.activeCamera.radius]);
@@ -60,7 +70,7 @@ export function testFeatures(session, { row, press, until, type, choose }) {
         const { mouse } = session.page;
         await mouse.move(...from);
         await mouse.down();
-        await mouse.move(...to, { steps: 4 });
+        await mouse.move(...to, { steps: 2 });
     }
 
     async function drag(from, to) {
@@ -124,6 +134,11 @@ export function testFeatures(session, { row, press, until, type, choose }) {
         expect(await run(() => [terrain.features.length, terrain.canUndo])).toEqual([0, false]);
         await keyThenSettle("Control+Shift+Z");
         expect(await run(() => terrain.features.length)).toBe(1);
+
+        // A key that the game has used is left to it.
+        await run(() => (document.onkeydown = (event) => event.preventDefault()));
+        await keyThenSettle("Control+z");
+        expect(await run(() => ((document.onkeydown = null), terrain.features.length))).toBe(1);
     }, 120_000);
 
     test("handles move, add, pin and delete points, and an impossible drag keeps the last good place", async () => {
@@ -136,6 +151,7 @@ export function testFeatures(session, { row, press, until, type, choose }) {
         await settle();
 
         // A white handle is drawn on the point, and the scene has gained nothing for it.
+        await run(() => (globalThis.drawsGround = true));
         await until(
             ([x, y]) => {
                 const { left, top, width } = canvas.getBoundingClientRect();
@@ -147,6 +163,7 @@ export function testFeatures(session, { row, press, until, type, choose }) {
             },
             await pixelOf(laid[1]),
         );
+        await run(() => (globalThis.drawsGround = false));
         expect(await run(() => scene.meshes.filter(({ name }) => !/^valley/.test(name)).length)).toBe(0);
 
         await drag(await pixelOf(laid[1]), await pixelOf({ x: 970, z: -30 }));
@@ -156,6 +173,16 @@ export function testFeatures(session, { row, press, until, type, choose }) {
         // The handle has come back too. Escape gives up a drag.
         await grab(await pixelOf(laid[1]), await pixelOf({ x: 950, z: 70 }));
         await until(() => terrain.features[0].options.points[1].z > 60);
+        // The Explorer does not build its tree again for the chunks that a drag replaces.
+        await settle();
+        await run(() => {
+            const { getChildren } = terrain;
+            globalThis.treeBuilds = 0;
+            terrain.getChildren = (...args) => (treeBuilds++, getChildren.apply(terrain, args));
+        });
+        await page.mouse.move(...(await pixelOf({ x: 940, z: 80 })));
+        await settle();
+        expect(await run(() => (delete terrain.getChildren, treeBuilds))).toBe(0);
         await key("Escape");
         await page.mouse.up();
         await until((z) => terrain.features[0].options.points[1].z === z, laid[1].z);
@@ -276,11 +303,13 @@ export function testFeatures(session, { row, press, until, type, choose }) {
 
     test("the Explorer lists, reorders, hides and removes features, and shows their warnings", async () => {
         const { page } = session;
-        const listed = () => page.locator("[role=treeitem][aria-level='5']").allTextContents();
         const expectListed = async (...names) => {
-            await settle();
-            for (let tries = 0; tries < 100 && (await listed()).join() !== names.join(); tries++) await page.waitForTimeout(50);
-            expect(await listed()).toEqual(names);
+            const listed = page.locator("[role=treeitem][aria-level='5']");
+            const isListed = (names) =>
+                [...document.querySelectorAll("[role=treeitem][aria-level='5']")].map((each) => each.textContent).join() ===
+                names;
+            await until(isListed, names.join());
+            expect(await listed.allTextContents()).toEqual(names);
         };
         const command = async (name, label) => {
             await entry(name).click({ button: "right" });
@@ -303,9 +332,10 @@ export function testFeatures(session, { row, press, until, type, choose }) {
         await key("Delete");
         await expectListed("Sculpting", "site-1", "lake-1", "road");
 
+        const icon = await entry("road").locator("svg").first().elementHandle();
         await run(() => terrain.features[2].updateAsync({ width: 1 }));
         const [warning] = await run(() => terrain.features[2].warnings);
-        await page.waitForTimeout(300);
+        await until((icon) => !icon.isConnected, icon);
         await entry("road").locator("svg").first().hover();
         await page.getByRole("tooltip").filter({ hasText: warning, visible: true }).waitFor();
     }, 120_000);

@@ -55,6 +55,8 @@ async function expand(name) {
 let before;
 beforeAll(async () => {
     await session.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    // Each click would wait for a pane or a menu to stop moving.
+    await session.page.emulateMedia({ reducedMotion: "reduce" });
     await session.runSnippet(SNIPPET, { width: 96, height: 96, renders: false });
     before = await census();
     await run(() => {

@@ -76,7 +76,10 @@ export function listenForShortcuts(
             teachingMoment: false,
             component() {
                 // Each item needs a function of its own, or removing one listener would remove the others.
-                inspector.useEventListener("document", "keydown", (event) => onKeyDown(event), { primary: false });
+                const onPaneKeyDown = (event: KeyboardEvent): void => {
+                    if (event.view !== page) onKeyDown(event);
+                };
+                inspector.useEventListener("document", "keydown", onPaneKeyDown, { primary: false });
                 return null;
             },
         }),

@@ -6,7 +6,7 @@ import type { FeatureOptions } from "../../plugins/features/model/featureOptions
 import type { Outline } from "./outline.js";
 import { COLORS, type Dot, type Drawing, type Line } from "./overlay.js";
 import type { ScreenView } from "./screenView.js";
-import { isLine, pointsOf } from "./shapes.js";
+import { isLine, isLoop, pointsOf } from "./shapes.js";
 
 /** How near the pointer must come to a handle or to the line, in pixels. */
 export const HANDLE_REACH = 11;
@@ -47,22 +47,26 @@ function middleHandles({ line, knots }: Outline, view: ScreenView): Handle[] {
     });
 }
 
-function lineHandles({ line, knots }: Outline, view: ScreenView): Handle[] {
+function lineHandles({ line, knots }: Outline, hasEnds: boolean, view: ScreenView): Handle[] {
     if (line.length < 2) return [];
     const beyond = (end: Vector3, before: Vector3): Vector3 => stepAway(end, end.subtract(before), END_GAP, view);
     const middle = line.length >> 1;
     const sideways = line[middle].subtract(line[middle - 1]).cross(Vector3.Up());
+    const whole: Handle = { role: "whole", position: stepAway(line[middle], sideways, SIDE_GAP, view) };
+    if (!hasEnds) return [whole];
     return [
         { role: "new", index: 0, position: beyond(line[0], line[1]) },
         { role: "new", index: knots.length, position: beyond(line.at(-1)!, line.at(-2)!) },
-        { role: "whole", position: stepAway(line[middle], sideways, SIDE_GAP, view) },
+        whole,
     ];
 }
 
 /** Later handles lie over earlier ones. */
 export function handlesOf(options: FeatureOptions, outline: Outline, view: ScreenView): Handle[] {
     const { line, knots, center } = outline;
-    const others: Handle[] = isLine(options.kind) ? lineHandles(outline, view) : [{ role: "whole", position: center! }];
+    const others: Handle[] = isLine(options.kind)
+        ? lineHandles(outline, !isLoop(options), view)
+        : [{ role: "whole", position: center! }];
     const points = pointsOf(options).map((_, index): Handle => ({ role: "point", index, position: line[knots[index]] }));
     return [...middleHandles(outline, view), ...others, ...points];
 }

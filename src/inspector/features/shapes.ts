@@ -17,7 +17,7 @@ export function pointsOf(options: FeatureOptions): readonly RoadPoint[] {
 }
 
 /** Whether the last of a road's points is its first again. */
-function isLoop(options: FeatureOptions): boolean {
+export function isLoop(options: FeatureOptions): boolean {
     const points = pointsOf(options);
     return options.kind === "road" && points.length > 3 && distanceBetween(points[0], points.at(-1)!) < SAME_PLACE;
 }
@@ -41,6 +41,7 @@ export function insertPoint(options: FeatureOptions, index: number, { x, z }: Pl
     return { points: points.toSpliced(index, 0, splitsBridge ? { x, z, bridge: true } : { x, z }) };
 }
 
+/** Deleting the point at which a loop closes opens the loop. */
 export function deletePoint(options: FeatureOptions, index: number): Changes {
     return { points: pointsOf(options).toSpliced(index, 1) };
 }
