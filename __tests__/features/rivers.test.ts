@@ -163,6 +163,24 @@ test("a tributary that points up a steep river never rises, and the river is as 
     expect(walk(terrain, main).waters).toEqual(alone);
 });
 
+test("a steep river meets a lake with no step", async () => {
+    const terrain = await open((x, z) => 80 - 0.25 * x + 0.1 * Math.abs(z) - 18 * Math.exp(-(x * x + z * z) / 1200));
+    await terrain.addFeatureAsync({ kind: "lake", center: { x: 0, z: 0 } });
+    const river = await terrain.addFeatureAsync({ kind: "river", points: line([-100, 0], [100, 0]) });
+    for (const width of [10, 13, 16]) {
+        await river.updateAsync({ width });
+        // The steps are 2 cm long.
+        expect(walk(terrain, river, 10_000).drop).toBeLessThan(0.02);
+    }
+});
+
+test("a tributary that runs along a river's edge has a levee on its other side", async () => {
+    const terrain = await open((x) => 20 - 0.02 * x);
+    await terrain.addFeatureAsync({ kind: "river", points: line([-100, 0, 24], [100, 0, 20]), width: 14 });
+    await terrain.addFeatureAsync({ kind: "river", points: line([-80, 60], [-40, 14], [0, 9], [40, 8], [60, 0]), width: 8 });
+    expect(deepestEdge(terrain)).toBeLessThan(0.02);
+});
+
 test("rivers that end at one place join, and a circle of rivers is refused", async () => {
     const terrain = await open((x) => 20 - 0.03 * x);
     const rivers = [];

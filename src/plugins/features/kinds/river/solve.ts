@@ -70,7 +70,7 @@ function moveMouthToShore(pins: (number | undefined)[], sections: Section[]): vo
 function flagsOf({ left, right, flags, joined }: Section, level: number): number {
     // A river that is held above the one that it touches is no part of it.
     const kept = level > (joined ?? level) + MOST_STEP ? flags & ~STATION.inRiver : flags;
-    if (kept & (STATION.inRiver | STATION.noGround)) return kept;
+    if (kept & STATION.noGround) return kept;
     return kept | (left < level + LEAST_BANK ? STATION.leftLevee : 0) | (right < level + LEAST_BANK ? STATION.rightLevee : 0);
 }
 

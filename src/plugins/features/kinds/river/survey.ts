@@ -74,7 +74,15 @@ export async function surveyAsync(spec: RiverSpec, line: TracedLine, { ground, n
     const entersFromEdge = Math.min(column - first, row - first, lastColumn - column, lastRow - row) < 1;
     const hasSpring = !entersFromEdge && sectionAt(0, 1).joined === undefined;
     const sections = Array.from(sizesAlong(line, spec, hasSpring), (size, at) => sectionAt(at, size));
+    carryLakesOverShores(sections);
     return { sections, hasSpring, lakes };
+}
+
+/** A shore lies between two stations. The one on land has the lake's level too, or the water would step at the shore. */
+function carryLakesOverShores(sections: Section[]): void {
+    sections.forEach((section, at) => {
+        section.joined ??= sections[at - 1]?.lakeLevel ?? sections[at + 1]?.lakeLevel;
+    });
 }
 
 /** A place `across` to the right of a station, and `along` downstream of it. */
@@ -116,12 +124,19 @@ function measure(ground: ExactGround, line: TracedLine, at: number, rim: number,
 
 function meetRiver(section: Section, { spec: other, solution }: SolvedRiver, spec: RiverSpec, isEnd: boolean): void {
     const { diagonal } = solution;
-    const near = riverNear(courseOf(other, solution), section.place.x, section.place.z, section.rim);
+    const course = courseOf(other, solution);
+    const near = riverNear(course, section.place.x, section.place.z, section.rim);
     if (!near) return;
     const within = isEnd ? joiningDistance(spec, other, diagonal) : 0.5 * section.rim;
     if (near.gap < within) {
         section.joined = Math.min(section.joined ?? Infinity, near.level);
         section.flags |= STATION.inRiver;
+        const isWetOn = (side: number): boolean => {
+            const { x, z } = placeBeside(section, side * section.rim);
+            return (riverNear(course, x, z, 0)?.gap ?? Infinity) < 0;
+        };
+        if (isWetOn(-1)) section.left = Infinity;
+        if (isWetOn(1)) section.right = Infinity;
     }
     const bankGap = Math.max(near.gap - 0.5 * section.rim, 0);
     section.besideRiver = Math.min(section.besideRiver, near.level + bankRise(bankGap, near.reach));
