@@ -128,10 +128,10 @@ test("a river runs through a lake, takes a tributary and meets the sea, in any o
         for (const options of order) features.set(options, await terrain.addFeatureAsync(options));
         await terrain.addWaterAsync({ waves: 0 });
         const [lake, main, tributary] = all.map((options) => features.get(options));
-        const walks = [main, tributary].map((river) => walk(terrain, river));
+        const walks = [main, tributary].map((river) => walk(terrain, river, 4000));
         for (const { rise, drop, leastDepth } of walks) {
-            expect(rise).toBeLessThan(0.005);
-            expect(drop).toBeLessThan(0.1);
+            expect(rise).toBeLessThan(0.001);
+            expect(drop).toBeLessThan(0.025);
             expect(leastDepth).toBeGreaterThan(0.3);
         }
         expect([lake, main, tributary].flatMap(({ warnings }) => warnings)).toEqual([]);
