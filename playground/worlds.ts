@@ -34,8 +34,8 @@ export const WORLDS = {
     valley: (): World => ({
         source: new ProceduralSource(),
         view: [
-            [-90, 120, -330],
-            [90, 40, 100],
+            [-110, 165, -310],
+            [90, 45, 100],
         ],
         hour: 15,
         note: "Press I, and select a road, a river or the village under the terrain to drag its points.",
