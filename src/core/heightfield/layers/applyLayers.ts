@@ -16,6 +16,8 @@ const BLOCK_METRES = 16;
 const blockIndices = new Int32Array(MAX_BLOCK_SIDE * MAX_BLOCK_SIDE);
 const blockXs = new Float64Array(blockIndices.length);
 const blockZs = new Float64Array(blockIndices.length);
+const table = new SegmentTable();
+const layerer = new BedLayerer(table);
 
 /** Lays layers over a window's heights, in place and in order. Sets `levelled` to 1 for each sample that a bed has moved. */
 export function applyLayers(
@@ -34,8 +36,7 @@ export function applyLayers(
     if (entries.length === 0) return;
     const block = emptyBlock(heights, levelled);
     const runs = runsOf(layers);
-    const table = new SegmentTable();
-    const layerer = new BedLayerer(table);
+    table.clear();
     const packed = layers.map((): PackedPiece | undefined => undefined);
     const pieces: PackedPiece[] = [];
     for (let key = 0; key < firsts.length; key++) {

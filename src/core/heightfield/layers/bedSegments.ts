@@ -50,6 +50,11 @@ export class SegmentTable {
     private _numbers = new Float64Array(64 * SEGMENT_SIZE);
     private readonly _pieces: PackedPiece[] = [];
 
+    /** Forgets the pieces, and keeps the room that they took. */
+    public clear(): void {
+        this._pieces.length = 0;
+    }
+
     public add(layer: BedLayer): PackedPiece {
         const { line } = layer;
         const start = this._pieces.at(-1)?.end ?? 0;

@@ -93,7 +93,19 @@ export class LayerStack {
     public restore(changes: readonly LayerChange[]): void {
         // Generated ground has no exact tiles yet, and its first jobs will carry the layers.
         if (!this._field.readWindow) this._list.change(changes);
-        else this._context.restoring = this.setLayersAsync(changes);
+        else this._context.restoring = this._restoreAsync(changes);
+    }
+
+    /** Nothing can query the ground yet, so each tile is shown as it comes, while the workers go on with the rest. */
+    private async _restoreAsync(changes: readonly LayerChange[]): Promise<void> {
+        const { renderer } = this._context;
+        const { jobs } = this._plan(changes);
+        this._list.change(changes);
+        await this._pool.composeAsync(jobs, this._kept, (tile, composed) => {
+            if (composed.depth > 0) this._kept.show(tile, composed);
+        });
+        // A scene that renders meanwhile may have started to build chunks.
+        if (renderer.tree.roots.length > 0) renderer.tree.restart();
     }
 
     /** Finds the layers that differ, and a job for each kept tile under them. The list is left as it was. */
