@@ -10,7 +10,7 @@ import { createEngineAsync, type Backend } from "./createEngine.js";
 import { addDropControls } from "./drop/dropControls.js";
 import { worldFromDropAsync } from "./drop/worldFromDrop.js";
 import { createFlyCamera } from "./flyCamera.js";
-import { toggleInspectorAsync } from "./inspecting.js";
+import { isInspecting, toggleInspectorAsync } from "./inspecting.js";
 import { Link, tweaksOf, type Tweak } from "./link.js";
 import { addChoice, addHint, addSlider, element, showMessage, showProgress, showStats } from "./panel.js";
 import { TerrainLoader } from "./terrainLoader.js";
@@ -169,6 +169,7 @@ function followLinkAsync(): Promise<unknown> {
 
 /** Shows the current state in the panel and the address. It is polled, because the Inspector can change it too. */
 function showState(): void {
+    document.body.classList.toggle("inspecting", isInspecting());
     if (!terrain || !link) return;
     showStats(terrain.stats, engine.isWebGPU ? "WebGPU" : "WebGL2", engine.getFps());
     if (document.activeElement !== view) view.value = terrain.debugView;

@@ -5,7 +5,7 @@ import { LANDSCAPE_VERSION } from "../core/generation/versions.js";
 import type { Ground } from "../core/ground/ground.js";
 import type { HeightSupplier } from "../core/heightfield/generatedField.js";
 import { GridField } from "../core/heightfield/gridField.js";
-import { createHeightfieldGround } from "../core/ground/heightfieldGround.js";
+import { createWideGround } from "../core/ground/wideGround.js";
 import { centredLattice, endlessLattice, windowOver, type Lattice } from "../core/heightfield/lattice.js";
 import type { PreparedGrid } from "../core/heightfield/prepareGrid.js";
 import { checkOptionNames } from "../core/optionNames.js";
@@ -140,7 +140,7 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         if (!erosion) {
             const field = new GeneratedField(lattice, supplierOn(pool, lattice), onError);
             offer(() => field.reloadAsync());
-            return createHeightfieldGround(field, chunkBuilderOn(pool, placer, field), viewDistance);
+            return createWideGround(field, chunkBuilderOn(pool, placer, field), viewDistance);
         }
         const erodeAsync = async (): Promise<PreparedGrid> => {
             const heights = await generateWholeAsync(pool, lattice, (fraction) => onProgress(0.3 * fraction, "Generating"));
@@ -149,7 +149,7 @@ export class ProceduralSource<Params = LandscapeParams> extends TerrainSource {
         };
         const field = new GridField(await erodeAsync());
         offer(async () => field.replace(await erodeAsync()));
-        return createHeightfieldGround(field, chunkBuilderOn(pool, placer), viewDistance);
+        return createWideGround(field, chunkBuilderOn(pool, placer), viewDistance);
     }
 }
 

@@ -6,9 +6,12 @@ import type { SoilQuery } from "../heightfield/placementJobs.js";
 import type { Ground } from "./ground.js";
 
 /** Ground with one height at each place: a heightmap, a generated world, or heights that are fetched. */
-export function createHeightfieldGround(heights: EditableField, builder: ChunkBuilder, viewDistance = Infinity): Ground {
+export function createHeightfieldGround(
+    heights: EditableField,
+    builder: ChunkBuilder,
+    chunks = new HeightfieldChunks(heights, builder, Infinity),
+): Ground {
     const { originX, originZ, cellX, cellZ, lastColumn, lastRow } = heights.lattice;
-    const chunks = new HeightfieldChunks(heights, builder, viewDistance);
     const surface = new HeightfieldSurface(heights);
     let soils: SoilQuery;
     return {

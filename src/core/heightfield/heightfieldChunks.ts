@@ -6,7 +6,6 @@ import { Box, type Extent } from "../box.js";
 import { geometryBytesOf, type ChunkData } from "../tree/chunkData.js";
 import type { ChunkNode } from "../tree/chunkNode.js";
 import type { ChunkProvider, NodeTest } from "../tree/chunkProvider.js";
-import { RootGrid } from "../tree/rootGrid.js";
 import type { Point } from "../point.js";
 import { keyOfTile } from "../tileKeys.js";
 import type { ChunkJob } from "./buildChunk.js";
@@ -42,7 +41,7 @@ export interface ChunkBuilder extends Placer {
     dispose(): void;
 }
 
-/** A heightfield as a quadtree of chunks. A finite one has a single root, unless it is wider than the view. */
+/** A heightfield as a quadtree of chunks. It has a single root; `WideChunks` serves ground that is wider than the view. */
 export class HeightfieldChunks implements ChunkProvider {
     public readonly concurrency: number;
     public readonly outdated = new Listeners<NodeTest>();
@@ -50,11 +49,10 @@ export class HeightfieldChunks implements ChunkProvider {
     private readonly _unfinished = new Map<number, { box: Box; reach: number }>();
     private _restTimer: ReturnType<typeof setTimeout> | undefined;
     private readonly _cell: number;
-    private readonly _rootCells: number;
+    protected readonly _rootCells: number;
     /** Nodes smaller than this share their ancestor's page. */
     private _finestPageCells = 0;
     private _plan!: SoilPlan;
-    private readonly _grid: RootGrid<QuadNode> | undefined;
     private _onlyRoot: QuadNode[] | undefined;
 
     public constructor(
@@ -62,18 +60,14 @@ export class HeightfieldChunks implements ChunkProvider {
         private readonly _builder: ChunkBuilder,
         public readonly viewDistance: number,
     ) {
-        const { originX, originZ, cellX, cellZ, first, lastColumn, lastRow } = _field.lattice;
+        const { cellX, cellZ, lastColumn, lastRow } = _field.lattice;
         this.concurrency = _builder.concurrency;
         this._cell = Math.max(cellX, cellZ);
         const cells = Math.min(
             Math.max(lastColumn, lastRow, SMALLEST_PAGED_NODE),
             Math.max((2 * viewDistance) / this._cell, PAGE_TEXELS),
         );
-        const size = 2 ** Math.ceil(Math.log2(cells));
-        this._rootCells = size;
-        const frame = { originX, originZ, side: size * this._cell, first, endX: lastColumn / size, endZ: lastRow / size };
-        if (Math.max(lastColumn, lastRow) > size)
-            this._grid = new RootGrid(frame, viewDistance, (x, z) => this._createRoot(x, z));
+        this._rootCells = 2 ** Math.ceil(Math.log2(cells));
     }
 
     /** Cells along a texel of the finest page. */
@@ -98,8 +92,7 @@ export class HeightfieldChunks implements ChunkProvider {
         this._finestPageCells ||= Math.min(Math.max(PAGE_TEXELS * cellsPerTexel, SMALLEST_PAGED_NODE), this._rootCells);
     }
 
-    public rootsAround(viewers: readonly Point[]): readonly ChunkNode[] {
-        if (this._grid) return this._grid.around(viewers);
+    public rootsAround(_viewers: readonly Point[]): readonly ChunkNode[] {
         this._onlyRoot ??= [this._createRoot(0, 0)];
         return this._onlyRoot;
     }
@@ -172,7 +165,7 @@ export class HeightfieldChunks implements ChunkProvider {
         clearTimeout(this._restTimer);
     }
 
-    private _createRoot(x: number, z: number): QuadNode {
+    protected _createRoot(x: number, z: number): QuadNode {
         const size = this._rootCells;
         return this._createNode(undefined, { column: x * size, row: z * size, size });
     }

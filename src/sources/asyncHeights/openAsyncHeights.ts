@@ -1,5 +1,5 @@
 import type { Ground } from "../../core/ground/ground.js";
-import { createHeightfieldGround } from "../../core/ground/heightfieldGround.js";
+import { createWideGround } from "../../core/ground/wideGround.js";
 import { GeneratedField, type HeightSupplier } from "../../core/heightfield/generatedField.js";
 import { centredLattice, endlessLattice, type Lattice } from "../../core/heightfield/lattice.js";
 import { checkOptionNames } from "../../core/optionNames.js";
@@ -37,7 +37,7 @@ export async function openAsyncHeightsAsync(options: AsyncHeightOptions, context
     };
     const field = new GeneratedField(lattice, supplier, context.onError);
     const builder = fetchingBuilder(chunkBuilderOn(pool, placerForSamples(context), field), cache);
-    return createHeightfieldGround(field, builder, viewDistance);
+    return createWideGround(field, builder, viewDistance);
 }
 
 /** A window has one step for both axes, so cells must be square. */
