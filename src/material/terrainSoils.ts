@@ -22,12 +22,14 @@ export interface SoilOptions extends SoilMapOptions, WorkerOptions {
     rules?: readonly SoilRule[];
 }
 
+type RulesMaker = (...survey: Parameters<typeof defaultRulesFor>) => SoilRule[] | Promise<SoilRule[]>;
+
 /** What a save says of the default rules. */
 export interface SavedDefaults {
     /** Whether the save used them. If so, it keeps them even if the caller supplies more soils. */
     readonly hasDefaultRules: boolean;
     /** Makes them, if the save has an earlier version of them. */
-    readonly rulesFor?: typeof defaultRulesFor;
+    readonly rulesFor?: RulesMaker;
 }
 
 const GOLDEN_ANGLE = 137.5;
@@ -44,7 +46,7 @@ export class TerrainSoils {
     /** The rules are those that suit the built-in soils to this ground, which a save need not hold. */
     public hasDefaultRules = false;
     /** Makes the default rules. */
-    public rulesFor = defaultRulesFor;
+    public rulesFor: RulesMaker = defaultRulesFor;
     /** It is known before the map has loaded, so that shaders can compile. */
     public hasColorMap: boolean;
     private _rules: readonly SoilRule[] = [];
@@ -109,7 +111,8 @@ export class TerrainSoils {
     }
 
     public async suitRulesAsync(ground: Ground): Promise<void> {
-        this.rules = this.rulesFor((await ground.sampleHeightsAsync?.()) ?? [], ground.heights?.lattice.cellX);
+        const heights = (await ground.sampleHeightsAsync?.()) ?? [];
+        this.rules = await this.rulesFor(heights, ground.heights?.lattice.cellX);
         this.hasDefaultRules = true;
     }
 

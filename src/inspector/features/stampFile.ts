@@ -1,4 +1,5 @@
-import { decodeStampAsync, readStampSource, type StampImage } from "../../plugins/editing/stampImage.js";
+import { decodeStampAsync, type StampImage } from "../../plugins/editing/stampImage.js";
+import { readStampSource } from "../../plugins/editing/stampOptions.js";
 import { readScaleSuffix } from "../../plugins/saving/inspector/heightmapName.js";
 import { HeightmapSource } from "../../sources/heightmapSource.js";
 import type { TerrainContext } from "../../terrain/plugin.js";

@@ -6,7 +6,8 @@ import { withHolesFilled } from "../../core/heightfield/relief.js";
 import type { Point } from "../../core/point.js";
 import type { Canvas } from "./canvas.js";
 import type { SculptMode } from "./modes.js";
-import type { StampImage, StampPlacing } from "./stampImage.js";
+import type { StampImage } from "./stampImage.js";
+import type { StampPlacing } from "./stampOptions.js";
 import { EDIT_FLAG } from "../../core/heightfield/heightEdits.js";
 
 /** A heightfield cannot move sideways. */

@@ -3,3 +3,4 @@ export { blendInto, marginOf, sculpt, stamp } from "./brushes.js";
 export { checkHeight, HeightEditor } from "./heightEditor.js";
 export { PathBrush } from "./pathBrush.js";
 export { partsOfRoad } from "./roadParts.js";
+export { decodeStampAsync, decodingContextOf } from "./stampImage.js";

@@ -5,7 +5,7 @@ import type { EditPart, HeightEditor } from "./heightEditor.js";
 import { rangeOver } from "../../core/heightfield/heightEdits.js";
 import type { History } from "../../core/edit/history.js";
 import { ERASER, NO_SOIL } from "../../core/edit/dabs.js";
-import { decodeStampAsync, decodingContextOf, readStampPlacing, readStampSource, STAMP_OPTIONS } from "./stampImage.js";
+import { readStampPlacing, readStampSource, STAMP_OPTIONS } from "./stampOptions.js";
 import { SharedPaint } from "./sharedPaint.js";
 import { EROSION_OPTIONS, validateErosionOptions } from "../../core/generation/erosion.js";
 import { areaOfDisc, areaOfRectangle } from "../../core/localAreas.js";
@@ -99,7 +99,7 @@ export class TerrainEditor implements TerrainPlugin {
         const frame = this._frame("stamped");
         const source = readStampSource(options.heightmap);
         const placing = readStampPlacing(options);
-        return this._runWithToolsAsync(async ({ stamp }, editor, history) => {
+        return this._runWithToolsAsync(async ({ decodeStampAsync, decodingContextOf, stamp }, editor, history) => {
             const image = await decodeStampAsync(source, decodingContextOf(this._context));
             const { originX, originZ } = image.lattice;
             const area = areaOfRectangle(placing.center, -originX, -originZ, placing.rotation, frame.toWorld);

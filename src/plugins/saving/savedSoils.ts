@@ -5,7 +5,7 @@ import { checkSoils, DEFAULT_SOILS, type Soil } from "../../material/soils.js";
 import type { SavedDefaults, SoilOptions } from "../../material/terrainSoils.js";
 import type { MeshPaintOptions } from "../../sources/meshGrounds.js";
 import type { SavedSource } from "../../sources/terrainSource.js";
-import { firstDefaultRulesFor } from "./firstDefaultRules.js";
+import type { SoilRule } from "../../core/soil/rules.js";
 import { DEFAULT_RULES_VERSION, type SavedTerrain } from "./savedTerrain.js";
 
 const IMAGES = ["albedo", "normal", "height", "roughness"] as const;
@@ -40,7 +40,7 @@ export function readSoils(saved: SavedTerrain, supplied: readonly Soil[] | undef
 
 /** Makes the default rules of the version that a save names, unless that is the newest. */
 export function savedDefaultRules({ defaultRules = 1 }: SavedTerrain): SavedDefaults["rulesFor"] {
-    if (defaultRules === 1) return firstDefaultRulesFor;
+    if (defaultRules === 1) return firstDefaultRulesAsync;
     if (defaultRules === DEFAULT_RULES_VERSION) return undefined;
     throw new TerrainError(
         `The save is for version ${describe(defaultRules)} of the default rules, and this library has version ${DEFAULT_RULES_VERSION}.`,
@@ -55,4 +55,10 @@ export function withColorSoils({ source, soils = DEFAULT_SOILS }: SavedTerrain):
     const options = Object(source.options) as MeshPaintOptions;
     if (options.vertexColors !== "weights" || options.colorSoils || soils.length >= 3) return source;
     return { ...source, options: { ...options, colorSoils: soils.map(({ name }) => name) } } as SavedSource;
+}
+
+/** Only a save of version 1 needs these rules, so they are downloaded for it. */
+export async function firstDefaultRulesAsync(sampledHeights: ArrayLike<number>): Promise<SoilRule[]> {
+    const { firstDefaultRulesFor } = await import("./firstDefaultRules.js");
+    return firstDefaultRulesFor(sampledHeights);
 }

@@ -5,7 +5,6 @@ import { resolveSettings, type SettingsTable } from "../../core/settings.js";
 import { DEFAULT_SOILS } from "../../material/soils.js";
 import { SHADOW_OPTIONS, TERRAIN_SETTINGS } from "../../core/terrainSettings.js";
 import { MaterialSaver } from "./materialSaver.js";
-import { firstDefaultRulesFor } from "./firstDefaultRules.js";
 import { DEFAULT_RULES_VERSION, type SavedNames, type SavedTerrain } from "./savedTerrain.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
 import { savePlugins, type SavedPlugins } from "./savedPlugins.js";
@@ -50,7 +49,7 @@ export class SaveWriter {
             settings: changedSettings(TERRAIN_SETTINGS, shading.settings),
             soils: soilsFrom !== undefined || hasOwnSoils ? soils.atlas.soils : undefined,
             rules: omitsRules ? undefined : soils.rules,
-            defaultRules: omitsRules && soils.rulesFor !== firstDefaultRulesFor ? DEFAULT_RULES_VERSION : undefined,
+            defaultRules: omitsRules && soils.rulesFor !== firstDefaultRulesAsync ? DEFAULT_RULES_VERSION : undefined,
             colorMap: options.colorMap,
             tileMap: options.tileMap,
             splat: options.splat,

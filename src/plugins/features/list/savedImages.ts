@@ -2,7 +2,8 @@
 import { checksumOf } from "../../../core/formats/checksum.js";
 import { HeightmapSource, type HeightmapSourceOptions } from "../../../sources/heightmapSource.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
-import { decodeStampAsync, decodingContextOf, readStampSource, type StampImage } from "../../editing/stampImage.js";
+import { decodeStampAsync, decodingContextOf, type StampImage } from "../../editing/stampImage.js";
+import { readStampSource } from "../../editing/stampOptions.js";
 import { check } from "../../../core/savedChecks.js";
 import { createSourceFor } from "../kinds/stamp/images.js";
 import { checkSavedImage, setSourceOf, sourceOf } from "../kinds/stamp/kind.js";

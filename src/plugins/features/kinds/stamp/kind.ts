@@ -5,14 +5,8 @@ import { coordinatesOf } from "../../../../core/readPoint.js";
 import { TerrainError } from "../../../../core/terrainError.js";
 import { HeightmapSource } from "../../../../sources/heightmapSource.js";
 import { STAMP_MODES } from "../../../editing/modes.js";
-import {
-    decodeStampAsync,
-    readStampPlacing,
-    readStampSource,
-    STAMP_OPTIONS,
-    type DecodingContext,
-    type StampImage,
-} from "../../../editing/stampImage.js";
+import { decodeStampAsync, type DecodingContext, type StampImage } from "../../../editing/stampImage.js";
+import { readStampPlacing, readStampSource, STAMP_OPTIONS } from "../../../editing/stampOptions.js";
 import { check, isArrayOf } from "../../../../core/savedChecks.js";
 import { isValidPoint, lengthOf, MAX_COORDINATE } from "../../geometry/points.js";
 import type { FeatureFrame, FeatureKind } from "../../model/featureKind.js";
