@@ -7,6 +7,7 @@ import { SHADOW_OPTIONS, TERRAIN_SETTINGS } from "../../core/terrainSettings.js"
 import { MaterialSaver } from "./materialSaver.js";
 import { DEFAULT_RULES_VERSION, type SavedNames, type SavedTerrain } from "./savedTerrain.js";
 import type { TerrainContext } from "../../terrain/plugin.js";
+import { firstDefaultRulesAsync } from "./savedSoils.js";
 import { savePlugins, type SavedPlugins } from "./savedPlugins.js";
 
 /** The values that differ from their defaults. */
