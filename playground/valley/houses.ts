@@ -1,9 +1,11 @@
-import { Vector2, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { CreateCylinder } from "@babylonjs/core/Meshes/Builders/cylinderBuilder.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import type { FeaturePoint, RoadOptions, SiteOptions, TerrainFeature } from "../../src/index.js";
+import type { RoadOptions, SiteOptions, TerrainFeature } from "../../src/index.js";
+import { isInPolygon } from "../../src/plugins/features/geometry/polygon.js";
+import { distanceBetween } from "../../src/plugins/features/geometry/spline.js";
 import { paint } from "./paint.js";
 
 const WALLS = ["#e8dfc9", "#d9c8a4", "#efe9dc", "#c9a987"];
@@ -49,29 +51,21 @@ function createHouse(number: number, scene: Scene): Mesh[] {
     return parts;
 }
 
-function isInside(polygon: readonly FeaturePoint[], x: number, z: number): boolean {
-    const crossings = polygon.filter((from, index) => {
-        const to = polygon[(index + 1) % polygon.length];
-        return from.z > z !== to.z > z && x < from.x + ((z - from.z) * (to.x - from.x)) / (to.z - from.z);
-    });
-    return crossings.length % 2 === 1;
-}
-
 function pointsAlong(road: TerrainFeature, step: number): Vector3[] {
     const count = Math.ceil(road.length! / step);
     return Array.from({ length: count + 1 }, (_, index) => road.getPointAt(index / count));
 }
-
-const distanceFromAbove = (a: Vector3, b: Vector3): number => new Vector2(a.x - b.x, a.z - b.z).length();
 
 /** The parts of houses that line the roads where those cross a site. */
 export function createHouses(site: TerrainFeature<SiteOptions>, roads: TerrainFeature<RoadOptions>[], scene: Scene): Mesh[] {
     const streets = roads.map((road) => ({ halfWidth: road.options.width! / 2, points: pointsAlong(road, ROAD_STEP) }));
     const taken: Vector3[] = [];
     const hasRoom = (place: Vector3): boolean =>
-        [-ROOM, ROOM].every((x) => [-ROOM, ROOM].every((z) => isInside(site.options.points, place.x + x, place.z + z))) &&
-        taken.every((other) => distanceFromAbove(place, other) >= SPACING) &&
-        streets.every(({ halfWidth, points }) => points.every((point) => distanceFromAbove(place, point) > halfWidth + ROOM));
+        [-ROOM, ROOM].every((x) =>
+            [-ROOM, ROOM].every((z) => isInPolygon(site.options.points, { x: place.x + x, z: place.z + z })),
+        ) &&
+        taken.every((other) => distanceBetween(place, other) >= SPACING) &&
+        streets.every(({ halfWidth, points }) => points.every((point) => distanceBetween(place, point) > halfWidth + ROOM));
 
     const parts: Mesh[] = [];
     for (const row of [0, 1]) {
