@@ -2,6 +2,7 @@
 // their source. So a worker keeps what it has generated for edits, in tiles. Nothing depends on its being there.
 import { generateWindow, type Generator } from "../generate.js";
 import type { Lattice, SampleWindow } from "../lattice.js";
+import { cutTile } from "./cutTile.js";
 
 /** Samples along the side of a tile, at any stride. */
 const TILE = 32;
@@ -49,7 +50,7 @@ export class GeneratedCache {
             const columns = samplesOf(firstX + first, missing.length, stride, lattice.lastColumn);
             const rows = samplesOf(tileZ, 1, stride, lattice.lastRow);
             const strip = generateWindow(this._generator, lattice, { stride, columns, rows });
-            missing.forEach((key, index) => this._tiles.set(key, cutTile(strip, columns.length, index)));
+            missing.forEach((key, index) => this._tiles.set(key, cutTile(strip, columns.length, index, TILE)));
         }
         return keys.map((key) => {
             const tile = this._tiles.get(key)!;
@@ -87,13 +88,4 @@ function spansOf(samples: Float64Array, stride: number): Span[] {
 /** Those beyond the lattice repeat its last sample. */
 function samplesOf(firstTile: number, tiles: number, stride: number, last: number): Float64Array {
     return new Float64Array(tiles * TILE).map((_, step) => Math.min((firstTile * TILE + step) * stride, last));
-}
-
-function cutTile(strip: Float32Array, across: number, index: number): Float32Array {
-    const tile = new Float32Array(TILE * TILE);
-    for (let row = 0; row < TILE; row++) {
-        const start = row * across + index * TILE;
-        tile.set(strip.subarray(start, start + TILE), row * TILE);
-    }
-    return tile;
 }

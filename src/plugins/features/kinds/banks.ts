@@ -93,3 +93,8 @@ export function reachFor(banks: Banks, lattice: Lattice, cut: number, fill: numb
 export function inMetres(length: number): string {
     return `${length < 100 ? Number(length.toPrecision(2)) : Math.round(length)} m`;
 }
+
+/** A level or a depth of water for a message, such as "13.3 m". Under a metre it has one more digit. */
+export function inTenths(length: number): string {
+    return `${length.toFixed(length < 1 ? 2 : 1)} m`;
+}

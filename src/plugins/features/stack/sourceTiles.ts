@@ -3,6 +3,7 @@ import { EDIT_TILE, windowOf, type SampleRange } from "../../../core/heightfield
 import type { EditableField } from "../../../core/heightfield/heightField.js";
 import { keyOfTile, tileOfKey } from "../../../core/tileKeys.js";
 import { yieldAsync } from "../../../core/yieldAsync.js";
+import { cutTile } from "../../../core/heightfield/stack/cutTile.js";
 import { padTile, rangeOfKey } from "./keptTiles.js";
 
 /** 16 MB. */
@@ -60,7 +61,7 @@ export class SourceTiles {
         const reads = runsOf(missing).map(async (run) => {
             const range = this._clip({ ...rangeOfKey(run[0]), right: rangeOfKey(run.at(-1)!).right })!;
             const heights = await field.supplier.readAsync(windowOf(range), signal, missing.length <= MAX_URGENT_TILES);
-            run.forEach((key, index) => tiles.set(key, cutTile(heights, range, index)));
+            run.forEach((key, index) => tiles.set(key, cutTile(heights, range.right - range.left + 1, index, EDIT_TILE)));
         });
         await Promise.all(reads);
         if (sourceRevision === field.sourceRevision) this._remember(tiles);
@@ -102,15 +103,4 @@ function runsOf(keys: readonly number[]): number[][] {
         else runs.push([key]);
     }
     return runs;
-}
-
-function cutTile(heights: Float32Array, { left, right, near, far }: SampleRange, index: number): Float32Array {
-    const across = right - left + 1;
-    const count = Math.min(EDIT_TILE, across - index * EDIT_TILE);
-    const tile = new Float32Array(EDIT_TILE ** 2).fill(NaN);
-    for (let row = 0; row <= far - near; row++) {
-        const start = row * across + index * EDIT_TILE;
-        tile.set(heights.subarray(start, start + count), row * EDIT_TILE);
-    }
-    return tile;
 }

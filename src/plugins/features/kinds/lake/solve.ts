@@ -1,5 +1,6 @@
 // Finds a lake's basin, and the level that the basin can hold.
 import type { Solver } from "../../model/solver.js";
+import { inTenths } from "../banks.js";
 import { findPoolsAsync, type Pool } from "./findPools.js";
 import { FloodRange } from "./floodRange.js";
 import type { LakeSolution, LakeSpec } from "./lake.js";
@@ -31,7 +32,7 @@ export const solveLakeAsync: Solver<LakeSpec, LakeSolution> = async (spec, { gro
 
     const height = range.heightAt(column, row);
     let cause = "there is no basin at its centre, or downhill of it within its radius. Move it, or dig a hollow for it.";
-    if (pool) cause = `its level is ${metres(pool.floor - level)} below the floor of its basin.`;
+    if (pool) cause = `its level is ${inTenths(pool.floor - level)} below the floor of its basin.`;
     if (Number.isNaN(height)) cause = "its centre is in a hole, or beyond the terrain's edge.";
     const mask = maskOf({ columns: [], rows: [] }, lattice);
     return { level: spec.level ?? (height || 0), mask, warnings: [`The lake has no water: ${cause}`] };
@@ -53,9 +54,5 @@ function warningsOf(pool: Pool, { level }: LakeSpec): string[] {
 
 export function describeLowering({ level, limit }: Pick<Pool, "level" | "limit">, wanted: number): string {
     const cause = LIMITS[limit === "level" ? "pass" : limit];
-    return `The lake's level is lowered by ${metres(wanted - level)} to its spill height, since ${cause} above that.`;
-}
-
-function metres(length: number): string {
-    return `${length.toFixed(length < 1 ? 2 : 1)} m`;
+    return `The lake's level is lowered by ${inTenths(wanted - level)} to its spill height, since ${cause} above that.`;
 }

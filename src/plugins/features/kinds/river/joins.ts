@@ -3,9 +3,10 @@ import type { Lattice } from "../../../../core/heightfield/lattice.js";
 import type { Place } from "../../geometry/points.js";
 import { chordLengthOf, distanceBetween, traceSpline } from "../../geometry/spline.js";
 import type { Solved, Spec } from "../../model/featureKind.js";
+import { diagonalOf } from "../banks.js";
 import { approach, type Nearest } from "./course.js";
 import type { RiverSpec } from "./river.js";
-import { diagonalOf, LEAST_WIDTH } from "./riverLine.js";
+import { LEAST_WIDTH } from "./riverLine.js";
 
 /** Rivers are compared by lines whose segments are at most this many widths long. */
 const COARSE_SPACING = 8;

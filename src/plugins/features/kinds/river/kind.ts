@@ -7,10 +7,11 @@ import { boxesAlongSpline, chordLengthOf } from "../../geometry/spline.js";
 import type { FeatureKind } from "../../model/featureKind.js";
 import type { RiverOptions } from "../../model/featureOptions.js";
 import { isBedSoil, readBedSoil } from "../bedSoil.js";
+import { diagonalOf } from "../banks.js";
 import { courseOf } from "./course.js";
 import { piecesOfRiver } from "./pieces.js";
 import { MOST_REACH, type RiverSolution, type RiverSpec } from "./river.js";
-import { diagonalOf, spacingOf, traceRiver } from "./riverLine.js";
+import { spacingOf, traceRiver } from "./riverLine.js";
 
 const DEFAULT_WIDTH = 10;
 /** The default width is at least this many cells. */

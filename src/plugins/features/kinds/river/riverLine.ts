@@ -1,8 +1,7 @@
 // A river seen from above: its stations, and its width at each. It needs no heights.
 import { ease } from "../../../../core/generation/arithmetic.js";
 import { valueNoise, WANDER } from "../../../../core/heightfield/layers/channelLayer.js";
-import type { Lattice } from "../../../../core/heightfield/lattice.js";
-import { lengthOf, type Place } from "../../geometry/points.js";
+import type { Place } from "../../geometry/points.js";
 import { traceSpline, type TracedLine } from "../../geometry/spline.js";
 import type { RiverSpec } from "./river.js";
 
@@ -15,10 +14,6 @@ const VARIATION_LENGTH = 4;
 const SPRING_SIZE = 0.35;
 const SPRING_WIDTHS = 6;
 const SPRING_SHARE = 0.1;
-
-export function diagonalOf({ cellX, cellZ }: Lattice): number {
-    return lengthOf(cellX, cellZ);
-}
 
 export function spacingOf({ width }: RiverSpec, diagonal: number): number {
     return Math.max(0.75 * diagonal, width / 4);

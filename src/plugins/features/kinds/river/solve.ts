@@ -2,11 +2,12 @@
 import type { TracedLine } from "../../geometry/spline.js";
 import type { Solver } from "../../model/solver.js";
 import { coversPlace } from "../lake/sampleMask.js";
+import { diagonalOf } from "../banks.js";
 import { findLevelSegments, pinPools } from "./confluences.js";
 import { courseOf } from "./course.js";
 import { findLevels } from "./profile.js";
 import { MOST_REACH, STATION, type RiverSolution, type RiverSpec } from "./river.js";
-import { diagonalOf, traceRiver } from "./riverLine.js";
+import { traceRiver } from "./riverLine.js";
 import { placeBeside, surveyAsync, type Section, type Survey } from "./survey.js";
 import { MOST_STEP, warningsOf } from "./warnings.js";
 

@@ -6,10 +6,11 @@ import { directionAt, type TracedLine } from "../../geometry/spline.js";
 import type { ExactGround, Surroundings } from "../../model/solver.js";
 import type { SolvedLake } from "../lake/lake.js";
 import { coversPlace } from "../lake/sampleMask.js";
+import { diagonalOf } from "../banks.js";
 import { courseOf, riverNear } from "./course.js";
 import { joiningDistance } from "./joins.js";
 import { STATION, type RiverSpec, type SolvedRiver } from "./river.js";
-import { diagonalOf, halfWidthAt, sizesAlong, spacingOf } from "./riverLine.js";
+import { halfWidthAt, sizesAlong, spacingOf } from "./riverLine.js";
 
 /** The most heights that are read along a bank for each station. */
 const MOST_PROBES = 6;

@@ -1,5 +1,6 @@
 // What a user should know about a solved river.
 import type { TracedLine } from "../../geometry/spline.js";
+import { inTenths } from "../banks.js";
 import { STATION, type RiverSpec } from "./river.js";
 import { LEAST_WIDTH } from "./riverLine.js";
 import type { Section } from "./survey.js";
@@ -31,7 +32,7 @@ export function warningsOf(outcome: Outcome): string[] {
 function checkWidth({ spec, diagonal }: Outcome): string | undefined {
     const least = LEAST_WIDTH * diagonal;
     if (spec.width >= least) return undefined;
-    return `The river is widened to ${metres(least)}, which is the narrowest channel that the terrain's cells can hold.`;
+    return `The river is widened to ${inTenths(least)}, which is the narrowest channel that the terrain's cells can hold.`;
 }
 
 function checkSlope(outcome: Outcome): string | undefined {
@@ -40,12 +41,12 @@ function checkSlope(outcome: Outcome): string | undefined {
     const climb = heights[heights.length - 1] - heights[0];
     if (climb > UPHILL) {
         const remedy = "Its points may be reversed: give them from the source to the mouth.";
-        return `The river is drawn uphill: its mouth is ${metres(climb)} above its source, and its water cannot rise. ${remedy}`;
+        return `The river is drawn uphill: its mouth is ${inTenths(climb)} above its source, and its water cannot rise. ${remedy}`;
     }
     const cuts = sections.map(({ lowest }, at) => (Number.isFinite(lowest) ? lowest - levels[at] : 0));
     const deepest = indexOfGreatest(cuts);
     if (cuts[deepest] < DEEP_CUT) return undefined;
-    const cut = `The river cuts ${metres(cuts[deepest])} deep ${placeOf(outcome, deepest)}`;
+    const cut = `The river cuts ${inTenths(cuts[deepest])} deep ${placeOf(outcome, deepest)}`;
     const pit = levels.findIndex((level) => level < levels[deepest] + PIN_TOLERANCE);
     if (cuts[pit] >= DEEP_CUT || pins[pit] !== undefined) return `${cut}, to keep to the level of a point's y or of other water.`;
     return `${cut}, since it passes lower ground ${placeOf(outcome, pit)}. Put a lake in that hollow, or lead the river round it.`;
@@ -59,7 +60,7 @@ function checkLevees(outcome: Outcome): string | undefined {
     const highest = indexOfGreatest(heights);
     if (heights[highest] < HIGH_LEVEE) return undefined;
     const cause = "since a point's y, or the water that it joins, is above the ground there";
-    return `The river runs between levees ${metres(heights[highest])} high ${placeOf(outcome, highest)}, ${cause}.`;
+    return `The river runs between levees ${inTenths(heights[highest])} high ${placeOf(outcome, highest)}, ${cause}.`;
 }
 
 function checkPins({ spec, line, levels, pins }: Outcome): string | undefined {
@@ -75,7 +76,7 @@ function checkJoins(outcome: Outcome): string | undefined {
     const steps = outcome.sections.map(({ joined }, at) => outcome.levels[at] - (joined ?? Infinity));
     const highest = indexOfGreatest(steps);
     if (steps[highest] <= MOST_STEP) return undefined;
-    const step = `The river is ${metres(steps[highest])} above the water that it meets ${placeOf(outcome, highest)}`;
+    const step = `The river is ${inTenths(steps[highest])} above the water that it meets ${placeOf(outcome, highest)}`;
     return `${step}, since it goes on to higher water or to a higher y. End it there, or reverse it.`;
 }
 
@@ -96,8 +97,4 @@ function placeOf({ line }: Outcome, station: number): string {
     const nearest = indexOfGreatest(line.knots.map((knot) => -Math.abs(knot - station)));
     const distance = line.lengths.subarray(0, station).reduce((sum, length) => sum + length, 0);
     return `${Math.round(distance)} m from its source (near points[${nearest}])`;
-}
-
-function metres(length: number): string {
-    return `${length.toFixed(1)} m`;
 }
