@@ -11,13 +11,15 @@ import { contextOf } from "../support/context.js";
 import { pause, useNullScene } from "../support/nullScene.js";
 import { grid } from "../support/terrains.js";
 import { createWorld } from "../voxel/support.js";
-import { lake } from "./bodies.js";
+import { bodiesOf, lake } from "./bodies.js";
 
 const host = useNullScene();
 
-function fieldOf(terrain, seaLevel = 0, bodies = []) {
+function fieldOf(terrain, seaLevel = 0, inland = []) {
     const context = contextOf(terrain);
     const layout = layoutFor(context.ground);
+    const bodies = bodiesOf(terrain);
+    for (const body of inland) bodies.add(body);
     const windows = [];
     const baked = [];
     const field = new WaterField(context, layout, { seaLevel, bodies, scale: { x: 1, y: 1, z: 1 } }, (index, texels) => {
