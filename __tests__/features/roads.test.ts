@@ -36,7 +36,7 @@ test("a car drives up a mountain road with hairpins and through a junction with 
     expect(smooth.farthestOffRoute).toBeLessThan(3);
     expect(smooth.worstJolt).toBeLessThan(2.5);
 
-    // This is the smallest step that a bend of a flattened path used to have.
+    // The same measure must feel a step of 0.4 m.
     await terrain.moveSculptingAsync(2);
     await terrain.sculptAsync({ mode: "raise", center: route[70], radius: 6, hardness: 1, amount: 0.4 });
     expect(new Car(host.scene, route.slice(0, 120)).drive(physics, 8).worstJolt).toBeGreaterThan(5);
