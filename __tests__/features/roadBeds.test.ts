@@ -1,13 +1,13 @@
 import { expect, test } from "@jest/globals";
-import { windowOver } from "../../src/core/heightfield/lattice";
-import { applyLayers } from "../../src/core/heightfield/layers/applyLayers";
-import { bedPiece, bedPieces } from "../../src/core/heightfield/layers/bedPieces";
-import { sine } from "../../src/core/heightfield/layers/stampLayer";
-import { isInPolygon } from "../../src/plugins/features/geometry/polygon";
-import { roadKind } from "../../src/plugins/features/kinds/road/kind";
-import { differingPieces } from "../../src/plugins/features/model/pieceIndex";
-import { GROUNDS, LAYOUTS } from "../support/roadLayouts";
-import { path, Plot, samplesOn } from "../support/roads";
+import { windowOver } from "../../src/core/heightfield/lattice.js";
+import { applyLayers } from "../../src/core/heightfield/layers/applyLayers.js";
+import { bedPiece, bedPieces } from "../../src/core/heightfield/layers/bedPieces.js";
+import { sine } from "../../src/core/heightfield/layers/stampLayer.js";
+import { isInPolygon } from "../../src/plugins/features/geometry/polygon.js";
+import { roadKind } from "../../src/plugins/features/kinds/road/kind.js";
+import { differingPieces } from "../../src/plugins/features/model/sameData.js";
+import { GROUNDS, LAYOUTS } from "../support/roadLayouts.js";
+import { path, Plot, samplesOn } from "../support/roads.js";
 
 const grounds = Object.values(GROUNDS);
 const hills = GROUNDS["rough hills"];

@@ -1,5 +1,5 @@
 // Layouts of roads that are hard to lay without a step. Each is a list of features.
-import { path } from "./roads";
+import { path } from "./roads.js";
 
 const road = (options, ...points) => ({ width: 8, ...options, points: path(...points) });
 const heading = (degrees, length) => [length * Math.cos((degrees * Math.PI) / 180), length * Math.sin((degrees * Math.PI) / 180)];

@@ -1,13 +1,13 @@
 // Solves and lays roads and sites with no terrain, and measures their beds.
-import { heightInCell } from "../../src/core/heightfield/cell";
-import { windowOf } from "../../src/core/heightfield/heightEdits";
-import { endlessLattice } from "../../src/core/heightfield/lattice";
-import { applyLayers } from "../../src/core/heightfield/layers/applyLayers";
-import { distanceToSegment } from "../../src/plugins/features/geometry/polygon";
-import { roadKind } from "../../src/plugins/features/kinds/road/kind";
-import { solveRoad } from "../../src/plugins/features/kinds/road/solve";
-import { siteKind } from "../../src/plugins/features/kinds/site/kind";
-import { solveSite } from "../../src/plugins/features/kinds/site/solve";
+import { heightInCell } from "../../src/core/heightfield/cell.js";
+import { windowOf } from "../../src/core/heightfield/heightEdits.js";
+import { endlessLattice } from "../../src/core/heightfield/lattice.js";
+import { applyLayers } from "../../src/core/heightfield/layers/applyLayers.js";
+import { distanceToSegment } from "../../src/plugins/features/geometry/polygon.js";
+import { roadKind } from "../../src/plugins/features/kinds/road/kind.js";
+import { solveRoad } from "../../src/plugins/features/kinds/road/solve.js";
+import { siteKind } from "../../src/plugins/features/kinds/site/kind.js";
+import { solveSite } from "../../src/plugins/features/kinds/site/solve.js";
 
 const KINDS = { road: [roadKind, solveRoad], site: [siteKind, solveSite] };
 

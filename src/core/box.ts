@@ -50,9 +50,17 @@ export class Box {
 
     /** True if the two overlap or share a border, seen from above. */
     public touchesFromAbove(other: Extent): boolean {
-        return this.minX <= other.maxX && other.minX <= this.maxX && this.minZ <= other.maxZ && other.minZ <= this.maxZ;
+        return boxesTouch(this, other);
     }
 }
 
 /** A box as plain data, as it arrives from a worker. */
 export type Extent = Pick<Box, "minX" | "minY" | "minZ" | "maxX" | "maxY" | "maxZ">;
+
+/** A rectangle seen from above. */
+export type Footprint = Pick<Extent, "minX" | "maxX" | "minZ" | "maxZ">;
+
+/** True if the two overlap or share a border, seen from above. */
+export function boxesTouch(a: Footprint, b: Footprint): boolean {
+    return a.minX <= b.maxX && b.minX <= a.maxX && a.minZ <= b.maxZ && b.minZ <= a.maxZ;
+}

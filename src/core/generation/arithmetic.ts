@@ -38,3 +38,8 @@ export function smoothMax(a: number, b: number, radius: number): number {
 export function detailWeight(wavelength: number, step: number): number {
     return ease(2 - (4 * step) / wavelength);
 }
+
+/** The length of a level vector. `Math.hypot` is not exactly rounded. */
+export function lengthOf(x: number, z: number): number {
+    return Math.sqrt(x * x + z * z);
+}

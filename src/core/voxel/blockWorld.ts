@@ -1,6 +1,6 @@
 // The built-in world of blocks: version 1 of the landscape at half its width, with benches, ledges, tunnels and woods. Every column is a pure
 // function of its place, so any part can be made alone and at any step.
-import { createRandom, ease, hash, HASH_TO_UNIT } from "../generation/arithmetic.js";
+import { createRandom, ease, hash, HASH_TO_UNIT, lengthOf } from "../generation/arithmetic.js";
 import { createLandscape, type LandscapeParams } from "../generation/landscape.js";
 import { BLOCK_WORLD_DEFAULTS } from "../generation/landscapeParams.js";
 import { valueNoise } from "../generation/valueNoise.js";
@@ -231,8 +231,4 @@ export function createBlockWorld(seed: number, params: LandscapeParams = {}): Co
             if (column[top] === GRASS) column[top] = id;
         }
     };
-}
-
-function lengthOf(x: number, z: number): number {
-    return Math.sqrt(x * x + z * z);
 }

@@ -1,7 +1,8 @@
 import { Observable } from "@babylonjs/core/Misc/observable.js";
+import { boxesTouch } from "../../core/box.js";
 import { keyOfTile } from "../../core/tileKeys.js";
 import type { GroundBox } from "../../terrain/groundChangeNotifier.js";
-import { blendBodies, boxesTouch, type WaterBody, type WaterSample } from "./waterBody.js";
+import { blendBodies, type WaterBody, type WaterSample } from "./waterBody.js";
 
 /** A terrain's lakes and rivers, found by place. Each is listed in every square of a grid that it touches. */
 export class WaterBodies {

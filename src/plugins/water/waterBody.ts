@@ -72,7 +72,3 @@ export function blendBodies(bodies: readonly WaterBody[], x: number, z: number, 
     result.level = lakeLevel > -Infinity ? lakeLevel : riverLevel;
     return result.depth > -Infinity;
 }
-
-export function boxesTouch(a: Readonly<GroundBox>, b: Readonly<GroundBox>): boolean {
-    return a.minX <= b.maxX && a.maxX >= b.minX && a.minZ <= b.maxZ && a.maxZ >= b.minZ;
-}

@@ -1,6 +1,7 @@
 // A river's channel: a rounded bed between gentle banks. Levees are raised where the ground is too low to hold it.
 import type { Extent } from "../../box.js";
-import { ease, hash, HASH_TO_UNIT, saturate, smoothMax } from "../../generation/arithmetic.js";
+import { saturate, smoothMax } from "../../generation/arithmetic.js";
+import { valueNoise } from "../../generation/valueNoise.js";
 import type { Block } from "./layBed.js";
 
 /** Where each number of a station is. `reach` is how far the bank extends from the water's edge. */
@@ -149,17 +150,12 @@ export class ChannelCutter {
 
 /** The share of a channel's half width at which the water ends, near a place. */
 export function edgeShareAt(x: number, z: number, wanderLength: number): number {
-    return 1 - WANDER * valueNoise(x / wanderLength, z / wanderLength);
+    return 1 - WANDER * unitNoise(x / wanderLength, z / wanderLength);
 }
 
 /** Smooth noise from 0 to 1, whose features are about 1 wide. */
-export function valueNoise(x: number, z: number): number {
-    const column = Math.floor(x);
-    const row = Math.floor(z);
-    const across = ease(x - column);
-    const alongRow = (index: number): number => hash(column, index, 0) * (1 - across) + hash(column + 1, index, 0) * across;
-    const along = ease(z - row);
-    return 0.5 + (alongRow(row) * (1 - along) + alongRow(row + 1) * along) * HASH_TO_UNIT;
+export function unitNoise(x: number, z: number): number {
+    return 0.5 + 0.5 * valueNoise(x, z, 0);
 }
 
 interface Segment {

@@ -51,11 +51,6 @@ export function areValidPoints(value: unknown, least: number): boolean {
     return Array.isArray(value) && value.length >= least && value.length <= MAX_POINTS && value.every(isValidPoint);
 }
 
-/** The length of a level vector. Unlike `Math.hypot`, it is the same in every engine. */
-export function lengthOf(x: number, z: number): number {
-    return Math.sqrt(x * x + z * z);
-}
-
 /** The box that holds these places, and `margin` metres round them, at any height. */
 export function boxAround(places: readonly Place[], margin: number): Box {
     const box = new Box(Infinity, -Infinity, Infinity, -Infinity, Infinity, -Infinity);

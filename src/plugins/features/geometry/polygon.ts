@@ -1,7 +1,8 @@
 // Polygons, seen from above. A ring lists each corner once, and may run either way round.
+import { lengthOf } from "../../../core/generation/arithmetic.js";
 import { TerrainError } from "../../../core/terrainError.js";
 import type { FeatureFrame } from "../model/featureKind.js";
-import { lengthOf, readFeaturePoints, type Place } from "./points.js";
+import { readFeaturePoints, type Place } from "./points.js";
 
 /** Finding crossed edges compares every pair, so a ring has fewer corners than a line may have points. */
 export const MAX_CORNERS = 2000;

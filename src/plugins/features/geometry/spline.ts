@@ -1,7 +1,8 @@
 // A centripetal Catmull-Rom spline, seen from above. It passes through its points, and makes no loop or cusp between two of them.
 // See Yuksel, Schaefer and Keyser, "Parameterization and applications of Catmull-Rom curves" (2011).
 import type { Box } from "../../../core/box.js";
-import { boxAround, lengthOf, type Place } from "./points.js";
+import { lengthOf } from "../../../core/generation/arithmetic.js";
+import { boxAround, type Place } from "./points.js";
 
 /** A traced line turns by about this many radians at most from one segment to the next. */
 const MAX_TURN = 0.08;

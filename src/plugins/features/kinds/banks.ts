@@ -1,9 +1,9 @@
 // What roads and sites share: their banks, their soil, and the measures in their warnings.
+import { lengthOf } from "../../../core/generation/arithmetic.js";
 import type { BedStyle } from "../../../core/heightfield/layers/heightLayer.js";
 import type { Lattice } from "../../../core/heightfield/lattice.js";
 import { checkNumber } from "../../../core/settings.js";
 import { indexOfSoil } from "../../../core/soil/rules.js";
-import { lengthOf } from "../geometry/points.js";
 import type { FeatureFrame } from "../model/featureKind.js";
 import type { BankOptions } from "../model/featureOptions.js";
 

@@ -5,7 +5,7 @@ import type { TerrainContext } from "../../../terrain/plugin.js";
 import type { GivenOptions } from "../featureCall.js";
 import { KINDS } from "../kinds/kinds.js";
 import { FEATURE_KINDS, type FeatureKindName, type Spec } from "../model/featureKind.js";
-import { isSameData } from "../model/pieceIndex.js";
+import { isSameData } from "../model/sameData.js";
 import { checkUpright, frameOf } from "./frame.js";
 
 export const MAX_FEATURES = 10_000;

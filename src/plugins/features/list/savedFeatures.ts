@@ -8,7 +8,7 @@ import type { LakeShore } from "../kinds/lake/lake.js";
 import { checkSavedShore } from "../kinds/lake/shore.js";
 import type { StampSpec } from "../kinds/stamp/stamp.js";
 import type { Solution, Spec } from "../model/featureKind.js";
-import { isSameData } from "../model/pieceIndex.js";
+import { isSameData } from "../model/sameData.js";
 import { unsolvedRecord, withShore, withSolution, type FeatureRecord } from "../solving/featureRecord.js";
 import { NO_READS, type TileReads } from "../solving/solveJobs.js";
 import { canSourceChange } from "../solving/sourceCheck.js";

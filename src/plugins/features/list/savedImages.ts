@@ -7,7 +7,7 @@ import { readStampSource } from "../../editing/stampOptions.js";
 import { check } from "../../../core/savedChecks.js";
 import { createSourceFor } from "../kinds/stamp/images.js";
 import { checkSavedImage, setSourceOf, sourceOf } from "../kinds/stamp/kind.js";
-import { isSameData } from "../model/pieceIndex.js";
+import { isSameData } from "../model/sameData.js";
 
 /** A save's linked images can have this many samples in all, which take 1 GB with their tiles. */
 const MAX_SAMPLES = 2 ** 27;

@@ -1,7 +1,8 @@
 // Packs the outlines near one area into the fields that a job reads. core/soil/markField.ts gives the layout.
+import type { Footprint } from "../../../core/box.js";
 import { SEGMENT_SIZE, SHAPE_SIZE, type MarkField, type MarkFields } from "../../../core/soil/markField.js";
 import type { Area } from "../../../core/soil/soilPlan.js";
-import type { Footprint, PieceIndex } from "../model/pieceIndex.js";
+import type { PieceIndex } from "../model/pieceIndex.js";
 import type { Outline } from "./outline.js";
 
 /** How a field turns the distance from one outline into its value. Beyond `reach` metres the outline does not count. */

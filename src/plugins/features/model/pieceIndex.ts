@@ -1,18 +1,10 @@
 // Finds the pieces of features by place. It is a stack of grids, whose squares double in size from one level to the next. A piece
 // is kept once: on the first level whose squares are as large as it, in the square that holds its least corner.
-import type { Extent } from "../../../core/box.js";
+import { boxesTouch, type Footprint } from "../../../core/box.js";
 import { keyOfTile } from "../../../core/tileKeys.js";
 
 /** Metres along the side of the smallest squares. */
 const FINEST_SIDE = 128;
-
-/** A rectangle seen from above. */
-export type Footprint = Pick<Extent, "minX" | "maxX" | "minZ" | "maxZ">;
-
-/** True if the two overlap or share a border. */
-export function touches(a: Footprint, b: Footprint): boolean {
-    return a.minX <= b.maxX && b.minX <= a.maxX && a.minZ <= b.maxZ && b.minZ <= a.maxZ;
-}
 
 function sideFor({ minX, maxX, minZ, maxZ }: Footprint): number {
     let side = FINEST_SIDE;
@@ -59,7 +51,7 @@ export class PieceIndex<Piece extends { readonly box: Footprint }> {
         const found: Piece[] = [];
         for (const [side, squares] of this._levels) {
             for (const square of squaresNear(box, side, squares)) {
-                for (const piece of square) if (touches(piece.box, box)) found.push(piece);
+                for (const piece of square) if (boxesTouch(piece.box, box)) found.push(piece);
             }
         }
         return found;
@@ -81,45 +73,4 @@ function squaresNear<Square>(box: Footprint, side: number, squares: Map<number, 
         }
     }
     return found;
-}
-
-/** Compares plain data, typed arrays included. Parts that are the same object are not looked into. */
-export function isSameData(a: unknown, b: unknown): boolean {
-    if (Object.is(a, b)) return true;
-    if (typeof a !== "object" || typeof b !== "object" || !a || !b) return false;
-    if (ArrayBuffer.isView(a)) return ArrayBuffer.isView(b) && hasSameNumbers(a as Float64Array, b as Float64Array);
-    const first = a as Record<string, unknown>;
-    const second = b as Record<string, unknown>;
-    for (const name in first) if (!isSameData(first[name], second[name])) return false;
-    for (const name in second) if (first[name] === undefined && second[name] !== undefined) return false;
-    return true;
-}
-
-function hasSameNumbers(a: Float64Array, b: Float64Array): boolean {
-    if (a.length !== b.length) return false;
-    for (let at = 0; at < a.length; at++) if (a[at] !== b[at] && !Object.is(a[at], b[at])) return false;
-    return true;
-}
-
-/** The pieces of either list that have no equal in the other. */
-export function differingPieces<Piece extends { readonly box: Footprint }>(
-    before: readonly Piece[],
-    after: readonly Piece[],
-): Piece[] {
-    if (before === after) return [];
-    const unmatched = new Map<number, Piece[]>();
-    const hashOf = ({ box }: Piece): number => box.minX + 3 * box.minZ;
-    for (const piece of before) {
-        const alike = unmatched.get(hashOf(piece)) ?? [];
-        alike.push(piece);
-        unmatched.set(hashOf(piece), alike);
-    }
-    const added: Piece[] = [];
-    for (const piece of after) {
-        const alike = unmatched.get(hashOf(piece)) ?? [];
-        const match = alike.findIndex((other) => isSameData(other, piece));
-        if (match < 0) added.push(piece);
-        else alike.splice(match, 1);
-    }
-    return [...unmatched.values(), added].flat();
 }

@@ -7,7 +7,7 @@ import { KINDS } from "../kinds/kinds.js";
 import type { LakeShore, LakeSpec } from "../kinds/lake/lake.js";
 import { marksOfShore } from "../kinds/lake/shore.js";
 import { FEATURE_KINDS, type Pieces, type Solution, type Solved, type Spec } from "../model/featureKind.js";
-import { isSameData } from "../model/pieceIndex.js";
+import { isSameData } from "../model/sameData.js";
 import { NO_READS, type TileReads } from "./solveJobs.js";
 
 const NO_PIECES: Pieces = { layers: [], marks: [] };

@@ -1,10 +1,10 @@
-import type { Extent } from "../../../core/box.js";
+import type { Extent, Footprint } from "../../../core/box.js";
 import { EDIT_TILE, rangeOver } from "../../../core/heightfield/heightEdits.js";
 import type { Lattice } from "../../../core/heightfield/lattice.js";
 import type { HeightLayer, StackedLayers } from "../../../core/heightfield/layers/heightLayer.js";
 import { TerrainError } from "../../../core/terrainError.js";
 import { keyOfTile, tileOfKey } from "../../../core/tileKeys.js";
-import { PieceIndex, type Footprint } from "../model/pieceIndex.js";
+import { PieceIndex } from "../model/pieceIndex.js";
 import { isWater, type FeatureRecord } from "./featureRecord.js";
 
 /** A limit on the pieces of all features and the tiles that they have read, together. A kilometre of road has about 100. */

@@ -4,7 +4,7 @@ import type { HeightLayer, StackedLayers } from "../../../core/heightfield/layer
 import type { LakeShore } from "../kinds/lake/lake.js";
 import { watersMetBy } from "../kinds/river/joins.js";
 import type { Spec } from "../model/featureKind.js";
-import { differingPieces, isSameData } from "../model/pieceIndex.js";
+import { differingPieces, isSameData } from "../model/sameData.js";
 import {
     compareSolvingOrder,
     isFittedTo,

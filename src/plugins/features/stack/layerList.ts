@@ -1,6 +1,7 @@
-import type { Extent } from "../../../core/box.js";
+import type { Extent, Footprint } from "../../../core/box.js";
 import type { HeightLayer, StackedLayers } from "../../../core/heightfield/layers/heightLayer.js";
-import { differingPieces, PieceIndex, type Footprint } from "../model/pieceIndex.js";
+import { PieceIndex } from "../model/pieceIndex.js";
+import { differingPieces } from "../model/sameData.js";
 
 /** One feature's layers, and its place in the stack. */
 export interface LayerChange {

@@ -1,11 +1,10 @@
-import { Box, type Extent } from "../../../core/box.js";
+import { Box, type Extent, type Footprint } from "../../../core/box.js";
 import type { GeneratedField } from "../../../core/heightfield/generatedField.js";
 import { EDIT_TILE, rangeOver } from "../../../core/heightfield/heightEdits.js";
 import type { EditableField } from "../../../core/heightfield/heightField.js";
 import type { HeightLayer, StackedLayers } from "../../../core/heightfield/layers/heightLayer.js";
 import { TerrainError } from "../../../core/terrainError.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
-import type { Footprint } from "../model/pieceIndex.js";
 import { differenceOf, fewerBoxes, type Difference } from "./changedBoxes.js";
 import { ComposePool } from "./composePool.js";
 import { countSamples, type TileJob } from "./composeTiles.js";

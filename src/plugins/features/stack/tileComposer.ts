@@ -1,3 +1,4 @@
+import type { Footprint } from "../../../core/box.js";
 import { editsIn, rangeOf, type SampleRange } from "../../../core/heightfield/heightEdits.js";
 import type { EditableField } from "../../../core/heightfield/heightField.js";
 import type { Lattice, SampleWindow, Samples } from "../../../core/heightfield/lattice.js";
@@ -6,7 +7,6 @@ import type { StackedLayers } from "../../../core/heightfield/layers/heightLayer
 import { composeWindow } from "../../../core/heightfield/stack/composeWindow.js";
 import { withoutKeptImages } from "../../../core/heightfield/stack/keptImages.js";
 import type { FieldLayers, Overlay } from "../../../core/heightfield/stack/overlay.js";
-import type { Footprint } from "../model/pieceIndex.js";
 import { composeTiles, countSamples, type ComposedTiles, type TileJob } from "./composeTiles.js";
 import type { ComposedTile, KeptTiles } from "./keptTiles.js";
 import type { LayerList } from "./layerList.js";

@@ -3,7 +3,7 @@ import { stillWaterOf } from "../../water/stillWater.js";
 import type { WaterBody } from "../../water/waterBody.js";
 import type { LakeShore, LakeWithShore } from "../kinds/lake/lake.js";
 import type { RiverSolution, SolvedRiver } from "../kinds/river/river.js";
-import { differingPieces, isSameData } from "../model/pieceIndex.js";
+import { differingPieces, isSameData } from "../model/sameData.js";
 import { bodyOfLake } from "./lakeBody.js";
 import { RiverBody, waterStretchesOf, type WaterStretch } from "./riverBodies.js";
 

@@ -1,9 +1,9 @@
+import { boxesTouch } from "../../../core/box.js";
 import type { Point } from "../../../core/point.js";
 import { TerrainError } from "../../../core/terrainError.js";
 import type { ChunkData } from "../../../core/tree/chunkData.js";
 import type { GroundBox } from "../../../terrain/groundChangeNotifier.js";
 import type { TerrainContext } from "../../../terrain/plugin.js";
-import { boxesTouch } from "../waterBody.js";
 import { bakeWindowAsync, type WaterLevels } from "./bakeWindow.js";
 import { boundsOf, WINDOW_REACH, WINDOW_RIM, WINDOW_SIZE, type FieldLayout, type FieldWindow } from "./fieldLayout.js";
 import { rasterizeChunksAsync } from "./rasterizeChunks.js";

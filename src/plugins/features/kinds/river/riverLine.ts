@@ -1,6 +1,6 @@
 // A river seen from above: its stations, and its width at each. It needs no heights.
 import { ease } from "../../../../core/generation/arithmetic.js";
-import { valueNoise, WANDER } from "../../../../core/heightfield/layers/channelLayer.js";
+import { unitNoise, WANDER } from "../../../../core/heightfield/layers/channelLayer.js";
 import type { Place } from "../../geometry/points.js";
 import { traceSpline, type TracedLine } from "../../geometry/spline.js";
 import type { RiverSpec } from "./river.js";
@@ -40,7 +40,7 @@ export function sizesAlong({ lengths }: TracedLine, { width }: RiverSpec, hasSpr
 
 /** The variation depends on the place, and not on the distance from the source, so that moving one point changes no far stretch. */
 export function halfWidthAt({ x, z }: Place, { width }: RiverSpec, size: number, diagonal: number): number {
-    const noise = valueNoise(x / (VARIATION_LENGTH * width), z / (VARIATION_LENGTH * width));
+    const noise = unitNoise(x / (VARIATION_LENGTH * width), z / (VARIATION_LENGTH * width));
     // The banks wander in from this width, so it is wider than the mean.
     const widest = (width * size * (1 + VARIATION * (2 * noise - 1))) / (1 - WANDER / 2);
     return Math.max(widest, LEAST_WIDTH * diagonal) / 2;

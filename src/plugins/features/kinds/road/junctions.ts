@@ -1,7 +1,7 @@
 // Where a road meets an earlier road or site, it takes that bed's surface: its height, and its slope from side to side. It then
 // twists back to level.
-import { ease } from "../../../../core/generation/arithmetic.js";
-import { lengthOf, type Place } from "../../geometry/points.js";
+import { ease, lengthOf } from "../../../../core/generation/arithmetic.js";
+import type { Place } from "../../geometry/points.js";
 import type { Contact, Contacts } from "./contacts.js";
 import type { CrossSection, RoadShape } from "./gradeLimits.js";
 import { runsOf } from "./road.js";

@@ -1,3 +1,4 @@
+import { lengthOf } from "../../../../core/generation/arithmetic.js";
 import { turnedAxes } from "../../../../core/heightfield/layers/stampLayer.js";
 import { checkOptionNames } from "../../../../core/optionNames.js";
 import type { Point } from "../../../../core/point.js";
@@ -8,7 +9,7 @@ import { STAMP_MODES } from "../../../editing/modes.js";
 import { decodeStampAsync, type DecodingContext, type StampImage } from "../../../editing/stampImage.js";
 import { readStampPlacing, readStampSource, STAMP_OPTIONS } from "../../../editing/stampOptions.js";
 import { check, isArrayOf } from "../../../../core/savedChecks.js";
-import { isValidPoint, lengthOf, MAX_COORDINATE } from "../../geometry/points.js";
+import { isValidPoint, MAX_COORDINATE } from "../../geometry/points.js";
 import type { FeatureFrame, FeatureKind } from "../../model/featureKind.js";
 import type { StampFeatureOptions } from "../../model/featureOptions.js";
 import { inMetres, isPositive } from "../banks.js";
